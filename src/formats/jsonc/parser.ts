@@ -1,0 +1,99 @@
+// JSON with comments and trailing commas. After an error it recovers exactly as VS Code does, because VS Code runs
+// the tasks it recovers.
+import { MAX_DEPTH, MAX_VALUES, type Parsed, Table, TOO_DEEP, TOO_MANY_VALUES, type Value } from "../value.ts";
+import { Scanner, type Token } from "./scanner.ts";
+
+/** Which keys to build, level by level; `*` stands for any key. The rest is checked and dropped. */
+export type Selection = "all" | ReadonlyMap<string, Selection>;
+
+export interface JsoncOptions {
+  select?: Selection;
+  /** End `//` comments at LF alone, as most hosts other than VS Code do. */
+  onlyLf?: boolean;
+}
+
+export interface ParsedJsonc extends Parsed {
+  /** Whether `onlyLf` would give another reading. */
+  sawOddBreak: boolean;
+}
+
+export function parseJsonc(text: string, { select = "all", onlyLf = false }: JsoncOptions = {}): ParsedJsonc {
+  const scanner = new Scanner(text, onlyLf);
+  let built = 0;
+
+  function skipTo(closer: Token, cause: string): void {
+    scanner.report(cause);
+    while (scanner.token !== closer && scanner.token !== "," && scanner.token !== "end") scanner.next();
+  }
+
+  /** Steps over the separator before a member. False when the container has ended. */
+  function hasMember(closer: Token, first: boolean): boolean {
+    if (scanner.token === ",") {
+      if (first) scanner.report("missing value");
+      if (scanner.next() !== closer) return true;
+    }
+    if (scanner.token === closer) {
+      scanner.next();
+      return false;
+    }
+    if (scanner.token === "end") {
+      scanner.report(`missing ${closer}`);
+      return false;
+    }
+    if (!first) scanner.report("missing comma");
+    return true;
+  }
+
+  function readTable(depth: number, selection: Selection | undefined): Value {
+    const table = selection && Table.at(scanner.start);
+    scanner.next();
+    for (let first = true; hasMember("}", first); first = false) {
+      if (scanner.token !== "string") {
+        skipTo("}", "missing key");
+        continue;
+      }
+      const offset = scanner.start;
+      const key = table ? scanner.string() : "";
+      if (scanner.next() !== ":") {
+        skipTo("}", "missing colon");
+        continue;
+      }
+      scanner.next();
+      const inner = selection === "all" ? selection : (selection?.get(key) ?? selection?.get("*"));
+      const value = readValue(depth, inner);
+      if (value === undefined) skipTo("}", "missing value");
+      else if (inner) table?.put(key, value, offset);
+    }
+    return table ?? null;
+  }
+
+  function readList(depth: number, selection: Selection | undefined): Value {
+    const items: Value[] = [];
+    scanner.next();
+    for (let first = true; hasMember("]", first); first = false) {
+      const value = readValue(depth, selection);
+      if (value === undefined) skipTo("]", "missing value");
+      else if (selection) items.push(value);
+    }
+    return items;
+  }
+
+  function readValue(depth: number, selection: Selection | undefined): Value | undefined {
+    if (selection && ++built > MAX_VALUES) scanner.giveUp(TOO_MANY_VALUES);
+    const { token } = scanner;
+    if (token === "string" || token === "literal") {
+      const value = selection && token === "string" ? scanner.string() : scanner.literal;
+      scanner.next();
+      return value;
+    }
+    if (token !== "{" && token !== "[") return undefined;
+    if (depth < MAX_DEPTH) return token === "{" ? readTable(depth + 1, selection) : readList(depth + 1, selection);
+    scanner.giveUp(TOO_DEEP);
+    return undefined;
+  }
+
+  scanner.next();
+  const value = readValue(0, select);
+  if (scanner.token !== "end") scanner.report(value === undefined ? "missing value" : "text after the end");
+  return { value, problems: scanner.problems, sawOddBreak: scanner.sawOddBreak };
+}

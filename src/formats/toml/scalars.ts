@@ -1,0 +1,55 @@
+// Booleans, numbers, dates and times. Each is cut out as one short word first, and only that word is matched.
+import { isDigit, isWordCharacter, skipWhile } from "../characters.ts";
+import type { Moment, Value } from "../value.ts";
+import { type Cursor, refuse } from "./cursor.ts";
+
+const LONGEST_WORD = 1000;
+const INTEGER =
+  /^(?:[+-]?(?:0|[1-9](?:_?\d)*)|0x[\da-fA-F](?:_?[\da-fA-F])*|0o[0-7](?:_?[0-7])*|0b[01](?:_?[01])*)$/;
+const FLOAT = /^[+-]?(?:0|[1-9](?:_?\d)*)(?:\.\d(?:_?\d)*)?(?:[eE][+-]?\d(?:_?\d)*)?$/;
+const NOT_FINITE = /^([+-]?)(inf|nan)$/;
+const DATE = /^(\d{4})-(\d\d)-(\d\d)(?:[Tt ](.+))?$/;
+const TIME = /^((?:[01]\d|2[0-3]):[0-5]\d)(:(?:[0-5]\d|60)(?:\.\d+)?)?([Zz]|[+-](?:[01]\d|2[0-3]):[0-5]\d)?$/;
+
+function isScalarCharacter(char: string): boolean {
+  return isWordCharacter(char) || "+-.:".includes(char);
+}
+
+export function readScalar(cursor: Cursor): Value {
+  const { text, at: start } = cursor;
+  let end = skipWhile(text, start, isScalarCharacter);
+  const timeFollowsDate = end - start === 10 && text[start + 4] === "-" && text[end] === " ";
+  if (timeFollowsDate && isDigit(text.charAt(end + 1))) end = skipWhile(text, end + 1, isScalarCharacter);
+  cursor.at = end;
+  const value = end - start > LONGEST_WORD ? undefined : scalarOf(text.slice(start, end));
+  return value ?? refuse(cursor, end === start ? "missing value" : "invalid value", start);
+}
+
+/** Integers are bigints, which keeps all 64 bits and tells `1` from `1.0`. */
+function scalarOf(word: string): Value | undefined {
+  if (word === "true" || word === "false") return word === "true";
+  if (INTEGER.test(word)) {
+    const integer = BigInt(word.replaceAll("_", ""));
+    return BigInt.asIntN(64, integer) === integer ? integer : undefined;
+  }
+  if (FLOAT.test(word)) return Number(word.replaceAll("_", ""));
+  const [, sign, name] = NOT_FINITE.exec(word) ?? [];
+  if (name) return name === "nan" ? Number.NaN : Number(`${sign}Infinity`);
+  return momentOf(word);
+}
+
+function momentOf(word: string): Moment | undefined {
+  const [, year, month, day, rest] = DATE.exec(word) ?? [];
+  const [, minutes, seconds = ":00", zone] = TIME.exec(year ? (rest ?? "") : word) ?? [];
+  if (!year) return minutes && !zone ? { kind: "time-local", text: minutes + seconds } : undefined;
+  if (Number(day) < 1 || Number(day) > daysIn(Number(year), Number(month))) return undefined;
+  const date = `${year}-${month}-${day}`;
+  if (rest === undefined) return { kind: "date-local", text: date };
+  if (!minutes) return undefined;
+  return { kind: zone ? "datetime" : "datetime-local", text: `${date}T${minutes}${seconds}${zone?.toUpperCase() ?? ""}` };
+}
+
+function daysIn(year: number, month: number): number {
+  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  return [31, leap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1] ?? 0;
+}

@@ -1,0 +1,110 @@
+/** What every parser produces. Only tables carry positions, as offsets into the parsed text. */
+export type Value = string | number | bigint | boolean | null | Moment | Value[] | Table;
+
+/** A Map, so that `__proto__` and `constructor` are keys like any other. */
+export class Table extends Map<string, Value> {
+  offset = 0;
+  private keyOffsets: Map<string, number> | undefined;
+
+  static at(offset: number): Table {
+    const table = new Table();
+    table.offset = offset;
+    return table;
+  }
+
+  static of(fields: Record<string, Value | undefined>): Table {
+    const table = new Table();
+    for (const [key, value] of Object.entries(fields)) if (value !== undefined) table.set(key, value);
+    return table;
+  }
+
+  put(key: string, value: Value, offset: number): void {
+    this.set(key, value);
+    this.keyOffsets ??= new Map();
+    this.keyOffsets.set(key, offset);
+  }
+
+  offsetOf(key: string): number {
+    return this.keyOffsets?.get(key) ?? this.offset;
+  }
+
+  /** A shallow copy, positions included, without the keys that `drop` picks. */
+  without(drop: (key: string) => boolean): Table {
+    const copy = Table.at(this.offset);
+    for (const [key, value] of this) if (!drop(key)) copy.set(key, value);
+    return copy;
+  }
+
+  string(key: string): string | undefined {
+    const value = this.get(key);
+    return typeof value === "string" ? value : undefined;
+  }
+
+  table(key: string): Table | undefined {
+    const value = this.get(key);
+    return value instanceof Table ? value : undefined;
+  }
+}
+
+/** A TOML date or time, in RFC 3339 spelling. */
+export interface Moment {
+  kind: "datetime" | "datetime-local" | "date-local" | "time-local";
+  text: string;
+}
+
+/** `cause` is always our own wording: a file's text may hold a secret, so it is never quoted. */
+export interface Problem {
+  cause: string;
+  offset: number;
+  /** The parser gave up here, so the rest of the text is unread. */
+  fatal?: boolean;
+}
+
+/** Parsers do not throw. They return what they recovered and the first problem of each kind. */
+export interface Parsed {
+  value: Value | undefined;
+  problems: Problem[];
+}
+
+export const MAX_DEPTH = 200;
+export const TOO_DEEP = `nested more than ${MAX_DEPTH} deep`;
+
+/** Bounds memory: 16 MiB of `{},` would otherwise build five million tables. */
+export const MAX_VALUES = 250_000;
+export const TOO_MANY_VALUES = "more than 250,000 values";
+
+export function noteProblem(problems: Problem[], problem: Problem): void {
+  if (!problems.some(({ cause }) => cause === problem.cause)) problems.push(problem);
+}
+
+/** A value that may be written alone or as a list. */
+export function listOf(value: Value | undefined): Value[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+export function stringsOf(value: Value | undefined): string[] {
+  return listOf(value).filter((item) => typeof item === "string");
+}
+
+export function isEmpty(value: Value | undefined): boolean {
+  if (value instanceof Table) return value.size === 0;
+  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === "";
+}
+
+export interface Found {
+  value: Value;
+  offset: number;
+}
+
+/** The value under a path of keys, with the position of its last key. */
+export function lookUp(root: Table, path: readonly string[]): Found | undefined {
+  let found: Found = { value: root, offset: root.offset };
+  for (const key of path) {
+    const parent = found.value;
+    const value = parent instanceof Table ? parent.get(key) : undefined;
+    if (!(parent instanceof Table) || value === undefined) return undefined;
+    found = { value, offset: parent.offsetOf(key) };
+  }
+  return found;
+}

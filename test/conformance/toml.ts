@@ -1,0 +1,55 @@
+// Runs the TOML parser over toml-test's 1.1 list: npm run conformance -- <folder holding toml-1.1.jsonl>
+// Each line has `name`, `base64` and, for a valid document, `expected` in the suite's tagged JSON.
+import { isUtf8 } from "node:buffer";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { decodings } from "../../src/formats/decode.ts";
+import { parseToml } from "../../src/formats/toml/parser.ts";
+import { Table } from "../../src/formats/value.ts";
+
+const list = join(process.argv[2] ?? ".", "toml-1.1.jsonl");
+if (!existsSync(list)) {
+  console.error(`${list} is not there. Usage: npm run conformance -- <folder holding toml-1.1.jsonl>`);
+  process.exit(2);
+}
+
+const moment = (kind, text) => [kind, text.replace(/(\.\d*?)0+(?!\d)/, "$1").replace(/\.(?!\d)/, "")];
+
+function actual(value) {
+  if (value instanceof Table) return new Map([...value].map(([key, inner]) => [key, actual(inner)]));
+  if (Array.isArray(value)) return value.map(actual);
+  return typeof value === "object" ? moment(value.kind, value.text) : value;
+}
+
+function expected(tagged) {
+  if (Array.isArray(tagged)) return tagged.map(expected);
+  const { type, value } = tagged;
+  if (typeof type !== "string") return new Map(Object.entries(tagged).map(([key, inner]) => [key, expected(inner)]));
+  if (type === "string") return value;
+  if (type === "integer") return BigInt(value);
+  if (type === "float") return Number(value.replace("inf", "Infinity"));
+  return type === "bool" ? value === "true" : moment(type, value);
+}
+
+const tally = { valid: [0, 0], invalid: [0, 0], encoding: 0 };
+for (const line of readFileSync(list, "utf8").trim().split("\n")) {
+  const test = JSON.parse(line);
+  const bytes = Buffer.from(test.base64, "base64");
+  // TOML is UTF-8 with at most one BOM. The readers are more lenient than that on purpose, so it is enforced here.
+  const text = bytes.toString().replace(/^\uFEFF/, "");
+  const { value, problems } = parseToml(text);
+  if (!isUtf8(bytes) && problems.length === 0) tally.encoding++;
+  const refused = !isUtf8(bytes) || problems.length > 0;
+  const valid = "expected" in test;
+  const right = valid
+    ? !refused && decodings(bytes)[0] === text && isDeepStrictEqual(actual(value), expected(test.expected))
+    : refused;
+  const counts = tally[valid ? "valid" : "invalid"];
+  counts[1]++;
+  if (right) counts[0]++;
+  else console.log(`wrong: ${test.name} ${problems[0]?.cause ?? ""}`);
+}
+console.log(`valid: ${tally.valid.join(" of ")} read to the right values`);
+console.log(`invalid: ${tally.invalid.join(" of ")} refused (${tally.encoding} only for not being UTF-8)`);
+process.exitCode = tally.valid[0] === tally.valid[1] && tally.invalid[0] === tally.invalid[1] ? 0 : 1;
