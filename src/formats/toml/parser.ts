@@ -1,28 +1,16 @@
 // TOML 1.1. A bad statement is reported and skipped to the end of its line, so the rest of the file is still read.
 import { lineEnd } from "../position.ts";
-import {
-  MAX_DEPTH,
-  MAX_VALUES,
-  noteProblem,
-  type Parsed,
-  type Problem,
-  Table,
-  TOO_DEEP,
-  TOO_MANY_VALUES,
-  type Value,
-} from "../value.ts";
-import { type Cursor, peek, Refusal, refuse, skipBlanks, skipComment, skipEmptyLines, take, takeNewline } from "./cursor.ts";
+import { noteProblem, type Parsed, type Problem, Table, type Value } from "../value.ts";
+import { type Cursor, countValue, MAX_REFUSALS, peek, Refusal, refuse, skipBlanks, take } from "../cursor.ts";
+import { skipComment, skipEmptyLines, takeNewline } from "./trivia.ts";
 import { readScalar } from "./scalars.ts";
 import { isQuote, readKeyPart, readString } from "./strings.ts";
-
-const MAX_ERRORS = 1000;
 
 /** How a container came to be, which decides what may add to it. Inline values have none and are closed. */
 type Origin = "implied" | "header" | "dotted" | "array";
 
 interface State extends Cursor {
   origins: Map<Value, Origin>;
-  built: number;
 }
 
 interface Section {
@@ -48,16 +36,11 @@ export function parseToml(text: string): Parsed {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       noteProblem(problems, error.problem);
-      if (error.problem.fatal || ++errors >= MAX_ERRORS) break;
+      if (error.problem.fatal || ++errors >= MAX_REFUSALS) break;
       state.at = lineEnd(text, state.at);
     }
   }
   return { value: root, problems };
-}
-
-function countValue(state: State, depth: number): void {
-  const cause = depth > MAX_DEPTH ? TOO_DEEP : ++state.built > MAX_VALUES ? TOO_MANY_VALUES : undefined;
-  if (cause) throw new Refusal({ cause, offset: state.at, fatal: true });
 }
 
 /** Reads a dotted key, stepping through the tables before its last part with `enter`. */

@@ -1,7 +1,7 @@
 // Booleans, numbers, dates and times. Each is cut out as one short word first, and only that word is matched.
 import { isDigit, isWordCharacter, skipWhile } from "../characters.ts";
 import type { Moment, Value } from "../value.ts";
-import { type Cursor, refuse } from "./cursor.ts";
+import { type Cursor, refuse } from "../cursor.ts";
 
 const LONGEST_WORD = 1000;
 const INTEGER =

@@ -1,5 +1,6 @@
 import { hexCodePoint, isWordCharacter, skipWhile } from "../characters.ts";
-import { type Cursor, isControl, peek, refuse, skipBlanks, take, takeNewline } from "./cursor.ts";
+import { type Cursor, peek, refuse, skipBlanks, take } from "../cursor.ts";
+import { isControl, takeNewline } from "./trivia.ts";
 
 const ESCAPES = new Map(
   Object.entries({ b: "\b", t: "\t", n: "\n", f: "\f", r: "\r", e: "\x1b", '"': '"', "\\": "\\" }),

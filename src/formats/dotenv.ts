@@ -1,0 +1,33 @@
+import { isBlank, isWordCharacter, skipWhile } from "./characters.ts";
+import { lineEnd } from "./position.ts";
+import { MAX_VALUES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
+
+/** `NAME=value` lines. Loaders differ on which of two assignments wins, so each name maps to all its values. */
+export function parseDotenv(text: string): Parsed {
+  const table = new Table();
+  let count = 0;
+  for (let at = 0; at < text.length; at = lineEnd(text, at) + 1) {
+    at = skipWhile(text, at, isBlank);
+    if (text.startsWith("export ", at)) at = skipWhile(text, at + 7, isBlank);
+    const nameEnd = skipWhile(text, at, isWordCharacter);
+    const sign = skipWhile(text, nameEnd, isBlank);
+    if (nameEnd === at || (text[sign] !== "=" && text[sign] !== ":")) continue;
+    if (++count > MAX_VALUES) return { value: table, problems: [{ cause: TOO_MANY_VALUES, offset: at, fatal: true }] };
+    const name = text.slice(at, nameEnd);
+    const start = skipWhile(text, sign + 1, isBlank);
+    const close = text[start] === '"' || text[start] === "'" ? closingQuote(text, start) : undefined;
+    const line = text.slice(start, lineEnd(text, start));
+    const endsThere = close !== undefined && ["", " ", "\r", "\n"].includes(text.charAt(close + 1));
+    const value = endsThere ? text.slice(start + 1, close) : (line.split(" #", 1)[0] ?? "").trim();
+    const values = table.get(name);
+    if (Array.isArray(values)) values.push(value);
+    else table.put(name, [value], at);
+  }
+  return { value: table, problems: [] };
+}
+
+function closingQuote(text: string, open: number): number | undefined {
+  let close = text.indexOf(text.charAt(open), open + 1);
+  while (close !== -1 && text[close - 1] === "\\") close = text.indexOf(text.charAt(open), close + 1);
+  return close === -1 ? undefined : close;
+}

@@ -1,0 +1,38 @@
+import { isName, isSymbol, type JsToken, Lexer } from "./lexer.ts";
+
+export interface Imports {
+  specifiers: string[];
+  /** Something is imported by a name that only running the code would tell. */
+  computed: boolean;
+}
+
+/** The modules that `import`, `export … from` and `require` name. Type-only imports never run, and are left out. */
+export function javascriptImports(text: string): Imports {
+  const imports: Imports = { specifiers: [], computed: false };
+  const lastKeyword = Math.max(...["import", "require", "from"].map((keyword) => text.lastIndexOf(keyword)));
+  const lexer = new Lexer(text);
+  let before: JsToken | undefined;
+  let token = lexer.next();
+  let typesOnly = false;
+  const advance = (): JsToken => {
+    before = token;
+    token = lexer.next();
+    return token;
+  };
+  while (token.kind !== "end" && token.offset <= lastKeyword) {
+    const isMember = isSymbol(before, ".", "?.") || isName(before, "function");
+    const keyword = token.kind === "name" && (!isMember || token.text === "require") ? token.text : "";
+    const next = advance();
+    if (keyword === "import" || keyword === "export") {
+      typesOnly = isName(next, "type") && !isName(advance(), "from") && !isSymbol(token, ",", "=");
+    }
+    if (next.kind === "string" && (keyword === "import" || keyword === "from")) {
+      if (!typesOnly) imports.specifiers.push(next.text);
+    } else if (isSymbol(next, "(") && (keyword === "import" || keyword === "require")) {
+      const argument = advance();
+      if (argument.kind === "string" && isSymbol(advance(), ")", ",")) imports.specifiers.push(argument.text);
+      else imports.computed = true;
+    }
+  }
+  return imports;
+}

@@ -1,0 +1,45 @@
+// What may run in a skill, subagent or command file: its front matter and its inline shell.
+import { skipWhile } from "./characters.ts";
+import { lineEnd } from "./position.ts";
+import { MAX_VALUES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
+import { parseYaml } from "./yaml/parser.ts";
+
+const WANTED = ["hooks", "mcpServers", "mcp-servers", "permissionMode", "shell"];
+
+export interface ParsedMarkdown extends Parsed {
+  /** The front matter's text: all that a problem in it can depend on. */
+  frontMatter: string;
+}
+
+/** Gives `{ frontMatter, shell: [{ command }] }`. The text has LF line endings. */
+export function parseMarkdown(text: string): ParsedMarkdown {
+  const open = skipWhile(text, 0, (char) => char.trim() === "");
+  const start = text.startsWith("---", open) ? lineEnd(text, open) : 0;
+  const close = start > 0 ? text.indexOf("\n---", start) : 0;
+  const frontMatter = text.slice(start, close === -1 ? text.length : close);
+  // A key is written out, escaped or aliased. Most files have none of these, and are not parsed at all.
+  const mayMatter = [...WANTED, "\\"].some((mark) => frontMatter.includes(mark));
+  const { value, problems } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", WANTED);
+  // Some readers end the front matter at the first three dashes, even inside a line, so the body may start there.
+  const shell = inlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
+  if (shell.length > MAX_VALUES) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
+  return { value: Table.of({ frontMatter: value, shell }), problems, frontMatter };
+}
+
+function inlineShell(text: string, from: number): Table[] {
+  const commands: Table[] = [];
+  const collect = (opener: string, closer: string, opens: (before: string) => boolean): void => {
+    for (let at = text.indexOf(opener, from); at !== -1 && commands.length <= MAX_VALUES; at = text.indexOf(opener, at + 1)) {
+      if (!opens(text.charAt(at - 1))) continue;
+      const close = text.indexOf(closer, at + opener.length);
+      if (close === -1) return;
+      const command = text.slice(at + opener.length, close).trim();
+      if (command) commands.push(Table.at(at).set("command", command));
+      at = close;
+    }
+  };
+  // After a word, `!` is punctuation, as in "`println!` and `format!`".
+  collect("!`", "`", (before) => before.trim() === "" || "(\"'=:".includes(before));
+  collect("```!", "```", () => true);
+  return commands;
+}

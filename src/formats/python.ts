@@ -1,0 +1,90 @@
+// Python's import statements, told from comments and strings by a token scan.
+import { isWordCharacter, skipWhile } from "./characters.ts";
+import type { Imports } from "./javascript/imports.ts";
+import { lineEnd } from "./position.ts";
+
+const MODULE_LOADERS = new Set(["import_module", "__import__", "run_module"]);
+const CODE_LOADERS = new Set(["run_path", "spec_from_file_location", "exec"]);
+const LONGEST_NAME = 1000;
+const END = "\n";
+const STRING = '"';
+
+/** Dotted names, with a leading dot per relative level. `from a import b` gives `a` and `a.b`, as b may be a module. */
+export function pythonImports(text: string): Imports {
+  const imports: Imports = { specifiers: [], computed: false };
+  const next = tokenizer(text);
+  let parent: string | undefined;
+  let token = next();
+
+  function readDotted(): string {
+    let name = "";
+    let wantsName = true;
+    while (token === "." || (wantsName && isNameCharacter(token.charAt(0)) && token !== "import")) {
+      wantsName = token === ".";
+      name += token;
+      token = next();
+    }
+    return name.slice(0, LONGEST_NAME);
+  }
+
+  while (token !== "") {
+    const keyword = token;
+    token = next();
+    if (keyword === "from") {
+      parent = readDotted();
+      if (token !== "import") parent = undefined;
+      else imports.specifiers.push(parent);
+    } else if (keyword === "import") {
+      const prefix = parent === undefined || parent.endsWith(".") ? (parent ?? "") : `${parent}.`;
+      while (token !== END && token !== ";" && token !== "") {
+        const isAlias = token === "as";
+        if (isAlias) token = next();
+        const name = readDotted();
+        if (name === "") token = next();
+        else if (!isAlias) imports.specifiers.push(prefix + name);
+      }
+      parent = undefined;
+    } else if (MODULE_LOADERS.has(keyword) && token === "(") {
+      token = next();
+      if (token.startsWith(STRING) && [")", ","].includes(next())) imports.specifiers.push(token.slice(1));
+      else imports.computed = true;
+    } else if (CODE_LOADERS.has(keyword) && token === "(") imports.computed = true;
+  }
+  return imports;
+}
+
+function isNameCharacter(char: string): boolean {
+  return isWordCharacter(char) || char > "\x7f";
+}
+
+/** Gives names, symbols, strings (a quote, then the content), line ends outside brackets, and "" at the end. */
+function tokenizer(text: string): () => string {
+  let at = 0;
+  let brackets = 0;
+  return () => {
+    while (at < text.length) {
+      const start = at;
+      const char = text.charAt(at++);
+      if (char === "#") at = lineEnd(text, at);
+      else if (char === "\\") at = lineEnd(text, at) + 1;
+      else if (char === "\n" && brackets <= 0) return END;
+      else if (char === '"' || char === "'") {
+        const quote = text.startsWith(char.repeat(3), start) ? char.repeat(3) : char;
+        at = start + quote.length;
+        while (at < text.length && !text.startsWith(quote, at) && (quote !== char || text[at] !== "\n")) {
+          at += text[at] === "\\" ? 2 : 1;
+        }
+        const content = text.slice(start + quote.length, at);
+        at += quote.length;
+        return STRING + content;
+      } else if (isNameCharacter(char)) {
+        at = skipWhile(text, at, isNameCharacter);
+        return text.slice(start, at);
+      } else if (char > " ") {
+        brackets += "([{".includes(char) ? 1 : ")]}".includes(char) ? -1 : 0;
+        return char;
+      }
+    }
+    return "";
+  };
+}

@@ -1,0 +1,171 @@
+// Shell text as a flat list of simple commands. Control flow is not modelled: `if`, `then` and `do` stay as the
+// first words of their commands, since every branch may run. Any text gives some reading.
+import { isBlank, isDigit, skipWhile } from "../characters.ts";
+import { lineEnd } from "../position.ts";
+import { abandon, type Command, type Dialect, literalText, MAX_SHELL_DEPTH, type Source, type Word } from "./syntax.ts";
+import { endsWord, readArithmetic, readParts } from "./words.ts";
+
+const MAX_PARTS = 300_000;
+const SEPARATORS = [";;&", ";;", ";&", "&&", "||", "|&", "|", ";", "&", "\n"];
+const REDIRECTIONS = ["<<<", "<<-", "<<", "&>>", "&>", ">>", ">&", "<&", ">|", "<>", ">", "<"];
+
+/** Words after which a command starts. */
+export const OPENERS: ReadonlySet<string> = new Set(["if", "then", "else", "elif", "while", "until", "do", "!", "{"]);
+
+export interface ParsedShell {
+  commands: Command[];
+  /** False when the text was too long or too deeply nested to read to the end. */
+  complete: boolean;
+}
+
+interface HereDocument {
+  command: Command;
+  delimiter: Word;
+  stripTabs: boolean;
+}
+
+export function parseShell(text: string, dialect: Dialect): ParsedShell {
+  const source: Source = { text, dialect, at: 0, depth: 0, budget: { parts: MAX_PARTS }, readCommands };
+  return { commands: readCommands(source, false), complete: source.budget.parts >= 0 };
+}
+
+function takeAny(source: Source, candidates: readonly string[]): string | undefined {
+  const found = candidates.find((candidate) => source.text.startsWith(candidate, source.at));
+  source.at += found?.length ?? 0;
+  return found;
+}
+
+function skipSpace(source: Source): void {
+  source.at = skipWhile(source.text, source.at, (char) => isBlank(char) || char === "\r");
+  if (source.text[source.at] === "#") source.at = lineEnd(source.text, source.at);
+}
+
+function readCommands(source: Source, nested: boolean): Command[] {
+  const commands: Command[] = [];
+  const pending: HereDocument[] = [];
+  if (++source.depth > MAX_SHELL_DEPTH) abandon(source);
+  while (source.at < source.text.length) {
+    if (--source.budget.parts < 0) abandon(source);
+    const command = readCommand(source, pending);
+    if (command.words.length > 0 || command.subshell || command.inputFile) commands.push(command);
+    if (command.defines) continue;
+    if (takeAny(source, [")"]) && nested) break;
+    const separator = takeAny(source, SEPARATORS);
+    if (separator === "&&" || separator === "||") command.next = separator;
+    else if (separator?.startsWith("|")) command.next = "|";
+    else if (separator === "\n") for (const document of pending.splice(0)) readHereDocument(source, document);
+    else if (separator?.startsWith(";") && separator !== ";") skipPattern(source);
+  }
+  source.depth--;
+  return commands;
+}
+
+function readCommand(source: Source, pending: HereDocument[]): Command {
+  const command: Command = { words: [], next: ";" };
+  const { words } = command;
+  const { text } = source;
+  /** The index of the command's name, after any `if` or `then`. */
+  let name = 0;
+  for (skipSpace(source); source.at < text.length; skipSpace(source)) {
+    const char = text.charAt(source.at);
+    if (char === "(" || ((char === "<" || char === ">") && text[source.at + 1] === "(")) {
+      readParenthesis(source, command, words.length === name);
+      if (command.defines) break;
+    } else if (readRedirection(source, command, pending)) continue;
+    else if (endsWord(char)) break;
+    else {
+      const word = readWord(source);
+      if (word.length === 0) continue;
+      words.push(word);
+      const literal = literalText(word) ?? "";
+      if (words.length === name + 1 && OPENERS.has(literal)) name++;
+      else if (words.length === name + 1 && literal === "[[") readList(source, words, "]]");
+      else if (words.length === name + 2 && literalText(words[name]) === "function") {
+        command.defines = true;
+        break;
+      } else if (words.length === name + 3 && literal === "in" && literalText(words[name]) === "case") {
+        skipPattern(source);
+        break;
+      }
+    }
+  }
+  return command;
+}
+
+/** A word, or an array assignment, whose members are joined with spaces. */
+function readWord(source: Source): Word {
+  const word = readParts(source, endsWord, false);
+  if (source.text[source.at] !== "(" || source.text[source.at - 1] !== "=") return word;
+  const members: Word[] = [];
+  source.at++;
+  readList(source, members, ")");
+  return word.concat(members.flatMap((member): Word => [...member, { kind: "text", text: " ", quoted: true }]));
+}
+
+/** Words up to a closer, with operators and line breaks taken as spaces. */
+function readList(source: Source, words: Word[], closer: string): void {
+  for (skipSpace(source); source.at < source.text.length && !takeAny(source, [closer]); skipSpace(source)) {
+    if (endsWord(source.text.charAt(source.at))) source.at++;
+    else words.push(readParts(source, endsWord, false));
+  }
+}
+
+function readParenthesis(source: Source, command: Command, startsCommand: boolean): void {
+  const substitutes = source.text[source.at] !== "(";
+  if (source.dialect === "posix" && source.text.startsWith("((", source.at)) {
+    command.words.push([{ kind: "text", text: ":", quoted: false }], readArithmetic(source));
+    return;
+  }
+  source.at += substitutes ? 2 : 1;
+  const commands = readCommands(source, true);
+  if (--source.budget.parts < 0) abandon(source);
+  if (commands.length === 0) command.defines = true;
+  else if (startsCommand && !substitutes && !command.subshell) command.subshell = commands;
+  else command.words.push([{ kind: "output", commands }]);
+}
+
+function readRedirection(source: Source, command: Command, pending: HereDocument[]): boolean {
+  const start = source.at;
+  if (isDigit(source.text.charAt(start))) source.at++;
+  const operator = "<>&".includes(source.text.charAt(source.at)) ? takeAny(source, REDIRECTIONS) : undefined;
+  if (!operator) {
+    source.at = start;
+    return false;
+  }
+  source.at = skipWhile(source.text, source.at, isBlank);
+  const target = readParts(source, endsWord, false);
+  if (operator === "<") command.inputFile = target;
+  else if (operator === "<<<") command.inputText = target;
+  else if (operator.startsWith("<<")) pending.push({ command, delimiter: target, stripTabs: operator === "<<-" });
+  return true;
+}
+
+/** Skips `pattern)` in a `case`, which would otherwise read as a command. */
+function skipPattern(source: Source): void {
+  for (skipSpace(source); source.at < source.text.length; skipSpace(source)) {
+    const start = source.at;
+    if (takeAny(source, [")"])) return;
+    if (endsWord(source.text.charAt(start))) source.at++;
+    else if (literalText(readParts(source, endsWord, false)) === "esac") {
+      source.at = start;
+      return;
+    }
+  }
+}
+
+function readHereDocument(source: Source, { command, delimiter, stripTabs }: HereDocument): void {
+  const { text, at: start } = source;
+  const mark = delimiter.map((part) => (part.kind === "text" ? part.text : "")).join("");
+  let end = text.length;
+  while (source.at < text.length && end === text.length) {
+    const stop = lineEnd(text, source.at);
+    const line = text.slice(source.at, stop).trimEnd();
+    if ((stripTabs ? line.trimStart() : line) === mark) end = source.at;
+    source.at = stop + 1;
+  }
+  const body = text.slice(start, end);
+  const expands = literalText(delimiter) !== undefined;
+  command.inputText = expands
+    ? readParts({ ...source, text: body, at: 0 }, () => false, true)
+    : [{ kind: "text", text: body, quoted: true }];
+}

@@ -1,0 +1,154 @@
+// One shell word: quotes, escapes, variables and substitutions.
+import { hexCodePoint, isDigit, isWordCharacter, skipWhile } from "../characters.ts";
+import { abandon, MAX_SHELL_DEPTH, type Part, type Source, type Word } from "./syntax.ts";
+
+export function endsWord(char: string): boolean {
+  return " \t\r\n;&|<>()".includes(char);
+}
+
+/** Reads parts until `ends` accepts a character outside any nested quoting. */
+export function readParts(source: Source, ends: (char: string) => boolean, quoted: boolean): Word {
+  const word: Word = [];
+  if (++source.depth > MAX_SHELL_DEPTH) abandon(source);
+  while (source.at < source.text.length && !ends(source.text.charAt(source.at))) {
+    if (--source.budget.parts < 0) abandon(source);
+    else for (const part of readPart(source, ends, quoted)) append(word, part);
+  }
+  source.depth--;
+  return word;
+}
+
+function append(word: Word, part: Part): void {
+  const last = word.at(-1);
+  if (last?.kind === "text" && part.kind === "text" && last.quoted === part.quoted) last.text += part.text;
+  else word.push(part);
+}
+
+function text(content: string, quoted: boolean): Word {
+  return [{ kind: "text", text: content, quoted }];
+}
+
+function readPart(source: Source, ends: (char: string) => boolean, quoted: boolean): Word {
+  const start = source.at;
+  const char = source.text.charAt(source.at++);
+  const posix = source.dialect === "posix";
+  // On Windows a quote ends with its line: an apostrophe in a comment would otherwise swallow the file.
+  const closes = (next: string): boolean => next === char || (!posix && next === "\n");
+  if (char === "$") return readDollar(source, quoted);
+  if (char === "%" && !posix) return readPercent(source, quoted);
+  if (char === "`" && posix) return readBackticks(source);
+  if (char === "\\" && posix) {
+    const escaped = source.text.charAt(source.at++);
+    if (escaped === "\r" && source.text[source.at] === "\n") source.at++;
+    if (escaped === "\n" || escaped === "\r") return [];
+    return text(!quoted || '$`"\\'.includes(escaped) ? escaped : `\\${escaped}`, true);
+  }
+  if (quoted || (char !== '"' && char !== "'")) {
+    source.at = skipWhile(source.text, source.at, (next) => !"$%`\\\"'".includes(next) && !ends(next));
+    return text(source.text.slice(start, source.at), quoted);
+  }
+  let parts: Word;
+  if (char === '"') parts = readParts(source, closes, true);
+  else {
+    source.at = skipWhile(source.text, source.at, (next) => !closes(next));
+    parts = text(source.text.slice(start + 1, source.at), true);
+  }
+  if (source.text[source.at] === char) source.at++;
+  return parts.length > 0 ? parts : text("", true);
+}
+
+function variable(name: string, quoted: boolean, operator = "", operand: Word = []): Word {
+  return [{ kind: "variable", name, operator, operand, quoted }];
+}
+
+function readDollar(source: Source, quoted: boolean): Word {
+  const { text: all } = source;
+  const char = all.charAt(source.at);
+  if (all.startsWith("((", source.at)) return readArithmetic(source);
+  if (char === "(") {
+    source.at++;
+    return [{ kind: "output", commands: source.readCommands(source, true) }];
+  }
+  if (char === "{") return readBraces(source, quoted);
+  if (char === "'" && !quoted) return readAnsiString(source);
+  if (source.dialect === "windows" && all.slice(source.at, source.at + 4).toLowerCase() === "env:") source.at += 4;
+  const name = readName(source, false);
+  return name ? variable(name, quoted) : text("$", quoted);
+}
+
+function readName(source: Source, braced: boolean): string {
+  const start = source.at;
+  const char = source.text.charAt(start);
+  if (char !== "" && ("@*#?!$".includes(char) || (isDigit(char) && !braced))) source.at++;
+  else source.at = skipWhile(source.text, start, isWordCharacter);
+  return source.text.slice(start, source.at);
+}
+
+function readBraces(source: Source, quoted: boolean): Word {
+  source.at++;
+  const name = readName(source, true);
+  const subscript = ["[0]", "[@]", "[*]"].find((index) => source.text.startsWith(index, source.at));
+  source.at += subscript?.length ?? 0;
+  const operators = [":-", ":=", ":?", ":+", "%%", "##", "-", "=", "?", "+", "%", "#", ":", "/"];
+  const operator = operators.find((candidate) => source.text.startsWith(candidate, source.at)) ?? "";
+  source.at += operator.length;
+  const operand = readParts(source, (char) => char === "}", false);
+  source.at++;
+  // "${list[@]}" splits into words although it is quoted.
+  return variable(name, quoted && subscript !== "[@]", operator || (operand.length > 0 ? "other" : ""), operand);
+}
+
+/** `(( … ))`, whose `<<` and `/` are not shell syntax. Only the substitutions inside it matter. */
+export function readArithmetic(source: Source): Word {
+  const inner: Word = [];
+  let open = 0;
+  do {
+    open += source.text[source.at++] === "(" ? 1 : -1;
+    if (open > 0) for (const part of readParts(source, (char) => char === "(" || char === ")", true)) inner.push(part);
+  } while (open > 0 && source.at < source.text.length);
+  return variable("", true, "other", inner);
+}
+
+function readAnsiString(source: Source): Word {
+  const { text: all } = source;
+  let content = "";
+  for (source.at++; source.at < all.length && all[source.at] !== "'"; source.at++) {
+    if (all[source.at] !== "\\") {
+      content += all[source.at];
+      continue;
+    }
+    const letter = all.charAt(++source.at);
+    const point = hexCodePoint(all, source.at + 1, letter === "x" ? 2 : letter === "u" ? 4 : 0);
+    if (point !== undefined) source.at += letter === "x" ? 2 : 4;
+    content += point !== undefined ? String.fromCodePoint(point) : letter === "n" ? "\n" : letter;
+  }
+  source.at++;
+  return text(content, true);
+}
+
+function readBackticks(source: Source): Word {
+  const start = source.at;
+  while (source.at < source.text.length && source.text[source.at] !== "`") {
+    source.at += source.text[source.at] === "\\" ? 2 : 1;
+  }
+  const inner = source.text.slice(start, source.at++).replaceAll("\\`", "`");
+  return [{ kind: "output", commands: source.readCommands({ ...source, text: inner, at: 0 }, false) }];
+}
+
+/** cmd's `%NAME%`, `%1`, `%~1`, `%*` and `%~dp0`, the script's own folder. */
+function readPercent(source: Source, quoted: boolean): Word {
+  const { text: all, at: start } = source;
+  if (all.slice(start, start + 4).toLowerCase() === "~dp0") {
+    source.at += 4;
+    return [...variable("PSScriptRoot", quoted), ...text("/", quoted)];
+  }
+  const digit = all[start] === "~" ? start + 1 : start;
+  if (isDigit(all.charAt(digit)) || all[digit] === "*") {
+    source.at = digit + 1;
+    return variable(all.charAt(digit), quoted);
+  }
+  const end = skipWhile(all, start, isWordCharacter);
+  if (end === start || all[end] !== "%") return text("%", quoted);
+  source.at = end + 1;
+  return variable(all.slice(start, end), quoted);
+}

@@ -1,0 +1,21 @@
+import { skipWhile } from "../characters.ts";
+import { type Cursor, peek, skipBlanks, take } from "../cursor.ts";
+
+export function takeNewline(cursor: Cursor): boolean {
+  return take(cursor, "\n") || take(cursor, "\r\n");
+}
+
+export function isControl(char: string): boolean {
+  return (char < " " && char !== "\t") || char === "\x7f";
+}
+
+/** Skips blanks and a comment, up to the end of the line. */
+export function skipComment(cursor: Cursor): void {
+  skipBlanks(cursor);
+  if (peek(cursor) === "#") cursor.at = skipWhile(cursor.text, cursor.at, (char) => !isControl(char));
+}
+
+export function skipEmptyLines(cursor: Cursor): void {
+  do skipComment(cursor);
+  while (takeNewline(cursor));
+}

@@ -1,0 +1,201 @@
+// The YAML of front matter: block and flow collections, scalars, anchors, aliases, merge keys and tags.
+// Each top-level key is read by itself, because real files often have a `description` that is not valid YAML.
+import { isBlank, skipWhile } from "../characters.ts";
+import { type Cursor, countValue, MAX_REFUSALS, peek, Refusal, refuse, skipBlanks, take } from "../cursor.ts";
+import { lineEnd } from "../position.ts";
+import { noteProblem, type Parsed, type Problem, Table, type Value } from "../value.ts";
+import { isSpaceOrEnd, plainEnd, plainValue, readBlockScalar, readPlain, readQuoted } from "./scalars.ts";
+
+interface Anchor {
+  value: Value;
+  /** What an alias stands for, so that aliases cannot multiply a value past the limits. */
+  size: number;
+  height: number;
+}
+
+interface State extends Cursor {
+  anchors: Map<string, Anchor>;
+  deepest: number;
+}
+
+/** An error is a problem only where it may hide one of the `wanted` keys. */
+export function parseYaml(text: string, wanted: readonly string[]): Parsed {
+  const state: State = { text, at: 0, built: 0, anchors: new Map(), deepest: 0 };
+  const problems: Problem[] = [];
+  const root = new Table();
+  const indent = skipToContent(state);
+  for (let refusals = 0; state.at < text.length; skipToContent(state)) {
+    const start = state.at;
+    let key: string | undefined;
+    try {
+      key = readKey(state);
+      const value = key === undefined ? readInline(state, -1, 1, true) : readNode(state, indent, 2, "key");
+      if (key !== undefined) setKey(root, key, value, start);
+      else if (value instanceof Table) for (const [name, inner] of value) root.put(name, inner, value.offsetOf(name));
+      else refuse(state, "missing key");
+      if (nextColumn(state) > indent) refuse(state, "bad indentation");
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const fatal = error.problem.fatal || ++refusals >= MAX_REFUSALS;
+      const reached = state.at;
+      // The lines under the bad key are skipped. One that a flow collection ran over is not read a second time.
+      state.at = start;
+      do state.at = lineEnd(text, state.at);
+      while (skipToContent(state) > indent || (state.at < text.length && lineEnd(text, state.at) < reached));
+      const skipped = text.slice(start, state.at);
+      const mayHide =
+        key === undefined
+          ? wanted.some((name) => skipped.includes(name)) || skipped.includes("\\") || skipped.includes("*")
+          : wanted.some((name) => key === name || skipped.includes(`\n${name}`)) || key === "<<";
+      if (fatal || mayHide) noteProblem(problems, { ...error.problem, fatal });
+      if (fatal) break;
+    }
+  }
+  return { value: root, problems };
+}
+
+/** Moves over spaces, comments and line breaks, and gives the column reached: -1 at the end of the text. */
+function skipToContent(state: State): number {
+  const { text } = state;
+  for (;;) {
+    state.at = skipWhile(text, state.at, isSpaceOrEnd);
+    if (peek(state) !== "#") break;
+    state.at = lineEnd(text, state.at);
+  }
+  if (state.at >= text.length) return -1;
+  let start = state.at;
+  while (start > 0 && (isBlank(text.charAt(start - 1)) || text[start - 1] === "-") && state.at - start < 1000) start--;
+  return start === 0 || text[start - 1] === "\n" ? state.at - start : Number.POSITIVE_INFINITY;
+}
+
+/** The column of what follows a finished value, which must be on a later line. */
+function nextColumn(state: State): number {
+  const column = skipToContent(state);
+  return column === Number.POSITIVE_INFINITY ? refuse(state, "unexpected text after a value") : column;
+}
+
+function atDash(state: State): boolean {
+  return peek(state) === "-" && isSpaceOrEnd(state.text.charAt(state.at + 1));
+}
+
+/** Reads `key:` if that is what comes next. */
+function readKey(state: State): string | undefined {
+  const { text, at: start } = state;
+  const char = peek(state);
+  let key: string | undefined;
+  if (char === '"' || char === "'") key = readQuoted(state, 0);
+  else if (!"[{&*!|>?:".includes(char) && !atDash(state)) {
+    state.at = plainEnd(text, start, false, true);
+    key = text.slice(start, state.at).trimEnd();
+  }
+  skipBlanks(state);
+  if (key !== undefined && take(state, ":")) return key;
+  state.at = start;
+  return undefined;
+}
+
+function setKey(table: Table, key: string, value: Value, offset: number): void {
+  if (key !== "<<") table.put(key, value, offset);
+  else {
+    for (const merged of Array.isArray(value) ? value : [value]) {
+      if (merged instanceof Table) for (const [name, inner] of merged) if (!table.has(name)) table.put(name, inner, offset);
+    }
+  }
+}
+
+function readName(state: State): string {
+  const start = ++state.at;
+  state.at = skipWhile(state.text, start, (char) => !isSpaceOrEnd(char) && !",[]{}".includes(char));
+  return state.text.slice(start, state.at);
+}
+
+/** Reads a value with `read`, after any anchor and tag before it. */
+function withProperties(state: State, depth: number, read: () => Value): Value {
+  countValue(state, depth);
+  let anchor: string | undefined;
+  for (skipBlanks(state); peek(state) === "&" || peek(state) === "!"; skipBlanks(state)) {
+    if (peek(state) === "&") anchor = readName(state);
+    else if (readName(state).includes("binary")) refuse(state, "unsupported tag");
+  }
+  const { at, built, deepest } = state;
+  state.deepest = depth;
+  const value = read();
+  const size = state.at - at + state.built - built;
+  if (anchor !== undefined) state.anchors.set(anchor, { value, size, height: state.deepest - depth });
+  state.deepest = Math.max(deepest, state.deepest);
+  return value;
+}
+
+/** The value after `key:` or `- `, on the same line or below. */
+function readNode(state: State, parent: number, depth: number, after: "key" | "dash"): Value {
+  return withProperties(state, depth, () => {
+    const column = skipToContent(state);
+    if (column === Number.POSITIVE_INFINITY) return readInline(state, parent, depth, false);
+    if (atDash(state) && (column > parent || (column === parent && after === "key"))) return readList(state, column, depth);
+    if (column <= parent) return null;
+    const start = state.at;
+    const isTable = readKey(state) !== undefined;
+    state.at = start;
+    if (isTable) return readTable(state, column, depth);
+    return withProperties(state, depth, () => readInline(state, parent, depth, false));
+  });
+}
+
+function readTable(state: State, indent: number, depth: number): Table {
+  const table = Table.at(state.at);
+  for (let column = indent; column >= indent; column = nextColumn(state)) {
+    const start = state.at;
+    const key = column === indent ? readKey(state) : undefined;
+    if (key === undefined) refuse(state, column === indent ? "missing key" : "bad indentation");
+    setKey(table, key, readNode(state, indent, depth + 1, "key"), start);
+  }
+  return table;
+}
+
+function readList(state: State, indent: number, depth: number): Value[] {
+  const items: Value[] = [];
+  do {
+    state.at++;
+    items.push(readNode(state, indent, depth + 1, "dash"));
+  } while (nextColumn(state) === indent && atDash(state));
+  return items;
+}
+
+function readInline(state: State, parent: number, depth: number, inFlow: boolean): Value {
+  const char = peek(state);
+  if (char === "[" || char === "{") return readFlow(state, depth);
+  if (char === '"' || char === "'") return readQuoted(state, parent);
+  if ((char === "|" || char === ">") && !inFlow) return readBlockScalar(state, parent);
+  if (char !== "*") return plainValue(readPlain(state, parent, inFlow));
+  const anchor = state.anchors.get(readName(state)) ?? refuse(state, "unknown alias");
+  state.built += anchor.size;
+  state.deepest = Math.max(state.deepest, depth + anchor.height);
+  countValue(state, depth + anchor.height);
+  return anchor.value;
+}
+
+function readFlow(state: State, depth: number): Value {
+  const table = peek(state) === "{" ? Table.at(state.at) : undefined;
+  const items: Value[] = [];
+  const closer = table ? "}" : "]";
+  const readMember = (): Value => {
+    skipToContent(state);
+    const value = withProperties(state, depth + 1, () => readInline(state, -1, depth + 1, true));
+    skipToContent(state);
+    return value;
+  };
+  state.at++;
+  for (skipToContent(state); !take(state, closer); skipToContent(state)) {
+    const start = state.at;
+    const first = readMember();
+    const isPair = take(state, ":");
+    if (isPair || table) {
+      const target = table ?? Table.at(start);
+      if (typeof first === "object") refuse(state, "missing key");
+      setKey(target, String(first), isPair ? readMember() : null, start);
+      items.push(target);
+    } else items.push(first);
+    if (!take(state, ",") && peek(state) !== closer) refuse(state, `missing comma or ${closer}`);
+  }
+  return table ?? items;
+}

@@ -1,0 +1,124 @@
+// The real file system. Only regular files are opened, and never in a way that can block.
+import { createHash } from "node:crypto";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { causeOf, errorCode } from "./errors.ts";
+import { type Content, type Failure, type Files, MAX_FILE_BYTES, MIB, tooLarge } from "./host.ts";
+import { locate } from "./paths.ts";
+import { sha256 } from "./sha256.ts";
+
+/** Hashing a sparse file of any claimed size could take hours. */
+const MAX_STREAMED_BYTES = 4096 * MIB;
+const MISSING = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
+
+function failure(cause: string, stats: Stats | undefined): Failure {
+  // A device's inode and times are new after every boot, though it is the same device.
+  const isDevice = stats?.isCharacterDevice() || stats?.isBlockDevice();
+  return { cause, fingerprint: isDevice ? `${stats?.rdev}` : `${stats?.size}:${stats?.ino}:${stats?.ctimeMs}` };
+}
+
+function quietly<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    causeOf(error);
+    return undefined;
+  }
+}
+
+function failed(path: string, error: unknown): Failure | undefined {
+  if (MISSING.has(errorCode(error) ?? "")) return undefined;
+  return failure(causeOf(error), quietly(() => statSync(path)) ?? quietly(() => lstatSync(path)));
+}
+
+function irregular(stats: Stats): Failure | undefined {
+  if (stats.isFile()) return undefined;
+  const what = stats.isDirectory() ? "a folder" : stats.isFIFO() ? "a FIFO" : stats.isSocket() ? "a socket" : "a device";
+  return failure(`${what}, not a regular file`, stats);
+}
+
+function withFile<T>(path: string, limit: number, use: (descriptor: number, stats: Stats) => T): T | Failure | undefined {
+  let descriptor: number | undefined;
+  try {
+    const seen = statSync(path, { throwIfNoEntry: false });
+    if (!seen?.isFile()) return seen && irregular(seen);
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+    const stats = fstatSync(descriptor);
+    return irregular(stats) ?? (stats.size > limit ? failure(tooLarge(limit), stats) : use(descriptor, stats));
+  } catch (error) {
+    return failed(path, error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** Reads to the end, or to `most` bytes. The size is only a hint: files grow, and those under /proc claim none. */
+function readUpTo(descriptor: number, size: number, most: number): Buffer {
+  let buffer = Buffer.allocUnsafe(Math.min(size + 1, most));
+  let length = 0;
+  while (length < most) {
+    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(2 * length + 4096, most));
+    const count = readSync(descriptor, buffer, length, buffer.length - length, null);
+    length += count;
+    if (count === 0 || length === size) break;
+  }
+  return buffer.subarray(0, length);
+}
+
+function digestOpen(descriptor: number, stats: Stats): Content {
+  const head = readUpTo(descriptor, stats.size, MAX_FILE_BYTES);
+  if (stats.size <= head.length) return { sha256: sha256(head), size: head.length, head };
+  const hash = createHash("sha256").update(head);
+  const chunk = Buffer.allocUnsafe(MIB);
+  let size = head.length;
+  for (let count = 1; count > 0 && size < stats.size; size += count) {
+    count = readSync(descriptor, chunk, 0, chunk.length, null);
+    hash.update(chunk.subarray(0, count));
+  }
+  return { sha256: hash.digest("hex"), size, head };
+}
+
+export function readLink(path: string): string | undefined {
+  return quietly(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined));
+}
+
+export const disk: Files = {
+  kind(path) {
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return stats && (stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other");
+    } catch (error) {
+      return failed(path, error) && "other";
+    }
+  },
+  real(path) {
+    // The native call gives the letter case that is on disk, but fails on some Windows drives.
+    const real = quietly(() => realpathSync.native(path)) ?? quietly(() => realpathSync(path));
+    return real && process.platform === "win32" ? locate("win32", real, real) : real;
+  },
+  read: (path, limit) =>
+    withFile(path, limit, (descriptor, stats) => {
+      const bytes = readUpTo(descriptor, stats.size, limit + 1);
+      return bytes.length > limit ? failure(tooLarge(limit), stats) : bytes;
+    }),
+  digest: (path) => withFile(path, MAX_STREAMED_BYTES, digestOpen),
+  list(folder) {
+    try {
+      return readdirSync(folder).sort();
+    } catch (error) {
+      return failed(folder, error);
+    }
+  },
+  spellings: (_folder, name) => [name],
+};

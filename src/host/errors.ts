@@ -1,0 +1,33 @@
+/** No answer can be given, and the message says why. It ends the run with exit 2 and no stack trace. */
+export class Stop extends Error {}
+
+const CAUSES = new Map(
+  Object.entries({
+    EACCES: "permission denied",
+    EPERM: "permission denied",
+    ERR_ACCESS_DENIED: "permission denied by Node's permission model",
+    ELOOP: "a loop of links",
+    EISDIR: "a folder, not a file",
+    ENOTDIR: "a part of the path is not a folder",
+    EEXIST: "a file is in the way",
+    ENOENT: "no such file or folder",
+    ENAMETOOLONG: "the path is too long",
+    ENOSPC: "the disk is full",
+    EDQUOT: "the disk quota is used up",
+    EFBIG: "the file size limit is reached",
+    EROFS: "the file system is read-only",
+    EBUSY: "another program has it locked",
+    EIO: "an input or output error",
+  }),
+);
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** A system error in plain words. Anything else is a fault of ours, and is thrown again. */
+export function causeOf(error: unknown): string {
+  const code = errorCode(error);
+  if (code === undefined) throw error;
+  return CAUSES.get(code) ?? `system error ${code}`;
+}

@@ -1,0 +1,51 @@
+import type { Variable } from "./environment.ts";
+
+export type Platform = "linux" | "darwin" | "win32";
+
+/** The machine, or a git revision, as the readers see it. Paths are absolute and use `/` on every platform. */
+export interface Host {
+  platform: Platform;
+  /** The real path of the home folder. */
+  home: string;
+  env(name: Variable): string | undefined;
+  files: Files;
+  /** For a repository: the folder that sources are named relative to. */
+  root?: string;
+}
+
+/** Something is there and cannot be read. The fingerprint changes when that something does. */
+export interface Failure {
+  cause: string;
+  fingerprint: string;
+}
+
+export interface Content {
+  sha256: string;
+  size: number;
+  /** The file's start, up to `MAX_FILE_BYTES`. */
+  head: Buffer;
+}
+
+/** Every method gives `undefined` for a path that is missing, a dangling link included. */
+export interface Files {
+  /** Follows links. `other` is anything that `read` would fail on, other than a folder. */
+  kind(path: string): "file" | "folder" | "other" | undefined;
+  real(path: string): string | undefined;
+  read(path: string, limit: number): Buffer | Failure | undefined;
+  /** Hashes a file without holding it all in memory. */
+  digest(path: string): Content | Failure | undefined;
+  list(folder: string): string[] | Failure | undefined;
+  /** The names in a folder that opening `name` could reach. Only a git tree, checked out anywhere, has several. */
+  spellings(folder: string, name: string): string[];
+}
+
+export const MIB = 1024 * 1024;
+export const MAX_FILE_BYTES = 16 * MIB;
+
+export function isFailure(result: object | undefined): result is Failure {
+  return result !== undefined && "cause" in result;
+}
+
+export function tooLarge(limit: number): string {
+  return `larger than ${limit / MIB} MiB`;
+}

@@ -1,0 +1,48 @@
+import { disk, readLink } from "./disk.ts";
+import type { Variable } from "./environment.ts";
+import { Stop } from "./errors.ts";
+import type { Host, Platform } from "./host.ts";
+import { isAbsolute, locate, resolve } from "./paths.ts";
+import { guardShares } from "./shares.ts";
+
+/** The host that the command runs on. */
+export interface Machine extends Host {
+  /** The current folder. It throws when that has been deleted. */
+  cwd(): string;
+  /** Marks a folder as chosen by the user, so that it is read even on a network share. */
+  trust(folder: string): void;
+  userName(): Promise<string>;
+}
+
+/** The account's record. A container's user often has none. */
+async function account(): Promise<{ username: string; homedir: string } | undefined> {
+  const { userInfo } = await import("node:os");
+  try {
+    return userInfo();
+  } catch {
+    return undefined;
+  }
+}
+
+export async function thisMachine(): Promise<Machine> {
+  const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
+  const env = (name: Variable): string | undefined => process.env[name] || undefined;
+  const { files, allow } = guardShares(disk, platform, readLink);
+  const trust = (folder: string): void => {
+    allow(folder);
+    allow(disk.real(folder) ?? folder);
+  };
+  const cwd = (): string => {
+    try {
+      return locate(platform, "/", process.cwd());
+    } catch {
+      throw new Stop("the current folder no longer exists; change to one that does");
+    }
+  };
+  const written = env(platform === "win32" ? "USERPROFILE" : "HOME") ?? (await account())?.homedir;
+  if (!written) throw new Stop("the home folder is not known; set HOME");
+  const home = resolve(platform, isAbsolute(written) ? "/" : cwd(), written);
+  trust(home);
+  const userName = async (): Promise<string> => (await account())?.username ?? `uid ${process.getuid?.()}`;
+  return { platform, home: disk.real(home) ?? home, env, files, cwd, trust, userName };
+}

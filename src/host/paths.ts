@@ -1,0 +1,100 @@
+// Paths as text, with `/` on every platform: `/srv/app`, `C:/Users/ann`, `//server/share/x`.
+import { isLetter } from "../formats/characters.ts";
+import type { Platform } from "./host.ts";
+
+/** The leading part that `..` cannot climb out of; empty for a relative path. */
+function rootOf(path: string): string {
+  if (path[1] === ":" && path[2] === "/" && isLetter(path.charAt(0))) return path.slice(0, 3);
+  if (!path.startsWith("/")) return "";
+  return path[1] === "/" ? `${path.split("/", 4).join("/")}/` : "/";
+}
+
+export function isAbsolute(path: string): boolean {
+  return rootOf(path) !== "";
+}
+
+export function splitRoot(path: string): [root: string, names: string[]] {
+  const root = rootOf(path);
+  return [root, path.slice(root.length).split("/")];
+}
+
+export function normalize(path: string): string {
+  const [root, names] = splitRoot(path);
+  const kept: string[] = [];
+  for (const name of names) {
+    if (name === "..") kept.pop();
+    else if (name !== "" && name !== ".") kept.push(name);
+  }
+  return kept.length === 0 && root.startsWith("//") ? root.slice(0, -1) : root + kept.join("/");
+}
+
+export function join(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+/** A path as a person or a settings file wrote it, made absolute. `..` is left for the file system to follow. */
+export function locate(platform: Platform, base: string, written: string): string {
+  if (platform !== "win32") return written.startsWith("/") ? written.replace(/^\/+/, "/") : join(base, written);
+  const path = written.replaceAll("\\", "/").replace(/^\/\/\?\/(?=[A-Za-z]:)/, "");
+  if (path.startsWith("//")) return path;
+  if (path.startsWith("/")) return rootOf(base) + path.slice(1);
+  return isAbsolute(path) ? path.charAt(0).toUpperCase() + path.slice(1) : join(base, path);
+}
+
+export function resolve(platform: Platform, base: string, written: string): string {
+  return normalize(locate(platform, base, written));
+}
+
+export function expandHome(path: string, home: string): string {
+  return path === "~" || path.startsWith("~/") || path.startsWith("~\\") ? home + path.slice(1) : path;
+}
+
+export function dirname(path: string): string {
+  const root = rootOf(path);
+  const cut = path.lastIndexOf("/");
+  return cut < root.length ? normalize(root) : path.slice(0, cut);
+}
+
+export function basename(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Lower case, without the dot. */
+export function extension(path: string): string {
+  const name = basename(path);
+  return name.includes(".") ? name.slice(name.lastIndexOf(".") + 1).toLowerCase() : "";
+}
+
+/** The folder itself, then each parent. */
+export function ancestors(folder: string): string[] {
+  const chain = [folder];
+  for (let parent = dirname(folder); parent !== chain.at(-1); parent = dirname(parent)) chain.push(parent);
+  return chain;
+}
+
+/** The path relative to a folder that holds it, "" for the folder itself. */
+export function within(folder: string, path: string): string | undefined {
+  if (path === folder) return "";
+  const prefix = join(folder, "");
+  return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
+}
+
+/** The name as macOS and Windows compare it. */
+export function fold(name: string): string {
+  return name.normalize("NFC").toUpperCase().toLowerCase();
+}
+
+/** Matches one name against a pattern in which `*` stands for any text, in any letter case. */
+export function matchesPattern(pattern: string, name: string): boolean {
+  const [first = "", ...pieces] = fold(pattern).split("*");
+  const folded = fold(name);
+  const last = pieces.pop();
+  if (last === undefined || !folded.startsWith(first)) return folded === first;
+  let at = first.length;
+  for (const piece of pieces) {
+    at = folded.indexOf(piece, at);
+    if (at === -1) return false;
+    at += piece.length;
+  }
+  return folded.length - last.length >= at && folded.endsWith(last);
+}

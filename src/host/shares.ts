@@ -1,0 +1,56 @@
+// Merely looking at a path on a share makes the system contact its server, and Windows offers the user's
+// credentials as it does. So a share is read only if the user's own folders are on it.
+import { followLinks, type Step } from "./links.ts";
+import { type Failure, type Files, isFailure, type Platform } from "./host.ts";
+import { fold, locate, dirname, normalize } from "./paths.ts";
+
+/** The share that a path is on: a UNC or device path on Windows, an automounted host elsewhere. */
+function shareOf(platform: Platform, path: string): string | undefined {
+  const pattern = platform === "win32" ? /^(?:\/\/|(?:[a-z]:)?\/\?\?\/)[^/]*\/?[^/]*/i : /^\/(?:net|network\/servers)\/[^/]+/i;
+  const share = pattern.exec(path)?.[0];
+  return share && fold(share);
+}
+
+export interface ShareGuard {
+  files: Files;
+  /** Allows the share, if any, that a folder the user chose is on. */
+  allow(path: string): void;
+}
+
+/** `readLink` gives a link's text. On Windows, links are resolved with it first, since one may point at a share. */
+export function guardShares(inner: Files, platform: Platform, readLink: (path: string) => string | undefined): ShareGuard {
+  const allowed = new Set<string | undefined>([undefined]);
+
+  function refusal(path: string): Failure | undefined {
+    if (allowed.has(shareOf(platform, path))) return undefined;
+    return { cause: "on a network share, which is never opened", fingerprint: path };
+  }
+
+  function look(path: string): Step {
+    const refused = refusal(path);
+    const link = refused ? undefined : readLink(path);
+    if (link === undefined) return refused ?? path;
+    const target = locate(platform, dirname(path), link);
+    return refusal(target) ?? { target };
+  }
+
+  function check(path: string): Failure | undefined {
+    const refused = refusal(path);
+    if (refused) return refused;
+    if (platform !== "win32") return path.includes("./") || path.includes("//") ? refusal(normalize(path)) : undefined;
+    const end = followLinks(path, look);
+    return typeof end !== "string" && isFailure(end) ? end : undefined;
+  }
+
+  return {
+    allow: (path) => allowed.add(shareOf(platform, path)),
+    files: {
+      kind: (path) => (check(path) ? "other" : inner.kind(path)),
+      real: (path) => (check(path) ? undefined : inner.real(path)),
+      read: (path, limit) => check(path) ?? inner.read(path, limit),
+      digest: (path) => check(path) ?? inner.digest(path),
+      list: (path) => check(path) ?? inner.list(path),
+      spellings: inner.spellings,
+    },
+  };
+}
