@@ -1,6 +1,6 @@
 // What the TOML and YAML parsers share: a place in a text, and a way to abandon one statement.
 import { isBlank, skipWhile } from "./characters.ts";
-import { MAX_DEPTH, MAX_VALUES, type Problem, TOO_DEEP, TOO_MANY_VALUES } from "./value.ts";
+import { MAX_DEPTH, MAX_VALUES, type Problem, TABLE_COST, TOO_DEEP, TOO_MANY_VALUES } from "./value.ts";
 
 export interface Cursor {
   readonly text: string;
@@ -25,8 +25,10 @@ export function refuse(cursor: Cursor, cause: string, offset: number = cursor.at
   throw new Refusal({ cause, offset: Math.min(offset, cursor.text.length) });
 }
 
+/** Counts every value as a table, since in these formats a few characters can open one. */
 export function countValue(cursor: Cursor, depth: number): void {
-  const cause = depth > MAX_DEPTH ? TOO_DEEP : ++cursor.built > MAX_VALUES ? TOO_MANY_VALUES : undefined;
+  cursor.built += TABLE_COST;
+  const cause = depth > MAX_DEPTH ? TOO_DEEP : cursor.built > MAX_VALUES ? TOO_MANY_VALUES : undefined;
   if (cause) throw new Refusal({ cause, offset: cursor.at, fatal: true });
 }
 

@@ -1,6 +1,6 @@
 import { isBlank, isWordCharacter, skipWhile } from "./characters.ts";
 import { lineEnd } from "./position.ts";
-import { MAX_VALUES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
+import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 
 /** `NAME=value` lines. Loaders differ on which of two assignments wins, so each name maps to all its values. */
 export function parseDotenv(text: string): Parsed {
@@ -12,7 +12,7 @@ export function parseDotenv(text: string): Parsed {
     const nameEnd = skipWhile(text, at, isWordCharacter);
     const sign = skipWhile(text, nameEnd, isBlank);
     if (nameEnd === at || (text[sign] !== "=" && text[sign] !== ":")) continue;
-    if (++count > MAX_VALUES) return { value: table, problems: [{ cause: TOO_MANY_VALUES, offset: at, fatal: true }] };
+    if (++count > MAX_TABLES) return { value: table, problems: [{ cause: TOO_MANY_VALUES, offset: at, fatal: true }] };
     const name = text.slice(at, nameEnd);
     const start = skipWhile(text, sign + 1, isBlank);
     const close = text[start] === '"' || text[start] === "'" ? closingQuote(text, start) : undefined;

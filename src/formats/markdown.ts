@@ -1,7 +1,7 @@
 // What may run in a skill, subagent or command file: its front matter and its inline shell.
 import { skipWhile } from "./characters.ts";
 import { lineEnd } from "./position.ts";
-import { MAX_VALUES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
+import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 import { parseYaml } from "./yaml/parser.ts";
 
 const WANTED = ["hooks", "mcpServers", "mcp-servers", "permissionMode", "shell"];
@@ -22,14 +22,14 @@ export function parseMarkdown(text: string): ParsedMarkdown {
   const { value, problems } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", WANTED);
   // Some readers end the front matter at the first three dashes, even inside a line, so the body may start there.
   const shell = inlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
-  if (shell.length > MAX_VALUES) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
+  if (shell.length > MAX_TABLES) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
   return { value: Table.of({ frontMatter: value, shell }), problems, frontMatter };
 }
 
 function inlineShell(text: string, from: number): Table[] {
   const commands: Table[] = [];
   const collect = (opener: string, closer: string, opens: (before: string) => boolean): void => {
-    for (let at = text.indexOf(opener, from); at !== -1 && commands.length <= MAX_VALUES; at = text.indexOf(opener, at + 1)) {
+    for (let at = text.indexOf(opener, from); at !== -1 && commands.length <= MAX_TABLES; at = text.indexOf(opener, at + 1)) {
       if (!opens(text.charAt(at - 1))) continue;
       const close = text.indexOf(closer, at + opener.length);
       if (close === -1) return;

@@ -12,7 +12,7 @@ const STRING = '"';
 /** Dotted names, with a leading dot per relative level. `from a import b` gives `a` and `a.b`, as b may be a module. */
 export function pythonImports(text: string): Imports {
   const imports: Imports = { specifiers: [], computed: false };
-  const next = tokenizer(text);
+  const next = pythonTokenizer(text);
   let parent: string | undefined;
   let token = next();
 
@@ -58,7 +58,7 @@ function isNameCharacter(char: string): boolean {
 }
 
 /** Gives names, symbols, strings (a quote, then the content), line ends outside brackets, and "" at the end. */
-function tokenizer(text: string): () => string {
+export function pythonTokenizer(text: string): () => string {
   let at = 0;
   let brackets = 0;
   return () => {

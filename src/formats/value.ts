@@ -69,9 +69,11 @@ export interface Parsed {
 export const MAX_DEPTH = 200;
 export const TOO_DEEP = `nested more than ${MAX_DEPTH} deep`;
 
-/** Bounds memory: 16 MiB of `{},` would otherwise build five million tables. */
-export const MAX_VALUES = 250_000;
-export const TOO_MANY_VALUES = "more than 250,000 values";
+/** Bounds memory: 16 MiB of `{},` would otherwise build five million tables. A table counts as ten values. */
+export const MAX_VALUES = 3_000_000;
+export const TABLE_COST = 10;
+export const MAX_TABLES = MAX_VALUES / TABLE_COST;
+export const TOO_MANY_VALUES = "too many values to hold in memory";
 
 export function noteProblem(problems: Problem[], problem: Problem): void {
   if (!problems.some(({ cause }) => cause === problem.cause)) problems.push(problem);

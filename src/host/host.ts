@@ -42,6 +42,9 @@ export interface Files {
 export const MIB = 1024 * 1024;
 export const MAX_FILE_BYTES = 16 * MIB;
 
+export const MAX_FOLLOWED_FILES = 50_000;
+export const TOO_MANY_FILES = "more than 50,000 files to follow";
+
 export function isFailure(result: object | undefined): result is Failure {
   return result !== undefined && "cause" in result;
 }

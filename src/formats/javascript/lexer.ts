@@ -77,7 +77,7 @@ export class Lexer {
     const mayOpen = char === '"' || char === "'" || (char === "/" && this.expectsValue && text[offset - 1] !== "<");
     if (mayOpen && this.closeOnLine(char)) {
       this.expectsValue = false;
-      if (char === "/") return { kind: "computed", text: "", offset };
+      if (char === "/") return { kind: "computed", text: text.slice(offset, this.at), offset };
       return { kind: "string", text: unescaped(text.slice(offset + 1, this.at - 1)), offset };
     }
     return this.readSymbol(char, offset);

@@ -1,6 +1,6 @@
 // JSON with comments and trailing commas. After an error it recovers exactly as VS Code does, because VS Code runs
 // the tasks it recovers.
-import { MAX_DEPTH, MAX_VALUES, type Parsed, Table, TOO_DEEP, TOO_MANY_VALUES, type Value } from "../value.ts";
+import { MAX_DEPTH, MAX_VALUES, type Parsed, TABLE_COST, Table, TOO_DEEP, TOO_MANY_VALUES, type Value } from "../value.ts";
 import { Scanner, type Token } from "./scanner.ts";
 
 /** Which keys to build, level by level; `*` stands for any key. The rest is checked and dropped. */
@@ -79,7 +79,8 @@ export function parseJsonc(text: string, { select = "all", onlyLf = false }: Jso
   }
 
   function readValue(depth: number, selection: Selection | undefined): Value | undefined {
-    if (selection && ++built > MAX_VALUES) scanner.giveUp(TOO_MANY_VALUES);
+    if (selection) built += scanner.token === "{" ? TABLE_COST : scanner.token === "[" ? 3 : 1;
+    if (built > MAX_VALUES) scanner.giveUp(TOO_MANY_VALUES);
     const { token } = scanner;
     if (token === "string" || token === "literal") {
       const value = selection && token === "string" ? scanner.string() : scanner.literal;

@@ -1,0 +1,98 @@
+// Shell words to the values they may have.
+import type { Command, Part, Word } from "../formats/shell/syntax.ts";
+import { basename, dirname, expandHome } from "../host/paths.ts";
+import { childOf, nested, noteComputed, type Shell, SOME_TEXT, spend, type Text, TOO_COMPLEX, UNKNOWN } from "./state.ts";
+
+/** How many values of one word, and how many readings of one command, are followed. */
+export const MAX_CHOICES = 256;
+const LONGEST_VALUE = 1 << 20;
+
+export type Evaluate = (commands: Command[], shell: Shell) => Text[];
+type Variable = Extract<Part, { kind: "variable" }>;
+
+/** Every way to follow one of `left` with one of `right`. */
+export function combine<A, B, C>(shell: Shell, left: A[], right: B[], join: (a: A, b: B) => C): C[] {
+  const results: C[] = [];
+  if (left.length * right.length > MAX_CHOICES) noteComputed(shell);
+  for (const a of left) for (const b of right) if (results.length < MAX_CHOICES) results.push(join(a, b));
+  spend(shell.walk, results.length);
+  return results;
+}
+
+export function distinct(values: Text[]): Text[] {
+  const seen = new Set<string>();
+  return values.filter((value) => value.origin || (!seen.has(value.text) && seen.add(value.text))).slice(-MAX_CHOICES);
+}
+
+/** The values of a word that is not split. */
+export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[] {
+  let values: Text[] = [{ text: "" }];
+  for (const part of word) {
+    values = combine(shell, values, expandPart(part, part === word[0], shell, evaluate), (left, right) => {
+      const text = left.text + right.text;
+      if (text.length > LONGEST_VALUE) shell.walk.trace.limit ??= TOO_COMPLEX;
+      const affordable = text.length <= LONGEST_VALUE && spend(shell.walk, text.length >> 6);
+      return affordable ? { text, origin: left.origin ?? right.origin } : SOME_TEXT;
+    });
+  }
+  return values;
+}
+
+/** The argument lists that a word may become: `"$@"` and an unquoted variable give several arguments, or none. */
+export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): Text[][] {
+  const [part] = word;
+  const variable = word.length === 1 && part?.kind === "variable" ? part : undefined;
+  if (variable && ["@", "*", "args"].includes(variable.name)) return [shell.args];
+  const splits = variable && !variable.quoted && shell.variables.has(variable.name);
+  return expandWord(word, shell, evaluate).map((value) => {
+    if (!splits || shell.walk.files.kind(value.text) !== "missing") return [value];
+    return value.text.split(" ").flatMap((text) => (text ? [{ ...value, text }] : []));
+  });
+}
+
+function expandPart(part: Part, isFirst: boolean, shell: Shell, evaluate: Evaluate): Text[] {
+  if (part.kind === "variable") return expandVariable(part, shell, evaluate);
+  if (part.kind === "text") {
+    return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.walk.files.host.home) : part.text }];
+  }
+  const output = nested(shell.walk, () => evaluate(part.commands, childOf(shell)));
+  return output.length > 0 ? output : [SOME_TEXT];
+}
+
+function valuesOf(name: string, shell: Shell): Text[] | undefined {
+  const assigned = shell.variables.get(name);
+  if (assigned) return assigned;
+  if (name === "PWD") return shell.cwds.map((text) => ({ text }));
+  if (Number(name) > 0) return shell.args[Number(name) - 1] && shell.args.slice(Number(name) - 1, Number(name));
+  const self = name === "BASH_SOURCE" || name === "PSCommandPath" ? shell.path : undefined;
+  const own = name === "0" ? (shell.caller ?? shell.path) : self;
+  const text = own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.hostVariables.get(name));
+  return text === undefined ? undefined : [{ text }];
+}
+
+function expandVariable({ name, operator, operand }: Variable, shell: Shell, evaluate: Evaluate): Text[] {
+  const operands = operand.length > 0 ? expandWord(operand, shell, evaluate) : [{ text: "" }];
+  const pattern = operands[0]?.text ?? "";
+  // The editors' ${/}, ${env:HOME} and ${workspaceFolder:name}.
+  if (name === "" && operator === "/") return [{ text: "/" }];
+  const values = valuesOf(name === "env" && operator === ":" ? pattern : name, shell);
+  if ([":-", "-", ":=", "="].includes(operator)) {
+    const isSettled = values?.every(({ text }) => text !== "" && !text.includes(UNKNOWN));
+    const choices = values && isSettled ? values : [...(values ?? []), ...operands];
+    if (operator.endsWith("=")) shell.variables.set(name, distinct(choices));
+    return choices;
+  }
+  if (operator.endsWith("+")) return [...operands, { text: "" }];
+  if (!values) return [SOME_TEXT];
+  if (operator === "" || operator.endsWith("?") || name === "env" || name === "workspaceFolder") return values;
+  return values.map((value) => ({ ...value, text: trimmed(value.text, operator, pattern) }));
+}
+
+// Handles the folder and name idioms, and the removal of a fixed prefix or suffix.
+function trimmed(text: string, operator: string, pattern: string): string {
+  if (operator === "%" && pattern === "/*") return text.includes("/") ? text.slice(0, text.lastIndexOf("/")) : text;
+  if (operator === "##" && pattern === "*/") return basename(text);
+  if (pattern.includes("*") || pattern.includes("?")) return UNKNOWN;
+  if (operator.startsWith("%")) return text.endsWith(pattern) ? text.slice(0, text.length - pattern.length) : text;
+  return operator.startsWith("#") ? text.slice(text.startsWith(pattern) ? pattern.length : 0) : UNKNOWN;
+}

@@ -1,0 +1,62 @@
+// From an import's name to the local files it loads. Installed packages are not followed.
+import type { Imports } from "../formats/javascript/imports.ts";
+import { extension, join, normalize, resolve } from "../host/paths.ts";
+import type { ScriptFiles } from "./script-files.ts";
+
+const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
+const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
+
+/**
+ * Node takes the first candidate that exists. TypeScript runners disagree on the order, so for an importer written
+ * in TypeScript every candidate that exists is given.
+ */
+export function resolveJavascript(files: ScriptFiles, path: string, fromTypescript: boolean): string[] {
+  const pick = (candidates: string[]): string[] => {
+    if (fromTypescript) return candidates.filter((candidate) => files.has(candidate));
+    const first = candidates.find((candidate) => files.has(candidate));
+    return first === undefined ? [] : [first];
+  };
+  const asFile = (base: string): string[] => {
+    const written = extension(base);
+    const sources = (SOURCES.get(written) ?? []).map((source) => base.slice(0, -written.length) + source);
+    const exact = pick([base, ...sources]);
+    return exact.length > 0 ? exact : pick(SUFFIXES.map((suffix) => base + suffix));
+  };
+  const found = asFile(path);
+  if (found.length > 0 || files.kind(path) !== "folder") return found;
+  const main = files.package(join(path, "package.json"))?.manifest.string("main");
+  const entry = main === undefined ? path : resolve(files.host.platform, path, main);
+  const named = main === undefined ? [] : asFile(entry);
+  return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
+}
+
+export function javascriptTargets(files: ScriptFiles, folder: string, imports: Imports, fromTypescript: boolean): string[] {
+  return imports.specifiers.flatMap((specifier) => {
+    const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
+    if (!/^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written)) return [];
+    // ES modules are named by URL, so a query is no part of the name and percent escapes are decoded.
+    const asUrl = (written.split(/[?#]/, 1)[0] ?? "").replace(/%[0-7][0-9a-f]/gi, decodeURIComponent);
+    const paths = [...new Set([written, asUrl])].map((name) => resolve(files.host.platform, folder, name));
+    return paths.flatMap((path) => resolveJavascript(files, path, fromTypescript));
+  });
+}
+
+/** `roots` are where an absolute import is looked for: the importer's folder and the main script's. */
+export function pythonTargets(files: ScriptFiles, folder: string, roots: string[], imports: Imports): string[] {
+  return imports.specifiers.flatMap((specifier) => {
+    const name = specifier.replace(/^\.+/, "");
+    const level = specifier.length - name.length;
+    const bases = level > 0 ? [normalize(folder + "/..".repeat(level - 1))] : roots;
+    return bases.flatMap((base) => {
+      const candidates = level > 0 ? [join(base, "__init__.py")] : [];
+      let path = base;
+      for (const part of name.split(".").filter(Boolean)) {
+        path = join(path, part);
+        candidates.push(`${path}.py`);
+        if (files.kind(path) !== "folder") break;
+        candidates.push(join(path, "__init__.py"));
+      }
+      return candidates.filter((candidate) => files.has(candidate));
+    });
+  });
+}

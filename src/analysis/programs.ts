@@ -1,0 +1,130 @@
+// What is known about programs: which run a file, which run another command, and which only read.
+import { basename, extension } from "../host/paths.ts";
+import type { Language } from "./trace.ts";
+
+function words(list: string): ReadonlySet<string> {
+  return new Set(list.split(" ").filter(Boolean));
+}
+
+function byName<T>(rows: Record<string, T>): ReadonlyMap<string, T> {
+  return new Map(Object.entries(rows).flatMap(([names, row]) => names.split(" ").map((name): [string, T] => [name, row])));
+}
+
+export interface Interpreter {
+  language: Language;
+  /** Options followed by code, by a file to load first, and by some other value. */
+  inline: ReadonlySet<string>;
+  preload: ReadonlySet<string>;
+  valued: ReadonlySet<string>;
+  /** Words that come before the script, as in `deno run`. */
+  verbs: ReadonlySet<string>;
+}
+
+function interpreter(language: Language, inline: string, preload = "", valued = "", verbs = ""): Interpreter {
+  return { language, inline: words(inline), preload: words(preload), valued: words(valued), verbs: words(verbs) };
+}
+
+export const INTERPRETERS = byName({
+  "sh bash zsh dash ksh ash fish": interpreter("shell", "-c", "--rcfile --init-file", "-o -O +o +O"),
+  "node nodejs tsx ts-node vite-node jiti zx bun deno": interpreter(
+    "javascript",
+    "-e --eval -p --print eval",
+    "-r --require --import --preload --loader --experimental-loader",
+    "--env-file -C --conditions --title --input-type --tsconfig -P --project -c --config --import-map --lock",
+    "run watch",
+  ),
+  "python pythonw py pypy": interpreter("python", "-c", "", "-W -X"),
+  "pwsh powershell": interpreter(
+    "windows",
+    "-c -command",
+    "",
+    "-executionpolicy -ep -ex -windowstyle -w -inputformat -outputformat -version -configurationname",
+  ),
+  cmd: interpreter("windows", "/c /k"),
+  "ruby perl lua osascript rscript": interpreter("other", "-e -E", "", "-I"),
+  php: interpreter("other", "-r", "", "-d -c"),
+  "java swift wscript cscript nu bb tclsh julia elixir": interpreter("other", "", "", "-cp -classpath"),
+  "go dart dotnet": interpreter("other", "", "", "", "run"),
+});
+
+export interface Wrapper {
+  valued: ReadonlySet<string>;
+  /** When there are verbs, it runs a command only after one of them. */
+  verbs: ReadonlySet<string>;
+  /** Plain arguments before the command, such as `timeout`'s duration. */
+  skip: number;
+}
+
+function wrapper(valued = "", verbs = "", skip = 0): Wrapper {
+  return { valued: words(valued), verbs: words(verbs), skip };
+}
+
+export const WRAPPERS = byName({
+  "nohup time setsid command builtin caffeinate stdbuf cross-env call start start-process busybox wsl": wrapper(),
+  exec: wrapper("-a"),
+  "env sudo doas": wrapper("-u --unset -g"),
+  "nice ionice xargs": wrapper("-n -c -I -P -L -d"),
+  "timeout gtimeout flock": wrapper("-s -k -w", "", 1),
+  "npx bunx pnpx": wrapper("-p --package"),
+  dotenv: wrapper("-e -f"),
+  "uv poetry pipenv pdm hatch rye pixi pipx conda mamba micromamba": wrapper(
+    "--with --with-requirements --with-editable -p --python --project --env-file --extra --group --package --index -n --name",
+    "run",
+  ),
+  "bundle asdf rbenv pyenv fnm": wrapper("--using", "exec"),
+  direnv: wrapper("", "exec", 1),
+});
+
+/** Options that name the folder to run in. */
+export const FOLDER_OPTIONS = words("-C --chdir --cwd --dir --directory --prefix");
+
+export const PACKAGE_MANAGERS = words("npm pnpm yarn bun");
+export const SCRIPT_RUNNERS = words("npm-run-all run-s run-p concurrently");
+
+/** Tools that execute a file of the folder they run in. The first that exists is the one. */
+export const RECIPE_FILES = byName({
+  "make gmake": ["GNUmakefile", "makefile", "Makefile"],
+  just: ["justfile", "Justfile", ".justfile"],
+  gulp: ["gulpfile.js", "gulpfile.mjs", "gulpfile.cjs", "gulpfile.ts"],
+  grunt: ["Gruntfile.js", "gruntfile.js"],
+  jake: ["Jakefile", "Jakefile.js", "jakefile.js"],
+});
+
+export const DOWNLOADERS = words("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
+
+/** Programs whose file arguments are data. */
+export const DATA_READERS = words(
+  "cat type grep egrep rg head tail wc sed jq diff prettier eslint biome ruff black mypy tsc shellcheck gofmt",
+);
+
+/** Programs and keywords after which an interpreter's name is only a word. */
+export const INERT = words(
+  "echo printf test [ [[ : true false which hash type rem :: ls cp mv rm ln touch mkdir chmod git man pgrep pkill " +
+    "killall brew apt apt-get logger say case write-host write-output docker podman ssh",
+);
+
+const BY_EXTENSION = byName<Language>({
+  "sh bash zsh ksh fish command": "shell",
+  "js mjs cjs jsx ts mts cts tsx": "javascript",
+  "py pyw": "python",
+  "ps1 psm1 cmd bat": "windows",
+  "rb pl php lua r go java jar dll swift dart nu clj tcl jl exs scpt applescript vbs awk": "other",
+});
+
+export function languageByExtension(path: string): Language | undefined {
+  return BY_EXTENSION.get(extension(path));
+}
+
+/** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
+export function programName(word: string): string {
+  const name = basename(word.replaceAll("\\", "/")).toLowerCase().slice(0, 64);
+  return name.replace(/\.(?:exe|cmd)$/, "").replace(/^(python|pypy|ruby|perl|php|lua)[\d.]+$/, "$1").replace(/(?<=.)@.*/, "");
+}
+
+const SYSTEM_FOLDER =
+  /^(?:\/(?:s?bin|usr|snap|System|opt\/homebrew|home\/linuxbrew\/\.linuxbrew|nix\/store)|[a-z]:\/(?:Windows|Program Files(?: \(x86\))?))\//i;
+
+/** Where programs on PATH live. A fixed list, since the answer must not depend on the shell's PATH. */
+export function isSystemProgram(path: string): boolean {
+  return SYSTEM_FOLDER.test(path) && /\/(?:s?bin|libexec|Windows|Program Files[^/]*)\//i.test(path);
+}
