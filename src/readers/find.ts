@@ -1,0 +1,64 @@
+// From a location's pattern to the paths that are there.
+import { memo } from "../formats/memo.ts";
+import { isFailure } from "../host/host.ts";
+import { join, matchesPattern } from "../host/paths.ts";
+import type { Format, SettingsFile, Site } from "./reader.ts";
+import { mayFollow, open, reportUnreadable } from "./session.ts";
+
+export function kindOf({ session }: Site, path: string): string {
+  return memo(session.kinds, path, () => session.host.files.kind(path) ?? "missing");
+}
+
+/** A folder's names. One that cannot be listed is reported. */
+export function namesIn(site: Site, folder: string): string[] {
+  const names = site.session.host.files.list(folder);
+  if (!isFailure(names)) return names ?? [];
+  reportUnreadable(site, folder, names);
+  return [];
+}
+
+/** Something that is neither folder nor file, such as a loop of links, is reported once instead of per file in it. */
+export function isFolder(site: Site, path: string): boolean {
+  const kind = kindOf(site, path);
+  if (kind === "other") namesIn(site, path);
+  return kind === "folder";
+}
+
+/** The last name of a path is not checked unless it has a `*`: opening the path will tell. */
+export function find(site: Site, base: string, pattern: string): string[] {
+  const { files } = site.session.host;
+  let paths = [base];
+  for (const name of pattern ? pattern.split("/") : []) {
+    const folders = paths.filter((path) => isFolder(site, path));
+    if (name === "**") paths = withDescendants(site, folders);
+    else if (!name.includes("*")) paths = folders.flatMap((folder) => files.spellings(folder, name).map((found) => join(folder, found)));
+    else {
+      paths = folders.flatMap((folder) => {
+        const matches = namesIn(site, folder).filter((found) => matchesPattern(name, found));
+        const stop = matches.findIndex(() => !mayFollow(site, folder));
+        return (stop === -1 ? matches : matches.slice(0, stop)).map((found) => join(folder, found));
+      });
+    }
+  }
+  return paths;
+}
+
+function withDescendants(site: Site, tops: string[]): string[] {
+  const folders = [...tops];
+  const realOf = (path: string): string => site.session.host.files.real(path) ?? path;
+  const seen = new Set(folders.map(realOf));
+  for (const folder of folders) {
+    for (const name of namesIn(site, folder)) {
+      const path = join(folder, name);
+      if (!isFolder(site, path) || seen.has(realOf(path))) continue;
+      if (!mayFollow(site, tops[0] ?? folder)) return folders;
+      seen.add(realOf(path));
+      folders.push(path);
+    }
+  }
+  return folders;
+}
+
+export function openAll(site: Site, base: string, pattern: string, format: Format): SettingsFile[] {
+  return find(site, base, pattern).flatMap((path) => open(site, path, format));
+}

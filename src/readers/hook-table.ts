@@ -1,0 +1,56 @@
+// A table of events. Nested hosts hold `{ matcher, hooks: [handler] }` under each event and flat hosts the handlers
+// themselves. Both shapes are read for every host, and any key is an event.
+import { type Found, listOf, lookUp, Table, type Value } from "../formats/value.ts";
+import { asText } from "./describe.ts";
+import { addHandler, addUnknown, type Heading, isCosmetic, membersOf } from "./handler.ts";
+import type { SettingsFile } from "./reader.ts";
+import { isSpent } from "./session.ts";
+
+export interface HookRules {
+  /** The events that fire when the host starts. */
+  start: readonly string[];
+  /** Keys beside the events that hold something else. */
+  notEvents?: readonly string[];
+  /** What the host takes a handler without a `type` to be. */
+  defaultType?: string;
+}
+
+const RUNNING_KEYS = ["type", "command", "commandWindows", "command_windows", "bash", "powershell", "exec", "url", "prompt"];
+
+export function readHooks(file: SettingsFile, rules: HookRules, found: Found | undefined = lookUp(file.root, ["hooks"])): void {
+  const headingFor = (event: string): Heading => ({ when: rules.start.includes(event) ? "start" : "event", event });
+  if (!Array.isArray(found?.value)) {
+    for (const [event, { value, offset }] of membersOf(file, headingFor("hooks"), found)) {
+      if (rules.notEvents?.includes(event)) continue;
+      for (const item of listOf(value)) readItem(file, rules, headingFor(event), item, offset);
+    }
+    return;
+  }
+  // Older tools wrote one list, with the event named in each item.
+  for (const item of found.value) {
+    const event = item instanceof Table ? item.string("event") : undefined;
+    if (!(item instanceof Table) || event === undefined) addUnknown(file, headingFor("hooks"), { ...found, value: item });
+    else readItem(file, rules, headingFor(event), item.without((key) => key === "event"), item.offset);
+  }
+}
+
+function readItem(file: SettingsFile, rules: HookRules, outer: Heading, item: Value, offset: number): void {
+  if (isSpent(file)) return;
+  if (!(item instanceof Table)) {
+    addUnknown(file, outer, { value: item, offset });
+    return;
+  }
+  const written = item.get("matcher") ?? "";
+  const heading = { ...outer, matcher: written === "" ? null : asText(written) };
+  const rest = item.without((key) => (key === "matcher" && typeof written === "string") || key === "hooks" || isCosmetic(key));
+  const addTyped = (handler: Table, group?: Table): void => {
+    const untyped = rules.defaultType !== undefined && !handler.has("type");
+    addHandler(file, heading, untyped ? handler.without(() => false).set("type", rules.defaultType ?? "") : handler, group);
+  };
+  const isGroup = item.has("hooks");
+  if (isGroup ? RUNNING_KEYS.some((key) => rest.has(key)) : rest.size > 0) addTyped(rest);
+  for (const handler of listOf(item.get("hooks"))) {
+    if (handler instanceof Table) addTyped(handler, rest);
+    else addUnknown(file, heading, { value: handler, offset: item.offsetOf("hooks") });
+  }
+}

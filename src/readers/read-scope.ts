@@ -1,0 +1,64 @@
+// Runs the readers' tables over one scope.
+import type { Host } from "../host/host.ts";
+import { expandHome, join } from "../host/paths.ts";
+import { claude } from "./claude.ts";
+import { codex } from "./codex.ts";
+import { cursor } from "./cursor.ts";
+import { find, isFolder, openAll } from "./find.ts";
+import type { Reader, Root, Scope, SettingsFile, Site } from "./reader.ts";
+import { newPass, newSession, onwardFrom, type Session } from "./session.ts";
+import { vscodeTasks } from "./vscode-tasks.ts";
+
+export const READERS: readonly Reader[] = [claude, codex, cursor, vscodeTasks];
+
+/** `deepReaders` is empty for a shallow read. */
+export function readScope(host: Host, scope: Scope, deepReaders: readonly Reader[], userSessions: Session[]): Session {
+  const session = newSession(host, userSessions);
+  const readAll = (site: Site, baseOf: BaseOf, extra?: SettingsFile): void => {
+    for (const reader of READERS) runReader(reader, site, baseOf, extra);
+    for (const reader of deepReaders) runReader(reader, { ...site, deep: true }, baseOf);
+  };
+  const site: Site = { session, tool: "", deep: false, base: "", via: [] };
+  const inFolder = (folder: string): BaseOf => (root) => (root === "project" ? folder : undefined);
+  if (scope.kind !== "folder") readAll(site, (root) => (root === "project" ? undefined : baseIn(host, scope, root)));
+  else for (const project of scope.folders) readAll({ ...site, project }, inFolder(project));
+  // The workspace files of a listed folder are not opened with it, so the list is taken once.
+  for (const { folder, workspace } of session.listedFolders.splice(0)) {
+    const listed = onwardFrom(workspace, { project: folder });
+    if (isFolder(listed, folder)) readAll(listed, inFolder(folder), workspace);
+  }
+  session.parsed.clear();
+  session.kinds.clear();
+  session.listedFolders = [];
+  return session;
+}
+
+type BaseOf = (root: Root | "project") => string | undefined;
+
+function runReader(reader: Reader, outer: Site, baseOf: BaseOf, workspace?: SettingsFile): void {
+  const { tool } = reader;
+  const held: SettingsFile[] = [];
+  for (const { root, path, format, read, readFolder } of reader.locations) {
+    const base = baseOf(root);
+    if (base === undefined) continue;
+    const { opened, looked } = outer.session;
+    const before = opened.size;
+    const site = { ...outer, tool, base };
+    const files = format ? openAll(site, base, path, format) : [];
+    if (readFolder) for (const folder of find(site, base, path)) if (isFolder(site, folder)) readFolder(site, folder);
+    looked.push({ tool, pattern: path ? join(base, path) : base, found: files.length > 0 || opened.size > before });
+    for (const file of files) read ? read(file) : held.push(file);
+  }
+  if (workspace) held.push({ ...workspace, site: { ...outer, tool, base: workspace.site.base }, pass: newPass() });
+  reader.combine?.(held, { ...outer, tool });
+}
+
+function baseIn(host: Host, scope: Scope, root: Root): string | undefined {
+  const written = root[host.platform];
+  const usual = written && expandHome(written, host.home).replace(/^\/\//, "/");
+  if (scope.kind !== "moved") return usual;
+  const move = root.moved?.find(({ variable, only }) => variable === scope.variable && (only ?? host.platform) === host.platform);
+  const moved = move && (move.append ? join(scope.folder, move.append) : scope.folder);
+  const realOf = (path: string): string => host.files.real(path) ?? path;
+  return moved && (!usual || realOf(usual) !== realOf(moved)) ? moved : undefined;
+}

@@ -1,0 +1,137 @@
+// The reading of one scope: opens files, turns what cannot be read into records, and collects the rest.
+import { locator } from "../formats/position.ts";
+import { type Problem, Table, type Value } from "../formats/value.ts";
+import { type Failure, type Host, isFailure, MAX_FILE_BYTES, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../host/host.ts";
+import { sha256 } from "../host/sha256.ts";
+import type { Draft, Format, HookRecord, Reading, SettingsFile, Site } from "./reader.ts";
+import { sourceOf } from "./sources.ts";
+
+const CHARACTERS_PER_FILE = 64 * MIB;
+
+export interface Session {
+  host: Host;
+  records: HookRecord[];
+  /** The user's own scopes, for what a folder's settings can reach there. */
+  userSessions: Session[];
+  /** Every location that was looked at, and every file that was there, with its tool. */
+  looked: { tool: string; pattern: string; found: boolean }[];
+  opened: Map<string, string>;
+  /** Folders to read as part of this scope, each with the workspace file that lists it. */
+  listedFolders: { folder: string; workspace: SettingsFile }[];
+  kinds: Map<string, string>;
+  parsed: Map<string, { format: Format; bytes: Buffer; readings: Reading[] }>;
+  /** Files and folders that were found by following others. */
+  followed: number;
+}
+
+let passes = 0;
+
+export function newSession(host: Host, userSessions: Session[]): Session {
+  const caches = { kinds: new Map(), parsed: new Map() };
+  return { host, records: [], userSessions, looked: [], opened: new Map(), listedFolders: [], followed: 0, ...caches };
+}
+
+export function newPass(): number {
+  return ++passes;
+}
+
+/** Counts one more file against the limit. Past it, `where` is reported and the answer is false. */
+export function mayFollow(site: Site, where: string): boolean {
+  if (++site.session.followed <= MAX_FOLLOWED_FILES) return true;
+  reportUnreadable(site, where, { cause: TOO_MANY_FILES, fingerprint: "" });
+  return false;
+}
+
+export function reportUnreadable(site: Site, path: string, { cause, fingerprint }: Failure, line = 1, text = cause): HookRecord {
+  const record: HookRecord = {
+    when: "start",
+    event: "unreadable",
+    type: "unreadable",
+    fields: Table.of({ contents: `${cause}: ${fingerprint}` }),
+    text,
+    site,
+    path,
+    source: sourceOf(site.session.host, path, site.plugin),
+    line,
+    pass: newPass(),
+    blinds: true,
+  };
+  site.session.records.push(record);
+  return record;
+}
+
+export function readBytes(site: Site, path: string, limit: number = MAX_FILE_BYTES): Buffer | undefined {
+  const { host, opened } = site.session;
+  const bytes = host.files.read(path, limit);
+  if (bytes !== undefined && !opened.has(path)) opened.set(path, site.tool);
+  if (!isFailure(bytes)) return bytes;
+  reportUnreadable(site, path, bytes);
+  return undefined;
+}
+
+/** One file for each reading that gives a table. A missing or empty file gives none. */
+export function open(site: Site, path: string, format: Format): SettingsFile[] {
+  let parsed = site.session.parsed.get(path);
+  if (parsed?.format !== format) {
+    const bytes = readBytes(site, path, format.maxBytes);
+    if (!bytes) return [];
+    parsed = { format, bytes, readings: format.read(bytes) };
+    // Small files are kept, as the deep readers open the same ones again.
+    if (bytes.length < MIB && site.session.parsed.size < 200) site.session.parsed.set(path, parsed);
+  }
+  const { bytes, readings } = parsed;
+  const budget = { left: CHARACTERS_PER_FILE };
+  reportProblems(site, path, format, bytes, readings);
+  return readings.flatMap(({ value, text }, reading) => {
+    const locate = locator(text);
+    const lineAt = (offset: number): number => locate(offset).line;
+    return value instanceof Table ? [{ path, root: value, site, reading, pass: newPass(), lineAt, bytes, budget }] : [];
+  });
+}
+
+function reportProblems(site: Site, path: string, format: Format, bytes: Buffer, readings: Reading[]): void {
+  // A second reading is mostly noise, but one that hit a limit may have more in it.
+  const reading = readings.find(({ problems }) => problems.some(({ fatal }) => fatal)) ?? readings[0];
+  if (!reading) return;
+  const { problems, value, text } = reading;
+  const isWrongShape = value !== undefined && !(value instanceof Table);
+  const shape: Problem | undefined = isWrongShape ? { cause: "the top level is not an object", offset: 0 } : undefined;
+  const problem = problems.find(({ fatal }) => fatal) ?? problems[0] ?? shape;
+  if (!problem) return;
+  const { line, column } = locator(text)(problem.offset);
+  const said = `${problem.cause} at line ${line}, column ${column}`;
+  if (format.recovers && !problem.fatal && value instanceof Table) {
+    const kinds = problems.map(({ cause }) => cause).sort();
+    const failure = { cause: "syntax", fingerprint: kinds.join() };
+    reportUnreadable(site, path, failure, line, `${said}; the editor runs what it can recover`).blinds = false;
+  } else reportUnreadable(site, path, { cause: "syntax", fingerprint: sha256(reading.fingerprint ?? bytes) }, line, said);
+}
+
+/** The site of a file that this one names. */
+export function onwardFrom({ site, path }: SettingsFile, changes: Partial<Site> = {}): Site {
+  return { ...site, via: [...site.via, sourceOf(site.session.host, path, site.plugin)], ...changes };
+}
+
+export function isSpent(file: SettingsFile): boolean {
+  return file.budget.left < 0;
+}
+
+function weigh(value: Value): number {
+  if (typeof value === "string") return value.length + 8;
+  let weight = 8;
+  if (Array.isArray(value)) for (const item of value) weight += weigh(item);
+  else if (value instanceof Table) for (const [key, inner] of value) weight += key.length + weigh(inner);
+  return weight;
+}
+
+export function add(file: SettingsFile, draft: Draft): void {
+  if (isSpent(file)) return;
+  const { site, path, pass } = file;
+  file.budget.left -= weigh(draft.fields) + weigh([draft.event, draft.matcher ?? "", draft.name ?? "", draft.text]);
+  if (isSpent(file)) {
+    reportUnreadable(site, path, { cause: "more than 64 MiB of hooks", fingerprint: sha256(file.bytes) });
+    return;
+  }
+  const source = sourceOf(site.session.host, path, site.plugin);
+  site.session.records.push({ ...draft, site, path, source, line: file.lineAt(draft.offset), pass });
+}

@@ -1,0 +1,89 @@
+// Tasks that start by themselves, and everything they reach through `dependsOn`.
+import { canonical } from "../../formats/canonical.ts";
+import { memo } from "../../formats/memo.ts";
+import { listOf, Table, type Value } from "../../formats/value.ts";
+import type { SettingsFile, Site, When } from "../reader.ts";
+import { add, isSpent } from "../session.ts";
+import { sourceOf } from "../sources.ts";
+import type { Group, Task } from "./group.ts";
+import { describeTask, providedLaunch, providedName, subjectOf, targetName } from "./task.ts";
+
+const STARTS: readonly { runOn: string; event: string; when: When }[] = [
+  { runOn: "folderopen", event: "folderOpen", when: "start" },
+  { runOn: "worktreecreated", event: "worktreeCreated", when: "event" },
+];
+
+function runOnOf({ table }: Task): string | undefined {
+  return table.table("runOptions")?.string("runOn")?.toLowerCase();
+}
+
+/** The keys under which a task can be depended on. */
+function keysOf({ table }: Task): string[] {
+  const names = [table.string("label"), table.string("taskName"), table.string("identifier"), providedName(table)];
+  const type = table.string("type");
+  return [...names.flatMap((name) => (name === undefined ? [] : [`name ${name}`])), `type ${type}`, `type ${type} ${subjectOf(table)}`];
+}
+
+function keyOf(target: Value): string {
+  if (!(target instanceof Table)) return `name ${targetName(target)}`;
+  const [type, subject, label] = [target.string("type"), subjectOf(target), target.string("label")];
+  return subject !== undefined ? `type ${type} ${subject}` : label !== undefined ? `name ${label}` : `type ${type}`;
+}
+
+/** Reports the tasks of `groups` that start by themselves. Their targets are looked for in `groups` and `others`. */
+export function addStartingTasks(groups: Group[], others: Group[], site: Site): void {
+  const own = groups.flatMap(({ tasks }) => tasks);
+  let index: Map<string, Task[]> | undefined;
+  const reached = new Set<Task>();
+  const followed = new Set<string>();
+  // A task in the user's files that a folder's task reaches belongs to the folder's scope.
+  const inScope = ({ file }: Task, from: Task): SettingsFile => {
+    const via = file === from.file ? site.via : [...site.via, sourceOf(site.session.host, from.file.path)];
+    return { ...file, site: { ...site, base: file.site.base, via } };
+  };
+  const report = (task: Task, from: Task, when: When, event: string): void => {
+    const file = inScope(task, from);
+    if (!isSpent(file)) add(file, { when, event, ...describeTask({ ...task, file }) });
+  };
+  for (const { runOn, event, when } of STARTS) {
+    const starting = own.filter((task) => runOnOf(task) === runOn);
+    for (const task of starting) report(task, task, when, event);
+    const queue = starting.filter((task) => !reached.has(task));
+    for (const task of queue) reached.add(task);
+    for (const task of queue) {
+      for (const target of listOf(task.table.get("dependsOn"))) {
+        const key = keyOf(target);
+        index ??= indexTasks([...own, ...others.flatMap(({ tasks }) => tasks)]);
+        const matches = index.get(key);
+        const visit = matches ? key : `${task.file.path} ${task.file.pass} ${canonical(target)}`;
+        if (followed.has(visit)) continue;
+        followed.add(visit);
+        if (!matches) addMissing(inScope(task, task), task, target, when);
+        for (const match of matches ?? []) {
+          if (reached.has(match)) continue;
+          reached.add(match);
+          queue.push(match);
+          report(match, task, when, "dependsOn");
+        }
+      }
+    }
+  }
+}
+
+function indexTasks(tasks: Task[]): Map<string, Task[]> {
+  const index = new Map<string, Task[]>();
+  for (const task of tasks) for (const key of new Set(keysOf(task))) memo(index, key, () => []).push(task);
+  return index;
+}
+
+/** A target that no file defines may still be one that an extension detects, such as `npm: build`. */
+function addMissing(file: SettingsFile, { table }: Task, target: Value, when: When): void {
+  const name = targetName(target);
+  const [, type, script = ""] = /^(npm|gulp|grunt|jake): (.+)/.exec(name) ?? [];
+  const [subject, path] = script.split(" - ", 2);
+  const typed = target instanceof Table ? target : type ? Table.of({ type, script: subject, path }) : undefined;
+  const launch = typed && providedLaunch(typed, { file });
+  const text = `${launch?.text ?? name} (defined in no tasks file)`;
+  const offset = table.offsetOf("dependsOn");
+  add(file, { when, event: "dependsOn", name, type: "unresolved", fields: Table.of({ target }), text, offset, runs: launch?.runs });
+}

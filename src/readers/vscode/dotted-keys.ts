@@ -1,0 +1,37 @@
+import { MAX_DEPTH, Table, type Value } from "../../formats/value.ts";
+
+/** Holds the keys that could not be applied. No file can spell it, as it has a dot. */
+export const UNAPPLIED = ".unapplied";
+
+/**
+ * Splits top-level keys on dots, in order, as the editor does. A key may reach into a list, as `tasks.0.command`
+ * does; one that leads through a plain value is dropped. The values of `flat` are changed in place.
+ */
+export function splitDottedKeys(flat: Table): Table {
+  const root = Table.at(flat.offset);
+  const unapplied = new Table();
+  for (const [key, value] of flat) {
+    const names = key.split(".", MAX_DEPTH + 1);
+    const offset = flat.offsetOf(key);
+    if (names.length > MAX_DEPTH || !assign(root, names, value, offset)) unapplied.put(key, value, offset);
+  }
+  return unapplied.size > 0 ? root.set(UNAPPLIED, unapplied) : root;
+}
+
+/** False for a key that the editor would apply to a list in a way that a list here cannot hold. */
+function assign(root: Table, names: string[], value: Value, offset: number): boolean {
+  let parent: Value | undefined = root;
+  for (const [index, name] of names.entries()) {
+    const isLast = index === names.length - 1;
+    if (parent instanceof Table) {
+      if (isLast || !parent.has(name)) parent.put(name, isLast ? value : Table.at(offset), offset);
+      parent = parent.get(name);
+    } else if (Array.isArray(parent)) {
+      const slot = Number(name);
+      if (!Number.isInteger(slot) || String(slot) !== name || slot < 0 || slot > parent.length) return false;
+      if (isLast || slot === parent.length) parent[slot] = isLast ? value : Table.at(offset);
+      parent = parent[slot];
+    } else break;
+  }
+  return true;
+}
