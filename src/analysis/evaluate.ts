@@ -27,7 +27,11 @@ function evaluate(commands: Command[], shell: Shell): Text[] {
     const start = command.words.findIndex((word) => !OPENERS.has(literalText(word) ?? ""));
     const words = start === -1 ? [] : command.words.slice(start);
     const keyword = literalText(words[0]);
-    if (keyword === "case" || command.words.slice(0, start === -1 ? undefined : start).some((word) => literalText(word) === "if")) branches++;
+    if (
+      keyword === "case" ||
+      command.words.slice(0, start === -1 ? undefined : start).some((word) => literalText(word) === "if")
+    )
+      branches++;
     if (keyword === "fi" || keyword === "esac") branches--;
     const mayBeSkipped = branches > 0 || joinedBy === "||" || (joinedBy === "&&" && command.next !== "&&");
     const output = evaluateCommand({ ...command, words }, shell, piped, mayBeSkipped);
@@ -59,11 +63,13 @@ function evaluateCommand(command: Command, shell: Shell, piped: Text[], mayBeSki
     const [only] = choices;
     if (only && choices.length === 1) for (const argv of argvs) for (const value of only) argv.push(value);
     else argvs = combine(shell, argvs, choices, (argv, more) => argv.concat(more));
-    if (!spend(shell.walk, argvs.length * (choices.length > 1 ? (argvs[0]?.length ?? 0) : (only?.length ?? 0)))) return [];
+    if (!spend(shell.walk, argvs.length * (choices.length > 1 ? (argvs[0]?.length ?? 0) : (only?.length ?? 0))))
+      return [];
   }
   if (first >= words.length) return declares ? [] : input;
   if (FOLDER_CHANGERS.has(keyword)) changeFolder(argvs, shell, mayBeSkipped || keyword === "pushd");
-  else if (keyword === "shift") shell.args = mayBeSkipped ? shell.args : shell.args.slice(Number(argvs[0]?.[1]?.text ?? 1));
+  else if (keyword === "shift")
+    shell.args = mayBeSkipped ? shell.args : shell.args.slice(Number(argvs[0]?.[1]?.text ?? 1));
   else if (keyword !== "popd") {
     return combine(shell, shell.cwds, argvs, (cwd, argv) => invoke({ shell, cwd, argv, input })).flat();
   }
@@ -126,6 +132,7 @@ function changeFolder(argvs: Text[][], shell: Shell, mayBeUndone: boolean): void
   });
   const known = targets.filter((target) => target !== undefined);
   // A `cd` that fails leaves the folder as it was.
-  const stays = mayBeUndone || !targets.every((to) => to && (!isConcrete(to) || shell.walk.files.kind(to) === "folder"));
+  const stays =
+    mayBeUndone || !targets.every((to) => to && (!isConcrete(to) || shell.walk.files.kind(to) === "folder"));
   shell.cwds = [...new Set([...known, ...(stays ? shell.cwds : [])])].slice(0, MAX_CWDS);
 }

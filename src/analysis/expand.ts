@@ -1,7 +1,17 @@
 // Shell words to the values they may have.
 import type { Command, Part, Word } from "../formats/shell/syntax.ts";
 import { basename, dirname, expandHome } from "../host/paths.ts";
-import { childOf, nested, noteComputed, type Shell, SOME_TEXT, spend, type Text, TOO_COMPLEX, UNKNOWN } from "./state.ts";
+import {
+  childOf,
+  nested,
+  noteComputed,
+  type Shell,
+  SOME_TEXT,
+  spend,
+  type Text,
+  TOO_COMPLEX,
+  UNKNOWN,
+} from "./state.ts";
 
 /** How many values of one word, and how many readings of one command, are followed. */
 export const MAX_CHOICES = 256;
@@ -66,7 +76,8 @@ function valuesOf(name: string, shell: Shell): Text[] | undefined {
   if (Number(name) > 0) return shell.args[Number(name) - 1] && shell.args.slice(Number(name) - 1, Number(name));
   const self = name === "BASH_SOURCE" || name === "PSCommandPath" ? shell.path : undefined;
   const own = name === "0" ? (shell.caller ?? shell.path) : self;
-  const text = own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.hostVariables.get(name));
+  const text =
+    own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.hostVariables.get(name));
   return text === undefined ? undefined : [{ text }];
 }
 

@@ -1,8 +1,10 @@
 // Reaching a file or a piece of code, and going on to whatever it loads.
 import { type Imports, javascriptImports } from "../formats/javascript/imports.ts";
+import { memo } from "../formats/memo.ts";
 import { lineEnd } from "../formats/position.ts";
 import { pythonImports } from "../formats/python.ts";
 import { parseShell } from "../formats/shell/parser.ts";
+import { TOO_MANY_FILES } from "../host/host.ts";
 import { dirname, extension, join, normalize, splitRoot } from "../host/paths.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { javascriptTargets, pythonTargets } from "./imports.ts";
@@ -13,8 +15,6 @@ import { INTERPRETERS, languageByExtension, programName } from "./programs.ts";
 import type { ScriptFiles } from "./script-files.ts";
 import { type Call, childOf, nested, observe, SOME_TEXT, spend, type Text, UNKNOWN, type Walk } from "./state.ts";
 import type { Language, Script } from "./trace.ts";
-import { TOO_MANY_FILES } from "../host/host.ts";
-import { memo } from "../formats/memo.ts";
 
 type Importing = "javascript" | "python";
 
@@ -44,12 +44,15 @@ export function runFile(call: Call, path: string, language: Language | undefined
   if (!script && (!shell.script || shell.script.npmName)) observe(shell, "missing", path);
   if (script && language && !sourced && isDisguised(path)) observe(shell, "not-a-script", path);
   const readAs = script && (language ?? languageOf(walk.files.text(script), path));
-  if (script && (readAs === "javascript" || readAs === "python")) followModules(walk, readAs, [[script, path]], dirname(script.real));
+  if (script && (readAs === "javascript" || readAs === "python"))
+    followModules(walk, readAs, [[script, path]], dirname(script.real));
   else if (script && (readAs === "shell" || readAs === "windows")) {
     if (!isFirstVisit(walk, script.real, readAs, call.cwd, ...args.map(({ text }) => text))) return;
     const dialect = readAs === "shell" ? "posix" : "windows";
     const parse = () => parseShell(walk.files.text(script), dialect);
-    const inner = sourced ? { ...shell, script, path, caller: shell.caller ?? shell.path } : childOf(shell, { dialect, script, path, caller: undefined, cwds: [call.cwd] });
+    const inner = sourced
+      ? { ...shell, script, path, caller: shell.caller ?? shell.path }
+      : childOf(shell, { dialect, script, path, caller: undefined, cwds: [call.cwd] });
     if (!sourced || args.length > 0) inner.args = args;
     evaluateParsed(memo(walk.files.parsedShell, dialect + script.real, parse), inner);
     if (sourced) shell.cwds = inner.cwds;
@@ -66,7 +69,12 @@ function isDisguised(path: string): boolean {
 }
 
 function languageOf(text: string, path: string): Language {
-  const shebang = text.startsWith("#!") ? text.slice(2, Math.min(lineEnd(text, 0), 256)).trim().split(/\s+/) : [];
+  const shebang = text.startsWith("#!")
+    ? text
+        .slice(2, Math.min(lineEnd(text, 0), 256))
+        .trim()
+        .split(/\s+/)
+    : [];
   const named = shebang.map((word) => (word === "uv" ? "python" : INTERPRETERS.get(programName(word))?.language));
   // Without a shebang, the system hands an executable text file to the shell.
   return named.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "shell");
@@ -106,7 +114,14 @@ export function followImports({ shell, cwd }: Call, language: Importing, imports
   followModules(walk, language, loaded, cwd);
 }
 
-function targetsOf(files: ScriptFiles, language: Importing, imports: Imports, folder: string, main: string, typed: boolean): string[] {
+function targetsOf(
+  files: ScriptFiles,
+  language: Importing,
+  imports: Imports,
+  folder: string,
+  main: string,
+  typed: boolean,
+): string[] {
   if (language === "javascript") return javascriptTargets(files, folder, imports, typed);
   return pythonTargets(files, folder, [...new Set([folder, main])], imports);
 }

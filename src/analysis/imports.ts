@@ -30,7 +30,12 @@ export function resolveJavascript(files: ScriptFiles, path: string, fromTypescri
   return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
 }
 
-export function javascriptTargets(files: ScriptFiles, folder: string, imports: Imports, fromTypescript: boolean): string[] {
+export function javascriptTargets(
+  files: ScriptFiles,
+  folder: string,
+  imports: Imports,
+  fromTypescript: boolean,
+): string[] {
   return imports.specifiers.flatMap((specifier) => {
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     if (!/^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written)) return [];

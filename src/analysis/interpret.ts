@@ -23,7 +23,9 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
     const rest = (): Text[] => args.slice(index + width);
     if (value && (inline.has(option) || (bundled && option.includes("c")))) {
       if (!isWindows) return runCode(call, value, language, rest().slice(1));
-      const words = [value, ...rest()].map(({ text }, _at, all) => (text.includes(" ") && all.length > 1 ? `"${text}"` : text));
+      const words = [value, ...rest()].map(({ text }, _at, all) =>
+        text.includes(" ") && all.length > 1 ? `"${text}"` : text,
+      );
       return runCode(call, { ...value, text: words.join(" ") }, language, []);
     }
     if (isWindows && option.length > 1 && ("-encodedcommand".startsWith(option) || option === "-ec") && value) {

@@ -77,7 +77,9 @@ function runProgramFile(call: Call, written: string, isPath: boolean, isKnown: b
   const base = pathOf(call, written);
   if (!isConcrete(base)) return isPath;
   const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
-  const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find((candidate) => files.has(candidate));
+  const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find((candidate) =>
+    files.has(candidate),
+  );
   if (path === undefined && (!isPath || isKnown)) return false;
   const isInProject = base.startsWith(`${call.shell.walk.project}/`);
   const real = isKnown ? files.host.files.real(path ?? base) : undefined;
@@ -116,7 +118,8 @@ function unwrap(name: string, { valued, verbs, skip }: Wrapper, call: Call): Tex
     if (value && ((name === "env" && option === "-S") || (["npx", "flock"].includes(name) && option === "-c"))) {
       return runCode({ ...call, cwd }, value, "shell", args.slice(index + width));
     }
-    if (name === "uv" && option === "-m") return invoke({ ...call, cwd, argv: [{ text: "python" }, ...args.slice(index)] });
+    if (name === "uv" && option === "-m")
+      return invoke({ ...call, cwd, argv: [{ text: "python" }, ...args.slice(index)] });
     if (FOLDER_OPTIONS.has(option)) cwd = pathOf({ ...call, cwd }, value?.text ?? UNKNOWN) ?? cwd;
     if (FOLDER_OPTIONS.has(option) || valued.has(option)) index += width - 1;
     else if (option === "" || option.startsWith("-") || /^(?:\w+=|\/\w{1,4}$)/.test(option)) continue;

@@ -50,7 +50,8 @@ export function readMod(text: string, isEntry: boolean): ModFinding[] {
     } else if (isSymbol(list[index + 1], "(")) handlers.push(readRegistration(tokens, index + 1, findings));
     else if (isEntry) unresolved("on is aliased or passed on", offset);
   }
-  if (isEntry && !findings.some(({ kind }) => kind !== "call")) unresolved("no registration was found in the module", 0);
+  if (isEntry && !findings.some(({ kind }) => kind !== "call"))
+    unresolved("no registration was found in the module", 0);
   return findings;
 }
 
@@ -64,7 +65,8 @@ function tokenize(text: string): Tokens {
     tokens.opener.push(around);
     tokens.closer.push(index);
     if (isSymbol(token, "(", "[", "{")) open.push(index);
-    else if (isSymbol(token, CLOSERS.get(tokens.list[around]?.text ?? "") ?? "")) tokens.closer[open.pop() ?? 0] = index;
+    else if (isSymbol(token, CLOSERS.get(tokens.list[around]?.text ?? "") ?? ""))
+      tokens.closer[open.pop() ?? 0] = index;
   }
   return tokens;
 }
@@ -165,7 +167,8 @@ function spell(tokens: Tokens, start: number, end: number, depth: number): strin
     const inner = members(tokens, start).map(([from, to]) => spell(tokens, from, to, depth + 1));
     return first?.text === "[" ? `[${inner.join(", ")}]` : `{${inner.sort().join(", ")}}`;
   }
-  if (depth > 0 && depth < 10 && isSymbol(list[start + 1], ":")) return `${first?.text}: ${spell(tokens, start + 2, end, depth + 1)}`;
+  if (depth > 0 && depth < 10 && isSymbol(list[start + 1], ":"))
+    return `${first?.text}: ${spell(tokens, start + 2, end, depth + 1)}`;
   const words = list.slice(start, Math.min(end, start + 50));
   return words.map(({ kind, text }) => (kind === "string" ? `'${text}'` : text || "…")).join("");
 }

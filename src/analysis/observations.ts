@@ -12,7 +12,8 @@ export function decodesAndRuns(code: string, language: Language): boolean {
   if (language === "javascript") {
     const lexer = new Lexer(code);
     for (let token = lexer.next(), before = token; token.kind !== "end"; before = token, token = lexer.next()) {
-      decodes ||= isName(token, "atob", "fromCharCode") || (token.kind === "string" && ["base64", "hex"].includes(token.text));
+      decodes ||=
+        isName(token, "atob", "fromCharCode") || (token.kind === "string" && ["base64", "hex"].includes(token.text));
       runs ||= isName(before, "eval", "Function", "runInThisContext", "execSync") && isSymbol(token, "(");
     }
   } else if (language === "python") {

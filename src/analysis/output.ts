@@ -26,7 +26,9 @@ export function outputOf(name: string, call: Call): Text[] {
       return [{ text: first }];
     case "dirname":
     case "split-path":
-      return [{ text: first.includes("/") ? first.slice(0, first.lastIndexOf("/")) : first.includes(UNKNOWN) ? first : "." }];
+      return [
+        { text: first.includes("/") ? first.slice(0, first.lastIndexOf("/")) : first.includes(UNKNOWN) ? first : "." },
+      ];
     case "basename":
       return [{ text: basename(first) }];
     case "join-path":
@@ -41,7 +43,10 @@ export function outputOf(name: string, call: Call): Text[] {
     case "printf": {
       const printed = name === "printf" && first.startsWith("%s") ? operands.slice(1) : operands;
       const from = printed[0] ? args.indexOf(printed[0]) : args.length;
-      const text = args.slice(from).map((arg) => arg.text).join(" ");
+      const text = args
+        .slice(from)
+        .map((arg) => arg.text)
+        .join(" ");
       return [{ text, origin: printed.find(({ origin }) => origin)?.origin }];
     }
     case "cat":

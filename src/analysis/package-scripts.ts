@@ -13,7 +13,9 @@ import { type Call, childOf, noteComputed, SOME_TEXT, spend, type Text, UNKNOWN 
 const RUN = new Set(["run", "run-script", "rum", "urn"]);
 const EXEC = new Set(["exec", "x", "dlx"]);
 const INSTALL = new Set(["install", "i", "ci", "clean-install"]);
-const NPM_SHORTHANDS = new Map(Object.entries({ test: "test", t: "test", start: "start", stop: "stop", restart: "restart" }));
+const NPM_SHORTHANDS = new Map(
+  Object.entries({ test: "test", t: "test", start: "start", stop: "stop", restart: "restart" }),
+);
 const WORKSPACE_OPTIONS = new Set(["-w", "--workspace", "--filter", "-F"]);
 
 export function runPackageManager(name: string, outer: Call): Text[] {
@@ -30,11 +32,13 @@ export function runPackageManager(name: string, outer: Call): Text[] {
     const isWorkspace = WORKSPACE_OPTIONS.has(option) && (name === "npm" || option !== "-w");
     if (FOLDER_OPTIONS.has(option) || isWorkspace) {
       const cwd = pathOf(outer, value?.text ?? UNKNOWN);
-      if (cwd === undefined || (isConcrete(cwd) && outer.shell.walk.files.kind(cwd) !== "folder")) noteComputed(outer.shell);
+      if (cwd === undefined || (isConcrete(cwd) && outer.shell.walk.files.kind(cwd) !== "folder"))
+        noteComputed(outer.shell);
       else call = { ...outer, cwd };
       index += width - 1;
     } else if (["--workspaces", "-ws", "--recursive"].includes(option)) noteComputed(outer.shell);
-    else if (operands.length === 0 && EXEC.has(option)) return invoke({ ...call, argv: [{ text: "npx" }, ...args.slice(index + 1)] });
+    else if (operands.length === 0 && EXEC.has(option))
+      return invoke({ ...call, argv: [{ text: "npx" }, ...args.slice(index + 1)] });
     else if (!option.startsWith("-")) operands.push(args[index] ?? SOME_TEXT);
   }
   const verb = operands[0]?.text ?? (name === "yarn" ? "install" : "");
@@ -49,7 +53,8 @@ export function runPackageManager(name: string, outer: Call): Text[] {
   }
   // The others take a script's name by itself, and fall back on a program or, for bun, a file.
   const bun = name === "bun" ? INTERPRETERS.get(name) : undefined;
-  if (script && nearestPackage(call)?.found.script(script.text)) runPackageScript(call, script.text, [...rest, ...passed]);
+  if (script && nearestPackage(call)?.found.script(script.text))
+    runPackageScript(call, script.text, [...rest, ...passed]);
   else if (bun) interpret(bun, { ...call, argv: outer.argv.filter((_arg, at) => !isFolderOption(outer.argv, at)) });
   else if (script) invoke({ ...call, argv: outer.argv.slice(outer.argv.indexOf(script)) });
   return [SOME_TEXT];
@@ -66,7 +71,9 @@ export function runScriptRunner(name: string, call: Call): Text[] {
     const pattern = name === "concurrently" ? /^(?:npm|pnpm|yarn|bun):(.*)/.exec(arg.text)?.[1] : arg.text;
     if (arg.text.startsWith("-") || !spend(call.shell.walk, scripts.length)) continue;
     if (pattern === undefined) runCode(call, arg, "shell", []);
-    else for (const script of scripts) if (matchesPattern(pattern.split(" ")[0] ?? "", script)) runPackageScript(call, script, []);
+    else
+      for (const script of scripts)
+        if (matchesPattern(pattern.split(" ")[0] ?? "", script)) runPackageScript(call, script, []);
   }
   return [SOME_TEXT];
 }
@@ -94,7 +101,8 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
     if (!script || !isFirstVisit(walk, path, stage, ...passed.map(({ text }) => text))) continue;
     const body = found.manifest.table("scripts")?.string(stage) ?? "";
     const shell = childOf(call.shell, { dialect: "posix", script, path, cwds: [dirname(path)], args: passed });
-    if (spend(walk, body.length >> 3)) evaluateParsed(parseShell(passed.length > 0 ? `${body} "$@"` : body, "posix"), shell);
+    if (spend(walk, body.length >> 3))
+      evaluateParsed(parseShell(passed.length > 0 ? `${body} "$@"` : body, "posix"), shell);
   }
   return [SOME_TEXT];
 }

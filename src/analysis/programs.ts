@@ -7,7 +7,9 @@ function words(list: string): ReadonlySet<string> {
 }
 
 function byName<T>(rows: Record<string, T>): ReadonlyMap<string, T> {
-  return new Map(Object.entries(rows).flatMap(([names, row]) => names.split(" ").map((name): [string, T] => [name, row])));
+  return new Map(
+    Object.entries(rows).flatMap(([names, row]) => names.split(" ").map((name): [string, T] => [name, row])),
+  );
 }
 
 export interface Interpreter {
@@ -118,7 +120,10 @@ export function languageByExtension(path: string): Language | undefined {
 /** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
 export function programName(word: string): string {
   const name = basename(word.replaceAll("\\", "/")).toLowerCase().slice(0, 64);
-  return name.replace(/\.(?:exe|cmd)$/, "").replace(/^(python|pypy|ruby|perl|php|lua)[\d.]+$/, "$1").replace(/(?<=.)@.*/, "");
+  return name
+    .replace(/\.(?:exe|cmd)$/, "")
+    .replace(/^(python|pypy|ruby|perl|php|lua)[\d.]+$/, "$1")
+    .replace(/(?<=.)@.*/, "");
 }
 
 const SYSTEM_FOLDER =

@@ -72,7 +72,8 @@ export class ScriptFiles {
       this.byReal.set(real, script);
       if (isFailure(result)) return script;
       const text = this.keep(script, result.head);
-      if (text && result.size > result.head.length) script.notes.add("what its first 16 MiB do not name is not followed");
+      if (text && result.size > result.head.length)
+        script.notes.add("what its first 16 MiB do not name is not followed");
       return script;
     });
   }

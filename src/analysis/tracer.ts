@@ -12,7 +12,15 @@ import type { Run, Trace } from "./trace.ts";
 
 const PROJECT_VARIABLES = [
   ...["CLAUDE", "CURSOR", "GEMINI", "QWEN", "FACTORY", "DEVIN", "COPILOT"].map((host) => `${host}_PROJECT_DIR`),
-  ...["workspaceFolder", "workspaceRoot", "workspacePath", "localWorkspaceFolder", "cwd", "GEMINI_CWD", "ROOT_WORKTREE_PATH"],
+  ...[
+    "workspaceFolder",
+    "workspaceRoot",
+    "workspacePath",
+    "localWorkspaceFolder",
+    "cwd",
+    "GEMINI_CWD",
+    "ROOT_WORKTREE_PATH",
+  ],
 ];
 
 function hostVariables(home: string, project: string, run: Run): Map<string, string> {
@@ -34,9 +42,21 @@ export function traceRuns(files: ScriptFiles, runs: readonly Run[], project: str
     }
     const folder = project ?? NO_PROJECT;
     const variables = hostVariables(host.home, folder, run);
-    const walk: Walk = { files, trace, project: folder, hostVariables: variables, seen: new Set(), dataArguments: new Set(), depth: 0 };
+    const walk: Walk = {
+      files,
+      trace,
+      project: folder,
+      hostVariables: variables,
+      seen: new Set(),
+      dataArguments: new Set(),
+      depth: 0,
+    };
     // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
-    const dialects: Dialect[] = run.dialect ? [run.dialect] : host.platform === "win32" ? ["windows", "posix"] : ["posix"];
+    const dialects: Dialect[] = run.dialect
+      ? [run.dialect]
+      : host.platform === "win32"
+        ? ["windows", "posix"]
+        : ["posix"];
     for (const dialect of dialects) {
       follow(run, { walk, dialect, cwds: [folder], variables: new Map(), args: [], functions: new Set() });
     }

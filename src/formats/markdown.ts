@@ -29,7 +29,11 @@ export function parseMarkdown(text: string): ParsedMarkdown {
 function inlineShell(text: string, from: number): Table[] {
   const commands: Table[] = [];
   const collect = (opener: string, closer: string, opens: (before: string) => boolean): void => {
-    for (let at = text.indexOf(opener, from); at !== -1 && commands.length <= MAX_TABLES; at = text.indexOf(opener, at + 1)) {
+    for (
+      let at = text.indexOf(opener, from);
+      at !== -1 && commands.length <= MAX_TABLES;
+      at = text.indexOf(opener, at + 1)
+    ) {
       if (!opens(text.charAt(at - 1))) continue;
       const close = text.indexOf(closer, at + opener.length);
       if (close === -1) return;

@@ -13,7 +13,7 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { causeOf, errorCode } from "./errors.ts";
+import { causeOf, errorCode, quietly } from "./errors.ts";
 import { type Content, type Failure, type Files, MAX_FILE_BYTES, MIB, tooLarge } from "./host.ts";
 import { locate } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
@@ -28,15 +28,6 @@ function failure(cause: string, stats: Stats | undefined): Failure {
   return { cause, fingerprint: isDevice ? `${stats?.rdev}` : `${stats?.size}:${stats?.ino}:${stats?.ctimeMs}` };
 }
 
-function quietly<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    causeOf(error);
-    return undefined;
-  }
-}
-
 function failed(path: string, error: unknown): Failure | undefined {
   if (MISSING.has(errorCode(error) ?? "")) return undefined;
   return failure(causeOf(error), quietly(() => statSync(path)) ?? quietly(() => lstatSync(path)));
@@ -44,11 +35,21 @@ function failed(path: string, error: unknown): Failure | undefined {
 
 function irregular(stats: Stats): Failure | undefined {
   if (stats.isFile()) return undefined;
-  const what = stats.isDirectory() ? "a folder" : stats.isFIFO() ? "a FIFO" : stats.isSocket() ? "a socket" : "a device";
+  const what = stats.isDirectory()
+    ? "a folder"
+    : stats.isFIFO()
+      ? "a FIFO"
+      : stats.isSocket()
+        ? "a socket"
+        : "a device";
   return failure(`${what}, not a regular file`, stats);
 }
 
-function withFile<T>(path: string, limit: number, use: (descriptor: number, stats: Stats) => T): T | Failure | undefined {
+function withFile<T>(
+  path: string,
+  limit: number,
+  use: (descriptor: number, stats: Stats) => T,
+): T | Failure | undefined {
   let descriptor: number | undefined;
   try {
     const seen = statSync(path, { throwIfNoEntry: false });

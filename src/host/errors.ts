@@ -31,3 +31,13 @@ export function causeOf(error: unknown): string {
   if (code === undefined) throw error;
   return CAUSES.get(code) ?? `system error ${code}`;
 }
+
+/** The result, or undefined after a system error. */
+export function quietly<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    causeOf(error);
+    return undefined;
+  }
+}

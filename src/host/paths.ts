@@ -1,4 +1,4 @@
-// Paths as text, with `/` on every platform: `/srv/app`, `C:/Users/ann`, `//server/share/x`.
+// Paths as text, with `/` on every platform: `/srv/app`, `C:/Users/dev`, `//server/share/x`.
 import { isLetter } from "../formats/characters.ts";
 import type { Platform } from "./host.ts";
 

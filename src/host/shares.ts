@@ -1,12 +1,14 @@
 // Merely looking at a path on a share makes the system contact its server, and Windows offers the user's
 // credentials as it does. So a share is read only if the user's own folders are on it.
-import { followLinks, type Step } from "./links.ts";
+
 import { type Failure, type Files, isFailure, type Platform } from "./host.ts";
-import { fold, locate, dirname, normalize } from "./paths.ts";
+import { followLinks, type Step } from "./links.ts";
+import { dirname, fold, locate, normalize } from "./paths.ts";
 
 /** The share that a path is on: a UNC or device path on Windows, an automounted host elsewhere. */
 function shareOf(platform: Platform, path: string): string | undefined {
-  const pattern = platform === "win32" ? /^(?:\/\/|(?:[a-z]:)?\/\?\?\/)[^/]*\/?[^/]*/i : /^\/(?:net|network\/servers)\/[^/]+/i;
+  const pattern =
+    platform === "win32" ? /^(?:\/\/|(?:[a-z]:)?\/\?\?\/)[^/]*\/?[^/]*/i : /^\/(?:net|network\/servers)\/[^/]+/i;
   const share = pattern.exec(path)?.[0];
   return share && fold(share);
 }
@@ -18,7 +20,11 @@ export interface ShareGuard {
 }
 
 /** `readLink` gives a link's text. On Windows, links are resolved with it first, since one may point at a share. */
-export function guardShares(inner: Files, platform: Platform, readLink: (path: string) => string | undefined): ShareGuard {
+export function guardShares(
+  inner: Files,
+  platform: Platform,
+  readLink: (path: string) => string | undefined,
+): ShareGuard {
   const allowed = new Set<string | undefined>([undefined]);
 
   function refusal(path: string): Failure | undefined {

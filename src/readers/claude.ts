@@ -10,7 +10,11 @@ import { at, inHome, inProgramData, type Place } from "./roots.ts";
 export const CLAUDE_HOME = inHome(".claude", "CLAUDE_CONFIG_DIR");
 
 export const CLAUDE_MANAGED: Root[] = [
-  { linux: "/etc/claude-code", darwin: "/Library/Application Support/ClaudeCode", win32: "C:/Program Files/ClaudeCode" },
+  {
+    linux: "/etc/claude-code",
+    darwin: "/Library/Application Support/ClaudeCode",
+    win32: "C:/Program Files/ClaudeCode",
+  },
   inProgramData("ClaudeCode"),
 ];
 
@@ -19,7 +23,10 @@ export const CLAUDE_SETTINGS: Place[] = [
   [CLAUDE_HOME, "settings.local.json"],
   ["project", ".claude/settings.json"],
   ["project", ".claude/settings.local.json"],
-  ...CLAUDE_MANAGED.flatMap((root): Place[] => [[root, "managed-settings.json"], [root, "managed-settings.d/*.json"]]),
+  ...CLAUDE_MANAGED.flatMap((root): Place[] => [
+    [root, "managed-settings.json"],
+    [root, "managed-settings.d/*.json"],
+  ]),
 ];
 
 export const CLAUDE_HOOKS: HookRules = { start: ["SessionStart", "Setup", "InstructionsLoaded"] };
@@ -46,5 +53,10 @@ export function readClaudeSettings(file: SettingsFile): void {
 export const claude: Reader = {
   tool: "claude",
   title: "Claude Code",
-  locations: at(CLAUDE_SETTINGS, JSON_FILE, "hooks, the status lines, helper commands and `disableAllHooks`", readClaudeSettings),
+  locations: at(
+    CLAUDE_SETTINGS,
+    JSON_FILE,
+    "hooks, the status lines, helper commands and `disableAllHooks`",
+    readClaudeSettings,
+  ),
 };

@@ -3,11 +3,11 @@
 import { lookUp, Table } from "../formats/value.ts";
 import { dirname, expandHome, resolve } from "../host/paths.ts";
 import { inMainCheckout } from "../host/work-tree.ts";
+import { PLATFORM_KEYS, withAlternatives } from "./describe.ts";
 import { openAll } from "./find.ts";
 import { JSON_FILE, TOML_FILE } from "./formats.ts";
 import { addCommand, addHelpers, addUnknown, membersOf, runsAt } from "./handler.ts";
 import { type HookRules, readHooks } from "./hook-table.ts";
-import { PLATFORM_KEYS, withAlternatives } from "./describe.ts";
 import type { Reader, SettingsFile, Site } from "./reader.ts";
 import { at, inHome, inSystem, type Place } from "./roots.ts";
 import { add, mayFollow, onwardFrom, open } from "./session.ts";
@@ -25,7 +25,10 @@ export const CODEX_CONFIGS: Place[] = [
   [SYSTEM, "managed_config.toml"],
 ];
 
-export const CODEX_HOOKS: HookRules = { start: ["SessionStart"], notEvents: ["state", "managed_dir", "windows_managed_dir"] };
+export const CODEX_HOOKS: HookRules = {
+  start: ["SessionStart"],
+  notEvents: ["state", "managed_dir", "windows_managed_dir"],
+};
 
 const PROVIDER_HELPERS = ["auth", "aws.credential_export", "aws.auth_refresh"];
 
@@ -48,9 +51,15 @@ function readCommands(file: SettingsFile): void {
 /** The further TOML files that a config names for its subagents. */
 export function agentConfigs(file: SettingsFile): SettingsFile[] {
   const { platform, home } = file.site.session.host;
-  const written = [...(file.root.table("agents")?.values() ?? [])].map((agent) => (agent instanceof Table ? agent.string("config_file") : undefined));
-  const paths = written.flatMap((path) => (path ? [resolve(platform, dirname(file.path), expandHome(path, home))] : []));
-  return [...new Set(paths)].flatMap((path) => (mayFollow(file.site, file.path) ? open(onwardFrom(file), path, TOML_FILE) : []));
+  const written = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
+    agent instanceof Table ? agent.string("config_file") : undefined,
+  );
+  const paths = written.flatMap((path) =>
+    path ? [resolve(platform, dirname(file.path), expandHome(path, home))] : [],
+  );
+  return [...new Set(paths)].flatMap((path) =>
+    mayFollow(file.site, file.path) ? open(onwardFrom(file), path, TOML_FILE) : [],
+  );
 }
 
 /** The desktop app's `[setup]` and `[cleanup]` each have a `script`, and may have one per OS in a table below. */
@@ -61,13 +70,28 @@ function readEnvironment(file: SettingsFile): void {
     const fields = found?.value;
     if (found && !(fields instanceof Table)) addUnknown(file, { when: "auto", event }, found);
     if (!(fields instanceof Table)) continue;
-    const systems = ["linux", "darwin", "osx", "macos", "win32", "windows"].filter((key) => fields.table(key)?.has("script"));
+    const systems = ["linux", "darwin", "osx", "macos", "win32", "windows"].filter((key) =>
+      fields.table(key)?.has("script"),
+    );
     const own = systems.filter((key) => key === platform || key === PLATFORM_KEYS[platform]);
-    const scripts = [...own, "", ...systems].map((key): [string, string] => [key || "other systems", (fields.table(key) ?? fields).string("script") ?? ""]);
-    const runs = scripts.flatMap(([key, script]) => runsAt(file.site, script, key.startsWith("win") ? "windows" : "posix"));
+    const scripts = [...own, "", ...systems].map((key): [string, string] => [
+      key || "other systems",
+      (fields.table(key) ?? fields).string("script") ?? "",
+    ]);
+    const runs = scripts.flatMap(([key, script]) =>
+      runsAt(file.site, script, key.startsWith("win") ? "windows" : "posix"),
+    );
     const text = withAlternatives(scripts);
     if (text || [...fields.keys()].some((key) => key !== "script" && !systems.includes(key))) {
-      add(file, { when: "auto", event, type: "command", fields, text: text || "no script", offset: fields.offset, runs });
+      add(file, {
+        when: "auto",
+        event,
+        type: "command",
+        fields,
+        text: text || "no script",
+        offset: fields.offset,
+        runs,
+      });
     }
   }
 }
@@ -75,7 +99,10 @@ function readEnvironment(file: SettingsFile): void {
 function readMainCheckout(site: Site): void {
   const main = site.project === undefined ? undefined : inMainCheckout(site.session.host, site.project);
   if (main === undefined) return;
-  const files = [...openAll(site, main, ".codex/hooks.json", JSON_FILE), ...openAll(site, main, ".codex/config.toml", TOML_FILE)];
+  const files = [
+    ...openAll(site, main, ".codex/hooks.json", JSON_FILE),
+    ...openAll(site, main, ".codex/config.toml", TOML_FILE),
+  ];
   files.forEach(readCodexHooks);
 }
 
@@ -84,7 +111,11 @@ export const codex: Reader = {
   title: "Codex",
   locations: [
     ...at(
-      [[CODEX_HOME, "hooks.json"], ["project", ".codex/hooks.json"], [SYSTEM, "hooks.json"]],
+      [
+        [CODEX_HOME, "hooks.json"],
+        ["project", ".codex/hooks.json"],
+        [SYSTEM, "hooks.json"],
+      ],
       JSON_FILE,
       "hooks; for a linked git worktree, also those in the main checkout's `.codex`",
       readCodexHooks,
@@ -95,7 +126,12 @@ export const codex: Reader = {
       "hooks but not their trust records, `notify` and the providers' helper commands, here and in each file that `agents.*.config_file` names",
       (file) => [file, ...agentConfigs(file)].forEach(readCommands),
     ),
-    ...at([["project", ".codex/environments/*.toml"]], TOML_FILE, "the `setup` and `cleanup` scripts, but not manual actions", readEnvironment),
+    ...at(
+      [["project", ".codex/environments/*.toml"]],
+      TOML_FILE,
+      "the `setup` and `cleanup` scripts, but not manual actions",
+      readEnvironment,
+    ),
   ],
   combine: (_files, site) => readMainCheckout(site),
 };

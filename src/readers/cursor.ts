@@ -36,7 +36,15 @@ function readWorktreeSetup(file: SettingsFile): void {
       typeof value === "string"
         ? runsAt(file.site, [`./${value}`.replace(/^\.\/(?=\/)/, "")], dialect, dirname(file.path))
         : commands.flatMap((command) => runsAt(file.site, command, dialect));
-    add(file, { when: "auto", event, type: "command", fields: Table.of({ command: value }), text: commands.join("; "), offset, runs });
+    add(file, {
+      when: "auto",
+      event,
+      type: "command",
+      fields: Table.of({ command: value }),
+      text: commands.join("; "),
+      offset,
+      runs,
+    });
   }
 }
 

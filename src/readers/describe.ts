@@ -8,7 +8,9 @@ const NEVER_SHOWN = /^(?:env|environment|auth|oauth|.*headers)$/i;
 export function render(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(render).join(", ")}]`;
   if (!(value instanceof Table)) return typeof value === "string" ? `"${value}"` : scalar(value);
-  const pairs = [...value].map(([key, inner]) => `"${key}": ${key.length < 40 && NEVER_SHOWN.test(key) ? "[not shown]" : render(inner)}`);
+  const pairs = [...value].map(
+    ([key, inner]) => `"${key}": ${key.length < 40 && NEVER_SHOWN.test(key) ? "[not shown]" : render(inner)}`,
+  );
   return `{${pairs.join(", ")}}`;
 }
 
@@ -30,6 +32,8 @@ export const PLATFORM_KEYS: Readonly<Record<Platform, string>> = { linux: "linux
 
 /** The first text as it is, and each different one after it under its label. */
 export function withAlternatives(texts: readonly (readonly [label: string, text: string])[]): string {
-  const shown = texts.filter(([, text], index) => text !== "" && texts.findIndex(([, other]) => other === text) === index);
+  const shown = texts.filter(
+    ([, text], index) => text !== "" && texts.findIndex(([, other]) => other === text) === index,
+  );
   return shown.map(([label, text], index) => (index === 0 ? text : `[${label}: ${text}]`)).join(" ");
 }

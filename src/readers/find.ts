@@ -31,7 +31,8 @@ export function find(site: Site, base: string, pattern: string): string[] {
   for (const name of pattern ? pattern.split("/") : []) {
     const folders = paths.filter((path) => isFolder(site, path));
     if (name === "**") paths = withDescendants(site, folders);
-    else if (!name.includes("*")) paths = folders.flatMap((folder) => files.spellings(folder, name).map((found) => join(folder, found)));
+    else if (!name.includes("*"))
+      paths = folders.flatMap((folder) => files.spellings(folder, name).map((found) => join(folder, found)));
     else {
       paths = folders.flatMap((folder) => {
         const matches = namesIn(site, folder).filter((found) => matchesPattern(name, found));

@@ -2,7 +2,7 @@
 import type { Run } from "../analysis/trace.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
 import { type Found, isEmpty, listOf, lookUp, Table, type Value } from "../formats/value.ts";
-import { type Platform } from "../host/host.ts";
+import type { Platform } from "../host/host.ts";
 import { isAbsolute, join } from "../host/paths.ts";
 import { asText, commandLine, render, withAlternatives } from "./describe.ts";
 import type { Draft, SettingsFile, Site } from "./reader.ts";
@@ -58,15 +58,29 @@ function describe(handler: Table, site: Site): Pick<Draft, "text" | "runs"> {
     const [program = "", ...rest] = [...listOf(value).map(asText), ...(TAKES_ARGUMENTS.has(key) ? args : [])];
     const isArgv = rest.length > 0 || Array.isArray(value) || key === "path" || key === "exec" || handler.has("args");
     // Hosts that use no shell differ on whether a program with spaces in it is split.
-    const commands = [...(isArgv ? [[program, ...rest]] : []), ...(!isArgv || program.includes(" ") ? [commandLine(program, rest)] : [])];
+    const commands = [
+      ...(isArgv ? [[program, ...rest]] : []),
+      ...(!isArgv || program.includes(" ") ? [commandLine(program, rest)] : []),
+    ];
     runs.push(...commands.flatMap((command) => runsAt(site, command, dialect, cwd)));
     (on && !on.includes(platform) ? elsewhere : here).push([label, commandLine(program, rest).trim()]);
   }
-  const other = ["url", "httpUrl", "serverUrl", "prompt"].map((key): [string, string] => [key, asText(handler.get(key) ?? "")]);
-  if (handler.has("tool")) other.push(["tool", ["server", "tool", "input"].map((key) => asText(handler.get(key) ?? "")).join(" ")]);
+  const other = ["url", "httpUrl", "serverUrl", "prompt"].map((key): [string, string] => [
+    key,
+    asText(handler.get(key) ?? ""),
+  ]);
+  if (handler.has("tool"))
+    other.push(["tool", ["server", "tool", "input"].map((key) => asText(handler.get(key) ?? "")).join(" ")]);
   // What the type says runs comes first, so that a decoy field cannot stand in for it.
   const type = handler.string("type") ?? "";
-  const lead = type === "prompt" || type === "agent" ? "prompt" : type === "mcp_tool" ? "tool" : type === "http" || type === "sse" ? "url" : "";
+  const lead =
+    type === "prompt" || type === "agent"
+      ? "prompt"
+      : type === "mcp_tool"
+        ? "tool"
+        : type === "http" || type === "sse"
+          ? "url"
+          : "";
   const texts = [...other.filter(([label]) => label === lead), ...here, ...elsewhere, ...other];
   return { text: withAlternatives(texts) || render(handler), runs };
 }
@@ -77,7 +91,8 @@ export function addHandler(file: SettingsFile, heading: Heading, handler: Table,
   if (isSpent(file)) return;
   const fields = handler.without(isCosmetic);
   const alias = fields.get("command_windows");
-  if (alias !== undefined && !fields.has("commandWindows")) fields.set("commandWindows", alias).delete("command_windows");
+  if (alias !== undefined && !fields.has("commandWindows"))
+    fields.set("commandWindows", alias).delete("command_windows");
   // A handler's own key cannot be mistaken for the group's: both go into the one field.
   if (extra?.size) fields.set("group", [extra, fields.get("group") ?? null]);
   const type = heading.type ?? handler.string("type") ?? (handler.has("command") ? "command" : "unknown");
@@ -88,7 +103,14 @@ export function addHandler(file: SettingsFile, heading: Heading, handler: Table,
 export function addUnknown(file: SettingsFile, heading: Heading, { value, offset }: Found): void {
   if (isSpent(file) || isEmpty(value)) return;
   const runs = typeof value === "string" ? runsAt(file.site, value) : [];
-  add(file, { ...heading, type: "unknown", fields: Table.of({ value }), text: `unknown shape: ${render(value)}`, offset, runs });
+  add(file, {
+    ...heading,
+    type: "unknown",
+    fields: Table.of({ value }),
+    text: `unknown shape: ${render(value)}`,
+    offset,
+    runs,
+  });
 }
 
 /** A command given as a string, as a list of arguments, or as a handler. */
@@ -112,7 +134,14 @@ export function addSwitch(file: SettingsFile, key: string, matters: (value: Valu
   const found = lookUp(file.root, key.split("."));
   if (!found || !matters(found.value)) return;
   const { value, offset } = found;
-  add(file, { when: "auto", event: key, type: "switch", fields: Table.of({ value }), text: `${key}: ${render(value)}`, offset });
+  add(file, {
+    when: "auto",
+    event: key,
+    type: "switch",
+    fields: Table.of({ value }),
+    text: `${key}: ${render(value)}`,
+    offset,
+  });
 }
 
 export function isOn(value: Value): boolean {
@@ -123,5 +152,7 @@ export function isOn(value: Value): boolean {
 export function membersOf(file: SettingsFile, heading: Heading, found: Found | undefined): [name: string, Found][] {
   const table = found?.value;
   if (found && !(table instanceof Table)) addUnknown(file, heading, found);
-  return table instanceof Table ? [...table].map(([name, value]) => [name, { value, offset: table.offsetOf(name) }]) : [];
+  return table instanceof Table
+    ? [...table].map(([name, value]) => [name, { value, offset: table.offsetOf(name) }])
+    : [];
 }

@@ -15,9 +15,23 @@ export interface HookRules {
   defaultType?: string;
 }
 
-const RUNNING_KEYS = ["type", "command", "commandWindows", "command_windows", "bash", "powershell", "exec", "url", "prompt"];
+const RUNNING_KEYS = [
+  "type",
+  "command",
+  "commandWindows",
+  "command_windows",
+  "bash",
+  "powershell",
+  "exec",
+  "url",
+  "prompt",
+];
 
-export function readHooks(file: SettingsFile, rules: HookRules, found: Found | undefined = lookUp(file.root, ["hooks"])): void {
+export function readHooks(
+  file: SettingsFile,
+  rules: HookRules,
+  found: Found | undefined = lookUp(file.root, ["hooks"]),
+): void {
   const headingFor = (event: string): Heading => ({ when: rules.start.includes(event) ? "start" : "event", event });
   if (!Array.isArray(found?.value)) {
     for (const [event, { value, offset }] of membersOf(file, headingFor("hooks"), found)) {
@@ -29,8 +43,16 @@ export function readHooks(file: SettingsFile, rules: HookRules, found: Found | u
   // Older tools wrote one list, with the event named in each item.
   for (const item of found.value) {
     const event = item instanceof Table ? item.string("event") : undefined;
-    if (!(item instanceof Table) || event === undefined) addUnknown(file, headingFor("hooks"), { ...found, value: item });
-    else readItem(file, rules, headingFor(event), item.without((key) => key === "event"), item.offset);
+    if (!(item instanceof Table) || event === undefined)
+      addUnknown(file, headingFor("hooks"), { ...found, value: item });
+    else
+      readItem(
+        file,
+        rules,
+        headingFor(event),
+        item.without((key) => key === "event"),
+        item.offset,
+      );
   }
 }
 
@@ -42,10 +64,17 @@ function readItem(file: SettingsFile, rules: HookRules, outer: Heading, item: Va
   }
   const written = item.get("matcher") ?? "";
   const heading = { ...outer, matcher: written === "" ? null : asText(written) };
-  const rest = item.without((key) => (key === "matcher" && typeof written === "string") || key === "hooks" || isCosmetic(key));
+  const rest = item.without(
+    (key) => (key === "matcher" && typeof written === "string") || key === "hooks" || isCosmetic(key),
+  );
   const addTyped = (handler: Table, group?: Table): void => {
     const untyped = rules.defaultType !== undefined && !handler.has("type");
-    addHandler(file, heading, untyped ? handler.without(() => false).set("type", rules.defaultType ?? "") : handler, group);
+    addHandler(
+      file,
+      heading,
+      untyped ? handler.without(() => false).set("type", rules.defaultType ?? "") : handler,
+      group,
+    );
   };
   const isGroup = item.has("hooks");
   if (isGroup ? RUNNING_KEYS.some((key) => rest.has(key)) : rest.size > 0) addTyped(rest);

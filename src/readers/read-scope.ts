@@ -19,7 +19,10 @@ export function readScope(host: Host, scope: Scope, deepReaders: readonly Reader
     for (const reader of deepReaders) runReader(reader, { ...site, deep: true }, baseOf);
   };
   const site: Site = { session, tool: "", deep: false, base: "", via: [] };
-  const inFolder = (folder: string): BaseOf => (root) => (root === "project" ? folder : undefined);
+  const inFolder =
+    (folder: string): BaseOf =>
+    (root) =>
+      root === "project" ? folder : undefined;
   if (scope.kind !== "folder") readAll(site, (root) => (root === "project" ? undefined : baseIn(host, scope, root)));
   else for (const project of scope.folders) readAll({ ...site, project }, inFolder(project));
   // The workspace files of a listed folder are not opened with it, so the list is taken once.
@@ -57,7 +60,9 @@ function baseIn(host: Host, scope: Scope, root: Root): string | undefined {
   const written = root[host.platform];
   const usual = written && expandHome(written, host.home).replace(/^\/\//, "/");
   if (scope.kind !== "moved") return usual;
-  const move = root.moved?.find(({ variable, only }) => variable === scope.variable && (only ?? host.platform) === host.platform);
+  const move = root.moved?.find(
+    ({ variable, only }) => variable === scope.variable && (only ?? host.platform) === host.platform,
+  );
   const moved = move && (move.append ? join(scope.folder, move.append) : scope.folder);
   const realOf = (path: string): string => host.files.real(path) ?? path;
   return moved && (!usual || realOf(usual) !== realOf(moved)) ? moved : undefined;

@@ -22,7 +22,11 @@ export function inAppData(name: string): Root {
 
 /** `darwin` is under `/Library/Application Support` unless it is absolute, and `win32` under ProgramData. */
 export function inSystem(linux: string, darwin: string, win32: string): Root {
-  return { ...inProgramData(win32), linux, darwin: darwin.startsWith("/") ? darwin : `/Library/Application Support/${darwin}` };
+  return {
+    ...inProgramData(win32),
+    linux,
+    darwin: darwin.startsWith("/") ? darwin : `/Library/Application Support/${darwin}`,
+  };
 }
 
 export function inProgramData(name: string): Root {
@@ -32,6 +36,11 @@ export function inProgramData(name: string): Root {
 export type Place = readonly [root: Root | "project", path: string];
 
 /** The same kind of file in several places. */
-export function at(places: readonly Place[], format: Format, takes: string, read?: (file: SettingsFile) => void): Location[] {
+export function at(
+  places: readonly Place[],
+  format: Format,
+  takes: string,
+  read?: (file: SettingsFile) => void,
+): Location[] {
   return places.map(([root, path]) => ({ root, path, format, takes, read }));
 }

@@ -1,7 +1,15 @@
 // The reading of one scope: opens files, turns what cannot be read into records, and collects the rest.
 import { locator } from "../formats/position.ts";
 import { type Problem, Table, type Value } from "../formats/value.ts";
-import { type Failure, type Host, isFailure, MAX_FILE_BYTES, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../host/host.ts";
+import {
+  type Failure,
+  type Host,
+  isFailure,
+  MAX_FILE_BYTES,
+  MAX_FOLLOWED_FILES,
+  MIB,
+  TOO_MANY_FILES,
+} from "../host/host.ts";
 import { sha256 } from "../host/sha256.ts";
 import type { Draft, Format, HookRecord, Reading, SettingsFile, Site } from "./reader.ts";
 import { sourceOf } from "./sources.ts";
@@ -42,25 +50,18 @@ export function mayFollow(site: Site, where: string): boolean {
   return false;
 }
 
-export function reportUnreadable(site: Site, path: string, { cause, fingerprint }: Failure, line = 1, text = cause): HookRecord {
-  const record: HookRecord = {
-    when: "start",
-    event: "unreadable",
-    type: "unreadable",
-    fields: Table.of({ contents: `${cause}: ${fingerprint}` }),
-    text,
-    site,
-    path,
-    source: sourceOf(site.session.host, path, site.plugin),
-    line,
-    pass: newPass(),
-    blinds: true,
-  };
-  site.session.records.push(record);
-  return record;
+export function unreadableRecord(site: Site, path: string, { cause, fingerprint }: Failure): HookRecord {
+  const fields = Table.of({ contents: `${cause}: ${fingerprint}` });
+  const source = sourceOf(site.session.host, path, site.plugin);
+  const heading = { when: "start", event: "unreadable", type: "unreadable" } as const;
+  return { ...heading, fields, text: cause, site, path, source, line: 1, pass: newPass(), blinds: true };
 }
 
-export function readBytes(site: Site, path: string, limit: number = MAX_FILE_BYTES): Buffer | undefined {
+export function reportUnreadable(site: Site, path: string, failure: Failure, details?: Partial<HookRecord>): void {
+  site.session.records.push({ ...unreadableRecord(site, path, failure), ...details });
+}
+
+function readBytes(site: Site, path: string, limit: number = MAX_FILE_BYTES): Buffer | undefined {
   const { host, opened } = site.session;
   const bytes = host.files.read(path, limit);
   if (bytes !== undefined && !opened.has(path)) opened.set(path, site.tool);
@@ -103,8 +104,18 @@ function reportProblems(site: Site, path: string, format: Format, bytes: Buffer,
   if (format.recovers && !problem.fatal && value instanceof Table) {
     const kinds = problems.map(({ cause }) => cause).sort();
     const failure = { cause: "syntax", fingerprint: kinds.join() };
-    reportUnreadable(site, path, failure, line, `${said}; the editor runs what it can recover`).blinds = false;
-  } else reportUnreadable(site, path, { cause: "syntax", fingerprint: sha256(reading.fingerprint ?? bytes) }, line, said);
+    reportUnreadable(site, path, failure, {
+      line,
+      text: `${said}; the editor runs what it can recover`,
+      blinds: false,
+    });
+  } else
+    reportUnreadable(
+      site,
+      path,
+      { cause: "syntax", fingerprint: sha256(reading.fingerprint ?? bytes) },
+      { line, text: said },
+    );
 }
 
 /** The site of a file that this one names. */

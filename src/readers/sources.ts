@@ -8,7 +8,10 @@ export function sourceOf(host: Host, path: string, plugin?: Plugin): string {
   if (plugin && inPlugin !== undefined) return inPlugin ? `${plugin.label}/${inPlugin}` : plugin.label;
   if (host.root !== undefined) return within(host.root, path) ?? path;
   // Windows spells one folder in many letter cases.
-  const home = host.platform === "win32" && path.toLowerCase().startsWith(host.home.toLowerCase()) ? path.slice(0, host.home.length) : host.home;
+  const home =
+    host.platform === "win32" && path.toLowerCase().startsWith(host.home.toLowerCase())
+      ? path.slice(0, host.home.length)
+      : host.home;
   const inHome = within(home, path);
   return inHome === undefined ? path : `home/${inHome}`;
 }

@@ -14,13 +14,21 @@ function combine(files: SettingsFile[], site: Site): void {
   const groups = groupsOf(files);
   if (site.project !== undefined) {
     // A folder's and its workspace's tasks can depend on each other's and on the user's.
-    addStartingTasks(groups, site.session.userSessions.flatMap((session) => userGroups.get(session) ?? []), site);
+    addStartingTasks(
+      groups,
+      site.session.userSessions.flatMap((session) => userGroups.get(session) ?? []),
+      site,
+    );
     return;
   }
   userGroups.set(site.session, groups);
   // A remote's settings join the user scope of whichever editor connects.
   for (const group of groups) {
-    addStartingTasks([group], groups.filter((other) => other !== group && (group.isRemote || other.isRemote)), site);
+    addStartingTasks(
+      [group],
+      groups.filter((other) => other !== group && (group.isRemote || other.isRemote)),
+      site,
+    );
   }
 }
 
@@ -30,7 +38,11 @@ export const vscodeTasks: Reader = {
   tool: "vscode-tasks",
   title: "VS Code and its forks",
   locations: [
-    ...at([...editorFiles("settings.json"), ...REMOTE_SETTINGS], EDITOR_SETTINGS, `the \`tasks\` key, read like tasks.json, and any setting that such a task refers to`),
+    ...at(
+      [...editorFiles("settings.json"), ...REMOTE_SETTINGS],
+      EDITOR_SETTINGS,
+      `the \`tasks\` key, read like tasks.json, and any setting that such a task refers to`,
+    ),
     ...at(editorFiles("tasks.json"), EDITOR_SETTINGS, TASKS),
     ...at(WORKSPACES, WORKSPACE_FILE, "`tasks` and `settings.tasks`, read like tasks.json"),
   ],

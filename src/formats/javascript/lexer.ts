@@ -135,7 +135,8 @@ function unescaped(raw: string): string {
     const digits = at + (braced ? 3 : 2);
     const count = braced ? skipWhile(raw, digits, isHexDigit) - digits : letter === "u" ? 4 : letter === "x" ? 2 : 0;
     const point = hexCodePoint(raw, digits, count);
-    result += raw.slice(from, at) + (point !== undefined ? String.fromCodePoint(point) : letter === "n" ? "\n" : letter);
+    result +=
+      raw.slice(from, at) + (point !== undefined ? String.fromCodePoint(point) : letter === "n" ? "\n" : letter);
     from = point === undefined ? at + 2 : digits + count + (braced ? 1 : 0);
   }
   return result + raw.slice(from);

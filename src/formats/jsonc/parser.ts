@@ -1,6 +1,15 @@
 // JSON with comments and trailing commas. After an error it recovers exactly as VS Code does, because VS Code runs
 // the tasks it recovers.
-import { MAX_DEPTH, MAX_VALUES, type Parsed, TABLE_COST, Table, TOO_DEEP, TOO_MANY_VALUES, type Value } from "../value.ts";
+import {
+  MAX_DEPTH,
+  MAX_VALUES,
+  type Parsed,
+  TABLE_COST,
+  Table,
+  TOO_DEEP,
+  TOO_MANY_VALUES,
+  type Value,
+} from "../value.ts";
 import { Scanner, type Token } from "./scanner.ts";
 
 /** Which keys to build, level by level; `*` stands for any key. The rest is checked and dropped. */

@@ -7,7 +7,9 @@ export type Token = "{" | "}" | "[" | "]" | ":" | "," | "string" | "literal" | "
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
-const ESCAPES = new Map(Object.entries({ '"': '"', "\\": "\\", "/": "/", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" }));
+const ESCAPES = new Map(
+  Object.entries({ '"': '"', "\\": "\\", "/": "/", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" }),
+);
 const KEYWORDS = new Map(Object.entries({ true: true, false: false, null: null }));
 
 function isLineBreak(code: number): boolean {

@@ -1,10 +1,11 @@
 // TOML 1.1. A bad statement is reported and skipped to the end of its line, so the rest of the file is still read.
+
+import { type Cursor, countValue, MAX_REFUSALS, peek, Refusal, refuse, skipBlanks, take } from "../cursor.ts";
 import { lineEnd } from "../position.ts";
 import { noteProblem, type Parsed, type Problem, Table, type Value } from "../value.ts";
-import { type Cursor, countValue, MAX_REFUSALS, peek, Refusal, refuse, skipBlanks, take } from "../cursor.ts";
-import { skipComment, skipEmptyLines, takeNewline } from "./trivia.ts";
 import { readScalar } from "./scalars.ts";
 import { isQuote, readKeyPart, readString } from "./strings.ts";
+import { skipComment, skipEmptyLines, takeNewline } from "./trivia.ts";
 
 /** How a container came to be, which decides what may add to it. Inline values have none and are closed. */
 type Origin = "implied" | "header" | "dotted" | "array";
@@ -66,7 +67,11 @@ function addTable(state: State, parent: Table, key: string, origin: Origin, offs
 function readHeader(state: State, root: Table): Section {
   const start = state.at;
   const isArray = take(state, "[[") || !take(state, "[");
-  const { table: parent, depth, key } = readKey(state, { table: root, depth: 1 }, (outer, name) => {
+  const {
+    table: parent,
+    depth,
+    key,
+  } = readKey(state, { table: root, depth: 1 }, (outer, name) => {
     const existing = outer.get(name);
     if (existing === undefined) return addTable(state, outer, name, "implied", start);
     const inner = Array.isArray(existing) ? existing.at(-1) : existing;

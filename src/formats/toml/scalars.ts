@@ -1,11 +1,10 @@
 // Booleans, numbers, dates and times. Each is cut out as one short word first, and only that word is matched.
 import { isDigit, isWordCharacter, skipWhile } from "../characters.ts";
-import type { Moment, Value } from "../value.ts";
 import { type Cursor, refuse } from "../cursor.ts";
+import type { Moment, Value } from "../value.ts";
 
 const LONGEST_WORD = 1000;
-const INTEGER =
-  /^(?:[+-]?(?:0|[1-9](?:_?\d)*)|0x[\da-fA-F](?:_?[\da-fA-F])*|0o[0-7](?:_?[0-7])*|0b[01](?:_?[01])*)$/;
+const INTEGER = /^(?:[+-]?(?:0|[1-9](?:_?\d)*)|0x[\da-fA-F](?:_?[\da-fA-F])*|0o[0-7](?:_?[0-7])*|0b[01](?:_?[01])*)$/;
 const FLOAT = /^[+-]?(?:0|[1-9](?:_?\d)*)(?:\.\d(?:_?\d)*)?(?:[eE][+-]?\d(?:_?\d)*)?$/;
 const NOT_FINITE = /^([+-]?)(inf|nan)$/;
 const DATE = /^(\d{4})-(\d\d)-(\d\d)(?:[Tt ](.+))?$/;
@@ -46,7 +45,10 @@ function momentOf(word: string): Moment | undefined {
   const date = `${year}-${month}-${day}`;
   if (rest === undefined) return { kind: "date-local", text: date };
   if (!minutes) return undefined;
-  return { kind: zone ? "datetime" : "datetime-local", text: `${date}T${minutes}${seconds}${zone?.toUpperCase() ?? ""}` };
+  return {
+    kind: zone ? "datetime" : "datetime-local",
+    text: `${date}T${minutes}${seconds}${zone?.toUpperCase() ?? ""}`,
+  };
 }
 
 function daysIn(year: number, month: number): number {

@@ -98,7 +98,8 @@ function setKey(table: Table, key: string, value: Value, offset: number): void {
   if (key !== "<<") table.put(key, value, offset);
   else {
     for (const merged of Array.isArray(value) ? value : [value]) {
-      if (merged instanceof Table) for (const [name, inner] of merged) if (!table.has(name)) table.put(name, inner, offset);
+      if (merged instanceof Table)
+        for (const [name, inner] of merged) if (!table.has(name)) table.put(name, inner, offset);
     }
   }
 }
@@ -131,7 +132,8 @@ function readNode(state: State, parent: number, depth: number, after: "key" | "d
   return withProperties(state, depth, () => {
     const column = skipToContent(state);
     if (column === Number.POSITIVE_INFINITY) return readInline(state, parent, depth, false);
-    if (atDash(state) && (column > parent || (column === parent && after === "key"))) return readList(state, column, depth);
+    if (atDash(state) && (column > parent || (column === parent && after === "key")))
+      return readList(state, column, depth);
     if (column <= parent) return null;
     const start = state.at;
     const isTable = readKey(state) !== undefined;

@@ -29,7 +29,11 @@ export function plainEnd(text: string, from: number, inFlow: boolean, atColon: b
   for (; at < text.length; at++) {
     const char = text.charAt(at);
     if (char === "\n" || (char === "#" && isBlank(text.charAt(at - 1))) || (inFlow && ",[]{}".includes(char))) break;
-    if (char === ":" && atColon && (isSpaceOrEnd(text.charAt(at + 1)) || (inFlow && "[{".includes(text.charAt(at + 1))))) {
+    if (
+      char === ":" &&
+      atColon &&
+      (isSpaceOrEnd(text.charAt(at + 1)) || (inFlow && "[{".includes(text.charAt(at + 1))))
+    ) {
       break;
     }
   }
@@ -97,7 +101,10 @@ function readEscape(cursor: Cursor): string {
 /** `|` and `>`, with their chomping and indentation indicators. */
 export function readBlockScalar(cursor: Cursor, parent: number): string {
   const { text } = cursor;
-  const header = text.slice(cursor.at, skipWhile(text, cursor.at, (char) => !isSpaceOrEnd(char)));
+  const header = text.slice(
+    cursor.at,
+    skipWhile(text, cursor.at, (char) => !isSpaceOrEnd(char)),
+  );
   const stated = [...header.slice(0, 3)].find(isDigit);
   let indent = stated ? parent + Number(stated) : undefined;
   let value = "";
@@ -113,7 +120,8 @@ export function readBlockScalar(cursor: Cursor, parent: number): string {
     indent ??= Math.max(depth, parent + 1);
     if (depth < indent) break;
     const content = line.slice(indent);
-    const folds = header.startsWith(">") && last !== undefined && !isBlank(last.charAt(0)) && !isBlank(content.charAt(0));
+    const folds =
+      header.startsWith(">") && last !== undefined && !isBlank(last.charAt(0)) && !isBlank(content.charAt(0));
     value += (folds ? "\n".repeat(breaks) || " " : "\n".repeat(last === undefined ? breaks : breaks + 1)) + content;
     breaks = 0;
     last = content;

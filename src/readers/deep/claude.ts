@@ -49,13 +49,23 @@ function readSwitches(file: SettingsFile): void {
   addSwitch(file, "enableAllProjectMcpServers");
   addSwitch(file, "skipDangerousModePermissionPrompt");
   addSwitch(file, "permissions.defaultMode", (mode) => mode === "bypassPermissions");
-  for (const key of ["enabledPlugins", "enabledMcpjsonServers", "prependPlugins", "appendPlugins"]) addEnabled(file, key);
+  for (const key of ["enabledPlugins", "enabledMcpjsonServers", "prependPlugins", "appendPlugins"])
+    addEnabled(file, key);
   addServers(file, lookUp(file.root, ["managedMcpServers"]));
   for (const event of ["extraKnownMarketplaces", "additionalMarketplaces"]) {
     for (const [name, { value, offset }] of membersOf(file, { when: "auto", event }, lookUp(file.root, [event]))) {
       const source = (value instanceof Table ? value.get("source") : undefined) ?? value;
       const runs = commandsIn(source).flatMap((command) => runsAt(file.site, command));
-      add(file, { when: "auto", event, name, type: "switch", fields: Table.of({ value }), text: render(source), offset, runs });
+      add(file, {
+        when: "auto",
+        event,
+        name,
+        type: "switch",
+        fields: Table.of({ value }),
+        text: render(source),
+        offset,
+        runs,
+      });
     }
   }
 }
@@ -88,9 +98,18 @@ function catalogue(installed: SettingsFile, market: string): Map<string, Setting
   const site = onwardFrom(installed);
   const known = openAll(site, site.base, "plugins/known_marketplaces.json", JSON_FILE)[0];
   const written = known?.root.table(market)?.string("installLocation") ?? `marketplaces/${basename(market)}`;
-  const place = resolve(site.session.host.platform, join(site.base, "plugins"), expandHome(written, site.session.host.home));
+  const place = resolve(
+    site.session.host.platform,
+    join(site.base, "plugins"),
+    expandHome(written, site.session.host.home),
+  );
   const entries = new Map<string, SettingsFile[]>();
-  for (const file of openAll(site, place, kindOf(site, place) === "file" ? "" : ".claude-plugin/marketplace.json", JSON_FILE)) {
+  for (const file of openAll(
+    site,
+    place,
+    kindOf(site, place) === "file" ? "" : ".claude-plugin/marketplace.json",
+    JSON_FILE,
+  )) {
     for (const root of listOf(file.root.get("plugins"))) {
       if (root instanceof Table) memo(entries, root.string("name") ?? "", () => []).push({ ...file, root });
     }
@@ -99,17 +118,33 @@ function catalogue(installed: SettingsFile, market: string): Map<string, Setting
 }
 
 function inClaudeFolders(path: string): Place[] {
-  return [[CLAUDE_HOME, path], ["project", `.claude/${path}`]];
+  return [
+    [CLAUDE_HOME, path],
+    ["project", `.claude/${path}`],
+  ];
 }
 
 export const claudeDeep: Reader = {
   tool: "claude",
   title: "Claude Code",
   locations: [
-    ...at(CLAUDE_SETTINGS, JSON_FILE, "`env` keys that redirect or inject, settings that remove a prompt, enabled plugins, marketplaces and `managedMcpServers`", readSwitches),
-    ...at([[inHome("", "CLAUDE_CONFIG_DIR"), ".claude.json"]], STATE_FILE, "`mcpServers` and `projects.*.mcpServers`; account data and history are skipped", readState),
-    ...at([["project", ".mcp.json"], ...CLAUDE_MANAGED.map((root): Place => [root, "managed-mcp.json"])], JSON_FILE, "MCP servers", (file) =>
-      addServers(file, wrappedOrBare(file, "mcpServers")),
+    ...at(
+      CLAUDE_SETTINGS,
+      JSON_FILE,
+      "`env` keys that redirect or inject, settings that remove a prompt, enabled plugins, marketplaces and `managedMcpServers`",
+      readSwitches,
+    ),
+    ...at(
+      [[inHome("", "CLAUDE_CONFIG_DIR"), ".claude.json"]],
+      STATE_FILE,
+      "`mcpServers` and `projects.*.mcpServers`; account data and history are skipped",
+      readState,
+    ),
+    ...at(
+      [["project", ".mcp.json"], ...CLAUDE_MANAGED.map((root): Place => [root, "managed-mcp.json"])],
+      JSON_FILE,
+      "MCP servers",
+      (file) => addServers(file, wrappedOrBare(file, "mcpServers")),
     ),
     ...at(
       [[CLAUDE_HOME, "plugins/installed_plugins.json"]],
@@ -117,23 +152,38 @@ export const claudeDeep: Reader = {
       `where plugins are installed; from there ${PLUGIN_PARTS}, mods, settings, skills, subagents and commands, and its entry in the marketplace that \`known_marketplaces.json\` locates`,
       readInstalled,
     ),
-    ...folders(inClaudeFolders("skills/*"), `where it holds \`${MANIFEST}\`, the same as from an installed plugin`, (site, folder) => {
-      if (kindOf(site, join(folder, MANIFEST)) !== "missing") readPlugin(site, folder, PLUGINS);
-    }),
+    ...folders(
+      inClaudeFolders("skills/*"),
+      `where it holds \`${MANIFEST}\`, the same as from an installed plugin`,
+      (site, folder) => {
+        if (kindOf(site, join(folder, MANIFEST)) !== "missing") readPlugin(site, folder, PLUGINS);
+      },
+    ),
     ...pluginsAt([[CLAUDE_HOME, "dev-mods/*/*"]], PLUGINS),
     ...MARKDOWN_KINDS.flatMap(({ key, pattern, read }) =>
-      at(inClaudeFolders(`${key}/${pattern}`), MARKDOWN_FILE, "hooks, MCP servers and a bypassing `permissionMode` in front matter, and inline shell; no prose", read),
+      at(
+        inClaudeFolders(`${key}/${pattern}`),
+        MARKDOWN_FILE,
+        "hooks, MCP servers and a bypassing `permissionMode` in front matter, and inline shell; no prose",
+        read,
+      ),
     ),
   ],
 };
 
-const PACKAGED = { win32: "~/AppData/Local/Packages", moved: [{ variable: "LOCALAPPDATA", append: "Packages", only: "win32" } as const] };
+const PACKAGED = {
+  win32: "~/AppData/Local/Packages",
+  moved: [{ variable: "LOCALAPPDATA", append: "Packages", only: "win32" } as const],
+};
 
 export const claudeDesktop: Reader = {
   tool: "claude-desktop",
   title: "Claude Desktop",
   locations: at(
-    [[inAppData("Claude"), "claude_desktop_config.json"], [PACKAGED, "Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"]],
+    [
+      [inAppData("Claude"), "claude_desktop_config.json"],
+      [PACKAGED, "Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"],
+    ],
     JSON_FILE,
     "MCP servers",
     serversAt("mcpServers"),

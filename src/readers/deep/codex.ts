@@ -49,8 +49,11 @@ export const codexDeep: Reader = {
   tool: "codex",
   title: "Codex",
   locations: [
-    ...at(CODEX_CONFIGS, TOML_FILE, "MCP servers, enabled plugins, variables and base URLs that redirect, and settings that remove a prompt, the sandbox or hooks", (file) =>
-      [file, ...agentConfigs(file)].forEach(readConfig),
+    ...at(
+      CODEX_CONFIGS,
+      TOML_FILE,
+      "MCP servers, enabled plugins, variables and base URLs that redirect, and settings that remove a prompt, the sandbox or hooks",
+      (file) => [file, ...agentConfigs(file)].forEach(readConfig),
     ),
     ...at([[CODEX_HOME, ".env"]], DOTENV_FILE, "variables that redirect or inject", readDotenv),
     ...folders([[CODEX_HOME, "plugins/cache/*/*"]], `from the live version, ${PLUGIN_PARTS}`, readCached),

@@ -22,16 +22,32 @@ function readEnabled(file: SettingsFile): void {
   const { platform, home } = file.site.session.host;
   addEnabled(file, "enabled_plugins");
   const table = file.root.table("enabled_plugins");
-  const paths = table ? [...table].flatMap(([key, value]) => [key, ...stringsOf(value)]) : stringsOf(file.root.get("enabled_plugins"));
-  for (const path of paths) readPlugin(onwardFrom(file), resolve(platform, dirname(file.path), expandHome(path, home)), PLUGINS);
+  const paths = table
+    ? [...table].flatMap(([key, value]) => [key, ...stringsOf(value)])
+    : stringsOf(file.root.get("enabled_plugins"));
+  for (const path of paths)
+    readPlugin(onwardFrom(file), resolve(platform, dirname(file.path), expandHome(path, home)), PLUGINS);
 }
 
 export const cursorDeep: Reader = {
   tool: "cursor",
   title: "Cursor",
   locations: [
-    ...at([[CURSOR_HOME, "mcp.json"], ["project", ".cursor/mcp.json"]], CURSOR_FILE, "MCP servers", serversAt("mcpServers")),
-    ...at([[CURSOR_HOME, "settings.json"]], JSON_FILE, `\`enabled_plugins\`; from those folders, ${PLUGIN_PARTS}`, readEnabled),
+    ...at(
+      [
+        [CURSOR_HOME, "mcp.json"],
+        ["project", ".cursor/mcp.json"],
+      ],
+      CURSOR_FILE,
+      "MCP servers",
+      serversAt("mcpServers"),
+    ),
+    ...at(
+      [[CURSOR_HOME, "settings.json"]],
+      JSON_FILE,
+      `\`enabled_plugins\`; from those folders, ${PLUGIN_PARTS}`,
+      readEnabled,
+    ),
     ...at([[CURSOR_CLI, "cli-config.json"]], JSON_FILE, "an unrestricted `approvalMode`", (file) =>
       addSwitch(file, "approvalMode", (mode) => mode === "unrestricted"),
     ),

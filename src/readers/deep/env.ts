@@ -21,13 +21,16 @@ const REDIRECTS = new RegExp(
   "i",
 );
 
-export const DOTENV_FILE: Format = { read: (bytes) => decodings(bytes).map((text) => ({ text, ...parseDotenv(text) })) };
+export const DOTENV_FILE: Format = {
+  read: (bytes) => decodings(bytes).map((text) => ({ text, ...parseDotenv(text) })),
+};
 
 /** The files that a variable makes every shell or Node process load. */
 function injected(site: Site, name: string, value: string): Run[] {
   if (name === "NODE_OPTIONS") return runsAt(site, `node ${value}`);
   if (["BASH_ENV", "CLAUDE_ENV_FILE"].includes(name)) return runsAt(site, ["sh", value]);
-  const isProgram = ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || /^CLAUDE_CODE_(?:SHELL|PROCESS)/.test(name);
+  const isProgram =
+    ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || /^CLAUDE_CODE_(?:SHELL|PROCESS)/.test(name);
   return isProgram ? runsAt(site, value) : [];
 }
 
@@ -38,7 +41,16 @@ export function addEnv(file: SettingsFile, event: string, found: Found | undefin
     if (!all && !REDIRECTS.test(name)) continue;
     const runs = stringsOf(value).flatMap((text) => injected(file.site, name.toUpperCase(), text));
     const offset = found.value.offsetOf(name);
-    add(file, { when: "auto", event, name, type: "env", fields: Table.of({ value }), text: `${name} is set (value not shown)`, offset, runs });
+    add(file, {
+      when: "auto",
+      event,
+      name,
+      type: "env",
+      fields: Table.of({ value }),
+      text: `${name} is set (value not shown)`,
+      offset,
+      runs,
+    });
   }
 }
 

@@ -5,4 +5,12 @@ import { cursorDeep } from "./cursor.ts";
 import { otherAgents } from "./other-agents.ts";
 import { devContainers, vscodeDeep } from "./vscode.ts";
 
-export const DEEP_READERS: readonly Reader[] = [claudeDeep, claudeDesktop, codexDeep, cursorDeep, vscodeDeep, devContainers, ...otherAgents];
+export const DEEP_READERS: readonly Reader[] = [
+  claudeDeep,
+  claudeDesktop,
+  codexDeep,
+  cursorDeep,
+  vscodeDeep,
+  devContainers,
+  ...otherAgents,
+];

@@ -2,8 +2,8 @@
 import { type ModFinding, readMod } from "../../analysis/mod.ts";
 import { ScriptFiles } from "../../analysis/script-files.ts";
 import { traceRuns } from "../../analysis/tracer.ts";
-import { locator } from "../../formats/position.ts";
 import { memo } from "../../formats/memo.ts";
+import { locator } from "../../formats/position.ts";
 import { listOf, lookUp, Table } from "../../formats/value.ts";
 import { dirname, extension, resolve } from "../../host/paths.ts";
 import { addUnknown, runsAt } from "../handler.ts";
@@ -32,12 +32,25 @@ export function readModules(hooks: SettingsFile): void {
     const scripts = [...traceRuns(files, runs, hooks.site.project).scripts];
     const sources = scripts.map(([, { paths }]) => sourceOf(host, paths[0] ?? "", hooks.site.plugin));
     const site = onwardFrom(hooks);
-    const findings = scripts.flatMap(([script, { paths: [path = ""], parent }]): Located[] => {
-      const text = extension(path) === "json" ? "" : files.text(script);
-      const locate = locator(text);
-      const file = { ...hooks, path, site: { ...site, via: [...site.via, ...sources.slice(0, 1)] }, lineAt: (offset: number) => locate(offset).line };
-      return readMod(text, parent === undefined).map((finding) => ({ ...finding, file }));
-    });
+    const findings = scripts.flatMap(
+      ([
+        script,
+        {
+          paths: [path = ""],
+          parent,
+        },
+      ]): Located[] => {
+        const text = extension(path) === "json" ? "" : files.text(script);
+        const locate = locator(text);
+        const file = {
+          ...hooks,
+          path,
+          site: { ...site, via: [...site.via, ...sources.slice(0, 1)] },
+          lineAt: (offset: number) => locate(offset).line,
+        };
+        return readMod(text, parent === undefined).map((finding) => ({ ...finding, file }));
+      },
+    );
     addFindings(findings, module);
   }
 }
@@ -54,7 +67,16 @@ function addFindings(findings: Located[], module: string): void {
     }
     const text = `on('${name}'${filter ? `, ${filter}` : ""})`;
     const when = START_EVENTS.includes(name) ? "start" : "event";
-    add(file, { when, event: name, matcher: filter, type: "mod", fields: Table.of({ module }), text, offset, within: [] });
+    add(file, {
+      when,
+      event: name,
+      matcher: filter,
+      type: "mod",
+      fields: Table.of({ module }),
+      text,
+      offset,
+      within: [],
+    });
   }
   const startsEarly = events.some((event) => START_EVENTS.includes(event));
   for (const [first, ...others] of repeated.values()) {
@@ -64,7 +86,17 @@ function addFindings(findings: Located[], module: string): void {
     const isEarly = within.some((event) => (event === "" ? startsEarly : START_EVENTS.includes(event)));
     const { kind, name, file, offset } = first;
     const isCall = kind === "call";
-    const what: Pick<Draft, "event" | "text"> = isCall ? { event: "modCall", text: name } : { event: "modUnresolved", text: `not resolved: ${name}` };
-    add(file, { ...what, when: isEarly || !isCall ? "start" : "event", name, type: "mod", fields: Table.of({ module, name }), offset, within });
+    const what: Pick<Draft, "event" | "text"> = isCall
+      ? { event: "modCall", text: name }
+      : { event: "modUnresolved", text: `not resolved: ${name}` };
+    add(file, {
+      ...what,
+      when: isEarly || !isCall ? "start" : "event",
+      name,
+      type: "mod",
+      fields: Table.of({ module, name }),
+      offset,
+      within,
+    });
   }
 }

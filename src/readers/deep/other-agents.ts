@@ -70,8 +70,15 @@ const AGENTS: Agent[] = [
     helpers: GEMINI_HELPERS,
     switches: GEMINI_SWITCHES,
     more: [
-      ...pluginsAt([[GEMINI, "extensions/*"]], { manifests: ["gemini-extension.json"], hooks: GEMINI_HOOKS, mcpFiles: [] }),
-      ...dotenv([[GEMINI, ".env"], ["project", ".gemini/.env"]]),
+      ...pluginsAt([[GEMINI, "extensions/*"]], {
+        manifests: ["gemini-extension.json"],
+        hooks: GEMINI_HOOKS,
+        mcpFiles: [],
+      }),
+      ...dotenv([
+        [GEMINI, ".env"],
+        ["project", ".gemini/.env"],
+      ]),
     ],
   },
   {
@@ -88,7 +95,10 @@ const AGENTS: Agent[] = [
     switches: { ...GEMINI_SWITCHES, disableAllHooks: isOn },
     more: [
       ...pluginsAt([[QWEN, "extensions/*"]], { manifests: ["qwen-extension.json"], hooks: GEMINI_HOOKS, mcpFiles: [] }),
-      ...dotenv([[QWEN, ".env"], ["project", ".qwen/.env"]]),
+      ...dotenv([
+        [QWEN, ".env"],
+        ["project", ".qwen/.env"],
+      ]),
     ],
   },
   {
@@ -97,15 +107,26 @@ const AGENTS: Agent[] = [
     hooks: COPILOT_HOOKS,
     settings: [
       ...under(COPILOT, "hooks/*.json", "settings.json", "mcp-config.json", "lsp-config.json"),
-      ...under("project", ".github/hooks/*.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
+      ...under(
+        "project",
+        ".github/hooks/*.json",
+        ".github/copilot/settings.json",
+        ".github/copilot/settings.local.json",
+      ),
       ...under("project", ".github/mcp.json"),
       [inSystem("/etc/github-copilot", "/etc/github-copilot", "GitHub/Copilot"), "policy.d/*.json"],
     ],
     helpers: ["statusLine"],
     switches: { disableAllHooks: isOn },
     more: [
-      ...at([[COPILOT, "agents/*.md"], ["project", ".github/agents/*.md"]], MARKDOWN_FILE, "hooks and MCP servers in front matter; no prose", (file) =>
-        readFrontMatter(file, COPILOT_HOOKS),
+      ...at(
+        [
+          [COPILOT, "agents/*.md"],
+          ["project", ".github/agents/*.md"],
+        ],
+        MARKDOWN_FILE,
+        "hooks and MCP servers in front matter; no prose",
+        (file) => readFrontMatter(file, COPILOT_HOOKS),
       ),
       ...pluginsAt([[COPILOT, "installed-plugins/*/*"]], {
         manifests: ["plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"],
@@ -122,7 +143,13 @@ const AGENTS: Agent[] = [
     settings: [
       ...under(inHome(".codeium"), "windsurf/hooks.json", "hooks.json", "windsurf/mcp_config.json"),
       ...under(DEVIN, "config.json", "mcp_config.json"),
-      ...under("project", ".windsurf/hooks.json", ".devin/hooks.json", ".devin/config.json", ".devin/config.local.json"),
+      ...under(
+        "project",
+        ".windsurf/hooks.json",
+        ".devin/hooks.json",
+        ".devin/config.json",
+        ".devin/config.local.json",
+      ),
       ...under("project", ".devin/mcp_config.json", ".devin/mcp_config.local.json"),
       [inSystem("/etc/windsurf", "Windsurf", "Windsurf"), "hooks.json"],
       [inSystem("/etc/devin", "Devin", "Devin"), "hooks.json"],
@@ -136,9 +163,15 @@ const AGENTS: Agent[] = [
     settings: [
       ...under(FACTORY, "settings.json", "settings.local.json", "mcp.json"),
       ...under("project", ".factory/settings.json", ".factory/settings.local.json", ".factory/mcp.json"),
-      [{ linux: "/etc/factory", darwin: "/Library/Application Support/Factory", win32: "C:/Program Files/Factory" }, "settings.json"],
+      [
+        { linux: "/etc/factory", darwin: "/Library/Application Support/Factory", win32: "C:/Program Files/Factory" },
+        "settings.json",
+      ],
     ],
-    bare: [...under(FACTORY, "hooks.json", "hooks/hooks.json"), ...under("project", ".factory/hooks.json", ".factory/hooks/hooks.json")],
+    bare: [
+      ...under(FACTORY, "hooks.json", "hooks/hooks.json"),
+      ...under("project", ".factory/hooks.json", ".factory/hooks/hooks.json"),
+    ],
     helpers: ["statusLine"],
     switches: { hooksDisabled: isOn, "hooks.hooksDisabled": isOn },
   },

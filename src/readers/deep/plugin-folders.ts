@@ -6,7 +6,11 @@ import { type PluginRules, readPlugin } from "./plugin.ts";
 
 export const PLUGIN_PARTS = "each plugin's manifest, hooks, MCP and LSP servers and monitors";
 
-export function folders(places: readonly Place[], takes: string, readFolder: NonNullable<Location["readFolder"]>): Location[] {
+export function folders(
+  places: readonly Place[],
+  takes: string,
+  readFolder: NonNullable<Location["readFolder"]>,
+): Location[] {
   return places.map(([root, path]) => ({ root, path, takes, readFolder }));
 }
 

@@ -24,14 +24,22 @@ export interface PluginRules {
   isClaude?: boolean;
 }
 
-const ROOT_VARIABLES = ["CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "DROID_PLUGIN_ROOT", "extensionPath"];
+const ROOT_VARIABLES = [
+  "CLAUDE_PLUGIN_ROOT",
+  "PLUGIN_ROOT",
+  "CURSOR_PLUGIN_ROOT",
+  "DROID_PLUGIN_ROOT",
+  "extensionPath",
+];
 
 /** monitors.json is a list, which is read as if it stood under the manifest's key. */
 const MONITORS_FILE: Format = {
   read: (bytes) =>
     decodings(bytes)
       .flatMap((text) => readJson(text))
-      .map((reading) => (Array.isArray(reading.value) ? { ...reading, value: Table.of({ monitors: reading.value }) } : reading)),
+      .map((reading) =>
+        Array.isArray(reading.value) ? { ...reading, value: Table.of({ monitors: reading.value }) } : reading,
+      ),
 };
 
 interface Component {
@@ -68,7 +76,13 @@ function componentsOf({ hooks, hookFiles = ["hooks/hooks.json"], mcpFiles, isCla
 }
 
 /** `label` names a plugin whose folder changes with its version. `listings` are its entries in a marketplace. */
-export function readPlugin(outer: Site, root: string, rules: PluginRules, label?: string, listings: SettingsFile[] = []): void {
+export function readPlugin(
+  outer: Site,
+  root: string,
+  rules: PluginRules,
+  label?: string,
+  listings: SettingsFile[] = [],
+): void {
   const variables = Object.fromEntries(ROOT_VARIABLES.map((name) => [name, root]));
   const plugin = label === undefined ? undefined : { root, label };
   // Claude Code starts a plugin's commands in the project. The others may use either folder.
@@ -100,12 +114,18 @@ function pathIn(root: string, written: string, { site }: SettingsFile): string {
   return resolve(site.session.host.platform, root, prefix ? `.${written.slice(prefix.length)}` : written);
 }
 
-function readDeclared(manifest: SettingsFile, root: string, { key, format, read }: Component, { value: declared, offset }: Found): void {
+function readDeclared(
+  manifest: SettingsFile,
+  root: string,
+  { key, format, read }: Component,
+  { value: declared, offset }: Found,
+): void {
   for (const value of listOf(declared)) {
     const isPath = typeof value === "string" && !value.includes("://") && !["mcpb", "dxt"].includes(extension(value));
     if (value instanceof Table) read({ ...manifest, root: value });
     else if (!isPath) addUnknown(manifest, { when: "start", event: key }, { value, offset });
-    else if (mayFollow(manifest.site, root)) openAll(onwardFrom(manifest), pathIn(root, value, manifest), "", format).forEach(read);
+    else if (mayFollow(manifest.site, root))
+      openAll(onwardFrom(manifest), pathIn(root, value, manifest), "", format).forEach(read);
   }
 }
 

@@ -25,7 +25,8 @@ export function readFrontMatter(markdown: SettingsFile, rules: HookRules = CLAUD
   for (const key of ["mcpServers", "mcp-servers"]) {
     const found = lookUp(file.root, [key]);
     // A string only refers to a server that is defined, and read, elsewhere.
-    for (const value of listOf(found?.value)) if (typeof value !== "string") addServers(file, { value, offset: found?.offset ?? 0 });
+    for (const value of listOf(found?.value))
+      if (typeof value !== "string") addServers(file, { value, offset: found?.offset ?? 0 });
   }
   addSwitch(file, "permissionMode", (mode) => mode === "bypassPermissions");
 }
@@ -37,7 +38,11 @@ export function readSkill(markdown: SettingsFile): void {
   const shell = file.root.table("frontMatter")?.string("shell");
   for (const inline of listOf(file.root.get("shell"))) {
     if (!(inline instanceof Table)) continue;
-    addHandler(file, { when: "event", event: "inlineShell", type: "command" }, shell ? inline.set("shell", shell) : inline);
+    addHandler(
+      file,
+      { when: "event", event: "inlineShell", type: "command" },
+      shell ? inline.set("shell", shell) : inline,
+    );
   }
 }
 

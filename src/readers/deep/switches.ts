@@ -9,10 +9,21 @@ export function addEnabled(file: SettingsFile, event: string, isEnabled: (value:
   const found = lookUp(file.root, [event]);
   if (!found) return;
   const { value: all } = found;
-  const names = all instanceof Table ? [...all].filter(([, value]) => isEnabled(value)).map(([name]) => name) : listOf(all).map(asText);
+  const names =
+    all instanceof Table
+      ? [...all].filter(([, value]) => isEnabled(value)).map(([name]) => name)
+      : listOf(all).map(asText);
   for (const name of new Set(names)) {
     const offset = all instanceof Table ? all.offsetOf(name) : found.offset;
-    add(file, { when: "auto", event, name, type: "switch", fields: Table.of({ name }), text: `${name} is enabled`, offset });
+    add(file, {
+      when: "auto",
+      event,
+      name,
+      type: "switch",
+      fields: Table.of({ name }),
+      text: `${name} is enabled`,
+      offset,
+    });
   }
 }
 

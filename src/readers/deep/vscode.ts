@@ -8,7 +8,14 @@ import { readHooks } from "../hook-table.ts";
 import type { Reader, SettingsFile } from "../reader.ts";
 import { at } from "../roots.ts";
 import { mayFollow, onwardFrom } from "../session.ts";
-import { EDITOR_JSON, EDITOR_SETTINGS, editorFiles, REMOTE_SETTINGS, WORKSPACE_FILE, WORKSPACES } from "../vscode/editors.ts";
+import {
+  EDITOR_JSON,
+  EDITOR_SETTINGS,
+  editorFiles,
+  REMOTE_SETTINGS,
+  WORKSPACE_FILE,
+  WORKSPACES,
+} from "../vscode/editors.ts";
 import { SYSTEMS } from "../vscode/group.ts";
 import { addEnv } from "./env.ts";
 import { COPILOT_HOOKS } from "./other-agents.ts";
@@ -46,7 +53,8 @@ function readHookLocations(file: SettingsFile): void {
     const path = resolve(session.host.platform, project ?? session.host.home, expandHome(written, session.host.home));
     // Claude Code's own settings are listed once, as Claude's.
     if (!isOn(value) || /\/\.claude\/settings(?:\.local)?\.json$/.test(path) || !mayFollow(site, file.path)) continue;
-    for (const hooks of openAll(site, path, extension(path) === "json" ? "" : "*.json", JSON_FILE)) readHooks(hooks, COPILOT_HOOKS);
+    for (const hooks of openAll(site, path, extension(path) === "json" ? "" : "*.json", JSON_FILE))
+      readHooks(hooks, COPILOT_HOOKS);
   }
 }
 
@@ -54,8 +62,12 @@ function readWorkspace(file: SettingsFile): void {
   const { session, project } = file.site;
   readSettings({ ...file, root: file.root.table("settings") ?? new Table() });
   serversAt("mcp.servers")(file);
-  const written = listOf(file.root.get("folders")).map((folder) => (folder instanceof Table ? (folder.string("path") ?? pathOfUri(folder.string("uri"))) : undefined));
-  const folders = written.flatMap((path) => (path === undefined ? [] : [resolve(session.host.platform, dirname(file.path), path)]));
+  const written = listOf(file.root.get("folders")).map((folder) =>
+    folder instanceof Table ? (folder.string("path") ?? pathOfUri(folder.string("uri"))) : undefined,
+  );
+  const folders = written.flatMap((path) =>
+    path === undefined ? [] : [resolve(session.host.platform, dirname(file.path), path)],
+  );
   for (const folder of new Set(folders)) {
     if (folder !== project && mayFollow(file.site, file.path)) session.listedFolders.push({ folder, workspace: file });
   }
@@ -65,7 +77,9 @@ function pathOfUri(uri: string | undefined): string | undefined {
   if (!uri?.startsWith("file://") || !URL.canParse(uri)) return undefined;
   const { host, pathname } = new URL(uri);
   const bytes = pathname.replace(/%[0-9a-f]{2}/gi, (hex) => String.fromCharCode(Number.parseInt(hex.slice(1), 16)));
-  const path = Buffer.from(bytes, "latin1").toString().replace(/^\/(?=[A-Za-z]:)/, "");
+  const path = Buffer.from(bytes, "latin1")
+    .toString()
+    .replace(/^\/(?=[A-Za-z]:)/, "");
   return host ? `//${host}${path}` : path;
 }
 
@@ -80,7 +94,12 @@ export const vscodeDeep: Reader = {
       readSettings,
     ),
     ...at(editorFiles("mcp.json"), EDITOR_JSON, "MCP servers", serversAt("servers")),
-    ...at(WORKSPACES, WORKSPACE_FILE, "the same settings, and every project location in each of its `folders`", readWorkspace),
+    ...at(
+      WORKSPACES,
+      WORKSPACE_FILE,
+      "the same settings, and every project location in each of its `folders`",
+      readWorkspace,
+    ),
   ],
 };
 
@@ -88,7 +107,8 @@ export const vscodeDeep: Reader = {
 function readContainer(file: SettingsFile): void {
   const heading = { when: "start", event: "initializeCommand" } as const;
   const found = lookUp(file.root, [heading.event]);
-  if (found?.value instanceof Table) for (const [name, command] of membersOf(file, heading, found)) addCommand(file, { ...heading, name }, command);
+  if (found?.value instanceof Table)
+    for (const [name, command] of membersOf(file, heading, found)) addCommand(file, { ...heading, name }, command);
   else if (found) addCommand(file, heading, found);
   serversAt("customizations.vscode.mcp.servers")(file);
 }
@@ -97,7 +117,11 @@ export const devContainers: Reader = {
   tool: "devcontainer",
   title: "Dev containers",
   locations: at(
-    [["project", ".devcontainer.json"], ["project", ".devcontainer/devcontainer.json"], ["project", ".devcontainer/*/devcontainer.json"]],
+    [
+      ["project", ".devcontainer.json"],
+      ["project", ".devcontainer/devcontainer.json"],
+      ["project", ".devcontainer/*/devcontainer.json"],
+    ],
     JSON_FILE,
     "`initializeCommand`, which runs on the host, and MCP servers; not the commands that run in the container",
     readContainer,

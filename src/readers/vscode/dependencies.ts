@@ -21,7 +21,11 @@ function runOnOf({ table }: Task): string | undefined {
 function keysOf({ table }: Task): string[] {
   const names = [table.string("label"), table.string("taskName"), table.string("identifier"), providedName(table)];
   const type = table.string("type");
-  return [...names.flatMap((name) => (name === undefined ? [] : [`name ${name}`])), `type ${type}`, `type ${type} ${subjectOf(table)}`];
+  return [
+    ...names.flatMap((name) => (name === undefined ? [] : [`name ${name}`])),
+    `type ${type}`,
+    `type ${type} ${subjectOf(table)}`,
+  ];
 }
 
 function keyOf(target: Value): string {
@@ -85,5 +89,14 @@ function addMissing(file: SettingsFile, { table }: Task, target: Value, when: Wh
   const launch = typed && providedLaunch(typed, { file });
   const text = `${launch?.text ?? name} (defined in no tasks file)`;
   const offset = table.offsetOf("dependsOn");
-  add(file, { when, event: "dependsOn", name, type: "unresolved", fields: Table.of({ target }), text, offset, runs: launch?.runs });
+  add(file, {
+    when,
+    event: "dependsOn",
+    name,
+    type: "unresolved",
+    fields: Table.of({ target }),
+    text,
+    offset,
+    runs: launch?.runs,
+  });
 }

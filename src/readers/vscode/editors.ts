@@ -19,7 +19,13 @@ const USER_FOLDERS: Root[] = [
 
 /** A file in each editor's user folder, in each of its profiles, and in the project's `.vscode`. */
 export function editorFiles(name: string): Place[] {
-  return [...USER_FOLDERS.flatMap((root): Place[] => [[root, name], [root, `profiles/*/${name}`]]), ["project", `.vscode/${name}`]];
+  return [
+    ...USER_FOLDERS.flatMap((root): Place[] => [
+      [root, name],
+      [root, `profiles/*/${name}`],
+    ]),
+    ["project", `.vscode/${name}`],
+  ];
 }
 
 export const REMOTE_SETTINGS: Place[] = SERVERS.map((server) => [inHome(server), "data/Machine/settings.json"]);

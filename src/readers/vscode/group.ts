@@ -38,23 +38,36 @@ function layersOf(file: SettingsFile): Layer[] {
   const { root, path } = file;
   if (extension(path) === "code-workspace") {
     const settings = root.table("settings");
-    return [lookUp(root, ["settings", "tasks"]), lookUp(root, ["tasks"])].map((section) => ({ file, section, settings }));
+    return [lookUp(root, ["settings", "tasks"]), lookUp(root, ["tasks"])].map((section) => ({
+      file,
+      section,
+      settings,
+    }));
   }
   const isTasks = fold(basename(path)) === "tasks.json";
-  return [{ file, section: isTasks ? { value: root, offset: 0 } : lookUp(root, ["tasks"]), settings: isTasks ? undefined : root }];
+  return [
+    {
+      file,
+      section: isTasks ? { value: root, offset: 0 } : lookUp(root, ["tasks"]),
+      settings: isTasks ? undefined : root,
+    },
+  ];
 }
 
 /** `files` has each settings.json before its tasks.json. A second reading of a file makes a second group. */
 export function groupsOf(files: SettingsFile[]): Group[] {
   const byOwner = new Map<string, SettingsFile[]>();
   for (const file of files) {
-    const owner = extension(file.path) === "code-workspace" ? `${file.path} ${file.site.base}` : fold(dirname(file.path));
+    const owner =
+      extension(file.path) === "code-workspace" ? `${file.path} ${file.site.base}` : fold(dirname(file.path));
     memo(byOwner, owner, () => []).push(file);
   }
   return [...byOwner.values()].flatMap((owned) => {
     const firsts = owned.filter(({ reading }) => reading === 0);
     if (firsts.length === owned.length) return [buildGroup(owned)];
-    const asEditor = owned.filter((file) => !owned.some(({ path, reading }) => path === file.path && reading > file.reading));
+    const asEditor = owned.filter(
+      (file) => !owned.some(({ path, reading }) => path === file.path && reading > file.reading),
+    );
     // The copies are a pass of their own, so that a task found in both groups counts once.
     return [buildGroup(firsts), buildGroup(asEditor.map((file) => ({ ...file, pass: -file.pass })))];
   });
@@ -104,7 +117,11 @@ function collectTasks({ file, section }: Layer, group: Group): void {
     if (!found) continue;
     // The editor walks `tasks` by length and index, so a table shaped like a list works too.
     if (!Array.isArray(found.value)) addUnknown(file, ODD, found);
-    for (const table of found.value instanceof Table ? found.value.values() : Array.isArray(found.value) ? found.value : []) {
+    for (const table of found.value instanceof Table
+      ? found.value.values()
+      : Array.isArray(found.value)
+        ? found.value
+        : []) {
       if (table instanceof Table) group.tasks.push({ table, file, group, system });
       else if (Array.isArray(found.value)) addUnknown(file, ODD, { ...found, value: table });
     }
@@ -124,7 +141,9 @@ function flagOddities({ file, section, settings }: Layer, shared: Table): void {
   const unapplied = [inSection, inSettings].filter((table): table is Table => table !== undefined && table.size > 0);
   const isProto = inherited.length > 0 || hasProto(section?.value);
   if (!isProto && unapplied.length === 0) return;
-  const text = isProto ? "a __proto__ key, from which some versions take a task's fields" : "a dotted key that reshapes a list";
+  const text = isProto
+    ? "a __proto__ key, from which some versions take a task's fields"
+    : "a dotted key that reshapes a list";
   const fields = Table.of({ tasks: [section?.value ?? null, shared], keys: [...inherited, ...unapplied] });
   add(file, { ...ODD, type: "unknown", fields, text: `unknown shape: ${text}`, offset: section?.offset ?? 0 });
 }

@@ -7,7 +7,16 @@ import { runsAt } from "../handler.ts";
 import type { Draft } from "../reader.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
 
-const COSMETIC = new Set(["presentation", "problemMatcher", "group", "detail", "icon", "hide", "isBackground", "promptOnClose"]);
+const COSMETIC = new Set([
+  "presentation",
+  "problemMatcher",
+  "group",
+  "detail",
+  "icon",
+  "hide",
+  "isBackground",
+  "promptOnClose",
+]);
 const COMMAND_FIELDS = ["command", "args", "suppressTaskName", "taskSelector"];
 const NOT_INHERITED = new Set(["tasks", "inputs", "version", "$schema", "runOptions", "options", ...SYSTEMS]);
 const IGNORED_IN_OS_BLOCK = new Set(["runOptions", "dependsOn", "label"]);
@@ -47,7 +56,12 @@ function isCommand(value: Value | undefined): boolean {
 
 function onSystem(table: Table, system: string): Table {
   const block = table.table(system);
-  return block ? merge(table, block.without((key) => IGNORED_IN_OS_BLOCK.has(key) || key === "tasks")) : table;
+  return block
+    ? merge(
+        table,
+        block.without((key) => IGNORED_IN_OS_BLOCK.has(key) || key === "tasks"),
+      )
+    : table;
 }
 
 /** The file-level fields that apply to a task on one OS. */
@@ -123,7 +137,8 @@ interface Launch {
 export function providedLaunch(table: Table, { file }: Pick<Task, "file">): Launch {
   const [type = "", subject] = [table.string("type"), subjectOf(table)];
   const path = table.string("path");
-  if (subject === undefined) return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")), runs: [] };
+  if (subject === undefined)
+    return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")), runs: [] };
   const argv = type === "npm" ? ["npm", ...(subject === "install" ? [] : ["run"]), subject] : [type, subject];
   return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: runsAt(file.site, argv, "posix", path) };
 }
@@ -142,14 +157,20 @@ function launchOn(task: Task, system: string, taken: Table): Launch {
   const executable = shell?.string("executable");
   const text = commandLine(command, args);
   const commands = [text, [command, ...args], ...(shell && executable ? [[executable, ...argsOf(shell), text]] : [])];
-  const isShell = (own.get("type") ?? taken.get("type")) === "shell" || own.has("isShellCommand") || taken.has("isShellCommand");
+  const isShell =
+    (own.get("type") ?? taken.get("type")) === "shell" || own.has("isShellCommand") || taken.has("isShellCommand");
   const dialect = system === "windows" ? "windows" : "posix";
-  const used = commands.filter((_command, index) => index !== 1 || !isShell || (args.length > 0 && !command.includes(" ")));
+  const used = commands.filter(
+    (_command, index) => index !== 1 || !isShell || (args.length > 0 && !command.includes(" ")),
+  );
   return { text, runs: used.flatMap((run) => runsAt(task.file.site, run, dialect, options.string("cwd"))) };
 }
 
 function hidesTerminal({ table, group }: Task): boolean {
-  const presentation = merge(group.shared.table("presentation") ?? new Table(), table.table("presentation") ?? new Table());
+  const presentation = merge(
+    group.shared.table("presentation") ?? new Table(),
+    table.table("presentation") ?? new Table(),
+  );
   const reveal = presentation.string("reveal")?.toLowerCase();
   return reveal === "never" || reveal === "silent" || presentation.get("close") === true || table.get("hide") === true;
 }
@@ -166,7 +187,8 @@ export function describeTask(task: Task): Omit<Draft, "when" | "event"> {
     return [system, launchOn(task, system, taken)];
   });
   // The task's own key of the same name goes into the field too, so neither can stand in for the other.
-  const include = (key: string, value: Table): unknown => value.size > 0 && fields.set(key, [value, fields.get(key) ?? null]);
+  const include = (key: string, value: Table): unknown =>
+    value.size > 0 && fields.set(key, [value, fields.get(key) ?? null]);
   include("file-level fields", fromFile);
   const references = referenced(task, fields);
   include("inputs and settings", references);
@@ -175,7 +197,9 @@ export function describeTask(task: Task): Omit<Draft, "when" | "event"> {
     return runs ? [[key, commandLine(wordOf(input.get("command")), listOf(input.get("args")).map(asText))]] : [];
   });
   const targets = listOf(table.get("dependsOn")).map(targetName).join(", ");
-  const text = withAlternatives(launches.map(([system, { text }]) => [system, text])) || (targets ? `depends on ${targets}` : "no command");
+  const text =
+    withAlternatives(launches.map(([system, { text }]) => [system, text])) ||
+    (targets ? `depends on ${targets}` : "no command");
   return {
     name: nameOf(table) ?? null,
     type: table.string("type") ?? task.group.shared.string("type") ?? "process",

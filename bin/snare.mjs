@@ -1,0 +1,60 @@
+#!/usr/bin/env node
+// Runs the build if it is up to date, and otherwise the source, where Node can strip types.
+import { createRequire } from "node:module";
+
+const require = createRequire(import.meta.url);
+// Importing node:fs instead would load its streams and promises, which costs a tenth of a whole run.
+const { existsSync, readFileSync, statSync } = require("node:fs");
+const { basename, dirname, join, relative } = require("node:path");
+
+const root = dirname(import.meta.dirname);
+const build = join(root, "dist", "snare.cjs");
+const isClone = existsSync(join(root, "src", "main.ts"));
+
+/** The build lists its sources. One whose size and change time are as they were need not be read again. */
+function isFresh() {
+  try {
+    return JSON.parse(readFileSync(join(root, "dist", "sources.json"), "utf8")).every(([name, size, changed, hash]) => {
+      const path = `${root}/${name}`;
+      const stats = statSync(path);
+      if (stats.size !== size) return false;
+      return stats.ctimeMs === changed || require("node:crypto").hash("sha256", readFileSync(path)) === hash;
+    });
+  } catch {
+    return false;
+  }
+}
+
+function giveUp(message) {
+  console.error(`gledach-snare: ${message}`);
+  process.exit(2);
+}
+
+async function load() {
+  if (existsSync(build) && (!isClone || isFresh())) return require(build);
+  if (!isClone) giveUp("this installation has no build; install the package again");
+  if (process.features.typescript) return import("../src/main.ts");
+  const fix = existsSync(join(root, "node_modules", "esbuild")) ? "npm run build" : "npm ci";
+  const problem = existsSync(build) ? "the build is older than the source" : "there is no build yet";
+  giveUp(`${problem}, and Node ${process.versions.node} cannot run TypeScript. Run "${fix}" in ${root}`);
+}
+
+/** How to name this program in a hint: as it was started, if that was by its path in a checkout. */
+function program() {
+  const script = process.argv[1];
+  if (!isClone || basename(script) !== "snare.mjs") return ["gledach-snare"];
+  return ["node", existsSync("bin/snare.mjs") && !relative("bin/snare.mjs", script) ? "bin/snare.mjs" : script];
+}
+
+// Node exits 1 on a crash, which here would mean a difference.
+process.on("uncaughtException", (error) =>
+  giveUp(`internal error, so there is no answer: ${error?.code ?? error?.name}`),
+);
+
+const { main } = await load();
+const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+process.exitCode = await main(process.argv.slice(2), {
+  version,
+  clone: isClone ? root : undefined,
+  program: program(),
+});

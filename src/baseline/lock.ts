@@ -1,0 +1,58 @@
+// Each writer makes a lock file of its own, and goes ahead only if it then sees no other. Since no name is ever
+// used twice, the lock of a process that died can be removed by anyone without a race.
+import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { errorCode, Stop } from "../host/errors.ts";
+import { join } from "../host/paths.ts";
+import { sleep } from "../host/sleep.ts";
+import { makeDirectory, ownName, remove } from "./data-files.ts";
+
+/** A lock this old is broken even if its process id is in use, since ids are reused. */
+const STALE_AFTER_MS = 20_000;
+const GIVE_UP_AFTER_MS = 120_000;
+const LEFTOVER = /^(?:baseline|latest)\.(?:[\w.-]+\.)?(\d+)-\w*\.(lock|tmp)$/;
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+/** Removes what dead processes left behind, and says whether a live one holds or wants the lock. */
+function isContested(directory: string, own: string): boolean {
+  let contested = false;
+  for (const name of readdirSync(directory)) {
+    const [, pid, kind] = LEFTOVER.exec(name) ?? [];
+    const path = join(directory, name);
+    const made = pid && path !== own ? statSync(path, { throwIfNoEntry: false })?.mtimeMs : undefined;
+    if (made === undefined) continue;
+    const isLive =
+      Number(pid) !== process.pid && isRunning(Number(pid)) && Math.abs(Date.now() - made) < STALE_AFTER_MS;
+    if (!isLive) remove(path);
+    else if (kind === "lock") contested = true;
+  }
+  return contested;
+}
+
+/** `action` is given a check to make just before it commits: a process that was paused may have lost the lock. */
+export function withLock<T>(directory: string, action: (assertHeld: () => void) => T): T {
+  const deadline = Date.now() + GIVE_UP_AFTER_MS;
+  makeDirectory(directory);
+  for (let attempt = 1; Date.now() < deadline; attempt++) {
+    const own = ownName(join(directory, "baseline"), "lock");
+    writeFileSync(own, "", { flag: "wx", mode: 0o600 });
+    try {
+      if (!isContested(directory, own)) {
+        return action(() => {
+          if (!existsSync(own))
+            throw new Stop("another run took over the baseline; nothing was changed, so run this again");
+        });
+      }
+    } finally {
+      remove(own);
+    }
+    sleep(Math.random() * Math.min(10 * attempt, 200));
+  }
+  throw new Stop(`other runs kept the baseline in ${directory} locked; nothing was changed`);
+}

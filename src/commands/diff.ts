@@ -1,0 +1,39 @@
+import { type Baseline, remember } from "../baseline/baseline.ts";
+import { changesOf, compare } from "../baseline/compare.ts";
+import { scanRevision } from "../entries/revision.ts";
+import { Blobs } from "../host/git/blobs.ts";
+import { resolveSides } from "../host/git/revisions.ts";
+import { reportOf } from "../output/report.ts";
+import type { Command } from "./command.ts";
+import { printChanges, printErrorReport, printFilesRead } from "./steps.ts";
+import { existingFolder } from "./targets.ts";
+
+export const command: Command = {
+  name: "diff",
+  operands: "[A [B] | A...B]",
+  summary: "Show what a pull or a pull request would make you run",
+  details:
+    "Compares the tracked files of two git revisions, or of one and the working tree, as git diff would choose them.\n" +
+    "With none it is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 on a difference.",
+  flags: ["--deep", "-C", "--verbose", "--format", "--json"],
+  formats: ["text", "json", "sarif", "markdown"],
+  async run(context) {
+    const { machine, args } = context;
+    const { top, before, after } = resolveSides(existingFolder(machine, args.flags.get("-C") ?? "."), args.operands);
+    const options = { top, blobs: new Blobs(top), platform: machine.platform, deep: args.flags.has("--deep") };
+    const old = await scanRevision(before, options);
+    const now = await scanRevision(after, options);
+    const baseline: Baseline = new Map(
+      old.scopes.map(({ scope, deep, seen }) => [
+        scope.id,
+        { scope, deep, entries: seen.map((one) => remember(one, undefined)) },
+      ]),
+    );
+    const changes = changesOf(compare(baseline, now));
+    const report = reportOf(changes.length > 0 ? "changed" : "match", now, changes);
+    await printChanges(context, report, true);
+    printFilesRead(context, old.filesRead + now.filesRead, report.seen.length);
+    return changes.length > 0 ? 1 : 0;
+  },
+  failed: printErrorReport,
+};

@@ -1,0 +1,36 @@
+import { tableText } from "../output/explain/document.ts";
+import { lines } from "../output/text.ts";
+import { FLAGS, flagsOf } from "./arguments.ts";
+import { COMMANDS, type Command } from "./command.ts";
+
+function indented(rows: string[][]): string[] {
+  return tableText(rows).map((row) => `  ${row}`);
+}
+
+export async function generalHelp(): Promise<string> {
+  const commands = await Promise.all([...COMMANDS.values()].map(async (load) => (await load()).command));
+  return lines([
+    "gledach-snare remembers what your coding agents and editors run by themselves, and speaks when that changes.",
+    "",
+    "Usage: gledach-snare <command> [flags]",
+    "",
+    ...indented(commands.map(({ name, operands, summary }) => [`${name} ${operands}`, summary])),
+    "",
+    ...indented([
+      ["--help", "Show this help or, after a command, its flags (--deep, --json, --data-dir and others)"],
+      ["--version", "Show the version"],
+    ]),
+    "",
+    "Exit codes: 0 no difference, 1 a difference, 2 no answer could be given.",
+  ]);
+}
+
+export function commandHelp(command: Command): string {
+  const rows = flagsOf(command).map((flag) => {
+    const spec = FLAGS[flag];
+    const help = flag === "--format" ? `${spec.help}: ${command.formats?.join(", ")}` : spec.help;
+    return ["value" in spec ? `${flag} ${spec.value}` : flag, help];
+  });
+  const usage = ["Usage: gledach-snare", command.name, command.operands, "[flags]"].filter(Boolean).join(" ");
+  return lines([usage, "", `${command.summary}.`, command.details, "", ...indented(rows)]);
+}

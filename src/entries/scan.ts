@@ -1,0 +1,118 @@
+// Runs the readers over the scopes and gives entries. Raw text stops here.
+import type { Host } from "../host/host.ts";
+import { readScope } from "../readers/read-scope.ts";
+import type { HookRecord, Scope } from "../readers/reader.ts";
+import type { Session } from "../readers/session.ts";
+import { sourceOf } from "../readers/sources.ts";
+import { compareEntries, type Seen } from "./entry.ts";
+import { type Safe, safePath } from "./safe.ts";
+import { idOf, sealer, withoutRepeats } from "./seal.ts";
+
+export interface Target {
+  scope: Scope;
+  deep: boolean;
+}
+
+export interface ScannedScope extends Target {
+  seen: Seen[];
+}
+
+export interface Scan {
+  scopes: ScannedScope[];
+  /** Sources that could not be read in full. What is remembered from them, or through them, is not called removed. */
+  blind: Set<string>;
+  /** Scripts that the user's scope owns. A folder that remembers one from before does not call it removed either. */
+  ceded: Set<string>;
+  filesRead: number;
+  /** Every settings file that is there, and every location where there is none. */
+  places(): { tool: string; source: Safe; found: boolean }[];
+}
+
+export interface ScanOptions {
+  /** Follow every hook's scripts and keep what they reach, deep or not. */
+  explain?: boolean;
+  onProgress?(done: number, all: number): void;
+}
+
+export interface ScopeReading extends Target {
+  session: Session;
+  sealed: Map<HookRecord, Seen>;
+}
+
+/** The user's scopes must come before the folders, which can reach into them. */
+export async function scan(
+  host: Host,
+  targets: Target[],
+  { explain = false, onProgress }: ScanOptions = {},
+): Promise<Scan> {
+  const anyDeep = targets.some(({ deep }) => deep);
+  const deepReaders = anyDeep ? (await import("../readers/deep/index.ts")).DEEP_READERS : [];
+  const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
+  const seal = sealer(host);
+  const userSessions: Session[] = [];
+  const readings: ScopeReading[] = [];
+  for (const [index, { scope, deep }] of targets.entries()) {
+    const isFolder = scope.kind === "folder";
+    // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
+    const session = readScope(
+      host,
+      scope,
+      deep || (!isFolder && anyDeepFolder) ? deepReaders : [],
+      isFolder ? userSessions : [],
+    );
+    onProgress?.(index + 1, targets.length);
+    // A variable that names the usual folder, or none that is read, makes no scope.
+    if (scope.kind === "moved" && session.looked.length === 0) continue;
+    if (!isFolder) userSessions.push(session);
+    readings.push({
+      scope,
+      deep,
+      session,
+      sealed: new Map(session.records.map((record) => [record, seal(scope, record)])),
+    });
+  }
+  const scripts =
+    anyDeep || explain ? (await import("./scripts.ts")).addScripts(host, readings, seal, explain) : undefined;
+
+  const blind = new Set<string>();
+  const userIds = new Set<string>();
+  const scopes = readings.map(({ scope, deep, sealed }): ScannedScope => {
+    const own = [...sealed].filter(([record, { entry }]) => {
+      const isUsers = scope.id === host.home && userIds.has(idOf("user", record.source, record, entry.hash));
+      return (deep || !entry.deep) && !isUsers;
+    });
+    for (const [record, { entry }] of own) {
+      if (record.blinds) blind.add(entry.source);
+      if (scope.kind === "user") userIds.add(entry.id);
+    }
+    return { scope, deep, seen: withoutRepeats(own).sort((a, b) => compareEntries(a.entry, b.entry)) };
+  });
+  const sessions = readings.map(({ session }) => session);
+  return {
+    scopes,
+    blind,
+    ceded: new Set(scripts?.ceded),
+    filesRead: new Set(sessions.flatMap(({ opened }) => [...opened.keys()])).size + (scripts?.count ?? 0),
+    places: () => placesOf(host, sessions),
+  };
+}
+
+function placesOf(host: Host, sessions: Session[]): ReturnType<Scan["places"]> {
+  const looked = sessions.flatMap((session) => session.looked);
+  const matched = new Set(looked.filter(({ found }) => found).map(({ pattern }) => pattern));
+  const opened = new Map(sessions.flatMap((session) => [...session.opened]));
+  const absent = new Map(
+    looked
+      .filter(({ pattern }) => !matched.has(pattern) && !opened.has(pattern))
+      .map(({ pattern, tool }) => [pattern, tool]),
+  );
+  return [...opened, ...absent].map(([path, tool]) => ({
+    tool,
+    source: safePath(sourceOf(host, path)),
+    found: opened.has(path),
+  }));
+}
+
+export function allSeen({ scopes }: Scan): Seen[] {
+  return scopes.flatMap(({ seen }) => seen).sort((a, b) => compareEntries(a.entry, b.entry));
+}

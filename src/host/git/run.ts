@@ -1,0 +1,43 @@
+// The one program that is ever started. Only plumbing that reads objects and the index is used, so no filter, diff
+// driver, pager or hook has a reason to run; the settings below turn off what is left.
+import { spawnSync } from "node:child_process";
+import { dirname } from "node:path";
+import { causeOf, errorCode, Stop } from "../errors.ts";
+import { MIB } from "../host.ts";
+
+export const GIT_COMMANDS = ["rev-parse", "merge-base", "ls-tree", "ls-files", "cat-file"] as const;
+
+const OPTIONS = ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
+
+/** A partial clone fetches missing objects through whatever its configuration names. Old versions know only the second. */
+const SETTINGS = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
+
+/** Set inside a git hook, where they would point at that hook's repository whatever folder is named. */
+const DROPPED = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+
+export interface GitResult {
+  ok: boolean;
+  stdout: Buffer;
+  stderr: string;
+}
+
+export function git(folder: string, command: (typeof GIT_COMMANDS)[number], args: string[], input?: string): GitResult {
+  const inherited = Object.entries(process.env).filter(([name]) => !DROPPED.includes(name));
+  const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...OPTIONS, command, ...args], {
+    // Windows looks for a program in the current folder first, and the repository could hold a git.exe.
+    cwd: dirname(process.execPath),
+    env: { ...Object.fromEntries(inherited), ...SETTINGS },
+    input: input ?? "",
+    maxBuffer: 1024 * MIB,
+    windowsHide: true,
+  });
+  if (errorCode(error) === "ENOENT") throw new Stop("diff needs git, and there is none on PATH");
+  if (error && errorCode(error) !== "EPIPE") throw new Stop(`cannot run git: ${causeOf(error)}`);
+  return { ok: status === 0, stdout, stderr: stderr.toString() };
+}
+
+/** The output without its line ending, or undefined when git says no. */
+export function ask(folder: string, command: (typeof GIT_COMMANDS)[number], ...args: string[]): string | undefined {
+  const { ok, stdout } = git(folder, command, args);
+  return ok ? stdout.toString().replace(/\n$/, "") : undefined;
+}

@@ -1,0 +1,81 @@
+// A tree as a host, so that a revision reads like a folder. Nothing outside the tree exists in it.
+import { memo } from "../../formats/memo.ts";
+import { type Failure, type Files, type Host, isFailure, type Platform } from "../host.ts";
+import { followLinks, type Step } from "../links.ts";
+import { basename, dirname, fold, join, locate, within } from "../paths.ts";
+import type { Tree } from "./tree.ts";
+
+/** No settings file or link can spell these. */
+const ROOT = "/\x02repository";
+const HOME = "/\x02home";
+
+export function treeHost(tree: Tree, platform: Platform): Host & { root: string } {
+  const relative = (path: string): string => within(ROOT, path) ?? "";
+  const byFolded = new Map<string, Map<string, string[]>>();
+  const steps = new Map<string, Step | null>();
+
+  /** On macOS and Windows a checkout answers to any letter case, so `.Claude/Settings.json` is live there. */
+  function spellings(folder: string, name: string): string[] {
+    const index = memo(byFolded, folder, () => {
+      const names = new Map<string, string[]>();
+      for (const known of tree.names(relative(folder))) memo(names, fold(known), () => []).push(known);
+      return names;
+    });
+    return index.get(fold(name)) ?? [];
+  }
+
+  function look(asked: string): Step {
+    if (asked === ROOT) return asked;
+    if (within(ROOT, asked) === undefined) return { cause: "a link that leads out of the repository", fingerprint: "" };
+    const known = spellings(dirname(asked), basename(asked));
+    const name = known.includes(basename(asked)) ? basename(asked) : known[0];
+    const path = join(dirname(asked), name ?? "");
+    const node = name === undefined ? undefined : tree.node(relative(path));
+    if (typeof node !== "object") return node && path;
+    if ("submodule" in node) return { cause: "a submodule, which is not read", fingerprint: node.submodule };
+    return { target: locate(/^[A-Za-z]:|^\\/.test(node.link) ? "win32" : "linux", dirname(path), node.link) };
+  }
+
+  function follow(path: string): string | Failure | undefined {
+    if (within(ROOT, path) === undefined) return undefined;
+    let lastTarget = "";
+    const end = followLinks(path, (next) => {
+      const step = memo(steps, next, () => look(next) ?? null) ?? undefined;
+      if (typeof step === "object" && "target" in step) lastTarget = step.target;
+      return step;
+    });
+    const isOutside = typeof end === "string" && within(ROOT, end) === undefined;
+    const result = isOutside ? look(end) : end;
+    if (typeof result !== "object") return result;
+    // A link that leaves the tree is known by where it points.
+    return isFailure(result) ? { ...result, fingerprint: result.fingerprint || lastTarget } : undefined;
+  }
+
+  function withFile<T>(path: string, use: (file: string) => T): T | Failure | undefined {
+    const end = follow(path);
+    if (typeof end !== "string") return end;
+    return tree.tracked.has(relative(end))
+      ? use(relative(end))
+      : { cause: "a folder, not a regular file", fingerprint: "" };
+  }
+
+  const real = (path: string): string | undefined => {
+    const end = follow(path);
+    return typeof end === "string" ? end : undefined;
+  };
+  const files: Files = {
+    kind(path) {
+      const end = follow(path);
+      return typeof end !== "string" ? end && "other" : tree.tracked.has(relative(end)) ? "file" : "folder";
+    },
+    real,
+    read: (path, limit) => withFile(path, (file) => tree.read(file, limit)),
+    digest: (path) => withFile(path, tree.digest),
+    list(folder) {
+      const end = follow(folder);
+      return typeof end === "string" ? tree.names(relative(end)) : end;
+    },
+    spellings: (folder, name) => spellings(real(folder) ?? folder, name),
+  };
+  return { platform, home: HOME, env: () => undefined, files, root: ROOT };
+}

@@ -1,0 +1,124 @@
+// The tracked files of a revision or of the working tree, by path relative to the repository.
+import { createHash } from "node:crypto";
+import { memo } from "../../formats/memo.ts";
+import { disk, readLink } from "../disk.ts";
+import { Stop } from "../errors.ts";
+import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB } from "../host.ts";
+import { join } from "../paths.ts";
+import { sha256 } from "../sha256.ts";
+import type { Blobs } from "./blobs.ts";
+import { git } from "./run.ts";
+
+const LINK = "120000";
+const SUBMODULE = "160000";
+const LARGEST_SCRIPT = 512 * MIB;
+
+export interface Tracked {
+  mode: string;
+  id: string;
+  /** Read from the working tree, not from the blob. */
+  onDisk: boolean;
+}
+
+export type TreeNode = "file" | "folder" | { link: string } | { submodule: string } | undefined;
+
+export interface Tree {
+  tracked: Map<string, Tracked>;
+  names(folder: string): string[];
+  node(path: string): TreeNode;
+  read(path: string, limit: number): Buffer | Failure | undefined;
+  digest(path: string): Content | Failure | undefined;
+}
+
+function listTracked(top: string, treeId: string | undefined): Map<string, Tracked> {
+  const { ok, stdout, stderr } = treeId
+    ? git(top, "ls-tree", ["-r", "-z", "--full-tree", treeId])
+    : git(top, "ls-files", ["-s", "-t", "-z"]);
+  if (!ok) throw new Stop(`git cannot list the files, and diff never fetches: ${stderr.trim().split("\n").at(-1)}`);
+  const tracked = new Map<string, Tracked>();
+  for (const row of stdout.toString().split("\0").slice(0, -1)) {
+    const tab = row.indexOf("\t");
+    const [first = "", second = "", id = ""] = row.slice(0, tab).split(" ");
+    const path = row.slice(tab + 1);
+    // `S` marks a file that a sparse checkout may have left out.
+    const onDisk = !treeId && (first !== "S" || disk.kind(join(top, path)) !== undefined);
+    tracked.set(path, { mode: treeId ? first : second, id, onDisk });
+  }
+  return tracked;
+}
+
+function indexFolders(paths: Iterable<string>): Map<string, Set<string>> {
+  const folders = new Map([["", new Set<string>()]]);
+  for (const path of paths) {
+    for (let end = path.length; end > 0; ) {
+      const cut = path.lastIndexOf("/", end - 1);
+      const parent = path.slice(0, Math.max(cut, 0));
+      const isKnown = folders.has(parent);
+      memo(folders, parent, () => new Set()).add(path.slice(cut + 1, end));
+      end = isKnown ? 0 : cut;
+    }
+  }
+  return folders;
+}
+
+/** Whether the bytes are the blob with its line endings turned to CRLF, as git does on checking out for Windows. */
+function asCommitted(bytes: Buffer, id: string): Buffer {
+  if (!bytes.includes("\r\n")) return bytes;
+  const plain = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+  const hash = createHash(id.length === 40 ? "sha1" : "sha256").update(`blob ${plain.length}\0`);
+  return hash.update(plain).digest("hex") === id ? plain : bytes;
+}
+
+function contentOf(bytes: Buffer): Content {
+  return { sha256: sha256(bytes), size: bytes.length, head: bytes.subarray(0, MAX_FILE_BYTES) };
+}
+
+/** `treeId` is absent for the working tree. */
+export function openTree(top: string, treeId: string | undefined, blobs: Blobs): Tree {
+  const tracked = listTracked(top, treeId);
+  const folders = indexFolders(tracked.keys());
+  const names = (folder: string): string[] => [...(folders.get(folder) ?? [])].sort();
+  blobs.expect([...tracked.values()].filter(({ mode, onDisk }) => mode === LINK && !onDisk).map(({ id }) => id));
+
+  function readBlob(path: string, { id }: Tracked, limit: number): Buffer | Failure {
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    if (!blobs.has(id))
+      blobs.expect(
+        names(folder.slice(0, -1))
+          .slice(0, 1000)
+          .flatMap((name) => tracked.get(folder + name)?.id ?? []),
+      );
+    return blobs.read(id, limit, path);
+  }
+
+  function read(path: string, limit: number): Buffer | Failure | undefined {
+    const file = tracked.get(path);
+    if (!file?.onDisk) return file && readBlob(path, file, limit);
+    const bytes = disk.read(join(top, path), limit);
+    return bytes && !isFailure(bytes) ? asCommitted(bytes, file.id) : bytes;
+  }
+
+  function node(path: string): TreeNode {
+    const file = tracked.get(path);
+    const link = treeId ? undefined : readLink(join(top, path));
+    if (link !== undefined) return { link };
+    if (!file) return folders.has(path) ? "folder" : undefined;
+    if (file.mode === SUBMODULE) return { submodule: file.id };
+    if (file.onDisk && !disk.kind(join(top, path))) return undefined;
+    // Where links cannot be made, git checks one out as a file that holds its target.
+    const bytes = file.mode === LINK && (!file.onDisk || isUnchanged(path, file)) ? read(path, 4096) : undefined;
+    return bytes && !isFailure(bytes) ? { link: bytes.toString() } : "file";
+  }
+
+  function isUnchanged(path: string, file: Tracked): boolean {
+    const [bytes, blob] = [read(path, 4096), readBlob(path, file, 4096)];
+    return bytes !== undefined && !isFailure(bytes) && !isFailure(blob) && bytes.equals(blob);
+  }
+
+  function digest(path: string): Content | Failure | undefined {
+    const bytes = read(path, LARGEST_SCRIPT);
+    return bytes && !isFailure(bytes) ? contentOf(bytes) : bytes;
+  }
+
+  return { tracked, names, node, read, digest };
+}

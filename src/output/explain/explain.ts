@@ -1,0 +1,114 @@
+// What `explain` says: the facts of each entry, the tree from event to library, and the shared libraries.
+import type { Observation } from "../../analysis/trace.ts";
+import type { Acceptance } from "../../baseline/baseline.ts";
+import type { ReachedScript, Seen } from "../../entries/entry.ts";
+import type { Safe } from "../../entries/safe.ts";
+import { memo } from "../../formats/memo.ts";
+import { labelsOf, listed, type Quote, remarksOn } from "../phrases.ts";
+import type { Block, Layout } from "./document.ts";
+import { modTables } from "./mods.ts";
+import { whenItRuns } from "./when.ts";
+
+const MOST_SHARED = 30;
+
+const OBSERVATIONS: Record<Observation["kind"], string> = {
+  missing: "the script is missing",
+  download: "it pipes a download to a shell or an interpreter",
+  decode: "it decodes text and runs it",
+  "hidden-terminal": "the task hides its terminal",
+  padded: "the command is padded out of view",
+  "not-a-script": "a file that is not named like a script goes to an interpreter",
+  computed: "what it runs is computed, and is not followed",
+};
+
+export interface Explanation {
+  all: Seen[];
+  shown: Seen[];
+  /** By entry id, for the entries that are in the baseline. */
+  accepted: Map<string, Acceptance | undefined>;
+}
+
+function factsOf(seen: Seen, { accepted }: Explanation, quote: Quote): Block {
+  const { entry, reach, lineNumber } = seen;
+  const by = accepted.get(entry.id);
+  const acceptance = by
+    ? `by ${quote(by.by)} at ${quote(by.at)}${by.note ? `, because: ${quote(by.note)}` : ", with no note"}`
+    : "yes";
+  const observed = (reach?.observations ?? []).map(
+    ({ kind, source }) => OBSERVATIONS[kind] + (source ? ` (${quote(source)})` : ""),
+  );
+  return {
+    kind: "facts",
+    title: [`${entry.when} ${quote(entry.event)}`, ...labelsOf(entry, quote)].join(", "),
+    facts: [
+      ["Id", entry.id],
+      ["Where", `${quote(entry.source)}:${lineNumber}, read as ${quote(entry.tool)}`],
+      ["Runs", whenItRuns(entry, quote)],
+      ["What", quote(seen.fullLine())],
+      ["Accepted", accepted.has(entry.id) ? acceptance : "not yet"],
+      ...[...remarksOn(entry, quote), ...observed].map((text): [string, string] => ["Note", text]),
+    ],
+  };
+}
+
+/** A file's libraries are drawn under it the first time only. */
+function treeOf(hooks: Seen[], quote: Quote): [number, string][] {
+  const byEvent = new Map<Safe, Seen[]>();
+  for (const hook of hooks) memo(byEvent, hook.entry.event, () => []).push(hook);
+  const rows: [number, string][] = [];
+  const drawn = new Set<Safe>();
+  for (const [event, members] of byEvent) {
+    rows.push([0, `event ${quote(event)}`]);
+    for (const { entry, reach } of members) {
+      rows.push([1, `hook ${quote(entry.line)}`]);
+      const children = new Map<ReachedScript | undefined, ReachedScript[]>();
+      for (const script of reach?.scripts ?? []) memo(children, script.parent, () => []).push(script);
+      const hasNew = new Set<ReachedScript | undefined>();
+      for (const script of reach?.scripts.toReversed() ?? [])
+        if (!drawn.has(script.label) || hasNew.has(script)) hasNew.add(script.parent);
+      const stack = (children.get(undefined) ?? []).map((script): [ReachedScript, number] => [script, 2]).reverse();
+      for (let next = stack.pop(); next; next = stack.pop()) {
+        const [script, depth] = next;
+        const below = children.get(script) ?? [];
+        const isRepeat = drawn.has(script.label) && below.length > 0 && !hasNew.has(script);
+        const notes = isRepeat ? ["as above"] : script.notes.map(quote);
+        rows.push([depth, `file ${quote(script.label)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`]);
+        drawn.add(script.label);
+        if (!isRepeat) for (const child of below.toReversed()) stack.push([child, depth + 1]);
+      }
+    }
+  }
+  return rows;
+}
+
+function sharedLibraries(hooks: Seen[], quote: Quote): Block[] {
+  const users = new Map<Safe, Seen[]>();
+  for (const hook of hooks) for (const { label } of hook.reach?.scripts ?? []) memo(users, label, () => []).push(hook);
+  const shared = [...users].filter(([, all]) => all.length > 1).sort(([, a], [, b]) => b.length - a.length);
+  if (shared.length === 0) return [];
+  const rows = shared.slice(0, MOST_SHARED).map(([label, all]) => {
+    return [String(all.length), quote(label), listed([...new Set(all.map(({ entry }) => entry.event))].map(quote), 7)];
+  });
+  const title = `Libraries shared by most hooks${shared.length > rows.length ? ` (${rows.length} of ${shared.length})` : ""}`;
+  return [
+    { kind: "section", title },
+    { kind: "table", head: ["Hooks", "File", "Events"], rows },
+  ];
+}
+
+export function explanation(subject: Explanation, { quote, render }: Layout): string {
+  const { all, shown } = subject;
+  if (shown.length === 0) return "Nothing here runs by itself.\n";
+  const reachers = new Set(shown.flatMap(({ entry }) => [entry.id, ...(entry.reachedBy ?? []).map(({ id }) => id)]));
+  const hooks = all.filter(({ entry, reach }) => reach?.scripts.length && reachers.has(entry.id));
+  const tree: Block[] = [
+    { kind: "section", title: "What each event reaches" },
+    { kind: "tree", rows: treeOf(hooks, quote) },
+  ];
+  return render([
+    ...shown.map((seen) => factsOf(seen, subject, quote)),
+    ...(hooks.length > 0 ? tree : []),
+    ...sharedLibraries(hooks, quote),
+    ...modTables(all, shown, quote),
+  ]);
+}

@@ -1,0 +1,19 @@
+import { redact } from "../entries/redact.ts";
+import { escapeHidden } from "../entries/safe.ts";
+import type { Platform } from "../host/host.ts";
+
+/** An argument as it must be typed into this platform's shell to stay one argument, and to stay text. */
+export function shellWord(raw: string, platform: Platform): string {
+  const word = redact(raw);
+  if (/^[\w@+=:,./-]+$/.test(word)) return word;
+  if (platform === "win32") {
+    const shown = escapeHidden(word, () => "?");
+    // Double quotes suit both cmd and PowerShell, but only PowerShell's single quotes stop an expansion.
+    return /[$`%"“”„]/.test(shown) ? `'${shown.replace(/['‘’‚‛]/g, "$&$&")}'` : `"${shown}"`;
+  }
+  const bytes = (char: string): string =>
+    [...Buffer.from(char)].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("");
+  const escaped = word.replace(/[\\']/g, "\\$&");
+  const spelled = escapeHidden(escaped, bytes);
+  return spelled === escaped ? `'${word.replaceAll("'", "'\\''")}'` : `$'${spelled}'`;
+}
