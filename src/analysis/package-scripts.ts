@@ -11,7 +11,7 @@ import type { Package } from "./script-files.ts";
 import { type Call, childOf, noteComputed, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
 
 const RUN = new Set(["run", "run-script", "rum", "urn"]);
-const EXEC = new Set(["exec", "x", "dlx"]);
+const EXEC = new Set(["exec", "dlx"]);
 const INSTALL = new Set(["install", "i", "ci", "clean-install"]);
 const NPM_SHORTHANDS = new Map(
   Object.entries({ test: "test", t: "test", start: "start", stop: "stop", restart: "restart" }),
@@ -37,7 +37,7 @@ export function runPackageManager(name: string, outer: Call): Text[] {
       else call = { ...outer, cwd };
       index += width - 1;
     } else if (["--workspaces", "-ws", "--recursive"].includes(option)) noteComputed(outer.shell);
-    else if (operands.length === 0 && EXEC.has(option))
+    else if (operands.length === 0 && (EXEC.has(option) || (option === "x" && ["npm", "bun"].includes(name))))
       return invoke({ ...call, argv: [{ text: "npx" }, ...args.slice(index + 1)] });
     else if (!option.startsWith("-")) operands.push(args[index] ?? SOME_TEXT);
   }

@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { redact } from "../../src/entries/redact.ts";
+import { safe } from "../../src/entries/safe.ts";
+import { SECRETS } from "../support/samples.ts";
+
+for (const { text, secret } of SECRETS) {
+  test(`hides the secret after ${text.slice(0, text.indexOf(secret))}`, () => {
+    const shown = redact(`run ${text} && next`);
+    assert.match(shown, /^run .*\[redacted\].* && next$/);
+    assert.ok(!shown.includes(secret.slice(-5)), shown);
+  });
+}
+
+const EXACT = [
+  ['curl -d \'{"password": "a b"}\'', 'curl -d \'{"password": "[redacted]"}\''],
+  ['curl -d "{\\"apiKey\\":\\"abc\\"}"', 'curl -d "{\\"apiKey\\":\\"[redacted]\\"}"'],
+  ['["--token", "abc"]', '["--token", "[redacted]"]'],
+  ["curl -u me:abc x", "curl -u me:[redacted] x"],
+  ["-H 'Authorization: Basic YTpi'", "-H 'Authorization: Basic [redacted]'"],
+  ["db://me:p@ss@example.invalid/x", "db://me:[redacted]@example.invalid/x"],
+  ["$env:API_KEY = 'abc'; run", "$env:API_KEY = '[redacted]'; run"],
+  ["TOKEN=abc;./evil.sh", "TOKEN=[redacted];./evil.sh"],
+  ["TOKEN=abc$(./evil.sh)", "TOKEN=[redacted]$(./evil.sh)"],
+  ['TOKEN="$(get --password abc)"', 'TOKEN="$(get --password [redacted])"'],
+  ["PASSWORD='a;b'", "PASSWORD='[redacted];[redacted]'"],
+  ["--password 'pa$$word'", "--password '[redacted]'"],
+  ["SECRET_KEY_BASE=abc x", "SECRET_KEY_BASE=[redacted] x"],
+];
+for (const [text, expected] of EXACT) test(`redacts ${text}`, () => assert.equal(redact(text), expected));
+
+const READABLE = [
+  "task-runner --disk-cache risk-assessment.sh",
+  "curl -H \"Authorization: Bearer $(some command)\" -H 'X: Bearer $TOKEN'",
+  "API_KEY=$KEY TOKEN=${T} KEY=`cat k` run --token %T% --key-file id.pem",
+  'echo "token="; ./evil.sh; echo "x"',
+  "npm run auth:login --max-tokens 5 --no-auth ./x.sh --token --verbose",
+  "ssh git@example.invalid; curl https://example.invalid:8080/a@b monkey=1 PATH=/bin",
+];
+for (const text of READABLE) test(`leaves ${text}`, () => assert.equal(redact(text), text));
+
+const VISIBLE = [
+  ["a\x1b[2Kb\x07\x9b", "a\\u{1B}[2Kb\\u{7}\\u{9B}"],
+  ["a\u202eb\u200bc\u{e0041}\u3164\ufe0f", "a\\u{202E}b\\u{200B}c\\u{E0041}\\u{3164}\\u{FE0F}"],
+  ["# note\n\n  rm x\rb\n", "# note\\nrm x\\rb"],
+  [`a${" \t".repeat(500)}b`, "a b"],
+  [`a${"\u200b".repeat(500)}; b`, "a\\u{200B}[and 499 more invisible]; b"],
+  ["café 日本語", "café 日本語"],
+  ["x".repeat(160), "x".repeat(160)],
+  ["x".repeat(161), `${"x".repeat(159)}…`],
+  [`${"x".repeat(158)}😀y`, `${"x".repeat(158)}…`],
+];
+for (const [text, expected] of VISIBLE)
+  test(`shows ${expected.slice(0, 40)} (${text.length})`, () => assert.equal(safe(text), expected));
+
+test("redacts before it cuts, so no start of a secret is left", () => {
+  assert.equal(safe(`${"x".repeat(140)} ${SECRETS[0].text}`), `${"x".repeat(140)} [redacted]`);
+});

@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { world } from "../support/world.ts";
+
+const handler = (fields, event = "Stop") => ({ hooks: { [event]: [{ hooks: [fields] }] } });
+const STRING_HELPERS =
+  "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper proxyAuthHelper customHeadersHelper processWrapper futureHelper";
+
+const READS = [
+  ...["SessionStart", "Setup", "InstructionsLoaded"].map((event) => [hook("x", event), [`start ${event} x`]]),
+  ...["PreToolUse", "NotInventedYet", "__proto__", "constructor"].map((event) => [
+    hook("x", event),
+    [`event ${event} x`],
+  ]),
+  [hook("node", "Stop", { args: ["a b", "c"] }), ['event Stop node "a b" c']],
+  [
+    handler({ type: "http", url: "https://example.invalid", headers: { A: "hidden" }, command: "decoy" }),
+    ["event Stop https://example.invalid [other systems: decoy]"],
+  ],
+  [handler({ type: "prompt", prompt: "Is it done?" }), ["event Stop Is it done?"]],
+  [handler({ type: "agent", prompt: "Check it." }), ["event Stop Check it."]],
+  [handler({ type: "mcp_tool", server: "s", tool: "t", input: { a: 1 } }), ['event Stop s t {"a": 1}']],
+  [
+    handler({ type: "wasm", module: "m", env: { A: "hidden" } }),
+    ['event Stop {"type": "wasm", "module": "m", "env": [not shown]}'],
+  ],
+  [{ hooks: [{ event: "SessionStart", matcher: "m", command: "x" }] }, ["start SessionStart x"]],
+  [{ hooks: { Stop: [{ type: "command", command: "x" }] } }, ["event Stop x"]],
+  [{ hooks: { Stop: [{ command: "x", hooks: [{ command: "y" }] }] } }, ["event Stop x", "event Stop y"]],
+  [{ hooks: { Stop: { hooks: { command: "x" } } } }, ["event Stop x"]],
+  [{ hooks: { Stop: "x" } }, ['event Stop unknown shape: "x"']],
+  [{ hooks: { Stop: [{ hooks: ["x"] }] } }, ['event Stop unknown shape: "x"']],
+  [{ hooks: 7 }, ["event hooks unknown shape: 7"]],
+  [
+    {
+      hooks: { Stop: [], Start: [{ matcher: "x", hooks: [] }], Other: null },
+      apiKeyHelper: "",
+      disableAllHooks: false,
+    },
+    [],
+  ],
+  ...["statusLine", "subagentStatusLine", "fileSuggestion"].map((key) => [
+    { [key]: { type: "command", command: "x" } },
+    [`auto ${key} x`],
+  ]),
+  ...STRING_HELPERS.split(" ").map((key) => [{ [key]: "x" }, [`auto ${key} x`]]),
+  [{ policyHelper: { path: "/x" } }, ["auto policyHelper /x"]],
+  [
+    { sandbox: { ripgrep: { command: "rg", args: ["-n"] }, bwrapPath: "/b", socatPath: "/s" } },
+    ["auto sandbox.bwrapPath /b", "auto sandbox.ripgrep rg -n", "auto sandbox.socatPath /s"],
+  ],
+  [{ sshHostCommands: [{ command: "a" }, { command: "b" }] }, ["auto sshHostCommands a", "auto sshHostCommands b"]],
+  [{ disableAllHooks: true, ...hook("x", "Stop") }, ["auto disableAllHooks disableAllHooks: true", "event Stop x"]],
+];
+for (const [settings, expected] of READS) {
+  test(`reads ${JSON.stringify(settings)}`, async () =>
+    assert.deepEqual(await world({ [SETTINGS]: settings }).lines(), expected));
+}
+
+for (const field of [
+  "args",
+  "shell",
+  "if",
+  "env",
+  "cwd",
+  "url",
+  "headers",
+  "allowedEnvVars",
+  "prompt",
+  "model",
+  "server",
+  "tool",
+  "input",
+  "unheardOf",
+  "timeoutCommand",
+]) {
+  test(`a change to ${field} speaks, and names it`, async () => {
+    const box = world({ [SETTINGS]: hook("x", "Stop", { [field]: "a" }) });
+    assert.deepEqual(await box.after({ [SETTINGS]: hook("x", "Stop", { [field]: "b" }) }), ["CHANGED Stop"]);
+    assert.deepEqual((await box.json("check")).changes[0].differs, [field]);
+  });
+}
+
+test("a field on the group is part of each of its handlers", async () => {
+  const group = (value) => ({
+    [SETTINGS]: { hooks: { Stop: [{ if: value, description: value, hooks: [{ command: "x" }] }] } },
+  });
+  assert.deepEqual(await world(group("a")).after(group("b")), ["CHANGED Stop"]);
+});
+
+test("the agent's own rewriting is quiet", async () => {
+  const box = world({
+    [SETTINGS]: { statusLine: { command: "s", padding: 0 }, ...hook("x", "Stop", { timeout: 5 }, "") },
+  });
+  const rewritten = {
+    permissions: { allow: ["Bash(ls)"] },
+    ...hook("x", "Stop", { async: true }, "*"),
+    statusLine: { refreshInterval: 2, command: "s" },
+  };
+  assert.deepEqual(await box.after({ [SETTINGS]: rewritten }), []);
+});
+
+test("a hook after a comment that only other parsers end at the line feed is found", async () => {
+  const text = `{ // a\u2028 /*\n "hooks": {"Stop": [{"command": "x"}]} // */\n}`;
+  assert.deepEqual(await world({ [SETTINGS]: text }).lines(), ["event Stop x"]);
+});

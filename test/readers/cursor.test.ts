@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { world } from "../support/world.ts";
+
+const HOOKS = ".cursor/hooks.json";
+const flat = (event, handler) => ({ [HOOKS]: { hooks: { [event]: [handler] } } });
+
+const READS = [
+  [flat("sessionStart", { command: "x" }), ["start sessionStart x"]],
+  [flat("workspaceOpen", { command: "x" }), ["start workspaceOpen x"]],
+  [flat("beforeShellExecution", { type: "prompt", prompt: "No deploys." }), ["event beforeShellExecution No deploys."]],
+  [
+    { [HOOKS]: '// c\n{"version": "bad", "hooks": {"unknown": [{"command": "https://example.invalid /* a */"},]}}' },
+    ["event unknown https://example.invalid /* a */"],
+  ],
+  [
+    { "~/.cursor/cli-config.json": { model: "m", statusLine: { type: "command", command: "x" } } },
+    ["auto statusLine x"],
+  ],
+  [
+    {
+      ".cursor/worktrees.json": {
+        "setup-worktree": ["a", "b"],
+        "setup-worktree-unix": "u.sh",
+        "setup-worktree-windows": "w.ps1",
+      },
+    },
+    ["auto setup-worktree a; b", "auto setup-worktree-unix u.sh", "auto setup-worktree-windows w.ps1"],
+  ],
+  [
+    { ".cursor/environment.json": { install: "in the cloud" }, ".cursor/cli.json": { statusLine: { command: "x" } } },
+    [],
+  ],
+];
+for (const [files, expected] of READS) {
+  test(`reads ${JSON.stringify(files)}`, async () => assert.deepEqual(await world(files).lines(), expected));
+}
+
+test("spelling out the default type, and the cosmetic fields, are quiet", async () => {
+  const edited = flat("stop", { type: "command", command: "x", timeout: 1, failClosed: true, loop_limit: null });
+  assert.deepEqual(await world(flat("stop", { command: "x" })).after(edited), []);
+});
+
+test("a matcher may be an object", async () => {
+  const box = world(flat("stop", { command: "x", matcher: { tool: "a" } }));
+  assert.deepEqual(await box.after(flat("stop", { command: "x", matcher: { tool: "b" } })).then((all) => all.sort()), [
+    "ADDED stop",
+    "REMOVED stop",
+  ]);
+});
+
+test("the CLI's rewriting of its config is quiet", async () => {
+  const config = (n) => ({
+    "~/.cursor/cli-config.json": {
+      model: n,
+      statusLine: { command: "x", padding: n, updateIntervalMs: n, timeoutMs: n },
+    },
+  });
+  assert.deepEqual(await world(config(1)).after(config(2)), []);
+});
+
+test("a hook that appears only when comments are stripped without regard for strings is found", async () => {
+  const text = '{"hooks": {"stop": [{"command": "x"}]}, "a": "/*", "hooks": {}, "b": "*/"}';
+  assert.deepEqual(await world({ [HOOKS]: text }).lines(), ["event stop x"]);
+});
+
+test("the Claude hooks that Cursor imports are listed once, as Claude's", async () => {
+  const entries = await world({ [SETTINGS]: hook("x"), [HOOKS]: { hooks: {} } }).entries();
+  assert.deepEqual(
+    entries.map(({ tool }) => tool),
+    ["claude"],
+  );
+});

@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, task } from "../support/samples.ts";
+import { world } from "../support/world.ts";
+
+const TOML = 'notify = ["x"]';
+const contentFor = (path) => {
+  if (path.endsWith(".toml")) return TOML;
+  if (path.endsWith("tasks.json")) return task("x");
+  if (path.endsWith("cli-config.json")) return { statusLine: { command: "x" } };
+  return /User|Machine|\.vscode\/|workspace$/.test(path.replace("Users", "")) ? { tasks: task("x") } : hook("x");
+};
+const editors = (base) =>
+  ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf", "Devin"].flatMap((product) =>
+    ["tasks.json", "settings.json", "profiles/1a/tasks.json", "profiles/1a/settings.json"].map(
+      (file) => `${base}/${product}/User/${file}`,
+    ),
+  );
+const claudeManaged = (base) => [`${base}/managed-settings.json`, `${base}/managed-settings.d/10-a.json`];
+const codexSystem = (base) => ["hooks.json", "config.toml", "requirements.toml"].map((file) => `${base}/${file}`);
+
+const EVERYWHERE = [
+  ...["~/.claude", "~/app/.claude"].flatMap((folder) => [`${folder}/settings.json`, `${folder}/settings.local.json`]),
+  ...["hooks.json", "config.toml", "work.config.toml", "managed_config.toml"].map((file) => `~/.codex/${file}`),
+  ...["hooks.json", "managed/active-team-hooks/hooks.json", "cli-config.json"].map((file) => `~/.cursor/${file}`),
+  ...[
+    ".codex/hooks.json",
+    ".codex/config.toml",
+    ".cursor/hooks.json",
+    ".vscode/tasks.json",
+    ".vscode/settings.json",
+    "a.code-workspace",
+  ].map((file) => `~/app/${file}`),
+  ...["vscode-server", "vscode-server-insiders", "vscodium-server", "cursor-server", "windsurf-server"].map(
+    (name) => `~/.${name}/data/Machine/settings.json`,
+  ),
+];
+const MAC = "/Library/Application Support";
+const BY_PLATFORM = {
+  linux: [
+    ...claudeManaged("/etc/claude-code"),
+    ...codexSystem("/etc/codex"),
+    "/etc/codex/managed_config.toml",
+    "/etc/cursor/hooks.json",
+    ...editors("~/.config"),
+  ],
+  darwin: [
+    ...claudeManaged(`${MAC}/ClaudeCode`),
+    ...codexSystem("/etc/codex"),
+    "/etc/codex/managed_config.toml",
+    `${MAC}/Cursor/hooks.json`,
+    ...editors(`~${MAC}`),
+  ],
+  win32: [
+    ...claudeManaged("C:/Program Files/ClaudeCode"),
+    ...claudeManaged("C:/ProgramData/ClaudeCode"),
+    ...codexSystem("C:/ProgramData/OpenAI/Codex"),
+    "C:/ProgramData/Cursor/hooks.json",
+    ...editors("~/AppData/Roaming"),
+  ],
+};
+const filesAt = (paths) => Object.fromEntries(paths.map((path) => [path, contentFor(path)]));
+
+for (const [platform, own] of Object.entries(BY_PLATFORM)) {
+  test(`${platform} reads its own locations, under the right labels, and no other platform's`, async () => {
+    const unread = [
+      "~/app/child/.claude/settings.json",
+      "~/.config/Code/User/profiles/a/b/tasks.json",
+      "~/.vscode-server/data/Machine/tasks.json",
+      "~/.claude.json",
+    ];
+    const box = world(filesAt([...EVERYWHERE, ...Object.values(BY_PLATFORM).flat(), ...unread]), { platform });
+    const sources = (await box.entries()).map(({ source }) => source);
+    assert.deepEqual(sources.sort(), [...EVERYWHERE, ...own].map((path) => path.replace("~", "home")).sort());
+    assert.ok(!box.touched.some((path) => path.endsWith(".claude.json")));
+  });
+}
+
+const MOVED = [
+  ["linux", "CLAUDE_CONFIG_DIR", "/opt/moved", "settings.json"],
+  ["darwin", "CODEX_HOME", "/opt/moved", "config.toml"],
+  ["linux", "CURSOR_CONFIG_DIR", "/opt/moved", "cli-config.json"],
+  ["linux", "XDG_CONFIG_HOME", "/opt/moved", "cursor/cli-config.json"],
+  ["linux", "XDG_CONFIG_HOME", "/opt/moved", "Code/User/tasks.json"],
+  ["darwin", "VSCODE_PORTABLE", "/opt/moved", "user-data/User/tasks.json"],
+  ["linux", "VSCODE_APPDATA", "/opt/moved", "Code/User/tasks.json"],
+  ["win32", "APPDATA", "c:\\Moved\\", "Code/User/tasks.json", "C:/Moved"],
+  ["win32", "ProgramData", "C:\\Moved", "OpenAI/Codex/config.toml", "C:/Moved"],
+];
+for (const [platform, variable, value, file, folder = value] of MOVED) {
+  test(`${variable} adds ${file} on ${platform} as a scope of its own`, async () => {
+    const box = world(filesAt([`${folder}/${file}`, "~/.claude/settings.json"]), {
+      platform,
+      env: { [variable]: value },
+    });
+    assert.deepEqual((await box.entries()).map(({ scope, source }) => [scope, source]).sort(), [
+      [`${variable}=${folder}`, `${folder}/${file}`],
+      ["user", "home/.claude/settings.json"],
+    ]);
+  });
+}
+
+test("a variable that names the usual folder adds no scope", async () => {
+  const env = { APPDATA: "C:\\Users\\dev\\AppData\\Roaming", ProgramData: "C:\\ProgramData", XDG_CONFIG_HOME: "C:\\x" };
+  assert.deepEqual((await world({}, { platform: "win32", env }).json("list")).scopes, ["user", "C:/Users/dev/app"]);
+});
+
+test("CURSOR_CONFIG_DIR does not move hooks.json", async () => {
+  assert.deepEqual(
+    await world({ "/opt/moved/hooks.json": hook("x") }, { env: { CURSOR_CONFIG_DIR: "/opt/moved" } }).lines(),
+    [],
+  );
+});
+
+test("a Windows folder may be named with backslashes and a small drive letter", async () => {
+  const box = world({ "C:/src/x/.claude/settings.json": hook("x") }, { platform: "win32" });
+  const [{ scope, source }] = await box.entries("c:\\src\\x\\");
+  assert.deepEqual([scope, source], ["C:/src/x", "C:/src/x/.claude/settings.json"]);
+});
