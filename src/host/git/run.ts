@@ -23,17 +23,23 @@ export interface GitResult {
 
 export function git(folder: string, command: (typeof GIT_COMMANDS)[number], args: string[], input?: string): GitResult {
   const inherited = Object.entries(process.env).filter(([name]) => !DROPPED.includes(name));
-  const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...OPTIONS, command, ...args], {
-    // Windows looks for a program in the current folder first, and the repository could hold a git.exe.
-    cwd: dirname(process.execPath),
-    env: { ...Object.fromEntries(inherited), ...SETTINGS },
-    input: input ?? "",
-    maxBuffer: 1024 * MIB,
-    windowsHide: true,
-  });
-  if (errorCode(error) === "ENOENT") throw new Stop("diff needs git, and there is none on PATH");
-  if (error && errorCode(error) !== "EPIPE") throw new Stop(`cannot run git: ${causeOf(error)}`);
-  return { ok: status === 0, stdout, stderr: stderr.toString() };
+  try {
+    const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...OPTIONS, command, ...args], {
+      // Windows looks for a program in the current folder first, and the repository could hold a git.exe.
+      cwd: dirname(process.execPath),
+      env: { ...Object.fromEntries(inherited), ...SETTINGS },
+      input: input ?? "",
+      maxBuffer: 1024 * MIB,
+      windowsHide: true,
+    });
+    // EPIPE means only that git ended before it had read its input.
+    if (error && errorCode(error) !== "EPIPE") throw error;
+    return { ok: status === 0, stdout, stderr: stderr.toString() };
+  } catch (error) {
+    throw new Stop(
+      errorCode(error) === "ENOENT" ? "diff needs git, and there is none on PATH" : `cannot run git: ${causeOf(error)}`,
+    );
+  }
 }
 
 /** The output without its line ending, or undefined when git says no. */

@@ -1,0 +1,120 @@
+// npm run bench [-- --runs N] [--only NAME] [--source NODE]…
+// Times whole processes, interleaved, in an empty environment. --source also times a Node that runs src/ unbuilt.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
+import { BAD_FILES } from "./bad-files.ts";
+import { WORKLOADS } from "./workloads.ts";
+
+const { values } = parseArgs({
+  options: {
+    runs: { type: "string", default: "31" },
+    only: { type: "string" },
+    source: { type: "string", multiple: true, default: [] },
+  },
+});
+const tools = temporaryFolder();
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+const verdict = (figure, target, unit) =>
+  target ? ` (target ${target.toFixed(1)}${unit}: ${figure <= target ? "met" : "MISSED"})` : "";
+
+function time(box, [program, ...args], expected = 0) {
+  const start = performance.now();
+  const { status, stdout } = spawnSync(program, args, {
+    cwd: box.project,
+    env: { HOME: box.home, GLEDACH_SNARE_DATA: box.data },
+    maxBuffer: 1 << 28,
+  });
+  const elapsed = performance.now() - start;
+  assert.equal(status, expected, `${program} ${args.join(" ")}`);
+  if (expected === 0) assert.equal(stdout.length, 0, "a timed check must be quiet");
+  return elapsed;
+}
+
+/** The process's own record of its peak, in runs of their own. Linux's getrusage would include this parent's. */
+function peakMiB(box, [node, ...args], expected) {
+  const [probe, result] = [join(tools, "peak.cjs"), join(tools, "peak")];
+  const peak = `process.platform === "linux" ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status"))[1] : process.resourceUsage().maxRSS`;
+  writeFileSync(
+    probe,
+    `const fs = require("fs"); process.on("exit", () => fs.writeFileSync(${JSON.stringify(result)}, String(${peak})));`,
+  );
+  return median(
+    [0, 1, 2].map(() => {
+      time(box, [node, "--require", probe, ...args], expected);
+      return Number(readFileSync(result, "utf8")) / 1024;
+    }),
+  );
+}
+
+function prepare({ files, first }) {
+  const box = scratch();
+  const written = files(box.home);
+  box.write(written);
+  assert.equal(box.run(...first).code, 0);
+  const sums = spawnSync("sha256sum", Object.keys(written).map(box.path), { maxBuffer: 1 << 28 });
+  if (sums.status === 0) writeFileSync(join(box.root, "sums"), sums.stdout);
+  const program = spawnSync("sh", ["-c", "command -v sha256sum"], { encoding: "utf8" }).stdout.trim();
+  return { box, sha256sum: sums.status === 0 ? [program, "--quiet", "-c", join(box.root, "sums")] : undefined };
+}
+
+function measure(box, commands) {
+  const samples = commands.map(() => []);
+  for (let run = -2; run < Number(values.runs); run++) {
+    for (const [index, command] of commands.entries()) {
+      const elapsed = command ? time(box, command) : Number.NaN;
+      if (run >= 0) samples[index].push(elapsed);
+    }
+  }
+  return samples.map(median);
+}
+
+console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}; medians of ${values.runs} runs\n`);
+const bare = (node) => [node, "-e", "0"];
+const aboveStart = {};
+for (const [name, workload] of Object.entries(WORKLOADS)) {
+  if (values.only && !name.includes(values.only)) continue;
+  const { box, sha256sum } = prepare(workload);
+  const snare = [process.execPath, LAUNCHER, ...workload.args];
+  const [node, own, sums] = measure(box, [bare(process.execPath), snare, sha256sum]);
+  const [nodeMiB, ownMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];
+  aboveStart[name] = own - node;
+  console.log(`${name}: ${box.json("report").entries.length} entries`);
+  console.log(`  time    ${own.toFixed(1)} ms; node -e 0 ${node.toFixed(1)} ms; sha256sum -c ${sums.toFixed(1)} ms`);
+  console.log(`  ratio   ${(own / node).toFixed(2)}×${verdict(own / node, workload.ratio, "×")}`);
+  console.log(
+    `  memory  ${ownMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB${verdict(ownMiB, workload.MiB ?? nodeMiB + workload.extraMiB, " MiB")}`,
+  );
+  const growth = aboveStart[name] / aboveStart[workload.tenTimes];
+  if (growth)
+    console.log(
+      `  growth  ${growth.toFixed(1)}× the work above start-up of ${workload.tenTimes}${verdict(growth, 12, "×")}`,
+    );
+  for (const other of workload.ratio ? values.source : []) {
+    for (const part of ["bin", "src", "package.json"])
+      cpSync(join(ROOT, part), join(tools, "clone", part), { recursive: true });
+    const unbuilt = [other, join(tools, "clone/bin/snare.mjs"), ...workload.args];
+    const [start, source, built] = measure(box, [bare(other), unbuilt, [other, ...snare.slice(1)]]);
+    const version = spawnSync(other, ["--version"], { encoding: "utf8" }).stdout.trim();
+    const figures = (ms) => `${ms.toFixed(1)} ms, ${(ms / start).toFixed(2)}×`;
+    console.log(
+      `  ${version}  built ${figures(built)}; no install ${figures(source)}, ${peakMiB(box, unbuilt).toFixed(0)} MiB`,
+    );
+  }
+}
+
+for (const [name, spoil] of Object.entries(BAD_FILES)) {
+  if (values.only && values.only !== "bad") continue;
+  const box = scratch();
+  box.run("check");
+  spoil(box);
+  const check = [process.execPath, LAUNCHER, "check"];
+  const [ms, MiB] = [median([0, 1, 2, 3, 4].map(() => time(box, check, 1))), peakMiB(box, check, 1)];
+  console.log(
+    `${name}: ${ms.toFixed(0)} ms${verdict(ms, 1000, " ms")}, ${MiB.toFixed(0)} MiB${verdict(MiB, 150, " MiB")}`,
+  );
+}

@@ -1,0 +1,109 @@
+// The benchmark's workloads. Each gives files to write, the arguments of a first run, and those of the timed one.
+const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const EVENTS = ["SessionStart", "PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"];
+
+function nested(count, command) {
+  const hooks = {};
+  for (let i = 0; i < count; i++) {
+    const event = EVENTS[i % EVENTS.length];
+    hooks[event] ??= [];
+    hooks[event].push({ matcher: `Tool${i}`, hooks: [{ type: "command", command: command(i), timeout: 30 }] });
+  }
+  return { hooks };
+}
+
+const tasks = (count, name) => ({
+  version: "2.0.0",
+  tasks: range(count, (i) => ({
+    label: `task ${i}`,
+    type: "shell",
+    command: `npm run ${name}:${i}`,
+    runOptions: { runOn: "folderOpen" },
+  })),
+});
+
+/** 50 hooks: 25 of Claude Code's, 10 of Codex's, 10 of Cursor's and 5 tasks. */
+const fourHosts = () => ({
+  "~/.claude/settings.json": {
+    permissions: { allow: range(40, (i) => `Bash(tool${i}:*)`) },
+    ...nested(20, (i) => `node ~/.claude/hooks/h${i}.js --check`),
+  },
+  ".claude/settings.json": nested(5, (i) => `"$CLAUDE_PROJECT_DIR"/scripts/p${i}.sh`),
+  "~/.codex/config.toml": range(
+    10,
+    (i) => `[[hooks.${EVENTS[i % 5]}]]\nhooks = [{ type = "command", command = "tool-${i} --hook" }]\n`,
+  ).join("\n"),
+  ".cursor/hooks.json": {
+    version: 1,
+    hooks: { afterFileEdit: range(10, (i) => ({ command: `format-${i} --write` })) },
+  },
+  ".vscode/tasks.json": tasks(5, "watch"),
+});
+
+const code = (imports) =>
+  imports.map((path, i) => `const m${i} = require("${path}");\n`).join("") +
+  range(40, (i) => `function step${i}(input) {\n  return input.filter((x) => x > ${i}).length; // count\n}\n`).join("");
+
+/** 300 scripts of about 3 kB: 20 hooks, 245 libraries, 5 in the project and one in each of 30 plugins. */
+function deep(home) {
+  const plugin = (i) => `${home}/.claude/plugins/cache/market/plugin${i}/1.0.0`;
+  const history = range(110, (i) => ({ display: `prompt ${i} ${"about the code ".repeat(11)}`, pastedContents: {} }));
+  return {
+    ...fourHosts(),
+    ...Object.fromEntries([
+      ...range(20, (i) => [`~/.claude/hooks/h${i}.js`, code(range(25, (k) => `./lib/l${(i * 13 + k) % 245}.js`))]),
+      ...range(245, (i) => [`~/.claude/hooks/lib/l${i}.js`, code(i < 5 ? [] : [`./l${i % 5}.js`])]),
+      ...range(5, (i) => [
+        `scripts/p${i}.sh`,
+        `#!/bin/sh\nset -eu\n${range(60, (k) => `grep -q "pattern ${k}" "$1" || echo "step ${k}" >> log\n`).join("")}`,
+      ]),
+      ...range(30, (i) => [`${plugin(i)}/.claude-plugin/plugin.json`, { name: `plugin${i}`, version: "1.0.0" }]),
+      ...range(30, (i) => [`${plugin(i)}/hooks/hooks.json`, nested(2, () => 'node "${CLAUDE_PLUGIN_ROOT}/run.js"')]),
+      ...range(30, (i) => [`${plugin(i)}/run.js`, code([])]),
+      ...range(200, (i) => {
+        const hooks =
+          i % 10 ? "" : "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: echo done\n";
+        return [
+          `~/.claude/skills/skill${i}/SKILL.md`,
+          `---\nname: skill${i}\ndescription: Use when: needed\n${hooks}---\n${"Some prose about `code`.\n".repeat(160)}`,
+        ];
+      }),
+    ]),
+    "~/.claude/plugins/installed_plugins.json": {
+      version: 2,
+      plugins: Object.fromEntries(range(30, (i) => [`plugin${i}@market`, [{ installPath: plugin(i) }]])),
+    },
+    "~/.claude.json": {
+      mcpServers: Object.fromEntries(range(5, (i) => [`server${i}`, { command: "npx", args: ["-y", `server-${i}`] }])),
+      projects: Object.fromEntries(range(185, (i) => [`/srv/project${i}`, { mcpServers: {}, history }])),
+    },
+  };
+}
+
+/** Ten entries in each folder, no two alike. */
+function sweep(folders) {
+  const files = range(folders, (f) => [
+    [`f${f}/.claude/settings.json`, nested(8, (i) => `node scripts/hook-${i}.js --project ${f}`)],
+    [`f${f}/.vscode/tasks.json`, tasks(2, `watch${f}`)],
+  ]);
+  return {
+    files: () => Object.fromEntries(files.flat()),
+    first: ["accept", ...range(folders, (f) => `f${f}`)],
+    args: ["check", "--all"],
+  };
+}
+
+const oneFile = (entries) => ({
+  files: () => ({ ".claude/settings.json": nested(entries, (i) => `node hook-${i}.js`) }),
+  first: ["check"],
+  args: ["check"],
+});
+
+export const WORKLOADS = {
+  quiet: { files: fourHosts, first: ["check"], args: ["check"], ratio: 1.6, extraMiB: 15 },
+  deep: { files: deep, first: ["check", "--deep"], args: ["check"], ratio: 5, MiB: 120 },
+  "100 folders": sweep(100),
+  "1000 folders": { ...sweep(1000), ratio: 15, MiB: 150, tenTimes: "100 folders" },
+  "1000 entries": oneFile(1000),
+  "10000 entries": { ...oneFile(10_000), tenTimes: "1000 entries" },
+};

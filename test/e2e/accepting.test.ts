@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { userInfo } from "node:os";
+import { test } from "node:test";
+import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
+import { everythingIn, scratch } from "../support/scratch.ts";
+
+const events = (commands) => ({
+  [SETTINGS]: { hooks: Object.fromEntries(Object.entries(commands).map(([event, command]) => [event, [{ command }]])) },
+});
+const pending = (box) => Object.fromEntries(box.json("check").changes.map(({ entry }) => [entry.event, entry.id]));
+
+test("--only takes in just those changes, of any kind", () => {
+  const box = scratch(events({ Changed: "1", Removed: "1", Left: "1", LeftRemoved: "1" }));
+  box.run("check");
+  box.write(events({ Changed: "2", Added: "1", Left: "2", LeftAdded: "1" }));
+  const ids = pending(box);
+  const { out } = box.run("check", "--verbose");
+  assert.ok(out.includes(`ADDED   event Added  home/app/.claude/settings.json:9  id ${ids.Added}\n`));
+  assert.ok(out.endsWith("1 file read, 4 entries.\n"));
+  assert.match(
+    box.run("accept", "--only", ids.Added, `${ids.Changed}`, ".", "--only", ids.Removed).out,
+    /Accepted 3 changes .*; 3 still pending/,
+  );
+  assert.deepEqual(Object.keys(pending(box)), ["Left", "LeftAdded", "LeftRemoved"]);
+});
+
+test("--only refuses an id whose hook has changed since it was shown, and takes none of the others", () => {
+  const box = scratch();
+  box.run("check");
+  box.write(events({ A: "1", B: "1" }));
+  const ids = pending(box);
+  box.write(events({ A: "1", B: "swapped" }));
+  const { code, err } = box.run("accept", "--only", ids.A, ids.B);
+  assert.equal(code, 2);
+  assert.match(err, new RegExp(`${ids.B} .*has changed since it was shown`));
+  assert.deepEqual(Object.keys(pending(box)), ["A", "B"]);
+});
+
+test("a note stays with the entries that it took in, redacted", () => {
+  const box = scratch(events({ A: "1" }));
+  box.run("accept", "--note", `first ${SECRETS[0].text}`);
+  box.write(events({ A: "1", B: "1" }));
+  box.run("accept", "--note", "second");
+  box.write(events({ A: "1", B: "1", C: "1" }));
+  const lines = box
+    .run("explain")
+    .out.match(/Accepted.*/g)
+    .map((line) => line.replace(/\d{4}-\S+Z/, "TIME"));
+  const by = `Accepted  by ${userInfo().username} at TIME, because:`;
+  assert.deepEqual(lines, [`${by} first [redacted]`, `${by} second`, "Accepted  not yet"]);
+  assert.ok(!everythingIn(box.data).includes(SECRETS[0].secret));
+});
+
+test("an entry accepted in another folder says so, and one that only looks like it does not", () => {
+  const box = scratch({
+    [SETTINGS]: hook("x"),
+    "~/twin/.claude/settings.json": hook("x"),
+    "~/near/.claude/settings.json": hook("x", "SessionStart", {}, "m"),
+  });
+  box.run("check");
+  assert.equal(
+    box.run("check", "~/twin").out.split("\n")[2],
+    `       - identical to an entry accepted in ${box.project}`,
+  );
+  assert.doesNotMatch(box.run("check", "~/near").out, /identical/);
+});
+
+test("--all sweeps every remembered folder and names those that are gone, until they are forgotten", () => {
+  const box = scratch({ "~/a/x": "", "~/b/.claude/settings.json": hook("b"), [SETTINGS]: hook("not remembered") });
+  box.run("accept", "~/a", "~/b");
+  box.write({ "~/a/.claude/settings.json": hook("a"), "~/b": null });
+  const { code, out, err } = box.run("check", "--all");
+  assert.deepEqual([code, out], [1, "ADDED   start SessionStart  home/a/.claude/settings.json\n         a\n"]);
+  assert.ok(err.includes(`forget ${box.home}/b\n`) && err.endsWith("accept --all\n"));
+  box.run("accept", "--all");
+  assert.deepEqual(box.json("check", "--all").gone, [`${box.home}/b`]);
+  assert.equal(box.run("forget", "../b/").out, `Forgot ${box.home}/b and its 1 entry.\n`);
+  assert.deepEqual(box.run("check", "--all"), { code: 0, signal: null, out: "", err: "" });
+  assert.equal(box.run("forget", "../b").code, 2);
+});

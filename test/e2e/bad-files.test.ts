@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync, truncateSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { asOrdinaryUser } from "../support/ordinary-user.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { link, scratch } from "../support/scratch.ts";
+
+const BAD = [
+  ["a FIFO, not a regular file", (box) => execFileSync("mkfifo", [box.path(SETTINGS)])],
+  ["a device, not a regular file", (box) => box.write({ [SETTINGS]: link("/dev/zero") })],
+  ["a loop of links", (box) => box.write({ [SETTINGS]: link("settings.json") })],
+  ["a folder, not a regular file", (box) => mkdirSync(box.path(SETTINGS))],
+  ["larger than 16 MiB", (box) => [writeFileSync(box.path(SETTINGS), ""), truncateSync(box.path(SETTINGS), 1 << 30)]],
+  ["nested more than 200 deep at line 1, column 201", (box) => box.write({ [SETTINGS]: "[".repeat(1e6) })],
+  ["stray symbol at line 2, column 6", (box) => box.write({ [SETTINGS]: '{\n"a": hunter2 }' })],
+];
+for (const [cause, spoil] of BAD) {
+  test(`a settings file that is ${cause}`, () => {
+    const box = scratch({ [SETTINGS]: hook("guard", "Stop") });
+    box.run("check");
+    box.write({ [SETTINGS]: null, ".cursor/hooks.json": hook("other", "stop") });
+    spoil(box);
+    const { code, out } = box.run("check");
+    assert.equal(code, 1);
+    assert.equal(
+      out,
+      `ADDED   start unreadable  home/app/${SETTINGS}\n         ${cause}\nADDED   event stop  home/app/.cursor/hooks.json\n         other\n`,
+    );
+    box.run("accept");
+    assert.equal(box.run("check").code, 0);
+  });
+}
+
+test("a file that may not be read is reported, and so is each later change to it", (t) => {
+  const box = scratch({ [SETTINGS]: hook("x") });
+  const run = asOrdinaryUser(t, box);
+  if (!run) return;
+  chmodSync(box.path(SETTINGS), 0o200);
+  assert.match(run("check").out, /start unreadable .*\n +permission denied/);
+  assert.equal(run("check").code, 0);
+  writeFileSync(box.path(SETTINGS), "{}");
+  assert.match(run("check").out, /^CHANGED start unreadable/);
+});
+
+test("text that many hooks share cannot multiply without end", () => {
+  const box = scratch({
+    [SETTINGS]: { hooks: { Stop: [{ matcher: "m".repeat(4e6), hooks: Array(5000).fill({ command: "x" }) }] } },
+  });
+  assert.match(box.run("list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
+});

@@ -1,0 +1,175 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { asOrdinaryUser } from "../support/ordinary-user.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { LAUNCHER, scratch } from "../support/scratch.ts";
+
+function accepted(command = "old") {
+  const box = scratch({ [SETTINGS]: hook(command) });
+  box.run("check");
+  const path = join(box.data, "baseline.json");
+  return { box, path, text: readFileSync(path, "utf8") };
+}
+
+test("the data is private, and holds no more of a command than its line", () => {
+  const { box, path, text } = accepted(`${"x".repeat(200)} the-tail`);
+  assert.deepEqual(
+    [box.data, path, join(box.data, "latest.json")].map((file) => statSync(file).mode & 0o777),
+    [0o700, 0o600, 0o600],
+  );
+  assert.ok(!text.includes("the-tail"));
+  assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
+});
+
+const KILLER = `
+const fs = require("node:fs");
+let left = Number(process.env.STEPS);
+let armed = false;
+for (const name of ["mkdirSync", "openSync", "writeFileSync", "fsyncSync", "closeSync", "renameSync", "unlinkSync"]) {
+  const real = fs[name];
+  fs[name] = (...args) => {
+    armed ||= name === "mkdirSync";
+    if (armed && left-- === 0) {
+      if (name === "writeFileSync") real(args[0], args[1].slice(0, 20));
+      process.kill(process.pid, "SIGKILL");
+    }
+    return real(...args);
+  };
+}`;
+
+test("killing accept at any step leaves the old baseline or the new one, and nothing that blocks", () => {
+  const { box, path, text } = accepted();
+  box.write({ [SETTINGS]: hook("new"), "kill.cjs": KILLER });
+  const outcomes = new Set();
+  for (let steps = 0; ; steps++) {
+    writeFileSync(path, text);
+    if (!box.runWith({ node: ["--require", "./kill.cjs"], env: { STEPS: steps } }, "accept").signal) break;
+    outcomes.add(readFileSync(path, "utf8") === text ? "old" : box.json("check").status);
+    assert.equal(box.run("accept").code, 0);
+    assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
+  }
+  assert.deepEqual([...outcomes], ["old", "match"]);
+});
+
+test("an old lock does not block, though its process id is in use again", () => {
+  const { box } = accepted();
+  const lock = join(box.data, `baseline.${process.pid}-x.lock`);
+  writeFileSync(lock, "");
+  utimesSync(lock, 0, 0);
+  assert.equal(box.run("accept").code, 0);
+});
+
+test("twenty accepts at once keep all twenty", async () => {
+  const folders = Array.from({ length: 20 }, (_, i) => `f${i}`);
+  const box = scratch(Object.fromEntries(folders.map((folder) => [`${folder}/${SETTINGS}`, hook(folder)])));
+  const codes = await Promise.all(folders.map((folder) => once(box.start("accept", folder), "exit")));
+  assert.deepEqual(new Set(codes.map(([code]) => code)), new Set([0]));
+  const { status, entries } = box.json("check", "--all");
+  assert.deepEqual([status, entries.length], ["match", 20]);
+});
+
+test("a write that fails leaves the old baseline and exits 2", () => {
+  const { box, path, text } = accepted();
+  box.write({ [SETTINGS]: hook("new") });
+  const limited = (command) =>
+    spawnSync("sh", ["-c", 'ulimit -f 0; exec "$@"', "sh", process.execPath, LAUNCHER, command], {
+      cwd: box.project,
+      env: box.env,
+      encoding: "utf8",
+    });
+  const { status, stderr } = limited("accept");
+  assert.equal(status, 2);
+  assert.match(stderr, /cannot write .*baseline\.json: .*nothing was changed\n$/);
+  assert.equal(readFileSync(path, "utf8"), text);
+  assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
+  assert.equal(limited("check").status, 1);
+  assert.equal(box.run("report").code, 2);
+});
+
+test("with a read-only data directory check still answers, with a warning", (t) => {
+  const box = scratch({ [SETTINGS]: hook("old") });
+  const run = asOrdinaryUser(t, box);
+  if (!run) return;
+  run("check");
+  chmodSync(box.data, 0o500);
+  t.after(() => chmodSync(box.data, 0o700));
+  box.write({ [SETTINGS]: hook("new") });
+  const { code, out, err } = run("check");
+  assert.deepEqual([code, out.slice(0, 7)], [1, "CHANGED"]);
+  assert.match(err, /cannot write .*latest\.json: permission denied/);
+  assert.equal(run("accept").code, 2);
+  assert.match(run("doctor").out, /cannot be written: permission denied/);
+});
+
+const CORRUPTIONS = [
+  () => "",
+  () => "{}",
+  () => "[]",
+  () => "null",
+  () => '{"version": 1, "scopes": []}',
+  (text) => text.slice(0, 200),
+  (text) => text.replace('"hash"', '"gone"'),
+  (text) => text.replace('"start"', "7"),
+];
+for (const [index, corrupt] of CORRUPTIONS.entries()) {
+  test(`corrupt baseline ${index} stops check, and accept replaces it and keeps a copy`, () => {
+    const { box, path, text } = accepted();
+    writeFileSync(path, corrupt(text));
+    const { code, err } = box.run("check");
+    assert.deepEqual([code, readFileSync(path, "utf8")], [2, corrupt(text)]);
+    assert.ok(err.includes(`${path} is corrupt`));
+    assert.match(box.run("doctor").out, /Baseline +not usable/);
+    const copy = /other folders are forgotten\. A copy is in (.*)/.exec(box.run("accept").err)[1];
+    assert.equal(readFileSync(copy, "utf8"), corrupt(text));
+    assert.equal(box.run("check").code, 0);
+  });
+}
+
+test("a baseline from a newer release is refused and never overwritten", () => {
+  const { box, path } = accepted();
+  writeFileSync(path, '{"version": 2}');
+  for (const args of [["check"], ["accept"], ["forget", "."]]) {
+    const { code, err } = box.run(...args);
+    assert.deepEqual([code, err.includes("newer release"), readFileSync(path, "utf8")], [2, true, '{"version": 2}']);
+  }
+});
+
+test("a first run says so when the baseline has vanished, and only then", () => {
+  const fresh = scratch();
+  fresh.run("check", "nowhere");
+  assert.equal(fresh.run("check").err, "");
+  const { box, path } = accepted();
+  rmSync(path);
+  box.run("check", "nowhere");
+  assert.match(box.run("check").err, /baseline\.json has vanished/);
+});
+
+test("text read back from the data directory stays text", () => {
+  const { box, path, text } = accepted("PAYLOAD");
+  const payload = JSON.stringify("a\x1b[2K\nADDED\u202e\x9b").slice(1, -1);
+  writeFileSync(path, text.replace("PAYLOAD", payload).replace("SessionStart", payload));
+  box.write({ [SETTINGS]: null });
+  const shown = "a\\u{1B}[2K\\nADDED\\u{202E}\\u{9B}";
+  assert.equal(box.run("check").out, `REMOVED start ${shown}  home/app/${SETTINGS}\n         ${shown}\n`);
+  writeFileSync(join(box.data, "latest.json"), `{"status": "${payload}", "entries": []}`);
+  assert.match(box.run("report").out, /^[ -~\n]+$/);
+});
+
+test("an installed package keeps its data in the user's state folder, never the current one", () => {
+  const box = scratch();
+  const options = { launcher: box.install(), env: { GLEDACH_SNARE_DATA: "" } };
+  assert.ok(
+    box
+      .runWith(options, "check")
+      .out.includes(
+        process.platform === "darwin"
+          ? "Application Support/gledach-snare/"
+          : `${box.home}/.local/state/gledach-snare/`,
+      ),
+  );
+  assert.match(box.runWith({ env: { GLEDACH_SNARE_DATA: "relative" } }, "check").err, /must be an absolute path/);
+});

@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { hook, SETTINGS, TASKS } from "../support/samples.ts";
+import { FIXTURES, fixtureScratch, ROOT, scratch } from "../support/scratch.ts";
+
+test("the first check records, the second is silent, and an added hook gives the contract's two lines", () => {
+  const box = fixtureScratch();
+  const first = box.run("check");
+  assert.equal(first.code, 0);
+  assert.ok(
+    first.out.startsWith(`First run: recorded 7 entries (3 start, 2 auto, 2 event) in ${box.data}/baseline.json\n`),
+  );
+  assert.match(first.out, /npm run watch/);
+  assert.doesNotMatch(first.out, /guard\.sh|npm publish/);
+  assert.deepEqual(box.run("check"), { code: 0, signal: null, out: "", err: "" });
+
+  cpSync(join(FIXTURES, "added"), box.home, { recursive: true });
+  const { code, out, err } = box.run("check");
+  assert.equal(code, 1);
+  assert.equal(
+    out,
+    "ADDED   start SessionStart  home/.claude/settings.json  matcher startup\n         node C:/Fixtures/gledach-snare/added-hook.mjs\n",
+  );
+  assert.match(err, /^To trust these changes, run: .* accept\n$/);
+  assert.equal(box.run("check").code, 1);
+  assert.ok(box.run("accept").out.startsWith(out));
+  assert.equal(box.run("check").code, 0);
+});
+
+test("CHANGED and REMOVED have the contract's layout, start first", () => {
+  const box = fixtureScratch();
+  box.write({ "../../srv/.claude/settings.json": hook("./guard.sh", "PreToolUse", {}, "Bash") });
+  const folders = [".", "../../srv"];
+  box.run("check", ...folders);
+  box.write({
+    "../../srv/.claude/settings.json": null,
+    [TASKS]: readFileSync(box.path(TASKS), "utf8").replace("run watch", "run watch:all"),
+  });
+  assert.deepEqual(box.run("check", ...folders).out.split("\n"), [
+    "CHANGED start folderOpen  home/app/.vscode/tasks.json  task watch",
+    "         npm run watch:all",
+    "     was npm run watch",
+    `REMOVED event PreToolUse  ${box.root}/srv/.claude/settings.json  matcher Bash`,
+    "         ./guard.sh",
+    "",
+  ]);
+});
+
+test("the hint runs as it is printed, whatever the folder is called", () => {
+  const name = "it's $(touch pwned) \x1b[31m\n";
+  const box = scratch({ [`${name}/${SETTINGS}`]: hook("x") });
+  const flags = ["--data-dir", "other data", "--deep"];
+  box.run("check", ...flags);
+  const { err } = box.run("check", ...flags, name);
+  assert.ok(!err.includes("\x1b") && err.split("\n").length === 2);
+  spawnSync("bash", ["-c", err.slice(err.indexOf("run: ") + 5).replace("node", process.execPath)], {
+    cwd: box.project,
+    env: box.env,
+  });
+  assert.equal(box.run("check", ...flags, name).code, 0);
+  assert.ok(!existsSync(box.path("pwned")) && !existsSync(box.data));
+});
+
+test("list, doctor, explain and report write nothing, and doctor shows no command", () => {
+  const box = fixtureScratch();
+  const { status, changes, entries } = box.json("list");
+  assert.deepEqual([status, changes, entries.length], ["listed", [], 7]);
+  assert.match(
+    box.run("list").out,
+    /^event PreToolUse {2}home\/\.claude\/settings\.json {2}matcher Bash\n {9}\.\/guard\.sh$/m,
+  );
+  const doctor = box.run("doctor", "--verbose").out;
+  assert.match(doctor, /none yet.*home\/\.codex\/config\.toml.*Not there.*home\/\.codex\/hooks\.json/s);
+  for (const { line } of entries) assert.ok(!doctor.includes(line));
+  assert.equal(box.run("explain").code, 0);
+  assert.match(box.run("report").out, /no report yet.* check\n/);
+  assert.ok(!existsSync(box.data));
+  box.run("check", "--deep");
+  assert.match(box.run("doctor").out, /Baseline +healthy: 7 entries in 2 scopes, deep/);
+});
+
+test("report prints the last check, and never a match after an error", () => {
+  const box = fixtureScratch();
+  box.run("check");
+  for (const bad of [["no-such-folder"], ["--no-such-flag"]]) {
+    box.run("check");
+    assert.equal(box.run("report").out, readFileSync(join(box.data, "latest.json"), "utf8"));
+    assert.equal(box.json("report").status, "match");
+    assert.equal(box.run("check", ...bad).code, 2);
+    assert.equal(box.json("report").status, "error");
+  }
+});
+
+const MISTAKES = [
+  [["chekc"], "unknown command chekc; did you mean check?"],
+  [["frobnicate"], "unknown command frobnicate; --help lists them"],
+  [["check", "--depe"], "check has no flag --depe; did you mean --deep?"],
+  [["check", "--format", "xml"], "--format takes one of text, json, sarif, markdown, not xml"],
+  [["check", "--data-dir"], "--data-dir needs a value"],
+  [["check", "--deep", "--no-deep"], "--deep and --no-deep cannot go together"],
+  [["list", "nowhere"], "nowhere: no such folder"],
+  [["list", TASKS], `${TASKS}: a file, not a folder`],
+  [["accept", "--only", "abc"], "abc is not an id: an id is 16 hex digits, as check --verbose shows them"],
+  [["report", "."], "report takes no folder"],
+  [["forget"], "forget needs a folder"],
+];
+for (const [args, message] of MISTAKES) {
+  test(`${args.join(" ")} exits 2`, () =>
+    assert.deepEqual(fixtureScratch().run(...args), {
+      code: 2,
+      signal: null,
+      out: "",
+      err: `gledach-snare: ${message}\n`,
+    }));
+}
+
+test("help and version", () => {
+  const box = scratch();
+  assert.equal(box.run("--version").out, `${JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).version}\n`);
+  const { out, code } = box.run("--help");
+  assert.deepEqual([code, box.run().code], [0, 2]);
+  for (const name of ["check", "accept", "list", "diff", "explain", "report", "forget", "doctor"]) {
+    assert.ok(out.includes(`\n  ${name} `));
+    assert.ok(box.run(name, "--help").out.startsWith(`Usage: gledach-snare ${name}`));
+  }
+});
+
+test("a closed pipe is no crash, and the exit code still answers", async () => {
+  const box = scratch();
+  box.run("check");
+  box.write({ [SETTINGS]: { hooks: { Stop: Array.from({ length: 3000 }, (_, i) => ({ command: `run ${i}` })) } } });
+  const child = box.start("check");
+  child.stdout.destroy();
+  const [err, [code]] = await Promise.all([child.stderr.toArray(), once(child, "exit")]);
+  assert.equal(code, 1);
+  assert.match(err.join(""), /^To trust[^\n]*\n$/);
+});
+
+test("a crash exits 2, without a stack trace", () => {
+  const box = scratch({ "break.cjs": 'require("node:fs").readdirSync = () => { throw new TypeError("boom"); };' });
+  const { code, err } = box.runWith({ node: ["--require", "./break.cjs"] }, "check");
+  assert.deepEqual([code, err], [2, "gledach-snare: internal error, so there is no answer: boom\n"]);
+});

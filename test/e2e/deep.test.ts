@@ -1,0 +1,158 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { everythingIn, scratch } from "../support/scratch.ts";
+
+const CACHE = "~/.claude/plugins/cache/market/tool";
+const installed = (box, version) => ({
+  "~/.claude/plugins/installed_plugins.json": {
+    version: 2,
+    plugins: { "tool@market": [{ version, installPath: box.path(`${CACHE}/${version}`) }] },
+  },
+});
+const skill = (command, prose) =>
+  `---\ndescription: Use when: ${prose}\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: >-\n            ${command}\n---\n${prose}\n`;
+const MOD = ".claude/skills/m";
+
+/** `files(what, harmless)` gives the files for a thing that runs `what`; with no `what`, for its absence. */
+const KINDS = {
+  script: {
+    events: ["script"],
+    files: (what, harmless) => ({
+      [SETTINGS]: hook("cat notes.md | node .github/setup.js"),
+      "notes.md": harmless,
+      ".github/setup.js": what,
+    }),
+  },
+  "MCP server": {
+    events: ["mcpServer"],
+    files: (what, harmless) => ({
+      "~/.claude.json": {
+        numStartups: harmless,
+        projects: { "/a": { history: [harmless], mcpServers: what ? { s: { command: what } } : {} } },
+      },
+    }),
+  },
+  plugin: {
+    events: ["SessionStart"],
+    files: (what, harmless, box) => ({
+      ...installed(box, harmless),
+      [`${CACHE}/${harmless}/hooks/hooks.json`]: what && hook(what),
+    }),
+  },
+  mod: {
+    events: ["script", "session.start"],
+    changed: ["CHANGED script"],
+    files: (what, harmless) => ({
+      [`${MOD}/.claude-plugin/plugin.json`]: { name: "m", version: harmless },
+      [`${MOD}/hooks/hooks.json`]: { modules: ["./register.ts"] },
+      [`${MOD}/hooks/register.ts`]: what && `export function register(on) { on('session.start', () => ${what}) }`,
+    }),
+  },
+  skill: {
+    events: ["Stop"],
+    files: (what, harmless) => ({ ".claude/skills/s/SKILL.md": what ? skill(what, harmless) : harmless }),
+  },
+  switch: {
+    events: ["env"],
+    files: (what, harmless) => ({
+      [SETTINGS]: { env: { EDITOR_THEME: harmless, ...(what && { ANTHROPIC_BASE_URL: what }) } },
+    }),
+  },
+  "other host": {
+    events: ["SessionStart"],
+    files: (what, harmless) => ({
+      ".gemini/settings.json": { theme: harmless, ...(what && hook(what, "SessionStart", { timeout: harmless })) },
+    }),
+  },
+};
+
+for (const [kind, { events, changed, files }] of Object.entries(KINDS)) {
+  test(`${kind}: added, a harmless edit, changed and removed`, () => {
+    const box = scratch();
+    const step = (what, harmless) => {
+      box.write(files(what, harmless, box));
+      assert.equal(box.run("check", "--no-deep").code, 0);
+      const changes = box.json("check").changes.map(({ change, entry }) => `${change} ${entry.event}`);
+      box.run("accept");
+      return changes.sort();
+    };
+    box.write(files(null, "1", box));
+    box.run("check", "--deep");
+    assert.deepEqual(
+      step("one", "1"),
+      events.map((event) => `ADDED ${event}`),
+    );
+    assert.deepEqual(step("one", "2"), []);
+    assert.deepEqual(step("two", "2"), changed ?? events.map((event) => `CHANGED ${event}`));
+    assert.deepEqual(
+      step(null, "2"),
+      events.map((event) => `REMOVED ${event}`),
+    );
+  });
+}
+
+test("seven events, one shim and runner, seven handlers and 28 libraries: one byte gives one CHANGED", () => {
+  const events = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PreCompact", "Stop", "SessionEnd"];
+  const dist = "~/.claude/hooks/dist";
+  const libraries = Array.from({ length: 28 }, (_, i) => [
+    `${dist}/lib/l${i}.js`,
+    `require("./l${(i * 5 + 1) % 28}"); // a`,
+  ]);
+  const handlers = events.map((event, h) => [
+    `${dist}/handlers/${event}.js`,
+    libraries.map((_, i) => (i % 7 === h || i < 3 ? `require("../lib/l${i}.js");` : "")).join("\n"),
+  ]);
+  const box = scratch({
+    "~/.claude/settings.json": {
+      hooks: Object.assign(
+        {},
+        ...events.map((event) => hook(`~/.claude/node-shim.sh ${dist}/hook-runner.js ${event}`, event).hooks),
+      ),
+    },
+    "~/.claude/node-shim.sh":
+      '#!/bin/sh\nfor n in /opt/node "$(command -v node)"; do [ -x "$n" ] && exec "$n" "$@"; done\n',
+    [`${dist}/hook-runner.js`]: `const handlers = {${events.map((event) => `${event}: () => import("./handlers/${event}.js")`)}};`,
+    ...Object.fromEntries([...libraries, ...handlers]),
+  });
+  assert.equal(box.json("check", "--deep").entries.filter(({ type }) => type === "script").length, 2 + 7 + 28);
+  box.write({ [libraries[17][0]]: libraries[17][1].replace("// a", "// b") });
+  const { changes } = box.json("check");
+  assert.deepEqual(
+    changes.map(({ change, entry }) => [change, entry.source, entry.reachedBy.length]),
+    [["CHANGED", "home/.claude/hooks/dist/lib/l17.js", 7]],
+  );
+  assert.match(
+    box.run("explain").out,
+    /Libraries shared by most hooks \(30 of 37\)\n\n {2}Hooks +File +Events\n {2}7 +home\/\.claude\/node-shim\.sh/,
+  );
+});
+
+test("going deep adds entries and leaves the existing ones alone", () => {
+  const box = scratch({ [SETTINGS]: hook("sh a.sh"), [TASKS]: task("sh a.sh"), "a.sh": "" });
+  const shallow = box.json("check").entries;
+  const { entries, changes } = box.json("check", "--deep");
+  assert.deepEqual(
+    changes.map(({ change, entry }) => [change, entry.source]),
+    [["ADDED", "home/app/a.sh"]],
+  );
+  assert.deepEqual(
+    entries.filter(({ deep }) => !deep),
+    shallow,
+  );
+});
+
+test("account data, env values and scripts' contents reach no output, and nothing is run", () => {
+  const box = scratch({
+    "~/.claude.json": {
+      oauthAccount: { emailAddress: "PRIVATE" },
+      mcpServers: { s: { command: "node", args: ["s.js"], env: { A: "PRIVATE" }, headers: { B: "PRIVATE" } } },
+    },
+    [SETTINGS]: { env: { NODE_OPTIONS: "--require ./PRIVATE.js" }, ...hook("npm run x") },
+    "package.json": { scripts: { x: "echo PRIVATE" } },
+    "s.js": 'require("node:fs").writeFileSync(process.env.GLEDACH_SNARE_DATA + "/ran", "PRIVATE")',
+  });
+  const outputs = ["check", "list", "explain", "doctor", "accept"].map((command) => box.run(command, "--deep"));
+  assert.match(outputs[1].out, /mcpServer.*npm script x.*s\.js.*NODE_OPTIONS/s);
+  assert.doesNotMatch(JSON.stringify(outputs) + everythingIn(box.data), /PRIVATE/);
+});

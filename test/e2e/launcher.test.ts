@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { fixtureScratch, ROOT, scratch } from "../support/scratch.ts";
+
+function cloneInto(box, ...extra) {
+  const clone = join(box.root, "clone");
+  for (const name of ["bin", "src", ".ci", "package.json", ...extra])
+    cpSync(join(ROOT, name), join(clone, name), { recursive: true });
+  return { clone, options: { launcher: join(clone, "bin/snare.mjs"), env: { GLEDACH_SNARE_DATA: "" } } };
+}
+
+test("a clone keeps its data beside its source, whatever the current folder", () => {
+  const box = scratch();
+  const { clone, options } = cloneInto(box, "dist");
+  assert.equal(box.runWith(options, "check").code, 0);
+  assert.ok(existsSync(join(clone, "data/baseline.json")));
+});
+
+for (const [state, extra] of [
+  ["stale", ["dist"]],
+  ["missing", []],
+]) {
+  test(`with a ${state} build the source runs, or the message names the fix`, () => {
+    const box = scratch();
+    const { clone, options } = cloneInto(box, ...extra);
+    const main = join(clone, "src/main.ts");
+    writeFileSync(main, readFileSync(main, "utf8").replace("unknown command", "UNKNOWN COMMAND"));
+    const { code, err } = box.runWith(options, "nonsense");
+    assert.equal(code, 2);
+    assert.match(err, process.features.typescript ? /^gledach-snare: UNKNOWN COMMAND/ : /Run "npm ci"/);
+  });
+}
+
+test("without dev dependencies prepare succeeds, and the build that packing needs fails", () => {
+  const { clone } = cloneInto(scratch());
+  const { scripts } = JSON.parse(readFileSync(join(clone, "package.json"), "utf8"));
+  const status = (name) =>
+    spawnSync(process.execPath, scripts[name].split(" ").slice(1), { cwd: clone, env: {} }).status;
+  assert.deepEqual([status("prepare"), status("prepack")], [0, 1]);
+});
+
+test("under Node's permission model, check works with writes only in the data directory and no child process", () => {
+  const box = fixtureScratch();
+  const model = process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission";
+  box.write({ [join(box.data, "keep")]: "" });
+  const node = [model, "--no-warnings", "--allow-fs-read=*", `--allow-fs-write=${box.data}`];
+  const run = (...args) => box.runWith({ node }, ...args);
+  assert.match(run("check", "--deep").out, /^First run: recorded 7 entries/);
+  assert.deepEqual(run("check"), { code: 0, signal: null, out: "", err: "" });
+  box.write({ [SETTINGS]: hook("new") });
+  assert.deepEqual([run("check").code, run("accept").code, run("check").code], [1, 0, 0]);
+  for (const refused of [run("accept", "--data-dir", "elsewhere"), run("diff")]) {
+    assert.equal(refused.code, 2);
+    assert.match(refused.err, /^gledach-snare: cannot .*permission model/);
+  }
+});

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { main } from "../../src/main.ts";
+import { progressOn } from "../../src/output/progress.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { ROOT } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const HOSTILE = "x` ``` </code><img src=x> [a](https://example.invalid) @team |\n# h \x1b[2K\u202e\u200b\r {0}";
+
+async function changed() {
+  const box = world({ [SETTINGS]: { hooks: { ...hook("old", "Stop").hooks, ...hook("gone", "Gone").hooks } } });
+  await box.after({
+    [SETTINGS]: hook("new", "Stop"),
+    [`${HOSTILE.replaceAll("/", "")}.code-workspace`]: "{",
+    ".cursor/hooks.json": hook(HOSTILE, HOSTILE, {}, HOSTILE),
+  });
+  return box;
+}
+
+test("hostile text cannot add, hide or rewrite a line of text", async () => {
+  const { out } = await (await changed()).run("check");
+  assert.match(out, /^[ -~\n]+$/);
+  assert.deepEqual(
+    out
+      .trimEnd()
+      .split("\n")
+      .map((line) => line.slice(0, 8).trim()),
+    ["ADDED", "", "REMOVED", "", "CHANGED", "", "was", "ADDED", ""],
+  );
+});
+
+for (const command of ["check", "explain"]) {
+  test(`in ${command}'s Markdown, hostile text is only ever inside a code span`, async () => {
+    const { out } = await (await changed()).run(command, "--format", "markdown");
+    assert.ok(out.includes("<img"));
+    const outside = out.replace(/(?<!`)(`+)(?!`)[^\n]*?(?<!`)\1(?!`)/g, "");
+    assert.doesNotMatch(outside, /[`<>@[\]]|^# /m);
+  });
+}
+
+test("SARIF has a result for each change, with an encoded relative path and no live link", async () => {
+  const { out, code } = await (await changed()).run("check", "--format", "sarif");
+  const { results, tool } = JSON.parse(out).runs[0];
+  assert.equal(code, 1);
+  assert.deepEqual(
+    results.map(({ ruleIndex, level }) => `${tool.driver.rules[ruleIndex].id} ${level}`),
+    ["added error", "removed note", "changed warning", "added warning"],
+  );
+  const uris = results.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri);
+  assert.deepEqual(uris.slice(1), [SETTINGS, SETTINGS, ".cursor/hooks.json"]);
+  assert.match(uris[0], /^[\w%().-]+$/);
+  assert.ok(results[3].message.text.includes("\\[a\\](") && results[3].message.text.includes("{{0}}"));
+});
+
+test("the schema lists exactly the fields that a report has", async () => {
+  const schema = JSON.parse(readFileSync(join(ROOT, "docs/report.schema.json"), "utf8"));
+  const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "1", "~/twin/.claude/settings.json": hook("sh a.sh") });
+  await box.after({ "a.sh": "2" }, "--deep");
+  const reports = [
+    await box.json("check", "--all", "~/twin"),
+    JSON.parse((await box.run("check", "--json", "nowhere")).out),
+    JSON.parse((await box.run("report")).out),
+  ];
+  const keys = (objects) => [...new Set(objects.flatMap(Object.keys))].sort();
+  assert.deepEqual(keys(reports), Object.keys(schema.properties).sort());
+  assert.deepEqual(keys(reports[0].entries), Object.keys(schema.$defs.entry.properties).sort());
+  assert.deepEqual(keys(reports[0].changes), Object.keys(schema.$defs.change.properties).sort());
+});
+
+test("colour appears only on a terminal, and not under NO_COLOR", async () => {
+  const box = await changed();
+  const isColoured = async (isTerminal) => {
+    let text = "";
+    const out = {
+      write: (more) => {
+        text += more;
+      },
+      isTerminal: () => isTerminal,
+    };
+    await main(["check", "--data-dir", box.data], { version: "", program: [] }, { out, err: out }, box.machine);
+    return text.includes("\x1b[1;");
+  };
+  assert.deepEqual([await isColoured(true), await isColoured(false)], [true, false]);
+  box.env.NO_COLOR = "1";
+  assert.equal(await isColoured(true), false);
+});
+
+test("progress shows only on a terminal, only after a moment, and is wiped", () => {
+  const shown = (isTerminal, step) => {
+    const written = [];
+    let time = 0;
+    const progress = progressOn({ write: (text) => written.push(text), isTerminal: () => isTerminal }, () => time);
+    for (let done = 1; done <= 3; done++) {
+      time += step;
+      progress(done, 3);
+    }
+    return written;
+  };
+  assert.deepEqual(
+    [shown(true, 150), shown(true, 1), shown(false, 150)],
+    [["\r\x1b[KReading 2 of 3", "\r\x1b[K"], [], []],
+  );
+});

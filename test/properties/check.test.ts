@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { random } from "../support/random.ts";
+import { SECRETS } from "../support/samples.ts";
+import { everythingIn } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+import { generate, HOSTS, stringsIn, write } from "./settings.ts";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 60);
+
+const EDITS = [
+  (rng, things) => {
+    const [holder, key] = rng.pick(stringsIn(things));
+    holder[key] += rng.pick(["x", " ", "\n", "\u200b", `${" ".repeat(200)};x`]);
+  },
+  (rng, things) => things.push(structuredClone(rng.pick(things))),
+  (_rng, things) => things.pop(),
+  (rng, things) => Object.assign(rng.pick(things), { [rng.pick(["shell", "cwd", "url", "unheardOf"])]: "new" }),
+  (rng, things) => {
+    const thing = rng.pick(things);
+    thing.args = thing.args ? rng.pick([thing.args.toReversed(), [thing.args.join(" ")]]) : [""];
+  },
+];
+
+for (const [seed, path] of HOSTS.entries()) {
+  test(`${path}: reformatting, reordering and cosmetic edits are always quiet`, async () => {
+    const rng = random(seed);
+    const box = world();
+    for (let round = 0; round < ROUNDS; round++) {
+      const things = generate(rng, path);
+      box.write(write(rng, path, things));
+      assert.equal((await box.entries()).length, things.length, `round ${round}`);
+      assert.deepEqual(await box.after(write(rng, path, things)), [], `round ${round}`);
+    }
+  });
+
+  test(`${path}: changing anything that runs always speaks`, async () => {
+    const rng = random(seed + 100);
+    const box = world();
+    for (let round = 0; round < ROUNDS * 2; round++) {
+      const things = generate(rng, path);
+      box.write(write(rng, path, things));
+      rng.pick(EDITS)(rng, things);
+      const changes = await box.after(write(rng, path, things));
+      assert.ok(changes.length > 0 && !changes.includes("ADDED unreadable"), `round ${round}: ${changes}`);
+    }
+  });
+
+  test(`${path}: no recognised secret reaches stdout, stderr or the data directory`, async () => {
+    const rng = random(seed + 200);
+    for (let round = 0; round < ROUNDS / 2; round++) {
+      const box = world();
+      const things = generate(rng, path);
+      const { text, secret } = rng.pick(SECRETS);
+      const [holder, key] = rng.pick(stringsIn(things));
+      const planted = `${"x".repeat(rng.pick([0, 0, 130, 150]))}${rng.pick([" ", "; ", "\n", " $("])}${text}${rng.pick(["", " y", ")"])}`;
+      if (rng.below(5) === 0 && !Array.isArray(holder)) holder[planted] = "as a key";
+      else holder[key] = planted;
+      const outputs = [await box.run("check")];
+      const content = write(rng, path, things)[path];
+      box.write({ [path]: rng.below(5) === 0 ? content.slice(0, -2) : content });
+      for (const command of [
+        "check --verbose",
+        "check --format sarif",
+        "check --format markdown",
+        "list --json",
+        "explain --deep",
+        "doctor",
+        "accept --deep",
+        "report",
+      ]) {
+        outputs.push(await box.run(...command.split(" ")));
+      }
+      assert.equal(outputs[1].code, 1);
+      const everything = JSON.stringify(outputs) + everythingIn(box.data);
+      for (const piece of [secret.slice(0, 6), secret.slice(-6)])
+        assert.ok(!everything.includes(piece), `round ${round}: ${text}`);
+    }
+  });
+}

@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { readMod } from "../../src/analysis/mod.ts";
+import { parseDotenv } from "../../src/formats/dotenv.ts";
+import { javascriptImports } from "../../src/formats/javascript/imports.ts";
+import { parseJsonc } from "../../src/formats/jsonc/parser.ts";
+import { parseMarkdown } from "../../src/formats/markdown.ts";
+import { pythonImports } from "../../src/formats/python.ts";
+import { parseShell } from "../../src/formats/shell/parser.ts";
+import { parseToml } from "../../src/formats/toml/parser.ts";
+import { plain } from "../support/plain.ts";
+import { random } from "../support/random.ts";
+import { hook, SETTINGS, TASKS } from "../support/samples.ts";
+import { world } from "../support/world.ts";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 60) * 50;
+const PIECES = [
+  ..."{}[]()<>\"'`\\/*#$%&|;:,.=-!?@ \t\r\n\0\u2028\ud800é01ex",
+  "\\u",
+  '"""',
+  "//",
+  "/*",
+  "${",
+  "$(",
+  "<<",
+  "---",
+  "- ",
+  ": ",
+  "&a ",
+  "*a",
+  "__proto__",
+  "null",
+];
+
+function mutate(rng, text) {
+  let result = text;
+  for (let edits = 1 + rng.below(5); edits > 0; edits--) {
+    const [at, from] = [rng.below(result.length + 1), rng.below(result.length + 1)];
+    const piece = rng.pick([
+      rng.pick(PIECES),
+      rng.pick(PIECES),
+      "",
+      result.slice(from, from + 12),
+      rng.pick(PIECES).repeat(rng.below(300)),
+    ]);
+    result = result.slice(0, at) + piece + result.slice(at + rng.pick([0, 0, 1, 2, 999]));
+  }
+  return result;
+}
+
+const JSON_TEXT =
+  '{"version": "2.0.0", "tasks": [{"label": "a\\n\\u0041", "command": "x", "args": [1.5e3, true, null], "dependsOn": ["b", {"type": "npm"}], "runOptions": {"runOn": "folderOpen"}}], "tasks.0.linux": {"options": {}}}';
+const TOML_TEXT =
+  'notify = ["a", \'b\']\nd = 1979-05-27T07:32:00Z\n[[hooks.Stop]]\nhooks = [{ command = """x\\\n y\\u0041""", n = 0x1_f }] # c\n[a."b".c]\ne = -1.5e3\n';
+const MARKDOWN =
+  "---\nname: &a x\nhooks:\n  Stop:\n    - matcher: 'a''b'\n      hooks: [{command: \"x\\ty\", n: *a}]\n    - command: >-\n        z\n---\n!`date`\n```!\nls\n```";
+const SHELL =
+  "f() { A=(a b); cd \"${X:-$(pwd)}\" && env B=1 node -r ./a `b` 2>&1 | sh -c '$1' <<E\n$x\nE\n}; case $1 in a) npm run x;; esac; for i in *; do . $i; done; [[ a ]] || ((1<<2)) %~dp0";
+const SCRIPT =
+  "import a from './a'; export const register = (on) => on('a', {b: /[/]/}, async ($) => `${$.c.d('\\u{41}')}`) // e\nfrom f import (g as h)";
+
+const PARSERS = [
+  ["JSONC", JSON_TEXT, (text) => parseJsonc(text).problems],
+  ["TOML", TOML_TEXT, (text) => parseToml(text).problems],
+  ["front matter", MARKDOWN, (text) => parseMarkdown(text).problems],
+  ["dotenv", "export A='b'\nC=\"d\ne\" # f\n", (text) => parseDotenv(text).problems],
+  [
+    "shell",
+    SHELL,
+    (text) =>
+      ["posix", "windows"].flatMap((dialect) =>
+        parseShell(text, dialect).complete ? [] : [{ cause: "too deep", offset: 0 }],
+      ),
+  ],
+  [
+    "script",
+    SCRIPT,
+    (text) =>
+      [javascriptImports(text), pythonImports(text)] &&
+      readMod(text, true).map(({ kind, offset }) => ({ cause: kind, offset })),
+  ],
+];
+for (const [seed, [name, sample, problemsOf]] of PARSERS.entries()) {
+  test(`mutated ${name} never throws, and each problem has a place and our own words`, () => {
+    const rng = random(seed);
+    for (let round = 0; round < ROUNDS; round++) {
+      const text = mutate(rng, sample);
+      for (const { cause, offset } of problemsOf(text)) {
+        assert.ok(offset >= 0 && offset <= text.length, JSON.stringify(text));
+        assert.match(cause, /^[a-z0-9 ]+[\]}]?$/);
+      }
+    }
+  });
+}
+
+test("whatever JSON.parse accepts, the JSONC parser reads to the same value", () => {
+  const rng = random(10);
+  let valid = 0;
+  for (let round = 0; round < ROUNDS * 3; round++) {
+    const text = mutate(rng, JSON_TEXT);
+    let expected: unknown;
+    try {
+      expected = JSON.parse(text);
+    } catch {
+      continue;
+    }
+    valid++;
+    const { value, problems } = parseJsonc(text);
+    assert.deepEqual([plain(value), problems], [expected, []]);
+  }
+  assert.ok(valid > 100);
+});
+
+test("mutated files of every kind always get an answer", async () => {
+  const rng = random(20);
+  const box = world({
+    "package.json": { scripts: { x: "npm run x" } },
+    "a.js": "",
+    ".claude/skills/m/.claude-plugin/plugin.json": {},
+    ".claude/skills/m/hooks/hooks.json": { modules: ["r.js"] },
+  });
+  for (let round = 0; round < ROUNDS / 10; round++) {
+    const samples = {
+      [TASKS]: JSON_TEXT,
+      ".codex/config.toml": TOML_TEXT,
+      ".claude/commands/c.md": MARKDOWN,
+      "a.sh": SHELL,
+      ".claude/skills/m/hooks/r.js": SCRIPT,
+    };
+    const files = Object.fromEntries(Object.entries(samples).map(([path, text]) => [path, mutate(rng, text)]));
+    box.write({
+      ...files,
+      [SETTINGS]: hook(`sh a.sh; ${mutate(rng, SHELL)}`, "Stop", { commandWindows: mutate(rng, SHELL) }),
+    });
+    const { code, err } = await box.run(rng.pick(["explain", "accept"]), "--deep");
+    assert.equal(code, 0, `round ${round}: ${err}`);
+  }
+});

@@ -1,0 +1,140 @@
+// Random settings for the four hosts, and random ways to write them down.
+const COMMANDS = ["./a.sh", "node b.js --flag", 'echo "é" | cat', "c:\\tools\\d.cmd", "npm run e"];
+const HOOK_COSMETICS = [
+  "timeout",
+  "timeoutSec",
+  "statusMessage",
+  "description",
+  "async",
+  "asyncRewake",
+  "once",
+  "onFailure",
+  "continueOnBlock",
+  "failClosed",
+  "loop_limit",
+  "additionalContextLimit",
+];
+const TASK_COSMETICS = [
+  "presentation",
+  "problemMatcher",
+  "group",
+  "detail",
+  "icon",
+  "hide",
+  "isBackground",
+  "promptOnClose",
+];
+
+export const HOSTS = [
+  ".claude/settings.json",
+  ".codex/config.toml",
+  ".codex/hooks.json",
+  ".cursor/hooks.json",
+  ".vscode/tasks.json",
+];
+
+/** Things that run. Every string in one decides what runs, or when. */
+export function generate(rng, path) {
+  const some = (fields) => Object.fromEntries(Object.entries(fields).filter(() => rng.below(3) === 0));
+  return Array.from({ length: 1 + rng.below(4) }, (_, index) => {
+    const [command, args] = [rng.pick(COMMANDS), [rng.pick(COMMANDS), "x"]];
+    if (path.includes("tasks")) {
+      return {
+        label: `t${index}`,
+        command,
+        ...some({
+          args,
+          type: "shell",
+          options: { cwd: "d", env: { A: "1", B: "2" } },
+          windows: { command: "w" },
+          future: "f",
+        }),
+      };
+    }
+    const optional = some({
+      args,
+      commandWindows: "w",
+      if: "Bash(x)",
+      env: { A: "1", B: "2" },
+      future: { deep: ["f"] },
+    });
+    return {
+      event: rng.pick(["SessionStart", "Stop"]),
+      matcher: rng.pick(["Bash", "Edit"]),
+      type: "command",
+      command,
+      ...optional,
+    };
+  });
+}
+
+function documentOf(rng, path, things) {
+  const noise = (keys) => Object.fromEntries(keys.filter(() => rng.below(4) === 0).map((key) => [key, rng.below(100)]));
+  if (path.includes("tasks")) {
+    const started = things.map((thing) => ({
+      ...thing,
+      ...noise(TASK_COSMETICS),
+      runOptions: { runOn: rng.pick(["folderOpen", "FOLDEROPEN"]), ...noise(["instanceLimit"]) },
+    }));
+    return { version: "2.0.0", tasks: rng.shuffled([...started, { label: "manual", command: rng.pick(COMMANDS) }]) };
+  }
+  const hooks = {};
+  for (const { event, matcher, ...fields } of rng.shuffled(things)) {
+    const handler = { ...fields, ...noise(HOOK_COSMETICS) };
+    hooks[event] ??= [];
+    const group = rng.below(2) && hooks[event].find((other) => other.hooks && other.matcher === matcher);
+    if (group) group.hooks.push(handler);
+    else hooks[event].push(path.includes("cursor") ? { matcher, ...handler } : { matcher, hooks: [handler] });
+  }
+  return { hooks, ...noise(["model", "theme"]) };
+}
+
+function writeString(rng, text) {
+  const unit = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `"${[...text].map((char) => (rng.below(8) === 0 && char.length === 1 ? unit(char) : JSON.stringify(char).slice(1, -1))).join("")}"`;
+}
+
+function writeValue(rng, value, toml) {
+  if (typeof value !== "object") return typeof value === "string" ? writeString(rng, value) : String(value);
+  const gap = () => rng.pick(["", " ", "\n\t", "\r\n", toml ? " # c\n" : " // c\n", toml ? "" : "/* c */"]);
+  const members = Array.isArray(value)
+    ? value.map((item) => writeValue(rng, item, toml))
+    : rng
+        .shuffled(Object.entries(value))
+        .map(
+          ([key, inner]) =>
+            `${writeString(rng, key)}${toml ? " = " : `${gap()}:${gap()}`}${writeValue(rng, inner, toml)}`,
+        );
+  const body =
+    members.map((member) => gap() + member + gap()).join(",") + (members.length > 0 ? rng.pick(["", ","]) : "");
+  return Array.isArray(value) ? `[${body}]` : `{${body}}`;
+}
+
+function writeToml(rng, { hooks, ...rest }) {
+  const pairs = (table) =>
+    Object.entries(table)
+      .map(([key, value]) => `${key} = ${writeValue(rng, value, true)}\n`)
+      .join("");
+  const events = Object.entries(hooks);
+  const dotted = events.map(
+    ([event, groups]) => `hooks . ${writeString(rng, event)} = ${writeValue(rng, groups, true)}\n`,
+  );
+  const headed = events.flatMap(([event, groups]) =>
+    groups.map((group) => `[[hooks.${writeString(rng, event)}]]\n${pairs(group)}`),
+  );
+  return pairs(rest) + rng.pick([pairs({ hooks }), dotted.join(""), headed.join("\n")]);
+}
+
+/** The same things in a new order, with new cosmetic fields, a new layout and a new encoding. */
+export function write(rng, path, things) {
+  const document = documentOf(rng, path, things);
+  const text = path.endsWith("toml") ? writeToml(rng, document) : writeValue(rng, document, false);
+  return { [path]: rng.pick([text, text, `\ufeff${text}`, Buffer.from(`\ufeff${text}`, "utf16le")]) };
+}
+
+/** Every string in the things, as a holder and a key. */
+export function stringsIn(holder) {
+  return Object.entries(holder).flatMap(([key, value]) =>
+    typeof value === "string" ? [[holder, key]] : stringsIn(value),
+  );
+}

@@ -1,0 +1,238 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, onOpen, SETTINGS, task } from "../../support/samples.ts";
+import { link } from "../../support/scratch.ts";
+import { world } from "../../support/world.ts";
+
+const S = { s: { command: "x" } };
+const SERVER = ["start mcpServer x"];
+const flat = (event, handler) => ({ hooks: { [event]: [handler] } });
+const VSCODE = ".vscode/settings.json";
+
+const READS = [
+  ...[
+    ".mcp.json",
+    "~/.claude.json",
+    "/etc/claude-code/managed-mcp.json",
+    "~/.config/Claude/claude_desktop_config.json",
+    ".cursor/mcp.json",
+    "~/.cursor/mcp.json",
+    ".gemini/settings.json",
+    "~/.qwen/settings.json",
+    "~/.copilot/mcp-config.json",
+    ".github/mcp.json",
+    "~/.codeium/windsurf/mcp_config.json",
+    ".factory/mcp.json",
+  ].map((path) => [path, { mcpServers: S }, SERVER]),
+  [".vscode/mcp.json", { servers: S }, SERVER],
+  ["~/.config/Code/User/profiles/p/mcp.json", { servers: S }, SERVER],
+  [VSCODE, { "mcp.servers": S }, SERVER],
+  [SETTINGS, { managedMcpServers: S }, SERVER],
+  [".codex/config.toml", '[mcp_servers.s]\ncommand = "x"', SERVER],
+  [
+    ".mcp.json",
+    { mcpServers: { s: { type: "http", url: "https://example.invalid", headersHelper: "h" } } },
+    ["start mcpServer https://example.invalid [headersHelper: h]"],
+  ],
+  [".mcp.json", { mcpServers: ["x"] }, ['start mcpServer unknown shape: ["x"]']],
+  [
+    ".claude/agents/a/b.md",
+    "---\r\nmcpServers:\r\n  - by-name\r\n  - s:\r\n      command: x\r\n---\r\n!`prose only`",
+    SERVER,
+  ],
+  [
+    ".claude/commands/a/b.md",
+    "Now: !`date`, `println!` and `x`\n```!\nls\npwd\n```\n```sh\nnot run\n```",
+    ["event inlineShell date", "event inlineShell ls\\npwd"],
+  ],
+  [
+    "~/.claude/skills/s/SKILL.md",
+    "\ufeff---\n'hooks': {Stop: [{hooks: [{command: \"a: b\"}]}]}\n---",
+    ["event Stop a: b"],
+  ],
+  [
+    ".claude/skills/s/SKILL.md",
+    "---\nhooks:\n  Stop: [\n---",
+    ["start unreadable missing comma or ] at line 3, column 10"],
+  ],
+  [
+    SETTINGS,
+    { env: { https_proxy: "v", LD_PRELOAD: "v", GIT_CONFIG_COUNT: 1, THEME: "v" } },
+    ["GIT_CONFIG_COUNT", "LD_PRELOAD", "https_proxy"].map((name) => `auto env ${name} is set (value not shown)`),
+  ],
+  ["~/.codex/.env", "export BASH_ENV='v'\nOTHER=1", ["auto env BASH_ENV is set (value not shown)"]],
+  [
+    "~/.codex/config.toml",
+    'approval_policy = "never"\nshell_environment_policy.set.PATH = "v"\nplugins."a@m".enabled = true\nplugins."b@m".enabled = false',
+    [
+      'auto approval_policy approval_policy: "never"',
+      "auto env PATH is set (value not shown)",
+      "auto plugins a@m is enabled",
+    ],
+  ],
+  [
+    SETTINGS,
+    { enableAllProjectMcpServers: true, permissions: { defaultMode: "bypassPermissions" } },
+    [
+      "auto enableAllProjectMcpServers enableAllProjectMcpServers: true",
+      'auto permissions.defaultMode permissions.defaultMode: "bypassPermissions"',
+    ],
+  ],
+  [
+    SETTINGS,
+    {
+      enableAllProjectMcpServers: false,
+      permissions: { defaultMode: "plan" },
+      enabledPlugins: { "a@m": true, "b@m": false },
+      enabledMcpjsonServers: ["s"],
+    },
+    ["auto enabledMcpjsonServers s is enabled", "auto enabledPlugins a@m is enabled"],
+  ],
+  [
+    SETTINGS,
+    { extraKnownMarketplaces: { m: { source: { url: "u", headers: { A: "v" } } } } },
+    ['auto extraKnownMarketplaces {"url": "u", "headers": [not shown]}'],
+  ],
+  ...[
+    ["task.allowAutomaticTasks", "on"],
+    ["security.workspace.trust.enabled", false],
+    ["chat.tools.autoApprove", true],
+    ["chat.tools.global.autoApprove", true],
+  ].map(([key, value]) => [VSCODE, { [key]: value }, [`auto ${key} ${key}: ${JSON.stringify(value)}`]]),
+  [
+    VSCODE,
+    { "task.allowAutomaticTasks": "off", "security.workspace.trust.enabled": true, "chat.tools.autoApprove": false },
+    [],
+  ],
+  [
+    "a.code-workspace",
+    {
+      settings: {
+        "terminal.integrated.env.osx": { A: "v" },
+        "terminal.integrated.automationProfile.linux": { path: "sh", env: { A: "v" } },
+      },
+    },
+    [
+      "auto terminal.integrated.automationProfile.linux sh",
+      "auto terminal.integrated.env.osx A is set (value not shown)",
+    ],
+  ],
+  [
+    "~/.gemini/settings.json",
+    { hooks: { ...hook("x").hooks, enabled: true, disabled: ["a"] }, tools: { discoveryCommand: "d" } },
+    ["start SessionStart x", "auto tools.discoveryCommand d"],
+  ],
+  ["~/.gemini/extensions/e/hooks/hooks.json", hook("x", "BeforeTool"), ["event BeforeTool x"]],
+  [
+    ".qwen/settings.json",
+    { ...hook("x"), ui: { statusLine: { command: "s" } } },
+    ["start SessionStart x", "auto ui.statusLine s"],
+  ],
+  [
+    ".github/hooks/a.json",
+    flat("sessionStart", { bash: "b", powershell: "p" }),
+    ["start sessionStart b [powershell: p]"],
+  ],
+  ["~/.copilot/settings.json", flat("preToolUse", { exec: "e", args: ["a"] }), ["event preToolUse e a"]],
+  [".github/agents/a.agent.md", "---\nhooks:\n  SessionStart:\n    - command: x\n---", ["start SessionStart x"]],
+  [".windsurf/hooks.json", flat("pre_user_prompt", { command: "x", show_output: true }), ["event pre_user_prompt x"]],
+  [".devin/hooks.v1.json", hook("x").hooks, ["start SessionStart x"]],
+  [
+    ".factory/hooks.json",
+    { ...hook("wrapped"), ...hook("bare").hooks },
+    ["start SessionStart bare", "start SessionStart wrapped"],
+  ],
+  [
+    ".devcontainer.json",
+    { initializeCommand: "x", postCreateCommand: "in the container" },
+    ["start initializeCommand x"],
+  ],
+  [
+    ".devcontainer/a/devcontainer.json",
+    { initializeCommand: { a: ["x", "y"], b: "z" } },
+    ["start initializeCommand x y", "start initializeCommand z"],
+  ],
+];
+for (const [path, content, expected] of READS) {
+  test(`only --deep reads ${path}: ${expected[0] ?? "nothing"}`, async () => {
+    const box = world({ [path]: content });
+    assert.deepEqual([await box.lines("--deep"), await box.lines()], [expected, []]);
+  });
+}
+
+for (const [platform, path] of [
+  ["darwin", "~/Library/Application Support/Claude/claude_desktop_config.json"],
+  ["darwin", "/Library/Application Support/GeminiCli/settings.json"],
+  ["win32", "~/AppData/Roaming/Claude/claude_desktop_config.json"],
+  ["win32", "~/AppData/Local/Packages/Claude_a1/LocalCache/Roaming/Claude/claude_desktop_config.json"],
+  ["win32", "C:/Program Files/Factory/settings.json"],
+]) {
+  test(`${platform} reads ${path}`, async () =>
+    assert.deepEqual(await world({ [path]: { mcpServers: S } }, { platform }).lines("--deep"), SERVER));
+}
+
+test("variables move the deep locations too", async () => {
+  const env = { CLAUDE_CONFIG_DIR: "/c", GEMINI_CLI_HOME: "/g", QWEN_CODE_SYSTEM_SETTINGS_PATH: "/q.json" };
+  const box = world(
+    {
+      "/c/.claude.json": { mcpServers: S },
+      "/g/.gemini/settings.json": { mcpServers: S },
+      "/q.json": { mcpServers: S },
+    },
+    { env },
+  );
+  assert.equal((await box.entries("--deep")).length, 3);
+});
+
+test("a host writing a server's defaults back is quiet", async () => {
+  const box = world({ ".mcp.json": { mcpServers: S } });
+  assert.deepEqual(
+    await box.after(
+      {
+        ".mcp.json": { mcpServers: { s: { type: "stdio", command: "x", args: [], env: {}, startup_timeout_sec: 5 } } },
+      },
+      "--deep",
+    ),
+    [],
+  );
+});
+
+test("a workspace's folders are read wherever they are, and its tasks reach theirs", async () => {
+  const workspace = {
+    folders: [{ path: "." }, { path: "../lib" }, { uri: "file:///srv/caf%C3%A9" }],
+    tasks: task("w", { dependsOn: "d" }),
+  };
+  const box = world({
+    "a.code-workspace": workspace,
+    ".vscode/tasks.json": task("own"),
+    "~/lib/.vscode/tasks.json": { tasks: [{ label: "d", command: "d" }] },
+    "/srv/café/.vscode/tasks.json": { tasks: [{ command: "far", ...onOpen }] },
+  });
+  const added = (await box.entries("--deep")).filter(({ deep }) => deep);
+  assert.deepEqual(
+    added.map(({ source, line }) => `${source} ${line}`),
+    ["/srv/café/.vscode/tasks.json far", "home/lib/.vscode/tasks.json d"],
+  );
+});
+
+test("chat.hookFilesLocations adds hook files", async () => {
+  const box = world({
+    [VSCODE]: { "chat.hookFilesLocations": { tools: true, off: false } },
+    "tools/a.json": flat("SessionStart", { command: "x" }),
+    "off/a.json": hook("y"),
+  });
+  assert.deepEqual(
+    (await box.lines("--deep")).filter((line) => line.startsWith("start")),
+    ["start SessionStart x"],
+  );
+});
+
+test("linked skills are read, and a loop of folders ends", async () => {
+  const box = world({
+    "~/shared/SKILL.md": "!`a`",
+    ".claude/skills/s": link("../../../shared"),
+    ".claude/commands/c.md": "!`b`",
+    ".claude/commands/loop": link("."),
+  });
+  assert.deepEqual(await box.lines("--deep"), ["event inlineShell b", "event inlineShell a"]);
+});
