@@ -63,7 +63,7 @@ async function run(context: Context): Promise<0 | 1> {
     stream?.write(firstRunText(report.seen, safePath(baselinePath(data)), styleOf(context)));
   }
   await printChanges(context, report, false);
-  printFilesRead(context, scan.filesRead, report.seen.length);
+  printFilesRead(context, [scan], report.seen.length);
   if (changes.length === 0) return 0;
   context.err.write(acceptHint(context));
   return 1;

@@ -32,7 +32,7 @@ export const command: Command = {
     const changes = changesOf(compare(baseline, now));
     const report = reportOf(changes.length > 0 ? "changed" : "match", now, changes);
     await printChanges(context, report, true);
-    printFilesRead(context, old.filesRead + now.filesRead, report.seen.length);
+    printFilesRead(context, [old, now], report.seen.length);
     return changes.length > 0 ? 1 : 0;
   },
   failed: printErrorReport,

@@ -19,7 +19,7 @@ export const command: Command = {
     warnOfGone(context, gone);
     if (formatOf(context.args) === "json") context.out.write(reportJson(report));
     else context.out.write(entriesText(report.seen, styleOf(context)) || "Nothing here runs by itself.\n");
-    printFilesRead(context, scan.filesRead, report.seen.length);
+    printFilesRead(context, [scan], report.seen.length);
     return 0;
   },
   failed: printErrorReport,

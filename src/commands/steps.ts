@@ -1,9 +1,11 @@
 // Small steps that several commands take.
+
 import type { Acceptance } from "../baseline/baseline.ts";
 import { NOTE_LENGTH } from "../baseline/baseline.ts";
 import { dataDirectory } from "../baseline/location.ts";
 import { baselinePath, hasHadBaseline } from "../baseline/store.ts";
 import { type Safe, safe } from "../entries/safe.ts";
+import type { Scan } from "../entries/scan.ts";
 import { workTreeRoot } from "../host/work-tree.ts";
 import { counted } from "../output/phrases.ts";
 import { shellWord } from "../output/quoting.ts";
@@ -77,8 +79,9 @@ export async function printChanges(context: Context, report: Report, sourcesAreR
   } else if (report.changes.length > 0) out.write(changesText(report.changes, styleOf(context)));
 }
 
-export function printFilesRead({ args, out, err }: Context, files: number, entries: number): void {
+export function printFilesRead({ args, out, err }: Context, scans: Scan[], entries: number): void {
   if (!args.flags.has("--verbose")) return;
+  const files = scans.reduce((sum, scan) => sum + scan.filesRead(), 0);
   (formatOf(args) === "text" ? out : err).write(
     `${counted(files, "file")} read, ${counted(entries, "entry", "entries")}.\n`,
   );

@@ -33,7 +33,7 @@ export type FieldDigest = [name: Safe, digest: string];
 /** An entry with the detail that is shown or stored beside it. What is seldom needed is worked out on request. */
 export interface Seen {
   entry: Entry;
-  lineNumber: number;
+  lineNumber(): number;
   /** The sources that led to it. While one of them is unreadable, it is not called removed. */
   via: Safe[];
   uri(): Safe;

@@ -27,7 +27,14 @@ const SECRET_WORD =
 const HARMLESS_LAST_WORD = /^(?:file|path|dir|url|name|type|mode|stdin|env|helper|command|cmd|limit|count)$/;
 const MAY_HOLD_NAME = /token|secret|pass|key|pwd|pat|auth|credential|cookie|sig/i;
 
+/** Most text has nothing that any pattern starts from, and one quick look spares it all of them. */
+const MAY_HOLD_SECRET = new RegExp(
+  `${MAY_HOLD_NAME.source}|gh[pousr]_|gl\\w{2,3}-|xox|xapp|[sr]k[-_]|pypi-|a[ks]ia|aiza|ya29|npm_|hf_|whsec|eyj|bearer|-u|user[ =]|://|slack|discord|telegram`,
+  "i",
+);
+
 export function redact(text: string): string {
+  if (!MAY_HOLD_SECRET.test(text)) return text;
   const plain = text
     .replace(KNOWN_TOKENS, REDACTED)
     .replace(WEBHOOKS, `$1${REDACTED}`)

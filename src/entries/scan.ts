@@ -1,12 +1,14 @@
 // Runs the readers over the scopes and gives entries. Raw text stops here.
+
 import type { Host } from "../host/host.ts";
+import { join } from "../host/paths.ts";
 import { readScope } from "../readers/read-scope.ts";
-import type { HookRecord, Scope } from "../readers/reader.ts";
+import type { Scope } from "../readers/reader.ts";
 import type { Session } from "../readers/session.ts";
 import { sourceOf } from "../readers/sources.ts";
 import { compareEntries, type Seen } from "./entry.ts";
 import { type Safe, safePath } from "./safe.ts";
-import { idOf, sealer, withoutRepeats } from "./seal.ts";
+import { idOf, type Sealed, sealer, withoutRepeats } from "./seal.ts";
 
 export interface Target {
   scope: Scope;
@@ -23,7 +25,7 @@ export interface Scan {
   blind: Set<string>;
   /** Scripts that the user's scope owns. A folder that remembers one from before does not call it removed either. */
   ceded: Set<string>;
-  filesRead: number;
+  filesRead(): number;
   /** Every settings file that is there, and every location where there is none. */
   places(): { tool: string; source: Safe; found: boolean }[];
 }
@@ -36,7 +38,7 @@ export interface ScanOptions {
 
 export interface ScopeReading extends Target {
   session: Session;
-  sealed: Map<HookRecord, Seen>;
+  sealed: Sealed[];
 }
 
 /** The user's scopes must come before the folders, which can reach into them. */
@@ -68,7 +70,7 @@ export async function scan(
       scope,
       deep,
       session,
-      sealed: new Map(session.records.map((record) => [record, seal(scope, record)])),
+      sealed: session.records.map((record) => seal(scope, record)),
     });
   }
   const scripts =
@@ -77,11 +79,14 @@ export async function scan(
   const blind = new Set<string>();
   const userIds = new Set<string>();
   const scopes = readings.map(({ scope, deep, sealed }): ScannedScope => {
-    const own = [...sealed].filter(([record, { entry }]) => {
+    const own = sealed.filter(({ record, seen: { entry } }) => {
       const isUsers = scope.id === host.home && userIds.has(idOf("user", record.source, record, entry.hash));
       return (deep || !entry.deep) && !isUsers;
     });
-    for (const [record, { entry }] of own) {
+    for (const {
+      record,
+      seen: { entry },
+    } of own) {
       if (record.blinds) blind.add(entry.source);
       if (scope.kind === "user") userIds.add(entry.id);
     }
@@ -92,13 +97,15 @@ export async function scan(
     scopes,
     blind,
     ceded: new Set(scripts?.ceded),
-    filesRead: new Set(sessions.flatMap(({ opened }) => [...opened.keys()])).size + (scripts?.count ?? 0),
+    filesRead: () => new Set(sessions.flatMap(({ opened }) => [...opened.keys()])).size + (scripts?.count ?? 0),
     places: () => placesOf(host, sessions),
   };
 }
 
 function placesOf(host: Host, sessions: Session[]): ReturnType<Scan["places"]> {
-  const looked = sessions.flatMap((session) => session.looked);
+  const looked = sessions
+    .flatMap((session) => session.looked)
+    .map((place) => ({ ...place, pattern: place.pattern ? join(place.base, place.pattern) : place.base }));
   const matched = new Set(looked.filter(({ found }) => found).map(({ pattern }) => pattern));
   const opened = new Map(sessions.flatMap((session) => [...session.opened]));
   const absent = new Map(

@@ -5,162 +5,127 @@ import { traceRuns } from "../analysis/tracer.ts";
 import { memo } from "../formats/memo.ts";
 import { Table } from "../formats/value.ts";
 import { type Host, isFailure } from "../host/host.ts";
-import { type HookRecord, WHENS } from "../readers/reader.ts";
+import type { HookRecord, Scope } from "../readers/reader.ts";
 import { newPass, unreadableRecord } from "../readers/session.ts";
 import { sourceOf } from "../readers/sources.ts";
-import { compareText, type Reach, type ReachedScript, type Reacher, type Seen } from "./entry.ts";
-import { type Safe, safe, safePath } from "./safe.ts";
+import { compareEntries, type Reacher } from "./entry.ts";
+import { reachOf } from "./reach.ts";
+import { type Safe, safe } from "./safe.ts";
 import type { ScopeReading } from "./scan.ts";
-import type { Seal } from "./seal.ts";
+import type { Seal, Sealed } from "./seal.ts";
 
 interface Use {
   /** Each name that the file is reached by, with its path. */
   names: Map<string, string>;
-  hooks: Map<HookRecord, Seen>;
-  /** The sources of the scripts that load it. */
-  parents: Set<string>;
+  hooks: Set<Sealed>;
+  /** The sources that lead to it: scripts that load it, and the hooks' own. */
+  via: Set<string>;
 }
 
 type Uses = Map<Script, Use>;
 
+export interface ScriptsRead {
+  /** The sources of the user's scripts. */
+  ceded: Safe[];
+  count: number;
+}
+
 /**
  * Adds the scripts to every deep reading, and with `explain` gives every hook its reach. A file that one of the
  * user's hooks names belongs to the user's scope, whoever else names it; one that is named through a project belongs
- * to that folder. Gives the sources that folders left to the user, and the number of files read.
+ * to that folder.
  */
-export function addScripts(
-  host: Host,
-  readings: ScopeReading[],
-  seal: Seal,
-  explain: boolean,
-): { ceded: Safe[]; count: number } {
+export function addScripts(host: Host, readings: ScopeReading[], seal: Seal, explain: boolean): ScriptsRead {
   const files = new ScriptFiles(host);
-  const userUses: Uses = new Map();
-  const throughProject: [HookRecord, Seen][] = [];
-  const ceded: Safe[] = [];
-  const all = readings.map((reading): [ScopeReading, Uses] => {
+  const usesOf = new Map<ScopeReading, Uses>();
+  const throughProject: Sealed[] = [];
+  let userUses: Uses | undefined;
+  for (const reading of readings) {
     const { scope, deep, sealed } = reading;
-    const uses: Uses = new Map();
     const isFolder = scope.kind === "folder";
-    if (isFolder && !deep && !explain) return [reading, uses];
+    if (isFolder && !deep && !explain) continue;
+    const uses: Uses = new Map();
+    usesOf.set(reading, uses);
     files.beginScope();
-    const hooks = [...sealed].filter(([record]) => record.runs?.length || record.observations?.length);
-    const limits: HookRecord[] = [];
-    const follow = (record: HookRecord, seen: Seen, project: string | undefined): Trace => {
-      const trace = traceRuns(files, record.runs ?? [], project);
-      if (trace.limit)
-        limits.push(
-          unreadableRecord({ ...record.site, deep: true }, record.path, { cause: trace.limit, fingerprint: "" }),
-        );
+    const follow = (hook: Sealed, project: string | undefined): Trace => {
+      const { record, seen } = hook;
+      const trace = traceRuns(files, record.runs?.() ?? [], project);
+      const limit = deep && trace.limit ? { cause: trace.limit, fingerprint: "" } : undefined;
+      if (limit) sealed.push(seal(scope, unreadableRecord({ ...record.site, deep }, record.path, limit)));
       if (explain) seen.reach = reachOf(host, record, trace, seen.reach);
-      if (deep) noteUses(host, record, seen, trace, uses, isFolder ? userUses : undefined);
+      if (deep) noteUses(host, hook, trace, uses, userUses);
       return trace;
     };
-    for (const [record, seen] of hooks) {
-      if (follow(record, seen, record.site.project).needsProject && !isFolder) throughProject.push([record, seen]);
+    for (const hook of sealed.filter(({ record }) => record.runs)) {
+      if (follow(hook, hook.record.site.project).needsProject && !isFolder) throughProject.push(hook);
     }
-    if (isFolder) for (const [record, seen] of throughProject) follow(record, seen, scope.id);
-    else if (scope.kind === "user") for (const [script, use] of uses) userUses.set(script, use);
-    if (deep) for (const record of limits) sealed.set(record, seal(scope, record));
-    return [reading, uses];
-  });
-  for (const [{ scope, sealed }, uses] of all) {
+    if (isFolder) for (const hook of throughProject) follow(hook, scope.id);
+    if (scope.kind === "user") userUses = uses;
+  }
+  const ceded: Safe[] = [];
+  for (const [{ scope, sealed }, uses] of usesOf) {
     for (const [script, use] of uses) {
-      const [record, seen] = sealScript(script, use, (draft) => seal(scope, draft));
-      sealed.set(record, seen);
-      if (scope.kind === "user") ceded.push(seen.entry.source);
+      const entry = sealScript(scope, script, use, seal);
+      sealed.push(entry);
+      if (scope.kind === "user") ceded.push(entry.seen.entry.source);
     }
   }
   return { ceded, count: files.count };
 }
 
-function noteUses(
-  host: Host,
-  record: HookRecord,
-  seen: Seen,
-  { scripts }: Trace,
-  uses: Uses,
-  userUses: Uses | undefined,
-): void {
-  const { plugin } = record.site;
-  for (const [script, { paths, parent }] of scripts) {
+function noteUses(host: Host, hook: Sealed, { scripts }: Trace, uses: Uses, userUses: Uses | undefined): void {
+  const { site, source } = hook.record;
+  scripts.forEach(({ paths, parent }, script) => {
     const ofUser = userUses?.get(script);
-    const use = ofUser ?? memo(uses, script, () => ({ names: new Map(), hooks: new Map(), parents: new Set() }));
-    use.hooks.set(record, seen);
+    const use = ofUser ?? memo(uses, script, () => ({ names: new Map(), hooks: new Set(), via: new Set() }));
+    use.hooks.add(hook);
     // A folder must not change how the user's entry is named, or it would differ from folder to folder.
-    if (!ofUser) for (const path of paths) use.names.set(sourceOf(host, path, plugin), path);
+    if (ofUser) return;
+    for (const path of paths) use.names.set(sourceOf(host, path, site.plugin), path);
     const parentPath = parent && scripts.get(parent)?.paths[0];
-    if (parentPath) use.parents.add(sourceOf(host, parentPath, plugin));
-  }
+    if (parentPath) use.via.add(sourceOf(host, parentPath, site.plugin));
+    for (const leading of site.via) use.via.add(leading);
+    use.via.add(source);
+  });
 }
 
-function sealScript(script: Script, use: Use, seal: (record: HookRecord) => Seen): [HookRecord, Seen] {
-  const hooks = [...use.hooks].sort(
-    ([a], [b]) => WHENS.indexOf(a.when) - WHENS.indexOf(b.when) || compareText(a.site.tool, b.site.tool),
-  );
-  const [source = "", ...aliases] = [...use.names.keys()].sort();
-  const [first] = hooks[0] ?? [];
-  if (!first) throw new Error("a script that no hook reaches");
-  const via = new Set([...use.parents, ...hooks.flatMap(([record]) => [record.source, ...record.site.via])]);
-  const site = { ...first.site, deep: true, via: [...via].sort() };
+function sealScript(scope: Scope, script: Script, use: Use, seal: Seal): Sealed {
+  const hooks = [...use.hooks].sort((a, b) => compareEntries(a.seen.entry, b.seen.entry));
+  const earliest = hooks[0]?.record;
+  if (!earliest) throw new Error("a script that no hook reaches");
+  const names = [...use.names.keys()].sort();
+  const source = names.shift() ?? script.real;
+  const site = { ...earliest.site, deep: true, via: [...use.via].sort() };
   const path = use.names.get(source) ?? script.real;
-  const { content, npmName } = script;
-  const record: HookRecord = isFailure(content)
-    ? { ...unreadableRecord(site, path, content), source }
-    : {
-        when: first.when,
-        event: "script",
-        name: npmName,
-        type: "script",
-        fields: Table.of({ contents: content.sha256, links: aliases.length > 0 ? aliases : undefined }),
-        text: `${content.size} bytes, sha256 ${content.sha256.slice(0, 16)}`,
-        site,
-        path,
-        source,
-        line: script.line,
-        pass: newPass(),
-      };
-  const seen = seal(record);
-  const reachers = new Map(
-    hooks.map(
-      ([
-        ,
-        {
-          entry: { id, event, source },
-        },
-      ]): [string, Reacher] => [`${source} ${event} ${id}`, { id, event, source }],
-    ),
-  );
-  seen.entry.reachedBy = [...reachers].sort(([a], [b]) => compareText(a, b)).map(([, reacher]) => reacher);
-  seen.entry.notes = [...script.notes].sort().map((note) => safe(note));
-  return [record, seen];
-}
-
-/** Adds a trace to what earlier ones, in other folders, found for the same hook. */
-function reachOf(host: Host, record: HookRecord, trace: Trace, earlier: Reach | undefined): Reach {
-  const nameOf = (path: string): string => sourceOf(host, path, record.site.plugin);
-  const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));
-  const byScript = new Map<Script | undefined, ReachedScript>();
-  for (const [script, { paths, parent }] of trace.scripts) {
-    const label = safePath(
-      nameOf(paths[0] ?? script.real) + (script.npmName === null ? "" : ` (npm script ${script.npmName})`),
-    );
-    const notes = [...script.notes, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
-    byScript.set(
-      script,
-      memo(byLabel, label, () => ({ label, notes: notes.map((note) => safe(note)), parent: byScript.get(parent) })),
-    );
+  const { content, npmName: name, line } = script;
+  let record: HookRecord;
+  if (isFailure(content)) record = { ...unreadableRecord(site, path, content), source };
+  else {
+    const fields = new Table().set("contents", content.sha256);
+    if (names.length > 0) fields.set("links", names);
+    const text = `${content.size} bytes, sha256 ${content.sha256.slice(0, 16)}`;
+    record = {
+      when: earliest.when,
+      event: "script",
+      name,
+      type: "script",
+      fields,
+      text,
+      site,
+      path,
+      source,
+      offset: 0,
+      lineAt: () => line,
+      pass: newPass(),
+    };
   }
-  // A path in a variable's value is part of that value, so it is not named as missing.
-  const found = [...(record.observations ?? []), ...trace.observations].filter(
-    ({ kind }) => record.type !== "env" || kind !== "missing",
-  );
-  const observations = [
-    ...(earlier?.observations ?? []),
-    ...found.map(({ kind, path }) => ({ kind, source: path === undefined ? undefined : safePath(nameOf(path)) })),
-  ];
-  return {
-    scripts: [...byLabel.values()],
-    observations: [...new Map(observations.map((one) => [`${one.kind} ${one.source}`, one])).values()],
-  };
+  const sealed = seal(scope, record);
+  const reachers = new Map<string, Reacher>();
+  for (const {
+    seen: { entry },
+  } of hooks)
+    reachers.set(entry.id, { id: entry.id, event: entry.event, source: entry.source });
+  sealed.seen.entry.reachedBy = [...reachers.values()];
+  sealed.seen.entry.notes = [...script.notes].sort().map((note) => safe(note));
+  return sealed;
 }

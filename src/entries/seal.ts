@@ -16,7 +16,12 @@ export function idOf(scope: string, source: string, { event, matcher, name }: Ho
   return sha256(JSON.stringify([scope, source, event, matchesAll ? null : matcher, name ?? null, hash])).slice(0, 16);
 }
 
-export type Seal = (scope: Scope, record: HookRecord) => Seen;
+export interface Sealed {
+  record: HookRecord;
+  seen: Seen;
+}
+
+export type Seal = (scope: Scope, record: HookRecord) => Sealed;
 
 export function sealer(host: Host): Seal {
   const labels = new Map<string, Safe>();
@@ -37,12 +42,12 @@ export function sealer(host: Host): Seal {
       name: name === undefined || name === null ? null : label(name),
       type: label(record.type),
       hash,
-      line: label(record.text),
+      line: safe(record.text),
       deep: site.deep,
     };
     const seen: Seen = {
       entry,
-      lineNumber: record.line,
+      lineNumber: () => record.lineAt(record.offset),
       via: site.via.map(path),
       uri: () => safeUri(host.root === undefined ? record.path : (within(host.root, record.path) ?? record.path)),
       fullLine: () => safe(record.text, Number.POSITIVE_INFINITY),
@@ -54,7 +59,7 @@ export function sealer(host: Host): Seal {
     };
     const root = record.type === "mod" ? site.variables?.CLAUDE_PLUGIN_ROOT : undefined;
     if (root) seen.mod = { plugin: path(sourceOf(host, root, site.plugin)), within: (record.within ?? []).map(label) };
-    return seen;
+    return { record, seen };
   };
 }
 
@@ -62,16 +67,14 @@ export function sealer(host: Host): Seal {
  * A file may be gone over more than once: in two decodings, or from two locations. What several passes find counts
  * as often as the pass that finds it most, so that a hook written twice is still two entries.
  */
-export function withoutRepeats(sealed: Iterable<[HookRecord, Seen]>): Seen[] {
-  const kept: Seen[] = [];
+export function withoutRepeats(sealed: Sealed[]): Seen[] {
+  const all = sealed.map(({ seen }) => seen);
+  if (new Set(all.map(({ entry }) => entry.id)).size === all.length) return all;
   const counts = new Map<string, number>();
-  for (const [{ pass }, seen] of sealed) {
-    const { id } = seen.entry;
-    const inPass = (counts.get(`${id} ${pass}`) ?? 0) + 1;
-    counts.set(`${id} ${pass}`, inPass);
-    if (inPass <= (counts.get(id) ?? 0)) continue;
-    counts.set(id, inPass);
-    kept.push(seen);
-  }
-  return kept;
+  return all.filter(({ entry: { id } }, index) => {
+    const key = `${id} ${sealed[index]?.record.pass}`;
+    const inPass = (counts.get(key) ?? 0) + 1;
+    counts.set(key, inPass);
+    return inPass > (counts.get(id) ?? 0) && counts.set(id, inPass);
+  });
 }

@@ -9,6 +9,8 @@ export function canonical(value: Value): string {
   if (typeof value !== "object" || value === null) return String(value);
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
   if (!(value instanceof Table)) return `<${value.text}>`;
-  const keys = [...value.keys()].sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value.get(key) ?? null)}`).join(",")}}`;
+  let pairs = "";
+  for (const key of [...value.keys()].sort())
+    pairs += `${pairs && ","}${JSON.stringify(key)}:${canonical(value.get(key) ?? null)}`;
+  return `{${pairs}}`;
 }

@@ -28,10 +28,12 @@ export class Table extends Map<string, Value> {
     return this.keyOffsets?.get(key) ?? this.offset;
   }
 
-  /** A shallow copy, positions included, without the keys that `drop` picks. */
+  /** A shallow copy without the keys that `drop` picks. */
   without(drop: (key: string) => boolean): Table {
     const copy = Table.at(this.offset);
-    for (const [key, value] of this) if (!drop(key)) copy.set(key, value);
+    this.forEach((value, key) => {
+      if (!drop(key)) copy.set(key, value);
+    });
     return copy;
   }
 

@@ -19,6 +19,7 @@ export function splitRoot(path: string): [root: string, names: string[]] {
 }
 
 export function normalize(path: string): string {
+  if (!/\/\.\.?(?:\/|$)|\/\/|\/$/.test(path) && isAbsolute(path)) return path;
   const [root, names] = splitRoot(path);
   const kept: string[] = [];
   for (const name of names) {
@@ -46,7 +47,8 @@ export function resolve(platform: Platform, base: string, written: string): stri
 }
 
 export function expandHome(path: string, home: string): string {
-  return path === "~" || path.startsWith("~/") || path.startsWith("~\\") ? home + path.slice(1) : path;
+  if (path === "~") return home;
+  return path.startsWith("~/") || path.startsWith("~\\") ? join(home, path.slice(2)) : path;
 }
 
 export function dirname(path: string): string {
@@ -81,7 +83,7 @@ export function within(folder: string, path: string): string | undefined {
 
 /** The name as macOS and Windows compare it. */
 export function fold(name: string): string {
-  return name.normalize("NFC").toUpperCase().toLowerCase();
+  return /[^ -~]/.test(name) ? name.normalize("NFC").toUpperCase().toLowerCase() : name.toLowerCase();
 }
 
 /** Matches one name against a pattern in which `*` stands for any text, in any letter case. */

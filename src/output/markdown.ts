@@ -26,12 +26,12 @@ function item(word: string, entry: Entry, lineNumber: number | undefined, was: S
 export function reportMarkdown({ status, changes, seen }: Report): string {
   if (status === "recorded") {
     const atStart = seen.filter(({ entry }) => entry.when === "start");
-    const items = atStart.flatMap(({ entry, lineNumber }) => item("RECORDED", entry, lineNumber, undefined));
+    const items = atStart.flatMap(({ entry, lineNumber }) => item("RECORDED", entry, lineNumber(), undefined));
     return lines(["### gledach-snare", "", `${firstRunSummary(seen, "the baseline")}.`, "", ...items]);
   }
   if (changes.length === 0) return lines(["### gledach-snare: no change to what runs by itself"]);
   const items = changes.flatMap((one) => [
-    ...item(one.change, one.entry, one.now?.lineNumber, one.now && one.old?.entry.line),
+    ...item(one.change, one.entry, one.now?.lineNumber(), one.now && one.old?.entry.line),
     ...remarksOnChange(one, code).map((remark) => `  - ${remark}`),
   ]);
   return lines([`### gledach-snare: ${counted(changes.length, "change")} to what runs by itself`, "", ...items]);

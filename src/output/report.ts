@@ -34,7 +34,7 @@ export function reportJson({ status, deep, scopes, seen, changes, gone, error, h
     hadBaseline,
     entries: seen.map(({ entry }) => entry),
     changes: changes.map(({ change, entry, now, old, differs, acceptedIn }) => {
-      return { change, entry, before: now && old?.entry, differs, acceptedIn, lineNumber: now?.lineNumber };
+      return { change, entry, before: now && old?.entry, differs, acceptedIn, lineNumber: now?.lineNumber() };
     }),
   };
   return `${JSON.stringify(report, undefined, 2)}\n`;

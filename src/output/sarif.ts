@@ -41,7 +41,7 @@ function resultOf(one: Change, context: SarifContext): object {
     ...remarksOnChange(one, literal),
   ];
   // What was removed has no line of its own any more.
-  const region = { startLine: now?.lineNumber ?? 1 };
+  const region = { startLine: now?.lineNumber() ?? 1 };
   return {
     ruleId: RULES[ruleIndex]?.id,
     ruleIndex,

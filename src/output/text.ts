@@ -33,7 +33,7 @@ export function changesText(changes: readonly Change[], style: TextStyle): strin
       const { change, entry, now, old } = one;
       const word = style.colour ? `\x1b[1;${COLOURS[change]}m${change}\x1b[0m` : change;
       return [
-        `${word}${" ".repeat(8 - change.length)}${heading(entry, now?.lineNumber, style)}`,
+        `${word}${" ".repeat(8 - change.length)}${heading(entry, now?.lineNumber(), style)}`,
         INDENT + entry.line,
         ...(now && old ? [`     was ${old.entry.line}`] : []),
         ...remarksOnChange(one, asIs).map((remark) => `       - ${remark}`),
@@ -45,7 +45,7 @@ export function changesText(changes: readonly Change[], style: TextStyle): strin
 export function entriesText(seen: readonly Seen[], style: TextStyle): string {
   return lines(
     seen.flatMap(({ entry, lineNumber }) => [
-      heading(entry, lineNumber, style),
+      heading(entry, lineNumber(), style),
       INDENT + entry.line,
       ...remarksOn(entry, asIs).map((remark) => `       - ${remark}`),
     ]),

@@ -6,8 +6,9 @@ import { inMainCheckout } from "../host/work-tree.ts";
 import { PLATFORM_KEYS, withAlternatives } from "./describe.ts";
 import { openAll } from "./find.ts";
 import { JSON_FILE, TOML_FILE } from "./formats.ts";
-import { addCommand, addHelpers, addUnknown, membersOf, runsAt } from "./handler.ts";
+import { addCommand, addHelpers, addUnknown, membersOf } from "./handler.ts";
 import { type HookRules, readHooks } from "./hook-table.ts";
+import { runsAt } from "./launch.ts";
 import type { Reader, SettingsFile, Site } from "./reader.ts";
 import { at, inHome, inSystem, type Place } from "./roots.ts";
 import { add, mayFollow, onwardFrom, open } from "./session.ts";
@@ -78,9 +79,8 @@ function readEnvironment(file: SettingsFile): void {
       key || "other systems",
       (fields.table(key) ?? fields).string("script") ?? "",
     ]);
-    const runs = scripts.flatMap(([key, script]) =>
-      runsAt(file.site, script, key.startsWith("win") ? "windows" : "posix"),
-    );
+    const runs = () =>
+      scripts.flatMap(([key, script]) => runsAt(file.site, script, key.startsWith("win") ? "windows" : "posix"));
     const text = withAlternatives(scripts);
     if (text || [...fields.keys()].some((key) => key !== "script" && !systems.includes(key))) {
       add(file, {

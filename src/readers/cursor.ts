@@ -4,8 +4,9 @@ import { listOf, lookUp, Table } from "../formats/value.ts";
 import { dirname } from "../host/paths.ts";
 import { asText } from "./describe.ts";
 import { CURSOR_FILE, JSON_FILE } from "./formats.ts";
-import { addHelpers, isOn, runsAt } from "./handler.ts";
+import { addHelpers, isOn } from "./handler.ts";
 import { type HookRules, readHooks } from "./hook-table.ts";
+import { runsAt } from "./launch.ts";
 import type { Reader, Root, SettingsFile } from "./reader.ts";
 import { at, inHome, inSystem } from "./roots.ts";
 import { add } from "./session.ts";
@@ -32,7 +33,7 @@ function readWorktreeSetup(file: SettingsFile): void {
     const { value, offset } = found;
     const dialect = event.endsWith("windows") ? "windows" : undefined;
     const commands = listOf(value).map(asText);
-    const runs =
+    const runs = () =>
       typeof value === "string"
         ? runsAt(file.site, [`./${value}`.replace(/^\.\/(?=\/)/, "")], dialect, dirname(file.path))
         : commands.flatMap((command) => runsAt(file.site, command, dialect));

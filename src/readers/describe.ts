@@ -30,8 +30,10 @@ export function commandLine(command: string, args: readonly string[]): string {
 
 export const PLATFORM_KEYS: Readonly<Record<Platform, string>> = { linux: "linux", darwin: "osx", win32: "windows" };
 
+export type Labelled = readonly [label: string, text: string];
+
 /** The first text as it is, and each different one after it under its label. */
-export function withAlternatives(texts: readonly (readonly [label: string, text: string])[]): string {
+export function withAlternatives(texts: readonly Labelled[]): string {
   const shown = texts.filter(
     ([, text], index) => text !== "" && texts.findIndex(([, other]) => other === text) === index,
   );

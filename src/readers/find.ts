@@ -26,22 +26,22 @@ export function isFolder(site: Site, path: string): boolean {
 
 /** The last name of a path is not checked unless it has a `*`: opening the path will tell. */
 export function find(site: Site, base: string, pattern: string): string[] {
-  const { files } = site.session.host;
   let paths = [base];
   for (const name of pattern ? pattern.split("/") : []) {
     const folders = paths.filter((path) => isFolder(site, path));
-    if (name === "**") paths = withDescendants(site, folders);
-    else if (!name.includes("*"))
-      paths = folders.flatMap((folder) => files.spellings(folder, name).map((found) => join(folder, found)));
-    else {
-      paths = folders.flatMap((folder) => {
-        const matches = namesIn(site, folder).filter((found) => matchesPattern(name, found));
-        const stop = matches.findIndex(() => !mayFollow(site, folder));
-        return (stop === -1 ? matches : matches.slice(0, stop)).map((found) => join(folder, found));
-      });
-    }
+    if (folders.length === 0) return folders;
+    paths = name === "**" ? withDescendants(site, folders) : [];
+    if (name !== "**")
+      for (const folder of folders) for (const found of matchesIn(site, folder, name)) paths.push(join(folder, found));
   }
   return paths;
+}
+
+function matchesIn(site: Site, folder: string, name: string): string[] {
+  if (!name.includes("*")) return site.session.host.files.spellings(folder, name);
+  const matches = namesIn(site, folder).filter((found) => matchesPattern(name, found));
+  const stop = matches.findIndex(() => !mayFollow(site, folder));
+  return stop === -1 ? matches : matches.slice(0, stop);
 }
 
 function withDescendants(site: Site, tops: string[]): string[] {
@@ -61,5 +61,7 @@ function withDescendants(site: Site, tops: string[]): string[] {
 }
 
 export function openAll(site: Site, base: string, pattern: string, format: Format): SettingsFile[] {
-  return find(site, base, pattern).flatMap((path) => open(site, path, format));
+  const files: SettingsFile[] = [];
+  for (const path of find(site, base, pattern)) files.push(...open(site, path, format));
+  return files;
 }

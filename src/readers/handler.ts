@@ -1,11 +1,8 @@
-// One handler, in any host's spelling: what it runs, and which of its fields may decide that.
-import type { Run } from "../analysis/trace.ts";
-import type { Dialect } from "../formats/shell/syntax.ts";
-import { type Found, isEmpty, listOf, lookUp, Table, type Value } from "../formats/value.ts";
-import type { Platform } from "../host/host.ts";
-import { isAbsolute, join } from "../host/paths.ts";
-import { asText, commandLine, render, withAlternatives } from "./describe.ts";
-import type { Draft, SettingsFile, Site } from "./reader.ts";
+// The records that hosts have in common: handlers, helper commands, switches and shapes we do not know.
+import { type Found, isEmpty, lookUp, Table, type Value } from "../formats/value.ts";
+import { render } from "./describe.ts";
+import { handlerLine, handlerRuns, runsAt } from "./launch.ts";
+import type { Draft, SettingsFile } from "./reader.ts";
 import { add, isSpent } from "./session.ts";
 
 const COSMETIC = new Set([
@@ -19,72 +16,6 @@ export function isCosmetic(key: string): boolean {
   return COSMETIC.has(key) || TIMEOUT.test(key);
 }
 
-/** Keys that hold a command, most specific first, with the platforms on which each is the one that runs. */
-const COMMAND_KEYS: readonly { key: string; label: string; on?: Platform[]; dialect?: Dialect }[] = [
-  { key: "commandWindows", label: "windows", on: ["win32"], dialect: "windows" },
-  { key: "command_windows", label: "windows", on: ["win32"], dialect: "windows" },
-  { key: "windows", label: "windows", on: ["win32"], dialect: "windows" },
-  { key: "powershell", label: "powershell", on: ["win32"], dialect: "windows" },
-  { key: "linux", label: "linux", on: ["linux"], dialect: "posix" },
-  { key: "osx", label: "osx", on: ["darwin"], dialect: "posix" },
-  { key: "bash", label: "bash", on: ["linux", "darwin"], dialect: "posix" },
-  { key: "exec", label: "exec" },
-  { key: "command", label: "other systems" },
-  { key: "path", label: "path" },
-  { key: "headersHelper", label: "headersHelper" },
-  { key: "http_headers_helper", label: "http_headers_helper" },
-];
-const TAKES_ARGUMENTS = new Set(["exec", "command", "path"]);
-
-/** A run for each folder that the site starts commands in. */
-export function runsAt(site: Site, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
-  const { variables, onlyIn, cwds } = site;
-  const isRelative = cwd !== undefined && !isAbsolute(cwd) && !"$~".includes(cwd.charAt(0));
-  const folders = cwds?.map((base) => (isRelative ? join(base, cwd) : (cwd ?? base))) ?? [cwd];
-  return folders.map((folder) => ({ command, dialect, cwd: folder, variables, onlyIn }));
-}
-
-function describe(handler: Table, site: Site): Pick<Draft, "text" | "runs"> {
-  const { platform } = site.session.host;
-  const args = listOf(handler.get("args")).map(asText);
-  const cwd = handler.string("cwd") ?? handler.string("working_directory");
-  const shell = handler.string("shell") === "powershell" ? "windows" : undefined;
-  const here: [string, string][] = [];
-  const elsewhere: [string, string][] = [];
-  const runs: Run[] = [];
-  for (const { key, label, on, dialect = shell } of COMMAND_KEYS) {
-    const value = handler.get(key);
-    if (value === undefined || value === null) continue;
-    const [program = "", ...rest] = [...listOf(value).map(asText), ...(TAKES_ARGUMENTS.has(key) ? args : [])];
-    const isArgv = rest.length > 0 || Array.isArray(value) || key === "path" || key === "exec" || handler.has("args");
-    // Hosts that use no shell differ on whether a program with spaces in it is split.
-    const commands = [
-      ...(isArgv ? [[program, ...rest]] : []),
-      ...(!isArgv || program.includes(" ") ? [commandLine(program, rest)] : []),
-    ];
-    runs.push(...commands.flatMap((command) => runsAt(site, command, dialect, cwd)));
-    (on && !on.includes(platform) ? elsewhere : here).push([label, commandLine(program, rest).trim()]);
-  }
-  const other = ["url", "httpUrl", "serverUrl", "prompt"].map((key): [string, string] => [
-    key,
-    asText(handler.get(key) ?? ""),
-  ]);
-  if (handler.has("tool"))
-    other.push(["tool", ["server", "tool", "input"].map((key) => asText(handler.get(key) ?? "")).join(" ")]);
-  // What the type says runs comes first, so that a decoy field cannot stand in for it.
-  const type = handler.string("type") ?? "";
-  const lead =
-    type === "prompt" || type === "agent"
-      ? "prompt"
-      : type === "mcp_tool"
-        ? "tool"
-        : type === "http" || type === "sse"
-          ? "url"
-          : "";
-  const texts = [...other.filter(([label]) => label === lead), ...here, ...elsewhere, ...other];
-  return { text: withAlternatives(texts) || render(handler), runs };
-}
-
 export type Heading = Pick<Draft, "when" | "event" | "matcher" | "name"> & { type?: string };
 
 export function addHandler(file: SettingsFile, heading: Heading, handler: Table, extra?: Table): void {
@@ -96,13 +27,26 @@ export function addHandler(file: SettingsFile, heading: Heading, handler: Table,
   // A handler's own key cannot be mistaken for the group's: both go into the one field.
   if (extra?.size) fields.set("group", [extra, fields.get("group") ?? null]);
   const type = heading.type ?? handler.string("type") ?? (handler.has("command") ? "command" : "unknown");
-  add(file, { ...heading, type, fields, offset: handler.offset, ...describe(fields, file.site) });
+  const { when, event, matcher, name } = heading;
+  const { site } = file;
+  const text = handlerLine(fields, site.session.host.platform);
+  add(file, {
+    when,
+    event,
+    matcher,
+    name,
+    type,
+    fields,
+    text,
+    offset: handler.offset,
+    runs: () => handlerRuns(fields, site),
+  });
 }
 
 /** Something that is not in any shape we know, in a place where hooks live. */
 export function addUnknown(file: SettingsFile, heading: Heading, { value, offset }: Found): void {
   if (isSpent(file) || isEmpty(value)) return;
-  const runs = typeof value === "string" ? runsAt(file.site, value) : [];
+  const runs = typeof value === "string" ? () => runsAt(file.site, value) : undefined;
   add(file, {
     ...heading,
     type: "unknown",

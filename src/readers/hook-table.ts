@@ -63,7 +63,7 @@ function readItem(file: SettingsFile, rules: HookRules, outer: Heading, item: Va
     return;
   }
   const written = item.get("matcher") ?? "";
-  const heading = { ...outer, matcher: written === "" ? null : asText(written) };
+  const heading = { when: outer.when, event: outer.event, matcher: written === "" ? null : asText(written) };
   const rest = item.without(
     (key) => (key === "matcher" && typeof written === "string") || key === "hooks" || isCosmetic(key),
   );

@@ -41,24 +41,25 @@ type BaseOf = (root: Root | "project") => string | undefined;
 function runReader(reader: Reader, outer: Site, baseOf: BaseOf, workspace?: SettingsFile): void {
   const { tool } = reader;
   const held: SettingsFile[] = [];
+  let site: Site = { ...outer, tool };
   for (const { root, path, format, read, readFolder } of reader.locations) {
     const base = baseOf(root);
     if (base === undefined) continue;
     const { opened, looked } = outer.session;
     const before = opened.size;
-    const site = { ...outer, tool, base };
+    if (base !== site.base) site = { ...site, base };
     const files = format ? openAll(site, base, path, format) : [];
     if (readFolder) for (const folder of find(site, base, path)) if (isFolder(site, folder)) readFolder(site, folder);
-    looked.push({ tool, pattern: path ? join(base, path) : base, found: files.length > 0 || opened.size > before });
+    looked.push({ tool, base, pattern: path, found: files.length > 0 || opened.size > before });
     for (const file of files) read ? read(file) : held.push(file);
   }
-  if (workspace) held.push({ ...workspace, site: { ...outer, tool, base: workspace.site.base }, pass: newPass() });
-  reader.combine?.(held, { ...outer, tool });
+  if (workspace) held.push({ ...workspace, site: { ...site, base: workspace.site.base }, pass: newPass() });
+  reader.combine?.(held, site);
 }
 
 function baseIn(host: Host, scope: Scope, root: Root): string | undefined {
   const written = root[host.platform];
-  const usual = written && expandHome(written, host.home).replace(/^\/\//, "/");
+  const usual = written && expandHome(written, host.home);
   if (scope.kind !== "moved") return usual;
   const move = root.moved?.find(
     ({ variable, only }) => variable === scope.variable && (only ?? host.platform) === host.platform,

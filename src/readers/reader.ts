@@ -83,6 +83,7 @@ export interface SettingsFile {
   reading: number;
   /** Tells one pass over a file from another, so that what both find counts once. */
   pass: number;
+  source: string;
   lineAt(offset: number): number;
   bytes: Buffer;
   /** Characters of records that it may still give. Shared text could otherwise multiply without end. */
@@ -100,17 +101,18 @@ export interface Draft {
   fields: Table;
   text: string;
   offset: number;
-  runs?: Run[];
+  /** Worked out only when scripts are followed. */
+  runs?: () => Run[];
   observations?: Observation[];
   /** For a mod's call: the events whose handlers make it. */
   within?: string[];
 }
 
-export interface HookRecord extends Omit<Draft, "offset"> {
+export interface HookRecord extends Draft {
   site: Site;
   path: string;
   source: string;
-  line: number;
+  lineAt(offset: number): number;
   pass: number;
   /** The file could not be read in full, so what is remembered from it must not be called removed. */
   blinds?: boolean;

@@ -22,7 +22,7 @@ export interface Session {
   /** The user's own scopes, for what a folder's settings can reach there. */
   userSessions: Session[];
   /** Every location that was looked at, and every file that was there, with its tool. */
-  looked: { tool: string; pattern: string; found: boolean }[];
+  looked: { tool: string; base: string; pattern: string; found: boolean }[];
   opened: Map<string, string>;
   /** Folders to read as part of this scope, each with the workspace file that lists it. */
   listedFolders: { folder: string; workspace: SettingsFile }[];
@@ -35,8 +35,17 @@ export interface Session {
 let passes = 0;
 
 export function newSession(host: Host, userSessions: Session[]): Session {
-  const caches = { kinds: new Map(), parsed: new Map() };
-  return { host, records: [], userSessions, looked: [], opened: new Map(), listedFolders: [], followed: 0, ...caches };
+  return {
+    host,
+    records: [],
+    userSessions,
+    looked: [],
+    opened: new Map(),
+    listedFolders: [],
+    followed: 0,
+    kinds: new Map(),
+    parsed: new Map(),
+  };
 }
 
 export function newPass(): number {
@@ -54,7 +63,18 @@ export function unreadableRecord(site: Site, path: string, { cause, fingerprint 
   const fields = Table.of({ contents: `${cause}: ${fingerprint}` });
   const source = sourceOf(site.session.host, path, site.plugin);
   const heading = { when: "start", event: "unreadable", type: "unreadable" } as const;
-  return { ...heading, fields, text: cause, site, path, source, line: 1, pass: newPass(), blinds: true };
+  return {
+    ...heading,
+    fields,
+    text: cause,
+    site,
+    path,
+    source,
+    offset: 0,
+    lineAt: () => 1,
+    pass: newPass(),
+    blinds: true,
+  };
 }
 
 export function reportUnreadable(site: Site, path: string, failure: Failure, details?: Partial<HookRecord>): void {
@@ -82,11 +102,14 @@ export function open(site: Site, path: string, format: Format): SettingsFile[] {
   }
   const { bytes, readings } = parsed;
   const budget = { left: CHARACTERS_PER_FILE };
+  const source = sourceOf(site.session.host, path, site.plugin);
   reportProblems(site, path, format, bytes, readings);
   return readings.flatMap(({ value, text }, reading) => {
     const locate = locator(text);
     const lineAt = (offset: number): number => locate(offset).line;
-    return value instanceof Table ? [{ path, root: value, site, reading, pass: newPass(), lineAt, bytes, budget }] : [];
+    return value instanceof Table
+      ? [{ path, source, root: value, site, reading, pass: newPass(), lineAt, bytes, budget }]
+      : [];
   });
 }
 
@@ -105,7 +128,7 @@ function reportProblems(site: Site, path: string, format: Format, bytes: Buffer,
     const kinds = problems.map(({ cause }) => cause).sort();
     const failure = { cause: "syntax", fingerprint: kinds.join() };
     reportUnreadable(site, path, failure, {
-      line,
+      lineAt: () => line,
       text: `${said}; the editor runs what it can recover`,
       blinds: false,
     });
@@ -114,13 +137,13 @@ function reportProblems(site: Site, path: string, format: Format, bytes: Buffer,
       site,
       path,
       { cause: "syntax", fingerprint: sha256(reading.fingerprint ?? bytes) },
-      { line, text: said },
+      { lineAt: () => line, text: said },
     );
 }
 
 /** The site of a file that this one names. */
-export function onwardFrom({ site, path }: SettingsFile, changes: Partial<Site> = {}): Site {
-  return { ...site, via: [...site.via, sourceOf(site.session.host, path, site.plugin)], ...changes };
+export function onwardFrom({ site, source }: SettingsFile, changes: Partial<Site> = {}): Site {
+  return { ...site, via: [...site.via, source], ...changes };
 }
 
 export function isSpent(file: SettingsFile): boolean {
@@ -130,19 +153,40 @@ export function isSpent(file: SettingsFile): boolean {
 function weigh(value: Value): number {
   if (typeof value === "string") return value.length + 8;
   let weight = 8;
-  if (Array.isArray(value)) for (const item of value) weight += weigh(item);
-  else if (value instanceof Table) for (const [key, inner] of value) weight += key.length + weigh(inner);
+  if (Array.isArray(value) || value instanceof Table) {
+    value.forEach((inner: Value, key: number | string) => {
+      weight += weigh(inner) + (typeof key === "string" ? key.length : 0);
+    });
+  }
   return weight;
 }
 
 export function add(file: SettingsFile, draft: Draft): void {
   if (isSpent(file)) return;
-  const { site, path, pass } = file;
-  file.budget.left -= weigh(draft.fields) + weigh([draft.event, draft.matcher ?? "", draft.name ?? "", draft.text]);
+  const { site, path, source, pass, lineAt } = file;
+  const { when, event, matcher, name, type, fields, text, offset, runs, observations, within } = draft;
+  file.budget.left -= weigh(fields) + event.length + (matcher?.length ?? 0) + (name?.length ?? 0) + text.length;
   if (isSpent(file)) {
     reportUnreadable(site, path, { cause: "more than 64 MiB of hooks", fingerprint: sha256(file.bytes) });
     return;
   }
-  const source = sourceOf(site.session.host, path, site.plugin);
-  site.session.records.push({ ...draft, site, path, source, line: file.lineAt(draft.offset), pass });
+  // Spelled out, because spreading drafts of many shapes is several times slower.
+  site.session.records.push({
+    when,
+    event,
+    matcher,
+    name,
+    type,
+    fields,
+    text,
+    runs,
+    observations,
+    within,
+    site,
+    path,
+    source,
+    offset,
+    lineAt,
+    pass,
+  });
 }

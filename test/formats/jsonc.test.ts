@@ -63,8 +63,11 @@ test("nests 200 deep and no deeper", () => {
   assert.deepEqual(nested(201), { cause: "nested more than 200 deep", offset: 200, fatal: true });
 });
 
-test("builds only what is selected, and still checks the rest", () => {
+test("builds only what is selected, and notices when the rest is cut short", () => {
   const select = new Map([["p", new Map([["*", new Map([["keep", "all"]])]])]]);
-  const { value, problems } = parseJsonc('{"x": [1 2], "p": {"a": {"keep": {"k": 1}, "drop": 2}}}', { select });
-  assert.deepEqual([plain(value), problems[0].cause], [{ p: { a: { keep: { k: 1 } } } }, "missing comma"]);
+  const { value, problems } = parseJsonc(
+    String.raw`{"x": ["]\\", "\"]", {}], "y": [/* ] */], "p": {"a": {"keep": {"k": 1}, "drop": 2}}, "z": [`,
+    { select },
+  );
+  assert.deepEqual([plain(value), problems[0].cause], [{ p: { a: { keep: { k: 1 } } } }, "missing ]"]);
 });

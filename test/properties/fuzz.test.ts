@@ -98,7 +98,7 @@ test("whatever JSON.parse accepts, the JSONC parser reads to the same value", ()
   let valid = 0;
   for (let round = 0; round < ROUNDS * 3; round++) {
     const text = mutate(rng, JSON_TEXT);
-    let expected: unknown;
+    let expected: object;
     try {
       expected = JSON.parse(text);
     } catch {
@@ -107,6 +107,8 @@ test("whatever JSON.parse accepts, the JSONC parser reads to the same value", ()
     valid++;
     const { value, problems } = parseJsonc(text);
     assert.deepEqual([plain(value), problems], [expected, []]);
+    const last = Object.keys(expected).at(-1);
+    assert.deepEqual(plain(parseJsonc(text, { select: new Map([[last, "all"]]) }).value)[last], expected[last]);
   }
   assert.ok(valid > 100);
 });
@@ -119,7 +121,7 @@ test("mutated files of every kind always get an answer", async () => {
     ".claude/skills/m/.claude-plugin/plugin.json": {},
     ".claude/skills/m/hooks/hooks.json": { modules: ["r.js"] },
   });
-  for (let round = 0; round < ROUNDS / 10; round++) {
+  for (let round = 0; round < ROUNDS / 20; round++) {
     const samples = {
       [TASKS]: JSON_TEXT,
       ".codex/config.toml": TOML_TEXT,

@@ -12,7 +12,7 @@ import {
 } from "../value.ts";
 import { Scanner, type Token } from "./scanner.ts";
 
-/** Which keys to build, level by level; `*` stands for any key. The rest is checked and dropped. */
+/** Which keys to build, level by level; `*` stands for any key. The rest is only stepped over. */
 export type Selection = "all" | ReadonlyMap<string, Selection>;
 
 export interface JsoncOptions {
@@ -97,6 +97,10 @@ export function parseJsonc(text: string, { select = "all", onlyLf = false }: Jso
       return value;
     }
     if (token !== "{" && token !== "[") return undefined;
+    if (!selection && scanner.skipContainer(MAX_DEPTH - depth)) {
+      scanner.next();
+      return null;
+    }
     if (depth < MAX_DEPTH) return token === "{" ? readTable(depth + 1, selection) : readList(depth + 1, selection);
     scanner.giveUp(TOO_DEEP);
     return undefined;

@@ -34,6 +34,7 @@ export class Scanner {
   private at = 0;
   private end = 0;
   private escaped = false;
+  private maySkip = true;
   private readonly text: string;
   private readonly onlyLf: boolean;
 
@@ -71,6 +72,27 @@ export class Scanner {
       pieces.push(isUnicode ? unicodeEscape(raw.slice(at + 2, from)) : (ESCAPES.get(raw.charAt(at + 1)) ?? ""));
     }
     return pieces.join("") + raw.slice(from);
+  }
+
+  /**
+   * Steps over the container that the current token opens, matching only its quotes and brackets. That is exact for
+   * valid JSON and several times faster than tokens. False, with nothing consumed, for anything it cannot be sure of.
+   */
+  skipContainer(maxDepth: number): boolean {
+    const { text } = this;
+    let depth = 1;
+    let at = this.at;
+    while (this.maySkip && depth > 0 && depth <= maxDepth && at < text.length) {
+      const code = text.charCodeAt(at++);
+      if (code === QUOTE) at = afterString(text, at);
+      else if (code === 0x7b || code === 0x5b) depth++;
+      else if (code === 0x7d || code === 0x5d) depth--;
+      else if (code === 0x2f) break;
+    }
+    // Trying again at each level inside would make the parse quadratic.
+    this.maySkip = depth === 0;
+    if (this.maySkip) this.at = at;
+    return this.maySkip;
   }
 
   private scan(): Token {
@@ -189,6 +211,16 @@ export class Scanner {
     if (this.at === from) this.report("unfinished number");
     return this.at > from;
   }
+}
+
+/** The offset after the first quote from `from` on that is not escaped. */
+function afterString(text: string, from: number): number {
+  for (let quote = text.indexOf('"', from); quote !== -1; quote = text.indexOf('"', quote + 1)) {
+    let escapes = 0;
+    while (text.charCodeAt(quote - escapes - 1) === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return quote + 1;
+  }
+  return text.length;
 }
 
 /** Where the escape at `at` ends. `\u` takes up to four hex digits, and only all four make a character. */

@@ -42,7 +42,7 @@ function factsOf(seen: Seen, { accepted }: Explanation, quote: Quote): Block {
     title: [`${entry.when} ${quote(entry.event)}`, ...labelsOf(entry, quote)].join(", "),
     facts: [
       ["Id", entry.id],
-      ["Where", `${quote(entry.source)}:${lineNumber}, read as ${quote(entry.tool)}`],
+      ["Where", `${quote(entry.source)}:${lineNumber()}, read as ${quote(entry.tool)}`],
       ["Runs", whenItRuns(entry, quote)],
       ["What", quote(seen.fullLine())],
       ["Accepted", accepted.has(entry.id) ? acceptance : "not yet"],

@@ -9,7 +9,8 @@ import { CLAUDE_HOME, CLAUDE_HOOKS, CLAUDE_MANAGED, CLAUDE_SETTINGS } from "../c
 import { render } from "../describe.ts";
 import { kindOf, openAll } from "../find.ts";
 import { JSON_FILE, readJson } from "../formats.ts";
-import { addSwitch, addUnknown, isOn, membersOf, runsAt } from "../handler.ts";
+import { addSwitch, addUnknown, isOn, membersOf } from "../handler.ts";
+import { runsAt } from "../launch.ts";
 import type { Format, Reader, SettingsFile } from "../reader.ts";
 import { at, inAppData, inHome, type Place } from "../roots.ts";
 import { add, onwardFrom } from "../session.ts";
@@ -55,7 +56,7 @@ function readSwitches(file: SettingsFile): void {
   for (const event of ["extraKnownMarketplaces", "additionalMarketplaces"]) {
     for (const [name, { value, offset }] of membersOf(file, { when: "auto", event }, lookUp(file.root, [event]))) {
       const source = (value instanceof Table ? value.get("source") : undefined) ?? value;
-      const runs = commandsIn(source).flatMap((command) => runsAt(file.site, command));
+      const runs = () => commandsIn(source).flatMap((command) => runsAt(file.site, command));
       add(file, {
         when: "auto",
         event,

@@ -4,7 +4,7 @@ import type { Run } from "../../analysis/trace.ts";
 import { decodings } from "../../formats/decode.ts";
 import { parseDotenv } from "../../formats/dotenv.ts";
 import { type Found, stringsOf, Table } from "../../formats/value.ts";
-import { runsAt } from "../handler.ts";
+import { runsAt } from "../launch.ts";
 import type { Format, SettingsFile, Site } from "../reader.ts";
 import { add } from "../session.ts";
 
@@ -39,7 +39,7 @@ export function addEnv(file: SettingsFile, event: string, found: Found | undefin
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value) {
     if (!all && !REDIRECTS.test(name)) continue;
-    const runs = stringsOf(value).flatMap((text) => injected(file.site, name.toUpperCase(), text));
+    const runs = () => stringsOf(value).flatMap((text) => injected(file.site, name.toUpperCase(), text));
     const offset = found.value.offsetOf(name);
     add(file, {
       when: "auto",

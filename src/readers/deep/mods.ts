@@ -6,7 +6,8 @@ import { memo } from "../../formats/memo.ts";
 import { locator } from "../../formats/position.ts";
 import { listOf, lookUp, Table } from "../../formats/value.ts";
 import { dirname, extension, resolve } from "../../host/paths.ts";
-import { addUnknown, runsAt } from "../handler.ts";
+import { addUnknown } from "../handler.ts";
+import { runsAt } from "../launch.ts";
 import type { Draft, SettingsFile } from "../reader.ts";
 import { add, mayFollow, onwardFrom } from "../session.ts";
 import { sourceOf } from "../sources.ts";
@@ -28,7 +29,15 @@ export function readModules(hooks: SettingsFile): void {
     const runs = runsAt(hooks.site, ["node", resolve(host.platform, dirname(hooks.path), module)]);
     const fields = Table.of({ module });
     const mod = { type: "mod", name: module };
-    add(hooks, { ...mod, when: "start", event: "module", fields, text: `loads ${module}`, offset: found.offset, runs });
+    add(hooks, {
+      ...mod,
+      when: "start",
+      event: "module",
+      fields,
+      text: `loads ${module}`,
+      offset: found.offset,
+      runs: () => runs,
+    });
     const scripts = [...traceRuns(files, runs, hooks.site.project).scripts];
     const sources = scripts.map(([, { paths }]) => sourceOf(host, paths[0] ?? "", hooks.site.plugin));
     const site = onwardFrom(hooks);
@@ -45,6 +54,7 @@ export function readModules(hooks: SettingsFile): void {
         const file = {
           ...hooks,
           path,
+          source: sourceOf(host, path, site.plugin),
           site: { ...site, via: [...site.via, ...sources.slice(0, 1)] },
           lineAt: (offset: number) => locate(offset).line,
         };

@@ -4,9 +4,9 @@ import { memo } from "../../formats/memo.ts";
 import { listOf, Table, type Value } from "../../formats/value.ts";
 import type { SettingsFile, Site, When } from "../reader.ts";
 import { add, isSpent } from "../session.ts";
-import { sourceOf } from "../sources.ts";
 import type { Group, Task } from "./group.ts";
-import { describeTask, providedLaunch, providedName, subjectOf, targetName } from "./task.ts";
+import { describeTask, providedLaunch } from "./task.ts";
+import { providedName, subjectOf, targetName } from "./task-fields.ts";
 
 const STARTS: readonly { runOn: string; event: string; when: When }[] = [
   { runOn: "folderopen", event: "folderOpen", when: "start" },
@@ -42,12 +42,13 @@ export function addStartingTasks(groups: Group[], others: Group[], site: Site): 
   const followed = new Set<string>();
   // A task in the user's files that a folder's task reaches belongs to the folder's scope.
   const inScope = ({ file }: Task, from: Task): SettingsFile => {
-    const via = file === from.file ? site.via : [...site.via, sourceOf(site.session.host, from.file.path)];
-    return { ...file, site: { ...site, base: file.site.base, via } };
+    return file === from.file && file.site.session === site.session
+      ? file
+      : { ...file, site: { ...site, via: [...site.via, from.file.source] } };
   };
   const report = (task: Task, from: Task, when: When, event: string): void => {
     const file = inScope(task, from);
-    if (!isSpent(file)) add(file, { when, event, ...describeTask({ ...task, file }) });
+    if (!isSpent(file)) add(file, describeTask(task, file.site, when, event));
   };
   for (const { runOn, event, when } of STARTS) {
     const starting = own.filter((task) => runOnOf(task) === runOn);
@@ -86,7 +87,7 @@ function addMissing(file: SettingsFile, { table }: Task, target: Value, when: Wh
   const [, type, script = ""] = /^(npm|gulp|grunt|jake): (.+)/.exec(name) ?? [];
   const [subject, path] = script.split(" - ", 2);
   const typed = target instanceof Table ? target : type ? Table.of({ type, script: subject, path }) : undefined;
-  const launch = typed && providedLaunch(typed, { file });
+  const launch = typed && providedLaunch(typed, file.site);
   const text = `${launch?.text ?? name} (defined in no tasks file)`;
   const offset = table.offsetOf("dependsOn");
   add(file, {
@@ -97,6 +98,6 @@ function addMissing(file: SettingsFile, { table }: Task, target: Value, when: Wh
     fields: Table.of({ target }),
     text,
     offset,
-    runs: launch?.runs,
+    runs: () => launch?.runs?.("") ?? [],
   });
 }

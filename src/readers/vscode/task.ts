@@ -1,216 +1,117 @@
-// What one task runs on each OS, once its OS block and the file-level fields are applied.
+// What one task starts on each OS, as a line and as runs.
 import type { Run } from "../../analysis/trace.ts";
-import { canonical } from "../../formats/canonical.ts";
-import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
-import { asText, commandLine, PLATFORM_KEYS, render, withAlternatives } from "../describe.ts";
-import { runsAt } from "../handler.ts";
-import type { Draft } from "../reader.ts";
+import { listOf, Table } from "../../formats/value.ts";
+import { asText, commandLine, type Labelled, PLATFORM_KEYS, render, withAlternatives } from "../describe.ts";
+import { runsAt } from "../launch.ts";
+import type { Draft, Site, When } from "../reader.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
-
-const COSMETIC = new Set([
-  "presentation",
-  "problemMatcher",
-  "group",
-  "detail",
-  "icon",
-  "hide",
-  "isBackground",
-  "promptOnClose",
-]);
-const COMMAND_FIELDS = ["command", "args", "suppressTaskName", "taskSelector"];
-const NOT_INHERITED = new Set(["tasks", "inputs", "version", "$schema", "runOptions", "options", ...SYSTEMS]);
-const IGNORED_IN_OS_BLOCK = new Set(["runOptions", "dependsOn", "label"]);
-
-export function isCommandTask(table: Table): boolean {
-  return [undefined, null, "shell", "process", "$customized"].some((type) => type === table.get("type"));
-}
-
-/** What a typed task's provider builds its command from. */
-export function subjectOf(table: Table): string | undefined {
-  return table.string("script") ?? table.string("task") ?? table.string("tsconfig");
-}
-
-/** The name that the provider gives a typed task, such as `npm: build - client`. */
-export function providedName(table: Table): string | undefined {
-  const [type, subject, path] = [table.string("type"), subjectOf(table), table.string("path")];
-  if (isCommandTask(table) || subject === undefined) return undefined;
-  if (type === "typescript") return `tsc: ${table.get("option") === "watch" ? "watch" : "build"} - ${subject}`;
-  return `${type}: ${subject}${path ? ` - ${path.replace(/\/$/, "")}` : ""}`;
-}
-
-export function nameOf(table: Table): string | undefined {
-  return table.string("label") ?? table.string("taskName") ?? providedName(table);
-}
-
-/** A string, a list of strings, or `{ value, quoting }`. */
-function wordOf(value: Value | undefined): string {
-  const inner = value instanceof Table ? (value.get("value") ?? value) : value;
-  return listOf(inner).map(asText).join(" ");
-}
-
-/** Whether the editor is sure to take the value as a command. When in doubt, the file's command is hashed too. */
-function isCommand(value: Value | undefined): boolean {
-  const inner = value instanceof Table && value.has("quoting") ? value.get("value") : value;
-  return !isEmpty(inner) && listOf(inner).every((word) => typeof word === "string");
-}
-
-function onSystem(table: Table, system: string): Table {
-  const block = table.table(system);
-  return block
-    ? merge(
-        table,
-        block.without((key) => IGNORED_IN_OS_BLOCK.has(key) || key === "tasks"),
-      )
-    : table;
-}
-
-/** The file-level fields that apply to a task on one OS. */
-function inherited(task: Task, system: string): Table {
-  const { shared } = task.group;
-  const own = onSystem(task.table, system);
-  const file = onSystem(shared, system);
-  const dependsOn = own.get("dependsOn");
-  const isComposite = Array.isArray(dependsOn) || (typeof dependsOn === "string" && dependsOn !== "");
-  const isLegacy = shared.get("version") === "0.1.0";
-  const takesCommand = isLegacy || (isCommandTask(own) && !isCommand(own.get("command")) && !isComposite);
-  const taken = file.without((key) => {
-    if (COMMAND_FIELDS.includes(key)) return !takesCommand;
-    return COSMETIC.has(key) || NOT_INHERITED.has(key) || (key === "type" && own.string("type") !== undefined);
-  });
-  // In 0.1.0 an OS block's arguments are added to the others, not put in their place.
-  if (isLegacy) taken.set("version", ["0.1.0", shared.get("args") ?? null]);
-  const suppressed = own.get("suppressTaskName") ?? file.get("suppressTaskName") ?? !isLegacy;
-  if (takesCommand && !suppressed) taken.set("taskName", nameOf(task.table) ?? "");
-  const options = unset(file.table("options"), own.table("options"));
-  return options.size > 0 ? taken.set("options", options) : taken;
-}
-
-/** The file's options that the task leaves unset. A task's `env` replaces the file's whole; `shell` fills by field. */
-function unset(file: Table | undefined, own: Table | undefined): Table {
-  const isSet = (key: string): boolean => {
-    const [mine, theirs] = [own?.get(key), file?.get(key)];
-    return !isEmpty(mine) && mine?.constructor === theirs?.constructor;
-  };
-  const options = file?.without((key) => key !== "shell" && isSet(key)) ?? new Table();
-  const shell = options.table("shell") && unset(options.table("shell"), own?.table("shell"));
-  if (shell?.size === 0) options.delete("shell");
-  else if (shell) options.set("shell", shell);
-  return options;
-}
-
-function ownFields({ table, system }: Task): Table {
-  const fields = table.without((key) => COSMETIC.has(key) || key === "runOptions" || key === "label");
-  for (const key of SYSTEMS) {
-    const block = table.table(key)?.without((inner) => COSMETIC.has(inner) || IGNORED_IN_OS_BLOCK.has(inner));
-    if (block?.size === 0) fields.delete(key);
-    else if (block) fields.set(key, block);
-  }
-  const targets = listOf(table.get("dependsOn"));
-  const inSequence = table.get("dependsOrder") === "sequence";
-  if (targets.length > 0) fields.set("dependsOn", inSequence ? targets.map(canonical) : targets.map(canonical).sort());
-  if (table.get("dependsOrder") === "parallel") fields.delete("dependsOrder");
-  return system ? fields.set("only on", [system, fields.get("only on") ?? null]) : fields;
-}
-
-/** The inputs and settings that the task's text refers to, and those that they refer to in turn. */
-function referenced({ group }: Task, fields: Table): Table {
-  const found = new Table();
-  const texts = [canonical(fields)];
-  for (const text of texts) {
-    for (const [, kind, name = ""] of text.matchAll(/\$\{(input|config):([^${}"]*)\}/g)) {
-      const input = group.inputs.get(name)?.without((key) => key === "description");
-      const value = kind === "input" ? input : group.settings && lookUp(group.settings, name.split("."))?.value;
-      if (value === undefined || found.has(`${kind}:${name}`)) continue;
-      found.set(`${kind}:${name}`, value);
-      texts.push(canonical(value));
-    }
-  }
-  return found;
-}
+import {
+  COSMETIC,
+  inherited,
+  isCommand,
+  isCommandTask,
+  nameOf,
+  onSystem,
+  ownFields,
+  referenced,
+  subjectOf,
+  targetName,
+  wordOf,
+} from "./task-fields.ts";
 
 interface Launch {
   text: string;
-  runs: Run[];
+  runs?: (system: string) => Run[];
 }
 
 /** What the provider of a typed task starts. */
-export function providedLaunch(table: Table, { file }: Pick<Task, "file">): Launch {
-  const [type = "", subject] = [table.string("type"), subjectOf(table)];
+export function providedLaunch(table: Table, site: Site): Launch {
+  const subject = subjectOf(table);
+  if (subject === undefined) return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")) };
+  const type = table.string("type") ?? "";
   const path = table.string("path");
-  if (subject === undefined)
-    return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")), runs: [] };
-  const argv = type === "npm" ? ["npm", ...(subject === "install" ? [] : ["run"]), subject] : [type, subject];
-  return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: runsAt(file.site, argv, "posix", path) };
+  const argv = type === "npm" && subject !== "install" ? ["npm", "run", subject] : [type, subject];
+  return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: () => runsAt(site, argv, "posix", path) };
 }
 
-function launchOn(task: Task, system: string, taken: Table): Launch {
-  const own = onSystem(task.table, system);
-  const argsOf = (table: Table): string[] => listOf(table.get("args")).map(wordOf);
+function argsOf(table: Table): string[] {
+  return listOf(table.get("args")).map(wordOf);
+}
+
+/** `own` is the task on one OS, and `taken` what it inherits there. */
+function launchOf(own: Table, taken: Table, site: Site): Launch {
   const ownCommand = wordOf(own.get("command"));
-  if (!isCommandTask(own) && !ownCommand) return providedLaunch(own, task);
+  if (!isCommandTask(own) && (!ownCommand || subjectOf(own) !== undefined)) return providedLaunch(own, site);
   const command = isCommand(own.get("command")) ? ownCommand : wordOf(taken.get("command")) || ownCommand;
+  if (!command) return { text: "" };
   const name = taken.has("taskName") ? [(taken.string("taskSelector") ?? "") + taken.string("taskName")] : [];
   const args = command === ownCommand ? argsOf(own) : [...argsOf(taken), ...name, ...argsOf(own)];
-  if (!command) return { text: "", runs: [] };
-  const options = merge(taken.table("options") ?? new Table(), own.table("options") ?? new Table());
-  const shell = options.table("shell");
-  const executable = shell?.string("executable");
   const text = commandLine(command, args);
-  const commands = [text, [command, ...args], ...(shell && executable ? [[executable, ...argsOf(shell), text]] : [])];
-  const isShell =
-    (own.get("type") ?? taken.get("type")) === "shell" || own.has("isShellCommand") || taken.has("isShellCommand");
-  const dialect = system === "windows" ? "windows" : "posix";
-  const used = commands.filter(
-    (_command, index) => index !== 1 || !isShell || (args.length > 0 && !command.includes(" ")),
-  );
-  return { text, runs: used.flatMap((run) => runsAt(task.file.site, run, dialect, options.string("cwd"))) };
+  const runs = (system: string): Run[] => {
+    const options = merge(taken.table("options") ?? new Table(), own.table("options") ?? new Table());
+    const shell = options.table("shell");
+    const executable = shell?.string("executable");
+    const isShell =
+      (own.get("type") ?? taken.get("type")) === "shell" || own.has("isShellCommand") || taken.has("isShellCommand");
+    const commands: Run["command"][] = [text];
+    if (!isShell || (args.length > 0 && !command.includes(" "))) commands.push([command, ...args]);
+    if (shell && executable) commands.push([executable, ...argsOf(shell), text]);
+    return commands.flatMap((run) =>
+      runsAt(site, run, system === "windows" ? "windows" : "posix", options.string("cwd")),
+    );
+  };
+  return { text, runs };
 }
 
 function hidesTerminal({ table, group }: Task): boolean {
-  const presentation = merge(
-    group.shared.table("presentation") ?? new Table(),
-    table.table("presentation") ?? new Table(),
+  const setting = (key: string): unknown =>
+    table.table("presentation")?.get(key) ?? group.shared.table("presentation")?.get(key);
+  return (
+    ["never", "silent"].includes(String(setting("reveal")).toLowerCase()) ||
+    setting("close") === true ||
+    table.get("hide") === true
   );
-  const reveal = presentation.string("reveal")?.toLowerCase();
-  return reveal === "never" || reveal === "silent" || presentation.get("close") === true || table.get("hide") === true;
 }
 
-export function describeTask(task: Task): Omit<Draft, "when" | "event"> {
-  const { table } = task;
-  const here = PLATFORM_KEYS[task.file.site.session.host.platform];
-  const systems = task.system ? [task.system] : SYSTEMS.toSorted((a, b) => Number(b === here) - Number(a === here));
+export function describeTask(task: Task, site: Site, when: When, event: string): Draft {
+  const { table, group } = task;
+  const here = PLATFORM_KEYS[site.session.host.platform];
+  const systems = task.system ? [task.system] : [here, ...SYSTEMS.filter((system) => system !== here)];
   const fields = ownFields(task);
   const fromFile = new Table();
-  const launches = systems.map((system): [string, Launch] => {
-    const taken = inherited(task, system);
+  let common: { taken: Table; launch: Launch } | undefined;
+  const launches = systems.map((system) => {
+    const hasBlock = table.has(system) || group.shared.has(system);
+    const taken = common && !hasBlock ? common.taken : inherited(task, system);
+    const launch = common && !hasBlock ? common.launch : launchOf(onSystem(table, system), taken, site);
+    if (!hasBlock) common = { taken, launch };
     if (taken.size > 0) fromFile.set(system, taken);
-    return [system, launchOn(task, system, taken)];
+    return { system, launch };
   });
   // The task's own key of the same name goes into the field too, so neither can stand in for the other.
-  const include = (key: string, value: Table): unknown =>
-    value.size > 0 && fields.set(key, [value, fields.get(key) ?? null]);
+  const include = (key: string, value: Table): void => {
+    if (value.size > 0) fields.set(key, [value, fields.get(key) ?? null]);
+  };
   include("file-level fields", fromFile);
   const references = referenced(task, fields);
   include("inputs and settings", references);
-  const commands = [...references].flatMap(([key, input]): [string, string][] => {
-    const runs = key.startsWith("input:") && input instanceof Table && input.get("type") === "command";
-    return runs ? [[key, commandLine(wordOf(input.get("command")), listOf(input.get("args")).map(asText))]] : [];
-  });
-  const targets = listOf(table.get("dependsOn")).map(targetName).join(", ");
-  const text =
-    withAlternatives(launches.map(([system, { text }]) => [system, text])) ||
-    (targets ? `depends on ${targets}` : "no command");
+  let text = withAlternatives(launches.map(({ system, launch }): Labelled => [system, launch.text]));
+  text ||= table.has("dependsOn")
+    ? `depends on ${listOf(table.get("dependsOn")).map(targetName).join(", ")}`
+    : "no command";
+  for (const [key, input] of references) {
+    if (!key.startsWith("input:") || !(input instanceof Table) || input.get("type") !== "command") continue;
+    text += ` [${key}: ${commandLine(wordOf(input.get("command")), listOf(input.get("args")).map(asText))}]`;
+  }
   return {
-    name: nameOf(table) ?? null,
-    type: table.string("type") ?? task.group.shared.string("type") ?? "process",
+    when,
+    event,
+    name: nameOf(table),
+    type: table.string("type") ?? group.shared.string("type") ?? "process",
     fields,
-    text: [text, ...commands.map(([key, command]) => `[${key}: ${command}]`)].join(" "),
+    text,
     offset: table.offset,
-    runs: launches.flatMap(([, { runs }]) => runs),
-    observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : [],
+    runs: () => launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []),
+    observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,
   };
-}
-
-export function targetName(target: Value): string {
-  return (target instanceof Table ? nameOf(target) : undefined) ?? asText(target);
 }

@@ -1,0 +1,37 @@
+// What `explain` is told of a hook's trace.
+import type { Script, Trace } from "../analysis/trace.ts";
+import { memo } from "../formats/memo.ts";
+import { type Host, isFailure } from "../host/host.ts";
+import type { HookRecord } from "../readers/reader.ts";
+import { sourceOf } from "../readers/sources.ts";
+import type { Reach, ReachedScript } from "./entry.ts";
+import { safe, safePath } from "./safe.ts";
+
+/** Adds a trace to what earlier ones, in other folders, found for the same hook. */
+export function reachOf(host: Host, record: HookRecord, trace: Trace, earlier: Reach | undefined): Reach {
+  const nameOf = (path: string): string => sourceOf(host, path, record.site.plugin);
+  const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));
+  const byScript = new Map<Script | undefined, ReachedScript>();
+  for (const [script, { paths, parent }] of trace.scripts) {
+    const label = safePath(
+      nameOf(paths[0] ?? script.real) + (script.npmName === null ? "" : ` (npm script ${script.npmName})`),
+    );
+    const notes = [...script.notes, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
+    byScript.set(
+      script,
+      memo(byLabel, label, () => ({ label, notes: notes.map((note) => safe(note)), parent: byScript.get(parent) })),
+    );
+  }
+  // A path in a variable's value is part of that value, so it is not named as missing.
+  const found = [...(record.observations ?? []), ...trace.observations].filter(
+    ({ kind }) => record.type !== "env" || kind !== "missing",
+  );
+  const observations = [
+    ...(earlier?.observations ?? []),
+    ...found.map(({ kind, path }) => ({ kind, source: path === undefined ? undefined : safePath(nameOf(path)) })),
+  ];
+  return {
+    scripts: [...byLabel.values()],
+    observations: [...new Map(observations.map((one) => [`${one.kind} ${one.source}`, one])).values()],
+  };
+}
