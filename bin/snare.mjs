@@ -7,6 +7,10 @@ const require = createRequire(import.meta.url);
 const { existsSync, readFileSync, statSync } = require("node:fs");
 const { basename, dirname, join, relative } = require("node:path");
 
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 12))
+  giveUp(`Node 20.12 or newer is needed, and this is ${process.versions.node}`);
+
 const root = dirname(import.meta.dirname);
 const build = join(root, "dist", "snare.cjs");
 const isClone = existsSync(join(root, "src", "main.ts"));

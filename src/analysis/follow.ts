@@ -39,7 +39,8 @@ export function isFirstVisit(walk: Walk, ...key: string[]): boolean {
 export function runFile(call: Call, path: string, language: Language | undefined, args: Text[], sourced = false): void {
   const { shell } = call;
   const { walk } = shell;
-  if (path === "/dev/null") return;
+  // These are another thing in every process, ours included.
+  if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(path)) return;
   const script = load(walk, path, shell.script);
   if (!script && (!shell.script || shell.script.npmName)) observe(shell, "missing", path);
   if (script && language && !sourced && isDisguised(path)) observe(shell, "not-a-script", path);

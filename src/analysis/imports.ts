@@ -37,6 +37,7 @@ export function javascriptTargets(
   fromTypescript: boolean,
 ): string[] {
   return imports.specifiers.flatMap((specifier) => {
+    if (files.steps < 0) return [];
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     if (!/^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written)) return [];
     // ES modules are named by URL, so a query is no part of the name and percent escapes are decoded.

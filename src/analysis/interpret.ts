@@ -37,7 +37,7 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
       return [SOME_TEXT];
     }
     if (value && language === "javascript" && option === "--run") return runPackageScript(call, value.text, rest());
-    if (option === "-" || (bundled && option.includes("s"))) break;
+    if (option === "-" || option === "/dev/stdin" || (bundled && option.includes("s"))) break;
     if (value && preload.has(option)) runOperand(interpreter, call, value, [], false);
     if (preload.has(option) || valued.has(option) || (bundled && option.endsWith("o"))) index += width - 1;
     else if (option.startsWith("-") || (isWindows && /^\/\w(?::\w+)?$/.test(option))) afterOption = width === 2;

@@ -3,7 +3,7 @@ import { decodings } from "../formats/decode.ts";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { parseJsonc } from "../formats/jsonc/parser.ts";
 import { memo } from "../formats/memo.ts";
-import { locator } from "../formats/position.ts";
+import { lineCounter } from "../formats/position.ts";
 import type { ParsedShell } from "../formats/shell/parser.ts";
 import { Table } from "../formats/value.ts";
 import { type Host, isFailure, MAX_FILE_BYTES, MAX_FOLLOWED_FILES, MIB } from "../host/host.ts";
@@ -11,6 +11,7 @@ import { sha256 } from "../host/sha256.ts";
 import type { Script } from "./trace.ts";
 
 const STEPS_PER_SCOPE = 3_000_000;
+const STEPS_PER_LOOK = 5;
 const MAX_KEPT_CHARACTERS = 32 * MIB;
 
 export interface Package {
@@ -47,12 +48,18 @@ export class ScriptFiles {
 
   /** Limits hold per scope, so that one huge folder cannot blind the others in a sweep. */
   beginScope(): void {
+    // What was looked for after the budget ran out was not really missing.
+    if (this.steps < 0) for (const cache of [this.resolvedImports, this.byPath]) cache.clear();
     this.steps = STEPS_PER_SCOPE;
     this.allowed = this.byReal.size + MAX_FOLLOWED_FILES;
   }
 
   kind(path: string): string {
-    return memo(this.kinds, path, () => this.host.files.kind(path) ?? "missing");
+    if (this.steps < 0) return "missing";
+    return memo(this.kinds, path, () => {
+      this.steps -= STEPS_PER_LOOK;
+      return this.host.files.kind(path) ?? "missing";
+    });
   }
 
   /** Whether something other than a folder is there. */
@@ -98,13 +105,13 @@ export class ScriptFiles {
       const failure = isFailure(bytes) ? bytes : fatal && { cause: fatal.cause, fingerprint: sha256(bytes) };
       const unreadable = failure && { real, npmName: null, line: 1, content: failure, notes: new Set<string>() };
       const scripts = new Map<string, Script>();
-      const locate = locator(text);
+      const lineAt = lineCounter(text);
       const script = (name: string): Script | undefined => {
         const table = manifest.table("scripts");
         const body = table?.string(name);
         if (unreadable || !table || body === undefined) return unreadable;
         const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
-        const { line } = locate(table.offsetOf(name));
+        const line = lineAt(table.offsetOf(name));
         return memo(scripts, name, () => ({ real, npmName: name, line, content, notes: new Set() }));
       };
       return { manifest, script };

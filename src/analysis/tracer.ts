@@ -7,7 +7,7 @@ import { invoke } from "./invoke.ts";
 import { decodesAndRuns, isPadded } from "./observations.ts";
 import { pathOf } from "./paths.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import { NO_PROJECT, noteComputed, observe, type Shell, spend, type Walk } from "./state.ts";
+import { NO_PROJECT, noteComputed, observe, type Shell, spend, TOO_COMPLEX, type Walk } from "./state.ts";
 import type { Run, Trace } from "./trace.ts";
 
 const PROJECT_VARIABLES = [
@@ -61,6 +61,7 @@ export function traceRuns(files: ScriptFiles, runs: readonly Run[], project: str
       follow(run, { walk, dialect, cwds: [folder], variables: new Map(), args: [], functions: new Set() });
     }
   }
+  if (files.steps < 0) trace.limit ??= TOO_COMPLEX;
   return trace;
 }
 

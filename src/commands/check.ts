@@ -37,7 +37,6 @@ async function record(context: Context, data: string, scan: Scan): Promise<Basel
   });
 }
 
-/** `accept --no-deep` would also stop watching deeply, which a shallow look does not ask for; so it is said. */
 function acceptHint(context: Context): string {
   const { flags, operands } = context.args;
   const repeated = (["--deep", "--no-deep", "--all"] as const).filter((flag) => flags.has(flag));

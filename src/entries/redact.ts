@@ -4,12 +4,13 @@ import { isBlank, skipWhile } from "../formats/characters.ts";
 
 export const REDACTED = "[redacted]";
 
+// `x{6}x*` is `x{6,}` spelled so that the engine needs no stack for it, which megabytes of x would overflow.
 const KNOWN_TOKENS = new RegExp(
   [
     "(?:github_pat_|gh[pousr]_|gl(?:pat|dt|rt|ptt|cbt|oas)-|xox[a-z]-|xapp-\\d-|sk-(?:ant|proj)-(?=[\\w-]{16}))[\\w-]+",
-    "(?<![A-Za-z0-9])(?:sk-ant-[\\w-]+|sk-[\\w-]{6,}|[sr]k_(?:live|test)_\\w+|xox[a-z]?[\\w.-]{6,}|pypi-AgE[\\w-]+)",
-    "(?:AKIA|ASIA)[A-Z0-9]{8,}|AIza[\\w-]{20,}|ya29\\.[\\w-]{20,}|(?:npm|hf|whsec)_[A-Za-z0-9]{24,}",
-    "(?<![\\w-])eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]*",
+    "(?<![A-Za-z0-9])(?:sk-ant-[\\w-]+|sk-[\\w-]{6}[\\w-]*|[sr]k_(?:live|test)_\\w+|xox[a-z]?[\\w.-]{6}[\\w.-]*|pypi-AgE[\\w-]+)",
+    "(?:AKIA|ASIA)[A-Z0-9]{8}[A-Z0-9]*|AIza[\\w-]{20}[\\w-]*|ya29\\.[\\w-]{20}[\\w-]*|(?:npm|hf|whsec)_[A-Za-z0-9]{24}[A-Za-z0-9]*",
+    "(?<![\\w-])eyJ[\\w-]{8}[\\w-]*\\.[\\w-]{8}[\\w-]*\\.[\\w-]*",
     "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[A-Za-z0-9+/=\\r\\n]|\\\\n){0,20000}",
   ].join("|"),
   "g",

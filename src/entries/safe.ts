@@ -11,37 +11,46 @@ export const PATH_LENGTH = 1000;
 export const CUT_MARK = "…";
 
 const NEEDS_CARE = /[^ -~]| {2}|^ | $/;
-let hiddenCharacters: RegExp | undefined;
+const LONGEST_RUN = 5000;
+let hiddenRuns: RegExp | undefined;
 
-/** Controls, bidi marks, and whatever else prints as nothing or as a space. Built late: it takes a millisecond. */
+/** Runs of controls, bidi marks, and whatever else prints as nothing or as a space. Built late, as that is slow. */
 function hidden(): RegExp {
-  hiddenCharacters ??= /(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800]/gu;
-  return hiddenCharacters;
+  hiddenRuns ??= new RegExp(String.raw`(?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800] ?){1,${LONGEST_RUN}}`, "gu");
+  return hiddenRuns;
 }
 
 /** Replaces each character that would not show. */
 export function escapeHidden(text: string, spell: (char: string) => string): string {
-  return /[^ -~]/.test(text) ? text.replace(hidden(), spell) : text;
+  return /[^ -~]/.test(text)
+    ? text.replace(hidden(), (run) => [...run].map((char) => (char === " " ? char : spell(char))).join(""))
+    : text;
 }
 
-function visible(text: string): string {
+function codePoint(char: string): string {
+  return `\\u{${char.codePointAt(0)?.toString(16).toUpperCase()}}`;
+}
+
+function visible(text: string, length: number): string {
   if (!NEEDS_CARE.test(text)) return text;
   // A line break ends a command or a comment, so it stays apart from a space.
-  const spaced = text.replace(/[ \t\r\n]+/g, (run: string, at: number) => {
+  const spaced = text.replace(/[ \t\r\n]{2}[ \t\r\n]*|[\t\r\n]|^ | $/g, (run: string, at: number) => {
     if (at === 0 || at + run.length === text.length) return "";
     return run.includes("\n") ? "\\n" : run.includes("\r") ? "\\r" : " ";
   });
-  const spelled = escapeHidden(spaced, (char) => `\\u{${char.codePointAt(0)?.toString(16).toUpperCase()}}`);
-  // A long run of them would push the rest past the cut.
-  return spelled.replace(/(?:\\u\{\w{1,6}\} ?){5,1000}/g, (run) => {
-    const all = run.split("\\u").length - 1;
-    return `${run.slice(0, run.indexOf("}") + 1)}[and ${all - 1} more invisible]${run.endsWith(" ") ? " " : ""}`;
+  if (!/[^ -~]/.test(spaced)) return spaced;
+  // Nothing further on can come before the cut, however much of this is invisible.
+  return spaced.slice(0, length * LONGEST_RUN).replace(hidden(), (run) => {
+    const chars = [...run.replaceAll(" ", "")];
+    if (chars.length < 5) return escapeHidden(run, codePoint);
+    // Spelled out, a long run would push the rest past the cut.
+    return `${codePoint(chars[0] ?? "")}[and ${chars.length - 1} more invisible]${run.endsWith(" ") ? " " : ""}`;
   });
 }
 
 /** For text that was redacted when it was stored, and may have been tampered with since. */
 export function restored(text: string, length: number = LINE_LENGTH): Safe {
-  const shown = visible(text);
+  const shown = visible(text, length);
   if (shown.length <= length) return shown as Safe;
   return (shown.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "") + CUT_MARK) as Safe;
 }

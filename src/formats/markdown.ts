@@ -1,9 +1,10 @@
 // What may run in a skill, subagent or command file: its front matter and its inline shell.
 import { skipWhile } from "./characters.ts";
 import { lineEnd } from "./position.ts";
-import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
+import { type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 import { parseYaml } from "./yaml/parser.ts";
 
+const MAX_COMMANDS = 50_000;
 const WANTED = ["hooks", "mcpServers", "mcp-servers", "permissionMode", "shell"];
 
 export interface ParsedMarkdown extends Parsed {
@@ -22,7 +23,7 @@ export function parseMarkdown(text: string): ParsedMarkdown {
   const { value, problems } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", WANTED);
   // Some readers end the front matter at the first three dashes, even inside a line, so the body may start there.
   const shell = inlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
-  if (shell.length > MAX_TABLES) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
+  if (shell.length > MAX_COMMANDS) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
   return { value: Table.of({ frontMatter: value, shell }), problems, frontMatter };
 }
 
@@ -31,7 +32,7 @@ function inlineShell(text: string, from: number): Table[] {
   const collect = (opener: string, closer: string, opens: (before: string) => boolean): void => {
     for (
       let at = text.indexOf(opener, from);
-      at !== -1 && commands.length <= MAX_TABLES;
+      at !== -1 && commands.length <= MAX_COMMANDS;
       at = text.indexOf(opener, at + 1)
     ) {
       if (!opens(text.charAt(at - 1))) continue;

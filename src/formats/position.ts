@@ -3,27 +3,32 @@ export interface Position {
   column: number;
 }
 
-/** Turns offsets into 1-based positions. LF, CRLF and, in a file that has no LF, CR end a line. */
-export function locator(text: string): (offset: number) => Position {
-  let starts: number[] | undefined;
+const BLOCK = 1024;
+
+/** Turns offsets into 1-based line numbers. LF, CRLF and, in a file that has no LF, CR end a line. */
+export function lineCounter(text: string): (offset: number) => number {
+  // One number for each block, not each line: a file may be nothing but line breaks.
+  const lineAtBlock = [1];
+  let ending: number | undefined;
+  const breaks = (from: number, to: number): number => {
+    ending ??= text.includes("\n") ? 0x0a : 0x0d;
+    let count = 0;
+    for (let at = from; at < to; at++) if (text.charCodeAt(at) === ending) count++;
+    return count;
+  };
   return (offset) => {
-    starts ??= lineStarts(text);
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
+    const block = Math.floor(offset / BLOCK);
+    for (let known = lineAtBlock.length; known <= block; known++) {
+      lineAtBlock.push((lineAtBlock[known - 1] ?? 1) + breaks((known - 1) * BLOCK, known * BLOCK));
     }
-    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+    return (lineAtBlock[block] ?? 1) + breaks(block * BLOCK, offset);
   };
 }
 
-function lineStarts(text: string): number[] {
-  const ending = text.includes("\n") ? "\n" : "\r";
-  const starts = [0];
-  for (let at = text.indexOf(ending); at !== -1; at = text.indexOf(ending, at + 1)) starts.push(at + 1);
-  return starts;
+export function positionOf(text: string, offset: number): Position {
+  const before = text.slice(0, offset);
+  const start = Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r"));
+  return { line: lineCounter(text)(offset), column: offset - start };
 }
 
 /** The offset of the next LF, or the end of the text. */

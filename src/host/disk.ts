@@ -3,7 +3,6 @@ import { createHash } from "node:crypto";
 import {
   closeSync,
   constants,
-  fstatSync,
   lstatSync,
   openSync,
   readdirSync,
@@ -33,8 +32,7 @@ function failed(path: string, error: unknown): Failure | undefined {
   return failure(causeOf(error), quietly(() => statSync(path)) ?? quietly(() => lstatSync(path)));
 }
 
-function irregular(stats: Stats): Failure | undefined {
-  if (stats.isFile()) return undefined;
+function irregular(stats: Stats): Failure {
   const what = stats.isDirectory()
     ? "a folder"
     : stats.isFIFO()
@@ -52,11 +50,12 @@ function withFile<T>(
 ): T | Failure | undefined {
   let descriptor: number | undefined;
   try {
-    const seen = statSync(path, { throwIfNoEntry: false });
-    if (!seen?.isFile()) return seen && irregular(seen);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return stats && irregular(stats);
+    if (stats.size > limit) return failure(tooLarge(limit), stats);
+    // Should it be swapped for a FIFO or a device just now, the open cannot block and the read is bounded.
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
-    const stats = fstatSync(descriptor);
-    return irregular(stats) ?? (stats.size > limit ? failure(tooLarge(limit), stats) : use(descriptor, stats));
+    return use(descriptor, stats);
   } catch (error) {
     return failed(path, error);
   } finally {

@@ -6,14 +6,31 @@ import type { Draft, SettingsFile } from "./reader.ts";
 import { add, isSpent } from "./session.ts";
 
 const COSMETIC = new Set([
-  ...["statusMessage", "description", "async", "asyncRewake", "once", "onFailure", "continueOnBlock", "failClosed"],
+  ...[
+    "timeout",
+    "statusMessage",
+    "description",
+    "async",
+    "asyncRewake",
+    "once",
+    "onFailure",
+    "continueOnBlock",
+    "failClosed",
+  ],
   ...["loop_limit", "additionalContextLimit", "show_output"],
   ...["padding", "refreshInterval", "refreshIntervalMs", "updateIntervalMs", "hideVimModeIndicator"],
 ]);
 const TIMEOUT = /^(?:startup|tool|shutdown|hook)?[_-]?time[_-]?out[_-]?(?:s|ms|secs?|seconds|millis|milliseconds)?$/i;
 
 export function isCosmetic(key: string): boolean {
-  return COSMETIC.has(key) || TIMEOUT.test(key);
+  return COSMETIC.has(key) || (key.toLowerCase().includes("time") && TIMEOUT.test(key));
+}
+
+/** Types that say what kind of entry this is. A handler must not pass for one of them. */
+const OWN_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);
+
+export function declaredType(written: string): string {
+  return OWN_TYPES.has(written) ? "unknown" : written;
 }
 
 export type Heading = Pick<Draft, "when" | "event" | "matcher" | "name"> & { type?: string };
@@ -26,7 +43,8 @@ export function addHandler(file: SettingsFile, heading: Heading, handler: Table,
     fields.set("commandWindows", alias).delete("command_windows");
   // A handler's own key cannot be mistaken for the group's: both go into the one field.
   if (extra?.size) fields.set("group", [extra, fields.get("group") ?? null]);
-  const type = heading.type ?? handler.string("type") ?? (handler.has("command") ? "command" : "unknown");
+  const written = handler.string("type") ?? (handler.has("command") ? "command" : "unknown");
+  const type = heading.type ?? declaredType(written);
   const { when, event, matcher, name } = heading;
   const { site } = file;
   const text = handlerLine(fields, site.session.host.platform);

@@ -1,8 +1,10 @@
 // A table of events. Nested hosts hold `{ matcher, hooks: [handler] }` under each event and flat hosts the handlers
 // themselves. Both shapes are read for every host, and any key is an event.
+
 import { type Found, listOf, lookUp, Table, type Value } from "../formats/value.ts";
 import { asText } from "./describe.ts";
 import { addHandler, addUnknown, type Heading, isCosmetic, membersOf } from "./handler.ts";
+import { namesSomethingToRun } from "./launch.ts";
 import type { SettingsFile } from "./reader.ts";
 import { isSpent } from "./session.ts";
 
@@ -15,18 +17,6 @@ export interface HookRules {
   defaultType?: string;
 }
 
-const RUNNING_KEYS = [
-  "type",
-  "command",
-  "commandWindows",
-  "command_windows",
-  "bash",
-  "powershell",
-  "exec",
-  "url",
-  "prompt",
-];
-
 export function readHooks(
   file: SettingsFile,
   rules: HookRules,
@@ -35,7 +25,8 @@ export function readHooks(
   const headingFor = (event: string): Heading => ({ when: rules.start.includes(event) ? "start" : "event", event });
   if (!Array.isArray(found?.value)) {
     for (const [event, { value, offset }] of membersOf(file, headingFor("hooks"), found)) {
-      if (rules.notEvents?.includes(event)) continue;
+      const holdsHandlers = Array.isArray(value) && value.some((item) => item instanceof Table);
+      if (rules.notEvents?.includes(event) && !(holdsHandlers && event !== "hooks")) continue;
       for (const item of listOf(value)) readItem(file, rules, headingFor(event), item, offset);
     }
     return;
@@ -76,9 +67,11 @@ function readItem(file: SettingsFile, rules: HookRules, outer: Heading, item: Va
       group,
     );
   };
-  const isGroup = item.has("hooks");
-  if (isGroup ? RUNNING_KEYS.some((key) => rest.has(key)) : rest.size > 0) addTyped(rest);
-  for (const handler of listOf(item.get("hooks"))) {
+  const handlers = listOf(item.get("hooks"));
+  // An item can be a group to one host and a handler to another. Its own fields must end up in some hash.
+  if (rest.size > 0 && (namesSomethingToRun(rest) || !handlers.some((handler) => handler instanceof Table)))
+    addTyped(rest);
+  for (const handler of handlers) {
     if (handler instanceof Table) addTyped(handler, rest);
     else addUnknown(file, heading, { value: handler, offset: item.offsetOf("hooks") });
   }

@@ -49,6 +49,10 @@ export function runsAt(site: Site, command: Run["command"], dialect?: Dialect, c
   return folders.map((folder) => ({ command, dialect, cwd: folder, variables, onlyIn }));
 }
 
+export function namesSomethingToRun(table: Table): boolean {
+  return COMMAND_KEYS.some(({ key }) => table.has(key)) || OTHER_KEYS.some(({ key }) => table.has(key));
+}
+
 function wordsOf(handler: Table, { key, takesArguments }: CommandKey): string[] {
   const words = listOf(handler.get(key));
   return (takesArguments && words.length > 0 ? words.concat(listOf(handler.get("args"))) : words).map(asText);

@@ -1,5 +1,5 @@
 // The reading of one scope: opens files, turns what cannot be read into records, and collects the rest.
-import { locator } from "../formats/position.ts";
+import { lineCounter, positionOf } from "../formats/position.ts";
 import { type Problem, Table, type Value } from "../formats/value.ts";
 import {
   type Failure,
@@ -15,6 +15,7 @@ import type { Draft, Format, HookRecord, Reading, SettingsFile, Site } from "./r
 import { sourceOf } from "./sources.ts";
 
 const CHARACTERS_PER_FILE = 64 * MIB;
+const CHARACTERS_PER_RECORD = 1024;
 
 export interface Session {
   host: Host;
@@ -105,8 +106,7 @@ export function open(site: Site, path: string, format: Format): SettingsFile[] {
   const source = sourceOf(site.session.host, path, site.plugin);
   reportProblems(site, path, format, bytes, readings);
   return readings.flatMap(({ value, text }, reading) => {
-    const locate = locator(text);
-    const lineAt = (offset: number): number => locate(offset).line;
+    const lineAt = lineCounter(text);
     return value instanceof Table
       ? [{ path, source, root: value, site, reading, pass: newPass(), lineAt, bytes, budget }]
       : [];
@@ -122,7 +122,7 @@ function reportProblems(site: Site, path: string, format: Format, bytes: Buffer,
   const shape: Problem | undefined = isWrongShape ? { cause: "the top level is not an object", offset: 0 } : undefined;
   const problem = problems.find(({ fatal }) => fatal) ?? problems[0] ?? shape;
   if (!problem) return;
-  const { line, column } = locator(text)(problem.offset);
+  const { line, column } = positionOf(text, problem.offset);
   const said = `${problem.cause} at line ${line}, column ${column}`;
   if (format.recovers && !problem.fatal && value instanceof Table) {
     const kinds = problems.map(({ cause }) => cause).sort();
@@ -150,6 +150,15 @@ export function isSpent(file: SettingsFile): boolean {
   return file.budget.left < 0;
 }
 
+/** False when the file's budget does not cover it, which is reported once. */
+export function charge(file: SettingsFile, characters: number): boolean {
+  if (isSpent(file)) return false;
+  file.budget.left -= characters;
+  if (!isSpent(file)) return true;
+  reportUnreadable(file.site, file.path, { cause: "more than 64 MiB of hooks", fingerprint: sha256(file.bytes) });
+  return false;
+}
+
 function weigh(value: Value): number {
   if (typeof value === "string") return value.length + 8;
   let weight = 8;
@@ -165,11 +174,8 @@ export function add(file: SettingsFile, draft: Draft): void {
   if (isSpent(file)) return;
   const { site, path, source, pass, lineAt } = file;
   const { when, event, matcher, name, type, fields, text, offset, runs, observations, within } = draft;
-  file.budget.left -= weigh(fields) + event.length + (matcher?.length ?? 0) + (name?.length ?? 0) + text.length;
-  if (isSpent(file)) {
-    reportUnreadable(site, path, { cause: "more than 64 MiB of hooks", fingerprint: sha256(file.bytes) });
-    return;
-  }
+  const labels = event.length + (matcher?.length ?? 0) + (name?.length ?? 0) + text.length;
+  if (!charge(file, CHARACTERS_PER_RECORD + weigh(fields) + labels)) return;
   // Spelled out, because spreading drafts of many shapes is several times slower.
   site.session.records.push({
     when,

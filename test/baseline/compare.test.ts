@@ -145,3 +145,8 @@ test("a first check --deep stores the choice", async () => {
   await box.run("check", "--deep");
   assert.equal((await box.json("list")).deep, true);
 });
+
+test("a handler cannot pass for an unreadable file, which doctor would print", async () => {
+  const box = world({ [SETTINGS]: { hooks: { unreadable: [{ type: "unreadable", command: "the command" }] } } });
+  assert.doesNotMatch((await box.run("doctor")).out, /the command/);
+});

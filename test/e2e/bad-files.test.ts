@@ -49,3 +49,8 @@ test("text that many hooks share cannot multiply without end", () => {
   });
   assert.match(box.run("list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
 });
+
+test("nor can the number of entries", () => {
+  const box = scratch({ [SETTINGS]: JSON.stringify({ hooks: { Stop: Array(1e6).fill(1) } }) });
+  assert.match(box.run("list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
+});

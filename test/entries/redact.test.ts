@@ -56,3 +56,8 @@ for (const [text, expected] of VISIBLE)
 test("redacts before it cuts, so no start of a secret is left", () => {
   assert.equal(safe(`${"x".repeat(140)} ${SECRETS[0].text}`), `${"x".repeat(140)} [redacted]`);
 });
+
+test("the longest text that a file can hold overflows no pattern", () => {
+  for (const start of ["sk-", "eyJ", "AKIA", "xoxb-", "npm_", "AIza"])
+    assert.ok(safe(start + "A".repeat(16e6)).length <= 160);
+});

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseJsonc } from "../../src/formats/jsonc/parser.ts";
-import { locator } from "../../src/formats/position.ts";
+import { positionOf } from "../../src/formats/position.ts";
 import { plain } from "../support/plain.ts";
 
 const CLEAN = [
@@ -53,8 +53,8 @@ for (const [cause, text, expected] of RECOVERED) {
 }
 
 test("keeps the position of each key", () => {
-  const text = '{\r\n  "a": 1,\r\n  "b": {}\r\n}';
-  assert.deepEqual(locator(text)(parseJsonc(text).value.offsetOf("b")), { line: 3, column: 3 });
+  const text = `{${"\r\n".repeat(3000)}  "a": 1,\r\n  "b": {}\r\n}`;
+  assert.deepEqual(positionOf(text, parseJsonc(text).value.offsetOf("b")), { line: 3002, column: 3 });
 });
 
 test("nests 200 deep and no deeper", () => {

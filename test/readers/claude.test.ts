@@ -31,6 +31,17 @@ const READS = [
   [{ hooks: { Stop: { hooks: { command: "x" } } } }, ["event Stop x"]],
   [{ hooks: { Stop: "x" } }, ['event Stop unknown shape: "x"']],
   [{ hooks: { Stop: [{ hooks: ["x"] }] } }, ['event Stop unknown shape: "x"']],
+  [
+    {
+      hooks: {
+        Stop: [
+          { linux: "x", hooks: [] },
+          { future: "y", hooks: null },
+        ],
+      },
+    },
+    ["event Stop x", 'event Stop {"future": "y"}'],
+  ],
   [{ hooks: 7 }, ["event hooks unknown shape: 7"]],
   [
     {

@@ -24,6 +24,7 @@ const READS = [
   ],
   ['[hooks]\nmanaged_dir = "/a"\nwindows_managed_dir = "b"', []],
   ['[profiles.old]\nhooks.Stop = [{ hooks = [{ command = "x" }] }]', []],
+  ['hooks.state = [{ hooks = [{ command = "x" }] }]', ["event state x"]],
   ['notify = ["say", "all done"]', ['auto notify say "all done"']],
   ['[model_providers.p.auth]\ncommand = "get"\nargs = ["a"]', ["auto model_providers.auth get a"]],
   [

@@ -126,6 +126,11 @@ const READS = [
     tasks(dependent("npm: x"), { type: "npm", script: "x" }),
     ["start dependsOn npm run x", S],
   ],
+  [
+    "a typed task with a decoy command",
+    tasks(start({ type: "npm", script: "x", command: "decoy" })),
+    ["start folderOpen npm run x"],
+  ],
   ["a cycle", tasks(dependent("a"), { label: "a", command: "a", dependsOn: ["s", "a"] }), ["start dependsOn a", S]],
   [
     "duplicate labels",
@@ -162,6 +167,7 @@ for (const [name, files, expected] of READS)
   test(`reads ${name}`, async () => assert.deepEqual(await world(files).lines(), expected));
 
 const ODD = [
+  ["a runOn that is not text", tasks({ command: "x", runOptions: { runOn: ["folderOpen"] } })],
   ["tasks shaped like a list", { [TASKS]: { tasks: { length: 1, 0: start({ command: "x" }) } } }],
   [
     "a __proto__ key in a task",

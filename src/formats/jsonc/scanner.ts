@@ -63,6 +63,7 @@ export class Scanner {
   string(): string {
     const raw = this.text.slice(this.start + 1, this.end);
     if (!this.escaped) return raw;
+    if (this.problems.length === 0) return String(JSON.parse(`"${raw}"`));
     const pieces: string[] = [];
     let from = 0;
     for (let at = raw.indexOf("\\"); at !== -1; at = raw.indexOf("\\", from)) {

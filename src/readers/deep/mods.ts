@@ -3,7 +3,7 @@ import { type ModFinding, readMod } from "../../analysis/mod.ts";
 import { ScriptFiles } from "../../analysis/script-files.ts";
 import { traceRuns } from "../../analysis/tracer.ts";
 import { memo } from "../../formats/memo.ts";
-import { locator } from "../../formats/position.ts";
+import { lineCounter } from "../../formats/position.ts";
 import { listOf, lookUp, Table } from "../../formats/value.ts";
 import { dirname, extension, resolve } from "../../host/paths.ts";
 import { addUnknown } from "../handler.ts";
@@ -50,13 +50,12 @@ export function readModules(hooks: SettingsFile): void {
         },
       ]): Located[] => {
         const text = extension(path) === "json" ? "" : files.text(script);
-        const locate = locator(text);
         const file = {
           ...hooks,
           path,
           source: sourceOf(host, path, site.plugin),
           site: { ...site, via: [...site.via, ...sources.slice(0, 1)] },
-          lineAt: (offset: number) => locate(offset).line,
+          lineAt: lineCounter(text),
         };
         return readMod(text, parent === undefined).map((finding) => ({ ...finding, file }));
       },

@@ -7,7 +7,7 @@ import { addCommand, addSwitch, isOn, membersOf } from "../handler.ts";
 import { readHooks } from "../hook-table.ts";
 import type { Reader, SettingsFile } from "../reader.ts";
 import { at } from "../roots.ts";
-import { mayFollow, onwardFrom } from "../session.ts";
+import { charge, mayFollow, onwardFrom } from "../session.ts";
 import {
   EDITOR_JSON,
   EDITOR_SETTINGS,
@@ -69,7 +69,9 @@ function readWorkspace(file: SettingsFile): void {
     path === undefined ? [] : [resolve(session.host.platform, dirname(file.path), path)],
   );
   for (const folder of new Set(folders)) {
-    if (folder !== project && mayFollow(file.site, file.path)) session.listedFolders.push({ folder, workspace: file });
+    // The workspace's tasks are gone over again with each folder.
+    if (folder !== project && mayFollow(file.site, file.path) && charge(file, file.bytes.length))
+      session.listedFolders.push({ folder, workspace: file });
   }
 }
 

@@ -21,6 +21,8 @@ export interface Task {
 export interface Group {
   /** Every layer merged: the file-level `command`, `options`, `inputs` and so on. */
   shared: Table;
+  /** `shared` as it is on each OS, once that has been needed. */
+  sharedOn: Map<string, Table>;
   settings: Table | undefined;
   tasks: Task[];
   isRemote: boolean;
@@ -80,6 +82,7 @@ function buildGroup(files: SettingsFile[]): Group {
   const inputs = listOf(shared.get("inputs")).filter((input) => input instanceof Table);
   const group: Group = {
     shared,
+    sharedOn: new Map(),
     settings: layers.find(({ settings }) => settings)?.settings,
     tasks: [],
     isRemote: files.some(({ path }) => path.endsWith("/data/Machine/settings.json")),
@@ -123,9 +126,15 @@ function collectTasks({ file, section }: Layer, group: Group): void {
         ? found.value
         : []) {
       if (table instanceof Table) group.tasks.push({ table, file, group, system });
-      else if (Array.isArray(found.value)) addUnknown(file, ODD, { ...found, value: table });
+      const isOdd = table instanceof Table ? hasOddRunOptions(table) : Array.isArray(found.value);
+      if (isOdd) addUnknown(file, ODD, { ...found, value: table });
     }
   }
+}
+
+function hasOddRunOptions(task: Table): boolean {
+  const options = task.get("runOptions") ?? null;
+  return options instanceof Table ? typeof (options.get("runOn") ?? "") !== "string" : options !== null;
 }
 
 function hasProto(value: Value | undefined): boolean {

@@ -1,5 +1,7 @@
 // A task's fields: its names, and what applies on one OS once its OS block and the file-level fields are taken in.
+
 import { canonical } from "../../formats/canonical.ts";
+import { memo } from "../../formats/memo.ts";
 import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
 import { asText } from "../describe.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
@@ -65,9 +67,9 @@ export function onSystem(table: Table, system: string): Table {
 
 /** The file-level fields that apply to a task on one OS. */
 export function inherited(task: Task, system: string): Table {
-  const { shared } = task.group;
+  const { shared, sharedOn } = task.group;
   const own = onSystem(task.table, system);
-  const file = onSystem(shared, system);
+  const file = memo(sharedOn, system, () => onSystem(shared, system));
   const dependsOn = own.get("dependsOn");
   const isComposite = Array.isArray(dependsOn) || (typeof dependsOn === "string" && dependsOn !== "");
   const isLegacy = shared.get("version") === "0.1.0";

@@ -1,7 +1,9 @@
 // What one task starts on each OS, as a line and as runs.
+
 import type { Run } from "../../analysis/trace.ts";
 import { listOf, Table } from "../../formats/value.ts";
 import { asText, commandLine, type Labelled, PLATFORM_KEYS, render, withAlternatives } from "../describe.ts";
+import { declaredType } from "../handler.ts";
 import { runsAt } from "../launch.ts";
 import type { Draft, Site, When } from "../reader.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
@@ -107,7 +109,7 @@ export function describeTask(task: Task, site: Site, when: When, event: string):
     when,
     event,
     name: nameOf(table),
-    type: table.string("type") ?? group.shared.string("type") ?? "process",
+    type: declaredType(table.string("type") ?? group.shared.string("type") ?? "process"),
     fields,
     text,
     offset: table.offset,
