@@ -1,4 +1,4 @@
-import { tableText } from "../output/explain/document.ts";
+import { tableText } from "../output/tables.ts";
 import { lines } from "../output/text.ts";
 import { FLAGS, flagsOf } from "./arguments.ts";
 import { COMMANDS, type Command } from "./command.ts";

@@ -53,6 +53,7 @@ export function readClaudeSettings(file: SettingsFile): void {
 export const claude: Reader = {
   tool: "claude",
   title: "Claude Code",
+  ignores: "Every other key, `permissions` and `env` among them. `~/.claude.json` is not opened.",
   locations: at(
     CLAUDE_SETTINGS,
     JSON_FILE,

@@ -109,6 +109,7 @@ function readMainCheckout(site: Site): void {
 export const codex: Reader = {
   tool: "codex",
   title: "Codex",
+  ignores: "Trust records under `hooks.state`, `[profiles.*]` tables, and the keys that Codex rewrites itself.",
   locations: [
     ...at(
       [

@@ -52,6 +52,7 @@ function readWorktreeSetup(file: SettingsFile): void {
 export const cursor: Reader = {
   tool: "cursor",
   title: "Cursor",
+  ignores: "The rest of the CLI's configuration. `environment.json`, which runs on Cursor's machines, is not opened.",
   locations: [
     ...at(
       [

@@ -23,5 +23,9 @@ export const CURSOR_FILE: Format = {
 };
 
 export const TOML_FILE: Format = {
-  read: (bytes) => decodings(bytes).map((text) => ({ text, ...parseToml(text) })),
+  read: (bytes) =>
+    decodings(bytes).map((raw) => {
+      const text = raw.includes("\n") ? raw : raw.replaceAll("\r", "\n");
+      return { text, ...parseToml(text) };
+    }),
 };

@@ -14,6 +14,8 @@ export const WHENS: readonly When[] = ["start", "auto", "event"];
 export interface Reader {
   tool: string;
   title: string;
+  /** What is notably left out, for the manual. */
+  ignores: string;
   locations: Location[];
   /** For a host that reads several files as one: given every file of the locations that have no `read`. */
   combine?(files: SettingsFile[], site: Site): void;

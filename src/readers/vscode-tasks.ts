@@ -37,6 +37,7 @@ const TASKS = "tasks that start by themselves and those they depend on, but no m
 export const vscodeTasks: Reader = {
   tool: "vscode-tasks",
   title: "VS Code and its forks",
+  ignores: "Manual tasks that nothing automatic depends on, a task's presentation, and all other settings.",
   locations: [
     ...at(
       [...editorFiles("settings.json"), ...REMOTE_SETTINGS],

@@ -10,6 +10,7 @@ const utf32 = (text) => Buffer.from(Uint32Array.from([...text], (char) => char.c
 const SAVES = {
   "with a BOM": (text) => `\ufeff${text}`,
   "with CRLF": (text) => text.replaceAll("\n", "\r\n"),
+  "with CR alone": (text) => text.replaceAll("\n", "\r"),
   "as UTF-16 from PowerShell": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
   "as big-endian UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   "as UTF-16 without a BOM": (text) => Buffer.from(text, "utf16le"),

@@ -15,7 +15,7 @@ export class Blobs {
     this.top = top;
   }
 
-  /** Fetches these too, if they are small, the next time that anything is fetched. */
+  /** Loads these too, if they are small, the next time that git is started for a blob. */
   expect(ids: Iterable<string>): void {
     for (const id of ids) if (!this.loaded.has(id)) this.expected.add(id);
   }
@@ -25,7 +25,7 @@ export class Blobs {
   }
 
   read(id: string, limit: number, path: string): Buffer | Failure {
-    const size = this.loaded.get(id)?.length ?? this.fetch(id, limit) ?? this.fetch(id, limit);
+    const size = this.loaded.get(id)?.length ?? this.load(id, limit) ?? this.load(id, limit);
     if (size !== undefined && size > limit) return { cause: tooLarge(limit), fingerprint: id };
     const bytes = this.loaded.get(id);
     if (bytes) return bytes;
@@ -35,7 +35,7 @@ export class Blobs {
   }
 
   /** Gives the blob's size. One absent extra can fail a whole batch, so the caller tries again without them. */
-  private fetch(id: string, limit: number): number | undefined {
+  private load(id: string, limit: number): number | undefined {
     const asked = [...new Set([id, ...this.expected])];
     this.expected.clear();
     const lines = git(this.top, "cat-file", ["--batch-check", "--buffer"], `${asked.join("\n")}\n`)

@@ -10,10 +10,15 @@ export const GIT_COMMANDS = ["rev-parse", "merge-base", "ls-tree", "ls-files", "
 const OPTIONS = ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
 
 /** A partial clone fetches missing objects through whatever its configuration names. Old versions know only the second. */
-const SETTINGS = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
+export const GIT_SETTINGS = {
+  GIT_NO_LAZY_FETCH: "1",
+  GIT_ALLOW_PROTOCOL: "none",
+  GIT_TERMINAL_PROMPT: "0",
+  LC_ALL: "C",
+};
 
 /** Set inside a git hook, where they would point at that hook's repository whatever folder is named. */
-const DROPPED = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+export const GIT_DROPPED = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 
 export interface GitResult {
   ok: boolean;
@@ -22,12 +27,12 @@ export interface GitResult {
 }
 
 export function git(folder: string, command: (typeof GIT_COMMANDS)[number], args: string[], input?: string): GitResult {
-  const inherited = Object.entries(process.env).filter(([name]) => !DROPPED.includes(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !GIT_DROPPED.includes(name));
   try {
     const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...OPTIONS, command, ...args], {
       // Windows looks for a program in the current folder first, and the repository could hold a git.exe.
       cwd: dirname(process.execPath),
-      env: { ...Object.fromEntries(inherited), ...SETTINGS },
+      env: { ...Object.fromEntries(inherited), ...GIT_SETTINGS },
       input: input ?? "",
       maxBuffer: 1024 * MIB,
       windowsHide: true,

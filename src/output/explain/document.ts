@@ -1,6 +1,8 @@
 // An explanation is built once, as blocks, and laid out as text or as Markdown.
+
 import { code } from "../markdown.ts";
 import { asIs, type Quote } from "../phrases.ts";
+import { tableMarkdown, tableText } from "../tables.ts";
 import { lines } from "../text.ts";
 
 export type Block =
@@ -32,31 +34,12 @@ function treeText(rows: [number, string][]): string[] {
   return drawn.reverse();
 }
 
-export function tableText(rows: string[][]): string[] {
-  const widths = (rows[0] ?? []).map((_cell, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
-  );
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join("  ")
-      .trimEnd(),
-  );
-}
-
 function blockText(block: Block): string[] {
   if (block.kind === "section") return [block.title];
   if (block.kind === "facts")
     return [block.title, ...block.facts.map(([label, text]) => `  ${label.padEnd(9)} ${text}`)];
   return (block.kind === "tree" ? treeText(block.rows) : tableText([block.head, ...block.rows])).map(
     (line) => `  ${line}`,
-  );
-}
-
-/** A bar ends a cell even inside a code span. */
-export function tableMarkdown(head: string[], rows: string[][]): string[] {
-  return [head, head.map(() => "---"), ...rows].map(
-    (row) => `| ${row.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`,
   );
 }
 

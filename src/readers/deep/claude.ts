@@ -128,6 +128,8 @@ function inClaudeFolders(path: string): Place[] {
 export const claudeDeep: Reader = {
   tool: "claude",
   title: "Claude Code",
+  ignores:
+    "Permission rules, other `env` keys, prose, cached versions that are not installed, and catalogue entries of plugins that are not.",
   locations: [
     ...at(
       CLAUDE_SETTINGS,
@@ -180,6 +182,7 @@ const PACKAGED = {
 export const claudeDesktop: Reader = {
   tool: "claude-desktop",
   title: "Claude Desktop",
+  ignores: "Preferences, and `.mcpb` bundles, which are installed elsewhere.",
   locations: at(
     [
       [inAppData("Claude"), "claude_desktop_config.json"],

@@ -48,6 +48,7 @@ function readCached(site: Site, folder: string): void {
 export const codexDeep: Reader = {
   tool: "codex",
   title: "Codex",
+  ignores: "Project trust, other variables, and cached plugin versions that are not live.",
   locations: [
     ...at(
       CODEX_CONFIGS,

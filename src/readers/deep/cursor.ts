@@ -32,6 +32,7 @@ function readEnabled(file: SettingsFile): void {
 export const cursorDeep: Reader = {
   tool: "cursor",
   title: "Cursor",
+  ignores: "Rules, a plugin's skills, and the contents of a server's `envFile`.",
   locations: [
     ...at(
       [

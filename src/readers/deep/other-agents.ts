@@ -194,6 +194,7 @@ function readerFor({ tool, title, hooks, settings, bare = [], helpers = [], swit
   return {
     tool,
     title,
+    ignores: "Every other key.",
     locations: [
       ...at(settings, JSON_FILE, `hooks, MCP and LSP servers${keys}`, readKeys),
       ...at(bare, JSON_FILE, "hooks, with or without the `hooks` key around them", readBoth),

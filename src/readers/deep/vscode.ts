@@ -88,6 +88,7 @@ function pathOfUri(uri: string | undefined): string | undefined {
 export const vscodeDeep: Reader = {
   tool: "vscode",
   title: "VS Code and its forks",
+  ignores: "All other settings, and extensions.",
   locations: [
     ...at(
       [...editorFiles("settings.json"), ...REMOTE_SETTINGS],
@@ -118,6 +119,7 @@ function readContainer(file: SettingsFile): void {
 export const devContainers: Reader = {
   tool: "devcontainer",
   title: "Dev containers",
+  ignores: "The image, features and mounts, and the commands that run in the container.",
   locations: at(
     [
       ["project", ".devcontainer.json"],
@@ -125,7 +127,7 @@ export const devContainers: Reader = {
       ["project", ".devcontainer/*/devcontainer.json"],
     ],
     JSON_FILE,
-    "`initializeCommand`, which runs on the host, and MCP servers; not the commands that run in the container",
+    "`initializeCommand`, which runs on the host, and MCP servers",
     readContainer,
   ),
 };

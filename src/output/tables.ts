@@ -1,0 +1,18 @@
+export function tableText(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_cell, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+/** A bar ends a cell even inside a code span. */
+export function tableMarkdown(head: string[], rows: string[][]): string[] {
+  return [head, head.map(() => "---"), ...rows].map(
+    (row) => `| ${row.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`,
+  );
+}

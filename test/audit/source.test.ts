@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { PAGE, page } from "../../.ci/what-it-reads.ts";
+import { ROOT } from "../support/scratch.ts";
+import { violations } from "./rules.ts";
+
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+const filesIn = (folder, suffix) =>
+  readdirSync(join(ROOT, folder), { recursive: true })
+    .filter((name) => name.endsWith(suffix))
+    .map((name) => `${folder}/${name}`);
+
+test("docs/what-it-reads.md is up to date (npm run docs)", () => assert.equal(readFileSync(PAGE, "utf8"), page()));
+
+test("the source keeps to the layers, and uses only what that page explains", () => {
+  const paths = [...filesIn("src", ".ts"), ...filesIn("bin", ".mjs")];
+  const text = page();
+  assert.ok(paths.length > 50);
+  assert.deepEqual(
+    paths.flatMap((path) => violations(path, read(path), text).map((violation) => `${path}: ${violation}`)),
+    [],
+  );
+});
+
+const BREACHES = [
+  ['import { request } from "node:https";', "unexplained module node:https"],
+  ['await import("left-pad");', "unexplained module left-pad"],
+  ["await import(name);", "a computed import"],
+  ['import type { X } from "../commands/command.ts";', "an import against the layering: src/commands/command.ts"],
+  ['import { add } from "../readers/session.ts";', "raw text above entries: src/readers/session.ts"],
+  ["process.env.SURPRISE;", "unexplained variable SURPRISE"],
+  ['host.env("SURPRISE");', "unexplained variable SURPRISE"],
+  ["const { env } = process;", "the environment is read outside the host"],
+  ["fetch(url);", "fetch is used"],
+  ["writeFileSync(path);", "writeFileSync is used"],
+  ["spawnSync(program);", "spawnSync is used"],
+];
+for (const [source, violation] of BREACHES) {
+  test(`the audit catches ${source}`, () =>
+    assert.deepEqual(violations("src/output/x.ts", source, page()), [violation]));
+}
+
+test("there is no runtime dependency, and three for development", () => {
+  const { dependencies, devDependencies, bin } = JSON.parse(read("package.json"));
+  assert.deepEqual(
+    [dependencies, Object.keys(devDependencies), Object.keys(bin)],
+    [undefined, ["@types/node", "tsx", "typescript"], ["gledach-snare"]],
+  );
+});
+
+test("every link in the manual leads to a file and a heading", () => {
+  for (const path of ["README.md", ...filesIn("docs", ".md")]) {
+    for (const [, file, anchor] of read(path).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
+      const target = file ? join(dirname(path), file) : path;
+      assert.ok(existsSync(join(ROOT, target)), `${path}: ${file}`);
+      const headings =
+        anchor &&
+        read(target)
+          .match(/^#+ .*/gm)
+          .map((heading) =>
+            heading
+              .toLowerCase()
+              .replace(/^#+ |[^\w -]/g, "")
+              .replaceAll(" ", "-"),
+          );
+      assert.ok(!anchor || headings.includes(anchor), `${path}: ${file}#${anchor}`);
+    }
+  }
+});
