@@ -1,7 +1,7 @@
 // An interpreter's arguments: options, then inline code, a module, a script, or whatever comes on standard input.
 import { followImports, runCode, runFile, runOrigin } from "./follow.ts";
 import { resolveJavascript } from "./imports.ts";
-import { optionAt } from "./invoke.ts";
+import { optionAt, runFirstScript } from "./invoke.ts";
 import { runPackageScript } from "./package-scripts.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
 import { type Interpreter, programName } from "./programs.ts";
@@ -22,6 +22,8 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
     const bundled = language === "shell" && /^-[a-zA-Z]+$/.test(option);
     const rest = (): Text[] => args.slice(index + width);
     if (value && (inline.has(option) || (bundled && option.includes("c")))) {
+      // A shell's use of its arguments is followed. Other inline code may be a shim.
+      if (!isWindows && language !== "shell") runFirstScript(call, rest());
       if (!isWindows) return runCode(call, value, language, rest().slice(1));
       const words = [value, ...rest()].map(({ text }, _at, all) =>
         text.includes(" ") && all.length > 1 ? `"${text}"` : text,

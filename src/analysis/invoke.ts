@@ -88,15 +88,17 @@ function runProgramFile(call: Call, written: string, isPath: boolean, isKnown: b
   return true;
 }
 
-/** The first operand, if it is named like a script and is there. This is what a shim is given to run. */
+/** What a shim is given to run: its first argument that is named like a script, if that is there. */
 export function runFirstScript(call: Call, args: Text[]): void {
-  const index = args.findIndex(({ text }) => !text.startsWith("-"));
-  const operand = args[index]?.text ?? "";
   const { walk } = call.shell;
-  if (INTERPRETERS.has(programName(operand))) nested(walk, () => invoke({ ...call, argv: args.slice(index) }));
-  if (!languageByExtension(operand) || walk.dataArguments.has(operand)) return;
-  const path = pathOf(call, operand);
-  if (isConcrete(path) && walk.files.has(path)) runFile(call, path, undefined, args.slice(index + 1));
+  const index = args.findIndex(({ text }) => !text.startsWith("-") && languageByExtension(text));
+  const operand = args[index]?.text;
+  if (operand === undefined || walk.dataArguments.has(operand)) return;
+  // A plugin's shim is often given a path in the plugin, though it runs in the project.
+  for (const cwd of new Set([call.cwd, walk.hostVariables.get("CLAUDE_PLUGIN_ROOT") ?? call.cwd])) {
+    const path = pathOf({ ...call, cwd }, operand);
+    if (isConcrete(path) && walk.files.has(path)) runFile({ ...call, cwd }, path, undefined, args.slice(index + 1));
+  }
 }
 
 /** Splits `--option=value`, and otherwise offers the next argument as the value. */

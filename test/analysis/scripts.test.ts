@@ -81,6 +81,7 @@ const CASES = [
   ["cat plan.md a.sh >> log 2>&1; grep x a.js; echo node b.js; test -f a.py # ./b.sh", []],
   ["jq . < a.js; git add a.sh; npx prettier --write a.ts; /usr/bin/cat plan.md; node missing.js", []],
   ["cat a.sh | bash /dev/stdin; sh /dev/fd/3", ["a.sh"], { "/dev/fd/3": "", "/dev/stdin": "" }],
+  ["node -e 'require(process.argv[2])' node a.js some-id b.js", ["a.js", "b.js"]],
   ["node a.js plan.md", ["a.js"]],
   ["./a.sh a.js start", ["a.js", "a.sh"]],
   ["./lint.sh a.js", ["lint.sh"], { "lint.sh": 'eslint "$1"' }],

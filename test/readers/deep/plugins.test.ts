@@ -134,3 +134,8 @@ test("a mod gives its registrations, its calls and its source", async () => {
     ],
   );
 });
+
+test("a shim's script is looked for in the plugin too", async () => {
+  const files = claude("1", { "hooks/hooks.json": hook("node -e boot scripts/a.js"), "scripts/a.js": "" });
+  assert.ok((await found(files)).includes("claude-plugin:p@m/scripts/a.js script"));
+});
