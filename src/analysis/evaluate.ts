@@ -18,28 +18,32 @@ export function evaluateParsed({ commands, complete }: ParsedShell, shell: Shell
 
 /** Gives what the commands may print. */
 function evaluate(commands: Command[], shell: Shell): Text[] {
-  let printed: Text[] = [];
+  const printed: Text[] = [];
   let piped: Text[] = [];
   let branches = 0;
   let joinedBy: Command["next"] = ";";
   for (const command of commands) {
     if (!spend(shell.walk, 1)) break;
-    const start = command.words.findIndex((word) => !OPENERS.has(literalText(word) ?? ""));
-    const words = start === -1 ? [] : command.words.slice(start);
-    const keyword = literalText(words[0]);
-    if (
-      keyword === "case" ||
-      command.words.slice(0, start === -1 ? undefined : start).some((word) => literalText(word) === "if")
-    )
-      branches++;
-    if (keyword === "fi" || keyword === "esac") branches--;
+    let start = 0;
+    let keyword = literalText(command.words[0]) ?? "";
+    // A function's body may never run, or not yet, so braces count as a branch too.
+    for (; OPENERS.has(keyword); keyword = literalText(command.words[++start]) ?? "") {
+      if (keyword === "if" || keyword === "{") branches++;
+    }
+    if (keyword === "case") branches++;
+    if (keyword === "fi" || keyword === "esac" || keyword === "}") branches--;
     const mayBeSkipped = branches > 0 || joinedBy === "||" || (joinedBy === "&&" && command.next !== "&&");
-    const output = evaluateCommand({ ...command, words }, shell, piped, mayBeSkipped);
+    const output = evaluateCommand(
+      start > 0 ? { ...command, words: command.words.slice(start) } : command,
+      shell,
+      piped,
+      mayBeSkipped,
+    );
     piped = command.next === "|" ? output : [];
-    if (command.next !== "|" && output.length > 0) printed = distinct([...printed, ...output]);
+    if (command.next !== "|" && output.length > 0) printed.push(...output.slice(0, MAX_CHOICES));
     joinedBy = command.next;
   }
-  return printed;
+  return distinct(printed);
 }
 
 function evaluateCommand(command: Command, shell: Shell, piped: Text[], mayBeSkipped: boolean): Text[] {

@@ -5,7 +5,7 @@ import { optionAt, runFirstScript } from "./invoke.ts";
 import { runPackageScript } from "./package-scripts.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
 import { type Interpreter, programName } from "./programs.ts";
-import { type Call, noteComputed, observe, SOME_TEXT, type Text } from "./state.ts";
+import { type Call, noteComputed, observe, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
 
 export function interpret(interpreter: Interpreter, outer: Call): Text[] {
   const { language, inline, preload, valued, verbs } = interpreter;
@@ -58,7 +58,7 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
 /** Follows the script that an operand names, and says whether there was one. */
 function runOperand({ language }: Interpreter, call: Call, operand: Text, args: Text[], isExpected: boolean): boolean {
   const { files } = call.shell.walk;
-  if (operand.origin) {
+  if (operand.origin && operand.text === UNKNOWN) {
     runOrigin(call, operand, language);
     return true;
   }

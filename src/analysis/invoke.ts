@@ -25,7 +25,7 @@ export function invoke(call: Call): Text[] {
   const { shell } = call;
   const [program, ...args] = call.argv;
   if (!program) return [];
-  if (program.origin) {
+  if (program.origin && program.text === UNKNOWN) {
     runOrigin(call, program, "shell");
     return [SOME_TEXT];
   }

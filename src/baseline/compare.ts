@@ -70,7 +70,7 @@ function compareScope(remembered: Remembered[], scanned: ScannedScope, scan: Sca
   for (const pairing of PAIRINGS) {
     [olds, nows] = pairBy((entry) => JSON.stringify([entry.source, entry.event, pairing(entry)]), olds, nows, changed);
   }
-  const hidden = hiddenAmong(olds, scan, scanned.scope.kind === "folder");
+  const hidden = hiddenAmong(olds, scan.blind, scanned.ceded);
   const changes: Change[] = [
     ...nows.map((now): Change => ({ change: "ADDED", entry: now.entry, now })),
     ...changed.map(
@@ -91,10 +91,8 @@ function withFolders(source: string): string[] {
 }
 
 /** The entries that are in an unreadable source, or were reached through one, at any remove. */
-function hiddenAmong(olds: Remembered[], { blind, ceded }: Scan, isFolder: boolean): Set<Remembered> {
-  const hidden = new Set(
-    isFolder ? olds.filter(({ entry }) => entry.type === "script" && ceded.has(entry.source)) : [],
-  );
+function hiddenAmong(olds: Remembered[], blind: Set<string>, ceded: Set<string>): Set<Remembered> {
+  const hidden = new Set(olds.filter(({ entry }) => entry.type === "script" && ceded.has(entry.source)));
   if (blind.size === 0) return hidden;
   const dependents = new Map<string, Remembered[]>();
   for (const old of olds) {

@@ -33,7 +33,7 @@ export function baselinePath(directory: string): string {
   return join(directory, "baseline.json");
 }
 
-export function latestPath(directory: string): string {
+function latestPath(directory: string): string {
   return join(directory, "latest.json");
 }
 

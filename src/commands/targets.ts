@@ -64,7 +64,7 @@ export async function survey(
   const swept = sweeps ? remembered.filter(({ kind }) => kind === "folder").map(({ id }) => id) : [];
   for (const folder of swept) machine.trust(folder);
   const gone = new Set(swept.filter((folder) => [undefined, "file"].includes(machine.files.kind(folder))));
-  const ids = new Set(["user", ...moved.sort(), ...named, ...swept.filter((folder) => !gone.has(folder))]);
+  const ids = new Set(["user", ...moved.sort(), ...named, ...swept.filter((folder) => !gone.has(folder)).sort()]);
 
   const asked = flags.has("--deep") ? true : flags.has("--no-deep") ? false : undefined;
   const targets = [...ids].flatMap((id): Target[] => {

@@ -59,7 +59,7 @@ export interface ReachedScript {
   parent: ReachedScript | undefined;
 }
 
-export function compareText(a: string | null, b: string | null): number {
+function compareText(a: string | null, b: string | null): number {
   return a === b ? 0 : (a ?? "") < (b ?? "") ? -1 : 1;
 }
 

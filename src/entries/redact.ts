@@ -1,5 +1,5 @@
-// Hides the secrets that can be recognised. Only token characters are eaten, so that redaction cannot be used to
-// hide a command. Every pattern here is linear: none can start again inside text that it has just failed on.
+// Hides the secrets that can be recognised. Only token characters are eaten, so that the shape of a command
+// always shows. Every pattern here is linear: none can start again inside text that it has just failed on.
 import { isBlank, skipWhile } from "../formats/characters.ts";
 
 export const REDACTED = "[redacted]";
@@ -17,7 +17,7 @@ const KNOWN_TOKENS = new RegExp(
 );
 const WEBHOOKS =
   /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]+/g;
-const SCHEMES = /(\bbearer(?:\s+|%20)["']?|authorization["']?[:=] ?["']?(?:basic|token|bot|apikey) +)[\w.~+/=-]+/gi;
+const SCHEMES = /(\bbearer(?:[ \t]+|%20)["']?|authorization["']?[:=] ?["']?(?:basic|token|bot|apikey) +)[\w.~+/=-]+/gi;
 const USER_PASSWORDS = /((?:^|\s)(?:-u ?|--(?:proxy-)?user[ =])["']?[\w.@+-]*:)[^\s"'`$;|&<>()]+/g;
 const AUTHORITIES = /:\/\/[^\s/"'`]+/g;
 const NAMES = /[\w.-]+/g;

@@ -6,7 +6,7 @@ declare const SAFE: unique symbol;
 /** Redacted, on one line, with every character visible. */
 export type Safe = string & { readonly [SAFE]: true };
 
-export const LINE_LENGTH = 160;
+const LINE_LENGTH = 160;
 export const PATH_LENGTH = 1000;
 export const CUT_MARK = "…";
 

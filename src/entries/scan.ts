@@ -17,14 +17,14 @@ export interface Target {
 
 export interface ScannedScope extends Target {
   seen: Seen[];
+  /** Scripts that it reaches and another scope owns. If it remembers one from before, that is not called removed. */
+  ceded: Set<string>;
 }
 
 export interface Scan {
   scopes: ScannedScope[];
   /** Sources that could not be read in full. What is remembered from them, or through them, is not called removed. */
   blind: Set<string>;
-  /** Scripts that the user's scope owns. A folder that remembers one from before does not call it removed either. */
-  ceded: Set<string>;
   filesRead(): number;
   /** Every settings file that is there, and every location where there is none. */
   places(): { tool: string; source: Safe; found: boolean }[];
@@ -39,6 +39,7 @@ export interface ScanOptions {
 export interface ScopeReading extends Target {
   session: Session;
   sealed: Sealed[];
+  ceded: Set<string>;
 }
 
 /** The user's scopes must come before the folders, which can reach into them. */
@@ -70,15 +71,15 @@ export async function scan(
       scope,
       deep,
       session,
+      ceded: new Set(),
       sealed: session.records.map((record) => seal(scope, record)),
     });
   }
-  const scripts =
-    anyDeep || explain ? (await import("./scripts.ts")).addScripts(host, readings, seal, explain) : undefined;
+  const scriptsRead = anyDeep || explain ? (await import("./scripts.ts")).addScripts(host, readings, seal, explain) : 0;
 
   const blind = new Set<string>();
   const userIds = new Set<string>();
-  const scopes = readings.map(({ scope, deep, sealed }): ScannedScope => {
+  const scopes = readings.map(({ scope, deep, sealed, ceded }): ScannedScope => {
     const own = sealed.filter(({ record, seen: { entry } }) => {
       const isUsers = scope.id === host.home && userIds.has(idOf("user", record.source, record, entry.hash));
       return (deep || !entry.deep) && !isUsers;
@@ -90,14 +91,13 @@ export async function scan(
       if (record.blinds) blind.add(entry.source);
       if (scope.kind === "user") userIds.add(entry.id);
     }
-    return { scope, deep, seen: withoutRepeats(own).sort((a, b) => compareEntries(a.entry, b.entry)) };
+    return { scope, deep, ceded, seen: withoutRepeats(own).sort((a, b) => compareEntries(a.entry, b.entry)) };
   });
   const sessions = readings.map(({ session }) => session);
   return {
     scopes,
     blind,
-    ceded: new Set(scripts?.ceded),
-    filesRead: () => new Set(sessions.flatMap(({ opened }) => [...opened.keys()])).size + (scripts?.count ?? 0),
+    filesRead: () => new Set(sessions.flatMap(({ opened }) => [...opened.keys()])).size + scriptsRead,
     places: () => placesOf(host, sessions),
   };
 }

@@ -1,16 +1,18 @@
 // Script entries: one for each file that a scope's hooks execute.
+
 import { ScriptFiles } from "../analysis/script-files.ts";
 import type { Script, Trace } from "../analysis/trace.ts";
 import { traceRuns } from "../analysis/tracer.ts";
 import { memo } from "../formats/memo.ts";
 import { Table } from "../formats/value.ts";
 import { type Host, isFailure } from "../host/host.ts";
+import { ancestors } from "../host/paths.ts";
 import type { HookRecord, Scope } from "../readers/reader.ts";
 import { newPass, unreadableRecord } from "../readers/session.ts";
 import { sourceOf } from "../readers/sources.ts";
 import { compareEntries, type Reacher } from "./entry.ts";
 import { reachOf } from "./reach.ts";
-import { type Safe, safe } from "./safe.ts";
+import { safe, safePath } from "./safe.ts";
 import type { ScopeReading } from "./scan.ts";
 import type { Seal, Sealed } from "./seal.ts";
 
@@ -24,64 +26,70 @@ interface Use {
 
 type Uses = Map<Script, Use>;
 
-export interface ScriptsRead {
-  /** The sources of the user's scripts. */
-  ceded: Safe[];
-  count: number;
-}
-
 /**
- * Adds the scripts to every deep reading, and with `explain` gives every hook its reach. A file that one of the
- * user's hooks names belongs to the user's scope, whoever else names it; one that is named through a project belongs
- * to that folder.
+ * Adds the scripts to every deep reading, and with `explain` gives every hook its reach. Gives the number of files read.
+ *
+ * A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
+ * through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
  */
-export function addScripts(host: Host, readings: ScopeReading[], seal: Seal, explain: boolean): ScriptsRead {
+export function addScripts(host: Host, readings: ScopeReading[], seal: Seal, explain: boolean): number {
   const files = new ScriptFiles(host);
-  const usesOf = new Map<ScopeReading, Uses>();
+  const usesOf = new Map<string, Uses>();
   const throughProject: Sealed[] = [];
-  let userUses: Uses | undefined;
   for (const reading of readings) {
     const { scope, deep, sealed } = reading;
     const isFolder = scope.kind === "folder";
     if (isFolder && !deep && !explain) continue;
     const uses: Uses = new Map();
-    usesOf.set(reading, uses);
+    usesOf.set(scope.id, uses);
     files.beginScope();
-    const follow = (hook: Sealed, project: string | undefined): Trace => {
+    const follow = (hook: Sealed, project: string | undefined, owners: string[]): Trace => {
       const { record, seen } = hook;
       const trace = traceRuns(files, record.runs?.() ?? [], project);
       const limit = deep && trace.limit ? { cause: trace.limit, fingerprint: "" } : undefined;
       if (limit) sealed.push(seal(scope, unreadableRecord({ ...record.site, deep }, record.path, limit)));
       if (explain) seen.reach = reachOf(host, record, trace, seen.reach);
-      if (deep) noteUses(host, hook, trace, uses, userUses);
+      if (deep)
+        noteUses(host, hook, trace, {
+          uses,
+          owners: owners.flatMap((id) => usesOf.get(id) ?? []),
+          ceded: reading.ceded,
+        });
       return trace;
     };
     for (const hook of sealed.filter(({ record }) => record.runs)) {
-      if (follow(hook, hook.record.site.project).needsProject && !isFolder) throughProject.push(hook);
+      const { needsProject } = follow(hook, hook.record.site.project, isFolder ? ["user"] : []);
+      if (needsProject && !isFolder) throughProject.push(hook);
     }
-    if (isFolder) for (const hook of throughProject) follow(hook, scope.id);
-    if (scope.kind === "user") userUses = uses;
+    if (!isFolder || throughProject.length === 0) continue;
+    const owners = ["user", ...ancestors(scope.id).slice(1)];
+    for (const hook of throughProject) follow(hook, scope.id, owners);
   }
-  const ceded: Safe[] = [];
-  for (const [{ scope, sealed }, uses] of usesOf) {
-    for (const [script, use] of uses) {
-      const entry = sealScript(scope, script, use, seal);
-      sealed.push(entry);
-      if (scope.kind === "user") ceded.push(entry.seen.entry.source);
-    }
+  for (const { scope, sealed } of readings) {
+    for (const [script, use] of usesOf.get(scope.id) ?? []) sealed.push(sealScript(scope, script, use, seal));
   }
-  return { ceded, count: files.count };
+  return files.count;
 }
 
-function noteUses(host: Host, hook: Sealed, { scripts }: Trace, uses: Uses, userUses: Uses | undefined): void {
+interface Ledger {
+  uses: Uses;
+  /** The scopes that have the first claim to a script, and the sources that are left to them. */
+  owners: Uses[];
+  ceded: Set<string>;
+}
+
+function noteUses(host: Host, hook: Sealed, { scripts }: Trace, { uses, owners, ceded }: Ledger): void {
   const { site, source } = hook.record;
   scripts.forEach(({ paths, parent }, script) => {
-    const ofUser = userUses?.get(script);
-    const use = ofUser ?? memo(uses, script, () => ({ names: new Map(), hooks: new Set(), via: new Set() }));
+    const owned = uses.has(script) ? undefined : owners.find((owner) => owner.has(script))?.get(script);
+    const use = owned ?? memo(uses, script, () => ({ names: new Map(), hooks: new Set(), via: new Set() }));
     use.hooks.add(hook);
-    // A folder must not change how the user's entry is named, or it would differ from folder to folder.
-    if (ofUser) return;
-    for (const path of paths) use.names.set(sourceOf(host, path, site.plugin), path);
+    for (const path of paths) {
+      // A folder must not change how another scope's entry is named, or it would differ from folder to folder.
+      if (owned) ceded.add(safePath(sourceOf(host, path, site.plugin)));
+      else use.names.set(sourceOf(host, path, site.plugin), path);
+    }
+    if (owned) return;
     const parentPath = parent && scripts.get(parent)?.paths[0];
     if (parentPath) use.via.add(sourceOf(host, parentPath, site.plugin));
     for (const leading of site.via) use.via.add(leading);

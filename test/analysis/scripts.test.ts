@@ -82,6 +82,8 @@ const CASES = [
   ["jq . < a.js; git add a.sh; npx prettier --write a.ts; /usr/bin/cat plan.md; node missing.js", []],
   ["cat a.sh | bash /dev/stdin; sh /dev/fd/3", ["a.sh"], { "/dev/fd/3": "", "/dev/stdin": "" }],
   ["node -e 'require(process.argv[2])' node a.js some-id b.js", ["a.js", "b.js"]],
+  ['~/.nvm/v$(cat plan.md)/bin/node a.js; sh "$(cat log).sh"', ["a.js"]],
+  ["later() { cd sub; }; node b.js", ["b.js"]],
   ["node a.js plan.md", ["a.js"]],
   ["./a.sh a.js start", ["a.js", "a.sh"]],
   ["./lint.sh a.js", ["lint.sh"], { "lint.sh": 'eslint "$1"' }],
@@ -268,3 +270,13 @@ for (const command of ["$(".repeat(500), `a=x;${"a=$a$a;".repeat(60)}sh $a`, `${
     );
   });
 }
+
+test("a check from a subfolder does not report again what a user's hook reaches at the root", async () => {
+  const box = world({ ...FILES, ...PACKAGE, ".git/HEAD": "", "~/.claude/settings.json": hook("npm run x") });
+  await box.run("accept", "--deep");
+  box.machine.cwd = () => "/home/dev/app/sub";
+  assert.deepEqual(await box.after({ "a.js": "edited" }), ["CHANGED script"]);
+  box.write({ "a.js": "", "my dir/x": "" });
+  box.machine.cwd = () => "/home/dev/app/my dir";
+  assert.equal((await box.json("check")).status, "match");
+});

@@ -19,7 +19,7 @@ function upgraded() {
 test("a format 1 baseline still matches the files it was made from, deep and not", async () => {
   const box = upgraded();
   const { status, scopes, entries } = await box.json("check", "--all");
-  assert.deepEqual([status, scopes], ["match", ["user", "CODEX_HOME=/opt/codex", "/srv/shallow", "/home/dev/app"]]);
+  assert.deepEqual([status, scopes], ["match", ["user", "CODEX_HOME=/opt/codex", "/home/dev/app", "/srv/shallow"]]);
   assert.equal(entries.length, readJson(FOLDER, "baseline.json").scopes.flatMap((scope) => scope.entries).length);
 });
 

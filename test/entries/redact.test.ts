@@ -30,6 +30,7 @@ const EXACT = [
 for (const [text, expected] of EXACT) test(`redacts ${text}`, () => assert.equal(redact(text), expected));
 
 const READABLE = [
+  "echo Bearer\n./next.sh",
   "task-runner --disk-cache risk-assessment.sh",
   "curl -H \"Authorization: Bearer $(some command)\" -H 'X: Bearer $TOKEN'",
   "API_KEY=$KEY TOKEN=${T} KEY=`cat k` run --token %T% --key-file id.pem",
