@@ -42,7 +42,7 @@ export function runFile(call: Call, path: string, language: Language | undefined
   // These are another thing in every process, ours included.
   if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(path)) return;
   const script = load(walk, path, shell.script);
-  if (!script && (!shell.script || shell.script.npmName)) observe(shell, "missing", path);
+  if (!script && !shell.script) observe(shell, "missing", path);
   if (script && language && !sourced && isDisguised(path)) observe(shell, "not-a-script", path);
   const readAs = script && (language ?? languageOf(walk.files.text(script), path));
   if (script && (readAs === "javascript" || readAs === "python"))

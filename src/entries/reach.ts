@@ -1,10 +1,12 @@
 // What `explain` is told of a hook's trace.
+
 import type { Script, Trace } from "../analysis/trace.ts";
 import { memo } from "../formats/memo.ts";
 import { type Host, isFailure } from "../host/host.ts";
 import type { HookRecord } from "../readers/reader.ts";
 import { sourceOf } from "../readers/sources.ts";
 import type { Reach, ReachedScript } from "./entry.ts";
+import { redact } from "./redact.ts";
 import { safe, safePath } from "./safe.ts";
 
 /** Adds a trace to what earlier ones, in other folders, found for the same hook. */
@@ -22,14 +24,13 @@ export function reachOf(host: Host, record: HookRecord, trace: Trace, earlier: R
       memo(byLabel, label, () => ({ label, notes: notes.map((note) => safe(note)), parent: byScript.get(parent) })),
     );
   }
-  // A path in a variable's value is part of that value, so it is not named as missing.
-  const found = [...(record.observations ?? []), ...trace.observations].filter(
-    ({ kind }) => record.type !== "env" || kind !== "missing",
-  );
-  const observations = [
-    ...(earlier?.observations ?? []),
-    ...found.map(({ kind, path }) => ({ kind, source: path === undefined ? undefined : safePath(nameOf(path)) })),
-  ];
+  // A missing path is a piece of the command, cut off from the text that would have marked it as a secret.
+  const isPrivate = record.type === "env" || redact(record.text) !== record.text;
+  const found = [...(record.observations ?? []), ...trace.observations].map(({ kind, path }) => {
+    const isNamed = path !== undefined && !(kind === "missing" && isPrivate);
+    return { kind, source: isNamed ? safePath(nameOf(path)) : undefined };
+  });
+  const observations = [...(earlier?.observations ?? []), ...found];
   return {
     scripts: [...byLabel.values()],
     observations: [...new Map(observations.map((one) => [`${one.kind} ${one.source}`, one])).values()],

