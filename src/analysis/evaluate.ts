@@ -4,8 +4,8 @@ import { OPENERS, type ParsedShell } from "../formats/shell/parser.ts";
 import { type Command, literalText, type Word } from "../formats/shell/syntax.ts";
 import { combine, distinct, expandArguments, expandWord, MAX_CHOICES } from "./expand.ts";
 import { invoke } from "./invoke.ts";
-import { isConcrete, matching, pathOf } from "./paths.ts";
-import { childOf, nested, type Shell, SOME_TEXT, spend, type Text, TOO_COMPLEX, UNKNOWN } from "./state.ts";
+import { contentsOf, isConcrete, matching, pathOf } from "./paths.ts";
+import { childOf, nested, type Shell, SOME_TEXT, spend, type Text, TOO_COMPLEX } from "./state.ts";
 
 const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "set"]);
 const FOLDER_CHANGERS = new Set(["cd", "pushd", "chdir", "set-location"]);
@@ -83,10 +83,9 @@ function evaluateCommand(command: Command, shell: Shell, piped: Text[], mayBeSki
 function inputOf({ inputFile, inputText }: Command, shell: Shell, piped: Text[]): Text[] {
   if (inputText) return expandWord(inputText, shell, evaluate);
   if (!inputFile) return piped;
-  return combine(shell, shell.cwds, expandWord(inputFile, shell, evaluate), (cwd, value) => {
-    const file = pathOf({ shell, cwd }, value.text);
-    return file === undefined ? value : { text: UNKNOWN, origin: { file } };
-  });
+  return combine(shell, shell.cwds, expandWord(inputFile, shell, evaluate), (cwd, value) =>
+    contentsOf({ shell, cwd }, value),
+  );
 }
 
 function store(name: string, values: Text[], shell: Shell, mayBeSkipped: boolean): void {

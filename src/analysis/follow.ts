@@ -47,15 +47,14 @@ export function runFile(call: Call, path: string, language: Language | undefined
   const readAs = script && (language ?? languageOf(walk.files.text(script), path));
   if (script && (readAs === "javascript" || readAs === "python"))
     followModules(walk, readAs, [[script, path]], dirname(script.real));
-  else if (script && (readAs === "shell" || readAs === "windows")) {
+  else if (script && (readAs === "posix" || readAs === "windows")) {
     if (!isFirstVisit(walk, script.real, readAs, call.cwd, ...args.map(({ text }) => text))) return;
-    const dialect = readAs === "shell" ? "posix" : "windows";
-    const parse = () => parseShell(walk.files.text(script), dialect);
+    const parse = () => parseShell(walk.files.text(script), readAs);
     const inner = sourced
       ? { ...shell, script, path, caller: shell.caller ?? shell.path }
-      : childOf(shell, { dialect, script, path, caller: undefined, cwds: [call.cwd] });
+      : childOf(shell, { dialect: readAs, script, path, caller: undefined, cwds: [call.cwd] });
     if (!sourced || args.length > 0) inner.args = args;
-    evaluateParsed(memo(walk.files.parsedShell, dialect + script.real, parse), inner);
+    evaluateParsed(memo(walk.files.parsedShell, readAs + script.real, parse), inner);
     if (sourced) shell.cwds = inner.cwds;
   }
   if (sourced || path.includes("/node_modules/.bin/")) return;
@@ -78,7 +77,7 @@ function languageOf(text: string, path: string): Language {
     : [];
   const named = shebang.map((word) => (word === "uv" ? "python" : INTERPRETERS.get(programName(word))?.language));
   // Without a shebang, the system hands an executable text file to the shell.
-  return named.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "shell");
+  return named.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "posix");
 }
 
 /** Text of a known origin is run: a file's contents, a download, or something decoded. */
@@ -93,9 +92,8 @@ export function runCode(call: Call, code: Text, language: Language, args: Text[]
   if (code.text === UNKNOWN || !spend(shell.walk, code.text.length >> 3)) return [SOME_TEXT];
   if (decodesAndRuns(code.text, language)) observe(shell, "decode", shell.path);
   if (language === "javascript" || language === "python") followImports(call, language, importsOf(code.text, language));
-  if (language !== "shell" && language !== "windows") return [SOME_TEXT];
-  const dialect = language === "shell" ? "posix" : "windows";
-  return evaluateParsed(parseShell(code.text, dialect), childOf(shell, { dialect, args, cwds: [call.cwd] }));
+  if (language !== "posix" && language !== "windows") return [SOME_TEXT];
+  return evaluateParsed(parseShell(code.text, language), childOf(shell, { dialect: language, args, cwds: [call.cwd] }));
 }
 
 function importsOf(text: string, language: Importing): Imports {

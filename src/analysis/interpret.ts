@@ -19,11 +19,11 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
     const { option: written, value, width } = optionAt(args, index);
     const option = isWindows ? written.toLowerCase() : written;
     // Shells bundle their options, as in `bash -lc` and `bash -euo pipefail`.
-    const bundled = language === "shell" && /^-[a-zA-Z]+$/.test(option);
+    const bundled = language === "posix" && /^-[a-zA-Z]+$/.test(option);
     const rest = (): Text[] => args.slice(index + width);
     if (value && (inline.has(option) || (bundled && option.includes("c")))) {
       // A shell's use of its arguments is followed. Other inline code may be a shim.
-      if (!isWindows && language !== "shell") runFirstScript(call, rest());
+      if (!isWindows && language !== "posix") runFirstScript(call, rest());
       if (!isWindows) return runCode(call, value, language, rest().slice(1));
       const words = [value, ...rest()].map(({ text }, _at, all) =>
         text.includes(" ") && all.length > 1 ? `"${text}"` : text,

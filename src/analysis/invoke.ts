@@ -26,7 +26,7 @@ export function invoke(call: Call): Text[] {
   const [program, ...args] = call.argv;
   if (!program) return [];
   if (program.origin && program.text === UNKNOWN) {
-    runOrigin(call, program, "shell");
+    runOrigin(call, program, "posix");
     return [SOME_TEXT];
   }
   const written = withHostVariables(program.text, shell);
@@ -118,7 +118,7 @@ function unwrap(name: string, { valued, verbs, skip }: Wrapper, call: Call): Tex
     const { option, value, width } = optionAt(args, index);
     if (name === "command" && option.toLowerCase() === "-v") return args.slice(index + 1, index + 2);
     if (value && ((name === "env" && option === "-S") || (["npx", "flock"].includes(name) && option === "-c"))) {
-      return runCode({ ...call, cwd }, value, "shell", args.slice(index + width));
+      return runCode({ ...call, cwd }, value, "posix", args.slice(index + width));
     }
     if (name === "uv" && option === "-m")
       return invoke({ ...call, cwd, argv: [{ text: "python" }, ...args.slice(index)] });
@@ -149,7 +149,7 @@ function runRecipe(defaults: string[], call: Call): Text[] {
 
 function source(call: Call): Text[] {
   const [, file, ...args] = call.argv;
-  const language = call.shell.dialect === "posix" ? "shell" : "windows";
+  const language = call.shell.dialect;
   const path = file && pathOf(call, file.text);
   if (file?.origin) runOrigin(call, file, language);
   else if (path === "/dev/stdin") for (const input of call.input) runCode(call, input, language, args);
@@ -161,6 +161,6 @@ function source(call: Call): Text[] {
 function evaluateArguments(call: Call): Text[] {
   const args = call.argv.slice(1);
   const joined = { text: args.map(({ text }) => text).join(" "), origin: args.find(({ origin }) => origin)?.origin };
-  const language = call.shell.dialect === "posix" ? "shell" : "windows";
+  const language = call.shell.dialect;
   return (args.length > 0 ? [joined] : call.input).flatMap((code) => runCode(call, code, language, call.shell.args));
 }

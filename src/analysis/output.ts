@@ -1,7 +1,7 @@
 // What a few programs print, as far as that decides which file runs or whether fetched text does.
 import { basename } from "../host/paths.ts";
 import { workTreeRoot } from "../host/work-tree.ts";
-import { isConcrete, pathOf } from "./paths.ts";
+import { contentsOf, isConcrete, pathOf } from "./paths.ts";
 import { DOWNLOADERS } from "./programs.ts";
 import { type Call, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
 
@@ -53,10 +53,7 @@ export function outputOf(name: string, call: Call): Text[] {
     case "type":
     case "get-content":
       if (operands.length === 0) return call.input;
-      return operands.map((operand) => {
-        const file = pathOf(call, operand.text);
-        return file === undefined ? operand : { text: UNKNOWN, origin: { file } };
-      });
+      return operands.map((operand) => contentsOf(call, operand));
     default:
       // A filter passes on where its input came from: `curl … | tr -d '\r' | sh` still runs a download.
       return [{ ...SOME_TEXT, origin: call.input.find(({ origin }) => typeof origin === "string")?.origin }];

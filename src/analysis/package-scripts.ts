@@ -70,7 +70,7 @@ export function runScriptRunner(name: string, call: Call): Text[] {
   for (const arg of call.argv.slice(1)) {
     const pattern = name === "concurrently" ? /^(?:npm|pnpm|yarn|bun):(.*)/.exec(arg.text)?.[1] : arg.text;
     if (arg.text.startsWith("-") || !spend(call.shell.walk, scripts.length)) continue;
-    if (pattern === undefined) runCode(call, arg, "shell", []);
+    if (pattern === undefined) runCode(call, arg, "posix", []);
     else
       for (const script of scripts)
         if (matchesPattern(pattern.split(" ")[0] ?? "", script)) runPackageScript(call, script, []);

@@ -1,7 +1,7 @@
 // From an argument to the files it names.
 import { isFailure } from "../host/host.ts";
 import { expandHome, join, locate, matchesPattern, normalize, splitRoot } from "../host/paths.ts";
-import { type Call, NO_PROJECT_MARK, type Shell, spend, UNKNOWN } from "./state.ts";
+import { type Call, NO_PROJECT_MARK, type Shell, spend, type Text, UNKNOWN } from "./state.ts";
 
 const LONGEST_PATH = 4096;
 
@@ -26,6 +26,12 @@ export function pathOf({ shell, cwd }: Pick<Call, "shell" | "cwd">, argument: st
   // After a link, `..` is the parent of the link's target.
   const physical = host.files.real(path);
   return physical === undefined || physical === host.files.real(tidy) ? tidy : physical;
+}
+
+/** What reading the file that an argument names would give. */
+export function contentsOf(call: Pick<Call, "shell" | "cwd">, argument: Text): Text {
+  const file = pathOf(call, argument.text);
+  return file === undefined ? argument : { text: UNKNOWN, origin: { file } };
 }
 
 /** Whether the path is a real one, and not under the stand-in for a project. */

@@ -27,7 +27,7 @@ function interpreter(language: Language, inline: string, preload = "", valued = 
 }
 
 export const INTERPRETERS = byName({
-  "sh bash zsh dash ksh ash fish": interpreter("shell", "-c", "--rcfile --init-file", "-o -O +o +O"),
+  "sh bash zsh dash ksh ash fish": interpreter("posix", "-c", "--rcfile --init-file", "-o -O +o +O"),
   "node nodejs tsx ts-node vite-node jiti zx bun deno": interpreter(
     "javascript",
     "-e --eval -p --print eval",
@@ -106,7 +106,7 @@ export const INERT = words(
 );
 
 const BY_EXTENSION = byName<Language>({
-  "sh bash zsh ksh fish command": "shell",
+  "sh bash zsh ksh fish command": "posix",
   "js mjs cjs jsx ts mts cts tsx": "javascript",
   "py pyw": "python",
   "ps1 psm1 cmd bat": "windows",

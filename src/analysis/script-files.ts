@@ -110,9 +110,10 @@ export class ScriptFiles {
         const table = manifest.table("scripts");
         const body = table?.string(name);
         if (unreadable || !table || body === undefined) return unreadable;
-        const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
-        const line = lineAt(table.offsetOf(name));
-        return memo(scripts, name, () => ({ real, npmName: name, line, content, notes: new Set() }));
+        return memo(scripts, name, () => {
+          const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
+          return { real, npmName: name, line: lineAt(table.offsetOf(name)), content, notes: new Set() };
+        });
       };
       return { manifest, script };
     });

@@ -16,7 +16,7 @@ export interface Run {
   onlyIn?: string;
 }
 
-export type Language = "shell" | "windows" | "javascript" | "python" | "other";
+export type Language = Dialect | "javascript" | "python" | "other";
 
 /** A local file that is executed, or one script of a package.json. There is one object for each. */
 export interface Script {

@@ -40,7 +40,7 @@ export interface Seen {
   fullLine(): Safe;
   fields(): FieldDigest[];
   /** The id that it would have in another folder. */
-  idIn(folder: string): string | undefined;
+  idIn(folder: string): string;
   reach?: Reach;
   /** For the entries of a mod: its plugin, and the events whose handlers make a call ("" for outside any). */
   mod?: { plugin: Safe; within: Safe[] };

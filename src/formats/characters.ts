@@ -19,6 +19,11 @@ export function isBlank(char: string): boolean {
   return char === " " || char === "\t";
 }
 
+/** By character code, as JavaScript and VS Code's settings count them. */
+export function isLineBreak(code: number): boolean {
+  return code === 0x0a || code === 0x0d || code === 0x2028 || code === 0x2029;
+}
+
 /** The offset of the first character at or after `from` that fails the test. */
 export function skipWhile(text: string, from: number, test: (char: string) => boolean): number {
   let at = from;

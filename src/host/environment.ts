@@ -18,7 +18,7 @@ const MOVING = {
   LOCALAPPDATA: "Where an installed package keeps its data on Windows. Also moves Claude Desktop's packaged settings.",
 } as const;
 
-/** Every environment variable that is read, and why. `Host.env` accepts no other name. */
+/** Every environment variable that is read, and why. `Machine.env` accepts no other name. */
 export const VARIABLES = {
   HOME: "The home folder on Linux and macOS.",
   USERPROFILE: "The home folder on Windows.",

@@ -1,5 +1,3 @@
-import type { Variable } from "./environment.ts";
-
 export type Platform = "linux" | "darwin" | "win32";
 
 /** The machine, or a git revision, as the readers see it. Paths are absolute and use `/` on every platform. */
@@ -7,7 +5,6 @@ export interface Host {
   platform: Platform;
   /** The real path of the home folder. */
   home: string;
-  env(name: Variable): string | undefined;
   files: Files;
   /** For a repository: the folder that sources are named relative to. */
   root?: string;

@@ -7,6 +7,7 @@ import { guardShares } from "./shares.ts";
 
 /** The host that the command runs on. */
 export interface Machine extends Host {
+  env(name: Variable): string | undefined;
   /** The current folder. It throws when that has been deleted. */
   cwd(): string;
   /** Marks a folder as chosen by the user, so that it is read even on a network share. */

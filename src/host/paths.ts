@@ -1,6 +1,6 @@
 // Paths as text, with `/` on every platform: `/srv/app`, `C:/Users/dev`, `//server/share/x`.
 import { isLetter } from "../formats/characters.ts";
-import type { Platform } from "./host.ts";
+import type { Host, Platform } from "./host.ts";
 
 /** The leading part that `..` cannot climb out of; empty for a relative path. */
 function rootOf(path: string): string {
@@ -49,6 +49,11 @@ export function resolve(platform: Platform, base: string, written: string): stri
 export function expandHome(path: string, home: string): string {
   if (path === "~") return home;
   return path.startsWith("~/") || path.startsWith("~\\") ? join(home, path.slice(2)) : path;
+}
+
+/** Like `resolve`, for a path that may start with `~`. */
+export function resolveOn({ platform, home }: Host, base: string, written: string): string {
+  return resolve(platform, base, expandHome(written, home));
 }
 
 export function dirname(path: string): string {

@@ -1,7 +1,7 @@
 // Codex: the same tree under `hooks` in hooks.json and in config.toml, where `hooks.state` holds trust records.
 // Layers add up, and a linked git worktree takes its hooks from the main checkout.
 import { lookUp, Table } from "../formats/value.ts";
-import { dirname, expandHome, resolve } from "../host/paths.ts";
+import { dirname, resolveOn } from "../host/paths.ts";
 import { inMainCheckout } from "../host/work-tree.ts";
 import { PLATFORM_KEYS, withAlternatives } from "./describe.ts";
 import { openAll } from "./find.ts";
@@ -51,13 +51,11 @@ function readCommands(file: SettingsFile): void {
 
 /** The further TOML files that a config names for its subagents. */
 export function agentConfigs(file: SettingsFile): SettingsFile[] {
-  const { platform, home } = file.site.session.host;
+  const { host } = file.site.session;
   const written = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
     agent instanceof Table ? agent.string("config_file") : undefined,
   );
-  const paths = written.flatMap((path) =>
-    path ? [resolve(platform, dirname(file.path), expandHome(path, home))] : [],
-  );
+  const paths = written.flatMap((path) => (path ? [resolveOn(host, dirname(file.path), path)] : []));
   return [...new Set(paths)].flatMap((path) =>
     mayFollow(file.site, file.path) ? open(onwardFrom(file), path, TOML_FILE) : [],
   );

@@ -1,6 +1,6 @@
 // JavaScript and TypeScript tokens, enough to tell code from comments, strings and regular expressions.
 // JSX text is read as code; a quote or slash that does not close on its line is taken as punctuation.
-import { hexCodePoint, isHexDigit, skipWhile } from "../characters.ts";
+import { hexCodePoint, isHexDigit, isLineBreak, skipWhile } from "../characters.ts";
 
 export interface JsToken {
   /** `computed` is a regular expression or a piece of a template that has substitutions. */
@@ -16,10 +16,6 @@ function isNameCode(code: number): boolean {
   if (code > 0x7f) return String.fromCharCode(code).trim() !== "";
   const letter = code | 0x20;
   return (letter >= 0x61 && letter <= 0x7a) || (code >= 0x30 && code <= 0x39) || code === 0x24 || code === 0x5f;
-}
-
-function isLineBreak(code: number): boolean {
-  return code === 0x0a || code === 0x0d || code === 0x2028 || code === 0x2029;
 }
 
 export class Lexer {

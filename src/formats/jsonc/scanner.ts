@@ -1,6 +1,6 @@
 // JSONC tokens as VS Code's settings scanner sees them: its whitespace, its line breaks, and what it makes of
 // broken strings and numbers. Comments and stray symbols never reach the parser.
-import { isDigit, isHexDigit, skipWhile } from "../characters.ts";
+import { isDigit, isHexDigit, isLineBreak, skipWhile } from "../characters.ts";
 import { noteProblem, type Problem } from "../value.ts";
 
 export type Token = "{" | "}" | "[" | "]" | ":" | "," | "string" | "literal" | "end";
@@ -11,10 +11,6 @@ const ESCAPES = new Map(
   Object.entries({ '"': '"', "\\": "\\", "/": "/", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" }),
 );
 const KEYWORDS = new Map(Object.entries({ true: true, false: false, null: null }));
-
-function isLineBreak(code: number): boolean {
-  return code === 0x0a || code === 0x0d || code === 0x2028 || code === 0x2029;
-}
 
 function isSpace(code: number): boolean {
   if (code < 0xa0) return code === 0x20 || (code >= 0x09 && code <= 0x0d);

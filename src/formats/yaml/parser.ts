@@ -3,7 +3,7 @@
 import { isBlank, skipWhile } from "../characters.ts";
 import { type Cursor, countValue, MAX_REFUSALS, peek, Refusal, refuse, skipBlanks, take } from "../cursor.ts";
 import { lineEnd } from "../position.ts";
-import { noteProblem, type Parsed, type Problem, Table, type Value } from "../value.ts";
+import { listOf, noteProblem, type Parsed, type Problem, Table, type Value } from "../value.ts";
 import { isSpaceOrEnd, plainEnd, plainValue, readBlockScalar, readPlain, readQuoted } from "./scalars.ts";
 
 interface Anchor {
@@ -97,7 +97,7 @@ function readKey(state: State): string | undefined {
 function setKey(table: Table, key: string, value: Value, offset: number): void {
   if (key !== "<<") table.put(key, value, offset);
   else {
-    for (const merged of Array.isArray(value) ? value : [value]) {
+    for (const merged of listOf(value)) {
       if (merged instanceof Table)
         for (const [name, inner] of merged) if (!table.has(name)) table.put(name, inner, offset);
     }

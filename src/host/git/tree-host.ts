@@ -77,5 +77,5 @@ export function treeHost(tree: Tree, platform: Platform): Host & { root: string 
     },
     spellings: (folder, name) => spellings(real(folder) ?? folder, name),
   };
-  return { platform, home: HOME, env: () => undefined, files, root: ROOT };
+  return { platform, home: HOME, files, root: ROOT };
 }

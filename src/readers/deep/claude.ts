@@ -4,7 +4,7 @@ import type { Selection } from "../../formats/jsonc/parser.ts";
 import { memo } from "../../formats/memo.ts";
 import { listOf, lookUp, Table, type Value } from "../../formats/value.ts";
 import { MIB } from "../../host/host.ts";
-import { basename, expandHome, join, resolve } from "../../host/paths.ts";
+import { basename, join, resolve, resolveOn } from "../../host/paths.ts";
 import { CLAUDE_HOME, CLAUDE_HOOKS, CLAUDE_MANAGED, CLAUDE_SETTINGS } from "../claude.ts";
 import { render } from "../describe.ts";
 import { kindOf, openAll } from "../find.ts";
@@ -78,7 +78,6 @@ function commandsIn(source: Value): string[] {
 /** Version 1 has one install for each `name@marketplace`, and version 2 a list. Other cached versions do not load. */
 function readInstalled(file: SettingsFile): void {
   const site = onwardFrom(file);
-  const { platform, home } = site.session.host;
   const catalogues = new Map<string, Map<string, SettingsFile[]>>();
   const heading = { when: "start", event: "plugins" } as const;
   for (const [id, found] of membersOf(file, heading, lookUp(file.root, ["plugins"]))) {
@@ -87,7 +86,7 @@ function readInstalled(file: SettingsFile): void {
     const roots = new Set<string>();
     for (const install of listOf(found.value)) {
       const path = install instanceof Table ? install.string("installPath") : undefined;
-      if (path) roots.add(resolve(platform, join(site.base, "plugins"), expandHome(path, home)));
+      if (path) roots.add(resolveOn(site.session.host, join(site.base, "plugins"), path));
       else addUnknown(file, { ...heading, name: id }, { ...found, value: install });
     }
     for (const root of roots) readPlugin(site, root, PLUGINS, `claude-plugin:${id}`, listings);
@@ -99,11 +98,7 @@ function catalogue(installed: SettingsFile, market: string): Map<string, Setting
   const site = onwardFrom(installed);
   const known = openAll(site, site.base, "plugins/known_marketplaces.json", JSON_FILE)[0];
   const written = known?.root.table(market)?.string("installLocation") ?? `marketplaces/${basename(market)}`;
-  const place = resolve(
-    site.session.host.platform,
-    join(site.base, "plugins"),
-    expandHome(written, site.session.host.home),
-  );
+  const place = resolveOn(site.session.host, join(site.base, "plugins"), written);
   const entries = new Map<string, SettingsFile[]>();
   for (const file of openAll(
     site,

@@ -7,7 +7,7 @@ import { TOML_FILE } from "../formats.ts";
 import { addSwitch } from "../handler.ts";
 import type { Reader, SettingsFile, Site } from "../reader.ts";
 import { at } from "../roots.ts";
-import { addEnv, DOTENV_FILE, readDotenv } from "./env.ts";
+import { addEnv, dotenvAt } from "./env.ts";
 import { type PluginRules, readPlugin } from "./plugin.ts";
 import { cachedLabel, folders, PLUGIN_PARTS } from "./plugin-folders.ts";
 import { addServers } from "./servers.ts";
@@ -56,7 +56,7 @@ export const codexDeep: Reader = {
       "MCP servers, enabled plugins, variables and base URLs that redirect, and settings that remove a prompt, the sandbox or hooks",
       (file) => [file, ...agentConfigs(file)].forEach(readConfig),
     ),
-    ...at([[CODEX_HOME, ".env"]], DOTENV_FILE, "variables that redirect or inject", readDotenv),
+    ...dotenvAt([[CODEX_HOME, ".env"]]),
     ...folders([[CODEX_HOME, "plugins/cache/*/*"]], `from the live version, ${PLUGIN_PARTS}`, readCached),
   ],
 };

@@ -5,7 +5,8 @@ import { decodings } from "../../formats/decode.ts";
 import { parseDotenv } from "../../formats/dotenv.ts";
 import { type Found, stringsOf, Table } from "../../formats/value.ts";
 import { runsAt } from "../launch.ts";
-import type { Format, SettingsFile, Site } from "../reader.ts";
+import type { Format, Location, SettingsFile, Site } from "../reader.ts";
+import { at, type Place } from "../roots.ts";
 import { add } from "../session.ts";
 
 const REDIRECTS = new RegExp(
@@ -21,7 +22,7 @@ const REDIRECTS = new RegExp(
   "i",
 );
 
-export const DOTENV_FILE: Format = {
+const DOTENV_FILE: Format = {
   read: (bytes) => decodings(bytes).map((text) => ({ text, ...parseDotenv(text) })),
 };
 
@@ -54,6 +55,8 @@ export function addEnv(file: SettingsFile, event: string, found: Found | undefin
   }
 }
 
-export function readDotenv(file: SettingsFile): void {
-  addEnv(file, "env", { value: file.root, offset: 0 });
+export function dotenvAt(places: readonly Place[]): Location[] {
+  return at(places, DOTENV_FILE, "variables that redirect or inject", (file) =>
+    addEnv(file, "env", { value: file.root, offset: 0 }),
+  );
 }

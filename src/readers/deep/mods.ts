@@ -8,7 +8,7 @@ import { listOf, lookUp, Table } from "../../formats/value.ts";
 import { dirname, extension, resolve } from "../../host/paths.ts";
 import { addUnknown } from "../handler.ts";
 import { runsAt } from "../launch.ts";
-import type { Draft, SettingsFile } from "../reader.ts";
+import type { Draft, SettingsFile, Site } from "../reader.ts";
 import { add, mayFollow, onwardFrom } from "../session.ts";
 import { sourceOf } from "../sources.ts";
 
@@ -38,28 +38,17 @@ export function readModules(hooks: SettingsFile): void {
       offset: found.offset,
       runs: () => runs,
     });
-    const scripts = [...traceRuns(files, runs, hooks.site.project).scripts];
-    const sources = scripts.map(([, { paths }]) => sourceOf(host, paths[0] ?? "", hooks.site.plugin));
-    const site = onwardFrom(hooks);
-    const findings = scripts.flatMap(
-      ([
-        script,
-        {
-          paths: [path = ""],
-          parent,
-        },
-      ]): Located[] => {
-        const text = extension(path) === "json" ? "" : files.text(script);
-        const file = {
-          ...hooks,
-          path,
-          source: sourceOf(host, path, site.plugin),
-          site: { ...site, via: [...site.via, ...sources.slice(0, 1)] },
-          lineAt: lineCounter(text),
-        };
-        return readMod(text, parent === undefined).map((finding) => ({ ...finding, file }));
-      },
-    );
+    const findings: Located[] = [];
+    let site: Site | undefined;
+    for (const [script, { paths, parent }] of traceRuns(files, runs, hooks.site.project).scripts) {
+      const [path = ""] = paths;
+      const source = sourceOf(host, path, hooks.site.plugin);
+      // The first file is the module itself, which leads to the others.
+      site ??= onwardFrom({ ...hooks, source, site: onwardFrom(hooks) });
+      const text = extension(path) === "json" ? "" : files.text(script);
+      const file = { ...hooks, path, source, site, lineAt: lineCounter(text) };
+      for (const finding of readMod(text, parent === undefined)) findings.push({ ...finding, file });
+    }
     addFindings(findings, module);
   }
 }

@@ -6,7 +6,7 @@ import { addHelpers, addSwitch, isOn } from "../handler.ts";
 import { type HookRules, readHooks } from "../hook-table.ts";
 import type { Location, Reader, Root, SettingsFile } from "../reader.ts";
 import { at, inAppData, inHome, inSystem, type Place } from "../roots.ts";
-import { DOTENV_FILE, readDotenv } from "./env.ts";
+import { dotenvAt } from "./env.ts";
 import { pluginsAt } from "./plugin-folders.ts";
 import { addServers } from "./servers.ts";
 import { MARKDOWN_FILE, readFrontMatter } from "./skills.ts";
@@ -31,10 +31,6 @@ function under(root: Root | "project", ...paths: string[]): Place[] {
 
 function namedBy(...variables: Variable[]): Place[] {
   return variables.map((variable) => [{ moved: [{ variable }] }, ""]);
-}
-
-function dotenv(places: Place[]): Location[] {
-  return at(places, DOTENV_FILE, "variables that redirect or inject", readDotenv);
 }
 
 const GEMINI = inHome(".gemini", "GEMINI_CLI_HOME", ".gemini");
@@ -75,7 +71,7 @@ const AGENTS: Agent[] = [
         hooks: GEMINI_HOOKS,
         mcpFiles: [],
       }),
-      ...dotenv([
+      ...dotenvAt([
         [GEMINI, ".env"],
         ["project", ".gemini/.env"],
       ]),
@@ -95,7 +91,7 @@ const AGENTS: Agent[] = [
     switches: { ...GEMINI_SWITCHES, disableAllHooks: isOn },
     more: [
       ...pluginsAt([[QWEN, "extensions/*"]], { manifests: ["qwen-extension.json"], hooks: GEMINI_HOOKS, mcpFiles: [] }),
-      ...dotenv([
+      ...dotenvAt([
         [QWEN, ".env"],
         ["project", ".qwen/.env"],
       ]),

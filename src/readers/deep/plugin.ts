@@ -1,11 +1,10 @@
 // The inside of one plugin. Each kind of component has a default file, and the manifest may give a path, an inline
 // value or a list of either.
-import { decodings } from "../../formats/decode.ts";
 import { type Found, listOf, lookUp, stringsOf, Table } from "../../formats/value.ts";
 import { extension, resolve } from "../../host/paths.ts";
 import { readClaudeSettings } from "../claude.ts";
 import { isFolder, openAll } from "../find.ts";
-import { JSON_FILE, readJson } from "../formats.ts";
+import { JSON_FILE } from "../formats.ts";
 import { addCommand, addUnknown } from "../handler.ts";
 import { type HookRules, readHooks } from "../hook-table.ts";
 import type { Format, SettingsFile, Site } from "../reader.ts";
@@ -35,11 +34,9 @@ const ROOT_VARIABLES = [
 /** monitors.json is a list, which is read as if it stood under the manifest's key. */
 const MONITORS_FILE: Format = {
   read: (bytes) =>
-    decodings(bytes)
-      .flatMap((text) => readJson(text))
-      .map((reading) =>
-        Array.isArray(reading.value) ? { ...reading, value: Table.of({ monitors: reading.value }) } : reading,
-      ),
+    JSON_FILE.read(bytes).map((reading) =>
+      Array.isArray(reading.value) ? { ...reading, value: Table.of({ monitors: reading.value }) } : reading,
+    ),
 };
 
 interface Component {

@@ -1,6 +1,6 @@
 // VS Code under --deep: MCP servers, switches, the folders of a workspace, and dev containers.
 import { listOf, lookUp, Table } from "../../formats/value.ts";
-import { dirname, expandHome, extension, resolve } from "../../host/paths.ts";
+import { dirname, extension, resolve, resolveOn } from "../../host/paths.ts";
 import { openAll } from "../find.ts";
 import { JSON_FILE } from "../formats.ts";
 import { addCommand, addSwitch, isOn, membersOf } from "../handler.ts";
@@ -50,7 +50,7 @@ function readHookLocations(file: SettingsFile): void {
   const heading = { when: "auto", event: "chat.hookFilesLocations" } as const;
   addSwitch(file, heading.event);
   for (const [written, { value }] of membersOf(file, heading, lookUp(file.root, heading.event.split(".")))) {
-    const path = resolve(session.host.platform, project ?? session.host.home, expandHome(written, session.host.home));
+    const path = resolveOn(session.host, project ?? session.host.home, written);
     // Claude Code's own settings are listed once, as Claude's.
     if (!isOn(value) || /\/\.claude\/settings(?:\.local)?\.json$/.test(path) || !mayFollow(site, file.path)) continue;
     for (const hooks of openAll(site, path, extension(path) === "json" ? "" : "*.json", JSON_FILE))
