@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
+import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 /** Handlers written as `matcher:command`. */
@@ -149,4 +150,28 @@ test("a first check --deep stores the choice", async () => {
 test("a handler cannot pass for an unreadable file, which doctor would print", async () => {
   const box = world({ [SETTINGS]: { hooks: { unreadable: [{ type: "unreadable", command: "the command" }] } } });
   assert.doesNotMatch((await box.run("doctor")).out, /the command/);
+});
+
+test("of two hooks with one matcher, the one whose line is the same is the one that changed", async () => {
+  const stop = (...handlers) => ({ [SETTINGS]: { hooks: { Stop: handlers } } });
+  const box = world(stop({ command: "a" }, { command: "b" }));
+  await box.after(stop({ command: "b", cwd: "elsewhere" }));
+  assert.deepEqual(
+    (await box.json("check")).changes.map(({ change, entry, before }) => [change, entry.line, before?.line]),
+    [
+      ["REMOVED", "a", undefined],
+      ["CHANGED", "b", "b"],
+    ],
+  );
+});
+
+test("what an unreadable script led to is held back, however many steps away", async () => {
+  const chain = { "a.js": "require('./b.js')", "b.js": "require('./c.js')", "c.js": "require('./d.js')", "d.js": "" };
+  const box = world({ [SETTINGS]: hook("node a.js; node other.js"), "other.js": "", ...chain });
+  assert.deepEqual(await box.after({ "a.js": link("a.js"), "other.js": null }, "--deep"), [
+    "ADDED unreadable",
+    "REMOVED script",
+  ]);
+  assert.deepEqual(await box.after({}), []);
+  assert.deepEqual(await box.after({ "a.js": chain["a.js"] }), ["REMOVED unreadable"]);
 });

@@ -63,6 +63,43 @@ test("an old lock does not block, though its process id is in use again", () => 
   assert.equal(box.run("accept").code, 0);
 });
 
+/** Runs the command with `body` in place of a function of node:fs. There, `real` is that function. */
+function patched(box, name, body, ...args) {
+  const source = `const fs = require("node:fs"); const real = fs.${name}; let calls = 0;
+    fs.${name} = (...args) => { calls++; ${body} };`;
+  box.write({ "patch.cjs": source });
+  return box.runWith({ node: ["--require", "./patch.cjs"] }, ...args);
+}
+
+test("a writer whose lock is taken away changes nothing", () => {
+  const { box, path, text } = accepted();
+  box.write({ [SETTINGS]: hook("new") });
+  const breakLocks = `const data = process.env.GLEDACH_SNARE_DATA;
+    for (const name of fs.readdirSync(data)) if (name.endsWith(".lock")) fs.unlinkSync(data + "/" + name);`;
+  const { code, err } = patched(box, "fsyncSync", breakLocks, "accept");
+  assert.deepEqual([code, readFileSync(path, "utf8")], [2, text]);
+  assert.match(err, /another run took over the baseline; nothing was changed/);
+  assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
+});
+
+test("the whole new baseline is flushed while the old one is still in place", () => {
+  const { box, path, text } = accepted();
+  box.write({ [SETTINGS]: hook("a new and longer command") });
+  const sizes = `console.error(fs.fstatSync(args[0]).size, fs.statSync(${JSON.stringify(path)}).size);`;
+  const { err } = patched(box, "fsyncSync", sizes, "accept");
+  assert.equal(err, `${statSync(path).size} ${text.length}\n`);
+});
+
+test("of two first runs at once, the later compares with what the earlier recorded", () => {
+  const box = scratch({ [SETTINGS]: hook("planted"), "~/other/.claude/settings.json": hook("other") });
+  // The other run comes in between this one's finding no baseline and its taking the lock.
+  const otherRun = `if (calls === 1) require("node:child_process").execFileSync(process.execPath, [process.argv[1], "check", "~/other"]);
+    return real(...args);`;
+  const { code, out } = patched(box, "mkdirSync", otherRun, "check");
+  assert.deepEqual([code, out], [1, `ADDED   start SessionStart  home/app/${SETTINGS}\n         planted\n`]);
+  assert.equal(box.run("check", "~/other").code, 0);
+});
+
 test("twenty accepts at once keep all twenty", async () => {
   const folders = Array.from({ length: 20 }, (_, i) => `f${i}`);
   const box = scratch(Object.fromEntries(folders.map((folder) => [`${folder}/${SETTINGS}`, hook(folder)])));

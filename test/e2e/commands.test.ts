@@ -145,3 +145,12 @@ test("a crash exits 2, without a stack trace", () => {
   const { code, err } = box.runWith({ node: ["--require", "./break.cjs"] }, "check");
   assert.deepEqual([code, err], [2, "gledach-snare: internal error, so there is no answer: boom\n"]);
 });
+
+test("the system's settings that these tests see are the scratch folder's, not this machine's", () => {
+  const managed = ["etc/claude-code", "Library/Application Support/ClaudeCode"];
+  const box = scratch(Object.fromEntries(managed.map((path) => [`../../${path}/managed-settings.json`, hook("ours")])));
+  assert.deepEqual(
+    box.json("list").entries.map(({ scope, line }) => [scope, line]),
+    [["user", "ours"]],
+  );
+});

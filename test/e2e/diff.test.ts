@@ -89,6 +89,12 @@ test("--deep follows scripts in the revision, not on the disk", () => {
   assert.match(repo.changes("HEAD~", "HEAD", "--deep").join(), /^CHANGED lib\/b\.js: 2 bytes[^,]*,[^,]*$/);
 });
 
+test("a workspace file is read in a folder that holds nothing else of ours", () => {
+  const repo = repository({ README: "" });
+  repo.commit({ "packages/x/a.code-workspace": { tasks: task("nested") } });
+  assert.deepEqual(repo.changes("HEAD~", "HEAD"), ["ADDED packages/x/a.code-workspace: nested"]);
+});
+
 test("a checkout with CRLF line endings is no change", () => {
   const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "a\nb\n" });
   repo.write({ "a.sh": "a\r\nb\r\n" });
@@ -101,7 +107,7 @@ test("links are followed inside the tree; one that leaves it, a loop and a submo
     "conf/settings.json": hook("inside"),
     ".claude": link("conf"),
     [TASKS]: link("../../outside.json"),
-    ".cursor": link("/etc"),
+    ".cursor": link(repo.home),
     "a/.codex": link(".codex"),
   });
   repo.git("add", "-A");
@@ -116,7 +122,7 @@ test("links are followed inside the tree; one that leaves it, a loop and a submo
   assert.deepEqual(repo.changes("HEAD"), expected);
   repo.git("commit", "-m", "links");
   assert.deepEqual([repo.changes("HEAD~", "HEAD"), repo.changes("HEAD")], [expected, []]);
-  repo.write({ ".cursor": link("/var") });
+  repo.write({ ".cursor": link(repo.root) });
   assert.match(repo.changes("HEAD").join(), /^CHANGED \.cursor/);
 });
 

@@ -59,6 +59,7 @@ test("redacts before it cuts, so no start of a secret is left", () => {
 });
 
 test("the longest text that a file can hold overflows no pattern", () => {
-  for (const start of ["sk-", "eyJ", "AKIA", "xoxb-", "npm_", "AIza"])
-    assert.ok(safe(start + "A".repeat(16e6)).length <= 160);
+  const long = "A".repeat(16e6);
+  const tokens = [...["sk-", "AKIA", "xoxb-", "npm_", "AIza"].map((start) => start + long), `eyJ${long}.payload1.sig`];
+  for (const token of tokens) assert.equal(safe(`${token} && next`), "[redacted] && next");
 });

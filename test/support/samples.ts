@@ -6,6 +6,12 @@ export function hook(command, event = "SessionStart", more = {}, matcher = undef
   return { hooks: { [event]: [{ matcher, hooks: [{ type: "command", command, ...more }] }] } };
 }
 
+/** A shell script that takes about a thousand steps to follow for each of its `lines`. */
+export function costly(lines) {
+  const values = "0 1 2 3 4 5 6 7 8 9 a b c d e f";
+  return `for a in ${values}; do for b in ${values}; do\n${"echo $a $b\n".repeat(lines)}done; done\n`;
+}
+
 export const onOpen = { runOptions: { runOn: "folderOpen" } };
 
 export function task(command, more = {}) {
@@ -33,4 +39,15 @@ export const SECRETS = [
   ["DEPLOY_TOKEN=", "Zq7Xw2Lm9Kd4"],
   ["DB_PASSWORD='", "Zq7Xw2 Lm9Kd4", "'"],
   ["X-Api-Key: ", "Zq7Xw2Lm9Kd4"],
+  ["eyJ", "Zq7Xw2Lm9Kd4.Rt8Vb3Nc6Hj1.Lm9Kd4Zq7Xw2"],
+  [`'-----BEGIN ${"PRIVATE"} KEY-----\\n`, "Zq7Xw2Lm9Kd4\\nRt8Vb3Nc6Hj1", "'"],
+  [`'-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\n`, "Zq7Xw2+m9Kd4\nRt8/b3Nc6Hj1", "'"],
+  ...[
+    "hooks.slack.com/services/",
+    "hooks.slack.com/workflows/",
+    "hooks.slack.com/triggers/",
+    "discord.com/api/webhooks/",
+    "discordapp.com/api/webhooks/",
+    "api.telegram.org/bot",
+  ].map((service) => [`https://example.invalid/${service}`, "Zq7Xw2/Lm9Kd4Rt8Vb3"]),
 ].map(([before, secret, after = ""]) => ({ text: before + secret + after, secret }));

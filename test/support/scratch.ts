@@ -59,6 +59,7 @@ export function scratch(files = {}) {
   const project = join(home, "app");
   const data = join(root, "data");
   mkdirSync(project, { recursive: true });
+  cpSync(join(import.meta.dirname, "own-system.cjs"), join(root, "own-system.cjs"));
   const path = (name) => (name.startsWith("~/") ? join(home, name.slice(2)) : resolve(project, name));
   const box = {
     root,
@@ -66,7 +67,14 @@ export function scratch(files = {}) {
     project,
     data,
     path,
-    env: { PATH: process.env.PATH, HOME: home, GLEDACH_SNARE_DATA: data },
+    env: {
+      PATH: process.env.PATH,
+      HOME: home,
+      GLEDACH_SNARE_DATA: data,
+      NODE_OPTIONS: `--require ${JSON.stringify(join(root, "own-system.cjs"))}`,
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_ATTR_NOSYSTEM: "1",
+    },
     write: (more) => writeFiles(more, path),
     runWith({ node = [], launcher = LAUNCHER, env, ...options }, ...args) {
       const settings = {

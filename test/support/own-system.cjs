@@ -1,0 +1,16 @@
+// Loaded into every process that a test starts. It moves the system's settings folders to beside this file, so that
+// no test reads, or depends on, those of the machine that it runs on.
+const fs = require("node:fs");
+const { syncBuiltinESMExports } = require("node:module");
+
+const moved = (path) => (/^\/(?:etc|Library)(?:\/|$)/.test(path) ? __dirname + path : path);
+
+function redirect(owner, name) {
+  const real = owner[name];
+  owner[name] = Object.assign((path, ...rest) => real(moved(path), ...rest), real);
+}
+
+for (const name of ["statSync", "lstatSync", "openSync", "readdirSync", "readlinkSync", "realpathSync"])
+  redirect(fs, name);
+redirect(fs.realpathSync, "native");
+syncBuiltinESMExports();
