@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA_FILES } from "../src/baseline/data-files.ts";
-import { memo } from "../src/formats/memo.ts";
-import { VARIABLES } from "../src/host/environment.ts";
-import { GIT_COMMANDS, GIT_DROPPED, GIT_SETTINGS } from "../src/host/git/run.ts";
+import { VARIABLES } from "../src/machine/environment.ts";
+import { GIT_COMMANDS, GIT_DROPPED, GIT_SETTINGS } from "../src/machine/git/run.ts";
+import { memo } from "../src/memo.ts";
 import { code } from "../src/output/markdown.ts";
 import { tableMarkdown } from "../src/output/tables.ts";
 import { DEEP_READERS } from "../src/readers/deep/index.ts";

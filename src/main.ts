@@ -2,15 +2,15 @@
 import { parseArguments, suggestion, takesValue } from "./commands/arguments.ts";
 import { COMMANDS, type Command, type Context, type Launch } from "./commands/command.ts";
 import { warn } from "./commands/steps.ts";
-import { Stop } from "./host/errors.ts";
-import { type Machine, thisMachine } from "./host/machine.ts";
-import { type Terminal, thisTerminal } from "./host/terminal.ts";
+import { Stop } from "./machine/errors.ts";
+import { type LocalMachine, localMachine } from "./machine/local.ts";
+import { type Terminal, thisTerminal } from "./machine/terminal.ts";
 
 export async function main(
   argv: readonly string[],
   launch: Launch,
   terminal: Terminal = thisTerminal(),
-  machine?: Machine,
+  machine?: LocalMachine,
 ): Promise<number> {
   let running: { command: Command; context: Context } | undefined;
   try {
@@ -43,7 +43,7 @@ export async function main(
       terminal.out.write((await import("./commands/help.ts")).commandHelp(command));
       return 0;
     }
-    running = { command, context: { ...launch, ...terminal, args, machine: machine ?? (await thisMachine()) } };
+    running = { command, context: { ...launch, ...terminal, args, machine: machine ?? (await localMachine()) } };
     if (args.error) throw new Stop(args.error);
     return await command.run(running.context);
   } catch (error) {

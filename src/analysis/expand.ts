@@ -1,6 +1,6 @@
 // Shell words to the values they may have.
 import type { Command, Part, Word } from "../formats/shell/syntax.ts";
-import { basename, dirname, expandHome } from "../host/paths.ts";
+import { basename, dirname, expandHome } from "../machine/paths.ts";
 import {
   childOf,
   nested,
@@ -63,7 +63,7 @@ export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): T
 function expandPart(part: Part, isFirst: boolean, shell: Shell, evaluate: Evaluate): Text[] {
   if (part.kind === "variable") return expandVariable(part, shell, evaluate);
   if (part.kind === "text") {
-    return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.walk.files.host.home) : part.text }];
+    return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.walk.files.machine.home) : part.text }];
   }
   const output = nested(shell.walk, () => evaluate(part.commands, childOf(shell)));
   return output.length > 0 ? output : [SOME_TEXT];
@@ -77,7 +77,7 @@ function valuesOf(name: string, shell: Shell): Text[] | undefined {
   const self = name === "BASH_SOURCE" || name === "PSCommandPath" ? shell.path : undefined;
   const own = name === "0" ? (shell.caller ?? shell.path) : self;
   const text =
-    own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.hostVariables.get(name));
+    own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.toolVariables.get(name));
   return text === undefined ? undefined : [{ text }];
 }
 

@@ -1,11 +1,11 @@
 // Reaching a file or a piece of code, and going on to whatever it loads.
 import { type Imports, javascriptImports } from "../formats/javascript/imports.ts";
-import { memo } from "../formats/memo.ts";
 import { lineEnd } from "../formats/position.ts";
 import { pythonImports } from "../formats/python.ts";
 import { parseShell } from "../formats/shell/parser.ts";
-import { TOO_MANY_FILES } from "../host/host.ts";
-import { dirname, extension, join, normalize, splitRoot } from "../host/paths.ts";
+import { TOO_MANY_FILES } from "../machine/machine.ts";
+import { dirname, extension, join, normalize, splitRoot } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { javascriptTargets, pythonTargets } from "./imports.ts";
 import { runFirstScript } from "./invoke.ts";
@@ -157,7 +157,7 @@ function resolveImports(files: ScriptFiles, language: Importing, script: Script,
   // folder of a dotfile manager may change with every rebuild.
   return targets.map((target) => {
     const named = normalize(join(dirname(path), relative(folder, target)));
-    return files.host.files.real(named) === files.host.files.real(target) ? named : target;
+    return files.machine.files.real(named) === files.machine.files.real(target) ? named : target;
   });
 }
 

@@ -1,6 +1,6 @@
 // From an import's name to the local files it loads. Installed packages are not followed.
 import type { Imports } from "../formats/javascript/imports.ts";
-import { extension, join, normalize, resolve } from "../host/paths.ts";
+import { extension, join, normalize, resolve } from "../machine/paths.ts";
 import type { ScriptFiles } from "./script-files.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
@@ -25,7 +25,7 @@ export function resolveJavascript(files: ScriptFiles, path: string, fromTypescri
   const found = asFile(path);
   if (found.length > 0 || files.kind(path) !== "folder") return found;
   const main = files.package(join(path, "package.json"))?.manifest.string("main");
-  const entry = main === undefined ? path : resolve(files.host.platform, path, main);
+  const entry = main === undefined ? path : resolve(files.machine.platform, path, main);
   const named = main === undefined ? [] : asFile(entry);
   return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
 }
@@ -42,7 +42,7 @@ export function javascriptTargets(
     if (!/^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written)) return [];
     // ES modules are named by URL, so a query is no part of the name and percent escapes are decoded.
     const asUrl = (written.split(/[?#]/, 1)[0] ?? "").replace(/%[0-7][0-9a-f]/gi, decodeURIComponent);
-    const paths = [...new Set([written, asUrl])].map((name) => resolve(files.host.platform, folder, name));
+    const paths = [...new Set([written, asUrl])].map((name) => resolve(files.machine.platform, folder, name));
     return paths.flatMap((path) => resolveJavascript(files, path, fromTypescript));
   });
 }

@@ -3,7 +3,7 @@ import { runCode, runFile, runOrigin } from "./follow.ts";
 import { interpret } from "./interpret.ts";
 import { outputOf } from "./output.ts";
 import { runPackageManager, runScriptRunner } from "./package-scripts.ts";
-import { isConcrete, pathOf, withHostVariables } from "./paths.ts";
+import { isConcrete, pathOf, withToolVariables } from "./paths.ts";
 import {
   DATA_READERS,
   FOLDER_OPTIONS,
@@ -29,7 +29,7 @@ export function invoke(call: Call): Text[] {
     runOrigin(call, program, "posix");
     return [SOME_TEXT];
   }
-  const written = withHostVariables(program.text, shell);
+  const written = withToolVariables(program.text, shell);
   const name = programName(written);
   const known = knownProgram(name);
   const isPath = written.includes("/") || (shell.dialect === "windows" && written.includes("\\"));
@@ -82,7 +82,7 @@ function runProgramFile(call: Call, written: string, isPath: boolean, isKnown: b
   );
   if (path === undefined && (!isPath || isKnown)) return false;
   const isInProject = base.startsWith(`${call.shell.walk.project}/`);
-  const real = isKnown ? files.host.files.real(path ?? base) : undefined;
+  const real = isKnown ? files.machine.files.real(path ?? base) : undefined;
   if ((isSystemProgram(base) && !isInProject) || (real && real !== base && isSystemProgram(real))) return false;
   runFile(call, path ?? base, undefined, isKnown ? [] : call.argv.slice(1));
   return true;
@@ -95,7 +95,7 @@ export function runFirstScript(call: Call, args: Text[]): void {
   const operand = args[index]?.text;
   if (operand === undefined || walk.dataArguments.has(operand)) return;
   // A plugin's shim is often given a path in the plugin, though it runs in the project.
-  for (const cwd of new Set([call.cwd, walk.hostVariables.get("CLAUDE_PLUGIN_ROOT") ?? call.cwd])) {
+  for (const cwd of new Set([call.cwd, walk.toolVariables.get("CLAUDE_PLUGIN_ROOT") ?? call.cwd])) {
     const path = pathOf({ ...call, cwd }, operand);
     if (isConcrete(path) && walk.files.has(path)) runFile({ ...call, cwd }, path, undefined, args.slice(index + 1));
   }

@@ -1,6 +1,6 @@
 // What a few programs print, as far as that decides which file runs or whether fetched text does.
-import { basename } from "../host/paths.ts";
-import { workTreeRoot } from "../host/work-tree.ts";
+import { basename } from "../machine/paths.ts";
+import { workTreeRoot } from "../machine/work-tree.ts";
 import { contentsOf, isConcrete, pathOf } from "./paths.ts";
 import { DOWNLOADERS } from "./programs.ts";
 import { type Call, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
@@ -36,7 +36,7 @@ export function outputOf(name: string, call: Call): Text[] {
     case "realpath":
     case "readlink": {
       const path = pathOf(call, first);
-      const real = isConcrete(path) ? call.shell.walk.files.host.files.real(path) : undefined;
+      const real = isConcrete(path) ? call.shell.walk.files.machine.files.real(path) : undefined;
       return [{ text: real ?? path ?? UNKNOWN }];
     }
     case "echo":
@@ -61,6 +61,6 @@ export function outputOf(name: string, call: Call): Text[] {
 }
 
 function topLevel({ shell, cwd }: Call): string {
-  const { host } = shell.walk.files;
-  return host.root ?? (isConcrete(cwd) ? workTreeRoot(host, cwd) : undefined) ?? shell.walk.project;
+  const { machine } = shell.walk.files;
+  return machine.root ?? (isConcrete(cwd) ? workTreeRoot(machine, cwd) : undefined) ?? shell.walk.project;
 }

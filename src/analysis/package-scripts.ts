@@ -1,6 +1,6 @@
 // npm scripts: only those that a command reaches, each with its `pre` and `post`.
 import { parseShell } from "../formats/shell/parser.ts";
-import { ancestors, dirname, join, matchesPattern } from "../host/paths.ts";
+import { ancestors, dirname, join, matchesPattern } from "../machine/paths.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { isFirstVisit, reach, runCode } from "./follow.ts";
 import { interpret } from "./interpret.ts";

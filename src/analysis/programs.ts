@@ -1,5 +1,5 @@
 // What is known about programs: which run a file, which run another command, and which only read.
-import { basename, extension } from "../host/paths.ts";
+import { basename, extension } from "../machine/paths.ts";
 import type { Language } from "./trace.ts";
 
 function words(list: string): ReadonlySet<string> {
@@ -102,7 +102,7 @@ export const DATA_READERS = words(
 /** Programs and keywords after which an interpreter's name is only a word. */
 export const INERT = words(
   "echo printf test [ [[ : true false which hash type rem :: ls cp mv rm ln touch mkdir chmod git man pgrep pkill " +
-    "killall brew apt apt-get logger say case write-host write-output docker podman ssh",
+    "killall brew apt apt-get logger say case write-machine write-output docker podman ssh",
 );
 
 const BY_EXTENSION = byName<Language>({

@@ -2,12 +2,12 @@
 import { decodings } from "../formats/decode.ts";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { parseJsonc } from "../formats/jsonc/parser.ts";
-import { memo } from "../formats/memo.ts";
 import { lineCounter } from "../formats/position.ts";
 import type { ParsedShell } from "../formats/shell/parser.ts";
 import { Table } from "../formats/value.ts";
-import { type Host, isFailure, MAX_FILE_BYTES, MAX_FOLLOWED_FILES, MIB } from "../host/host.ts";
-import { sha256 } from "../host/sha256.ts";
+import { isFailure, MAX_FILE_BYTES, MAX_FOLLOWED_FILES, type Machine, MIB } from "../machine/machine.ts";
+import { sha256 } from "../machine/sha256.ts";
+import { memo } from "../memo.ts";
 import type { Script } from "./trace.ts";
 
 const STEPS_PER_SCOPE = 3_000_000;
@@ -20,7 +20,7 @@ export interface Package {
 }
 
 export class ScriptFiles {
-  readonly host: Host;
+  readonly machine: Machine;
   /** Work left in the current scope. */
   steps = STEPS_PER_SCOPE;
   readonly parsedShell = new Map<string, ParsedShell>();
@@ -34,8 +34,8 @@ export class ScriptFiles {
   private kept = 0;
   private allowed = MAX_FOLLOWED_FILES;
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(machine: Machine) {
+    this.machine = machine;
   }
 
   get count(): number {
@@ -58,7 +58,7 @@ export class ScriptFiles {
     if (this.steps < 0) return "missing";
     return memo(this.kinds, path, () => {
       this.steps -= STEPS_PER_LOOK;
-      return this.host.files.kind(path) ?? "missing";
+      return this.machine.files.kind(path) ?? "missing";
     });
   }
 
@@ -70,9 +70,9 @@ export class ScriptFiles {
   load(path: string): Script | null {
     return memo(this.byPath, path, () => {
       if (!this.has(path)) return null;
-      const real = this.host.files.real(path) ?? path;
+      const real = this.machine.files.real(path) ?? path;
       const known = this.byReal.get(real);
-      const result = known ? undefined : this.host.files.digest(path);
+      const result = known ? undefined : this.machine.files.digest(path);
       if (!result) return known ?? null;
       const content = isFailure(result) ? result : { sha256: result.sha256, size: result.size };
       const script: Script = { real, npmName: null, line: 1, content, notes: new Set() };
@@ -89,15 +89,15 @@ export class ScriptFiles {
   text(script: Script): string {
     const kept = this.texts.get(script);
     if (kept !== undefined || isFailure(script.content)) return kept ?? "";
-    const result = this.host.files.digest(script.real);
+    const result = this.machine.files.digest(script.real);
     return result && !isFailure(result) ? this.keep(script, result.head) : "";
   }
 
   package(path: string): Package | null {
     return memo(this.packages, path, () => {
-      const bytes = this.host.files.read(path, MAX_FILE_BYTES);
+      const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
       if (bytes === undefined) return null;
-      const real = this.host.files.real(path) ?? path;
+      const real = this.machine.files.real(path) ?? path;
       const text = isFailure(bytes) ? "" : decodings(bytes)[0];
       const { value, problems } = parseJsonc(text);
       const manifest = value instanceof Table ? value : new Table();

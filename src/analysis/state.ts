@@ -23,7 +23,7 @@ export interface Walk {
   files: ScriptFiles;
   trace: Trace;
   project: string;
-  hostVariables: ReadonlyMap<string, string>;
+  toolVariables: ReadonlyMap<string, string>;
   /** Files and calls already followed, by key. */
   seen: Set<string>;
   /** Arguments that went to a program which only reads them. */

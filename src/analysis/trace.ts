@@ -1,8 +1,8 @@
 // The terms that the analysis is asked and answers in.
 import type { Dialect } from "../formats/shell/syntax.ts";
-import type { Failure } from "../host/host.ts";
+import type { Failure } from "../machine/machine.ts";
 
-/** One thing that a host starts. */
+/** One thing that a tool starts. */
 export interface Run {
   /** A line for a shell, or a program and its arguments. */
   command: string | string[];

@@ -1,7 +1,7 @@
-// The way into the analysis: from what a host starts to every local file that this executes.
+// The way into the analysis: from what a tool starts to every local file that this executes.
 import { parseShell } from "../formats/shell/parser.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
-import { basename } from "../host/paths.ts";
+import { basename } from "../machine/paths.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { invoke } from "./invoke.ts";
 import { decodesAndRuns, isPadded } from "./observations.ts";
@@ -11,7 +11,7 @@ import { NO_PROJECT, noteComputed, observe, type Shell, spend, TOO_COMPLEX, type
 import type { Run, Trace } from "./trace.ts";
 
 const PROJECT_VARIABLES = [
-  ...["CLAUDE", "CURSOR", "GEMINI", "QWEN", "FACTORY", "DEVIN", "COPILOT"].map((host) => `${host}_PROJECT_DIR`),
+  ...["CLAUDE", "CURSOR", "GEMINI", "QWEN", "FACTORY", "DEVIN", "COPILOT"].map((machine) => `${machine}_PROJECT_DIR`),
   ...[
     "workspaceFolder",
     "workspaceRoot",
@@ -23,7 +23,7 @@ const PROJECT_VARIABLES = [
   ],
 ];
 
-function hostVariables(home: string, project: string, run: Run): Map<string, string> {
+function toolVariables(home: string, project: string, run: Run): Map<string, string> {
   const own = { HOME: home, USERPROFILE: home, userHome: home, pathSeparator: "/", "/": "/" };
   return new Map([
     ...PROJECT_VARIABLES.map((name): [string, string] => [name, project]),
@@ -34,19 +34,19 @@ function hostVariables(home: string, project: string, run: Run): Map<string, str
 /** Without a project, whatever is named through one is left out, and the trace says that it needs one. */
 export function traceRuns(files: ScriptFiles, runs: readonly Run[], project: string | undefined): Trace {
   const trace: Trace = { scripts: new Map(), observations: [], needsProject: false };
-  const { host } = files;
+  const { machine } = files;
   for (const run of runs) {
     if (run.onlyIn !== undefined && run.onlyIn !== project) {
       trace.needsProject = true;
       continue;
     }
     const folder = project ?? NO_PROJECT;
-    const variables = hostVariables(host.home, folder, run);
+    const variables = toolVariables(machine.home, folder, run);
     const walk: Walk = {
       files,
       trace,
       project: folder,
-      hostVariables: variables,
+      toolVariables: variables,
       seen: new Set(),
       dataArguments: new Set(),
       depth: 0,
@@ -54,7 +54,7 @@ export function traceRuns(files: ScriptFiles, runs: readonly Run[], project: str
     // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
     const dialects: Dialect[] = run.dialect
       ? [run.dialect]
-      : host.platform === "win32"
+      : machine.platform === "win32"
         ? ["windows", "posix"]
         : ["posix"];
     for (const dialect of dialects) {

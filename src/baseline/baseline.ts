@@ -1,8 +1,8 @@
 // baseline.json as values and as text. docs/baseline.md describes the format.
 import type { Entry, FieldDigest, Reacher, Seen } from "../entries/entry.ts";
 import { PATH_LENGTH, restored, type Safe, safePath } from "../entries/safe.ts";
-import { isVariable } from "../host/environment.ts";
-import { isAbsolute } from "../host/paths.ts";
+import { isVariable } from "../machine/environment.ts";
+import { isAbsolute } from "../machine/paths.ts";
 import { type Scope, WHENS } from "../readers/reader.ts";
 
 export const BASELINE_VERSION = 1;

@@ -2,7 +2,7 @@
 import { compareEntries, type Entry, type Seen } from "../entries/entry.ts";
 import { type Safe, safe, safePath } from "../entries/safe.ts";
 import type { Scan, ScannedScope } from "../entries/scan.ts";
-import { memo } from "../formats/memo.ts";
+import { memo } from "../memo.ts";
 import type { Baseline, Remembered } from "./baseline.ts";
 
 export interface Change {

@@ -12,9 +12,9 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { disk } from "../host/disk.ts";
-import { causeOf, errorCode, quietly } from "../host/errors.ts";
-import { ancestors, dirname } from "../host/paths.ts";
+import { disk } from "../machine/disk.ts";
+import { causeOf, errorCode, quietly } from "../machine/errors.ts";
+import { ancestors, dirname } from "../machine/paths.ts";
 
 /** Every file that is written, for the manual. */
 export const DATA_FILES = {

@@ -1,9 +1,9 @@
-import { Stop } from "../host/errors.ts";
-import type { Machine } from "../host/machine.ts";
-import { expandHome, isAbsolute, join, resolve } from "../host/paths.ts";
+import { Stop } from "../machine/errors.ts";
+import type { LocalMachine } from "../machine/local.ts";
+import { expandHome, isAbsolute, join, resolve } from "../machine/paths.ts";
 
 /** `clone` is the project's folder when it runs from a checkout, and absent for an installed package. */
-export function dataDirectory(machine: Machine, flag: string | undefined, clone: string | undefined): string {
+export function dataDirectory(machine: LocalMachine, flag: string | undefined, clone: string | undefined): string {
   const { platform, home, env } = machine;
   const absolute = (written: string | undefined): string | undefined => {
     const path = expandHome(written ?? "", home);

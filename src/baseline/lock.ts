@@ -1,9 +1,9 @@
 // Each writer makes a lock file of its own, and goes ahead only if it then sees no other. Since no name is ever
 // used twice, the lock of a process that died can be removed by anyone without a race.
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { errorCode, Stop } from "../host/errors.ts";
-import { join } from "../host/paths.ts";
-import { sleep } from "../host/sleep.ts";
+import { errorCode, Stop } from "../machine/errors.ts";
+import { join } from "../machine/paths.ts";
+import { sleep } from "../machine/sleep.ts";
 import { makeDirectory, ownName, remove } from "./data-files.ts";
 
 /** A lock this old is broken even if its process id is in use, since ids are reused. */

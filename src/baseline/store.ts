@@ -1,9 +1,9 @@
 // baseline.json and latest.json on disk.
 import { decodings } from "../formats/decode.ts";
-import { disk } from "../host/disk.ts";
-import { causeOf, Stop } from "../host/errors.ts";
-import { isFailure, MIB } from "../host/host.ts";
-import { join } from "../host/paths.ts";
+import { disk } from "../machine/disk.ts";
+import { causeOf, Stop } from "../machine/errors.ts";
+import { isFailure, MIB } from "../machine/machine.ts";
+import { join } from "../machine/paths.ts";
 import {
   BASELINE_VERSION,
   type Baseline,

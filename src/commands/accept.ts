@@ -4,7 +4,7 @@ import { baselinePath, CorruptBaseline, loadBaseline, updateBaseline } from "../
 import { takeIn } from "../baseline/take-in.ts";
 import { safePath } from "../entries/safe.ts";
 import { allSeen, type Scan } from "../entries/scan.ts";
-import { Stop } from "../host/errors.ts";
+import { Stop } from "../machine/errors.ts";
 import { counted } from "../output/phrases.ts";
 import { changesText } from "../output/text.ts";
 import type { Command, Context } from "./command.ts";

@@ -1,6 +1,6 @@
 // What a command is, and what it is given.
-import type { Machine } from "../host/machine.ts";
-import type { Terminal } from "../host/terminal.ts";
+import type { LocalMachine } from "../machine/local.ts";
+import type { Terminal } from "../machine/terminal.ts";
 import type { Arguments, Flag } from "./arguments.ts";
 
 /** What the launcher knows. */
@@ -13,7 +13,7 @@ export interface Launch {
 }
 
 export interface Context extends Launch, Terminal {
-  machine: Machine;
+  machine: LocalMachine;
   args: Arguments;
 }
 

@@ -1,8 +1,8 @@
 import { type Baseline, remember } from "../baseline/baseline.ts";
 import { changesOf, compare } from "../baseline/compare.ts";
 import { scanRevision } from "../entries/revision.ts";
-import { Blobs } from "../host/git/blobs.ts";
-import { resolveSides } from "../host/git/revisions.ts";
+import { Blobs } from "../machine/git/blobs.ts";
+import { resolveSides } from "../machine/git/revisions.ts";
 import { reportOf } from "../output/report.ts";
 import type { Command } from "./command.ts";
 import { printChanges, printErrorReport, printFilesRead } from "./steps.ts";

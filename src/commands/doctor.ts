@@ -3,7 +3,7 @@ import { writeObstacle } from "../baseline/data-files.ts";
 import { loadBaseline } from "../baseline/store.ts";
 import { safePath } from "../entries/safe.ts";
 import { allSeen } from "../entries/scan.ts";
-import { Stop } from "../host/errors.ts";
+import { Stop } from "../machine/errors.ts";
 import { counted } from "../output/phrases.ts";
 import { tableText } from "../output/tables.ts";
 import { lines } from "../output/text.ts";

@@ -1,6 +1,6 @@
 import { loadBaseline } from "../baseline/store.ts";
 import { allSeen } from "../entries/scan.ts";
-import { Stop } from "../host/errors.ts";
+import { Stop } from "../machine/errors.ts";
 import { MARKDOWN, TEXT } from "../output/explain/document.ts";
 import { explanation } from "../output/explain/explain.ts";
 import { formatOf } from "./arguments.ts";

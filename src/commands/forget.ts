@@ -1,7 +1,7 @@
 import { loadBaseline, updateBaseline } from "../baseline/store.ts";
 import { safePath } from "../entries/safe.ts";
-import { Stop } from "../host/errors.ts";
-import { resolve } from "../host/paths.ts";
+import { Stop } from "../machine/errors.ts";
+import { resolve } from "../machine/paths.ts";
 import { counted } from "../output/phrases.ts";
 import { lines } from "../output/text.ts";
 import type { Command } from "./command.ts";

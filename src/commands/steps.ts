@@ -6,7 +6,7 @@ import { dataDirectory } from "../baseline/location.ts";
 import { baselinePath, hasHadBaseline } from "../baseline/store.ts";
 import { type Safe, safe } from "../entries/safe.ts";
 import type { Scan } from "../entries/scan.ts";
-import { workTreeRoot } from "../host/work-tree.ts";
+import { workTreeRoot } from "../machine/work-tree.ts";
 import { counted } from "../output/phrases.ts";
 import { shellWord } from "../output/quoting.ts";
 import { type Report, reportJson } from "../output/report.ts";

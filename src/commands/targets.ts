@@ -1,16 +1,16 @@
 // Which scopes a run reads, and how deeply.
 import { type Baseline, scopeFromId } from "../baseline/baseline.ts";
 import { type Scan, scan, type Target } from "../entries/scan.ts";
-import { MOVING_VARIABLES } from "../host/environment.ts";
-import { Stop } from "../host/errors.ts";
-import type { Machine } from "../host/machine.ts";
-import { ancestors, expandHome, isAbsolute, locate, normalize, within } from "../host/paths.ts";
-import { workTreeRoot } from "../host/work-tree.ts";
+import { MOVING_VARIABLES } from "../machine/environment.ts";
+import { Stop } from "../machine/errors.ts";
+import type { LocalMachine } from "../machine/local.ts";
+import { ancestors, expandHome, isAbsolute, locate, normalize, within } from "../machine/paths.ts";
+import { workTreeRoot } from "../machine/work-tree.ts";
 import { progressOn } from "../output/progress.ts";
 import type { Context } from "./command.ts";
 
 /** The real path of something that the user named. Where it is gone, that of the nearest folder above it. */
-export function realPathOf(machine: Machine, written: string): string {
+export function realPathOf(machine: LocalMachine, written: string): string {
   const expanded = expandHome(written, machine.home);
   const path = locate(machine.platform, isAbsolute(expanded) ? machine.home : machine.cwd(), expanded);
   machine.trust(path);
@@ -23,7 +23,7 @@ export function realPathOf(machine: Machine, written: string): string {
   return normalize(path);
 }
 
-export function existingFolder(machine: Machine, written: string): string {
+export function existingFolder(machine: LocalMachine, written: string): string {
   const folder = realPathOf(machine, written);
   const kind = written === "" ? undefined : machine.files.kind(folder);
   if (kind === "folder") return folder;
@@ -32,7 +32,7 @@ export function existingFolder(machine: Machine, written: string): string {
   );
 }
 
-function currentFolders(machine: Machine): string[] {
+function currentFolders(machine: LocalMachine): string[] {
   const chain = ancestors(existingFolder(machine, "."));
   const root = workTreeRoot(machine, chain[0] ?? "/");
   return chain.slice(0, root === undefined ? 1 : chain.indexOf(root) + 1).reverse();

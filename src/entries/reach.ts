@@ -1,8 +1,8 @@
 // What `explain` is told of a hook's trace.
 
 import type { Script, Trace } from "../analysis/trace.ts";
-import { memo } from "../formats/memo.ts";
-import { type Host, isFailure } from "../host/host.ts";
+import { isFailure, type Machine } from "../machine/machine.ts";
+import { memo } from "../memo.ts";
 import type { HookRecord } from "../readers/reader.ts";
 import { sourceOf } from "../readers/sources.ts";
 import type { Reach, ReachedScript } from "./entry.ts";
@@ -10,8 +10,8 @@ import { redact } from "./redact.ts";
 import { safe, safePath } from "./safe.ts";
 
 /** Adds a trace to what earlier ones, in other folders, found for the same hook. */
-export function reachOf(host: Host, record: HookRecord, trace: Trace, earlier: Reach | undefined): Reach {
-  const nameOf = (path: string): string => sourceOf(host, path, record.site.plugin);
+export function reachOf(machine: Machine, record: HookRecord, trace: Trace, earlier: Reach | undefined): Reach {
+  const nameOf = (path: string): string => sourceOf(machine, path, record.site.plugin);
   const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));
   const byScript = new Map<Script | undefined, ReachedScript>();
   for (const [script, { paths, parent }] of trace.scripts) {

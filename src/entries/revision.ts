@@ -1,11 +1,11 @@
 // A git revision as one scope, made of every folder in it that holds a project location.
 
-import { memo } from "../formats/memo.ts";
-import type { Blobs } from "../host/git/blobs.ts";
-import { openTree } from "../host/git/tree.ts";
-import { treeHost } from "../host/git/tree-host.ts";
-import type { Platform } from "../host/host.ts";
-import { extension, matchesPattern } from "../host/paths.ts";
+import type { Blobs } from "../machine/git/blobs.ts";
+import { openTree } from "../machine/git/tree.ts";
+import { treeMachine } from "../machine/git/tree-machine.ts";
+import type { Platform } from "../machine/machine.ts";
+import { extension, matchesPattern } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
 import { READERS } from "../readers/read-scope.ts";
 import { type Scan, scan } from "./scan.ts";
 
@@ -22,7 +22,7 @@ export async function scanRevision(
   { top, blobs, platform, deep }: RevisionOptions,
 ): Promise<Scan> {
   const tree = openTree(top, treeId, blobs);
-  const host = treeHost(tree, platform);
+  const machine = treeMachine(tree, platform);
   const readers = deep ? [...READERS, ...(await import("../readers/deep/index.ts")).DEEP_READERS] : READERS;
   const inProject = readers.flatMap(({ locations }) => locations).filter(({ root }) => root === "project");
   const markers = [...new Set(inProject.map(({ path }) => path.split("/", 1)[0] ?? ""))];
@@ -31,14 +31,14 @@ export async function scanRevision(
     const mayBe = name.startsWith(".") || name.includes("-");
     return mayBe && memo(verdicts, name, () => markers.some((marker) => matchesPattern(marker, name)));
   };
-  const folders = new Set([host.root]);
+  const folders = new Set([machine.root]);
   for (const [path, { id, onDisk }] of tree.tracked) {
     const names = path.split("/");
     for (const [index, name] of names.entries()) {
       if (!isMarker(name)) continue;
-      folders.add([host.root, ...names.slice(0, index)].join("/"));
+      folders.add([machine.root, ...names.slice(0, index)].join("/"));
       if (!onDisk && (deep || extension(path) !== "md")) blobs.expect([id]);
     }
   }
-  return scan(host, [{ scope: { kind: "folder", id: ".", folders: [...folders] }, deep }]);
+  return scan(machine, [{ scope: { kind: "folder", id: ".", folders: [...folders] }, deep }]);
 }

@@ -1,7 +1,7 @@
 // Runs the readers over the scopes and gives entries. Raw text stops here.
 
-import type { Host } from "../host/host.ts";
-import { join } from "../host/paths.ts";
+import type { Machine } from "../machine/machine.ts";
+import { join } from "../machine/paths.ts";
 import { readScope } from "../readers/read-scope.ts";
 import type { Scope } from "../readers/reader.ts";
 import type { Session } from "../readers/session.ts";
@@ -44,21 +44,21 @@ export interface ScopeReading extends Target {
 
 /** The user's scopes must come before the folders, which can reach into them. */
 export async function scan(
-  host: Host,
+  machine: Machine,
   targets: Target[],
   { explain = false, onProgress }: ScanOptions = {},
 ): Promise<Scan> {
   const anyDeep = targets.some(({ deep }) => deep);
   const deepReaders = anyDeep ? (await import("../readers/deep/index.ts")).DEEP_READERS : [];
   const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
-  const seal = sealer(host);
+  const seal = sealer(machine);
   const userSessions: Session[] = [];
   const readings: ScopeReading[] = [];
   for (const [index, { scope, deep }] of targets.entries()) {
     const isFolder = scope.kind === "folder";
     // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
     const session = readScope(
-      host,
+      machine,
       scope,
       deep || (!isFolder && anyDeepFolder) ? deepReaders : [],
       isFolder ? userSessions : [],
@@ -75,13 +75,14 @@ export async function scan(
       sealed: session.records.map((record) => seal(scope, record)),
     });
   }
-  const scriptsRead = anyDeep || explain ? (await import("./scripts.ts")).addScripts(host, readings, seal, explain) : 0;
+  const scriptsRead =
+    anyDeep || explain ? (await import("./scripts.ts")).addScripts(machine, readings, seal, explain) : 0;
 
   const blind = new Set<string>();
   const userIds = new Set<string>();
   const scopes = readings.map(({ scope, deep, sealed, ceded }): ScannedScope => {
     const own = sealed.filter(({ record, seen: { entry } }) => {
-      const isUsers = scope.id === host.home && userIds.has(idOf("user", record.source, record, entry.hash));
+      const isUsers = scope.id === machine.home && userIds.has(idOf("user", record.source, record, entry.hash));
       return (deep || !entry.deep) && !isUsers;
     });
     for (const {
@@ -98,11 +99,11 @@ export async function scan(
     scopes,
     blind,
     filesRead: () => new Set(sessions.flatMap(({ opened }) => [...opened.keys()])).size + scriptsRead,
-    places: () => placesOf(host, sessions),
+    places: () => placesOf(machine, sessions),
   };
 }
 
-function placesOf(host: Host, sessions: Session[]): ReturnType<Scan["places"]> {
+function placesOf(machine: Machine, sessions: Session[]): ReturnType<Scan["places"]> {
   const looked = sessions
     .flatMap((session) => session.looked)
     .map((place) => ({ ...place, pattern: place.pattern ? join(place.base, place.pattern) : place.base }));
@@ -115,7 +116,7 @@ function placesOf(host: Host, sessions: Session[]): ReturnType<Scan["places"]> {
   );
   return [...opened, ...absent].map(([path, tool]) => ({
     tool,
-    source: safePath(sourceOf(host, path)),
+    source: safePath(sourceOf(machine, path)),
     found: opened.has(path),
   }));
 }

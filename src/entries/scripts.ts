@@ -3,10 +3,10 @@
 import { ScriptFiles } from "../analysis/script-files.ts";
 import type { Script, Trace } from "../analysis/trace.ts";
 import { traceRuns } from "../analysis/tracer.ts";
-import { memo } from "../formats/memo.ts";
 import { Table } from "../formats/value.ts";
-import { type Host, isFailure } from "../host/host.ts";
-import { ancestors } from "../host/paths.ts";
+import { isFailure, type Machine } from "../machine/machine.ts";
+import { ancestors } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
 import type { HookRecord, Scope } from "../readers/reader.ts";
 import { newPass, unreadableRecord } from "../readers/session.ts";
 import { sourceOf } from "../readers/sources.ts";
@@ -32,8 +32,8 @@ type Uses = Map<Script, Use>;
  * A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
  * through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
  */
-export function addScripts(host: Host, readings: ScopeReading[], seal: Seal, explain: boolean): number {
-  const files = new ScriptFiles(host);
+export function addScripts(machine: Machine, readings: ScopeReading[], seal: Seal, explain: boolean): number {
+  const files = new ScriptFiles(machine);
   const usesOf = new Map<string, Uses>();
   const throughProject: Sealed[] = [];
   for (const reading of readings) {
@@ -48,9 +48,9 @@ export function addScripts(host: Host, readings: ScopeReading[], seal: Seal, exp
       const trace = traceRuns(files, record.runs?.() ?? [], project);
       const limit = deep && trace.limit ? { cause: trace.limit, fingerprint: "" } : undefined;
       if (limit) sealed.push(seal(scope, unreadableRecord({ ...record.site, deep }, record.path, limit)));
-      if (explain) seen.reach = reachOf(host, record, trace, seen.reach);
+      if (explain) seen.reach = reachOf(machine, record, trace, seen.reach);
       if (deep)
-        noteUses(host, hook, trace, {
+        noteUses(machine, hook, trace, {
           uses,
           owners: owners.flatMap((id) => usesOf.get(id) ?? []),
           ceded: reading.ceded,
@@ -78,7 +78,7 @@ interface Ledger {
   ceded: Set<string>;
 }
 
-function noteUses(host: Host, hook: Sealed, { scripts }: Trace, { uses, owners, ceded }: Ledger): void {
+function noteUses(machine: Machine, hook: Sealed, { scripts }: Trace, { uses, owners, ceded }: Ledger): void {
   const { site, source } = hook.record;
   scripts.forEach(({ paths, parent }, script) => {
     const owned = uses.has(script) ? undefined : owners.find((owner) => owner.has(script))?.get(script);
@@ -86,12 +86,12 @@ function noteUses(host: Host, hook: Sealed, { scripts }: Trace, { uses, owners, 
     use.hooks.add(hook);
     for (const path of paths) {
       // A folder must not change how another scope's entry is named, or it would differ from folder to folder.
-      if (owned) ceded.add(safePath(sourceOf(host, path, site.plugin)));
-      else use.names.set(sourceOf(host, path, site.plugin), path);
+      if (owned) ceded.add(safePath(sourceOf(machine, path, site.plugin)));
+      else use.names.set(sourceOf(machine, path, site.plugin), path);
     }
     if (owned) return;
     const parentPath = parent && scripts.get(parent)?.paths[0];
-    if (parentPath) use.via.add(sourceOf(host, parentPath, site.plugin));
+    if (parentPath) use.via.add(sourceOf(machine, parentPath, site.plugin));
     for (const leading of site.via) use.via.add(leading);
     use.via.add(source);
   });

@@ -1,10 +1,10 @@
 // From raw records to entries: hash, then redact and shorten.
 // The hash and the id are part of the baseline's version. To change either, see docs/baseline.md.
 import { canonical } from "../formats/canonical.ts";
-import { memo } from "../formats/memo.ts";
-import type { Host } from "../host/host.ts";
-import { join, within } from "../host/paths.ts";
-import { sha256 } from "../host/sha256.ts";
+import type { Machine } from "../machine/machine.ts";
+import { join, within } from "../machine/paths.ts";
+import { sha256 } from "../machine/sha256.ts";
+import { memo } from "../memo.ts";
 import type { HookRecord, Scope } from "../readers/reader.ts";
 import { sourceOf } from "../readers/sources.ts";
 import type { Entry, FieldDigest, Seen } from "./entry.ts";
@@ -23,7 +23,7 @@ export interface Sealed {
 
 export type Seal = (scope: Scope, record: HookRecord) => Sealed;
 
-export function sealer(host: Host): Seal {
+export function sealer(machine: Machine): Seal {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
   const label = (text: string): Safe => memo(labels, text, () => safe(text));
@@ -49,16 +49,22 @@ export function sealer(host: Host): Seal {
       entry,
       lineNumber: () => record.lineAt(record.offset),
       via: site.via.map(path),
-      uri: () => safeUri(host.root === undefined ? record.path : (within(host.root, record.path) ?? record.path)),
+      uri: () => safeUri(machine.root === undefined ? record.path : (within(machine.root, record.path) ?? record.path)),
       fullLine: () => safe(record.text, Number.POSITIVE_INFINITY),
       fields: () => [...fields].map(([key, value]): FieldDigest => [label(key), sha256(canonical(value)).slice(0, 8)]),
       idIn: (folder) => {
         const inside = within(scope.id, record.path);
-        return idOf(folder, inside === undefined ? record.source : sourceOf(host, join(folder, inside)), record, hash);
+        return idOf(
+          folder,
+          inside === undefined ? record.source : sourceOf(machine, join(folder, inside)),
+          record,
+          hash,
+        );
       },
     };
     const root = record.type === "mod" ? site.variables?.CLAUDE_PLUGIN_ROOT : undefined;
-    if (root) seen.mod = { plugin: path(sourceOf(host, root, site.plugin)), within: (record.within ?? []).map(label) };
+    if (root)
+      seen.mod = { plugin: path(sourceOf(machine, root, site.plugin)), within: (record.within ?? []).map(label) };
     return { record, seen };
   };
 }

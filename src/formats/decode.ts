@@ -1,7 +1,7 @@
 /**
  * Every text that the bytes may stand for, the author's meaning first. A UTF-16 or UTF-32 file is also given as
- * UTF-8, because that is how hosts read it, and one file can be made to mean something in both.
- * A byte that is not UTF-8 becomes U+FFFD, as it does for the hosts.
+ * UTF-8, because that is how tools read it, and one file can be made to mean something in both.
+ * A byte that is not UTF-8 becomes U+FFFD, as it does for the tools.
  */
 export function decodings(bytes: Buffer): [string, ...string[]] {
   const utf8 = withoutMark(bytes.toString("utf8"));

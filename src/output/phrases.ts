@@ -3,7 +3,7 @@ import type { Change } from "../baseline/compare.ts";
 import type { Entry } from "../entries/entry.ts";
 import { REDACTED } from "../entries/redact.ts";
 import { CUT_MARK, type Safe } from "../entries/safe.ts";
-import { memo } from "../formats/memo.ts";
+import { memo } from "../memo.ts";
 
 export type Quote = (text: Safe) => string;
 export const asIs: Quote = (text) => text;

@@ -1,4 +1,4 @@
-import type { Stream } from "../host/terminal.ts";
+import type { Stream } from "../machine/terminal.ts";
 
 const QUIET_MS = 200;
 const REDRAW_MS = 100;

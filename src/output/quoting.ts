@@ -1,6 +1,6 @@
 import { redact } from "../entries/redact.ts";
 import { escapeHidden } from "../entries/safe.ts";
-import type { Platform } from "../host/host.ts";
+import type { Platform } from "../machine/machine.ts";
 
 /** An argument as it must be typed into this platform's shell to stay one argument, and to stay text. */
 export function shellWord(raw: string, platform: Platform): string {

@@ -1,8 +1,8 @@
 // Codex: the same tree under `hooks` in hooks.json and in config.toml, where `hooks.state` holds trust records.
 // Layers add up, and a linked git worktree takes its hooks from the main checkout.
 import { lookUp, Table } from "../formats/value.ts";
-import { dirname, resolveOn } from "../host/paths.ts";
-import { inMainCheckout } from "../host/work-tree.ts";
+import { dirname, resolveOn } from "../machine/paths.ts";
+import { inMainCheckout } from "../machine/work-tree.ts";
 import { PLATFORM_KEYS, withAlternatives } from "./describe.ts";
 import { openAll } from "./find.ts";
 import { JSON_FILE, TOML_FILE } from "./formats.ts";
@@ -51,11 +51,11 @@ function readCommands(file: SettingsFile): void {
 
 /** The further TOML files that a config names for its subagents. */
 export function agentConfigs(file: SettingsFile): SettingsFile[] {
-  const { host } = file.site.session;
+  const { machine } = file.site.session;
   const written = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
     agent instanceof Table ? agent.string("config_file") : undefined,
   );
-  const paths = written.flatMap((path) => (path ? [resolveOn(host, dirname(file.path), path)] : []));
+  const paths = written.flatMap((path) => (path ? [resolveOn(machine, dirname(file.path), path)] : []));
   return [...new Set(paths)].flatMap((path) =>
     mayFollow(file.site, file.path) ? open(onwardFrom(file), path, TOML_FILE) : [],
   );
@@ -63,7 +63,7 @@ export function agentConfigs(file: SettingsFile): SettingsFile[] {
 
 /** The desktop app's `[setup]` and `[cleanup]` each have a `script`, and may have one per OS in a table below. */
 function readEnvironment(file: SettingsFile): void {
-  const { platform } = file.site.session.host;
+  const { platform } = file.site.session.machine;
   for (const event of ["setup", "cleanup"]) {
     const found = lookUp(file.root, [event]);
     const fields = found?.value;
@@ -95,7 +95,7 @@ function readEnvironment(file: SettingsFile): void {
 }
 
 function readMainCheckout(site: Site): void {
-  const main = site.project === undefined ? undefined : inMainCheckout(site.session.host, site.project);
+  const main = site.project === undefined ? undefined : inMainCheckout(site.session.machine, site.project);
   if (main === undefined) return;
   const files = [
     ...openAll(site, main, ".codex/hooks.json", JSON_FILE),

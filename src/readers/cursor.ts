@@ -1,7 +1,7 @@
 // Cursor: handlers sit directly in an event's list, and `type` defaults to `command`. Hooks that are not a
 // project's run in the folder of their file. The Claude Code hooks that Cursor imports are listed as Claude's.
 import { listOf, lookUp, Table } from "../formats/value.ts";
-import { dirname } from "../host/paths.ts";
+import { dirname } from "../machine/paths.ts";
 import { asText } from "./describe.ts";
 import { CURSOR_FILE, JSON_FILE } from "./formats.ts";
 import { addHelpers, isOn } from "./handler.ts";

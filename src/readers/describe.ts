@@ -1,6 +1,6 @@
 // Values as the one line that a person reads. Redaction comes later; what is never shown at all is left out here.
 import { Table, type Value } from "../formats/value.ts";
-import type { Platform } from "../host/host.ts";
+import type { Platform } from "../machine/machine.ts";
 
 const NEVER_SHOWN = /^(?:env|environment|auth|oauth|.*headers)$/i;
 

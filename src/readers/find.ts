@@ -1,17 +1,18 @@
 // From a location's pattern to the paths that are there.
-import { memo } from "../formats/memo.ts";
-import { isFailure } from "../host/host.ts";
-import { join, matchesPattern } from "../host/paths.ts";
+
+import { isFailure } from "../machine/machine.ts";
+import { join, matchesPattern } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
 import type { Format, SettingsFile, Site } from "./reader.ts";
 import { mayFollow, open, reportUnreadable } from "./session.ts";
 
 export function kindOf({ session }: Site, path: string): string {
-  return memo(session.kinds, path, () => session.host.files.kind(path) ?? "missing");
+  return memo(session.kinds, path, () => session.machine.files.kind(path) ?? "missing");
 }
 
 /** A folder's names. One that cannot be listed is reported. */
 export function namesIn(site: Site, folder: string): string[] {
-  const names = site.session.host.files.list(folder);
+  const names = site.session.machine.files.list(folder);
   if (!isFailure(names)) return names ?? [];
   reportUnreadable(site, folder, names);
   return [];
@@ -38,7 +39,7 @@ export function find(site: Site, base: string, pattern: string): string[] {
 }
 
 function matchesIn(site: Site, folder: string, name: string): string[] {
-  if (!name.includes("*")) return site.session.host.files.spellings(folder, name);
+  if (!name.includes("*")) return site.session.machine.files.spellings(folder, name);
   const matches = namesIn(site, folder).filter((found) => matchesPattern(name, found));
   const stop = matches.findIndex(() => !mayFollow(site, folder));
   return stop === -1 ? matches : matches.slice(0, stop);
@@ -46,7 +47,7 @@ function matchesIn(site: Site, folder: string, name: string): string[] {
 
 function withDescendants(site: Site, tops: string[]): string[] {
   const folders = [...tops];
-  const realOf = (path: string): string => site.session.host.files.real(path) ?? path;
+  const realOf = (path: string): string => site.session.machine.files.real(path) ?? path;
   const seen = new Set(folders.map(realOf));
   for (const folder of folders) {
     for (const name of namesIn(site, folder)) {

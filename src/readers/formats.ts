@@ -1,4 +1,4 @@
-// How each kind of settings file is read. Being lenient must never hide what a host would run, so wherever a host
+// How each kind of settings file is read. Being lenient must never hide what a tool would run, so wherever a tool
 // may read the same bytes differently, that reading is given as well.
 import { decodings } from "../formats/decode.ts";
 import { parseJsonc, type Selection } from "../formats/jsonc/parser.ts";

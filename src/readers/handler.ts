@@ -1,4 +1,4 @@
-// The records that hosts have in common: handlers, helper commands, switches and shapes we do not know.
+// The records that tools have in common: handlers, helper commands, switches and shapes we do not know.
 import { type Found, isEmpty, lookUp, Table, type Value } from "../formats/value.ts";
 import { render } from "./describe.ts";
 import { handlerLine, handlerRuns, runsAt } from "./launch.ts";
@@ -47,7 +47,7 @@ export function addHandler(file: SettingsFile, heading: Heading, handler: Table,
   const type = heading.type ?? declaredType(written);
   const { when, event, matcher, name } = heading;
   const { site } = file;
-  const text = handlerLine(fields, site.session.host.platform);
+  const text = handlerLine(fields, site.session.machine.platform);
   add(file, {
     when,
     event,
@@ -83,7 +83,7 @@ export function addCommand(file: SettingsFile, heading: Heading, { value, offset
   else addHandler(file, { type: "command", ...heading }, Table.at(offset).set("command", value));
 }
 
-/** Helper commands under dotted keys, which the host runs when it sees fit. */
+/** Helper commands under dotted keys, which the tool runs when it sees fit. */
 export function addHelpers(file: SettingsFile, keys: readonly string[]): void {
   for (const key of keys) {
     const found = lookUp(file.root, key.split("."));

@@ -1,5 +1,5 @@
-// A table of events. Nested hosts hold `{ matcher, hooks: [handler] }` under each event and flat hosts the handlers
-// themselves. Both shapes are read for every host, and any key is an event.
+// A table of events. Nested tools hold `{ matcher, hooks: [handler] }` under each event and flat tools the handlers
+// themselves. Both shapes are read for every tool, and any key is an event.
 
 import { type Found, listOf, lookUp, Table, type Value } from "../formats/value.ts";
 import { asText } from "./describe.ts";
@@ -9,11 +9,11 @@ import type { SettingsFile } from "./reader.ts";
 import { isSpent } from "./session.ts";
 
 export interface HookRules {
-  /** The events that fire when the host starts. */
+  /** The events that fire when the tool starts. */
   start: readonly string[];
   /** Keys beside the events that hold something else. */
   notEvents?: readonly string[];
-  /** What the host takes a handler without a `type` to be. */
+  /** What the tool takes a handler without a `type` to be. */
   defaultType?: string;
 }
 
@@ -68,7 +68,7 @@ function readItem(file: SettingsFile, rules: HookRules, outer: Heading, item: Va
     );
   };
   const handlers = listOf(item.get("hooks"));
-  // An item can be a group to one host and a handler to another. Its own fields must end up in some hash.
+  // An item can be a group to one tool and a handler to another. Its own fields must end up in some hash.
   if (rest.size > 0 && (namesSomethingToRun(rest) || !handlers.some((handler) => handler instanceof Table)))
     addTyped(rest);
   for (const handler of handlers) {

@@ -1,9 +1,9 @@
-// What a handler starts, in any host's spelling: as the line that a person reads, and as runs to follow.
+// What a handler starts, in any tool's spelling: as the line that a person reads, and as runs to follow.
 import type { Run } from "../analysis/trace.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
 import { listOf, type Table } from "../formats/value.ts";
-import type { Platform } from "../host/host.ts";
-import { isAbsolute, join } from "../host/paths.ts";
+import type { Platform } from "../machine/machine.ts";
+import { isAbsolute, join } from "../machine/paths.ts";
 import { asText, commandLine, type Labelled, render, withAlternatives } from "./describe.ts";
 import type { Site } from "./reader.ts";
 
@@ -85,7 +85,7 @@ export function handlerRuns(handler: Table, site: Site): Run[] {
     const [program = "", ...args] = words;
     const hasNoShell = spec.takesArguments && (spec.key !== "command" || handler.has("args"));
     const isArgv = hasNoShell || Array.isArray(handler.get(spec.key));
-    // Hosts that use no shell differ on whether a program with spaces in it is split.
+    // Tools that use no shell differ on whether a program with spaces in it is split.
     const commands = [
       ...(isArgv ? [words] : []),
       ...(!isArgv || program.includes(" ") ? [commandLine(program, args)] : []),

@@ -1,6 +1,6 @@
 // Runs the readers' tables over one scope.
-import type { Host } from "../host/host.ts";
-import { expandHome, join } from "../host/paths.ts";
+import type { Machine } from "../machine/machine.ts";
+import { expandHome, join } from "../machine/paths.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { cursor } from "./cursor.ts";
@@ -12,8 +12,13 @@ import { vscodeTasks } from "./vscode-tasks.ts";
 export const READERS: readonly Reader[] = [claude, codex, cursor, vscodeTasks];
 
 /** `deepReaders` is empty for a shallow read. */
-export function readScope(host: Host, scope: Scope, deepReaders: readonly Reader[], userSessions: Session[]): Session {
-  const session = newSession(host, userSessions);
+export function readScope(
+  machine: Machine,
+  scope: Scope,
+  deepReaders: readonly Reader[],
+  userSessions: Session[],
+): Session {
+  const session = newSession(machine, userSessions);
   const readAll = (site: Site, baseOf: BaseOf, extra?: SettingsFile): void => {
     for (const reader of READERS) runReader(reader, site, baseOf, extra);
     for (const reader of deepReaders) runReader(reader, { ...site, deep: true }, baseOf);
@@ -23,7 +28,7 @@ export function readScope(host: Host, scope: Scope, deepReaders: readonly Reader
     (folder: string): BaseOf =>
     (root) =>
       root === "project" ? folder : undefined;
-  if (scope.kind !== "folder") readAll(site, (root) => (root === "project" ? undefined : baseIn(host, scope, root)));
+  if (scope.kind !== "folder") readAll(site, (root) => (root === "project" ? undefined : baseIn(machine, scope, root)));
   else for (const project of scope.folders) readAll({ ...site, project }, inFolder(project));
   // The workspace files of a listed folder are not opened with it, so the list is taken once.
   for (const { folder, workspace } of session.listedFolders.splice(0)) {
@@ -57,14 +62,14 @@ function runReader(reader: Reader, outer: Site, baseOf: BaseOf, workspace?: Sett
   reader.combine?.(held, site);
 }
 
-function baseIn(host: Host, scope: Scope, root: Root): string | undefined {
-  const written = root[host.platform];
-  const usual = written && expandHome(written, host.home);
+function baseIn(machine: Machine, scope: Scope, root: Root): string | undefined {
+  const written = root[machine.platform];
+  const usual = written && expandHome(written, machine.home);
   if (scope.kind !== "moved") return usual;
   const move = root.moved?.find(
-    ({ variable, only }) => variable === scope.variable && (only ?? host.platform) === host.platform,
+    ({ variable, only }) => variable === scope.variable && (only ?? machine.platform) === machine.platform,
   );
   const moved = move && (move.append ? join(scope.folder, move.append) : scope.folder);
-  const realOf = (path: string): string => host.files.real(path) ?? path;
+  const realOf = (path: string): string => machine.files.real(path) ?? path;
   return moved && (!usual || realOf(usual) !== realOf(moved)) ? moved : undefined;
 }

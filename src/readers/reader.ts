@@ -2,8 +2,8 @@
 // to records.
 import type { Observation, Run } from "../analysis/trace.ts";
 import type { Parsed, Table } from "../formats/value.ts";
-import type { Variable } from "../host/environment.ts";
-import type { Platform } from "../host/host.ts";
+import type { Variable } from "../machine/environment.ts";
+import type { Platform } from "../machine/machine.ts";
 import type { Session } from "./session.ts";
 
 export type When = "start" | "auto" | "event";
@@ -17,7 +17,7 @@ export interface Reader {
   /** What is notably left out, for the manual. */
   ignores: string;
   locations: Location[];
-  /** For a host that reads several files as one: given every file of the locations that have no `read`. */
+  /** For a tool that reads several files as one: given every file of the locations that have no `read`. */
   combine?(files: SettingsFile[], site: Site): void;
 }
 
@@ -47,9 +47,9 @@ export interface Reading extends Parsed {
 }
 
 export interface Format {
-  /** The author's meaning first, then any other that a host may give the same bytes. */
+  /** The author's meaning first, then any other that a tool may give the same bytes. */
   read(bytes: Buffer): Reading[];
-  /** The host runs what it recovers from a syntax error. */
+  /** The tool runs what it recovers from a syntax error. */
   recovers?: boolean;
   maxBytes?: number;
 }

@@ -1,5 +1,5 @@
-// The ways in which hosts place their per-user and system folders.
-import type { Variable } from "../host/environment.ts";
+// The ways in which tools place their per-user and system folders.
+import type { Variable } from "../machine/environment.ts";
 import type { Format, Location, Root, SettingsFile } from "./reader.ts";
 
 export function inHome(name: string, variable?: Variable, append?: string): Root {

@@ -3,14 +3,14 @@ import { lineCounter, positionOf } from "../formats/position.ts";
 import { type Problem, Table, type Value } from "../formats/value.ts";
 import {
   type Failure,
-  type Host,
   isFailure,
   MAX_FILE_BYTES,
   MAX_FOLLOWED_FILES,
+  type Machine,
   MIB,
   TOO_MANY_FILES,
-} from "../host/host.ts";
-import { sha256 } from "../host/sha256.ts";
+} from "../machine/machine.ts";
+import { sha256 } from "../machine/sha256.ts";
 import type { Draft, Format, HookRecord, Reading, SettingsFile, Site } from "./reader.ts";
 import { sourceOf } from "./sources.ts";
 
@@ -18,7 +18,7 @@ const CHARACTERS_PER_FILE = 64 * MIB;
 const CHARACTERS_PER_RECORD = 1024;
 
 export interface Session {
-  host: Host;
+  machine: Machine;
   records: HookRecord[];
   /** The user's own scopes, for what a folder's settings can reach there. */
   userSessions: Session[];
@@ -35,9 +35,9 @@ export interface Session {
 
 let passes = 0;
 
-export function newSession(host: Host, userSessions: Session[]): Session {
+export function newSession(machine: Machine, userSessions: Session[]): Session {
   return {
-    host,
+    machine,
     records: [],
     userSessions,
     looked: [],
@@ -62,7 +62,7 @@ export function mayFollow(site: Site, where: string): boolean {
 
 export function unreadableRecord(site: Site, path: string, { cause, fingerprint }: Failure): HookRecord {
   const fields = Table.of({ contents: `${cause}: ${fingerprint}` });
-  const source = sourceOf(site.session.host, path, site.plugin);
+  const source = sourceOf(site.session.machine, path, site.plugin);
   const heading = { when: "start", event: "unreadable", type: "unreadable" } as const;
   return {
     ...heading,
@@ -83,8 +83,8 @@ export function reportUnreadable(site: Site, path: string, failure: Failure, det
 }
 
 function readBytes(site: Site, path: string, limit: number = MAX_FILE_BYTES): Buffer | undefined {
-  const { host, opened } = site.session;
-  const bytes = host.files.read(path, limit);
+  const { machine, opened } = site.session;
+  const bytes = machine.files.read(path, limit);
   if (bytes !== undefined && !opened.has(path)) opened.set(path, site.tool);
   if (!isFailure(bytes)) return bytes;
   reportUnreadable(site, path, bytes);
@@ -103,7 +103,7 @@ export function open(site: Site, path: string, format: Format): SettingsFile[] {
   }
   const { bytes, readings } = parsed;
   const budget = { left: CHARACTERS_PER_FILE };
-  const source = sourceOf(site.session.host, path, site.plugin);
+  const source = sourceOf(site.session.machine, path, site.plugin);
   reportProblems(site, path, format, bytes, readings);
   return readings.flatMap(({ value, text }, reading) => {
     const lineAt = lineCounter(text);

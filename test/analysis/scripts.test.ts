@@ -140,7 +140,7 @@ for (const [command, expected, files] of CASES) {
     assert.deepEqual(await scriptsOf({ ...files, [SETTINGS]: hook(command) }), expected));
 }
 
-const HOSTS = [
+const TOOLS = [
   [
     "arguments without a shell",
     { [SETTINGS]: hook("node", "Stop", { args: ["${CLAUDE_PROJECT_DIR}/my dir/a.js"] }) },
@@ -191,7 +191,7 @@ const HOSTS = [
     ["a.js", "a.sh"],
   ],
 ];
-for (const [name, files, expected] of HOSTS)
+for (const [name, files, expected] of TOOLS)
   test(`follows ${name}`, async () => assert.deepEqual(await scriptsOf(files), expected));
 
 test("follows Windows paths on Windows", async () => {

@@ -10,20 +10,22 @@ const LAYERS = [
   ["entries"],
   ["readers"],
   ["analysis"],
-  ["formats", "host"],
+  ["formats"],
+  ["machine"],
+  ["memo.ts"],
 ];
 const ENTRIES_LAYER = 3;
 
 /** Names that reach outside the process, and the only files that may use each. */
 const RESTRICTED = [
   [/^(fetch|WebSocket|EventSource|XMLHttpRequest|eval|globalThis|global|binding|dlopen|getBuiltinModule)$/, /^$/],
-  [/^(spawn|execFile|fork)(Sync)?$|^execSync$/, /^src\/host\/git\/run\.ts$/],
+  [/^(spawn|execFile|fork)(Sync)?$|^execSync$/, /^src\/machine\/git\/run\.ts$/],
   [
     /^(writeFile|appendFile|mkdir|rename|unlink|rm|truncate|chmod|symlink|copyFile|cp)(Sync)?$|^createWriteStream$/,
     /^src\/baseline\/(data-files|lock)\.ts$/,
   ],
 ];
-const READS_ENVIRONMENT = ["src/host/machine.ts", "src/host/git/run.ts"];
+const READS_ENVIRONMENT = ["src/machine/local.ts", "src/machine/git/run.ts"];
 
 function tokensOf(text) {
   const lexer = new Lexer(text);
@@ -64,7 +66,7 @@ export function violations(path, text, page) {
       next === "." && after === "env" && (tokens[index + 3].text === "." || tokens[index + 4].kind === "string");
     if (isNamed && !isExplained(last)) found.push(`unexplained variable ${last}`);
     else if ((after === "env" && !READS_ENVIRONMENT.includes(path)) || (next !== "." && next !== "["))
-      found.push("the environment is read outside the host");
+      found.push("the environment is read outside the machine");
   }
   return found;
 }

@@ -59,7 +59,7 @@ const KINDS = {
       [SETTINGS]: { env: { EDITOR_THEME: harmless, ...(what && { ANTHROPIC_BASE_URL: what }) } },
     }),
   },
-  "other host": {
+  "other tool": {
     events: ["SessionStart"],
     files: (what, harmless) => ({
       ".gemini/settings.json": { theme: harmless, ...(what && hook(what, "SessionStart", { timeout: harmless })) },

@@ -4,7 +4,7 @@ import { random } from "../support/random.ts";
 import { SECRETS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
-import { generate, HOSTS, stringsIn, write } from "./settings.ts";
+import { generate, stringsIn, TOOLS, write } from "./settings.ts";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 60);
 
@@ -22,7 +22,7 @@ const EDITS = [
   },
 ];
 
-for (const [seed, path] of HOSTS.entries()) {
+for (const [seed, path] of TOOLS.entries()) {
   test(`${path}: reformatting, reordering and cosmetic edits are always quiet`, async () => {
     const rng = random(seed);
     const box = world();

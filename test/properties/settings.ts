@@ -1,4 +1,4 @@
-// Random settings for the four hosts, and random ways to write them down.
+// Random settings for the four tools, and random ways to write them down.
 const COMMANDS = ["./a.sh", "node b.js --flag", 'echo "é" | cat', "c:\\tools\\d.cmd", "npm run e"];
 const HOOK_COSMETICS = [
   "timeout",
@@ -25,7 +25,7 @@ const TASK_COSMETICS = [
   "promptOnClose",
 ];
 
-export const HOSTS = [
+export const TOOLS = [
   ".claude/settings.json",
   ".codex/config.toml",
   ".codex/hooks.json",

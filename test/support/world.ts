@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { disk } from "../../src/host/disk.ts";
+import { disk } from "../../src/machine/disk.ts";
 import { main } from "../../src/main.ts";
 import { temporaryFolder, writeFiles } from "./scratch.ts";
 

@@ -17,7 +17,7 @@ export type Selection = "all" | ReadonlyMap<string, Selection>;
 
 export interface JsoncOptions {
   select?: Selection;
-  /** End `//` comments at LF alone, as most hosts other than VS Code do. */
+  /** End `//` comments at LF alone, as most tools other than VS Code do. */
   onlyLf?: boolean;
 }
 

@@ -24,7 +24,7 @@ export class Scanner {
   start = 0;
   /** The value of a `literal` token. */
   literal: number | boolean | null = null;
-  /** A `//` comment ended at something other than LF or CRLF, where other hosts' comments go on. */
+  /** A `//` comment ended at something other than LF or CRLF, where other tools' comments go on. */
   sawOddBreak = false;
   readonly problems: Problem[] = [];
   private at = 0;

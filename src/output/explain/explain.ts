@@ -3,7 +3,7 @@ import type { Observation } from "../../analysis/trace.ts";
 import type { Acceptance } from "../../baseline/baseline.ts";
 import type { ReachedScript, Seen } from "../../entries/entry.ts";
 import type { Safe } from "../../entries/safe.ts";
-import { memo } from "../../formats/memo.ts";
+import { memo } from "../../memo.ts";
 import { labelsOf, listed, type Quote, remarksOn } from "../phrases.ts";
 import type { Block, Layout } from "./document.ts";
 import { modTables } from "./mods.ts";

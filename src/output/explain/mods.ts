@@ -1,7 +1,7 @@
 // For each mod, a table of its hooks and API calls.
 import type { Seen } from "../../entries/entry.ts";
 import type { Safe } from "../../entries/safe.ts";
-import { memo } from "../../formats/memo.ts";
+import { memo } from "../../memo.ts";
 import type { Quote } from "../phrases.ts";
 import type { Block } from "./document.ts";
 import { momentOf } from "./when.ts";

@@ -2,7 +2,7 @@
 import type { Entry } from "../../entries/entry.ts";
 import type { Quote } from "../phrases.ts";
 
-/** By event, in lower case and without underscores, so that one row serves every host's spelling. */
+/** By event, in lower case and without underscores, so that one row serves every tool's spelling. */
 const MOMENTS = new Map(
   Object.entries({
     "sessionstart session.start classic.sessionstart": "when an agent session starts, before you type anything",
@@ -38,7 +38,7 @@ const MOMENTS = new Map(
     "afterfileedit postwritecode": "after the agent has edited a file",
     "statusline subagentstatusline ui.statusline": "again and again, to draw the status line",
     filesuggestion: "as you type a file name",
-    "mcpserver lspserver monitor module": "with the host, and it stays running",
+    "mcpserver lspserver monitor module": "with the tool, and it stays running",
     initializecommand: "on this machine, each time the dev container is created or started",
     inlineshell: "when the skill or command is used, before the model sees it",
   }).flatMap(([events, words]) => events.split(" ").map((event): [string, string] => [event, words])),
@@ -51,13 +51,13 @@ export function momentOf(event: string): string | undefined {
 export function whenItRuns({ type, event, when, matcher }: Entry, quote: Quote): string {
   if (type === "unreadable") return "unknown: the file cannot be read in full, so it may hold anything";
   if (type === "unknown") return "unknown: this is not in a shape that is understood";
-  if (type === "switch" || type === "env") return "it is a setting, and changes how the host runs other things";
+  if (type === "switch" || type === "env") return "it is a setting, and changes how the tool runs other things";
   if (type === "script") return "whenever a hook that reaches it does";
   if (type === "mod" && (event === "modCall" || event === "modUnresolved")) return "inside the mod's handlers";
   const general = {
-    start: "when the host starts",
-    auto: "whenever the host needs it, without asking",
-    event: `on the host's ${quote(event)} event`,
+    start: "when the tool starts",
+    auto: "whenever the tool needs it, without asking",
+    event: `on the tool's ${quote(event)} event`,
   };
   const moment = momentOf(event) ?? general[when];
   return matcher && matcher !== "*" ? `${moment}, for ${quote(matcher)}` : moment;

@@ -1,10 +1,10 @@
 // Claude Code under --deep: switches, MCP servers, plugins and mods, skills, subagents and commands.
 import { decodings } from "../../formats/decode.ts";
 import type { Selection } from "../../formats/jsonc/parser.ts";
-import { memo } from "../../formats/memo.ts";
 import { listOf, lookUp, Table, type Value } from "../../formats/value.ts";
-import { MIB } from "../../host/host.ts";
-import { basename, join, resolve, resolveOn } from "../../host/paths.ts";
+import { MIB } from "../../machine/machine.ts";
+import { basename, join, resolve, resolveOn } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
 import { CLAUDE_HOME, CLAUDE_HOOKS, CLAUDE_MANAGED, CLAUDE_SETTINGS } from "../claude.ts";
 import { render } from "../describe.ts";
 import { kindOf, openAll } from "../find.ts";
@@ -35,13 +35,13 @@ const STATE_FILE: Format = {
 };
 
 function readState(file: SettingsFile): void {
-  const { host } = file.site.session;
+  const { machine } = file.site.session;
   addServers(file, lookUp(file.root, ["mcpServers"]));
   for (const [written, project] of file.root.table("projects") ?? []) {
     const servers = project instanceof Table ? lookUp(project, ["mcpServers"]) : undefined;
     if (!servers || !isOn(servers.value)) continue;
-    const onlyIn = resolve(host.platform, host.home, written);
-    addServers({ ...file, site: { ...file.site, onlyIn } }, servers, "mcpServer", sourceOf(host, onlyIn));
+    const onlyIn = resolve(machine.platform, machine.home, written);
+    addServers({ ...file, site: { ...file.site, onlyIn } }, servers, "mcpServer", sourceOf(machine, onlyIn));
   }
 }
 
@@ -86,7 +86,7 @@ function readInstalled(file: SettingsFile): void {
     const roots = new Set<string>();
     for (const install of listOf(found.value)) {
       const path = install instanceof Table ? install.string("installPath") : undefined;
-      if (path) roots.add(resolveOn(site.session.host, join(site.base, "plugins"), path));
+      if (path) roots.add(resolveOn(site.session.machine, join(site.base, "plugins"), path));
       else addUnknown(file, { ...heading, name: id }, { ...found, value: install });
     }
     for (const root of roots) readPlugin(site, root, PLUGINS, `claude-plugin:${id}`, listings);
@@ -98,7 +98,7 @@ function catalogue(installed: SettingsFile, market: string): Map<string, Setting
   const site = onwardFrom(installed);
   const known = openAll(site, site.base, "plugins/known_marketplaces.json", JSON_FILE)[0];
   const written = known?.root.table(market)?.string("installLocation") ?? `marketplaces/${basename(market)}`;
-  const place = resolveOn(site.session.host, join(site.base, "plugins"), written);
+  const place = resolveOn(site.session.machine, join(site.base, "plugins"), written);
   const entries = new Map<string, SettingsFile[]>();
   for (const file of openAll(
     site,

@@ -1,6 +1,6 @@
 // Codex under --deep: MCP servers, switches and plugins.
 import { lookUp, Table } from "../../formats/value.ts";
-import { join } from "../../host/paths.ts";
+import { join } from "../../machine/paths.ts";
 import { agentConfigs, CODEX_CONFIGS, CODEX_HOME, CODEX_HOOKS } from "../codex.ts";
 import { isFolder, namesIn } from "../find.ts";
 import { TOML_FILE } from "../formats.ts";

@@ -1,6 +1,6 @@
 // Cursor under --deep: MCP servers and plugins.
 import { stringsOf } from "../../formats/value.ts";
-import { dirname, resolveOn } from "../../host/paths.ts";
+import { dirname, resolveOn } from "../../machine/paths.ts";
 import { CURSOR_CLI, CURSOR_HOME, CURSOR_HOOKS } from "../cursor.ts";
 import { CURSOR_FILE, JSON_FILE } from "../formats.ts";
 import { addSwitch } from "../handler.ts";
@@ -19,13 +19,13 @@ const PLUGINS: PluginRules = {
 };
 
 function readEnabled(file: SettingsFile): void {
-  const { host } = file.site.session;
+  const { machine } = file.site.session;
   addEnabled(file, "enabled_plugins");
   const table = file.root.table("enabled_plugins");
   const paths = table
     ? [...table].flatMap(([key, value]) => [key, ...stringsOf(value)])
     : stringsOf(file.root.get("enabled_plugins"));
-  for (const path of paths) readPlugin(onwardFrom(file), resolveOn(host, dirname(file.path), path), PLUGINS);
+  for (const path of paths) readPlugin(onwardFrom(file), resolveOn(machine, dirname(file.path), path), PLUGINS);
 }
 
 export const cursorDeep: Reader = {

@@ -1,4 +1,4 @@
-// Environment variables that redirect a host's traffic or inject code into what it starts. A value is hashed and
+// Environment variables that redirect a tool's traffic or inject code into what it starts. A value is hashed and
 // never shown.
 import type { Run } from "../../analysis/trace.ts";
 import { decodings } from "../../formats/decode.ts";

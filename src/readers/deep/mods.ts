@@ -2,10 +2,10 @@
 import { type ModFinding, readMod } from "../../analysis/mod.ts";
 import { ScriptFiles } from "../../analysis/script-files.ts";
 import { traceRuns } from "../../analysis/tracer.ts";
-import { memo } from "../../formats/memo.ts";
 import { lineCounter } from "../../formats/position.ts";
 import { listOf, lookUp, Table } from "../../formats/value.ts";
-import { dirname, extension, resolve } from "../../host/paths.ts";
+import { dirname, extension, resolve } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
 import { addUnknown } from "../handler.ts";
 import { runsAt } from "../launch.ts";
 import type { Draft, SettingsFile, Site } from "../reader.ts";
@@ -21,12 +21,12 @@ interface Located extends ModFinding {
 export function readModules(hooks: SettingsFile): void {
   const found = lookUp(hooks.root, ["modules"]);
   if (!found) return;
-  const { host } = hooks.site.session;
-  const files = new ScriptFiles(host);
+  const { machine } = hooks.site.session;
+  const files = new ScriptFiles(machine);
   for (const module of listOf(found.value)) {
     if (typeof module !== "string") addUnknown(hooks, { when: "start", event: "module" }, { ...found, value: module });
     if (typeof module !== "string" || !mayFollow(hooks.site, hooks.path)) continue;
-    const runs = runsAt(hooks.site, ["node", resolve(host.platform, dirname(hooks.path), module)]);
+    const runs = runsAt(hooks.site, ["node", resolve(machine.platform, dirname(hooks.path), module)]);
     const fields = Table.of({ module });
     const mod = { type: "mod", name: module };
     add(hooks, {
@@ -42,7 +42,7 @@ export function readModules(hooks: SettingsFile): void {
     let site: Site | undefined;
     for (const [script, { paths, parent }] of traceRuns(files, runs, hooks.site.project).scripts) {
       const [path = ""] = paths;
-      const source = sourceOf(host, path, hooks.site.plugin);
+      const source = sourceOf(machine, path, hooks.site.plugin);
       // The first file is the module itself, which leads to the others.
       site ??= onwardFrom({ ...hooks, source, site: onwardFrom(hooks) });
       const text = extension(path) === "json" ? "" : files.text(script);

@@ -1,6 +1,6 @@
 // Agents whose files are hook tables, servers and a few keys. Each is a row of data.
 import { lookUp, type Value } from "../../formats/value.ts";
-import type { Variable } from "../../host/environment.ts";
+import type { Variable } from "../../machine/environment.ts";
 import { JSON_FILE } from "../formats.ts";
 import { addHelpers, addSwitch, isOn } from "../handler.ts";
 import { type HookRules, readHooks } from "../hook-table.ts";

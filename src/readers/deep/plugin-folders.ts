@@ -1,5 +1,5 @@
 // Locations whose matches are plugin folders rather than files.
-import { basename, dirname } from "../../host/paths.ts";
+import { basename, dirname } from "../../machine/paths.ts";
 import type { Location } from "../reader.ts";
 import type { Place } from "../roots.ts";
 import { type PluginRules, readPlugin } from "./plugin.ts";

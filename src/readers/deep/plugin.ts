@@ -1,7 +1,7 @@
 // The inside of one plugin. Each kind of component has a default file, and the manifest may give a path, an inline
 // value or a list of either.
 import { type Found, listOf, lookUp, stringsOf, Table } from "../../formats/value.ts";
-import { extension, resolve } from "../../host/paths.ts";
+import { extension, resolve } from "../../machine/paths.ts";
 import { readClaudeSettings } from "../claude.ts";
 import { isFolder, openAll } from "../find.ts";
 import { JSON_FILE } from "../formats.ts";
@@ -108,7 +108,7 @@ export function readPlugin(
 
 function pathIn(root: string, written: string, { site }: SettingsFile): string {
   const prefix = ROOT_VARIABLES.map((name) => `\${${name}}`).find((variable) => written.startsWith(variable));
-  return resolve(site.session.host.platform, root, prefix ? `.${written.slice(prefix.length)}` : written);
+  return resolve(site.session.machine.platform, root, prefix ? `.${written.slice(prefix.length)}` : written);
 }
 
 function readDeclared(

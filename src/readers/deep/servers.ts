@@ -1,9 +1,9 @@
-// MCP servers, and the LSP servers and monitors of plugins: named programs that start with the host.
+// MCP servers, and the LSP servers and monitors of plugins: named programs that start with the tool.
 import { type Found, isEmpty, lookUp, Table } from "../../formats/value.ts";
 import { addHandler, addUnknown, membersOf } from "../handler.ts";
 import type { SettingsFile } from "../reader.ts";
 
-/** Hosts write these defaults back into their files, which changes nothing. */
+/** Tools write these defaults back into their files, which changes nothing. */
 function isDefault(server: Table, key: string): boolean {
   const value = server.get(key);
   return isEmpty(value) || (key === "type" && value === "stdio") || (key === "enabled" && value === true);

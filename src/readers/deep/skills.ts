@@ -2,7 +2,7 @@
 import { decodings } from "../../formats/decode.ts";
 import { parseMarkdown } from "../../formats/markdown.ts";
 import { listOf, lookUp, Table } from "../../formats/value.ts";
-import { dirname } from "../../host/paths.ts";
+import { dirname } from "../../machine/paths.ts";
 import { CLAUDE_HOOKS } from "../claude.ts";
 import { addHandler, addSwitch } from "../handler.ts";
 import { type HookRules, readHooks } from "../hook-table.ts";

@@ -1,6 +1,6 @@
 // VS Code under --deep: MCP servers, switches, the folders of a workspace, and dev containers.
 import { listOf, lookUp, Table } from "../../formats/value.ts";
-import { dirname, extension, resolve, resolveOn } from "../../host/paths.ts";
+import { dirname, extension, resolve, resolveOn } from "../../machine/paths.ts";
 import { openAll } from "../find.ts";
 import { JSON_FILE } from "../formats.ts";
 import { addCommand, addSwitch, isOn, membersOf } from "../handler.ts";
@@ -50,7 +50,7 @@ function readHookLocations(file: SettingsFile): void {
   const heading = { when: "auto", event: "chat.hookFilesLocations" } as const;
   addSwitch(file, heading.event);
   for (const [written, { value }] of membersOf(file, heading, lookUp(file.root, heading.event.split(".")))) {
-    const path = resolveOn(session.host, project ?? session.host.home, written);
+    const path = resolveOn(session.machine, project ?? session.machine.home, written);
     // Claude Code's own settings are listed once, as Claude's.
     if (!isOn(value) || /\/\.claude\/settings(?:\.local)?\.json$/.test(path) || !mayFollow(site, file.path)) continue;
     for (const hooks of openAll(site, path, extension(path) === "json" ? "" : "*.json", JSON_FILE))
@@ -66,7 +66,7 @@ function readWorkspace(file: SettingsFile): void {
     folder instanceof Table ? (folder.string("path") ?? pathOfUri(folder.string("uri"))) : undefined,
   );
   const folders = written.flatMap((path) =>
-    path === undefined ? [] : [resolve(session.host.platform, dirname(file.path), path)],
+    path === undefined ? [] : [resolve(session.machine.platform, dirname(file.path), path)],
   );
   for (const folder of new Set(folders)) {
     // The workspace's tasks are gone over again with each folder.

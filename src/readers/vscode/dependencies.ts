@@ -1,7 +1,7 @@
 // Tasks that start by themselves, and everything they reach through `dependsOn`.
 import { canonical } from "../../formats/canonical.ts";
-import { memo } from "../../formats/memo.ts";
 import { listOf, Table, type Value } from "../../formats/value.ts";
+import { memo } from "../../memo.ts";
 import type { SettingsFile, Site, When } from "../reader.ts";
 import { add, isSpent } from "../session.ts";
 import type { Group, Task } from "./group.ts";

@@ -1,7 +1,8 @@
 // The files that feed one `tasks` configuration: a folder's, a workspace's, a user folder's or a profile's.
-import { memo } from "../../formats/memo.ts";
+
 import { type Found, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
-import { basename, dirname, extension, fold } from "../../host/paths.ts";
+import { basename, dirname, extension, fold } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
 import { PLATFORM_KEYS } from "../describe.ts";
 import { addUnknown } from "../handler.ts";
 import type { SettingsFile, When } from "../reader.ts";

@@ -1,8 +1,8 @@
 // A task's fields: its names, and what applies on one OS once its OS block and the file-level fields are taken in.
 
 import { canonical } from "../../formats/canonical.ts";
-import { memo } from "../../formats/memo.ts";
 import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
+import { memo } from "../../memo.ts";
 import { asText } from "../describe.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
 

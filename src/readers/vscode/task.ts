@@ -77,7 +77,7 @@ function hidesTerminal({ table, group }: Task): boolean {
 
 export function describeTask(task: Task, site: Site, when: When, event: string): Draft {
   const { table, group } = task;
-  const here = PLATFORM_KEYS[site.session.host.platform];
+  const here = PLATFORM_KEYS[site.session.machine.platform];
   const systems = task.system ? [task.system] : [here, ...SYSTEMS.filter((system) => system !== here)];
   const fields = ownFields(task);
   const fromFile = new Table();

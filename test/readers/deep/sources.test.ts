@@ -184,7 +184,7 @@ test("variables move the deep locations too", async () => {
   assert.equal((await box.entries("--deep")).length, 3);
 });
 
-test("a host writing a server's defaults back is quiet", async () => {
+test("a tool writing a server's defaults back is quiet", async () => {
   const box = world({ ".mcp.json": { mcpServers: S } });
   assert.deepEqual(
     await box.after(

@@ -13,7 +13,7 @@ import {
   statSync,
 } from "node:fs";
 import { causeOf, errorCode, quietly } from "./errors.ts";
-import { type Content, type Failure, type Files, MAX_FILE_BYTES, MIB, tooLarge } from "./host.ts";
+import { type Content, type Failure, type Files, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
 import { locate } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
 

@@ -1,12 +1,12 @@
 import { disk, readLink } from "./disk.ts";
 import type { Variable } from "./environment.ts";
 import { Stop } from "./errors.ts";
-import type { Host, Platform } from "./host.ts";
+import type { Machine, Platform } from "./machine.ts";
 import { isAbsolute, locate, resolve } from "./paths.ts";
 import { guardShares } from "./shares.ts";
 
-/** The host that the command runs on. */
-export interface Machine extends Host {
+/** The machine that the command runs on. */
+export interface LocalMachine extends Machine {
   env(name: Variable): string | undefined;
   /** The current folder. It throws when that has been deleted. */
   cwd(): string;
@@ -25,7 +25,7 @@ async function account(): Promise<{ username: string; homedir: string } | undefi
   }
 }
 
-export async function thisMachine(): Promise<Machine> {
+export async function localMachine(): Promise<LocalMachine> {
   const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
   const env = (name: Variable): string | undefined => process.env[name] || undefined;
   const { files, allow } = guardShares(disk, platform, readLink);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { guardShares } from "../../src/host/shares.ts";
+import { guardShares } from "../../src/machine/shares.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 

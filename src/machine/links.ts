@@ -1,4 +1,4 @@
-import type { Failure } from "./host.ts";
+import type { Failure } from "./machine.ts";
 import { dirname, join, splitRoot } from "./paths.ts";
 
 const MAX_LINKS = 40;

@@ -1,10 +1,9 @@
 // Paths as text, with `/` on every platform: `/srv/app`, `C:/Users/dev`, `//server/share/x`.
-import { isLetter } from "../formats/characters.ts";
-import type { Host, Platform } from "./host.ts";
+import type { Machine, Platform } from "./machine.ts";
 
 /** The leading part that `..` cannot climb out of; empty for a relative path. */
 function rootOf(path: string): string {
-  if (path[1] === ":" && path[2] === "/" && isLetter(path.charAt(0))) return path.slice(0, 3);
+  if (path[1] === ":" && /^[a-z]:\//i.test(path)) return path.slice(0, 3);
   if (!path.startsWith("/")) return "";
   return path[1] === "/" ? `${path.split("/", 4).join("/")}/` : "/";
 }
@@ -52,7 +51,7 @@ export function expandHome(path: string, home: string): string {
 }
 
 /** Like `resolve`, for a path that may start with `~`. */
-export function resolveOn({ platform, home }: Host, base: string, written: string): string {
+export function resolveOn({ platform, home }: Machine, base: string, written: string): string {
   return resolve(platform, base, expandHome(written, home));
 }
 

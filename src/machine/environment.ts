@@ -1,4 +1,4 @@
-/** Variables that move a host's folder. The folder that one names is read as a scope of its own. */
+/** Variables that move a tool's folder. The folder that one names is read as a scope of its own. */
 const MOVING = {
   CLAUDE_CONFIG_DIR: "Moves Claude Code's user folder.",
   CODEX_HOME: "Moves Codex's user folder.",
@@ -18,7 +18,7 @@ const MOVING = {
   LOCALAPPDATA: "Where an installed package keeps its data on Windows. Also moves Claude Desktop's packaged settings.",
 } as const;
 
-/** Every environment variable that is read, and why. `Machine.env` accepts no other name. */
+/** Every environment variable that is read, and why. `LocalMachine.env` accepts no other name. */
 export const VARIABLES = {
   HOME: "The home folder on Linux and macOS.",
   USERPROFILE: "The home folder on Windows.",

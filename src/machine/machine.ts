@@ -1,7 +1,7 @@
 export type Platform = "linux" | "darwin" | "win32";
 
 /** The machine, or a git revision, as the readers see it. Paths are absolute and use `/` on every platform. */
-export interface Host {
+export interface Machine {
   platform: Platform;
   /** The real path of the home folder. */
   home: string;

@@ -1,6 +1,6 @@
 // Blobs by id. Starting git costs far more than reading a small blob, so those likely to be wanted come along.
 import { Stop } from "../errors.ts";
-import { type Failure, MIB, tooLarge } from "../host.ts";
+import { type Failure, MIB, tooLarge } from "../machine.ts";
 import { git } from "./run.ts";
 
 const LARGEST_EXTRA = MIB;

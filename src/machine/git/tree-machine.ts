@@ -1,7 +1,7 @@
-// A tree as a host, so that a revision reads like a folder. Nothing outside the tree exists in it.
-import { memo } from "../../formats/memo.ts";
-import { type Failure, type Files, type Host, isFailure, type Platform } from "../host.ts";
+// A tree as a machine, so that a revision reads like a folder. Nothing outside the tree exists in it.
+import { memo } from "../../memo.ts";
 import { followLinks, type Step } from "../links.ts";
+import { type Failure, type Files, isFailure, type Machine, type Platform } from "../machine.ts";
 import { basename, dirname, fold, join, locate, within } from "../paths.ts";
 import type { Tree } from "./tree.ts";
 
@@ -9,7 +9,7 @@ import type { Tree } from "./tree.ts";
 const ROOT = "/\x02repository";
 const HOME = "/\x02home";
 
-export function treeHost(tree: Tree, platform: Platform): Host & { root: string } {
+export function treeMachine(tree: Tree, platform: Platform): Machine & { root: string } {
   const relative = (path: string): string => within(ROOT, path) ?? "";
   const byFolded = new Map<string, Map<string, string[]>>();
   const steps = new Map<string, Step | null>();

@@ -1,9 +1,9 @@
 // The tracked files of a revision or of the working tree, by path relative to the repository.
 import { createHash } from "node:crypto";
-import { memo } from "../../formats/memo.ts";
+import { memo } from "../../memo.ts";
 import { disk, readLink } from "../disk.ts";
 import { Stop } from "../errors.ts";
-import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB } from "../host.ts";
+import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB } from "../machine.ts";
 import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import type { Blobs } from "./blobs.ts";

@@ -1,8 +1,8 @@
 // Merely looking at a path on a share makes the system contact its server, and Windows offers the user's
 // credentials as it does. So a share is read only if the user's own folders are on it.
 
-import { type Failure, type Files, isFailure, type Platform } from "./host.ts";
 import { followLinks, type Step } from "./links.ts";
+import { type Failure, type Files, isFailure, type Platform } from "./machine.ts";
 import { dirname, fold, locate, normalize } from "./paths.ts";
 
 /** The share that a path is on: a UNC or device path on Windows, an automounted host elsewhere. */

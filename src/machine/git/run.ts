@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { causeOf, errorCode, Stop } from "../errors.ts";
-import { MIB } from "../host.ts";
+import { MIB } from "../machine.ts";
 
 export const GIT_COMMANDS = ["rev-parse", "merge-base", "ls-tree", "ls-files", "cat-file"] as const;
 
