@@ -1,7 +1,9 @@
 // Arguments in, exit code out.
-import { parseArguments, suggestion, takesValue } from "./commands/arguments.ts";
+import { dataDirectory } from "./baseline/location.ts";
+import { argumentsOf, wordsOf } from "./commands/arguments.ts";
 import { COMMANDS, type Command, type Context, type Launch } from "./commands/command.ts";
-import { warn } from "./commands/steps.ts";
+import { suggestion } from "./commands/suggestion.ts";
+import { warn } from "./commands/warnings.ts";
 import { Stop } from "./machine/errors.ts";
 import { type LocalMachine, localMachine } from "./machine/local.ts";
 import { type Terminal, thisTerminal } from "./machine/terminal.ts";
@@ -10,24 +12,26 @@ export async function main(
   argv: readonly string[],
   launch: Launch,
   terminal: Terminal = thisTerminal(),
-  machine?: LocalMachine,
+  given?: LocalMachine,
 ): Promise<number> {
   let running: { command: Command; context: Context } | undefined;
   try {
-    // Flags may come before the command, so its name is the first word that is neither a flag nor a flag's value.
-    const at = argv.findIndex((word, index) => !word.startsWith("-") && !takesValue(argv[index - 1] ?? ""));
-    const words = argv.filter((_word, index) => index !== at);
-    const name = argv[at];
-    const wantsHelp = name === "help" || words.includes("--help") || words.includes("-h");
-    if (words.includes("--version") && (name === undefined || words.length === 1)) {
+    // Flags may come before the command, so its name is the first operand.
+    const all = wordsOf(argv);
+    const [name, topic] = all.flatMap((word) => ("operand" in word ? [word.operand] : []));
+    const flags = all.flatMap((word) => ("flag" in word ? [word.flag] : []));
+    const at = all.findIndex((word) => "operand" in word);
+    const words = all.filter((_word, index) => index !== at);
+    const wantsHelp = name === "help" || flags.includes("--help");
+    if (flags.includes("--version") && (name === undefined || words.length === 1)) {
       terminal.out.write(`${launch.version}\n`);
       return 0;
     }
-    const chosen = name === "help" ? words.find((word) => !word.startsWith("-")) : name;
+    const chosen = name === "help" ? topic : name;
     if (chosen === undefined) {
       if (!wantsHelp && words.length > 0)
         throw new Stop(
-          `no command was given${suggestion(words[0] ?? "", ["--help", "--version"]) || "; --help lists them"}`,
+          `no command was given${suggestion(flags[0] ?? "", ["--help", "--version"]) || "; --help lists them"}`,
         );
       (wantsHelp ? terminal.out : terminal.err).write(await (await import("./commands/help.ts")).generalHelp());
       return wantsHelp ? 0 : 2;
@@ -38,12 +42,14 @@ export async function main(
         `unknown command ${chosen}${suggestion(chosen, [...COMMANDS.keys(), "help"]) || "; --help lists them"}`,
       );
     const { command } = await load();
-    const args = parseArguments(command, words);
+    const args = argumentsOf(command, words);
     if (name === "help" || args.flags.has("--help")) {
       terminal.out.write((await import("./commands/help.ts")).commandHelp(command));
       return 0;
     }
-    running = { command, context: { ...launch, ...terminal, args, machine: machine ?? (await localMachine()) } };
+    const machine = given ?? (await localMachine());
+    const data = (): string => dataDirectory(machine, args.flags.get("--data-dir"), launch.clone);
+    running = { command, context: { ...launch, ...terminal, args, machine, dataDirectory: data } };
     if (args.error) throw new Stop(args.error);
     return await command.run(running.context);
   } catch (error) {

@@ -4,8 +4,9 @@ import { OPENERS, type ParsedShell } from "../formats/shell/parser.ts";
 import { type Command, literalText, type Word } from "../formats/shell/syntax.ts";
 import { combine, distinct, expandArguments, expandWord, MAX_CHOICES } from "./expand.ts";
 import { invoke } from "./invoke.ts";
+import { kindOf } from "./loading.ts";
 import { contentsOf, isConcrete, matching, pathOf } from "./paths.ts";
-import { childOf, nested, type Shell, SOME_TEXT, spend, type Text, TOO_COMPLEX } from "./state.ts";
+import { argumentsOf, childOf, nested, type Shell, SOME_TEXT, spend, type Text, TOO_COMPLEX } from "./state.ts";
 
 const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "set"]);
 const FOLDER_CHANGERS = new Set(["cd", "pushd", "chdir", "set-location"]);
@@ -73,7 +74,7 @@ function evaluateCommand(command: Command, shell: Shell, piped: Text[], mayBeSki
   if (first >= words.length) return declares ? [] : input;
   if (FOLDER_CHANGERS.has(keyword)) changeFolder(argvs, shell, mayBeSkipped || keyword === "pushd");
   else if (keyword === "shift")
-    shell.args = mayBeSkipped ? shell.args : shell.args.slice(Number(argvs[0]?.[1]?.text ?? 1));
+    shell.args = mayBeSkipped ? shell.args : argumentsOf(shell).slice(Number(argvs[0]?.[1]?.text ?? 1));
   else if (keyword !== "popd") {
     return combine(shell, shell.cwds, argvs, (cwd, argv) => invoke({ shell, cwd, argv, input })).flat();
   }
@@ -124,7 +125,7 @@ function assignLoop([, name, , ...items]: Word[], shell: Shell): void {
     const files = paths.filter(isConcrete).flatMap((path) => matching(shell, path));
     return files.length > 0 ? files.map((text) => ({ text })) : [value];
   });
-  if (values.length > MAX_CHOICES) shell.script?.notes.add("a loop over too many values is not followed in full");
+  if (values.length > MAX_CHOICES) shell.visit.script?.notes.add("a loop over too many values is not followed in full");
   store(literalText(name) ?? "", values.length > 0 ? values : [SOME_TEXT], shell, false);
 }
 
@@ -135,7 +136,6 @@ function changeFolder(argvs: Text[][], shell: Shell, mayBeUndone: boolean): void
   });
   const known = targets.filter((target) => target !== undefined);
   // A `cd` that fails leaves the folder as it was.
-  const stays =
-    mayBeUndone || !targets.every((to) => to && (!isConcrete(to) || shell.walk.files.kind(to) === "folder"));
+  const stays = mayBeUndone || !targets.every((to) => to && (!isConcrete(to) || kindOf(shell.walk, to) === "folder"));
   shell.cwds = [...new Set([...known, ...(stays ? shell.cwds : [])])].slice(0, MAX_CWDS);
 }

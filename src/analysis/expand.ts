@@ -1,7 +1,9 @@
 // Shell words to the values they may have.
 import type { Command, Part, Word } from "../formats/shell/syntax.ts";
 import { basename, dirname, expandHome } from "../machine/paths.ts";
+import { kindOf } from "./loading.ts";
 import {
+  argumentsOf,
   childOf,
   nested,
   noteComputed,
@@ -52,10 +54,10 @@ export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[]
 export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): Text[][] {
   const [part] = word;
   const variable = word.length === 1 && part?.kind === "variable" ? part : undefined;
-  if (variable && ["@", "*", "args"].includes(variable.name)) return [shell.args];
+  if (variable && ["@", "*", "args"].includes(variable.name)) return [argumentsOf(shell)];
   const splits = variable && !variable.quoted && shell.variables.has(variable.name);
   return expandWord(word, shell, evaluate).map((value) => {
-    if (!splits || shell.walk.files.kind(value.text) !== "missing") return [value];
+    if (!splits || kindOf(shell.walk, value.text) !== "missing") return [value];
     return value.text.split(" ").flatMap((text) => (text ? [{ ...value, text }] : []));
   });
 }
@@ -73,11 +75,10 @@ function valuesOf(name: string, shell: Shell): Text[] | undefined {
   const assigned = shell.variables.get(name);
   if (assigned) return assigned;
   if (name === "PWD") return shell.cwds.map((text) => ({ text }));
-  if (Number(name) > 0) return shell.args[Number(name) - 1] && shell.args.slice(Number(name) - 1, Number(name));
+  if (Number(name) > 0) return argumentsOf(shell)[Number(name) - 1] && shell.args.slice(Number(name) - 1, Number(name));
   const self = name === "BASH_SOURCE" || name === "PSCommandPath" ? shell.path : undefined;
   const own = name === "0" ? (shell.caller ?? shell.path) : self;
-  const text =
-    own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.toolVariables.get(name));
+  const text = own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.toolVariable(name));
   return text === undefined ? undefined : [{ text }];
 }
 

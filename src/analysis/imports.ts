@@ -1,7 +1,10 @@
 // From an import's name to the local files it loads. Installed packages are not followed.
+import { unescape as unescapeUrl } from "node:querystring";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { extension, join, normalize, resolve } from "../machine/paths.ts";
-import type { ScriptFiles } from "./script-files.ts";
+import { FIRST_RULES } from "../model/rules.ts";
+import { isFile, kindOf } from "./loading.ts";
+import type { Walk } from "./state.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
 const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
@@ -10,10 +13,10 @@ const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: [
  * Node takes the first candidate that exists. TypeScript runners disagree on the order, so for an importer written
  * in TypeScript every candidate that exists is given.
  */
-export function resolveJavascript(files: ScriptFiles, path: string, fromTypescript: boolean): string[] {
+export function resolveJavascript(walk: Walk, path: string, fromTypescript: boolean): string[] {
   const pick = (candidates: string[]): string[] => {
-    if (fromTypescript) return candidates.filter((candidate) => files.has(candidate));
-    const first = candidates.find((candidate) => files.has(candidate));
+    if (fromTypescript) return candidates.filter((candidate) => isFile(walk, candidate));
+    const first = candidates.find((candidate) => isFile(walk, candidate));
     return first === undefined ? [] : [first];
   };
   const asFile = (base: string): string[] => {
@@ -23,32 +26,29 @@ export function resolveJavascript(files: ScriptFiles, path: string, fromTypescri
     return exact.length > 0 ? exact : pick(SUFFIXES.map((suffix) => base + suffix));
   };
   const found = asFile(path);
-  if (found.length > 0 || files.kind(path) !== "folder") return found;
-  const main = files.package(join(path, "package.json"))?.manifest.string("main");
-  const entry = main === undefined ? path : resolve(files.machine.platform, path, main);
+  if (found.length > 0 || kindOf(walk, path) !== "folder") return found;
+  const main = walk.files.package(join(path, "package.json"))?.manifest.string("main");
+  const entry = main === undefined ? path : resolve(walk.files.machine.platform, path, main);
   const named = main === undefined ? [] : asFile(entry);
   return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
 }
 
-export function javascriptTargets(
-  files: ScriptFiles,
-  folder: string,
-  imports: Imports,
-  fromTypescript: boolean,
-): string[] {
+export function javascriptTargets(walk: Walk, folder: string, imports: Imports, fromTypescript: boolean): string[] {
   return imports.specifiers.flatMap((specifier) => {
-    if (files.steps < 0) return [];
+    if (walk.budget.steps < 0) return [];
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     if (!/^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written)) return [];
     // ES modules are named by URL, so a query is no part of the name and percent escapes are decoded.
-    const asUrl = (written.split(/[?#]/, 1)[0] ?? "").replace(/%[0-7][0-9a-f]/gi, decodeURIComponent);
-    const paths = [...new Set([written, asUrl])].map((name) => resolve(files.machine.platform, folder, name));
-    return paths.flatMap((path) => resolveJavascript(files, path, fromTypescript));
+    const url = written.split(/[?#]/, 1)[0] ?? "";
+    // The first rules decoded only the escapes of ASCII.
+    const asUrl = unescapeUrl(walk.tracer.rules === FIRST_RULES ? url.replace(/%(?=[89a-f][0-9a-f])/gi, "%25") : url);
+    const paths = [...new Set([written, asUrl])].map((name) => resolve(walk.files.machine.platform, folder, name));
+    return paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));
   });
 }
 
 /** `roots` are where an absolute import is looked for: the importer's folder and the main script's. */
-export function pythonTargets(files: ScriptFiles, folder: string, roots: string[], imports: Imports): string[] {
+export function pythonTargets(walk: Walk, folder: string, roots: string[], imports: Imports): string[] {
   return imports.specifiers.flatMap((specifier) => {
     const name = specifier.replace(/^\.+/, "");
     const level = specifier.length - name.length;
@@ -59,10 +59,10 @@ export function pythonTargets(files: ScriptFiles, folder: string, roots: string[
       for (const part of name.split(".").filter(Boolean)) {
         path = join(path, part);
         candidates.push(`${path}.py`);
-        if (files.kind(path) !== "folder") break;
+        if (kindOf(walk, path) !== "folder") break;
         candidates.push(join(path, "__init__.py"));
       }
-      return candidates.filter((candidate) => files.has(candidate));
+      return candidates.filter((candidate) => isFile(walk, candidate));
     });
   });
 }

@@ -1,7 +1,10 @@
 // An interpreter's arguments: options, then inline code, a module, a script, or whatever comes on standard input.
-import { followImports, runCode, runFile, runOrigin } from "./follow.ts";
+
+import { runCode, runFile, runOrigin } from "./follow.ts";
 import { resolveJavascript } from "./imports.ts";
 import { optionAt, runFirstScript } from "./invoke.ts";
+import { isFile, kindOf } from "./loading.ts";
+import { followImports } from "./modules.ts";
 import { runPackageScript } from "./package-scripts.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
 import { type Interpreter, programName } from "./programs.ts";
@@ -57,7 +60,7 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
 
 /** Follows the script that an operand names, and says whether there was one. */
 function runOperand({ language }: Interpreter, call: Call, operand: Text, args: Text[], isExpected: boolean): boolean {
-  const { files } = call.shell.walk;
+  const { walk } = call.shell;
   if (operand.origin && operand.text === UNKNOWN) {
     runOrigin(call, operand, language);
     return true;
@@ -67,8 +70,8 @@ function runOperand({ language }: Interpreter, call: Call, operand: Text, args: 
   if (written === undefined) noteComputed(call.shell);
   if (!isConcrete(written)) return isExpected;
   const [path = written] = matching(call.shell, written);
-  const candidates = language === "javascript" ? resolveJavascript(files, path, false) : [path, `${path}/__main__.py`];
-  const found = candidates.find((candidate) => files.has(candidate));
-  if (found || (isExpected && files.kind(path) !== "folder")) runFile(call, found ?? path, language, args);
+  const candidates = language === "javascript" ? resolveJavascript(walk, path, false) : [path, `${path}/__main__.py`];
+  const found = candidates.find((candidate) => isFile(walk, candidate));
+  if (found || (isExpected && kindOf(walk, path) !== "folder")) runFile(call, found ?? path, language, args);
   return found !== undefined;
 }

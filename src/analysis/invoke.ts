@@ -1,6 +1,7 @@
 // One simple command: decides from the program what its arguments are.
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { interpret } from "./interpret.ts";
+import { isFile } from "./loading.ts";
 import { outputOf } from "./output.ts";
 import { runPackageManager, runScriptRunner } from "./package-scripts.ts";
 import { isConcrete, pathOf, withToolVariables } from "./paths.ts";
@@ -78,7 +79,7 @@ function runProgramFile(call: Call, written: string, isPath: boolean, isKnown: b
   if (!isConcrete(base)) return isPath;
   const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
   const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find((candidate) =>
-    files.has(candidate),
+    isFile(call.shell.walk, candidate),
   );
   if (path === undefined && (!isPath || isKnown)) return false;
   const isInProject = base.startsWith(`${call.shell.walk.project}/`);
@@ -95,9 +96,9 @@ export function runFirstScript(call: Call, args: Text[]): void {
   const operand = args[index]?.text;
   if (operand === undefined || walk.dataArguments.has(operand)) return;
   // A plugin's shim is often given a path in the plugin, though it runs in the project.
-  for (const cwd of new Set([call.cwd, walk.toolVariables.get("CLAUDE_PLUGIN_ROOT") ?? call.cwd])) {
+  for (const cwd of new Set([call.cwd, walk.run.pluginRoot ?? call.cwd])) {
     const path = pathOf({ ...call, cwd }, operand);
-    if (isConcrete(path) && walk.files.has(path)) runFile({ ...call, cwd }, path, undefined, args.slice(index + 1));
+    if (isConcrete(path) && isFile(walk, path)) runFile({ ...call, cwd }, path, undefined, args.slice(index + 1));
   }
 }
 
@@ -142,7 +143,7 @@ function runRecipe(defaults: string[], call: Call): Text[] {
     if (value && ["-f", "--file", "--makefile", "--justfile", "--gulpfile"].includes(option)) names = [value.text];
   }
   const paths = names.map((name) => pathOf({ ...call, cwd }, name)).filter(isConcrete);
-  const path = paths.find((candidate) => call.shell.walk.files.has(candidate));
+  const path = paths.find((candidate) => isFile(call.shell.walk, candidate));
   if (path) runFile({ ...call, cwd }, path, languageByExtension(path) ?? "other", []);
   return [SOME_TEXT];
 }

@@ -1,6 +1,5 @@
 // What a few programs print, as far as that decides which file runs or whether fetched text does.
 import { basename } from "../machine/paths.ts";
-import { workTreeRoot } from "../machine/work-tree.ts";
 import { contentsOf, isConcrete, pathOf } from "./paths.ts";
 import { DOWNLOADERS } from "./programs.ts";
 import { type Call, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
@@ -61,6 +60,6 @@ export function outputOf(name: string, call: Call): Text[] {
 }
 
 function topLevel({ shell, cwd }: Call): string {
-  const { machine } = shell.walk.files;
-  return machine.root ?? (isConcrete(cwd) ? workTreeRoot(machine, cwd) : undefined) ?? shell.walk.project;
+  const { files, tracer, project } = shell.walk;
+  return files.machine.root ?? (isConcrete(cwd) ? tracer.workTreeOf(cwd)?.root : undefined) ?? project;
 }

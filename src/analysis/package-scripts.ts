@@ -2,13 +2,14 @@
 import { parseShell } from "../formats/shell/parser.ts";
 import { ancestors, dirname, join, matchesPattern } from "../machine/paths.ts";
 import { evaluateParsed } from "./evaluate.ts";
-import { isFirstVisit, reach, runCode } from "./follow.ts";
+import { runCode } from "./follow.ts";
 import { interpret } from "./interpret.ts";
 import { invoke, optionAt } from "./invoke.ts";
+import { kindOf } from "./loading.ts";
 import { isConcrete, pathOf } from "./paths.ts";
 import { FOLDER_OPTIONS, INTERPRETERS } from "./programs.ts";
 import type { Package } from "./script-files.ts";
-import { type Call, childOf, noteComputed, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
+import { type Call, childOf, isFirstVisit, noteComputed, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
 
 const RUN = new Set(["run", "run-script", "rum", "urn"]);
 const EXEC = new Set(["exec", "dlx"]);
@@ -32,7 +33,7 @@ export function runPackageManager(name: string, outer: Call): Text[] {
     const isWorkspace = WORKSPACE_OPTIONS.has(option) && (name === "npm" || option !== "-w");
     if (FOLDER_OPTIONS.has(option) || isWorkspace) {
       const cwd = pathOf(outer, value?.text ?? UNKNOWN);
-      if (cwd === undefined || (isConcrete(cwd) && outer.shell.walk.files.kind(cwd) !== "folder"))
+      if (cwd === undefined || (isConcrete(cwd) && kindOf(outer.shell.walk, cwd) !== "folder"))
         noteComputed(outer.shell);
       else call = { ...outer, cwd };
       index += width - 1;
@@ -96,11 +97,13 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
   const { path, found } = nearest;
   for (const stage of [`pre${name}`, name, `post${name}`]) {
     const script = found.script(stage);
-    if (script) reach(walk, script, path, call.shell.script);
+    if (!script) continue;
+    const visit = { script, path, next: [] };
+    call.shell.visit.next.push(visit);
     const passed = stage === name ? args : [];
-    if (!script || !isFirstVisit(walk, path, stage, ...passed.map(({ text }) => text))) continue;
+    if (!isFirstVisit(walk, path, stage, ...passed.map(({ text }) => text))) continue;
     const body = found.manifest.table("scripts")?.string(stage) ?? "";
-    const shell = childOf(call.shell, { dialect: "posix", script, path, cwds: [dirname(path)], args: passed });
+    const shell = childOf(call.shell, { dialect: "posix", visit, path, cwds: [dirname(path)], args: passed });
     if (spend(walk, body.length >> 3))
       evaluateParsed(parseShell(passed.length > 0 ? `${body} "$@"` : body, "posix"), shell);
   }

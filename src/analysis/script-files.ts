@@ -5,13 +5,11 @@ import { parseJsonc } from "../formats/jsonc/parser.ts";
 import { lineCounter } from "../formats/position.ts";
 import type { ParsedShell } from "../formats/shell/parser.ts";
 import { Table } from "../formats/value.ts";
-import { isFailure, MAX_FILE_BYTES, MAX_FOLLOWED_FILES, type Machine, MIB } from "../machine/machine.ts";
+import { isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Script } from "./trace.ts";
 
-const STEPS_PER_SCOPE = 3_000_000;
-const STEPS_PER_LOOK = 5;
 const MAX_KEPT_CHARACTERS = 32 * MIB;
 
 export interface Package {
@@ -21,18 +19,14 @@ export interface Package {
 
 export class ScriptFiles {
   readonly machine: Machine;
-  /** Work left in the current scope. */
-  steps = STEPS_PER_SCOPE;
   readonly parsedShell = new Map<string, ParsedShell>();
   readonly parsedImports = new Map<string, Imports>();
-  readonly resolvedImports = new Map<string, string[]>();
   private readonly byPath = new Map<string, Script | null>();
   private readonly byReal = new Map<string, Script>();
   private readonly packages = new Map<string, Package | null>();
   private readonly kinds = new Map<string, string>();
   private readonly texts = new Map<Script, string>();
   private kept = 0;
-  private allowed = MAX_FOLLOWED_FILES;
 
   constructor(machine: Machine) {
     this.machine = machine;
@@ -42,34 +36,12 @@ export class ScriptFiles {
     return this.byReal.size;
   }
 
-  get isFull(): boolean {
-    return this.byReal.size >= this.allowed;
-  }
-
-  /** Limits hold per scope, so that one huge folder cannot blind the others in a sweep. */
-  beginScope(): void {
-    // What was looked for after the budget ran out was not really missing.
-    if (this.steps < 0) for (const cache of [this.resolvedImports, this.byPath]) cache.clear();
-    this.steps = STEPS_PER_SCOPE;
-    this.allowed = this.byReal.size + MAX_FOLLOWED_FILES;
-  }
-
   kind(path: string): string {
-    if (this.steps < 0) return "missing";
-    return memo(this.kinds, path, () => {
-      this.steps -= STEPS_PER_LOOK;
-      return this.machine.files.kind(path) ?? "missing";
-    });
-  }
-
-  /** Whether something other than a folder is there. */
-  has(path: string): boolean {
-    return this.kind(path) === "file" || this.kind(path) === "other";
+    return memo(this.kinds, path, () => this.machine.files.kind(path) ?? "missing");
   }
 
   load(path: string): Script | null {
     return memo(this.byPath, path, () => {
-      if (!this.has(path)) return null;
       const real = this.machine.files.real(path) ?? path;
       const known = this.byReal.get(real);
       const result = known ? undefined : this.machine.files.digest(path);

@@ -1,7 +1,10 @@
 // What is known while a command is followed. Nothing is run: values are text with holes in it.
 import type { Dialect } from "../formats/shell/syntax.ts";
+import type { WorkTrees } from "../machine/work-tree.ts";
+import type { Rules } from "../model/rules.ts";
+import type { Budget } from "./budget.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import type { Observation, Script, Trace } from "./trace.ts";
+import type { Observation, Run, Script, ScriptVisit, Trace, Visit } from "./trace.ts";
 
 /** Stands for text that only running the command would give. */
 export const UNKNOWN = "\0";
@@ -19,13 +22,43 @@ export interface Text {
 
 export const SOME_TEXT: Text = { text: UNKNOWN };
 
-export interface Walk {
+/** What lasts for a whole scan. */
+export interface Tracer {
   files: ScriptFiles;
+  workTreeOf: WorkTrees;
+  projectVariables: ReadonlySet<string>;
+  rules: Rules;
+  /** The paths and scripts that some hook has already paid for. */
+  looked: Set<string>;
+  loaded: Set<Script>;
+  /** The paths that each module imports. */
+  imports: Map<string, string[]>;
+  ends: Map<Script, Map<string, ScriptVisit>>;
+}
+
+/** The visits that the hooks of one scope share. Under the first rules they share none. */
+export interface Shared {
+  modules: Map<string, ScriptVisit>;
+  /** Each with what it leaves behind for its caller. */
+  shells: Map<string, { visit: ScriptVisit; needsProject: boolean; functions: string[]; dataArguments: string[] }>;
+}
+
+/** The following of one run. */
+export interface Walk {
+  tracer: Tracer;
+  files: ScriptFiles;
+  budget: Budget;
+  shared: Shared | undefined;
   trace: Trace;
+  run: Run;
   project: string;
-  toolVariables: ReadonlyMap<string, string>;
-  /** Files and calls already followed, by key. */
-  seen: Set<string>;
+  toolVariable(name: string): string | undefined;
+  modules: Map<string, ScriptVisit>;
+  /** Calls already followed, numbered from 0, and the lowest of those that were met again. */
+  seen: Map<string, number>;
+  oldestRepeated: number;
+  /** The argument lists that some script has looked at. */
+  readArguments: Set<Text[]>;
   /** Arguments that went to a program which only reads them. */
   dataArguments: Set<string>;
   depth: number;
@@ -37,10 +70,11 @@ export interface Shell {
   /** Every folder that may be the current one. */
   cwds: string[];
   variables: Map<string, Text[]>;
+  /** To be read through `argumentsOf`. */
   args: Text[];
   functions: Set<string>;
-  /** The script being read and its path; absent for the hook's own command. */
-  script?: Script;
+  /** What is being read. The hook's own command has no path. */
+  visit: Visit;
   path?: string;
   /** In a sourced file, the script that `$0` still names. */
   caller?: string;
@@ -58,22 +92,36 @@ export const TOO_COMPLEX = "commands too long or too deeply nested to follow";
 const MAX_NESTING = 64;
 const MAX_OBSERVATIONS = 50;
 
-export function observe({ walk }: Shell, kind: Observation["kind"], path: string | undefined): void {
-  const { observations } = walk.trace;
+export function argumentsOf({ walk, args }: Shell): Text[] {
+  walk.readArguments.add(args);
+  return args;
+}
+
+export function isFirstVisit(walk: Walk, ...parts: string[]): boolean {
+  const key = parts.join("\0");
+  const earlier = walk.seen.get(key);
+  if (earlier === undefined) walk.seen.set(key, walk.seen.size);
+  else walk.oldestRepeated = Math.min(walk.oldestRepeated, earlier);
+  return earlier === undefined;
+}
+
+export function observe({ visit }: Shell, kind: Observation["kind"], path: string | undefined): void {
+  visit.observations ??= [];
+  const { observations } = visit;
   const isNew = observations.length < MAX_OBSERVATIONS && !observations.some((o) => o.kind === kind && o.path === path);
   if (isNew) observations.push({ kind, path });
 }
 
 export function noteComputed(shell: Shell): void {
-  if (shell.script) shell.script.notes.add("a computed path is not followed");
+  if (shell.visit.script) shell.visit.script.notes.add("a computed path is not followed");
   else observe(shell, "computed", undefined);
 }
 
-/** Charges work to the scope's budget. False once that is spent. */
+/** Charges work to the hook's budget. False once that is spent. */
 export function spend(walk: Walk, steps: number): boolean {
-  walk.files.steps -= steps;
-  if (walk.files.steps < 0) walk.trace.limit ??= TOO_COMPLEX;
-  return walk.files.steps >= 0;
+  walk.budget.steps -= steps;
+  if (walk.budget.steps < 0) walk.trace.limit ??= TOO_COMPLEX;
+  return walk.budget.steps >= 0;
 }
 
 export function nested(walk: Walk, action: () => Text[]): Text[] {

@@ -1,6 +1,7 @@
 // The terms that the analysis is asked and answers in.
 import type { Dialect } from "../formats/shell/syntax.ts";
 import type { Failure } from "../machine/machine.ts";
+import type { Observed } from "../model/detail.ts";
 
 /** One thing that a tool starts. */
 export interface Run {
@@ -10,10 +11,10 @@ export interface Run {
   dialect?: Dialect;
   /** As written: absolute, or relative to the project. */
   cwd?: string;
-  /** Path variables beyond the usual ones, such as a plugin's root. */
+  /** Path variables beyond those for the project and the home folder. */
   variables?: Readonly<Record<string, string>>;
-  /** The one project in which it runs. */
-  onlyIn?: string;
+  /** The folder of the plugin that it is part of. */
+  pluginRoot?: string;
 }
 
 export type Language = Dialect | "javascript" | "python" | "other";
@@ -29,21 +30,30 @@ export interface Script {
 }
 
 export interface Observation {
-  kind: "missing" | "download" | "decode" | "not-a-script" | "computed" | "hidden-terminal" | "padded";
+  kind: Observed;
   /** The file it is about or was seen in; absent for the command itself. */
   path?: string;
 }
 
-export interface Reached {
-  /** The paths it was reached by, which links may make several. */
-  paths: string[];
-  /** What first led to it; absent when the command names it. */
-  parent: Script | undefined;
+/**
+ * A hook's command, or one use of a script, and what that leads to. Visits form a graph, with cycles, in which hooks
+ * share whatever they reach in the same way.
+ */
+export interface Visit {
+  /** Absent for the command. */
+  script?: Script;
+  next: ScriptVisit[];
+  observations?: Observation[];
+}
+
+export interface ScriptVisit extends Visit {
+  script: Script;
+  /** The path that it was reached by, which may be a link's. */
+  path: string;
 }
 
 export interface Trace {
-  scripts: Map<Script, Reached>;
-  observations: Observation[];
+  command: Visit;
   /** Something was named through a project, and none was given. */
   needsProject: boolean;
   /** The limit that cut the trace short. */

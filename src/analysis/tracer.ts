@@ -2,66 +2,97 @@
 import { parseShell } from "../formats/shell/parser.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
 import { basename } from "../machine/paths.ts";
+import type { WorkTrees } from "../machine/work-tree.ts";
+import { FIRST_RULES, type Rules } from "../model/rules.ts";
+import { type Budget, budgetsFor } from "./budget.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { invoke } from "./invoke.ts";
 import { decodesAndRuns, isPadded } from "./observations.ts";
 import { pathOf } from "./paths.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import { NO_PROJECT, noteComputed, observe, type Shell, spend, TOO_COMPLEX, type Walk } from "./state.ts";
+import {
+  NO_PROJECT,
+  noteComputed,
+  observe,
+  type Shared,
+  type Shell,
+  spend,
+  TOO_COMPLEX,
+  type Tracer,
+  type Walk,
+} from "./state.ts";
 import type { Run, Trace } from "./trace.ts";
 
-const PROJECT_VARIABLES = [
-  ...["CLAUDE", "CURSOR", "GEMINI", "QWEN", "FACTORY", "DEVIN", "COPILOT"].map((machine) => `${machine}_PROJECT_DIR`),
-  ...[
-    "workspaceFolder",
-    "workspaceRoot",
-    "workspacePath",
-    "localWorkspaceFolder",
-    "cwd",
-    "GEMINI_CWD",
-    "ROOT_WORKTREE_PATH",
-  ],
-];
+/** Without a project, whatever is named through one is left out, and the trace says that it needs one. */
+export type TraceHook = (runs: readonly Run[], project: string | undefined) => Trace;
 
-function toolVariables(home: string, project: string, run: Run): Map<string, string> {
-  const own = { HOME: home, USERPROFILE: home, userHome: home, pathSeparator: "/", "/": "/" };
-  return new Map([
-    ...PROJECT_VARIABLES.map((name): [string, string] => [name, project]),
-    ...Object.entries({ ...own, workspaceFolderBasename: basename(project), ...run.variables }),
-  ]);
+export interface Surroundings {
+  files: ScriptFiles;
+  workTreeOf: WorkTrees;
+  /** The variables in which the tools pass the project's folder. */
+  projectVariables: readonly string[];
 }
 
-/** Without a project, whatever is named through one is left out, and the trace says that it needs one. */
-export function traceRuns(files: ScriptFiles, runs: readonly Run[], project: string | undefined): Trace {
-  const trace: Trace = { scripts: new Map(), observations: [], needsProject: false };
-  const { machine } = files;
+/** Gives a function that begins a scope of so many hooks, and gives the function that traces each. */
+export function tracerFor(
+  { files, workTreeOf, projectVariables }: Surroundings,
+  rules: Rules,
+): (hooks: number) => TraceHook {
+  const tracer: Tracer = {
+    files,
+    workTreeOf,
+    projectVariables: new Set(projectVariables),
+    rules,
+    looked: new Set(),
+    loaded: new Set(),
+    imports: new Map(),
+    ends: new Map(),
+  };
+  return (hooks) => {
+    const budgeted = budgetsFor(hooks, rules);
+    const shared = rules === FIRST_RULES ? undefined : { modules: new Map(), shells: new Map() };
+    return (runs, project) => budgeted((budget) => traceRuns(tracer, { budget, shared }, runs, project ?? NO_PROJECT));
+  };
+}
+
+function traceRuns(
+  tracer: Tracer,
+  { budget, shared }: { budget: Budget; shared: Shared | undefined },
+  runs: readonly Run[],
+  project: string,
+): Trace {
+  const trace: Trace = { command: { next: [] }, needsProject: false };
+  const { home, platform } = tracer.files.machine;
+  const usual = new Map(
+    Object.entries({ HOME: home, USERPROFILE: home, userHome: home, pathSeparator: "/", "/": "/" }),
+  ).set("workspaceFolderBasename", basename(project));
   for (const run of runs) {
-    if (run.onlyIn !== undefined && run.onlyIn !== project) {
-      trace.needsProject = true;
-      continue;
-    }
-    const folder = project ?? NO_PROJECT;
-    const variables = toolVariables(machine.home, folder, run);
+    const own = (name: string): string | undefined =>
+      run.variables && Object.hasOwn(run.variables, name) ? run.variables[name] : undefined;
     const walk: Walk = {
-      files,
+      tracer,
+      files: tracer.files,
+      budget,
+      shared,
       trace,
-      project: folder,
-      toolVariables: variables,
-      seen: new Set(),
+      run,
+      project,
+      toolVariable: (name) => own(name) ?? usual.get(name) ?? (tracer.projectVariables.has(name) ? project : undefined),
+      modules: shared?.modules ?? new Map(),
+      seen: new Map(),
+      oldestRepeated: Number.POSITIVE_INFINITY,
+      readArguments: new Set(),
       dataArguments: new Set(),
       depth: 0,
     };
     // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
-    const dialects: Dialect[] = run.dialect
-      ? [run.dialect]
-      : machine.platform === "win32"
-        ? ["windows", "posix"]
-        : ["posix"];
+    const dialects: Dialect[] = run.dialect ? [run.dialect] : platform === "win32" ? ["windows", "posix"] : ["posix"];
     for (const dialect of dialects) {
-      follow(run, { walk, dialect, cwds: [folder], variables: new Map(), args: [], functions: new Set() });
+      const visit = trace.command;
+      follow(run, { walk, visit, dialect, cwds: [project], variables: new Map(), args: [], functions: new Set() });
     }
   }
-  if (files.steps < 0) trace.limit ??= TOO_COMPLEX;
+  if (budget.steps < 0) trace.limit ??= TOO_COMPLEX;
   return trace;
 }
 

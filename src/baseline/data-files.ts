@@ -1,29 +1,45 @@
-// Writing in the data directory: private to the user, and whole or not at all.
+// The files of the data directory. Each is written whole or not at all, and a new one is private to the user.
 import {
   accessSync,
   closeSync,
   constants,
+  fchmodSync,
+  fchownSync,
+  fstatSync,
   fsyncSync,
   lstatSync,
   mkdirSync,
   openSync,
   renameSync,
+  statSync,
   truncateSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { disk } from "../machine/disk.ts";
-import { causeOf, errorCode, quietly } from "../machine/errors.ts";
+import { causeOf, errorCode, quietly, Stop } from "../machine/errors.ts";
+import { isFailure, MIB } from "../machine/machine.ts";
 import { ancestors, dirname } from "../machine/paths.ts";
+import { sleep } from "../machine/sleep.ts";
+
+/** Just under the longest string that Node can hold. */
+const MAX_BYTES = 500 * MIB;
 
 /** Every file that is written, for the manual. */
 export const DATA_FILES = {
   "baseline.json": "The accepted entries. Written by `accept`, `forget` and a first `check`.",
   "latest.json": "The last `check`'s report.",
   "baseline.corrupt-<time>.json": "A corrupt baseline, copied before `accept` replaces it.",
+  "baseline.format-<n>-<time>.json": "A baseline in an older format, copied before it is first written in today's.",
   "<file>.<pid>-<random>.tmp": "A file being written, until it is renamed into place.",
   "baseline.<pid>-<random>.lock": "Held while the baseline is changed.",
 } as const;
+
+export function readWhole(path: string): Buffer | undefined {
+  const bytes = disk.read(path, MAX_BYTES);
+  if (isFailure(bytes)) throw new Stop(`cannot read ${path}: ${bytes.cause}`);
+  return bytes;
+}
 
 export function ownName(stem: string, suffix: "tmp" | "lock"): string {
   return `${stem}.${process.pid}-${Math.random().toString(36).slice(2, 10)}.${suffix}`;
@@ -54,6 +70,35 @@ function flush(descriptor: number): void {
   }
 }
 
+/** A file that others were allowed to read stays so. Only root may keep another's name on it, so that can fail. */
+function keepAccess(descriptor: number, path: string): void {
+  const old = quietly(() => statSync(path, { throwIfNoEntry: false }));
+  if (!old?.isFile()) return;
+  const { uid, gid, mode } = fstatSync(descriptor);
+  if (old.gid !== gid) quietly(() => fchownSync(descriptor, uid, old.gid));
+  if (old.uid !== uid) quietly(() => fchownSync(descriptor, old.uid, old.gid));
+  if (old.mode !== mode) quietly(() => fchmodSync(descriptor, old.mode & 0o777));
+}
+
+/**
+ * Windows refuses to replace a file while a scanner, an indexer or another run has it open. Elsewhere that happens
+ * only on a Windows drive or share, and a refusal is most often for good.
+ */
+function renameOver(temporary: string, path: string, beforeEachTry?: () => void): void {
+  let patience = process.platform === "win32" ? 3000 : 100;
+  for (let pause = 5; ; pause = Math.min(2 * pause, 100)) {
+    beforeEachTry?.();
+    try {
+      renameSync(temporary, path);
+      return;
+    } catch (error) {
+      if (patience <= 0 || !["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
+    }
+    sleep(pause);
+    patience -= pause;
+  }
+}
+
 export interface WriteOptions {
   /** Wait until the data is on the disk, so that a power cut cannot leave an empty file. */
   durable?: boolean;
@@ -61,19 +106,23 @@ export interface WriteOptions {
   beforeRename?(): void;
 }
 
-export function writeWhole(path: string, data: string | Buffer, { durable, beforeRename }: WriteOptions = {}): void {
+export function writeWhole(
+  path: string,
+  pieces: Iterable<string | Buffer>,
+  { durable, beforeRename }: WriteOptions = {},
+): void {
   const temporary = ownName(path, "tmp");
   makeDirectory(dirname(path));
   try {
     const descriptor = openSync(temporary, "wx", 0o600);
     try {
-      writeFileSync(descriptor, data);
+      for (const piece of pieces) writeFileSync(descriptor, piece);
+      keepAccess(descriptor, path);
       if (durable) flush(descriptor);
     } finally {
       closeSync(descriptor);
     }
-    beforeRename?.();
-    renameSync(temporary, path);
+    renameOver(temporary, path, beforeRename);
   } catch (error) {
     remove(temporary);
     throw error;

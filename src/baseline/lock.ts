@@ -1,7 +1,7 @@
 // Each writer makes a lock file of its own, and goes ahead only if it then sees no other. Since no name is ever
 // used twice, the lock of a process that died can be removed by anyone without a race.
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { errorCode, Stop } from "../machine/errors.ts";
+import { errorCode, quietly, Stop } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
 import { makeDirectory, ownName, remove } from "./data-files.ts";
@@ -25,7 +25,8 @@ function isContested(directory: string, own: string): boolean {
   for (const name of readdirSync(directory)) {
     const [, pid, kind] = LEFTOVER.exec(name) ?? [];
     const path = join(directory, name);
-    const made = pid && path !== own ? statSync(path, { throwIfNoEntry: false })?.mtimeMs : undefined;
+    // On Windows, a file that is being deleted is still listed and cannot be looked at.
+    const made = pid && path !== own ? quietly(() => statSync(path).mtimeMs) : undefined;
     if (made === undefined) continue;
     const isLive =
       Number(pid) !== process.pid && isRunning(Number(pid)) && Math.abs(Date.now() - made) < STALE_AFTER_MS;

@@ -1,31 +1,28 @@
-// baseline.json and latest.json on disk.
+// baseline.json on disk.
 import { decodings } from "../formats/decode.ts";
 import { disk } from "../machine/disk.ts";
 import { causeOf, Stop } from "../machine/errors.ts";
-import { isFailure, MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
-import {
-  BASELINE_VERSION,
-  type Baseline,
-  deserialize,
-  FromNewerRelease,
-  isObject,
-  Malformed,
-  serialize,
-} from "./baseline.ts";
-import { empty, writeWhole } from "./data-files.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import { readWhole, writeWhole } from "./data-files.ts";
+import { depthsIn, deserialize, FORMAT, FromNewerRelease, serialize } from "./formats.ts";
+import { latestShowsBaseline } from "./latest.ts";
 import { withLock } from "./lock.ts";
+import { Malformed } from "./stored.ts";
 
-/** Just under the longest string that Node can hold. */
-const MAX_BYTES = 500 * MIB;
+export interface Baseline extends Snapshot {
+  /** The format that the file is in. */
+  format: number;
+}
 
 /** `accept` may replace the baseline. Any other fault in reading it is a plain `Stop`, and leaves it alone. */
 export class CorruptBaseline extends Stop {
-  readonly bytes: Buffer;
+  /** By scope, as far as that can be made out. */
+  readonly depths: Map<string, boolean>;
 
-  constructor(message: string, bytes: Buffer) {
+  constructor(message: string, depths: Map<string, boolean>) {
     super(message);
-    this.bytes = bytes;
+    this.depths = depths;
   }
 }
 
@@ -33,90 +30,80 @@ export function baselinePath(directory: string): string {
   return join(directory, "baseline.json");
 }
 
-function latestPath(directory: string): string {
-  return join(directory, "latest.json");
+function parse(path: string, bytes: Buffer): Baseline | CorruptBaseline {
+  const [text] = decodings(bytes);
+  try {
+    const { format, snapshot } = deserialize(text);
+    return { format, scopes: snapshot.scopes };
+  } catch (error) {
+    if (error instanceof FromNewerRelease)
+      throw new Stop(
+        `${path} is from a newer release (format ${error.message}, and this one reads up to ${FORMAT}); upgrade gledach-snare`,
+      );
+    if (!(error instanceof Malformed)) throw error;
+    return new CorruptBaseline(
+      `${path} is corrupt: ${error.message}. Restore it, or run accept to start again`,
+      depthsIn(text),
+    );
+  }
 }
 
-function read(path: string): Buffer | undefined {
-  const bytes = disk.read(path, MAX_BYTES);
-  if (isFailure(bytes)) throw new Stop(`cannot read ${path}: ${bytes.cause}`);
-  return bytes;
+/** Undefined when there is none. */
+export type Loaded = Baseline | CorruptBaseline | undefined;
+
+export function loadEvenIfCorrupt(directory: string): Loaded {
+  const bytes = readWhole(baselinePath(directory));
+  return bytes && parse(baselinePath(directory), bytes);
+}
+
+export function unlessCorrupt(loaded: Loaded): Baseline | undefined {
+  if (loaded instanceof CorruptBaseline) throw loaded;
+  return loaded;
 }
 
 export function loadBaseline(directory: string): Baseline | undefined {
-  const path = baselinePath(directory);
-  const bytes = read(path);
-  try {
-    return bytes && deserialize(decodings(bytes)[0]);
-  } catch (error) {
-    if (error instanceof FromNewerRelease) {
-      throw new Stop(
-        `${path} is from a newer release (format ${error.message}, and this one reads ${BASELINE_VERSION}); upgrade gledach-snare`,
-      );
-    }
-    if (!(error instanceof Malformed) || !bytes) throw error;
-    throw new CorruptBaseline(`${path} is corrupt: ${error.message}. Restore it, or run accept to start again`, bytes);
-  }
-}
-
-export interface Update {
-  /** Writes the baseline. */
-  save(baseline: Baseline): void;
-  /** Copies a corrupt baseline aside, and gives the copy's path. */
-  keepCopy(corrupt: CorruptBaseline): string;
-}
-
-/** Runs `action` while no other process can write. It must load the baseline afresh. */
-export function updateBaseline<T>(directory: string, action: (update: Update) => T): T {
-  const path = baselinePath(directory);
-  try {
-    return withLock(directory, (beforeRename) =>
-      action({
-        save: (baseline) => writeWhole(path, serialize(baseline), { durable: true, beforeRename }),
-        keepCopy: ({ bytes }) => {
-          const copy = join(directory, `baseline.corrupt-${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
-          writeWhole(copy, bytes, { durable: true });
-          return copy;
-        },
-      }),
-    );
-  } catch (error) {
-    throw error instanceof Stop ? error : new Stop(`cannot write ${path}: ${causeOf(error)}; nothing was changed`);
-  }
-}
-
-/** Gives a warning when it cannot: the answer itself does not depend on this file. */
-export function saveLatest(directory: string, json: string): string | undefined {
-  try {
-    writeWhole(latestPath(directory), json);
-    return undefined;
-  } catch (error) {
-    // An old report must not pass for this run's. Emptying it needs no free space, and still shows that it existed.
-    empty(latestPath(directory));
-    return `cannot write ${latestPath(directory)}: ${causeOf(error)}; report will not show this run`;
-  }
-}
-
-export function loadLatest(directory: string): Record<string, unknown> | undefined {
-  const bytes = read(latestPath(directory));
-  if (!bytes) return undefined;
-  try {
-    const report: unknown = JSON.parse(decodings(bytes)[0]);
-    if (isObject(report) && typeof report.status === "string" && Array.isArray(report.entries)) return report;
-  } catch (error) {
-    if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
-  }
-  throw new Stop(`${latestPath(directory)} holds no report; run check to write it again`);
+  return unlessCorrupt(loadEvenIfCorrupt(directory));
 }
 
 /** Whether there is a baseline, or a report from a run that had one. */
 export function hasHadBaseline(directory: string): boolean {
-  if (disk.kind(baselinePath(directory))) return true;
+  return disk.kind(baselinePath(directory)) !== undefined || latestShowsBaseline(directory);
+}
+
+/**
+ * Runs `action` on the baseline as it is while no other process can write. Saving over one that is corrupt or in an
+ * older format keeps a copy of it. `warn` is told of that, and of a baseline that has vanished.
+ */
+export function updateBaseline<T>(
+  directory: string,
+  warn: (message: string) => void,
+  action: (loaded: Loaded, save: (baseline: Snapshot) => void) => T,
+): T {
+  const path = baselinePath(directory);
   try {
-    const latest = loadLatest(directory);
-    return latest !== undefined && latest.hadBaseline !== false;
+    return withLock(directory, (beforeRename) => {
+      const bytes = readWhole(path);
+      const loaded = bytes && parse(path, bytes);
+      const keepCopy = (why: string): string => {
+        const copy = join(directory, `baseline.${why}-${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
+        writeWhole(copy, [bytes ?? ""], { durable: true });
+        return copy;
+      };
+      const beforeReplacing = (): string | undefined => {
+        if (loaded instanceof CorruptBaseline)
+          return `the baseline was corrupt and is replaced, so all other folders are forgotten. A copy is in ${keepCopy("corrupt")}`;
+        if (loaded && loaded.format < FORMAT)
+          return `the baseline is now in format ${FORMAT}, which earlier releases cannot read. The old one is kept in ${keepCopy(`format-${loaded.format}`)}`;
+        if (loaded || !latestShowsBaseline(directory)) return undefined;
+        return `${path} has vanished, though latest.json shows an earlier run. Whatever changed since then is being trusted unseen`;
+      };
+      return action(loaded, (baseline) => {
+        const warning = beforeReplacing();
+        writeWhole(path, [serialize(baseline)], { durable: true, beforeRename });
+        if (warning) warn(warning);
+      });
+    });
   } catch (error) {
-    if (error instanceof Stop) return disk.kind(latestPath(directory)) === "file";
-    throw error;
+    throw error instanceof Stop ? error : new Stop(`cannot write ${path}: ${causeOf(error)}; nothing was changed`);
   }
 }

@@ -1,25 +1,36 @@
-import { compareEntries } from "../entries/entry.ts";
-import { type Acceptance, type Baseline, remember } from "./baseline.ts";
-import type { Change, ScopeDiff } from "./compare.ts";
+import { compareEntries } from "../entries/order.ts";
+import { safe } from "../entries/safe.ts";
+import { scopesById } from "../entries/scopes.ts";
+import type { Change, ScopeDiff } from "../model/change.ts";
+import type { Acceptance } from "../model/entry.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import { NOTE_LENGTH } from "./stored.ts";
 
-/** Replaces the scopes that were read. A change that `isTaken` refuses stays as it was remembered. */
+export function acceptanceBy(user: string, note?: string): Acceptance {
+  return { at: safe(new Date().toISOString()), by: safe(user), note: note ? safe(note, NOTE_LENGTH) : undefined };
+}
+
+/** The baseline with the scopes that were read replaced. A change that `isTaken` refuses stays as it was remembered. */
 export function takeIn(
-  baseline: Baseline,
+  baseline: Snapshot,
   diffs: ScopeDiff[],
   accepted: Acceptance,
   isTaken: (change: Change) => boolean,
-): void {
-  for (const { scanned, changes, same, unseen } of diffs) {
-    const { scope, deep } = scanned;
+): Snapshot {
+  const scopes = scopesById(baseline);
+  for (const { after, changes, same, unseen } of diffs) {
+    const { scope, coverage } = after;
+    const { deep } = coverage;
     const entries = [
-      ...same.map(([old, now]) => remember(now, old.accepted)),
+      ...same.map(([old, now]) => ({ ...now, accepted: old.accepted })),
       ...unseen,
-      ...changes.flatMap((change) => {
-        const kept = isTaken(change) ? change.now && remember(change.now, accepted) : change.old;
-        return kept ? [kept] : [];
-      }),
+      ...changes.flatMap((change) => (isTaken(change) ? change.now && { ...change.now, accepted } : change.old) ?? []),
     ];
-    const inDepth = entries.filter(({ entry }) => deep || !entry.deep);
-    baseline.set(scope.id, { scope, deep, entries: inDepth.sort((a, b) => compareEntries(a.entry, b.entry)) });
+    // What is newly watched stays so until it is accepted.
+    const pending = changes.filter((change) => change.newlyWatched && !isTaken(change));
+    const rules = pending.reduce((least, { entry }) => Math.min(least, (entry.since ?? least) - 1), coverage.rules);
+    const inDepth = entries.filter((entry) => deep || !entry.deep).sort(compareEntries);
+    scopes.set(scope.id, { scope, entries: inDepth, coverage: { deep, rules } });
   }
+  return { scopes: [...scopes.values()] };
 }

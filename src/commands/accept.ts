@@ -1,66 +1,69 @@
-import type { Baseline } from "../baseline/baseline.ts";
-import { type Change, changesOf, compare } from "../baseline/compare.ts";
-import { baselinePath, CorruptBaseline, loadBaseline, updateBaseline } from "../baseline/store.ts";
-import { takeIn } from "../baseline/take-in.ts";
+import { baselinePath, CorruptBaseline, type Loaded, loadEvenIfCorrupt, updateBaseline } from "../baseline/store.ts";
+import { acceptanceBy, takeIn } from "../baseline/take-in.ts";
+import { changesOf, compare } from "../entries/compare.ts";
+import { entriesOf } from "../entries/order.ts";
 import { safePath } from "../entries/safe.ts";
-import { allSeen, type Scan } from "../entries/scan.ts";
+import { withTwins } from "../entries/twins.ts";
 import { Stop } from "../machine/errors.ts";
+import type { Change } from "../model/change.ts";
+import type { Snapshot } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
 import { changesText } from "../output/text.ts";
 import type { Command, Context } from "./command.ts";
-import { acceptance, dataOf, styleOf, warn, warnIfVanished, warnOfGone } from "./steps.ts";
-import { survey } from "./targets.ts";
-
-function loadOrCorrupt(data: string, mayReplace: boolean): Baseline | CorruptBaseline | undefined {
-  try {
-    return loadBaseline(data);
-  } catch (error) {
-    if (mayReplace && error instanceof CorruptBaseline) return error;
-    throw error;
-  }
-}
+import { warnOfGone } from "./hints.ts";
+import { styleOf } from "./printing.ts";
+import { survey } from "./survey.ts";
+import { warn } from "./warnings.ts";
 
 /** An id covers its hook's hash, so an id that was shown before an edit matches nothing after it. */
-function requirePending(ids: Set<string>, changes: Change[], scan: Scan): void {
+function requirePending(ids: Set<string>, changes: Change[], scan: Snapshot): void {
   const pending = new Set(changes.map(({ entry }) => entry.id));
   const unknown = [...ids].find((id) => !pending.has(id));
   if (unknown === undefined) return;
-  const why = allSeen(scan).some(({ entry }) => entry.id === unknown)
+  const why = entriesOf(scan).some(({ id }) => id === unknown)
     ? "is already accepted"
     : "matches no pending change: its hook has changed since it was shown, or it needs other folders or flags";
   throw new Stop(`${unknown} ${why}. Nothing was accepted; run check --verbose again`);
 }
 
+/** What became of the depth of a corrupt baseline that was replaced with neither --deep nor --no-deep. */
+function depthAfter({ depths }: CorruptBaseline, { scopes }: Snapshot): string | undefined {
+  if (scopes.some(({ coverage }) => coverage.deep)) return "it was deep, and so is the new one";
+  if (depths.has("user")) return undefined;
+  return "whether it was deep cannot be told, and the new one is not. If you used --deep, run accept --deep";
+}
+
 async function run(context: Context): Promise<0> {
-  const data = dataOf(context);
-  const ids = new Set(context.args.ids);
+  const { machine, args } = context;
+  const data = context.dataDirectory();
+  const ids = new Set(args.ids);
   const isTaken = ({ entry }: Change): boolean => ids.size === 0 || ids.has(entry.id);
-  const before = loadOrCorrupt(data, ids.size === 0);
-  const { scan, gone } = await survey(context, before instanceof Map ? before : undefined);
-  const accepted = await acceptance(context);
-  const changes = updateBaseline(data, ({ save, keepCopy }) => {
-    const loaded = loadOrCorrupt(data, ids.size === 0);
-    const baseline: Baseline = loaded instanceof Map ? loaded : new Map();
-    const diffs = compare(baseline, scan);
+  // Only accepting everything can replace a corrupt baseline.
+  const usable = (loaded: Loaded): Snapshot | undefined => {
+    if (loaded instanceof CorruptBaseline && ids.size > 0) throw loaded;
+    return loaded instanceof CorruptBaseline ? undefined : loaded;
+  };
+  const before = loadEvenIfCorrupt(data);
+  const corrupt = before instanceof CorruptBaseline ? before : undefined;
+  const { scan, gone } = await survey(context, usable(before), { depths: corrupt?.depths });
+  const accepted = acceptanceBy(await machine.userName(), args.flags.get("--note"));
+  const tell = (message: string): void => warn(context, message);
+  const changes = updateBaseline(data, tell, (loaded, save) => {
+    const baseline = usable(loaded) ?? { scopes: [] };
+    const diffs = withTwins(machine, baseline, compare(baseline, scan));
     const all = changesOf(diffs);
     requirePending(ids, all, scan);
-    takeIn(baseline, diffs, accepted, isTaken);
-    const copy = loaded instanceof CorruptBaseline ? keepCopy(loaded) : undefined;
-    if (!loaded) warnIfVanished(context, data);
-    save(baseline);
-    if (copy)
-      warn(
-        context,
-        `the baseline was corrupt and is replaced, so all other folders are forgotten. A copy is in ${copy}`,
-      );
+    save(takeIn(baseline, diffs, accepted, isTaken));
     return all;
   });
+  const ofDepth = corrupt && !args.flags.has("--deep") && !args.flags.has("--no-deep") && depthAfter(corrupt, scan);
+  if (ofDepth) tell(ofDepth);
   warnOfGone(context, gone);
   const taken = changes.filter(isTaken);
   const pending = changes.length > taken.length ? `; ${changes.length - taken.length} still pending` : "";
-  const depth = context.args.flags.has("--deep")
+  const depth = args.flags.has("--deep")
     ? " These scopes are now read deeply."
-    : context.args.flags.has("--no-deep")
+    : args.flags.has("--no-deep")
       ? " These scopes are now read without --deep."
       : "";
   const summary =

@@ -1,4 +1,6 @@
+import { parseArgs } from "node:util";
 import type { Command } from "./command.ts";
+import { suggestion } from "./suggestion.ts";
 
 export const FLAGS = {
   "--deep": { help: "Also watch scripts, MCP servers, plugins, mods, skills, switches and other agents" },
@@ -31,37 +33,63 @@ export function flagsOf(command: Command): Flag[] {
   return [...command.flags, "--data-dir", "--help"];
 }
 
-export function takesValue(word: string): boolean {
-  return Object.entries(FLAGS).some(([flag, spec]) => flag === word && "value" in spec);
+const OPTIONS = Object.fromEntries(
+  Object.entries(FLAGS).map(([flag, spec]) => [
+    flag.replace(/^-+/, ""),
+    { type: "value" in spec ? "string" : "boolean" } as const,
+  ]),
+);
+
+/** A word of the command line, or a flag with its value. */
+export type Word = { operand: string; isAfterDashes?: boolean } | { flag: string; value?: string };
+
+/** A flag never takes what looks like another as its value, so a mistyped one is not swallowed. `- text` is text. */
+const LIKE_A_FLAG = /^--?[A-Za-z][\w-]*(?:=|$)/;
+
+export function wordsOf(args: readonly string[]): Word[] {
+  const { tokens } = parseArgs({ args: [...args], options: OPTIONS, strict: false, tokens: true });
+  const words: Word[] = [];
+  let isAfterDashes = false;
+  for (const token of tokens) {
+    if (token.kind === "option-terminator") isAfterDashes = true;
+    else if (token.kind === "positional") words.push({ operand: token.value, isAfterDashes });
+    else {
+      const { index, value, inlineValue } = token;
+      // As it was typed, for `parseArgs` takes `-deep` for four flags, and leaves the sign in `-C=folder`.
+      const [written = "", inline] = (args[index] ?? "").split(/=(.*)/s);
+      const flag = written === "-h" ? "--help" : written;
+      if (!inlineValue && LIKE_A_FLAG.test(value ?? "")) return [...words, { flag }, ...wordsOf(args.slice(index + 1))];
+      words.push({ flag, value: inline ?? value });
+    }
+  }
+  return words;
 }
 
-export function parseArguments(command: Command, words: readonly string[]): Arguments {
+export function argumentsOf(command: Command, words: readonly Word[]): Arguments {
   const args: Arguments = { operands: [], flags: new Map(), ids: [] };
   const allowed = flagsOf(command);
   const fail = (message: string): void => {
     args.error ??= message;
   };
-  const rest = words.toReversed();
-  for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
-    if (word === "--") args.operands.push(...rest.splice(0).reverse());
-    else if (!word.startsWith("-")) args.operands.push(word);
-    else {
-      const [written = "", inline] = word.split(/=(.*)/s);
-      const flag = allowed.find((name) => name === (written === "-h" ? "--help" : written));
-      const isNextFlag = allowed.some((name) => name === rest.at(-1));
-      const value = flag && takesValue(flag) ? (inline ?? (isNextFlag ? undefined : rest.pop())) : "";
-      if (!flag) fail(`${command.name} has no flag ${written}${suggestion(written, allowed)}`);
-      else if (takesValue(flag) ? !value : inline !== undefined)
-        fail(`${flag} ${takesValue(flag) ? "needs a" : "takes no"} value`);
-      else args.flags.set(flag, value ?? "");
-      if (flag !== "--only" || !value) continue;
-      const ids = value.split(",");
-      while (ID.test(rest.at(-1) ?? "")) ids.push(rest.pop() ?? "");
-      for (const id of ids)
-        if (!ID.test(id)) fail(`${id} is not an id: an id is 16 hex digits, as check --verbose shows them`);
-      args.ids.push(...ids.map((id) => id.toLowerCase()));
+  let takesIds = false;
+  for (const word of words) {
+    if ("operand" in word) {
+      takesIds &&= !word.isAfterDashes && ID.test(word.operand);
+      (takesIds ? args.ids : args.operands).push(word.operand);
+      continue;
     }
+    const flag = allowed.find((name) => name === word.flag);
+    const { value } = word;
+    if (!flag) fail(`${command.name} has no flag ${word.flag}${suggestion(word.flag, allowed)}`);
+    else if ("value" in FLAGS[flag] ? !value : value !== undefined)
+      fail(`${flag} ${"value" in FLAGS[flag] ? "needs a" : "takes no"} value`);
+    else args.flags.set(flag, value ?? "");
+    takesIds = flag === "--only";
+    if (takesIds && value) args.ids.push(...value.split(","));
   }
+  for (const id of args.ids)
+    if (!ID.test(id)) fail(`${id} is not an id: an id is 16 hex digits, as check --verbose shows them`);
+  args.ids = args.ids.map((id) => id.toLowerCase());
   const { flags } = args;
   const format = flags.get("--format");
   if (format && !command.formats?.includes(format))
@@ -74,26 +102,4 @@ export function parseArguments(command: Command, words: readonly string[]): Argu
 
 export function formatOf({ flags }: Arguments): string {
   return flags.has("--json") ? "json" : (flags.get("--format") ?? "text");
-}
-
-/** Edits between two words, with a swap of neighbours counted as one. */
-function distance(a: string, b: string): number {
-  const rows = [Array.from({ length: b.length + 1 }, (_unused, column) => column)];
-  const at = (row: number, column: number): number => rows[row]?.[column] ?? Number.POSITIVE_INFINITY;
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    rows.push(row);
-    for (let j = 1; j <= b.length; j++) {
-      const swap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? at(i - 2, j - 2) + 1 : Number.POSITIVE_INFINITY;
-      row.push(Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, at(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]), swap));
-    }
-  }
-  return at(a.length, b.length);
-}
-
-export function suggestion(word: string, known: readonly string[]): string {
-  const typed = word.toLowerCase().slice(0, 40);
-  const cost = (name: string): number => (typed.length > 2 && name.startsWith(typed) ? 1 : distance(typed, name));
-  const [best] = known.toSorted((a, b) => cost(a) - cost(b));
-  return best && cost(best) <= 2 && cost(best) < typed.replaceAll("-", "").length ? `; did you mean ${best}?` : "";
 }

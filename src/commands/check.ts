@@ -1,56 +1,37 @@
-import type { Baseline } from "../baseline/baseline.ts";
-import { changesOf, compare } from "../baseline/compare.ts";
-import { baselinePath, hasHadBaseline, loadBaseline, saveLatest, updateBaseline } from "../baseline/store.ts";
-import { takeIn } from "../baseline/take-in.ts";
+import { saveLatest } from "../baseline/latest.ts";
+import { baselinePath, hasHadBaseline, loadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
+import { acceptanceBy, takeIn } from "../baseline/take-in.ts";
+import { changesOf, compare } from "../entries/compare.ts";
 import { safePath } from "../entries/safe.ts";
-import type { Scan } from "../entries/scan.ts";
-import { reportJson, reportOf } from "../output/report.ts";
+import { withTwins } from "../entries/twins.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import { reportJson } from "../output/json.ts";
+import { errorReport, reportOf } from "../output/report.ts";
 import { firstRunText } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
-import {
-  acceptance,
-  commandLine,
-  dataOf,
-  errorReport,
-  printChanges,
-  printErrorReport,
-  printFilesRead,
-  styleOf,
-  warn,
-  warnIfVanished,
-  warnOfGone,
-} from "./steps.ts";
-import { survey } from "./targets.ts";
+import { acceptHint, warnOfGone } from "./hints.ts";
+import { printChanges, printErrorReport, printFilesRead, styleOf } from "./printing.ts";
+import { survey } from "./survey.ts";
+import { safeMessage, warn } from "./warnings.ts";
 
 /** Records the first baseline. If another run has just done so, that one is given back to compare with. */
-async function record(context: Context, data: string, scan: Scan): Promise<Baseline | undefined> {
-  const accepted = await acceptance(context);
-  return updateBaseline(data, ({ save }) => {
-    const existing = loadBaseline(data);
-    if (existing) return existing;
-    const baseline: Baseline = new Map();
-    takeIn(baseline, compare(baseline, scan), accepted, () => true);
-    warnIfVanished(context, data);
-    save(baseline);
-    return undefined;
+async function record(context: Context, data: string, scan: Snapshot): Promise<Snapshot | undefined> {
+  const accepted = acceptanceBy(await context.machine.userName());
+  const tell = (message: string): void => warn(context, message);
+  return updateBaseline(data, tell, (loaded, save) => {
+    const empty = { scopes: [] };
+    if (!loaded) save(takeIn(empty, compare(empty, scan), accepted, () => true));
+    return unlessCorrupt(loaded);
   });
 }
 
-function acceptHint(context: Context): string {
-  const { flags, operands } = context.args;
-  const repeated = (["--deep", "--no-deep", "--all"] as const).filter((flag) => flags.has(flag));
-  const folders = operands.map((folder) => (folder.startsWith("-") ? `./${folder}` : folder));
-  const also = flags.has("--no-deep") ? " and stop watching deeply" : "";
-  return `To trust these changes${also}, run: ${commandLine(context, "accept", ...repeated, ...folders)}\n`;
-}
-
 async function run(context: Context): Promise<0 | 1> {
-  const data = dataOf(context);
+  const data = context.dataDirectory();
   const loaded = loadBaseline(data);
   const { scan, gone } = await survey(context, loaded);
   const baseline = loaded ?? (await record(context, data, scan));
-  const changes = baseline ? changesOf(compare(baseline, scan)) : [];
+  const changes = baseline ? changesOf(withTwins(context.machine, baseline, compare(baseline, scan))) : [];
   const report = reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes);
   if (context.args.flags.has("--all")) report.gone = gone.map(safePath);
   const warning = saveLatest(data, reportJson(report));
@@ -59,10 +40,10 @@ async function run(context: Context): Promise<0 | 1> {
   if (!baseline) {
     const stream =
       formatOf(context.args) === "text" ? context.out : formatOf(context.args) === "sarif" ? context.err : undefined;
-    stream?.write(firstRunText(report.seen, safePath(baselinePath(data)), styleOf(context)));
+    stream?.write(firstRunText(report.entries, safePath(baselinePath(data)), styleOf(context)));
   }
   await printChanges(context, report, false);
-  printFilesRead(context, [scan], report.seen.length);
+  printFilesRead(context, scan.filesRead, report);
   if (changes.length === 0) return 0;
   context.err.write(acceptHint(context));
   return 1;
@@ -80,7 +61,7 @@ export const command: Command = {
   run,
   failed(context, message) {
     printErrorReport(context, message);
-    const data = dataOf(context);
-    saveLatest(data, errorReport(message, hasHadBaseline(data)));
+    const data = context.dataDirectory();
+    saveLatest(data, reportJson(errorReport(safeMessage(message), hasHadBaseline(data))));
   },
 };

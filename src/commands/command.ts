@@ -15,6 +15,8 @@ export interface Launch {
 export interface Context extends Launch, Terminal {
   machine: LocalMachine;
   args: Arguments;
+  /** It throws when the environment names none that can be used. */
+  dataDirectory(): string;
 }
 
 export interface Command {

@@ -1,12 +1,11 @@
-import { type Baseline, remember } from "../baseline/baseline.ts";
-import { changesOf, compare } from "../baseline/compare.ts";
+import { changesOf, compare } from "../entries/compare.ts";
 import { scanRevision } from "../entries/revision.ts";
 import { Blobs } from "../machine/git/blobs.ts";
 import { resolveSides } from "../machine/git/revisions.ts";
 import { reportOf } from "../output/report.ts";
 import type { Command } from "./command.ts";
-import { printChanges, printErrorReport, printFilesRead } from "./steps.ts";
-import { existingFolder } from "./targets.ts";
+import { existingFolder } from "./folders.ts";
+import { printChanges, printErrorReport, printFilesRead } from "./printing.ts";
 
 export const command: Command = {
   name: "diff",
@@ -23,16 +22,10 @@ export const command: Command = {
     const options = { top, blobs: new Blobs(top), platform: machine.platform, deep: args.flags.has("--deep") };
     const old = await scanRevision(before, options);
     const now = await scanRevision(after, options);
-    const baseline: Baseline = new Map(
-      old.scopes.map(({ scope, deep, seen }) => [
-        scope.id,
-        { scope, deep, entries: seen.map((one) => remember(one, undefined)) },
-      ]),
-    );
-    const changes = changesOf(compare(baseline, now));
+    const changes = changesOf(compare(old, now));
     const report = reportOf(changes.length > 0 ? "changed" : "match", now, changes);
     await printChanges(context, report, true);
-    printFilesRead(context, [old, now], report.seen.length);
+    printFilesRead(context, old.filesRead + now.filesRead, report);
     return changes.length > 0 ? 1 : 0;
   },
   failed: printErrorReport,

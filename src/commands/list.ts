@@ -1,10 +1,11 @@
 import { loadBaseline } from "../baseline/store.ts";
-import { reportJson, reportOf } from "../output/report.ts";
+import { reportOf } from "../output/report.ts";
 import { entriesText } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
-import { dataOf, printErrorReport, printFilesRead, styleOf, warnOfGone } from "./steps.ts";
-import { survey } from "./targets.ts";
+import { warnOfGone } from "./hints.ts";
+import { printErrorReport, printFilesRead, printJson, styleOf } from "./printing.ts";
+import { survey } from "./survey.ts";
 
 export const command: Command = {
   name: "list",
@@ -14,12 +15,12 @@ export const command: Command = {
   flags: ["--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   async run(context) {
-    const { scan, gone } = await survey(context, loadBaseline(dataOf(context)));
+    const { scan, gone } = await survey(context, loadBaseline(context.dataDirectory()));
     const report = reportOf("listed", scan);
     warnOfGone(context, gone);
-    if (formatOf(context.args) === "json") context.out.write(reportJson(report));
-    else context.out.write(entriesText(report.seen, styleOf(context)) || "Nothing here runs by itself.\n");
-    printFilesRead(context, [scan], report.seen.length);
+    if (formatOf(context.args) === "json") printJson(context, report);
+    else context.out.write(entriesText(report.entries, styleOf(context)) || "Nothing here runs by itself.\n");
+    printFilesRead(context, scan.filesRead, report);
     return 0;
   },
   failed: printErrorReport,

@@ -1,7 +1,7 @@
-import { loadLatest } from "../baseline/store.ts";
-import { printableJson } from "../output/report.ts";
+import { loadLatest } from "../baseline/latest.ts";
+import { printableJson } from "../output/json.ts";
 import type { Command } from "./command.ts";
-import { commandLine, dataOf } from "./steps.ts";
+import { checkHint } from "./hints.ts";
 
 export const command: Command = {
   name: "report",
@@ -10,9 +10,9 @@ export const command: Command = {
   details: "Prints latest.json from the data directory. It reads no settings.",
   flags: ["--json"],
   async run(context) {
-    const latest = loadLatest(dataOf(context));
+    const latest = loadLatest(context.dataDirectory());
     const stream = !latest && context.args.flags.has("--json") ? context.err : context.out;
-    stream.write(latest ? printableJson(latest) : `There is no report yet. Run: ${commandLine(context, "check")}\n`);
+    stream.write(latest ? printableJson(latest) : checkHint(context));
     return 0;
   },
 };

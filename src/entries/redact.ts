@@ -45,6 +45,13 @@ export function redact(text: string): string {
   return MAY_HOLD_NAME.test(plain) ? hideNamedValues(plain) : plain;
 }
 
+/** Whether what `redact` would hide looks random, as a token does, and not like a name such as `sk-learn-demo`. */
+export function holdsToken(text: string): boolean {
+  const shown = redact(text);
+  const runs = shown === text ? [] : (text.match(/[A-Za-z0-9]{12}[A-Za-z0-9]*/g) ?? []);
+  return runs.some((run) => !shown.includes(run) && (/\d/.test(run) || run.length >= 20));
+}
+
 /** How much of a value is literal. From an expansion on it is code, which stays readable. */
 function literalLength(value: string, expands: boolean): number {
   const code = value.search(expands ? /^\$[A-Za-z_@*]|^%\w+%|\$[({]|`/ : /\$[({]|`/);

@@ -4,9 +4,9 @@ import type { Blobs } from "../machine/git/blobs.ts";
 import { openTree } from "../machine/git/tree.ts";
 import { treeMachine } from "../machine/git/tree-machine.ts";
 import type { Platform } from "../machine/machine.ts";
-import { extension, matchesPattern } from "../machine/paths.ts";
+import { extension, fold, matchesPattern } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import { READERS } from "../readers/read-scope.ts";
+import { loadTools } from "../readers/tools.ts";
 import { type Scan, scan } from "./scan.ts";
 
 export interface RevisionOptions {
@@ -23,14 +23,14 @@ export async function scanRevision(
 ): Promise<Scan> {
   const tree = openTree(top, treeId, blobs);
   const machine = treeMachine(tree, platform);
-  const readers = deep ? [...READERS, ...(await import("../readers/deep/index.ts")).DEEP_READERS] : READERS;
-  const inProject = readers.flatMap(({ locations }) => locations).filter(({ root }) => root === "project");
+  const { readers } = await loadTools(deep);
+  const inProject = readers.flatMap(({ reader }) => reader.locations).filter(({ root }) => root === "project");
   const markers = [...new Set(inProject.map(({ path }) => path.split("/", 1)[0] ?? ""))];
+  const plain = new Set(markers.map(fold));
+  const patterns = markers.filter((marker) => marker.includes("*"));
   const verdicts = new Map<string, boolean>();
-  const isMarker = (name: string): boolean => {
-    const mayBe = name.startsWith(".") || name.includes("-");
-    return mayBe && memo(verdicts, name, () => markers.some((marker) => matchesPattern(marker, name)));
-  };
+  const isMarker = (name: string): boolean =>
+    memo(verdicts, name, () => plain.has(fold(name)) || patterns.some((pattern) => matchesPattern(pattern, name)));
   const folders = new Set([machine.root]);
   for (const [path, { id, onDisk }] of tree.tracked) {
     const names = path.split("/");

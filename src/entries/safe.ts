@@ -1,10 +1,6 @@
 // Text that may be stored and printed. It can be made only here.
+import type { Safe } from "../model/safe.ts";
 import { redact } from "./redact.ts";
-
-declare const SAFE: unique symbol;
-
-/** Redacted, on one line, with every character visible. */
-export type Safe = string & { readonly [SAFE]: true };
 
 const LINE_LENGTH = 160;
 export const PATH_LENGTH = 1000;
@@ -12,12 +8,11 @@ export const CUT_MARK = "…";
 
 const NEEDS_CARE = /[^ -~]| {2}|^ | $/;
 const LONGEST_RUN = 5000;
-let hiddenRuns: RegExp | undefined;
+const HIDDEN_RUNS = String.raw`(?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800] ?){1,${LONGEST_RUN}}`;
 
 /** Runs of controls, bidi marks, and whatever else prints as nothing or as a space. Built late, as that is slow. */
 function hidden(): RegExp {
-  hiddenRuns ??= new RegExp(String.raw`(?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800] ?){1,${LONGEST_RUN}}`, "gu");
-  return hiddenRuns;
+  return new RegExp(HIDDEN_RUNS, "gu");
 }
 
 /** Replaces each character that would not show. */
@@ -48,15 +43,26 @@ function visible(text: string, length: number): string {
   });
 }
 
-/** For text that was redacted when it was stored, and may have been tampered with since. */
-export function restored(text: string, length: number = LINE_LENGTH): Safe {
+function shortened(text: string, length: number): Safe {
   const shown = visible(text, length);
   if (shown.length <= length) return shown as Safe;
   return (shown.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "") + CUT_MARK) as Safe;
 }
 
 export function safe(text: string, length: number = LINE_LENGTH): Safe {
-  return restored(redact(text), length);
+  return shortened(redact(text), length);
+}
+
+/** Redacts text that has been made safe before. A line break that it spells out still ends a value. */
+export function redactedAgain(text: string): string {
+  if (!text.includes("\\")) return redact(text);
+  const redacted = redact(text.replaceAll("\\n", "\n").replaceAll("\\r", "\r"));
+  return redacted.replaceAll("\n", "\\n").replaceAll("\r", "\\r");
+}
+
+/** For text that was stored: by older rules, perhaps, and it may have been tampered with since. */
+export function restored(text: string, length: number = LINE_LENGTH): Safe {
+  return shortened(redactedAgain(text), length);
 }
 
 export function safePath(path: string): Safe {
@@ -65,8 +71,8 @@ export function safePath(path: string): Safe {
 
 /** A path as the path of a URI. */
 export function safeUri(path: string): Safe {
-  const wellFormed = Buffer.from(redact(path)).toString();
-  return wellFormed
+  return redact(path)
+    .toWellFormed()
     .split("/")
     .map(encodeURIComponent)
     .join("/")

@@ -1,118 +1,73 @@
-// Runs the readers over the scopes and gives entries. Raw text stops here.
-
+// Runs the readers and the analysis over the scopes, and gives a snapshot. Raw text stops here.
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
-import { readScope } from "../readers/read-scope.ts";
-import type { Scope } from "../readers/reader.ts";
-import type { Session } from "../readers/session.ts";
-import { sourceOf } from "../readers/sources.ts";
-import { compareEntries, type Seen } from "./entry.ts";
-import { type Safe, safePath } from "./safe.ts";
-import { idOf, type Sealed, sealer, withoutRepeats } from "./seal.ts";
+import { workTreesOn } from "../machine/work-tree.ts";
+import type { Rules } from "../model/rules.ts";
+import type { Safe } from "../model/safe.ts";
+import type { Scope, Snapshot } from "../model/snapshot.ts";
+import { sourceOf } from "../readers/kit/site.ts";
+import { loadTools } from "../readers/tools.ts";
+import { type Walked, walkerOn } from "../readers/walker/walker.ts";
+import { safePath } from "./safe.ts";
+import { sealer } from "./seal.ts";
+import { type ScopeScan, snapshotOf } from "./snapshot.ts";
 
 export interface Target {
   scope: Scope;
   deep: boolean;
 }
 
-export interface ScannedScope extends Target {
-  seen: Seen[];
-  /** Scripts that it reaches and another scope owns. If it remembers one from before, that is not called removed. */
-  ceded: Set<string>;
-}
-
-export interface Scan {
-  scopes: ScannedScope[];
-  /** Sources that could not be read in full. What is remembered from them, or through them, is not called removed. */
-  blind: Set<string>;
-  filesRead(): number;
-  /** Every settings file that is there, and every location where there is none. */
-  places(): { tool: string; source: Safe; found: boolean }[];
+export interface Scan extends Snapshot {
+  filesRead: number;
+  /** If they were asked for: every settings file that is there, and every location where there is none. */
+  places: { tool: string; source: Safe; found: boolean }[];
 }
 
 export interface ScanOptions {
-  /** Follow every hook's scripts and keep what they reach, deep or not. */
+  /** The rules, other than today's, that the snapshot is going to be compared by. */
+  earlier?: readonly Rules[];
+  /** Give every entry its detail, for which scripts are followed, deep or not. */
   explain?: boolean;
+  places?: boolean;
   onProgress?(done: number, all: number): void;
 }
 
-export interface ScopeReading extends Target {
-  session: Session;
-  sealed: Sealed[];
-  ceded: Set<string>;
-}
-
 /** The user's scopes must come before the folders, which can reach into them. */
-export async function scan(
-  machine: Machine,
-  targets: Target[],
-  { explain = false, onProgress }: ScanOptions = {},
-): Promise<Scan> {
-  const anyDeep = targets.some(({ deep }) => deep);
-  const deepReaders = anyDeep ? (await import("../readers/deep/index.ts")).DEEP_READERS : [];
+export async function scan(machine: Machine, targets: Target[], options: ScanOptions = {}): Promise<Scan> {
+  const { earlier = [], explain = false, onProgress } = options;
+  const follows = explain || targets.some(({ deep }) => deep);
   const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
-  const seal = sealer(machine);
-  const userSessions: Session[] = [];
-  const readings: ScopeReading[] = [];
-  for (const [index, { scope, deep }] of targets.entries()) {
-    const isFolder = scope.kind === "folder";
-    // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
-    const session = readScope(
-      machine,
-      scope,
-      deep || (!isFolder && anyDeepFolder) ? deepReaders : [],
-      isFolder ? userSessions : [],
-    );
-    onProgress?.(index + 1, targets.length);
-    // A variable that names the usual folder, or none that is read, makes no scope.
-    if (scope.kind === "moved" && session.looked.length === 0) continue;
-    if (!isFolder) userSessions.push(session);
-    readings.push({
-      scope,
-      deep,
-      session,
-      ceded: new Set(),
-      sealed: session.records.map((record) => seal(scope, record)),
-    });
-  }
-  const scriptsRead =
-    anyDeep || explain ? (await import("./scripts.ts")).addScripts(machine, readings, seal, explain) : 0;
+  const terrain = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), earlier };
+  const seal = sealer(terrain.workTreeOf, earlier);
+  const scripts = follows ? (await import("./scripts.ts")).scriptsOn(terrain, seal, explain) : undefined;
+  const walk = walkerOn(terrain);
+  const opened: Walked["opened"] = new Map();
+  const looked: Walked["looked"][] = [];
 
-  const blind = new Set<string>();
-  const userIds = new Set<string>();
-  const scopes = readings.map(({ scope, deep, sealed, ceded }): ScannedScope => {
-    const own = sealed.filter(({ record, seen: { entry } }) => {
-      const isUsers = scope.id === machine.home && userIds.has(idOf("user", record.source, record, entry.hash));
-      return (deep || !entry.deep) && !isUsers;
-    });
-    for (const {
-      record,
-      seen: { entry },
-    } of own) {
-      if (record.blinds) blind.add(entry.source);
-      if (scope.kind === "user") userIds.add(entry.id);
+  // One scope at a time, so that its raw text can be let go of before the next is read.
+  function* readScopes(): Iterable<ScopeScan> {
+    for (const [index, { scope, deep }] of targets.entries()) {
+      // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
+      const walked = walk(scope, deep || (scope.kind !== "folder" && anyDeepFolder), scripts?.sourceReader());
+      onProgress?.(index + 1, targets.length);
+      // A variable that names the usual folder, or none that is read, makes no scope.
+      if (scope.kind === "moved" && walked.looked.length === 0) continue;
+      for (const [path, tool] of walked.opened) opened.set(path, tool);
+      if (options.places) looked.push(walked.looked);
+      yield { scope, deep, sealed: walked.findings.map((finding) => seal(finding)), ceded: [] };
     }
-    return { scope, deep, ceded, seen: withoutRepeats(own).sort((a, b) => compareEntries(a.entry, b.entry)) };
-  });
-  const sessions = readings.map(({ session }) => session);
-  return {
-    scopes,
-    blind,
-    filesRead: () => new Set(sessions.flatMap(({ opened }) => [...opened.keys()])).size + scriptsRead,
-    places: () => placesOf(machine, sessions),
-  };
+  }
+
+  const { scopes } = snapshotOf(machine, scripts ? scripts.addTo([...readScopes()]) : readScopes());
+  const places = options.places ? placesOf(machine, opened, looked.flat()) : [];
+  return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places };
 }
 
-function placesOf(machine: Machine, sessions: Session[]): ReturnType<Scan["places"]> {
-  const looked = sessions
-    .flatMap((session) => session.looked)
-    .map((place) => ({ ...place, pattern: place.pattern ? join(place.base, place.pattern) : place.base }));
-  const matched = new Set(looked.filter(({ found }) => found).map(({ pattern }) => pattern));
-  const opened = new Map(sessions.flatMap((session) => [...session.opened]));
+function placesOf(machine: Machine, opened: Walked["opened"], looked: Walked["looked"]): Scan["places"] {
+  const all = looked.map((place) => ({ ...place, path: place.pattern ? join(place.base, place.pattern) : place.base }));
+  const matched = new Set(all.filter(({ found }) => found).map(({ path }) => path));
   const absent = new Map(
-    looked
-      .filter(({ pattern }) => !matched.has(pattern) && !opened.has(pattern))
-      .map(({ pattern, tool }) => [pattern, tool]),
+    all.filter(({ path }) => !matched.has(path) && !opened.has(path)).map(({ path, tool }) => [path, tool]),
   );
   return [...opened, ...absent].map(([path, tool]) => ({
     tool,
@@ -121,6 +76,9 @@ function placesOf(machine: Machine, sessions: Session[]): ReturnType<Scan["place
   }));
 }
 
-export function allSeen({ scopes }: Scan): Seen[] {
-  return scopes.flatMap(({ seen }) => seen).sort((a, b) => compareEntries(a.entry, b.entry));
+/** The variables that move a folder which a scan of this depth reads. */
+export async function movingVariables(deep: boolean): Promise<string[]> {
+  const roots = (await loadTools(deep)).readers.flatMap(({ reader }) => reader.locations.map(({ root }) => root));
+  const moves = roots.flatMap((root) => (typeof root === "string" ? [] : (root.moved ?? [])));
+  return [...new Set(moves.map(({ variable }) => variable))];
 }

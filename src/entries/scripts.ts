@@ -1,139 +1,150 @@
-// Script entries: one for each file that a scope's hooks execute.
-
+// The entries that come of following hooks: one for each script, and one for each file whose hooks hit a limit.
 import { ScriptFiles } from "../analysis/script-files.ts";
-import type { Script, Trace } from "../analysis/trace.ts";
-import { traceRuns } from "../analysis/tracer.ts";
+import type { Script } from "../analysis/trace.ts";
+import { type TraceHook, tracerFor } from "../analysis/tracer.ts";
+import { reachedIn } from "../analysis/visits.ts";
 import { Table } from "../formats/value.ts";
-import { isFailure, type Machine } from "../machine/machine.ts";
-import { ancestors } from "../machine/paths.ts";
+import { isFailure, MAX_FOLLOWED_FILES } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
-import type { HookRecord, Scope } from "../readers/reader.ts";
-import { newPass, unreadableRecord } from "../readers/session.ts";
-import { sourceOf } from "../readers/sources.ts";
-import { compareEntries, type Reacher } from "./entry.ts";
-import { reachOf } from "./reach.ts";
+import { FIRST_RULES, RULES, type Rules } from "../model/rules.ts";
+import { type Finding, gap } from "../readers/kit/finding.ts";
+import type { Origin, Site } from "../readers/kit/site.ts";
+import type { SourcesOf } from "../readers/walker/leads.ts";
+import type { Terrain } from "../readers/walker/walker.ts";
+import { addReach, detailOf } from "./detail.ts";
+import { type Followed, followHooks, type Use } from "./following.ts";
+import { lister, merger, type Reachers } from "./reachers.ts";
 import { safe, safePath } from "./safe.ts";
-import type { ScopeReading } from "./scan.ts";
 import type { Seal, Sealed } from "./seal.ts";
+import type { ScopeScan } from "./snapshot.ts";
 
-interface Use {
-  /** Each name that the file is reached by, with its path. */
-  names: Map<string, string>;
-  hooks: Set<Sealed>;
-  /** The sources that lead to it: scripts that load it, and the hooks' own. */
-  via: Set<string>;
+export interface Scripts {
+  /** For the readers of one scope, which may ask for source code. */
+  sourceReader(): SourcesOf;
+  addTo(scans: ScopeScan[]): ScopeScan[];
+  filesRead(): number;
 }
 
-type Uses = Map<Script, Use>;
+interface Reached {
+  finding: Finding;
+  reachers: Reachers;
+  links?: Origin[];
+  notes?: Set<string>;
+}
 
-/**
- * Adds the scripts to every deep reading, and with `explain` gives every hook its reach. Gives the number of files read.
- *
- * A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
- * through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
- */
-export function addScripts(machine: Machine, readings: ScopeReading[], seal: Seal, explain: boolean): number {
+/** By the script or, for a limit, by its file and cause. */
+type AllReached = Map<Script | string, Reached>;
+
+export function scriptsOn({ machine, toolset, workTreeOf, earlier }: Terrain, seal: Seal, explain: boolean): Scripts {
   const files = new ScriptFiles(machine);
-  const usesOf = new Map<string, Uses>();
-  const throughProject: Sealed[] = [];
-  for (const reading of readings) {
-    const { scope, deep, sealed } = reading;
-    const isFolder = scope.kind === "folder";
-    if (isFolder && !deep && !explain) continue;
-    const uses: Uses = new Map();
-    usesOf.set(scope.id, uses);
-    files.beginScope();
-    const follow = (hook: Sealed, project: string | undefined, owners: string[]): Trace => {
-      const { record, seen } = hook;
-      const trace = traceRuns(files, record.runs?.() ?? [], project);
-      const limit = deep && trace.limit ? { cause: trace.limit, fingerprint: "" } : undefined;
-      if (limit) sealed.push(seal(scope, unreadableRecord({ ...record.site, deep }, record.path, limit)));
-      if (explain) seen.reach = reachOf(machine, record, trace, seen.reach);
-      if (deep)
-        noteUses(machine, hook, trace, {
-          uses,
-          owners: owners.flatMap((id) => usesOf.get(id) ?? []),
-          ceded: reading.ceded,
-        });
-      return trace;
-    };
-    for (const hook of sealed.filter(({ record }) => record.runs)) {
-      const { needsProject } = follow(hook, hook.record.site.project, isFolder ? ["user"] : []);
-      if (needsProject && !isFolder) throughProject.push(hook);
-    }
-    if (!isFolder || throughProject.length === 0) continue;
-    const owners = ["user", ...ancestors(scope.id).slice(1)];
-    for (const hook of throughProject) follow(hook, scope.id, owners);
-  }
-  for (const { scope, sealed } of readings) {
-    for (const [script, use] of usesOf.get(scope.id) ?? []) sealed.push(sealScript(scope, script, use, seal));
-  }
-  return files.count;
+  const projectVariables = toolset.tools.flatMap(({ variables }) => variables?.project ?? []);
+  const tracerBy = (rules: Rules) => tracerFor({ files, workTreeOf, projectVariables }, rules);
+  const forReaders = tracerBy(RULES);
+  return {
+    filesRead: () => files.count,
+    sourceReader() {
+      let traceHook: TraceHook | undefined;
+      return (runs, project) => {
+        traceHook ??= forReaders(MAX_FOLLOWED_FILES);
+        const { scripts } = reachedIn(traceHook(runs, project));
+        return [...scripts].map(([script, { path }]) => ({ path, text: files.text(script) }));
+      };
+    },
+    addTo(scans) {
+      const today = followHooks(scans, {
+        rules: RULES,
+        beginScope: tracerBy(RULES),
+        onTrace: explain ? addReach : undefined,
+      });
+      const former = earlier.map((rules) => ({
+        rules,
+        all: followHooks(scans, { rules, beginScope: tracerBy(rules) }),
+      }));
+      for (const scan of scans) {
+        const followed = today.get(scan.scope.id);
+        const reached = reachedBy(scan, followed, RULES);
+        for (const { rules, all } of former) {
+          const retired = relate(reached, reachedBy(scan, all.get(scan.scope.id), rules), rules);
+          for (const finding of retired) scan.sealed.push(seal(finding));
+        }
+        const list = lister();
+        for (const one of reached.values()) scan.sealed.push(sealReached(one, seal, list));
+        for (const { owner, names } of followed?.uses.values() ?? [])
+          if (owner) scan.ceded.push(...[...names.keys()].map(safePath));
+        if (explain) for (const one of scan.sealed) one.entry.detail ??= detailOf(one.finding);
+      }
+      return scans;
+    },
+  };
 }
 
-interface Ledger {
-  uses: Uses;
-  /** The scopes that have the first claim to a script, and the sources that are left to them. */
-  owners: Uses[];
-  ceded: Set<string>;
-}
-
-function noteUses(machine: Machine, hook: Sealed, { scripts }: Trace, { uses, owners, ceded }: Ledger): void {
-  const { site, source } = hook.record;
-  scripts.forEach(({ paths, parent }, script) => {
-    const owned = uses.has(script) ? undefined : owners.find((owner) => owner.has(script))?.get(script);
-    const use = owned ?? memo(uses, script, () => ({ names: new Map(), hooks: new Set(), via: new Set() }));
-    use.hooks.add(hook);
-    for (const path of paths) {
-      // A folder must not change how another scope's entry is named, or it would differ from folder to folder.
-      if (owned) ceded.add(safePath(sourceOf(machine, path, site.plugin)));
-      else use.names.set(sourceOf(machine, path, site.plugin), path);
-    }
-    if (owned) return;
-    const parentPath = parent && scripts.get(parent)?.paths[0];
-    if (parentPath) use.via.add(sourceOf(machine, parentPath, site.plugin));
-    for (const leading of site.via) use.via.add(leading);
-    use.via.add(source);
-  });
-}
-
-function sealScript(scope: Scope, script: Script, use: Use, seal: Seal): Sealed {
-  const hooks = [...use.hooks].sort((a, b) => compareEntries(a.seen.entry, b.seen.entry));
-  const earliest = hooks[0]?.record;
-  if (!earliest) throw new Error("a script that no hook reaches");
-  const names = [...use.names.keys()].sort();
-  const source = names.shift() ?? script.real;
-  const site = { ...earliest.site, deep: true, via: [...use.via].sort() };
-  const path = use.names.get(source) ?? script.real;
-  const { content, npmName: name, line } = script;
-  let record: HookRecord;
-  if (isFailure(content)) record = { ...unreadableRecord(site, path, content), source };
-  else {
-    const fields = new Table().set("contents", content.sha256);
-    if (names.length > 0) fields.set("links", names);
-    const text = `${content.size} bytes, sha256 ${content.sha256.slice(0, 16)}`;
-    record = {
-      when: earliest.when,
-      event: "script",
-      name,
-      type: "script",
-      fields,
-      text,
-      site,
-      path,
-      source,
-      offset: 0,
-      lineAt: () => line,
-      pass: newPass(),
-    };
-  }
-  const sealed = seal(scope, record);
-  const reachers = new Map<string, Reacher>();
-  for (const {
-    seen: { entry },
-  } of hooks)
-    reachers.set(entry.id, { id: entry.id, event: entry.event, source: entry.source });
-  sealed.seen.entry.reachedBy = [...reachers.values()];
-  sealed.seen.entry.notes = [...script.notes].sort().map((note) => safe(note));
+function sealReached(
+  { finding, reachers, links, notes }: Reached,
+  seal: Seal,
+  list: ReturnType<typeof lister>,
+): Sealed {
+  const sealed = seal(finding, links);
+  const { reachedBy, isCut } = list(reachers);
+  const all = [...(notes ?? []), ...(isCut ? ["more hooks reach it than are named"] : [])];
+  sealed.entry.reachedBy = reachedBy;
+  if (notes || isCut) sealed.entry.notes = all.sort().map((note) => safe(note));
   return sealed;
+}
+
+/** Marks what is reached today with what earlier rules made of it, and gives what they alone reach, retired. */
+function relate(today: AllReached, then: AllReached, rules: Rules): Finding[] {
+  const marked = (finding: Finding, mark: Partial<Site>): Finding => {
+    return { ...finding, file: { ...finding.file, site: { ...finding.file.site, ...mark } } };
+  };
+  for (const [subject, one] of today) {
+    const former = then.get(subject)?.finding;
+    if (former) one.finding.formerly = { ...one.finding.formerly, [rules]: former };
+    else one.finding = marked(one.finding, { since: Math.max(rules + 1, one.finding.file.site.since) });
+  }
+  return [...then].flatMap(([subject, { finding }]) =>
+    today.has(subject) ? [] : [marked(finding, { retired: rules + 1 })],
+  );
+}
+
+function reachedBy({ scope }: ScopeScan, followed: Followed | undefined, rules: Rules): AllReached {
+  const all: AllReached = new Map();
+  if (!followed) return all;
+  const merge = merger();
+  // A hook may be another scope's, and the rules that watch it are not those that watch what it reaches.
+  const inScope = (site: Site): Site => ({ ...site, scope, deep: true, since: FIRST_RULES, retired: undefined });
+  const limits = new Map<string, Followed["limited"]>();
+  for (const one of followed.limited) memo(limits, `${one.hook.finding.file.source} ${one.cause}`, () => []).push(one);
+  for (const [subject, [first, ...others]] of limits) {
+    if (!first) continue;
+    const { site, path } = first.hook.finding.file;
+    const finding: Finding = { ...gap(inScope(site), path, { cause: first.cause, fingerprint: "" }), hides: "reach" };
+    const hooks = new Map([first, ...others].map(({ hook }) => [hook.entry.id, hook]));
+    // Accepting the limit for one hook must not accept it for the next.
+    if (hooks.size > 1 && rules > FIRST_RULES) finding.fields.set("hooks", hooks.size);
+    all.set(subject, { finding, reachers: merge([...hooks.values()].map((hook) => ({ hooks: [hook] }))) });
+  }
+  const nameOf = (use: Use | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
+  for (const [script, use] of followed.uses) {
+    if (use.owner) continue;
+    const reachers = merge([...use.reachers]);
+    const earliest = reachers.hooks[0]?.finding;
+    const via = [...new Set([...use.parents].map((parent) => nameOf(followed.uses.get(parent))))].sort();
+    const [file, ...links] = [...use.names]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([source, { path, site }]): Origin => {
+        const tool = earliest?.file.site.tool ?? site.tool;
+        return { site: { ...inScope(site), tool, via }, path, source, lineAt: () => script.line };
+      });
+    if (file && earliest)
+      all.set(script, { finding: findingOf(script, file, links, earliest), reachers, links, notes: script.notes });
+  }
+  return all;
+}
+
+function findingOf({ content, npmName: name }: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
+  if (isFailure(content)) return { ...gap(file.site, file.path, content), file };
+  const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
+  const fields = Table.of({ contents: content.sha256, links: names });
+  const text = `${content.size} bytes, sha256 ${content.sha256.slice(0, 16)}`;
+  return { kind: "finding", file, offset: 0, when, event: "script", name, type: "script", fields, text };
 }

@@ -1,86 +1,108 @@
-// From raw records to entries: hash, then redact and shorten.
-// The hash and the id are part of the baseline's version. To change either, see docs/baseline.md.
+// From a raw finding to an entry: hash, then redact and shorten.
+// Stored entries depend on every hash and id here. To change one, see docs/baseline.md.
 import { canonical } from "../formats/canonical.ts";
-import type { Machine } from "../machine/machine.ts";
-import { join, within } from "../machine/paths.ts";
+import { within } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
+import type { WorkTrees } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
-import type { HookRecord, Scope } from "../readers/reader.ts";
-import { sourceOf } from "../readers/sources.ts";
-import type { Entry, FieldDigest, Seen } from "./entry.ts";
-import { type Safe, safe, safePath, safeUri } from "./safe.ts";
+import type { Entry, FieldDigest, Identity } from "../model/entry.ts";
+import { RULES, type Rules } from "../model/rules.ts";
+import type { Safe } from "../model/safe.ts";
+import type { Finding } from "../readers/kit/finding.ts";
+import type { Origin } from "../readers/kit/site.ts";
+import { portableName } from "./portable.ts";
+import { safe, safePath, safeUri } from "./safe.ts";
+
+type Labels = Pick<Finding, "event" | "matcher" | "name">;
+
+function digestOf(place: string, source: string, { event, matcher, name }: Labels, hash: string): string {
+  const matchesAll = !matcher || matcher === "*";
+  return sha256(JSON.stringify([place, source, event, matchesAll ? null : matcher, name ?? null, hash]));
+}
 
 /** Made from the raw text, so that a change inside a redacted or shortened matcher still gives another id. */
-export function idOf(scope: string, source: string, { event, matcher, name }: HookRecord, hash: string): string {
-  const matchesAll = !matcher || matcher === "*";
-  return sha256(JSON.stringify([scope, source, event, matchesAll ? null : matcher, name ?? null, hash])).slice(0, 16);
+export function idOf(scope: string, source: string, labels: Labels, hash: string): string {
+  return digestOf(scope, source, labels, hash).slice(0, 16);
 }
 
+/** A hook in both its forms. */
 export interface Sealed {
-  record: HookRecord;
-  seen: Seen;
+  finding: Finding;
+  entry: Entry;
 }
 
-export type Seal = (scope: Scope, record: HookRecord) => Sealed;
+/** `links` are the further names of a script, which are in its fields as they are on this machine. */
+export type Seal = (finding: Finding, links?: Origin[]) => Sealed;
 
-export function sealer(machine: Machine): Seal {
+/** `earlier` are the rules, other than today's, by which the entries are going to be compared. */
+export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
   const label = (text: string): Safe => memo(labels, text, () => safe(text));
   const path = (text: string): Safe => memo(paths, text, () => safePath(text));
-  return (scope, record) => {
-    const { site, fields, matcher, name } = record;
+
+  function identityOf(finding: Finding): Identity {
+    const { file, fields } = finding;
     const hash = sha256(canonical(fields));
-    const entry: Entry = {
-      id: idOf(scope.id, record.source, record, hash),
+    return {
+      id: idOf(file.site.scope.id, file.source, finding, hash),
+      hash,
+      fields: [...fields].map(([key, value]): FieldDigest => [label(key), sha256(canonical(value)).slice(0, 8)]),
+    };
+  }
+
+  function placeOf(file: Origin) {
+    const { scope, tool, via, machine } = file.site;
+    return {
+      file,
       scope: path(scope.id),
-      tool: label(site.tool),
-      source: path(record.source),
-      when: record.when,
-      event: label(record.event),
+      tool: label(tool.name),
+      noun: tool.noun === undefined ? undefined : label(tool.noun),
+      source: path(file.source),
+      via: via.map(path),
+      uri: safeUri(machine.root === undefined ? file.path : (within(machine.root, file.path) ?? file.path)),
+      portable: portableName(workTreeOf, file),
+    };
+  }
+
+  function keyOf(finding: Finding, name: string, hash: string, links: Origin[] = []): string {
+    if (links.length === 0) return digestOf("", name, finding, hash).slice(0, 32);
+    const names = [name, ...links.map((link) => portableName(workTreeOf, link))].sort();
+    const contents = canonical(finding.fields.without((key) => key === "links"));
+    return digestOf("links", JSON.stringify(names), finding, contents).slice(0, 32);
+  }
+
+  // A file's findings come one after another.
+  let place: ReturnType<typeof placeOf> | undefined;
+  return (finding, links) => {
+    const { file, matcher, name, formerly } = finding;
+    if (place?.file !== file) place = placeOf(file);
+    const { id, hash, fields } = identityOf(finding);
+    const entry: Entry = {
+      id,
+      key: keyOf(finding, place.portable, hash, links),
+      scope: place.scope,
+      tool: place.tool,
+      source: place.source,
+      when: finding.when,
+      event: label(finding.event),
       matcher: matcher ? label(matcher) : null,
       name: name === undefined || name === null ? null : label(name),
-      type: label(record.type),
+      noun: place.noun,
+      type: label(finding.type),
       hash,
-      line: safe(record.text),
-      deep: site.deep,
+      line: safe(finding.text),
+      deep: file.site.deep,
+      fields,
+      via: place.via,
+      rules: RULES,
+      uri: place.uri,
+      lineNumber: file.lineAt(finding.offset),
+      since: file.site.since,
     };
-    const seen: Seen = {
-      entry,
-      lineNumber: () => record.lineAt(record.offset),
-      via: site.via.map(path),
-      uri: () => safeUri(machine.root === undefined ? record.path : (within(machine.root, record.path) ?? record.path)),
-      fullLine: () => safe(record.text, Number.POSITIVE_INFINITY),
-      fields: () => [...fields].map(([key, value]): FieldDigest => [label(key), sha256(canonical(value)).slice(0, 8)]),
-      idIn: (folder) => {
-        const inside = within(scope.id, record.path);
-        return idOf(
-          folder,
-          inside === undefined ? record.source : sourceOf(machine, join(folder, inside)),
-          record,
-          hash,
-        );
-      },
-    };
-    const root = record.type === "mod" ? site.variables?.CLAUDE_PLUGIN_ROOT : undefined;
-    if (root)
-      seen.mod = { plugin: path(sourceOf(machine, root, site.plugin)), within: (record.within ?? []).map(label) };
-    return { record, seen };
+    for (const rules of earlier)
+      if (formerly?.[rules]) entry.formerly = { ...entry.formerly, [rules]: identityOf(formerly[rules]) };
+    if (file.site.retired !== undefined) entry.retired = file.site.retired;
+    return { finding, entry };
   };
-}
-
-/**
- * A file may be gone over more than once: in two decodings, or from two locations. What several passes find counts
- * as often as the pass that finds it most, so that a hook written twice is still two entries.
- */
-export function withoutRepeats(sealed: Sealed[]): Seen[] {
-  const all = sealed.map(({ seen }) => seen);
-  if (new Set(all.map(({ entry }) => entry.id)).size === all.length) return all;
-  const counts = new Map<string, number>();
-  return all.filter(({ entry: { id } }, index) => {
-    const key = `${id} ${sealed[index]?.record.pass}`;
-    const inPass = (counts.get(key) ?? 0) + 1;
-    counts.set(key, inPass);
-    return inPass > (counts.get(id) ?? 0) && counts.set(id, inPass);
-  });
 }

@@ -5,22 +5,21 @@ import { type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 import { parseYaml } from "./yaml/parser.ts";
 
 const MAX_COMMANDS = 50_000;
-const WANTED = ["hooks", "mcpServers", "mcp-servers", "permissionMode", "shell"];
 
 export interface ParsedMarkdown extends Parsed {
   /** The front matter's text: all that a problem in it can depend on. */
   frontMatter: string;
 }
 
-/** Gives `{ frontMatter, shell: [{ command }] }`. The text has LF line endings. */
-export function parseMarkdown(text: string): ParsedMarkdown {
+/** Gives `{ frontMatter, shell: [{ command }] }`. The front matter has the `wanted` keys alone. The text has LF line endings. */
+export function parseMarkdown(text: string, wanted: readonly string[]): ParsedMarkdown {
   const open = skipWhile(text, 0, (char) => char.trim() === "");
   const start = text.startsWith("---", open) ? lineEnd(text, open) : 0;
   const close = start > 0 ? text.indexOf("\n---", start) : 0;
   const frontMatter = text.slice(start, close === -1 ? text.length : close);
   // A key is written out, escaped or aliased. Most files have none of these, and are not parsed at all.
-  const mayMatter = [...WANTED, "\\"].some((mark) => frontMatter.includes(mark));
-  const { value, problems } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", WANTED);
+  const mayMatter = [...wanted, "\\"].some((mark) => frontMatter.includes(mark));
+  const { value, problems } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", wanted);
   // Some readers end the front matter at the first three dashes, even inside a line, so the body may start there.
   const shell = inlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
   if (shell.length > MAX_COMMANDS) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });

@@ -1,5 +1,4 @@
 import { disk, readLink } from "./disk.ts";
-import type { Variable } from "./environment.ts";
 import { Stop } from "./errors.ts";
 import type { Machine, Platform } from "./machine.ts";
 import { isAbsolute, locate, resolve } from "./paths.ts";
@@ -7,7 +6,7 @@ import { guardShares } from "./shares.ts";
 
 /** The machine that the command runs on. */
 export interface LocalMachine extends Machine {
-  env(name: Variable): string | undefined;
+  env(name: string): string | undefined;
   /** The current folder. It throws when that has been deleted. */
   cwd(): string;
   /** Marks a folder as chosen by the user, so that it is read even on a network share. */
@@ -27,7 +26,7 @@ async function account(): Promise<{ username: string; homedir: string } | undefi
 
 export async function localMachine(): Promise<LocalMachine> {
   const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
-  const env = (name: Variable): string | undefined => process.env[name] || undefined;
+  const env = (name: string): string | undefined => process.env[name] || undefined;
   const { files, allow } = guardShares(disk, platform, readLink);
   const trust = (folder: string): void => {
     allow(folder);

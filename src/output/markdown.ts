@@ -1,8 +1,8 @@
 // Markdown for a pull-request comment. Text from a file appears only inside code spans, where links, mentions and
 // HTML are inert, and it never holds a line break.
-import type { Entry } from "../entries/entry.ts";
-import type { Safe } from "../entries/safe.ts";
-import { counted, labelsOf, remarksOnChange } from "./phrases.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { counted, labelsOf, remarksWith } from "./phrases.ts";
 import type { Report } from "./report.ts";
 import { firstRunSummary, lines } from "./text.ts";
 
@@ -23,16 +23,17 @@ function item(word: string, entry: Entry, lineNumber: number | undefined, was: S
   ];
 }
 
-export function reportMarkdown({ status, changes, seen }: Report): string {
+export function reportMarkdown({ status, changes, entries }: Report): string {
   if (status === "recorded") {
-    const atStart = seen.filter(({ entry }) => entry.when === "start");
-    const items = atStart.flatMap(({ entry, lineNumber }) => item("RECORDED", entry, lineNumber(), undefined));
-    return lines(["### gledach-snare", "", `${firstRunSummary(seen, "the baseline")}.`, "", ...items]);
+    const atStart = entries.filter((entry) => entry.when === "start");
+    const items = atStart.flatMap((entry) => item("RECORDED", entry, entry.lineNumber, undefined));
+    return lines(["### gledach-snare", "", `${firstRunSummary(entries, "the baseline")}.`, "", ...items]);
   }
   if (changes.length === 0) return lines(["### gledach-snare: no change to what runs by itself"]);
+  const remarks = remarksWith(code);
   const items = changes.flatMap((one) => [
-    ...item(one.change, one.entry, one.now?.lineNumber(), one.now && one.old?.entry.line),
-    ...remarksOnChange(one, code).map((remark) => `  - ${remark}`),
+    ...item(one.change, one.entry, one.now?.lineNumber, one.now && one.old?.line),
+    ...remarks.onChange(one).map((remark) => `  - ${remark}`),
   ]);
   return lines([`### gledach-snare: ${counted(changes.length, "change")} to what runs by itself`, "", ...items]);
 }

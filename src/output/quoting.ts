@@ -1,10 +1,8 @@
-import { redact } from "../entries/redact.ts";
 import { escapeHidden } from "../entries/safe.ts";
 import type { Platform } from "../machine/machine.ts";
 
 /** An argument as it must be typed into this platform's shell to stay one argument, and to stay text. */
-export function shellWord(raw: string, platform: Platform): string {
-  const word = redact(raw);
+export function shellWord(word: string, platform: Platform): string {
   if (/^[\w@+=:,./-]+$/.test(word)) return word;
   if (platform === "win32") {
     const shown = escapeHidden(word, () => "?");

@@ -1,14 +1,17 @@
-// The report that latest.json and --json share. docs/report.schema.json describes it.
-import type { Change } from "../baseline/compare.ts";
-import type { Seen } from "../entries/entry.ts";
-import { escapeHidden, type Safe, safePath } from "../entries/safe.ts";
-import { allSeen, type Scan } from "../entries/scan.ts";
+// What a run has to say, for any format to print.
+import { entriesOf } from "../entries/order.ts";
+import { safePath } from "../entries/safe.ts";
+import type { Change } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import type { Snapshot } from "../model/snapshot.ts";
 
 export interface Report {
   status: "recorded" | "match" | "changed" | "listed" | "error";
+  at: Date;
   deep: boolean;
   scopes: Safe[];
-  seen: Seen[];
+  entries: Entry[];
   changes: Change[];
   /** With `--all`: the remembered folders that are no longer there. */
   gone?: Safe[];
@@ -17,32 +20,18 @@ export interface Report {
   hadBaseline?: boolean;
 }
 
-export function reportOf(status: Report["status"], scan: Scan, changes: Change[] = []): Report {
-  const scopes = scan.scopes.map(({ scope }) => safePath(scope.id));
-  return { status, deep: scan.scopes.some(({ deep }) => deep), scopes, seen: allSeen(scan), changes };
-}
-
-export function reportJson({ status, deep, scopes, seen, changes, gone, error, hadBaseline }: Report): string {
-  const report = {
-    version: 1,
-    generatedAt: new Date().toISOString(),
+export function reportOf(status: Report["status"], snapshot: Snapshot, changes: Change[] = []): Report {
+  const { scopes } = snapshot;
+  return {
     status,
-    deep,
-    scopes,
-    gone,
-    error,
-    hadBaseline,
-    entries: seen.map(({ entry }) => entry),
-    changes: changes.map(({ change, entry, now, old, differs, acceptedIn }) => {
-      return { change, entry, before: now && old?.entry, differs, acceptedIn, lineNumber: now?.lineNumber() };
-    }),
+    at: new Date(),
+    deep: scopes.some(({ coverage }) => coverage.deep),
+    scopes: scopes.map(({ scope }) => safePath(scope.id)),
+    entries: entriesOf(snapshot),
+    changes,
   };
-  return `${JSON.stringify(report, undefined, 2)}\n`;
 }
 
-/** JSON that was read back from a file, with anything invisible in it escaped. */
-export function printableJson(value: unknown): string {
-  const unit = (half: string): string => `\\u${half.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const json = JSON.stringify(value, undefined, 2);
-  return `${escapeHidden(json, (char) => (char === "\n" ? char : char.split("").map(unit).join("")))}\n`;
+export function errorReport(error: Safe, hadBaseline?: boolean): Report {
+  return { ...reportOf("error", { scopes: [] }), error, hadBaseline };
 }

@@ -1,7 +1,8 @@
 // SARIF 2.1.0, one result for each change.
-import type { Change } from "../baseline/compare.ts";
-import { type Safe, safeUri } from "../entries/safe.ts";
-import { labelsOf, remarksOnChange } from "./phrases.ts";
+import { safeUri } from "../entries/safe.ts";
+import type { Change } from "../model/change.ts";
+import type { Safe } from "../model/safe.ts";
+import { labelsOf, type Remarks, remarksWith } from "./phrases.ts";
 import type { Report } from "./report.ts";
 
 const RULES = [
@@ -24,24 +25,23 @@ function literal(text: Safe): string {
 }
 
 function uriOf({ entry, now }: Change, { root, home }: SarifContext): string {
-  const uri =
-    now?.uri() ?? safeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
+  const uri = now?.uri ?? safeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
   const prefix = root === undefined ? undefined : `${safeUri(root)}/`;
   if (prefix && uri.startsWith(prefix)) return uri.slice(prefix.length);
   return uri.startsWith("//") ? `file:${uri}` : uri.startsWith("/") ? `file://${uri}` : uri;
 }
 
-function resultOf(one: Change, context: SarifContext): object {
+function resultOf(one: Change, context: SarifContext, remarks: Remarks): object {
   const { change, entry, now, old } = one;
   const ruleIndex = RULES.findIndex((rule) => rule.change === change);
   const heading = [`${change} ${entry.when} ${literal(entry.event)}`, ...labelsOf(entry, literal)].join(", ");
   const sentences = [
     `${heading}: ${literal(entry.line)}`,
-    ...(now && old ? [`was ${literal(old.entry.line)}`] : []),
-    ...remarksOnChange(one, literal),
+    ...(now && old ? [`was ${literal(old.line)}`] : []),
+    ...remarks.onChange(one),
   ];
   // What was removed has no line of its own any more.
-  const region = { startLine: now?.lineNumber() ?? 1 };
+  const region = { startLine: now?.lineNumber ?? 1 };
   return {
     ruleId: RULES[ruleIndex]?.id,
     ruleIndex,
@@ -60,13 +60,14 @@ export function reportSarif({ changes }: Report, context: SarifContext): string 
     fullDescription: { text: HELP },
     help: { text: HELP },
   }));
+  const remarks = remarksWith(literal);
   const log = {
     $schema: "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
     version: "2.1.0",
     runs: [
       {
         tool: { driver: { name: "gledach-snare", version: context.version, rules } },
-        results: changes.map((one) => resultOf(one, context)),
+        results: changes.map((one) => resultOf(one, context, remarks)),
       },
     ],
   };

@@ -1,8 +1,7 @@
-import type { Change } from "../baseline/compare.ts";
-import type { Entry, Seen } from "../entries/entry.ts";
-import type { Safe } from "../entries/safe.ts";
-import { WHENS } from "../readers/reader.ts";
-import { asIs, counted, labelsOf, remarksOn, remarksOnChange } from "./phrases.ts";
+import type { Change } from "../model/change.ts";
+import { type Entry, WHENS } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { asIs, counted, labelsOf, remarksWith } from "./phrases.ts";
 
 export interface TextStyle {
   colour: boolean;
@@ -28,37 +27,39 @@ function heading(entry: Entry, lineNumber: number | undefined, { verbose }: Text
 }
 
 export function changesText(changes: readonly Change[], style: TextStyle): string {
+  const remarks = remarksWith(asIs);
   return lines(
     changes.flatMap((one) => {
       const { change, entry, now, old } = one;
       const word = style.colour ? `\x1b[1;${COLOURS[change]}m${change}\x1b[0m` : change;
       return [
-        `${word}${" ".repeat(8 - change.length)}${heading(entry, now?.lineNumber(), style)}`,
+        `${word}${" ".repeat(8 - change.length)}${heading(entry, now?.lineNumber, style)}`,
         INDENT + entry.line,
-        ...(now && old ? [`     was ${old.entry.line}`] : []),
-        ...remarksOnChange(one, asIs).map((remark) => `       - ${remark}`),
+        ...(now && old ? [`     was ${old.line}`] : []),
+        ...remarks.onChange(one).map((remark) => `       - ${remark}`),
       ];
     }),
   );
 }
 
-export function entriesText(seen: readonly Seen[], style: TextStyle): string {
+export function entriesText(entries: readonly Entry[], style: TextStyle): string {
+  const remarks = remarksWith(asIs);
   return lines(
-    seen.flatMap(({ entry, lineNumber }) => [
-      heading(entry, lineNumber(), style),
+    entries.flatMap((entry) => [
+      heading(entry, entry.lineNumber, style),
       INDENT + entry.line,
-      ...remarksOn(entry, asIs).map((remark) => `       - ${remark}`),
+      ...remarks.on(entry).map((remark) => `       - ${remark}`),
     ]),
   );
 }
 
-export function firstRunSummary(seen: readonly Seen[], place: string): string {
-  const counts = WHENS.map((when) => `${seen.filter(({ entry }) => entry.when === when).length} ${when}`);
-  return `First run: recorded ${counted(seen.length, "entry", "entries")} (${counts.join(", ")}) in ${place}`;
+export function firstRunSummary(entries: readonly Entry[], place: string): string {
+  const counts = WHENS.map((when) => `${entries.filter((entry) => entry.when === when).length} ${when}`);
+  return `First run: recorded ${counted(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${place}`;
 }
 
-export function firstRunText(seen: readonly Seen[], path: Safe, style: TextStyle): string {
-  const atStart = seen.filter(({ entry }) => entry.when === "start");
+export function firstRunText(entries: readonly Entry[], path: Safe, style: TextStyle): string {
+  const atStart = entries.filter((entry) => entry.when === "start");
   const warning = atStart.length > 0 ? ["These are now trusted, so look them over:"] : [];
-  return lines([firstRunSummary(seen, path), ...warning]) + entriesText(atStart, style);
+  return lines([firstRunSummary(entries, path), ...warning]) + entriesText(atStart, style);
 }

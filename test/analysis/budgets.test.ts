@@ -19,3 +19,36 @@ test("what one folder's hooks use up is there again for the next folder's", asyn
   assert.deepEqual(sourcesOf(entries, "unreadable"), [`home/a/${SETTINGS}`]);
   assert.deepEqual(sourcesOf(entries, "script"), ["home/a/greedy.sh", "home/b/last.sh", "home/b/long.sh"]);
 });
+
+test("hooks that use up their budgets leave the others theirs, whichever come first", async () => {
+  const box = world({
+    [SETTINGS]: stop("sh long.sh before", "sh greedy.sh 1", "sh greedy.sh 2", "sh long.sh after"),
+    "greedy.sh": costly(4000),
+    "long.sh": `${costly(200)}sh "$1.sh"`,
+    "before.sh": "",
+    "after.sh": "",
+  });
+  assert.deepEqual(
+    sourcesOf(await box.entries("--deep"), "script"),
+    ["after.sh", "before.sh", "greedy.sh", "long.sh"].map((name) => `home/app/${name}`),
+  );
+});
+
+test("one plugin's files do not use up the allowance of the next", async () => {
+  const plugins = { "a@m": { installPath: "/a" }, "b@m": { installPath: "/b" } };
+  const box = world({
+    "~/.claude/plugins/installed_plugins.json": { plugins },
+    "/a/skills/keep": "",
+    "/b/skills/s/SKILL.md": "!`seen`",
+  });
+  const { files } = box.machine;
+  box.machine.files = {
+    ...files,
+    kind: (path) => (path.startsWith("/a/skills/") ? "file" : files.kind(path)),
+    list: (path) => (path === "/a/skills" ? Array.from({ length: 50_001 }, (_, i) => `${i}`) : files.list(path)),
+  };
+  assert.deepEqual(await box.lines("--deep"), [
+    "start unreadable more than 50,000 files to follow",
+    "event inlineShell seen",
+  ]);
+});

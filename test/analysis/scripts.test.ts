@@ -118,6 +118,7 @@ const CASES = [
       "node_modules/pkg/index.js": "",
     },
   ],
+  ["node u.mjs", ["café.js", "u.mjs"], { "u.mjs": "import './caf%C3%A9.js'; import './100%.js'", "café.js": "" }],
   ["tsx m.ts", ["l.ts", "m.ts"], { "m.ts": "import {x} from './l.js'; import type {T} from './a'", "l.ts": "" }],
   ["./tool", ["a.js", "tool"], { tool: "#!/usr/bin/env -S node --x\nrequire('./a.js')" }],
   [

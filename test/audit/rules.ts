@@ -3,25 +3,34 @@ import { posix } from "node:path";
 import { javascriptImports } from "../../src/formats/javascript/imports.ts";
 import { Lexer } from "../../src/formats/javascript/lexer.ts";
 
+/** Top first. A path is in the longest of these that it starts with. */
 const LAYERS = [
-  ["main.ts"],
-  ["commands"],
-  ["output", "baseline"],
-  ["entries"],
-  ["readers"],
-  ["analysis"],
-  ["formats"],
-  ["machine"],
-  ["memo.ts"],
+  "main.ts",
+  "commands/",
+  "output/",
+  "baseline/",
+  "entries/",
+  "readers/walker/",
+  "readers/",
+  "readers/kit/",
+  "analysis/",
+  "formats/",
+  "machine/",
+  "memo.ts",
+  "model/",
 ];
-const ENTRIES_LAYER = 3;
+const ENTRIES_LAYER = LAYERS.indexOf("entries/");
+const TOOLS_LAYER = LAYERS.indexOf("readers/");
+
+/** Format 1 left one fact about a tool unsaid, and its reader supplies it. */
+const MAY_NAME_TOOLS = ["src/baseline/format-1.ts"];
 
 /** Names that reach outside the process, and the only files that may use each. */
 const RESTRICTED = [
   [/^(fetch|WebSocket|EventSource|XMLHttpRequest|eval|globalThis|global|binding|dlopen|getBuiltinModule)$/, /^$/],
   [/^(spawn|execFile|fork)(Sync)?$|^execSync$/, /^src\/machine\/git\/run\.ts$/],
   [
-    /^(writeFile|appendFile|mkdir|rename|unlink|rm|truncate|chmod|symlink|copyFile|cp)(Sync)?$|^createWriteStream$/,
+    /^(writeFile|appendFile|mkdir|rename|unlink|rm|truncate|f?chmod|f?chown|symlink|copyFile|cp)(Sync)?$|^createWriteStream$/,
     /^src\/baseline\/(data-files|lock)\.ts$/,
   ],
 ];
@@ -34,10 +43,19 @@ function tokensOf(text) {
   return tokens;
 }
 
-const layerOf = (path) => LAYERS.findIndex((names) => names.includes(path.split("/")[1]));
+function layerOf(path) {
+  const matches = LAYERS.filter((layer) => path.startsWith(`src/${layer}`));
+  return LAYERS.indexOf(matches.sort((a, b) => b.length - a.length)[0]);
+}
 
-/** `page` is docs/what-it-reads.md. */
-export function violations(path, text, page) {
+/** The parsers have a cursor of their own. */
+function namesTool({ kind, text }, tool) {
+  const mention = tool === "cursor" ? /\.cursor\b|^cursor$|CURSOR_/ : new RegExp(tool, "i");
+  return (kind === "string" || (kind === "name" && text !== "cursor")) && mention.test(text);
+}
+
+/** `page` is docs/what-it-reads.md, and `tools` are the tools' names. */
+export function violations(path, text, { page, tools }) {
   const found = [];
   const isExplained = (name) => page.includes(`| \`${name}\` |`);
   const isLauncher = path.startsWith("bin/");
@@ -50,11 +68,20 @@ export function violations(path, text, page) {
     if (!specifier.startsWith(".")) {
       if (!isExplained(specifier)) found.push(`unexplained module ${specifier}`);
     } else if (layerOf(target) < layerOf(path)) found.push(`an import against the layering: ${target}`);
-    else if (layerOf(path) < ENTRIES_LAYER && layerOf(target) === ENTRIES_LAYER + 1 && !target.endsWith("/reader.ts")) {
+    else if (layerOf(path) < ENTRIES_LAYER && /^src\/(readers|analysis)\//.test(target)) {
       found.push(`raw text above entries: ${target}`);
     }
   }
+  // The formatter indents all that is not at the top level. A table has its rows from the start; a cache has none.
+  if (/^(export )?(let |const .* = (new (Weak)?(Map|Set)(<.*>)?\(\)|\[\]|\{\});)/m.test(text))
+    found.push("state at module level");
   const tokens = tokensOf(text);
+  if (path.startsWith("src/model/") && tokens.some(({ text }) => ["function", "=>", "class"].includes(text)))
+    found.push("logic in the model");
+  if (layerOf(path) !== TOOLS_LAYER && !MAY_NAME_TOOLS.includes(path)) {
+    const named = tools.find((tool) => tokens.some((token) => namesTool(token, tool)));
+    if (named) found.push(`a shared file names ${named}`);
+  }
   for (const [index, { kind, text: name }] of tokens.entries()) {
     const [before, next, after, last] = [-1, 1, 2, 4].map((offset) => tokens[index + offset]?.text);
     if (kind !== "name") continue;

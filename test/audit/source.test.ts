@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { PAGE, page } from "../../.ci/what-it-reads.ts";
+import { loadTools } from "../../src/readers/tools.ts";
 import { ROOT } from "../support/scratch.ts";
 import { violations } from "./rules.ts";
 
@@ -12,14 +13,15 @@ const filesIn = (folder, suffix) =>
     .filter((name) => name.endsWith(suffix))
     .map((name) => `${folder}/${name}`);
 
-test("docs/what-it-reads.md is up to date (npm run docs)", () => assert.equal(readFileSync(PAGE, "utf8"), page()));
+const facts = { page: await page(), tools: (await loadTools(true)).tools.map(({ name }) => name) };
+
+test("docs/what-it-reads.md is up to date (npm run docs)", () => assert.equal(readFileSync(PAGE, "utf8"), facts.page));
 
 test("the source keeps to the layers, and uses only what that page explains", () => {
   const paths = [...filesIn("src", ".ts"), ...filesIn("bin", ".mjs")];
-  const text = page();
   assert.ok(paths.length > 50);
   assert.deepEqual(
-    paths.flatMap((path) => violations(path, read(path), text).map((violation) => `${path}: ${violation}`)),
+    paths.flatMap((path) => violations(path, read(path), facts).map((violation) => `${path}: ${violation}`)),
     [],
   );
 });
@@ -29,17 +31,31 @@ const BREACHES = [
   ['await import("left-pad");', "unexplained module left-pad"],
   ["await import(name);", "a computed import"],
   ['import type { X } from "../commands/command.ts";', "an import against the layering: src/commands/command.ts"],
-  ['import { add } from "../readers/session.ts";', "raw text above entries: src/readers/session.ts"],
+  ['import { add } from "../readers/kit/finding.ts";', "raw text above entries: src/readers/kit/finding.ts"],
   ["process.env.SURPRISE;", "unexplained variable SURPRISE"],
   ['machine.env("SURPRISE");', "unexplained variable SURPRISE"],
   ["const { env } = process;", "the environment is read outside the machine"],
+  [
+    'import { TOOLS } from "../tools.ts";',
+    "an import against the layering: src/readers/tools.ts",
+    "src/readers/kit/x.ts",
+  ],
+  [
+    'import { open } from "./walker/open.ts";',
+    "an import against the layering: src/readers/walker/open.ts",
+    "src/readers/x.ts",
+  ],
+  ["let passes = 0;", "state at module level"],
+  ["const known = new WeakMap<A, B>();", "state at module level"],
+  ["export const two = () => 2;", "logic in the model", "src/model/x.ts"],
+  ['if (tool === "vscode-tasks") {}', "a shared file names vscode-tasks"],
+  ['get("CLAUDE_PLUGIN_ROOT");', "a shared file names claude", "src/analysis/x.ts"],
   ["fetch(url);", "fetch is used"],
   ["writeFileSync(path);", "writeFileSync is used"],
   ["spawnSync(program);", "spawnSync is used"],
 ];
-for (const [source, violation] of BREACHES) {
-  test(`the audit catches ${source}`, () =>
-    assert.deepEqual(violations("src/output/x.ts", source, page()), [violation]));
+for (const [source, violation, path = "src/output/x.ts"] of BREACHES) {
+  test(`the audit catches ${source}`, () => assert.deepEqual(violations(path, source, facts), [violation]));
 }
 
 test("there is no runtime dependency, and three for development", () => {

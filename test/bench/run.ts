@@ -1,10 +1,11 @@
-// npm run bench [-- --runs N] [--only NAME] [--source NODE]…
-// Times whole processes, interleaved, in an empty environment. --source also times a Node that runs src/ unbuilt.
+// npm run bench [-- --runs N] [--only NAME] [--source NODE]… [--against CHECKOUT]
+// Times whole processes, interleaved, in an empty environment. --source also times a Node that runs src/ unbuilt,
+// and --against the build of another checkout, with a baseline of its own.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
 import { BAD_FILES } from "./bad-files.ts";
@@ -14,6 +15,7 @@ const { values } = parseArgs({
   options: {
     runs: { type: "string", default: "31" },
     only: { type: "string" },
+    against: { type: "string" },
     source: { type: "string", multiple: true, default: [] },
   },
 });
@@ -62,11 +64,19 @@ function prepare({ files, first }) {
   return { box, sha256sum: sums.status === 0 ? [program, "--quiet", "-c", join(box.root, "sums")] : undefined };
 }
 
-function measure(box, commands) {
+/** Runs the other checkout for the first time, and gives the words that start it. */
+function otherCheckout(box, first) {
+  if (!values.against) return undefined;
+  const [launcher, data] = [resolve(values.against, "bin/snare.mjs"), ["--data-dir", join(box.root, "other")]];
+  assert.equal(box.runWith({ launcher }, ...data, ...first).code, 0);
+  return [process.execPath, launcher, ...data];
+}
+
+function measure(box, commands, expected = 0) {
   const samples = commands.map(() => []);
   for (let run = -2; run < Number(values.runs); run++) {
     for (const [index, command] of commands.entries()) {
-      const elapsed = command ? time(box, command) : Number.NaN;
+      const elapsed = command ? time(box, command, expected) : Number.NaN;
       if (run >= 0) samples[index].push(elapsed);
     }
   }
@@ -83,30 +93,38 @@ for (const [name, workload] of Object.entries(WORKLOADS)) {
   if (values.only && !name.includes(values.only)) continue;
   const { box, sha256sum } = prepare(workload);
   const snare = [process.execPath, LAUNCHER, ...workload.args];
-  const [node, own, sums, least] = measure(box, [bare(process.execPath), snare, sha256sum, [process.execPath, floor]]);
+  const other = otherCheckout(box, workload.first)?.concat(workload.args);
+  const commands = [bare(process.execPath), snare, sha256sum, [process.execPath, floor], other];
+  const [node, own, sums, least, others] = measure(box, commands);
   const [nodeMiB, ownMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];
   aboveStart[name] = own - node;
-  console.log(`${name}: ${box.json("report").entries.length} entries`);
+  const baseline = join(box.data, "baseline.json");
+  const entries = JSON.parse(readFileSync(baseline, "utf8")).scopes.flatMap((scope) => scope.entries);
+  const size = statSync(baseline).size / 2 ** 20;
+  console.log(
+    `${name}: ${entries.length} entries, ${size.toFixed(2)} MiB${verdict(size, workload.baselineMiB, " MiB")}`,
+  );
   console.log(`  time    ${own.toFixed(1)} ms; node -e 0 ${node.toFixed(1)} ms; sha256sum -c ${sums.toFixed(1)} ms`);
   console.log(`  ratio   ${(own / node).toFixed(2)}×${verdict(own / node, workload.ratio, "×")}`);
   console.log(`  floor   ${(least / node).toFixed(2)}× for a module that only loads node:crypto`);
   console.log(
     `  memory  ${ownMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB${verdict(ownMiB, workload.MiB ?? nodeMiB + workload.extraMiB, " MiB")}`,
   );
+  if (other) console.log(`  against ${others.toFixed(1)} ms, ${peakMiB(box, other).toFixed(1)} MiB`);
   const growth = aboveStart[name] / aboveStart[workload.tenTimes];
   if (growth)
     console.log(
       `  growth  ${growth.toFixed(1)}× the work above start-up of ${workload.tenTimes}${verdict(growth, 12, "×")}`,
     );
-  for (const other of workload.ratio ? values.source : []) {
+  for (const source of workload.ratio ? values.source : []) {
     for (const part of ["bin", "src", "package.json"])
       cpSync(join(ROOT, part), join(tools, "clone", part), { recursive: true });
-    const unbuilt = [other, join(tools, "clone/bin/snare.mjs"), ...workload.args];
-    const [start, source, built] = measure(box, [bare(other), unbuilt, [other, ...snare.slice(1)]]);
-    const version = spawnSync(other, ["--version"], { encoding: "utf8" }).stdout.trim();
+    const unbuilt = [source, join(tools, "clone/bin/snare.mjs"), ...workload.args];
+    const [start, asSource, built] = measure(box, [bare(source), unbuilt, [source, ...snare.slice(1)]]);
+    const version = spawnSync(source, ["--version"], { encoding: "utf8" }).stdout.trim();
     const figures = (ms) => `${ms.toFixed(1)} ms, ${(ms / start).toFixed(2)}×`;
     console.log(
-      `  ${version}  built ${figures(built)}; no install ${figures(source)}, ${peakMiB(box, unbuilt).toFixed(0)} MiB`,
+      `  ${version}  built ${figures(built)}; no install ${figures(asSource)}, ${peakMiB(box, unbuilt).toFixed(0)} MiB`,
     );
   }
 }
@@ -115,10 +133,12 @@ for (const [name, spoil] of Object.entries(BAD_FILES)) {
   if (values.only && values.only !== "bad") continue;
   const box = scratch();
   box.run("check");
+  const other = otherCheckout(box, ["check"])?.concat("check");
   spoil(box);
   const check = [process.execPath, LAUNCHER, "check"];
-  const [ms, MiB] = [median([0, 1, 2, 3, 4].map(() => time(box, check, 1))), peakMiB(box, check, 1)];
+  const [[ms, others], MiB] = [measure(box, [check, other], 1), peakMiB(box, check, 1)];
   console.log(
     `${name}: ${ms.toFixed(0)} ms${verdict(ms, 1000, " ms")}, ${MiB.toFixed(0)} MiB${verdict(MiB, 150, " MiB")}`,
   );
+  if (other) console.log(`  against ${others.toFixed(0)} ms`);
 }

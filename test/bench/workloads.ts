@@ -99,6 +99,30 @@ const oneFile = (entries) => ({
   args: ["check"],
 });
 
+/** Every hook reaches every script, through one that loads them all. */
+const shared = (count) => ({
+  files: () => ({
+    ".claude/settings.json": nested(count, (i) => `node all.js ${i}`),
+    "all.js": range(count - 1, (i) => `require("./lib/l${i}.js");\n`).join(""),
+    ...Object.fromEntries(range(count - 1, (i) => [`lib/l${i}.js`, `exports.number = ${i};\n`])),
+  }),
+  first: ["accept", "--deep"],
+  args: ["check"],
+});
+
+/** Each folder has a server of its own in ~/.claude.json. */
+function servers(folders) {
+  const project = (home, f) => [`${home}/app/f${f}`, { mcpServers: { s: { command: "node", args: ["server.js"] } } }];
+  return {
+    files: (home) => ({
+      "~/.claude.json": { projects: Object.fromEntries(range(folders, (f) => project(home, f))) },
+      ...Object.fromEntries(range(folders, (f) => [`f${f}/server.js`, `// server ${f}\n`])),
+    }),
+    first: ["accept", "--deep", ...range(folders, (f) => `f${f}`)],
+    args: ["check", "--all"],
+  };
+}
+
 export const WORKLOADS = {
   quiet: { files: fourHosts, first: ["check"], args: ["check"], ratio: 1.6, extraMiB: 15 },
   deep: { files: deep, first: ["check", "--deep"], args: ["check"], ratio: 5, MiB: 120 },
@@ -106,4 +130,6 @@ export const WORKLOADS = {
   "1000 folders": { ...sweep(1000), ratio: 15, MiB: 150, tenTimes: "100 folders" },
   "1000 entries": oneFile(1000),
   "10000 entries": { ...oneFile(10_000), tenTimes: "1000 entries" },
+  "1000 servers": servers(1000),
+  "1000 by 1000": { ...shared(1000), MiB: 200, baselineMiB: 3 },
 };

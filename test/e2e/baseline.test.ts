@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
@@ -71,12 +71,13 @@ function patched(box, name, body, ...args) {
   return box.runWith({ node: ["--require", "./patch.cjs"] }, ...args);
 }
 
+const BREAK_LOCKS = `const data = process.env.GLEDACH_SNARE_DATA;
+  for (const name of fs.readdirSync(data)) if (name.endsWith(".lock")) fs.unlinkSync(data + "/" + name);`;
+
 test("a writer whose lock is taken away changes nothing", () => {
   const { box, path, text } = accepted();
   box.write({ [SETTINGS]: hook("new") });
-  const breakLocks = `const data = process.env.GLEDACH_SNARE_DATA;
-    for (const name of fs.readdirSync(data)) if (name.endsWith(".lock")) fs.unlinkSync(data + "/" + name);`;
-  const { code, err } = patched(box, "fsyncSync", breakLocks, "accept");
+  const { code, err } = patched(box, "fsyncSync", BREAK_LOCKS, "accept");
   assert.deepEqual([code, readFileSync(path, "utf8")], [2, text]);
   assert.match(err, /another run took over the baseline; nothing was changed/);
   assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
@@ -98,6 +99,43 @@ test("of two first runs at once, the later compares with what the earlier record
   const { code, out } = patched(box, "mkdirSync", otherRun, "check");
   assert.deepEqual([code, out], [1, `ADDED   start SessionStart  home/app/${SETTINGS}\n         planted\n`]);
   assert.equal(box.run("check", "~/other").code, 0);
+});
+
+const refused = (code, times) =>
+  `if (calls <= ${times}) throw Object.assign(new Error(), { code: "${code}" }); return real(...args);`;
+
+for (const code of ["EPERM", "EACCES", "EBUSY"]) {
+  test(`a rename that fails with ${code} for a moment is tried again`, () => {
+    const { box } = accepted();
+    box.write({ [SETTINGS]: hook("new") });
+    assert.equal(patched(box, "renameSync", refused(code, 2), "accept").code, 0);
+    assert.equal(patched(box, "renameSync", refused(code, 2), "check").err, "");
+    assert.equal(box.json("report").status, "match");
+  });
+}
+
+test("a rename that goes on failing is given up, and so is one whose lock is lost meanwhile", () => {
+  const { box, path, text } = accepted();
+  box.write({ [SETTINGS]: hook("new") });
+  assert.match(
+    patched(box, "renameSync", refused("EPERM", 1e9), "accept").err,
+    /permission denied; nothing was changed/,
+  );
+  assert.match(patched(box, "renameSync", BREAK_LOCKS + refused("EPERM", 1), "accept").err, /another run took over/);
+  assert.equal(readFileSync(path, "utf8"), text);
+});
+
+test("the files keep the mode and the group that they were given", () => {
+  const { box, path } = accepted();
+  const files = [path, join(box.data, "latest.json")];
+  const group = process.getuid() === 0 ? 4321 : process.getgroups().at(-1);
+  for (const file of files) {
+    chownSync(file, process.getuid(), group);
+    chmodSync(file, 0o664);
+  }
+  for (const args of [["accept"], ["check"], ["forget", "."]]) assert.equal(box.run(...args).code, 0);
+  for (const { mode, gid } of files.map((file) => statSync(file)))
+    assert.deepEqual([mode & 0o777, gid], [0o664, group]);
 });
 
 test("twenty accepts at once keep all twenty", async () => {
@@ -151,6 +189,9 @@ const CORRUPTIONS = [
   (text) => text.slice(0, 200),
   (text) => text.replace('"hash"', '"gone"'),
   (text) => text.replace('"start"', "7"),
+  (text) => text.replace('"fields"', '"via":0,"fields"'),
+  (text) => text.replace('"rules": 2', '"rules": "2"'),
+  (text) => text.replace('"id": "/', '"id": "relative/'),
 ];
 for (const [index, corrupt] of CORRUPTIONS.entries()) {
   test(`corrupt baseline ${index} stops check, and accept replaces it and keeps a copy`, () => {
@@ -166,12 +207,26 @@ for (const [index, corrupt] of CORRUPTIONS.entries()) {
   });
 }
 
+for (const [was, corrupt, isDeep, said] of [
+  ["--deep", (text) => text.slice(0, 80), true, /it was deep, and so is the new one\n$/],
+  ["--deep", () => "", false, /whether it was deep cannot be told.*run accept --deep\n$/],
+  ["--no-deep", (text) => text.slice(0, 80), false, /A copy is in \S+\n$/],
+]) {
+  test(`a corrupt baseline's depth is kept, or its loss is told: ${said.source}`, () => {
+    const { box, path } = accepted();
+    box.run("accept", was);
+    writeFileSync(path, corrupt(readFileSync(path, "utf8")));
+    assert.match(box.run("accept").err, said);
+    assert.equal(box.json("check").deep, isDeep);
+  });
+}
+
 test("a baseline from a newer release is refused and never overwritten", () => {
   const { box, path } = accepted();
-  writeFileSync(path, '{"version": 2}');
+  writeFileSync(path, '{"version": 3}');
   for (const args of [["check"], ["accept"], ["forget", "."]]) {
     const { code, err } = box.run(...args);
-    assert.deepEqual([code, err.includes("newer release"), readFileSync(path, "utf8")], [2, true, '{"version": 2}']);
+    assert.deepEqual([code, err.includes("newer release"), readFileSync(path, "utf8")], [2, true, '{"version": 3}']);
   }
 });
 

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { hook, SETTINGS, TASKS } from "../support/samples.ts";
+import { hook, SECRETS, SETTINGS, TASKS } from "../support/samples.ts";
 import { FIXTURES, fixtureScratch, ROOT, scratch } from "../support/scratch.ts";
 
 test("the first check records, the second is silent, and an added hook gives the contract's two lines", () => {
@@ -65,6 +65,24 @@ test("the hint runs as it is printed, whatever the folder is called", () => {
   assert.ok(!existsSync(box.path("pwned")) && !existsSync(box.data));
 });
 
+test("a folder that is only named like a secret is whole in a hint, and a token is not in it at all", () => {
+  const [name, token] = ["sk-learn-demo", SECRETS[5]];
+  const box = scratch({ [`${name}/${SETTINGS}`]: hook("x"), [`${token.text}/${SETTINGS}`]: hook("x") });
+  box.run("check");
+  assert.match(box.run("check", name).err, /, run: .* accept sk-learn-demo\n$/);
+  assert.equal(
+    box.run("check", token.text).err,
+    "To trust these changes, run accept with the same folders and flags\n",
+  );
+  box.run("accept", name, token.text);
+  box.write({ [name]: null, [token.text]: null });
+  const { err } = box.run("check", "--all");
+  assert.ok(
+    err.includes(`forget ${box.path(name)}\n`) && err.includes(`run forget on ${box.path("[redacted]")}\n`),
+    err,
+  );
+});
+
 test("list, doctor, explain and report write nothing, and doctor shows no command", () => {
   const box = fixtureScratch();
   const { status, changes, entries } = box.json("list");
@@ -105,6 +123,11 @@ const MISTAKES = [
   [["list", "nowhere"], "nowhere: no such folder"],
   [["list", TASKS], `${TASKS}: a file, not a folder`],
   [["accept", "--only", "abc"], "abc is not an id: an id is 16 hex digits, as check --verbose shows them"],
+  [["accept", "--note", "--olny"], "--note needs a value"],
+  [["accept", "--note", "--only=1"], "--note needs a value"],
+  [["diff", "-C", "--deep"], "-C needs a value"],
+  [["check", "-deep"], "check has no flag -deep; did you mean --deep?"],
+  [["check", "--deep=yes"], "--deep takes no value"],
   [["report", "."], "report takes no folder"],
   [["forget"], "forget needs a folder"],
 ];

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { main } from "../../src/main.ts";
 import { progressOn } from "../../src/output/progress.ts";
+import { upgraded } from "../support/released.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { ROOT } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
@@ -67,7 +68,8 @@ test("the schema lists exactly the fields that a report has", async () => {
   const keys = (objects) => [...new Set(objects.flatMap(Object.keys))].sort();
   assert.deepEqual(keys(reports), Object.keys(schema.properties).sort());
   assert.deepEqual(keys(reports[0].entries), Object.keys(schema.$defs.entry.properties).sort());
-  assert.deepEqual(keys(reports[0].changes), Object.keys(schema.$defs.change.properties).sort());
+  const newlyWatched = (await upgraded("baseline-v1-starved").json("check")).changes;
+  assert.deepEqual(keys([...reports[0].changes, ...newlyWatched]), Object.keys(schema.$defs.change.properties).sort());
 });
 
 test("colour appears only on a terminal, and not under NO_COLOR", async () => {
@@ -103,4 +105,17 @@ test("progress shows only on a terminal, only after a moment, and is wiped", () 
     [shown(true, 150), shown(true, 1), shown(false, 150)],
     [["\r\x1b[KReading 2 of 3", "\r\x1b[K"], [], []],
   );
+});
+
+test("a report that is written in pieces is the text that it would be in one", async () => {
+  const many = (count) => ({ hooks: { Stop: Array.from({ length: count }, (_, i) => ({ command: `sh a.sh ${i}` })) } });
+  for (const count of [0, 1, 499, 500, 1200]) {
+    const box = world({ "a.sh": "" });
+    await box.after({ [SETTINGS]: many(count) }, "--deep");
+    const { out } = await box.run("check", "--json");
+    const report = JSON.parse(out);
+    assert.equal(out, `${JSON.stringify(report, undefined, 2)}\n`);
+    assert.equal(out, readFileSync(join(box.data, "latest.json"), "utf8"));
+    assert.deepEqual([report.entries.length, report.changes.length], Array(2).fill(count && count + 1));
+  }
 });

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readMod } from "../../src/analysis/mod.ts";
 import { parseDotenv } from "../../src/formats/dotenv.ts";
 import { javascriptImports } from "../../src/formats/javascript/imports.ts";
 import { parseJsonc } from "../../src/formats/jsonc/parser.ts";
@@ -8,6 +7,7 @@ import { parseMarkdown } from "../../src/formats/markdown.ts";
 import { pythonImports } from "../../src/formats/python.ts";
 import { parseShell } from "../../src/formats/shell/parser.ts";
 import { parseToml } from "../../src/formats/toml/parser.ts";
+import { readMod } from "../../src/readers/claude/mod-source.ts";
 import { plain } from "../support/plain.ts";
 import { random } from "../support/random.ts";
 import { hook, SETTINGS, TASKS } from "../support/samples.ts";
@@ -62,7 +62,7 @@ const SCRIPT =
 const PARSERS = [
   ["JSONC", JSON_TEXT, (text) => parseJsonc(text).problems],
   ["TOML", TOML_TEXT, (text) => parseToml(text).problems],
-  ["front matter", MARKDOWN, (text) => parseMarkdown(text).problems],
+  ["front matter", MARKDOWN, (text) => parseMarkdown(text, ["hooks"]).problems],
   ["dotenv", "export A='b'\nC=\"d\ne\" # f\n", (text) => parseDotenv(text).problems],
   [
     "shell",

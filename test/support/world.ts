@@ -76,6 +76,9 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     entries: async (...args) => (await self.json("list", ...args)).entries,
     /** Each entry as `when event line`. */
     lines: async (...args) => (await self.entries(...args)).map(({ when, event, line }) => `${when} ${event} ${line}`),
+    /** Each change as `CHANGE event line`. */
+    changes: async (...args) =>
+      (await self.json("check", ...args)).changes.map(({ change, entry }) => `${change} ${entry.event} ${entry.line}`),
     /** Accepts what is there, writes the files, and gives each change as `CHANGE event`. */
     async after(edit, ...flags) {
       assert.equal((await self.run("accept", ...flags)).code, 0);

@@ -1,17 +1,16 @@
 // What `explain` says: the facts of each entry, the tree from event to library, and the shared libraries.
-import type { Observation } from "../../analysis/trace.ts";
-import type { Acceptance } from "../../baseline/baseline.ts";
-import type { ReachedScript, Seen } from "../../entries/entry.ts";
-import type { Safe } from "../../entries/safe.ts";
 import { memo } from "../../memo.ts";
-import { labelsOf, listed, type Quote, remarksOn } from "../phrases.ts";
+import type { Observed, ReachedScript } from "../../model/detail.ts";
+import type { Acceptance, Entry } from "../../model/entry.ts";
+import type { Safe } from "../../model/safe.ts";
+import { labelsOf, listed, type Quote, type Remarks, remarksWith } from "../phrases.ts";
 import type { Block, Layout } from "./document.ts";
 import { modTables } from "./mods.ts";
 import { whenItRuns } from "./when.ts";
 
 const MOST_SHARED = 30;
 
-const OBSERVATIONS: Record<Observation["kind"], string> = {
+const OBSERVATIONS: Record<Observed, string> = {
   missing: "the script is missing",
   download: "it pipes a download to a shell or an interpreter",
   decode: "it decodes text and runs it",
@@ -22,19 +21,19 @@ const OBSERVATIONS: Record<Observation["kind"], string> = {
 };
 
 export interface Explanation {
-  all: Seen[];
-  shown: Seen[];
+  all: Entry[];
+  shown: Entry[];
   /** By entry id, for the entries that are in the baseline. */
   accepted: Map<string, Acceptance | undefined>;
 }
 
-function factsOf(seen: Seen, { accepted }: Explanation, quote: Quote): Block {
-  const { entry, reach, lineNumber } = seen;
+function factsOf(entry: Entry, { accepted }: Explanation, quote: Quote, remarks: Remarks): Block {
+  const { detail, lineNumber } = entry;
   const by = accepted.get(entry.id);
   const acceptance = by
     ? `by ${quote(by.by)} at ${quote(by.at)}${by.note ? `, because: ${quote(by.note)}` : ", with no note"}`
     : "yes";
-  const observed = (reach?.observations ?? []).map(
+  const observed = (detail?.reach?.observations ?? []).map(
     ({ kind, source }) => OBSERVATIONS[kind] + (source ? ` (${quote(source)})` : ""),
   );
   return {
@@ -42,25 +41,26 @@ function factsOf(seen: Seen, { accepted }: Explanation, quote: Quote): Block {
     title: [`${entry.when} ${quote(entry.event)}`, ...labelsOf(entry, quote)].join(", "),
     facts: [
       ["Id", entry.id],
-      ["Where", `${quote(entry.source)}:${lineNumber()}, read as ${quote(entry.tool)}`],
+      ["Where", `${quote(entry.source)}:${lineNumber}, read as ${quote(entry.tool)}`],
       ["Runs", whenItRuns(entry, quote)],
-      ["What", quote(seen.fullLine())],
+      ["What", quote(detail?.fullLine ?? entry.line)],
       ["Accepted", accepted.has(entry.id) ? acceptance : "not yet"],
-      ...[...remarksOn(entry, quote), ...observed].map((text): [string, string] => ["Note", text]),
+      ...[...remarks.on(entry), ...observed].map((text): [string, string] => ["Note", text]),
     ],
   };
 }
 
 /** A file's libraries are drawn under it the first time only. */
-function treeOf(hooks: Seen[], quote: Quote): [number, string][] {
-  const byEvent = new Map<Safe, Seen[]>();
-  for (const hook of hooks) memo(byEvent, hook.entry.event, () => []).push(hook);
+function treeOf(hooks: Entry[], quote: Quote): [number, string][] {
+  const byEvent = new Map<Safe, Entry[]>();
+  for (const hook of hooks) memo(byEvent, hook.event, () => []).push(hook);
   const rows: [number, string][] = [];
   const drawn = new Set<Safe>();
   for (const [event, members] of byEvent) {
     rows.push([0, `event ${quote(event)}`]);
-    for (const { entry, reach } of members) {
-      rows.push([1, `hook ${quote(entry.line)}`]);
+    for (const { line, detail } of members) {
+      const reach = detail?.reach;
+      rows.push([1, `hook ${quote(line)}`]);
       const children = new Map<ReachedScript | undefined, ReachedScript[]>();
       for (const script of reach?.scripts ?? []) memo(children, script.parent, () => []).push(script);
       const hasNew = new Set<ReachedScript | undefined>();
@@ -81,13 +81,14 @@ function treeOf(hooks: Seen[], quote: Quote): [number, string][] {
   return rows;
 }
 
-function sharedLibraries(hooks: Seen[], quote: Quote): Block[] {
-  const users = new Map<Safe, Seen[]>();
-  for (const hook of hooks) for (const { label } of hook.reach?.scripts ?? []) memo(users, label, () => []).push(hook);
+function sharedLibraries(hooks: Entry[], quote: Quote): Block[] {
+  const users = new Map<Safe, Entry[]>();
+  for (const hook of hooks)
+    for (const { label } of hook.detail?.reach?.scripts ?? []) memo(users, label, () => []).push(hook);
   const shared = [...users].filter(([, all]) => all.length > 1).sort(([, a], [, b]) => b.length - a.length);
   if (shared.length === 0) return [];
   const rows = shared.slice(0, MOST_SHARED).map(([label, all]) => {
-    return [String(all.length), quote(label), listed([...new Set(all.map(({ entry }) => entry.event))].map(quote), 7)];
+    return [String(all.length), quote(label), listed([...new Set(all.map(({ event }) => event))].map(quote), 7)];
   });
   const title = `Libraries shared by most hooks${shared.length > rows.length ? ` (${rows.length} of ${shared.length})` : ""}`;
   return [
@@ -99,14 +100,16 @@ function sharedLibraries(hooks: Seen[], quote: Quote): Block[] {
 export function explanation(subject: Explanation, { quote, render }: Layout): string {
   const { all, shown } = subject;
   if (shown.length === 0) return "Nothing here runs by itself.\n";
-  const reachers = new Set(shown.flatMap(({ entry }) => [entry.id, ...(entry.reachedBy ?? []).map(({ id }) => id)]));
-  const hooks = all.filter(({ entry, reach }) => reach?.scripts.length && reachers.has(entry.id));
+  const lists = new Set(shown.map(({ reachedBy }) => reachedBy));
+  const reachers = new Set([...shown, ...[...lists].flatMap((list) => list ?? [])].map(({ id }) => id));
+  const hooks = all.filter(({ id, detail }) => detail?.reach?.scripts.length && reachers.has(id));
+  const remarks = remarksWith(quote);
   const tree: Block[] = [
     { kind: "section", title: "What each event reaches" },
     { kind: "tree", rows: treeOf(hooks, quote) },
   ];
   return render([
-    ...shown.map((seen) => factsOf(seen, subject, quote)),
+    ...shown.map((entry) => factsOf(entry, subject, quote, remarks)),
     ...(hooks.length > 0 ? tree : []),
     ...sharedLibraries(hooks, quote),
     ...modTables(all, shown, quote),

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook } from "../../support/samples.ts";
+import { link } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
 
 const PLUGINS = "/home/dev/.claude/plugins";
@@ -140,4 +141,30 @@ test("a mod gives its registrations, its calls and its source", async () => {
 test("a shim's script is looked for in the plugin too", async () => {
   const files = claude("1", { "hooks/hooks.json": hook("node -e boot scripts/a.js"), "scripts/a.js": "" });
   assert.ok((await found(files)).includes("claude-plugin:p@m/scripts/a.js script"));
+});
+
+for (const [lower, higher] of [
+  ["1.0.0-rc.9", "1.0.0-rc.10"],
+  ["1.0.0-rc", "1.0.0-rc.1"],
+  ["1.0.0-10", "1.0.0-a"],
+  ["1.0.0-rc10", "1.0.0-rc9"],
+  ["1.0.0+9", "1.0.0+10"],
+  ["1.0.0-z+1", "1.0.0"],
+  ["1.10.0.1", "1.9.0.1"],
+]) {
+  test(`Codex ranks ${higher} above ${lower}`, async () => {
+    const files = [lower, higher].map((name) => [`~/.codex/plugins/cache/m/p/${name}/hooks/hooks.json`, hook(name)]);
+    assert.deepEqual(await world(Object.fromEntries(files)).lines("--deep"), [`start SessionStart ${higher}`]);
+  });
+}
+
+test("a folder that Codex passes over does not hide the version that it loads", async () => {
+  for (const decoy of [{ "9.0.0": link("../elsewhere") }, { "~/x": "" }]) {
+    const files = under("~/.codex/plugins/cache/m/p", {
+      "1.0.0/hooks/hooks.json": hook("live"),
+      "../elsewhere/x": "",
+      ...decoy,
+    });
+    assert.deepEqual(await world(files).lines("--deep"), ["start SessionStart live"]);
+  }
 });

@@ -143,6 +143,12 @@ const READS = [
     ["start SessionStart bare", "start SessionStart wrapped"],
   ],
   [
+    "~/.factory/hooks.json",
+    { ...hook("bare").hooks, statusLine: { command: "s" }, mcpServers: S, lspServers: S },
+    ["start SessionStart bare", "start lspServer x", ...SERVER, "auto statusLine s"],
+  ],
+  [".devin/hooks.v1.json", { mcpServers: S }, SERVER],
+  [
     ".devcontainer.json",
     { initializeCommand: "x", postCreateCommand: "in the container" },
     ["start initializeCommand x"],
@@ -237,8 +243,9 @@ test("linked skills are read, and a loop of folders ends", async () => {
   assert.deepEqual(await box.lines("--deep"), ["event inlineShell b", "event inlineShell a"]);
 });
 
-test("past 50,000 files the limit is named, for scripts and for skills", async () => {
-  const box = world({ [SETTINGS]: hook("node /many/0.js"), ".claude/skills/keep": "" });
+test("past 50,000 files the limit is named, for scripts and for skills, and all else is still read", async () => {
+  const others = { ".github/hooks/a.json": hook("sh guard.sh"), "guard.sh": "" };
+  const box = world({ [SETTINGS]: hook("node /many/0.js"), ".claude/skills/keep": "", ...others });
   const { files } = box.machine;
   const isMade = (path) => path.startsWith("/many/");
   const script = (path) => Buffer.from(`require("./${Number.parseInt(path.slice(6), 10) + 1}.js")`);
@@ -253,5 +260,6 @@ test("past 50,000 files the limit is named, for scripts and for skills", async (
   const entries = await box.entries("--deep");
   const limited = entries.filter(({ line }) => line === "more than 50,000 files to follow").map(({ source }) => source);
   assert.deepEqual(limited, [`home/app/${SETTINGS}`, "home/app/.claude/skills"]);
-  assert.equal(entries.filter(({ type }) => type === "script").length, 50_000);
+  assert.equal(entries.filter(({ type }) => type === "script").length, 50_001);
+  assert.ok(entries.some(({ source }) => source === "home/app/guard.sh"));
 });

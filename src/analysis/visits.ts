@@ -1,0 +1,71 @@
+// Reading the graph of visits: from one hook to its scripts, and from every script back to its hooks.
+import { memo } from "../memo.ts";
+import type { Observation, Script, ScriptVisit, Trace, Visit } from "./trace.ts";
+
+export interface Reached {
+  /** Nearest first, each with the script that first led to it. */
+  scripts: Map<Script, { path: string; parent: Script | undefined }>;
+  observations: Observation[];
+}
+
+export function reachedIn({ command }: Trace): Reached {
+  const reached: Reached = { scripts: new Map(), observations: [] };
+  const queue = new Set([command]);
+  for (const { script: parent, next, observations = [] } of queue) {
+    reached.observations.push(...observations);
+    for (const visit of next) {
+      if (!reached.scripts.has(visit.script)) reached.scripts.set(visit.script, { path: visit.path, parent });
+      queue.add(visit);
+    }
+  }
+  return reached;
+}
+
+export interface Inflow<T> {
+  /** What `merge` made of the values of all the commands that lead here. */
+  value: T;
+  parents: Visit[];
+}
+
+/**
+ * Carries each command's value to every visit that it leads to, passing each link once however many commands lead
+ * through it. The visits of a cycle share one value (Kosaraju's algorithm finds them).
+ */
+export function carry<T>(commands: Map<Visit, T>, merge: (values: T[]) => T): Map<ScriptVisit, Inflow<T>> {
+  const parents = new Map<Visit, Visit[]>();
+  const finished: Visit[] = [];
+  for (const command of commands.keys()) {
+    const stack = [{ visit: command, at: 0 }];
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const child = top.visit.next[top.at++];
+      if (child && !parents.has(child)) stack.push({ visit: child, at: 0 });
+      if (child) memo(parents, child, () => []).push(top.visit);
+      else finished.push(stack.pop()?.visit ?? command);
+    }
+  }
+  const values = new Map(commands);
+  const inflows = new Map<ScriptVisit, Inflow<T>>();
+  for (const leader of finished.reverse()) {
+    if (values.has(leader)) continue;
+    const cycle = new Set<Visit>([leader]);
+    const incoming = new Set<T>();
+    for (const member of cycle) {
+      for (const parent of parents.get(member) ?? []) {
+        const value = values.get(parent);
+        if (value === undefined) cycle.add(parent);
+        else incoming.add(value);
+      }
+    }
+    const value = merge([...incoming]);
+    for (const member of cycle) values.set(member, value);
+  }
+  for (const [visit, from] of parents) {
+    const value = values.get(visit);
+    if (isOfScript(visit) && value !== undefined) inflows.set(visit, { value, parents: from });
+  }
+  return inflows;
+}
+
+function isOfScript(visit: Visit): visit is ScriptVisit {
+  return visit.script !== undefined;
+}

@@ -1,0 +1,26 @@
+// Format 1, which is read and never written. What it did not store is filled in as its release would have had it.
+import { safe } from "../entries/safe.ts";
+import { FIRST_RULES } from "../model/rules.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import { list, newTexts, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
+
+export function readFormat1(scopes: unknown): Snapshot {
+  const texts = newTexts();
+  return readScopes(scopes, (_stored, all, scope) => {
+    // It does not say which entries a gap hid, so beside one any of them may have been.
+    const held = all.some(({ type }) => type === "unreadable") || undefined;
+    const entries = all.map((stored) => {
+      const { tool, via = [], reachedBy } = stored;
+      return readEntry(stored, texts, {
+        scope,
+        noun: tool === "vscode-tasks" ? safe("task") : undefined,
+        via: readVia(via, texts),
+        reachedBy:
+          reachedBy === undefined ? undefined : list(reachedBy, "reachedBy").map((hook) => readReacher(hook, texts)),
+        rules: FIRST_RULES,
+        held,
+      });
+    });
+    return { rules: FIRST_RULES, entries };
+  });
+}

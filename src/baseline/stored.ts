@@ -1,0 +1,122 @@
+// Reading what every format holds. The file may have been tampered with, or redacted by older rules, so each value's
+// shape is checked and each text is made safe again.
+import { PATH_LENGTH, restored, safePath } from "../entries/safe.ts";
+import { scopeFromId } from "../entries/scopes.ts";
+import { memo } from "../memo.ts";
+import { type Acceptance, type Entry, type FieldDigest, type Reacher, WHENS } from "../model/entry.ts";
+import type { Rules } from "../model/rules.ts";
+import type { Safe } from "../model/safe.ts";
+import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+
+export const NOTE_LENGTH = 1000;
+
+export type Stored = Record<string, unknown>;
+
+/** The text is not a baseline. The message says which part is wrong, and never quotes it. */
+export class Malformed extends Error {}
+
+export function wrong(what: string): never {
+  throw new Malformed(`${what} is missing or has the wrong shape`);
+}
+
+export function isObject(value: unknown): value is Stored {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function object(value: unknown, what: string): Stored {
+  return isObject(value) ? value : wrong(what);
+}
+
+export function list(value: unknown, what: string): unknown[] {
+  return Array.isArray(value) ? value : wrong(what);
+}
+
+export function flag(value: unknown, what: string): boolean {
+  return typeof value === "boolean" ? value : wrong(what);
+}
+
+export function hex(value: unknown, what: string, length: number): string {
+  return typeof value === "string" && value.length === length && !/[^0-9a-f]/.test(value) ? value : wrong(what);
+}
+
+/** Most of a baseline's texts occur many times, and each is made safe once. */
+export type Texts = Record<"label" | "path" | "note", (value: unknown, what: string) => Safe>;
+
+export function newTexts(): Texts {
+  const ofLength = (length?: number) => {
+    const known = new Map<unknown, Safe>();
+    return (value: unknown, what: string): Safe =>
+      known.get(value) ?? memo(known, value, () => (typeof value === "string" ? restored(value, length) : wrong(what)));
+  };
+  return { label: ofLength(), path: ofLength(PATH_LENGTH), note: ofLength(NOTE_LENGTH) };
+}
+
+export function readReacher(value: unknown, { label, path }: Texts): Reacher {
+  const { id, event, source } = object(value, "reachedBy");
+  return { id: hex(id, "reachedBy", 16), event: label(event, "reachedBy"), source: path(source, "reachedBy") };
+}
+
+export function readVia(value: unknown, { path }: Texts): Safe[] {
+  return list(value, "via").map((source) => path(source, "via"));
+}
+
+function readAcceptance(value: unknown, texts: Texts): Acceptance {
+  const { at, by, note } = object(value, "accepted");
+  return {
+    at: texts.label(at, "accepted"),
+    by: texts.label(by, "accepted"),
+    note: note === undefined ? note : texts.note(note, "a note"),
+  };
+}
+
+/** `own` is what each format stores in a way of its own. */
+export function readEntry(
+  stored: Stored,
+  texts: Texts,
+  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "rules" | "held">,
+): Entry {
+  const { label, path } = texts;
+  return {
+    id: hex(stored.id, "an entry's id", 16),
+    key: own.key,
+    scope: own.scope,
+    tool: label(stored.tool, "an entry's tool"),
+    source: path(stored.source, "an entry's source"),
+    when: WHENS.find((when) => when === stored.when) ?? wrong("an entry's when"),
+    event: label(stored.event, "an entry's event"),
+    matcher: stored.matcher === null ? null : label(stored.matcher, "an entry's matcher"),
+    name: stored.name === null ? null : label(stored.name, "an entry's name"),
+    noun: own.noun,
+    type: label(stored.type, "an entry's type"),
+    hash: hex(stored.hash, "an entry's hash", 64),
+    line: typeof stored.line === "string" ? restored(stored.line) : wrong("an entry's line"),
+    deep: flag(stored.deep, "an entry's deep"),
+    fields: list(stored.fields, "an entry's fields").map((pair): FieldDigest => {
+      const field = list(pair, "a field");
+      return [label(field[0], "a field"), hex(field[1], "a field", 8)];
+    }),
+    via: own.via,
+    reachedBy: own.reachedBy,
+    notes: stored.notes === undefined ? undefined : list(stored.notes, "notes").map((note) => label(note, "notes")),
+    rules: own.rules,
+    accepted: stored.accepted === undefined ? undefined : readAcceptance(stored.accepted, texts),
+    held: own.held,
+  };
+}
+
+export function readScopes(
+  value: unknown,
+  read: (stored: Stored, entries: Stored[], scope: Safe) => { rules: Rules; entries: Entry[] },
+): Snapshot {
+  const ids = new Set<string>();
+  const scopes = list(value, "the list of scopes").map((item): ScopeSnapshot => {
+    const stored = object(item, "a scope");
+    const { id } = stored;
+    const scope = (typeof id === "string" && !ids.has(id) ? scopeFromId(id) : undefined) ?? wrong("a scope's id");
+    ids.add(scope.id);
+    const all = list(stored.entries, "a scope's entries").map((entry) => object(entry, "an entry"));
+    const { rules, entries } = read(stored, all, safePath(scope.id));
+    return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's deep"), rules } };
+  });
+  return ids.has("user") ? { scopes } : wrong("the user's scope");
+}

@@ -1,0 +1,54 @@
+// What `explain` is told of a finding and its trace.
+import type { Script, Trace } from "../analysis/trace.ts";
+import { reachedIn } from "../analysis/visits.ts";
+import { isFailure } from "../machine/machine.ts";
+import { memo } from "../memo.ts";
+import type { Detail, ReachedScript } from "../model/detail.ts";
+import type { Finding } from "../readers/kit/finding.ts";
+import { momentOf } from "../readers/kit/moments.ts";
+import { sourceOf } from "../readers/kit/site.ts";
+import { redact } from "./redact.ts";
+import { safe, safePath } from "./safe.ts";
+import type { Sealed } from "./seal.ts";
+
+const MOST_OBSERVATIONS = 50;
+
+export function detailOf({ file, event, text, mod }: Finding): Detail {
+  const { machine, tool, plugin } = file.site;
+  const detail: Detail = { fullLine: safe(text, Number.POSITIVE_INFINITY), moment: momentOf(tool, event) };
+  if (!mod || !plugin) return detail;
+  const within = (mod.within ?? []).map((name) => safe(name));
+  return { ...detail, mod: { ...mod, plugin: safePath(sourceOf(machine, plugin.root, plugin)), within } };
+}
+
+/** Adds a trace to what earlier ones, in other folders, found for the same hook. */
+export function addReach({ finding, entry }: Sealed, trace: Trace): void {
+  const { machine, plugin } = finding.file.site;
+  const nameOf = (path: string): string => sourceOf(machine, path, plugin);
+  const reached = reachedIn(trace);
+  entry.detail ??= detailOf(finding);
+  const earlier = entry.detail.reach;
+  const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));
+  const byScript = new Map<Script | undefined, ReachedScript>();
+  for (const [script, { path, parent }] of reached.scripts) {
+    const label = safePath(nameOf(path) + (script.npmName === null ? "" : ` (npm script ${script.npmName})`));
+    const notes = [...script.notes, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
+    byScript.set(
+      script,
+      memo(byLabel, label, () => ({ label, notes: notes.map((note) => safe(note)), parent: byScript.get(parent) })),
+    );
+  }
+  // A missing path is a piece of the command, cut off from the text that would have marked it as a secret.
+  const isPrivate = finding.type === "env" || redact(finding.text) !== finding.text;
+  const found = [...(finding.observations ?? []), ...reached.observations].map(({ kind, path }) => {
+    const isNamed = path !== undefined && !(kind === "missing" && isPrivate);
+    return { kind, source: isNamed ? safePath(nameOf(path)) : undefined };
+  });
+  const distinct = new Map(
+    [...(earlier?.observations ?? []), ...found].map((one) => [`${one.kind} ${one.source}`, one]),
+  );
+  entry.detail.reach = {
+    scripts: [...byLabel.values()],
+    observations: [...distinct.values()].slice(0, MOST_OBSERVATIONS),
+  };
+}

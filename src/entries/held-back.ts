@@ -1,0 +1,101 @@
+// Which of the entries that a snapshot lacks may still be there, behind a gap, and so are not called removed.
+//
+// A gap hides only what it says it does. Nor does it hide an entry that was seen while the very same gap was there,
+// so accepting one does not silence what is still in sight.
+import { memo } from "../memo.ts";
+import type { Entry, Reacher } from "../model/entry.ts";
+import type { Gap, ScopeSnapshot } from "../model/snapshot.ts";
+
+export type Pair = [old: Entry, now: Entry];
+
+/** One scope's entries, once those that can be have been paired off. */
+export interface Paired {
+  after: ScopeSnapshot;
+  same: Pair[];
+  changed: Pair[];
+  added: Entry[];
+  missing: Entry[];
+  outOfDepth: Entry[];
+}
+
+type FileGap = Extract<Gap, { hides: "file" }>;
+
+interface Whole {
+  /** A file's gap holds in every scope, since a folder's entries can be found through the user's files. */
+  fileGaps: Map<string, FileGap[]>;
+  /** The id that each old entry has now. */
+  newIds: Map<string, string>;
+  /** The hooks that are held back, in the scopes gone through so far. */
+  hiddenHooks: Set<string>;
+}
+
+/** Gives each entry that is held back, with the form in which to go on remembering it. */
+export function holdBack(scopes: Paired[]): Map<Entry, Entry> {
+  const held = new Map<Entry, Entry>();
+  const lacking = scopes.filter(({ missing }) => missing.length > 0);
+  if (lacking.length === 0) return held;
+  const whole: Whole = { fileGaps: new Map(), newIds: new Map(), hiddenHooks: new Set() };
+  for (const { after, same, changed } of scopes) {
+    for (const gap of after.coverage.gaps ?? [])
+      if (gap.hides === "file") memo(whole.fileGaps, gap.source, () => []).push(gap);
+    for (const [old, now] of [...changed, ...same]) whole.newIds.set(old.id, now.id);
+  }
+  const lists = new Map<readonly Reacher[], Reacher[]>();
+  const renamed = (hooks: readonly Reacher[]): Reacher[] =>
+    memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: whole.newIds.get(hook.id) ?? hook.id })));
+  for (const scope of lacking) {
+    const ceded = new Set(scope.after.coverage.ceded);
+    for (const old of scope.missing) if (old.type === "script" && ceded.has(old.source)) held.set(old, old);
+    for (const old of hiddenIn(scope, whole))
+      held.set(old, { ...old, held: true, reachedBy: old.reachedBy && renamed(old.reachedBy) });
+  }
+  return held;
+}
+
+/** The source and each folder above it. */
+function withFolders(source: string): string[] {
+  const names = source.split("/");
+  return names.map((_name, index) => names.slice(0, index + 1).join("/")).flatMap((path) => [path, `${path}/`]);
+}
+
+// What lies over a place: no gap, only one that was accepted, or a new one.
+const [CLEAR, ACCEPTED_GAP, NEW_GAP] = [0, 1, 2];
+
+function hiddenIn({ after, same, missing }: Paired, { fileGaps, newIds, hiddenHooks }: Whole): Set<Entry> {
+  const accepted = new Set(same.map(([, now]) => now.id));
+  const weigh = ({ id }: Gap): number => (accepted.has(id) ? ACCEPTED_GAP : NEW_GAP);
+  const worst = (weights: number[]): number => weights.reduce((a, b) => Math.max(a, b), CLEAR);
+  const gapsOver = new Map<string, FileGap[]>();
+  const overFile = (source: string, event = "", isItself = false): number => {
+    const gaps = memo(gapsOver, source, () => withFolders(source).flatMap((path) => fileGaps.get(path) ?? []));
+    // An unreadable file's own earlier entry is not among what it hides.
+    return worst(gaps.filter((gap) => !gap.spares?.includes(event) && !(isItself && gap.source === source)).map(weigh));
+  };
+  const overReach = new Map<string, number>();
+  for (const gap of after.coverage.gaps ?? [])
+    if (gap.hides === "reach") for (const id of gap.hooks) overReach.set(id, weigh(gap));
+  const overHook = ({ id, source, event }: Reacher): number =>
+    hiddenHooks.has(id) ? NEW_GAP : Math.max(overFile(source, event), overReach.get(newIds.get(id) ?? id) ?? CLEAR);
+  const overLists = new Map<readonly Reacher[], number>();
+  const isHidden = ({ source, event, type, via, reachedBy, held }: Entry): boolean => {
+    const overHooks = reachedBy ? memo(overLists, reachedBy, () => worst(reachedBy.map(overHook))) : CLEAR;
+    const weight = worst([
+      overFile(source, event, type === "unreadable"),
+      ...via.map((from) => overFile(from)),
+      overHooks,
+    ]);
+    return weight >= (held ? ACCEPTED_GAP : NEW_GAP);
+  };
+
+  const hidden = new Set(missing.filter((old) => !old.reachedBy && isHidden(old)));
+  for (const { id } of hidden) hiddenHooks.add(id);
+  const loadedBy = new Map<string, Entry[]>();
+  for (const old of missing) {
+    if (old.reachedBy && isHidden(old)) hidden.add(old);
+    for (const source of old.via) memo(loadedBy, source, () => []).push(old);
+  }
+  // What a hidden script loads is hidden too, at any remove.
+  for (const { type, source } of hidden)
+    if (type === "script") for (const old of loadedBy.get(source) ?? []) hidden.add(old);
+  return hidden;
+}

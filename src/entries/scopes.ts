@@ -1,0 +1,14 @@
+import { isAbsolute } from "../machine/paths.ts";
+import type { Scope, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+
+/** Any variable's name will do: a scope that no tool has a location in is simply never read. */
+export function scopeFromId(id: string): Scope | undefined {
+  if (id === "user") return { kind: "user", id };
+  if (isAbsolute(id)) return { kind: "folder", id, folders: [id] };
+  const [, variable, folder = ""] = /^([^=/]+)=(.*)$/s.exec(id) ?? [];
+  return variable && isAbsolute(folder) ? { kind: "moved", id, variable, folder } : undefined;
+}
+
+export function scopesById(snapshot: Snapshot | undefined): Map<string, ScopeSnapshot> {
+  return new Map(snapshot?.scopes.map((one) => [one.scope.id, one]));
+}

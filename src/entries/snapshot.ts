@@ -1,0 +1,55 @@
+// From all that a scan sealed to its snapshot: each entry once, in its own scope, and what the gaps hide.
+import type { Machine } from "../machine/machine.ts";
+import { RULES } from "../model/rules.ts";
+import type { Safe } from "../model/safe.ts";
+import type { Gap, Scope, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+import { compareEntries } from "./order.ts";
+import { idOf, type Sealed } from "./seal.ts";
+
+export interface ScopeScan {
+  scope: Scope;
+  deep: boolean;
+  sealed: Sealed[];
+  ceded: Safe[];
+}
+
+export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snapshot {
+  const scopes: ScopeSnapshot[] = [];
+  const usersIds = new Set<string>();
+  for (const { scope, deep, sealed, ceded } of scans) {
+    // In the home folder, the user's scope owns the files that the two share.
+    const isUsers = ({ finding, entry }: Sealed): boolean =>
+      scope.id === home && usersIds.has(idOf("user", finding.file.source, finding, entry.hash));
+    const own = sealed.filter((one) => (deep || !one.entry.deep) && !isUsers(one));
+    if (scope.kind === "user") for (const { entry } of own) usersIds.add(entry.id);
+    const live = withoutRepeats(own.filter(({ entry }) => entry.retired === undefined));
+    const retired = withoutRepeats(own.filter(({ entry }) => entry.retired !== undefined)).map(({ entry }) => entry);
+    scopes.push({
+      scope,
+      entries: live.map(({ entry }) => entry).sort(compareEntries),
+      coverage: { deep, rules: RULES, gaps: live.filter(({ finding }) => finding.hides).map(gapOf), ceded, retired },
+    });
+  }
+  return { scopes };
+}
+
+function gapOf({ finding: { hides, spares }, entry: { id, source, reachedBy = [] } }: Sealed): Gap {
+  if (hides === "file") return { id, hides, source, spares };
+  return hides === "reach" ? { id, hides, hooks: reachedBy.map((hook) => hook.id) } : { id, hides: "nothing" };
+}
+
+/**
+ * A file may be gone over more than once: in two decodings, or from two locations. What several passes find counts
+ * as often as the pass that finds it most, so that a hook written twice is still two entries.
+ */
+function withoutRepeats(sealed: Sealed[]): Sealed[] {
+  if (new Set(sealed.map(({ entry }) => entry.id)).size === sealed.length) return sealed;
+  const counts = new Map<string, number>();
+  return sealed.filter(({ finding, entry: { id } }) => {
+    const { pass } = finding.file;
+    const key = `${id} ${pass}`;
+    const inPass = pass === undefined ? 1 : (counts.get(key) ?? 0) + 1;
+    counts.set(key, inPass);
+    return inPass > (counts.get(id) ?? 0) && counts.set(id, inPass);
+  });
+}

@@ -1,0 +1,26 @@
+// What differs between two snapshots.
+import type { Entry } from "./entry.ts";
+import type { Safe } from "./safe.ts";
+import type { ScopeSnapshot } from "./snapshot.ts";
+
+export interface Change {
+  change: "ADDED" | "REMOVED" | "CHANGED";
+  /** `now`, or `old` when it is removed. */
+  entry: Entry;
+  now?: Entry;
+  old?: Entry;
+  /** For CHANGED: the names of what differs. */
+  differs?: Safe[];
+  /** For ADDED: another folder in which the very same entry is accepted. */
+  acceptedIn?: Safe;
+  /** For ADDED: the earlier snapshot's rules would not have seen it. */
+  newlyWatched?: true;
+}
+
+export interface ScopeDiff {
+  after: ScopeSnapshot;
+  changes: Change[];
+  same: [old: Entry, now: Entry][];
+  /** Earlier entries that the later snapshot could not have seen. */
+  unseen: Entry[];
+}

@@ -1,0 +1,71 @@
+// What the layers above `entries/` know of a hook. No raw text is in it.
+// Neither the baseline nor a report is made by printing this type: each has a codec of its own.
+import type { Detail } from "./detail.ts";
+import type { Rules } from "./rules.ts";
+import type { Safe } from "./safe.ts";
+
+/** Earliest first. */
+export const WHENS = ["start", "auto", "event"] as const;
+export type When = (typeof WHENS)[number];
+
+export type FieldDigest = [name: Safe, digest: string];
+
+/** All that depends on the rules by which an entry is hashed. */
+export interface Identity {
+  id: string;
+  hash: string;
+  fields: FieldDigest[];
+}
+
+export interface Entry extends Identity {
+  /** Like `id`, and the same in every clone and on every machine. Format 1 did not store it. */
+  key?: string;
+  scope: Safe;
+  tool: Safe;
+  source: Safe;
+  when: When;
+  event: Safe;
+  matcher: Safe | null;
+  name: Safe | null;
+  /** What its tool calls the thing that `name` names. */
+  noun?: Safe;
+  type: Safe;
+  line: Safe;
+  /** Only `--deep` finds it. */
+  deep: boolean;
+  /** The sources that led to it: a plugin's manifest, say, or the scripts that load a script. */
+  via: readonly Safe[];
+  /** For a script or a limit on following: the hooks that reach it. Many entries share one list. */
+  reachedBy?: readonly Reacher[];
+  /** For a script: what could not be followed from it. */
+  notes?: Safe[];
+  /** The rules that it was hashed by. */
+  rules: Rules;
+
+  // Only an entry that has just been read has these.
+  uri?: Safe;
+  lineNumber?: number;
+  /** The first rules that report it and, if it is retired, the first that no longer do. */
+  since?: Rules;
+  retired?: Rules;
+  /** How earlier rules hash it, where they differ. */
+  formerly?: Record<Rules, Identity>;
+  detail?: Detail;
+
+  // Only a remembered entry has these.
+  accepted?: Acceptance;
+  /** A gap hid it when it was last stored. */
+  held?: boolean;
+}
+
+export interface Reacher {
+  id: string;
+  event: Safe;
+  source: Safe;
+}
+
+export interface Acceptance {
+  at: Safe;
+  by: Safe;
+  note?: Safe;
+}

@@ -1,0 +1,7 @@
+/** The number of a set of rules for what is watched and how it is hashed. docs/baseline.md says when it is raised. */
+export type Rules = number;
+
+export const FIRST_RULES: Rules = 1;
+
+/** Today's. */
+export const RULES: Rules = 2;

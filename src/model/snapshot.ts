@@ -1,0 +1,40 @@
+// What was there at one time: in a scan, in the baseline or in a git revision.
+import type { Entry } from "./entry.ts";
+import type { Rules } from "./rules.ts";
+import type { Safe } from "./safe.ts";
+
+/** `id` is `user`, a folder's real path, or `VARIABLE=path` for a settings folder that a variable moved. */
+export type Scope =
+  | { kind: "user"; id: "user" }
+  | { kind: "moved"; id: string; variable: string; folder: string }
+  | { kind: "folder"; id: string; folders: string[] };
+
+export interface Snapshot {
+  scopes: ScopeSnapshot[];
+}
+
+export interface ScopeSnapshot {
+  scope: Scope;
+  entries: Entry[];
+  coverage: Coverage;
+}
+
+/** What was read. An entry that is absent is gone only if this says that it would have been seen. */
+export interface Coverage {
+  deep: boolean;
+  /** The rules that decided what to look at. */
+  rules: Rules;
+  gaps?: Gap[];
+  /** The scripts that this scope reaches and another owns. */
+  ceded?: Safe[];
+  /** What only earlier rules report. It serves to cancel the entries that they left, and is never shown. */
+  retired?: Entry[];
+}
+
+/** Something that could not be read, by the id of the entry that says so, and what that hides. */
+export type Gap =
+  /** What is in a file or folder, or is found through it, apart from the events that it `spares`. */
+  | { id: string; hides: "file"; source: Safe; spares?: readonly string[] }
+  /** The scripts that these hooks lead to. */
+  | { id: string; hides: "reach"; hooks: string[] }
+  | { id: string; hides: "nothing" };

@@ -1,0 +1,73 @@
+// A report as latest.json and --json have it. docs/report.schema.json describes it; fields are never taken away.
+import { escapeHidden, redactedAgain } from "../entries/safe.ts";
+import { memo } from "../memo.ts";
+import type { Change } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Report } from "./report.ts";
+
+/** About how many objects go into one piece of the text. */
+const PIECE = 500;
+
+function published(entry: Entry): object {
+  return {
+    id: entry.id,
+    key: entry.key,
+    scope: entry.scope,
+    tool: entry.tool,
+    source: entry.source,
+    when: entry.when,
+    event: entry.event,
+    matcher: entry.matcher,
+    name: entry.name,
+    type: entry.type,
+    hash: entry.hash,
+    line: entry.line,
+    deep: entry.deep,
+    reachedBy: entry.reachedBy?.map(({ id, event, source }) => ({ id, event, source })),
+    notes: entry.notes,
+  };
+}
+
+function publishedChange({ change, entry, now, old, differs, acceptedIn, newlyWatched }: Change): object {
+  const before = now && old && published(old);
+  return { change, entry: published(entry), before, differs, acceptedIn, newlyWatched, lineNumber: now?.lineNumber };
+}
+
+function sizeOf(entry: Entry | undefined): number {
+  return entry ? 1 + (entry.reachedBy?.length ?? 0) : 0;
+}
+
+/** The items of a list at the report's top level, as `JSON.stringify` would indent them there. */
+function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) => object): Iterable<string> {
+  let piece: object[] = [];
+  let room = PIECE;
+  for (const [index, item] of items.entries()) {
+    piece.push(publish(item));
+    room -= size(item);
+    const isLast = index === items.length - 1;
+    if (room > 0 && !isLast) continue;
+    yield JSON.stringify([piece], undefined, 2).slice("[\n  [".length, -"\n  ]\n]".length) + (isLast ? "\n  " : ",");
+    [piece, room] = [[], PIECE];
+  }
+}
+
+/** In pieces: every script lists every hook that reaches it, so the whole may be far larger than the scan. */
+export function* reportJson(report: Report): Iterable<string> {
+  const { status, at, deep, scopes, gone, error, hadBaseline, entries, changes } = report;
+  const head = { version: 1, generatedAt: at.toISOString(), status, deep, scopes, gone, error, hadBaseline };
+  yield `${JSON.stringify(head, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
+  yield* listed(entries, sizeOf, published);
+  yield '],\n  "changes": [';
+  yield* listed(changes, ({ now, old }) => sizeOf(now) + sizeOf(old), publishedChange);
+  yield "]\n}\n";
+}
+
+/** JSON that was read back from a file: redacted by today's rules, and with anything invisible in it escaped. */
+export function printableJson(value: unknown): string {
+  const texts = new Map<string, string>();
+  const redacted = (_key: string, inner: unknown): unknown =>
+    typeof inner === "string" ? memo(texts, inner, () => redactedAgain(inner)) : inner;
+  const unit = (half: string): string => `\\u${half.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const json = JSON.stringify(value, redacted, 2);
+  return `${escapeHidden(json, (char) => (char === "\n" ? char : char.split("").map(unit).join("")))}\n`;
+}

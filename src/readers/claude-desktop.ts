@@ -1,0 +1,27 @@
+// Claude Desktop: the MCP servers that start with the app.
+import { JSON_FILE } from "./kit/formats.ts";
+import { at, inAppData } from "./kit/places.ts";
+import { serversAt } from "./kit/servers.ts";
+import type { Root, Tool } from "./kit/tool.ts";
+
+const PACKAGED: Root = {
+  win32: "~/AppData/Local/Packages",
+  moved: [{ variable: "LOCALAPPDATA", append: "Packages", only: "win32" }],
+};
+
+export const tool: Tool = {
+  name: "claude-desktop",
+  title: "Claude Desktop",
+  docs: "https://modelcontextprotocol.io/docs/develop/connect-local-servers",
+  since: 1,
+  ignores: "Preferences, and `.mcpb` bundles, which are installed elsewhere.",
+  locations: at(
+    [
+      [inAppData("Claude"), "claude_desktop_config.json"],
+      [PACKAGED, "Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"],
+    ],
+    JSON_FILE,
+    "MCP servers",
+    serversAt("mcpServers"),
+  ),
+};

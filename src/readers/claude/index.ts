@@ -1,0 +1,84 @@
+// Claude Code's settings: `hooks.<Event>[] = { matcher, hooks: [handler] }`, and keys that name a helper program.
+// The agent rewrites these files all day, so nothing else in them is looked at.
+import { listOf, lookUp } from "../../formats/value.ts";
+import { JSON_FILE } from "../kit/formats.ts";
+import { readCommand, readHelpers } from "../kit/handler.ts";
+import { type HookRules, readHooks } from "../kit/hook-table.ts";
+import { MOMENT } from "../kit/moments.ts";
+import { at, inHome, inProgramData, type Place, under } from "../kit/places.ts";
+import type { Results } from "../kit/results.ts";
+import type { SettingsFile } from "../kit/site.ts";
+import { readSwitch } from "../kit/switches.ts";
+import type { Root, Tool } from "../kit/tool.ts";
+
+export const HOME = inHome(".claude", "CLAUDE_CONFIG_DIR");
+
+export const MANAGED: Root[] = [
+  {
+    linux: "/etc/claude-code",
+    darwin: "/Library/Application Support/ClaudeCode",
+    win32: "C:/Program Files/ClaudeCode",
+  },
+  inProgramData("ClaudeCode"),
+];
+
+export const SETTINGS: Place[] = [
+  ...under(HOME, "settings.json", "settings.local.json"),
+  ...under("project", ".claude/settings.json", ".claude/settings.local.json"),
+  ...MANAGED.flatMap((root) => under(root, "managed-settings.json", "managed-settings.d/*.json")),
+];
+
+export const HOOKS: HookRules = { start: ["SessionStart", "Setup", "InstructionsLoaded"] };
+
+const HELPERS = [
+  ...["statusLine", "subagentStatusLine", "fileSuggestion", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh"],
+  ...["processWrapper", "sandbox.ripgrep", "sandbox.bwrapPath", "sandbox.socatPath"],
+];
+
+export function* readSettings(file: SettingsFile): Results {
+  const { root } = file;
+  yield* readHooks(file, HOOKS);
+  yield* readHelpers(file, HELPERS);
+  for (const event of root.keys())
+    if (event.endsWith("Helper")) yield* readCommand(file, { when: "auto", event }, lookUp(root, [event]));
+  const ssh = lookUp(root, ["sshHostCommands"]);
+  for (const value of listOf(ssh?.value))
+    yield* readCommand(file, { when: "auto", event: "sshHostCommands" }, { value, offset: ssh?.offset ?? 0 });
+  yield* readSwitch(file, "disableAllHooks");
+}
+
+export const tool: Tool = {
+  name: "claude",
+  title: "Claude Code",
+  docs: "https://code.claude.com/docs/en/hooks",
+  since: 1,
+  ignores: "Every other key, `permissions` and `env` among them. `~/.claude.json` is not opened.",
+  locations: at(SETTINGS, JSON_FILE, "hooks, the status lines, helper commands and `disableAllHooks`", readSettings),
+  deeper: () => import("./deep.ts"),
+  variables: {
+    project: ["CLAUDE_PROJECT_DIR"],
+    plugin: ["CLAUDE_PLUGIN_ROOT"],
+    redirecting:
+      /^CLAUDE_(?:ENV_FILE|CONFIG_DIR|CODE_(?:SHELL|SHELL_PREFIX|PROCESS_WRAPPER|GIT_BASH_PATH|PLUGIN_\w+))$/,
+    sourced: /^CLAUDE_ENV_FILE$/,
+    run: /^CLAUDE_CODE_(?:SHELL|PROCESS)/,
+  },
+  moments: {
+    Setup: MOMENT.setUp,
+    InstructionsLoaded: "when the agent loads its instruction files, first at the start of a session",
+    WorktreeCreate: MOMENT.worktree,
+    subagentStatusLine: MOMENT.statusLine,
+    fileSuggestion: "as you type a file name",
+    module: MOMENT.resident,
+    "session.start": MOMENT.sessionStart,
+    "classic.SessionStart": MOMENT.sessionStart,
+    "session.end": MOMENT.sessionEnd,
+    "tool.call": MOMENT.beforeTool,
+    "prompt.submit": MOMENT.prompt,
+    "turn.start": "each time the agent starts a turn",
+    "turn.step": "on each request to the model",
+    "turn.complete": MOMENT.turnEnd,
+    "ui.render": "each time the interface is drawn",
+    "command.run": "when a slash command is run",
+  },
+};

@@ -1,0 +1,62 @@
+// What a mod can read by each event and each API, and whether data can leave the machine that way.
+import type { Ability } from "../../model/detail.ts";
+
+/** By method, or else by noun: what an API gives the mod to read, and whether data can leave the machine by it. */
+const APIS = new Map<string, [reads: string, leaves: Ability["leaves"], how?: string]>(
+  Object.entries({
+    http: ["any URL's answer", "yes", "to any address"],
+    process: ["whatever a program prints", "yes", "a program can do anything you can"],
+    mcp: ["an MCP tool's answer", "yes", "through the server"],
+    model: ["a model's answer", "yes", "to the model's provider"],
+    agent: ["a subagent's answer", "yes", "through the model and its tools"],
+    tool: ["a tool's result", "yes", "through the agent's tools"],
+    prompt: ["the prompt", "yes", "to the model's provider"],
+    "command.run": ["a command's output", "yes", "through the command"],
+    "command.register": ["nothing", "no"],
+    "session.send": ["nothing", "yes", "to another session"],
+    "session.messages": ["the conversation", "no"],
+    "session.cwd": ["the current folder's name", "no"],
+    "session.id": ["the session's id", "no"],
+    "session.usage": ["token use and cost", "no"],
+    telemetry: ["nothing", "yes", "as analytics"],
+    fs: ["any file that you can read", "no"],
+    "fs.write": ["nothing", "unknown", "it can write a file that something else runs or sends"],
+    env: ["environment variables, which often hold secrets", "no"],
+    "env.set": ["nothing", "unknown", "it can redirect the programs started later"],
+    settings: ["the agent's settings", "no"],
+    store: ["the plugin's own store", "no"],
+    state: ["the session's state", "no"],
+    clock: ["the time", "no"],
+    plugin: ["the plugin's name and folder", "no"],
+    ui: ["what you enter in its controls", "no"],
+  }),
+);
+
+const EVENT_READS = new Map(
+  Object.entries({
+    tool: "the tool's input and result",
+    prompt: "your prompt",
+    turn: "the conversation's turn",
+    session: "the session's details",
+    command: "the command's arguments",
+    ui: "what is being drawn",
+    classic: "what a settings hook is given",
+  }),
+);
+
+export function unknownAbility(part: Ability["part"]): Ability {
+  return { part, reads: "unknown", leaves: "unknown" };
+}
+
+/** `api` is written like `$.http.fetch`. */
+export function abilityOfCall(api: string): Ability {
+  const [noun = "", method = ""] = api.slice(2).split(/[.(]/);
+  const [reads, leaves, how] = APIS.get(`${noun}.${method}`) ?? APIS.get(noun) ?? ["unknown", "unknown"];
+  return { part: "call", reads, leaves, how };
+}
+
+export function abilityOfHandler(event: string): Ability {
+  const [noun = ""] = event.split(".", 1);
+  const how = ["session", "ui"].includes(noun) ? undefined : "not by a call; it can rewrite what the agent does";
+  return { part: "handler", reads: EVENT_READS.get(noun) ?? "unknown", leaves: "no", how };
+}

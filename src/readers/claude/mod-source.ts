@@ -1,0 +1,173 @@
+// What a mod's source registers with `on` and calls on `$`, read from its tokens.
+import { isName, isSymbol, type JsToken, Lexer } from "../../formats/javascript/lexer.ts";
+
+const MAX_TOKENS = 500_000;
+const CLOSERS = new Map(Object.entries({ "(": ")", "[": "]", "{": "}" }));
+
+export interface ModUse {
+  kind: "registration" | "call" | "unresolved";
+  /** The event, the API as in `$.http.fetch`, or what could not be resolved. */
+  name: string;
+  /** A registration's filter, in a form that formatting and key order do not change. */
+  filter?: string;
+  /** The event whose handler holds a call. */
+  within?: string;
+  offset: number;
+}
+
+interface Tokens {
+  list: JsToken[];
+  /** For each opening bracket the index of its closer, and for every token that of the bracket around it. */
+  closer: number[];
+  opener: number[];
+}
+
+interface Handler {
+  event: string;
+  /** What the handler calls its first parameter. */
+  api: string;
+  end: number;
+}
+
+/** `isEntry` marks the module that exports `register`; the others are what it imports. */
+export function readMod(text: string, isEntry: boolean): ModUse[] {
+  const tokens = tokenize(text);
+  const { list } = tokens;
+  const uses: ModUse[] = [];
+  const unresolved = (name: string, offset: number): number => uses.push({ kind: "unresolved", name, offset });
+  if (list.length >= MAX_TOKENS) unresolved("the module is too long to read to its end", 0);
+  const on = (isEntry && registerParameter(tokens)) || "on";
+  const handlers: Handler[] = [];
+  for (const [index, token] of list.entries()) {
+    while ((handlers.at(-1)?.end ?? index) < index) handlers.pop();
+    const handler = handlers.at(-1);
+    if (!isName(token, on, "$", handler?.api ?? "$") || !isUse(tokens, index)) continue;
+    const { offset } = token;
+    if (token.text !== on) {
+      const name = calledApi(tokens, index);
+      if (name) uses.push({ kind: "call", name, within: handler?.event, offset });
+      else unresolved("$ is aliased or passed on", offset);
+    } else if (isSymbol(list[index + 1], "(")) handlers.push(readRegistration(tokens, index + 1, uses));
+    else if (isEntry) unresolved("on is aliased or passed on", offset);
+  }
+  if (isEntry && !uses.some(({ kind }) => kind !== "call")) unresolved("no registration was found in the module", 0);
+  return uses;
+}
+
+function tokenize(text: string): Tokens {
+  const tokens: Tokens = { list: [], closer: [], opener: [] };
+  const open: number[] = [];
+  const lexer = new Lexer(text);
+  for (let token = lexer.next(); token.kind !== "end" && tokens.list.length < MAX_TOKENS; token = lexer.next()) {
+    const index = tokens.list.push(token) - 1;
+    const around = open.at(-1) ?? -1;
+    tokens.opener.push(around);
+    tokens.closer.push(index);
+    if (isSymbol(token, "(", "[", "{")) open.push(index);
+    else if (isSymbol(token, CLOSERS.get(tokens.list[around]?.text ?? "") ?? ""))
+      tokens.closer[open.pop() ?? 0] = index;
+  }
+  return tokens;
+}
+
+/** The comma-separated ranges inside a bracket. */
+function members({ list, closer }: Tokens, open: number): [start: number, end: number][] {
+  const end = closer[open] ?? open;
+  const ranges: [number, number][] = [];
+  let start = open + 1;
+  for (let at = start; at < end; at = (closer[at] ?? at) + 1) {
+    if (!isSymbol(list[at], ",")) continue;
+    ranges.push([start, at]);
+    start = at + 1;
+  }
+  return start < end ? [...ranges, [start, end]] : ranges;
+}
+
+/** The first parameter's name, if a function expression starts here. Empty when it is destructured. */
+function firstParameter(tokens: Tokens, start: number): string | undefined {
+  const { list } = tokens;
+  let at = start;
+  while (isName(list[at], "async", "function") || isSymbol(list[at], "*")) at++;
+  if (list[at]?.kind === "name" && isSymbol(list[at + 1], "=>")) return list[at]?.text;
+  if (at > start && list[at]?.kind === "name") at++;
+  if (!isSymbol(list[at], "(") || !isParameterList(tokens, at)) return undefined;
+  return list[at + 1]?.kind === "name" ? list[at + 1]?.text : isSymbol(list[at + 1], ")") ? "$" : "";
+}
+
+/** The name that `register` gives to `on`, in a declaration or in `register: Register = (on) => …`. */
+function registerParameter(tokens: Tokens): string | undefined {
+  const { list } = tokens;
+  for (const [index, token] of list.entries()) {
+    if (!isName(token, "register") || isSymbol(list[index - 1], ".")) continue;
+    const equals = list.slice(index + 1, index + 12).findIndex((later) => isSymbol(later, "=", "(", ";"));
+    const start = isName(list[index - 1], "function") ? index - 1 : index + equals + 2;
+    const name = firstParameter(tokens, start);
+    if (name !== undefined) return name === "$" ? undefined : name;
+  }
+  return undefined;
+}
+
+function isParameterList({ list, closer }: Tokens, open: number): boolean {
+  if (!isSymbol(list[open], "(") || isName(list[open - 1], "if", "while", "for", "switch", "with")) return false;
+  const after = list[(closer[open] ?? open) + 1];
+  const isDeclared = isName(list[open - 1], "function") || isName(list[open - 2], "function");
+  const followsName = list[open - 1]?.kind === "name" && !isName(list[open - 1], "async");
+  return isDeclared || isSymbol(after, "=>", "{") || (isSymbol(after, ":") && !followsName);
+}
+
+/** False for a property, a key and a parameter, which only spell the name. */
+function isUse(tokens: Tokens, index: number): boolean {
+  const { list, opener } = tokens;
+  const before = list[index - 1];
+  if (isSymbol(before, ".", "?.") || isName(before, "typeof") || isSymbol(list[index + 1], "=>")) return false;
+  if (!isSymbol(before, "(", ",", "{", ";")) return true;
+  return !isSymbol(list[index + 1], ":") && !isParameterList(tokens, opener[index] ?? -1);
+}
+
+/** `$.noun.method`, with the variable's name for `$.env`. Undefined when the chain stops short of a method. */
+function calledApi({ list }: Tokens, index: number): string | undefined {
+  const names: string[] = [];
+  let at = index + 1;
+  while (names.length < 2) {
+    const isIndexed = isSymbol(list[at], "[") && list[at + 1]?.kind === "string" && isSymbol(list[at + 2], "]");
+    if (!isIndexed && !(isSymbol(list[at], ".", "?.") && list[at + 1]?.kind === "name")) break;
+    names.push(list[at + 1]?.text ?? "");
+    at += isIndexed ? 3 : 2;
+  }
+  if (names.length < 2 && !(names.length === 1 && isSymbol(list[at], "("))) return undefined;
+  const api = `$.${names.join(".")}`;
+  const argument = list[at + 1];
+  const isLiteral = isSymbol(list[at], "(") && argument?.kind === "string" && isSymbol(list[at + 2], ")", ",");
+  return names[0] === "env" && isLiteral ? `${api}('${argument.text}')` : api;
+}
+
+function readRegistration(tokens: Tokens, open: number, uses: ModUse[]): Handler {
+  const { list, closer } = tokens;
+  const args = members(tokens, open);
+  const [start = 0, end = 0] = args[0] ?? [];
+  const offset = list[open]?.offset ?? 0;
+  const event = end - start === 1 && list[start]?.kind === "string" ? list[start].text : undefined;
+  const second = args.length > 2 ? args[1] : undefined;
+  const hasFilter = second !== undefined && firstParameter(tokens, second[0]) === undefined;
+  const filter = hasFilter ? spell(tokens, second[0], second[1], 0) : undefined;
+  const api = firstParameter(tokens, args[hasFilter ? 2 : 1]?.[0] ?? open);
+  if (event === undefined) uses.push({ kind: "unresolved", name: "a registration's event is computed", offset });
+  else uses.push({ kind: "registration", name: event, filter, offset });
+  if (api === "") uses.push({ kind: "unresolved", name: "$ is aliased or passed on", offset });
+  if (api === undefined) uses.push({ kind: "unresolved", name: "a handler is defined elsewhere", offset });
+  return { event: event ?? "", api: api || "$", end: closer[open] ?? open };
+}
+
+/** Tokens as text, with one kind of quote, no trailing commas, and an object's keys sorted. */
+function spell(tokens: Tokens, start: number, end: number, depth: number): string {
+  const { list, closer } = tokens;
+  const first = list[start];
+  if (isSymbol(first, "{", "[") && closer[start] === end - 1 && depth < 10) {
+    const inner = members(tokens, start).map(([from, to]) => spell(tokens, from, to, depth + 1));
+    return first?.text === "[" ? `[${inner.join(", ")}]` : `{${inner.sort().join(", ")}}`;
+  }
+  if (depth > 0 && depth < 10 && isSymbol(list[start + 1], ":"))
+    return `${first?.text}: ${spell(tokens, start + 2, end, depth + 1)}`;
+  const words = list.slice(start, Math.min(end, start + 50));
+  return words.map(({ kind, text }) => (kind === "string" ? `'${text}'` : text || "…")).join("");
+}

@@ -1,0 +1,99 @@
+// A mod: `modules` in a plugin's hooks.json names source that registers handlers and calls APIs on `$`.
+import { lineCounter } from "../../formats/position.ts";
+import { listOf, lookUp, Table } from "../../formats/value.ts";
+import { dirname, extension, resolve } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
+import { unknownShape } from "../kit/handler.ts";
+import { runsAt } from "../kit/launch.ts";
+import type { Results } from "../kit/results.ts";
+import { onwardFrom, type SettingsFile, type Site, sourceOf } from "../kit/site.ts";
+import { abilityOfCall, abilityOfHandler, unknownAbility } from "./mod-abilities.ts";
+import { type ModUse, readMod } from "./mod-source.ts";
+
+const START_EVENTS = ["session.start", "engine.create", "plugin.register", "classic.SessionStart", "session.*", "*"];
+
+type Located = ModUse & { file: SettingsFile };
+
+export function* readModules(file: SettingsFile): Results {
+  const found = lookUp(file.root, ["modules"]);
+  if (!found) return;
+  const heading = { when: "start", event: "module" } as const;
+  for (const module of listOf(found.value)) {
+    if (typeof module !== "string") {
+      yield* unknownShape(file, heading, { ...found, value: module });
+      continue;
+    }
+    const runs = runsAt(file.site, ["node", resolve(file.site.machine.platform, dirname(file.path), module)]);
+    yield {
+      kind: "finding",
+      file,
+      offset: found.offset,
+      ...heading,
+      name: module,
+      type: "mod",
+      fields: Table.of({ module }),
+      text: `loads ${module}`,
+      runs: () => runs,
+      mod: unknownAbility("module"),
+    };
+    yield { kind: "code", file, runs, read: (sources) => findingsOf(usesIn(file, sources), module) };
+  }
+}
+
+function usesIn(hooks: SettingsFile, sources: { path: string; text: string }[]): Located[] {
+  let site: Site | undefined;
+  return sources.flatMap(({ path, text }, index) => {
+    const source = sourceOf(hooks.site.machine, path, hooks.site.plugin);
+    // The first file is the module itself, which leads to the others.
+    site ??= onwardFrom({ ...hooks, source, site: onwardFrom(hooks) });
+    const file = { ...hooks, path, source, site, lineAt: lineCounter(text) };
+    return readMod(extension(path) === "json" ? "" : text, index === 0).map((use) => ({ ...use, file }));
+  });
+}
+
+/** Every registration is a finding. An API or a doubt is one for each file it is in, however often it occurs. */
+function* findingsOf(uses: Located[], module: string): Results {
+  const repeated = new Map<string, Located[]>();
+  let startsEarly = false;
+  for (const use of uses) {
+    const { kind, name, filter, file, offset } = use;
+    if (kind !== "registration") {
+      memo(repeated, `${file.path} ${name}`, () => []).push(use);
+      continue;
+    }
+    const when = START_EVENTS.includes(name) ? "start" : "event";
+    startsEarly ||= when === "start";
+    yield {
+      kind: "finding",
+      file,
+      offset,
+      when,
+      event: name,
+      matcher: filter,
+      type: "mod",
+      fields: Table.of({ module }),
+      text: `on('${name}'${filter ? `, ${filter}` : ""})`,
+      mod: abilityOfHandler(name),
+    };
+  }
+  for (const [first, ...others] of repeated.values()) {
+    if (!first) continue;
+    const within = [...new Set([first, ...others].map((use) => use.within ?? ""))];
+    // Outside a handler, a call may be reached from any of them.
+    const isEarly = within.some((event) => (event === "" ? startsEarly : START_EVENTS.includes(event)));
+    const { kind, name, file, offset } = first;
+    const isCall = kind === "call";
+    yield {
+      kind: "finding",
+      file,
+      offset,
+      when: isEarly || !isCall ? "start" : "event",
+      event: isCall ? "modCall" : "modUnresolved",
+      name,
+      type: "mod",
+      fields: Table.of({ module, name }),
+      text: isCall ? name : `not resolved: ${name}`,
+      mod: isCall ? { ...abilityOfCall(name), within } : unknownAbility("doubt"),
+    };
+  }
+}

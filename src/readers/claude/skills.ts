@@ -1,0 +1,26 @@
+// Claude Code's skills, subagents and commands.
+import { dirname } from "../../machine/paths.ts";
+import { readFrontMatter, readInlineShell } from "../kit/front-matter.ts";
+import type { Results } from "../kit/results.ts";
+import { type SettingsFile, withSite } from "../kit/site.ts";
+import { HOOKS } from "./index.ts";
+
+export function* readSkill(markdown: SettingsFile): Results {
+  const variables = { ...markdown.site.variables, CLAUDE_SKILL_DIR: dirname(markdown.path) };
+  const file = withSite(markdown, { variables });
+  yield* readFrontMatter(file, HOOKS);
+  yield* readInlineShell(file);
+}
+
+export interface MarkdownKind {
+  key: string;
+  pattern: string;
+  read(file: SettingsFile): Results;
+}
+
+/** Where they are under a settings folder or a plugin. A subagent's body is a prompt, and runs nothing. */
+export const MARKDOWN_KINDS: readonly MarkdownKind[] = [
+  { key: "skills", pattern: "*/SKILL.md", read: readSkill },
+  { key: "agents", pattern: "**/*.md", read: (file) => readFrontMatter(file, HOOKS) },
+  { key: "commands", pattern: "**/*.md", read: readSkill },
+];

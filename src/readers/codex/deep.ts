@@ -1,0 +1,58 @@
+// Codex under --deep: MCP servers, switches and plugins.
+import { lookUp, Table } from "../../formats/value.ts";
+import { basename, join } from "../../machine/paths.ts";
+import { dotenvAt, readEnv } from "../kit/env.ts";
+import { TOML_FILE } from "../kit/formats.ts";
+import { at, foldersAt } from "../kit/places.ts";
+import { cachedLabel, PLUGIN_PARTS, type PluginRules, readPlugin } from "../kit/plugin.ts";
+import type { Results } from "../kit/results.ts";
+import { serversAt } from "../kit/servers.ts";
+import { type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
+import { isOff, readEnabled, readSwitch } from "../kit/switches.ts";
+import type { Reader } from "../kit/tool.ts";
+import { CONFIGS, HOME, HOOKS, withAgents } from "./index.ts";
+import { liveVersionByFirstRules, liveVersions } from "./versions.ts";
+
+const PLUGINS: PluginRules = {
+  manifests: [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json"],
+  hooks: HOOKS,
+  mcpFiles: [".mcp.json"],
+};
+
+function* readConfig(file: SettingsFile): Results {
+  yield* serversAt("mcp_servers")(file);
+  yield* readEnv(file, "env", lookUp(file.root, ["shell_environment_policy", "set"]));
+  yield* readEnabled(file, "plugins", (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false);
+  yield* readSwitch(file, "approval_policy", (policy) => policy === "never");
+  yield* readSwitch(file, "sandbox_mode", (mode) => mode === "danger-full-access");
+  for (const key of ["openai_base_url", "chatgpt_base_url", "allow_managed_hooks_only"]) yield* readSwitch(file, key);
+  for (const key of ["features.hooks", "features.codex_hooks"]) yield* readSwitch(file, key, isOff);
+}
+
+function readCached(site: Site, base: string): Results {
+  const { real } = site.machine.files;
+  const readVersion = (from: Site, version: string): Results =>
+    readPlugin(from, { root: join(base, version), label: cachedLabel(site, base) }, PLUGINS);
+  function* read(folders: string[]): Results {
+    const names = folders.map(basename);
+    const isLink = (name: string): boolean => real(join(base, name)) !== join(real(base) ?? base, name);
+    const [live, former] = [liveVersions(names, isLink), liveVersionByFirstRules(names)];
+    for (const version of live) yield* readVersion(version === former ? site : watchedSince(site, 2), version);
+    if (former !== undefined && !live.includes(former)) yield* readVersion({ ...site, retired: 2 }, former);
+  }
+  return [{ kind: "folders", site, base, pattern: "*", read }];
+}
+
+export const reader: Reader = {
+  ignores: "Project trust, other variables, and cached plugin versions that are not live.",
+  locations: [
+    ...at(
+      CONFIGS,
+      TOML_FILE,
+      "MCP servers, enabled plugins, variables and base URLs that redirect, and settings that remove a prompt, the sandbox or hooks",
+      withAgents(readConfig),
+    ),
+    ...dotenvAt([[HOME, ".env"]]),
+    ...foldersAt([[HOME, "plugins/cache/*/*"]], `from the live version, ${PLUGIN_PARTS}`, readCached),
+  ],
+};

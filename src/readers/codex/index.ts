@@ -1,0 +1,121 @@
+// Codex: the same tree under `hooks` in hooks.json and in config.toml, where `hooks.state` holds trust records.
+// Layers add up, and a linked git worktree takes its hooks from the main checkout.
+import { lookUp, Table } from "../../formats/value.ts";
+import { dirname, resolveOn } from "../../machine/paths.ts";
+import { PLATFORM_KEYS, withAlternatives } from "../kit/describe.ts";
+import { JSON_FILE, TOML_FILE } from "../kit/formats.ts";
+import { readCommand, readHelpers, readMembers, unknownShape } from "../kit/handler.ts";
+import { type HookRules, readHooks } from "../kit/hook-table.ts";
+import { runsAt } from "../kit/launch.ts";
+import { MOMENT } from "../kit/moments.ts";
+import { at, inHome, inSystem, type Place, under } from "../kit/places.ts";
+import { eachFile, type Results } from "../kit/results.ts";
+import { onwardFrom, type SettingsFile } from "../kit/site.ts";
+import type { Tool } from "../kit/tool.ts";
+
+export const HOME = inHome(".codex", "CODEX_HOME");
+const SYSTEM = inSystem("/etc/codex", "/etc/codex", "OpenAI/Codex");
+
+export const CONFIGS: Place[] = [
+  ...under(HOME, "config.toml", "*.config.toml", "managed_config.toml"),
+  ["project", ".codex/config.toml"],
+  ...under(SYSTEM, "config.toml", "requirements.toml", "managed_config.toml"),
+];
+
+export const HOOKS: HookRules = {
+  start: ["SessionStart"],
+  notEvents: ["state", "managed_dir", "windows_managed_dir"],
+};
+
+const PROVIDER_HELPERS = ["auth", "aws.credential_export", "aws.auth_refresh"];
+
+function readOnlyHooks(file: SettingsFile): Results {
+  return readHooks(file, HOOKS);
+}
+
+function* readCommands(file: SettingsFile): Results {
+  yield* readHooks(file, HOOKS);
+  yield* readHelpers(file, ["notify"]);
+  const heading = { when: "auto", event: "model_providers" } as const;
+  yield* readMembers(file, heading, lookUp(file.root, [heading.event]), function* (name, { value }) {
+    if (!(value instanceof Table)) return;
+    for (const key of PROVIDER_HELPERS)
+      yield* readCommand(file, { ...heading, event: `${heading.event}.${key}`, name }, lookUp(value, key.split(".")));
+  });
+}
+
+/** Makes a reader of a config read the further TOML files that it names for its subagents too. */
+export function withAgents(read: (file: SettingsFile) => Results): (file: SettingsFile) => Results {
+  return function* (file) {
+    yield* read(file);
+    const written = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
+      agent instanceof Table ? agent.string("config_file") : undefined,
+    );
+    const paths = written.flatMap((path) => (path ? [resolveOn(file.site.machine, dirname(file.path), path)] : []));
+    for (const path of new Set(paths))
+      yield { ...eachFile(onwardFrom(file), path, "", TOML_FILE, read), namedIn: file.path };
+  };
+}
+
+/** The desktop app's `[setup]` and `[cleanup]` each have a `script`, and may have one per OS in a table below. */
+function* readEnvironment(file: SettingsFile): Results {
+  const { platform } = file.site.machine;
+  for (const event of ["setup", "cleanup"]) {
+    const heading = { when: "auto", event } as const;
+    const found = lookUp(file.root, [event]);
+    const fields = found?.value;
+    if (found && !(fields instanceof Table)) yield* unknownShape(file, heading, found);
+    if (!(fields instanceof Table)) continue;
+    const systems = ["linux", "darwin", "osx", "macos", "win32", "windows"].filter((key) =>
+      fields.table(key)?.has("script"),
+    );
+    const own = systems.filter((key) => key === platform || key === PLATFORM_KEYS[platform]);
+    const scripts = [...own, "", ...systems].map((key): [string, string] => [
+      key || "other systems",
+      (fields.table(key) ?? fields).string("script") ?? "",
+    ]);
+    const runs = () =>
+      scripts.flatMap(([key, script]) => runsAt(file.site, script, key.startsWith("win") ? "windows" : "posix"));
+    const line = withAlternatives(scripts);
+    if (!line && [...fields.keys()].every((key) => key === "script" || systems.includes(key))) continue;
+    const text = line || "no script";
+    yield { kind: "finding", file, offset: fields.offset, ...heading, type: "command", fields, text, runs };
+  }
+}
+
+export const tool: Tool = {
+  name: "codex",
+  title: "Codex",
+  docs: "https://developers.openai.com/codex/hooks",
+  since: 1,
+  ignores: "Trust records under `hooks.state`, `[profiles.*]` tables, and the keys that Codex rewrites itself.",
+  locations: [
+    ...at(
+      [
+        [HOME, "hooks.json"],
+        ["project", ".codex/hooks.json"],
+        [SYSTEM, "hooks.json"],
+      ],
+      JSON_FILE,
+      "hooks",
+      readOnlyHooks,
+    ),
+    ...at(
+      CONFIGS,
+      TOML_FILE,
+      "hooks but not their trust records, `notify` and the providers' helper commands, here and in each file that `agents.*.config_file` names",
+      withAgents(readCommands),
+    ),
+    ...at(
+      [["project", ".codex/environments/*.toml"]],
+      TOML_FILE,
+      "the `setup` and `cleanup` scripts, but not manual actions",
+      readEnvironment,
+    ),
+    ...at([["main checkout", ".codex/hooks.json"]], JSON_FILE, "hooks", readOnlyHooks),
+    ...at([["main checkout", ".codex/config.toml"]], TOML_FILE, "hooks", readOnlyHooks),
+  ],
+  deeper: () => import("./deep.ts"),
+  variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/ },
+  moments: { notify: MOMENT.turnEnd, setup: MOMENT.setUp, cleanup: "when a worktree is removed" },
+};

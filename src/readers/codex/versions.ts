@@ -1,0 +1,59 @@
+// Which of a plugin's cached versions Codex loads: `local`, or else the highest.
+
+const NUMBER = "0|[1-9]\\d*";
+const PREVIEW_PART = `(?:${NUMBER}|\\d*[A-Za-z-][\\dA-Za-z-]*)`;
+const SEMANTIC = new RegExp(
+  `^(${NUMBER})\\.(${NUMBER})\\.(${NUMBER})(?:-(${PREVIEW_PART}(?:\\.${PREVIEW_PART})*))?(?:\\+([\\dA-Za-z-]+(?:\\.[\\dA-Za-z-]+)*))?$`,
+);
+
+function compareText<T extends string | bigint>(a: T, b: T): number {
+  return a === b ? 0 : a < b ? -1 : 1;
+}
+
+/** Part by part. Numbers compare by value and come before words, and the list that ends first is the lower. */
+function compareParts(left: string[], right: string[]): number {
+  const differences = left.slice(0, right.length).map((a, index) => {
+    const b = right[index] ?? "";
+    const [isNumber, isOtherNumber] = [/^\d+$/.test(a), /^\d+$/.test(b)];
+    if (isNumber && isOtherNumber) return compareText(BigInt(a), BigInt(b)) || a.length - b.length;
+    return Number(isOtherNumber) - Number(isNumber) || compareText(a, b);
+  });
+  return differences.find(Boolean) ?? left.length - right.length;
+}
+
+/** As semantic versions where both are, with the build after `+` as the last resort. Otherwise as text. */
+function compareVersions(a: string, b: string): number {
+  const [left, right] = [SEMANTIC.exec(a), SEMANTIC.exec(b)];
+  if (!left || !right) return compareText(a, b);
+  const inGroup = (group: number): number =>
+    compareParts(left[group]?.split(".") ?? [], right[group]?.split(".") ?? []);
+  const releaseLast = Number(!left[4]) - Number(!right[4]);
+  return inGroup(1) || inGroup(2) || inGroup(3) || releaseLast || inGroup(4) || inGroup(5);
+}
+
+function highest(names: string[], compare: (a: string, b: string) => number): string | undefined {
+  return names.includes("local") ? "local" : names.toSorted(compare).at(-1);
+}
+
+function isVisible(name: string): boolean {
+  return !name.startsWith(".");
+}
+
+/**
+ * Codex passes over a link, and a name with other characters than a version may have. Such a folder must not hide the
+ * version that loads. It is read as well, since not every Codex is known to pass over it.
+ */
+export function liveVersions(names: string[], isLink: (name: string) => boolean): string[] {
+  const proper = names.filter((name) => /^[\w.+-]+$/.test(name) && !isLink(name));
+  return [...new Set([proper, names.filter(isVisible)].flatMap((some) => highest(some, compareVersions) ?? []))];
+}
+
+/** They took any name that starts with three numbers for a version, and ranked what follows them as text. */
+export function liveVersionByFirstRules(names: string[]): string | undefined {
+  return highest(names.filter(isVisible), (a, b) => {
+    const [left, right] = [a, b].map((version) => /^(\d+)\.(\d+)\.(\d+)(-)?/.exec(version));
+    if (!left || !right) return compareText(a, b);
+    const difference = [1, 2, 3].map((part) => Number(left[part]) - Number(right[part])).find(Boolean);
+    return difference ?? (Number(!left[4]) - Number(!right[4]) || compareText(a, b));
+  });
+}

@@ -1,0 +1,49 @@
+// GitHub Copilot, in its CLI and in the editor: flat tables of hooks, agents and plugins.
+import { MARKDOWN_FILE, readFrontMatter } from "./kit/front-matter.ts";
+import type { HookRules } from "./kit/hook-table.ts";
+import { MOMENT } from "./kit/moments.ts";
+import { at, inHome, inSystem, under } from "./kit/places.ts";
+import { pluginsAt } from "./kit/plugin.ts";
+import { settingsAt } from "./kit/settings.ts";
+import { isOn } from "./kit/switches.ts";
+import type { Tool } from "./kit/tool.ts";
+
+const HOME = inHome(".copilot", "COPILOT_HOME");
+
+export const HOOKS: HookRules = { start: ["sessionStart", "SessionStart"], defaultType: "command" };
+
+export const tool: Tool = {
+  name: "copilot",
+  title: "GitHub Copilot",
+  docs: "https://docs.github.com/en/copilot/reference/hooks-reference",
+  since: 1,
+  ignores: "Every other key.",
+  locations: [
+    ...settingsAt(
+      [
+        ...under(HOME, "hooks/*.json", "settings.json", "mcp-config.json", "lsp-config.json"),
+        ...under("project", ".github/hooks/*.json", ".github/copilot/settings.json"),
+        ...under("project", ".github/copilot/settings.local.json", ".github/mcp.json"),
+        [inSystem("/etc/github-copilot", "/etc/github-copilot", "GitHub/Copilot"), "policy.d/*.json"],
+      ],
+      { hooks: HOOKS, helpers: ["statusLine"], switches: { disableAllHooks: isOn } },
+    ),
+    ...at(
+      [
+        [HOME, "agents/*.md"],
+        ["project", ".github/agents/*.md"],
+      ],
+      MARKDOWN_FILE,
+      "hooks and MCP servers in front matter; no prose",
+      (file) => readFrontMatter(file, HOOKS),
+    ),
+    ...pluginsAt([[HOME, "installed-plugins/*/*"]], {
+      manifests: ["plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"],
+      hooks: HOOKS,
+      hookFiles: ["hooks.json", "hooks/hooks.json"],
+      mcpFiles: [".mcp.json"],
+    }),
+  ],
+  variables: { project: ["COPILOT_PROJECT_DIR"] },
+  moments: { userPromptSubmitted: MOMENT.prompt, agentStop: MOMENT.turnEnd },
+};

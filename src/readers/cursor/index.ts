@@ -1,0 +1,95 @@
+// Cursor: handlers sit directly in an event's list, and `type` defaults to `command`. Hooks that are not a
+// project's run in the folder of their file. The Claude Code hooks that Cursor imports are listed as Claude's.
+import { decodings } from "../../formats/decode.ts";
+import { parseJsonc } from "../../formats/jsonc/parser.ts";
+import { blindlyStripped } from "../../formats/jsonc/strip.ts";
+import { listOf, lookUp, Table } from "../../formats/value.ts";
+import { dirname } from "../../machine/paths.ts";
+import { asText } from "../kit/describe.ts";
+import { JSON_FILE, readJson } from "../kit/formats.ts";
+import { readHelpers } from "../kit/handler.ts";
+import { type HookRules, readHooks } from "../kit/hook-table.ts";
+import { runsAt } from "../kit/launch.ts";
+import { MOMENT } from "../kit/moments.ts";
+import { at, inHome, inSystem, under } from "../kit/places.ts";
+import type { Results } from "../kit/results.ts";
+import { type SettingsFile, withSite } from "../kit/site.ts";
+import { isOn } from "../kit/switches.ts";
+import type { Format, Root, Tool } from "../kit/tool.ts";
+
+export const HOME = inHome(".cursor");
+
+export const CLI: Root = {
+  ...HOME,
+  moved: [{ variable: "CURSOR_CONFIG_DIR" }, { variable: "XDG_CONFIG_HOME", append: "cursor", only: "linux" }],
+};
+
+export const HOOKS: HookRules = { start: ["sessionStart", "workspaceOpen"], defaultType: "command" };
+
+const WORKTREE_SETUPS = ["setup-worktree", "setup-worktree-unix", "setup-worktree-windows"];
+
+/** Cursor strips comments even inside strings, and drops a file that is not valid once stripped. */
+export const STRIPPED_JSON: Format = {
+  read: (bytes) =>
+    decodings(bytes).flatMap((text) => {
+      const stripped = blindlyStripped(text).map((rest) => ({ text: rest, ...parseJsonc(rest) }));
+      return [...readJson(text), ...stripped.filter(({ problems }) => problems[0]?.fatal ?? problems.length === 0)];
+    }),
+};
+
+function readOwnHooks(file: SettingsFile): Results {
+  return readHooks(file.site.project === undefined ? withSite(file, { cwds: [dirname(file.path)] }) : file, HOOKS);
+}
+
+/** A list is shell commands; a string is a script's path, relative to this file. */
+function* readWorktreeSetup(file: SettingsFile): Results {
+  for (const event of WORKTREE_SETUPS) {
+    const found = lookUp(file.root, [event]);
+    if (!found || !isOn(found.value)) continue;
+    const { value, offset } = found;
+    const dialect = event.endsWith("windows") ? "windows" : undefined;
+    const commands = listOf(value).map(asText);
+    const runs = () =>
+      typeof value === "string"
+        ? runsAt(file.site, [`./${value}`.replace(/^\.\/(?=\/)/, "")], dialect, dirname(file.path))
+        : commands.flatMap((command) => runsAt(file.site, command, dialect));
+    const [fields, text] = [Table.of({ command: value }), commands.join("; ")];
+    yield { kind: "finding", file, offset, when: "auto", event, type: "command", fields, text, runs };
+  }
+}
+
+export const tool: Tool = {
+  name: "cursor",
+  title: "Cursor",
+  docs: "https://cursor.com/docs/hooks",
+  since: 1,
+  ignores: "The rest of the CLI's configuration. `environment.json`, which runs on Cursor's machines, is not opened.",
+  locations: [
+    ...at(
+      [
+        ...under(HOME, "hooks.json", "managed/active-team-hooks/hooks.json"),
+        ["project", ".cursor/hooks.json"],
+        [inSystem("/etc/cursor", "Cursor", "Cursor"), "hooks.json"],
+      ],
+      STRIPPED_JSON,
+      "hooks",
+      readOwnHooks,
+    ),
+    ...at([[CLI, "cli-config.json"]], JSON_FILE, "`statusLine`", (file) => readHelpers(file, ["statusLine"])),
+    ...at([["project", ".cursor/worktrees.json"]], STRIPPED_JSON, "the worktree set-up commands", readWorktreeSetup),
+  ],
+  deeper: () => import("./deep.ts"),
+  variables: { project: ["CURSOR_PROJECT_DIR", "ROOT_WORKTREE_PATH"], plugin: ["CURSOR_PLUGIN_ROOT"] },
+  moments: {
+    workspaceOpen: MOMENT.folderOpen,
+    beforeSubmitPrompt: MOMENT.prompt,
+    afterAgentResponse: MOMENT.turnEnd,
+    beforeShellExecution: MOMENT.beforeShell,
+    afterShellExecution: MOMENT.afterShell,
+    beforeMCPExecution: MOMENT.beforeMcp,
+    afterMCPExecution: MOMENT.afterMcp,
+    beforeReadFile: MOMENT.beforeRead,
+    afterFileEdit: MOMENT.afterEdit,
+    ...Object.fromEntries(WORKTREE_SETUPS.map((event) => [event, MOMENT.worktree])),
+  },
+};

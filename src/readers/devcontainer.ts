@@ -1,0 +1,35 @@
+// Dev containers: the one command that runs outside the container, and the MCP servers that they give the editor.
+import { lookUp, Table } from "../formats/value.ts";
+import { JSON_FILE } from "./kit/formats.ts";
+import { readCommand, readMembers } from "./kit/handler.ts";
+import { at, under } from "./kit/places.ts";
+import type { Results } from "./kit/results.ts";
+import { serversAt } from "./kit/servers.ts";
+import type { SettingsFile } from "./kit/site.ts";
+import type { Tool } from "./kit/tool.ts";
+
+/** `initializeCommand` is a string for a shell, a list of arguments, or a table of named commands. */
+function* readContainer(file: SettingsFile): Results {
+  const heading = { when: "start", event: "initializeCommand" } as const;
+  const found = lookUp(file.root, [heading.event]);
+  yield* found?.value instanceof Table
+    ? readMembers(file, heading, found, (name, command) => readCommand(file, { ...heading, name }, command))
+    : readCommand(file, heading, found);
+  yield* serversAt("customizations.vscode.mcp.servers")(file);
+}
+
+export const tool: Tool = {
+  name: "devcontainer",
+  title: "Dev containers",
+  docs: "https://containers.dev/implementors/json_reference/",
+  since: 1,
+  ignores: "The image, features and mounts, and the commands that run in the container.",
+  locations: at(
+    under("project", ".devcontainer.json", ".devcontainer/devcontainer.json", ".devcontainer/*/devcontainer.json"),
+    JSON_FILE,
+    "`initializeCommand`, which runs outside the container, and MCP servers",
+    readContainer,
+  ),
+  variables: { project: ["localWorkspaceFolder"] },
+  moments: { initializeCommand: "on this machine, each time the dev container is created or started" },
+};

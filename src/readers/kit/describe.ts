@@ -1,0 +1,41 @@
+// Values as the one line that a person reads. Redaction comes later; what is never shown at all is left out here.
+import { Table, type Value } from "../../formats/value.ts";
+import type { Platform } from "../../machine/machine.ts";
+
+const NEVER_SHOWN = /^(?:env|environment|auth|oauth|.*headers)$/i;
+
+/** Compact JSON, without the values of environments and headers. */
+export function render(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(render).join(", ")}]`;
+  if (!(value instanceof Table)) return typeof value === "string" ? `"${value}"` : scalar(value);
+  const pairs = [...value].map(
+    ([key, inner]) => `"${key}": ${key.length < 40 && NEVER_SHOWN.test(key) ? "[not shown]" : render(inner)}`,
+  );
+  return `{${pairs.join(", ")}}`;
+}
+
+function scalar(value: Exclude<Value, string | Value[] | Table>): string {
+  return typeof value === "object" && value !== null ? value.text : String(value);
+}
+
+export function asText(value: Value): string {
+  return typeof value === "string" ? value : render(value);
+}
+
+/** A command and its arguments, with quotes wherever an argument's edges would not show. */
+export function commandLine(command: string, args: readonly string[]): string {
+  const quoted = args.map((arg) => (arg !== "" && !/\s/.test(arg) ? arg : arg.includes('"') ? `'${arg}'` : `"${arg}"`));
+  return [command, ...quoted].join(" ");
+}
+
+export const PLATFORM_KEYS: Readonly<Record<Platform, string>> = { linux: "linux", darwin: "osx", win32: "windows" };
+
+export type Labelled = readonly [label: string, text: string];
+
+/** The first text as it is, and each different one after it under its label. */
+export function withAlternatives(texts: readonly Labelled[]): string {
+  const shown = texts.filter(
+    ([, text], index) => text !== "" && texts.findIndex(([, other]) => other === text) === index,
+  );
+  return shown.map(([label, text], index) => (index === 0 ? text : `[${label}: ${text}]`)).join(" ");
+}

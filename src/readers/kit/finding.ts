@@ -1,0 +1,48 @@
+// A hook in its raw form: something that runs, a switch, or a gap. Its text may hold secrets.
+import type { Observation, Run } from "../../analysis/trace.ts";
+import { Table } from "../../formats/value.ts";
+import type { Failure } from "../../machine/machine.ts";
+import type { Ability } from "../../model/detail.ts";
+import type { When } from "../../model/entry.ts";
+import type { Rules } from "../../model/rules.ts";
+import type { Gap } from "../../model/snapshot.ts";
+import { type Origin, type Site, sourceOf } from "./site.ts";
+
+export interface Finding<File extends Origin = Origin> {
+  kind: "finding";
+  file: File;
+  offset: number;
+  when: When;
+  event: string;
+  matcher?: string | null;
+  name?: string | null;
+  type: string;
+  /** Everything that may decide what runs; this is what is hashed. */
+  fields: Table;
+  text: string;
+  /** Worked out only when scripts are followed. */
+  runs?: () => Run[];
+  observations?: Observation[];
+  /** For a part of a mod: what it can do, and for a call the events whose handlers make it ("" for outside any). */
+  mod?: Ability & { within?: string[] };
+  /** For a gap. */
+  hides?: Gap["hides"];
+  spares?: readonly string[];
+  /** The same hook as earlier rules have it, where that differs. */
+  formerly?: Record<Rules, Finding>;
+}
+
+/** Something at this path cannot be read. */
+export function gap(site: Site, path: string, { cause, fingerprint }: Failure, line = 1): Finding {
+  return {
+    kind: "finding",
+    file: { site, path, source: sourceOf(site.machine, path, site.plugin), lineAt: () => line },
+    offset: 0,
+    when: "start",
+    event: "unreadable",
+    type: "unreadable",
+    fields: Table.of({ contents: `${cause}: ${fingerprint}` }),
+    text: cause,
+    hides: "file",
+  };
+}

@@ -1,0 +1,52 @@
+// Skills, subagents and commands: hooks and MCP servers in front matter, and shell inlined in the body.
+import { decodings } from "../../formats/decode.ts";
+import { parseMarkdown } from "../../formats/markdown.ts";
+import { listOf, lookUp, Table } from "../../formats/value.ts";
+import { handler } from "./handler.ts";
+import { type HookRules, readHooks } from "./hook-table.ts";
+import type { Results } from "./results.ts";
+import { readServers } from "./servers.ts";
+import type { SettingsFile } from "./site.ts";
+import { readSwitch } from "./switches.ts";
+import type { Format } from "./tool.ts";
+
+const INLINE_SHELL = "inlineShell";
+const SERVER_KEYS = ["mcpServers", "mcp-servers"];
+
+/** Of the front matter, only these keys are parsed: the rest is often not valid YAML. */
+export function markdownWith(keys: readonly string[]): Format {
+  return {
+    read: (bytes) =>
+      decodings(bytes).map((raw) => {
+        const text = raw.includes("\r") ? raw.replaceAll("\r\n", "\n").replaceAll("\r", "\n") : raw;
+        const { value, problems, frontMatter } = parseMarkdown(text, keys);
+        const isFatal = problems.some(({ fatal }) => fatal);
+        return { text, value, problems, damaged: isFatal ? undefined : { text: frontMatter, spares: [INLINE_SHELL] } };
+      }),
+  };
+}
+
+export const MARKDOWN_FILE = markdownWith(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
+
+export function* readFrontMatter(markdown: SettingsFile, rules: HookRules): Results {
+  const root = markdown.root.table("frontMatter");
+  if (!root?.size) return;
+  const file = { ...markdown, root };
+  yield* readHooks(file, rules);
+  for (const key of SERVER_KEYS) {
+    const found = lookUp(root, [key]);
+    // A string only refers to a server that is defined, and read, elsewhere.
+    for (const value of listOf(found?.value))
+      if (typeof value !== "string") yield* readServers(file, { value, offset: found?.offset ?? 0 });
+  }
+  yield* readSwitch(file, "permissionMode", (mode) => mode === "bypassPermissions");
+}
+
+export function* readInlineShell(file: SettingsFile): Results {
+  const shell = file.root.table("frontMatter")?.string("shell");
+  for (const inline of listOf(file.root.get("shell"))) {
+    if (!(inline instanceof Table)) continue;
+    const written = shell ? inline.without(() => false).set("shell", shell) : inline;
+    yield handler(file, { when: "event", event: INLINE_SHELL, type: "command" }, written);
+  }
+}

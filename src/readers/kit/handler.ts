@@ -1,0 +1,87 @@
+// The findings that tools have in common: handlers, helper commands and shapes we do not know.
+import { type Found, isEmpty, lookUp, Table } from "../../formats/value.ts";
+import { FIRST_RULES } from "../../model/rules.ts";
+import { isCosmetic, withoutHarmless } from "./cosmetic.ts";
+import { render } from "./describe.ts";
+import type { Finding } from "./finding.ts";
+import { handlerLine, handlerRuns, runsAt } from "./launch.ts";
+import type { Results } from "./results.ts";
+import type { SettingsFile } from "./site.ts";
+
+/** Types that say what kind of entry this is. A handler must not pass for one of them. */
+const OWN_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);
+
+export function declaredType(written: string): string {
+  return OWN_TYPES.has(written) ? "unknown" : written;
+}
+
+export type Heading = Pick<Finding, "when" | "event" | "matcher" | "name"> & { type?: string };
+
+function fieldsOf(written: Table, group: Table | undefined): Table {
+  const fields = written.without(isCosmetic);
+  const alias = fields.get("command_windows");
+  if (alias !== undefined && !fields.has("commandWindows"))
+    fields.set("commandWindows", alias).delete("command_windows");
+  // A handler's own key cannot be mistaken for the group's: both go into the one field.
+  return group?.size ? fields.set("group", [group, fields.get("group") ?? null]) : fields;
+}
+
+export function handler(file: SettingsFile, heading: Heading, written: Table, group?: Table): Finding<SettingsFile> {
+  const { site } = file;
+  const { tool } = site;
+  const fields = fieldsOf(written, group);
+  const finding: Finding<SettingsFile> = {
+    kind: "finding",
+    file,
+    offset: written.offset,
+    when: heading.when,
+    event: heading.event,
+    matcher: heading.matcher,
+    name: heading.name,
+    type: heading.type ?? declaredType(written.string("type") ?? (written.has("command") ? "command" : "unknown")),
+    fields,
+    text: handlerLine(fields, site.machine.platform),
+    runs: () => handlerRuns(fields, site),
+  };
+  if (!tool.cosmetic && !tool.defaults) return finding;
+  // The first rules knew of no field that is harmless in one tool alone.
+  const today = fieldsOf(withoutHarmless(tool, written), group && withoutHarmless(tool, group));
+  return { ...finding, fields: today, formerly: { [FIRST_RULES]: finding } };
+}
+
+/** Something that is not in any shape we know, in a place where hooks live. */
+export function unknownShape(file: SettingsFile, heading: Heading, { value, offset }: Found): Results {
+  if (isEmpty(value)) return [];
+  const text = `unknown shape: ${render(value)}`;
+  const runs = typeof value === "string" ? () => runsAt(file.site, value) : undefined;
+  return [{ kind: "finding", file, offset, ...heading, type: "unknown", fields: Table.of({ value }), text, runs }];
+}
+
+/** A command given as a string, as a list of arguments, or as a handler. */
+export function readCommand(file: SettingsFile, heading: Heading, found: Found | undefined): Results {
+  if (!found || isEmpty(found.value) || found.value === false) return [];
+  const { value, offset } = found;
+  const isWords = typeof value === "string" || Array.isArray(value);
+  const written = isWords ? Table.at(offset).set("command", value) : value;
+  return written instanceof Table
+    ? [handler(file, { type: "command", ...heading }, written)]
+    : unknownShape(file, heading, found);
+}
+
+/** Helper commands under dotted keys, which the tool runs when it sees fit. */
+export function readHelpers(file: SettingsFile, keys: readonly string[]): Results {
+  return keys.flatMap((key) => [...readCommand(file, { when: "auto", event: key }, lookUp(file.root, key.split(".")))]);
+}
+
+/** Reads each member of a table of named things. Anything else in its place is reported. */
+export function* readMembers(
+  file: SettingsFile,
+  heading: Heading,
+  found: Found | undefined,
+  read: (name: string, member: Found) => Results,
+): Results {
+  const table = found?.value;
+  if (table instanceof Table)
+    for (const [name, value] of table) yield* read(name, { value, offset: table.offsetOf(name) });
+  else if (found) yield* unknownShape(file, heading, found);
+}

@@ -1,0 +1,95 @@
+// What a handler starts, in any tool's spelling: as the line that a person reads, and as runs to follow.
+import type { Run } from "../../analysis/trace.ts";
+import type { Dialect } from "../../formats/shell/syntax.ts";
+import { listOf, type Table } from "../../formats/value.ts";
+import type { Platform } from "../../machine/machine.ts";
+import { isAbsolute, join } from "../../machine/paths.ts";
+import { asText, commandLine, type Labelled, render, withAlternatives } from "./describe.ts";
+import type { Site } from "./site.ts";
+
+interface CommandKey {
+  key: string;
+  label: string;
+  /** Where this is the command that runs; everywhere when absent. */
+  on?: Platform[];
+  dialect?: Dialect;
+  takesArguments?: boolean;
+}
+
+/** Most specific first. */
+const COMMAND_KEYS: readonly CommandKey[] = [
+  { key: "commandWindows", label: "windows", on: ["win32"], dialect: "windows" },
+  { key: "command_windows", label: "windows", on: ["win32"], dialect: "windows" },
+  { key: "windows", label: "windows", on: ["win32"], dialect: "windows" },
+  { key: "powershell", label: "powershell", on: ["win32"], dialect: "windows" },
+  { key: "linux", label: "linux", on: ["linux"], dialect: "posix" },
+  { key: "osx", label: "osx", on: ["darwin"], dialect: "posix" },
+  { key: "bash", label: "bash", on: ["linux", "darwin"], dialect: "posix" },
+  { key: "exec", label: "exec", takesArguments: true },
+  { key: "command", label: "other systems", takesArguments: true },
+  { key: "path", label: "path", takesArguments: true },
+  { key: "headersHelper", label: "headersHelper" },
+  { key: "http_headers_helper", label: "http_headers_helper" },
+];
+
+/** Keys that hold something other than a command, with the types for which each is what runs. */
+const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
+  { key: "url", types: ["http", "sse"] },
+  { key: "httpUrl", types: [] },
+  { key: "serverUrl", types: [] },
+  { key: "prompt", types: ["prompt", "agent"] },
+  { key: "tool", types: ["mcp_tool"] },
+];
+
+/** A run for each folder that the site starts commands in. */
+export function runsAt(site: Site, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
+  const { variables, plugin, cwds } = site;
+  const isRelative = cwd !== undefined && !isAbsolute(cwd) && !"$~".includes(cwd.charAt(0));
+  const folders = cwds?.map((base) => (isRelative ? join(base, cwd) : (cwd ?? base))) ?? [cwd];
+  return folders.map((folder) => ({ command, dialect, cwd: folder, variables, pluginRoot: plugin?.root }));
+}
+
+export function namesSomethingToRun(table: Table): boolean {
+  return COMMAND_KEYS.some(({ key }) => table.has(key)) || OTHER_KEYS.some(({ key }) => table.has(key));
+}
+
+function wordsOf(handler: Table, { key, takesArguments }: CommandKey): string[] {
+  const words = listOf(handler.get(key));
+  return (takesArguments && words.length > 0 ? words.concat(listOf(handler.get("args"))) : words).map(asText);
+}
+
+export function handlerLine(handler: Table, platform: Platform): string {
+  // By far the most common handler has a type and a command, and nothing to choose between.
+  const plain = handler.size === (handler.has("type") ? 2 : 1) ? handler.string("command")?.trim() : undefined;
+  if (plain) return plain;
+  // What the type says runs comes first, so that a decoy field cannot stand in for it.
+  const lead: Labelled[] = [];
+  const here: Labelled[] = [];
+  const rest: Labelled[] = [];
+  for (const spec of COMMAND_KEYS.filter(({ key }) => handler.has(key))) {
+    const [program = "", ...args] = wordsOf(handler, spec);
+    (spec.on?.includes(platform) === false ? rest : here).push([spec.label, commandLine(program, args).trim()]);
+  }
+  for (const { key, types } of OTHER_KEYS.filter(({ key }) => handler.has(key))) {
+    const parts = (key === "tool" ? ["server", "tool", "input"] : [key]).map((part) => asText(handler.get(part) ?? ""));
+    (types.includes(handler.string("type") ?? "") ? lead : rest).push([key, parts.join(" ")]);
+  }
+  return withAlternatives([...lead, ...here, ...rest]) || render(handler);
+}
+
+export function handlerRuns(handler: Table, site: Site): Run[] {
+  const cwd = handler.string("cwd") ?? handler.string("working_directory");
+  const shell = handler.string("shell") === "powershell" ? "windows" : undefined;
+  return COMMAND_KEYS.filter(({ key }) => handler.has(key)).flatMap((spec) => {
+    const words = wordsOf(handler, spec);
+    const [program = "", ...args] = words;
+    const hasNoShell = spec.takesArguments && (spec.key !== "command" || handler.has("args"));
+    const isArgv = hasNoShell || Array.isArray(handler.get(spec.key));
+    // Tools that use no shell differ on whether a program with spaces in it is split.
+    const commands = [
+      ...(isArgv ? [words] : []),
+      ...(!isArgv || program.includes(" ") ? [commandLine(program, args)] : []),
+    ];
+    return commands.flatMap((command) => runsAt(site, command, spec.dialect ?? shell, cwd));
+  });
+}

@@ -1,0 +1,53 @@
+// When an event fires, in plain words, for `explain`.
+import type { Tool } from "./tool.ts";
+
+/** Moments that several tools have, each under a name of its own. */
+export const MOMENT = {
+  sessionStart: "when an agent session starts, before you type anything",
+  sessionEnd: "when an agent session ends",
+  setUp: "when the agent sets a project or a worktree up",
+  folderOpen: "when the editor opens the folder",
+  worktree: "when a worktree is created",
+  prompt: "each time you send a prompt",
+  turnEnd: "each time the agent finishes a turn",
+  beforeTool: "before the agent uses a tool",
+  afterTool: "after the agent has used a tool",
+  beforeShell: "before the agent runs a shell command",
+  afterShell: "after the agent has run a shell command",
+  beforeMcp: "before the agent calls an MCP tool",
+  afterMcp: "after the agent has called an MCP tool",
+  beforeRead: "before the agent reads a file",
+  afterEdit: "after the agent has edited a file",
+  beforeCompact: "before the conversation is compacted",
+  statusLine: "again and again, to draw the status line",
+  resident: "with the tool, and it stays running",
+} as const;
+
+/** The names that most tools use, and those of the kit's own events. */
+const COMMON = {
+  SessionStart: MOMENT.sessionStart,
+  SessionEnd: MOMENT.sessionEnd,
+  PreToolUse: MOMENT.beforeTool,
+  PostToolUse: MOMENT.afterTool,
+  PostToolUseFailure: "after a tool has failed",
+  PermissionRequest: "when the agent asks for a permission",
+  UserPromptSubmit: MOMENT.prompt,
+  Stop: MOMENT.turnEnd,
+  SubagentStart: "when a subagent starts",
+  SubagentStop: "when a subagent finishes",
+  PreCompact: MOMENT.beforeCompact,
+  PostCompact: "after the conversation is compacted",
+  Notification: "when the agent sends a notification",
+  statusLine: MOMENT.statusLine,
+  mcpServer: MOMENT.resident,
+  lspServer: MOMENT.resident,
+  monitor: MOMENT.resident,
+  inlineShell: "when the skill or command is used, before the model sees it",
+};
+
+/** Letter case and underscores do not count. */
+export function momentOf({ moments }: Tool, event: string): string | undefined {
+  const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
+  const wanted = plain(event);
+  return Object.entries({ ...COMMON, ...moments }).findLast(([name]) => plain(name) === wanted)?.[1];
+}

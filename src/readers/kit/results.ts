@@ -1,0 +1,80 @@
+// What a reader gives back: findings, and leads for the walker to follow. A reader opens nothing and changes nothing.
+import type { Run } from "../../analysis/trace.ts";
+import type { Finding } from "./finding.ts";
+import type { SettingsFile, Site } from "./site.ts";
+import type { Format, Reader } from "./tool.ts";
+
+export type Results = Iterable<Result>;
+export type Result = Finding<SettingsFile> | FilesLead | FoldersLead | PluginLead | CodeLead | ProjectLead | Part;
+
+interface Match {
+  site: Site;
+  base: string;
+  /** Under `base`, written like a location's path. Empty for `base` itself. */
+  pattern: string;
+}
+
+export interface FilesLead extends Match {
+  kind: "files";
+  format: Format;
+  /** For a path that a settings file chose, and so counts against a limit: where to report that limit. */
+  namedIn?: string;
+  /** Is given one file for each reading that gives a table. */
+  read(files: SettingsFile[]): Results;
+}
+
+export interface FoldersLead extends Match {
+  kind: "folders";
+  read(folders: string[]): Results;
+}
+
+/** A plugin's folder, if it is there. What is read inside has a budget of its own. */
+export interface PluginLead {
+  kind: "plugin";
+  site: Site;
+  root: string;
+  read(site: Site): Results;
+}
+
+/** The source code that these runs load. The file that they name comes first. */
+export interface CodeLead {
+  kind: "code";
+  file: SettingsFile;
+  runs: Run[];
+  read(sources: { path: string; text: string }[]): Results;
+}
+
+/** A further folder to read as a project of this scope. `file` lists it, and `combiner` reads the two as one. */
+export interface ProjectLead {
+  kind: "project";
+  file: SettingsFile;
+  folder: string;
+  combiner: Reader;
+}
+
+/** Findings that may cost far more than their file's size. They are asked for only while its budget lasts. */
+export interface Part {
+  kind: "part";
+  file: SettingsFile;
+  read(): Results;
+}
+
+/** A lead to files that are each read by themselves. */
+export function eachFile(
+  site: Site,
+  base: string,
+  pattern: string,
+  format: Format,
+  read: (file: SettingsFile) => Results,
+): FilesLead {
+  return {
+    kind: "files",
+    site,
+    base,
+    pattern,
+    format,
+    *read(files) {
+      for (const file of files) yield* read(file);
+    },
+  };
+}

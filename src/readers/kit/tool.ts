@@ -1,0 +1,84 @@
+// What a tool's module says about it. docs/architecture.md has an example.
+import type { Parsed, Value } from "../../formats/value.ts";
+import type { Platform } from "../../machine/machine.ts";
+import type { Rules } from "../../model/rules.ts";
+import type { Results } from "./results.ts";
+import type { SettingsFile, Site } from "./site.ts";
+
+export interface Tool extends Reader {
+  name: string;
+  title: string;
+  /** The address of its own documentation. */
+  docs: string;
+  /** The first rules that read it: today's, for a new tool. */
+  since: Rules;
+  /** For a tool that is read by default: what `--deep` adds. */
+  deeper?(): Promise<{ reader: Reader }>;
+  /** What it calls an entry that has a name. */
+  noun?: string;
+  /** When its own events fire, in plain words. */
+  moments?: Readonly<Record<string, string>>;
+  /** Fields of its handlers and servers that are not hashed, beyond those that are cosmetic in every tool. */
+  cosmetic?: readonly string[];
+  /** Fields that are not hashed while they have these values. */
+  defaults?: Readonly<Record<string, Value>>;
+  variables?: Variables;
+}
+
+/** Tools run each other's hooks and start each other, so these count in every tool's files. */
+export interface Variables {
+  /** What it sets, for its commands, to the project's folder and to a plugin's. */
+  project?: readonly string[];
+  plugin?: readonly string[];
+  /** Those that redirect it, in capitals; and of those, the ones that name a script to source or a program to run. */
+  redirecting?: RegExp;
+  sourced?: RegExp;
+  run?: RegExp;
+}
+
+export interface Reader {
+  /** What is notably left out, for the manual. */
+  ignores: string;
+  locations: Location[];
+  /**
+   * For a tool that reads several files as one. It is given the files of the locations that have no `read`: those of
+   * this scope and, for a folder, those of each of the user's scopes.
+   */
+  combine?(files: SettingsFile[], site: Site, usersFiles: SettingsFile[][]): Results;
+}
+
+export interface Location {
+  /** `main checkout` is, for a project in a linked git worktree, the matching folder there. */
+  root: Root | "project" | "main checkout";
+  /** Under the root. `*` stands for any text in a name, and `**` for any folders. */
+  path: string;
+  /** What is taken from it, for the manual. */
+  takes: string;
+  /** The first rules that read it, if they are later than its tool's. */
+  since?: Rules;
+  /** A location is of files, with a format, or of folders. */
+  format?: Format;
+  read?(file: SettingsFile): Results;
+  readFolder?(site: Site, folder: string): Results;
+}
+
+/** A per-user or system folder. A path may start with `~`. */
+export interface Root extends Partial<Record<Platform, string>> {
+  /** Variables that move it, to their value with `append` after it. */
+  moved?: { variable: string; append?: string; only?: Platform }[];
+}
+
+export interface Format {
+  /** The author's meaning first, then any other that a tool may give the same bytes. */
+  read(bytes: Buffer): Reading[];
+  /** The tool runs what it recovers from a syntax error. */
+  recovers?: boolean;
+  maxBytes?: number;
+}
+
+export interface Reading extends Parsed {
+  /** The text that the offsets count in. */
+  text: string;
+  /** When the problems lie in one part of the file: that part, and the events that are found outside it. */
+  damaged?: { text: string; spares: readonly string[] };
+}

@@ -1,0 +1,37 @@
+// The list of tools. A tool is loaded only when a scan needs it.
+import type { Reader, Tool } from "./kit/tool.ts";
+
+/** Where two tools read one file, what both find is listed as the earlier one's. */
+export const TOOLS: { load(): Promise<{ tool: Tool }>; byDefault?: true }[] = [
+  { load: () => import("./claude/index.ts"), byDefault: true },
+  { load: () => import("./claude-desktop.ts") },
+  { load: () => import("./codex/index.ts"), byDefault: true },
+  { load: () => import("./cursor/index.ts"), byDefault: true },
+  { load: () => import("./vscode-tasks/index.ts"), byDefault: true },
+  { load: () => import("./vscode.ts") },
+  { load: () => import("./devcontainer.ts") },
+  { load: () => import("./gemini.ts") },
+  { load: () => import("./qwen.ts") },
+  { load: () => import("./copilot.ts") },
+  { load: () => import("./windsurf.ts") },
+  { load: () => import("./droid.ts") },
+];
+
+export interface Toolset {
+  tools: Tool[];
+  /** The default readers come first. */
+  readers: { tool: Tool; reader: Reader; deep: boolean }[];
+}
+
+export async function loadTools(deep: boolean): Promise<Toolset> {
+  const tools: Tool[] = [];
+  const readers: Toolset["readers"] = [];
+  for (const { load, byDefault } of TOOLS) {
+    if (!byDefault && !deep) continue;
+    const { tool } = await load();
+    tools.push(tool);
+    readers.push({ tool, reader: tool, deep: !byDefault });
+    if (deep && tool.deeper) readers.push({ tool, reader: (await tool.deeper()).reader, deep });
+  }
+  return { tools, readers: readers.sort((a, b) => Number(a.deep) - Number(b.deep)) };
+}

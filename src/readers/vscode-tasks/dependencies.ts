@@ -1,0 +1,106 @@
+// Tasks that start by themselves, and everything they reach through `dependsOn`.
+import { canonical } from "../../formats/canonical.ts";
+import { listOf, Table, type Value } from "../../formats/value.ts";
+import { memo } from "../../memo.ts";
+import type { When } from "../../model/entry.ts";
+import type { Result, Results } from "../kit/results.ts";
+import type { SettingsFile, Site } from "../kit/site.ts";
+import type { Group, Task } from "./group.ts";
+import { findingOf, providedLaunch } from "./task.ts";
+import { providedName, subjectOf, targetName } from "./task-fields.ts";
+
+const STARTS: readonly { runOn: string; event: string; when: When }[] = [
+  { runOn: "folderopen", event: "folderOpen", when: "start" },
+  { runOn: "worktreecreated", event: "worktreeCreated", when: "event" },
+];
+
+function runOnOf({ table }: Task): string | undefined {
+  return table.table("runOptions")?.string("runOn")?.toLowerCase();
+}
+
+/** The keys under which a task can be depended on. */
+function keysOf({ table }: Task): string[] {
+  const names = [table.string("label"), table.string("taskName"), table.string("identifier"), providedName(table)];
+  const type = table.string("type");
+  return [
+    ...names.flatMap((name) => (name === undefined ? [] : [`name ${name}`])),
+    `type ${type}`,
+    `type ${type} ${subjectOf(table)}`,
+  ];
+}
+
+function keyOf(target: Value): string {
+  if (!(target instanceof Table)) return `name ${targetName(target)}`;
+  const [type, subject, label] = [target.string("type"), subjectOf(target), target.string("label")];
+  return subject !== undefined ? `type ${type} ${subject}` : label !== undefined ? `name ${label}` : `type ${type}`;
+}
+
+/** The tasks of `groups` that start by themselves. Their targets are looked for in `groups` and `others`. */
+export function* readStartingTasks(groups: Group[], others: () => Group[], site: Site): Results {
+  const own = groups.flatMap(({ tasks }) => tasks);
+  let index: Map<string, Task[]> | undefined;
+  const reached = new Set<Task>();
+  const followed = new Set<string>();
+  // A task in the user's files that a folder's task reaches belongs to the folder's scope.
+  const inScope = ({ file }: Task, from: Task): SettingsFile => {
+    return file === from.file && file.site.scope === site.scope
+      ? file
+      : { ...file, site: { ...site, via: [...site.via, from.file.source] } };
+  };
+  const report = (task: Task, from: Task, when: When, event: string): Result => {
+    const file = inScope(task, from);
+    return { kind: "part", file, read: () => [findingOf(task, file, when, event)] };
+  };
+  for (const { runOn, event, when } of STARTS) {
+    const starting = own.filter((task) => runOnOf(task) === runOn);
+    for (const task of starting) yield report(task, task, when, event);
+    const queue = starting.filter((task) => !reached.has(task));
+    for (const task of queue) reached.add(task);
+    for (const task of queue) {
+      for (const target of listOf(task.table.get("dependsOn"))) {
+        const key = keyOf(target);
+        index ??= indexTasks([...own, ...others().flatMap(({ tasks }) => tasks)]);
+        const matches = index.get(key);
+        const visit = matches ? key : `${task.file.path} ${task.file.pass} ${canonical(target)}`;
+        if (followed.has(visit)) continue;
+        followed.add(visit);
+        if (!matches) yield missing(inScope(task, task), task, target, when);
+        for (const match of matches ?? []) {
+          if (reached.has(match)) continue;
+          reached.add(match);
+          queue.push(match);
+          yield report(match, task, when, "dependsOn");
+        }
+      }
+    }
+  }
+}
+
+function indexTasks(tasks: Task[]): Map<string, Task[]> {
+  const index = new Map<string, Task[]>();
+  for (const task of tasks) for (const key of new Set(keysOf(task))) memo(index, key, () => []).push(task);
+  return index;
+}
+
+/** A target that no file defines may still be one that an extension detects, such as `npm: build`. */
+function missing(file: SettingsFile, { table }: Task, target: Value, when: When): Result {
+  const name = targetName(target);
+  const [, type, script = ""] = /^(npm|gulp|grunt|jake): (.+)/.exec(name) ?? [];
+  const [subject, path] = script.split(" - ", 2);
+  const typed = target instanceof Table ? target : type ? Table.of({ type, script: subject, path }) : undefined;
+  const launch = typed && providedLaunch(typed, file.site);
+  const text = `${launch?.text ?? name} (defined in no tasks file)`;
+  const offset = table.offsetOf("dependsOn");
+  return {
+    kind: "finding",
+    file,
+    offset,
+    when,
+    event: "dependsOn",
+    name,
+    type: "unresolved",
+    fields: Table.of({ target }),
+    text,
+    runs: () => launch?.runs?.("") ?? [],
+  };
+}

@@ -1,0 +1,124 @@
+// The files that feed one `tasks` configuration: a folder's, a workspace's, a user folder's or a profile's.
+
+import { type Found, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
+import { basename, dirname, extension, fold } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
+import { PLATFORM_KEYS } from "../kit/describe.ts";
+import type { SettingsFile } from "../kit/site.ts";
+
+export const SYSTEMS = Object.values(PLATFORM_KEYS);
+
+export interface Task {
+  table: Table;
+  file: SettingsFile;
+  group: Group;
+  /** Set for a task in the `tasks` list of a file-level OS block. */
+  system?: string;
+}
+
+export interface Group {
+  layers: Layer[];
+  /** Every layer merged: the file-level `command`, `options`, `inputs` and so on. */
+  shared: Table;
+  /** `shared` as it is on each OS, once that has been needed. */
+  sharedOn: Map<string, Table>;
+  settings: Table | undefined;
+  tasks: Task[];
+  isRemote: boolean;
+  inputs: Map<string, Table>;
+}
+
+export interface Layer {
+  file: SettingsFile;
+  section: Found | undefined;
+  settings: Table | undefined;
+}
+
+/** Lower layers first: tasks.json lies over settings, and a workspace's `tasks` over its `settings.tasks`. */
+function layersOf(file: SettingsFile): Layer[] {
+  const { root, path } = file;
+  if (extension(path) === "code-workspace") {
+    const settings = root.table("settings");
+    return [lookUp(root, ["settings", "tasks"]), lookUp(root, ["tasks"])].map((section) => ({
+      file,
+      section,
+      settings,
+    }));
+  }
+  const isTasks = fold(basename(path)) === "tasks.json";
+  return [
+    {
+      file,
+      section: isTasks ? { value: root, offset: 0 } : lookUp(root, ["tasks"]),
+      settings: isTasks ? undefined : root,
+    },
+  ];
+}
+
+/** `files` has each settings.json before its tasks.json. A second reading of a file makes a second group. */
+export function groupsOf(files: SettingsFile[]): Group[] {
+  const byOwner = new Map<string, SettingsFile[]>();
+  for (const file of files) {
+    const owner =
+      extension(file.path) === "code-workspace" ? `${file.path} ${file.site.base}` : fold(dirname(file.path));
+    memo(byOwner, owner, () => []).push(file);
+  }
+  return [...byOwner.values()].flatMap((owned) => {
+    const firsts = owned.filter(({ reading }) => reading === 0);
+    if (firsts.length === owned.length) return [buildGroup(owned)];
+    const asEditor = owned.filter(
+      (file) => !owned.some(({ path, reading }) => path === file.path && reading > file.reading),
+    );
+    // The copies are a pass of their own, so that a task found in both groups counts once.
+    return [buildGroup(firsts), buildGroup(asEditor.map((file) => ({ ...file, pass: -file.pass })))];
+  });
+}
+
+function buildGroup(files: SettingsFile[]): Group {
+  const layers = files.flatMap(layersOf);
+  const sections = layers.map(({ section }) => section?.value).filter((value) => value instanceof Table);
+  const shared = sections.reduce(merge, new Table());
+  const inputs = listOf(shared.get("inputs")).filter((input) => input instanceof Table);
+  const group: Group = {
+    layers,
+    shared,
+    sharedOn: new Map(),
+    settings: layers.find(({ settings }) => settings)?.settings,
+    tasks: [],
+    isRemote: files.some(({ path }) => path.endsWith("/data/Machine/settings.json")),
+    inputs: new Map(inputs.map((input) => [input.string("id") ?? "", input])),
+  };
+  for (const layer of layers) {
+    for (const list of taskListsOf(layer)) {
+      for (const table of itemsOf(list))
+        if (table instanceof Table) group.tasks.push({ table, file: layer.file, group, system: list.system });
+    }
+  }
+  return group;
+}
+
+/** Tables merge deeply; anything else is replaced. */
+export function merge(lower: Table, upper: Table): Table {
+  if (lower.size === 0) return upper;
+  const merged = lower.without(() => false);
+  for (const [key, value] of upper) {
+    const under = merged.get(key);
+    merged.set(key, under instanceof Table && value instanceof Table ? merge(under, value) : value);
+  }
+  return merged;
+}
+
+/** The layer's own `tasks`, and those of its OS blocks. */
+export function taskListsOf({ section }: Layer): (Found & { system?: string })[] {
+  const table = section?.value;
+  if (!(table instanceof Table)) return [];
+  return [undefined, ...SYSTEMS].flatMap((system) => {
+    const found = lookUp(table, system ? [system, "tasks"] : ["tasks"]);
+    return found ? [{ value: found.value, offset: found.offset, system }] : [];
+  });
+}
+
+/** The editor walks `tasks` by length and index, so a table shaped like a list works too. */
+export function itemsOf({ value }: Found): Iterable<Value> {
+  return value instanceof Table || Array.isArray(value) ? value.values() : [];
+}

@@ -1,0 +1,50 @@
+// Tasks of VS Code and its forks that start by themselves. The editor reads tasks from settings and workspace files
+// as well as tasks.json, and runs what it can recover from a file with syntax errors.
+import { MOMENT } from "../kit/moments.ts";
+import { at } from "../kit/places.ts";
+import type { Results } from "../kit/results.ts";
+import type { SettingsFile, Site } from "../kit/site.ts";
+import type { Tool } from "../kit/tool.ts";
+import { readStartingTasks } from "./dependencies.ts";
+import { EDITOR_SETTINGS, editorFiles, REMOTE_SETTINGS, WORKSPACE_FILE, WORKSPACES } from "./editors.ts";
+import { groupsOf } from "./group.ts";
+import { readOddities } from "./oddities.ts";
+
+function* combine(files: SettingsFile[], site: Site, usersFiles: SettingsFile[][]): Results {
+  const groups = groupsOf(files);
+  for (const group of groups) yield* readOddities(group);
+  // A folder's and its workspace's tasks can depend on each other's and on the user's.
+  if (site.project !== undefined) return yield* readStartingTasks(groups, () => usersFiles.flatMap(groupsOf), site);
+  // A remote's settings join the user scope of whichever editor connects.
+  for (const group of groups) {
+    const joined = () => groups.filter((other) => other !== group && (group.isRemote || other.isRemote));
+    yield* readStartingTasks([group], joined, site);
+  }
+}
+
+const TASKS = "tasks that start by themselves and those they depend on, but no manual task";
+
+export const tool: Tool = {
+  name: "vscode-tasks",
+  title: "VS Code and its forks",
+  docs: "https://code.visualstudio.com/docs/debugtest/tasks",
+  since: 1,
+  noun: "task",
+  ignores: "Manual tasks that nothing automatic depends on, a task's presentation, and all other settings.",
+  locations: [
+    ...at(
+      [...editorFiles("settings.json"), ...REMOTE_SETTINGS],
+      EDITOR_SETTINGS,
+      `the \`tasks\` key, read like tasks.json, and any setting that such a task refers to`,
+    ),
+    ...at(editorFiles("tasks.json"), EDITOR_SETTINGS, TASKS),
+    ...at(WORKSPACES, WORKSPACE_FILE, "`tasks` and `settings.tasks`, read like tasks.json"),
+  ],
+  combine,
+  variables: { project: ["workspaceFolder", "workspaceRoot", "cwd"] },
+  moments: {
+    folderOpen: MOMENT.folderOpen,
+    worktreeCreated: MOMENT.worktree,
+    dependsOn: "before a task that depends on it and starts by itself",
+  },
+};

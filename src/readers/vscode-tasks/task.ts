@@ -1,0 +1,124 @@
+// What one task starts on each OS, as a line and as runs.
+
+import type { Run } from "../../analysis/trace.ts";
+import { listOf, Table } from "../../formats/value.ts";
+import type { When } from "../../model/entry.ts";
+import { asText, commandLine, type Labelled, PLATFORM_KEYS, render, withAlternatives } from "../kit/describe.ts";
+import type { Finding } from "../kit/finding.ts";
+import { declaredType } from "../kit/handler.ts";
+import { runsAt } from "../kit/launch.ts";
+import type { SettingsFile, Site } from "../kit/site.ts";
+import { merge, SYSTEMS, type Task } from "./group.ts";
+import {
+  COSMETIC,
+  inherited,
+  isCommand,
+  isCommandTask,
+  nameOf,
+  onSystem,
+  ownFields,
+  referenced,
+  subjectOf,
+  targetName,
+  wordOf,
+} from "./task-fields.ts";
+
+interface Launch {
+  text: string;
+  runs?: (system: string) => Run[];
+}
+
+/** What the provider of a typed task starts. */
+export function providedLaunch(table: Table, site: Site): Launch {
+  const subject = subjectOf(table);
+  if (subject === undefined) return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")) };
+  const type = table.string("type") ?? "";
+  const path = table.string("path");
+  const argv = type === "npm" && subject !== "install" ? ["npm", "run", subject] : [type, subject];
+  return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: () => runsAt(site, argv, "posix", path) };
+}
+
+function argsOf(table: Table): string[] {
+  return listOf(table.get("args")).map(wordOf);
+}
+
+/** `own` is the task on one OS, and `taken` what it inherits there. */
+function launchOf(own: Table, taken: Table, site: Site): Launch {
+  const ownCommand = wordOf(own.get("command"));
+  if (!isCommandTask(own) && (!ownCommand || subjectOf(own) !== undefined)) return providedLaunch(own, site);
+  const command = isCommand(own.get("command")) ? ownCommand : wordOf(taken.get("command")) || ownCommand;
+  if (!command) return { text: "" };
+  const name = taken.has("taskName") ? [(taken.string("taskSelector") ?? "") + taken.string("taskName")] : [];
+  const args = command === ownCommand ? argsOf(own) : [...argsOf(taken), ...name, ...argsOf(own)];
+  const text = commandLine(command, args);
+  const runs = (system: string): Run[] => {
+    const options = merge(taken.table("options") ?? new Table(), own.table("options") ?? new Table());
+    const shell = options.table("shell");
+    const executable = shell?.string("executable");
+    const isShell =
+      (own.get("type") ?? taken.get("type")) === "shell" || own.has("isShellCommand") || taken.has("isShellCommand");
+    const commands: Run["command"][] = [text];
+    if (!isShell || (args.length > 0 && !command.includes(" "))) commands.push([command, ...args]);
+    if (shell && executable) commands.push([executable, ...argsOf(shell), text]);
+    return commands.flatMap((run) =>
+      runsAt(site, run, system === "windows" ? "windows" : "posix", options.string("cwd")),
+    );
+  };
+  return { text, runs };
+}
+
+function hidesTerminal({ table, group }: Task): boolean {
+  const setting = (key: string): unknown =>
+    table.table("presentation")?.get(key) ?? group.shared.table("presentation")?.get(key);
+  return (
+    ["never", "silent"].includes(String(setting("reveal")).toLowerCase()) ||
+    setting("close") === true ||
+    table.get("hide") === true
+  );
+}
+
+export function findingOf(task: Task, file: SettingsFile, when: When, event: string): Finding<SettingsFile> {
+  const { site } = file;
+  const { table, group } = task;
+  const here = PLATFORM_KEYS[site.machine.platform];
+  const systems = task.system ? [task.system] : [here, ...SYSTEMS.filter((system) => system !== here)];
+  const fields = ownFields(task);
+  const fromFile = new Table();
+  let common: { taken: Table; launch: Launch } | undefined;
+  const launches = systems.map((system) => {
+    const hasBlock = table.has(system) || group.shared.has(system);
+    const taken = common && !hasBlock ? common.taken : inherited(task, system);
+    const launch = common && !hasBlock ? common.launch : launchOf(onSystem(table, system), taken, site);
+    if (!hasBlock) common = { taken, launch };
+    if (taken.size > 0) fromFile.set(system, taken);
+    return { system, launch };
+  });
+  // The task's own key of the same name goes into the field too, so neither can stand in for the other.
+  const include = (key: string, value: Table): void => {
+    if (value.size > 0) fields.set(key, [value, fields.get(key) ?? null]);
+  };
+  include("file-level fields", fromFile);
+  const references = referenced(task, fields);
+  include("inputs and settings", references);
+  let text = withAlternatives(launches.map(({ system, launch }): Labelled => [system, launch.text]));
+  text ||= table.has("dependsOn")
+    ? `depends on ${listOf(table.get("dependsOn")).map(targetName).join(", ")}`
+    : "no command";
+  for (const [key, input] of references) {
+    if (!key.startsWith("input:") || !(input instanceof Table) || input.get("type") !== "command") continue;
+    text += ` [${key}: ${commandLine(wordOf(input.get("command")), listOf(input.get("args")).map(asText))}]`;
+  }
+  return {
+    kind: "finding",
+    file,
+    offset: table.offset,
+    when,
+    event,
+    name: nameOf(table),
+    type: declaredType(table.string("type") ?? group.shared.string("type") ?? "process"),
+    fields,
+    text,
+    runs: () => launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []),
+    observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,
+  };
+}

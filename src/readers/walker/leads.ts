@@ -1,0 +1,98 @@
+// Takes what a reader gives: keeps its findings, and follows its leads within their budgets.
+import type { Run } from "../../analysis/trace.ts";
+import type { CodeLead, ProjectLead, Result, Results } from "../kit/results.ts";
+import type { SettingsFile, Site } from "../kit/site.ts";
+import type { Format } from "../kit/tool.ts";
+import { find, isFolder } from "./find.ts";
+import { open } from "./open.ts";
+import {
+  type Allowance,
+  addFinding,
+  charge,
+  isSpent,
+  isWanted,
+  mayFollow,
+  newAllowance,
+  siteAfter,
+  type Walk,
+} from "./walk.ts";
+
+export type SourcesOf = (runs: Run[], project: string | undefined) => Parameters<CodeLead["read"]>[0];
+
+export interface Follower extends Walk {
+  /** Absent in a scan that follows no scripts. */
+  sourcesOf: SourcesOf | undefined;
+  /** The further projects to read once this one is done. */
+  projects: ProjectLead[];
+}
+
+export function take(walk: Follower, allowance: Allowance, results: Results): void {
+  for (const result of results) takeOne(walk, allowance, result);
+}
+
+function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
+  if (result.kind === "finding") {
+    addFinding(walk, result);
+    return;
+  }
+  const site = "site" in result ? result.site : result.file.site;
+  if (!isWanted(walk, site)) return;
+  const before = walk.followed;
+  switch (result.kind) {
+    case "part":
+      for (const inner of isSpent(walk, result.file) ? [] : result.read()) {
+        takeOne(walk, allowance, inner);
+        if (isSpent(walk, result.file)) break;
+      }
+      break;
+    case "files": {
+      const { base, pattern, format, namedIn } = result;
+      if (namedIn !== undefined && !mayFollow(walk, allowance, site, namedIn)) break;
+      take(
+        walk,
+        allowance,
+        result.read(openAll(walk, allowance, siteAfter(walk, before, site), base, pattern, format)),
+      );
+      break;
+    }
+    case "folders":
+      take(walk, allowance, result.read(foldersIn(walk, allowance, site, result.base, result.pattern)));
+      break;
+    case "plugin":
+      if (!isFolder(walk, site, result.root) || !mayFollow(walk, allowance, site, result.root)) break;
+      take(walk, newAllowance(allowance.inAll), result.read(siteAfter(walk, before, site)));
+      break;
+    case "code": {
+      const mayRead = (): boolean => mayFollow(walk, allowance, site, result.file.path);
+      if (!mayRead()) break;
+      const sources = walk.sourcesOf?.(result.runs, site.project) ?? [];
+      const stop = sources.findIndex((_source, index) => index > 0 && !mayRead());
+      take(walk, allowance, result.read(stop === -1 ? sources : sources.slice(0, stop)));
+      break;
+    }
+    case "project": {
+      const { file } = result;
+      // The file is gone over again with each folder.
+      if (!mayFollow(walk, allowance, site, file.path) || !charge(walk, file, file.opened.bytes.length)) break;
+      walk.projects.push({ ...result, file: { ...file, site: siteAfter(walk, before, site) } });
+    }
+  }
+}
+
+export function openAll(
+  walk: Walk,
+  allowance: Allowance,
+  site: Site,
+  base: string,
+  pattern: string,
+  format: Format,
+): SettingsFile[] {
+  const before = walk.followed;
+  const paths = find(walk, allowance, site, base, pattern);
+  const reached = siteAfter(walk, before, site);
+  return paths.flatMap((path) => open(walk, reached, path, format));
+}
+
+export function foldersIn(walk: Walk, allowance: Allowance, site: Site, base: string, pattern: string): string[] {
+  return find(walk, allowance, site, base, pattern).filter((path) => isFolder(walk, site, path));
+}

@@ -1,0 +1,95 @@
+// The reading of one scope: what has been found, and what that has cost.
+import { Table, type Value } from "../../formats/value.ts";
+import { type Failure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import { RULES, type Rules } from "../../model/rules.ts";
+import { type Finding, gap } from "../kit/finding.ts";
+import { isReportedUnder, type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
+import type { Format, Reading } from "../kit/tool.ts";
+
+const CHARACTERS_PER_FILE = 64 * MIB;
+const CHARACTERS_PER_FINDING = 1024;
+
+export interface Walk {
+  /** The earlier rules that something is going to be compared by. */
+  earlier: readonly Rules[];
+  /** Numbers each pass over a file, throughout the scan. */
+  nextPass(): number;
+  findings: Finding[];
+  /** Every file that was there, with the name of its tool. */
+  opened: Map<string, string>;
+  kinds: Map<string, string>;
+  parsed: Map<string, { format: Format; bytes: Buffer; readings: Reading[] }>;
+  /** The characters of findings that each file has given. Shared text could otherwise multiply without end. */
+  given: Map<SettingsFile["opened"], number>;
+  /** The files and folders that were found by following others. */
+  followed: number;
+}
+
+/** How many more files may be followed: from one location or in one plugin, and through that location in all. */
+export interface Allowance {
+  left: number;
+  inAll: { left: number };
+}
+
+export function newAllowance(inAll = { left: 10 * MAX_FOLLOWED_FILES }): Allowance {
+  return { left: MAX_FOLLOWED_FILES, inAll };
+}
+
+/** What is retired is read only for a comparison with rules that reported it. */
+export function isWanted({ earlier }: Walk, site: Site): boolean {
+  return site.retired === undefined || [...earlier, RULES].some((rules) => isReportedUnder(site, rules));
+}
+
+export function addGap(walk: Walk, site: Site, path: string, failure: Failure): void {
+  if (isWanted(walk, site)) walk.findings.push(gap(site, path, failure));
+}
+
+const TOO_MANY: Failure = { cause: TOO_MANY_FILES, fingerprint: "" };
+
+/** Counts one more file. Past the allowance, `where` is reported and the answer is false. */
+export function mayFollow(walk: Walk, allowance: Allowance, site: Site, where: string): boolean {
+  const isAllowed = allowance.left-- > 0 && allowance.inAll.left-- > 0;
+  // The first rules had one allowance for a whole scope.
+  const wasAllowed = ++walk.followed <= MAX_FOLLOWED_FILES;
+  if (!isAllowed || !wasAllowed) addGap(walk, isAllowed ? { ...site, retired: 2 } : site, where, TOO_MANY);
+  return isAllowed;
+}
+
+/** The site of what has been followed since the count stood at `before`: newly watched, past that one allowance. */
+export function siteAfter(walk: Walk, before: number, site: Site): Site {
+  return walk.followed > Math.max(before, MAX_FOLLOWED_FILES) ? watchedSince(site, 2) : site;
+}
+
+export function isSpent({ given }: Walk, { opened }: SettingsFile): boolean {
+  return (given.get(opened) ?? 0) > CHARACTERS_PER_FILE;
+}
+
+/** False when the file's budget does not cover it, which is reported once. */
+export function charge(walk: Walk, file: SettingsFile, characters: number): boolean {
+  const { site, path, opened } = file;
+  const before = walk.given.get(opened) ?? 0;
+  walk.given.set(opened, before + characters);
+  if (before + characters <= CHARACTERS_PER_FILE) return true;
+  if (before <= CHARACTERS_PER_FILE)
+    addGap(walk, site, path, { cause: "more than 64 MiB of hooks", fingerprint: sha256(opened.bytes) });
+  return false;
+}
+
+function weigh(value: Value): number {
+  if (typeof value === "string") return value.length + 8;
+  let weight = 8;
+  if (Array.isArray(value) || value instanceof Table) {
+    value.forEach((inner: Value, key: number | string) => {
+      weight += weigh(inner) + (typeof key === "string" ? key.length : 0);
+    });
+  }
+  return weight;
+}
+
+export function addFinding(walk: Walk, finding: Finding<SettingsFile>): void {
+  const { file, event, matcher, name, fields, text } = finding;
+  if (!isWanted(walk, file.site) || isSpent(walk, file)) return;
+  const labels = event.length + (matcher?.length ?? 0) + (name?.length ?? 0) + text.length;
+  if (charge(walk, file, CHARACTERS_PER_FINDING + weigh(fields) + labels)) walk.findings.push(finding);
+}

@@ -1,0 +1,41 @@
+// Windsurf's agent, with flat hooks that have no `type`, and the Devin CLI that shares its files.
+import { MOMENT } from "./kit/moments.ts";
+import { inAppData, inHome, inSystem, under } from "./kit/places.ts";
+import { bareHooksAt, type Settings, settingsAt } from "./kit/settings.ts";
+import type { Root, Tool } from "./kit/tool.ts";
+
+const DEVIN: Root = { ...inAppData("devin"), darwin: "~/.config/devin" };
+const SETTINGS: Settings = { hooks: { start: ["SessionStart"], defaultType: "command" } };
+
+export const tool: Tool = {
+  name: "windsurf",
+  title: "Windsurf and Devin",
+  docs: "https://docs.windsurf.com/windsurf/cascade/hooks",
+  since: 1,
+  ignores: "Every other key.",
+  locations: [
+    ...settingsAt(
+      [
+        ...under(inHome(".codeium"), "windsurf/hooks.json", "hooks.json", "windsurf/mcp_config.json"),
+        ...under(DEVIN, "config.json", "mcp_config.json"),
+        ...under("project", ".windsurf/hooks.json", ".devin/hooks.json", ".devin/config.json"),
+        ...under("project", ".devin/config.local.json", ".devin/mcp_config.json", ".devin/mcp_config.local.json"),
+        [inSystem("/etc/windsurf", "Windsurf", "Windsurf"), "hooks.json"],
+        [inSystem("/etc/devin", "Devin", "Devin"), "hooks.json"],
+      ],
+      SETTINGS,
+    ),
+    ...bareHooksAt([["project", ".devin/hooks.v1.json"]], SETTINGS),
+  ],
+  variables: { project: ["DEVIN_PROJECT_DIR"] },
+  moments: {
+    pre_user_prompt: MOMENT.prompt,
+    post_setup_worktree: MOMENT.worktree,
+    pre_run_command: MOMENT.beforeShell,
+    post_run_command: MOMENT.afterShell,
+    pre_mcp_tool_use: MOMENT.beforeMcp,
+    post_mcp_tool_use: MOMENT.afterMcp,
+    pre_read_code: MOMENT.beforeRead,
+    post_write_code: MOMENT.afterEdit,
+  },
+};

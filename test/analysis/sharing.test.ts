@@ -1,0 +1,126 @@
+// Hooks share the work of following what they have in common. That must never change what any one of them reaches.
+import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { random } from "../support/random.ts";
+import { SETTINGS } from "../support/samples.ts";
+import { world } from "../support/world.ts";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 60);
+const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const stop = (commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
+
+/** Each pair of a command and a script that it reaches. */
+async function pairsOf(box, commands) {
+  box.write(stop(commands));
+  const entries = await box.entries("--deep");
+  const lines = new Map(entries.map(({ id, line }) => [id, line]));
+  return entries.flatMap(({ source, reachedBy = [] }) => reachedBy.map(({ id }) => `${lines.get(id)} -> ${source}`));
+}
+
+function call(rng) {
+  const [n, m] = [rng.below(6), rng.below(6)];
+  return rng.pick([
+    `sh s${n}.sh`,
+    `sh s${n}.sh ${m}`,
+    `sh s${n}.sh "$@"`,
+    `. ./s${n}.sh`,
+    `node m${n}.js`,
+    'node "m$1.js"',
+    'node "m$V.js"',
+    `V=${m}`,
+    `V=${m} sh s${n}.sh`,
+    "shift",
+    `(cd sub; sh ../s${n}.sh)`,
+    "f() { :; }",
+    `f m${n}.js`,
+    `eslint m${n}.js`,
+    `sh s${n}.sh m${m}.js`,
+  ]);
+}
+
+test("a hook among others reaches all that it does alone, and a module's importers are exact", async () => {
+  const rng = random(30);
+  for (let round = 0; round < ROUNDS; round++) {
+    const box = world(
+      Object.fromEntries([
+        ...range(6, (i) => [`s${i}.sh`, range(rng.below(4), () => call(rng)).join("\n")]),
+        ...range(6, (i) => [`m${i}.js`, range(rng.below(3), () => `require("./m${rng.below(6)}.js")`).join("\n")]),
+        ...range(6, (i) => [`sub/m${i}.js`, ""]),
+      ]),
+    );
+    const direct = range(3, (i) => `node m${rng.below(6)}.js ${i}`);
+    const commands = [...range(5, (i) => `${call(rng)}; ${call(rng)} # ${i}`), ...direct];
+    const together = await pairsOf(box, commands);
+    for (const command of commands) {
+      const alone = await pairsOf(box, [command]);
+      const among = together.filter((pair) => pair.startsWith(`${command} ->`));
+      // A call that a hook repeats is followed once, so with another's help it may get further.
+      assert.deepEqual(
+        direct.includes(command) ? among : alone.filter((pair) => among.includes(pair)),
+        alone,
+        `round ${round}`,
+      );
+    }
+  }
+});
+
+test("what a shared script reaches by its arguments or a variable stays with the hook that gave them", async () => {
+  const box = world({ "arg.sh": 'sh "$1.sh"', "var.sh": 'sh "$V.sh"', "a.sh": "", "b.sh": "" });
+  const pairs = await pairsOf(box, ["sh arg.sh a", "sh arg.sh b", "V=a sh var.sh", "V=b sh var.sh"]);
+  assert.deepEqual(
+    pairs.filter((pair) => /\/[ab]\.sh$/.test(pair)),
+    [
+      "V=a sh var.sh -> home/app/a.sh",
+      "sh arg.sh a -> home/app/a.sh",
+      "V=b sh var.sh -> home/app/b.sh",
+      "sh arg.sh b -> home/app/b.sh",
+    ],
+  );
+});
+
+test("a call that one hook passed over, having made it before, is not lost to the next", async () => {
+  const box = world({ "outer.sh": "sh inner.sh", "inner.sh": "sh last.sh", "last.sh": "" });
+  const pairs = await pairsOf(box, ["sh inner.sh; sh outer.sh", "sh outer.sh"]);
+  assert.ok(pairs.includes("sh outer.sh -> home/app/last.sh"));
+});
+
+test("a user's hook that shares a script still follows it into the project", async () => {
+  const hooks = { Stop: [{ command: "sh ~/all.sh" }], SessionStart: [{ command: "sh ~/all.sh" }] };
+  const box = world({ "~/.claude/settings.json": { hooks }, "~/all.sh": "sh local.sh", "local.sh": "" });
+  const { reachedBy } = (await box.entries("--deep")).find(({ source }) => source === "home/app/local.sh");
+  assert.equal(reachedBy.length, 2);
+});
+
+for (const [kind, command, line] of [
+  ["js", "node", (i) => `require("./l${i}.js")`],
+  ["sh", "sh", (i) => `sh l${i}.sh`],
+]) {
+  test(`many hooks that reach the same ${kind} files are each named, and stored once`, async () => {
+    const sizeFor = async (count) => {
+      const files = {
+        [`all.${kind}`]: range(count, line).join("\n"),
+        ...stop(range(count, (i) => `${command} all.${kind} ${i}`)),
+      };
+      const box = world({ ...files, ...Object.fromEntries(range(count, (i) => [`l${i}.${kind}`, ""])) });
+      await box.after({ [`l0.${kind}`]: null }, "--deep");
+      const [{ change, entry }] = (await box.json("check")).changes;
+      assert.deepEqual([change, entry.reachedBy.length], ["REMOVED", count]);
+      return statSync(join(box.data, "baseline.json")).size;
+    };
+    assert.ok((await sizeFor(200)) < 11 * (await sizeFor(20)));
+  });
+}
+
+test("~/.claude.json is read once, and each folder gets the script of its own server alone", async () => {
+  const projects = range(3, (i) => [`/p${i}`, { mcpServers: { s: { command: "node", args: [`s${i}.js`] } } }]);
+  const scripts = range(9, (i) => [`/p${i % 3}/s${Math.floor(i / 3)}.js`, ""]);
+  const box = world({ "~/.claude.json": { projects: Object.fromEntries(projects) }, ...Object.fromEntries(scripts) });
+  const entries = await box.entries("--deep", "/p0", "/p1", "/p2");
+  assert.deepEqual(
+    entries.filter(({ type }) => type === "script").map(({ source }) => source),
+    ["/p0/s0.js", "/p1/s1.js", "/p2/s2.js"],
+  );
+  assert.equal(box.touched.filter((path) => path.endsWith("/.claude.json")).length, 1);
+});

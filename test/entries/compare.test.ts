@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
+import { world } from "../support/world.ts";
+
+/** Handlers written as `matcher:command`. */
+const hooks = (...all) => ({
+  [SETTINGS]: {
+    hooks: { Stop: all.map((one) => one.split(":")).map(([matcher, command]) => ({ matcher, hooks: [{ command }] })) },
+  },
+});
+
+const CASES = [
+  [["a:1", "b:2"], ["b:2", "a:1"], []],
+  [["a:1"], ["a:1", "a:1"], ["ADDED"]],
+  [["a:1", "a:1"], ["a:1"], ["REMOVED"]],
+  [["a:1", "a:2"], ["a:3", "a:1"], ["CHANGED"]],
+  [["a:1"], ["b:1"], ["CHANGED"]],
+  [["a:1"], ["b:2"], ["REMOVED", "ADDED"]],
+  [
+    ["a:1", "b:2"],
+    ["a:2", "b:1"],
+    ["CHANGED", "CHANGED"],
+  ],
+  [[`${"m".repeat(200)}a:1`], [`${"m".repeat(200)}b:1`], ["CHANGED"]],
+  [["a b:1"], ["a  b:1"], ["CHANGED"]],
+];
+for (const [before, after, expected] of CASES) {
+  test(`${before.join().slice(-20)} to ${after.join().slice(-20)}`, async () => {
+    assert.deepEqual(
+      await world(hooks(...before)).after(hooks(...after)),
+      expected.map((change) => `${change} Stop`),
+    );
+  });
+}
+
+const SAME_LINE = [
+  [(v) => hook(`run ${SECRETS[0].text}${v}`), "differs in command: a redacted value"],
+  [(v) => hook(`${"x".repeat(200)}${v}`), "differs in command: text past the cut"],
+  [(v) => hook("x", "Stop", { env: { A: v } }), "differs in env"],
+  [(v) => hook("x", "Stop", {}, v), "differs in matcher (was a)"],
+  [(v) => hook(v, "Stop", { cwd: v }), "differs in cwd"],
+];
+for (const [settings, remark] of SAME_LINE) {
+  test(`says "${remark}"`, async () => {
+    const box = world({ [SETTINGS]: settings("a") });
+    await box.after({ [SETTINGS]: settings("b") });
+    assert.equal((await box.run("check")).out.split("\n")[3], `       - ${remark}`);
+  });
+}
+
+test("checking one folder never reports another, and a new folder's hooks are ADDED", async () => {
+  const box = world({ [SETTINGS]: hook("a"), "~/b/.claude/settings.json": hook("b") });
+  await box.run("check");
+  assert.deepEqual(
+    (await box.json("check", "~/b")).changes.map(({ change, entry }) => [change, entry.line]),
+    [["ADDED", "b"]],
+  );
+  await box.run("accept", "~/b");
+  assert.equal((await box.json("check")).status, "match");
+});
+
+test("with no folder named, the parents up to the work tree's root are read", async () => {
+  const box = world({
+    "~/.git/HEAD": "",
+    "/home/.claude/settings.json": hook("above the root"),
+    ".git/not-a-repository": "",
+  });
+  assert.deepEqual((await box.json("list")).scopes, ["user", "/home/dev", "/home/dev/app"]);
+  assert.deepEqual((await box.json("list", ".")).scopes, ["user", "/home/dev/app"]);
+});
+
+test("in the home folder the user owns the shared files", async () => {
+  const box = world({
+    "~/.claude/settings.json": hook("x"),
+    "~/.codex/hooks.json": hook("x"),
+    "~/.mcp.json": { mcpServers: { s: { command: "x" } } },
+  });
+  assert.deepEqual(
+    (await box.entries("~", "--deep")).map(({ scope }) => scope),
+    ["user", "user", "/home/dev"],
+  );
+});
+
+test("a relocated folder is read, once accepted, without its variable", async () => {
+  const box = world({ "/opt/c/settings.json": hook("a") }, { env: { CLAUDE_CONFIG_DIR: "/opt/c" } });
+  await box.run("check");
+  delete box.env.CLAUDE_CONFIG_DIR;
+  assert.deepEqual(await box.after({ "/opt/c/settings.json": hook("b") }), ["CHANGED SessionStart"]);
+  await box.run("forget", "/opt/c");
+  assert.equal((await box.json("check")).status, "match");
+});
+
+test("depth is remembered per scope, and a new scope follows the user's", async () => {
+  const server = { mcpServers: { s: { command: "x" } } };
+  const box = world({ [SETTINGS]: hook("x"), ".mcp.json": server, "~/b/.mcp.json": server });
+  const changes = async (...args) =>
+    (await box.json("check", ...args)).changes.map(({ change, entry }) => `${change} ${entry.event}`);
+  await box.run("check");
+  assert.deepEqual(await changes("--deep"), ["ADDED mcpServer"]);
+  assert.deepEqual(await changes(), []);
+  await box.run("accept", "--deep");
+  assert.deepEqual(await changes("~/b"), ["ADDED mcpServer"]);
+  box.write({ ".mcp.json": null });
+  assert.deepEqual(await changes("--no-deep"), []);
+  assert.deepEqual(await changes(), ["REMOVED mcpServer"]);
+  await box.run("accept", "--no-deep");
+  assert.deepEqual([await changes(), await changes("~/b"), await changes("--deep")], [[], [], []]);
+});
+
+test("a first check --deep stores the choice", async () => {
+  const box = world();
+  await box.run("check", "--deep");
+  assert.equal((await box.json("list")).deep, true);
+});
+
+test("a handler cannot pass for an unreadable file, which doctor would print", async () => {
+  const box = world({ [SETTINGS]: { hooks: { unreadable: [{ type: "unreadable", command: "the command" }] } } });
+  assert.doesNotMatch((await box.run("doctor")).out, /the command/);
+});
+
+test("of two hooks with one matcher, the one whose line is the same is the one that changed", async () => {
+  const stop = (...handlers) => ({ [SETTINGS]: { hooks: { Stop: handlers } } });
+  const box = world(stop({ command: "a" }, { command: "b" }));
+  await box.after(stop({ command: "b", cwd: "elsewhere" }));
+  assert.deepEqual(
+    (await box.json("check")).changes.map(({ change, entry, before }) => [change, entry.line, before?.line]),
+    [
+      ["REMOVED", "a", undefined],
+      ["CHANGED", "b", "b"],
+    ],
+  );
+});

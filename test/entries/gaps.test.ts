@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { link } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+test("a truncated file is no improvement: its hooks are kept until it can be read again", async () => {
+  const whole = { [SETTINGS]: hook("node a.js"), "a.js": "require('./b.js')", "b.js": "" };
+  const box = world(whole);
+  assert.deepEqual(await box.after({ [SETTINGS]: '{"hooks": {"Sess' }, "--deep"), ["ADDED unreadable"]);
+  assert.deepEqual(await box.after({}), []);
+  assert.match(
+    (await box.run("doctor")).out,
+    /Unreadable\n {2}home\/app\/\.claude\/settings\.json {2}unclosed string at line 1, column 12/,
+  );
+  assert.deepEqual(await box.after({ [SETTINGS]: '{"hooks": {"Sessi' }), ["CHANGED unreadable"]);
+  assert.deepEqual(await box.after(whole), ["REMOVED unreadable"]);
+});
+
+test("hooks that a tolerant parse finds are reported beside the unreadable entry", async () => {
+  const box = world({
+    [SETTINGS]: '{"a": 1 "hooks": {"Stop": [{"command": "x"}]}}',
+    ".codex/config.toml": 'bad line\nnotify = ["y"]',
+  });
+  assert.deepEqual(
+    (await box.entries()).map(({ event }) => event),
+    ["unreadable", "unreadable", "notify", "Stop"],
+  );
+});
+
+test("an event named unreadable does not hide a removal", async () => {
+  const fake = { unreadable: [{ type: "unreadable", command: "x" }] };
+  assert.deepEqual(
+    await world({ [SETTINGS]: { hooks: { ...fake, ...hook("guard").hooks } } }).after({ [SETTINGS]: { hooks: fake } }),
+    ["REMOVED SessionStart"],
+  );
+});
+
+test("what an unreadable script led to is held back, however many steps away", async () => {
+  const chain = { "a.js": "require('./b.js')", "b.js": "require('./c.js')", "c.js": "require('./d.js')", "d.js": "" };
+  const box = world({ [SETTINGS]: hook("node a.js; node other.js"), "other.js": "", ...chain });
+  assert.deepEqual(await box.after({ "a.js": link("a.js"), "other.js": null }, "--deep"), [
+    "ADDED unreadable",
+    "REMOVED script",
+  ]);
+  assert.deepEqual(await box.after({}), []);
+  assert.deepEqual(await box.after({ "a.js": chain["a.js"] }), ["REMOVED unreadable"]);
+});
+
+const TOO_DEEP = "env ".repeat(70);
+const stop = (...commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
+
+test("a limit on following one hook hides neither another hook nor another's script", async () => {
+  const box = world({ ...stop(`${TOO_DEEP}true`, "sh a.sh", "guard"), "a.sh": "" });
+  assert.deepEqual(await box.after(stop(`${TOO_DEEP}true`, "sh a.sh"), "--deep"), ["REMOVED Stop"]);
+  assert.deepEqual(await box.after({ "a.sh": null }), ["REMOVED script"]);
+});
+
+test("it does hide what that hook reached, for as long as it lasts", async () => {
+  const box = world({ ...stop("sh a.sh", "sh b.sh"), "a.sh": "", "b.sh": "" });
+  assert.deepEqual(await box.after({ ...stop(`${TOO_DEEP}sh a.sh`, "sh b.sh"), "b.sh": null }, "--deep"), [
+    "ADDED unreadable",
+    "CHANGED Stop",
+    "REMOVED script",
+  ]);
+  assert.deepEqual(await box.after({}), []);
+  assert.deepEqual(await box.after(stop("sh a.sh", "sh b.sh")), ["REMOVED unreadable", "CHANGED Stop"]);
+});
+
+test("a limit that is accepted for one hook speaks again for the next, and names both", async () => {
+  const box = world({ ...stop(`${TOO_DEEP}true`, "sh a.sh"), "a.sh": "" });
+  assert.deepEqual(await box.after({ "a.sh": `${TOO_DEEP}true` }, "--deep"), ["CHANGED unreadable", "CHANGED script"]);
+  assert.equal((await box.json("check")).changes[0].entry.reachedBy.length, 2);
+});
+
+test("broken front matter hides the hooks in it, and not the shell below it", async () => {
+  const skill = (hooks, body) => ({ ".claude/skills/s/SKILL.md": `---\nhooks: ${hooks}\n---\n${body}` });
+  const box = world({ ...skill("{Stop: [{command: x}]}", "!`one` !`sh two.sh`"), "two.sh": "" });
+  assert.deepEqual(await box.after(skill("{Stop: [", "!`one`"), "--deep"), [
+    "ADDED unreadable",
+    "REMOVED inlineShell",
+    "REMOVED script",
+  ]);
+  assert.deepEqual(await box.after(skill("{Stop: [", "")), ["REMOVED inlineShell"]);
+});
+
+test("an accepted gap does not hide what was still seen through it", async () => {
+  const box = world({
+    "~/.claude/plugins/installed_plugins.json": '{"a": 1 "plugins": {"p@m": {"installPath": "/p"}}}',
+    "/p/hooks/hooks.json": hook("guard"),
+    [SETTINGS]: '{"a": 1 "hooks": {"Stop": [{"command": "sh a.sh"}]}}',
+    "a.sh": "",
+  });
+  assert.deepEqual(await box.after({ "/p/hooks/hooks.json": null, "a.sh": null }, "--deep"), [
+    "REMOVED SessionStart",
+    "REMOVED script",
+  ]);
+});
+
+test("a gap that was accepted from one folder still hides what another found through it", async () => {
+  const box = world({ "~/.claude/settings.json": hook("sh a.sh"), "a.sh": "", "~/other/x": "" });
+  await box.after({ "~/.claude/settings.json": "{" }, "--deep");
+  await box.run("accept", "~/other");
+  assert.deepEqual(await box.changes(), []);
+});

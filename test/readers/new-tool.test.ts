@@ -1,0 +1,77 @@
+// A tool that exists only here, to show that its module and its line in the list are all that a tool needs.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { page } from "../../.ci/what-it-reads.ts";
+import { RULES } from "../../src/model/rules.ts";
+import { inHome } from "../../src/readers/kit/places.ts";
+import { settingsAt } from "../../src/readers/kit/settings.ts";
+import { TOOLS } from "../../src/readers/tools.ts";
+import { upgraded } from "../support/released.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { world } from "../support/world.ts";
+
+const tool = {
+  name: "example",
+  title: "Example Agent",
+  docs: "https://example.invalid/hooks",
+  since: RULES,
+  ignores: "Every other key.",
+  locations: settingsAt(
+    [
+      [inHome(".example", "EXAMPLE_HOME"), "settings.json"],
+      ["project", "example.json"],
+    ],
+    { hooks: { start: ["wake"] } },
+  ),
+  cosmetic: ["colour"],
+  defaults: { shell: "sh" },
+  variables: { project: ["EXAMPLE_DIR"], redirecting: /^EXAMPLE_HOME$/ },
+  moments: { wake: "when the agent wakes" },
+};
+let loads = 0;
+TOOLS.push({ load: async () => ++loads && { tool } });
+
+const wake = (more) => hook('sh "$EXAMPLE_DIR/a.sh"', "wake", more);
+
+test("its folders, variables and events are read, and only under --deep", async () => {
+  const files = { "example.json": wake(), "a.sh": "", "/moved/settings.json": hook("x", "sleep") };
+  const box = world(files, { env: { EXAMPLE_HOME: "/moved" } });
+  const before = loads;
+  assert.deepEqual([await box.entries(), loads], [[], before]);
+  assert.deepEqual(
+    (await box.entries("--deep")).map(({ tool, when, event, scope }) => `${tool} ${when} ${event} ${scope}`),
+    [
+      "example start wake /home/dev/app",
+      "example start script /home/dev/app",
+      "example event sleep EXAMPLE_HOME=/moved",
+    ],
+  );
+  assert.match((await box.run("explain", "--deep")).out, /Runs +when the agent wakes/);
+  assert.match((await box.run("doctor", "--deep")).out, /example +home\/app\/example\.json/);
+  assert.match(await page(), /### Example Agent.*\| `EXAMPLE_HOME` \| Moves settings of Example Agent/s);
+});
+
+test("its cosmetic fields and defaults are its own", async () => {
+  const both = (more) => ({ "example.json": wake(more), [SETTINGS]: hook("x", "Stop", more) });
+  const box = world(both());
+  assert.deepEqual(await box.after(both({ colour: "red", shell: "sh" }), "--deep"), ["CHANGED Stop"]);
+  assert.deepEqual(await box.after(both({ colour: "red", shell: "zsh" })), ["CHANGED wake", "CHANGED Stop"]);
+});
+
+test("after an upgrade all that it brings is newly watched, and who does not use it hears nothing", async () => {
+  const box = upgraded("baseline-v1");
+  assert.deepEqual(await box.changes("--all"), []);
+  box.env.EXAMPLE_HOME = "/moved";
+  box.write({
+    "example.json": wake(),
+    "a.sh": "",
+    "/moved/settings.json": hook("x", "sleep"),
+    "~/.claude/settings.local.json": { env: { EXAMPLE_HOME: "/moved" } },
+  });
+  assert.deepEqual(
+    (await box.json("check")).changes.map(
+      ({ change, entry, newlyWatched }) => `${change} ${entry.event} ${newlyWatched}`,
+    ),
+    ["wake", "script", "env", "sleep"].map((event) => `ADDED ${event} true`),
+  );
+});
