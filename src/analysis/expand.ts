@@ -38,6 +38,10 @@ export function distinct(values: Text[]): Text[] {
 
 /** The values of a word that is not split. */
 export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[] {
+  const [only] = word;
+  // Most words are one short piece of plain text.
+  if (word.length === 1 && only?.kind === "text" && only.text.length < 64)
+    return spend(shell.walk, 1) ? expandPart(only, true, shell, evaluate) : [SOME_TEXT];
   let values: Text[] = [{ text: "" }];
   for (const part of word) {
     values = combine(shell, values, expandPart(part, part === word[0], shell, evaluate), (left, right) => {

@@ -39,6 +39,8 @@ export function javascriptTargets(walk: Walk, folder: string, imports: Imports, 
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     if (!/^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written)) return [];
     // ES modules are named by URL, so a query is no part of the name and percent escapes are decoded.
+    if (!/[?#%]/.test(written))
+      return resolveJavascript(walk, resolve(walk.files.machine.platform, folder, written), fromTypescript);
     const url = written.split(/[?#]/, 1)[0] ?? "";
     // The first rules decoded only the escapes of ASCII.
     const asUrl = unescapeUrl(walk.tracer.rules === FIRST_RULES ? url.replace(/%(?=[89a-f][0-9a-f])/gi, "%25") : url);

@@ -1,8 +1,9 @@
 // Format 1, which is read and never written. What it did not store is filled in as its release would have had it.
 import { safe } from "../entries/safe.ts";
+import { DIGEST_LENGTH } from "../model/entry.ts";
 import { FIRST_RULES } from "../model/rules.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import { list, newTexts, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
+import { hex, list, newTexts, readAcceptance, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
 
 export function readFormat1(scopes: unknown): Snapshot {
   const texts = newTexts();
@@ -10,13 +11,19 @@ export function readFormat1(scopes: unknown): Snapshot {
     // It does not say which entries a gap hid, so beside one any of them may have been.
     const held = all.some(({ type }) => type === "unreadable") || undefined;
     const entries = all.map((stored) => {
-      const { tool, via = [], reachedBy } = stored;
+      const { tool, via = [], reachedBy, accepted } = stored;
+      const pairs = list(stored.fields, "an entry's fields").map((pair) => list(pair, "a field"));
       return readEntry(stored, texts, {
         scope,
         noun: tool === "vscode-tasks" ? safe("task") : undefined,
         via: readVia(via, texts),
         reachedBy:
           reachedBy === undefined ? undefined : list(reachedBy, "reachedBy").map((hook) => readReacher(hook, texts)),
+        fields: {
+          names: pairs.map(([name]) => texts.label(name, "a field")),
+          digests: pairs.map(([, digest]) => hex(digest, "a field", DIGEST_LENGTH)).join(""),
+        },
+        accepted: accepted === undefined ? undefined : readAcceptance(accepted, texts),
         rules: FIRST_RULES,
         held,
       });

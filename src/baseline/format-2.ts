@@ -1,9 +1,20 @@
-// Format 2. Lists that many entries share are stored once in each scope, and referred to by their place.
+// Format 2. What many entries have in common is stored once in each scope, and referred to by its place.
 import { memo } from "../memo.ts";
-import type { Entry, Reacher } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type Reacher } from "../model/entry.ts";
 import type { Rules } from "../model/rules.ts";
 import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
-import { flag, hex, list, newTexts, readEntry, readReacher, readScopes, readVia, wrong } from "./stored.ts";
+import {
+  flag,
+  hex,
+  list,
+  newTexts,
+  readAcceptance,
+  readEntry,
+  readReacher,
+  readScopes,
+  readVia,
+  wrong,
+} from "./stored.ts";
 
 export const FORMAT = 2;
 
@@ -25,8 +36,15 @@ export function readFormat2(scopes: unknown): Snapshot {
     const reachers = list(head.reachedBy ?? [], "reachedBy").map((places) =>
       list(places, "reachedBy").map((place) => itemOf(hooks, place, "reachedBy")),
     );
-    const entries = all.map((stored) =>
-      readEntry(stored, texts, {
+    const fields = list(head.fields ?? [], "fields").map((names) =>
+      list(names, "fields").map((name) => texts.label(name, "a field")),
+    );
+    const acceptances = list(head.accepted ?? [], "accepted").map((one) => readAcceptance(one, texts));
+    const entries = all.map((stored) => {
+      const names = itemOf(fields, stored.fields, "an entry's fields");
+      return readEntry(stored, texts, {
+        fields: { names, digests: hex(stored.digests, "an entry's digests", names.length * DIGEST_LENGTH) },
+        accepted: stored.accepted === undefined ? undefined : itemOf(acceptances, stored.accepted, "accepted"),
         scope,
         key: stored.key === undefined ? undefined : hex(stored.key, "an entry's key", 32),
         noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "an entry's noun"),
@@ -34,8 +52,8 @@ export function readFormat2(scopes: unknown): Snapshot {
         reachedBy: stored.reachedBy === undefined ? undefined : itemOf(reachers, stored.reachedBy, "reachedBy"),
         rules: stored.rules === undefined ? rules : readRules(stored.rules),
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
-      }),
-    );
+      });
+    });
     return { rules, entries };
   });
 }
@@ -47,7 +65,13 @@ function newTable(): { rows: Map<string, number>; placeOf(value: unknown): numbe
 }
 
 function writeScope({ scope, entries, coverage: { deep, rules } }: ScopeSnapshot): string {
-  const tables = { via: newTable(), hooks: newTable(), reachedBy: newTable() };
+  const tables = {
+    accepted: newTable(),
+    fields: newTable(),
+    via: newTable(),
+    hooks: newTable(),
+    reachedBy: newTable(),
+  };
   const hookPlaces = new Map<Reacher, number>();
   const listPlaces = new Map<readonly Reacher[], number>();
   const placeOfHook = (hook: Reacher): number =>
@@ -71,11 +95,14 @@ function writeScope({ scope, entries, coverage: { deep, rules } }: ScopeSnapshot
       deep: entry.deep,
       reachedBy: entry.reachedBy && placeOfList(entry.reachedBy),
       notes: entry.notes,
-      fields: entry.fields,
+      fields: tables.fields.placeOf(entry.fields.names),
+      digests: entry.fields.digests,
       via: entry.via.length > 0 ? tables.via.placeOf(entry.via) : undefined,
       rules: entry.rules === rules ? undefined : entry.rules,
       held: entry.held,
-      accepted: entry.accepted && { at: entry.accepted.at, by: entry.accepted.by, note: entry.accepted.note },
+      accepted:
+        entry.accepted &&
+        tables.accepted.placeOf({ at: entry.accepted.at, by: entry.accepted.by, note: entry.accepted.note }),
     }),
   );
   const section = (name: string, rows: string[]): string =>

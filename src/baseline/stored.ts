@@ -3,7 +3,7 @@
 import { PATH_LENGTH, restored, safePath } from "../entries/safe.ts";
 import { scopeFromId } from "../entries/scopes.ts";
 import { memo } from "../memo.ts";
-import { type Acceptance, type Entry, type FieldDigest, type Reacher, WHENS } from "../model/entry.ts";
+import { type Acceptance, type Entry, type Reacher, WHENS } from "../model/entry.ts";
 import type { Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
@@ -60,7 +60,7 @@ export function readVia(value: unknown, { path }: Texts): Safe[] {
   return list(value, "via").map((source) => path(source, "via"));
 }
 
-function readAcceptance(value: unknown, texts: Texts): Acceptance {
+export function readAcceptance(value: unknown, texts: Texts): Acceptance {
   const { at, by, note } = object(value, "accepted");
   return {
     at: texts.label(at, "accepted"),
@@ -73,7 +73,7 @@ function readAcceptance(value: unknown, texts: Texts): Acceptance {
 export function readEntry(
   stored: Stored,
   texts: Texts,
-  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "rules" | "held">,
+  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "rules" | "held" | "fields" | "accepted">,
 ): Entry {
   const { label, path } = texts;
   return {
@@ -91,15 +91,12 @@ export function readEntry(
     hash: hex(stored.hash, "an entry's hash", 64),
     line: typeof stored.line === "string" ? restored(stored.line) : wrong("an entry's line"),
     deep: flag(stored.deep, "an entry's deep"),
-    fields: list(stored.fields, "an entry's fields").map((pair): FieldDigest => {
-      const field = list(pair, "a field");
-      return [label(field[0], "a field"), hex(field[1], "a field", 8)];
-    }),
+    fields: own.fields,
     via: own.via,
     reachedBy: own.reachedBy,
     notes: stored.notes === undefined ? undefined : list(stored.notes, "notes").map((note) => label(note, "notes")),
     rules: own.rules,
-    accepted: stored.accepted === undefined ? undefined : readAcceptance(stored.accepted, texts),
+    accepted: own.accepted,
     held: own.held,
   };
 }

@@ -1,7 +1,7 @@
 // What differs between two snapshots. It depends on nothing else, and changes neither.
 import { memo } from "../memo.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
-import type { Entry, Identity } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type Fields, type Identity } from "../model/entry.ts";
 import type { Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
@@ -82,7 +82,13 @@ function pairOff(before: Entry[], after: ScopeSnapshot): Paired {
   const { deep, retired = [] } = after.coverage;
   const same: Pair[] = [];
   const changed: Pair[] = [];
-  let [olds, nows] = pairBy(IDENTICAL, before, after.entries, same);
+  // Both sides are in order, so when nothing has changed this pairs them all.
+  for (const now of after.entries) {
+    const old = before[same.length];
+    if (old?.id !== now.id || old.hash !== now.hash) break;
+    same.push([old, now]);
+  }
+  let [olds, nows] = pairBy(IDENTICAL, before.slice(same.length), after.entries.slice(same.length), same);
   [olds] = pairBy(IDENTICAL, olds, retired, []);
   const outOfDepth = olds.filter((old) => old.deep && !deep);
   olds = olds.filter((old) => !old.deep || deep).sort(compareEntries);
@@ -90,9 +96,13 @@ function pairOff(before: Entry[], after: ScopeSnapshot): Paired {
   return { after, same, changed, added: nows, missing: olds, outOfDepth };
 }
 
+function byName({ names, digests }: Fields): Map<Safe, string> {
+  return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));
+}
+
 function differences(old: Entry, now: Entry): Safe[] {
   const { fields, hash } = hashedBy(old.rules, now);
-  const [before, after] = [new Map(old.fields), new Map(fields)];
+  const [before, after] = [byName(old.fields), byName(fields)];
   const names = [...new Set([...after.keys(), ...before.keys()])].filter(
     (name) => before.get(name) !== after.get(name),
   );

@@ -7,13 +7,12 @@ function compareText(a: string | null, b: string | null): number {
 
 /** `start` first, then an order that depends on nothing but the entries. */
 export function compareEntries(a: Entry, b: Entry): number {
+  if (a.when !== b.when) return WHENS.indexOf(a.when) - WHENS.indexOf(b.when);
+  if (a.scope !== b.scope) return a.scope === "user" ? -1 : b.scope === "user" ? 1 : compareText(a.scope, b.scope);
+  if ((a.type === "script") !== (b.type === "script")) return a.type === "script" ? 1 : -1;
+  if (a.source !== b.source) return compareText(a.source, b.source);
+  if (a.event !== b.event) return compareText(a.event, b.event);
   return (
-    WHENS.indexOf(a.when) - WHENS.indexOf(b.when) ||
-    Number(b.scope === "user") - Number(a.scope === "user") ||
-    compareText(a.scope, b.scope) ||
-    Number(a.type === "script") - Number(b.type === "script") ||
-    compareText(a.source, b.source) ||
-    compareText(a.event, b.event) ||
     compareText(a.matcher, b.matcher) ||
     compareText(a.name, b.name) ||
     compareText(a.line, b.line) ||

@@ -71,7 +71,9 @@ export function safePath(path: string): Safe {
 
 /** A path as the path of a URI. */
 export function safeUri(path: string): Safe {
-  return redact(path)
+  const redacted = redact(path);
+  if (!/[^\w./-]/.test(redacted)) return redacted as Safe;
+  return redacted
     .toWellFormed()
     .split("/")
     .map(encodeURIComponent)

@@ -1,11 +1,12 @@
 // From a raw finding to an entry: hash, then redact and shorten.
 // Stored entries depend on every hash and id here. To change one, see docs/baseline.md.
-import { canonical } from "../formats/canonical.ts";
+import { canonical, quoted } from "../formats/canonical.ts";
+import type { Value } from "../formats/value.ts";
 import { within } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
-import type { Entry, FieldDigest, Identity } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type Fields, type Identity } from "../model/entry.ts";
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/kit/finding.ts";
@@ -15,14 +16,20 @@ import { safe, safePath, safeUri } from "./safe.ts";
 
 type Labels = Pick<Finding, "event" | "matcher" | "name">;
 
-function digestOf(place: string, source: string, { event, matcher, name }: Labels, hash: string): string {
-  const matchesAll = !matcher || matcher === "*";
-  return sha256(JSON.stringify([place, source, event, matchesAll ? null : matcher, name ?? null, hash]));
+// An id and a key are both digests of a JSON list: where the hook is, and then what it is.
+function where(anchor: string, source: string): string {
+  return `[${quoted(anchor)},${quoted(source)},`;
 }
+
+function what({ event, matcher, name }: Labels, hash: string): string {
+  return `${quoted(event)},${quoted(!matcher || matcher === "*" ? null : matcher)},${quoted(name ?? null)},"${hash}"]`;
+}
+
+const [ID_LENGTH, KEY_LENGTH] = [16, 32];
 
 /** Made from the raw text, so that a change inside a redacted or shortened matcher still gives another id. */
 export function idOf(scope: string, source: string, labels: Labels, hash: string): string {
-  return digestOf(scope, source, labels, hash).slice(0, 16);
+  return sha256(where(scope, source) + what(labels, hash)).slice(0, ID_LENGTH);
 }
 
 /** A hook in both its forms. */
@@ -38,17 +45,28 @@ export type Seal = (finding: Finding, links?: Origin[]) => Sealed;
 export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
-  const label = (text: string): Safe => memo(labels, text, () => safe(text));
-  const path = (text: string): Safe => memo(paths, text, () => safePath(text));
+  const label = (text: string): Safe => memo(labels, text, safe);
+  const path = (text: string): Safe => memo(paths, text, safePath);
+
+  // Many entries have a field alike, such as their type.
+  const digests = new Map<Value, string>();
+  const digest = (value: Value): string => sha256(canonical(value)).slice(0, DIGEST_LENGTH);
+  const isCommon = (value: Value): boolean => typeof value === "string" && value.length < 16;
+
+  function fieldsOf({ fields }: Finding): Fields {
+    const names: Safe[] = [];
+    let all = "";
+    fields.forEach((value, name) => {
+      names.push(label(name));
+      all += isCommon(value) ? memo(digests, value, digest) : digest(value);
+    });
+    return { names, digests: all };
+  }
 
   function identityOf(finding: Finding): Identity {
-    const { file, fields } = finding;
-    const hash = sha256(canonical(fields));
-    return {
-      id: idOf(file.site.scope.id, file.source, finding, hash),
-      hash,
-      fields: [...fields].map(([key, value]): FieldDigest => [label(key), sha256(canonical(value)).slice(0, 8)]),
-    };
+    const { site, source } = finding.file;
+    const hash = sha256(canonical(finding.fields));
+    return { id: idOf(site.scope.id, source, finding, hash), hash, fields: fieldsOf(finding) };
   }
 
   function placeOf(file: Origin) {
@@ -61,15 +79,16 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       source: path(file.source),
       via: via.map(path),
       uri: safeUri(machine.root === undefined ? file.path : (within(machine.root, file.path) ?? file.path)),
-      portable: portableName(workTreeOf, file),
+      inScope: where(scope.id, file.source),
+      anywhere: where("", portableName(workTreeOf, file)),
     };
   }
 
-  function keyOf(finding: Finding, name: string, hash: string, links: Origin[] = []): string {
-    if (links.length === 0) return digestOf("", name, finding, hash).slice(0, 32);
-    const names = [name, ...links.map((link) => portableName(workTreeOf, link))].sort();
-    const contents = canonical(finding.fields.without((key) => key === "links"));
-    return digestOf("links", JSON.stringify(names), finding, contents).slice(0, 32);
+  /** The hash of a script with links holds their names as they are on this machine, so its key does without. */
+  function linkedKey(finding: Finding, links: Origin[]): string {
+    const names = [finding.file, ...links].map((file) => portableName(workTreeOf, file)).sort();
+    const hash = sha256(canonical(finding.fields.without((name) => name === "links")));
+    return sha256(where("links", canonical(names)) + what(finding, hash));
   }
 
   // A file's findings come one after another.
@@ -77,10 +96,11 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
   return (finding, links) => {
     const { file, matcher, name, formerly } = finding;
     if (place?.file !== file) place = placeOf(file);
-    const { id, hash, fields } = identityOf(finding);
+    const hash = sha256(canonical(finding.fields));
+    const hook = what(finding, hash);
     const entry: Entry = {
-      id,
-      key: keyOf(finding, place.portable, hash, links),
+      id: sha256(place.inScope + hook).slice(0, ID_LENGTH),
+      key: (links?.length ? linkedKey(finding, links) : sha256(place.anywhere + hook)).slice(0, KEY_LENGTH),
       scope: place.scope,
       tool: place.tool,
       source: place.source,
@@ -93,7 +113,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       hash,
       line: safe(finding.text),
       deep: file.site.deep,
-      fields,
+      fields: fieldsOf(finding),
       via: place.via,
       rules: RULES,
       uri: place.uri,

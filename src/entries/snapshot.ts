@@ -17,17 +17,21 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
   const scopes: ScopeSnapshot[] = [];
   const usersIds = new Set<string>();
   for (const { scope, deep, sealed, ceded } of scans) {
-    // In the home folder, the user's scope owns the files that the two share.
-    const isUsers = ({ finding, entry }: Sealed): boolean =>
-      scope.id === home && usersIds.has(idOf("user", finding.file.source, finding, entry.hash));
-    const own = sealed.filter((one) => (deep || !one.entry.deep) && !isUsers(one));
-    if (scope.kind === "user") for (const { entry } of own) usersIds.add(entry.id);
-    const live = withoutRepeats(own.filter(({ entry }) => entry.retired === undefined));
-    const retired = withoutRepeats(own.filter(({ entry }) => entry.retired !== undefined)).map(({ entry }) => entry);
+    const [all, retired]: [Sealed[], Sealed[]] = [[], []];
+    for (const one of sealed) {
+      const { finding, entry } = one;
+      // In the home folder, the user's scope owns the files that the two share.
+      const isUsers = scope.id === home && usersIds.has(idOf("user", finding.file.source, finding, entry.hash));
+      if ((entry.deep && !deep) || isUsers) continue;
+      if (scope.kind === "user") usersIds.add(entry.id);
+      (entry.retired === undefined ? all : retired).push(one);
+    }
+    const live = withoutRepeats(all);
+    const gaps = live.filter(({ finding }) => finding.hides).map(gapOf);
     scopes.push({
       scope,
       entries: live.map(({ entry }) => entry).sort(compareEntries),
-      coverage: { deep, rules: RULES, gaps: live.filter(({ finding }) => finding.hides).map(gapOf), ceded, retired },
+      coverage: { deep, rules: RULES, gaps, ceded, retired: withoutRepeats(retired).map(({ entry }) => entry) },
     });
   }
   return { scopes };

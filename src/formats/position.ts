@@ -9,19 +9,27 @@ const BLOCK = 1024;
 export function lineCounter(text: string): (offset: number) => number {
   // One number for each block, not each line: a file may be nothing but line breaks.
   const lineAtBlock = [1];
-  let ending: number | undefined;
+  let ending: string | undefined;
   const breaks = (from: number, to: number): number => {
-    ending ??= text.includes("\n") ? 0x0a : 0x0d;
+    ending ??= text.includes("\n") ? "\n" : "\r";
+    const part = text.slice(from, to);
     let count = 0;
-    for (let at = from; at < to; at++) if (text.charCodeAt(at) === ending) count++;
+    for (let at = part.indexOf(ending); at !== -1; at = part.indexOf(ending, at + 1)) count++;
     return count;
   };
-  return (offset) => {
+  // Most offsets come just after the one before.
+  let [last, lastLine] = [0, 1];
+  const fromBlock = (offset: number): number => {
     const block = Math.floor(offset / BLOCK);
     for (let known = lineAtBlock.length; known <= block; known++) {
       lineAtBlock.push((lineAtBlock[known - 1] ?? 1) + breaks((known - 1) * BLOCK, known * BLOCK));
     }
     return (lineAtBlock[block] ?? 1) + breaks(block * BLOCK, offset);
+  };
+  return (offset) => {
+    lastLine = offset >= last && offset - last < BLOCK ? lastLine + breaks(last, offset) : fromBlock(offset);
+    last = offset;
+    return lastLine;
   };
 }
 

@@ -4,7 +4,9 @@ export type Value = string | number | bigint | boolean | null | Moment | Value[]
 /** A Map, so that `__proto__` and `constructor` are keys like any other. */
 export class Table extends Map<string, Value> {
   offset = 0;
-  private keyOffsets: Map<string, number> | undefined;
+  /** Most tables are never asked for a key's offset, so until one is, keys and offsets are only listed in turn. */
+  declare private placed: unknown[] | undefined;
+  declare private keyOffsets: Map<unknown, number> | undefined;
 
   static at(offset: number): Table {
     const table = new Table();
@@ -20,12 +22,22 @@ export class Table extends Map<string, Value> {
 
   put(key: string, value: Value, offset: number): void {
     this.set(key, value);
-    this.keyOffsets ??= new Map();
-    this.keyOffsets.set(key, offset);
+    if (this.placed) this.placed.push(key, offset);
+    else this.placed = [key, offset];
   }
 
   offsetOf(key: string): number {
-    return this.keyOffsets?.get(key) ?? this.offset;
+    const { placed = [] } = this;
+    this.keyOffsets ??= new Map();
+    for (let at = 0; at < placed.length; at += 2) this.keyOffsets.set(placed[at], Number(placed[at + 1]));
+    this.placed = undefined;
+    return this.keyOffsets.get(key) ?? this.offset;
+  }
+
+  /** Whether `test` picks any key. */
+  hasAny(test: (key: string) => boolean): boolean {
+    for (const key of this.keys()) if (test(key)) return true;
+    return false;
   }
 
   /** A shallow copy without the keys that `drop` picks. */

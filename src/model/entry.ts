@@ -8,13 +8,20 @@ import type { Safe } from "./safe.ts";
 export const WHENS = ["start", "auto", "event"] as const;
 export type When = (typeof WHENS)[number];
 
-export type FieldDigest = [name: Safe, digest: string];
+/** The hashed fields, so that a change can name the one that differs. */
+export interface Fields {
+  names: readonly Safe[];
+  /** For each name in turn, `DIGEST_LENGTH` hex digits. */
+  digests: string;
+}
+
+export const DIGEST_LENGTH = 8;
 
 /** All that depends on the rules by which an entry is hashed. */
 export interface Identity {
   id: string;
   hash: string;
-  fields: FieldDigest[];
+  fields: Fields;
 }
 
 export interface Entry extends Identity {

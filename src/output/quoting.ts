@@ -7,7 +7,8 @@ export function shellWord(word: string, platform: Platform): string {
   if (platform === "win32") {
     const shown = escapeHidden(word, () => "?");
     // Double quotes suit both cmd and PowerShell, but only PowerShell's single quotes stop an expansion.
-    return /[$`%"“”„]/.test(shown) ? `'${shown.replace(/['‘’‚‛]/g, "$&$&")}'` : `"${shown}"`;
+    // It takes typographic quotes for plain ones.
+    return /[$`%"\u201c-\u201e]/.test(shown) ? `'${shown.replace(/['\u2018-\u201b]/g, "$&$&")}'` : `"${shown}"`;
   }
   const bytes = (char: string): string =>
     [...Buffer.from(char)].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("");

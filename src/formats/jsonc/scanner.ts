@@ -12,6 +12,18 @@ const ESCAPES = new Map(
 );
 const KEYWORDS = new Map(Object.entries({ true: true, false: false, null: null }));
 
+// Native patterns step over the usual runs of text far faster than a loop that has not been compiled yet.
+const INDENTATION = /[ \n]*/y;
+const PLAIN_STRING = /[ !#-[\]-\uffff]*/y;
+/** Bounded, or a long run of strings would overflow the engine's stack. */
+const NO_BRACKETS = /[^"{}[\]/]*(?:"[^"\\]*"[^"{}[\]/]*){0,100}/y;
+
+/** Where a run that may be empty ends. */
+function after(run: RegExp, text: string, from: number): number {
+  run.lastIndex = from;
+  return run.test(text) ? run.lastIndex : from;
+}
+
 function isSpace(code: number): boolean {
   if (code < 0xa0) return code === 0x20 || (code >= 0x09 && code <= 0x0d);
   if (code >= 0x2000 && code <= 0x200b) return true;
@@ -80,6 +92,7 @@ export class Scanner {
     let depth = 1;
     let at = this.at;
     while (this.maySkip && depth > 0 && depth <= maxDepth && at < text.length) {
+      at = after(NO_BRACKETS, text, at);
       const code = text.charCodeAt(at++);
       if (code === QUOTE) at = afterString(text, at);
       else if (code === 0x7b || code === 0x5b) depth++;
@@ -95,14 +108,13 @@ export class Scanner {
   private scan(): Token {
     const { text } = this;
     for (;;) {
-      let at = this.at;
-      let code = 0;
-      for (; at < text.length; at++) {
-        code = text.charCodeAt(at);
-        if (code !== 0x20 && code !== 0x0a) break;
-      }
+      let { at } = this;
+      const first = at < text.length ? text.charCodeAt(at) : 0;
+      if (first === 0x20) at++;
+      else if (first === 0x0a) at = after(INDENTATION, text, at);
       this.start = at;
       if (at >= text.length) return "end";
+      const code = text.charCodeAt(at);
       this.at = at + 1;
       switch (code) {
         case QUOTE:
@@ -130,7 +142,7 @@ export class Scanner {
 
   private scanString(): Token {
     const { text } = this;
-    let at = this.at;
+    let at = after(PLAIN_STRING, text, this.at);
     this.escaped = false;
     while (at < text.length) {
       const code = text.charCodeAt(at);

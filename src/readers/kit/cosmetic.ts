@@ -12,7 +12,7 @@ const COSMETIC = new Set([
 const TIMEOUT = /^(?:startup|tool|shutdown|hook)?[_-]?time[_-]?out[_-]?(?:s|ms|secs?|seconds|millis|milliseconds)?$/i;
 
 export function isCosmetic(key: string): boolean {
-  return COSMETIC.has(key) || (key.toLowerCase().includes("time") && TIMEOUT.test(key));
+  return COSMETIC.has(key) || TIMEOUT.test(key);
 }
 
 /** Without the tool's own cosmetic fields, and those that only spell out its defaults. */

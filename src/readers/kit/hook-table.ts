@@ -57,14 +57,14 @@ function* readItem(
   if (!(item instanceof Table)) return yield* unknownShape(file, outer, { value: item, offset });
   const written = item.get("matcher") ?? "";
   const heading = { when: outer.when, event: outer.event, matcher: written === "" ? null : asText(written) };
-  const rest = item.without(
-    (key) => (key === "matcher" && typeof written === "string") || key === "hooks" || isCosmetic(key),
-  );
+  const isFrame = (key: string): boolean =>
+    key === "hooks" || (key === "matcher" && typeof written === "string") || isCosmetic(key);
+  const rest = item.hasAny((key) => !isFrame(key)) ? item.without(isFrame) : undefined;
   const typed = (table: Table): Table =>
     defaultType === undefined || table.has("type") ? table : table.without(() => false).set("type", defaultType);
   const handlers = listOf(item.get("hooks"));
   // An item can be a group to one tool and a handler to another. Its own fields must end up in some hash.
-  if (rest.size > 0 && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table)))
+  if (rest && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table)))
     yield handler(file, heading, typed(rest));
   for (const one of handlers) {
     if (one instanceof Table) yield handler(file, heading, typed(one), rest);

@@ -32,26 +32,31 @@ export interface Layer {
   file: SettingsFile;
   section: Found | undefined;
   settings: Table | undefined;
+  /** The section's own `tasks`, and those of its OS blocks. */
+  lists: (Found & { system?: string })[];
+}
+
+function layerOf(file: SettingsFile, section: Found | undefined, settings: Table | undefined): Layer {
+  const lists: Layer["lists"] = [];
+  const table = section?.value;
+  for (const system of [undefined, ...SYSTEMS]) {
+    const holder = table instanceof Table && system ? table.get(system) : table;
+    const found = holder instanceof Table ? lookUp(holder, ["tasks"]) : undefined;
+    if (found) lists.push({ value: found.value, offset: found.offset, system });
+  }
+  return { file, section, settings, lists };
 }
 
 /** Lower layers first: tasks.json lies over settings, and a workspace's `tasks` over its `settings.tasks`. */
 function layersOf(file: SettingsFile): Layer[] {
   const { root, path } = file;
   if (extension(path) === "code-workspace") {
-    const settings = root.table("settings");
-    return [lookUp(root, ["settings", "tasks"]), lookUp(root, ["tasks"])].map((section) => ({
-      file,
-      section,
-      settings,
-    }));
+    const sections = [lookUp(root, ["settings", "tasks"]), lookUp(root, ["tasks"])];
+    return sections.map((section) => layerOf(file, section, root.table("settings")));
   }
   const isTasks = fold(basename(path)) === "tasks.json";
   return [
-    {
-      file,
-      section: isTasks ? { value: root, offset: 0 } : lookUp(root, ["tasks"]),
-      settings: isTasks ? undefined : root,
-    },
+    isTasks ? layerOf(file, { value: root, offset: 0 }, undefined) : layerOf(file, lookUp(root, ["tasks"]), root),
   ];
 }
 
@@ -89,7 +94,7 @@ function buildGroup(files: SettingsFile[]): Group {
     inputs: new Map(inputs.map((input) => [input.string("id") ?? "", input])),
   };
   for (const layer of layers) {
-    for (const list of taskListsOf(layer)) {
+    for (const list of layer.lists) {
       for (const table of itemsOf(list))
         if (table instanceof Table) group.tasks.push({ table, file: layer.file, group, system: list.system });
     }
@@ -106,16 +111,6 @@ export function merge(lower: Table, upper: Table): Table {
     merged.set(key, under instanceof Table && value instanceof Table ? merge(under, value) : value);
   }
   return merged;
-}
-
-/** The layer's own `tasks`, and those of its OS blocks. */
-export function taskListsOf({ section }: Layer): (Found & { system?: string })[] {
-  const table = section?.value;
-  if (!(table instanceof Table)) return [];
-  return [undefined, ...SYSTEMS].flatMap((system) => {
-    const found = lookUp(table, system ? [system, "tasks"] : ["tasks"]);
-    return found ? [{ value: found.value, offset: found.offset, system }] : [];
-  });
 }
 
 /** The editor walks `tasks` by length and index, so a table shaped like a list works too. */

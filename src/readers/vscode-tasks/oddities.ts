@@ -3,7 +3,7 @@ import { Table, type Value } from "../../formats/value.ts";
 import { unknownShape } from "../kit/handler.ts";
 import type { Results } from "../kit/results.ts";
 import { UNAPPLIED } from "./dotted-keys.ts";
-import { type Group, itemsOf, type Layer, taskListsOf } from "./group.ts";
+import { type Group, itemsOf, type Layer } from "./group.ts";
 
 const ODD = { when: "start", event: "tasks" } as const;
 
@@ -14,7 +14,7 @@ export function readOddities({ layers, shared }: Group): Results {
 function* readLayer(layer: Layer, shared: Table): Results {
   const { file, section } = layer;
   if (section && !(section.value instanceof Table)) yield* unknownShape(file, ODD, section);
-  for (const list of taskListsOf(layer)) {
+  for (const list of layer.lists) {
     const isList = Array.isArray(list.value);
     if (!isList) yield* unknownShape(file, ODD, list);
     for (const value of itemsOf(list))

@@ -90,7 +90,9 @@ export function openAll(
   const before = walk.followed;
   const paths = find(walk, allowance, site, base, pattern);
   const reached = siteAfter(walk, before, site);
-  return paths.flatMap((path) => open(walk, reached, path, format));
+  const files: SettingsFile[] = [];
+  for (const path of paths) for (const file of open(walk, reached, path, format)) files.push(file);
+  return files;
 }
 
 export function foldersIn(walk: Walk, allowance: Allowance, site: Site, base: string, pattern: string): string[] {

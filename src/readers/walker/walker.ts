@@ -86,7 +86,11 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
       via,
       since: Math.max(since, tool.since),
     };
-    const held = reader.locations.flatMap((location) => readLocation(walk, site, location));
+    const held: SettingsFile[] = [];
+    for (const location of reader.locations) {
+      const base = baseOf(terrain, site, location.root);
+      if (base !== undefined) for (const file of readLocation(walk, { ...site, base }, location)) held.push(file);
+    }
     if (listed?.combiner === reader)
       held.push({ ...listed.file, site: { ...site, base: listed.file.site.base }, pass: walk.nextPass() });
     if (!reader.combine || held.length === 0) continue;
@@ -98,10 +102,9 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
 
 /** Gives the files that are to be combined. */
 function readLocation(walk: ScopeWalk, outer: Site, location: Location): SettingsFile[] {
-  const { root, path, since = FIRST_RULES, format, read, readFolder } = location;
-  const base = baseOf(walk.terrain, outer, root);
-  if (base === undefined) return [];
-  const site = watchedSince({ ...outer, base }, since);
+  const { path, since = FIRST_RULES, format, read, readFolder } = location;
+  const site = watchedSince(outer, since);
+  const { base } = site;
   const allowance = newAllowance(walk.allowances.get(location));
   walk.allowances.set(location, allowance.inAll);
   const before = walk.opened.size;
