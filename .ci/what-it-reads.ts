@@ -19,6 +19,7 @@ const MODULES = {
   "node:path": "The launcher's own paths, the folder that git is started in, and one file's path from another's.",
   "node:querystring": "Percent escapes in a file's URL.",
   "node:util": "Parsing the command line.",
+  "node:v8": "One setting of the compiler, for speed.",
   "node:module": "The launcher's `require`.",
 };
 

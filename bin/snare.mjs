@@ -56,6 +56,8 @@ process.on("uncaughtException", (error) =>
 );
 
 const { main } = await load();
+// A run is too short to gain from the optimiser's inlining, which takes a tenth of a mid-sized one to compile.
+require("node:v8").setFlagsFromString("--no-turbo-inlining");
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 process.exitCode = await main(process.argv.slice(2), {
   version,

@@ -34,7 +34,7 @@ export interface Command {
 
 /** Each command is loaded only when it is used. */
 export const COMMANDS: ReadonlyMap<string, () => Promise<{ command: Command }>> = new Map([
-  ["check", () => import("./check.ts")],
+  ["check", () => import(/* eager */ "./check.ts")],
   ["accept", () => import("./accept.ts")],
   ["list", () => import("./list.ts")],
   ["diff", () => import("./diff.ts")],

@@ -78,7 +78,10 @@ function placesOf(machine: Machine, opened: Walked["opened"], looked: Walked["lo
 
 /** The variables that move a folder which a scan of this depth reads. */
 export async function movingVariables(deep: boolean): Promise<string[]> {
-  const roots = (await loadTools(deep)).readers.flatMap(({ reader }) => reader.locations.map(({ root }) => root));
-  const moves = roots.flatMap((root) => (typeof root === "string" ? [] : (root.moved ?? [])));
-  return [...new Set(moves.map(({ variable }) => variable))];
+  const variables = new Set<string>();
+  for (const { reader } of (await loadTools(deep)).readers) {
+    for (const { root } of reader.locations)
+      if (typeof root !== "string") for (const { variable } of root.moved ?? []) variables.add(variable);
+  }
+  return [...variables];
 }

@@ -1,13 +1,16 @@
 // The list of tools. A tool is loaded only when a scan needs it.
 import type { Reader, Tool } from "./kit/tool.ts";
 
-/** Where two tools read one file, what both find is listed as the earlier one's. */
+/**
+ * Where two tools read one file, what both find is listed as the earlier one's. `eager` tells the build to put a
+ * tool in the file that a default check loads.
+ */
 export const TOOLS: { load(): Promise<{ tool: Tool }>; byDefault?: true }[] = [
-  { load: () => import("./claude/index.ts"), byDefault: true },
+  { load: () => import(/* eager */ "./claude/index.ts"), byDefault: true },
   { load: () => import("./claude-desktop.ts") },
-  { load: () => import("./codex/index.ts"), byDefault: true },
-  { load: () => import("./cursor/index.ts"), byDefault: true },
-  { load: () => import("./vscode-tasks/index.ts"), byDefault: true },
+  { load: () => import(/* eager */ "./codex/index.ts"), byDefault: true },
+  { load: () => import(/* eager */ "./cursor/index.ts"), byDefault: true },
+  { load: () => import(/* eager */ "./vscode-tasks/index.ts"), byDefault: true },
   { load: () => import("./vscode.ts") },
   { load: () => import("./devcontainer.ts") },
   { load: () => import("./gemini.ts") },

@@ -14,14 +14,22 @@ const QUIET = { code: 0, out: "", err: "" };
 const copiesIn = (box) => readdirSync(box.data).filter((name) => name.startsWith("baseline.format-1-"));
 const edit = (box, change) => writeFileSync(box.path, change(readFileSync(box.path, "utf8")));
 
-/** Each scope's depth and entries, whichever format they are in, without what format 2 adds. */
+/** An entry of format 2 as format 1 spells it, without what format 2 adds. */
+function spelledOut(scope, { key, noun, rules, held, fields, digests, accepted, reachedBy, ...rest }) {
+  return {
+    ...rest,
+    fields: scope.fields[fields].map((name, index) => [name, digests.slice(8 * index, 8 * index + 8)]),
+    accepted: scope.accepted[accepted],
+    ...(rest.type === "script" && { reachedBy: scope.reachedBy[reachedBy].map((place) => scope.hooks[place]) }),
+    ...(rest.via !== undefined && { via: scope.via[rest.via] }),
+  };
+}
+
+/** Each scope's depth and entries, whichever format they are in. */
 function contentsOf({ version, scopes }) {
-  return scopes.map(({ id, deep, entries, hooks, reachedBy: lists }) => {
-    const plain = entries.map(({ key, noun, rules, held, via, reachedBy, ...rest }) => {
-      const reachers = version === 1 ? reachedBy : lists?.[reachedBy]?.map((place) => hooks[place]);
-      return { ...rest, reachedBy: rest.type === "script" ? reachers : undefined };
-    });
-    return { id, deep, entries: plain };
+  return scopes.map((scope) => {
+    const entries = scope.entries.map((entry) => (version === 1 ? entry : spelledOut(scope, entry)));
+    return { id: scope.id, deep: scope.deep, entries };
   });
 }
 
@@ -57,7 +65,10 @@ test("notes, dates, depth and every entry survive, read or not", async () => {
   ]) {
     const box = upgraded("baseline-v1");
     await box.run(...args);
-    assert.deepEqual(contentsOf(readJson(box.path)), contentsOf(box.released));
+    const [now, then] = [readJson(box.path), box.released].map(contentsOf);
+    // A script that is read again no longer repeats in `via` what `reachedBy` says.
+    for (const entry of [...now, ...then].flatMap(({ entries }) => entries)) if (entry.reachedBy) delete entry.via;
+    assert.deepEqual(now, then);
   }
 });
 

@@ -189,7 +189,8 @@ const CORRUPTIONS = [
   (text) => text.slice(0, 200),
   (text) => text.replace('"hash"', '"gone"'),
   (text) => text.replace('"start"', "7"),
-  (text) => text.replace('"fields"', '"via":0,"fields"'),
+  (text) => text.replace('"digests"', '"via":0,"digests"'),
+  (text) => text.replace('"digests":"', '"digests":"0'),
   (text) => text.replace('"rules": 2', '"rules": "2"'),
   (text) => text.replace('"id": "/', '"id": "relative/'),
 ];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { hook, SETTINGS } from "../support/samples.ts";
@@ -57,4 +57,16 @@ test("under Node's permission model, check works with writes only in the data di
     assert.equal(refused.code, 2);
     assert.match(refused.err, /^gledach-snare: cannot .*permission model/);
   }
+});
+
+test("a default check needs only the first file of the build", () => {
+  const box = fixtureScratch();
+  const launcher = box.install();
+  box.run("check");
+  rmSync(join(launcher, "../../dist/rest.cjs"));
+  box.write({ [SETTINGS]: hook("new") });
+  assert.deepEqual(
+    [box.runWith({ launcher }, "check").code, box.runWith({ launcher }, "check", "--deep").code],
+    [1, 2],
+  );
 });

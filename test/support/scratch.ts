@@ -93,7 +93,7 @@ export function scratch(files = {}) {
     start: (...args) => spawn(process.execPath, [LAUNCHER, ...args], { cwd: project, env: box.env }),
     /** A copy of the package as npm would install it, which any user can read. */
     install() {
-      for (const name of ["bin", "dist/snare.cjs", "package.json"])
+      for (const name of ["bin", "dist", "package.json"])
         cpSync(join(ROOT, name), join(root, "package", name), { recursive: true });
       return join(root, "package/bin/snare.mjs");
     },
