@@ -9,10 +9,10 @@ const sourcesOf = (entries, wanted) => entries.filter(({ type }) => type === wan
 
 test("what one folder's hooks use up is there again for the next folder's", async () => {
   const box = world({
-    [`~/a/${SETTINGS}`]: stop("sh greedy.sh", ...crowd),
-    "~/a/greedy.sh": costly(4000),
+    [`~/a/${SETTINGS}`]: stop(...Array.from({ length: 8 }, (_, i) => `sh greedy.sh ${i}`)),
+    "~/a/greedy.sh": costly(4e6),
     [`~/b/${SETTINGS}`]: stop("sh long.sh", ...crowd),
-    "~/b/long.sh": `${costly(100)}sh last.sh`,
+    "~/b/long.sh": `${costly(1e6)}sh last.sh`,
     "~/b/last.sh": "",
   });
   const entries = await box.entries("--deep", "~/a", "~/b");
@@ -22,9 +22,9 @@ test("what one folder's hooks use up is there again for the next folder's", asyn
 
 test("hooks that use up their budgets leave the others theirs, whichever come first", async () => {
   const box = world({
-    [SETTINGS]: stop("sh long.sh before", "sh greedy.sh 1", "sh greedy.sh 2", "sh long.sh after"),
-    "greedy.sh": costly(4000),
-    "long.sh": `${costly(200)}sh "$1.sh"`,
+    [SETTINGS]: stop("sh long.sh before", "sh greedy.sh 1", "sh greedy.sh 2", "sh greedy.sh 3", "sh long.sh after"),
+    "greedy.sh": costly(4e6),
+    "long.sh": `${costly(2e6)}sh "$1.sh"`,
     "before.sh": "",
     "after.sh": "",
   });
@@ -32,6 +32,19 @@ test("hooks that use up their budgets leave the others theirs, whichever come fi
     sourcesOf(await box.entries("--deep"), "script"),
     ["after.sh", "before.sh", "greedy.sh", "long.sh"].map((name) => `home/app/${name}`),
   );
+});
+
+test("a module that one hook could not afford to finish is followed afresh for the next", async () => {
+  const imports = Array.from({ length: 2000 }, (_, i) => `require("./missing${i}.js");`).join("");
+  const box = world({
+    [SETTINGS]: stop("sh nearly.sh; node a.js", "node a.js"),
+    "nearly.sh": costly(2_950_000),
+    "a.js": `${imports}require("./last.js");`,
+    "last.js": "",
+  });
+  const entries = await box.entries("--deep");
+  assert.deepEqual(sourcesOf(entries, "unreadable"), [`home/app/${SETTINGS}`]);
+  assert.deepEqual(sourcesOf(entries, "script"), ["home/app/a.js", "home/app/last.js", "home/app/nearly.sh"]);
 });
 
 test("one plugin's files do not use up the allowance of the next", async () => {

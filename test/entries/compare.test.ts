@@ -121,13 +121,13 @@ test("a handler cannot pass for an unreadable file, which doctor would print", a
 
 test("of two hooks with one matcher, the one whose line is the same is the one that changed", async () => {
   const stop = (...handlers) => ({ [SETTINGS]: { hooks: { Stop: handlers } } });
-  const box = world(stop({ command: "a" }, { command: "b" }));
-  await box.after(stop({ command: "b", cwd: "elsewhere" }));
-  assert.deepEqual(
-    (await box.json("check")).changes.map(({ change, entry, before }) => [change, entry.line, before?.line]),
-    [
-      ["REMOVED", "a", undefined],
-      ["CHANGED", "b", "b"],
-    ],
-  );
+  for (const [kept, gone] of ["ab", "ba"]) {
+    const box = world(stop({ command: "a" }, { command: "b" }));
+    await box.after(stop({ command: kept, cwd: "elsewhere" }));
+    const { changes } = await box.json("check");
+    assert.deepEqual(changes.map(({ change, entry, before }) => `${change} ${entry.line} ${before?.line}`).sort(), [
+      `CHANGED ${kept} ${kept}`,
+      `REMOVED ${gone} undefined`,
+    ]);
+  }
 });

@@ -6,10 +6,9 @@ export function hook(command, event = "SessionStart", more = {}, matcher = undef
   return { hooks: { [event]: [{ matcher, hooks: [{ type: "command", command, ...more }] }] } };
 }
 
-/** A shell script that takes about a thousand steps to follow for each of its `lines`. */
-export function costly(lines) {
-  const values = "0 1 2 3 4 5 6 7 8 9 a b c d e f";
-  return `for a in ${values}; do for b in ${values}; do\n${"echo $a $b\n".repeat(lines)}done; done\n`;
+/** A shell script that counts as about so many steps to follow, and takes little time: it copies a long value. */
+export function costly(steps) {
+  return `a=x\n${"a=$a$a\n".repeat(19)}${"b=$a\n".repeat((steps >> 13) - 2)}`;
 }
 
 export const onOpen = { runOptions: { runOn: "folderOpen" } };
