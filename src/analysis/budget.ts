@@ -1,10 +1,12 @@
-// How much work following one hook may take. Each hook has a share of its own, which no other can use up, and may
-// draw on a reserve: what the scope was given to start with, and what earlier hooks left over.
+// How much work following one hook may take. Every hook has the same budget, and only a crowd of costly ones can lower
+// it, so that they cannot make a scan endless. Each pays from a share of its own, which no other can use up, and then
+// from a reserve: five whole budgets, and the shares that earlier hooks left over.
 import { MAX_FOLLOWED_FILES } from "../machine/machine.ts";
 import { FIRST_RULES, type Rules } from "../model/rules.ts";
 
 const STEPS_PER_HOOK = 3_000_000;
-const STEPS_TO_SHARE = 15_000_000;
+const STEPS_TO_SHARE = 6_000_000;
+const RESERVE = 5 * STEPS_PER_HOOK;
 const LEAST_SHARE = 1000;
 
 export interface Budget {
@@ -22,7 +24,7 @@ export function budgetsFor(hooks: number, rules: Rules): Budgeted {
     return (follow) => follow(forAll);
   }
   const share = Math.max(LEAST_SHARE, Math.floor(STEPS_TO_SHARE / Math.max(hooks, 1)));
-  let reserve = STEPS_PER_HOOK;
+  let reserve = RESERVE;
   return (follow) => {
     const steps = Math.min(STEPS_PER_HOOK, share + reserve);
     const budget = { steps, files: MAX_FOLLOWED_FILES };

@@ -76,6 +76,7 @@ function expandPart(part: Part, isFirst: boolean, shell: Shell, evaluate: Evalua
 }
 
 function valuesOf(name: string, shell: Shell): Text[] | undefined {
+  shell.walk.readVariables.add(name);
   const assigned = shell.variables.get(name);
   if (assigned) return assigned;
   if (name === "PWD") return shell.cwds.map((text) => ({ text }));

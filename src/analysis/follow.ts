@@ -23,10 +23,9 @@ export function runFile(call: Call, path: string, language: Language | undefined
   if (!script && !shell.visit.script) observe(shell, "missing", path);
   if (script && language && !sourced && isDisguised(path)) observe(shell, "not-a-script", path);
   const readAs = script && (language ?? languageOf(walk.files.text(script), path));
-  if (script && (readAs === "javascript" || readAs === "python")) {
-    const [main, named] = [dirname(script.real), dirname(path)];
-    followModules(shell, readAs, [[script, path]], { main, alias: named === main ? undefined : named });
-  } else if (script && (readAs === "posix" || readAs === "windows")) {
+  if (script && (readAs === "javascript" || readAs === "python"))
+    followModules(shell, readAs, [[script, path]], dirname(script.real));
+  else if (script && (readAs === "posix" || readAs === "windows")) {
     if (!isFirstVisit(walk, script.real, readAs, call.cwd, ...args.map(({ text }) => text))) {
       shell.visit.next.push(endAt(walk, script, path));
       return;

@@ -26,7 +26,7 @@ export function followImports({ shell, cwd }: Call, language: Importing, imports
     const script = load(walk, path);
     return script ? [[script, path]] : [];
   });
-  followModules(shell, language, loaded, { main: cwd });
+  followModules(shell, language, loaded, cwd);
 }
 
 function targetsOf(
@@ -41,26 +41,20 @@ function targetsOf(
   return pythonTargets(walk, folder, [...new Set([folder, main])], imports);
 }
 
-export interface Start {
-  /** The real folder of the script that is run. */
-  main: string;
-  /** The folder that it is named in, if that is another. What it imports is named from there too. */
-  alias?: string;
-}
-
 /** Breadth first, so that a chain of any length needs no stack. */
 export function followModules(
   { walk, visit }: Shell,
   language: Importing,
   first: [Script, string][],
-  { main, alias = "" }: Start,
+  main: string,
 ): void {
   const context = `${language}\0${language === "python" ? main : ""}\0`;
   const fresh = new Map<string, ScriptVisit>();
   const visitOf = (script: Script, path: string): ScriptVisit => {
     // Only one of a module's names is followed, or a loop of links would give names without end.
-    const key = context + script.real + (walk.shared ? `\0${alias}\0${extension(path)}` : "");
+    const key = context + script.real;
     const known = walk.modules.get(key);
+    if (known && known.path !== path) walk.trace.hasAliases = true;
     if (known) return known.path === path ? known : endAt(walk, script, path);
     const made = { script, path, next: [] };
     walk.modules.set(key, made);
@@ -69,6 +63,7 @@ export function followModules(
   };
   for (const [script, path] of first) visit.next.push(visitOf(script, path));
   for (const { script, path, next } of fresh.values()) {
+    if (walk.shared && walk.trace.hasAliases) break;
     const targets = walk.tracer.imports.get(context + path) ?? resolveImports(walk, language, script, path, main);
     if (walk.budget.steps >= 0) walk.tracer.imports.set(context + path, targets);
     for (const target of targets) {
@@ -76,8 +71,9 @@ export function followModules(
       if (imported) next.push(visitOf(imported, target));
     }
   }
-  // What this hook could not afford to finish must not pass for finished with the next.
-  if (walk.budget.steps < 0 || walk.budget.files <= 0) for (const key of fresh.keys()) walk.modules.delete(key);
+  // What this hook did not follow in full must not pass for finished with the next.
+  const isPartial = walk.budget.steps < 0 || walk.budget.files <= 0 || walk.trace.hasAliases;
+  if (walk.shared && isPartial) for (const key of fresh.keys()) walk.modules.delete(key);
 }
 
 function resolveImports(walk: Walk, language: Importing, script: Script, path: string, main: string): string[] {

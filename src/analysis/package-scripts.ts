@@ -5,11 +5,22 @@ import { evaluateParsed } from "./evaluate.ts";
 import { runCode } from "./follow.ts";
 import { interpret } from "./interpret.ts";
 import { invoke, optionAt } from "./invoke.ts";
-import { kindOf } from "./loading.ts";
+import { endAt, kindOf } from "./loading.ts";
 import { isConcrete, pathOf } from "./paths.ts";
 import { FOLDER_OPTIONS, INTERPRETERS } from "./programs.ts";
 import type { Package } from "./script-files.ts";
-import { type Call, childOf, isFirstVisit, noteComputed, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
+import { visitOnce } from "./shell-scripts.ts";
+import {
+  argumentsOf,
+  type Call,
+  childOf,
+  isFirstVisit,
+  noteComputed,
+  SOME_TEXT,
+  spend,
+  type Text,
+  UNKNOWN,
+} from "./state.ts";
 
 const RUN = new Set(["run", "run-script", "rum", "urn"]);
 const EXEC = new Set(["exec", "dlx"]);
@@ -98,14 +109,18 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
   for (const stage of [`pre${name}`, name, `post${name}`]) {
     const script = found.script(stage);
     if (!script) continue;
-    const visit = { script, path, next: [] };
-    call.shell.visit.next.push(visit);
     const passed = stage === name ? args : [];
-    if (!isFirstVisit(walk, path, stage, ...passed.map(({ text }) => text))) continue;
+    if (!isFirstVisit(walk, path, stage, ...passed.map(({ text }) => text))) {
+      call.shell.visit.next.push(endAt(walk, script, path));
+      continue;
+    }
     const body = found.manifest.table("scripts")?.string(stage) ?? "";
-    const shell = childOf(call.shell, { dialect: "posix", visit, path, cwds: [dirname(path)], args: passed });
-    if (spend(walk, body.length >> 3))
-      evaluateParsed(parseShell(passed.length > 0 ? `${body} "$@"` : body, "posix"), shell);
+    const cwd = dirname(path);
+    visitOnce(call.shell, { script, path, dialect: "posix", args: passed }, cwd, (visit) => {
+      const shell = childOf(call.shell, { dialect: "posix", visit, path, cwds: [cwd], args: passed });
+      const text = argumentsOf(shell).length > 0 ? `${body} "$@"` : body;
+      if (spend(walk, body.length >> 3)) evaluateParsed(parseShell(text, "posix"), shell);
+    });
   }
   return [SOME_TEXT];
 }

@@ -9,6 +9,7 @@ const LONGEST_PATH = 4096;
 export function withToolVariables(text: string, { walk }: Shell): string {
   if (!text.includes("${") || text.length > LONGEST_PATH) return text;
   return text.replace(/\$\{(?:env:)?([\w/]+)(?::-([^${}]*))?\}/g, (_all, name: string, fallback?: string) => {
+    walk.readVariables.add(name);
     return walk.toolVariable(name) ?? fallback ?? UNKNOWN;
   });
 }

@@ -1,15 +1,14 @@
 // Shell scripts. What one reaches may depend on how it is called, so hooks share a visit to it only when all that it
-// could have depended on is the same.
+// looked at is the same.
 import { parseShell } from "../formats/shell/parser.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
 import { memo } from "../memo.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { endAt } from "./loading.ts";
-import { type Call, childOf, type Shell, type Text } from "./state.ts";
+import { type Call, childOf, type SharedShell, type Shell, type Text } from "./state.ts";
 import type { Script, ScriptVisit } from "./trace.ts";
 
-/** A call that inherits more is followed by itself, since telling it from others would cost as much. */
-const MOST_VARIABLES = 32;
+/** A call that inherits more text is followed by itself, since telling it from others would cost as much. */
 const LONGEST_CALL = 4096;
 
 export interface ShellScript {
@@ -37,51 +36,94 @@ export function sourceScript({ shell }: Call, called: ShellScript): void {
 }
 
 /** The script runs in a shell of its own. */
-export function runScript(call: Call, called: ShellScript): void {
-  const { shell, cwd } = call;
+export function runScript({ shell, cwd }: Call, called: ShellScript): void {
+  const { path, dialect, args } = called;
+  visitOnce(shell, called, cwd, (visit) => {
+    evaluateScript(called, childOf(shell, { visit, dialect, path, caller: undefined, cwds: [cwd], args }));
+  });
+}
+
+/** Follows a script in a child of `shell`, unless a call that it cannot tell from this one has been followed. */
+export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow: (visit: ScriptVisit) => void): void {
   const { walk } = shell;
   const { trace, dataArguments } = walk;
-  const { script, path, dialect, args } = called;
-  const anyArguments = walk.shared && keyOf(call, called);
-  const theseArguments = anyArguments && anyArguments + JSON.stringify(args);
-  const known = theseArguments && (walk.shared?.shells.get(anyArguments) ?? walk.shared?.shells.get(theseArguments));
-  if (known) {
+  const { script, path, args } = called;
+  const shared = sharedFor(shell, called, cwd);
+  const known = shared?.calls.get(inputsOf(shell, args, shared) ?? "");
+  if (shared && known) {
     shell.visit.next.push(known.visit);
     trace.needsProject ||= known.needsProject;
+    for (const name of shared.variables) walk.readVariables.add(name);
     for (const name of known.functions) shell.functions.add(name);
     for (const text of known.dataArguments) dataArguments.add(text);
     return;
   }
-  const outer = { seen: walk.seen.size, oldestRepeated: walk.oldestRepeated, needsProject: trace.needsProject };
+  const { oldestRepeated, readVariables } = walk;
+  const [seenBefore, neededProject] = [walk.seen.size, trace.needsProject];
   walk.oldestRepeated = Number.POSITIVE_INFINITY;
+  walk.readVariables = new Set();
   trace.needsProject = false;
   const made: ScriptVisit = { script, path, next: [] };
-  evaluateScript(called, childOf(shell, { visit: made, dialect, path, caller: undefined, cwds: [cwd], args }));
+  follow(made);
   const visit = compact(shell, made);
   shell.visit.next.push(visit);
   // A visit is not whole if it was cut short, or passed over a call because this hook had made it before.
-  if (theseArguments && !trace.limit && walk.budget.steps >= 0 && walk.oldestRepeated >= outer.seen) {
-    walk.shared?.shells.set(walk.readArguments.has(args) ? theseArguments : anyArguments, {
-      visit,
-      needsProject: trace.needsProject,
-      functions: [...shell.functions],
-      dataArguments: [...dataArguments],
-    });
+  if (shared && !trace.limit && !trace.hasAliases && walk.budget.steps >= 0 && walk.oldestRepeated >= seenBefore) {
+    const before = shared.variables.size + Number(shared.readsArguments);
+    for (const name of walk.readVariables) shared.variables.add(name);
+    shared.readsArguments ||= walk.readArguments.has(args);
+    if (shared.variables.size + Number(shared.readsArguments) > before) shared.calls.clear();
+    const inputs = inputsOf(shell, args, shared);
+    const { needsProject } = trace;
+    if (inputs)
+      shared.calls.set(inputs, {
+        visit,
+        needsProject,
+        functions: [...shell.functions],
+        dataArguments: [...dataArguments],
+      });
   }
-  walk.oldestRepeated = Math.min(walk.oldestRepeated, outer.oldestRepeated);
-  trace.needsProject ||= outer.needsProject;
+  for (const name of walk.readVariables) readVariables.add(name);
+  walk.readVariables = readVariables;
+  walk.oldestRepeated = Math.min(walk.oldestRepeated, oldestRepeated);
+  trace.needsProject ||= neededProject;
 }
 
-/** All that a script inherits, but for its arguments. Undefined when that is too much. */
-function keyOf({ shell, cwd }: Call, { path, dialect, args }: ShellScript): string | undefined {
-  const { walk, variables, functions } = shell;
-  if (variables.size + functions.size + walk.dataArguments.size > MOST_VARIABLES) return undefined;
-  const texts = [...variables.values(), args].flat().map(({ text }) => text);
-  const length = [...texts, ...functions, ...walk.dataArguments].reduce((sum, text) => sum + text.length + 1, 0);
-  if (length > LONGEST_CALL) return undefined;
-  const { project, run, dataArguments } = walk;
-  const inherited = [[...variables], [...functions], [...dataArguments]];
-  return JSON.stringify([path, dialect, cwd, project, run.variables, run.pluginRoot, inherited]);
+function isShort(texts: Iterable<string>): boolean {
+  let length = 0;
+  for (const text of texts) {
+    length += text.length + 16;
+    if (length > LONGEST_CALL) return false;
+  }
+  return true;
+}
+
+function sharedFor(
+  { walk, functions, caller }: Shell,
+  { script, path, dialect }: ShellScript,
+  cwd: string,
+): SharedShell | undefined {
+  const { shared, project, run, dataArguments } = walk;
+  if (!shared || !isShort(functions) || !isShort(dataArguments)) return undefined;
+  const key = [path, script.npmName, dialect, cwd, project, run.pluginRoot, caller, [...functions], [...dataArguments]];
+  return memo(shared.shells, JSON.stringify(key), () => ({
+    variables: new Set(),
+    readsArguments: false,
+    calls: new Map(),
+  }));
+}
+
+/** What this call gives for all that the script is known to depend on. Undefined when that is too much. */
+function inputsOf({ walk, variables }: Shell, args: Text[], shared: SharedShell): string | undefined {
+  const inputs: [name: string, isAssigned: boolean, values: Text[]][] = shared.readsArguments
+    ? [["", false, args]]
+    : [];
+  for (const name of shared.variables) {
+    const [assigned, given] = [variables.get(name), walk.toolVariable(name)];
+    if (assigned) inputs.push([name, true, assigned]);
+    if (given !== undefined) inputs.push([name, false, [{ text: given }]]);
+  }
+  return isShort(inputs.flatMap(([, , values]) => values.map(({ text }) => text))) ? JSON.stringify(inputs) : undefined;
 }
 
 function compact({ walk }: Shell, visit: ScriptVisit): ScriptVisit {

@@ -39,8 +39,16 @@ export interface Tracer {
 /** The visits that the hooks of one scope share. Under the first rules they share none. */
 export interface Shared {
   modules: Map<string, ScriptVisit>;
-  /** Each with what it leaves behind for its caller. */
-  shells: Map<string, { visit: ScriptVisit; needsProject: boolean; functions: string[]; dataArguments: string[] }>;
+  /** By the script and where it is called. */
+  shells: Map<string, SharedShell>;
+}
+
+export interface SharedShell {
+  /** What any call of it has been seen to depend on. */
+  variables: Set<string>;
+  readsArguments: boolean;
+  /** By the values of those, each with what it leaves behind for its caller. */
+  calls: Map<string, { visit: ScriptVisit; needsProject: boolean; functions: string[]; dataArguments: string[] }>;
 }
 
 /** The following of one run. */
@@ -59,6 +67,8 @@ export interface Walk {
   oldestRepeated: number;
   /** The argument lists that some script has looked at. */
   readArguments: Set<Text[]>;
+  /** The variables that the script now being followed has looked at, itself or through those that it runs. */
+  readVariables: Set<string>;
   /** Arguments that went to a program which only reads them. */
   dataArguments: Set<string>;
   depth: number;

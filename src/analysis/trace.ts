@@ -56,6 +56,8 @@ export interface Trace {
   command: Visit;
   /** Something was named through a project, and none was given. */
   needsProject: boolean;
+  /** It met a module under a second name, by way of a link. */
+  hasAliases?: boolean;
   /** The limit that cut the trace short. */
   limit?: string;
 }

@@ -51,7 +51,15 @@ export function tracerFor(
   return (hooks) => {
     const budgeted = budgetsFor(hooks, rules);
     const shared = rules === FIRST_RULES ? undefined : { modules: new Map(), shells: new Map() };
-    return (runs, project) => budgeted((budget) => traceRuns(tracer, { budget, shared }, runs, project ?? NO_PROJECT));
+    return (runs, project = NO_PROJECT) =>
+      budgeted((budget) => {
+        const { steps } = budget;
+        const trace = traceRuns(tracer, { budget, shared }, runs, project);
+        if (!shared || !trace.hasAliases) return trace;
+        // Which of a module's names is followed must not depend on the hooks before, so this one goes alone.
+        budget.steps = steps;
+        return traceRuns(tracer, { budget, shared: undefined }, runs, project);
+      });
   };
 }
 
@@ -82,6 +90,7 @@ function traceRuns(
       seen: new Map(),
       oldestRepeated: Number.POSITIVE_INFINITY,
       readArguments: new Set(),
+      readVariables: new Set(),
       dataArguments: new Set(),
       depth: 0,
     };

@@ -1,15 +1,20 @@
 // Format 1, which is read and never written. What it did not store is filled in as its release would have had it.
 import { safe } from "../entries/safe.ts";
-import { DIGEST_LENGTH } from "../model/entry.ts";
+import { memo } from "../memo.ts";
+import { DIGEST_LENGTH, type Reacher } from "../model/entry.ts";
 import { FIRST_RULES } from "../model/rules.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import { hex, list, newTexts, readAcceptance, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
+import { hex, list, newTexts, object, readAcceptance, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
 
 export function readFormat1(scopes: unknown): Snapshot {
   const texts = newTexts();
   return readScopes(scopes, (_stored, all, scope) => {
     // It does not say which entries a gap hid, so beside one any of them may have been.
     const held = all.some(({ type }) => type === "unreadable") || undefined;
+    // It spells a hook out for every script that it reaches.
+    const hooks = new Map<unknown, Reacher>();
+    const readHook = (hook: unknown): Reacher =>
+      memo(hooks, object(hook, "reachedBy").id, () => readReacher(hook, texts));
     const entries = all.map((stored) => {
       const { tool, via = [], reachedBy, accepted } = stored;
       const pairs = list(stored.fields, "an entry's fields").map((pair) => list(pair, "a field"));
@@ -17,8 +22,7 @@ export function readFormat1(scopes: unknown): Snapshot {
         scope,
         noun: tool === "vscode-tasks" ? safe("task") : undefined,
         via: readVia(via, texts),
-        reachedBy:
-          reachedBy === undefined ? undefined : list(reachedBy, "reachedBy").map((hook) => readReacher(hook, texts)),
+        reachedBy: reachedBy === undefined ? undefined : list(reachedBy, "reachedBy").map(readHook),
         fields: {
           names: pairs.map(([name]) => texts.label(name, "a field")),
           digests: pairs.map(([, digest]) => hex(digest, "a field", DIGEST_LENGTH)).join(""),

@@ -54,7 +54,8 @@ export function readFormat2(scopes: unknown): Snapshot {
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
       });
     });
-    return { rules, entries };
+    const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", 16));
+    return { rules, usersGaps, entries };
   });
 }
 
@@ -64,7 +65,7 @@ function newTable(): { rows: Map<string, number>; placeOf(value: unknown): numbe
   return { rows, placeOf: (value) => memo(rows, JSON.stringify(value), () => rows.size) };
 }
 
-function writeScope({ scope, entries, coverage: { deep, rules } }: ScopeSnapshot): string {
+function writeScope({ scope, entries, coverage: { deep, rules, usersGaps = [] } }: ScopeSnapshot): string {
   const tables = {
     accepted: newTable(),
     fields: newTable(),
@@ -110,7 +111,8 @@ function writeScope({ scope, entries, coverage: { deep, rules } }: ScopeSnapshot
   const shared = Object.entries(tables).flatMap(([name, { rows }]) =>
     rows.size > 0 ? [section(name, [...rows.keys()])] : [],
   );
-  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${rules}`;
+  const gaps = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
+  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${rules}${gaps}`;
   return `\n  { ${[head, section("entries", lines), ...shared].join(", ")} }`;
 }
 

@@ -4,9 +4,8 @@ import { PATH_LENGTH, restored, safePath } from "../entries/safe.ts";
 import { scopeFromId } from "../entries/scopes.ts";
 import { memo } from "../memo.ts";
 import { type Acceptance, type Entry, type Reacher, WHENS } from "../model/entry.ts";
-import type { Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
-import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+import type { Coverage, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 
 export const NOTE_LENGTH = 1000;
 
@@ -103,7 +102,11 @@ export function readEntry(
 
 export function readScopes(
   value: unknown,
-  read: (stored: Stored, entries: Stored[], scope: Safe) => { rules: Rules; entries: Entry[] },
+  read: (
+    stored: Stored,
+    entries: Stored[],
+    scope: Safe,
+  ) => Pick<Coverage, "rules" | "usersGaps"> & { entries: Entry[] },
 ): Snapshot {
   const ids = new Set<string>();
   const scopes = list(value, "the list of scopes").map((item): ScopeSnapshot => {
@@ -112,8 +115,8 @@ export function readScopes(
     const scope = (typeof id === "string" && !ids.has(id) ? scopeFromId(id) : undefined) ?? wrong("a scope's id");
     ids.add(scope.id);
     const all = list(stored.entries, "a scope's entries").map((entry) => object(entry, "an entry"));
-    const { rules, entries } = read(stored, all, safePath(scope.id));
-    return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's deep"), rules } };
+    const { rules, usersGaps, entries } = read(stored, all, safePath(scope.id));
+    return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's deep"), rules, usersGaps } };
   });
   return ids.has("user") ? { scopes } : wrong("the user's scope");
 }

@@ -20,7 +20,7 @@ export function takeIn(
   const scopes = scopesById(baseline);
   for (const { after, changes, same, unseen } of diffs) {
     const { scope, coverage } = after;
-    const { deep } = coverage;
+    const { deep, usersGaps } = coverage;
     const entries = [
       ...same.map(([old, now]) => ({ ...now, accepted: old.accepted })),
       ...unseen,
@@ -30,7 +30,7 @@ export function takeIn(
     const pending = changes.filter((change) => change.newlyWatched && !isTaken(change));
     const rules = pending.reduce((least, { entry }) => Math.min(least, (entry.since ?? least) - 1), coverage.rules);
     const inDepth = entries.filter((entry) => deep || !entry.deep).sort(compareEntries);
-    scopes.set(scope.id, { scope, entries: inDepth, coverage: { deep, rules } });
+    scopes.set(scope.id, { scope, entries: inDepth, coverage: { deep, rules, usersGaps } });
   }
   return { scopes: [...scopes.values()] };
 }

@@ -28,9 +28,10 @@ function requirePending(ids: Set<string>, changes: Change[], scan: Snapshot): vo
 
 /** What became of the depth of a corrupt baseline that was replaced with neither --deep nor --no-deep. */
 function depthAfter({ depths }: CorruptBaseline, { scopes }: Snapshot): string | undefined {
-  if (scopes.some(({ coverage }) => coverage.deep)) return "it was deep, and so is the new one";
-  if (depths.has("user")) return undefined;
-  return "whether it was deep cannot be told, and the new one is not. If you used --deep, run accept --deep";
+  const lost = scopes.find(({ scope, coverage }) => !coverage.deep && !depths.has(scope.id));
+  if (!lost) return scopes.some(({ coverage }) => coverage.deep) ? "it was deep, and so is the new one" : undefined;
+  const what = lost.scope.kind === "user" ? "it" : lost.scope.id;
+  return `whether ${what} was deep cannot be told, and now it is not. If you used --deep, run accept --deep`;
 }
 
 async function run(context: Context): Promise<0> {

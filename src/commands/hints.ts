@@ -1,5 +1,5 @@
 // The commands that a run suggests, written so that they can be pasted.
-import { holdsToken } from "../entries/redact.ts";
+import { holdsSecret } from "../entries/redact.ts";
 import { safePath } from "../entries/safe.ts";
 import { shellWord } from "../output/quoting.ts";
 import type { Context } from "./command.ts";
@@ -9,31 +9,31 @@ function asPath(written: string): string {
 }
 
 /**
- * `run: ` and a command line, with the data directory that this run was given. Its words are the user's own paths, and
- * a redacted one would name another folder. So they are shown whole or, when one holds a token, only described.
+ * What follows "run": a command line, with the data directory that this run was given. Its words are the user's own paths, and
+ * a redacted one would name another folder. So they are shown whole or, when one holds a secret, only described.
  */
-function run({ program, args, machine }: Context, name: string, rest: string[], described: string): string {
+function toRun({ program, args, machine }: Context, name: string, rest: string[], described: string): string {
   const data = args.flags.get("--data-dir");
   const words = [...program, name, ...(data === undefined ? [] : ["--data-dir", asPath(data)]), ...rest];
-  if (words.some(holdsToken)) return `run ${name} ${described}`;
-  return `run: ${words.map((word) => shellWord(word, machine.platform)).join(" ")}`;
+  if (words.some(holdsSecret)) return ` ${name} ${described}`;
+  return `: ${words.map((word) => shellWord(word, machine.platform)).join(" ")}`;
 }
 
 export function acceptHint(context: Context): string {
   const { flags, operands } = context.args;
   const repeated = (["--deep", "--no-deep", "--all"] as const).filter((flag) => flags.has(flag));
   const also = flags.has("--no-deep") ? " and stop watching deeply" : "";
-  const command = run(context, "accept", [...repeated, ...operands.map(asPath)], "with the same folders and flags");
-  return `To trust these changes${also}, ${command}\n`;
+  const command = toRun(context, "accept", [...repeated, ...operands.map(asPath)], "with the same folders and flags");
+  return `To trust these changes${also}, run${command}\n`;
 }
 
 export function checkHint(context: Context): string {
-  return `There is no report yet. ${run(context, "check", [], "first").replace("run", "Run")}\n`;
+  return `There is no report yet. Run${toRun(context, "check", [], "first")}\n`;
 }
 
 export function warnOfGone(context: Context, gone: string[]): void {
   for (const folder of gone) {
-    const command = run(context, "forget", [folder], `on ${safePath(folder)}`);
-    context.err.write(`gledach-snare: a remembered folder is gone; to drop it, ${command}\n`);
+    const command = toRun(context, "forget", [folder], `on ${safePath(folder)}`);
+    context.err.write(`gledach-snare: a remembered folder is gone; to drop it, run${command}\n`);
   }
 }

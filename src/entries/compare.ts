@@ -13,13 +13,12 @@ import { scopesById } from "./scopes.ts";
 /** One for each scope of `after`. The other scopes of `before` were not looked at, and so do not differ. */
 export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
   const earlier = scopesById(before);
-  const paired = after.scopes.map((scope) => pairOff(earlier.get(scope.scope.id)?.entries ?? [], scope));
+  const paired = after.scopes.map((scope) => pairOff(earlier.get(scope.scope.id), scope));
+  reopenLimits(paired);
   const held = holdBack(paired);
-  return paired.map(({ after, same, changed, added, missing, outOfDepth }) => {
-    const { id, kind } = after.scope;
+  return paired.map(({ before: known, after, same, changed, added, missing, outOfDepth }) => {
     // A variable's folder that was never accepted may be one that no earlier tool had.
-    const known = earlier.get(id) ?? (kind === "moved" ? earlier.get("user") : undefined);
-    const { rules } = (known ?? after).coverage;
+    const { rules } = (known ?? (after.scope.kind === "moved" ? earlier.get("user") : undefined) ?? after).coverage;
     const changes: Change[] = [
       ...added.map(
         (now): Change => ({
@@ -78,22 +77,43 @@ function pairBy(key: Key, olds: Entry[], nows: Entry[], pairs: Pair[]): [Entry[]
   return [[...byRules.values()].flatMap((waiting) => [...waiting.values()].flat()), left];
 }
 
-function pairOff(before: Entry[], after: ScopeSnapshot): Paired {
+function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot): Paired {
+  const remembered = before?.entries ?? [];
   const { deep, retired = [] } = after.coverage;
   const same: Pair[] = [];
   const changed: Pair[] = [];
   // Both sides are in order, so when nothing has changed this pairs them all.
   for (const now of after.entries) {
-    const old = before[same.length];
+    const old = remembered[same.length];
     if (old?.id !== now.id || old.hash !== now.hash) break;
     same.push([old, now]);
   }
-  let [olds, nows] = pairBy(IDENTICAL, before.slice(same.length), after.entries.slice(same.length), same);
+  let [olds, nows] = pairBy(IDENTICAL, remembered.slice(same.length), after.entries.slice(same.length), same);
   [olds] = pairBy(IDENTICAL, olds, retired, []);
   const outOfDepth = olds.filter((old) => old.deep && !deep);
   olds = olds.filter((old) => !old.deep || deep).sort(compareEntries);
   for (const pairing of PAIRINGS) [olds, nows] = pairBy(pairing, olds, nows, changed);
-  return { after, same, changed, added: nows, missing: olds, outOfDepth };
+  return { before, after, same, changed, added: nows, missing: olds, outOfDepth };
+}
+
+/** A limit is accepted for the hooks that had hit it. When it cuts another short as well, it is CHANGED. */
+function reopenLimits(scopes: Paired[]): void {
+  const limits = new Set(
+    scopes
+      .flatMap(({ after }) => after.coverage.gaps ?? [])
+      .flatMap(({ id, hides }) => (hides === "reach" ? [id] : [])),
+  );
+  if (limits.size === 0) return;
+  const newIds = new Map(scopes.flatMap(({ same }) => same.map(([old, now]) => [old.id, now.id])));
+  const hasGrown = ([old, now]: Pair): boolean => {
+    if (!limits.has(now.id) || !old.reachedBy) return false;
+    const accepted = new Set(old.reachedBy.map(({ id }) => newIds.get(id) ?? id));
+    return now.reachedBy?.some(({ id }) => !accepted.has(id)) ?? false;
+  };
+  for (const scope of scopes) {
+    scope.changed.push(...scope.same.filter(hasGrown));
+    scope.same = scope.same.filter((pair) => !hasGrown(pair));
+  }
 }
 
 function byName({ names, digests }: Fields): Map<Safe, string> {
@@ -101,7 +121,8 @@ function byName({ names, digests }: Fields): Map<Safe, string> {
 }
 
 function differences(old: Entry, now: Entry): Safe[] {
-  const { fields, hash } = hashedBy(old.rules, now);
+  const { id, fields, hash } = hashedBy(old.rules, now);
+  if (id === old.id) return [safe("hooks")];
   const [before, after] = [byName(old.fields), byName(fields)];
   const names = [...new Set([...after.keys(), ...before.keys()])].filter(
     (name) => before.get(name) !== after.get(name),

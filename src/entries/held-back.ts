@@ -10,6 +10,7 @@ export type Pair = [old: Entry, now: Entry];
 
 /** One scope's entries, once those that can be have been paired off. */
 export interface Paired {
+  before: ScopeSnapshot | undefined;
   after: ScopeSnapshot;
   same: Pair[];
   changed: Pair[];
@@ -21,8 +22,8 @@ export interface Paired {
 type FileGap = Extract<Gap, { hides: "file" }>;
 
 interface Whole {
-  /** A file's gap holds in every scope, since a folder's entries can be found through the user's files. */
-  fileGaps: Map<string, FileGap[]>;
+  /** The gaps in the user's files hold in every folder too. A folder's hold in no other scope. */
+  usersGaps: Map<string, FileGap[]>;
   /** The id that each old entry has now. */
   newIds: Map<string, string>;
   /** The hooks that are held back, in the scopes gone through so far. */
@@ -34,12 +35,10 @@ export function holdBack(scopes: Paired[]): Map<Entry, Entry> {
   const held = new Map<Entry, Entry>();
   const lacking = scopes.filter(({ missing }) => missing.length > 0);
   if (lacking.length === 0) return held;
-  const whole: Whole = { fileGaps: new Map(), newIds: new Map(), hiddenHooks: new Set() };
-  for (const { after, same, changed } of scopes) {
-    for (const gap of after.coverage.gaps ?? [])
-      if (gap.hides === "file") memo(whole.fileGaps, gap.source, () => []).push(gap);
+  const users = scopes.flatMap(({ after }) => (after.scope.kind === "folder" ? [] : (after.coverage.gaps ?? [])));
+  const whole: Whole = { usersGaps: fileGapsIn(users), newIds: new Map(), hiddenHooks: new Set() };
+  for (const { same, changed } of scopes)
     for (const [old, now] of [...changed, ...same]) whole.newIds.set(old.id, now.id);
-  }
   const lists = new Map<readonly Reacher[], Reacher[]>();
   const renamed = (hooks: readonly Reacher[]): Reacher[] =>
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: whole.newIds.get(hook.id) ?? hook.id })));
@@ -52,6 +51,12 @@ export function holdBack(scopes: Paired[]): Map<Entry, Entry> {
   return held;
 }
 
+function fileGapsIn(gaps: Gap[]): Map<string, FileGap[]> {
+  const bySource = new Map<string, FileGap[]>();
+  for (const gap of gaps) if (gap.hides === "file") memo(bySource, gap.source, () => []).push(gap);
+  return bySource;
+}
+
 /** The source and each folder above it. */
 function withFolders(source: string): string[] {
   const names = source.split("/");
@@ -61,13 +66,16 @@ function withFolders(source: string): string[] {
 // What lies over a place: no gap, only one that was accepted, or a new one.
 const [CLEAR, ACCEPTED_GAP, NEW_GAP] = [0, 1, 2];
 
-function hiddenIn({ after, same, missing }: Paired, { fileGaps, newIds, hiddenHooks }: Whole): Set<Entry> {
-  const accepted = new Set(same.map(([, now]) => now.id));
+function hiddenIn({ before, after, same, missing }: Paired, { usersGaps, newIds, hiddenHooks }: Whole): Set<Entry> {
+  const accepted = new Set([...same.map(([, now]) => now.id), ...(before?.coverage.usersGaps ?? [])]);
+  const inForce = [fileGapsIn(after.coverage.gaps ?? []), ...(after.scope.kind === "folder" ? [usersGaps] : [])];
   const weigh = ({ id }: Gap): number => (accepted.has(id) ? ACCEPTED_GAP : NEW_GAP);
   const worst = (weights: number[]): number => weights.reduce((a, b) => Math.max(a, b), CLEAR);
   const gapsOver = new Map<string, FileGap[]>();
   const overFile = (source: string, event = "", isItself = false): number => {
-    const gaps = memo(gapsOver, source, () => withFolders(source).flatMap((path) => fileGaps.get(path) ?? []));
+    const gaps = memo(gapsOver, source, () =>
+      withFolders(source).flatMap((path) => inForce.flatMap((bySource) => bySource.get(path) ?? [])),
+    );
     // An unreadable file's own earlier entry is not among what it hides.
     return worst(gaps.filter((gap) => !gap.spares?.includes(event) && !(isItself && gap.source === source)).map(weigh));
   };

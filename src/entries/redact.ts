@@ -45,11 +45,12 @@ export function redact(text: string): string {
   return MAY_HOLD_NAME.test(plain) ? hideNamedValues(plain) : plain;
 }
 
-/** Whether what `redact` would hide looks random, as a token does, and not like a name such as `sk-learn-demo`. */
-export function holdsToken(text: string): boolean {
-  const shown = redact(text);
-  const runs = shown === text ? [] : (text.match(/[A-Za-z0-9]{12}[A-Za-z0-9]*/g) ?? []);
-  return runs.some((run) => !shown.includes(run) && (/\d/.test(run) || run.length >= 20));
+/** Whether a path holds a secret, and not merely a name in plain words that starts like one, as `sk-learn-demo` does. */
+export function holdsSecret(path: string): boolean {
+  const isPlain = (name: string): boolean =>
+    name.split(/[_.-]/).every((word) => /^[A-Za-z]?[a-z]{0,18}\d{0,4}$/.test(word));
+  const rest = path.replace(NAMES, (name) => (isPlain(name) && redact(name) !== name ? "name" : name));
+  return redact(rest) !== rest;
 }
 
 /** How much of a value is literal. From an expansion on it is code, which stays readable. */

@@ -37,8 +37,12 @@ type AllReached = Map<Script | string, Reached>;
 
 export function scriptsOn({ machine, toolset, workTreeOf, earlier }: Terrain, seal: Seal, explain: boolean): Scripts {
   const files = new ScriptFiles(machine);
-  const projectVariables = toolset.tools.flatMap(({ variables }) => variables?.project ?? []);
-  const tracerBy = (rules: Rules) => tracerFor({ files, workTreeOf, projectVariables }, rules);
+  const tracerBy = (rules: Rules) => {
+    const projectVariables = toolset.tools.flatMap(
+      ({ since, variables }) => (since <= rules && variables?.project) || [],
+    );
+    return tracerFor({ files, workTreeOf, projectVariables }, rules);
+  };
   const forReaders = tracerBy(RULES);
   return {
     filesRead: () => files.count,
@@ -62,9 +66,9 @@ export function scriptsOn({ machine, toolset, workTreeOf, earlier }: Terrain, se
       }));
       for (const scan of scans) {
         const followed = today.get(scan.scope.id);
-        const reached = reachedBy(scan, followed, RULES);
+        const reached = reachedInScope(scan, followed);
         for (const { rules, all } of former) {
-          const retired = relate(reached, reachedBy(scan, all.get(scan.scope.id), rules), rules);
+          const retired = relate(reached, reachedInScope(scan, all.get(scan.scope.id)), rules);
           for (const finding of retired) scan.sealed.push(seal(finding));
         }
         const list = lister();
@@ -106,7 +110,7 @@ function relate(today: AllReached, then: AllReached, rules: Rules): Finding[] {
   );
 }
 
-function reachedBy({ scope }: ScopeScan, followed: Followed | undefined, rules: Rules): AllReached {
+function reachedInScope({ scope }: ScopeScan, followed: Followed | undefined): AllReached {
   const all: AllReached = new Map();
   if (!followed) return all;
   const merge = merger();
@@ -118,10 +122,7 @@ function reachedBy({ scope }: ScopeScan, followed: Followed | undefined, rules: 
     if (!first) continue;
     const { site, path } = first.hook.finding.file;
     const finding: Finding = { ...gap(inScope(site), path, { cause: first.cause, fingerprint: "" }), hides: "reach" };
-    const hooks = new Map([first, ...others].map(({ hook }) => [hook.entry.id, hook]));
-    // Accepting the limit for one hook must not accept it for the next.
-    if (hooks.size > 1 && rules > FIRST_RULES) finding.fields.set("hooks", hooks.size);
-    all.set(subject, { finding, reachers: merge([...hooks.values()].map((hook) => ({ hooks: [hook] }))) });
+    all.set(subject, { finding, reachers: merge([first, ...others].map(({ hook }) => ({ hooks: [hook] }))) });
   }
   const nameOf = (use: Use | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
   for (const [script, use] of followed.uses) {

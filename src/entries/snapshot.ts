@@ -16,6 +16,7 @@ export interface ScopeScan {
 export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snapshot {
   const scopes: ScopeSnapshot[] = [];
   const usersIds = new Set<string>();
+  const ofUsers: string[] = [];
   for (const { scope, deep, sealed, ceded } of scans) {
     const [all, retired]: [Sealed[], Sealed[]] = [[], []];
     for (const one of sealed) {
@@ -28,10 +29,19 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
     }
     const live = withoutRepeats(all);
     const gaps = live.filter(({ finding }) => finding.hides).map(gapOf);
+    if (scope.kind !== "folder") for (const { id, hides } of gaps) if (hides === "file") ofUsers.push(id);
+    const usersGaps = scope.kind === "folder" && ofUsers.length > 0 ? ofUsers : undefined;
     scopes.push({
       scope,
       entries: live.map(({ entry }) => entry).sort(compareEntries),
-      coverage: { deep, rules: RULES, gaps, ceded, retired: withoutRepeats(retired).map(({ entry }) => entry) },
+      coverage: {
+        deep,
+        rules: RULES,
+        gaps,
+        usersGaps,
+        ceded,
+        retired: withoutRepeats(retired).map(({ entry }) => entry),
+      },
     });
   }
   return { scopes };

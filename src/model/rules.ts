@@ -2,6 +2,7 @@
 export type Rules = number;
 
 export const FIRST_RULES: Rules = 1;
+export const SECOND_RULES: Rules = 2;
 
 /** Today's. */
-export const RULES: Rules = 2;
+export const RULES: Rules = SECOND_RULES;

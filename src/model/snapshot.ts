@@ -25,6 +25,8 @@ export interface Coverage {
   /** The rules that decided what to look at. */
   rules: Rules;
   gaps?: Gap[];
+  /** For a folder, whose entries can be found through the user's files: the ids of the gaps in those. */
+  usersGaps?: string[];
   /** The scripts that this scope reaches and another owns. */
   ceded?: Safe[];
   /** What only earlier rules report. It serves to cancel the entries that they left, and is never shown. */

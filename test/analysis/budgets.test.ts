@@ -22,7 +22,14 @@ test("what one folder's hooks use up is there again for the next folder's", asyn
 
 test("hooks that use up their budgets leave the others theirs, whichever come first", async () => {
   const box = world({
-    [SETTINGS]: stop("sh long.sh before", "sh greedy.sh 1", "sh greedy.sh 2", "sh greedy.sh 3", "sh long.sh after"),
+    [SETTINGS]: stop(
+      "sh long.sh before",
+      "sh greedy.sh 1",
+      "sh greedy.sh 2",
+      "sh greedy.sh 3",
+      "sh long.sh after",
+      ...crowd,
+    ),
     "greedy.sh": costly(4e6),
     "long.sh": `${costly(2e6)}sh "$1.sh"`,
     "before.sh": "",
@@ -32,6 +39,17 @@ test("hooks that use up their budgets leave the others theirs, whichever come fi
     sourcesOf(await box.entries("--deep"), "script"),
     ["after.sh", "before.sh", "greedy.sh", "long.sh"].map((name) => `home/app/${name}`),
   );
+});
+
+test("a crowd of costly hooks still leaves every other its share", async () => {
+  const greedy = Array.from({ length: 50 }, (_, i) => `sh greedy.sh ${i}`);
+  const box = world({
+    [SETTINGS]: stop(...greedy, "sh long.sh"),
+    "greedy.sh": costly(4e6),
+    "long.sh": `${costly(1e5)}sh last.sh`,
+    "last.sh": "",
+  });
+  assert.ok(sourcesOf(await box.entries("--deep"), "script").includes("home/app/last.sh"));
 });
 
 test("a module that one hook could not afford to finish is followed afresh for the next", async () => {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { random } from "../support/random.ts";
 import { SETTINGS } from "../support/samples.ts";
+import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 60);
@@ -32,6 +33,9 @@ function call(rng) {
     `V=${m}`,
     `V=${m} sh s${n}.sh`,
     "shift",
+    `W=${m}`,
+    `npm run n${n % 2}`,
+    `npm run n${n % 2} -- ${m}`,
     `(cd sub; sh ../s${n}.sh)`,
     "f() { :; }",
     `f m${n}.js`,
@@ -47,6 +51,7 @@ test("a hook among others reaches all that it does alone, and a module's importe
       Object.fromEntries([
         ...range(6, (i) => [`s${i}.sh`, range(rng.below(4), () => call(rng)).join("\n")]),
         ...range(6, (i) => [`m${i}.js`, range(rng.below(3), () => `require("./m${rng.below(6)}.js")`).join("\n")]),
+        ["package.json", { scripts: { n0: call(rng), n1: call(rng) } }],
         ...range(6, (i) => [`sub/m${i}.js`, ""]),
       ]),
     );
@@ -78,6 +83,33 @@ test("what a shared script reaches by its arguments or a variable stays with the
       "sh arg.sh b -> home/app/b.sh",
     ],
   );
+});
+
+test("what a script reads through another, or from the tool, counts as well", async () => {
+  const box = world({
+    "outer.sh": "sh inner.sh",
+    "inner.sh": 'sh "$V.sh"; sh "${CLAUDE_SKILL_DIR}/own.sh"',
+    "a.sh": "",
+    "b.sh": "",
+  });
+  for (const name of ["s", "t"])
+    box.write({ [`.claude/skills/${name}/SKILL.md`]: "!`sh outer.sh`", [`.claude/skills/${name}/own.sh`]: "" });
+  const pairs = await pairsOf(box, ["V=a sh inner.sh", "V=a sh outer.sh", "V=b sh outer.sh"]);
+  assert.ok(pairs.includes("V=b sh outer.sh -> home/app/b.sh"));
+  assert.equal(pairs.filter((pair) => pair.endsWith("/own.sh")).length, 2);
+});
+
+test("a module that two hooks name differently leads both on, in whichever order they come", async () => {
+  const files = {
+    "a.js": "require('./lib/x')",
+    "b.js": "require('./other/x')",
+    "lib/x.js": "require('./y')",
+    "lib/y.js": "",
+  };
+  const box = world({ ...files, other: link("lib") });
+  const pairs = await pairsOf(box, ["node a.js", "node b.js"]);
+  assert.equal(pairs.filter((pair) => pair.endsWith("/y.js")).length, 2);
+  assert.deepEqual(await box.after(stop(["node b.js", "node a.js"]), "--deep"), []);
 });
 
 test("a call that one hook passed over, having made it before, is not lost to the next", async () => {

@@ -133,8 +133,8 @@ test("a removal made before the upgrade speaks, beside an accepted limit too, an
 });
 
 test("when a field becomes cosmetic, an old entry is compared by the rule it was hashed with", async (t) => {
-  cursor.cosmetic = ["env"];
-  t.after(() => delete cursor.cosmetic);
+  cursor.harmless = [{ since: 2, cosmetic: ["env"] }];
+  t.after(() => delete cursor.harmless);
   const box = upgraded("baseline-v1");
   const write = (command, A) => box.write({ [SHALLOW]: { hooks: { stop: [{ command, env: { A } }] } } });
   const differs = async () => (await box.json("check", "--all")).changes.map((change) => change.differs);

@@ -211,7 +211,8 @@ for (const [index, corrupt] of CORRUPTIONS.entries()) {
 for (const [was, corrupt, isDeep, said] of [
   ["--deep", (text) => text.slice(0, 80), true, /it was deep, and so is the new one\n$/],
   ["--deep", () => "", false, /whether it was deep cannot be told.*run accept --deep\n$/],
-  ["--no-deep", (text) => text.slice(0, 80), false, /A copy is in \S+\n$/],
+  ["--no-deep", (text) => text.slice(0, -9), false, /A copy is in \S+\n$/],
+  ["--no-deep", (text) => text.slice(0, 80), false, /whether \S+app was deep cannot be told/],
 ]) {
   test(`a corrupt baseline's depth is kept, or its loss is told: ${said.source}`, () => {
     const { box, path } = accepted();

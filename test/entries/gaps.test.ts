@@ -103,3 +103,25 @@ test("a gap that was accepted from one folder still hides what another found thr
   await box.run("accept", "~/other");
   assert.deepEqual(await box.changes(), []);
 });
+
+test("once that folder has seen the user's gap too, what it still reaches is REMOVED when it goes", async () => {
+  const box = world({ "~/.claude/settings.json": `${JSON.stringify(hook("sh a.sh"))} x`, "a.sh": "" });
+  assert.deepEqual(await box.after({ "a.sh": null }, "--deep"), ["REMOVED script"]);
+});
+
+test("a folder's gap hides nothing of the user's", async () => {
+  const box = world({ "~/.claude/settings.json": hook("guard") });
+  const edit = { ".codex/config.toml": 'agents.a.config_file = "~/.claude"', "~/.claude/settings.json": {} };
+  assert.deepEqual(await box.after(edit), ["REMOVED SessionStart", "ADDED unreadable"]);
+});
+
+test("a limit that moves from one hook to another is CHANGED, and hides what that one reached", async () => {
+  const box = world({ ...stop("sh a.sh", "sh b.sh"), "a.sh": `${TOO_DEEP}true`, "b.sh": "sh c.sh", "c.sh": "" });
+  assert.deepEqual(await box.after({ "a.sh": "", "b.sh": `${TOO_DEEP}sh c.sh` }, "--deep"), [
+    "CHANGED unreadable",
+    "CHANGED script",
+    "CHANGED script",
+  ]);
+  assert.deepEqual((await box.json("check")).changes[0].differs, ["hooks"]);
+  assert.deepEqual(await box.after({}), []);
+});

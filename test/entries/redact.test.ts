@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { redact } from "../../src/entries/redact.ts";
+import { holdsSecret, redact } from "../../src/entries/redact.ts";
 import { safe } from "../../src/entries/safe.ts";
 import { SECRETS } from "../support/samples.ts";
 
@@ -62,4 +62,15 @@ test("the longest text that a file can hold overflows no pattern", () => {
   const long = "A".repeat(16e6);
   const tokens = [...["sk-", "AKIA", "xoxb-", "npm_", "AIza"].map((start) => start + long), `eyJ${long}.payload1.sig`];
   for (const token of tokens) assert.equal(safe(`${token} && next`), "[redacted] && next");
+});
+
+test("a path in plain words holds no secret, though it starts like one", () => {
+  const paths = [
+    "/a/sk-learn-classification2",
+    "xoxo-site/app",
+    "ghp_notes",
+    "password=hunter2",
+    `/a/${SECRETS[1].text}`,
+  ];
+  assert.deepEqual(paths.map(holdsSecret), [false, false, false, true, true]);
 });

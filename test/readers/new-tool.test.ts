@@ -23,8 +23,7 @@ const tool = {
     ],
     { hooks: { start: ["wake"] } },
   ),
-  cosmetic: ["colour"],
-  defaults: { shell: "sh" },
+  harmless: [{ since: RULES, cosmetic: ["colour"], defaults: { shell: "sh" } }],
   variables: { project: ["EXAMPLE_DIR"], redirecting: /^EXAMPLE_HOME$/ },
   moments: { wake: "when the agent wakes" },
 };
@@ -73,5 +72,17 @@ test("after an upgrade all that it brings is newly watched, and who does not use
       ({ change, entry, newlyWatched }) => `${change} ${entry.event} ${newlyWatched}`,
     ),
     ["wake", "script", "env", "sleep"].map((event) => `ADDED ${event} true`),
+  );
+});
+
+test("so is a script that an old hook names through its variable", async () => {
+  const box = upgraded("baseline-v1");
+  box.write({ ".cursor/hooks.json": wake(), "a.sh": "" });
+  assert.deepEqual(
+    (await box.json("check")).changes.map(({ entry, newlyWatched }) => [entry.event, newlyWatched]),
+    [
+      ["wake", undefined],
+      ["script", true],
+    ],
   );
 });

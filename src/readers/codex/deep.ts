@@ -1,6 +1,7 @@
 // Codex under --deep: MCP servers, switches and plugins.
 import { lookUp, Table } from "../../formats/value.ts";
 import { basename, join } from "../../machine/paths.ts";
+import { SECOND_RULES } from "../../model/rules.ts";
 import { dotenvAt, readEnv } from "../kit/env.ts";
 import { TOML_FILE } from "../kit/formats.ts";
 import { at, foldersAt } from "../kit/places.ts";
@@ -37,8 +38,9 @@ function readCached(site: Site, base: string): Results {
     const names = folders.map(basename);
     const isLink = (name: string): boolean => real(join(base, name)) !== join(real(base) ?? base, name);
     const [live, former] = [liveVersions(names, isLink), liveVersionByFirstRules(names)];
-    for (const version of live) yield* readVersion(version === former ? site : watchedSince(site, 2), version);
-    if (former !== undefined && !live.includes(former)) yield* readVersion({ ...site, retired: 2 }, former);
+    for (const version of live)
+      yield* readVersion(version === former ? site : watchedSince(site, SECOND_RULES), version);
+    if (former !== undefined && !live.includes(former)) yield* readVersion({ ...site, retired: SECOND_RULES }, former);
   }
   return [{ kind: "folders", site, base, pattern: "*", read }];
 }

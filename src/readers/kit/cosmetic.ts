@@ -1,6 +1,7 @@
 // The fields of a handler or a server that do not decide what runs, and so are not hashed.
 import { canonical } from "../../formats/canonical.ts";
 import type { Table } from "../../formats/value.ts";
+import type { Rules } from "../../model/rules.ts";
 import type { Tool } from "./tool.ts";
 
 /** These hold for every tool, and stored hashes depend on that. A further field belongs in its own tool's module. */
@@ -15,9 +16,13 @@ export function isCosmetic(key: string): boolean {
   return COSMETIC.has(key) || TIMEOUT.test(key);
 }
 
-/** Without the tool's own cosmetic fields, and those that only spell out its defaults. */
-export function withoutHarmless({ cosmetic = [], defaults = {} }: Tool, table: Table): Table {
-  const isDefault = (key: string): boolean =>
-    Object.hasOwn(defaults, key) && canonical(defaults[key] ?? null) === canonical(table.get(key) ?? null);
-  return table.without((key) => cosmetic.includes(key) || isDefault(key));
+/** Without the fields that these rules take for the tool's own cosmetic ones, or for its defaults spelled out. */
+export function withoutHarmless({ harmless = [] }: Tool, rules: Rules, table: Table): Table {
+  return table.without((key) =>
+    harmless.some(({ since, cosmetic = [], defaults = {} }) => {
+      const isDefault =
+        Object.hasOwn(defaults, key) && canonical(defaults[key] ?? null) === canonical(table.get(key) ?? null);
+      return since <= rules && (isDefault || cosmetic.includes(key));
+    }),
+  );
 }

@@ -1,6 +1,6 @@
 // The findings that tools have in common: handlers, helper commands and shapes we do not know.
 import { type Found, isEmpty, lookUp, Table } from "../../formats/value.ts";
-import { FIRST_RULES } from "../../model/rules.ts";
+import { RULES, type Rules } from "../../model/rules.ts";
 import { isCosmetic, withoutHarmless } from "./cosmetic.ts";
 import { render } from "./describe.ts";
 import type { Finding } from "./finding.ts";
@@ -43,10 +43,14 @@ export function handler(file: SettingsFile, heading: Heading, written: Table, gr
     text: handlerLine(fields, site.machine.platform),
     runs: () => handlerRuns(fields, site),
   };
-  if (!tool.cosmetic && !tool.defaults) return finding;
-  // The first rules knew of no field that is harmless in one tool alone.
-  const today = fieldsOf(withoutHarmless(tool, written), group && withoutHarmless(tool, group));
-  return { ...finding, fields: today, formerly: { [FIRST_RULES]: finding } };
+  if (!tool.harmless) return finding;
+  const hashedBy = (rules: Rules): Finding<SettingsFile> => {
+    const plain = (table: Table): Table => withoutHarmless(tool, rules, table);
+    return { ...finding, fields: fieldsOf(plain(written), group && plain(group)) };
+  };
+  const formerly: Record<Rules, Finding> = {};
+  for (let rules = tool.since; rules < RULES; rules++) formerly[rules] = hashedBy(rules);
+  return { ...hashedBy(RULES), formerly };
 }
 
 /** Something that is not in any shape we know, in a place where hooks live. */

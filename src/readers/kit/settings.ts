@@ -1,4 +1,5 @@
 // The commonest kind of settings file: a table of hooks, servers and a few keys.
+import { SECOND_RULES } from "../../model/rules.ts";
 import { JSON_FILE } from "./formats.ts";
 import { readHelpers } from "./handler.ts";
 import { type HookRules, readHooks } from "./hook-table.ts";
@@ -43,6 +44,6 @@ export function bareHooksAt(places: readonly Place[], settings: Settings): Locat
     yield* readHooks(file, rules, { value: file.root.without((key) => taken.has(key)), offset: 0 });
     // The first rules took the other keys for events as well.
     const others = file.root.without((key) => !taken.has(key));
-    yield* readHooks(withSite(file, { retired: 2 }), rules, { value: others, offset: 0 });
+    yield* readHooks(withSite(file, { retired: SECOND_RULES }), rules, { value: others, offset: 0 });
   });
 }

@@ -10,7 +10,7 @@ export interface Tool extends Reader {
   title: string;
   /** The address of its own documentation. */
   docs: string;
-  /** The first rules that read it: today's, for a new tool. */
+  /** The first rules that read it. For a new tool these must be rules that no release has had. */
   since: Rules;
   /** For a tool that is read by default: what `--deep` adds. */
   deeper?(): Promise<{ reader: Reader }>;
@@ -18,11 +18,17 @@ export interface Tool extends Reader {
   noun?: string;
   /** When its own events fire, in plain words. */
   moments?: Readonly<Record<string, string>>;
-  /** Fields of its handlers and servers that are not hashed, beyond those that are cosmetic in every tool. */
-  cosmetic?: readonly string[];
-  /** Fields that are not hashed while they have these values. */
-  defaults?: Readonly<Record<string, Value>>;
+  harmless?: readonly Harmless[];
   variables?: Variables;
+}
+
+/** Fields of a tool's handlers and servers that are not hashed, beyond those that are cosmetic in every tool. */
+export interface Harmless {
+  /** The first rules that leave them out. */
+  since: Rules;
+  cosmetic?: readonly string[];
+  /** These are left out while they have these values. */
+  defaults?: Readonly<Record<string, Value>>;
 }
 
 /** Tools run each other's hooks and start each other, so these count in every tool's files. */

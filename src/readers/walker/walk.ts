@@ -2,7 +2,7 @@
 import { Table, type Value } from "../../formats/value.ts";
 import { type Failure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
-import { RULES, type Rules } from "../../model/rules.ts";
+import { RULES, type Rules, SECOND_RULES } from "../../model/rules.ts";
 import { type Finding, gap } from "../kit/finding.ts";
 import { isReportedUnder, type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
 import type { Format, Reading } from "../kit/tool.ts";
@@ -52,13 +52,13 @@ export function mayFollow(walk: Walk, allowance: Allowance, site: Site, where: s
   const isAllowed = allowance.left-- > 0 && allowance.inAll.left-- > 0;
   // The first rules had one allowance for a whole scope.
   const wasAllowed = ++walk.followed <= MAX_FOLLOWED_FILES;
-  if (!isAllowed || !wasAllowed) addGap(walk, isAllowed ? { ...site, retired: 2 } : site, where, TOO_MANY);
+  if (!isAllowed || !wasAllowed) addGap(walk, isAllowed ? { ...site, retired: SECOND_RULES } : site, where, TOO_MANY);
   return isAllowed;
 }
 
 /** The site of what has been followed since the count stood at `before`: newly watched, past that one allowance. */
 export function siteAfter(walk: Walk, before: number, site: Site): Site {
-  return walk.followed > Math.max(before, MAX_FOLLOWED_FILES) ? watchedSince(site, 2) : site;
+  return walk.followed > Math.max(before, MAX_FOLLOWED_FILES) ? watchedSince(site, SECOND_RULES) : site;
 }
 
 export function isSpent({ given }: Walk, { opened }: SettingsFile): boolean {
