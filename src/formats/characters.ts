@@ -2,7 +2,7 @@ export function isDigit(char: string): boolean {
   return char >= "0" && char <= "9";
 }
 
-export function isLetter(char: string): boolean {
+function isLetter(char: string): boolean {
   return (char >= "a" && char <= "z") || (char >= "A" && char <= "Z");
 }
 
