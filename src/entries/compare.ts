@@ -85,7 +85,9 @@ function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot): Paire
   // Both sides are in order, so when nothing has changed this pairs them all.
   for (const now of after.entries) {
     const old = remembered[same.length];
-    if (old?.id !== now.id || old.hash !== now.hash) break;
+    if (!old) break;
+    const { id, hash } = hashedBy(old.rules, now);
+    if (id !== old.id || hash !== old.hash) break;
     same.push([old, now]);
   }
   let [olds, nows] = pairBy(IDENTICAL, remembered.slice(same.length), after.entries.slice(same.length), same);

@@ -152,6 +152,18 @@ test("when a field becomes cosmetic, an old entry is compared by the rule it was
   assert.deepEqual(await differs(), []);
 });
 
+test("so a field that was added before the upgrade is CHANGED, though today's hash is the old one", async (t) => {
+  cursor.harmless = [{ since: 2, cosmetic: ["colour"] }];
+  t.after(() => delete cursor.harmless);
+  const box = upgraded("baseline-v1");
+  box.write({ [SHALLOW]: { hooks: { stop: [{ command: "./done.sh", env: { A: "1" }, colour: "red" }] } } });
+  const { changes } = await box.json("check", "--all");
+  assert.deepEqual(
+    changes.map((change) => change.differs),
+    [["colour"]],
+  );
+});
+
 const flagsOf = async (box) =>
   (await box.json("check")).changes.map(({ change, entry, newlyWatched }) => [change, entry.source, newlyWatched]);
 
