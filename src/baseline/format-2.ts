@@ -1,6 +1,6 @@
 // Format 2. What many entries have in common is stored once in each scope, and referred to by its place.
 import { memo } from "../memo.ts";
-import { DIGEST_LENGTH, type Entry, type Reacher } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, ID_LENGTH, KEY_LENGTH, type Reacher } from "../model/entry.ts";
 import type { Rules } from "../model/rules.ts";
 import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 import {
@@ -46,7 +46,7 @@ export function readFormat2(scopes: unknown): Snapshot {
         fields: { names, digests: hex(stored.digests, "an entry's digests", names.length * DIGEST_LENGTH) },
         accepted: stored.accepted === undefined ? undefined : itemOf(acceptances, stored.accepted, "accepted"),
         scope,
-        key: stored.key === undefined ? undefined : hex(stored.key, "an entry's key", 32),
+        key: stored.key === undefined ? undefined : hex(stored.key, "an entry's key", KEY_LENGTH),
         noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "an entry's noun"),
         via: stored.via === undefined ? none : itemOf(vias, stored.via, "via"),
         reachedBy: stored.reachedBy === undefined ? undefined : itemOf(reachers, stored.reachedBy, "reachedBy"),
@@ -54,7 +54,7 @@ export function readFormat2(scopes: unknown): Snapshot {
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
       });
     });
-    const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", 16));
+    const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
     return { rules, usersGaps, entries };
   });
 }

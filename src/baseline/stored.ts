@@ -3,7 +3,7 @@
 import { PATH_LENGTH, restored, safePath } from "../entries/safe.ts";
 import { scopeFromId } from "../entries/scopes.ts";
 import { memo } from "../memo.ts";
-import { type Acceptance, type Entry, type Reacher, WHENS } from "../model/entry.ts";
+import { type Acceptance, type Entry, ID_LENGTH, type Reacher, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Coverage, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 
@@ -52,7 +52,7 @@ export function newTexts(): Texts {
 
 export function readReacher(value: unknown, { label, path }: Texts): Reacher {
   const { id, event, source } = object(value, "reachedBy");
-  return { id: hex(id, "reachedBy", 16), event: label(event, "reachedBy"), source: path(source, "reachedBy") };
+  return { id: hex(id, "reachedBy", ID_LENGTH), event: label(event, "reachedBy"), source: path(source, "reachedBy") };
 }
 
 export function readVia(value: unknown, { path }: Texts): Safe[] {
@@ -76,7 +76,7 @@ export function readEntry(
 ): Entry {
   const { label, path } = texts;
   return {
-    id: hex(stored.id, "an entry's id", 16),
+    id: hex(stored.id, "an entry's id", ID_LENGTH),
     key: own.key,
     scope: own.scope,
     tool: label(stored.tool, "an entry's tool"),

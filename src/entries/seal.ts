@@ -6,7 +6,7 @@ import { within } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
-import { DIGEST_LENGTH, type Entry, type Fields, type Identity } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type Fields, ID_LENGTH, type Identity, KEY_LENGTH } from "../model/entry.ts";
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/kit/finding.ts";
@@ -24,8 +24,6 @@ function where(anchor: string, source: string): string {
 function what({ event, matcher, name }: Labels, hash: string): string {
   return `${quoted(event)},${quoted(!matcher || matcher === "*" ? null : matcher)},${quoted(name ?? null)},"${hash}"]`;
 }
-
-const [ID_LENGTH, KEY_LENGTH] = [16, 32];
 
 /** Made from the raw text, so that a change inside a redacted or shortened matcher still gives another id. */
 export function idOf(scope: string, source: string, labels: Labels, hash: string): string {

@@ -15,7 +15,10 @@ export interface Fields {
   digests: string;
 }
 
+// In hex digits.
 export const DIGEST_LENGTH = 8;
+export const ID_LENGTH = 16;
+export const KEY_LENGTH = 32;
 
 /** All that depends on the rules by which an entry is hashed. */
 export interface Identity {
