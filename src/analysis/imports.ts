@@ -2,7 +2,7 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { extension, join, normalize, resolve } from "../machine/paths.ts";
-import { FIRST_RULES } from "../model/rules.ts";
+import { FIRST_RULES, type Rules } from "../model/rules.ts";
 import { isFile, kindOf } from "./loading.ts";
 import type { Walk } from "./state.ts";
 
@@ -33,18 +33,21 @@ export function resolveJavascript(walk: Walk, path: string, fromTypescript: bool
   return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
 }
 
+/** As written and as a URL, which is how ES modules are named: without a query, and with percent escapes decoded. */
+function namesOf(written: string, rules: Rules): string[] {
+  if (!/[?#%]/.test(written)) return [written];
+  const url = written.split(/[?#]/, 1)[0] ?? "";
+  // The first rules decoded only the escapes of ASCII.
+  const asUrl = unescapeUrl(rules === FIRST_RULES ? url.replace(/%(?=[89a-f][0-9a-f])/gi, "%25") : url);
+  return [...new Set([written, asUrl])];
+}
+
 export function javascriptTargets(walk: Walk, folder: string, imports: Imports, fromTypescript: boolean): string[] {
   return imports.specifiers.flatMap((specifier) => {
     if (walk.budget.steps < 0) return [];
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     if (!/^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written)) return [];
-    // ES modules are named by URL, so a query is no part of the name and percent escapes are decoded.
-    if (!/[?#%]/.test(written))
-      return resolveJavascript(walk, resolve(walk.files.machine.platform, folder, written), fromTypescript);
-    const url = written.split(/[?#]/, 1)[0] ?? "";
-    // The first rules decoded only the escapes of ASCII.
-    const asUrl = unescapeUrl(walk.tracer.rules === FIRST_RULES ? url.replace(/%(?=[89a-f][0-9a-f])/gi, "%25") : url);
-    const paths = [...new Set([written, asUrl])].map((name) => resolve(walk.files.machine.platform, folder, name));
+    const paths = namesOf(written, walk.tracer.rules).map((name) => resolve(walk.files.machine.platform, folder, name));
     return paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));
   });
 }
