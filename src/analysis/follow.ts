@@ -4,11 +4,12 @@ import { parseShell } from "../formats/shell/parser.ts";
 import { dirname, extension } from "../machine/paths.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runFirstScript } from "./invoke.ts";
+import { languageByExtension } from "./languages.ts";
 import { endAt, load } from "./loading.ts";
 import { followImports, followModules, importsOf } from "./modules.ts";
 import { decodesAndRuns } from "./observations.ts";
 import { isConcrete } from "./paths.ts";
-import { INTERPRETERS, languageByExtension, programName } from "./programs.ts";
+import { INTERPRETERS, programName } from "./programs.ts";
 import { runScript, sourceScript } from "./shell-scripts.ts";
 import { type Call, childOf, isFirstVisit, nested, observe, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
 import type { Language } from "./trace.ts";
@@ -20,7 +21,7 @@ export function runFile(call: Call, path: string, language: Language | undefined
   // These are another thing in every process, ours included.
   if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(path)) return;
   const script = load(walk, path);
-  if (!script && !shell.visit.script) observe(shell, "missing", path);
+  if (!script && !shell.visit.script && !call.mayBePackage) observe(shell, "missing", path);
   if (script && language && !sourced && isDisguised(path)) observe(shell, "not-a-script", path);
   const readAs = script && (language ?? languageOf(walk.files.text(script), path));
   if (script && (readAs === "javascript" || readAs === "python"))

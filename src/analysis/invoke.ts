@@ -1,6 +1,7 @@
 // One simple command: decides from the program what its arguments are.
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { interpret } from "./interpret.ts";
+import { languageByExtension } from "./languages.ts";
 import { isFile } from "./loading.ts";
 import { outputOf } from "./output.ts";
 import { runPackageManager, runScriptRunner } from "./package-scripts.ts";
@@ -11,8 +12,8 @@ import {
   INERT,
   INTERPRETERS,
   isSystemProgram,
-  languageByExtension,
   PACKAGE_MANAGERS,
+  PACKAGE_RUNNERS,
   programName,
   RECIPE_FILES,
   SCRIPT_RUNNERS,
@@ -128,7 +129,10 @@ function unwrap(name: string, { valued, verbs, skip }: Wrapper, call: Call): Tex
     else if (option === "" || option.startsWith("-") || /^(?:\w+=|\/\w{1,4}$)/.test(option)) continue;
     else if (needsVerb && !verbs.has(option)) break;
     else if (needsVerb) needsVerb = false;
-    else if (toSkip-- <= 0) return invoke({ ...call, cwd, argv: args.slice(index) });
+    else if (toSkip-- <= 0) {
+      const mayBePackage = PACKAGE_RUNNERS.has(name) && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
+      return invoke({ ...call, cwd, argv: args.slice(index), mayBePackage });
+    }
   }
   return [SOME_TEXT];
 }

@@ -1,5 +1,5 @@
 // What is known about programs: which run a file, which run another command, and which only read.
-import { basename, extension } from "../machine/paths.ts";
+import { basename } from "../machine/paths.ts";
 import type { Language } from "./trace.ts";
 
 function words(list: string): ReadonlySet<string> {
@@ -81,6 +81,7 @@ export const WRAPPERS = byName({
 export const FOLDER_OPTIONS = words("-C --chdir --cwd --dir --directory --prefix");
 
 export const PACKAGE_MANAGERS = words("npm pnpm yarn bun");
+export const PACKAGE_RUNNERS = words("npx bunx pnpx");
 export const SCRIPT_RUNNERS = words("npm-run-all run-s run-p concurrently");
 
 /** Tools that execute a file of the folder they run in. The first that exists is the one. */
@@ -104,18 +105,6 @@ export const INERT = words(
   "echo printf test [ [[ : true false which hash type rem :: ls cp mv rm ln touch mkdir chmod git man pgrep pkill " +
     "killall brew apt apt-get logger say case write-machine write-output docker podman ssh",
 );
-
-const BY_EXTENSION = byName<Language>({
-  "sh bash zsh ksh fish command": "posix",
-  "js mjs cjs jsx ts mts cts tsx": "javascript",
-  "py pyw": "python",
-  "ps1 psm1 cmd bat": "windows",
-  "rb pl php lua r go java jar dll swift dart nu clj tcl jl exs scpt applescript vbs awk": "other",
-});
-
-export function languageByExtension(path: string): Language | undefined {
-  return BY_EXTENSION.get(extension(path));
-}
 
 /** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
 export function programName(word: string): string {

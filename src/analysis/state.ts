@@ -96,6 +96,8 @@ export interface Call {
   cwd: string;
   argv: Text[];
   input: Text[];
+  /** Its program may be a package's name, which is fetched. */
+  mayBePackage?: boolean;
 }
 
 export const TOO_COMPLEX = "commands too long or too deeply nested to follow";

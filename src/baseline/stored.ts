@@ -1,5 +1,6 @@
 // Reading what every format holds. The file may have been tampered with, or redacted by older rules, so each value's
 // shape is checked and each text is made safe again.
+import type { TextKind } from "../entries/redact.ts";
 import { PATH_LENGTH, restored, safePath } from "../entries/safe.ts";
 import { scopeFromId } from "../entries/scopes.ts";
 import { memo } from "../memo.ts";
@@ -42,12 +43,12 @@ export function hex(value: unknown, what: string, length: number): string {
 export type Texts = Record<"label" | "path" | "note", (value: unknown, what: string) => Safe>;
 
 export function newTexts(): Texts {
-  const ofLength = (length?: number) => {
+  const ofLength = (length?: number, kind?: TextKind) => {
     const known = new Map<unknown, Safe>();
     return (value: unknown, what: string): Safe =>
-      known.get(value) ?? memo(known, value, () => (typeof value === "string" ? restored(value, length) : wrong(what)));
+      known.get(value) ?? memo(known, value, () => (typeof value === "string" ? restored(value, length, kind) : wrong(what)));
   };
-  return { label: ofLength(), path: ofLength(PATH_LENGTH), note: ofLength(NOTE_LENGTH) };
+  return { label: ofLength(), path: ofLength(PATH_LENGTH, "path"), note: ofLength(NOTE_LENGTH) };
 }
 
 export function readReacher(value: unknown, { label, path }: Texts): Reacher {

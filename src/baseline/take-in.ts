@@ -18,11 +18,12 @@ export function takeIn(
   isTaken: (change: Change) => boolean,
 ): Snapshot {
   const scopes = scopesById(baseline);
-  for (const { after, changes, same, unseen } of diffs) {
+  for (const { after, changes, same, tightened, unseen } of diffs) {
     const { scope, coverage } = after;
     const { deep, usersGaps } = coverage;
     const entries = [
       ...same.map(([old, now]) => ({ ...now, accepted: old.accepted })),
+      ...tightened.map((now) => ({ ...now, accepted })),
       ...unseen,
       ...changes.flatMap((change) => (isTaken(change) ? change.now && { ...change.now, accepted } : change.old) ?? []),
     ];

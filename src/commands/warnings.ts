@@ -3,7 +3,7 @@ import type { Terminal } from "../machine/terminal.ts";
 import type { Safe } from "../model/safe.ts";
 
 export function safeMessage(message: string): Safe {
-  return safe(message, 4000);
+  return safe(message, 4000, "path");
 }
 
 export function warn({ err }: Terminal, message: string): void {

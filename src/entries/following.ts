@@ -7,7 +7,7 @@ import type { TraceHook } from "../analysis/tracer.ts";
 import { carry } from "../analysis/visits.ts";
 import { ancestors } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import type { Rules } from "../model/rules.ts";
+import { FIRST_RULES, type Rules } from "../model/rules.ts";
 import { isReportedUnder, type Site, sourceOf } from "../readers/kit/site.ts";
 import { merger, type Reachers } from "./reachers.ts";
 import type { Sealed } from "./seal.ts";
@@ -15,8 +15,11 @@ import type { ScopeScan } from "./snapshot.ts";
 
 /** How one scope's hooks use a script. */
 export interface Use {
-  /** Each name that the file is reached by, with its path and the site that names it so. */
-  names: Map<string, { path: string; site: Site }>;
+  /**
+   * Each name that the file is reached by, with its path and the site that names it so. A name is in a store when it is
+   * a real path that only a linked script leads to: it changes whenever the link's target moves.
+   */
+  names: Map<string, { path: string; site: Site; isInStore: boolean }>;
   reachers: Set<Reachers>;
   /** The scripts that load it. */
   parents: Set<Script>;
@@ -67,6 +70,7 @@ export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: 
     }
     if (!deep) continue;
     const uses = usesOf(commands);
+    if (rules > FIRST_RULES) for (const { names } of uses.values()) preferLinks(names);
     if (isFolder && uses.size > 0) {
       const above = hooks.length > own.size ? ancestors(scope.id).slice(1) : [];
       cede(
@@ -84,14 +88,27 @@ export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: 
 function usesOf(commands: Map<Visit, Reachers>): Map<Script, Use> {
   const uses = new Map<Script, Use>();
   const namers = new Map<Reachers, Site[]>();
-  for (const [{ script, path }, { value: reachers, parents }] of carry(commands, merger())) {
+  const inflows = carry(commands, merger());
+  const behindLinks = new Set([...inflows.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real));
+  for (const { next } of behindLinks) for (const visit of next) behindLinks.add(visit);
+  for (const [visit, { value: reachers, parents }] of inflows) {
+    const { script, path } = visit;
+    const isInStore = path === script.real && behindLinks.has(visit) && parents.every((parent) => parent.script);
     const use = memo(uses, script, () => ({ names: new Map(), reachers: new Set(), parents: new Set() }));
     use.reachers.add(reachers);
     for (const site of memo(namers, reachers, () => oneSiteForEachPlugin(reachers)))
-      use.names.set(sourceOf(site.machine, path, site.plugin), { path, site });
+    {
+      const name = sourceOf(site.machine, path, site.plugin);
+      use.names.set(name, { path, site, isInStore: isInStore && use.names.get(name)?.isInStore !== false });
+    }
     for (const parent of parents) if (parent.script && parent.script !== script) use.parents.add(parent.script);
   }
   return uses;
+}
+
+function preferLinks(names: Use["names"]): void {
+  if (names.size === 1 || [...names.values()].every(({ isInStore }) => isInStore)) return;
+  for (const [name, { isInStore }] of names) if (isInStore) names.delete(name);
 }
 
 /** A file's name depends on the plugin of the hook that reaches it. */

@@ -16,6 +16,7 @@ export interface Paired {
   changed: Pair[];
   added: Entry[];
   missing: Entry[];
+  tightened: Entry[];
   outOfDepth: Entry[];
 }
 

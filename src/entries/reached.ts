@@ -15,6 +15,7 @@ export interface Reached {
   reachers: Reachers;
   links?: Origin[];
   notes?: Set<string>;
+  isInStore?: boolean;
 }
 
 /** By the script or, for a limit, by its file and cause. */
@@ -56,15 +57,20 @@ function* scriptsOf(scope: Scope, { uses }: Followed): Iterable<[Script, Reached
       .map(([source, { path, site }]): Origin => {
         return { site: { ...inScope(scope, site), tool, via }, path, source, lineAt: () => script.line };
       });
+    const isInStore = [...use.names.values()].every((name) => name.isInStore);
     if (file)
-      yield [script, { finding: findingOf(script, file, links, earliest), reachers, links, notes: script.notes }];
+      yield [script, { finding: findingOf(script, file, links, earliest), reachers, links, notes: script.notes, isInStore }];
   }
+}
+
+export function scriptLine({ size, sha256 }: { size: number; sha256: string }): string {
+  return `${size} bytes, sha256 ${sha256.slice(0, 16)}`;
 }
 
 function findingOf({ content, npmName: name }: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
   if (isFailure(content)) return { ...gap(file.site, file.path, content), file };
   const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
   const fields = Table.of({ contents: content.sha256, links: names });
-  const text = `${content.size} bytes, sha256 ${content.sha256.slice(0, 16)}`;
+  const text = scriptLine(content);
   return { kind: "finding", file, offset: 0, when, event: "script", name, type: "script", fields, text };
 }

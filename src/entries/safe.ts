@@ -1,13 +1,14 @@
 // Text that may be stored and printed. It can be made only here.
 import type { Safe } from "../model/safe.ts";
-import { redact } from "./redact.ts";
+import { redact, type TextKind } from "./redact.ts";
 
-const LINE_LENGTH = 160;
+export const LINE_LENGTH = 160;
 export const PATH_LENGTH = 1000;
 export const CUT_MARK = "…";
 
 const NEEDS_CARE = /[^ -~]| {2}|^ | $/;
 const LONGEST_RUN = 5000;
+const DEEPEST_INDENT = 60;
 const HIDDEN_RUNS = String.raw`(?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800] ?){1,${LONGEST_RUN}}`;
 
 /** Runs of controls, bidi marks, and whatever else prints as nothing or as a space. Built late, as that is slow. */
@@ -43,35 +44,67 @@ function visible(text: string, length: number): string {
   });
 }
 
-function shortened(text: string, length: number): Safe {
-  const shown = visible(text, length);
+function cut(shown: string, length: number): Safe {
   if (shown.length <= length) return shown as Safe;
   return (shown.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "") + CUT_MARK) as Safe;
 }
 
-export function safe(text: string, length: number = LINE_LENGTH): Safe {
-  return shortened(redact(text), length);
+function shortened(text: string, length: number): Safe {
+  return cut(visible(text, length), length);
+}
+
+export function safe(text: string, length: number = LINE_LENGTH, kind?: TextKind): Safe {
+  return shortened(redact(text, kind), length);
+}
+
+/** A command as its line and, if that is cut, as a whole. */
+export function safeLine(text: string, kind?: TextKind): { line: Safe; whole?: Safe } {
+  const whole = safe(text, Number.POSITIVE_INFINITY, kind);
+  return whole.length > LINE_LENGTH ? { line: cut(whole, LINE_LENGTH), whole } : { line: whole };
+}
+
+/** Our own words before a safe text. */
+export function joined(words: string, text: Safe): Safe {
+  return (words + text) as Safe;
+}
+
+/** A piece of a safe text, with a mark where it is cut off. */
+export function excerpt(whole: Safe, start: number, end: number): Safe {
+  const piece = whole.slice(start, end).toWellFormed();
+  return `${start > 0 ? CUT_MARK : ""}${piece}${end < whole.length ? CUT_MARK : ""}` as Safe;
+}
+
+/** Gives each line of a file by its index: redacted with the lines around it, and with its indentation. */
+export function safeLines(text: string, kind: TextKind): (index: number) => Safe {
+  const lines = redact(text, kind).split("\n");
+  return (index) => {
+    const line = lines[index] ?? "";
+    const indent = line.slice(0, line.search(/[^ \t]|$/));
+    const width = indent.length > DEEPEST_INDENT ? indent.length : indent.replaceAll("\t", "    ").length;
+    const rest = line.slice(indent.length).replace(/[ \t]+/g, (run) => (run.length < 40 ? run.replaceAll("\t", " ") : `[${run.length} blanks]`));
+    const shown = rest.split(/( +)/).map((part) => (part.startsWith(" ") ? part : visible(part.replaceAll("\r", "\\r"), Number.POSITIVE_INFINITY)));
+    return `${width > DEEPEST_INDENT ? `[${indent.length} blanks]` : " ".repeat(width)}${shown.join("")}` as Safe;
+  };
 }
 
 /** Redacts text that has been made safe before. A line break that it spells out still ends a value. */
-export function redactedAgain(text: string): string {
-  if (!text.includes("\\")) return redact(text);
-  const redacted = redact(text.replaceAll("\\n", "\n").replaceAll("\\r", "\r"));
-  return redacted.replaceAll("\n", "\\n").replaceAll("\r", "\\r");
+export function redactedAgain(text: string, kind?: TextKind): string {
+  if (!text.includes("\\")) return redact(text, kind);
+  return redact(text.replaceAll("\\n", "\n").replaceAll("\\r", "\r"), kind).replaceAll("\n", "\\n").replaceAll("\r", "\\r");
 }
 
 /** For text that was stored: by older rules, perhaps, and it may have been tampered with since. */
-export function restored(text: string, length: number = LINE_LENGTH): Safe {
-  return shortened(redactedAgain(text), length);
+export function restored(text: string, length: number = LINE_LENGTH, kind?: TextKind): Safe {
+  return shortened(redactedAgain(text, kind), length);
 }
 
 export function safePath(path: string): Safe {
-  return safe(path, PATH_LENGTH);
+  return safe(path, PATH_LENGTH, "path");
 }
 
 /** A path as the path of a URI. */
 export function safeUri(path: string): Safe {
-  const redacted = redact(path);
+  const redacted = redact(path, "path");
   if (!/[^\w./-]/.test(redacted)) return redacted as Safe;
   return redacted
     .toWellFormed()

@@ -72,7 +72,7 @@ export function scriptsOn({ machine, toolset, workTreeOf, earlier }: Terrain, se
 }
 
 function sealReached(
-  { finding, reachers, links, notes }: Reached,
+  { finding, reachers, links, notes, isInStore }: Reached,
   seal: Seal,
   list: ReturnType<typeof lister>,
 ): Sealed {
@@ -80,6 +80,7 @@ function sealReached(
   const { reachedBy, isCut } = list(reachers);
   const all = [...(notes ?? []), ...(isCut ? ["more hooks reach it than are named"] : [])];
   sealed.entry.reachedBy = reachedBy;
+  if (isInStore) sealed.entry.isInStore = true;
   if (notes || isCut) sealed.entry.notes = all.sort().map((note) => safe(note));
   return sealed;
 }

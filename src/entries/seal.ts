@@ -2,17 +2,20 @@
 // Stored entries depend on every hash and id here. To change one, see docs/baseline.md.
 import { canonical, quoted } from "../formats/canonical.ts";
 import type { Value } from "../formats/value.ts";
-import { within } from "../machine/paths.ts";
+import type { Machine } from "../machine/machine.ts";
+import { basename, within } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
-import { DIGEST_LENGTH, type Entry, type Fields, ID_LENGTH, type Identity, KEY_LENGTH } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type Fields, ID_LENGTH, type Identity, type InPlugin, KEY_LENGTH } from "../model/entry.ts";
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/kit/finding.ts";
-import type { Origin } from "../readers/kit/site.ts";
+import { type Origin, type Plugin, sourceOf } from "../readers/kit/site.ts";
+import { factsOf, membersOf } from "./facts.ts";
+import { outlineOf } from "./hidden-part.ts";
 import { portableName } from "./portable.ts";
-import { safe, safePath, safeUri } from "./safe.ts";
+import { safe, safeLine, safePath, safeUri } from "./safe.ts";
 
 type Labels = Pick<Finding, "event" | "matcher" | "name">;
 
@@ -43,7 +46,7 @@ export type Seal = (finding: Finding, links?: Origin[]) => Sealed;
 export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
-  const label = (text: string): Safe => memo(labels, text, safe);
+  const label = (text: string): Safe => memo(labels, text, () => safe(text));
   const path = (text: string): Safe => memo(paths, text, safePath);
 
   // Many entries have a field alike, such as their type.
@@ -67,8 +70,15 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
     return { id: idOf(site.scope.id, source, finding, hash), hash, fields: fieldsOf(finding) };
   }
 
+  const plugins = new Map<Plugin, InPlugin>();
+  const pluginOf = (machine: Machine, plugin: Plugin): InPlugin =>
+    memo(plugins, plugin, () => ({
+      name: path(sourceOf(machine, plugin.root, plugin)),
+      version: plugin.label === undefined ? undefined : path(basename(plugin.root)),
+    }));
+
   function placeOf(file: Origin) {
-    const { scope, tool, via, machine } = file.site;
+    const { scope, tool, via, machine, plugin } = file.site;
     return {
       file,
       scope: path(scope.id),
@@ -76,6 +86,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       noun: tool.noun === undefined ? undefined : label(tool.noun),
       source: path(file.source),
       via: via.map(path),
+      plugin: plugin && within(plugin.root, file.path) !== undefined ? pluginOf(machine, plugin) : undefined,
       uri: safeUri(machine.root === undefined ? file.path : (within(machine.root, file.path) ?? file.path)),
       inScope: where(scope.id, file.source),
       anywhere: where("", portableName(workTreeOf, file)),
@@ -96,6 +107,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
     if (place?.file !== file) place = placeOf(file);
     const hash = sha256(canonical(finding.fields));
     const hook = what(finding, hash);
+    const { line, whole } = safeLine(finding.text, finding.isWords ? "words" : "command");
     const entry: Entry = {
       id: sha256(place.inScope + hook).slice(0, ID_LENGTH),
       key: (links?.length ? linkedKey(finding, links) : sha256(place.anywhere + hook)).slice(0, KEY_LENGTH),
@@ -109,7 +121,14 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       noun: place.noun,
       type: label(finding.type),
       hash,
-      line: safe(finding.text),
+      line,
+      whole,
+      outline: whole && outlineOf(whole),
+      condition: finding.condition === undefined ? undefined : label(finding.condition),
+      members: membersOf(finding),
+      facts: factsOf(finding),
+      plugin: place.plugin,
+      quietWhen: finding.quietWhen,
       deep: file.site.deep,
       fields: fieldsOf(finding),
       via: place.via,

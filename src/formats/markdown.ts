@@ -1,13 +1,12 @@
 // What may run in a skill, subagent or command file: its front matter and its inline shell.
 import { skipWhile } from "./characters.ts";
 import { lineEnd } from "./position.ts";
-import { type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
-import { parseYaml } from "./yaml/parser.ts";
+import { Table, TOO_MANY_VALUES } from "./value.ts";
+import { type ParsedYaml, parseYaml } from "./yaml/parser.ts";
 
 const MAX_COMMANDS = 50_000;
 
-export interface ParsedMarkdown extends Parsed {
-  /** The front matter's text: all that a problem in it can depend on. */
+export interface ParsedMarkdown extends ParsedYaml {
   frontMatter: string;
 }
 
@@ -19,11 +18,11 @@ export function parseMarkdown(text: string, wanted: readonly string[]): ParsedMa
   const frontMatter = text.slice(start, close === -1 ? text.length : close);
   // A key is written out, escaped or aliased. Most files have none of these, and are not parsed at all.
   const mayMatter = [...wanted, "\\"].some((mark) => frontMatter.includes(mark));
-  const { value, problems } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", wanted);
+  const { value, problems, suspected, unread } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", wanted);
   // Some readers end the front matter at the first three dashes, even inside a line, so the body may start there.
   const shell = inlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
   if (shell.length > MAX_COMMANDS) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
-  return { value: Table.of({ frontMatter: value, shell }), problems, frontMatter };
+  return { value: Table.of({ frontMatter: value, shell }), problems, suspected, unread, frontMatter };
 }
 
 function inlineShell(text: string, from: number): Table[] {

@@ -7,6 +7,8 @@ export class Table extends Map<string, Value> {
   /** Most tables are never asked for a key's offset, so until one is, keys and offsets are only listed in turn. */
   declare private placed: unknown[] | undefined;
   declare private keyOffsets: Map<unknown, number> | undefined;
+  /** The table that this is a copy of, which knows where its keys are. */
+  declare private original: Table | undefined;
 
   static at(offset: number): Table {
     const table = new Table();
@@ -31,7 +33,7 @@ export class Table extends Map<string, Value> {
     this.keyOffsets ??= new Map();
     for (let at = 0; at < placed.length; at += 2) this.keyOffsets.set(placed[at], Number(placed[at + 1]));
     this.placed = undefined;
-    return this.keyOffsets.get(key) ?? this.offset;
+    return this.keyOffsets.get(key) ?? this.original?.offsetOf(key) ?? this.offset;
   }
 
   /** Whether `test` picks any key. */
@@ -43,6 +45,7 @@ export class Table extends Map<string, Value> {
   /** A shallow copy without the keys that `drop` picks. */
   without(drop: (key: string) => boolean): Table {
     const copy = Table.at(this.offset);
+    copy.original = this;
     this.forEach((value, key) => {
       if (!drop(key)) copy.set(key, value);
     });

@@ -40,7 +40,8 @@ function irregular(stats: Stats): Failure {
       : stats.isSocket()
         ? "a socket"
         : "a device";
-  return failure(`${what}, not a regular file`, stats);
+  const isNull = stats.isCharacterDevice() && stats.rdev === quietly(() => statSync("/dev/null").rdev);
+  return { ...failure(`${what}, not a regular file`, stats), isNull };
 }
 
 function withFile<T>(

@@ -14,6 +14,8 @@ export interface Machine {
 export interface Failure {
   cause: string;
   fingerprint: string;
+  /** It is `/dev/null`, with which sandboxes mask a file. */
+  isNull?: boolean;
 }
 
 export interface Content {

@@ -1,5 +1,6 @@
 // What differs between two snapshots.
 import type { Entry } from "./entry.ts";
+import type { Evidence } from "./evidence.ts";
 import type { Safe } from "./safe.ts";
 import type { ScopeSnapshot } from "./snapshot.ts";
 
@@ -15,12 +16,17 @@ export interface Change {
   acceptedIn?: Safe;
   /** For ADDED: the earlier snapshot's rules would not have seen it. */
   newlyWatched?: true;
+  /** For CHANGED: the variables and headers that differ, where the old entry's are known. */
+  members?: Record<"added" | "removed" | "changed", Safe[]>;
+  evidence?: Evidence;
 }
 
 export interface ScopeDiff {
   after: ScopeSnapshot;
   changes: Change[];
   same: [old: Entry, now: Entry][];
+  /** New entries that only restrict, and so are no change. */
+  tightened: Entry[];
   /** Earlier entries that the later snapshot could not have seen. */
   unseen: Entry[];
 }

@@ -17,6 +17,7 @@ export interface Fields {
 
 // In hex digits.
 export const DIGEST_LENGTH = 8;
+export const MEMBER_DIGEST_LENGTH = 16;
 export const ID_LENGTH = 16;
 export const KEY_LENGTH = 32;
 
@@ -25,6 +26,23 @@ export interface Identity {
   id: string;
   hash: string;
   fields: Fields;
+}
+
+/** For what only restricts, or only permits: the change to it that is no cause for an alarm. */
+export type QuietWhen = "added" | "removed";
+
+/** A variable or a header that an entry sets. Its value is known only by a digest. */
+export interface Member {
+  /** `env NAME` or `header NAME`. */
+  name: Safe;
+  digest: string;
+}
+
+export interface InPlugin {
+  /** Its label or, where it has none, its folder's source. */
+  name: Safe;
+  /** The name of the folder that this version is in. */
+  version?: Safe;
 }
 
 export interface Entry extends Identity {
@@ -41,6 +59,13 @@ export interface Entry extends Identity {
   noun?: Safe;
   type: Safe;
   line: Safe;
+  /** For a line that is cut: a digest of each stretch of the whole, by which a change past the cut is found. */
+  outline?: string;
+  /** A hook's `if`. */
+  condition?: Safe;
+  members?: Member[];
+  plugin?: InPlugin;
+  quietWhen?: QuietWhen;
   /** Only `--deep` finds it. */
   deep: boolean;
   /** The sources that led to it: a plugin's manifest, say, or the scripts that load a script. */
@@ -55,6 +80,12 @@ export interface Entry extends Identity {
   // Only an entry that has just been read has these.
   uri?: Safe;
   lineNumber?: number;
+  /** All of a line that is cut. */
+  whole?: Safe;
+  /** What else decides what runs, a sentence each. */
+  facts?: Safe[];
+  /** For a script: it is known only by its place in the folder that a link leads to. */
+  isInStore?: boolean;
   /** The first rules that report it and, if it is retired, the first that no longer do. */
   since?: Rules;
   retired?: Rules;
@@ -66,6 +97,8 @@ export interface Entry extends Identity {
   accepted?: Acceptance;
   /** A gap hid it when it was last stored. */
   held?: boolean;
+  /** In a remembered repository: git ignores its file. */
+  ignored?: boolean;
 }
 
 export interface Reacher {

@@ -62,11 +62,16 @@ export function* reportJson(report: Report): Iterable<string> {
   yield "]\n}\n";
 }
 
+const PATHS = new Set(["source", "scope", "scopes", "gone", "acceptedIn", "error"]);
+
 /** JSON that was read back from a file: redacted by today's rules, and with anything invisible in it escaped. */
 export function printableJson(value: unknown): string {
   const texts = new Map<string, string>();
-  const redacted = (_key: string, inner: unknown): unknown =>
-    typeof inner === "string" ? memo(texts, inner, () => redactedAgain(inner)) : inner;
+  const redacted = (key: string, inner: unknown): unknown => {
+    if (Array.isArray(inner) && PATHS.has(key)) return inner.map((path) => redacted(key, path));
+    if (typeof inner !== "string") return inner;
+    return PATHS.has(key) ? redactedAgain(inner, "path") : memo(texts, inner, () => redactedAgain(inner));
+  };
   const unit = (half: string): string => `\\u${half.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const json = JSON.stringify(value, redacted, 2);
   return `${escapeHidden(json, (char) => (char === "\n" ? char : char.split("").map(unit).join("")))}\n`;

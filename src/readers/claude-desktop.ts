@@ -1,4 +1,5 @@
 // Claude Desktop: the MCP servers that start with the app.
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { JSON_FILE } from "./kit/formats.ts";
 import { at, inAppData } from "./kit/places.ts";
 import { serversAt } from "./kit/servers.ts";
@@ -15,6 +16,7 @@ export const tool: Tool = {
   docs: "https://modelcontextprotocol.io/docs/develop/connect-local-servers",
   since: 1,
   ignores: "Preferences, and `.mcpb` bundles, which are installed elsewhere.",
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
   locations: at(
     [
       [inAppData("Claude"), "claude_desktop_config.json"],

@@ -1,4 +1,5 @@
 // GitHub Copilot, in its CLI and in the editor: flat tables of hooks, agents and plugins.
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { MARKDOWN_FILE, readFrontMatter } from "./kit/front-matter.ts";
 import type { HookRules } from "./kit/hook-table.ts";
 import { MOMENT } from "./kit/moments.ts";
@@ -10,7 +11,9 @@ import type { Tool } from "./kit/tool.ts";
 
 const HOME = inHome(".copilot", "COPILOT_HOME");
 
-export const HOOKS: HookRules = { start: ["sessionStart", "SessionStart"], defaultType: "command" };
+export const HOOKS: HookRules = { start: ["sessionStart", "SessionStart"], defaultType: "command",
+  // The CLI's keys, then those that only the editor knows.
+ keys: ["bash", "powershell", "exec", "command", "windows", "linux", "osx"] };
 
 export const tool: Tool = {
   name: "copilot",
@@ -44,6 +47,7 @@ export const tool: Tool = {
       mcpFiles: [".mcp.json"],
     }),
   ],
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, type: "local", tools: ["*"] }, hookDefaults: { args: [] } }],
   variables: { project: ["COPILOT_PROJECT_DIR"] },
   moments: { userPromptSubmitted: MOMENT.prompt, agentStop: MOMENT.turnEnd },
 };

@@ -1,4 +1,5 @@
 // Dev containers: the one command that runs outside the container, and the MCP servers that they give the editor.
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { lookUp, Table } from "../formats/value.ts";
 import { JSON_FILE } from "./kit/formats.ts";
 import { readCommand, readMembers } from "./kit/handler.ts";
@@ -30,6 +31,7 @@ export const tool: Tool = {
     "`initializeCommand`, which runs outside the container, and MCP servers",
     readContainer,
   ),
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
   variables: { project: ["localWorkspaceFolder"] },
   moments: { initializeCommand: "on this machine, each time the dev container is created or started" },
 };

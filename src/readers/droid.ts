@@ -1,4 +1,5 @@
 // Factory Droid: nested hooks, in its settings or in a hooks.json that is written with or without the wrapper.
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { inHome, under } from "./kit/places.ts";
 import { bareHooksAt, type Settings, settingsAt } from "./kit/settings.ts";
 import { isOn } from "./kit/switches.ts";
@@ -40,5 +41,6 @@ export const tool: Tool = {
       SETTINGS,
     ),
   ],
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
   variables: { project: ["FACTORY_PROJECT_DIR"], plugin: ["DROID_PLUGIN_ROOT"] },
 };

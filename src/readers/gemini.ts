@@ -1,4 +1,5 @@
 // Gemini CLI: settings with a nested table of hooks, extensions, and its own .env files.
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { dotenvAt } from "./kit/env.ts";
 import { MOMENT } from "./kit/moments.ts";
 import { inHome, inSystem, namedBy, under } from "./kit/places.ts";
@@ -47,6 +48,8 @@ export const tool: Tool = {
       ["project", ".gemini/.env"],
     ]),
   ],
+  serverKeys: ["httpUrl", "url"],
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, trust: false, sequential: false }, hookDefaults: { args: [] } }],
   variables: {
     project: ["GEMINI_PROJECT_DIR", "GEMINI_CWD", "workspacePath"],
     plugin: ["extensionPath"],

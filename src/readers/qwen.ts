@@ -33,6 +33,8 @@ export const tool: Tool = {
       ["project", ".qwen/.env"],
     ]),
   ],
+  serverKeys: gemini.serverKeys,
+  harmless: gemini.harmless,
   variables: { project: ["QWEN_PROJECT_DIR"], redirecting: /^QWEN_HOME$/ },
   moments: { ...gemini.moments, "ui.statusLine": MOMENT.statusLine },
 };

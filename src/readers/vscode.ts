@@ -1,4 +1,5 @@
 // VS Code and its forks, apart from their tasks: MCP servers, switches, and the folders of a workspace.
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { unescape as unescapeUrl } from "node:querystring";
 import { listOf, lookUp, Table } from "../formats/value.ts";
 import { dirname, extension, resolve, resolveOn } from "../machine/paths.ts";
@@ -11,7 +12,7 @@ import { at } from "./kit/places.ts";
 import { eachFile, type Results } from "./kit/results.ts";
 import { serversAt } from "./kit/servers.ts";
 import { onwardFrom, type SettingsFile } from "./kit/site.ts";
-import { isOff, isOn, readSwitch } from "./kit/switches.ts";
+import { isOff, isOn, readApprovals, readSwitch } from "./kit/switches.ts";
 import type { Tool } from "./kit/tool.ts";
 import {
   EDITOR_JSON,
@@ -25,20 +26,21 @@ import { SYSTEMS } from "./vscode-tasks/group.ts";
 import { tool as tasks } from "./vscode-tasks/index.ts";
 
 const AUTO_APPROVALS = ["", "global.", "terminal.", "edits.", "urls."].map((kind) => `chat.tools.${kind}autoApprove`);
+const EDITOR_HOOKS = { ...COPILOT_HOOKS, keys: ["windows", "linux", "osx", "bash", "powershell", "command"] };
 const SHELL_SETTINGS = ["automationProfile", "automationShell", "defaultProfile", "profiles", "shell", "shellArgs"];
 
 function* readSettings(file: SettingsFile): Results {
   yield* serversAt("mcp.servers")(file);
   yield* readSwitch(file, "task.allowAutomaticTasks", (value) => value !== "off" && isOn(value));
   yield* readSwitch(file, "security.workspace.trust.enabled", isOff);
-  for (const key of [...AUTO_APPROVALS, "chat.agent.terminal.allowList"]) yield* readSwitch(file, key);
+  for (const key of [...AUTO_APPROVALS, "chat.agent.terminal.allowList"]) yield* readApprovals(file, key);
   for (const system of SYSTEMS) {
     const env = `terminal.integrated.env.${system}`;
     yield* readEnv(file, env, lookUp(file.root, env.split(".")), true);
     for (const setting of SHELL_SETTINGS) {
       const event = `terminal.integrated.${setting}.${system}`;
       yield* setting.startsWith("automation")
-        ? readCommand(file, { when: "auto", event, type: "switch" }, lookUp(file.root, event.split(".")))
+        ? readCommand(file, { when: "auto", event, type: "switch", keys: ["path", "command", "args"] }, lookUp(file.root, event.split(".")))
         : readSwitch(file, event);
     }
   }
@@ -56,7 +58,7 @@ function* readHookLocations(file: SettingsFile): Results {
     // Claude Code's own settings are listed once, as Claude's.
     if (!isOn(value) || /\/\.claude\/settings(?:\.local)?\.json$/.test(path)) return [];
     const pattern = extension(path) === "json" ? "" : "*.json";
-    const lead = eachFile(site, path, pattern, JSON_FILE, (hooks) => readHooks(hooks, COPILOT_HOOKS));
+    const lead = eachFile(site, path, pattern, JSON_FILE, (hooks) => readHooks(hooks, EDITOR_HOOKS));
     return [{ ...lead, namedIn: file.path }];
   });
 }
@@ -88,6 +90,7 @@ export const tool: Tool = {
   docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
   since: 1,
   ignores: "All other settings, and extensions.",
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
   locations: [
     ...at(
       [...editorFiles("settings.json"), ...REMOTE_SETTINGS],

@@ -1,11 +1,12 @@
 // Windsurf's agent, with flat hooks that have no `type`, and the Devin CLI that shares its files.
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { MOMENT } from "./kit/moments.ts";
 import { inAppData, inHome, inSystem, under } from "./kit/places.ts";
 import { bareHooksAt, type Settings, settingsAt } from "./kit/settings.ts";
 import type { Root, Tool } from "./kit/tool.ts";
 
 const DEVIN: Root = { ...inAppData("devin"), darwin: "~/.config/devin" };
-const SETTINGS: Settings = { hooks: { start: ["SessionStart"], defaultType: "command" } };
+const SETTINGS: Settings = { hooks: { start: ["SessionStart"], defaultType: "command", keys: ["powershell", "command"] } };
 
 export const tool: Tool = {
   name: "windsurf",
@@ -27,6 +28,7 @@ export const tool: Tool = {
     ),
     ...bareHooksAt([["project", ".devin/hooks.v1.json"]], SETTINGS),
   ],
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } }],
   variables: { project: ["DEVIN_PROJECT_DIR"] },
   moments: {
     pre_user_prompt: MOMENT.prompt,

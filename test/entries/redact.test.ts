@@ -7,7 +7,7 @@ import { SECRETS } from "../support/samples.ts";
 for (const { text, secret } of SECRETS) {
   test(`hides the secret after ${text.slice(0, text.indexOf(secret))}`, () => {
     const shown = redact(`run ${text} && next`);
-    assert.match(shown, /^run .*\[redacted\].* && next$/);
+    assert.match(shown, /^run .*\[redacted\].* && next$/s);
     assert.ok(!shown.includes(secret.slice(-5)), shown);
   });
 }

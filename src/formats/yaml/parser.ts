@@ -18,10 +18,33 @@ interface State extends Cursor {
   deepest: number;
 }
 
+export interface ParsedYaml extends Parsed {
+  /** All the text that the problems may hide something in. */
+  unread: string;
+  /** The problems, and the errors in text that merely mentions a wanted key. The first rules reported these too. */
+  suspected: Problem[];
+}
+
+/** Whether text could give one of the keys: as it is, spelled with an escape, or through an alias or a merge. */
+function maySpell(text: string, wanted: readonly string[]): boolean {
+  const tight = text.replace(/[ \t]+/g, " ");
+  const asKey = new RegExp(`(?:^|[\\n{,-]|[&!]\\S{0,80} ) ?["']?(?:${wanted.join("|")})["']?\\s{0,200}[:#]`);
+  return asKey.test(tight) || /\\[xuU\n]|<<|(?:^|[\n{,]) ?(?:\?\s|\*[^\s*]{1,200} ?:)/.test(tight);
+}
+
+/** Whether what a text opens may go on in the lines after it. */
+function isLeftOpen(text: string): boolean {
+  const count = (mark: string): number => text.split(mark).length - 1;
+  return count("{") > count("}") || count("[") > count("]") || count('"') % 2 === 1 || count("'") % 2 === 1;
+}
+
 /** An error is a problem only where it may hide one of the `wanted` keys. */
-export function parseYaml(text: string, wanted: readonly string[]): Parsed {
+export function parseYaml(text: string, wanted: readonly string[]): ParsedYaml {
   const state: State = { text, at: 0, built: 0, anchors: new Map(), deepest: 0 };
   const problems: Problem[] = [];
+  const suspected: Problem[] = [];
+  let unread = "";
+  let isOpen = false;
   const root = new Table();
   const indent = skipToContent(state);
   for (let refusals = 0; state.at < text.length; skipToContent(state)) {
@@ -47,11 +70,18 @@ export function parseYaml(text: string, wanted: readonly string[]): Parsed {
         key === undefined
           ? wanted.some((name) => skipped.includes(name)) || skipped.includes("\\") || skipped.includes("*")
           : wanted.some((name) => key === name || skipped.includes(`\n${name}`)) || key === "<<";
-      if (fatal || mayHide) noteProblem(problems, { ...error.problem, fatal });
+      if (fatal || mayHide) noteProblem(suspected, { ...error.problem, fatal });
+      if (fatal || (mayHide && maySpell(skipped, wanted))) {
+        noteProblem(problems, { ...error.problem, fatal });
+        unread += skipped;
+        isOpen ||= isLeftOpen(skipped);
+      }
       if (fatal) break;
     }
   }
-  return { value: root, problems };
+  // An alias takes its value from anywhere.
+  const reachesOut = isOpen || (unread.includes("*") && text.includes("&"));
+  return { value: root, problems, suspected, unread: reachesOut ? text.trimStart() : unread };
 }
 
 /** Moves over spaces, comments and line breaks, and gives the column reached: -1 at the end of the text. */

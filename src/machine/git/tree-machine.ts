@@ -48,7 +48,8 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
     const result = isOutside ? look(end) : end;
     if (typeof result !== "object") return result;
     // A link that leaves the tree is known by where it points.
-    return isFailure(result) ? { ...result, fingerprint: result.fingerprint || lastTarget } : undefined;
+    const fingerprint = isFailure(result) ? result.fingerprint || lastTarget : "";
+    return isFailure(result) ? { ...result, fingerprint, isNull: fingerprint === "/dev/null" } : undefined;
   }
 
   function withFile<T>(path: string, use: (file: string) => T): T | Failure | undefined {

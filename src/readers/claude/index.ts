@@ -1,5 +1,6 @@
 // Claude Code's settings: `hooks.<Event>[] = { matcher, hooks: [handler] }`, and keys that name a helper program.
 // The agent rewrites these files all day, so nothing else in them is looked at.
+import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { listOf, lookUp } from "../../formats/value.ts";
 import { JSON_FILE } from "../kit/formats.ts";
 import { readCommand, readHelpers } from "../kit/handler.ts";
@@ -28,7 +29,7 @@ export const SETTINGS: Place[] = [
   ...MANAGED.flatMap((root) => under(root, "managed-settings.json", "managed-settings.d/*.json")),
 ];
 
-export const HOOKS: HookRules = { start: ["SessionStart", "Setup", "InstructionsLoaded"] };
+export const HOOKS: HookRules = { start: ["SessionStart", "Setup", "InstructionsLoaded"], keys: ["command", "args"] };
 
 const HELPERS = [
   ...["statusLine", "subagentStatusLine", "fileSuggestion", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh"],
@@ -55,6 +56,8 @@ export const tool: Tool = {
   ignores: "Every other key, `permissions` and `env` among them. `~/.claude.json` is not opened.",
   locations: at(SETTINGS, JSON_FILE, "hooks, the status lines, helper commands and `disableAllHooks`", readSettings),
   deeper: () => import("./deep.ts"),
+  // An empty `args` is no default here: with one, the command is not given to a shell.
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
   variables: {
     project: ["CLAUDE_PROJECT_DIR"],
     plugin: ["CLAUDE_PLUGIN_ROOT"],

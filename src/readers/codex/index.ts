@@ -2,6 +2,7 @@
 // Layers add up, and a linked git worktree takes its hooks from the main checkout.
 import { lookUp, Table } from "../../formats/value.ts";
 import { dirname, resolveOn } from "../../machine/paths.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { PLATFORM_KEYS, withAlternatives } from "../kit/describe.ts";
 import { JSON_FILE, TOML_FILE } from "../kit/formats.ts";
 import { readCommand, readHelpers, readMembers, unknownShape } from "../kit/handler.ts";
@@ -24,6 +25,7 @@ export const CONFIGS: Place[] = [
 
 export const HOOKS: HookRules = {
   start: ["SessionStart"],
+  keys: ["commandWindows", "command"],
   notEvents: ["state", "managed_dir", "windows_managed_dir"],
 };
 
@@ -76,7 +78,7 @@ function* readEnvironment(file: SettingsFile): Results {
     ]);
     const runs = () =>
       scripts.flatMap(([key, script]) => runsAt(file.site, script, key.startsWith("win") ? "windows" : "posix"));
-    const line = withAlternatives(scripts);
+    const line = withAlternatives(scripts.slice(0, own.length + 1), scripts);
     if (!line && [...fields.keys()].every((key) => key === "script" || systems.includes(key))) continue;
     const text = line || "no script";
     yield { kind: "finding", file, offset: fields.offset, ...heading, type: "command", fields, text, runs };
@@ -116,6 +118,9 @@ export const tool: Tool = {
     ...at([["main checkout", ".codex/config.toml"]], TOML_FILE, "hooks", readOnlyHooks),
   ],
   deeper: () => import("./deep.ts"),
+  harmless: [
+    { since: 2, cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, required: false }, hookDefaults: { args: [] } },
+  ],
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/ },
   moments: { notify: MOMENT.turnEnd, setup: MOMENT.setUp, cleanup: "when a worktree is removed" },
 };

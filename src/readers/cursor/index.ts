@@ -1,5 +1,6 @@
 // Cursor: handlers sit directly in an event's list, and `type` defaults to `command`. Hooks that are not a
 // project's run in the folder of their file. The Claude Code hooks that Cursor imports are listed as Claude's.
+import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { decodings } from "../../formats/decode.ts";
 import { parseJsonc } from "../../formats/jsonc/parser.ts";
 import { blindlyStripped } from "../../formats/jsonc/strip.ts";
@@ -79,6 +80,7 @@ export const tool: Tool = {
     ...at([["project", ".cursor/worktrees.json"]], STRIPPED_JSON, "the worktree set-up commands", readWorktreeSetup),
   ],
   deeper: () => import("./deep.ts"),
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } }],
   variables: { project: ["CURSOR_PROJECT_DIR", "ROOT_WORKTREE_PATH"], plugin: ["CURSOR_PLUGIN_ROOT"] },
   moments: {
     workspaceOpen: MOMENT.folderOpen,

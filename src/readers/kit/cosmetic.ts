@@ -1,8 +1,9 @@
 // The fields of a handler or a server that do not decide what runs, and so are not hashed.
 import { canonical } from "../../formats/canonical.ts";
-import type { Table } from "../../formats/value.ts";
+import { listOf, Table, type Value } from "../../formats/value.ts";
 import type { Rules } from "../../model/rules.ts";
-import type { Tool } from "./tool.ts";
+import { type SettingsFile, withSite } from "./site.ts";
+import type { Harmless, Tool } from "./tool.ts";
 
 /** These hold for every tool, and stored hashes depend on that. A further field belongs in its own tool's module. */
 const COSMETIC = new Set([
@@ -16,13 +17,26 @@ export function isCosmetic(key: string): boolean {
   return COSMETIC.has(key) || TIMEOUT.test(key);
 }
 
-/** Without the fields that these rules take for the tool's own cosmetic ones, or for its defaults spelled out. */
-export function withoutHarmless({ harmless = [] }: Tool, rules: Rules, table: Table): Table {
-  return table.without((key) =>
-    harmless.some(({ since, cosmetic = [], defaults = {} }) => {
-      const isDefault =
-        Object.hasOwn(defaults, key) && canonical(defaults[key] ?? null) === canonical(table.get(key) ?? null);
-      return since <= rules && (isDefault || cosmetic.includes(key));
-    }),
-  );
+// For a tool's module to name as its own. JSON has no comments, so people write them under such keys.
+export const COMMENTS = ["_comment", "comment", "$comment", "_comments", "comments", "//"];
+export const USUAL_DEFAULTS = { disabled: false, enabled: true, env: new Table(), headers: new Table() };
+
+/** The first rules that take a field for one of the tool's own cosmetic ones, or for a default that is spelled out. */
+export function harmlessSince({ harmless = [] }: Tool, isHook: boolean, key: string, value: Value): Rules | undefined {
+  const isIn = (defaults: Harmless["defaults"]): boolean =>
+    defaults !== undefined && Object.hasOwn(defaults, key) && canonical(defaults[key] ?? null) === canonical(value);
+  return harmless.find(
+    ({ cosmetic, defaults, hookDefaults }) => cosmetic?.includes(key) || isIn(defaults) || (isHook && isIn(hookDefaults)),
+  )?.since;
+}
+
+export function withoutHarmless(tool: Tool, isHook: boolean, rules: Rules, table: Table): Table {
+  return table.without((key) => (harmlessSince(tool, isHook, key, table.get(key) ?? null) ?? rules + 1) <= rules);
+}
+
+/** The file as it is for one member of a table of events or servers: retired, if that member is a comment. */
+export function unlessComment(file: SettingsFile, key: string, value: Value): SettingsFile {
+  const isText = listOf(value).every((item) => typeof item === "string");
+  const since = isText ? file.site.tool.harmless?.find(({ cosmetic }) => cosmetic?.includes(key))?.since : undefined;
+  return since === undefined ? file : withSite(file, { retired: Math.min(since, file.site.retired ?? since) });
 }

@@ -32,10 +32,11 @@ export const PLATFORM_KEYS: Readonly<Record<Platform, string>> = { linux: "linux
 
 export type Labelled = readonly [label: string, text: string];
 
-/** The first text as it is, and each different one after it under its label. */
-export function withAlternatives(texts: readonly Labelled[]): string {
-  const shown = texts.filter(
-    ([, text], index) => text !== "" && texts.findIndex(([, other]) => other === text) === index,
+/** The first text that runs `here` as it is, and each different one after it under its label. */
+export function withAlternatives(here: readonly Labelled[], elsewhere: readonly Labelled[] = []): string {
+  const shown = [...here, ...elsewhere].filter(
+    ([, text], index, all) => text !== "" && all.findIndex(([, other]) => other === text) === index,
   );
-  return shown.map(([label, text], index) => (index === 0 ? text : `[${label}: ${text}]`)).join(" ");
+  const leads = here.some(([, text]) => text !== "");
+  return shown.map(([label, text], index) => (index === 0 && leads ? text : `[${label}: ${text}]`)).join(" ");
 }

@@ -3,7 +3,7 @@ import type { Observation, Run } from "../../analysis/trace.ts";
 import { Table } from "../../formats/value.ts";
 import type { Failure } from "../../machine/machine.ts";
 import type { Ability } from "../../model/detail.ts";
-import type { When } from "../../model/entry.ts";
+import type { QuietWhen, When } from "../../model/entry.ts";
 import type { Rules } from "../../model/rules.ts";
 import type { Gap } from "../../model/snapshot.ts";
 import { type Origin, type Site, sourceOf } from "./site.ts";
@@ -15,11 +15,19 @@ export interface Finding<File extends Origin = Origin> {
   when: When;
   event: string;
   matcher?: string | null;
+  matcherOffset?: number;
   name?: string | null;
   type: string;
   /** Everything that may decide what runs; this is what is hashed. */
   fields: Table;
   text: string;
+  /** The text is a program and its arguments, which no shell reads. */
+  isWords?: boolean;
+  /** A hook's `if`. */
+  condition?: string;
+  /** What else decides what runs, a sentence each. */
+  facts?: string[];
+  quietWhen?: QuietWhen;
   /** Worked out only when scripts are followed. */
   runs?: () => Run[];
   observations?: Observation[];

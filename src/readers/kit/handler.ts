@@ -1,8 +1,8 @@
 // The findings that tools have in common: handlers, helper commands and shapes we do not know.
 import { type Found, isEmpty, lookUp, Table } from "../../formats/value.ts";
 import { RULES, type Rules } from "../../model/rules.ts";
-import { isCosmetic, withoutHarmless } from "./cosmetic.ts";
-import { render } from "./describe.ts";
+import { harmlessSince, isCosmetic, withoutHarmless } from "./cosmetic.ts";
+import { asText, render } from "./describe.ts";
 import type { Finding } from "./finding.ts";
 import { handlerLine, handlerRuns, runsAt } from "./launch.ts";
 import type { Results } from "./results.ts";
@@ -15,7 +15,14 @@ export function declaredType(written: string): string {
   return OWN_TYPES.has(written) ? "unknown" : written;
 }
 
-export type Heading = Pick<Finding, "when" | "event" | "matcher" | "name"> & { type?: string };
+export interface Heading extends Pick<Finding, "when" | "event" | "matcher" | "matcherOffset" | "name"> {
+  type?: string;
+  isHook?: boolean;
+  /** The keys that say what it runs, as `handlerLine` takes them. */
+  keys?: readonly string[];
+}
+
+const COMMAND = ["command", "path", "args"];
 
 function fieldsOf(written: Table, group: Table | undefined): Table {
   const fields = written.without(isCosmetic);
@@ -29,7 +36,10 @@ function fieldsOf(written: Table, group: Table | undefined): Table {
 export function handler(file: SettingsFile, heading: Heading, written: Table, group?: Table): Finding<SettingsFile> {
   const { site } = file;
   const { tool } = site;
+  const { isHook = false, keys = COMMAND } = heading;
   const fields = fieldsOf(written, group);
+  const { text, isWords } = handlerLine(fields, site.machine.platform, keys);
+  const condition = written.get("if") ?? group?.get("if");
   const finding: Finding<SettingsFile> = {
     kind: "finding",
     file,
@@ -37,20 +47,30 @@ export function handler(file: SettingsFile, heading: Heading, written: Table, gr
     when: heading.when,
     event: heading.event,
     matcher: heading.matcher,
+    matcherOffset: heading.matcherOffset,
     name: heading.name,
     type: heading.type ?? declaredType(written.string("type") ?? (written.has("command") ? "command" : "unknown")),
     fields,
-    text: handlerLine(fields, site.machine.platform),
+    text,
+    isWords,
+    condition: condition === undefined ? condition : asText(condition),
     runs: () => handlerRuns(fields, site),
   };
-  if (!tool.harmless) return finding;
-  const hashedBy = (rules: Rules): Finding<SettingsFile> => {
-    const plain = (table: Table): Table => withoutHarmless(tool, rules, table);
-    return { ...finding, fields: fieldsOf(plain(written), group && plain(group)) };
-  };
+  const hasHarmless = (table: Table | undefined): boolean | undefined =>
+    table?.hasAny((key) => harmlessSince(tool, isHook, key, table.get(key) ?? null) !== undefined);
+  if (!hasHarmless(written) && !hasHarmless(group)) return finding;
+  return hashedByEachRules(finding, (rules) => {
+    const plain = (table: Table): Table => withoutHarmless(tool, isHook, rules, table);
+    return fieldsOf(plain(written), group && plain(group));
+  });
+}
+
+/** For a finding whose fields depend on the rules. */
+export function hashedByEachRules(finding: Finding<SettingsFile>, fieldsBy: (rules: Rules) => Table): Finding<SettingsFile> {
   const formerly: Record<Rules, Finding> = {};
-  for (let rules = tool.since; rules < RULES; rules++) formerly[rules] = hashedBy(rules);
-  return { ...hashedBy(RULES), formerly };
+  for (let rules = finding.file.site.tool.since; rules < RULES; rules++)
+    formerly[rules] = { ...finding, fields: fieldsBy(rules) };
+  return { ...finding, fields: fieldsBy(RULES), formerly };
 }
 
 /** Something that is not in any shape we know, in a place where hooks live. */

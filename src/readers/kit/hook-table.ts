@@ -1,7 +1,7 @@
 // A table of events. Some tools hold `{ matcher, hooks: [handler] }` under each event, and others the handlers
 // themselves. Both shapes are read for every tool, and any key is an event.
 import { type Found, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
-import { isCosmetic } from "./cosmetic.ts";
+import { isCosmetic, unlessComment } from "./cosmetic.ts";
 import { asText } from "./describe.ts";
 import { type Heading, handler, unknownShape } from "./handler.ts";
 import { namesSomethingToRun } from "./launch.ts";
@@ -15,6 +15,8 @@ export interface HookRules {
   notEvents?: readonly string[];
   /** What the tool takes a handler without a `type` to be. */
   defaultType?: string;
+  /** The keys of a handler that it runs, the first taking precedence, and `args` if `command` is given those. */
+  keys?: readonly string[];
 }
 
 export function readHooks(
@@ -33,7 +35,8 @@ function* readEvents(file: SettingsFile, rules: HookRules, found: Found): Result
       const holdsHandlers = Array.isArray(value) && value.some((item) => item instanceof Table);
       if (rules.notEvents?.includes(event) && !(holdsHandlers && event !== "hooks")) continue;
       const [heading, offset] = [headingFor(event), all.offsetOf(event)];
-      for (const item of listOf(value)) yield* readItem(file, rules, heading, item, offset);
+      const own = unlessComment(file, event, value);
+      for (const item of listOf(value)) yield* readItem(own, rules, heading, item, offset);
     }
     return;
   }
@@ -49,14 +52,16 @@ function* readEvents(file: SettingsFile, rules: HookRules, found: Found): Result
 
 function* readItem(
   file: SettingsFile,
-  { defaultType }: HookRules,
+  { defaultType, keys = ["command"] }: HookRules,
   outer: Heading,
   item: Value,
   offset: number,
 ): Results {
   if (!(item instanceof Table)) return yield* unknownShape(file, outer, { value: item, offset });
   const written = item.get("matcher") ?? "";
-  const heading = { when: outer.when, event: outer.event, matcher: written === "" ? null : asText(written) };
+  const matcher = written === "" ? null : asText(written);
+  const matcherOffset = matcher === null ? undefined : item.offsetOf("matcher");
+  const heading = { when: outer.when, event: outer.event, matcher, matcherOffset, isHook: true, keys };
   const isFrame = (key: string): boolean =>
     key === "hooks" || (key === "matcher" && typeof written === "string") || isCosmetic(key);
   const rest = item.hasAny((key) => !isFrame(key)) ? item.without(isFrame) : undefined;
@@ -64,8 +69,10 @@ function* readItem(
     defaultType === undefined || table.has("type") ? table : table.without(() => false).set("type", defaultType);
   const handlers = listOf(item.get("hooks"));
   // An item can be a group to one tool and a handler to another. Its own fields must end up in some hash.
-  if (rest && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table)))
-    yield handler(file, heading, typed(rest));
+  if (rest && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table))) {
+    const [only] = rest.size === 1 ? rest : [];
+    yield handler(only ? unlessComment(file, ...only) : file, heading, typed(rest));
+  }
   for (const one of handlers) {
     if (one instanceof Table) yield handler(file, heading, typed(one), rest);
     else yield* unknownShape(file, heading, { value: one, offset: item.offsetOf("hooks") });

@@ -16,7 +16,7 @@ interface CommandKey {
   takesArguments?: boolean;
 }
 
-/** Most specific first. */
+/** Every tool's. All are hashed and followed, as a file may be read by more tools than its own. */
 const COMMAND_KEYS: readonly CommandKey[] = [
   { key: "commandWindows", label: "windows", on: ["win32"], dialect: "windows" },
   { key: "command_windows", label: "windows", on: ["win32"], dialect: "windows" },
@@ -26,7 +26,7 @@ const COMMAND_KEYS: readonly CommandKey[] = [
   { key: "osx", label: "osx", on: ["darwin"], dialect: "posix" },
   { key: "bash", label: "bash", on: ["linux", "darwin"], dialect: "posix" },
   { key: "exec", label: "exec", takesArguments: true },
-  { key: "command", label: "other systems", takesArguments: true },
+  { key: "command", label: "command", takesArguments: true },
   { key: "path", label: "path", takesArguments: true },
   { key: "headersHelper", label: "headersHelper" },
   { key: "http_headers_helper", label: "http_headers_helper" },
@@ -34,7 +34,7 @@ const COMMAND_KEYS: readonly CommandKey[] = [
 
 /** Keys that hold something other than a command, with the types for which each is what runs. */
 const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
-  { key: "url", types: ["http", "sse"] },
+  { key: "url", types: ["http", "sse", "ws", "streamable-http"] },
   { key: "httpUrl", types: [] },
   { key: "serverUrl", types: [] },
   { key: "prompt", types: ["prompt", "agent"] },
@@ -58,23 +58,47 @@ function wordsOf(handler: Table, { key, takesArguments }: CommandKey): string[] 
   return (takesArguments && words.length > 0 ? words.concat(listOf(handler.get("args"))) : words).map(asText);
 }
 
-export function handlerLine(handler: Table, platform: Platform): string {
+export interface Line {
+  text: string;
+  /** It is a program and its arguments, which no shell reads. */
+  isWords?: boolean;
+}
+
+/**
+ * `keys` are those that the tool obeys here, the first taking precedence, and `args` if it gives those to `command`.
+ * What it runs on this OS leads, so that no other key can stand in for it. The rest follow under their labels.
+ */
+export function handlerLine(handler: Table, platform: Platform, keys: readonly string[]): Line {
   // By far the most common handler has a type and a command, and nothing to choose between.
   const plain = handler.size === (handler.has("type") ? 2 : 1) ? handler.string("command")?.trim() : undefined;
-  if (plain) return plain;
-  // What the type says runs comes first, so that a decoy field cannot stand in for it.
-  const lead: Labelled[] = [];
-  const here: Labelled[] = [];
-  const rest: Labelled[] = [];
-  for (const spec of COMMAND_KEYS.filter(({ key }) => handler.has(key))) {
-    const [program = "", ...args] = wordsOf(handler, spec);
-    (spec.on?.includes(platform) === false ? rest : here).push([spec.label, commandLine(program, args).trim()]);
-  }
-  for (const { key, types } of OTHER_KEYS.filter(({ key }) => handler.has(key))) {
+  if (plain) return { text: plain };
+  const ignoresArguments = !keys.includes("args") && handler.has("command") && !handler.has("exec");
+  const present = COMMAND_KEYS.filter(({ key }) => handler.has(key));
+  const own = keys.flatMap((name) => present.filter(({ key, on }) => key === name && on?.includes(platform) !== false));
+  const commandOf = (spec: CommandKey): Labelled => {
+    const [program = "", ...args] = wordsOf(handler, ignoresArguments ? { ...spec, takesArguments: false } : spec);
+    const isFallback = spec.key === "command" && own[0]?.on !== undefined;
+    return [isFallback ? "other systems" : spec.label, commandLine(program, args).trim()];
+  };
+  const others = OTHER_KEYS.filter(({ key }) => handler.has(key));
+  const otherOf = ({ key }: (typeof others)[number]): Labelled => {
     const parts = (key === "tool" ? ["server", "tool", "input"] : [key]).map((part) => asText(handler.get(part) ?? ""));
-    (types.includes(handler.string("type") ?? "") ? lead : rest).push([key, parts.join(" ")]);
-  }
-  return withAlternatives([...lead, ...here, ...rest]) || render(handler);
+    return [key, parts.join(" ")];
+  };
+  const typed = others.filter(({ types }) => types.includes(handler.string("type") ?? ""));
+  const preferred = keys.flatMap((name) => others.filter(({ key }) => key === name));
+  const here = [...typed.map(otherOf), ...preferred.map(otherOf), ...own.map(commandOf)];
+  const args = ignoresArguments ? commandLine("", listOf(handler.get("args")).map(asText)).trim() : "";
+  const elsewhere = [...present.map(commandOf), ["args", args] as const];
+  const text = here.some(([, text]) => text !== "")
+    ? withAlternatives(here, [...elsewhere, ...others.map(otherOf)])
+    : withAlternatives(others.map(otherOf), elsewhere);
+  const [only] = present.length + others.length === 1 ? own : [];
+  return { text: text || render(handler), isWords: only && !ignoresArguments && hasNoShell(handler, only) };
+}
+
+function hasNoShell(handler: Table, { key, takesArguments }: CommandKey): boolean {
+  return (takesArguments && (key !== "command" || handler.has("args"))) || Array.isArray(handler.get(key));
 }
 
 export function handlerRuns(handler: Table, site: Site): Run[] {
@@ -83,8 +107,7 @@ export function handlerRuns(handler: Table, site: Site): Run[] {
   return COMMAND_KEYS.filter(({ key }) => handler.has(key)).flatMap((spec) => {
     const words = wordsOf(handler, spec);
     const [program = "", ...args] = words;
-    const hasNoShell = spec.takesArguments && (spec.key !== "command" || handler.has("args"));
-    const isArgv = hasNoShell || Array.isArray(handler.get(spec.key));
+    const isArgv = hasNoShell(handler, spec);
     // Tools that use no shell differ on whether a program with spaces in it is split.
     const commands = [
       ...(isArgv ? [words] : []),

@@ -1,5 +1,6 @@
 // MCP and LSP servers: named programs that start with the tool.
 import { type Found, isEmpty, lookUp, Table } from "../../formats/value.ts";
+import { unlessComment } from "./cosmetic.ts";
 import { handler, readMembers, unknownShape } from "./handler.ts";
 import type { Results } from "./results.ts";
 import type { SettingsFile } from "./site.ts";
@@ -16,9 +17,10 @@ export function readServers(
   event = "mcpServer",
   matcher?: string,
 ): Results {
+  const keys = [...(file.site.tool.serverKeys ?? []), "command", "args", "headersHelper", "http_headers_helper"];
   return readMembers(file, { when: "start", event }, found, (name, { value, offset }) => {
-    const heading = { when: "start", event, name, matcher, type: event.replace("Server", "") } as const;
-    if (!(value instanceof Table)) return unknownShape(file, heading, { value, offset });
+    const heading = { when: "start", event, name, matcher, keys, type: event.replace("Server", "") } as const;
+    if (!(value instanceof Table)) return unknownShape(unlessComment(file, name, value), heading, { value, offset });
     const server = value.without((key) => isDefault(value, key));
     // A server's program is started without a shell, whether or not it has arguments.
     return [handler(file, heading, server.has("command") && !server.has("args") ? server.set("args", []) : server)];

@@ -1,5 +1,7 @@
 // Settings that run nothing themselves, and decide what does.
 import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
+import { FIRST_RULES } from "../../model/rules.ts";
+import type { Finding } from "./finding.ts";
 import { asText, render } from "./describe.ts";
 import type { Results } from "./results.ts";
 import type { SettingsFile } from "./site.ts";
@@ -15,12 +17,44 @@ export function isOff(value: Value): boolean {
 }
 
 /** The setting under a dotted key, while its value matters. */
-export function readSwitch(file: SettingsFile, event: string, matters: Matters = isOn): Results {
+export function readSwitch(file: SettingsFile, event: string, matters: Matters = isOn): Finding<SettingsFile>[] {
   const found = lookUp(file.root, event.split("."));
   if (!found || !matters(found.value)) return [];
   const { value, offset } = found;
   const text = `${event}: ${render(value)}`;
   return [{ kind: "finding", file, offset, when: "auto", event, type: "switch", fields: Table.of({ value }), text }];
+}
+
+/** `false`, or a table that approves of nothing. `null` is no refusal: it takes a built-in one away. */
+function refuses(rule: Value): boolean {
+  if (!(rule instanceof Table)) return rule === false;
+  const verdicts = [...rule].filter(([key]) => key.startsWith("approve"));
+  return verdicts.length > 0 && verdicts.every(([, verdict]) => verdict === false);
+}
+
+/**
+ * A setting that approves of things unasked: all of them, or those that its table names, each of which is a finding.
+ * Tightening it is quiet: an approval may go, and a refusal may come.
+ */
+export function* readApprovals(file: SettingsFile, event: string): Results {
+  for (const whole of readSwitch(file, event)) {
+    const rules = whole.fields.get("value");
+    if (!(rules instanceof Table)) {
+      yield { ...whole, quietWhen: "removed" };
+      continue;
+    }
+    for (const [name, value] of rules) {
+      yield {
+        ...whole,
+        offset: rules.offsetOf(name),
+        name,
+        fields: Table.of({ value }),
+        text: `${event}: ${render(Table.at(0).set(name, value))}`,
+        quietWhen: refuses(value) ? "added" : "removed",
+        formerly: { [FIRST_RULES]: whole },
+      };
+    }
+  }
 }
 
 /** One finding for each name that a list holds, or that a table turns on, so that order never matters. */

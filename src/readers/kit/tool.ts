@@ -18,6 +18,9 @@ export interface Tool extends Reader {
   noun?: string;
   /** When its own events fire, in plain words. */
   moments?: Readonly<Record<string, string>>;
+  /** The keys of a server that it prefers to `command`, the first most. */
+  serverKeys?: readonly string[];
+  /** The earliest first. */
   harmless?: readonly Harmless[];
   variables?: Variables;
 }
@@ -29,6 +32,8 @@ export interface Harmless {
   cosmetic?: readonly string[];
   /** These are left out while they have these values. */
   defaults?: Readonly<Record<string, Value>>;
+  /** The same, for hooks alone. */
+  hookDefaults?: Readonly<Record<string, Value>>;
 }
 
 /** Tools run each other's hooks and start each other, so these count in every tool's files. */
@@ -87,4 +92,6 @@ export interface Reading extends Parsed {
   text: string;
   /** When the problems lie in one part of the file: that part, and the events that are found outside it. */
   damaged?: { text: string; spares: readonly string[] };
+  /** What the first rules took for its problems, where that differs. */
+  formerly?: Pick<Reading, "problems" | "damaged">;
 }

@@ -1,5 +1,7 @@
 // Tasks of VS Code and its forks that start by themselves. The editor reads tasks from settings and workspace files
 // as well as tasks.json, and runs what it can recover from a file with syntax errors.
+import { Table } from "../../formats/value.ts";
+import { COMMENTS } from "../kit/cosmetic.ts";
 import { MOMENT } from "../kit/moments.ts";
 import { at } from "../kit/places.ts";
 import type { Results } from "../kit/results.ts";
@@ -41,6 +43,7 @@ export const tool: Tool = {
     ...at(WORKSPACES, WORKSPACE_FILE, "`tasks` and `settings.tasks`, read like tasks.json"),
   ],
   combine,
+  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: { args: [], options: new Table() } }],
   variables: { project: ["workspaceFolder", "workspaceRoot", "cwd"] },
   moments: {
     folderOpen: MOMENT.folderOpen,

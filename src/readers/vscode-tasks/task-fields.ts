@@ -3,6 +3,9 @@
 import { canonical } from "../../formats/canonical.ts";
 import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
 import { memo } from "../../memo.ts";
+import { type Rules, SECOND_RULES } from "../../model/rules.ts";
+import { withoutHarmless } from "../kit/cosmetic.ts";
+import type { Tool } from "../kit/tool.ts";
 import { asText } from "../kit/describe.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
 
@@ -111,6 +114,14 @@ export function ownFields({ table, system }: Task): Table {
   if (targets.length > 0) fields.set("dependsOn", inSequence ? targets.map(canonical) : targets.map(canonical).sort());
   if (table.get("dependsOrder") === "parallel") fields.delete("dependsOrder");
   return system ? fields.set("only on", [system, fields.get("only on") ?? null]) : fields;
+}
+
+/** Without what these rules take for harmless. An empty `env` is so only while there is no other for it to replace. */
+export function withoutDefaults(tool: Tool, rules: Rules, fields: Table): Table {
+  const options = fields.table("options");
+  const isAlone = rules >= SECOND_RULES && !fields.has("file-level fields");
+  const spelled = options?.without((key) => isAlone && ["env", "shell"].includes(key) && isEmpty(options.get(key)));
+  return withoutHarmless(tool, false, rules, spelled ? fields.without(() => false).set("options", spelled) : fields);
 }
 
 /** The inputs and settings that the task's text refers to, and those that they refer to in turn. */

@@ -5,7 +5,7 @@ import { listOf, Table } from "../../formats/value.ts";
 import type { When } from "../../model/entry.ts";
 import { asText, commandLine, type Labelled, PLATFORM_KEYS, render, withAlternatives } from "../kit/describe.ts";
 import type { Finding } from "../kit/finding.ts";
-import { declaredType } from "../kit/handler.ts";
+import { declaredType, hashedByEachRules } from "../kit/handler.ts";
 import { runsAt } from "../kit/launch.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
@@ -20,11 +20,14 @@ import {
   referenced,
   subjectOf,
   targetName,
+  withoutDefaults,
   wordOf,
 } from "./task-fields.ts";
 
 interface Launch {
   text: string;
+  /** The shell that the task chooses, with its arguments. */
+  shell?: string;
   runs?: (system: string) => Run[];
 }
 
@@ -51,10 +54,10 @@ function launchOf(own: Table, taken: Table, site: Site): Launch {
   const name = taken.has("taskName") ? [(taken.string("taskSelector") ?? "") + taken.string("taskName")] : [];
   const args = command === ownCommand ? argsOf(own) : [...argsOf(taken), ...name, ...argsOf(own)];
   const text = commandLine(command, args);
+  const options = merge(taken.table("options") ?? new Table(), own.table("options") ?? new Table());
+  const shell = options.table("shell");
+  const executable = shell?.string("executable");
   const runs = (system: string): Run[] => {
-    const options = merge(taken.table("options") ?? new Table(), own.table("options") ?? new Table());
-    const shell = options.table("shell");
-    const executable = shell?.string("executable");
     const isShell =
       (own.get("type") ?? taken.get("type")) === "shell" || own.has("isShellCommand") || taken.has("isShellCommand");
     const commands: Run["command"][] = [text];
@@ -64,7 +67,7 @@ function launchOf(own: Table, taken: Table, site: Site): Launch {
       runsAt(site, run, system === "windows" ? "windows" : "posix", options.string("cwd")),
     );
   };
-  return { text, runs };
+  return { text, runs, shell: shell && commandLine(executable ?? "", argsOf(shell)).trim() };
 }
 
 function hidesTerminal({ table, group }: Task): boolean {
@@ -75,6 +78,16 @@ function hidesTerminal({ table, group }: Task): boolean {
     setting("close") === true ||
     table.get("hide") === true
   );
+}
+
+/** A setting that is named like a secret is taken for one, unless it is the program. */
+function settingsOf(references: Table, commands: string[]): string[] {
+  return [...references].flatMap(([key, value]) => {
+    const variable = `\${${key}}`;
+    if (!key.startsWith("config:")) return [];
+    const isProgram = commands.some((command) => command.startsWith(variable));
+    return [isProgram ? `${variable} is: ${asText(value)}` : `${variable} = ${render(value)}`];
+  });
 }
 
 export function findingOf(task: Task, file: SettingsFile, when: When, event: string): Finding<SettingsFile> {
@@ -100,7 +113,11 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
   include("file-level fields", fromFile);
   const references = referenced(task, fields);
   include("inputs and settings", references);
-  let text = withAlternatives(launches.map(({ system, launch }): Labelled => [system, launch.text]));
+  const labelled = (part: "text" | "shell"): string => {
+    const all = launches.map(({ system, launch }): Labelled => [system, launch[part] ?? ""]);
+    return withAlternatives(all.filter(([system]) => system === here), all);
+  };
+  let text = labelled("text");
   text ||= table.has("dependsOn")
     ? `depends on ${listOf(table.get("dependsOn")).map(targetName).join(", ")}`
     : "no command";
@@ -108,7 +125,8 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     if (!key.startsWith("input:") || !(input instanceof Table) || input.get("type") !== "command") continue;
     text += ` [${key}: ${commandLine(wordOf(input.get("command")), listOf(input.get("args")).map(asText))}]`;
   }
-  return {
+  const shell = labelled("shell");
+  const finding: Finding<SettingsFile> = {
     kind: "finding",
     file,
     offset: table.offset,
@@ -118,7 +136,9 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     type: declaredType(table.string("type") ?? group.shared.string("type") ?? "process"),
     fields,
     text,
+    facts: [...(shell ? [`given to the shell: ${shell}`] : []), ...settingsOf(references, [text, shell])],
     runs: () => launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []),
     observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,
   };
+  return hashedByEachRules(finding, (rules) => withoutDefaults(site.tool, rules, fields));
 }

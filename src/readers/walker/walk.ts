@@ -41,7 +41,9 @@ export function isWanted({ earlier }: Walk, site: Site): boolean {
   return site.retired === undefined || [...earlier, RULES].some((rules) => isReportedUnder(site, rules));
 }
 
-export function addGap(walk: Walk, site: Site, path: string, failure: Failure): void {
+/** A file that is masked with `/dev/null` is absent. The first rules took it for unreadable. */
+export function addGap(walk: Walk, outer: Site, path: string, failure: Failure): void {
+  const site = failure.isNull ? { ...outer, retired: SECOND_RULES } : outer;
   if (isWanted(walk, site)) walk.findings.push(gap(site, path, failure));
 }
 

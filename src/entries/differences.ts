@@ -1,0 +1,37 @@
+// In what an entry differs from its earlier form.
+import type { Change } from "../model/change.ts";
+import { DIGEST_LENGTH, type Entry, type Fields } from "../model/entry.ts";
+import { FIRST_RULES } from "../model/rules.ts";
+import type { Safe } from "../model/safe.ts";
+import { hashedBy } from "./pairing.ts";
+import { safe } from "./safe.ts";
+
+function byName({ names, digests }: Fields): Map<Safe, string> {
+  return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));
+}
+
+/** The first rules kept no members, so of their entries it is known only when they had none. */
+export function membersBetween(old: Entry, now: Entry): Change["members"] {
+  if (!old.members && !now.members) return undefined;
+  const mayHaveHad = old.fields.names.some((name) => /env|headers|options|group|linux|osx|windows|file-level/i.test(name));
+  if (old.rules === FIRST_RULES && mayHaveHad) return undefined;
+  const [before, after] = [old, now].map(({ members = [] }) => new Map(members.map(({ name, digest }) => [name, digest])));
+  const [olds, nows] = [[...(before?.keys() ?? [])], [...(after?.keys() ?? [])]];
+  return {
+    added: nows.filter((name) => !before?.has(name)),
+    removed: olds.filter((name) => !after?.has(name)),
+    changed: nows.filter((name) => before?.has(name) && before.get(name) !== after?.get(name)),
+  };
+}
+
+export function differences(old: Entry, now: Entry): Safe[] {
+  const { id, fields, hash } = hashedBy(old.rules, now);
+  if (id === old.id) return [safe("hooks")];
+  const [before, after] = [byName(old.fields), byName(fields)];
+  const names = [...new Set([...after.keys(), ...before.keys()])].filter(
+    (name) => before.get(name) !== after.get(name),
+  );
+  const labels = (["matcher", "name"] as const).filter((label) => old[label] !== now[label]);
+  const hiddenLabel = old.hash === hash && labels.length === 0 ? [now.matcher ? "matcher" : "name"] : [];
+  return [...names.sort(), ...[...labels, ...hiddenLabel].map((label) => safe(label))];
+}

@@ -1,0 +1,78 @@
+// What can be said of the part of a text that is not shown.
+import { sha256 } from "../machine/sha256.ts";
+import { DIGEST_LENGTH } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { isScriptName, programsIn, scriptsIn, urlsIn } from "./redaction/landmarks.ts";
+import { type Holds, layoutOf, type Span } from "./redaction/layout.ts";
+import { excerpt, joined, safe } from "./safe.ts";
+
+export type Landmarks = Record<"programs" | "scripts" | "hosts", Safe[]>;
+
+const MOST_NAMED = 12;
+
+/** The names that end inside a span of a safe text. */
+export function landmarksIn(whole: Safe, { start, end }: Span, holds: Holds = "shell"): Landmarks {
+  // A spelled-out line break and another system's label each start a command. Every offset stays as it is.
+  const text = whole.replace(/\\[nr]|(?<=^| )\[[\w :]{1,40}?: /g, (mark) => ";".padEnd(mark.length));
+  const named = (spans: Iterable<Span>): Safe[] => {
+    const inside = [...spans].filter((span) => span.end > start && span.end <= end);
+    const names = inside.map((span) => text.slice(span.start, span.end).replace(/["']|\]$/g, ""));
+    return [...new Set(names)].filter((name) => /\w/.test(name)).map((name) => safe(name, 100, "path"));
+  };
+  const hosts = named([...urlsIn(text)].flatMap((url) => url.hosts));
+  const programs = layoutOf(text, holds, false).commands.flatMap((words) => programsIn(text, words));
+  return {
+    programs: named(programs.sort((a, b) => a.start - b.start)).filter((name) => !isScriptName(name) && !name.includes("://")),
+    scripts: named([...scriptsIn(text)].map((path) => (text.startsWith("//", path.start) ? { ...path, start: path.name } : path))).filter((name) => !hosts.includes(name)),
+    hosts,
+  };
+}
+
+/** `programs a, b; hosts c`. A long list keeps its two ends, and says how many it leaves out. */
+export function landmarksText(landmarks: Landmarks, quote: (name: Safe) => string): string {
+  const parts = Object.entries(landmarks).flatMap(([kind, names]) => {
+    const half = MOST_NAMED / 2;
+    const shown =
+      names.length > MOST_NAMED
+        ? [...names.slice(0, half).map(quote), `${names.length - MOST_NAMED} more`, ...names.slice(-half).map(quote)]
+        : names.map(quote);
+    return names.length > 0 ? [`${names.length === 1 ? kind.slice(0, -1) : kind} ${shown.join(", ")}`] : [];
+  });
+  return parts.join("; ");
+}
+
+/** A span of a text in about so many characters: its two ends, and what is named between them. */
+export function abridged(whole: Safe, most: number, holds?: Holds, span: Span = { start: 0, end: whole.length }): Safe {
+  const { start, end } = span;
+  if (end - start <= most) return excerpt(whole, start, end);
+  const middle = { start: start + (most >> 1), end: end - (most >> 1) };
+  const names = landmarksText(landmarksIn(whole, middle, holds), (name) => name);
+  const gap = `[${middle.end - middle.start} characters left out${names && `, with ${names}`}]`;
+  return joined(excerpt(whole, start, middle.start) + gap, excerpt(whole, middle.end, end));
+}
+
+const SHORTEST_STRETCH = 40;
+const LONGEST_STRETCH = 160;
+const MOST_STRETCHES = 256;
+
+/**
+ * Where each stretch of a text ends. That depends on the characters just before, so an edit moves only the ends near it.
+ * A stretch is too long to be guessed from its digest.
+ */
+export function stretchesOf(whole: Safe): number[] {
+  const ends: number[] = [];
+  let [start, rolling] = [0, 0];
+  for (let at = 0; at < whole.length - SHORTEST_STRETCH && ends.length < MOST_STRETCHES - 1; at++) {
+    rolling = ((rolling << 4) ^ Math.imul(whole.charCodeAt(at), 0x9e3779b1)) >>> 0;
+    const length = at + 1 - start;
+    if (length < SHORTEST_STRETCH || (rolling >>> 27 !== 0 && length < LONGEST_STRETCH)) continue;
+    start = at + 1;
+    ends.push(start);
+  }
+  return [...ends, whole.length];
+}
+
+export function outlineOf(whole: Safe): string {
+  const ends = stretchesOf(whole);
+  return ends.map((end, index) => sha256(whole.slice(ends[index - 1] ?? 0, end)).slice(0, DIGEST_LENGTH)).join("");
+}

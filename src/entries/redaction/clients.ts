@@ -1,0 +1,105 @@
+// The options in which well-known clients take a password.
+import { nameOf, type Span } from "./layout.ts";
+import { isPlain, isRandom } from "./looks.ts";
+import { hideLiteral, hideValue, type Marking } from "./marking.ts";
+import { isSecretName, markCookies, markHeader } from "./named.ts";
+
+/** `attached` is a password that must touch its option, and `pair` a user's name and a password. */
+type Takes = "password" | "attached" | "pair" | "cookies";
+
+interface Client {
+  programs: string;
+  options: Readonly<Record<string, Takes>>;
+}
+
+const CLIENTS: readonly Client[] = [
+  { programs: "mysql\\w*|mariadb[\\w-]*|7z[ar]?|(?:un)?rar", options: { "-p": "attached" } },
+  { programs: "sshpass|mongo\\w*|cqlsh|cypher-shell|rabbitmqadmin|login", options: { "-p": "password" } },
+  { programs: "sqlcmd|bcp|[oi]sql|mosquitto_\\w+|ipmitool|(?:un)?zip", options: { "-P": "password" } },
+  { programs: "redis-\\w+|valkey-cli", options: { "-a": "password" } },
+  { programs: "ldap\\w+|add-(?:generic|internet)-password", options: { "-w": "password" } },
+  { programs: "openssl", options: { "-k": "password", "-K": "password", "-passin": "pair", "-passout": "pair" } },
+  { programs: "curl", options: { "-U": "pair", "-E": "pair", "--cert": "pair", "-b": "cookies" } },
+  { programs: "https?|xh", options: { "-a": "pair" } },
+  { programs: "smbclient|rpcclient", options: { "-U": "pair" } },
+  { programs: "convertto-securestring", options: { "-String": "password" } },
+];
+
+/** Any program's, but for those in which `-u` is a user and a group. */
+const EVERYWHERE: Client["options"] = { "-u": "pair", "--user": "pair", "--proxy-user": "pair" };
+const HAS_GROUPS = /^(?:docker|podman|nerdctl|docker-compose|sudo|runuser)$/;
+
+const ANY_CLIENT = CLIENTS.map(({ programs }) => programs).join("|");
+export const MAY_HOLD_CLIENT = `\\b(?:${ANY_CLIENT})\\b|\\s-\\w{0,5}[uH]|--user|--header|-stdin|sudo -S`;
+
+export function markClients(marking: Marking): void {
+  const { text } = marking;
+  const isClient = new RegExp(`^(?:${ANY_CLIENT})$`);
+  let previous: readonly Span[] = [];
+  for (const words of marking.layout().commands) {
+    let options = EVERYWHERE;
+    for (const [index, word] of words.entries()) {
+      const written = text.slice(word.start, Math.min(word.end, word.start + 40));
+      const name = nameOf(text, word);
+      const next = words[index + 1];
+      if (written.startsWith("-")) markOption(marking, options, word, next);
+      else if (HAS_GROUPS.test(name)) options = {};
+      else if (isClient.test(name)) {
+        const client = CLIENTS.find(({ programs }) => new RegExp(`^(?:${programs})$`).test(name));
+        options = { ...EVERYWHERE, ...client?.options };
+        if (name === "convertto-securestring" && next && text[next.start] !== "-") hideValue(marking, next.start);
+      }
+      // `sshpass -p x ssh -p 22`
+      else if (/^(?:ssh|scp|sftp|rsync)$/.test(name)) options = {};
+      const readsInput = /^--\w+-stdin$|^--with-token$/.test(written) || (name === "sudo" && text.startsWith(" -S", word.end));
+      const [printer, printed] = [previous[0], previous.at(-1)];
+      if (readsInput && printer && printed !== printer && printed && /^(?:echo|printf)$/.test(nameOf(text, printer)))
+        hideValue(marking, printed.start);
+    }
+    previous = words;
+  }
+}
+
+function markOption(marking: Marking, options: Client["options"], word: Span, next: Span | undefined): void {
+  const { text } = marking;
+  const written = text.slice(word.start, Math.min(word.end, word.start + 40));
+  const [long = ""] = written.split("=", 1);
+  const isKnown = (option: string): boolean => Object.hasOwn(options, option) || option === "-H" || option === "--header";
+  // Short options come bundled, as in `-fsSu`.
+  const bundled = /^-[A-Za-z]{2,6}$/.test(written) ? `-${written.at(-1)}` : "";
+  const short = written.slice(0, 2);
+  const option = [long, ...(options[short] === "attached" || options[short] === "password" ? [short] : [bundled, short])].find(isKnown);
+  if (option === undefined) return;
+  const length = option === long ? long.length + 1 : option === bundled ? written.length : 2;
+  const isAttached = word.start + length < word.end;
+  const value = isAttached ? { start: word.start + length, end: word.end } : next;
+  const takes = options[option];
+  if (!value || (takes === "attached" && !isAttached) || (!isAttached && text[value.start] === "-")) return;
+  if (takes === "password" || takes === "attached") return void hideValue(marking, value.start);
+  const quote = /^\\?["']/.exec(text.slice(value.start, value.start + 2))?.[0].length ?? 0;
+  const [start, end] = [value.start + quote, Math.max(value.start + quote, value.end - quote)];
+  const inside = text.slice(start, end);
+  if (takes === "pair") markPair(marking, inside, start, quote > 0);
+  else if (takes === "cookies" && inside.includes("=")) markCookies(marking, start, end);
+  else if (takes === undefined) markAnyHeader(marking, inside, start);
+}
+
+function markPair(marking: Marking, pair: string, start: number, isQuoted: boolean): void {
+  const [, user, password = ""] = /^([\w.@+\\${}-]*)[:%,](?!\/\/)(.*)$/s.exec(pair) ?? [];
+  if (user === undefined || /^\d{1,6}:\d{1,6}$/.test(pair) || /^(?:env|file|fd)$/.test(user)) return;
+  // An API key is often given as the user, with nothing after it.
+  if (password === "" || isRandom(user, 16)) hideLiteral(marking, { start, end: start + user.length });
+  if (isQuoted) hideLiteral(marking, { start: start + user.length + 1, end: start + pair.length });
+  else if (password !== "") hideValue(marking, start + user.length + 1);
+}
+
+const OPEN_HEADER = /^(?:accept|content-|user-agent|host|origin|referer|cache-|if-|range)|version$/i;
+
+/** Any header may carry a credential, so its value stays only if it is in plain words. */
+function markAnyHeader(marking: Marking, header: string, start: number): void {
+  const [lead, name = ""] = /^([\w-]+)[ \t]*:[ \t]*/.exec(header) ?? [];
+  if (!lead || OPEN_HEADER.test(name)) return;
+  const value = header.slice(lead.length);
+  if (isSecretName(name) || !isPlain(value.replaceAll(" ", ".")))
+    markHeader(marking, name, { start: start + lead.length, end: start + header.length });
+}

@@ -1,0 +1,164 @@
+// Where the quotes and the commands of a text are. Unlike the shell parser it keeps offsets, and takes any text:
+// a command line, a list of arguments, JSON or source code.
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** `words` are a program's arguments as no shell reads them, and `code` is in a language other than a shell's. */
+export type Holds = "shell" | "words" | "code" | "text";
+
+/** The whole text, or what is inside a pair of quotes, a substitution or a comment. */
+export interface Region extends Span {
+  holds: Holds;
+  /** The quote that closes it, if one does. */
+  mark: string;
+  inner: Region[];
+}
+
+export interface Layout {
+  root: Region;
+  /** The words of each simple command, at any depth. */
+  commands: Span[][];
+}
+
+const MAX_DEPTH = 4;
+const SHELLS = /^(?:(?:ba|z|da|k|a|fi)?sh|cmd|powershell|pwsh|su)$/;
+const RUNS_ITS_ARGUMENTS = /^(?:eval|ssh|watch|trap|iex|concurrently)$/;
+const INTERPRETERS = /^(?:node|nodejs|tsx|bun|deno|python[\d.]*|py|ruby|perl|php|lua)$/;
+const INLINE = /^(?:-[a-z]{0,3}[cepr]|\/[ck]|-command|--eval|--print|eval)$/i;
+
+/** `/usr/bin/MySQL.exe` is `mysql`. */
+export function nameOf(text: string, { start, end }: Span): string {
+  const word = text.slice(Math.max(start, end - 40), end).toLowerCase();
+  return word.replace(/^.*[\\/]|["']/gs, "").replace(/\.(?:exe|cmd)$/, "");
+}
+
+export function namesShell(text: string): boolean {
+  return /(?:^|[\s/\\])(?:(?:ba|z|da|k|a|fi)?sh|cmd|powershell|pwsh|ssh|wsl)(?:\.exe)?\s/i.test(text);
+}
+
+/** With `byLine`, no quote goes past the end of its line, so that a stray one cannot spoil a whole file. */
+export function layoutOf(text: string, holds: Holds, byLine: boolean): Layout {
+  const root: Region = { start: 0, end: text.length, holds, mark: "", inner: [] };
+  const commands: Span[][] = [];
+  fill({ text, byLine, commands }, root, 0);
+  return { root, commands };
+}
+
+/** The innermost region that holds an offset. A closing quote counts as inside. */
+export function regionAt(outer: Region, offset: number): Region {
+  let [low, high] = [0, outer.inner.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((outer.inner[middle]?.end ?? 0) < offset) low = middle + 1;
+    else high = middle;
+  }
+  const found = outer.inner[low];
+  return found && found.start <= offset ? regionAt(found, offset) : outer;
+}
+
+interface Sheet {
+  text: string;
+  byLine: boolean;
+  commands: Span[][];
+}
+
+/** Gives the function that finds what closes an opener. A search that fails is not made again over the same text. */
+function closerIn({ text, byLine }: Sheet, { end }: Region): (opener: string, from: number) => number | undefined {
+  const absentUntil = new Map<string, number>();
+  const closerOf = (opener: string, from: number): number | undefined => {
+    if (from <= (absentUntil.get(opener) ?? -1)) return undefined;
+    let [at, open] = [from, 1];
+    for (; at < end && !(byLine && text[at] === "\n"); at++) {
+      const char = text[at];
+      if (opener === "$(") open += char === "(" ? 1 : char === ")" ? -1 : 0;
+      if (opener === "$(" ? open === 0 : char === opener[0] && text.startsWith(opener, at)) return at;
+      if (char === "\\" && opener !== "'") at++;
+      else if (opener === '"' && char === "$" && text[at + 1] === "(") at = closerOf("$(", at + 2) ?? at;
+    }
+    absentUntil.set(opener, at);
+    return undefined;
+  };
+  return closerOf;
+}
+
+function openerAt(text: string, at: number, { holds, mark }: Region): string | undefined {
+  const char = text[at];
+  if (char === "\\") return mark === '"' && text[at + 1] === '"' ? '\\"' : undefined;
+  if (char === "$") return holds !== "code" && text[at + 1] === "(" ? "$(" : undefined;
+  // In prose an apostrophe follows a letter.
+  if (char === "'") return holds === "text" && /\w/.test(text.charAt(at - 1)) ? undefined : char;
+  return char === '"' || char === "`" ? char : undefined;
+}
+
+function startsComment(text: string, at: number, { start, holds }: Region): boolean {
+  const isMark = text[at] === "#" || (holds === "code" && text.startsWith("//", at));
+  return isMark && (holds === "shell" || holds === "code") && (at === start || /\s/.test(text.charAt(at - 1)));
+}
+
+function fill(sheet: Sheet, region: Region, depth: number): void {
+  const { text } = sheet;
+  const { end, holds } = region;
+  const hasWords = holds === "shell" || holds === "words";
+  const closerOf = closerIn(sheet, region);
+  let words: Span[] = [];
+  let wordStart: number | undefined;
+  /** What the command so far would make of inline code, and of any quoted word. */
+  let inline: Holds = "text";
+  let quoted: Holds = "text";
+
+  const endWord = (at: number): void => {
+    if (wordStart === undefined) return;
+    const word = { start: wordStart, end: at };
+    const name = nameOf(text, word);
+    words.push(word);
+    wordStart = undefined;
+    if (SHELLS.test(name)) inline = "shell";
+    else if (INTERPRETERS.test(name)) inline = "code";
+    const isInline = at - word.start < 10 && INLINE.test(text.slice(word.start, at));
+    if (RUNS_ITS_ARGUMENTS.test(name) && inline !== "code") [inline, quoted] = ["shell", "shell"];
+    else if (isInline) quoted = inline;
+    else if (quoted === "code") quoted = "text";
+  };
+  const endCommand = (at: number): void => {
+    endWord(at);
+    if (words.length > 0) sheet.commands.push(words);
+    [words, inline, quoted] = [[], "text", "text"];
+  };
+  const enter = (inner: Region): void => {
+    region.inner.push(inner);
+    if (depth < MAX_DEPTH && inner.end - inner.start > 1) fill(sheet, inner, depth + 1);
+  };
+
+  for (let at = region.start; at < end; at++) {
+    const char = text.charAt(at);
+    const opener = openerAt(text, at, region);
+    const close = opener && closerOf(opener, at + opener.length);
+    if (opener && close) {
+      const substitutes = opener === "$(" || (opener === "`" && holds !== "code");
+      const inside = substitutes ? "shell" : wordStart === undefined ? quoted : "text";
+      if (hasWords) wordStart ??= at;
+      enter({ start: at + opener.length, end: close, holds: inside, mark: substitutes ? "" : opener, inner: [] });
+      at = close + (opener === '\\"' ? 1 : 0);
+    } else if (startsComment(text, at, region)) {
+      const start = at + 1;
+      while (at + 1 < end && text[at + 1] !== "\n") at++;
+      enter({ start, end: at + 1, holds: "text", mark: "", inner: [] });
+    } else if (!hasWords) continue;
+    else if (char === "\\" && "\r\n".includes(text[at + 1] ?? " ")) {
+      endWord(at);
+      at += text[at + 1] === "\r" ? 2 : 1;
+    } else if (char === " " || char === "\t" || char === "\r") endWord(at);
+    else if (holds === "shell" && (char === "<" || char === ">")) {
+      endWord(at);
+      if (text[at + 1] === "&") wordStart = at++;
+    } else if (holds === "shell" && "\n;|&()".includes(char)) endCommand(at);
+    else {
+      wordStart ??= at;
+      if (char === "\\" && holds === "shell") at++;
+    }
+  }
+  endCommand(end);
+}

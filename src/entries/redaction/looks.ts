@@ -1,0 +1,44 @@
+// Whether a word looks as if a person wrote it, or as if it was drawn at random.
+
+const PIECES = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+const HEX = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,}/i;
+const SHORT_WORDS = /^(?:a[nst]|b[ey]|do|go|i[dfnst]|js|my|no|o[fknr]|to|ui|up|db|io|os|v)$/i;
+
+const RANDOM_LENGTH = 20;
+
+function isWord(letters: string): boolean {
+  if (letters.length < 3) return SHORT_WORDS.test(letters);
+  const isUnspeakable = /[^aeiouy]{5}|q[^ul]|j[^aeiou]|[bfghkmpvw][fgjkqvwxz]|^[^aeiouy]{4}/i.test(letters);
+  return letters.length < 16 && /[aeiouy]/i.test(letters) && !isUnspeakable;
+}
+
+/** Letters, digits and cases that change more often than in any name. The start of a long token says enough. */
+export function isRandom(whole: string, least: number = RANDOM_LENGTH): boolean {
+  if (whole.length < least) return false;
+  const token = whole.slice(0, 200);
+  const [hex = ""] = HEX.exec(token) ?? [];
+  if (/\d/.test(hex) && /[a-f]/i.test(hex)) return true;
+  const odd = token.split(/[^A-Za-z\d]+/).reduce((sum, run) => sum + oddnessOf(run), 0);
+  return odd >= Math.min(token.length * 0.45, 14);
+}
+
+/** About how many of a run's characters are in no word. */
+function oddnessOf(run: string): number {
+  const pieces = run.match(PIECES) ?? [];
+  // Words are often run together in one case, and then only a lack of vowels tells.
+  if (pieces.length === 1 && !/\d/.test(run))
+    return run.length >= 18 && run.replace(/[^aeiou]/gi, "").length < run.length * (run.length < 28 ? 0.27 : 0.33) ? run.length : 0;
+  const isMixed = /[a-z]/.test(run) && /.[A-Z]/.test(run);
+  if (pieces.length < 3 ? run.length < 16 : run.length < 12 && !isMixed) return 0;
+  const weigh = (piece: string, index: number): number => {
+    if (/\d/.test(piece)) return index < pieces.length - 1 ? piece.length + 2 : 1;
+    return isWord(piece) ? 0 : piece.length + Number(piece.length < 3);
+  };
+  return pieces.reduce((sum, piece, index) => sum + weigh(piece, index), 0);
+}
+
+/** Words, short numbers and the punctuation of names and paths, such as `python3`, `Get-Item` or `tools/x`. */
+export function isPlain(text: string): boolean {
+  const isPlainWord = (word: string): boolean => /^(?:[A-Z]?[a-z]{0,15}(?:[A-Z][a-z]{2,15}){0,4}|[A-Z]{1,10})\d{0,4}$/.test(word);
+  return text.length < 300 && text.split(/[_.,/\\~@*-]/).every(isPlainWord);
+}
