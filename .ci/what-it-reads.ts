@@ -14,10 +14,11 @@ export const PAGE = join(import.meta.dirname, "../docs/what-it-reads.md");
 const MODULES = {
   "node:fs": "Reading the files above, writing the data directory, and printing.",
   "node:crypto": "SHA-256, and git's own hash to recognise a file whose line endings a checkout changed.",
-  "node:child_process": "Starting git, for `diff`.",
+  "node:child_process": "Starting git.",
   "node:os": "The user's name, for `accept`, and the home folder when no variable gives it.",
   "node:path": "The launcher's own paths, the folder that git is started in, and one file's path from another's.",
   "node:querystring": "Percent escapes in a file's URL.",
+  "node:readline": "The answers that you type in `review`.",
   "node:util": "Parsing the command line.",
   "node:v8": "One setting of the compiler, for speed.",
   "node:module": "The launcher's `require`.",
@@ -31,6 +32,14 @@ const OWN_VARIABLES = {
   LOCALAPPDATA: "Where an installed package keeps its data on Windows.",
   NO_COLOR: "Turns colour off.",
   TERM: "`dumb` turns colour and progress off.",
+};
+
+const GIT_USES = {
+  "`diff`": "Read the two sides.",
+  "`--patch`, `review`, `--format sarif`": "Find a change's old text and its commits.",
+  "`check`, when a command has changed past the cut": "Find the old command.",
+  "`accept`, in a repository that `--repo` remembers": "Ask which files are ignored.",
+  "Any command, in such a repository if it keeps its refs in a reftable": "List its branches.",
 };
 
 const IN_PROJECT = { project: "the project", "main checkout": "for a linked git worktree, the main checkout" };
@@ -113,7 +122,8 @@ export async function page(): Promise<string> {
     "### Besides",
     "",
     "- `.git` and `.git/HEAD` in a folder and its parents, to find the root of a work tree. When `.git` is a file, the",
-    "  path in it.",
+    "  path in it. In a repository that `accept --repo` remembers, also its branches and its records of worktrees.",
+    "- For a change's old text, the same file in a plugin's other version folders.",
     "- The package's own files, and in a checkout its sources, to tell whether the build is stale.",
     "",
     "## Read with `--deep`",
@@ -134,11 +144,12 @@ export async function page(): Promise<string> {
     "",
     "## The one program started",
     "",
-    `\`diff\` starts \`git\`, found on \`PATH\`, for ${codes(GIT_COMMANDS)}.`,
+    `That is \`git\`, found on \`PATH\`, for ${codes(GIT_COMMANDS)}.`,
     "It turns off the pager, the file-system monitor and hooks.",
     `git gets your environment without ${codes(GIT_DROPPED)},`,
     `and with ${codes(Object.entries(GIT_SETTINGS).map(([name, value]) => `${name}=${value}`))}.`,
-    "No other command starts anything.",
+    "",
+    ...tableMarkdown(["Started by", "To"], Object.entries(GIT_USES)),
     "",
     "## Node modules",
     "",

@@ -130,7 +130,8 @@ function unwrap(name: string, { valued, verbs, skip }: Wrapper, call: Call): Tex
     else if (needsVerb && !verbs.has(option)) break;
     else if (needsVerb) needsVerb = false;
     else if (toSkip-- <= 0) {
-      const mayBePackage = PACKAGE_RUNNERS.has(name) && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
+      const mayBePackage =
+        PACKAGE_RUNNERS.has(name) && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
       return invoke({ ...call, cwd, argv: args.slice(index), mayBePackage });
     }
   }

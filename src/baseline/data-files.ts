@@ -27,12 +27,13 @@ const MAX_BYTES = 500 * MIB;
 
 /** Every file that is written, for the manual. */
 export const DATA_FILES = {
-  "baseline.json": "The accepted entries. Written by `accept`, `forget` and a first `check`.",
-  "latest.json": "The last `check`'s report.",
+  "baseline.json": "The accepted entries. Written by `accept`, `review`, `forget` and a first `check`.",
+  "latest.json": "The last `check`'s report, without its evidence.",
+  "folders.json": "The last 1,000 folders that `check` found nothing to accept in, for `--all`.",
   "baseline.corrupt-<time>.json": "A corrupt baseline, copied before `accept` replaces it.",
   "baseline.format-<n>-<time>.json": "A baseline in an older format, copied before it is first written in today's.",
   "<file>.<pid>-<random>.tmp": "A file being written, until it is renamed into place.",
-  "baseline.<pid>-<random>.lock": "Held while the baseline is changed.",
+  "baseline.<pid>-<random>.lock": "Held while the baseline or `folders.json` is changed.",
 } as const;
 
 export function readWhole(path: string): Buffer | undefined {

@@ -2,13 +2,24 @@
 import { safe } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Reacher } from "../model/entry.ts";
+import type { Remembered } from "../model/remembered.ts";
 import { FIRST_RULES } from "../model/rules.ts";
-import type { Snapshot } from "../model/snapshot.ts";
-import { hex, list, newTexts, object, readAcceptance, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
+import {
+  hex,
+  list,
+  newTexts,
+  object,
+  readAcceptance,
+  readEntry,
+  readReacher,
+  readScopes,
+  readVia,
+  type Stored,
+} from "./stored.ts";
 
-export function readFormat1(scopes: unknown): Snapshot {
+export function readFormat1({ scopes }: Stored): Remembered {
   const texts = newTexts();
-  return readScopes(scopes, (_stored, all, scope) => {
+  const read = readScopes(scopes, (_stored, all, scope) => {
     // It does not say which entries a gap hid, so beside one any of them may have been.
     const held = all.some(({ type }) => type === "unreadable") || undefined;
     // It spells a hook out for every script that it reaches.
@@ -34,4 +45,5 @@ export function readFormat1(scopes: unknown): Snapshot {
     });
     return { rules: FIRST_RULES, entries };
   });
+  return { scopes: read, repositories: [] };
 }

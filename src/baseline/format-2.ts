@@ -1,18 +1,33 @@
 // Format 2. What many entries have in common is stored once in each scope, and referred to by its place.
+import { isAbsolute } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import { DIGEST_LENGTH, type Entry, ID_LENGTH, KEY_LENGTH, type Reacher } from "../model/entry.ts";
+import {
+  DIGEST_LENGTH,
+  type Entry,
+  ID_LENGTH,
+  type InPlugin,
+  KEY_LENGTH,
+  MEMBER_DIGEST_LENGTH,
+  type Member,
+  QUIET_WHENS,
+  type Reacher,
+} from "../model/entry.ts";
+import type { Remembered, Repository, State } from "../model/remembered.ts";
 import type { Rules } from "../model/rules.ts";
-import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+import type { ScopeSnapshot } from "../model/snapshot.ts";
 import {
   flag,
   hex,
   list,
   newTexts,
+  object,
   readAcceptance,
   readEntry,
   readReacher,
   readScopes,
   readVia,
+  type Stored,
+  type Texts,
   wrong,
 } from "./stored.ts";
 
@@ -26,10 +41,46 @@ function readRules(value: unknown): Rules {
   return typeof value === "number" && Number.isInteger(value) && value > 0 ? value : wrong("the number of the rules");
 }
 
-export function readFormat2(scopes: unknown): Snapshot {
-  const texts = newTexts();
+function readMembers(value: unknown, { path }: Texts): Member[] {
+  return list(value, "an entry's sets").map((pair) => {
+    const [name, digest] = list(pair, "an entry's sets");
+    return { name: path(name, "an entry's sets"), digest: hex(digest, "an entry's sets", MEMBER_DIGEST_LENGTH) };
+  });
+}
+
+function readPlugin(value: unknown, { path }: Texts): InPlugin {
+  const { name, version } = object(value, "a plugin");
+  return { name: path(name, "a plugin"), version: version === undefined ? undefined : path(version, "a plugin") };
+}
+
+function readPath(value: unknown, what: string): string {
+  return typeof value === "string" && isAbsolute(value) ? value : wrong(what);
+}
+
+export function readFormat2({ scopes, repositories = [] }: Stored): Remembered {
+  const read = scopeReader(newTexts());
+  const readState = (state: unknown): State => {
+    const { branch, folders } = object(state, "a state");
+    const roots = list(folders, "a state's folders").map((folder) =>
+      readPath(object(folder, "a state's folder").root, "a state's root"),
+    );
+    return {
+      branch: typeof branch === "string" ? branch : wrong("a state's branch"),
+      folders: readScopes(folders, read).map((one, index) => ({ ...one, root: roots[index] ?? "" })),
+    };
+  };
+  return {
+    scopes: readScopes(scopes, read),
+    repositories: list(repositories, "the list of repositories").map((repository) => {
+      const { id, states } = object(repository, "a repository");
+      return { id: readPath(id, "a repository's id"), states: list(states, "a repository's states").map(readState) };
+    }),
+  };
+}
+
+function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
   const none: Entry["via"] = [];
-  return readScopes(scopes, (head, all, scope) => {
+  return (head, all, scope) => {
     const rules = readRules(head.rules);
     const vias = list(head.via ?? [], "via").map((sources) => readVia(sources, texts));
     const hooks = list(head.hooks ?? [], "hooks").map((hook) => readReacher(hook, texts));
@@ -40,6 +91,7 @@ export function readFormat2(scopes: unknown): Snapshot {
       list(names, "fields").map((name) => texts.label(name, "a field")),
     );
     const acceptances = list(head.accepted ?? [], "accepted").map((one) => readAcceptance(one, texts));
+    const plugins = list(head.plugin ?? [], "plugin").map((one) => readPlugin(one, texts));
     const entries = all.map((stored) => {
       const names = itemOf(fields, stored.fields, "an entry's fields");
       return readEntry(stored, texts, {
@@ -52,11 +104,24 @@ export function readFormat2(scopes: unknown): Snapshot {
         reachedBy: stored.reachedBy === undefined ? undefined : itemOf(reachers, stored.reachedBy, "reachedBy"),
         rules: stored.rules === undefined ? rules : readRules(stored.rules),
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
+        ignored: stored.ignored === undefined ? undefined : flag(stored.ignored, "an entry's ignored"),
+        outline:
+          stored.outline === undefined
+            ? undefined
+            : hex(stored.outline, "an entry's outline", `${stored.outline}`.length),
+        condition: stored.if === undefined ? undefined : texts.label(stored.if, "an entry's if"),
+        members: stored.sets === undefined ? undefined : readMembers(stored.sets, texts),
+        plugin: stored.plugin === undefined ? undefined : itemOf(plugins, stored.plugin, "plugin"),
+        quietWhen:
+          stored.quietWhen === undefined
+            ? undefined
+            : (QUIET_WHENS.find((when) => when === stored.quietWhen) ?? wrong("an entry's quietWhen")),
       });
     });
     const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
-    return { rules, usersGaps, entries };
-  });
+    const isInStates = head.inStates === undefined ? undefined : flag(head.inStates, "a scope's inStates");
+    return { rules, usersGaps, isInStates, entries };
+  };
 }
 
 /** A list of JSON texts, in which each is once. */
@@ -65,11 +130,13 @@ function newTable(): { rows: Map<string, number>; placeOf(value: unknown): numbe
   return { rows, placeOf: (value) => memo(rows, JSON.stringify(value), () => rows.size) };
 }
 
-function writeScope({ scope, entries, coverage: { deep, rules, usersGaps = [] } }: ScopeSnapshot): string {
+function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string): string {
+  const { deep, rules, usersGaps = [], isInStates } = coverage;
   const tables = {
     accepted: newTable(),
     fields: newTable(),
     via: newTable(),
+    plugin: newTable(),
     hooks: newTable(),
     reachedBy: newTable(),
   };
@@ -93,6 +160,11 @@ function writeScope({ scope, entries, coverage: { deep, rules, usersGaps = [] } 
       type: entry.type,
       hash: entry.hash,
       line: entry.line,
+      outline: entry.outline,
+      if: entry.condition,
+      sets: entry.members?.map(({ name, digest }) => [name, digest]),
+      plugin: entry.plugin && tables.plugin.placeOf({ name: entry.plugin.name, version: entry.plugin.version }),
+      quietWhen: entry.quietWhen,
       deep: entry.deep,
       reachedBy: entry.reachedBy && placeOfList(entry.reachedBy),
       notes: entry.notes,
@@ -101,6 +173,7 @@ function writeScope({ scope, entries, coverage: { deep, rules, usersGaps = [] } 
       via: entry.via.length > 0 ? tables.via.placeOf(entry.via) : undefined,
       rules: entry.rules === rules ? undefined : entry.rules,
       held: entry.held,
+      ignored: entry.ignored,
       accepted:
         entry.accepted &&
         tables.accepted.placeOf({ at: entry.accepted.at, by: entry.accepted.by, note: entry.accepted.note }),
@@ -112,11 +185,21 @@ function writeScope({ scope, entries, coverage: { deep, rules, usersGaps = [] } 
     rows.size > 0 ? [section(name, [...rows.keys()])] : [],
   );
   const gaps = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
-  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${rules}${gaps}`;
+  const place = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
+  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${rules}${gaps}${place}`;
   return `\n  { ${[head, section("entries", lines), ...shared].join(", ")} }`;
 }
 
+function writeRepository({ id, states }: Repository): string {
+  const written = states.map(
+    ({ branch, folders }) =>
+      `\n { "branch": ${JSON.stringify(branch)}, "folders": [${folders.map((folder) => writeScope(folder, folder.root)).join(",")}] }`,
+  );
+  return `\n{ "id": ${JSON.stringify(id)}, "states": [${written.join(",")}] }`;
+}
+
 /** One entry a line, so that the file stays small and still reads well in a diff. */
-export function writeFormat2({ scopes }: Snapshot): string {
-  return `{ "version": ${FORMAT}, "scopes": [${scopes.map(writeScope).join(",")}\n] }\n`;
+export function writeFormat2({ scopes, repositories }: Remembered): string {
+  const rest = repositories.length > 0 ? `, "repositories": [${repositories.map(writeRepository).join(",")}\n]` : "";
+  return `{ "version": ${FORMAT}, "scopes": [${scopes.map((one) => writeScope(one)).join(",")}\n]${rest} }\n`;
 }

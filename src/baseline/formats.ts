@@ -1,5 +1,5 @@
 // baseline.json as text, in any format that a release has written. docs/baseline.md describes them.
-import type { Snapshot } from "../model/snapshot.ts";
+import type { Remembered } from "../model/remembered.ts";
 import { readFormat1 } from "./format-1.ts";
 import { readFormat2 } from "./format-2.ts";
 import { Malformed, object, wrong } from "./stored.ts";
@@ -10,17 +10,21 @@ const READERS = [readFormat1, readFormat2];
 
 export class FromNewerRelease extends Error {}
 
-export function deserialize(json: string): { format: number; snapshot: Snapshot } {
+export function deserialize(json: string): Remembered & { format: number } {
   let value: unknown;
   try {
     value = JSON.parse(json);
   } catch {
     throw new Malformed("it is not valid JSON");
   }
-  const { version, scopes } = object(value, "the top level");
+  const stored = object(value, "the top level");
+  const { version } = stored;
   const format = typeof version === "number" ? version : wrong("the version");
   if (format > READERS.length) throw new FromNewerRelease(String(format));
-  return { format, snapshot: (READERS[format - 1] ?? wrong("the version"))(scopes) };
+  const remembered = (READERS[format - 1] ?? wrong("the version"))(stored);
+  return remembered.scopes.some(({ scope }) => scope.kind === "user")
+    ? { format, ...remembered }
+    : wrong("the user's scope");
 }
 
 /** From the text of a corrupt baseline: whether each scope was deep, as far as that can still be made out. */

@@ -3,14 +3,14 @@ import { decodings } from "../formats/decode.ts";
 import { disk } from "../machine/disk.ts";
 import { causeOf, Stop } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { Remembered } from "../model/remembered.ts";
 import { readWhole, writeWhole } from "./data-files.ts";
 import { depthsIn, deserialize, FORMAT, FromNewerRelease, serialize } from "./formats.ts";
 import { latestShowsBaseline } from "./latest.ts";
 import { withLock } from "./lock.ts";
 import { Malformed } from "./stored.ts";
 
-export interface Baseline extends Snapshot {
+export interface Baseline extends Remembered {
   /** The format that the file is in. */
   format: number;
 }
@@ -33,8 +33,7 @@ export function baselinePath(directory: string): string {
 function parse(path: string, bytes: Buffer): Baseline | CorruptBaseline {
   const [text] = decodings(bytes);
   try {
-    const { format, snapshot } = deserialize(text);
-    return { format, scopes: snapshot.scopes };
+    return deserialize(text);
   } catch (error) {
     if (error instanceof FromNewerRelease)
       throw new Stop(
@@ -77,7 +76,7 @@ export function hasHadBaseline(directory: string): boolean {
 export function updateBaseline<T>(
   directory: string,
   warn: (message: string) => void,
-  action: (loaded: Loaded, save: (baseline: Snapshot) => void) => T,
+  action: (loaded: Loaded, save: (baseline: Remembered) => void) => T,
 ): T {
   const path = baselinePath(directory);
   try {

@@ -6,7 +6,7 @@ import { scopeFromId } from "../entries/scopes.ts";
 import { memo } from "../memo.ts";
 import { type Acceptance, type Entry, ID_LENGTH, type Reacher, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import type { Coverage, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+import type { Coverage, ScopeSnapshot } from "../model/snapshot.ts";
 
 export const NOTE_LENGTH = 1000;
 
@@ -46,7 +46,8 @@ export function newTexts(): Texts {
   const ofLength = (length?: number, kind?: TextKind) => {
     const known = new Map<unknown, Safe>();
     return (value: unknown, what: string): Safe =>
-      known.get(value) ?? memo(known, value, () => (typeof value === "string" ? restored(value, length, kind) : wrong(what)));
+      known.get(value) ??
+      memo(known, value, () => (typeof value === "string" ? restored(value, length, kind) : wrong(what)));
   };
   return { label: ofLength(), path: ofLength(PATH_LENGTH, "path"), note: ofLength(NOTE_LENGTH) };
 }
@@ -73,7 +74,24 @@ export function readAcceptance(value: unknown, texts: Texts): Acceptance {
 export function readEntry(
   stored: Stored,
   texts: Texts,
-  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "rules" | "held" | "fields" | "accepted">,
+  own: Pick<
+    Entry,
+    | "scope"
+    | "key"
+    | "noun"
+    | "via"
+    | "reachedBy"
+    | "rules"
+    | "held"
+    | "fields"
+    | "accepted"
+    | "ignored"
+    | "outline"
+    | "condition"
+    | "members"
+    | "plugin"
+    | "quietWhen"
+  >,
 ): Entry {
   const { label, path } = texts;
   return {
@@ -98,6 +116,12 @@ export function readEntry(
     rules: own.rules,
     accepted: own.accepted,
     held: own.held,
+    ignored: own.ignored,
+    outline: own.outline,
+    condition: own.condition,
+    members: own.members,
+    plugin: own.plugin,
+    quietWhen: own.quietWhen,
   };
 }
 
@@ -107,17 +131,16 @@ export function readScopes(
     stored: Stored,
     entries: Stored[],
     scope: Safe,
-  ) => Pick<Coverage, "rules" | "usersGaps"> & { entries: Entry[] },
-): Snapshot {
+  ) => Pick<Coverage, "rules" | "usersGaps" | "isInStates"> & { entries: Entry[] },
+): ScopeSnapshot[] {
   const ids = new Set<string>();
-  const scopes = list(value, "the list of scopes").map((item): ScopeSnapshot => {
+  return list(value, "the list of scopes").map((item): ScopeSnapshot => {
     const stored = object(item, "a scope");
     const { id } = stored;
     const scope = (typeof id === "string" && !ids.has(id) ? scopeFromId(id) : undefined) ?? wrong("a scope's id");
     ids.add(scope.id);
     const all = list(stored.entries, "a scope's entries").map((entry) => object(entry, "an entry"));
-    const { rules, usersGaps, entries } = read(stored, all, safePath(scope.id));
-    return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's deep"), rules, usersGaps } };
+    const { entries, ...coverage } = read(stored, all, safePath(scope.id));
+    return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's deep"), ...coverage } };
   });
-  return ids.has("user") ? { scopes } : wrong("the user's scope");
 }

@@ -1,24 +1,21 @@
 import { compareEntries } from "../entries/order.ts";
 import { safe } from "../entries/safe.ts";
-import { scopesById } from "../entries/scopes.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { ScopeSnapshot } from "../model/snapshot.ts";
 import { NOTE_LENGTH } from "./stored.ts";
 
 export function acceptanceBy(user: string, note?: string): Acceptance {
   return { at: safe(new Date().toISOString()), by: safe(user), note: note ? safe(note, NOTE_LENGTH) : undefined };
 }
 
-/** The baseline with the scopes that were read replaced. A change that `isTaken` refuses stays as it was remembered. */
+/** The scopes as they are to be remembered. A change that `isTaken` refuses stays as it was remembered. */
 export function takeIn(
-  baseline: Snapshot,
   diffs: ScopeDiff[],
   accepted: Acceptance,
   isTaken: (change: Change) => boolean,
-): Snapshot {
-  const scopes = scopesById(baseline);
-  for (const { after, changes, same, tightened, unseen } of diffs) {
+): ScopeSnapshot[] {
+  return diffs.map(({ after, changes, same, tightened, unseen }) => {
     const { scope, coverage } = after;
     const { deep, usersGaps } = coverage;
     const entries = [
@@ -31,7 +28,6 @@ export function takeIn(
     const pending = changes.filter((change) => change.newlyWatched && !isTaken(change));
     const rules = pending.reduce((least, { entry }) => Math.min(least, (entry.since ?? least) - 1), coverage.rules);
     const inDepth = entries.filter((entry) => deep || !entry.deep).sort(compareEntries);
-    scopes.set(scope.id, { scope, entries: inDepth, coverage: { deep, rules, usersGaps } });
-  }
-  return { scopes: [...scopes.values()] };
+    return { scope, entries: inDepth, coverage: { deep, rules, usersGaps } };
+  });
 }

@@ -1,18 +1,19 @@
+import { visitsOf } from "../baseline/states.ts";
 import { baselinePath, CorruptBaseline, type Loaded, loadEvenIfCorrupt, updateBaseline } from "../baseline/store.ts";
-import { acceptanceBy, takeIn } from "../baseline/take-in.ts";
-import { changesOf, compare } from "../entries/compare.ts";
+import { acceptanceBy } from "../baseline/take-in.ts";
 import { entriesOf } from "../entries/order.ts";
 import { safePath } from "../entries/safe.ts";
-import { withTwins } from "../entries/twins.ts";
 import { Stop } from "../machine/errors.ts";
 import type { Change } from "../model/change.ts";
+import type { Remembered } from "../model/remembered.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
-import { changesText } from "../output/text.ts";
+import type { Flag } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
-import { styleOf } from "./printing.ts";
+import { alarmText } from "./printing.ts";
 import { survey } from "./survey.ts";
+import { pendingIn } from "./taking.ts";
 import { warn } from "./warnings.ts";
 
 /** An id covers its hook's hash, so an id that was shown before an edit matches nothing after it. */
@@ -34,44 +35,50 @@ function depthAfter({ depths }: CorruptBaseline, { scopes }: Snapshot): string |
   return `whether ${what} was deep cannot be told, and now it is not. If you used --deep, run accept --deep`;
 }
 
+/** What is said of the choices that are remembered. */
+const CHOICES: Partial<Record<Flag, string>> = {
+  "--deep": "These scopes are now read deeply.",
+  "--no-deep": "These scopes are now read without --deep.",
+  "--repo": "Each branch that you accept here is now quiet on every branch and in every worktree.",
+  "--no-repo": "The accepted states of other branches are forgotten.",
+};
+
 async function run(context: Context): Promise<0> {
   const { machine, args } = context;
   const data = context.dataDirectory();
   const ids = new Set(args.ids);
   const isTaken = ({ entry }: Change): boolean => ids.size === 0 || ids.has(entry.id);
   // Only accepting everything can replace a corrupt baseline.
-  const usable = (loaded: Loaded): Snapshot | undefined => {
-    if (loaded instanceof CorruptBaseline && ids.size > 0) throw loaded;
+  const usable = (loaded: Loaded): Remembered | undefined => {
+    if (loaded instanceof CorruptBaseline && (ids.size > 0 || args.flags.has("--under"))) throw loaded;
     return loaded instanceof CorruptBaseline ? undefined : loaded;
   };
   const before = loadEvenIfCorrupt(data);
   const corrupt = before instanceof CorruptBaseline ? before : undefined;
-  const { scan, gone } = await survey(context, usable(before), { depths: corrupt?.depths });
+  const surveyed = await survey(context, usable(before), { depths: corrupt?.depths });
+  const { scan, gone } = surveyed;
+  if (args.flags.has("--repo") && visitsOf(machine, scan).length === 0)
+    throw new Stop("--repo needs a folder in a git repository");
   const accepted = acceptanceBy(await machine.userName(), args.flags.get("--note"));
   const tell = (message: string): void => warn(context, message);
-  const changes = updateBaseline(data, tell, (loaded, save) => {
-    const baseline = usable(loaded) ?? { scopes: [] };
-    const diffs = withTwins(machine, baseline, compare(baseline, scan));
-    const all = changesOf(diffs);
-    requirePending(ids, all, scan);
-    save(takeIn(baseline, diffs, accepted, isTaken));
-    return all;
+  const { changes, outside } = updateBaseline(data, tell, (loaded, save) => {
+    const pending = pendingIn(context, usable(loaded), surveyed);
+    requirePending(ids, pending.changes, scan);
+    save(pending.taking(isTaken, accepted));
+    return pending;
   });
   const ofDepth = corrupt && !args.flags.has("--deep") && !args.flags.has("--no-deep") && depthAfter(corrupt, scan);
   if (ofDepth) tell(ofDepth);
   warnOfGone(context, gone);
   const taken = changes.filter(isTaken);
-  const pending = changes.length > taken.length ? `; ${changes.length - taken.length} still pending` : "";
-  const depth = args.flags.has("--deep")
-    ? " These scopes are now read deeply."
-    : args.flags.has("--no-deep")
-      ? " These scopes are now read without --deep."
-      : "";
+  const left = changes.length + outside - taken.length;
+  const pending = left > 0 ? `; ${left} still pending` : "";
+  const chosen = Object.entries(CHOICES).flatMap(([flag, said]) => (args.flags.has(flag as Flag) ? [` ${said}`] : []));
   const summary =
     taken.length > 0
       ? `Accepted ${counted(taken.length, "change")} into ${safePath(baselinePath(data))}${pending}.`
-      : "Nothing new to accept.";
-  context.out.write(`${changesText(taken, styleOf(context))}${summary}${depth}\n`);
+      : `Nothing new to accept${pending}.`;
+  context.out.write(`${await alarmText(context, taken)}${summary}${chosen.join("")}\n`);
   return 0;
 }
 
@@ -79,7 +86,8 @@ export const command: Command = {
   name: "accept",
   operands: "[folder…]",
   summary: "Remember what is there now, and show what that takes in",
-  details: "Reads the same scopes as check and replaces only those. --deep and --no-deep are remembered for them.",
-  flags: ["--only", "--note", "--deep", "--no-deep", "--all", "--verbose"],
+  details:
+    "Reads the same scopes as check and replaces only those. --deep and --no-deep are remembered for them,\nand --repo for their repository.",
+  flags: ["--only", "--under", "--note", "--deep", "--no-deep", "--repo", "--no-repo", "--all", "--verbose"],
   run,
 };

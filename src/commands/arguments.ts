@@ -5,12 +5,16 @@ import { suggestion } from "./suggestion.ts";
 export const FLAGS = {
   "--deep": { help: "Also watch scripts, MCP servers, plugins, mods, skills, switches and other agents" },
   "--no-deep": { help: "Read the default locations only" },
-  "--all": { help: "Read every remembered folder" },
+  "--all": { help: "Read every remembered folder, and those that were checked and empty" },
   "--only": { value: "ID…", help: "Only the entries with these ids, which check --verbose shows" },
+  "--under": { value: "PATH|PLUGIN", help: "Only what is under this file or folder, or in this plugin" },
+  "--repo": { help: "Remember each branch's accepted state, and be quiet on any of them in any worktree" },
+  "--no-repo": { help: "Go back to one accepted state for each folder" },
+  "--patch": { help: "Show each script's edit, and the commits or plugin versions that made a change" },
   "--note": { value: "TEXT", help: "Keep a reason with the entries taken in" },
   "--format": { value: "FORMAT", help: "How to print the result" },
   "--json": { help: "Print the report as JSON" },
-  "--verbose": { help: "Show more: ids, line numbers and the files read" },
+  "--verbose": { help: "Show more: ids, line numbers, the files read, and what is folded or left out" },
   "-C": { value: "FOLDER", help: "Use the repository that holds this folder" },
   "--data-dir": { value: "FOLDER", help: "Where the baseline is kept" },
   "--help": { help: "Show this help" },
@@ -95,7 +99,8 @@ export function argumentsOf(command: Command, words: readonly Word[]): Arguments
   if (format && !command.formats?.includes(format))
     fail(`--format takes one of ${command.formats?.join(", ")}, not ${format}`);
   if (flags.has("--json") && (format ?? "json") !== "json") fail("--json and --format ask for different formats");
-  if (flags.has("--deep") && flags.has("--no-deep")) fail("--deep and --no-deep cannot go together");
+  for (const name of ["deep", "repo"] as const)
+    if (flags.has(`--${name}`) && flags.has(`--no-${name}`)) fail(`--${name} and --no-${name} cannot go together`);
   if (command.operands === "" && args.operands.length > 0) fail(`${command.name} takes no folder`);
   return args;
 }

@@ -36,6 +36,7 @@ export interface Command {
 export const COMMANDS: ReadonlyMap<string, () => Promise<{ command: Command }>> = new Map([
   ["check", () => import(/* eager */ "./check.ts")],
   ["accept", () => import("./accept.ts")],
+  ["review", () => import("./review.ts")],
   ["list", () => import("./list.ts")],
   ["diff", () => import("./diff.ts")],
   ["explain", () => import("./explain.ts")],

@@ -1,3 +1,4 @@
+import { loadChecked } from "../baseline/checked.ts";
 import { writeObstacle } from "../baseline/data-files.ts";
 import { FORMAT } from "../baseline/formats.ts";
 import { type Baseline, loadBaseline } from "../baseline/store.ts";
@@ -13,7 +14,7 @@ import type { Command, Context } from "./command.ts";
 import { survey } from "./survey.ts";
 import { safeMessage } from "./warnings.ts";
 
-function examine(data: string): { baseline?: Baseline; health: string } {
+function examine(data: string): { baseline?: Baseline; health: string; isBroken?: boolean } {
   try {
     const baseline = loadBaseline(data);
     if (!baseline) return { health: "none yet; check records one" };
@@ -28,19 +29,32 @@ function examine(data: string): { baseline?: Baseline; health: string } {
     const age = format < FORMAT ? `; in format ${format} until the next accept` : "";
     return { baseline, health: `healthy: ${entries} in ${counted(scopes.length, "scope")}, ${depth}${age}` };
   } catch (error) {
-    if (error instanceof Stop) return { health: `not usable: ${safeMessage(error.message)}` };
+    if (error instanceof Stop) return { health: `not usable: ${safeMessage(error.message)}`, isBroken: true };
     throw error;
   }
 }
 
-function section(title: string, rows: string[][]): string[] {
-  return rows.length > 0 ? ["", title, ...tableText(rows).map((row) => `  ${row}`)] : [];
+/** Without `--verbose`, no section has more rows than this, so that all of them fit a screen. */
+const MOST_ROWS = 4;
+
+function section(title: string, rows: string[][], most: number): string[] {
+  const shown = rows.length > most ? rows.slice(0, most - 1) : rows;
+  const rest = shown.length < rows.length ? [`and ${rows.length - shown.length} more`] : [];
+  return rows.length > 0 ? [title, ...[...tableText(shown), ...rest].map((row) => `  ${row}`), ""] : [];
+}
+
+/** `claude 412, codex 2`, a few to a row. */
+function countsByTool(found: string[][]): string[][] {
+  const counts = new Map<string, number>();
+  for (const [tool = ""] of found) counts.set(tool, (counts.get(tool) ?? 0) + 1);
+  const all = [...counts].map(([tool, count]) => `${tool} ${count}`);
+  return all.flatMap((_one, index) => (index % 6 === 0 ? [[all.slice(index, index + 6).join(", ")]] : []));
 }
 
 async function run(context: Context): Promise<0> {
   const data = context.dataDirectory();
   const verbose = context.args.flags.has("--verbose");
-  const { baseline, health } = examine(data);
+  const { baseline, health, isBroken } = examine(data);
   const { scan } = await survey(context, baseline, { places: true });
   const obstacle = writeObstacle(data);
   const unreadable = entriesOf(scan).filter(({ type }) => type === "unreadable");
@@ -58,23 +72,47 @@ async function run(context: Context): Promise<0> {
   const scanned = scopesById(scan);
   const unread = [...known.values()].filter(({ scope }) => scope.kind === "moved" && !scanned.has(scope.id)).map(rowOf);
   const summary = `${counted(rowsOf(true).length, "file")} found; nothing at ${counted(rowsOf(false).length, "other location")}`;
+  const checked = loadChecked(data);
+  const most = verbose ? Number.POSITIVE_INFINITY : MOST_ROWS;
+  const problems = [
+    ...(isBroken ? [["Baseline", health]] : []),
+    ...(obstacle ? [["Data directory", `cannot be written: ${obstacle}`]] : []),
+    ...(checked.problem ? [["Checked folders", safeMessage(checked.problem)]] : []),
+  ];
+  const states = (baseline?.repositories ?? []).flatMap(({ id, states }) =>
+    states.map(({ branch }) => [safePath(id), safePath(branch)]),
+  );
+  const hasRoom = verbose || rowsOf(true).length <= 2 * MOST_ROWS - Math.min(unreadable.length, MOST_ROWS);
   context.out.write(
     lines([
+      ...section("Problems", problems, most),
+      ...section(
+        "Unreadable",
+        unreadable.map(({ source, line }) => [source, line]),
+        most,
+      ),
       ...tableText([
         ["gledach-snare", context.version],
         ["Node", `${process.versions.node} on ${context.machine.platform}`],
         ["Data directory", `${safePath(data)}${obstacle ? ` (cannot be written: ${obstacle})` : ""}`],
-        ["Baseline", health],
+        ["Baseline", isBroken ? "not usable" : health],
       ]),
-      ...section("Scopes read", read),
-      ...section("Scopes kept, in which there is nothing to read", unread),
-      ...section("Files found", rowsOf(true)),
-      ...section(
-        "Unreadable",
-        unreadable.map(({ source, line }) => [source, line]),
-      ),
-      ...(verbose ? [...section("Not there", rowsOf(false)), ...section("Scopes remembered", remembered)] : []),
       "",
+      ...section("Scopes read", read, most),
+      ...section("Scopes kept, in which there is nothing to read", unread, most),
+      ...section("Files found", hasRoom ? rowsOf(true) : countsByTool(rowsOf(true)), Number.POSITIVE_INFINITY),
+      ...(verbose
+        ? [
+            ...section("Not there", rowsOf(false), most),
+            ...section("Scopes remembered", remembered, most),
+            ...section("Branches remembered", states, most),
+            ...section(
+              "Folders checked, with nothing to accept",
+              checked.folders.map((folder) => [safePath(folder)]),
+              most,
+            ),
+          ]
+        : []),
       verbose ? `${summary}.` : `${summary} (--verbose lists them).`,
     ]),
   );
@@ -85,7 +123,8 @@ export const command: Command = {
   name: "doctor",
   operands: "[folder…]",
   summary: "Show the data directory, the baseline's health and which settings files exist",
-  details: "Writes nothing, and never prints a hook's command.",
+  details:
+    "Problems come first, and --verbose has what does not fit a screen. It writes nothing, and never prints a hook's command.",
   flags: ["--deep", "--no-deep", "--verbose"],
   run,
 };

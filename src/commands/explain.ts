@@ -1,12 +1,15 @@
+import { inForce } from "../baseline/states.ts";
 import { loadBaseline } from "../baseline/store.ts";
 import { compare } from "../entries/compare.ts";
 import { entriesOf } from "../entries/order.ts";
 import { Stop } from "../machine/errors.ts";
 import { MARKDOWN, TEXT } from "../output/explain/document.ts";
 import { explanation } from "../output/explain/explain.ts";
+import { nothingFound } from "../output/phrases.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { survey } from "./survey.ts";
+import { narrowedBy } from "./under.ts";
 
 export const command: Command = {
   name: "explain",
@@ -14,7 +17,7 @@ export const command: Command = {
   summary: "Say when each entry runs, what it reaches and who accepted it",
   details:
     "Reads the files afresh and stores nothing. Scripts are always followed; --deep adds the other deep entries.",
-  flags: ["--only", "--deep", "--no-deep", "--all", "--format"],
+  flags: ["--only", "--under", "--deep", "--no-deep", "--all", "--format"],
   formats: ["text", "markdown"],
   async run(context) {
     const { ids } = context.args;
@@ -26,10 +29,12 @@ export const command: Command = {
       throw new Stop(
         `no entry has the id ${unknown}: it has changed or been removed, or it needs other folders or --deep`,
       );
-    const same = baseline ? compare(baseline, scan).flatMap((diff) => diff.same) : [];
+    const same = baseline ? compare(inForce(context.machine, baseline, scan), scan).flatMap((diff) => diff.same) : [];
     const accepted = new Map(same.map(([old, now]) => [now.id, old.accepted]));
-    const shown = all.filter(({ id }) => ids.length === 0 || ids.includes(id));
-    context.out.write(explanation({ all, shown, accepted }, formatOf(context.args) === "markdown" ? MARKDOWN : TEXT));
+    const shown = all.filter(narrowedBy(context, scan).picks).filter(({ id }) => ids.length === 0 || ids.includes(id));
+    const layout = formatOf(context.args) === "markdown" ? MARKDOWN : TEXT;
+    const isDeep = scan.scopes.some(({ coverage }) => coverage.deep);
+    context.out.write(shown.length > 0 ? explanation({ all, shown, accepted }, layout) : nothingFound(isDeep));
     return 0;
   },
 };

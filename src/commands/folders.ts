@@ -27,9 +27,9 @@ export function existingFolder(machine: LocalMachine, written: string): string {
   );
 }
 
-/** From the root of the work tree, if there is one, down to the current folder. */
-export function currentFolders(machine: LocalMachine): string[] {
-  const chain = ancestors(existingFolder(machine, "."));
-  const root = workTreesOn(machine)(chain[0] ?? "/")?.root;
+/** From the root of the work tree, if there is one, down to this folder. */
+export function foldersDownTo(machine: LocalMachine, folder: string): string[] {
+  const chain = ancestors(folder);
+  const root = workTreesOn(machine)(folder)?.root;
   return chain.slice(0, root === undefined ? 1 : chain.indexOf(root) + 1).reverse();
 }

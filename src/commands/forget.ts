@@ -1,3 +1,4 @@
+import { loadChecked, updateChecked } from "../baseline/checked.ts";
 import { loadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
 import { safePath } from "../entries/safe.ts";
 import { Stop } from "../machine/errors.ts";
@@ -20,26 +21,37 @@ export const command: Command = {
     if (args.operands.length === 0) throw new Stop("forget needs a folder");
     if (!loadBaseline(data)) throw new Stop("there is no baseline yet, so no folder is remembered");
     const tell = (message: string): void => warn(context, message);
+    const { folders: checked } = loadChecked(data);
+    const unchecked: string[] = [];
     const dropped = updateBaseline(data, tell, (loaded, save) => {
-      const all = unlessCorrupt(loaded)?.scopes ?? [];
+      const { scopes: all = [], repositories = [] } = unlessCorrupt(loaded) ?? {};
       const found = args.operands.flatMap((written) => {
         // The path as written comes first: a remembered folder may since have become a link to another.
-        const [matches] = [resolve(machine.platform, machine.cwd(), written), realPathOf(machine, written)]
+        const paths = [resolve(machine.platform, machine.cwd(), written), realPathOf(machine, written)];
+        const [matches] = paths
           .map((path) => all.filter(({ scope }) => (scope.kind === "moved" ? scope.folder : scope.id) === path))
           .filter((candidates) => candidates.length > 0);
-        if (!matches) throw new Stop(`${written} is not a remembered folder; doctor --verbose lists them`);
-        return matches;
+        const listed = paths.find((path) => checked.includes(path));
+        if (!matches && !listed) throw new Stop(`${written} is not a remembered folder; doctor --verbose lists them`);
+        if (listed) unchecked.push(listed);
+        return matches ?? [];
       });
-      save({ scopes: all.filter((scope) => !found.includes(scope)) });
-      return [...new Set(found)];
+      // What was accepted in a folder goes from its repository's states too, or it would go on being quiet.
+      const ids = new Set(found.map(({ scope }) => scope.id));
+      const kept = repositories.flatMap(({ id, states }) => {
+        const left = states
+          .map(({ branch, folders }) => ({ branch, folders: folders.filter(({ scope }) => !ids.has(scope.id)) }))
+          .filter(({ folders }) => folders.length > 0);
+        return left.length > 0 && !ids.has(id.replace(/\/\.git$/, "")) ? [{ id, states: left }] : [];
+      });
+      if (found.length > 0) save({ scopes: all.filter((scope) => !found.includes(scope)), repositories: kept });
+      return new Map(found.map(({ scope, entries }) => [scope.id, entries.length]));
     });
+    const warning = updateChecked(data, [], unchecked);
+    if (warning) tell(warning);
+    const counts = new Map([...unchecked.map((folder) => [folder, 0] as const), ...dropped]);
     context.out.write(
-      lines(
-        dropped.map(
-          ({ scope, entries }) =>
-            `Forgot ${safePath(scope.id)} and its ${counted(entries.length, "entry", "entries")}.`,
-        ),
-      ),
+      lines([...counts].map(([id, count]) => `Forgot ${safePath(id)} and its ${counted(count, "entry", "entries")}.`)),
     );
     return 0;
   },

@@ -1,6 +1,7 @@
 // The commands that a run suggests, written so that they can be pasted.
 import { holdsSecret } from "../entries/redact.ts";
 import { safePath } from "../entries/safe.ts";
+import type { Change } from "../model/change.ts";
 import { shellWord } from "../output/quoting.ts";
 import type { Context } from "./command.ts";
 
@@ -25,6 +26,12 @@ export function acceptHint(context: Context): string {
   const also = flags.has("--no-deep") ? " and stop watching deeply" : "";
   const command = toRun(context, "accept", [...repeated, ...operands.map(asPath)], "with the same folders and flags");
   return `To trust these changes${also}, run${command}\n`;
+}
+
+/** For changes whose lines are not enough to decide by. */
+export function patchHint({ args }: Context, changes: readonly Change[]): string {
+  const hasMore = changes.some(({ now }) => now?.type === "script" || now?.whole !== undefined);
+  return hasMore && !args.flags.has("--patch") ? "To see the edits, and where they came from, add --patch.\n" : "";
 }
 
 export function checkHint(context: Context): string {

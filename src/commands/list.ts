@@ -1,4 +1,5 @@
 import { loadBaseline } from "../baseline/store.ts";
+import { nothingFound } from "../output/phrases.ts";
 import { reportOf } from "../output/report.ts";
 import { entriesText } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
@@ -6,20 +7,22 @@ import type { Command } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
 import { printErrorReport, printFilesRead, printJson, styleOf } from "./printing.ts";
 import { survey } from "./survey.ts";
+import { narrowedBy } from "./under.ts";
 
 export const command: Command = {
   name: "list",
   operands: "[folder…]",
   summary: "Print everything that runs by itself, accepted or not",
   details: "Reads the same scopes as check, and writes nothing.",
-  flags: ["--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
+  flags: ["--under", "--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   async run(context) {
     const { scan, gone } = await survey(context, loadBaseline(context.dataDirectory()));
-    const report = reportOf("listed", scan);
+    const all = reportOf("listed", scan);
+    const report = { ...all, entries: all.entries.filter(narrowedBy(context, scan).picks) };
     warnOfGone(context, gone);
     if (formatOf(context.args) === "json") printJson(context, report);
-    else context.out.write(entriesText(report.entries, styleOf(context)) || "Nothing here runs by itself.\n");
+    else context.out.write(entriesText(report.entries, styleOf(context)) || nothingFound(report.deep));
     printFilesRead(context, scan.filesRead, report);
     return 0;
   },

@@ -1,5 +1,13 @@
 // Prints a report in the format and the style that were asked for.
+import type { Before } from "../entries/evidence/evidence.ts";
+import { pluginOf } from "../entries/plugin-of.ts";
+import { safePath } from "../entries/safe.ts";
+import type { Scan } from "../entries/scan.ts";
+import { isAbsolute } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
+import type { Change } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
 import { reportJson } from "../output/json.ts";
 import { counted } from "../output/phrases.ts";
 import { errorReport, type Report } from "../output/report.ts";
@@ -8,6 +16,9 @@ import { formatOf } from "./arguments.ts";
 import type { Context } from "./command.ts";
 import { realPathOf } from "./folders.ts";
 import { safeMessage } from "./warnings.ts";
+
+/** An alarm with more changes than this is large. */
+const LARGE = 10;
 
 export function styleOf({ machine, args, out }: Context): TextStyle {
   const colour = !machine.env("NO_COLOR") && machine.env("TERM") !== "dumb" && out.isTerminal();
@@ -18,17 +29,47 @@ export function printJson({ out }: Context, report: Report): void {
   for (const piece of reportJson(report)) out.write(piece);
 }
 
-/** The result of `check` or `diff`. */
-export async function printChanges(context: Context, report: Report, sourcesAreRelative: boolean): Promise<void> {
+/** Gives the name of the plugin or repository that an entry is in. */
+export function groupNamer({ machine }: Context): (entry: Entry) => Safe {
+  const workTreeOf = workTreesOn(machine);
+  return (entry) => {
+    const { scope } = entry;
+    const named = { user: "your user settings", ".": "the repository" }[scope as string];
+    return pluginOf(entry) ?? safePath(named ?? (isAbsolute(scope) ? workTreeOf(scope)?.root : undefined) ?? scope);
+  };
+}
+
+/** On a terminal, a large alarm is grouped and folded. Piped, it never is. */
+export async function alarmText(context: Context, changes: readonly Change[], isRevision?: boolean): Promise<string> {
+  const { args, out } = context;
+  const style = { ...styleOf(context), isRevision };
+  if (changes.length <= LARGE || !out.isTerminal()) return changesText(changes, style);
+  const { groupedText, groupsOf } = await import("../output/groups.ts");
+  return groupedText(groupsOf(changes, groupNamer(context)), style, !style.verbose && !args.flags.has("--patch"));
+}
+
+/** The result of `check` or `diff`, each change with the evidence that was asked for. */
+export async function printChanges(context: Context, bare: Report, scan: Scan, before: Before): Promise<void> {
   const { machine, args, out, version } = context;
   const format = formatOf(args);
+  const isRevision = "range" in before;
+  const report = { ...bare, isRevision };
+  if (bare.changes.length > 0) {
+    const wanted = {
+      patch: args.flags.has("--patch"),
+      whole: args.flags.has("--verbose"),
+      firstLine: format === "sarif",
+    };
+    const withEvidence = await (await import("../entries/evidence/evidence.ts")).witness(before, scan, wanted);
+    report.changes = bare.changes.map(withEvidence);
+  }
   if (format === "json") printJson(context, report);
   else if (format === "markdown") out.write((await import("../output/markdown.ts")).reportMarkdown(report));
   else if (format === "sarif") {
-    const folder = sourcesAreRelative ? undefined : realPathOf(machine, args.operands[0] ?? ".");
+    const folder = isRevision ? undefined : realPathOf(machine, args.operands[0] ?? ".");
     const root = folder && (workTreesOn(machine)(folder)?.root ?? folder);
     out.write((await import("../output/sarif.ts")).reportSarif(report, { version, root, home: machine.home }));
-  } else if (report.changes.length > 0) out.write(changesText(report.changes, styleOf(context)));
+  } else if (report.changes.length > 0) out.write(await alarmText(context, report.changes, isRevision));
 }
 
 export function printFilesRead({ args, out, err }: Context, files: number, { entries }: Report): void {

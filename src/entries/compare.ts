@@ -26,11 +26,24 @@ export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
         }),
       ),
       ...changed.map(
-        ([old, now]): Change => ({ change: "CHANGED", entry: now, now, old, differs: differences(old, now), members: membersBetween(old, now) }),
+        ([old, now]): Change => ({
+          change: "CHANGED",
+          entry: now,
+          now,
+          old,
+          differs: differences(old, now),
+          members: membersBetween(old, now),
+        }),
       ),
       ...missing.filter((old) => !held.has(old)).map((old): Change => ({ change: "REMOVED", entry: old, old })),
     ];
-    return { after, changes, same, tightened, unseen: [...outOfDepth, ...missing.flatMap((old) => held.get(old) ?? [])] };
+    return {
+      after,
+      changes,
+      same,
+      tightened,
+      unseen: [...outOfDepth, ...missing.flatMap((old) => held.get(old) ?? [])],
+    };
   });
 }
 
@@ -57,4 +70,3 @@ function reopenLimits(scopes: Paired[]): void {
     scope.same = scope.same.filter((pair) => !hasGrown(pair));
   }
 }
-

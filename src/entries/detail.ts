@@ -15,7 +15,10 @@ const MOST_OBSERVATIONS = 50;
 
 export function detailOf({ file, event, text, isWords, mod }: Finding): Detail {
   const { machine, tool, plugin } = file.site;
-  const detail: Detail = { fullLine: safe(text, Number.POSITIVE_INFINITY, isWords ? "words" : "command"), moment: momentOf(tool, event) };
+  const detail: Detail = {
+    fullLine: safe(text, Number.POSITIVE_INFINITY, isWords ? "words" : "command"),
+    moment: momentOf(tool, event),
+  };
   if (!mod || !plugin) return detail;
   const within = (mod.within ?? []).map((name) => safe(name));
   return { ...detail, mod: { ...mod, plugin: safePath(sourceOf(machine, plugin.root, plugin)), within } };

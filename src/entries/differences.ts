@@ -6,6 +6,11 @@ import type { Safe } from "../model/safe.ts";
 import { hashedBy } from "./pairing.ts";
 import { safe } from "./safe.ts";
 
+/** Fields that the line itself shows. */
+export const IN_LINE: ReadonlySet<string> = new Set(
+  "command args url prompt path exec bash powershell commandWindows windows linux osx script value contents".split(" "),
+);
+
 function byName({ names, digests }: Fields): Map<Safe, string> {
   return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));
 }
@@ -13,9 +18,13 @@ function byName({ names, digests }: Fields): Map<Safe, string> {
 /** The first rules kept no members, so of their entries it is known only when they had none. */
 export function membersBetween(old: Entry, now: Entry): Change["members"] {
   if (!old.members && !now.members) return undefined;
-  const mayHaveHad = old.fields.names.some((name) => /env|headers|options|group|linux|osx|windows|file-level/i.test(name));
+  const mayHaveHad = old.fields.names.some((name) =>
+    /env|headers|options|group|linux|osx|windows|file-level/i.test(name),
+  );
   if (old.rules === FIRST_RULES && mayHaveHad) return undefined;
-  const [before, after] = [old, now].map(({ members = [] }) => new Map(members.map(({ name, digest }) => [name, digest])));
+  const [before, after] = [old, now].map(
+    ({ members = [] }) => new Map(members.map(({ name, digest }) => [name, digest])),
+  );
   const [olds, nows] = [[...(before?.keys() ?? [])], [...(after?.keys() ?? [])]];
   return {
     added: nows.filter((name) => !before?.has(name)),

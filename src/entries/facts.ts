@@ -6,8 +6,8 @@ import { memo } from "../memo.ts";
 import { MEMBER_DIGEST_LENGTH, type Member } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/kit/finding.ts";
-import { urlsIn } from "./redaction/landmarks.ts";
 import { abridged } from "./hidden-part.ts";
+import { urlsIn } from "./redaction/landmarks.ts";
 import { joined, safe } from "./safe.ts";
 
 const FACT_LENGTH = 1000;
@@ -30,7 +30,9 @@ function disguisedHostsIn(text: string): string[] {
   if (!text.includes("@")) return [];
   return [...urlsIn(text)].flatMap(({ user, hosts: [host], rest, scheme }) => {
     const name = user ? text.slice(user.start, user.end).split(":", 1)[0] : "";
-    const isDisguised = user ? /\.[a-z]{2,20}$/i.test(name ?? "") : /^(?:\\|[?#][^\s/=]{0,100})@/.test(text.slice(rest, rest + 103));
+    const isDisguised = user
+      ? /\.[a-z]{2,20}$/i.test(name ?? "")
+      : /^(?:\\|[?#][^\s/=]{0,100})@/.test(text.slice(rest, rest + 103));
     return host && isDisguised && /http|ws/.test(scheme) ? [text.slice(host.start, host.end)] : [];
   });
 }
@@ -56,11 +58,14 @@ export function membersOf({ fields }: Finding): Member[] | undefined {
   let found: Map<string, Value[]> | undefined;
   const search = (value: Value, key: string | number, path: string): void => {
     if (typeof value !== "object" || !(Array.isArray(value) || value instanceof Table)) return;
-    const kind = key === "env" || key === "environment" ? "env" : /^\w{0,20}headers$/i.test(`${key}`) ? "header" : undefined;
+    const kind =
+      key === "env" || key === "environment" ? "env" : /^\w{0,20}headers$/i.test(`${key}`) ? "header" : undefined;
     value.forEach((inner: Value, name: string | number) => {
-      if (!kind || Array.isArray(value)) return search(inner, name, `${path.slice(-200)}/${key}`);
-      found ??= new Map();
-      memo(found, `${kind} ${name}`, () => []).push(`${path}/${key}`, inner);
+      if (!kind || Array.isArray(value)) search(inner, name, `${path.slice(-200)}/${key}`);
+      else {
+        found ??= new Map();
+        memo(found, `${kind} ${name}`, () => []).push(`${path}/${key}`, inner);
+      }
     });
   };
   search(fields, "", "");

@@ -89,15 +89,16 @@ function usesOf(commands: Map<Visit, Reachers>): Map<Script, Use> {
   const uses = new Map<Script, Use>();
   const namers = new Map<Reachers, Site[]>();
   const inflows = carry(commands, merger());
-  const behindLinks = new Set([...inflows.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real));
+  const behindLinks = new Set(
+    [...inflows.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real),
+  );
   for (const { next } of behindLinks) for (const visit of next) behindLinks.add(visit);
   for (const [visit, { value: reachers, parents }] of inflows) {
     const { script, path } = visit;
     const isInStore = path === script.real && behindLinks.has(visit) && parents.every((parent) => parent.script);
     const use = memo(uses, script, () => ({ names: new Map(), reachers: new Set(), parents: new Set() }));
     use.reachers.add(reachers);
-    for (const site of memo(namers, reachers, () => oneSiteForEachPlugin(reachers)))
-    {
+    for (const site of memo(namers, reachers, () => oneSiteForEachPlugin(reachers))) {
       const name = sourceOf(site.machine, path, site.plugin);
       use.names.set(name, { path, site, isInStore: isInStore && use.names.get(name)?.isInStore !== false });
     }

@@ -10,20 +10,25 @@ export type Landmarks = Record<"programs" | "scripts" | "hosts", Safe[]>;
 
 const MOST_NAMED = 12;
 
-/** The names that end inside a span of a safe text. */
-export function landmarksIn(whole: Safe, { start, end }: Span, holds: Holds = "shell"): Landmarks {
+/** The names in some lines, or those that reach into a span of the one line. */
+export function landmarksIn(lines: readonly Safe[], holds: Holds = "shell", span?: Span): Landmarks {
   // A spelled-out line break and another system's label each start a command. Every offset stays as it is.
-  const text = whole.replace(/\\[nr]|(?<=^| )\[[\w :]{1,40}?: /g, (mark) => ";".padEnd(mark.length));
+  const text = lines.join("\n").replace(/\\[nr]|(?<=^| )\[[\w :]{1,40}?: /g, (mark) => ";".padEnd(mark.length));
+  const { start, end } = span ?? { start: 0, end: text.length };
   const named = (spans: Iterable<Span>): Safe[] => {
-    const inside = [...spans].filter((span) => span.end > start && span.end <= end);
-    const names = inside.map((span) => text.slice(span.start, span.end).replace(/["']|\]$/g, ""));
+    const inside = [...spans].filter((one) => one.end > start && one.start < end);
+    const names = inside.map((one) => text.slice(one.start, one.end).replace(/["']|\]$/g, ""));
     return [...new Set(names)].filter((name) => /\w/.test(name)).map((name) => safe(name, 100, "path"));
   };
   const hosts = named([...urlsIn(text)].flatMap((url) => url.hosts));
-  const programs = layoutOf(text, holds, false).commands.flatMap((words) => programsIn(text, words));
+  const programs = layoutOf(text, holds, true).commands.flatMap((words) => programsIn(text, words));
   return {
-    programs: named(programs.sort((a, b) => a.start - b.start)).filter((name) => !isScriptName(name) && !name.includes("://")),
-    scripts: named([...scriptsIn(text)].map((path) => (text.startsWith("//", path.start) ? { ...path, start: path.name } : path))).filter((name) => !hosts.includes(name)),
+    programs: named(programs.sort((a, b) => a.start - b.start)).filter(
+      (name) => !isScriptName(name) && !name.includes("://"),
+    ),
+    scripts: named(
+      [...scriptsIn(text)].map((path) => (text.startsWith("//", path.start) ? { ...path, start: path.name } : path)),
+    ).filter((name) => !hosts.includes(name)),
     hosts,
   };
 }
@@ -46,7 +51,7 @@ export function abridged(whole: Safe, most: number, holds?: Holds, span: Span = 
   const { start, end } = span;
   if (end - start <= most) return excerpt(whole, start, end);
   const middle = { start: start + (most >> 1), end: end - (most >> 1) };
-  const names = landmarksText(landmarksIn(whole, middle, holds), (name) => name);
+  const names = landmarksText(landmarksIn([whole], holds, middle), (name) => name);
   const gap = `[${middle.end - middle.start} characters left out${names && `, with ${names}`}]`;
   return joined(excerpt(whole, start, middle.start) + gap, excerpt(whole, middle.end, end));
 }

@@ -21,7 +21,8 @@ const PAIRINGS: readonly Key[] = [
   ({ source, event }, { hash }) => JSON.stringify([source, event, hash]),
   ({ source, event, matcher, name, line, condition, outline }) =>
     JSON.stringify([source, event, matcher, name, line, condition, outline?.slice(-DIGEST_LENGTH)]),
-  ({ source, event, matcher, name, line, condition }) => JSON.stringify([source, event, matcher, name, line, condition]),
+  ({ source, event, matcher, name, line, condition }) =>
+    JSON.stringify([source, event, matcher, name, line, condition]),
   ({ source, event, matcher, name, line }) => JSON.stringify([source, event, matcher, name, line]),
   ({ source, event, matcher, name }) => JSON.stringify([source, event, matcher === "*" ? null : matcher, name]),
 ];
@@ -91,10 +92,13 @@ function pairMoved(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[]):
     return names.slice(1).map((_name, index) => JSON.stringify([names.with(index, ""), name]));
   };
   const waiting = new Map<string, Entry[]>();
-  for (const old of olds) if (old.type === "script") for (const pattern of patternsOf(old)) memo(waiting, pattern, () => []).push(old);
+  for (const old of olds)
+    if (old.type === "script") for (const pattern of patternsOf(old)) memo(waiting, pattern, () => []).push(old);
   const paired = new Set<Entry>();
   for (const now of nows.filter(({ isInStore }) => isInStore)) {
-    const candidates = patternsOf(now).flatMap((pattern) => waiting.get(pattern)?.slice(0, 100) ?? []).filter((old) => !paired.has(old));
+    const candidates = patternsOf(now)
+      .flatMap((pattern) => waiting.get(pattern)?.slice(0, 100) ?? [])
+      .filter((old) => !paired.has(old));
     const equal = candidates.find((old) => old.hash === hashedBy(old.rules, now).hash);
     const old = equal ?? candidates[0];
     if (!old) continue;
@@ -103,4 +107,3 @@ function pairMoved(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[]):
   }
   return [olds.filter((old) => !paired.has(old)), nows.filter((now) => !paired.has(now))];
 }
-

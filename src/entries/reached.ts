@@ -59,7 +59,10 @@ function* scriptsOf(scope: Scope, { uses }: Followed): Iterable<[Script, Reached
       });
     const isInStore = [...use.names.values()].every((name) => name.isInStore);
     if (file)
-      yield [script, { finding: findingOf(script, file, links, earliest), reachers, links, notes: script.notes, isInStore }];
+      yield [
+        script,
+        { finding: findingOf(script, file, links, earliest), reachers, links, notes: script.notes, isInStore },
+      ];
   }
 }
 

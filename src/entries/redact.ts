@@ -50,7 +50,8 @@ export function redact(text: string, kind: TextKind = "command"): string {
       for (let at = start; at < end; at++) if (marks[at] !== CERTAIN) marks[at] = isCertain ? CERTAIN : HIDDEN;
     },
   };
-  if (mayHoldSecret) for (const rule of [markKnownTokens, markPrivateKeys, markAddresses, markNamedValues]) rule(marking);
+  if (mayHoldSecret)
+    for (const rule of [markKnownTokens, markPrivateKeys, markAddresses, markNamedValues]) rule(marking);
   if (mayHoldOption) markClients(marking);
   if (mayHoldRandom) markRandomTokens(marking, (decoded) => redact(decoded) !== decoded);
   if (!marks) return text;

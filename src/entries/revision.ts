@@ -7,19 +7,20 @@ import type { Platform } from "../machine/machine.ts";
 import { extension, fold, matchesPattern } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { loadTools } from "../readers/tools.ts";
-import { type Scan, scan } from "./scan.ts";
+import { type Scan, type ScanOptions, scan } from "./scan.ts";
 
 export interface RevisionOptions {
   top: string;
   blobs: Blobs;
   platform: Platform;
   deep: boolean;
+  keeps?: ScanOptions["keeps"];
 }
 
 /** `treeId` is absent for the working tree. */
 export async function scanRevision(
   treeId: string | undefined,
-  { top, blobs, platform, deep }: RevisionOptions,
+  { top, blobs, platform, deep, keeps }: RevisionOptions,
 ): Promise<Scan> {
   const tree = openTree(top, treeId, blobs);
   const machine = treeMachine(tree, platform);
@@ -40,5 +41,5 @@ export async function scanRevision(
       if (!onDisk && (deep || extension(path) !== "md")) blobs.expect([id]);
     }
   }
-  return scan(machine, [{ scope: { kind: "folder", id: ".", folders: [...folders] }, deep }]);
+  return scan(machine, [{ scope: { kind: "folder", id: ".", folders: [...folders] }, deep }], { keeps });
 }

@@ -81,8 +81,12 @@ export function safeLines(text: string, kind: TextKind): (index: number) => Safe
     const line = lines[index] ?? "";
     const indent = line.slice(0, line.search(/[^ \t]|$/));
     const width = indent.length > DEEPEST_INDENT ? indent.length : indent.replaceAll("\t", "    ").length;
-    const rest = line.slice(indent.length).replace(/[ \t]+/g, (run) => (run.length < 40 ? run.replaceAll("\t", " ") : `[${run.length} blanks]`));
-    const shown = rest.split(/( +)/).map((part) => (part.startsWith(" ") ? part : visible(part.replaceAll("\r", "\\r"), Number.POSITIVE_INFINITY)));
+    const rest = line
+      .slice(indent.length)
+      .replace(/[ \t]+/g, (run) => (run.length < 40 ? run.replaceAll("\t", " ") : `[${run.length} blanks]`));
+    const shown = rest
+      .split(/( +)/)
+      .map((part) => (part.startsWith(" ") ? part : visible(part.replaceAll("\r", "\\r"), Number.POSITIVE_INFINITY)));
     return `${width > DEEPEST_INDENT ? `[${indent.length} blanks]` : " ".repeat(width)}${shown.join("")}` as Safe;
   };
 }
@@ -90,7 +94,9 @@ export function safeLines(text: string, kind: TextKind): (index: number) => Safe
 /** Redacts text that has been made safe before. A line break that it spells out still ends a value. */
 export function redactedAgain(text: string, kind?: TextKind): string {
   if (!text.includes("\\")) return redact(text, kind);
-  return redact(text.replaceAll("\\n", "\n").replaceAll("\\r", "\r"), kind).replaceAll("\n", "\\n").replaceAll("\r", "\\r");
+  return redact(text.replaceAll("\\n", "\n").replaceAll("\\r", "\r"), kind)
+    .replaceAll("\n", "\\n")
+    .replaceAll("\r", "\\r");
 }
 
 /** For text that was stored: by older rules, perhaps, and it may have been tampered with since. */

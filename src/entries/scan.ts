@@ -2,9 +2,11 @@
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope, Snapshot } from "../model/snapshot.ts";
+import type { Finding } from "../readers/kit/finding.ts";
 import { sourceOf } from "../readers/kit/site.ts";
 import { loadTools } from "../readers/tools.ts";
 import { type Walked, walkerOn } from "../readers/walker/walker.ts";
@@ -21,6 +23,8 @@ export interface Scan extends Snapshot {
   filesRead: number;
   /** If they were asked for: every settings file that is there, and every location where there is none. */
   places: { tool: string; source: Safe; found: boolean }[];
+  /** For `evidence/` alone: what was read, and the raw form of the entries that were to be kept. */
+  raw: { machine: Machine; findings: Map<Entry, Finding> };
 }
 
 export interface ScanOptions {
@@ -29,6 +33,8 @@ export interface ScanOptions {
   /** Give every entry its detail, for which scripts are followed, deep or not. */
   explain?: boolean;
   places?: boolean;
+  /** The entries that may turn out to be changes, and so may need their evidence. */
+  keeps?(entry: Entry): boolean;
   onProgress?(done: number, all: number): void;
 }
 
@@ -58,9 +64,17 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
     }
   }
 
-  const { scopes } = snapshotOf(machine, scripts ? scripts.addTo([...readScopes()]) : readScopes());
+  const findings = new Map<Entry, Finding>();
+  function* keeping(scans: Iterable<ScopeScan>): Iterable<ScopeScan> {
+    for (const one of scans) {
+      for (const { entry, finding } of one.sealed) if (options.keeps?.(entry)) findings.set(entry, finding);
+      yield one;
+    }
+  }
+
+  const { scopes } = snapshotOf(machine, keeping(scripts ? scripts.addTo([...readScopes()]) : readScopes()));
   const places = options.places ? placesOf(machine, opened, looked.flat()) : [];
-  return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places };
+  return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };
 }
 
 function placesOf(machine: Machine, opened: Walked["opened"], looked: Walked["looked"]): Scan["places"] {

@@ -7,7 +7,15 @@ import { basename, within } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
-import { DIGEST_LENGTH, type Entry, type Fields, ID_LENGTH, type Identity, type InPlugin, KEY_LENGTH } from "../model/entry.ts";
+import {
+  DIGEST_LENGTH,
+  type Entry,
+  type Fields,
+  ID_LENGTH,
+  type Identity,
+  type InPlugin,
+  KEY_LENGTH,
+} from "../model/entry.ts";
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/kit/finding.ts";

@@ -26,10 +26,26 @@ export function workTreesOn(machine: Machine): WorkTrees {
   return workTreeOf;
 }
 
-function mainCheckout({ files, platform }: Machine, root: string): string | undefined {
-  const bytes = files.read(join(root, ".git"), 8192);
-  const pointer = bytes && !isFailure(bytes) ? bytes.toString().trim() : "";
-  if (!pointer.startsWith("gitdir:")) return undefined;
-  const worktrees = dirname(resolve(platform, root, pointer.slice("gitdir:".length).trim()));
+/** The text of one of git's small files. */
+export function gitFileAt({ files }: Machine, path: string): string | undefined {
+  const bytes = files.read(path, 8192);
+  return bytes && !isFailure(bytes) ? bytes.toString().trim() : undefined;
+}
+
+function pointerIn(machine: Machine, root: string): string | undefined {
+  const pointer = gitFileAt(machine, join(root, ".git"));
+  return pointer?.startsWith("gitdir:")
+    ? resolve(machine.platform, root, pointer.slice("gitdir:".length).trim())
+    : undefined;
+}
+
+function mainCheckout(machine: Machine, root: string): string | undefined {
+  const worktrees = dirname(pointerIn(machine, root) ?? "/");
   return basename(worktrees) === "worktrees" ? dirname(dirname(worktrees)) : undefined;
+}
+
+/** The real path of the folder that a work tree's `.git` is or names, if that can be opened. */
+export function gitFolderOf(machine: Machine, root: string): string | undefined {
+  const folder = pointerIn(machine, root) ?? join(root, ".git");
+  return machine.files.kind(join(folder, "HEAD")) === "file" ? machine.files.real(folder) : undefined;
 }

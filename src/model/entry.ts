@@ -29,7 +29,8 @@ export interface Identity {
 }
 
 /** For what only restricts, or only permits: the change to it that is no cause for an alarm. */
-export type QuietWhen = "added" | "removed";
+export const QUIET_WHENS = ["added", "removed"] as const;
+export type QuietWhen = (typeof QUIET_WHENS)[number];
 
 /** A variable or a header that an entry sets. Its value is known only by a digest. */
 export interface Member {

@@ -2,7 +2,7 @@
 import type { Safe } from "./safe.ts";
 
 export interface Evidence {
-  /** `name = value` for each field that differs and is not in the line. */
+  /** `"name": value` for each field that differs and is not in the line. */
   values?: Safe[];
   /** For a line that is cut: the places past the cut where it differs. */
   windows?: Window[];
@@ -10,6 +10,8 @@ export interface Evidence {
   isComplete?: boolean;
   /** The first line of its file that differs. */
   firstLine?: number;
+  /** All of a line that is cut. */
+  whole?: Safe;
   patch?: Patch;
   history?: History;
 }

@@ -25,6 +25,8 @@ export interface Coverage {
   /** The rules that decided what to look at. */
   rules: Rules;
   gaps?: Gap[];
+  /** It was accepted in a remembered repository, whose states hold in place of all but its local entries. */
+  isInStates?: boolean;
   /** For a folder, whose entries can be found through the user's files: the ids of the gaps in those. */
   usersGaps?: string[];
   /** The scripts that this scope reaches and another owns. */

@@ -1,5 +1,6 @@
 // A report as latest.json and --json have it. docs/report.schema.json describes it; fields are never taken away.
-import { escapeHidden, redactedAgain } from "../entries/safe.ts";
+import { landmarksIn } from "../entries/hidden-part.ts";
+import { escapeHidden, LINE_LENGTH, redactedAgain } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
@@ -8,7 +9,8 @@ import type { Report } from "./report.ts";
 /** About how many objects go into one piece of the text. */
 const PIECE = 500;
 
-function published(entry: Entry): object {
+/** What is beyond an entry's line is printed, and never stored. */
+function published(entry: Entry, isStored: boolean): object {
   return {
     id: entry.id,
     key: entry.key,
@@ -25,12 +27,42 @@ function published(entry: Entry): object {
     deep: entry.deep,
     reachedBy: entry.reachedBy?.map(({ id, event, source }) => ({ id, event, source })),
     notes: entry.notes,
+    if: entry.condition,
+    sets: entry.members?.map(({ name }) => name),
+    plugin: entry.plugin && { name: entry.plugin.name, version: entry.plugin.version },
+    facts: isStored ? undefined : entry.facts,
   };
 }
 
-function publishedChange({ change, entry, now, old, differs, acceptedIn, newlyWatched }: Change): object {
-  const before = now && old && published(old);
-  return { change, entry: published(entry), before, differs, acceptedIn, newlyWatched, lineNumber: now?.lineNumber };
+function publishedEvidence({ now, evidence = {} }: Change): object {
+  const { values = [], windows = [], whole, firstLine, patch, history } = evidence;
+  return {
+    values: values.length > 0 ? values : undefined,
+    pastTheCut: now?.whole && landmarksIn([now.whole], "shell", { start: LINE_LENGTH - 1, end: now.whole.length }),
+    windows: windows.length > 0 ? windows.map(({ now, was }) => ({ now, was })) : undefined,
+    whole,
+    firstDifference: firstLine,
+    patch: patch && { lines: patch.lines, notes: patch.notes },
+    commits: history?.commits.map(({ hash, author, date, subject }) => ({ hash, author, date, subject })),
+    moreCommits: history?.more || undefined,
+    uncommitted: history?.isUncommitted,
+    versions: history?.versions && { from: history.versions.from, to: history.versions.to },
+  };
+}
+
+function publishedChange(one: Change, isStored: boolean): object {
+  const { change, entry, now, old, differs, members, acceptedIn, newlyWatched } = one;
+  return {
+    change,
+    entry: published(entry, isStored),
+    before: now && old && published(old, isStored),
+    differs,
+    sets: members && { added: members.added, changed: members.changed, removed: members.removed },
+    acceptedIn,
+    newlyWatched,
+    lineNumber: now?.lineNumber,
+    ...(!isStored && publishedEvidence(one)),
+  };
 }
 
 function sizeOf(entry: Entry | undefined): number {
@@ -52,17 +84,34 @@ function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) =>
 }
 
 /** In pieces: every script lists every hook that reaches it, so the whole may be far larger than the scan. */
-export function* reportJson(report: Report): Iterable<string> {
+export function* reportJson(report: Report, isStored = false): Iterable<string> {
   const { status, at, deep, scopes, gone, error, hadBaseline, entries, changes } = report;
   const head = { version: 1, generatedAt: at.toISOString(), status, deep, scopes, gone, error, hadBaseline };
   yield `${JSON.stringify(head, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
-  yield* listed(entries, sizeOf, published);
+  yield* listed(entries, sizeOf, (entry) => published(entry, isStored));
   yield '],\n  "changes": [';
-  yield* listed(changes, ({ now, old }) => sizeOf(now) + sizeOf(old), publishedChange);
+  yield* listed(
+    changes,
+    ({ now, old }) => sizeOf(now) + sizeOf(old),
+    (one) => publishedChange(one, isStored),
+  );
   yield "]\n}\n";
 }
 
-const PATHS = new Set(["source", "scope", "scopes", "gone", "acceptedIn", "error"]);
+/** In these a random name is no secret. */
+const PATHS = new Set([
+  "source",
+  "scope",
+  "scopes",
+  "gone",
+  "acceptedIn",
+  "error",
+  "version",
+  "sets",
+  "added",
+  "changed",
+  "removed",
+]);
 
 /** JSON that was read back from a file: redacted by today's rules, and with anything invisible in it escaped. */
 export function printableJson(value: unknown): string {

@@ -1,16 +1,53 @@
-// Markdown for a pull-request comment. Text from a file appears only inside code spans, where links, mentions and
-// HTML are inert, and it never holds a line break.
+// Markdown for a pull-request comment. Text from a file appears only inside code spans and blocks, where links, mentions and
+// HTML are inert, and a span never holds a line break.
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { counted, labelsOf, remarksWith } from "./phrases.ts";
+import { counted, labelsOf } from "./phrases.ts";
+import { remarksWith } from "./remarks.ts";
 import type { Report } from "./report.ts";
 import { firstRunSummary, lines } from "./text.ts";
 
+/** GitHub's limit for a comment is 65,536 characters. This is in bytes, and leaves room for a few words of the poster's. */
+const ROOM = 60_000;
+const MOST_REMARKS = 8000;
+
+function longestFence(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+}
+
 /** Fenced by more backticks than the text has in a row. */
 export function code(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const longest = longestFence(text);
   const fence = "`".repeat(longest + 1);
   return longest > 0 || text === "" ? `${fence} ${text} ${fence}` : fence + text + fence;
+}
+
+function block(patch: readonly Safe[]): string[] {
+  const fence = "`".repeat(Math.max(3, longestFence(patch.join("\n")) + 1));
+  return ["", ...[`${fence}diff`, ...patch, fence].map((line) => `  ${line}`), ""];
+}
+
+function sizeOf(all: readonly string[]): number {
+  return Buffer.byteLength(lines(all));
+}
+
+/** As many of the things as fit, from the first on, each as its lines. */
+function fitting<T>(things: readonly T[], room: number, linesOf: (thing: T) => string[]): string[][] {
+  const fitted: string[][] = [];
+  let left = room;
+  for (const thing of things) {
+    const own = linesOf(thing);
+    left -= sizeOf(own);
+    if (left < 0) break;
+    fitted.push(own);
+  }
+  return fitted;
+}
+
+function leftOut(count: number, what: string): string[] {
+  return count > 0
+    ? ["", `${count} more ${what} left out, to stay within GitHub's limit. The text format has all.`]
+    : [];
 }
 
 function item(word: string, entry: Entry, lineNumber: number | undefined, was: Safe | undefined): string[] {
@@ -23,17 +60,45 @@ function item(word: string, entry: Entry, lineNumber: number | undefined, was: S
   ];
 }
 
-export function reportMarkdown({ status, changes, entries }: Report): string {
+/** Every change that fits comes before any patch does, and those that run at the start come first. */
+export function reportMarkdown({ status, changes, entries, isRevision }: Report): string {
   if (status === "recorded") {
     const atStart = entries.filter((entry) => entry.when === "start");
-    const items = atStart.flatMap((entry) => item("RECORDED", entry, entry.lineNumber, undefined));
-    return lines(["### gledach-snare", "", `${firstRunSummary(entries, "the baseline")}.`, "", ...items]);
+    const items = fitting(atStart, ROOM, (entry) => item("RECORDED", entry, entry.lineNumber, undefined));
+    const summary = `${firstRunSummary(entries, "the baseline")}.`;
+    return lines([
+      "### gledach-snare",
+      "",
+      summary,
+      "",
+      ...items.flat(),
+      ...leftOut(atStart.length - items.length, "entries are"),
+    ]);
   }
   if (changes.length === 0) return lines(["### gledach-snare: no change to what runs by itself"]);
-  const remarks = remarksWith(code);
-  const items = changes.flatMap((one) => [
-    ...item(one.change, one.entry, one.now?.lineNumber, one.now && one.old?.line),
-    ...remarks.onChange(one).map((remark) => `  - ${remark}`),
+  const remarks = remarksWith(code, isRevision);
+  const items = fitting(changes, ROOM, (one) => {
+    const all = remarks.onChange(one).map((remark) => `  - ${remark}`);
+    const shown = all.filter((remark) => remark.length <= MOST_REMARKS).slice(0, 40);
+    const rest =
+      shown.length < all.length ? [`  - ${counted(all.length - shown.length, "more remark")} in the text format`] : [];
+    return [...item(one.change, one.entry, one.now?.lineNumber, one.now && one.old?.line), ...shown, ...rest];
+  });
+  let room = ROOM - sizeOf(items.flat());
+  let unshown = 0;
+  const withPatches = items.flatMap((own, index) => {
+    const patch = changes[index]?.evidence?.patch?.lines ?? [];
+    const shown = patch.length > 0 ? block(patch) : [];
+    const fits = sizeOf(shown) <= room;
+    if (fits) room -= sizeOf(shown);
+    else unshown++;
+    return fits ? [...own, ...shown] : own;
+  });
+  return lines([
+    `### gledach-snare: ${counted(changes.length, "change")} to what runs by itself`,
+    "",
+    ...withPatches,
+    ...leftOut(changes.length - items.length, "changes are"),
+    ...leftOut(unshown, unshown === 1 ? "patch is" : "patches are"),
   ]);
-  return lines([`### gledach-snare: ${counted(changes.length, "change")} to what runs by itself`, "", ...items]);
 }

@@ -1,9 +1,5 @@
 // Wording that the formats share. `quote` marks text that came from a file, for a format that must contain it.
-import { REDACTED } from "../entries/redact.ts";
-import { CUT_MARK } from "../entries/safe.ts";
-import { memo } from "../memo.ts";
-import type { Change } from "../model/change.ts";
-import type { Entry, Reacher } from "../model/entry.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 
 export type Quote = (text: Safe) => string;
@@ -33,57 +29,8 @@ export function labelsOf(entry: Entry, quote: Quote): string[] {
   ];
 }
 
-/** Fields that the line itself shows. */
-const IN_LINE = new Set(
-  "command args url prompt path exec bash powershell commandWindows windows linux osx script value contents".split(" "),
-);
-
-function whatDiffers({ entry, old, differs = [] }: Change, quote: Quote): string[] {
-  if (!old || differs.length === 0) return [];
-  const looksSame = old.line === entry.line;
-  const named = differs.filter((field) => looksSame || !IN_LINE.has(field));
-  const parts = named.map((field) => {
-    const label = (["matcher", "name"] as const).find((key) => key === field && old[key] !== entry[key]);
-    const was = label && old[label];
-    return label ? `${label} (was ${was ? quote(was) : "none"})` : quote(field);
-  });
-  const reasons = [
-    ...(entry.line.includes(REDACTED) ? ["a redacted value"] : []),
-    ...(entry.line.endsWith(CUT_MARK) ? ["text past the cut"] : []),
-  ];
-  const isHiddenInLine = looksSame && named.some((field) => IN_LINE.has(field));
-  const why = isHiddenInLine ? `: ${reasons.join(" or ") || "spacing, or a part that is not shown"}` : "";
-  return parts.length > 0 ? [`differs in ${listed(parts, 8)}${why}`] : [];
-}
-
-function reachedByText(hooks: readonly Reacher[], quote: Quote): string[] {
-  const bySource = new Map<Safe, Set<Safe>>();
-  for (const { source, event } of hooks) memo(bySource, source, () => new Set()).add(event);
-  const reachers = [...bySource].map(([source, events]) => `${listed([...events].map(quote), 12)} in ${quote(source)}`);
-  return reachers.length > 0 ? [`reached by ${listed(reachers, 4)}`] : [];
-}
-
-const NEWLY_WATCHED =
-  "newly watched: the release that you last accepted with did not look here, so it may have been there before";
-
-/** What is said about an entry or a change beside its lines. */
-export interface Remarks {
-  on(entry: Entry): string[];
-  onChange(change: Change): string[];
-}
-
-/** For one text: a list of hooks that many scripts share is put into words once. */
-export function remarksWith(quote: Quote): Remarks {
-  const worded = new Map<readonly Reacher[], string[]>();
-  const on = ({ reachedBy, notes = [] }: Entry): string[] => [
-    ...(reachedBy ? memo(worded, reachedBy, () => reachedByText(reachedBy, quote)) : []),
-    ...notes.map(quote),
-  ];
-  const onChange = (change: Change): string[] => [
-    ...whatDiffers(change, quote),
-    ...on(change.entry),
-    ...(change.acceptedIn ? [`identical to an entry accepted in ${quote(change.acceptedIn)}`] : []),
-    ...(change.newlyWatched ? [NEWLY_WATCHED] : []),
-  ];
-  return { on, onChange };
+/** For a result with nothing in it. It claims no more than was read. */
+export function nothingFound(isDeep: boolean): string {
+  const more = "--deep would add scripts, MCP servers, plugins, skills, risky settings and further agents.";
+  return `Nothing was found in the places read, which doctor --verbose lists.${isDeep ? "" : `\n${more}`}\n`;
 }

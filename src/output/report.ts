@@ -13,6 +13,8 @@ export interface Report {
   scopes: Safe[];
   entries: Entry[];
   changes: Change[];
+  /** The changes are between git revisions. */
+  isRevision?: boolean;
   /** With `--all`: the remembered folders that are no longer there. */
   gone?: Safe[];
   /** With status `error`: why there is no answer, and whether a baseline has been in this data directory. */

@@ -2,7 +2,9 @@
 import { safeUri } from "../entries/safe.ts";
 import type { Change } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
-import { labelsOf, type Remarks, remarksWith } from "./phrases.ts";
+import { code } from "./markdown.ts";
+import { counted, labelsOf, type Quote } from "./phrases.ts";
+import { remarksWith } from "./remarks.ts";
 import type { Report } from "./report.ts";
 
 const RULES = [
@@ -11,6 +13,10 @@ const RULES = [
   { change: "REMOVED", id: "removed", name: "HookRemoved", text: "Something no longer runs by itself" },
 ];
 const HELP = "A coding agent or an editor runs this without being asked. Make sure that the change is one you expect.";
+
+/** GitHub shows 5,000 results, and refuses a file of more than 10 MB once compressed. */
+const MOST_RESULTS = 5000;
+const ROOM = 9_000_000;
 
 export interface SarifContext {
   version: string;
@@ -31,28 +37,40 @@ function uriOf({ entry, now }: Change, { root, home }: SarifContext): string {
   return uri.startsWith("//") ? `file:${uri}` : uri.startsWith("/") ? `file://${uri}` : uri;
 }
 
-function resultOf(one: Change, context: SarifContext, remarks: Remarks): object {
-  const { change, entry, now, old } = one;
+function inCode(text: Safe): string {
+  return code(text).replace(/[{}]/g, "$&$&");
+}
+
+/** Gives a function that puts a change into sentences. */
+function wording(quote: Quote, isRevision: boolean | undefined): (one: Change) => string[] {
+  const remarks = remarksWith(quote, isRevision);
+  return (one) => {
+    const { change, entry, now, old } = one;
+    const heading = [`${change} ${entry.when} ${quote(entry.event)}`, ...labelsOf(entry, quote)].join(", ");
+    return [
+      `${heading}: ${quote(entry.line)}`,
+      ...(now && old ? [`was ${quote(old.line)}`] : []),
+      ...remarks.onChange(one),
+    ];
+  };
+}
+
+function resultOf(one: Change, context: SarifContext, message: object): object {
+  const { change, entry, now, evidence } = one;
   const ruleIndex = RULES.findIndex((rule) => rule.change === change);
-  const heading = [`${change} ${entry.when} ${literal(entry.event)}`, ...labelsOf(entry, literal)].join(", ");
-  const sentences = [
-    `${heading}: ${literal(entry.line)}`,
-    ...(now && old ? [`was ${literal(old.line)}`] : []),
-    ...remarks.onChange(one),
-  ];
   // What was removed has no line of its own any more.
-  const region = { startLine: now?.lineNumber ?? 1 };
+  const region = { startLine: evidence?.firstLine ?? now?.lineNumber ?? 1 };
   return {
     ruleId: RULES[ruleIndex]?.id,
     ruleIndex,
     level: change === "REMOVED" ? "note" : entry.when === "start" ? "error" : "warning",
-    message: { text: sentences.join("\n") },
+    message,
     locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(one, context) }, region } }],
     partialFingerprints: { "entryId/v1": entry.id },
   };
 }
 
-export function reportSarif({ changes }: Report, context: SarifContext): string {
+export function reportSarif({ changes, isRevision }: Report, context: SarifContext): string {
   const rules = RULES.map(({ id, name, text }) => ({
     id,
     name,
@@ -60,14 +78,25 @@ export function reportSarif({ changes }: Report, context: SarifContext): string 
     fullDescription: { text: HELP },
     help: { text: HELP },
   }));
-  const remarks = remarksWith(literal);
+  const [plain, marked] = [wording(literal, isRevision), wording(inCode, isRevision)];
+  const results: object[] = [];
+  let room = ROOM;
+  for (const [index, one] of changes.entries()) {
+    const rest = changes.length - index;
+    const message = { text: plain(one).join("\n"), markdown: marked(one).join("\n\n") };
+    room -= Buffer.byteLength(message.text + message.markdown + one.entry.source) + 800;
+    const isLast = room < 0 || (index === MOST_RESULTS - 1 && rest > 1);
+    const text = `This is the first of ${counted(rest, "more change")}, which are left out to stay within GitHub's limits. The text format has all.`;
+    results.push(resultOf(one, context, isLast ? { text } : message));
+    if (isLast) break;
+  }
   const log = {
     $schema: "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
     version: "2.1.0",
     runs: [
       {
         tool: { driver: { name: "gledach-snare", version: context.version, rules } },
-        results: changes.map((one) => resultOf(one, context, remarks)),
+        results,
       },
     ],
   };

@@ -1,16 +1,21 @@
 import type { Change } from "../model/change.ts";
 import { type Entry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { asIs, counted, labelsOf, remarksWith } from "./phrases.ts";
+import { asIs, counted, labelsOf, nothingFound } from "./phrases.ts";
+import { remarksWith } from "./remarks.ts";
+import type { Report } from "./report.ts";
 
 export interface TextStyle {
   colour: boolean;
   /** Show ids and line numbers. */
   verbose: boolean;
+  /** The changes are between git revisions. */
+  isRevision?: boolean;
 }
 
 const INDENT = " ".repeat(9);
 const COLOURS = { ADDED: 31, CHANGED: 33, REMOVED: 36 };
+const PATCH_COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36, "~": 33 };
 
 export function lines(all: readonly string[]): string {
   return all.map((line) => `${line}\n`).join("");
@@ -26,19 +31,39 @@ function heading(entry: Entry, lineNumber: number | undefined, { verbose }: Text
   ].join("  ");
 }
 
+function changeLines({ change, entry, now, old }: Change, style: TextStyle): string[] {
+  const word = style.colour ? `\x1b[1;${COLOURS[change]}m${change}\x1b[0m` : change;
+  return [
+    `${word}${" ".repeat(8 - change.length)}${heading(entry, now?.lineNumber, style)}`,
+    INDENT + entry.line,
+    ...(now && old ? [`     was ${old.line}`] : []),
+  ];
+}
+
+function patchLine(line: Safe, { colour }: TextStyle): string {
+  const code = colour ? PATCH_COLOURS[line.charAt(0)] : undefined;
+  return INDENT + (code ? `\x1b[${code}m${line}\x1b[0m` : line);
+}
+
 export function changesText(changes: readonly Change[], style: TextStyle): string {
-  const remarks = remarksWith(asIs);
+  const remarks = remarksWith(asIs, style.isRevision);
   return lines(
-    changes.flatMap((one) => {
-      const { change, entry, now, old } = one;
-      const word = style.colour ? `\x1b[1;${COLOURS[change]}m${change}\x1b[0m` : change;
-      return [
-        `${word}${" ".repeat(8 - change.length)}${heading(entry, now?.lineNumber, style)}`,
-        INDENT + entry.line,
-        ...(now && old ? [`     was ${old.line}`] : []),
-        ...remarks.onChange(one).map((remark) => `       - ${remark}`),
-      ];
-    }),
+    changes.flatMap((one) => [
+      ...changeLines(one, style),
+      ...remarks.onChange(one).map((remark) => `       - ${remark}`),
+      ...(one.evidence?.patch?.lines ?? []).map((line) => patchLine(line, style)),
+    ]),
+  );
+}
+
+/** Each change and what it runs, without its evidence. A script's line is only a hash. */
+export function overviewText(changes: readonly Change[], style: TextStyle): string {
+  return lines(
+    changes.flatMap((one) =>
+      changeLines(one, style)
+        .slice(0, one.entry.type === "script" ? 1 : 2)
+        .map((line) => `  ${line}`),
+    ),
   );
 }
 
@@ -58,8 +83,11 @@ export function firstRunSummary(entries: readonly Entry[], place: string): strin
   return `First run: recorded ${counted(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${place}`;
 }
 
-export function firstRunText(entries: readonly Entry[], path: Safe, style: TextStyle): string {
+export function firstRunText({ entries, deep }: Report, path: Safe, style: TextStyle): string {
   const atStart = entries.filter((entry) => entry.when === "start");
   const warning = atStart.length > 0 ? ["These are now trusted, so look them over:"] : [];
-  return lines([firstRunSummary(entries, path), ...warning]) + entriesText(atStart, style);
+  return (
+    lines([firstRunSummary(entries, path), ...warning]) +
+    (entries.length > 0 ? entriesText(atStart, style) : nothingFound(deep))
+  );
 }

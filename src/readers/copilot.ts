@@ -11,9 +11,12 @@ import type { Tool } from "./kit/tool.ts";
 
 const HOME = inHome(".copilot", "COPILOT_HOME");
 
-export const HOOKS: HookRules = { start: ["sessionStart", "SessionStart"], defaultType: "command",
+export const HOOKS: HookRules = {
+  start: ["sessionStart", "SessionStart"],
+  defaultType: "command",
   // The CLI's keys, then those that only the editor knows.
- keys: ["bash", "powershell", "exec", "command", "windows", "linux", "osx"] };
+  keys: ["bash", "powershell", "exec", "command", "windows", "linux", "osx"],
+};
 
 export const tool: Tool = {
   name: "copilot",
@@ -47,7 +50,14 @@ export const tool: Tool = {
       mcpFiles: [".mcp.json"],
     }),
   ],
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, type: "local", tools: ["*"] }, hookDefaults: { args: [] } }],
+  harmless: [
+    {
+      since: 2,
+      cosmetic: COMMENTS,
+      defaults: { ...USUAL_DEFAULTS, type: "local", tools: ["*"] },
+      hookDefaults: { args: [] },
+    },
+  ],
   variables: { project: ["COPILOT_PROJECT_DIR"] },
   moments: { userPromptSubmitted: MOMENT.prompt, agentStop: MOMENT.turnEnd },
 };

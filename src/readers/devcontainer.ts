@@ -1,6 +1,7 @@
 // Dev containers: the one command that runs outside the container, and the MCP servers that they give the editor.
-import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
+
 import { lookUp, Table } from "../formats/value.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { JSON_FILE } from "./kit/formats.ts";
 import { readCommand, readMembers } from "./kit/handler.ts";
 import { at, under } from "./kit/places.ts";

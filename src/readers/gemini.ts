@@ -49,7 +49,14 @@ export const tool: Tool = {
     ]),
   ],
   serverKeys: ["httpUrl", "url"],
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, trust: false, sequential: false }, hookDefaults: { args: [] } }],
+  harmless: [
+    {
+      since: 2,
+      cosmetic: COMMENTS,
+      defaults: { ...USUAL_DEFAULTS, trust: false, sequential: false },
+      hookDefaults: { args: [] },
+    },
+  ],
   variables: {
     project: ["GEMINI_PROJECT_DIR", "GEMINI_CWD", "workspacePath"],
     plugin: ["extensionPath"],

@@ -1,9 +1,10 @@
 // VS Code and its forks, apart from their tasks: MCP servers, switches, and the folders of a workspace.
-import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
+
 import { unescape as unescapeUrl } from "node:querystring";
 import { listOf, lookUp, Table } from "../formats/value.ts";
 import { dirname, extension, resolve, resolveOn } from "../machine/paths.ts";
 import { HOOKS as COPILOT_HOOKS, tool as copilot } from "./copilot.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { readEnv } from "./kit/env.ts";
 import { JSON_FILE } from "./kit/formats.ts";
 import { readCommand, readMembers } from "./kit/handler.ts";
@@ -40,7 +41,11 @@ function* readSettings(file: SettingsFile): Results {
     for (const setting of SHELL_SETTINGS) {
       const event = `terminal.integrated.${setting}.${system}`;
       yield* setting.startsWith("automation")
-        ? readCommand(file, { when: "auto", event, type: "switch", keys: ["path", "command", "args"] }, lookUp(file.root, event.split(".")))
+        ? readCommand(
+            file,
+            { when: "auto", event, type: "switch", keys: ["path", "command", "args"] },
+            lookUp(file.root, event.split(".")),
+          )
         : readSwitch(file, event);
     }
   }

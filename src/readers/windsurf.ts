@@ -6,7 +6,9 @@ import { bareHooksAt, type Settings, settingsAt } from "./kit/settings.ts";
 import type { Root, Tool } from "./kit/tool.ts";
 
 const DEVIN: Root = { ...inAppData("devin"), darwin: "~/.config/devin" };
-const SETTINGS: Settings = { hooks: { start: ["SessionStart"], defaultType: "command", keys: ["powershell", "command"] } };
+const SETTINGS: Settings = {
+  hooks: { start: ["SessionStart"], defaultType: "command", keys: ["powershell", "command"] },
+};
 
 export const tool: Tool = {
   name: "windsurf",

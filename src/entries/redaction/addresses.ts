@@ -14,8 +14,11 @@ const BARE_PASSWORDS =
 
 export function markAddresses(marking: Marking): void {
   const { text, hide } = marking;
-  for (const { 0: all, 1: service = "", index } of text.matchAll(WEBHOOKS)) hide(index + service.length, index + all.length);
-  for (const { 0: all, 1: first, 2: password = first ?? "", index } of text.includes("@") ? text.matchAll(BARE_PASSWORDS) : []) {
+  for (const { 0: all, 1: service = "", index } of text.matchAll(WEBHOOKS))
+    hide(index + service.length, index + all.length);
+  for (const { 0: all, 1: first, 2: password = first ?? "", index } of text.includes("@")
+    ? text.matchAll(BARE_PASSWORDS)
+    : []) {
     const end = index + all.length - 1;
     hideLiteral(marking, { start: end - password.length, end });
   }
@@ -51,10 +54,14 @@ function markRest(marking: Marking, { rest, end, scheme }: Url): void {
   const query = written.search(/[?#]|$/);
   if (scheme !== "file") markSegments(marking, { start: rest, end: rest + query });
   if (query === written.length) return;
-  const parameters = regionOf(marking, rest).holds === "shell" ? /[?#&]([\w.%[\]-]+=)?([^?#&;|<>()]*)/g : /[?#&;]([\w.%[\]-]+=)?([^?#&;]*)/g;
+  const parameters =
+    regionOf(marking, rest).holds === "shell"
+      ? /[?#&]([\w.%[\]-]+=)?([^?#&;|<>()]*)/g
+      : /[?#&;]([\w.%[\]-]+=)?([^?#&;]*)/g;
   for (const { 0: all, 1: name, 2: value = "", index } of written.slice(query).matchAll(parameters)) {
     const stop = rest + query + index + all.length;
-    const isCommit = /^[\da-f]{7,40}$/.test(value) && (name ? /^(?:ref|rev|commit|sha|at)=/.test(name) : all.startsWith("#"));
+    const isCommit =
+      /^[\da-f]{7,40}$/.test(value) && (name ? /^(?:ref|rev|commit|sha|at)=/.test(name) : all.startsWith("#"));
     const isName = isPlain(value.replace(/[)\]}\\]{1,9}$/, "")) && !/[a-z]{4}\d/i.test(value);
     if (!isCommit && !isName) hideLiteral(marking, { start: stop - value.length, end: stop });
   }

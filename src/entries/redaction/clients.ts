@@ -51,7 +51,8 @@ export function markClients(marking: Marking): void {
       }
       // `sshpass -p x ssh -p 22`
       else if (/^(?:ssh|scp|sftp|rsync)$/.test(name)) options = {};
-      const readsInput = /^--\w+-stdin$|^--with-token$/.test(written) || (name === "sudo" && text.startsWith(" -S", word.end));
+      const readsInput =
+        /^--\w+-stdin$|^--with-token$/.test(written) || (name === "sudo" && text.startsWith(" -S", word.end));
       const [printer, printed] = [previous[0], previous.at(-1)];
       if (readsInput && printer && printed !== printer && printed && /^(?:echo|printf)$/.test(nameOf(text, printer)))
         hideValue(marking, printed.start);
@@ -64,11 +65,15 @@ function markOption(marking: Marking, options: Client["options"], word: Span, ne
   const { text } = marking;
   const written = text.slice(word.start, Math.min(word.end, word.start + 40));
   const [long = ""] = written.split("=", 1);
-  const isKnown = (option: string): boolean => Object.hasOwn(options, option) || option === "-H" || option === "--header";
+  const isKnown = (option: string): boolean =>
+    Object.hasOwn(options, option) || option === "-H" || option === "--header";
   // Short options come bundled, as in `-fsSu`.
   const bundled = /^-[A-Za-z]{2,6}$/.test(written) ? `-${written.at(-1)}` : "";
   const short = written.slice(0, 2);
-  const option = [long, ...(options[short] === "attached" || options[short] === "password" ? [short] : [bundled, short])].find(isKnown);
+  const option = [
+    long,
+    ...(options[short] === "attached" || options[short] === "password" ? [short] : [bundled, short]),
+  ].find(isKnown);
   if (option === undefined) return;
   const length = option === long ? long.length + 1 : option === bundled ? written.length : 2;
   const isAttached = word.start + length < word.end;

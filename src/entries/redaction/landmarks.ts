@@ -82,11 +82,18 @@ function urlOf(written: string, start: number, scheme: string): Url {
   // A password with a slash in it ends the authority early, where it passes for a port.
   const [, port] = /^[\w.%+-]*:(.*)$/s.exec(authority.slice(at + 1)) ?? [];
   const isPort = port === undefined || /^[$%{]/.test(port) || (/^\d+$/.test(port) && /http|ws|ssh|git/.test(scheme));
-  const loose = isPort && (at === -1 || !authority.includes(":") || scheme.includes("http")) ? -1 : written.lastIndexOf("@");
+  const loose =
+    isPort && (at === -1 || !authority.includes(":") || scheme.includes("http")) ? -1 : written.lastIndexOf("@");
   if (loose > at) {
     if (at !== -1) hosts.pop();
     at = loose;
     hosts.push(hostAt(at + 1));
   }
-  return { ...span(0, written.length), scheme, user: at === -1 ? undefined : span(0, at), hosts, rest: start + endOf(at + 1) };
+  return {
+    ...span(0, written.length),
+    scheme,
+    user: at === -1 ? undefined : span(0, at),
+    hosts,
+    rest: start + endOf(at + 1),
+  };
 }

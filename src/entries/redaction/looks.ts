@@ -27,7 +27,9 @@ function oddnessOf(run: string): number {
   const pieces = run.match(PIECES) ?? [];
   // Words are often run together in one case, and then only a lack of vowels tells.
   if (pieces.length === 1 && !/\d/.test(run))
-    return run.length >= 18 && run.replace(/[^aeiou]/gi, "").length < run.length * (run.length < 28 ? 0.27 : 0.33) ? run.length : 0;
+    return run.length >= 18 && run.replace(/[^aeiou]/gi, "").length < run.length * (run.length < 28 ? 0.27 : 0.33)
+      ? run.length
+      : 0;
   const isMixed = /[a-z]/.test(run) && /.[A-Z]/.test(run);
   if (pieces.length < 3 ? run.length < 16 : run.length < 12 && !isMixed) return 0;
   const weigh = (piece: string, index: number): number => {
@@ -39,6 +41,7 @@ function oddnessOf(run: string): number {
 
 /** Words, short numbers and the punctuation of names and paths, such as `python3`, `Get-Item` or `tools/x`. */
 export function isPlain(text: string): boolean {
-  const isPlainWord = (word: string): boolean => /^(?:[A-Z]?[a-z]{0,15}(?:[A-Z][a-z]{2,15}){0,4}|[A-Z]{1,10})\d{0,4}$/.test(word);
+  const isPlainWord = (word: string): boolean =>
+    /^(?:[A-Z]?[a-z]{0,15}(?:[A-Z][a-z]{2,15}){0,4}|[A-Z]{1,10})\d{0,4}$/.test(word);
   return text.length < 300 && text.split(/[_.,/\\~@*-]/).every(isPlainWord);
 }

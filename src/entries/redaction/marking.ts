@@ -35,8 +35,9 @@ function isLocation(piece: string): boolean {
 
 /** `$NAME` is a variable where a shell expands it, and in capitals anywhere, as many tools expand it themselves. */
 function startsWithVariable(marking: Marking, start: number): boolean {
-  const [, name] = /^(?:%\w+%|\$(?:env:|[@*\d](?!\w)|([A-Za-z_]\w*)))/i.exec(marking.text.slice(start, start + 80)) ?? [, null];
-  if (!name) return name === undefined;
+  const [all, name] =
+    /^(?:%\w+%|\$(?:env:|[@*\d](?!\w)|([A-Za-z_]\w*)))/i.exec(marking.text.slice(start, start + 80)) ?? [];
+  if (!name) return all !== undefined;
   if (isRandom(name, 12)) return false;
   const { holds, mark } = regionOf(marking, start);
   return name === name.toUpperCase() || !(holds === "words" || (holds === "text" && mark === "'"));

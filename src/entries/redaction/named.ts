@@ -29,7 +29,8 @@ function strengthOf(name: string): "strong" | "weak" | undefined {
 }
 
 /** What stands between a name and its value: the end of a quoted name, blanks, a sign, and blanks again. */
-const LINK = /(\\{0,3}["'`]\]?|\})?((?:[ \t]|\\\r?\n){0,200})(=>|:=|=(?![=~])|:(?!:|\/\/)|,|\|\||\?\?|)((?:[ \t]|\\\r?\n){0,200})/y;
+const LINK =
+  /(\\{0,3}["'`]\]?|\})?((?:[ \t]|\\\r?\n){0,200})(=>|:=|=(?![=~])|:(?!:|\/\/)|,|\|\||\?\?|)((?:[ \t]|\\\r?\n){0,200})/y;
 
 export function markNamedValues(marking: Marking): void {
   const { text } = marking;
@@ -65,12 +66,14 @@ function markValueOf(marking: Marking, name: string, index: number, isStrong: bo
       if (lead === "" || /^(?:--|-\w{1,2}(?!\S)|\d>)/.test(value)) return 0;
       // `set NAME value`, SQL's `PASSWORD 'value'` and netrc's `password value`.
       if (isOption || /\b(?:set|setx|setenv|config)(?: -\S+)? +\S*$/.test(before)) break;
-      if (!/^password$/i.test(name) || !(isQuoted || /\blogin \S+ $/.test(text.slice(Math.max(0, index - 80), index)))) return 0;
+      if (!/^password$/i.test(name) || !(isQuoted || /\blogin \S+ $/.test(text.slice(Math.max(0, index - 80), index))))
+        return 0;
       if (isQuoted && regionOf(marking, start).end === start) return 0;
       break;
     case ",":
       // A list of arguments, or a call such as `getenv("API_KEY", "default")`.
-      if (!quote || !isQuoted || !(isOption || (isStrong && /\(\s*\\?["']$/.test(before))) || /^.-/.test(value)) return 0;
+      if (!quote || !isQuoted || !(isOption || (isStrong && /\(\s*\\?["']$/.test(before))) || /^.-/.test(value))
+        return 0;
       break;
     case "||":
     case "??":
@@ -94,7 +97,10 @@ function isCode(marking: Marking, start: number, isStrong: boolean, isSpaced: bo
   const isName = isPlain(chain.replace(/[$?]/g, ""));
   if (/["'`\\]/.test(value.charAt(0))) return false;
   const { holds } = regionOf(marking, start);
-  if (holds === "code") return chain === "" ? !/^\d{4}/.test(value) : isName && !/["']/.test(next) && (/[(.[]/.test(chain + next) || !/\d/.test(chain));
+  if (holds === "code")
+    return chain === ""
+      ? !/^\d{4}/.test(value)
+      : isName && !/["']/.test(next) && (/[(.[]/.test(chain + next) || !/\d/.test(chain));
   if (chain !== "" && isName && (next === "(" || next === "[") && holds !== "words") return true;
   if (/^(?:process\.env|os\.environ|this|self)\./.test(chain)) return true;
   return !isStrong && (/^\d{1,3}(?![\w.])/.test(value) || (isSpaced && isName && !/\d/.test(chain) && chain !== ""));
@@ -108,7 +114,14 @@ function markField(marking: Marking, start: number): number {
   return hideLiteral(marking, { start, end });
 }
 
-function markAfterColon(marking: Marking, name: string, index: number, start: number, isStrong: boolean, isField: boolean): number {
+function markAfterColon(
+  marking: Marking,
+  name: string,
+  index: number,
+  start: number,
+  isStrong: boolean,
+  isField: boolean,
+): number {
   const { text } = marking;
   const region = regionOf(marking, index);
   const isHeader = /^x-|\w-(?:key|token)$|authorization$|^cookie$/i.test(name);
@@ -123,7 +136,9 @@ function markAfterColon(marking: Marking, name: string, index: number, start: nu
 
 /** The length of the scheme, such as `Basic `, that a credential starts with. `Authorization` may have any. */
 function schemeAt(text: string, start: number, header: string): number {
-  const any = /auth/i.test(header) ? lengthAt(/(?:[A-Z][A-Za-z-]{1,15}|AWS4-[A-Z\d-]{1,20})[ \t]+(?=[^\s-])/y, text, start) : 0;
+  const any = /auth/i.test(header)
+    ? lengthAt(/(?:[A-Z][A-Za-z-]{1,15}|AWS4-[A-Z\d-]{1,20})[ \t]+(?=[^\s-])/y, text, start)
+    : 0;
   return lengthAt(SCHEME, text, start) || any;
 }
 
@@ -136,7 +151,9 @@ export function markHeader(marking: Marking, name: string, { start, end }: Span)
 }
 
 export function markCookies(marking: Marking, start: number, end: number): void {
-  for (const { 0: all, 1: value = "", index } of marking.text.slice(start, end).matchAll(/(?:[\w.-]{1,100}=)?([^;\s]+)/g))
+  for (const { 0: all, 1: value = "", index } of marking.text
+    .slice(start, end)
+    .matchAll(/(?:[\w.-]{1,100}=)?([^;\s]+)/g))
     hideLiteral(marking, { start: start + index + all.length - value.length, end: start + index + all.length });
 }
 

@@ -56,7 +56,9 @@ const OF_COMMITS = /git|commit|\brev|sha|\bref\b|checkout|\bpin|version|branch|h
 function isPin(token: string, before: string, after: string): boolean {
   if (/^sha\d{1,3}-/.test(token)) return true;
   if (!/^[\da-f]{7,128}$/i.test(token.slice(0, 129))) return false;
-  return /(?:[@#]|sha\d{1,3}[:=])$/i.test(before) || ([40, 64].includes(token.length) && OF_COMMITS.test(before + after));
+  return (
+    /(?:[@#]|sha\d{1,3}[:=])$/i.test(before) || ([40, 64].includes(token.length) && OF_COMMITS.test(before + after))
+  );
 }
 
 /** Folders have random names, and base64 has slashes. A path starts like one, or has a plain word for a folder. */
@@ -81,7 +83,9 @@ export function markRandomTokens(marking: Marking, holdsSecret: (text: string) =
     while ((urls.at(-1)?.end ?? end) <= index) urls.pop();
     if ((urls.at(-1)?.start ?? end) < end) continue;
     const [before, after] = [text.slice(Math.max(0, index - 80), index), text.slice(end, end + 40)];
-    const host = /[$}\\]$/.test(before) ? undefined : /^[\w-]+(?:\.[\w-]+){0,9}\.[a-z]{2,10}(?=\/)/.exec(token.slice(0, 200));
+    const host = /[$}\\]$/.test(before)
+      ? undefined
+      : /^[\w-]+(?:\.[\w-]+){0,9}\.[a-z]{2,10}(?=\/)/.exec(token.slice(0, 200));
     if (host) markSegments(marking, { start: index + host[0].length, end });
     // A file, a host or a function is named, and that name says what runs.
     const isNamed = host || /\.[a-z][a-z\d]{1,9}$/.test(token.slice(-12)) || after.startsWith("(");

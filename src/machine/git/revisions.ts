@@ -10,6 +10,8 @@ export interface Sides {
   /** Ids of trees. `after` is absent for the working tree. */
   before: string;
   after: string | undefined;
+  /** What `rev-list` takes for the commits between them. Absent when a side is a tree and no commit. */
+  commits(): string[] | undefined;
 }
 
 function openRepository(folder: string): { top: string; isBare: boolean } {
@@ -26,13 +28,17 @@ function isShallow(top: string): boolean {
   return ask(top, "rev-parse", "--is-shallow-repository") === "true";
 }
 
-function resolveRevision(top: string, revision: string, kind: "commit" | "tree"): string {
-  if (revision.startsWith("-")) throw new Stop(`unknown revision ${revision}: a revision cannot start with a dash`);
+function idOf(top: string, revision: string, kind: "commit" | "tree"): string | undefined {
   const verify = (name: string): string | undefined =>
     ask(top, "rev-parse", "--verify", "--quiet", "--end-of-options", name);
   // In two steps, because a suffix would become part of a `:/text` search.
   const object = verify(revision);
-  const id = object && /^[0-9a-f]+$/.test(object) ? verify(`${object}^{${kind}}`) : undefined;
+  return object && /^[0-9a-f]+$/.test(object) ? verify(`${object}^{${kind}}`) : undefined;
+}
+
+function resolveRevision(top: string, revision: string, kind: "commit" | "tree"): string {
+  if (revision.startsWith("-")) throw new Stop(`unknown revision ${revision}: a revision cannot start with a dash`);
+  const id = idOf(top, revision, kind);
   if (id) return id;
   if (UPSTREAM.test(revision))
     throw new Stop("the branch has no upstream; name what to compare, as in: diff HEAD...origin/main");
@@ -49,19 +55,37 @@ function mergeBase(top: string, left: string, right: string): string {
   throw new Stop(`${left} and ${right} have no common ancestor`);
 }
 
+/** The revisions that are compared. With no second it is the working tree. */
+function revisionsOf(
+  top: string,
+  first: string,
+  second: string | undefined,
+  dots: string | undefined,
+): [string, string | undefined] {
+  if (!dots) return [first, second];
+  const left = first.slice(0, first.indexOf(dots)) || "HEAD";
+  const right = first.slice(first.indexOf(dots) + dots.length) || "HEAD";
+  return [dots === "..." ? mergeBase(top, left, right) : left, right];
+}
+
 export function resolveSides(folder: string, revisions: string[]): Sides {
   const [first = "HEAD...@{upstream}", second] = revisions;
   const dots = ["...", ".."].find((candidate) => first.includes(candidate));
   if (revisions.length > 2 || (dots && second !== undefined))
     throw new Stop("diff takes two revisions at most: A B, A...B or A");
   const { top, isBare } = openRepository(folder);
-  const tree = (revision: string): string => resolveRevision(top, revision, "tree");
-  if (!dots) {
-    if (second === undefined && isBare)
-      throw new Stop("there is no working tree here to compare with; name two revisions");
-    return { top, before: tree(first), after: second === undefined ? undefined : tree(second) };
-  }
-  const left = first.slice(0, first.indexOf(dots)) || "HEAD";
-  const right = first.slice(first.indexOf(dots) + dots.length) || "HEAD";
-  return { top, before: tree(dots === "..." ? mergeBase(top, left, right) : left), after: tree(right) };
+  const [left, right] = revisionsOf(top, first, second, dots);
+  if (right === undefined && isBare)
+    throw new Stop("there is no working tree here to compare with; name two revisions");
+  let ends: (string | undefined)[] | undefined;
+  return {
+    top,
+    before: resolveRevision(top, left, "tree"),
+    after: right === undefined ? undefined : resolveRevision(top, right, "tree"),
+    commits() {
+      ends ??= [left, right ?? "HEAD"].map((revision) => idOf(top, revision, "commit"));
+      const [base, tip] = ends;
+      return base && tip ? [tip, `^${base}`] : undefined;
+    },
+  };
 }

@@ -5,7 +5,16 @@ import { dirname } from "node:path";
 import { causeOf, errorCode, Stop } from "../errors.ts";
 import { MIB } from "../machine.ts";
 
-export const GIT_COMMANDS = ["rev-parse", "merge-base", "ls-tree", "ls-files", "cat-file"] as const;
+export const GIT_COMMANDS = [
+  "rev-parse",
+  "merge-base",
+  "ls-tree",
+  "ls-files",
+  "cat-file",
+  "rev-list",
+  "check-ignore",
+  "for-each-ref",
+] as const;
 
 const OPTIONS = ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
 

@@ -3,7 +3,8 @@ import { memo } from "../../memo.ts";
 import type { Observed, ReachedScript } from "../../model/detail.ts";
 import type { Acceptance, Entry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { labelsOf, listed, type Quote, type Remarks, remarksWith } from "../phrases.ts";
+import { labelsOf, listed, type Quote } from "../phrases.ts";
+import { type Remarks, remarksWith } from "../remarks.ts";
 import type { Block, Layout } from "./document.ts";
 import { modTables } from "./mods.ts";
 import { whenItRuns } from "./when.ts";
@@ -36,6 +37,7 @@ function factsOf(entry: Entry, { accepted }: Explanation, quote: Quote, remarks:
   const observed = (detail?.reach?.observations ?? []).map(
     ({ kind, source }) => OBSERVATIONS[kind] + (source ? ` (${quote(source)})` : ""),
   );
+  const sets = entry.members ? [`sets ${entry.members.map(({ name }) => quote(name)).join(", ")}`] : [];
   return {
     kind: "facts",
     title: [`${entry.when} ${quote(entry.event)}`, ...labelsOf(entry, quote)].join(", "),
@@ -45,7 +47,7 @@ function factsOf(entry: Entry, { accepted }: Explanation, quote: Quote, remarks:
       ["Runs", whenItRuns(entry, quote)],
       ["What", quote(detail?.fullLine ?? entry.line)],
       ["Accepted", accepted.has(entry.id) ? acceptance : "not yet"],
-      ...[...remarks.on(entry), ...observed].map((text): [string, string] => ["Note", text]),
+      ...[...sets, ...remarks.facts(entry), ...observed].map((text): [string, string] => ["Note", text]),
     ],
   };
 }
@@ -99,7 +101,6 @@ function sharedLibraries(hooks: Entry[], quote: Quote): Block[] {
 
 export function explanation(subject: Explanation, { quote, render }: Layout): string {
   const { all, shown } = subject;
-  if (shown.length === 0) return "Nothing here runs by itself.\n";
   const lists = new Set(shown.map(({ reachedBy }) => reachedBy));
   const reachers = new Set([...shown, ...[...lists].flatMap((list) => list ?? [])].map(({ id }) => id));
   const hooks = all.filter(({ id, detail }) => detail?.reach?.scripts.length && reachers.has(id));

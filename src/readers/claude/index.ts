@@ -1,7 +1,8 @@
 // Claude Code's settings: `hooks.<Event>[] = { matcher, hooks: [handler] }`, and keys that name a helper program.
 // The agent rewrites these files all day, so nothing else in them is looked at.
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
+
 import { listOf, lookUp } from "../../formats/value.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { JSON_FILE } from "../kit/formats.ts";
 import { readCommand, readHelpers } from "../kit/handler.ts";
 import { type HookRules, readHooks } from "../kit/hook-table.ts";

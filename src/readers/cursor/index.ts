@@ -1,11 +1,12 @@
 // Cursor: handlers sit directly in an event's list, and `type` defaults to `command`. Hooks that are not a
 // project's run in the folder of their file. The Claude Code hooks that Cursor imports are listed as Claude's.
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
+
 import { decodings } from "../../formats/decode.ts";
 import { parseJsonc } from "../../formats/jsonc/parser.ts";
 import { blindlyStripped } from "../../formats/jsonc/strip.ts";
 import { listOf, lookUp, Table } from "../../formats/value.ts";
 import { dirname } from "../../machine/paths.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { asText } from "../kit/describe.ts";
 import { JSON_FILE, readJson } from "../kit/formats.ts";
 import { readHelpers } from "../kit/handler.ts";

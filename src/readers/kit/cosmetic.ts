@@ -26,7 +26,8 @@ export function harmlessSince({ harmless = [] }: Tool, isHook: boolean, key: str
   const isIn = (defaults: Harmless["defaults"]): boolean =>
     defaults !== undefined && Object.hasOwn(defaults, key) && canonical(defaults[key] ?? null) === canonical(value);
   return harmless.find(
-    ({ cosmetic, defaults, hookDefaults }) => cosmetic?.includes(key) || isIn(defaults) || (isHook && isIn(hookDefaults)),
+    ({ cosmetic, defaults, hookDefaults }) =>
+      cosmetic?.includes(key) || isIn(defaults) || (isHook && isIn(hookDefaults)),
   )?.since;
 }
 

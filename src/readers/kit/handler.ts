@@ -66,7 +66,10 @@ export function handler(file: SettingsFile, heading: Heading, written: Table, gr
 }
 
 /** For a finding whose fields depend on the rules. */
-export function hashedByEachRules(finding: Finding<SettingsFile>, fieldsBy: (rules: Rules) => Table): Finding<SettingsFile> {
+export function hashedByEachRules(
+  finding: Finding<SettingsFile>,
+  fieldsBy: (rules: Rules) => Table,
+): Finding<SettingsFile> {
   const formerly: Record<Rules, Finding> = {};
   for (let rules = finding.file.site.tool.since; rules < RULES; rules++)
     formerly[rules] = { ...finding, fields: fieldsBy(rules) };

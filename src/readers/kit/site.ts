@@ -1,7 +1,7 @@
 // Where a reader is: the file that it is given, and how that file was come to.
 import type { Table } from "../../formats/value.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { within } from "../../machine/paths.ts";
+import { isAbsolute, join, within } from "../../machine/paths.ts";
 import type { Rules } from "../../model/rules.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { Tool } from "./tool.ts";
@@ -70,6 +70,16 @@ export function watchedSince(site: Site, rules: Rules): Site {
 
 export function isReportedUnder({ since, retired = Number.POSITIVE_INFINITY }: Site, rules: Rules): boolean {
   return since <= rules && rules < retired;
+}
+
+/** The path that a source names, unless it is one in a plugin with a label. */
+export function pathOfSource({ root, home }: Machine, source: string): string | undefined {
+  if (root !== undefined) return join(root, source);
+  return source.startsWith("home/")
+    ? join(home, source.slice("home/".length))
+    : isAbsolute(source)
+      ? source
+      : undefined;
 }
 
 /** The name that a file goes by in entries. */

@@ -1,8 +1,8 @@
 // Settings that run nothing themselves, and decide what does.
 import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
 import { FIRST_RULES } from "../../model/rules.ts";
-import type { Finding } from "./finding.ts";
 import { asText, render } from "./describe.ts";
+import type { Finding } from "./finding.ts";
 import type { Results } from "./results.ts";
 import type { SettingsFile } from "./site.ts";
 

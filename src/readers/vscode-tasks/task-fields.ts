@@ -5,8 +5,8 @@ import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.
 import { memo } from "../../memo.ts";
 import { type Rules, SECOND_RULES } from "../../model/rules.ts";
 import { withoutHarmless } from "../kit/cosmetic.ts";
-import type { Tool } from "../kit/tool.ts";
 import { asText } from "../kit/describe.ts";
+import type { Tool } from "../kit/tool.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
 
 export const COSMETIC = new Set([

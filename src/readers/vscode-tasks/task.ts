@@ -115,7 +115,10 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
   include("inputs and settings", references);
   const labelled = (part: "text" | "shell"): string => {
     const all = launches.map(({ system, launch }): Labelled => [system, launch[part] ?? ""]);
-    return withAlternatives(all.filter(([system]) => system === here), all);
+    return withAlternatives(
+      all.filter(([system]) => system === here),
+      all,
+    );
   };
   let text = labelled("text");
   text ||= table.has("dependsOn")

@@ -27,7 +27,13 @@ export function open(walk: Walk, site: Site, path: string, format: Format): Sett
   const { bytes, readings } = parsed;
   const problem = gapIn(site, path, format, bytes, readings);
   const former = readings.some(({ formerly }) => formerly)
-    ? gapIn({ ...site, retired: SECOND_RULES }, path, format, bytes, readings.map((one) => ({ ...one, ...one.formerly })))
+    ? gapIn(
+        { ...site, retired: SECOND_RULES },
+        path,
+        format,
+        bytes,
+        readings.map((one) => ({ ...one, ...one.formerly })),
+      )
     : undefined;
   if (problem) walk.findings.push(former ? { ...problem, formerly: { [FIRST_RULES]: former } } : problem);
   else if (former && isWanted(walk, former.file.site)) walk.findings.push(former);

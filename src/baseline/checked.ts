@@ -1,0 +1,57 @@
+// folders.json: the folders that were checked and had nothing to accept, so that `--all` reads them too.
+import { holdsSecret } from "../entries/redact.ts";
+import { decodings } from "../formats/decode.ts";
+import { causeOf, Stop } from "../machine/errors.ts";
+import { isAbsolute, join } from "../machine/paths.ts";
+import { readWhole, writeWhole } from "./data-files.ts";
+import { withLock } from "./lock.ts";
+import { isObject } from "./stored.ts";
+
+export const MOST_CHECKED = 1000;
+
+function checkedPath(directory: string): string {
+  return join(directory, "folders.json");
+}
+
+/** The one checked last comes last. A list that cannot be used is empty, and `problem` says why. */
+export function loadChecked(directory: string): { folders: string[]; problem?: string } {
+  const path = checkedPath(directory);
+  try {
+    const bytes = readWhole(path);
+    const stored: unknown = bytes ? JSON.parse(decodings(bytes)[0]) : { folders: [] };
+    const folders = isObject(stored) ? stored.folders : undefined;
+    if (Array.isArray(folders) && folders.every((folder) => typeof folder === "string" && isAbsolute(folder)))
+      return { folders };
+  } catch (error) {
+    if (error instanceof Stop) return { folders: [], problem: error.message };
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  return { folders: [], problem: `${path} is damaged, so --all misses the empty folders that were checked before` };
+}
+
+/** Gives a warning when there is cause for one: the answer itself does not depend on this file. */
+export function updateChecked(
+  directory: string,
+  add: readonly string[],
+  drop: readonly string[] = [],
+): string | undefined {
+  const fresh = add.filter((folder) => !holdsSecret(folder));
+  if (fresh.length + drop.length === 0) return undefined;
+  // The file is left alone while they are all in its newer half.
+  const { folders: listed } = loadChecked(directory);
+  const recent = new Set(listed.slice(-MOST_CHECKED / 2));
+  if (fresh.every((folder) => recent.has(folder)) && !drop.some((folder) => listed.includes(folder))) return undefined;
+  try {
+    return withLock(directory, (beforeRename) => {
+      const { folders, problem } = loadChecked(directory);
+      const taken = new Set([...fresh, ...drop]);
+      const all = [...folders.filter((folder) => !taken.has(folder)), ...fresh].slice(-MOST_CHECKED);
+      writeWhole(checkedPath(directory), [`${JSON.stringify({ version: 1, folders: all }, undefined, 2)}\n`], {
+        beforeRename,
+      });
+      return problem;
+    });
+  } catch (error) {
+    return `cannot write ${checkedPath(directory)}: ${error instanceof Stop ? error.message : causeOf(error)}; --all will not read this folder`;
+  }
+}

@@ -1,0 +1,167 @@
+// Where a change's old text is, and which commits made it.
+import { Stop } from "../../machine/errors.ts";
+import { stagedVersion, type Version, versionsIn } from "../../machine/git/history.ts";
+import type { Sides } from "../../machine/git/revisions.ts";
+import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
+import { ancestors, dirname, join, within } from "../../machine/paths.ts";
+import { gitFolderOf, workTreesOn } from "../../machine/work-tree.ts";
+import type { Change } from "../../model/change.ts";
+import type { Entry } from "../../model/entry.ts";
+import type { History } from "../../model/evidence.ts";
+import type { Plugin } from "../../readers/kit/site.ts";
+import { safe } from "../safe.ts";
+import type { Held } from "./subjects.ts";
+
+const MOST_VERSIONS = 300;
+const MOST_FOLDERS = 100;
+const MOST_COMMITS = 10;
+
+/** The versions of one file. */
+export interface Past {
+  /** From the commits that lead to what is there now, the newest first. Absent when git knows nothing of the file's place. */
+  line(most?: number): Version[] | undefined;
+  /** Wherever else an old one may be. */
+  elsewhere(): Iterable<Version>;
+  /** The line starts at the old side of a `diff`, so all its commits come after the old text. */
+  isRange?: boolean;
+  /** The newest commit of the line is the file as it is now. */
+  isCommitted?: boolean;
+}
+
+export function bytesAt({ files }: Machine, path: string): Buffer | undefined {
+  const bytes = files.read(path, MAX_FILE_BYTES);
+  return isFailure(bytes) ? undefined : bytes;
+}
+
+/** Evidence is no reason to give no answer, so a git that is missing or refuses has no versions. */
+function linesFrom(top: string, path: string, revisionsOf: () => string[] | undefined): Past["line"] {
+  const known = new Map<number, Version[] | undefined>();
+  return (most = MOST_VERSIONS) => {
+    try {
+      const revisions = known.has(most) ? undefined : revisionsOf();
+      if (revisions) known.set(most, versionsIn(top, path, revisions, most));
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+    }
+    return known.get(most);
+  };
+}
+
+export function pastInRange({ top, after, commits }: Sides, old: Machine, now: Machine, path: string): Past {
+  const inTree = within(now.root ?? "", now.files.real(path) ?? path);
+  const base = { bytes: () => bytesAt(old, path) };
+  return {
+    line: inTree ? linesFrom(top, inTree, commits) : () => undefined,
+    elsewhere: () => [base],
+    isRange: true,
+    isCommitted: after !== undefined,
+  };
+}
+
+/** The same file in the plugin's other version folders, that of the accepted version first. */
+function* otherVersions(
+  machine: Machine,
+  path: string,
+  { root, label }: Plugin,
+  accepted: string | undefined,
+): Iterable<Version> {
+  const [inside, folder] = [within(root, path), dirname(root)];
+  const names = label === undefined || !inside ? [] : machine.files.list(folder);
+  const others = Array.isArray(names) ? names.filter((name) => join(folder, name) !== root) : [];
+  for (const name of others
+    .reverse()
+    .sort((a, b) => Number(b === accepted) - Number(a === accepted))
+    .slice(0, MOST_FOLDERS))
+    yield { folder: name, bytes: () => bytesAt(machine, join(join(folder, name), inside ?? "")) };
+}
+
+/** `formerPath` is where the old entry's file was. */
+export function pastOnDisk(
+  machine: Machine,
+  path: string,
+  plugin: Plugin | undefined,
+  old: Entry | undefined,
+  formerPath: string | undefined,
+): Past {
+  const nearest = ancestors(path).find((place) => machine.files.real(place) !== undefined) ?? path;
+  const real = (machine.files.real(nearest) ?? nearest) + path.slice(nearest.length);
+  const root = workTreesOn(machine)(dirname(real))?.root;
+  // A cached plugin is no part of a repository that happens to hold the home folder.
+  const isAbove =
+    plugin?.label !== undefined &&
+    root !== undefined &&
+    Boolean(within(root, plugin.root)) &&
+    within(root, machine.home) !== undefined;
+  const top = root !== undefined && !isAbove && gitFolderOf(machine, root) ? root : undefined;
+  const inTree = top && within(top, real);
+  const line = top && inTree ? linesFrom(top, inTree, () => ["--ignore-missing", "HEAD"]) : () => undefined;
+  let others: Version[] | undefined;
+  return {
+    line,
+    *elsewhere() {
+      if (plugin) yield* otherVersions(machine, path, plugin, old?.plugin?.version);
+      if (formerPath !== undefined && formerPath !== path) yield { bytes: () => bytesAt(machine, formerPath) };
+      if (!top || !inTree || !line()) return;
+      others ??= [
+        stagedVersion(top, inTree),
+        ...(linesFrom(top, inTree, () => ["--all", "--reflog", "--full-history"])() ?? []),
+      ];
+      yield* others;
+    },
+  };
+}
+
+export interface Searched {
+  /** The old entry's text, and the version that has it. */
+  text?: Buffer;
+  version?: Version;
+  history?: History;
+}
+
+/** `heldIn` says what a version of the file holds. Without `wantsHistory`, the search ends at the old text. */
+export function search(
+  { old, now }: Change,
+  past: Past,
+  heldIn: (version: Version) => Held,
+  wantsHistory: boolean,
+): Searched {
+  const isLastEnough = !old && now?.type === "script" && now.name === null && !past.isRange;
+  const line = past.isRange && !wantsHistory ? undefined : past.line(isLastEnough ? 1 : undefined);
+  const hasOld = (version: Version): boolean => old !== undefined && heldIn(version).textOf(old) !== undefined;
+  const oldAt = old ? (line?.findIndex(hasOld) ?? -1) : -1;
+  let version = line?.[oldAt];
+  for (const other of (old || past.isRange) && !version ? past.elsewhere() : []) {
+    if (!old || hasOld(other)) version = other;
+    if (version) break;
+  }
+  const text = old && version && heldIn(version).textOf(old);
+  if (!line || !wantsHistory) return { text, version };
+
+  const isNew = (one: Version): boolean => (now ? heldIn(one).textOf(now) !== undefined : !hasOld(one));
+  const firstNotNew = line.findIndex((one) => !isNew(one));
+  const newSince = firstNotNew === -1 ? line.length : firstNotNew;
+  // The commits between the old text and the new. Where the old is on no commit of this line, only the one that brought the new.
+  const reachesOld = old && now && (oldAt !== -1 || past.isRange);
+  const [from, to] = [Math.max(0, newSince - 1), reachesOld ? (oldAt === -1 ? line.length : oldAt) : newSince];
+  const differs = (one: Version, index: number): boolean => {
+    const before = line[from + index + 1] ?? (past.isRange ? version : undefined);
+    return !before || heldIn(before).fingerprint !== heldIn(one).fingerprint;
+  };
+  const made = !now && oldAt === -1 && !past.isRange ? [] : line.slice(from, to).filter(differs);
+  const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => {
+    if (!commit) return [];
+    return [
+      {
+        hash: commit.id.slice(0, 8),
+        author: safe(commit.author, 60),
+        date: safe(commit.date),
+        subject: safe(commit.subject),
+      },
+    ];
+  });
+  return {
+    text,
+    version,
+    history: { commits, more: made.length - commits.length, isUncommitted: newSince === 0 && !past.isCommitted },
+  };
+}

@@ -1,0 +1,113 @@
+// What was replaced by what, between two lists of texts.
+import { memo } from "../memo.ts";
+
+/** `old[oldStart..oldEnd)` became `now[start..end)`. */
+export interface Edit {
+  oldStart: number;
+  oldEnd: number;
+  start: number;
+  end: number;
+}
+
+const MOST_EDITS = 1000;
+const MOST_STEPS = 20_000_000;
+
+/** In order. They are the fewest unless that would take too long to find out, and always turn the one into the other. */
+export function editsBetween(old: readonly string[], now: readonly string[]): Edit[] {
+  const budget = { steps: MOST_STEPS };
+  const all = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
+  const edits =
+    fewest(old, now, all, budget) ??
+    betweenAnchors(old, now, all).flatMap((gap) => {
+      const part = trimmed(old, now, gap);
+      return fewest(old, now, part, budget) ?? [part];
+    });
+  return edits.filter((edit) => edit.oldStart < edit.oldEnd || edit.start < edit.end);
+}
+
+/** Without what the two sides start and end with alike. */
+export function trimmed<T>(old: ArrayLike<T>, now: ArrayLike<T>, edit: Edit): Edit {
+  let { oldStart, oldEnd, start, end } = edit;
+  while (oldStart < oldEnd && start < end && old[oldStart] === now[start])
+    [oldStart, start] = [oldStart + 1, start + 1];
+  while (oldStart < oldEnd && start < end && old[oldEnd - 1] === now[end - 1]) [oldEnd, end] = [oldEnd - 1, end - 1];
+  return { oldStart, oldEnd, start, end };
+}
+
+/** Myers's algorithm. `rounds[d][i]` is how far into the old list d edits can get, when i of them are removals. */
+function fewest(
+  old: readonly string[],
+  now: readonly string[],
+  part: Edit,
+  budget: { steps: number },
+): Edit[] | undefined {
+  const [width, height] = [part.oldEnd - part.oldStart, part.end - part.start];
+  if (width === 0 || height === 0) return [part];
+  const rounds: number[][] = [];
+  const stepTo = (d: number, removals: number): { x: number; isRemoval: boolean } => {
+    const [byRemoval, byAddition] = [(rounds[d - 1]?.[removals - 1] ?? -2) + 1, rounds[d - 1]?.[removals] ?? -1];
+    return { x: Math.max(0, byRemoval, byAddition), isRemoval: byRemoval > byAddition };
+  };
+  const pathTo = (last: number, lastRemovals: number): Edit[] => {
+    const edits: Edit[] = [];
+    for (let [d, removals] = [last, lastRemovals]; d > 0; d--) {
+      const { x, isRemoval } = stepTo(d, removals);
+      const [oldEnd, end] = [part.oldStart + x, part.start + x - (2 * removals - d)];
+      const edit = { oldStart: oldEnd - Number(isRemoval), oldEnd, start: end - Number(!isRemoval), end };
+      const next = edits.at(-1);
+      if (next?.oldStart === oldEnd && next.start === end)
+        Object.assign(next, { oldStart: edit.oldStart, start: edit.start });
+      else edits.push(edit);
+      removals -= Number(isRemoval);
+    }
+    return edits.reverse();
+  };
+  for (let d = 0; d <= MOST_EDITS && budget.steps > 0; d++) {
+    const round: number[] = [];
+    for (let removals = 0; removals <= d; removals++) {
+      const from = stepTo(d, removals).x;
+      const lead = 2 * removals - d;
+      let x = from;
+      while (x < width && x - lead < height && old[part.oldStart + x] === now[part.start + x - lead]) x++;
+      budget.steps -= 1 + x - from;
+      round.push(x);
+      if (x === width && x - lead === height) return pathTo(d, removals);
+    }
+    rounds.push(round);
+  }
+  return undefined;
+}
+
+/** What lies between the items that are once on each side, and in the same order. */
+function betweenAnchors(old: readonly string[], now: readonly string[], all: Edit): Edit[] {
+  const places = new Map<string, { olds: number[]; count: number }>();
+  const placesOf = (item = "") => memo(places, item, () => ({ olds: [], count: 0 }));
+  for (let at = all.oldStart; at < all.oldEnd; at++) placesOf(old[at]).olds.push(at);
+  for (let at = all.start; at < all.end; at++) placesOf(now[at]).count++;
+  interface Anchor {
+    oldAt: number;
+    at: number;
+    before: Anchor | undefined;
+  }
+  // The last anchor of the best chain of each length.
+  const chains: Anchor[] = [];
+  for (let at = all.start; at < all.end; at++) {
+    const { olds, count } = placesOf(now[at]);
+    const [oldAt] = olds;
+    if (oldAt === undefined || olds.length > 1 || count > 1) continue;
+    let [low, high] = [0, chains.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((chains[middle]?.oldAt ?? 0) < oldAt) low = middle + 1;
+      else high = middle;
+    }
+    chains[low] = { oldAt, at, before: chains[low - 1] };
+  }
+  const gaps: Edit[] = [];
+  let { oldEnd, end } = all;
+  for (let anchor = chains.at(-1); anchor; anchor = anchor.before) {
+    gaps.push({ oldStart: anchor.oldAt + 1, oldEnd, start: anchor.at + 1, end });
+    [oldEnd, end] = [anchor.oldAt, anchor.at];
+  }
+  return [{ ...all, oldEnd, end }, ...gaps.reverse()];
+}

@@ -1,0 +1,27 @@
+// Questions to the person at the terminal. The terminal itself edits and echoes the line.
+import { createInterface } from "node:readline";
+
+export interface Dialogue {
+  /** Gives the line that is typed, or undefined once the input has ended or been interrupted. */
+  ask(question: string): Promise<string | undefined>;
+  close(): void;
+}
+
+/** Absent when standard input is no terminal. */
+export function openDialogue(): Dialogue | undefined {
+  if (!process.stdin.isTTY) return undefined;
+  const reader = createInterface({ input: process.stdin, terminal: false });
+  const answers = reader[Symbol.asyncIterator]();
+  const close = (): void => {
+    process.off("SIGINT", close);
+    reader.close();
+  };
+  process.on("SIGINT", close);
+  return {
+    async ask(question) {
+      process.stdout.write(question);
+      return (await answers.next()).value;
+    },
+    close,
+  };
+}

@@ -1,0 +1,25 @@
+// All that the baseline holds.
+import type { ScopeSnapshot, Snapshot } from "./snapshot.ts";
+
+export interface Remembered extends Snapshot {
+  /** Those that `accept --repo` was run in. */
+  repositories: Repository[];
+}
+
+export interface Repository {
+  /** The real path of its git folder. */
+  id: string;
+  /** The one accepted last comes last. */
+  states: State[];
+}
+
+/** What was last accepted on one branch, without what is local to a checkout. */
+export interface State {
+  branch: string;
+  folders: StateFolder[];
+}
+
+export interface StateFolder extends ScopeSnapshot {
+  /** The checkout that it was accepted in. */
+  root: string;
+}

@@ -1,0 +1,49 @@
+// Changes by the plugin or repository that they are in, and a large alarm folded to fit a terminal.
+import { memo } from "../memo.ts";
+import type { Change } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { counted } from "./phrases.ts";
+import { tableText } from "./tables.ts";
+import { changesText, lines, type TextStyle } from "./text.ts";
+
+export interface Group {
+  name: Safe;
+  changes: Change[];
+}
+
+/** A group with more changes than this is long. */
+const LONG = 6;
+const SHOWN_OF_LONG = 3;
+
+/** Each keeps the order of its changes, and they come in the order of their first, so `start` stays first. */
+export function groupsOf(changes: readonly Change[], nameOf: (entry: Entry) => Safe): Group[] {
+  const groups = new Map<Safe, Change[]>();
+  for (const change of changes) memo(groups, nameOf(change.entry), () => []).push(change);
+  return [...groups].map(([name, all]) => ({ name, changes: all }));
+}
+
+function tally(changes: readonly Change[]): string {
+  const kinds = (["ADDED", "CHANGED", "REMOVED"] as const).map(
+    (kind) => [kind, changes.filter(({ change }) => change === kind).length] as const,
+  );
+  return kinds.flatMap(([kind, count]) => (count > 0 ? [`${count} ${kind.toLowerCase()}`] : [])).join(", ");
+}
+
+/** What runs at the start is never folded. */
+export function groupedText(groups: readonly Group[], style: TextStyle, folds: boolean): string {
+  const total = groups.reduce((sum, { changes }) => sum + changes.length, 0);
+  const atStart = (changes: readonly Change[]): number => changes.filter(({ entry }) => entry.when === "start").length;
+  const rows = groups.map(({ name, changes }) => [
+    `  ${name}`,
+    counted(changes.length, "change"),
+    `${tally(changes)}${atStart(changes) > 0 ? `; ${atStart(changes)} at start` : ""}`,
+  ]);
+  const bodies = groups.map(({ name, changes }) => {
+    const most = Math.max(SHOWN_OF_LONG, atStart(changes));
+    const rest = folds && changes.length > Math.max(LONG, most + 1) ? changes.slice(most) : [];
+    const fold = rest.length > 0 ? [`… and ${rest.length} more in ${name} (${tally(rest)}); --verbose shows them`] : [];
+    return `\n${changesText(changes.slice(0, changes.length - rest.length), style)}${lines(fold)}`;
+  });
+  return lines([`${counted(total, "change")}:`, ...tableText(rows)]) + bodies.join("");
+}

@@ -1,0 +1,141 @@
+// What is said about an entry or a change beside its lines, in every format.
+import { IN_LINE } from "../entries/differences.ts";
+import { landmarksIn, landmarksText } from "../entries/hidden-part.ts";
+import { REDACTED } from "../entries/redact.ts";
+import { CUT_MARK, LINE_LENGTH } from "../entries/safe.ts";
+import { memo } from "../memo.ts";
+import type { Change } from "../model/change.ts";
+import type { Entry, Reacher } from "../model/entry.ts";
+import type { Evidence, History } from "../model/evidence.ts";
+import type { Safe } from "../model/safe.ts";
+import { counted, listed, type Quote } from "./phrases.ts";
+
+const MOST_MEMBERS = 30;
+
+function whatDiffers({ entry, old, differs = [] }: Change, quote: Quote): string[] {
+  if (!old || differs.length === 0) return [];
+  const looksSame = old.line === entry.line;
+  const named = differs.filter((field) => looksSame || !IN_LINE.has(field));
+  const parts = named.map((field) => {
+    const label = (["matcher", "name"] as const).find((key) => key === field && old[key] !== entry[key]);
+    const was = label && old[label];
+    return label ? `${label} (was ${was ? quote(was) : "none"})` : quote(field);
+  });
+  const reasons = [
+    ...(entry.line.includes(REDACTED) ? ["a redacted value"] : []),
+    ...(entry.line.endsWith(CUT_MARK) ? ["text past the cut"] : []),
+  ];
+  const isHiddenInLine = looksSame && named.some((field) => IN_LINE.has(field));
+  const why = isHiddenInLine ? `: ${reasons.join(" or ") || "spacing, or a part that is not shown"}` : "";
+  return parts.length > 0 ? [`differs in ${listed(parts, 8)}${why}`] : [];
+}
+
+function reachedByText(hooks: readonly Reacher[], quote: Quote): string[] {
+  const bySource = new Map<Safe, Set<Safe>>();
+  for (const { source, event } of hooks) memo(bySource, source, () => new Set()).add(event);
+  const reachers = [...bySource].map(([source, events]) => `${listed([...events].map(quote), 12)} in ${quote(source)}`);
+  return reachers.length > 0 ? [`reached by ${listed(reachers, 4)}`] : [];
+}
+
+const NEWLY_WATCHED =
+  "newly watched: the release that you last accepted with did not look here, so it may have been there before";
+
+function membersText({ change, entry, now, differs = [], members }: Change, quote: Quote): string[] {
+  const some = (verb: string, names: readonly Safe[]): string[] =>
+    names.length > 0 ? [`${verb} ${listed(names.map(quote), MOST_MEMBERS)}`] : [];
+  if (members)
+    return [...some("adds", members.added), ...some("changes", members.changed), ...some("removes", members.removed)];
+  // Of an old entry that has no names stored, only today's can be given.
+  const mayDiffer = change === "ADDED" || differs.some((field) => !IN_LINE.has(field));
+  return now && mayDiffer
+    ? some(
+        change === "ADDED" ? "sets" : "now sets",
+        (entry.members ?? []).map(({ name }) => name),
+      )
+    : [];
+}
+
+function conditionText({ condition }: Entry, old: Entry | undefined, quote: Quote): string[] {
+  const was =
+    old?.condition !== undefined && old.condition !== condition ? `was only if ${quote(old.condition)}` : undefined;
+  if (condition === undefined) return was ? [`runs always (${was})`] : [];
+  return [`only if ${quote(condition)}${was ? ` (${was})` : ""}`];
+}
+
+/** `toSeeAll` says how, after "with". */
+function cutText({ whole, id }: Entry, quote: Quote, toSeeAll: (id: string) => string): string[] {
+  if (!whole) return [];
+  const hidden = { start: LINE_LENGTH - 1, end: whole.length };
+  const names = landmarksText(landmarksIn([whole], "shell", hidden), quote);
+  const size = counted(hidden.end - hidden.start, "more character");
+  return [`${size} past the cut${names && `, with ${names}`}; see all of it with ${toSeeAll(id)}`];
+}
+
+function windowsText({ windows = [] }: Evidence, quote: Quote): string[] {
+  return windows.flatMap(({ now, was }) => [
+    `past the cut, now ${quote(now)}`,
+    ...(was ? [`past the cut, was ${quote(was)}`] : []),
+  ]);
+}
+
+function historyText({ commits, more, isUncommitted, versions }: History, quote: Quote): string[] {
+  const { from, to } = versions ?? {};
+  const moved =
+    from &&
+    to &&
+    (from === to
+      ? `changed in place, in version ${quote(to)} of the plugin`
+      : `the plugin went from ${quote(from)} to ${quote(to)}`);
+  return [
+    ...(to ? [moved || `in version ${quote(to)} of the plugin`] : []),
+    ...(isUncommitted ? ["as it is now, it is not committed"] : []),
+    ...commits.map(
+      ({ hash, author, date, subject }) => `commit ${hash} by ${quote(author)} on ${quote(date)}: ${quote(subject)}`,
+    ),
+    ...(more > 0 ? [`and ${counted(more, "earlier commit")}`] : []),
+  ];
+}
+
+export interface Remarks {
+  /** What is so of an entry, apart from its cut. */
+  facts(entry: Entry): string[];
+  on(entry: Entry): string[];
+  onChange(change: Change): string[];
+}
+
+/** For one text: a list of hooks that many scripts share is put into words once. `explain` cannot read a revision. */
+export function remarksWith(quote: Quote, isRevision = false): Remarks {
+  const worded = new Map<readonly Reacher[], string[]>();
+  const explained = (id: string): string => `explain --only ${id}`;
+  const patched = (id: string): string => (isRevision ? "--patch" : `--patch, or ${explained(id)}`);
+  const facts = (entry: Entry, old?: Entry): string[] => {
+    const { reachedBy, notes = [], facts: told = [] } = entry;
+    return [
+      ...conditionText(entry, old, quote),
+      ...told.map(quote),
+      ...(reachedBy ? memo(worded, reachedBy, () => reachedByText(reachedBy, quote)) : []),
+      ...notes.map(quote),
+    ];
+  };
+  const onChange = (change: Change): string[] => {
+    const { entry, now, old, evidence = {} } = change;
+    const { values = [], whole, isComplete, history, patch } = evidence;
+    return [
+      ...whatDiffers(change, quote),
+      ...values.map((value) => `now ${quote(value)}`),
+      ...membersText(change, quote),
+      ...windowsText(evidence, quote),
+      ...(whole ? [`in full: ${quote(whole)}`] : now && !isComplete ? cutText(now, quote, patched) : []),
+      ...facts(entry, now && old),
+      ...(change.acceptedIn ? [`identical to an entry accepted in ${quote(change.acceptedIn)}`] : []),
+      ...(change.newlyWatched ? [NEWLY_WATCHED] : []),
+      ...(history ? historyText(history, quote) : []),
+      ...(patch?.notes ?? []),
+    ];
+  };
+  return {
+    facts: (entry) => facts(entry),
+    on: (entry) => [...cutText(entry, quote, explained), ...facts(entry)],
+    onChange,
+  };
+}
