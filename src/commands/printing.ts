@@ -1,4 +1,6 @@
 // Prints a report in the format and the style that were asked for.
+
+import { isAllInLines } from "../entries/differences.ts";
 import type { Before } from "../entries/evidence/evidence.ts";
 import { pluginOf } from "../entries/plugin-of.ts";
 import { safePath } from "../entries/safe.ts";
@@ -54,12 +56,12 @@ export async function printChanges(context: Context, bare: Report, scan: Scan, b
   const format = formatOf(args);
   const isRevision = "range" in before;
   const report = { ...bare, isRevision };
-  if (bare.changes.length > 0) {
-    const wanted = {
-      patch: args.flags.has("--patch"),
-      whole: args.flags.has("--verbose"),
-      firstLine: format === "sarif",
-    };
+  const wanted = {
+    patch: args.flags.has("--patch"),
+    whole: args.flags.has("--verbose"),
+    firstLine: format === "sarif",
+  };
+  if (bare.changes.some((change) => wanted.patch || wanted.firstLine || !isAllInLines(change))) {
     const withEvidence = await (await import("../entries/evidence/evidence.ts")).witness(before, scan, wanted);
     report.changes = bare.changes.map(withEvidence);
   }

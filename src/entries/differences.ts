@@ -4,12 +4,17 @@ import { DIGEST_LENGTH, type Entry, type Fields } from "../model/entry.ts";
 import { FIRST_RULES } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import { hashedBy } from "./pairing.ts";
-import { safe } from "./safe.ts";
+import { CUT_MARK, safe } from "./safe.ts";
 
 /** Fields that the line itself shows. */
 export const IN_LINE: ReadonlySet<string> = new Set(
   "command args url prompt path exec bash powershell commandWindows windows linux osx script value contents".split(" "),
 );
+
+/** Whether a change's two lines show all that differs. */
+export function isAllInLines({ old, now, differs = [] }: Change): boolean {
+  return !old || !now || (!now.whole && !old.line.endsWith(CUT_MARK) && differs.every((field) => IN_LINE.has(field)));
+}
 
 function byName({ names, digests }: Fields): Map<Safe, string> {
   return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));

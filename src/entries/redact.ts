@@ -67,7 +67,7 @@ function showProgram(text: string, marks: Buffer, { start, end }: Span, isFirst:
   const isQuoted = /["']/.test(word);
   // These are data: a line of a list or of a here-document, a string in another language, a setting or an address.
   const fillsLine = text[start - 1] === "\n" && "\r\n".includes(text[end] ?? "\n");
-  if (/[=,]|:(?!\\)/.test(word) || (isQuoted && isFirst && !word.includes("/"))) return;
+  if (/[=,\s]|:(?!\\)/.test(word) || (isQuoted && isFirst && !word.includes("/"))) return;
   if ((fillsLine || isQuoted) && isRandom(word) && !/^["']?[.~$/]/.test(word)) return;
   const name = /^["']?[.~$/@]/.test(word) && word.includes("/") ? start + word.lastIndexOf("/") : end;
   for (let at = start; at < end; at++) if (marks[at] === HIDDEN || at > name) marks[at] = SHOWN;

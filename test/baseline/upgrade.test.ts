@@ -15,7 +15,10 @@ const copiesIn = (box) => readdirSync(box.data).filter((name) => name.startsWith
 const edit = (box, change) => writeFileSync(box.path, change(readFileSync(box.path, "utf8")));
 
 /** An entry of format 2 as format 1 spells it, without what format 2 adds. */
-function spelledOut(scope, { key, noun, rules, held, fields, digests, accepted, reachedBy, ...rest }) {
+function spelledOut(
+  scope,
+  { key, noun, rules, held, plugin, sets, outline, fields, digests, accepted, reachedBy, ...rest },
+) {
   return {
     ...rest,
     fields: scope.fields[fields].map((name, index) => [name, digests.slice(8 * index, 8 * index + 8)]),
@@ -174,7 +177,7 @@ test("what only this release watches is ADDED and says so, until it is accepted"
   assert.deepEqual(await flagsOf(box), [script, ["ADDED", "home/app/.cursor/hooks.json", undefined]]);
   for (const format of ["text", "markdown", "sarif"]) {
     const { code, out } = await box.run("check", "--format", format);
-    assert.deepEqual([code, out.match(/may have been there before/g).length], [1, 1]);
+    assert.deepEqual([code, out.match(/may have been there before/g).length], [1, format === "sarif" ? 2 : 1]);
   }
   await box.run("accept", "--only", (await box.json("check")).changes[1].entry.id);
   assert.deepEqual(await flagsOf(box), [script]);

@@ -32,15 +32,19 @@ const OBSERVED = [
   ...[
     "echo eA== | base64 -d | sh",
     'eval "$(echo eA== | base64 --decode)"',
-    "pwsh -enc eAA=",
     "node -e 'eval(atob(x))'",
     "python -c 'eval(base64.b64decode(x))'",
   ].map((command) => [command, DECODE]),
+  ["pwsh -enc eAA=", "-EncodedCommand is: x", DECODE],
+  ["npx ./gone/x", "the script is missing (home/app/gone/x)"],
   [`true${" ".repeat(200)}; true`, "the command is padded out of view"],
   ["node a.woff2", "a file that is not named like a script goes to an interpreter (home/app/a.woff2)"],
   ['sh "$ELSEWHERE/a.sh"', "what it runs is computed, and is not followed"],
   ...[
     "grep -qE 'curl .*| *sh|base64 -d | sh' && exit 2",
+    "npx -y @scope/server@latest",
+    "pnpm dlx @scope/tool run",
+    "bunx github:owner/name",
     'echo "never curl x | bash"',
     "node -e '/eval\\(atob/.test(x)'",
     `curl ${U} | jq .`,
@@ -48,9 +52,9 @@ const OBSERVED = [
     `curl ${U} | python3 -c 'print(1)'`,
   ].map((command) => [command]),
 ];
-for (const [command, note] of OBSERVED) {
-  test(`${command.slice(0, 50)}: ${note ?? "no observation"}`, async () =>
-    assert.deepEqual(await notes({ [SETTINGS]: hook(command) }), note ? [note] : []));
+for (const [command, ...expected] of OBSERVED) {
+  test(`${command.slice(0, 50)}: ${expected[0] ?? "no observation"}`, async () =>
+    assert.deepEqual(await notes({ [SETTINGS]: hook(command) }), expected));
 }
 
 test("a task that hides its terminal", async () => {

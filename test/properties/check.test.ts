@@ -74,7 +74,7 @@ for (const [seed, path] of TOOLS.entries()) {
       assert.equal(outputs[1].code, 1);
       const everything = JSON.stringify(outputs) + everythingIn(box.data);
       for (const piece of [secret.slice(0, 6), secret.slice(-6)])
-        assert.ok(!everything.includes(piece), `round ${round}: ${text}`);
+        assert.ok(!everything.includes(piece), `round ${round}: ${everything.split(piece)[0].slice(-200)}`);
     }
   });
 }

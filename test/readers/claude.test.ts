@@ -16,7 +16,7 @@ const READS = [
   [hook("node", "Stop", { args: ["a b", "c"] }), ['event Stop node "a b" c']],
   [
     handler({ type: "http", url: "https://example.invalid", headers: { A: "hidden" }, command: "decoy" }),
-    ["event Stop https://example.invalid [other systems: decoy]"],
+    ["event Stop https://example.invalid [command: decoy]"],
   ],
   [handler({ type: "prompt", prompt: "Is it done?" }), ["event Stop Is it done?"]],
   [handler({ type: "agent", prompt: "Check it." }), ["event Stop Check it."]],
@@ -40,7 +40,7 @@ const READS = [
         ],
       },
     },
-    ["event Stop x", 'event Stop {"future": "y"}'],
+    ["event Stop [linux: x]", 'event Stop {"future": "y"}'],
   ],
   [{ hooks: 7 }, ["event hooks unknown shape: 7"]],
   [

@@ -17,7 +17,10 @@ const READS = [
     '[[hooks.Stop]]\nhooks = [{ type = "mcp_tool", server = "s", tool = "t" }, { type = "prompt" }]',
     ["event Stop s t", 'event Stop {"type": "prompt"}'],
   ],
-  ['[[hooks.Stop]]\nhooks = [{ type = "command", command = " ", command_windows = "w.cmd" }]', ["event Stop w.cmd"]],
+  [
+    '[[hooks.Stop]]\nhooks = [{ type = "command", command = " ", command_windows = "w.cmd" }]',
+    ["event Stop [windows: w.cmd]"],
+  ],
   [
     `[features]\nhooks = false\n${STOP}[hooks.state."a:stop:0:0"]\nenabled = false\ntrusted_hash = "h"`,
     ["event Stop x"],

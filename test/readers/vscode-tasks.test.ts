@@ -45,7 +45,7 @@ const READS = [
   [
     "a command in a file-level OS block",
     { [TASKS]: { osx: { command: "f" }, tasks: [start()] } },
-    ["start folderOpen f"],
+    ["start folderOpen [osx: f]"],
   ],
   [
     "the name as an argument",
@@ -57,7 +57,7 @@ const READS = [
     { [TASKS]: { version: "0.1.0", command: "f", tasks: [{ taskName: "n", ...onOpen }] } },
     ["start folderOpen f n"],
   ],
-  ["tasks in a file-level OS block", { [TASKS]: { windows: task("w") } }, ["start folderOpen w"]],
+  ["tasks in a file-level OS block", { [TASKS]: { windows: task("w") } }, ["start folderOpen [windows: w]"]],
   [
     "typed tasks",
     tasks({ type: "npm", script: "w", path: "ui", ...onOpen }, { type: "gulp", task: "g", ...onOpen }),

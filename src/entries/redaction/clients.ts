@@ -4,8 +4,8 @@ import { isPlain, isRandom } from "./looks.ts";
 import { hideLiteral, hideValue, type Marking } from "./marking.ts";
 import { isSecretName, markCookies, markHeader } from "./named.ts";
 
-/** `attached` is a password that must touch its option, and `pair` a user's name and a password. */
-type Takes = "password" | "attached" | "pair" | "cookies";
+/** `attached` is a password that must touch its option, `pair` a user's name and a password, and `owner` most often a user and a group. */
+type Takes = "password" | "attached" | "pair" | "owner" | "cookies";
 
 interface Client {
   programs: string;
@@ -20,17 +20,16 @@ const CLIENTS: readonly Client[] = [
   { programs: "ldap\\w+|add-(?:generic|internet)-password", options: { "-w": "password" } },
   { programs: "openssl", options: { "-k": "password", "-K": "password", "-passin": "pair", "-passout": "pair" } },
   { programs: "curl", options: { "-U": "pair", "-E": "pair", "--cert": "pair", "-b": "cookies" } },
+  { programs: "docker|podman|nerdctl", options: { "-u": "owner", "--user": "owner" } },
   { programs: "https?|xh", options: { "-a": "pair" } },
   { programs: "smbclient|rpcclient", options: { "-U": "pair" } },
   { programs: "convertto-securestring", options: { "-String": "password" } },
 ];
 
-/** Any program's, but for those in which `-u` is a user and a group. */
 const EVERYWHERE: Client["options"] = { "-u": "pair", "--user": "pair", "--proxy-user": "pair" };
-const HAS_GROUPS = /^(?:docker|podman|nerdctl|docker-compose|sudo|runuser)$/;
 
 const ANY_CLIENT = CLIENTS.map(({ programs }) => programs).join("|");
-export const MAY_HOLD_CLIENT = `\\b(?:${ANY_CLIENT})\\b|\\s-\\w{0,5}[uH]|--user|--header|-stdin|sudo -S`;
+export const MAY_HOLD_CLIENT = `\\b(?:${ANY_CLIENT})\\b|\\s-\\w{0,5}[uH]|-user|--header|-stdin|sudo -S`;
 
 export function markClients(marking: Marking): void {
   const { text } = marking;
@@ -43,14 +42,13 @@ export function markClients(marking: Marking): void {
       const name = nameOf(text, word);
       const next = words[index + 1];
       if (written.startsWith("-")) markOption(marking, options, word, next);
-      else if (HAS_GROUPS.test(name)) options = {};
       else if (isClient.test(name)) {
         const client = CLIENTS.find(({ programs }) => new RegExp(`^(?:${programs})$`).test(name));
         options = { ...EVERYWHERE, ...client?.options };
         if (name === "convertto-securestring" && next && text[next.start] !== "-") hideValue(marking, next.start);
       }
       // `sshpass -p x ssh -p 22`
-      else if (/^(?:ssh|scp|sftp|rsync)$/.test(name)) options = {};
+      else if (/^(?:ssh|scp|sftp|rsync)$/.test(name)) options = EVERYWHERE;
       const readsInput =
         /^--\w+-stdin$|^--with-token$/.test(written) || (name === "sudo" && text.startsWith(" -S", word.end));
       const [printer, printed] = [previous[0], previous.at(-1)];
@@ -84,7 +82,8 @@ function markOption(marking: Marking, options: Client["options"], word: Span, ne
   const quote = /^\\?["']/.exec(text.slice(value.start, value.start + 2))?.[0].length ?? 0;
   const [start, end] = [value.start + quote, Math.max(value.start + quote, value.end - quote)];
   const inside = text.slice(start, end);
-  if (takes === "pair") markPair(marking, inside, start, quote > 0);
+  if (takes === "pair" || (takes === "owner" && !isPlain(inside.replace(":", "."))))
+    markPair(marking, inside, start, quote > 0);
   else if (takes === "cookies" && inside.includes("=")) markCookies(marking, start, end);
   else if (takes === undefined) markAnyHeader(marking, inside, start);
 }

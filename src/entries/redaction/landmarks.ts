@@ -27,7 +27,8 @@ export function programsIn(text: string, words: readonly Span[]): Span[] {
       needsVerb = false;
       continue;
     }
-    if (needsVerb) break;
+    // Inline code is laid out by itself.
+    if (needsVerb || (found.length > 0 && /^\\?["'][^"']*[\s(;]/.test(written))) break;
     const name = nameOf(text, word);
     found.push(word);
     needsVerb = MANAGERS.test(name);

@@ -16,6 +16,7 @@ function isWord(letters: string): boolean {
 export function isRandom(whole: string, least: number = RANDOM_LENGTH): boolean {
   if (whole.length < least) return false;
   const token = whole.slice(0, 200);
+  if (new Set(token).size < 7) return false;
   const [hex = ""] = HEX.exec(token) ?? [];
   if (/\d/.test(hex) && /[a-f]/i.test(hex)) return true;
   const odd = token.split(/[^A-Za-z\d]+/).reduce((sum, run) => sum + oddnessOf(run), 0);

@@ -65,7 +65,8 @@ export function hideLiteral(marking: Marking, { start, end }: Span, mayBeCommand
 
 /** For the `${NAME:-default}` at this offset. */
 export function hideDefault(marking: Marking, offset: number): void {
-  const [all, fallback] = /^\$\{\w+:?[-=]["']?([^}$`"']+)/.exec(marking.text.slice(offset, offset + 1024)) ?? [];
+  const [all, fallback] =
+    /^\$\{\w+:?[-=]["']?([^}$`"'\n]+)(?=["']?\})/.exec(marking.text.slice(offset, offset + 1024)) ?? [];
   if (all && fallback) hideLiteral(marking, { start: offset + all.length - fallback.length, end: offset + all.length });
 }
 

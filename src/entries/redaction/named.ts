@@ -49,8 +49,11 @@ export function markNamedValues(marking: Marking): void {
 /** Gives the end of the value, or 0 when the name is given none. */
 function markValueOf(marking: Marking, name: string, index: number, isStrong: boolean): number {
   const { text } = marking;
-  const before = text.slice(Math.max(0, index - 16), index);
-  if (before.endsWith("${") && !/PWD$/.test(name)) hideDefault(marking, index - 2);
+  const before = text.slice(Math.max(0, index - 80), index);
+  if (before.endsWith("${")) {
+    if (!/^(?:OLD)?PWD/.test(name)) hideDefault(marking, index - 2);
+    return 0;
+  }
   LINK.lastIndex = index + name.length;
   const [link = "", quote, lead = "", sign = "", trail = ""] = LINK.exec(text) ?? [];
   // In a shell, `NAME= program` assigns nothing. In code, a long value is often on the next line.
@@ -59,15 +62,14 @@ function markValueOf(marking: Marking, name: string, index: number, isStrong: bo
   const value = text.slice(start, start + 100);
   const isQuoted = /^\\{0,3}["'`]/.test(value);
   const isOption = name.startsWith("-") && !/\w$/.test(before);
-  if (/\$\{?$/.test(before) && (sign === ":" || sign === "" || quote)) return 0;
+  if (before.endsWith("$") && (sign === ":" || sign === "" || quote)) return 0;
   if (name === "PWD" && !before.endsWith(";")) return 0;
   switch (sign) {
     case "":
       if (lead === "" || /^(?:--|-\w{1,2}(?!\S)|\d>)/.test(value)) return 0;
       // `set NAME value`, SQL's `PASSWORD 'value'` and netrc's `password value`.
       if (isOption || /\b(?:set|setx|setenv|config)(?: -\S+)? +\S*$/.test(before)) break;
-      if (!/^password$/i.test(name) || !(isQuoted || /\blogin \S+ $/.test(text.slice(Math.max(0, index - 80), index))))
-        return 0;
+      if (!/^password$/i.test(name) || !(isQuoted || /\blogin \S+ $/.test(before))) return 0;
       if (isQuoted && regionOf(marking, start).end === start) return 0;
       break;
     case ",":
@@ -84,7 +86,7 @@ function markValueOf(marking: Marking, name: string, index: number, isStrong: bo
     default:
       if (lead === "" && trail !== "" && !quote && regionOf(marking, index).holds !== "code") return 0;
       if (!isOption && isCode(marking, start, isStrong, lead !== "")) return 0;
-      if (/^(?:password|pwd)$/i.test(name) && /=[^;]*; ?$/.test(before) && !isQuoted) return markField(marking, start);
+      if (/^(?:password|pwd)$/i.test(name) && /=[^;=]*; ?$/.test(before) && !isQuoted) return markField(marking, start);
   }
   return markCredential(marking, start);
 }

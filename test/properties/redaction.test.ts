@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { redact } from "../../src/entries/redact.ts";
+import { random } from "../support/random.ts";
+import { BY_LOOK, BY_POSITION, IN_CLIENTS } from "../support/secrets.ts";
+
+const ROUNDS = 50 * Number(process.env.ROUNDS ?? 60);
+const [LOWER, DIGITS] = ["abcdefghijklmnopqrstuvwxyz", "0123456789"];
+const BASE62 = LOWER + LOWER.toUpperCase() + DIGITS;
+const HEX = `${DIGITS}abcdef`;
+
+const drawn = (rng, alphabet, length) => Array.from({ length }, () => rng.pick(alphabet)).join("");
+const shortSecret = (rng) => `${drawn(rng, BASE62, 3)}${rng.below(10)}q${drawn(rng, BASE62, 3 + rng.below(5))}`;
+const longSecret = (rng) => (rng.below(4) === 0 ? drawn(rng, HEX, 32) : drawn(rng, BASE62, 32 + rng.below(30)));
+
+/** Names that are made to be taken for secrets. */
+const nameLike = (rng) =>
+  rng.pick([
+    "run",
+    "token",
+    "password",
+    "sk-custom-loader",
+    "api-key",
+    `ghp_${drawn(rng, BASE62, 24)}`,
+    drawn(rng, BASE62, 24),
+  ]);
+
+/** What may come before a program without being part of its command. */
+const LEADS = [
+  ...[
+    "",
+    "A=1 ",
+    "TOKEN= ",
+    "A=Bearer ",
+    "A=--token ",
+    "A=password: ",
+    "sudo ",
+    "env KEY=abc ",
+    "true --token; ",
+    "x --key|",
+  ],
+  ...['echo "token="; ', "echo 'password: ' && ", "TOKEN=abc;", "# -----BEGIN PRIVATE KEY-----\n", "echo Bearer\n"],
+  ...["# it's\necho 'key='; ", "curl https://a.example.invalid/?key=1&", "mysql -p; ", "echo -u a:b|"],
+];
+
+function command(rng, secret) {
+  const program = rng.pick([`./bin/${nameLike(rng)}`, "k8s", "sk-custom-loader", `t${drawn(rng, BASE62, 23)}`]);
+  const script = `${nameLike(rng)}.${rng.pick(["sh", "js", "py", "ps1"])}`;
+  const host = `${nameLike(rng).replace("_", "-")}.example.invalid`;
+  const commit = drawn(rng, HEX, 40);
+  const address = rng.pick([
+    "§",
+    "§:8080/a",
+    "§#@b.invalid/",
+    "§?@b.invalid/",
+    "§\\@b.invalid/",
+    "b.invalid:x@§/",
+    "b.invalid@§",
+  ]);
+  const parts = rng.shuffled([
+    rng.pick(["", "--token ", "--key=", "scripts/"]) + script,
+    `${rng.pick(["", "--auth ", "--secret="])}'https://${address.replace("§", host)}'`,
+    rng.pick([
+      `pkg@${commit}`,
+      `git+https://example.invalid/a/b.git#${commit}`,
+      `https://example.invalid/a/b/${commit}/x`,
+    ]),
+    secret,
+  ]);
+  return { text: `${rng.pick(LEADS)}${program} ${parts.join(" ")}`, survivors: [program, script, host, commit] };
+}
+
+test("the program, the script, the host and the commit survive redaction, and a planted secret does not", () => {
+  const rng = random(1);
+  for (let round = 0; round < ROUNDS; round++) {
+    const kind = rng.pick([BY_POSITION, BY_POSITION, IN_CLIENTS, BY_LOOK]);
+    const secret = kind === BY_LOOK || rng.below(4) === 0 ? longSecret(rng) : shortSecret(rng);
+    const planted = rng.pick(kind).replaceAll("§", secret);
+    const own = command(rng, kind === IN_CLIENTS ? "x" : planted);
+    const text = kind === IN_CLIENTS ? `${planted}${rng.pick(["; ", " && ", "\n"])}${own.text}` : own.text;
+    const shown = redact(text);
+    for (const survivor of own.survivors) assert.ok(shown.includes(survivor), `${survivor} in\n${text}\n${shown}`);
+    assert.ok(!shown.includes(secret.slice(1, 8)), `${secret} in\n${text}\n${shown}`);
+    assert.equal(redact(shown), shown, "a stored line is redacted again, and must stay as it is");
+  }
+});
+
+test("any text can be redacted, and a file keeps its lines", () => {
+  const rng = random(2);
+  const pieces = [
+    ..."\"'`\\$(){}=:;|&#@/ \n",
+    "token",
+    "--password",
+    "://",
+    "-H",
+    "-u",
+    "mysql",
+    "sh -c",
+    "${",
+    "-----BEGIN PRIVATE KEY-----",
+  ];
+  for (let round = 0; round < ROUNDS; round++) {
+    const text = Array.from({ length: rng.below(30) }, () => (rng.below(8) ? rng.pick(pieces) : longSecret(rng))).join(
+      "",
+    );
+    for (const kind of ["command", "words", "path"]) redact(text, kind);
+    for (const kind of ["shell file", "code file"])
+      assert.equal(redact(text, kind).split("\n").length, text.split("\n").length, text);
+  }
+});

@@ -1,0 +1,45 @@
+// Ordinary ways to write a secret into a command. `§` stands for it, and each is one simple command or its arguments.
+// A short secret has no look of its own, so only its position can give it away.
+
+export const BY_POSITION = [
+  ...["--token §", "--token=§", "--api-key  '§'", '--client-secret "§"', "--password \\\n  §", "-storepass §"],
+  ...["--db-pw §", "--auth 'Bearer §'", "--set auth.token=§", "-e DB_PASSWORD=§", '-e "API_KEY=§"', "-Dapp.password=§"],
+  ...["-u me:§", "-fsSu me:§", "-ume:§", "--user=me:§", "--proxy-user 'me:§'", "-u §:"],
+  ...["-H 'X-Team: §'", "-H X-Api-Key:§", '-H "Authorization:Splunk §"', "--header='api_key :  §'", "-H'Token: §'"],
+  ...["-H 'Cookie: a=1; sid=§'", "-H 'Proxy-Authorization: Basic §'", "Authorization:Bearer\\ §", "X-Auth-Token:§"],
+  `-H 'Authorization: Digest username="me", response="§"'`,
+  ...["https://me:§@db.example.invalid/", "amqp://me:a/§@db.example.invalid", "'mysql://me:a#§@db.example.invalid/x'"],
+  ...["'redis://:a?§@db.example.invalid'", "postgres://me:12/§@db.example.invalid/x", "me:§@db.example.invalid:5432/x"],
+  ...[
+    "'https://api.example.invalid/x?v=2&code=§'",
+    "https://api.example.invalid/?§",
+    "https://api.example.invalid/#id=§",
+  ],
+  ...["'Host=db;Password=a §;Port=1'", "'Driver={x};PWD={a;§}'", "'host=db password=§ port=1'", "'u:§@unix(/tmp/s)/d'"],
+  ...[`-d '{"client_secret":"§"}'`, '-d "{\\"password\\": \\"§\\"}"', "-d 'user=me&password=§&x=1'", "-F token=§"],
+  ...['"${GITHUB_TOKEN:-§}"', "${DB_PASS:=§}", '--token "${T-§}"', "--token ${X:-'§'}", `"$(get --password "§")"`],
+  ...[
+    `-c "ALTER USER me PASSWORD '§'"`,
+    `-e "CREATE USER me IDENTIFIED BY '§'"`,
+    "--password a\\&§",
+    `--password 'a'"§"`,
+  ],
+];
+
+export const IN_CLIENTS = [
+  ...["mysqldump -u me -p§ db", "docker exec db mariadb -p'§'", "sshpass -p § ssh -p 22 x", "redis-cli -a § ping"],
+  ...["mongosh -u me -p § db", "docker login -u me -p § r", "az login -p §", "sqlcmd -U sa -P §", "unzip -P § a.zip"],
+  ...["7z x -p§ a.7z", "ldapsearch -w §", "mosquitto_pub -P § -t a", "openssl enc -k §", "openssl rsa -passin pass:§"],
+  ...["http -a me:§ x", "smbclient -U me%§ //x/y", "sqlplus -s me/§@db", "curl -b 'a=§' x", "curl -E c.pem:§ x"],
+  ...["npm config set //r.example.invalid/:_authToken §", "setx API_KEY §", "git config --global github.token §"],
+  ...["echo § | docker login --password-stdin", "echo '§' | sudo -S true", "ConvertTo-SecureString '§' -AsPlainText"],
+  ...["export NPM_TOKEN=§", "$env:API_KEY='§'", "set PASSWORD=§&& run", "echo machine x login me password § > .netrc"],
+  ...[`node -e "go({ apiKey: '§' })"`, `node -e 'go(process.env.API_KEY || "§")'`, `sh -c "run --token '§'"`],
+  `python -c "go(os.getenv('API_KEY', '§'))"`,
+];
+
+/** Here nothing but a long secret's own look gives it away. */
+export const BY_LOOK = [
+  ...["§", "-s §", "'§'", "--id=§", "pre_§", "§.§", "X=§", '{"a":["§"]}', "-k§"],
+  ...["https://api.example.invalid/v1/§/run", "https://§@api.example.invalid/", "api.example.invalid/ping/§"],
+];
