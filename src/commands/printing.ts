@@ -1,7 +1,7 @@
 // Prints a report in the format and the style that were asked for.
 
 import { isAllInLines } from "../entries/differences.ts";
-import type { Before } from "../entries/evidence/evidence.ts";
+import type { Before, Wanted } from "../entries/evidence/evidence.ts";
 import { pluginOf } from "../entries/plugin-of.ts";
 import { safePath } from "../entries/safe.ts";
 import type { Scan } from "../entries/scan.ts";
@@ -56,9 +56,9 @@ export async function printChanges(context: Context, bare: Report, scan: Scan, b
   const format = formatOf(args);
   const isRevision = "range" in before;
   const report = { ...bare, isRevision };
-  const wanted = {
+  const wanted: Wanted = {
     patch: args.flags.has("--patch"),
-    whole: args.flags.has("--verbose"),
+    extent: format === "markdown" ? "brief" : args.flags.has("--verbose") ? "whole" : "long",
     firstLine: format === "sarif",
   };
   if (bare.changes.some((change) => wanted.patch || wanted.firstLine || !isAllInLines(change))) {

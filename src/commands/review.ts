@@ -70,7 +70,7 @@ async function run(context: Context): Promise<0> {
     }
     const withEvidence = await witness({ snapshot: before }, surveyed.scan, {
       patch: true,
-      whole: args.flags.has("--verbose"),
+      extent: args.flags.has("--verbose") ? "whole" : "long",
       firstLine: false,
     });
     const user = await machine.userName();

@@ -6,7 +6,8 @@ import { programsIn, scriptsIn, urlsIn } from "./redaction/landmarks.ts";
 import { type Layout, layoutOf, namesShell, type Span } from "./redaction/layout.ts";
 import { isPlain, isRandom } from "./redaction/looks.ts";
 import type { Marking } from "./redaction/marking.ts";
-import { MAY_HOLD_NAME, markNamedValues } from "./redaction/named.ts";
+import { markNamedValues } from "./redaction/named.ts";
+import { MAY_HOLD_NAME } from "./redaction/names.ts";
 import { markKnownTokens, markPrivateKeys, markRandomTokens } from "./redaction/tokens.ts";
 
 export const REDACTED = "[redacted]";

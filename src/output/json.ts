@@ -35,13 +35,12 @@ function published(entry: Entry, isStored: boolean): object {
 }
 
 function publishedEvidence({ now, evidence = {} }: Change): object {
-  const { values = [], windows = [], whole, firstLine, patch, history } = evidence;
+  const { values = [], windows = [], whole, patch, history } = evidence;
   return {
     values: values.length > 0 ? values : undefined,
     pastTheCut: now?.whole && landmarksIn([now.whole], "shell", { start: LINE_LENGTH - 1, end: now.whole.length }),
     windows: windows.length > 0 ? windows.map(({ now, was }) => ({ now, was })) : undefined,
     whole,
-    firstDifference: firstLine,
     patch: patch && { lines: patch.lines, notes: patch.notes },
     commits: history?.commits.map(({ hash, author, date, subject }) => ({ hash, author, date, subject })),
     moreCommits: history?.more || undefined,

@@ -7,7 +7,7 @@ import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
-import type { Evidence, History, Patch } from "../../model/evidence.ts";
+import type { Evidence, History } from "../../model/evidence.ts";
 import { RULES } from "../../model/rules.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
@@ -22,15 +22,15 @@ import type { Scan } from "../scan.ts";
 import type { Sealed } from "../seal.ts";
 import { bytesAt, type Past, pastInRange, pastOnDisk, type Searched, search } from "./past.ts";
 import { firstDifference, patchOf } from "./patch.ts";
+import type { Extent } from "./selection.ts";
 import { type Held, hooksIn, reread, scriptIn } from "./subjects.ts";
 import { windowsOf } from "./windows.ts";
 
-const LONGEST_WHOLE = 10_000;
+const LONGEST_WHOLE = 7000;
 
 export interface Wanted {
   patch: boolean;
-  /** A patch leaves nothing out. */
-  whole: boolean;
+  extent: Extent;
   firstLine: boolean;
 }
 
@@ -102,7 +102,8 @@ export async function witness(before: Before, scan: Scan, wanted: Wanted): Promi
     if (finding && isScript && (wanted.patch || wanted.firstLine))
       Object.assign(evidence, ofScript(change, finding, found, wanted));
     else if (finding && old && wanted.firstLine) evidence.firstLine = firstLineOf(change, finding, found);
-    if (wanted.patch && now?.whole) evidence.whole = wanted.whole ? now.whole : abridged(now.whole, LONGEST_WHOLE);
+    if (wanted.patch && now?.whole)
+      evidence.whole = wanted.extent === "whole" ? now.whole : abridged(now.whole, LONGEST_WHOLE);
     return { ...change, evidence };
   };
 }
@@ -134,7 +135,7 @@ function firstLineOf({ differs = [] }: Change, finding: Finding, { version }: Se
   const own = offsets.filter((one) => one !== offset);
   const line = file.lineAt(own.length > 0 ? own.reduce((a, b) => Math.min(a, b)) : offset);
   const [old, now] = [version?.bytes(), bytesAt(file.site.machine, file.path)];
-  return (own.length > 0 && old && now && firstDifference({ path: file.path, old, now, isWhole: false }, line)) || line;
+  return (own.length > 0 && old && now && firstDifference({ path: file.path, old, now }, line)) || line;
 }
 
 function ofScript({ entry, old }: Change, { file }: Finding, found: Searched, wanted: Wanted): Evidence {
@@ -147,11 +148,11 @@ function ofScript({ entry, old }: Change, { file }: Finding, found: Searched, wa
     );
   const now = scriptIn(content && !isFailure(content) ? content.head : undefined, entry.name).textOf(entry);
   if (!now) return noted("it has changed again since it was read, so no patch is shown");
-  const sides = { path: entry.name === null ? path : "", old: found.text, now, isWhole: wanted.whole };
+  const sides = { path: entry.name === null ? path : "", old: found.text, now };
   const firstLine = wanted.firstLine && entry.name === null && found.text ? firstDifference(sides) : undefined;
   if (!wanted.patch) return { firstLine };
   if (found.text?.equals(now)) return noted("its text is the same: only the links that lead to it differ");
-  const patch: Patch = patchOf(sides);
+  const patch = patchOf(sides, wanted.extent);
   if (old && !found.text)
     patch.notes.unshift(
       safe(

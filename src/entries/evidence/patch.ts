@@ -7,20 +7,19 @@ import type { Safe } from "../../model/safe.ts";
 import { abridged, landmarksIn, landmarksText } from "../hidden-part.ts";
 import type { Holds } from "../redaction/layout.ts";
 import { excerpt, joined, LINE_LENGTH, safe, safeLines } from "../safe.ts";
-import { type Row, selectChanged, selectNew } from "./selection.ts";
+import { type Extent, type Row, selectChanged, selectNew } from "./selection.ts";
 import { editsInLine, windowAt } from "./windows.ts";
 
 const CONTEXT = 3;
 const WIDEST = 500;
 const MOST_WINDOWS = 8;
+const TO_SEE_ALL = "--verbose shows what is left out, in text and JSON";
 
 export interface Sides {
   path: string;
   /** Absent for a script that is new, or whose old text is not to be had. */
   old: Buffer | undefined;
   now: Buffer;
-  /** Leave nothing of a text out. */
-  isWhole: boolean;
 }
 
 interface Line extends Row {
@@ -124,8 +123,9 @@ function holdsOf(path: string, text: string): Holds {
   return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
 }
 
-export function patchOf(sides: Sides): Patch {
-  const { path, old, now, isWhole } = sides;
+export function patchOf(sides: Sides, extent: Extent): Patch {
+  const { path, old, now } = sides;
+  const isWhole = extent === "whole";
   if (isBinary(path, now)) return { lines: [], notes: [binaryNote(sides)] };
   const wasText = old !== undefined && !isBinary(path, old);
   const { before, after, endings } = textsOf(wasText ? sides : { ...sides, old: undefined });
@@ -137,7 +137,7 @@ export function patchOf(sides: Sides): Patch {
   const textOf = ({ sign, oldAt, at }: Line): Safe => (sign === "-" ? oldLine(oldAt) : nowLine(at));
   const twinOf = ({ sign, twin }: Line): Safe | undefined =>
     twin === undefined ? twin : sign === "-" ? nowLine(twin) : oldLine(twin);
-  const chosen = isWhole ? new Set(all.keys()) : wasText ? selectChanged(all) : selectNew(all);
+  const chosen = isWhole ? new Set(all.keys()) : wasText ? selectChanged(all, extent) : selectNew(all);
   const headers = headersOf(all);
   const notes = new Set<string>();
   if (old && !wasText) notes.add("it was a binary file");
@@ -155,7 +155,7 @@ export function patchOf(sides: Sides): Patch {
     header = headers.get(index) ?? header;
     if (!chosen.has(index)) {
       skipped.push(line);
-      if (line.sign !== " " && line.text.trim() !== "") notes.add("--verbose shows what is left out");
+      if (line.sign !== " " && line.text.trim() !== "") notes.add(TO_SEE_ALL);
       continue;
     }
     endSkip();
@@ -164,8 +164,7 @@ export function patchOf(sides: Sides): Patch {
     const [text, twin] = [textOf(line), twinOf(line)];
     if (text === twin) notes.add("lines that look alike differ in spacing or in a redacted value");
     const isLong = text.length > WIDEST && !isWhole;
-    if (isLong && line.sign !== " ")
-      notes.add("a very long or minified line is shown in part").add("--verbose shows what is left out");
+    if (isLong && line.sign !== " ") notes.add("a very long or minified line is shown in part").add(TO_SEE_ALL);
     for (const part of isLong ? partsOf(line, text, twin, holds) : [text]) lines.push(joined(line.sign, part));
   }
   endSkip();

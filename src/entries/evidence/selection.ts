@@ -9,15 +9,20 @@ export interface Row {
   depth: number;
 }
 
-const MOST_WHOLE = 600;
-const MOST_CHARACTERS = 60_000;
-const MOST_SELECTED = 160;
+/** How much of a patch is shown: all, as much as can be read, or as much as fits beside others in a comment. */
+export type Extent = "whole" | "long" | "brief";
+
+/** In characters, where a line counts at least `LEAST_COUNTED`. */
+const ROOM = { long: 160_000, brief: 24_000 };
+const LEAST_COUNTED = 60;
+const FEW_ROWS = 300;
+const MOST_SELECTED = 120;
 const START_OF_NEW = 30;
 const WIDEST_COUNTED = 500;
 const MOST_ALIKE = 3;
 
 const NOTABLE =
-  /:\/\/|\b(?:curl|wget|nc|ssh|sudo|eval|exec\w*|spawn\w*|fetch|system|popen|subprocess|child_process|base64|atob|chmod|rm|source|import|require)\b|\|\s*\w*sh\b/i;
+  /:\/\/|\b(?:curl|wget|nc|ssh|sudo|eval|base64|chmod|rm) |child_process|\b(?:eval|exec\w{0,9}|spawn\w{0,4}|fetch|system|[Pp]open|urlopen|subprocess\.\w{1,20}|atob|b64decode|import|require)\(|\| ?\w{0,4}sh\b/;
 
 /** The first word and the punctuation. All comments that can run nothing have one shape. */
 function shapeOf(text: string): string {
@@ -25,6 +30,15 @@ function shapeOf(text: string): string {
   if (/^(?:#(?!!)|\/\/)/.test(line) && !/\$\(|`|\r.|[\u2028\u2029]|\*\//.test(text)) return "#";
   const [, first = "", rest = ""] = /^([A-Za-z]*(?=\s))?(.*)$/s.exec(line) ?? [];
   return first + rest.replace(/[\w\s]+/g, "a");
+}
+
+/** The same for lines that differ only in their numbers. */
+function wordingOf(text: string): string {
+  return text.replace(/\d+/g, "0").trim();
+}
+
+function isNotable(text: string): boolean {
+  return shapeOf(text) !== "#" && NOTABLE.test(text);
 }
 
 /** Gives a function that says how often it has been given a key before. */
@@ -56,9 +70,9 @@ function ranked(rows: readonly Row[], indexes: readonly number[]): number[] {
     if (!row || row.sign === " " || row.text.trim() === "") continue;
     const { sign, text, size, depth } = row;
     const shape = shapeOf(text);
-    const [shaped, worded] = [byShape(sign + shape), byText(sign + text.replace(/\d+/g, "").slice(0, WIDEST_COUNTED))];
+    const [shaped, worded] = [byShape(sign + shape), byText(sign + wordingOf(text))];
     if (worded >= MOST_ALIKE && depth > 0) continue;
-    const stands = Number(shape !== "#" && NOTABLE.test(text)) * 2 + Number(size <= 10 || depth < 2);
+    const stands = Number(isNotable(text)) * 2 + Number(size <= 10 || depth < 2);
     ranks.set(
       index,
       (shaped === 0 ? 0 : 4 + Math.min(shaped, 3)) + worded - stands + (sign === "-" ? 6 : 0) + (shape === "#" ? 3 : 0),
@@ -69,14 +83,37 @@ function ranked(rows: readonly Row[], indexes: readonly number[]): number[] {
   return [...ranks].sort(([a, rank], [b, other]) => rank - other || inward(a) - inward(b)).map(([index]) => index);
 }
 
+/** With the short stretches between them, which take hardly more room than saying that they are left out. */
+function bridged(indexes: readonly number[]): Set<number> {
+  const all = new Set(indexes);
+  for (const index of indexes) {
+    const gap = [1, 2, 3].findIndex((step) => all.has(index + step));
+    for (let step = 1; step <= gap; step++) all.add(index + step);
+  }
+  return all;
+}
+
 /** The indexes of the rows to show of a script that has changed. */
-export function selectChanged(rows: readonly Row[]): Set<number> {
+export function selectChanged(rows: readonly Row[], extent: Exclude<Extent, "whole">): Set<number> {
+  const widthOf = (index: number): number =>
+    Math.min(Math.max(rows[index]?.text.length ?? 0, LEAST_COUNTED), WIDEST_COUNTED);
+  const fits = (indexes: Iterable<number>): boolean =>
+    [...indexes].reduce((sum, index) => sum + widthOf(index), 0) <= ROOM[extent];
   const all = withoutRepeats(rows);
-  const characters = all.reduce((sum, index) => sum + Math.min(rows[index]?.text.length ?? 0, WIDEST_COUNTED), 0);
-  if (all.length <= MOST_WHOLE && characters <= MOST_CHARACTERS) return new Set(all);
-  const chosen = ranked(rows, all).slice(0, MOST_SELECTED);
-  const context = chosen.flatMap((index) => [index - 1, index + 1].filter((near) => rows[near]?.sign === " "));
-  return new Set([...chosen, ...context.slice(0, MOST_SELECTED / 4)]);
+  if (all.length <= FEW_ROWS && fits(all)) return new Set(all);
+  const byText = counter();
+  const distinct = bridged(
+    all.filter((index) => {
+      const { sign, text = "", depth } = rows[index] ?? {};
+      return byText(sign + wordingOf(text)) < MOST_ALIKE || depth === 0;
+    }),
+  );
+  if (fits(distinct)) return distinct;
+  const chosen = ranked(rows, all).slice(0, extent === "brief" ? MOST_SELECTED / 3 : MOST_SELECTED);
+  return bridged([
+    ...chosen,
+    ...chosen.flatMap((index) => [index - 1, index + 1].filter((near) => rows[near]?.sign === " ")),
+  ]);
 }
 
 /** The same of a new one: its start, where a run of lines that are alike counts for little, and the few that stand out after it. */
@@ -89,9 +126,6 @@ export function selectNew(rows: readonly Row[]): Set<number> {
     if (start.size === START_OF_NEW) break;
     if (byShape(shapeOf(rows[index]?.text ?? "")) < 10) start.add(index);
   }
-  const standsOut = (index: number): boolean => {
-    const text = rows[index]?.text ?? "";
-    return !start.has(index) && NOTABLE.test(text) && shapeOf(text) !== "#";
-  };
-  return new Set([...start, ...ranked(rows, all.filter(standsOut)).slice(0, 8)]);
+  const standsOut = (index: number): boolean => !start.has(index) && isNotable(rows[index]?.text ?? "");
+  return bridged([...start, ...ranked(rows, all.filter(standsOut)).slice(0, 8)]);
 }

@@ -1,8 +1,10 @@
 // The options in which well-known clients take a password.
+
+import { markCookies, markHeader } from "./credentials.ts";
 import { nameOf, type Span } from "./layout.ts";
 import { isPlain, isRandom } from "./looks.ts";
 import { hideLiteral, hideValue, type Marking } from "./marking.ts";
-import { isSecretName, markCookies, markHeader } from "./named.ts";
+import { strengthOf } from "./names.ts";
 
 /** `attached` is a password that must touch its option, `pair` a user's name and a password, and `owner` most often a user and a group. */
 type Takes = "password" | "attached" | "pair" | "owner" | "cookies";
@@ -89,7 +91,7 @@ function markOption(marking: Marking, options: Client["options"], word: Span, ne
 }
 
 function markPair(marking: Marking, pair: string, start: number, isQuoted: boolean): void {
-  const [, user, password = ""] = /^([\w.@+\\${}-]*)[:%,](?!\/\/)(.*)$/s.exec(pair) ?? [];
+  const [, user, password = ""] = /^(?!\+)([\w.@+\\${}-]*)[:%](?!\/\/)(.*)$/s.exec(pair) ?? [];
   if (user === undefined || /^\d{1,6}:\d{1,6}$/.test(pair) || /^(?:env|file|fd)$/.test(user)) return;
   // An API key is often given as the user, with nothing after it.
   if (password === "" || isRandom(user, 16)) hideLiteral(marking, { start, end: start + user.length });
@@ -104,6 +106,6 @@ function markAnyHeader(marking: Marking, header: string, start: number): void {
   const [lead, name = ""] = /^([\w-]+)[ \t]*:[ \t]*/.exec(header) ?? [];
   if (!lead || OPEN_HEADER.test(name)) return;
   const value = header.slice(lead.length);
-  if (isSecretName(name) || !isPlain(value.replaceAll(" ", ".")))
+  if (strengthOf(name) || !isPlain(value.replaceAll(" ", ".")))
     markHeader(marking, name, { start: start + lead.length, end: start + header.length });
 }

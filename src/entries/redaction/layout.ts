@@ -90,7 +90,8 @@ function openerAt(text: string, at: number, { holds, mark }: Region): string | u
   if (char === "$") return holds !== "code" && text[at + 1] === "(" ? "$(" : undefined;
   // In prose an apostrophe follows a letter.
   if (char === "'") return holds === "text" && /\w/.test(text.charAt(at - 1)) ? undefined : char;
-  return char === '"' || char === "`" ? char : undefined;
+  // In a comment, backticks only set a name off.
+  return char === '"' || (char === "`" && (holds !== "text" || mark !== "")) ? char : undefined;
 }
 
 function startsComment(text: string, at: number, { start, holds }: Region): boolean {

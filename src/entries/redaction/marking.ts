@@ -15,6 +15,8 @@ export interface Marking {
 
 const LONGEST_QUOTED = 8192;
 const EXPANSION = /\$[({]|`/;
+/** In a script, also the `{name}` of a string that is formatted. */
+const EXPANSION_OR_FIELD = /\$[({]|`|\{[A-Za-z_][A-Za-z_.]{0,60}[}([:]/;
 const PIECES = /[^\s"'`;|&<>()]+/g;
 
 export function regionOf(marking: Marking, offset: number): Region {
@@ -50,7 +52,7 @@ function startsWithVariable(marking: Marking, start: number): boolean {
 export function hideLiteral(marking: Marking, { start, end }: Span, mayBeCommand = false): number {
   const { text } = marking;
   if (startsWithVariable(marking, start)) return start;
-  const code = text.slice(start, end + 2).search(EXPANSION);
+  const code = text.slice(start, end + 2).search(marking.byLine ? EXPANSION_OR_FIELD : EXPANSION);
   const literal = text.slice(start, code === -1 ? end : Math.min(end, start + code));
   const operator = mayBeCommand || /\s/.test(literal) ? literal.search(/[;|&<>()\n]/) : -1;
   for (const { 0: piece, index } of literal.matchAll(PIECES)) {
