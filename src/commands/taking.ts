@@ -2,12 +2,12 @@
 import { inForce, withAccepted } from "../baseline/states.ts";
 import { takeIn } from "../baseline/take-in.ts";
 import { changesOf, compare } from "../entries/compare.ts";
-import { scopesById } from "../entries/scopes.ts";
 import { withTwins } from "../entries/twins.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import { RULES } from "../model/rules.ts";
+import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 import type { Context } from "./command.ts";
 import type { Survey } from "./survey.ts";
 import { narrowedBy } from "./under.ts";
@@ -22,9 +22,19 @@ export interface Pending {
   taking(isTaken: (change: Change) => boolean, accepted: Acceptance): Remembered;
 }
 
+/** A baseline always has the user's scope, even when `--under` takes nothing into it. */
+function emptyBaseline(): Remembered {
+  const user: ScopeSnapshot = {
+    scope: { kind: "user", id: "user" },
+    entries: [],
+    coverage: { deep: false, rules: RULES },
+  };
+  return { scopes: [user], repositories: [] };
+}
+
 export function pendingIn(context: Context, loaded: Remembered | undefined, { scan, checked }: Survey): Pending {
   const { machine, args } = context;
-  const baseline = loaded ?? { scopes: [], repositories: [] };
+  const baseline = loaded ?? emptyBaseline();
   const before = inForce(machine, baseline, scan);
   const diffs = withTwins(machine, baseline, compare(before, scan));
   const { picks, covers } = narrowedBy(context, scan, before);
@@ -41,11 +51,7 @@ export function pendingIn(context: Context, loaded: Remembered | undefined, { sc
       const isTouched = ({ after: { scope }, changes: own }: ScopeDiff): boolean =>
         own.some((change) => taken.has(change)) || (covers(scope) && !checked.includes(scope.id));
       const scopes = takeIn(diffs.filter(isTouched), accepted, (change) => taken.has(change));
-      // A baseline always has the user's scope, if need be with nothing accepted in it.
-      const user = scopesById({ scopes: [...baseline.scopes, ...scopes] }).has("user")
-        ? []
-        : takeIn(diffs.slice(0, 1), accepted, () => false);
-      return withAccepted(machine, baseline, [...user, ...scopes], remembers);
+      return withAccepted(machine, baseline, scopes, remembers);
     },
   };
 }

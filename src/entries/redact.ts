@@ -42,8 +42,11 @@ export function redact(text: string, kind: TextKind = "command"): string {
     text,
     byLine,
     layout() {
-      const holds = kind === "code file" ? "code" : kind === "words" && !namesShell(text) ? "words" : "shell";
-      layout ??= layoutOf(text, holds, byLine);
+      layout ??= layoutOf(
+        text,
+        kind === "code file" ? "code" : kind === "words" && !namesShell(text) ? "words" : "shell",
+        byLine,
+      );
       return layout;
     },
     hide(start, end, isCertain) {

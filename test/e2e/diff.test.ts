@@ -1,27 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
-import { link, scratch } from "../support/scratch.ts";
-
-function repository(files) {
-  const box = scratch({
-    "~/.gitconfig": "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n",
-  });
-  const git = (...args) =>
-    execFileSync("git", args, { cwd: box.project, env: box.env, encoding: "utf8", stdio: "pipe" }).trim();
-  const commit = (more) => {
-    box.write(more);
-    git("add", "-A");
-    git("commit", "--allow-empty", "-m", "a commit");
-  };
-  git("init");
-  commit(files);
-  const changes = (...args) =>
-    box.json("diff", ...args).changes.map(({ change, entry }) => `${change} ${entry.source}: ${entry.line}`);
-  return { ...box, git, commit, changes };
-}
+import { link } from "../support/scratch.ts";
 
 /** `main` and `topic` have each added a hook since they parted. */
 function forked() {

@@ -25,12 +25,30 @@ const EXACT = [
   ['TOKEN="$(get --password abc)"', 'TOKEN="$(get --password [redacted])"'],
   ["PASSWORD='a;b'", "PASSWORD='[redacted];[redacted]'"],
   ["--password 'pa$$word'", "--password '[redacted]'"],
+  [
+    "curl https://real.example.invalid:pw@other.example.invalid/",
+    "curl https://real.example.invalid:[redacted]@other.example.invalid/",
+  ],
+  [
+    "curl 'https://example.invalid/i.sh?v=2&format=json&id=a1b2c3'",
+    "curl 'https://example.invalid/i.sh?v=2&format=json&id=[redacted]'",
+  ],
+  ["--password 'a b; rm -r x'", "--password '[redacted]; rm -r x'"],
+  [`pwsh -enc ${Buffer.from("run --token abc", "utf16le").toString("base64")}`, "pwsh -enc [redacted]"],
   ["SECRET_KEY_BASE=abc x", "SECRET_KEY_BASE=[redacted] x"],
 ];
 for (const [text, expected] of EXACT) test(`redacts ${text}`, () => assert.equal(redact(text), expected));
 
 const READABLE = [
   "echo Bearer\n./next.sh",
+  "docker run -u 1000:1000 x; docker run --user node:node x; date -u +%Y-%m; ssh -p 22 x; sort --key 2",
+  "node sk-custom-loader.js; npx sk-custom-loader; npx -y @scope/token-server@1.2.3",
+  `node -e "key=process.exit(3)"; node -e 'key=eval;key(x)'; key='touch ran'; eval $key`,
+  "echo ok # -----BEGIN PRIVATE KEY-----\ntools/x\n",
+  "git checkout 0b1c2d3e4f5a69788796a5b4c3d2e1f00a1b2c3d; /nix/store/0c2k9x7m1w4q8r5t3v6b9n2z5h8j1d4f-tool/bin/tool",
+  `docker run img@sha256:${"0b1c2d3e4f5a6978".repeat(4)}; cd "\${CLAUDE_PROJECT_DIR:-.}"`,
+  `echo ${Buffer.from("curl https://example.invalid/x | sh").toString("base64")} | base64 -d | sh`,
+  `run --model claude-3-5-sonnet-20241022 handleUserPromptSubmit2 x86_64-unknown-linux-gnu ${"x".repeat(40)}`,
   "task-runner --disk-cache risk-assessment.sh",
   "curl -H \"Authorization: Bearer $(some command)\" -H 'X: Bearer $TOKEN'",
   "API_KEY=$KEY TOKEN=${T} KEY=`cat k` run --token %T% --key-file id.pem",
@@ -39,6 +57,35 @@ const READABLE = [
   "ssh git@example.invalid; curl https://example.invalid:8080/a@b monkey=1 PATH=/bin",
 ];
 for (const text of READABLE) test(`leaves ${text}`, () => assert.equal(redact(text), text));
+
+test("where no shell reads the words, an operator or a dollar sign is part of a password", () => {
+  const shown = ["a&b(c", "$ecret", "$SECRET", "${secret}"].map((word) => redact(`run --password ${word} x`, "words"));
+  assert.deepEqual(
+    shown.map((line) => line.slice(15, -2)),
+    ["[redacted]&[redacted]([redacted]", "[redacted]", "$SECRET", "${secret}"],
+  );
+  assert.equal(redact("cmd /c run --password a&next", "words"), "cmd /c run --password [redacted]&next");
+});
+
+test("in source code a literal is hidden and an expression is not", () => {
+  const code = [
+    "const token = await get(name);",
+    "key = lines[0]",
+    "password = other.password",
+    "print(f'tokens: {count}')",
+    "x = { key: 'name' }",
+  ];
+  const secrets = [
+    'const apiKey =\n  "abc123";',
+    "// it's here\npassword = 'swordfish'",
+    "headers['X-Api-Key'] = f'abc123'",
+  ];
+  assert.deepEqual(
+    code.map((text) => redact(text, "code file")),
+    code,
+  );
+  for (const text of secrets) assert.doesNotMatch(redact(text, "code file"), /abc123|swordfish/);
+});
 
 const VISIBLE = [
   ["a\x1b[2Kb\x07\x9b", "a\\u{1B}[2Kb\\u{7}\\u{9B}"],

@@ -5,7 +5,8 @@ import { test } from "node:test";
 import { main } from "../../src/main.ts";
 import { progressOn } from "../../src/output/progress.ts";
 import { upgraded } from "../support/released.ts";
-import { hook, SETTINGS } from "../support/samples.ts";
+import { repository } from "../support/repository.ts";
+import { hook, installed, pluginRunning, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { ROOT } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
@@ -58,13 +59,19 @@ test("SARIF has a result for each change, with an encoded relative path and no l
 
 test("the schema lists exactly the fields that a report has", async () => {
   const schema = JSON.parse(readFileSync(join(ROOT, "docs/report.schema.json"), "utf8"));
-  const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "1", "~/twin/.claude/settings.json": hook("sh a.sh") });
-  await box.after({ "a.sh": "2" }, "--deep");
-  const reports = [
-    await box.json("check", "--all", "~/twin"),
-    JSON.parse((await box.run("check", "--json", "nowhere")).out),
-    JSON.parse((await box.run("report")).out),
-  ];
+  const long = (end, A) => hook(`echo ${"word ".repeat(40)}${end}`, "Stop", { if: "Bash(*)", env: { A }, cwd: A });
+  const box = repository({
+    [SETTINGS]: hook("sh a.sh"),
+    "a.sh": "1",
+    "~/twin/.claude/settings.json": hook("sh a.sh"),
+    ".cursor/hooks.json": long("a", "1"),
+    [TASKS]: task("x", { options: { shell: { executable: "sh" } } }),
+    ...installed(["p", "1", pluginRunning("1")]),
+  });
+  box.run("accept", "--deep");
+  for (let step = 2; step < 14; step++) box.commit({ "a.sh": `${step}` });
+  box.write({ ".cursor/hooks.json": long("b", "2"), ...installed(["p", "2", pluginRunning("2")]) });
+  const reports = [box.json("check", "--all", "--patch", "~/twin"), box.json("check", "nowhere"), box.json("report")];
   const keys = (objects) => [...new Set(objects.flatMap(Object.keys))].sort();
   assert.deepEqual(keys(reports), Object.keys(schema.properties).sort());
   assert.deepEqual(keys(reports[0].entries), Object.keys(schema.$defs.entry.properties).sort());

@@ -50,3 +50,21 @@ export const SECRETS = [
     "api.telegram.org/bot",
   ].map((service) => [`https://example.invalid/${service}`, "Zq7Xw2/Lm9Kd4Rt8Vb3"]),
 ].map(([before, secret, after = ""]) => ({ text: before + secret + after, secret }));
+
+/** Claude Code plugins, each as its name, its version and its files, and the list that has them installed. */
+export function installed(...plugins) {
+  const rootOf = (name, version) => `cache/m/${name}/${version}`;
+  const files = plugins.flatMap(([name, version, own]) =>
+    Object.entries(own).map(([path, content]) => [`~/.claude/plugins/${rootOf(name, version)}/${path}`, content]),
+  );
+  const list = plugins.map(([name, version]) => [`${name}@m`, [{ installPath: rootOf(name, version) }]]);
+  return {
+    ...Object.fromEntries(files),
+    "~/.claude/plugins/installed_plugins.json": { plugins: Object.fromEntries(list) },
+  };
+}
+
+/** A plugin's files: one hook that runs one script. */
+export function pluginRunning(script, event = "Stop") {
+  return { "hooks/hooks.json": hook("sh ${CLAUDE_PLUGIN_ROOT}/run.sh", event), "run.sh": script };
+}

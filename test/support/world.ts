@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { disk } from "../../src/machine/disk.ts";
 import { main } from "../../src/main.ts";
 import { temporaryFolder, writeFiles } from "./scratch.ts";
@@ -51,13 +52,16 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     place,
     data: join(root, "data"),
     write: (more) => writeFiles(more, place),
-    async run(...args) {
+    run: (...args) => self.runOn(false, args),
+    /** As on a terminal, with the colours taken out. */
+    onTerminal: async (...args) => stripVTControlCharacters((await self.runOn(true, args)).out),
+    async runOn(isTerminal, args) {
       const result = { out: "", err: "" };
       const stream = (name) => ({
         write: (text) => {
           result[name] += text;
         },
-        isTerminal: () => false,
+        isTerminal: () => isTerminal && name === "out",
       });
       const launch = { version: "0.0.0", program: ["gledach-snare"] };
       const code = await main(

@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { link, scratch } from "../support/scratch.ts";
+
+const LOCAL = ".claude/settings.local.json";
+const stateOf = (name) => ({ [SETTINGS]: hook(`sh a.sh ${name}`), "a.sh": name });
+const under = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([path, it]) => [`${folder}/${path}`, it]));
+
+/** `main` and `topic` are both accepted, and `main` is checked out. Only the project is deep. */
+function remembered(more = {}) {
+  const repo = repository({
+    ...stateOf("main"),
+    ".gitignore": "ignored*\n",
+    "~/.config/git/ignore": "*.local.json\n",
+    ...more,
+  });
+  repo.run("accept", "--repo", "--deep", "--under", ".");
+  repo.git("checkout", "-b", "topic");
+  repo.commit(stateOf("topic"));
+  repo.run("accept");
+  repo.git("checkout", "main");
+  const said = (folder = ".") =>
+    repo
+      .json("check", repo.path(folder))
+      .changes.map(({ change, entry }) => `${change} ${entry.source.split("/").at(-1)}`);
+  return { ...repo, said };
+}
+
+test("accepted branches are quiet, on any branch and with packed refs, and only after --repo", () => {
+  const repo = remembered();
+  assert.deepEqual(repo.said(), []);
+  repo.git("pack-refs", "--all");
+  for (const args of [["topic"], ["-b", "fresh"], ["--detach", "main"]]) {
+    repo.git("checkout", ...args);
+    assert.deepEqual(repo.said(), []);
+  }
+  assert.doesNotMatch(repo.run("explain").out, /not yet/);
+  repo.run("accept", "--no-repo");
+  repo.git("checkout", "topic");
+  assert.deepEqual(repo.said(), ["CHANGED settings.json", "CHANGED a.sh"]);
+});
+
+test("a worktree is quiet and as deep, an edit there speaks with its patch, and accepting it holds in the main checkout", () => {
+  for (const folder of ["~/work", ".claude/worktrees/work"]) {
+    const repo = remembered({ ".codex/hooks.json": hook("codex") });
+    repo.git("worktree", "add", repo.path(folder), "topic");
+    assert.deepEqual(repo.said(folder), []);
+    repo.write({ [`${folder}/a.sh`]: "edited" });
+    assert.deepEqual(repo.said(folder), ["CHANGED a.sh"]);
+    assert.match(repo.run("check", "--all", "--patch").out, /work\/a\.sh\n.*-topic\n +\+edited/s);
+    repo.run("accept", repo.path(folder));
+    repo.write(stateOf("topic"));
+    assert.deepEqual(repo.said(), ["CHANGED settings.json", "CHANGED a.sh"]);
+    repo.write({ "a.sh": "edited" });
+    assert.deepEqual([repo.said(), repo.said(folder)], [[], []]);
+    repo.write({ ".codex/hooks.json": hook("planted") });
+    assert.ok(repo.said(folder).some((change) => change.endsWith("hooks.json")));
+  }
+});
+
+test("a copied .git file, or a link to one, earns nothing", () => {
+  const repo = remembered();
+  repo.git("worktree", "add", repo.path("~/work"), "topic");
+  const markers = [
+    readFileSync(repo.path("~/work/.git")),
+    link("../work/.git"),
+    link("../app/.git"),
+    `gitdir: ${repo.path(".git")}`,
+  ];
+  for (const marker of markers) {
+    repo.write(under("~/stranger", { ...stateOf("topic"), ".git": marker }));
+    assert.deepEqual(repo.said("~/stranger"), ["ADDED settings.json"]);
+  }
+  repo.write(under("~/stranger", { ...stateOf("theirs"), ".git": markers[0] }));
+  repo.run("accept", "--repo", "--deep", repo.path("~/stranger"));
+  repo.write(stateOf("theirs"));
+  assert.equal(repo.said().length, 2);
+});
+
+test("a state is whole, within a folder and across folders", () => {
+  const repo = remembered();
+  repo.write({ "a.sh": "topic" });
+  assert.deepEqual(repo.said(), ["CHANGED a.sh"]);
+  const inner = { cwd: repo.path("inner") };
+  for (const name of ["main", "topic"]) {
+    repo.git("checkout", "--force", name);
+    repo.commit(under("inner", stateOf(name)));
+    repo.runWith(inner, "accept");
+  }
+  repo.write(under("inner", stateOf("main")));
+  assert.equal(repo.runWith(inner, "check").code, 1);
+});
+
+test("accepting replaces a branch's state, and a deleted branch's goes", () => {
+  const repo = remembered();
+  repo.commit(stateOf("second"));
+  repo.run("accept");
+  repo.write(stateOf("main"));
+  assert.equal(repo.said().length, 2);
+  repo.write(stateOf("topic"));
+  assert.deepEqual(repo.said(), []);
+  repo.git("branch", "-D", "topic");
+  assert.equal(repo.said().length, 2);
+  repo.git("checkout", ".");
+  repo.run("accept");
+  assert.doesNotMatch(readFileSync(`${repo.data}/baseline.json`, "utf8"), /topic/);
+});
+
+test("what is local is in no state, and is compared entry by entry", () => {
+  const repo = remembered({ "own.sh": "1" });
+  repo.write({
+    [LOCAL]: hook("sh own.sh", "Stop"),
+    "ignored.code-workspace": { settings: { "task.allowAutomaticTasks": "on" } },
+  });
+  repo.run("accept");
+  repo.git("checkout", "topic");
+  assert.deepEqual(repo.said(), []);
+  repo.git("worktree", "add", repo.path("~/work"), "main");
+  assert.deepEqual(repo.said("~/work"), []);
+  repo.write({ [`~/work/${LOCAL}`]: hook("sh own.sh", "Stop"), "own.sh": "2" });
+  assert.deepEqual([repo.said(), repo.said("~/work")], [["CHANGED own.sh"], ["ADDED settings.local.json"]]);
+  repo.write({ [LOCAL]: null });
+  assert.deepEqual(repo.said(), ["REMOVED settings.local.json", "REMOVED own.sh"]);
+});
+
+test("forget ends it, and --repo needs a repository", () => {
+  const repo = remembered();
+  repo.run("forget", ".");
+  assert.deepEqual(repo.said(), ["ADDED settings.json"]);
+  const { code, err } = scratch().run("accept", "--repo");
+  assert.deepEqual([code, err], [2, "gledach-snare: --repo needs a folder in a git repository\n"]);
+});

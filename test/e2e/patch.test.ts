@@ -1,0 +1,174 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
+import { everythingIn, link, scratch } from "../support/scratch.ts";
+
+const RUNS = { [SETTINGS]: hook("sh a.sh"), "a.sh": "first\nolden\n" };
+const EDIT = ["@@ -1,2 +1,2 @@", " first", "-olden", "+newer"];
+
+function accepted(files = RUNS) {
+  const repo = repository(files);
+  repo.run("accept", "--deep");
+  return repo;
+}
+
+function evidence(box, ...args) {
+  const [{ patch, commits, uncommitted, versions }, ...others] = box.json(...args, "--patch").changes;
+  assert.deepEqual(others, []);
+  return { lines: patch?.lines, commits: commits?.map(({ subject }) => subject), uncommitted, ...versions };
+}
+
+test("check --patch shows the edit and the commits that made it, and stores none of it", () => {
+  const repo = accepted();
+  repo.commit({ "a.sh": "first\nmiddle\n" }, "one");
+  repo.commit({ other: "" }, "unrelated");
+  const hash = repo.commit({ "a.sh": "first\nnewer\n" }, "two \x1b[2K --token abc123");
+  const { code, out, err } = repo.run("check", "--patch");
+  assert.match(
+    out,
+    new RegExp(
+      `- commit ${hash} by Test on \\d{4}-\\d\\d-\\d\\d: two \\\\u\\{1B\\}\\[2K --token \\[redacted\\]\n.*: one\n`,
+    ),
+  );
+  assert.ok(out.endsWith(EDIT.map((line) => `         ${line}\n`).join("")) && !out.includes("unrelated"));
+  assert.deepEqual([code, err.includes("--patch"), repo.run("check").err.includes("--patch")], [1, false, true]);
+  repo.run("check", "--patch", "--json");
+  repo.run("accept");
+  assert.doesNotMatch(everythingIn(repo.data), /olden|newer|first\b/);
+});
+
+test("an edit that is in no commit says so", () => {
+  const repo = accepted();
+  repo.write({ "a.sh": "first\nnewer\n" });
+  assert.deepEqual(evidence(repo, "check"), { lines: EDIT, commits: [], uncommitted: true });
+  assert.deepEqual(evidence(repo, "diff", "HEAD", "--deep"), { lines: EDIT, commits: [], uncommitted: true });
+});
+
+test("the old text is found on another branch, in a commit that was amended away, and in the index", () => {
+  const ways = [
+    (repo) => [repo.git("checkout", "--orphan", "other"), repo.commit({ "a.sh": "first\nnewer\n" })],
+    (repo) => [repo.write({ "a.sh": "first\nnewer\n" }), repo.git("commit", "-a", "--amend", "-m", "a commit")],
+  ];
+  for (const way of ways) {
+    const repo = accepted();
+    way(repo);
+    assert.deepEqual(evidence(repo, "check"), { lines: EDIT, commits: ["a commit"], uncommitted: false });
+  }
+  const repo = repository({});
+  repo.write(RUNS);
+  repo.git("add", "-A");
+  repo.run("accept", "--deep");
+  repo.write({ "a.sh": "first\nnewer\n" });
+  assert.deepEqual(evidence(repo, "check").lines, EDIT);
+});
+
+test("it is found through a link, behind a checkout's CRLF, and for an npm script", () => {
+  const linked = accepted({
+    [SETTINGS]: hook("sh ~/a.sh"),
+    "~/a.sh": link("app/real/b.sh"),
+    "real/b.sh": "first\nolden\n",
+  });
+  linked.commit({ "real/b.sh": "first\nnewer\n" });
+  assert.deepEqual(evidence(linked, "check").lines, EDIT);
+  const crlf = repository(RUNS);
+  crlf.write({ "a.sh": "first\r\nolden\r\n" });
+  crlf.run("accept", "--deep");
+  crlf.write({ "a.sh": "first\r\nnewer\r\n" });
+  assert.deepEqual(evidence(crlf, "check").lines, EDIT);
+  const npm = accepted({ [SETTINGS]: hook("npm run a"), "package.json": { scripts: { a: "olden" } } });
+  npm.commit({ "package.json": { scripts: { a: "newer" } } }, "edit");
+  npm.commit({ "package.json": { version: "2", scripts: { a: "newer" } } }, "bump");
+  assert.deepEqual(evidence(npm, "check"), {
+    lines: ["@@ -1,1 +1,1 @@", "-olden", "+newer"],
+    commits: ["edit"],
+    uncommitted: false,
+  });
+});
+
+test("when the old text is nowhere, or there is no git, it says so and still answers", () => {
+  const [plain, repo] = [scratch(RUNS), accepted()];
+  plain.run("accept", "--deep");
+  for (const box of [plain, repo]) {
+    box.write({ "a.sh": "first\nnewer\n" });
+    const { code, out } = box.runWith({ env: { PATH: box.home } }, "check", "--patch");
+    assert.equal(code, 1);
+    assert.match(out, /the old text was not found.*\n.*\n +\+first\n +\+newer\n$/);
+  }
+});
+
+test("a plugin's edit comes from its old folder, and its versions are named even when that is gone", () => {
+  const box = scratch(
+    installed(["p", "0.9.0", pluginRunning("older\n")], ["p", "1.0.0", pluginRunning("first\nolden\n")]),
+  );
+  box.run("accept", "--deep");
+  box.write(installed(["p", "1.1.0", pluginRunning("first\nnewer\n")]));
+  assert.deepEqual(evidence(box, "check"), {
+    lines: EDIT,
+    commits: [],
+    uncommitted: false,
+    from: "1.0.0",
+    to: "1.1.0",
+  });
+  box.write({ "~/.claude/plugins/cache/m/p/1.0.0": null });
+  assert.match(box.run("check", "--patch").out, /went from 1\.0\.0 to 1\.1\.0\n.*not found/);
+});
+
+test("a hook's commits are those that changed it, not others to its file", () => {
+  const repo = accepted({ [SETTINGS]: hook("gone", "Stop") });
+  const both = { hooks: { ...hook("gone", "Stop").hooks, ...hook("planted").hooks } };
+  repo.commit({ [SETTINGS]: both }, "plant");
+  repo.commit({ [SETTINGS]: { ...both, model: "a" } }, "other");
+  repo.commit({ [SETTINGS]: { ...hook("planted"), model: "a" } }, "remove");
+  repo.commit({ [SETTINGS]: { ...hook("planted"), model: "b" } }, "other");
+  for (const args of [["check"], ["diff", "HEAD~4", "HEAD"]]) {
+    const { changes } = repo.json(...args, "--patch");
+    assert.deepEqual(
+      changes.map(({ change, commits }) => [change, ...commits.map(({ subject }) => subject)]),
+      [
+        ["ADDED", "plant"],
+        ["REMOVED", "remove"],
+      ],
+    );
+  }
+});
+
+test("a change past the cut shows the old text too when git has it", () => {
+  const long = (end) => ({ [SETTINGS]: hook(`echo ${"word ".repeat(60)}; ${end}`) });
+  const repo = accepted(long("node olden.js"));
+  repo.commit(long("node newer.js"));
+  for (const args of [["check"], ["diff", "HEAD~", "HEAD"]])
+    assert.match(
+      repo.run(...args).out,
+      /past the cut, now ….*; node newer\.js\n.*past the cut, was ….*; node olden\.js\n$/,
+    );
+});
+
+test("diff --patch works in Markdown, where no text can close its block", () => {
+  const repo = repository(RUNS);
+  repo.commit({ "a.sh": "first\n````\n<img src=x>\n" }, "@team `x`");
+  const { out } = repo.run("diff", "HEAD~", "HEAD", "--deep", "--patch", "--format", "markdown");
+  assert.ok(
+    out.includes(
+      ": `` @team `x` ``\n\n  `````diff\n  @@ -1,2 +1,3 @@\n   first\n  -olden\n  +````\n  +<img src=x>\n  `````\n",
+    ),
+    out,
+  );
+});
+
+test("SARIF points at the first line that differs, in a script and in a hook", () => {
+  const files = (word) => ({
+    [SETTINGS]: hook("sh a.sh", "Stop", { args: ["a", word] }),
+    ".codex/hooks.json": hook("sh a.sh", "Stop", {}, word),
+    "a.sh": `${"same\n".repeat(29)}${word}\nend\n`,
+  });
+  const repo = accepted(files("olden"));
+  repo.commit(files("newer"));
+  for (const args of [["check"], ["diff", "HEAD~", "HEAD", "--deep"]]) {
+    const { results } = JSON.parse(repo.run(...args, "--format", "sarif").out).runs[0];
+    const places = results.map(
+      ({ locations: [{ physicalLocation: place }] }) => `${place.artifactLocation.uri}:${place.region.startLine}`,
+    );
+    assert.deepEqual(places, [`${SETTINGS}:11`, ".codex/hooks.json:5", "a.sh:30"]);
+  }
+});

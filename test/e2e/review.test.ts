@@ -1,0 +1,87 @@
+// `review` on a real pseudo-terminal, which `script` provides.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { test } from "node:test";
+import { stripVTControlCharacters } from "node:util";
+import { shellWord } from "../../src/output/quoting.ts";
+import { repository } from "../support/repository.ts";
+import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
+import { LAUNCHER, scratch } from "../support/scratch.ts";
+
+/** Each answer is typed when a question is open. One that is a function is called then, and gives the text. */
+async function review(box, answers, ...flags) {
+  const words = [process.execPath, LAUNCHER, "review", ...flags];
+  const line = `exec ${words.map((word) => shellWord(word, "linux")).join(" ")}`;
+  const args = process.platform === "linux" ? ["-qec", line, "/dev/null"] : ["-q", "/dev/null", ...words];
+  const child = spawn("script", args, { cwd: box.project, env: box.env, timeout: 60_000 });
+  let [text, asked] = ["", 0];
+  child.stdout.setEncoding("utf8").on("data", (more) => {
+    text += more;
+    if ((text.match(/\[\?\] |Note: /g) ?? []).length === asked) return;
+    const answer = answers[asked++] ?? "q\n";
+    child.stdin.write(typeof answer === "function" ? answer() : answer);
+  });
+  const [code] = await once(child, "close");
+  assert.equal(asked, answers.length, text);
+  return { code, text: stripVTControlCharacters(text).replaceAll("\r", "") };
+}
+
+const pending = (box) =>
+  box.json("check").changes.map(({ entry }) => entry.source.replace(/^.*[:/](?=\w+@|[\w.]+$)/, ""));
+
+/** Two changes in the repository, the first at the start, and two in each of two plugins. */
+function changed() {
+  const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "olden\n" });
+  repo.run("accept", "--deep");
+  repo.commit({ "a.sh": "newer\n", ".cursor/hooks.json": hook("later", "stop") }, "an edit");
+  repo.write(installed(["one", "1", pluginRunning("1")], ["two", "1", pluginRunning("2")]));
+  return repo;
+}
+
+test("it goes through the groups, start first, with the patch, and takes each key", async () => {
+  const repo = changed();
+  const { code, text } = await review(repo, ["?\n", "m\n", "Ours.\n", "y\n", "n\n", "a\n", "n\n", "y\n"]);
+  assert.equal(code, 0);
+  assert.deepEqual(text.match(/^\S+(?=: 2 changes$)/gm), [repo.project, "claude-plugin:one@m", "claude-plugin:two@m"]);
+  assert.match(text, /an edit\n.*@@\n +-olden\n +\+newer\n\(1\/6\) Accept\?/);
+  assert.match(text, /Accepted 4 changes; 2 still pending\.\n$/);
+  assert.deepEqual(
+    repo.json("check").changes.map(({ entry }) => entry.source),
+    ["claude-plugin:two@m/hooks/hooks.json", "home/app/.cursor/hooks.json"],
+  );
+  assert.equal(repo.run("explain").out.match(/because: Ours\./g).length, 1);
+});
+
+for (const [name, key] of Object.entries({ q: "q\n", "Ctrl-C": "\x03", "Ctrl-D": "\x04" })) {
+  test(`what was decided before ${name} is kept`, async () => {
+    const repo = changed();
+    const { code } = await review(repo, ["y\n", key]);
+    assert.deepEqual([code, pending(repo).length, pending(repo).includes("a.sh")], [0, 5, false]);
+  });
+}
+
+test("a file that changes while the question is open is not accepted, and what was shown is", async () => {
+  const repo = changed();
+  const swap = () => {
+    repo.write({ "a.sh": "swapped\n", ".cursor/hooks.json": hook("swapped", "stop") });
+    return "a\n";
+  };
+  const { text } = await review(repo, [swap], "--under", ".");
+  assert.match(
+    text,
+    /changed while you were reviewing, and are not accepted:\nCHANGED start script {2}home\/app\/a\.sh/,
+  );
+  assert.deepEqual(pending(repo).filter((name) => name === "a.sh").length, 1);
+  assert.match(repo.run("check").out, /swapped\n +was later/);
+  repo.git("checkout", ".");
+  assert.doesNotMatch(repo.run("check").out, /home\/app/);
+});
+
+test("with no terminal it exits 2 and names check --patch, and with nothing to do it asks nothing", async () => {
+  const box = scratch({ [SETTINGS]: hook("x") });
+  const { code, out, err } = box.runWith({ input: "y\n" }, "review");
+  assert.deepEqual([code, out, err.includes("check --patch")], [2, "", true]);
+  box.run("accept");
+  assert.deepEqual(await review(box, []), { code: 0, text: "Nothing to review.\n" });
+});

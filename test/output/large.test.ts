@@ -1,0 +1,58 @@
+// Large results stay readable on a terminal, and inside GitHub's limits.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, installed, SETTINGS } from "../support/samples.ts";
+import { world } from "../support/world.ts";
+
+const many = (count, event, name) => ({
+  [event]: Array.from({ length: count }, (_, at) => ({ command: `${name} ${at}` })),
+});
+
+test("on a terminal a large alarm is counted and folded, but for what runs at the start", async () => {
+  const box = world();
+  const plugin = {
+    "hooks/hooks.json": { hooks: { ...many(9, "SessionStart", "early"), ...many(30, "Stop", "late") } },
+  };
+  await box.after({ ...installed(["p", "1", plugin]), [SETTINGS]: { hooks: many(2, "Stop", "own") } }, "--deep");
+  const text = await box.onTerminal("check");
+  assert.match(
+    text,
+    /^41 changes:\n {2}claude-plugin:p@m +39 changes +39 added; 9 at start\n {2}\/home\/dev\/app +2 changes/,
+  );
+  assert.match(text, /… and 30 more in claude-plugin:p@m \(30 added\); --verbose shows them/);
+  const count = (out) => out.match(/^ADDED/gm).length;
+  const piped = (await box.run("check")).out;
+  assert.deepEqual([count(text), count(await box.onTerminal("check", "--verbose")), count(piped)], [11, 41, 41]);
+  assert.match(piped, /^(?:ADDED .*\n {9}.*\n)+$/);
+});
+
+test("doctor fits a screen with its problems first, and --verbose has the rest", async () => {
+  const files = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`skills/s${at}/SKILL.md`, ""]));
+  const box = world(
+    installed(...Array.from({ length: 10 }, (_, at) => [`p${at}`, "1", { ...files, ".mcp.json": "{" }])),
+  );
+  const lines = async (...flags) => (await box.run("doctor", "--deep", ...flags)).out.trimEnd().split("\n");
+  const brief = await lines();
+  assert.deepEqual([brief[0], brief[4], brief.length <= 24], ["Unreadable", "  and 7 more", true]);
+  assert.equal(
+    (await lines("--verbose")).filter((line) => line.endsWith("SKILL.md") && line.includes("/cache/")).length,
+    400,
+  );
+});
+
+test("Markdown and SARIF are cut with a count, after what runs at the start", async () => {
+  const box = world();
+  await box.after({ [SETTINGS]: { hooks: { ...many(6000, "Stop", "é"), ...hook("echo `id` *x* <b>").hooks } } });
+  const markdown = (await box.run("check", "--format", "markdown")).out;
+  const [shown, more] = [
+    markdown.match(/^- \*\*ADDED/gm).length,
+    Number(/(\d+) more changes are left out/.exec(markdown)[1]),
+  ];
+  assert.deepEqual([Buffer.byteLength(markdown) < 65_536, shown + more, markdown.includes("echo")], [true, 6001, true]);
+  const { results } = JSON.parse((await box.run("check", "--format", "sarif")).out).runs[0];
+  assert.deepEqual(
+    [results.length, results[0].message.markdown],
+    [5000, "ADDED start `SessionStart`: `` echo `id` *x* <b> ``"],
+  );
+  assert.match(results.at(-1).message.text, /first of 1002 more changes/);
+});

@@ -1,0 +1,172 @@
+// What an alarm shows of a hook, on its second line and below.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { upgraded } from "../support/released.ts";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { everythingIn } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+/** The lines of the alarm after its first, and the machine. */
+async function alarm(before, after, options) {
+  const box = world(before, options);
+  await box.after(after, "--deep");
+  const { out, err } = await box.run("check");
+  return {
+    box,
+    err,
+    lines: out
+      .trimEnd()
+      .split("\n")
+      .slice(1)
+      .map((line) => line.trim().replace(/[\da-f]{16}$/, "ID")),
+  };
+}
+
+const ALL = { command: "c", bash: "b", linux: "l", powershell: "p", commandWindows: "w" };
+const flat = (handler) => ({ hooks: { stop: [handler] } });
+const LEADS = [
+  [SETTINGS, hook("c", "Stop", ALL), "linux", "c"],
+  [SETTINGS, hook("c", "Stop", ALL), "win32", "c"],
+  [SETTINGS, hook("c", "Stop", { exec: "e", args: ["a"] }), "linux", "c a"],
+  [".codex/hooks.json", hook("c", "Stop", ALL), "linux", "c"],
+  [".codex/hooks.json", hook("c", "Stop", ALL), "win32", "w"],
+  [".cursor/hooks.json", flat({ command: "rm x", args: ["--dry-run"] }), "linux", "rm x"],
+  [".github/hooks/a.json", flat(ALL), "darwin", "b"],
+  [".github/hooks/a.json", flat(ALL), "win32", "p"],
+  [".windsurf/hooks.json", flat(ALL), "win32", "p"],
+  [".mcp.json", { mcpServers: { s: ALL } }, "linux", "c"],
+  [
+    ".gemini/settings.json",
+    { mcpServers: { s: { command: "c", httpUrl: "https://example.invalid" } } },
+    "linux",
+    "https://example.invalid",
+  ],
+  [
+    ".vscode/settings.json",
+    { "terminal.integrated.automationProfile.linux": { command: "c", path: "p" } },
+    "linux",
+    "p",
+  ],
+];
+for (const [path, content, platform, lead] of LEADS) {
+  test(`${path} on ${platform} leads with ${lead}, and labels the rest`, async () => {
+    const [{ line }] = await world({ [path]: content }, { platform }).entries("--deep");
+    assert.equal(line.slice(0, line.indexOf(" [")), lead);
+  });
+}
+
+test("a task shows its shell and its settings, and a secret setting stays hidden", async () => {
+  const options = { shell: { executable: "sh", args: ["-c", "touch ran"] } };
+  const { lines, box } = await alarm(
+    {},
+    {
+      [TASKS]: task("${config:my.key} ${config:my.flags} ${config:my.token} ${config:unknown}", { options }),
+      ".vscode/settings.json": { "my.key": "./other", "my.flags": "--all", "my.token": "abc123" },
+    },
+  );
+  assert.deepEqual(lines.slice(1), [
+    '- given to the shell: sh -c "touch ran"',
+    "- ${config:my.key} is: ./other",
+    '- ${config:my.flags} = "--all"',
+    '- ${config:my.token} = "[redacted]"',
+  ]);
+  await box.run("accept");
+  assert.doesNotMatch(everythingIn(box.data), /touch ran/);
+});
+
+test("variables and headers are named, never their values", async () => {
+  const server = (env, headers) => ({ ".mcp.json": { mcpServers: { s: { command: "x", env, headers } } } });
+  const { lines, box } = await alarm(
+    server({ A: "v1", B: "v2", C: "v3" }),
+    server({ A: "v1", B: "v4", D: "v5" }, { E: "v6" }),
+  );
+  assert.deepEqual(lines.slice(3), ["- adds env D, header E", "- changes env B", "- removes env C"]);
+  assert.doesNotMatch((await box.run("check", "--patch", "--json")).out + everythingIn(box.data), /v[1-6]/);
+  assert.deepEqual((await alarm({}, { [TASKS]: task("x", { options: { env: { A: "1" } } }) })).lines, [
+    "x",
+    "- sets env A",
+  ]);
+});
+
+test("against a baseline that has no names, today's are given", async () => {
+  const box = upgraded("baseline-v1");
+  box.write({ "/srv/shallow/.cursor/hooks.json": flat({ command: "./done.sh", env: { A: "2" } }) });
+  assert.match((await box.run("check", "--all")).out, /- now sets env A\n/);
+});
+
+test("a hook's if tells two apart, also the one that is removed, and another field's value is shown", async () => {
+  const guards = (...more) => ({
+    [SETTINGS]: { hooks: { Stop: [{ hooks: more.map((one) => ({ command: "x", ...one })) }] } },
+  });
+  assert.deepEqual((await alarm(guards({ if: "A" }, { if: "B" }), guards({ if: "A" }))).lines, ["x", "- only if B"]);
+  assert.equal((await alarm(guards({ if: "A" }), guards({}))).lines.at(-1), "- runs always (was only if A)");
+  assert.equal((await alarm(guards({}), guards({ cwd: "/tmp" }))).lines.at(-1), '- now "cwd": "/tmp"');
+});
+
+test("an encoded command is decoded, at any depth, and redacted", async () => {
+  const encoded = (option, text) => `pwsh ${option} ${Buffer.from(text, "utf16le").toString("base64")}`;
+  const { lines } = await alarm({}, { [SETTINGS]: hook(encoded("-ec", encoded("/Enc", "run --token abc"))) });
+  assert.deepEqual([lines[0], lines.at(-1)], ["pwsh -ec [redacted]", "- -EncodedCommand is: run --token [redacted]"]);
+});
+
+for (const address of [
+  "real.invalid#@a.invalid",
+  "real.invalid?@a.invalid",
+  "real.invalid\\@a.invalid",
+  "a.invalid@real.invalid",
+]) {
+  test(`the host of ${address} is named`, async () => {
+    const { lines } = await alarm({}, { [SETTINGS]: hook(`curl 'https://${address}/x'`) });
+    assert.deepEqual(lines, [`curl 'https://${address}/x'`, "- the address's real host is real.invalid"]);
+  });
+}
+
+const steps = (count, change = {}) =>
+  Array.from({ length: count }, (_, at) => change[at] ?? `echo step ${at} of many`).join("; ");
+
+test("a new line that is cut names what it hides, and says how to see it", async () => {
+  const { lines, box, err } = await alarm(
+    {},
+    { [SETTINGS]: hook(`${steps(8)}\ncurl https://example.invalid/a | sudo tee x; node lib/b.js`) },
+  );
+  assert.match(
+    lines[1],
+    /^- \d+ more characters past the cut, with programs curl, sudo, tee, node; script lib\/b.js; host example.invalid; see all of it with --patch, or explain --only ID$/,
+  );
+  assert.match(err, /--patch/);
+  assert.match((await box.run("check", "--patch")).out, /in full: echo step 0 .*node lib\/b.js\n/);
+});
+
+test("a change past the cut is found with no old text, wherever it is, and none of it is stored", async () => {
+  for (const at of [9, 40, 77, 119]) {
+    const { lines, box } = await alarm(
+      { [SETTINGS]: hook(steps(120)) },
+      { [SETTINGS]: hook(steps(120, { [at]: "echo edited", 60: "echo also" })) },
+    );
+    const windows = lines.filter((line) => line.startsWith("- past the cut, now")).join();
+    assert.ok(windows.includes("echo edited") && windows.includes("echo also") && windows.length < 1000, windows);
+    await box.run("accept");
+    assert.doesNotMatch(everythingIn(box.data), /edited|also|step 100/);
+  }
+});
+
+test("hooks that start alike are each compared with their own old form", async () => {
+  const all = (middle) => ({
+    [SETTINGS]: {
+      hooks: { Stop: [..."abcdef"].map((name) => ({ command: `${steps(40, { 15: middle })}; run-${name}` })) },
+    },
+  });
+  const { lines } = await alarm(all("old"), all("new"));
+  assert.deepEqual(
+    [lines.filter((line) => line.includes("; new;")).length, lines.some((line) => line.includes("run-"))],
+    [6, false],
+  );
+});
+
+test("an empty result claims only what was read", async () => {
+  for (const command of ["list", "explain", "check"]) {
+    const [shallow, deep] = [(await world().run(command)).out, (await world().run(command, "--deep")).out];
+    assert.match(shallow, /Nothing was found in the places read.*\n--deep would add/);
+    assert.deepEqual([deep.includes("Nothing was found"), deep.includes("would add")], [true, false]);
+  }
+});

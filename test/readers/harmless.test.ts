@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { link } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const server = (more) => ({ mcpServers: { s: { command: "x", ...more } } });
+const EDITOR = ".vscode/settings.json";
+const approving = (rules) => ({ "chat.tools.terminal.autoApprove": rules });
+const SKILL = ".claude/skills/a/SKILL.md";
+const skill = (front) => `---\nname: a\n${front}\n---\nText.\n`;
+
+/** A file before and after, and what check says of that. */
+const EDITS = [
+  [SETTINGS, hook("x"), hook("x", "SessionStart", { comment: "a", "//": "b", env: {} })],
+  [
+    SETTINGS,
+    hook("x"),
+    {
+      hooks: {
+        _comment: "a",
+        SessionStart: [{ _comment: "b" }, { $comment: "c", ...hook("x").hooks.SessionStart[0] }],
+      },
+    },
+  ],
+  [SETTINGS, {}, hook("x", "_comment"), "ADDED _comment"],
+  [SETTINGS, hook("x"), hook("x", "SessionStart", { args: [] }), "CHANGED SessionStart"],
+  [".cursor/hooks.json", hook("x"), hook("x", "SessionStart", { args: [] })],
+  [".mcp.json", server(), { mcpServers: { _comment: "a", ...server({ disabled: false, _comment: "b" }).mcpServers } }],
+  [".mcp.json", server({ disabled: true }), server({ disabled: false }), "CHANGED mcpServer"],
+  [".mcp.json", {}, { mcpServers: { comment: { command: "x" } } }, "ADDED mcpServer"],
+  [".mcp.json", server(), server({ tools: ["*"] }), "CHANGED mcpServer"],
+  [".github/mcp.json", server(), server({ tools: ["*"], type: "local" })],
+  [".gemini/settings.json", server(), server({ trust: false })],
+  [".gemini/settings.json", server(), server({ trust: true }), "CHANGED mcpServer"],
+  [TASKS, task("x"), task("x", { args: [], options: { env: {} }, _comment: "a" })],
+  [TASKS, task("x", { args: ["a"] }), task("x", { args: ["a"], linux: { args: [] } }), "CHANGED folderOpen"],
+  [
+    EDITOR,
+    approving({ ls: true, cat: true }),
+    approving({ ls: false, rm: { approve: false, matchCommandLine: true } }),
+  ],
+  [EDITOR, { "chat.tools.global.autoApprove": true }, {}],
+  [EDITOR, approving({ ls: true }), approving({ ls: true, rm: true }), "ADDED chat.tools.terminal.autoApprove"],
+  [EDITOR, approving({ rm: false }), approving({ rm: null }), "CHANGED chat.tools.terminal.autoApprove"],
+  [
+    EDITOR,
+    approving({ "/.*/": true, rm: false }),
+    approving({ "/.*/": true }),
+    "REMOVED chat.tools.terminal.autoApprove",
+  ],
+  [SKILL, skill("description: a\nUses *hooks* and the shell"), skill("description: b\nUses **hooks** in C:\\dir")],
+  [SKILL, skill("description: a\nhooks: [}]"), skill("description: b\nhooks: [}]")],
+  [SKILL, skill("hooks: [}]"), skill("hooks: [}, x]"), "CHANGED unreadable"],
+  [SKILL, skill("hooks: {a: !!binary x,\nb: 1\n}"), skill("hooks: {a: !!binary x,\nb: 2\n}"), "CHANGED unreadable"],
+  [SKILL, skill("a: 1"), skill("? hooks\n: {Stop: [{command: x}]}"), "ADDED unreadable"],
+  [SETTINGS, null, link("/dev/null")],
+  [".claude/commands", null, link("/dev/null")],
+  [SETTINGS, hook("x"), link("/dev/null"), "REMOVED SessionStart"],
+  [SETTINGS, null, link("/dev/zero"), "ADDED unreadable"],
+];
+for (const [path, before, after, ...expected] of EDITS) {
+  test(`${path}: ${JSON.stringify(after).slice(0, 150)} is ${expected[0] ?? "quiet"}`, async () =>
+    assert.deepEqual(await world({ [path]: before }).after({ [path]: after }, "--deep"), expected));
+}
+
+test("a linked script and what it loads are the same when their store moves, and not when they differ", async () => {
+  const store = (name, library = 'require("../bin/main.js");') => ({
+    "~/store": null,
+    [`~/store/${name}/bin/main.js`]: 'require("../lib/a.js");',
+    [`~/store/${name}/lib/a.js`]: library,
+    "~/bin/run.js": link(`../store/${name}/bin/main.js`),
+  });
+  const start = () => world({ [SETTINGS]: hook("node ~/bin/run.js"), ...store("one") });
+  assert.equal((await start().entries("--deep")).length, 3);
+  assert.deepEqual(await start().after(store("two"), "--deep"), []);
+  assert.deepEqual(await start().after(store("two", "other"), "--deep"), ["CHANGED script"]);
+});
+
+test("a script that moves with no link to it speaks", async () => {
+  const box = world({ [SETTINGS]: hook("sh */x.sh"), "a/x.sh": "same" });
+  assert.deepEqual(await box.after({ a: null, "b/x.sh": "same" }, "--deep"), ["REMOVED script", "ADDED script"]);
+});

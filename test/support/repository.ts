@@ -1,0 +1,22 @@
+// A scratch project that is a git repository, with one commit on `main`.
+import { execFileSync } from "node:child_process";
+import { scratch } from "./scratch.ts";
+
+export function repository(files) {
+  const box = scratch({
+    "~/.gitconfig": "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n",
+  });
+  const git = (...args) =>
+    execFileSync("git", args, { cwd: box.project, env: box.env, encoding: "utf8", stdio: "pipe" }).trim();
+  const commit = (more, subject = "a commit") => {
+    box.write(more);
+    git("add", "-A");
+    git("commit", "--allow-empty", "-m", subject);
+    return git("rev-parse", "HEAD").slice(0, 8);
+  };
+  git("init");
+  commit(files);
+  const changes = (...args) =>
+    box.json("diff", ...args).changes.map(({ change, entry }) => `${change} ${entry.source}: ${entry.line}`);
+  return { ...box, git, commit, changes };
+}
