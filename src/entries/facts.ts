@@ -28,7 +28,7 @@ function decodedIn(text: string): string[] {
 /** The hosts of the addresses in which another name stands where a reader would look for the host. */
 function disguisedHostsIn(text: string): string[] {
   if (!text.includes("@")) return [];
-  return [...urlsIn(text)].flatMap(({ user, hosts: [host], rest, scheme }) => {
+  return urlsIn(text).flatMap(({ user, hosts: [host], rest, scheme }) => {
     const name = user ? text.slice(user.start, user.end).split(":", 1)[0] : "";
     const isDisguised = user
       ? /\.[a-z]{2,20}$/i.test(name ?? "")

@@ -20,7 +20,7 @@ export function landmarksIn(lines: readonly Safe[], holds: Holds = "shell", span
     const names = inside.map((one) => text.slice(one.start, one.end).replace(/["']|\]$/g, ""));
     return [...new Set(names)].filter((name) => /\w/.test(name)).map((name) => safe(name, 100, "path"));
   };
-  const hosts = named([...urlsIn(text)].flatMap((url) => url.hosts));
+  const hosts = named(urlsIn(text).flatMap((url) => url.hosts));
   const programs = layoutOf(text, holds, true).commands.flatMap((words) => programsIn(text, words));
   return {
     programs: named(programs.sort((a, b) => a.start - b.start)).filter(

@@ -41,6 +41,7 @@ export function redact(text: string, kind: TextKind = "command"): string {
   const marking: Marking = {
     text,
     byLine,
+    urls: urlsIn(text),
     layout() {
       layout ??= layoutOf(
         text,
@@ -59,7 +60,7 @@ export function redact(text: string, kind: TextKind = "command"): string {
   if (mayHoldOption) markClients(marking);
   if (mayHoldRandom) markRandomTokens(marking, (decoded) => redact(decoded) !== decoded);
   if (!marks) return text;
-  for (const { hosts } of urlsIn(text)) for (const { start, end } of hosts) marks.fill(SHOWN, start, end);
+  for (const { hosts } of marking.urls) for (const { start, end } of hosts) marks.fill(SHOWN, start, end);
   for (const { name, end } of scriptsIn(text)) marks.fill(SHOWN, name, end);
   for (const words of isPath ? [] : marking.layout().commands)
     for (const word of programsIn(text, words)) showProgram(text, marks, word, word === words[0]);

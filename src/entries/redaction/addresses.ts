@@ -1,5 +1,5 @@
 // Secrets in URLs and connection strings: passwords, queries, and random segments of a path.
-import { type Url, urlsIn } from "./landmarks.ts";
+import type { Url } from "./landmarks.ts";
 import type { Span } from "./layout.ts";
 import { isPlain, isRandom } from "./looks.ts";
 import { hideLiteral, type Marking, regionOf } from "./marking.ts";
@@ -22,7 +22,7 @@ export function markAddresses(marking: Marking): void {
     const end = index + all.length - 1;
     hideLiteral(marking, { start: end - password.length, end });
   }
-  for (const url of urlsIn(text)) {
+  for (const url of marking.urls) {
     markUser(marking, url);
     markRest(marking, url);
   }

@@ -63,38 +63,44 @@ export interface Url extends Span {
 }
 
 /** `start` is just after the `://`. */
-export function* urlsIn(text: string): Iterable<Url> {
+export function urlsIn(text: string): Url[] {
+  const urls: Url[] = [];
   for (let at = text.indexOf("://"); at !== -1; ) {
-    const start = at + 3;
-    const scheme = /[a-z+]*$/i.exec(text.slice(Math.max(0, at - 20), at))?.[0].toLowerCase() ?? "";
+    let from = at;
+    while (from > at - 20 && /[a-z+]/i.test(text.charAt(from - 1))) from--;
+    const [scheme, start] = [text.slice(from, at).toLowerCase(), at + 3];
     at = text.indexOf("://", start);
-    const written = /^[^\s"'`]*/.exec(text.slice(start, at === -1 ? undefined : at))?.[0] ?? "";
-    yield urlOf(written, start, scheme);
+    const written = text.slice(start, at === -1 ? undefined : at);
+    urls.push(urlOf(written.slice(0, written.search(/[\s"'`]|$/)), start, scheme));
   }
+  return urls;
+}
+
+function hostAt(written: string, start: number, from: number): Span {
+  return { start: start + from, end: start + from + written.slice(from).search(/[/\\?#:;|&<>()]|$/) };
+}
+
+/** A password with a slash in it ends the authority early, and its start passes for a port. */
+function hasLoosePassword(authority: string, scheme: string): boolean {
+  const at = authority.lastIndexOf("@");
+  const [, port] = /^[\w.%+-]*:(.*)$/s.exec(authority.slice(at + 1)) ?? [];
+  if (port === undefined) return at !== -1 && authority.includes(":") && !scheme.includes("http");
+  return !/^[$%{]/.test(port) && !(/^\d+$/.test(port) && /http|ws|ssh|git/.test(scheme));
 }
 
 function urlOf(written: string, start: number, scheme: string): Url {
-  const span = (from: number, to: number): Span => ({ start: start + from, end: start + to });
-  const hostAt = (from: number): Span => span(from, from + written.slice(from).search(/[/\\?#:;|&<>()]|$/));
-  const endOf = (from: number): number => from + written.slice(from).search(/[/\\?#]|$/);
-  const authority = written.slice(0, endOf(0));
-  let at = authority.lastIndexOf("@");
-  const hosts = [hostAt(at + 1)];
-  // A password with a slash in it ends the authority early, where it passes for a port.
-  const [, port] = /^[\w.%+-]*:(.*)$/s.exec(authority.slice(at + 1)) ?? [];
-  const isPort = port === undefined || /^[$%{]/.test(port) || (/^\d+$/.test(port) && /http|ws|ssh|git/.test(scheme));
-  const loose =
-    isPort && (at === -1 || !authority.includes(":") || scheme.includes("http")) ? -1 : written.lastIndexOf("@");
-  if (loose > at) {
-    if (at !== -1) hosts.pop();
-    at = loose;
-    hosts.push(hostAt(at + 1));
-  }
+  const authority = written.slice(0, written.search(/[/\\?#]|$/));
+  const [strict, last] = [authority.lastIndexOf("@"), written.lastIndexOf("@")];
+  const at = last > strict && hasLoosePassword(authority, scheme) ? last : strict;
+  const hosts = [hostAt(written, start, strict + 1)];
+  if (at !== strict) hosts.splice(strict === -1 ? 1 : 0, 1, hostAt(written, start, at + 1));
+  const rest = start + at + 1 + written.slice(at + 1).search(/[/\\?#]|$/);
   return {
-    ...span(0, written.length),
+    start,
+    end: start + written.length,
     scheme,
-    user: at === -1 ? undefined : span(0, at),
+    user: at === -1 ? undefined : { start, end: start + at },
     hosts,
-    rest: start + endOf(at + 1),
+    rest,
   };
 }

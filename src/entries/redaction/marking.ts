@@ -1,5 +1,5 @@
 // A text whose secrets are being marked, and the marking of one value.
-import { isScriptName } from "./landmarks.ts";
+import { isScriptName, type Url } from "./landmarks.ts";
 import { type Holds, type Layout, type Region, regionAt, type Span } from "./layout.ts";
 import { isPlain, isRandom } from "./looks.ts";
 
@@ -7,6 +7,7 @@ export interface Marking {
   text: string;
   /** The text is a file's, in which a quote ends with its line. */
   byLine: boolean;
+  urls: readonly Url[];
   /** Worked out when it is first needed. */
   layout(): Layout;
   /** `isCertain` is for what can be nothing but a secret, even where it stands in a program's place. */

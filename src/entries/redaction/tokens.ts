@@ -1,6 +1,5 @@
 // Secrets that are known by their own look: a vendor's prefix, a private key, or sheer randomness.
 import { markSegments } from "./addresses.ts";
-import { urlsIn } from "./landmarks.ts";
 import { isPlain, isRandom } from "./looks.ts";
 import { lengthAt, type Marking } from "./marking.ts";
 
@@ -77,7 +76,7 @@ function isEncodedCode(token: string, holdsSecret: (text: string) => boolean): b
 /** The one general rule. It leaves a file's path, and a URL, which has a rule of its own. */
 export function markRandomTokens(marking: Marking, holdsSecret: (text: string) => boolean): void {
   const { text, hide } = marking;
-  const urls = [...urlsIn(text)].reverse();
+  const urls = marking.urls.toReversed();
   for (const { 0: token, index } of text.matchAll(CANDIDATES)) {
     const end = index + token.length;
     while ((urls.at(-1)?.end ?? end) <= index) urls.pop();
