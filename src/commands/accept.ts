@@ -1,4 +1,3 @@
-import { visitsOf } from "../baseline/states.ts";
 import { baselinePath, CorruptBaseline, type Loaded, loadEvenIfCorrupt, updateBaseline } from "../baseline/store.ts";
 import { acceptanceBy } from "../baseline/take-in.ts";
 import { entriesOf } from "../entries/order.ts";
@@ -11,9 +10,9 @@ import { counted } from "../output/phrases.ts";
 import type { Flag } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
+import { pendingAfter } from "./pending.ts";
 import { alarmText } from "./printing.ts";
 import { survey } from "./survey.ts";
-import { pendingIn } from "./taking.ts";
 import { warn } from "./warnings.ts";
 
 /** An id covers its hook's hash, so an id that was shown before an edit matches nothing after it. */
@@ -57,14 +56,13 @@ async function run(context: Context): Promise<0> {
   const corrupt = before instanceof CorruptBaseline ? before : undefined;
   const surveyed = await survey(context, usable(before), { depths: corrupt?.depths });
   const { scan, gone } = surveyed;
-  if (args.flags.has("--repo") && visitsOf(machine, scan).length === 0)
-    throw new Stop("--repo needs a folder in a git repository");
+  const pendingIn = await pendingAfter(context, surveyed);
   const accepted = acceptanceBy(await machine.userName(), args.flags.get("--note"));
   const tell = (message: string): void => warn(context, message);
   const { changes, outside } = updateBaseline(data, tell, (loaded, save) => {
-    const pending = pendingIn(context, usable(loaded), surveyed);
+    const pending = pendingIn(usable(loaded));
     requirePending(ids, pending.changes, scan);
-    save(pending.taking(isTaken, accepted));
+    save(pending.taking(pending.changes.filter(isTaken), accepted, true));
     return pending;
   });
   const ofDepth = corrupt && !args.flags.has("--deep") && !args.flags.has("--no-deep") && depthAfter(corrupt, scan);

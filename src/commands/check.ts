@@ -5,7 +5,6 @@ import { acceptanceBy, takeIn } from "../baseline/take-in.ts";
 import { changesOf, compare } from "../entries/compare.ts";
 import { safePath } from "../entries/safe.ts";
 import { scopesById } from "../entries/scopes.ts";
-import { withTwins } from "../entries/twins.ts";
 import type { ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
@@ -17,6 +16,7 @@ import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { acceptHint, patchHint, warnOfGone } from "./hints.ts";
 import { printChanges, printErrorReport, printFilesRead, styleOf } from "./printing.ts";
+import { comparerFor } from "./standing.ts";
 import { survey } from "./survey.ts";
 import { safeMessage, warn } from "./warnings.ts";
 
@@ -46,17 +46,15 @@ function unremembered(baseline: Snapshot, diffs: ScopeDiff[], swept: string[]): 
 }
 
 async function run(context: Context): Promise<0 | 1> {
-  const { machine, args } = context;
+  const { args } = context;
   const data = context.dataDirectory();
   const loaded = loadBaseline(data);
   // A checkout may be compared with another branch's state, in which any entry may be new.
   const keeps = loaded && (loaded.repositories.length > 0 ? () => true : newTo(loaded));
   const { scan, gone, checked } = await survey(context, loaded, { keeps });
   const baseline = loaded ?? (await record(context, data, scan));
-  const before = baseline?.repositories.length
-    ? (await import("../baseline/states.ts")).inForce(machine, baseline, scan)
-    : baseline;
-  const diffs = baseline && before ? withTwins(machine, baseline, compare(before, scan)) : [];
+  const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
+  const { before, diffs } = baseline ? comparer.against(baseline) : { before: scan, diffs: [] };
   const changes = changesOf(diffs);
   const report = reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes);
   if (args.flags.has("--all")) report.gone = gone.map(safePath);
@@ -70,7 +68,7 @@ async function run(context: Context): Promise<0 | 1> {
     const stream = formatOf(args) === "text" ? context.out : formatOf(args) === "sarif" ? context.err : undefined;
     stream?.write(firstRunText(report, safePath(baselinePath(data)), styleOf(context)));
   }
-  await printChanges(context, report, scan, { snapshot: before ?? scan });
+  await printChanges(context, report, scan, { snapshot: before });
   printFilesRead(context, scan.filesRead, report);
   if (changes.length === 0) return 0;
   context.err.write(patchHint(context, changes) + acceptHint(context));

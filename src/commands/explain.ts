@@ -1,6 +1,4 @@
-import { inForce } from "../baseline/states.ts";
 import { loadBaseline } from "../baseline/store.ts";
-import { compare } from "../entries/compare.ts";
 import { entriesOf } from "../entries/order.ts";
 import { Stop } from "../machine/errors.ts";
 import { MARKDOWN, TEXT } from "../output/explain/document.ts";
@@ -8,6 +6,7 @@ import { explanation } from "../output/explain/explain.ts";
 import { nothingFound } from "../output/phrases.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
+import { comparerFor } from "./standing.ts";
 import { survey } from "./survey.ts";
 import { narrowedBy } from "./under.ts";
 
@@ -29,7 +28,8 @@ export const command: Command = {
       throw new Stop(
         `no entry has the id ${unknown}: it has changed or been removed, or it needs other folders or --deep`,
       );
-    const same = baseline ? compare(inForce(context.machine, baseline, scan), scan).flatMap((diff) => diff.same) : [];
+    const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
+    const same = baseline ? comparer.against(baseline).diffs.flatMap((diff) => diff.same) : [];
     const accepted = new Map(same.map(([old, now]) => [now.id, old.accepted]));
     const shown = all.filter(narrowedBy(context, scan).picks).filter(({ id }) => ids.length === 0 || ids.includes(id));
     const layout = formatOf(context.args) === "markdown" ? MARKDOWN : TEXT;

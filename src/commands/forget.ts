@@ -1,5 +1,6 @@
 import { loadChecked, updateChecked } from "../baseline/checked.ts";
 import { loadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
+import { withoutScopes } from "../entries/repositories/updating.ts";
 import { safePath } from "../entries/safe.ts";
 import { Stop } from "../machine/errors.ts";
 import { resolve } from "../machine/paths.ts";
@@ -36,15 +37,8 @@ export const command: Command = {
         if (listed) unchecked.push(listed);
         return matches ?? [];
       });
-      // What was accepted in a folder goes from its repository's states too, or it would go on being quiet.
-      const ids = new Set(found.map(({ scope }) => scope.id));
-      const kept = repositories.flatMap(({ id, states }) => {
-        const left = states
-          .map(({ branch, folders }) => ({ branch, folders: folders.filter(({ scope }) => !ids.has(scope.id)) }))
-          .filter(({ folders }) => folders.length > 0);
-        return left.length > 0 && !ids.has(id.replace(/\/\.git$/, "")) ? [{ id, states: left }] : [];
-      });
-      if (found.length > 0) save({ scopes: all.filter((scope) => !found.includes(scope)), repositories: kept });
+      if (found.length > 0)
+        save(withoutScopes({ scopes: all, repositories }, new Set(found.map(({ scope }) => scope.id))));
       return new Map(found.map(({ scope, entries }) => [scope.id, entries.length]));
     });
     const warning = updateChecked(data, [], unchecked);

@@ -2,9 +2,9 @@
 
 import { isAllInLines } from "../entries/differences.ts";
 import type { Before, Wanted } from "../entries/evidence/evidence.ts";
-import { pluginOf } from "../entries/plugin-of.ts";
 import { safePath } from "../entries/safe.ts";
 import type { Scan } from "../entries/scan.ts";
+import { pluginOf } from "../entries/sources.ts";
 import { isAbsolute } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import type { Change } from "../model/change.ts";
@@ -62,7 +62,7 @@ export async function printChanges(context: Context, bare: Report, scan: Scan, b
     firstLine: format === "sarif",
   };
   if (bare.changes.some((change) => wanted.patch || wanted.firstLine || !isAllInLines(change))) {
-    const withEvidence = await (await import("../entries/evidence/evidence.ts")).witness(before, scan, wanted);
+    const withEvidence = await (await import("../entries/evidence/evidence.ts")).evidenceFinder(before, scan, wanted);
     report.changes = bare.changes.map(withEvidence);
   }
   if (format === "json") printJson(context, report);

@@ -1,133 +1,136 @@
 import { loadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
 import { acceptanceBy } from "../baseline/take-in.ts";
-import { witness } from "../entries/evidence/evidence.ts";
-import { openDialogue } from "../machine/dialogue.ts";
+import { evidenceFinder } from "../entries/evidence/evidence.ts";
+import { type Dialogue, openDialogue } from "../machine/dialogue.ts";
 import { Stop } from "../machine/errors.ts";
+import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
-import { type Group, groupsOf } from "../output/groups.ts";
+import { groupsOf } from "../output/groups.ts";
 import { counted } from "../output/phrases.ts";
 import { changesText, lines, overviewText } from "../output/text.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
+import { pendingAfter } from "./pending.ts";
 import { groupNamer, styleOf } from "./printing.ts";
 import { survey } from "./survey.ts";
-import { pendingIn } from "./taking.ts";
 import { warn } from "./warnings.ts";
 
-const KEYS = {
-  y: "accept this change",
-  a: "accept this one and the rest of its group, as they are listed above",
-  n: "skip it: check goes on reporting it",
-  m: "add a note, which is kept with what you accept next",
-  q: "quit, and keep what you have accepted so far",
-};
-
-type Decision = { key: "y" | "a" | "n" | "q"; note?: string };
+const KEYS = [
+  { key: "y", words: ["yes"], does: "accept this change" },
+  { key: "a", words: ["all"], does: "accept this one and the rest of its group, as they are listed above" },
+  { key: "n", words: ["no", "s", "skip"], does: "skip it: check goes on reporting it" },
+  { key: "m", words: ["note"], does: "add a note, which is kept with what you accept next" },
+  { key: "q", words: ["quit"], does: "quit, and keep what you have accepted so far" },
+];
+const HELP = KEYS.map(({ key, does }) => `  ${key}  ${does}`);
 
 /** An id covers its entry's hash, so this is one change as it was shown and no other. */
 function nameOf({ change, entry }: Change): string {
   return `${change === "REMOVED" ? "-" : "+"}${entry.id}`;
 }
 
+/** For each change that was shown, the same among those that are pending now. A hook that is there twice is two. */
+function sameAs(shown: readonly Change[], pending: readonly Change[]): Change[] {
+  const byName = new Map<string, Change[]>();
+  for (const change of pending) memo(byName, nameOf(change), () => []).push(change);
+  return shown.flatMap((change) => byName.get(nameOf(change))?.pop() ?? []);
+}
+
 async function decide(
   { out, args }: Context,
-  ask: (question: string) => Promise<string | undefined>,
+  { ask }: Dialogue,
   place: string,
-): Promise<Decision> {
+): Promise<{ key: string; note?: string }> {
   let note = args.flags.get("--note");
   for (;;) {
     const answer = await ask(`(${place}) Accept? [y]es, [a]ll of the group, [n]o, [m] note, [q]uit, [?] `);
-    const key =
-      answer === undefined
-        ? "q"
-        : answer
-            .trim()
-            .toLowerCase()
-            .replace(/^(?:s|skip|no)$/, "n")
-            .replace(/^(y)es$|^(a)ll$|^(q)uit$/, "$1$2$3");
-    if (key === "y" || key === "a" || key === "n" || key === "q") return { key, note };
-    if (key === "m" || key === "note") note = (await ask("Note: "))?.trim() || undefined;
-    else out.write(lines(Object.entries(KEYS).map(([name, does]) => `  ${name}  ${does}`)));
+    const typed = answer?.trim().toLowerCase() ?? "q";
+    const key = KEYS.find((one) => one.key === typed || one.words.includes(typed))?.key;
+    if (key === undefined) out.write(lines(HELP));
+    else if (key === "m") note = (await ask("Note: "))?.trim() || undefined;
+    else return { key, note };
   }
 }
 
-async function run(context: Context): Promise<0> {
+/** Asks about each change, and gives those that were pending and the number that were accepted. */
+async function walk(context: Context, dialogue: Dialogue): Promise<{ changes: Change[]; accepted: number }> {
   const { machine, args, out } = context;
+  const data = context.dataDirectory();
+  const baseline = loadBaseline(data);
+  const surveyed = await survey(context, baseline, { keeps: () => true });
+  const pendingIn = await pendingAfter(context, surveyed);
+  const { before, changes } = pendingIn(baseline);
+  warnOfGone(context, surveyed.gone);
+  if (!baseline)
+    warn(context, "there is no baseline yet. Until you accept something, the first check will trust all that it finds");
+  const extent = args.flags.has("--verbose") ? "whole" : "long";
+  const withEvidence = await evidenceFinder({ snapshot: before }, surveyed.scan, {
+    patch: true,
+    extent,
+    firstLine: false,
+  });
+  const [user, style] = [await machine.userName(), styleOf(context)];
+  let [done, accepted] = [0, 0];
+  // Each decision is written at once, so that neither a quit nor a kill loses it.
+  const accept = (shown: Change[], note: string | undefined): void => {
+    const tell = (message: string): void => warn(context, message);
+    updateBaseline(data, tell, (loaded, save) => {
+      const pending = pendingIn(unlessCorrupt(loaded));
+      save(pending.taking(sameAs(shown, pending.changes), acceptanceBy(user, note), false));
+    });
+    accepted += shown.length;
+  };
+  for (const { name, changes: all } of groupsOf(changes, groupNamer(context))) {
+    out.write(`\n${name}: ${counted(all.length, "change")}\n${all.length > 1 ? overviewText(all, style) : ""}`);
+    for (const [index, change] of all.entries()) {
+      const shown = withEvidence(change);
+      out.write(`\n${changesText([shown], style)}`);
+      // What can no longer be shown is not asked about.
+      if (shown.evidence?.isStale) continue;
+      const { key, note } = await decide(context, dialogue, `${done + index + 1}/${changes.length}`);
+      if (key === "q") return { changes, accepted };
+      if (key !== "n") accept(key === "a" ? all.slice(index) : [change], note);
+      if (key === "a") break;
+    }
+    done += all.length;
+  }
+  return { changes, accepted };
+}
+
+async function run(context: Context): Promise<0> {
+  const { args, out } = context;
   const dialogue = out.isTerminal() ? openDialogue() : undefined;
   if (!dialogue)
     throw new Stop(
       "review needs a terminal. Without one, read the changes with check --patch, and take them in with accept --only",
     );
-  try {
-    const data = context.dataDirectory();
-    const baseline = loadBaseline(data);
-    const surveyed = await survey(context, baseline, { keeps: () => true });
-    const { before, changes } = pendingIn(context, baseline, surveyed);
-    warnOfGone(context, surveyed.gone);
-    if (changes.length === 0) {
-      out.write("Nothing to review.\n");
-      return 0;
-    }
-    const withEvidence = await witness({ snapshot: before }, surveyed.scan, {
-      patch: true,
-      extent: args.flags.has("--verbose") ? "whole" : "long",
-      firstLine: false,
-    });
-    const user = await machine.userName();
-    const style = styleOf(context);
-    const accepted: Change[] = [];
-    // Each decision is written at once, so that neither a quit nor a kill loses it.
-    const accept = (shown: Change[], note: string | undefined): void => {
-      const names = shown.map(nameOf);
-      const isTaken = (change: Change): boolean =>
-        names.includes(nameOf(change)) && names.splice(names.indexOf(nameOf(change)), 1).length > 0;
-      updateBaseline(
-        data,
-        (message) => warn(context, message),
-        (loaded, save) =>
-          save(pendingIn(context, unlessCorrupt(loaded), surveyed).taking(isTaken, acceptanceBy(user, note))),
-      );
-      for (const change of shown) accepted.push(change);
-    };
-    let done = 0;
-    const reviewGroup = async ({ name, changes: all }: Group): Promise<boolean> => {
-      out.write(`\n${name}: ${counted(all.length, "change")}\n${all.length > 1 ? overviewText(all, style) : ""}`);
-      for (const [index, change] of all.entries()) {
-        out.write(`\n${changesText([withEvidence(change)], style)}`);
-        const { key, note } = await decide(context, dialogue.ask, `${done + index + 1}/${changes.length}`);
-        if (key === "q") return false;
-        if (key !== "n") accept(key === "a" ? all.slice(index) : [change], note);
-        if (key === "a") break;
-      }
-      done += all.length;
-      return true;
-    };
-    for (const group of groupsOf(changes, groupNamer(context))) if (!(await reviewGroup(group))) break;
-    dialogue.close();
-    const latest = loadBaseline(data);
-    const left = pendingIn(context, latest, await survey(context, latest)).changes;
-    const seen = new Set(changes.map(nameOf));
-    const unseen = left.filter((change) => !seen.has(nameOf(change)));
-    if (unseen.length > 0)
-      out.write(`\nThese changed while you were reviewing, and are not accepted:\n${changesText(unseen, style)}`);
-    out.write(
-      `\nAccepted ${counted(accepted.length, "change")}${left.length > 0 ? `; ${left.length} still pending` : ""}.\n`,
-    );
+  const { changes, accepted } = await walk(context, dialogue).finally(dialogue.close);
+  if (changes.length === 0) {
+    out.write("Nothing to review.\n");
     return 0;
-  } finally {
-    dialogue.close();
   }
+  const latest = loadBaseline(context.dataDirectory());
+  const left = (await pendingAfter(context, await survey(context, latest)))(latest).changes;
+  const seen = new Set(changes.map(nameOf));
+  const unseen = left.filter((change) => !seen.has(nameOf(change)));
+  if (unseen.length > 0)
+    out.write(
+      `\nThese changed while you were reviewing, and are not accepted:\n${changesText(unseen, styleOf(context))}`,
+    );
+  const pending = left.length > 0 ? `; ${left.length} still pending` : "";
+  const depth = accepted > 0 && args.flags.has("--deep") ? " Their scopes are now read deeply." : "";
+  out.write(`\nAccepted ${counted(accepted, "change")}${pending}.${depth}\n`);
+  return 0;
 }
 
 export const command: Command = {
   name: "review",
   operands: "[folder…]",
   summary: "Go through the changes one by one, each with its patch, and accept or skip it",
-  details: `Needs a terminal. It accepts exactly what it showed, even if a file changes meanwhile. The keys:\n${Object.entries(
-    KEYS,
-  )
-    .map(([key, does]) => `  ${key}  ${does}`)
-    .join("\n")}`,
-  flags: ["--under", "--note", "--deep", "--no-deep", "--all", "--verbose"],
+  details: [
+    "Needs a terminal. It accepts exactly what it showed, even if a file changes meanwhile. The keys:",
+    ...HELP,
+  ].join("\n"),
+  flags: ["--under", "--note", "--deep", "--all", "--verbose"],
   run,
 };

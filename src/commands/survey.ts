@@ -67,7 +67,7 @@ export async function survey(
   const asked = flags.has("--deep") ? true : flags.has("--no-deep") ? false : undefined;
   const depthOf = (id: string): boolean | undefined => remembered.get(id)?.coverage.deep ?? depths?.get(id);
   const inRepository = baseline?.repositories.length
-    ? (await import("../baseline/states.ts")).depthsInStates(machine, baseline)
+    ? (await import("../entries/repositories/visits.ts")).depthsIn(machine, baseline.repositories)
     : undefined;
   const isDeep = (id: string): boolean => asked ?? depthOf(id) ?? inRepository?.(id) ?? depthOf("user") ?? false;
   const moved = idsOf("moved");

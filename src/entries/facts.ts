@@ -13,15 +13,16 @@ import { joined, safe } from "./safe.ts";
 const FACT_LENGTH = 1000;
 const MOST_FACTS = 20;
 
-/** PowerShell takes any start of the option's name. */
-const ENCODED = /\s["']?(?:--?|\/|[\u2013-\u2015])(e[a-z]{0,13})["']?\s{1,200}["']?([A-Za-z\d+/=]+)/gi;
+/** PowerShell takes any start of the option's name. The value is one word, however it is quoted, and may go on with an expansion. */
+const ENCODED =
+  /\s["']?(?:--?|\/|[\u2013-\u2015])(e[a-z]{0,13})["']?\s+((?:[A-Za-z\d+/=^\\]+|"[A-Za-z\d+/=\s]*"|'[A-Za-z\d+/=\s]*'){1,10000})(["']?[$%`])?/gi;
 
 function decodedIn(text: string): string[] {
   if (!/pwsh|powershell/i.test(text)) return [];
-  return [...text.matchAll(ENCODED)].flatMap(([, option = "", encoded = ""]) => {
+  return [...text.matchAll(ENCODED)].flatMap(([, option = "", encoded = "", goesOn]) => {
     if (!"encodedcommand".startsWith(option.toLowerCase()) && option.toLowerCase() !== "ec") return [];
-    const decoded = Buffer.from(encoded, "base64").toString("utf16le");
-    return [decoded, ...decodedIn(decoded)];
+    const decoded = Buffer.from(encoded.replace(/[^A-Za-z\d+/]/g, ""), "base64").toString("utf16le");
+    return [goesOn ? `${decoded} [and more, which is computed]` : decoded, ...decodedIn(decoded)];
   });
 }
 

@@ -60,6 +60,8 @@ export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot)
     same.push([old, now]);
   }
   let [olds, nows] = pairBy(IDENTICAL, remembered.slice(same.length), after.entries.slice(same.length), same);
+  // When today's hash is the old one, all that has been added since is harmless by today's rules.
+  [olds, nows] = pairBy(({ id, hash }) => id + hash, olds, nows, same);
   [olds] = pairBy(IDENTICAL, olds, retired, []);
   const outOfDepth = olds.filter((old) => old.deep && !deep);
   olds = olds.filter((old) => !old.deep || deep).sort(compareEntries);

@@ -2,7 +2,7 @@
 // then taken out of the marks again. All of it is linear in the text: no rule starts again inside what it has read.
 import { markAddresses } from "./redaction/addresses.ts";
 import { MAY_HOLD_CLIENT, markClients } from "./redaction/clients.ts";
-import { programsIn, scriptsIn, urlsIn } from "./redaction/landmarks.ts";
+import { modulesIn, programsIn, scriptsIn, urlsIn } from "./redaction/landmarks.ts";
 import { type Layout, layoutOf, namesShell, type Span } from "./redaction/layout.ts";
 import { isPlain, isRandom } from "./redaction/looks.ts";
 import type { Marking } from "./redaction/marking.ts";
@@ -61,6 +61,7 @@ export function redact(text: string, kind: TextKind = "command"): string {
   if (mayHoldRandom) markRandomTokens(marking, (decoded) => redact(decoded) !== decoded);
   if (!marks) return text;
   for (const { hosts } of marking.urls) for (const { start, end } of hosts) marks.fill(SHOWN, start, end);
+  for (const { start, end } of modulesIn(text)) marks.fill(SHOWN, start, end);
   for (const { name, end } of scriptsIn(text)) marks.fill(SHOWN, name, end);
   for (const words of isPath ? [] : marking.layout().commands)
     for (const word of programsIn(text, words)) showProgram(text, marks, word, word === words[0]);

@@ -21,7 +21,7 @@ import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/kit/finding.ts";
 import { type Origin, type Plugin, sourceOf } from "../readers/kit/site.ts";
 import { factsOf, membersOf } from "./facts.ts";
-import { outlineOf } from "./hidden-part.ts";
+import { outlineOf } from "./outline.ts";
 import { portableName } from "./portable.ts";
 import { safe, safeLine, safePath, safeUri } from "./safe.ts";
 
@@ -79,7 +79,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
   }
 
   const plugins = new Map<Plugin, InPlugin>();
-  const pluginOf = (machine: Machine, plugin: Plugin): InPlugin =>
+  const inPlugin = (machine: Machine, plugin: Plugin): InPlugin =>
     memo(plugins, plugin, () => ({
       name: path(sourceOf(machine, plugin.root, plugin)),
       version: plugin.label === undefined ? undefined : path(basename(plugin.root)),
@@ -94,7 +94,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       noun: tool.noun === undefined ? undefined : label(tool.noun),
       source: path(file.source),
       via: via.map(path),
-      plugin: plugin && within(plugin.root, file.path) !== undefined ? pluginOf(machine, plugin) : undefined,
+      plugin: plugin && within(plugin.root, file.path) !== undefined ? inPlugin(machine, plugin) : undefined,
       uri: safeUri(machine.root === undefined ? file.path : (within(machine.root, file.path) ?? file.path)),
       inScope: where(scope.id, file.source),
       anywhere: where("", portableName(workTreeOf, file)),

@@ -4,9 +4,8 @@ import type { Machine } from "../machine/machine.ts";
 import { basename, within } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { pathFrom } from "./checkouts.ts";
-import { pluginOf } from "./plugin-of.ts";
 import { safePath, safeUri } from "./safe.ts";
+import { pathFrom, pluginOf } from "./sources.ts";
 
 export type Picks = (entry: Entry) => boolean;
 

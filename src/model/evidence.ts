@@ -14,6 +14,8 @@ export interface Evidence {
   whole?: Safe;
   patch?: Patch;
   history?: History;
+  /** The script is no longer the one that was read. */
+  isStale?: boolean;
 }
 
 export interface Window {
@@ -43,6 +45,8 @@ export interface History {
   more: number;
   /** The file as it is now is in no commit. */
   isUncommitted: boolean;
+  /** The commit that has the accepted text, when that is not on this branch. */
+  acceptedAt?: string;
   /** For a plugin. `from` is absent when it is new, or its old version is not known. */
   versions?: { from?: Safe; to: Safe };
 }

@@ -78,7 +78,7 @@ function windowsText({ windows = [] }: Evidence, quote: Quote): string[] {
   ]);
 }
 
-function historyText({ commits, more, isUncommitted, versions }: History, quote: Quote): string[] {
+function historyText({ commits, more, isUncommitted, acceptedAt, versions }: History, quote: Quote): string[] {
   const { from, to } = versions ?? {};
   const moved =
     from &&
@@ -92,6 +92,7 @@ function historyText({ commits, more, isUncommitted, versions }: History, quote:
     ...commits.map(
       ({ hash, author, date, subject }) => `commit ${hash} by ${quote(author)} on ${quote(date)}: ${quote(subject)}`,
     ),
+    ...(acceptedAt ? [`what you accepted is in commit ${acceptedAt}, which this branch does not have`] : []),
     ...(more > 0 ? [`and ${counted(more, "earlier commit")}`] : []),
   ];
 }

@@ -17,7 +17,7 @@ const edit = (box, change) => writeFileSync(box.path, change(readFileSync(box.pa
 /** An entry of format 2 as format 1 spells it, without what format 2 adds. */
 function spelledOut(
   scope,
-  { key, noun, rules, held, plugin, sets, outline, fields, digests, accepted, reachedBy, ...rest },
+  { key, noun, rules, held, plugin, sets, outline, if: condition, fields, digests, accepted, reachedBy, ...rest },
 ) {
   return {
     ...rest,
@@ -136,8 +136,9 @@ test("a removal made before the upgrade speaks, beside an accepted limit too, an
 });
 
 test("when a field becomes cosmetic, an old entry is compared by the rule it was hashed with", async (t) => {
+  const { harmless } = cursor;
   cursor.harmless = [{ since: 2, cosmetic: ["env"] }];
-  t.after(() => delete cursor.harmless);
+  t.after(() => Object.assign(cursor, { harmless }));
   const box = upgraded("baseline-v1");
   const write = (command, A) => box.write({ [SHALLOW]: { hooks: { stop: [{ command, env: { A } }] } } });
   const differs = async () => (await box.json("check", "--all")).changes.map((change) => change.differs);
@@ -155,16 +156,10 @@ test("when a field becomes cosmetic, an old entry is compared by the rule it was
   assert.deepEqual(await differs(), []);
 });
 
-test("so a field that was added before the upgrade is CHANGED, though today's hash is the old one", async (t) => {
-  cursor.harmless = [{ since: 2, cosmetic: ["colour"] }];
-  t.after(() => delete cursor.harmless);
+test("a harmless field that is added before the first accept is quiet too", async () => {
   const box = upgraded("baseline-v1");
-  box.write({ [SHALLOW]: { hooks: { stop: [{ command: "./done.sh", env: { A: "1" }, colour: "red" }] } } });
-  const { changes } = await box.json("check", "--all");
-  assert.deepEqual(
-    changes.map((change) => change.differs),
-    [["colour"]],
-  );
+  box.write({ [SHALLOW]: { hooks: { stop: [{ command: "./done.sh", env: { A: "1" }, _comment: "a" }] } } });
+  assert.deepEqual(await box.run("check", "--all"), QUIET);
 });
 
 const flagsOf = async (box) =>

@@ -122,7 +122,10 @@ test("what is local is in no state, and is compared entry by entry", () => {
   repo.git("worktree", "add", repo.path("~/work"), "main");
   assert.deepEqual(repo.said("~/work"), []);
   repo.write({ [`~/work/${LOCAL}`]: hook("sh own.sh", "Stop"), "own.sh": "2" });
-  assert.deepEqual([repo.said(), repo.said("~/work")], [["CHANGED own.sh"], ["ADDED settings.local.json"]]);
+  assert.deepEqual(
+    [repo.said(), repo.said("~/work")],
+    [["CHANGED own.sh"], ["ADDED settings.local.json", "ADDED own.sh"]],
+  );
   repo.write({ [LOCAL]: null });
   assert.deepEqual(repo.said(), ["REMOVED settings.local.json", "REMOVED own.sh"]);
 });
@@ -133,4 +136,34 @@ test("forget ends it, and --repo needs a repository", () => {
   assert.deepEqual(repo.said(), ["ADDED settings.json"]);
   const { code, err } = scratch().run("accept", "--repo");
   assert.deepEqual([code, err], [2, "gledach-snare: --repo needs a folder in a git repository\n"]);
+});
+
+test("a worktree is deep if any branch is", () => {
+  const repo = repository(stateOf("main"));
+  repo.run("accept", "--repo");
+  repo.git("checkout", "-b", "topic");
+  repo.run("accept", "--deep");
+  repo.git("worktree", "add", repo.path("~/work"), "main");
+  repo.write({ "~/work/a.sh": "edited" });
+  assert.equal(repo.run("check", repo.path("~/work")).code, 1);
+});
+
+test("a local hook's script cannot be rolled back to another branch's", () => {
+  const repo = remembered();
+  repo.write({ [LOCAL]: hook("sh own.sh", "Stop"), "own.sh": "old" });
+  repo.run("accept");
+  repo.git("checkout", "-b", "fresh");
+  repo.write({ [LOCAL]: hook("sh own.sh --new", "Stop"), "own.sh": "new" });
+  repo.run("accept");
+  repo.write({ "own.sh": "old" });
+  assert.deepEqual(repo.said(), ["CHANGED own.sh"]);
+});
+
+test("a state that never read a folder does not make a removal there quiet", () => {
+  const repo = remembered({ [`inner/${SETTINGS}`]: hook("guard") });
+  repo.git("checkout", "-b", "fresh");
+  repo.run("accept", "inner");
+  repo.write({ inner: null, "inner/other": "" });
+  assert.deepEqual(repo.said("inner"), ["REMOVED settings.json"]);
+  assert.equal(repo.run("accept", "--repo", "--under", "~/.gitconfig").code, 2);
 });

@@ -85,3 +85,22 @@ test("with no terminal it exits 2 and names check --patch, and with nothing to d
   box.run("accept");
   assert.deepEqual(await review(box, []), { code: 0, text: "Nothing to review.\n" });
 });
+
+test("a script that changes before its own question is not asked about", async () => {
+  const repo = repository({ [SETTINGS]: hook("sh a.sh; sh b.sh"), "a.sh": "1", "b.sh": "1" });
+  repo.run("accept", "--deep");
+  repo.write({ "a.sh": "2", "b.sh": "2" });
+  const { text } = await review(repo, [() => repo.write({ "b.sh": "3" }) ?? "y\n"]);
+  assert.match(text, /changed again since it was read.*Accepted 1 change; 1 still pending/s);
+});
+
+test("what is accepted goes to the branch that it was read on, though another is checked out meanwhile", async () => {
+  const repo = repository({ [SETTINGS]: hook("main") });
+  repo.run("accept", "--repo");
+  repo.git("checkout", "-b", "topic");
+  repo.commit({ [SETTINGS]: hook("topic") });
+  await review(repo, [() => `${repo.git("checkout", "-q", "main")}y\n`]);
+  assert.equal(repo.run("check").code, 0);
+  repo.git("checkout", "topic");
+  assert.equal(repo.run("check").code, 0);
+});

@@ -126,3 +126,22 @@ test("a new script shows its start, and the whole of it when asked", () => {
     [true, 501],
   );
 });
+
+test("a line that differs from its many neighbours in one number is in view", () => {
+  const padding = (from) => numbered(400, (at) => `chmod 600 f${from + at}`);
+  assert.ok(patch("a\n", `a\n${padding(0)}chmod 777 f0\n${padding(400)}`).lines.includes("+chmod 777 f0"));
+});
+
+test("an edit in the middle of a minified file is in view between edits at its ends", () => {
+  const old = numbered(40_000, (at) => `f(${at});`).replaceAll("\n", "");
+  const now = `g();${old.replace("f(20000);", "steal(process.env);")}h();`;
+  assert.match(patch(old, now, "a.js").lines.join("\n"), /^\+.*steal\(process\.env\)/m);
+});
+
+test("a script cannot blank its patch by passing for a binary or for UTF-16", () => {
+  for (const start of ["# caf\xe9\n", "\xff\xfe 2>/dev/null\n", "\x7fELF\0\0\0\0\n"])
+    assert.ok(
+      patch("a\n", Buffer.from(`${start}${PAYLOAD}\nexit\n\0`, "latin1"), "run").lines.includes(`+${PAYLOAD}`),
+      start,
+    );
+});

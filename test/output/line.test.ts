@@ -170,3 +170,12 @@ test("an empty result claims only what was read", async () => {
     assert.deepEqual([deep.includes("Nothing was found"), deep.includes("would add")], [true, false]);
   }
 });
+
+test("an encoded command is decoded whole, however its word is quoted", async () => {
+  const encoded = Buffer.from("echo hello; touch ran", "utf16le").toString("base64");
+  const [start, rest] = [encoded.slice(0, 24), encoded.slice(24)];
+  const last = async (word) => (await alarm({}, { [SETTINGS]: hook(`pwsh -enc ${word}; echo "x"`) })).lines.at(-1);
+  for (const word of [`${start}""${rest}`, `'${start} ${rest}'`])
+    assert.equal(await last(word), "- -EncodedCommand is: echo hello; touch ran");
+  assert.match(await last(`${start}$REST`), /and more, which is computed/);
+});

@@ -54,6 +54,13 @@ const EDITS = [
   [SKILL, skill("hooks: [}]"), skill("hooks: [}, x]"), "CHANGED unreadable"],
   [SKILL, skill("hooks: {a: !!binary x,\nb: 1\n}"), skill("hooks: {a: !!binary x,\nb: 2\n}"), "CHANGED unreadable"],
   [SKILL, skill("a: 1"), skill("? hooks\n: {Stop: [{command: x}]}"), "ADDED unreadable"],
+  [
+    SKILL,
+    skill("a: 1"),
+    skill(`&${"a".repeat(500)} hooks${" ".repeat(500)}:\n  Stop: [{command: x}]`),
+    "ADDED unreadable",
+  ],
+  [SKILL, "---\n{a: 1}\n---", "---\n{a: 1, ? hooks : {Stop: [{command: x}]}}\n---", "ADDED Stop"],
   [SETTINGS, null, link("/dev/null")],
   [".claude/commands", null, link("/dev/null")],
   [SETTINGS, hook("x"), link("/dev/null"), "REMOVED SessionStart"],

@@ -35,6 +35,13 @@ export const IN_CLIENTS = [
   ...["echo § | docker login --password-stdin", "echo '§' | sudo -S true", "ConvertTo-SecureString '§' -AsPlainText"],
   ...["export NPM_TOKEN=§", "$env:API_KEY='§'", "set PASSWORD=§&& run", "echo machine x login me password § > .netrc"],
   ...[`node -e "go({ apiKey: '§' })"`, `node -e 'go(process.env.API_KEY || "§")'`, `sh -c "run --token '§'"`],
+  ...["twine upload -p § x", "lftp -u me,§ x", "ssh-keygen -N § -f x", "htpasswd -b file me §", "vault login §"],
+  ...[
+    "docker login --password-stdin <<< §",
+    `node -e 'execSync("curl -u me:§ x")'`,
+    `node -e 'spawn("mysql", ["-p§"])'`,
+  ],
+  ...[`node -e 'go("Bearer " + "§")'`, `tsx -e 'const password: string = "§"'`],
   `python -c "go(os.getenv('API_KEY', '§'))"`,
 ];
 

@@ -8,7 +8,7 @@ import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Evidence, History } from "../../model/evidence.ts";
-import { RULES } from "../../model/rules.ts";
+import { FIRST_RULES, RULES } from "../../model/rules.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
 import { render } from "../../readers/kit/describe.ts";
@@ -19,11 +19,11 @@ import { IN_LINE } from "../differences.ts";
 import { abridged } from "../hidden-part.ts";
 import { CUT_MARK, safe, safePath } from "../safe.ts";
 import type { Scan } from "../scan.ts";
-import type { Sealed } from "../seal.ts";
 import { bytesAt, type Past, pastInRange, pastOnDisk, type Searched, search } from "./past.ts";
-import { firstDifference, patchOf } from "./patch.ts";
+import { patchOf } from "./patch.ts";
 import type { Extent } from "./selection.ts";
-import { type Held, hooksIn, reread, scriptIn } from "./subjects.ts";
+import { type Contents, hooksIn, reread, scriptIn } from "./subjects.ts";
+import { differencesIn } from "./texts.ts";
 import { windowsOf } from "./windows.ts";
 
 const LONGEST_WHOLE = 7000;
@@ -38,41 +38,57 @@ export interface Wanted {
 export type Before = { snapshot: Snapshot } | { snapshot: Scan; range: Sides };
 
 /** Gives a function that adds its evidence to a change between the two. */
-export async function witness(before: Before, scan: Scan, wanted: Wanted): Promise<(change: Change) => Change> {
+export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted): Promise<(change: Change) => Change> {
   const { machine, findings } = scan.raw;
   const toolsets = {
     shallow: await loadTools(false),
     deep: await loadTools(scan.scopes.some(({ coverage }) => coverage.deep)),
   };
   const [oldVersions, versions] = [before.snapshot, scan].map(pluginVersions);
-  // A file's changes come one after another.
-  let last: { path: string; past: Past; read: Map<Version, Sealed[]> } | undefined;
+  const earlier = Array.from({ length: RULES - FIRST_RULES }, (_unused, index) => FIRST_RULES + index);
+  const scopes = new Map(scan.scopes.map(({ scope }) => [safePath(scope.id), scope]));
+  // What is worked out for a file serves all its changes. A script has one, so nothing of it is kept.
+  const pasts = new Map<string, Past>();
+  const hooks = new Map<Version, ReturnType<typeof hooksIn>>();
+  const differences = new Map<Version, ReturnType<typeof differencesIn>>();
 
   function searchFor(change: Change, finding: Finding | undefined): Searched {
     const { entry, old } = change;
     const formerPath = old && pathOfSource(machine, old.source);
     const path = finding?.file.path ?? formerPath;
-    const scope = finding?.file.site.scope ?? scan.scopes.find((one) => safePath(one.scope.id) === entry.scope)?.scope;
+    const scope = finding?.file.site.scope ?? scopes.get(entry.scope);
     if (path === undefined || !scope) return {};
-    if (last?.path !== path) {
-      const past =
-        "range" in before
-          ? pastInRange(before.range, before.snapshot.raw.machine, machine, path)
-          : pastOnDisk(machine, path, finding?.file.site.plugin, old, formerPath);
-      last = { path, past, read: new Map() };
-    }
-    const { past, read } = last;
-    const earlier = old && old.rules < RULES ? [old.rules] : [];
-    const held = new Map<Version, Held>();
-    const heldIn = (version: Version): Held => {
-      if (entry.type === "script") return scriptIn(version.bytes(), entry.name);
-      const toolset = entry.deep ? toolsets.deep : toolsets.shallow;
-      return hooksIn(
-        memo(read, version, () => reread(machine, toolset, scope, path, version.bytes(), earlier)),
-        entry.event,
+    const pastOf = (): Past =>
+      "range" in before
+        ? pastInRange(before.range, before.snapshot.raw.machine, machine, path)
+        : pastOnDisk(machine, path, finding?.file.site.plugin, old, formerPath, wanted.patch);
+    if (entry.type === "script") {
+      const read = new Map<Version, Contents>();
+      return search(
+        change,
+        pastOf(),
+        (version) => memo(read, version, () => scriptIn(version.bytes(), entry.name)),
+        wanted.patch,
       );
-    };
-    return search(change, past, (version) => memo(held, version, heldIn), wanted.patch);
+    }
+    const toolset = entry.deep ? toolsets.deep : toolsets.shallow;
+    const contentsOf = (version: Version): Contents =>
+      memo(hooks, version, () => hooksIn(reread(machine, toolset, scope, path, version.bytes(), earlier)))(entry.event);
+    return search(change, memo(pasts, `${entry.deep} ${scope.id} ${path}`, pastOf), contentsOf, wanted.patch);
+  }
+
+  /** The line of the first field that differs or, where the old file is known, the first from there on that does. */
+  function firstLineOf({ differs = [] }: Change, finding: Finding, { version }: Searched): number {
+    const { file, fields, offset, matcherOffset } = finding;
+    const offsets = differs.map((name) =>
+      name === "matcher" ? matcherOffset : fields.has(name) && fields.offsetOf(name),
+    );
+    const [first] = offsets.flatMap((one) => (one && one !== offset ? [one] : [])).sort((a, b) => a - b);
+    const line = file.lineAt(first ?? offset);
+    if (first === undefined || !version) return line;
+    const compared = () =>
+      differencesIn({ path: file.path, old: version.bytes(), now: bytesAt(machine, file.path) ?? Buffer.alloc(0) });
+    return memo(differences, version, compared)(line) ?? line;
   }
 
   function historyOf({ entry, old }: Change, { history, version }: Searched): History | undefined {
@@ -120,22 +136,12 @@ function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] 
     (name) => !IN_LINE.has(name) && !/^(?:if|env|environment|auth|oauth|.*headers)$/i.test(name),
   );
   return plain.slice(0, 8).flatMap((name) => {
-    const value = fields.get(name);
+    const field = fields.get(name);
+    // A field that a reader adds is kept in a pair with any of the file's own that has its name.
+    const value = Array.isArray(field) && field.length === 2 && field[1] === null ? field[0] : field;
     const text = value === undefined ? "" : render(Table.at(0).set(name, value)).slice(1, -1);
     return text && !text.includes("[not shown]") ? [abridged(safe(text, Number.POSITIVE_INFINITY), 300)] : [];
   });
-}
-
-/** The line of the first field that differs or, where the old file is known, the first from there on that does. */
-function firstLineOf({ differs = [] }: Change, finding: Finding, { version }: Searched): number {
-  const { file, fields, offset, matcherOffset = offset } = finding;
-  const offsets = differs.map(
-    (name) => (name === "matcher" ? matcherOffset : fields.has(name) && fields.offsetOf(name)) || offset,
-  );
-  const own = offsets.filter((one) => one !== offset);
-  const line = file.lineAt(own.length > 0 ? own.reduce((a, b) => Math.min(a, b)) : offset);
-  const [old, now] = [version?.bytes(), bytesAt(file.site.machine, file.path)];
-  return (own.length > 0 && old && now && firstDifference({ path: file.path, old, now }, line)) || line;
 }
 
 function ofScript({ entry, old }: Change, { file }: Finding, found: Searched, wanted: Wanted): Evidence {
@@ -147,12 +153,12 @@ function ofScript({ entry, old }: Change, { file }: Finding, found: Searched, wa
       `its ${content.size} bytes are left out: a file of more than ${MAX_FILE_BYTES / MIB} MiB is not compared`,
     );
   const now = scriptIn(content && !isFailure(content) ? content.head : undefined, entry.name).textOf(entry);
-  if (!now) return noted("it has changed again since it was read, so no patch is shown");
-  const sides = { path: entry.name === null ? path : "", old: found.text, now };
-  const firstLine = wanted.firstLine && entry.name === null && found.text ? firstDifference(sides) : undefined;
+  if (!now) return { ...noted("it has changed again since it was read, so no patch is shown"), isStale: true };
+  const versions = { path: entry.name === null ? path : "", old: found.text, now };
+  const firstLine = wanted.firstLine && entry.name === null && found.text ? differencesIn(versions)(1) : undefined;
   if (!wanted.patch) return { firstLine };
   if (found.text?.equals(now)) return noted("its text is the same: only the links that lead to it differ");
-  const patch = patchOf(sides, wanted.extent);
+  const patch = patchOf(versions, wanted.extent);
   if (old && !found.text)
     patch.notes.unshift(
       safe(

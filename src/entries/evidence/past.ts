@@ -10,9 +10,10 @@ import type { Entry } from "../../model/entry.ts";
 import type { History } from "../../model/evidence.ts";
 import type { Plugin } from "../../readers/kit/site.ts";
 import { safe } from "../safe.ts";
-import type { Held } from "./subjects.ts";
+import type { Contents } from "./subjects.ts";
 
-const MOST_VERSIONS = 300;
+/** A plain check looks only a little way back, as it must stay quick. */
+const [MOST_VERSIONS, FEW_VERSIONS] = [300, 15];
 const MOST_FOLDERS = 100;
 const MOST_COMMITS = 10;
 
@@ -34,9 +35,9 @@ export function bytesAt({ files }: Machine, path: string): Buffer | undefined {
 }
 
 /** Evidence is no reason to give no answer, so a git that is missing or refuses has no versions. */
-function linesFrom(top: string, path: string, revisionsOf: () => string[] | undefined): Past["line"] {
+function linesFrom(top: string, path: string, usual: number, revisionsOf: () => string[] | undefined): Past["line"] {
   const known = new Map<number, Version[] | undefined>();
-  return (most = MOST_VERSIONS) => {
+  return (most = usual) => {
     try {
       const revisions = known.has(most) ? undefined : revisionsOf();
       if (revisions) known.set(most, versionsIn(top, path, revisions, most));
@@ -51,7 +52,7 @@ export function pastInRange({ top, after, commits }: Sides, old: Machine, now: M
   const inTree = within(now.root ?? "", now.files.real(path) ?? path);
   const base = { bytes: () => bytesAt(old, path) };
   return {
-    line: inTree ? linesFrom(top, inTree, commits) : () => undefined,
+    line: inTree ? linesFrom(top, inTree, MOST_VERSIONS, commits) : () => undefined,
     elsewhere: () => [base],
     isRange: true,
     isCommitted: after !== undefined,
@@ -82,7 +83,9 @@ export function pastOnDisk(
   plugin: Plugin | undefined,
   old: Entry | undefined,
   formerPath: string | undefined,
+  isThorough: boolean,
 ): Past {
+  const most = isThorough ? MOST_VERSIONS : FEW_VERSIONS;
   const nearest = ancestors(path).find((place) => machine.files.real(place) !== undefined) ?? path;
   const real = (machine.files.real(nearest) ?? nearest) + path.slice(nearest.length);
   const root = workTreesOn(machine)(dirname(real))?.root;
@@ -94,17 +97,18 @@ export function pastOnDisk(
     within(root, machine.home) !== undefined;
   const top = root !== undefined && !isAbove && gitFolderOf(machine, root) ? root : undefined;
   const inTree = top && within(top, real);
-  const line = top && inTree ? linesFrom(top, inTree, () => ["--ignore-missing", "HEAD"]) : () => undefined;
+  const line = top && inTree ? linesFrom(top, inTree, most, () => ["--ignore-missing", "HEAD"]) : () => undefined;
+  const folders = plugin ? [...otherVersions(machine, path, plugin, old?.plugin?.version)] : [];
+  if (formerPath !== undefined && formerPath !== path) folders.push({ bytes: () => bytesAt(machine, formerPath) });
   let others: Version[] | undefined;
   return {
     line,
     *elsewhere() {
-      if (plugin) yield* otherVersions(machine, path, plugin, old?.plugin?.version);
-      if (formerPath !== undefined && formerPath !== path) yield { bytes: () => bytesAt(machine, formerPath) };
+      yield* folders;
       if (!top || !inTree || !line()) return;
       others ??= [
         stagedVersion(top, inTree),
-        ...(linesFrom(top, inTree, () => ["--all", "--reflog", "--full-history"])() ?? []),
+        ...(linesFrom(top, inTree, most, () => ["--all", "--reflog", "--full-history"])() ?? []),
       ];
       yield* others;
     },
@@ -118,26 +122,26 @@ export interface Searched {
   history?: History;
 }
 
-/** `heldIn` says what a version of the file holds. Without `wantsHistory`, the search ends at the old text. */
+/** `contentsOf` says what a version of the file holds. Without `wantsHistory`, the search ends at the old text. */
 export function search(
   { old, now }: Change,
   past: Past,
-  heldIn: (version: Version) => Held,
+  contentsOf: (version: Version) => Contents,
   wantsHistory: boolean,
 ): Searched {
   const isLastEnough = !old && now?.type === "script" && now.name === null && !past.isRange;
   const line = past.isRange && !wantsHistory ? undefined : past.line(isLastEnough ? 1 : undefined);
-  const hasOld = (version: Version): boolean => old !== undefined && heldIn(version).textOf(old) !== undefined;
+  const hasOld = (version: Version): boolean => old !== undefined && contentsOf(version).textOf(old) !== undefined;
   const oldAt = old ? (line?.findIndex(hasOld) ?? -1) : -1;
   let version = line?.[oldAt];
   for (const other of (old || past.isRange) && !version ? past.elsewhere() : []) {
     if (!old || hasOld(other)) version = other;
     if (version) break;
   }
-  const text = old && version && heldIn(version).textOf(old);
+  const text = old && version && contentsOf(version).textOf(old);
   if (!line || !wantsHistory) return { text, version };
 
-  const isNew = (one: Version): boolean => (now ? heldIn(one).textOf(now) !== undefined : !hasOld(one));
+  const isNew = (one: Version): boolean => (now ? contentsOf(one).textOf(now) !== undefined : !hasOld(one));
   const firstNotNew = line.findIndex((one) => !isNew(one));
   const newSince = firstNotNew === -1 ? line.length : firstNotNew;
   // The commits between the old text and the new. Where the old is on no commit of this line, only the one that brought the new.
@@ -145,7 +149,7 @@ export function search(
   const [from, to] = [Math.max(0, newSince - 1), reachesOld ? (oldAt === -1 ? line.length : oldAt) : newSince];
   const differs = (one: Version, index: number): boolean => {
     const before = line[from + index + 1] ?? (past.isRange ? version : undefined);
-    return !before || heldIn(before).fingerprint !== heldIn(one).fingerprint;
+    return !before || contentsOf(before).fingerprint !== contentsOf(one).fingerprint;
   };
   const made = !now && oldAt === -1 && !past.isRange ? [] : line.slice(from, to).filter(differs);
   const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => {
@@ -162,6 +166,11 @@ export function search(
   return {
     text,
     version,
-    history: { commits, more: made.length - commits.length, isUncommitted: newSince === 0 && !past.isCommitted },
+    history: {
+      commits,
+      acceptedAt: oldAt === -1 ? version?.commit?.id.slice(0, 8) : undefined,
+      more: made.length - commits.length,
+      isUncommitted: newSince === 0 && !past.isCommitted,
+    },
   };
 }

@@ -1,6 +1,5 @@
 // A script's change as a unified diff, redacted and bounded.
 import { languageByExtension } from "../../analysis/languages.ts";
-import { decodings } from "../../formats/decode.ts";
 import { type Edit, editsBetween } from "../../formats/edits.ts";
 import type { Patch } from "../../model/evidence.ts";
 import type { Safe } from "../../model/safe.ts";
@@ -8,19 +7,14 @@ import { abridged, landmarksIn, landmarksText } from "../hidden-part.ts";
 import type { Holds } from "../redaction/layout.ts";
 import { excerpt, joined, LINE_LENGTH, safe, safeLines } from "../safe.ts";
 import { type Extent, type Row, selectChanged, selectNew } from "./selection.ts";
+import { isBinary, textOf, type Versions } from "./texts.ts";
 import { editsInLine, windowAt } from "./windows.ts";
 
 const CONTEXT = 3;
 const WIDEST = 500;
-const MOST_WINDOWS = 8;
+const MOST_WINDOWS = 20;
+const MOST_IN_BINARY = 10;
 const TO_SEE_ALL = "--verbose shows what is left out, in text and JSON";
-
-export interface Sides {
-  path: string;
-  /** Absent for a script that is new, or whose old text is not to be had. */
-  old: Buffer | undefined;
-  now: Buffer;
-}
 
 interface Line extends Row {
   /** Its number on each side, from 0. For a line that is not there, that of the next one that is. */
@@ -28,37 +22,6 @@ interface Line extends Row {
   at: number;
   /** The line on the other side that it replaces, or is replaced by. */
   twin?: number;
-}
-
-/** A zero byte further on does not make a script binary: it could be there to hide the rest. */
-function isBinary(path: string, bytes: Buffer): boolean {
-  const [text] = decodings(bytes.subarray(0, 8000));
-  const first = text.slice(0, text.search(/\n|$/));
-  if (text.startsWith("#!") || !text.includes("\0")) return false;
-  const isSource = languageByExtension(path) !== undefined && !/\.(?:jar|dll|scpt)$/i.test(path);
-  return !isSource && (first.includes("\0") || first.includes("\ufffd"));
-}
-
-function linesOf(text: string): string[] {
-  return text === "" ? [] : text.replace(/\n$/, "").split("\n");
-}
-
-/** The two texts, without the carriage returns of one that has them throughout. */
-function textsOf({ old, now }: Sides): { before: string; after: string; endings: string[] } {
-  const sides = [old ?? Buffer.alloc(0), now].map((bytes) => {
-    const [text] = decodings(bytes);
-    const isCrlf = text.includes("\r\n") && !/(?<!\r)\n/.test(text);
-    return { text: isCrlf ? text.replaceAll("\r\n", "\n") : text, ending: isCrlf ? "CRLF" : "LF" };
-  });
-  return { before: sides[0]?.text ?? "", after: sides[1]?.text ?? "", endings: sides.map(({ ending }) => ending) };
-}
-
-/** The number of the first line of `now` that differs, at or after the line `from`. */
-export function firstDifference(sides: Sides, from = 1): number | undefined {
-  const { before, after } = textsOf(sides);
-  const lines = linesOf(after);
-  const edit = editsBetween(linesOf(before), lines).find(({ start, end }) => Math.max(start + 1, end) >= from);
-  return edit && Math.max(from, Math.min(edit.start + 1, lines.length));
 }
 
 function linesFor(old: string[], now: string[], edits: Edit[]): Line[] {
@@ -123,31 +86,31 @@ function holdsOf(path: string, text: string): Holds {
   return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
 }
 
-export function patchOf(sides: Sides, extent: Extent): Patch {
-  const { path, old, now } = sides;
+export function patchOf(versions: Versions, extent: Extent): Patch {
+  const { path, old, now } = versions;
   const isWhole = extent === "whole";
-  if (isBinary(path, now)) return { lines: [], notes: [binaryNote(sides)] };
+  if (isBinary(path, now)) return binaryPatch(versions, isWhole);
   const wasText = old !== undefined && !isBinary(path, old);
-  const { before, after, endings } = textsOf(wasText ? sides : { ...sides, old: undefined });
-  const [oldLines, nowLines] = [linesOf(before), linesOf(after)];
-  const all = linesFor(oldLines, nowLines, editsBetween(oldLines, nowLines));
-  const holds = holdsOf(path, after);
+  const [before, after] = [textOf(path, wasText ? old : undefined), textOf(path, now)];
+  const all = linesFor(before.lines, after.lines, editsBetween(before.lines, after.lines));
+  const holds = holdsOf(path, after.text);
   const kind = holds === "code" ? "code file" : "shell file";
-  const [oldLine, nowLine] = [safeLines(before, kind), safeLines(after, kind)];
-  const textOf = ({ sign, oldAt, at }: Line): Safe => (sign === "-" ? oldLine(oldAt) : nowLine(at));
+  const [oldLine, nowLine] = [safeLines(before.text, kind), safeLines(after.text, kind)];
+  const shownOf = ({ sign, oldAt, at }: Line): Safe => (sign === "-" ? oldLine(oldAt) : nowLine(at));
   const twinOf = ({ sign, twin }: Line): Safe | undefined =>
     twin === undefined ? twin : sign === "-" ? nowLine(twin) : oldLine(twin);
   const chosen = isWhole ? new Set(all.keys()) : wasText ? selectChanged(all, extent) : selectNew(all);
   const headers = headersOf(all);
   const notes = new Set<string>();
   if (old && !wasText) notes.add("it was a binary file");
-  if (wasText && endings[0] !== endings[1]) notes.add(`its line endings were ${endings[0]} and are now ${endings[1]}`);
+  if (wasText && before.ending !== after.ending)
+    notes.add(`its line endings were ${before.ending} and are now ${after.ending}`);
   else if (wasText && all.length === 0) notes.add("no line differs: only its encoding, or the line break at its end");
 
   const lines: Safe[] = [];
   let skipped: Line[] = [];
   const endSkip = (): void => {
-    if (skipped.some(({ sign }) => sign !== " ")) lines.push(leftOut(skipped, textOf, holds));
+    if (skipped.some(({ sign }) => sign !== " ")) lines.push(leftOut(skipped, shownOf, holds));
     skipped = [];
   };
   let header: Safe | undefined;
@@ -161,7 +124,7 @@ export function patchOf(sides: Sides, extent: Extent): Patch {
     endSkip();
     if (header) lines.push(header);
     header = undefined;
-    const [text, twin] = [textOf(line), twinOf(line)];
+    const [text, twin] = [shownOf(line), twinOf(line)];
     if (text === twin) notes.add("lines that look alike differ in spacing or in a redacted value");
     const isLong = text.length > WIDEST && !isWhole;
     if (isLong && line.sign !== " ") notes.add("a very long or minified line is shown in part").add(TO_SEE_ALL);
@@ -182,7 +145,7 @@ function partsOf({ sign }: Line, text: Safe, twin: Safe | undefined, holds: Hold
   return shown.map((edit) => windowAt(undefined, text, edit, holds).now);
 }
 
-function leftOut(skipped: Line[], textOf: (line: Line) => Safe, holds: Holds): Safe {
+function leftOut(skipped: Line[], shownOf: (line: Line) => Safe, holds: Holds): Safe {
   const added = skipped.filter(({ sign }) => sign === "+");
   const removed = skipped.filter(({ sign }) => sign === "-");
   const counts = [
@@ -190,14 +153,26 @@ function leftOut(skipped: Line[], textOf: (line: Line) => Safe, holds: Holds): S
     ...(removed.length > 0 ? [`${removed.length} removed`] : []),
   ];
   const isBlank = skipped.every(({ sign, text }) => sign === " " || text.trim() === "");
-  const landmarks = landmarksIn(added.map(textOf), holds);
+  const landmarks = landmarksIn(added.map(shownOf), holds);
   const names = landmarksText(landmarks, (name) => name);
   const what = `${counts.join(" and ")} ${isBlank ? "blank " : ""}line${added.length + removed.length === 1 ? "" : "s"}`;
   return safe(`~ ${what} left out${names && `, with ${names}`}`, Number.POSITIVE_INFINITY, "path");
 }
 
-function binaryNote({ old, now }: Sides): Safe {
+/** Some shells run the lines of text in a file that starts like a binary one, so those that are new are shown. */
+function binaryPatch({ old, now }: Versions, isWhole: boolean): Patch {
+  const textIn = (bytes: Buffer | undefined): string[] =>
+    (bytes?.toString("latin1").split("\n") ?? []).filter(
+      (line) => /^[\t -~]*$/.test(line) && /[a-z]{2}.*[ /]/.test(line.slice(0, 200)),
+    );
+  const known = new Set(textIn(old));
+  const added = textIn(now).filter((line) => !known.has(line));
+  const shown = isWhole ? added : added.slice(0, MOST_IN_BINARY);
   const first = old ? now.findIndex((byte, at) => byte !== old[at]) : -1;
   const change = old ? `, which had ${old.length}; they differ from byte ${first === -1 ? now.length : first} on` : "";
-  return safe(`a binary file of ${now.length} bytes${change}. Its contents are left out`);
+  const apart = added.length > 0 ? `, apart from ${shown.length} of its ${added.length} new lines of text` : "";
+  return {
+    lines: shown.map((line) => joined("+", abridged(safe(line, Number.POSITIVE_INFINITY), WIDEST))),
+    notes: [safe(`a binary file of ${now.length} bytes${change}. Its contents are left out${apart}`, 300)],
+  };
 }

@@ -1,6 +1,8 @@
 // Which lines of a patch to show when not all of them can be. Whoever wrote the file chose its bulk, so a line is never
 // dropped for coming late: lines that are like many others go first.
 
+import { memo } from "../../memo.ts";
+
 export interface Row {
   sign: " " | "-" | "+";
   text: string;
@@ -32,9 +34,26 @@ function shapeOf(text: string): string {
   return first + rest.replace(/[\w\s]+/g, "a");
 }
 
-/** The same for lines that differ only in their numbers. */
-function wordingOf(text: string): string {
-  return text.replace(/\d+/g, "0").trim();
+/** For each row, a text that it shares with those that differ only in a counter. A number that most have alike is no counter. */
+function wordingsOf(rows: readonly Row[]): string[] {
+  const parsed = rows.map(({ sign, text }) => ({
+    words: sign + text.replace(/\d+/g, "0").trim(),
+    numbers: text.match(/\d+/g)?.slice(0, 8) ?? [],
+  }));
+  // By Boyer and Moore's vote, the lead that one value has over all others in each place.
+  const votes = new Map<string, { count: number; places: { value: string; lead: number }[] }>();
+  for (const { words, numbers } of parsed) {
+    const vote = memo(votes, words, () => ({ count: 0, places: numbers.map((value) => ({ value, lead: 0 })) }));
+    vote.count++;
+    for (const [index, place] of vote.places.entries()) {
+      if (place.lead === 0) place.value = numbers[index] ?? "";
+      place.lead += place.value === numbers[index] ? 1 : -1;
+    }
+  }
+  return parsed.map(({ words, numbers }) => {
+    const { count = 0, places = [] } = votes.get(words) ?? {};
+    return words + numbers.filter((_number, index) => (places[index]?.lead ?? 0) > count / 2).join();
+  });
 }
 
 function isNotable(text: string): boolean {
@@ -62,7 +81,11 @@ function withoutRepeats(rows: readonly Row[]): number[] {
 }
 
 /** The rows that say most, the best first. */
-function ranked(rows: readonly Row[], indexes: readonly number[]): number[] {
+function ranked(
+  rows: readonly Row[],
+  indexes: readonly number[],
+  wordings: readonly string[] = wordingsOf(rows),
+): number[] {
   const [byShape, byText] = [counter(), counter()];
   const ranks = new Map<number, number>();
   for (const index of indexes) {
@@ -70,7 +93,7 @@ function ranked(rows: readonly Row[], indexes: readonly number[]): number[] {
     if (!row || row.sign === " " || row.text.trim() === "") continue;
     const { sign, text, size, depth } = row;
     const shape = shapeOf(text);
-    const [shaped, worded] = [byShape(sign + shape), byText(sign + wordingOf(text))];
+    const [shaped, worded] = [byShape(sign + shape), byText(wordings[index] ?? "")];
     if (worded >= MOST_ALIKE && depth > 0) continue;
     const stands = Number(isNotable(text)) * 2 + Number(size <= 10 || depth < 2);
     ranks.set(
@@ -101,15 +124,12 @@ export function selectChanged(rows: readonly Row[], extent: Exclude<Extent, "who
     [...indexes].reduce((sum, index) => sum + widthOf(index), 0) <= ROOM[extent];
   const all = withoutRepeats(rows);
   if (all.length <= FEW_ROWS && fits(all)) return new Set(all);
-  const byText = counter();
+  const [byText, wordings] = [counter(), wordingsOf(rows)];
   const distinct = bridged(
-    all.filter((index) => {
-      const { sign, text = "", depth } = rows[index] ?? {};
-      return byText(sign + wordingOf(text)) < MOST_ALIKE || depth === 0;
-    }),
+    all.filter((index) => byText(wordings[index] ?? "") < MOST_ALIKE || rows[index]?.depth === 0),
   );
   if (fits(distinct)) return distinct;
-  const chosen = ranked(rows, all).slice(0, extent === "brief" ? MOST_SELECTED / 3 : MOST_SELECTED);
+  const chosen = ranked(rows, all, wordings).slice(0, extent === "brief" ? MOST_SELECTED / 3 : MOST_SELECTED);
   return bridged([
     ...chosen,
     ...chosen.flatMap((index) => [index - 1, index + 1].filter((near) => rows[near]?.sign === " ")),

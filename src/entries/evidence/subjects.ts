@@ -7,16 +7,16 @@ import type { Machine } from "../../machine/machine.ts";
 import { within } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { workTreesOn } from "../../machine/work-tree.ts";
+import { memo } from "../../memo.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { Toolset } from "../../readers/tools.ts";
 import { walkerOn } from "../../readers/walker/walker.ts";
-import { hashedBy } from "../pairing.ts";
 import { scriptLine } from "../reached.ts";
 import { type Sealed, sealer } from "../seal.ts";
 
 /** What one version of a file holds of some entry's kind. */
-export interface Held {
+export interface Contents {
   /** The same for two versions that do not differ in this. */
   fingerprint: string;
   /** The entry's own text, if this version has that very entry. */
@@ -24,7 +24,7 @@ export interface Held {
 }
 
 /** A script is its file, or one value in a package.json. A checkout may have turned its line endings to CRLF. */
-export function scriptIn(bytes: Buffer | undefined, npmName: string | null): Held {
+export function scriptIn(bytes: Buffer | undefined, npmName: string | null): Contents {
   const manifest = npmName === null || !bytes ? undefined : parseJsonc(decodings(bytes)[0]).value;
   const body = manifest instanceof Table ? manifest.table("scripts")?.string(npmName ?? "") : undefined;
   const own = npmName === null ? bytes : body === undefined ? undefined : Buffer.from(body);
@@ -83,17 +83,21 @@ export function reread(
   return findings.filter(({ file }) => file.path === path).map((finding) => seal(finding));
 }
 
-/** `event` is that of the entries that count. */
-export function hooksIn(sealed: readonly Sealed[], event: string): Held {
-  const entries = sealed.map(({ entry }) => entry).filter((entry) => entry.event === event);
-  return {
-    fingerprint: entries
-      .map(({ id }) => id)
-      .sort()
-      .join(),
-    textOf({ id, key, rules }) {
-      const found = entries.find((entry) => hashedBy(rules, entry).id === id || entry.key === key);
+/** By event, since a commit to another event's hooks did not make the change. */
+export function hooksIn(sealed: readonly Sealed[]): (event: string) => Contents {
+  const byName = new Map<string | undefined, Entry>();
+  const ids = new Map<string, string[]>();
+  for (const { entry } of sealed) {
+    for (const { id } of [entry, ...Object.values(entry.formerly ?? {})]) byName.set(id, entry);
+    byName.set(entry.key, entry);
+    memo(ids, entry.event, () => []).push(entry.id);
+  }
+  const fingerprints = new Map([...ids].map(([event, all]) => [event, sha256(all.sort().join())]));
+  return (event) => ({
+    fingerprint: fingerprints.get(event) ?? "",
+    textOf({ id, key }) {
+      const found = byName.get(id) ?? byName.get(key);
       return found && Buffer.from(found.whole ?? found.line);
     },
-  };
+  });
 }

@@ -3,30 +3,39 @@ import { type Edit, editsBetween, trimmed } from "../../formats/edits.ts";
 import { DIGEST_LENGTH, type Entry } from "../../model/entry.ts";
 import type { Evidence, Window } from "../../model/evidence.ts";
 import type { Safe } from "../../model/safe.ts";
-import { abridged, stretchesOf } from "../hidden-part.ts";
+import { abridged } from "../hidden-part.ts";
+import { stretchesOf } from "../outline.ts";
 import type { Holds, Span } from "../redaction/layout.ts";
 import { LINE_LENGTH } from "../safe.ts";
 
 const MARGIN = 30;
 const WIDEST = 400;
 const MOST_WINDOWS = 4;
-const LONGEST_COMPARED = 200_000;
+/** A longer stretch is compared by statements, and not by words. */
+const LONGEST_BY_WORD = 200_000;
 
 /** By character, with those that are close together made one. */
 export function editsInLine(old: string, now: string): Edit[] {
   const all = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
-  if (all.oldEnd - all.oldStart + all.end - all.start > LONGEST_COMPARED) return [all];
-  const wordsOf = (text: string, from: number, to: number) => {
-    const matches = [...text.slice(from, to).matchAll(/\w+|./gs)];
-    return { words: matches.map(([word]) => word), at: (index: number) => from + (matches[index]?.index ?? to - from) };
+  const piece = all.oldEnd - all.oldStart + all.end - all.start > LONGEST_BY_WORD ? /[^;{}]+[;{}]?|./gs : /\w+|./gs;
+  const piecesOf = (text: string, from: number, to: number) => {
+    const pieces = text.slice(from, to).match(piece) ?? [];
+    const starts = new Int32Array(pieces.length + 1).fill(from);
+    for (const [index, { length }] of pieces.entries()) starts[index + 1] = (starts[index] ?? 0) + length;
+    return { pieces, at: (index: number) => starts[index] ?? to };
   };
-  const [before, after] = [wordsOf(old, all.oldStart, all.oldEnd), wordsOf(now, all.start, all.end)];
+  const [before, after] = [piecesOf(old, all.oldStart, all.oldEnd), piecesOf(now, all.start, all.end)];
   const edits: Edit[] = [];
-  for (const { oldStart, oldEnd, start, end } of editsBetween(before.words, after.words)) {
-    const ends = { oldEnd: before.at(oldEnd), end: after.at(end) };
+  for (const { oldStart, oldEnd, start, end } of editsBetween(before.pieces, after.pieces)) {
+    const edit = trimmed(old, now, {
+      oldStart: before.at(oldStart),
+      oldEnd: before.at(oldEnd),
+      start: after.at(start),
+      end: after.at(end),
+    });
     const last = edits.at(-1);
-    if (last && after.at(start) - last.end <= 2 * MARGIN) Object.assign(last, ends);
-    else edits.push({ oldStart: before.at(oldStart), start: after.at(start), ...ends });
+    if (last && edit.start - last.end <= 2 * MARGIN) Object.assign(last, { oldEnd: edit.oldEnd, end: edit.end });
+    else edits.push(edit);
   }
   return edits;
 }

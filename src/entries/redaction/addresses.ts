@@ -1,5 +1,5 @@
 // Secrets in URLs and connection strings: passwords, queries, and random segments of a path.
-import type { Url } from "./landmarks.ts";
+import { isScriptName, type Url } from "./landmarks.ts";
 import type { Span } from "./layout.ts";
 import { isPlain, isRandom } from "./looks.ts";
 import { hideLiteral, type Marking, regionOf } from "./marking.ts";
@@ -39,12 +39,14 @@ function markUser(marking: Marking, { user }: Url): void {
 
 /** The random segments of an address's path. */
 export function markSegments({ text, hide }: Marking, { start, end }: Span): void {
+  const path = text.slice(start, end);
+  const isOfScript = isScriptName(path);
   let depth = 0;
-  for (const { 0: segment, index } of text.slice(start, end).matchAll(/[\w+=~%-]+|\//g)) {
+  for (const { 0: segment, index } of path.matchAll(/[\w+=~%-]+|\//g)) {
     if (segment === "/") depth++;
     if (!isRandom(segment, 16)) continue;
-    // A commit comes after an owner and a repository, or after an `@`.
-    const isPlaced = text[start + index - 1] === "@" || (segment.length === 40 && depth > 2);
+    // A commit comes after an owner and a repository, after an `@`, or before a script.
+    const isPlaced = text[start + index - 1] === "@" || (segment.length === 40 && (depth > 2 || isOfScript));
     if (!isPlaced || !/^[\da-f]{7,64}$/.test(segment)) hide(start + index, start + index + segment.length);
   }
 }

@@ -12,11 +12,13 @@ type Takes = "password" | "attached" | "pair" | "owner" | "cookies";
 interface Client {
   programs: string;
   options: Readonly<Record<string, Takes>>;
+  /** When this matches what follows the program, the last word is a password. */
+  isLast?: RegExp;
 }
 
 const CLIENTS: readonly Client[] = [
   { programs: "mysql\\w*|mariadb[\\w-]*|7z[ar]?|(?:un)?rar", options: { "-p": "attached" } },
-  { programs: "sshpass|mongo\\w*|cqlsh|cypher-shell|rabbitmqadmin|login", options: { "-p": "password" } },
+  { programs: "sshpass|mongo\\w*|cqlsh|cypher-shell|rabbitmqadmin|twine|login", options: { "-p": "password" } },
   { programs: "sqlcmd|bcp|[oi]sql|mosquitto_\\w+|ipmitool|(?:un)?zip", options: { "-P": "password" } },
   { programs: "redis-\\w+|valkey-cli", options: { "-a": "password" } },
   { programs: "ldap\\w+|add-(?:generic|internet)-password", options: { "-w": "password" } },
@@ -25,6 +27,10 @@ const CLIENTS: readonly Client[] = [
   { programs: "docker|podman|nerdctl", options: { "-u": "owner", "--user": "owner" } },
   { programs: "https?|xh", options: { "-a": "pair" } },
   { programs: "smbclient|rpcclient", options: { "-U": "pair" } },
+  { programs: "ssh-keygen", options: { "-N": "password", "-P": "password" } },
+  { programs: "lftp", options: { "-u": "password" } },
+  { programs: "htpasswd", options: {}, isLast: /\s-\w*b/ },
+  { programs: "vault", options: {}, isLast: /^ login (?:-\S+ )*[^\s=-]+(?![^\s;|&)])/ },
   { programs: "convertto-securestring", options: { "-String": "password" } },
 ];
 
@@ -37,7 +43,10 @@ export function markClients(marking: Marking): void {
   const { text } = marking;
   const isClient = new RegExp(`^(?:${ANY_CLIENT})$`);
   let previous: readonly Span[] = [];
-  for (const words of marking.layout().commands) {
+  const { commands, strings } = marking.layout();
+  for (const words of [...commands, ...strings]) {
+    const last = words.at(-1);
+    let hidesLast = false;
     let options = EVERYWHERE;
     for (const [index, word] of words.entries()) {
       const written = text.slice(word.start, Math.min(word.end, word.start + 40));
@@ -47,6 +56,7 @@ export function markClients(marking: Marking): void {
       else if (isClient.test(name)) {
         const client = CLIENTS.find(({ programs }) => new RegExp(`^(?:${programs})$`).test(name));
         options = { ...EVERYWHERE, ...client?.options };
+        hidesLast ||= client?.isLast?.test(text.slice(word.end, Math.min(word.end + 200, last?.end ?? 0))) === true;
         if (name === "convertto-securestring" && next && text[next.start] !== "-") hideValue(marking, next.start);
       }
       // `sshpass -p x ssh -p 22`
@@ -56,7 +66,10 @@ export function markClients(marking: Marking): void {
       const [printer, printed] = [previous[0], previous.at(-1)];
       if (readsInput && printer && printed !== printer && printed && /^(?:echo|printf)$/.test(nameOf(text, printer)))
         hideValue(marking, printed.start);
+      hidesLast ||=
+        readsInput && last !== undefined && /<<< ?$/.test(text.slice(Math.max(0, last.start - 4), last.start));
     }
+    if (hidesLast && last) hideValue(marking, last.start);
     previous = words;
   }
 }

@@ -15,16 +15,18 @@ export function schemeAt(text: string, start: number, header = ""): number {
 /** The whole value of a header, apart from its scheme. */
 export function markHeader(marking: Marking, name: string, { start, end }: Span): number {
   const from = Math.min(end, start + schemeAt(marking.text, start, name));
-  if (!/cookie/i.test(name)) return hideLiteral(marking, { start: from, end });
-  markCookies(marking, from, end);
-  return end;
+  return /cookie/i.test(name) ? markCookies(marking, from, end) : hideLiteral(marking, { start: from, end });
 }
 
-export function markCookies(marking: Marking, start: number, end: number): void {
-  for (const { 0: all, 1: value = "", index } of marking.text
-    .slice(start, end)
-    .matchAll(/(?:[\w.-]{1,100}=)?([^;\s]+)/g))
-    hideLiteral(marking, { start: start + index + all.length - value.length, end: start + index + all.length });
+export function markCookies(marking: Marking, start: number, end: number): number {
+  const cookies = marking.text.slice(start, end).matchAll(/(?:[\w.-]{1,100}=)?([^;\s]+)/g);
+  for (const { 0: all, 1: value = "", index } of cookies) {
+    const stop = start + index + all.length;
+    hideLiteral(marking, { start: stop - value.length, end: stop });
+    // From a substitution on, it is a command.
+    if (/\$\(|`/.test(value)) return start + index;
+  }
+  return end;
 }
 
 export function markCredential(marking: Marking, start: number, header = ""): number {

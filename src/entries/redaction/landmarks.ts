@@ -1,21 +1,20 @@
 // The parts of a text that say what runs: programs and packages, scripts, and hosts. Redaction leaves them.
 import { languageByExtension } from "../../analysis/languages.ts";
+import { INTERPRETERS, WRAPPERS } from "../../analysis/programs.ts";
 import { nameOf, type Span } from "./layout.ts";
 
 const KEYWORDS = /^(?:if|then|elif|else|while|until|do|!|\{|\}|fi|done|esac)$/;
 
-/** After these, the next word is a program or a package too. */
-const STARTERS =
-  /^(?:sudo|doas|env|exec|command|nohup|time|timeout|nice|setsid|xargs|source|\.|call|start|npx|bunx|pnpx|uvx|node|bun|deno|python[\d.]*|(?:ba|z|da)?sh|cmd|powershell|pwsh)$/;
-const MANAGERS = /^(?:npm|pnpm|yarn|pip3?|pipx|uv|cargo|go|gem|brew|apt|apt-get)$/;
+/** These take a verb, and then a program or packages. */
+const MANAGERS = /^(?:npm|pnpm|yarn|pip3?|cargo|go|gem|brew|apt|apt-get)$/;
 const VERBS = /^(?:install|i|add|dlx|exec|x|run|tool|pip)$/;
 /** Options after which a word is not the option's own secret. */
-const LEADS_ON = /^(?:-[A-Za-z]|--(?:yes|quiet|package|from|global|no-install)?|\/[ck])$|=/;
+const LEADS_ON = /^(?:-[yqpmugDrxlcei]|--(?:yes|quiet|package|from|with|global|no-install|require|import)?|\/[ck])$|=/;
 
 /** The words of a command that name a program or a package. */
 export function programsIn(text: string, words: readonly Span[]): Span[] {
   const found: Span[] = [];
-  let needsVerb = false;
+  let [needsVerb, takesMany] = [false, false];
   for (const word of words) {
     const written = text.slice(word.start, Math.min(word.end, word.start + 100));
     if (/^\w+\+?=/.test(written) || KEYWORDS.test(written)) continue;
@@ -24,17 +23,27 @@ export function programsIn(text: string, words: readonly Span[]): Span[] {
       continue;
     }
     if (found.length > 0 && VERBS.test(written)) {
-      needsVerb = false;
+      [needsVerb, takesMany] = [false, ["install", "i", "add"].includes(written)];
       continue;
     }
     // Inline code is laid out by itself.
     if (needsVerb || (found.length > 0 && /^\\?["'][^"']*[\s(;]/.test(written))) break;
     const name = nameOf(text, word);
     found.push(word);
-    needsVerb = MANAGERS.test(name);
-    if (!needsVerb && !STARTERS.test(name)) break;
+    needsVerb = !takesMany && (MANAGERS.test(name) || Boolean(WRAPPERS.get(name)?.verbs.size));
+    const startsAnother = INTERPRETERS.has(name) || WRAPPERS.has(name) || ["uvx", "source", "."].includes(name);
+    if (!needsVerb && !startsAnother && !takesMany) break;
   }
   return found;
+}
+
+/** The modules that source code loads by name. */
+export function modulesIn(text: string): Span[] {
+  return [...text.matchAll(/\b(?:require\( ?|import\(? ?|from )\\?["']([\w@./-]{1,200})/g)].map(
+    ({ 0: all, 1: name = "", index }) => {
+      return { start: index + all.length - name.length, end: index + all.length };
+    },
+  );
 }
 
 export function isScriptName(word: string): boolean {

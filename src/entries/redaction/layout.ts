@@ -1,6 +1,8 @@
 // Where the quotes and the commands of a text are. Unlike the shell parser it keeps offsets, and takes any text:
 // a command line, a list of arguments, JSON or source code.
 
+import { INTERPRETERS, programName } from "../../analysis/programs.ts";
+
 export interface Span {
   start: number;
   end: number;
@@ -21,30 +23,39 @@ export interface Layout {
   root: Region;
   /** The words of each simple command, at any depth. */
   commands: Span[][];
+  /** In source code, the strings of each line, which may be a program and its arguments. */
+  strings: Span[][];
 }
 
 const MAX_DEPTH = 4;
-const SHELLS = /^(?:(?:ba|z|da|k|a|fi)?sh|cmd|powershell|pwsh|su)$/;
 const RUNS_ITS_ARGUMENTS = /^(?:eval|ssh|watch|trap|iex|concurrently)$/;
-const INTERPRETERS = /^(?:node|nodejs|tsx|bun|deno|python[\d.]*|py|ruby|perl|php|lua)$/;
+/** In source code, what comes before a string that a shell is given. */
+const RUNS_A_STRING = /\b(?:exec(?:Sync)?|system|popen|getoutput|check_(?:call|output)|run|call|Popen)\( ?f?$|\$$/;
 const INLINE = /^(?:-[a-z]{0,3}[cepr]|\/[ck]|-command|--eval|--print|eval)$/i;
 
 /** `/usr/bin/MySQL.exe` is `mysql`. */
 export function nameOf(text: string, { start, end }: Span): string {
-  const word = text.slice(Math.max(start, end - 40), end).toLowerCase();
-  return word.replace(/^.*[\\/]|["']/gs, "").replace(/\.(?:exe|cmd)$/, "");
+  return programName(text.slice(Math.max(start, end - 64), end).replace(/["']/g, ""));
+}
+
+/** What the inline code that a program is given holds. */
+function inlineOf(name: string): Holds | undefined {
+  const language = name === "su" ? "posix" : INTERPRETERS.get(name)?.language;
+  return language && (language === "posix" || language === "windows" ? "shell" : "code");
 }
 
 export function namesShell(text: string): boolean {
-  return /(?:^|[\s/\\])(?:(?:ba|z|da|k|a|fi)?sh|cmd|powershell|pwsh|ssh|wsl)(?:\.exe)?\s/i.test(text);
+  return text
+    .split(/\s+/)
+    .some((word) => inlineOf(programName(word)) === "shell" || /^(?:ssh|wsl)$/.test(programName(word)));
 }
 
 /** With `byLine`, no quote goes past the end of its line, so that a stray one cannot spoil a whole file. */
 export function layoutOf(text: string, holds: Holds, byLine: boolean): Layout {
   const root: Region = { start: 0, end: text.length, holds, mark: "", inner: [] };
-  const commands: Span[][] = [];
-  fill({ text, byLine, commands }, root, 0);
-  return { root, commands };
+  const layout: Layout = { root, commands: [], strings: [] };
+  fill({ text, byLine, ...layout }, root, 0);
+  return layout;
 }
 
 /** The innermost region that holds an offset. A closing quote counts as inside. */
@@ -59,10 +70,9 @@ export function regionAt(outer: Region, offset: number): Region {
   return found && found.start <= offset ? regionAt(found, offset) : outer;
 }
 
-interface Sheet {
+interface Sheet extends Layout {
   text: string;
   byLine: boolean;
-  commands: Span[][];
 }
 
 /** Gives the function that finds what closes an opener. A search that fails is not made again over the same text. */
@@ -116,8 +126,7 @@ function fill(sheet: Sheet, region: Region, depth: number): void {
     const name = nameOf(text, word);
     words.push(word);
     wordStart = undefined;
-    if (SHELLS.test(name)) inline = "shell";
-    else if (INTERPRETERS.test(name)) inline = "code";
+    inline = inlineOf(name) ?? inline;
     const isInline = at - word.start < 10 && INLINE.test(text.slice(word.start, at));
     if (RUNS_ITS_ARGUMENTS.test(name) && inline !== "code") [inline, quoted] = ["shell", "shell"];
     else if (isInline) quoted = inline;
@@ -125,7 +134,7 @@ function fill(sheet: Sheet, region: Region, depth: number): void {
   };
   const endCommand = (at: number): void => {
     endWord(at);
-    if (words.length > 0) sheet.commands.push(words);
+    if (words.length > 0) (hasWords ? sheet.commands : sheet.strings).push(words);
     [words, inline, quoted] = [[], "text", "text"];
   };
   const enter = (inner: Region): void => {
@@ -139,16 +148,19 @@ function fill(sheet: Sheet, region: Region, depth: number): void {
     const close = opener && closerOf(opener, at + opener.length);
     if (opener && close) {
       const substitutes = opener === "$(" || (opener === "`" && holds !== "code");
-      const inside = substitutes ? "shell" : wordStart === undefined ? quoted : "text";
+      const isRun = holds === "code" && RUNS_A_STRING.test(text.slice(Math.max(0, at - 16), at));
+      const inside = substitutes || isRun ? "shell" : wordStart === undefined ? quoted : "text";
       if (hasWords) wordStart ??= at;
+      else if (holds === "code") words.push({ start: at + opener.length, end: close });
       enter({ start: at + opener.length, end: close, holds: inside, mark: substitutes ? "" : opener, inner: [] });
       at = close + (opener === '\\"' ? 1 : 0);
     } else if (startsComment(text, at, region)) {
       const start = at + 1;
       while (at + 1 < end && text[at + 1] !== "\n") at++;
       enter({ start, end: at + 1, holds: "text", mark: "", inner: [] });
-    } else if (!hasWords) continue;
-    else if (char === "\\" && "\r\n".includes(text[at + 1] ?? " ")) {
+    } else if (!hasWords) {
+      if (char === "\n") endCommand(at);
+    } else if (char === "\\" && "\r\n".includes(text[at + 1] ?? " ")) {
       endWord(at);
       at += text[at + 1] === "\r" ? 2 : 1;
     } else if (char === " " || char === "\t" || char === "\r") endWord(at);

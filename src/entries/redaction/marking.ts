@@ -36,6 +36,10 @@ function isLocation(piece: string): boolean {
   return /^[a-z+]{2,20}:\/\//i.test(piece) || (isPath && isPlain(piece));
 }
 
+function isCommandWord(piece: string): boolean {
+  return isPlain(piece) || /^(?:-|[\w-]{1,63}(?:\.[\w-]{1,63}){1,9}[:/])/.test(piece);
+}
+
 /** `$NAME` is a variable where a shell expands it, and in capitals anywhere, as many tools expand it themselves. */
 function startsWithVariable(marking: Marking, start: number): boolean {
   const [all, name] =
@@ -57,7 +61,7 @@ export function hideLiteral(marking: Marking, { start, end }: Span, mayBeCommand
   const literal = text.slice(start, code === -1 ? end : Math.min(end, start + code));
   const operator = mayBeCommand || /\s/.test(literal) ? literal.search(/[;|&<>()\n]/) : -1;
   for (const { 0: piece, index } of literal.matchAll(PIECES)) {
-    const isShown = isLocation(piece) || (operator !== -1 && index > operator && isPlain(piece));
+    const isShown = isLocation(piece) || (operator !== -1 && index > operator && isCommandWord(piece));
     // A backslash at the end escapes the quote that follows.
     const escapes = /["']/.test(text.charAt(start + index + piece.length)) && piece.endsWith("\\");
     if (!isShown) marking.hide(start + index, start + index + piece.length - Number(escapes));
@@ -90,7 +94,14 @@ export function hideValue(marking: Marking, start: number): number {
     const opens = mark !== "" && region.end !== at;
     const window = opens ? text.slice(from, Math.min(from + LONGEST_QUOTED, region.end)) : "";
     const quoted = opens ? window.indexOf(mark) : -1;
-    const isQuoted = quoted !== -1 && !(marking.byLine && window.slice(0, quoted).includes("\n"));
+    // To a shell, an escaped quote opens nothing.
+    const ends =
+      region.holds === "shell" && mark.length > 1 && region.mark !== '"'
+        ? /[\s;|&<>()]/
+        : marking.byLine
+          ? /\n/
+          : undefined;
+    const isQuoted = quoted !== -1 && !ends?.test(window.slice(0, quoted));
     const { holds } = regionOf(marking, from);
     const end = from + (isQuoted ? quoted : bareLength(text, from, holds));
     if (hideLiteral(marking, { start: from, end }, !isQuoted && holds === "text") < end || end === at) return from;

@@ -17,8 +17,10 @@ export function markNamedValues(marking: Marking): void {
     const scheme = /^bearer$/i.test(name) ? schemeAt(text, index) : 0;
     const sql = /^identified$/i.test(name) ? lengthAt(/ by (?=["'\\])/iy, text, end) : 0;
     const strength = strengthOf(name);
-    if (scheme && isSlight(marking, index + scheme, "weak")) continue;
-    if (scheme || sql) done = hideValue(marking, scheme ? index + scheme : end + sql);
+    // `"Bearer " + "…"`
+    const joins = /^bearer$/i.test(name) ? lengthAt(/ \\?["'] ?\+ ?(?=\\?["'])/y, text, end) : 0;
+    if (joins || sql) done = hideValue(marking, end + joins + sql);
+    else if (scheme) done = isSlight(marking, index + scheme, "weak") ? 0 : hideValue(marking, index + scheme);
     else if (strength) done = markValueOf(marking, name, index, strength);
   }
 }
@@ -34,8 +36,9 @@ function markValueOf(marking: Marking, name: string, index: number, strength: St
   }
   LINK.lastIndex = index + name.length;
   const [link = "", quote, lead = "", sign = "", trail = ""] = LINK.exec(text) ?? [];
-  // In a shell, `NAME= program` assigns nothing. In code, a long value is often on the next line.
-  const wraps = lead !== "" && sign === "=" ? lengthAt(/\r?\n\s{0,80}(?=["'`])/y, text, LINK.lastIndex) : 0;
+  // In a shell, `NAME= program` assigns nothing. In code, a value may follow a type, or be on the next line.
+  const isSpaced = sign === ":" || (lead !== "" && sign === "=");
+  const wraps = isSpaced ? lengthAt(/(?:[\w |]{1,30} = ?)?(?:\r?\n\s{0,80})?(?=["'`])/y, text, LINK.lastIndex) : 0;
   const opening = index + name.length + link.length + wraps;
   const start = opening + (marking.byLine ? lengthAt(/[fbru]{1,2}(?=["'])/y, text, opening) : 0);
   const value = text.slice(start, start + 100);

@@ -20,7 +20,7 @@ const NAME_LIKE_A_TOKEN = /^(?:sk-(?!ant-|proj-)[a-z]+-|xox[a-z]{0,9}[_.]|xoxo-)
 export function markKnownTokens({ text, hide }: Marking): void {
   for (const { 0: token, index } of text.matchAll(KNOWN)) {
     const plain = isPlain(token);
-    if (!plain || !NAME_LIKE_A_TOKEN.test(token)) hide(index, index + token.length, !plain);
+    if (!plain || !NAME_LIKE_A_TOKEN.test(token)) hide(index, index + token.length, !plain && token.length >= 20);
   }
 }
 
@@ -49,7 +49,8 @@ export function markPrivateKeys({ text, hide }: Marking): void {
 }
 
 const CANDIDATES = /[\w+/.~-]{20}[\w+/.~-]*(?:={1,2}(?![\w"'$]))?/g;
-const OF_COMMITS = /git|commit|\brev|sha|\bref\b|checkout|\bpin|version|branch|hash|digest|checksum|integrity/i;
+const OF_COMMITS =
+  /\bgit (?:-C \S+ )?(?:reset|fetch|switch|show|diff|merge|cherry-pick|worktree|archive)|commit|\brev|sha|\bref\b|checkout|\bpin|hash|digest|checksum|integrity/i;
 
 /** A commit or a checksum, which says which code runs. */
 function isPin(token: string, before: string, after: string): boolean {
@@ -63,7 +64,7 @@ function isPin(token: string, before: string, after: string): boolean {
 /** Folders have random names, and base64 has slashes. A path starts like one, or has a plain word for a folder. */
 function isPath(token: string, before: string, after: string): boolean {
   if (!token.includes("/")) return /^\\(?![nrt"'])/.test(after) || (before.endsWith("\\") && !/^[nrt]/.test(token));
-  if (/^[.~]/.test(token) || /[$}%]$/.test(before)) return true;
+  if (/^[.~]/.test(token) || !/[A-Z]/.test(token) || /[$}%]$/.test(before)) return true;
   return /(?:^|\/)(?:[a-z][a-z_.-]{3,20}|\.[a-z]+|tmp|var|usr|opt|bin|lib|src|Users)\//.test(token.slice(0, 300));
 }
 

@@ -25,11 +25,14 @@ export interface ParsedYaml extends Parsed {
   suspected: Problem[];
 }
 
-/** Whether text could give one of the keys: as it is, spelled with an escape, or through an alias or a merge. */
+/**
+ * Whether text could give one of the keys: as it is, spelled with an escape, or through an alias or a merge. A name
+ * before a colon is taken for a key, unless a plain word on its line shows it to be in a sentence.
+ */
 function maySpell(text: string, wanted: readonly string[]): boolean {
-  const tight = text.replace(/[ \t]+/g, " ");
-  const asKey = new RegExp(`(?:^|[\\n{,-]|[&!]\\S{0,80} ) ?["']?(?:${wanted.join("|")})["']?\\s{0,200}[:#]`);
-  return asKey.test(tight) || /\\[xuU\n]|<<|(?:^|[\n{,]) ?(?:\?\s|\*[^\s*]{1,200} ?:)/.test(tight);
+  const tight = text.replace(/\s+/g, (run) => (run.includes("\n") ? "\n" : " "));
+  const asKey = new RegExp(`(?<!(?:^|\\s)[A-Za-z]{1,30} )(?:${wanted.join("|")})["']?\\s?[:#]`);
+  return asKey.test(tight) || /\\[xuU\s]|<<|(?:^|[\s{,])(?:\?\s|\*[^\s*]+\s?:)/.test(tight);
 }
 
 /** Whether what a text opens may go on in the lines after it. */
@@ -219,6 +222,8 @@ function readFlow(state: State, depth: number): Value {
   state.at++;
   for (skipToContent(state); !take(state, closer); skipToContent(state)) {
     const start = state.at;
+    // `?` marks a key, and means no more than that.
+    if (peek(state) === "?" && isSpaceOrEnd(state.text.charAt(start + 1))) state.at++;
     const first = readMember();
     const isPair = take(state, ":");
     if (isPair || table) {

@@ -89,6 +89,7 @@ export function ignoredIn(root: string, paths: readonly string[]): Set<string> {
     stdout
       .toString()
       .split("\0")
+      .filter(Boolean)
       .map((path) => path.slice("./".length)),
   );
 }

@@ -51,7 +51,7 @@ export function git(folder: string, command: (typeof GIT_COMMANDS)[number], args
     return { ok: status === 0, stdout, stderr: stderr.toString() };
   } catch (error) {
     throw new Stop(
-      errorCode(error) === "ENOENT" ? "diff needs git, and there is none on PATH" : `cannot run git: ${causeOf(error)}`,
+      errorCode(error) === "ENOENT" ? "this needs git, and there is none on PATH" : `cannot run git: ${causeOf(error)}`,
     );
   }
 }

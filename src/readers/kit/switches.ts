@@ -1,10 +1,10 @@
 // Settings that run nothing themselves, and decide what does.
 import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
-import { FIRST_RULES } from "../../model/rules.ts";
+import { FIRST_RULES, SECOND_RULES } from "../../model/rules.ts";
 import { asText, render } from "./describe.ts";
 import type { Finding } from "./finding.ts";
 import type { Results } from "./results.ts";
-import type { SettingsFile } from "./site.ts";
+import { type SettingsFile, watchedSince } from "./site.ts";
 
 export type Matters = (value: Value) => boolean;
 
@@ -46,6 +46,7 @@ export function* readApprovals(file: SettingsFile, event: string): Results {
     for (const [name, value] of rules) {
       yield {
         ...whole,
+        file: { ...file, site: watchedSince(file.site, SECOND_RULES) },
         offset: rules.offsetOf(name),
         name,
         fields: Table.of({ value }),

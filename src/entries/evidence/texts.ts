@@ -1,0 +1,44 @@
+// The bytes of a script's two versions as lines of text, and where those differ.
+import { languageByExtension } from "../../analysis/languages.ts";
+import { decodings } from "../../formats/decode.ts";
+import { editsBetween } from "../../formats/edits.ts";
+
+export interface Versions {
+  path: string;
+  /** Absent for a script that is new, or whose old text is not to be had. */
+  old: Buffer | undefined;
+  now: Buffer;
+}
+
+/** A byte-order mark must not turn a script that a shell would run into a line of Chinese. */
+function decoded(path: string, bytes: Buffer): string {
+  const [first, narrow = first] = decodings(bytes);
+  return languageByExtension(path) !== "windows" && /[ -~]{6}/.test(narrow) ? narrow : first;
+}
+
+/** A zero byte further on, or in a file that is named like source, does not make it binary: it could be there to hide the rest. */
+export function isBinary(path: string, bytes: Buffer): boolean {
+  const text = decoded(path, bytes.subarray(0, 8000));
+  const isSource =
+    text.startsWith("#!") || (languageByExtension(path) !== undefined && !/\.(?:jar|dll|scpt)$/i.test(path));
+  return !isSource && text.slice(0, text.search(/\n|$/)).includes("\0");
+}
+
+/** Without the carriage returns of a text that has them throughout. */
+export function textOf(path: string, bytes: Buffer | undefined): { text: string; lines: string[]; ending: string } {
+  const whole = bytes ? decoded(path, bytes) : "";
+  const isCrlf = whole.includes("\r\n") && !/(?<!\r)\n/.test(whole);
+  const text = isCrlf ? whole.replaceAll("\r\n", "\n") : whole;
+  return { text, lines: text === "" ? [] : text.replace(/\n$/, "").split("\n"), ending: isCrlf ? "CRLF" : "LF" };
+}
+
+/** Gives the number of the first line of `now` that differs, at or after a line. */
+export function differencesIn({ path, old, now }: Versions): (from: number) => number | undefined {
+  const { lines } = textOf(path, now);
+  const edits = editsBetween(textOf(path, old).lines, lines);
+  const next = new Int32Array(lines.length + 2);
+  let line = 1;
+  for (const { start, end } of edits)
+    for (; line <= Math.max(start + 1, end); line++) next[line] = Math.max(line, Math.min(start + 1, lines.length));
+  return (from) => next[from] || undefined;
+}

@@ -1,0 +1,102 @@
+// What a checkout of a remembered repository is compared with: one whole state, and the checkout's own local entries.
+import { join } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
+import type { Entry } from "../../model/entry.ts";
+import type { Remembered, State, StateFolder } from "../../model/remembered.ts";
+import type { Safe } from "../../model/safe.ts";
+import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
+import { sourceOf } from "../../readers/kit/site.ts";
+import { compare } from "../compare.ts";
+import { compareEntries } from "../order.ts";
+import { safePath } from "../safe.ts";
+import { scopesById } from "../scopes.ts";
+import { pathFrom } from "../sources.ts";
+import { borrowedIn, localAmong } from "./local.ts";
+import { sameFolder, statesFor, type Visit } from "./visits.ts";
+
+/** The baseline as it holds for the checkouts that were read. */
+export function inForce(baseline: Remembered, visits: readonly Visit[], scan: Snapshot): Snapshot {
+  const scopes = scopesById(baseline);
+  // The user's scopes take part in choosing for their gaps alone.
+  const users = scan.scopes.filter(({ scope }) => scope.kind !== "folder").map((one) => ({ ...one, entries: [] }));
+  for (const visit of visits) {
+    const states = statesFor(baseline.repositories, visit.checkout) ?? [];
+    for (const one of states.length > 0 ? choose(visit, states, scopes, users) : []) scopes.set(one.scope.id, one);
+  }
+  return { scopes: [...scopes.values()] };
+}
+
+/** A state that the checkout matches as a whole, or else its branch's, or else the nearest. */
+function choose(
+  visit: Visit,
+  states: State[],
+  known: Map<string, ScopeSnapshot>,
+  users: ScopeSnapshot[],
+): ScopeSnapshot[] {
+  const { tree, checkout, scopes } = visit;
+  const owns = scopes.flatMap(({ scope }) => known.get(scope.id) ?? []);
+  const local = new Set([...owns, ...scopes].flatMap(({ entries }) => [...localAmong(visit, entries)]));
+  const fromState = (state: State): ScopeSnapshot[] =>
+    scopes.flatMap((after) => {
+      const own = known.get(after.scope.id);
+      const folders = states.flatMap((one) => sameFolder(one.folders, tree.root, after.scope.id) ?? []);
+      // A state that never read a folder does not say that it was empty.
+      const folder = sameFolder(state.folders, tree.root, after.scope.id) ?? folders[0];
+      if (!folder) return own ?? [];
+      const shared = movedHere(visit, folder, after);
+      const scripts = new Set(shared.filter(({ type }) => type === "script").map(placeOf));
+      const kept = (own?.entries ?? []).filter((entry) => local.has(entry) && !scripts.has(placeOf(entry)));
+      const entries = [...shared, ...withBorrowed(visit, kept, folders, after)].sort(compareEntries);
+      return { scope: after.scope, entries, coverage: folder.coverage };
+    });
+  // What was accepted here before the repository was remembered holds until the next accept here.
+  const hasOwn = owns.length > 0 && owns.every(({ coverage }) => !coverage.isInStates);
+  const weighed: [ScopeSnapshot[], number][] = [];
+  for (const state of [...states, ...(hasOwn ? [undefined] : [])]) {
+    const before = state ? fromState(state) : owns;
+    const changes = compare({ scopes: before }, { scopes: [...users, ...scopes] }).flatMap((diff) => diff.changes);
+    const distance = changes.filter(({ entry }) => !local.has(entry)).length;
+    if (distance === 0) return before;
+    weighed.push([before, state?.branch === checkout.branch() ? 0 : distance]);
+  }
+  return weighed.sort(([, a], [, b]) => a - b)[0]?.[0] ?? owns;
+}
+
+function placeOf({ source, name }: Entry): string {
+  return JSON.stringify([source, name]);
+}
+
+/** The main checkout may be on any accepted branch too, so what is borrowed from it is accepted if one state has all of it. */
+function withBorrowed(visit: Visit, local: Entry[], folders: StateFolder[], after: ScopeSnapshot): Entry[] {
+  const isBorrowed = borrowedIn(visit);
+  const borrowed = after.entries.filter(isBorrowed);
+  const others = local.filter((entry) => !isBorrowed(entry));
+  if (borrowed.length === 0) return others;
+  const accepted = folders
+    .map(({ entries }) => new Map(entries.map((old) => [old.key, old.accepted])))
+    .find((byKey) => borrowed.every(({ key }) => byKey.has(key)));
+  return accepted ? [...others, ...borrowed.map((now) => ({ ...now, accepted: accepted.get(now.key) }))] : local;
+}
+
+/** A state's entries as they would be in this checkout. One that is here is known by its key, as its id holds its place. */
+function movedHere({ machine, tree }: Visit, { root, entries }: StateFolder, after: ScopeSnapshot): Entry[] {
+  if (root === tree.root) return entries;
+  const inOld = pathFrom(machine, root);
+  const moved = (source: Safe): Safe => {
+    const path = inOld(source);
+    return path === undefined ? source : safePath(join(sourceOf(machine, tree.root), path));
+  };
+  const waiting = new Map<string, Entry[]>();
+  for (const now of after.entries) memo(waiting, `${now.key} ${now.source}`, () => []).push(now);
+  const sources = new Set(entries.map(({ source }) => source));
+  const here = new Set(after.entries.map(({ source }) => source));
+  return entries.flatMap((old): Entry[] => {
+    // A hook may name a file of the other checkout outright.
+    const now = waiting.get(`${old.key} ${moved(old.source)}`)?.pop() ?? waiting.get(`${old.key} ${old.source}`)?.pop();
+    if (now) return [{ ...now, accepted: old.accepted }];
+    // The user's own hooks may run a script in one checkout only.
+    if (!here.has(moved(old.source)) && old.reachedBy?.every(({ source }) => !sources.has(source))) return [];
+    const reachedBy = old.reachedBy?.map((hook) => ({ ...hook, source: moved(hook.source) }));
+    return [{ ...old, scope: safePath(after.scope.id), source: moved(old.source), via: old.via.map(moved), reachedBy }];
+  });
+}
