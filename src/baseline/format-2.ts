@@ -94,7 +94,7 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
     const plugins = list(head.plugin ?? [], "plugin").map((one) => readPlugin(one, texts));
     const entries = all.map((stored) => {
       const names = itemOf(fields, stored.fields, "an entry's fields");
-      return readEntry(stored, texts, {
+      const entry = readEntry(stored, texts, {
         fields: { names, digests: hex(stored.digests, "an entry's digests", names.length * DIGEST_LENGTH) },
         accepted: stored.accepted === undefined ? undefined : itemOf(acceptances, stored.accepted, "accepted"),
         scope,
@@ -104,19 +104,17 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
         reachedBy: stored.reachedBy === undefined ? undefined : itemOf(reachers, stored.reachedBy, "reachedBy"),
         rules: stored.rules === undefined ? rules : readRules(stored.rules),
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
-        ignored: stored.ignored === undefined ? undefined : flag(stored.ignored, "an entry's ignored"),
-        outline:
-          stored.outline === undefined
-            ? undefined
-            : hex(stored.outline, "an entry's outline", `${stored.outline}`.length),
-        condition: stored.if === undefined ? undefined : texts.label(stored.if, "an entry's if"),
-        members: stored.sets === undefined ? undefined : readMembers(stored.sets, texts),
-        plugin: stored.plugin === undefined ? undefined : itemOf(plugins, stored.plugin, "plugin"),
-        quietWhen:
-          stored.quietWhen === undefined
-            ? undefined
-            : (QUIET_WHENS.find((when) => when === stored.quietWhen) ?? wrong("an entry's quietWhen")),
       });
+      // Few entries have these, and a baseline may hold very many.
+      const { ignored, outline, sets, plugin, quietWhen } = stored;
+      if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's ignored");
+      if (outline !== undefined) entry.outline = hex(outline, "an entry's outline", `${outline}`.length);
+      if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's if");
+      if (sets !== undefined) entry.members = readMembers(sets, texts);
+      if (plugin !== undefined) entry.plugin = itemOf(plugins, plugin, "plugin");
+      if (quietWhen !== undefined)
+        entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? wrong("an entry's quietWhen");
+      return entry;
     });
     const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
     const isInStates = head.inStates === undefined ? undefined : flag(head.inStates, "a scope's inStates");

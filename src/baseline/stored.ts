@@ -74,24 +74,7 @@ export function readAcceptance(value: unknown, texts: Texts): Acceptance {
 export function readEntry(
   stored: Stored,
   texts: Texts,
-  own: Pick<
-    Entry,
-    | "scope"
-    | "key"
-    | "noun"
-    | "via"
-    | "reachedBy"
-    | "rules"
-    | "held"
-    | "fields"
-    | "accepted"
-    | "ignored"
-    | "outline"
-    | "condition"
-    | "members"
-    | "plugin"
-    | "quietWhen"
-  >,
+  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "rules" | "held" | "fields" | "accepted">,
 ): Entry {
   const { label, path } = texts;
   return {
@@ -116,12 +99,6 @@ export function readEntry(
     rules: own.rules,
     accepted: own.accepted,
     held: own.held,
-    ignored: own.ignored,
-    outline: own.outline,
-    condition: own.condition,
-    members: own.members,
-    plugin: own.plugin,
-    quietWhen: own.quietWhen,
   };
 }
 

@@ -39,6 +39,7 @@ function disguisedHostsIn(text: string): string[] {
 }
 
 export function factsOf({ text, facts = [] }: Finding): Safe[] | undefined {
+  if (facts.length === 0 && !/@|pwsh|powershell/i.test(text)) return undefined;
   const decoded = [text, ...facts].flatMap(decodedIn);
   const hosts = new Set(disguisedHostsIn(text));
   const count = facts.length + decoded.length + hosts.size;
@@ -56,6 +57,7 @@ export function factsOf({ text, facts = [] }: Finding): Safe[] | undefined {
 
 /** The variables and headers that its fields set, at any depth. */
 export function membersOf({ fields }: Finding): Member[] | undefined {
+  if (!fields.hasAny((key) => typeof fields.get(key) === "object")) return undefined;
   let found: Map<string, Value[]> | undefined;
   const search = (value: Value, key: string | number, path: string): void => {
     if (typeof value !== "object" || !(Array.isArray(value) || value instanceof Table)) return;

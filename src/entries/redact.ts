@@ -4,7 +4,7 @@ import { markAddresses } from "./redaction/addresses.ts";
 import { MAY_HOLD_CLIENT, markClients } from "./redaction/clients.ts";
 import { modulesIn, programsIn, scriptsIn, urlsIn } from "./redaction/landmarks.ts";
 import { type Layout, layoutOf, namesShell, type Span } from "./redaction/layout.ts";
-import { isPlain, isRandom } from "./redaction/looks.ts";
+import { isPlain, isRandom, RANDOM_LENGTH } from "./redaction/looks.ts";
 import type { Marking } from "./redaction/marking.ts";
 import { markNamedValues } from "./redaction/named.ts";
 import { MAY_HOLD_NAME } from "./redaction/names.ts";
@@ -24,7 +24,7 @@ const MAY_HOLD_SECRET = new RegExp(
   "i",
 );
 const MAY_HOLD_OPTION = new RegExp(MAY_HOLD_CLIENT, "i");
-const MAY_HOLD_RANDOM = /[\w+/-]{16}/;
+const MAY_HOLD_RANDOM = /\d[A-Za-z]|[a-z][A-Z]|[A-Za-z]{18}|[a-f]\d{15}/;
 
 // What is known of each character.
 const [SHOWN, HIDDEN, CERTAIN] = [0, 1, 2];
@@ -32,8 +32,8 @@ const [SHOWN, HIDDEN, CERTAIN] = [0, 1, 2];
 export function redact(text: string, kind: TextKind = "command"): string {
   const isPath = kind === "path";
   const mayHoldSecret = MAY_HOLD_SECRET.test(text);
-  const mayHoldOption = !isPath && MAY_HOLD_OPTION.test(text);
-  const mayHoldRandom = !isPath && MAY_HOLD_RANDOM.test(text);
+  const mayHoldOption = !isPath && /\s/.test(text) && MAY_HOLD_OPTION.test(text);
+  const mayHoldRandom = !isPath && text.length >= RANDOM_LENGTH && MAY_HOLD_RANDOM.test(text);
   if (!mayHoldSecret && !mayHoldOption && !mayHoldRandom) return text;
   const byLine = kind.endsWith("file");
   let layout: Layout | undefined;

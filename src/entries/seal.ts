@@ -130,13 +130,6 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       type: label(finding.type),
       hash,
       line,
-      whole,
-      outline: whole && outlineOf(whole),
-      condition: finding.condition === undefined ? undefined : label(finding.condition),
-      members: membersOf(finding),
-      facts: factsOf(finding),
-      plugin: place.plugin,
-      quietWhen: finding.quietWhen,
       deep: file.site.deep,
       fields: fieldsOf(finding),
       via: place.via,
@@ -145,6 +138,14 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       lineNumber: file.lineAt(finding.offset),
       since: file.site.since,
     };
+    // Few entries have these, and a scan may hold very many.
+    const [members, facts] = [membersOf(finding), factsOf(finding)];
+    if (whole) Object.assign(entry, { whole, outline: outlineOf(whole) });
+    if (finding.condition !== undefined) entry.condition = label(finding.condition);
+    if (members) entry.members = members;
+    if (facts) entry.facts = facts;
+    if (place.plugin) entry.plugin = place.plugin;
+    if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
     for (const rules of earlier)
       if (formerly?.[rules]) entry.formerly = { ...entry.formerly, [rules]: identityOf(formerly[rules]) };
     if (file.site.retired !== undefined) entry.retired = file.site.retired;

@@ -16,6 +16,8 @@ const MOST_WINDOWS = 20;
 const MOST_IN_BINARY = 10;
 const TO_SEE_ALL = "--verbose shows what is left out, in text and JSON";
 
+type Range = [from: number, to: number];
+
 interface Line extends Row {
   /** Its number on each side, from 0. For a line that is not there, that of the next one that is. */
   oldAt: number;
@@ -35,30 +37,16 @@ function linesFor(old: string[], now: string[], edits: Edit[]): Line[] {
   for (const [index, { oldStart, oldEnd, start, end }] of edits.entries()) {
     const size = oldEnd - oldStart + end - start;
     context(start - CONTEXT, start, oldStart - start);
-    for (let oldAt = oldStart; oldAt < oldEnd; oldAt++) {
-      const [depth, twin] = [Math.min(oldAt - oldStart, oldEnd - 1 - oldAt), start + oldAt - oldStart];
-      lines.push({
-        sign: "-",
-        text: old[oldAt] ?? "",
-        size,
-        depth,
-        oldAt,
-        at: start,
-        twin: twin < end ? twin : undefined,
-      });
-    }
-    for (let at = start; at < end; at++) {
-      const [depth, twin] = [Math.min(at - start, end - 1 - at), oldStart + at - start];
-      lines.push({
-        sign: "+",
-        text: now[at] ?? "",
-        size,
-        depth,
-        oldAt: oldEnd,
-        at,
-        twin: twin < oldEnd ? twin : undefined,
-      });
-    }
+    // The lines of one side, with the start and end of the other's.
+    const side = (sign: "-" | "+", texts: string[], [from, to]: Range, [otherFrom, otherTo]: Range): void => {
+      for (let own = from; own < to; own++) {
+        const [depth, twin] = [Math.min(own - from, to - 1 - own), otherFrom + own - from];
+        const [oldAt, at] = sign === "-" ? [own, start] : [oldEnd, own];
+        lines.push({ sign, text: texts[own] ?? "", size, depth, oldAt, at, twin: twin < otherTo ? twin : undefined });
+      }
+    };
+    side("-", old, [oldStart, oldEnd], [start, end]);
+    side("+", now, [start, end], [oldStart, oldEnd]);
     shown = end;
     context(end, Math.min(end + CONTEXT, edits[index + 1]?.start ?? now.length), oldEnd - end);
   }

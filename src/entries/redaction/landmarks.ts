@@ -52,7 +52,7 @@ export function isScriptName(word: string): boolean {
 
 /** Each path that is named like a script, and where its last name starts. */
 export function* scriptsIn(text: string): Iterable<Span & { name: number }> {
-  for (const { 0: path, index: start } of text.matchAll(/[\w.+~/\\-]+/g)) {
+  for (const { 0: path, index: start } of text.includes(".") ? text.matchAll(/[\w.+~/\\-]+/g) : []) {
     // A backslash at the end escapes a quote.
     const end = start + path.length - Number(path.endsWith("\\"));
     if (text[end] === "@" || !isScriptName(text.slice(start, end))) continue;

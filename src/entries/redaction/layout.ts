@@ -35,7 +35,8 @@ const INLINE = /^(?:-[a-z]{0,3}[cepr]|\/[ck]|-command|--eval|--print|eval)$/i;
 
 /** `/usr/bin/MySQL.exe` is `mysql`. */
 export function nameOf(text: string, { start, end }: Span): string {
-  return programName(text.slice(Math.max(start, end - 64), end).replace(/["']/g, ""));
+  const word = text.slice(Math.max(start, end - 64), end);
+  return /[A-Z\d./\\@"']/.test(word) ? programName(word.replace(/["']/g, "")) : word;
 }
 
 /** What the inline code that a program is given holds. */

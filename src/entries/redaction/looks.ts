@@ -4,7 +4,7 @@ const PIECES = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const HEX = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,}/i;
 const SHORT_WORDS = /^(?:a[nst]|b[ey]|do|go|i[dfnst]|js|my|no|o[fknr]|to|ui|up|db|io|os|v)$/i;
 
-const RANDOM_LENGTH = 20;
+export const RANDOM_LENGTH = 20;
 
 function isWord(letters: string): boolean {
   if (letters.length < 3) return SHORT_WORDS.test(letters);

@@ -1,8 +1,10 @@
 // Secrets that are known by the name they are given to: an option's, a variable's, a field's or a header's.
+
+import { memo } from "../../memo.ts";
 import { markCredential, markHeader, schemeAt } from "./credentials.ts";
 import { isPlain } from "./looks.ts";
 import { hideDefault, hideLiteral, hideValue, lengthAt, type Marking, regionOf } from "./marking.ts";
-import { type Strength, strengthOf } from "./names.ts";
+import { MAY_HOLD_NAME, type Strength, strengthOf } from "./names.ts";
 
 /** What stands between a name and its value: the end of a quoted name, blanks, a sign, and blanks again. */
 const LINK =
@@ -10,13 +12,14 @@ const LINK =
 
 export function markNamedValues(marking: Marking): void {
   const { text } = marking;
+  const strengths = new Map<string, Strength | null>();
   let done = 0;
   for (const { 0: name, index } of text.matchAll(/[\w.-]+/g)) {
-    if (index < done) continue;
+    if (index < done || !MAY_HOLD_NAME.test(name)) continue;
     const end = index + name.length;
     const scheme = /^bearer$/i.test(name) ? schemeAt(text, index) : 0;
     const sql = /^identified$/i.test(name) ? lengthAt(/ by (?=["'\\])/iy, text, end) : 0;
-    const strength = strengthOf(name);
+    const strength = memo(strengths, name, () => strengthOf(name) ?? null);
     // `"Bearer " + "…"`
     const joins = /^bearer$/i.test(name) ? lengthAt(/ \\?["'] ?\+ ?(?=\\?["'])/y, text, end) : 0;
     if (joins || sql) done = hideValue(marking, end + joins + sql);

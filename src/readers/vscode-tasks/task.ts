@@ -3,6 +3,7 @@
 import type { Run } from "../../analysis/trace.ts";
 import { listOf, Table } from "../../formats/value.ts";
 import type { When } from "../../model/entry.ts";
+import { RULES, type Rules } from "../../model/rules.ts";
 import { asText, commandLine, type Labelled, PLATFORM_KEYS, render, withAlternatives } from "../kit/describe.ts";
 import type { Finding } from "../kit/finding.ts";
 import { declaredType, hashedByEachRules } from "../kit/handler.ts";
@@ -143,5 +144,6 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     runs: () => launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []),
     observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,
   };
-  return hashedByEachRules(finding, (rules) => withoutDefaults(site.tool, rules, fields));
+  const hashed = (rules: Rules): Table => withoutDefaults(site.tool, rules, fields);
+  return fields.has("options") || hashed(RULES).size < fields.size ? hashedByEachRules(finding, hashed) : finding;
 }
