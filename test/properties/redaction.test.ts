@@ -46,7 +46,7 @@ const LEADS = [
 function command(rng, secret) {
   const program = rng.pick([`./bin/${nameLike(rng)}`, "k8s", "sk-custom-loader", `t${drawn(rng, BASE62, 23)}`]);
   const script = `${nameLike(rng)}.${rng.pick(["sh", "js", "py", "ps1"])}`;
-  const host = `${nameLike(rng).replace("_", "-")}.example.invalid`;
+  const host = `${nameLike(rng).replace("ghp_", "sk-")}.example.invalid`;
   const commit = drawn(rng, HEX, 40);
   const address = rng.pick([
     "§",
