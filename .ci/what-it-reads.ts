@@ -42,7 +42,11 @@ const GIT_USES = {
   "Any command, in such a repository if it keeps its refs in a reftable": "List its branches.",
 };
 
-const IN_PROJECT = { project: "the project", "main checkout": "for a linked git worktree, the main checkout" };
+const IN_PROJECT = {
+  project: "the project",
+  repository: "any folder of a git revision",
+  "main checkout": "for a linked git worktree, the main checkout",
+};
 
 const codes = (names: readonly string[]): string => names.map(code).join(", ");
 const described = (rows: Record<string, string>): string[][] =>

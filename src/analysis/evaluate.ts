@@ -1,141 +1,165 @@
 // Walks shell commands, keeping track of variables and the current folder. Every branch is taken.
-import { isDigit, isWordCharacter, skipWhile } from "../formats/characters.ts";
 import { OPENERS, type ParsedShell } from "../formats/shell/parser.ts";
-import { type Command, literalText, type Word } from "../formats/shell/syntax.ts";
-import { combine, distinct, expandArguments, expandWord, MAX_CHOICES } from "./expand.ts";
+import { type Command, literalText } from "../formats/shell/syntax.ts";
+import { callTheRest, define, endOfBody } from "./blocks.ts";
+import { assign, assignLoop, assignPowerShell, exportVariable, runBuiltin } from "./builtins.ts";
+import { combine, distinct, expandArguments, expandWord } from "./expand.ts";
 import { invoke } from "./invoke.ts";
-import { kindOf } from "./loading.ts";
-import { contentsOf, isConcrete, matching, pathOf } from "./paths.ts";
-import { argumentsOf, childOf, nested, type Shell, SOME_TEXT, spend, type Text, TOO_COMPLEX } from "./state.ts";
+import { watchNamed } from "./named.ts";
+import { contentsOf, pathOf } from "./paths.ts";
+import { childOf, nested, type Shell, spend, type Text, TOO_COMPLEX } from "./state.ts";
 
 const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "set"]);
-const FOLDER_CHANGERS = new Set(["cd", "pushd", "chdir", "set-location"]);
-const MAX_CWDS = 8;
+const LOOPS = new Set(["for", "while", "until", "select"]);
 
 export function evaluateParsed({ commands, complete }: ParsedShell, shell: Shell): Text[] {
   if (!complete) shell.walk.trace.limit ??= TOO_COMPLEX;
   return nested(shell.walk, () => evaluate(commands, shell));
 }
 
-/** Gives what the commands may print. */
-function evaluate(commands: Command[], shell: Shell): Text[] {
+/** At the end of a script or a command. A file that a variable named is watched, unless all that it went to only read it. */
+export function finish(shell: Shell): void {
+  if (!shell.walk.isWide) return;
+  callTheRest(shell);
+  const { assigned, folders, read, hasHole } = shell.record;
+  for (const values of assigned.values())
+    for (const { text } of values.values()) {
+      const isOnlyRead = !hasHole && (read.has(text) || text.split(" ").every((word) => word === "" || read.has(word)));
+      // A pattern by itself is for matching names, and names none.
+      if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text))
+        for (const cwd of folders) watchNamed({ shell, cwd }, [{ text }]);
+    }
+}
+
+/** Gives what the commands may print. A loop is gone through twice, for what one round leaves to the next. */
+export function evaluate(commands: Command[], shell: Shell, isSecondRound = false): Text[] {
+  const { walk } = shell;
   const printed: Text[] = [];
+  const loops: { start: number; input: Text[] }[] = [];
   let piped: Text[] = [];
   let branches = 0;
   let joinedBy: Command["next"] = ";";
-  for (const command of commands) {
-    if (!spend(shell.walk, 1)) break;
+  for (let at = 0; at < commands.length && spend(walk, 1); at++) {
+    const command = commands[at] as Command;
+    const end = command.defines && walk.isWide && shell.dialect === "posix" ? endOfBody(commands, at + 1) : undefined;
+    if (command.defines)
+      define(shell, literalText(command.words.at(-1)) ?? "", commands.slice(at + 1, (end ?? at) + 1));
+    at = end ?? at;
+    if (command.defines) continue;
     let start = 0;
     let keyword = literalText(command.words[0]) ?? "";
-    // A function's body may never run, or not yet, so braces count as a branch too.
-    for (; OPENERS.has(keyword); keyword = literalText(command.words[++start]) ?? "") {
-      if (keyword === "if" || keyword === "{") branches++;
+    for (; ; keyword = literalText(command.words[++start]) ?? "") {
+      // What is in braces may be a function's body, which may never run.
+      if (keyword === "if" || keyword === "case" || (keyword === "{" && !(shell.locals && at === 0))) branches++;
+      if (walk.isWide && LOOPS.has(keyword)) loops.push({ start: at, input: piped });
+      if (!OPENERS.has(keyword)) break;
     }
-    if (keyword === "case") branches++;
-    if (keyword === "fi" || keyword === "esac" || keyword === "}") branches--;
-    const mayBeSkipped = branches > 0 || joinedBy === "||" || (joinedBy === "&&" && command.next !== "&&");
+    if (keyword === "fi" || keyword === "esac" || keyword === "}")
+      branches = walk.isWide ? Math.max(0, branches - 1) : branches - 1;
+    const isInLoop = loops.length > 0 && keyword !== "for";
+    const mayBeSkipped = branches > 0 || isInLoop || joinedBy === "||" || (joinedBy === "&&" && command.next !== "&&");
+    const input = inputOf(
+      command,
+      shell,
+      joinedBy === "|" ? piped : ((loops.at(-1)?.input.length ? loops.at(-1)?.input : shell.stdin) ?? []),
+    );
+    const loop = keyword === "done" ? loops.pop() : undefined;
+    if (loop && !isSecondRound) {
+      const { stdin } = shell;
+      shell.stdin = command.inputFile || command.inputText ? input : loop.input;
+      printed.push(...nested(walk, () => evaluate(commands.slice(loop.start, at), shell, true)));
+      shell.stdin = stdin;
+    }
     const output = evaluateCommand(
       start > 0 ? { ...command, words: command.words.slice(start) } : command,
       shell,
-      piped,
+      input,
       mayBeSkipped,
     );
-    piped = command.next === "|" ? output : [];
-    if (command.next !== "|" && output.length > 0) printed.push(...output.slice(0, MAX_CHOICES));
+    const isCompound = walk.isWide && (loop || keyword === "}" || keyword === "fi" || keyword === "esac");
+    const given = isCompound && (command.next === "|" || command.outputFile) ? distinct(printed, shell) : output;
+    if (walk.isWide && command.outputFile) recordWritten(command, shell, given);
+    piped = command.next === "|" ? given : [];
+    if (command.next !== "|") printed.push(...distinct(output, shell));
     joinedBy = command.next;
   }
-  return distinct(printed);
+  return distinct(printed, shell);
 }
 
-function evaluateCommand(command: Command, shell: Shell, piped: Text[], mayBeSkipped: boolean): Text[] {
+function recordWritten({ outputFile = [] }: Command, shell: Shell, output: Text[]): void {
+  const { written } = shell.walk;
+  for (const { text } of expandWord(outputFile, shell, evaluate))
+    for (const cwd of text === "/dev/null" ? [] : shell.cwds) {
+      const path = pathOf({ shell, cwd }, text);
+      if (path !== undefined) written.set(path, distinct([...(written.get(path) ?? []), ...output], shell));
+    }
+}
+
+/** The assignments that a command starts with, or that it declares. Gives the place of the first other word. */
+function assignFirst({ words }: Command, keyword: string, shell: Shell, mayBeSkipped: boolean): number {
+  const setsArguments = keyword === "set" && shell.walk.isWide && shell.dialect === "posix";
+  if (setsArguments)
+    return /^[-+][a-z]/i.test(literalText(words[1]) ?? "") && !words.some((word) => literalText(word) === "--")
+      ? words.length
+      : 0;
+  const declares = DECLARATIONS.has(keyword);
+  const names: string[] = [];
+  let first = Number(declares);
+  for (; first < words.length; first++) {
+    const word = words[first] ?? [];
+    const name = assign(word, shell, mayBeSkipped) ?? (declares ? literalText(word) : undefined);
+    if (name === undefined && !declares) break;
+    if (name !== undefined) names.push(name);
+    // As in `export "$line"` and `export $(cat file)`.
+    else if (shell.walk.isWide)
+      for (const cwd of shell.cwds) watchNamed({ shell, cwd }, expandWord(word, shell, evaluate));
+  }
+  const has = (letter: string): boolean => names.some((name) => name.startsWith("-") && name.includes(letter));
+  for (const name of names) {
+    const defined = has("f") && shell.functions.get(name);
+    if (defined) defined.isExported = true;
+    else if (keyword === "export" || has("x") || first < words.length) exportVariable(name, shell);
+    else if (/^(?:local|declare|typeset)$/.test(keyword) && !has("g")) shell.locals?.add(name);
+  }
+  return first;
+}
+
+function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSkipped: boolean): Text[] {
   const { subshell, words } = command;
-  const keyword = literalText(words[0])?.toLowerCase() ?? "";
-  if (subshell) return nested(shell.walk, () => evaluate(subshell, childOf(shell)));
-  if (command.defines || keyword === "for") {
-    if (command.defines) shell.functions.add(literalText(words.at(-1)) ?? "");
-    else assignLoop(words, shell);
+  const { walk } = shell;
+  const written = literalText(words[0])?.toLowerCase() ?? "";
+  if (subshell)
+    return nested(walk, () => evaluate(subshell, childOf(shell, { stdin: walk.isWide ? input : undefined })));
+  if (written === "for" || (written === "select" && walk.isWide && shell.dialect === "posix")) {
+    assignLoop(words, shell);
     return [];
   }
-  const declares = DECLARATIONS.has(keyword);
-  let first = declares ? 1 : 0;
-  for (; first < words.length; first++) if (!assign(words[first] ?? [], shell, mayBeSkipped) && !declares) break;
+  const first = assignFirst(command, written, shell, mayBeSkipped);
   if (assignPowerShell(words, shell, mayBeSkipped)) return [];
+  if (first >= words.length) return DECLARATIONS.has(written) || (walk.isWide && first > 0) ? [] : input;
 
-  const input = inputOf(command, shell, piped);
   let argvs: Text[][] = [[]];
   for (const word of words.slice(first)) {
     const choices = expandArguments(word, shell, evaluate);
     const [only] = choices;
     if (only && choices.length === 1) for (const argv of argvs) for (const value of only) argv.push(value);
     else argvs = combine(shell, argvs, choices, (argv, more) => argv.concat(more));
-    if (!spend(shell.walk, argvs.length * (choices.length > 1 ? (argvs[0]?.length ?? 0) : (only?.length ?? 0))))
-      return [];
+    if (!spend(walk, argvs.length * (choices.length > 1 ? (argvs[0]?.length ?? 0) : (only?.length ?? 0)))) return [];
   }
-  if (first >= words.length) return declares ? [] : input;
-  if (FOLDER_CHANGERS.has(keyword)) changeFolder(argvs, shell, mayBeSkipped || keyword === "pushd");
-  else if (keyword === "shift")
-    shell.args = mayBeSkipped ? shell.args : argumentsOf(shell).slice(Number(argvs[0]?.[1]?.text ?? 1));
-  else if (keyword !== "popd") {
-    return combine(shell, shell.cwds, argvs, (cwd, argv) => invoke({ shell, cwd, argv, input })).flat();
-  }
-  return [];
+  const keyword = walk.isWide ? (literalText(words[first])?.toLowerCase() ?? "") : written;
+  if (runBuiltin(keyword, argvs, input, shell, mayBeSkipped)) return [];
+  // Each folder may hold another file of the same name, so none is passed over.
+  const outputs = walk.isWide
+    ? shell.cwds.flatMap((cwd) => argvs.map((argv) => (spend(walk, 1) ? invoke({ shell, cwd, argv, input }) : [])))
+    : combine(shell, shell.cwds, argvs, (cwd, argv) => invoke({ shell, cwd, argv, input }));
+  return outputs.flat();
 }
 
 function inputOf({ inputFile, inputText }: Command, shell: Shell, piped: Text[]): Text[] {
   if (inputText) return expandWord(inputText, shell, evaluate);
   if (!inputFile) return piped;
-  return combine(shell, shell.cwds, expandWord(inputFile, shell, evaluate), (cwd, value) =>
-    contentsOf({ shell, cwd }, value),
-  );
-}
-
-function store(name: string, values: Text[], shell: Shell, mayBeSkipped: boolean): void {
-  const kept = mayBeSkipped ? (shell.variables.get(name) ?? []) : [];
-  shell.variables.set(name, distinct([...kept, ...values]));
-}
-
-/** `NAME=value`. False when the word is something else. */
-function assign([head, ...rest]: Word, shell: Shell, mayBeSkipped: boolean): boolean {
-  if (head?.kind !== "text" || (head.quoted && shell.dialect === "posix")) return false;
-  const end = skipWhile(head.text, 0, isWordCharacter);
-  if (end === 0 || head.text[end] !== "=" || isDigit(head.text.charAt(0))) return false;
-  const value: Word = [{ ...head, text: head.text.slice(end + 1) }, ...rest];
-  store(head.text.slice(0, end), expandWord(value, shell, evaluate), shell, mayBeSkipped);
-  return true;
-}
-
-/** `$name = value`, where the value is one word or a command. */
-function assignPowerShell([target, sign, ...rest]: Word[], shell: Shell, mayBeSkipped: boolean): boolean {
-  const variable = target?.[0];
-  if (shell.dialect !== "windows" || variable?.kind !== "variable" || literalText(sign) !== "=") return false;
-  const [only] = rest;
-  const values =
-    only && rest.length === 1
-      ? expandWord(only, shell, evaluate)
-      : nested(shell.walk, () => evaluate([{ words: rest, next: ";" }], shell));
-  store(variable.name, values.length > 0 ? values : [SOME_TEXT], shell, mayBeSkipped);
-  return true;
-}
-
-/** `for name in words`: the variable may be any of them, and `hooks.d/*.sh` any file that matches. */
-function assignLoop([, name, , ...items]: Word[], shell: Shell): void {
-  const written = items.flatMap((item) => expandWord(item, shell, evaluate));
-  const values = written.flatMap((value) => {
-    const paths = value.text.includes("*") ? shell.cwds.map((cwd) => pathOf({ shell, cwd }, value.text)) : [];
-    const files = paths.filter(isConcrete).flatMap((path) => matching(shell, path));
-    return files.length > 0 ? files.map((text) => ({ text })) : [value];
-  });
-  if (values.length > MAX_CHOICES) shell.visit.script?.notes.add("a loop over too many values is not followed in full");
-  store(literalText(name) ?? "", values.length > 0 ? values : [SOME_TEXT], shell, false);
-}
-
-function changeFolder(argvs: Text[][], shell: Shell, mayBeUndone: boolean): void {
-  const targets = combine(shell, shell.cwds, argvs, (cwd, argv) => {
-    const target = argv.slice(1).find(({ text }) => !["--", "-P", "-L", "/d", "-Path"].includes(text));
-    return pathOf({ shell, cwd }, target?.text ?? "~");
-  });
-  const known = targets.filter((target) => target !== undefined);
-  // A `cd` that fails leaves the folder as it was.
-  const stays = mayBeUndone || !targets.every((to) => to && (!isConcrete(to) || kindOf(shell.walk, to) === "folder"));
-  shell.cwds = [...new Set([...known, ...(stays ? shell.cwds : [])])].slice(0, MAX_CWDS);
+  const values = expandWord(inputFile, shell, evaluate);
+  // `< <(command)` gives what that prints.
+  if (shell.walk.isWide && inputFile[0]?.kind === "output" && inputFile[0].isStream) return values;
+  return combine(shell, shell.cwds, values, (cwd, value) => contentsOf({ shell, cwd }, value));
 }

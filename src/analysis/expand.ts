@@ -5,10 +5,11 @@ import { kindOf } from "./loading.ts";
 import {
   argumentsOf,
   childOf,
+  madeOf,
   nested,
-  noteComputed,
   type Shell,
   SOME_TEXT,
+  someOf,
   spend,
   type Text,
   TOO_COMPLEX,
@@ -22,18 +23,30 @@ const LONGEST_VALUE = 1 << 20;
 export type Evaluate = (commands: Command[], shell: Shell) => Text[];
 type Variable = Extract<Part, { kind: "variable" }>;
 
-/** Every way to follow one of `left` with one of `right`. */
+/** Stands for the values past that many. */
+const THE_REST: Text = { text: UNKNOWN, isCut: true };
+
+/** Every way to follow one of `left` with one of `right`. When those are too many, still every one of each. */
 export function combine<A, B, C>(shell: Shell, left: A[], right: B[], join: (a: A, b: B) => C): C[] {
   const results: C[] = [];
-  if (left.length * right.length > MAX_CHOICES) noteComputed(shell);
-  for (const a of left) for (const b of right) if (results.length < MAX_CHOICES) results.push(join(a, b));
+  if (shell.walk.isWide && left.length * right.length > MAX_CHOICES) {
+    for (let at = 0; at < Math.max(left.length, right.length); at++)
+      results.push(join(left[at % left.length] as A, right[at % right.length] as B));
+  } else for (const a of left) for (const b of right) if (results.length < MAX_CHOICES) results.push(join(a, b));
   spend(shell.walk, results.length);
   return results;
 }
 
-export function distinct(values: Text[]): Text[] {
-  const seen = new Set<string>();
-  return values.filter((value) => value.origin || (!seen.has(value.text) && seen.add(value.text))).slice(-MAX_CHOICES);
+export function distinct(values: Text[], { walk }: Shell): Text[] {
+  if (values.length < 2) return values;
+  const byText = new Map<string | Text, Text>();
+  for (const value of values) {
+    const key = value.origin ? value : value.text;
+    const known = byText.get(key);
+    byText.set(key, known ? madeOf(value.text, [known, value]) : value);
+  }
+  const all = [...byText.values()];
+  return walk.isWide && all.length > MAX_CHOICES ? [THE_REST, ...all.slice(1 - MAX_CHOICES)] : all.slice(-MAX_CHOICES);
 }
 
 /** The values of a word that is not split. */
@@ -44,12 +57,16 @@ export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[]
     return spend(shell.walk, 1) ? expandPart(only, true, shell, evaluate) : [SOME_TEXT];
   let values: Text[] = [{ text: "" }];
   for (const part of word) {
-    values = combine(shell, values, expandPart(part, part === word[0], shell, evaluate), (left, right) => {
+    const more = expandPart(part, part === word[0], shell, evaluate);
+    const isCut =
+      shell.walk.isWide && values.length * more.length > MAX_CHOICES && Math.min(values.length, more.length) > 1;
+    values = combine(shell, values, more, (left, right) => {
       const text = left.text + right.text;
       if (text.length > LONGEST_VALUE) shell.walk.trace.limit ??= TOO_COMPLEX;
       const affordable = text.length <= LONGEST_VALUE && spend(shell.walk, text.length >> 6);
-      return affordable ? { text, origin: left.origin ?? right.origin } : SOME_TEXT;
+      return affordable ? madeOf(text, [left, right]) : SOME_TEXT;
     });
+    if (isCut) values.push(THE_REST);
   }
   return values;
 }
@@ -78,9 +95,23 @@ function expandPart(part: Part, isFirst: boolean, shell: Shell, evaluate: Evalua
 function valuesOf(name: string, shell: Shell): Text[] | undefined {
   shell.walk.readVariables.add(name);
   const assigned = shell.variables.get(name);
-  if (assigned) return assigned;
+  const given = assigned?.some(({ setBy }) => setBy?.some((one) => one.name === name)) && shell.walk.toolVariable(name);
+  if (assigned) return given ? [...assigned, { text: given }] : assigned;
+  if (shell.walk.isWide && (name === "@" || name === "*"))
+    return [
+      madeOf(
+        argumentsOf(shell)
+          .map(({ text }) => text)
+          .join(" "),
+        shell.args,
+      ),
+    ];
   if (name === "PWD") return shell.cwds.map((text) => ({ text }));
-  if (Number(name) > 0) return argumentsOf(shell)[Number(name) - 1] && shell.args.slice(Number(name) - 1, Number(name));
+  if (Number(name) > 0)
+    return (
+      argumentsOf(shell)[Number(name) - 1] &&
+      shell.args.slice(Number(name) - 1, shell.isShifted ? undefined : Number(name))
+    );
   const self = name === "BASH_SOURCE" || name === "PSCommandPath" ? shell.path : undefined;
   const own = name === "0" ? (shell.caller ?? shell.path) : self;
   const text = own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.toolVariable(name));
@@ -94,15 +125,20 @@ function expandVariable({ name, operator, operand }: Variable, shell: Shell, eva
   if (name === "" && operator === "/") return [{ text: "/" }];
   const values = valuesOf(name === "env" && operator === ":" ? pattern : name, shell);
   if ([":-", "-", ":=", "="].includes(operator)) {
-    const isSettled = values?.every(({ text }) => text !== "" && !text.includes(UNKNOWN));
+    const isSettled = values?.every(({ text, setBy }) => text !== "" && !text.includes(UNKNOWN) && !setBy);
     const choices = values && isSettled ? values : [...(values ?? []), ...operands];
-    if (operator.endsWith("=")) shell.variables.set(name, distinct(choices));
+    if (operator.endsWith("=")) shell.variables.set(name, distinct(choices, shell));
     return choices;
   }
   if (operator.endsWith("+")) return [...operands, { text: "" }];
+  // `${!name}` may be any variable's value.
+  if (name === "!") return [someOf([...shell.variables.values()].flat())];
   if (!values) return [SOME_TEXT];
   if (operator === "" || operator.endsWith("?") || name === "env" || name === "workspaceFolder") return values;
-  return values.map((value) => ({ ...value, text: trimmed(value.text, operator, pattern) }));
+  return values.map((value) => {
+    const text = trimmed(value.text, operator, pattern);
+    return text === UNKNOWN ? someOf([value]) : { ...value, text };
+  });
 }
 
 // Handles the folder and name idioms, and the removal of a fixed prefix or suffix.

@@ -1,50 +1,144 @@
 // Reaching a file or a piece of code, and going on to whatever it loads.
 import { lineEnd } from "../formats/position.ts";
 import { parseShell } from "../formats/shell/parser.ts";
-import { dirname, extension } from "../machine/paths.ts";
+import { extension } from "../machine/paths.ts";
+import { takeBack } from "./blocks.ts";
 import { evaluateParsed } from "./evaluate.ts";
-import { runFirstScript } from "./invoke.ts";
-import { languageByExtension } from "./languages.ts";
-import { endAt, load } from "./loading.ts";
-import { followImports, followModules, importsOf } from "./modules.ts";
+import { hole } from "./holes.ts";
+import { isNamedLikeCode, languageByExtension } from "./languages.ts";
+import { endAt, isFile, isInstalled, load, withTwins } from "./loading.ts";
+import { followInline, followModule } from "./modules.ts";
+import { watchArguments, watchNamed } from "./named.ts";
+import { neighbourhoodOf } from "./neighbourhood.ts";
 import { decodesAndRuns } from "./observations.ts";
-import { isConcrete } from "./paths.ts";
+import { followOther, followOtherText } from "./other-languages.ts";
+import { TEMPORARY } from "./output.ts";
+import { isConcrete, matching, pathOf } from "./paths.ts";
 import { INTERPRETERS, programName } from "./programs.ts";
-import { runScript, sourceScript } from "./shell-scripts.ts";
-import { type Call, childOf, isFirstVisit, nested, observe, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
-import type { Language } from "./trace.ts";
+import { runScript, sourceScript, unlessRepeated } from "./shell-scripts.ts";
+import {
+  type Call,
+  childOf,
+  freshShell,
+  isFirstVisit,
+  nested,
+  observe,
+  SOME_TEXT,
+  spend,
+  type Text,
+  UNKNOWN,
+} from "./state.ts";
+import type { Language, Script, ScriptVisit } from "./trace.ts";
+import { watchSettings } from "./variables.ts";
+
+/**
+ * A file that is `named` may be run by something that we do not follow, so its arguments are dealt with already. One that
+ * is `hashed` is not read.
+ */
+export type Use = "run" | "sourced" | "named" | "hashed";
 
 /** `language` is what the interpreter reads the file as; absent when the file is run by itself. */
-export function runFile(call: Call, path: string, language: Language | undefined, args: Text[], sourced = false): void {
+export function runFile(
+  call: Call,
+  named: string,
+  language: Language | undefined,
+  args: Text[],
+  use: Use = "run",
+): void {
   const { shell } = call;
   const { walk } = shell;
   // These are another thing in every process, ours included.
-  if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(path)) return;
-  const script = load(walk, path);
-  if (!script && !shell.visit.script && !call.mayBePackage) observe(shell, "missing", path);
-  if (script && language && !sourced && isDisguised(path)) observe(shell, "not-a-script", path);
-  const readAs = script && (language ?? languageOf(walk.files.text(script), path));
-  if (script && (readAs === "javascript" || readAs === "python"))
-    followModules(shell, readAs, [[script, path]], dirname(script.real));
-  else if (script && (readAs === "posix" || readAs === "windows")) {
-    if (!isFirstVisit(walk, script.real, readAs, call.cwd, ...args.map(({ text }) => text))) {
-      shell.visit.next.push(endAt(walk, script, path));
-      return;
-    }
-    (sourced ? sourceScript : runScript)(call, { script, path, dialect: readAs, args });
-  } else if (script) shell.visit.next.push(endAt(walk, script, path));
-  if (sourced || path.includes("/node_modules/.bin/")) return;
+  if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(named)) return;
+  const written = walk.written.get(named) ?? (named.startsWith(TEMPORARY) ? [SOME_TEXT] : []);
+  if (written.length > 0 && isFirstVisit(walk, "written", named, `${written.length}`))
+    for (const code of written)
+      nested(walk, () => runCode(call, code, language ?? languageByExtension(named) ?? "posix", args));
+  let read: Set<string> | undefined;
+  for (const path of (walk.isWide ? matching(shell, named) : [named]).flatMap((one) => withTwins(walk, one))) {
+    const script = load(walk, path);
+    if (!script && !shell.visit.script && !call.mayBePackage && path === named && written.length === 0)
+      observe(shell, "missing", path);
+    if (script && language && use === "run" && isDisguised(path)) observe(shell, "not-a-script", path);
+    if (script && use === "hashed") shell.visit.next.push(endAt(walk, script, path));
+    else if (script)
+      for (const readAs of languagesOf(call, script, path, language))
+        read = enter(call, script, path, readAs, args, use);
+  }
+  if (use !== "run" || (!walk.isWide && named.includes("/node_modules/.bin/"))) return;
+  for (const word of read ?? []) shell.record.read.add(word);
   nested(walk, () => {
-    runFirstScript(call, args);
+    watchArguments(call, walk.isWide ? args.filter(({ text }) => !read?.has(text)) : args);
     return [];
   });
+}
+
+/** For a shell script, gives the words that it only read. */
+function enter(
+  call: Call,
+  script: Script,
+  path: string,
+  readAs: Language,
+  args: Text[],
+  use: Use,
+): Set<string> | undefined {
+  const { shell, cwd } = call;
+  const { walk } = shell;
+  if (readAs === "javascript" || readAs === "python") followModule(call, readAs, script, path);
+  else if (
+    walk.isWide &&
+    (readAs === "other" || isAbsent(script)) &&
+    !isInstalled(path) &&
+    isFirstVisit(walk, script.real, cwd)
+  ) {
+    const visit: ScriptVisit = { script, path, next: [] };
+    shell.visit.next.push(visit);
+    const inner = { shell: freshShell(walk, visit, cwd, "posix", path), cwd, argv: [], input: [] };
+    watchAbsent(inner, script);
+    nested(walk, () => followOther(inner, script, path));
+  } else if (readAs === "other") shell.visit.next.push(endAt(walk, script, path));
+  else {
+    const called = { script, path, dialect: readAs, args };
+    const parts = [script.real, readAs, cwd, ...args.map(({ text }) => text)];
+    return unlessRepeated(shell, called, parts, () =>
+      use === "sourced" ? void sourceScript(call, called) : runScript(call, called),
+    );
+  }
+  return undefined;
+}
+
+function isAbsent({ content }: Script): boolean {
+  return "isAbsent" in content && content.isAbsent === true;
+}
+
+/** Source code that cannot be read may load any other in the repository. A compiled program is taken to load its neighbours. */
+export function watchAbsent(call: Call, script: Script): void {
+  const { walk, visit } = call.shell;
+  const { root } = walk.files.machine;
+  if (!isAbsent(script) || root === undefined) return;
+  hole(call, "absent");
+  if ((languageByExtension(script.real) ?? "other") !== "other")
+    visit.next.push(endAt(walk, neighbourhoodOf(walk, root), root));
+}
+
+function languagesOf(call: Call, script: Script, path: string, given: Language | undefined): Language[] {
+  if (given) return [given];
+  const { walk } = call.shell;
+  const text = walk.files.text(script);
+  const own = languageOf(text, path);
+  if (!walk.isWide) return [own];
+  const line = text.startsWith("#!") ? text.slice(2, Math.min(lineEnd(text, 0), 256)) : "";
+  // The interpreter, or what its options load, may be local too.
+  if (line.includes(".") && isFirstVisit(walk, "#!", path, call.cwd)) watchNamed(call, [{ text: line }]);
+  if (line === "" && own === "posix" && !languageByExtension(path) && isNamedLikeCode(path)) return ["other"];
+  // Outside Windows, a batch file without a shebang goes to the shell, and some are written for both.
+  return own === "windows" && line === "" && /\.(?:cmd|bat)$/i.test(path) ? [own, "posix"] : [own];
 }
 
 function isDisguised(path: string): boolean {
   return extension(path) !== "" && !languageByExtension(path) && !/\/(?:\.[^/.]+|[^/]*file)$|\.mk$/.test(path);
 }
 
-function languageOf(text: string, path: string): Language {
+export function languageOf(text: string, path: string): Language {
   const shebang = text.startsWith("#!")
     ? text
         .slice(2, Math.min(lineEnd(text, 0), 256))
@@ -56,18 +150,39 @@ function languageOf(text: string, path: string): Language {
   return named.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "posix");
 }
 
-/** Text of a known origin is run: a file's contents, a download, or something decoded. */
-export function runOrigin(call: Call, { origin }: Text, language: Language): void {
-  if (typeof origin === "string") observe(call.shell, origin, call.shell.path);
-  else if (origin && isConcrete(origin.file)) runFile(call, origin.file, language, []);
+/** Text that is unknown is run: a file's contents, a download, something decoded, or what a program prints. */
+export function runOrigin(call: Call, code: Text, language: Language): void {
+  const { shell } = call;
+  const { origin, from = [] } = code;
+  if (typeof origin === "string") observe(shell, origin, shell.path);
+  if (typeof origin === "object") {
+    if (isConcrete(origin.file)) runFile({ ...call, input: [] }, origin.file, language, []);
+  } else if (shell.walk.isWide && code.text.replaceAll(UNKNOWN, "").trim() === "" && code.text.includes(UNKNOWN)) {
+    // Whatever file the text was filtered from is code, however it is named.
+    for (const path of from
+      .map((word) => pathOf(call, word))
+      .filter(isConcrete)
+      .flatMap((one) => matching(shell, one)))
+      if (isFile(shell.walk, path)) runFile(call, path, language, [], "named");
+    hole(call, "text", code, [language]);
+  }
 }
 
-export function runCode(call: Call, code: Text, language: Language, args: Text[]): Text[] {
+/** `isEval` says that it runs in the shell's own process. */
+export function runCode(call: Call, code: Text, language: Language, args: Text[], isEval = false): Text[] {
   const { shell } = call;
+  const { walk } = shell;
+  watchSettings(shell, code);
   runOrigin(call, code, language);
-  if (code.text === UNKNOWN || !spend(shell.walk, code.text.length >> 3)) return [SOME_TEXT];
+  if (code.text === UNKNOWN || !spend(walk, code.text.length >> 3)) return [SOME_TEXT];
+  if (walk.isWide && code.from) watchNamed(call, [{ text: "", from: code.from }]);
   if (decodesAndRuns(code.text, language)) observe(shell, "decode", shell.path);
-  if (language === "javascript" || language === "python") followImports(call, language, importsOf(code.text, language));
+  if (language === "javascript" || language === "python") followInline(call, language, code.text);
+  if (language === "other" && walk.isWide) followOtherText(call, code.text, programName(call.argv[0]?.text ?? ""));
   if (language !== "posix" && language !== "windows") return [SOME_TEXT];
-  return evaluateParsed(parseShell(code.text, language), childOf(shell, { dialect: language, args, cwds: [call.cwd] }));
+  const stdin = call.input.includes(code) ? undefined : call.input;
+  const inner = childOf(shell, { dialect: language, args, cwds: [call.cwd], stdin: walk.isWide ? stdin : undefined });
+  const output = evaluateParsed(parseShell(code.text, language), inner);
+  if (isEval && walk.isWide) takeBack(shell, inner);
+  return output;
 }

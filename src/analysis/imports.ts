@@ -1,10 +1,13 @@
 // From an import's name to the local files it loads. Installed packages are not followed.
+import { isBuiltin } from "node:module";
 import { unescape as unescapeUrl } from "node:querystring";
 import type { Imports } from "../formats/javascript/imports.ts";
-import { extension, join, normalize, resolve } from "../machine/paths.ts";
+import { basename, dirname, extension, join, normalize, resolve } from "../machine/paths.ts";
 import { FIRST_RULES, type Rules } from "../model/rules.ts";
-import { isFile, kindOf } from "./loading.ts";
-import type { Walk } from "./state.ts";
+import { aliasedPaths } from "./aliases.ts";
+import { isFile, isInstalled, kindOf } from "./loading.ts";
+import { namesIn } from "./paths.ts";
+import type { Imported, Walk } from "./state.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
 const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
@@ -42,18 +45,43 @@ function namesOf(written: string, rules: Rules): string[] {
   return [...new Set([written, asUrl])];
 }
 
-export function javascriptTargets(walk: Walk, folder: string, imports: Imports, fromTypescript: boolean): string[] {
-  return imports.specifiers.flatMap((specifier) => {
-    if (walk.budget.steps < 0) return [];
+/** `roots` are the folders of NODE_PATH. */
+export function javascriptTargets(
+  walk: Walk,
+  folder: string,
+  roots: readonly string[],
+  imports: Imports,
+  fromTypescript: boolean,
+): Imported {
+  const imported: Imported = { paths: [] };
+  for (const specifier of imports.specifiers) {
+    if (walk.budget.steps < 0) break;
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
-    if (!/^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written)) return [];
-    const paths = namesOf(written, walk.tracer.rules).map((name) => resolve(walk.files.machine.platform, folder, name));
-    return paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));
-  });
+    const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
+    if (!isPath && (!walk.isWide || isBuiltin(written) || written.includes(":") || isInstalled(`${folder}/`))) continue;
+    const paths = isPath
+      ? namesOf(written, walk.tracer.rules).map((name) => resolve(walk.files.machine.platform, folder, name))
+      : [...aliasedPaths(walk, folder, written, fromTypescript), ...roots.map((root) => join(root, written))];
+    const found = paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));
+    imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(path))));
+    // No package can have such a name.
+    if (paths.length === 0 && /^(?:#|[@~]\/)/.test(written)) imported.hasAlias = true;
+  }
+  return imported;
+}
+
+/** A compiled extension comes before the source of the same name, and a lone .pyc stands in for it. */
+function compiledFor(walk: Walk, path: string): string[] {
+  const [folder, name] = [dirname(path), basename(path)];
+  const names = walk.isWide && kindOf(walk, folder) === "folder" ? walk.files.list(folder) : [];
+  return (Array.isArray(names) ? names : [])
+    .filter((other) => other.startsWith(`${name}.`) && /^(?:\.[\w-]+)?\.(?:so|pyd|pyc)$/.test(other.slice(name.length)))
+    .map((other) => join(folder, other));
 }
 
 /** `roots` are where an absolute import is looked for: the importer's folder and the main script's. */
 export function pythonTargets(walk: Walk, folder: string, roots: string[], imports: Imports): string[] {
+  const wholes = new Set(walk.isWide ? imports.wholes : []);
   return imports.specifiers.flatMap((specifier) => {
     const name = specifier.replace(/^\.+/, "");
     const level = specifier.length - name.length;
@@ -63,10 +91,13 @@ export function pythonTargets(walk: Walk, folder: string, roots: string[], impor
       let path = base;
       for (const part of name.split(".").filter(Boolean)) {
         path = join(path, part);
-        candidates.push(`${path}.py`);
+        candidates.push(`${path}.py`, ...compiledFor(walk, path));
         if (kindOf(walk, path) !== "folder") break;
         candidates.push(join(path, "__init__.py"));
       }
+      // `import *` loads whichever of a package's modules its `__all__` lists.
+      for (const inner of wholes.has(specifier) && kindOf(walk, path) === "folder" ? namesIn(walk, path) : [])
+        candidates.push(join(path, extension(inner) === "py" ? inner : `${inner}/__init__.py`));
       return candidates.filter((candidate) => isFile(walk, candidate));
     });
   });

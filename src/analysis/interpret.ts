@@ -1,32 +1,66 @@
 // An interpreter's arguments: options, then inline code, a module, a script, or whatever comes on standard input.
-
+import { join } from "../machine/paths.ts";
+import { runFirstScript } from "./first-rules.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
+import { hole, leaveOpen, watchFolder } from "./holes.ts";
 import { resolveJavascript } from "./imports.ts";
-import { optionAt, runFirstScript } from "./invoke.ts";
+import { invoke, optionAt, runUnknown, watchIfLost } from "./invoke.ts";
 import { isFile, kindOf } from "./loading.ts";
 import { followImports } from "./modules.ts";
+import { watchArguments, watchNamed } from "./named.ts";
+import { loadModule, runGoPackage } from "./other-languages.ts";
 import { runPackageScript } from "./package-scripts.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
 import { type Interpreter, programName } from "./programs.ts";
-import { type Call, noteComputed, observe, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import { loadedByReader } from "./reading.ts";
+import { type Call, observe, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import { runDenoTask } from "./unasked.ts";
+import { watchSettings } from "./variables.ts";
+
+/** Python's options may be bundled, and joined to their value: `-um tool`, `-mtool`. */
+function unbundled(args: Text[]): Text[] {
+  const at = args.findIndex(
+    ({ text }, index) =>
+      /^-[a-zA-Z]*[cm]|^[^-]/.test(text) && !/^-[WX]/.test(text) && !/^-[WX]$/.test(args[index - 1]?.text ?? ""),
+  );
+  const [, letter, value] = /^-[bBdEiIOPqRsSuvx]*([cm])(.*)/s.exec(args[at]?.text ?? "") ?? [];
+  if (!letter) return args;
+  return args.toSpliced(at, 1, { text: `-${letter}` }, ...(value ? [{ ...args[at], text: value }] : []));
+}
 
 export function interpret(interpreter: Interpreter, outer: Call): Text[] {
   const { language, inline, preload, valued, verbs } = interpreter;
+  const { isWide } = outer.shell.walk;
   const isWindows = language === "windows";
   const call: Call = isWindows ? { ...outer, shell: { ...outer.shell, dialect: "windows" } } : outer;
-  const args = call.argv.slice(1);
-  const needsVerb = language === "other" && verbs.size > 0 && programName(call.argv[0]?.text ?? "") !== "dotnet";
-  if (needsVerb && !verbs.has(args[0]?.text ?? "")) return [SOME_TEXT];
+  const name = programName(call.argv[0]?.text ?? "");
+  const args = isWide && language === "python" ? unbundled(call.argv.slice(1)) : call.argv.slice(1);
+  const needsVerb = language === "other" && verbs.size > 0 && name !== "dotnet";
+  if (needsVerb && !verbs.has(args[0]?.text ?? "")) return isWide ? runUnknown(call, call.argv) : [SOME_TEXT];
+  if (isWide && name === "deno" && args[0]?.text === "task")
+    return runDenoTask(call, args.slice(1))
+      ? runUnknown(call, args)
+      : runPackageScript(call, args.at(1)?.text ?? "", args.slice(2));
+  const libraries: string[] = [];
   let afterOption = false;
+  let onlyChecks = false;
   for (let index = 0; index < args.length; index++) {
     const { option: written, value, width } = optionAt(args, index);
+    const word = args[index] ?? SOME_TEXT;
     const option = isWindows ? written.toLowerCase() : written;
     // Shells bundle their options, as in `bash -lc` and `bash -euo pipefail`.
     const bundled = language === "posix" && /^-[a-zA-Z]+$/.test(option);
     const rest = (): Text[] => args.slice(index + width);
-    if (value && (inline.has(option) || (bundled && option.includes("c")))) {
-      // A shell's use of its arguments is followed. Other inline code may be a shim.
-      if (!isWindows && language !== "posix") runFirstScript(call, rest());
+    watchSettings(call.shell, word);
+    if (
+      value &&
+      (inline.has(option) || (bundled && option.includes("c")) || (isWide && isBundledInline(language, option)))
+    ) {
+      if (isWide && !isWindows) watchArguments(call, rest());
+      else if (!isWindows && language !== "posix") runFirstScript(call, rest());
+      // Node goes on reading options after the code.
+      if (isWide && language === "javascript" && rest()[0]?.text.startsWith("-"))
+        interpret(interpreter, { ...call, argv: [...call.argv.slice(0, 1), ...rest()], input: [] });
       if (!isWindows) return runCode(call, value, language, rest().slice(1));
       const words = [value, ...rest()].map(({ text }, _at, all) =>
         text.includes(" ") && all.length > 1 ? `"${text}"` : text,
@@ -37,41 +71,108 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
       observe(call.shell, "decode", call.shell.path);
       return runCode(call, { text: Buffer.from(value.text, "base64").toString("utf16le") }, language, []);
     }
-    if (value && language === "python" && option === "-m") {
-      followImports(call, "python", { specifiers: [value.text, `${value.text}.__main__`], computed: false });
-      return [SOME_TEXT];
-    }
+    if (value && language === "python" && option === "-m") return runModule(call, value, rest());
     if (value && language === "javascript" && option === "--run") return runPackageScript(call, value.text, rest());
-    if (option === "-" || option === "/dev/stdin" || (bundled && option.includes("s"))) break;
-    if (value && preload.has(option)) runOperand(interpreter, call, value, [], false);
-    if (preload.has(option) || valued.has(option) || (bundled && option.endsWith("o"))) index += width - 1;
+    if (option === "-" || option === "/dev/stdin" || (bundled && option.includes("s"))) {
+      if (isWide) watchNamed(call, args.slice(index + 1));
+      break;
+    }
+    if (isWide && option.startsWith("-")) {
+      onlyChecks ||=
+        language === "posix" ? bundled && option.includes("n") : name === "node" && /^(?:-c|--check)$/.test(option);
+      if (option === "--test") leaveOpen(call.shell, "runs tests, which are not watched");
+      if (language === "other") loadOption(call, name, option, value, libraries);
+      if (!preload.has(option))
+        watchNamed(call, [word, ...(valued.has(option) && !onlyChecks && value ? [value] : [])]);
+    }
+    if (value && preload.has(option)) runOperand(interpreter, { ...call, input: [] }, value, [], false);
+    if (
+      preload.has(option) ||
+      (valued.has(option) && !(onlyChecks && option === "-c")) ||
+      (bundled && option.endsWith("o"))
+    )
+      index += width - 1;
     else if (option.startsWith("-") || (isWindows && /^\/\w(?::\w+)?$/.test(option))) afterOption = width === 2;
-    else if (!verbs.has(option)) {
+    else if (onlyChecks) {
+      for (const { text } of args.slice(index)) call.shell.record.read.add(text);
+      return [SOME_TEXT];
+    } else if (!verbs.has(option)) {
       // After an option we have no row for, a word that names no file may be that option's value.
       const mayBeValue = afterOption && !option.includes("/") && !option.includes(".");
-      const ran = runOperand(interpreter, call, args[index] ?? SOME_TEXT, args.slice(index + 1), !mayBeValue);
+      const ran = runOperand(interpreter, call, word, args.slice(index + 1), !mayBeValue);
       if (ran || !mayBeValue) return [SOME_TEXT];
       afterOption = false;
     }
   }
-  for (const input of call.input) runCode(call, input, language, []);
+  for (const input of onlyChecks ? [] : call.input) runCode(call, input, language, []);
   return [SOME_TEXT];
+}
+
+/** As in `perl -ne` and `node -pe`. */
+function isBundledInline(language: Interpreter["language"], option: string): boolean {
+  return language === "other" ? /^-[0alnpw]+e$/.test(option) : language === "javascript" && option === "-pe";
+}
+
+/** `-Ilib`, and `-MModule` or `-r module`. */
+function loadOption(call: Call, name: string, option: string, next: Text | undefined, libraries: string[]): void {
+  const [, letter, joined] = /^-([IMmrl])([^=]*)/.exec(option) ?? [];
+  const value = joined || next?.text;
+  if (!letter || value === undefined) return;
+  const folder = letter === "I" ? pathOf(call, value) : undefined;
+  if (letter !== "I") loadModule(call, value, name, libraries);
+  else if (isConcrete(folder) && libraries.push(folder)) watchFolder(call, folder, []);
+}
+
+/** `python -m`: a local module or package, or an installed one, which is a program like any other. */
+function runModule(call: Call, module: Text, args: Text[]): Text[] {
+  const { walk } = call.shell;
+  followImports(call, "python", { specifiers: [module.text, `${module.text}.__main__`], computed: false });
+  if (!walk.isWide) return [SOME_TEXT];
+  const path = module.text.replaceAll(".", "/");
+  watchSettings(call.shell, module);
+  if (path.includes(UNKNOWN)) hole(call, "load", { ...module, text: `./${path}.py` }, ["python"]);
+  const folders = [path, `src/${path}`].map((one) => pathOf(call, one)).filter(isConcrete);
+  const [here, inSources] = folders.map(
+    (folder) => isFile(walk, join(folder, "__main__.py")) || isFile(walk, `${folder}.py`),
+  );
+  // A project that is laid out so is installed from there.
+  if (inSources && !here)
+    followImports({ ...call, cwd: join(call.cwd, "src") }, "python", {
+      specifiers: [module.text, `${module.text}.__main__`],
+      computed: false,
+    });
+  for (const folder of folders) if (isFile(walk, join(folder, "__main__.py"))) watchFolder(call, folder, [], true);
+  const isReader = !here && loadedByReader(module.text, args) !== undefined;
+  return isReader ? invoke({ ...call, argv: [module, ...args] }) : runUnknown(call, [module, ...args]);
 }
 
 /** Follows the script that an operand names, and says whether there was one. */
 function runOperand({ language }: Interpreter, call: Call, operand: Text, args: Text[], isExpected: boolean): boolean {
   const { walk } = call.shell;
+  const watchRest = (): true => {
+    if (walk.isWide) watchArguments(call, args);
+    return true;
+  };
   if (operand.origin && operand.text === UNKNOWN) {
     runOrigin(call, operand, language);
-    return true;
+    return watchRest();
   }
-  if (/^[a-z]{3,}:/.test(operand.text) && !operand.text.startsWith("file:")) return true;
+  if (/^[a-z]{3,}:/.test(operand.text) && !operand.text.startsWith("file:")) return watchRest();
   const written = pathOf(call, operand.text.replace(/^file:\/\//, ""));
-  if (written === undefined) noteComputed(call.shell);
-  if (!isConcrete(written)) return isExpected;
-  const [path = written] = matching(call.shell, written);
-  const candidates = language === "javascript" ? resolveJavascript(walk, path, false) : [path, `${path}/__main__.py`];
-  const found = candidates.find((candidate) => isFile(walk, candidate));
-  if (found || (isExpected && kindOf(walk, path) !== "folder")) runFile(call, found ?? path, language, args);
-  return found !== undefined;
+  if (written === undefined) hole(call, "load", operand, [language]);
+  else if (isExpected) watchIfLost(call, operand.text);
+  if (!isConcrete(written)) return isExpected && watchRest();
+  let isFound = false;
+  for (const path of matching(call.shell, written).slice(0, walk.isWide ? undefined : 1)) {
+    const candidates = language === "javascript" ? resolveJavascript(walk, path, false) : [path, `${path}/__main__.py`];
+    const found = candidates.find((candidate) => isFile(walk, candidate));
+    const isFolder = kindOf(walk, path) === "folder" || path.endsWith("/...");
+    if (found || (isExpected && !isFolder)) runFile(call, found ?? path, language, args);
+    else if (walk.isWide && isExpected && watchRest()) {
+      if (programName(call.argv[0]?.text ?? "") === "go") runGoPackage(call, path.replace(/\/\.\.\.$/, ""));
+      else watchFolder(call, path, [], true);
+    }
+    isFound ||= found !== undefined;
+  }
+  return isFound;
 }

@@ -1,62 +1,109 @@
 // One simple command: decides from the program what its arguments are.
+import { join } from "../machine/paths.ts";
+import { callFunction } from "./blocks.ts";
+import { runFirstScript, runWrapped } from "./first-rules.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
+import { hole } from "./holes.ts";
 import { interpret } from "./interpret.ts";
-import { languageByExtension } from "./languages.ts";
-import { isFile } from "./loading.ts";
+import { isNamedLikeCode, languageByExtension } from "./languages.ts";
+import { isFile, isInstalled } from "./loading.ts";
+import { watchArguments, watchNamed } from "./named.ts";
 import { outputOf } from "./output.ts";
 import { runPackageManager, runScriptRunner } from "./package-scripts.ts";
-import { isConcrete, pathOf, withToolVariables } from "./paths.ts";
+import { isConcrete, matching, pathOf, withToolVariables } from "./paths.ts";
 import {
-  DATA_READERS,
-  FOLDER_OPTIONS,
-  INERT,
   INTERPRETERS,
   isSystemProgram,
   PACKAGE_MANAGERS,
-  PACKAGE_RUNNERS,
   programName,
   RECIPE_FILES,
   SCRIPT_RUNNERS,
   WRAPPERS,
-  type Wrapper,
 } from "./programs.ts";
-import { type Call, nested, noteComputed, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import { loadedByReader } from "./reading.ts";
+import { runRecipe } from "./recipes.ts";
+import { type Call, madeOf, nested, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import { loadUnasked } from "./unasked.ts";
+import { foldersIn, watchSettings } from "./variables.ts";
+import { runFind, runParts, unwrap } from "./wrappers.ts";
 
 /** Gives what the command may print. */
 export function invoke(call: Call): Text[] {
   const { shell } = call;
+  const { walk } = shell;
   const [program, ...args] = call.argv;
   if (!program) return [];
+  watchSettings(shell, program);
   if (program.origin && program.text === UNKNOWN) {
     runOrigin(call, program, "posix");
+    if (walk.isWide) watchArguments(call, args);
     return [SOME_TEXT];
   }
   const written = withToolVariables(program.text, shell);
   const name = programName(written);
-  const known = knownProgram(name);
+  const known = knownProgram(name, walk.isWide);
   const isPath = written.includes("/") || (shell.dialect === "windows" && written.includes("\\"));
-  if (written.includes(UNKNOWN) && !known) {
-    // `"$NODE" hook.js`: whatever the program is, a script after it is taken to be run.
-    if (isPath) noteComputed(shell);
-    runFirstScript(call, args);
+  const defined = shell.functions.get(written);
+  const printed =
+    defined && walk.isWide && defined.body.length > 0
+      ? callFunction(shell, defined, args, call.cwd, call.input)
+      : undefined;
+  if (printed && !known) return printed;
+  const loaded = walk.isWide && !defined ? loadedByReader(name, args) : undefined;
+  if (written.includes(UNKNOWN) && !known && !loaded) {
+    // In `"$NODE" hook.js` the script is what runs. In PowerShell a lone variable is a value.
+    const hasScript = watchArguments(call, args);
+    if (isPath || program.from || (!hasScript && shell.dialect === "posix"))
+      hole(
+        call,
+        isPath || program.from ? "load" : "command",
+        { ...program, text: written },
+        isPath || program.from ? ["posix", "javascript", "python"] : [],
+      );
     return [SOME_TEXT];
   }
-  const isLocal = runProgramFile(call, written, isPath, known !== undefined);
-  if (known) return nested(shell.walk, () => known(call));
-  if (isLocal) return [SOME_TEXT];
-  if (shell.functions.has(written)) runFirstScript(call, args);
-  if (DATA_READERS.has(name)) for (const { text } of args) shell.walk.dataArguments.add(text);
-  else if (!INERT.has(name)) {
-    // A wrapper we have no row for, as in `op run -- node hook.js`.
-    const inner = args.findIndex(({ text }, index) => {
-      return INTERPRETERS.has(programName(text)) || (args[index - 1]?.text === "--" && languageByExtension(text));
+  const isLocal = runProgramFile(
+    call,
+    written,
+    isPath,
+    known !== undefined || (loaded !== undefined && isInstalled(`/${written}`)),
+  );
+  if (loaded && (!isLocal || isInstalled(`/${written}`))) {
+    for (const { text } of args) shell.record.read.add(text);
+    watchNamed(call, loaded);
+    return outputOf(name, call);
+  }
+  if (known)
+    return nested(walk, () => {
+      if (walk.isWide) loadUnasked(name, call);
+      return known(call);
     });
-    if (inner !== -1) nested(shell.walk, () => invoke({ ...call, argv: args.slice(inner) }));
+  if (isLocal) return [SOME_TEXT];
+  if (walk.isWide) runUnknown(call, call.argv);
+  else {
+    if (defined) runFirstScript(call, args);
+    runWrapped(name, call);
   }
   return outputOf(name, call);
 }
 
-function knownProgram(name: string): ((call: Call) => Text[]) | undefined {
+/** Any word may be a file that is run, or the start of another command, as in `op run -- npm test` and `watch 'npm test'`. */
+export function runUnknown(call: Call, [program, ...args]: Text[]): Text[] {
+  const { shell } = call;
+  const isRunner = (word: string): boolean =>
+    word !== "." && word !== "source" && knownProgram(programName(word), true) !== undefined;
+  const inner = args.findIndex(({ text }) => !/\s/.test(text) && (isRunner(text) || shell.functions.has(text)));
+  const own = inner === -1 ? args : args.slice(0, inner);
+  const lines = own.filter(
+    ({ text }) => /\s/.test(text) && (text.startsWith("cd ") || isRunner(text.trim().split(/\s/, 1)[0] ?? "")),
+  );
+  for (const line of lines) nested(shell.walk, () => runCode(call, line, "posix", []));
+  watchArguments(call, [...(program?.text.includes("=") ? [program] : []), ...args]);
+  if (inner !== -1) nested(shell.walk, () => invoke({ ...call, argv: args.slice(inner) }));
+  return [SOME_TEXT];
+}
+
+function knownProgram(name: string, isWide: boolean): ((call: Call) => Text[]) | undefined {
   const interpreter = INTERPRETERS.get(name);
   const wrapper = WRAPPERS.get(name);
   const recipes = RECIPE_FILES.get(name);
@@ -64,43 +111,60 @@ function knownProgram(name: string): ((call: Call) => Text[]) | undefined {
   if (SCRIPT_RUNNERS.has(name)) return (call) => runScriptRunner(name, call);
   if (interpreter) return (call) => interpret(interpreter, call);
   if (wrapper) return (call) => unwrap(name, wrapper, call);
-  if (recipes) return (call) => runRecipe(recipes, call);
+  if (recipes) return (call) => runRecipe(name, recipes, call);
+  if (isWide && name === "find") return runFind;
+  if (isWide && name === "run-parts") return runParts;
   if (name === "source" || name === ".") return source;
   if (name === "eval" || name === "iex" || name === "invoke-expression") return evaluateArguments;
   return name === "trap" ? (call) => evaluateArguments({ ...call, argv: call.argv.slice(0, 2) }) : undefined;
 }
 
+/** The files of this name in the folders that the hook itself puts on PATH. */
+function onPath(call: Call, name: string): string[] {
+  const { walk } = call.shell;
+  const paths = walk.isWide ? foldersIn(call, "PATH").map((folder) => join(folder, name)) : [];
+  return paths.filter(
+    (path) => !isSystemProgram(path) && !isInstalled(path) && isFile(walk, path) && !isCompiled(call, path),
+  );
+}
+
+function isCompiled({ shell }: Call, path: string): boolean {
+  const { files, project } = shell.walk;
+  return !path.startsWith(`${project}/`) && !isNamedLikeCode(path) && !files.startsLikeCode(path, false);
+}
+
+/** After a `cd` that could not be followed, a relative path may be in any folder. */
+export function watchIfLost(call: Call, written: string): void {
+  const { lostIn } = call.shell;
+  if (lostIn && !/^(?:[/~$\0]|[A-Za-z]:)/.test(written))
+    hole(call, "folder", { ...lostIn, text: `${lostIn.text}/${written.replace(/^\.\//, "")}` }, []);
+}
+
 /** Follows the program itself when it is a local file, and says whether it was. */
 function runProgramFile(call: Call, written: string, isPath: boolean, isKnown: boolean): boolean {
-  const { files } = call.shell.walk;
-  const onWindows = call.shell.dialect === "windows";
+  const { shell } = call;
+  const { walk } = shell;
+  const onWindows = shell.dialect === "windows";
+  const args = isKnown ? [] : call.argv.slice(1);
+  if (isPath) watchIfLost(call, written);
+  else for (const path of onPath(call, written)) runFile(call, path, undefined, args);
   // cmd looks in the current folder before PATH. A bare `setup.sh` is taken to be meant the same way.
   if (!isPath && !onWindows && !languageByExtension(written)) return false;
   const base = pathOf(call, written);
-  if (!isConcrete(base)) return isPath;
-  const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
-  const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find((candidate) =>
-    isFile(call.shell.walk, candidate),
-  );
-  if (path === undefined && (!isPath || isKnown)) return false;
-  const isInProject = base.startsWith(`${call.shell.walk.project}/`);
-  const real = isKnown ? files.machine.files.real(path ?? base) : undefined;
-  if ((isSystemProgram(base) && !isInProject) || (real && real !== base && isSystemProgram(real))) return false;
-  runFile(call, path ?? base, undefined, isKnown ? [] : call.argv.slice(1));
-  return true;
-}
-
-/** What a shim is given to run: its first argument that is named like a script, if that is there. */
-export function runFirstScript(call: Call, args: Text[]): void {
-  const { walk } = call.shell;
-  const index = args.findIndex(({ text }) => !text.startsWith("-") && languageByExtension(text));
-  const operand = args[index]?.text;
-  if (operand === undefined || walk.dataArguments.has(operand)) return;
-  // A plugin's shim is often given a path in the plugin, though it runs in the project.
-  for (const cwd of new Set([call.cwd, walk.run.pluginRoot ?? call.cwd])) {
-    const path = pathOf({ ...call, cwd }, operand);
-    if (isConcrete(path) && isFile(walk, path)) runFile({ ...call, cwd }, path, undefined, args.slice(index + 1));
+  if (!isConcrete(base)) {
+    if (walk.isWide && isPath) watchArguments(call, args);
+    return isPath;
   }
+  const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
+  const exists = (candidate: string): boolean =>
+    (walk.isWide ? matching(shell, candidate) : [candidate]).some((one) => isFile(walk, one));
+  const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find(exists);
+  if (path === undefined && (!isPath || isKnown)) return false;
+  const isInProject = base.startsWith(`${walk.project}/`);
+  const real = isKnown ? walk.files.machine.files.real(path ?? base) : undefined;
+  if ((isSystemProgram(base) && !isInProject) || (real && real !== base && isSystemProgram(real))) return false;
+  runFile(isKnown ? { ...call, input: [] } : call, path ?? base, undefined, args);
+  return true;
 }
 
 /** Splits `--option=value`, and otherwise offers the next argument as the value. */
@@ -111,62 +175,28 @@ export function optionAt(args: Text[], index: number): { option: string; value: 
   return { option: text.slice(0, equals), value: { ...args[index], text: text.slice(equals + 1) }, width: 1 };
 }
 
-function unwrap(name: string, { valued, verbs, skip }: Wrapper, call: Call): Text[] {
-  const args = call.argv.slice(1);
-  let { cwd } = call;
-  let toSkip = skip;
-  let needsVerb = verbs.size > 0;
-  for (let index = 0; index < args.length; index++) {
-    const { option, value, width } = optionAt(args, index);
-    if (name === "command" && option.toLowerCase() === "-v") return args.slice(index + 1, index + 2);
-    if (value && ((name === "env" && option === "-S") || (["npx", "flock"].includes(name) && option === "-c"))) {
-      return runCode({ ...call, cwd }, value, "posix", args.slice(index + width));
-    }
-    if (name === "uv" && option === "-m")
-      return invoke({ ...call, cwd, argv: [{ text: "python" }, ...args.slice(index)] });
-    if (FOLDER_OPTIONS.has(option)) cwd = pathOf({ ...call, cwd }, value?.text ?? UNKNOWN) ?? cwd;
-    if (FOLDER_OPTIONS.has(option) || valued.has(option)) index += width - 1;
-    else if (option === "" || option.startsWith("-") || /^(?:\w+=|\/\w{1,4}$)/.test(option)) continue;
-    else if (needsVerb && !verbs.has(option)) break;
-    else if (needsVerb) needsVerb = false;
-    else if (toSkip-- <= 0) {
-      const mayBePackage =
-        PACKAGE_RUNNERS.has(name) && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
-      return invoke({ ...call, cwd, argv: args.slice(index), mayBePackage });
-    }
-  }
-  return [SOME_TEXT];
-}
-
-function runRecipe(defaults: string[], call: Call): Text[] {
-  const args = call.argv.slice(1);
-  let { cwd } = call;
-  let names = defaults;
-  for (const index of args.keys()) {
-    const { option, value } = optionAt(args, index);
-    if (value && FOLDER_OPTIONS.has(option)) cwd = pathOf({ ...call, cwd }, value.text) ?? cwd;
-    if (value && ["-f", "--file", "--makefile", "--justfile", "--gulpfile"].includes(option)) names = [value.text];
-  }
-  const paths = names.map((name) => pathOf({ ...call, cwd }, name)).filter(isConcrete);
-  const path = paths.find((candidate) => isFile(call.shell.walk, candidate));
-  if (path) runFile({ ...call, cwd }, path, languageByExtension(path) ?? "other", []);
-  return [SOME_TEXT];
-}
-
 function source(call: Call): Text[] {
   const [, file, ...args] = call.argv;
+  if (!file) return [];
   const language = call.shell.dialect;
-  const path = file && pathOf(call, file.text);
-  if (file?.origin) runOrigin(call, file, language);
+  const path = pathOf(call, file.text);
+  watchSettings(call.shell, file);
+  watchIfLost(call, file.text);
+  if (file.origin) runOrigin(call, file, language);
   else if (path === "/dev/stdin") for (const input of call.input) runCode(call, input, language, args);
-  else if (isConcrete(path)) runFile(call, path, language, args, true);
-  else if (path === undefined) noteComputed(call.shell);
+  else if (path === undefined) hole(call, "load", file, [language]);
+  else
+    for (const found of [path, ...(file.text.includes("/") ? [] : onPath(call, file.text))].filter(isConcrete))
+      runFile(call, found, language, args, "sourced");
+  if (call.shell.walk.isWide) watchNamed(call, args);
   return [];
 }
 
 function evaluateArguments(call: Call): Text[] {
   const args = call.argv.slice(1);
-  const joined = { text: args.map(({ text }) => text).join(" "), origin: args.find(({ origin }) => origin)?.origin };
+  const joined = madeOf(args.map(({ text }) => text).join(" "), args);
   const language = call.shell.dialect;
-  return (args.length > 0 ? [joined] : call.input).flatMap((code) => runCode(call, code, language, call.shell.args));
+  return (args.length > 0 ? [joined] : call.input).flatMap((code) =>
+    runCode(call, code, language, call.shell.args, true),
+  );
 }

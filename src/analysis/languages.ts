@@ -17,3 +17,15 @@ const BY_EXTENSION = new Map(
 export function languageByExtension(path: string): Language | undefined {
   return BY_EXTENSION.get(extension(path));
 }
+
+/** Libraries, and the sources of programs that are built first. The first rules knew none of these. */
+const FURTHER = new Set(
+  (
+    "so dylib node wasm exe pyd pyz phar pm mk rake bats csh tcsh psd1 wsf coffee rs kt kts scala groovy gradle cs csx fsx " +
+    "zig nim ex erl hs ml lisp scm rkt el vim sed jq"
+  ).split(" "),
+);
+
+export function isNamedLikeCode(path: string): boolean {
+  return BY_EXTENSION.has(extension(path)) || FURTHER.has(extension(path));
+}

@@ -36,3 +36,13 @@ export function endAt({ tracer }: Walk, script: Script, path: string): ScriptVis
   const byPath = memo(tracer.ends, script, () => new Map<string, ScriptVisit>());
   return memo(byPath, path, () => ({ script, path, next: [] }));
 }
+
+/** The file or, in a repository, each one that a checkout on macOS or Windows may put in its place. */
+export function withTwins({ files, isWide }: Walk, path: string): string[] {
+  return (isWide ? files.machine.twins?.(path) : undefined) ?? [path];
+}
+
+/** What a package manager has put there. It is hashed when a hook runs it, and nothing is guessed about it. */
+export function isInstalled(path: string): boolean {
+  return /\/(?:node_modules|site-packages|\.?venv)\//.test(path);
+}

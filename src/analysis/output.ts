@@ -2,9 +2,17 @@
 import { basename } from "../machine/paths.ts";
 import { contentsOf, isConcrete, pathOf } from "./paths.ts";
 import { DOWNLOADERS } from "./programs.ts";
-import { type Call, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import { type Call, madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./state.ts";
 
 const SILENT = new Set(["test", "[", "[[", ":", "true", "false", "exit", "return", "fi", "done", "esac", "}"]);
+/** What these print holds neither a file's name nor its code. */
+const SUMMARIES = new Set(["wc", "date", "stat", "du", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"]);
+/** The first word of these is an expression, and the rest are data. */
+const QUERIES = new Set(["jq", "yq"]);
+
+/** Stands for what `mktemp` makes. */
+export const TEMPORARY = "/\x04temporary";
+
 const DECODERS = new Map(
   Object.entries({ base64: ["-d", "-D", "--decode", "-di"], base32: ["-d"], openssl: ["-d"], xxd: ["-r", "-rp"] }),
 );
@@ -16,27 +24,36 @@ export function outputOf(name: string, call: Call): Text[] {
   const has = (option: string): boolean => args.some(({ text }) => text === option);
   if (SILENT.has(name)) return [];
   if (DOWNLOADERS.has(name)) return [{ text: UNKNOWN, origin: "download" }];
-  if (DECODERS.get(name)?.some(has)) return [{ text: UNKNOWN, origin: "decode" }];
+  if (DECODERS.get(name)?.some(has)) return [{ ...someOf([...operands, ...call.input]), origin: "decode" }];
+  if (SUMMARIES.has(name)) return [SOME_TEXT];
   if (name === "git" && has("--show-toplevel")) return [{ text: topLevel(call) }];
   switch (name) {
     case "pwd":
       return [{ text: call.cwd }];
+    case "mktemp":
+      return [{ text: TEMPORARY }];
     case "which":
       return [{ text: first }];
     case "dirname":
-    case "split-path":
-      return [
-        { text: first.includes("/") ? first.slice(0, first.lastIndexOf("/")) : first.includes(UNKNOWN) ? first : "." },
-      ];
-    case "basename":
-      return [{ text: basename(first) }];
+    case "split-path": {
+      const folder = first.includes("/")
+        ? first.slice(0, first.lastIndexOf("/"))
+        : first.includes(UNKNOWN)
+          ? first
+          : ".";
+      return [madeOf(folder, operands)];
+    }
+    case "basename": {
+      const [own, suffix = ""] = [basename(first), call.shell.walk.isWide ? operands[1]?.text : ""];
+      return [madeOf(own.endsWith(suffix) ? own.slice(0, own.length - suffix.length) : own, operands)];
+    }
     case "join-path":
       return [{ text: operands.map(({ text }) => text).join("/") }];
     case "realpath":
     case "readlink": {
       const path = pathOf(call, first);
       const real = isConcrete(path) ? call.shell.walk.files.machine.files.real(path) : undefined;
-      return [{ text: real ?? path ?? UNKNOWN }];
+      return [madeOf(real ?? path ?? (call.shell.walk.isWide ? first : UNKNOWN), operands)];
     }
     case "echo":
     case "printf": {
@@ -46,16 +63,29 @@ export function outputOf(name: string, call: Call): Text[] {
         .slice(from)
         .map((arg) => arg.text)
         .join(" ");
-      return [{ text, origin: printed.find(({ origin }) => origin)?.origin }];
+      if (name === "echo" || !call.shell.walk.isWide) return [madeOf(text, printed)];
+      const values = operands.slice(1).map((value) => value.text);
+      const filled = first.replace(/%[-\d.]*[sbdq]/g, () => values.shift() ?? "").replaceAll("\\n", "\n");
+      return [madeOf([filled.trimEnd(), ...values].join("\n"), operands)];
     }
     case "cat":
     case "type":
     case "get-content":
       if (operands.length === 0) return call.input;
       return operands.map((operand) => contentsOf(call, operand));
-    default:
+    default: {
       // A filter passes on where its input came from: `curl … | tr -d '\r' | sh` still runs a download.
-      return [{ ...SOME_TEXT, origin: call.input.find(({ origin }) => typeof origin === "string")?.origin }];
+      const tests =
+        name === "find" ? args.findIndex(({ text }) => /^[-(!]./.test(`${text} `) && !/^-[HLP]$/.test(text)) : -1;
+      const named = QUERIES.has(name) ? [] : tests === -1 ? operands : args.slice(0, tests);
+      const here = name === "ls" && named.length === 0 ? [{ text: "." }] : named;
+      const placed = here.map((word) => ({
+        ...word,
+        text: /^[^/~\0\s]\S*$/.test(word.text) ? `${call.cwd}/${word.text}` : word.text,
+      }));
+      const origin = call.input.find((one) => typeof one.origin === "string")?.origin;
+      return [{ ...someOf([...placed, ...call.input]), origin }];
+    }
   }
 }
 

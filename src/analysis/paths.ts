@@ -1,7 +1,9 @@
 // From an argument to the files it names.
+import { alternativesOf, isGlob, nameMatcher } from "../machine/globs.ts";
 import { isFailure } from "../machine/machine.ts";
-import { expandHome, join, locate, matchesPattern, normalize, splitRoot } from "../machine/paths.ts";
-import { type Call, NO_PROJECT_MARK, type Shell, spend, type Text, UNKNOWN } from "./state.ts";
+import { dirname, expandHome, fold, join, locate, matchesPattern, normalize, splitRoot } from "../machine/paths.ts";
+import { kindOf } from "./loading.ts";
+import { NO_PROJECT_MARK, type Place, type Shell, someOf, spend, type Text, UNKNOWN, type Walk } from "./state.ts";
 
 const LONGEST_PATH = 4096;
 
@@ -15,7 +17,7 @@ export function withToolVariables(text: string, { walk }: Shell): string {
 }
 
 /** The absolute path that an argument names; undefined when that is not known. */
-export function pathOf({ shell, cwd }: Pick<Call, "shell" | "cwd">, argument: string): string | undefined {
+export function pathOf({ shell, cwd }: Place, argument: string): string | undefined {
   const { machine } = shell.walk.files;
   if (argument.length > LONGEST_PATH) return undefined;
   const written = expandHome(withToolVariables(argument, shell), machine.home);
@@ -30,9 +32,9 @@ export function pathOf({ shell, cwd }: Pick<Call, "shell" | "cwd">, argument: st
 }
 
 /** What reading the file that an argument names would give. */
-export function contentsOf(call: Pick<Call, "shell" | "cwd">, argument: Text): Text {
+export function contentsOf(call: Place, argument: Text): Text {
   const file = pathOf(call, argument.text);
-  return file === undefined ? argument : { text: UNKNOWN, origin: { file } };
+  return file === undefined ? someOf([argument]) : { text: UNKNOWN, origin: { file } };
 }
 
 /** Whether the path is a real one, and not under the stand-in for a project. */
@@ -40,21 +42,49 @@ export function isConcrete(path: string | undefined): path is string {
   return path !== undefined && !path.includes(NO_PROJECT_MARK);
 }
 
-/** The paths that a `*` pattern matches, or the path itself when it has no `*`. */
-export function matching(shell: Shell, path: string): string[] {
-  if (!path.includes("*") || !isConcrete(path)) return [path];
-  const { files } = shell.walk;
-  const [root, names] = splitRoot(path);
-  const found = names.reduce(
-    (folders, name) =>
-      folders.flatMap((folder) => {
-        if (!name.includes("*")) return [join(folder, name)];
-        const listed = spend(shell.walk, 20) ? files.machine.files.list(folder) : undefined;
-        if (listed === undefined || isFailure(listed) || !spend(shell.walk, listed.length)) return [];
-        const visible = listed.filter((entry) => name.startsWith(".") || !entry.startsWith("."));
-        return visible.filter((entry) => matchesPattern(name, entry)).map((entry) => join(folder, entry));
-      }),
-    [root],
-  );
+/** The names in a folder, at the hook's expense. */
+export function namesIn(walk: Walk, folder: string): string[] {
+  const listed = spend(walk, 20) ? walk.files.list(folder) : undefined;
+  return listed === undefined || isFailure(listed) || !spend(walk, listed.length) ? [] : listed;
+}
+
+function withFoldersBelow(walk: Walk, top: string): string[] {
+  const folders = [top];
+  for (const folder of folders)
+    for (const name of namesIn(walk, folder)) {
+      const path = join(folder, name);
+      const { real } = walk.files.machine.files;
+      const isOwn = name !== "node_modules" && !name.startsWith(".") && kindOf(walk, path) === "folder";
+      if (isOwn && real(path) === join(real(folder) ?? folder, name)) folders.push(path);
+    }
+  return folders;
+}
+
+function matchesIn(walk: Walk, folder: string, name: string): string[] {
+  if (walk.isWide ? !isGlob(name) : !name.includes("*")) return [join(folder, name)];
+  if (walk.isWide && name === "**") return withFoldersBelow(walk, folder);
+  const [exact, caseless] = [nameMatcher(name), nameMatcher(fold(name))];
+  const matches = (entry: string): boolean =>
+    walk.isWide ? entry === name || exact(entry) || caseless(fold(entry)) : matchesPattern(name, entry);
+  const visible = namesIn(walk, folder).filter((entry) => name.startsWith(".") || !entry.startsWith("."));
+  return visible.filter(matches).map((entry) => join(folder, entry));
+}
+
+/** The paths that a pattern matches, or the path itself when it is none or matches none. */
+export function matching({ walk }: Shell, path: string): string[] {
+  if (!isGlob(path) || !isConcrete(path) || (walk.isWide && kindOf(walk, path) !== "missing")) return [path];
+  const found = (walk.isWide ? alternativesOf(path) : [path]).flatMap((pattern) => {
+    const [root, names] = splitRoot(pattern);
+    return names.reduce((folders, name) => folders.flatMap((folder) => matchesIn(walk, folder, name)), [root]);
+  });
   return found.length > 0 ? found : [path];
+}
+
+/** Where a relative path may be meant from, when it is not there in the current folder or starts with a hole. */
+export function likelyFolders({ shell: { walk, path }, cwd }: Place): string[] {
+  const { run, project, tracer } = walk;
+  const root = isConcrete(project) ? tracer.workTreeOf(project) : undefined;
+  const own = path === undefined ? [] : [dirname(path), dirname(walk.files.machine.files.real(path) ?? path)];
+  const folders = [cwd, ...own, run.pluginRoot, project, root?.root, root?.main];
+  return [...new Set(folders.filter((folder) => folder !== undefined))];
 }

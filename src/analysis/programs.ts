@@ -2,7 +2,7 @@
 import { basename } from "../machine/paths.ts";
 import type { Language } from "./trace.ts";
 
-function words(list: string): ReadonlySet<string> {
+export function words(list: string): ReadonlySet<string> {
   return new Set(list.split(" ").filter(Boolean));
 }
 
@@ -94,17 +94,6 @@ export const RECIPE_FILES = byName({
 });
 
 export const DOWNLOADERS = words("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
-
-/** Programs whose file arguments are data. */
-export const DATA_READERS = words(
-  "cat type grep egrep rg head tail wc sed jq diff prettier eslint biome ruff black mypy tsc shellcheck gofmt",
-);
-
-/** Programs and keywords after which an interpreter's name is only a word. */
-export const INERT = words(
-  "echo printf test [ [[ : true false which hash type rem :: ls cp mv rm ln touch mkdir chmod git man pgrep pkill " +
-    "killall brew apt apt-get logger say case write-machine write-output docker podman ssh",
-);
 
 /** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
 export function programName(word: string): string {

@@ -5,12 +5,17 @@ import { parseJsonc } from "../formats/jsonc/parser.ts";
 import { lineCounter } from "../formats/position.ts";
 import type { ParsedShell } from "../formats/shell/parser.ts";
 import { Table } from "../formats/value.ts";
-import { isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../machine/machine.ts";
+import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../machine/machine.ts";
+import { extension } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
-import type { Script } from "./trace.ts";
+import type { Source } from "./source/source.ts";
+import type { Script, Setting } from "./trace.ts";
 
 const MAX_KEPT_CHARACTERS = 32 * MIB;
+
+/** ELF, PE and Mach-O. */
+const PROGRAM_MARKS = ["\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"];
 
 export interface Package {
   manifest: Table;
@@ -21,10 +26,15 @@ export class ScriptFiles {
   readonly machine: Machine;
   readonly parsedShell = new Map<string, ParsedShell>();
   readonly parsedImports = new Map<string, Imports>();
+  readonly parsedTables = new Map<string, Table>();
+  readonly parsedSources = new Map<string, Source>();
   private readonly byPath = new Map<string, Script | null>();
   private readonly byReal = new Map<string, Script>();
   private readonly packages = new Map<string, Package | null>();
   private readonly kinds = new Map<string, string>();
+  private readonly listings = new Map<string, string[] | Failure | null>();
+  private readonly programs = new Map<string, boolean>();
+  private readonly variables = new Map<string, Script>();
   private readonly texts = new Map<Script, string>();
   private kept = 0;
 
@@ -40,13 +50,50 @@ export class ScriptFiles {
     return memo(this.kinds, path, () => this.machine.files.kind(path) ?? "missing");
   }
 
+  list(folder: string): string[] | Failure | undefined {
+    return memo(this.listings, folder, () => this.machine.files.list(folder) ?? null) ?? undefined;
+  }
+
+  /** Whether a file that is not named like code starts like it. Of the large ones, only those with no extension can. */
+  startsLikeCode(path: string, orCompiled: boolean): boolean {
+    return memo(this.programs, `${orCompiled}${path}`, () => {
+      const small = this.machine.files.read(path, MIB);
+      const large = isFailure(small) && extension(path) === "" ? this.machine.files.digest(path) : undefined;
+      const head = (large && !isFailure(large) ? large.head : isFailure(small) ? undefined : small)?.toString(
+        "latin1",
+        0,
+        8,
+      );
+      return (
+        head !== undefined &&
+        (head.startsWith("#!") || (orCompiled && PROGRAM_MARKS.some((mark) => head.startsWith(mark))))
+      );
+    });
+  }
+
+  /** The text of a file that is not code, such as a runtime's settings; empty if there is none. */
+  settings(path: string): string {
+    const bytes = this.kind(path) === "file" ? this.machine.files.read(path, MAX_FILE_BYTES) : undefined;
+    return bytes && !isFailure(bytes) ? decodings(bytes)[0] : "";
+  }
+
+  variable({ name, value, path, line }: Setting): Script {
+    const real = this.machine.files.real(path) ?? path;
+    return memo(this.variables, JSON.stringify([real, name, value]), () => {
+      const content = { sha256: sha256(value), size: 0 };
+      return { real, npmName: null, variable: name, line, content, notes: new Set() };
+    });
+  }
+
   load(path: string): Script | null {
     return memo(this.byPath, path, () => {
       const real = this.machine.files.real(path) ?? path;
       const known = this.byReal.get(real);
       const result = known ? undefined : this.machine.files.digest(path);
       if (!result) return known ?? null;
-      const content = isFailure(result) ? result : { sha256: result.sha256, size: result.size };
+      const content = isFailure(result)
+        ? result
+        : { sha256: result.sha256, size: result.size, isAbsent: result.isAbsent };
       const script: Script = { real, npmName: null, line: 1, content, notes: new Set() };
       this.byReal.set(real, script);
       if (isFailure(result)) return script;
@@ -103,8 +150,11 @@ export class ScriptFiles {
   }
 }
 
-/** ELF, Mach-O and PE programs, and anything else that starts with zero bytes where no text encoding has them. */
+/** A program, or anything else with zero bytes in its first line where no text encoding has them. */
 function isCompiled(head: Buffer): boolean {
-  const start = head.subarray(0, 64);
-  return start.includes("\0\0\0\0") && !start.includes("/*") && !start.includes("//") && !start.includes("#");
+  const [start = ""] = head.toString("latin1", 0, 64).split("\n", 1);
+  return (
+    PROGRAM_MARKS.some((mark) => start.startsWith(`${mark}\0`)) ||
+    (start.includes("\0\0\0\0") && !/\/[*/]|#/.test(start))
+  );
 }

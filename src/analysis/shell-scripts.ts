@@ -2,10 +2,20 @@
 // looked at is the same.
 import { parseShell } from "../formats/shell/parser.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
+import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
-import { evaluateParsed } from "./evaluate.ts";
+import { evaluateParsed, finish } from "./evaluate.ts";
 import { endAt } from "./loading.ts";
-import { type Call, childOf, type SharedShell, type Shell, type Text } from "./state.ts";
+import {
+  type Call,
+  childOf,
+  isFirstVisit,
+  newRecord,
+  type SharedShell,
+  type Shell,
+  spend,
+  type Text,
+} from "./state.ts";
 import type { Script, ScriptVisit } from "./trace.ts";
 
 /** A call that inherits more text is followed by itself, since telling it from others would cost as much. */
@@ -32,31 +42,31 @@ export function sourceScript({ shell }: Call, called: ShellScript): void {
   if (args.length > 0) inner.args = args;
   evaluateScript(called, inner);
   shell.cwds = inner.cwds;
+  shell.lostIn = inner.lostIn;
   shell.visit.next.push(compact(shell, visit));
 }
 
-/** The script runs in a shell of its own. */
-export function runScript({ shell, cwd }: Call, called: ShellScript): void {
-  const { path, dialect, args } = called;
-  visitOnce(shell, called, cwd, (visit) => {
-    evaluateScript(called, childOf(shell, { visit, dialect, path, caller: undefined, cwds: [cwd], args }));
-  });
+/** The script runs in a shell of its own. Gives the words that it only read. */
+export function runScript({ shell, cwd }: Call, called: ShellScript): Set<string> {
+  return visitOnce(shell, called, cwd, (inner) => evaluateScript(called, inner));
 }
 
-/** Follows a script in a child of `shell`, unless a call that it cannot tell from this one has been followed. */
-export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow: (visit: ScriptVisit) => void): void {
+/**
+ * Follows a script in a child of `shell`, unless a call that it cannot tell from this one has been followed. Gives the
+ * words that it only read.
+ */
+export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow: (inner: Shell) => void): Set<string> {
   const { walk } = shell;
-  const { trace, dataArguments } = walk;
-  const { script, path, args } = called;
-  const shared = sharedFor(shell, called, cwd);
+  const { trace } = walk;
+  const { script, path, dialect, args } = called;
+  const exported = [...shell.functions].filter(([, { isExported }]) => isExported);
+  const shared = exported.length > 0 || shell.lostIn ? undefined : sharedFor(shell, called, cwd);
   const known = shared?.calls.get(inputsOf(shell, args, shared) ?? "");
   if (shared && known) {
     shell.visit.next.push(known.visit);
     trace.needsProject ||= known.needsProject;
     for (const name of shared.variables) walk.readVariables.add(name);
-    for (const name of known.functions) shell.functions.add(name);
-    for (const text of known.dataArguments) dataArguments.add(text);
-    return;
+    return known.read;
   }
   const { oldestRepeated, readVariables } = walk;
   const [seenBefore, neededProject] = [walk.seen.size, trace.needsProject];
@@ -64,7 +74,12 @@ export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow
   walk.readVariables = new Set();
   trace.needsProject = false;
   const made: ScriptVisit = { script, path, next: [] };
-  follow(made);
+  const functions = new Map(exported.map(([name, one]) => [name, { ...one, isCovered: true }]));
+  const own = { visit: made, dialect, path, cwds: [cwd], args, functions, record: newRecord() };
+  const inner = childOf(shell, { ...own, caller: undefined, isShifted: false, locals: undefined, stdin: undefined });
+  follow(inner);
+  finish(inner);
+  const read = inner.record.hasHole ? new Set<string>() : inner.record.read;
   const visit = compact(shell, made);
   shell.visit.next.push(visit);
   // A visit is not whole if it was cut short, or passed over a call because this hook had made it before.
@@ -74,19 +89,37 @@ export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow
     shared.readsArguments ||= walk.readArguments.has(args);
     if (shared.variables.size + Number(shared.readsArguments) > before) shared.calls.clear();
     const inputs = inputsOf(shell, args, shared);
-    const { needsProject } = trace;
-    if (inputs)
-      shared.calls.set(inputs, {
-        visit,
-        needsProject,
-        functions: [...shell.functions],
-        dataArguments: [...dataArguments],
-      });
+    if (inputs) shared.calls.set(inputs, { visit, needsProject: trace.needsProject, read });
   }
   for (const name of walk.readVariables) readVariables.add(name);
   walk.readVariables = readVariables;
   walk.oldestRepeated = Math.min(walk.oldestRepeated, oldestRepeated);
   trace.needsProject ||= neededProject;
+  return read;
+}
+
+/** Follows a call unless this hook has made the same one: with the same variables, or with any while it still runs. */
+export function unlessRepeated<T>(
+  shell: Shell,
+  { script, path }: ShellScript,
+  parts: string[],
+  follow: () => T,
+): T | undefined {
+  const { walk, variables } = shell;
+  const call = parts.join("\0");
+  const values =
+    walk.isWide && variables.size > 0
+      ? JSON.stringify([...variables].map(([name, all]) => [name, all.map(({ text }) => text)]))
+      : "";
+  const key = walk.active.get(call) ?? (values && spend(walk, values.length >> 6) ? call + sha256(values) : call);
+  if (!isFirstVisit(walk, key)) {
+    shell.visit.next.push(endAt(walk, script, path));
+    return undefined;
+  }
+  walk.active.set(call, key);
+  const result = follow();
+  walk.active.delete(call);
+  return result;
 }
 
 function isShort(texts: Iterable<string>): boolean {
@@ -98,14 +131,10 @@ function isShort(texts: Iterable<string>): boolean {
   return true;
 }
 
-function sharedFor(
-  { walk, functions, caller }: Shell,
-  { script, path, dialect }: ShellScript,
-  cwd: string,
-): SharedShell | undefined {
-  const { shared, project, run, dataArguments } = walk;
-  if (!shared || !isShort(functions) || !isShort(dataArguments)) return undefined;
-  const key = [path, script.npmName, dialect, cwd, project, run.pluginRoot, caller, [...functions], [...dataArguments]];
+function sharedFor({ walk }: Shell, { script, path, dialect }: ShellScript, cwd: string): SharedShell | undefined {
+  const { shared, project, run, environment } = walk;
+  if (!shared) return undefined;
+  const key = [path, script.npmName, dialect, cwd, project, run.pluginRoot, environment.key];
   return memo(shared.shells, JSON.stringify(key), () => ({
     variables: new Set(),
     readsArguments: false,
@@ -127,5 +156,5 @@ function inputsOf({ walk, variables }: Shell, args: Text[], shared: SharedShell)
 }
 
 function compact({ walk }: Shell, visit: ScriptVisit): ScriptVisit {
-  return visit.next.length > 0 || visit.observations ? visit : endAt(walk, visit.script, visit.path);
+  return visit.next.length > 0 || visit.observations || visit.openings ? visit : endAt(walk, visit.script, visit.path);
 }

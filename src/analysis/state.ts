@@ -1,10 +1,10 @@
 // What is known while a command is followed. Nothing is run: values are text with holes in it.
-import type { Dialect } from "../formats/shell/syntax.ts";
+import type { Command, Dialect } from "../formats/shell/syntax.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import type { Rules } from "../model/rules.ts";
 import type { Budget } from "./budget.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import type { Observation, Run, Script, ScriptVisit, Trace, Visit } from "./trace.ts";
+import type { Observation, Run, Script, ScriptVisit, Setting, Trace, Visit } from "./trace.ts";
 
 /** Stands for text that only running the command would give. */
 export const UNKNOWN = "\0";
@@ -18,27 +18,67 @@ export interface Text {
   text: string;
   /** Where unknown text comes from, which matters once it is run. */
   origin?: "download" | "decode" | { file: string };
+  /** The words that its unknown parts were made from, as `$(ls dir)` is from `dir`. */
+  from?: string[];
+  /** The variables of a settings file that are in it. */
+  setBy?: Setting[];
+  /** It stands for values that were too many to keep. */
+  isCut?: boolean;
 }
 
 export const SOME_TEXT: Text = { text: UNKNOWN };
+
+/** Text that is made of these. */
+export function madeOf(text: string, parts: readonly Text[]): Text {
+  const made: Text = { text };
+  for (const { origin, from, setBy, isCut } of parts) {
+    if (origin) made.origin ??= origin;
+    if (from) made.from = made.from ? [...new Set([...made.from, ...from])] : from;
+    if (setBy) made.setBy = made.setBy ? [...new Set([...made.setBy, ...setBy])] : setBy;
+    if (isCut) made.isCut = true;
+  }
+  return made;
+}
+
+/** Unknown text that may hold any part of these, or of the files that they name. */
+export function someOf(parts: readonly Text[]): Text {
+  const words = parts.flatMap(({ text, origin }) => (typeof origin === "object" ? origin.file : text));
+  const made = madeOf(UNKNOWN, [...parts, { text: "", from: words.filter((word) => word && word !== UNKNOWN) }]);
+  return typeof made.origin === "object" ? { ...made, origin: undefined } : made;
+}
 
 /** What lasts for a whole scan. */
 export interface Tracer {
   files: ScriptFiles;
   workTreeOf: WorkTrees;
   projectVariables: ReadonlySet<string>;
+  /** The folders in which the tools keep their settings and their state. */
+  toolFolders: readonly string[];
   rules: Rules;
   /** The paths and scripts that some hook has already paid for. */
   looked: Set<string>;
   loaded: Set<Script>;
   /** The paths that each module imports. */
-  imports: Map<string, string[]>;
+  imports: Map<string, Imported>;
   ends: Map<Script, Map<string, ScriptVisit>>;
+  neighbourhoods: Map<string, Script>;
+}
+
+export interface Imported {
+  paths: string[];
+  /** One of its names is an alias that leads nowhere known. */
+  hasAlias?: boolean;
+}
+
+export interface ModuleVisit extends ScriptVisit {
+  /** It has a hole, or imports a module that has. */
+  isOpen?: boolean;
+  needsProject?: boolean;
 }
 
 /** The visits that the hooks of one scope share. Under the first rules they share none. */
 export interface Shared {
-  modules: Map<string, ScriptVisit>;
+  modules: Map<string, ModuleVisit>;
   /** By the script and where it is called. */
   shells: Map<string, SharedShell>;
 }
@@ -48,11 +88,13 @@ export interface SharedShell {
   variables: Set<string>;
   readsArguments: boolean;
   /** By the values of those, each with what it leaves behind for its caller. */
-  calls: Map<string, { visit: ScriptVisit; needsProject: boolean; functions: string[]; dataArguments: string[] }>;
+  calls: Map<string, { visit: ScriptVisit; needsProject: boolean; read: Set<string> }>;
 }
 
 /** The following of one run. */
 export interface Walk {
+  /** Doubt widens what is watched. Otherwise, as under the first rules, only what is proved to run is. */
+  isWide: boolean;
   tracer: Tracer;
   files: ScriptFiles;
   budget: Budget;
@@ -61,16 +103,20 @@ export interface Walk {
   run: Run;
   project: string;
   toolVariable(name: string): string | undefined;
-  modules: Map<string, ScriptVisit>;
+  /** The variables that the run starts with, and a text that tells them from any others. */
+  environment: { variables: ReadonlyMap<string, Text[]>; key: string };
+  modules: Map<string, ModuleVisit>;
   /** Calls already followed, numbered from 0, and the lowest of those that were met again. */
   seen: Map<string, number>;
   oldestRepeated: number;
+  /** Of those, the ones that have not yet ended, by all but their variables. */
+  active: Map<string, string>;
+  /** What commands have printed into each file. */
+  written: Map<string, Text[]>;
   /** The argument lists that some script has looked at. */
   readArguments: Set<Text[]>;
   /** The variables that the script now being followed has looked at, itself or through those that it runs. */
   readVariables: Set<string>;
-  /** Arguments that went to a program which only reads them. */
-  dataArguments: Set<string>;
   depth: number;
 }
 
@@ -79,16 +125,53 @@ export interface Shell {
   dialect: Dialect;
   /** Every folder that may be the current one. */
   cwds: string[];
+  /** A `cd` went here, where it could not be followed. */
+  lostIn?: Text;
+  /** What the loop or the function that is being followed was given to read. */
+  stdin?: Text[];
   variables: Map<string, Text[]>;
   /** To be read through `argumentsOf`. */
   args: Text[];
-  functions: Set<string>;
+  /** A `shift` may or may not have been run, so any later argument may be in each place. */
+  isShifted?: boolean;
+  functions: Map<string, ShellFunction>;
+  /** In a function, its own variables. */
+  locals?: Set<string>;
+  record: ShellRecord;
   /** What is being read. The hook's own command has no path. */
   visit: Visit;
   path?: string;
   /** In a sourced file, the script that `$0` still names. */
   caller?: string;
 }
+
+export interface ShellFunction {
+  body: Command[];
+  path: string | undefined;
+  /** How many more of its commands may be followed. */
+  allowance: number;
+  /** Every call of it was followed, and there was one. */
+  isCovered?: boolean;
+  isRunning?: boolean;
+  isExported?: boolean;
+}
+
+/** What one script, or a hook's command, did with its words. */
+export interface ShellRecord {
+  /** Every value that each variable has had, and every folder that has been the current one. */
+  assigned: Map<string, Map<string, Text>>;
+  folders: Set<string>;
+  /** The words that went to a program which only reads them. */
+  read: Set<string>;
+  hasHole?: boolean;
+}
+
+export function newRecord(): ShellRecord {
+  return { assigned: new Map(), folders: new Set(), read: new Set() };
+}
+
+/** Where a word is understood. */
+export type Place = Pick<Call, "shell" | "cwd">;
 
 /** One way that a simple command may turn out. */
 export interface Call {
@@ -124,11 +207,6 @@ export function observe({ visit }: Shell, kind: Observation["kind"], path: strin
   if (isNew) observations.push({ kind, path });
 }
 
-export function noteComputed(shell: Shell): void {
-  if (shell.visit.script) shell.visit.script.notes.add("a computed path is not followed");
-  else observe(shell, "computed", undefined);
-}
-
 /** Charges work to the hook's budget. False once that is spent. */
 export function spend(walk: Walk, steps: number): boolean {
   walk.budget.steps -= steps;
@@ -151,4 +229,10 @@ export function nested(walk: Walk, action: () => Text[]): Text[] {
 export function childOf(shell: Shell, changes: Partial<Shell> = {}): Shell {
   spend(shell.walk, shell.variables.size >> 3);
   return { ...shell, variables: new Map(shell.variables), ...changes };
+}
+
+/** The shell of a process that knows nothing of its caller but the run's own environment. */
+export function freshShell(walk: Walk, visit: Visit, cwd: string, dialect: Dialect = "posix", path?: string): Shell {
+  const variables = new Map(walk.environment.variables);
+  return { walk, visit, path, dialect, cwds: [cwd], variables, args: [], functions: new Map(), record: newRecord() };
 }

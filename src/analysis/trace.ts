@@ -2,6 +2,7 @@
 import type { Dialect } from "../formats/shell/syntax.ts";
 import type { Failure } from "../machine/machine.ts";
 import type { Observed } from "../model/detail.ts";
+import type { Rules } from "../model/rules.ts";
 
 /** One thing that a tool starts. */
 export interface Run {
@@ -15,16 +16,38 @@ export interface Run {
   variables?: Readonly<Record<string, string>>;
   /** The folder of the plugin that it is part of. */
   pluginRoot?: string;
+  /** The variables that its own entry sets for it. */
+  env?: readonly (readonly [name: string, value: string])[];
+  /** The first rules that follow it and the first that no longer do, if it is not all. */
+  since?: Rules;
+  until?: Rules;
+}
+
+/** A variable that a file sets for whatever is started. */
+export interface Setting {
+  name: string;
+  value: string;
+  path: string;
+  line: number;
+  /** It is an entry whether or not a hook uses it. */
+  isListed?: boolean;
 }
 
 export type Language = Dialect | "javascript" | "python" | "other";
 
-/** A local file that is executed, or one script of a package.json. There is one object for each. */
+/**
+ * A local file that is executed, one script of a package.json, a variable that decides what is executed, or the code in
+ * a folder. There is one object for each.
+ */
 export interface Script {
   real: string;
   npmName: string | null;
+  /** For a variable: its name. */
+  variable?: string;
+  /** For a folder: its code, by path from there. */
+  files?: Map<string, Script>;
   line: number;
-  content: { sha256: string; size: number } | Failure;
+  content: { sha256: string; size: number; isAbsent?: boolean } | Failure;
   /** What could not be followed from it. */
   notes: Set<string>;
 }
@@ -44,6 +67,14 @@ export interface Visit {
   script?: Script;
   next: ScriptVisit[];
   observations?: Observation[];
+  openings?: Opening[];
+}
+
+/** A hole that no neighbourhood covers, which leaves the hook partly followed. */
+export interface Opening {
+  /** The script that it is in; absent for the command itself. */
+  path?: string;
+  why: string;
 }
 
 export interface ScriptVisit extends Visit {
@@ -56,6 +87,8 @@ export interface Trace {
   command: Visit;
   /** Something was named through a project, and none was given. */
   needsProject: boolean;
+  /** The variables that it looked at. */
+  variables: Set<string>;
   /** It met a module under a second name, by way of a link. */
   hasAliases?: boolean;
   /** The limit that cut the trace short. */

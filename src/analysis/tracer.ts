@@ -4,24 +4,16 @@ import type { Dialect } from "../formats/shell/syntax.ts";
 import { basename } from "../machine/paths.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { FIRST_RULES, type Rules } from "../model/rules.ts";
-import { type Budget, budgetsFor } from "./budget.ts";
-import { evaluateParsed } from "./evaluate.ts";
+import { budgetsFor } from "./budget.ts";
+import { evaluateParsed, finish } from "./evaluate.ts";
+import { hole } from "./holes.ts";
 import { invoke } from "./invoke.ts";
 import { decodesAndRuns, isPadded } from "./observations.ts";
 import { pathOf } from "./paths.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import {
-  NO_PROJECT,
-  noteComputed,
-  observe,
-  type Shared,
-  type Shell,
-  spend,
-  TOO_COMPLEX,
-  type Tracer,
-  type Walk,
-} from "./state.ts";
-import type { Run, Trace } from "./trace.ts";
+import { freshShell, NO_PROJECT, observe, type Shell, spend, TOO_COMPLEX, type Tracer, type Walk } from "./state.ts";
+import type { Run, Setting, Trace } from "./trace.ts";
+import { environmentOf, setForAll, withEnvironment } from "./variables.ts";
 
 /** Without a project, whatever is named through one is left out, and the trace says that it needs one. */
 export type TraceHook = (runs: readonly Run[], project: string | undefined) => Trace;
@@ -31,45 +23,50 @@ export interface Surroundings {
   workTreeOf: WorkTrees;
   /** The variables in which the tools pass the project's folder. */
   projectVariables: readonly string[];
+  toolFolders: readonly string[];
 }
 
-/** Gives a function that begins a scope of so many hooks, and gives the function that traces each. */
+/** Gives a function that begins a scope of so many hooks and with these settings, and gives the one that traces each. */
 export function tracerFor(
-  { files, workTreeOf, projectVariables }: Surroundings,
+  { files, workTreeOf, projectVariables, toolFolders }: Surroundings,
   rules: Rules,
-): (hooks: number) => TraceHook {
+  isWide = rules > FIRST_RULES,
+): (hooks: number, settings?: readonly Setting[]) => TraceHook {
   const tracer: Tracer = {
     files,
     workTreeOf,
     projectVariables: new Set(projectVariables),
+    toolFolders,
     rules,
     looked: new Set(),
     loaded: new Set(),
     imports: new Map(),
     ends: new Map(),
+    neighbourhoods: new Map(),
   };
-  return (hooks) => {
+  return (hooks, settings = []) => {
     const budgeted = budgetsFor(hooks, rules);
     const shared = rules === FIRST_RULES ? undefined : { modules: new Map(), shells: new Map() };
-    return (runs, project = NO_PROJECT) =>
+    const environment = environmentOf(isWide ? settings : []);
+    return (all, project = NO_PROJECT) =>
       budgeted((budget) => {
         const { steps } = budget;
-        const trace = traceRuns(tracer, { budget, shared }, runs, project);
+        const runs = all.filter(({ since = rules, until = rules + 1 }) => since <= rules && rules < until);
+        const trace = traceRuns({ tracer, isWide, environment, budget, shared, project }, runs);
         if (!shared || !trace.hasAliases) return trace;
         // Which of a module's names is followed must not depend on the hooks before, so this one goes alone.
         budget.steps = steps;
-        return traceRuns(tracer, { budget, shared: undefined }, runs, project);
+        return traceRuns({ tracer, isWide, environment, budget, shared: undefined, project }, runs);
       });
   };
 }
 
 function traceRuns(
-  tracer: Tracer,
-  { budget, shared }: { budget: Budget; shared: Shared | undefined },
+  common: Pick<Walk, "tracer" | "isWide" | "environment" | "budget" | "shared" | "project">,
   runs: readonly Run[],
-  project: string,
 ): Trace {
-  const trace: Trace = { command: { next: [] }, needsProject: false };
+  const { tracer, isWide, budget, shared, project } = common;
+  const trace: Trace = { command: { next: [] }, needsProject: false, variables: new Set() };
   const { home, platform } = tracer.files.machine;
   const usual = new Map(
     Object.entries({ HOME: home, USERPROFILE: home, userHome: home, pathSeparator: "/", "/": "/" }),
@@ -78,43 +75,41 @@ function traceRuns(
     const own = (name: string): string | undefined =>
       run.variables && Object.hasOwn(run.variables, name) ? run.variables[name] : undefined;
     const walk: Walk = {
-      tracer,
+      ...common,
       files: tracer.files,
-      budget,
-      shared,
       trace,
       run,
-      project,
+      environment: isWide && run.env?.length ? environmentOf([], common.environment, run.env) : common.environment,
       toolVariable: (name) => own(name) ?? usual.get(name) ?? (tracer.projectVariables.has(name) ? project : undefined),
       modules: shared?.modules ?? new Map(),
       seen: new Map(),
       oldestRepeated: Number.POSITIVE_INFINITY,
+      active: new Map(),
+      written: new Map(),
       readArguments: new Set(),
-      readVariables: new Set(),
-      dataArguments: new Set(),
+      readVariables: trace.variables,
       depth: 0,
     };
     // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
     const dialects: Dialect[] = run.dialect ? [run.dialect] : platform === "win32" ? ["windows", "posix"] : ["posix"];
-    for (const dialect of dialects) {
-      const visit = trace.command;
-      follow(run, { walk, visit, dialect, cwds: [project], variables: new Map(), args: [], functions: new Set() });
-    }
+    for (const dialect of dialects) follow(run, freshShell(walk, trace.command, project, dialect));
   }
   if (budget.steps < 0) trace.limit ??= TOO_COMPLEX;
   return trace;
 }
 
-function follow({ command, cwd: written }: Run, shell: Shell): void {
+function follow({ command, cwd: written, env = [] }: Run, shell: Shell): void {
   const { walk } = shell;
   const named = written === undefined ? walk.project : pathOf({ shell, cwd: walk.project }, written);
-  if (named === undefined) noteComputed(shell);
+  if (named === undefined) hole({ shell, cwd: walk.project }, "folder");
   const cwd = named ?? walk.project;
   shell.cwds = [cwd];
   const text = typeof command === "string" ? command : command.join(" ");
   if (!spend(walk, text.length >> 3)) return;
   if (isPadded(text)) observe(shell, "padded", undefined);
   if (shell.dialect === "windows" && decodesAndRuns(text, "windows")) observe(shell, "decode", undefined);
+  for (const [name, value] of walk.isWide ? env : []) setForAll({ shell, cwd }, name, [{ text: value }]);
   if (typeof command === "string") evaluateParsed(parseShell(command, shell.dialect), shell);
-  else invoke({ shell, cwd, argv: command.map((word) => ({ text: word })), input: [] });
+  else invoke({ shell, cwd, argv: command.map((word) => withEnvironment(word, shell)), input: [] });
+  finish(shell);
 }

@@ -4,6 +4,7 @@ import { memo } from "../memo.ts";
 import {
   DIGEST_LENGTH,
   type Entry,
+  FILE_DIGEST_LENGTH,
   ID_LENGTH,
   type InPlugin,
   KEY_LENGTH,
@@ -41,10 +42,10 @@ function readRules(value: unknown): Rules {
   return typeof value === "number" && Number.isInteger(value) && value > 0 ? value : wrong("the number of the rules");
 }
 
-function readMembers(value: unknown, { path }: Texts): Member[] {
-  return list(value, "an entry's sets").map((pair) => {
-    const [name, digest] = list(pair, "an entry's sets");
-    return { name: path(name, "an entry's sets"), digest: hex(digest, "an entry's sets", MEMBER_DIGEST_LENGTH) };
+function readMembers(value: unknown, { path }: Texts, what: string, length: number): Member[] {
+  return list(value, what).map((pair) => {
+    const [name, digest] = list(pair, what);
+    return { name: path(name, what), digest: hex(digest, what, length) };
   });
 }
 
@@ -106,11 +107,12 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
       });
       // Few entries have these, and a baseline may hold very many.
-      const { ignored, outline, sets, plugin, quietWhen } = stored;
+      const { ignored, outline, sets, files, plugin, quietWhen } = stored;
       if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's ignored");
       if (outline !== undefined) entry.outline = hex(outline, "an entry's outline", `${outline}`.length);
       if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's if");
-      if (sets !== undefined) entry.members = readMembers(sets, texts);
+      if (sets !== undefined) entry.members = readMembers(sets, texts, "an entry's sets", MEMBER_DIGEST_LENGTH);
+      if (files !== undefined) entry.files = readMembers(files, texts, "an entry's files", FILE_DIGEST_LENGTH);
       if (plugin !== undefined) entry.plugin = itemOf(plugins, plugin, "plugin");
       if (quietWhen !== undefined)
         entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? wrong("an entry's quietWhen");
@@ -118,7 +120,8 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
     });
     const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
     const isInStates = head.inStates === undefined ? undefined : flag(head.inStates, "a scope's inStates");
-    return { rules, usersGaps, isInStates, entries };
+    const skip = list(head.skip ?? [], "skip").map((one) => (typeof one === "string" && one ? one : wrong("skip")));
+    return { rules, usersGaps, skip, isInStates, entries };
   };
 }
 
@@ -129,7 +132,7 @@ function newTable(): { rows: Map<string, number>; placeOf(value: unknown): numbe
 }
 
 function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string): string {
-  const { deep, rules, usersGaps = [], isInStates } = coverage;
+  const { deep, rules, usersGaps = [], skip = [], isInStates } = coverage;
   const tables = {
     accepted: newTable(),
     fields: newTable(),
@@ -161,6 +164,7 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
       outline: entry.outline,
       if: entry.condition,
       sets: entry.members?.map(({ name, digest }) => [name, digest]),
+      files: entry.files?.map(({ name, digest }) => [name, digest]),
       plugin: entry.plugin && tables.plugin.placeOf({ name: entry.plugin.name, version: entry.plugin.version }),
       quietWhen: entry.quietWhen,
       deep: entry.deep,
@@ -183,8 +187,9 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
     rows.size > 0 ? [section(name, [...rows.keys()])] : [],
   );
   const gaps = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
+  const skipped = skip.length > 0 ? `, "skip": ${JSON.stringify(skip)}` : "";
   const place = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
-  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${rules}${gaps}${place}`;
+  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${rules}${gaps}${skipped}${place}`;
   return `\n  { ${[head, section("entries", lines), ...shared].join(", ")} }`;
 }
 

@@ -108,7 +108,7 @@ export function readScopes(
     stored: Stored,
     entries: Stored[],
     scope: Safe,
-  ) => Pick<Coverage, "rules" | "usersGaps" | "isInStates"> & { entries: Entry[] },
+  ) => Pick<Coverage, "rules" | "usersGaps" | "skip" | "isInStates"> & { entries: Entry[] },
 ): ScopeSnapshot[] {
   const ids = new Set<string>();
   return list(value, "the list of scopes").map((item): ScopeSnapshot => {

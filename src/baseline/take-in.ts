@@ -17,7 +17,7 @@ export function takeIn(
 ): ScopeSnapshot[] {
   return diffs.map(({ after, changes, same, tightened, unseen }) => {
     const { scope, coverage } = after;
-    const { deep, usersGaps } = coverage;
+    const { deep, usersGaps, skip } = coverage;
     const entries = [
       ...same.map(([old, now]) => ({ ...now, accepted: old.accepted })),
       ...tightened.map((now) => ({ ...now, accepted })),
@@ -28,6 +28,6 @@ export function takeIn(
     const pending = changes.filter((change) => change.newlyWatched && !isTaken(change));
     const rules = pending.reduce((least, { entry }) => Math.min(least, (entry.since ?? least) - 1), coverage.rules);
     const inDepth = entries.filter((entry) => deep || !entry.deep).sort(compareEntries);
-    return { scope, entries: inDepth, coverage: { deep, rules, usersGaps } };
+    return { scope, entries: inDepth, coverage: { deep, rules, usersGaps, skip } };
   });
 }

@@ -7,11 +7,13 @@ import type { Change } from "../model/change.ts";
 import type { Remembered } from "../model/remembered.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
+import { lines } from "../output/text.ts";
 import type { Flag } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
 import { pendingAfter } from "./pending.ts";
 import { alarmText } from "./printing.ts";
+import { skipRows } from "./skips.ts";
 import { survey } from "./survey.ts";
 import { warn } from "./warnings.ts";
 
@@ -38,6 +40,7 @@ function depthAfter({ depths }: CorruptBaseline, { scopes }: Snapshot): string |
 const CHOICES: Partial<Record<Flag, string>> = {
   "--deep": "These scopes are now read deeply.",
   "--no-deep": "These scopes are now read without --deep.",
+  "--no-skip": "Their earlier patterns to skip are forgotten.",
   "--repo": "Each branch that you accept here is now quiet on every branch and in every worktree.",
   "--no-repo": "The accepted states of other branches are forgotten.",
 };
@@ -77,6 +80,7 @@ async function run(context: Context): Promise<0> {
       ? `Accepted ${counted(taken.length, "change")} into ${safePath(baselinePath(data))}${pending}.`
       : `Nothing new to accept${pending}.`;
   context.out.write(`${await alarmText(context, taken)}${summary}${chosen.join("")}\n`);
+  if (args.skips.length > 0) context.out.write(lines(skipRows(scan).map((row) => `--skip ${row.join(" ")}.`)));
   return 0;
 }
 
@@ -85,7 +89,19 @@ export const command: Command = {
   operands: "[folder…]",
   summary: "Remember what is there now, and show what that takes in",
   details:
-    "Reads the same scopes as check and replaces only those. --deep and --no-deep are remembered for them,\nand --repo for their repository.",
-  flags: ["--only", "--under", "--note", "--deep", "--no-deep", "--repo", "--no-repo", "--all", "--verbose"],
+    "Reads the same scopes as check and replaces only those. --deep, --no-deep and --skip are remembered for\nthem, and --repo for their repository.",
+  flags: [
+    "--only",
+    "--under",
+    "--note",
+    "--deep",
+    "--no-deep",
+    "--skip",
+    "--no-skip",
+    "--repo",
+    "--no-repo",
+    "--all",
+    "--verbose",
+  ],
   run,
 };

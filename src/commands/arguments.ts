@@ -10,6 +10,8 @@ export const FLAGS = {
   "--under": { value: "PATH|PLUGIN", help: "Only what is under this file or folder, or in this plugin" },
   "--repo": { help: "Remember each branch's accepted state, and be quiet on any of them in any worktree" },
   "--no-repo": { help: "Go back to one accepted state for each folder" },
+  "--skip": { value: "GLOB", help: "Leave out the scripts that match; never a hook, server or switch. Repeatable" },
+  "--no-skip": { help: "Forget the patterns that --skip has left" },
   "--patch": { help: "Show each script's edit, and the commits or plugin versions that made a change" },
   "--note": { value: "TEXT", help: "Keep a reason with the entries taken in" },
   "--format": { value: "FORMAT", help: "How to print the result" },
@@ -27,6 +29,7 @@ export interface Arguments {
   /** A flag without a value maps to "". */
   flags: Map<Flag, string>;
   ids: string[];
+  skips: string[];
   /** The first thing that is wrong. The rest is still read, so that a failed check knows its data directory. */
   error?: string;
 }
@@ -70,7 +73,7 @@ export function wordsOf(args: readonly string[]): Word[] {
 }
 
 export function argumentsOf(command: Command, words: readonly Word[]): Arguments {
-  const args: Arguments = { operands: [], flags: new Map(), ids: [] };
+  const args: Arguments = { operands: [], flags: new Map(), ids: [], skips: [] };
   const allowed = flagsOf(command);
   const fail = (message: string): void => {
     args.error ??= message;
@@ -88,6 +91,7 @@ export function argumentsOf(command: Command, words: readonly Word[]): Arguments
     else if ("value" in FLAGS[flag] ? !value : value !== undefined)
       fail(`${flag} ${"value" in FLAGS[flag] ? "needs a" : "takes no"} value`);
     else args.flags.set(flag, value ?? "");
+    if (flag === "--skip" && value) args.skips.push(value);
     takesIds = flag === "--only";
     if (takesIds && value) args.ids.push(...value.split(","));
   }

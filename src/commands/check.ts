@@ -71,7 +71,9 @@ async function run(context: Context): Promise<0 | 1> {
   await printChanges(context, report, scan, { snapshot: before });
   printFilesRead(context, scan.filesRead, report);
   if (changes.length === 0) return 0;
-  context.err.write(patchHint(context, changes) + acceptHint(context));
+  const hasScripts = changes.some(({ now }) => now?.type === "script");
+  const skipHint = hasScripts ? (await import("./skips.ts")).skipHint(context, scan, changes) : "";
+  context.err.write(patchHint(context, changes) + skipHint + acceptHint(context));
   return 1;
 }
 

@@ -8,6 +8,7 @@ import type { Command } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { patchHint } from "./hints.ts";
 import { printChanges, printErrorReport, printFilesRead } from "./printing.ts";
+import { patternsGiven, skipHint } from "./skips.ts";
 
 export const command: Command = {
   name: "diff",
@@ -16,20 +17,26 @@ export const command: Command = {
   details:
     "Compares the tracked files of two git revisions, or of one and the working tree, as git diff would choose them.\n" +
     "With none it is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 on a difference.",
-  flags: ["--deep", "-C", "--patch", "--verbose", "--format", "--json"],
+  flags: ["--deep", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
   formats: ["text", "json", "sarif", "markdown"],
   async run(context) {
     const { machine, args } = context;
     const range = resolveSides(existingFolder(machine, args.flags.get("-C") ?? "."), args.operands);
     const { top, before, after } = range;
-    const options = { top, blobs: new Blobs(top), platform: machine.platform, deep: args.flags.has("--deep") };
+    const options = {
+      top,
+      blobs: new Blobs(top),
+      platform: machine.platform,
+      deep: args.flags.has("--deep"),
+      skip: patternsGiven(context),
+    };
     const old = await scanRevision(before, options);
     const now = await scanRevision(after, { ...options, keeps: () => true });
     const changes = changesOf(compare(old, now));
     const report = reportOf(changes.length > 0 ? "changed" : "match", now, changes);
     await printChanges(context, report, now, { snapshot: old, range });
     printFilesRead(context, old.filesRead + now.filesRead, report);
-    if (formatOf(args) === "text") context.err.write(patchHint(context, changes));
+    if (formatOf(args) === "text") context.err.write(patchHint(context, changes) + skipHint(context, now, changes));
     return changes.length > 0 ? 1 : 0;
   },
   failed: printErrorReport,

@@ -6,11 +6,13 @@ import { entriesOf } from "../entries/order.ts";
 import { safePath } from "../entries/safe.ts";
 import { scopesById } from "../entries/scopes.ts";
 import { Stop } from "../machine/errors.ts";
+import { type Entry, PARTLY_FOLLOWED } from "../model/entry.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
 import { tableText } from "../output/tables.ts";
 import { lines } from "../output/text.ts";
 import type { Command, Context } from "./command.ts";
+import { skipRows } from "./skips.ts";
 import { survey } from "./survey.ts";
 import { safeMessage } from "./warnings.ts";
 
@@ -51,6 +53,13 @@ function countsByTool(found: string[][]): string[][] {
   return all.flatMap((_one, index) => (index % 6 === 0 ? [[all.slice(index, index + 6).join(", ")]] : []));
 }
 
+function partlyFollowed(entries: readonly Entry[]): string[][] {
+  const rows = entries.flatMap(({ source, event, notes = [] }) =>
+    notes.filter((note) => note.startsWith(PARTLY_FOLLOWED)).map((note) => `${event} in ${source}: ${note}`),
+  );
+  return [...new Set(rows)].map((row) => [row]);
+}
+
 async function run(context: Context): Promise<0> {
   const data = context.dataDirectory();
   const verbose = context.args.flags.has("--verbose");
@@ -58,6 +67,7 @@ async function run(context: Context): Promise<0> {
   const { scan } = await survey(context, baseline, { places: true });
   const obstacle = writeObstacle(data);
   const unreadable = entriesOf(scan).filter(({ type }) => type === "unreadable");
+  const partly = partlyFollowed(entriesOf(scan));
   const { places } = scan;
   const rowsOf = (found: boolean): string[][] =>
     places.filter((place) => place.found === found).map(({ tool, source }) => [tool, source]);
@@ -82,7 +92,8 @@ async function run(context: Context): Promise<0> {
   const states = (baseline?.repositories ?? []).flatMap(({ id, states }) =>
     states.map(({ branch }) => [safePath(id), safePath(branch)]),
   );
-  const hasRoom = verbose || rowsOf(true).length <= 2 * MOST_ROWS - Math.min(unreadable.length, MOST_ROWS);
+  const hasRoom =
+    verbose || rowsOf(true).length <= 2 * MOST_ROWS - Math.min(unreadable.length + partly.length, MOST_ROWS);
   context.out.write(
     lines([
       ...section("Problems", problems, most),
@@ -91,6 +102,7 @@ async function run(context: Context): Promise<0> {
         unreadable.map(({ source, line }) => [source, line]),
         most,
       ),
+      ...section("Partly followed", partly, most),
       ...tableText([
         ["gledach-snare", context.version],
         ["Node", `${process.versions.node} on ${context.machine.platform}`],
@@ -99,6 +111,7 @@ async function run(context: Context): Promise<0> {
       ]),
       "",
       ...section("Scopes read", read, most),
+      ...section("Scripts skipped", skipRows(scan), Number.POSITIVE_INFINITY),
       ...section("Scopes kept, in which there is nothing to read", unread, most),
       ...section("Files found", hasRoom ? rowsOf(true) : countsByTool(rowsOf(true)), Number.POSITIVE_INFINITY),
       ...(verbose

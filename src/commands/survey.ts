@@ -4,7 +4,7 @@ import { movingVariables, type Scan, type ScanOptions, scan, type Target } from 
 import { scopeFromId, scopesById } from "../entries/scopes.ts";
 import type { Remembered } from "../model/remembered.ts";
 import { RULES, type Rules } from "../model/rules.ts";
-import type { ScopeSnapshot } from "../model/snapshot.ts";
+import type { Scope, ScopeSnapshot } from "../model/snapshot.ts";
 import { progressOn } from "../output/progress.ts";
 import type { Context } from "./command.ts";
 import { existingFolder, foldersDownTo, realPathOf } from "./folders.ts";
@@ -67,9 +67,14 @@ export async function survey(
   const asked = flags.has("--deep") ? true : flags.has("--no-deep") ? false : undefined;
   const depthOf = (id: string): boolean | undefined => remembered.get(id)?.coverage.deep ?? depths?.get(id);
   const inRepository = baseline?.repositories.length
-    ? (await import("../entries/repositories/visits.ts")).depthsIn(machine, baseline.repositories)
+    ? (await import("../entries/repositories/visits.ts")).choicesIn(machine, baseline.repositories)
     : undefined;
-  const isDeep = (id: string): boolean => asked ?? depthOf(id) ?? inRepository?.(id) ?? depthOf("user") ?? false;
+  const isDeep = (id: string): boolean => asked ?? depthOf(id) ?? inRepository?.(id)?.deep ?? depthOf("user") ?? false;
+  const chosen = flags.has("--skip") || flags.has("--no-skip") ? await import("./skips.ts") : undefined;
+  const skipOf = (scope: Scope): readonly string[] => {
+    const kept = remembered.get(scope.id)?.coverage.skip ?? inRepository?.(scope.id)?.skip ?? [];
+    return chosen?.skipsFor(context, scope, kept) ?? kept;
+  };
   const moved = idsOf("moved");
   for (const variable of await movingVariables(["user", ...moved, ...folders].some(isDeep))) {
     const value = machine.env(variable);
@@ -78,7 +83,7 @@ export async function survey(
   const targets = [...new Set(["user", ...moved.sort(), ...folders])].flatMap((id): Target[] => {
     const scope = scopeFromId(id);
     if (scope?.kind === "moved") machine.trust(scope.folder);
-    return scope ? [{ scope, deep: isDeep(id) }] : [];
+    return scope ? [{ scope, deep: isDeep(id), skip: skipOf(scope) }] : [];
   });
   const inStates = baseline?.repositories.flatMap(({ states }) => states.flatMap((state) => state.folders)) ?? [];
   const earlier = earlierRules([...targets.flatMap(({ scope }) => remembered.get(scope.id) ?? []), ...inStates]);

@@ -1,7 +1,7 @@
 // What differs between two snapshots. It depends on nothing else, and changes neither.
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import { differences, membersBetween } from "./differences.ts";
+import { differences, differing, membersBetween } from "./differences.ts";
 import { holdBack, type Pair, type Paired } from "./held-back.ts";
 import { compareEntries } from "./order.ts";
 import { pairOff } from "./pairing.ts";
@@ -33,6 +33,7 @@ export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
           old,
           differs: differences(old, now),
           members: membersBetween(old, now),
+          files: now.files && differing(old.files, now.files),
         }),
       ),
       ...missing.filter((old) => !held.has(old)).map((old): Change => ({ change: "REMOVED", entry: old, old })),

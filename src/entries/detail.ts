@@ -24,6 +24,11 @@ export function detailOf({ file, event, text, isWords, mod }: Finding): Detail {
   return { ...detail, mod: { ...mod, plugin: safePath(sourceOf(machine, plugin.root, plugin)), within } };
 }
 
+function partOf({ npmName, variable, files }: Script): string {
+  if (npmName !== null) return ` (npm script ${npmName})`;
+  return variable !== undefined ? ` (variable ${variable})` : files ? "/ (the code in it)" : "";
+}
+
 /** Adds a trace to what earlier ones, in other folders, found for the same hook. */
 export function addReach({ finding, entry }: Sealed, trace: Trace): void {
   const { machine, plugin } = finding.file.site;
@@ -34,7 +39,7 @@ export function addReach({ finding, entry }: Sealed, trace: Trace): void {
   const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));
   const byScript = new Map<Script | undefined, ReachedScript>();
   for (const [script, { path, parent }] of reached.scripts) {
-    const label = safePath(nameOf(path) + (script.npmName === null ? "" : ` (npm script ${script.npmName})`));
+    const label = safePath(nameOf(path) + partOf(script));
     const notes = [...script.notes, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
     byScript.set(
       script,

@@ -1,6 +1,6 @@
 // In what an entry differs from its earlier form.
 import type { Change } from "../model/change.ts";
-import { DIGEST_LENGTH, type Entry, type Fields } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type Fields, type Member } from "../model/entry.ts";
 import { FIRST_RULES } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import { hashedBy } from "./pairing.ts";
@@ -27,9 +27,11 @@ export function membersBetween(old: Entry, now: Entry): Change["members"] {
     /env|headers|options|group|linux|osx|windows|file-level/i.test(name),
   );
   if (old.rules === FIRST_RULES && mayHaveHad) return undefined;
-  const [before, after] = [old, now].map(
-    ({ members = [] }) => new Map(members.map(({ name, digest }) => [name, digest])),
-  );
+  return differing(old.members, now.members);
+}
+
+export function differing(old: readonly Member[] = [], now: readonly Member[] = []): Change["members"] {
+  const [before, after] = [old, now].map((members) => new Map(members.map(({ name, digest }) => [name, digest])));
   const [olds, nows] = [[...(before?.keys() ?? [])], [...(after?.keys() ?? [])]];
   return {
     added: nows.filter((name) => !before?.has(name)),

@@ -2,9 +2,9 @@
 //
 // A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
 // through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
-import type { Script, Trace, Visit } from "../analysis/trace.ts";
+import type { Opening, Script, ScriptVisit, Setting, Trace, Visit } from "../analysis/trace.ts";
 import type { TraceHook } from "../analysis/tracer.ts";
-import { carry } from "../analysis/visits.ts";
+import { carry, type Inflow } from "../analysis/visits.ts";
 import { ancestors } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { FIRST_RULES, type Rules } from "../model/rules.ts";
@@ -31,11 +31,13 @@ export interface Followed {
   uses: Map<Script, Use>;
   /** The hooks that could not be followed to the end. */
   limited: { hook: Sealed; cause: string }[];
+  /** The holes that are left open, each with the hooks that lead to it. */
+  open: { hooks: readonly Sealed[]; openings: Opening[] }[];
 }
 
 export interface Following {
   rules: Rules;
-  beginScope(hooks: number): TraceHook;
+  beginScope(hooks: number, settings: readonly Setting[]): TraceHook;
   /** Is told of every trace. With it, the hooks of shallow scopes are followed too. */
   onTrace?(hook: Sealed, trace: Trace): void;
 }
@@ -44,8 +46,11 @@ export interface Following {
 export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: Following): Map<string, Followed> {
   const followed = new Map<string, Followed>();
   // The user's hooks that name something through a project: whichever it is, and by the one that they run in.
-  const inAnyProject: Sealed[] = [];
+  const inAnyProject = new Set<Sealed>();
   const inOneProject = new Map<string, Sealed[]>();
+  // A project's variables reach the user's hooks, and the user's reach every hook.
+  const byVariable = new Map<string, Sealed[]>();
+  const usersSettings: Setting[] = [];
   for (const { scope, deep, sealed } of scans) {
     const isFolder = scope.kind === "folder";
     if (isFolder && !deep && !onTrace) continue;
@@ -56,20 +61,28 @@ export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: 
       if (file.site.onlyIn === undefined) own.add(hook);
       else memo(inOneProject, file.site.onlyIn, () => []).push(hook);
     }
-    const hooks = isFolder ? [...own, ...inAnyProject, ...(inOneProject.get(scope.id) ?? [])] : [...own];
-    const traceHook = beginScope(hooks.length);
+    const settings = [...own].flatMap(settingsOf);
+    if (!isFolder) usersSettings.push(...settings);
+    const affected = settings.flatMap(({ name }) => byVariable.get(name) ?? []);
+    const hooks = [
+      ...new Set(isFolder ? [...own, ...inAnyProject, ...affected, ...(inOneProject.get(scope.id) ?? [])] : own),
+    ];
+    const traceHook = beginScope(hooks.length, isFolder ? [...usersSettings, ...settings] : settings);
     const commands = new Map<Visit, Reachers>();
     const limited: Followed["limited"] = [];
     for (const hook of hooks) {
       const { runs, file } = hook.finding;
       const trace = traceHook(runs?.() ?? [], own.has(hook) ? file.site.project : scope.id);
       onTrace?.(hook, trace);
-      if (trace.needsProject && !isFolder) inAnyProject.push(hook);
+      if (trace.needsProject && !isFolder) inAnyProject.add(hook);
+      if (!isFolder) for (const name of trace.variables) memo(byVariable, name, () => []).push(hook);
       if (trace.limit) limited.push({ hook, cause: trace.limit });
-      if (trace.command.next.length > 0) commands.set(trace.command, { hooks: [hook] });
+      if (trace.command.next.length > 0 || trace.command.openings) commands.set(trace.command, { hooks: [hook] });
     }
     if (!deep) continue;
-    const uses = usesOf(commands);
+    const inflows = carry(commands, merger());
+    const uses = usesOf(inflows);
+    for (const script of onlyInNeighbourhoods(commands.keys(), uses)) uses.delete(script);
     if (rules > FIRST_RULES) for (const { names } of uses.values()) preferLinks(names);
     if (isFolder && uses.size > 0) {
       const above = hooks.length > own.size ? ancestors(scope.id).slice(1) : [];
@@ -78,17 +91,36 @@ export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: 
         own,
         followed.get("user"),
         above.flatMap((id) => followed.get(id) ?? []),
+        rules,
       );
     }
-    followed.set(scope.id, { uses, limited });
+    const open: Followed["open"] = [];
+    for (const [{ openings }, reachers] of commands) if (openings) open.push({ hooks: reachers.hooks, openings });
+    for (const [{ openings }, { value }] of inflows) if (openings) open.push({ hooks: value.hooks, openings });
+    followed.set(scope.id, { uses, limited, open });
   }
   return followed;
 }
 
-function usesOf(commands: Map<Visit, Reachers>): Map<Script, Use> {
+function settingsOf({ finding: { sets = [], name, file, offset, isUnlisted } }: Sealed): Setting[] {
+  const { path, lineAt } = file;
+  return sets.map((value) => ({ name: name ?? "", value, path, line: lineAt(offset), isListed: !isUnlisted }));
+}
+
+/** The files that are reached only because they are in a neighbourhood. That is their entry. */
+function onlyInNeighbourhoods(commands: Iterable<Visit>, uses: Map<Script, Use>): Set<Script> {
+  const members = new Set([...uses.keys()].flatMap(({ files }) => (files ? [...files.values()] : [])));
+  const direct = new Set(members.size > 0 ? commands : []);
+  for (const { script, next } of direct) {
+    if (script) members.delete(script);
+    if (!script?.files) for (const visit of next) direct.add(visit);
+  }
+  return members;
+}
+
+function usesOf(inflows: Map<ScriptVisit, Inflow<Reachers>>): Map<Script, Use> {
   const uses = new Map<Script, Use>();
   const namers = new Map<Reachers, Site[]>();
-  const inflows = carry(commands, merger());
   const behindLinks = new Set(
     [...inflows.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real),
   );
@@ -118,12 +150,22 @@ function oneSiteForEachPlugin({ hooks }: Reachers): Site[] {
   return [...new Map(sites.map((site) => [site.plugin?.label && site.plugin, site])).values()];
 }
 
-function cede(uses: Map<Script, Use>, own: Set<Sealed>, user: Followed | undefined, above: Followed[]): void {
+function cede(
+  uses: Map<Script, Use>,
+  own: Set<Sealed>,
+  user: Followed | undefined,
+  above: Followed[],
+  rules: Rules,
+): void {
   const verdicts = new Map<Reachers, boolean>();
   const hasOwn = (set: Reachers): boolean => memo(verdicts, set, () => set.hooks.some((hook) => own.has(hook)));
   for (const [script, use] of uses) {
     const claims = [user, ...(above.length === 0 || [...use.reachers].some(hasOwn) ? [] : above)];
     use.owner = claims.map((claim) => claim?.uses.get(script)).find((other) => other && !other.owner);
+    // A link of the folder's own can be turned to another of the owner's files, so it stays the folder's.
+    const hasOwnLink = (owner: Use): boolean =>
+      [...use.names].some(([name, { path }]) => path !== script.real && !owner.names.has(name));
+    if (use.owner && rules > FIRST_RULES && script.npmName === null && hasOwnLink(use.owner)) use.owner = undefined;
     // Only the hooks go over. A folder must not change how another scope's entry is named.
     for (const set of use.reachers) use.owner?.reachers.add(set);
   }

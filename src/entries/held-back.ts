@@ -4,6 +4,7 @@
 // so accepting one does not silence what is still in sight.
 import { memo } from "../memo.ts";
 import type { Entry, Reacher } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
 import type { Gap, ScopeSnapshot } from "../model/snapshot.ts";
 
 export type Pair = [old: Entry, now: Entry];
@@ -45,7 +46,12 @@ export function holdBack(scopes: Paired[]): Map<Entry, Entry> {
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: whole.newIds.get(hook.id) ?? hook.id })));
   for (const scope of lacking) {
     const ceded = new Set(scope.after.coverage.ceded);
-    for (const old of scope.missing) if (old.type === "script" && ceded.has(old.source)) held.set(old, old);
+    for (const old of scope.missing)
+      if (
+        (old.type === "script" || (old.type === "env" && old.reachedBy)) &&
+        ceded.has(old.files ? (old.source.slice(0, -1) as Safe) : old.source)
+      )
+        held.set(old, old);
     for (const old of hiddenIn(scope, whole))
       held.set(old, { ...old, held: true, reachedBy: old.reachedBy && renamed(old.reachedBy) });
   }

@@ -5,6 +5,7 @@ import type { Rules } from "../model/rules.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import type { Pair, Paired } from "./held-back.ts";
 import { compareEntries } from "./order.ts";
+import { matcherOf } from "./skipping.ts";
 
 /** An old entry is compared with what its own rules make of the new one. */
 export function hashedBy(rules: Rules, entry: Entry): Identity {
@@ -48,7 +49,7 @@ function pairBy(key: Key, olds: Entry[], nows: Entry[], pairs: Pair[]): [Entry[]
 
 export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot): Paired {
   const remembered = before?.entries ?? [];
-  const { deep, retired = [] } = after.coverage;
+  const { deep, retired = [], skips = [] } = after.coverage;
   const same: Pair[] = [];
   const changed: Pair[] = [];
   // Both sides are in order, so when nothing has changed this pairs them all.
@@ -70,7 +71,11 @@ export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot)
   nows = nows.filter(({ quietWhen }) => quietWhen !== "added");
   for (const pairing of PAIRINGS) [olds, nows] = pairBy(pairing, olds, nows, changed);
   [olds, nows] = pairMoved(olds, nows, same, changed);
-  const missing = olds.filter(({ quietWhen }) => quietWhen !== "removed");
+  const skipped = skips.map(matcherOf);
+  const isSkipped = ({ type, source, files }: Entry): boolean =>
+    type === "script" &&
+    (files?.map(({ name }) => source + name) ?? [source]).every((path) => skipped.some((matches) => matches(path)));
+  const missing = olds.filter((old) => old.quietWhen !== "removed" && !isSkipped(old));
   return { before, after, same, changed, added: nows, missing, tightened, outOfDepth };
 }
 

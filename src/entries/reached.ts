@@ -1,7 +1,11 @@
-// The findings that come of following a scope's hooks: one for each script, and one for each file whose hooks hit a limit.
+// The findings that come of following a scope's hooks: one for each script, neighbourhood and variable that decides
+// what runs, and one for each file whose hooks hit a limit.
 import type { Script } from "../analysis/trace.ts";
+import { canonical } from "../formats/canonical.ts";
 import { Table } from "../formats/value.ts";
 import { isFailure } from "../machine/machine.ts";
+import { join } from "../machine/paths.ts";
+import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import { FIRST_RULES } from "../model/rules.ts";
 import type { Scope } from "../model/snapshot.ts";
@@ -21,8 +25,12 @@ export interface Reached {
 /** By the script or, for a limit, by its file and cause. */
 export type AllReached = Map<Script | string, Reached>;
 
-export function reachedInScope(scope: Scope, followed: Followed | undefined): AllReached {
-  return new Map<Script | string, Reached>(followed && [...limitsOf(scope, followed), ...scriptsOf(scope, followed)]);
+/** Says whether the user leaves out the file that has these sources. */
+export type IsSkipped = (sources: readonly string[]) => boolean;
+
+export function reachedInScope(scope: Scope, followed: Followed | undefined, isSkipped: IsSkipped): AllReached {
+  const all = followed && [...limitsOf(scope, followed), ...scriptsOf(scope, followed, isSkipped)];
+  return new Map<Script | string, Reached>(all);
 }
 
 /** A hook may be another scope's, and the rules that watch it are not those that watch what it reaches. */
@@ -43,35 +51,78 @@ function* limitsOf(scope: Scope, { limited }: Followed): Iterable<[string, Reach
   }
 }
 
-function* scriptsOf(scope: Scope, { uses }: Followed): Iterable<[Script, Reached]> {
+function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Iterable<[Script, Reached]> {
   const merge = merger();
   const nameOf = (use: Use | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
-  for (const [script, use] of uses) {
+  // A file is in one entry: its own if it has one, or else that of the outermost neighbourhood.
+  const taken = new Set(uses.keys());
+  const inOrder = [...uses].sort(([a], [b]) => (a.files ? a.real.length : 0) - (b.files ? b.real.length : 0));
+  for (const [script, use] of inOrder) {
+    const files = [...(script.files ?? [])].filter(([, file]) => !taken.has(file));
+    for (const [, file] of files) taken.add(file);
     const reachers = use.owner ? undefined : merge([...use.reachers]);
     const earliest = reachers?.hooks[0]?.finding;
     if (!reachers || !earliest) continue;
     const { tool } = earliest.file.site;
-    const via = [...new Set([...use.parents].map((parent) => nameOf(uses.get(parent))))].sort();
+    const via = [...new Set([...use.parents].map((parent) => nameOf(uses.get(parent))))].filter(Boolean).sort();
     const [file, ...links] = [...use.names]
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([source, { path, site }]): Origin => {
         return { site: { ...inScope(scope, site), tool, via }, path, source, lineAt: () => script.line };
       });
     const isInStore = [...use.names.values()].every((name) => name.isInStore);
-    if (file)
-      yield [
-        script,
-        { finding: findingOf(script, file, links, earliest), reachers, links, notes: script.notes, isInStore },
-      ];
+    if (!file) continue;
+    const isLeftOut =
+      !script.files && !script.variable && !isFailure(script.content) && isSkipped([...use.names.keys()]);
+    const finding = script.files
+      ? neighbourhoodOf(file, files, earliest, isSkipped)
+      : findingOf(script, file, links, earliest);
+    const ofFile = script.files || script.variable ? {} : { links, notes: script.notes };
+    if (finding && !isLeftOut) yield [script, { finding, reachers, isInStore, ...ofFile }];
   }
+}
+
+function neighbourhoodOf(
+  folder: Origin,
+  all: [string, Script][],
+  { when }: Finding,
+  isSkipped: IsSkipped,
+): Finding | undefined {
+  const source = folder.source === "" ? "./" : join(folder.source, "");
+  const digestOf = ({ content }: Script): string => (isFailure(content) ? sha256(content.fingerprint) : content.sha256);
+  const kept = all.filter(([name]) => !isSkipped([folder.source === "" ? name : source + name]));
+  if (kept.length === 0) return undefined;
+  const files = new Map(kept.sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, file]) => [name, digestOf(file)]));
+  const contents = sha256(canonical([...files]));
+  return {
+    kind: "finding",
+    file: { ...folder, source },
+    offset: 0,
+    when,
+    event: "neighbourhood",
+    type: "script",
+    fields: Table.of({ contents }),
+    text: `${files.size} ${files.size === 1 ? "file" : "files"} of code that may be loaded, sha256 ${contents.slice(0, 16)}`,
+    files,
+  };
 }
 
 export function scriptLine({ size, sha256 }: { size: number; sha256: string }): string {
   return `${size} bytes, sha256 ${sha256.slice(0, 16)}`;
 }
 
-function findingOf({ content, npmName: name }: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
+function findingOf(
+  { content, npmName: name, variable }: Script,
+  file: Origin,
+  links: Origin[],
+  { when }: Finding,
+): Finding {
   if (isFailure(content)) return { ...gap(file.site, file.path, content), file };
+  if (variable !== undefined) {
+    const text = `${variable} is set, and decides what runs (value not shown)`;
+    const fields = Table.of({ value: content.sha256 });
+    return { kind: "finding", file, offset: 0, when, event: "env", name: variable, type: "env", fields, text };
+  }
   const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
   const fields = Table.of({ contents: content.sha256, links: names });
   const text = scriptLine(content);

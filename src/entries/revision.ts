@@ -14,18 +14,21 @@ export interface RevisionOptions {
   blobs: Blobs;
   platform: Platform;
   deep: boolean;
+  skip?: readonly string[];
   keeps?: ScanOptions["keeps"];
 }
 
 /** `treeId` is absent for the working tree. */
 export async function scanRevision(
   treeId: string | undefined,
-  { top, blobs, platform, deep, keeps }: RevisionOptions,
+  { top, blobs, platform, deep, skip, keeps }: RevisionOptions,
 ): Promise<Scan> {
   const tree = openTree(top, treeId, blobs);
   const machine = treeMachine(tree, platform);
   const { readers } = await loadTools(deep);
-  const inProject = readers.flatMap(({ reader }) => reader.locations).filter(({ root }) => root === "project");
+  const inProject = readers
+    .flatMap(({ reader }) => reader.locations)
+    .filter(({ root }) => root === "project" || root === "repository");
   const markers = [...new Set(inProject.map(({ path }) => path.split("/", 1)[0] ?? ""))];
   const plain = new Set(markers.map(fold));
   const patterns = markers.filter((marker) => marker.includes("*"));
@@ -41,5 +44,5 @@ export async function scanRevision(
       if (!onDisk && (deep || extension(path) !== "md")) blobs.expect([id]);
     }
   }
-  return scan(machine, [{ scope: { kind: "folder", id: ".", folders: [...folders] }, deep }], { keeps });
+  return scan(machine, [{ scope: { kind: "folder", id: ".", folders: [...folders] }, deep, skip }], { keeps });
 }

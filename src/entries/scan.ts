@@ -12,11 +12,14 @@ import { loadTools } from "../readers/tools.ts";
 import { type Walked, walkerOn } from "../readers/walker/walker.ts";
 import { safePath } from "./safe.ts";
 import { sealer } from "./seal.ts";
+import { skipsOf } from "./skipping.ts";
 import { type ScopeScan, snapshotOf } from "./snapshot.ts";
 
 export interface Target {
   scope: Scope;
   deep: boolean;
+  /** The patterns that leave scripts out. */
+  skip?: readonly string[];
 }
 
 export interface Scan extends Snapshot {
@@ -45,14 +48,21 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const terrain = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), earlier };
   const seal = sealer(terrain.workTreeOf, earlier);
-  const scripts = follows ? (await import("./scripts.ts")).scriptsOn(terrain, seal, explain) : undefined;
+  const scripts = follows
+    ? (await import("./scripts.ts")).scriptsOn(
+        terrain,
+        targets.map(({ scope }) => scope),
+        seal,
+        explain,
+      )
+    : undefined;
   const walk = walkerOn(terrain);
   const opened: Walked["opened"] = new Map();
   const looked: Walked["looked"][] = [];
 
   // One scope at a time, so that its raw text can be let go of before the next is read.
   function* readScopes(): Iterable<ScopeScan> {
-    for (const [index, { scope, deep }] of targets.entries()) {
+    for (const [index, { scope, deep, skip = [] }] of targets.entries()) {
       // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
       const walked = walk(scope, deep || (scope.kind !== "folder" && anyDeepFolder), scripts?.sourceReader());
       onProgress?.(index + 1, targets.length);
@@ -60,7 +70,13 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
       if (scope.kind === "moved" && walked.looked.length === 0) continue;
       for (const [path, tool] of walked.opened) opened.set(path, tool);
       if (options.places) looked.push(walked.looked);
-      yield { scope, deep, sealed: walked.findings.map((finding) => seal(finding)), ceded: [] };
+      yield {
+        scope,
+        deep,
+        skips: skipsOf(machine, scope, skip),
+        sealed: walked.findings.map((finding) => seal(finding)),
+        ceded: [],
+      };
     }
   }
 

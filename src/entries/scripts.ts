@@ -1,20 +1,29 @@
 // The analysis's part in a scan: it adds the scripts that hooks reach, by today's rules and by any earlier ones.
 import { ScriptFiles } from "../analysis/script-files.ts";
+import type { Opening } from "../analysis/trace.ts";
 import { type TraceHook, tracerFor } from "../analysis/tracer.ts";
 import { reachedIn } from "../analysis/visits.ts";
-import { MAX_FOLLOWED_FILES } from "../machine/machine.ts";
+import { MAX_FOLLOWED_FILES, type Machine } from "../machine/machine.ts";
+import { expandHome, join, normalize } from "../machine/paths.ts";
+import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
 import { RULES, type Rules } from "../model/rules.ts";
+import type { Scope } from "../model/snapshot.ts";
 import type { Finding } from "../readers/kit/finding.ts";
-import type { Site } from "../readers/kit/site.ts";
+import { type Site, sourceOf } from "../readers/kit/site.ts";
+import type { Toolset } from "../readers/tools.ts";
 import type { SourcesOf } from "../readers/walker/leads.ts";
 import type { Terrain } from "../readers/walker/walker.ts";
 import { addReach, detailOf } from "./detail.ts";
 import { followHooks } from "./following.ts";
 import { type AllReached, type Reached, reachedInScope } from "./reached.ts";
 import { lister } from "./reachers.ts";
-import { safe, safePath } from "./safe.ts";
+import { joined, safe, safePath } from "./safe.ts";
 import type { Seal, Sealed } from "./seal.ts";
+import { skipper } from "./skipping.ts";
 import type { ScopeScan } from "./snapshot.ts";
+
+/** A hook gives the reasons for this many of its open holes. Each script that has one says so too. */
+const MOST_OPENINGS = 5;
 
 export interface Scripts {
   /** For the readers of one scope, which may ask for source code. */
@@ -23,15 +32,21 @@ export interface Scripts {
   filesRead(): number;
 }
 
-export function scriptsOn({ machine, toolset, workTreeOf, earlier }: Terrain, seal: Seal, explain: boolean): Scripts {
+export function scriptsOn(
+  { machine, toolset, workTreeOf, earlier }: Terrain,
+  scopes: readonly Scope[],
+  seal: Seal,
+  explain: boolean,
+): Scripts {
   const files = new ScriptFiles(machine);
-  const tracerBy = (rules: Rules) => {
+  const toolFolders = toolFoldersOf(machine, toolset, scopes);
+  const tracerBy = (rules: Rules, isWide?: boolean) => {
     const projectVariables = toolset.tools.flatMap(
       ({ since, variables }) => (since <= rules && variables?.project) || [],
     );
-    return tracerFor({ files, workTreeOf, projectVariables }, rules);
+    return tracerFor({ files, workTreeOf, projectVariables, toolFolders }, rules, isWide);
   };
-  const forReaders = tracerBy(RULES);
+  const forReaders = tracerBy(RULES, false);
   return {
     filesRead: () => files.count,
     sourceReader() {
@@ -55,9 +70,11 @@ export function scriptsOn({ machine, toolset, workTreeOf, earlier }: Terrain, se
       }));
       for (const scan of scans) {
         const followed = today.get(scan.scope.id);
-        const reached = reachedInScope(scan.scope, followed);
+        const isSkipped = skipper(scan.skips);
+        const reached = reachedInScope(scan.scope, followed, isSkipped);
+        for (const { hooks, openings } of followed?.open ?? []) for (const hook of hooks) noteOpenings(hook, openings);
         for (const { rules, all } of former) {
-          const retired = relate(reached, reachedInScope(scan.scope, all.get(scan.scope.id)), rules);
+          const retired = relate(reached, reachedInScope(scan.scope, all.get(scan.scope.id), isSkipped), rules);
           for (const finding of retired) scan.sealed.push(seal(finding));
         }
         const list = lister();
@@ -71,6 +88,34 @@ export function scriptsOn({ machine, toolset, workTreeOf, earlier }: Terrain, se
   };
 }
 
+/** The per-user folders of the tools, where they usually are and where a variable has moved them. */
+function toolFoldersOf({ platform, home }: Machine, { readers }: Toolset, scopes: readonly Scope[]): string[] {
+  const folders = readers
+    .flatMap(({ reader }) => reader.locations)
+    .flatMap(({ root }) => {
+      if (typeof root === "string") return [];
+      const moved = scopes.flatMap((scope) =>
+        scope.kind === "moved"
+          ? (root.moved ?? []).flatMap(({ variable, append }) =>
+              variable === scope.variable ? normalize(join(scope.folder, append ?? "")) : [],
+            )
+          : [],
+      );
+      return [expandHome(root[platform] ?? "~", home), ...moved];
+    });
+  return [...new Set(folders)].filter((folder) => folder !== home);
+}
+
+function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]): void {
+  const { machine, plugin } = finding.file.site;
+  entry.notes ??= [];
+  for (const { path, why } of entry.notes.length < MOST_OPENINGS ? openings : []) {
+    const where = path === undefined ? "its command" : sourceOf(machine, path, plugin);
+    const note = joined(PARTLY_FOLLOWED, safePath(`${where} ${why}`));
+    if (!entry.notes.includes(note)) entry.notes.push(note);
+  }
+}
+
 function sealReached(
   { finding, reachers, links, notes, isInStore }: Reached,
   seal: Seal,
@@ -80,6 +125,11 @@ function sealReached(
   const { reachedBy, isCut } = list(reachers);
   const all = [...(notes ?? []), ...(isCut ? ["more hooks reach it than are named"] : [])];
   sealed.entry.reachedBy = reachedBy;
+  if (finding.files)
+    sealed.entry.files = [...finding.files].map(([name, digest]) => ({
+      name: safePath(name),
+      digest: digest.slice(0, FILE_DIGEST_LENGTH),
+    }));
   if (isInStore) sealed.entry.isInStore = true;
   if (notes || isCut) sealed.entry.notes = all.sort().map((note) => safe(note));
   return sealed;

@@ -2,13 +2,14 @@
 import type { Machine } from "../machine/machine.ts";
 import { RULES } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
-import type { Gap, Scope, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+import type { Gap, Scope, ScopeSnapshot, Skip, Snapshot } from "../model/snapshot.ts";
 import { compareEntries } from "./order.ts";
 import { idOf, type Sealed } from "./seal.ts";
 
 export interface ScopeScan {
   scope: Scope;
   deep: boolean;
+  skips: Skip[];
   sealed: Sealed[];
   ceded: Safe[];
 }
@@ -17,10 +18,11 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
   const scopes: ScopeSnapshot[] = [];
   const usersIds = new Set<string>();
   const ofUsers: string[] = [];
-  for (const { scope, deep, sealed, ceded } of scans) {
+  for (const { scope, deep, skips, sealed, ceded } of scans) {
     const [all, retired]: [Sealed[], Sealed[]] = [[], []];
     for (const one of sealed) {
       const { finding, entry } = one;
+      if (finding.isUnlisted) continue;
       // In the home folder, the user's scope owns the files that the two share.
       const isUsers = scope.id === home && usersIds.has(idOf("user", finding.file.source, finding, entry.hash));
       if ((entry.deep && !deep) || isUsers) continue;
@@ -40,6 +42,7 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
         gaps,
         usersGaps,
         ceded,
+        ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), skips }),
         retired: withoutRepeats(retired).map(({ entry }) => entry),
       },
     });

@@ -38,7 +38,8 @@ function inlineShell(text: string, from: number): Table[] {
       if (close === -1) return;
       const command = text.slice(at + opener.length, close).trim();
       if (command) commands.push(Table.at(at).set("command", command));
-      at = close;
+      // Tools differ on whether this opens a command, and where it does not, its closer may be the next one's opener.
+      if (closer !== "`" || text.charAt(at - 1).trim() === "") at = close;
     }
   };
   // After a word, `!` is punctuation, as in "`println!` and `format!`".

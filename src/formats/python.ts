@@ -40,6 +40,7 @@ export function pythonImports(text: string): Imports {
         const isAlias = token === "as";
         if (isAlias) token = next();
         const name = readDotted();
+        if (token === "*" && parent !== undefined) imports.wholes = [...(imports.wholes ?? []), parent];
         if (name === "") token = next();
         else if (!isAlias) imports.specifiers.push(prefix + name);
       }

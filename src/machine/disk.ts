@@ -14,12 +14,19 @@ import {
 } from "node:fs";
 import { causeOf, errorCode, quietly } from "./errors.ts";
 import { type Content, type Failure, type Files, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
+import { bytesOfPath, pathFromBytes } from "./names.ts";
 import { locate } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
 
 /** Hashing a sparse file of any claimed size could take hours. */
 const MAX_STREAMED_BYTES = 4096 * MIB;
 const MISSING = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
+
+/** A settings file can spell an escaped byte too, and its tool opens U+FFFD for that. So the bytes count only if they are there. */
+function native(path: string): string | Buffer {
+  const bytes = path.isWellFormed() ? undefined : bytesOfPath(path);
+  return bytes && quietly(() => lstatSync(bytes)) ? bytes : path;
+}
 
 function failure(cause: string, stats: Stats | undefined): Failure {
   // A device's inode and times are new after every boot, though it is the same device.
@@ -29,7 +36,7 @@ function failure(cause: string, stats: Stats | undefined): Failure {
 
 function failed(path: string, error: unknown): Failure | undefined {
   if (MISSING.has(errorCode(error) ?? "")) return undefined;
-  return failure(causeOf(error), quietly(() => statSync(path)) ?? quietly(() => lstatSync(path)));
+  return failure(causeOf(error), quietly(() => statSync(native(path))) ?? quietly(() => lstatSync(native(path))));
 }
 
 function irregular(stats: Stats): Failure {
@@ -51,11 +58,15 @@ function withFile<T>(
 ): T | Failure | undefined {
   let descriptor: number | undefined;
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const name = native(path);
+    const stats = statSync(name, { throwIfNoEntry: false });
     if (!stats?.isFile()) return stats && irregular(stats);
+    const twin = name === path ? undefined : statSync(path, { throwIfNoEntry: false });
+    if (twin)
+      return failure("its name is not UTF-8, and reads like another's", twin.ctimeMs > stats.ctimeMs ? twin : stats);
     if (stats.size > limit) return failure(tooLarge(limit), stats);
     // Should it be swapped for a FIFO or a device just now, the open cannot block and the read is bounded.
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+    descriptor = openSync(name, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
     return use(descriptor, stats);
   } catch (error) {
     return failed(path, error);
@@ -91,13 +102,15 @@ function digestOpen(descriptor: number, stats: Stats): Content {
 }
 
 export function readLink(path: string): string | undefined {
-  return quietly(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined));
+  const name = native(path);
+  const isLink = quietly(() => lstatSync(name, { throwIfNoEntry: false })?.isSymbolicLink());
+  return isLink ? quietly(() => pathFromBytes(readlinkSync(name, "buffer"))) : undefined;
 }
 
 export const disk: Files = {
   kind(path) {
     try {
-      const stats = statSync(path, { throwIfNoEntry: false });
+      const stats = statSync(native(path), { throwIfNoEntry: false });
       return stats && (stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other");
     } catch (error) {
       return failed(path, error) && "other";
@@ -105,7 +118,8 @@ export const disk: Files = {
   },
   real(path) {
     // The native call gives the letter case that is on disk, but fails on some Windows drives.
-    const real = quietly(() => realpathSync.native(path)) ?? quietly(() => realpathSync(path));
+    const real =
+      quietly(() => pathFromBytes(realpathSync.native(native(path), "buffer"))) ?? quietly(() => realpathSync(path));
     return real && process.platform === "win32" ? locate("win32", real, real) : real;
   },
   read: (path, limit) =>
@@ -116,7 +130,7 @@ export const disk: Files = {
   digest: (path) => withFile(path, MAX_STREAMED_BYTES, digestOpen),
   list(folder) {
     try {
-      return readdirSync(folder).sort();
+      return readdirSync(native(folder), "buffer").map(pathFromBytes).sort();
     } catch (error) {
       return failed(folder, error);
     }

@@ -8,6 +8,8 @@ export interface Machine {
   files: Files;
   /** For a repository: the folder that sources are named relative to. */
   root?: string;
+  /** For a repository: the files that share this path where letter case does not count, if there are several. */
+  twins?(path: string): string[] | undefined;
 }
 
 /** Something is there and cannot be read. The fingerprint changes when that something does. */
@@ -23,6 +25,8 @@ export interface Content {
   size: number;
   /** The file's start, up to `MAX_FILE_BYTES`. */
   head: Buffer;
+  /** It is in Git LFS and not in this clone, so only its hash and size are known. */
+  isAbsent?: boolean;
 }
 
 /** Every method gives `undefined` for a path that is missing, a dangling link included. */

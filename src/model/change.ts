@@ -18,6 +18,8 @@ export interface Change {
   newlyWatched?: true;
   /** For CHANGED: the variables and headers that differ, where the old entry's are known. */
   members?: Record<"added" | "removed" | "changed", Safe[]>;
+  /** For a CHANGED neighbourhood: the files that differ. */
+  files?: Change["members"];
   evidence?: Evidence;
 }
 

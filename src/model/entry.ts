@@ -18,6 +18,7 @@ export interface Fields {
 // In hex digits.
 export const DIGEST_LENGTH = 8;
 export const MEMBER_DIGEST_LENGTH = 16;
+export const FILE_DIGEST_LENGTH = 32;
 export const ID_LENGTH = 16;
 export const KEY_LENGTH = 32;
 
@@ -32,9 +33,9 @@ export interface Identity {
 export const QUIET_WHENS = ["added", "removed"] as const;
 export type QuietWhen = (typeof QUIET_WHENS)[number];
 
-/** A variable or a header that an entry sets. Its value is known only by a digest. */
+/** A variable or a header that an entry sets, or a file that it holds. Its value is known only by a digest. */
 export interface Member {
-  /** `env NAME` or `header NAME`. */
+  /** `env NAME`, `header NAME`, or a path. */
   name: Safe;
   digest: string;
 }
@@ -65,6 +66,8 @@ export interface Entry extends Identity {
   /** A hook's `if`. */
   condition?: Safe;
   members?: Member[];
+  /** For a neighbourhood: its files, by their paths in it. */
+  files?: Member[];
   plugin?: InPlugin;
   quietWhen?: QuietWhen;
   /** Only `--deep` finds it. */
@@ -73,7 +76,7 @@ export interface Entry extends Identity {
   via: readonly Safe[];
   /** For a script or a limit on following: the hooks that reach it. Many entries share one list. */
   reachedBy?: readonly Reacher[];
-  /** For a script: what could not be followed from it. */
+  /** For a script, its holes. For a hook, why it is only partly followed. */
   notes?: Safe[];
   /** The rules that it was hashed by. */
   rules: Rules;
@@ -101,6 +104,9 @@ export interface Entry extends Identity {
   /** In a remembered repository: git ignores its file. */
   ignored?: boolean;
 }
+
+/** How each note starts that says why a hook is not followed in full. */
+export const PARTLY_FOLLOWED = "partly followed: ";
 
 export interface Reacher {
   id: string;

@@ -25,6 +25,10 @@ export interface Coverage {
   /** The rules that decided what to look at. */
   rules: Rules;
   gaps?: Gap[];
+  /** The patterns that leave scripts out. */
+  skip?: readonly string[];
+  /** In a scan: the same, as they were applied. */
+  skips?: Skip[];
   /** It was accepted in a remembered repository, whose states hold in place of all but its local entries. */
   isInStates?: boolean;
   /** For a folder, whose entries can be found through the user's files: the ids of the gaps in those. */
@@ -42,3 +46,12 @@ export type Gap =
   /** The scripts that these hooks lead to. */
   | { id: string; hides: "reach"; hooks: string[] }
   | { id: string; hides: "nothing" };
+
+export interface Skip {
+  pattern: string;
+  /** What it matches: a whole source or, with `under`, the rest of one after that. */
+  glob: string;
+  under?: Safe;
+  /** How many it left out. */
+  files: number;
+}

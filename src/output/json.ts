@@ -29,6 +29,7 @@ function published(entry: Entry, isStored: boolean): object {
     notes: entry.notes,
     if: entry.condition,
     sets: entry.members?.map(({ name }) => name),
+    files: entry.files?.map(({ name }) => name),
     plugin: entry.plugin && { name: entry.plugin.name, version: entry.plugin.version },
     facts: isStored ? undefined : entry.facts,
   };
@@ -50,13 +51,14 @@ function publishedEvidence({ now, evidence = {} }: Change): object {
 }
 
 function publishedChange(one: Change, isStored: boolean): object {
-  const { change, entry, now, old, differs, members, acceptedIn, newlyWatched } = one;
+  const { change, entry, now, old, differs, members, files, acceptedIn, newlyWatched } = one;
   return {
     change,
     entry: published(entry, isStored),
     before: now && old && published(old, isStored),
     differs,
     sets: members && { added: members.added, changed: members.changed, removed: members.removed },
+    files: files && { added: files.added, changed: files.changed, removed: files.removed },
     acceptedIn,
     newlyWatched,
     lineNumber: now?.lineNumber,
@@ -65,7 +67,7 @@ function publishedChange(one: Change, isStored: boolean): object {
 }
 
 function sizeOf(entry: Entry | undefined): number {
-  return entry ? 1 + (entry.reachedBy?.length ?? 0) : 0;
+  return entry ? 1 + (entry.reachedBy?.length ?? 0) + (entry.files?.length ?? 0) : 0;
 }
 
 /** The items of a list at the report's top level, as `JSON.stringify` would indent them there. */
@@ -107,6 +109,7 @@ const PATHS = new Set([
   "error",
   "version",
   "sets",
+  "files",
   "added",
   "changed",
   "removed",

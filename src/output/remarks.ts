@@ -55,6 +55,21 @@ function membersText({ change, entry, now, differs = [], members }: Change, quot
     : [];
 }
 
+function filesText({ now, files }: Pick<Change, "now" | "files">, quote: Quote): string[] {
+  const some = (what: string, names: readonly Safe[] = []): string[] =>
+    names.length > 0 ? [`${what} ${listed(names.map(quote), MOST_MEMBERS)}`] : [];
+  if (!files)
+    return some(
+      "holds",
+      now?.files?.map(({ name }) => name),
+    );
+  return [
+    ...some("changed:", files.changed),
+    ...some("added:", files.added),
+    ...some("no longer in it:", files.removed),
+  ];
+}
+
 function conditionText({ condition }: Entry, old: Entry | undefined, quote: Quote): string[] {
   const was =
     old?.condition !== undefined && old.condition !== condition ? `was only if ${quote(old.condition)}` : undefined;
@@ -125,6 +140,7 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
       ...whatDiffers(change, quote),
       ...values.map((value) => `now ${quote(value)}`),
       ...membersText(change, quote),
+      ...filesText(change, quote),
       ...windowsText(evidence, quote),
       ...(whole ? [`in full: ${quote(whole)}`] : now && !isComplete ? cutText(now, quote, patched) : []),
       ...facts(entry, now && old),
@@ -135,8 +151,8 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
     ];
   };
   return {
-    facts: (entry) => facts(entry),
-    on: (entry) => [...cutText(entry, quote, explained), ...facts(entry)],
+    facts: (entry) => [...filesText({ now: entry }, quote), ...facts(entry)],
+    on: (entry) => [...cutText(entry, quote, explained), ...filesText({ now: entry }, quote), ...facts(entry)],
     onChange,
   };
 }

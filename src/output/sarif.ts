@@ -30,8 +30,11 @@ function literal(text: Safe): string {
   return text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
 }
 
-function uriOf({ entry, now }: Change, { root, home }: SarifContext): string {
-  const uri = now?.uri ?? safeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
+/** A neighbourhood's is that of its first file that differs. */
+function uriOf({ entry, now, files }: Change, { root, home }: SarifContext): string {
+  const own = now?.uri ?? safeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
+  const inner = files?.changed[0] ?? files?.added[0] ?? files?.removed[0] ?? entry.files?.[0]?.name;
+  const uri = inner === undefined ? own : own.replace(/([^/])$/, "$1/") + safeUri(inner);
   const prefix = root === undefined ? undefined : `${safeUri(root)}/`;
   if (prefix && uri.startsWith(prefix)) return uri.slice(prefix.length);
   return uri.startsWith("//") ? `file:${uri}` : uri.startsWith("/") ? `file://${uri}` : uri;

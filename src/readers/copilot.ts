@@ -4,7 +4,7 @@ import { MARKDOWN_FILE, readFrontMatter } from "./kit/front-matter.ts";
 import type { HookRules } from "./kit/hook-table.ts";
 import { MOMENT } from "./kit/moments.ts";
 import { at, inHome, inSystem, under } from "./kit/places.ts";
-import { pluginsAt } from "./kit/plugin.ts";
+import { type PluginRules, pluginsAt, published } from "./kit/plugin.ts";
 import { settingsAt } from "./kit/settings.ts";
 import { isOn } from "./kit/switches.ts";
 import type { Tool } from "./kit/tool.ts";
@@ -16,6 +16,13 @@ export const HOOKS: HookRules = {
   defaultType: "command",
   // The CLI's keys, then those that only the editor knows.
   keys: ["bash", "powershell", "exec", "command", "windows", "linux", "osx"],
+};
+
+const PLUGINS: PluginRules = {
+  manifests: ["plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"],
+  hooks: HOOKS,
+  hookFiles: ["hooks.json", "hooks/hooks.json"],
+  mcpFiles: [".mcp.json"],
 };
 
 export const tool: Tool = {
@@ -43,12 +50,8 @@ export const tool: Tool = {
       "hooks and MCP servers in front matter; no prose",
       (file) => readFrontMatter(file, HOOKS),
     ),
-    ...pluginsAt([[HOME, "installed-plugins/*/*"]], {
-      manifests: ["plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"],
-      hooks: HOOKS,
-      hookFiles: ["hooks.json", "hooks/hooks.json"],
-      mcpFiles: [".mcp.json"],
-    }),
+    ...pluginsAt([[HOME, "installed-plugins/*/*"]], PLUGINS),
+    ...published(["plugin.json", ".github/plugin/plugin.json"], [".github/plugin/marketplace.json"], PLUGINS),
   ],
   harmless: [
     {

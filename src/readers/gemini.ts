@@ -3,7 +3,7 @@ import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { dotenvAt } from "./kit/env.ts";
 import { MOMENT } from "./kit/moments.ts";
 import { inHome, inSystem, namedBy, under } from "./kit/places.ts";
-import { pluginsAt } from "./kit/plugin.ts";
+import { type PluginRules, pluginsAt, published } from "./kit/plugin.ts";
 import { type Settings, settingsAt } from "./kit/settings.ts";
 import { isOff, isOn } from "./kit/switches.ts";
 import type { Tool } from "./kit/tool.ts";
@@ -22,6 +22,8 @@ export const SETTINGS: Required<Settings> = {
   },
 };
 
+const EXTENSIONS: PluginRules = { manifests: ["gemini-extension.json"], hooks: SETTINGS.hooks, mcpFiles: [] };
+
 export const tool: Tool = {
   name: "gemini",
   title: "Gemini CLI",
@@ -38,11 +40,8 @@ export const tool: Tool = {
       ],
       SETTINGS,
     ),
-    ...pluginsAt([[HOME, "extensions/*"]], {
-      manifests: ["gemini-extension.json"],
-      hooks: SETTINGS.hooks,
-      mcpFiles: [],
-    }),
+    ...pluginsAt([[HOME, "extensions/*"]], EXTENSIONS),
+    ...published(EXTENSIONS.manifests, [], EXTENSIONS),
     ...dotenvAt([
       [HOME, ".env"],
       ["project", ".gemini/.env"],

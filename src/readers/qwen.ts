@@ -3,13 +3,15 @@ import { SETTINGS as GEMINI, tool as gemini } from "./gemini.ts";
 import { dotenvAt } from "./kit/env.ts";
 import { MOMENT } from "./kit/moments.ts";
 import { inHome, inSystem, namedBy, under } from "./kit/places.ts";
-import { pluginsAt } from "./kit/plugin.ts";
+import { type PluginRules, pluginsAt, published } from "./kit/plugin.ts";
 import { settingsAt } from "./kit/settings.ts";
 import { isOn } from "./kit/switches.ts";
 import type { Tool } from "./kit/tool.ts";
 
 const HOME = inHome(".qwen", "QWEN_HOME");
 const { hooks, helpers, switches } = GEMINI;
+
+const EXTENSIONS: PluginRules = { manifests: ["qwen-extension.json"], hooks, mcpFiles: [] };
 
 export const tool: Tool = {
   name: "qwen",
@@ -27,7 +29,8 @@ export const tool: Tool = {
       ],
       { hooks, helpers: [...helpers, "ui.statusLine"], switches: { ...switches, disableAllHooks: isOn } },
     ),
-    ...pluginsAt([[HOME, "extensions/*"]], { manifests: ["qwen-extension.json"], hooks, mcpFiles: [] }),
+    ...pluginsAt([[HOME, "extensions/*"]], EXTENSIONS),
+    ...published(EXTENSIONS.manifests, [], EXTENSIONS),
     ...dotenvAt([
       [HOME, ".env"],
       ["project", ".qwen/.env"],

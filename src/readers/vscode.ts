@@ -1,7 +1,8 @@
 // VS Code and its forks, apart from their tasks: MCP servers, switches, and the folders of a workspace.
 
 import { unescape as unescapeUrl } from "node:querystring";
-import { listOf, lookUp, Table } from "../formats/value.ts";
+import type { Run } from "../analysis/trace.ts";
+import { listOf, lookUp, stringsOf, Table, type Value } from "../formats/value.ts";
 import { dirname, extension, resolve, resolveOn } from "../machine/paths.ts";
 import { HOOKS as COPILOT_HOOKS, tool as copilot } from "./copilot.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
@@ -9,6 +10,7 @@ import { readEnv } from "./kit/env.ts";
 import { JSON_FILE } from "./kit/formats.ts";
 import { readCommand, readMembers } from "./kit/handler.ts";
 import { readHooks } from "./kit/hook-table.ts";
+import { newlyFollowed, runsAt, withEnv } from "./kit/launch.ts";
 import { at } from "./kit/places.ts";
 import { eachFile, type Results } from "./kit/results.ts";
 import { serversAt } from "./kit/servers.ts";
@@ -46,10 +48,29 @@ function* readSettings(file: SettingsFile): Results {
             { when: "auto", event, type: "switch", keys: ["path", "command", "args"] },
             lookUp(file.root, event.split(".")),
           )
-        : readSwitch(file, event);
+        : readSwitch(file, event).map((found) => ({
+            ...found,
+            runs: () => shellRuns(file, setting, found.fields.get("value")),
+          }));
     }
   }
   yield* readHookLocations(file);
+}
+
+/** What a terminal's profiles, or its older settings for the shell, start. */
+function shellRuns({ site }: SettingsFile, setting: string, value: Value | undefined): Run[] {
+  if (setting === "defaultProfile") return [];
+  if (!(value instanceof Table))
+    return newlyFollowed(runsAt(site, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]));
+  const runs = [...value.values()].flatMap((profile) => {
+    if (!(profile instanceof Table)) return [];
+    const paths = stringsOf(profile.get("path") ?? "sh");
+    return withEnv(
+      paths.flatMap((path) => runsAt(site, [path, ...stringsOf(profile.get("args"))])),
+      profile.table("env"),
+    );
+  });
+  return newlyFollowed(runs);
 }
 
 /** `chat.hookFilesLocations` turns on further files and folders of Copilot hooks. */

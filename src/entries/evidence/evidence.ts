@@ -4,6 +4,7 @@ import { Table } from "../../formats/value.ts";
 import type { Version } from "../../machine/git/history.ts";
 import type { Sides } from "../../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
+import { join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
@@ -19,6 +20,7 @@ import { IN_LINE } from "../differences.ts";
 import { abridged } from "../hidden-part.ts";
 import { CUT_MARK, safe, safePath } from "../safe.ts";
 import type { Scan } from "../scan.ts";
+import { neighbourhoodEvidence } from "./neighbourhood.ts";
 import { bytesAt, type Past, pastInRange, pastOnDisk, type Searched, search } from "./past.ts";
 import { patchOf } from "./patch.ts";
 import type { Extent } from "./selection.ts";
@@ -67,7 +69,7 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
       return search(
         change,
         pastOf(),
-        (version) => memo(read, version, () => scriptIn(version.bytes(), entry.name)),
+        (version) => memo(read, version, () => scriptIn(version.bytes(), entry)),
         wanted.patch,
       );
     }
@@ -100,9 +102,8 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     return to ? { commits: [], more: 0, isUncommitted: false, ...history, versions: { from, to } } : history;
   }
 
-  return (change) => {
+  function evidenceOf(change: Change, finding: Finding | undefined): Evidence {
     const { entry, old, now } = change;
-    const finding = now && findings.get(now);
     const isScript = entry.type === "script";
     const isCut = old && now && !isScript && (now.whole !== undefined || old.line.endsWith(CUT_MARK));
     const isSought = (wanted.patch && (now || !isScript)) || (wanted.firstLine && old && now) || (isCut && !old.whole);
@@ -120,7 +121,18 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     else if (finding && old && wanted.firstLine) evidence.firstLine = firstLineOf(change, finding, found);
     if (wanted.patch && now?.whole)
       evidence.whole = wanted.extent === "whole" ? now.whole : abridged(now.whole, LONGEST_WHOLE);
-    return { ...change, evidence };
+    return evidence;
+  }
+
+  return (change) => {
+    const finding = change.now && findings.get(change.now);
+    if (!finding?.files) return { ...change, evidence: evidenceOf(change, finding) };
+    if (!wanted.patch && !wanted.firstLine) return change;
+    const paths = new Map([...finding.files.keys()].map((name) => [safePath(name), join(finding.file.path, name)]));
+    const evidence = neighbourhoodEvidence(change, wanted.extent, (name, one) =>
+      evidenceOf(one, { ...finding, file: { ...finding.file, path: paths.get(name) ?? "" } }),
+    );
+    return { ...change, evidence: wanted.patch ? evidence : { firstLine: evidence.firstLine } };
   };
 }
 
@@ -131,7 +143,7 @@ function pluginVersions({ scopes }: Snapshot): Map<Safe, Safe | undefined> {
 
 /** Rendering leaves out the values of variables and headers. A hook's `if` and a task's shell and settings are told already. */
 function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] {
-  if (entry.type === "script" || entry.type === "unreadable" || entry.type === "unknown") return [];
+  if (entry.reachedBy || entry.type === "unreadable" || entry.type === "unknown") return [];
   const plain = differs.filter(
     (name) => !IN_LINE.has(name) && !/^(?:if|env|environment|auth|oauth|.*headers)$/i.test(name),
   );
@@ -152,7 +164,7 @@ function ofScript({ entry, old }: Change, { file }: Finding, found: Searched, wa
     return noted(
       `its ${content.size} bytes are left out: a file of more than ${MAX_FILE_BYTES / MIB} MiB is not compared`,
     );
-  const now = scriptIn(content && !isFailure(content) ? content.head : undefined, entry.name).textOf(entry);
+  const now = scriptIn(content && !isFailure(content) ? content.head : undefined, entry).textOf(entry);
   if (!now) return { ...noted("it has changed again since it was read, so no patch is shown"), isStale: true };
   const versions = { path: entry.name === null ? path : "", old: found.text, now };
   const firstLine = wanted.firstLine && entry.name === null && found.text ? differencesIn(versions)(1) : undefined;

@@ -24,7 +24,7 @@ export interface Contents {
 }
 
 /** A script is its file, or one value in a package.json. A checkout may have turned its line endings to CRLF. */
-export function scriptIn(bytes: Buffer | undefined, npmName: string | null): Contents {
+export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: Entry): Contents {
   const manifest = npmName === null || !bytes ? undefined : parseJsonc(decodings(bytes)[0]).value;
   const body = manifest instanceof Table ? manifest.table("scripts")?.string(npmName ?? "") : undefined;
   const own = npmName === null ? bytes : body === undefined ? undefined : Buffer.from(body);
@@ -35,12 +35,14 @@ export function scriptIn(bytes: Buffer | undefined, npmName: string | null): Con
   const forms = own ? [own, ...withCrlf].map((text) => ({ text, size: text.length, sha256: sha256(text) })) : [];
   return {
     fingerprint: forms[0]?.sha256 ?? "",
-    // The hash of a script with links covers their names too.
+    // A neighbourhood's file is known by its digest. The hash of a script with links covers their names too.
     textOf: ({ hash, fields, line }) =>
       forms.find((form) =>
-        fields.names.length > 1
-          ? scriptLine(form) === line
-          : sha256(canonical(Table.of({ contents: form.sha256 }))) === hash,
+        files
+          ? form.sha256.startsWith(hash)
+          : fields.names.length > 1
+            ? scriptLine(form) === line
+            : sha256(canonical(Table.of({ contents: form.sha256 }))) === hash,
       )?.text,
   };
 }

@@ -5,7 +5,7 @@ import { isAbsolute, within } from "../../machine/paths.ts";
 import { type WorkTree, workTreesOn } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Repository, State, StateFolder } from "../../model/remembered.ts";
-import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
+import type { Coverage, ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
 
 /** The folders that were read in one checkout. It goes on naming the branch that they were read on. */
 export interface Visit {
@@ -43,8 +43,11 @@ export function sameFolder(folders: readonly StateFolder[], root: string, id: st
   return folders.find((folder) => within(folder.root, folder.scope.id) === within(root, id));
 }
 
-/** Gives the depth that a folder has from its repository: deep if any branch is, there or at the root. */
-export function depthsIn(machine: Machine, repositories: readonly Repository[]): (id: string) => boolean | undefined {
+/** Gives what a folder has from its repository: it is deep if any branch is, there or at the root, and skips as its branch does. */
+export function choicesIn(
+  machine: Machine,
+  repositories: readonly Repository[],
+): (id: string) => Pick<Coverage, "deep" | "skip"> | undefined {
   const workTreeOf = workTreesOn(machine);
   return (id) => {
     const root = isAbsolute(id) ? workTreeOf(id)?.root : undefined;
@@ -53,6 +56,7 @@ export function depthsIn(machine: Machine, repositories: readonly Repository[]):
     const folders = (statesFor(repositories, checkout) ?? []).flatMap((state) =>
       [id, checkout.root].flatMap((place) => sameFolder(state.folders, checkout.root, place) ?? []),
     );
-    return folders.length > 0 ? folders.some(({ coverage }) => coverage.deep) : undefined;
+    const skip = sameFolder(folders, checkout.root, id)?.coverage.skip;
+    return folders.length > 0 ? { deep: folders.some(({ coverage }) => coverage.deep), skip } : undefined;
   };
 }

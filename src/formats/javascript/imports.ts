@@ -4,6 +4,8 @@ export interface Imports {
   specifiers: string[];
   /** Something is imported by a name that only running the code would tell. */
   computed: boolean;
+  /** The Python packages that `*` is imported from. */
+  wholes?: string[];
 }
 
 /** The modules that `import`, `export … from` and `require` name. Type-only imports never run, and are left out. */

@@ -7,6 +7,8 @@ export interface JsToken {
   kind: "name" | "string" | "symbol" | "computed" | "end";
   text: string;
   offset: number;
+  /** For a piece of a template: its text, and whether a substitution follows. */
+  piece?: { text: string; goesOn: boolean };
 }
 
 const BEFORE_EXPRESSION = new Set("return typeof case in of do else void delete throw new await yield".split(" "));
@@ -118,11 +120,12 @@ export class Lexer {
     if (this.expectsValue) this.braces.push(true);
     this.at += this.expectsValue ? 2 : 1;
     const whole = text[offset] === "`" && !this.expectsValue;
-    return { kind: whole ? "string" : "computed", text: whole ? unescaped(content) : "", offset };
+    const piece = { text: unescaped(content), goesOn: this.expectsValue };
+    return { kind: whole ? "string" : "computed", text: whole ? piece.text : "", offset, piece };
   }
 }
 
-function unescaped(raw: string): string {
+export function unescaped(raw: string): string {
   let result = "";
   let from = 0;
   for (let at = raw.indexOf("\\"); at !== -1; at = raw.indexOf("\\", from)) {

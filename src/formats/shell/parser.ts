@@ -121,6 +121,8 @@ function readParenthesis(source: Source, command: Command, startsCommand: boolea
   if (--source.budget.parts < 0) abandon(source);
   if (commands.length === 0) command.defines = true;
   else if (startsCommand && !substitutes && !command.subshell) command.subshell = commands;
+  else if (command.inputFile?.length === 0 && substitutes)
+    command.inputFile = [{ kind: "output", commands, isStream: true }];
   else command.words.push([{ kind: "output", commands }]);
 }
 
@@ -135,6 +137,7 @@ function readRedirection(source: Source, command: Command, pending: HereDocument
   source.at = skipWhile(source.text, source.at, isBlank);
   const target = readParts(source, endsWord, false);
   if (operator === "<") command.inputFile = target;
+  else if ([">", ">>", ">|"].includes(operator) && source.text[start] !== "2") command.outputFile = target;
   else if (operator === "<<<") command.inputText = target;
   else if (operator.startsWith("<<")) pending.push({ command, delimiter: target, stripTabs: operator === "<<-" });
   return true;

@@ -6,7 +6,7 @@ export type Part =
   /** `${name<operator><operand>}`; both are empty for a plain `$name`. */
   | { kind: "variable"; name: string; operator: string; operand: Word; quoted: boolean }
   /** `$(…)`, backticks and `<(…)`: what the commands print. */
-  | { kind: "output"; commands: Command[] };
+  | { kind: "output"; commands: Command[]; isStream?: boolean };
 
 export type Word = Part[];
 
@@ -20,6 +20,8 @@ export interface Command {
   inputFile?: Word;
   /** A here-document or here-string. */
   inputText?: Word;
+  /** `> file` */
+  outputFile?: Word;
   /** How the next command is joined to this one. */
   next: "|" | "&&" | "||" | ";";
 }

@@ -12,6 +12,7 @@ const HOME = "/\x02home";
 export function treeMachine(tree: Tree, platform: Platform): Machine & { root: string } {
   const relative = (path: string): string => within(ROOT, path) ?? "";
   const byFolded = new Map<string, Map<string, string[]>>();
+  const bySpelling = new Map<string, string[]>();
   const steps = new Map<string, Step | null>();
 
   /** On macOS and Windows a checkout answers to any letter case, so `.Claude/Settings.json` is live there. */
@@ -27,13 +28,21 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
   function look(asked: string): Step {
     if (asked === ROOT) return asked;
     if (within(ROOT, asked) === undefined) return { cause: "a link that leads out of the repository", fingerprint: "" };
-    const known = spellings(dirname(asked), basename(asked));
-    const name = known.includes(basename(asked)) ? basename(asked) : known[0];
-    const path = join(dirname(asked), name ?? "");
-    const node = name === undefined ? undefined : tree.node(relative(path));
+    const known = spelled(asked);
+    const path = known.includes(asked) ? asked : known[0];
+    if (path === undefined) return undefined;
+    const node = tree.node(relative(path));
     if (typeof node !== "object") return node && path;
     if ("submodule" in node) return { cause: "a submodule, which is not read", fingerprint: node.submodule };
     return { target: locate(/^[A-Za-z]:|^\\/.test(node.link) ? "win32" : "linux", dirname(path), node.link) };
+  }
+
+  /** Folders that differ only in case are one folder there, so a name may be in any of them. */
+  function spelled(path: string): string[] {
+    if (path === ROOT) return [path];
+    return memo(bySpelling, path, () =>
+      spelled(dirname(path)).flatMap((folder) => spellings(folder, basename(path)).map((name) => join(folder, name))),
+    );
   }
 
   function follow(path: string): string | Failure | undefined {
@@ -74,9 +83,16 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
     digest: (path) => withFile(path, tree.digest),
     list(folder) {
       const end = follow(folder);
-      return typeof end === "string" ? tree.names(relative(end)) : end;
+      if (typeof end !== "string") return end;
+      return [...new Set(spelled(end).flatMap((twin) => tree.names(relative(twin))))].sort();
     },
     spellings: (folder, name) => spellings(real(folder) ?? folder, name),
   };
-  return { platform, home: HOME, files, root: ROOT };
+  const twins = (path: string): string[] | undefined => {
+    const asked = join(real(dirname(path)) ?? "/", basename(path));
+    const places = within(ROOT, asked) ? [asked, real(path) ?? asked] : [];
+    const others = new Set(places.flatMap((place) => (spelled(place).length > 1 ? spelled(place) : [])));
+    return others.size > 0 ? [...others] : undefined;
+  };
+  return { platform, home: HOME, files, root: ROOT, twins };
 }

@@ -11,7 +11,7 @@ import { MARKDOWN_FILE } from "../kit/front-matter.ts";
 import { readMembers } from "../kit/handler.ts";
 import { runsAt } from "../kit/launch.ts";
 import { at, foldersAt, inHome, type Place } from "../kit/places.ts";
-import { PLUGIN_PARTS, pluginsAt, readPlugin } from "../kit/plugin.ts";
+import { PLUGIN_PARTS, pluginsAt, published, readPlugin } from "../kit/plugin.ts";
 import type { Results } from "../kit/results.ts";
 import { readServers, serversAt, wrappedOrBare } from "../kit/servers.ts";
 import { type SettingsFile, sourceOf, withSite } from "../kit/site.ts";
@@ -107,6 +107,7 @@ export const reader: Reader = {
       (site, root) => (site.machine.files.kind(join(root, MANIFEST)) ? readPlugin(site, { root }, PLUGINS) : []),
     ),
     ...pluginsAt([[HOME, "dev-mods/*/*"]], PLUGINS),
+    ...published([MANIFEST], [".claude-plugin/marketplace.json"], PLUGINS),
     ...MARKDOWN_KINDS.flatMap(({ key, pattern, read }) =>
       at(
         inBothFolders(`${key}/${pattern}`),

@@ -5,7 +5,7 @@ import { SECOND_RULES } from "../../model/rules.ts";
 import { dotenvAt, readEnv } from "../kit/env.ts";
 import { TOML_FILE } from "../kit/formats.ts";
 import { at, foldersAt } from "../kit/places.ts";
-import { cachedLabel, PLUGIN_PARTS, type PluginRules, readPlugin } from "../kit/plugin.ts";
+import { cachedLabel, PLUGIN_PARTS, type PluginRules, published, readPlugin } from "../kit/plugin.ts";
 import type { Results } from "../kit/results.ts";
 import { serversAt } from "../kit/servers.ts";
 import { type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
@@ -56,5 +56,6 @@ export const reader: Reader = {
     ),
     ...dotenvAt([[HOME, ".env"]]),
     ...foldersAt([[HOME, "plugins/cache/*/*"]], `from the live version, ${PLUGIN_PARTS}`, readCached),
+    ...published([".codex-plugin/plugin.json"], [".agents/plugins/marketplace.json"], PLUGINS),
   ],
 };

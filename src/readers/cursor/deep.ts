@@ -3,7 +3,7 @@ import { stringsOf } from "../../formats/value.ts";
 import { dirname, resolveOn } from "../../machine/paths.ts";
 import { JSON_FILE } from "../kit/formats.ts";
 import { at, foldersAt } from "../kit/places.ts";
-import { cachedLabel, PLUGIN_PARTS, type PluginRules, pluginsAt, readPlugin } from "../kit/plugin.ts";
+import { cachedLabel, PLUGIN_PARTS, type PluginRules, pluginsAt, published, readPlugin } from "../kit/plugin.ts";
 import type { Results } from "../kit/results.ts";
 import { serversAt } from "../kit/servers.ts";
 import { onwardFrom, type SettingsFile } from "../kit/site.ts";
@@ -49,6 +49,7 @@ export const reader: Reader = {
       readSwitch(file, "approvalMode", (mode) => mode === "unrestricted"),
     ),
     ...pluginsAt([[HOME, "plugins/local/*"]], PLUGINS),
+    ...published([".cursor-plugin/plugin.json"], [".cursor-plugin/marketplace.json"], PLUGINS),
     // Nothing on disk says which revision is live, so all are read, and what they share counts once.
     ...foldersAt([[HOME, "plugins/cache/*/*/*"]], PLUGIN_PARTS, (site, root) =>
       readPlugin(site, { root, label: cachedLabel(site, dirname(root)) }, PLUGINS),

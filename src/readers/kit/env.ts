@@ -4,7 +4,8 @@ import type { Run } from "../../analysis/trace.ts";
 import { decodings } from "../../formats/decode.ts";
 import { parseDotenv } from "../../formats/dotenv.ts";
 import { type Found, stringsOf, Table } from "../../formats/value.ts";
-import { runsAt } from "./launch.ts";
+import { SECOND_RULES } from "../../model/rules.ts";
+import { newlyFollowed, runsAt, withEnv } from "./launch.ts";
 import { at, type Place } from "./places.ts";
 import type { Results } from "./results.ts";
 import { type SettingsFile, type Site, watchedSince } from "./site.ts";
@@ -21,11 +22,15 @@ const REDIRECTS = new RegExp(
   "i",
 );
 
+/** Those that the first rules did not know: bash's exported functions and options, and further ways to load code. */
+const FURTHER =
+  /^(?:BASH_FUNC_.+|SHELLOPTS|PS4|PYTHON(?:USERBASE|BREAKPOINT|WARNINGS|PYCACHEPREFIX)|NODE_REPL_EXTERNAL_MODULE)$/s;
+
 const DOTENV_FILE: Format = {
   read: (bytes) => decodings(bytes).map((text) => ({ text, ...parseDotenv(text) })),
 };
 
-/** The files that a variable makes every shell or Node process load. */
+/** The commands that a variable makes a shell, Node or a tool run. */
 function injected(site: Site, name: string, value: string): Run[] {
   const isSome = (use: "sourced" | "run"): boolean => site.tools.some(({ variables }) => variables?.[use]?.test(name));
   if (name === "NODE_OPTIONS") return runsAt(site, `node ${value}`);
@@ -33,7 +38,7 @@ function injected(site: Site, name: string, value: string): Run[] {
   return ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || isSome("run") ? runsAt(site, value) : [];
 }
 
-/** With `all`, every variable is a finding, and not only those known to redirect. */
+/** With `all`, every variable is an entry, and not only those known to redirect. The others are still followed. */
 export function* readEnv(outer: SettingsFile, event: string, found: Found | undefined, all = false): Results {
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value) {
@@ -42,8 +47,9 @@ export function* readEnv(outer: SettingsFile, event: string, found: Found | unde
     const obeying = isGeneral
       ? undefined
       : outer.site.tools.find(({ variables }) => variables?.redirecting?.test(capitals));
-    if (!isGeneral && !obeying) continue;
-    const file = obeying ? { ...outer, site: watchedSince(outer.site, obeying.since) } : outer;
+    const isUnlisted = !isGeneral && !obeying && !FURTHER.test(name);
+    const file = isGeneral ? outer : { ...outer, site: watchedSince(outer.site, obeying?.since ?? SECOND_RULES) };
+    const sets = stringsOf(value);
     yield {
       kind: "finding",
       file,
@@ -54,7 +60,13 @@ export function* readEnv(outer: SettingsFile, event: string, found: Found | unde
       type: "env",
       fields: Table.of({ value }),
       text: `${name} is set (value not shown)`,
-      runs: () => stringsOf(value).flatMap((text) => injected(file.site, capitals, text)),
+      sets,
+      isUnlisted,
+      runs: () =>
+        sets.flatMap((text) => [
+          ...injected(file.site, capitals, text),
+          ...newlyFollowed(withEnv(runsAt(file.site, []), Table.at(0).set(name, text))),
+        ]),
     };
   }
 }

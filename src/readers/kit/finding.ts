@@ -30,6 +30,12 @@ export interface Finding<File extends Origin = Origin> {
   quietWhen?: QuietWhen;
   /** Worked out only when scripts are followed. */
   runs?: () => Run[];
+  /** For a variable: the values that it gives to whatever is started. */
+  sets?: string[];
+  /** It is only followed, and is no entry. */
+  isUnlisted?: boolean;
+  /** For a neighbourhood: a digest of each file, by its path there. */
+  files?: Map<string, string>;
   observations?: Observation[];
   /** For a part of a mod: what it can do, and for a call the events whose handlers make it ("" for outside any). */
   mod?: Ability & { within?: string[] };

@@ -4,6 +4,7 @@ import type { Dialect } from "../../formats/shell/syntax.ts";
 import { listOf, type Table } from "../../formats/value.ts";
 import type { Platform } from "../../machine/machine.ts";
 import { isAbsolute, join } from "../../machine/paths.ts";
+import { SECOND_RULES } from "../../model/rules.ts";
 import { asText, commandLine, type Labelled, render, withAlternatives } from "./describe.ts";
 import type { Site } from "./site.ts";
 
@@ -41,12 +42,23 @@ const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
   { key: "tool", types: ["mcp_tool"] },
 ];
 
+/** Runs that the first rules did not follow. */
+export function newlyFollowed(runs: Run[]): Run[] {
+  return runs.map((run) => ({ ...run, since: SECOND_RULES }));
+}
+
 /** A run for each folder that the site starts commands in. */
 export function runsAt(site: Site, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
   const { variables, plugin, cwds } = site;
   const isRelative = cwd !== undefined && !isAbsolute(cwd) && !"$~".includes(cwd.charAt(0));
   const folders = cwds?.map((base) => (isRelative ? join(base, cwd) : (cwd ?? base))) ?? [cwd];
   return folders.map((folder) => ({ command, dialect, cwd: folder, variables, pluginRoot: plugin?.root }));
+}
+
+/** The runs, with the variables of an `env` table. */
+export function withEnv(runs: Run[], table: Table | undefined): Run[] {
+  const env = [...(table ?? [])].map(([name, value]) => [name, asText(value)] as const);
+  return env.length > 0 ? runs.map((run) => ({ ...run, env })) : runs;
 }
 
 export function namesSomethingToRun(table: Table): boolean {
@@ -104,7 +116,7 @@ function hasNoShell(handler: Table, { key, takesArguments }: CommandKey): boolea
 export function handlerRuns(handler: Table, site: Site): Run[] {
   const cwd = handler.string("cwd") ?? handler.string("working_directory");
   const shell = handler.string("shell") === "powershell" ? "windows" : undefined;
-  return COMMAND_KEYS.filter(({ key }) => handler.has(key)).flatMap((spec) => {
+  const runs = COMMAND_KEYS.filter(({ key }) => handler.has(key)).flatMap((spec) => {
     const words = wordsOf(handler, spec);
     const [program = "", ...args] = words;
     const isArgv = hasNoShell(handler, spec);
@@ -115,4 +127,5 @@ export function handlerRuns(handler: Table, site: Site): Run[] {
     ];
     return commands.flatMap((command) => runsAt(site, command, spec.dialect ?? shell, cwd));
   });
+  return withEnv(runs, handler.table("env") ?? handler.table("environment"));
 }

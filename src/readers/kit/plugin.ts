@@ -5,7 +5,7 @@ import { basename, dirname, extension, resolve } from "../../machine/paths.ts";
 import { JSON_FILE } from "./formats.ts";
 import { readCommand, unknownShape } from "./handler.ts";
 import { type HookRules, readHooks } from "./hook-table.ts";
-import { foldersAt, type Place } from "./places.ts";
+import { at, foldersAt, type Place, under } from "./places.ts";
 import { eachFile, type Results } from "./results.ts";
 import { readServers, wrappedOrBare } from "./servers.ts";
 import { onwardFrom, type Plugin, type SettingsFile, type Site } from "./site.ts";
@@ -134,6 +134,45 @@ function* readDeclared(manifest: SettingsFile, root: string, component: Componen
 /** Plugins that stay in one folder, and so need no label. */
 export function pluginsAt(places: readonly Place[], rules: PluginRules): Location[] {
   return foldersAt(places, PLUGIN_PARTS, (site, root) => readPlugin(site, { root }, rules));
+}
+
+/** A plugin in its own repository. The project that it will run in is somebody else's. */
+function readSource(site: Site, root: string, rules: PluginRules, listings?: SettingsFile[]): Results {
+  return readPlugin({ ...site, project: undefined }, { root }, rules, listings);
+}
+
+/** The plugins that a repository publishes: those with one of these manifests, and those that a marketplace lists in it. */
+export function published(
+  manifests: readonly string[],
+  marketplaces: readonly string[],
+  rules: PluginRules,
+): Location[] {
+  const inRepository = (paths: readonly string[]): Place[] => under("repository", ...paths);
+  function* readListed(file: SettingsFile): Results {
+    const { site, root: catalogue } = file;
+    const prefix = catalogue.table("metadata")?.string("pluginRoot") ?? ".";
+    for (const listing of listOf(catalogue.get("plugins"))) {
+      if (!(listing instanceof Table)) continue;
+      const source = listing.table("source");
+      const path = listing.string("source") ?? (source?.get("source") === "local" ? source.string("path") : undefined);
+      const roots =
+        path === undefined
+          ? []
+          : [path, `${prefix}/${path}`].map((one) => resolve(site.machine.platform, site.base, one));
+      for (const root of new Set(roots)) yield* readSource(site, root, rules, [{ ...file, root: listing }]);
+    }
+  }
+  return [
+    ...at(inRepository(manifests), JSON_FILE, `in \`diff\`, ${PLUGIN_PARTS}`, ({ site }) =>
+      readSource(site, site.base, rules),
+    ),
+    ...at(
+      inRepository(marketplaces),
+      JSON_FILE,
+      "in `diff`, the plugins that it lists in the same repository",
+      readListed,
+    ),
+  ];
 }
 
 /** The label of a plugin cached in `<marketplace>/<name>`. */

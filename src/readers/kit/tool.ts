@@ -59,8 +59,11 @@ export interface Reader {
 }
 
 export interface Location {
-  /** `main checkout` is, for a project in a linked git worktree, the matching folder there. */
-  root: Root | "project" | "main checkout";
+  /**
+   * `main checkout` is, for a project in a linked git worktree, the matching folder there. `repository` is any folder of
+   * a git revision, and none on the machine: what is there runs for whoever installs it.
+   */
+  root: Root | "project" | "main checkout" | "repository";
   /** Under the root. `*` stands for any text in a name, and `**` for any folders. */
   path: string;
   /** What is taken from it, for the manual. */

@@ -1,13 +1,13 @@
 // What one task starts on each OS, as a line and as runs.
 
 import type { Run } from "../../analysis/trace.ts";
-import { listOf, Table } from "../../formats/value.ts";
+import { listOf, stringsOf, Table } from "../../formats/value.ts";
 import type { When } from "../../model/entry.ts";
-import { RULES, type Rules } from "../../model/rules.ts";
+import { RULES, type Rules, SECOND_RULES } from "../../model/rules.ts";
 import { asText, commandLine, type Labelled, PLATFORM_KEYS, render, withAlternatives } from "../kit/describe.ts";
 import type { Finding } from "../kit/finding.ts";
 import { declaredType, hashedByEachRules } from "../kit/handler.ts";
-import { runsAt } from "../kit/launch.ts";
+import { newlyFollowed, runsAt, withEnv } from "../kit/launch.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
 import {
@@ -64,8 +64,10 @@ function launchOf(own: Table, taken: Table, site: Site): Launch {
     const commands: Run["command"][] = [text];
     if (!isShell || (args.length > 0 && !command.includes(" "))) commands.push([command, ...args]);
     if (shell && executable) commands.push([executable, ...argsOf(shell), text]);
-    return commands.flatMap((run) =>
-      runsAt(site, run, system === "windows" ? "windows" : "posix", options.string("cwd")),
+    const dialect = system === "windows" ? "windows" : "posix";
+    return withEnv(
+      commands.flatMap((run) => runsAt(site, run, dialect, options.string("cwd"))),
+      options.table("env"),
     );
   };
   return { text, runs, shell: shell && commandLine(executable ?? "", argsOf(shell)).trim() };
@@ -89,6 +91,18 @@ function settingsOf(references: Table, commands: string[]): string[] {
     const isProgram = commands.some((command) => command.startsWith(variable));
     return [isProgram ? `${variable} is: ${asText(value)}` : `${variable} = ${render(value)}`];
   });
+}
+
+/** The run with the settings that it refers to in their places, and with its inputs' defaults. */
+function filledIn(run: Run, references: Table): Run[] {
+  const fill = (text: string): string =>
+    text.replace(/\$\{((?:config|input):[^}]+)\}/g, (all, key: string) => {
+      const value = references.get(key);
+      return stringsOf(value instanceof Table ? value.get("default") : value).join(" ") || all;
+    });
+  if (references.size === 0) return [run];
+  const command = typeof run.command === "string" ? fill(run.command) : run.command.map(fill);
+  return [{ ...run, until: SECOND_RULES }, ...newlyFollowed([{ ...run, command, cwd: run.cwd && fill(run.cwd) }])];
 }
 
 export function findingOf(task: Task, file: SettingsFile, when: When, event: string): Finding<SettingsFile> {
@@ -141,7 +155,8 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     fields,
     text,
     facts: [...(shell ? [`given to the shell: ${shell}`] : []), ...settingsOf(references, [text, shell])],
-    runs: () => launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []),
+    runs: () =>
+      launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []).flatMap((run) => filledIn(run, references)),
     observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,
   };
   const hashed = (rules: Rules): Table => withoutDefaults(site.tool, rules, fields);

@@ -123,6 +123,7 @@ function baseOf(
   root: Location["root"],
 ): string | undefined {
   if (typeof root !== "string") return project === undefined ? folderOf(machine, scope, root) : undefined;
+  if (root === "repository") return machine.root === undefined ? undefined : project;
   if (root === "project" || project === undefined) return project;
   const tree = workTreeOf(project);
   return tree?.main && normalize(join(tree.main, within(tree.root, project) ?? ""));

@@ -1,0 +1,64 @@
+// A JavaScript import whose name is not a path, and which leads to local code all the same.
+import { lookUp, stringsOf, Table, type Value } from "../formats/value.ts";
+import { ancestors, dirname, join, resolve } from "../machine/paths.ts";
+import { isInstalled, kindOf } from "./loading.ts";
+import type { Walk } from "./state.ts";
+import { nearest, tableAt } from "./unasked.ts";
+
+/** Every target under any condition. */
+function leavesOf(value: Value | undefined): string[] {
+  if (typeof value === "string") return [value];
+  return Array.isArray(value) || value instanceof Table ? [...value.values()].flatMap(leavesOf) : [];
+}
+
+/** What a table such as `imports` or `paths` makes of a name. A key may have one `*`. */
+function mapped(table: Table | undefined, name: string): string[] {
+  return [...(table ?? [])].flatMap(([key, value]) => {
+    const [before = "", after] = key.split("*");
+    const fits = after === undefined ? name === key : name.startsWith(before) && name.endsWith(after);
+    const middle = name.slice(before.length, name.length - (after?.length ?? 0));
+    return fits ? leavesOf(value).map((target) => target.replaceAll("*", () => middle)) : [];
+  });
+}
+
+function exported(manifest: Table | undefined, subpath: string): string[] {
+  const exports = manifest?.get("exports");
+  if (exports instanceof Table && exports.hasAny((key) => key.startsWith("."))) return mapped(exports, subpath);
+  return subpath === "." ? leavesOf(exports) : [];
+}
+
+/** The paths that the name may stand for: by a package's `imports` and `exports`, a workspace's link, or TypeScript's and Deno's tables. */
+export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypescript: boolean): string[] {
+  const { machine } = walk.files;
+  const from = (base: string, targets: string[]): string[] =>
+    targets.map((target) => resolve(machine.platform, base, target));
+  const [, packageName = "", inside = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(name) ?? [];
+  const paths: string[] = [];
+  const own = nearest(walk, folder, ["package.json"]);
+  const manifest = own === undefined ? undefined : walk.files.package(own)?.manifest;
+  if (own !== undefined && manifest) {
+    const isOwn = manifest.string("name") === packageName;
+    paths.push(
+      ...from(dirname(own), isOwn ? exported(manifest, `.${inside}`) : mapped(manifest.table("imports"), name)),
+    );
+  }
+  const places = ancestors(folder)
+    .map((above) => join(above, "node_modules"))
+    .filter((path) => kindOf(walk, path) === "folder");
+  const installed = places.map((place) => join(place, packageName)).find((path) => kindOf(walk, path) === "folder");
+  const linked = installed && machine.files.real(installed);
+  if (linked && !isInstalled(`${linked}/`))
+    paths.push(
+      linked + inside,
+      ...from(linked, exported(walk.files.package(join(linked, "package.json"))?.manifest, `.${inside}`)),
+    );
+  const config = fromTypescript ? nearest(walk, folder, ["tsconfig.json", "deno.json", "deno.jsonc"]) : undefined;
+  if (config === undefined) return paths;
+  const table = tableAt(walk, config);
+  const [base] = stringsOf(lookUp(table, ["compilerOptions", "baseUrl"])?.value);
+  const targets = [
+    ...mapped(table.table("compilerOptions")?.table("paths"), name),
+    ...mapped(table.table("imports"), name),
+  ];
+  return [...paths, ...from(join(dirname(config), base ?? "."), base === undefined ? targets : [...targets, name])];
+}

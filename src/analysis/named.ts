@@ -1,0 +1,95 @@
+// The first net: a word that names a code file is watched, whichever program it is given to.
+import { isGlob } from "../machine/globs.ts";
+import { basename, extension, isAbsolute } from "../machine/paths.ts";
+import { runFirstScript } from "./first-rules.ts";
+import { runFile } from "./follow.ts";
+import { isNamedLikeCode } from "./languages.ts";
+import { isFile, kindOf } from "./loading.ts";
+import { isConcrete, likelyFolders, matching, pathOf, withToolVariables } from "./paths.ts";
+import { isSystemProgram } from "./programs.ts";
+import { type Call, nested, type Place, spend, type Text, UNKNOWN, type Walk } from "./state.ts";
+
+const LONGEST_WORD = 1024;
+
+export function isCode(walk: Walk, path: string): boolean {
+  if (/^\/(?:dev|proc|sys)\//.test(path) || (isSystemProgram(path) && !path.startsWith(`${walk.project}/`)))
+    return false;
+  if (isNamedLikeCode(path)) return isFile(walk, path);
+  return kindOf(walk, path) === "file" && walk.files.startsLikeCode(path, true);
+}
+
+/** The text itself, and the paths inside it, as in `--require=./a.js`, `a.so:b.so` or a whole command. */
+export function wordsIn(text: string): string[] {
+  if (/^[\w./@+][\w./@+-]*$/.test(text)) return [text];
+  const local = text.replace(/\bfile:\/\/(?:\/(?=[A-Za-z]:))?/g, " ").replace(/\b[a-z][a-z\d+]{1,20}:\/\/\S*/g, " ");
+  const pieces = local
+    .split(/[\s=,;|&<>()'"`!]+|(?<!\b[A-Za-z]):|:(?![\\/])/)
+    .map((piece) => piece.replace(/^(?:-[a-zA-Z]|@)/, "").replace(/^\$\{?\w+\}?/, UNKNOWN))
+    .filter((piece) => /[/\\]/.test(piece) || isNamedLikeCode(piece));
+  // A Python server is given its application as `package.module:name`.
+  const module = /^([\w.]+):\w+$/.exec(text)?.[1]?.replaceAll(".", "/");
+  const whole = text.includes("\n") || local !== text ? [] : [text];
+  return [...new Set([...whole, ...pieces, ...(module ? [`${module}.py`] : [])])];
+}
+
+/** What a word with holes may stand for: each hole any name, and a leading one any likely folder. */
+function guessesFor(place: Place, word: string, from: readonly string[]): string[] {
+  const name = basename(word).replaceAll(UNKNOWN, "");
+  // Too little is known of `$name.sh` to tell it from every other script.
+  if (name === "" || (basename(word).includes(UNKNOWN) && name === `.${extension(name)}`)) return [];
+  const pattern = word.replace(/^\0+\/?/, "").replace(/\0+/g, "*");
+  if (!word.startsWith(UNKNOWN)) return [pattern];
+  const folders = [...likelyFolders(place), ...from.filter((source) => !source.includes(UNKNOWN))];
+  return folders.map((folder) => `${folder}/${pattern}`);
+}
+
+/** The paths that a word names. In the current folder, or failing that in any other that it may be meant from. */
+export function pathsNamed(
+  place: Place,
+  word: string,
+  isWanted: (path: string) => boolean,
+  from: readonly string[] = [],
+): string[] {
+  const { shell } = place;
+  if (word === "" || word.length > LONGEST_WORD || !spend(shell.walk, 1)) return [];
+  const written = withToolVariables(word, shell);
+  const at = (cwd: string, name: string): string[] => {
+    const path = pathOf({ shell, cwd }, name);
+    return isConcrete(path) ? matching(shell, path).filter(isWanted) : [];
+  };
+  if (written.includes(UNKNOWN)) return guessesFor(place, written, from).flatMap((guess) => at(place.cwd, guess));
+  const found = at(place.cwd, written);
+  const isPath = written.includes("/") || isNamedLikeCode(written);
+  if (found.length > 0 || !isPath || isAbsolute(written) || isGlob(written)) return found;
+  return likelyFolders(place).flatMap((folder) => at(folder, written));
+}
+
+/** Watches the code that these name, hold or were made from. Says whether there was any. */
+export function watchNamed(place: Place, values: readonly Text[]): boolean {
+  const { walk } = place.shell;
+  const call: Call = { shell: place.shell, cwd: place.cwd, argv: [], input: [] };
+  const watched = new Set<string>();
+  for (const [index, { text, origin, from = [] }] of values.entries()) {
+    if (!spend(walk, (text.length >> 5) + from.length)) break;
+    const sources = [...from, ...(typeof origin === "object" ? [origin.file] : [])];
+    const words = [text, ...sources].flatMap((source) => (source === UNKNOWN ? [] : wordsIn(source)));
+    for (const path of words.flatMap((word) => pathsNamed(place, word, (found) => isCode(walk, found), from))) {
+      if (watched.has(path)) continue;
+      watched.add(path);
+      // What follows it may be its arguments, and is watched in any case.
+      const args = values.slice(index + 1, index + 17);
+      nested(walk, () => {
+        runFile(call, path, undefined, args, "named");
+        return [];
+      });
+    }
+  }
+  return watched.size > 0;
+}
+
+/** What is given to a program whose use of it is not known. */
+export function watchArguments(call: Call, args: Text[]): boolean {
+  if (call.shell.walk.isWide) return watchNamed(call, [...args, ...call.input]);
+  runFirstScript(call, args);
+  return false;
+}

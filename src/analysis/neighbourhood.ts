@@ -1,0 +1,89 @@
+// The code in a folder and below, and which folders are too much to take for that.
+import { isFailure } from "../machine/machine.ts";
+import { basename, extension, fold, join, within } from "../machine/paths.ts";
+import { isNamedLikeCode } from "./languages.ts";
+import { isInstalled, kindOf, load, withTwins } from "./loading.ts";
+import { isConcrete, namesIn } from "./paths.ts";
+import { words } from "./programs.ts";
+import type { Walk } from "./state.ts";
+import type { Script } from "./trace.ts";
+
+/** Tests, docs, data, caches, installed packages and other checkouts. */
+const LEFT_OUT = words(
+  "test tests __tests__ __mocks__ spec specs e2e fixtures __fixtures__ testdata doc docs examples data logs tmp temp " +
+    "cache .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox coverage node_modules site-packages venv .venv " +
+    ".git .hg .svn worktrees .worktrees",
+);
+const NOT_RUN = /\.(?:test|spec)\.\w+$|\.d\.[cm]?ts$|^test_.*\.py$|_test\.(?:py|go)$|^conftest\.py$|\.bats$/;
+
+/** What tools keep in their own folders besides the user's scripts. */
+const STATE =
+  /^(?:plugins|installed-plugins|extensions|projects|sessions?|session-\w+|\w+[-_]snapshots|\w*-?history|local|debug|backups)(?:\/|$)/;
+
+/** Where many programs keep things, from the home folder or the root. */
+const COMMON_IN_HOME =
+  /^(?:\.config|\.local(?:\/\w+)?|\.cache(?:\/.*)?|Library(?:\/[^/]+)?|AppData(?:\/\w+)?|Desktop|Documents|Downloads)$/;
+const COMMON =
+  /^(?:[a-z]:)?\/[^/]*$|^\/(?:usr(?!\/src\/)|etc|proc|sys|dev|System|opt\/homebrew)\/|^(?:\/private)?(?:\/var)?\/tmp$|^[a-z]:\/(?:Windows|Program Files)/i;
+
+/** Why a folder is no safe neighbourhood. A project that a runner `isGiven` is one, unless it is the hook's own. */
+export function refusalOf(walk: Walk, named: string, isGiven: boolean): string | undefined {
+  const { tracer, files, project, run } = walk;
+  const { home, root } = files.machine;
+  const realOf = (path: string): string => files.machine.files.real(path) ?? path;
+  const folder = realOf(named);
+  const holds = (path: string): boolean => within(folder, realOf(path)) !== undefined;
+  const from = (top: string | undefined): string | undefined =>
+    top === undefined ? top : (within(realOf(top), folder) ?? within(top, named));
+  if (holds(home)) return "a whole home folder is not watched";
+  const inTools = tracer.toolFolders.flatMap((top) => from(top) ?? []);
+  const inPlugin = from(run.pluginRoot) !== undefined;
+  if (tracer.toolFolders.some(holds) || (!inPlugin && inTools.some((path) => STATE.test(path))))
+    return "a tool's own folder is not watched";
+  if (from(run.pluginRoot) === "") return undefined;
+  const inProject = isConcrete(project) && project !== home && from(project) !== undefined;
+  const isOwn = inPlugin || inProject || inTools.length > 0;
+  const isCheckout = !isGiven && !isOwn && tracer.workTreeOf(folder)?.root === folder;
+  if ((isConcrete(project) && holds(project)) || folder === root || isCheckout) return "a whole project is not watched";
+  if (LEFT_OUT.has(fold(basename(folder))) || (isInstalled(`${folder}/`) && !inPlugin))
+    return "tests, docs, data, caches and installed packages are not watched";
+  const inHome = within(home, folder);
+  if (!isOwn && root === undefined && (inHome === undefined ? COMMON.test(folder) : COMMON_IN_HOME.test(inHome)))
+    return "a folder that many programs share is not watched";
+  return undefined;
+}
+
+/** Its content is not yet known: that is what is left once the files that have entries of their own are taken out. */
+export function neighbourhoodOf(walk: Walk, top: string): Script {
+  const { tracer, files: all } = walk;
+  const realOf = (path: string): string => all.machine.files.real(path) ?? path;
+  const real = realOf(top);
+  const known = tracer.neighbourhoods.get(real);
+  if (known) return known;
+  const files = new Map<string, Script>();
+  const folders = new Map([[real, top]]);
+  for (const [realFolder, folder] of folders) {
+    const listed = all.list(folder);
+    const add = (path: string, file: Script | null): unknown =>
+      file && files.set(within(top, path) ?? basename(path), file);
+    if (isFailure(listed)) add(folder, { real: realFolder, npmName: null, line: 1, content: listed, notes: new Set() });
+    for (const name of namesIn(walk, folder)) {
+      const path = join(folder, name);
+      const kind = kindOf(walk, path);
+      if (kind === "folder") {
+        const target = realOf(path);
+        const isLinkTooFar = target !== join(realFolder, name) && refusalOf(walk, target, false) !== undefined;
+        if (!LEFT_OUT.has(fold(name)) && !isLinkTooFar && !folders.has(target)) folders.set(target, path);
+      } else if (isMember(walk, path, kind)) for (const twin of withTwins(walk, path)) add(twin, load(walk, twin));
+    }
+  }
+  const script: Script = { real, npmName: null, files, line: 1, content: { sha256: "", size: 0 }, notes: new Set() };
+  // One that this hook could not afford to finish must not pass for whole with the next.
+  if (walk.budget.steps >= 0 && walk.budget.files > 0) tracer.neighbourhoods.set(real, script);
+  return script;
+}
+
+function isMember({ files }: Walk, path: string, kind: string): boolean {
+  if (NOT_RUN.test(basename(path))) return false;
+  return isNamedLikeCode(path) || (kind === "file" && extension(path) === "" && files.startsLikeCode(path, false));
+}

@@ -1,0 +1,56 @@
+// The programs that are known only to read, list or write the files that they are given. Any other may run them.
+import { words } from "./programs.ts";
+import type { Text } from "./state.ts";
+
+const PLAIN = words(
+  "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +
+    "which hash type man rem :: ls tree stat file du df rm rmdir touch mkdir mktemp chmod chown dirname basename " +
+    "realpath readlink pwd date cat tac bat head tail less more wc nl cut tr sort uniq comm cmp diff paste column " +
+    "fold tee od xxd base64 base32 iconv dos2unix md5 md5sum shasum sha1sum sha256sum sha512sum cksum grep egrep " +
+    "fgrep ag ack cloc tokei ctags curl wget logger say afplay paplay notify-send terminal-notifier pbcopy " +
+    "write-host write-output write-error write-warning write-verbose test-path get-content get-item get-childitem " +
+    "select-string set-content add-content out-file remove-item new-item join-path split-path resolve-path findstr",
+);
+
+/** These load what some options name. */
+const FILTERS = words("sed gsed awk gawk mawk jq yq");
+const CHECKERS = words(
+  "prettier eslint eslint_d biome oxlint oxfmt dprint standard xo jshint stylelint markdownlint markdownlint-cli2 tsc tsgo " +
+    "vue-tsc ruff black isort autopep8 yapf flake8 pyflakes pycodestyle pylint mypy pyright basedpyright ty bandit " +
+    "py_compile compileall json.tool shellcheck shfmt gofmt gofumpt goimports golangci-lint staticcheck rustfmt rubocop " +
+    "standardrb clang-format swiftformat swiftlint ktlint stylua luacheck phpcs phpcbf php-cs-fixer phpstan cspell " +
+    "codespell typos semgrep gitleaks rg",
+);
+const FILTER_OPTION = /^(?:-[a-zA-Z]*f|--(?:from-)?file|-i|--include)$/;
+const CHECKER_OPTION = /^(?:-[cr]|--pre|--.*(?:config|plugin|require|rule|format|parser|syntax|load|bootstrap).*)$/;
+
+/** Programs that only read when this is their first argument. */
+const BY_VERB = new Map(
+  Object.entries({
+    git:
+      "add diff diff-files diff-index diff-tree status log show blame grep ls-files ls-tree cat-file hash-object rev-parse " +
+      "rev-list check-ignore checkout restore reset rm mv stash commit branch update-index",
+    cargo: "fmt",
+    go: "fmt vet",
+    deno: "fmt lint check",
+    dart: "format analyze",
+    ruby: "-c",
+    php: "-l",
+  }).map(([name, verbs]) => [name, words(verbs)]),
+);
+
+/** The arguments that a program which only reads may load all the same. Undefined for any other program. */
+export function loadedByReader(name: string, args: Text[]): Text[] | undefined {
+  if (PLAIN.has(name)) return [];
+  const verb = args.find(({ text }, at) => !/^(?:-C|--no-pager)$/.test(text) && args[at - 1]?.text !== "-C");
+  if (BY_VERB.get(name)?.has(verb?.text ?? "")) return [];
+  const isFilter = FILTERS.has(name);
+  if (!isFilter && !CHECKERS.has(name)) return undefined;
+  const loads = (option: string): boolean =>
+    isFilter ? FILTER_OPTION.test(option) && (option !== "-i" || name === "gawk") : CHECKER_OPTION.test(option);
+  return args.filter(({ text }, at) => {
+    const joined = /^(--[^=]+)=|^(-[a-z]).*[./]/.exec(text);
+    const startsPrograms = name.endsWith("awk") && /system *\(|\| *getline|\| *"/.test(text);
+    return startsPrograms || loads(joined?.[1] ?? joined?.[2] ?? args[at - 1]?.text ?? "");
+  });
+}

@@ -1,0 +1,131 @@
+// The functions of JavaScript and Python that start a process or load code, under whatever name a file gives them.
+import { words } from "../programs.ts";
+import { type Importing, isName, isString, type Tokens } from "./tokens.ts";
+
+/**
+ * What a function takes: a `line` for a shell or a program's `words`; a `module` as an import names it, a `file`, the `code`
+ * itself or a `path` to import from; or `any` of those, in a way that is not followed.
+ */
+export type Takes = "line" | "words" | "module" | "file" | "code" | "path" | "any";
+
+interface Language {
+  /** A file without a match can do neither, and is not read further. */
+  hint: RegExp;
+  /** The modules and objects that start processes, and their functions. */
+  starters: ReadonlySet<string>;
+  starting: ReadonlyMap<string, Takes>;
+  loading: ReadonlyMap<string, Takes>;
+}
+
+function byName(rows: Partial<Record<Takes, string>>): Map<string, Takes> {
+  return new Map(
+    Object.entries(rows).flatMap(([takes, names]) => names.split(" ").map((name) => [name, takes as Takes])),
+  );
+}
+
+const LANGUAGES: Record<Importing, Language> = {
+  javascript: {
+    hint: /child_process|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\))\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|\\[ux]/,
+    starters: words("child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno"),
+    starting: byName({
+      line: "exec execSync execaCommand execaCommandSync $",
+      words: "spawn spawnSync execFile execFileSync execa execaSync Command x",
+      file: "fork execaNode",
+    }),
+    loading: byName({
+      module: "require __require import _load",
+      file: "Worker",
+      code: "eval Function runInThisContext runInNewContext runInContext compileFunction Script _compile",
+      any: "dlopen createJiti",
+    }),
+  },
+  python: {
+    hint: /subprocess|system|popen|exec|eval|spawn|startfile|import_|__import__|runpy|importlib|\bimp\b|sys\b|site|__path__|DLL|cdll|plumbum|\bsh\b/,
+    starters: words("subprocess os asyncio pexpect pty plumbum sh"),
+    starting: byName({
+      line: "system popen getoutput getstatusoutput create_subprocess_shell startfile",
+      words:
+        "run call check_call check_output Popen create_subprocess_exec spawn execl execlp execv execve execvp execvpe " +
+        "posix_spawn posix_spawnp",
+      any: "spawnl spawnlp spawnv spawnvp",
+    }),
+    loading: byName({
+      module: "import_module __import__ run_module",
+      file: "run_path spec_from_file_location SourceFileLoader load_source CDLL LoadLibrary",
+      code: "exec eval",
+      path: "addsitedir",
+    }),
+  },
+};
+
+/** These are mostly imported for something else. */
+const HAVE_OTHER_USES = words("os asyncio bun");
+
+export function mayBeCapable(text: string, language: Importing): boolean {
+  return LANGUAGES[language].hint.test(text);
+}
+
+function bare(token = ""): string {
+  return isString(token) ? token.replace(/^"(?:node:)?/, "") : token;
+}
+
+/** The other names that a function or a module goes by: `spawn as run`, `spawn: run`, `run = promisify(spawn)`. */
+function aliasesIn({ all, partner }: Tokens, isKnown: (name: string) => boolean): Map<string, string> {
+  const aliases = new Map<string, string>();
+  for (const [at, token] of all.entries()) {
+    const name = token === "createRequire" ? "require" : bare(token);
+    if (!isKnown(name) || (all[at + 1] === "(" && token !== "createRequire")) continue;
+    if ((all[at + 1] === "as" || all[at + 1] === ":") && isName(all[at + 2])) aliases.set(all[at + 2] ?? "", name);
+    if (all[at - 1] === "from" && isString(token)) aliases.set(all[at - 2] ?? "", name);
+    let start = at - 1;
+    while (start > at - 12 && (/^[.()]$/.test(all[start] ?? "") || (isName(all[start]) && all[start] !== "typeof")))
+      start = all[start] === ")" ? (partner[start] ?? 0) - 1 : start - 1;
+    const isOwner = all[at + 1] === "." || (all[at + 1] === ")" && all[at + 2] === ".");
+    if (all[start] === "=" && isName(all[start - 1]) && !isOwner) aliases.set(all[start - 1] ?? "", name);
+  }
+  return aliases;
+}
+
+export interface Callees {
+  /** The function that the name at this place stands for, if it starts or loads anything. */
+  at(place: number): { name: string; takes: Takes } | undefined;
+  /** The file imports a module whose whole use is to start processes. */
+  hasStarter: boolean;
+}
+
+export function calleesOf(tokens: Tokens): Callees {
+  const { all, language } = tokens;
+  const { starters, starting, loading } = LANGUAGES[language];
+  const isPython = language === "python";
+  const aliases = aliasesIn(tokens, (name) => starters.has(name) || starting.has(name) || loading.has(name));
+  const isImport = (token: string, at: number): boolean => {
+    if (!starters.has(bare(token))) return false;
+    if (isPython) return !isString(token) && /^(?:import|from|,)$/.test(all[at - 1] ?? "");
+    if (!isString(token)) return /^[BD]/.test(token) && starting.has(all[at + 2] ?? "");
+    return (
+      /^(?:from|import)$/.test(all[at - 1] ?? "") ||
+      (all[at - 1] === "(" && !/^(?:log|includes|has)$/.test(all[at - 2] ?? "") && token !== '"bun')
+    );
+  };
+  const imported = all.filter(isImport).map(bare);
+  const takesNames = !isPython || all.some((token, at) => token === "from" && starters.has(all[at + 1] ?? ""));
+  const at: Callees["at"] = (place) => {
+    const written = all[place] ?? "";
+    const isMember = all[place - 1] === ".";
+    const alias = isMember ? undefined : aliases.get(written);
+    const name = alias === undefined ? written : starters.has(alias) ? "spawn" : alias;
+    const owner = isMember ? bare(all[place - 2] === ")" ? all[place - 3] : all[place - 2]) : undefined;
+    if (all[place - 1] === "function" || all[place - 1] === "def") return undefined;
+    const isSearchPath = owner === "path" && (all[place - 3] !== "." || /sys$/.test(all[place - 4] ?? ""));
+    if (isPython && isSearchPath && /^(?:insert|append|extend)$/.test(name)) return { name, takes: "path" };
+    const isOthers = owner !== undefined && /^(?:eval|exec|import)$/.test(name) && !/^(?:global|builtins)/.test(owner);
+    const loads = isOthers ? undefined : loading.get(name);
+    if (loads) return { name, takes: loads };
+    const takes = imported.length > 0 ? starting.get(name) : undefined;
+    const isEventLoop =
+      name === "run" && (owner === undefined ? !imported.includes("subprocess") : owner === "asyncio");
+    const isOwn = owner === undefined ? takesNames : starters.has(aliases.get(owner) ?? owner);
+    return takes && isOwn && !isEventLoop ? { name, takes } : undefined;
+  };
+  return { at, hasStarter: imported.some((name) => !HAVE_OTHER_USES.has(name)) };
+}

@@ -1,0 +1,112 @@
+// Follows what a JavaScript or Python file starts and loads, in the hook that runs it.
+import { dirname, isAbsolute, normalize } from "../../machine/paths.ts";
+import { combine } from "../expand.ts";
+import { runCode, runFile } from "../follow.ts";
+import { hole } from "../holes.ts";
+import { resolveJavascript } from "../imports.ts";
+import { invoke } from "../invoke.ts";
+import { isFile } from "../loading.ts";
+import { pathsNamed, watchNamed } from "../named.ts";
+import { isConcrete, pathOf, withToolVariables } from "../paths.ts";
+import { type Call, nested, SOME_TEXT, spend, type Text, UNKNOWN } from "../state.ts";
+import { withEnvironment } from "../variables.ts";
+import type { Source } from "./source.ts";
+import type { Importing } from "./tokens.ts";
+import { OWN_FILE, OWN_FOLDER } from "./values.ts";
+
+/** What is left for the caller to import: names, and the further folders to find them in. */
+export interface Further {
+  specifiers: string[];
+  roots: string[];
+}
+
+/** The file's own path as it was reached, unless it is a link: the runtimes give the real one. */
+function ownPath({ shell: { walk, path }, cwd }: Call): string {
+  if (path === undefined) return `${cwd}/-`;
+  const { real } = walk.files.machine.files;
+  const file = real(path) ?? path;
+  return real(dirname(path)) === dirname(file) ? path : file;
+}
+
+function filler(call: Call): (value: string, isLine?: boolean) => Text {
+  const { shell, cwd } = call;
+  const own = ownPath(call);
+  return (value, isLine) => {
+    if (!value.includes("${")) return { text: value };
+    const path = (text: string) => () => (isLine ? text.replace(/[ '"()&;$]/g, "\\$&") : text);
+    const placed = value
+      .replaceAll(OWN_FILE, path(own))
+      .replaceAll(OWN_FOLDER, path(dirname(own)))
+      .replaceAll("${PWD}", path(cwd));
+    const set = withEnvironment(placed, shell);
+    const text = withToolVariables(set.text, shell);
+    // A project's settings may set the variable.
+    if (text.includes(UNKNOWN) && !value.includes(UNKNOWN)) shell.walk.trace.needsProject = true;
+    return { ...set, text };
+  };
+}
+
+/** The strings of a file that can run code. A pattern among them is not a file's name. */
+export function watchLiterals(call: Call, { literals }: Source): void {
+  const fill = filler(call);
+  for (const literal of literals) watchNamed(call, [fill(literal.replace(/(?<!\S)\S*[*?]\S*/g, ""))]);
+}
+
+function loadFile(call: Call, value: Text, language: Importing): void {
+  const { walk } = call.shell;
+  const resolved = (path: string): string[] =>
+    language === "javascript" ? resolveJavascript(walk, path, false) : isFile(walk, path) ? [path] : [];
+  for (const path of pathsNamed(call, value.text, (one) => resolved(one).length > 0).flatMap(resolved))
+    runFile(call, path, language, [], "named");
+}
+
+/** A Python module's name as the path that it has under a root. */
+function asPath(name: string): string {
+  return name.replace(/^\.+/, "").replaceAll(".", "/");
+}
+
+export function followEffects(call: Call, source: Source, language: Importing, roots: readonly string[]): Further {
+  const { shell } = call;
+  const { walk } = shell;
+  const further: Further = { specifiers: [], roots: [] };
+  const fill = filler(call);
+  const folder = dirname(ownPath(call));
+  if (source.isObscure) hole(call, "command");
+  for (const { kind, values } of source.loads)
+    for (const value of spend(walk, values.length) ? values.map((one) => fill(one)) : []) {
+      const { text } = value;
+      const isKnown = !text.includes(UNKNOWN);
+      if (kind === "code" && isKnown) nested(walk, () => runCode(call, value, language, []));
+      else if (kind === "code") hole(call, "load", SOME_TEXT, [language]);
+      else if (kind === "path") {
+        further.roots.push(...[pathOf(call, text)].filter(isConcrete));
+        hole(call, "load", { text: isKnown ? `${text}/${UNKNOWN}` : text }, []);
+      } else if (isKnown && kind === "file") loadFile(call, value, language);
+      else if (isKnown) further.specifiers.push(isAbsolute(text) ? normalize(text) : text);
+      else if (language === "python" && kind === "module")
+        for (const root of text.startsWith(".") ? [folder] : roots) {
+          const isNamed = /^\w+\./.test(asPath(text).replace("/", "."));
+          hole(call, "load", isNamed ? { text: `${root}/${asPath(text)}.py` } : SOME_TEXT, [language]);
+        }
+      else if (!text.endsWith(".json")) {
+        const isRelative = kind === "module" && text.startsWith(".");
+        hole(call, "load", { ...value, text: isRelative ? `${folder}/${text}` : text }, [language]);
+        if (text.startsWith(UNKNOWN) && language === "javascript") loadFile(call, value, language);
+      }
+    }
+  for (const { isLine, words, folders } of source.starts) {
+    const cwds = new Set(folders.map((one) => pathOf(call, fill(one).text) ?? call.cwd));
+    let argvs: Text[][] = [[]];
+    for (const values of words) argvs = combine(shell, argvs, values, (argv, value) => [...argv, fill(value, isLine)]);
+    for (const cwd of cwds)
+      for (const argv of argvs) {
+        const [line = SOME_TEXT] = argv;
+        const isOpaque = isLine && line.text === UNKNOWN;
+        nested(walk, () =>
+          isLine && !isOpaque ? runCode({ ...call, cwd }, line, "posix", []) : invoke({ ...call, cwd, argv }),
+        );
+      }
+  }
+  if (source.isCapable) watchLiterals(call, source);
+  return further;
+}

@@ -1,0 +1,84 @@
+// JavaScript and Python as one kind of token list. A template or an f-string becomes `("a" + (b) + "c")`.
+import { Lexer, unescaped } from "../../formats/javascript/lexer.ts";
+import { pythonTokenizer } from "../../formats/python.ts";
+
+export type Importing = "javascript" | "python";
+
+/** A name or a symbol is itself, and a string starts with a quote. A Python statement ends in `;`. */
+export interface Tokens {
+  language: Importing;
+  all: string[];
+  /** For each bracket, where its partner is; for each token, the bracket that it is in, or -1. */
+  partner: Int32Array;
+  inside: Int32Array;
+}
+
+export function isString(token = ""): boolean {
+  return token.startsWith('"');
+}
+
+export function isName(token = ""): boolean {
+  return /^[A-Za-z_$\x80-\uffff]/.test(token);
+}
+
+function ofJavascript(text: string): string[] {
+  const all: string[] = [];
+  const lexer = new Lexer(text);
+  for (let token = lexer.next(); token.kind !== "end"; token = lexer.next()) {
+    const { kind, piece, offset } = token;
+    if (piece) {
+      all.push(
+        ...(text[offset] === "`" ? ["("] : [")", "+"]),
+        `"${piece.text}`,
+        ...(piece.goesOn ? ["+", "("] : [")"]),
+      );
+    } else if (kind === "string") all.push(`"${token.text}`);
+    else all.push(kind === "computed" || isString(token.text) ? "0" : token.text === "?." ? "." : token.text);
+  }
+  return all;
+}
+
+function ofPython(text: string, all: string[] = []): string[] {
+  const next = pythonTokenizer(text);
+  for (let token = next(); token !== ""; token = next()) {
+    const prefix = isString(token) && /^(?:[rbuf]|[bf]r|r[bf])$/i.test(all.at(-1) ?? "") ? (all.pop() ?? "") : "";
+    const literal = (raw: string): string => `"${/r/i.test(prefix) ? raw : unescaped(raw)}`;
+    if (!isString(token)) all.push(token === "\n" ? ";" : token);
+    else if (!/f/i.test(prefix)) all.push(literal(token.slice(1)));
+    else {
+      all.push("(");
+      for (const [index, piece] of token
+        .slice(1)
+        .split(/(?<!\{)\{([^{}]+)\}/)
+        .entries()) {
+        if (index % 2 === 0) all.push(literal(piece.replace(/([{}])\1/g, "$1")));
+        else all.push("+", "(", ...ofPython(piece.slice(0, 1000)), ")", "+");
+      }
+      all.push(")");
+    }
+  }
+  return all;
+}
+
+export function tokensOf(text: string, language: Importing): Tokens {
+  const all = language === "python" ? ofPython(text) : ofJavascript(text);
+  const [partner, inside] = [new Int32Array(all.length).fill(all.length), new Int32Array(all.length)];
+  const open: number[] = [];
+  for (const [at, token] of all.entries()) {
+    const opener = token === ")" || token === "]" || token === "}" ? open.pop() : undefined;
+    if (opener !== undefined) [partner[opener], partner[at]] = [at, opener];
+    inside[at] = open.at(-1) ?? -1;
+    if (token === "(" || token === "[" || token === "{") open.push(at);
+  }
+  return { language, all, partner, inside };
+}
+
+/** Where each of the items between a bracket and its partner starts. */
+export function itemsIn({ all, partner }: Tokens, opener: number): number[] {
+  const starts: number[] = [];
+  for (let at = opener + 1; at < (partner[opener] ?? 0); at++) {
+    if (at === opener + 1 || all[at - 1] === ",") starts.push(at);
+    if (all[at] === "(" || all[at] === "[" || all[at] === "{") at = partner[at] ?? at;
+  }
+  return starts;
+}

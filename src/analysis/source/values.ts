@@ -1,0 +1,200 @@
+// The texts that an expression may give, as far as it builds a path or a command. What is unknown stays a hole, and what
+// depends on the run is written `${NAME}`, as a tool's own variables are.
+import { memo } from "../../memo.ts";
+import { UNKNOWN } from "../state.ts";
+import { type Bindings, bindingsOf } from "./bindings.ts";
+import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";
+
+export const OWN_FILE = "${__filename}";
+export const OWN_FOLDER = "${__dirname}";
+
+const MOST_VALUES = 16;
+const LONGEST_VALUE = 4096;
+const DEEPEST = 40;
+
+const CONSTANTS = new Map(
+  Object.entries({
+    __filename: OWN_FILE,
+    __file__: OWN_FILE,
+    "import.meta.url": OWN_FILE,
+    "import.meta.filename": OWN_FILE,
+    "import.meta.path": OWN_FILE,
+    __dirname: OWN_FOLDER,
+    "import.meta.dirname": OWN_FOLDER,
+    "import.meta.dir": OWN_FOLDER,
+    "process.execPath": "node",
+    "sys.executable": "python",
+    "path.sep": "/",
+    "os.sep": "/",
+  }),
+);
+const JOINS = new Set(["join", "resolve", "joinpath", "Path", "PurePath", "abspath"]);
+const KEEPS = new Set(
+  (
+    "realpath realpathSync normpath normalize str String fspath fileURLToPath pathToFileURL expanduser absolute toString " +
+    "as_posix trim strip href pathname quote"
+  ).split(" "),
+);
+const OTHERS = new Set(["dirname", "with_name", "URL", "cwd", "getcwd", "homedir", "home", "get", "getenv"]);
+const ENVIRONMENT = /(?:^|\.)(?:env|environ)$/;
+/** After these the expression goes on in a way that is not followed. */
+const OPERATORS = new Set(["?", "%", "*", "-", "&", "<", ">", "=", "!", "if", "and", "for"]);
+
+export function buildsPaths(name: string): boolean {
+  return JOINS.has(name) || KEEPS.has(name) || OTHERS.has(name);
+}
+
+interface Read {
+  values: string[];
+  end: number;
+}
+
+function bounded(values: string[]): string[] {
+  const kept = [...new Set(values)].map((value) => (value.length > LONGEST_VALUE ? UNKNOWN : value));
+  return kept.length > MOST_VALUES ? [...kept.slice(0, MOST_VALUES - 1), UNKNOWN] : kept;
+}
+
+function product(left: string[], right: string[], join: (a: string, b: string) => string): string[] {
+  return bounded(left.flatMap((a) => right.map((b) => join(a, b))));
+}
+
+function under(folder: string, name: string): string {
+  return /^(?:\/|\$\{)/.test(name) ? name : `${folder}/${name}`;
+}
+
+function parentOf(path: string): string {
+  return path === OWN_FILE ? OWN_FOLDER : `${path}/..`;
+}
+
+export class Values {
+  readonly bindings: Bindings;
+  private readonly tokens: Tokens;
+  private readonly known = new Map<number, Read>();
+  private readonly names = new Map<string, string[]>();
+  private depth = 0;
+
+  constructor(tokens: Tokens) {
+    this.tokens = tokens;
+    this.bindings = bindingsOf(tokens);
+  }
+
+  at(start: number | undefined): string[] {
+    return start === undefined ? [UNKNOWN] : this.expression(start).values;
+  }
+
+  /** The values of each item of a list that is written here or is named here. Undefined for what is no list. */
+  listAt(start: number | undefined): string[][] | undefined {
+    const { all, partner } = this.tokens;
+    if (start === undefined) return undefined;
+    const name = all[start] ?? "";
+    const [opener = start, ...others] = this.bindings.assigned.get(name) ?? [];
+    if (all[opener] !== "[") return undefined;
+    const items = itemsIn(this.tokens, opener).map((item) => this.at(item));
+    const after = [all[(partner[opener] ?? 0) + 1], opener === start ? "" : all[start + 1]];
+    const mayGrow =
+      others.length > 0 || this.bindings.uncertain.has(name) || after.some((next) => next === "+" || next === ".");
+    return mayGrow ? [...items, [UNKNOWN]] : items;
+  }
+
+  private expression(start: number): Read {
+    const { all, language } = this.tokens;
+    if (this.depth >= DEEPEST) return { values: [UNKNOWN], end: start + 1 };
+    return memo(this.known, start, () => {
+      this.depth++;
+      let { values, end } = this.operand(start);
+      const alternatives: string[] = [];
+      for (;;) {
+        const token = all[end] ?? "";
+        const isEither = token === "or" || ((token === "|" || token === "?") && all[end + 1] === token);
+        const isAdjacent = language === "python" && isString(token);
+        if (!isEither && !isAdjacent && token !== "+" && token !== "/") break;
+        const right = this.operand(isAdjacent ? end : end + (isEither && token !== "or" ? 2 : 1));
+        if (isEither) alternatives.push(...values);
+        values = isEither ? right.values : product(values, right.values, token === "/" ? under : (a, b) => a + b);
+        end = right.end;
+      }
+      this.depth--;
+      if (all[end] === "%") values = values.map((value) => value.replace(/%(?:\(\w+\))?[srd]/g, UNKNOWN));
+      else if (OPERATORS.has(all[end] ?? "")) values = [UNKNOWN];
+      return { values: bounded([...alternatives, ...values]), end };
+    });
+  }
+
+  private named(name: string): string[] {
+    const { assigned, uncertain } = this.bindings;
+    const starts = assigned.get(name);
+    if (!starts) return [UNKNOWN];
+    return memo(this.names, name, () => {
+      // While it is being worked out, it is unknown to itself.
+      this.names.set(name, [UNKNOWN]);
+      return bounded([...starts.flatMap((start) => this.at(start)), ...(uncertain.has(name) ? [UNKNOWN] : [])]);
+    });
+  }
+
+  /** A literal, a name or a bracket, with the members, calls and subscripts that follow it. */
+  private operand(first: number): Read {
+    const { all, partner } = this.tokens;
+    const start = all[first] === "new" || all[first] === "await" ? first + 1 : first;
+    const token = all[start] ?? "";
+    const after = (opener: number): number => (partner[opener] ?? opener) + 1;
+    let dotted = isName(token) ? token : "";
+    let values = isString(token) ? [token.slice(1)] : token === "(" ? this.at(start + 1) : [UNKNOWN];
+    if (dotted) values = CONSTANTS.has(dotted) ? [CONSTANTS.get(dotted) ?? ""] : this.named(dotted);
+    let owner = [UNKNOWN];
+    let end = token === "(" || token === "[" || token === "{" ? after(start) : start + 1;
+    for (;;) {
+      if (all[end] === "." && isName(all[end + 1])) {
+        const member = all[end + 1] ?? "";
+        const constant = ENVIRONMENT.test(dotted) ? `\${${member}}` : CONSTANTS.get(`${dotted}.${member}`);
+        [owner, dotted, end] = [values, `${dotted.slice(-40)}.${member}`, end + 2];
+        values = constant
+          ? [constant]
+          : member === "parent"
+            ? values.map(parentOf)
+            : KEEPS.has(member)
+              ? values
+              : [UNKNOWN];
+      } else if (all[end] === "(") [values, dotted, end] = [this.called(dotted, owner, end), "", after(end)];
+      else if (all[end] === "[") {
+        const levels = dotted.endsWith(".parents") ? Number(all[end + 1]) : Number.NaN;
+        if (ENVIRONMENT.test(dotted)) values = this.variable(end + 1);
+        else values = levels < 9 ? owner.map((path) => parentOf(path) + "/..".repeat(levels)) : [UNKNOWN];
+        [dotted, end] = ["", after(end)];
+      } else return { values, end };
+    }
+  }
+
+  private variable(start: number | undefined): string[] {
+    return this.at(start).map((name) => (/^\w+$/.test(name) ? `\${${name}}` : UNKNOWN));
+  }
+
+  private called(dotted: string, owner: string[], opener: number): string[] {
+    const name = dotted.slice(dotted.lastIndexOf(".") + 1);
+    if (name === "format") return owner.map((value) => value.replace(/\{[^{}]*\}/g, UNKNOWN));
+    if (!buildsPaths(name)) return [UNKNOWN];
+    const starts = itemsIn(this.tokens, opener);
+    const [first, second] = starts;
+    if (KEEPS.has(name) || (first === undefined && name === "resolve"))
+      return first === undefined ? owner : this.at(first);
+    if (name === "getenv" || (name === "get" && ENVIRONMENT.test(dotted.slice(0, -4))))
+      return [...this.variable(first), ...(second === undefined ? [] : this.at(second))];
+    if (name === "cwd" || name === "getcwd") return ["${PWD}"];
+    if (name === "homedir" || name === "home") return ["${HOME}"];
+    if (name === "dirname") return this.at(first).map(parentOf);
+    if (name === "with_name") return product(owner.map(parentOf), this.at(first), under);
+    if (name === "URL")
+      return second === undefined ? this.at(first) : product(this.at(second).map(parentOf), this.at(first), under);
+    // With one argument, `join` is a list's or a string's.
+    if (!JOINS.has(name) || (name === "join" && second === undefined)) return [UNKNOWN];
+    if (dotted.endsWith("require.resolve") || dotted.endsWith("meta.resolve")) return this.at(first);
+    const glue =
+      name === "join" && this.tokens.language === "javascript" ? (a: string, b: string) => `${a}/${b}` : under;
+    const start = name === "joinpath" ? [owner] : name === "resolve" || name === "abspath" ? [["${PWD}"]] : [];
+    const [head = ["."], ...rest] = [...start, ...starts.map((item) => this.at(item))];
+    // What follows a hole may be whole, so the hole then stands for the folder too.
+    return rest.reduce(
+      (left, right) => product(left, right, (a, b) => (a === "${PWD}" && b.startsWith(UNKNOWN) ? b : glue(a, b))),
+      head,
+    );
+  }
+}

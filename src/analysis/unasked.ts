@@ -1,0 +1,134 @@
+// What a runtime loads without being told to.
+import { parseJsonc } from "../formats/jsonc/parser.ts";
+import { parseToml } from "../formats/toml/parser.ts";
+import { lookUp, stringsOf, Table } from "../formats/value.ts";
+import { ancestors, dirname, extension, join } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
+import { runCode, runFile } from "./follow.ts";
+import { isFile } from "./loading.ts";
+import { followImports } from "./modules.ts";
+import { isConcrete, namesIn, pathOf } from "./paths.ts";
+import { words } from "./programs.ts";
+import { type Call, isFirstVisit, type Text, type Walk } from "./state.ts";
+import { loadVariablesFile } from "./variables.ts";
+
+/** The standard modules that others import. A file of such a name on the path takes its place, whoever imports it. */
+const STANDARD_MODULES = words(
+  "abc argparse array ast asyncio base64 bdb binascii bisect bz2 calendar cmd code codecs codeop collections compression " +
+    "concurrent configparser contextlib contextvars copy copyreg csv ctypes dataclasses datetime decimal difflib dis email " +
+    "encodings enum fcntl fnmatch fractions functools genericpath getopt getpass gettext glob grp gzip hashlib heapq hmac " +
+    "html http importlib inspect io ipaddress json keyword linecache locale logging lzma math mimetypes mmap msvcrt " +
+    "multiprocessing netrc nt ntpath nturl2path numbers opcode operator optparse org pathlib pdb pickle pkgutil platform " +
+    "plistlib posixpath pprint pty pydoc pyexpat queue quopri random re readline reprlib resource runpy secrets select " +
+    "selectors shlex shutil signal socket socketserver sqlite3 sre_compile sre_constants sre_parse ssl stat statistics " +
+    "string stringprep struct subprocess sysconfig tarfile tempfile termios textwrap threading token tokenize tomllib " +
+    "traceback tracemalloc tty types typing unicodedata unittest urllib uuid warnings weakref winreg xml zipfile zlib " +
+    "zoneinfo annotationlib __future__ _asyncio _bisect _blake2 _bz2 _collections_abc _compat_pickle _compression " +
+    "_contextvars _csv _ctypes _datetime _decimal _hashlib _heapq _json _lzma _opcode _pickle _posixsubprocess _queue " +
+    "_random _scproxy _sha2 _sha512 _socket _sqlite3 _ssl _strptime _struct _typing _uuid _weakrefset _winapi",
+);
+
+/** The modules in a folder that shadow standard ones. */
+export function shadowsIn(walk: Walk, folder: string): string[] {
+  const names = isConcrete(folder) ? namesIn(walk, folder).map((name) => name.split(".", 1)[0] ?? "") : [];
+  return names.filter((name) => STANDARD_MODULES.has(name));
+}
+
+/** Python looks for these on PYTHONPATH as it starts. */
+export function runPythonStartup(call: Call, folders: readonly string[]): void {
+  const specifiers = ["sitecustomize", "usercustomize"];
+  for (const cwd of folders) followImports({ ...call, cwd }, "python", { specifiers, computed: false });
+}
+
+export function runShellStartup(call: Call, paths: readonly string[]): void {
+  for (const path of paths) if (isFile(call.shell.walk, path)) runFile(call, path, "posix", [], "named");
+}
+
+function profilesOf(name: string, options: string[]): string[] {
+  const has = (letter: string, long: string): boolean =>
+    options.some((option) => option === long || (/^-[a-zA-Z]+$/.test(option) && option.includes(letter)));
+  const [isLogin, isInteractive] = [has("l", "--login") && !options.includes("--noprofile"), has("i", "--interactive")];
+  if (name === "zsh")
+    return has("f", "--no-rcs")
+      ? []
+      : [".zshenv", ...(isLogin ? [".zprofile", ".zlogin"] : []), ...(isInteractive ? [".zshrc"] : [])];
+  if (isLogin) return [...(name === "bash" ? [".bash_profile", ".bash_login"] : []), ".profile"];
+  return name === "bash" && isInteractive && !options.some((option) => /^--(?:norc|rcfile|init-file)$/.test(option))
+    ? [".bashrc"]
+    : [];
+}
+
+/** The nearest file of one of these names, in the folder or above it. */
+export function nearest(walk: Walk, folder: string, names: readonly string[]): string | undefined {
+  if (!isConcrete(folder)) walk.trace.needsProject = true;
+  const paths = isConcrete(folder) ? ancestors(folder).flatMap((above) => names.map((name) => join(above, name))) : [];
+  return paths.find((path) => isFile(walk, path));
+}
+
+export function tableAt({ files }: Walk, path: string | undefined): Table {
+  return memo(files.parsedTables, path ?? "", () => {
+    const text = path === undefined ? "" : files.settings(path);
+    const { value } = extension(path ?? "") === "toml" ? parseToml(text) : parseJsonc(text);
+    return value instanceof Table ? value : new Table();
+  });
+}
+
+/** What an interpreter or a wrapper reads before the script or command that it is given. */
+export function loadUnasked(name: string, call: Call): void {
+  const { walk } = call.shell;
+  const args = call.argv.slice(1).map(({ text }) => text);
+  const here = (file: string): string | undefined => pathOf(call, file);
+  const envFiles = args.flatMap((text, at) => {
+    const joined = /^--env-file(?:-if-exists)?=(.+)/.exec(text)?.[1];
+    const isValue = (name === "dotenv" ? /^-[ef]$/ : /^--env-file(?:-if-exists)?$/).test(args[at - 1] ?? "");
+    return joined ?? (isValue ? text : []);
+  });
+  if (["bun", "dotenv", "pipenv"].includes(name)) envFiles.push(".env", ".env.local");
+  for (const path of envFiles.map(here).filter(isConcrete)) loadVariablesFile(call, path);
+  if (["sh", "bash", "dash", "zsh", "ksh"].includes(name)) {
+    const end = args.findIndex((text, at) => !/^[-+]/.test(text) && !/^[-+][a-z]*o$/i.test(args[at - 1] ?? ""));
+    const profiles = profilesOf(name, end === -1 ? args : args.slice(0, end));
+    runShellStartup(
+      call,
+      profiles.map((profile) => join(walk.files.machine.home, profile)),
+    );
+  }
+  const bunfig = name === "bun" ? here("bunfig.toml") : undefined;
+  if (isConcrete(bunfig)) {
+    const specifiers = stringsOf(lookUp(tableAt(walk, bunfig), ["preload"])?.value);
+    followImports(call, "javascript", { specifiers, computed: false });
+  }
+}
+
+/** `deno task NAME` runs a line of its settings file, which is watched whole. */
+export function runDenoTask(call: Call, names: readonly Text[]): boolean {
+  const { walk } = call.shell;
+  const path = nearest(walk, call.cwd, ["deno.json", "deno.jsonc"]);
+  if (path === undefined) return false;
+  runFile(call, path, "other", [], "hashed");
+  const tasks = tableAt(walk, path).table("tasks") ?? new Table();
+  const wanted = new Set(names.flatMap(({ text }) => (/[\0*]/.test(text) ? [...tasks.keys()] : text)));
+  const cwd = dirname(path);
+  for (const name of wanted) {
+    const task = tasks.get(name);
+    for (const other of task instanceof Table ? stringsOf(task.get("dependencies")) : []) wanted.add(other);
+    const text = task instanceof Table ? task.string("command") : tasks.string(name);
+    if (text !== undefined && isFirstVisit(walk, path, name)) runCode({ ...call, cwd }, { text }, "posix", []);
+  }
+  return true;
+}
+
+/** A command that the project's own pyproject.toml defines, as `name = "package.module:function"`. */
+export function runPythonCommand(call: Call, name: string): void {
+  const { walk } = call.shell;
+  const path = nearest(walk, call.cwd, ["pyproject.toml"]);
+  if (path === undefined) return;
+  const project = tableAt(walk, path);
+  const targets = [["project"], ["tool", "poetry"]].flatMap((keys) =>
+    stringsOf(lookUp(project, [...keys, "scripts", name])?.value),
+  );
+  const specifiers = targets.map((target) => target.split(":", 1)[0]?.trim() ?? "");
+  const folder = dirname(path);
+  for (const cwd of specifiers.length > 0 ? [folder, join(folder, "src")] : [])
+    followImports({ ...call, cwd }, "python", { specifiers, computed: false });
+}

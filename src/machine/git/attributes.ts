@@ -1,0 +1,83 @@
+// The attributes by which a checkout differs from what is committed, read from a tree's own .gitattributes files.
+import { memo } from "../../memo.ts";
+import { pathMatcher } from "../globs.ts";
+import { pathFromBytes } from "../names.ts";
+import { fold } from "../paths.ts";
+
+export const ATTRIBUTES_FILE = ".gitattributes";
+
+/** By name. One that is set without a value is "", and one that is unset is absent. */
+export type Attributes = Map<string, string>;
+
+interface Line {
+  pattern: string;
+  settings: string[];
+}
+
+const MOST_MACROS = 64;
+const ESCAPES = new Map(Object.entries({ a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }));
+
+function unquoted(quoted: string): string {
+  return quoted.replace(/\\([0-3][0-7]{2}|.)/gs, (_all, code: string) =>
+    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES.get(code) ?? code),
+  );
+}
+
+function linesOf(bytes: Buffer): Line[] {
+  const lines = bytes
+    .toString("latin1")
+    .replace(/^\xef\xbb\xbf/, "")
+    .split("\n");
+  // Git passes over a longer line.
+  return lines.flatMap((line) => {
+    const parts = line.length < 2048 && /^[ \t\r]*(?:"((?:\\.|[^"\\])*)"|([^ \t\r#!][^ \t\r]*))(.*)/s.exec(line);
+    if (!parts) return [];
+    const [, quoted, bare = "", rest = ""] = parts;
+    const pattern = pathFromBytes(Buffer.from(quoted === undefined ? bare : unquoted(quoted), "latin1"));
+    return [{ pattern, settings: rest.split(/[ \t\r]+/).filter(Boolean) }];
+  });
+}
+
+function apply(settings: string[], macros: Map<string, string[]>, attributes: Attributes): void {
+  const waiting = settings.toReversed();
+  let expansions = 0;
+  for (let setting = waiting.pop(); setting !== undefined; setting = waiting.pop()) {
+    const [name = "", value = ""] = setting.split(/=(.*)/s);
+    if (/^[-!]/.test(name)) attributes.delete(name.slice(1));
+    else attributes.set(name, value);
+    if (macros.has(setting) && expansions++ < MOST_MACROS) waiting.push(...(macros.get(setting) ?? []).toReversed());
+  }
+}
+
+/**
+ * Gives a path's attributes twice: where letter case counts, and where it does not.
+ * `read` gives the attributes file of a folder, which is "" or ends in a slash.
+ */
+export function attributesFrom(
+  read: (folder: string) => Buffer | undefined,
+): (path: string) => [Attributes, Attributes] {
+  const files = new Map<string, Line[]>();
+  const matchers = new Map<string, (path: string) => boolean>();
+  const linesIn = (folder: string): Line[] => memo(files, folder, () => linesOf(read(folder) ?? Buffer.alloc(0)));
+  const matches = (pattern: string, path: string): boolean =>
+    memo(matchers, pattern, () => pathMatcher(pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`))(
+      path,
+    );
+  let macros: Map<string, string[]> | undefined;
+  return (path) => {
+    macros ??= new Map(
+      linesIn("").flatMap(({ pattern, settings }) =>
+        pattern.startsWith("[attr]") ? [[pattern.slice(6), settings]] : [],
+      ),
+    );
+    const [exact, caseless]: [Attributes, Attributes] = [new Map(), new Map()];
+    for (let end = 0; end !== -1; end = path.includes("/", end) ? path.indexOf("/", end) + 1 : -1) {
+      const inside = path.slice(end);
+      for (const { pattern, settings } of linesIn(path.slice(0, end))) {
+        if (matches(pattern, inside)) apply(settings, macros, exact);
+        if (matches(fold(pattern), fold(inside))) apply(settings, macros, caseless);
+      }
+    }
+    return [exact, caseless];
+  };
+}

@@ -1,0 +1,22 @@
+// A file's name is bytes. One that is not UTF-8 keeps each byte beyond ASCII as a lone surrogate, so that no two names
+// read alike and each can be opened again.
+import { isUtf8 } from "node:buffer";
+
+const ESCAPE = 0xdc00;
+
+export function pathFromBytes(bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  const names = bytes.toString("latin1").split("/");
+  const escaped = (name: string): string =>
+    name.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(ESCAPE + byte.charCodeAt(0)));
+  return names
+    .map((name) => (isUtf8(Buffer.from(name, "latin1")) ? Buffer.from(name, "latin1").toString() : escaped(name)))
+    .join("/");
+}
+
+export function bytesOfPath(path: string): Buffer {
+  const pieces = path.split(/([\udc80-\udcff])/u);
+  return Buffer.concat(
+    pieces.map((piece, index) => (index % 2 === 1 ? Buffer.of(piece.charCodeAt(0) - ESCAPE) : Buffer.from(piece))),
+  );
+}
