@@ -12,6 +12,7 @@ import { loadTools, type Toolset } from "../src/readers/tools.ts";
 export const PAGE = join(import.meta.dirname, "../docs/what-it-reads.md");
 
 const MODULES = {
+  "node:buffer": "Telling whether a name or a text is UTF-8.",
   "node:fs": "Reading the files above, writing the data directory, and printing.",
   "node:crypto": "SHA-256, and git's own hash to recognise a file whose line endings a checkout changed.",
   "node:child_process": "Starting git.",
@@ -21,7 +22,7 @@ const MODULES = {
   "node:readline": "The answers that you type in `review`.",
   "node:util": "Parsing the command line.",
   "node:v8": "One setting of the compiler, for speed.",
-  "node:module": "The launcher's `require`.",
+  "node:module": "The launcher's `require`, and the names of Node's own modules.",
 };
 
 const OWN_VARIABLES = {

@@ -96,7 +96,12 @@ function changeFolder(argvs: Text[][], shell: Shell, mayBeUndone: boolean): void
   const stays = mayBeUndone || !targets.every((to) => to && (!isConcrete(to) || kindOf(walk, to) === "folder"));
   if (!stays) shell.lostIn = undefined;
   const cwds = [...new Set([...known, ...(stays ? shell.cwds : [])])];
-  const live = walk.isWide ? cwds.filter((cwd) => !isConcrete(cwd) || kindOf(walk, cwd) === "folder") : cwds;
+  // Without a project, any one folder in it shows that the hook needs one.
+  const live = walk.isWide
+    ? cwds.filter((cwd) =>
+        isConcrete(cwd) ? kindOf(walk, cwd) === "folder" : cwd === cwds.findLast((one) => !isConcrete(one)),
+      )
+    : cwds;
   if (walk.isWide && live.length > MAX_CHOICES) walk.trace.limit ??= TOO_MANY_CHOICES;
   shell.cwds = (live.length > 0 ? live : cwds).slice(0, walk.isWide ? MAX_CHOICES : FIRST_MAX_CWDS);
 }

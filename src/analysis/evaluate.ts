@@ -10,6 +10,7 @@ import { contentsOf, pathOf } from "./paths.ts";
 import { childOf, nested, type Shell, spend, type Text, TOO_COMPLEX } from "./state.ts";
 
 const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "set"]);
+const CLOSERS = new Set(["fi", "done", "esac", "}"]);
 const LOOPS = new Set(["for", "while", "until", "select"]);
 
 export function evaluateParsed({ commands, complete }: ParsedShell, shell: Shell): Text[] {
@@ -29,6 +30,7 @@ export function finish(shell: Shell): void {
       if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text))
         for (const cwd of folders) watchNamed({ shell, cwd }, [{ text }]);
     }
+  for (const { run } of shell.record.deferred.values()) run();
 }
 
 /** Gives what the commands may print. A loop is gone through twice, for what one round leaves to the next. */
@@ -76,11 +78,11 @@ export function evaluate(commands: Command[], shell: Shell, isSecondRound = fals
       input,
       mayBeSkipped,
     );
-    const isCompound = walk.isWide && (loop || keyword === "}" || keyword === "fi" || keyword === "esac");
+    const isCompound = walk.isWide && CLOSERS.has(keyword);
     const given = isCompound && (command.next === "|" || command.outputFile) ? distinct(printed, shell) : output;
     if (walk.isWide && command.outputFile) recordWritten(command, shell, given);
     piped = command.next === "|" ? given : [];
-    if (command.next !== "|") printed.push(...distinct(output, shell));
+    if (command.next !== "|" && !(walk.isWide && command.outputFile)) printed.push(...distinct(output, shell));
     joinedBy = command.next;
   }
   return distinct(printed, shell);
@@ -89,7 +91,7 @@ export function evaluate(commands: Command[], shell: Shell, isSecondRound = fals
 function recordWritten({ outputFile = [] }: Command, shell: Shell, output: Text[]): void {
   const { written } = shell.walk;
   for (const { text } of expandWord(outputFile, shell, evaluate))
-    for (const cwd of text === "/dev/null" ? [] : shell.cwds) {
+    for (const cwd of text === "/dev/null" || text === "" ? [] : shell.cwds) {
       const path = pathOf({ shell, cwd }, text);
       if (path !== undefined) written.set(path, distinct([...(written.get(path) ?? []), ...output], shell));
     }
@@ -128,6 +130,7 @@ function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSki
   const { subshell, words } = command;
   const { walk } = shell;
   const written = literalText(words[0])?.toLowerCase() ?? "";
+  if (walk.isWide && words.length === 1 && CLOSERS.has(written)) return [];
   if (subshell)
     return nested(walk, () => evaluate(subshell, childOf(shell, { stdin: walk.isWide ? input : undefined })));
   if (written === "for" || (written === "select" && walk.isWide && shell.dialect === "posix")) {

@@ -39,9 +39,9 @@ export function combine<A, B, C>(shell: Shell, left: A[], right: B[], join: (a: 
 
 export function distinct(values: Text[], { walk }: Shell): Text[] {
   if (values.length < 2) return values;
-  const byText = new Map<string | Text, Text>();
+  const byText = new Map<string, Text>();
   for (const value of values) {
-    const key = value.origin ? value : value.text;
+    const key = value.origin ? value.text + JSON.stringify(value.origin) : value.text;
     const known = byText.get(key);
     byText.set(key, known ? madeOf(value.text, [known, value]) : value);
   }

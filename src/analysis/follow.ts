@@ -3,7 +3,7 @@ import { lineEnd } from "../formats/position.ts";
 import { parseShell } from "../formats/shell/parser.ts";
 import { extension } from "../machine/paths.ts";
 import { takeBack } from "./blocks.ts";
-import { evaluateParsed } from "./evaluate.ts";
+import { evaluateParsed, finish } from "./evaluate.ts";
 import { hole } from "./holes.ts";
 import { isNamedLikeCode, languageByExtension } from "./languages.ts";
 import { endAt, isFile, isInstalled, load, withTwins } from "./loading.ts";
@@ -15,7 +15,8 @@ import { followOther, followOtherText } from "./other-languages.ts";
 import { TEMPORARY } from "./output.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
 import { INTERPRETERS, programName } from "./programs.ts";
-import { runScript, sourceScript, unlessRepeated } from "./shell-scripts.ts";
+import { unlessRepeated } from "./repeats.ts";
+import { runScript, sourceScript } from "./shell-scripts.ts";
 import {
   type Call,
   childOf,
@@ -95,12 +96,12 @@ function enter(
     const inner = { shell: freshShell(walk, visit, cwd, "posix", path), cwd, argv: [], input: [] };
     watchAbsent(inner, script);
     nested(walk, () => followOther(inner, script, path));
+    finish(inner.shell);
   } else if (readAs === "other") shell.visit.next.push(endAt(walk, script, path));
   else {
     const called = { script, path, dialect: readAs, args };
-    const parts = [script.real, readAs, cwd, ...args.map(({ text }) => text)];
-    return unlessRepeated(shell, called, parts, () =>
-      use === "sourced" ? void sourceScript(call, called) : runScript(call, called),
+    return unlessRepeated(shell, called, [script.real, readAs, cwd].join("\0"), (from, one) =>
+      use === "sourced" ? void sourceScript({ ...call, shell: from }, one) : runScript({ ...call, shell: from }, one),
     );
   }
   return undefined;

@@ -2,31 +2,27 @@
 // only partly followed.
 import { isGlob } from "../machine/globs.ts";
 import { dirname, join, within } from "../machine/paths.ts";
+import { finish } from "./evaluate.ts";
 import { languageOf, runFile } from "./follow.ts";
 import { endAt, isInstalled, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { neighbourhoodOf, refusalOf } from "./neighbourhood.ts";
 import { isConcrete, matching, pathOf, withToolVariables } from "./paths.ts";
-import {
-  freshShell,
-  isFirstVisit,
-  nested,
-  observe,
-  type Place,
-  type Shell,
-  SOME_TEXT,
-  type Text,
-  UNKNOWN,
-} from "./state.ts";
-import type { Language, ScriptVisit } from "./trace.ts";
+import { callAlone, nested, observe, type Place, type Shell, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import type { Language, Script, ScriptVisit } from "./trace.ts";
+import { reachedFrom } from "./visits.ts";
 
 const HOLES = {
   load: "loads a file whose name is computed",
   command: "starts a program whose name is computed",
+  code: "evaluates code that is computed",
   folder: "runs in a folder that is computed",
   text: "runs text that is made as it runs",
   absent: "is in Git LFS, and not in this clone",
 };
+
+/** A folder that is there for hooks, and not for all of a project's scripts. */
+const FOR_HOOKS = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
 
 export const TOO_MANY_CHOICES = "a word with too many possible values to follow";
 
@@ -36,23 +32,30 @@ export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, 
   const { walk, visit, path } = shell;
   if (!walk.isWide) return;
   if (visit.script) visit.script.notes.add(`it ${HOLES[kind]}`);
-  else observe(shell, "computed", undefined);
+  else if (kind !== "text" && kind !== "code") observe(shell, "computed", undefined);
   if (value.isCut) walk.trace.limit ??= TOO_MANY_CHOICES;
   if (path !== undefined && isInstalled(path)) return;
   shell.record.hasHole = true;
   watchNamed(place, [value]);
 
-  const named = foldersNamed(place, value).map((folder) => watchFolder(place, folder, languages));
+  const cover = (folder: string, isLikely: boolean): string | undefined => {
+    const found = watchFolder(place, folder);
+    if (typeof found === "object") followMembers(place, found, isLikely ? languages : [], HOLES[kind]);
+    return typeof found === "string" ? found : undefined;
+  };
+  const named = foldersNamed(place, value).map((folder) => cover(folder, true));
   // Text may come from anywhere, so the script's neighbours are no likelier than any others.
   const own = kind === "text" ? undefined : ownFolder(shell);
-  const refusal = own === undefined ? "there is no folder to watch for it" : watchFolder(place, own, languages);
+  const refusal =
+    own === undefined ? "there is no folder to watch for it" : cover(own, named.length === 0 && FOR_HOOKS.test(own));
   const why = named.length > 0 ? named.find(Boolean) : refusal;
   if (why) leaveOpen(shell, `${HOLES[kind]}, and ${why}`);
 }
 
-export function leaveOpen({ visit, path }: Shell, why: string): void {
+export function leaveOpen({ visit, path }: Shell, why: string, beyond?: Script[]): void {
   visit.openings ??= [];
-  if (!visit.openings.some((known) => known.path === path && known.why === why)) visit.openings.push({ path, why });
+  if (beyond || !visit.openings.some((known) => known.path === path && known.why === why))
+    visit.openings.push({ path, why, beyond });
 }
 
 /** In a plugin, all of it. Otherwise the script's folder: by the name that it was reached by, unless it is itself a link. */
@@ -82,29 +85,55 @@ function foldersNamed(place: Place, { text, from = [] }: Text): string[] {
   return [...new Set([...startOf(text), ...folders, ...patterns.flatMap(pathsOf)])];
 }
 
-/** Watches the code in a folder and below as one entry, or says why it does not. */
-export function watchFolder(place: Place, folder: string, languages: Language[], isGiven = false): string | undefined {
-  const { shell, cwd } = place;
+/** Watches the code in a folder and below as one entry, and gives its visit. Otherwise it may say why not. */
+export function watchFolder(
+  { shell }: Pick<Place, "shell">,
+  folder: string,
+  isGiven = false,
+): ScriptVisit | string | undefined {
   const { walk } = shell;
   if (!isConcrete(folder)) return undefined;
+  const { pluginRoot = "\0" } = walk.run;
+  // A plugin that names its parent does so to import itself by name.
+  const isForPlugin = within(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== walk.project);
+  if (isForPlugin && !refusalOf(walk, pluginRoot, true)) return watchFolder({ shell }, pluginRoot);
   const refusal = refusalOf(walk, folder, isGiven);
   if (refusal || kindOf(walk, folder) !== "folder") return refusal;
-  const { pluginRoot = "\0" } = walk.run;
-  if (within(pluginRoot, folder) && !refusalOf(walk, pluginRoot, true)) return watchFolder(place, pluginRoot, []);
-  const script = neighbourhoodOf(walk, folder);
-  // All that a plugin's files can lead to is in the plugin.
-  if (languages.length === 0 || folder === pluginRoot || !isFirstVisit(walk, folder, cwd, ...languages)) {
-    shell.visit.next.push(endAt(walk, script, folder));
-    return undefined;
-  }
-  // Any of them may be the one that is loaded, and lead out of the folder.
-  const visit: ScriptVisit = { script, path: folder, next: [] };
+  const visit = endAt(walk, neighbourhoodOf(walk, folder), folder);
   shell.visit.next.push(visit);
-  const call = { shell: freshShell(walk, visit, cwd), cwd, argv: [], input: [] };
-  return void nested(walk, () => {
+  return visit;
+}
+
+/**
+ * Any file of a neighbourhood may be the one that is loaded, and may lead out of it. Those in the languages that are
+ * `likely` are followed. With none, following them all could take in a whole project, so the hook is left partly
+ * followed if they lead to anything that is not watched.
+ */
+function followMembers(
+  { shell, cwd }: Place,
+  { script, path: folder }: ScriptVisit,
+  likely: Language[],
+  what: string,
+): void {
+  const { walk } = shell;
+  const key = [folder, cwd, ...likely].join("\0");
+  // All of a plugin is watched.
+  if (folder === walk.run.pluginRoot || walk.searched.has(key)) return;
+  walk.searched.add(key);
+  const visit: ScriptVisit = { script, path: folder, next: [] };
+  const call = callAlone(walk, visit, cwd);
+  nested(walk, () => {
     for (const [name, file] of script.files ?? [])
-      if (languages.includes(languageOf(walk.files.text(file), name)))
+      if (likely.length === 0 || likely.includes(languageOf(walk.files.text(file), name)))
         runFile(call, join(folder, name), undefined, [], "named");
+    finish(call.shell);
     return [];
   });
+  if (likely.length > 0) shell.visit.next.push(visit);
+  else {
+    const members = new Set([script, ...(script.files?.values() ?? [])]);
+    const beyond = [...reachedFrom(visit).scripts.keys()].filter((one) => !members.has(one));
+    if (beyond.length > 0)
+      leaveOpen(shell, `${what}, and the code beside it leads to more that is not watched`, beyond);
+  }
 }

@@ -120,7 +120,7 @@ function loadOption(call: Call, name: string, option: string, next: Text | undef
   if (!letter || value === undefined) return;
   const folder = letter === "I" ? pathOf(call, value) : undefined;
   if (letter !== "I") loadModule(call, value, name, libraries);
-  else if (isConcrete(folder) && libraries.push(folder)) watchFolder(call, folder, []);
+  else if (isConcrete(folder) && libraries.push(folder)) watchFolder(call, folder);
 }
 
 /** `python -m`: a local module or package, or an installed one, which is a program like any other. */
@@ -141,7 +141,7 @@ function runModule(call: Call, module: Text, args: Text[]): Text[] {
       specifiers: [module.text, `${module.text}.__main__`],
       computed: false,
     });
-  for (const folder of folders) if (isFile(walk, join(folder, "__main__.py"))) watchFolder(call, folder, [], true);
+  for (const folder of folders) if (isFile(walk, join(folder, "__main__.py"))) watchFolder(call, folder, true);
   const isReader = !here && loadedByReader(module.text, args) !== undefined;
   return isReader ? invoke({ ...call, argv: [module, ...args] }) : runUnknown(call, [module, ...args]);
 }
@@ -170,7 +170,7 @@ function runOperand({ language }: Interpreter, call: Call, operand: Text, args: 
     if (found || (isExpected && !isFolder)) runFile(call, found ?? path, language, args);
     else if (walk.isWide && isExpected && watchRest()) {
       if (programName(call.argv[0]?.text ?? "") === "go") runGoPackage(call, path.replace(/\/\.\.\.$/, ""));
-      else watchFolder(call, path, [], true);
+      else watchFolder(call, path, true);
     }
     isFound ||= found !== undefined;
   }

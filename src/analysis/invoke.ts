@@ -23,9 +23,12 @@ import {
 import { loadedByReader } from "./reading.ts";
 import { runRecipe } from "./recipes.ts";
 import { type Call, madeOf, nested, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import type { Language } from "./trace.ts";
 import { loadUnasked } from "./unasked.ts";
 import { foldersIn, watchSettings } from "./variables.ts";
 import { runFind, runParts, unwrap } from "./wrappers.ts";
+
+const ANY_SCRIPT: Language[] = ["posix", "javascript", "python", "other"];
 
 /** Gives what the command may print. */
 export function invoke(call: Call): Text[] {
@@ -53,13 +56,8 @@ export function invoke(call: Call): Text[] {
   if (written.includes(UNKNOWN) && !known && !loaded) {
     // In `"$NODE" hook.js` the script is what runs. In PowerShell a lone variable is a value.
     const hasScript = watchArguments(call, args);
-    if (isPath || program.from || (!hasScript && shell.dialect === "posix"))
-      hole(
-        call,
-        isPath || program.from ? "load" : "command",
-        { ...program, text: written },
-        isPath || program.from ? ["posix", "javascript", "python"] : [],
-      );
+    if (isPath || program.from) hole(call, "load", { ...program, text: written }, ANY_SCRIPT);
+    else if (!hasScript && shell.dialect === "posix") hole(call, "command", program);
     return [SOME_TEXT];
   }
   const isLocal = runProgramFile(
@@ -137,7 +135,7 @@ function isCompiled({ shell }: Call, path: string): boolean {
 export function watchIfLost(call: Call, written: string): void {
   const { lostIn } = call.shell;
   if (lostIn && !/^(?:[/~$\0]|[A-Za-z]:)/.test(written))
-    hole(call, "folder", { ...lostIn, text: `${lostIn.text}/${written.replace(/^\.\//, "")}` }, []);
+    hole(call, "folder", { ...lostIn, text: `${lostIn.text}/${written.replace(/^\.\//, "")}` }, ANY_SCRIPT);
 }
 
 /** Follows the program itself when it is a local file, and says whether it was. */

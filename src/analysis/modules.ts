@@ -5,6 +5,7 @@ import { type Imports, javascriptImports } from "../formats/javascript/imports.t
 import { pythonImports } from "../formats/python.ts";
 import { dirname, extension, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
+import { finish } from "./evaluate.ts";
 import { watchAbsent } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { javascriptTargets, pythonTargets } from "./imports.ts";
@@ -14,7 +15,7 @@ import { mayBeCapable } from "./source/callees.ts";
 import { followEffects, watchLiterals } from "./source/effects.ts";
 import { readSource, type Source } from "./source/source.ts";
 import type { Importing } from "./source/tokens.ts";
-import { type Call, freshShell, type Imported, type ModuleVisit, type Place, SOME_TEXT, type Walk } from "./state.ts";
+import { type Call, callAlone, type Imported, type ModuleVisit, type Place, SOME_TEXT, type Walk } from "./state.ts";
 import type { Script } from "./trace.ts";
 import { shadowsIn } from "./unasked.ts";
 import { foldersIn } from "./variables.ts";
@@ -101,12 +102,6 @@ function sourceOf(walk: Walk, script: Script, language: Importing): Source {
   );
 }
 
-/** A module knows nothing of the shell that started it, so that what it leads to is the same for the next hook. */
-function callIn(walk: Walk, visit: ModuleVisit, cwd: string): Call {
-  const alone: Walk = { ...walk, seen: new Map(), active: new Map(), written: new Map() };
-  return { shell: freshShell(alone, visit, cwd, "posix", visit.path), cwd, argv: [], input: [] };
-}
-
 /** Breadth first, so that a chain of any length needs no stack. */
 function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]): void {
   const { walk } = shell;
@@ -141,8 +136,11 @@ function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]
     const { onward, paths } = leadsOf(walk, visit, context, cwd);
     for (const [script, path] of loadAll(walk, paths)) visit.next.push(visitOf(onward, script, path));
   }
-  for (const visit of openImporters(fresh.keys()))
-    if (!isInstalled(visit.path)) watchLiterals(callIn(walk, visit, cwd), sourceOf(walk, visit.script, outer.language));
+  for (const visit of openImporters(fresh.keys()).filter(({ path }) => !isInstalled(path))) {
+    const call = callAlone(walk, visit, cwd, visit.path);
+    watchLiterals(call, sourceOf(walk, visit.script, outer.language));
+    finish(call.shell);
+  }
   if (trace.needsProject) for (const visit of fresh.keys()) visit.needsProject = true;
   trace.needsProject ||= neededProject;
   // What this hook did not follow in full must not pass for finished with the next.
@@ -185,10 +183,11 @@ function leadsOf(walk: Walk, visit: ModuleVisit, context: Context, cwd: string):
   const { paths, hasAlias } = staticOnes(context);
   const isAbsent = "isAbsent" in script.content && script.content.isAbsent;
   if (!isWide || isInstalled(path) || !(parsed.computed || hasAlias || isAbsent)) return { onward: context, paths };
-  const call = callIn(walk, visit, cwd);
+  const call = callAlone(walk, visit, cwd, visit.path);
   watchAbsent(call, script);
   if (hasAlias) hole(call, "load", SOME_TEXT, [language]);
   const { specifiers, roots } = followEffects(call, sourceOf(walk, script, language), language, context.roots);
+  finish(call.shell);
   visit.isOpen = call.shell.record.hasHole;
   const onward = roots.length > 0 ? contextOf(language, [...context.roots, ...roots]) : context;
   const computed = resolveImports(walk, onward, visit, { specifiers, computed: false });

@@ -66,14 +66,24 @@ export function pathsNamed(
 
 /** Watches the code that these name, hold or were made from. Says whether there was any. */
 export function watchNamed(place: Place, values: readonly Text[]): boolean {
-  const { walk } = place.shell;
+  const { walk, record } = place.shell;
+  const { plain } = record;
   const call: Call = { shell: place.shell, cwd: place.cwd, argv: [], input: [] };
   const watched = new Set<string>();
   for (const [index, { text, origin, from = [] }] of values.entries()) {
     if (!spend(walk, (text.length >> 5) + from.length)) break;
     const sources = [...from, ...(typeof origin === "object" ? [origin.file] : [])];
-    const words = [text, ...sources].flatMap((source) => (source === UNKNOWN ? [] : wordsIn(source)));
-    for (const path of words.flatMap((word) => pathsNamed(place, word, (found) => isCode(walk, found), from))) {
+    const paths = [text, ...sources].flatMap((source) => {
+      const isOwn = source === text;
+      const key = `${place.cwd}\0${source}\0${isOwn && source.startsWith(UNKNOWN) ? from : ""}`;
+      if (source === UNKNOWN || plain.has(key)) return [];
+      const found = wordsIn(source).flatMap((word) =>
+        pathsNamed(place, word, (path) => isCode(walk, path), isOwn ? from : []),
+      );
+      if (found.length === 0) plain.add(key);
+      return found;
+    });
+    for (const path of paths) {
       if (watched.has(path)) continue;
       watched.add(path);
       // What follows it may be its arguments, and is watched in any case.

@@ -71,7 +71,7 @@ export function followOther(call: Call, script: Script, path: string): Text[] {
   const ending = extension(path);
   const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(text)?.[1];
   if (ending === "go") followGo(call, text, path);
-  else if (BUILT_TOGETHER.has(ending)) watchFolder(call, dirname(path), []);
+  else if (BUILT_TOGETHER.has(ending)) watchFolder(call, dirname(path));
   else if (!text.slice(0, 1000).includes("\0"))
     followOtherText(call, text, interpreter ? programName(interpreter) : ending);
   return [];

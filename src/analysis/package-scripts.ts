@@ -11,8 +11,9 @@ import { isFile, kindOf, withTwins } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isConcrete, pathOf } from "./paths.ts";
 import { FOLDER_OPTIONS, INTERPRETERS, words } from "./programs.ts";
+import { unlessRepeated } from "./repeats.ts";
 import type { Package } from "./script-files.ts";
-import { unlessRepeated, visitOnce } from "./shell-scripts.ts";
+import { visitOnce } from "./shell-scripts.ts";
 import { argumentsOf, type Call, childOf, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
 import { watchSettings } from "./variables.ts";
 import { loadManagerSettings, workspacesOf } from "./workspaces.ts";
@@ -222,12 +223,12 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
       if (!script) continue;
       const called = { script, path, dialect: "posix" as const, args: stage === name ? args : [] };
       const body = found?.manifest.table("scripts")?.string(stage) ?? "";
-      const follow = (): Set<string> =>
-        visitOnce(shell, called, cwd, (inner) => {
+      const own = unlessRepeated(shell, called, `${path}\0${stage}`, (from, one) =>
+        visitOnce(from, one, cwd, (inner) => {
           const text = argumentsOf(inner).length > 0 ? `${body} "$@"` : body;
           if (spend(walk, body.length >> 3)) evaluateParsed(parseShell(text, "posix"), inner);
-        });
-      const own = unlessRepeated(shell, called, [path, stage, ...called.args.map(({ text }) => text)], follow);
+        }),
+      );
       if (stage === name) read = own;
     }
   }

@@ -97,6 +97,7 @@ export const DOWNLOADERS = words("curl wget iwr irm invoke-webrequest invoke-res
 
 /** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
 export function programName(word: string): string {
+  if (/^[a-z[]{1,64}$/.test(word)) return word;
   const name = basename(word.replaceAll("\\", "/")).toLowerCase().slice(0, 64);
   return name
     .replace(/\.(?:exe|cmd)$/, "")

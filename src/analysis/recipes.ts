@@ -11,8 +11,9 @@ import { isFile, load } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
 import { FOLDER_OPTIONS } from "./programs.ts";
-import { unlessRepeated, visitOnce } from "./shell-scripts.ts";
-import { type Call, childOf, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
+import { unlessRepeated } from "./repeats.ts";
+import { visitOnce } from "./shell-scripts.ts";
+import { argumentsOf, type Call, childOf, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
 import { nearest } from "./unasked.ts";
 
 const FILE_OPTIONS = ["-f", "--file", "--makefile", "--justfile", "--gulpfile"];
@@ -74,15 +75,14 @@ function linesFor({ rules }: Recipes, goals: string[], text: string): string[] {
   return [...wanted].flatMap((goal) => rules.get(goal)?.lines ?? []);
 }
 
-function followRecipes(call: Call, path: string, isMake: boolean, goals: Text[]): void {
+function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]): void {
   const { walk } = call.shell;
   const script = load(walk, path);
   if (!script) return;
-  const called = { script, path, dialect: "posix" as const, args: goals };
-  const parts = [script.real, call.cwd, ...goals.map(({ text }) => text)];
-  unlessRepeated(call.shell, called, parts, () =>
-    visitOnce(call.shell, called, call.cwd, (shell) => {
-      walk.readArguments.add(goals);
+  const called = { script, path, dialect: "posix" as const, args };
+  unlessRepeated(call.shell, called, `${script.real}\0${call.cwd}`, (from, one) =>
+    visitOnce(from, one, call.cwd, (shell) => {
+      const goals = argumentsOf(shell);
       const recipes: Recipes = { preamble: ["MAKE=make", "CURDIR=$PWD"], includes: [], rules: new Map() };
       const place = { ...call, shell };
       const files = new Set([script]);

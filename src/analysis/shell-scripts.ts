@@ -2,20 +2,10 @@
 // looked at is the same.
 import { parseShell } from "../formats/shell/parser.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
-import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
 import { endAt } from "./loading.ts";
-import {
-  type Call,
-  childOf,
-  isFirstVisit,
-  newRecord,
-  type SharedShell,
-  type Shell,
-  spend,
-  type Text,
-} from "./state.ts";
+import { type Call, childOf, newRecord, type SharedShell, type Shell, type Text } from "./state.ts";
 import type { Script, ScriptVisit } from "./trace.ts";
 
 /** A call that inherits more text is followed by itself, since telling it from others would cost as much. */
@@ -26,6 +16,8 @@ export interface ShellScript {
   path: string;
   dialect: Dialect;
   args: Text[];
+  /** Any of the arguments may be in any place. */
+  isShifted?: boolean;
 }
 
 function evaluateScript({ script, dialect }: ShellScript, inner: Shell): void {
@@ -39,7 +31,7 @@ export function sourceScript({ shell }: Call, called: ShellScript): void {
   const { script, path, args } = called;
   const visit: ScriptVisit = { script, path, next: [] };
   const inner = { ...shell, visit, path, caller: shell.caller ?? shell.path };
-  if (args.length > 0) inner.args = args;
+  if (args.length > 0) Object.assign(inner, { args, isShifted: called.isShifted });
   evaluateScript(called, inner);
   shell.cwds = inner.cwds;
   shell.lostIn = inner.lostIn;
@@ -58,9 +50,9 @@ export function runScript({ shell, cwd }: Call, called: ShellScript): Set<string
 export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow: (inner: Shell) => void): Set<string> {
   const { walk } = shell;
   const { trace } = walk;
-  const { script, path, dialect, args } = called;
+  const { script, path, dialect, args, isShifted } = called;
   const exported = [...shell.functions].filter(([, { isExported }]) => isExported);
-  const shared = exported.length > 0 || shell.lostIn ? undefined : sharedFor(shell, called, cwd);
+  const shared = exported.length > 0 || shell.lostIn || isShifted ? undefined : sharedFor(shell, called, cwd);
   const known = shared?.calls.get(inputsOf(shell, args, shared) ?? "");
   if (shared && known) {
     shell.visit.next.push(known.visit);
@@ -76,7 +68,7 @@ export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow
   const made: ScriptVisit = { script, path, next: [] };
   const functions = new Map(exported.map(([name, one]) => [name, { ...one, isCovered: true }]));
   const own = { visit: made, dialect, path, cwds: [cwd], args, functions, record: newRecord() };
-  const inner = childOf(shell, { ...own, caller: undefined, isShifted: false, locals: undefined, stdin: undefined });
+  const inner = childOf(shell, { ...own, caller: undefined, isShifted, locals: undefined, stdin: undefined });
   follow(inner);
   finish(inner);
   const read = inner.record.hasHole ? new Set<string>() : inner.record.read;
@@ -96,30 +88,6 @@ export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow
   walk.oldestRepeated = Math.min(walk.oldestRepeated, oldestRepeated);
   trace.needsProject ||= neededProject;
   return read;
-}
-
-/** Follows a call unless this hook has made the same one: with the same variables, or with any while it still runs. */
-export function unlessRepeated<T>(
-  shell: Shell,
-  { script, path }: ShellScript,
-  parts: string[],
-  follow: () => T,
-): T | undefined {
-  const { walk, variables } = shell;
-  const call = parts.join("\0");
-  const values =
-    walk.isWide && variables.size > 0
-      ? JSON.stringify([...variables].map(([name, all]) => [name, all.map(({ text }) => text)]))
-      : "";
-  const key = walk.active.get(call) ?? (values && spend(walk, values.length >> 6) ? call + sha256(values) : call);
-  if (!isFirstVisit(walk, key)) {
-    shell.visit.next.push(endAt(walk, script, path));
-    return undefined;
-  }
-  walk.active.set(call, key);
-  const result = follow();
-  walk.active.delete(call);
-  return result;
 }
 
 function isShort(texts: Iterable<string>): boolean {

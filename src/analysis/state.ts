@@ -28,22 +28,34 @@ export interface Text {
 
 export const SOME_TEXT: Text = { text: UNKNOWN };
 
+const MOST_SOURCES = 64;
+
+function union<T>(some: T[] | undefined, more: T[]): T[] {
+  if (!some || some === more) return more;
+  const added = more.filter((one) => !some.includes(one));
+  return added.length > 0 ? some.concat(added) : some;
+}
+
 /** Text that is made of these. */
 export function madeOf(text: string, parts: readonly Text[]): Text {
   const made: Text = { text };
   for (const { origin, from, setBy, isCut } of parts) {
     if (origin) made.origin ??= origin;
-    if (from) made.from = made.from ? [...new Set([...made.from, ...from])] : from;
-    if (setBy) made.setBy = made.setBy ? [...new Set([...made.setBy, ...setBy])] : setBy;
+    if (from) made.from = union(made.from, from);
+    if (setBy) made.setBy = union(made.setBy, setBy);
     if (isCut) made.isCut = true;
+    if (made.from && made.from.length > MOST_SOURCES) [made.from, made.isCut] = [made.from.slice(-MOST_SOURCES), true];
   }
   return made;
 }
 
 /** Unknown text that may hold any part of these, or of the files that they name. */
 export function someOf(parts: readonly Text[]): Text {
-  const words = parts.flatMap(({ text, origin }) => (typeof origin === "object" ? origin.file : text));
-  const made = madeOf(UNKNOWN, [...parts, { text: "", from: words.filter((word) => word && word !== UNKNOWN) }]);
+  const texts = parts.map(({ text, origin }) => (typeof origin === "object" ? origin.file : text));
+  const words = texts.flatMap((text) => (text.startsWith("/") ? text : text.split(/\s+/)));
+  // Of a word that starts with a hole, only its last name could be looked for.
+  const from = [...new Set(words.filter((word) => /^[\w./~*@-]*[./][^"{}|\\]*$|^\0.*\w\.\w+$/s.test(word)))];
+  const made = madeOf(UNKNOWN, from.length > 0 ? [...parts, { text: "", from }] : parts);
   return typeof made.origin === "object" ? { ...made, origin: undefined } : made;
 }
 
@@ -111,6 +123,10 @@ export interface Walk {
   oldestRepeated: number;
   /** Of those, the ones that have not yet ended, by all but their variables. */
   active: Map<string, string>;
+  /** The neighbourhoods whose files have been followed. */
+  searched: Set<string>;
+  /** The steps that each script's calls have taken. */
+  spentOn: Map<string, number>;
   /** What commands have printed into each file. */
   written: Map<string, Text[]>;
   /** The argument lists that some script has looked at. */
@@ -163,11 +179,15 @@ export interface ShellRecord {
   folders: Set<string>;
   /** The words that went to a program which only reads them. */
   read: Set<string>;
+  /** The words that were found to name no code, each with its folder. */
+  plain: Set<string>;
+  /** The calls that are to be followed as one, at its end. */
+  deferred: Map<string, { variables: Map<string, Text[]>; args: Map<string, Text>; run(): unknown }>;
   hasHole?: boolean;
 }
 
 export function newRecord(): ShellRecord {
-  return { assigned: new Map(), folders: new Set(), read: new Set() };
+  return { assigned: new Map(), folders: new Set(), read: new Set(), plain: new Set(), deferred: new Map() };
 }
 
 /** Where a word is understood. */
@@ -235,4 +255,10 @@ export function childOf(shell: Shell, changes: Partial<Shell> = {}): Shell {
 export function freshShell(walk: Walk, visit: Visit, cwd: string, dialect: Dialect = "posix", path?: string): Shell {
   const variables = new Map(walk.environment.variables);
   return { walk, visit, path, dialect, cwds: [cwd], variables, args: [], functions: new Map(), record: newRecord() };
+}
+
+/** For code that is no shell's, and knows nothing of what started it. So what it leads to is the same for the next hook. */
+export function callAlone(walk: Walk, visit: Visit, cwd: string, path?: string): Call {
+  const alone: Walk = { ...walk, seen: new Map(), active: new Map(), spentOn: new Map(), written: new Map() };
+  return { shell: freshShell(alone, visit, cwd, "posix", path), cwd, argv: [], input: [] };
 }

@@ -75,6 +75,8 @@ export interface Opening {
   /** The script that it is in; absent for the command itself. */
   path?: string;
   why: string;
+  /** It is closed after all if each of these is watched. */
+  beyond?: Script[];
 }
 
 export interface ScriptVisit extends Visit {

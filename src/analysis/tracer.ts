@@ -85,6 +85,8 @@ function traceRuns(
       seen: new Map(),
       oldestRepeated: Number.POSITIVE_INFINITY,
       active: new Map(),
+      searched: new Set(),
+      spentOn: new Map(),
       written: new Map(),
       readArguments: new Set(),
       readVariables: trace.variables,

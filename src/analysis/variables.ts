@@ -89,7 +89,7 @@ export function loadFrom(place: Place, name: string, values: readonly Text[]): b
       else if (FILE_LISTS.test(capitals))
         for (const path of paths().filter((one) => isFile(walk, one)))
           runFile(call, path, capitals.endsWith("ENV") ? "posix" : undefined, [], "named");
-      else if (LIBRARY_FOLDERS.test(capitals)) for (const path of paths()) watchFolder(place, path, []);
+      else if (LIBRARY_FOLDERS.test(capitals)) for (const path of paths()) watchFolder(place, path);
       else if (capitals === "PYTHONPATH") runPythonStartup(call, paths());
       else if (capitals === "ZDOTDIR")
         runShellStartup(

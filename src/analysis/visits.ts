@@ -1,6 +1,6 @@
 // Reading the graph of visits: from one hook to its scripts, and from every script back to its hooks.
 import { memo } from "../memo.ts";
-import type { Observation, Script, ScriptVisit, Trace, Visit } from "./trace.ts";
+import type { Observation, Script, ScriptVisit, Visit } from "./trace.ts";
 
 export interface Reached {
   /** Nearest first, each with the script that first led to it. */
@@ -8,7 +8,7 @@ export interface Reached {
   observations: Observation[];
 }
 
-export function reachedIn({ command }: Trace): Reached {
+export function reachedFrom(command: Visit): Reached {
   const reached: Reached = { scripts: new Map(), observations: [] };
   const queue = new Set([command]);
   for (const { script: parent, next, observations = [] } of queue) {

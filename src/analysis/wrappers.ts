@@ -47,7 +47,7 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
       mark = (/^-[IJ]$/.test(option) ? value?.text : option.slice(2)) ?? "";
     const isProject = verbs.has("run") && (option === "--project" || FOLDER_OPTIONS.has(option));
     const folder = FOLDER_OPTIONS.has(option) || isProject ? pathOf(call, value?.text ?? UNKNOWN) : undefined;
-    if (isWide && isProject && folder !== undefined) watchFolder(call, folder, [], true);
+    if (isWide && isProject && folder !== undefined) watchFolder(call, folder, true);
     if (FOLDER_OPTIONS.has(option) && folder === undefined)
       hole(call, "folder", { ...value, text: `${value?.text}/${UNKNOWN}` });
     if (FOLDER_OPTIONS.has(option)) call = { ...call, cwd: folder ?? call.cwd };

@@ -1,6 +1,6 @@
 // What `explain` is told of a finding and its trace.
 import type { Script, Trace } from "../analysis/trace.ts";
-import { reachedIn } from "../analysis/visits.ts";
+import { reachedFrom } from "../analysis/visits.ts";
 import { isFailure } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
 import type { Detail, ReachedScript } from "../model/detail.ts";
@@ -33,7 +33,7 @@ function partOf({ npmName, variable, files }: Script): string {
 export function addReach({ finding, entry }: Sealed, trace: Trace): void {
   const { machine, plugin } = finding.file.site;
   const nameOf = (path: string): string => sourceOf(machine, path, plugin);
-  const reached = reachedIn(trace);
+  const reached = reachedFrom(trace.command);
   entry.detail ??= detailOf(finding);
   const earlier = entry.detail.reach;
   const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));

@@ -94,12 +94,22 @@ export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: 
         rules,
       );
     }
-    const open: Followed["open"] = [];
-    for (const [{ openings }, reachers] of commands) if (openings) open.push({ hooks: reachers.hooks, openings });
-    for (const [{ openings }, { value }] of inflows) if (openings) open.push({ hooks: value.hooks, openings });
+    const open = leftOpen([...commands, ...[...inflows].map(([visit, { value }]) => [visit, value] as const)]);
     followed.set(scope.id, { uses, limited, open });
   }
   return followed;
+}
+
+function leftOpen(visits: (readonly [Visit, Reachers])[]): Followed["open"] {
+  let watched: Set<Script | undefined> | undefined;
+  const isWatched = (script: Script): boolean => {
+    watched ??= new Set(visits.flatMap(([{ script: own }]) => [own, ...(own?.files?.values() ?? [])]));
+    return watched.has(script) || (script.files !== undefined && [...script.files.values()].every(isWatched));
+  };
+  return visits.flatMap(([visit, { hooks }]) => {
+    const openings = visit.openings?.filter(({ beyond }) => !beyond?.every(isWatched));
+    return openings?.length ? [{ hooks, openings }] : [];
+  });
 }
 
 function settingsOf({ finding: { sets = [], name, file, offset, isUnlisted } }: Sealed): Setting[] {

@@ -2,7 +2,7 @@
 import { ScriptFiles } from "../analysis/script-files.ts";
 import type { Opening } from "../analysis/trace.ts";
 import { type TraceHook, tracerFor } from "../analysis/tracer.ts";
-import { reachedIn } from "../analysis/visits.ts";
+import { reachedFrom } from "../analysis/visits.ts";
 import { MAX_FOLLOWED_FILES, type Machine } from "../machine/machine.ts";
 import { expandHome, join, normalize } from "../machine/paths.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
@@ -54,7 +54,7 @@ export function scriptsOn(
       return (runs, project) => {
         // It is not known how often they will ask, so each time has the least share, and the reserve.
         traceHook ??= forReaders(MAX_FOLLOWED_FILES);
-        const { scripts } = reachedIn(traceHook(runs, project));
+        const { scripts } = reachedFrom(traceHook(runs, project).command);
         return [...scripts].map(([script, { path }]) => ({ path, text: files.text(script) }));
       };
     },

@@ -247,7 +247,7 @@ test("turning a link to another script speaks, even to one that is already accep
 
 test("a computed import is noted on the script", async () => {
   const entries = await world({ "a.js": "import(process.argv[2])", [SETTINGS]: hook("node a.js") }).entries("--deep");
-  assert.deepEqual(entries.find(({ type }) => type === "script").notes, ["a computed import is not followed"]);
+  assert.deepEqual(entries.find(({ type }) => type === "script").notes, ["it loads a file whose name is computed"]);
 });
 
 test("the last byte of a script counts, past the size of a settings file", async () => {

@@ -18,7 +18,12 @@ const CASES = [
 ];
 for (const [words, flags, operands = [], ids = []] of CASES) {
   test(`reads ${words.join(" ")}`, () =>
-    assert.deepEqual(argumentsOf(command, wordsOf(words)), { flags: new Map(Object.entries(flags)), operands, ids }));
+    assert.deepEqual(argumentsOf(command, wordsOf(words)), {
+      flags: new Map(Object.entries(flags)),
+      operands,
+      ids,
+      skips: [],
+    }));
 }
 
 test("the flags after one that lacks its value are still read", () => {

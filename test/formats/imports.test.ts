@@ -15,11 +15,12 @@ const CASES = [
   [javascriptImports, "require('./' + name)", [], true],
   [javascriptImports, "import(`./handlers/${type}.js`)", [], true],
   [pythonImports, "import a, b.c as d\nfrom e import (f,\n g as h)", ["a", "b.c", "e", "e.f", "e.g"]],
-  [pythonImports, "from . import a\nfrom ..b import *", [".", ".a", "..b"]],
+  [pythonImports, "from . import a\nfrom ..b import *", [".", ".a", "..b"], false, { wholes: ["..b"] }],
   [pythonImports, '# import a\n"""\nimport b\n"""\nif x: import c; y = 1', ["c"]],
   [pythonImports, "def f():\n  yield from g\n  raise E from e\nimport a", ["a"]],
   [pythonImports, "import_module('a'); __import__(name)", ["a"], true],
 ];
-for (const [read, text, specifiers, computed = false] of CASES) {
-  test(`${read.name} of ${JSON.stringify(text)}`, () => assert.deepEqual(read(text), { specifiers, computed }));
+for (const [read, text, specifiers, computed = false, more] of CASES) {
+  test(`${read.name} of ${JSON.stringify(text)}`, () =>
+    assert.deepEqual(read(text), { specifiers, computed, ...more }));
 }

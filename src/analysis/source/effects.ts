@@ -77,10 +77,10 @@ export function followEffects(call: Call, source: Source, language: Importing, r
       const { text } = value;
       const isKnown = !text.includes(UNKNOWN);
       if (kind === "code" && isKnown) nested(walk, () => runCode(call, value, language, []));
-      else if (kind === "code") hole(call, "load", SOME_TEXT, [language]);
+      else if (kind === "code") hole(call, "code", SOME_TEXT, [language]);
       else if (kind === "path") {
         further.roots.push(...[pathOf(call, text)].filter(isConcrete));
-        hole(call, "load", { text: isKnown ? `${text}/${UNKNOWN}` : text }, []);
+        hole(call, "load", { text: isKnown ? `${text}/${UNKNOWN}` : text });
       } else if (isKnown && kind === "file") loadFile(call, value, language);
       else if (isKnown) further.specifiers.push(isAbsolute(text) ? normalize(text) : text);
       else if (language === "python" && kind === "module")

@@ -137,7 +137,8 @@ function readRedirection(source: Source, command: Command, pending: HereDocument
   source.at = skipWhile(source.text, source.at, isBlank);
   const target = readParts(source, endsWord, false);
   if (operator === "<") command.inputFile = target;
-  else if ([">", ">>", ">|"].includes(operator) && source.text[start] !== "2") command.outputFile = target;
+  else if (/^&?>[>|&]?$/.test(operator) && (!isDigit(source.text.charAt(start)) || source.text[start] === "1"))
+    command.outputFile = operator === ">&" ? [] : target;
   else if (operator === "<<<") command.inputText = target;
   else if (operator.startsWith("<<")) pending.push({ command, delimiter: target, stripTabs: operator === "<<-" });
   return true;

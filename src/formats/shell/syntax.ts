@@ -20,7 +20,7 @@ export interface Command {
   inputFile?: Word;
   /** A here-document or here-string. */
   inputText?: Word;
-  /** `> file` */
+  /** `> file`, and `>&2` as an empty word. */
   outputFile?: Word;
   /** How the next command is joined to this one. */
   next: "|" | "&&" | "||" | ";";

@@ -98,13 +98,17 @@ export function openTree(top: string, treeId: string | undefined, blobs: Blobs):
   let gitFolder: string | undefined;
 
   function readBlob(path: string, { id }: Tracked, limit: number): Buffer | Failure {
-    const folder = path.slice(0, path.lastIndexOf("/") + 1);
-    if (!blobs.has(id))
-      blobs.expect(
-        names(folder.slice(0, -1))
-          .slice(0, 1000)
-          .flatMap((name) => tracked.get(folder + name)?.id ?? []),
+    const [name = "", folder = "", ...above] = blobs.has(id) ? [] : path.split("/").reverse();
+    if (name) {
+      // Those beside it, and those of its name in the folders beside its own, as each skill has.
+      const parent = above.reverse().join("/");
+      const own = path.slice(0, -name.length);
+      const cousins = folder ? names(parent).map((other) => `${parent}${parent && "/"}${other}/${name}`) : [];
+      const likely = [names(own.slice(0, -1)).map((other) => own + other), cousins].flatMap((paths) =>
+        paths.slice(0, 1000),
       );
+      blobs.expect(likely.flatMap((other) => tracked.get(other)?.id ?? []));
+    }
     return blobs.read(id, limit, path);
   }
 

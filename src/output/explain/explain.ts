@@ -18,7 +18,7 @@ const OBSERVATIONS: Record<Observed, string> = {
   "hidden-terminal": "the task hides its terminal",
   padded: "the command is padded out of view",
   "not-a-script": "a file that is not named like a script goes to an interpreter",
-  computed: "what it runs is computed",
+  computed: "what it runs is computed, and is not followed",
 };
 
 export interface Explanation {

@@ -1,0 +1,86 @@
+// What really runs, against what is watched. The programs are our own, and only leave a mark.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { random } from "../support/random.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { temporaryFolder } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+import { programOf, UNHEARD_OF } from "./programs.ts";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 50);
+const BYSTANDERS = ["src/app.js", "src/app.py", "release.sh"];
+
+function programsFolder() {
+  const bin = temporaryFolder();
+  const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+  symlinkSync(python, join(bin, "python3"));
+  symlinkSync(process.execPath, join(bin, "node"));
+  for (const [name, text] of Object.entries(UNHEARD_OF)) writeFileSync(join(bin, name), text, { mode: 0o755 });
+  return bin;
+}
+
+function filesThatRun(box, { command, files, env }, bin) {
+  const scratch = temporaryFolder();
+  const marks = join(scratch, "marks");
+  writeFileSync(marks, "");
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(join(box.place(path), ".."), { recursive: true });
+    writeFileSync(box.place(path), text, { mode: 0o755 });
+  }
+  const own = {
+    PATH: `${bin}:/usr/bin:/bin`,
+    HOME: scratch,
+    TMPDIR: scratch,
+    MARKS: marks,
+    PYTHONDONTWRITEBYTECODE: "1",
+  };
+  spawnSync("bash", ["-c", command], {
+    cwd: box.place("."),
+    env: { ...env, ...own },
+    stdio: "ignore",
+    timeout: 60_000,
+  });
+  return new Set(readFileSync(marks, "utf8").split("\n").filter(Boolean));
+}
+
+test("every file that runs is watched, or is behind a hole that is said to be open", async (t) => {
+  const rng = random(50);
+  const bin = programsFolder();
+  const counts = { ran: 0, watched: 0 };
+  for (let round = 0; round < ROUNDS; round++) {
+    const program = programOf(rng, 2 + rng.below(7));
+    const box = world({
+      [SETTINGS]: hook(program.command),
+      ...Object.fromEntries(BYSTANDERS.map((path) => [path, ""])),
+    });
+    const ran = filesThatRun(box, program, bin);
+    const entries = await box.entries("--deep");
+    const inProject = (text) => text.replace("home/app/", "");
+    const watched = new Set(
+      entries.flatMap(({ source, files = [""] }) => files.map((name) => inProject(source) + name)),
+    );
+    const notes = entries.flatMap(({ notes = [] }) => notes);
+    const open = notes.flatMap((note) => /^partly followed: (its command|\S+)/.exec(inProject(note))?.[1] ?? []);
+    const isBehindOpen = (path) => {
+      const caller = program.callers.get(path);
+      return caller === "hook" ? open.includes("its command") : open.includes(caller) || isBehindOpen(caller);
+    };
+    const missed = [...ran].filter((path) => !watched.has(path) && !isBehindOpen(path));
+    const shown = () =>
+      `round ${round}: ${program.command}\n${Object.entries(program.files).flat().join("\n")}\n${notes.join("\n")}`;
+    if (missed.length > 0) assert.fail(`${missed} ran unseen in ${shown()}`);
+    if (BYSTANDERS.some((path) => watched.has(path))) assert.fail(`a bystander is watched in ${shown()}`);
+    assert.deepEqual(
+      entries.filter(({ type }) => type === "unreadable"),
+      [],
+    );
+    counts.ran += ran.size;
+    counts.watched += [...ran].filter((path) => watched.has(path)).length;
+  }
+  t.diagnostic(`${counts.ran} files ran, and ${counts.watched} were watched`);
+  // The programs do run, and "partly followed" is the exception.
+  assert.ok(counts.ran > 3 * ROUNDS && counts.watched > 0.85 * counts.ran);
+});
