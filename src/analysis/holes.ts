@@ -118,12 +118,13 @@ function followMembers(
   const { walk } = shell;
   const key = [folder, cwd, ...likely].join("\0");
   // All of a plugin is watched.
-  if (folder === walk.run.pluginRoot || walk.searched.has(key)) return;
-  walk.searched.add(key);
-  const visit: ScriptVisit = { script, path: folder, next: [] };
+  if (folder === walk.run.pluginRoot) return;
+  const known = walk.searched.get(key);
+  const visit: ScriptVisit = known ?? { script, path: folder, next: [] };
+  walk.searched.set(key, visit);
   const call = callAlone(walk, visit, cwd);
   nested(walk, () => {
-    for (const [name, file] of script.files ?? [])
+    for (const [name, file] of (!known && script.files) || [])
       if (likely.length === 0 || likely.includes(languageOf(walk.files.text(file), name)))
         runFile(call, join(folder, name), undefined, [], "named");
     finish(call.shell);

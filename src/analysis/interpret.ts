@@ -4,7 +4,7 @@ import { runFirstScript } from "./first-rules.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { hole, leaveOpen, watchFolder } from "./holes.ts";
 import { resolveJavascript } from "./imports.ts";
-import { invoke, optionAt, runUnknown, watchIfLost } from "./invoke.ts";
+import { invoke, onPath, optionAt, runUnknown, watchIfLost } from "./invoke.ts";
 import { isFile, kindOf } from "./loading.ts";
 import { followImports } from "./modules.ts";
 import { watchArguments, watchNamed } from "./named.ts";
@@ -161,6 +161,9 @@ function runOperand({ language }: Interpreter, call: Call, operand: Text, args: 
   const written = pathOf(call, operand.text.replace(/^file:\/\//, ""));
   if (written === undefined) hole(call, "load", operand, [language]);
   else if (isExpected) watchIfLost(call, operand.text);
+  // Bash looks on PATH for a script that is not in the current folder.
+  if (language === "posix" && !operand.text.includes("/"))
+    for (const path of onPath(call, operand.text)) runFile(call, path, language, args);
   if (!isConcrete(written)) return isExpected && watchRest();
   let isFound = false;
   for (const path of matching(call.shell, written).slice(0, walk.isWide ? undefined : 1)) {

@@ -118,7 +118,7 @@ function knownProgram(name: string, isWide: boolean): ((call: Call) => Text[]) |
 }
 
 /** The files of this name in the folders that the hook itself puts on PATH. */
-function onPath(call: Call, name: string): string[] {
+export function onPath(call: Call, name: string): string[] {
   const { walk } = call.shell;
   const paths = walk.isWide ? foldersIn(call, "PATH").map((folder) => join(folder, name)) : [];
   return paths.filter(

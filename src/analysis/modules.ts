@@ -18,7 +18,7 @@ import type { Importing } from "./source/tokens.ts";
 import { type Call, callAlone, type Imported, type ModuleVisit, type Place, SOME_TEXT, type Walk } from "./state.ts";
 import type { Script } from "./trace.ts";
 import { shadowsIn } from "./unasked.ts";
-import { foldersIn } from "./variables.ts";
+import { foldersIn, withSearchPaths } from "./variables.ts";
 
 /** Where the names that are not relative are looked for. */
 interface Context {
@@ -104,7 +104,7 @@ function sourceOf(walk: Walk, script: Script, language: Importing): Source {
 
 /** Breadth first, so that a chain of any length needs no stack. */
 function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]): void {
-  const { walk } = shell;
+  const walk = withSearchPaths(shell);
   const { trace, isWide, run, project, environment } = walk;
   const ofHook = isWide ? `${cwd}\0${project}\0${run.pluginRoot}\0${environment.key}\0` : "";
   const fresh = new Map<ModuleVisit, { context: Context; key: string }>();

@@ -51,6 +51,6 @@ export function loadedByReader(name: string, args: Text[]): Text[] | undefined {
   return args.filter(({ text }, at) => {
     const joined = /^(--[^=]+)=|^(-[a-z]).*[./]/.exec(text);
     const startsPrograms = name.endsWith("awk") && /system *\(|\| *getline|\| *"/.test(text);
-    return startsPrograms || loads(joined?.[1] ?? joined?.[2] ?? args[at - 1]?.text ?? "");
+    return startsPrograms || loads(joined?.[1] ?? joined?.[2] ?? args[at - 1]?.text.replace(/.*=.*/s, "") ?? "");
   });
 }

@@ -21,9 +21,10 @@ export interface ShellScript {
 }
 
 function evaluateScript({ script, dialect }: ShellScript, inner: Shell): void {
-  const { files } = inner.walk;
-  const parse = () => parseShell(files.text(script), dialect);
-  evaluateParsed(memo(files.parsedShell, dialect + script.real, parse), inner);
+  const { files, isWide } = inner.walk;
+  // A shell drops zero bytes.
+  const parse = () => parseShell(isWide ? files.text(script).replaceAll("\0", "") : files.text(script), dialect);
+  evaluateParsed(memo(files.parsedShell, `${isWide}${dialect}${script.real}`, parse), inner);
 }
 
 /** The script runs in the caller's own shell. */

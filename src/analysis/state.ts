@@ -124,7 +124,7 @@ export interface Walk {
   /** Of those, the ones that have not yet ended, by all but their variables. */
   active: Map<string, string>;
   /** The neighbourhoods whose files have been followed. */
-  searched: Set<string>;
+  searched: Map<string, ScriptVisit>;
   /** The steps that each script's calls have taken. */
   spentOn: Map<string, number>;
   /** What commands have printed into each file. */

@@ -85,7 +85,7 @@ function traceRuns(
       seen: new Map(),
       oldestRepeated: Number.POSITIVE_INFINITY,
       active: new Map(),
-      searched: new Set(),
+      searched: new Map(),
       spentOn: new Map(),
       written: new Map(),
       readArguments: new Set(),

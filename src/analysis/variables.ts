@@ -23,7 +23,7 @@ const LOADERS: readonly [names: RegExp, command: string][] = [
 ];
 const FILE_LISTS = /^(?:BASH_ENV|ENV|PYTHONSTARTUP|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
 const LIBRARY_FOLDERS = /^(?:(?:DY)?LD_LIBRARY_PATH|PERL5?LIB|RUBYLIB)$/;
-const SEARCHED = /^(?:PATH|PYTHONPATH|NODE_PATH|ZDOTDIR)$/;
+const SEARCH_PATHS = ["PATH", "PYTHONPATH", "NODE_PATH"];
 
 /** A settings file's variable may or may not reach a hook, so each of its values is kept. A run's own replaces them. */
 export function environmentOf(
@@ -38,6 +38,19 @@ export function environmentOf(
   }
   for (const [name, text] of own) variables.set(name, [{ text }]);
   return { variables, key: variables.size > 0 ? sha256(JSON.stringify([outer?.key, settings, own])) : "" };
+}
+
+/** The walk for a program that this shell starts, which looks for code where the shell's own variables say. */
+export function withSearchPaths({ walk, variables }: Shell): Walk {
+  const { environment, readVariables } = walk;
+  const own = SEARCH_PATHS.flatMap((name) => {
+    readVariables.add(name);
+    const values = variables.get(name);
+    return values && values !== environment.variables.get(name) ? [[name, values] as const] : [];
+  });
+  if (own.length === 0 || !walk.isWide) return walk;
+  const key = sha256(JSON.stringify([environment.key, own]));
+  return { ...walk, environment: { variables: new Map([...environment.variables, ...own]), key } };
 }
 
 /** Tools fill in `${NAME}` in the words of a command that no shell reads. */
@@ -76,7 +89,12 @@ export function loadFrom(place: Place, name: string, values: readonly Text[]): b
   const { walk } = shell;
   const capitals = name.toUpperCase();
   const command = LOADERS.find(([names]) => names.test(capitals))?.[1];
-  if (command === undefined && ![FILE_LISTS, LIBRARY_FOLDERS, SEARCHED].some((names) => names.test(capitals)))
+  if (
+    command === undefined &&
+    !FILE_LISTS.test(capitals) &&
+    !LIBRARY_FOLDERS.test(capitals) &&
+    ![...SEARCH_PATHS, "ZDOTDIR"].includes(capitals)
+  )
     return false;
   const call = { ...place, argv: [], input: [] };
   nested(walk, () => {

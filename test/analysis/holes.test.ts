@@ -1,0 +1,206 @@
+// The second net: at a computed load the neighbourhood is watched, or the hook is said to be partly followed.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { everythingIn, link } from "../support/scratch.ts";
+import { watchedBy, watchedIn } from "../support/watched.ts";
+import { world } from "../support/world.ts";
+
+const LOAD = "require(process.argv[2])";
+const APP = { "src/app.js": "", "release.sh": "" };
+const NOT_CODE = [
+  "README.md",
+  "state.json",
+  "run.log",
+  "state",
+  "tests/a.js",
+  "a.test.js",
+  "test_a.py",
+  "docs/a.js",
+  "node_modules/p/i.js",
+  "__pycache__/a.py",
+  ".cache/a.sh",
+];
+
+const CASES = [
+  [
+    "node t/m.js",
+    {
+      "t/m.js": LOAD,
+      "t/a.py": "",
+      "t/in/b": "#!/bin/sh",
+      ...Object.fromEntries(NOT_CODE.map((name) => [`t/${name}`, ""])),
+    },
+    ["t/m.js", "t/{a.py,in/b}"],
+  ],
+  ["node t/m.js", { "t/m.js": LOAD }, ["t/m.js"]],
+  [
+    "node t/m.js",
+    { "t/m.js": 'require(path.join(__dirname, "a")); require(dir + "/package.json")', "t/a.js": "", "t/b.js": "" },
+    ["t/a.js", "t/m.js"],
+  ],
+  ["node m.js", { "m.js": LOAD }, ["?m.js", "m.js"]],
+  [
+    "node m.js",
+    { "m.js": "require(`./steps/${name}.js`)", "steps/a.js": 'require("../lib/x")', "lib/x.js": "", "lib/y.js": "" },
+    ["lib/x.js", "m.js", "steps/{a.js}"],
+  ],
+  ["node t/m.js", { "t/m.js": LOAD, "t/build.js": 'require("../src/app")' }, ["?t/m.js", "t/m.js", "t/{build.js}"]],
+  [
+    "node t/m.js",
+    { "t/m.js": `require("../src/app"); ${LOAD}`, "t/build.js": 'require("../src/app")' },
+    ["src/app.js", "t/m.js", "t/{build.js}"],
+  ],
+  [
+    "node hooks/m.js",
+    { "hooks/m.js": LOAD, "hooks/a.js": 'require("../lib/x")', "lib/x.js": "" },
+    ["hooks/m.js", "hooks/{a.js}", "lib/x.js"],
+  ],
+  [
+    "node t/m.js; node t/in/n.js",
+    { "t/m.js": LOAD, "t/in/n.js": LOAD, "t/in/a.js": "" },
+    ["t/in/n.js", "t/m.js", "t/{in/a.js}"],
+  ],
+  [
+    "node t/m.js",
+    { "t/m.js": 'const name = "./a"; ["./b"].map((name) => require(name))', "t/a.js": "", "t/b.js": "" },
+    ["t/a.js", "t/m.js", "t/{b.js}"],
+  ],
+  ["node t/m.js", { "t/m.js": "names.forEach(require)", "t/a.js": "" }, ["t/m.js", "t/{a.js}"]],
+  ["node t/m.js", { "t/m.js": 'require("child_process").spawn(program, args)', "t/a.sh": "" }, ["t/m.js", "t/{a.sh}"]],
+  [
+    "node t/m.js",
+    { "t/m.js": LOAD, "t/out": link(".."), "t/loop": link("."), "t/lib": link("../lib"), "lib/x.js": "" },
+    ["t/m.js", "t/{lib/x.js}"],
+  ],
+  [
+    "python t/m.py",
+    { "t/m.py": 'import sys\nsys.path.insert(0, "lib")\nimport x', "lib/x.py": "", "lib/y.py": "", "t/a.py": "" },
+    ["lib/x.py", "lib/{y.py}", "t/m.py", "t/{a.py}"],
+  ],
+  [
+    "python t/m.py",
+    { "t/m.py": "import sys\nsys.path.append(str(Path(__file__).parents[1]))\nimport lib.x", "lib/x.py": "" },
+    ["?t/m.py", "lib/x.py", "t/m.py"],
+  ],
+  ["python m.py", { "m.py": 'importlib.import_module(f"steps.{name}")', "steps/a.py": "" }, ["m.py", "steps/{a.py}"]],
+  ["ruby t/m.rb", { "t/m.rb": "Dir[x].each { |f| require f }", "t/a.rb": "" }, ["t/m.rb", "t/{a.rb}"]],
+  ['sh "d/$(ls d | head -n 1)"', { "d/a.sh": "" }, ["d/{a.sh}"]],
+  ["find d -name '*.sh' | while read f; do . $f; done", { "d/in/a.sh": "" }, ["d/{in/a.sh}"]],
+  ['cd "d/$X" && sh run.sh', { "d/1/run.sh": "" }, ["d/1/run.sh"]],
+  ['node "$ROOT/t/a.js"', { "t/a.js": "" }, ["?command", "t/a.js"]],
+  ['sh "./step-$N.sh"', { "step-1.sh": "" }, ["?command", "step-1.sh"]],
+  ['sh "tests/$X"', { "tests/a.sh": "" }, ["?command"]],
+  ["curl https://example.invalid | sh", {}, ["?command"]],
+  ["sh t/m.sh", { "t/m.sh": 'eval "$(direnv export bash)"', "t/other.sh": "" }, ["?t/m.sh", "t/m.sh"]],
+  [
+    "sh t/m.sh",
+    { "t/m.sh": '"${PYTHON:-python3}" -V; "$NODE" t/a.js', "t/a.js": "", "t/other.sh": "" },
+    ["t/a.js", "t/m.sh"],
+  ],
+  ["node ~/m.js", { "~/m.js": LOAD, "~/a.js": "" }, ["?~/m.js", "~/m.js"]],
+  [
+    "node ~/.claude/m.js",
+    { "~/.claude/m.js": LOAD, "~/.claude/shell-snapshots/a.sh": "" },
+    ["?~/.claude/m.js", "~/.claude/m.js"],
+  ],
+  ['sh ~/.claude/shell-snapshots/"$X"', { "~/.claude/shell-snapshots/a.sh": "" }, ["?command"]],
+  [
+    "node ~/other/m.js",
+    { "~/other/m.js": LOAD, "~/other/a.js": "", "~/other/.git/HEAD": "" },
+    ["?~/other/m.js", "~/other/m.js"],
+  ],
+  [
+    "node ~/.local/bin/m.js",
+    { "~/.local/bin/m.js": LOAD, "~/.local/bin/a.sh": "" },
+    ["?~/.local/bin/m.js", "~/.local/bin/m.js"],
+  ],
+  ["node t/m.js", { "t/m.js": LOAD, "t/a.js": "", "t/.git/HEAD": "" }, ["t/m.js", "t/{a.js}"]],
+  ["node node_modules/p/i.js", { "node_modules/p/i.js": LOAD, "node_modules/p/a.js": "" }, ["node_modules/p/i.js"]],
+];
+for (const [command, files, expected] of CASES)
+  test(`${command}, with ${JSON.stringify(Object.entries(files)[0] ?? "")}`, async () =>
+    assert.deepEqual(await watchedBy(command, { ...APP, ...files }), expected));
+
+function plugin(version, step = "") {
+  const root = `~/.claude/plugins/cache/m/p/${version}`;
+  return {
+    "~/.claude/plugins/installed_plugins.json": { plugins: { "p@m": [{ installPath: root }] } },
+    [`${root}/hooks/hooks.json`]: hook('python "${CLAUDE_PLUGIN_ROOT}/hooks/m.py"'),
+    [`${root}/hooks/m.py`]: "import sys\nsys.path.insert(0, os.path.dirname(os.environ['CLAUDE_PLUGIN_ROOT']))",
+    [`${root}/core/step.py`]: step,
+    [`${root}/README.md`]: version,
+  };
+}
+
+test("in a plugin all of its code is watched, and an update that changes none is quiet", async () => {
+  const box = world(plugin("1"));
+  assert.deepEqual(watchedIn(await box.entries("--deep")), [
+    "claude-plugin:p@m/hooks/m.py",
+    "claude-plugin:p@m/{core/step.py}",
+  ]);
+  assert.deepEqual(await box.after(plugin("2"), "--deep"), []);
+  box.write(plugin("3", "print(3)\n"));
+  const { out } = await box.run("check", "--patch");
+  assert.match(out, /- changed: core\/step.py\n[\s\S]*from 1 to 3\n +file core\/step.py\n.*@@.*\n +\+print\(3\)\n$/);
+});
+
+test("a neighbourhood is one entry, which names the files that differ and has the patch of each", () => {
+  const box = repository({
+    [SETTINGS]: hook("node t/m.js"),
+    "t/m.js": LOAD,
+    "t/a.js": "old line\n",
+    "t/b.js": "",
+    "t/same.js": "",
+  });
+  box.run("accept", "--deep");
+  const commit = box.commit({ "t/a.js": "new line\n", "t/b.js": null, "t/in/c.js": "added line\n" }, "Edit them");
+  for (const args of [["check"], ["diff", "HEAD^", "HEAD", "--deep"]]) {
+    const [change, ...others] = box.json(...args, "--patch").changes;
+    assert.deepEqual([change.files, others], [{ added: ["in/c.js"], changed: ["a.js"], removed: ["b.js"] }, []]);
+    assert.deepEqual(
+      change.patch.lines.filter((line) => !line.startsWith("@")),
+      ["file a.js", "-old line", "+new line", "file in/c.js", "+added line"],
+    );
+    assert.deepEqual(
+      change.commits.map(({ hash }) => hash),
+      [commit],
+    );
+    assert.match(box.run(...args).out, /- changed: a.js\n +- added: in\/c.js\n +- no longer in it: b.js\n/);
+    const [result] = JSON.parse(box.run(...args, "--format", "sarif").out).runs[0].results;
+    assert.equal(result.locations[0].physicalLocation.artifactLocation.uri, "t/a.js");
+  }
+  box.run("accept");
+  assert.equal(box.run("check").code, 0);
+  assert.doesNotMatch(everythingIn(box.data), /(?:old|new|added) line/);
+});
+
+test("the script with the hole speaks once, and the first code beside it is ADDED by name", async () => {
+  const box = world({ [SETTINGS]: hook("node t/m.js"), "t/m.js": LOAD });
+  assert.deepEqual(await box.after({ "t/a.js": "" }, "--deep"), ["ADDED neighbourhood"]);
+  assert.match((await box.run("check")).out, /- holds a.js\n/);
+  assert.deepEqual(await box.after({ "t/m.js": `${LOAD};` }), ["CHANGED script"]);
+});
+
+test("list, explain and doctor say that a hook is partly followed, and why", async () => {
+  const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "node m.js", "m.js": LOAD });
+  for (const command of ["list", "explain", "doctor"])
+    assert.match(
+      (await box.run(command, "--deep")).out.replace(/\s+/g, " "),
+      /partly followed: home\/app\/m.js loads a file whose name is computed, and a whole project is not watched/,
+    );
+  assert.doesNotMatch((await box.run("list")).out, /partly/);
+});
+
+test("the user's neighbourhood is the same whichever folder is checked", async () => {
+  const box = world({
+    "~/.claude/settings.json": hook("node ~/h/m.js"),
+    "~/h/m.js": LOAD,
+    "~/h/a.js": "",
+    "~/other/x": "",
+    [SETTINGS]: hook("node ~/h/a.js; node ~/h/m.js"),
+  });
+  await box.run("accept", "--deep");
+  assert.deepEqual([await box.changes("~/other"), await box.changes()], [[], []]);
+});

@@ -1,0 +1,316 @@
+// The first net: what is named is watched, unless it goes to a program that only reads it.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { link } from "../support/scratch.ts";
+import { watchedBy, watchedIn } from "../support/watched.ts";
+import { world } from "../support/world.ts";
+
+const EMPTY = ["a.js", "b.js", "a.py", "a.sh", "b.sh", "notes.md", "log", "src/app.js", "src/app.py", "d/x.sh"];
+const FILES = { ...Object.fromEntries(EMPTY.map((name) => [name, ""])), tool: "#!/bin/sh\n" };
+const many = (count, path) => Object.fromEntries(Array.from({ length: count }, (_, i) => [path(i), ""]));
+const scripts = (table, more) => ({ "package.json": { scripts: table, ...more } });
+const WORKSPACE = {
+  ...scripts({}, { workspaces: ["p/*"] }),
+  "p/a/package.json": { name: "@x/web", scripts: { x: "true", y: "true", postinstall: "true" } },
+  "p/b/package.json": { name: "api", scripts: { x: "true" } },
+};
+
+const CASES = {
+  "an unknown program": [
+    ["unheard-of --flag a.js notes.md log src", ["a.js"]],
+    ["unheard-of --load=./a.js -x./b.js tool x:a.sh", ["a.js", "a.sh", "b.js", "tool"]],
+    ["unheard-of https://example.invalid/a.js /usr/bin/env", [], { "/usr/bin/env": "#!" }],
+    ["watcher --exec 'cd d && sh x.sh'", ["d/x.sh"]],
+    ["op run -- npm run x", ["package.json#x"], scripts({ x: "true", y: "true" })],
+    ["uvicorn src.app:main", ["src/app.py"]],
+    ["cat a.js | unheard-of; unheard-of < b.js; unheard-of <<E\nsh a.sh\nE", ["a.js", "a.sh", "b.js"]],
+    ["cp a.sh /tmp/x; unheard-of {a,b}.js", ["a.js", "a.sh", "b.js"]],
+    ["env --unset echo ./a.sh; env --unset cat ./b.sh x", ["a.sh", "b.sh"]],
+    ["./grep a.js", ["a.js", "grep"], { grep: '#!/bin/sh\nexec node "$1"' }],
+    ['grep() { node "$1"; }; grep a.js', ["a.js"]],
+    ["PATH=./bin:$PATH; grep x", ["bin/grep"], { "bin/grep": "#!/bin/sh" }],
+  ],
+  "a program that only reads": [
+    ["npx -y eslint --fix src/app.js; git -C . add a.sh; uv run --frozen ruff check a.py; awk '{print}' a.js", []],
+    ["node --check a.js; bash -n a.sh; python3 -m py_compile a.py; cargo fmt -- a.js; find src -name '*.js'", []],
+    ["node_modules/.bin/prettier a.js", ["node_modules/.bin/prettier"], { "node_modules/.bin/prettier": "" }],
+    ['F=src/app.js; [ -f "$F" ] && eslint "$F"; for f in src/*.py; do black "$f"; done', []],
+    ['lint() { eslint "$1"; }; lint src/app.js; echo "run a.sh" >&2', []],
+    ["git diff --name-only | xargs prettier; find src -exec eslint {} +; n=$(wc -l < a.js); notify $n", []],
+    ["npm run lint -- src/app.js", ["package.json#lint"], scripts({ lint: "eslint" })],
+    ["eslint -c a.js src/app.js; prettier --plugin=./b.js a.py; rg --pre ./a.sh x", ["a.js", "a.sh", "b.js"]],
+    ["node --check -r ./b.js a.js; git -c core.pager=./a.sh log; git bisect run ./b.sh", ["a.sh", "b.js", "b.sh"]],
+    ["awk -f x.awk a.js; awk 'BEGIN { system(\"./a.sh\") }'", ["a.sh", "x.awk"], { "x.awk": "" }],
+  ],
+  "the shell's own constructs": [
+    ["X=a.sh; Y=b.sh; echo $Y", ["a.sh"]],
+    ['f() { sh "$D/x.sh"; }; D=d; f', ["d/x.sh"]],
+    ['root() { echo d; echo no >&2; }; sh "$(root)/x.sh"', ["d/x.sh"]],
+    ['f() { local D=no; }; D=d; f; sh "$D/x.sh"', ["d/x.sh"]],
+    ['f() { sh "$D/x.sh"; }; D=d; trap f EXIT', ["d/x.sh"]],
+    ["never() { sh a.sh; }", ["a.sh"]],
+    ["f() { sh a.sh; f; }; export -f f; sh b.sh", ["a.sh", "b.sh"]],
+    ['D=no; while :; do sh "$D/x.sh"; D=d; done', ["d/x.sh"]],
+    ['C=(sh); C+=(d/x.sh); echo "${C[@]}"; "${C[@]}"', ["d/x.sh"]],
+    ['eval D=d; sh "$D/x.sh"', ["d/x.sh"]],
+    ["cat a.sh > /tmp/x; sh /tmp/x", ["a.sh"]],
+    ["sed 1d notes.md | sh", ["?command", "notes.md"]],
+    ["sh m.sh a b", ["a.sh", "b.sh", "m.sh"], { "m.sh": 'while [ $# != 0 ]; do sh "$1.sh"; shift; done' }],
+    ["D=no sh m.sh; D=d sh m.sh", ["d/x.sh", "m.sh"], { "m.sh": 'sh "$D/x.sh"' }],
+    ["./m", ["a.js", "m"], { m: "#!/usr/bin/env -S node -r ./a.js\n" }],
+    ["./m.cmd", ["a.sh", "m.cmd"], { "m.cmd": ': <<"E"\n@echo off\nE\nx=a\nsh "$x.sh"' }],
+    ["sh m.sh", ["a.sh", "m.sh"], { "m.sh": ":\n\0\0\0\0\nsh a.sh" }],
+  ],
+  "JavaScript and Python": [
+    ["node m.js", ["m.js"], { "m.js": 'if (process.argv.includes("src/app.js")) process.exit(2)' }],
+    [
+      "node m.js",
+      ["a.sh", "m.js"],
+      { "m.js": 'const cp = require("child_process"); cp.execSync("git log"); use("a.sh")' },
+    ],
+    [
+      "node m.js",
+      ["m.js"],
+      { "m.js": 'require("child_process").spawnSync("eslint", ["src/app.js"]); fs.existsSync("a.py"); /x/.exec(y)' },
+    ],
+    [
+      "node m.mjs",
+      ["m.mjs", "package.json#x"],
+      { "m.mjs": 'import { $ } from "zx"; await $`npm run x`', ...scripts({ x: "true" }) },
+    ],
+    ["node m.js", ["m.js", "notes.md"], { "m.js": 'eval(fs.readFileSync(__dirname + "/notes.md", "utf8"))' }],
+    [
+      "node t/m.js",
+      ["a.sh", "t/m.js", "t/run.js"],
+      {
+        "t/m.js": 'require("./run")("sh a.sh")',
+        "t/run.js": 'module.exports = (line) => require("child_process").execSync(line)',
+      },
+    ],
+    [
+      "python m.py",
+      ["m.py"],
+      { "m.py": '"""See a.sh."""\nimport subprocess\nsubprocess.run(["ruff", "src/app.py"])\nprint("or b.sh")' },
+    ],
+    ["python m.py", ["d/x.sh", "m.py"], { "m.py": 'import os\nD = "d"\nos.system(f"sh {D}/x.sh")' }],
+    ["python m.py", ["a.py", "m.py"], { "m.py": "# c\rimport \uff41" }],
+    ["python -Bm a; python -m cProfile src/app.py", ["a.py", "src/app.py"]],
+    [
+      "python m.py",
+      ["m.py", "p/__init__.py", "p/x.py"],
+      { "m.py": "from p import *", "p/__init__.py": "", "p/x.py": "" },
+    ],
+  ],
+  "other languages and recipes": [
+    [
+      "ruby t/m.rb",
+      ["a.sh", "t/lib/x.rb", "t/m.rb"],
+      { "t/m.rb": 'require_relative "lib/x"\nsystem("./a.sh")\n# b.sh', "t/lib/x.rb": "" },
+    ],
+    ["perl -MA::B -e 1", ["A/B.pm"], { "A/B.pm": "" }],
+    [
+      "go run ./cmd",
+      ["cmd/main.go", "in/x.go"],
+      {
+        "go.mod": "module example.invalid/m",
+        "cmd/main.go": 'import (\n\t"example.invalid/m/in"\n)',
+        "cmd/a_test.go": "",
+        "in/x.go": "",
+        "out/y.go": "",
+      },
+    ],
+    [
+      "make lint",
+      ["Makefile", "a.sh", "b.js", "more.mk"],
+      {
+        Makefile: "include more.mk\nSRC = src/app.js\nall:\n\t./b.sh\nlint: first\n\t@$(RUN) b.js\n\teslint $(SRC)\n",
+        "more.mk": "RUN := node\nfirst:\n\t-sh a.sh\n",
+      },
+    ],
+    ["cd d && just x", ["a.sh", "justfile"], { justfile: "y:\n  ./b.sh\nx arg='':\n  ./a.sh {{arg}}\n" }],
+    ["deno task x", ["a.js", "deno.json"], { "deno.json": { tasks: { x: "deno run a.js", y: "deno run b.js" } } }],
+  ],
+  "a folder that a runner is given": [
+    ["run-parts d", ["d/10-first", "d/x.sh"], { "d/10-first": "", "d/README": "" }],
+    ["python -m p", ["p/__main__.py", "p/{x.py}"], { "p/__main__.py": "", "p/x.py": "" }],
+    [
+      "uv --directory ~/srv run serve",
+      ["~/srv/src/s/cli.py", "~/srv/{src/s/x.py}"],
+      {
+        "~/srv/.git/HEAD": "",
+        "~/srv/pyproject.toml": '[project.scripts]\nserve = "s.cli:main"',
+        "~/srv/src/s/cli.py": "",
+        "~/srv/src/s/x.py": "",
+      },
+    ],
+    ["uv --directory . run unheard-of", []],
+  ],
+  "what a runtime loads unasked": [
+    ["NODE_OPTIONS='-r ./a' BASH_ENV=log true", ["a.js", "log"]],
+    ["env 'BASH_FUNC_ls%%=() { sh log; }' bash -c ls", ["log"]],
+    ["node --env-file=.env b.js", [".env#NODE_OPTIONS", "a.js", "b.js"], { ".env": "KEY=1\nNODE_OPTIONS=-r ./a" }],
+    ["bun b.js", ["a.js", "b.js"], { "bunfig.toml": 'preload = ["./a.js"]' }],
+    ["bash -lc true; bash -c true", ["~/.profile"], { "~/.profile": "", "~/.bashrc": "" }],
+    ["python d/m.py", ["d/m.py", "d/re.py"], { "d/m.py": "import json", "d/re.py": "", "d/other.py": "" }],
+    ["python -c pass", ["json/__init__.py"], { "json/__init__.py": "" }],
+    ["python m.py", ["a.cpython-312.so", "a.py", "m.py"], { "m.py": "import a", "a.cpython-312.so": "" }],
+    [
+      "PYTHONPATH=src python d/m.py",
+      ["d/m.py", "src/app.py", "src/sitecustomize.py"],
+      { "d/m.py": "import app", "src/sitecustomize.py": "" },
+    ],
+    ["NODE_PATH=src node m.js", ["m.js", "src/app.js"], { "m.js": 'require("app")' }],
+    [
+      "node m.js",
+      ["a.js", "b.js", "m.js"],
+      {
+        "m.js": 'require("#a"); require("own/b")',
+        "package.json": { name: "own", imports: { "#a": { node: "./a.js" } }, exports: { "./*": "./*.js" } },
+      },
+    ],
+    ["node m.js", ["m.js", "p/index.js"], { "m.js": 'require("p")', "p/index.js": "", "node_modules/p": link("../p") }],
+    [
+      "tsx m.ts",
+      ["m.ts", "src/app.js"],
+      { "m.ts": 'import "@/app"', "tsconfig.json": { compilerOptions: { paths: { "@/*": ["./src/*"] } } } },
+    ],
+    ["npm start", ["server.js"], { ...scripts({}), "server.js": "" }],
+    ["npx own", ["a.js"], scripts({}, { bin: { own: "a.js", other: "b.js" } })],
+    [
+      "npm run x",
+      [".npmrc#script_shell", "a.sh", "package.json#x"],
+      { ...scripts({ x: "" }), ".npmrc": "script-shell=./a.sh\nfund=false" },
+    ],
+    ["yarn x", ["a.js", "package.json#x"], { ...scripts({ x: "" }), ".yarnrc.yml": "yarnPath: a.js" }],
+    ["pnpm i", [".pnpmfile.cjs", "binding.gyp"], { ...scripts({}), ".pnpmfile.cjs": "", "binding.gyp": "" }],
+  ],
+  "a package manager": [
+    ['npm run "$X"', ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
+    ["npm --loglevel silent run x", ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
+    ["npm unheard-of", ["package.json#x"], scripts({ x: "" })],
+    [
+      "npm --silent run x --loglevel error; npm ls; npm run gone --if-present",
+      ["package.json#x"],
+      scripts({ x: "", y: "" }),
+    ],
+    [
+      "npm restart; npm rebuild",
+      ["package.json#postinstall", "package.json#start"],
+      scripts({ start: "", postinstall: "", x: "" }),
+    ],
+    ["npm run x -w @x/web", ["p/a/package.json#x"], WORKSPACE],
+    ["yarn workspace api x", ["p/b/package.json#x"], WORKSPACE],
+    ["pnpm --filter '...[main]' x", ["p/a/package.json#x", "p/b/package.json#x"], WORKSPACE],
+    ["npm ci", ["p/a/package.json#postinstall"], WORKSPACE],
+  ],
+};
+
+for (const [kind, cases] of Object.entries(CASES))
+  for (const [command, expected, files] of cases)
+    test(`${kind}: ${command} ${Object.values(files ?? {}).find((text) => typeof text === "string") ?? ""}`, async () =>
+      assert.deepEqual(await watchedBy(command, { ...FILES, ...files }), expected));
+
+for (const command of [
+  'for f in e/*/*.sh; do sh "$f"; done',
+  'for d in e/*; do sh "$d/run.sh"; done',
+  "cat e/*/run.s? | sh",
+]) {
+  test(`every one of 600 matches is followed: ${command}`, async () => {
+    const files = many(600, (i) => `e/${i}/run.sh`);
+    assert.deepEqual(await watchedBy(command, files), Object.keys(files).sort());
+  });
+}
+
+test("past the number of folders that are followed, there is an entry", async () => {
+  const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
+  const watched = (count) =>
+    watchedBy(
+      command,
+      many(count, (i) => `e/${i}/run.sh`),
+    );
+  assert.equal((await watched(200)).length, 200);
+  assert.ok((await watched(300)).includes(SETTINGS));
+});
+
+test("a script that is called in very many ways is followed in each", async () => {
+  const files = { ...many(100, (i) => `e/${i}.sh`), "m.sh": `${"true\n".repeat(500)}sh "e/$N.sh"` };
+  const command = Array.from({ length: 100 }, (_, i) => `N=${i} sh m.sh`).join("; ");
+  assert.deepEqual(await watchedBy(command, files), Object.keys(files).sort());
+});
+
+test("a name that is not UTF-8 is followed", async () => {
+  const box = world({ [SETTINGS]: hook('for f in d/*.sh; do sh "$f"; done'), "d/a.sh": "" });
+
+  const write = (text) =>
+    writeFileSync(Buffer.concat([Buffer.from(box.place("d/")), Buffer.from("caf\xe9.sh", "latin1")]), text);
+  write("one");
+  await box.run("accept", "--deep");
+  write("two");
+  assert.match((await box.run("check")).out, /^CHANGED start script {2}home\/app\/d\/caf\\u\{DCE9\}\.sh/);
+});
+
+const SETTINGS_CASES = [
+  [
+    "a server's env",
+    { ".mcp.json": { s: { command: "npx", env: { NODE_OPTIONS: "-r ./a", OTHER: "b.js" } } } },
+    ["a.js", "b.js"],
+  ],
+  [
+    "a hook's env",
+    { ".github/hooks/h.json": { hooks: { sessionStart: [{ bash: "sh $D/x.sh", env: { D: "d" } }] } } },
+    ["d/x.sh"],
+  ],
+  ["a task's env", { [TASKS]: task("sh $D/x.sh", { options: { env: { D: "d" } } }) }, ["d/x.sh"]],
+  [
+    "a task's setting",
+    { [TASKS]: task("sh ${config:my.dir}/x.sh"), ".vscode/settings.json": { "my.dir": "d" } },
+    ["d/x.sh"],
+  ],
+  [
+    "a terminal's profile",
+    { ".vscode/settings.json": { "terminal.integrated.profiles.osx": { p: { path: "./a.sh" } } } },
+    ["a.sh"],
+  ],
+  ["a variable that names code", { [SETTINGS]: { env: { HELPER: "a.sh", NOTES: "notes.md" } } }, ["a.sh"]],
+  [
+    "a variable that is a program",
+    { [SETTINGS]: { ...hook('${F:-./a.sh} "$KEY"'), env: { F: "other", KEY: "1" } } },
+    [`${SETTINGS}#F`, "a.sh"],
+  ],
+  [
+    "a project's variable in the user's hook",
+    { "~/.claude/settings.json": hook("${F:-/usr/bin/true}"), [SETTINGS]: { env: { F: "other" } } },
+    [`${SETTINGS}#F`],
+  ],
+];
+for (const [name, files, expected] of SETTINGS_CASES)
+  test(`follows ${name}`, async () =>
+    assert.deepEqual(watchedIn(await world({ ...FILES, ...files }).entries("--deep")), expected));
+
+test("a variable that decides what runs speaks without its value, and any other is quiet", async () => {
+  const settings = (F, KEY) => ({ [SETTINGS]: { ...hook('$F -H "$KEY"'), env: { F, KEY } } });
+  const box = world(settings("first-value", "1"));
+  assert.deepEqual(await box.after(settings("first-value", "2"), "--deep"), []);
+  box.write(settings("second-value", "2"));
+  const { out } = await box.run("check", "--patch");
+  assert.match(out, /^CHANGED start env .* F\n +F is set, and decides what runs/);
+  assert.doesNotMatch(out, /-value/);
+});
+
+test("turning a folder's link from one of the user's scripts to another speaks", async () => {
+  const box = world({
+    "~/.claude/settings.json": hook("sh ~/a.sh; sh ~/b.sh"),
+    "~/a.sh": "1",
+    "~/b.sh": "2",
+    [SETTINGS]: hook("sh l.sh"),
+    "l.sh": link("../a.sh"),
+  });
+  assert.deepEqual(await box.after({ "l.sh": link("../b.sh") }, "--deep"), ["CHANGED script"]);
+});
+
+test("inline shell is found whichever way a tool reads an opener before it", async () => {
+  const box = world({ ".claude/skills/s/SKILL.md": "Say (!` loudly !`echo ok`\n" });
+  assert.ok((await box.lines("--deep")).includes("event inlineShell echo ok"));
+});
