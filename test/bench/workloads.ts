@@ -110,6 +110,29 @@ const shared = (count) => ({
   args: ["check"],
 });
 
+/** A third each: shell scripts that an unknown program is given, modules that start one, and code beside a computed load. */
+const scripts = (count) => ({
+  files: () => ({
+    ".claude/settings.json": nested(3, (i) => ["sh hooks/all.sh", "node hooks/all.js", "node hooks/steps/pick.js"][i]),
+    "hooks/all.sh": range(count / 3, (i) => `some-runner --flag hooks/sh/s${i}.sh\n`).join(""),
+    "hooks/all.js": range(count / 3, (i) => `require("./js/m${i}.js");\n`).join(""),
+    "hooks/steps/pick.js": "require(`./${process.argv[2]}.js`);\n",
+    ...Object.fromEntries([
+      ...range(count / 3, (i) => [
+        `hooks/sh/s${i}.sh`,
+        `log() { echo "$1" >&2; }\n${range(20, (k) => `log "step ${k}"\n`).join("")}`,
+      ]),
+      ...range(count / 3, (i) => [
+        `hooks/js/m${i}.js`,
+        `require("child_process").execSync("git status");\n${code([])}`,
+      ]),
+      ...range(count / 3, (i) => [`hooks/steps/n${i}.js`, code([])]),
+    ]),
+  }),
+  first: ["accept", "--deep"],
+  args: ["check"],
+});
+
 /** Each folder has a server of its own in ~/.claude.json. */
 function servers(folders) {
   const project = (home, f) => [`${home}/app/f${f}`, { mcpServers: { s: { command: "node", args: ["server.js"] } } }];
@@ -130,6 +153,8 @@ export const WORKLOADS = {
   "1000 folders": { ...sweep(1000), ratio: 15, MiB: 150, tenTimes: "100 folders" },
   "1000 entries": oneFile(1000),
   "10000 entries": { ...oneFile(10_000), tenTimes: "1000 entries" },
+  "300 scripts": scripts(300),
+  "3000 scripts": { ...scripts(3000), tenTimes: "300 scripts" },
   "1000 servers": servers(1000),
   "1000 by 1000": { ...shared(1000), MiB: 200, baselineMiB: 3 },
 };
