@@ -4,7 +4,8 @@ import { OPENERS } from "../formats/shell/parser.ts";
 import { type Command, literalText } from "../formats/shell/syntax.ts";
 import { evaluate } from "./evaluate.ts";
 import { distinct } from "./expand.ts";
-import { childOf, nested, type Shell, type ShellFunction, SOME_TEXT, type Text } from "./state.ts";
+import { childOf, nested, type Shell, type ShellFunction } from "./state.ts";
+import { SOME_TEXT, type Text } from "./text.ts";
 
 /** Past this many commands, a function's further calls are followed all at once, with any arguments. */
 const COMMANDS_PER_FUNCTION = 600;

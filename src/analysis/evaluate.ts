@@ -1,15 +1,16 @@
 // Walks shell commands, keeping track of variables and the current folder. Every branch is taken.
 import { OPENERS, type ParsedShell } from "../formats/shell/parser.ts";
 import { type Command, literalText } from "../formats/shell/syntax.ts";
+import { assignFirst, assignPowerShell, DECLARATIONS } from "./assignments.ts";
 import { callTheRest, define, endOfBody } from "./blocks.ts";
-import { assign, assignLoop, assignPowerShell, exportVariable, runBuiltin } from "./builtins.ts";
+import { assignLoop, runBuiltin } from "./builtins.ts";
 import { combine, distinct, expandArguments, expandWord } from "./expand.ts";
 import { invoke } from "./invoke.ts";
 import { watchNamed } from "./named.ts";
 import { contentsOf, pathOf } from "./paths.ts";
-import { childOf, nested, type Shell, spend, type Text, TOO_COMPLEX } from "./state.ts";
+import { childOf, nested, type Shell, spend, TOO_COMPLEX } from "./state.ts";
+import type { Text } from "./text.ts";
 
-const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "set"]);
 const CLOSERS = new Set(["fi", "done", "esac", "}"]);
 const LOOPS = new Set(["for", "while", "until", "select"]);
 
@@ -56,8 +57,7 @@ export function evaluate(commands: Command[], shell: Shell, isSecondRound = fals
       if (walk.isWide && LOOPS.has(keyword)) loops.push({ start: at, input: piped });
       if (!OPENERS.has(keyword)) break;
     }
-    if (keyword === "fi" || keyword === "esac" || keyword === "}")
-      branches = walk.isWide ? Math.max(0, branches - 1) : branches - 1;
+    if (keyword === "fi" || keyword === "esac" || keyword === "}") branches = Math.max(0, branches - 1);
     const isInLoop = loops.length > 0 && keyword !== "for";
     const mayBeSkipped = branches > 0 || isInLoop || joinedBy === "||" || (joinedBy === "&&" && command.next !== "&&");
     const input = inputOf(
@@ -78,11 +78,11 @@ export function evaluate(commands: Command[], shell: Shell, isSecondRound = fals
       input,
       mayBeSkipped,
     );
-    const isCompound = walk.isWide && CLOSERS.has(keyword);
+    const isCompound = CLOSERS.has(keyword);
     const given = isCompound && (command.next === "|" || command.outputFile) ? distinct(printed, shell) : output;
     if (walk.isWide && command.outputFile) recordWritten(command, shell, given);
     piped = command.next === "|" ? given : [];
-    if (command.next !== "|" && !(walk.isWide && command.outputFile)) printed.push(...distinct(output, shell));
+    if (command.next !== "|" && !command.outputFile) printed.push(...distinct(output, shell));
     joinedBy = command.next;
   }
   return distinct(printed, shell);
@@ -97,49 +97,19 @@ function recordWritten({ outputFile = [] }: Command, shell: Shell, output: Text[
     }
 }
 
-/** The assignments that a command starts with, or that it declares. Gives the place of the first other word. */
-function assignFirst({ words }: Command, keyword: string, shell: Shell, mayBeSkipped: boolean): number {
-  const setsArguments = keyword === "set" && shell.walk.isWide && shell.dialect === "posix";
-  if (setsArguments)
-    return /^[-+][a-z]/i.test(literalText(words[1]) ?? "") && !words.some((word) => literalText(word) === "--")
-      ? words.length
-      : 0;
-  const declares = DECLARATIONS.has(keyword);
-  const names: string[] = [];
-  let first = Number(declares);
-  for (; first < words.length; first++) {
-    const word = words[first] ?? [];
-    const name = assign(word, shell, mayBeSkipped) ?? (declares ? literalText(word) : undefined);
-    if (name === undefined && !declares) break;
-    if (name !== undefined) names.push(name);
-    // As in `export "$line"` and `export $(cat file)`.
-    else if (shell.walk.isWide)
-      for (const cwd of shell.cwds) watchNamed({ shell, cwd }, expandWord(word, shell, evaluate));
-  }
-  const has = (letter: string): boolean => names.some((name) => name.startsWith("-") && name.includes(letter));
-  for (const name of names) {
-    const defined = has("f") && shell.functions.get(name);
-    if (defined) defined.isExported = true;
-    else if (keyword === "export" || has("x") || first < words.length) exportVariable(name, shell);
-    else if (/^(?:local|declare|typeset)$/.test(keyword) && !has("g")) shell.locals?.add(name);
-  }
-  return first;
-}
-
 function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSkipped: boolean): Text[] {
   const { subshell, words } = command;
   const { walk } = shell;
   const written = literalText(words[0])?.toLowerCase() ?? "";
-  if (walk.isWide && words.length === 1 && CLOSERS.has(written)) return [];
-  if (subshell)
-    return nested(walk, () => evaluate(subshell, childOf(shell, { stdin: walk.isWide ? input : undefined })));
-  if (written === "for" || (written === "select" && walk.isWide && shell.dialect === "posix")) {
+  if (words.length === 1 && CLOSERS.has(written)) return [];
+  if (subshell) return nested(walk, () => evaluate(subshell, childOf(shell, { stdin: input })));
+  if (written === "for" || (written === "select" && shell.dialect === "posix")) {
     assignLoop(words, shell);
     return [];
   }
   const first = assignFirst(command, written, shell, mayBeSkipped);
   if (assignPowerShell(words, shell, mayBeSkipped)) return [];
-  if (first >= words.length) return DECLARATIONS.has(written) || (walk.isWide && first > 0) ? [] : input;
+  if (first >= words.length) return DECLARATIONS.has(written) || first > 0 ? [] : input;
 
   let argvs: Text[][] = [[]];
   for (const word of words.slice(first)) {
@@ -149,13 +119,12 @@ function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSki
     else argvs = combine(shell, argvs, choices, (argv, more) => argv.concat(more));
     if (!spend(walk, argvs.length * (choices.length > 1 ? (argvs[0]?.length ?? 0) : (only?.length ?? 0)))) return [];
   }
-  const keyword = walk.isWide ? (literalText(words[first])?.toLowerCase() ?? "") : written;
+  const keyword = literalText(words[first])?.toLowerCase() ?? "";
   if (runBuiltin(keyword, argvs, input, shell, mayBeSkipped)) return [];
   // Each folder may hold another file of the same name, so none is passed over.
-  const outputs = walk.isWide
-    ? shell.cwds.flatMap((cwd) => argvs.map((argv) => (spend(walk, 1) ? invoke({ shell, cwd, argv, input }) : [])))
-    : combine(shell, shell.cwds, argvs, (cwd, argv) => invoke({ shell, cwd, argv, input }));
-  return outputs.flat();
+  return shell.cwds.flatMap((cwd) =>
+    argvs.flatMap((argv) => (spend(walk, 1) ? invoke({ shell, cwd, argv, input }) : [])),
+  );
 }
 
 function inputOf({ inputFile, inputText }: Command, shell: Shell, piped: Text[]): Text[] {
@@ -163,6 +132,6 @@ function inputOf({ inputFile, inputText }: Command, shell: Shell, piped: Text[])
   if (!inputFile) return piped;
   const values = expandWord(inputFile, shell, evaluate);
   // `< <(command)` gives what that prints.
-  if (shell.walk.isWide && inputFile[0]?.kind === "output" && inputFile[0].isStream) return values;
+  if (inputFile[0]?.kind === "output" && inputFile[0].isStream) return values;
   return combine(shell, shell.cwds, values, (cwd, value) => contentsOf({ shell, cwd }, value));
 }

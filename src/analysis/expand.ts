@@ -2,19 +2,8 @@
 import type { Command, Part, Word } from "../formats/shell/syntax.ts";
 import { basename, dirname, expandHome } from "../machine/paths.ts";
 import { kindOf } from "./loading.ts";
-import {
-  argumentsOf,
-  childOf,
-  madeOf,
-  nested,
-  type Shell,
-  SOME_TEXT,
-  someOf,
-  spend,
-  type Text,
-  TOO_COMPLEX,
-  UNKNOWN,
-} from "./state.ts";
+import { argumentsOf, childOf, nested, type Shell, spend, TOO_COMPLEX } from "./state.ts";
+import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
 
 /** How many values of one word, and how many readings of one command, are followed. */
 export const MAX_CHOICES = 256;

@@ -5,7 +5,8 @@ import { languageByExtension } from "./languages.ts";
 import { isFile } from "./loading.ts";
 import { isConcrete, pathOf } from "./paths.ts";
 import { INTERPRETERS, programName, words } from "./programs.ts";
-import { type Call, nested, type Text } from "./state.ts";
+import { type Call, nested } from "./state.ts";
+import type { Text } from "./text.ts";
 
 const NO_WRAPPERS = words(
   "cat type grep egrep rg head tail wc sed jq diff prettier eslint biome ruff black mypy tsc shellcheck gofmt echo printf " +
@@ -28,6 +29,7 @@ export function runFirstScript(call: Call, args: Text[]): void {
 /** Any other program was taken to run an interpreter that it is given, or a script after `--`. */
 export function runWrapped(name: string, call: Call): void {
   const args = call.argv.slice(1);
+  if (call.shell.functions.has(call.argv[0]?.text ?? "")) runFirstScript(call, args);
   const inner = args.findIndex(
     ({ text }, index) =>
       INTERPRETERS.has(programName(text)) || (args[index - 1]?.text === "--" && languageByExtension(text)),

@@ -17,18 +17,8 @@ import { isConcrete, matching, pathOf } from "./paths.ts";
 import { INTERPRETERS, programName } from "./programs.ts";
 import { unlessRepeated } from "./repeats.ts";
 import { runScript, sourceScript } from "./shell-scripts.ts";
-import {
-  type Call,
-  childOf,
-  freshShell,
-  isFirstVisit,
-  nested,
-  observe,
-  SOME_TEXT,
-  spend,
-  type Text,
-  UNKNOWN,
-} from "./state.ts";
+import { type Call, childOf, freshShell, isFirstVisit, nested, observe, spend } from "./state.ts";
+import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import type { Language, Script, ScriptVisit } from "./trace.ts";
 import { watchSettings } from "./variables.ts";
 
@@ -68,7 +58,10 @@ export function runFile(
   if (use !== "run" || (!walk.isWide && named.includes("/node_modules/.bin/"))) return;
   for (const word of read ?? []) shell.record.read.add(word);
   nested(walk, () => {
-    watchArguments(call, walk.isWide ? args.filter(({ text }) => !read?.has(text)) : args);
+    watchArguments(
+      call,
+      args.filter(({ text }) => !walk.isWide || !read?.has(text)),
+    );
     return [];
   });
 }
@@ -176,13 +169,13 @@ export function runCode(call: Call, code: Text, language: Language, args: Text[]
   watchSettings(shell, code);
   runOrigin(call, code, language);
   if (code.text === UNKNOWN || !spend(walk, code.text.length >> 3)) return [SOME_TEXT];
-  if (walk.isWide && code.from) watchNamed(call, [{ text: "", from: code.from }]);
+  if (code.from) watchNamed(call, [{ text: "", from: code.from }]);
   if (decodesAndRuns(code.text, language)) observe(shell, "decode", shell.path);
   if (language === "javascript" || language === "python") followInline(call, language, code.text);
   if (language === "other" && walk.isWide) followOtherText(call, code.text, programName(call.argv[0]?.text ?? ""));
   if (language !== "posix" && language !== "windows") return [SOME_TEXT];
   const stdin = call.input.includes(code) ? undefined : call.input;
-  const inner = childOf(shell, { dialect: language, args, cwds: [call.cwd], stdin: walk.isWide ? stdin : undefined });
+  const inner = childOf(shell, { dialect: language, args, cwds: [call.cwd], stdin });
   const output = evaluateParsed(parseShell(code.text, language), inner);
   if (isEval && walk.isWide) takeBack(shell, inner);
   return output;

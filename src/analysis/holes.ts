@@ -8,7 +8,8 @@ import { endAt, isInstalled, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { neighbourhoodOf, refusalOf } from "./neighbourhood.ts";
 import { isConcrete, matching, pathOf, withToolVariables } from "./paths.ts";
-import { callAlone, nested, observe, type Place, type Shell, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import { callAlone, nested, observe, type Place, type Shell } from "./state.ts";
+import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import type { Language, Script, ScriptVisit } from "./trace.ts";
 import { reachedFrom } from "./visits.ts";
 
@@ -92,7 +93,7 @@ export function watchFolder(
   isGiven = false,
 ): ScriptVisit | string | undefined {
   const { walk } = shell;
-  if (!isConcrete(folder)) return undefined;
+  if (!walk.isWide || !isConcrete(folder)) return undefined;
   const { pluginRoot = "\0" } = walk.run;
   // A plugin that names its parent does so to import itself by name.
   const isForPlugin = within(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== walk.project);

@@ -1,19 +1,20 @@
 // An interpreter's arguments: options, then inline code, a module, a script, or whatever comes on standard input.
 import { join } from "../machine/paths.ts";
-import { runFirstScript } from "./first-rules.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { hole, leaveOpen, watchFolder } from "./holes.ts";
 import { resolveJavascript } from "./imports.ts";
-import { invoke, onPath, optionAt, runUnknown, watchIfLost } from "./invoke.ts";
+import { invoke, optionAt, runUnknown } from "./invoke.ts";
 import { isFile, kindOf } from "./loading.ts";
 import { followImports } from "./modules.ts";
 import { watchArguments, watchNamed } from "./named.ts";
 import { loadModule, runGoPackage } from "./other-languages.ts";
 import { runPackageScript } from "./package-scripts.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
+import { onPath, watchIfLost } from "./program-files.ts";
 import { type Interpreter, programName } from "./programs.ts";
 import { loadedByReader } from "./reading.ts";
-import { type Call, observe, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
+import { type Call, observe } from "./state.ts";
+import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import { runDenoTask } from "./unasked.ts";
 import { watchSettings } from "./variables.ts";
 
@@ -52,12 +53,8 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
     const bundled = language === "posix" && /^-[a-zA-Z]+$/.test(option);
     const rest = (): Text[] => args.slice(index + width);
     watchSettings(call.shell, word);
-    if (
-      value &&
-      (inline.has(option) || (bundled && option.includes("c")) || (isWide && isBundledInline(language, option)))
-    ) {
-      if (isWide && !isWindows) watchArguments(call, rest());
-      else if (!isWindows && language !== "posix") runFirstScript(call, rest());
+    if (value && (inline.has(option) || (bundled && option.includes("c")) || isBundledInline(language, option))) {
+      if (!isWindows) watchArguments(call, rest());
       // Node goes on reading options after the code.
       if (isWide && language === "javascript" && rest()[0]?.text.startsWith("-"))
         interpret(interpreter, { ...call, argv: [...call.argv.slice(0, 1), ...rest()], input: [] });
@@ -74,7 +71,7 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
     if (value && language === "python" && option === "-m") return runModule(call, value, rest());
     if (value && language === "javascript" && option === "--run") return runPackageScript(call, value.text, rest());
     if (option === "-" || option === "/dev/stdin" || (bundled && option.includes("s"))) {
-      if (isWide) watchNamed(call, args.slice(index + 1));
+      watchNamed(call, args.slice(index + 1));
       break;
     }
     if (isWide && option.startsWith("-")) {
@@ -150,7 +147,7 @@ function runModule(call: Call, module: Text, args: Text[]): Text[] {
 function runOperand({ language }: Interpreter, call: Call, operand: Text, args: Text[], isExpected: boolean): boolean {
   const { walk } = call.shell;
   const watchRest = (): true => {
-    if (walk.isWide) watchArguments(call, args);
+    watchNamed(call, [...args, ...call.input]);
     return true;
   };
   if (operand.origin && operand.text === UNKNOWN) {

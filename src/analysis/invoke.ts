@@ -1,34 +1,23 @@
-// One simple command: decides from the program what its arguments are.
-import { join } from "../machine/paths.ts";
 import { callFunction } from "./blocks.ts";
-import { runFirstScript, runWrapped } from "./first-rules.ts";
+import { runWrapped } from "./first-rules.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { interpret } from "./interpret.ts";
-import { isNamedLikeCode, languageByExtension } from "./languages.ts";
-import { isFile, isInstalled } from "./loading.ts";
+import { isInstalled } from "./loading.ts";
 import { watchArguments, watchNamed } from "./named.ts";
 import { outputOf } from "./output.ts";
-import { runPackageManager, runScriptRunner } from "./package-scripts.ts";
-import { isConcrete, matching, pathOf, withToolVariables } from "./paths.ts";
-import {
-  INTERPRETERS,
-  isSystemProgram,
-  PACKAGE_MANAGERS,
-  programName,
-  RECIPE_FILES,
-  SCRIPT_RUNNERS,
-  WRAPPERS,
-} from "./programs.ts";
+import { runPackageManager } from "./package-managers.ts";
+import { runScriptRunner } from "./package-scripts.ts";
+import { isConcrete, pathOf, withToolVariables } from "./paths.ts";
+import { ANY_SCRIPT, onPath, runProgramFile, watchIfLost } from "./program-files.ts";
+import { INTERPRETERS, PACKAGE_MANAGERS, programName, RECIPE_FILES, SCRIPT_RUNNERS, WRAPPERS } from "./programs.ts";
 import { loadedByReader } from "./reading.ts";
 import { runRecipe } from "./recipes.ts";
-import { type Call, madeOf, nested, SOME_TEXT, type Text, UNKNOWN } from "./state.ts";
-import type { Language } from "./trace.ts";
+import { type Call, nested } from "./state.ts";
+import { madeOf, SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import { loadUnasked } from "./unasked.ts";
-import { foldersIn, watchSettings } from "./variables.ts";
+import { watchSettings } from "./variables.ts";
 import { runFind, runParts, unwrap } from "./wrappers.ts";
-
-const ANY_SCRIPT: Language[] = ["posix", "javascript", "python", "other"];
 
 /** Gives what the command may print. */
 export function invoke(call: Call): Text[] {
@@ -39,7 +28,7 @@ export function invoke(call: Call): Text[] {
   watchSettings(shell, program);
   if (program.origin && program.text === UNKNOWN) {
     runOrigin(call, program, "posix");
-    if (walk.isWide) watchArguments(call, args);
+    watchNamed(call, args);
     return [SOME_TEXT];
   }
   const written = withToolVariables(program.text, shell);
@@ -47,10 +36,7 @@ export function invoke(call: Call): Text[] {
   const known = knownProgram(name, walk.isWide);
   const isPath = written.includes("/") || (shell.dialect === "windows" && written.includes("\\"));
   const defined = shell.functions.get(written);
-  const printed =
-    defined && walk.isWide && defined.body.length > 0
-      ? callFunction(shell, defined, args, call.cwd, call.input)
-      : undefined;
+  const printed = defined?.body.length ? callFunction(shell, defined, args, call.cwd, call.input) : undefined;
   if (printed && !known) return printed;
   const loaded = walk.isWide && !defined ? loadedByReader(name, args) : undefined;
   if (written.includes(UNKNOWN) && !known && !loaded) {
@@ -73,15 +59,12 @@ export function invoke(call: Call): Text[] {
   }
   if (known)
     return nested(walk, () => {
-      if (walk.isWide) loadUnasked(name, call);
+      loadUnasked(name, call);
       return known(call);
     });
   if (isLocal) return [SOME_TEXT];
   if (walk.isWide) runUnknown(call, call.argv);
-  else {
-    if (defined) runFirstScript(call, args);
-    runWrapped(name, call);
-  }
+  else runWrapped(name, call);
   return outputOf(name, call);
 }
 
@@ -117,54 +100,6 @@ function knownProgram(name: string, isWide: boolean): ((call: Call) => Text[]) |
   return name === "trap" ? (call) => evaluateArguments({ ...call, argv: call.argv.slice(0, 2) }) : undefined;
 }
 
-/** The files of this name in the folders that the hook itself puts on PATH. */
-export function onPath(call: Call, name: string): string[] {
-  const { walk } = call.shell;
-  const paths = walk.isWide ? foldersIn(call, "PATH").map((folder) => join(folder, name)) : [];
-  return paths.filter(
-    (path) => !isSystemProgram(path) && !isInstalled(path) && isFile(walk, path) && !isCompiled(call, path),
-  );
-}
-
-function isCompiled({ shell }: Call, path: string): boolean {
-  const { files, project } = shell.walk;
-  return !path.startsWith(`${project}/`) && !isNamedLikeCode(path) && !files.startsLikeCode(path, false);
-}
-
-/** After a `cd` that could not be followed, a relative path may be in any folder. */
-export function watchIfLost(call: Call, written: string): void {
-  const { lostIn } = call.shell;
-  if (lostIn && !/^(?:[/~$\0]|[A-Za-z]:)/.test(written))
-    hole(call, "folder", { ...lostIn, text: `${lostIn.text}/${written.replace(/^\.\//, "")}` }, ANY_SCRIPT);
-}
-
-/** Follows the program itself when it is a local file, and says whether it was. */
-function runProgramFile(call: Call, written: string, isPath: boolean, isKnown: boolean): boolean {
-  const { shell } = call;
-  const { walk } = shell;
-  const onWindows = shell.dialect === "windows";
-  const args = isKnown ? [] : call.argv.slice(1);
-  if (isPath) watchIfLost(call, written);
-  else for (const path of onPath(call, written)) runFile(call, path, undefined, args);
-  // cmd looks in the current folder before PATH. A bare `setup.sh` is taken to be meant the same way.
-  if (!isPath && !onWindows && !languageByExtension(written)) return false;
-  const base = pathOf(call, written);
-  if (!isConcrete(base)) {
-    if (walk.isWide && isPath) watchArguments(call, args);
-    return isPath;
-  }
-  const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
-  const exists = (candidate: string): boolean =>
-    (walk.isWide ? matching(shell, candidate) : [candidate]).some((one) => isFile(walk, one));
-  const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find(exists);
-  if (path === undefined && (!isPath || isKnown)) return false;
-  const isInProject = base.startsWith(`${walk.project}/`);
-  const real = isKnown ? walk.files.machine.files.real(path ?? base) : undefined;
-  if ((isSystemProgram(base) && !isInProject) || (real && real !== base && isSystemProgram(real))) return false;
-  runFile(isKnown ? { ...call, input: [] } : call, path ?? base, undefined, args);
-  return true;
-}
-
 /** Splits `--option=value`, and otherwise offers the next argument as the value. */
 export function optionAt(args: Text[], index: number): { option: string; value: Text | undefined; width: number } {
   const text = args[index]?.text ?? "";
@@ -186,7 +121,7 @@ function source(call: Call): Text[] {
   else
     for (const found of [path, ...(file.text.includes("/") ? [] : onPath(call, file.text))].filter(isConcrete))
       runFile(call, found, language, args, "sourced");
-  if (call.shell.walk.isWide) watchNamed(call, args);
+  watchNamed(call, args);
   return [];
 }
 

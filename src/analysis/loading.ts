@@ -38,8 +38,8 @@ export function endAt({ tracer }: Walk, script: Script, path: string): ScriptVis
 }
 
 /** The file or, in a repository, each one that a checkout on macOS or Windows may put in its place. */
-export function withTwins({ files, isWide }: Walk, path: string): string[] {
-  return (isWide ? files.machine.twins?.(path) : undefined) ?? [path];
+export function withTwins({ files }: Walk, path: string): string[] {
+  return files.machine.twins?.(path) ?? [path];
 }
 
 /** What a package manager has put there. It is hashed when a hook runs it, and nothing is guessed about it. */

@@ -15,7 +15,8 @@ import { mayBeCapable } from "./source/callees.ts";
 import { followEffects, watchLiterals } from "./source/effects.ts";
 import { readSource, type Source } from "./source/source.ts";
 import type { Importing } from "./source/tokens.ts";
-import { type Call, callAlone, type Imported, type ModuleVisit, type Place, SOME_TEXT, type Walk } from "./state.ts";
+import { type Call, callAlone, type Imported, type ModuleVisit, type Place, type Walk } from "./state.ts";
+import { SOME_TEXT } from "./text.ts";
 import type { Script } from "./trace.ts";
 import { shadowsIn } from "./unasked.ts";
 import { foldersIn, withSearchPaths } from "./variables.ts";
@@ -33,7 +34,7 @@ function contextOf(language: Importing, folders: readonly string[]): Context {
 }
 
 function firstContext(place: Place, language: Importing, main: string): Context {
-  const listed = place.shell.walk.isWide ? foldersIn(place, language === "python" ? "PYTHONPATH" : "NODE_PATH") : [];
+  const listed = foldersIn(place, language === "python" ? "PYTHONPATH" : "NODE_PATH");
   return contextOf(language, language === "python" ? [main, ...listed] : listed);
 }
 

@@ -7,7 +7,8 @@ import { isNamedLikeCode } from "./languages.ts";
 import { isFile, kindOf } from "./loading.ts";
 import { isConcrete, likelyFolders, matching, pathOf, withToolVariables } from "./paths.ts";
 import { isSystemProgram } from "./programs.ts";
-import { type Call, nested, type Place, spend, type Text, UNKNOWN, type Walk } from "./state.ts";
+import { type Call, nested, type Place, spend, type Walk } from "./state.ts";
+import { type Text, UNKNOWN } from "./text.ts";
 
 const LONGEST_WORD = 1024;
 
@@ -67,6 +68,7 @@ export function pathsNamed(
 /** Watches the code that these name, hold or were made from. Says whether there was any. */
 export function watchNamed(place: Place, values: readonly Text[]): boolean {
   const { walk, record } = place.shell;
+  if (!walk.isWide) return false;
   const { plain } = record;
   const call: Call = { shell: place.shell, cwd: place.cwd, argv: [], input: [] };
   const watched = new Set<string>();

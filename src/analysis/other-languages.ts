@@ -6,7 +6,8 @@ import { isFile, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isConcrete, likelyFolders, namesIn } from "./paths.ts";
 import { programName } from "./programs.ts";
-import { type Call, spend, type Text } from "./state.ts";
+import { type Call, spend } from "./state.ts";
+import type { Text } from "./text.ts";
 import type { Script } from "./trace.ts";
 import { nearest } from "./unasked.ts";
 

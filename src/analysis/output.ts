@@ -2,7 +2,8 @@
 import { basename } from "../machine/paths.ts";
 import { contentsOf, isConcrete, pathOf } from "./paths.ts";
 import { DOWNLOADERS } from "./programs.ts";
-import { type Call, madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./state.ts";
+import type { Call } from "./state.ts";
+import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
 
 const SILENT = new Set(["test", "[", "[[", ":", "true", "false", "exit", "return", "fi", "done", "esac", "}"]);
 /** What these print holds neither a file's name nor its code. */
@@ -44,7 +45,7 @@ export function outputOf(name: string, call: Call): Text[] {
       return [madeOf(folder, operands)];
     }
     case "basename": {
-      const [own, suffix = ""] = [basename(first), call.shell.walk.isWide ? operands[1]?.text : ""];
+      const [own, suffix = ""] = [basename(first), operands[1]?.text];
       return [madeOf(own.endsWith(suffix) ? own.slice(0, own.length - suffix.length) : own, operands)];
     }
     case "join-path":
@@ -53,7 +54,7 @@ export function outputOf(name: string, call: Call): Text[] {
     case "readlink": {
       const path = pathOf(call, first);
       const real = isConcrete(path) ? call.shell.walk.files.machine.files.real(path) : undefined;
-      return [madeOf(real ?? path ?? (call.shell.walk.isWide ? first : UNKNOWN), operands)];
+      return [madeOf(real ?? path ?? first, operands)];
     }
     case "echo":
     case "printf": {
@@ -63,7 +64,7 @@ export function outputOf(name: string, call: Call): Text[] {
         .slice(from)
         .map((arg) => arg.text)
         .join(" ");
-      if (name === "echo" || !call.shell.walk.isWide) return [madeOf(text, printed)];
+      if (name === "echo") return [madeOf(text, printed)];
       const values = operands.slice(1).map((value) => value.text);
       const filled = first.replace(/%[-\d.]*[sbdq]/g, () => values.shift() ?? "").replaceAll("\\n", "\n");
       return [madeOf([filled.trimEnd(), ...values].join("\n"), operands)];

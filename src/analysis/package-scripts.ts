@@ -4,163 +4,20 @@ import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, matchesPattern } from "../machine/paths.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runCode, runFile } from "./follow.ts";
-import { hole } from "./holes.ts";
-import { interpret } from "./interpret.ts";
-import { invoke, optionAt, watchIfLost } from "./invoke.ts";
 import { isFile, kindOf, withTwins } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isConcrete, pathOf } from "./paths.ts";
-import { FOLDER_OPTIONS, INTERPRETERS, words } from "./programs.ts";
 import { unlessRepeated } from "./repeats.ts";
 import type { Package } from "./script-files.ts";
 import { visitOnce } from "./shell-scripts.ts";
-import { argumentsOf, type Call, childOf, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
-import { watchSettings } from "./variables.ts";
-import { loadManagerSettings, workspacesOf } from "./workspaces.ts";
-
-const RUN = words("run run-script rum urn");
-const EXEC = words("exec dlx");
-const INSTALL = words("install i ci clean-install");
-const NPM_SHORTHANDS = new Map(
-  Object.entries({ test: "test", t: "test", start: "start", stop: "stop", restart: "restart" }),
-);
-const WORKSPACE_OPTIONS = words("-w --workspace --filter -F");
-const ALL_WORKSPACES = words("--workspaces -ws --ws --recursive -r");
-
-/** npm's commands that run no script, and the options of all the managers that take no value. */
-const RUNS_NOTHING = words(
-  "ls list ll view info show v outdated audit config c get set root prefix bin whoami ping doctor fund help search explain why " +
-    "query cache pkg token login logout",
-);
-const SWITCHES = words(
-  "-s --silent -q --quiet --if-present --ignore-scripts --offline --prefer-offline --frozen-lockfile --immutable --no-audit " +
-    "--no-fund -y --yes --verbose --json -g --global -v --version --parallel --stream --bun --watch --hot --no-progress -w",
-);
-
-/** What the other commands run. One that is in neither list may run any script. */
-const INSTALL_STAGES = ["install", "prepublish", "prepare"];
-const FURTHER_STAGES = new Map(
-  Object.entries({
-    "install i ci clean-install add update up upgrade uninstall remove rm dedupe prune rebuild rb link": [
-      ...INSTALL_STAGES,
-      "dependencies",
-      "pnpm:devPreinstall",
-    ],
-    restart: ["stop", "start"],
-    "pack publish": ["pack", "publish", "prepublishOnly", "prepare"],
-    version: ["version"],
-  }).flatMap(([verbs, stages]) => verbs.split(" ").map((verb) => [verb, stages] as const)),
-);
-
-interface Request {
-  call: Call;
-  operands: Text[];
-  passed: Text[];
-  /** Present when it is for the packages of a workspace; empty for all of them. */
-  selectors?: string[];
-  /** The operands that come after an option which may take a value. */
-  doubtful: Set<Text>;
-}
-
-export function runPackageManager(name: string, outer: Call): Text[] {
-  const { walk } = outer.shell;
-  const args = outer.argv.slice(1);
-  const call = walk.isWide ? { ...outer, shell: childOf(outer.shell) } : outer;
-  const request: Request = { call, operands: [], passed: [], doubtful: new Set() };
-  for (let index = 0; index < args.length; index++) {
-    const { option, value, width } = optionAt(args, index);
-    if (option === "--") {
-      request.passed = args.slice(index + 1);
-      break;
-    }
-    const isWorkspace = WORKSPACE_OPTIONS.has(option) && (name === "npm" || option !== "-w");
-    if (FOLDER_OPTIONS.has(option) || isWorkspace) {
-      const cwd = pathOf(outer, value?.text ?? UNKNOWN);
-      if (
-        cwd !== undefined &&
-        (!isConcrete(cwd) || kindOf(walk, cwd) === "folder") &&
-        !(isWorkspace && walk.isWide && isConcrete(cwd) && !isFile(walk, join(cwd, "package.json")))
-      )
-        request.call = { ...call, cwd };
-      else if (isWorkspace || cwd === undefined)
-        request.selectors = [...(request.selectors ?? []), value?.text ?? UNKNOWN];
-      if (cwd === undefined && !isWorkspace) hole(call, "folder", { ...value, text: `${value?.text}/${UNKNOWN}` });
-      index += width - 1;
-    } else if (ALL_WORKSPACES.has(option) && name !== "bun") request.selectors ??= [];
-    else if (request.operands.length === 0 && (EXEC.has(option) || (option === "x" && ["npm", "bun"].includes(name)))) {
-      const argv = [{ text: "npx" }, ...args.slice(index + 1)];
-      return placesOf(name, request, false).flatMap((place) => invoke({ ...place, argv }));
-    } else if (!option.startsWith("-")) request.operands.push(args[index] ?? SOME_TEXT);
-    else if (walk.isWide) {
-      watchNamed(call, args.slice(index, index + 1));
-      if (value && width === 2 && !SWITCHES.has(option) && !option.startsWith("--no-")) request.doubtful.add(value);
-    }
-  }
-  const [verb, selector] = request.operands;
-  if (walk.isWide && name === "yarn" && /^workspaces?$/.test(verb?.text ?? "")) {
-    request.selectors = verb?.text === "workspace" ? [selector?.text ?? UNKNOWN] : [];
-    request.operands.splice(0, selector?.text === "run" ? 1 : 2);
-  }
-  const installs =
-    FURTHER_STAGES.get(request.operands[0]?.text ?? (name === "yarn" ? "install" : ""))?.includes("install") === true;
-  for (const place of placesOf(name, request, installs)) runRequest(name, { ...request, call: place }, outer.argv);
-  return [SOME_TEXT];
-}
-
-/** The call, in each folder that it may be for. Installing is for every package of a workspace. */
-function placesOf(name: string, { call, selectors }: Request, installs: boolean): Call[] {
-  if (!call.shell.walk.isWide) return [call];
-  loadManagerSettings(call, name, installs);
-  watchIfLost(call, "package.json");
-  const folders = selectors || installs ? workspacesOf(call, selectors ?? []) : [];
-  const isOnlyThose = selectors && selectors.length > 0 && folders.length > 0 && !installs;
-  return [...new Set([...(isOnlyThose ? [] : [call.cwd]), ...folders])].map((cwd) => ({ ...call, cwd }));
-}
-
-function runRequest(name: string, { call, operands, passed, doubtful }: Request, argv: Text[]): void {
-  const { isWide } = call.shell.walk;
-  const verb = operands[0]?.text ?? (name === "yarn" ? "install" : "");
-  const [script, ...rest] = RUN.has(verb) ? operands.slice(1) : operands;
-  const isDefined = script !== undefined && nearestPackage(call)?.found.script(script.text) !== undefined;
-  const stages = isWide ? FURTHER_STAGES.get(verb) : INSTALL.has(verb) ? INSTALL_STAGES : undefined;
-  if (isWide) {
-    for (const operand of [operands[0], script]) if (operand) watchSettings(call.shell, operand);
-    const isKnown =
-      name !== "npm" || RUN.has(verb) || NPM_SHORTHANDS.has(verb) || RUNS_NOTHING.has(verb) || stages || verb === "";
-    const isUnsure = [operands[0], script].some(
-      (operand) =>
-        operand && ((doubtful.has(operand) && operands.at(-1) !== operand) || /\0|^\/.*\/$/.test(operand.text)),
-    );
-    if ((!isKnown || isUnsure) && name !== "bun") {
-      runWholeTable(call);
-      watchNamed(call, [...operands, ...passed]);
-    }
-  }
-  if (stages && !argv.some(({ text }) => text === "--ignore-scripts"))
-    for (const stage of stages) runPackageScript(call, stage, []);
-  if (INSTALL.has(verb)) return;
-  if (name === "npm") {
-    const named = RUN.has(verb) ? script?.text : NPM_SHORTHANDS.get(verb);
-    if (named) runPackageScript(call, named, [...rest, ...passed]);
-    return;
-  }
-  // The others take a script's name by itself, and fall back on a program or, for bun, a file.
-  const bun = name === "bun" ? INTERPRETERS.get(name) : undefined;
-  if (script && (isDefined || (isWide && script.text === "start")))
-    runPackageScript(call, script.text, [...rest, ...passed]);
-  else if (bun) interpret(bun, { ...call, argv: argv.filter((_arg, at) => !isFolderOption(argv, at)) });
-  else if (script) invoke({ ...call, argv: argv.slice(argv.indexOf(script)) });
-}
-
-function isFolderOption(argv: Text[], index: number): boolean {
-  return FOLDER_OPTIONS.has(optionAt(argv, index).option) || FOLDER_OPTIONS.has(argv[index - 1]?.text ?? "");
-}
+import { argumentsOf, type Call, spend } from "./state.ts";
+import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 
 function scriptNames(call: Call): string[] {
   return [...(nearestPackage(call)?.found.manifest.table("scripts")?.keys() ?? [])];
 }
 
-function runWholeTable(call: Call): void {
+export function runWholeTable(call: Call): void {
   const names = scriptNames(call);
   for (const name of spend(call.shell.walk, names.length) ? names : []) runPackageScript(call, name, []);
 }
@@ -169,7 +26,7 @@ function runWholeTable(call: Call): void {
 export function runScriptRunner(name: string, call: Call): Text[] {
   const { walk } = call.shell;
   const scripts = scriptNames(call);
-  if (walk.isWide && name !== "concurrently") watchNamed(call, call.argv.slice(1));
+  if (name !== "concurrently") watchNamed(call, call.argv.slice(1));
   for (const arg of call.argv.slice(1)) {
     const pattern = name === "concurrently" ? /^(?:npm|pnpm|yarn|bun):(.*)/.exec(arg.text)?.[1] : arg.text;
     if (arg.text.startsWith("-") || !spend(walk, scripts.length)) continue;
@@ -180,7 +37,7 @@ export function runScriptRunner(name: string, call: Call): Text[] {
   return [SOME_TEXT];
 }
 
-function nearestPackage({ shell, cwd }: Call): { path: string; found: Package } | undefined {
+export function nearestPackage({ shell, cwd }: Call): { path: string; found: Package } | undefined {
   if (!isConcrete(cwd)) shell.walk.trace.needsProject = true;
   for (const folder of isConcrete(cwd) ? ancestors(cwd) : []) {
     const path = join(folder, "package.json");
@@ -233,6 +90,6 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
     }
   }
   for (const word of read ?? []) shell.record.read.add(word);
-  if (walk.isWide && call.input.length > 0) watchNamed(call, call.input);
+  watchNamed(call, call.input);
   return [SOME_TEXT];
 }

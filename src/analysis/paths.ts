@@ -3,7 +3,8 @@ import { alternativesOf, isGlob, nameMatcher } from "../machine/globs.ts";
 import { isFailure } from "../machine/machine.ts";
 import { dirname, expandHome, fold, join, locate, matchesPattern, normalize, splitRoot } from "../machine/paths.ts";
 import { kindOf } from "./loading.ts";
-import { NO_PROJECT_MARK, type Place, type Shell, someOf, spend, type Text, UNKNOWN, type Walk } from "./state.ts";
+import { NO_PROJECT_MARK, type Place, type Shell, spend, type Walk } from "./state.ts";
+import { someOf, type Text, UNKNOWN } from "./text.ts";
 
 const LONGEST_PATH = 4096;
 

@@ -1,6 +1,6 @@
 // The programs that are known only to read, list or write the files that they are given. Any other may run them.
 import { words } from "./programs.ts";
-import type { Text } from "./state.ts";
+import type { Text } from "./text.ts";
 
 const PLAIN = words(
   "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +

@@ -13,7 +13,8 @@ import { isConcrete, matching, pathOf } from "./paths.ts";
 import { FOLDER_OPTIONS } from "./programs.ts";
 import { unlessRepeated } from "./repeats.ts";
 import { visitOnce } from "./shell-scripts.ts";
-import { argumentsOf, type Call, childOf, SOME_TEXT, spend, type Text, UNKNOWN } from "./state.ts";
+import { argumentsOf, type Call, childOf, spend } from "./state.ts";
+import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import { nearest } from "./unasked.ts";
 
 const FILE_OPTIONS = ["-f", "--file", "--makefile", "--justfile", "--gulpfile"];
@@ -131,11 +132,10 @@ export function runRecipe(name: string, defaults: string[], outer: Call): Text[]
     if (isFile || FOLDER_OPTIONS.has(option)) index += width - 1;
     else if (!/^-|=/.test(option)) goals.push(args[index] ?? SOME_TEXT);
   }
-  if (walk.isWide)
-    watchNamed(
-      call,
-      args.filter(({ text }) => !named.includes(text) && /[./]/.test(text)),
-    );
+  watchNamed(
+    call,
+    args.filter(({ text }) => !named.includes(text) && /[./]/.test(text)),
+  );
   const exists = (names: string[]): string[] =>
     names
       .map((one) => pathOf(call, one))

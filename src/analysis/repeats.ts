@@ -4,7 +4,8 @@ import { memo } from "../memo.ts";
 import { distinct } from "./expand.ts";
 import { endAt } from "./loading.ts";
 import type { ShellScript } from "./shell-scripts.ts";
-import { isFirstVisit, type Shell, spend, type Text } from "./state.ts";
+import { isFirstVisit, type Shell, spend } from "./state.ts";
+import type { Text } from "./text.ts";
 
 const STEPS_PER_SCRIPT = 5000;
 

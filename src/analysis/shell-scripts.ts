@@ -5,7 +5,8 @@ import type { Dialect } from "../formats/shell/syntax.ts";
 import { memo } from "../memo.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
 import { endAt } from "./loading.ts";
-import { type Call, childOf, newRecord, type SharedShell, type Shell, type Text } from "./state.ts";
+import { type Call, childOf, newRecord, type SharedShell, type Shell } from "./state.ts";
+import type { Text } from "./text.ts";
 import type { Script, ScriptVisit } from "./trace.ts";
 
 /** A call that inherits more text is followed by itself, since telling it from others would cost as much. */
@@ -21,10 +22,10 @@ export interface ShellScript {
 }
 
 function evaluateScript({ script, dialect }: ShellScript, inner: Shell): void {
-  const { files, isWide } = inner.walk;
+  const { files } = inner.walk;
   // A shell drops zero bytes.
-  const parse = () => parseShell(isWide ? files.text(script).replaceAll("\0", "") : files.text(script), dialect);
-  evaluateParsed(memo(files.parsedShell, `${isWide}${dialect}${script.real}`, parse), inner);
+  const parse = () => parseShell(files.text(script).replaceAll("\0", ""), dialect);
+  evaluateParsed(memo(files.parsedShell, dialect + script.real, parse), inner);
 }
 
 /** The script runs in the caller's own shell. */

@@ -1,63 +1,15 @@
-// What is known while a command is followed. Nothing is run: values are text with holes in it.
+// What is known while a command is followed.
 import type { Command, Dialect } from "../formats/shell/syntax.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import type { Rules } from "../model/rules.ts";
 import type { Budget } from "./budget.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import type { Observation, Run, Script, ScriptVisit, Setting, Trace, Visit } from "./trace.ts";
-
-/** Stands for text that only running the command would give. */
-export const UNKNOWN = "\0";
+import { SOME_TEXT, type Text } from "./text.ts";
+import type { Observation, Run, Script, ScriptVisit, Trace, Visit } from "./trace.ts";
 
 /** Stands for the project when a user-level hook is followed without one. Deep, so that `..` stays inside it. */
 export const NO_PROJECT_MARK = "\x01";
 export const NO_PROJECT = `/${NO_PROJECT_MARK}`.repeat(8);
-
-/** One possible value of a word, or of what a command prints. */
-export interface Text {
-  text: string;
-  /** Where unknown text comes from, which matters once it is run. */
-  origin?: "download" | "decode" | { file: string };
-  /** The words that its unknown parts were made from, as `$(ls dir)` is from `dir`. */
-  from?: string[];
-  /** The variables of a settings file that are in it. */
-  setBy?: Setting[];
-  /** It stands for values that were too many to keep. */
-  isCut?: boolean;
-}
-
-export const SOME_TEXT: Text = { text: UNKNOWN };
-
-const MOST_SOURCES = 64;
-
-function union<T>(some: T[] | undefined, more: T[]): T[] {
-  if (!some || some === more) return more;
-  const added = more.filter((one) => !some.includes(one));
-  return added.length > 0 ? some.concat(added) : some;
-}
-
-/** Text that is made of these. */
-export function madeOf(text: string, parts: readonly Text[]): Text {
-  const made: Text = { text };
-  for (const { origin, from, setBy, isCut } of parts) {
-    if (origin) made.origin ??= origin;
-    if (from) made.from = union(made.from, from);
-    if (setBy) made.setBy = union(made.setBy, setBy);
-    if (isCut) made.isCut = true;
-    if (made.from && made.from.length > MOST_SOURCES) [made.from, made.isCut] = [made.from.slice(-MOST_SOURCES), true];
-  }
-  return made;
-}
-
-/** Unknown text that may hold any part of these, or of the files that they name. */
-export function someOf(parts: readonly Text[]): Text {
-  const texts = parts.map(({ text, origin }) => (typeof origin === "object" ? origin.file : text));
-  const words = texts.flatMap((text) => (text.startsWith("/") ? text : text.split(/\s+/)));
-  // Of a word that starts with a hole, only its last name could be looked for.
-  const from = [...new Set(words.filter((word) => /^[\w./~*@-]*[./][^"{}|\\]*$|^\0.*\w\.\w+$/s.test(word)))];
-  const made = madeOf(UNKNOWN, from.length > 0 ? [...parts, { text: "", from }] : parts);
-  return typeof made.origin === "object" ? { ...made, origin: undefined } : made;
-}
 
 /** What lasts for a whole scan. */
 export interface Tracer {
@@ -105,7 +57,8 @@ export interface SharedShell {
 
 /** The following of one run. */
 export interface Walk {
-  /** Doubt widens what is watched. Otherwise, as under the first rules, only what is proved to run is. */
+  /** Doubt widens what is watched. Otherwise, as under the first rules, only what is proved to run is,
+   * and the nets and the loaders do nothing. */
   isWide: boolean;
   tracer: Tracer;
   files: ScriptFiles;

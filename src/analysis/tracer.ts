@@ -110,7 +110,7 @@ function follow({ command, cwd: written, env = [] }: Run, shell: Shell): void {
   if (!spend(walk, text.length >> 3)) return;
   if (isPadded(text)) observe(shell, "padded", undefined);
   if (shell.dialect === "windows" && decodesAndRuns(text, "windows")) observe(shell, "decode", undefined);
-  for (const [name, value] of walk.isWide ? env : []) setForAll({ shell, cwd }, name, [{ text: value }]);
+  for (const [name, value] of env) setForAll({ shell, cwd }, name, [{ text: value }]);
   if (typeof command === "string") evaluateParsed(parseShell(command, shell.dialect), shell);
   else invoke({ shell, cwd, argv: command.map((word) => withEnvironment(word, shell)), input: [] });
   finish(shell);

@@ -9,7 +9,8 @@ import { isFile } from "./loading.ts";
 import { followImports } from "./modules.ts";
 import { isConcrete, namesIn, pathOf } from "./paths.ts";
 import { words } from "./programs.ts";
-import { type Call, isFirstVisit, type Text, type Walk } from "./state.ts";
+import { type Call, isFirstVisit, type Walk } from "./state.ts";
+import type { Text } from "./text.ts";
 import { loadVariablesFile } from "./variables.ts";
 
 /** The standard modules that others import. A file of such a name on the path takes its place, whoever imports it. */
@@ -76,6 +77,7 @@ export function tableAt({ files }: Walk, path: string | undefined): Table {
 /** What an interpreter or a wrapper reads before the script or command that it is given. */
 export function loadUnasked(name: string, call: Call): void {
   const { walk } = call.shell;
+  if (!walk.isWide) return;
   const args = call.argv.slice(1).map(({ text }) => text);
   const here = (file: string): string | undefined => pathOf(call, file);
   const envFiles = args.flatMap((text, at) => {

@@ -9,7 +9,8 @@ import { watchFolder } from "./holes.ts";
 import { endAt, isFile } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isConcrete, pathOf } from "./paths.ts";
-import { madeOf, nested, type Place, type Shell, type Text, UNKNOWN, type Walk } from "./state.ts";
+import { nested, type Place, type Shell, type Walk } from "./state.ts";
+import { madeOf, type Text, UNKNOWN } from "./text.ts";
 import type { Run, Setting } from "./trace.ts";
 import { runPythonStartup, runShellStartup } from "./unasked.ts";
 
@@ -79,7 +80,7 @@ function partsOf(text: string): string[] {
 export function foldersIn(place: Place, name: string): string[] {
   const { walk, variables } = place.shell;
   walk.readVariables.add(name);
-  const parts = (variables.get(name) ?? []).flatMap(({ text }) => partsOf(text));
+  const parts = ((walk.isWide && variables.get(name)) || []).flatMap(({ text }) => partsOf(text));
   return parts.map((part) => pathOf(place, part || ".")).filter(isConcrete);
 }
 
@@ -87,6 +88,7 @@ export function foldersIn(place: Place, name: string): string[] {
 export function loadFrom(place: Place, name: string, values: readonly Text[]): boolean {
   const { shell } = place;
   const { walk } = shell;
+  if (!walk.isWide) return false;
   const capitals = name.toUpperCase();
   const command = LOADERS.find(([names]) => names.test(capitals))?.[1];
   if (

@@ -10,7 +10,8 @@ import { outputOf } from "./output.ts";
 import { runOwnProgram } from "./package-scripts.ts";
 import { isConcrete, namesIn, pathOf } from "./paths.ts";
 import { FOLDER_OPTIONS, PACKAGE_RUNNERS, type Wrapper } from "./programs.ts";
-import { type Call, childOf, madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./state.ts";
+import { type Call, childOf } from "./state.ts";
+import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
 import { runPythonCommand } from "./unasked.ts";
 import { setForAll } from "./variables.ts";
 
@@ -31,11 +32,11 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
   let mark: string | undefined;
   for (let index = 0; index < args.length; index++) {
     const { option, value, width } = optionAt(args, index);
-    const watchSoFar = (): unknown => isWide && watchNamed(call, args.slice(0, index));
+    const watchSoFar = (): unknown => watchNamed(call, args.slice(0, index));
     if (name === "command" && option.toLowerCase() === "-v") return args.slice(index + 1, index + 2);
     if (value && ((name === "env" && option === "-S") || (["npx", "flock"].includes(name) && option === "-c"))) {
       watchSoFar();
-      if (isWide) watchNamed(call, args.slice(index + width));
+      watchNamed(call, args.slice(index + width));
       return runCode(call, value, "posix", args.slice(index + width));
     }
     if (name === "uv" && (option === "-m" || (isWide && /^(?:--module|--script|-s)$/.test(option)))) {
@@ -47,7 +48,7 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
       mark = (/^-[IJ]$/.test(option) ? value?.text : option.slice(2)) ?? "";
     const isProject = verbs.has("run") && (option === "--project" || FOLDER_OPTIONS.has(option));
     const folder = FOLDER_OPTIONS.has(option) || isProject ? pathOf(call, value?.text ?? UNKNOWN) : undefined;
-    if (isWide && isProject && folder !== undefined) watchFolder(call, folder, true);
+    if (isProject && folder !== undefined) watchFolder(call, folder, true);
     if (FOLDER_OPTIONS.has(option) && folder === undefined)
       hole(call, "folder", { ...value, text: `${value?.text}/${UNKNOWN}` });
     if (FOLDER_OPTIONS.has(option)) call = { ...call, cwd: folder ?? call.cwd };

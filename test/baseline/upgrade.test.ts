@@ -101,9 +101,9 @@ test("a retired finding is never shown, and accept drops the entry that it left"
   assert.deepEqual(
     dropped.map((name) => name.slice(0, -17)),
     [
+      "a script codex-plugin:notes@market/nine.sh",
       "event Stop codex-plugin:notes@market/hooks/hooks.json",
       "event mcpServers home/app/.factory/hooks.json",
-      "a script codex-plugin:notes@market/nine.sh",
       "event statusLine home/app/.factory/hooks.json",
     ],
   );

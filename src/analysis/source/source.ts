@@ -1,7 +1,7 @@
 // What a JavaScript or Python file starts and loads besides its plain imports, and the strings that it holds.
 
 import { words } from "../programs.ts";
-import { UNKNOWN } from "../state.ts";
+import { UNKNOWN } from "../text.ts";
 import { calleesOf, type Takes } from "./callees.ts";
 import { type Importing, isName, isString, itemsIn, type Tokens, tokensOf } from "./tokens.ts";
 import { buildsPaths, Values } from "./values.ts";

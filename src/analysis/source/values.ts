@@ -1,7 +1,7 @@
 // The texts that an expression may give, as far as it builds a path or a command. What is unknown stays a hole, and what
 // depends on the run is written `${NAME}`, as a tool's own variables are.
 import { memo } from "../../memo.ts";
-import { UNKNOWN } from "../state.ts";
+import { UNKNOWN } from "../text.ts";
 import { type Bindings, bindingsOf } from "./bindings.ts";
 import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";
 
