@@ -1,9 +1,10 @@
 // A JavaScript import whose name is not a path, and which leads to local code all the same.
-import { lookUp, stringsOf, Table, type Value } from "../formats/value.ts";
+import { stringsOf, Table, type Value } from "../formats/value.ts";
 import { ancestors, dirname, join, resolve } from "../machine/paths.ts";
-import { isInstalled, kindOf } from "./loading.ts";
+import { isFile, isInstalled, kindOf } from "./loading.ts";
 import type { Walk } from "./state.ts";
 import { nearest, tableAt } from "./unasked.ts";
+import { packagesAround } from "./workspaces.ts";
 
 /** Every target under any condition. */
 function leavesOf(value: Value | undefined): string[] {
@@ -46,19 +47,32 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
     .map((above) => join(above, "node_modules"))
     .filter((path) => kindOf(walk, path) === "folder");
   const installed = places.map((place) => join(place, packageName)).find((path) => kindOf(walk, path) === "folder");
-  const linked = installed && machine.files.real(installed);
+  // Before an install, as in a revision, a workspace's package is where its link will lead.
+  const linked = installed
+    ? machine.files.real(installed)
+    : [...packagesAround(walk, folder)].find(([, other]) => other === packageName)?.[0];
   if (linked && !isInstalled(`${linked}/`))
     paths.push(
       linked + inside,
       ...from(linked, exported(walk.files.package(join(linked, "package.json"))?.manifest, `.${inside}`)),
     );
   const config = fromTypescript ? nearest(walk, folder, ["tsconfig.json", "deno.json", "deno.jsonc"]) : undefined;
-  if (config === undefined) return paths;
-  const table = tableAt(walk, config);
-  const [base] = stringsOf(lookUp(table, ["compilerOptions", "baseUrl"])?.value);
-  const targets = [
-    ...mapped(table.table("compilerOptions")?.table("paths"), name),
-    ...mapped(table.table("imports"), name),
+  const configs = new Set(config === undefined ? [] : [config]);
+  const bases: string[] = [];
+  const targets: [folder: string, targets: string[]][] = [];
+  for (const path of configs) {
+    const table = tableAt(walk, path);
+    const options = table.table("compilerOptions");
+    bases.push(...from(dirname(path), stringsOf(options?.get("baseUrl"))));
+    targets.push([dirname(path), [...mapped(options?.table("paths"), name), ...mapped(table.table("imports"), name)]]);
+    for (const other of from(dirname(path), stringsOf(table.get("extends"))))
+      for (const file of [other, `${other}.json`])
+        if (isFile(walk, file)) configs.add(machine.files.real(file) ?? file);
+  }
+  const [base] = bases;
+  return [
+    ...paths,
+    ...targets.flatMap(([folder, some]) => from(base ?? folder, some)),
+    ...(base ? from(base, [name]) : []),
   ];
-  return [...paths, ...from(join(dirname(config), base ?? "."), base === undefined ? targets : [...targets, name])];
 }

@@ -8,6 +8,7 @@ import { aliasedPaths } from "./aliases.ts";
 import { isFile, isInstalled, kindOf } from "./loading.ts";
 import { namesIn } from "./paths.ts";
 import type { Imported, Walk } from "./state.ts";
+import { installedRoots } from "./unasked.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
 const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
@@ -85,7 +86,10 @@ export function pythonTargets(walk: Walk, folder: string, roots: string[], impor
   return imports.specifiers.flatMap((specifier) => {
     const name = specifier.replace(/^\.+/, "");
     const level = specifier.length - name.length;
-    const bases = level > 0 ? [normalize(folder + "/..".repeat(level - 1))] : roots;
+    const bases =
+      level > 0
+        ? [normalize(folder + "/..".repeat(level - 1))]
+        : [...new Set([...roots, ...installedRoots(walk, folder, name.split(".", 1)[0] ?? "")])];
     return bases.flatMap((base) => {
       const candidates = level > 0 ? [join(base, "__init__.py")] : [];
       let path = base;

@@ -2,15 +2,25 @@ import { callFunction } from "./blocks.ts";
 import { runWrapped } from "./first-rules.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { hole } from "./holes.ts";
+import { resolveJavascript } from "./imports.ts";
 import { interpret } from "./interpret.ts";
-import { isInstalled } from "./loading.ts";
+import { isFile, isInstalled } from "./loading.ts";
 import { watchArguments, watchNamed } from "./named.ts";
 import { outputOf } from "./output.ts";
 import { runPackageManager } from "./package-managers.ts";
-import { runScriptRunner } from "./package-scripts.ts";
+import { nearestPackage, runInWorkspaces, runScriptRunner } from "./package-scripts.ts";
 import { isConcrete, pathOf, withToolVariables } from "./paths.ts";
 import { ANY_SCRIPT, onPath, runProgramFile, watchIfLost } from "./program-files.ts";
-import { INTERPRETERS, PACKAGE_MANAGERS, programName, RECIPE_FILES, SCRIPT_RUNNERS, WRAPPERS } from "./programs.ts";
+import {
+  INTERPRETERS,
+  isRunner,
+  PACKAGE_MANAGERS,
+  programName,
+  RECIPE_FILES,
+  SCRIPT_RUNNERS,
+  WORKSPACE_RUNNERS,
+  WRAPPERS,
+} from "./programs.ts";
 import { loadedByReader } from "./reading.ts";
 import { runRecipe } from "./recipes.ts";
 import { type Call, nested } from "./state.ts";
@@ -42,6 +52,10 @@ export function invoke(call: Call): Text[] {
   if (written.includes(UNKNOWN) && !known && !loaded) {
     // In `"$NODE" hook.js` the script is what runs. In PowerShell a lone variable is a value.
     const hasScript = watchArguments(call, args);
+    if (walk.isWide) {
+      runInner(call, args);
+      for (const text of runnersFor(call, args)) nested(walk, () => invoke({ ...call, argv: [{ text }, ...args] }));
+    }
     if (isPath || program.from) hole(call, "load", { ...program, text: written }, ANY_SCRIPT);
     else if (!hasScript && shell.dialect === "posix") hole(call, "command", program);
     return [SOME_TEXT];
@@ -53,7 +67,8 @@ export function invoke(call: Call): Text[] {
     known !== undefined || (loaded !== undefined && isInstalled(`/${written}`)),
   );
   if (loaded && (!isLocal || isInstalled(`/${written}`))) {
-    for (const { text } of args) shell.record.read.add(text);
+    // A word may be looked for inside another, as in `[[ $file == *"$name"* ]]`.
+    for (const { text } of args) shell.record.read.add(text).add(text.replace(/^\*|\*$/g, ""));
     watchNamed(call, loaded);
     return outputOf(name, call);
   }
@@ -63,25 +78,41 @@ export function invoke(call: Call): Text[] {
       return known(call);
     });
   if (isLocal) return [SOME_TEXT];
+  loadUnasked(name, call);
   if (walk.isWide) runUnknown(call, call.argv);
   else runWrapped(name, call);
   return outputOf(name, call);
 }
 
-/** Any word may be a file that is run, or the start of another command, as in `op run -- npm test` and `watch 'npm test'`. */
+/** A computed program may be the runner that its arguments suit, as in `$PM run lint` and `"$PYTHON" -m tool`. */
+function runnersFor(call: Call, [first]: Text[]): string[] {
+  const { walk } = call.shell;
+  const text = first?.text ?? "";
+  if (text === "-m") return ["python"];
+  if (text === "run" || (/^\w[\w:-]*$/.test(text) && nearestPackage(call)?.found.script(text))) return ["yarn"];
+  const path = text.includes("/") ? pathOf(call, text) : undefined;
+  return isConcrete(path) && !isFile(walk, path) && resolveJavascript(walk, path, false).length > 0 ? ["node"] : [];
+}
+
 export function runUnknown(call: Call, [program, ...args]: Text[]): Text[] {
+  watchArguments(call, [...(program?.text.includes("=") ? [program] : []), ...args]);
+  runInner(call, args);
+  return [SOME_TEXT];
+}
+
+/** Any word may be the start of another command, as in `op run -- npm test` and `watch 'npm test'`. */
+function runInner(call: Call, args: Text[]): void {
   const { shell } = call;
-  const isRunner = (word: string): boolean =>
-    word !== "." && word !== "source" && knownProgram(programName(word), true) !== undefined;
-  const inner = args.findIndex(({ text }) => !/\s/.test(text) && (isRunner(text) || shell.functions.has(text)));
+  const inner = args.findIndex(
+    ({ text }) => !/\s/.test(text) && (isRunner(programName(text)) || shell.functions.has(text)),
+  );
   const own = inner === -1 ? args : args.slice(0, inner);
   const lines = own.filter(
-    ({ text }) => /\s/.test(text) && (text.startsWith("cd ") || isRunner(text.trim().split(/\s/, 1)[0] ?? "")),
+    ({ text }) =>
+      /\s/.test(text) && (text.startsWith("cd ") || isRunner(programName(text.trim().split(/\s/, 1)[0] ?? ""))),
   );
   for (const line of lines) nested(shell.walk, () => runCode(call, line, "posix", []));
-  watchArguments(call, [...(program?.text.includes("=") ? [program] : []), ...args]);
   if (inner !== -1) nested(shell.walk, () => invoke({ ...call, argv: args.slice(inner) }));
-  return [SOME_TEXT];
 }
 
 function knownProgram(name: string, isWide: boolean): ((call: Call) => Text[]) | undefined {
@@ -93,11 +124,14 @@ function knownProgram(name: string, isWide: boolean): ((call: Call) => Text[]) |
   if (interpreter) return (call) => interpret(interpreter, call);
   if (wrapper) return (call) => unwrap(name, wrapper, call);
   if (recipes) return (call) => runRecipe(name, recipes, call);
-  if (isWide && name === "find") return runFind;
-  if (isWide && name === "run-parts") return runParts;
   if (name === "source" || name === ".") return source;
   if (name === "eval" || name === "iex" || name === "invoke-expression") return evaluateArguments;
-  return name === "trap" ? (call) => evaluateArguments({ ...call, argv: call.argv.slice(0, 2) }) : undefined;
+  if (name === "trap") return (call) => evaluateArguments({ ...call, argv: call.argv.slice(0, 2) });
+  if (!isWide) return undefined;
+  if (WORKSPACE_RUNNERS.has(name)) return runInWorkspaces;
+  if (name === "uvx")
+    return (call) => invoke({ ...call, argv: [{ text: "uv" }, { text: "run" }, ...call.argv.slice(1)] });
+  return name === "find" ? runFind : name === "run-parts" ? runParts : undefined;
 }
 
 /** Splits `--option=value`, and otherwise offers the next argument as the value. */

@@ -12,7 +12,7 @@ import { javascriptTargets, pythonTargets } from "./imports.ts";
 import { endAt, isInstalled, load, withTwins } from "./loading.ts";
 import { isConcrete } from "./paths.ts";
 import { mayBeCapable } from "./source/callees.ts";
-import { followEffects, watchLiterals } from "./source/effects.ts";
+import { followEffects, watchStrings } from "./source/effects.ts";
 import { readSource, type Source } from "./source/source.ts";
 import type { Importing } from "./source/tokens.ts";
 import { type Call, callAlone, type Imported, type ModuleVisit, type Place, type Walk } from "./state.ts";
@@ -139,7 +139,12 @@ function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]
   }
   for (const visit of openImporters(fresh.keys()).filter(({ path }) => !isInstalled(path))) {
     const call = callAlone(walk, visit, cwd, visit.path);
-    watchLiterals(call, sourceOf(walk, visit.script, outer.language));
+    const source = sourceOf(walk, visit.script, outer.language);
+    watchStrings(
+      call,
+      source,
+      source.guesses.filter(({ isPassed }) => isPassed),
+    );
     finish(call.shell);
   }
   if (trace.needsProject) for (const visit of fresh.keys()) visit.needsProject = true;

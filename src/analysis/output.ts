@@ -26,7 +26,7 @@ export function outputOf(name: string, call: Call): Text[] {
   if (SILENT.has(name)) return [];
   if (DOWNLOADERS.has(name)) return [{ text: UNKNOWN, origin: "download" }];
   if (DECODERS.get(name)?.some(has)) return [{ ...someOf([...operands, ...call.input]), origin: "decode" }];
-  if (SUMMARIES.has(name)) return [SOME_TEXT];
+  if (SUMMARIES.has(name) || (name === "grep" && has("-c"))) return [SOME_TEXT];
   if (name === "git" && has("--show-toplevel")) return [{ text: topLevel(call) }];
   switch (name) {
     case "pwd":

@@ -32,6 +32,8 @@ const SWITCHES = words(
     "--no-fund -y --yes --verbose --json -g --global -v --version --parallel --stream --bun --watch --hot --no-progress -w",
 );
 
+const VALUED = words("--loglevel --reporter --registry --workspace-concurrency");
+
 /** What the other commands run. One that is in neither list may run any script. */
 const INSTALL_STAGES = ["install", "prepublish", "prepare"];
 const FURTHER_STAGES = new Map(
@@ -86,6 +88,7 @@ export function runPackageManager(name: string, outer: Call): Text[] {
       const argv = [{ text: "npx" }, ...args.slice(index + 1)];
       return placesOf(name, request, false).flatMap((place) => invoke({ ...place, argv }));
     } else if (!option.startsWith("-")) request.operands.push(args[index] ?? SOME_TEXT);
+    else if (walk.isWide && VALUED.has(option)) index += width - 1;
     else {
       watchNamed(call, args.slice(index, index + 1));
       if (value && width === 2 && !SWITCHES.has(option) && !option.startsWith("--no-")) request.doubtful.add(value);

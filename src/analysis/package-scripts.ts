@@ -4,6 +4,7 @@ import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, matchesPattern } from "../machine/paths.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runCode, runFile } from "./follow.ts";
+import { runUnknown } from "./invoke.ts";
 import { isFile, kindOf, withTwins } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isConcrete, pathOf } from "./paths.ts";
@@ -12,6 +13,8 @@ import type { Package } from "./script-files.ts";
 import { visitOnce } from "./shell-scripts.ts";
 import { argumentsOf, type Call, spend } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
+import { nearest, tableAt } from "./unasked.ts";
+import { workspacesOf } from "./workspaces.ts";
 
 function scriptNames(call: Call): string[] {
   return [...(nearestPackage(call)?.found.manifest.table("scripts")?.keys() ?? [])];
@@ -35,6 +38,24 @@ export function runScriptRunner(name: string, call: Call): Text[] {
     else for (const script of scripts) if (matchesPattern(wanted, script)) runPackageScript(call, script, []);
   }
   return [SOME_TEXT];
+}
+
+/** `turbo run lint` runs that script in every package, after those that its settings make it depend on. */
+export function runInWorkspaces(call: Call): Text[] {
+  const { walk } = call.shell;
+  const args = call.argv.slice(1);
+  const settings = tableAt(walk, nearest(walk, call.cwd, ["turbo.json", "turbo.jsonc", "nx.json"]));
+  const tasks = [...(settings.table("tasks") ?? settings.table("pipeline") ?? settings.table("targetDefaults") ?? [])];
+  const bare = (task: string): string => task.replace(/^\^|^.*#/, "");
+  // nx writes `package:script`, and lists with commas.
+  const names = new Set(args.flatMap(({ text }) => [text, ...text.split(/[=,:]/)].map(bare)));
+  for (const name of names)
+    for (const [key, task] of spend(walk, tasks.length) ? tasks : [])
+      if (bare(key) === name && task instanceof Table)
+        for (const other of stringsOf(task.get("dependsOn"))) names.add(bare(other));
+  for (const cwd of [call.cwd, ...workspacesOf(call, [])])
+    for (const name of spend(walk, names.size) ? names : []) runPackageScript({ ...call, cwd }, name, []);
+  return runUnknown(call, call.argv);
 }
 
 export function nearestPackage({ shell, cwd }: Call): { path: string; found: Package } | undefined {
@@ -67,10 +88,10 @@ export function runOwnProgram(call: Call, name: string): void {
 export function runPackageScript(call: Call, name: string, args: Text[]): Text[] {
   const { shell } = call;
   const { walk } = shell;
-  const nearest = nearestPackage(call);
+  const own = nearestPackage(call);
   let read: Set<string> | undefined;
   if (walk.isWide && name.includes(UNKNOWN)) runWholeTable(call);
-  for (const path of nearest ? withTwins(walk, nearest.path) : []) {
+  for (const path of own ? withTwins(walk, own.path) : []) {
     const [found, cwd] = [walk.files.package(path), dirname(path)];
     // With no such script, `start` is `node server.js`.
     if (walk.isWide && name === "start" && !found?.script(name) && isFile(walk, join(cwd, "server.js")))
@@ -80,13 +101,13 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
       if (!script) continue;
       const called = { script, path, dialect: "posix" as const, args: stage === name ? args : [] };
       const body = found?.manifest.table("scripts")?.string(stage) ?? "";
-      const own = unlessRepeated(shell, called, `${path}\0${stage}`, (from, one) =>
+      const words = unlessRepeated(shell, called, `${path}\0${stage}`, (from, one) =>
         visitOnce(from, one, cwd, (inner) => {
           const text = argumentsOf(inner).length > 0 ? `${body} "$@"` : body;
           if (spend(walk, body.length >> 3)) evaluateParsed(parseShell(text, "posix"), inner);
         }),
       );
-      if (stage === name) read = own;
+      if (stage === name) read = words;
     }
   }
   for (const word of read ?? []) shell.record.read.add(word);

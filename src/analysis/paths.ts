@@ -72,7 +72,7 @@ function matchesIn(walk: Walk, folder: string, name: string): string[] {
 }
 
 /** The paths that a pattern matches, or the path itself when it is none or matches none. */
-export function matching({ walk }: Shell, path: string): string[] {
+export function matching({ walk }: Pick<Shell, "walk">, path: string): string[] {
   if (!isGlob(path) || !isConcrete(path) || (walk.isWide && kindOf(walk, path) !== "missing")) return [path];
   const found = (walk.isWide ? alternativesOf(path) : [path]).flatMap((pattern) => {
     const [root, names] = splitRoot(pattern);

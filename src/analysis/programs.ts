@@ -93,6 +93,35 @@ export const RECIPE_FILES = byName({
   jake: ["Jakefile", "Jakefile.js", "jakefile.js"],
 });
 
+/** The same, for files whose commands are not parsed. Each is watched whole, with what it names. */
+export const TASK_FILES = byName({
+  task: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"],
+  "pre-commit prek": [".pre-commit-config.yaml", ".pre-commit-config.yml"],
+  lefthook: ["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"],
+  rake: ["Rakefile", "rakefile", "Rakefile.rb"],
+  tox: ["tox.ini", "tox.toml"],
+  nox: ["noxfile.py"],
+  "invoke inv": ["tasks.py"],
+});
+
+/** These run a script in each package of a workspace. */
+export const WORKSPACE_RUNNERS = words("turbo lerna nx");
+
+const RUNNERS = [
+  INTERPRETERS,
+  WRAPPERS,
+  PACKAGE_MANAGERS,
+  SCRIPT_RUNNERS,
+  WORKSPACE_RUNNERS,
+  RECIPE_FILES,
+  words("uvx run-parts find eval iex invoke-expression trap"),
+];
+
+/** Whether a word that is this name may start another command. */
+export function isRunner(name: string): boolean {
+  return RUNNERS.some((names) => names.has(name));
+}
+
 export const DOWNLOADERS = words("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
 
 /** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */

@@ -4,7 +4,7 @@ import type { Text } from "./text.ts";
 
 const PLAIN = words(
   "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +
-    "which hash type man rem :: ls tree stat file du df rm rmdir touch mkdir mktemp chmod chown dirname basename " +
+    "which hash type man rem :: ls tree stat file du df rm rimraf rmdir touch mkdir mktemp chmod chown dirname basename " +
     "realpath readlink pwd date cat tac bat head tail less more wc nl cut tr sort uniq comm cmp diff paste column " +
     "fold tee od xxd base64 base32 iconv dos2unix md5 md5sum shasum sha1sum sha256sum sha512sum cksum grep egrep " +
     "fgrep ag ack cloc tokei ctags curl wget logger say afplay paplay notify-send terminal-notifier pbcopy " +
@@ -19,10 +19,11 @@ const CHECKERS = words(
     "vue-tsc ruff black isort autopep8 yapf flake8 pyflakes pycodestyle pylint mypy pyright basedpyright ty bandit " +
     "py_compile compileall json.tool shellcheck shfmt gofmt gofumpt goimports golangci-lint staticcheck rustfmt rubocop " +
     "standardrb clang-format swiftformat swiftlint ktlint stylua luacheck phpcs phpcbf php-cs-fixer phpstan cspell " +
-    "codespell typos semgrep gitleaks rg",
+    "codespell typos semgrep gitleaks rg madge jscpd vulture pydocstyle",
 );
 const FILTER_OPTION = /^(?:-[a-zA-Z]*f|--(?:from-)?file|-i|--include)$/;
-const CHECKER_OPTION = /^(?:-[cr]|--pre|--.*(?:config|plugin|require|rule|format|parser|syntax|load|bootstrap).*)$/;
+const CHECKER_OPTION =
+  /^(?:-[cr]|--pre|--(?!no-).*(?:config|plugin|require|rule|format|parser|syntax|load|bootstrap).*)$/;
 
 /** Programs that only read when this is their first argument. */
 const BY_VERB = new Map(
@@ -42,12 +43,19 @@ const BY_VERB = new Map(
 /** The arguments that a program which only reads may load all the same. Undefined for any other program. */
 export function loadedByReader(name: string, args: Text[]): Text[] | undefined {
   if (PLAIN.has(name)) return [];
-  const verb = args.find(({ text }, at) => !/^(?:-C|--no-pager)$/.test(text) && args[at - 1]?.text !== "-C");
-  if (BY_VERB.get(name)?.has(verb?.text ?? "")) return [];
+  const takesValue = (word: Text | undefined): boolean => name === "git" && /^-[Cc]$/.test(word?.text ?? "");
+  const verb = args.findIndex(
+    (word, at) => word.text !== "--no-pager" && !takesValue(word) && !takesValue(args[at - 1]),
+  );
+  // git's settings may name a program.
+  if (BY_VERB.get(name)?.has(args[verb]?.text ?? ""))
+    return args.slice(0, verb).filter(({ text }) => text.includes("="));
   const isFilter = FILTERS.has(name);
   if (!isFilter && !CHECKERS.has(name)) return undefined;
   const loads = (option: string): boolean =>
-    isFilter ? FILTER_OPTION.test(option) && (option !== "-i" || name === "gawk") : CHECKER_OPTION.test(option);
+    isFilter
+      ? FILTER_OPTION.test(option) && (option !== "-i" || name === "gawk")
+      : CHECKER_OPTION.test(option) && !(option === "-c" && /^(?:prettier|rg)$/.test(name));
   return args.filter(({ text }, at) => {
     const joined = /^(--[^=]+)=|^(-[a-z]).*[./]/.exec(text);
     const startsPrograms = name.endsWith("awk") && /system *\(|\| *getline|\| *"/.test(text);

@@ -1,7 +1,7 @@
 // Make, just and their like: the file is watched whole, and the recipes that the goals lead to are followed.
+import { addRecipes, commandsFor, noRecipes } from "../formats/recipes.ts";
 import { parseShell } from "../formats/shell/parser.ts";
 import { dirname } from "../machine/paths.ts";
-import { memo } from "../memo.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runFile } from "./follow.ts";
 import { hole } from "./holes.ts";
@@ -19,63 +19,6 @@ import { nearest } from "./unasked.ts";
 
 const FILE_OPTIONS = ["-f", "--file", "--makefile", "--justfile", "--gulpfile"];
 
-interface Recipes {
-  /** As shell: the assignments, and what is run as the file is read. */
-  preamble: string[];
-  includes: string[];
-  rules: Map<string, { needs: string[]; lines: string[] }>;
-}
-
-/** Make's `$(NAME)` and just's `{{name}}` become a shell's variables, and their other functions stay unknown. */
-function asShell(line: string, isMake: boolean): string {
-  if (!isMake) return line.replace(/\{\{\s*(\w*)[^}]{0,200}\}\}/g, (_all, name) => `\${${name || "_"}}`);
-  return line.replace(/\$(?:\$|[({](?:(\w+)[)}]|shell )|[@<^*?])/g, (all, name) =>
-    all === "$$" ? "$" : name ? `\${${name}}` : all.endsWith(" ") ? "$(" : "${_}",
-  );
-}
-
-function addRecipes(text: string, isMake: boolean, { preamble, includes, rules }: Recipes): void {
-  let current: string[][] = [];
-  for (const line of text.replace(/\\\r?\n\s*/g, " ").split(/\r?\n/)) {
-    const [, name, value = ""] = /^(?:(?:export|override) +)?(\w+)[ \t]*(?::{1,2}|[?+!])?=(.*)/.exec(line) ?? [];
-    const included = /^(?:[-s]?include|import\??|mod\??) +(.*)/.exec(line)?.[1];
-    const [, targets, needs = "", inline] = /^([^\s#:][^#:]*)::?([^;#]*)(?:;(.*))?/.exec(line) ?? [];
-    if (isMake ? line.startsWith("\t") : /^[ \t]/.test(line))
-      for (const lines of current.length > 0 ? current : [preamble])
-        lines.push(asShell(line.replace(/^[\s@+-]+/, ""), isMake));
-    else if (name) {
-      const quoted = isMake ? `"${asShell(value.trim(), isMake).replaceAll('"', "")}"` : value.trim();
-      preamble.push(/^[^=]*!=/.test(line) ? `${name}=$(${value})` : `if :; then ${name}=${quoted}; fi`);
-    } else if (included) includes.push(...asShell(included, isMake).replace(/["']/g, "").trim().split(/\s+/));
-    else if (targets) {
-      const names = targets
-        .replace(/^@/, "")
-        .trim()
-        .split(/\s+/)
-        .slice(0, isMake ? undefined : 1);
-      const all = names.map((target) => memo(rules, target, () => ({ needs: [], lines: [] })));
-      for (const rule of all) rule.needs.push(...needs.split(/[\s()|&]+/).filter(Boolean));
-      current = all.map(({ lines }) => lines);
-      if (inline) for (const lines of current) lines.push(asShell(inline, isMake));
-    } else if (line.includes("$(shell ")) preamble.push(`: ${asShell(line, isMake)}`);
-  }
-}
-
-/** With no goal, the first rule. A computed goal may be any, and a pattern's rule may serve any goal. */
-function linesFor({ rules }: Recipes, goals: string[], text: string): string[] {
-  const names = [...rules.keys()];
-  const usual = /^\.DEFAULT_GOAL\s*:?=\s*(\S+)/m.exec(text)?.[1] ?? names.find((name) => !/^\.|%/.test(name)) ?? "";
-  const wanted = new Set([
-    ...(goals.some((goal) => rules.has(goal)) ? [] : [usual]),
-    ...goals,
-    ...names.filter((name) => /[%$]/.test(name)),
-  ]);
-  for (const goal of wanted)
-    for (const need of /[\0$]/.test(goal) && !rules.has(goal) ? names : (rules.get(goal)?.needs ?? []))
-      wanted.add(need);
-  return [...wanted].flatMap((goal) => rules.get(goal)?.lines ?? []);
-}
-
 function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]): void {
   const { walk } = call.shell;
   const script = load(walk, path);
@@ -84,11 +27,11 @@ function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]):
   unlessRepeated(call.shell, called, `${script.real}\0${call.cwd}`, (from, one) =>
     visitOnce(from, one, call.cwd, (shell) => {
       const goals = argumentsOf(shell);
-      const recipes: Recipes = { preamble: ["MAKE=make", "CURDIR=$PWD"], includes: [], rules: new Map() };
+      const recipes = noRecipes(isMake);
       const place = { ...call, shell };
       const files = new Set([script]);
       for (const file of files) {
-        if (spend(walk, walk.files.text(file).length >> 3)) addRecipes(walk.files.text(file), isMake, recipes);
+        if (spend(walk, walk.files.text(file).length >> 3)) addRecipes(walk.files.text(file), recipes);
         for (const written of recipes.includes.splice(0)) {
           const named = pathOf(place, written);
           if (named === undefined) hole(place, "load", { text: written });
@@ -101,13 +44,13 @@ function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]):
       }
       const run = (line: string, inner = shell): unknown =>
         spend(walk, line.length >> 3) && evaluateParsed(parseShell(line, "posix"), inner);
-      for (const line of recipes.preamble) run(line);
+      // Twice, since a variable may use one that is set after it.
+      for (const line of [...recipes.preamble, ...recipes.preamble]) run(line);
       // A variable that the recipes do not use lists sources, and runs none.
       shell.record.assigned.clear();
-      for (const line of linesFor(
+      for (const line of commandsFor(
         recipes,
         goals.map(({ text }) => text),
-        walk.files.text(script),
       ))
         run(line, childOf(shell));
     }),

@@ -26,6 +26,8 @@ export interface Tracer {
   imports: Map<string, Imported>;
   ends: Map<Script, Map<string, ScriptVisit>>;
   neighbourhoods: Map<string, Script>;
+  /** The packages of the workspace that each folder is in. */
+  workspaces: Map<string, ReadonlyMap<string, string>>;
 }
 
 export interface Imported {

@@ -43,6 +43,7 @@ export function tracerFor(
     imports: new Map(),
     ends: new Map(),
     neighbourhoods: new Map(),
+    workspaces: new Map(),
   };
   return (hooks, settings = []) => {
     const budgeted = budgetsFor(hooks, rules);

@@ -5,10 +5,12 @@ import { lookUp, stringsOf, Table } from "../formats/value.ts";
 import { ancestors, dirname, extension, join } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { runCode, runFile } from "./follow.ts";
-import { isFile } from "./loading.ts";
+import { leaveOpen, watchFolder } from "./holes.ts";
+import { languageByExtension } from "./languages.ts";
+import { isFile, isInstalled } from "./loading.ts";
 import { followImports } from "./modules.ts";
 import { isConcrete, namesIn, pathOf } from "./paths.ts";
-import { words } from "./programs.ts";
+import { TASK_FILES, words } from "./programs.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
 import type { Text } from "./text.ts";
 import { loadVariablesFile } from "./variables.ts";
@@ -33,6 +35,13 @@ const STANDARD_MODULES = words(
 export function shadowsIn(walk: Walk, folder: string): string[] {
   const names = isConcrete(folder) ? namesIn(walk, folder).map((name) => name.split(".", 1)[0] ?? "") : [];
   return names.filter((name) => STANDARD_MODULES.has(name));
+}
+
+/** Where a module of this name is, if the project around a folder is installed from its sources, as `uv run` does. */
+export function installedRoots(walk: Walk, folder: string, name: string): string[] {
+  const isOwn = walk.isWide && !STANDARD_MODULES.has(name) && !isInstalled(`${folder}/`);
+  const manifest = isOwn ? nearest(walk, folder, ["pyproject.toml", "setup.py"]) : undefined;
+  return manifest === undefined ? [] : [dirname(manifest), join(dirname(manifest), "src")];
 }
 
 /** Python looks for these on PYTHONPATH as it starts. */
@@ -74,7 +83,20 @@ export function tableAt({ files }: Walk, path: string | undefined): Table {
   });
 }
 
-/** What an interpreter or a wrapper reads before the script or command that it is given. */
+/** `cargo run` builds a crate first. Of the hook's own project, only the crate's usual places are taken. */
+function loadCrate(call: Call, args: readonly string[]): void {
+  const { walk } = call.shell;
+  const given = args.find((text) => text.endsWith("Cargo.toml"))?.replace(/^--[\w-]+=/, "");
+  const manifest = given === undefined ? nearest(walk, call.cwd, ["Cargo.toml"]) : pathOf(call, given);
+  if (!isConcrete(manifest)) return;
+  const folder = dirname(manifest);
+  if (typeof watchFolder(call, folder, true) !== "string") return;
+  watchFolder(call, join(folder, "src"), true);
+  if (isFile(walk, join(folder, "build.rs"))) runFile(call, join(folder, "build.rs"), "other", [], "hashed");
+  leaveOpen(call.shell, "builds a project, and a whole project is not watched");
+}
+
+/** What a program reads before the script or command that it is given. */
 export function loadUnasked(name: string, call: Call): void {
   const { walk } = call.shell;
   if (!walk.isWide) return;
@@ -95,6 +117,10 @@ export function loadUnasked(name: string, call: Call): void {
       profiles.map((profile) => join(walk.files.machine.home, profile)),
     );
   }
+  const tasks = TASK_FILES.has(name) ? nearest(walk, call.cwd, TASK_FILES.get(name) ?? []) : undefined;
+  if (tasks !== undefined)
+    runFile({ ...call, cwd: dirname(tasks) }, tasks, languageByExtension(tasks) ?? "other", [], "named");
+  if (name === "cargo" && args.some((text) => text === "run" || text === "r")) loadCrate(call, args);
   const bunfig = name === "bun" ? here("bunfig.toml") : undefined;
   if (isConcrete(bunfig)) {
     const specifiers = stringsOf(lookUp(tableAt(walk, bunfig), ["preload"])?.value);
@@ -130,7 +156,5 @@ export function runPythonCommand(call: Call, name: string): void {
     stringsOf(lookUp(project, [...keys, "scripts", name])?.value),
   );
   const specifiers = targets.map((target) => target.split(":", 1)[0]?.trim() ?? "");
-  const folder = dirname(path);
-  for (const cwd of specifiers.length > 0 ? [folder, join(folder, "src")] : [])
-    followImports({ ...call, cwd }, "python", { specifiers, computed: false });
+  if (specifiers.length > 0) followImports({ ...call, cwd: dirname(path) }, "python", { specifiers, computed: false });
 }

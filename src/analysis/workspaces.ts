@@ -6,33 +6,46 @@ import { runFile } from "./follow.ts";
 import { isFile, isInstalled } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
-import { type Call, isFirstVisit } from "./state.ts";
+import { type Call, isFirstVisit, type Walk } from "./state.ts";
 import { nearest } from "./unasked.ts";
 import { loadVariablesFile } from "./variables.ts";
 
-function patternsIn({ shell: { walk } }: Call, folder: string): string[] {
-  const listed = walk.files.package(join(folder, "package.json"))?.manifest.get("workspaces");
-  const { value } = parseYaml(walk.files.settings(join(folder, "pnpm-workspace.yaml")), ["packages"]);
+function patternsIn({ files }: Walk, folder: string): string[] {
+  const listed = files.package(join(folder, "package.json"))?.manifest.get("workspaces");
+  const { value } = parseYaml(files.settings(join(folder, "pnpm-workspace.yaml")), ["packages"]);
   return [listed, value].flatMap((one) => stringsOf(one instanceof Table ? one.get("packages") : one));
 }
 
-/** The folders of the nearest workspace's packages: those that the selectors name or, if one cannot be read so, all. */
+/** The packages of the nearest workspace: each one's name, by its folder. */
+export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, string> {
+  const { workspaces } = walk.tracer;
+  const folders = isConcrete(start) ? ancestors(start) : [];
+  const root = folders.find((folder) => workspaces.has(folder) || patternsIn(walk, folder).length > 0);
+  const packages =
+    workspaces.get(root ?? "") ??
+    new Map(
+      (root === undefined ? [] : patternsIn(walk, root))
+        .filter((pattern) => !pattern.startsWith("!"))
+        .flatMap((pattern) => matching({ walk }, normalize(`${root}/${pattern}/package.json`)))
+        .filter((path) => isFile(walk, path) && !isInstalled(path))
+        .map((path) => [dirname(path), walk.files.package(path)?.manifest.string("name") ?? ""]),
+    );
+  // What this hook could not afford to finish must not pass for whole with the next.
+  if (walk.budget.steps >= 0)
+    for (const folder of root === undefined ? folders : folders.slice(0, folders.indexOf(root) + 1))
+      workspaces.set(folder, packages);
+  return packages;
+}
+
+/** The folders of the packages that the selectors name or, if one cannot be read so, of all. */
 export function workspacesOf(call: Call, selectors: readonly string[]): string[] {
-  const { shell, cwd } = call;
-  const { walk } = shell;
-  const root = isConcrete(cwd) ? ancestors(cwd).find((folder) => patternsIn(call, folder).length > 0) : undefined;
-  const all = (root === undefined ? [] : patternsIn(call, root))
-    .filter((pattern) => !pattern.startsWith("!"))
-    .flatMap((pattern) => matching(shell, normalize(`${root}/${pattern}/package.json`)))
-    .filter((path) => isFile(walk, path) && !isInstalled(path))
-    .map(dirname);
+  const all = packagesAround(call.shell.walk, call.cwd);
   const picked = selectors.map((selector) =>
-    all.filter((folder) => {
-      const name = walk.files.package(join(folder, "package.json"))?.manifest.string("name") ?? "";
-      return name === selector || basename(name) === selector || folder === pathOf(call, selector);
-    }),
+    [...all].flatMap(([folder, name]) =>
+      name === selector || basename(name) === selector || folder === pathOf(call, selector) ? folder : [],
+    ),
   );
-  return picked.length > 0 && picked.every((folders) => folders.length > 0) ? picked.flat() : all;
+  return picked.length > 0 && picked.every((folders) => folders.length > 0) ? picked.flat() : [...all.keys()];
 }
 
 /** Its settings may name the shell, options for Node, plugins and even the manager's own code. */

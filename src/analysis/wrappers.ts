@@ -49,6 +49,9 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
     const isProject = verbs.has("run") && (option === "--project" || FOLDER_OPTIONS.has(option));
     const folder = FOLDER_OPTIONS.has(option) || isProject ? pathOf(call, value?.text ?? UNKNOWN) : undefined;
     if (isProject && folder !== undefined) watchFolder(call, folder, true);
+    const isSource = isWide && verbs.has("run") && /^--(?:from|spec|with(?:-editable)?)$/.test(option);
+    const source = isSource && /^[./~$]/.test(value?.text ?? "") ? pathOf(call, value?.text ?? "") : undefined;
+    if (source !== undefined) watchFolder(call, source, true);
     if (FOLDER_OPTIONS.has(option) && folder === undefined)
       hole(call, "folder", { ...value, text: `${value?.text}/${UNKNOWN}` });
     if (FOLDER_OPTIONS.has(option)) call = { ...call, cwd: folder ?? call.cwd };
@@ -58,8 +61,9 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
       call = { ...call, shell: childOf(call.shell) };
       call.shell.variables.set(variable, values);
       setForAll(call, variable, values);
-    } else if (FOLDER_OPTIONS.has(option) || valued.has(option)) index += width - 1;
+    } else if (FOLDER_OPTIONS.has(option) || valued.has(option) || isSource) index += width - 1;
     else if (option === "" || option.startsWith("-") || /^(?:\w+=|\/\w{1,4}$)/.test(option)) continue;
+    else if (isWide && needsVerb && name === "uv" && option === "tool") continue;
     else if (needsVerb && !verbs.has(option)) break;
     else if (needsVerb) needsVerb = false;
     else if (toSkip-- <= 0) {

@@ -39,6 +39,9 @@ const CASES = {
     ['F=src/app.js; [ -f "$F" ] && eslint "$F"; for f in src/*.py; do black "$f"; done', []],
     ['lint() { eslint "$1"; }; lint src/app.js; echo "run a.sh" >&2', []],
     ["git diff --name-only | xargs prettier; find src -exec eslint {} +; n=$(wc -l < a.js); notify $n", []],
+    ["prettier -c a.js; eslint --no-config-lookup b.js; git -c a.b=c diff a.sh; uvx ruff@1 check a.py", []],
+    ['for p in src/app.js a.py; do [[ $1 == *"$p"* ]]; done; notify "$(grep -c x a.js)"', []],
+    ["make", ["Makefile"], { Makefile: "S = $(sort $(wildcard src/*.py))\nall: $(S)\n\truff check $(S) $^\n" }],
     ["npm run lint -- src/app.js", ["package.json#lint"], scripts({ lint: "eslint" })],
     ["eslint -c a.js src/app.js; prettier --plugin=./b.js a.py; rg --pre ./a.sh x", ["a.js", "a.sh", "b.js"]],
     ["node --check -r ./b.js a.js; git -c core.pager=./a.sh log; git bisect run ./b.sh", ["a.sh", "b.js", "b.sh"]],
@@ -130,6 +133,23 @@ const CASES = {
       },
     ],
     ["cd d && just x", ["a.sh", "justfile"], { justfile: "y:\n  ./b.sh\nx arg='':\n  ./a.sh {{arg}}\n" }],
+    [
+      "make x",
+      ["?Makefile", "Makefile", "a.py", "a.sh", "b.sh", "d/Makefile", "src/app.py"],
+      {
+        Makefile:
+          "y:\n\t./d/x.sh\ndefine run\nsh a.sh\nendef\nM = $(PY) -m src.app\nPY = python3\nS = $(wildcard b.s*)\n" +
+          "x: a.py d\n\tpython $<\n\t$(M)\n\tsh $(S)\nd:\n\t$(MAKE) -C $@\n",
+        "d/Makefile": "",
+      },
+    ],
+    [
+      "just c",
+      ["a.py", "justfile"],
+      { justfile: "y:\n  ./b.sh\nalias c := x\nx:\n  #!/usr/bin/env python3\n  import a\n" },
+    ],
+    ["cd d; task x", ["Taskfile.yml", "a.sh"], { "Taskfile.yml": "tasks:\n  x:\n    cmds: [sh a.sh]\n" }],
+    ["uv run nox", ["a.py", "noxfile.py"], { "noxfile.py": "import a" }],
     ["deno task x", ["a.js", "deno.json"], { "deno.json": { tasks: { x: "deno run a.js", y: "deno run b.js" } } }],
   ],
   "a folder that a runner is given": [
@@ -146,6 +166,10 @@ const CASES = {
       },
     ],
     ["uv --directory . run unheard-of", []],
+    ["uvx --from ./d x; pipx run --spec ./src x; uvx --from package x", ["d/{x.sh}", "src/{app.js,app.py}"]],
+    ["uv tool run --from ./d x", ["d/{x.sh}"], { tool: "" }],
+    ["cargo run --manifest-path c/Cargo.toml", ["c/{src/main.rs}"], { "c/Cargo.toml": "", "c/src/main.rs": "" }],
+    ["cargo run", ["?command", "build.rs", "src/{app.js,app.py}"], { "Cargo.toml": "", "build.rs": "" }],
   ],
   "what a runtime loads unasked": [
     ["NODE_OPTIONS='-r ./a' BASH_ENV=log true", ["a.js", "log"]],
@@ -176,6 +200,21 @@ const CASES = {
       ["m.ts", "src/app.js"],
       { "m.ts": 'import "@/app"', "tsconfig.json": { compilerOptions: { paths: { "@/*": ["./src/*"] } } } },
     ],
+    [
+      "tsx m.ts",
+      ["m.ts", "src/app.js"],
+      {
+        "m.ts": 'import "@/app"',
+        "tsconfig.json": { extends: ["./c/base", "./tsconfig.json"] },
+        "c/base.json": { compilerOptions: { paths: { "@/*": ["../src/*"] } } },
+      },
+    ],
+    ["node m.js", ["m.js", "p/b/index.js"], { "m.js": 'require("api")', "p/b/index.js": "", ...WORKSPACE }],
+    [
+      "python d/m.py",
+      ["a.py", "d/m.py", "src/app.py"],
+      { "d/m.py": "import a, app, json", "pyproject.toml": "", "src/json.py": "" },
+    ],
     ["npm start", ["server.js"], { ...scripts({}), "server.js": "" }],
     ["npx own", ["a.js"], scripts({}, { bin: { own: "a.js", other: "b.js" } })],
     [
@@ -188,10 +227,10 @@ const CASES = {
   ],
   "a package manager": [
     ['npm run "$X"', ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
-    ["npm --loglevel silent run x", ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
+    ["npm --unheard-of value run x", ["package.json#x", "package.json#y"], scripts({ x: "", y: "" })],
     ["npm unheard-of", ["package.json#x"], scripts({ x: "" })],
     [
-      "npm --silent run x --loglevel error; npm ls; npm run gone --if-present",
+      "npm --silent --loglevel warn run x --loglevel error; npm ls; npm run gone --if-present",
       ["package.json#x"],
       scripts({ x: "", y: "" }),
     ],
@@ -204,13 +243,72 @@ const CASES = {
     ["yarn workspace api x", ["p/b/package.json#x"], WORKSPACE],
     ["pnpm --filter '...[main]' x", ["p/a/package.json#x", "p/b/package.json#x"], WORKSPACE],
     ["npm ci", ["p/a/package.json#postinstall"], WORKSPACE],
+    ["npx lerna run y", ["p/a/package.json#y"], WORKSPACE],
+    [
+      "turbo run y",
+      ["p/a/package.json#x", "p/a/package.json#y", "p/b/package.json#x"],
+      { ...WORKSPACE, "turbo.json": { tasks: { y: { dependsOn: ["^x"] }, z: { dependsOn: ["postinstall"] } } } },
+    ],
+  ],
+  "a computed program": [
+    [
+      "$PM run x; $PM y; $SUDO npm test",
+      ["?command", "package.json#test", "package.json#x", "package.json#y"],
+      scripts({ x: "", y: "", z: "", test: "" }),
+    ],
+    ['"$PYTHON" -m src.app; "$NODE" ./a', ["?command", "a.js", "src/app.py"]],
   ],
 };
 
 for (const [kind, cases] of Object.entries(CASES))
   for (const [command, expected, files] of cases)
-    test(`${kind}: ${command} ${Object.values(files ?? {}).find((text) => typeof text === "string") ?? ""}`, async () =>
+    test(`${kind}: ${JSON.stringify([command, Object.values(files ?? {}).find((text) => typeof text === "string")])}`, async () =>
       assert.deepEqual(await watchedBy(command, { ...FILES, ...files }), expected));
+
+const JS = 'const { execSync, spawnSync } = require("child_process");\n';
+const PY = "import os, shlex, shutil, subprocess, sys\n";
+const INDIRECT = [
+  ["js", `${JS}const run = (line) => execSync(line); run("npm run x")`],
+  ["js", `${JS}function run(name, args) { spawnSync(name, args) } run("npm", ["run", "x"])`],
+  ["js", `${JS}const all = { one: { line: "npm run x" } }; execSync(all[process.argv[2]].line)`],
+  ["js", `${JS}spawnSync(process.platform === "win32" ? "npm.cmd" : "npm", ["run", "x"])`],
+  ["js", `${JS}for (const name of ["x"]) execSync("npm run " + name)`],
+  ["js", 'const { run } = require("./run"); const line = "npm run x"; run(line); const hint = "npm run y"'],
+  ["py", `${PY}def run(*words):\n  subprocess.run(words)\nrun("npm", "run", "x")`],
+  ["py", `${PY}for words in [["git", "log"], ["npm", "run", "x"]]:\n  subprocess.run(words)`],
+  ["py", `${PY}subprocess.run(shlex.split("npm run x"))\nsys.stderr.write("npm run y")`],
+  ["py", `${PY}subprocess.run("npm run x".split())\nNAMES = ["npm", "git"]\nWHY = "npm is missing"`],
+  ["py", `${PY}subprocess.run([shutil.which("npm"), "run", "x" if sys.argv else "z"])`],
+];
+for (const [ending, text] of INDIRECT)
+  test(`a command is followed however it gets to be started: ${JSON.stringify(text.replace(JS, "").replace(PY, ""))}`, async () => {
+    const files = { [`t/m.${ending}`]: text, "t/run.js": `${JS}exports.run = (line) => execSync(line)` };
+    const watched = await watchedBy(`${ending === "js" ? "node" : "python"} t/m.${ending}`, {
+      ...files,
+      ...scripts({ x: "", y: "" }),
+    });
+    assert.deepEqual(
+      watched.filter((one) => !one.startsWith("t/")),
+      ["package.json#x"],
+    );
+  });
+
+const ELSEWHERE = [
+  ["node t/m.js", `${JS}process.chdir("src"); execSync("node app.js"); const hint = "npm test"`, "src/app.js"],
+  ["node t/m.js", `${JS}for (const cwd of ["d", "src"]) execSync("node app.js", { cwd })`, "src/app.js"],
+  ["node t/m.js", 'const { register } = require("node:module"); register("../a.js", import.meta.url)', "a.js"],
+  ["python t/m.py", `${PY}os.chdir("src")\nos.system("python app.py")`, "src/app.py"],
+  ["python t/m.py", `${PY}sys.path.insert(0, root() + "/src")\nimport app`, "src/app.py"],
+];
+for (const [command, text, expected] of ELSEWHERE)
+  test(`a script is followed into another folder: ${JSON.stringify(text.replace(JS, "").replace(PY, ""))}`, async () => {
+    const path = command.split(" ")[1];
+    const watched = await watchedBy(command, { ...FILES, [path]: text, ...scripts({ test: "" }) });
+    assert.deepEqual(
+      watched.filter((one) => !one.startsWith("t/")),
+      [expected],
+    );
+  });
 
 for (const command of [
   'for f in e/*/*.sh; do sh "$f"; done',

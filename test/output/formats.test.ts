@@ -63,6 +63,8 @@ test("the schema lists exactly the fields that a report has", async () => {
   const box = repository({
     [SETTINGS]: hook("sh a.sh"),
     "a.sh": "1",
+    ".codex/hooks.json": hook('sh "steps/$STEP.sh"'),
+    "steps/one.sh": "",
     "~/twin/.claude/settings.json": hook("sh a.sh"),
     ".cursor/hooks.json": long("a", "1"),
     [TASKS]: task("x", { options: { shell: { executable: "sh" } } }),

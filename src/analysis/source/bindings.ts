@@ -5,7 +5,9 @@ import { isName, type Tokens } from "./tokens.ts";
 export interface Bindings {
   /** Where each value's expression starts. */
   assigned: Map<string, number[]>;
-  /** Those that also get values in some other way: as a parameter, in a loop, by unpacking or by being added to. */
+  /** Where each list starts that a loop takes its values from. */
+  looped: Map<string, number[]>;
+  /** Those that also get values in some other way: as a parameter, by unpacking or by being added to. */
   uncertain: Set<string>;
 }
 
@@ -24,7 +26,7 @@ function bindsAll({ language, all, partner }: Tokens, opener: number): boolean {
 
 export function bindingsOf(tokens: Tokens): Bindings {
   const { language, all, partner, inside } = tokens;
-  const bindings: Bindings = { assigned: new Map(), uncertain: new Set() };
+  const bindings: Bindings = { assigned: new Map(), looped: new Map(), uncertain: new Set() };
   let boundUntil = -1;
   let isInHeader = false;
   for (const [at, token] of all.entries()) {
@@ -40,7 +42,9 @@ export function bindingsOf(tokens: Tokens): Bindings {
       language === "python" && !isArgument && (isAssigned ? before === "," : before === ";" && next === ",");
     const isCompound = /^[+/|?&:]$/.test(next) && (second === next ? all[at + 3] : second) === "=";
     const isChanged = isCompound || (next === "." && GROWS.has(second));
-    if (at < boundUntil || isInHeader || isUnpacked || isChanged || before === "as" || next === "=>")
+    if (language === "python" ? before === "for" && next === "in" : next === "of" && all[at - 3] === "for")
+      memo(bindings.looped, token, () => []).push(at + 2);
+    else if (at < boundUntil || isInHeader || isUnpacked || isChanged || before === "as" || next === "=>")
       bindings.uncertain.add(token);
     else if (isAssigned && !isArgument) memo(bindings.assigned, token, () => []).push(at + (isTyped ? 4 : 2));
   }

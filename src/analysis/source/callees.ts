@@ -4,9 +4,9 @@ import { type Importing, isName, isString, type Tokens } from "./tokens.ts";
 
 /**
  * What a function takes: a `line` for a shell or a program's `words`; a `module` as an import names it, a `file`, the `code`
- * itself or a `path` to import from; or `any` of those, in a way that is not followed.
+ * itself or a `path` to import from; or `any` of those, in a way that is not followed. One takes the `folder` to go on in.
  */
-export type Takes = "line" | "words" | "module" | "file" | "code" | "path" | "any";
+export type Takes = "line" | "words" | "module" | "file" | "code" | "path" | "any" | "folder";
 
 interface Language {
   /** A file without a match can do neither, and is not read further. */
@@ -25,7 +25,7 @@ function byName(rows: Partial<Record<Takes, string>>): Map<string, Takes> {
 
 const LANGUAGES: Record<Importing, Language> = {
   javascript: {
-    hint: /child_process|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\))\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|\\[ux]/,
+    hint: /child_process|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\))\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|["':]module["']|\\[ux]/,
     starters: words("child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno"),
     starting: byName({
       line: "exec execSync execaCommand execaCommandSync $",
@@ -33,10 +33,11 @@ const LANGUAGES: Record<Importing, Language> = {
       file: "fork execaNode",
     }),
     loading: byName({
-      module: "require __require import _load",
+      module: "require __require import _load register",
       file: "Worker",
       code: "eval Function runInThisContext runInNewContext runInContext compileFunction Script _compile",
       any: "dlopen createJiti",
+      folder: "chdir cd",
     }),
   },
   python: {
@@ -54,6 +55,7 @@ const LANGUAGES: Record<Importing, Language> = {
       file: "run_path spec_from_file_location SourceFileLoader load_source CDLL LoadLibrary",
       code: "exec eval",
       path: "addsitedir",
+      folder: "chdir",
     }),
   },
 };
@@ -109,6 +111,9 @@ export function calleesOf(tokens: Tokens): Callees {
   };
   const imported = all.filter(isImport).map(bare);
   const takesNames = !isPython || all.some((token, at) => token === "from" && starters.has(all[at + 1] ?? ""));
+  const importsModule = all.some(
+    (token, at) => /^"(?:node:)?module$/.test(token) && (all[at - 1] === "from" || all[at - 2] === "require"),
+  );
   const at: Callees["at"] = (place) => {
     const written = all[place] ?? "";
     const isMember = all[place - 1] === ".";
@@ -118,7 +123,10 @@ export function calleesOf(tokens: Tokens): Callees {
     if (all[place - 1] === "function" || all[place - 1] === "def") return undefined;
     const isSearchPath = owner === "path" && (all[place - 3] !== "." || /sys$/.test(all[place - 4] ?? ""));
     if (isPython && isSearchPath && /^(?:insert|append|extend)$/.test(name)) return { name, takes: "path" };
-    const isOthers = owner !== undefined && /^(?:eval|exec|import)$/.test(name) && !/^(?:global|builtins)/.test(owner);
+    const isOthers =
+      name === "register"
+        ? !importsModule || (owner ?? "module") !== "module"
+        : owner !== undefined && /^(?:eval|exec|import)$/.test(name) && !/^(?:global|builtins)/.test(owner);
     const loads = isOthers ? undefined : loading.get(name);
     if (loads) return { name, takes: loads };
     const takes = imported.length > 0 ? starting.get(name) : undefined;

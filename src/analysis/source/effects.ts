@@ -2,16 +2,17 @@
 import { dirname, isAbsolute, normalize } from "../../machine/paths.ts";
 import { combine } from "../expand.ts";
 import { runCode, runFile } from "../follow.ts";
-import { hole } from "../holes.ts";
+import { hole, leaveOpen } from "../holes.ts";
 import { resolveJavascript } from "../imports.ts";
 import { invoke } from "../invoke.ts";
 import { isFile } from "../loading.ts";
 import { pathsNamed, watchNamed } from "../named.ts";
-import { isConcrete, pathOf, withToolVariables } from "../paths.ts";
+import { isConcrete, likelyFolders, pathOf, withToolVariables } from "../paths.ts";
 import { type Call, nested, spend } from "../state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
 import { withEnvironment } from "../variables.ts";
 import type { Source } from "./source.ts";
+import type { Start } from "./starts.ts";
 import type { Importing } from "./tokens.ts";
 import { OWN_FILE, OWN_FOLDER } from "./values.ts";
 
@@ -47,10 +48,35 @@ function filler(call: Call): (value: string, isLine?: boolean) => Text {
   };
 }
 
-/** The strings of a file that can run code. A pattern among them is not a file's name. */
-export function watchLiterals(call: Call, { literals }: Source): void {
+/** The call where it is, and in each folder that the file may change to. */
+function everywhere(call: Call, { folders }: Source): Call[] {
   const fill = filler(call);
-  for (const literal of literals) watchNamed(call, [fill(literal.replace(/(?<!\S)\S*[*?]\S*/g, ""))]);
+  const cwds = folders.map((folder) => pathOf(call, fill(folder).text) ?? call.cwd);
+  return [...new Set([call.cwd, ...cwds])].map((cwd) => ({ ...call, cwd }));
+}
+
+function start(call: Call, { isLine, words, folders }: Start): void {
+  const { shell } = call;
+  const fill = filler(call);
+  let argvs: Text[][] = [[]];
+  for (const values of words) argvs = combine(shell, argvs, values, (argv, value) => [...argv, fill(value, isLine)]);
+  for (const cwd of new Set(folders.map((one) => pathOf(call, fill(one).text) ?? call.cwd)))
+    for (const argv of spend(shell.walk, argvs.length) ? argvs : []) {
+      const [line = SOME_TEXT] = argv;
+      const isOpaque = isLine && line.text === UNKNOWN;
+      nested(shell.walk, () =>
+        isLine && !isOpaque ? runCode({ ...call, cwd }, line, "posix", []) : invoke({ ...call, cwd, argv }),
+      );
+    }
+}
+
+/** The strings of a file that can run code, and those of its guesses that may be run. A pattern is not a file's name. */
+export function watchStrings(outer: Call, source: Source, guesses: readonly Start[]): void {
+  for (const call of everywhere(outer, source)) {
+    const fill = filler(call);
+    for (const literal of source.literals) watchNamed(call, [fill(literal.replace(/(?<!\S)\S*[*?]\S*/g, ""))]);
+    for (const guess of guesses) start(call, guess);
+  }
 }
 
 function loadFile(call: Call, value: Text, language: Importing): void {
@@ -73,6 +99,7 @@ export function followEffects(call: Call, source: Source, language: Importing, r
   const fill = filler(call);
   const folder = dirname(ownPath(call));
   if (source.isObscure) hole(call, "command");
+  if (source.isSkimmed) leaveOpen(shell, "is too large for the commands in it to be followed");
   for (const { kind, values } of source.loads)
     for (const value of spend(walk, values.length) ? values.map((one) => fill(one)) : []) {
       const { text } = value;
@@ -80,7 +107,10 @@ export function followEffects(call: Call, source: Source, language: Importing, r
       if (kind === "code" && isKnown) nested(walk, () => runCode(call, value, language, []));
       else if (kind === "code") hole(call, "code", SOME_TEXT, [language]);
       else if (kind === "path") {
-        further.roots.push(...[pathOf(call, text)].filter(isConcrete));
+        const named = text.startsWith(UNKNOWN)
+          ? likelyFolders(call).map((top) => top + text.replace(/^\0+/, ""))
+          : [text];
+        further.roots.push(...named.map((one) => pathOf(call, one)).filter(isConcrete));
         hole(call, "load", { text: isKnown ? `${text}/${UNKNOWN}` : text });
       } else if (isKnown && kind === "file") loadFile(call, value, language);
       else if (isKnown) further.specifiers.push(isAbsolute(text) ? normalize(text) : text);
@@ -95,19 +125,10 @@ export function followEffects(call: Call, source: Source, language: Importing, r
         if (text.startsWith(UNKNOWN) && language === "javascript") loadFile(call, value, language);
       }
     }
-  for (const { isLine, words, folders } of source.starts) {
-    const cwds = new Set(folders.map((one) => pathOf(call, fill(one).text) ?? call.cwd));
-    let argvs: Text[][] = [[]];
-    for (const values of words) argvs = combine(shell, argvs, values, (argv, value) => [...argv, fill(value, isLine)]);
-    for (const cwd of cwds)
-      for (const argv of argvs) {
-        const [line = SOME_TEXT] = argv;
-        const isOpaque = isLine && line.text === UNKNOWN;
-        nested(walk, () =>
-          isLine && !isOpaque ? runCode({ ...call, cwd }, line, "posix", []) : invoke({ ...call, cwd, argv }),
-        );
-      }
-  }
-  if (source.isCapable) watchLiterals(call, source);
+  for (const place of everywhere(call, source)) for (const one of source.starts) start(place, one);
+  const isComputed = source.starts.some(({ words: [first = []] }) =>
+    first.some((text) => text.includes(UNKNOWN) && !/^[^\0]+\s/.test(text)),
+  );
+  if (source.isCapable) watchStrings(call, source, isComputed || source.isObscure ? source.guesses : []);
   return further;
 }

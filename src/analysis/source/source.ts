@@ -3,6 +3,7 @@
 import { words } from "../programs.ts";
 import { UNKNOWN } from "../text.ts";
 import { calleesOf, type Takes } from "./callees.ts";
+import { type Guess, guessAt, type Start, startAt } from "./starts.ts";
 import { type Importing, isName, isString, itemsIn, type Tokens, tokensOf } from "./tokens.ts";
 import { buildsPaths, Values } from "./values.ts";
 
@@ -11,9 +12,14 @@ export interface Source {
   isCapable: boolean;
   /** It does so in a way that was not made out. */
   isObscure: boolean;
+  /** It is too large for anything but its names of scripts to be taken. */
+  isSkimmed?: boolean;
   loads: { kind: Takes; values: string[] }[];
-  /** The values of each word. A `line` is one word, for a shell. */
-  starts: { isLine: boolean; words: string[][]; folders: string[] }[];
+  starts: Start[];
+  /** What reads like a command elsewhere in it, and may be what a computed start is given. */
+  guesses: Guess[];
+  /** The folders that it may change to. */
+  folders: string[];
   /** Its strings and the paths that it builds, but for those that are only looked at or are in a start. */
   literals: string[];
 }
@@ -25,33 +31,8 @@ const ONLY_LOOKS = words(
   "existsSync accessSync statSync exists isfile isdir endsWith startsWith endswith startswith includes print log error " +
     "warn warning info debug Error",
 );
-const BEFORE_EXPRESSION = words("( [ { , = : ; ? => return else");
+const BEFORE_EXPRESSION = words("( [ { , = : ; ? => return else in of");
 const LONGEST_SOURCE = 1 << 20;
-
-/** The value of an option among a call's arguments: `cwd=…` or `{ cwd: … }`. */
-function optionIn(tokens: Tokens, opener: number, name: string): number | undefined {
-  const { all } = tokens;
-  const items = itemsIn(tokens, opener).flatMap((at) => (all[at] === "{" ? itemsIn(tokens, at) : at));
-  const found = items.find((at) => all[at] === name);
-  return found !== undefined && /^[=:]$/.test(all[found + 1] ?? "") ? found + 2 : found;
-}
-
-function startAt(tokens: Tokens, values: Values, opener: number, name: string, kind: Takes): Source["starts"][number] {
-  const { all, language } = tokens;
-  const items = itemsIn(tokens, opener).filter((at) => all[at + 1] !== "=");
-  const [first = optionIn(tokens, opener, "args") ?? optionIn(tokens, opener, "cmd"), second] = items;
-  const cwd = optionIn(tokens, opener, "cwd");
-  const folders = cwd === undefined ? ["."] : values.at(cwd);
-  const whole = values.listAt(first) ?? values.listAt(optionIn(tokens, opener, "cmd"));
-  if (whole) return { isLine: false, words: whole, folders };
-  const program = values.at(first);
-  const hasNoMore = second === undefined || all[second] === "{" || /^(?:options|opts)$/.test(all[second] ?? "");
-  const listed = values.listAt(optionIn(tokens, opener, "args") ?? second) ?? values.listAt(second);
-  if (kind === "line" || (hasNoMore && !listed)) return { isLine: true, words: [program], folders };
-  const rest = listed ?? (language === "python" ? items.slice(1).map((at) => values.at(at)) : [[UNKNOWN]]);
-  // These are given the program's name once more.
-  return { isLine: false, words: [program, ...rest.slice(Number(/^(?:exec[lv]|posix_)/.test(name)))], folders };
-}
 
 function loadAt(tokens: Tokens, values: Values, opener: number, name: string, kind: Takes): Source["loads"][number] {
   const items = itemsIn(tokens, opener);
@@ -68,14 +49,26 @@ function setsSearchPath(all: string[], at: number): boolean {
   return all[at] === "path" && all[at - 2] === "sys" && /^(?:=[^=]|\+=|\[0?:)/.test(all.slice(at + 1, at + 4).join(""));
 }
 
-function literalsIn(tokens: Tokens, values: Values, followed: Map<number, string>): string[] {
+function onlyLooks(all: string[], opener: number): boolean {
+  return (
+    ONLY_LOOKS.has(all[opener - 1] ?? "") ||
+    (all[opener - 1] === "write" && /^std(?:out|err)$/.test(all[opener - 3] ?? ""))
+  );
+}
+
+function stringsIn(
+  tokens: Tokens,
+  values: Values,
+  followed: Map<number, string>,
+): Pick<Source, "literals" | "guesses"> {
   const { all, partner, inside, language } = tokens;
   const literals = new Set<string>();
+  const guesses: Guess[] = [];
   let call = { end: -1, text: "" };
   for (let at = 0; at < all.length; at++) {
     const [before = ";", token = ""] = [all[at - 1], all[at]];
     const end = partner[at] ?? at;
-    if (token === "(" && ONLY_LOOKS.has(before) && end - at < 200) {
+    if (token === "(" && onlyLooks(all, at) && end - at < 200) {
       const callsOthers = all
         .slice(at, end)
         .some((one, index) => all[at + index + 1] === "(" && isName(one) && !buildsPaths(one));
@@ -85,30 +78,36 @@ function literalsIn(tokens: Tokens, values: Values, followed: Map<number, string
     const isProse =
       language === "python" && inside[at] === -1 && (before === ";" || before === ":") && all[at + 1] === ";";
     const found = isString(token) && !isProse && before !== "from" && before !== "import" ? [token.slice(1)] : [];
-    if (BEFORE_EXPRESSION.has(before) && !isProse) found.push(...values.at(at));
-    for (const text of found)
-      if (/[./\\]/.test(text) && !(at < call.end && call.text.includes(text))) literals.add(text);
+    const isStart = BEFORE_EXPRESSION.has(before) && !isProse;
+    if (isStart) found.push(...values.at(at));
+    const isNew = (text: string): boolean => !(at < call.end && call.text.includes(text));
+    for (const text of found) if (/[./\\]/.test(text) && isNew(text)) literals.add(text);
+    const guess = isStart ? guessAt(tokens, values, at) : undefined;
+    if (guess?.words.flat().some(isNew)) guesses.push(guess);
   }
-  return [...literals];
+  return { literals: [...literals], guesses };
 }
 
 export function readSource(text: string, language: Importing): Source {
+  const source: Source = {
+    isCapable: false,
+    isObscure: false,
+    loads: [],
+    starts: [],
+    guesses: [],
+    folders: [],
+    literals: [],
+  };
   // Of a bundle this large, only the strings that end like a script's name are taken.
   if (text.length > LONGEST_SOURCE) {
     const names = text.matchAll(/["'`]([\w./@-]{1,200}\.(?:[cm]?[jt]s|py|sh))["'`]/g);
-    return {
-      isCapable: true,
-      isObscure: true,
-      loads: [],
-      starts: [],
-      literals: [...new Set([...names].map(([, name = ""]) => name))],
-    };
+    const literals = [...new Set([...names].map(([, name = ""]) => name))];
+    return { ...source, isCapable: true, isObscure: true, isSkimmed: true, literals };
   }
   const tokens = tokensOf(text, language);
   const { all, partner, inside } = tokens;
   const values = new Values(tokens);
   const callees = calleesOf(tokens);
-  const source: Source = { isCapable: false, isObscure: false, loads: [], starts: [], literals: [] };
   const followed = new Map<number, string>();
   for (const [at, token] of all.entries()) {
     if (!isName(token)) continue;
@@ -130,6 +129,7 @@ export function readSource(text: string, language: Importing): Source {
       source.isCapable ||= name === "Worker";
     } else if (takes === "any") source.isObscure = true;
     else if (isDefinition) continue;
+    else if (takes === "folder") source.folders.push(...values.at(opener + 1));
     else if (takes === "line" || takes === "words") {
       const start = startAt(tokens, values, opener, name, takes);
       source.starts.push(start);
@@ -140,5 +140,5 @@ export function readSource(text: string, language: Importing): Source {
   source.isObscure ||=
     callees.hasStarter && source.starts.length === 0 && !source.loads.some(({ kind }) => kind === "file");
   source.isCapable ||= source.isObscure || source.starts.length > 0 || source.loads.length > 0;
-  return { ...source, literals: literalsIn(tokens, values, followed) };
+  return { ...source, ...stringsIn(tokens, values, followed) };
 }

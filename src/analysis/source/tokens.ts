@@ -82,3 +82,16 @@ export function itemsIn({ all, partner }: Tokens, opener: number): number[] {
   }
   return starts;
 }
+
+/** Where a token next stands outside any further brackets, if that is soon and in the same item or statement. */
+export function nextInStatement({ all, partner }: Tokens, from: number, wanted: string): number | undefined {
+  for (
+    let at = from, steps = 0;
+    steps < 40 && !/^(?:[,;)\]}]|const|let|var|return)$/.test(all[at] ?? ";");
+    at++, steps++
+  ) {
+    if (all[at] === wanted) return at;
+    if (all[at] === "(" || all[at] === "[" || all[at] === "{") at = partner[at] ?? at;
+  }
+  return undefined;
+}

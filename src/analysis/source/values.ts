@@ -3,7 +3,7 @@
 import { memo } from "../../memo.ts";
 import { UNKNOWN } from "../text.ts";
 import { type Bindings, bindingsOf } from "./bindings.ts";
-import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";
+import { isName, isString, itemsIn, nextInStatement, type Tokens } from "./tokens.ts";
 
 export const OWN_FILE = "${__filename}";
 export const OWN_FOLDER = "${__dirname}";
@@ -32,7 +32,7 @@ const JOINS = new Set(["join", "resolve", "joinpath", "Path", "PurePath", "abspa
 const KEEPS = new Set(
   (
     "realpath realpathSync normpath normalize str String fspath fileURLToPath pathToFileURL expanduser absolute toString " +
-    "as_posix trim strip href pathname quote"
+    "as_posix trim strip href pathname quote which"
   ).split(" "),
 );
 const OTHERS = new Set(["dirname", "with_name", "URL", "cwd", "getcwd", "homedir", "home", "get", "getenv"]);
@@ -113,21 +113,37 @@ export class Values {
         values = isEither ? right.values : product(values, right.values, token === "/" ? under : (a, b) => a + b);
         end = right.end;
       }
-      this.depth--;
       if (all[end] === "%") values = values.map((value) => value.replace(/%(?:\(\w+\))?[srd]/g, UNKNOWN));
-      else if (OPERATORS.has(all[end] ?? "")) values = [UNKNOWN];
+      else if (OPERATORS.has(all[end] ?? "") || all[start] === "!") values = this.choice(values, end) ?? [UNKNOWN];
+      this.depth--;
       return { values: bounded([...alternatives, ...values]), end };
     });
   }
 
+  /** Both sides of `… ? a : b` or `a if … else b`, when that is how an expression goes on from here. */
+  private choice(before: string[], from: number): string[] | undefined {
+    const { all, language } = this.tokens;
+    if (language === "python") {
+      const other = all[from] === "if" ? nextInStatement(this.tokens, from, "else") : undefined;
+      return other === undefined ? other : [...before, ...this.at(other + 1)];
+    }
+    const first = nextInStatement(this.tokens, from, "?");
+    const second = first === undefined ? first : nextInStatement(this.tokens, first, ":");
+    return first === undefined || second === undefined ? undefined : [...this.at(first + 1), ...this.at(second + 1)];
+  }
+
   private named(name: string): string[] {
-    const { assigned, uncertain } = this.bindings;
-    const starts = assigned.get(name);
-    if (!starts) return [UNKNOWN];
+    const { assigned, looped, uncertain } = this.bindings;
+    const [starts = [], lists = []] = [assigned.get(name), looped.get(name)];
+    if (starts.length + lists.length === 0) return [UNKNOWN];
     return memo(this.names, name, () => {
       // While it is being worked out, it is unknown to itself.
       this.names.set(name, [UNKNOWN]);
-      return bounded([...starts.flatMap((start) => this.at(start)), ...(uncertain.has(name) ? [UNKNOWN] : [])]);
+      return bounded([
+        ...starts.flatMap((start) => this.at(start)),
+        ...lists.flatMap((start) => this.listAt(start)?.flat() ?? [UNKNOWN]),
+        ...(uncertain.has(name) ? [UNKNOWN] : []),
+      ]);
     });
   }
 

@@ -1,0 +1,71 @@
+// The commands in a JavaScript or Python file: those that a call starts, and those that only read like one.
+import { isRunner, programName } from "../programs.ts";
+import { UNKNOWN } from "../text.ts";
+import type { Takes } from "./callees.ts";
+import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";
+import type { Values } from "./values.ts";
+
+/** The values of each word. A line is one word, for a shell. */
+export interface Start {
+  isLine: boolean;
+  words: string[][];
+  folders: string[];
+}
+
+export interface Guess extends Start {
+  /** It is given to a function, which may be another file's. */
+  isPassed: boolean;
+}
+
+/** The value of an option among a call's arguments: `cwd=…` or `{ cwd: … }`. */
+function optionIn(tokens: Tokens, opener: number, name: string): number | undefined {
+  const { all } = tokens;
+  const items = itemsIn(tokens, opener).flatMap((at) => (all[at] === "{" ? itemsIn(tokens, at) : at));
+  const found = items.find((at) => all[at] === name);
+  return found !== undefined && /^[=:]$/.test(all[found + 1] ?? "") ? found + 2 : found;
+}
+
+export function startAt(tokens: Tokens, values: Values, opener: number, name: string, kind: Takes): Start {
+  const { all, language } = tokens;
+  const items = itemsIn(tokens, opener).filter((at) => all[at + 1] !== "=");
+  const [first = optionIn(tokens, opener, "args") ?? optionIn(tokens, opener, "cmd"), second] = items;
+  const cwd = optionIn(tokens, opener, "cwd");
+  const folders = cwd === undefined ? ["."] : values.at(cwd);
+  const whole = values.listAt(first) ?? values.listAt(optionIn(tokens, opener, "cmd"));
+  if (whole) return { isLine: false, words: whole, folders };
+  const program = values.at(first);
+  const hasNoMore = second === undefined || all[second] === "{" || /^(?:options|opts)$/.test(all[second] ?? "");
+  const listed = values.listAt(optionIn(tokens, opener, "args") ?? second) ?? values.listAt(second);
+  if (kind === "line" || (hasNoMore && !listed)) return { isLine: true, words: [program], folders };
+  const rest = listed ?? (language === "python" ? items.slice(1).map((at) => values.at(at)) : [[UNKNOWN]]);
+  // These are given the program's name once more.
+  return { isLine: false, words: [program, ...rest.slice(Number(/^(?:exec[lv]|posix_)/.test(name)))], folders };
+}
+
+/** A runner and what it is to run. A sentence, or a list of programs' names, is not that. */
+function readsLikeCommand(text: string): boolean {
+  const [, program = "", rest = ""] = /^\s*([\w./-]{1,99})[ \t]+(\S.*)/s.exec(text) ?? [];
+  const name = programName(program);
+  if (name === "npm") return /^(?:-|\0|(?:run(?:-script)?|test|t|start|restart|install|i|ci|exec|x)\b)/.test(rest);
+  return (name === "cd" || isRunner(name)) && !/[a-z][.!?:]$/i.test(rest.slice(-2));
+}
+
+/** The command that the expression at this place may be, as a line, as a list, or with the arguments that follow it. */
+export function guessAt(tokens: Tokens, values: Values, at: number): Guess | undefined {
+  const { all, inside } = tokens;
+  const opener = inside[at] ?? -1;
+  const isPassed = all[opener] === "(" && isName(all[opener - 1]);
+  const texts = [
+    ...new Set([...values.at(at), ...(isString(all[at]) && all[at + 1] === "." ? [all[at]?.slice(1) ?? ""] : [])]),
+  ];
+  const lines = texts.filter(readsLikeCommand);
+  let words = lines.length > 0 ? [lines] : isPassed || all[at] === "[" ? values.listAt(at) : undefined;
+  if (!words && isPassed && texts.some((text) => isRunner(programName(text)))) {
+    const rest = itemsIn(tokens, opener).filter((item) => item > at && all[item + 1] !== "=" && all[item] !== "{");
+    words = [texts, ...(values.listAt(rest[0]) ?? rest.map((item) => values.at(item)))];
+  }
+  const [programs = [], [second = ""] = []] = words ?? [];
+  if (!words || !programs.some((program) => readsLikeCommand(`${program} ${second}`))) return undefined;
+  const cwd = isPassed ? optionIn(tokens, opener, "cwd") : undefined;
+  return { isLine: lines.length > 0, words, folders: cwd === undefined ? ["."] : values.at(cwd), isPassed };
+}

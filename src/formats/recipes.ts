@@ -1,0 +1,100 @@
+// A Makefile or a justfile, as the shell commands that its goals may run.
+import { memo } from "../memo.ts";
+
+interface Rule {
+  needs: string[];
+  lines: string[];
+}
+
+export interface Recipes {
+  isMake: boolean;
+  /** As shell: the assignments, and what is run as the file is read. */
+  preamble: string[];
+  /** The lines of make's `define`, which any recipe may use. */
+  canned: string[];
+  includes: string[];
+  rules: Map<string, Rule>;
+  defaultGoal?: string;
+}
+
+export function noRecipes(isMake: boolean): Recipes {
+  return { isMake, preamble: ["MAKE=make", "CURDIR=$PWD"], canned: [], includes: [], rules: new Map() };
+}
+
+/** Make's variables for a rule's target and its prerequisites. */
+const AUTOMATIC = new Map(Object.entries({ "@": "_target", "<": "_first", "^": "_needs", "?": "_needs" }));
+
+/** Make's functions that only work on names. What `ls` prints is known to be made from its words, and no more. */
+const ON_NAMES =
+  /\$\((?:filter(?:-out)?|patsubst|subst|add(?:pre|suf)fix|dir|notdir|basename|sort|strip|abspath|realpath|(?:first|last)?word|info|warning|error) /g;
+
+/** Make's `$(NAME)` and just's `{{name}}` become a shell's variables, and their other functions stay unknown. */
+function asShell(line: string, isMake: boolean): string {
+  if (!isMake) return line.replace(/\{\{\s*(\w*)[^}]{0,200}\}\}/g, (_all, name) => `\${${name || "_"}}`);
+  const plain = line.replaceAll("$(wildcard ", "$(shell echo ").replace(ON_NAMES, "$(shell ls ");
+  return plain.replace(/\$(?:\$|[({](?:(\w+)[)}]|shell )|([@<^*?]))/g, (all, name, sign) =>
+    all === "$$" ? "$" : all.endsWith(" ") ? "$(" : `\${${name ?? AUTOMATIC.get(sign) ?? "_"}}`,
+  );
+}
+
+function quoted(value: string): string {
+  return `"${asShell(value.trim(), true).replaceAll('"', "")}"`;
+}
+
+export function addRecipes(text: string, recipes: Recipes): void {
+  const { isMake, preamble, canned, includes, rules } = recipes;
+  const ruleFor = (target: string): Rule => memo(rules, target, () => ({ needs: [], lines: [] }));
+  let current = [preamble];
+  let isCanned = false;
+  for (const line of text.replace(/\\\r?\n\s*/g, " ").split(/\r?\n/)) {
+    const [, name, value = ""] = /^ *(?:(?:export|override) +)?(\.?\w+)[ \t]*(?::{1,2}|[?+!])?=(.*)/.exec(line) ?? [];
+    const included = /^(?:[-s]?include|import\??|mod\??) +(.*)/.exec(line)?.[1];
+    const [, alias, meant = ""] = /^alias +([\w-]+) *:= *(\S+)/.exec(line) ?? [];
+    const [, targets, needs = "", inline] = /^([^\s#:][^#:]*)::?([^;#]*)(?:;(.*))?/.exec(line) ?? [];
+    if (isMake && /^(?:(?:export +|override +)?define |endef\b)/.test(line)) isCanned = !line.startsWith("endef");
+    else if (isCanned || (isMake ? line.startsWith("\t") : /^[ \t]/.test(line)))
+      for (const lines of isCanned ? [canned] : current) lines.push(asShell(line.replace(/^[\s@+-]+/, ""), isMake));
+    else if (name === ".DEFAULT_GOAL") recipes.defaultGoal = value.trim();
+    else if (name && /^[^=]*!=/.test(line)) preamble.push(`${name}=$(${value})`);
+    else if (name) preamble.push(`if :; then ${name}=${isMake ? quoted(value) : value.trim()}; fi`);
+    else if (included) includes.push(...asShell(included, isMake).replace(/["']/g, "").trim().split(/\s+/));
+    else if (alias) ruleFor(alias).needs.push(meant);
+    else if (targets) {
+      const names = targets.replace(/^@/, "").trim().split(/\s+/);
+      const all = names.slice(0, isMake ? undefined : 1).map(ruleFor);
+      for (const rule of all)
+        for (const need of needs.match(isMake ? /[^\s|]+/g : /[^\s()&]+/g) ?? []) rule.needs.push(need);
+      current = all.map(({ lines }) => lines);
+      if (inline) for (const lines of current) lines.push(asShell(inline, isMake));
+    } else if (line.includes("$(shell ")) preamble.push(`: ${asShell(line, isMake)}`);
+  }
+}
+
+function commandsOf(target: string, { needs, lines }: Rule, isMake: boolean): string[] {
+  // A recipe of just that starts with `#!` is one script.
+  if (!isMake && lines[0]?.startsWith("#!"))
+    return [`${lines[0].slice(2)} <<'\x04'\n${lines.slice(1).join("\n")}\n\x04`];
+  const values = { _target: target, _first: needs[0] ?? "", _needs: needs.join(" ") };
+  return lines.map((line) =>
+    Object.entries(values).reduce(
+      (command, [name, value]) =>
+        line.includes(name) && !value.includes("%") ? `${name}=${quoted(value)}; ${command}` : command,
+      line,
+    ),
+  );
+}
+
+/** With no goal, the first rule. A computed goal may be any, and a pattern's rule may serve any goal. */
+export function commandsFor({ isMake, canned, rules, defaultGoal }: Recipes, goals: readonly string[]): string[] {
+  const names = [...rules.keys()];
+  const usual = defaultGoal ?? names.find((name) => !/^\.|%/.test(name)) ?? "";
+  const wanted = new Set([
+    ...(goals.some((goal) => rules.has(goal)) ? [] : [usual]),
+    ...goals,
+    ...names.filter((name) => /[%$]/.test(name)),
+  ]);
+  for (const goal of wanted)
+    for (const need of /[\0$]/.test(goal) && !rules.has(goal) ? names : (rules.get(goal)?.needs ?? []))
+      wanted.add(need);
+  return [...canned, ...[...rules].flatMap(([name, rule]) => (wanted.has(name) ? commandsOf(name, rule, isMake) : []))];
+}
