@@ -2,7 +2,7 @@
 import { stringsOf, Table, type Value } from "../formats/value.ts";
 import { ancestors, dirname, join, resolve } from "../machine/paths.ts";
 import { isFile, isInstalled, kindOf } from "./loading.ts";
-import type { Walk } from "./state.ts";
+import { spend, type Walk } from "./state.ts";
 import { nearest, tableAt } from "./unasked.ts";
 import { packagesAround } from "./workspaces.ts";
 
@@ -49,7 +49,7 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
   const installed = places.map((place) => join(place, packageName)).find((path) => kindOf(walk, path) === "folder");
   // Before an install, as in a revision, a workspace's package is where its link will lead.
   const linked = installed
-    ? machine.files.real(installed)
+    ? walk.files.real(installed)
     : [...packagesAround(walk, folder)].find(([, other]) => other === packageName)?.[0];
   if (linked && !isInstalled(`${linked}/`))
     paths.push(
@@ -62,12 +62,13 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
   const targets: [folder: string, targets: string[]][] = [];
   for (const path of configs) {
     const table = tableAt(walk, path);
+    const others = stringsOf(table.get("extends"));
+    if (!spend(walk, others.length * 10)) break;
     const options = table.table("compilerOptions");
     bases.push(...from(dirname(path), stringsOf(options?.get("baseUrl"))));
     targets.push([dirname(path), [...mapped(options?.table("paths"), name), ...mapped(table.table("imports"), name)]]);
-    for (const other of from(dirname(path), stringsOf(table.get("extends"))))
-      for (const file of [other, `${other}.json`])
-        if (isFile(walk, file)) configs.add(machine.files.real(file) ?? file);
+    for (const other of from(dirname(path), others))
+      for (const file of [other, `${other}.json`]) if (isFile(walk, file)) configs.add(walk.files.real(file));
   }
   const [base] = bases;
   return [

@@ -23,10 +23,11 @@ export function evaluateParsed({ commands, complete }: ParsedShell, shell: Shell
 export function finish(shell: Shell): void {
   if (!shell.walk.isWide) return;
   callTheRest(shell);
-  const { assigned, folders, read, hasHole } = shell.record;
+  const { assigned, folders, read, holes } = shell.record;
   for (const values of assigned.values())
     for (const { text } of values.values()) {
-      const isOnlyRead = !hasHole && (read.has(text) || text.split(" ").every((word) => word === "" || read.has(word)));
+      const isOnlyRead =
+        holes.size === 0 && (read.has(text) || text.split(" ").every((word) => word === "" || read.has(word)));
       // A pattern by itself is for matching names, and names none.
       if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text))
         for (const cwd of folders) watchNamed({ shell, cwd }, [{ text }]);

@@ -1,4 +1,4 @@
-// What the first rules did where today's watch every named file. It serves only to compare with a baseline of theirs.
+// What a walk that is not wide does where a wide one watches every named file. A baseline of the first rules needs it.
 import { runFile } from "./follow.ts";
 import { invoke } from "./invoke.ts";
 import { languageByExtension } from "./languages.ts";

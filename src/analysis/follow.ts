@@ -6,7 +6,7 @@ import { takeBack } from "./blocks.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
 import { hole } from "./holes.ts";
 import { isNamedLikeCode, languageByExtension } from "./languages.ts";
-import { endAt, isFile, isInstalled, load, withTwins } from "./loading.ts";
+import { endAt, isFile, isInstalled, load, withCaseTwins } from "./loading.ts";
 import { followInline, followModule } from "./modules.ts";
 import { watchArguments, watchNamed } from "./named.ts";
 import { neighbourhoodOf } from "./neighbourhood.ts";
@@ -45,7 +45,7 @@ export function runFile(
     for (const code of written)
       nested(walk, () => runCode(call, code, language ?? languageByExtension(named) ?? "posix", args));
   let read: Set<string> | undefined;
-  for (const path of (walk.isWide ? matching(shell, named) : [named]).flatMap((one) => withTwins(walk, one))) {
+  for (const path of (walk.isWide ? matching(shell, named) : [named]).flatMap((one) => withCaseTwins(walk, one))) {
     const script = load(walk, path);
     if (!script && !shell.visit.script && !call.mayBePackage && path === named && written.length === 0)
       observe(shell, "missing", path);

@@ -1,16 +1,18 @@
 // The second net: where what is loaded is computed, the code around it is watched. Where that is not safe, the hook is
 // only partly followed.
 import { isGlob } from "../machine/globs.ts";
-import { dirname, join, within } from "../machine/paths.ts";
+import { basename, dirname, join, within } from "../machine/paths.ts";
 import { finish } from "./evaluate.ts";
 import { languageOf, runFile } from "./follow.ts";
+import { isNamedLikeCode } from "./languages.ts";
 import { endAt, isInstalled, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { neighbourhoodOf, refusalOf } from "./neighbourhood.ts";
 import { isConcrete, matching, pathOf, withToolVariables } from "./paths.ts";
-import { callAlone, nested, observe, type Place, type Shell } from "./state.ts";
+import { callAlone, nested, observe, type Place, type Shell, spend } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import type { Language, Script, ScriptVisit } from "./trace.ts";
+import { withSearchPaths } from "./variables.ts";
 import { reachedFrom } from "./visits.ts";
 
 const HOLES = {
@@ -22,8 +24,10 @@ const HOLES = {
   absent: "is in Git LFS, and not in this clone",
 };
 
-/** A folder that is there for hooks, and not for all of a project's scripts. */
+/** A hidden folder, one that is named for hooks, or one directly in either. It is not for all of a project's scripts. */
 const FOR_HOOKS = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
+
+const STEPS_PER_HOLE = 20;
 
 export const TOO_MANY_CHOICES = "a word with too many possible values to follow";
 
@@ -31,17 +35,21 @@ export const TOO_MANY_CHOICES = "a word with too many possible values to follow"
 export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, languages: Language[] = []): void {
   const { shell } = place;
   const { walk, visit, path } = shell;
-  if (!walk.isWide) return;
+  if (!walk.isWide || !spend(walk, STEPS_PER_HOLE)) return;
   if (visit.script) visit.script.notes.add(`it ${HOLES[kind]}`);
   else if (kind !== "text" && kind !== "code") observe(shell, "computed", undefined);
   if (value.isCut) walk.trace.limit ??= TOO_MANY_CHOICES;
   if (path !== undefined && isInstalled(path)) return;
-  shell.record.hasHole = true;
-  watchNamed(place, [value]);
+  const key = JSON.stringify([kind, path, place.cwd, value.text, value.from, languages]);
+  if (shell.record.holes.has(key)) return;
+  shell.record.holes.add(key);
+  const isFound = watchNamed(place, [value]);
+  const name = basename(value.text);
+  const isLost = !isFound && value.text.startsWith(UNKNOWN) && !name.includes(UNKNOWN) && isNamedLikeCode(name);
 
   const cover = (folder: string, isLikely: boolean): string | undefined => {
     const found = watchFolder(place, folder);
-    if (typeof found === "object") followMembers(place, found, isLikely ? languages : [], HOLES[kind]);
+    if (typeof found === "object") followMembers(place, found, folder, isLikely ? languages : [], HOLES[kind]);
     return typeof found === "string" ? found : undefined;
   };
   const named = foldersNamed(place, value).map((folder) => cover(folder, true));
@@ -49,7 +57,7 @@ export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, 
   const own = kind === "text" ? undefined : ownFolder(shell);
   const refusal =
     own === undefined ? "there is no folder to watch for it" : cover(own, named.length === 0 && FOR_HOOKS.test(own));
-  const why = named.length > 0 ? named.find(Boolean) : refusal;
+  const why = named.length > 0 ? named.find(Boolean) : (refusal ?? (isLost && "no file of that name was found"));
   if (why) leaveOpen(shell, `${HOLES[kind]}, and ${why}`);
 }
 
@@ -63,8 +71,8 @@ export function leaveOpen({ visit, path }: Shell, why: string, beyond?: Script[]
 function ownFolder({ walk, path }: Shell): string | undefined {
   const { pluginRoot } = walk.run;
   if (path === undefined || (pluginRoot !== undefined && within(pluginRoot, path) !== undefined)) return pluginRoot;
-  const { real } = walk.files.machine.files;
-  const folder = dirname(real(path) ?? path);
+  const { real } = walk.files;
+  const folder = dirname(real(path));
   return real(dirname(path)) === folder ? dirname(path) : folder;
 }
 
@@ -106,33 +114,36 @@ export function watchFolder(
 }
 
 /**
- * Any file of a neighbourhood may be the one that is loaded, and may lead out of it. Those in the languages that are
- * `likely` are followed. With none, following them all could take in a whole project, so the hook is left partly
- * followed if they lead to anything that is not watched.
+ * Any file of a neighbourhood may be the one that is loaded, and may lead out of it. Those in the `likely` languages and
+ * the folder `meant` are followed. With no such languages, or for a whole plugin, following them all could take in a whole
+ * project, so the hook is left partly followed if they lead to anything that is not watched.
  */
 function followMembers(
   { shell, cwd }: Place,
   { script, path: folder }: ScriptVisit,
-  likely: Language[],
+  meant: string,
+  languages: Language[],
   what: string,
 ): void {
-  const { walk } = shell;
-  const key = [folder, cwd, ...likely].join("\0");
-  // All of a plugin is watched.
-  if (folder === walk.run.pluginRoot) return;
+  const walk = withSearchPaths(shell);
+  const part = within(folder, meant) ?? "";
+  const likely = folder === walk.run.pluginRoot && part === "" ? [] : languages;
+  const key = [folder, part, cwd, ...likely].join("\0");
   const known = walk.searched.get(key);
   const visit: ScriptVisit = known ?? { script, path: folder, next: [] };
   walk.searched.set(key, visit);
   const call = callAlone(walk, visit, cwd);
-  nested(walk, () => {
-    for (const [name, file] of (!known && script.files) || [])
-      if (likely.length === 0 || likely.includes(languageOf(walk.files.text(file), name)))
+  nested(call.shell.walk, () => {
+    for (const [name, file] of (!known && script.files) || []) {
+      const isMeant = part === "" || name.startsWith(`${part}/`);
+      if (isMeant && (likely.length === 0 || likely.includes(languageOf(walk.files.text(file), name))))
         runFile(call, join(folder, name), undefined, [], "named");
+    }
     finish(call.shell);
     return [];
   });
   if (likely.length > 0) shell.visit.next.push(visit);
-  else {
+  else if (spend(walk, (script.files?.size ?? 0) + visit.next.length)) {
     const members = new Set([script, ...(script.files?.values() ?? [])]);
     const beyond = [...reachedFrom(visit).scripts.keys()].filter((one) => !members.has(one));
     if (beyond.length > 0)

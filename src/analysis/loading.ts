@@ -38,7 +38,7 @@ export function endAt({ tracer }: Walk, script: Script, path: string): ScriptVis
 }
 
 /** The file or, in a repository, each one that a checkout on macOS or Windows may put in its place. */
-export function withTwins({ files }: Walk, path: string): string[] {
+export function withCaseTwins({ files }: Walk, path: string): string[] {
   return files.machine.twins?.(path) ?? [path];
 }
 

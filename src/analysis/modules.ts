@@ -9,7 +9,7 @@ import { finish } from "./evaluate.ts";
 import { watchAbsent } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { javascriptTargets, pythonTargets } from "./imports.ts";
-import { endAt, isInstalled, load, withTwins } from "./loading.ts";
+import { endAt, isInstalled, load, withCaseTwins } from "./loading.ts";
 import { isConcrete } from "./paths.ts";
 import { mayBeCapable } from "./source/callees.ts";
 import { followEffects, watchStrings } from "./source/effects.ts";
@@ -61,7 +61,7 @@ function targetsOf(
 function loadAll(walk: Walk, paths: readonly string[]): [Script, string][] {
   const loaded: [Script, string][] = [];
   for (const named of paths)
-    for (const path of withTwins(walk, named)) {
+    for (const path of withCaseTwins(walk, named)) {
       const script = load(walk, path);
       if (script) loaded.push([script, path]);
     }
@@ -194,7 +194,7 @@ function leadsOf(walk: Walk, visit: ModuleVisit, context: Context, cwd: string):
   if (hasAlias) hole(call, "load", SOME_TEXT, [language]);
   const { specifiers, roots } = followEffects(call, sourceOf(walk, script, language), language, context.roots);
   finish(call.shell);
-  visit.isOpen = call.shell.record.hasHole;
+  visit.isOpen = call.shell.record.holes.size > 0;
   const onward = roots.length > 0 ? contextOf(language, [...context.roots, ...roots]) : context;
   const computed = resolveImports(walk, onward, visit, { specifiers, computed: false });
   return { onward, paths: [...staticOnes(onward).paths, ...computed.paths] };

@@ -2,7 +2,7 @@
 import { isFailure } from "../machine/machine.ts";
 import { basename, extension, fold, join, within } from "../machine/paths.ts";
 import { isNamedLikeCode } from "./languages.ts";
-import { isInstalled, kindOf, load, withTwins } from "./loading.ts";
+import { isInstalled, kindOf, load, withCaseTwins } from "./loading.ts";
 import { isConcrete, namesIn } from "./paths.ts";
 import { words } from "./programs.ts";
 import type { Walk } from "./state.ts";
@@ -30,11 +30,10 @@ const COMMON =
 export function refusalOf(walk: Walk, named: string, isGiven: boolean): string | undefined {
   const { tracer, files, project, run } = walk;
   const { home, root } = files.machine;
-  const realOf = (path: string): string => files.machine.files.real(path) ?? path;
-  const folder = realOf(named);
-  const holds = (path: string): boolean => within(folder, realOf(path)) !== undefined;
+  const folder = files.real(named);
+  const holds = (path: string): boolean => within(folder, files.real(path)) !== undefined;
   const from = (top: string | undefined): string | undefined =>
-    top === undefined ? top : (within(realOf(top), folder) ?? within(top, named));
+    top === undefined ? top : (within(files.real(top), folder) ?? within(top, named));
   if (holds(home)) return "a whole home folder is not watched";
   const inTools = tracer.toolFolders.flatMap((top) => from(top) ?? []);
   const inPlugin = from(run.pluginRoot) !== undefined;
@@ -56,8 +55,7 @@ export function refusalOf(walk: Walk, named: string, isGiven: boolean): string |
 /** Its content is not yet known: that is what is left once the files that have entries of their own are taken out. */
 export function neighbourhoodOf(walk: Walk, top: string): Script {
   const { tracer, files: all } = walk;
-  const realOf = (path: string): string => all.machine.files.real(path) ?? path;
-  const real = realOf(top);
+  const real = all.real(top);
   const known = tracer.neighbourhoods.get(real);
   if (known) return known;
   const files = new Map<string, Script>();
@@ -71,10 +69,10 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
       const path = join(folder, name);
       const kind = kindOf(walk, path);
       if (kind === "folder") {
-        const target = realOf(path);
+        const target = all.real(path);
         const isLinkTooFar = target !== join(realFolder, name) && refusalOf(walk, target, false) !== undefined;
         if (!LEFT_OUT.has(fold(name)) && !isLinkTooFar && !folders.has(target)) folders.set(target, path);
-      } else if (isMember(walk, path, kind)) for (const twin of withTwins(walk, path)) add(twin, load(walk, twin));
+      } else if (isMember(walk, path, kind)) for (const twin of withCaseTwins(walk, path)) add(twin, load(walk, twin));
     }
   }
   const script: Script = { real, npmName: null, files, line: 1, content: { sha256: "", size: 0 }, notes: new Set() };

@@ -5,7 +5,7 @@ import { ancestors, basename, dirname, join, matchesPattern } from "../machine/p
 import { evaluateParsed } from "./evaluate.ts";
 import { runCode, runFile } from "./follow.ts";
 import { runUnknown } from "./invoke.ts";
-import { isFile, kindOf, withTwins } from "./loading.ts";
+import { isFile, kindOf, withCaseTwins } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isConcrete, pathOf } from "./paths.ts";
 import { unlessRepeated } from "./repeats.ts";
@@ -91,7 +91,7 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
   const own = nearestPackage(call);
   let read: Set<string> | undefined;
   if (walk.isWide && name.includes(UNKNOWN)) runWholeTable(call);
-  for (const path of own ? withTwins(walk, own.path) : []) {
+  for (const path of own ? withCaseTwins(walk, own.path) : []) {
     const [found, cwd] = [walk.files.package(path), dirname(path)];
     // With no such script, `start` is `node server.js`.
     if (walk.isWide && name === "start" && !found?.script(name) && isFile(walk, join(cwd, "server.js")))

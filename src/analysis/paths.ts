@@ -54,9 +54,9 @@ function withFoldersBelow(walk: Walk, top: string): string[] {
   for (const folder of folders)
     for (const name of namesIn(walk, folder)) {
       const path = join(folder, name);
-      const { real } = walk.files.machine.files;
+      const { real } = walk.files;
       const isOwn = name !== "node_modules" && !name.startsWith(".") && kindOf(walk, path) === "folder";
-      if (isOwn && real(path) === join(real(folder) ?? folder, name)) folders.push(path);
+      if (isOwn && real(path) === join(real(folder), name)) folders.push(path);
     }
   return folders;
 }
@@ -85,7 +85,7 @@ export function matching({ walk }: Pick<Shell, "walk">, path: string): string[] 
 export function likelyFolders({ shell: { walk, path }, cwd }: Place): string[] {
   const { run, project, tracer } = walk;
   const root = isConcrete(project) ? tracer.workTreeOf(project) : undefined;
-  const own = path === undefined ? [] : [dirname(path), dirname(walk.files.machine.files.real(path) ?? path)];
+  const own = path === undefined ? [] : [dirname(path), dirname(walk.files.real(path))];
   const folders = [cwd, ...own, run.pluginRoot, project, root?.root, root?.main];
   return [...new Set(folders.filter((folder) => folder !== undefined))];
 }

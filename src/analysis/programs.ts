@@ -1,4 +1,4 @@
-// What is known about programs: which run a file, which run another command, and which only read.
+// What is known about programs: which run a file, and which run another command.
 import { basename } from "../machine/paths.ts";
 import type { Language } from "./trace.ts";
 

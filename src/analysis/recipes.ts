@@ -43,7 +43,7 @@ function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]):
         }
       }
       const run = (line: string, inner = shell): unknown =>
-        spend(walk, line.length >> 3) && evaluateParsed(parseShell(line, "posix"), inner);
+        spend(walk, 1 + (line.length >> 3)) && evaluateParsed(parseShell(line, "posix"), inner);
       // Twice, since a variable may use one that is set after it.
       for (const line of [...recipes.preamble, ...recipes.preamble]) run(line);
       // A variable that the recipes do not use lists sources, and runs none.
@@ -52,7 +52,7 @@ function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]):
         recipes,
         goals.map(({ text }) => text),
       ))
-        run(line, childOf(shell));
+        if (!run(line, childOf(shell))) break;
     }),
   );
 }

@@ -32,6 +32,7 @@ export class ScriptFiles {
   private readonly byReal = new Map<string, Script>();
   private readonly packages = new Map<string, Package | null>();
   private readonly kinds = new Map<string, string>();
+  private readonly reals = new Map<string, string>();
   private readonly listings = new Map<string, string[] | Failure | null>();
   private readonly programs = new Map<string, boolean>();
   private readonly variables = new Map<string, Script>();
@@ -49,6 +50,9 @@ export class ScriptFiles {
   kind(path: string): string {
     return memo(this.kinds, path, () => this.machine.files.kind(path) ?? "missing");
   }
+
+  /** The path with its links resolved; as it is, if nothing is there. */
+  readonly real = (path: string): string => memo(this.reals, path, () => this.machine.files.real(path) ?? path);
 
   list(folder: string): string[] | Failure | undefined {
     return memo(this.listings, folder, () => this.machine.files.list(folder) ?? null) ?? undefined;
@@ -78,7 +82,7 @@ export class ScriptFiles {
   }
 
   variable({ name, value, path, line }: Setting): Script {
-    const real = this.machine.files.real(path) ?? path;
+    const real = this.real(path);
     return memo(this.variables, JSON.stringify([real, name, value]), () => {
       const content = { sha256: sha256(value), size: 0 };
       return { real, npmName: null, variable: name, line, content, notes: new Set() };
@@ -87,7 +91,7 @@ export class ScriptFiles {
 
   load(path: string): Script | null {
     return memo(this.byPath, path, () => {
-      const real = this.machine.files.real(path) ?? path;
+      const real = this.real(path);
       const known = this.byReal.get(real);
       const result = known ? undefined : this.machine.files.digest(path);
       if (!result) return known ?? null;
@@ -107,7 +111,8 @@ export class ScriptFiles {
   /** The script's source; empty for a compiled program. */
   text(script: Script): string {
     const kept = this.texts.get(script);
-    if (kept !== undefined || isFailure(script.content)) return kept ?? "";
+    if (kept !== undefined) return kept;
+    if (isFailure(script.content)) return script.content.committed?.toString("utf8", 0, MAX_FILE_BYTES) ?? "";
     const result = this.machine.files.digest(script.real);
     return result && !isFailure(result) ? this.keep(script, result.head) : "";
   }
@@ -116,7 +121,7 @@ export class ScriptFiles {
     return memo(this.packages, path, () => {
       const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
       if (bytes === undefined) return null;
-      const real = this.machine.files.real(path) ?? path;
+      const real = this.real(path);
       const text = isFailure(bytes) ? "" : decodings(bytes)[0];
       const { value, problems } = parseJsonc(text);
       const manifest = value instanceof Table ? value : new Table();

@@ -73,7 +73,7 @@ export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow
   const inner = childOf(shell, { ...own, caller: undefined, isShifted, locals: undefined, stdin: undefined });
   follow(inner);
   finish(inner);
-  const read = inner.record.hasHole ? new Set<string>() : inner.record.read;
+  const read = inner.record.holes.size > 0 ? new Set<string>() : inner.record.read;
   const visit = compact(shell, made);
   shell.visit.next.push(visit);
   // A visit is not whole if it was cut short, or passed over a call because this hook had made it before.

@@ -138,11 +138,19 @@ export interface ShellRecord {
   plain: Set<string>;
   /** The calls that are to be followed as one, at its end. */
   deferred: Map<string, { variables: Map<string, Text[]>; args: Map<string, Text>; run(): unknown }>;
-  hasHole?: boolean;
+  /** The holes that have been dealt with. */
+  holes: Set<string>;
 }
 
 export function newRecord(): ShellRecord {
-  return { assigned: new Map(), folders: new Set(), read: new Set(), plain: new Set(), deferred: new Map() };
+  return {
+    assigned: new Map(),
+    folders: new Set(),
+    read: new Set(),
+    plain: new Set(),
+    deferred: new Map(),
+    holes: new Set(),
+  };
 }
 
 /** Where a word is understood. */

@@ -13,7 +13,7 @@ import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
 import { pendingAfter } from "./pending.ts";
 import { alarmText } from "./printing.ts";
-import { skipRows } from "./skips.ts";
+import { requireScopes, skipRows } from "./skips.ts";
 import { survey } from "./survey.ts";
 import { warn } from "./warnings.ts";
 
@@ -47,6 +47,8 @@ const CHOICES: Partial<Record<Flag, string>> = {
 
 async function run(context: Context): Promise<0> {
   const { machine, args } = context;
+  if (args.flags.has("--under") && (args.flags.has("--skip") || args.flags.has("--no-skip")))
+    throw new Stop("patterns to skip are kept for whole scopes, so they cannot be changed with --under");
   const data = context.dataDirectory();
   const ids = new Set(args.ids);
   const isTaken = ({ entry }: Change): boolean => ids.size === 0 || ids.has(entry.id);
@@ -59,6 +61,7 @@ async function run(context: Context): Promise<0> {
   const corrupt = before instanceof CorruptBaseline ? before : undefined;
   const surveyed = await survey(context, usable(before), { depths: corrupt?.depths });
   const { scan, gone } = surveyed;
+  requireScopes(context, scan);
   const pendingIn = await pendingAfter(context, surveyed);
   const accepted = acceptanceBy(await machine.userName(), args.flags.get("--note"));
   const tell = (message: string): void => warn(context, message);
@@ -80,7 +83,7 @@ async function run(context: Context): Promise<0> {
       ? `Accepted ${counted(taken.length, "change")} into ${safePath(baselinePath(data))}${pending}.`
       : `Nothing new to accept${pending}.`;
   context.out.write(`${await alarmText(context, taken)}${summary}${chosen.join("")}\n`);
-  if (args.skips.length > 0) context.out.write(lines(skipRows(scan).map((row) => `--skip ${row.join(" ")}.`)));
+  if (args.patterns.length > 0) context.out.write(lines(skipRows(scan).map((row) => `--skip ${row.join(" ")}.`)));
   return 0;
 }
 

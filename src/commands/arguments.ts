@@ -29,7 +29,7 @@ export interface Arguments {
   /** A flag without a value maps to "". */
   flags: Map<Flag, string>;
   ids: string[];
-  skips: string[];
+  patterns: string[];
   /** The first thing that is wrong. The rest is still read, so that a failed check knows its data directory. */
   error?: string;
 }
@@ -73,7 +73,7 @@ export function wordsOf(args: readonly string[]): Word[] {
 }
 
 export function argumentsOf(command: Command, words: readonly Word[]): Arguments {
-  const args: Arguments = { operands: [], flags: new Map(), ids: [], skips: [] };
+  const args: Arguments = { operands: [], flags: new Map(), ids: [], patterns: [] };
   const allowed = flagsOf(command);
   const fail = (message: string): void => {
     args.error ??= message;
@@ -91,7 +91,7 @@ export function argumentsOf(command: Command, words: readonly Word[]): Arguments
     else if ("value" in FLAGS[flag] ? !value : value !== undefined)
       fail(`${flag} ${"value" in FLAGS[flag] ? "needs a" : "takes no"} value`);
     else args.flags.set(flag, value ?? "");
-    if (flag === "--skip" && value) args.skips.push(value);
+    if (flag === "--skip" && value) args.patterns.push(value);
     takesIds = flag === "--only";
     if (takesIds && value) args.ids.push(...value.split(","));
   }

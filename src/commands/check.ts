@@ -72,7 +72,7 @@ async function run(context: Context): Promise<0 | 1> {
   printFilesRead(context, scan.filesRead, report);
   if (changes.length === 0) return 0;
   const hasScripts = changes.some(({ now }) => now?.type === "script");
-  const skipHint = hasScripts ? (await import("./skips.ts")).skipHint(context, scan, changes) : "";
+  const skipHint = hasScripts ? (await import("./skip-hint.ts")).skipHint(context, scan, changes) : "";
   context.err.write(patchHint(context, changes) + skipHint + acceptHint(context));
   return 1;
 }

@@ -8,7 +8,8 @@ import type { Command } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { patchHint } from "./hints.ts";
 import { printChanges, printErrorReport, printFilesRead } from "./printing.ts";
-import { patternsGiven, skipHint } from "./skips.ts";
+import { skipHint } from "./skip-hint.ts";
+import { patternsFrom } from "./skips.ts";
 
 export const command: Command = {
   name: "diff",
@@ -28,7 +29,7 @@ export const command: Command = {
       blobs: new Blobs(top),
       platform: machine.platform,
       deep: args.flags.has("--deep"),
-      skip: patternsGiven(context),
+      skip: patternsFrom(context, top),
     };
     const old = await scanRevision(before, options);
     const now = await scanRevision(after, { ...options, keeps: () => true });

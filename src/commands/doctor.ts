@@ -102,7 +102,7 @@ async function run(context: Context): Promise<0> {
         unreadable.map(({ source, line }) => [source, line]),
         most,
       ),
-      ...section("Partly followed", partly, most),
+      ...section("Not watched in full", partly, most),
       ...tableText([
         ["gledach-snare", context.version],
         ["Node", `${process.versions.node} on ${context.machine.platform}`],

@@ -26,7 +26,7 @@ export function detailOf({ file, event, text, isWords, mod }: Finding): Detail {
 
 function partOf({ npmName, variable, files }: Script): string {
   if (npmName !== null) return ` (npm script ${npmName})`;
-  return variable !== undefined ? ` (variable ${variable})` : files ? "/ (the code in it)" : "";
+  return variable !== undefined ? ` (variable ${variable})` : files ? "/" : "";
 }
 
 /** Adds a trace to what earlier ones, in other folders, found for the same hook. */

@@ -49,7 +49,7 @@ function pairBy(key: Key, olds: Entry[], nows: Entry[], pairs: Pair[]): [Entry[]
 
 export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot): Paired {
   const remembered = before?.entries ?? [];
-  const { deep, retired = [], skips = [] } = after.coverage;
+  const { deep, retired = [], applied = [] } = after.coverage;
   const same: Pair[] = [];
   const changed: Pair[] = [];
   // Both sides are in order, so when nothing has changed this pairs them all.
@@ -71,7 +71,7 @@ export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot)
   nows = nows.filter(({ quietWhen }) => quietWhen !== "added");
   for (const pairing of PAIRINGS) [olds, nows] = pairBy(pairing, olds, nows, changed);
   [olds, nows] = pairMoved(olds, nows, same, changed);
-  const skipped = skips.map(matcherOf);
+  const skipped = applied.map(matcherOf);
   const isSkipped = ({ type, source, files }: Entry): boolean =>
     type === "script" &&
     (files?.map(({ name }) => source + name) ?? [source]).every((path) => skipped.some((matches) => matches(path)));

@@ -75,14 +75,14 @@ function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Ite
     const isLeftOut =
       !script.files && !script.variable && !isFailure(script.content) && isSkipped([...use.names.keys()]);
     const finding = script.files
-      ? neighbourhoodOf(file, files, earliest, isSkipped)
+      ? neighbourhoodFinding(file, files, earliest, isSkipped)
       : findingOf(script, file, links, earliest);
     const ofFile = script.files || script.variable ? {} : { links, notes: script.notes };
     if (finding && !isLeftOut) yield [script, { finding, reachers, isInStore, ...ofFile }];
   }
 }
 
-function neighbourhoodOf(
+function neighbourhoodFinding(
   folder: Origin,
   all: [string, Script][],
   { when }: Finding,

@@ -135,7 +135,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       via: place.via,
       rules: RULES,
       uri: place.uri,
-      lineNumber: file.lineAt(finding.offset),
+      lineNumber: finding.files ? undefined : file.lineAt(finding.offset),
       since: file.site.since,
     };
     // Few entries have these, and a scan may hold very many.

@@ -42,7 +42,7 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
         gaps,
         usersGaps,
         ceded,
-        ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), skips }),
+        ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), applied: skips }),
         retired: withoutRepeats(retired).map(({ entry }) => entry),
       },
     });

@@ -13,7 +13,8 @@ export interface Recipes {
   /** The lines of make's `define`, which any recipe may use. */
   canned: string[];
   includes: string[];
-  rules: Map<string, Rule>;
+  /** By target. Several may share one. */
+  rules: Map<string, Rule[]>;
   defaultGoal?: string;
 }
 
@@ -43,8 +44,10 @@ function quoted(value: string): string {
 
 export function addRecipes(text: string, recipes: Recipes): void {
   const { isMake, preamble, canned, includes, rules } = recipes;
-  const ruleFor = (target: string): Rule => memo(rules, target, () => ({ needs: [], lines: [] }));
-  let current = [preamble];
+  const addRule = (targets: string[], rule: Rule): void => {
+    for (const target of targets) memo(rules, target, () => []).push(rule);
+  };
+  let current = preamble;
   let isCanned = false;
   for (const line of text.replace(/\\\r?\n\s*/g, " ").split(/\r?\n/)) {
     const [, name, value = ""] = /^ *(?:(?:export|override) +)?(\.?\w+)[ \t]*(?::{1,2}|[?+!])?=(.*)/.exec(line) ?? [];
@@ -53,39 +56,39 @@ export function addRecipes(text: string, recipes: Recipes): void {
     const [, targets, needs = "", inline] = /^([^\s#:][^#:]*)::?([^;#]*)(?:;(.*))?/.exec(line) ?? [];
     if (isMake && /^(?:(?:export +|override +)?define |endef\b)/.test(line)) isCanned = !line.startsWith("endef");
     else if (isCanned || (isMake ? line.startsWith("\t") : /^[ \t]/.test(line)))
-      for (const lines of isCanned ? [canned] : current) lines.push(asShell(line.replace(/^[\s@+-]+/, ""), isMake));
+      (isCanned ? canned : current).push(asShell(line.replace(/^[\s@+-]+/, ""), isMake));
     else if (name === ".DEFAULT_GOAL") recipes.defaultGoal = value.trim();
     else if (name && /^[^=]*!=/.test(line)) preamble.push(`${name}=$(${value})`);
     else if (name) preamble.push(`if :; then ${name}=${isMake ? quoted(value) : value.trim()}; fi`);
     else if (included) includes.push(...asShell(included, isMake).replace(/["']/g, "").trim().split(/\s+/));
-    else if (alias) ruleFor(alias).needs.push(meant);
+    else if (alias) addRule([alias], { needs: [meant], lines: [] });
     else if (targets) {
       const names = targets.replace(/^@/, "").trim().split(/\s+/);
-      const all = names.slice(0, isMake ? undefined : 1).map(ruleFor);
-      for (const rule of all)
-        for (const need of needs.match(isMake ? /[^\s|]+/g : /[^\s()&]+/g) ?? []) rule.needs.push(need);
-      current = all.map(({ lines }) => lines);
-      if (inline) for (const lines of current) lines.push(asShell(inline, isMake));
+      current = inline ? [asShell(inline, isMake)] : [];
+      addRule(names.slice(0, isMake ? undefined : 1), {
+        needs: needs.match(isMake ? /[^\s|]+/g : /[^\s()&]+/g) ?? [],
+        lines: current,
+      });
     } else if (line.includes("$(shell ")) preamble.push(`: ${asShell(line, isMake)}`);
   }
 }
 
-function commandsOf(target: string, { needs, lines }: Rule, isMake: boolean): string[] {
+function* commandsOf(target: string, { needs, lines }: Rule, isMake: boolean): Iterable<string> {
+  const [first = "", ...rest] = lines;
   // A recipe of just that starts with `#!` is one script.
-  if (!isMake && lines[0]?.startsWith("#!"))
-    return [`${lines[0].slice(2)} <<'\x04'\n${lines.slice(1).join("\n")}\n\x04`];
-  const values = { _target: target, _first: needs[0] ?? "", _needs: needs.join(" ") };
-  return lines.map((line) =>
-    Object.entries(values).reduce(
-      (command, [name, value]) =>
-        line.includes(name) && !value.includes("%") ? `${name}=${quoted(value)}; ${command}` : command,
-      line,
-    ),
+  if (!isMake && first.startsWith("#!")) return yield `${first.slice(2)} <<'\x04'\n${rest.join("\n")}\n\x04`;
+  const known = Object.entries({ _target: target, _first: needs[0] ?? "", _needs: needs.join(" ") }).filter(
+    ([, value]) => !value.includes("%"),
   );
+  for (const line of lines)
+    yield known.map(([name, value]) => (line.includes(name) ? `${name}=${quoted(value)}; ` : "")).join("") + line;
 }
 
 /** With no goal, the first rule. A computed goal may be any, and a pattern's rule may serve any goal. */
-export function commandsFor({ isMake, canned, rules, defaultGoal }: Recipes, goals: readonly string[]): string[] {
+export function* commandsFor(
+  { isMake, canned, rules, defaultGoal }: Recipes,
+  goals: readonly string[],
+): Iterable<string> {
   const names = [...rules.keys()];
   const usual = defaultGoal ?? names.find((name) => !/^\.|%/.test(name)) ?? "";
   const wanted = new Set([
@@ -93,8 +96,14 @@ export function commandsFor({ isMake, canned, rules, defaultGoal }: Recipes, goa
     ...goals,
     ...names.filter((name) => /[%$]/.test(name)),
   ]);
-  for (const goal of wanted)
-    for (const need of /[\0$]/.test(goal) && !rules.has(goal) ? names : (rules.get(goal)?.needs ?? []))
-      wanted.add(need);
-  return [...canned, ...[...rules].flatMap(([name, rule]) => (wanted.has(name) ? commandsOf(name, rule, isMake) : []))];
+  const reached = new Set<Rule>();
+  yield* canned;
+  for (const goal of wanted) {
+    if (/[\0$]/.test(goal) && !rules.has(goal)) for (const name of names.splice(0)) wanted.add(name);
+    for (const rule of rules.get(goal) ?? []) {
+      if (!reached.has(rule)) for (const need of rule.needs) wanted.add(need);
+      reached.add(rule);
+      if (rule.lines.length > 0) yield* commandsOf(goal, rule, isMake);
+    }
+  }
 }

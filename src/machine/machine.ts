@@ -18,6 +18,8 @@ export interface Failure {
   fingerprint: string;
   /** It is `/dev/null`, with which sandboxes mask a file. */
   isNull?: boolean;
+  /** It is this before a conversion that cannot be made. */
+  committed?: Buffer;
 }
 
 export interface Content {

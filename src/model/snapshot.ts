@@ -28,7 +28,7 @@ export interface Coverage {
   /** The patterns that leave scripts out. */
   skip?: readonly string[];
   /** In a scan: the same, as they were applied. */
-  skips?: Skip[];
+  applied?: Skip[];
   /** It was accepted in a remembered repository, whose states hold in place of all but its local entries. */
   isInStates?: boolean;
   /** For a folder, whose entries can be found through the user's files: the ids of the gaps in those. */

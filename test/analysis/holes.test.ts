@@ -116,11 +116,24 @@ const CASES = [
     { "~/.local/bin/m.js": LOAD, "~/.local/bin/a.sh": "" },
     ["?~/.local/bin/m.js", "~/.local/bin/m.js"],
   ],
+  ["sh t/m.sh", { "t/m.sh": 'sh "$DATA/x.sh"' }, ["?t/m.sh", "t/m.sh"]],
+  ["sh t/m.sh", { "t/m.sh": 'sh "$DATA/x.sh"', "t/x.sh": "" }, ["t/m.sh", "t/x.sh"]],
+  [
+    "python hooks/m.py",
+    {
+      "hooks/m.py": 'importlib.import_module("core." + name)',
+      "hooks/core/a.py": "from cache import b",
+      "hooks/cache/b.py": "",
+    },
+    ["hooks/cache/b.py", "hooks/m.py", "hooks/{core/a.py}"],
+  ],
+  ["node t/m.js", { "t/m.js": `x = a.b)require; ${LOAD}`, "t/a.js": "" }, ["t/m.js", "t/{a.js}"]],
+  ["node t/m.js", { "t/m.js": `${LOAD}//${"x".repeat(1 << 20)}`, "t/a.js": "" }, ["?t/m.js", "t/m.js", "t/{a.js}"]],
   ["node t/m.js", { "t/m.js": LOAD, "t/a.js": "", "t/.git/HEAD": "" }, ["t/m.js", "t/{a.js}"]],
   ["node node_modules/p/i.js", { "node_modules/p/i.js": LOAD, "node_modules/p/a.js": "" }, ["node_modules/p/i.js"]],
 ];
 for (const [command, files, expected] of CASES)
-  test(`${command}, with ${JSON.stringify(Object.entries(files)[0] ?? "")}`, async () =>
+  test(`${command}, with ${JSON.stringify(Object.entries(files)[0] ?? "").slice(0, 160)}`, async () =>
     assert.deepEqual(await watchedBy(command, { ...APP, ...files }), expected));
 
 function plugin(version, step = "") {
@@ -144,6 +157,32 @@ test("in a plugin all of its code is watched, and an update that changes none is
   box.write(plugin("3", "print(3)\n"));
   const { out } = await box.run("check", "--patch");
   assert.match(out, /- changed: core\/step.py\n[\s\S]*from 1 to 3\n +file core\/step.py\n.*@@.*\n +\+print\(3\)\n$/);
+});
+
+test("what a plugin's code leads to is watched if a load names its folder, and is otherwise partly followed", async () => {
+  const root = "~/.claude/plugins/cache/m/p/1";
+  const files = {
+    ...plugin("1", 'from cache import a\nimport os\nos.system("sh ~/b.sh")'),
+    [`${root}/core/cache/a.py`]: "",
+    "~/b.sh": "",
+  };
+  const watched = async (more) =>
+    watchedIn(await world({ ...files, ...more }).entries("--deep")).map((one) => one.replace("claude-plugin:p@m/", ""));
+  assert.deepEqual(await watched({}), ["?hooks/m.py", "hooks/m.py", "{core/step.py}"]);
+  const loader = 'sys.path.insert(0, os.environ["CLAUDE_PLUGIN_ROOT"])\nimportlib.import_module("core." + name)';
+  assert.deepEqual(await watched({ [`${root}/hooks/m.py`]: loader }), [
+    "core/cache/a.py",
+    "hooks/m.py",
+    "{core/step.py}",
+    "~/b.sh",
+  ]);
+});
+
+test("the patch of a sourced file of variables has what can run, and no plain value", async () => {
+  const box = world({ [SETTINGS]: hook(". ./.env"), ".env": "" });
+  await box.after({ ".env": "A=plain1\nexport B='plain 2' # note\nC=$(sh a.sh)\nD=1 sh b.sh\n" }, "--deep");
+  const { out } = await box.run("check", "--patch");
+  assert.match(out, /\+A=\[not shown\]\n +\+export B=\[not shown\] # note\n +\+C=\$\(sh a.sh\)\n +\+D=1 sh b.sh\n/);
 });
 
 test("a neighbourhood is one entry, which names the files that differ and has the patch of each", () => {

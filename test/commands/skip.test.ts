@@ -80,10 +80,19 @@ test("a pattern takes files out of a neighbourhood, and a link into a skipped fo
   assert.deepEqual(watchedIn(await box.entries()), ["l.sh", "t/m.js", "t/{a.js}"]);
 });
 
-test("a negated pattern is refused", async () => {
-  const { code, err } = await world(LOUD).run("accept", "--skip", "!src");
-  assert.deepEqual([code, /cannot be negated/.test(err)], [2, true]);
-});
+for (const [flags, why] of [
+  [["--skip", "!src"], /cannot be negated/],
+  [["--skip", "../other/**"], /in none of the folders read/],
+  [["--skip", "src", "--under", "."], /cannot be changed with --under/],
+])
+  test(`accept ${flags.join(" ")} is refused`, async () => {
+    const { code, err } = await world(LOUD).run("accept", ...flags);
+    assert.equal(code, 2);
+    assert.match(err, why);
+  });
+
+test("a pattern for a scope that is not deep is said to have no effect", async () =>
+  assert.match((await world(LOUD).run("accept", "--skip", "src")).out, /--skip src has no effect without --deep/));
 
 test("diff takes patterns from the repository's root, and remembers none", () => {
   const box = repository(LOUD);
@@ -91,6 +100,7 @@ test("diff takes patterns from the repository's root, and remembers none", () =>
   box.commit({ "src/in/1.js": "1" });
   const diff = (...more) => box.run("diff", "HEAD^", "HEAD", "--deep", ...more);
   assert.deepEqual([diff().code, diff("--skip", "lib/**", "--skip", "src/**").code], [1, 0]);
+  assert.deepEqual([diff("--skip", join(box.project, "src")).code, diff("--skip", "/src").code], [0, 2]);
   assert.match(diff().err, /add --skip 'src\/\*\*'\.\n/);
   box.commit({ [SETTINGS]: hook("other") });
   assert.equal(diff("--skip", "**").code, 1);

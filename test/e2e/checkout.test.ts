@@ -67,6 +67,20 @@ test("attributes that change nothing there are quiet", () => {
   assert.deepEqual(last(box), []);
 });
 
+test("a script whose checkout cannot be told is still followed, and a clean tree is as its commit", () => {
+  const box = repository({
+    ".gitattributes": "a.sh working-tree-encoding=SHIFT-JIS\n*.ps1 text working-tree-encoding=UTF-16LE-BOM eol=crlf",
+    [SETTINGS]: hook("sh a.sh; pwsh c.ps1"),
+    "a.sh": Buffer.from("# \x93\xfa\nsh b.sh\n", "latin1"),
+    "b.sh": "",
+    "c.ps1": Buffer.from("\ufeffWrite-Host 1\r\n", "utf16le"),
+  });
+  box.commit({ "b.sh": "1" });
+  assert.deepEqual([last(box, "--deep"), box.changes("HEAD", "--deep")], [["CHANGED b.sh"], []]);
+  box.write({ "c.ps1": Buffer.from("\ufeffWrite-Host 2\r\n", "utf16le") });
+  assert.match(box.changes("HEAD", "--deep").join(), /^CHANGED c.ps1/);
+});
+
 const idOf = (text) => createHash("sha256").update(text).digest("hex");
 const pointer = (text) =>
   `version https://git-lfs.example.invalid/spec/v1\noid sha256:${idOf(text)}\nsize ${text.length}\n`;
@@ -88,6 +102,8 @@ test("a script in Git LFS is followed when the clone has it, and otherwise may l
   const id = idOf(text);
   box.write({ "run.js": pointer(text), [`.git/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`]: text });
   assert.deepEqual(last(box, "--deep"), ["CHANGED lib/a.js"]);
+  asTheyAre(box, { "run.js": pointer("other") });
+  assert.match(box.run("diff", "HEAD^", "HEAD", "--deep", "--patch").out, /not in this clone, so no patch is shown/);
 });
 
 test("settings in Git LFS speak whenever they change", () => {
@@ -159,4 +175,15 @@ test("a server that a marketplace gives one of its own plugins is read", () => {
   const box = repository({ ...listing("one"), "p/README.md": "" });
   box.commit(listing("two"));
   assert.deepEqual(last(box, "--deep"), ["CHANGED .claude-plugin/marketplace.json: two"]);
+});
+
+test("so is one that it gives a plugin which is elsewhere", () => {
+  const source = { source: "url", url: "https://example.invalid/p.git" };
+  const listing = (command) => ({
+    ".claude-plugin/marketplace.json": { plugins: [{ source, mcpServers: { s: { command } }, hooks: "./h.json" }] },
+  });
+  const box = repository(listing("one"));
+  box.commit(listing("two"));
+  assert.deepEqual(last(box, "--deep"), ["CHANGED .claude-plugin/marketplace.json: two"]);
+  assert.equal(box.json("diff", "HEAD^", "HEAD", "--deep").entries.length, 1);
 });

@@ -72,7 +72,11 @@ test("the schema lists exactly the fields that a report has", async () => {
   });
   box.run("accept", "--deep");
   for (let step = 2; step < 14; step++) box.commit({ "a.sh": `${step}` });
-  box.write({ ".cursor/hooks.json": long("b", "2"), ...installed(["p", "2", pluginRunning("2")]) });
+  box.write({
+    "steps/one.sh": "2",
+    ".cursor/hooks.json": long("b", "2"),
+    ...installed(["p", "2", pluginRunning("2")]),
+  });
   const reports = [box.json("check", "--all", "--patch", "~/twin"), box.json("check", "nowhere"), box.json("report")];
   const keys = (objects) => [...new Set(objects.flatMap(Object.keys))].sort();
   assert.deepEqual(keys(reports), Object.keys(schema.properties).sort());

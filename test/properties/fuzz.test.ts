@@ -7,6 +7,7 @@ import { parseMarkdown } from "../../src/formats/markdown.ts";
 import { pythonImports } from "../../src/formats/python.ts";
 import { parseShell } from "../../src/formats/shell/parser.ts";
 import { parseToml } from "../../src/formats/toml/parser.ts";
+import { alternativesOf, pathMatcher } from "../../src/machine/globs.ts";
 import { readMod } from "../../src/readers/claude/mod-source.ts";
 import { plain } from "../support/plain.ts";
 import { random } from "../support/random.ts";
@@ -58,6 +59,12 @@ const SHELL =
   "f() { A=(a b); cd \"${X:-$(pwd)}\" && env B=1 node -r ./a `b` 2>&1 | sh -c '$1' <<E\n$x\nE\n}; case $1 in a) npm run x;; esac; for i in *; do . $i; done; [[ a ]] || ((1<<2)) %~dp0";
 const SCRIPT =
   "import a from './a'; export const register = (on) => on('a', {b: /[/]/}, async ($) => `${$.c.d('\\u{41}')}`) // e\nfrom f import (g as h)";
+const JAVASCRIPT =
+  'const { execSync: run } = require("child_process"); for (const d of ["a", b ? "c" : `${e}/f`]) { process.chdir(d); run("npm run " + x, { cwd: path.join(__dirname, d) }); import(d) }';
+const PYTHON =
+  'import subprocess as s, sys\nsys.path.insert(0, Path(__file__).parents[1] / f"{a}b")\nfor c in [["npm", "x" if y else "z"]]:\n  s.run(c, cwd="%s" % d)\nexec(open("a").read())';
+const MAKEFILE =
+  "include $(A).mk\nA != ls\ndefine d\n\tsh $(1)\nendef\nalias e := f\nall x: $(wildcard *.js) %.y; node $<\n\t@$(MAKE) -C $@ \\\n {{b}}\n";
 
 const PARSERS = [
   ["JSONC", JSON_TEXT, (text) => parseJsonc(text).problems],
@@ -114,6 +121,15 @@ test("whatever JSON.parse accepts, the JSONC parser reads to the same value", ()
   assert.ok(valid > 100);
 });
 
+test("mutated patterns never throw", () => {
+  const rng = random(15);
+  for (let round = 0; round < ROUNDS; round++) {
+    const pattern = mutate(rng, "src/**/[!a-c]?{x,y{z,*}}.ts");
+    assert.equal(typeof pathMatcher(pattern)("src/a/dex.ts"), "boolean", pattern);
+    assert.ok(alternativesOf(pattern).length > 0, pattern);
+  }
+});
+
 test("mutated files of every kind always get an answer", async () => {
   const rng = random(20);
   const box = world({
@@ -128,12 +144,18 @@ test("mutated files of every kind always get an answer", async () => {
       ".codex/config.toml": TOML_TEXT,
       ".claude/commands/c.md": MARKDOWN,
       "a.sh": SHELL,
+      "t/m.js": JAVASCRIPT,
+      "t/m.py": PYTHON,
+      Makefile: MAKEFILE,
+      justfile: MAKEFILE,
       ".claude/skills/m/hooks/r.js": SCRIPT,
     };
     const files = Object.fromEntries(Object.entries(samples).map(([path, text]) => [path, mutate(rng, text)]));
     box.write({
       ...files,
-      [SETTINGS]: hook(`sh a.sh; ${mutate(rng, SHELL)}`, "Stop", { commandWindows: mutate(rng, SHELL) }),
+      [SETTINGS]: hook(`sh a.sh; node t/m.js; python t/m.py; make; just; ${mutate(rng, SHELL)}`, "Stop", {
+        commandWindows: mutate(rng, SHELL),
+      }),
     });
     const { code, err } = await box.run(rng.pick(["explain", "accept"]), "--deep");
     assert.equal(code, 0, `round ${round}: ${err}`);

@@ -81,7 +81,7 @@ function aliasesIn({ all, partner }: Tokens, isKnown: (name: string) => boolean)
     if (all[at - 1] === "from" && isString(token)) aliases.set(all[at - 2] ?? "", name);
     let start = at - 1;
     while (start > at - 12 && (/^[.()]$/.test(all[start] ?? "") || (isName(all[start]) && all[start] !== "typeof")))
-      start = all[start] === ")" ? (partner[start] ?? 0) - 1 : start - 1;
+      start = all[start] === ")" ? Math.min(partner[start] ?? 0, start) - 1 : start - 1;
     const isOwner = all[at + 1] === "." || (all[at + 1] === ")" && all[at + 2] === ".");
     if (all[start] === "=" && isName(all[start - 1]) && !isOwner) aliases.set(all[start - 1] ?? "", name);
   }

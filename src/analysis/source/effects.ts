@@ -8,13 +8,15 @@ import { invoke } from "../invoke.ts";
 import { isFile } from "../loading.ts";
 import { pathsNamed, watchNamed } from "../named.ts";
 import { isConcrete, likelyFolders, pathOf, withToolVariables } from "../paths.ts";
-import { type Call, nested, spend } from "../state.ts";
+import { type Call, childOf, nested, spend } from "../state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
 import { withEnvironment } from "../variables.ts";
 import type { Source } from "./source.ts";
 import type { Start } from "./starts.ts";
 import type { Importing } from "./tokens.ts";
 import { OWN_FILE, OWN_FOLDER } from "./values.ts";
+
+const STEPS_PER_START = 20;
 
 /** What is left for the caller to import: names, and the further folders to find them in. */
 export interface Further {
@@ -25,8 +27,8 @@ export interface Further {
 /** The file's own path as it was reached, unless it is a link: the runtimes give the real one. */
 function ownPath({ shell: { walk, path }, cwd }: Call): string {
   if (path === undefined) return `${cwd}/-`;
-  const { real } = walk.files.machine.files;
-  const file = real(path) ?? path;
+  const { real } = walk.files;
+  const file = real(path);
   return real(dirname(path)) === dirname(file) ? path : file;
 }
 
@@ -49,19 +51,20 @@ function filler(call: Call): (value: string, isLine?: boolean) => Text {
 }
 
 /** The call where it is, and in each folder that the file may change to. */
-function everywhere(call: Call, { folders }: Source): Call[] {
+function* everywhere(call: Call, { folders }: Source): Iterable<Call> {
   const fill = filler(call);
   const cwds = folders.map((folder) => pathOf(call, fill(folder).text) ?? call.cwd);
-  return [...new Set([call.cwd, ...cwds])].map((cwd) => ({ ...call, cwd }));
+  for (const cwd of new Set([call.cwd, ...cwds])) if (spend(call.shell.walk, 1)) yield { ...call, cwd };
 }
 
 function start(call: Call, { isLine, words, folders }: Start): void {
   const { shell } = call;
+  if (!spend(shell.walk, words.length + STEPS_PER_START)) return;
   const fill = filler(call);
   let argvs: Text[][] = [[]];
   for (const values of words) argvs = combine(shell, argvs, values, (argv, value) => [...argv, fill(value, isLine)]);
   for (const cwd of new Set(folders.map((one) => pathOf(call, fill(one).text) ?? call.cwd)))
-    for (const argv of spend(shell.walk, argvs.length) ? argvs : []) {
+    for (const argv of argvs) {
       const [line = SOME_TEXT] = argv;
       const isOpaque = isLine && line.text === UNKNOWN;
       nested(shell.walk, () =>
@@ -74,6 +77,7 @@ function start(call: Call, { isLine, words, folders }: Start): void {
 export function watchStrings(outer: Call, source: Source, guesses: readonly Start[]): void {
   for (const call of everywhere(outer, source)) {
     const fill = filler(call);
+    if (!spend(call.shell.walk, source.literals.length)) return;
     for (const literal of source.literals) watchNamed(call, [fill(literal.replace(/(?<!\S)\S*[*?]\S*/g, ""))]);
     for (const guess of guesses) start(call, guess);
   }
@@ -98,6 +102,16 @@ export function followEffects(call: Call, source: Source, language: Importing, r
   const further: Further = { specifiers: [], roots: [] };
   const fill = filler(call);
   const folder = dirname(ownPath(call));
+  // A module that is loaded imports from where its loader does.
+  const loader = (): Call => {
+    if (language !== "python") return call;
+    const inner = childOf(shell);
+    inner.variables.set(
+      "PYTHONPATH",
+      [...roots, ...further.roots].map((text) => ({ text })),
+    );
+    return { ...call, shell: inner };
+  };
   if (source.isObscure) hole(call, "command");
   if (source.isSkimmed) leaveOpen(shell, "is too large for the commands in it to be followed");
   for (const { kind, values } of source.loads)
@@ -115,13 +129,13 @@ export function followEffects(call: Call, source: Source, language: Importing, r
       } else if (isKnown && kind === "file") loadFile(call, value, language);
       else if (isKnown) further.specifiers.push(isAbsolute(text) ? normalize(text) : text);
       else if (language === "python" && kind === "module")
-        for (const root of text.startsWith(".") ? [folder] : roots) {
+        for (const root of text.startsWith(".") ? [folder] : [...roots, ...further.roots]) {
           const isNamed = /^\w+\./.test(asPath(text).replace("/", "."));
-          hole(call, "load", isNamed ? { text: `${root}/${asPath(text)}.py` } : SOME_TEXT, [language]);
+          hole(loader(), "load", isNamed ? { text: `${root}/${asPath(text)}.py` } : SOME_TEXT, [language]);
         }
       else if (!text.endsWith(".json")) {
         const isRelative = kind === "module" && text.startsWith(".");
-        hole(call, "load", { ...value, text: isRelative ? `${folder}/${text}` : text }, [language]);
+        hole(loader(), "load", { ...value, text: isRelative ? `${folder}/${text}` : text }, [language]);
         if (text.startsWith(UNKNOWN) && language === "javascript") loadFile(call, value, language);
       }
     }

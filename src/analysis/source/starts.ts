@@ -3,7 +3,7 @@ import { isRunner, programName } from "../programs.ts";
 import { UNKNOWN } from "../text.ts";
 import type { Takes } from "./callees.ts";
 import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";
-import type { Values } from "./values.ts";
+import { MOST_ITEMS, type Values } from "./values.ts";
 
 /** The values of each word. A line is one word, for a shell. */
 export interface Start {
@@ -54,7 +54,7 @@ function readsLikeCommand(text: string): boolean {
 export function guessAt(tokens: Tokens, values: Values, at: number): Guess | undefined {
   const { all, inside } = tokens;
   const opener = inside[at] ?? -1;
-  const isPassed = all[opener] === "(" && isName(all[opener - 1]);
+  const isPassed = all[opener] === "(" && isName(all[opener - 1]) && itemsIn(tokens, opener).length <= MOST_ITEMS;
   const texts = [
     ...new Set([...values.at(at), ...(isString(all[at]) && all[at + 1] === "." ? [all[at]?.slice(1) ?? ""] : [])]),
   ];

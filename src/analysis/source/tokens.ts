@@ -1,6 +1,7 @@
 // JavaScript and Python as one kind of token list. A template or an f-string becomes `("a" + (b) + "c")`.
 import { Lexer, unescaped } from "../../formats/javascript/lexer.ts";
 import { pythonTokenizer } from "../../formats/python.ts";
+import { memo } from "../../memo.ts";
 
 export type Importing = "javascript" | "python";
 
@@ -11,6 +12,7 @@ export interface Tokens {
   /** For each bracket, where its partner is; for each token, the bracket that it is in, or -1. */
   partner: Int32Array;
   inside: Int32Array;
+  items: Map<number, number[]>;
 }
 
 export function isString(token = ""): boolean {
@@ -70,17 +72,19 @@ export function tokensOf(text: string, language: Importing): Tokens {
     inside[at] = open.at(-1) ?? -1;
     if (token === "(" || token === "[" || token === "{") open.push(at);
   }
-  return { language, all, partner, inside };
+  return { language, all, partner, inside, items: new Map() };
 }
 
 /** Where each of the items between a bracket and its partner starts. */
-export function itemsIn({ all, partner }: Tokens, opener: number): number[] {
-  const starts: number[] = [];
-  for (let at = opener + 1; at < (partner[opener] ?? 0); at++) {
-    if (at === opener + 1 || all[at - 1] === ",") starts.push(at);
-    if (all[at] === "(" || all[at] === "[" || all[at] === "{") at = partner[at] ?? at;
-  }
-  return starts;
+export function itemsIn({ all, partner, items }: Tokens, opener: number): readonly number[] {
+  return memo(items, opener, () => {
+    const starts: number[] = [];
+    for (let at = opener + 1; at < (partner[opener] ?? 0); at++) {
+      if (at === opener + 1 || all[at - 1] === ",") starts.push(at);
+      if (all[at] === "(" || all[at] === "[" || all[at] === "{") at = partner[at] ?? at;
+    }
+    return starts;
+  });
 }
 
 /** Where a token next stands outside any further brackets, if that is soon and in the same item or statement. */

@@ -8,6 +8,7 @@ import { isName, isString, itemsIn, nextInStatement, type Tokens } from "./token
 export const OWN_FILE = "${__filename}";
 export const OWN_FOLDER = "${__dirname}";
 
+export const MOST_ITEMS = 64;
 const MOST_VALUES = 16;
 const LONGEST_VALUE = 4096;
 const DEEPEST = 40;
@@ -87,12 +88,16 @@ export class Values {
     const { all, partner } = this.tokens;
     if (start === undefined) return undefined;
     const name = all[start] ?? "";
-    const [opener = start, ...others] = this.bindings.assigned.get(name) ?? [];
+    const [opener = start, other] = this.bindings.assigned.get(name) ?? [];
     if (all[opener] !== "[") return undefined;
-    const items = itemsIn(this.tokens, opener).map((item) => this.at(item));
+    const starts = itemsIn(this.tokens, opener);
+    const items = starts.slice(0, MOST_ITEMS).map((item) => this.at(item));
     const after = [all[(partner[opener] ?? 0) + 1], opener === start ? "" : all[start + 1]];
     const mayGrow =
-      others.length > 0 || this.bindings.uncertain.has(name) || after.some((next) => next === "+" || next === ".");
+      other !== undefined ||
+      starts.length > MOST_ITEMS ||
+      this.bindings.uncertain.has(name) ||
+      after.some((next) => next === "+" || next === ".");
     return mayGrow ? [...items, [UNKNOWN]] : items;
   }
 

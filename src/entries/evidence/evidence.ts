@@ -164,6 +164,8 @@ function ofScript({ entry, old }: Change, { file }: Finding, found: Searched, wa
     return noted(
       `its ${content.size} bytes are left out: a file of more than ${MAX_FILE_BYTES / MIB} MiB is not compared`,
     );
+  if (content && !isFailure(content) && content.isAbsent)
+    return noted("it is in Git LFS, and not in this clone, so no patch is shown");
   const now = scriptIn(content && !isFailure(content) ? content.head : undefined, entry).textOf(entry);
   if (!now) return { ...noted("it has changed again since it was read, so no patch is shown"), isStale: true };
   const versions = { path: entry.name === null ? path : "", old: found.text, now };

@@ -74,6 +74,15 @@ function holdsOf(path: string, text: string): Holds {
   return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
 }
 
+/** A sourced `.env` is a script, but a plain value in it is a variable's like any other. What can run stays. */
+function withoutValues(path: string, text: string): string {
+  if (!/(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/.test(path) || languageByExtension(path)) return text;
+  return text.replace(
+    /^((?:export +)?\w+=)(?:'[^'\n]*'|"[^"\n$`\\]*"|[^\s'"$`\\;&|<>()]+)(?=[ \t]*$|[ \t]+#)/gm,
+    "$1[not shown]",
+  );
+}
+
 export function patchOf(versions: Versions, extent: Extent): Patch {
   const { path, old, now } = versions;
   const isWhole = extent === "whole";
@@ -83,7 +92,10 @@ export function patchOf(versions: Versions, extent: Extent): Patch {
   const all = linesFor(before.lines, after.lines, editsBetween(before.lines, after.lines));
   const holds = holdsOf(path, after.text);
   const kind = holds === "code" ? "code file" : "shell file";
-  const [oldLine, nowLine] = [safeLines(before.text, kind), safeLines(after.text, kind)];
+  const [oldLine, nowLine] = [
+    safeLines(withoutValues(path, before.text), kind),
+    safeLines(withoutValues(path, after.text), kind),
+  ];
   const shownOf = ({ sign, oldAt, at }: Line): Safe => (sign === "-" ? oldLine(oldAt) : nowLine(at));
   const twinOf = ({ sign, twin }: Line): Safe | undefined =>
     twin === undefined ? twin : sign === "-" ? nowLine(twin) : oldLine(twin);

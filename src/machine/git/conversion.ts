@@ -47,7 +47,17 @@ export function checkedOut(bytes: Buffer, id: string, readings: [Attributes, Att
   const [exact, caseless] = readings.map((attributes) => converted(bytes, id, attributes));
   if (exact && caseless && (exact === caseless || exact.equals(caseless))) return exact;
   const cause = ".gitattributes makes git rewrite it on checkout, into something that cannot be told here";
-  return { cause, fingerprint: `${id} ${readings.map((one) => one.get("working-tree-encoding"))}` };
+  return { cause, committed: bytes, fingerprint: `${id} ${readings.map((one) => one.get("working-tree-encoding"))}` };
+}
+
+/** What git would store for a file of the working tree, apart from its line endings. Undefined if that cannot be told. */
+export function reencoded(bytes: Buffer, attributes: Attributes): Buffer | undefined {
+  const encoding = attributes.get("working-tree-encoding")?.replace(/-?bom$/i, "");
+  try {
+    return encoding ? Buffer.from(new TextDecoder(encoding, { fatal: true }).decode(bytes)) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export interface Pointer {

@@ -11,7 +11,7 @@ import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { ATTRIBUTES_FILE, attributesFrom } from "./attributes.ts";
 import type { Blobs } from "./blobs.ts";
-import { checkedOut, type Pointer, pointerIn } from "./conversion.ts";
+import { checkedOut, type Pointer, pointerIn, reencoded } from "./conversion.ts";
 import { ask, git } from "./run.ts";
 
 const LINK = "120000";
@@ -70,12 +70,20 @@ function indexFolders(paths: Iterable<string>): Map<string, Set<string>> {
   return folders;
 }
 
-/** Whether the bytes are the blob with its line endings turned to CRLF, as git does on checking out for Windows. */
+function isBlob(bytes: Buffer, id: string): boolean {
+  return (
+    createHash(id.length === 40 ? "sha1" : "sha256")
+      .update(`blob ${bytes.length}\0`)
+      .update(bytes)
+      .digest("hex") === id
+  );
+}
+
+/** The blob, if the bytes are that with its line endings turned to CRLF, as git does on checking out for Windows. */
 function asCommitted(bytes: Buffer, id: string): Buffer {
   if (!bytes.includes("\r\n")) return bytes;
   const plain = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
-  const hash = createHash(id.length === 40 ? "sha1" : "sha256").update(`blob ${plain.length}\0`);
-  return hash.update(plain).digest("hex") === id ? plain : bytes;
+  return isBlob(plain, id) ? plain : bytes;
 }
 
 function contentOf(bytes: Buffer): Content {
@@ -135,7 +143,11 @@ export function openTree(top: string, treeId: string | undefined, blobs: Blobs):
     const attributes = attributesOf(path);
     const pointer = pointerIn(bytes, attributes);
     if (pointer) return readLarge(path, pointer, limit) ?? pointer;
-    return file.onDisk ? bytes : checkedOut(bytes, file.id, attributes);
+    if (!file.onDisk) return checkedOut(bytes, file.id, attributes);
+    // A file that is as it was committed reads as its commit does.
+    const text = reencoded(bytes, attributes[0]);
+    const stored = text && asCommitted(text, file.id);
+    return stored && isBlob(stored, file.id) ? checkedOut(stored, file.id, attributes) : bytes;
   }
 
   function read(path: string, limit: number): Buffer | Failure | undefined {

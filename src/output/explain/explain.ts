@@ -43,7 +43,7 @@ function factsOf(entry: Entry, { accepted }: Explanation, quote: Quote, remarks:
     title: [`${entry.when} ${quote(entry.event)}`, ...labelsOf(entry, quote)].join(", "),
     facts: [
       ["Id", entry.id],
-      ["Where", `${quote(entry.source)}:${lineNumber}, read as ${quote(entry.tool)}`],
+      ["Where", `${quote(entry.source)}${lineNumber ? `:${lineNumber}` : ""}, read as ${quote(entry.tool)}`],
       ["Runs", whenItRuns(entry, quote)],
       ["What", quote(detail?.fullLine ?? entry.line)],
       ["Accepted", accepted.has(entry.id) ? acceptance : "not yet"],
@@ -74,7 +74,10 @@ function treeOf(hooks: Entry[], quote: Quote): [number, string][] {
         const below = children.get(script) ?? [];
         const isRepeat = drawn.has(script.label) && below.length > 0 && !hasNew.has(script);
         const notes = isRepeat ? ["as above"] : script.notes.map(quote);
-        rows.push([depth, `file ${quote(script.label)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`]);
+        rows.push([
+          depth,
+          `${script.label.endsWith("/") ? "code in" : "file"} ${quote(script.label)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`,
+        ]);
         drawn.add(script.label);
         if (!isRepeat) for (const child of below.toReversed()) stack.push([child, depth + 1]);
       }

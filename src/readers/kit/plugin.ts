@@ -155,11 +155,14 @@ export function published(
       if (!(listing instanceof Table)) continue;
       const source = listing.table("source");
       const path = listing.string("source") ?? (source?.get("source") === "local" ? source.string("path") : undefined);
-      const roots =
-        path === undefined
-          ? []
-          : [path, `${prefix}/${path}`].map((one) => resolve(site.machine.platform, site.base, one));
-      for (const root of new Set(roots)) yield* readSource(site, root, rules, [{ ...file, root: listing }]);
+      const own = { ...file, root: listing };
+      // Of a plugin that is elsewhere, only what its listing holds is here. Nothing can be under the catalogue's own path.
+      if (path === undefined) yield* readParts(site, file.path, rules, [own]);
+      else
+        for (const root of new Set(
+          [path, `${prefix}/${path}`].map((one) => resolve(site.machine.platform, site.base, one)),
+        ))
+          yield* readSource(site, root, rules, [own]);
     }
   }
   return [
@@ -169,7 +172,7 @@ export function published(
     ...at(
       inRepository(marketplaces),
       JSON_FILE,
-      "in `diff`, the plugins that it lists in the same repository",
+      "in `diff`, the plugins that it lists in the same repository, and what any listing itself holds",
       readListed,
     ),
   ];
