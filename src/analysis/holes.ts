@@ -115,19 +115,20 @@ export function watchFolder(
 
 /**
  * Any file of a neighbourhood may be the one that is loaded, and may lead out of it. Those in the `likely` languages and
- * the folder `meant` are followed. With no such languages, or for a whole plugin, following them all could take in a whole
+ * the folder `meant` are followed. With no such languages, following them all could take in a whole
  * project, so the hook is left partly followed if they lead to anything that is not watched.
  */
 function followMembers(
   { shell, cwd }: Place,
   { script, path: folder }: ScriptVisit,
   meant: string,
-  languages: Language[],
+  likely: Language[],
   what: string,
 ): void {
   const walk = withSearchPaths(shell);
   const part = within(folder, meant) ?? "";
-  const likely = folder === walk.run.pluginRoot && part === "" ? [] : languages;
+  // All of a plugin is watched, and following all of a large one would take most of a minute.
+  if (folder === walk.run.pluginRoot && (part === "" || likely.length === 0)) return;
   const key = [folder, part, cwd, ...likely].join("\0");
   const known = walk.searched.get(key);
   const visit: ScriptVisit = known ?? { script, path: folder, next: [] };

@@ -26,6 +26,13 @@ const COMMON_IN_HOME =
 const COMMON =
   /^(?:[a-z]:)?\/[^/]*$|^\/(?:usr(?!\/src\/)|etc|proc|sys|dev|System|opt\/homebrew)\/|^(?:\/private)?(?:\/var)?\/tmp$|^[a-z]:\/(?:Windows|Program Files)/i;
 
+/** A folder that is named for data may be a module that deals with it. */
+function isLeftOut(walk: Walk, folder: string): boolean {
+  const name = fold(basename(folder));
+  const isModule = (): boolean => namesIn(walk, folder).some((one) => /^(?:__init__\.py|index\.[cm]?[jt]s)$/.test(one));
+  return LEFT_OUT.has(name) && !(/^(?:data|logs|cache|coverage)$/.test(name) && isModule());
+}
+
 /** Why a folder is no safe neighbourhood. A project that a runner `isGiven` is one, unless it is the hook's own. */
 export function refusalOf(walk: Walk, named: string, isGiven: boolean): string | undefined {
   const { tracer, files, project, run } = walk;
@@ -44,7 +51,7 @@ export function refusalOf(walk: Walk, named: string, isGiven: boolean): string |
   const isOwn = inPlugin || inProject || inTools.length > 0;
   const isCheckout = !isGiven && !isOwn && tracer.workTreeOf(folder)?.root === folder;
   if ((isConcrete(project) && holds(project)) || folder === root || isCheckout) return "a whole project is not watched";
-  if (LEFT_OUT.has(fold(basename(folder))) || (isInstalled(`${folder}/`) && !inPlugin))
+  if (isLeftOut(walk, folder) || (isInstalled(`${folder}/`) && !inPlugin))
     return "tests, docs, data, caches and installed packages are not watched";
   const inHome = within(home, folder);
   if (!isOwn && root === undefined && (inHome === undefined ? COMMON.test(folder) : COMMON_IN_HOME.test(inHome)))
@@ -71,7 +78,7 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
       if (kind === "folder") {
         const target = all.real(path);
         const isLinkTooFar = target !== join(realFolder, name) && refusalOf(walk, target, false) !== undefined;
-        if (!LEFT_OUT.has(fold(name)) && !isLinkTooFar && !folders.has(target)) folders.set(target, path);
+        if (!isLeftOut(walk, path) && !isLinkTooFar && !folders.has(target)) folders.set(target, path);
       } else if (isMember(walk, path, kind)) for (const twin of withCaseTwins(walk, path)) add(twin, load(walk, twin));
     }
   }

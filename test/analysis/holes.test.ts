@@ -35,6 +35,7 @@ const CASES = [
     ["t/m.js", "t/{a.py,in/b}"],
   ],
   ["node t/m.js", { "t/m.js": LOAD }, ["t/m.js"]],
+  ["node t/m.js", { "t/m.js": LOAD, "t/cache/index.js": "", "t/data/a.js": "" }, ["t/m.js", "t/{cache/index.js}"]],
   [
     "node t/m.js",
     { "t/m.js": 'require(path.join(__dirname, "a")); require(dir + "/package.json")', "t/a.js": "", "t/b.js": "" },
@@ -159,7 +160,7 @@ test("in a plugin all of its code is watched, and an update that changes none is
   assert.match(out, /- changed: core\/step.py\n[\s\S]*from 1 to 3\n +file core\/step.py\n.*@@.*\n +\+print\(3\)\n$/);
 });
 
-test("what a plugin's code leads to is watched if a load names its folder, and is otherwise partly followed", async () => {
+test("what a plugin's code leads to is watched if a load names its folder", async () => {
   const root = "~/.claude/plugins/cache/m/p/1";
   const files = {
     ...plugin("1", 'from cache import a\nimport os\nos.system("sh ~/b.sh")'),
@@ -168,7 +169,7 @@ test("what a plugin's code leads to is watched if a load names its folder, and i
   };
   const watched = async (more) =>
     watchedIn(await world({ ...files, ...more }).entries("--deep")).map((one) => one.replace("claude-plugin:p@m/", ""));
-  assert.deepEqual(await watched({}), ["?hooks/m.py", "hooks/m.py", "{core/step.py}"]);
+  assert.deepEqual(await watched({}), ["hooks/m.py", "{core/step.py}"]);
   const loader = 'sys.path.insert(0, os.environ["CLAUDE_PLUGIN_ROOT"])\nimportlib.import_module("core." + name)';
   assert.deepEqual(await watched({ [`${root}/hooks/m.py`]: loader }), [
     "core/cache/a.py",

@@ -273,7 +273,7 @@ const INDIRECT = [
   ["js", `${JS}const all = { one: { line: "npm run x" } }; execSync(all[process.argv[2]].line)`],
   ["js", `${JS}spawnSync(process.platform === "win32" ? "npm.cmd" : "npm", ["run", "x"])`],
   ["js", `${JS}for (const name of ["x"]) execSync("npm run " + name)`],
-  ["js", 'const { run } = require("./run"); const line = "npm run x"; run(line); const hint = "npm run y"'],
+  ["js", 'const { run } = require("./run"); const line = "npm run x"; run(line); hints.push("npm run y")'],
   ["py", `${PY}def run(*words):\n  subprocess.run(words)\nrun("npm", "run", "x")`],
   ["py", `${PY}for words in [["git", "log"], ["npm", "run", "x"]]:\n  subprocess.run(words)`],
   ["py", `${PY}subprocess.run(shlex.split("npm run x"))\nsys.stderr.write("npm run y")`],

@@ -1,5 +1,5 @@
 // The commands in a JavaScript or Python file: those that a call starts, and those that only read like one.
-import { isRunner, programName } from "../programs.ts";
+import { isRunner, PACKAGE_MANAGERS, programName, words as setOf } from "../programs.ts";
 import { UNKNOWN } from "../text.ts";
 import type { Takes } from "./callees.ts";
 import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";
@@ -16,6 +16,11 @@ export interface Guess extends Start {
   /** It is given to a function, which may be another file's. */
   isPassed: boolean;
 }
+
+/** These keep, compare or rewrite a string, and hand it to nobody. */
+const ONLY_HOLDS = setOf(
+  "push unshift add set has append extend insert concat Set frozenset freeze test match search RegExp compile indexOf replace",
+);
 
 /** The value of an option among a call's arguments: `cwd=…` or `{ cwd: … }`. */
 function optionIn(tokens: Tokens, opener: number, name: string): number | undefined {
@@ -46,6 +51,7 @@ export function startAt(tokens: Tokens, values: Values, opener: number, name: st
 function readsLikeCommand(text: string): boolean {
   const [, program = "", rest = ""] = /^\s*([\w./-]{1,99})[ \t]+(\S.*)/s.exec(text) ?? [];
   const name = programName(program);
+  if (PACKAGE_MANAGERS.has(name) && PACKAGE_MANAGERS.has(rest)) return false;
   if (name === "npm") return /^(?:-|\0|(?:run(?:-script)?|test|t|start|restart|install|i|ci|exec|x)\b)/.test(rest);
   return (name === "cd" || isRunner(name)) && !/[a-z][.!?:]$/i.test(rest.slice(-2));
 }
@@ -54,7 +60,9 @@ function readsLikeCommand(text: string): boolean {
 export function guessAt(tokens: Tokens, values: Values, at: number): Guess | undefined {
   const { all, inside } = tokens;
   const opener = inside[at] ?? -1;
-  const isPassed = all[opener] === "(" && isName(all[opener - 1]) && itemsIn(tokens, opener).length <= MOST_ITEMS;
+  const callee = all[opener - 1] ?? "";
+  const isPassed =
+    all[opener] === "(" && isName(callee) && !ONLY_HOLDS.has(callee) && itemsIn(tokens, opener).length <= MOST_ITEMS;
   const texts = [
     ...new Set([...values.at(at), ...(isString(all[at]) && all[at + 1] === "." ? [all[at]?.slice(1) ?? ""] : [])]),
   ];
