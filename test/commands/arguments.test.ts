@@ -22,7 +22,7 @@ for (const [words, flags, operands = [], ids = []] of CASES) {
       flags: new Map(Object.entries(flags)),
       operands,
       ids,
-      skips: [],
+      patterns: [],
     }));
 }
 
