@@ -189,6 +189,17 @@ test("so is a script that another hook's budget kept from being followed, and th
   assert.deepEqual(await flagsOf(upgraded("baseline-v1-starved")), [["ADDED", "home/app/guard.sh", true]]);
 });
 
+test("so are a file that is only named and a neighbourhood, while an edit to what was watched is CHANGED", async () => {
+  const box = upgraded("baseline-v1-named");
+  const found = [
+    ["ADDED", "home/app/.claude/hooks/", true],
+    ["ADDED", "home/app/tools/named.sh", true],
+  ];
+  assert.deepEqual((await flagsOf(box)).sort(), found);
+  box.write({ ".claude/hooks/load.js": `${box.files[".claude/hooks/load.js"]}console.log(2);\n` });
+  assert.deepEqual((await flagsOf(box)).sort(), [...found, ["CHANGED", "home/app/.claude/hooks/load.js", undefined]]);
+});
+
 test("a stored line is redacted by today's rules when it is shown and when it is written", async () => {
   const { text, secret } = SECRETS[5];
   for (const isUpgraded of [false, true]) {
