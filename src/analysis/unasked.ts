@@ -13,7 +13,7 @@ import { isConcrete, namesIn, pathOf } from "./paths.ts";
 import { TASK_FILES, words } from "./programs.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
 import type { Text } from "./text.ts";
-import { loadVariablesFile } from "./variables.ts";
+import { loadEnvFile } from "./variables.ts";
 
 /** The standard modules that others import. A file of such a name on the path takes its place, whoever imports it. */
 const STANDARD_MODULES = words(
@@ -108,7 +108,7 @@ export function loadUnasked(name: string, call: Call): void {
     return joined ?? (isValue ? text : []);
   });
   if (["bun", "dotenv", "pipenv"].includes(name)) envFiles.push(".env", ".env.local");
-  for (const path of envFiles.map(here).filter(isConcrete)) loadVariablesFile(call, path);
+  for (const path of envFiles.map(here).filter(isConcrete)) loadEnvFile(call, path);
   if (["sh", "bash", "dash", "zsh", "ksh"].includes(name)) {
     const end = args.findIndex((text, at) => !/^[-+]/.test(text) && !/^[-+][a-z]*o$/i.test(args[at - 1] ?? ""));
     const profiles = profilesOf(name, end === -1 ? args : args.slice(0, end));

@@ -1,7 +1,8 @@
 // Environment variables: those that a run starts with, and what setting one makes a runtime load.
-import { parseDotenv } from "../formats/dotenv.ts";
+import { dotenvTexts, parseDotenv } from "../formats/dotenv.ts";
+import { parseIni } from "../formats/ini.ts";
 import { lineCounter } from "../formats/position.ts";
-import { stringsOf, Table } from "../formats/value.ts";
+import { type Parsed, stringsOf, Table } from "../formats/value.ts";
 import { join } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { runCode, runFile } from "./follow.ts";
@@ -128,15 +129,28 @@ export function setForAll(place: Place, name: string, values: readonly Text[]): 
   watchNamed(place, values);
 }
 
+export function loadEnvFile(place: Place, path: string): void {
+  for (const text of dotenvTexts(place.shell.walk.files.settings(path)))
+    loadVariables(place, { path, text, ...parseDotenv(text) }, (key) => key);
+}
+
+/** Each of npm's settings is also a variable. */
+export function loadNpmrc(place: Place, path: string): void {
+  const text = place.shell.walk.files.settings(path);
+  loadVariables(place, { path, text, ...parseIni(text) }, (key) => `npm_config_${key.replaceAll("-", "_")}`);
+}
+
 /**
  * A file of variables that a runtime reads. It may hold secrets and changes often, so it is not watched whole: only the
  * code that it names is, and the variables that load any. `named` gives a key's variable.
  */
-export function loadVariablesFile(place: Place, path: string, named = (key: string): string => key): void {
+function loadVariables(
+  place: Place,
+  file: Parsed & { path: string; text: string },
+  named: (key: string) => string,
+): void {
   const { shell } = place;
-  // An .npmrc has dashes in its names.
-  const text = shell.walk.files.settings(path).replace(/^[ \t]*[\w-]+/gm, (key) => key.replaceAll("-", "_"));
-  const { value: table } = parseDotenv(text);
+  const { path, text, value: table } = file;
   if (!(table instanceof Table)) return;
   const lineAt = lineCounter(text);
   for (const [key, all] of table)

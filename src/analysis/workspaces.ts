@@ -8,7 +8,7 @@ import { watchNamed } from "./named.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
 import { nearest } from "./unasked.ts";
-import { loadVariablesFile } from "./variables.ts";
+import { loadNpmrc } from "./variables.ts";
 
 function patternsIn({ files }: Walk, folder: string): string[] {
   const listed = files.package(join(folder, "package.json"))?.manifest.get("workspaces");
@@ -55,7 +55,7 @@ export function loadManagerSettings(call: Call, name: string, installs: boolean)
   const beside = nearest(walk, cwd, ["package.json"]);
   for (const path of new Set([nearest(walk, cwd, [".npmrc"]), join(walk.files.machine.home, ".npmrc")])) {
     const place = { shell, cwd: beside === undefined ? cwd : dirname(beside) };
-    if (path !== undefined) loadVariablesFile(place, path, (key) => `npm_config_${key}`);
+    if (path !== undefined) loadNpmrc(place, path);
   }
   const yarnrc = name === "yarn" ? nearest(walk, cwd, [".yarnrc.yml", ".yarnrc"]) : undefined;
   if (yarnrc !== undefined && isFirstVisit(walk, yarnrc))

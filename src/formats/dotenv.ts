@@ -2,6 +2,11 @@ import { isBlank, isWordCharacter, skipWhile } from "./characters.ts";
 import { lineEnd } from "./position.ts";
 import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 
+/** What loaders make of a lone CR: part of the line, the end of it (dotenv, Bun), or nothing (Node). */
+export function dotenvTexts(text: string): string[] {
+  return /\r(?!\n)/.test(text) ? [text, text.replace(/\r\n?/g, "\n"), text.replaceAll("\r", "")] : [text];
+}
+
 /** `NAME=value` lines. Loaders differ on which of two assignments wins, so each name maps to all its values. */
 export function parseDotenv(text: string): Parsed {
   const table = new Table();
@@ -19,9 +24,7 @@ export function parseDotenv(text: string): Parsed {
     const line = text.slice(start, lineEnd(text, start));
     const endsThere = close !== undefined && ["", " ", "\r", "\n"].includes(text.charAt(close + 1));
     const value = endsThere ? text.slice(start + 1, close) : (line.split(" #", 1)[0] ?? "").trim();
-    const values = table.get(name);
-    if (Array.isArray(values)) values.push(value);
-    else table.put(name, [value], at);
+    table.append(name, value, at);
   }
   return { value: table, problems: [] };
 }

@@ -28,6 +28,13 @@ export class Table extends Map<string, Value> {
     else this.placed = [key, offset];
   }
 
+  /** Adds to the list that a key holds. */
+  append(key: string, value: Value, offset: number): void {
+    const values = this.get(key);
+    if (Array.isArray(values)) values.push(value);
+    else this.put(key, [value], offset);
+  }
+
   offsetOf(key: string): number {
     const { placed = [] } = this;
     this.keyOffsets ??= new Map();

@@ -174,6 +174,11 @@ const CASES = {
   "what a runtime loads unasked": [
     ["NODE_OPTIONS='-r ./a' BASH_ENV=log true", ["a.js", "log"]],
     ["env 'BASH_FUNC_ls%%=() { sh log; }' bash -c ls", ["log"]],
+    ...["NODE_\rOPTIONS=-r ./a", "A=1\rNODE_OPTIONS=-r ./a"].map((text) => [
+      "node --env-file=.env b.js",
+      [".env#NODE_OPTIONS", "a.js", "b.js"],
+      { ".env": text },
+    ]),
     ["node --env-file=.env b.js", [".env#NODE_OPTIONS", "a.js", "b.js"], { ".env": "KEY=1\nNODE_OPTIONS=-r ./a" }],
     ["bun b.js", ["a.js", "b.js"], { "bunfig.toml": 'preload = ["./a.js"]' }],
     ["bash -lc true; bash -c true", ["~/.profile"], { "~/.profile": "", "~/.bashrc": "" }],
@@ -219,9 +224,20 @@ const CASES = {
     ["npx own", ["a.js"], scripts({}, { bin: { own: "a.js", other: "b.js" } })],
     [
       "npm run x",
-      [".npmrc#script_shell", "a.sh", "package.json#x"],
+      [".npmrc#script-shell", "a.sh", "package.json#x"],
       { ...scripts({ x: "" }), ".npmrc": "script-shell=./a.sh\nfund=false" },
     ],
+    ...[
+      "fund=false\rnode-options=-r ./a\rb=c",
+      '"node\\u002doptions" = "-r ./\\u0061"',
+      "'node-options'='-r ./a'",
+      "node-options[]=-r ./a;note",
+    ].map((text) => [
+      "npm run x",
+      [".npmrc#node-options", "a.js", "package.json#x"],
+      { ...scripts({ x: "" }), ".npmrc": text },
+    ]),
+    ["npm run x", ["package.json#x"], { ...scripts({ x: "" }), ".npmrc": ";node-options=-r ./a\n #git=a.sh" }],
     ["yarn x", ["a.js", "package.json#x"], { ...scripts({ x: "" }), ".yarnrc.yml": "yarnPath: a.js" }],
     ["pnpm i", [".pnpmfile.cjs", "binding.gyp"], { ...scripts({}), ".pnpmfile.cjs": "", "binding.gyp": "" }],
   ],

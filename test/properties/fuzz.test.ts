@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseDotenv } from "../../src/formats/dotenv.ts";
+import { parseIni } from "../../src/formats/ini.ts";
 import { javascriptImports } from "../../src/formats/javascript/imports.ts";
 import { parseJsonc } from "../../src/formats/jsonc/parser.ts";
 import { parseMarkdown } from "../../src/formats/markdown.ts";
@@ -70,6 +71,7 @@ const PARSERS = [
   ["JSONC", JSON_TEXT, (text) => parseJsonc(text).problems],
   ["TOML", TOML_TEXT, (text) => parseToml(text).problems],
   ["front matter", MARKDOWN, (text) => parseMarkdown(text, ["hooks"]).problems],
+  ["ini", 'a-b[] = \'c\' ; d\r"e"="f\\u0041"\n[g]\nh=i\\#j\n', (text) => parseIni(text).problems],
   ["dotenv", "export A='b'\nC=\"d\ne\" # f\n", (text) => parseDotenv(text).problems],
   [
     "shell",

@@ -2,7 +2,7 @@
 // never shown. The variables that one tool alone obeys are in its own module.
 import type { Run } from "../../analysis/trace.ts";
 import { decodings } from "../../formats/decode.ts";
-import { parseDotenv } from "../../formats/dotenv.ts";
+import { dotenvTexts, parseDotenv } from "../../formats/dotenv.ts";
 import { type Found, stringsOf, Table } from "../../formats/value.ts";
 import { SECOND_RULES } from "../../model/rules.ts";
 import { newlyFollowed, runsAt, withEnv } from "./launch.ts";
@@ -27,7 +27,10 @@ const FURTHER =
   /^(?:BASH_FUNC_.+|SHELLOPTS|PS4|PYTHON(?:USERBASE|BREAKPOINT|WARNINGS|PYCACHEPREFIX)|NODE_REPL_EXTERNAL_MODULE)$/s;
 
 const DOTENV_FILE: Format = {
-  read: (bytes) => decodings(bytes).map((text) => ({ text, ...parseDotenv(text) })),
+  read: (bytes) =>
+    decodings(bytes)
+      .flatMap(dotenvTexts)
+      .map((text) => ({ text, ...parseDotenv(text) })),
 };
 
 /** The commands that a variable makes a shell, Node or a tool run. */

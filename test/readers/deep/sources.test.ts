@@ -60,6 +60,7 @@ const READS = [
     { env: { https_proxy: "v", LD_PRELOAD: "v", GIT_CONFIG_COUNT: 1, THEME: "v" } },
     ["GIT_CONFIG_COUNT", "LD_PRELOAD", "https_proxy"].map((name) => `auto env ${name} is set (value not shown)`),
   ],
+  [".gemini/.env", "OTHER=1\rBASH_ENV=v\r", ["auto env BASH_ENV is set (value not shown)"]],
   ["~/.codex/.env", "export BASH_ENV='v'\nOTHER=1", ["auto env BASH_ENV is set (value not shown)"]],
   [
     "~/.codex/config.toml",

@@ -1,0 +1,28 @@
+// Files of `key = value` lines as npm reads its own. Sections are ignored, so a key under one counts too.
+import { parseJsonc } from "./jsonc/parser.ts";
+import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
+
+/** Each key maps to all its values. A lone CR ends a line. */
+export function parseIni(text: string): Parsed {
+  const table = new Table();
+  let count = 0;
+  for (const { 0: line, index: offset } of text.matchAll(/[^\r\n]+/g)) {
+    const sign = line.indexOf("=");
+    const key = sign === -1 ? "" : meaningOf(line.slice(0, sign)).replace(/\[\]$/, "");
+    if (key === "") continue;
+    if (++count > MAX_TABLES) return { value: table, problems: [{ cause: TOO_MANY_VALUES, offset, fatal: true }] };
+    table.append(key, meaningOf(line.slice(sign + 1)), offset);
+  }
+  return { value: table, problems: [] };
+}
+
+/** A key or a value is a JSON string, perhaps inside single quotes, or else runs up to a comment. */
+function meaningOf(spelling: string): string {
+  const text = spelling.trim();
+  const quote = text.charAt(0);
+  if (!["'", '"'].includes(quote) || !text.endsWith(quote))
+    return text.replace(/\\([\\;#])|[;#].*/gs, (_, escaped = "") => escaped).trim();
+  const json = quote === "'" ? text.slice(1, -1) : text;
+  const { value, problems } = parseJsonc(json);
+  return typeof value === "string" && problems.length === 0 ? value : json;
+}
