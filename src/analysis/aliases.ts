@@ -58,19 +58,18 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
     );
   const config = fromTypescript ? nearest(walk, folder, ["tsconfig.json", "deno.json", "deno.jsonc"]) : undefined;
   const configs = new Set(config === undefined ? [] : [config]);
-  const bases: string[] = [];
+  let base: string | undefined;
   const targets: [folder: string, targets: string[]][] = [];
   for (const path of configs) {
     const table = tableAt(walk, path);
     const others = stringsOf(table.get("extends"));
     if (!spend(walk, others.length * 10)) break;
     const options = table.table("compilerOptions");
-    bases.push(...from(dirname(path), stringsOf(options?.get("baseUrl"))));
+    base ??= from(dirname(path), stringsOf(options?.get("baseUrl")))[0];
     targets.push([dirname(path), [...mapped(options?.table("paths"), name), ...mapped(table.table("imports"), name)]]);
     for (const other of from(dirname(path), others))
       for (const file of [other, `${other}.json`]) if (isFile(walk, file)) configs.add(walk.files.real(file));
   }
-  const [base] = bases;
   return [
     ...paths,
     ...targets.flatMap(([folder, some]) => from(base ?? folder, some)),

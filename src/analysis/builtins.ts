@@ -22,7 +22,7 @@ export function assignLoop([, name, keyword, ...items]: Word[], shell: Shell): v
   );
   const values = (keyword ? listed : argumentsOf(shell)).flatMap((value) => {
     const paths = isGlob(value.text) ? shell.cwds.map((cwd) => pathOf({ shell, cwd }, value.text)) : [];
-    const files = paths.filter(isConcrete).flatMap((path) => matching(shell, path));
+    const files = paths.filter(isConcrete).flatMap((path) => matching(shell.walk, path));
     // With more matches than a word has values, the pattern stands for them all, and is matched where it is used.
     const kept = isWide && files.length > MAX_CHOICES / 2 ? paths.filter(isConcrete) : files;
     return kept.length > 0 ? kept.map((text) => ({ ...value, text })) : [value];
@@ -37,7 +37,7 @@ function changeFolder(argvs: Text[][], shell: Shell, mayBeUndone: boolean): void
     const path = pathOf({ shell, cwd }, target.text);
     if (path === undefined)
       shell.lostIn = { ...target, text: /^[/~\0]/.test(target.text) ? target.text : `${cwd}/${target.text}` };
-    return path === undefined || !walk.isWide ? [path] : matching(shell, path);
+    return path === undefined || !walk.isWide ? [path] : matching(walk, path);
   }).flat();
   const known = targets.filter((target) => target !== undefined);
   // A `cd` that fails leaves the folder as it was.

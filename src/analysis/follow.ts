@@ -45,7 +45,7 @@ export function runFile(
     for (const code of written)
       nested(walk, () => runCode(call, code, language ?? languageByExtension(named) ?? "posix", args));
   let read: Set<string> | undefined;
-  for (const path of (walk.isWide ? matching(shell, named) : [named]).flatMap((one) => withCaseTwins(walk, one))) {
+  for (const path of (walk.isWide ? matching(walk, named) : [named]).flatMap((one) => withCaseTwins(walk, one))) {
     const script = load(walk, path);
     if (!script && !shell.visit.script && !call.mayBePackage && path === named && written.length === 0)
       observe(shell, "missing", path);
@@ -156,7 +156,7 @@ export function runOrigin(call: Call, code: Text, language: Language): void {
     for (const path of from
       .map((word) => pathOf(call, word))
       .filter(isConcrete)
-      .flatMap((one) => matching(shell, one)))
+      .flatMap((one) => matching(shell.walk, one)))
       if (isFile(shell.walk, path)) runFile(call, path, language, [], "named");
     hole(call, "text", code, [language]);
   }

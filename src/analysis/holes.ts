@@ -8,7 +8,7 @@ import { isNamedLikeCode } from "./languages.ts";
 import { endAt, isInstalled, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { neighbourhoodOf, refusalOf } from "./neighbourhood.ts";
-import { isConcrete, matching, pathOf, withToolVariables } from "./paths.ts";
+import { isConcrete, matching, ownPathOf, pathOf, withToolVariables } from "./paths.ts";
 import { callAlone, nested, observe, type Place, type Shell, spend } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import type { Language, Script, ScriptVisit } from "./trace.ts";
@@ -71,9 +71,7 @@ export function leaveOpen({ visit, path }: Shell, why: string, beyond?: Script[]
 function ownFolder({ walk, path }: Shell): string | undefined {
   const { pluginRoot } = walk.run;
   if (path === undefined || (pluginRoot !== undefined && within(pluginRoot, path) !== undefined)) return pluginRoot;
-  const { real } = walk.files;
-  const folder = dirname(real(path));
-  return real(dirname(path)) === folder ? dirname(path) : folder;
+  return dirname(ownPathOf(walk, path));
 }
 
 /** The folder that the known start of a path names, and those that its holes were filled from. */
@@ -81,7 +79,7 @@ function foldersNamed(place: Place, { text, from = [] }: Text): string[] {
   const { shell } = place;
   const pathsOf = (word: string): string[] => {
     const path = word === "" ? undefined : pathOf(place, word);
-    return path === undefined ? [] : matching(shell, path);
+    return path === undefined ? [] : matching(shell.walk, path);
   };
   const startOf = (word: string): string[] => {
     const [known = "", hole] = withToolVariables(word, shell).replaceAll("\\", "/").split(UNKNOWN, 2);

@@ -163,7 +163,7 @@ function runOperand({ language }: Interpreter, call: Call, operand: Text, args: 
     for (const path of onPath(call, operand.text)) runFile(call, path, language, args);
   if (!isConcrete(written)) return isExpected && watchRest();
   let isFound = false;
-  for (const path of matching(call.shell, written).slice(0, walk.isWide ? undefined : 1)) {
+  for (const path of matching(walk, written).slice(0, walk.isWide ? undefined : 1)) {
     const candidates = language === "javascript" ? resolveJavascript(walk, path, false) : [path, `${path}/__main__.py`];
     const found = candidates.find((candidate) => isFile(walk, candidate));
     const isFolder = kindOf(walk, path) === "folder" || path.endsWith("/...");

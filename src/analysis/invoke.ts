@@ -1,3 +1,4 @@
+// One simple command: decides from the program what its arguments are.
 import { callFunction } from "./blocks.ts";
 import { runWrapped } from "./first-rules.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
@@ -115,6 +116,7 @@ function runInner(call: Call, args: Text[]): void {
   if (inner !== -1) nested(shell.walk, () => invoke({ ...call, argv: args.slice(inner) }));
 }
 
+/** `isRunner` must know each name here but `source` and `.`. */
 function knownProgram(name: string, isWide: boolean): ((call: Call) => Text[]) | undefined {
   const interpreter = INTERPRETERS.get(name);
   const wrapper = WRAPPERS.get(name);

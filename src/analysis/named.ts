@@ -56,7 +56,7 @@ export function pathsNamed(
   const written = withToolVariables(word, shell);
   const at = (cwd: string, name: string): string[] => {
     const path = pathOf({ shell, cwd }, name);
-    return isConcrete(path) ? matching(shell, path).filter(isWanted) : [];
+    return isConcrete(path) ? matching(shell.walk, path).filter(isWanted) : [];
   };
   if (written.includes(UNKNOWN)) return guessesFor(place, written, from).flatMap((guess) => at(place.cwd, guess));
   const found = at(place.cwd, written);

@@ -45,7 +45,8 @@ export function outputOf(name: string, call: Call): Text[] {
       return [madeOf(folder, operands)];
     }
     case "basename": {
-      const [own, suffix = ""] = [basename(first), operands[1]?.text];
+      const own = basename(first);
+      const suffix = operands[1]?.text ?? "";
       return [madeOf(own.endsWith(suffix) ? own.slice(0, own.length - suffix.length) : own, operands)];
     }
     case "join-path":
@@ -53,8 +54,8 @@ export function outputOf(name: string, call: Call): Text[] {
     case "realpath":
     case "readlink": {
       const path = pathOf(call, first);
-      const real = isConcrete(path) ? call.shell.walk.files.machine.files.real(path) : undefined;
-      return [madeOf(real ?? path ?? first, operands)];
+      const real = isConcrete(path) ? call.shell.walk.files.real(path) : path;
+      return [madeOf(real ?? first, operands)];
     }
     case "echo":
     case "printf": {

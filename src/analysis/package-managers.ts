@@ -1,3 +1,4 @@
+// A package manager's arguments: which scripts they ask for, and in which packages.
 import { join } from "../machine/paths.ts";
 import { hole } from "./holes.ts";
 import { interpret } from "./interpret.ts";
@@ -99,10 +100,14 @@ export function runPackageManager(name: string, outer: Call): Text[] {
     request.selectors = verb?.text === "workspace" ? [selector?.text ?? UNKNOWN] : [];
     request.operands.splice(0, selector?.text === "run" ? 1 : 2);
   }
-  const installs =
-    FURTHER_STAGES.get(request.operands[0]?.text ?? (name === "yarn" ? "install" : ""))?.includes("install") === true;
+  const installs = FURTHER_STAGES.get(verbOf(name, request.operands))?.includes("install") === true;
   for (const place of placesOf(name, request, installs)) runRequest(name, { ...request, call: place }, outer.argv);
   return [SOME_TEXT];
+}
+
+/** By itself, yarn installs. */
+function verbOf(name: string, operands: Text[]): string {
+  return operands[0]?.text ?? (name === "yarn" ? "install" : "");
 }
 
 /** The call, in each folder that it may be for. Installing is for every package of a workspace. */
@@ -117,7 +122,7 @@ function placesOf(name: string, { call, selectors }: Request, installs: boolean)
 
 function runRequest(name: string, { call, operands, passed, doubtful }: Request, argv: Text[]): void {
   const { isWide } = call.shell.walk;
-  const verb = operands[0]?.text ?? (name === "yarn" ? "install" : "");
+  const verb = verbOf(name, operands);
   const [script, ...rest] = RUN.has(verb) ? operands.slice(1) : operands;
   const isDefined = script !== undefined && nearestPackage(call)?.found.script(script.text) !== undefined;
   const stages = isWide ? FURTHER_STAGES.get(verb) : INSTALL.has(verb) ? INSTALL_STAGES : undefined;

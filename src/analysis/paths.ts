@@ -71,8 +71,14 @@ function matchesIn(walk: Walk, folder: string, name: string): string[] {
   return visible.filter(matches).map((entry) => join(folder, entry));
 }
 
+/** A script's path as it was reached, unless it is a link: the runtimes give the real one. */
+export function ownPathOf({ files }: Walk, path: string): string {
+  const file = files.real(path);
+  return files.real(dirname(path)) === dirname(file) ? path : file;
+}
+
 /** The paths that a pattern matches, or the path itself when it is none or matches none. */
-export function matching({ walk }: Pick<Shell, "walk">, path: string): string[] {
+export function matching(walk: Walk, path: string): string[] {
   if (!isGlob(path) || !isConcrete(path) || (walk.isWide && kindOf(walk, path) !== "missing")) return [path];
   const found = (walk.isWide ? alternativesOf(path) : [path]).flatMap((pattern) => {
     const [root, names] = splitRoot(pattern);

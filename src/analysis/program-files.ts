@@ -50,7 +50,7 @@ export function runProgramFile(call: Call, written: string, isPath: boolean, isK
     return isPath;
   }
   const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
-  const exists = (candidate: string): boolean => matching(shell, candidate).some((one) => isFile(walk, one));
+  const exists = (candidate: string): boolean => matching(walk, candidate).some((one) => isFile(walk, one));
   const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find(exists);
   if (path === undefined && (!isPath || isKnown)) return false;
   const isInProject = base.startsWith(`${walk.project}/`);

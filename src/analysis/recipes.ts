@@ -36,7 +36,7 @@ function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]):
           const named = pathOf(place, written);
           if (named === undefined) hole(place, "load", { text: written });
           // Settings that are included are not code, and may hold secrets.
-          for (const one of isConcrete(named) && !/\.env\b/.test(written) ? matching(shell, named) : []) {
+          for (const one of isConcrete(named) && !/\.env\b/.test(written) ? matching(shell.walk, named) : []) {
             const included = load(walk, one);
             if (included && !files.has(included) && files.add(included)) runFile(place, one, "other", [], "hashed");
           }

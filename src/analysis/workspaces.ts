@@ -26,7 +26,7 @@ export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, s
     new Map(
       (root === undefined ? [] : patternsIn(walk, root))
         .filter((pattern) => !pattern.startsWith("!"))
-        .flatMap((pattern) => matching({ walk }, normalize(`${root}/${pattern}/package.json`)))
+        .flatMap((pattern) => matching(walk, normalize(`${root}/${pattern}/package.json`)))
         .filter((path) => isFile(walk, path) && !isInstalled(path))
         .map((path) => [dirname(path), walk.files.package(path)?.manifest.string("name") ?? ""]),
     );

@@ -1,6 +1,6 @@
 // What each name in a file is set to. Scopes are not told apart, so a name has every value that it is given anywhere.
 import { memo } from "../../memo.ts";
-import { isName, type Tokens } from "./tokens.ts";
+import { isName, isOpener, type Tokens } from "./tokens.ts";
 
 export interface Bindings {
   /** Where each value's expression starts. */
@@ -30,8 +30,7 @@ export function bindingsOf(tokens: Tokens): Bindings {
   let boundUntil = -1;
   let isInHeader = false;
   for (const [at, token] of all.entries()) {
-    if ((token === "(" || token === "[" || token === "{") && at > boundUntil && bindsAll(tokens, at))
-      boundUntil = partner[at] ?? at;
+    if (isOpener(token) && at > boundUntil && bindsAll(tokens, at)) boundUntil = partner[at] ?? at;
     if (language === "python" && /^(?:for|lambda|import|in|:|;)$/.test(token)) isInHeader = /^[fl]|^im/.test(token);
     const [before, next, second] = [all[at - 1] ?? ";", all[at + 1] ?? "", all[at + 2] ?? ""];
     if (!isName(token) || before === ".") continue;

@@ -7,7 +7,7 @@ import { resolveJavascript } from "../imports.ts";
 import { invoke } from "../invoke.ts";
 import { isFile } from "../loading.ts";
 import { pathsNamed, watchNamed } from "../named.ts";
-import { isConcrete, likelyFolders, pathOf, withToolVariables } from "../paths.ts";
+import { isConcrete, likelyFolders, ownPathOf, pathOf, withToolVariables } from "../paths.ts";
 import { type Call, childOf, nested, spend } from "../state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
 import { withEnvironment } from "../variables.ts";
@@ -24,12 +24,8 @@ export interface Further {
   roots: string[];
 }
 
-/** The file's own path as it was reached, unless it is a link: the runtimes give the real one. */
 function ownPath({ shell: { walk, path }, cwd }: Call): string {
-  if (path === undefined) return `${cwd}/-`;
-  const { real } = walk.files;
-  const file = real(path);
-  return real(dirname(path)) === dirname(file) ? path : file;
+  return path === undefined ? `${cwd}/-` : ownPathOf(walk, path);
 }
 
 function filler(call: Call): (value: string, isLine?: boolean) => Text {
@@ -50,11 +46,16 @@ function filler(call: Call): (value: string, isLine?: boolean) => Text {
   };
 }
 
+/** Where these folders are. One that cannot be told is taken for the current one. */
+function placed(call: Call, folders: readonly string[]): string[] {
+  const fill = filler(call);
+  return folders.map((folder) => pathOf(call, fill(folder).text) ?? call.cwd);
+}
+
 /** The call where it is, and in each folder that the file may change to. */
 function* everywhere(call: Call, { folders }: Source): Iterable<Call> {
-  const fill = filler(call);
-  const cwds = folders.map((folder) => pathOf(call, fill(folder).text) ?? call.cwd);
-  for (const cwd of new Set([call.cwd, ...cwds])) if (spend(call.shell.walk, 1)) yield { ...call, cwd };
+  for (const cwd of new Set([call.cwd, ...placed(call, folders)]))
+    if (spend(call.shell.walk, 1)) yield { ...call, cwd };
 }
 
 function start(call: Call, { isLine, words, folders }: Start): void {
@@ -63,7 +64,7 @@ function start(call: Call, { isLine, words, folders }: Start): void {
   const fill = filler(call);
   let argvs: Text[][] = [[]];
   for (const values of words) argvs = combine(shell, argvs, values, (argv, value) => [...argv, fill(value, isLine)]);
-  for (const cwd of new Set(folders.map((one) => pathOf(call, fill(one).text) ?? call.cwd)))
+  for (const cwd of new Set(placed(call, folders)))
     for (const argv of argvs) {
       const [line = SOME_TEXT] = argv;
       const isOpaque = isLine && line.text === UNKNOWN;

@@ -30,12 +30,17 @@ function optionIn(tokens: Tokens, opener: number, name: string): number | undefi
   return found !== undefined && /^[=:]$/.test(all[found + 1] ?? "") ? found + 2 : found;
 }
 
+/** The folders that a call may start its command in. */
+function foldersAt(tokens: Tokens, values: Values, opener: number): string[] {
+  const cwd = optionIn(tokens, opener, "cwd");
+  return cwd === undefined ? ["."] : values.at(cwd);
+}
+
 export function startAt(tokens: Tokens, values: Values, opener: number, name: string, kind: Takes): Start {
   const { all, language } = tokens;
   const items = itemsIn(tokens, opener).filter((at) => all[at + 1] !== "=");
   const [first = optionIn(tokens, opener, "args") ?? optionIn(tokens, opener, "cmd"), second] = items;
-  const cwd = optionIn(tokens, opener, "cwd");
-  const folders = cwd === undefined ? ["."] : values.at(cwd);
+  const folders = foldersAt(tokens, values, opener);
   const whole = values.listAt(first) ?? values.listAt(optionIn(tokens, opener, "cmd"));
   if (whole) return { isLine: false, words: whole, folders };
   const program = values.at(first);
@@ -74,6 +79,6 @@ export function guessAt(tokens: Tokens, values: Values, at: number): Guess | und
   }
   const [programs = [], [second = ""] = []] = words ?? [];
   if (!words || !programs.some((program) => readsLikeCommand(`${program} ${second}`))) return undefined;
-  const cwd = isPassed ? optionIn(tokens, opener, "cwd") : undefined;
-  return { isLine: lines.length > 0, words, folders: cwd === undefined ? ["."] : values.at(cwd), isPassed };
+  const folders = isPassed ? foldersAt(tokens, values, opener) : ["."];
+  return { isLine: lines.length > 0, words, folders, isPassed };
 }

@@ -15,6 +15,10 @@ export interface Tokens {
   items: Map<number, number[]>;
 }
 
+export function isOpener(token = ""): boolean {
+  return token === "(" || token === "[" || token === "{";
+}
+
 export function isString(token = ""): boolean {
   return token.startsWith('"');
 }
@@ -70,7 +74,7 @@ export function tokensOf(text: string, language: Importing): Tokens {
     const opener = token === ")" || token === "]" || token === "}" ? open.pop() : undefined;
     if (opener !== undefined) [partner[opener], partner[at]] = [at, opener];
     inside[at] = open.at(-1) ?? -1;
-    if (token === "(" || token === "[" || token === "{") open.push(at);
+    if (isOpener(token)) open.push(at);
   }
   return { language, all, partner, inside, items: new Map() };
 }
@@ -81,7 +85,7 @@ export function itemsIn({ all, partner, items }: Tokens, opener: number): readon
     const starts: number[] = [];
     for (let at = opener + 1; at < (partner[opener] ?? 0); at++) {
       if (at === opener + 1 || all[at - 1] === ",") starts.push(at);
-      if (all[at] === "(" || all[at] === "[" || all[at] === "{") at = partner[at] ?? at;
+      if (isOpener(all[at])) at = partner[at] ?? at;
     }
     return starts;
   });
@@ -95,7 +99,7 @@ export function nextInStatement({ all, partner }: Tokens, from: number, wanted: 
     at++, steps++
   ) {
     if (all[at] === wanted) return at;
-    if (all[at] === "(" || all[at] === "[" || all[at] === "{") at = partner[at] ?? at;
+    if (isOpener(all[at])) at = partner[at] ?? at;
   }
   return undefined;
 }

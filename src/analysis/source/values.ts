@@ -3,7 +3,7 @@
 import { memo } from "../../memo.ts";
 import { UNKNOWN } from "../text.ts";
 import { type Bindings, bindingsOf } from "./bindings.ts";
-import { isName, isString, itemsIn, nextInStatement, type Tokens } from "./tokens.ts";
+import { isName, isOpener, isString, itemsIn, nextInStatement, type Tokens } from "./tokens.ts";
 
 export const OWN_FILE = "${__filename}";
 export const OWN_FOLDER = "${__dirname}";
@@ -162,7 +162,7 @@ export class Values {
     let values = isString(token) ? [token.slice(1)] : token === "(" ? this.at(start + 1) : [UNKNOWN];
     if (dotted) values = CONSTANTS.has(dotted) ? [CONSTANTS.get(dotted) ?? ""] : this.named(dotted);
     let owner = [UNKNOWN];
-    let end = token === "(" || token === "[" || token === "{" ? after(start) : start + 1;
+    let end = isOpener(token) ? after(start) : start + 1;
     for (;;) {
       if (all[end] === "." && isName(all[end + 1])) {
         const member = all[end + 1] ?? "";
