@@ -1,17 +1,22 @@
 // A git revision as one scope, made of every folder in it that holds a project location.
-
-import type { Blobs } from "../machine/git/blobs.ts";
+import { Stop } from "../machine/errors.ts";
+import { type Folder, Listing } from "../machine/git/listing.ts";
+import type { Objects } from "../machine/git/objects.ts";
 import { openTree } from "../machine/git/tree.ts";
 import { treeMachine } from "../machine/git/tree-machine.ts";
 import type { LocalMachine } from "../machine/local.ts";
-import { extension, fold, matchesPattern } from "../machine/paths.ts";
-import { memo } from "../memo.ts";
+import { join } from "../machine/paths.ts";
 import { loadTools } from "../readers/tools.ts";
+import { markersOf } from "./markers.ts";
 import { type Scan, type ScanOptions, scan } from "./scan.ts";
 
+/** The scans that are kept for other revisions hold about this many files and entries in all, and a few are always kept. */
+const [MOST_KEPT, FEWEST_SCANS] = [30_000, 4];
+/** What a scan that reads nothing is counted as. */
+const LEAST_WEIGHT = 30;
+
 export interface RevisionOptions {
-  top: string;
-  blobs: Blobs;
+  objects: Objects;
   /** The machine that the repository is on. */
   host: LocalMachine;
   deep: boolean;
@@ -19,31 +24,44 @@ export interface RevisionOptions {
   keeps?: ScanOptions["keeps"];
 }
 
+async function scanListing(listing: Listing, isWorkingTree: boolean, options: RevisionOptions): Promise<Scan> {
+  const { objects, host, deep, skip, keeps } = options;
+  const clone = { root: objects.top, machine: host, env: host.env };
+  const machine = { ...treeMachine(openTree(objects, listing, isWorkingTree), host.platform), clone };
+  const markers = markersOf((await loadTools(deep)).readers, ["project", "repository"]);
+  const below = listing.holding(markers.has).filter(Boolean);
+  const folders = [machine.root, ...below.map((path) => join(machine.root, path))];
+  return scan(machine, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps });
+}
+
 /** `treeId` is absent for the working tree. */
-export async function scanRevision(
-  treeId: string | undefined,
-  { top, blobs, host, deep, skip, keeps }: RevisionOptions,
-): Promise<Scan> {
-  const tree = openTree(top, treeId, blobs);
-  const machine = { ...treeMachine(tree, host.platform), clone: { root: top, machine: host, env: host.env } };
-  const { readers } = await loadTools(deep);
-  const inProject = readers
-    .flatMap(({ reader }) => reader.locations)
-    .filter(({ root }) => root === "project" || root === "repository");
-  const markers = [...new Set(inProject.map(({ path }) => path.split("/", 1)[0] ?? ""))];
-  const plain = new Set(markers.map(fold));
-  const patterns = markers.filter((marker) => marker.includes("*"));
-  const verdicts = new Map<string, boolean>();
-  const isMarker = (name: string): boolean =>
-    memo(verdicts, name, () => plain.has(fold(name)) || patterns.some((pattern) => matchesPattern(pattern, name)));
-  const folders = new Set([machine.root]);
-  for (const [path, { id, onDisk }] of tree.tracked) {
-    const names = path.split("/");
-    for (const [index, name] of names.entries()) {
-      if (!isMarker(name)) continue;
-      folders.add([machine.root, ...names.slice(0, index)].join("/"));
-      if (!onDisk && (deep || extension(path) !== "md")) blobs.expect([id]);
+export function scanRevision(treeId: string | undefined, options: RevisionOptions): Promise<Scan> {
+  return scanListing(new Listing(options.objects.list(treeId)), treeId === undefined, options);
+}
+
+/**
+ * For many revisions of one repository. A scan depends only on what it asks, so a revision that would answer an earlier
+ * one alike is given that very scan, or its very fault.
+ */
+export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
+  // The one used last comes first.
+  const kept: { listing: Listing; result: Scan | Stop; weight: number }[] = [];
+  async function scanAfresh(root: Folder): Promise<(typeof kept)[number]> {
+    const listing = new Listing(root);
+    try {
+      const result = await scanListing(listing, false, { ...options, keeps: () => true });
+      return { listing, result, weight: LEAST_WEIGHT + result.filesRead + result.raw.findings.size };
+    } catch (error) {
+      if (error instanceof Stop) return { listing, result: error, weight: LEAST_WEIGHT };
+      throw error;
     }
   }
-  return scan(machine, [{ scope: { kind: "folder", id: ".", folders: [...folders] }, deep, skip }], { keeps });
+  return async (root) => {
+    const at = kept.findIndex(({ listing }) => listing.answersAlike(root));
+    const one = (at === -1 ? undefined : kept.splice(at, 1)[0]) ?? (await scanAfresh(root));
+    kept.unshift(one);
+    while (kept.length > FEWEST_SCANS && kept.reduce((sum, { weight }) => sum + weight, 0) > MOST_KEPT) kept.pop();
+    if (one.result instanceof Stop) throw one.result;
+    return one.result;
+  };
 }

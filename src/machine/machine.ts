@@ -48,7 +48,8 @@ export interface Files {
   read(path: string, limit: number): Buffer | Failure | undefined;
   /** Hashes a file without holding it all in memory. */
   digest(path: string): Content | Failure | undefined;
-  list(folder: string): string[] | Failure | undefined;
+  /** With `isWanted`, other names may be left out. A revision that differs only in those is then not read again. */
+  list(folder: string, isWanted?: (name: string) => boolean): string[] | Failure | undefined;
   /** The names of the folders in one, without links. There are none in one that cannot be listed. */
   subfolders(folder: string): string[];
   /** Whether its mode lets anyone run it. */

@@ -121,7 +121,7 @@ test("git is started a few times, however many files there are", () => {
     repo.runWith({ env: { GIT_TRACE: repo.path("~/trace") } }, "diff", "HEAD~", "HEAD").out.match(/ADDED/g).length,
     100,
   );
-  assert.equal(readFileSync(repo.path("~/trace"), "utf8").match(/git cat-file/g).length, 2);
+  assert.equal(readFileSync(repo.path("~/trace"), "utf8").match(/git cat-file/g).length, 1);
 });
 
 test("nothing that the repository configures is run", () => {

@@ -1,7 +1,5 @@
 // The versions of one file that a repository holds.
-import { Stop } from "../errors.ts";
-import { isFailure, MAX_FILE_BYTES } from "../machine.ts";
-import { Blobs } from "./blobs.ts";
+import { MAX_FILE_BYTES } from "../machine.ts";
 import { git } from "./run.ts";
 
 /** Its author and subject are as the repository has them. */
@@ -52,21 +50,26 @@ export function stagedVersion(top: string, path: string): Version {
 function readerOf(top: string, names: string[]): (index: number) => Buffer | undefined {
   const isOneLine = names.length > 0 && !names[0]?.includes("\n");
   const answers = isOneLine ? git(top, "cat-file", ["--batch-check"], `${names.join("\n")}\n`).stdout.toString() : "";
-  const ids = answers.split("\n").map((line) => /^([\da-f]+) blob \d+$/.exec(line)?.[1]);
-  let blobs = new Blobs(top);
+  const ids = answers.split("\n").map((line) => {
+    const [, id, size] = /^([\da-f]+) blob (\d+)$/.exec(line) ?? [];
+    return Number(size) <= MAX_FILE_BYTES ? id : undefined;
+  });
+  let batch = new Map<string, Buffer>();
   return (index) => {
     const id = ids[index];
-    if (id === undefined) return undefined;
-    if (!blobs.has(id)) {
-      blobs = new Blobs(top);
-      blobs.expect(ids.slice(index, index + BATCH).filter((next) => next !== undefined));
-    }
-    try {
-      const bytes = blobs.read(id, MAX_FILE_BYTES, "");
-      return isFailure(bytes) ? undefined : bytes;
-    } catch (error) {
-      if (error instanceof Stop) return undefined;
-      throw error;
-    }
+    if (id !== undefined && !batch.has(id)) batch = blobsIn(top, ids.slice(index, index + BATCH));
+    return id === undefined ? id : batch.get(id);
   };
+}
+
+function blobsIn(top: string, ids: (string | undefined)[]): Map<string, Buffer> {
+  const { ok, stdout } = git(top, "cat-file", ["--batch"], ids.map((id) => (id ? `${id}\n` : "")).join(""));
+  const blobs = new Map<string, Buffer>();
+  for (let at = 0; ok && at < stdout.length; ) {
+    const start = stdout.indexOf("\n", at) + 1;
+    const [id = "", , size] = stdout.toString("latin1", at, start).split(" ");
+    at = start + Number(size) + 1;
+    blobs.set(id, stdout.subarray(start, at - 1));
+  }
+  return blobs;
 }

@@ -14,8 +14,9 @@ export interface Sides {
   commits(): string[] | undefined;
 }
 
-function openRepository(folder: string): { top: string; isBare: boolean } {
+export function openRepository(folder: string): { top: string; isBare: boolean } {
   const { ok, stdout, stderr } = git(folder, "rev-parse", ["--is-inside-work-tree"]);
+  if (/unknown option: --no-optional-locks/i.test(stderr)) throw new Stop("this needs git 2.15 or newer");
   if (stderr.includes("dubious ownership"))
     throw new Stop(`git refuses ${folder}: another user owns it (see safe.directory)`);
   if (!ok && stderr.includes("not a git repository")) throw new Stop(`${folder} is not in a git repository`);
@@ -36,7 +37,7 @@ function idOf(top: string, revision: string, kind: "commit" | "tree"): string | 
   return object && /^[0-9a-f]+$/.test(object) ? verify(`${object}^{${kind}}`) : undefined;
 }
 
-function resolveRevision(top: string, revision: string, kind: "commit" | "tree"): string {
+export function resolveRevision(top: string, revision: string, kind: "commit" | "tree"): string {
   if (revision.startsWith("-")) throw new Stop(`unknown revision ${revision}: a revision cannot start with a dash`);
   const id = idOf(top, revision, kind);
   if (id) return id;

@@ -1,6 +1,6 @@
 // The one program that is ever started. Only plumbing that reads objects and the index is used, so no filter, diff
 // driver, pager or hook has a reason to run; the settings below turn off what is left.
-import { spawnSync } from "node:child_process";
+import { type SpawnOptions, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { causeOf, errorCode, Stop } from "../errors.ts";
 import { MIB } from "../machine.ts";
@@ -11,10 +11,12 @@ export const GIT_COMMANDS = [
   "ls-tree",
   "ls-files",
   "cat-file",
+  "diff-tree",
   "rev-list",
   "check-ignore",
   "for-each-ref",
 ] as const;
+export type GitCommand = (typeof GIT_COMMANDS)[number];
 
 const OPTIONS = ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
 
@@ -35,17 +37,27 @@ export interface GitResult {
   stderr: string;
 }
 
-export function git(folder: string, command: (typeof GIT_COMMANDS)[number], args: string[], input?: string): GitResult {
+export function invocationOf(
+  folder: string,
+  command: GitCommand,
+  args: string[],
+): { words: string[]; options: Pick<SpawnOptions, "cwd" | "env" | "windowsHide"> } {
   const inherited = Object.entries(process.env).filter(([name]) => !GIT_DROPPED.includes(name));
-  try {
-    const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...OPTIONS, command, ...args], {
+  return {
+    words: ["-C", folder, ...OPTIONS, command, ...args],
+    options: {
       // Windows looks for a program in the current folder first, and the repository could hold a git.exe.
       cwd: dirname(process.execPath),
       env: { ...Object.fromEntries(inherited), ...GIT_SETTINGS },
-      input: input ?? "",
-      maxBuffer: 1024 * MIB,
       windowsHide: true,
-    });
+    },
+  };
+}
+
+export function git(folder: string, command: GitCommand, args: string[], input = ""): GitResult {
+  const { words, options } = invocationOf(folder, command, args);
+  try {
+    const { error, status, stdout, stderr } = spawnSync("git", words, { ...options, input, maxBuffer: 1024 * MIB });
     // EPIPE means only that git ended before it had read its input.
     if (error && errorCode(error) !== "EPIPE") throw error;
     return { ok: status === 0, stdout, stderr: stderr.toString() };
@@ -57,7 +69,7 @@ export function git(folder: string, command: (typeof GIT_COMMANDS)[number], args
 }
 
 /** The output without its line ending, or undefined when git says no. */
-export function ask(folder: string, command: (typeof GIT_COMMANDS)[number], ...args: string[]): string | undefined {
+export function ask(folder: string, command: GitCommand, ...args: string[]): string | undefined {
   const { ok, stdout } = git(folder, command, args);
   return ok ? stdout.toString().replace(/\n$/, "") : undefined;
 }

@@ -2,7 +2,7 @@
 import { memo } from "../../memo.ts";
 import { followLinks, type Step } from "../links.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../machine.ts";
-import { basename, dirname, fold, join, locate, within } from "../paths.ts";
+import { basename, dirname, join, locate, within } from "../paths.ts";
 import type { Tree } from "./tree.ts";
 
 /** No settings file or link can spell these. */
@@ -11,18 +11,14 @@ const HOME = "/\x02home";
 
 export function treeMachine(tree: Tree, platform: Platform): Machine & { root: string } {
   const relative = (path: string): string => within(ROOT, path) ?? "";
-  const byFolded = new Map<string, Map<string, string[]>>();
+  const { listing } = tree;
+  const isFile = (path: string): boolean => (listing.modeOf(relative(path)) ?? "folder") !== "folder";
   const bySpelling = new Map<string, string[]>();
   const steps = new Map<string, Step | null>();
 
   /** On macOS and Windows a checkout answers to any letter case, so `.Claude/Settings.json` is live there. */
   function spellings(folder: string, name: string): string[] {
-    const index = memo(byFolded, folder, () => {
-      const names = new Map<string, string[]>();
-      for (const known of tree.names(relative(folder))) memo(names, fold(known), () => []).push(known);
-      return names;
-    });
-    return index.get(fold(name)) ?? [];
+    return listing.spellings(relative(folder), name);
   }
 
   function look(asked: string): Step {
@@ -64,7 +60,7 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
   function withFile<T>(path: string, use: (file: string) => T): T | Failure | undefined {
     const end = follow(path);
     if (typeof end !== "string") return end;
-    return tree.tracked.has(relative(end))
+    return isFile(end)
       ? use(relative(end))
       : { cause: "a folder, not a regular file", fingerprint: "" };
   }
@@ -76,19 +72,19 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
   const files: Files = {
     kind(path) {
       const end = follow(path);
-      return typeof end !== "string" ? end && "other" : tree.tracked.has(relative(end)) ? "file" : "folder";
+      return typeof end !== "string" ? end && "other" : isFile(end) ? "file" : "folder";
     },
     real,
     read: (path, limit) => withFile(path, (file) => tree.read(file, limit)),
     digest: (path) => withFile(path, tree.digest),
-    list(folder) {
+    list(folder, isWanted) {
       const end = follow(folder);
       if (typeof end !== "string") return end;
-      return [...new Set(spelled(end).flatMap((twin) => tree.names(relative(twin))))].sort();
+      return [...new Set(spelled(end).flatMap((twin) => listing.names(relative(twin), isWanted)))].sort();
     },
     subfolders: (folder) =>
-      tree.names(relative(folder)).filter((name) => tree.node(relative(join(folder, name))) === "folder"),
-    isExecutable: (path) => tree.tracked.get(relative(real(path) ?? ROOT))?.mode === "100755",
+      listing.subfolders(relative(folder)).filter((name) => tree.node(relative(join(folder, name))) === "folder"),
+    isExecutable: (path) => listing.modeOf(relative(real(path) ?? ROOT)) === "100755",
     spellings: (folder, name) => spellings(real(folder) ?? folder, name),
   };
   const twins = (path: string): string[] | undefined => {

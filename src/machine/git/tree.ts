@@ -1,18 +1,14 @@
-// The tracked files of a revision or of the working tree, by path relative to the repository.
-import { isUtf8 } from "node:buffer";
+// The tracked files of a revision or of the working tree as a checkout has them, by path relative to the repository.
 import { createHash } from "node:crypto";
-import { resolve } from "node:path";
-import { memo } from "../../memo.ts";
 import { disk, readLink } from "../disk.ts";
-import { Stop } from "../errors.ts";
 import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB } from "../machine.ts";
 import { pathFromBytes } from "../names.ts";
 import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { ATTRIBUTES_FILE, attributesFrom } from "./attributes.ts";
-import type { Blobs } from "./blobs.ts";
 import { checkedOut, type Pointer, pointerIn, reencoded } from "./conversion.ts";
-import { ask, git } from "./run.ts";
+import type { Listing, Tracked } from "./listing.ts";
+import type { Objects } from "./objects.ts";
 
 const LINK = "120000";
 const SUBMODULE = "160000";
@@ -20,54 +16,13 @@ const LARGEST_SCRIPT = 512 * MIB;
 /** Git passes over a larger one. */
 const LARGEST_ATTRIBUTES = 100 * MIB;
 
-export interface Tracked {
-  mode: string;
-  id: string;
-  /** Read from the working tree, not from the blob. */
-  onDisk: boolean;
-}
-
 export type TreeNode = "file" | "folder" | { link: string } | { submodule: string } | undefined;
 
 export interface Tree {
-  tracked: Map<string, Tracked>;
-  names(folder: string): string[];
+  listing: Listing;
   node(path: string): TreeNode;
   read(path: string, limit: number): Buffer | Failure | undefined;
   digest(path: string): Content | Failure | undefined;
-}
-
-function listTracked(top: string, treeId: string | undefined): Map<string, Tracked> {
-  const { ok, stdout, stderr } = treeId
-    ? git(top, "ls-tree", ["-r", "-z", "--full-tree", treeId])
-    : git(top, "ls-files", ["-s", "-t", "-z"]);
-  if (!ok) throw new Stop(`git cannot list the files, and diff never fetches: ${stderr.trim().split("\n").at(-1)}`);
-  const tracked = new Map<string, Tracked>();
-  const isText = isUtf8(stdout);
-  const rows = stdout.toString(isText ? "utf8" : "latin1").split("\0");
-  for (const row of rows.slice(0, -1)) {
-    const tab = row.indexOf("\t");
-    const [first = "", second = "", id = ""] = row.slice(0, tab).split(" ");
-    const path = isText ? row.slice(tab + 1) : pathFromBytes(Buffer.from(row.slice(tab + 1), "latin1"));
-    // `S` marks a file that a sparse checkout may have left out.
-    const onDisk = !treeId && (first !== "S" || disk.kind(join(top, path)) !== undefined);
-    tracked.set(path, { mode: treeId ? first : second, id, onDisk });
-  }
-  return tracked;
-}
-
-function indexFolders(paths: Iterable<string>): Map<string, Set<string>> {
-  const folders = new Map([["", new Set<string>()]]);
-  for (const path of paths) {
-    for (let end = path.length; end > 0; ) {
-      const cut = path.lastIndexOf("/", end - 1);
-      const parent = path.slice(0, Math.max(cut, 0));
-      const isKnown = folders.has(parent);
-      memo(folders, parent, () => new Set()).add(path.slice(cut + 1, end));
-      end = isKnown ? 0 : cut;
-    }
-  }
-  return folders;
 }
 
 function isBlob(bytes: Buffer, id: string): boolean {
@@ -90,47 +45,27 @@ function contentOf(bytes: Buffer): Content {
   return { sha256: sha256(bytes), size: bytes.length, head: bytes.subarray(0, MAX_FILE_BYTES) };
 }
 
-/** `treeId` is absent for the working tree. */
-export function openTree(top: string, treeId: string | undefined, blobs: Blobs): Tree {
-  const tracked = listTracked(top, treeId);
-  const folders = indexFolders(tracked.keys());
-  const names = (folder: string): string[] => [...(folders.get(folder) ?? [])].sort();
-  for (const [path, { id, mode, onDisk }] of tracked)
-    if (!onDisk && (mode === LINK || path.endsWith(ATTRIBUTES_FILE))) blobs.expect([id]);
+export function openTree(objects: Objects, listing: Listing, isWorkingTree: boolean): Tree {
+  const { top } = objects;
   const attributesOf = attributesFrom((folder) => {
-    const name = [...(folders.get(folder.slice(0, -1)) ?? [])].find((one) => one.toLowerCase() === ATTRIBUTES_FILE);
-    const path = folder + (tracked.has(folder + ATTRIBUTES_FILE) ? ATTRIBUTES_FILE : name);
-    const bytes = name && tracked.get(path)?.mode !== SUBMODULE ? readStored(path, LARGEST_ATTRIBUTES) : undefined;
+    const names = listing.spellings(folder.slice(0, -1), ATTRIBUTES_FILE);
+    const path = folder + (names.includes(ATTRIBUTES_FILE) ? ATTRIBUTES_FILE : names[0]);
+    const isFile = names.length > 0 && listing.modeOf(path) !== SUBMODULE;
+    const bytes = isFile ? readStored(path, LARGEST_ATTRIBUTES) : undefined;
     return isFailure(bytes) ? undefined : bytes;
   });
-  let gitFolder: string | undefined;
-
-  function readBlob(path: string, { id }: Tracked, limit: number): Buffer | Failure {
-    const [name = "", folder = "", ...above] = blobs.has(id) ? [] : path.split("/").reverse();
-    if (name) {
-      // Those beside it, and those of its name in the folders beside its own, as each skill has.
-      const parent = above.reverse().join("/");
-      const own = path.slice(0, -name.length);
-      const cousins = folder ? names(parent).map((other) => `${parent}${parent && "/"}${other}/${name}`) : [];
-      const likely = [names(own.slice(0, -1)).map((other) => own + other), cousins].flatMap((paths) =>
-        paths.slice(0, 1000),
-      );
-      blobs.expect(likely.flatMap((other) => tracked.get(other)?.id ?? []));
-    }
-    return blobs.read(id, limit, path);
-  }
 
   function readStored(path: string, limit: number): Buffer | Failure | undefined {
-    const file = tracked.get(path);
-    if (!file?.onDisk) return file && readBlob(path, file, limit);
+    const file = listing.file(path);
+    if (!file?.onDisk) return file && objects.blob(file.id, limit, path);
     const bytes = disk.read(join(top, path), limit);
     return bytes && !isFailure(bytes) ? asCommitted(bytes, file.id) : bytes;
   }
 
   /** From the clone's own store, or from the working tree if that has the same. */
   function readLarge(path: string, { sha256: id }: Pointer, limit: number): Buffer | undefined {
-    gitFolder ??= resolve(top, ask(top, "rev-parse", "--git-common-dir") ?? "");
-    for (const place of [`${gitFolder}/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`, join(top, path)]) {
+    const stored = `${objects.gitFolder()}/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
+    for (const place of [stored, join(top, path)]) {
       const bytes = disk.read(place, limit);
       if (bytes && !isFailure(bytes) && sha256(bytes) === id) return bytes;
     }
@@ -138,7 +73,7 @@ export function openTree(top: string, treeId: string | undefined, blobs: Blobs):
   }
 
   function readAsCheckedOut(path: string, limit: number): Buffer | Failure | Pointer | undefined {
-    const [file, bytes] = [tracked.get(path), readStored(path, limit)];
+    const [file, bytes] = [listing.file(path), readStored(path, limit)];
     if (!file || !bytes || isFailure(bytes)) return bytes;
     const attributes = attributesOf(path);
     const pointer = pointerIn(bytes, attributes);
@@ -158,10 +93,13 @@ export function openTree(top: string, treeId: string | undefined, blobs: Blobs):
   }
 
   function node(path: string): TreeNode {
-    const file = tracked.get(path);
-    const link = treeId ? undefined : readLink(join(top, path));
+    const mode = listing.modeOf(path);
+    const link = isWorkingTree ? readLink(join(top, path)) : undefined;
     if (link !== undefined) return { link };
-    if (!file) return folders.has(path) ? "folder" : undefined;
+    if (mode === undefined || mode === "folder") return mode;
+    // What a plain file of a revision holds is not asked for, since the answer does not depend on it.
+    const file = isWorkingTree || mode === LINK || mode === SUBMODULE ? listing.file(path) : undefined;
+    if (!file) return "file";
     if (file.mode === SUBMODULE) return { submodule: file.id };
     if (file.onDisk && !disk.kind(join(top, path))) return undefined;
     // Where links cannot be made, git checks one out as a file that holds its target.
@@ -170,7 +108,7 @@ export function openTree(top: string, treeId: string | undefined, blobs: Blobs):
   }
 
   function isUnchanged(path: string, file: Tracked): boolean {
-    const [bytes, blob] = [readStored(path, 4096), readBlob(path, file, 4096)];
+    const [bytes, blob] = [readStored(path, 4096), objects.blob(file.id, 4096, path)];
     return bytes !== undefined && !isFailure(bytes) && !isFailure(blob) && bytes.equals(blob);
   }
 
@@ -180,5 +118,5 @@ export function openTree(top: string, treeId: string | undefined, blobs: Blobs):
     return "sha256" in found ? { ...found, head: Buffer.alloc(0), isAbsent: true } : contentOf(found);
   }
 
-  return { tracked, names, node, read, digest };
+  return { listing, node, read, digest };
 }

@@ -6,9 +6,10 @@ import type { Site } from "../kit/site.ts";
 import { type Allowance, addGap, mayFollow, type Walk } from "./walk.ts";
 
 /** A folder's names. One that cannot be listed is reported. */
-function namesIn(walk: Walk, site: Site, folder: string): string[] {
-  const names = site.machine.files.list(folder);
-  if (!isFailure(names)) return names ?? [];
+function namesIn(walk: Walk, site: Site, folder: string, pattern = "*"): string[] {
+  const matches = (name: string): boolean => matchesPattern(pattern, name);
+  const names = site.machine.files.list(folder, matches);
+  if (!isFailure(names)) return names?.filter(matches) ?? [];
   addGap(walk, site, folder, names);
   return [];
 }
@@ -39,7 +40,7 @@ export function find(walk: Walk, allowance: Allowance, site: Site, base: string,
 
 function matchesIn(walk: Walk, allowance: Allowance, site: Site, folder: string, name: string): string[] {
   if (!name.includes("*")) return site.machine.files.spellings(folder, name);
-  const matches = namesIn(walk, site, folder).filter((found) => matchesPattern(name, found));
+  const matches = namesIn(walk, site, folder, name);
   const stop = matches.findIndex(() => !mayFollow(walk, allowance, site, folder));
   return stop === -1 ? matches : matches.slice(0, stop);
 }

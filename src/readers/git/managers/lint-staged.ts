@@ -53,7 +53,7 @@ function isSettings(name: string): boolean {
 }
 
 function settingsIn({ files }: Machine, folder: string): string[] {
-  const names = files.list(folder) ?? [];
+  const names = files.list(folder, isSettings) ?? [];
   return (isFailure(names) ? [] : names).filter(isSettings).map((name) => join(folder, name));
 }
 

@@ -1,0 +1,166 @@
+// The paths that a revision tracks. A listing remembers what it was asked, and so can tell whether another revision
+// would have answered alike.
+import { memo } from "../../memo.ts";
+import { fold } from "../paths.ts";
+
+export interface Tracked {
+  mode: string;
+  id: string;
+  /** Read from the working tree, not from the blob. */
+  onDisk: boolean;
+}
+
+/** It is never changed once made, so revisions share the folders in which they do not differ. */
+export interface Folder {
+  files: Map<string, Tracked>;
+  folders: Map<string, Folder>;
+}
+
+/** A file as it now is, or with nothing for one that is gone. */
+export type PathChange = [path: string, file: Tracked | undefined];
+
+export type Picks = (name: string) => boolean;
+
+function copyOf(folder: Folder | undefined): Folder {
+  return { files: new Map(folder?.files), folders: new Map(folder?.folders) };
+}
+
+export function withChanges(base: Folder | undefined, changes: Iterable<PathChange>): Folder {
+  const root = copyOf(base);
+  // Each with its place. A folder comes after the one that holds it.
+  const copies = new Map<Folder, [parent: Folder, name: string]>();
+  for (const [path, file] of changes) {
+    const names = path.split("/");
+    const last = names.pop() ?? "";
+    let folder = root;
+    for (const name of names) {
+      const known = folder.folders.get(name);
+      const own = known && copies.has(known) ? known : copyOf(known);
+      if (own !== known) copies.set(own, [folder, name]);
+      folder.folders.set(name, own);
+      folder = own;
+    }
+    if (file) folder.files.set(last, file);
+    else folder.files.delete(last);
+  }
+  for (const [{ files, folders }, [parent, name]] of [...copies].reverse())
+    if (files.size + folders.size === 0) parent.folders.delete(name);
+  return root;
+}
+
+function namesIn(folder: Folder | undefined): string[] {
+  return folder ? [...new Set([...folder.files.keys(), ...folder.folders.keys()])] : [];
+}
+
+/** What was asked about one folder. */
+interface Asked {
+  /** Whether these are there, and as what, in any letter case. */
+  names: Set<string>;
+  /** What these files hold. */
+  contents: Set<string>;
+  /** Which names it has of these kinds, and which folders. */
+  kinds: Set<Picks>;
+  subfolders?: boolean;
+}
+
+const ANY: Picks = () => true;
+
+export class Listing {
+  private readonly root: Folder;
+  /** The last that was found to answer alike. The next one is likely to be near it. */
+  private alike: Folder;
+  private readonly places = new Map<string, Folder | null>();
+  private readonly byFolded = new Map<string, Map<string, string[]>>();
+  private readonly asked = new Map<string, Asked>();
+  private readonly everywhere: Picks[] = [];
+
+  constructor(root: Folder) {
+    this.root = root;
+    this.alike = root;
+    this.places.set("", root);
+  }
+
+  /** A file's mode, or `folder`. */
+  modeOf(path: string): string | undefined {
+    const [folder, name] = splitPath(path);
+    this.askedOf(folder).names.add(fold(name));
+    const found = this.at(folder);
+    return path === "" ? "folder" : (found?.files.get(name)?.mode ?? (found?.folders.has(name) ? "folder" : undefined));
+  }
+
+  file(path: string): Tracked | undefined {
+    const [folder, name] = splitPath(path);
+    this.askedOf(folder).contents.add(name);
+    return this.at(folder)?.files.get(name);
+  }
+
+  names(folder: string, isWanted: Picks = ANY): string[] {
+    this.askedOf(folder).kinds.add(isWanted);
+    return namesIn(this.at(folder)).filter(isWanted).sort();
+  }
+
+  subfolders(folder: string): string[] {
+    this.askedOf(folder).subfolders = true;
+    return [...(this.at(folder)?.folders.keys() ?? [])].sort();
+  }
+
+  /** The names in a folder that differ from this one in letter case at most. */
+  spellings(folder: string, name: string): string[] {
+    this.askedOf(folder).names.add(fold(name));
+    const index = memo(this.byFolded, folder, () => {
+      const names = new Map<string, string[]>();
+      for (const known of namesIn(this.at(folder)).sort()) memo(names, fold(known), () => []).push(known);
+      return names;
+    });
+    return index.get(fold(name)) ?? [];
+  }
+
+  /** The folders, at any depth, that hold such a name. */
+  holding(isWanted: Picks): string[] {
+    this.everywhere.push(isWanted);
+    const all = new Map([["", this.root]]);
+    for (const [path, { folders }] of all) for (const [name, inner] of folders) all.set(pathIn(path, name), inner);
+    return [...all].flatMap(([path, folder]) => (namesIn(folder).some(isWanted) ? [path] : [])).sort();
+  }
+
+  /** Whether all that has been asked so far has the same answer in another revision. */
+  answersAlike(other: Folder): boolean {
+    const pairs: [string, Folder | undefined, Folder | undefined][] = [["", this.alike, other]];
+    for (const [path, one, two] of pairs) {
+      if (one === two) continue;
+      const asked = this.asked.get(path);
+      for (const name of new Set([...namesIn(one), ...namesIn(two)])) {
+        const [file, otherFile] = [one?.files.get(name), two?.files.get(name)];
+        const [inner, otherInner] = [one?.folders.get(name), two?.folders.get(name)];
+        if (inner !== otherInner) pairs.push([pathIn(path, name), inner, otherInner]);
+        if (file?.id !== otherFile?.id && asked?.contents.has(name)) return false;
+        const isFolderInOne = !inner !== !otherInner;
+        if (file?.mode === otherFile?.mode && !isFolderInOne) continue;
+        if (asked?.contents.has(name) || asked?.names.has(fold(name))) return false;
+        if (asked?.subfolders && (inner || otherInner)) return false;
+        if ([...this.everywhere, ...(asked?.kinds ?? [])].some((isWanted) => isWanted(name))) return false;
+      }
+    }
+    this.alike = other;
+    return true;
+  }
+
+  private at(path: string): Folder | undefined {
+    const look = (): Folder | null =>
+      path.split("/").reduce<Folder | undefined>((folder, name) => folder?.folders.get(name), this.root) ?? null;
+    return memo(this.places, path, look) ?? undefined;
+  }
+
+  private askedOf(folder: string): Asked {
+    return memo(this.asked, folder, () => ({ names: new Set(), contents: new Set(), kinds: new Set() }));
+  }
+}
+
+function splitPath(path: string): [folder: string, name: string] {
+  const cut = path.lastIndexOf("/");
+  return [path.slice(0, Math.max(cut, 0)), path.slice(cut + 1)];
+}
+
+function pathIn(folder: string, name: string): string {
+  return folder === "" ? name : `${folder}/${name}`;
+}
