@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA_FILES } from "../src/baseline/data-files.ts";
+import { NOT_FILES, PASSED_OVER } from "../src/entries/discovery.ts";
 import { GIT_COMMANDS, GIT_DROPPED, GIT_SETTINGS } from "../src/machine/git/run.ts";
 import { memo } from "../src/memo.ts";
 import { code } from "../src/output/markdown.ts";
@@ -14,14 +15,18 @@ export const PAGE = join(import.meta.dirname, "../docs/what-it-reads.md");
 const MODULES = {
   "node:buffer": "Telling whether a name or a text is UTF-8.",
   "node:fs": "Reading the files above, writing the data directory, and printing.",
-  "node:crypto": "SHA-256, and git's own hash to recognise a file whose line endings a checkout changed.",
+  "node:crypto":
+    "SHA-256, and git's own hash to recognise a file whose line endings a checkout changed. A random mark for the end of git's answer.",
   "node:child_process": "Starting git.",
-  "node:os": "The user's name, for `accept`, and the home folder when no variable gives it.",
+  "node:os":
+    "The user's name, for `accept`, the machine's name, for JSON reports, and the home folder when no variable gives it.",
   "node:path": "The launcher's own paths, the folder that git is started in, and one file's path from another's.",
   "node:querystring": "Percent escapes in a file's URL.",
   "node:readline": "The answers that you type in `review`.",
   "node:util": "Parsing the command line.",
   "node:v8": "One setting of the compiler, for speed.",
+  "node:worker_threads":
+    "One thread that passes bytes to and from a running git. It runs a function of our own, from its text.",
   "node:module": "The launcher's `require`, and the names of Node's own modules.",
 };
 
@@ -37,6 +42,8 @@ const OWN_VARIABLES = {
 
 const GIT_USES = {
   "`diff`": "Read the two sides.",
+  "`log`, `find --branches`": "List the commits, or the branches and tags, and read them.",
+  "`export`": "Ask which files are ignored or tracked and, on Windows, which were checked out with CRLF.",
   "`--patch`, `review`, `--format sarif`": "Find a change's old text and its commits.",
   "`check`, when a command has changed past the cut": "Find the old command.",
   "`accept`, in a repository that `--repo` remembers": "Ask which files are ignored.",
@@ -152,6 +159,7 @@ export async function page(): Promise<string> {
     "- `.git` and `.git/HEAD` in a folder and its parents, to find the root of a work tree. When `.git` is a file, the",
     "  path in it. In a repository that `accept --repo` remembers, also its branches and its records of worktrees.",
     "- For a change's old text, the same file in a plugin's other version folders.",
+    "- The file that `--approved` names.",
     "- The package's own files, and in a checkout its sources, to tell whether the build is stale.",
     "",
     "## Read with `--deep`",
@@ -161,6 +169,12 @@ export async function page(): Promise<string> {
     "Of any server's `envFile`, [the variables that act on it](deep.md#variables) are taken.",
     "",
     ...toolset.readers.filter(({ deep }) => deep).flatMap(sectionOf),
+    "## Searched with `-r`",
+    "",
+    "The names in every folder below the ones named, to find those that hold one of the paths above. Links to folders are",
+    `not followed. These are not entered, unless you name them: ${codes([...PASSED_OVER, ...NOT_FILES])}, and a bare`,
+    "repository's `objects` and `refs`. In a tool's own folder, such as `~/.claude`, only linked worktrees count as projects.",
+    "",
     "## Editors' folders",
     "",
     ...familiesOf(toolset),

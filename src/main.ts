@@ -47,7 +47,7 @@ export async function main(
       terminal.out.write((await import("./commands/help.ts")).commandHelp(command));
       return 0;
     }
-    const machine = given ?? (await localMachine());
+    const machine = given ?? localMachine();
     const data = (): string => dataDirectory(machine, args.flags.get("--data-dir"), launch.clone);
     running = { command, context: { ...launch, ...terminal, args, machine, dataDirectory: data } };
     if (args.error) throw new Stop(args.error);

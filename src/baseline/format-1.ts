@@ -45,5 +45,5 @@ export function readFormat1({ scopes }: Stored): Remembered {
     });
     return { rules: FIRST_RULES, entries };
   });
-  return { scopes: read, repositories: [] };
+  return { scopes: read, repositories: [], roots: [] };
 }

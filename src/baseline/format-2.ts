@@ -58,7 +58,7 @@ function readPath(value: unknown, what: string): string {
   return typeof value === "string" && isAbsolute(value) ? value : wrong(what);
 }
 
-export function readFormat2({ scopes, repositories = [] }: Stored): Remembered {
+export function readFormat2({ scopes, repositories = [], roots = [] }: Stored): Remembered {
   const read = scopeReader(newTexts());
   const readState = (state: unknown): State => {
     const { branch, folders } = object(state, "a state");
@@ -76,6 +76,7 @@ export function readFormat2({ scopes, repositories = [] }: Stored): Remembered {
       const { id, states } = object(repository, "a repository");
       return { id: readPath(id, "a repository's id"), states: list(states, "a repository's states").map(readState) };
     }),
+    roots: list(roots, "the list of roots").map((root) => readPath(root, "a root")),
   };
 }
 
@@ -202,7 +203,8 @@ function writeRepository({ id, states }: Repository): string {
 }
 
 /** One entry a line, so that the file stays small and still reads well in a diff. */
-export function writeFormat2({ scopes, repositories }: Remembered): string {
+export function writeFormat2({ scopes, repositories, roots }: Remembered): string {
+  const searched = roots.length > 0 ? `, "roots": ${JSON.stringify(roots)}` : "";
   const rest = repositories.length > 0 ? `, "repositories": [${repositories.map(writeRepository).join(",")}\n]` : "";
-  return `{ "version": ${FORMAT}, "scopes": [${scopes.map((one) => writeScope(one)).join(",")}\n]${rest} }\n`;
+  return `{ "version": ${FORMAT}${searched}, "scopes": [${scopes.map((one) => writeScope(one)).join(",")}\n]${rest} }\n`;
 }

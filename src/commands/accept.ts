@@ -40,6 +40,7 @@ function depthAfter({ depths }: CorruptBaseline, { scopes }: Snapshot): string |
 const CHOICES: Partial<Record<Flag, string>> = {
   "--deep": "These scopes are now read deeply.",
   "--no-deep": "These scopes are now read without --deep.",
+  "--recursive": "check --all now also finds the folders that are added below.",
   "--no-skip": "Their earlier patterns to skip are forgotten.",
   "--repo": "Each branch that you accept here is now quiet on every branch and in every worktree.",
   "--no-repo": "The accepted states of other branches are forgotten.",
@@ -51,30 +52,33 @@ async function run(context: Context): Promise<0> {
     throw new Stop("patterns to skip are kept for whole scopes, so they cannot be changed with --under");
   const data = context.dataDirectory();
   const ids = new Set(args.ids);
-  const isTaken = ({ entry }: Change): boolean => ids.size === 0 || ids.has(entry.id);
+  const file = args.flags.get("--approved");
+  const named = file === undefined ? file : (await import("./approved.ts")).approvalsOnDisk(context, file);
   // Only accepting everything can replace a corrupt baseline.
   const usable = (loaded: Loaded): Remembered | undefined => {
-    if (loaded instanceof CorruptBaseline && (ids.size > 0 || args.flags.has("--under"))) throw loaded;
+    if (loaded instanceof CorruptBaseline && (ids.size > 0 || named || args.flags.has("--under"))) throw loaded;
     return loaded instanceof CorruptBaseline ? undefined : loaded;
   };
   const before = loadEvenIfCorrupt(data);
   const corrupt = before instanceof CorruptBaseline ? before : undefined;
-  const surveyed = await survey(context, usable(before), { depths: corrupt?.depths });
+  const surveyed = await survey(context, usable(before), { depths: corrupt?.depths, deepensFolders: named?.isDeep });
   const { scan, gone } = surveyed;
   requireScopes(context, scan);
-  const pendingIn = await pendingAfter(context, surveyed);
-  const accepted = acceptanceBy(await machine.userName(), args.flags.get("--note"));
+  const pendingIn = await pendingAfter(context, surveyed, named);
+  const accepted = acceptanceBy(machine.userName(), args.flags.get("--note"));
   const tell = (message: string): void => warn(context, message);
-  const { changes, outside } = updateBaseline(data, tell, (loaded, save) => {
+  const { changes, outside, taken } = updateBaseline(data, tell, (loaded, save) => {
     const pending = pendingIn(usable(loaded));
     requirePending(ids, pending.changes, scan);
-    save(pending.taking(pending.changes.filter(isTaken), accepted, true));
-    return pending;
+    const isTaken = (change: Change): boolean =>
+      (ids.size === 0 || ids.has(change.entry.id)) && pending.approved?.has(change) !== false;
+    const chosen = pending.changes.filter(isTaken);
+    save(pending.taking(chosen, accepted, true));
+    return { ...pending, taken: chosen };
   });
   const ofDepth = corrupt && !args.flags.has("--deep") && !args.flags.has("--no-deep") && depthAfter(corrupt, scan);
   if (ofDepth) tell(ofDepth);
   warnOfGone(context, gone);
-  const taken = changes.filter(isTaken);
   const left = changes.length + outside - taken.length;
   const pending = left > 0 ? `; ${left} still pending` : "";
   const chosen = Object.entries(CHOICES).flatMap(([flag, said]) => (args.flags.has(flag as Flag) ? [` ${said}`] : []));
@@ -92,8 +96,10 @@ export const command: Command = {
   operands: "[folder…]",
   summary: "Remember what is there now, and show what that takes in",
   details:
-    "Reads the same scopes as check and replaces only those. --deep, --no-deep and --skip are remembered for\nthem, and --repo for their repository.",
+    "Reads the same scopes as check and replaces only those. --deep, --no-deep and --skip are remembered for\nthem, --repo for their repository, and -r for the folders named.",
   flags: [
+    "--recursive",
+    "--approved",
     "--only",
     "--under",
     "--note",
@@ -106,5 +112,6 @@ export const command: Command = {
     "--all",
     "--verbose",
   ],
+  flagHelp: { "--approved": "Only the entries in this file, which export wrote" },
   run,
 };

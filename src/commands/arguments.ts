@@ -5,7 +5,16 @@ import { suggestion } from "./suggestion.ts";
 export const FLAGS = {
   "--deep": { help: "Also watch scripts, MCP servers, plugins, mods, skills, switches and other agents" },
   "--no-deep": { help: "Read the default locations only" },
-  "--all": { help: "Read every remembered folder, and those that were checked and empty" },
+  "--all": {
+    help: "Read every remembered folder, those that were checked and empty, and those below a remembered root",
+  },
+  "--recursive": {
+    short: "-r",
+    help: "Also read every folder below that holds settings, in clones and monorepos alike",
+  },
+  "--branches": { help: "Also search every branch and tag of each repository, without a checkout" },
+  "--match": { value: "TEXT", help: "Only the changes that find would find this in, before or after; implies --deep" },
+  "--approved": { value: "FILE", help: "Treat the entries in this file, which export wrote, as accepted" },
   "--only": { value: "ID…", help: "Only the entries with these ids, which check --verbose shows" },
   "--under": { value: "PATH|PLUGIN", help: "Only what is under this file or folder, or in this plugin" },
   "--repo": { help: "Remember each branch's accepted state, and be quiet on any of them in any worktree" },
@@ -19,7 +28,7 @@ export const FLAGS = {
   "--verbose": { help: "Show more: ids, line numbers, the files read, and what is folded or left out" },
   "-C": { value: "FOLDER", help: "Use the repository that holds this folder" },
   "--data-dir": { value: "FOLDER", help: "Where the baseline is kept" },
-  "--help": { help: "Show this help" },
+  "--help": { short: "-h", help: "Show this help" },
 } as const;
 
 export type Flag = keyof typeof FLAGS;
@@ -39,6 +48,10 @@ const ID = /^[0-9a-f]{16}$/i;
 export function flagsOf(command: Command): Flag[] {
   return [...command.flags, "--data-dir", "--help"];
 }
+
+const LONG_FORMS = new Map<string, string>(
+  Object.entries(FLAGS).flatMap(([flag, spec]) => ("short" in spec ? [[spec.short, flag]] : [])),
+);
 
 const OPTIONS = Object.fromEntries(
   Object.entries(FLAGS).map(([flag, spec]) => [
@@ -64,7 +77,7 @@ export function wordsOf(args: readonly string[]): Word[] {
       const { index, value, inlineValue } = token;
       // As it was typed, for `parseArgs` takes `-deep` for four flags, and leaves the sign in `-C=folder`.
       const [written = "", inline] = (args[index] ?? "").split(/=(.*)/s);
-      const flag = written === "-h" ? "--help" : written;
+      const flag = LONG_FORMS.get(written) ?? written;
       if (!inlineValue && LIKE_A_FLAG.test(value ?? "")) return [...words, { flag }, ...wordsOf(args.slice(index + 1))];
       words.push({ flag, value: inline ?? value });
     }

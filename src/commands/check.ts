@@ -1,7 +1,7 @@
 import { updateChecked } from "../baseline/checked.ts";
 import { saveLatest } from "../baseline/latest.ts";
 import { baselinePath, hasHadBaseline, loadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
-import { acceptanceBy, takeIn } from "../baseline/take-in.ts";
+import { acceptanceBy, emptyBaseline, takeIn } from "../baseline/take-in.ts";
 import { changesOf, compare } from "../entries/compare.ts";
 import { safePath } from "../entries/safe.ts";
 import { scopesById } from "../entries/scopes.ts";
@@ -10,22 +10,25 @@ import type { Entry } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { reportJson } from "../output/json.ts";
-import { errorReport, reportOf } from "../output/report.ts";
+import { errorReport, type Report, reportOf } from "../output/report.ts";
 import { firstRunText } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { acceptHint, patchHint, warnOfGone } from "./hints.ts";
-import { printChanges, printErrorReport, printFilesRead, styleOf } from "./printing.ts";
+import { makerOf, printChanges, printErrorReport, printFilesRead, styleOf, withEvidence } from "./printing.ts";
+import { rootsNamed } from "./selection.ts";
 import { comparerFor } from "./standing.ts";
-import { survey } from "./survey.ts";
+import { type Survey, survey } from "./survey.ts";
 import { safeMessage, warn } from "./warnings.ts";
 
 /** Records the first baseline. If another run has just done so, that one is given back to compare with. */
-async function record(context: Context, data: string, scan: Snapshot): Promise<Remembered | undefined> {
-  const accepted = acceptanceBy(await context.machine.userName());
+function record(context: Context, data: string, { scan, passing }: Survey): Remembered | undefined {
+  const accepted = acceptanceBy(context.machine.userName());
+  const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !passing.has(after.scope.id));
   const tell = (message: string): void => warn(context, message);
   return updateBaseline(data, tell, (loaded, save) => {
-    if (!loaded) save({ scopes: takeIn(compare({ scopes: [] }, scan), accepted, () => true), repositories: [] });
+    if (!loaded)
+      save({ scopes: takeIn(diffs, accepted, () => accepted), repositories: [], roots: rootsNamed(context) });
     return unlessCorrupt(loaded);
   });
 }
@@ -37,9 +40,9 @@ function newTo({ scopes }: Snapshot): (entry: Entry) => boolean {
   return ({ id }) => !ids.has(id);
 }
 
-/** The folders that are quiet though the baseline does not have them, and that this run did not only sweep. */
-function unremembered(baseline: Snapshot, diffs: ScopeDiff[], swept: string[]): string[] {
-  const known = new Set([...scopesById(baseline).keys(), ...swept]);
+/** The folders that are quiet though the baseline does not have them, and that this run did not only read in passing. */
+function unremembered(baseline: Snapshot, diffs: ScopeDiff[], passing: Set<string>): string[] {
+  const known = new Set([...scopesById(baseline).keys(), ...passing]);
   return diffs.flatMap(({ after: { scope }, changes }) =>
     scope.kind === "folder" && changes.length === 0 && !known.has(scope.id) ? [scope.id] : [],
   );
@@ -49,31 +52,41 @@ async function run(context: Context): Promise<0 | 1> {
   const { args } = context;
   const data = context.dataDirectory();
   const loaded = loadBaseline(data);
+  const file = args.flags.get("--approved");
+  const named = file === undefined ? file : (await import("./approved.ts")).approvalsOnDisk(context, file);
   // A checkout may be compared with another branch's state, in which any entry may be new.
-  const keeps = loaded && (loaded.repositories.length > 0 ? () => true : newTo(loaded));
-  const { scan, gone, checked } = await survey(context, loaded, { keeps });
-  const baseline = loaded ?? (await record(context, data, scan));
+  const keeps = loaded?.repositories.length === 0 ? newTo(loaded) : () => Boolean(loaded ?? named);
+  const surveyed = await survey(context, loaded, { keeps, deepensFolders: named?.isDeep });
+  const { scan, gone, unopened, passing } = surveyed;
+  // With approvals, a first run trusts nothing else.
+  const stored = loaded ?? (named ? undefined : record(context, data, surveyed));
+  const baseline = stored ?? (named && emptyBaseline());
   const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
   const { before, diffs } = baseline ? comparer.against(baseline) : { before: scan, diffs: [] };
-  const changes = changesOf(diffs);
-  const report = reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes);
-  if (args.flags.has("--all")) report.gone = gone.map(safePath);
+  const { changes, approved } = named ? await named.silence(scan, diffs) : { changes: changesOf(diffs) };
+  const report: Report = {
+    ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
+    gone: args.flags.has("--all") ? gone.map(safePath) : undefined,
+    unsearched: unopened?.map(safePath),
+    approved,
+    hadBaseline: named && !stored ? hasHadBaseline(data) : undefined,
+  };
   // Where the report cannot be written, nor can the list, and one warning is enough.
   const warning =
-    saveLatest(data, reportJson(report, true)) ??
-    (baseline && updateChecked(data, unremembered(baseline, diffs, checked)));
+    saveLatest(data, reportJson(report, makerOf(context), true)) ??
+    (stored && updateChecked(data, unremembered(stored, diffs, passing)));
   if (warning) warn(context, warning);
   warnOfGone(context, gone);
   if (!baseline) {
     const stream = formatOf(args) === "text" ? context.out : formatOf(args) === "sarif" ? context.err : undefined;
     stream?.write(firstRunText(report, safePath(baselinePath(data)), styleOf(context)));
   }
-  await printChanges(context, report, scan, { snapshot: before });
+  await printChanges(context, { ...report, changes: await withEvidence(context, changes, scan, { snapshot: before }) });
   printFilesRead(context, scan.filesRead, report);
   if (changes.length === 0) return 0;
   const hasScripts = changes.some(({ now }) => now?.type === "script");
   const skipHint = hasScripts ? (await import("./skip-hint.ts")).skipHint(context, scan, changes) : "";
-  context.err.write(patchHint(context, changes) + skipHint + acceptHint(context));
+  context.err.write(patchHint(context, changes) + skipHint + acceptHint(context, named?.isDeep));
   return 1;
 }
 
@@ -84,12 +97,12 @@ export const command: Command = {
   details:
     "Reads your user settings and the folders named or, with none, the current folder and its parents up to the\n" +
     "root of its git work tree. The first run records what is there. Exits 1 on a difference.",
-  flags: ["--deep", "--no-deep", "--all", "--patch", "--verbose", "--format", "--json"],
+  flags: ["--recursive", "--approved", "--deep", "--no-deep", "--all", "--patch", "--verbose", "--format", "--json"],
   formats: ["text", "json", "sarif", "markdown"],
   run,
   failed(context, message) {
     printErrorReport(context, message);
     const data = context.dataDirectory();
-    saveLatest(data, reportJson(errorReport(safeMessage(message), hasHadBaseline(data))));
+    saveLatest(data, reportJson(errorReport(safeMessage(message), hasHadBaseline(data)), makerOf(context)));
   },
 };

@@ -25,6 +25,8 @@ export interface Command {
   summary: string;
   details: string;
   flags: Flag[];
+  /** For the flags that mean something else here. */
+  flagHelp?: Partial<Record<Flag, string>>;
   /** The values of `--format`, the default first. */
   formats?: string[];
   run(context: Context): Promise<0 | 1>;
@@ -39,6 +41,9 @@ export const COMMANDS: ReadonlyMap<string, () => Promise<{ command: Command }>> 
   ["review", () => import("./review.ts")],
   ["list", () => import("./list.ts")],
   ["diff", () => import("./diff.ts")],
+  ["find", () => import("./find.ts")],
+  ["log", () => import("./log.ts")],
+  ["export", () => import("./export.ts")],
   ["explain", () => import("./explain.ts")],
   ["report", () => import("./report.ts")],
   ["forget", () => import("./forget.ts")],

@@ -1,5 +1,5 @@
 import { changesOf, compare } from "../entries/compare.ts";
-import { scanRevision } from "../entries/revision.ts";
+import { openRevision } from "../entries/revision.ts";
 import { type Converse, withConversations } from "../machine/git/conversation.ts";
 import { Objects } from "../machine/git/objects.ts";
 import { resolveSides } from "../machine/git/revisions.ts";
@@ -8,7 +8,7 @@ import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { patchHint } from "./hints.ts";
-import { printChanges, printErrorReport, printFilesRead } from "./printing.ts";
+import { printChanges, printErrorReport, printFilesRead, withEvidence } from "./printing.ts";
 import { skipHint } from "./skip-hint.ts";
 import { patternsFrom } from "./skips.ts";
 
@@ -16,17 +16,24 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
   const { machine, args } = context;
   const range = resolveSides(existingFolder(machine, args.flags.get("-C") ?? "."), args.operands);
   const { top, before, after } = range;
-  const options = {
-    objects: new Objects(converse, top),
-    host: machine,
-    deep: args.flags.has("--deep"),
-    skip: patternsFrom(context, top),
-  };
-  const old = await scanRevision(before, options);
-  const now = await scanRevision(after, { ...options, keeps: () => true });
-  const changes = changesOf(compare(old, now));
-  const report = reportOf(changes.length > 0 ? "changed" : "match", now, changes);
-  await printChanges(context, report, now, { snapshot: old, range });
+  const objects = new Objects(converse, top);
+  const [base, tip] = [openRevision(before, objects, machine), openRevision(after, objects, machine)];
+  const file = args.flags.get("--approved");
+  const named =
+    file === undefined
+      ? file
+      : (await import("./approved.ts")).approvalsInRange(context, file, top, [base.machine, tip.machine]);
+  const options = { deep: args.flags.has("--deep") || named?.isDeep === true, skip: patternsFrom(context, top) };
+  const old = await base.scan(options);
+  const now = await tip.scan({ ...options, keeps: () => true });
+  const diffs = compare(old, now);
+  const { changes: own, approved } = named ? await named.silence(now, diffs) : { changes: changesOf(diffs) };
+  const changes = [
+    ...(await withEvidence(context, own, now, { snapshot: old, range })),
+    ...(named?.edit ? [named.edit] : []),
+  ];
+  const report = { ...reportOf(changes.length > 0 ? "changed" : "match", now, changes), isRevision: true, approved };
+  await printChanges(context, report);
   printFilesRead(context, old.filesRead + now.filesRead, report);
   if (formatOf(args) === "text") context.err.write(patchHint(context, changes) + skipHint(context, now, changes));
   return changes.length > 0 ? 1 : 0;
@@ -39,7 +46,7 @@ export const command: Command = {
   details:
     "Compares the tracked files of two git revisions, or of one and the working tree, as git diff would choose them.\n" +
     "With none it is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 on a difference.",
-  flags: ["--deep", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
+  flags: ["--deep", "--no-deep", "--approved", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
   formats: ["text", "json", "sarif", "markdown"],
   run: (context) => withConversations((converse) => run(context, converse)),
   failed: printErrorReport,

@@ -118,6 +118,7 @@ async function run(context: Context): Promise<0> {
         ? [
             ...section("Not there", rowsOf(false), most),
             ...section("Scopes remembered", remembered, most),
+            ...section("Roots that --all searches below", baseline?.roots.map((root) => [safePath(root)]) ?? [], most),
             ...section("Branches remembered", states, most),
             ...section(
               "Folders checked, with nothing to accept",

@@ -16,7 +16,7 @@ export const command: Command = {
   summary: "Say when each entry runs, what it reaches and who accepted it",
   details:
     "Reads the files afresh and stores nothing. Scripts are always followed; --deep adds the other deep entries.",
-  flags: ["--only", "--under", "--deep", "--no-deep", "--all", "--format"],
+  flags: ["--recursive", "--only", "--under", "--deep", "--no-deep", "--all", "--format"],
   formats: ["text", "markdown"],
   async run(context) {
     const { ids } = context.args;

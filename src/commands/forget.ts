@@ -23,9 +23,9 @@ export const command: Command = {
     if (!loadBaseline(data)) throw new Stop("there is no baseline yet, so no folder is remembered");
     const tell = (message: string): void => warn(context, message);
     const { folders: checked } = loadChecked(data);
-    const unchecked: string[] = [];
+    const [unchecked, unrooted]: [string[], string[]] = [[], []];
     const dropped = updateBaseline(data, tell, (loaded, save) => {
-      const { scopes: all = [], repositories = [] } = unlessCorrupt(loaded) ?? {};
+      const { scopes: all = [], repositories = [], roots = [] } = unlessCorrupt(loaded) ?? {};
       const found = args.operands.flatMap((written) => {
         // The path as written comes first: a remembered folder may since have become a link to another.
         const paths = [resolve(machine.platform, machine.cwd(), written), realPathOf(machine, written)];
@@ -33,12 +33,15 @@ export const command: Command = {
           .map((path) => all.filter(({ scope }) => (scope.kind === "moved" ? scope.folder : scope.id) === path))
           .filter((candidates) => candidates.length > 0);
         const listed = paths.find((path) => checked.includes(path));
-        if (!matches && !listed) throw new Stop(`${written} is not a remembered folder; doctor --verbose lists them`);
+        const root = paths.find((path) => roots.includes(path));
+        if (root) unrooted.push(root);
+        if (!matches && !listed && !root)
+          throw new Stop(`${written} is not a remembered folder; doctor --verbose lists them`);
         if (listed) unchecked.push(listed);
         return matches ?? [];
       });
-      if (found.length > 0)
-        save(withoutScopes({ scopes: all, repositories }, new Set(found.map(({ scope }) => scope.id))));
+      const ids = new Set([...found.map(({ scope }) => scope.id), ...unrooted]);
+      if (ids.size > 0) save(withoutScopes({ scopes: all, repositories, roots }, ids));
       return new Map(found.map(({ scope, entries }) => [scope.id, entries.length]));
     });
     const warning = updateChecked(data, [], unchecked);
@@ -47,6 +50,9 @@ export const command: Command = {
     context.out.write(
       lines([...counts].map(([id, count]) => `Forgot ${safePath(id)} and its ${counted(count, "entry", "entries")}.`)),
     );
+    const stopped = (root: string): string =>
+      `--all no longer searches below ${safePath(root)}. The folders that were accepted there stay remembered.`;
+    context.out.write(lines(unrooted.map(stopped)));
     return 0;
   },
 };

@@ -28,8 +28,9 @@ export async function generalHelp(): Promise<string> {
 export function commandHelp(command: Command): string {
   const rows = flagsOf(command).map((flag) => {
     const spec = FLAGS[flag];
-    const help = flag === "--format" ? `${spec.help}: ${command.formats?.join(", ")}` : spec.help;
-    return ["value" in spec ? `${flag} ${spec.value}` : flag, help];
+    const own = command.flagHelp?.[flag] ?? spec.help;
+    const help = flag === "--format" ? `${own}: ${command.formats?.join(", ")}` : own;
+    return ["value" in spec ? `${flag} ${spec.value}` : "short" in spec ? `${spec.short}, ${flag}` : flag, help];
   });
   const usage = ["Usage: gledach-snare", command.name, command.operands, "[flags]"].filter(Boolean).join(" ");
   return lines([usage, "", `${command.summary}.`, command.details, "", ...indented(rows)]);

@@ -20,11 +20,20 @@ function toRun({ program, args, machine }: Context, name: string, rest: string[]
   return `: ${words.map((word) => shellWord(word, machine.platform)).join(" ")}`;
 }
 
-export function acceptHint(context: Context): string {
+/** `isDeepened` is for a run that was deep without the flag. */
+export function acceptHint(context: Context, isDeepened = false): string {
   const { flags, operands } = context.args;
-  const repeated = (["--deep", "--no-deep", "--all"] as const).filter((flag) => flags.has(flag));
+  const repeated = (["--deep", "--no-deep", "--all"] as const).filter(
+    (flag) => flags.has(flag) || (isDeepened && flag === "--deep"),
+  );
+  const recursive = flags.has("--recursive") ? ["-r"] : [];
   const also = flags.has("--no-deep") ? " and stop watching deeply" : "";
-  const command = toRun(context, "accept", [...repeated, ...operands.map(asPath)], "with the same folders and flags");
+  const command = toRun(
+    context,
+    "accept",
+    [...repeated, ...recursive, ...operands.map(asPath)],
+    "with the same folders and flags",
+  );
   return `To trust these changes${also}, run${command}\n`;
 }
 

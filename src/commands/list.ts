@@ -1,4 +1,5 @@
 import { loadBaseline } from "../baseline/store.ts";
+import { safePath } from "../entries/safe.ts";
 import { nothingFound } from "../output/phrases.ts";
 import { reportOf } from "../output/report.ts";
 import { entriesText } from "../output/text.ts";
@@ -14,12 +15,16 @@ export const command: Command = {
   operands: "[folder…]",
   summary: "Print everything that runs by itself, accepted or not",
   details: "Reads the same scopes as check, and writes nothing.",
-  flags: ["--under", "--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
+  flags: ["--recursive", "--under", "--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   async run(context) {
-    const { scan, gone } = await survey(context, loadBaseline(context.dataDirectory()));
+    const { scan, gone, unopened } = await survey(context, loadBaseline(context.dataDirectory()));
     const all = reportOf("listed", scan);
-    const report = { ...all, entries: all.entries.filter(narrowedBy(context, scan).picks) };
+    const report = {
+      ...all,
+      entries: all.entries.filter(narrowedBy(context, scan).picks),
+      unsearched: unopened?.map(safePath),
+    };
     warnOfGone(context, gone);
     if (formatOf(context.args) === "json") printJson(context, report);
     else context.out.write(entriesText(report.entries, styleOf(context)) || nothingFound(report.deep));

@@ -12,7 +12,7 @@ import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { reportJson } from "../output/json.ts";
 import { counted } from "../output/phrases.ts";
-import { errorReport, type Report } from "../output/report.ts";
+import { errorReport, type Maker, type Report } from "../output/report.ts";
 import { changesText, type TextStyle } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
 import type { Context } from "./command.ts";
@@ -27,8 +27,12 @@ export function styleOf({ machine, args, out }: Context): TextStyle {
   return { colour, verbose: args.flags.has("--verbose") };
 }
 
-export function printJson({ out }: Context, report: Report): void {
-  for (const piece of reportJson(report)) out.write(piece);
+export function makerOf({ version, machine }: Context): Maker {
+  return { version, hostname: safePath(machine.hostName()), platform: machine.platform };
+}
+
+export function printJson(context: Context, report: Report): void {
+  for (const piece of reportJson(report, makerOf(context))) context.out.write(piece);
 }
 
 /** Gives the name of the plugin or repository that an entry is in. */
@@ -50,21 +54,28 @@ export async function alarmText(context: Context, changes: readonly Change[], is
   return groupedText(groupsOf(changes, groupNamer(context)), style, !style.verbose && !args.flags.has("--patch"));
 }
 
-/** The result of `check` or `diff`, each change with the evidence that was asked for. */
-export async function printChanges(context: Context, bare: Report, scan: Scan, before: Before): Promise<void> {
-  const { machine, args, out, version } = context;
+/** Each change with the evidence that was asked for. */
+export async function withEvidence(
+  { args }: Context,
+  changes: Change[],
+  scan: Scan,
+  before: Before,
+): Promise<Change[]> {
   const format = formatOf(args);
-  const isRevision = "range" in before;
-  const report = { ...bare, isRevision };
   const wanted: Wanted = {
     patch: args.flags.has("--patch"),
     extent: format === "markdown" ? "brief" : args.flags.has("--verbose") ? "whole" : "long",
     firstLine: format === "sarif",
   };
-  if (bare.changes.some((change) => wanted.patch || wanted.firstLine || !isAllInLines(change))) {
-    const withEvidence = await (await import("../entries/evidence/evidence.ts")).evidenceFinder(before, scan, wanted);
-    report.changes = bare.changes.map(withEvidence);
-  }
+  if (!changes.some((change) => wanted.patch || wanted.firstLine || !isAllInLines(change))) return changes;
+  return changes.map(await (await import("../entries/evidence/evidence.ts")).evidenceFinder(before, scan, wanted));
+}
+
+/** The result of `check` or `diff`. */
+export async function printChanges(context: Context, report: Report): Promise<void> {
+  const { machine, args, out, version } = context;
+  const { isRevision } = report;
+  const format = formatOf(args);
   if (format === "json") printJson(context, report);
   else if (format === "markdown") out.write((await import("../output/markdown.ts")).reportMarkdown(report));
   else if (format === "sarif") {
@@ -74,10 +85,13 @@ export async function printChanges(context: Context, bare: Report, scan: Scan, b
   } else if (report.changes.length > 0) out.write(await alarmText(context, report.changes, isRevision));
 }
 
-export function printFilesRead({ args, out, err }: Context, files: number, { entries }: Report): void {
-  if (!args.flags.has("--verbose")) return;
-  const stream = formatOf(args) === "text" ? out : err;
-  stream.write(`${counted(files, "file")} read, ${counted(entries.length, "entry", "entries")}.\n`);
+/** What `--verbose` adds. It stays out of a format that a program reads. */
+export function printAside({ args, out, err }: Context, text: string): void {
+  if (args.flags.has("--verbose")) (formatOf(args) === "text" ? out : err).write(text);
+}
+
+export function printFilesRead(context: Context, files: number, { entries }: Report): void {
+  printAside(context, `${counted(files, "file")} read, ${counted(entries.length, "entry", "entries")}.\n`);
 }
 
 /** Under `--json`, a command that gives no answer still prints a report. */

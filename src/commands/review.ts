@@ -69,7 +69,7 @@ async function walk(context: Context, dialogue: Dialogue): Promise<{ changes: Ch
     extent,
     firstLine: false,
   });
-  const [user, style] = [await machine.userName(), styleOf(context)];
+  const [user, style] = [machine.userName(), styleOf(context)];
   let [done, accepted] = [0, 0];
   // Each decision is written at once, so that neither a quit nor a kill loses it.
   const accept = (shown: Change[], note: string | undefined): void => {
@@ -131,6 +131,6 @@ export const command: Command = {
     "Needs a terminal. It accepts exactly what it showed, even if a file changes meanwhile. The keys:",
     ...HELP,
   ].join("\n"),
-  flags: ["--under", "--note", "--deep", "--all", "--verbose"],
+  flags: ["--recursive", "--under", "--note", "--deep", "--all", "--verbose"],
   run,
 };

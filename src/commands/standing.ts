@@ -1,5 +1,6 @@
 // How a scan stands against the baseline, for every command that compares the two.
 import { compare } from "../entries/compare.ts";
+import { withLent } from "../entries/lending.ts";
 import type { Visit } from "../entries/repositories/visits.ts";
 import { withTwins } from "../entries/twins.ts";
 import type { ScopeDiff } from "../model/change.ts";
@@ -26,7 +27,7 @@ export async function comparerFor({ machine }: Context, scan: Snapshot, hasRepos
     visits,
     against(baseline) {
       const before = states?.inForce(baseline, visits, scan) ?? baseline;
-      return { before, diffs: withTwins(machine, baseline, compare(before, scan)) };
+      return { before, diffs: withTwins(machine, baseline, withLent(baseline, compare(before, scan))) };
     },
   };
 }

@@ -1,26 +1,28 @@
-// Which scopes a run reads, how deeply, and by which rules.
-import { loadChecked } from "../baseline/checked.ts";
+// Reads the scopes of a run: each as deeply as it should be, and by the rules that it is compared by.
 import { movingVariables, type Scan, type ScanOptions, scan, type Target } from "../entries/scan.ts";
 import { scopeFromId, scopesById } from "../entries/scopes.ts";
+import { ancestors } from "../machine/paths.ts";
 import type { Remembered } from "../model/remembered.ts";
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Scope, ScopeSnapshot } from "../model/snapshot.ts";
-import { progressOn } from "../output/progress.ts";
 import type { Context } from "./command.ts";
-import { existingFolder, foldersDownTo, realPathOf } from "./folders.ts";
-import { warn } from "./warnings.ts";
+import { realPathOf } from "./folders.ts";
+import { rootsNamed, type Selection, select } from "./selection.ts";
+import { progressOf } from "./warnings.ts";
 
-export interface Survey {
+export interface Survey extends Pick<Selection, "gone" | "unopened" | "repositories"> {
   scan: Scan;
-  /** With `--all`: the remembered folders that are no longer there. */
-  gone: string[];
-  /** With `--all`: the folders that are read only because they were once checked. */
-  checked: string[];
+  /** The folders that are read in passing, and are not remembered until they have something to accept. */
+  passing: Set<string>;
 }
 
 export interface SurveyOptions extends Pick<ScanOptions, "explain" | "places" | "keeps"> {
   /** The depth of each scope, where there is no baseline to give it. */
   depths?: Map<string, boolean>;
+  /** The folders that were asked for are deep, unless a flag says otherwise. */
+  deepensFolders?: boolean;
+  /** Every scope is deep, and nothing is skipped. */
+  isExhaustive?: boolean;
 }
 
 function earlierRules(scopes: ScopeSnapshot[]): Rules[] {
@@ -32,50 +34,39 @@ function earlierRules(scopes: ScopeSnapshot[]): Rules[] {
   return [...all].filter((rules) => rules < RULES);
 }
 
-/** Those that are still there. Nothing was accepted in them, so one that is gone is no news. */
-function checkedBefore(context: Context): string[] {
-  const { folders, problem } = loadChecked(context.dataDirectory());
-  if (problem) warn(context, problem);
-  for (const folder of folders) context.machine.trust(folder);
-  return folders.filter((folder) => context.machine.files.kind(folder) === "folder");
-}
-
 export async function survey(
   context: Context,
   baseline: Remembered | undefined,
-  { depths, ...options }: SurveyOptions = {},
+  { depths, deepensFolders, isExhaustive, ...options }: SurveyOptions = {},
 ): Promise<Survey> {
-  const { machine, args, err } = context;
-  const { operands, flags } = args;
+  const { machine, args } = context;
+  const { flags } = args;
   const remembered = scopesById(baseline);
-  const idsOf = (kind: string): string[] =>
-    [...remembered.values()].filter(({ scope }) => scope.kind === kind).map(({ scope }) => scope.id);
-  const sweeps = flags.has("--all") && baseline !== undefined;
-  const named =
-    operands.length > 0 || sweeps
-      ? operands.map((folder) => existingFolder(machine, folder))
-      : foldersDownTo(machine, existingFolder(machine, "."));
-  const under = flags.has("--under") ? (await import("./under.ts")).foldersUnder(context, baseline) : [];
-  const swept = sweeps ? idsOf("folder") : [];
-  for (const folder of swept) machine.trust(folder);
-  const gone = new Set(swept.filter((folder) => [undefined, "file"].includes(machine.files.kind(folder))));
-  const checked = (sweeps ? checkedBefore(context) : []).filter(
-    (folder) => !remembered.has(folder) && !named.includes(folder),
-  );
-  const folders = [...named, ...under, ...[...swept.filter((folder) => !gone.has(folder)), ...checked].sort()];
-
-  const asked = flags.has("--deep") ? true : flags.has("--no-deep") ? false : undefined;
-  const depthOf = (id: string): boolean | undefined => remembered.get(id)?.coverage.deep ?? depths?.get(id);
   const inRepository = baseline?.repositories.length
     ? (await import("../entries/repositories/visits.ts")).choicesIn(machine, baseline.repositories)
     : undefined;
-  const isDeep = (id: string): boolean => asked ?? depthOf(id) ?? inRepository?.(id)?.deep ?? depthOf("user") ?? false;
+  const asked = flags.has("--deep") || isExhaustive ? true : flags.has("--no-deep") ? false : undefined;
+  const depthOf = (id: string): boolean | undefined => remembered.get(id)?.coverage.deep ?? depths?.get(id);
+  const ownRoots = rootsNamed(context);
+  const roots = new Set([...ownRoots, ...(baseline?.roots ?? [])]);
+  const depthOfRoot = (id: string): boolean | undefined => {
+    const root = ancestors(id).find((folder) => roots.has(folder) && remembered.has(folder));
+    return root === undefined ? root : depthOf(root);
+  };
+  let deepened = new Set(deepensFolders ? ownRoots : []);
+  const isDeep = (id: string): boolean =>
+    asked ??
+    (deepened.has(id) || (depthOf(id) ?? inRepository?.(id)?.deep ?? depthOfRoot(id) ?? depthOf("user") ?? false));
+  const { gone, unopened, repositories, ...selection } = await select(context, baseline, isDeep);
+  if (deepensFolders) deepened = new Set(selection.asked);
+  const folders = [...selection.asked, ...selection.swept];
+
   const chosen = flags.has("--skip") || flags.has("--no-skip") ? await import("./skips.ts") : undefined;
   const skipOf = (scope: Scope): readonly string[] => {
     const kept = remembered.get(scope.id)?.coverage.skip ?? inRepository?.(scope.id)?.skip ?? [];
-    return chosen?.skipsFor(context, scope, kept) ?? kept;
+    return isExhaustive ? [] : (chosen?.skipsFor(context, scope, kept) ?? kept);
   };
-  const moved = idsOf("moved");
+  const moved = [...remembered.values()].flatMap(({ scope }) => (scope.kind === "moved" ? [scope.id] : []));
   for (const variable of await movingVariables(["user", ...moved, ...folders].some(isDeep))) {
     const value = machine.env(variable);
     if (value) moved.push(`${variable}=${realPathOf(machine, value)}`);
@@ -87,6 +78,10 @@ export async function survey(
   });
   const inStates = baseline?.repositories.flatMap(({ states }) => states.flatMap((state) => state.folders)) ?? [];
   const earlier = earlierRules([...targets.flatMap(({ scope }) => remembered.get(scope.id) ?? []), ...inStates]);
-  const onProgress = machine.env("TERM") === "dumb" ? undefined : progressOn(err);
-  return { scan: await scan(machine, targets, { ...options, earlier, onProgress }), gone: [...gone], checked };
+  const progress = progressOf(context, (done) => `Reading ${done} of ${targets.length}`);
+  const scanned = await scan(machine, targets, { ...options, earlier, onProgress: progress.show });
+  progress.clear();
+  const read = scopesById(scanned);
+  const empty = selection.found.filter((folder) => read.get(folder)?.entries.length === 0);
+  return { scan: scanned, gone, unopened, repositories, passing: new Set([...selection.checked, ...empty]) };
 }

@@ -21,7 +21,9 @@ export function markersOf(readers: Toolset["readers"], roots: readonly FromProje
     names,
     has(name) {
       const folded = fold(name);
-      return plain.has(folded) || patterns.some(([all = "", end = ""]) => folded.endsWith(end) && matchesPattern(all, name));
+      return (
+        plain.has(folded) || patterns.some(([all = "", end = ""]) => folded.endsWith(end) && matchesPattern(all, name))
+      );
     },
   };
 }

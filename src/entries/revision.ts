@@ -5,6 +5,7 @@ import type { Objects } from "../machine/git/objects.ts";
 import { openTree } from "../machine/git/tree.ts";
 import { treeMachine } from "../machine/git/tree-machine.ts";
 import type { LocalMachine } from "../machine/local.ts";
+import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { loadTools } from "../readers/tools.ts";
 import { markersOf } from "./markers.ts";
@@ -24,19 +25,29 @@ export interface RevisionOptions {
   keeps?: ScanOptions["keeps"];
 }
 
-async function scanListing(listing: Listing, isWorkingTree: boolean, options: RevisionOptions): Promise<Scan> {
-  const { objects, host, deep, skip, keeps } = options;
+/** A revision as a machine, and how to scan it. */
+export interface OpenRevision {
+  machine: Machine;
+  scan(options: Pick<RevisionOptions, "deep" | "skip" | "keeps">): Promise<Scan>;
+}
+
+function openListing(listing: Listing, isWorkingTree: boolean, objects: Objects, host: LocalMachine): OpenRevision {
   const clone = { root: objects.top, machine: host, env: host.env };
   const machine = { ...treeMachine(openTree(objects, listing, isWorkingTree), host.platform), clone };
-  const markers = markersOf((await loadTools(deep)).readers, ["project", "repository"]);
-  const below = listing.holding(markers.has).filter(Boolean);
-  const folders = [machine.root, ...below.map((path) => join(machine.root, path))];
-  return scan(machine, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps });
+  return {
+    machine,
+    async scan({ deep, skip, keeps }) {
+      const markers = markersOf((await loadTools(deep)).readers, ["project", "repository"]);
+      const below = listing.holding(markers.has).filter(Boolean);
+      const folders = [machine.root, ...below.map((path) => join(machine.root, path))];
+      return scan(machine, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps });
+    },
+  };
 }
 
 /** `treeId` is absent for the working tree. */
-export function scanRevision(treeId: string | undefined, options: RevisionOptions): Promise<Scan> {
-  return scanListing(new Listing(options.objects.list(treeId)), treeId === undefined, options);
+export function openRevision(treeId: string | undefined, objects: Objects, host: LocalMachine): OpenRevision {
+  return openListing(new Listing(objects.list(treeId)), treeId === undefined, objects, host);
 }
 
 /**
@@ -49,7 +60,10 @@ export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root:
   async function scanAfresh(root: Folder): Promise<(typeof kept)[number]> {
     const listing = new Listing(root);
     try {
-      const result = await scanListing(listing, false, { ...options, keeps: () => true });
+      const result = await openListing(listing, false, options.objects, options.host).scan({
+        ...options,
+        keeps: () => true,
+      });
       return { listing, result, weight: LEAST_WEIGHT + result.filesRead + result.raw.findings.size };
     } catch (error) {
       if (error instanceof Stop) return { listing, result: error, weight: LEAST_WEIGHT };

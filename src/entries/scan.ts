@@ -38,7 +38,7 @@ export interface ScanOptions {
   places?: boolean;
   /** The entries that may turn out to be changes, and so may need their evidence. */
   keeps?(entry: Entry): boolean;
-  onProgress?(done: number, all: number): void;
+  onProgress?(done: number): void;
 }
 
 /** The user's scopes must come before the folders, which can reach into them. */
@@ -66,7 +66,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
     for (const [index, { scope, deep, skip = [] }] of targets.entries()) {
       // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
       const walked = walk(scope, deep || (scope.kind !== "folder" && anyDeepFolder), scripts?.sourceReader());
-      onProgress?.(index + 1, targets.length);
+      onProgress?.(index + 1);
       // A variable that names the usual folder, or none that is read, makes no scope.
       if (scope.kind === "moved" && walked.looked.length === 0) continue;
       for (const [path, tool] of walked.opened) opened.set(path, tool);

@@ -3,15 +3,14 @@ import { ScriptFiles } from "../analysis/script-files.ts";
 import type { Opening } from "../analysis/trace.ts";
 import { type TraceHook, tracerFor } from "../analysis/tracer.ts";
 import { reachedFrom } from "../analysis/visits.ts";
-import { MAX_FOLLOWED_FILES, type Machine } from "../machine/machine.ts";
-import { expandHome, join, normalize } from "../machine/paths.ts";
+import { MAX_FOLLOWED_FILES } from "../machine/machine.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Scope } from "../model/snapshot.ts";
 import type { Finding } from "../readers/kit/finding.ts";
 import { type Site, sourceOf } from "../readers/kit/site.ts";
 import { variablesOf } from "../readers/kit/variables.ts";
-import type { Toolset } from "../readers/tools.ts";
+import { toolFoldersOf } from "../readers/walker/bases.ts";
 import type { SourcesOf } from "../readers/walker/leads.ts";
 import type { Terrain } from "../readers/walker/walker.ts";
 import { addReach, detailOf } from "./detail.ts";
@@ -89,24 +88,6 @@ export function scriptsOn(
       return scans;
     },
   };
-}
-
-/** The per-user folders of the tools, where they usually are and where a variable has moved them. */
-function toolFoldersOf({ platform, home }: Machine, { readers }: Toolset, scopes: readonly Scope[]): string[] {
-  const folders = readers
-    .flatMap(({ reader }) => reader.locations)
-    .flatMap(({ root }) => {
-      if (typeof root === "string") return [];
-      const moved = scopes.flatMap((scope) =>
-        scope.kind === "moved"
-          ? (root.moved ?? []).flatMap(({ variable, append }) =>
-              variable === scope.variable ? normalize(join(scope.folder, append ?? "")) : [],
-            )
-          : [],
-      );
-      return [expandHome(root[platform] ?? "~", home), ...moved];
-    });
-  return [...new Set(folders)].filter((folder) => folder !== home);
 }
 
 function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]): void {

@@ -19,6 +19,7 @@ import {
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Finding } from "../readers/kit/finding.ts";
+import { isFilledIn } from "../readers/kit/options.ts";
 import { type Origin, type Plugin, sourceOf } from "../readers/kit/site.ts";
 import { factsOf, membersOf } from "./facts.ts";
 import { outlineOf } from "./outline.ts";
@@ -144,6 +145,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
     if (finding.condition !== undefined) entry.condition = label(finding.condition);
     if (members) entry.members = members;
     if (facts) entry.facts = facts;
+    if (file.site.options && isFilledIn(file.site, finding.fields)) entry.isFilledIn = true;
     if (place.plugin) entry.plugin = place.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
     for (const rules of earlier)

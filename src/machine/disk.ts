@@ -13,7 +13,7 @@ import {
   statSync,
 } from "node:fs";
 import { causeOf, errorCode, quietly } from "./errors.ts";
-import { type Content, type Failure, type Files, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
+import { type Content, type Disk, type Failure, isFailure, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
 import { bytesOfPath, pathFromBytes } from "./names.ts";
 import { locate } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
@@ -107,7 +107,22 @@ export function readLink(path: string): string | undefined {
   return isLink ? quietly(() => pathFromBytes(readlinkSync(name, "buffer"))) : undefined;
 }
 
-export const disk: Files = {
+const browse: Disk["browse"] = (folder) => {
+  try {
+    const [folders, others]: [string[], string[]] = [[], []];
+    const texts = readdirSync(native(folder), { withFileTypes: true });
+    // Names are read as bytes, which is slower, only where one is not UTF-8.
+    const isText = texts.every(({ name }) => !name.includes("\ufffd"));
+    for (const one of isText ? texts : readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" }))
+      (one.isDirectory() ? folders : others).push(typeof one.name === "string" ? one.name : pathFromBytes(one.name));
+    return { folders, others };
+  } catch (error) {
+    return failed(folder, error);
+  }
+};
+
+export const disk: Disk = {
+  browse,
   kind(path) {
     try {
       const stats = statSync(native(path), { throwIfNoEntry: false });
@@ -136,8 +151,8 @@ export const disk: Files = {
     }
   },
   subfolders(folder) {
-    const found = quietly(() => readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" })) ?? [];
-    return found.flatMap((one) => (one.isDirectory() ? pathFromBytes(one.name) : [])).sort();
+    const inside = browse(folder);
+    return inside && !isFailure(inside) ? inside.folders.sort() : [];
   },
   isExecutable: (path) => ((quietly(() => statSync(native(path)).mode) ?? 0) & 0o111) !== 0,
   spellings: (_folder, name) => [name],

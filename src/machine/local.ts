@@ -1,22 +1,24 @@
+import { hostname, userInfo } from "node:os";
 import { disk, readLink } from "./disk.ts";
 import { Stop } from "./errors.ts";
-import type { Machine, Platform } from "./machine.ts";
+import type { Disk, Machine, Platform } from "./machine.ts";
 import { isAbsolute, locate, resolve } from "./paths.ts";
 import { guardShares } from "./shares.ts";
 
 /** The machine that the command runs on. */
 export interface LocalMachine extends Machine {
+  files: Disk;
   env(name: string): string | undefined;
   /** The current folder. It throws when that has been deleted. */
   cwd(): string;
   /** Marks a folder as chosen by the user, so that it is read even on a network share. */
   trust(folder: string): void;
-  userName(): Promise<string>;
+  userName(): string;
+  hostName(): string;
 }
 
 /** The account's record. A container's user often has none. */
-async function account(): Promise<{ username: string; homedir: string } | undefined> {
-  const { userInfo } = await import("node:os");
+function account(): { username: string; homedir: string } | undefined {
   try {
     return userInfo();
   } catch {
@@ -24,7 +26,7 @@ async function account(): Promise<{ username: string; homedir: string } | undefi
   }
 }
 
-export async function localMachine(): Promise<LocalMachine> {
+export function localMachine(): LocalMachine {
   const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
   const env = (name: string): string | undefined => process.env[name] || undefined;
   const { files, allow } = guardShares(disk, platform, readLink);
@@ -39,10 +41,10 @@ export async function localMachine(): Promise<LocalMachine> {
       throw new Stop("the current folder no longer exists; change to one that does");
     }
   };
-  const written = env(platform === "win32" ? "USERPROFILE" : "HOME") ?? (await account())?.homedir;
+  const written = env(platform === "win32" ? "USERPROFILE" : "HOME") ?? account()?.homedir;
   if (!written) throw new Stop("the home folder is not known; set HOME");
   const home = resolve(platform, isAbsolute(written) ? "/" : cwd(), written);
   trust(home);
-  const userName = async (): Promise<string> => (await account())?.username ?? `uid ${process.getuid?.()}`;
-  return { platform, home: disk.real(home) ?? home, env, files, cwd, trust, userName };
+  const userName = (): string => account()?.username ?? `uid ${process.getuid?.()}`;
+  return { platform, home: disk.real(home) ?? home, env, files, cwd, trust, userName, hostName: hostname };
 }

@@ -58,6 +58,12 @@ export interface Files {
   spellings(folder: string, name: string): string[];
 }
 
+/** The files of a real machine. */
+export interface Disk extends Files {
+  /** The names in a folder, in any order. A link to a folder is among the others. */
+  browse(folder: string): { folders: string[]; others: string[] } | Failure | undefined;
+}
+
 export const MIB = 1024 * 1024;
 export const MAX_FILE_BYTES = 16 * MIB;
 

@@ -2,7 +2,7 @@
 // credentials as it does. So a share is read only if the user's own folders are on it.
 
 import { followLinks, type Step } from "./links.ts";
-import { type Failure, type Files, isFailure, type Platform } from "./machine.ts";
+import { type Disk, type Failure, isFailure, type Platform } from "./machine.ts";
 import { dirname, fold, locate, normalize } from "./paths.ts";
 
 /** The share that a path is on: a UNC or device path on Windows, an automounted host elsewhere. */
@@ -14,14 +14,14 @@ function shareOf(platform: Platform, path: string): string | undefined {
 }
 
 export interface ShareGuard {
-  files: Files;
+  files: Disk;
   /** Allows the share, if any, that a folder the user chose is on. */
   allow(path: string): void;
 }
 
 /** `readLink` gives a link's text. On Windows, links are resolved with it first, since one may point at a share. */
 export function guardShares(
-  inner: Files,
+  inner: Disk,
   platform: Platform,
   readLink: (path: string) => string | undefined,
 ): ShareGuard {
@@ -56,6 +56,8 @@ export function guardShares(
       read: (path, limit) => check(path) ?? inner.read(path, limit),
       digest: (path) => check(path) ?? inner.digest(path),
       list: (path) => check(path) ?? inner.list(path),
+      // A search follows no link, so the path itself tells.
+      browse: (path) => refusal(path) ?? inner.browse(path),
       subfolders: (path) => (check(path) ? [] : inner.subfolders(path)),
       isExecutable: (path) => !check(path) && inner.isExecutable(path),
       spellings: inner.spellings,

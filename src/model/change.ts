@@ -16,6 +16,8 @@ export interface Change {
   acceptedIn?: Safe;
   /** For ADDED: the earlier snapshot's rules would not have seen it. */
   newlyWatched?: true;
+  /** In a merge: what it gives is in none of the commits that were merged. */
+  byMerge?: true;
   /** For CHANGED: the variables and headers that differ, where the old entry's are known. */
   members?: Record<"added" | "removed" | "changed", Safe[]>;
   /** For a CHANGED neighbourhood: the files that differ. */

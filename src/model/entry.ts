@@ -90,6 +90,8 @@ export interface Entry extends Identity {
   facts?: Safe[];
   /** For a script: it is known only by its place in the folder that a link leads to. */
   isInStore?: boolean;
+  /** Texts from other files are filled into it. */
+  isFilledIn?: boolean;
   /** The first rules that report it and, if it is retired, the first that no longer do. */
   since?: Rules;
   retired?: Rules;

@@ -4,6 +4,8 @@ import type { ScopeSnapshot, Snapshot } from "./snapshot.ts";
 export interface Remembered extends Snapshot {
   /** Those that `accept --repo` was run in. */
   repositories: Repository[];
+  /** The real paths that `accept -r` was run on, below which `--all` searches. */
+  roots: string[];
 }
 
 export interface Repository {

@@ -4,7 +4,8 @@ import { escapeHidden, LINE_LENGTH, redactedAgain } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
-import type { Report } from "./report.ts";
+import type { Hit, LoggedCommit } from "../model/search.ts";
+import type { Maker, Report } from "./report.ts";
 
 /** About how many objects go into one piece of the text. */
 const PIECE = 500;
@@ -61,9 +62,19 @@ function publishedChange(one: Change, isStored: boolean): object {
     files: files && { added: files.added, changed: files.changed, removed: files.removed },
     acceptedIn,
     newlyWatched,
+    byMerge: one.byMerge,
     lineNumber: now?.lineNumber,
     ...(!isStored && publishedEvidence(one)),
   };
+}
+
+function publishedHit({ notes, repository, branches, tags }: Hit): object {
+  return { found: notes, repository, branches, tags };
+}
+
+function publishedCommit({ id, hash, author, date, committed, subject, isMerge, changes }: LoggedCommit): object {
+  const all = changes.map((one) => publishedChange(one, false));
+  return { id, hash, author, date, committed, subject, merge: isMerge, changes: all };
 }
 
 function sizeOf(entry: Entry | undefined): number {
@@ -85,17 +96,31 @@ function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) =>
 }
 
 /** In pieces: every script lists every hook that reaches it, so the whole may be far larger than the scan. */
-export function* reportJson(report: Report, isStored = false): Iterable<string> {
-  const { status, at, deep, scopes, gone, error, hadBaseline, entries, changes } = report;
-  const head = { version: 1, generatedAt: at.toISOString(), status, deep, scopes, gone, error, hadBaseline };
+export function* reportJson(report: Report, maker: Maker, isStored = false): Iterable<string> {
+  const { status, at, deep, scopes, gone, unsearched, approved, shallow, error, hadBaseline } = report;
+  const { entries, hits, changes, commits } = report;
+  const head = {
+    version: 1,
+    generatedAt: at.toISOString(),
+    product: { name: "gledach-snare", version: maker.version },
+    machine: { hostname: maker.hostname, platform: maker.platform },
+    ...{ status, deep, scopes, gone, unsearched, approved, shallow, error, hadBaseline },
+  };
   yield `${JSON.stringify(head, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
-  yield* listed(entries, sizeOf, (entry) => published(entry, isStored));
+  yield* listed(entries, sizeOf, (entry) => {
+    const hit = hits?.get(entry);
+    return hit ? { ...published(entry, isStored), ...publishedHit(hit) } : published(entry, isStored);
+  });
   yield '],\n  "changes": [';
   yield* listed(
     changes,
     ({ now, old }) => sizeOf(now) + sizeOf(old),
     (one) => publishedChange(one, isStored),
   );
+  if (commits) {
+    yield '],\n  "commits": [';
+    yield* listed(commits, (commit) => commit.changes.length, publishedCommit);
+  }
   yield "]\n}\n";
 }
 
@@ -105,6 +130,8 @@ const PATHS = new Set([
   "scope",
   "scopes",
   "gone",
+  "unsearched",
+  "hostname",
   "acceptedIn",
   "error",
   "version",

@@ -4,15 +4,26 @@ const QUIET_MS = 200;
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\x1b[K";
 
-/** A counter that appears only once a run has taken a moment, and is wiped at the end. */
-export function progressOn(stream: Stream, now: () => number = Date.now): (done: number, all: number) => void {
+export interface Progress {
+  show(done: number): void;
+  /** Call it before anything else is printed. */
+  clear(): void;
+}
+
+/** A counter that appears on a terminal once a run has taken a moment. */
+export function progressOn(stream: Stream, wording: (done: number) => string, now: () => number = Date.now): Progress {
   let next = now() + QUIET_MS;
   let isShown = false;
-  return (done, all) => {
-    if (done === all && isShown) stream.write(CLEAR_LINE);
-    if (done === all || now() < next || !stream.isTerminal()) return;
-    next = now() + REDRAW_MS;
-    isShown = true;
-    stream.write(`${CLEAR_LINE}Reading ${done} of ${all}`);
+  return {
+    show(done) {
+      if (now() < next || !stream.isTerminal()) return;
+      next = now() + REDRAW_MS;
+      isShown = true;
+      stream.write(CLEAR_LINE + wording(done));
+    },
+    clear() {
+      if (isShown) stream.write(CLEAR_LINE);
+      isShown = false;
+    },
   };
 }

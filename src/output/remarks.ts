@@ -146,6 +146,7 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
       ...facts(entry, now && old),
       ...(change.acceptedIn ? [`identical to an entry accepted in ${quote(change.acceptedIn)}`] : []),
       ...(change.newlyWatched ? [NEWLY_WATCHED] : []),
+      ...(change.byMerge ? ["the merge itself made this: it comes from none of the commits that were merged"] : []),
       ...(history ? historyText(history, quote) : []),
       ...(patch?.notes ?? []),
     ];

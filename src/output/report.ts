@@ -4,7 +4,15 @@ import { safePath } from "../entries/safe.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
+import type { Hit, LoggedCommit } from "../model/search.ts";
 import type { Snapshot } from "../model/snapshot.ts";
+
+/** What made a report. */
+export interface Maker {
+  version: string;
+  hostname: Safe;
+  platform: string;
+}
 
 export interface Report {
   status: "recorded" | "match" | "changed" | "listed" | "error";
@@ -17,8 +25,19 @@ export interface Report {
   isRevision?: boolean;
   /** With `--all`: the remembered folders that are no longer there. */
   gone?: Safe[];
-  /** With status `error`: why there is no answer, and whether a baseline has been in this data directory. */
+  /** With a search: the folders, repositories and files that it could not look into. */
+  unsearched?: Safe[];
+  /** With `--approved`: how many changes it silenced. */
+  approved?: number;
+  /** For `find`: more of each entry. */
+  hits?: Map<Entry, Hit>;
+  /** For `log`. */
+  commits?: LoggedCommit[];
+  /** For `log`: the commits at which a shallow clone's history ends. */
+  shallow?: string[];
+  /** With status `error`: why there is no answer. */
   error?: Safe;
+  /** Where the status does not tell: whether a baseline has been in this data directory. */
   hadBaseline?: boolean;
 }
 

@@ -1,7 +1,8 @@
 import type { Change } from "../model/change.ts";
 import { type Entry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { asIs, counted, labelsOf, nothingFound } from "./phrases.ts";
+import type { Hit, LoggedCommit } from "../model/search.ts";
+import { asIs, counted, labelsOf, listed, nothingFound } from "./phrases.ts";
 import { remarksWith } from "./remarks.ts";
 import type { Report } from "./report.ts";
 
@@ -14,6 +15,7 @@ export interface TextStyle {
 }
 
 const INDENT = " ".repeat(9);
+const MOST_REFS = 20;
 const COLOURS = { ADDED: 31, CHANGED: 33, REMOVED: 36 };
 const PATCH_COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36, "~": 33 };
 
@@ -67,15 +69,48 @@ export function overviewText(changes: readonly Change[], style: TextStyle): stri
   );
 }
 
+function entryLines(entry: Entry, remarks: readonly string[], style: TextStyle): string[] {
+  return [
+    heading(entry, entry.lineNumber, style),
+    INDENT + entry.line,
+    ...remarks.map((remark) => `       - ${remark}`),
+  ];
+}
+
 export function entriesText(entries: readonly Entry[], style: TextStyle): string {
   const remarks = remarksWith(asIs);
+  return lines(entries.flatMap((entry) => entryLines(entry, remarks.on(entry), style)));
+}
+
+function refsText({ repository, branches = [], tags = [] }: Hit, { verbose }: TextStyle): string[] {
+  const named = (names: Safe[], one: string, many: string): string[] => {
+    const kind = names.length > MOST_REFS ? `${names.length} ${many}:` : names.length > 1 ? many : one;
+    return names.length > 0
+      ? [`in ${repository}, on ${kind} ${listed(names, verbose ? names.length : MOST_REFS)}`]
+      : [];
+  };
+  return [...named(branches, "branch", "branches"), ...named(tags, "tag", "tags")];
+}
+
+export function hitsText(hits: readonly Hit[], style: TextStyle): string {
+  const remarks = remarksWith(asIs);
   return lines(
-    entries.flatMap((entry) => [
-      heading(entry, entry.lineNumber, style),
-      INDENT + entry.line,
-      ...remarks.on(entry).map((remark) => `       - ${remark}`),
-    ]),
+    hits.flatMap((hit) => {
+      const { entry, notes } = hit;
+      // `explain` cannot show the rest of a line that is only on a branch.
+      const own = entry.scope === "." ? remarks.facts(entry) : remarks.on(entry);
+      return entryLines(entry, [...refsText(hit, style), ...notes, ...own], style);
+    }),
   );
+}
+
+export function commitText(
+  { hash, author, date, committed, subject, isMerge, changes }: LoggedCommit,
+  style: TextStyle,
+): string {
+  const when = committed === date ? date : `${date} (committed ${committed})`;
+  const title = [style.colour ? `\x1b[1m${hash}\x1b[0m` : hash, author, when, ...(isMerge ? ["merge"] : []), subject];
+  return lines([title.join("  ")]) + changesText(changes, { ...style, isRevision: true });
 }
 
 export function firstRunSummary(entries: readonly Entry[], place: string): string {

@@ -27,8 +27,9 @@ const MAY_NAME_TOOLS = ["src/baseline/format-1.ts"];
 
 /** Names that reach outside the process, and the only files that may use each. */
 const RESTRICTED = [
-  [/^(fetch|WebSocket|EventSource|XMLHttpRequest|eval|globalThis|global|binding|dlopen|getBuiltinModule)$/, /^$/],
-  [/^(spawn|execFile|fork)(Sync)?$|^execSync$/, /^src\/machine\/git\/run\.ts$/],
+  [/^(fetch|WebSocket|EventSource|XMLHttpRequest|globalThis|global|binding|dlopen|getBuiltinModule)$/, /^$/],
+  [/^(eval|Worker)$/, /^src\/machine\/git\/conversation\.ts$/],
+  [/^(spawn|execFile|fork)(Sync)?$|^execSync$/, /^src\/machine\/git\/(run|conversation)\.ts$/],
   [
     /^(writeFile|appendFile|mkdir|rename|unlink|rm|truncate|f?chmod|f?chown|symlink|copyFile|cp)(Sync)?$|^createWriteStream$/,
     /^src\/baseline\/(data-files|lock)\.ts$/,

@@ -107,11 +107,17 @@ test("progress shows only on a terminal, only after a moment, and is wiped", () 
   const shown = (isTerminal, step) => {
     const written = [];
     let time = 0;
-    const progress = progressOn({ write: (text) => written.push(text), isTerminal: () => isTerminal }, () => time);
-    for (let done = 1; done <= 3; done++) {
+    const stream = { write: (text) => written.push(text), isTerminal: () => isTerminal };
+    const progress = progressOn(
+      stream,
+      (done) => `Reading ${done} of 3`,
+      () => time,
+    );
+    for (let done = 1; done <= 2; done++) {
       time += step;
-      progress(done, 3);
+      progress.show(done);
     }
+    progress.clear();
     return written;
   };
   assert.deepEqual(

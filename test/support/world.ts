@@ -35,6 +35,7 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
       read: mapped("read"),
       digest: mapped("digest"),
       list: mapped("list"),
+      browse: mapped("browse"),
       subfolders: mapped("subfolders"),
       isExecutable: mapped("isExecutable"),
       real,
@@ -42,7 +43,8 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     },
     cwd: () => project,
     trust: () => {},
-    userName: async () => "dev",
+    userName: () => "dev",
+    hostName: () => "laptop",
   };
   mkdirSync(onDisk(project), { recursive: true });
   const place = (name) =>

@@ -1,13 +1,13 @@
 // Where a change's old text is, and which commits made it.
 import { Stop } from "../../machine/errors.ts";
-import { stagedVersion, type Version, versionsIn } from "../../machine/git/history.ts";
+import { type RawCommit, stagedVersion, type Version, versionsIn } from "../../machine/git/history.ts";
 import type { Sides } from "../../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { ancestors, dirname, join, within } from "../../machine/paths.ts";
 import { gitFolderOf, workTreesOn } from "../../machine/work-tree.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
-import type { History } from "../../model/evidence.ts";
+import type { Commit, History } from "../../model/evidence.ts";
 import type { Plugin } from "../../readers/kit/site.ts";
 import { safe } from "../safe.ts";
 import type { Contents } from "./subjects.ts";
@@ -115,6 +115,10 @@ export function pastOnDisk(
   };
 }
 
+export function safeCommit({ id, author, date, subject }: RawCommit): Commit {
+  return { hash: id.slice(0, 8), author: safe(author, 60), date: safe(date), subject: safe(subject) };
+}
+
 export interface Searched {
   /** The old entry's text, and the version that has it. */
   text?: Buffer;
@@ -152,17 +156,7 @@ export function search(
     return !before || contentsOf(before).fingerprint !== contentsOf(one).fingerprint;
   };
   const made = !now && oldAt === -1 && !past.isRange ? [] : line.slice(from, to).filter(differs);
-  const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => {
-    if (!commit) return [];
-    return [
-      {
-        hash: commit.id.slice(0, 8),
-        author: safe(commit.author, 60),
-        date: safe(commit.date),
-        subject: safe(commit.subject),
-      },
-    ];
-  });
+  const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => (commit ? [safeCommit(commit)] : []));
   return {
     text,
     version,

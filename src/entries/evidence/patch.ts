@@ -1,13 +1,12 @@
 // A script's change as a unified diff, redacted and bounded.
-import { languageByExtension } from "../../analysis/languages.ts";
 import { type Edit, editsBetween } from "../../formats/edits.ts";
 import type { Patch } from "../../model/evidence.ts";
 import type { Safe } from "../../model/safe.ts";
 import { abridged, landmarksIn, landmarksText } from "../hidden-part.ts";
 import type { Holds } from "../redaction/layout.ts";
-import { excerpt, joined, LINE_LENGTH, safe, safeLines } from "../safe.ts";
+import { excerpt, joined, LINE_LENGTH, safe } from "../safe.ts";
 import { type Extent, type Row, selectChanged, selectNew } from "./selection.ts";
-import { isBinary, textOf, type Versions } from "./texts.ts";
+import { holdsOf, isBinary, shownLines, textOf, type Versions } from "./texts.ts";
 import { editsInLine, windowAt } from "./windows.ts";
 
 const CONTEXT = 3;
@@ -68,21 +67,6 @@ function headersOf(lines: Line[]): Map<number, Safe> {
   return headers;
 }
 
-function holdsOf(path: string, text: string): Holds {
-  const language = languageByExtension(path);
-  if (/^#!.{0,100}\b(?:node|bun|deno|tsx|python|uv|ruby|perl|php)/.test(text)) return "code";
-  return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
-}
-
-/** A sourced `.env` is a script, but a plain value in it is a variable's like any other. What can run stays. */
-function withoutValues(path: string, text: string): string {
-  if (!/(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/.test(path) || languageByExtension(path)) return text;
-  return text.replace(
-    /^((?:export +)?\w+=)(?:'[^'\n]*'|"[^"\n$`\\]*"|[^\s'"$`\\;&|<>()]+)(?=[ \t]*$|[ \t]+#)/gm,
-    "$1[not shown]",
-  );
-}
-
 export function patchOf(versions: Versions, extent: Extent): Patch {
   const { path, old, now } = versions;
   const isWhole = extent === "whole";
@@ -91,11 +75,7 @@ export function patchOf(versions: Versions, extent: Extent): Patch {
   const [before, after] = [textOf(path, wasText ? old : undefined), textOf(path, now)];
   const all = linesFor(before.lines, after.lines, editsBetween(before.lines, after.lines));
   const holds = holdsOf(path, after.text);
-  const kind = holds === "code" ? "code file" : "shell file";
-  const [oldLine, nowLine] = [
-    safeLines(withoutValues(path, before.text), kind),
-    safeLines(withoutValues(path, after.text), kind),
-  ];
+  const [oldLine, nowLine] = [shownLines(path, before.text, holds), shownLines(path, after.text, holds)];
   const shownOf = ({ sign, oldAt, at }: Line): Safe => (sign === "-" ? oldLine(oldAt) : nowLine(at));
   const twinOf = ({ sign, twin }: Line): Safe | undefined =>
     twin === undefined ? twin : sign === "-" ? nowLine(twin) : oldLine(twin);

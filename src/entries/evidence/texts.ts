@@ -2,6 +2,9 @@
 import { languageByExtension } from "../../analysis/languages.ts";
 import { decodings } from "../../formats/decode.ts";
 import { editsBetween } from "../../formats/edits.ts";
+import type { Safe } from "../../model/safe.ts";
+import type { Holds } from "../redaction/layout.ts";
+import { safeLines } from "../safe.ts";
 
 export interface Versions {
   path: string;
@@ -30,6 +33,26 @@ export function textOf(path: string, bytes: Buffer | undefined): { text: string;
   const isCrlf = whole.includes("\r\n") && !/(?<!\r)\n/.test(whole);
   const text = isCrlf ? whole.replaceAll("\r\n", "\n") : whole;
   return { text, lines: text === "" ? [] : text.replace(/\n$/, "").split("\n"), ending: isCrlf ? "CRLF" : "LF" };
+}
+
+export function holdsOf(path: string, text: string): Holds {
+  const language = languageByExtension(path);
+  if (/^#!.{0,100}\b(?:node|bun|deno|tsx|python|uv|ruby|perl|php)/.test(text)) return "code";
+  return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
+}
+
+/** A sourced `.env` is a script, but a plain value in it is a variable's like any other. What can run stays. */
+function withoutValues(path: string, text: string): string {
+  if (!/(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/.test(path) || languageByExtension(path)) return text;
+  return text.replace(
+    /^((?:export +)?\w+=)(?:'[^'\n]*'|"[^"\n$`\\]*"|[^\s'"$`\\;&|<>()]+)(?=[ \t]*$|[ \t]+#)/gm,
+    "$1[not shown]",
+  );
+}
+
+/** Gives each line of a script by its index, as it may be shown. */
+export function shownLines(path: string, text: string, holds: Holds): (index: number) => Safe {
+  return safeLines(withoutValues(path, text), holds === "code" ? "code file" : "shell file");
 }
 
 /** Gives the number of the first line of `now` that differs, at or after a line. */

@@ -41,16 +41,20 @@ export function withAccepted(
       { id: checkout.repository, states: [...others, { branch, folders: [...folders, ...unread] }] },
     ];
   }
-  return { scopes: [...scopes.values()], repositories };
+  return { ...baseline, scopes: [...scopes.values()], repositories };
 }
 
 /** What was accepted in a folder goes from the states too, or it would go on being quiet. A main checkout takes all of them along. */
-export function withoutScopes({ scopes, repositories }: Remembered, ids: ReadonlySet<string>): Remembered {
+export function withoutScopes({ scopes, repositories, roots }: Remembered, ids: ReadonlySet<string>): Remembered {
   const isKept = ({ scope }: ScopeSnapshot): boolean => !ids.has(scope.id);
   const gitFolders = new Set([...ids].map((id) => join(id, ".git")));
   const left = repositories.map(({ id, states }) => {
     const kept = states.map(({ branch, folders }) => ({ branch, folders: folders.filter(isKept) }));
     return { id, states: gitFolders.has(id) ? [] : kept.filter(({ folders }) => folders.length > 0) };
   });
-  return { scopes: scopes.filter(isKept), repositories: left.filter(({ states }) => states.length > 0) };
+  return {
+    scopes: scopes.filter(isKept),
+    repositories: left.filter(({ states }) => states.length > 0),
+    roots: roots.filter((root) => !ids.has(root)),
+  };
 }

@@ -81,6 +81,24 @@ function refsFromGit(root: string): Refs {
   };
 }
 
+function listed(root: string, args: string[]): string[] {
+  return git(root, "ls-files", ["-z", ...args])
+    .stdout.toString()
+    .split("\0")
+    .slice(0, -1);
+}
+
+export function trackedIn(root: string): string[] {
+  return listed(root, []);
+}
+
+/** The files that are committed with LF, and have CRLF only because of this machine's settings. */
+export function convertedIn(root: string): string[] {
+  return listed(root, ["--eol"]).flatMap(
+    (row) => /^i\/lf +w\/crlf +attr\/(?![^\t]*eol=crlf)[^\t]*\t(.*)$/s.exec(row)?.[1] ?? [],
+  );
+}
+
 /** Those of the paths, which are relative to the root, that git ignores. */
 export function ignoredIn(root: string, paths: readonly string[]): Set<string> {
   if (paths.length === 0) return new Set();

@@ -60,9 +60,7 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
   function withFile<T>(path: string, use: (file: string) => T): T | Failure | undefined {
     const end = follow(path);
     if (typeof end !== "string") return end;
-    return isFile(end)
-      ? use(relative(end))
-      : { cause: "a folder, not a regular file", fingerprint: "" };
+    return isFile(end) ? use(relative(end)) : { cause: "a folder, not a regular file", fingerprint: "" };
   }
 
   const real = (path: string): string | undefined => {

@@ -15,6 +15,12 @@ export function optionsIn({ options }: Site, fields: Table): Table | undefined {
   return env.size > 0 ? Table.of({ env }) : undefined;
 }
 
+/** Whether the fields hold a value from another file. What stands for a variable is only its name. */
+export function isFilledIn(site: Site, fields: Table): boolean {
+  const values = optionsIn(site, fields)?.table("env")?.values() ?? [];
+  return [...values].some((value) => typeof value !== "string" || !/^(?:\$\{\w+\})?$/.test(value));
+}
+
 export function filledText({ options }: Site, written: string): string {
   const fill = (text: string, [mark, value]: [string, Value]): string =>
     text.replaceAll(mark, () => listOf(value).map(asText).join(" ")).slice(0, written.length + LONGEST_FILLING);

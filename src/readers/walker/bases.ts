@@ -4,9 +4,11 @@ import { ancestors, expandHome, join, normalize, within } from "../../machine/pa
 import { foldersBelow } from "../../machine/subfolders.ts";
 import { gitFolderOf, topOf, type WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
+import type { Scope } from "../../model/snapshot.ts";
 import { type Site, sourceOf } from "../kit/site.ts";
 import type { Location, Root } from "../kit/tool.ts";
 import { trackedIn } from "../kit/tracked.ts";
+import type { Toolset } from "../tools.ts";
 
 export interface Surroundings {
   workTreeOf: WorkTrees;
@@ -105,4 +107,22 @@ export function movedFolder(
   const moved = move && (move.append ? join(to.folder, move.append) : to.folder);
   const realOf = (path: string): string => machine.files.real(path) ?? path;
   return moved && (!usual || realOf(usual) !== realOf(moved)) ? moved : undefined;
+}
+
+/** The tools' own folders, where they usually are and where a variable has moved them. */
+export function toolFoldersOf({ platform, home }: Machine, { readers }: Toolset, scopes: readonly Scope[]): string[] {
+  const folders = readers
+    .flatMap(({ reader }) => reader.locations)
+    .flatMap(({ root }) => {
+      if (typeof root === "string") return [];
+      const moved = scopes.flatMap((scope) =>
+        scope.kind === "moved"
+          ? (root.moved ?? []).flatMap(({ variable, append }) =>
+              variable === scope.variable ? normalize(join(scope.folder, append ?? "")) : [],
+            )
+          : [],
+      );
+      return [expandHome(root[platform] ?? "~", home), ...moved];
+    });
+  return [...new Set(folders)].filter((folder) => folder !== home);
 }

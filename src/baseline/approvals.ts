@@ -1,0 +1,62 @@
+// A file of approvals as text. docs/approvals.schema.json describes it.
+import { restored } from "../entries/safe.ts";
+import { decodings } from "../formats/decode.ts";
+import { parseJsonc } from "../formats/jsonc/parser.ts";
+import { Stop } from "../machine/errors.ts";
+import { type Failure, isFailure } from "../machine/machine.ts";
+import type { Approval, Approvals } from "../model/approvals.ts";
+import { KEY_LENGTH, WHENS } from "../model/entry.ts";
+import { RULES } from "../model/rules.ts";
+import { flag, hex, list, Malformed, newTexts, object, readAcceptance, type Texts, wrong } from "./stored.ts";
+
+const [KIND, VERSION] = ["gledach-snare-approvals", 1];
+
+export function approvalsText({ deep, entries }: Approvals): string {
+  return `${JSON.stringify({ format: KIND, version: VERSION, rules: RULES, deep, entries }, undefined, 2)}\n`;
+}
+
+function readApproval(value: unknown, texts: Texts): Approval {
+  const { key, source, tool, when, event, matcher, name, type, line, accepted } = object(value, "an entry");
+  const { label, path } = texts;
+  return {
+    key: hex(key, "an entry's key", KEY_LENGTH),
+    source: path(source, "an entry's source"),
+    tool: label(tool, "an entry's tool"),
+    when: WHENS.find((one) => one === when) ?? wrong("an entry's when"),
+    event: label(event, "an entry's event"),
+    matcher: matcher === null ? null : label(matcher, "an entry's matcher"),
+    name: name === null ? null : label(name, "an entry's name"),
+    type: label(type, "an entry's type"),
+    line: typeof line === "string" ? restored(line, Number.POSITIVE_INFINITY) : wrong("an entry's line"),
+    accepted: accepted === undefined ? accepted : readAcceptance(accepted, texts),
+  };
+}
+
+function counter(value: unknown, what: string): number {
+  return typeof value === "number" && Number.isInteger(value) && value > 0 ? value : wrong(what);
+}
+
+/** `name` is the file as a message is to call it. */
+export function approvalsIn(bytes: Buffer | Failure | undefined, name: string): Approvals {
+  if (!bytes || isFailure(bytes))
+    throw new Stop(`cannot read the approvals in ${name}: ${bytes?.cause ?? "no such file"}`);
+  try {
+    const { value, problems } = parseJsonc(decodings(bytes)[0]);
+    if (problems[0]) throw new Malformed(problems[0].cause);
+    const plain = JSON.stringify(value ?? null, (_key, inner) =>
+      inner instanceof Map ? Object.fromEntries(inner) : inner,
+    );
+    const { format, version, rules, deep, entries } = object(JSON.parse(plain), "the top level");
+    if (format !== KIND) throw new Stop(`${name} is not a file of approvals; export writes one`);
+    if (counter(version, "the version") > VERSION || counter(rules, "rules") > RULES)
+      throw new Stop(`${name} is from a newer release; upgrade gledach-snare`);
+    const texts = newTexts();
+    return {
+      deep: flag(deep, "deep"),
+      entries: list(entries, "the list of entries").map((one) => readApproval(one, texts)),
+    };
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    throw new Stop(`${name} is damaged: ${error.message}. Restore it, or run export again`);
+  }
+}

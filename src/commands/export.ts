@@ -1,0 +1,74 @@
+import { approvalsText } from "../baseline/approvals.ts";
+import { loadBaseline } from "../baseline/store.ts";
+import { exported, type LeftOut } from "../entries/approvals/exporting.ts";
+import { scopesById } from "../entries/scopes.ts";
+import { Stop } from "../machine/errors.ts";
+import { within } from "../machine/paths.ts";
+import { workTreesOn } from "../machine/work-tree.ts";
+import { counted } from "../output/phrases.ts";
+import type { Command, Context } from "./command.ts";
+import { existingFolder } from "./folders.ts";
+import { comparerFor } from "./standing.ts";
+import { survey } from "./survey.ts";
+import { warn } from "./warnings.ts";
+
+const REASONS: Record<LeftOut, string> = {
+  outside: "from outside the folder",
+  git: "from .git",
+  ignored: "from files that git ignores or that are local",
+  filled: "that take values from other files",
+  keyless: "that an earlier release accepted and that have changed since",
+};
+
+async function run(context: Context): Promise<0> {
+  const { machine, args } = context;
+  const [written, ...others] = args.operands;
+  if (others.length > 0) throw new Stop("export takes one folder");
+  const workTreeOf = workTreesOn(machine);
+  const named = existingFolder(machine, written ?? ".");
+  const root = workTreeOf(named)?.root;
+  const folder = written === undefined ? (root ?? named) : named;
+  const baseline = loadBaseline(context.dataDirectory());
+  if (!baseline) throw new Stop("there is no baseline yet, so nothing is accepted; run review or accept first");
+  const inStates = baseline.repositories.flatMap(({ states }) => states.flatMap((state) => state.folders));
+  const remembered = [
+    ...baseline.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])),
+    ...inStates.flatMap((one) => (root === undefined ? [] : [root + one.scope.id.slice(one.root.length)])),
+  ];
+  // A folder above may have read this one's files as its own.
+  const isRelated = (id: string): boolean =>
+    (within(folder, id) ?? (root && within(id, folder))) !== undefined && workTreeOf(id)?.root === root;
+  const operands = [
+    ...new Set([folder, ...remembered.filter((id) => isRelated(id) && machine.files.kind(id) === "folder")]),
+  ];
+  const { scan } = await survey({ ...context, args: { ...args, operands: operands.sort() } }, baseline);
+  const { before, diffs } = (await comparerFor(context, scan, true)).against(baseline);
+  const known = scopesById(before);
+  const own = diffs.filter(({ after: { scope } }) => scope.kind === "folder");
+  if (!own.some(({ after: { scope } }) => known.has(scope.id)))
+    throw new Stop(`nothing in ${folder} has been accepted; run review or accept there first`);
+  const { leftOut, ...approvals } = await exported(scan, own, folder);
+  context.out.write(approvalsText(approvals));
+  const counts = Object.entries(REASONS).flatMap(([why, words]) => {
+    const count = leftOut.get(why as LeftOut);
+    return count ? [`${counted(count, "entry", "entries")} ${words}`] : [];
+  });
+  if (counts.length > 0) warn(context, `left out ${counts.join(", ")}`);
+  const pending = own.flatMap(({ after: { scope }, changes }) =>
+    within(folder, scope.id) === undefined ? [] : changes,
+  );
+  if (pending.length > 0)
+    warn(context, `${counted(pending.length, "change is", "changes are")} still pending, and not in this export`);
+  return 0;
+}
+
+export const command: Command = {
+  name: "export",
+  operands: "[folder]",
+  summary: "Print a folder's accepted entries, for a team to use with --approved",
+  details:
+    "With no folder it is the current work tree. It leaves out, and counts, what is outside the folder, in .git or\n" +
+    "ignored by git. It writes nothing: redirect it to a file.",
+  flags: [],
+  run,
+};

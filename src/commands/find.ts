@@ -1,0 +1,75 @@
+import { CorruptBaseline, loadEvenIfCorrupt } from "../baseline/store.ts";
+import { safePath } from "../entries/safe.ts";
+import { hitsIn } from "../entries/search/hits.ts";
+import { matcherFor } from "../entries/search/matcher.ts";
+import { Stop } from "../machine/errors.ts";
+import type { Remembered } from "../model/remembered.ts";
+import { counted } from "../output/phrases.ts";
+import { reportOf } from "../output/report.ts";
+import { hitsText } from "../output/text.ts";
+import { formatOf } from "./arguments.ts";
+import type { Command, Context } from "./command.ts";
+import { warnOfGone } from "./hints.ts";
+import { printAside, printErrorReport, printJson, styleOf } from "./printing.ts";
+import { survey } from "./survey.ts";
+import { warnOfEach } from "./warnings.ts";
+
+/** It only adds the folders that are remembered, so one that cannot be read stops nothing but `--all`. */
+function baselineIfAny({ args, dataDirectory }: Context): Remembered | undefined {
+  try {
+    const loaded = loadEvenIfCorrupt(dataDirectory());
+    if (loaded instanceof CorruptBaseline) throw loaded;
+    return loaded;
+  } catch (error) {
+    if (error instanceof Stop && !args.flags.has("--all")) return undefined;
+    throw error;
+  }
+}
+
+async function run(given: Context): Promise<0 | 1> {
+  const [text, ...operands] = given.args.operands;
+  if (text === undefined) throw new Stop("find needs the text to look for, as in: find example.invalid");
+  const context = { ...given, args: { ...given.args, operands } };
+  const { args, out } = context;
+  const matcher = matcherFor(text);
+  const surveyed = await survey(context, baselineIfAny(context), { isExhaustive: true, keeps: () => true });
+  const { scan, gone, unopened = [] } = surveyed;
+  const onDisk = hitsIn(scan, matcher);
+  warnOfGone(context, gone);
+  warnOfEach(
+    context,
+    onDisk.unread.map(({ source, line }) => `${source} was not searched in full: ${line}`),
+  );
+  const { hits, failed, summary } = args.flags.has("--branches")
+    ? await (await import("./branches.ts")).withBranches(context, surveyed, onDisk.hits, matcher)
+    : { hits: onDisk.hits, failed: [], summary: "" };
+  if (hits.length === 0 && failed.length > 0)
+    throw new Stop(
+      `nothing was found, but ${counted(failed.length, "repository", "repositories")} could not be searched in full`,
+    );
+  if (formatOf(args) === "json") {
+    const unsearched = [...[...unopened, ...failed].map(safePath), ...onDisk.unread.map(({ source }) => source)];
+    const entries = hits.map(({ entry }) => entry);
+    printJson(context, {
+      ...reportOf("listed", scan),
+      entries,
+      hits: new Map(hits.map((hit) => [hit.entry, hit])),
+      unsearched,
+    });
+  } else out.write(hitsText(hits, styleOf(context)));
+  printAside(context, `${counted(scan.filesRead, "file")} read${summary}, ${counted(hits.length, "hit")}.\n`);
+  return hits.length > 0 ? 1 : 0;
+}
+
+export const command: Command = {
+  name: "find",
+  operands: "TEXT [folder…]",
+  summary: "Search all that runs by itself for a text, a path or a SHA-256",
+  details:
+    "Reads your user settings and the folders deeply: whole commands, URLs, names, paths, and the scripts that are\n" +
+    "reached. Letter case does not count. It needs no baseline and writes nothing. Exits 1 on a hit.",
+  flags: ["--recursive", "--branches", "--all", "--verbose", "--format", "--json"],
+  formats: ["text", "json"],
+  run,
+  failed: printErrorReport,
+};

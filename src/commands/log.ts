@@ -1,0 +1,72 @@
+import { safe } from "../entries/safe.ts";
+import { stepsOf } from "../entries/search/history.ts";
+import { commitsIn } from "../machine/git/commits.ts";
+import { type Converse, withConversations } from "../machine/git/conversation.ts";
+import { Objects } from "../machine/git/objects.ts";
+import { openRepository } from "../machine/git/revisions.ts";
+import type { LoggedCommit } from "../model/search.ts";
+import { counted } from "../output/phrases.ts";
+import { reportOf } from "../output/report.ts";
+import { commitText } from "../output/text.ts";
+import { formatOf } from "./arguments.ts";
+import type { Command, Context } from "./command.ts";
+import { existingFolder } from "./folders.ts";
+import { printAside, printErrorReport, printJson, styleOf, withEvidence } from "./printing.ts";
+import { patternsFrom } from "./skips.ts";
+import { progressOf, warn } from "./warnings.ts";
+
+function cutOffText({ hash, changes }: LoggedCommit, isMatching: boolean): string {
+  const what = counted(changes.length, "entry", "entries") + (isMatching ? " with the text" : "");
+  const already = changes.length > 0 ? `, which already has ${what}` : "";
+  return `this shallow clone's history ends at ${hash}${already}; for what came before, run git fetch --unshallow`;
+}
+
+async function run(context: Context, converse: Converse): Promise<0> {
+  const { machine, args, out } = context;
+  const { flags } = args;
+  const text = flags.get("--match");
+  const matcher = text === undefined ? text : (await import("../entries/search/matcher.ts")).matcherFor(text);
+  const { top } = openRepository(existingFolder(machine, flags.get("-C") ?? "."));
+  const deep = flags.has("--deep") || (matcher !== undefined && !flags.has("--no-deep"));
+  const options = { objects: new Objects(converse, top), host: machine, deep, skip: patternsFrom(context, top) };
+  const listed = commitsIn(top, args.operands, flags.has("--all"));
+  const progress = progressOf(context, (done) => `Reading commit ${done} of ${listed.length}`);
+  const isText = formatOf(args) === "text";
+  const [commits, cutOff]: [LoggedCommit[], LoggedCommit[]] = [[], []];
+  let [read, shown] = [0, 0];
+  try {
+    for await (const { commit, old, now, trees, isCutOff } of stepsOf(listed, options, matcher)) {
+      progress.show(++read);
+      if (isCutOff) cutOff.push(commit);
+      if (isCutOff || commit.changes.length === 0) continue;
+      const range = { top, ...trees, commits: () => undefined };
+      const changes = await withEvidence(context, commit.changes, now, { snapshot: old, range });
+      progress.clear();
+      if (isText) out.write((shown > 0 ? "\n" : "") + commitText({ ...commit, changes }, styleOf(context)));
+      else commits.push({ ...commit, changes });
+      shown++;
+    }
+  } finally {
+    progress.clear();
+  }
+  const shallow = cutOff.map(({ id }) => id);
+  if (!isText)
+    printJson(context, { ...reportOf("listed", { scopes: [] }), deep, scopes: [safe(".")], commits, shallow });
+  for (const commit of cutOff) warn(context, cutOffText(commit, matcher !== undefined));
+  printAside(context, `${counted(read, "commit")} read, ${shown} listed.\n`);
+  return 0;
+}
+
+export const command: Command = {
+  name: "log",
+  operands: "[range]",
+  summary: "List the commits that changed what runs, newest first",
+  details:
+    "Each commit is compared with its first parent, as diff would. The range is git's, as in main..topic; with none\n" +
+    "it is all that leads to HEAD. It needs no baseline, writes nothing and exits 0.",
+  flags: ["--deep", "--no-deep", "--all", "--match", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
+  flagHelp: { "--all": "Every local and remote-tracking branch, and every tag", "--patch": "Show each script's edit" },
+  formats: ["text", "json"],
+  run: (context) => withConversations((converse) => run(context, converse)),
+  failed: printErrorReport,
+};

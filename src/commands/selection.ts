@@ -1,0 +1,96 @@
+// The folders that a run reads: those that are named, those that `-r` finds, and with `--all` those that are remembered.
+import { loadChecked } from "../baseline/checked.ts";
+import type { Discovered } from "../entries/discovery.ts";
+import { within } from "../machine/paths.ts";
+import type { Remembered } from "../model/remembered.ts";
+import type { Context } from "./command.ts";
+import { existingFolder, foldersDownTo } from "./folders.ts";
+import { progressOf, warn, warnOfEach } from "./warnings.ts";
+
+export interface Selection {
+  /** Those that were asked for, as against swept by `--all`. */
+  asked: string[];
+  swept: string[];
+  /** The remembered folders that are no longer there. */
+  gone: string[];
+  /** Those that are not remembered, and are read only because they were once checked, or because a search found them. */
+  checked: string[];
+  found: string[];
+  /** Those that a search could not look into. Absent when there was no search. */
+  unopened?: string[];
+  /** The work trees and bare repositories that a search came upon. */
+  repositories: string[];
+}
+
+/** The folders that `-r` searches below. */
+export function rootsNamed({ machine, args: { operands, flags } }: Context): string[] {
+  if (!flags.has("--recursive")) return [];
+  return (operands.length > 0 ? operands : ["."]).map((folder) => existingFolder(machine, folder));
+}
+
+/** Those that are still there. Nothing was accepted in them, so one that is gone is no news. */
+function checkedBefore(context: Context): string[] {
+  const { folders, problem } = loadChecked(context.dataDirectory());
+  if (problem) warn(context, problem);
+  for (const folder of folders) context.machine.trust(folder);
+  return folders.filter((folder) => context.machine.files.kind(folder) === "folder");
+}
+
+async function search(context: Context, roots: string[], isDeep: (id: string) => boolean): Promise<Discovered> {
+  const { discover } = await import("../entries/discovery.ts");
+  const progress = progressOf(context, (done) => `Searching: ${done} folders`);
+  const results: Discovered[] = [];
+  let done = 0;
+  for (const root of new Set(roots)) {
+    context.machine.trust(root);
+    results.push(await discover(context.machine, root, isDeep(root), () => progress.show(++done)));
+  }
+  progress.clear();
+  const unopened = [...new Map(results.flatMap((one) => one.unopened).map((one) => [one.folder, one])).values()];
+  warnOfEach(
+    context,
+    unopened.map(({ folder, cause }) => `${folder} was not searched: ${cause}`),
+  );
+  return {
+    found: results.flatMap((one) => one.found),
+    repositories: results.flatMap((one) => one.repositories),
+    unopened,
+  };
+}
+
+export async function select(
+  context: Context,
+  baseline: Remembered | undefined,
+  isDeep: (id: string) => boolean,
+): Promise<Selection> {
+  const { machine, args } = context;
+  const { operands, flags } = args;
+  const sweeps = flags.has("--all") && baseline !== undefined;
+  const ownRoots = rootsNamed(context);
+  const named =
+    operands.length > 0 || (sweeps && ownRoots.length === 0)
+      ? operands.map((folder) => existingFolder(machine, folder))
+      : foldersDownTo(machine, existingFolder(machine, "."));
+  const under = flags.has("--under") ? (await import("./under.ts")).foldersUnder(context, baseline) : [];
+  const isBelow = (folder: string): boolean => ownRoots.some((root) => within(root, folder) !== undefined);
+  // One whose settings have been deleted is found by no search, and must still say so.
+  const remembered = new Set(baseline?.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])));
+  const known = [...remembered].filter((folder) => sweeps || isBelow(folder));
+  for (const folder of known) machine.trust(folder);
+  const gone = new Set(known.filter((folder) => [undefined, "file"].includes(machine.files.kind(folder))));
+  const roots = [...ownRoots, ...(sweeps ? baseline.roots.filter((root) => !gone.has(root)) : [])];
+  const searched = roots.length > 0 ? await search(context, roots, isDeep) : undefined;
+  const isOther = (folder: string): boolean => !remembered.has(folder) && !named.includes(folder);
+  const found = new Set(searched?.found.filter(isOther));
+  const checked = (sweeps ? checkedBefore(context) : []).filter((folder) => isOther(folder) && !found.has(folder));
+  const others = [...known.filter((folder) => !gone.has(folder)), ...checked, ...found].sort();
+  return {
+    asked: [...named, ...under, ...others.filter(isBelow)],
+    swept: others.filter((folder) => !isBelow(folder)),
+    gone: [...gone],
+    checked,
+    found: [...found],
+    repositories: searched?.repositories ?? [],
+    unopened: searched?.unopened.map(({ folder }) => folder),
+  };
+}

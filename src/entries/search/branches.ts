@@ -1,0 +1,62 @@
+// For `find --branches`: the entries of one repository's branches and tags that have a text.
+import { Stop } from "../../machine/errors.ts";
+import type { Revision } from "../../machine/git/objects.ts";
+import { type Ref, refsIn } from "../../machine/git/refs.ts";
+import { memo } from "../../memo.ts";
+import type { Safe } from "../../model/safe.ts";
+import type { Hit } from "../../model/search.ts";
+import { compareEntries } from "../order.ts";
+import { type RevisionOptions, revisionScanner } from "../revision.ts";
+import { safePath } from "../safe.ts";
+import type { Scan } from "../scan.ts";
+import { hitsIn, type Searched } from "./hits.ts";
+import type { Matcher } from "./matcher.ts";
+
+export interface BranchesSearched extends Searched {
+  /** By cause: the branches and tags that could not be read. */
+  failures: Map<string, string[]>;
+}
+
+/** What many of them share is one hit. */
+export async function searchBranches(
+  options: Omit<RevisionOptions, "deep">,
+  matcher: Matcher,
+  onProgress: () => void,
+): Promise<BranchesSearched> {
+  const { objects } = options;
+  const scanOf = revisionScanner({ ...options, deep: true });
+  const byTree = new Map<string, Ref[]>();
+  for (const ref of refsIn(objects)) memo(byTree, ref.tree, () => []).push(ref);
+  const results = new WeakMap<Scan, Hit[]>();
+  const found = new Map<string, { hit: Hit; refs: Set<Ref> }>();
+  const unread = new Map<string, Searched["unread"][number]>();
+  const failures = new Map<string, string[]>();
+  let last: Revision | undefined;
+  for (const [tree, refs] of byTree) {
+    onProgress();
+    try {
+      last = objects.revision(tree, last);
+      const scan = await scanOf(last.root);
+      if (!results.has(scan)) {
+        const searched = hitsIn(scan, matcher);
+        results.set(scan, searched.hits);
+        for (const entry of searched.unread) unread.set(entry.source, entry);
+      }
+      for (const hit of results.get(scan) ?? []) {
+        const shared = memo(found, hit.entry.id, () => ({ hit, refs: new Set<Ref>() }));
+        for (const ref of refs) shared.refs.add(ref);
+      }
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      const names = memo(failures, error.message, () => []);
+      for (const { name } of refs) names.push(name);
+    }
+  }
+  const repository = safePath(objects.top);
+  const hits = [...found.values()].map(({ hit, refs }): Hit => {
+    const named = (areTags: boolean): Safe[] =>
+      [...refs].flatMap(({ name, isTag }) => (isTag === areTags ? [safePath(name)] : [])).sort();
+    return { ...hit, repository, branches: named(false), tags: named(true) };
+  });
+  return { hits: hits.sort((a, b) => compareEntries(a.entry, b.entry)), unread: [...unread.values()], failures };
+}
