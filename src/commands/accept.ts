@@ -82,6 +82,8 @@ async function run(context: Context): Promise<0> {
   const left = changes.length + outside - taken.length;
   const pending = left > 0 ? `; ${left} still pending` : "";
   const chosen = Object.entries(CHOICES).flatMap(([flag, said]) => (args.flags.has(flag as Flag) ? [` ${said}`] : []));
+  if (named?.isDeep && !args.flags.has("--deep"))
+    chosen.push(" The approvals are deep, so these folders are read deeply.");
   const summary =
     taken.length > 0
       ? `Accepted ${counted(taken.length, "change")} into ${safePath(baselinePath(data))}${pending}.`

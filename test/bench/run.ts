@@ -9,6 +9,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
 import { BAD_FILES } from "./bad-files.ts";
+import { SEARCHES } from "./searches.ts";
 import { WORKLOADS } from "./workloads.ts";
 
 const { values } = parseArgs({
@@ -26,7 +27,7 @@ const verdict = (figure, target, unit) =>
 
 /** With nothing loaded before the program, so the system's own settings are read. */
 function launch(box, [program, ...args]) {
-  const env = { HOME: box.home, GLEDACH_SNARE_DATA: box.data };
+  const env = { PATH: process.env.PATH, HOME: box.home, GLEDACH_SNARE_DATA: box.data };
   return spawnSync(program, args, { cwd: box.project, env, maxBuffer: 1 << 28 });
 }
 
@@ -35,7 +36,7 @@ function time(box, command, expected = 0) {
   const { status, stdout } = launch(box, command);
   const elapsed = performance.now() - start;
   assert.equal(status, expected, command.join(" "));
-  if (expected === 0) assert.equal(stdout.length, 0, "a timed check must be quiet");
+  if (expected === 0 && command.includes("check")) assert.equal(stdout.length, 0, "a timed check must be quiet");
   return elapsed;
 }
 
@@ -129,6 +130,15 @@ for (const [name, workload] of Object.entries(WORKLOADS)) {
       `  ${version}  built ${figures(built)}; no install ${figures(asSource)}, ${peakMiB(box, unbuilt).toFixed(0)} MiB`,
     );
   }
+}
+
+for (const [name, fill] of Object.entries(SEARCHES)) {
+  if (values.only && values.only !== "searches" && !name.includes(values.only)) continue;
+  const box = scratch();
+  const { own, other, against, ratio } = fill(box);
+  const [ms, others] = measure(box, [own, other]);
+  console.log(`${name}: ${ms.toFixed(0)} ms, ${peakMiB(box, own).toFixed(0)} MiB; ${against} ${others.toFixed(0)} ms`);
+  console.log(`  ratio   ${(ms / others).toFixed(2)}×${verdict(ms / others, ratio, "×")}`);
 }
 
 for (const [name, spoil] of Object.entries(BAD_FILES)) {

@@ -1,8 +1,8 @@
 // The benchmark's workloads. Each gives files to write, the arguments of a first run, and those of the timed one.
-const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+export const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const EVENTS = ["SessionStart", "PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"];
 
-function nested(count, command) {
+export function nested(count, command) {
   const hooks = {};
   for (let i = 0; i < count; i++) {
     const event = EVENTS[i % EVENTS.length];
@@ -40,7 +40,7 @@ const fourHosts = () => ({
   ".vscode/tasks.json": tasks(5, "watch"),
 });
 
-const code = (imports) =>
+export const code = (imports) =>
   imports.map((path, i) => `const m${i} = require("${path}");\n`).join("") +
   range(40, (i) => `function step${i}(input) {\n  return input.filter((x) => x > ${i}).length; // count\n}\n`).join("");
 
