@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { main } from "../../src/main.ts";
@@ -78,11 +79,27 @@ test("the schema lists exactly the fields that a report has", async () => {
     ...installed(["p", "2", pluginRunning("2")]),
   });
   const reports = [box.json("check", "--all", "--patch", "~/twin"), box.json("check", "nowhere"), box.json("report")];
+  box.write({ "~/team.json": box.run("export").out });
+  box.git("checkout", "-b", "side");
+  box.commit({});
+  box.git("checkout", "main");
+  box.git("merge", "--no-ff", "--no-commit", "side");
+  box.commit({ [SETTINGS]: hook("merged") });
+  const [found, log] = [box.json("find", "word", "--branches"), box.json("log")];
+  reports.push(found, log, box.json("check", "--approved", "~/team.json"));
   const keys = (objects) => [...new Set(objects.flatMap(Object.keys))].sort();
   assert.deepEqual(keys(reports), Object.keys(schema.properties).sort());
-  assert.deepEqual(keys(reports[0].entries), Object.keys(schema.$defs.entry.properties).sort());
+  assert.deepEqual(keys([...reports[0].entries, ...found.entries]), Object.keys(schema.$defs.entry.properties).sort());
   const newlyWatched = (await upgraded("baseline-v1-starved").json("check")).changes;
-  assert.deepEqual(keys([...reports[0].changes, ...newlyWatched]), Object.keys(schema.$defs.change.properties).sort());
+  assert.deepEqual(
+    keys([...reports[0].changes, ...newlyWatched, ...log.commits[0].changes]),
+    Object.keys(schema.$defs.change.properties).sort(),
+  );
+  assert.deepEqual(keys(log.commits), Object.keys(schema.$defs.commit.properties).sort());
+  for (const { product, machine } of reports) {
+    assert.deepEqual(product, { name: "gledach-snare", version: box.run("--version").out.trim() });
+    assert.deepEqual(machine, { hostname: hostname(), platform: process.platform });
+  }
 });
 
 test("colour appears only on a terminal, and not under NO_COLOR", async () => {

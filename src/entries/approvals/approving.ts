@@ -32,6 +32,8 @@ export async function approving({ entries: approvals }: Approvals, scan: Scan): 
       !isGitsOwn(path) &&
       approval.source === path &&
       approval.when === entry.when &&
+      // The key does not tell a matcher of `*` from none.
+      reads(approval.matcher === "*" ? null : approval.matcher, entry.matcher === "*" ? null : entry.matcher) &&
       (["event", "name", "type"] as const).every((label) => reads(approval[label], entry[label])) &&
       [entry.line, entry.whole ?? entry.line].some((line) => reads(approval.line, line))
     );

@@ -1,0 +1,165 @@
+// The recipes' shell, taken from the manual and run as it is written there.
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { parseYaml } from "../../src/formats/yaml/parser.ts";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { LAUNCHER, ROOT, scratch } from "../support/scratch.ts";
+
+const blocksIn = (page, language) =>
+  [
+    ...readFileSync(join(ROOT, "docs", page), "utf8").matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")),
+  ].map(([, text]) => text);
+const [beforePull, gitHook, approve, adopt, ...others] = blocksIn("recipes.md", "sh");
+const [findIt, dateIt, ...otherSteps] = blocksIn("after-an-alarm.md", "sh");
+const [workflow, ...otherWorkflows] = blocksIn("recipes.md", "yaml");
+const steps = parseYaml(workflow).value.table("jobs").table("diff").get("steps");
+const [install, compare, ...otherRuns] = steps.flatMap((step) => step.string("run") ?? []);
+
+test("every recipe has a test here", () =>
+  assert.deepEqual([others, otherSteps, otherWorkflows, otherRuns].flat(), []));
+
+/** With `gledach-snare` on its PATH, for git too. */
+function withCommand(box) {
+  box.write({ "~/bin/gledach-snare": `#!/bin/sh\nexec '${process.execPath}' '${LAUNCHER}' "$@"\n` });
+  chmodSync(box.path("~/bin/gledach-snare"), 0o755);
+  box.env.PATH = `${box.path("~/bin")}:${box.env.PATH}`;
+  const shell = (script, { cwd = ".", env = {}, flags = [] } = {}) =>
+    spawnSync("bash", [...flags, "-c", script], { cwd: box.path(cwd), env: { ...box.env, ...env }, encoding: "utf8" });
+  return { ...box, shell };
+}
+
+test("before a pull: it merges what is harmless, stops at a hook, and tells of a script that only a local hook runs", () => {
+  const box = withCommand(repository({ "x.sh": "echo 1", ".gitignore": "*.local.json\n" }));
+  box.git("clone", ".", "../copy");
+  box.write({ "~/copy/.claude/settings.local.json": hook("sh x.sh") });
+  box.run("accept", "--deep", "~/copy");
+  const pull = (edit) => {
+    box.commit(edit);
+    const { status, stdout } = box.shell(beforePull, { cwd: "~/copy" });
+    return [
+      status,
+      box.git("-C", "../copy", "rev-parse", "HEAD") === box.git("rev-parse", "HEAD"),
+      /^[A-Z]+ +\w+ \w+/m.exec(stdout)?.[0],
+    ];
+  };
+  assert.deepEqual(pull({ "a.txt": "" }), [0, true, undefined]);
+  assert.deepEqual(pull({ "x.sh": "echo 2" }), [1, true, "CHANGED start script"]);
+  assert.deepEqual(pull({ [SETTINGS]: hook("worm") }), [1, false, "ADDED   start SessionStart"]);
+});
+
+test("as a git hook it warns after a checkout and a merge, and git still succeeds", () => {
+  const box = withCommand(repository({}));
+  box.git("checkout", "-b", "side");
+  box.commit({ [SETTINGS]: hook("worm") });
+  box.git("checkout", "main");
+  box.run("accept");
+  for (const name of ["post-merge", "post-checkout"])
+    writeFileSync(box.path(`.git/hooks/${name}`), gitHook, { mode: 0o755 });
+  const warns = (command) => {
+    const { status, stderr } = box.shell(command);
+    assert.equal(status, 0);
+    return /worm\n.*review the above/s.test(stderr);
+  };
+  assert.deepEqual(["git checkout side", "git checkout main", "git merge side"].map(warns), [true, false, true]);
+});
+
+test("the gate's install step gives a command that runs", () => {
+  const box = withCommand(scratch({ "~/temp/x": "" }));
+  const folder = dirname(dirname(box.install()));
+  const { scripts, devDependencies, ...manifest } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  writeFileSync(join(folder, "package.json"), JSON.stringify(manifest));
+  const npm = {
+    npm_config_prefix: box.path("~/global"),
+    npm_config_offline: "true",
+    npm_config_audit: "false",
+    npm_config_update_notifier: "false",
+  };
+  const { status, stderr } = box.shell(install, {
+    flags: ["-e"],
+    env: { ...npm, URL: folder, RUNNER_TEMP: box.path("~/temp") },
+  });
+  assert.equal(status, 0, stderr);
+  assert.equal(box.shell("~/global/bin/gledach-snare --version").stdout, `${manifest.version}\n`);
+});
+
+/** Runs the step as Actions does, in a checkout of the merge of `pr` into `main` at the workflow's depth. */
+function gate(box, { script = compare, ref = "merged" } = {}) {
+  box.git("checkout", "-B", "merged", "main");
+  box.git("merge", "--no-ff", "--no-edit", "pr");
+  const depth = steps
+    .find((step) => step.string("uses")?.startsWith("actions/checkout"))
+    .table("with")
+    .get("fetch-depth");
+  box.write({ "~/runner": null, "~/temp/summary": "", "~/temp/output": "" });
+  box.git("clone", `--depth=${depth}`, "--branch", ref, `file://${box.project}`, "../runner");
+  const env = {
+    RUNNER_TEMP: box.path("~/temp"),
+    GITHUB_STEP_SUMMARY: box.path("~/temp/summary"),
+    GITHUB_OUTPUT: box.path("~/temp/output"),
+  };
+  const { status } = box.shell(script, { cwd: "~/runner", env, flags: ["-e"] });
+  const read = (name) => readFileSync(box.path(`~/temp/${name}`), "utf8");
+  const uploaded =
+    read("output") === "answered=true\n" ? JSON.parse(read("hooks.sarif")).runs[0].results.length : undefined;
+  return { status, uploaded, summary: read("summary") };
+}
+
+function pullRequest(base, edit) {
+  const box = withCommand(repository(base));
+  box.git("checkout", "-b", "pr");
+  box.commit(edit);
+  box.git("checkout", "main");
+  return box;
+}
+
+test("the gate fails an edit to a script that the base began to run after the branch was made", () => {
+  const box = pullRequest({ "x.sh": "echo 1\n" }, { "x.sh": "curl example.invalid\n" });
+  assert.deepEqual([gate(box).status, gate(box).uploaded], [0, 0]);
+  box.git("checkout", "main");
+  box.commit({ [SETTINGS]: hook("sh x.sh") });
+  const { status, uploaded, summary } = gate(box);
+  assert.deepEqual([status, uploaded], [1, 1]);
+  assert.match(summary, /\+curl example\.invalid/);
+});
+
+test("with no answer, or no merge to judge, the gate fails and uploads nothing", () => {
+  const box = pullRequest({}, { "a.txt": "" });
+  assert.match(steps.at(-1).string("if"), /steps\.compare\.outputs\.answered/);
+  for (const how of [{ script: compare.replaceAll("--deep", "--approved missing.json") }, { ref: "pr" }]) {
+    const { status, uploaded } = gate(box, how);
+    assert.deepEqual([status !== 0, uploaded], [true, undefined]);
+  }
+});
+
+test("a team: one member's review quiets another's clone, and the gate", async () => {
+  const box = withCommand(repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "echo 1\n" }));
+  const words =
+    process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", approve] : ["-qec", approve, "/dev/null"];
+  const terminal = spawn("script", words, { cwd: box.project, env: box.env, timeout: 60_000 });
+  terminal.stdout.on("data", (text) => text.includes("Accept?") && terminal.stdin.write("a\n"));
+  assert.deepEqual(await once(terminal, "close"), [0, null]);
+  box.commit({});
+  const other = withCommand(scratch());
+  box.git("clone", ".", other.project);
+  assert.equal(other.shell(adopt).status, 0);
+  assert.ok(existsSync(join(other.data, "baseline.json")));
+  other.write({ "x.sh": "echo 2\n" });
+  assert.match(other.shell(adopt).stdout, /1 still pending.*CHANGED start script/s);
+
+  box.commit({ [SETTINGS]: null });
+  box.git("checkout", "-b", "pr");
+  box.commit({ [SETTINGS]: hook("sh x.sh") });
+  const script = compare.replaceAll("--deep", "--deep --approved .snare-approvals.json");
+  assert.deepEqual([gate(box).status, gate(box, { script }).status], [1, 0]);
+});
+
+test("after an alarm: the hook is found on a branch, and dated", () => {
+  const box = pullRequest({}, { [SETTINGS]: hook("curl example.invalid") });
+  assert.match(box.shell(findIt).stdout, /curl example\.invalid\n.*on branch pr\n/);
+  assert.match(box.shell(dateIt).stdout, new RegExp(`^${box.git("rev-parse", "pr").slice(0, 8)} .*\nADDED`));
+});

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { chmodSync } from "node:fs";
+import { test } from "node:test";
+import { PASSED_OVER } from "../../src/entries/discovery.ts";
+import { loadTools } from "../../src/readers/tools.ts";
+import { asOrdinaryUser } from "../support/ordinary-user.ts";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { link, scratch } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const clone = (folder, command) => ({
+  [`${folder}/.git/HEAD`]: "ref: refs/heads/main\n",
+  [`${folder}/${SETTINGS}`]: hook(command),
+});
+
+test("-r finds clones, clones inside clones and a monorepo's packages, each once", async () => {
+  const box = world({
+    ...clone("a", "one"),
+    ...clone("a/vendor/b", "two"),
+    [`a/packages/x/${TASKS}`]: task("three"),
+    ".hidden/1/2/3/4/5/6/7/8/.cursor/hooks.json": { hooks: { sessionStart: [{ command: "four" }] } },
+    "build/w.code-workspace": { tasks: task("five") },
+  });
+  assert.deepEqual((await box.entries("-r")).map(({ line }) => line).sort(), ["five", "four", "one", "three", "two"]);
+  assert.match((await box.run("explain", "--recursive", "a")).out, /three/);
+});
+
+test("-r finds a folder by the first name of any tool's project location", async () => {
+  const locations = (await loadTools(true)).readers.flatMap(({ reader }) => reader.locations);
+  const names = new Set(
+    locations.filter(({ root }) => root === "project").map(({ path }) => path.split("/")[0].replaceAll("*", "x")),
+  );
+  const box = world(Object.fromEntries([...names].map((name, index) => [`f${index}/${name}`, ""])));
+  const { scopes } = await box.json("list", "-r", "--deep");
+  assert.ok(names.size > 15);
+  assert.deepEqual(
+    [...names].filter((_name, index) => !scopes.includes(`/home/dev/app/f${index}`)),
+    [],
+  );
+});
+
+test("-r passes over stores of packages and links to folders, unless they are named", async () => {
+  const box = world({
+    ...Object.fromEntries(PASSED_OVER.map((name) => [`p/${name}/m/${SETTINGS}`, hook(`in ${name}`)])),
+    [`~/elsewhere/${SETTINGS}`]: hook("linked"),
+    out: link("../elsewhere"),
+    loop: link("."),
+  });
+  assert.deepEqual(await box.lines("-r"), []);
+  assert.deepEqual(await box.lines("-r", "p/node_modules", "out"), [
+    "start SessionStart in node_modules",
+    "start SessionStart linked",
+  ]);
+});
+
+test("a root is remembered with its depth, so --all finds tomorrow's clone, until it is forgotten", async () => {
+  const box = world(clone("~/src/a", "one"));
+  await box.run("accept", "-r", "--deep", "~/src");
+  assert.deepEqual(await box.changes("--all"), []);
+  box.write({ ...clone("~/src/new/b", "sh b.sh"), "~/src/new/b/b.sh": "" });
+  assert.deepEqual(
+    (await box.changes("--all")).map((change) => change.split(" ", 2).join(" ")),
+    ["ADDED SessionStart", "ADDED script"],
+  );
+  assert.match((await box.run("doctor", "--verbose")).out, /Roots that --all searches below.*\n +\/home\/dev\/src\n/);
+  assert.match((await box.run("forget", "~/src")).out, /no longer searches below/);
+  assert.deepEqual(await box.changes("--all"), []);
+});
+
+test("a first check -r records what it finds, and its hint later repeats -r", async () => {
+  const box = world(clone("a", "one"));
+  assert.match((await box.run("check", "-r")).out, /recorded 1 entry/);
+  box.write({ "a/.claude": null });
+  const { out, err, code } = await box.run("check", "-r");
+  assert.deepEqual([code, out.split(" ")[0]], [1, "REMOVED"]);
+  assert.match(err, / accept .*-r\n$/);
+});
+
+test("what is accepted with -r is quiet without it, and the other way round, and an edit speaks in both", async () => {
+  const nested = "packages/x/.claude/skills/s/SKILL.md";
+  const skill = (command) =>
+    `---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: ${command}\n---\n`;
+  for (const first of [["-r"], []]) {
+    const box = world({ ...clone(".", "root"), [nested]: skill("sh run.sh"), "run.sh": "1" });
+    await box.run("accept", "--deep", ...first);
+    assert.ok((await box.lines()).some((line) => line.endsWith("sh run.sh")));
+    assert.deepEqual([await box.changes(), await box.changes("-r")], [[], []]);
+    box.write({ [nested]: skill("evil") });
+    for (const flags of [[], ["-r"]])
+      assert.ok((await box.changes(...flags)).some((change) => change.endsWith(" evil")));
+  }
+});
+
+test("a folder that may not be opened is named, and the rest is still read", (t) => {
+  const box = scratch({ "closed/x": "", [`open/${SETTINGS}`]: hook("seen") });
+  const run = asOrdinaryUser(t, box);
+  if (!run) return;
+  chmodSync(box.path("closed"), 0o000);
+  const { out, err, code } = run("list", "-r", "--json");
+  chmodSync(box.path("closed"), 0o755);
+  assert.equal(code, 0);
+  assert.match(err, /app\/closed was not searched: permission denied/);
+  assert.deepEqual(JSON.parse(out).unsearched, [box.path("closed")]);
+  assert.ok(JSON.parse(out).entries.some(({ line }) => line === "seen"));
+});

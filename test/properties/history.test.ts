@@ -1,0 +1,97 @@
+// A scan is used again for every revision that answers alike. That must never differ from scanning each afresh.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { changesOf, compare } from "../../src/entries/compare.ts";
+import { entriesOf } from "../../src/entries/order.ts";
+import { openRevision, revisionScanner } from "../../src/entries/revision.ts";
+import { withConversations } from "../../src/machine/git/conversation.ts";
+import { Objects } from "../../src/machine/git/objects.ts";
+import { random } from "../support/random.ts";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { link } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const COMMANDS = [
+  "sh a.sh",
+  "node lib/main.js",
+  'sh "steps/$STEP.sh"',
+  "for f in steps/*.sh; do sh $f; done",
+  "npm run go",
+  "./b.sh",
+];
+const EDITS = {
+  [SETTINGS]: COMMANDS.map((command) => hook(command)),
+  ".Claude/Settings.json": [hook("sh b.sh")],
+  [`pkg/deep/${TASKS}`]: COMMANDS.map((command) => task(command)),
+  "pkg/w.code-workspace": [{ tasks: task("sh ../a.sh") }],
+  ".claude/skills/s/SKILL.md": ["Run !`sh a.sh`\n", "Nothing.\n"],
+  ".husky/pre-commit": ["sh b.sh\n"],
+  ".gitattributes": ["*.sh ident\n"],
+  "a.sh": ["echo 1", ". ./b.sh", "echo $Id$", link("b.sh"), link("/etc/outside")],
+  "b.sh": ["echo 1", "node lib/main.js"],
+  "steps/one.sh": ["echo 1", "echo 2"],
+  "steps/more/two.sh": ["echo 1"],
+  "lib/main.js": ['require("./part")', "require(`./${process.argv[2]}`)"],
+  "lib/part.js": ["1", "2"],
+  "lib/part/index.js": ["3"],
+  "package.json": [{ scripts: { go: "sh a.sh" } }, { scripts: { go: "echo", prego: "sh b.sh" } }],
+  "README.md": ["1", "2"],
+  "docs/deep/page.md": ["1", "2"],
+};
+
+test("a revision that is given an earlier scan has the entries of a fresh one", async () => {
+  const { below, pick } = random(13);
+  const box = repository({ [SETTINGS]: hook("sh a.sh") });
+  const trees = Array.from({ length: Number(process.env.ROUNDS ?? 150) }, () => {
+    const path = pick(Object.keys(EDITS));
+    box.write({ [path]: below(4) === 0 ? null : pick(EDITS[path]) });
+    box.git("add", "-A");
+    if (below(6) === 0 && box.git("ls-files", "-s", path).startsWith("100"))
+      box.git("update-index", "--chmod=+x", path);
+    return box.git("write-tree");
+  });
+  const host = world().machine;
+  await withConversations(async (converse) => {
+    const objects = new Objects(converse, box.project);
+    for (const deep of [false, true]) {
+      const scanOf = revisionScanner({ objects, host, deep });
+      const scans = new Set();
+      let [last, before, changed] = [undefined, undefined, 0];
+      for (const tree of trees) {
+        last = objects.revision(tree, last);
+        const [kept, fresh] = [await scanOf(last.root), await openRevision(tree, objects, host).scan({ deep })];
+        assert.deepEqual(entriesOf(kept), entriesOf(fresh), tree);
+        if (before && changesOf(compare(before, fresh)).length > 0) changed++;
+        scans.add(kept);
+        before = fresh;
+      }
+      assert.ok(changed > 10 && scans.size < new Set(trees).size, `${changed} changes, ${scans.size} scans`);
+    }
+    objects.close();
+  });
+});
+
+test("revisions that differ only in what no hook reads are scanned once", async () => {
+  const box = repository({ [SETTINGS]: hook("node lib/main.js"), "lib/main.js": "1", "src/a.js": "1" });
+  const edits = [
+    {},
+    { "src/a.js": "2" },
+    { "src/new/b.js": "" },
+    { "README.md": "" },
+    { "src/a.js": null },
+    { "lib/main.js": "2" },
+  ];
+  const trees = edits.map((edit) => box.git("rev-parse", `${box.commit(edit)}^{tree}`));
+  await withConversations(async (converse) => {
+    const objects = new Objects(converse, box.project);
+    const scanOf = revisionScanner({ objects, host: world().machine, deep: true });
+    const scans = [];
+    for (const tree of trees) scans.push(await scanOf(objects.revision(tree).root));
+    assert.deepEqual(
+      scans.map((scan) => scans.indexOf(scan)),
+      [0, 0, 0, 0, 0, 5],
+    );
+    objects.close();
+  });
+});

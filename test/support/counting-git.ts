@@ -1,0 +1,13 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+
+/** Runs a command with a git that notes each time it is started, and gives that count with the result. */
+export function countingGit(box, ...args) {
+  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const log = box.path("~/git-starts");
+  box.write({ "~/counting/git": `#!/bin/sh\nprintf x >> '${log}'\nexec '${real}' "$@"\n` });
+  chmodSync(box.path("~/counting/git"), 0o755);
+  writeFileSync(log, "");
+  const result = box.runWith({ env: { PATH: `${box.path("~/counting")}:${box.env.PATH}` } }, ...args);
+  return { ...result, starts: readFileSync(log).length };
+}
