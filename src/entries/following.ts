@@ -5,7 +5,7 @@
 import type { Opening, Script, ScriptVisit, Setting, Trace, Visit } from "../analysis/trace.ts";
 import type { TraceHook } from "../analysis/tracer.ts";
 import { carry, type Inflow } from "../analysis/visits.ts";
-import { ancestors } from "../machine/paths.ts";
+import { ancestors, within } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { FIRST_RULES, type Rules } from "../model/rules.ts";
 import { isReportedUnder, type Site, sourceOf } from "../readers/kit/site.ts";
@@ -97,7 +97,22 @@ export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: 
     const open = leftOpen([...commands, ...[...inflows].map(([visit, { value }]) => [visit, value] as const)]);
     followed.set(scope.id, { uses, limited, open });
   }
+  for (const [id, { uses }] of followed) cedeToListers(id, uses, followed);
   return followed;
+}
+
+/** What a folder reaches only through hooks that another lists is that other's, if it reaches the same. */
+function cedeToListers(id: string, uses: Map<Script, Use>, followed: Map<string, Followed>): void {
+  const isBorrowed = ({ reachers }: Use): boolean =>
+    [...reachers].every(({ hooks }) => hooks.every(({ finding }) => finding.file.site.isCeded));
+  let related: Followed[] | undefined;
+  for (const [script, use] of uses) {
+    if (use.owner || !isBorrowed(use)) continue;
+    related ??= [...followed].flatMap(([other, its]) => ((within(id, other) ?? within(other, id)) ? [its] : []));
+    use.owner = related
+      .map((other) => other.uses.get(script))
+      .find((other) => other && !other.owner && !isBorrowed(other));
+  }
 }
 
 function leftOpen(visits: (readonly [Visit, Reachers])[]): Followed["open"] {

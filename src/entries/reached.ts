@@ -35,7 +35,7 @@ export function reachedInScope(scope: Scope, followed: Followed | undefined, isS
 
 /** A hook may be another scope's, and the rules that watch it are not those that watch what it reaches. */
 function inScope(scope: Scope, site: Site): Site {
-  return { ...site, scope, deep: true, since: FIRST_RULES, retired: undefined };
+  return { ...site, scope, deep: true, since: FIRST_RULES, retired: undefined, isCeded: false };
 }
 
 function* limitsOf(scope: Scope, { limited }: Followed): Iterable<[string, Reached]> {

@@ -23,7 +23,7 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
     const [all, retired]: [Sealed[], Sealed[]] = [[], []];
     for (const one of sealed) {
       const { finding, entry } = one;
-      if (finding.isUnlisted) continue;
+      if (finding.isUnlisted || finding.file.site.isCeded) continue;
       // In the home folder, the user's scope owns the files that the two share.
       const { since } = finding.file.site;
       const usersSince = scope.id === home && usersIds.get(idOf("user", finding.file.source, finding, entry.hash));

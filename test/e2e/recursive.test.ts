@@ -91,6 +91,22 @@ test("what is accepted with -r is quiet without it, and the other way round, and
   }
 });
 
+test("-r watches every script that a check in one of the folders would, and each once", async () => {
+  const box = world({
+    ...clone("~/src/a", "root"),
+    "~/src/a/pkg/.claude/skills/s/SKILL.md": "Run !`sh run.sh; sh ${CLAUDE_SKILL_DIR}/own.sh`\n",
+    "~/src/.mcp.json": { mcpServers: { s: { command: "node", args: ["server.js"] } } },
+  });
+  const scripts = ["a/run.sh", "a/pkg/run.sh", "a/pkg/.claude/skills/s/own.sh", "a/server.js", "server.js"];
+  const writeAll = (text) => box.write(Object.fromEntries(scripts.map((path) => [`~/src/${path}`, text])));
+  writeAll("1");
+  await box.run("accept", "-r", "--deep", "~/src");
+  for (const flags of [["~/src/a"], ["~/src"], ["--all"]]) assert.deepEqual(await box.changes(...flags), [], flags[0]);
+  writeAll("2");
+  const { changes } = await box.json("check", "--all");
+  assert.deepEqual(changes.map(({ entry }) => entry.source).sort(), scripts.map((path) => `home/src/${path}`).sort());
+});
+
 test("a folder that may not be opened is named, and the rest is still read", (t) => {
   const box = scratch({ "closed/x": "", [`open/${SETTINGS}`]: hook("seen") });
   const run = asOrdinaryUser(t, box);

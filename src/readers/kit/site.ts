@@ -21,6 +21,8 @@ export interface Site {
   readonly via: readonly string[];
   /** It was found in a folder above or below the project, which is the first of `via`. */
   readonly isNearby?: boolean;
+  /** Another scope lists what is found here. Run from this project it may reach other scripts, so it is still followed. */
+  readonly isCeded?: boolean;
   /** What the tool puts in the place of these texts, in whatever is found here. */
   readonly options?: Table;
   /** What every command found here is started with. */

@@ -17,7 +17,12 @@ export interface Surroundings {
   /** The folders above and below that are left to another scope, as they are named in `via`. */
   ceded: Set<string>;
   /** What has been worked out for this scope. */
-  nearby: Map<string, string[]>;
+  nearby: Map<string, Nearby[]>;
+}
+
+interface Nearby {
+  folder: string;
+  isCeded: boolean;
 }
 
 /** The site once for each folder, which is its `base`. */
@@ -35,15 +40,15 @@ export function sitesAt(around: Surroundings, site: Site, root: Location["root"]
   // In a revision each folder that holds anything is a project already.
   if (machine.root !== undefined) return [];
   const folders = memo(around.nearby, `${root} ${site.deep} ${project}`, () => {
-    const top = root === "ancestors" ? undefined : topOf(machine, around.workTreeOf, project);
-    if (root !== "subfolders") return foldersUpTo(around, site, top);
+    const top = topOf(machine, around.workTreeOf, project);
+    if (root !== "subfolders") return foldersUpTo(around, site, root === "ancestors" ? undefined : top);
     const below =
       (top ?? project) === project
         ? [...new Set([...foldersBelow(machine, project), ...trackedFolders(machine, project)])]
         : [];
-    return unlessCeded(around, site, below, (folder) => isScope(around, site, folder));
+    return below.map((folder) => ({ folder, isCeded: cedes(around, site, folder, isScope(around, site, folder)) }));
   });
-  return folders.map((folder) => nearbySite(site, folder));
+  return folders.map((one) => nearbySite(site, one));
 }
 
 /** However they are named and however deep, those in which a commit has put hidden files or a bare repository. */
@@ -59,16 +64,25 @@ function trackedFolders(machine: Machine, root: string): string[] {
   return [...folders];
 }
 
-export function nearbySite(site: Site, base: string): Site {
-  return { ...site, base, isNearby: true, via: [nameOf(site, base), ...site.via] };
+export function nearbySite(site: Site, { folder, isCeded }: Nearby): Site {
+  return { ...site, base: folder, isNearby: true, isCeded, via: [nameOf(site, folder), ...site.via] };
 }
 
-/** Those above the project, up to `top`. One that is a scope of this scan answers for itself and for all above it. */
-export function foldersUpTo(around: Surroundings, site: Site, top: string | undefined): string[] {
-  const all = ancestors(site.project ?? "/").slice(1);
-  const above = all.filter((folder) => top === undefined || within(top, folder) !== undefined);
+/**
+ * Those above the project, up to `top`. One that is a scope of this scan answers for itself and for all above it. In the
+ * project's own work tree it is a scope of every run from here, and so answers for its scripts too.
+ */
+export function foldersUpTo(around: Surroundings, site: Site, top: string | undefined): Nearby[] {
+  const { machine, project = "/" } = site;
+  const above = ancestors(project)
+    .slice(1)
+    .filter((folder) => top === undefined || within(top, folder) !== undefined);
   const nearest = above.findIndex((folder) => isScope(around, site, folder));
-  return unlessCeded(around, site, above, (_folder, index) => nearest !== -1 && index >= nearest);
+  const own = nearest === -1 ? undefined : (topOf(machine, around.workTreeOf, project) ?? project);
+  const isFollowed = within(own ?? project, above[nearest] ?? "") === undefined;
+  return above
+    .map((folder, index) => ({ folder, isCeded: cedes(around, site, folder, nearest !== -1 && index >= nearest) }))
+    .filter(({ isCeded }) => !isCeded || isFollowed);
 }
 
 function nameOf({ machine }: Site, folder: string): string {
@@ -79,14 +93,9 @@ function isScope({ depths }: Surroundings, { deep }: Site, folder: string): bool
   return depths?.has(folder) === true && (!deep || depths.get(folder) === true);
 }
 
-function unlessCeded(
-  { ceded }: Surroundings,
-  site: Site,
-  folders: string[],
-  isCeded: (folder: string, index: number) => boolean,
-): string[] {
-  for (const folder of folders.filter(isCeded)) ceded.add(nameOf(site, folder));
-  return folders.filter((folder, index) => !isCeded(folder, index));
+function cedes({ ceded }: Surroundings, site: Site, folder: string, isCeded: boolean): boolean {
+  if (isCeded) ceded.add(nameOf(site, folder));
+  return isCeded;
 }
 
 function usualFolder({ platform, home }: Machine, root: Root): string | undefined {

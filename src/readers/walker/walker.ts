@@ -140,9 +140,9 @@ function isAbsentNearby({ nearbyNames }: ScopeWalk, { isNearby, machine, base }:
 function readFromRoot(walk: ScopeWalk, { site: outer, root }: RootLead): void {
   for (const { reader, deep } of walk.readers.filter(({ tool }) => tool === outer.tool)) {
     const site = { ...outer, deep };
-    for (const folder of foldersUpTo(walk, site, root))
+    for (const nearby of foldersUpTo(walk, site, root))
       for (const location of reader.locations)
-        if (location.root === "project") readLocation(walk, nearbySite(site, folder), location);
+        if (location.root === "project") readLocation(walk, nearbySite(site, nearby), location);
   }
 }
 
