@@ -173,7 +173,7 @@ export async function page(): Promise<string> {
     "",
     "The names in every folder below the ones named, to find those that hold one of the paths above. Links to folders are",
     `not followed. These are not entered, unless you name them: ${codes([...PASSED_OVER, ...NOT_FILES])}, and a bare`,
-    "repository's `objects` and `refs`. In a tool's own folder, such as `~/.claude`, only linked worktrees count as projects.",
+    "repository's `objects` and `refs`. In a tool's own folder, such as `~/.claude`, only linked worktrees and what is under `worktrees` count as projects.",
     "",
     "## Editors' folders",
     "",

@@ -53,18 +53,18 @@ async function run(context: Context): Promise<0> {
   const data = context.dataDirectory();
   const ids = new Set(args.ids);
   const file = args.flags.get("--approved");
-  const named = file === undefined ? file : (await import("./approved.ts")).approvalsOnDisk(context, file);
+  const approver = file === undefined ? file : (await import("./approved.ts")).approverFrom(context, file);
   // Only accepting everything can replace a corrupt baseline.
   const usable = (loaded: Loaded): Remembered | undefined => {
-    if (loaded instanceof CorruptBaseline && (ids.size > 0 || named || args.flags.has("--under"))) throw loaded;
+    if (loaded instanceof CorruptBaseline && (ids.size > 0 || approver || args.flags.has("--under"))) throw loaded;
     return loaded instanceof CorruptBaseline ? undefined : loaded;
   };
   const before = loadEvenIfCorrupt(data);
   const corrupt = before instanceof CorruptBaseline ? before : undefined;
-  const surveyed = await survey(context, usable(before), { depths: corrupt?.depths, deepensFolders: named?.isDeep });
+  const surveyed = await survey(context, usable(before), { depths: corrupt?.depths, deepensFolders: approver?.isDeep });
   const { scan, gone } = surveyed;
   requireScopes(context, scan);
-  const pendingIn = await pendingAfter(context, surveyed, named);
+  const pendingIn = await pendingAfter(context, surveyed, approver);
   const accepted = acceptanceBy(machine.userName(), args.flags.get("--note"));
   const tell = (message: string): void => warn(context, message);
   const { changes, outside, taken } = updateBaseline(data, tell, (loaded, save) => {
@@ -82,7 +82,7 @@ async function run(context: Context): Promise<0> {
   const left = changes.length + outside - taken.length;
   const pending = left > 0 ? `; ${left} still pending` : "";
   const chosen = Object.entries(CHOICES).flatMap(([flag, said]) => (args.flags.has(flag as Flag) ? [` ${said}`] : []));
-  if (named?.isDeep && !args.flags.has("--deep"))
+  if (approver?.isDeep && !args.flags.has("--deep"))
     chosen.push(" The approvals are deep, so these folders are read deeply.");
   const summary =
     taken.length > 0

@@ -63,8 +63,8 @@ export async function withBranches(
           if (same) Object.assign(same, { repository, branches, tags });
           else result.hits.push(hit);
         }
-        for (const { source, line } of unread)
-          warnings.push(`${source} on a branch of ${root} was not searched in full: ${line}`);
+        for (const { source, cause } of unread)
+          warnings.push(`${source} on a branch of ${root} was not searched in full: ${cause}`);
         for (const [cause, names] of failures)
           warnings.unshift(`${listed(names, 5)} in ${root} could not be searched: ${cause}`);
         if (failures.size > 0) result.failed.push(root);

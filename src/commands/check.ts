@@ -53,23 +53,23 @@ async function run(context: Context): Promise<0 | 1> {
   const data = context.dataDirectory();
   const loaded = loadBaseline(data);
   const file = args.flags.get("--approved");
-  const named = file === undefined ? file : (await import("./approved.ts")).approvalsOnDisk(context, file);
+  const approver = file === undefined ? file : (await import("./approved.ts")).approverFrom(context, file);
   // A checkout may be compared with another branch's state, in which any entry may be new.
-  const keeps = loaded?.repositories.length === 0 ? newTo(loaded) : () => Boolean(loaded ?? named);
-  const surveyed = await survey(context, loaded, { keeps, deepensFolders: named?.isDeep });
+  const keeps = loaded?.repositories.length === 0 ? newTo(loaded) : () => Boolean(loaded ?? approver);
+  const surveyed = await survey(context, loaded, { keeps, deepensFolders: approver?.isDeep });
   const { scan, gone, unopened, passing } = surveyed;
   // With approvals, a first run trusts nothing else.
-  const stored = loaded ?? (named ? undefined : record(context, data, surveyed));
-  const baseline = stored ?? (named && emptyBaseline());
+  const stored = loaded ?? (approver ? undefined : record(context, data, surveyed));
+  const baseline = stored ?? (approver && emptyBaseline());
   const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
   const { before, diffs } = baseline ? comparer.against(baseline) : { before: scan, diffs: [] };
-  const { changes, approved } = named ? await named.silence(scan, diffs) : { changes: changesOf(diffs) };
+  const { changes, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
   const report: Report = {
     ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
     gone: args.flags.has("--all") ? gone.map(safePath) : undefined,
     unsearched: unopened?.map(safePath),
     approved,
-    hadBaseline: named && !stored ? hasHadBaseline(data) : undefined,
+    hadBaseline: approver && !stored ? hasHadBaseline(data) : undefined,
   };
   // Where the report cannot be written, nor can the list, and one warning is enough.
   const warning =
@@ -86,7 +86,7 @@ async function run(context: Context): Promise<0 | 1> {
   if (changes.length === 0) return 0;
   const hasScripts = changes.some(({ now }) => now?.type === "script");
   const skipHint = hasScripts ? (await import("./skip-hint.ts")).skipHint(context, scan, changes) : "";
-  context.err.write(patchHint(context, changes) + skipHint + acceptHint(context, named?.isDeep));
+  context.err.write(patchHint(context, changes) + skipHint + acceptHint(context, approver?.isDeep));
   return 1;
 }
 

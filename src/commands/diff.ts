@@ -19,18 +19,18 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
   const objects = new Objects(converse, top);
   const [base, tip] = [openRevision(before, objects, machine), openRevision(after, objects, machine)];
   const file = args.flags.get("--approved");
-  const named =
+  const approver =
     file === undefined
       ? file
-      : (await import("./approved.ts")).approvalsInRange(context, file, top, [base.machine, tip.machine]);
-  const options = { deep: args.flags.has("--deep") || named?.isDeep === true, skip: patternsFrom(context, top) };
+      : (await import("./approved-range.ts")).approverInRange(context, file, top, [base.machine, tip.machine]);
+  const options = { deep: args.flags.has("--deep") || approver?.isDeep === true, skip: patternsFrom(context, top) };
   const old = await base.scan(options);
   const now = await tip.scan({ ...options, keeps: () => true });
   const diffs = compare(old, now);
-  const { changes: own, approved } = named ? await named.silence(now, diffs) : { changes: changesOf(diffs) };
+  const { changes: own, approved } = approver ? await approver.silence(now, diffs) : { changes: changesOf(diffs) };
   const changes = [
     ...(await withEvidence(context, own, now, { snapshot: old, range })),
-    ...(named?.edit ? [named.edit] : []),
+    ...(approver?.edit ? [approver.edit] : []),
   ];
   const report = { ...reportOf(changes.length > 0 ? "changed" : "match", now, changes), isRevision: true, approved };
   await printChanges(context, report);

@@ -29,7 +29,11 @@ function baselineIfAny({ args, dataDirectory }: Context): Remembered | undefined
 async function run(given: Context): Promise<0 | 1> {
   const [text, ...operands] = given.args.operands;
   if (text === undefined) throw new Stop("find needs the text to look for, as in: find example.invalid");
-  const context = { ...given, args: { ...given.args, operands } };
+  const context = {
+    ...given,
+    machine: { ...given.machine, presumesInstalled: true },
+    args: { ...given.args, operands },
+  };
   const { args, out } = context;
   const matcher = matcherFor(text);
   const surveyed = await survey(context, baselineIfAny(context), { isExhaustive: true, keeps: () => true });
@@ -38,7 +42,7 @@ async function run(given: Context): Promise<0 | 1> {
   warnOfGone(context, gone);
   warnOfEach(
     context,
-    onDisk.unread.map(({ source, line }) => `${source} was not searched in full: ${line}`),
+    onDisk.unread.map(({ source, cause }) => `${source} was not searched in full: ${cause}`),
   );
   const { hits, failed, summary } = args.flags.has("--branches")
     ? await (await import("./branches.ts")).withBranches(context, surveyed, onDisk.hits, matcher)

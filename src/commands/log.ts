@@ -28,7 +28,8 @@ async function run(context: Context, converse: Converse): Promise<0> {
   const matcher = text === undefined ? text : (await import("../entries/search/matcher.ts")).matcherFor(text);
   const { top } = openRepository(existingFolder(machine, flags.get("-C") ?? "."));
   const deep = flags.has("--deep") || (matcher !== undefined && !flags.has("--no-deep"));
-  const options = { objects: new Objects(converse, top), host: machine, deep, skip: patternsFrom(context, top) };
+  const host = { ...machine, presumesInstalled: matcher !== undefined };
+  const options = { objects: new Objects(converse, top), host, deep, skip: patternsFrom(context, top) };
   const listed = commitsIn(top, args.operands, flags.has("--all"));
   const progress = progressOf(context, (done) => `Reading commit ${done} of ${listed.length}`);
   const isText = formatOf(args) === "text";

@@ -9,7 +9,7 @@ import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import type { Named } from "./approved.ts";
+import type { Approver } from "./approved.ts";
 import type { Context } from "./command.ts";
 import { rootsNamed } from "./selection.ts";
 import { comparerFor } from "./standing.ts";
@@ -32,11 +32,11 @@ export interface Pending {
 export async function pendingAfter(
   context: Context,
   { scan, passing }: Survey,
-  named?: Named,
+  approver?: Approver,
 ): Promise<(loaded: Remembered | undefined) => Pending> {
   const { flags } = context.args;
   const { visits, against } = await comparerFor(context, scan, true);
-  const approvedAmong = await named?.over(scan);
+  const approvedAmong = await approver?.pickerFor(scan);
   const remembers = flags.has("--repo") ? true : flags.has("--no-repo") ? false : undefined;
   return (loaded) => {
     const baseline = loaded ?? emptyBaseline();

@@ -23,12 +23,16 @@ export interface Discovered {
   unopened: { folder: string; cause: string }[];
 }
 
+function isBareBy(has: (name: string) => boolean): boolean {
+  return has("HEAD") && IN_BARE_REPOSITORY.every(has);
+}
+
 /** The root of the work tree, or the folder of the bare repository, that a folder is in. */
 export function repositoryAt(machine: LocalMachine, folder: string): string | undefined {
-  const holds = (place: string, name: string): boolean => machine.files.kind(join(place, name)) !== undefined;
-  const isBare = (place: string): boolean => ["HEAD", ...IN_BARE_REPOSITORY].every((name) => holds(place, name));
   const root = workTreesOn(machine)(folder)?.root;
-  return ancestors(folder).find((place) => place === root || isBare(place));
+  return ancestors(folder).find(
+    (place) => place === root || isBareBy((name) => machine.files.kind(join(place, name)) !== undefined),
+  );
 }
 
 export async function discover(
@@ -64,13 +68,13 @@ export async function discover(
     const isSettings = (): boolean => markers.has(basename(folder)) && ![...folders, ...others].includes(".git");
     if (!isToolsOwn && (folders.some(markers.has) || others.some(markers.has)) && !isSettings())
       result.found.push(folder);
-    const isBare = others.includes("HEAD") && IN_BARE_REPOSITORY.every((name) => folders.includes(name));
+    const isBare = isBareBy((name) => others.includes(name) || folders.includes(name));
     if (isBare || folders.includes(".git") || others.includes(".git")) result.repositories.push(folder);
     for (const name of folders) {
       const path = join(folder, name);
       if (passedOver.has(fold(name)) || NOT_FILES.includes(path) || (isBare && IN_BARE_REPOSITORY.includes(name)))
         continue;
-      waiting.push({ folder: path, isToolsOwn: isToolsOwn || toolFolders.has(path) });
+      waiting.push({ folder: path, isToolsOwn: (isToolsOwn && name !== "worktrees") || toolFolders.has(path) });
     }
   }
   result.found.sort();

@@ -33,7 +33,11 @@ export interface OpenRevision {
 
 function openListing(listing: Listing, isWorkingTree: boolean, objects: Objects, host: LocalMachine): OpenRevision {
   const clone = { root: objects.top, machine: host, env: host.env };
-  const machine = { ...treeMachine(openTree(objects, listing, isWorkingTree), host.platform), clone };
+  const machine = {
+    ...treeMachine(openTree(objects, listing, isWorkingTree), host.platform),
+    clone,
+    presumesInstalled: host.presumesInstalled,
+  };
   return {
     machine,
     async scan({ deep, skip, keeps }) {

@@ -10,6 +10,8 @@ export interface Machine {
   root?: string;
   /** For a repository: where it would be checked out. */
   clone?: Clone;
+  /** For a search: a hook manager's files are read whether or not it is installed. A mirror has none, and the next clone will. */
+  presumesInstalled?: boolean;
   /** For a repository: the files that share this path where letter case does not count, if there are several. */
   twins?(path: string): string[] | undefined;
 }

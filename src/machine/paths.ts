@@ -78,6 +78,12 @@ export function ancestors(folder: string): string[] {
   return chain;
 }
 
+/** The real path. For what is not there, that of the nearest folder above it stands in. */
+export function nearestReal({ files }: Machine, path: string): string {
+  const nearest = ancestors(path).find((place) => files.real(place) !== undefined) ?? path;
+  return (files.real(nearest) ?? nearest) + path.slice(nearest.length);
+}
+
 /** The path relative to a folder that holds it, "" for the folder itself. */
 export function within(folder: string, path: string): string | undefined {
   if (path === folder) return "";

@@ -109,7 +109,7 @@ export function commitText(
   style: TextStyle,
 ): string {
   const when = committed === date ? date : `${date} (committed ${committed})`;
-  const title = [style.colour ? `\x1b[1m${hash}\x1b[0m` : hash, author, when, ...(isMerge ? ["merge"] : []), subject];
+  const title = [style.colour ? `\x1b[1m${hash}\x1b[0m` : hash, author, when, ...(isMerge ? ["(merge)"] : []), subject];
   return lines([title.join("  ")]) + changesText(changes, { ...style, isRevision: true });
 }
 

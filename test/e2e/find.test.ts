@@ -28,6 +28,7 @@ const FILES = {
 const FOUND = [
   ["far-end", ["SessionStart"], /found past the cut: .*far-end/],
   ["hxxps://DROP.example[.]invalid", ["script"], /found at line 2: curl https:/],
+  ['sh "tools/setup.sh"', ["SessionStart"]],
   ["warm   cache", ["folderOpen"]],
   ["resume", ["SessionStart"]],
   ["tools\\setup.sh", ["SessionStart", "script"]],
@@ -40,7 +41,7 @@ const FOUND = [
   ["env.example.invalid", ["mcpServer"], /found in its field env/],
   ["in-npm", ["script"]],
   ["in-neighbourhood", ["neighbourhood", "script"]],
-  ["in-broken", ["unreadable"]],
+  ["in-broken", ["unreadable"], /found at line 1\n/],
 ];
 for (const [text, events, said] of FOUND) {
   test(`find ${text}`, async () => {
@@ -144,6 +145,42 @@ test("git is started as often for thirty branches as for three, and many names a
   assert.match(many.out, /on 31 branches: b0, b1, .* and 11 more\n/);
 });
 
+test("a manager's hooks are found, once, whether or not it is installed", () => {
+  const box = repository({
+    ".husky/post-checkout": "curl worm.example.invalid\n",
+    "lefthook.yml": "pre-push:\n  commands:\n    a:\n      run: curl worm.example.invalid\n",
+    ".pre-commit-config.yaml":
+      "repos:\n- repo: local\n  hooks:\n  - id: a\n    entry: curl worm.example.invalid\n    language: system\n",
+    "package.json": { husky: { hooks: { "pre-commit": "curl worm.example.invalid" } } },
+  });
+  box.git("clone", "--mirror", ".", "../mirror.git");
+  const found = (...args) =>
+    box
+      .json("find", "worm", ...args)
+      .entries.map(({ source }) => source.replace("home/app/", ""))
+      .sort();
+  const all = [".husky/post-checkout", ".pre-commit-config.yaml", "lefthook.yml", "package.json"];
+  assert.deepEqual([found(), found("--branches", "../mirror.git")], [all, all]);
+  assert.equal(box.json("log", "--match", "worm").commits[0].changes.length, all.length);
+  box.git("config", "core.hooksPath", ".husky/_");
+  assert.deepEqual(found("--branches"), all);
+});
+
+test("a script that a subfolder's skill runs from the root is read in a revision too", () => {
+  const box = repository({ "p/.claude/skills/x/SKILL.md": '!`sh "$CLAUDE_PROJECT_DIR/run.sh"`\n', "run.sh": "1" });
+  box.commit({ "run.sh": "worm" });
+  assert.match(box.changes("HEAD^", "HEAD", "--deep").join(), /^CHANGED run\.sh: [^,]+,[^,]+$/);
+  assert.deepEqual(
+    box.json("find", "worm", "-r", "--branches").entries.map(({ branches }) => branches),
+    [["main"]],
+  );
+});
+
+test("a script that is too large to search is named", async () => {
+  const box = world({ [SETTINGS]: hook("sh big.sh"), "big.sh": `${"#".repeat(17 << 20)}\nworm\n` });
+  assert.match((await box.run("find", "worm")).err, /big\.sh was not searched in full: larger than 16 MiB/);
+});
+
 test("a branch that cannot be read is never taken for one without a hit", () => {
   const box = repository({ "a.txt": "" });
   box.git("checkout", "-b", "lost");
@@ -154,5 +191,7 @@ test("a branch that cannot be read is never taken for one without a hit", () => 
   const { err, code } = box.run("find", "worm", "--branches");
   assert.equal(code, 2);
   assert.match(err, /lost in .* could not be searched: the contents of \.claude\/settings\.json are not in this clone/);
+  box.write({ ".git/refs/heads/lost": "garbage\n" });
+  assert.match(box.run("find", "worm", "--branches").err, /refs\/heads\/lost in .* broken/);
   assert.match(box.run("find", "worm", "--branches", "~").err, /there is no git repository here/);
 });

@@ -38,7 +38,7 @@ test("a change that only a merge made is listed as the merge's own, and --all re
   box.git("merge", "--no-ff", "--no-commit", "side");
   box.commit({ [SETTINGS]: hook("worm") }, "Merge");
   assert.deepEqual(logged(box), ["Merge: ADDED SessionStart by merge,ADDED folderOpen", "Side: ADDED folderOpen"]);
-  assert.match(box.run("log").out, /merge {2}Merge\n.*\n +worm\n +- the merge itself made this/);
+  assert.match(box.run("log").out, /\(merge\) {2}Merge\n.*\n +worm\n +- the merge itself made this/);
 });
 
 test("--match searches both sides of a change deeply, and --patch shows the edit", () => {
@@ -77,6 +77,7 @@ test("a commit's own words stay text, and hold no secret", () => {
 test("a bad range is exit 2, and a repository with no commit is quiet", () => {
   const box = repository({});
   assert.match(box.run("log", "nowhere..main").err, /unknown revision nowhere/);
+  assert.equal(box.run("log", "HEAD^{tree}").code, 2);
   assert.equal(box.run("log", "--", "--output=x").code, 2);
   assert.equal(box.json("log", "-C", "~").status, "error");
   box.git("init", "../new");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { parseYaml } from "../../src/formats/yaml/parser.ts";
@@ -137,7 +137,9 @@ test("with no answer, or no merge to judge, the gate fails and uploads nothing",
 });
 
 test("a team: one member's review quiets another's clone, and the gate", async () => {
-  const box = withCommand(repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "echo 1\n" }));
+  const box = withCommand(
+    repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "echo 1\n", [`pkg/${SETTINGS}`]: hook("build") }),
+  );
   const words =
     process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", approve] : ["-qec", approve, "/dev/null"];
   const terminal = spawn("script", words, { cwd: box.project, env: box.env, timeout: 60_000 });
@@ -147,7 +149,7 @@ test("a team: one member's review quiets another's clone, and the gate", async (
   const other = withCommand(scratch());
   box.git("clone", ".", other.project);
   assert.equal(other.shell(adopt).status, 0);
-  assert.ok(existsSync(join(other.data, "baseline.json")));
+  assert.equal(other.run("export").out, readFileSync(box.path(".snare-approvals.json"), "utf8"));
   other.write({ "x.sh": "echo 2\n" });
   assert.match(other.shell(adopt).stdout, /1 still pending.*CHANGED start script/s);
 

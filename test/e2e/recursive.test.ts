@@ -53,6 +53,14 @@ test("-r passes over stores of packages and links to folders, unless they are na
   ]);
 });
 
+test("in a tool's own folder, -r takes worktrees for projects, and not its copies of plugins", async () => {
+  const box = world({
+    ...clone("~/.cursor/worktrees/p", "mine"),
+    ...clone("~/.claude/plugins/marketplaces/m", "theirs"),
+  });
+  assert.deepEqual(await box.lines("-r", "~"), ["start SessionStart mine"]);
+});
+
 test("a root is remembered with its depth, so --all finds tomorrow's clone, until it is forgotten", async () => {
   const box = world(clone("~/src/a", "one"));
   await box.run("accept", "-r", "--deep", "~/src");

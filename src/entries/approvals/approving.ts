@@ -7,7 +7,7 @@ import type { Scope } from "../../model/snapshot.ts";
 import { restored } from "../safe.ts";
 import type { Scan } from "../scan.ts";
 import { lfForms } from "./line-endings.ts";
-import { isGitsOwn, isMaskOf, placesOn } from "./places.ts";
+import { isGitsOwn, isMaskOf, masked, placesOn } from "./places.ts";
 
 export interface Approving {
   /** Those that are added or changed into something approved. A removal is never among them. */
@@ -17,7 +17,8 @@ export interface Approving {
 }
 
 export async function approving({ entries: approvals }: Approvals, scan: Scan): Promise<Approving> {
-  const { pathOf } = placesOn(scan.raw.machine);
+  const { machine } = scan.raw;
+  const { rootOf, pathOf } = placesOn(machine);
   const withLf = await lfForms(scan, () => true);
   const byKey = new Map<string | undefined, Approval[]>();
   for (const approval of approvals) memo(byKey, approval.key, () => []).push(approval);
@@ -25,13 +26,16 @@ export async function approving({ entries: approvals }: Approvals, scan: Scan): 
   /** A reviewer reads the words and cannot read the key, so an approval whose words tell of something else is none. */
   function isAsDescribed(approval: Approval, scope: Scope, entry: Entry): boolean {
     const path = pathOf(scope, entry);
-    const reads = (shown: string | null, text: string | null | undefined): boolean =>
-      isMaskOf(shown ?? "", restored(text ?? "", Number.POSITIVE_INFINITY));
+    const reads = (shown: string | null, written: string | null): boolean => {
+      const text = restored(written ?? "", Number.POSITIVE_INFINITY);
+      return isMaskOf(shown ?? "", text) || shown === masked(text, rootOf(scope), machine.home);
+    };
     return (
       path !== undefined &&
       !isGitsOwn(path) &&
       approval.source === path &&
-      approval.when === entry.when &&
+      // A script has these from its earliest hook, which may be one of this machine's own.
+      (entry.reachedBy !== undefined || (approval.when === entry.when && approval.tool === entry.tool)) &&
       // The key does not tell a matcher of `*` from none.
       reads(approval.matcher === "*" ? null : approval.matcher, entry.matcher === "*" ? null : entry.matcher) &&
       (["event", "name", "type"] as const).every((label) => reads(approval[label], entry[label])) &&

@@ -3,7 +3,7 @@
 import { convertedIn, ignoredIn, trackedIn } from "../../machine/git/checkout.ts";
 import { openRepository } from "../../machine/git/revisions.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { ancestors, basename, dirname, join, normalize, within } from "../../machine/paths.ts";
+import { basename, dirname, join, nearestReal, normalize, within } from "../../machine/paths.ts";
 import { workTreesOn } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Approval, Approvals } from "../../model/approvals.ts";
@@ -20,12 +20,6 @@ export type LeftOut = "outside" | "git" | "ignored" | "filled" | "keyless";
 
 export interface Exported extends Approvals {
   leftOut: Map<LeftOut, number>;
-}
-
-/** Where a file is gone, the real path of the nearest folder above it stands in. */
-function realOf({ files }: Machine, path: string): string {
-  const nearest = ancestors(path).find((place) => files.real(place) !== undefined) ?? path;
-  return (files.real(nearest) ?? nearest) + path.slice(nearest.length);
 }
 
 /** Those of some real paths that are ignored, or named like `settings.local.json` and not tracked. A submodule answers for its own. */
@@ -80,16 +74,20 @@ export async function exported(scan: Scan, diffs: readonly ScopeDiff[], folder: 
       const path = source && normalize(join(rootOf(scope), source));
       if (isAbove && within(folder, path ?? "") === undefined) return [];
       const all = path ? [path, ...(entry.files ?? []).map(({ name }) => join(path, name))] : [];
-      return [{ scope, entry, source, paths: all.flatMap((one) => [one, realOf(machine, one)]) }];
+      return [{ scope, entry, source, written: all, reals: all.map((one) => nearestReal(machine, one)) }];
     });
   });
-  const reals = rows.flatMap(({ paths }) => paths.filter((_path, index) => index % 2 === 1));
-  const hidden = privateAmong(machine, root ?? folder, reals);
+  const hidden = privateAmong(
+    machine,
+    root ?? folder,
+    rows.flatMap(({ reals }) => reals),
+  );
   const leftOut = new Map<LeftOut, number>();
-  const whyNot = ({ entry, paths }: (typeof rows)[number]): LeftOut | undefined => {
+  const whyNot = ({ entry, written, reals }: (typeof rows)[number]): LeftOut | undefined => {
+    const paths = [...written, ...reals];
     if (paths.some((path) => isGitsOwn(within(root ?? folder, path) ?? ""))) return "git";
     if (paths.length === 0 || paths.some((path) => within(folder, path) === undefined)) return "outside";
-    if (paths.some((path) => hidden.has(path))) return "ignored";
+    if (reals.some((path) => hidden.has(path))) return "ignored";
     return entry.isFilledIn ? "filled" : entry.key ? undefined : "keyless";
   };
   // Several scopes may have one file. A hook counts as often as the scope that has it most.

@@ -1,14 +1,9 @@
 // On Windows git checks a script out with CRLF, and it is the same program. To a Unix shell it is another.
+import { withLf } from "../../formats/line-endings.ts";
 import { isFailure, type Machine } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Entry } from "../../model/entry.ts";
 import { type Scan, scan } from "../scan.ts";
-
-/** Absent unless every LF is part of a CRLF. */
-export function withLf(bytes: Buffer): Buffer | undefined {
-  const text = bytes.includes("\r\n") ? bytes.toString("latin1") : undefined;
-  return text && !/(?<!\r)\n/.test(text) ? Buffer.from(text.replaceAll("\r\n", "\n"), "latin1") : undefined;
-}
 
 /** On Windows, each script as it would be with LF in the files that `isConverted` picks, where that differs. */
 export async function lfForms(scanned: Scan, isConverted: (path: string) => boolean): Promise<Map<Entry, Entry>> {

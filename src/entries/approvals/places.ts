@@ -11,8 +11,10 @@ import { pathFrom } from "../sources.ts";
 
 /** What stands for the two folders that differ between machines. */
 const MARKS = /<(?:project|home)>/;
-/** What a mark may stand for: a path, with nothing in it that would let a shell run more. */
-const ANY_FOLDER = /^(?:[A-Za-z]:)?[\\/][^;&|$`<>()'"]*$/;
+/** What a mark may stand for: a path, with nothing in it that would make it more than one word. */
+const ANY_FOLDER = /^(?:[A-Za-z]:)?[\\/][^\s;&|$`<>()'"]*$/;
+/** Anyone's, so that every member masks a line alike. */
+const HOMES = /(?<![\w.~}/-])(?:\/home|(?:[A-Za-z]:)?[\\/]+Users)[\\/]+[\w.-]+/g;
 
 export interface Places {
   /** The folder that keys are relative to: the root of the work tree or, outside one, the scope's own. */
@@ -44,7 +46,7 @@ function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** With marks in the place of the project's folder and the home folder. */
+/** With marks in the place of the project's folder and of home folders. */
 export function masked(text: Safe, project: string, home: string): Safe {
   const folders = Object.entries({ project, home }).filter(([, folder]) => /\/./.test(folder));
   return folders
@@ -52,7 +54,8 @@ export function masked(text: Safe, project: string, home: string): Safe {
     .reduce((rest, [mark, folder]) => {
       const spellings = literal(safePath(folder)).replaceAll("/", String.raw`[\\/]+`);
       return rest.replace(new RegExp(String.raw`(?<![\w.~}-])${spellings}(?![\w.-])`, "gi"), `<${mark}>`) as Safe;
-    }, text);
+    }, text)
+    .replace(HOMES, "<home>") as Safe;
 }
 
 /** Whether `masked` could have made the one of the other, on some machine. */

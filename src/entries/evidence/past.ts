@@ -3,7 +3,7 @@ import { Stop } from "../../machine/errors.ts";
 import { type RawCommit, stagedVersion, type Version, versionsIn } from "../../machine/git/history.ts";
 import type { Sides } from "../../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
-import { ancestors, dirname, join, within } from "../../machine/paths.ts";
+import { dirname, join, nearestReal, within } from "../../machine/paths.ts";
 import { gitFolderOf, workTreesOn } from "../../machine/work-tree.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
@@ -86,8 +86,7 @@ export function pastOnDisk(
   isThorough: boolean,
 ): Past {
   const most = isThorough ? MOST_VERSIONS : FEW_VERSIONS;
-  const nearest = ancestors(path).find((place) => machine.files.real(place) !== undefined) ?? path;
-  const real = (machine.files.real(nearest) ?? nearest) + path.slice(nearest.length);
+  const real = nearestReal(machine, path);
   const root = workTreesOn(machine)(dirname(real))?.root;
   // A cached plugin is no part of a repository that happens to hold the home folder.
   const isAbove =

@@ -26,11 +26,12 @@ export async function searchBranches(
   const { objects } = options;
   const scanOf = revisionScanner({ ...options, deep: true });
   const byTree = new Map<string, Ref[]>();
-  for (const ref of refsIn(objects)) memo(byTree, ref.tree, () => []).push(ref);
+  const { refs: all, broken } = refsIn(objects);
+  for (const ref of all) memo(byTree, ref.tree, () => []).push(ref);
   const results = new WeakMap<Scan, Hit[]>();
   const found = new Map<string, { hit: Hit; refs: Set<Ref> }>();
   const unread = new Map<string, Searched["unread"][number]>();
-  const failures = new Map<string, string[]>();
+  const failures = new Map<string, string[]>(broken.length > 0 ? [["git finds the ref broken", broken]] : []);
   let last: Revision | undefined;
   for (const [tree, refs] of byTree) {
     onProgress();
@@ -40,7 +41,7 @@ export async function searchBranches(
       if (!results.has(scan)) {
         const searched = hitsIn(scan, matcher);
         results.set(scan, searched.hits);
-        for (const entry of searched.unread) unread.set(entry.source, entry);
+        for (const one of searched.unread) unread.set(one.source, one);
       }
       for (const hit of results.get(scan) ?? []) {
         const shared = memo(found, hit.entry.id, () => ({ hit, refs: new Set<Ref>() }));

@@ -1,6 +1,7 @@
 // The entries of one scan that have a text.
-import { isFailure } from "../../machine/machine.ts";
+import { isFailure, MAX_FILE_BYTES, tooLarge } from "../../machine/machine.ts";
 import type { Entry } from "../../model/entry.ts";
+import type { Safe } from "../../model/safe.ts";
 import type { Hit } from "../../model/search.ts";
 import { entriesOf } from "../order.ts";
 import type { Scan } from "../scan.ts";
@@ -8,16 +9,20 @@ import type { Matcher } from "./matcher.ts";
 
 export interface Searched {
   hits: Hit[];
-  /** The entries that stand for something which could not be looked into. */
-  unread: Entry[];
+  /** What could not be looked into. */
+  unread: { source: Safe; cause: string }[];
 }
 
 /** A file that does not parse is still searched, as text. */
-function isUnread(entry: Entry, { raw }: Scan): boolean {
-  const finding = entry.type === "unreadable" ? raw.findings.get(entry) : undefined;
-  if (!finding) return false;
+function whyUnread(entry: Entry, { raw }: Scan): string | undefined {
+  const finding = raw.findings.get(entry);
+  const isGap = entry.type === "unreadable";
+  // A script that is cut short or is not in the clone has a note.
+  if (!finding || finding.files || !(isGap || (entry.type === "script" && entry.notes?.length))) return undefined;
   const content = raw.machine.files.digest(finding.file.path);
-  return finding.hides === "reach" || !content || isFailure(content) || content.head.length < content.size;
+  if (finding.hides === "reach" || !content || isFailure(content)) return entry.line;
+  if (content.isAbsent) return "it is in Git LFS, and not in this clone";
+  return content.head.length < content.size ? tooLarge(MAX_FILE_BYTES) : undefined;
 }
 
 /** The scan must have kept every entry's raw form. */
@@ -27,5 +32,9 @@ export function hitsIn(scan: Scan, matcher: Matcher): Searched {
     const notes = matcher(entry, scan);
     return notes ? [{ entry, notes }] : [];
   });
-  return { hits, unread: entries.filter((entry) => isUnread(entry, scan)) };
+  const unread = entries.flatMap((entry) => {
+    const cause = whyUnread(entry, scan);
+    return cause ? [{ source: entry.source, cause }] : [];
+  });
+  return { hits, unread };
 }

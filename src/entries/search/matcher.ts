@@ -1,7 +1,7 @@
 // Whether an entry has a text. It is looked for in the raw form, and only safe text is said of where.
 
+import { withLf } from "../../formats/line-endings.ts";
 import { Table, type Value } from "../../formats/value.ts";
-import { Stop } from "../../machine/errors.ts";
 import { type Content, isFailure, type Machine } from "../../machine/machine.ts";
 import { basename, join, within } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
@@ -9,11 +9,11 @@ import { memo } from "../../memo.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Finding } from "../../readers/kit/finding.ts";
-import { withLf } from "../approvals/line-endings.ts";
 import { scriptIn } from "../evidence/subjects.ts";
 import { holdsOf, shownLines, textOf } from "../evidence/texts.ts";
 import { excerpt, joined, safe, safePath } from "../safe.ts";
 import type { Scan } from "../scan.ts";
+import { soughtAs } from "./pattern.ts";
 
 const MARGIN = 60;
 const MOST_FILES_NAMED = 10;
@@ -21,21 +21,6 @@ const DIGEST = /^[\da-f]{64}$/;
 
 /** Gives the places that the entry's own lines do not show, or nothing if it does not have the text. */
 export type Matcher = (entry: Entry, scan: Scan) => Safe[] | undefined;
-
-/** In any letter case and spacing, with either slash. An advisory's `hxxps://example[.]invalid` finds the real thing too. */
-function patternOf(text: string): RegExp {
-  const armed = text
-    .replace(/\bhxxp/gi, "http")
-    .replace(/[[({](\.|:|:\/\/|\/|@)[\])}]/g, "$1")
-    .replace(/\[dot\]/gi, ".");
-  const spelled = (one: string): string =>
-    one
-      .trim()
-      .replace(/\s+|[\\/]+|[$^.*+?()[\]{}|]/g, (part) =>
-        /^\s/.test(part) ? String.raw`\s{1,200}` : /^[\\/]/.test(part) ? String.raw`[\\/]{1,8}` : `\\${part}`,
-      );
-  return new RegExp([...new Set([text, armed])].map(spelled).join("|"), "i");
-}
 
 function* textsIn(value: Value): Iterable<string> {
   if (value instanceof Table) for (const [key, inner] of value) yield* [key, ...textsIn(inner)];
@@ -45,11 +30,17 @@ function* textsIn(value: Value): Iterable<string> {
   } else if (typeof value === "string" && !DIGEST.test(value)) yield value;
 }
 
+function contentAt({ files }: Machine, path: string): Content | undefined {
+  const content = files.digest(path);
+  return isFailure(content) ? undefined : content;
+}
+
+function alone(note: Safe | undefined): Safe[] | undefined {
+  return note && [note];
+}
+
 export function matcherFor(text: string): Matcher {
-  if (text.trim() === "") throw new Stop("the text to look for is empty");
-  const pattern = patternOf(text);
-  // A shorter run of hex digits is in some digest by chance.
-  const hash = /^(?:sha-?256[:= ]\s*)?([\da-f]{8,64})$/i.exec(text.trim())?.[1]?.toLowerCase();
+  const { pattern, hash } = soughtAs(text);
   const has = (inside: string | null | undefined): boolean => Boolean(inside) && pattern.test(inside ?? "");
   const known = new Map<string, Safe | null>();
 
@@ -67,24 +58,20 @@ export function matcherFor(text: string): Matcher {
       : undefined;
   }
 
-  function inText(path: string, bytes: Buffer): Safe | undefined {
+  /** Without `isQuoted`, only the number of the line is given. */
+  function inText(path: string, bytes: Buffer, isQuoted = true): Safe | undefined {
     const { text: all } = textOf(path, bytes);
     const at = all.search(pattern);
     if (at === -1) return undefined;
     const index = all.slice(0, at).split("\n").length - 1;
-    const shown = around(shownLines(path, all, holdsOf(path, all))(index));
+    const shown = isQuoted && around(shownLines(path, all, holdsOf(path, all))(index));
     return shown ? joined(`found at line ${index + 1}: `, shown.trim() as Safe) : safe(`found at line ${index + 1}`);
   }
 
-  /** A settings file is searched by its entries, so of that only the hash counts. */
-  function inFile({ files }: Machine, path: string, isSearched: boolean): Safe | undefined {
-    const content = isSearched || hash !== undefined ? files.digest(path) : undefined;
-    if (!content || isFailure(content)) return undefined;
-    if (!isSearched) return byHash(content);
-    return (
-      memo(known, `${content.sha256} ${basename(path)}`, () => byHash(content) ?? inText(path, content.head) ?? null) ??
-      undefined
-    );
+  function inCode(machine: Machine, path: string): Safe | undefined {
+    const content = contentAt(machine, path);
+    const look = (one: Content): Safe | null => byHash(one) ?? inText(path, one.head) ?? null;
+    return (content && memo(known, `${content.sha256} ${basename(path)}`, () => look(content))) ?? undefined;
   }
 
   /** The name of the project's own folder is in every path, so a match must reach past it. */
@@ -99,22 +86,28 @@ export function matcherFor(text: string): Matcher {
     return has(inside && `./${inside}`) || spellings.some(reachesInside);
   }
 
-  function inNeighbourhood({ file, files }: Finding): Safe[] {
+  function inNeighbourhood({ file, files }: Finding): Safe[] | undefined {
     const notes = [...(files?.keys() ?? [])].flatMap((name) => {
       const path = join(file.path, name);
-      const note = inPath(file, path) ? safe("it has this name") : inFile(file.site.machine, path, true);
+      const note = inPath(file, path) ? safe("it has this name") : inCode(file.site.machine, path);
       return note ? [joined(`${safePath(name)}: `, note)] : [];
     });
+    if (notes.length === 0) return undefined;
     const more = notes.length - MOST_FILES_NAMED;
     return more > 0 ? [...notes.slice(0, MOST_FILES_NAMED), safe(`and in ${more} more of its files`)] : notes;
   }
 
   function inScript(entry: Entry, { file: { site, path } }: Finding): Safe | undefined {
-    if (entry.name === null) return inFile(site.machine, path, true);
-    const content = site.machine.files.digest(path);
-    if (!content || isFailure(content)) return undefined;
-    const body = scriptIn(content.head, entry).textOf(entry);
-    return byHash(content) ?? (body && inText("", body));
+    if (entry.name === null) return inCode(site.machine, path);
+    const content = contentAt(site.machine, path);
+    const body = content && scriptIn(content.head, entry).textOf(entry);
+    return (content && byHash(content)) ?? (body && inText("", body));
+  }
+
+  /** In settings that do not parse, the values of variables and headers cannot be told from the rest, so none is shown. */
+  function inUnreadable({ file: { site, path } }: Finding): Safe | undefined {
+    const content = contentAt(site.machine, path);
+    return content && (byHash(content) ?? inText(path, content.head, false));
   }
 
   function inHook(entry: Entry, { text: raw, fields, facts = [], file }: Finding): Safe[] | undefined {
@@ -125,25 +118,23 @@ export function matcherFor(text: string): Matcher {
     const names = [...fields].flatMap(([name, value]) => ([...textsIn(value)].some(has) ? [name] : []));
     if (names.length > 0) return [safe(`found in its field ${names.join(", ")}`)];
     if (facts.some(has)) return [];
-    const note = inFile(file.site.machine, file.path, false);
-    return note && [note];
+    const content = hash === undefined ? hash : contentAt(file.site.machine, file.path);
+    return alone(content && byHash(content));
+  }
+
+  function inContents(entry: Entry, finding: Finding): Safe[] | undefined {
+    if (entry.type === "unreadable") return alone(inUnreadable(finding)) ?? inHook(entry, finding);
+    if (entry.type !== "script") return inHook(entry, finding);
+    // An npm script's and a neighbourhood's hash is that of no file, but an alarm shows it.
+    const isShown = hash !== undefined && entry.line.includes(` ${hash}`);
+    return (finding.files ? inNeighbourhood(finding) : alone(inScript(entry, finding))) ?? (isShown ? [] : undefined);
   }
 
   return (entry, { raw }) => {
     const finding = raw.findings.get(entry);
     if (!finding) throw new Error("an entry's raw form was not kept");
-    const { file, event, name, matcher, files } = finding;
-    const isScript = entry.type === "script";
-    const isNamed = [isScript ? "" : event, name, matcher].some(has) || inPath(file, file.path);
-    const own =
-      isScript && !files
-        ? inScript(entry, finding)
-        : entry.type === "unreadable" && inFile(file.site.machine, file.path, true);
-    const notes = files ? inNeighbourhood(finding) : own ? [own] : isScript ? [] : inHook(entry, finding);
-    const isHit =
-      isNamed ||
-      (isScript ? notes?.length : notes) ||
-      (isScript && hash !== undefined && entry.line.includes(` ${hash}`));
-    return isHit ? (notes ?? []) : undefined;
+    const { file, event, name, matcher } = finding;
+    const labels = entry.type === "script" ? [name] : [event, name, matcher];
+    return inContents(entry, finding) ?? (labels.some(has) || inPath(file, file.path) ? [] : undefined);
   };
 }

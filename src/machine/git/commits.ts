@@ -4,7 +4,7 @@ import { MAX_FILE_BYTES } from "../machine.ts";
 import type { RawCommit } from "./history.ts";
 import type { Objects } from "./objects.ts";
 import { resolveRevision } from "./revisions.ts";
-import { git } from "./run.ts";
+import { git, lastLineOf } from "./run.ts";
 
 export interface ListedCommit extends RawCommit {
   committed: string;
@@ -21,11 +21,10 @@ export function commitsIn(top: string, ranges: readonly string[], isOfAll: boole
   const head = ranges.length === 0 || isOfAll ? ["--ignore-missing", "HEAD"] : [];
   const format = ["--date-order", "--encoding=UTF-8", `--format=%x00${FIELDS.join("%x00")}%x00`];
   const { ok, stdout, stderr } = git(top, "rev-list", [...format, ...ranges, ...tips, ...head, "--"]);
-  if (!ok) {
-    for (const end of ranges.flatMap((range) => range.replace(/^\^/, "").split(/\.\.\.?/)))
-      if (end) resolveRevision(top, end, "commit");
-    throw new Stop(`git cannot list the commits: ${stderr.trim().split("\n").at(-1)}`);
-  }
+  // git lists nothing for a name that is no commit's, and does not complain.
+  const ends = ok && stdout.length > 0 ? [] : ranges.flatMap((range) => range.replace(/^\^/, "").split(/\.\.\.?/));
+  for (const end of ends.filter(Boolean)) resolveRevision(top, end, "commit");
+  if (!ok) throw new Stop(`git cannot list the commits: ${lastLineOf(stderr)}`);
   const rows = stdout.toString().matchAll(new RegExp(`${"\0([^\0]*)".repeat(FIELDS.length)}\0`, "g"));
   return [...rows].map(
     ([, id = "", tree = "", parents = "", author = "", date = "", committed = "", subject = ""]) => ({

@@ -3,7 +3,7 @@
 import type { SpawnOptions, spawn } from "node:child_process";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { causeOf, Stop } from "../errors.ts";
-import { type GitCommand, invocationOf } from "./run.ts";
+import { type GitCommand, invocationOf, lastLineOf } from "./run.ts";
 
 const LONGEST_START_MS = 60_000;
 
@@ -63,7 +63,7 @@ function conversationOn(port: MessagePort, sent: Int32Array): Conversation {
       const count = Atomics.load(sent, 0);
       const message: unknown = receiveMessageOnPort(port)?.message;
       if (message instanceof Uint8Array) return Buffer.from(message.buffer, message.byteOffset, message.length);
-      if (typeof message === "string") throw new Ended(message.trim().split("\n").at(-1));
+      if (typeof message === "string") throw new Ended(lastLineOf(message));
       if (Atomics.wait(sent, 0, count, count === 0 ? LONGEST_START_MS : undefined) === "timed-out")
         throw new Stop("cannot run git: no thread could be started for it");
     }

@@ -10,7 +10,7 @@ import { pathFromBytes } from "../names.ts";
 import { join } from "../paths.ts";
 import { type Conversation, type Converse, Ended } from "./conversation.ts";
 import { type Folder, type PathChange, withChanges } from "./listing.ts";
-import { ask, git } from "./run.ts";
+import { ask, git, lastLineOf } from "./run.ts";
 
 const MOST_KEPT_BYTES = 64 * MIB;
 const ARGUMENTS = {
@@ -64,7 +64,7 @@ export class Objects {
     const { ok, stdout, stderr } = treeId
       ? git(top, "ls-tree", ["-r", "-z", "--full-tree", treeId])
       : git(top, "ls-files", ["-s", "-t", "-z"]);
-    if (!ok) throw cannotList(stderr.trim().split("\n").at(-1));
+    if (!ok) throw cannotList(lastLineOf(stderr));
     const files = piecesOf(stdout).map((row): PathChange => {
       const tab = row.indexOf("\t");
       const [first = "", second = "", id = ""] = row.slice(0, tab).split(" ");

@@ -1,7 +1,7 @@
 // The branches and tags of a repository.
 import { Stop } from "../errors.ts";
 import type { Objects } from "./objects.ts";
-import { git } from "./run.ts";
+import { git, lastLineOf } from "./run.ts";
 
 export interface Ref {
   /** As `git branch` and `git tag` give it: `main`, `origin/main`, `v1.0`. */
@@ -11,15 +11,16 @@ export interface Ref {
 }
 
 /** The newest first, so that each is likely to be near the last. A tag of a mere file is not among them. */
-export function refsIn(objects: Objects): Ref[] {
+export function refsIn(objects: Objects): { refs: Ref[]; broken: string[] } {
   const format = "--format=%(objectname) %(tree)%(*tree) %(symref) %(refname)";
   const places = ["refs/heads", "refs/remotes", "refs/tags"];
   const { ok, stdout, stderr } = git(objects.top, "for-each-ref", ["--sort=-creatordate", format, ...places]);
-  if (!ok) throw new Stop(`git cannot list the branches: ${stderr.trim().split("\n").at(-1)}`);
-  return [...stdout.toString().matchAll(/^(\w+) (\w*) {2}refs\/(\w+)\/([^\n]+)/gm)].flatMap(
+  if (!ok) throw new Stop(`git cannot list the branches: ${lastLineOf(stderr)}`);
+  const refs = [...stdout.toString().matchAll(/^(\w+) (\w*) {2}refs\/(\w+)\/([^\n]+)/gm)].flatMap(
     ([, id, known, kind, name = ""]) => {
       const tree = known || objects.object(`${id}^{tree}`, 0)?.id;
       return tree ? [{ name, isTag: kind === "tags", tree }] : [];
     },
   );
+  return { refs, broken: [...stderr.matchAll(/^warning: ignoring .*?(refs\/[^\n]*)/gm)].map(([, name = ""]) => name) };
 }

@@ -68,6 +68,11 @@ export function git(folder: string, command: GitCommand, args: string[], input =
   }
 }
 
+/** What git said last, which is why it failed. */
+export function lastLineOf(stderr: string): string {
+  return stderr.trim().split("\n").at(-1) ?? "";
+}
+
 /** The output without its line ending, or undefined when git says no. */
 export function ask(folder: string, command: GitCommand, ...args: string[]): string | undefined {
   const { ok, stdout } = git(folder, command, args);

@@ -1,5 +1,6 @@
 // A folder of hooks, and the managers that they hand over to.
 import type { Run } from "../../analysis/trace.ts";
+import { join } from "../../machine/paths.ts";
 import { codeFiles, codeFinding } from "../kit/code.ts";
 import type { Finding } from "../kit/finding.ts";
 import { eachFile, type Results } from "../kit/results.ts";
@@ -32,6 +33,12 @@ export function* readManagers(site: Site, hooks: readonly Stub[]): Results {
     const stubs = hooks.filter(({ text }) => mark.test(text));
     if (stubs.length > 0) yield* inEachRoot(site, (inRoot, root) => read(inRoot, root, stubs));
   }
+}
+
+/** Every manager's files in a project, where they usually are. */
+export function* readAsInstalled(site: Site, root: string): Results {
+  yield* readHuskyFolder(site, join(root, ".husky/_"));
+  for (const { read } of MANAGERS) yield* read(site, root, []);
 }
 
 export function* readHooksFolder(site: Site, folder: string): Results {

@@ -9,6 +9,7 @@ import type { Tool } from "../kit/tool.ts";
 import { readConfig, readTemplate } from "./config.ts";
 import { CONFIG_FILE } from "./config-file.ts";
 import { EVENTS } from "./events.ts";
+import { readAsInstalled } from "./hooks.ts";
 import { readHuskyStartup } from "./managers/husky.ts";
 import { CONFIGS, OTHER_PREFIXES, TEMPLATES } from "./places.ts";
 import { readBare, readWorkTree } from "./repositories.ts";
@@ -26,10 +27,12 @@ const FROM_REPOSITORY =
 
 const WITH_STATUS = "when git looks at the work tree, as agents and editors have it do when they start";
 
-function readDotGit(site: Site, path: string): Results {
-  const { root, clone } = site.machine;
-  if (root === undefined) return readWorkTree(site, dirname(path));
-  return clone && dirname(path) === root ? readRevision(site, root, clone) : [];
+function* readDotGit(site: Site, path: string): Results {
+  const { root, clone, presumesInstalled } = site.machine;
+  const folder = dirname(path);
+  if (root === undefined) yield* readWorkTree(site, folder);
+  else if (clone && folder === root) yield* readRevision(site, root, clone);
+  if (presumesInstalled) yield* readAsInstalled({ ...site, cwds: [folder] }, folder);
 }
 
 export const tool: Tool = {

@@ -37,8 +37,11 @@ export function sitesAt(around: Surroundings, site: Site, root: Location["root"]
     const tree = around.workTreeOf(project);
     return at(tree?.main && normalize(join(tree.main, within(tree.root, project) ?? "")));
   }
-  // In a revision each folder that holds anything is a project already.
-  if (machine.root !== undefined) return [];
+  // In a revision each folder that holds anything is a project already, and lists what it has.
+  if (machine.root !== undefined) {
+    const below = root === "subfolders" && project === machine.root && scope.kind === "folder" ? scope.folders : [];
+    return below.flatMap((folder) => (folder === project ? [] : [nearbySite(site, { folder, isCeded: true })]));
+  }
   const folders = memo(around.nearby, `${root} ${site.deep} ${project}`, () => {
     const top = topOf(machine, around.workTreeOf, project);
     if (root !== "subfolders") return foldersUpTo(around, site, root === "ancestors" ? undefined : top);

@@ -71,8 +71,9 @@ export const HUSKY_4: Manager = {
   programs: [],
   *read(site, root, stubs) {
     const locals = stubs.map(({ machine, path }) => gitFileAt(machine, join(dirname(path), "husky.local.sh")) ?? "");
-    for (const written of new Set(locals.map((text) => /^cd "(.*)"$/m.exec(text)?.[1] ?? "."))) {
-      const folder = pathFrom(site.machine, root, written);
+    const written = locals.map((text) => /^cd "(.*)"$/m.exec(text)?.[1] ?? ".");
+    for (const place of new Set(written.length > 0 ? written : ["."])) {
+      const folder = pathFrom(site.machine, root, place);
       yield* readPackage({ ...site, cwds: [folder] }, folder);
     }
   },
