@@ -1,12 +1,13 @@
 // Bundles src/ into dist/ with the esbuild that tsx installs, and lists the sources so that the launcher can tell a
 // stale build. With --if-possible a missing esbuild is no error: `npm link` runs this in a clone with no install.
 //
-// Parsing code is much of a short run, so there are two files. snare.cjs has what a default check runs: all that
-// main.ts imports, statically or with `import(/* eager */ …)`. rest.cjs has what every other `import()` loads.
+// Parsing code is much of a short run, so there are three files. snare.cjs has what a check needs when its footprint
+// holds: all that main.ts imports. scan.cjs has what a default scan adds, which is imported as `import(/* scan */ …)`,
+// and rest.cjs what every other `import()` loads. `import(/* eager */ …)` puts a module in its importer's file.
 import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, posix, sep } from "node:path";
+import { basename, dirname, join, posix, sep } from "node:path";
 
 const root = dirname(import.meta.dirname);
 
@@ -25,42 +26,50 @@ if (!esbuild) {
   process.exit(1);
 }
 
-const IMPORT = /\bimport\((\/\* eager \*\/ )?"(\.[^"]+)"\)/g;
+const IMPORT = /\bimport\((?:\/\* (eager|scan) \*\/ )?"(\.[^"]+)"\)/g;
 const names = readdirSync(join(root, "src"), { recursive: true })
   .filter((name) => name.endsWith(".ts"))
   .map((name) => `src/${name.replaceAll(sep, "/")}`);
 const sources = [];
 const texts = new Map();
-const lazy = new Set(["src/main.ts"]);
+const lazy = { scan: new Set(), rest: new Set() };
 for (const name of names.sort()) {
   const { size, ctimeMs } = statSync(join(root, name));
   const bytes = readFileSync(join(root, name));
   sources.push([name, size, ctimeMs, hash("sha256", bytes)]);
   const eager = [];
-  const text = bytes.toString().replace(IMPORT, (_all, isEager, written) => {
-    if (isEager)
+  const text = bytes.toString().replace(IMPORT, (_all, mark, written) => {
+    if (mark === "eager")
       return `Promise.resolve(eager${eager.push(`import * as eager${eager.length} from "${written}";`) - 1})`;
     const target = posix.join(posix.dirname(name), written);
-    lazy.add(target);
-    return `import("./rest.cjs").then((rest) => rest["${target}"])`;
+    const file = mark ?? "rest";
+    lazy[file].add(target);
+    return `import("./${file}.cjs").then((file) => file.${file}Modules["${target}"])`;
   });
   texts.set(join(root, name), [`//! ${name}`, text, ...eager].join("\n"));
 }
-texts.set(join(root, "rest.ts"), [...lazy].map((name) => `export * as "${name}" from "./${name}";`).join("\n"));
+for (const [file, earlier] of [
+  ["scan", "./src/main.ts"],
+  ["rest", "scan"],
+]) {
+  const modules = [...lazy[file]];
+  const imports = modules.map((name, index) => `import * as module${index} from "./${name}";`);
+  const table = `export const ${file}Modules = { ${modules.map((name, index) => `"${name}": module${index}`)} };`;
+  texts.set(join(root, `${file}.ts`), [`export * from "${earlier}";`, ...imports, table].join("\n"));
+}
 
 const rewritten = {
   name: "rewritten",
   setup(build) {
-    build.onResolve({ filter: /^rest$/ }, () => ({ path: join(root, "rest.ts") }));
+    build.onResolve({ filter: /^(scan|rest)$/ }, ({ path }) => ({ path: join(root, `${path}.ts`) }));
     build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({ contents: texts.get(path), loader: "ts" }));
   },
 };
-// rest imports main too, so all of main's code goes to the chunk that the two share, and its own file is not needed.
+// Each entry imports the one before, whose code so goes to a chunk that they share. Its own file is then not needed.
 const { outputFiles } = await esbuild.build({
   absWorkingDir: root,
-  entryPoints: { main: "src/main.ts", rest: "rest" },
-  external: ["./rest.cjs"],
-  chunkNames: "snare",
+  entryPoints: { main: "src/main.ts", scan: "scan", rest: "rest" },
+  external: ["./scan.cjs", "./rest.cjs"],
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   bundle: true,
@@ -72,17 +81,29 @@ const { outputFiles } = await esbuild.build({
   write: false,
 });
 
+const holding = (declaration) => outputFiles.find(({ text }) => text.includes(declaration));
+const files = {
+  "rest.cjs": holding("var restModules ="),
+  "scan.cjs": holding("var scanModules ="),
+  "snare.cjs": holding("async function main("),
+};
+const digest = hash("sha256", outputFiles.map(({ text }) => text).join());
+
 /** esbuild splits only ES modules, and Node loads CommonJS faster. */
-function built(name) {
-  const { text } = outputFiles.find(({ path }) => path.endsWith(name));
+function built([name, { text }]) {
   const options = { format: "cjs", target: "node20", banner: '"use strict";', supported: { "dynamic-import": false } };
-  const { code } = esbuild.transformSync(text, options);
+  let { code } = esbuild.transformSync(
+    name === "snare.cjs" ? `${text}export const build = "${digest}";` : text,
+    options,
+  );
   // A copy has plain properties where the exports have getters.
-  return [name, code.replace('require("./snare.cjs")', "{ ...$& }")];
+  for (const other of ["snare.cjs", "scan.cjs"])
+    code = code.replace(`require("./${basename(files[other].path)}")`, `({ ...require("./${other}") })`);
+  return [name, code];
 }
 
 mkdirSync(join(root, "dist"), { recursive: true });
-for (const [name, content] of [built("rest.cjs"), built("snare.cjs"), ["sources.json", JSON.stringify(sources)]]) {
+for (const [name, content] of [...Object.entries(files).map(built), ["sources.json", JSON.stringify(sources)]]) {
   const path = join(root, "dist", name);
   writeFileSync(`${path}.${process.pid}`, content);
   renameSync(`${path}.${process.pid}`, path);

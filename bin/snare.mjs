@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 // Runs the build if it is up to date, and otherwise the source, where Node can strip types.
-import { createRequire } from "node:module";
-
+// Importing even one of Node's own modules costs a twentieth of a quiet check. Before 20.16 there is no other way.
+const { createRequire } = process.getBuiltinModule?.("node:module") ?? (await import("node:module"));
 const require = createRequire(import.meta.url);
-// Importing node:fs instead would load its streams and promises, which costs a tenth of a whole run.
-const { existsSync, readFileSync, statSync } = require("node:fs");
+const { existsSync, readdirSync, readFileSync, statSync } = require("node:fs");
 const { basename, dirname, join, relative } = require("node:path");
 
 const [major, minor] = process.versions.node.split(".").map(Number);
@@ -12,7 +11,7 @@ if (major < 20 || (major === 20 && minor < 12))
   giveUp(`Node 20.12 or newer is needed, and this is ${process.versions.node}`);
 
 const root = dirname(import.meta.dirname);
-const build = join(root, "dist", "snare.cjs");
+const built = join(root, "dist", "snare.cjs");
 const isClone = existsSync(join(root, "src", "main.ts"));
 
 /** The build lists its sources. One whose size and change time are as they were need not be read again. */
@@ -29,17 +28,25 @@ function isFresh() {
   }
 }
 
+/** A footprint holds for the code that made it. A build has its own digest. */
+function digestOfSource() {
+  const hash = require("node:crypto").createHash("sha256");
+  const names = readdirSync(join(root, "src"), { recursive: true }).filter((name) => name.endsWith(".ts"));
+  for (const name of names.sort()) hash.update(`${name}\0`).update(readFileSync(join(root, "src", name)));
+  return hash.digest("hex");
+}
+
 function giveUp(message) {
   console.error(`gledach-snare: ${message}`);
   process.exit(2);
 }
 
 async function load() {
-  if (existsSync(build) && (!isClone || isFresh())) return require(build);
+  if (existsSync(built) && (!isClone || isFresh())) return require(built);
   if (!isClone) giveUp("this installation has no build; install the package again");
-  if (process.features.typescript) return import("../src/main.ts");
+  if (process.features.typescript) return { build: digestOfSource(), ...(await import("../src/main.ts")) };
   const fix = existsSync(join(root, "node_modules", "esbuild")) ? "npm run build" : "npm ci";
-  const problem = existsSync(build) ? "the build is older than the source" : "there is no build yet";
+  const problem = existsSync(built) ? "the build is older than the source" : "there is no build yet";
   giveUp(`${problem}, and Node ${process.versions.node} cannot run TypeScript. Run "${fix}" in ${root}`);
 }
 
@@ -55,12 +62,11 @@ process.on("uncaughtException", (error) =>
   giveUp(`internal error, so there is no answer: ${error?.code ?? error?.name}`),
 );
 
-const { main } = await load();
-// A run is too short to gain from the optimiser's inlining, which takes a tenth of a mid-sized one to compile.
-require("node:v8").setFlagsFromString("--no-turbo-inlining");
+const { main, build } = await load();
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 process.exitCode = await main(process.argv.slice(2), {
   version,
+  build,
   clone: isClone ? root : undefined,
   program: program(),
 });

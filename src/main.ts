@@ -3,7 +3,6 @@ import { dataDirectory } from "./baseline/location.ts";
 import { argumentsOf, wordsOf } from "./commands/arguments.ts";
 import { COMMANDS, type Command, type Context, type Launch } from "./commands/command.ts";
 import { suggestion } from "./commands/suggestion.ts";
-import { warn } from "./commands/warnings.ts";
 import { Stop } from "./machine/errors.ts";
 import { type LocalMachine, localMachine } from "./machine/local.ts";
 import { type Terminal, thisTerminal } from "./machine/terminal.ts";
@@ -57,9 +56,9 @@ export async function main(
       error instanceof Stop
         ? error.message
         : `internal error, so there is no answer: ${error instanceof Error ? error.message : error}`;
-    warn(terminal, message);
+    (await import(/* scan */ "./commands/warnings.ts")).warn(terminal, message);
     try {
-      running?.command.failed?.(running.context, message);
+      await running?.command.failed?.(running.context, message);
     } catch {
       // The fault has been told, and is most often the same one again.
     }

@@ -36,7 +36,7 @@ export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, 
   const { shell } = place;
   const { walk, visit, path } = shell;
   if (!walk.isWide || !spend(walk, STEPS_PER_HOLE)) return;
-  if (visit.script) visit.script.notes.add(`it ${HOLES[kind]}`);
+  if (visit.script) visit.holes = (visit.holes ?? new Set<string>()).add(`it ${HOLES[kind]}`);
   else if (kind !== "text" && kind !== "code") observe(shell, "computed", undefined);
   if (value.isCut) walk.trace.limit ??= TOO_MANY_CHOICES;
   if (path !== undefined && isInstalled(path)) return;

@@ -71,7 +71,7 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
     const listed = all.list(folder);
     const add = (path: string, file: Script | null): unknown =>
       file && files.set(within(top, path) ?? basename(path), file);
-    if (isFailure(listed)) add(folder, { real: realFolder, npmName: null, line: 1, content: listed, notes: new Set() });
+    if (isFailure(listed)) add(folder, { real: realFolder, npmName: null, line: 1, content: listed });
     for (const name of namesIn(walk, folder)) {
       const path = join(folder, name);
       const kind = kindOf(walk, path);
@@ -82,7 +82,7 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
       } else if (isMember(walk, path, kind)) for (const twin of withCaseTwins(walk, path)) add(twin, load(walk, twin));
     }
   }
-  const script: Script = { real, npmName: null, files, line: 1, content: { sha256: "", size: 0 }, notes: new Set() };
+  const script: Script = { real, npmName: null, files, line: 1, content: { sha256: "", size: 0 } };
   // One that this hook could not afford to finish must not pass for whole with the next.
   if (walk.budget.steps >= 0 && walk.budget.files > 0) tracer.neighbourhoods.set(real, script);
   return script;

@@ -1,4 +1,5 @@
 // The files that commands reach, each read and hashed once however many hooks share it.
+
 import { isCompiled, startsLikeCompiled } from "../formats/compiled.ts";
 import { decodings } from "../formats/decode.ts";
 import type { Imports } from "../formats/javascript/imports.ts";
@@ -8,6 +9,7 @@ import type { ParsedShell } from "../formats/shell/parser.ts";
 import { Table } from "../formats/value.ts";
 import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../machine/machine.ts";
 import { extension } from "../machine/paths.ts";
+import { sharedCache } from "../machine/recording.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Source } from "./source/source.ts";
@@ -24,21 +26,30 @@ export class ScriptFiles {
   readonly machine: Machine;
   readonly parsedShell = new Map<string, ParsedShell>();
   readonly parsedImports = new Map<string, Imports>();
-  readonly parsedTables = new Map<string, Table>();
   readonly parsedSources = new Map<string, Source>();
-  private readonly byPath = new Map<string, Script | null>();
-  private readonly byReal = new Map<string, Script>();
-  private readonly packages = new Map<string, Package | null>();
-  private readonly kinds = new Map<string, string>();
-  private readonly reals = new Map<string, string>();
-  private readonly listings = new Map<string, string[] | Failure | null>();
-  private readonly programs = new Map<string, boolean>();
+  readonly parsedTables: Map<string, Table>;
+  private readonly byPath: Map<string, Script | null>;
+  private readonly byReal: Map<string, Script>;
+  private readonly packages: Map<string, Package | null>;
+  private readonly kinds: Map<string, string>;
+  private readonly reals: Map<string, string>;
+  private readonly listings: Map<string, string[] | Failure | null>;
+  private readonly programs: Map<string, boolean>;
   private readonly variables = new Map<string, Script>();
   private readonly texts = new Map<Script, string>();
   private kept = 0;
 
+  /** What is kept by a path is shared between scopes. The rest is reached only through a script, which comes by a path. */
   constructor(machine: Machine) {
     this.machine = machine;
+    this.parsedTables = sharedCache(machine);
+    this.byPath = sharedCache(machine);
+    this.byReal = sharedCache(machine);
+    this.packages = sharedCache(machine);
+    this.kinds = sharedCache(machine);
+    this.reals = sharedCache(machine);
+    this.listings = sharedCache(machine);
+    this.programs = sharedCache(machine);
   }
 
   get count(): number {
@@ -80,7 +91,7 @@ export class ScriptFiles {
     const real = this.real(path);
     return memo(this.variables, JSON.stringify([real, name, value]), () => {
       const content = { sha256: sha256(value), size: 0 };
-      return { real, npmName: null, variable: name, line, content, notes: new Set() };
+      return { real, npmName: null, variable: name, line, content };
     });
   }
 
@@ -93,12 +104,11 @@ export class ScriptFiles {
       const content = isFailure(result)
         ? result
         : { sha256: result.sha256, size: result.size, isAbsent: result.isAbsent };
-      const script: Script = { real, npmName: null, line: 1, content, notes: new Set() };
+      const script: Script = { real, npmName: null, line: 1, content };
       this.byReal.set(real, script);
       if (isFailure(result)) return script;
       const text = this.keep(script, result.head);
-      if (text && result.size > result.head.length)
-        script.notes.add("what its first 16 MiB do not name is not followed");
+      if (text && result.size > result.head.length) script.isCut = true;
       return script;
     });
   }
@@ -122,7 +132,7 @@ export class ScriptFiles {
       const manifest = value instanceof Table ? value : new Table();
       const fatal = problems.find((problem) => problem.fatal);
       const failure = isFailure(bytes) ? bytes : fatal && { cause: fatal.cause, fingerprint: sha256(bytes) };
-      const unreadable = failure && { real, npmName: null, line: 1, content: failure, notes: new Set<string>() };
+      const unreadable = failure && { real, npmName: null, line: 1, content: failure };
       const scripts = new Map<string, Script>();
       const lineAt = lineCounter(text);
       const script = (name: string): Script | undefined => {
@@ -131,7 +141,7 @@ export class ScriptFiles {
         if (unreadable || !table || body === undefined) return unreadable;
         return memo(scripts, name, () => {
           const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
-          return { real, npmName: name, line: lineAt(table.offsetOf(name)), content, notes: new Set() };
+          return { real, npmName: name, line: lineAt(table.offsetOf(name)), content };
         });
       };
       return { manifest, script };

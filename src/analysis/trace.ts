@@ -50,8 +50,8 @@ export interface Script {
   files?: Map<string, Script>;
   line: number;
   content: { sha256: string; size: number; isAbsent?: boolean } | Failure;
-  /** What could not be followed from it. */
-  notes: Set<string>;
+  /** Only its start is followed. */
+  isCut?: boolean;
 }
 
 export interface Observation {
@@ -70,6 +70,8 @@ export interface Visit {
   next: ScriptVisit[];
   observations?: Observation[];
   openings?: Opening[];
+  /** What the script does here that is computed. */
+  holes?: Set<string>;
 }
 
 /** A hole that no neighbourhood covers, which leaves the hook partly followed. */

@@ -1,7 +1,9 @@
 // The way into the analysis: from what a tool starts to every local file that this executes.
+
 import { parseShell } from "../formats/shell/parser.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
 import { basename } from "../machine/paths.ts";
+import { sharedCache } from "../machine/recording.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { FIRST_RULES, type Rules } from "../model/rules.ts";
 import { budgetsFor } from "./budget.ts";
@@ -42,10 +44,10 @@ export function tracerFor(
     rules,
     looked: new Set(),
     loaded: new Set(),
-    imports: new Map(),
+    imports: sharedCache(files.machine),
     ends: new Map(),
-    neighbourhoods: new Map(),
-    workspaces: new Map(),
+    neighbourhoods: sharedCache(files.machine),
+    workspaces: sharedCache(files.machine),
   };
   return (hooks, settings = []) => {
     const budgeted = budgetsFor(hooks, rules);

@@ -4,8 +4,14 @@ import type { Observation, Script, ScriptVisit, Visit } from "./trace.ts";
 
 export interface Reached {
   /** Nearest first, each with the script that first led to it. */
-  scripts: Map<Script, { path: string; parent: Script | undefined }>;
+  scripts: Map<Script, { path: string; parent: Script | undefined; notes: Set<string> }>;
   observations: Observation[];
+}
+
+/** Adds what could not be followed from a script in this use of it. */
+export function addNotes(notes: Set<string>, { script, holes }: ScriptVisit): void {
+  if (script.isCut) notes.add("what its first 16 MiB do not name is not followed");
+  for (const hole of holes ?? []) notes.add(hole);
 }
 
 export function reachedFrom(command: Visit): Reached {
@@ -14,7 +20,12 @@ export function reachedFrom(command: Visit): Reached {
   for (const { script: parent, next, observations = [] } of queue) {
     reached.observations.push(...observations);
     for (const visit of next) {
-      if (!reached.scripts.has(visit.script)) reached.scripts.set(visit.script, { path: visit.path, parent });
+      const { notes } = memo(reached.scripts, visit.script, () => ({
+        path: visit.path,
+        parent,
+        notes: new Set<string>(),
+      }));
+      addNotes(notes, visit);
       queue.add(visit);
     }
   }

@@ -1,15 +1,14 @@
 // folders.json: the folders that were checked and had nothing to accept, so that `--all` reads them too.
-import { holdsSecret } from "../entries/redact.ts";
 import { decodings } from "../formats/decode.ts";
 import { causeOf, Stop } from "../machine/errors.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
 import { readWhole, writeWhole } from "./data-files.ts";
 import { withLock } from "./lock.ts";
-import { isObject } from "./stored.ts";
+import { isObject } from "./shapes.ts";
 
 export const MOST_CHECKED = 1000;
 
-function checkedPath(directory: string): string {
+export function checkedPath(directory: string): string {
   return join(directory, "folders.json");
 }
 
@@ -29,23 +28,25 @@ export function loadChecked(directory: string): { folders: string[]; problem?: s
   return { folders: [], problem: `${path} is damaged, so --all misses the empty folders that were checked before` };
 }
 
+/** The file is left alone while the folders that are checked again are all in its newer half. */
+export function areRecent(directory: string, folders: readonly string[]): boolean {
+  const recent = new Set(folders.length > 0 ? loadChecked(directory).folders.slice(-MOST_CHECKED / 2) : []);
+  return folders.every((folder) => recent.has(folder));
+}
+
 /** Gives a warning when there is cause for one: the answer itself does not depend on this file. */
 export function updateChecked(
   directory: string,
   add: readonly string[],
   drop: readonly string[] = [],
 ): string | undefined {
-  const fresh = add.filter((folder) => !holdsSecret(folder));
-  if (fresh.length + drop.length === 0) return undefined;
-  // The file is left alone while they are all in its newer half.
-  const { folders: listed } = loadChecked(directory);
-  const recent = new Set(listed.slice(-MOST_CHECKED / 2));
-  if (fresh.every((folder) => recent.has(folder)) && !drop.some((folder) => listed.includes(folder))) return undefined;
+  const isListed = drop.length > 0 && loadChecked(directory).folders.some((folder) => drop.includes(folder));
+  if (areRecent(directory, add) && !isListed) return undefined;
   try {
     return withLock(directory, (beforeRename) => {
       const { folders, problem } = loadChecked(directory);
-      const taken = new Set([...fresh, ...drop]);
-      const all = [...folders.filter((folder) => !taken.has(folder)), ...fresh].slice(-MOST_CHECKED);
+      const taken = new Set([...add, ...drop]);
+      const all = [...folders.filter((folder) => !taken.has(folder)), ...add].slice(-MOST_CHECKED);
       writeWhole(checkedPath(directory), [`${JSON.stringify({ version: 1, folders: all }, undefined, 2)}\n`], {
         beforeRename,
       });

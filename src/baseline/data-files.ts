@@ -10,6 +10,7 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
   renameSync,
   statSync,
   truncateSync,
@@ -19,7 +20,7 @@ import {
 import { disk } from "../machine/disk.ts";
 import { causeOf, errorCode, quietly, Stop } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
-import { ancestors, dirname } from "../machine/paths.ts";
+import { ancestors, dirname, join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
 
 /** Just under the longest string that Node can hold. */
@@ -30,11 +31,38 @@ export const DATA_FILES = {
   "baseline.json": "The accepted entries. Written by `accept`, `review`, `forget` and a first `check`.",
   "latest.json": "The last `check`'s report, without its evidence.",
   "folders.json": "The last 1,000 folders that `check` found nothing to accept in, for `--all`.",
+  "footprint.<digest>":
+    "What a quiet `check` asked, and its report. The last 100 are kept, until the baseline changes.",
+  "journal.jsonl": "What `watch` saw. At 1 MiB it becomes `journal.old.jsonl`, in place of the one before.",
   "baseline.corrupt-<time>.json": "A corrupt baseline, copied before `accept` replaces it.",
   "baseline.format-<n>-<time>.json": "A baseline in an older format, copied before it is first written in today's.",
   "<file>.<pid>-<random>.tmp": "A file being written, until it is renamed into place.",
-  "baseline.<pid>-<random>.lock": "Held while the baseline or `folders.json` is changed.",
+  "baseline.<pid>-<random>.lock": "Held while the baseline, `folders.json` or the journal is changed.",
 } as const;
+
+export function baselinePath(directory: string): string {
+  return join(directory, "baseline.json");
+}
+
+export function footprintPath(directory: string, slot: string): string {
+  return join(directory, `footprint.${slot}`);
+}
+
+/** Removes all but the newest few. */
+export function dropFootprints(directory: string, kept = 0): void {
+  const names = quietly(() => readdirSync(directory))?.filter((name) => /^footprint\.\w+$/.test(name)) ?? [];
+  if (names.length <= kept) return;
+  const files = names
+    .map((name) => join(directory, name))
+    .map((path) => ({ path, written: quietly(() => statSync(path).mtimeMs) ?? 0 }));
+  for (const { path } of files.sort((a, b) => b.written - a.written).slice(kept)) remove(path);
+}
+
+/** Whether two files have one owner and one mode. */
+export function hasSameAccess(path: string, other: string): boolean {
+  const [a, b] = [path, other].map((one) => quietly(() => statSync(one, { throwIfNoEntry: false })));
+  return a !== undefined && a.uid === b?.uid && a.gid === b.gid && a.mode === b.mode;
+}
 
 export function readWhole(path: string): Buffer | undefined {
   const bytes = disk.read(path, MAX_BYTES);
@@ -85,7 +113,7 @@ function keepAccess(descriptor: number, path: string): void {
  * Windows refuses to replace a file while a scanner, an indexer or another run has it open. Elsewhere that happens
  * only on a Windows drive or share, and a refusal is most often for good.
  */
-function renameOver(temporary: string, path: string, beforeEachTry?: () => void): void {
+export function renameOver(temporary: string, path: string, beforeEachTry?: () => void): void {
   let patience = process.platform === "win32" ? 3000 : 100;
   for (let pause = 5; ; pause = Math.min(2 * pause, 100)) {
     beforeEachTry?.();
@@ -103,6 +131,8 @@ function renameOver(temporary: string, path: string, beforeEachTry?: () => void)
 export interface WriteOptions {
   /** Wait until the data is on the disk, so that a power cut cannot leave an empty file. */
   durable?: boolean;
+  /** The file whose owner and mode it takes, if not the one that it replaces. */
+  like?: string;
   /** The last chance to back out, by throwing. */
   beforeRename?(): void;
 }
@@ -110,7 +140,7 @@ export interface WriteOptions {
 export function writeWhole(
   path: string,
   pieces: Iterable<string | Buffer>,
-  { durable, beforeRename }: WriteOptions = {},
+  { durable, like = path, beforeRename }: WriteOptions = {},
 ): void {
   const temporary = ownName(path, "tmp");
   makeDirectory(dirname(path));
@@ -118,7 +148,7 @@ export function writeWhole(
     const descriptor = openSync(temporary, "wx", 0o600);
     try {
       for (const piece of pieces) writeFileSync(descriptor, piece);
-      keepAccess(descriptor, path);
+      keepAccess(descriptor, like);
       if (durable) flush(descriptor);
     } finally {
       closeSync(descriptor);
@@ -127,6 +157,18 @@ export function writeWhole(
   } catch (error) {
     remove(temporary);
     throw error;
+  }
+}
+
+/** Adds to a file's end, and gives its size. A link is not followed, and a FIFO cannot block. */
+export function append(path: string, text: string): number {
+  const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants;
+  const descriptor = openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
+  try {
+    writeFileSync(descriptor, text);
+    return fstatSync(descriptor).size;
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -1,21 +1,12 @@
 // Format 1, which is read and never written. What it did not store is filled in as its release would have had it.
+
 import { safe } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Reacher } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
 import { FIRST_RULES } from "../model/rules.ts";
-import {
-  hex,
-  list,
-  newTexts,
-  object,
-  readAcceptance,
-  readEntry,
-  readReacher,
-  readScopes,
-  readVia,
-  type Stored,
-} from "./stored.ts";
+import type { Stored } from "./shapes.ts";
+import { hex, list, newTexts, object, readAcceptance, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
 
 export function readFormat1({ scopes }: Stored): Remembered {
   const texts = newTexts();

@@ -1,4 +1,5 @@
 // Format 2. What many entries have in common is stored once in each scope, and referred to by its place.
+
 import { isAbsolute } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import {
@@ -16,6 +17,7 @@ import {
 import type { Remembered, Repository, State } from "../model/remembered.ts";
 import type { Rules } from "../model/rules.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
+import type { Stored } from "./shapes.ts";
 import {
   flag,
   hex,
@@ -27,7 +29,6 @@ import {
   readReacher,
   readScopes,
   readVia,
-  type Stored,
   type Texts,
   wrong,
 } from "./stored.ts";

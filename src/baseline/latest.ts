@@ -4,14 +4,14 @@ import { disk } from "../machine/disk.ts";
 import { causeOf, Stop } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { empty, readWhole, writeWhole } from "./data-files.ts";
-import { isObject } from "./stored.ts";
+import { isObject } from "./shapes.ts";
 
 function latestPath(directory: string): string {
   return join(directory, "latest.json");
 }
 
 /** Gives a warning when it cannot: the answer itself does not depend on this file. */
-export function saveLatest(directory: string, json: Iterable<string>): string | undefined {
+export function saveLatest(directory: string, json: Iterable<string | Buffer>): string | undefined {
   try {
     writeWhole(latestPath(directory), json);
     return undefined;
@@ -20,6 +20,13 @@ export function saveLatest(directory: string, json: Iterable<string>): string | 
     empty(latestPath(directory));
     return `cannot write ${latestPath(directory)}: ${causeOf(error)}; report will not show this run`;
   }
+}
+
+/** The text of an earlier report, as this run's. */
+export function redated(report: Buffer): (string | Buffer)[] {
+  const label = '"generatedAt": "';
+  const start = report.indexOf(label) + label.length;
+  return [report.subarray(0, start), new Date().toISOString(), report.subarray(report.indexOf('"', start))];
 }
 
 export function loadLatest(directory: string): Record<string, unknown> | undefined {

@@ -4,7 +4,7 @@ import { disk } from "../machine/disk.ts";
 import { causeOf, Stop } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import type { Remembered } from "../model/remembered.ts";
-import { readWhole, writeWhole } from "./data-files.ts";
+import { baselinePath, dropFootprints, readWhole, writeWhole } from "./data-files.ts";
 import { depthsIn, deserialize, FORMAT, FromNewerRelease, serialize } from "./formats.ts";
 import { latestShowsBaseline } from "./latest.ts";
 import { withLock } from "./lock.ts";
@@ -24,10 +24,6 @@ export class CorruptBaseline extends Stop {
     super(message);
     this.depths = depths;
   }
-}
-
-export function baselinePath(directory: string): string {
-  return join(directory, "baseline.json");
 }
 
 function parse(path: string, bytes: Buffer): Baseline | CorruptBaseline {
@@ -53,6 +49,11 @@ export type Loaded = Baseline | CorruptBaseline | undefined;
 export function loadEvenIfCorrupt(directory: string): Loaded {
   const bytes = readWhole(baselinePath(directory));
   return bytes && parse(baselinePath(directory), bytes);
+}
+
+/** From the file's bytes, for a run that has read them already. */
+export function baselineIn(directory: string, bytes: Buffer | undefined): Baseline | undefined {
+  return unlessCorrupt(bytes && parse(baselinePath(directory), bytes));
 }
 
 export function unlessCorrupt(loaded: Loaded): Baseline | undefined {
@@ -99,6 +100,7 @@ export function updateBaseline<T>(
       return action(loaded, (baseline) => {
         const warning = beforeReplacing();
         writeWhole(path, [serialize(baseline)], { durable: true, beforeRename });
+        dropFootprints(directory);
         if (warning) warn(warning);
       });
     });

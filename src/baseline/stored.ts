@@ -1,5 +1,6 @@
 // Reading what every format holds. The file may have been tampered with, or redacted by older rules, so each value's
 // shape is checked and each text is made safe again.
+
 import type { TextKind } from "../entries/redact.ts";
 import { PATH_LENGTH, restored, safePath } from "../entries/safe.ts";
 import { scopeFromId } from "../entries/scopes.ts";
@@ -7,20 +8,15 @@ import { memo } from "../memo.ts";
 import { type Acceptance, type Entry, ID_LENGTH, type Reacher, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Coverage, ScopeSnapshot } from "../model/snapshot.ts";
+import { isObject, type Stored } from "./shapes.ts";
 
 export const NOTE_LENGTH = 1000;
-
-export type Stored = Record<string, unknown>;
 
 /** The text is not a baseline. The message says which part is wrong, and never quotes it. */
 export class Malformed extends Error {}
 
 export function wrong(what: string): never {
   throw new Malformed(`${what} is missing or has the wrong shape`);
-}
-
-export function isObject(value: unknown): value is Stored {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export function object(value: unknown, what: string): Stored {

@@ -1,4 +1,5 @@
-import { baselinePath, CorruptBaseline, type Loaded, loadEvenIfCorrupt, updateBaseline } from "../baseline/store.ts";
+import { baselinePath } from "../baseline/data-files.ts";
+import { CorruptBaseline, type Loaded, loadEvenIfCorrupt, updateBaseline } from "../baseline/store.ts";
 import { acceptanceBy } from "../baseline/take-in.ts";
 import { entriesOf } from "../entries/order.ts";
 import { safePath } from "../entries/safe.ts";

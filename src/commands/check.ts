@@ -1,93 +1,63 @@
-import { updateChecked } from "../baseline/checked.ts";
-import { saveLatest } from "../baseline/latest.ts";
-import { baselinePath, hasHadBaseline, loadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
-import { acceptanceBy, emptyBaseline, takeIn } from "../baseline/take-in.ts";
-import { changesOf, compare } from "../entries/compare.ts";
-import { safePath } from "../entries/safe.ts";
-import { scopesById } from "../entries/scopes.ts";
-import type { ScopeDiff } from "../model/change.ts";
-import type { Entry } from "../model/entry.ts";
-import type { Remembered } from "../model/remembered.ts";
-import type { Snapshot } from "../model/snapshot.ts";
-import { reportJson } from "../output/json.ts";
-import { errorReport, type Report, reportOf } from "../output/report.ts";
-import { firstRunText } from "../output/text.ts";
+// `check`, as far as its footprint can answer. The scanner is loaded only past that.
+import { areRecent, loadChecked } from "../baseline/checked.ts";
+import { baselinePath, readWhole } from "../baseline/data-files.ts";
+import { redated, saveLatest } from "../baseline/latest.ts";
+import { type Holds, isUnchanged, replayOn } from "../footprint/footprint.ts";
+import { digestOf } from "../footprint/questions.ts";
+import { type Kept, loadFootprint, type Place } from "../footprint/store.ts";
+import { Stop } from "../machine/errors.ts";
+import { sha256 } from "../machine/sha256.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
-import { acceptHint, patchHint, warnOfGone } from "./hints.ts";
-import { makerOf, printChanges, printErrorReport, printFilesRead, styleOf, withEvidence } from "./printing.ts";
-import { rootsNamed } from "./selection.ts";
-import { comparerFor } from "./standing.ts";
-import { type Survey, survey } from "./survey.ts";
-import { safeMessage, warn } from "./warnings.ts";
 
-/** Records the first baseline. If another run has just done so, that one is given back to compare with. */
-function record(context: Context, data: string, { scan, passing }: Survey): Remembered | undefined {
-  const accepted = acceptanceBy(context.machine.userName());
-  const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !passing.has(after.scope.id));
-  const tell = (message: string): void => warn(context, message);
-  return updateBaseline(data, tell, (loaded, save) => {
-    if (!loaded)
-      save({ scopes: takeIn(diffs, accepted, () => accepted), repositories: [], roots: rootsNamed(context) });
-    return unlessCorrupt(loaded);
-  });
+/** What has been read by the time that a scan turns out to be needed. */
+export interface Start {
+  baseline: Buffer | undefined;
+  /** Absent for a run that has no footprint. */
+  place?: Place;
+  earlier?: Kept & { report: Buffer; holds: Holds };
 }
 
-/** Picks the entries that the baseline does not have. */
-function newTo({ scopes }: Snapshot): (entry: Entry) => boolean {
-  const ids = new Set<string>();
-  for (const { entries } of scopes) for (const { id } of entries) ids.add(id);
-  return ({ id }) => !ids.has(id);
+/** Only a name for a footprint: the current folder is a question too. */
+function standingIn({ machine, args: { flags } }: Context): string | undefined {
+  try {
+    return flags.has("--all") && !flags.has("--recursive") ? undefined : machine.cwd();
+  } catch (error) {
+    if (error instanceof Stop) return undefined;
+    throw error;
+  }
 }
 
-/** The folders that are quiet though the baseline does not have them, and that this run did not only read in passing. */
-function unremembered(baseline: Snapshot, diffs: ScopeDiff[], passing: Set<string>): string[] {
-  const known = new Set([...scopesById(baseline).keys(), ...passing]);
-  return diffs.flatMap(({ after: { scope }, changes }) =>
-    scope.kind === "folder" && changes.length === 0 && !known.has(scope.id) ? [scope.id] : [],
-  );
+function placeOf(context: Context, baseline: Buffer): Place | undefined {
+  const { args, machine, build, version } = context;
+  const { flags, operands } = args;
+  // The rest print what only a scan can tell.
+  if (flags.has("--fresh") || flags.has("--verbose") || !["text", "json"].includes(formatOf(args))) return undefined;
+  const directory = context.dataDirectory();
+  const asking = digestOf([machine.home, standingIn(context), operands, [...flags].sort()]);
+  const program = [build, version, process.versions.node, machine.platform, machine.hostName()];
+  const data = [sha256(baseline), flags.has("--all") && loadChecked(directory)];
+  return { directory, slot: asking.slice(0, 16), key: digestOf([asking, program, data]) };
+}
+
+function start(context: Context): Start {
+  const baseline = readWhole(baselinePath(context.dataDirectory()));
+  const place = baseline && placeOf(context, baseline);
+  const kept = place && loadFootprint(place);
+  return { baseline, place, earlier: kept && { ...kept, holds: replayOn(context.machine) } };
 }
 
 async function run(context: Context): Promise<0 | 1> {
-  const { args } = context;
   const data = context.dataDirectory();
-  const loaded = loadBaseline(data);
-  const file = args.flags.get("--approved");
-  const approver = file === undefined ? file : (await import("./approved.ts")).approverFrom(context, file);
-  // A checkout may be compared with another branch's state, in which any entry may be new.
-  const keeps = loaded?.repositories.length === 0 ? newTo(loaded) : () => Boolean(loaded ?? approver);
-  const surveyed = await survey(context, loaded, { keeps, deepensFolders: approver?.isDeep });
-  const { scan, gone, unopened, passing } = surveyed;
-  // With approvals, a first run trusts nothing else.
-  const stored = loaded ?? (approver ? undefined : record(context, data, surveyed));
-  const baseline = stored ?? (approver && emptyBaseline());
-  const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
-  const { before, diffs } = baseline ? comparer.against(baseline) : { before: scan, diffs: [] };
-  const { changes, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
-  const report: Report = {
-    ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
-    gone: args.flags.has("--all") ? gone.map(safePath) : undefined,
-    unsearched: unopened?.map(safePath),
-    approved,
-    hadBaseline: approver && !stored ? hasHadBaseline(data) : undefined,
-  };
-  // Where the report cannot be written, nor can the list, and one warning is enough.
-  const warning =
-    saveLatest(data, reportJson(report, makerOf(context), true)) ??
-    (stored && updateChecked(data, unremembered(stored, diffs, passing)));
-  if (warning) warn(context, warning);
-  warnOfGone(context, gone);
-  if (!baseline) {
-    const stream = formatOf(args) === "text" ? context.out : formatOf(args) === "sarif" ? context.err : undefined;
-    stream?.write(firstRunText(report, safePath(baselinePath(data)), styleOf(context)));
-  }
-  await printChanges(context, { ...report, changes: await withEvidence(context, changes, scan, { snapshot: before }) });
-  printFilesRead(context, scan.filesRead, report);
-  if (changes.length === 0) return 0;
-  const hasScripts = changes.some(({ now }) => now?.type === "script");
-  const skipHint = hasScripts ? (await import("./skip-hint.ts")).skipHint(context, scan, changes) : "";
-  context.err.write(patchHint(context, changes) + skipHint + acceptHint(context, approver?.isDeep));
-  return 1;
+  const started = start(context);
+  const { earlier } = started;
+  if (!earlier || !areRecent(data, earlier.listed) || !isUnchanged(earlier.footprint, earlier.holds))
+    return (await import(/* scan */ "./checking.ts")).scanAndCompare(context, started);
+  const report = redated(earlier.report);
+  const warning = saveLatest(data, report);
+  if (warning) (await import(/* scan */ "./warnings.ts")).warn(context, warning);
+  if (formatOf(context.args) === "json") context.out.write(report.join(""));
+  return 0;
 }
 
 export const command: Command = {
@@ -97,12 +67,19 @@ export const command: Command = {
   details:
     "Reads your user settings and the folders named or, with none, the current folder and its parents up to the\n" +
     "root of its git work tree. The first run records what is there. Exits 1 on a difference.",
-  flags: ["--recursive", "--approved", "--deep", "--no-deep", "--all", "--patch", "--verbose", "--format", "--json"],
+  flags: [
+    "--recursive",
+    "--approved",
+    "--deep",
+    "--no-deep",
+    "--all",
+    "--fresh",
+    "--patch",
+    "--verbose",
+    "--format",
+    "--json",
+  ],
   formats: ["text", "json", "sarif", "markdown"],
   run,
-  failed(context, message) {
-    printErrorReport(context, message);
-    const data = context.dataDirectory();
-    saveLatest(data, reportJson(errorReport(safeMessage(message), hasHadBaseline(data)), makerOf(context)));
-  },
+  failed: async (context, message) => (await import(/* scan */ "./checking.ts")).reportFailure(context, message),
 };

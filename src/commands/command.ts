@@ -6,6 +6,8 @@ import type { Arguments, Flag } from "./arguments.ts";
 /** What the launcher knows. */
 export interface Launch {
   version: string;
+  /** A digest of the code that runs. */
+  build: string;
   /** The project's folder, when this runs from a checkout. */
   clone?: string;
   /** The words that start the program, as the user would type them again. */
@@ -15,6 +17,7 @@ export interface Launch {
 export interface Context extends Launch, Terminal {
   machine: LocalMachine;
   args: Arguments;
+  isWatching?: boolean;
   /** It throws when the environment names none that can be used. */
   dataDirectory(): string;
 }
@@ -31,21 +34,27 @@ export interface Command {
   formats?: string[];
   run(context: Context): Promise<0 | 1>;
   /** Called when the command gives no answer, even for bad arguments. */
-  failed?(context: Context, message: string): void;
+  failed?(context: Context, message: string): void | Promise<void>;
 }
 
-/** Each command is loaded only when it is used. */
-export const COMMANDS: ReadonlyMap<string, () => Promise<{ command: Command }>> = new Map([
-  ["check", () => import(/* eager */ "./check.ts")],
-  ["accept", () => import("./accept.ts")],
-  ["review", () => import("./review.ts")],
-  ["list", () => import("./list.ts")],
-  ["diff", () => import("./diff.ts")],
-  ["find", () => import("./find.ts")],
-  ["log", () => import("./log.ts")],
-  ["export", () => import("./export.ts")],
-  ["explain", () => import("./explain.ts")],
-  ["report", () => import("./report.ts")],
-  ["forget", () => import("./forget.ts")],
-  ["doctor", () => import("./doctor.ts")],
-]);
+type Load = () => Promise<{ command: Command }>;
+
+/** By what the user wants to do. Each command is loaded only when it is used. */
+export const PURPOSES: Readonly<Record<string, Readonly<Record<string, Load>>>> = {
+  "Notice a change": {
+    check: () => import(/* eager */ "./check.ts"),
+    watch: () => import("./watch.ts"),
+    diff: () => import("./diff.ts"),
+  },
+  "Decide on it": {
+    review: () => import("./review.ts"),
+    accept: () => import("./accept.ts"),
+    export: () => import("./export.ts"),
+    forget: () => import("./forget.ts"),
+  },
+  "See what runs": { list: () => import("./list.ts"), explain: () => import("./explain.ts") },
+  "Hunt for a known hook": { find: () => import("./find.ts"), log: () => import("./log.ts") },
+  "Look at gledach-snare's own state": { report: () => import("./report.ts"), doctor: () => import("./doctor.ts") },
+};
+
+export const COMMANDS: ReadonlyMap<string, Load> = new Map(Object.values(PURPOSES).flatMap(Object.entries));

@@ -1,8 +1,10 @@
 // The folders that the user names, or stands in.
+
 import { Stop } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import { ancestors, expandHome, isAbsolute, locate, normalize, within } from "../machine/paths.ts";
 import { topOf, workTreesOn } from "../machine/work-tree.ts";
+import type { Context } from "./command.ts";
 
 /** The real path of something that the user named. Where it is gone, that of the nearest folder above it. */
 export function realPathOf(machine: LocalMachine, written: string): string {
@@ -25,6 +27,11 @@ export function existingFolder(machine: LocalMachine, written: string): string {
   throw new Stop(
     `${written || '""'}: ${kind === undefined ? "no such folder" : kind === "file" ? "a file, not a folder" : "cannot be opened as a folder"}`,
   );
+}
+
+/** For a folder on the command line. Once `watch` has begun, one that is deleted is waited for. */
+export function namedFolder({ machine, isWatching }: Context, written: string): string {
+  return isWatching ? realPathOf(machine, written) : existingFolder(machine, written);
 }
 
 /** From the root of the work tree, if there is one, down to this folder. */

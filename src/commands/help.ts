@@ -1,21 +1,22 @@
 import { tableText } from "../output/tables.ts";
 import { lines } from "../output/text.ts";
 import { FLAGS, flagsOf } from "./arguments.ts";
-import { COMMANDS, type Command } from "./command.ts";
+import { type Command, PURPOSES } from "./command.ts";
 
 function indented(rows: string[][]): string[] {
   return tableText(rows).map((row) => `  ${row}`);
 }
 
 export async function generalHelp(): Promise<string> {
-  const commands = await Promise.all([...COMMANDS.values()].map(async (load) => (await load()).command));
+  const groups = Object.entries(PURPOSES);
+  const loaded = await Promise.all(groups.flatMap(([, loads]) => Object.values(loads).map((load) => load())));
+  const rows = indented(loaded.map(({ command: { name, operands, summary } }) => [`${name} ${operands}`, summary]));
   return lines([
     "gledach-snare remembers what your coding agents and editors run by themselves, and speaks when that changes.",
     "",
     "Usage: gledach-snare <command> [flags]",
     "",
-    ...indented(commands.map(({ name, operands, summary }) => [`${name} ${operands}`, summary])),
-    "",
+    ...groups.flatMap(([purpose, loads]) => [purpose, ...rows.splice(0, Object.keys(loads).length), ""]),
     ...indented([
       ["--help", "Show this help or, after a command, its flags (--deep, --json, --data-dir and others)"],
       ["--version", "Show the version"],

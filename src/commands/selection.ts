@@ -4,7 +4,7 @@ import type { Discovered } from "../entries/discovery.ts";
 import { within } from "../machine/paths.ts";
 import type { Remembered } from "../model/remembered.ts";
 import type { Context } from "./command.ts";
-import { existingFolder, foldersDownTo } from "./folders.ts";
+import { foldersDownTo, namedFolder } from "./folders.ts";
 import { progressOf, warn, warnOfEach } from "./warnings.ts";
 
 export interface Selection {
@@ -23,9 +23,10 @@ export interface Selection {
 }
 
 /** The folders that `-r` searches below. */
-export function rootsNamed({ machine, args: { operands, flags } }: Context): string[] {
+export function rootsNamed(context: Context): string[] {
+  const { operands, flags } = context.args;
   if (!flags.has("--recursive")) return [];
-  return (operands.length > 0 ? operands : ["."]).map((folder) => existingFolder(machine, folder));
+  return (operands.length > 0 ? operands : ["."]).map((folder) => namedFolder(context, folder));
 }
 
 /** Those that are still there. Nothing was accepted in them, so one that is gone is no news. */
@@ -67,10 +68,11 @@ export async function select(
   const { operands, flags } = args;
   const sweeps = flags.has("--all") && baseline !== undefined;
   const ownRoots = rootsNamed(context);
-  const named =
+  const wanted =
     operands.length > 0 || (sweeps && ownRoots.length === 0)
-      ? operands.map((folder) => existingFolder(machine, folder))
-      : foldersDownTo(machine, existingFolder(machine, "."));
+      ? operands.map((folder) => namedFolder(context, folder))
+      : foldersDownTo(machine, namedFolder(context, "."));
+  const named = wanted.filter((folder) => !context.isWatching || machine.files.kind(folder) === "folder");
   const under = flags.has("--under") ? (await import("./under.ts")).foldersUnder(context, baseline) : [];
   const isBelow = (folder: string): boolean => ownRoots.some((root) => within(root, folder) !== undefined);
   // One whose settings have been deleted is found by no search, and must still say so.
@@ -87,7 +89,7 @@ export async function select(
   return {
     asked: [...named, ...under, ...others.filter(isBelow)],
     swept: others.filter((folder) => !isBelow(folder)),
-    gone: [...gone],
+    gone: [...new Set([...gone, ...wanted.filter((folder) => !named.includes(folder))])],
     checked,
     found: [...found],
     repositories: searched?.repositories ?? [],

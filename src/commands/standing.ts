@@ -22,6 +22,8 @@ export interface Comparer {
 /** The branches are looked at now, so a later switch changes nothing. Without `hasRepositories`, none of that is loaded. */
 export async function comparerFor({ machine }: Context, scan: Snapshot, hasRepositories: boolean): Promise<Comparer> {
   const visits = hasRepositories ? (await import("../entries/repositories/visits.ts")).visitsOf(machine, scan) : [];
+  // A state is chosen for all the folders of a checkout together.
+  for (const { tree, scopes } of visits) for (const { scope } of scopes) machine.recording?.tie(scope.id, tree.root);
   const states = visits.length > 0 ? await import("../entries/repositories/in-force.ts") : undefined;
   return {
     visits,

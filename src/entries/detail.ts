@@ -40,9 +40,9 @@ export function addReach({ finding, entry }: Sealed, trace: Trace): void {
   const earlier = entry.detail.reach;
   const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));
   const byScript = new Map<Script | undefined, ReachedScript>();
-  for (const [script, { path, parent }] of reached.scripts) {
+  for (const [script, { path, parent, notes: own }] of reached.scripts) {
     const label = safePath(nameOf(path) + partOf(script));
-    const notes = [...script.notes, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
+    const notes = [...own, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
     byScript.set(
       script,
       memo(byLabel, label, () => ({ label, notes: notes.map((note) => safe(note)), parent: byScript.get(parent) })),

@@ -2,10 +2,13 @@
 //
 // A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
 // through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
+
 import type { Opening, Script, ScriptVisit, Setting, Trace, Visit } from "../analysis/trace.ts";
 import type { TraceHook } from "../analysis/tracer.ts";
-import { carry, type Inflow } from "../analysis/visits.ts";
+import { addNotes, carry, type Inflow } from "../analysis/visits.ts";
+import type { Machine } from "../machine/machine.ts";
 import { ancestors, within } from "../machine/paths.ts";
+import { turnTo } from "../machine/recording.ts";
 import { memo } from "../memo.ts";
 import { FIRST_RULES, type Rules } from "../model/rules.ts";
 import { isReportedUnder, type Site, sourceOf } from "../readers/kit/site.ts";
@@ -23,6 +26,7 @@ export interface Use {
   reachers: Set<Reachers>;
   /** The scripts that load it. */
   parents: Set<Script>;
+  notes: Set<string>;
   /** Another scope's use, which has the first claim. */
   owner?: Use;
 }
@@ -36,6 +40,7 @@ export interface Followed {
 }
 
 export interface Following {
+  machine: Machine;
   rules: Rules;
   beginScope(hooks: number, settings: readonly Setting[]): TraceHook;
   /** Is told of every trace. With it, the hooks of shallow scopes are followed too. */
@@ -43,7 +48,10 @@ export interface Following {
 }
 
 /** By the id of each deep scope. */
-export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: Following): Map<string, Followed> {
+export function followHooks(
+  scans: ScopeScan[],
+  { machine, rules, beginScope, onTrace }: Following,
+): Map<string, Followed> {
   const followed = new Map<string, Followed>();
   // The user's hooks that name something through a project: whichever it is, and by the one that they run in.
   const inAnyProject = new Set<Sealed>();
@@ -54,6 +62,7 @@ export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: 
   for (const { scope, deep, sealed } of scans) {
     const isFolder = scope.kind === "folder";
     if (isFolder && !deep && !onTrace) continue;
+    turnTo(machine, scope);
     const own = new Set<Sealed>();
     for (const hook of sealed) {
       const { runs, file } = hook.finding;
@@ -85,6 +94,7 @@ export function followHooks(scans: ScopeScan[], { rules, beginScope, onTrace }: 
     for (const script of onlyInNeighbourhoods(commands.keys(), uses)) uses.delete(script);
     if (rules > FIRST_RULES) for (const { names } of uses.values()) preferLinks(names);
     if (isFolder && uses.size > 0) {
+      machine.recording?.tie(scope.id, scope.id);
       const above = hooks.length > own.size ? ancestors(scope.id).slice(1) : [];
       cede(
         uses,
@@ -153,7 +163,12 @@ function usesOf(inflows: Map<ScriptVisit, Inflow<Reachers>>): Map<Script, Use> {
   for (const [visit, { value: reachers, parents }] of inflows) {
     const { script, path } = visit;
     const isInStore = path === script.real && behindLinks.has(visit) && parents.every((parent) => parent.script);
-    const use = memo(uses, script, () => ({ names: new Map(), reachers: new Set(), parents: new Set() }));
+    const use = memo(
+      uses,
+      script,
+      (): Use => ({ names: new Map(), reachers: new Set(), parents: new Set(), notes: new Set() }),
+    );
+    addNotes(use.notes, visit);
     use.reachers.add(reachers);
     for (const site of memo(namers, reachers, () => oneSiteForEachPlugin(reachers))) {
       const name = sourceOf(site.machine, path, site.plugin);

@@ -5,10 +5,14 @@ function compareText(a: string | null, b: string | null): number {
   return a === b ? 0 : (a ?? "") < (b ?? "") ? -1 : 1;
 }
 
+export function comparePlaces(a: Pick<Entry, "when" | "scope">, b: typeof a): number {
+  if (a.when !== b.when) return WHENS.indexOf(a.when) - WHENS.indexOf(b.when);
+  return a.scope === b.scope ? 0 : a.scope === "user" ? -1 : b.scope === "user" ? 1 : compareText(a.scope, b.scope);
+}
+
 /** `start` first, then an order that depends on nothing but the entries. */
 export function compareEntries(a: Entry, b: Entry): number {
-  if (a.when !== b.when) return WHENS.indexOf(a.when) - WHENS.indexOf(b.when);
-  if (a.scope !== b.scope) return a.scope === "user" ? -1 : b.scope === "user" ? 1 : compareText(a.scope, b.scope);
+  if (a.when !== b.when || a.scope !== b.scope) return comparePlaces(a, b);
   if ((a.type === "script") !== (b.type === "script")) return a.type === "script" ? 1 : -1;
   if (a.source !== b.source) return compareText(a.source, b.source);
   if (a.event !== b.event) return compareText(a.event, b.event);

@@ -77,7 +77,7 @@ function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Ite
     const finding = script.files
       ? neighbourhoodFinding(file, files, earliest, isSkipped)
       : findingOf(script, file, links, earliest);
-    const ofFile = script.files || script.variable ? {} : { links, notes: script.notes };
+    const ofFile = script.files || script.variable ? {} : { links, notes: use.notes };
     if (finding && !isLeftOut) yield [script, { finding, reachers, isInStore, ...ofFile }];
   }
 }

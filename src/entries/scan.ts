@@ -1,6 +1,8 @@
 // Runs the readers and the analysis over the scopes, and gives a snapshot. Raw text stops here.
+import { setFlagsFromString } from "node:v8";
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
+import { turnTo, USER } from "../machine/recording.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Rules } from "../model/rules.ts";
@@ -41,9 +43,16 @@ export interface ScanOptions {
   onProgress?(done: number): void;
 }
 
-/** The user's scopes must come before the folders, which can reach into them. */
+/**
+ * The user's scopes must come before the folders, which can reach into them. A folder is left out when the machine's
+ * recording has an earlier result for it that still holds.
+ */
 export async function scan(machine: Machine, targets: Target[], options: ScanOptions = {}): Promise<Scan> {
+  // A scan is too short to gain from the optimiser's inlining, which takes a tenth of a mid-sized one to compile.
+  setFlagsFromString("--no-turbo-inlining");
   const { earlier = [], explain = false, onProgress } = options;
+  const folders = targets.flatMap(({ scope }) => (scope.kind === "folder" ? scope.id : []));
+  const reused = machine.recording?.begin([targets, earlier], folders);
   const follows = explain || targets.some(({ deep }) => deep);
   const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const depths = new Map(targets.map(({ scope, deep }) => [scope.id, deep]));
@@ -64,6 +73,8 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   // One scope at a time, so that its raw text can be let go of before the next is read.
   function* readScopes(): Iterable<ScopeScan> {
     for (const [index, { scope, deep, skip = [] }] of targets.entries()) {
+      if (reused?.has(scope.id)) continue;
+      turnTo(machine, scope);
       // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
       const walked = walk(scope, deep || (scope.kind !== "folder" && anyDeepFolder), scripts?.sourceReader());
       onProgress?.(index + 1);
@@ -90,6 +101,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   }
 
   const { scopes } = snapshotOf(machine, keeping(scripts ? scripts.addTo([...readScopes()]) : readScopes()));
+  if (machine.recording) machine.recording.scope = USER;
   const places = options.places ? placesOf(machine, opened, looked.flat()) : [];
   return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };
 }
@@ -105,6 +117,16 @@ function placesOf(machine: Machine, opened: Walked["opened"], looked: Walked["lo
     source: safePath(sourceOf(machine, path)),
     found: opened.has(path),
   }));
+}
+
+/** The names that the tools' locations are made of, which tell nothing of the user. */
+export async function locationNames(deep: boolean): Promise<Set<string>> {
+  const paths = (await loadTools(deep)).readers.flatMap(({ reader }) =>
+    reader.locations.flatMap(({ root, path }) =>
+      typeof root === "string" ? path : [path, root.linux, root.darwin, root.win32],
+    ),
+  );
+  return new Set([".git", "HEAD", ...paths.flatMap((path) => path?.split("/") ?? [])]);
 }
 
 /** The variables that move a folder which a scan of this depth reads. */

@@ -1,9 +1,11 @@
 // The analysis's part in a scan: it adds the scripts that hooks reach, by today's rules and by any earlier ones.
+
 import { ScriptFiles } from "../analysis/script-files.ts";
 import type { Opening } from "../analysis/trace.ts";
 import { type TraceHook, tracerFor } from "../analysis/tracer.ts";
 import { reachedFrom } from "../analysis/visits.ts";
 import { MAX_FOLLOWED_FILES } from "../machine/machine.ts";
+import { turnTo } from "../machine/recording.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Scope } from "../model/snapshot.ts";
@@ -62,19 +64,29 @@ export function scriptsOn(
     },
     addTo(scans) {
       const today = followHooks(scans, {
+        machine,
         rules: RULES,
         beginScope: tracerBy(RULES),
         onTrace: explain ? addReach : undefined,
       });
       const former = earlier.map((rules) => ({
         rules,
-        all: followHooks(scans, { rules, beginScope: tracerBy(rules) }),
+        all: followHooks(scans, { machine, rules, beginScope: tracerBy(rules) }),
       }));
+      // How many notes each of the user's hooks has before any folder adds to them.
+      const usersNotes = new Map<Sealed, number>();
       for (const scan of scans) {
+        turnTo(machine, scan.scope);
         const followed = today.get(scan.scope.id);
         const isSkipped = skipper(scan.skips);
         const reached = reachedInScope(scan.scope, followed, isSkipped);
-        for (const { hooks, openings } of followed?.open ?? []) for (const hook of hooks) noteOpenings(hook, openings);
+        for (const { hooks, openings } of followed?.open ?? [])
+          for (const hook of hooks) {
+            const notes = noteOpenings(hook, openings);
+            if (scan.scope.kind !== "folder") usersNotes.set(hook, notes);
+            else if (hook.finding.file.site.scope.kind !== "folder" && notes > (usersNotes.get(hook) ?? 0))
+              machine.recording?.tie(scan.scope.id);
+          }
         for (const { rules, all } of former) {
           const retired = relate(reached, reachedInScope(scan.scope, all.get(scan.scope.id), isSkipped), rules);
           for (const finding of retired) scan.sealed.push(seal(finding));
@@ -90,7 +102,8 @@ export function scriptsOn(
   };
 }
 
-function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]): void {
+/** Gives the number of notes that the hook then has. */
+function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]): number {
   const { machine, plugin } = finding.file.site;
   entry.notes ??= [];
   for (const { path, why } of entry.notes.length < MOST_OPENINGS ? openings : []) {
@@ -98,6 +111,7 @@ function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]):
     const note = joined(PARTLY_FOLLOWED, safePath(`${where} ${why}`));
     if (!entry.notes.includes(note)) entry.notes.push(note);
   }
+  return entry.notes.length;
 }
 
 function sealReached(

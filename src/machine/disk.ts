@@ -23,7 +23,7 @@ const MAX_STREAMED_BYTES = 4096 * MIB;
 const MISSING = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
 
 /** A settings file can spell an escaped byte too, and its tool opens U+FFFD for that. So the bytes count only if they are there. */
-function native(path: string): string | Buffer {
+export function native(path: string): string | Buffer {
   const bytes = path.isWellFormed() ? undefined : bytesOfPath(path);
   return bytes && quietly(() => lstatSync(bytes)) ? bytes : path;
 }

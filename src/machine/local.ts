@@ -11,8 +11,10 @@ export interface LocalMachine extends Machine {
   env(name: string): string | undefined;
   /** The current folder. It throws when that has been deleted. */
   cwd(): string;
-  /** Marks a folder as chosen by the user, so that it is read even on a network share. */
-  trust(folder: string): void;
+  /** Marks a folder as chosen by the user, so that it is read even on a network share. True for a share that is new. */
+  trust(folder: string): boolean;
+  /** Whether a path, by its text, is on a share that is not to be touched. */
+  isRefused(path: string): boolean;
   userName(): string;
   hostName(): string;
 }
@@ -29,11 +31,8 @@ function account(): { username: string; homedir: string } | undefined {
 export function localMachine(): LocalMachine {
   const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
   const env = (name: string): string | undefined => process.env[name] || undefined;
-  const { files, allow } = guardShares(disk, platform, readLink);
-  const trust = (folder: string): void => {
-    allow(folder);
-    allow(disk.real(folder) ?? folder);
-  };
+  const { files, allow, isRefused } = guardShares(disk, platform, readLink);
+  const trust = (folder: string): boolean => [allow(folder), allow(disk.real(folder) ?? folder)].includes(true);
   const cwd = (): string => {
     try {
       return locate(platform, "/", process.cwd());
@@ -46,5 +45,5 @@ export function localMachine(): LocalMachine {
   const home = resolve(platform, isAbsolute(written) ? "/" : cwd(), written);
   trust(home);
   const userName = (): string => account()?.username ?? `uid ${process.getuid?.()}`;
-  return { platform, home: disk.real(home) ?? home, env, files, cwd, trust, userName, hostName: hostname };
+  return { platform, home: disk.real(home) ?? home, env, files, cwd, trust, isRefused, userName, hostName: hostname };
 }

@@ -1,3 +1,5 @@
+import type { Recording } from "./recording.ts";
+
 export type Platform = "linux" | "darwin" | "win32";
 
 /** The machine, or a git revision, as the readers see it. Paths are absolute and use `/` on every platform. */
@@ -6,6 +8,8 @@ export interface Machine {
   /** The real path of the home folder. */
   home: string;
   files: Files;
+  /** Present while its answers are being recorded. */
+  recording?: Recording;
   /** For a repository: the folder that sources are named relative to. */
   root?: string;
   /** For a repository: where it would be checked out. */
@@ -42,12 +46,20 @@ export interface Content {
   isAbsent?: boolean;
 }
 
+/** The part of a JSON file that is taken from it. */
+export interface Part {
+  keys: readonly string[];
+  /** Absent when every byte counts. */
+  textOf(bytes: Buffer): string | undefined;
+}
+
 /** Every method gives `undefined` for a path that is missing, a dangling link included. */
 export interface Files {
   /** Follows links. `other` is anything that `read` would fail on, other than a folder. */
   kind(path: string): "file" | "folder" | "other" | undefined;
   real(path: string): string | undefined;
-  read(path: string, limit: number): Buffer | Failure | undefined;
+  /** With `part`, a recording counts nothing else of the file. */
+  read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
   /** Hashes a file without holding it all in memory. */
   digest(path: string): Content | Failure | undefined;
   /** With `isWanted`, other names may be left out. A revision that differs only in those is then not read again. */

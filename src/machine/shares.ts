@@ -15,8 +15,9 @@ function shareOf(platform: Platform, path: string): string | undefined {
 
 export interface ShareGuard {
   files: Disk;
-  /** Allows the share, if any, that a folder the user chose is on. */
-  allow(path: string): void;
+  /** Allows the share, if any, that a folder the user chose is on. Says whether that was refused until now. */
+  allow(path: string): boolean;
+  isRefused(path: string): boolean;
 }
 
 /** `readLink` gives a link's text. On Windows, links are resolved with it first, since one may point at a share. */
@@ -49,7 +50,8 @@ export function guardShares(
   }
 
   return {
-    allow: (path) => allowed.add(shareOf(platform, path)),
+    allow: (path) => allowed.size < allowed.add(shareOf(platform, path)).size,
+    isRefused: (path) => refusal(path) !== undefined,
     files: {
       kind: (path) => (check(path) ? "other" : inner.kind(path)),
       real: (path) => (check(path) ? undefined : inner.real(path)),

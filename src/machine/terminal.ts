@@ -6,6 +6,8 @@ import { sleep } from "./sleep.ts";
 export interface Stream {
   write(text: string): void;
   isTerminal(): boolean;
+  /** A write has found that its reader is gone. */
+  isClosed?: boolean;
 }
 
 export interface Terminal {
@@ -31,8 +33,10 @@ function stream(descriptor: number, name: "stdout" | "stderr"): Stream {
           const code = errorCode(error);
           if (code === "EAGAIN") sleep(1);
           // The reader has gone, as `head` does. The exit code still tells the answer.
-          else if (code === "EPIPE" || code === "EOF" || code === "EBADF" || name === "stderr") return;
-          else throw new Stop(`cannot write the output: ${causeOf(error)}`);
+          else if (code === "EPIPE" || code === "EOF" || code === "EBADF" || name === "stderr") {
+            self.isClosed = true;
+            return;
+          } else throw new Stop(`cannot write the output: ${causeOf(error)}`);
         }
       }
     },

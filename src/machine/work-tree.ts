@@ -1,7 +1,9 @@
 // Where a git work tree starts, found from its files alone: git is not run.
+
 import { memo } from "../memo.ts";
 import { isFailure, type Machine } from "./machine.ts";
 import { basename, dirname, join, resolve } from "./paths.ts";
+import { sharedCache } from "./recording.ts";
 
 export interface WorkTree {
   root: string;
@@ -14,7 +16,7 @@ export type WorkTrees = (folder: string) => WorkTree | undefined;
 
 /** It remembers its answers, since the folders of a sweep mostly share their parents. Make one for each scan. */
 export function workTreesOn(machine: Machine): WorkTrees {
-  const known = new Map<string, WorkTree | null>();
+  const known = sharedCache<string, WorkTree | null>(machine);
   const look = (folder: string): WorkTree | null => {
     const marker = join(folder, ".git");
     const kind = machine.files.kind(marker);

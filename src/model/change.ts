@@ -34,3 +34,12 @@ export interface ScopeDiff {
   /** Earlier entries that the later snapshot could not have seen. */
   unseen: Entry[];
 }
+
+export const STATES = ["appeared", "gone", "accepted"] as const;
+
+/** What `watch` saw happen to a change. */
+export interface Sighting {
+  at: Safe;
+  state: (typeof STATES)[number];
+  change: Change;
+}

@@ -1,11 +1,13 @@
 // A report as latest.json and --json have it. docs/report.schema.json describes it; fields are never taken away.
+
 import { landmarksIn } from "../entries/hidden-part.ts";
+import { comparePlaces } from "../entries/order.ts";
 import { escapeHidden, LINE_LENGTH, redactedAgain } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
-import type { Change } from "../model/change.ts";
+import type { Change, Sighting } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
-import type { Maker, Report } from "./report.ts";
+import type { Maker, Published, Report } from "./report.ts";
 
 /** About how many objects go into one piece of the text. */
 const PIECE = 500;
@@ -68,6 +70,11 @@ function publishedChange(one: Change, isStored: boolean): object {
   };
 }
 
+/** One line. */
+export function sightingJson({ at, state, change }: Sighting, isStored = false): string {
+  return `${JSON.stringify({ version: 1, at, state, ...publishedChange(change, isStored), noun: change.entry.noun })}\n`;
+}
+
 function publishedHit({ notes, repository, branches, tags }: Hit): object {
   return { found: notes, repository, branches, tags };
 }
@@ -77,7 +84,7 @@ function publishedCommit({ id, hash, author, date, committed, subject, isMerge, 
   return { id, hash, author, date, committed, subject, merge: isMerge, changes: all };
 }
 
-function sizeOf(entry: Entry | undefined): number {
+function sizeOf(entry: Published | undefined): number {
   return entry ? 1 + (entry.reachedBy?.length ?? 0) + (entry.files?.length ?? 0) : 0;
 }
 
@@ -95,10 +102,14 @@ function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) =>
   }
 }
 
+function isScanned(entry: Published): entry is Entry {
+  return "fields" in entry;
+}
+
 /** In pieces: every script lists every hook that reaches it, so the whole may be far larger than the scan. */
 export function* reportJson(report: Report, maker: Maker, isStored = false): Iterable<string> {
   const { status, at, deep, scopes, gone, unsearched, approved, shallow, error, hadBaseline } = report;
-  const { entries, hits, changes, commits } = report;
+  const { entries, carried, hits, changes, commits } = report;
   const head = {
     version: 1,
     generatedAt: at.toISOString(),
@@ -107,7 +118,9 @@ export function* reportJson(report: Report, maker: Maker, isStored = false): Ite
     ...{ status, deep, scopes, gone, unsearched, approved, shallow, error, hadBaseline },
   };
   yield `${JSON.stringify(head, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
-  yield* listed(entries, sizeOf, (entry) => {
+  const all = carried ? [...entries, ...carried].sort(comparePlaces) : entries;
+  yield* listed(all, sizeOf, (entry) => {
+    if (!isScanned(entry)) return entry;
     const hit = hits?.get(entry);
     return hit ? { ...published(entry, isStored), ...publishedHit(hit) } : published(entry, isStored);
   });
@@ -143,7 +156,7 @@ const PATHS = new Set([
 ]);
 
 /** JSON that was read back from a file: redacted by today's rules, and with anything invisible in it escaped. */
-export function printableJson(value: unknown): string {
+export function printableJson(value: unknown, indent = 2): string {
   const texts = new Map<string, string>();
   const redacted = (key: string, inner: unknown): unknown => {
     if (Array.isArray(inner) && PATHS.has(key)) return inner.map((path) => redacted(key, path));
@@ -151,6 +164,6 @@ export function printableJson(value: unknown): string {
     return PATHS.has(key) ? redactedAgain(inner, "path") : memo(texts, inner, () => redactedAgain(inner));
   };
   const unit = (half: string): string => `\\u${half.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const json = JSON.stringify(value, redacted, 2);
+  const json = JSON.stringify(value, redacted, indent);
   return `${escapeHidden(json, (char) => (char === "\n" ? char : char.split("").map(unit).join("")))}\n`;
 }

@@ -1,4 +1,4 @@
-import type { Change } from "../model/change.ts";
+import type { Change, Sighting } from "../model/change.ts";
 import { type Entry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
@@ -67,6 +67,16 @@ export function overviewText(changes: readonly Change[], style: TextStyle): stri
         .map((line) => `  ${line}`),
     ),
   );
+}
+
+/** For sightings of one time and state. Only what has appeared is shown as an alarm is. */
+export function sightingsText(sightings: readonly Sighting[], style: TextStyle): string {
+  const [first] = sightings;
+  if (!first) return "";
+  const changes = sightings.map(({ change }) => change);
+  const words = { appeared: "appeared", gone: "went away", accepted: "accepted" }[first.state];
+  const text = first.state === "appeared" ? changesText(changes, style) : overviewText(changes, style);
+  return `${first.at}  ${counted(changes.length, "change")} ${words}\n${text}`;
 }
 
 function entryLines(entry: Entry, remarks: readonly string[], style: TextStyle): string[] {

@@ -1,11 +1,9 @@
 // GitHub Copilot, in its CLI and in the editor: flat tables of hooks, agents, extensions and plugins.
-import { decodings } from "../formats/decode.ts";
-import type { Selection } from "../formats/jsonc/parser.ts";
 import { dirname, resolveOn } from "../machine/paths.ts";
 import { SECOND_RULES } from "../model/rules.ts";
 import { asModule, MODULE_FILE } from "./kit/code.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
-import { JSON_FILE, readJson } from "./kit/formats.ts";
+import { JSON_FILE, partOfJson } from "./kit/formats.ts";
 import { MARKDOWN_FILE, readFrontMatter } from "./kit/front-matter.ts";
 import type { HookRules } from "./kit/hook-table.ts";
 import { matchesOf, readCommands, readSwitches } from "./kit/keys.ts";
@@ -18,7 +16,7 @@ import { readServers, wrappedOrBare } from "./kit/servers.ts";
 import { type Settings, settingsAt } from "./kit/settings.ts";
 import { onwardFrom, type SettingsFile } from "./kit/site.ts";
 import { isOn } from "./kit/switches.ts";
-import type { Format, Tool } from "./kit/tool.ts";
+import type { Tool } from "./kit/tool.ts";
 
 const HOME = inHome(".copilot", "COPILOT_HOME");
 const SYSTEM = inSystem("/etc/github-copilot", "/etc/github-copilot", "GitHub/Copilot");
@@ -69,13 +67,8 @@ const OWN_SETTINGS: Place[] = [
   ...under("project", ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
 ];
 
-const INSTALLED: Selection = new Map([
-  ["installedPlugins", "all"],
-  ["installed_plugins", "all"],
-]);
-
 /** config.json holds credentials, so nothing but its plugins is ever built. */
-const STATE_FILE: Format = { read: (bytes) => decodings(bytes).flatMap((text) => readJson(text, INSTALLED)) };
+const STATE_FILE = partOfJson("installedPlugins", "installed_plugins");
 
 function* readInstalled(file: SettingsFile): Results {
   for (const { value } of matchesOf(file.root, "*.*.cache_path")) {

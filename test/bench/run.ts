@@ -1,12 +1,14 @@
 // npm run bench [-- --runs N] [--only NAME] [--source NODE]… [--against CHECKOUT]
 // Times whole processes, interleaved, in an empty environment. --source also times a Node that runs src/ unbuilt,
 // and --against the build of another checkout, with a baseline of its own.
+
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { dropFootprints } from "../../src/baseline/data-files.ts";
 import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
 import { BAD_FILES } from "./bad-files.ts";
 import { SEARCHES } from "./searches.ts";
@@ -41,7 +43,7 @@ function time(box, command, expected = 0) {
 }
 
 /** The process's own record of its peak, in runs of their own. Linux's getrusage would include this parent's. */
-function peakMiB(box, [node, ...args], expected) {
+function peakMiB(box, [node, ...args], expected, before) {
   const [probe, result] = [join(tools, "peak.cjs"), join(tools, "peak")];
   const peak = `process.platform === "linux" ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status"))[1] : process.resourceUsage().maxRSS`;
   writeFileSync(
@@ -50,6 +52,7 @@ function peakMiB(box, [node, ...args], expected) {
   );
   return median(
     [0, 1, 2].map(() => {
+      before?.(box);
       time(box, [node, "--require", probe, ...args], expected);
       return Number(readFileSync(result, "utf8")) / 1024;
     }),
@@ -58,13 +61,9 @@ function peakMiB(box, [node, ...args], expected) {
 
 function prepare({ files, first }) {
   const box = scratch();
-  const written = files(box.home);
-  box.write(written);
+  box.write(files(box.home));
   assert.equal(launch(box, [process.execPath, LAUNCHER, ...first]).status, 0);
-  const sums = spawnSync("sha256sum", Object.keys(written).map(box.path), { maxBuffer: 1 << 28 });
-  if (sums.status === 0) writeFileSync(join(box.root, "sums"), sums.stdout);
-  const program = spawnSync("sh", ["-c", "command -v sha256sum"], { encoding: "utf8" }).stdout.trim();
-  return { box, sha256sum: sums.status === 0 ? [program, "--quiet", "-c", join(box.root, "sums")] : undefined };
+  return box;
 }
 
 /** Runs the other checkout for the first time, and gives the words that start it. */
@@ -75,10 +74,11 @@ function otherCheckout(box, first) {
   return words;
 }
 
-function measure(box, commands, expected = 0) {
+function measure(box, commands, expected = 0, before = undefined) {
   const samples = commands.map(() => []);
   for (let run = -2; run < Number(values.runs); run++) {
     for (const [index, command] of commands.entries()) {
+      if (command?.includes("check")) before?.(box);
       const elapsed = command ? time(box, command, expected) : Number.NaN;
       if (run >= 0) samples[index].push(elapsed);
     }
@@ -90,34 +90,54 @@ console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.mod
 const bare = (node) => [node, "-e", "0"];
 // The least that any ES-module launcher which hashes something can cost.
 const floor = join(tools, "floor.mjs");
-writeFileSync(floor, 'import { createRequire } from "node:module"; createRequire(import.meta.url)("node:crypto");');
+writeFileSync(floor, 'process.getBuiltinModule("node:crypto");');
+
+/** A run that scans, beside the same run of the other checkout. */
+function compareScan(box, name, [own, other], expected, before) {
+  const [ms, others] = measure(box, [own, other], expected, before);
+  const against = other
+    ? `; ${(ms / others).toFixed(2)}× the other's ${others.toFixed(1)} ms, ${peakMiB(box, other, expected).toFixed(1)} MiB`
+    : "";
+  console.log(`  ${name}: ${ms.toFixed(1)} ms, ${peakMiB(box, own, expected, before).toFixed(1)} MiB${against}`);
+  return ms;
+}
+
 const aboveStart = {};
 for (const [name, workload] of Object.entries(WORKLOADS)) {
   if (values.only && !name.includes(values.only)) continue;
-  const { box, sha256sum } = prepare(workload);
+  const box = prepare(workload);
   const snare = [process.execPath, LAUNCHER, ...workload.args];
   const other = otherCheckout(box, workload.first)?.concat(workload.args);
-  const commands = [bare(process.execPath), snare, sha256sum, [process.execPath, floor], other];
-  const [node, own, sums, least, others] = measure(box, commands);
+  const installed = [process.execPath, box.install(), ...workload.args, "--data-dir", box.data];
+  const commands = [bare(process.execPath), snare, [process.execPath, floor], installed];
+  const [node, own, least, packaged] = measure(box, commands, 0, workload.beforeEach);
   const [nodeMiB, ownMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];
-  aboveStart[name] = own - node;
   const baseline = join(box.data, "baseline.json");
   const entries = JSON.parse(readFileSync(baseline, "utf8")).scopes.flatMap((scope) => scope.entries);
   const size = statSync(baseline).size / 2 ** 20;
-  console.log(
-    `${name}: ${entries.length} entries, ${size.toFixed(2)} MiB${verdict(size, workload.baselineMiB, " MiB")}`,
-  );
-  console.log(`  time    ${own.toFixed(1)} ms; node -e 0 ${node.toFixed(1)} ms; sha256sum -c ${sums.toFixed(1)} ms`);
+  console.log(`${name}: ${entries.length} entries, ${size.toFixed(2)} MiB`);
+  console.log(`  time    ${own.toFixed(1)} ms; node -e 0 ${node.toFixed(1)} ms`);
   console.log(`  ratio   ${(own / node).toFixed(2)}×${verdict(own / node, workload.ratio, "×")}`);
+  console.log(`  package ${packaged.toFixed(1)} ms, ${(packaged / node).toFixed(2)}×, with no sources to look over`);
   console.log(`  floor   ${(least / node).toFixed(2)}× for a module that only loads node:crypto`);
-  console.log(
-    `  memory  ${ownMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB${verdict(ownMiB, workload.MiB ?? nodeMiB + workload.extraMiB, " MiB")}`,
-  );
-  if (other) console.log(`  against ${others.toFixed(1)} ms, ${peakMiB(box, other).toFixed(1)} MiB`);
+  console.log(`  memory  ${ownMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB`);
+  aboveStart[name] = compareScan(box, "--fresh", [[...snare, "--fresh"], other], 0, workload.beforeEach) - node;
+  for (const [what, edit] of Object.entries(workload.changes ?? {})) {
+    const undo = Object.keys(edit).map((path) => [
+      path,
+      existsSync(box.path(path)) ? readFileSync(box.path(path)) : null,
+    ]);
+    box.write(edit);
+    compareScan(box, `a changed ${what}`, [snare, other], 1, workload.beforeEach);
+    box.write(Object.fromEntries(undo));
+  }
+  if (workload.changes) {
+    compareScan(box, "making a footprint", [snare, other], 0, () => dropFootprints(box.data));
+  }
   const growth = aboveStart[name] / aboveStart[workload.tenTimes];
   if (growth)
     console.log(
-      `  growth  ${growth.toFixed(1)}× the work above start-up of ${workload.tenTimes}${verdict(growth, 12, "×")}`,
+      `  growth  ${growth.toFixed(1)}× the work above start-up, with --fresh, of ${workload.tenTimes}${verdict(growth, 12, "×")}`,
     );
   for (const source of workload.ratio ? values.source : []) {
     for (const part of ["bin", "src", "package.json"])

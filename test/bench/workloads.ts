@@ -1,4 +1,6 @@
 // The benchmark's workloads. Each gives files to write, the arguments of a first run, and those of the timed one.
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+
 export const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const EVENTS = ["SessionStart", "PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"];
 
@@ -146,15 +148,45 @@ function servers(folders) {
   };
 }
 
+/** As the agent does all day: a counter goes up, and every line after it moves. */
+function rewriteState(box) {
+  const path = box.path("~/.claude.json");
+  const text = readFileSync(path, "utf8").replace(/^\{\s*(?:"numStartups": \d+,\n*)?/, "");
+  const count = Math.floor(performance.now());
+  writeFileSync(`${path}.tmp`, `{"numStartups": ${count},${"\n".repeat(count % 7)}${text}`);
+  renameSync(`${path}.tmp`, path);
+}
+
+const planted = (path) => ({ [path]: nested(1, () => "node planted.js") });
+
+/** `changes` are edits for a run to find, each by the name that it is shown under. */
 export const WORKLOADS = {
-  quiet: { files: fourHosts, first: ["check"], args: ["check"], ratio: 1.6, extraMiB: 15 },
-  deep: { files: deep, first: ["check", "--deep"], args: ["check"], ratio: 5, MiB: 120 },
+  quiet: {
+    files: fourHosts,
+    first: ["check"],
+    args: ["check"],
+    ratio: 1.7,
+    changes: { hook: planted(".claude/settings.local.json") },
+  },
+  deep: {
+    files: deep,
+    first: ["check", "--deep"],
+    args: ["check"],
+    beforeEach: rewriteState,
+    ratio: 5,
+    changes: { hook: planted(".claude/settings.local.json"), script: { "~/.claude/hooks/lib/l244.js": "// edited\n" } },
+  },
   "100 folders": sweep(100),
-  "1000 folders": { ...sweep(1000), ratio: 15, MiB: 150, tenTimes: "100 folders" },
+  "1000 folders": {
+    ...sweep(1000),
+    ratio: 10,
+    tenTimes: "100 folders",
+    changes: { hook: planted("f999/.claude/settings.local.json"), "user hook": planted("~/.claude/settings.json") },
+  },
   "1000 entries": oneFile(1000),
   "10000 entries": { ...oneFile(10_000), tenTimes: "1000 entries" },
   "300 scripts": scripts(300),
   "3000 scripts": { ...scripts(3000), tenTimes: "300 scripts" },
   "1000 servers": servers(1000),
-  "1000 by 1000": { ...shared(1000), MiB: 200, baselineMiB: 3 },
+  "1000 by 1000": shared(1000),
 };

@@ -42,7 +42,8 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
       spellings: disk.spellings,
     },
     cwd: () => project,
-    trust: () => {},
+    trust: () => false,
+    isRefused: () => false,
     userName: () => "dev",
     hostName: () => "laptop",
   };
@@ -53,6 +54,7 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
     machine,
     env,
     touched,
+    build: "one",
     place,
     // The baseline is on the real disk. Windows would give `/tmp` a drive, but keeps `//tmp`, which is the same folder here.
     data: (platform === "win32" ? "/" : "") + join(root, "data"),
@@ -68,7 +70,7 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
         },
         isTerminal: () => isTerminal && name === "out",
       });
-      const launch = { version: "0.0.0", program: ["gledach-snare"] };
+      const launch = { version: "0.0.0", build: self.build, program: ["gledach-snare"] };
       const code = await main(
         ["--data-dir", self.data, ...args],
         launch,

@@ -27,7 +27,7 @@ export function checkoutAt(machine: Machine, root: string): Checkout | undefined
   const back = isLinked ? gitFileAt(machine, join(own, "gitdir")) : undefined;
   const isVouchedFor =
     own === join(root, ".git") || (back !== undefined && files.real(dirname(resolve(platform, own, back))) === root);
-  const refs = files.kind(join(common, "reftable")) ? refsFromGit(root) : refsInFiles(machine, own, common);
+  const refs = files.kind(join(common, "reftable")) ? refsFromGit(machine, root) : refsInFiles(machine, own, common);
   const detachedIn = (folder: string): string => DETACHED + sha256(folder).slice(0, 16);
   const checkouts = (): string[] => {
     const names = files.list(join(common, "worktrees"));
@@ -66,9 +66,10 @@ function refsInFiles(machine: Machine, own: string, common: string): Refs {
 }
 
 /** A reftable is a binary store that only git reads. */
-function refsFromGit(root: string): Refs {
+function refsFromGit({ recording }: Machine, root: string): Refs {
   let lines: string[] | undefined;
   const all = (): string[] => {
+    recording?.doubt();
     lines ??= git(root, "for-each-ref", ["--format=%(HEAD)%(refname)", "refs/heads"]).stdout.toString().split("\n");
     return lines;
   };

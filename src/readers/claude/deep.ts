@@ -1,11 +1,9 @@
 // Claude Code under --deep: switches and MCP servers, and where its plugins, skills, subagents and commands are.
-import { decodings } from "../../formats/decode.ts";
-import type { Selection } from "../../formats/jsonc/parser.ts";
 import { lookUp, Table } from "../../formats/value.ts";
 import { MIB } from "../../machine/machine.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
 import { readEnv } from "../kit/env.ts";
-import { JSON_FILE, readJson } from "../kit/formats.ts";
+import { JSON_FILE, partOfJson } from "../kit/formats.ts";
 import { MARKDOWN_FILE } from "../kit/front-matter.ts";
 import { handler } from "../kit/handler.ts";
 import { matchesOf, only } from "../kit/keys.ts";
@@ -22,18 +20,8 @@ import { KNOWN, PLUGIN_FOLDERS, readEnvAndPlugins, readListedFolders, readPlugin
 import { CATALOGUE, MANIFEST, PLUGINS } from "./plugins.ts";
 import { MARKDOWN_KINDS, readSkill } from "./skills.ts";
 
-const SERVERS: Selection = new Map([["mcpServers", "all"]]);
-const SERVERS_AND_ENV: Selection = new Map<string, Selection>([
-  ...SERVERS,
-  ["env", "all"],
-  ["projects", new Map([["*", SERVERS]])],
-]);
-
 /** ~/.claude.json holds account data and grows large, so nothing but its servers and variables is ever built. */
-const STATE_FILE: Format = {
-  maxBytes: 256 * MIB,
-  read: (bytes) => decodings(bytes).flatMap((text) => readJson(text, SERVERS_AND_ENV)),
-};
+const STATE_FILE: Format = { ...partOfJson("mcpServers", "env", "projects.*.mcpServers"), maxBytes: 256 * MIB };
 
 function* readState(file: SettingsFile): Results {
   const { machine } = file.site;

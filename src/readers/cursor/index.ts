@@ -3,12 +3,13 @@
 
 import { decodings } from "../../formats/decode.ts";
 import { parseJsonc } from "../../formats/jsonc/parser.ts";
+import { readJson } from "../../formats/jsonc/readings.ts";
 import { blindlyStripped } from "../../formats/jsonc/strip.ts";
 import { listOf, lookUp, Table } from "../../formats/value.ts";
 import { dirname } from "../../machine/paths.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { asText } from "../kit/describe.ts";
-import { JSON_FILE, readJson } from "../kit/formats.ts";
+import { JSON_FILE } from "../kit/formats.ts";
 import { readHelpers } from "../kit/handler.ts";
 import { type HookRules, readHooks } from "../kit/hook-table.ts";
 import { runsAt } from "../kit/launch.ts";

@@ -1,17 +1,17 @@
 // How each kind of settings file is read. Being lenient must never hide what a tool would run, so wherever a tool
 // may read the same bytes differently, that reading is given as well.
 import { decodings } from "../../formats/decode.ts";
-import { parseJsonc, type Selection } from "../../formats/jsonc/parser.ts";
+import { readJson, readPart } from "../../formats/jsonc/readings.ts";
 import { parseToml } from "../../formats/toml/parser.ts";
 import { Table } from "../../formats/value.ts";
-import type { Format, Reading } from "./tool.ts";
-
-export function readJson(text: string, select?: Selection): Reading[] {
-  const first = { text, ...parseJsonc(text, { select }) };
-  return first.sawOddBreak ? [first, { text, ...parseJsonc(text, { select, onlyLf: true }) }] : [first];
-}
+import type { Format } from "./tool.ts";
 
 export const JSON_FILE: Format = { read: (bytes) => decodings(bytes).flatMap((text) => readJson(text)) };
+
+/** A JSON file of which nothing is ever built but what is under these dotted keys. */
+export function partOfJson(...keys: string[]): Format {
+  return { keys, read: (bytes) => readPart(bytes, keys) };
+}
 
 export const TOML_FILE: Format = {
   read: (bytes) =>

@@ -103,6 +103,8 @@ export interface Format {
   /** The tool runs what it recovers from a syntax error. */
   recovers?: boolean;
   maxBytes?: number;
+  /** For `partOfJson`. */
+  keys?: readonly string[];
   /** Whether the tool opens what is at this path, if it does not open all. */
   opens?(path: string, machine: Machine): boolean;
 }

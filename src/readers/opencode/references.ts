@@ -1,10 +1,12 @@
 // `{env:NAME}` and `{file:path}`, which OpenCode replaces in a file's text before it parses that.
+
 import { canonical } from "../../formats/canonical.ts";
 import { decodings } from "../../formats/decode.ts";
 import { parseJsonc } from "../../formats/jsonc/parser.ts";
+import { readJson } from "../../formats/jsonc/readings.ts";
 import { type Problem, Table, type Value } from "../../formats/value.ts";
 import { dirname, resolveOn } from "../../machine/paths.ts";
-import { readJson, TEXT_FILE } from "../kit/formats.ts";
+import { TEXT_FILE } from "../kit/formats.ts";
 import { withTexts } from "../kit/options.ts";
 import { eachNamed, type Results } from "../kit/results.ts";
 import { type SettingsFile, type Site, withSite } from "../kit/site.ts";

@@ -1,4 +1,5 @@
 // Opens a settings file, and turns what cannot be read in it into a gap.
+import { builtText } from "../../formats/jsonc/readings.ts";
 import { lineCounter, positionOf } from "../../formats/position.ts";
 import { type Problem, Table } from "../../formats/value.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
@@ -14,14 +15,20 @@ export function open(walk: Walk, site: Site, path: string, format: Format): Sett
   if (format.opens?.(path, site.machine) === false) return [];
   let parsed = walk.parsed.get(path);
   if (parsed?.format !== format) {
-    const bytes = site.machine.files.read(path, format.maxBytes ?? MAX_FILE_BYTES);
+    let known: Reading[] | undefined;
+    const readingsOf = (bytes: Buffer): Reading[] => {
+      known ??= format.read(bytes);
+      return known;
+    };
+    const part = format.keys && { keys: format.keys, textOf: (bytes: Buffer) => builtText(readingsOf(bytes)) };
+    const bytes = site.machine.files.read(path, format.maxBytes ?? MAX_FILE_BYTES, part);
     if (bytes === undefined) return [];
     if (!walk.opened.has(path)) walk.opened.set(path, site.tool.name);
     if (isFailure(bytes)) {
       addGap(walk, site, path, bytes);
       return [];
     }
-    parsed = { format, bytes, readings: format.read(bytes) };
+    parsed = { format, bytes, readings: readingsOf(bytes) };
     // Small files are kept, as the deep readers open the same ones again.
     if (bytes.length < MIB && walk.parsed.size < 200) walk.parsed.set(path, parsed);
   }

@@ -73,6 +73,8 @@ export function charge(walk: Walk, file: SettingsFile, characters: number): bool
   const before = walk.given.get(opened) ?? 0;
   walk.given.set(opened, before + characters);
   if (before + characters <= CHARACTERS_PER_FILE) return true;
+  // This gap is known by all of the file, of which a recording may have only a part.
+  site.machine.recording?.doubt();
   if (before <= CHARACTERS_PER_FILE)
     addGap(walk, site, path, { cause: "more than 64 MiB of hooks", fingerprint: sha256(opened.bytes) });
   return false;

@@ -1,6 +1,8 @@
 // Runs the readers over each scope. This is the only way in which a settings file is opened.
+
 import type { Machine } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
+import { sharedCache } from "../../machine/recording.ts";
 import type { WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import { FIRST_RULES, type Rules } from "../../model/rules.ts";
@@ -49,7 +51,7 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
   const usersFiles = new Map<Reader, SettingsFile[][]>();
   const forProjects: EachProjectLead[] = [];
   const usersPaths = new Set<string>();
-  const nearbyNames: ScopeWalk["nearbyNames"] = new Map();
+  const nearbyNames: ScopeWalk["nearbyNames"] = sharedCache(terrain.machine);
   let passes = 0;
   return (scope, deep, sourcesOf) => {
     const walk: ScopeWalk = {
@@ -133,7 +135,7 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
 function isAbsentNearby({ nearbyNames }: ScopeWalk, { isNearby, machine, base }: Site, pattern: string): boolean {
   if (!isNearby) return false;
   const name = pattern.split("/", 1)[0] ?? "";
-  const names = memo(nearbyNames, base, () => new Map<string, boolean>());
+  const names = memo(nearbyNames, base, () => sharedCache<string, boolean>(machine));
   return !name.includes("*") && memo(names, name, () => machine.files.kind(join(base, name)) === undefined);
 }
 

@@ -1,0 +1,119 @@
+// `check` by a scan.
+
+import { updateChecked } from "../baseline/checked.ts";
+import { baselinePath } from "../baseline/data-files.ts";
+import { saveLatest } from "../baseline/latest.ts";
+import { baselineIn, hasHadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
+import { acceptanceBy, emptyBaseline, takeIn } from "../baseline/take-in.ts";
+import { changesOf, compare } from "../entries/compare.ts";
+import { holdsSecret } from "../entries/redact.ts";
+import { safePath } from "../entries/safe.ts";
+import { scopesById } from "../entries/scopes.ts";
+import type { ScopeDiff } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Remembered } from "../model/remembered.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import { reportJson } from "../output/json.ts";
+import { errorReport, type Report, reportOf } from "../output/report.ts";
+import { firstRunText } from "../output/text.ts";
+import { formatOf } from "./arguments.ts";
+import type { Start } from "./check.ts";
+import type { Context } from "./command.ts";
+import { acceptHint, patchHint, warnOfGone } from "./hints.ts";
+import { makerOf, printChanges, printErrorReport, printFilesRead, styleOf, withEvidence } from "./printing.ts";
+import { recall } from "./recalling.ts";
+import { rootsNamed } from "./selection.ts";
+import { comparerFor } from "./standing.ts";
+import { type Survey, survey } from "./survey.ts";
+import { safeMessage, warn } from "./warnings.ts";
+
+/** Records the first baseline. If another run has just done so, that one is given back to compare with. */
+function record(context: Context, data: string, { scan, passing }: Survey): Remembered | undefined {
+  const accepted = acceptanceBy(context.machine.userName());
+  const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !passing.has(after.scope.id));
+  const tell = (message: string): void => warn(context, message);
+  return updateBaseline(data, tell, (loaded, save) => {
+    if (!loaded)
+      save({ scopes: takeIn(diffs, accepted, () => accepted), repositories: [], roots: rootsNamed(context) });
+    return unlessCorrupt(loaded);
+  });
+}
+
+/** Picks the entries that the baseline does not have. */
+function newTo({ scopes }: Snapshot): (entry: Entry) => boolean {
+  const ids = new Set<string>();
+  for (const { entries } of scopes) for (const { id } of entries) ids.add(id);
+  return ({ id }) => !ids.has(id);
+}
+
+/** The folders that are quiet though the baseline does not have them, and that this run did not only read in passing. */
+function unremembered(baseline: Snapshot, diffs: ScopeDiff[], passing: Set<string>): string[] {
+  const known = new Set([...scopesById(baseline).keys(), ...passing]);
+  return diffs.flatMap(({ after: { scope }, changes }) =>
+    scope.kind === "folder" && changes.length === 0 && !known.has(scope.id) && !holdsSecret(scope.id) ? [scope.id] : [],
+  );
+}
+
+function measured(texts: Iterable<string>): { pieces: Iterable<string>; size(): number } {
+  let size = 0;
+  function* pieces(): Iterable<string> {
+    for (const text of texts) {
+      size += text.length;
+      yield text;
+    }
+  }
+  return { pieces: pieces(), size: () => size };
+}
+
+export async function scanAndCompare(outer: Context, start: Start): Promise<0 | 1> {
+  const recalled = recall(outer, start);
+  const context = recalled?.context ?? outer;
+  const { args } = context;
+  const data = context.dataDirectory();
+  const loaded = baselineIn(data, start.baseline);
+  const file = args.flags.get("--approved");
+  const approver = file === undefined ? file : (await import("./approved.ts")).approverFrom(context, file);
+  // A checkout may be compared with another branch's state, in which any entry may be new.
+  const keeps = loaded?.repositories.length === 0 ? newTo(loaded) : () => Boolean(loaded ?? approver);
+  const surveyed = await survey(context, loaded, { keeps, deepensFolders: approver?.isDeep });
+  const { scan, gone, unopened, passing } = surveyed;
+  // With approvals, a first run trusts nothing else.
+  const stored = loaded ?? (approver ? undefined : record(context, data, surveyed));
+  const baseline = stored ?? (approver && emptyBaseline());
+  const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
+  const { before, diffs } = baseline ? comparer.against(baseline) : { before: scan, diffs: [] };
+  const { changes, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
+  const carried = recalled?.finish();
+  const report: Report = {
+    ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
+    ...carried?.rest,
+    gone: args.flags.has("--all") ? gone.map(safePath) : undefined,
+    unsearched: unopened?.map(safePath),
+    approved,
+    hadBaseline: approver && !stored ? hasHadBaseline(data) : undefined,
+  };
+  const listed = stored ? [...unremembered(stored, diffs, passing), ...(carried?.listed ?? [])] : [];
+  const latest = measured(reportJson(report, makerOf(context), true));
+  // Where the report cannot be written, nor can the rest, and one warning is enough.
+  const warning = saveLatest(data, latest.pieces) ?? updateChecked(data, listed);
+  if (warning) warn(context, warning);
+  warnOfGone(context, gone);
+  if (report.status === "match" && !warning) await recalled?.keep(scan, report, listed, latest.size());
+  if (!baseline) {
+    const stream = formatOf(args) === "text" ? context.out : formatOf(args) === "sarif" ? context.err : undefined;
+    stream?.write(firstRunText(report, safePath(baselinePath(data)), styleOf(context)));
+  }
+  await printChanges(context, { ...report, changes: await withEvidence(context, changes, scan, { snapshot: before }) });
+  printFilesRead(context, scan.filesRead, report);
+  if (changes.length === 0) return 0;
+  const hasScripts = changes.some(({ now }) => now?.type === "script");
+  const skipHint = hasScripts ? (await import("./skip-hint.ts")).skipHint(context, scan, changes) : "";
+  context.err.write(patchHint(context, changes) + skipHint + acceptHint(context, approver?.isDeep));
+  return 1;
+}
+
+export function reportFailure(context: Context, message: string): void {
+  printErrorReport(context, message);
+  const data = context.dataDirectory();
+  saveLatest(data, reportJson(errorReport(safeMessage(message), hasHadBaseline(data)), makerOf(context)));
+}

@@ -1,0 +1,92 @@
+// One look of `watch`: scans what has stirred, and tells how the changes differ from those of the look before.
+import { baselinePath, readWhole } from "../baseline/data-files.ts";
+import { addToJournal } from "../baseline/journal.ts";
+import { baselineIn } from "../baseline/store.ts";
+import { emptyBaseline } from "../baseline/take-in.ts";
+import { compareEntries } from "../entries/order.ts";
+import { safe } from "../entries/safe.ts";
+import { sightingsBetween } from "../entries/sightings.ts";
+import type { Footprint, Holds } from "../footprint/footprint.ts";
+import { recorderOn } from "../footprint/recorder.ts";
+import { Stop } from "../machine/errors.ts";
+import { sha256 } from "../machine/sha256.ts";
+import type { Change } from "../model/change.ts";
+import type { Remembered } from "../model/remembered.ts";
+import { sightingJson } from "../output/json.ts";
+import { sightingsText } from "../output/text.ts";
+import type { Context } from "./command.ts";
+import { styleOf, withEvidence } from "./printing.ts";
+import { comparerFor } from "./standing.ts";
+import { survey } from "./survey.ts";
+import { warn } from "./warnings.ts";
+
+export interface Looker {
+  /** Reads the baseline again, and says whether it is another. One that is lost or unusable leaves the last in force. */
+  reload(): boolean;
+  /** `holds` says which of the last footprint's scopes are as they were. */
+  look(context: Context, holds: Holds): Promise<Footprint>;
+}
+
+export function lookerFor(outer: Context): Looker {
+  const data = outer.dataDirectory();
+  let baseline: Remembered = emptyBaseline();
+  let digest: string | undefined;
+  let problem: string | undefined;
+  let isNew = false;
+  let footprint: Footprint | undefined;
+  let changes = new Map<string, Change[]>();
+
+  function load(): boolean {
+    const bytes = readWhole(baselinePath(data));
+    if (!bytes && digest) throw new Stop(`${baselinePath(data)} has vanished`);
+    if (!bytes || sha256(bytes) === digest) return false;
+    [baseline, digest, isNew] = [baselineIn(data, bytes) ?? baseline, sha256(bytes), true];
+    return true;
+  }
+  if (!load()) warn(outer, "there is no baseline yet, so all that is there is new; accept makes one");
+
+  return {
+    reload() {
+      try {
+        const isOther = load();
+        problem = undefined;
+        return isOther;
+      } catch (error) {
+        if (!(error instanceof Stop)) throw error;
+        if (problem !== error.message) warn(outer, `${error.message}. This watch goes on with the one that it had`);
+        problem = error.message;
+        return false;
+      }
+    },
+    async look(given, holds) {
+      const at = safe(new Date().toISOString(), undefined, "path");
+      const recorder = recorderOn(given.machine, { earlier: footprint && !isNew ? { footprint, holds } : undefined });
+      const context = { ...given, machine: recorder.machine };
+      const { scan, gone } = await survey(context, baseline, { keeps: () => true });
+      const { before, diffs } = (await comparerFor(context, scan, baseline.repositories.length > 0)).against(baseline);
+      recorder.stop();
+      for (const folder of gone) warn(context, `${folder} is gone; it is watched again if it comes back`);
+      const carried = [...changes].filter(([id]) => recorder.reused.has(id));
+      const next = new Map([...carried, ...diffs.map((diff) => [diff.after.scope.id, diff.changes] as const)]);
+      const [then, now] = [changes, next].map((all) =>
+        [...all.values()].flat().sort((a, b) => compareEntries(a.entry, b.entry)),
+      );
+      const batches = sightingsBetween(then ?? [], now ?? [], at, isNew ? baseline : undefined);
+      [footprint, changes, isNew] = [recorder.footprint(), next, false];
+
+      // The journal comes first: the output may be blocked, or unread.
+      const lines = batches.flat().map((one) => sightingJson(one, true));
+      const warning = lines.length > 0 && addToJournal(data, lines);
+      if (warning) warn(context, warning);
+      for (const batch of batches) {
+        const own = batch.map(({ change }) => change);
+        const shown =
+          batch[0]?.state === "appeared" ? await withEvidence(context, own, scan, { snapshot: before }) : own;
+        const all = batch.map((one, index) => ({ ...one, change: shown[index] ?? one.change }));
+        const isJson = context.args.flags.has("--json");
+        context.out.write(isJson ? all.map((one) => sightingJson(one)).join("") : sightingsText(all, styleOf(context)));
+      }
+      return footprint;
+    },
+  };
+}

@@ -1,0 +1,57 @@
+// The footprints in the data directory, one for each way of asking `check`. A file is its key, a line of JSON with the
+// questions, the report that goes into latest.json, and a SHA-256 of all that. Anything amiss reads as no footprint.
+import { createHash } from "node:crypto";
+import { baselinePath, dropFootprints, footprintPath, hasSameAccess, writeWhole } from "../baseline/data-files.ts";
+import { disk } from "../machine/disk.ts";
+import { quietly } from "../machine/errors.ts";
+import { isFailure, MIB } from "../machine/machine.ts";
+import { sha256 } from "../machine/sha256.ts";
+import type { Footprint } from "./footprint.ts";
+
+/** A file is read whole, and must not cost more memory than the scan that it spares. */
+export const LARGEST_REPORT = 32 * MIB;
+const LARGEST_FILE = 64 * MIB;
+const DIGEST_LENGTH = 64;
+export const MOST_FOOTPRINTS = 100;
+
+export interface Place {
+  directory: string;
+  /** Tells one way of asking from another. */
+  slot: string;
+  /** A digest of all that decides the answer and is no question. */
+  key: string;
+}
+
+export interface Kept {
+  footprint: Footprint;
+  /** The folders that must be in folders.json, for `--all`. */
+  listed: string[];
+}
+
+export function loadFootprint({ directory, slot, key }: Place): (Kept & { report: Buffer }) | undefined {
+  const path = footprintPath(directory, slot);
+  // One that somebody could write who cannot write the baseline has no say.
+  const bytes = hasSameAccess(path, baselinePath(directory)) ? disk.read(path, LARGEST_FILE) : undefined;
+  if (!bytes || isFailure(bytes) || bytes.toString("latin1", 0, key.length) !== key) return undefined;
+  const body = bytes.subarray(0, -DIGEST_LENGTH);
+  if (sha256(body) !== bytes.toString("latin1", body.length)) return undefined;
+  const end = body.indexOf("\n");
+  return { ...JSON.parse(body.toString("utf8", key.length, end)), report: body.subarray(end + 1) };
+}
+
+function* withDigest(head: string, report: Iterable<string>): Iterable<string> {
+  const hash = createHash("sha256").update(head);
+  yield head;
+  for (const piece of report) {
+    hash.update(piece);
+    yield piece;
+  }
+  yield hash.digest("hex");
+}
+
+/** It fails in silence: the next check is only slower. */
+export function saveFootprint({ directory, slot, key }: Place, kept: Kept, report: Iterable<string>): void {
+  const pieces = withDigest(`${key}${JSON.stringify(kept)}\n`, report);
+  quietly(() => writeWhole(footprintPath(directory, slot), pieces, { like: baselinePath(directory) }));
+  dropFootprints(directory, MOST_FOOTPRINTS);
+}

@@ -1,0 +1,40 @@
+// Every way in which a JSON file may be read, of all of it or of a part.
+import { memo } from "../../memo.ts";
+import { canonical, quoted } from "../canonical.ts";
+import { decodings } from "../decode.ts";
+import { type Parsed, Table, type Value } from "../value.ts";
+import { parseJsonc, type Selection } from "./parser.ts";
+
+type Reading = Parsed & { text: string };
+
+export function readJson(text: string, select?: Selection): Reading[] {
+  const first = { text, ...parseJsonc(text, { select }) };
+  return first.sawOddBreak ? [first, { text, ...parseJsonc(text, { select, onlyLf: true }) }] : [first];
+}
+
+function selectionOf(paths: string[][]): Selection {
+  if (paths.some((path) => path.length === 0)) return "all";
+  const byKey = new Map<string, string[][]>();
+  for (const [key = "", ...rest] of paths) memo(byKey, key, () => []).push(rest);
+  return new Map([...byKey].map(([key, inner]) => [key, selectionOf(inner)]));
+}
+
+/** Builds only what is under these dotted keys, in which `*` stands for any. */
+export function readPart(bytes: Buffer, keys: readonly string[]): Reading[] {
+  const select = selectionOf(keys.map((key) => key.split(".")));
+  return decodings(bytes).flatMap((text) => readJson(text, select));
+}
+
+function inOrder(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(inOrder)}]`;
+  return value instanceof Table
+    ? `{${[...value].map(([key, one]) => `${quoted(key)}:${inOrder(one)}`)}}`
+    : canonical(value);
+}
+
+/** All that was built, as text. There is none for a file with a fault or a second reading, where every byte counts. */
+export function builtText([first, ...others]: readonly Parsed[]): string | undefined {
+  return first?.value instanceof Table && first.problems.length + others.length === 0
+    ? inOrder(first.value)
+    : undefined;
+}
