@@ -77,6 +77,7 @@ const { outputFiles } = await esbuild.build({
   legalComments: "inline",
   platform: "node",
   format: "esm",
+  target: "node20",
   plugins: [rewritten],
   write: false,
 });
@@ -89,17 +90,22 @@ const files = {
 };
 const digest = hash("sha256", outputFiles.map(({ text }) => text).join());
 
-/** esbuild splits only ES modules, and Node loads CommonJS faster. */
+const renamed = new Map(Object.entries(files).map(([name, { path }]) => [`./${basename(path)}`, `./${name}`]));
+
+/** esbuild splits only ES modules, and Node loads CommonJS faster. Its own conversion makes a getter of every export. */
 function built([name, { text }]) {
-  const options = { format: "cjs", target: "node20", banner: '"use strict";', supported: { "dynamic-import": false } };
-  let { code } = esbuild.transformSync(
-    name === "snare.cjs" ? `${text}export const build = "${digest}";` : text,
-    options,
-  );
-  // A copy has plain properties where the exports have getters.
-  for (const other of ["snare.cjs", "scan.cjs"])
-    code = code.replace(`require("./${basename(files[other].path)}")`, `({ ...require("./${other}") })`);
-  return [name, code];
+  const required = (from) => `require("${renamed.get(from) ?? from}")`;
+  const code = text
+    .replace(
+      /^import (\{[^}]*\}) from "(.+)";$/gm,
+      (_all, list, from) => `var ${list.replaceAll(" as ", ": ")} = ${required(from)};`,
+    )
+    .replace(/\bimport\("(\.\/\w+\.cjs)"\)/g, (_all, from) => `Promise.resolve(${required(from)})`)
+    .replace(
+      /^export (\{[^}]*\});$/m,
+      (_all, list) => `module.exports = ${list.replace(/(\S+) as (\w+)/g, "$2: $1")};`,
+    );
+  return [name, `"use strict";\n${code}module.exports.build = "${digest}";\n`];
 }
 
 mkdirSync(join(root, "dist"), { recursive: true });

@@ -21,7 +21,7 @@ import type { Start } from "./check.ts";
 import type { Context } from "./command.ts";
 import { acceptHint, patchHint, warnOfGone } from "./hints.ts";
 import { makerOf, printChanges, printErrorReport, printFilesRead, styleOf, withEvidence } from "./printing.ts";
-import { recall } from "./recalling.ts";
+import { type Recall, recall } from "./recalling.ts";
 import { rootsNamed } from "./selection.ts";
 import { comparerFor } from "./standing.ts";
 import { type Survey, survey } from "./survey.ts";
@@ -65,12 +65,15 @@ function measured(texts: Iterable<string>): { pieces: Iterable<string>; size(): 
   return { pieces: pieces(), size: () => size };
 }
 
-export async function scanAndCompare(outer: Context, start: Start): Promise<0 | 1> {
-  const recalled = recall(outer, start);
-  const context = recalled?.context ?? outer;
+/** What `start` holds is large, and is let go of before the scan. */
+export function scanAndCompare(context: Context, start: Start): Promise<0 | 1> {
+  const recalled = recall(context, start);
+  return check(recalled?.context ?? context, baselineIn(context.dataDirectory(), start.baseline), recalled);
+}
+
+async function check(context: Context, loaded: Remembered | undefined, recalled: Recall | undefined): Promise<0 | 1> {
   const { args } = context;
   const data = context.dataDirectory();
-  const loaded = baselineIn(data, start.baseline);
   const file = args.flags.get("--approved");
   const approver = file === undefined ? file : (await import("./approved.ts")).approverFrom(context, file);
   // A checkout may be compared with another branch's state, in which any entry may be new.

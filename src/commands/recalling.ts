@@ -1,6 +1,8 @@
 // The footprint's part in a `check` that scans: the folders that are carried over, and what is kept for the next run.
+
 import { safePath } from "../entries/safe.ts";
 import { locationNames } from "../entries/scan.ts";
+import { isOfUse } from "../footprint/footprint.ts";
 import { recorderOn } from "../footprint/recorder.ts";
 import { LARGEST_REPORT, saveFootprint } from "../footprint/store.ts";
 import { veiled } from "../footprint/veil.ts";
@@ -25,12 +27,18 @@ export interface Recall {
   keep(scan: Snapshot, report: Report, listed: string[], size: number): Promise<void>;
 }
 
-export function recall(outer: Context, { place, earlier }: Start): Recall | undefined {
+export function recall(outer: Context, start: Start): Recall | undefined {
+  const { place } = start;
   if (!place) return undefined;
   const { args, err } = outer;
   // Approvals are counted over all the scopes.
-  const options = { earlier: args.flags.has("--approved") ? undefined : earlier, mostInSelection: MOST_IN_SELECTION };
-  const { machine, reused, stop, footprint } = recorderOn(outer.machine, options);
+  const isReusing =
+    start.earlier && !args.flags.has("--approved") && isOfUse(start.earlier.footprint, start.earlier.holds);
+  const earlier = isReusing ? start.earlier : undefined;
+  const { machine, reused, stop, footprint } = recorderOn(outer.machine, {
+    earlier,
+    mostInSelection: MOST_IN_SELECTION,
+  });
   let hasWarned = false;
   const write = (text: string): void => {
     // Progress ends no line.

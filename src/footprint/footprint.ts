@@ -31,10 +31,12 @@ export type Holds = (print: Print) => boolean;
 /** Gives the function that asks a scope's questions again, once. */
 export function replayOn(machine: LocalMachine): Holds {
   const ask = askerOn(machine);
+  // Folders ask much the same about those above them.
+  const given = new Map<string, string>();
   const verdicts = new Map<Print, boolean>();
   const replay = ({ answers, isDoubtful }: Print): boolean => {
     try {
-      return !isDoubtful && answers.every(([question, answer]) => ask(question) === answer);
+      return !isDoubtful && answers.every(([question, answer]) => memo(given, question, ask) === answer);
     } catch (error) {
       if (error instanceof Stop) return false;
       throw error;
@@ -44,14 +46,18 @@ export function replayOn(machine: LocalMachine): Holds {
 }
 
 /** Every folder depends on the user's scopes. Of the two sides the smaller is asked first, as it may spare the other. */
-export function whenUserHolds<T>({ user, folders }: Footprint, holds: Holds, ask: () => T | undefined): T | undefined {
+function holdsWithUser({ user, folders }: Footprint, holds: Holds, foldersHold: () => boolean): boolean {
   const isUserSmaller = user.answers.length < folders.reduce((sum, { answers }) => sum + answers.length, 0);
-  const result = isUserSmaller && !holds(user) ? undefined : ask();
-  return result !== undefined && holds(user) ? result : undefined;
+  return (!isUserSmaller || holds(user)) && foldersHold() && holds(user);
 }
 
 export function isUnchanged(footprint: Footprint, holds: Holds): boolean {
   const { folders, selection, user } = footprint;
   if ([selection, user, ...folders].some(({ isDoubtful }) => isDoubtful)) return false;
-  return whenUserHolds(footprint, holds, () => folders.every(holds) || undefined) === true && holds(selection);
+  return holdsWithUser(footprint, holds, () => folders.every(holds)) && holds(selection);
+}
+
+/** Whether it may spare the scan of any folder. */
+export function isOfUse(footprint: Footprint, holds: Holds): boolean {
+  return holdsWithUser(footprint, holds, () => footprint.folders.some(holds));
 }

@@ -8,6 +8,7 @@ const LAYERS = [
   "main.ts",
   "commands/",
   "output/",
+  "footprint/",
   "baseline/",
   "entries/",
   "readers/walker/",
@@ -27,7 +28,8 @@ const MAY_NAME_TOOLS = ["src/baseline/format-1.ts"];
 
 /** Names that reach outside the process, and the only files that may use each. */
 const RESTRICTED = [
-  [/^(fetch|WebSocket|EventSource|XMLHttpRequest|globalThis|global|binding|dlopen|getBuiltinModule)$/, /^$/],
+  [/^(fetch|WebSocket|EventSource|XMLHttpRequest|globalThis|global|binding|dlopen)$/, /^$/],
+  [/^getBuiltinModule$/, /^bin\/snare\.mjs$/],
   [/^(eval|Worker)$/, /^src\/machine\/git\/conversation\.ts$/],
   [/^(spawn|execFile|fork)(Sync)?$|^execSync$/, /^src\/machine\/git\/(run|conversation)\.ts$/],
   [

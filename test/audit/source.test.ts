@@ -18,7 +18,7 @@ const facts = { page: await page(), tools: (await loadTools(true)).tools.map(({ 
 test("docs/what-it-reads.md is up to date (npm run docs)", () => assert.equal(readFileSync(PAGE, "utf8"), facts.page));
 
 test("the source keeps to the layers, and uses only what that page explains", () => {
-  const paths = [...filesIn("src", ".ts"), ...filesIn("bin", ".mjs")];
+  const paths = [...filesIn("src", ".ts"), ...filesIn("bin", "js")];
   assert.ok(paths.length > 50);
   assert.deepEqual(
     paths.flatMap((path) => violations(path, read(path), facts).map((violation) => `${path}: ${violation}`)),

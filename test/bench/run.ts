@@ -108,7 +108,7 @@ for (const [name, workload] of Object.entries(WORKLOADS)) {
   const box = prepare(workload);
   const snare = [process.execPath, LAUNCHER, ...workload.args];
   const other = otherCheckout(box, workload.first)?.concat(workload.args);
-  const installed = [process.execPath, box.install(), ...workload.args, "--data-dir", box.data];
+  const installed = [process.execPath, box.install(), ...workload.args];
   const commands = [bare(process.execPath), snare, [process.execPath, floor], installed];
   const [node, own, least, packaged] = measure(box, commands, 0, workload.beforeEach);
   const [nodeMiB, ownMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];

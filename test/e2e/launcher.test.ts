@@ -59,20 +59,21 @@ test("under Node's permission model, check works with writes only in the data di
   }
 });
 
-test("a default check needs only the first file of the build", () => {
+test("a check whose footprint holds needs only the first file of the build, and a default scan the first two", () => {
   const box = fixtureScratch();
   const launcher = box.install();
-  box.run("check");
+  const check = (...flags) => box.runWith({ launcher }, "check", ...flags).code;
   rmSync(join(launcher, "../../dist/rest.cjs"));
-  box.write({ [SETTINGS]: hook("new") });
-  assert.deepEqual(
-    [box.runWith({ launcher }, "check").code, box.runWith({ launcher }, "check", "--deep").code],
-    [1, 2],
-  );
+  assert.deepEqual([check(), check(), check("--deep")], [0, 0, 2]);
+  box.write({ [SETTINGS.replace(".json", ".local.json")]: hook("new") });
+  assert.equal(check(), 1);
+  box.write({ [SETTINGS.replace(".json", ".local.json")]: null });
+  rmSync(join(launcher, "../../dist/scan.cjs"));
+  assert.deepEqual([check(), check("--fresh")], [0, 2]);
 });
 
-test("that file holds no tool but those that are read by default", () => {
-  const built = readFileSync(join(ROOT, "dist/snare.cjs"), "utf8");
+test("the second holds no tool but those that are read by default", () => {
+  const built = readFileSync(join(ROOT, "dist/scan.cjs"), "utf8");
   const modules = new Set([...built.matchAll(/^\/\/! src\/readers\/([\w-]+)/gm)].map(([, name]) => name));
   assert.deepEqual([...modules].sort(), ["claude", "codex", "cursor", "kit", "tools", "vscode-tasks", "walker"]);
 });

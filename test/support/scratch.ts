@@ -95,7 +95,7 @@ export function scratch(files = {}) {
     install() {
       for (const name of ["bin", "dist", "package.json"])
         cpSync(join(ROOT, name), join(root, "package", name), { recursive: true });
-      return join(root, "package/bin/snare.mjs");
+      return join(root, "package/bin/snare.cjs");
     },
   };
   box.write(files);
