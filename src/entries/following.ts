@@ -59,6 +59,7 @@ export function followHooks(
   // A project's variables reach the user's hooks, and the user's reach every hook.
   const byVariable = new Map<string, Sealed[]>();
   const usersSettings: Setting[] = [];
+  let addsToUsers: ((use: Use) => boolean) | undefined;
   for (const { scope, deep, sealed } of scans) {
     const isFolder = scope.kind === "folder";
     if (isFolder && !deep && !onTrace) continue;
@@ -93,8 +94,8 @@ export function followHooks(
     const uses = usesOf(inflows);
     for (const script of onlyInNeighbourhoods(commands.keys(), uses)) uses.delete(script);
     if (rules > FIRST_RULES) for (const { names } of uses.values()) preferLinks(names);
+    if (scope.kind === "user" && machine.recording) addsToUsers = addersTo(uses);
     if (isFolder && uses.size > 0) {
-      machine.recording?.tie(scope.id, scope.id);
       const above = hooks.length > own.size ? ancestors(scope.id).slice(1) : [];
       cede(
         uses,
@@ -103,12 +104,25 @@ export function followHooks(
         above.flatMap((id) => followed.get(id) ?? []),
         rules,
       );
+      machine.recording?.tie(scope.id, addsToUsers && [...uses.values()].some(addsToUsers) ? undefined : scope.id);
     }
     const open = leftOpen([...commands, ...[...inflows].map(([visit, { value }]) => [visit, value] as const)]);
     followed.set(scope.id, { uses, limited, open });
   }
   for (const [id, { uses }] of followed) cedeToListers(id, uses, followed);
   return followed;
+}
+
+/** Gives a function that says whether a folder's use names a further hook under one of these scripts. */
+function addersTo(uses: Map<Script, Use>): (use: Use) => boolean {
+  const own = new Map([...uses.values()].map((use) => [use, [...use.reachers]]));
+  const members = new Map<Reachers, Set<Sealed>>();
+  const isIn = (sets: Reachers[], hook: Sealed): boolean =>
+    sets.some((set) => memo(members, set, () => new Set(set.hooks)).has(hook));
+  return ({ owner, reachers }) => {
+    const sets = owner && own.get(owner);
+    return sets !== undefined && [...reachers].some(({ hooks }) => hooks.some((hook) => !isIn(sets, hook)));
+  };
 }
 
 /** What a folder reaches only through hooks that another lists is that other's, if it reaches the same. */

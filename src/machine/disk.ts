@@ -28,6 +28,11 @@ export function native(path: string): string | Buffer {
   return bytes && quietly(() => lstatSync(bytes)) ? bytes : path;
 }
 
+/** Names are read as bytes, which is slower, only where one is not UTF-8. */
+function isText(name: string): boolean {
+  return !name.includes("\ufffd");
+}
+
 function failure(cause: string, stats: Stats | undefined): Failure {
   // A device's inode and times are new after every boot, though it is the same device.
   const isDevice = stats?.isCharacterDevice() || stats?.isBlockDevice();
@@ -111,9 +116,8 @@ const browse: Disk["browse"] = (folder) => {
   try {
     const [folders, others]: [string[], string[]] = [[], []];
     const texts = readdirSync(native(folder), { withFileTypes: true });
-    // Names are read as bytes, which is slower, only where one is not UTF-8.
-    const isText = texts.every(({ name }) => !name.includes("\ufffd"));
-    for (const one of isText ? texts : readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" }))
+    const areTexts = texts.every(({ name }) => isText(name));
+    for (const one of areTexts ? texts : readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" }))
       (one.isDirectory() ? folders : others).push(typeof one.name === "string" ? one.name : pathFromBytes(one.name));
     return { folders, others };
   } catch (error) {
@@ -145,7 +149,8 @@ export const disk: Disk = {
   digest: (path) => withFile(path, MAX_STREAMED_BYTES, digestOpen),
   list(folder) {
     try {
-      return readdirSync(native(folder), "buffer").map(pathFromBytes).sort();
+      const names = readdirSync(native(folder));
+      return (names.every(isText) ? names : readdirSync(native(folder), "buffer").map(pathFromBytes)).sort();
     } catch (error) {
       return failed(folder, error);
     }

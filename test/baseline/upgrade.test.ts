@@ -44,7 +44,7 @@ for (const name of ["baseline-v1", ALL]) {
     assert.deepEqual((await box.json("check", "--all")).scopes.sort(), box.released.scopes.map(({ id }) => id).sort());
     assert.doesNotMatch((await box.run("explain", "--all")).out, /not yet/);
     assert.match((await box.run("doctor")).out, /healthy: .*in format 1 until the next accept/);
-    assert.deepEqual([readFileSync(box.path, "utf8"), readdirSync(box.data)], [text, ["baseline.json", "latest.json"]]);
+    assert.deepEqual([readFileSync(box.path, "utf8"), copiesIn(box)], [text, []]);
   });
 
   test(`the first accept of ${name} writes format 2 and keeps one copy`, async () => {

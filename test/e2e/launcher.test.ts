@@ -65,9 +65,9 @@ test("a check whose footprint holds needs only the first file of the build, and 
   const check = (...flags) => box.runWith({ launcher }, "check", ...flags).code;
   rmSync(join(launcher, "../../dist/rest.cjs"));
   assert.deepEqual([check(), check(), check("--deep")], [0, 0, 2]);
-  box.write({ [SETTINGS.replace(".json", ".local.json")]: hook("new") });
+  box.write({ [SETTINGS]: hook("new") });
   assert.equal(check(), 1);
-  box.write({ [SETTINGS.replace(".json", ".local.json")]: null });
+  box.write({ ".claude": null });
   rmSync(join(launcher, "../../dist/scan.cjs"));
   assert.deepEqual([check(), check("--fresh")], [0, 2]);
 });

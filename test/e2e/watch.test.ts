@@ -1,0 +1,259 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import {
+  appendFileSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { addToJournal } from "../../src/baseline/journal.ts";
+import { hook, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { everythingIn, LAUNCHER, link, scratch } from "../support/scratch.ts";
+import { watching } from "../support/watching.ts";
+
+/** So long that only a file event can explain what is seen. */
+const BY_EVENTS = ["--interval", "3600"];
+
+/** Writes each file in one step, so that no test depends on how soon the watch looks. */
+function put(box, files) {
+  for (const [name, content] of Object.entries(files)) {
+    box.write({ [join(box.root, "staged")]: content });
+    mkdirSync(dirname(box.path(name)), { recursive: true });
+    renameSync(join(box.root, "staged"), box.path(name));
+  }
+}
+
+async function watched(t, files, { accept = [], flags = BY_EVENTS } = {}) {
+  const box = scratch(files);
+  assert.equal(box.run("accept", ...accept).code, 0);
+  return { box, watch: await watching(t, box.start("watch", "--json", ...flags)) };
+}
+
+test("a hook in a folder that did not exist is told as it comes and goes, and is in the journal", async (t) => {
+  const box = scratch();
+  box.run("accept");
+  const watch = await watching(t, box.start("watch", ...BY_EVENTS));
+  put(box, { [TASKS]: task("node planted.js") });
+  await watch.until(() => watch.seen.out.includes("planted"));
+  box.write({ ".vscode": null });
+  await watch.until(() => /went away\n.*\n.*\n/.test(watch.seen.out));
+  assert.equal(await watch.stop(), 0);
+  const expected = [
+    "TIME  1 change appeared",
+    "ADDED   start folderOpen  home/app/.vscode/tasks.json  task t",
+    "         node planted.js",
+    "TIME  1 change went away",
+    "  ADDED   start folderOpen  home/app/.vscode/tasks.json  task t",
+    "           node planted.js",
+    "",
+  ];
+  assert.deepEqual(watch.seen.out.replace(/^\d{4}-\S+Z/gm, "TIME").split("\n"), expected);
+  assert.equal(box.run("report", "--journal").out, watch.seen.out);
+  const lines = box.run("report", "--journal", "--json").out.trim().split("\n").map(JSON.parse);
+  assert.deepEqual(
+    lines.map(({ state }) => state),
+    ["appeared", "gone"],
+  );
+  assert.deepEqual(box.run("check"), { code: 0, signal: null, out: "", err: "" });
+});
+
+test("it follows a file that is saved by rename, again and again", async (t) => {
+  const { box, watch } = await watched(t, { "~/.claude/settings.json": hook("one") });
+  put(box, { "~/.claude/settings.json": hook("two") });
+  await watch.next("appeared CHANGED two");
+  put(box, { "~/.claude/settings.json": hook("three") });
+  await watch.next("gone CHANGED two", "appeared CHANGED three");
+  put(box, { "~/.claude/settings.json": hook("one") });
+  await watch.next("gone CHANGED three");
+});
+
+for (const operands of [[], ["~/app"]]) {
+  test(`it outlives its ${operands.length > 0 ? "named" : "current"} folder, and one that is swapped for another`, async (t) => {
+    const { box, watch } = await watched(t, {}, { flags: [...BY_EVENTS, ...operands] });
+    for (const round of ["one", "two"]) {
+      put(box, { [SETTINGS]: hook(round) });
+      await watch.next(`appeared ADDED ${round}`);
+      box.write({ "~/app": null });
+      await watch.next(`gone ADDED ${round}`);
+    }
+    put(box, { "~/.claude/settings.json": hook("user") });
+    await watch.next("appeared ADDED user");
+    put(box, { [SETTINGS]: hook("three") });
+    await watch.next("appeared ADDED three");
+    // No answer differs, and yet the folder that was being watched is another.
+    box.write({ "~/copy/settings.json": hook("three") });
+    renameSync(box.path(".claude"), box.path("~/old"));
+    renameSync(box.path("~/copy"), box.path(".claude"));
+    put(box, { "~/.claude/settings.json": {} });
+    await watch.until(() => watch.events().at(-1).state === "gone" && watch.events().at(-1).entry.line === "user");
+    put(box, { [SETTINGS]: hook("four") });
+    await watch.until(() => watch.seen.out.includes('"four"'));
+  });
+}
+
+test("after a burst of writes it stands where check does", async (t) => {
+  const { box, watch } = await watched(t, { [SETTINGS]: {} });
+  for (let index = 0; index <= 2000; index++) writeFileSync(box.path(SETTINGS), JSON.stringify(hook(`step ${index}`)));
+  await watch.until(() => watch.events().at(-1)?.entry.line === "step 2000");
+  const open = new Set();
+  for (const { state, entry } of watch.events()) open[state === "appeared" ? "add" : "delete"](entry.id);
+  assert.deepEqual(
+    [...open],
+    box.json("check").changes.map(({ entry }) => entry.id),
+  );
+});
+
+test("an accept from elsewhere ends a change, and sets the depth", async (t) => {
+  const { box, watch } = await watched(t, { "x.sh": "echo 1" });
+  put(box, { [SETTINGS]: hook("sh x.sh") });
+  await watch.next("appeared ADDED sh x.sh");
+  box.run("accept", "--deep");
+  await watch.next("accepted ADDED sh x.sh");
+  put(box, { "x.sh": "echo 2" });
+  await watch.next("appeared CHANGED home/app/x.sh");
+});
+
+test("deeply, it sees through links, and a script that was missing", async (t) => {
+  const files = {
+    [SETTINGS]: hook("sh x.sh; sh a/b/later.sh"),
+    "x.sh": link("../store/x.sh"),
+    "~/store": link("v1"),
+    "~/v1/x.sh": "1",
+    "~/v2/x.sh": "1",
+  };
+  const { box, watch } = await watched(t, files, { accept: ["--deep"] });
+  put(box, { "~/store": link("v2") });
+  put(box, { "a/b/later.sh": "1" });
+  await watch.next("appeared ADDED home/app/a/b/later.sh");
+  put(box, { "~/v2/x.sh": "2" });
+  await watch.next("appeared CHANGED home/app/x.sh");
+});
+
+test("with -r it finds a new clone, and with --all a folder that has just been checked", async (t) => {
+  const { box, watch } = await watched(t, { "a/file": "" }, { flags: [...BY_EVENTS, "-r"] });
+  put(box, { [`a/b/c/${SETTINGS}`]: hook("below") });
+  await watch.next("appeared ADDED below");
+  const sweep = await watching(t, box.start("watch", "--json", "--all", ...BY_EVENTS));
+  box.write({ "~/other/file": "" });
+  box.run("check", "~/other");
+  put(box, { [`~/other/${SETTINGS}`]: hook("other") });
+  await sweep.next("appeared ADDED other");
+});
+
+test("a change in one folder leaves another's standing", async (t) => {
+  const folders = ["~/a", "~/b", "~/c"];
+  const files = Object.fromEntries(folders.map((folder) => [`${folder}/${SETTINGS}`, {}]));
+  const { box, watch } = await watched(t, files, { accept: folders, flags: [...BY_EVENTS, ...folders] });
+  put(box, { [`~/b/${SETTINGS}`]: hook("b") });
+  await watch.next("appeared ADDED b");
+  put(box, { [`~/c/${SETTINGS}`]: hook("c") });
+  await watch.next("appeared ADDED c");
+  put(box, { [`~/b/${SETTINGS}`]: {} });
+  await watch.next("gone ADDED b");
+});
+
+test("the slow look sees what gives no event, such as a write through another name of the file", async (t) => {
+  const { box, watch } = await watched(t, { [SETTINGS]: hook("one") }, { flags: ["--interval", "0.2"] });
+  linkSync(box.path(SETTINGS), join(box.root, "other"));
+  writeFileSync(join(box.root, "other"), JSON.stringify(hook("two"), null, 2), { flag: "r+" });
+  await watch.next("appeared CHANGED two");
+});
+
+test("when the system has no more watches it says so, and still sees", async (t) => {
+  const box = scratch();
+  box.run("accept");
+  const refuse =
+    'require("fs").watch = () => { throw Object.assign(new Error(), { code: "ENOSPC" }); }; require("module").syncBuiltinESMExports();';
+  box.write({ "~/refuse.cjs": refuse });
+  const args = ["--require", box.path("~/refuse.cjs"), LAUNCHER, "watch", "--json", "--interval", "0.2"];
+  const watch = await watching(t, spawn(process.execPath, args, { cwd: box.project, env: box.env }));
+  put(box, { [SETTINGS]: hook("one") });
+  await watch.next("appeared ADDED one");
+  assert.equal(watch.seen.err.match(/limit on watching is reached.* every 0.2 seconds/g).length, 1);
+});
+
+test("with no baseline all is new and nothing is trusted, and one that is lost or spoilt is kept in mind", async (t) => {
+  const box = scratch({ [SETTINGS]: hook("one") });
+  const watch = await watching(t, box.start("watch", "--json", ...BY_EVENTS));
+  await watch.next("appeared ADDED one");
+  assert.match(watch.seen.err, /no baseline yet/);
+  box.run("accept");
+  await watch.next("accepted ADDED one");
+  put(box, { [join(box.data, "baseline.json")]: "{" });
+  await watch.until(() => watch.seen.err.includes("is corrupt"));
+  box.write({ [box.data]: null });
+  await watch.until(() => watch.seen.err.includes("has vanished"));
+  put(box, { [SETTINGS]: hook("two") });
+  await watch.next("appeared CHANGED two");
+});
+
+test("it ends when its reader does", async (t) => {
+  const box = scratch();
+  box.run("accept");
+  const child = box.start("watch", "--json", ...BY_EVENTS);
+  const watch = await watching(t, child);
+  child.stdout.destroy();
+  put(box, { [SETTINGS]: hook("one") });
+  assert.deepEqual(await watch.ended, [0, null]);
+  assert.match(box.run("report", "--journal").out, /one/);
+});
+
+test("it refuses a missing folder, a bad interval and a corrupt baseline", () => {
+  const box = scratch();
+  const refusal = (...args) => {
+    const { code, err } = box.run("watch", ...args);
+    return code === 2 && err;
+  };
+  assert.match(refusal("nowhere"), /nowhere: no such folder/);
+  for (const interval of ["0", "soon", "1e9"]) assert.match(refusal("--interval", interval), /number of seconds/);
+  box.write({ [join(box.data, "baseline.json")]: "{" });
+  assert.match(refusal(), /is corrupt/);
+});
+
+test("neither the output nor the journal has a secret, and the journal is private", async (t) => {
+  const { box, watch } = await watched(t, {});
+  const hooks = SECRETS.map(({ text }) => ({ type: "command", command: `tool ${text}` }));
+  put(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });
+  await watch.until(() => watch.events().length === SECRETS.length);
+  for (const { secret } of SECRETS) assert.ok(!(watch.seen.out + everythingIn(box.data)).includes(secret), secret);
+  assert.equal(statSync(join(box.data, "journal.jsonl")).mode & 0o777, 0o600);
+});
+
+test("the journal is bounded, keeps the newest, and is read back as text whatever is in it", async (t) => {
+  const { box, watch } = await watched(t, {});
+  assert.match(box.run("report", "--journal").out, /^The journal is empty/);
+  put(box, { [SETTINGS]: hook("one") });
+  await watch.next("appeared ADDED one");
+  const path = join(box.data, "journal.jsonl");
+  const line = readFileSync(path, "utf8");
+  const saying = (text) => line.replace('"one"', JSON.stringify(text));
+  addToJournal(
+    box.data,
+    Array.from({ length: 10_000 }, (_, index) => saying(`step ${index}`)),
+  );
+  assert.ok(statSync(path).size + statSync(join(box.data, "journal.old.jsonl")).size < 2.1 * 2 ** 20);
+  appendFileSync(path, `${line.slice(0, 50)}${saying(`\x1b[2J ${SECRETS[0].text}`)}[]\n`);
+  for (const flags of [[], ["--json"]]) {
+    const { code, out, err } = box.run("report", "--journal", ...flags);
+    const has = ["step 9999", "[2J", "step 0", "\x1b", SECRETS[0].secret].map((text) => out.includes(text));
+    assert.deepEqual(
+      [code, has, err.match(/journal.jsonl: line \d+ is damaged/g).length],
+      [0, [true, true, false, false, false], 2],
+    );
+  }
+});
+
+test("a journal that cannot be written costs a warning, and a link in its place is not followed", async (t) => {
+  const { box, watch } = await watched(t, { "~/victim": "" });
+  symlinkSync(box.path("~/victim"), join(box.data, "journal.jsonl"));
+  put(box, { [SETTINGS]: hook("one") });
+  await watch.next("appeared ADDED one");
+  await watch.until(() => /cannot write .*journal.jsonl/.test(watch.seen.err));
+  assert.equal(readFileSync(box.path("~/victim"), "utf8"), "");
+});

@@ -1,0 +1,40 @@
+// Looking into footprints, and into what a check did with one.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadFootprint, saveFootprint } from "../../src/footprint/store.ts";
+
+export const footprintsIn = (data) =>
+  readdirSync(data)
+    .filter((name) => /^footprint\.\w+$/.test(name))
+    .map((name) => join(data, name));
+
+/** Rewrites each scope of every footprint, which stays a valid one. */
+export function rewriteFootprints(directory, change) {
+  for (const path of footprintsIn(directory)) {
+    const place = { directory, slot: path.split(".").at(-1), key: readFileSync(path, "latin1").slice(0, 64) };
+    const { report, ...kept } = loadFootprint(place) ?? {};
+    if (!report) continue;
+    const { selection, user, folders } = kept.footprint;
+    for (const print of [selection, user, ...folders]) change(print);
+    saveFootprint(place, kept, [report.toString()]);
+  }
+}
+
+/** Runs a check in a world. `scanned` has the folders whose settings the scanner went looking for, or is absent if it did not run. */
+export async function checkIn(world, ...args) {
+  const { files } = world.machine;
+  const { spellings } = files;
+  let scanned = null;
+  // Only the scanner asks for spellings, and it asks each folder for this name.
+  files.spellings = (folder, name) => {
+    scanned ??= new Set();
+    if (name === ".vscode") scanned.add(folder);
+    return spellings(folder, name);
+  };
+  const result = await world.run("check", ...args);
+  files.spellings = spellings;
+  return {
+    ...result,
+    scanned: scanned && [...scanned].map((folder) => folder.replace(world.machine.home, "~")).sort(),
+  };
+}
