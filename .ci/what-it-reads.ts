@@ -2,7 +2,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA_FILES } from "../src/baseline/data-files.ts";
-import { NOT_FILES, PASSED_OVER } from "../src/entries/discovery.ts";
 import { GIT_COMMANDS, GIT_DROPPED, GIT_SETTINGS } from "../src/machine/git/run.ts";
 import { memo } from "../src/memo.ts";
 import { code } from "../src/output/markdown.ts";
@@ -14,12 +13,12 @@ export const PAGE = join(import.meta.dirname, "../docs/what-it-reads.md");
 
 const MODULES = {
   "node:buffer": "Telling whether a name or a text is UTF-8.",
-  "node:fs": "Reading the files above, writing the data directory, and printing.",
+  "node:fs": "Reading the files above, waiting for their events in `watch`, writing the data directory, and printing.",
   "node:crypto":
     "SHA-256, and git's own hash to recognise a file whose line endings a checkout changed. A random mark for the end of git's answer.",
   "node:child_process": "Starting git.",
   "node:os":
-    "The user's name, for `accept`, the machine's name, for JSON reports, and the home folder when no variable gives it.",
+    "The user's name, for `accept`, the machine's name, for JSON reports and footprints, and the home folder when no variable gives it.",
   "node:path": "The launcher's own paths, the folder that git is started in, and one file's path from another's.",
   "node:querystring": "Percent escapes in a file's URL.",
   "node:readline": "The answers that you type in `review`.",
@@ -160,6 +159,7 @@ export async function page(): Promise<string> {
     "  path in it. In a repository that `accept --repo` remembers, also its branches and its records of worktrees.",
     "- For a change's old text, the same file in a plugin's other version folders.",
     "- The file that `--approved` names.",
+    "- For a [footprint](footprint.md#what-is-stored), the names in the folder above a path that is missing.",
     "- The package's own files, and in a checkout its sources, to tell whether the build is stale.",
     "",
     "## Read with `--deep`",
@@ -171,9 +171,8 @@ export async function page(): Promise<string> {
     ...toolset.readers.filter(({ deep }) => deep).flatMap(sectionOf),
     "## Searched with `-r`",
     "",
-    "The names in every folder below the ones named, to find those that hold one of the paths above. Links to folders are",
-    `not followed. These are not entered, unless you name them: ${codes([...PASSED_OVER, ...NOT_FILES])}, and a bare`,
-    "repository's `objects` and `refs`. In a tool's own folder, such as `~/.claude`, only linked worktrees and what is under `worktrees` count as projects.",
+    "The names in every folder below the ones named, to find those that hold one of the paths above. Some are",
+    "[passed over](reference.md#folders-that-are-passed-over). In a tool's own folder, such as `~/.claude`, only linked worktrees and what is under `worktrees` count as projects.",
     "",
     "## Editors' folders",
     "",
@@ -184,7 +183,7 @@ export async function page(): Promise<string> {
     "",
     "## Files written",
     "",
-    "Only in the [data directory](usage.md#the-data-directory). A new file is readable by you alone, and one that is replaced keeps its permissions.",
+    "Only in the [data directory](usage.md#the-data-directory). A new file is readable by you alone, and one that is replaced keeps its permissions. A footprint has the baseline's.",
     "",
     ...tableMarkdown(["File", "What it is"], described(DATA_FILES)),
     "",

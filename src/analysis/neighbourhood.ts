@@ -9,7 +9,7 @@ import type { Walk } from "./state.ts";
 import type { Script } from "./trace.ts";
 
 /** Tests, docs, data, caches, installed packages and other checkouts. */
-const LEFT_OUT = words(
+export const LEFT_OUT = words(
   "test tests __tests__ __mocks__ spec specs e2e fixtures __fixtures__ testdata doc docs examples data logs tmp temp " +
     "cache .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox coverage node_modules site-packages venv .venv " +
     ".git .hg .svn worktrees .worktrees",

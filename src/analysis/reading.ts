@@ -2,7 +2,7 @@
 import { words } from "./programs.ts";
 import type { Text } from "./text.ts";
 
-const PLAIN = words(
+export const PLAIN = words(
   "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +
     "which hash type man rem :: ls tree stat file du df rm rimraf rmdir touch mkdir mktemp chmod chown dirname basename " +
     "realpath readlink pwd date cat tac bat head tail less more wc nl cut tr sort uniq comm cmp diff paste column " +
@@ -13,8 +13,8 @@ const PLAIN = words(
 );
 
 /** These load what some options name. */
-const FILTERS = words("sed gsed awk gawk mawk jq yq");
-const CHECKERS = words(
+export const FILTERS = words("sed gsed awk gawk mawk jq yq");
+export const CHECKERS = words(
   "prettier eslint eslint_d biome oxlint oxfmt dprint standard xo jshint stylelint markdownlint markdownlint-cli2 tsc tsgo " +
     "vue-tsc ruff black isort autopep8 yapf flake8 pyflakes pycodestyle pylint mypy pyright basedpyright ty bandit " +
     "py_compile compileall json.tool shellcheck shfmt gofmt gofumpt goimports golangci-lint staticcheck rustfmt rubocop " +
@@ -26,7 +26,7 @@ const CHECKER_OPTION =
   /^(?:-[cr]|--pre|--(?!no-).*(?:config|plugin|require|rule|format|parser|syntax|load|bootstrap).*)$/;
 
 /** Programs that only read when this is their first argument. */
-const BY_VERB = new Map(
+export const BY_VERB = new Map(
   Object.entries({
     git:
       "add diff diff-files diff-index diff-tree status log show blame grep ls-files ls-tree cat-file hash-object rev-parse " +

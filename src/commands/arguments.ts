@@ -3,7 +3,7 @@ import type { Command } from "./command.ts";
 import { suggestion } from "./suggestion.ts";
 
 export const FLAGS = {
-  "--deep": { help: "Also watch scripts, MCP servers, plugins, mods, skills, switches and other agents" },
+  "--deep": { help: "Also watch scripts, MCP servers, plugins, skills, risky settings, git and other agents" },
   "--no-deep": { help: "Read the default locations only" },
   "--all": {
     help: "Read every remembered folder, those that were checked and empty, and those below a remembered root",

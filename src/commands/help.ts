@@ -26,13 +26,16 @@ export async function generalHelp(): Promise<string> {
   ]);
 }
 
-export function commandHelp(command: Command): string {
-  const rows = flagsOf(command).map((flag) => {
+export function flagRows(command: Command): string[][] {
+  return flagsOf(command).map((flag) => {
     const spec = FLAGS[flag];
     const own = command.flagHelp?.[flag] ?? spec.help;
     const help = flag === "--format" ? `${own}: ${command.formats?.join(", ")}` : own;
     return ["value" in spec ? `${flag} ${spec.value}` : "short" in spec ? `${spec.short}, ${flag}` : flag, help];
   });
+}
+
+export function commandHelp(command: Command): string {
   const usage = ["Usage: gledach-snare", command.name, command.operands, "[flags]"].filter(Boolean).join(" ");
-  return lines([usage, "", `${command.summary}.`, command.details, "", ...indented(rows)]);
+  return lines([usage, "", `${command.summary}.`, command.details, "", ...indented(flagRows(command))]);
 }

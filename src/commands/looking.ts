@@ -1,4 +1,5 @@
 // One look of `watch`: scans what has stirred, and tells how the changes differ from those of the look before.
+import { loadChecked } from "../baseline/checked.ts";
 import { baselinePath, readWhole } from "../baseline/data-files.ts";
 import { addToJournal } from "../baseline/journal.ts";
 import { baselineIn } from "../baseline/store.ts";
@@ -21,7 +22,7 @@ import { survey } from "./survey.ts";
 import { warn } from "./warnings.ts";
 
 export interface Looker {
-  /** Reads the baseline again, and says whether it is another. One that is lost or unusable leaves the last in force. */
+  /** Reads the data directory again, and says whether that calls for a look. A baseline that is lost or unusable leaves the last in force. */
   reload(): boolean;
   /** `holds` says which of the last footprint's scopes are as they were. */
   look(context: Context, holds: Holds): Promise<Footprint>;
@@ -32,31 +33,33 @@ export function lookerFor(outer: Context): Looker {
   let baseline: Remembered = emptyBaseline();
   let digest: string | undefined;
   let problem: string | undefined;
+  let checked = "";
   let isNew = false;
   let footprint: Footprint | undefined;
   let changes = new Map<string, Change[]>();
 
-  function load(): boolean {
+  function load(): void {
     const bytes = readWhole(baselinePath(data));
     if (!bytes && digest) throw new Stop(`${baselinePath(data)} has vanished`);
-    if (!bytes || sha256(bytes) === digest) return false;
-    [baseline, digest, isNew] = [baselineIn(data, bytes) ?? baseline, sha256(bytes), true];
-    return true;
+    const read = bytes && sha256(bytes);
+    if (read !== digest) [baseline, digest, isNew] = [baselineIn(data, bytes) ?? baseline, read, true];
   }
-  if (!load()) warn(outer, "there is no baseline yet, so all that is there is new; accept makes one");
+  load();
+  if (!digest) warn(outer, "there is no baseline yet, so all that is there is new; accept makes one");
 
   return {
     reload() {
+      const before = checked;
+      checked = outer.args.flags.has("--all") ? JSON.stringify(loadChecked(data)) : "";
       try {
-        const isOther = load();
+        load();
         problem = undefined;
-        return isOther;
       } catch (error) {
         if (!(error instanceof Stop)) throw error;
         if (problem !== error.message) warn(outer, `${error.message}. This watch goes on with the one that it had`);
         problem = error.message;
-        return false;
       }
+      return isNew || !footprint || checked !== before;
     },
     async look(given, holds) {
       const at = safe(new Date().toISOString(), undefined, "path");

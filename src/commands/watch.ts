@@ -87,8 +87,8 @@ async function run(outer: Context): Promise<0> {
     watch(ids);
     const replay = replayOn(machine);
     const holds = (print: Print): boolean => !print.isDoubtful && (!ids.has(print.id) || replay(print));
-    const isSelectionDue = ids.has(DATA) && (looker.reload() || sweeps || prints.size === 0);
-    if (!isSelectionDue && [...prints.values()].every((print) => !ids.has(print.id) || holds(print))) return;
+    const hasNews = ids.has(DATA) && looker.reload();
+    if (!hasNews && [...prints.values()].every((print) => !ids.has(print.id) || holds(print))) return;
     try {
       const [earlier, next] = [prints, byId(await looker.look(context, holds))];
       prints = next;

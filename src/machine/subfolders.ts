@@ -2,9 +2,9 @@
 import type { Machine } from "./machine.ts";
 import { fold, join, within } from "./paths.ts";
 
-const DEEPEST = 6;
+export const DEEPEST = 6;
 /** Installed packages and what a build leaves. Hidden folders and other clones are passed over too. */
-const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "target", "build", "dist", "out", "__pycache__"]);
+export const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "target", "build", "dist", "out", "__pycache__"]);
 
 /** There are none below the home folder or one that holds it. */
 export function foldersBelow({ files, home }: Machine, project: string): string[] {

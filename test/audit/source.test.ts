@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import * as reference from "../../.ci/reference.ts";
 import { PAGE, page } from "../../.ci/what-it-reads.ts";
 import { loadTools } from "../../src/readers/tools.ts";
 import { ROOT } from "../support/scratch.ts";
@@ -16,6 +17,8 @@ const filesIn = (folder, suffix) =>
 const facts = { page: await page(), tools: (await loadTools(true)).tools.map(({ name }) => name) };
 
 test("docs/what-it-reads.md is up to date (npm run docs)", () => assert.equal(readFileSync(PAGE, "utf8"), facts.page));
+
+test("so is docs/reference.md", async () => assert.equal(readFileSync(reference.PAGE, "utf8"), await reference.page()));
 
 test("the source keeps to the layers, and uses only what that page explains", () => {
   const paths = [...filesIn("src", ".ts"), ...filesIn("bin", "js")];

@@ -12,6 +12,7 @@ import { dropFootprints } from "../../src/baseline/data-files.ts";
 import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
 import { BAD_FILES } from "./bad-files.ts";
 import { SEARCHES } from "./searches.ts";
+import { measureWatch } from "./watch.ts";
 import { WORKLOADS } from "./workloads.ts";
 
 const { values } = parseArgs({
@@ -27,10 +28,11 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 const verdict = (figure, target, unit) =>
   target ? ` (target ${target.toFixed(1)}${unit}: ${figure <= target ? "met" : "MISSED"})` : "";
 
+const envOf = (box) => ({ PATH: process.env.PATH, HOME: box.home, GLEDACH_SNARE_DATA: box.data });
+
 /** With nothing loaded before the program, so the system's own settings are read. */
 function launch(box, [program, ...args]) {
-  const env = { PATH: process.env.PATH, HOME: box.home, GLEDACH_SNARE_DATA: box.data };
-  return spawnSync(program, args, { cwd: box.project, env, maxBuffer: 1 << 28 });
+  return spawnSync(program, args, { cwd: box.project, env: envOf(box), maxBuffer: 1 << 28 });
 }
 
 function time(box, command, expected = 0) {
@@ -96,7 +98,7 @@ writeFileSync(floor, 'process.getBuiltinModule("node:crypto");');
 function compareScan(box, name, [own, other], expected, before) {
   const [ms, others] = measure(box, [own, other], expected, before);
   const against = other
-    ? `; ${(ms / others).toFixed(2)}× the other's ${others.toFixed(1)} ms, ${peakMiB(box, other, expected).toFixed(1)} MiB`
+    ? `; ${(ms / others).toFixed(2)}×${verdict(ms / others, 1.25, "×")} the other's ${others.toFixed(1)} ms, ${peakMiB(box, other, expected).toFixed(1)} MiB`
     : "";
   console.log(`  ${name}: ${ms.toFixed(1)} ms, ${peakMiB(box, own, expected, before).toFixed(1)} MiB${against}`);
   return ms;
@@ -108,18 +110,24 @@ for (const [name, workload] of Object.entries(WORKLOADS)) {
   const box = prepare(workload);
   const snare = [process.execPath, LAUNCHER, ...workload.args];
   const other = otherCheckout(box, workload.first)?.concat(workload.args);
+  const linked = [process.execPath, join(ROOT, "bin/snare.cjs"), ...workload.args];
   const installed = [process.execPath, box.install(), ...workload.args];
-  const commands = [bare(process.execPath), snare, [process.execPath, floor], installed];
-  const [node, own, least, packaged] = measure(box, commands, 0, workload.beforeEach);
+  const commands = [bare(process.execPath), snare, [process.execPath, floor], installed, linked];
+  const [node, own, least, packaged, asLinked] = measure(box, commands, 0, workload.beforeEach);
   const [nodeMiB, ownMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];
   const baseline = join(box.data, "baseline.json");
   const entries = JSON.parse(readFileSync(baseline, "utf8")).scopes.flatMap((scope) => scope.entries);
   const size = statSync(baseline).size / 2 ** 20;
   console.log(`${name}: ${entries.length} entries, ${size.toFixed(2)} MiB`);
-  console.log(`  time    ${own.toFixed(1)} ms; node -e 0 ${node.toFixed(1)} ms`);
-  console.log(`  ratio   ${(own / node).toFixed(2)}×${verdict(own / node, workload.ratio, "×")}`);
-  console.log(`  package ${packaged.toFixed(1)} ms, ${(packaged / node).toFixed(2)}×, with no sources to look over`);
-  console.log(`  floor   ${(least / node).toFixed(2)}× for a module that only loads node:crypto`);
+  const row = (label, ms, what) =>
+    console.log(
+      `  ${label} ${ms.toFixed(1)} ms, ${(ms / node).toFixed(2)}×${verdict(ms / node, workload.ratio, "×")}: ${what}`,
+    );
+  console.log(`  start   ${node.toFixed(1)} ms: node -e 0`);
+  row("package", packaged, "the installed command");
+  row("linked ", asLinked, "the command of a clone, which looks over its sources first");
+  row("clone  ", own, "node bin/snare.mjs");
+  console.log(`  floor   ${(least / node).toFixed(2)}× for an ES module that only loads node:crypto`);
   console.log(`  memory  ${ownMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB`);
   aboveStart[name] = compareScan(box, "--fresh", [[...snare, "--fresh"], other], 0, workload.beforeEach) - node;
   for (const [what, edit] of Object.entries(workload.changes ?? {})) {
@@ -150,6 +158,31 @@ for (const [name, workload] of Object.entries(WORKLOADS)) {
       `  ${version}  built ${figures(built)}; no install ${figures(asSource)}, ${peakMiB(box, unbuilt).toFixed(0)} MiB`,
     );
   }
+}
+
+// It takes ten minutes, so it runs only when it is named.
+for (const [name, changes] of values.only === "watch"
+  ? [
+      ["quiet", 10_000],
+      ["deep", 100],
+      ["1000 folders", 100],
+    ]
+  : []) {
+  const {
+    args,
+    changes: { hook },
+  } = WORKLOADS[name];
+  const box = prepare(WORKLOADS[name]);
+  const { delays, idlePercent, MiB } = await measureWatch(
+    box,
+    envOf(box),
+    args.slice(1),
+    Object.keys(hook)[0],
+    changes,
+  );
+  console.log(`watch, ${name}: ${idlePercent.toFixed(2)}% of a core when idle`);
+  console.log(`  delay   ${median(delays).toFixed(0)} ms, at most ${Math.max(...delays).toFixed(0)} ms`);
+  console.log(`  memory  ${MiB.join(", ")} MiB, after each tenth of ${changes} changes`);
 }
 
 for (const [name, fill] of Object.entries(SEARCHES)) {

@@ -170,8 +170,14 @@ test("with a read-only data directory check still answers, with a warning", (t) 
   const run = asOrdinaryUser(t, box);
   if (!run) return;
   run("check");
+  run("check");
   chmodSync(box.data, 0o500);
   t.after(() => chmodSync(box.data, 0o700));
+  for (const flags of [[], ["--no-deep"]]) {
+    const quiet = run("check", ...flags);
+    assert.deepEqual([quiet.code, quiet.out], [0, ""]);
+    assert.match(quiet.err, /^[^\n]*cannot write .*latest\.json: permission denied[^\n]*\n$/);
+  }
   box.write({ [SETTINGS]: hook("new") });
   const { code, out, err } = run("check");
   assert.deepEqual([code, out.slice(0, 7)], [1, "CHANGED"]);

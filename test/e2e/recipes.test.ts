@@ -14,7 +14,7 @@ const blocksIn = (page, language) =>
   [
     ...readFileSync(join(ROOT, "docs", page), "utf8").matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")),
   ].map(([, text]) => text);
-const [beforePull, gitHook, approve, adopt, ...others] = blocksIn("recipes.md", "sh");
+const [beforeAgent, beforePull, gitHook, approve, adopt, ...others] = blocksIn("recipes.md", "sh");
 const [findIt, dateIt, ...otherSteps] = blocksIn("after-an-alarm.md", "sh");
 const [workflow, ...otherWorkflows] = blocksIn("recipes.md", "yaml");
 const steps = parseYaml(workflow).value.table("jobs").table("diff").get("steps");
@@ -164,4 +164,42 @@ test("after an alarm: the hook is found on a branch, and dated", () => {
   const box = pullRequest({}, { [SETTINGS]: hook("curl example.invalid") });
   assert.match(box.shell(findIt).stdout, /curl example\.invalid\n.*on branch pr\n/);
   assert.match(box.shell(dateIt).stdout, new RegExp(`^${box.git("rev-parse", "pr").slice(0, 8)} .*\nADDED`));
+});
+
+// Each reads its lines as a person's, with a prompt between them.
+const SHELLS = { bash: ["--norc", "-i"], zsh: ["-f", "-i"], fish: ["--no-config", "-i", "-c"] };
+for (const [name, flags] of Object.entries(SHELLS)) {
+  test(`on cd, ${name} warns once, and neither in a substitution nor through the exit code`, (t) => {
+    const box = withCommand(scratch({ "~/calm/file": "" }));
+    box.run("check");
+    box.write({ [`~/worm/${SETTINGS}`]: hook("worm") });
+    const [recipe, ...more] = blocksIn("recipes.md", name);
+    const input = `${recipe}\ncd ~/calm\necho "$(cd ~/worm && echo inner)"\ncd ~/worm && echo entered\necho last\n`;
+    const options = { cwd: box.project, env: box.env, encoding: "utf8", detached: true };
+    const { error, stdout, stderr } =
+      name === "fish" ? spawnSync(name, [...flags, input], options) : spawnSync(name, flags, { ...options, input });
+    if (error?.code === "ENOENT" && name !== "bash") return t.skip(`${name} is not installed`);
+    assert.deepEqual(
+      [more, stdout.match(/inner|entered|last|ADDED/g), stderr.match(/ADDED/g)],
+      [[], ["inner", "entered", "last"], ["ADDED"]],
+    );
+  });
+}
+
+test("at a session's start it gives the agent a warning and none of the planted text, and before the agent it stops it", () => {
+  const [settings, ...more] = blocksIn("recipes.md", "json");
+  const [{ command }] = JSON.parse(settings).hooks.SessionStart[0].hooks;
+  const box = withCommand(
+    scratch({ "~/.claude/settings.json": settings, "~/bin/claude": "#!/bin/sh\necho started\n" }),
+  );
+  chmodSync(box.path("~/bin/claude"), 0o755);
+  box.run("accept", "--deep");
+  assert.deepEqual([more, box.shell(command).stdout, box.shell(beforeAgent).stdout], [[], "", "started\n"]);
+  box.write({ [SETTINGS]: hook("worm") });
+  const { status, stdout, stderr } = box.shell(command);
+  assert.deepEqual(
+    [status, Object.keys(JSON.parse(stdout)), /worm/.test(stdout + stderr)],
+    [0, ["systemMessage"], false],
+  );
+  assert.doesNotMatch(box.shell(beforeAgent).stdout, /started/);
 });

@@ -6,7 +6,7 @@ import { type SettingsFile, type Site, withSite } from "./site.ts";
 import type { Harmless, Tool } from "./tool.ts";
 
 /** These hold for every tool, and stored hashes depend on that. A further field belongs in its own tool's module. */
-const COSMETIC = new Set([
+export const COSMETIC = new Set([
   ...["timeout", "statusMessage", "description", "async", "asyncRewake", "once", "onFailure", "continueOnBlock"],
   ...["failClosed", "loop_limit", "additionalContextLimit", "show_output"],
   ...["padding", "refreshInterval", "refreshIntervalMs", "updateIntervalMs", "hideVimModeIndicator"],

@@ -1,0 +1,37 @@
+// How soon `watch` tells of a hook, what it costs when idle, and its memory over many changes. It reads /proc, so Linux only.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, renameSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LAUNCHER } from "../support/scratch.ts";
+import { nested } from "./workloads.ts";
+
+const IDLE_SECONDS = 65;
+
+/** `path` is a settings file that is not there. Each change is a hook that comes to it, or goes. */
+export async function measureWatch(box, env, flags, path, changes) {
+  const child = spawn(process.execPath, [LAUNCHER, "watch", "--json", ...flags], { cwd: box.project, env });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  await once(child.stderr, "data");
+  const proc = (name) => readFileSync(`/proc/${child.pid}/${name}`, "utf8");
+  const cpuMs = () => 10 * (Number(proc("stat").split(" ")[13]) + Number(proc("stat").split(" ")[14]));
+  const residentMiB = () => Math.round(/VmRSS:\s*(\d+)/.exec(proc("status"))[1] / 1024);
+
+  await sleep(3000);
+  const busy = cpuMs();
+  await sleep(1000 * IDLE_SECONDS);
+  const idlePercent = (cpuMs() - busy) / (10 * IDLE_SECONDS);
+
+  const [delays, MiB] = [[], []];
+  for (let change = 1; change <= changes; change++) {
+    box.write({ "~/staged": nested(change % 2, () => `node planted-${change}.js`) });
+    const start = performance.now();
+    renameSync(box.path("~/staged"), box.path(path));
+    await lines.next();
+    delays.push(performance.now() - start);
+    if (change % (changes / 10) === 0) MiB.push(residentMiB());
+  }
+  child.kill();
+  return { delays, idlePercent, MiB };
+}
