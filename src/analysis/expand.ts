@@ -1,6 +1,6 @@
 // Shell words to the values they may have.
 import type { Command, Part, Word } from "../formats/shell/syntax.ts";
-import { basename, dirname, expandHome } from "../machine/paths.ts";
+import { basename, dirname, expandHome, locate } from "../machine/paths.ts";
 import { kindOf } from "./loading.ts";
 import { argumentsOf, childOf, nested, type Shell, spend, TOO_COMPLEX } from "./state.ts";
 import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
@@ -60,6 +60,12 @@ export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[]
   return values;
 }
 
+/** A text with spaces in it that is the path of something is meant whole. */
+function namesOneFile(text: string, { walk, cwds }: Shell): boolean {
+  const paths = text.includes(" ") ? cwds.map((cwd) => locate(walk.files.machine.platform, cwd, text)) : [];
+  return paths.some((path) => !path.includes(UNKNOWN) && kindOf(walk, path) !== "missing");
+}
+
 /** The argument lists that a word may become: `"$@"` and an unquoted variable give several arguments, or none. */
 export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): Text[][] {
   const [part] = word;
@@ -67,7 +73,7 @@ export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): T
   if (variable && ["@", "*", "args"].includes(variable.name)) return [argumentsOf(shell)];
   const splits = variable && !variable.quoted && shell.variables.has(variable.name);
   return expandWord(word, shell, evaluate).map((value) => {
-    if (!splits || kindOf(shell.walk, value.text) !== "missing") return [value];
+    if (!splits || namesOneFile(value.text, shell)) return [value];
     return value.text.split(" ").flatMap((text) => (text ? [{ ...value, text }] : []));
   });
 }

@@ -48,6 +48,7 @@ function readSighting(stored: Stored, texts: Texts): Sighting {
   return {
     at: texts.path(stored.at, "a time"),
     state: STATES.find((one) => one === stored.state) ?? wrong("a state"),
+    atStart: stored.atStart === true || undefined,
     change: { change, entry, old, now: change === "REMOVED" ? undefined : entry },
   };
 }

@@ -4,14 +4,12 @@ import { baselinePath, readWhole } from "../baseline/data-files.ts";
 import { addToJournal } from "../baseline/journal.ts";
 import { baselineIn } from "../baseline/store.ts";
 import { emptyBaseline } from "../baseline/take-in.ts";
-import { compareEntries } from "../entries/order.ts";
 import { safe } from "../entries/safe.ts";
-import { sightingsBetween } from "../entries/sightings.ts";
+import { type Pending, sightingsAfter } from "../entries/sightings.ts";
 import type { Footprint, Holds } from "../footprint/footprint.ts";
 import { recorderOn } from "../footprint/recorder.ts";
 import { Stop } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
-import type { Change } from "../model/change.ts";
 import type { Remembered } from "../model/remembered.ts";
 import { sightingJson } from "../output/json.ts";
 import { sightingsText } from "../output/text.ts";
@@ -34,9 +32,10 @@ export function lookerFor(outer: Context): Looker {
   let digest: string | undefined;
   let problem: string | undefined;
   let checked = "";
-  let isNew = false;
+  // Since the last look: the baseline is another, and either it or the list of checked folders is.
+  let [isNew, hasNews] = [false, true];
   let footprint: Footprint | undefined;
-  let changes = new Map<string, Change[]>();
+  let pending = new Map<string, Pending>();
 
   function load(): void {
     const bytes = readWhole(baselinePath(data));
@@ -59,7 +58,8 @@ export function lookerFor(outer: Context): Looker {
         if (problem !== error.message) warn(outer, `${error.message}. This watch goes on with the one that it had`);
         problem = error.message;
       }
-      return isNew || !footprint || checked !== before;
+      hasNews ||= isNew || checked !== before;
+      return hasNews;
     },
     async look(given, holds) {
       const at = safe(new Date().toISOString(), undefined, "path");
@@ -69,13 +69,10 @@ export function lookerFor(outer: Context): Looker {
       const { before, diffs } = (await comparerFor(context, scan, baseline.repositories.length > 0)).against(baseline);
       recorder.stop();
       for (const folder of gone) warn(context, `${folder} is gone; it is watched again if it comes back`);
-      const carried = [...changes].filter(([id]) => recorder.reused.has(id));
-      const next = new Map([...carried, ...diffs.map((diff) => [diff.after.scope.id, diff.changes] as const)]);
-      const [then, now] = [changes, next].map((all) =>
-        [...all.values()].flat().sort((a, b) => compareEntries(a.entry, b.entry)),
-      );
-      const batches = sightingsBetween(then ?? [], now ?? [], at, isNew ? baseline : undefined);
-      [footprint, changes, isNew] = [recorder.footprint(), next, false];
+      const look = { at, before, diffs, carried: recorder.reused, isFirst: !footprint };
+      // Only the data directory can make a folder that is still there, with its settings, drop out.
+      const { batches, next } = sightingsAfter(pending, { ...look, isDropped: (id) => hasNews && !gone.includes(id) });
+      [footprint, pending, isNew, hasNews] = [recorder.footprint(), next, false, false];
 
       // The journal comes first: the output may be blocked, or unread.
       const lines = batches.flat().map((one) => sightingJson(one, true));

@@ -4,6 +4,7 @@ import { baselinePath } from "../baseline/data-files.ts";
 import { type Footprint, type Print, replayOn, SELECTION } from "../footprint/footprint.ts";
 import { isAboutPath, partsOf } from "../footprint/questions.ts";
 import { Stop } from "../machine/errors.ts";
+import { isAbsolute } from "../machine/paths.ts";
 import { type Watched, watchersOn } from "../machine/watchers.ts";
 import { counted } from "../output/phrases.ts";
 import type { Command, Context } from "./command.ts";
@@ -28,7 +29,8 @@ function intervalOf({ args }: Context): number | undefined {
 function* pathsOf(print: Print | undefined): Iterable<Watched> {
   for (const [question] of print?.answers ?? []) {
     const [kind, path] = partsOf(question);
-    if (isAboutPath(kind)) yield { path, isListed: ["list", "browse", "subfolders"].includes(kind) };
+    if (isAboutPath(kind) && isAbsolute(path))
+      yield { path, isListed: ["list", "browse", "subfolders"].includes(kind) };
   }
 }
 

@@ -5,7 +5,7 @@ import type { Rules } from "../model/rules.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import type { Pair, Paired } from "./held-back.ts";
 import { compareEntries } from "./order.ts";
-import { matcherOf } from "./skipping.ts";
+import { skippedBy } from "./skipping.ts";
 
 /** An old entry is compared with what its own rules make of the new one. */
 export function hashedBy(rules: Rules, entry: Entry): Identity {
@@ -71,10 +71,7 @@ export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot)
   nows = nows.filter(({ quietWhen }) => quietWhen !== "added");
   for (const pairing of PAIRINGS) [olds, nows] = pairBy(pairing, olds, nows, changed);
   [olds, nows] = pairMoved(olds, nows, same, changed);
-  const skipped = applied.map(matcherOf);
-  const isSkipped = ({ type, source, files }: Entry): boolean =>
-    type === "script" &&
-    (files?.map(({ name }) => source + name) ?? [source]).every((path) => skipped.some((matches) => matches(path)));
+  const isSkipped = skippedBy(applied);
   const missing = olds.filter((old) => old.quietWhen !== "removed" && !isSkipped(old));
   return { before, after, same, changed, added: nows, missing, tightened, outOfDepth };
 }

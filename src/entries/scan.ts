@@ -101,6 +101,9 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   }
 
   const { scopes } = snapshotOf(machine, keeping(scripts ? scripts.addTo([...readScopes()]) : readScopes()));
+  // A hook does not pay again for what another scope's have loaded, so with fewer scopes it may hit a limit that it would not.
+  if (reused?.size && scopes.some(({ coverage }) => coverage.gaps?.some(({ hides }) => hides === "reach")))
+    return scan(machine, targets, options);
   if (machine.recording) machine.recording.scope = USER;
   const places = options.places ? placesOf(machine, opened, looked.flat()) : [];
   return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };

@@ -1,7 +1,9 @@
 // The patterns by which the user leaves scripts out. They are matched against sources, so comparing needs no machine.
+
 import { alternativesOf, pathMatcher } from "../machine/globs.ts";
 import type { Machine } from "../machine/machine.ts";
 import { expandHome, isAbsolute, within } from "../machine/paths.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Scope, Skip } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/kit/site.ts";
 import { safePath } from "./safe.ts";
@@ -21,7 +23,7 @@ export function skipsOf(machine: Machine, scope: Scope, patterns: readonly strin
 }
 
 /** A pattern that matches a folder matches all that is in it. */
-export function matcherOf({ glob, under }: Skip): (source: string) => boolean {
+function matcherOf({ glob, under }: Skip): (source: string) => boolean {
   const matchers = alternativesOf(glob).map((one) => pathMatcher(`${one.replace(/\/+$/, "")}/**`));
   return (source) => {
     const path = under === undefined ? source : within(under, source);
@@ -38,4 +40,12 @@ export function skipper(skips: readonly Skip[]): (sources: readonly string[]) =>
     for (const { skip, matches, counted } of all) if (names.some(matches)) skip.files = counted.add(names.join()).size;
     return true;
   };
+}
+
+/** Gives a function that says whether the patterns leave an entry out. */
+export function skippedBy(skips: readonly Skip[]): (entry: Entry) => boolean {
+  const skipped = skips.map(matcherOf);
+  return ({ type, source, files }) =>
+    type === "script" &&
+    (files?.map(({ name }) => source + name) ?? [source]).every((path) => skipped.some((matches) => matches(path)));
 }

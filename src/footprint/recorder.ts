@@ -37,9 +37,11 @@ export function recorderOn(inner: LocalMachine, { earlier, mostInSelection = Inf
   const recording: Recording = {
     scope: SELECTION,
     begin(chosen, ids) {
+      const isFirst = plan === "";
       [plan, folders, recording.scope] = [digestOf(chosen), ids, USER];
+      reused.clear();
       const user = notesOf(USER);
-      if (earlier?.footprint.plan === plan && !user.isDoubtful)
+      if (isFirst && earlier?.footprint.plan === plan && !user.isDoubtful)
         for (const print of reusable(earlier.footprint, ids, earlier.holds)) reused.set(print.id, print);
       // What is reused was made with the user's earlier answers, so those go on counting.
       const { answers, borrows } = (reused.size > 0 && earlier?.footprint.user) || { answers: [], borrows: [] };

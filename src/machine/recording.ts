@@ -4,7 +4,7 @@
 export interface Recording {
   /** The scope whose questions these are. The user's scopes count as one, on which every folder depends. */
   scope: string;
-  /** `plan` stands for all else that decides the result. Gives the folders whose earlier result still holds. */
+  /** `plan` stands for all else that decides the result. Gives the folders whose earlier result still holds: none for a second scan. */
   begin(plan: unknown, folders: readonly string[]): ReadonlySet<string>;
   /** This scope uses something that was worked out from another's answers. */
   borrow(from: string): void;

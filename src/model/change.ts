@@ -35,11 +35,14 @@ export interface ScopeDiff {
   unseen: Entry[];
 }
 
-export const STATES = ["appeared", "gone", "accepted"] as const;
+/** In the order in which one look tells them. */
+export const STATES = ["gone", "accepted", "unwatched", "appeared"] as const;
 
 /** What `watch` saw happen to a change. */
 export interface Sighting {
   at: Safe;
   state: (typeof STATES)[number];
   change: Change;
+  /** It was there when the watch began. */
+  atStart?: true;
 }

@@ -71,8 +71,8 @@ function publishedChange(one: Change, isStored: boolean): object {
 }
 
 /** One line. */
-export function sightingJson({ at, state, change }: Sighting, isStored = false): string {
-  return `${JSON.stringify({ version: 1, at, state, ...publishedChange(change, isStored), noun: change.entry.noun })}\n`;
+export function sightingJson({ at, state, atStart, change }: Sighting, isStored = false): string {
+  return `${JSON.stringify({ version: 1, at, state, atStart, ...publishedChange(change, isStored), noun: change.entry.noun })}\n`;
 }
 
 function publishedHit({ notes, repository, branches, tags }: Hit): object {

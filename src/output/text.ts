@@ -74,7 +74,12 @@ export function sightingsText(sightings: readonly Sighting[], style: TextStyle):
   const [first] = sightings;
   if (!first) return "";
   const changes = sightings.map(({ change }) => change);
-  const words = { appeared: "appeared", gone: "went away", accepted: "accepted" }[first.state];
+  const words = {
+    appeared: first.atStart ? "pending at the start" : "appeared",
+    gone: "went away",
+    accepted: "accepted",
+    unwatched: "no longer watched",
+  }[first.state];
   const text = first.state === "appeared" ? changesText(changes, style) : overviewText(changes, style);
   return `${first.at}  ${counted(changes.length, "change")} ${words}\n${text}`;
 }

@@ -14,8 +14,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { MOST_FOOTPRINTS } from "../../src/footprint/store.ts";
 import { checkIn, footprintsIn, rewriteFootprints } from "../support/footprints.ts";
+import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { random } from "../support/random.ts";
-import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
+import { costly, hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { everythingIn, link, scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
@@ -239,4 +240,53 @@ test("20 checks at once leave one that is good", async () => {
   assert.deepEqual(box.runWith({ launcher }, "check"), { code: 0, signal: null, out: "", err: "" });
   box.write({ [SETTINGS]: hook("two") });
   assert.equal(box.run("check").code, 1);
+});
+
+const ORDINARY = {
+  "variables that are split":
+    'c=$?; input=$(cat); OPTS="-q --fix"; echo $input | jq $OPTS; for f in "$X"/*; do echo $f; done; exit $c',
+  "a path that climbs out of a missing folder": 'sh "$CLAUDE_PROJECT_DIR/missing/hooks/../../x.sh"; sh ~/gone/../y.sh',
+  "packages, devices and temporary files":
+    "npm run lint 2>/dev/null </dev/stdin; npx tool /tmp/log; python3 -m tool; make",
+};
+for (const [what, script] of Object.entries(ORDINARY)) {
+  test(`a user's hook with ${what} has a footprint`, async () => {
+    const box = await settled({ "~/.claude/settings.json": hook("sh ~/hook.sh"), "~/hook.sh": script, "x.sh": "" }, [
+      "--deep",
+    ]);
+    assert.deepEqual(await box.check(), REPLAYED);
+  });
+}
+
+test("a value with a space in it is looked for from the hook's folder, wherever check is run", async () => {
+  const box = await settled({ [SETTINGS]: hook('S="my hook.sh"; sh $S'), "my hook.sh": "1" }, ["--deep"]);
+  assert.deepEqual(
+    box.touched.filter((path) => !path.startsWith("/")),
+    [],
+  );
+  box.write({ "my hook.sh": "2" });
+  assert.equal((await box.check())[0], 1);
+});
+
+test("a folder that may not be entered does not cost the footprint, and one that is opened is seen", (t) => {
+  const box = scratch({
+    [SETTINGS]: hook("sh shut/hunter2.sh"),
+    "shut/hunter2.sh": "",
+    ".git/HEAD": "ref: refs/heads/main",
+  });
+  const run = asOrdinaryUser(t, box);
+  if (!run) return;
+  chmodSync(box.path("shut"), 0);
+  t.after(() => chmodSync(box.path("shut"), 0o755));
+  assert.deepEqual([run("accept", "--deep").code, run("check").code, footprintsIn(box.data).length], [0, 0, 1]);
+  assert.doesNotMatch(readFileSync(footprintsIn(box.data)[0], "utf8").split("\n")[0], /hunter|"isDoubtful":true/);
+  chmodSync(box.path("shut"), 0o755);
+  assert.equal(run("check").code, 1);
+});
+
+test("when a hook hits a limit, all the folders are scanned", async () => {
+  const files = { [`~/a/${SETTINGS}`]: hook("a"), [`~/b/${SETTINGS}`]: hook("sh x.sh"), "~/b/x.sh": "" };
+  const box = await settled(files, ["--deep", "~/a", "~/b"], ["--all"]);
+  box.write({ "~/b/x.sh": costly(4_000_000) });
+  assert.deepEqual(await box.check(), [1, ["~/a", "~/b"]]);
 });

@@ -183,6 +183,7 @@ test("with no baseline all is new and nothing is trusted, and one that is lost o
   const watch = await watching(t, box.start("watch", "--json", ...BY_EVENTS));
   await watch.next("appeared ADDED one");
   assert.match(watch.seen.err, /no baseline yet/);
+  assert.match(box.run("report", "--journal").out, /^\S+ {2}1 change pending at the start\n/);
   box.run("accept");
   await watch.next("accepted ADDED one");
   put(box, { [join(box.data, "baseline.json")]: "{" });
@@ -256,4 +257,33 @@ test("a journal that cannot be written costs a warning, and a link in its place 
   await watch.next("appeared ADDED one");
   await watch.until(() => /cannot write .*journal.jsonl/.test(watch.seen.err));
   assert.equal(readFileSync(box.path("~/victim"), "utf8"), "");
+});
+
+test("it calls a change accepted only if it is still so, and says when it has only stopped looking", async (t) => {
+  const twice = { hooks: { Stop: [{ hooks: [1, 2].map(() => ({ type: "command", command: "two" })) }] } };
+  const files = { [SETTINGS]: hook("sh x.sh"), "x.sh": "1", [`~/b/${SETTINGS}`]: hook("two", "Stop"), "~/c/file": "" };
+  const { box, watch } = await watched(t, files, {
+    accept: ["--deep", ".", "~/b", "~/c"],
+    flags: [...BY_EVENTS, "--all"],
+  });
+  put(box, { [`~/c/${SETTINGS}`]: hook("two", "Stop") });
+  await watch.next("appeared ADDED two");
+  box.run("forget", "~/c");
+  await watch.next("unwatched ADDED two");
+  put(box, { [`~/b/${SETTINGS}`]: twice });
+  await watch.next("appeared ADDED two");
+  put(box, { [`~/b/${SETTINGS}`]: hook("two", "Stop") });
+  await watch.next("gone ADDED two");
+  put(box, { [`~/b/${SETTINGS}`]: {} });
+  await watch.next("appeared REMOVED two");
+  box.run("accept", "~/b");
+  await watch.next("accepted REMOVED two");
+  for (const flags of [["--no-deep"], ["--skip", "x.sh"]]) {
+    put(box, { "x.sh": "1" });
+    box.run("accept", "--deep");
+    put(box, { "x.sh": "2" });
+    await watch.next("appeared CHANGED home/app/x.sh");
+    box.run("accept", ...flags);
+    await watch.next("unwatched CHANGED home/app/x.sh");
+  }
 });

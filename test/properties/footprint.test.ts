@@ -51,9 +51,11 @@ const PLACES = {
   ],
   "~/b/w.code-workspace": [null, { tasks: task("echo 1") }],
   [`~/c/${SETTINGS}`]: [
-    ...runs("node ~/shared/main.js", "sh later.sh", "sh ~/shared/lib.sh"),
+    ...runs("node ~/shared/main.js; sh up/../twin.sh", "sh up/../later.sh", "sh later.sh", "sh ~/shared/lib.sh"),
     link(`../../b/${SETTINGS}`),
   ],
+  "~/c/up": [null, link("../shared/deeper")],
+  "~/shared/deeper/file": [""],
   "~/c/later.sh": [null, "echo 1"],
   [`~/d/${SETTINGS}`]: runs("echo 1", "echo 2"),
   "~/d/own.sh": [null, 'sh "$X"'],
