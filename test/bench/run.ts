@@ -26,7 +26,7 @@ const { values } = parseArgs({
 const tools = temporaryFolder();
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const verdict = (figure, target, unit) =>
-  target ? ` (target ${target.toFixed(1)}${unit}: ${figure <= target ? "met" : "MISSED"})` : "";
+  target ? ` (target ${target}${unit}: ${figure <= target ? "met" : "MISSED"})` : "";
 
 const envOf = (box) => ({ PATH: process.env.PATH, HOME: box.home, GLEDACH_SNARE_DATA: box.data });
 
