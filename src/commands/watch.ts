@@ -68,14 +68,15 @@ async function run(outer: Context): Promise<0> {
   let stirred = new Set([DATA]);
   let [firstEvent, lastEvent, isInterrupted] = [0, 0, false];
   let wake = (): void => {};
-  const watchers = watchersOn(outer.machine, (owner) => {
+  const stir = (owner: string): void => {
     lastEvent = performance.now();
     if (stirred.size === 0) {
       firstEvent = lastEvent;
       wake();
     }
     stirred.add(owner);
-  });
+  };
+  const watchers = watchersOn(outer.machine, stir);
   const machine = { ...outer.machine, cwd: () => cwd, files: { ...outer.machine.files, browse: watchers.browse } };
   const { err, endLook } = warningOnce(outer);
   const context = { ...outer, machine, err, isWatching: true };
@@ -97,7 +98,7 @@ async function run(outer: Context): Promise<0> {
       const renewed = [...new Set([...earlier.keys(), ...next.keys()])].filter(
         (id) => earlier.get(id) !== next.get(id),
       );
-      for (const id of watch(renewed)) stirred.add(id);
+      for (const id of watch(renewed)) stir(id);
     } catch (error) {
       if (prints.size === 0 || !(error instanceof Stop)) throw error;
       warn(context, `${error.message}. Nothing can be seen while that lasts`);
