@@ -1,5 +1,6 @@
 // `check` by a scan.
 
+import { setFlagsFromString } from "node:v8";
 import { updateChecked } from "../baseline/checked.ts";
 import { baselinePath } from "../baseline/data-files.ts";
 import { saveLatest } from "../baseline/latest.ts";
@@ -72,6 +73,8 @@ export function scanAndCompare(context: Context, start: Start): Promise<0 | 1> {
 }
 
 async function check(context: Context, loaded: Remembered | undefined, recalled: Recall | undefined): Promise<0 | 1> {
+  // What a scan keeps would grow V8's young generation to 32 MiB, which only a run of many scans gains from.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const { args } = context;
   const data = context.dataDirectory();
   const file = args.flags.get("--approved");
