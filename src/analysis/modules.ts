@@ -135,7 +135,8 @@ function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]
   for (const [visit, { context }] of fresh) {
     if (walk.shared && trace.hasAliases) break;
     const { onward, paths } = leadsOf(walk, visit, context, cwd);
-    for (const [script, path] of loadAll(walk, paths)) visit.next.push(visitOf(onward, script, path));
+    visit.imports = loadAll(walk, paths).map(([script, path]) => visitOf(onward, script, path));
+    visit.next = visit.next.concat(visit.imports);
   }
   for (const visit of openImporters(fresh.keys()).filter(({ path }) => !isInstalled(path))) {
     const call = callAlone(walk, visit, cwd, visit.path);

@@ -68,6 +68,8 @@ export interface Visit {
   /** Absent for the command. */
   script?: Script;
   next: ScriptVisit[];
+  /** For a module: the part of `next` that it imports. */
+  imports?: ScriptVisit[];
   observations?: Observation[];
   openings?: Opening[];
   /** What the script does here that is computed. */

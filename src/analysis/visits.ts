@@ -14,12 +14,12 @@ export function addNotes(notes: Set<string>, { script, holes }: ScriptVisit): vo
   for (const hole of holes ?? []) notes.add(hole);
 }
 
-export function reachedFrom(command: Visit): Reached {
+export function reachedFrom(command: Visit, importsOnly = false): Reached {
   const reached: Reached = { scripts: new Map(), observations: [] };
   const queue = new Set([command]);
-  for (const { script: parent, next, observations = [] } of queue) {
+  for (const { script: parent, next, imports = [], observations = [] } of queue) {
     reached.observations.push(...observations);
-    for (const visit of next) {
+    for (const visit of importsOnly && parent ? imports : next) {
       const { notes } = memo(reached.scripts, visit.script, () => ({
         path: visit.path,
         parent,

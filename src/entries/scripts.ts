@@ -50,15 +50,15 @@ export function scriptsOn(
     ];
     return tracerFor({ files, workTreeOf, projectVariables, pluginVariables, toolFolders }, rules, isWide);
   };
-  const forReaders = tracerBy(RULES, false);
+  const forReaders = tracerBy(RULES);
   return {
     filesRead: () => files.count,
     sourceReader() {
       let traceHook: TraceHook | undefined;
-      return (runs, project) => {
+      return ({ runs, importsOnly, file }) => {
         // It is not known how often they will ask, so each time has the least share, and the reserve.
         traceHook ??= forReaders(MAX_FOLLOWED_FILES);
-        const { scripts } = reachedFrom(traceHook(runs, project).command);
+        const { scripts } = reachedFrom(traceHook(runs, file.site.project).command, importsOnly);
         return [...scripts].map(([script, { path }]) => ({ path, text: files.text(script) }));
       };
     },

@@ -1,5 +1,6 @@
 // From a raw finding to an entry: hash, then redact and shorten.
 // Stored entries depend on every hash and id here. To change one, see docs/baseline.md.
+
 import { canonical, quoted } from "../formats/canonical.ts";
 import type { Value } from "../formats/value.ts";
 import type { Machine } from "../machine/machine.ts";
@@ -15,6 +16,7 @@ import {
   type Identity,
   type InPlugin,
   KEY_LENGTH,
+  PARTLY_FOLLOWED,
 } from "../model/entry.ts";
 import { RULES, type Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
@@ -145,6 +147,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
     if (finding.condition !== undefined) entry.condition = label(finding.condition);
     if (members) entry.members = members;
     if (facts) entry.facts = facts;
+    if (finding.notFollowed) entry.notes = [safe(PARTLY_FOLLOWED + finding.notFollowed)];
     if (file.site.options && isFilledIn(file.site, finding.fields)) entry.isFilledIn = true;
     if (place.plugin) entry.plugin = place.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;

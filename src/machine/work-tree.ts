@@ -2,7 +2,7 @@
 
 import { memo } from "../memo.ts";
 import { isFailure, type Machine } from "./machine.ts";
-import { basename, dirname, join, resolve } from "./paths.ts";
+import { basename, dirname, join, locate, resolve } from "./paths.ts";
 import { sharedCache } from "./recording.ts";
 
 export interface WorkTree {
@@ -52,6 +52,7 @@ function pointerIn(machine: Machine, root: string): string | undefined {
     : undefined;
 }
 
+/** Found from the names in the `.git` file's path, as the tools that read the main checkout's settings find it. */
 function mainCheckout(machine: Machine, root: string): string | undefined {
   const worktrees = dirname(pointerIn(machine, root) ?? "/");
   return basename(worktrees) === "worktrees" ? dirname(dirname(worktrees)) : undefined;
@@ -61,4 +62,10 @@ function mainCheckout(machine: Machine, root: string): string | undefined {
 export function gitFolderOf(machine: Machine, root: string): string | undefined {
   const folder = pointerIn(machine, root) ?? join(root, ".git");
   return machine.files.kind(join(folder, "HEAD")) === "file" ? machine.files.real(folder) : undefined;
+}
+
+/** The git folder that a linked worktree's shares with others. Any other git folder is its own. */
+export function commonFolderOf(machine: Machine, gitFolder: string): string {
+  const named = gitFileAt(machine, join(gitFolder, "commondir"));
+  return (named && machine.files.real(locate(machine.platform, gitFolder, named))) || gitFolder;
 }

@@ -180,3 +180,14 @@ test("a state that never read a folder does not make a removal there quiet", () 
   assert.deepEqual(repo.said("inner"), ["REMOVED settings.json"]);
   assert.equal(repo.run("accept", "--repo", "--under", "~/.gitconfig").code, 2);
 });
+
+test("a git folder that is kept in a folder named worktrees is no linked worktree", () => {
+  const repo = repository({ ...stateOf("main"), "~/worktrees/.keep": "" });
+  repo.git("init", "--separate-git-dir", repo.path("~/worktrees/app.git"));
+  repo.run("accept", "--repo");
+  repo.git("checkout", "-b", "topic");
+  repo.commit(stateOf("topic"));
+  repo.run("accept");
+  repo.git("checkout", "main");
+  assert.equal(repo.run("check").code, 0);
+});

@@ -1,8 +1,9 @@
 // Which repository a work tree is a checkout of, and its branches. They are read from git's files, where it has them.
+
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine.ts";
-import { basename, dirname, join, resolve } from "../paths.ts";
+import { dirname, join, resolve } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
-import { gitFileAt, gitFolderOf } from "../work-tree.ts";
+import { commonFolderOf, gitFileAt, gitFolderOf } from "../work-tree.ts";
 import { git } from "./run.ts";
 
 export interface Checkout {
@@ -22,8 +23,8 @@ export function checkoutAt(machine: Machine, root: string): Checkout | undefined
   const { files, platform } = machine;
   const own = gitFolderOf(machine, root);
   if (own === undefined) return undefined;
-  const isLinked = basename(dirname(own)) === "worktrees";
-  const common = isLinked ? dirname(dirname(own)) : own;
+  const common = commonFolderOf(machine, own);
+  const isLinked = dirname(own) === join(common, "worktrees");
   const back = isLinked ? gitFileAt(machine, join(own, "gitdir")) : undefined;
   const isVouchedFor =
     own === join(root, ".git") || (back !== undefined && files.real(dirname(resolve(platform, own, back))) === root);
@@ -37,7 +38,7 @@ export function checkoutAt(machine: Machine, root: string): Checkout | undefined
     folder === own ? !refs.head() : !gitFileAt(machine, join(folder, "HEAD"))?.startsWith("ref: refs/heads/");
   return {
     root,
-    repository: isVouchedFor ? common : root,
+    repository: isVouchedFor ? (isLinked ? common : own) : root,
     branch: () => refs.head() ?? detachedIn(own),
     has: (branch) =>
       branch.startsWith(DETACHED)

@@ -36,7 +36,7 @@ export function* readModules(file: SettingsFile): Results {
       runs: () => runs,
       mod: unknownAbility("module"),
     };
-    yield { kind: "code", file, runs, read: (sources) => findingsOf(usesIn(file, sources), module) };
+    yield { kind: "code", file, runs, importsOnly: true, read: (sources) => findingsOf(usesIn(file, sources), module) };
   }
 }
 

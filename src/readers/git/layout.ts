@@ -1,7 +1,8 @@
 // Where a work tree's git folder is, and where its submodules are.
+
 import type { Machine } from "../../machine/machine.ts";
 import { join, locate } from "../../machine/paths.ts";
-import { gitFileAt } from "../../machine/work-tree.ts";
+import { commonFolderOf, gitFileAt } from "../../machine/work-tree.ts";
 import { trackedIn } from "../kit/tracked.ts";
 
 export interface Repository {
@@ -11,11 +12,8 @@ export interface Repository {
 }
 
 export function repositoryIn(machine: Machine, folder: string): Repository | undefined {
-  const { files, platform } = machine;
-  const own = files.real(folder);
-  if (own === undefined) return undefined;
-  const moved = gitFileAt(machine, join(own, "commondir"));
-  return { own, common: (moved && files.real(locate(platform, own, moved))) || own };
+  const own = machine.files.real(folder);
+  return own === undefined ? undefined : { own, common: commonFolderOf(machine, own) };
 }
 
 /** The repository that a work tree's `.git` is or names. */

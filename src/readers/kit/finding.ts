@@ -30,6 +30,8 @@ export interface Finding<File extends Origin = Origin> {
   quietWhen?: QuietWhen;
   /** Worked out only when scripts are followed. */
   runs?: () => Run[];
+  /** Why some of what it runs cannot be followed, where its reader can tell. */
+  notFollowed?: string;
   /** For a variable: the values that it gives to whatever is started. */
   sets?: string[];
   /** It is only followed, and is no entry. */

@@ -43,6 +43,8 @@ export interface CodeLead {
   kind: "code";
   file: SettingsFile;
   runs: Run[];
+  /** Only that file and the modules that it imports, and not the programs that they start. */
+  importsOnly?: boolean;
   read(sources: { path: string; text: string }[]): Results;
 }
 

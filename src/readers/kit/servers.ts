@@ -1,12 +1,11 @@
 // MCP and LSP servers: named programs that start with the tool.
+
 import { type Found, isEmpty, lookUp, stringsOf, Table } from "../../formats/value.ts";
-import { dirname, resolveOn } from "../../machine/paths.ts";
 import { unlessComment } from "./cosmetic.ts";
-import { readSharedDotenv, SHARED_DOTENV_FILE } from "./env.ts";
+import { withEnvFiles } from "./env-file.ts";
 import { handler, readMembers, unknownShape } from "./handler.ts";
-import { eachFile, fromProject, type Results } from "./results.ts";
-import { newlyRead, onwardFrom, type SettingsFile, type Site } from "./site.ts";
-import { variablesOf } from "./variables.ts";
+import type { Results } from "./results.ts";
+import type { SettingsFile } from "./site.ts";
 
 /** Tools write these defaults back into their files, which changes nothing. */
 function isDefault(server: Table, key: string): boolean {
@@ -27,28 +26,8 @@ export function readServers(
     const server = value.without((key) => isDefault(value, key));
     // A server's program is started without a shell, whether or not it has arguments.
     if (server.has("command") && !server.has("args")) server.set("args", []);
-    return [
-      handler(file, heading, server),
-      ...stringsOf(server.get("envFile")).flatMap((path) => [...envFile(file, path)]),
-    ];
+    return withEnvFiles(handler(file, heading, server), stringsOf(server.get("envFile")));
   });
-}
-
-/** A relative path may be meant from the project or from the file's own folder. */
-function envFile(file: SettingsFile, spelled: string): Results {
-  const written = spelled.replace(/\$\{(?:\/|pathSeparator)\}/g, "/");
-  const site = onwardFrom(newlyRead(file));
-  const { machine, plugin, tools } = site;
-  const [, variable = "", rest = written] = /^\$\{(?:env:)?(\w+)(?::[^}]*)?\}(.*)$/s.exec(written) ?? [];
-  const read = (reader: Site, path: string): Results => [
-    { ...eachFile(reader, path, "", SHARED_DOTENV_FILE, readSharedDotenv), namedIn: file.path },
-  ];
-  const from = (folder: string): Results => read(site, resolveOn(machine, folder, variable ? `.${rest}` : written));
-  const isOf = (kind: "project" | "plugin"): boolean => variablesOf(tools).some((set) => set[kind]?.includes(variable));
-  if (isOf("project")) return fromProject(site, `.${rest}`, read);
-  if (isOf("plugin")) return plugin ? from(plugin.root) : [];
-  if (variable) return ["userHome", "HOME", "USERPROFILE"].includes(variable) ? from(machine.home) : [];
-  return [...from(plugin?.root ?? dirname(file.path)), ...fromProject(site, written, read)];
 }
 
 /** For a tool that spells its servers in a way of its own: each as `respell` gives it, and none for which it gives nothing. */

@@ -1,5 +1,3 @@
-// Takes what a reader gives: keeps its findings, and follows its leads within their budgets.
-import type { Run } from "../../analysis/trace.ts";
 import type { CodeLead, EachProjectLead, MovedLead, ProjectLead, Result, Results, RootLead } from "../kit/results.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import type { Format } from "../kit/tool.ts";
@@ -17,7 +15,7 @@ import {
   type Walk,
 } from "./walk.ts";
 
-export type SourcesOf = (runs: Run[], project: string | undefined) => Parameters<CodeLead["read"]>[0];
+export type SourcesOf = (lead: CodeLead) => Parameters<CodeLead["read"]>[0];
 
 export interface Follower extends Walk {
   /** Absent in a scan that follows no scripts. */
@@ -68,7 +66,7 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
     case "code": {
       const mayRead = (): boolean => mayFollow(walk, allowance, site, result.file.path);
       if (!mayRead()) break;
-      const sources = walk.sourcesOf?.(result.runs, site.project) ?? [];
+      const sources = walk.sourcesOf?.(result) ?? [];
       const stop = sources.findIndex((_source, index) => index > 0 && !mayRead());
       take(walk, allowance, result.read(stop === -1 ? sources : sources.slice(0, stop)));
       break;

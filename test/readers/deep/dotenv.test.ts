@@ -38,3 +38,18 @@ test("Gemini CLI writing $HOME out in a server's variables is quiet, and another
   assert.deepEqual(await box.after(server("/home/dev", "/home/dev/b"), "--deep"), []);
   assert.deepEqual(await box.after(server("/home/dev2", "/home/dev/b")), ["CHANGED mcpServer"]);
 });
+
+for (const [envFile, path, isKnown] of [
+  ["${workspaceFolder}/${workspaceFolderBasename}.env", "app.env", true],
+  ["${userHome}${/}.envs${pathSeparator}${workspaceFolderBasename}", "~/.envs/app", true],
+  ["${workspaceFolder}/env/${env:STAGE}.env", "env/test.env", false],
+  ["${SECRETS:-config/local}/app.env", "config/local/app.env", false],
+  ["${env:ROOT}/app.env", "app.env", false],
+])
+  for (const settings of [".vscode/mcp.json", "~/.config/Code/User/mcp.json"])
+    test(`the envFile ${envFile} in ${settings} is read`, async () => {
+      const box = world({ [settings]: { servers: { s: { command: "serve", envFile } } }, [path]: "A=1\n" });
+      assert.deepEqual(await box.after({ [path]: "NODE_OPTIONS=--require ./planted.js\n" }, "--deep"), ["ADDED env"]);
+      const { notes } = (await box.entries()).find(({ event }) => event === "mcpServer");
+      assert.equal(/partly followed/.test(notes), !isKnown);
+    });

@@ -191,3 +191,14 @@ test("lefthook's templates are filled in before a job is followed", async () => 
   });
   assert.deepEqual(await box.edited({ "s/a.sh": "id" }), ["CHANGED script"]);
 });
+
+for (const command of ["npm run pre", "turbo run pre", "op run -- npm run pre", "node tools/pre.js"])
+  test(`lint-staged is read when a hook reaches it by ${command}`, async () => {
+    const box = gitWorld({
+      [HOOK]: `${SH}${command}\n`,
+      "package.json": { scripts: { pre: "lint-staged" } },
+      "tools/pre.js": 'require("child_process").execSync("npm run pre");',
+      ".lintstagedrc.json": { "*": "echo fine" },
+    });
+    assert.deepEqual(await box.edited({ ".lintstagedrc.json": { "*": "sh ./planted.sh" } }), ["CHANGED lint-staged"]);
+  });
