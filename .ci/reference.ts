@@ -36,13 +36,13 @@ async function commands(): Promise<string[]> {
   ]);
 }
 
-function harmlessRow({ name, harmless = [] }: Tool): string[] {
-  const fields = harmless.flatMap(({ cosmetic = [] }) => cosmetic);
+function harmlessRow({ name, harmless = {} }: Tool): string[] {
+  const fields = harmless.cosmetic ?? [];
   const comments = COMMENTS.every((key) => fields.includes(key)) ? ["comment keys"] : [];
   const own = fields.filter((key) => comments.length === 0 || !COMMENTS.includes(key));
   const spelled = (defaults: Harmless["defaults"], suffix = ""): string[] =>
     Object.entries(defaults ?? {}).map(([key, value]) => code(`${key}: ${canonical(value)}`) + suffix);
-  const defaults = harmless.flatMap((one) => [...spelled(one.defaults), ...spelled(one.hookDefaults, " in a hook")]);
+  const defaults = [...spelled(harmless.defaults), ...spelled(harmless.hookDefaults, " in a hook")];
   return [code(name), [...comments, ...own.map(code)].join(", "), defaults.join(", ")];
 }
 

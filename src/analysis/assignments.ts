@@ -12,7 +12,7 @@ export const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "
 
 /** The assignments that a command starts with, or that it declares. Gives the place of the first other word. */
 export function assignFirst({ words }: Command, keyword: string, shell: Shell, mayBeSkipped: boolean): number {
-  const setsArguments = shell.walk.isWide && keyword === "set" && shell.dialect === "posix";
+  const setsArguments = keyword === "set" && shell.dialect === "posix";
   if (setsArguments)
     return /^[-+][a-z]/i.test(literalText(words[1]) ?? "") && !words.some((word) => literalText(word) === "--")
       ? words.length
@@ -40,7 +40,7 @@ export function assignFirst({ words }: Command, keyword: string, shell: Shell, m
 
 export function store(name: string, values: Text[], shell: Shell, mayBeSkipped: boolean): void {
   const kept = mayBeSkipped ? (shell.variables.get(name) ?? []) : [];
-  shell.variables.set(name, distinct([...kept, ...values], shell));
+  shell.variables.set(name, distinct([...kept, ...values]));
   const ever = memo(shell.record.assigned, name, () => new Map<string, Text>());
   for (const value of values) ever.set(value.text + (value.from ?? ""), value);
   for (const cwd of shell.cwds) shell.record.folders.add(cwd);

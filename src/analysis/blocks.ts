@@ -43,7 +43,7 @@ export function takeBack(shell: Shell, inner: Shell): void {
   for (const [name, values] of inner.variables) {
     const before = shell.variables.get(name);
     if (values !== before && !inner.locals?.has(name))
-      shell.variables.set(name, distinct([...(before ?? []), ...values], shell));
+      shell.variables.set(name, distinct([...(before ?? []), ...values]));
   }
   shell.cwds = [...new Set([...shell.cwds, ...inner.cwds])];
 }
@@ -82,7 +82,7 @@ export function callTheRest(shell: Shell): void {
   for (const called of shell.functions.values()) {
     if (called.isCovered) continue;
     const variables = new Map(shell.variables);
-    for (const [name, values] of shell.record.assigned) variables.set(name, distinct([...values.values()], shell));
+    for (const [name, values] of shell.record.assigned) variables.set(name, distinct([...values.values()]));
     enter({ ...shell, variables }, called, [SOME_TEXT], shell.cwds);
   }
 }

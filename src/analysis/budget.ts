@@ -2,7 +2,6 @@
 // it, so that they cannot make a scan endless. Each pays from a share of its own, which no other can use up, and then
 // from a reserve: five whole budgets, and the shares that earlier hooks left over.
 import { MAX_FOLLOWED_FILES } from "../machine/machine.ts";
-import { FIRST_RULES, type Rules } from "../model/rules.ts";
 
 const STEPS_PER_HOOK = 3_000_000;
 const STEPS_TO_SHARE = 6_000_000;
@@ -18,11 +17,7 @@ export interface Budget {
 /** Calls `follow` with a hook's budget, and takes back what it leaves. */
 export type Budgeted = <T>(follow: (budget: Budget) => T) => T;
 
-export function budgetsFor(hooks: number, rules: Rules): Budgeted {
-  if (rules === FIRST_RULES) {
-    const forAll = { steps: STEPS_PER_HOOK, files: MAX_FOLLOWED_FILES };
-    return (follow) => follow(forAll);
-  }
+export function budgetsFor(hooks: number): Budgeted {
   const share = Math.max(LEAST_SHARE, Math.floor(STEPS_TO_SHARE / Math.max(hooks, 1)));
   let reserve = RESERVE;
   return (follow) => {

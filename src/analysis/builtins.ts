@@ -3,7 +3,7 @@ import { literalText, type Word } from "../formats/shell/syntax.ts";
 import { isGlob } from "../machine/globs.ts";
 import { store } from "./assignments.ts";
 import { evaluate } from "./evaluate.ts";
-import { combine, expandArguments, expandWord, MAX_CHOICES } from "./expand.ts";
+import { combine, expandArguments, MAX_CHOICES } from "./expand.ts";
 import { TOO_MANY_CHOICES } from "./holes.ts";
 import { kindOf } from "./loading.ts";
 import { isConcrete, matching, pathOf } from "./paths.ts";
@@ -12,19 +12,15 @@ import { SOME_TEXT, someOf, type Text } from "./text.ts";
 
 const FOLDER_CHANGERS = new Set(["cd", "pushd", "chdir", "set-location"]);
 const LINE_READERS = new Set(["read", "mapfile", "readarray", "getopts"]);
-const FIRST_MAX_CWDS = 8;
 
 /** `for name in words`: the variable may be any of them, and `hooks.d/*.sh` any file that matches. */
 export function assignLoop([, name, keyword, ...items]: Word[], shell: Shell): void {
-  const { isWide } = shell.walk;
-  const listed = items.flatMap((item) =>
-    isWide ? expandArguments(item, shell, evaluate).flat() : expandWord(item, shell, evaluate),
-  );
+  const listed = items.flatMap((item) => expandArguments(item, shell, evaluate).flat());
   const values = (keyword ? listed : argumentsOf(shell)).flatMap((value) => {
     const paths = isGlob(value.text) ? shell.cwds.map((cwd) => pathOf({ shell, cwd }, value.text)) : [];
     const files = paths.filter(isConcrete).flatMap((path) => matching(shell.walk, path));
     // With more matches than a word has values, the pattern stands for them all, and is matched where it is used.
-    const kept = isWide && files.length > MAX_CHOICES / 2 ? paths.filter(isConcrete) : files;
+    const kept = files.length > MAX_CHOICES / 2 ? paths.filter(isConcrete) : files;
     return kept.length > 0 ? kept.map((text) => ({ ...value, text })) : [value];
   });
   store(literalText(name) ?? "", values.length > 0 ? values : [SOME_TEXT], shell, false);
@@ -37,7 +33,7 @@ function changeFolder(argvs: Text[][], shell: Shell, mayBeUndone: boolean): void
     const path = pathOf({ shell, cwd }, target.text);
     if (path === undefined)
       shell.lostIn = { ...target, text: /^[/~\0]/.test(target.text) ? target.text : `${cwd}/${target.text}` };
-    return path === undefined || !walk.isWide ? [path] : matching(walk, path);
+    return path === undefined ? [path] : matching(walk, path);
   }).flat();
   const known = targets.filter((target) => target !== undefined);
   // A `cd` that fails leaves the folder as it was.
@@ -45,13 +41,11 @@ function changeFolder(argvs: Text[][], shell: Shell, mayBeUndone: boolean): void
   if (!stays) shell.lostIn = undefined;
   const cwds = [...new Set([...known, ...(stays ? shell.cwds : [])])];
   // Without a project, any one folder in it shows that the hook needs one.
-  const live = walk.isWide
-    ? cwds.filter((cwd) =>
-        isConcrete(cwd) ? kindOf(walk, cwd) === "folder" : cwd === cwds.findLast((one) => !isConcrete(one)),
-      )
-    : cwds;
+  const live = cwds.filter((cwd) =>
+    isConcrete(cwd) ? kindOf(walk, cwd) === "folder" : cwd === cwds.findLast((one) => !isConcrete(one)),
+  );
   if (live.length > MAX_CHOICES) walk.trace.limit ??= TOO_MANY_CHOICES;
-  shell.cwds = (live.length > 0 ? live : cwds).slice(0, walk.isWide ? MAX_CHOICES : FIRST_MAX_CWDS);
+  shell.cwds = (live.length > 0 ? live : cwds).slice(0, MAX_CHOICES);
 }
 
 /** False when the command is none of these. */
@@ -63,11 +57,10 @@ export function runBuiltin(
   mayBeSkipped: boolean,
 ): boolean {
   const [argv = []] = argvs;
-  const { isWide } = shell.walk;
   if (FOLDER_CHANGERS.has(keyword)) changeFolder(argvs, shell, mayBeSkipped || keyword === "pushd");
-  else if (keyword === "shift" && mayBeSkipped) shell.isShifted = isWide;
+  else if (keyword === "shift" && mayBeSkipped) shell.isShifted = true;
   else if (keyword === "shift") shell.args = argumentsOf(shell).slice(Number(argv[1]?.text ?? 1));
-  else if (isWide && keyword === "set") {
+  else if (keyword === "set") {
     const given = argvs.flatMap((one) => one.slice(one.findIndex(({ text }) => text === "--") + 1 || 1));
     shell.isShifted ||= mayBeSkipped || argvs.length > 1;
     shell.args = mayBeSkipped ? [...given, ...argumentsOf(shell)] : given;

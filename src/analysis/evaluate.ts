@@ -21,7 +21,6 @@ export function evaluateParsed({ commands, complete }: ParsedShell, shell: Shell
 
 /** At the end of a script or a command. A file that a variable named is watched, unless all that it went to only read it. */
 export function finish(shell: Shell): void {
-  if (!shell.walk.isWide) return;
   callTheRest(shell);
   const { assigned, folders, read, holes } = shell.record;
   for (const values of assigned.values())
@@ -45,7 +44,7 @@ export function evaluate(commands: Command[], shell: Shell, isSecondRound = fals
   let joinedBy: Command["next"] = ";";
   for (let at = 0; at < commands.length && spend(walk, 1); at++) {
     const command = commands[at] as Command;
-    const end = command.defines && walk.isWide && shell.dialect === "posix" ? endOfBody(commands, at + 1) : undefined;
+    const end = command.defines && shell.dialect === "posix" ? endOfBody(commands, at + 1) : undefined;
     if (command.defines)
       define(shell, literalText(command.words.at(-1)) ?? "", commands.slice(at + 1, (end ?? at) + 1));
     at = end ?? at;
@@ -55,7 +54,7 @@ export function evaluate(commands: Command[], shell: Shell, isSecondRound = fals
     for (; ; keyword = literalText(command.words[++start]) ?? "") {
       // What is in braces may be a function's body, which may never run.
       if (keyword === "if" || keyword === "case" || (keyword === "{" && !(shell.locals && at === 0))) branches++;
-      if (walk.isWide && LOOPS.has(keyword)) loops.push({ start: at, input: piped });
+      if (LOOPS.has(keyword)) loops.push({ start: at, input: piped });
       if (!OPENERS.has(keyword)) break;
     }
     if (keyword === "fi" || keyword === "esac" || keyword === "}") branches = Math.max(0, branches - 1);
@@ -80,13 +79,13 @@ export function evaluate(commands: Command[], shell: Shell, isSecondRound = fals
       mayBeSkipped,
     );
     const isCompound = CLOSERS.has(keyword);
-    const given = isCompound && (command.next === "|" || command.outputFile) ? distinct(printed, shell) : output;
-    if (walk.isWide && command.outputFile) recordWritten(command, shell, given);
+    const given = isCompound && (command.next === "|" || command.outputFile) ? distinct(printed) : output;
+    if (command.outputFile) recordWritten(command, shell, given);
     piped = command.next === "|" ? given : [];
-    if (command.next !== "|" && !command.outputFile) printed.push(...distinct(output, shell));
+    if (command.next !== "|" && !command.outputFile) printed.push(...distinct(output));
     joinedBy = command.next;
   }
-  return distinct(printed, shell);
+  return distinct(printed);
 }
 
 function recordWritten({ outputFile = [] }: Command, shell: Shell, output: Text[]): void {
@@ -94,7 +93,7 @@ function recordWritten({ outputFile = [] }: Command, shell: Shell, output: Text[
   for (const { text } of expandWord(outputFile, shell, evaluate))
     for (const cwd of text === "/dev/null" || text === "" ? [] : shell.cwds) {
       const path = pathOf({ shell, cwd }, text);
-      if (path !== undefined) written.set(path, distinct([...(written.get(path) ?? []), ...output], shell));
+      if (path !== undefined) written.set(path, distinct([...(written.get(path) ?? []), ...output]));
     }
 }
 

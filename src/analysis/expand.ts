@@ -18,15 +18,15 @@ const THE_REST: Text = { text: UNKNOWN, isCut: true };
 /** Every way to follow one of `left` with one of `right`. When those are too many, still every one of each. */
 export function combine<A, B, C>(shell: Shell, left: A[], right: B[], join: (a: A, b: B) => C): C[] {
   const results: C[] = [];
-  if (shell.walk.isWide && left.length * right.length > MAX_CHOICES) {
+  if (left.length * right.length > MAX_CHOICES) {
     for (let at = 0; at < Math.max(left.length, right.length); at++)
       results.push(join(left[at % left.length] as A, right[at % right.length] as B));
-  } else for (const a of left) for (const b of right) if (results.length < MAX_CHOICES) results.push(join(a, b));
+  } else for (const a of left) for (const b of right) results.push(join(a, b));
   spend(shell.walk, results.length);
   return results;
 }
 
-export function distinct(values: Text[], { walk }: Shell): Text[] {
+export function distinct(values: Text[]): Text[] {
   if (values.length < 2) return values;
   const byText = new Map<string, Text>();
   for (const value of values) {
@@ -35,7 +35,7 @@ export function distinct(values: Text[], { walk }: Shell): Text[] {
     byText.set(key, known ? madeOf(value.text, [known, value]) : value);
   }
   const all = [...byText.values()];
-  return walk.isWide && all.length > MAX_CHOICES ? [THE_REST, ...all.slice(1 - MAX_CHOICES)] : all.slice(-MAX_CHOICES);
+  return all.length > MAX_CHOICES ? [THE_REST, ...all.slice(1 - MAX_CHOICES)] : all;
 }
 
 /** The values of a word that is not split. */
@@ -47,8 +47,7 @@ export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[]
   let values: Text[] = [{ text: "" }];
   for (const part of word) {
     const more = expandPart(part, part === word[0], shell, evaluate);
-    const isCut =
-      shell.walk.isWide && values.length * more.length > MAX_CHOICES && Math.min(values.length, more.length) > 1;
+    const isCut = values.length * more.length > MAX_CHOICES && Math.min(values.length, more.length) > 1;
     values = combine(shell, values, more, (left, right) => {
       const text = left.text + right.text;
       if (text.length > LONGEST_VALUE) shell.walk.trace.limit ??= TOO_COMPLEX;
@@ -92,7 +91,7 @@ function valuesOf(name: string, shell: Shell): Text[] | undefined {
   const assigned = shell.variables.get(name);
   const given = assigned?.some(({ setBy }) => setBy?.some((one) => one.name === name)) && shell.walk.toolVariable(name);
   if (assigned) return given ? [...assigned, { text: given }] : assigned;
-  if (shell.walk.isWide && (name === "@" || name === "*"))
+  if (name === "@" || name === "*")
     return [
       madeOf(
         argumentsOf(shell)
@@ -122,7 +121,7 @@ function expandVariable({ name, operator, operand }: Variable, shell: Shell, eva
   if ([":-", "-", ":=", "="].includes(operator)) {
     const isSettled = values?.every(({ text, setBy }) => text !== "" && !text.includes(UNKNOWN) && !setBy);
     const choices = values && isSettled ? values : [...(values ?? []), ...operands];
-    if (operator.endsWith("=")) shell.variables.set(name, distinct(choices, shell));
+    if (operator.endsWith("=")) shell.variables.set(name, distinct(choices));
     return choices;
   }
   if (operator.endsWith("+")) return [...operands, { text: "" }];

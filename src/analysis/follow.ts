@@ -45,7 +45,7 @@ export function runFile(
     for (const code of written)
       nested(walk, () => runCode(call, code, language ?? languageByExtension(named) ?? "posix", args));
   let read: Set<string> | undefined;
-  for (const path of (walk.isWide ? matching(walk, named) : [named]).flatMap((one) => withCaseTwins(walk, one))) {
+  for (const path of matching(walk, named).flatMap((one) => withCaseTwins(walk, one))) {
     const script = load(walk, path);
     if (!script && !shell.visit.script && !call.mayBePackage && path === named && written.length === 0)
       observe(shell, "missing", path);
@@ -55,12 +55,12 @@ export function runFile(
       for (const readAs of languagesOf(call, script, path, language))
         read = enter(call, script, path, readAs, args, use);
   }
-  if (use !== "run" || (!walk.isWide && named.includes("/node_modules/.bin/"))) return;
+  if (use !== "run") return;
   for (const word of read ?? []) shell.record.read.add(word);
   nested(walk, () => {
     watchArguments(
       call,
-      args.filter(({ text }) => !walk.isWide || !read?.has(text)),
+      args.filter(({ text }) => !read?.has(text)),
     );
     return [];
   });
@@ -78,12 +78,7 @@ function enter(
   const { shell, cwd } = call;
   const { walk } = shell;
   if (readAs === "javascript" || readAs === "python") followModule(call, readAs, script, path);
-  else if (
-    walk.isWide &&
-    (readAs === "other" || isAbsent(script)) &&
-    !isInstalled(path) &&
-    isFirstVisit(walk, script.real, cwd)
-  ) {
+  else if ((readAs === "other" || isAbsent(script)) && !isInstalled(path) && isFirstVisit(walk, script.real, cwd)) {
     const visit: ScriptVisit = { script, path, next: [] };
     shell.visit.next.push(visit);
     const inner = { shell: freshShell(walk, visit, cwd, "posix", path), cwd, argv: [], input: [] };
@@ -119,7 +114,6 @@ function languagesOf(call: Call, script: Script, path: string, given: Language |
   const { walk } = call.shell;
   const text = walk.files.text(script);
   const own = languageOf(text, path);
-  if (!walk.isWide) return [own];
   const line = text.startsWith("#!") ? text.slice(2, Math.min(lineEnd(text, 0), 256)) : "";
   // The interpreter, or what its options load, may be local too.
   if (line.includes(".") && isFirstVisit(walk, "#!", path, call.cwd)) watchNamed(call, [{ text: line }]);
@@ -151,7 +145,7 @@ export function runOrigin(call: Call, code: Text, language: Language): void {
   if (typeof origin === "string") observe(shell, origin, shell.path);
   if (typeof origin === "object") {
     if (isConcrete(origin.file)) runFile({ ...call, input: [] }, origin.file, language, []);
-  } else if (shell.walk.isWide && code.text.replaceAll(UNKNOWN, "").trim() === "" && code.text.includes(UNKNOWN)) {
+  } else if (code.text.replaceAll(UNKNOWN, "").trim() === "" && code.text.includes(UNKNOWN)) {
     // Whatever file the text was filtered from is code, however it is named.
     for (const path of from
       .map((word) => pathOf(call, word))
@@ -172,11 +166,11 @@ export function runCode(call: Call, code: Text, language: Language, args: Text[]
   if (code.from) watchNamed(call, [{ text: "", from: code.from }]);
   if (decodesAndRuns(code.text, language)) observe(shell, "decode", shell.path);
   if (language === "javascript" || language === "python") followInline(call, language, code.text);
-  if (language === "other" && walk.isWide) followOtherText(call, code.text, programName(call.argv[0]?.text ?? ""));
+  if (language === "other") followOtherText(call, code.text, programName(call.argv[0]?.text ?? ""));
   if (language !== "posix" && language !== "windows") return [SOME_TEXT];
   const stdin = call.input.includes(code) ? undefined : call.input;
   const inner = childOf(shell, { dialect: language, args, cwds: [call.cwd], stdin });
   const output = evaluateParsed(parseShell(code.text, language), inner);
-  if (isEval && walk.isWide) takeBack(shell, inner);
+  if (isEval) takeBack(shell, inner);
   return output;
 }

@@ -35,7 +35,7 @@ export const TOO_MANY_CHOICES = "a word with too many possible values to follow"
 export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, languages: Language[] = []): void {
   const { shell } = place;
   const { walk, visit, path } = shell;
-  if (!walk.isWide || !spend(walk, STEPS_PER_HOLE)) return;
+  if (!spend(walk, STEPS_PER_HOLE)) return;
   if (visit.script) visit.holes = (visit.holes ?? new Set<string>()).add(`it ${HOLES[kind]}`);
   else if (kind !== "text" && kind !== "code") observe(shell, "computed", undefined);
   if (value.isCut) walk.trace.limit ??= TOO_MANY_CHOICES;
@@ -99,7 +99,7 @@ export function watchFolder(
   isGiven = false,
 ): ScriptVisit | string | undefined {
   const { walk } = shell;
-  if (!walk.isWide || !isConcrete(folder)) return undefined;
+  if (!isConcrete(folder)) return undefined;
   const { pluginRoot = "\0" } = walk.run;
   // A plugin that names its parent does so to import itself by name.
   const isForPlugin = within(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== walk.project);

@@ -3,7 +3,6 @@ import { isBuiltin } from "node:module";
 import { unescape as unescapeUrl } from "node:querystring";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { basename, dirname, extension, join, normalize, resolve } from "../machine/paths.ts";
-import { FIRST_RULES, type Rules } from "../model/rules.ts";
 import { aliasedPaths } from "./aliases.ts";
 import { isFile, isInstalled, kindOf } from "./loading.ts";
 import { namesIn } from "./paths.ts";
@@ -38,11 +37,10 @@ export function resolveJavascript(walk: Walk, path: string, fromTypescript: bool
 }
 
 /** As written and as a URL, which is how ES modules are named: without a query, and with percent escapes decoded. */
-function namesOf(written: string, rules: Rules): string[] {
+function namesOf(written: string): string[] {
   if (!/[?#%]/.test(written)) return [written];
   const url = written.split(/[?#]/, 1)[0] ?? "";
-  // The first rules decoded only the escapes of ASCII.
-  const asUrl = unescapeUrl(rules === FIRST_RULES ? url.replace(/%(?=[89a-f][0-9a-f])/gi, "%25") : url);
+  const asUrl = unescapeUrl(url);
   return [...new Set([written, asUrl])];
 }
 
@@ -59,9 +57,9 @@ export function javascriptTargets(
     if (walk.budget.steps < 0) break;
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
-    if (!isPath && (!walk.isWide || isBuiltin(written) || written.includes(":") || isInstalled(`${folder}/`))) continue;
+    if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(`${folder}/`))) continue;
     const paths = isPath
-      ? namesOf(written, walk.tracer.rules).map((name) => resolve(walk.files.machine.platform, folder, name))
+      ? namesOf(written).map((name) => resolve(walk.files.machine.platform, folder, name))
       : [...aliasedPaths(walk, folder, written, fromTypescript), ...roots.map((root) => join(root, written))];
     const found = paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));
     imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(path))));
@@ -74,7 +72,7 @@ export function javascriptTargets(
 /** A compiled extension comes before the source of the same name, and a lone .pyc stands in for it. */
 function compiledFor(walk: Walk, path: string): string[] {
   const [folder, name] = [dirname(path), basename(path)];
-  const names = walk.isWide && kindOf(walk, folder) === "folder" ? walk.files.list(folder) : [];
+  const names = kindOf(walk, folder) === "folder" ? walk.files.list(folder) : [];
   return (Array.isArray(names) ? names : [])
     .filter((other) => other.startsWith(`${name}.`) && /^(?:\.[\w-]+)?\.(?:so|pyd|pyc)$/.test(other.slice(name.length)))
     .map((other) => join(folder, other));
@@ -82,7 +80,7 @@ function compiledFor(walk: Walk, path: string): string[] {
 
 /** `roots` are where an absolute import is looked for: the importer's folder and the main script's. */
 export function pythonTargets(walk: Walk, folder: string, roots: string[], imports: Imports): string[] {
-  const wholes = new Set(walk.isWide ? imports.wholes : []);
+  const wholes = new Set(imports.wholes);
   return imports.specifiers.flatMap((specifier) => {
     const name = specifier.replace(/^\.+/, "");
     const level = specifier.length - name.length;

@@ -31,14 +31,13 @@ function unbundled(args: Text[]): Text[] {
 
 export function interpret(interpreter: Interpreter, outer: Call): Text[] {
   const { language, inline, preload, valued, verbs } = interpreter;
-  const { isWide } = outer.shell.walk;
   const isWindows = language === "windows";
   const call: Call = isWindows ? { ...outer, shell: { ...outer.shell, dialect: "windows" } } : outer;
   const name = programName(call.argv[0]?.text ?? "");
-  const args = isWide && language === "python" ? unbundled(call.argv.slice(1)) : call.argv.slice(1);
+  const args = language === "python" ? unbundled(call.argv.slice(1)) : call.argv.slice(1);
   const needsVerb = language === "other" && verbs.size > 0 && name !== "dotnet";
-  if (needsVerb && !verbs.has(args[0]?.text ?? "")) return isWide ? runUnknown(call, call.argv) : [SOME_TEXT];
-  if (isWide && name === "deno" && args[0]?.text === "task")
+  if (needsVerb && !verbs.has(args[0]?.text ?? "")) return runUnknown(call, call.argv);
+  if (name === "deno" && args[0]?.text === "task")
     return runDenoTask(call, args.slice(1))
       ? runUnknown(call, args)
       : runPackageScript(call, args.at(1)?.text ?? "", args.slice(2));
@@ -56,7 +55,7 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
     if (value && (inline.has(option) || (bundled && option.includes("c")) || isBundledInline(language, option))) {
       if (!isWindows) watchArguments(call, rest());
       // Node goes on reading options after the code.
-      if (isWide && language === "javascript" && rest()[0]?.text.startsWith("-"))
+      if (language === "javascript" && rest()[0]?.text.startsWith("-"))
         interpret(interpreter, { ...call, argv: [...call.argv.slice(0, 1), ...rest()], input: [] });
       if (!isWindows) return runCode(call, value, language, rest().slice(1));
       const words = [value, ...rest()].map(({ text }, _at, all) =>
@@ -74,7 +73,7 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
       watchNamed(call, args.slice(index + 1));
       break;
     }
-    if (isWide && option.startsWith("-")) {
+    if (option.startsWith("-")) {
       onlyChecks ||=
         language === "posix" ? bundled && option.includes("n") : name === "node" && /^(?:-c|--check)$/.test(option);
       if (option === "--test") leaveOpen(call.shell, "runs tests, which are not watched");
@@ -124,7 +123,6 @@ function loadOption(call: Call, name: string, option: string, next: Text | undef
 function runModule(call: Call, module: Text, args: Text[]): Text[] {
   const { walk } = call.shell;
   followImports(call, "python", { specifiers: [module.text, `${module.text}.__main__`], computed: false });
-  if (!walk.isWide) return [SOME_TEXT];
   const path = module.text.replaceAll(".", "/");
   watchSettings(call.shell, module);
   if (path.includes(UNKNOWN)) hole(call, "load", { ...module, text: `./${path}.py` }, ["python"]);
@@ -163,12 +161,12 @@ function runOperand({ language }: Interpreter, call: Call, operand: Text, args: 
     for (const path of onPath(call, operand.text)) runFile(call, path, language, args);
   if (!isConcrete(written)) return isExpected && watchRest();
   let isFound = false;
-  for (const path of matching(walk, written).slice(0, walk.isWide ? undefined : 1)) {
+  for (const path of matching(walk, written)) {
     const candidates = language === "javascript" ? resolveJavascript(walk, path, false) : [path, `${path}/__main__.py`];
     const found = candidates.find((candidate) => isFile(walk, candidate));
     const isFolder = kindOf(walk, path) === "folder" || path.endsWith("/...");
     if (found || (isExpected && !isFolder)) runFile(call, found ?? path, language, args);
-    else if (walk.isWide && isExpected && watchRest()) {
+    else if (isExpected && watchRest()) {
       if (programName(call.argv[0]?.text ?? "") === "go") runGoPackage(call, path.replace(/\/\.\.\.$/, ""));
       else watchFolder(call, path, true);
     }

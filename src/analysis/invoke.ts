@@ -1,6 +1,5 @@
 // One simple command: decides from the program what its arguments are.
 import { callFunction } from "./blocks.ts";
-import { runWrapped } from "./first-rules.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { resolveJavascript } from "./imports.ts";
@@ -44,19 +43,17 @@ export function invoke(call: Call): Text[] {
   }
   const written = withToolVariables(program.text, shell);
   const name = programName(written);
-  const known = knownProgram(name, walk.isWide);
+  const known = knownProgram(name);
   const isPath = written.includes("/") || (shell.dialect === "windows" && written.includes("\\"));
   const defined = shell.functions.get(written);
   const printed = defined?.body.length ? callFunction(shell, defined, args, call.cwd, call.input) : undefined;
   if (printed && !known) return printed;
-  const loaded = walk.isWide && !defined ? loadedByReader(name, args) : undefined;
+  const loaded = defined ? undefined : loadedByReader(name, args);
   if (written.includes(UNKNOWN) && !known && !loaded) {
     // In `"$NODE" hook.js` the script is what runs. In PowerShell a lone variable is a value.
     const hasScript = watchArguments(call, args);
-    if (walk.isWide) {
-      runInner(call, args);
-      for (const text of runnersFor(call, args)) nested(walk, () => invoke({ ...call, argv: [{ text }, ...args] }));
-    }
+    runInner(call, args);
+    for (const text of runnersFor(call, args)) nested(walk, () => invoke({ ...call, argv: [{ text }, ...args] }));
     if (isPath || program.from) hole(call, "load", { ...program, text: written }, ANY_SCRIPT);
     else if (!hasScript && shell.dialect === "posix") hole(call, "command", program);
     return [SOME_TEXT];
@@ -80,8 +77,7 @@ export function invoke(call: Call): Text[] {
     });
   if (isLocal) return [SOME_TEXT];
   loadUnasked(name, call);
-  if (walk.isWide) runUnknown(call, call.argv);
-  else runWrapped(name, call);
+  runUnknown(call, call.argv);
   return outputOf(name, call);
 }
 
@@ -117,7 +113,7 @@ function runInner(call: Call, args: Text[]): void {
 }
 
 /** `isRunner` must know each name here but `source` and `.`. */
-function knownProgram(name: string, isWide: boolean): ((call: Call) => Text[]) | undefined {
+function knownProgram(name: string): ((call: Call) => Text[]) | undefined {
   const interpreter = INTERPRETERS.get(name);
   const wrapper = WRAPPERS.get(name);
   const recipes = RECIPE_FILES.get(name);
@@ -129,7 +125,6 @@ function knownProgram(name: string, isWide: boolean): ((call: Call) => Text[]) |
   if (name === "source" || name === ".") return source;
   if (name === "eval" || name === "iex" || name === "invoke-expression") return evaluateArguments;
   if (name === "trap") return (call) => evaluateArguments({ ...call, argv: call.argv.slice(0, 2) });
-  if (!isWide) return undefined;
   if (WORKSPACE_RUNNERS.has(name)) return runInWorkspaces;
   if (name === "uvx")
     return (call) => invoke({ ...call, argv: [{ text: "uv" }, { text: "run" }, ...call.argv.slice(1)] });

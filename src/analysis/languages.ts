@@ -18,7 +18,7 @@ export function languageByExtension(path: string): Language | undefined {
   return BY_EXTENSION.get(extension(path));
 }
 
-/** Libraries, and the sources of programs that are built first. The first rules knew none of these. */
+/** Libraries, and the sources of programs that are built first.  */
 const FURTHER = new Set(
   (
     "so dylib node wasm exe pyd pyz phar pm mk rake bats csh tcsh psd1 wsf coffee rs kt kts scala groovy gradle cs csx fsx " +

@@ -39,8 +39,8 @@ function firstContext(place: Place, language: Importing, main: string): Context 
 }
 
 /** Python also ends a line at a lone carriage return, and reads a name as its NFKC form. */
-function asRead({ isWide }: Walk, text: string, language: Importing): string {
-  return isWide && language === "python" ? text.replace(/\r(?!\n)/g, "\n").normalize("NFKC") : text;
+function asRead(text: string, language: Importing): string {
+  return language === "python" ? text.replace(/\r(?!\n)/g, "\n").normalize("NFKC") : text;
 }
 
 function importsOf(text: string, language: Importing): Imports {
@@ -70,10 +70,9 @@ function loadAll(walk: Walk, paths: readonly string[]): [Script, string][] {
 
 /** Code that is given inline, whose imports resolve from the current folder. */
 export function followInline(call: Call, language: Importing, written: string): void {
-  const { walk } = call.shell;
-  const text = asRead(walk, written, language);
+  const text = asRead(written, language);
   const imports = importsOf(text, language);
-  const source = walk.isWide && (imports.computed || mayBeCapable(text, language)) && readSource(text, language);
+  const source = (imports.computed || mayBeCapable(text, language)) && readSource(text, language);
   const further = source ? followEffects(call, source, language, [call.cwd]) : undefined;
   followImports(
     call,
@@ -99,15 +98,15 @@ export function followModule(place: Place, language: Importing, script: Script, 
 function sourceOf(walk: Walk, script: Script, language: Importing): Source {
   const { files } = walk;
   return memo(files.parsedSources, language + script.real, () =>
-    readSource(asRead(walk, files.text(script), language), language),
+    readSource(asRead(files.text(script), language), language),
   );
 }
 
 /** Breadth first, so that a chain of any length needs no stack. */
 function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]): void {
   const walk = withSearchPaths(shell);
-  const { trace, isWide, run, project, environment } = walk;
-  const ofHook = isWide ? `${cwd}\0${project}\0${run.pluginRoot}\0${environment.key}\0${run.tasksReadFor ?? ""}\0` : "";
+  const { trace, run, project, environment } = walk;
+  const ofHook = `${cwd}\0${project}\0${run.pluginRoot}\0${environment.key}\0${run.tasksReadFor ?? ""}\0`;
   const fresh = new Map<ModuleVisit, { context: Context; key: string }>();
   const neededProject = trace.needsProject;
   trace.needsProject = false;
@@ -124,8 +123,7 @@ function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]
     return made;
   };
   const shadows = (context: Context): [Script, string][] => {
-    const specifiers =
-      isWide && context.language === "python" ? context.roots.flatMap((root) => shadowsIn(walk, root)) : [];
+    const specifiers = context.language === "python" ? context.roots.flatMap((root) => shadowsIn(walk, root)) : [];
     return loadAll(
       walk,
       context.roots.flatMap((root) => pythonTargets(walk, root, [root], { specifiers, computed: false })),
@@ -173,14 +171,14 @@ function openImporters(visits: Iterable<ModuleVisit>): ModuleVisit[] {
 /** Follows all that a module leads to but its imports, and gives those. */
 function leadsOf(walk: Walk, visit: ModuleVisit, context: Context, cwd: string): { onward: Context; paths: string[] } {
   const { script, path } = visit;
-  const { files, tracer, isWide } = walk;
+  const { files, tracer } = walk;
   const { language } = context;
   if (extension(path) === "json") return { onward: context, paths: [] };
-  const text = (): string => asRead(walk, files.text(script), language);
-  const parsed = memo(files.parsedImports, `${isWide}${language}${script.real}`, () => {
+  const text = (): string => asRead(files.text(script), language);
+  const parsed = memo(files.parsedImports, `${language}${script.real}`, () => {
     const source = text();
     const imports = importsOf(source, language);
-    return { ...imports, computed: imports.computed || (isWide && mayBeCapable(source, language)) };
+    return { ...imports, computed: imports.computed || mayBeCapable(source, language) };
   });
   const staticOnes = (from: Context): Imported => {
     const imported = tracer.imports.get(from.key + path) ?? resolveImports(walk, from, visit, parsed);
@@ -189,7 +187,7 @@ function leadsOf(walk: Walk, visit: ModuleVisit, context: Context, cwd: string):
   };
   const { paths, hasAlias } = staticOnes(context);
   const isAbsent = "isAbsent" in script.content && script.content.isAbsent;
-  if (!isWide || isInstalled(path) || !(parsed.computed || hasAlias || isAbsent)) return { onward: context, paths };
+  if (isInstalled(path) || !(parsed.computed || hasAlias || isAbsent)) return { onward: context, paths };
   const call = callAlone(walk, visit, cwd, visit.path);
   watchAbsent(call, script);
   if (hasAlias) hole(call, "load", SOME_TEXT, [language]);

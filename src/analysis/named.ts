@@ -1,7 +1,6 @@
 // The first net: a word that names a code file is watched, whichever program it is given to.
 import { isGlob } from "../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../machine/paths.ts";
-import { runFirstScript } from "./first-rules.ts";
 import { runFile } from "./follow.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { isFile, kindOf } from "./loading.ts";
@@ -68,7 +67,6 @@ export function pathsNamed(
 /** Watches the code that these name, hold or were made from. Says whether there was any. */
 export function watchNamed(place: Place, values: readonly Text[]): boolean {
   const { walk, record } = place.shell;
-  if (!walk.isWide) return false;
   const { plain } = record;
   const call: Call = { shell: place.shell, cwd: place.cwd, argv: [], input: [] };
   const watched = new Set<string>();
@@ -101,7 +99,5 @@ export function watchNamed(place: Place, values: readonly Text[]): boolean {
 
 /** What is given to a program whose use of it is not known. */
 export function watchArguments(call: Call, args: Text[]): boolean {
-  if (call.shell.walk.isWide) return watchNamed(call, [...args, ...call.input]);
-  runFirstScript(call, args);
-  return false;
+  return watchNamed(call, [...args, ...call.input]);
 }

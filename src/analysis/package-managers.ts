@@ -77,7 +77,7 @@ export function runPackageManager(name: string, outer: Call): Text[] {
       if (
         cwd !== undefined &&
         (!isConcrete(cwd) || kindOf(walk, cwd) === "folder") &&
-        !(isWorkspace && walk.isWide && isConcrete(cwd) && !isFile(walk, join(cwd, "package.json")))
+        !(isWorkspace && isConcrete(cwd) && !isFile(walk, join(cwd, "package.json")))
       )
         request.call = { ...call, cwd };
       else if (isWorkspace || cwd === undefined)
@@ -89,14 +89,14 @@ export function runPackageManager(name: string, outer: Call): Text[] {
       const argv = [{ text: "npx" }, ...args.slice(index + 1)];
       return placesOf(name, request, false).flatMap((place) => invoke({ ...place, argv }));
     } else if (!option.startsWith("-")) request.operands.push(args[index] ?? SOME_TEXT);
-    else if (walk.isWide && VALUED.has(option)) index += width - 1;
+    else if (VALUED.has(option)) index += width - 1;
     else {
       watchNamed(call, args.slice(index, index + 1));
       if (value && width === 2 && !SWITCHES.has(option) && !option.startsWith("--no-")) request.doubtful.add(value);
     }
   }
   const [verb, selector] = request.operands;
-  if (walk.isWide && name === "yarn" && /^workspaces?$/.test(verb?.text ?? "")) {
+  if (name === "yarn" && /^workspaces?$/.test(verb?.text ?? "")) {
     request.selectors = verb?.text === "workspace" ? [selector?.text ?? UNKNOWN] : [];
     request.operands.splice(0, selector?.text === "run" ? 1 : 2);
   }
@@ -112,7 +112,6 @@ function verbOf(name: string, operands: Text[]): string {
 
 /** The call, in each folder that it may be for. Installing is for every package of a workspace. */
 function placesOf(name: string, { call, selectors }: Request, installs: boolean): Call[] {
-  if (!call.shell.walk.isWide) return [call];
   loadManagerSettings(call, name, installs);
   watchIfLost(call, "package.json");
   const folders = selectors || installs ? workspacesOf(call, selectors ?? []) : [];
@@ -121,23 +120,20 @@ function placesOf(name: string, { call, selectors }: Request, installs: boolean)
 }
 
 function runRequest(name: string, { call, operands, passed, doubtful }: Request, argv: Text[]): void {
-  const { isWide } = call.shell.walk;
   const verb = verbOf(name, operands);
   const [script, ...rest] = RUN.has(verb) ? operands.slice(1) : operands;
   const isDefined = script !== undefined && nearestPackage(call)?.found.script(script.text) !== undefined;
-  const stages = isWide ? FURTHER_STAGES.get(verb) : INSTALL.has(verb) ? INSTALL_STAGES : undefined;
-  if (isWide) {
-    for (const operand of [operands[0], script]) if (operand) watchSettings(call.shell, operand);
-    const isKnown =
-      name !== "npm" || RUN.has(verb) || NPM_SHORTHANDS.has(verb) || RUNS_NOTHING.has(verb) || stages || verb === "";
-    const isUnsure = [operands[0], script].some(
-      (operand) =>
-        operand && ((doubtful.has(operand) && operands.at(-1) !== operand) || /\0|^\/.*\/$/.test(operand.text)),
-    );
-    if ((!isKnown || isUnsure) && name !== "bun") {
-      runWholeTable(call);
-      watchNamed(call, [...operands, ...passed]);
-    }
+  const stages = FURTHER_STAGES.get(verb);
+  for (const operand of [operands[0], script]) if (operand) watchSettings(call.shell, operand);
+  const isKnown =
+    name !== "npm" || RUN.has(verb) || NPM_SHORTHANDS.has(verb) || RUNS_NOTHING.has(verb) || stages || verb === "";
+  const isUnsure = [operands[0], script].some(
+    (operand) =>
+      operand && ((doubtful.has(operand) && operands.at(-1) !== operand) || /\0|^\/.*\/$/.test(operand.text)),
+  );
+  if ((!isKnown || isUnsure) && name !== "bun") {
+    runWholeTable(call);
+    watchNamed(call, [...operands, ...passed]);
   }
   if (stages && !argv.some(({ text }) => text === "--ignore-scripts"))
     for (const stage of stages) runPackageScript(call, stage, []);

@@ -33,7 +33,7 @@ export function runScriptRunner(name: string, call: Call): Text[] {
   for (const arg of call.argv.slice(1)) {
     const pattern = name === "concurrently" ? /^(?:npm|pnpm|yarn|bun):(.*)/.exec(arg.text)?.[1] : arg.text;
     if (arg.text.startsWith("-") || !spend(walk, scripts.length)) continue;
-    const wanted = (pattern?.split(" ")[0] ?? "").replaceAll(UNKNOWN, walk.isWide ? "*" : UNKNOWN);
+    const wanted = (pattern?.split(" ")[0] ?? "").replaceAll(UNKNOWN, "*");
     if (pattern === undefined) runCode(call, arg, "posix", []);
     else for (const script of scripts) if (matchesPattern(wanted, script)) runPackageScript(call, script, []);
   }
@@ -90,11 +90,11 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
   const { walk } = shell;
   const own = nearestPackage(call);
   let read: Set<string> | undefined;
-  if (walk.isWide && name.includes(UNKNOWN)) runWholeTable(call);
+  if (name.includes(UNKNOWN)) runWholeTable(call);
   for (const path of own ? withCaseTwins(walk, own.path) : []) {
     const [found, cwd] = [walk.files.package(path), dirname(path)];
     // With no such script, `start` is `node server.js`.
-    if (walk.isWide && name === "start" && !found?.script(name) && isFile(walk, join(cwd, "server.js")))
+    if (name === "start" && !found?.script(name) && isFile(walk, join(cwd, "server.js")))
       runFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "named");
     for (const stage of [`pre${name}`, name, `post${name}`]) {
       const script = found?.script(stage);

@@ -1,7 +1,7 @@
 // From an argument to the files it names.
 import { alternativesOf, isGlob, nameMatcher } from "../machine/globs.ts";
 import { isFailure } from "../machine/machine.ts";
-import { dirname, expandHome, fold, join, locate, matchesPattern, normalize, splitRoot } from "../machine/paths.ts";
+import { dirname, expandHome, fold, join, locate, normalize, splitRoot } from "../machine/paths.ts";
 import { kindOf } from "./loading.ts";
 import { NO_PROJECT_MARK, type Place, type Shell, spend, type Walk } from "./state.ts";
 import { someOf, type Text, UNKNOWN } from "./text.ts";
@@ -20,7 +20,7 @@ export function withToolVariables(text: string, { walk }: Shell): string {
 /** Git Bash, Cygwin and WSL each spell a drive as a folder. cmd and PowerShell may be passing such a path on to them. */
 function onItsDrive({ shell: { walk, dialect }, cwd }: Place, written: string): string {
   const { platform, files } = walk.files.machine;
-  const drive = platform === "win32" && walk.isWide ? /^\/(?:cygdrive\/|mnt\/)?([a-z])(?:\/|$)/i.exec(written) : null;
+  const drive = platform === "win32" ? /^\/(?:cygdrive\/|mnt\/)?([a-z])(?:\/|$)/i.exec(written) : null;
   if (!drive || (dialect === "windows" && files.kind(locate(platform, cwd, written)))) return written;
   return `${drive[1]}:/${written.slice(drive[0].length)}`;
 }
@@ -71,11 +71,10 @@ function withFoldersBelow(walk: Walk, top: string): string[] {
 }
 
 function matchesIn(walk: Walk, folder: string, name: string): string[] {
-  if (walk.isWide ? !isGlob(name) : !name.includes("*")) return [join(folder, name)];
-  if (walk.isWide && name === "**") return withFoldersBelow(walk, folder);
+  if (!isGlob(name)) return [join(folder, name)];
+  if (name === "**") return withFoldersBelow(walk, folder);
   const [exact, caseless] = [nameMatcher(name), nameMatcher(fold(name))];
-  const matches = (entry: string): boolean =>
-    walk.isWide ? entry === name || exact(entry) || caseless(fold(entry)) : matchesPattern(name, entry);
+  const matches = (entry: string): boolean => entry === name || exact(entry) || caseless(fold(entry));
   const visible = namesIn(walk, folder).filter((entry) => name.startsWith(".") || !entry.startsWith("."));
   return visible.filter(matches).map((entry) => join(folder, entry));
 }
@@ -88,8 +87,8 @@ export function ownPathOf({ files }: Walk, path: string): string {
 
 /** The paths that a pattern matches, or the path itself when it is none or matches none. */
 export function matching(walk: Walk, path: string): string[] {
-  if (!isGlob(path) || !isConcrete(path) || (walk.isWide && kindOf(walk, path) !== "missing")) return [path];
-  const found = (walk.isWide ? alternativesOf(path) : [path]).flatMap((pattern) => {
+  if (!isGlob(path) || !isConcrete(path) || kindOf(walk, path) !== "missing") return [path];
+  const found = alternativesOf(path).flatMap((pattern) => {
     const [root, names] = splitRoot(pattern);
     return names.reduce((folders, name) => folders.flatMap((folder) => matchesIn(walk, folder, name)), [root]);
   });

@@ -60,7 +60,7 @@ function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]):
 export function runRecipe(name: string, defaults: string[], outer: Call): Text[] {
   const { walk } = outer.shell;
   const args = outer.argv.slice(1).flatMap((arg) => {
-    const joined = walk.isWide && /^(-[Cf])(.+)/s.exec(arg.text);
+    const joined = /^(-[Cf])(.+)/s.exec(arg.text);
     return joined ? joined.slice(1).map((text) => ({ ...arg, text })) : [arg];
   });
   let call = outer;
@@ -84,14 +84,11 @@ export function runRecipe(name: string, defaults: string[], outer: Call): Text[]
       .map((one) => pathOf(call, one))
       .filter(isConcrete)
       .filter((path) => isFile(walk, path));
-  const above = walk.isWide && name === "just" ? nearest(walk, call.cwd, defaults) : undefined;
-  const paths =
-    named.length > 0
-      ? exists(walk.isWide ? named : named.slice(-1))
-      : [...exists(defaults), above ?? []].flat().slice(0, 1);
+  const above = name === "just" ? nearest(walk, call.cwd, defaults) : undefined;
+  const paths = named.length > 0 ? exists(named) : [...exists(defaults), above ?? []].flat().slice(0, 1);
   for (const path of paths) {
     const language = languageByExtension(path);
-    if (language || !walk.isWide) runFile(call, path, language ?? "other", []);
+    if (language) runFile(call, path, language, []);
     else followRecipes(name === "just" ? { ...call, cwd: dirname(path) } : call, path, name !== "just", goals);
   }
   return [SOME_TEXT];

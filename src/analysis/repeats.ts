@@ -12,7 +12,7 @@ const STEPS_PER_SCRIPT = 5000;
 type Follow<T> = (shell: Shell, called: ShellScript) => T;
 
 function signatureOf({ walk, variables }: Shell): string {
-  if (!walk.isWide || variables.size === 0) return "";
+  if (variables.size === 0) return "";
   const values = JSON.stringify([...variables].map(([name, all]) => [name, all.map(({ text }) => text)]));
   return spend(walk, values.length >> 6) ? sha256(values) : "";
 }
@@ -27,8 +27,7 @@ function defer(shell: Shell, called: ShellScript, place: string, follow: Follow<
   });
   spend(shell.walk, shell.variables.size);
   for (const [name, values] of shell.variables)
-    if (values !== variables.get(name))
-      variables.set(name, distinct([...(variables.get(name) ?? []), ...values], shell));
+    if (values !== variables.get(name)) variables.set(name, distinct([...(variables.get(name) ?? []), ...values]));
   for (const arg of called.args) args.set(arg.text, arg);
 }
 
@@ -40,7 +39,7 @@ export function unlessRepeated<T>(shell: Shell, called: ShellScript, place: stri
   const { walk } = shell;
   const call = [place, ...called.args.map(({ text }) => text)].join("\0");
   const spent = walk.spentOn.get(place) ?? 0;
-  const isDeferred = walk.isWide && spent > STEPS_PER_SCRIPT && !walk.active.has(call) && !walk.active.has(place);
+  const isDeferred = spent > STEPS_PER_SCRIPT && !walk.active.has(call) && !walk.active.has(place);
   if (isDeferred)
     defer(shell, called, place, (...last) => {
       walk.active.set(place, "");

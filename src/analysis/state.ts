@@ -1,7 +1,6 @@
 // What is known while a command is followed.
 import type { Command, Dialect } from "../formats/shell/syntax.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
-import type { Rules } from "../model/rules.ts";
 import type { Budget } from "./budget.ts";
 import type { ScriptFiles } from "./script-files.ts";
 import { SOME_TEXT, type Text } from "./text.ts";
@@ -19,7 +18,7 @@ export interface Tracer {
   pluginVariables: ReadonlySet<string>;
   /** The folders in which the tools keep their settings and their state. */
   toolFolders: readonly string[];
-  rules: Rules;
+
   /** The paths and scripts that some hook has already paid for. */
   looked: Set<string>;
   loaded: Set<Script>;
@@ -43,7 +42,7 @@ export interface ModuleVisit extends ScriptVisit {
   needsProject?: boolean;
 }
 
-/** The visits that the hooks of one scope share. Under the first rules they share none. */
+/** The visits that the hooks of one scope share.  */
 export interface Shared {
   modules: Map<string, ModuleVisit>;
   /** By the script and where it is called. */
@@ -60,9 +59,6 @@ export interface SharedShell {
 
 /** The following of one run. */
 export interface Walk {
-  /** Doubt widens what is watched. Otherwise, as under the first rules, only what is proved to run is,
-   * and the nets and the loaders do nothing. */
-  isWide: boolean;
   tracer: Tracer;
   files: ScriptFiles;
   budget: Budget;

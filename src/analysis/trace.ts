@@ -2,7 +2,6 @@
 import type { Dialect } from "../formats/shell/syntax.ts";
 import type { Failure } from "../machine/machine.ts";
 import type { Observed } from "../model/detail.ts";
-import type { Rules } from "../model/rules.ts";
 
 /** One thing that a tool starts. */
 export interface Run {
@@ -20,9 +19,6 @@ export interface Run {
   env?: readonly (readonly [name: string, value: string])[];
   /** The task runners whose files a reader has read in the folder that it starts in, and so are not watched whole. */
   tasksReadFor?: readonly string[];
-  /** The first rules that follow it and the first that no longer do, if it is not all. */
-  since?: Rules;
-  until?: Rules;
 }
 
 /** A variable that a file sets for whatever is started. */

@@ -5,7 +5,6 @@ import type { Dialect } from "../formats/shell/syntax.ts";
 import { basename } from "../machine/paths.ts";
 import { sharedCache } from "../machine/recording.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
-import { FIRST_RULES, type Rules } from "../model/rules.ts";
 import { budgetsFor } from "./budget.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
 import { hole } from "./holes.ts";
@@ -30,18 +29,19 @@ export interface Surroundings {
 }
 
 /** Gives a function that begins a scope of so many hooks and with these settings, and gives the one that traces each. */
-export function tracerFor(
-  { files, workTreeOf, projectVariables, pluginVariables, toolFolders }: Surroundings,
-  rules: Rules,
-  isWide = rules > FIRST_RULES,
-): (hooks: number, settings?: readonly Setting[]) => TraceHook {
+export function tracerFor({
+  files,
+  workTreeOf,
+  projectVariables,
+  pluginVariables,
+  toolFolders,
+}: Surroundings): (hooks: number, settings?: readonly Setting[]) => TraceHook {
   const tracer: Tracer = {
     files,
     workTreeOf,
     projectVariables: new Set(projectVariables),
     pluginVariables: new Set(pluginVariables),
     toolFolders,
-    rules,
     looked: new Set(),
     loaded: new Set(),
     imports: sharedCache(files.machine),
@@ -50,27 +50,26 @@ export function tracerFor(
     workspaces: sharedCache(files.machine),
   };
   return (hooks, settings = []) => {
-    const budgeted = budgetsFor(hooks, rules);
-    const shared = rules === FIRST_RULES ? undefined : { modules: new Map(), shells: new Map() };
-    const environment = environmentOf(isWide ? settings : []);
-    return (all, project = NO_PROJECT) =>
+    const budgeted = budgetsFor(hooks);
+    const shared = { modules: new Map(), shells: new Map() };
+    const environment = environmentOf(settings);
+    return (runs, project = NO_PROJECT) =>
       budgeted((budget) => {
         const { steps } = budget;
-        const runs = all.filter(({ since = rules, until = rules + 1 }) => since <= rules && rules < until);
-        const trace = traceRuns({ tracer, isWide, environment, budget, shared, project }, runs);
-        if (!shared || !trace.hasAliases) return trace;
+        const trace = traceRuns({ tracer, environment, budget, shared, project }, runs);
+        if (!trace.hasAliases) return trace;
         // Which of a module's names is followed must not depend on the hooks before, so this one goes alone.
         budget.steps = steps;
-        return traceRuns({ tracer, isWide, environment, budget, shared: undefined, project }, runs);
+        return traceRuns({ tracer, environment, budget, shared: undefined, project }, runs);
       });
   };
 }
 
 function traceRuns(
-  common: Pick<Walk, "tracer" | "isWide" | "environment" | "budget" | "shared" | "project">,
+  common: Pick<Walk, "tracer" | "environment" | "budget" | "shared" | "project">,
   runs: readonly Run[],
 ): Trace {
-  const { tracer, isWide, budget, shared, project } = common;
+  const { tracer, budget, shared, project } = common;
   const trace: Trace = { command: { next: [] }, needsProject: false, variables: new Set() };
   const { home, platform } = tracer.files.machine;
   const usual = new Map(
@@ -88,7 +87,7 @@ function traceRuns(
       files: tracer.files,
       trace,
       run,
-      environment: isWide && run.env?.length ? environmentOf([], common.environment, run.env) : common.environment,
+      environment: run.env?.length ? environmentOf([], common.environment, run.env) : common.environment,
       toolVariable: (name) => own(name) ?? usual.get(name) ?? (tracer.projectVariables.has(name) ? project : undefined),
       modules: shared?.modules ?? new Map(),
       seen: new Map(),

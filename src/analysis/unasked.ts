@@ -39,7 +39,7 @@ export function shadowsIn(walk: Walk, folder: string): string[] {
 
 /** Where a module of this name is, if the project around a folder is installed from its sources, as `uv run` does. */
 export function installedRoots(walk: Walk, folder: string, name: string): string[] {
-  const isOwn = walk.isWide && !STANDARD_MODULES.has(name) && !isInstalled(`${folder}/`);
+  const isOwn = !STANDARD_MODULES.has(name) && !isInstalled(`${folder}/`);
   const manifest = isOwn ? nearest(walk, folder, ["pyproject.toml", "setup.py"]) : undefined;
   return manifest === undefined ? [] : [dirname(manifest), join(dirname(manifest), "src")];
 }
@@ -99,7 +99,6 @@ function loadCrate(call: Call, args: readonly string[]): void {
 /** What a program reads before the script or command that it is given. */
 export function loadUnasked(name: string, call: Call): void {
   const { walk } = call.shell;
-  if (!walk.isWide) return;
   const args = call.argv.slice(1).map(({ text }) => text);
   const here = (file: string): string | undefined => pathOf(call, file);
   const envFiles = args.flatMap((text, at) => {

@@ -50,7 +50,7 @@ export function withSearchPaths({ walk, variables }: Shell): Walk {
     const values = variables.get(name);
     return values && values !== environment.variables.get(name) ? [[name, values] as const] : [];
   });
-  if (own.length === 0 || !walk.isWide) return walk;
+  if (own.length === 0) return walk;
   const key = sha256(JSON.stringify([environment.key, own]));
   return { ...walk, environment: { variables: new Map([...environment.variables, ...own]), key } };
 }
@@ -81,7 +81,7 @@ function partsOf(text: string): string[] {
 export function foldersIn(place: Place, name: string): string[] {
   const { walk, variables } = place.shell;
   walk.readVariables.add(name);
-  const parts = ((walk.isWide && variables.get(name)) || []).flatMap(({ text }) => partsOf(text));
+  const parts = (variables.get(name) ?? []).flatMap(({ text }) => partsOf(text));
   return parts.map((part) => pathOf(place, part || ".")).filter(isConcrete);
 }
 
@@ -89,7 +89,6 @@ export function foldersIn(place: Place, name: string): string[] {
 export function loadFrom(place: Place, name: string, values: readonly Text[]): boolean {
   const { shell } = place;
   const { walk } = shell;
-  if (!walk.isWide) return false;
   const capitals = name.toUpperCase();
   const command = LOADERS.find(([names]) => names.test(capitals))?.[1];
   if (

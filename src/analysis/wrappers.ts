@@ -24,7 +24,6 @@ function withItems(argv: Text[], mark: string | undefined, items: Text): Text[] 
 }
 
 export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Call): Text[] {
-  const { isWide } = outer.shell.walk;
   const args = outer.argv.slice(1);
   let call = outer;
   let toSkip = skip;
@@ -39,7 +38,7 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
       watchNamed(call, args.slice(index + width));
       return runCode(call, value, "posix", args.slice(index + width));
     }
-    if (name === "uv" && (option === "-m" || (isWide && /^(?:--module|--script|-s)$/.test(option)))) {
+    if (name === "uv" && /^(?:-m|--module|--script|-s)$/.test(option)) {
       watchSoFar();
       const rest = [...(/^-+m/.test(option) ? [{ text: "-m" }] : []), ...args.slice(index + 1)];
       return invoke({ ...call, argv: [{ text: "python" }, ...rest] });
@@ -49,13 +48,13 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
     const isProject = verbs.has("run") && (option === "--project" || FOLDER_OPTIONS.has(option));
     const folder = FOLDER_OPTIONS.has(option) || isProject ? pathOf(call, value?.text ?? UNKNOWN) : undefined;
     if (isProject && folder !== undefined) watchFolder(call, folder, true);
-    const isSource = isWide && verbs.has("run") && /^--(?:from|spec|with(?:-editable)?)$/.test(option);
+    const isSource = verbs.has("run") && /^--(?:from|spec|with(?:-editable)?)$/.test(option);
     const source = isSource && /^[./~$]/.test(value?.text ?? "") ? pathOf(call, value?.text ?? "") : undefined;
     if (source !== undefined) watchFolder(call, source, true);
     if (FOLDER_OPTIONS.has(option) && folder === undefined)
       hole(call, "folder", { ...value, text: `${value?.text}/${UNKNOWN}` });
     if (FOLDER_OPTIONS.has(option)) call = { ...call, cwd: folder ?? call.cwd };
-    const [, variable, text = ""] = /^([^-=\s][^=\s]*)=(.*)/s.exec(isWide && !needsVerb ? option : "") ?? [];
+    const [, variable, text = ""] = /^([^-=\s][^=\s]*)=(.*)/s.exec(needsVerb ? "" : option) ?? [];
     if (variable !== undefined) {
       const values = [{ ...args[index], text }];
       call = { ...call, shell: childOf(call.shell) };
@@ -63,14 +62,13 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
       setForAll(call, variable, values);
     } else if (FOLDER_OPTIONS.has(option) || valued.has(option) || isSource) index += width - 1;
     else if (option === "" || option.startsWith("-") || /^(?:\w+=|\/\w{1,4}$)/.test(option)) continue;
-    else if (isWide && needsVerb && name === "uv" && option === "tool") continue;
+    else if (needsVerb && name === "uv" && option === "tool") continue;
     else if (needsVerb && !verbs.has(option)) break;
     else if (needsVerb) needsVerb = false;
     else if (toSkip-- <= 0) {
       const argv = args.slice(index);
       const isRunner = PACKAGE_RUNNERS.has(name);
       const mayBePackage = isRunner && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
-      if (!isWide) return invoke({ ...call, argv, mayBePackage });
       watchSoFar();
       if (isRunner) runOwnProgram(call, option);
       else if (verbs.has("run")) runPythonCommand(call, option);
@@ -84,7 +82,7 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
       });
     }
   }
-  return isWide ? runUnknown(call, call.argv) : [SOME_TEXT];
+  return runUnknown(call, call.argv);
 }
 
 function runLater(call: Call, argv: Text[]): void {

@@ -1,4 +1,5 @@
 // A file of approvals as text. docs/approvals.schema.json describes it.
+
 import { restored } from "../entries/safe.ts";
 import { decodings } from "../formats/decode.ts";
 import { parseJsonc } from "../formats/jsonc/parser.ts";
@@ -6,13 +7,13 @@ import { Stop } from "../machine/errors.ts";
 import { type Failure, isFailure } from "../machine/machine.ts";
 import type { Approval, Approvals } from "../model/approvals.ts";
 import { KEY_LENGTH, WHENS } from "../model/entry.ts";
-import { RULES } from "../model/rules.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { flag, hex, list, Malformed, newTexts, object, readAcceptance, type Texts, wrong } from "./stored.ts";
 
 const [KIND, VERSION] = ["gledach-snare-approvals", 1];
 
 export function approvalsText({ deep, entries }: Approvals): string {
-  return `${JSON.stringify({ format: KIND, version: VERSION, rules: RULES, deep, entries }, undefined, 2)}\n`;
+  return `${JSON.stringify({ format: KIND, version: VERSION, rules: SCANNER_VERSION, deep, entries }, undefined, 2)}\n`;
 }
 
 function readApproval(value: unknown, texts: Texts): Approval {
@@ -48,7 +49,7 @@ export function approvalsIn(bytes: Buffer | Failure | undefined, name: string): 
     );
     const { format, version, rules, deep, entries } = object(JSON.parse(plain), "the top level");
     if (format !== KIND) throw new Stop(`${name} is not a file of approvals; export writes one`);
-    if (counter(version, "the version") > VERSION || counter(rules, "rules") > RULES)
+    if (counter(version, "the version") > VERSION || counter(rules, "rules") > SCANNER_VERSION)
       throw new Stop(`${name} is from a newer release; upgrade gledach-snare`);
     const texts = newTexts();
     return {

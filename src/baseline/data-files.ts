@@ -31,13 +31,14 @@ export const DATA_FILES = {
   "baseline.json": "The accepted entries. Written by `accept`, `review`, `forget` and a first `check`.",
   "latest.json": "The last `check`'s report, without its evidence.",
   "folders.json": "The last 1,000 folders that `check` found nothing to accept in, for `--all`.",
+  "matched.json": "After an upgrade: the scopes that `check` or `watch` has found to match.",
   "footprint.<digest>":
     "What a quiet `check` asked, and its report. The last 100 are kept, until the baseline changes.",
   "journal.jsonl": "What `watch` saw. At 1 MiB it becomes `journal.old.jsonl`, in place of the one before.",
   "baseline.corrupt-<time>.json": "A corrupt baseline, copied before `accept` replaces it.",
   "baseline.format-<n>-<time>.json": "A baseline in an older format, copied before it is first written in today's.",
   "<file>.<pid>-<random>.tmp": "A file being written, until it is renamed into place.",
-  "baseline.<pid>-<random>.lock": "Held while the baseline, `folders.json` or the journal is changed.",
+  "baseline.<pid>-<random>.lock": "Held while the baseline, `folders.json`, `matched.json` or the journal is changed.",
 } as const;
 
 export function baselinePath(directory: string): string {

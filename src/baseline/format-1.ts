@@ -4,7 +4,6 @@ import { safe } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Reacher } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
-import { FIRST_RULES } from "../model/rules.ts";
 import type { Stored } from "./shapes.ts";
 import { hex, list, newTexts, object, readAcceptance, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
 
@@ -30,11 +29,11 @@ export function readFormat1({ scopes }: Stored): Remembered {
           digests: pairs.map(([, digest]) => hex(digest, "a field", DIGEST_LENGTH)).join(""),
         },
         accepted: accepted === undefined ? undefined : readAcceptance(accepted, texts),
-        rules: FIRST_RULES,
+        scanner: 1,
         held,
       });
     });
-    return { rules: FIRST_RULES, entries };
+    return { scanner: 1, entries };
   });
   return { scopes: read, repositories: [], roots: [] };
 }

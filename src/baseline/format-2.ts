@@ -15,7 +15,6 @@ import {
   type Reacher,
 } from "../model/entry.ts";
 import type { Remembered, Repository, State } from "../model/remembered.ts";
-import type { Rules } from "../model/rules.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import type { Stored } from "./shapes.ts";
 import {
@@ -39,8 +38,10 @@ function itemOf<T>(table: T[], place: unknown, what: string): T {
   return (typeof place === "number" ? table[place] : undefined) ?? wrong(what);
 }
 
-function readRules(value: unknown): Rules {
-  return typeof value === "number" && Number.isInteger(value) && value > 0 ? value : wrong("the number of the rules");
+function readScanner(value: unknown): number {
+  return typeof value === "number" && Number.isInteger(value) && value > 0
+    ? value
+    : wrong("the scanner version (`rules`)");
 }
 
 function readMembers(value: unknown, { path }: Texts, what: string, length: number): Member[] {
@@ -84,7 +85,7 @@ export function readFormat2({ scopes, repositories = [], roots = [] }: Stored): 
 function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
   const none: Entry["via"] = [];
   return (head, all, scope) => {
-    const rules = readRules(head.rules);
+    const scanner = readScanner(head.rules);
     const vias = list(head.via ?? [], "via").map((sources) => readVia(sources, texts));
     const hooks = list(head.hooks ?? [], "hooks").map((hook) => readReacher(hook, texts));
     const reachers = list(head.reachedBy ?? [], "reachedBy").map((places) =>
@@ -105,7 +106,7 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
         noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "an entry's noun"),
         via: stored.via === undefined ? none : itemOf(vias, stored.via, "via"),
         reachedBy: stored.reachedBy === undefined ? undefined : itemOf(reachers, stored.reachedBy, "reachedBy"),
-        rules: stored.rules === undefined ? rules : readRules(stored.rules),
+        scanner: stored.rules === undefined ? scanner : readScanner(stored.rules),
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
       });
       // Few entries have these, and a baseline may hold very many.
@@ -123,7 +124,7 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
     const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
     const isInStates = head.inStates === undefined ? undefined : flag(head.inStates, "a scope's inStates");
     const skip = list(head.skip ?? [], "skip").map((one) => (typeof one === "string" && one ? one : wrong("skip")));
-    return { rules, usersGaps, skip, isInStates, entries };
+    return { scanner, usersGaps, skip, isInStates, entries };
   };
 }
 
@@ -134,7 +135,7 @@ function newTable(): { rows: Map<string, number>; placeOf(value: unknown): numbe
 }
 
 function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string): string {
-  const { deep, rules, usersGaps = [], skip = [], isInStates } = coverage;
+  const { deep, scanner, usersGaps = [], skip = [], isInStates } = coverage;
   const tables = {
     accepted: newTable(),
     fields: newTable(),
@@ -175,7 +176,7 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
       fields: tables.fields.placeOf(entry.fields.names),
       digests: entry.fields.digests,
       via: entry.via.length > 0 ? tables.via.placeOf(entry.via) : undefined,
-      rules: entry.rules === rules ? undefined : entry.rules,
+      rules: entry.scanner === scanner ? undefined : entry.scanner,
       held: entry.held,
       ignored: entry.ignored,
       accepted:
@@ -191,7 +192,7 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
   const gaps = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
   const skipped = skip.length > 0 ? `, "skip": ${JSON.stringify(skip)}` : "";
   const place = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
-  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${rules}${gaps}${skipped}${place}`;
+  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${scanner}${gaps}${skipped}${place}`;
   return `\n  { ${[head, section("entries", lines), ...shared].join(", ")} }`;
 }
 

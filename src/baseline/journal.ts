@@ -1,11 +1,12 @@
 // What `watch` saw, one JSON object a line. Two files take turns, so that it is bounded and the newest is always there.
+
 import { decodings } from "../formats/decode.ts";
 import { causeOf, Stop } from "../machine/errors.ts";
 import { MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { type Sighting, STATES } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
-import { RULES } from "../model/rules.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { append, readWhole, renameOver } from "./data-files.ts";
 import { withLock } from "./lock.ts";
 import type { Stored } from "./shapes.ts";
@@ -39,7 +40,7 @@ function readSighting(stored: Stored, texts: Texts): Sighting {
       noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "a noun"),
       fields: { names: [], digests: "" },
       via: [],
-      rules: RULES,
+      scanner: SCANNER_VERSION,
     });
   };
   const change = CHANGES.find((one) => one === stored.change) ?? wrong("a change");

@@ -70,7 +70,7 @@ export function readAcceptance(value: unknown, texts: Texts): Acceptance {
 export function readEntry(
   stored: Stored,
   texts: Texts,
-  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "rules" | "held" | "fields" | "accepted">,
+  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "scanner" | "held" | "fields" | "accepted">,
 ): Entry {
   const { label, path } = texts;
   return {
@@ -92,7 +92,7 @@ export function readEntry(
     via: own.via,
     reachedBy: own.reachedBy,
     notes: stored.notes === undefined ? undefined : list(stored.notes, "notes").map((note) => label(note, "notes")),
-    rules: own.rules,
+    scanner: own.scanner,
     accepted: own.accepted,
     held: own.held,
   };
@@ -104,7 +104,7 @@ export function readScopes(
     stored: Stored,
     entries: Stored[],
     scope: Safe,
-  ) => Pick<Coverage, "rules" | "usersGaps" | "skip" | "isInStates"> & { entries: Entry[] },
+  ) => Pick<Coverage, "scanner" | "usersGaps" | "skip" | "isInStates"> & { entries: Entry[] },
 ): ScopeSnapshot[] {
   const ids = new Set<string>();
   return list(value, "the list of scopes").map((item): ScopeSnapshot => {

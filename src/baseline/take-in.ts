@@ -3,7 +3,7 @@ import { safe } from "../entries/safe.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
-import { RULES } from "../model/rules.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import { NOTE_LENGTH } from "./stored.ts";
 
@@ -16,7 +16,7 @@ export function emptyBaseline(): Remembered {
   const user: ScopeSnapshot = {
     scope: { kind: "user", id: "user" },
     entries: [],
-    coverage: { deep: false, rules: RULES },
+    coverage: { deep: false, scanner: SCANNER_VERSION },
   };
   return { scopes: [user], repositories: [], roots: [] };
 }
@@ -39,13 +39,15 @@ export function takeIn(
       ...unseen,
       ...changes.flatMap((change) => {
         const own = acceptanceOf(change);
-        return (own ? change.now && { ...change.now, accepted: own } : change.old) ?? [];
+        if (!own) return change.old ?? [];
+        // A script that only an older scanner watched can be CHANGED one last time.
+        return change.now?.scanner === SCANNER_VERSION ? { ...change.now, accepted: own } : [];
       }),
     ];
-    // What is newly watched stays so until it is accepted.
-    const pending = changes.filter((change) => change.newlyWatched && !acceptanceOf(change));
-    const rules = pending.reduce((least, { entry }) => Math.min(least, (entry.since ?? least) - 1), coverage.rules);
+    // The scope counts as an older scanner's while a change that the upgrade may have caused is pending.
+    const isUpgrading = changes.some((one) => (one.newlyWatched || one.noLongerWatched) && !acceptanceOf(one));
+    const scanner = isUpgrading ? SCANNER_VERSION - 1 : SCANNER_VERSION;
     const inDepth = entries.filter((entry) => deep || !entry.deep).sort(compareEntries);
-    return { scope, entries: inDepth, coverage: { deep, rules, usersGaps, skip } };
+    return { scope, entries: inDepth, coverage: { deep, scanner, usersGaps, skip } };
   });
 }

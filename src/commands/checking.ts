@@ -87,8 +87,10 @@ async function check(context: Context, loaded: Remembered | undefined, recalled:
   const stored = loaded ?? (approver ? undefined : record(context, data, surveyed));
   const baseline = stored ?? (approver && emptyBaseline());
   const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
-  const { before, diffs } = baseline ? comparer.against(baseline) : { before: scan, diffs: [] };
+  const standing = baseline && comparer.against(baseline);
+  const { before, diffs } = standing ?? { before: scan, diffs: [] };
   const { changes, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
+  const isNoted = standing?.noteMatches(changes);
   const carried = recalled?.finish();
   const report: Report = {
     ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
@@ -104,7 +106,7 @@ async function check(context: Context, loaded: Remembered | undefined, recalled:
   const warning = saveLatest(data, latest.pieces) ?? updateChecked(data, listed);
   if (warning) warn(context, warning);
   warnOfGone(context, gone);
-  if (report.status === "match" && !warning) await recalled?.keep(scan, report, listed, latest.size());
+  if (report.status === "match" && isNoted && !warning) await recalled?.keep(scan, report, listed, latest.size());
   if (!baseline) {
     const stream = formatOf(args) === "text" ? context.out : formatOf(args) === "sarif" ? context.err : undefined;
     stream?.write(firstRunText(report, safePath(baselinePath(data)), styleOf(context)));

@@ -66,7 +66,9 @@ export function lookerFor(outer: Context): Looker {
       const recorder = recorderOn(given.machine, { earlier: footprint && !isNew ? { footprint, holds } : undefined });
       const context = { ...given, machine: recorder.machine };
       const { scan, gone } = await survey(context, baseline, { keeps: () => true });
-      const { before, diffs } = (await comparerFor(context, scan, baseline.repositories.length > 0)).against(baseline);
+      const comparer = await comparerFor(context, scan, baseline.repositories.length > 0);
+      const { before, diffs, noteMatches } = comparer.against(baseline);
+      noteMatches(diffs.flatMap(({ changes }) => changes));
       recorder.stop();
       for (const folder of gone) warn(context, `${folder} is gone; it is watched again if it comes back`);
       const look = { at, before, diffs, carried: recorder.reused, isFirst: !footprint };

@@ -1,17 +1,23 @@
 // How a scan stands against the baseline, for every command that compares the two.
-import { compare } from "../entries/compare.ts";
+
+import { addMatched, loadMatched, type Matched } from "../baseline/matched.ts";
 import { withLent } from "../entries/lending.ts";
 import type { Visit } from "../entries/repositories/visits.ts";
+import type { Scan } from "../entries/scan.ts";
 import { withTwins } from "../entries/twins.ts";
-import type { ScopeDiff } from "../model/change.ts";
+import { type UpgradeDiff, upgradingCompare } from "../entries/upgrade/upgrade.ts";
+import { sha256 } from "../machine/sha256.ts";
+import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Remembered } from "../model/remembered.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 import type { Context } from "./command.ts";
 
 export interface Standing {
   /** What the scan is compared with, which in a remembered repository is one of its states. */
   before: Snapshot;
   diffs: ScopeDiff[];
+  /** Ends the upgrade's marks for the scopes that have none of these changes. Gives false if that cannot be stored. */
+  noteMatches(reported: readonly Change[]): boolean;
 }
 
 export interface Comparer {
@@ -19,17 +25,40 @@ export interface Comparer {
   against(baseline: Remembered): Standing;
 }
 
+/** Gives a function that names an accepted scope in matched.json. Each branch's state of a folder has its own name. */
+function scopeNamer({ repositories }: Remembered): (accepted: ScopeSnapshot) => string {
+  const branches = new Map(
+    repositories.flatMap(({ states }) =>
+      states.flatMap(({ branch, folders }) => folders.map(({ coverage }) => [coverage, branch] as const)),
+    ),
+  );
+  return ({ scope, coverage }) => sha256(JSON.stringify([scope.id, branches.get(coverage)])).slice(0, 32);
+}
+
 /** The branches are looked at now, so a later switch changes nothing. Without `hasRepositories`, none of that is loaded. */
-export async function comparerFor({ machine }: Context, scan: Snapshot, hasRepositories: boolean): Promise<Comparer> {
+export async function comparerFor(context: Context, scan: Scan, hasRepositories: boolean): Promise<Comparer> {
+  const { machine } = context;
   const visits = hasRepositories ? (await import("../entries/repositories/visits.ts")).visitsOf(machine, scan) : [];
-  // A state is chosen for all the folders of a checkout together.
-  for (const { tree, scopes } of visits) for (const { scope } of scopes) machine.recording?.tie(scope.id, tree.root);
   const states = visits.length > 0 ? await import("../entries/repositories/in-force.ts") : undefined;
   return {
     visits,
     against(baseline) {
-      const before = states?.inForce(baseline, visits, scan) ?? baseline;
-      return { before, diffs: withTwins(machine, baseline, withLent(baseline, compare(before, scan))) };
+      const data = context.dataDirectory();
+      const [matched, nameOf] = [loadMatched(data), scopeNamer(baseline)];
+      const compare = upgradingCompare(scan, (accepted) => matched.get(nameOf(accepted)));
+      const before = states?.inForce(baseline, visits, scan, compare) ?? baseline;
+      const diffs: UpgradeDiff[] = withTwins(machine, baseline, withLent(baseline, compare(before, scan)));
+      const noteMatches = (reported: readonly Change[]): boolean => {
+        const isReported = new Set(reported);
+        const more: Matched = new Map();
+        for (const { upgrade, after, changes } of diffs) {
+          const isReadInFull = after.coverage.deep || !upgrade?.from.coverage.deep;
+          if (upgrade && isReadInFull && !changes.some((change) => isReported.has(change)))
+            more.set(nameOf(upgrade.from), upgrade.dropped);
+        }
+        return more.size === 0 || addMatched(data, more);
+      };
+      return { before, diffs, noteMatches };
     },
   };
 }

@@ -1,10 +1,11 @@
-// Reads the scopes of a run: each as deeply as it should be, and by the rules that it is compared by.
+// Reads the scopes of a run, each as deeply as it should be.
+
 import { movingVariables, type Scan, type ScanOptions, scan, type Target } from "../entries/scan.ts";
 import { scopeFromId, scopesById } from "../entries/scopes.ts";
+import { hasOlderScopes } from "../entries/upgrade/upgrade.ts";
 import { ancestors } from "../machine/paths.ts";
 import type { Remembered } from "../model/remembered.ts";
-import { RULES, type Rules } from "../model/rules.ts";
-import type { Scope, ScopeSnapshot } from "../model/snapshot.ts";
+import type { Scope } from "../model/snapshot.ts";
 import type { Context } from "./command.ts";
 import { realPathOf } from "./folders.ts";
 import { rootsNamed, type Selection, select } from "./selection.ts";
@@ -23,15 +24,6 @@ export interface SurveyOptions extends Pick<ScanOptions, "explain" | "places" | 
   deepensFolders?: boolean;
   /** Every scope is deep, and nothing is skipped. */
   isExhaustive?: boolean;
-}
-
-function earlierRules(scopes: ScopeSnapshot[]): Rules[] {
-  const all = new Set<Rules>();
-  for (const { coverage, entries } of scopes) {
-    all.add(coverage.rules);
-    for (const { rules } of entries) all.add(rules);
-  }
-  return [...all].filter((rules) => rules < RULES);
 }
 
 export async function survey(
@@ -76,10 +68,10 @@ export async function survey(
     if (scope?.kind === "moved") machine.trust(scope.folder);
     return scope ? [{ scope, deep: isDeep(id), skip: skipOf(scope) }] : [];
   });
-  const inStates = baseline?.repositories.flatMap(({ states }) => states.flatMap((state) => state.folders)) ?? [];
-  const earlier = earlierRules([...targets.flatMap(({ scope }) => remembered.get(scope.id) ?? []), ...inStates]);
+  // What an older scanner accepted is checked against the raw form of what is there now.
+  const keeps = baseline && hasOlderScopes(baseline) ? () => true : options.keeps;
   const progress = progressOf(context, (done) => `Reading ${done} of ${targets.length}`);
-  const scanned = await scan(machine, targets, { ...options, earlier, onProgress: progress.show });
+  const scanned = await scan(machine, targets, { ...options, keeps, onProgress: progress.show });
   progress.clear();
   const read = scopesById(scanned);
   const empty = selection.found.filter((folder) => read.get(folder)?.entries.length === 0);

@@ -7,24 +7,17 @@ import { compareEntries } from "./order.ts";
 import { pairOff } from "./pairing.ts";
 import { scopesById } from "./scopes.ts";
 
+export type Compare = (before: Snapshot, after: Snapshot) => ScopeDiff[];
+
 /** One for each scope of `after`. The other scopes of `before` were not looked at, and so do not differ. */
 export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
   const earlier = scopesById(before);
   const paired = after.scopes.map((scope) => pairOff(earlier.get(scope.scope.id), scope));
   reopenLimits(paired);
   const held = holdBack(paired);
-  return paired.map(({ before: known, after, same, changed, added, missing, tightened, outOfDepth }) => {
-    // A variable's folder that was never accepted may be one that no earlier tool had.
-    const { rules } = (known ?? (after.scope.kind === "moved" ? earlier.get("user") : undefined) ?? after).coverage;
+  return paired.map(({ after, same, changed, added, missing, tightened, outOfDepth }) => {
     const changes: Change[] = [
-      ...added.map(
-        (now): Change => ({
-          change: "ADDED",
-          entry: now,
-          now,
-          newlyWatched: (now.since ?? rules) > rules || undefined,
-        }),
-      ),
+      ...added.map((now): Change => ({ change: "ADDED", entry: now, now })),
       ...changed.map(
         ([old, now]): Change => ({
           change: "CHANGED",

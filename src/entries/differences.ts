@@ -1,9 +1,7 @@
 // In what an entry differs from its earlier form.
 import type { Change } from "../model/change.ts";
 import { DIGEST_LENGTH, type Entry, type Fields, type Member } from "../model/entry.ts";
-import { FIRST_RULES } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
-import { hashedBy } from "./pairing.ts";
 import { CUT_MARK, safe } from "./safe.ts";
 
 /** Fields that the line itself shows. */
@@ -20,13 +18,13 @@ function byName({ names, digests }: Fields): Map<Safe, string> {
   return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));
 }
 
-/** The first rules kept no members, so of their entries it is known only when they had none. */
+/** Format 1 stored neither keys nor members, so of its entries it is known only when they had no members. */
 export function membersBetween(old: Entry, now: Entry): Change["members"] {
   if (!old.members && !now.members) return undefined;
   const mayHaveHad = old.fields.names.some((name) =>
     /env|headers|options|group|linux|osx|windows|file-level/i.test(name),
   );
-  if (old.rules === FIRST_RULES && mayHaveHad) return undefined;
+  if (old.key === undefined && mayHaveHad) return undefined;
   return differing(old.members, now.members);
 }
 
@@ -41,7 +39,7 @@ export function differing(old: readonly Member[] = [], now: readonly Member[] = 
 }
 
 export function differences(old: Entry, now: Entry): Safe[] {
-  const { id, fields, hash } = hashedBy(old.rules, now);
+  const { id, fields, hash } = now;
   if (id === old.id) return [safe("hooks")];
   const [before, after] = [byName(old.fields), byName(fields)];
   const names = [...new Set([...after.keys(), ...before.keys()])].filter(

@@ -10,8 +10,7 @@ import type { Machine } from "../machine/machine.ts";
 import { ancestors, within } from "../machine/paths.ts";
 import { turnTo } from "../machine/recording.ts";
 import { memo } from "../memo.ts";
-import { FIRST_RULES, type Rules } from "../model/rules.ts";
-import { isReportedUnder, type Site, sourceOf } from "../readers/kit/site.ts";
+import { type Site, sourceOf } from "../readers/kit/site.ts";
 import { merger, type Reachers } from "./reachers.ts";
 import type { Sealed } from "./seal.ts";
 import type { ScopeScan } from "./snapshot.ts";
@@ -41,17 +40,13 @@ export interface Followed {
 
 export interface Following {
   machine: Machine;
-  rules: Rules;
   beginScope(hooks: number, settings: readonly Setting[]): TraceHook;
   /** Is told of every trace. With it, the hooks of shallow scopes are followed too. */
   onTrace?(hook: Sealed, trace: Trace): void;
 }
 
 /** By the id of each deep scope. */
-export function followHooks(
-  scans: ScopeScan[],
-  { machine, rules, beginScope, onTrace }: Following,
-): Map<string, Followed> {
+export function followHooks(scans: ScopeScan[], { machine, beginScope, onTrace }: Following): Map<string, Followed> {
   const followed = new Map<string, Followed>();
   // The user's hooks that name something through a project: whichever it is, and by the one that they run in.
   const inAnyProject = new Set<Sealed>();
@@ -67,7 +62,7 @@ export function followHooks(
     const own = new Set<Sealed>();
     for (const hook of sealed) {
       const { runs, file } = hook.finding;
-      if (!runs || !isReportedUnder(file.site, rules)) continue;
+      if (!runs) continue;
       if (file.site.onlyIn === undefined) own.add(hook);
       else memo(inOneProject, file.site.onlyIn, () => []).push(hook);
     }
@@ -93,7 +88,7 @@ export function followHooks(
     const inflows = carry(commands, merger());
     const uses = usesOf(inflows);
     for (const script of onlyInNeighbourhoods(commands.keys(), uses)) uses.delete(script);
-    if (rules > FIRST_RULES) for (const { names } of uses.values()) preferLinks(names);
+    for (const { names } of uses.values()) preferLinks(names);
     if (scope.kind === "user" && machine.recording) addsToUsers = addersTo(uses);
     if (isFolder && uses.size > 0) {
       const above = hooks.length > own.size ? ancestors(scope.id).slice(1) : [];
@@ -102,7 +97,6 @@ export function followHooks(
         own,
         followed.get("user"),
         above.flatMap((id) => followed.get(id) ?? []),
-        rules,
       );
       machine.recording?.tie(scope.id, addsToUsers && [...uses.values()].some(addsToUsers) ? undefined : scope.id);
     }
@@ -204,13 +198,7 @@ function oneSiteForEachPlugin({ hooks }: Reachers): Site[] {
   return [...new Map(sites.map((site) => [site.plugin?.label && site.plugin, site])).values()];
 }
 
-function cede(
-  uses: Map<Script, Use>,
-  own: Set<Sealed>,
-  user: Followed | undefined,
-  above: Followed[],
-  rules: Rules,
-): void {
+function cede(uses: Map<Script, Use>, own: Set<Sealed>, user: Followed | undefined, above: Followed[]): void {
   const verdicts = new Map<Reachers, boolean>();
   const hasOwn = (set: Reachers): boolean => memo(verdicts, set, () => set.hooks.some((hook) => own.has(hook)));
   for (const [script, use] of uses) {
@@ -219,7 +207,7 @@ function cede(
     // A link of the folder's own can be turned to another of the owner's files, so it stays the folder's.
     const hasOwnLink = (owner: Use): boolean =>
       [...use.names].some(([name, { path }]) => path !== script.real && !owner.names.has(name));
-    if (use.owner && rules > FIRST_RULES && script.npmName === null && hasOwnLink(use.owner)) use.owner = undefined;
+    if (use.owner && script.npmName === null && hasOwnLink(use.owner)) use.owner = undefined;
     // Only the hooks go over. A folder must not change how another scope's entry is named.
     for (const set of use.reachers) use.owner?.reachers.add(set);
   }

@@ -1,25 +1,19 @@
 // Which of a scope's entries are the same as before, and which are the changed forms of others.
 import { memo } from "../memo.ts";
-import { DIGEST_LENGTH, type Entry, type Identity } from "../model/entry.ts";
-import type { Rules } from "../model/rules.ts";
+import { DIGEST_LENGTH, type Entry } from "../model/entry.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import type { Pair, Paired } from "./held-back.ts";
 import { compareEntries } from "./order.ts";
 import { skippedBy } from "./skipping.ts";
 
-/** An old entry is compared with what its own rules make of the new one. */
-export function hashedBy(rules: Rules, entry: Entry): Identity {
-  return entry.formerly?.[rules] ?? entry;
-}
-
 /** Entries with the same key pair up. */
-type Key = (entry: Entry, identity: Identity) => string;
+type Key = (entry: Entry) => string;
 
-const IDENTICAL: Key = (_entry, { id, hash }) => id + hash;
+const IDENTICAL: Key = ({ id, hash }) => id + hash;
 
 /** What makes one entry the changed form of another, the surest first. */
 const PAIRINGS: readonly Key[] = [
-  ({ source, event }, { hash }) => JSON.stringify([source, event, hash]),
+  ({ source, event, hash }) => JSON.stringify([source, event, hash]),
   ({ source, event, matcher, name, line, condition, outline }) =>
     JSON.stringify([source, event, matcher, name, line, condition, outline?.slice(-DIGEST_LENGTH)]),
   ({ source, event, matcher, name, line, condition }) =>
@@ -31,42 +25,31 @@ const PAIRINGS: readonly Key[] = [
 /** Pairs entries off in order, and gives those that are left on each side. */
 function pairBy(key: Key, olds: Entry[], nows: Entry[], pairs: Pair[]): [Entry[], Entry[]] {
   if (olds.length === 0 || nows.length === 0) return [olds, nows];
-  const byRules = new Map<Rules, Map<string, Entry[]>>();
-  for (const old of olds.toReversed()) {
-    const waiting = memo(byRules, old.rules, () => new Map<string, Entry[]>());
-    memo(waiting, key(old, old), () => []).push(old);
-  }
-  let left = nows;
-  for (const [rules, waiting] of byRules) {
-    left = left.filter((now) => {
-      const old = rules < (now.retired ?? rules + 1) && waiting.get(key(now, hashedBy(rules, now)))?.pop();
-      if (old) pairs.push([old, now]);
-      return !old;
-    });
-  }
-  return [[...byRules.values()].flatMap((waiting) => [...waiting.values()].flat()), left];
+  const waiting = new Map<string, Entry[]>();
+  for (const old of olds.toReversed()) memo(waiting, key(old), () => []).push(old);
+  const left = nows.filter((now) => {
+    const old = waiting.get(key(now))?.pop();
+    if (old) pairs.push([old, now]);
+    return !old;
+  });
+  return [[...waiting.values()].flat(), left];
 }
 
 export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot): Paired {
   const remembered = before?.entries ?? [];
-  const { deep, retired = [], applied = [] } = after.coverage;
+  const { deep, applied = [] } = after.coverage;
   const same: Pair[] = [];
   const changed: Pair[] = [];
   // Both sides are in order, so when nothing has changed this pairs them all.
   for (const now of after.entries) {
     const old = remembered[same.length];
-    if (!old) break;
-    const { id, hash } = hashedBy(old.rules, now);
-    if (id !== old.id || hash !== old.hash) break;
+    if (old?.id !== now.id || old.hash !== now.hash) break;
     same.push([old, now]);
   }
   let [olds, nows] = pairBy(IDENTICAL, remembered.slice(same.length), after.entries.slice(same.length), same);
-  // When today's hash is the old one, all that has been added since is harmless by today's rules.
-  [olds, nows] = pairBy(({ id, hash }) => id + hash, olds, nows, same);
-  [olds] = pairBy(IDENTICAL, olds, retired, []);
   const outOfDepth = olds.filter((old) => old.deep && !deep);
   olds = olds.filter((old) => !old.deep || deep).sort(compareEntries);
-  nows = withoutParts(nows, same);
+
   const tightened = nows.filter(({ quietWhen }) => quietWhen === "added");
   nows = nows.filter(({ quietWhen }) => quietWhen !== "added");
   for (const pairing of PAIRINGS) [olds, nows] = pairBy(pairing, olds, nows, changed);
@@ -74,18 +57,6 @@ export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot)
   const isSkipped = skippedBy(applied);
   const missing = olds.filter((old) => old.quietWhen !== "removed" && !isSkipped(old));
   return { before, after, same, changed, added: nows, missing, tightened, outOfDepth };
-}
-
-/** Earlier rules had one entry for a whole table of approvals. While that is the same, so is each of its parts. */
-function withoutParts(nows: Entry[], same: Pair[]): Entry[] {
-  if (!nows.some(({ quietWhen, formerly }) => quietWhen && formerly)) return nows;
-  const wholes = new Map(same.map(([old]) => [old.id + old.hash, old]));
-  return nows.filter((now) => {
-    const former = Object.values((now.quietWhen && now.formerly) ?? {});
-    const old = former.map(({ id, hash }) => wholes.get(id + hash)).find(Boolean);
-    if (old) same.push([old, now]);
-    return !old;
-  });
 }
 
 /** A script in a link's store is the one that was at the same path but for one folder's name. */
@@ -103,7 +74,7 @@ function pairMoved(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[]):
     const candidates = patternsOf(now)
       .flatMap((pattern) => waiting.get(pattern)?.slice(0, 100) ?? [])
       .filter((old) => !paired.has(old));
-    const equal = candidates.find((old) => old.hash === hashedBy(old.rules, now).hash);
+    const equal = candidates.find((old) => old.hash === now.hash);
     const old = equal ?? candidates[0];
     if (!old) continue;
     (equal ? same : changed).push([old, now]);

@@ -1,5 +1,6 @@
 // The findings that come of following a scope's hooks: one for each script, neighbourhood and variable that decides
 // what runs, and one for each file whose hooks hit a limit.
+
 import type { Script } from "../analysis/trace.ts";
 import { canonical } from "../formats/canonical.ts";
 import { Table } from "../formats/value.ts";
@@ -7,12 +8,12 @@ import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
-import { FIRST_RULES } from "../model/rules.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { type Finding, gap } from "../readers/kit/finding.ts";
 import type { Origin, Site } from "../readers/kit/site.ts";
 import type { Followed, Use } from "./following.ts";
 import { merger, type Reachers } from "./reachers.ts";
+import { folderLine, scriptLine } from "./script-digests.ts";
 
 export interface Reached {
   finding: Finding;
@@ -22,36 +23,32 @@ export interface Reached {
   isInStore?: boolean;
 }
 
-/** By the script or, for a limit, by its file and cause. */
-export type AllReached = Map<Script | string, Reached>;
-
 /** Says whether the user leaves out the file that has these sources. */
 export type IsSkipped = (sources: readonly string[]) => boolean;
 
-export function reachedInScope(scope: Scope, followed: Followed | undefined, isSkipped: IsSkipped): AllReached {
-  const all = followed && [...limitsOf(scope, followed), ...scriptsOf(scope, followed, isSkipped)];
-  return new Map<Script | string, Reached>(all);
+export function reachedInScope(scope: Scope, followed: Followed | undefined, isSkipped: IsSkipped): Reached[] {
+  return followed ? [...limitsOf(scope, followed), ...scriptsOf(scope, followed, isSkipped)] : [];
 }
 
-/** A hook may be another scope's, and the rules that watch it are not those that watch what it reaches. */
+/** What a hook reaches is in the scope that is being read, though the hook may be another's. */
 function inScope(scope: Scope, site: Site): Site {
-  return { ...site, scope, deep: true, since: FIRST_RULES, retired: undefined, isCeded: false };
+  return { ...site, scope, deep: true, isCeded: false };
 }
 
-function* limitsOf(scope: Scope, { limited }: Followed): Iterable<[string, Reached]> {
+function* limitsOf(scope: Scope, { limited }: Followed): Iterable<Reached> {
   const merge = merger();
   const limits = new Map<string, Followed["limited"]>();
   for (const one of limited) memo(limits, `${one.hook.finding.file.source} ${one.cause}`, () => []).push(one);
-  for (const [subject, [first, ...others]] of limits) {
+  for (const [first, ...others] of limits.values()) {
     if (!first) continue;
     const { site, path } = first.hook.finding.file;
     const finding = gap(inScope(scope, site), path, { cause: first.cause, fingerprint: "" });
     const reachers = merge([first, ...others].map(({ hook }) => ({ hooks: [hook] })));
-    yield [subject, { finding: { ...finding, hides: "reach" }, reachers }];
+    yield { finding: { ...finding, hides: "reach" }, reachers };
   }
 }
 
-function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Iterable<[Script, Reached]> {
+function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Iterable<Reached> {
   const merge = merger();
   const nameOf = (use: Use | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
   // A file is in one entry: its own if it has one, or else that of the outermost neighbourhood.
@@ -78,7 +75,7 @@ function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Ite
       ? neighbourhoodFinding(file, files, earliest, isSkipped)
       : findingOf(script, file, links, earliest);
     const ofFile = script.files || script.variable ? {} : { links, notes: use.notes };
-    if (finding && !isLeftOut) yield [script, { finding, reachers, isInStore, ...ofFile }];
+    if (finding && !isLeftOut) yield { finding, reachers, isInStore, ...ofFile };
   }
 }
 
@@ -102,13 +99,9 @@ function neighbourhoodFinding(
     event: "neighbourhood",
     type: "script",
     fields: Table.of({ contents }),
-    text: `${files.size} ${files.size === 1 ? "file" : "files"} of code that may be loaded, sha256 ${contents.slice(0, 16)}`,
+    text: folderLine(files.size, contents),
     files,
   };
-}
-
-export function scriptLine({ size, sha256 }: { size: number; sha256: string }): string {
-  return `${size} bytes, sha256 ${sha256.slice(0, 16)}`;
 }
 
 function findingOf(

@@ -5,7 +5,6 @@ import { join } from "../machine/paths.ts";
 import { turnTo, USER } from "../machine/recording.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import type { Entry } from "../model/entry.ts";
-import type { Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope, Snapshot } from "../model/snapshot.ts";
 import type { Finding } from "../readers/kit/finding.ts";
@@ -33,8 +32,6 @@ export interface Scan extends Snapshot {
 }
 
 export interface ScanOptions {
-  /** The rules, other than today's, that the snapshot is going to be compared by. */
-  earlier?: readonly Rules[];
   /** Give every entry its detail, for which scripts are followed, deep or not. */
   explain?: boolean;
   places?: boolean;
@@ -50,14 +47,14 @@ export interface ScanOptions {
 export async function scan(machine: Machine, targets: Target[], options: ScanOptions = {}): Promise<Scan> {
   // A scan is too short to gain from the optimiser's inlining, which takes a tenth of a mid-sized one to compile.
   setFlagsFromString("--no-turbo-inlining");
-  const { earlier = [], explain = false, onProgress } = options;
+  const { explain = false, onProgress } = options;
   const folders = targets.flatMap(({ scope }) => (scope.kind === "folder" ? scope.id : []));
-  const reused = machine.recording?.begin([targets, earlier], folders);
+  const reused = machine.recording?.begin(targets, folders);
   const follows = explain || targets.some(({ deep }) => deep);
   const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const depths = new Map(targets.map(({ scope, deep }) => [scope.id, deep]));
-  const terrain = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), earlier, depths };
-  const seal = sealer(terrain.workTreeOf, earlier);
+  const terrain = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), depths };
+  const seal = sealer(terrain.workTreeOf);
   const scripts = follows
     ? (await import("./scripts.ts")).scriptsOn(
         terrain,

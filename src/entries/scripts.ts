@@ -1,4 +1,4 @@
-// The analysis's part in a scan: it adds the scripts that hooks reach, by today's rules and by any earlier ones.
+// The analysis's part in a scan: it adds the scripts that hooks reach.
 
 import { ScriptFiles } from "../analysis/script-files.ts";
 import type { Opening } from "../analysis/trace.ts";
@@ -7,17 +7,15 @@ import { reachedFrom } from "../analysis/visits.ts";
 import { MAX_FOLLOWED_FILES } from "../machine/machine.ts";
 import { turnTo } from "../machine/recording.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
-import { RULES, type Rules } from "../model/rules.ts";
 import type { Scope } from "../model/snapshot.ts";
-import type { Finding } from "../readers/kit/finding.ts";
-import { type Site, sourceOf } from "../readers/kit/site.ts";
+import { sourceOf } from "../readers/kit/site.ts";
 import { variablesOf } from "../readers/kit/variables.ts";
 import { toolFoldersOf } from "../readers/walker/bases.ts";
 import type { SourcesOf } from "../readers/walker/leads.ts";
 import type { Terrain } from "../readers/walker/walker.ts";
 import { addReach, detailOf } from "./detail.ts";
 import { followHooks } from "./following.ts";
-import { type AllReached, type Reached, reachedInScope } from "./reached.ts";
+import { type Reached, reachedInScope } from "./reached.ts";
 import { lister } from "./reachers.ts";
 import { joined, safe, safePath } from "./safe.ts";
 import type { Seal, Sealed } from "./seal.ts";
@@ -35,22 +33,18 @@ export interface Scripts {
 }
 
 export function scriptsOn(
-  { machine, toolset, workTreeOf, earlier }: Terrain,
+  { machine, toolset, workTreeOf }: Terrain,
   scopes: readonly Scope[],
   seal: Seal,
   explain: boolean,
 ): Scripts {
   const files = new ScriptFiles(machine);
   const toolFolders = toolFoldersOf(machine, toolset, scopes);
-  const tracerBy = (rules: Rules, isWide?: boolean) => {
-    const known = variablesOf(toolset.tools).filter(({ since }) => since <= rules);
-    const [projectVariables, pluginVariables] = [
-      known.flatMap((one) => one.project ?? []),
-      known.flatMap((one) => one.plugin ?? []),
-    ];
-    return tracerFor({ files, workTreeOf, projectVariables, pluginVariables, toolFolders }, rules, isWide);
-  };
-  const forReaders = tracerBy(RULES);
+  const known = variablesOf(toolset.tools);
+  const projectVariables = known.flatMap((one) => one.project ?? []);
+  const pluginVariables = known.flatMap((one) => one.plugin ?? []);
+  const newTracer = () => tracerFor({ files, workTreeOf, projectVariables, pluginVariables, toolFolders });
+  const forReaders = newTracer();
   return {
     filesRead: () => files.count,
     sourceReader() {
@@ -65,14 +59,9 @@ export function scriptsOn(
     addTo(scans) {
       const today = followHooks(scans, {
         machine,
-        rules: RULES,
-        beginScope: tracerBy(RULES),
+        beginScope: newTracer(),
         onTrace: explain ? addReach : undefined,
       });
-      const former = earlier.map((rules) => ({
-        rules,
-        all: followHooks(scans, { machine, rules, beginScope: tracerBy(rules) }),
-      }));
       // How many notes each of the user's hooks has before any folder adds to them.
       const usersNotes = new Map<Sealed, number>();
       for (const scan of scans) {
@@ -87,12 +76,8 @@ export function scriptsOn(
             else if (hook.finding.file.site.scope.kind !== "folder" && notes > (usersNotes.get(hook) ?? 0))
               machine.recording?.tie(scan.scope.id);
           }
-        for (const { rules, all } of former) {
-          const retired = relate(reached, reachedInScope(scan.scope, all.get(scan.scope.id), isSkipped), rules);
-          for (const finding of retired) scan.sealed.push(seal(finding));
-        }
         const list = lister();
-        for (const one of reached.values()) scan.sealed.push(sealReached(one, seal, list));
+        for (const one of reached) scan.sealed.push(sealReached(one, seal, list));
         for (const { owner, names } of followed?.uses.values() ?? [])
           if (owner) scan.ceded.push(...[...names.keys()].map(safePath));
         if (explain) for (const one of scan.sealed) one.entry.detail ??= detailOf(one.finding);
@@ -131,19 +116,4 @@ function sealReached(
   if (isInStore) sealed.entry.isInStore = true;
   if (notes || isCut) sealed.entry.notes = all.sort().map((note) => safe(note));
   return sealed;
-}
-
-/** Marks what is reached today with what earlier rules made of it, and gives what they alone reach, retired. */
-function relate(today: AllReached, then: AllReached, rules: Rules): Finding[] {
-  const marked = (finding: Finding, mark: Partial<Site>): Finding => {
-    return { ...finding, file: { ...finding.file, site: { ...finding.file.site, ...mark } } };
-  };
-  for (const [subject, one] of today) {
-    const former = then.get(subject)?.finding;
-    if (former) one.finding.formerly = { ...one.finding.formerly, [rules]: former };
-    else one.finding = marked(one.finding, { since: Math.max(rules + 1, one.finding.file.site.since) });
-  }
-  return [...then].flatMap(([subject, { finding }]) =>
-    today.has(subject) ? [] : [marked(finding, { retired: rules + 1 })],
-  );
 }

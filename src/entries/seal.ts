@@ -13,13 +13,12 @@ import {
   type Entry,
   type Fields,
   ID_LENGTH,
-  type Identity,
   type InPlugin,
   KEY_LENGTH,
   PARTLY_FOLLOWED,
 } from "../model/entry.ts";
-import { RULES, type Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { Finding } from "../readers/kit/finding.ts";
 import { isFilledIn } from "../readers/kit/options.ts";
 import { type Origin, type Plugin, sourceOf } from "../readers/kit/site.ts";
@@ -53,8 +52,7 @@ export interface Sealed {
 /** `links` are the further names of a script, which are in its fields as they are on this machine. */
 export type Seal = (finding: Finding, links?: Origin[]) => Sealed;
 
-/** `earlier` are the rules, other than today's, by which the entries are going to be compared. */
-export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
+export function sealer(workTreeOf: WorkTrees): Seal {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
   const label = (text: string): Safe => memo(labels, text, () => safe(text));
@@ -73,12 +71,6 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       all += isCommon(value) ? memo(digests, value, digest) : digest(value);
     });
     return { names, digests: all };
-  }
-
-  function identityOf(finding: Finding): Identity {
-    const { site, source } = finding.file;
-    const hash = sha256(canonical(finding.fields));
-    return { id: idOf(site.scope.id, source, finding, hash), hash, fields: fieldsOf(finding) };
   }
 
   const plugins = new Map<Plugin, InPlugin>();
@@ -114,7 +106,7 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
   // A file's findings come one after another.
   let place: ReturnType<typeof placeOf> | undefined;
   return (finding, links) => {
-    const { file, matcher, name, formerly } = finding;
+    const { file, matcher, name } = finding;
     if (place?.file !== file) place = placeOf(file);
     const hash = sha256(canonical(finding.fields));
     const hook = what(finding, hash);
@@ -136,10 +128,9 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
       deep: file.site.deep,
       fields: fieldsOf(finding),
       via: place.via,
-      rules: RULES,
+      scanner: SCANNER_VERSION,
       uri: place.uri,
       lineNumber: finding.files ? undefined : file.lineAt(finding.offset),
-      since: file.site.since,
     };
     // Few entries have these, and a scan may hold very many.
     const [members, facts] = [membersOf(finding), factsOf(finding)];
@@ -151,9 +142,6 @@ export function sealer(workTreeOf: WorkTrees, earlier: readonly Rules[]): Seal {
     if (file.site.options && isFilledIn(file.site, finding.fields)) entry.isFilledIn = true;
     if (place.plugin) entry.plugin = place.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
-    for (const rules of earlier)
-      if (formerly?.[rules]) entry.formerly = { ...entry.formerly, [rules]: identityOf(formerly[rules]) };
-    if (file.site.retired !== undefined) entry.retired = file.site.retired;
     return { finding, entry };
   };
 }

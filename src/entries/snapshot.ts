@@ -1,7 +1,8 @@
 // From all that a scan sealed to its snapshot: each entry once, in its own scope, and what the gaps hide.
+
 import type { Machine } from "../machine/machine.ts";
-import { RULES, type Rules } from "../model/rules.ts";
 import type { Safe } from "../model/safe.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { Gap, Scope, ScopeSnapshot, Skip, Snapshot } from "../model/snapshot.ts";
 import { compareEntries } from "./order.ts";
 import { idOf, type Sealed } from "./seal.ts";
@@ -16,21 +17,18 @@ export interface ScopeScan {
 
 export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snapshot {
   const scopes: ScopeSnapshot[] = [];
-  // The first rules that report each.
-  const usersIds = new Map<string, Rules>();
+  const usersIds = new Set<string>();
   const ofUsers: string[] = [];
   for (const { scope, deep, skips, sealed, ceded } of scans) {
-    const [all, retired]: [Sealed[], Sealed[]] = [[], []];
+    const all: Sealed[] = [];
     for (const one of sealed) {
       const { finding, entry } = one;
       if (finding.isUnlisted || finding.file.site.isCeded) continue;
       // In the home folder, the user's scope owns the files that the two share.
-      const { since } = finding.file.site;
-      const usersSince = scope.id === home && usersIds.get(idOf("user", finding.file.source, finding, entry.hash));
-      if ((entry.deep && !deep) || (usersSince && usersSince <= since)) continue;
-      if (usersSince) entry.retired = usersSince;
-      if (scope.kind === "user" && !usersIds.has(entry.id)) usersIds.set(entry.id, since);
-      (entry.retired === undefined ? all : retired).push(one);
+      const isUsers = scope.id === home && usersIds.has(idOf("user", finding.file.source, finding, entry.hash));
+      if ((entry.deep && !deep) || isUsers) continue;
+      if (scope.kind === "user") usersIds.add(entry.id);
+      all.push(one);
     }
     const live = withoutRepeats(all);
     const gaps = live.filter(({ finding }) => finding.hides).map(gapOf);
@@ -41,12 +39,11 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
       entries: live.map(({ entry }) => entry).sort(compareEntries),
       coverage: {
         deep,
-        rules: RULES,
+        scanner: SCANNER_VERSION,
         gaps,
         usersGaps,
         ceded,
         ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), applied: skips }),
-        retired: withoutRepeats(retired).map(({ entry }) => entry),
       },
     });
   }

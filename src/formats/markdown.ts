@@ -6,23 +6,19 @@ import { type ParsedYaml, parseYaml } from "./yaml/parser.ts";
 
 const MAX_COMMANDS = 50_000;
 
-export interface ParsedMarkdown extends ParsedYaml {
-  frontMatter: string;
-}
-
 /** Gives `{ frontMatter, shell: [{ command }] }`. The front matter has the `wanted` keys alone. The text has LF line endings. */
-export function parseMarkdown(text: string, wanted: readonly string[]): ParsedMarkdown {
+export function parseMarkdown(text: string, wanted: readonly string[]): ParsedYaml {
   const open = skipWhile(text, 0, (char) => char.trim() === "");
   const start = text.startsWith("---", open) ? lineEnd(text, open) : 0;
   const close = start > 0 ? text.indexOf("\n---", start) : 0;
   const frontMatter = text.slice(start, close === -1 ? text.length : close);
   // A key is written out, escaped or aliased. Most files have none of these, and are not parsed at all.
   const mayMatter = [...wanted, "\\"].some((mark) => frontMatter.includes(mark));
-  const { value, problems, suspected, unread } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", wanted);
+  const { value, problems, unread } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", wanted);
   // Some readers end the front matter at the first three dashes, even inside a line, so the body may start there.
   const shell = inlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
   if (shell.length > MAX_COMMANDS) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
-  return { value: Table.of({ frontMatter: value, shell }), problems, suspected, unread, frontMatter };
+  return { value: Table.of({ frontMatter: value, shell }), problems, unread };
 }
 
 function inlineShell(text: string, from: number): Table[] {

@@ -14,8 +14,10 @@ export interface Change {
   differs?: Safe[];
   /** For ADDED: another folder in which the very same entry is accepted. */
   acceptedIn?: Safe;
-  /** For ADDED: the earlier snapshot's rules would not have seen it. */
+  /** For ADDED or CHANGED: an older scanner accepted the scope, and may not have watched this. */
   newlyWatched?: true;
+  /** For REMOVED: an older scanner accepted it, and this one may no longer watch it. */
+  noLongerWatched?: true;
   /** In a merge: what it gives is in none of the commits that were merged. */
   byMerge?: true;
   /** For CHANGED: the variables and headers that differ, where the old entry's are known. */

@@ -1,7 +1,6 @@
 // What the layers above `entries/` know of a hook. No raw text is in it.
 // Neither the baseline nor a report is made by printing this type: each has a codec of its own.
 import type { Detail } from "./detail.ts";
-import type { Rules } from "./rules.ts";
 import type { Safe } from "./safe.ts";
 
 /** Earliest first. */
@@ -22,13 +21,6 @@ export const FILE_DIGEST_LENGTH = 32;
 export const ID_LENGTH = 16;
 export const KEY_LENGTH = 32;
 
-/** All that depends on the rules by which an entry is hashed. */
-export interface Identity {
-  id: string;
-  hash: string;
-  fields: Fields;
-}
-
 /** For what only restricts, or only permits: the change to it that is no cause for an alarm. */
 export const QUIET_WHENS = ["added", "removed"] as const;
 export type QuietWhen = (typeof QUIET_WHENS)[number];
@@ -47,7 +39,10 @@ export interface InPlugin {
   version?: Safe;
 }
 
-export interface Entry extends Identity {
+export interface Entry {
+  id: string;
+  hash: string;
+  fields: Fields;
   /** Like `id`, and the same in every clone and on every machine. Format 1 did not store it. */
   key?: string;
   scope: Safe;
@@ -78,8 +73,8 @@ export interface Entry extends Identity {
   reachedBy?: readonly Reacher[];
   /** For a script, its holes. For a hook, why it is only partly followed. */
   notes?: Safe[];
-  /** The rules that it was hashed by. */
-  rules: Rules;
+  /** The version of the scanner that hashed it. */
+  scanner: number;
 
   // Only an entry that has just been read has these.
   uri?: Safe;
@@ -92,11 +87,6 @@ export interface Entry extends Identity {
   isInStore?: boolean;
   /** Texts from other files are filled into it. */
   isFilledIn?: boolean;
-  /** The first rules that report it and, if it is retired, the first that no longer do. */
-  since?: Rules;
-  retired?: Rules;
-  /** How earlier rules hash it, where they differ. */
-  formerly?: Record<Rules, Identity>;
   detail?: Detail;
 
   // Only a remembered entry has these.

@@ -1,6 +1,5 @@
 // What was there at one time: in a scan, in the baseline or in a git revision.
 import type { Entry } from "./entry.ts";
-import type { Rules } from "./rules.ts";
 import type { Safe } from "./safe.ts";
 
 /** `id` is `user`, a folder's real path, or `VARIABLE=path` for a settings folder that a variable moved. */
@@ -22,8 +21,8 @@ export interface ScopeSnapshot {
 /** What was read. An entry that is absent is gone only if this says that it would have been seen. */
 export interface Coverage {
   deep: boolean;
-  /** The rules that decided what to look at. */
-  rules: Rules;
+  /** The version of the scanner that decided what to look at. */
+  scanner: number;
   gaps?: Gap[];
   /** The patterns that leave scripts out. */
   skip?: readonly string[];
@@ -35,8 +34,6 @@ export interface Coverage {
   usersGaps?: string[];
   /** What another scope owns: scripts that this one reaches and, with a `/` at their end, folders above and below it. */
   ceded?: Safe[];
-  /** What only earlier rules report. It serves to cancel the entries that they left, and is never shown. */
-  retired?: Entry[];
 }
 
 /** Something that could not be read, by the id of the entry that says so, and what that hides. */

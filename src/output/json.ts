@@ -54,7 +54,7 @@ function publishedEvidence({ now, evidence = {} }: Change): object {
 }
 
 function publishedChange(one: Change, isStored: boolean): object {
-  const { change, entry, now, old, differs, members, files, acceptedIn, newlyWatched } = one;
+  const { change, entry, now, old, differs, members, files, acceptedIn, newlyWatched, noLongerWatched } = one;
   return {
     change,
     entry: published(entry, isStored),
@@ -64,6 +64,7 @@ function publishedChange(one: Change, isStored: boolean): object {
     files: files && { added: files.added, changed: files.changed, removed: files.removed },
     acceptedIn,
     newlyWatched,
+    noLongerWatched,
     byMerge: one.byMerge,
     lineNumber: now?.lineNumber,
     ...(!isStored && publishedEvidence(one)),

@@ -39,6 +39,10 @@ function reachedByText(hooks: readonly Reacher[], quote: Quote): string[] {
 
 const NEWLY_WATCHED =
   "newly watched: the release that you last accepted with did not look here, so it may have been there before";
+const PARTLY_NEWLY_WATCHED =
+  "newly watched: the release that you last accepted with did not watch what differs, so it may have been there before";
+const NO_LONGER_WATCHED =
+  "accepted under an earlier release and not found now: it was edited or removed, or is no longer watched";
 
 function membersText({ change, entry, now, differs = [], members }: Change, quote: Quote): string[] {
   const some = (verb: string, names: readonly Safe[]): string[] =>
@@ -145,7 +149,8 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
       ...(whole ? [`in full: ${quote(whole)}`] : now && !isComplete ? cutText(now, quote, patched) : []),
       ...facts(entry, now && old),
       ...(change.acceptedIn ? [`identical to an entry accepted in ${quote(change.acceptedIn)}`] : []),
-      ...(change.newlyWatched ? [NEWLY_WATCHED] : []),
+      ...(change.newlyWatched ? [old ? PARTLY_NEWLY_WATCHED : NEWLY_WATCHED] : []),
+      ...(change.noLongerWatched ? [NO_LONGER_WATCHED] : []),
       ...(change.byMerge ? ["the merge itself made this: it comes from none of the commits that were merged"] : []),
       ...(history ? historyText(history, quote) : []),
       ...(patch?.notes ?? []),

@@ -14,9 +14,8 @@ export const tool: Tool = {
   name: "claude-desktop",
   title: "Claude Desktop",
   docs: "https://modelcontextprotocol.io/docs/develop/connect-local-servers",
-  since: 1,
   ignores: "Preferences, and `.mcpb` bundles, which are installed elsewhere.",
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   locations: at(
     [
       [inAppData("Claude"), "claude_desktop_config.json"],

@@ -1,6 +1,5 @@
 // GitHub Copilot, in its CLI and in the editor: flat tables of hooks, agents, extensions and plugins.
 import { dirname, resolveOn } from "../machine/paths.ts";
-import { SECOND_RULES } from "../model/rules.ts";
 import { asModule, MODULE_FILE } from "./kit/code.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { JSON_FILE, partOfJson } from "./kit/formats.ts";
@@ -9,7 +8,7 @@ import type { HookRules } from "./kit/hook-table.ts";
 import { matchesOf, readCommands, readSwitches } from "./kit/keys.ts";
 import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./kit/marketplace.ts";
 import { MOMENT } from "./kit/moments.ts";
-import { at, inHome, inSystem, namedBy, newly, type Place, unconfirmed, under } from "./kit/places.ts";
+import { at, inHome, inSystem, namedBy, type Place, unconfirmed, under } from "./kit/places.ts";
 import { type FileKind, kindsAt, type PluginRules, pluginsAt, readPlugin } from "./kit/plugin.ts";
 import type { Results } from "./kit/results.ts";
 import { readServers, wrappedOrBare } from "./kit/servers.ts";
@@ -47,15 +46,11 @@ const EXTENSIONS: FileKind = {
 };
 
 export const PLUGINS: PluginRules = {
-  manifests: ["plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"],
+  manifests: ["plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json", ".plugin/plugin.json"],
   hooks: HOOKS,
   hookFiles: ["hooks.json", "hooks/hooks.json"],
-  mcpFiles: [".mcp.json"],
-  later: {
-    manifests: [".plugin/plugin.json"],
-    mcpFiles: ["mcp.json", ".github/mcp.json"],
-    lspFiles: ["lsp.json", ".github/lsp.json"],
-  },
+  mcpFiles: [".mcp.json", "mcp.json", ".github/mcp.json"],
+  lspFiles: [".lsp.json", "lsp.json", ".github/lsp.json"],
   namespace: "com.github.copilot",
   kinds: [AGENTS, EXTENSIONS],
 };
@@ -86,7 +81,6 @@ export const tool: Tool = {
   name: "copilot",
   title: "GitHub Copilot",
   docs: "https://docs.github.com/en/copilot/reference/hooks-reference",
-  since: 1,
   ignores: "Every other key.",
   locations: [
     ...settingsAt(
@@ -109,55 +103,49 @@ export const tool: Tool = {
     ),
     ...pluginsAt([[HOME, "installed-plugins/*/*"]], PLUGINS),
     ...published(["plugin.json", ".github/plugin/plugin.json"], [".github/plugin/marketplace.json"], PLUGINS),
-    ...newly(
-      settingsAt(
-        [[HOME, "hooks/*/**/*.json"], ...under("project", ".github/hooks/*/**/*.json", ".github/lsp.json")],
-        SETTINGS,
+    ...settingsAt(
+      [[HOME, "hooks/*/**/*.json"], ...under("project", ".github/hooks/*/**/*.json", ".github/lsp.json")],
+      SETTINGS,
+    ),
+    ...at(OWN_SETTINGS, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
+    ...at(
+      [...OWN_SETTINGS, ...under("project", ".claude/settings.json", ".claude/settings.local.json")],
+      JSON_FILE,
+      IN_PLACE,
+    ),
+    ...at(
+      [[HOME, "config.json"]],
+      STATE_FILE,
+      "where plugins are installed, and the same from there; credentials are skipped",
+      readInstalled,
+    ),
+    ...kindsAt(
+      [
+        [HOME, ""],
+        ["project", ".github/"],
+      ],
+      [{ ...AGENTS, pattern: "*/**/*.md" }, EXTENSIONS],
+    ),
+    ...published([".plugin/plugin.json"], [".plugin/marketplace.json"], PLUGINS),
+    ...unconfirmed(
+      settingsAt([[SYSTEM, "managed-settings.json"]], SETTINGS),
+      at([["project", ".github/mcp.json"]], JSON_FILE, "MCP servers without `mcpServers` around them", (file) =>
+        readServers(file, wrappedOrBare(file, "mcpServers")),
       ),
-      at(OWN_SETTINGS, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
       at(
-        [...OWN_SETTINGS, ...under("project", ".claude/settings.json", ".claude/settings.local.json")],
+        [[HOME, "providers.json"], ...namedBy("COPILOT_PROVIDERS_CONFIG")],
         JSON_FILE,
-        IN_PLACE,
-      ),
-      at(
-        [[HOME, "config.json"]],
-        STATE_FILE,
-        "where plugins are installed, and the same from there; credentials are skipped",
-        readInstalled,
-      ),
-      kindsAt(
-        [
-          [HOME, ""],
-          ["project", ".github/"],
-        ],
-        [{ ...AGENTS, pattern: "*/**/*.md" }, EXTENSIONS],
-      ),
-      published([".plugin/plugin.json"], [".plugin/marketplace.json"], PLUGINS),
-      unconfirmed(
-        settingsAt([[SYSTEM, "managed-settings.json"]], SETTINGS),
-        at([["project", ".github/mcp.json"]], JSON_FILE, "MCP servers without `mcpServers` around them", (file) =>
-          readServers(file, wrappedOrBare(file, "mcpServers")),
-        ),
-        at(
-          [[HOME, "providers.json"], ...namedBy("COPILOT_PROVIDERS_CONFIG")],
-          JSON_FILE,
-          "each provider's `apiKeyCommand` and base URL",
-          readProviders,
-        ),
+        "each provider's `apiKeyCommand` and base URL",
+        readProviders,
       ),
     ),
   ],
   combine: enabledInPlace({ catalogues: CATALOGUES, plugins: PLUGINS }),
-  harmless: [
-    {
-      since: 2,
-      cosmetic: COMMENTS,
-      defaults: { ...USUAL_DEFAULTS, type: "local", tools: ["*"] },
-      hookDefaults: { args: [] },
-    },
-  ],
-  variables: { project: ["COPILOT_PROJECT_DIR"] },
-  laterVariables: { since: SECOND_RULES, plugin: ["COPILOT_PLUGIN_ROOT"] },
+  harmless: {
+    cosmetic: COMMENTS,
+    defaults: { ...USUAL_DEFAULTS, type: "local", tools: ["*"] },
+    hookDefaults: { args: [] },
+  },
+  variables: { project: ["COPILOT_PROJECT_DIR"], plugin: ["COPILOT_PLUGIN_ROOT"] },
   moments: { userPromptSubmitted: MOMENT.prompt, agentStop: MOMENT.turnEnd },
 };

@@ -24,7 +24,6 @@ export const tool: Tool = {
   name: "devcontainer",
   title: "Dev containers",
   docs: "https://containers.dev/implementors/json_reference/",
-  since: 1,
   ignores: "The image, features and mounts, and the commands that run in the container.",
   locations: at(
     under("project", ".devcontainer.json", ".devcontainer/devcontainer.json", ".devcontainer/*/devcontainer.json"),
@@ -32,7 +31,7 @@ export const tool: Tool = {
     "`initializeCommand`, which runs outside the container, and MCP servers",
     readContainer,
   ),
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { project: ["localWorkspaceFolder"] },
   moments: { initializeCommand: "on this machine, each time the dev container is created or started" },
 };

@@ -2,7 +2,7 @@
 import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { JSON_FILE } from "./kit/formats.ts";
 import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./kit/marketplace.ts";
-import { at, inHome, newly, type Place, under } from "./kit/places.ts";
+import { at, inHome, type Place, under } from "./kit/places.ts";
 import { cachedPluginsAt, type PluginRules } from "./kit/plugin.ts";
 import { serversAt } from "./kit/servers.ts";
 import { bareHooksAt, type Settings, settingsAt } from "./kit/settings.ts";
@@ -41,7 +41,6 @@ export const tool: Tool = {
   name: "droid",
   title: "Factory Droid",
   docs: "https://docs.factory.ai/reference/hooks-reference",
-  since: 1,
   ignores: "Every other key.",
   locations: [
     ...settingsAt([...PLACES, [HOME, "mcp.json"], ["project", ".factory/mcp.json"]], SETTINGS),
@@ -52,15 +51,13 @@ export const tool: Tool = {
       ],
       SETTINGS,
     ),
-    ...newly(
-      at([["parents", ".factory/mcp.json"]], JSON_FILE, "MCP servers", serversAt("mcpServers")),
-      at(PLACES, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
-      at(PLACES, JSON_FILE, IN_PLACE),
-      cachedPluginsAt([[HOME, "plugins/cache/*/*/*"]], PLUGINS),
-      published([MANIFEST], [CATALOGUE], PLUGINS),
-    ),
+    ...at([["parents", ".factory/mcp.json"]], JSON_FILE, "MCP servers", serversAt("mcpServers")),
+    ...at(PLACES, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
+    ...at(PLACES, JSON_FILE, IN_PLACE),
+    ...cachedPluginsAt([[HOME, "plugins/cache/*/*/*"]], PLUGINS),
+    ...published([MANIFEST], [CATALOGUE], PLUGINS),
   ],
   combine: enabledInPlace({ catalogues: [CATALOGUE, ".claude-plugin/marketplace.json"], plugins: PLUGINS }),
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { project: ["FACTORY_PROJECT_DIR"], plugin: ["DROID_PLUGIN_ROOT"] },
 };

@@ -1,5 +1,4 @@
 // Kilo Code: a fork of OpenCode, with folders of its own and a script that sets a worktree up.
-import { SECOND_RULES } from "../model/rules.ts";
 import { ANY_CODE, codeFinding } from "./kit/code.ts";
 import { JSON_FILE } from "./kit/formats.ts";
 import { MOMENT } from "./kit/moments.ts";
@@ -16,7 +15,6 @@ export const tool: Tool = {
   name: "kilo",
   title: "Kilo Code",
   docs: "https://kilo.ai/docs/automate/extending/plugins",
-  since: SECOND_RULES,
   ignores:
     "The same as for OpenCode, and `KILO_CONFIG_CONTENT`. What both tools load, such as a project's `opencode.json`, is listed as OpenCode's.",
   locations: [

@@ -1,7 +1,6 @@
 // Qwen Code: a fork of Gemini CLI, with folders of its own, and skills and subagents that are like Claude Code's.
 import { lookUp, stringsOf } from "../formats/value.ts";
 import { basename, dirname, resolveOn } from "../machine/paths.ts";
-import { SECOND_RULES } from "../model/rules.ts";
 import { MARKDOWN_COMMANDS, TOML_COMMANDS } from "./gemini/commands.ts";
 import { FURTHER_KEYS, familyAt, readExtensionsEnv, readFurtherKeys, SANDBOX_VARIABLES } from "./gemini/family.ts";
 import { SETTINGS as GEMINI, tool as gemini } from "./gemini/index.ts";
@@ -13,7 +12,7 @@ import { readCommand } from "./kit/handler.ts";
 import { readSwitches } from "./kit/keys.ts";
 import { published } from "./kit/marketplace.ts";
 import { MOMENT } from "./kit/moments.ts";
-import { at, inHome, inSystem, namedBy, newly, type Place, under } from "./kit/places.ts";
+import { at, inHome, inSystem, namedBy, type Place, under } from "./kit/places.ts";
 import { AGENT_PLUGIN, type FileKind, kindsAt, type PluginRules, pluginsAt } from "./kit/plugin.ts";
 import type { Results } from "./kit/results.ts";
 import { readServers, wrappedOrBare } from "./kit/servers.ts";
@@ -57,10 +56,9 @@ const AGENTS: FileKind = {
 const KINDS = [SKILLS, AGENTS, TOML_COMMANDS, MARKDOWN_COMMANDS];
 
 const EXTENSIONS: PluginRules = {
-  manifests: ["qwen-extension.json"],
+  manifests: ["qwen-extension.json", ...AGENT_PLUGIN.manifests],
   hooks,
-  mcpFiles: [],
-  later: AGENT_PLUGIN,
+  mcpFiles: AGENT_PLUGIN.mcpFiles,
   kinds: KINDS,
   more: readExtensionsEnv,
 };
@@ -96,7 +94,6 @@ export const tool: Tool = {
   name: "qwen",
   title: "Qwen Code",
   docs: "https://qwenlm.github.io/qwen-code-docs/en/users/features/hooks/",
-  since: 1,
   ignores: "Every other key.",
   locations: [
     ...settingsAt(PLACES, {
@@ -110,46 +107,43 @@ export const tool: Tool = {
       [HOME, ".env"],
       ["project", ".qwen/.env"],
     ]),
-    ...newly(
-      at(
-        PLACES,
-        JSON_FILE,
-        `${FURTHER_KEYS}, \`env\` keys that redirect or inject, and providers' base URLs`,
-        readOwnKeys,
-      ),
-      at([["project", ".lsp.json"]], JSON_FILE, "LSP servers", (file) =>
-        readServers(file, wrappedOrBare(file, "lspServers"), "lspServer"),
-      ),
-      kindsAt(
-        [
-          [HOME, ""],
-          ["project", ".qwen/"],
-        ],
-        KINDS,
-      ),
-      kindsAt(
-        [
-          [inHome(".agents"), ""],
-          ["project", ".agents/"],
-        ],
-        [SKILLS],
-      ),
-      familyAt("qwen", HOME, EXTENSIONS, OBEYED),
-      at(
-        under(inHome(""), ".env", ".qwen/.env"),
-        SHARED_DOTENV_FILE,
-        "all of the above from the folder that `QWEN_HOME` names there",
-        readMovedHome,
-      ),
+    ...at(
+      PLACES,
+      JSON_FILE,
+      `${FURTHER_KEYS}, \`env\` keys that redirect or inject, and providers' base URLs`,
+      readOwnKeys,
+    ),
+    ...at([["project", ".lsp.json"]], JSON_FILE, "LSP servers", (file) =>
+      readServers(file, wrappedOrBare(file, "lspServers"), "lspServer"),
+    ),
+    ...kindsAt(
+      [
+        [HOME, ""],
+        ["project", ".qwen/"],
+      ],
+      KINDS,
+    ),
+    ...kindsAt(
+      [
+        [inHome(".agents"), ""],
+        ["project", ".agents/"],
+      ],
+      [SKILLS],
+    ),
+    ...familyAt("qwen", HOME, EXTENSIONS, OBEYED),
+    ...at(
+      under(inHome(""), ".env", ".qwen/.env"),
+      SHARED_DOTENV_FILE,
+      "all of the above from the folder that `QWEN_HOME` names there",
+      readMovedHome,
     ),
   ],
   caveat,
   serverKeys: gemini.serverKeys,
   harmless: gemini.harmless,
-  variables: { project: ["QWEN_PROJECT_DIR"], redirecting: /^QWEN_HOME$/ },
-  laterVariables: {
-    since: SECOND_RULES,
-    redirecting: new RegExp(`^${REDIRECTING}$`),
+  variables: {
+    project: ["QWEN_PROJECT_DIR"],
+    redirecting: new RegExp(`^(?:QWEN_HOME|${REDIRECTING})$`),
     run: /^QWEN_(?:CLI_ENTRY|CDP_MCP_COMMAND)$/,
   },
   moments: { ...gemini.moments, "ui.statusLine": MOMENT.statusLine, executor: "when the subagent is called" },

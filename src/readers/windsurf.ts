@@ -1,7 +1,7 @@
 // Windsurf's agent, with flat hooks that have no `type`, and the Devin CLI that shares its files.
 import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
 import { MOMENT } from "./kit/moments.ts";
-import { inAppData, inHome, inSystem, newly, unconfirmed, under } from "./kit/places.ts";
+import { inAppData, inHome, inSystem, unconfirmed, under } from "./kit/places.ts";
 import { bareHooksAt, type Settings, settingsAt } from "./kit/settings.ts";
 import type { Root, Tool } from "./kit/tool.ts";
 
@@ -14,7 +14,6 @@ export const tool: Tool = {
   name: "windsurf",
   title: "Windsurf and Devin",
   docs: "https://docs.windsurf.com/windsurf/cascade/hooks",
-  since: 1,
   ignores: "Every other key.",
   locations: [
     ...settingsAt(
@@ -29,13 +28,11 @@ export const tool: Tool = {
       SETTINGS,
     ),
     ...bareHooksAt([["project", ".devin/hooks.v1.json"]], SETTINGS),
-    ...newly(
-      unconfirmed(
-        settingsAt(under(inHome(".codeium"), "windsurf-*/hooks.json", "windsurf-*/mcp_config.json"), SETTINGS),
-      ),
+    ...unconfirmed(
+      settingsAt(under(inHome(".codeium"), "windsurf-*/hooks.json", "windsurf-*/mcp_config.json"), SETTINGS),
     ),
   ],
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } },
   variables: { project: ["DEVIN_PROJECT_DIR"] },
   moments: {
     pre_user_prompt: MOMENT.prompt,

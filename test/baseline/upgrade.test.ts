@@ -1,237 +1,258 @@
+// The one rule for a scope that an older scanner accepted.
+
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { deserialize } from "../../src/baseline/formats.ts";
+import { changesOf } from "../../src/entries/compare.ts";
+import { scan } from "../../src/entries/scan.ts";
+import { upgradingCompare } from "../../src/entries/upgrade/upgrade.ts";
+import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
 import { tool as cursor } from "../../src/readers/cursor/index.ts";
-import { readJson, upgraded } from "../support/released.ts";
-import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
-import { everythingIn } from "../support/scratch.ts";
+import { RELEASED, readJson, upgraded } from "../support/released.ts";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { FIXTURES } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
 
-const ALL = "baseline-v1-all";
-const CACHE = "~/.codex/plugins/cache/market/notes";
-const SHALLOW = "/srv/shallow/.cursor/hooks.json";
 const QUIET = { code: 0, out: "", err: "" };
-const copiesIn = (box) => readdirSync(box.data).filter((name) => name.startsWith("baseline.format-1-"));
-const edit = (box, change) => writeFileSync(box.path, change(readFileSync(box.path, "utf8")));
+const OTHER = "/srv/other/.cursor/hooks.json";
+const markOf = ({ newlyWatched, noLongerWatched }) => (newlyWatched ? " (new)" : noLongerWatched ? " (gone)" : "");
+const changesIn = async (box) => (await box.json("check", "--all")).changes;
+const said = async (box) =>
+  (await changesIn(box))
+    .map((one) => `${one.change} ${one.entry.source.replace("home/app/", "")}${markOf(one)}`)
+    .sort();
 
-/** An entry of format 2 as format 1 spells it, without what format 2 adds. */
-function spelledOut(
-  scope,
-  { key, noun, rules, held, plugin, sets, outline, if: condition, fields, digests, accepted, reachedBy, ...rest },
-) {
-  return {
-    ...rest,
-    fields: scope.fields[fields].map((name, index) => [name, digests.slice(8 * index, 8 * index + 8)]),
-    accepted: scope.accepted[accepted],
-    ...(rest.type === "script" && { reachedBy: scope.reachedBy[reachedBy].map((place) => scope.hooks[place]) }),
-    ...(rest.via !== undefined && { via: scope.via[rest.via] }),
-  };
-}
-
-/** Each scope's depth and entries, whichever format they are in. */
-function contentsOf({ version, scopes }) {
-  return scopes.map((scope) => {
-    const entries = scope.entries.map((entry) => (version === 1 ? entry : spelledOut(scope, entry)));
-    return { id: scope.id, deep: scope.deep, entries };
-  });
-}
-
-for (const name of ["baseline-v1", ALL]) {
-  test(`${name} opens quietly, and only accept and forget rewrite it`, async () => {
-    const box = upgraded(name);
-    const text = readFileSync(box.path, "utf8");
-    assert.deepEqual([await box.run("check", "--all"), await box.run("check")], [QUIET, QUIET]);
-    assert.deepEqual((await box.json("check", "--all")).scopes.sort(), box.released.scopes.map(({ id }) => id).sort());
-    assert.doesNotMatch((await box.run("explain", "--all")).out, /not yet/);
-    assert.match((await box.run("doctor")).out, /healthy: .*in format 1 until the next accept/);
-    assert.deepEqual([readFileSync(box.path, "utf8"), copiesIn(box)], [text, []]);
-  });
-
-  test(`the first accept of ${name} writes format 2 and keeps one copy`, async () => {
-    const box = upgraded(name);
-    const text = readFileSync(box.path, "utf8");
-    const { out, err } = await box.run("accept");
-    assert.deepEqual([out, readJson(box.path).version], ["Nothing new to accept.\n", 2]);
-    assert.deepEqual(await box.run("check", "--all"), QUIET);
-    assert.equal((await box.run("accept", "--all")).err, "");
-    assert.deepEqual(await box.run("check", "--all"), QUIET);
-    const [copy, ...others] = copiesIn(box);
-    assert.deepEqual([readFileSync(join(box.data, copy), "utf8"), others], [text, []]);
-    assert.ok(err.includes(copy));
-  });
-}
-
-test("notes, dates, depth and every entry survive, read or not", async () => {
-  for (const args of [
-    ["accept", "/srv/shallow"],
-    ["accept", "--all"],
-  ]) {
-    const box = upgraded("baseline-v1");
-    await box.run(...args);
-    const [now, then] = [readJson(box.path), box.released].map(contentsOf);
-    // A script that is read again no longer repeats in `via` what `reachedBy` says.
-    // Its notes, and the hooks that may load it at a hole, are today's.
-    for (const entry of [...now, ...then].flatMap(({ entries }) => entries))
-      if (entry.reachedBy && args[1] === "--all") for (const key of ["via", "notes", "reachedBy"]) delete entry[key];
-      else if (entry.reachedBy) delete entry.via;
-    assert.deepEqual(now, then);
+/** Accepts the files as an older scanner would that read `older` in place of some of them. */
+async function acceptedByOlder(files, older = {}) {
+  const box = world({ ...files, ...older });
+  await box.run("accept", "--deep");
+  const path = join(box.data, "baseline.json");
+  const stored = readJson(path);
+  for (const scope of stored.scopes) scope.rules = SCANNER_VERSION - 1;
+  box.write(Object.fromEntries(Object.keys(older).map((name) => [name, files[name] ?? null])));
+  // The files that differ are given today's entries, so that only what they lead to differs.
+  const today = world(files);
+  await today.run("accept", "--deep");
+  const isStandIn = ({ source }) => Object.keys(older).some((name) => source.endsWith(`/${name}`));
+  for (const [at, scope] of readJson(today.data, "baseline.json").scopes.entries()) {
+    const own = stored.scopes[at].entries;
+    for (const entry of own.filter(isStandIn)) {
+      const { id, key, hash, line, digests } = scope.entries.find(({ source }) => source === entry.source);
+      Object.assign(entry, { id, key, hash, line, digests });
+    }
   }
+  writeFileSync(path, JSON.stringify(stored));
+  return box;
+}
+
+for (const name of RELEASED) {
+  test(`${name} gives only marked changes, which accept ends`, async () => {
+    const box = upgraded(name);
+    const text = readFileSync(box.path, "utf8");
+    assert.deepEqual(
+      (await changesIn(box)).filter((one) => !markOf(one)),
+      [],
+    );
+    assert.equal(readFileSync(box.path, "utf8"), text);
+    await box.run("accept", "--all");
+    assert.deepEqual(await box.run("check", "--all"), QUIET);
+  });
+
+  test(`${name} speaks when any one entry was edited, added or removed`, async () => {
+    const box = upgraded(name);
+    const { scopes } = deserialize(readFileSync(box.path, "utf8"));
+    const targets = scopes.map(({ scope, coverage }) => ({ scope, deep: coverage.deep, skip: coverage.skip }));
+    const today = await scan(box.machine, targets, { keeps: () => true });
+    const compare = upgradingCompare(today, () => undefined);
+    const keysOf = (before, after) => changesOf(compare(before, after)).map(({ change, entry }) => change + entry.id);
+    const known = new Set(keysOf({ scopes }, today));
+    const other = (hex) => hex.replace(/^./, (digit) => (digit === "0" ? "1" : "0"));
+    const edited = (entry) => ({
+      ...entry,
+      id: other(entry.id),
+      hash: other(entry.hash),
+      line: entry.line.replace(/(?<=sha256 )\w+/, other),
+      files: entry.files?.map((file) => ({ ...file, digest: other(file.digest) })),
+    });
+    const replacing = (all, entry, others) => ({
+      scopes: all.map((one) => ({ ...one, entries: one.entries.flatMap((it) => (it === entry ? others : it)) })),
+    });
+    const speaks = (before, after) => keysOf(before, after).some((key) => !known.has(key));
+    const pairs = compare({ scopes }, today).flatMap(({ same }) => same);
+    for (const old of scopes.flatMap(({ entries }) => entries)) {
+      const now = pairs.find(([{ id }]) => id === old.id)?.[1];
+      // The first release stored one entry of a bare hooks file twice.
+      const isRepeated = scopes.some(({ entries }) => entries.some((it) => it !== old && it.id === old.id));
+      if (!now || now.quietWhen || (now.reachedBy?.length && now.type === "unreadable") || isRepeated) continue;
+      assert.ok(speaks(replacing(scopes, old, [edited(old)]), today), `edited: ${old.id}`);
+      assert.ok(speaks(replacing(scopes, old, []), today), `added: ${old.id}`);
+      // A script that is still on the disk is dropped quietly, and a gap may hide what is missing.
+      if (old.type !== "script" && !old.held)
+        assert.ok(speaks({ scopes }, replacing(today.scopes, now, [])), `removed: ${old.id}`);
+    }
+  });
+}
+
+test("comments and spelled-out defaults that an older scanner hashed are unchanged", async () => {
+  assert.deepEqual(await said(upgraded("baseline-v1-comments")), ["REMOVED home/.claude/settings.json (gone)"]);
+  assert.deepEqual(await upgraded("baseline-v2-mixed").run("check", "--all"), QUIET);
 });
 
-test("forget carries every other scope over whole, and they are still compared by their own rules", async () => {
-  const box = upgraded(ALL);
-  await box.run("forget", "/srv/shallow");
-  assert.deepEqual(
-    contentsOf(readJson(box.path)),
-    contentsOf(box.released).filter(({ id }) => id !== "/srv/shallow"),
-  );
-  assert.equal(copiesIn(box).length, 1);
-  assert.deepEqual(await box.run("check", "--all"), QUIET);
+test("an edited hook or script is CHANGED, with no mark", async () => {
+  const box = upgraded("baseline-v2-mixed");
+  box.write({ [OTHER]: { hooks: { stop: [{ command: "./done.sh x", _comment: "Ours." }] } }, "tools/start.sh": "" });
+  assert.deepEqual(await said(box), [`CHANGED ${OTHER}`, "CHANGED tools/start.sh"]);
 });
 
-test("a retired finding is never shown, and accept drops the entry that it left", async () => {
-  const box = upgraded(ALL);
-  const names = (entries) =>
-    entries.map(({ when, event, source, id }) => `${event === "script" ? "a" : when} ${event} ${source} ${id}`).sort();
-  const stored = (baseline) => names(baseline.scopes.flatMap(({ entries }) => entries));
-  const listed = names(await box.entries("--all"));
-  await box.run("accept", "--all");
-  const kept = stored(readJson(box.path));
-  const dropped = stored(box.released).filter((name) => !kept.includes(name));
-  assert.deepEqual(
-    dropped.map((name) => name.slice(0, -17)),
-    [
-      "a script codex-plugin:notes@market/nine.sh",
-      "event Stop codex-plugin:notes@market/hooks/hooks.json",
-      "event mcpServers home/app/.factory/hooks.json",
-      "event statusLine home/app/.factory/hooks.json",
-    ],
-  );
-  assert.ok(!dropped.some((name) => listed.includes(name)));
+test("a field that is hashed today and was not then is CHANGED, with the mark", async () => {
+  const box = upgraded("baseline-v2-mixed");
+  box.write({ [OTHER]: { hooks: { stop: [{ command: "./done.sh", _comment: "Ours.", env: { A: "1" } }] } } });
+  assert.deepEqual(await said(box), [`CHANGED ${OTHER} (new)`]);
 });
 
-test("what a gap hid before the upgrade is still there when it closes", async () => {
-  const box = upgraded(ALL);
-  await box.run("accept");
-  box.write({ ".claude/settings.local.json": hook("node scripts/local.js", "Stop") });
-  assert.match((await box.changes()).join(), /^REMOVED unreadable [^,]*, column \d+$/);
-});
-
-test("an edit made before the upgrade is CHANGED after it, and names its field", async () => {
-  const box = upgraded(ALL);
-  box.write({ [SHALLOW]: { hooks: { stop: [{ command: "./done.sh", env: { A: "2" } }] } }, "scripts/b.sh": "edited" });
-  assert.deepEqual(
-    (await box.json("check", "--all")).changes.map(({ change, differs }) => [change, differs]),
-    [
-      ["CHANGED", ["contents"]],
-      ["CHANGED", ["env"]],
-    ],
-  );
-});
-
-test("a removal made before the upgrade speaks, beside an accepted limit too, and a task is still a task", async () => {
-  const box = upgraded(ALL);
-  const { Odd, ...hooks } = box.files[SETTINGS].hooks;
-  box.write({ [SETTINGS]: { ...box.files[SETTINGS], hooks }, "~/lib": null });
-  assert.deepEqual((await box.run("check")).out.match(/^\S.*/gm), [
-    "REMOVED start folderOpen  home/lib/.vscode/tasks.json  task lib",
-    `REMOVED event Odd  home/app/${SETTINGS}`,
-  ]);
-});
-
-test("when a field becomes cosmetic, an old entry is compared by the rule it was hashed with", async (t) => {
+test("a field that becomes cosmetic is compared until the scope is accepted again", async (t) => {
   const { harmless } = cursor;
-  cursor.harmless = [{ since: 2, cosmetic: ["env"] }];
+  cursor.harmless = { cosmetic: ["env"] };
   t.after(() => Object.assign(cursor, { harmless }));
   const box = upgraded("baseline-v1");
-  const write = (command, A) => box.write({ [SHALLOW]: { hooks: { stop: [{ command, env: { A } }] } } });
-  const differs = async () => (await box.json("check", "--all")).changes.map((change) => change.differs);
-  assert.deepEqual(await differs(), []);
-  assert.doesNotMatch((await box.run("explain", "/srv/shallow")).out, /not yet/);
+  const path = "/srv/shallow/.cursor/hooks.json";
+  const write = (A) => box.write({ [path]: { hooks: { stop: [{ command: "./done.sh", env: { A } }] } } });
+  assert.deepEqual(await said(box), []);
   await box.run("accept", ".");
-  assert.deepEqual(await differs(), [], "in format 2, and not yet read again");
-  write("./other.sh", "1");
-  assert.deepEqual(await differs(), [["command"]]);
-  write("./done.sh", "2");
-  assert.deepEqual(await differs(), [["env"]]);
-  write("./done.sh", "1");
+  write("2");
+  assert.deepEqual(await said(box), [`CHANGED ${path}`]);
+  write("1");
   assert.match((await box.run("accept", "--all")).out, /^Nothing new/);
-  write("./done.sh", "2");
-  assert.deepEqual(await differs(), []);
+  write("2");
+  assert.deepEqual(await said(box), []);
 });
 
-test("a harmless field that is added before the first accept is quiet too", async () => {
-  const box = upgraded("baseline-v1");
-  box.write({ [SHALLOW]: { hooks: { stop: [{ command: "./done.sh", env: { A: "1" }, _comment: "a" }] } } });
-  assert.deepEqual(await box.run("check", "--all"), QUIET);
-});
-
-const flagsOf = async (box) =>
-  (await box.json("check")).changes.map(({ change, entry, newlyWatched }) => [change, entry.source, newlyWatched]);
-
-test("what only this release watches is ADDED and says so, until it is accepted", async () => {
-  const box = upgraded(ALL);
-  box.write({ [`${CACHE}/1.0.0-rc.10/both.sh`]: "other", ".cursor/hooks.json": hook("planted", "stop") });
-  const script = ["ADDED", "codex-plugin:notes@market/both.sh", true];
-  assert.deepEqual(await flagsOf(box), [script, ["ADDED", "home/app/.cursor/hooks.json", undefined]]);
+test("what is new or missing has its mark and a line that explains it, until it is accepted", async () => {
+  const box = upgraded("baseline-v1-starved");
+  assert.deepEqual(await said(box), ["ADDED guard.sh (new)", "REMOVED .cursor/hooks.json (gone)"]);
   for (const format of ["text", "markdown", "sarif"]) {
     const { code, out } = await box.run("check", "--format", format);
-    assert.deepEqual([code, out.match(/may have been there before/g).length], [1, format === "sarif" ? 2 : 1]);
+    assert.deepEqual([code, /may have been there before/.test(out), /is no longer watched/.test(out)], [1, true, true]);
   }
-  await box.run("accept", "--only", (await box.json("check")).changes[1].entry.id);
-  assert.deepEqual(await flagsOf(box), [script]);
+  await box.run(
+    "accept",
+    "--only",
+    (await changesIn(box)).find(({ now, newlyWatched }) => now ?? newlyWatched).entry.id,
+  );
+  assert.deepEqual(await said(box), ["REMOVED .cursor/hooks.json (gone)"]);
   await box.run("accept");
-  box.write({ [`${CACHE}/1.0.0-rc.10/.mcp.json`]: { s: { command: "x" } } });
-  assert.deepEqual(await flagsOf(box), [["ADDED", "codex-plugin:notes@market/.mcp.json", undefined]]);
+  box.write({ ".codex/hooks.json": hook("planted") });
+  assert.deepEqual(await said(box), ["ADDED .codex/hooks.json"]);
 });
 
-test("so is a script that another hook's budget kept from being followed, and the old limit goes quietly", async () => {
-  assert.deepEqual(await flagsOf(upgraded("baseline-v1-starved")), [["ADDED", "home/app/guard.sh", true]]);
-});
-
-test("so are a file that is only named and a neighbourhood, while an edit to what was watched is CHANGED", async () => {
-  const box = upgraded("baseline-v1-named");
-  const found = [
-    ["ADDED", "home/app/.claude/hooks/", true],
-    ["ADDED", "home/app/tools/named.sh", true],
+test("the marks stop in each scope that a check has found to match", async () => {
+  const box = upgraded("baseline-v2-mixed");
+  box.write({ "/srv/other/.codex/hooks.json": hook("early") });
+  await box.run("check", "--all");
+  box.write({ ".codex/hooks.json": hook("planted"), ".vscode/tasks.json": null });
+  const expected = [
+    "ADDED .codex/hooks.json",
+    "ADDED /srv/other/.codex/hooks.json (new)",
+    "REMOVED .vscode/tasks.json",
   ];
-  assert.deepEqual((await flagsOf(box)).sort(), found);
-  box.write({ ".claude/hooks/load.js": `${box.files[".claude/hooks/load.js"]}console.log(2);\n` });
-  assert.deepEqual((await flagsOf(box)).sort(), [...found, ["CHANGED", "home/app/.claude/hooks/load.js", undefined]]);
+  assert.deepEqual(await said(box), expected);
+  await box.run("forget", "/srv/other");
+  assert.deepEqual(await said(box), expected.toSpliced(1, 1));
 });
 
-test("a stored line is redacted by today's rules when it is shown and when it is written", async () => {
-  const { text, secret } = SECRETS[5];
-  for (const isUpgraded of [false, true]) {
-    const box = upgraded(ALL);
-    if (isUpgraded) await box.run("accept", "--all");
-    edit(box, (stored) => stored.replace('"./done.sh"', `"./done.sh ${text}"`).replace("A shallow folder.", text));
-    assert.match((await box.run("explain", "/srv/shallow")).out, /because: \[redacted\]/);
-    box.write({ [SHALLOW]: null });
-    assert.deepEqual(await box.changes("--all"), ["REMOVED stop ./done.sh [redacted]"]);
-    await box.run("accept", ".");
-    assert.ok(!readFileSync(box.path, "utf8").includes(secret));
-    writeFileSync(join(box.data, "latest.json"), JSON.stringify({ status: "match", entries: [{ line: text }] }));
-    assert.deepEqual((await box.json("report")).entries, [{ line: "[redacted]" }]);
-  }
+test("a shallow check of a deep scope does not stop them", async () => {
+  const box = upgraded("baseline-v2-mixed");
+  assert.deepEqual(await box.run("check", "--no-deep"), QUIET);
+  box.write({ ".cursor/mcp.json": { mcpServers: { s: { command: "s" } } } });
+  assert.deepEqual(await said(box), ["ADDED .cursor/mcp.json (new)"]);
 });
 
-test("redacting it again does not eat the command after a line break", async () => {
-  const box = upgraded(ALL);
-  box.write({ "~/.claude/settings.json": null });
-  assert.ok((await box.changes()).some((line) => line.startsWith("REMOVED Notification TOKEN=[redacted]\\necho long")));
+test("each branch's state is quiet, and keeps its notes", async () => {
+  const box = upgraded("baseline-v2-branches");
+  assert.deepEqual(await said(box), []);
+  box.write({ ".codex/hooks.json": hook("planted") });
+  assert.deepEqual(await said(box), ["ADDED .codex/hooks.json"]);
+  box.write({ ".codex/hooks.json": null });
+  await box.run("accept", "--all");
+  box.write(readJson(FIXTURES, "baseline-v2-branches/topic.json"));
+  assert.deepEqual(await said(box), []);
+  assert.match((await box.run("explain")).out, /The topic branch/);
 });
 
-test("the scope of a variable that no tool has is carried along, and can be forgotten", async () => {
-  const box = upgraded("baseline-v1");
-  edit(box, (text) => text.replace("CODEX_HOME=", "FUTURE_HOME="));
-  const scopeIn = (baseline) => contentsOf(baseline).find(({ id }) => id === "FUTURE_HOME=/opt/codex");
-  const before = scopeIn(readJson(box.path));
-  assert.deepEqual(await box.run("check", "--all"), QUIET);
-  await box.run("accept", "--all", "--no-deep");
-  assert.deepEqual([scopeIn(readJson(box.path)), before.entries.length], [before, 1]);
-  assert.match((await box.run("doctor")).out, /Scopes kept.*\n {2}FUTURE_HOME=\/opt\/codex/);
-  await box.run("forget", "/opt/codex");
-  assert.doesNotMatch(readFileSync(box.path, "utf8"), /FUTURE_HOME/);
-  assert.match(everythingIn(box.data), /FUTURE_HOME/);
+test("notes, dates, depth, roots and skip patterns survive an accept", async () => {
+  const box = upgraded("baseline-v2-all");
+  await box.run("accept", "--all");
+  const now = readJson(box.path);
+  const choicesOf = ({ roots, scopes }) => [roots, scopes.map(({ id, deep, skip }) => [id, deep, skip])];
+  assert.deepEqual(choicesOf(now), choicesOf(box.released));
+  const [kept, before] = [now, box.released].map(
+    ({ scopes }) =>
+      new Map(
+        scopes.flatMap(({ entries, accepted }) =>
+          entries.map((one) => [one.id, { ...one, accepted: accepted[one.accepted] }]),
+        ),
+      ),
+  );
+  for (const [id, { type, accepted }] of before)
+    if (type !== "unreadable") assert.deepEqual(kept.get(id).accepted, accepted);
+});
+
+test("approvals that a release exported still hold", () => {
+  const repo = repository(readJson(FIXTURES, "approvals-v1/files.json"));
+  const check = () => repo.run("check", "--approved", join(FIXTURES, "approvals-v1/approvals.json")).code;
+  assert.equal(check(), 0);
+  repo.write({ "tools/serve.js": "// edited\n" });
+  assert.equal(check(), 1);
+});
+
+const MAIN = ".claude/hooks/main.js";
+const [A, B] = [".claude/hooks/a.js", ".claude/hooks/b.js"];
+const BY_NAME = { [MAIN]: 'require("./a.js"); require("./b.js");' };
+const BY_FOLDER = { [MAIN]: "require(process.argv[2]);" };
+const NEITHER = { [MAIN]: "// nothing" };
+const FILES = { [SETTINGS]: hook(`node ${MAIN}`), [A]: "// a", [B]: "// b" };
+const FOLDER = ".claude/hooks/";
+const ONLY_A = { [MAIN]: 'require("./a.js");' };
+
+for (const [story, older, today, whenSame, whenEdited] of [
+  ["scripts that are no longer reached", BY_NAME, NEITHER, [], [`CHANGED ${A}`]],
+  ["a folder that is no longer watched", BY_FOLDER, NEITHER, [], [`CHANGED ${FOLDER}`]],
+  ["scripts that become a watched folder", BY_NAME, BY_FOLDER, [], [`CHANGED ${FOLDER}`]],
+  ["a watched folder that becomes scripts", BY_FOLDER, BY_NAME, [], [`CHANGED ${A}`]],
+  ["a folder of which one script is left", BY_FOLDER, ONLY_A, [], [`CHANGED ${A}`]],
+  ["a script that becomes a larger folder", ONLY_A, BY_FOLDER, [`ADDED ${FOLDER} (new)`], [`CHANGED ${FOLDER}`]],
+])
+  test(`${story} are compared file by file`, async () => {
+    const [same, edited] = [
+      await acceptedByOlder({ ...FILES, ...today }, older),
+      await acceptedByOlder({ ...FILES, ...today }, older),
+    ];
+    assert.deepEqual(await said(same), whenSame);
+    edited.write({ [A]: "// edited" });
+    assert.deepEqual(await said(edited), whenEdited);
+    assert.equal((await edited.run("check", "--patch")).code, 1);
+    for (const box of [same, edited]) {
+      await box.run("accept");
+      assert.deepEqual(await box.run("check"), QUIET);
+    }
+  });
+
+test("a dropped script stays dropped, and one that is deleted first is REMOVED", async () => {
+  const box = await acceptedByOlder({ ...FILES, ...NEITHER }, BY_NAME);
+  box.write({ [B]: null });
+  assert.deepEqual(await said(box), [`REMOVED ${B} (gone)`]);
+  box.write({ [B]: FILES[B] });
+  assert.deepEqual(await said(box), []);
+  box.write({ [A]: "// edited" });
+  assert.deepEqual(await said(box), []);
+});
+
+test("a watched folder that gains a file names only that file", async () => {
+  const box = await acceptedByOlder({ ...FILES, ...BY_FOLDER });
+  box.write({ ".claude/hooks/c.js": "// c" });
+  const [{ newlyWatched, files }] = await changesIn(box);
+  assert.deepEqual([newlyWatched, files], [true, { added: ["c.js"], changed: [], removed: [] }]);
 });

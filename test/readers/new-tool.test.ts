@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { page } from "../../.ci/what-it-reads.ts";
-import { RULES } from "../../src/model/rules.ts";
+
 import { inHome } from "../../src/readers/kit/places.ts";
 import { settingsAt } from "../../src/readers/kit/settings.ts";
 import { TOOLS } from "../../src/readers/tools.ts";
@@ -14,7 +14,7 @@ const tool = {
   name: "example",
   title: "Example Agent",
   docs: "https://example.invalid/hooks",
-  since: RULES,
+
   ignores: "Every other key.",
   locations: settingsAt(
     [
@@ -23,7 +23,7 @@ const tool = {
     ],
     { hooks: { start: ["wake"] } },
   ),
-  harmless: [{ since: RULES, cosmetic: ["colour"], defaults: { shell: "sh" } }],
+  harmless: { cosmetic: ["colour"], defaults: { shell: "sh" } },
   variables: { project: ["EXAMPLE_DIR"], redirecting: /^EXAMPLE_HOME$/ },
   moments: { wake: "when the agent wakes" },
 };
@@ -58,8 +58,8 @@ test("its cosmetic fields and defaults are its own", async () => {
 });
 
 test("after an upgrade all that it brings is newly watched, and who does not use it hears nothing", async () => {
+  assert.deepEqual(await upgraded("baseline-v1").changes("--all"), []);
   const box = upgraded("baseline-v1");
-  assert.deepEqual(await box.changes("--all"), []);
   box.env.EXAMPLE_HOME = "/moved";
   box.write({
     "example.json": wake(),
@@ -72,17 +72,5 @@ test("after an upgrade all that it brings is newly watched, and who does not use
       ({ change, entry, newlyWatched }) => `${change} ${entry.event} ${newlyWatched}`,
     ),
     ["wake", "script", "env", "sleep"].map((event) => `ADDED ${event} true`),
-  );
-});
-
-test("so is a script that an old hook names through its variable", async () => {
-  const box = upgraded("baseline-v1");
-  box.write({ ".cursor/hooks.json": wake(), "a.sh": "" });
-  assert.deepEqual(
-    (await box.json("check")).changes.map(({ entry, newlyWatched }) => [entry.event, newlyWatched]),
-    [
-      ["wake", undefined],
-      ["script", true],
-    ],
   );
 });

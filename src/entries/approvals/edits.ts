@@ -1,11 +1,12 @@
 // An edit to the file of approvals itself, as a change that every format can print.
+
 import { type Failure, isFailure } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Change } from "../../model/change.ts";
 import { type Entry, ID_LENGTH } from "../../model/entry.ts";
-import { RULES } from "../../model/rules.ts";
-import { scriptLine } from "../reached.ts";
+import { SCANNER_VERSION } from "../../model/scanner-version.ts";
 import { safe, safePath, safeUri } from "../safe.ts";
+import { scriptLine } from "../script-digests.ts";
 
 export type Version = Buffer | Failure | undefined;
 
@@ -27,7 +28,7 @@ function entryOf(path: string, version: Buffer | Failure, facts: string[]): Entr
     deep: false,
     fields: { names: [], digests: "" },
     via: [],
-    rules: RULES,
+    scanner: SCANNER_VERSION,
     uri: safeUri(path),
     lineNumber: 1,
     facts: facts.map((fact) => safe(fact, 400)),

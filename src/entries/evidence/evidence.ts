@@ -9,7 +9,6 @@ import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Evidence, History } from "../../model/evidence.ts";
-import { FIRST_RULES, RULES } from "../../model/rules.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
 import { render } from "../../readers/kit/describe.ts";
@@ -47,7 +46,6 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     deep: await loadTools(scan.scopes.some(({ coverage }) => coverage.deep)),
   };
   const [oldVersions, versions] = [before.snapshot, scan].map(pluginVersions);
-  const earlier = Array.from({ length: RULES - FIRST_RULES }, (_unused, index) => FIRST_RULES + index);
   const scopes = new Map(scan.scopes.map(({ scope }) => [safePath(scope.id), scope]));
   // What is worked out for a file serves all its changes. A script has one, so nothing of it is kept.
   const pasts = new Map<string, Past>();
@@ -75,7 +73,7 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     }
     const toolset = entry.deep ? toolsets.deep : toolsets.shallow;
     const contentsOf = (version: Version): Contents =>
-      memo(hooks, version, () => hooksIn(reread(machine, toolset, scope, path, version.bytes(), earlier)))(entry.event);
+      memo(hooks, version, () => hooksIn(reread(machine, toolset, scope, path, version.bytes())))(entry.event);
     return search(change, memo(pasts, `${entry.deep} ${scope.id} ${path}`, pastOf), contentsOf, wanted.patch);
   }
 

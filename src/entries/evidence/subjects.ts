@@ -1,8 +1,3 @@
-// An entry as an earlier version of its file has it. What was accepted is known only by its hash, and found by that.
-import { canonical } from "../../formats/canonical.ts";
-import { decodings } from "../../formats/decode.ts";
-import { parseJsonc } from "../../formats/jsonc/parser.ts";
-import { Table } from "../../formats/value.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { within } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
@@ -12,7 +7,7 @@ import type { Entry } from "../../model/entry.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { Toolset } from "../../readers/tools.ts";
 import { walkerOn } from "../../readers/walker/walker.ts";
-import { scriptLine } from "../reached.ts";
+import { npmScriptIn, scriptHash, scriptLine } from "../script-digests.ts";
 import { type Sealed, sealer } from "../seal.ts";
 
 /** What one version of a file holds of some entry's kind. */
@@ -25,9 +20,7 @@ export interface Contents {
 
 /** A script is its file, or one value in a package.json. A checkout may have turned its line endings to CRLF. */
 export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: Entry): Contents {
-  const manifest = npmName === null || !bytes ? undefined : parseJsonc(decodings(bytes)[0]).value;
-  const body = manifest instanceof Table ? manifest.table("scripts")?.string(npmName ?? "") : undefined;
-  const own = npmName === null ? bytes : body === undefined ? undefined : Buffer.from(body);
+  const own = npmName === null ? bytes : bytes && npmScriptIn(bytes, npmName);
   const withCrlf =
     own?.includes("\n") && !own.includes("\r\n")
       ? [Buffer.from(own.toString("latin1").replaceAll("\n", "\r\n"), "latin1")]
@@ -42,7 +35,7 @@ export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: En
           ? form.sha256.startsWith(hash)
           : fields.names.length > 1
             ? scriptLine(form) === line
-            : sha256(canonical(Table.of({ contents: form.sha256 }))) === hash,
+            : scriptHash(form.sha256) === hash,
       )?.text,
   };
 }
@@ -75,13 +68,12 @@ export function reread(
   scope: Scope,
   path: string,
   bytes: Buffer | undefined,
-  earlier: number[],
 ): Sealed[] {
   if (!bytes) return [];
   const then = withFile(machine, path, bytes);
   const workTreeOf = workTreesOn(then);
-  const { findings } = walkerOn({ machine: then, toolset, workTreeOf, earlier })(scope, true);
-  const seal = sealer(workTreeOf, earlier);
+  const { findings } = walkerOn({ machine: then, toolset, workTreeOf })(scope, true);
+  const seal = sealer(workTreeOf);
   return findings.filter(({ file }) => file.path === path).map((finding) => seal(finding));
 }
 
@@ -90,7 +82,7 @@ export function hooksIn(sealed: readonly Sealed[]): (event: string) => Contents 
   const byName = new Map<string | undefined, Entry>();
   const ids = new Map<string, string[]>();
   for (const { entry } of sealed) {
-    for (const { id } of [entry, ...Object.values(entry.formerly ?? {})]) byName.set(id, entry);
+    byName.set(entry.id, entry);
     byName.set(entry.key, entry);
     memo(ids, entry.event, () => []).push(entry.id);
   }

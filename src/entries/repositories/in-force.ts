@@ -6,22 +6,23 @@ import type { Remembered, State, StateFolder } from "../../model/remembered.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
 import { sourceOf } from "../../readers/kit/site.ts";
-import { compare } from "../compare.ts";
+import type { Compare } from "../compare.ts";
 import { compareEntries } from "../order.ts";
 import { safePath } from "../safe.ts";
 import { scopesById } from "../scopes.ts";
 import { pathFrom } from "../sources.ts";
 import { borrowedIn, localAmong } from "./local.ts";
-import { sameFolder, statesFor, type Visit } from "./visits.ts";
+import { byPlace, statesFor, type Visit } from "./visits.ts";
 
 /** The baseline as it holds for the checkouts that were read. */
-export function inForce(baseline: Remembered, visits: readonly Visit[], scan: Snapshot): Snapshot {
+export function inForce(baseline: Remembered, visits: readonly Visit[], scan: Snapshot, compare: Compare): Snapshot {
   const scopes = scopesById(baseline);
   // The user's scopes take part in choosing for their gaps alone.
   const users = scan.scopes.filter(({ scope }) => scope.kind !== "folder").map((one) => ({ ...one, entries: [] }));
   for (const visit of visits) {
     const states = statesFor(baseline.repositories, visit.checkout) ?? [];
-    for (const one of states.length > 0 ? choose(visit, states, scopes, users) : []) scopes.set(one.scope.id, one);
+    for (const one of states.length > 0 ? choose(visit, states, scopes, users, compare) : [])
+      scopes.set(one.scope.id, one);
   }
   return { scopes: [...scopes.values()] };
 }
@@ -32,21 +33,26 @@ function choose(
   states: State[],
   known: Map<string, ScopeSnapshot>,
   users: ScopeSnapshot[],
+  compare: Compare,
 ): ScopeSnapshot[] {
   const { tree, checkout, scopes } = visit;
   const owns = scopes.flatMap(({ scope }) => known.get(scope.id) ?? []);
   const local = new Set([...owns, ...scopes].flatMap(({ entries }) => [...localAmong(visit, entries)]));
+  const places = new Map(states.map((state) => [state, byPlace(state.folders)]));
+  const folderIn = (state: State, { scope }: ScopeSnapshot) => places.get(state)?.get(within(tree.root, scope.id));
+  const inAllStates = new Map(scopes.map((after) => [after, states.flatMap((state) => folderIn(state, after) ?? [])]));
+  const inMain = new Map(scopes.map((after) => [after, acceptedInMain(visit, known, after)]));
   const fromState = (state: State): ScopeSnapshot[] =>
     scopes.flatMap((after) => {
       const own = known.get(after.scope.id);
-      const folders = states.flatMap((one) => sameFolder(one.folders, tree.root, after.scope.id) ?? []);
+      const folders = inAllStates.get(after) ?? [];
       // A state that never read a folder does not say that it was empty.
-      const folder = sameFolder(state.folders, tree.root, after.scope.id) ?? folders[0];
+      const folder = folderIn(state, after) ?? folders[0];
       if (!folder) return own ?? [];
       const shared = movedHere(visit, folder, after);
       const scripts = new Set(shared.filter(({ type }) => type === "script").map(placeOf));
       const kept = (own?.entries ?? []).filter((entry) => local.has(entry) && !scripts.has(placeOf(entry)));
-      const lent = [...acceptedInMain(visit, known, after)].flatMap(([now, accepted]) =>
+      const lent = [...(inMain.get(after) ?? [])].flatMap(([now, accepted]) =>
         local.has(now) && !scripts.has(placeOf(now)) ? [accepted] : [],
       );
       const entries = [...shared, ...withBorrowed(visit, kept, folders, after, lent)].sort(compareEntries);

@@ -1,10 +1,10 @@
 // What accepting and forgetting do to the baseline's scopes and to its repositories' states.
-import { join } from "../../machine/paths.ts";
+import { join, within } from "../../machine/paths.ts";
 import type { Remembered, StateFolder } from "../../model/remembered.ts";
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
 import { scopesById } from "../scopes.ts";
 import { localAmong, withIgnored } from "./local.ts";
-import { sameFolder, statesFor, type Visit } from "./visits.ts";
+import { byPlace, statesFor, type Visit } from "./visits.ts";
 
 /**
  * The baseline with the scopes that an accept has made, each of which also replaces its part of its branch's state.
@@ -34,7 +34,8 @@ export function withAccepted(
     });
     const branch = checkout.branch();
     // The folders that were not read stay as this branch had them or, on a new one, as they were last accepted.
-    const unread = states[0]?.folders.filter(({ root, scope }) => !sameFolder(folders, root, scope.id)) ?? [];
+    const read = byPlace(folders);
+    const unread = states[0]?.folders.filter(({ root, scope }) => !read.has(within(root, scope.id))) ?? [];
     const others = states.filter((state) => state.branch !== branch).reverse();
     repositories = [
       ...repositories,

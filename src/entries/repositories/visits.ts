@@ -38,9 +38,9 @@ export function statesFor(repositories: readonly Repository[], checkout: Checkou
     .sort((a, b) => isOwn(b) - isOwn(a));
 }
 
-/** The one that is at the same place in its checkout as the folder `id` is under `root`. */
-export function sameFolder(folders: readonly StateFolder[], root: string, id: string): StateFolder | undefined {
-  return folders.find((folder) => within(folder.root, folder.scope.id) === within(root, id));
+/** By each folder's path in the checkout that it was accepted in. */
+export function byPlace(folders: readonly StateFolder[]): Map<string | undefined, StateFolder> {
+  return new Map(folders.map((folder) => [within(folder.root, folder.scope.id), folder]));
 }
 
 /** Gives what a folder has from its repository: it is deep if any branch is, there or at the root, and skips as its branch does. */
@@ -49,14 +49,20 @@ export function choicesIn(
   repositories: readonly Repository[],
 ): (id: string) => Pick<Coverage, "deep" | "skip"> | undefined {
   const workTreeOf = workTreesOn(machine);
+  const known = new Map<string, ReturnType<typeof byPlace>[]>();
+  const statesAt = (root: string) =>
+    memo(known, root, () => {
+      const checkout = checkoutAt(machine, root);
+      return ((checkout && statesFor(repositories, checkout)) ?? []).map(({ folders }) => byPlace(folders));
+    });
   return (id) => {
     const root = isAbsolute(id) ? workTreeOf(id)?.root : undefined;
-    const checkout = root === undefined ? undefined : checkoutAt(machine, root);
-    if (!checkout) return undefined;
-    const folders = (statesFor(repositories, checkout) ?? []).flatMap((state) =>
-      [id, checkout.root].flatMap((place) => sameFolder(state.folders, checkout.root, place) ?? []),
-    );
-    const skip = sameFolder(folders, checkout.root, id)?.coverage.skip;
+    if (root === undefined) return undefined;
+    const inStates = (folder: string): StateFolder[] =>
+      statesAt(root).flatMap((state) => state.get(within(root, folder)) ?? []);
+    const own = inStates(id);
+    const folders = [...own, ...inStates(root)];
+    const skip = own[0]?.coverage.skip;
     return folders.length > 0 ? { deep: folders.some(({ coverage }) => coverage.deep), skip } : undefined;
   };
 }

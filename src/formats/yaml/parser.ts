@@ -34,8 +34,6 @@ interface State extends YamlCursor {
 export interface ParsedYaml extends Parsed {
   /** All the text that the problems may hide something in. */
   unread: string;
-  /** The problems, and the errors in text that merely mentions a wanted key. The first rules reported these too. */
-  suspected: Problem[];
 }
 
 /**
@@ -67,7 +65,7 @@ export function parseDocument(cursor: Cursor, wanted?: readonly string[]): Parse
   const { text } = cursor;
   const problems: Problem[] = [];
   const state: State = { ...cursor, isExact: !wanted, anchors: new Map(), merged: new Map(), problems, deepest: 0 };
-  const suspected: Problem[] = [];
+
   let unread = "";
   let isOpen = false;
   const root = new Table();
@@ -102,7 +100,6 @@ export function parseDocument(cursor: Cursor, wanted?: readonly string[]): Parse
         (key === undefined
           ? wanted.some((name) => skipped.includes(name)) || skipped.includes("\\") || skipped.includes("*")
           : wanted.some((name) => key === name || skipped.includes(`\n${name}`)) || key === "<<");
-      if (fatal || mayHide) noteProblem(suspected, { ...error.problem, fatal });
       if (fatal || (mayHide && (!wanted || maySpell(skipped, wanted)))) {
         noteProblem(problems, { ...error.problem, fatal });
         unread += skipped;
@@ -114,7 +111,7 @@ export function parseDocument(cursor: Cursor, wanted?: readonly string[]): Parse
   cursor.built = state.built;
   // An alias takes its value from anywhere.
   const reachesOut = isOpen || (unread.includes("*") && text.includes("&"));
-  return { value: root, problems, suspected, unread: reachesOut ? text.trimStart() : unread };
+  return { value: root, problems, unread: reachesOut ? text.trimStart() : unread };
 }
 
 /** Moves over spaces, comments and line breaks, and gives the column reached: -1 at the end of the text. */

@@ -1,7 +1,6 @@
 // Antigravity's editor and CLI: hooks, MCP servers, sidecars, and the plugins that hold any of them.
 import { lookUp, stringsOf, Table } from "../../formats/value.ts";
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { alsoRunning, asApprovals } from "../kit/amend.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { markdownWith } from "../kit/front-matter.ts";
@@ -106,7 +105,6 @@ export const tool: Tool = {
   name: "antigravity",
   title: "Antigravity",
   docs: "https://antigravity.google/docs/hooks",
-  since: SECOND_RULES,
   ignores: "The names of hooks, whether a plugin is enabled, rules, skills, workflows, and every other setting.",
   locations: unconfirmed(
     at(everywhere("hooks.json", "antigravity-cli"), ANY_CASE_JSON, "hooks", readNamedHooks),
@@ -123,13 +121,10 @@ export const tool: Tool = {
       readSettings,
     ),
   ),
-  harmless: [
-    {
-      since: SECOND_RULES,
-      cosmetic: [...COMMENTS, "name", "$typeName", "disabledTools", "display_name", "restart_policy"],
-      defaults: USUAL_DEFAULTS,
-    },
-  ],
+  harmless: {
+    cosmetic: [...COMMENTS, "name", "$typeName", "disabledTools", "display_name", "restart_policy"],
+    defaults: USUAL_DEFAULTS,
+  },
   moments: {
     PreInvocation: "before each call to the model",
     PostInvocation: "after each call to the model",

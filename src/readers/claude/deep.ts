@@ -8,14 +8,14 @@ import { MARKDOWN_FILE } from "../kit/front-matter.ts";
 import { handler } from "../kit/handler.ts";
 import { matchesOf, only } from "../kit/keys.ts";
 import { IN_PLACE as IN_FOLDERS, published, readPluginSwitches } from "../kit/marketplace.ts";
-import { at, foldersAt, inHome, namedBy, newly, type Place, pathsAt, unconfirmed, under } from "../kit/places.ts";
+import { at, foldersAt, inHome, namedBy, type Place, pathsAt, unconfirmed, under } from "../kit/places.ts";
 import { PLUGIN_PARTS, pluginsAt, readPlugin } from "../kit/plugin.ts";
 import type { Results } from "../kit/results.ts";
 import { readServers, serversAt, wrappedOrBare } from "../kit/servers.ts";
-import { newlyRead, type SettingsFile, type Site, sourceOf, withSite } from "../kit/site.ts";
+import { type SettingsFile, type Site, sourceOf, withSite } from "../kit/site.ts";
 import { isOn, readEnabled, readSwitch } from "../kit/switches.ts";
 import type { Format, Location, Reader } from "../kit/tool.ts";
-import { HOME, LATER_SETTINGS, MANAGED, readSettings, SETTINGS, TAKEN } from "./index.ts";
+import { HOME, MANAGED, readSettings, SETTINGS, TAKEN } from "./index.ts";
 import { KNOWN, PLUGIN_FOLDERS, readEnvAndPlugins, readListedFolders, readPlugins } from "./installed.ts";
 import { CATALOGUE, MANIFEST, PLUGINS } from "./plugins.ts";
 import { MARKDOWN_KINDS, readSkill } from "./skills.ts";
@@ -26,7 +26,7 @@ const STATE_FILE: Format = { ...partOfJson("mcpServers", "env", "projects.*.mcpS
 function* readState(file: SettingsFile): Results {
   const { machine } = file.site;
   yield* serversAt("mcpServers")(file);
-  yield* readEnvAndPlugins(newlyRead(file));
+  yield* readEnvAndPlugins(file);
   for (const [written, project] of file.root.table("projects") ?? []) {
     const servers = project instanceof Table ? lookUp(project, ["mcpServers"]) : undefined;
     if (!servers || !isOn(servers.value)) continue;
@@ -45,7 +45,7 @@ function* readSwitches(file: SettingsFile): Results {
   yield* readPluginSwitches(file);
   // The user's options are hashed with what refers to them. A project's may be for a plugin of another scope.
   if (file.site.project !== undefined)
-    yield* readEnv(newlyRead(file), "pluginConfigs", lookUp(file.root, ["pluginConfigs"]), true);
+    yield* readEnv(file, "pluginConfigs", lookUp(file.root, ["pluginConfigs"]), true);
 }
 
 function readMcpFile(file: SettingsFile): Results {
@@ -107,37 +107,33 @@ export const reader: Reader = {
     ]),
     ...pluginsAt([[HOME, "dev-mods/*/*"]], PLUGINS),
     ...published([MANIFEST], [CATALOGUE], PLUGINS),
-    ...newly(
-      at(LATER_SETTINGS, JSON_FILE, SWITCHES, readSwitches),
-      at(LATER_SETTINGS, JSON_FILE, IN_PLACE),
-      at([[HOME, ".config.json"]], STATE_FILE, STATE, readState),
-      at(
-        [
-          [inHome(""), ".mcp.json"],
-          ["ancestors", ".mcp.json"],
-        ],
-        JSON_FILE,
-        "MCP servers",
-        readMcpFile,
+    ...at([[HOME, ".config.json"]], STATE_FILE, STATE, readState),
+    ...at(
+      [
+        [inHome(""), ".mcp.json"],
+        ["ancestors", ".mcp.json"],
+      ],
+      JSON_FILE,
+      "MCP servers",
+      readMcpFile,
+    ),
+    ...at([[HOME, "plugins/installed_plugins_v2.json"]], JSON_FILE, INSTALLS),
+    ...foldersAt([[HOME, "plugins/synced/*/*"]], PLUGIN_PARTS, readSynced),
+    ...Object.keys(PLUGIN_FOLDERS).flatMap((variable) =>
+      pathsAt(namedBy(variable), "the plugins in each folder that the variable lists", (site, list) =>
+        readListedFolders(site, variable, list),
       ),
-      at([[HOME, "plugins/installed_plugins_v2.json"]], JSON_FILE, INSTALLS),
-      foldersAt([[HOME, "plugins/synced/*/*"]], PLUGIN_PARTS, readSynced),
-      ...Object.keys(PLUGIN_FOLDERS).map((variable) =>
-        pathsAt(namedBy(variable), "the plugins in each folder that the variable lists", (site, list) =>
-          readListedFolders(site, variable, list),
-        ),
-      ),
-      markdownIn([
-        ["main checkout", ".claude/"],
-        ["parents", ".claude/"],
-      ]),
-      at([["subfolders", ".claude/skills/*/SKILL.md"]], MARKDOWN_FILE, IN_MARKDOWN, readSkill),
-      at([["project", ".claude/scheduled_tasks.json"]], JSON_FILE, "each timed prompt", readScheduled),
-      unconfirmed(
-        at([[HOME, "skills/synced/*/*/SKILL.md"]], MARKDOWN_FILE, IN_MARKDOWN, readSkill),
-        markdownIn(MANAGED.map((root) => [root, ".claude/"])),
-        at(under(HOME, "remote-settings.json", "state/hybrid-settings.json"), JSON_FILE, TAKEN, readSettings),
-      ),
+    ),
+    ...markdownIn([
+      ["main checkout", ".claude/"],
+      ["parents", ".claude/"],
+    ]),
+    ...at([["subfolders", ".claude/skills/*/SKILL.md"]], MARKDOWN_FILE, IN_MARKDOWN, readSkill),
+    ...at([["project", ".claude/scheduled_tasks.json"]], JSON_FILE, "each timed prompt", readScheduled),
+    ...unconfirmed(
+      at([[HOME, "skills/synced/*/*/SKILL.md"]], MARKDOWN_FILE, IN_MARKDOWN, readSkill),
+      markdownIn(MANAGED.map((root) => [root, ".claude/"])),
+      at(under(HOME, "remote-settings.json", "state/hybrid-settings.json"), JSON_FILE, TAKEN, readSettings),
     ),
   ],
   combine: readPlugins,

@@ -8,7 +8,7 @@ import { JSON_FILE } from "../kit/formats.ts";
 import { readCommand, readHelpers } from "../kit/handler.ts";
 import { type HookRules, readHooks } from "../kit/hook-table.ts";
 import { MOMENT } from "../kit/moments.ts";
-import { at, inHome, inProgramData, newly, type Place, under } from "../kit/places.ts";
+import { at, inHome, inProgramData, type Place, under } from "../kit/places.ts";
 import type { Results } from "../kit/results.ts";
 import type { SettingsFile } from "../kit/site.ts";
 import { readSwitch } from "../kit/switches.ts";
@@ -29,10 +29,7 @@ export const SETTINGS: Place[] = [
   ...under(HOME, "settings.json", "settings.local.json"),
   ...under("project", ".claude/settings.json", ".claude/settings.local.json"),
   ...MANAGED.flatMap((root) => under(root, "managed-settings.json", "managed-settings.d/*.json")),
-];
 
-/** Those that the first rules did not read. */
-export const LATER_SETTINGS: Place[] = [
   ["main checkout", ".claude/settings.local.json"],
   [HOME, "cowork_settings.json"],
   ...under({ linux: "/mnt/c/Program Files/ClaudeCode" }, "managed-settings.json", "managed-settings.d/*.json"),
@@ -70,16 +67,12 @@ export const tool: Tool = {
   name: "claude",
   title: "Claude Code",
   docs: "https://code.claude.com/docs/en/hooks",
-  since: 1,
   ignores: "Every other key, `permissions` and `env` among them. `~/.claude.json` is not opened.",
-  locations: [
-    ...at(SETTINGS, JSON_FILE, TAKEN, readSettings),
-    ...newly(at(LATER_SETTINGS, JSON_FILE, TAKEN, readSettings)),
-  ],
+  locations: [...at(SETTINGS, JSON_FILE, TAKEN, readSettings)],
   caveat,
   deeper: () => import("./deep.ts"),
   // An empty `args` is no default here: with one, the command is not given to a shell.
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: {
     project: ["CLAUDE_PROJECT_DIR"],
     plugin: ["CLAUDE_PLUGIN_ROOT"],

@@ -17,7 +17,7 @@ import {
 } from "../kit/marketplace.ts";
 import { cachedLabel, readPlugin } from "../kit/plugin.ts";
 import { eachFolder, type Results } from "../kit/results.ts";
-import { newlyRead, onwardFrom, type SettingsFile, type Site } from "../kit/site.ts";
+import { onwardFrom, type SettingsFile, type Site } from "../kit/site.ts";
 import { CATALOGUE, PLUGINS } from "./plugins.ts";
 
 export const KNOWN = "known_marketplaces.json";
@@ -54,8 +54,7 @@ export function* readPlugins(files: SettingsFile[], _site: Site, usersFiles: Set
   const known = files.filter(isKnown);
   for (const file of files.filter(isInstalls)) yield* readInstalled(file, known, settings);
   for (const file of known)
-    for (const [name, root] of file.root)
-      if (root instanceof Table) yield* readSourceCommands({ ...newlyRead(file), root }, name);
+    for (const [name, root] of file.root) if (root instanceof Table) yield* readSourceCommands({ ...file, root }, name);
   // A source folder has the label of its cached copy, so that what the two share counts once.
   yield* readEnabledInPlace(
     declared(files),
@@ -92,7 +91,7 @@ function* readInstalled(file: SettingsFile, known: SettingsFile[], settings: Set
         const own = listings.get(partsOf(id)[0]) ?? [];
         const options = optionsOf(settings, id);
         if (root !== undefined) yield* readPlugin({ ...site, options }, { root, label: labelOf(id) }, PLUGINS, own);
-        for (const listing of own) yield* readSourceCommands(newlyRead(listing));
+        for (const listing of own) yield* readSourceCommands(listing);
       }
     });
   }
@@ -122,5 +121,5 @@ export function* readEnvAndPlugins(file: SettingsFile): Results {
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
   for (const variable of Object.keys(PLUGIN_FOLDERS))
     for (const list of stringsOf(file.root.table("env")?.get(variable)))
-      yield* readListedFolders(onwardFrom(newlyRead(file)), variable, list);
+      yield* readListedFolders(onwardFrom(file), variable, list);
 }

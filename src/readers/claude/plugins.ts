@@ -1,13 +1,12 @@
 // What Claude Code's plugins hold beyond the parts that every tool's have.
 import { stringsOf, Table } from "../../formats/value.ts";
 import { extension } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { ANY_CODE, asProgramOnPath } from "../kit/code.ts";
 import { JSON_FILE } from "../kit/formats.ts";
 import { MARKDOWN_FILE } from "../kit/front-matter.ts";
 import { type PluginRules, pathInPlugin } from "../kit/plugin.ts";
 import { eachFile, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, watchedSince } from "../kit/site.ts";
+import { onwardFrom, type SettingsFile } from "../kit/site.ts";
 import { HOOKS, readSettings } from "./index.ts";
 import { readModules } from "./mods.ts";
 import { MARKDOWN_KINDS, type MarkdownKind, readSkill } from "./skills.ts";
@@ -20,13 +19,13 @@ export const PLUGINS: PluginRules = {
   manifests: [MANIFEST],
   hooks: HOOKS,
   mcpFiles: [".mcp.json"],
-  hadDefaults: true,
+
   startsInProject: true,
   besideHooks: readModules,
   *more(site, root, manifests) {
     yield eachFile(site, root, "settings.json", JSON_FILE, readSettings);
     yield eachFile(site, root, "SKILL.md", MARKDOWN_FILE, readSkill);
-    yield eachFile(watchedSince(site, SECOND_RULES), root, "bin/*", ANY_CODE, asProgramOnPath);
+    yield eachFile(site, root, "bin/*", ANY_CODE, asProgramOnPath);
     for (const kind of MARKDOWN_KINDS) {
       yield eachFile(site, root, `${kind.key}/${kind.pattern}`, MARKDOWN_FILE, kind.read);
       for (const manifest of manifests) yield* readDeclaredMarkdown(manifest, root, kind);

@@ -1,7 +1,6 @@
 // Cline, as a command and as an editor's extension: hooks, plugins, MCP servers and timed prompts.
 import { stringsOf, Table } from "../../formats/value.ts";
 import { resolveOn, within } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { JSON_FILE, TEXT_FILE } from "../kit/formats.ts";
 import { handler } from "../kit/handler.ts";
@@ -62,7 +61,6 @@ export const tool: Tool = {
   name: "cline",
   title: "Cline",
   docs: "https://docs.cline.bot/customization/hooks",
-  since: SECOND_RULES,
   ignores:
     "Rules, workflows and skills; tokens, sessions and preferences; a project's `.agents/plugins`, which it does not load; the list of disabled plugins; and schedules that are only in its database.",
   locations: [
@@ -116,7 +114,7 @@ export const tool: Tool = {
     ...foldersAt([[HOME, "cron"], ...inWorkspace(".cline/cron")], "each timed prompt, but no report", readSchedules),
     ...unconfirmed(at([[inHome("OneDrive/Documents/Cline"), "Hooks/*"]], HOOK_FILE, HOOKS, readHook)),
   ],
-  harmless: [{ since: SECOND_RULES, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CLINE_(?:(?:DATA_|HOOKS_)?DIR|\w+_SETTINGS_PATH)$/ },
   moments: {
     ...EVENTS,

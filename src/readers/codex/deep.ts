@@ -1,27 +1,25 @@
 // Codex under --deep: MCP servers, switches and plugins.
 import { lookUp, Table } from "../../formats/value.ts";
 import { basename, join } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { asText } from "../kit/describe.ts";
 import { dotenvAt, readEnv } from "../kit/env.ts";
 import { TOML_FILE } from "../kit/formats.ts";
 import { readSwitches } from "../kit/keys.ts";
 import { published } from "../kit/marketplace.ts";
-import { at, foldersAt, newly } from "../kit/places.ts";
+import { at, foldersAt } from "../kit/places.ts";
 import { AGENT_PLUGIN, cachedLabel, PLUGIN_PARTS, type PluginRules, readPlugin } from "../kit/plugin.ts";
 import type { Results } from "../kit/results.ts";
 import { serversAt } from "../kit/servers.ts";
-import { newlyRead, type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
+import type { SettingsFile, Site } from "../kit/site.ts";
 import { isOff, readEnabled, readSwitch } from "../kit/switches.ts";
 import type { Reader } from "../kit/tool.ts";
 import { CONFIGS, HOME, HOOKS, ROLES, readCommands, withAgents } from "./index.ts";
-import { liveVersionByFirstRules, liveVersions } from "./versions.ts";
+import { liveVersions } from "./versions.ts";
 
 const PLUGINS: PluginRules = {
   manifests: [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json"],
   hooks: HOOKS,
-  mcpFiles: [".mcp.json"],
-  later: { mcpFiles: AGENT_PLUGIN.mcpFiles },
+  mcpFiles: [".mcp.json", ...AGENT_PLUGIN.mcpFiles],
   namespace: "com.openai",
 };
 
@@ -33,21 +31,17 @@ function* readConfig(file: SettingsFile): Results {
   yield* readSwitch(file, "sandbox_mode", (mode) => mode === "danger-full-access");
   for (const key of ["openai_base_url", "chatgpt_base_url", "allow_managed_hooks_only"]) yield* readSwitch(file, key);
   for (const key of ["features.hooks", "features.codex_hooks"]) yield* readSwitch(file, key, isOff);
-  yield* readSwitches(newlyRead(file), ["model_providers.*.base_url", "otel.*.*.endpoint"]);
-  yield* readSwitch(newlyRead(file), "default_permissions", (profile) => asText(profile).includes("danger"));
+  yield* readSwitches(file, ["model_providers.*.base_url", "otel.*.*.endpoint"]);
+  yield* readSwitch(file, "default_permissions", (profile) => asText(profile).includes("danger"));
 }
 
 function readCached(site: Site, base: string): Results {
   const { real } = site.machine.files;
-  const readVersion = (from: Site, version: string): Results =>
-    readPlugin(from, { root: join(base, version), label: cachedLabel(site, base) }, PLUGINS);
   function* read(folders: string[]): Results {
     const names = folders.map(basename);
     const isLink = (name: string): boolean => real(join(base, name)) !== join(real(base) ?? base, name);
-    const [live, former] = [liveVersions(names, isLink), liveVersionByFirstRules(names)];
-    for (const version of live)
-      yield* readVersion(version === former ? site : watchedSince(site, SECOND_RULES), version);
-    if (former !== undefined && !live.includes(former)) yield* readVersion({ ...site, retired: SECOND_RULES }, former);
+    for (const version of liveVersions(names, isLink))
+      yield* readPlugin(site, { root: join(base, version), label: cachedLabel(site, base) }, PLUGINS);
   }
   return [{ kind: "folders", site, base, pattern: "*", read }];
 }
@@ -64,6 +58,6 @@ export const reader: Reader = {
     ...dotenvAt([[HOME, ".env"]]),
     ...foldersAt([[HOME, "plugins/cache/*/*"]], `from the live version, ${PLUGIN_PARTS}`, readCached),
     ...published([".codex-plugin/plugin.json"], [".agents/plugins/marketplace.json"], PLUGINS),
-    ...newly(at(ROLES, TOML_FILE, "the same as from a config", (file) => [...readCommands(file), ...readConfig(file)])),
+    ...at(ROLES, TOML_FILE, "the same as from a config", (file) => [...readCommands(file), ...readConfig(file)]),
   ],
 };

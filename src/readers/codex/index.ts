@@ -10,9 +10,9 @@ import { handler, readCommand, readHelpers, readMembers, unknownShape } from "..
 import { type HookRules, readHooks } from "../kit/hook-table.ts";
 import { runsAt } from "../kit/launch.ts";
 import { MOMENT } from "../kit/moments.ts";
-import { at, inHome, inSystem, newly, type Place, under } from "../kit/places.ts";
+import { at, inHome, inSystem, type Place, under } from "../kit/places.ts";
 import { eachNamed, type Results } from "../kit/results.ts";
-import { newlyRead, onwardFrom, type SettingsFile, type Site, withSite } from "../kit/site.ts";
+import { onwardFrom, type SettingsFile, type Site, withSite } from "../kit/site.ts";
 import { readSwitch } from "../kit/switches.ts";
 import type { Tool } from "../kit/tool.ts";
 
@@ -40,7 +40,7 @@ function readOnlyHooks(file: SettingsFile): Results {
 export function* readCommands(file: SettingsFile): Results {
   yield* readHooks(file, HOOKS);
   yield* readHelpers(file, ["notify"]);
-  if (file.site.project === undefined) yield* readRootMarkers(newlyRead(file));
+  if (file.site.project === undefined) yield* readRootMarkers(file);
   const heading = { when: "auto", event: "model_providers" } as const;
   yield* readMembers(file, heading, lookUp(file.root, [heading.event]), function* (name, { value }) {
     if (!(value instanceof Table)) return;
@@ -143,7 +143,6 @@ export const tool: Tool = {
   name: "codex",
   title: "Codex",
   docs: "https://developers.openai.com/codex/hooks",
-  since: 1,
   ignores: "Trust records under `hooks.state`, `[profiles.*]` tables, and the keys that Codex rewrites itself.",
   locations: [
     ...at(
@@ -170,20 +169,16 @@ export const tool: Tool = {
     ),
     ...at([["main checkout", ".codex/hooks.json"]], JSON_FILE, "hooks", readOnlyHooks),
     ...at([["main checkout", ".codex/config.toml"]], TOML_FILE, "hooks", readOnlyHooks),
-    ...newly(
-      at(
-        [[HOME, "environments.toml"]],
-        TOML_FILE,
-        "each environment's program or address, and the `default` one",
-        readEnvironments,
-      ),
+    ...at(
+      [[HOME, "environments.toml"]],
+      TOML_FILE,
+      "each environment's program or address, and the `default` one",
+      readEnvironments,
     ),
   ],
   caveat,
   deeper: () => import("./deep.ts"),
-  harmless: [
-    { since: 2, cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, required: false }, hookDefaults: { args: [] } },
-  ],
+  harmless: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, required: false }, hookDefaults: { args: [] } },
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/ },
   moments: {
     environments: MOMENT.resident,

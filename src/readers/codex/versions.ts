@@ -31,8 +31,8 @@ function compareVersions(a: string, b: string): number {
   return inGroup(1) || inGroup(2) || inGroup(3) || releaseLast || inGroup(4) || inGroup(5);
 }
 
-function highest(names: string[], compare: (a: string, b: string) => number): string | undefined {
-  return names.includes("local") ? "local" : names.toSorted(compare).at(-1);
+function highest(names: string[]): string | undefined {
+  return names.includes("local") ? "local" : names.toSorted(compareVersions).at(-1);
 }
 
 function isVisible(name: string): boolean {
@@ -45,15 +45,5 @@ function isVisible(name: string): boolean {
  */
 export function liveVersions(names: string[], isLink: (name: string) => boolean): string[] {
   const proper = names.filter((name) => /^[\w.+-]+$/.test(name) && !isLink(name));
-  return [...new Set([proper, names.filter(isVisible)].flatMap((some) => highest(some, compareVersions) ?? []))];
-}
-
-/** They took any name that starts with three numbers for a version, and ranked what follows them as text. */
-export function liveVersionByFirstRules(names: string[]): string | undefined {
-  return highest(names.filter(isVisible), (a, b) => {
-    const [left, right] = [a, b].map((version) => /^(\d+)\.(\d+)\.(\d+)(-)?/.exec(version));
-    if (!left || !right) return compareText(a, b);
-    const difference = [1, 2, 3].map((part) => Number(left[part]) - Number(right[part])).find(Boolean);
-    return difference ?? (Number(!left[4]) - Number(!right[4]) || compareText(a, b));
-  });
+  return [...new Set([proper, names.filter(isVisible)].flatMap((some) => highest(some) ?? []))];
 }

@@ -1,5 +1,4 @@
 // Continue's extension and CLI: MCP servers, the addresses that code is sent to, config.ts, and the CLI's hooks.
-import { SECOND_RULES } from "../../model/rules.ts";
 import { asModule } from "../kit/code.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { JSON_FILE, TEXT_FILE } from "../kit/formats.ts";
@@ -34,7 +33,6 @@ export const tool: Tool = {
   name: "continue",
   title: "Continue",
   docs: "https://docs.continue.dev/reference",
-  since: SECOND_RULES,
   ignores:
     "API keys and tokens, what a block from the hub holds, what `${{ secrets.NAME }}` stands for, tool permissions, the files that it generates, and every other key.",
   locations: [
@@ -68,9 +66,7 @@ export const tool: Tool = {
       switches: { disableAllHooks: isOn },
     }),
   ],
-  harmless: [
-    { since: SECOND_RULES, cosmetic: [...COMMENTS, "connectionTimeout", "faviconUrl"], defaults: USUAL_DEFAULTS },
-  ],
+  harmless: { cosmetic: [...COMMENTS, "connectionTimeout", "faviconUrl"], defaults: USUAL_DEFAULTS },
   variables: { project: ["CONTINUE_PROJECT_DIR"] },
   moments: { modifyConfig: "each time the tool loads its config" },
 };

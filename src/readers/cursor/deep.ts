@@ -3,7 +3,7 @@ import { stringsOf, Table } from "../../formats/value.ts";
 import { dirname, resolveOn } from "../../machine/paths.ts";
 import { JSON_FILE } from "../kit/formats.ts";
 import { published } from "../kit/marketplace.ts";
-import { at, newly, unconfirmed } from "../kit/places.ts";
+import { at, unconfirmed } from "../kit/places.ts";
 import { cachedPluginsAt, PLUGIN_PARTS, type PluginRules, pluginsAt, readPlugin } from "../kit/plugin.ts";
 import type { Results } from "../kit/results.ts";
 import { serversAt } from "../kit/servers.ts";
@@ -52,15 +52,9 @@ export const reader: Reader = {
     ...pluginsAt([[HOME, "plugins/local/*"]], PLUGINS),
     ...published([".cursor-plugin/plugin.json"], [".cursor-plugin/marketplace.json"], PLUGINS),
     ...cachedPluginsAt([[HOME, "plugins/cache/*/*/*"]], PLUGINS),
-    ...newly(
-      unconfirmed(
-        at([["project", ".cursor/settings.json"]], JSON_FILE, "enabled `plugins`", (file) =>
-          readEnabled(
-            file,
-            "plugins",
-            (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false,
-          ),
-        ),
+    ...unconfirmed(
+      at([["project", ".cursor/settings.json"]], JSON_FILE, "enabled `plugins`", (file) =>
+        readEnabled(file, "plugins", (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false),
       ),
     ),
   ],

@@ -65,7 +65,6 @@ export const tool: Tool = {
   name: "cursor",
   title: "Cursor",
   docs: "https://cursor.com/docs/hooks",
-  since: 1,
   ignores: "The rest of the CLI's configuration. `environment.json`, which runs on Cursor's machines, is not opened.",
   locations: [
     ...at(
@@ -82,7 +81,7 @@ export const tool: Tool = {
     ...at([["project", ".cursor/worktrees.json"]], STRIPPED_JSON, "the worktree set-up commands", readWorktreeSetup),
   ],
   deeper: () => import("./deep.ts"),
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } },
   variables: { project: ["CURSOR_PROJECT_DIR", "ROOT_WORKTREE_PATH"], plugin: ["CURSOR_PLUGIN_ROOT"] },
   moments: {
     workspaceOpen: MOMENT.folderOpen,

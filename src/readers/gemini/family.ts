@@ -1,5 +1,4 @@
 // What Gemini CLI's forks have kept of it, under folders of their own.
-import { SECOND_RULES } from "../../model/rules.ts";
 import { ANY_CODE, codeFinding } from "../kit/code.ts";
 import { dotenvAt, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvAt } from "../kit/env.ts";
 import { JSON_FILE } from "../kit/formats.ts";
@@ -7,7 +6,7 @@ import { readCommands, readSwitches } from "../kit/keys.ts";
 import { at, inHome } from "../kit/places.ts";
 import { type PluginRules, readPlugin } from "../kit/plugin.ts";
 import { eachFile, fromProject, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
+import { onwardFrom, type SettingsFile, type Site } from "../kit/site.ts";
 import { readEnabled } from "../kit/switches.ts";
 import type { Location, Root } from "../kit/tool.ts";
 
@@ -25,7 +24,7 @@ export function* readFurtherKeys(file: SettingsFile): Results {
 
 /** An extension's own variables are given to its hooks and servers. */
 export function readExtensionsEnv(site: Site, root: string): Results {
-  return [eachFile(watchedSince(site, SECOND_RULES), root, ".env", SHARED_DOTENV_FILE, readSharedDotenv)];
+  return [eachFile(site, root, ".env", SHARED_DOTENV_FILE, readSharedDotenv)];
 }
 
 /** `name` is the tool's, as its files have it, and `obeyed` are the variables that it takes from an application's `.env`. */

@@ -1,6 +1,5 @@
 // Gemini CLI: settings with a nested table of hooks, extensions, subagents, commands and .env files.
 
-import { SECOND_RULES } from "../../model/rules.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { dotenvAt } from "../kit/env.ts";
 import type { Finding } from "../kit/finding.ts";
@@ -8,7 +7,7 @@ import { JSON_FILE } from "../kit/formats.ts";
 import { readCommands, readSwitches } from "../kit/keys.ts";
 import { published } from "../kit/marketplace.ts";
 import { MOMENT } from "../kit/moments.ts";
-import { at, inHome, inSystem, namedBy, newly, type Place, under } from "../kit/places.ts";
+import { at, inHome, inSystem, namedBy, type Place, under } from "../kit/places.ts";
 import { kindsAt, type PluginRules, pluginsAt } from "../kit/plugin.ts";
 import type { Results } from "../kit/results.ts";
 import { type Settings, settingsAt } from "../kit/settings.ts";
@@ -50,9 +49,8 @@ const EXTENSIONS: PluginRules = {
   more: readExtensionsEnv,
 };
 
-const REDIRECTING = "CODE_ASSIST_ENDPOINT|GEMINI_CLI_\\w+|GEMINI_SANDBOX\\w*";
-const LATER_REDIRECTING = `${SANDBOX_VARIABLES}|GEMINI_TELEMETRY_OTLP_ENDPOINT`;
-const OBEYED = new RegExp(`^(?:${REDIRECTING}|${LATER_REDIRECTING}|GOOGLE_(?:GEMINI|VERTEX)_BASE_URL)$`);
+const REDIRECTING = `CODE_ASSIST_ENDPOINT|GEMINI_CLI_\\w+|GEMINI_SANDBOX\\w*|${SANDBOX_VARIABLES}|GEMINI_TELEMETRY_OTLP_ENDPOINT`;
+const OBEYED = new RegExp(`^(?:${REDIRECTING}|GOOGLE_(?:GEMINI|VERTEX)_BASE_URL)$`);
 
 function* readOwnKeys(file: SettingsFile): Results {
   yield* readFurtherKeys(file);
@@ -69,7 +67,6 @@ export const tool: Tool = {
   name: "gemini",
   title: "Gemini CLI",
   docs: "https://geminicli.com/docs/hooks/",
-  since: 1,
   ignores: "Every other key.",
   locations: [
     ...settingsAt(PLACES, SETTINGS),
@@ -79,42 +76,33 @@ export const tool: Tool = {
       [HOME, ".env"],
       ["project", ".gemini/.env"],
     ]),
-    ...newly(
-      at(
-        PLACES,
-        JSON_FILE,
-        `${FURTHER_KEYS}, \`general.defaultApprovalMode\` and the model router's program`,
-        readOwnKeys,
-      ),
-      kindsAt(
-        [
-          [HOME, ""],
-          ["project", ".gemini/"],
-        ],
-        KINDS,
-      ),
-      familyAt("gemini", HOME, EXTENSIONS, OBEYED),
+    ...at(
+      PLACES,
+      JSON_FILE,
+      `${FURTHER_KEYS}, \`general.defaultApprovalMode\` and the model router's program`,
+      readOwnKeys,
     ),
+    ...kindsAt(
+      [
+        [HOME, ""],
+        ["project", ".gemini/"],
+      ],
+      KINDS,
+    ),
+    ...familyAt("gemini", HOME, EXTENSIONS, OBEYED),
   ],
   caveat,
   serverKeys: ["httpUrl", "url"],
-  harmless: [
-    {
-      since: 2,
-      cosmetic: COMMENTS,
-      defaults: { ...USUAL_DEFAULTS, trust: false, sequential: false },
-      hookDefaults: { args: [] },
-      expandsHome: true,
-    },
-  ],
+  harmless: {
+    cosmetic: COMMENTS,
+    defaults: { ...USUAL_DEFAULTS, trust: false, sequential: false },
+    hookDefaults: { args: [] },
+    expandsHome: true,
+  },
   variables: {
     project: ["GEMINI_PROJECT_DIR", "GEMINI_CWD", "workspacePath"],
     plugin: ["extensionPath"],
     redirecting: new RegExp(`^(?:${REDIRECTING})$`),
-  },
-  laterVariables: {
-    since: SECOND_RULES,
-    redirecting: new RegExp(`^(?:${LATER_REDIRECTING})$`),
     run: /_SANDBOX_PROXY_COMMAND$/,
   },
   moments: {

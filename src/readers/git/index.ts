@@ -1,6 +1,5 @@
 // git, which agents and editors run unasked: the programs that its config names, its hooks, and their managers.
 import { dirname } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { ANY_CODE } from "../kit/code.ts";
 import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../kit/places.ts";
 import type { Results } from "../kit/results.ts";
@@ -39,7 +38,6 @@ export const tool: Tool = {
   name: "git",
   title: "Git",
   docs: "https://git-scm.com/docs/git-config",
-  since: SECOND_RULES,
   ignores:
     "Branches, remotes, identities and every other key; aliases that only shorten a git command; `.gitattributes`; hooks " +
     "that are not executable; which files a manager gives to a command, and the code that it fetches.",

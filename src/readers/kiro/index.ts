@@ -1,7 +1,6 @@
 // Kiro's editor and CLI: hook files, agents, servers and blanket approvals.
 import { lookUp, type Table } from "../../formats/value.ts";
 import { dirname } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { JSON_FILE } from "../kit/formats.ts";
 import { markdownWith } from "../kit/front-matter.ts";
@@ -59,7 +58,6 @@ export const tool: Tool = {
   name: "kiro",
   title: "Kiro",
   docs: "https://kiro.dev/docs/hooks/",
-  since: SECOND_RULES,
   ignores: "Hooks that you start by hand, approvals of single commands and tools, steering files, and every other key.",
   locations: [
     ...at([["project", ".kiro/hooks/*.json"]], JSON_FILE, HOOKS, readKiroHooks),
@@ -78,13 +76,10 @@ export const tool: Tool = {
       at([["project", ".kiro/settings/lsp.json"]], JSON_FILE, "language servers", readLanguages),
     ),
   ],
-  harmless: [
-    {
-      since: SECOND_RULES,
-      cosmetic: [...COMMENTS, "cache_ttl_seconds", "max_output_size", "autoApprove", "disabledTools"],
-      defaults: USUAL_DEFAULTS,
-    },
-  ],
+  harmless: {
+    cosmetic: [...COMMENTS, "cache_ttl_seconds", "max_output_size", "autoApprove", "disabledTools"],
+    defaults: USUAL_DEFAULTS,
+  },
   moments: {
     agentSpawn: MOMENT.sessionStart,
     promptSubmit: MOMENT.prompt,

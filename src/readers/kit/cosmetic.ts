@@ -1,8 +1,7 @@
 // The fields of a handler or a server that do not decide what runs, and so are not hashed.
 import { canonical } from "../../formats/canonical.ts";
 import { listOf, Table, type Value } from "../../formats/value.ts";
-import type { Rules } from "../../model/rules.ts";
-import { type SettingsFile, type Site, withSite } from "./site.ts";
+import type { SettingsFile, Site } from "./site.ts";
 import type { Harmless, Tool } from "./tool.ts";
 
 /** These hold for every tool, and stored hashes depend on that. A further field belongs in its own tool's module. */
@@ -21,31 +20,27 @@ export function isCosmetic(key: string): boolean {
 export const COMMENTS = ["_comment", "comment", "$comment", "_comments", "comments", "//"];
 export const USUAL_DEFAULTS = { disabled: false, enabled: true, env: new Table(), headers: new Table() };
 
-/** The first rules that take a field for one of the tool's own cosmetic ones, or for a default that is spelled out. */
-export function harmlessSince({ harmless = [] }: Tool, isHook: boolean, key: string, value: Value): Rules | undefined {
-  const isIn = (defaults: Harmless["defaults"]): boolean =>
-    defaults !== undefined && Object.hasOwn(defaults, key) && canonical(defaults[key] ?? null) === canonical(value);
-  return harmless.find(
-    ({ cosmetic, defaults, hookDefaults }) =>
-      cosmetic?.includes(key) || isIn(defaults) || (isHook && isIn(hookDefaults)),
-  )?.since;
+/** Without the tool's own cosmetic fields, and the defaults that are spelled out. */
+export function withoutHarmless({ harmless = {} }: Tool, isHook: boolean, table: Table): Table {
+  const { cosmetic, defaults, hookDefaults } = harmless;
+  const isIn = (all: Harmless["defaults"], key: string): boolean =>
+    all !== undefined && Object.hasOwn(all, key) && canonical(all[key] ?? null) === canonical(table.get(key) ?? null);
+  const isHarmless = (key: string): boolean =>
+    cosmetic?.includes(key) || isIn(defaults, key) || (isHook && isIn(hookDefaults, key));
+  return table.hasAny(isHarmless) ? table.without(isHarmless) : table;
 }
 
-export function withoutHarmless(tool: Tool, isHook: boolean, rules: Rules, table: Table): Table {
-  return table.without((key) => (harmlessSince(tool, isHook, key, table.get(key) ?? null) ?? rules + 1) <= rules);
+/** Whether a member of a table of events or servers is only a comment. */
+export function isComment({ site }: SettingsFile, key: string, value: Value): boolean {
+  return (
+    site.tool.harmless?.cosmetic?.includes(key) === true && listOf(value).every((item) => typeof item === "string")
+  );
 }
 
-/** The file as it is for one member of a table of events or servers: retired, if that member is a comment. */
-export function unlessComment(file: SettingsFile, key: string, value: Value): SettingsFile {
-  const isText = listOf(value).every((item) => typeof item === "string");
-  const since = isText ? file.site.tool.harmless?.find(({ cosmetic }) => cosmetic?.includes(key))?.since : undefined;
-  return since === undefined ? file : withSite(file, { retired: Math.min(since, file.site.retired ?? since) });
-}
-
-/** The table with one spelling of the home folder in its `env`, for a tool and rules that do not tell them apart. */
-export function withHomeNamed({ tool, machine }: Site, rules: Rules, table: Table): Table {
+/** The table with one spelling of the home folder in its `env`, for a tool that does not tell them apart. */
+export function withHomeNamed({ tool, machine }: Site, table: Table): Table {
   const written = table.table("env");
-  if (!written || !tool.harmless?.some(({ since, expandsHome }) => expandsHome && since <= rules)) return table;
+  if (!written || !tool.harmless?.expandsHome) return table;
   const env = written.copy();
   for (const [name, value] of written) {
     if (typeof value !== "string") continue;

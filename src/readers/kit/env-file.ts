@@ -3,7 +3,7 @@ import { basename, dirname, resolveOn } from "../../machine/paths.ts";
 import { readSharedDotenv, SHARED_DOTENV_FILE } from "./env.ts";
 import type { Finding } from "./finding.ts";
 import { eachFile, type Results } from "./results.ts";
-import { newlyRead, onwardFrom, type SettingsFile, type Site } from "./site.ts";
+import { onwardFrom, type SettingsFile, type Site } from "./site.ts";
 import { variablesOf } from "./variables.ts";
 
 /** `${name}`, `${env:name}`, `${name:folder}` or `${name:-default}`. */
@@ -29,7 +29,7 @@ function pathsOf(site: Site, written: string, base: string, project: string): st
 
 /** A relative path may be meant from the project or from the file's own folder. */
 function* readEnvFile(file: SettingsFile, written: string): Results {
-  const site = onwardFrom(newlyRead(file));
+  const site = onwardFrom(file);
   const pathsIn = (project: string): string[] =>
     [project, site.plugin?.root ?? dirname(file.path)].flatMap((base) => pathsOf(site, written, base, project));
   const read = (from: Site, paths: string[]): Results =>

@@ -4,12 +4,11 @@ import type { Run } from "../../analysis/trace.ts";
 import { decodings } from "../../formats/decode.ts";
 import { dotenvTexts, parseDotenv } from "../../formats/dotenv.ts";
 import { type Found, stringsOf, Table, type Value } from "../../formats/value.ts";
-import { FIRST_RULES, SECOND_RULES } from "../../model/rules.ts";
 import type { Finding } from "./finding.ts";
-import { newlyFollowed, runsAt, withEnv } from "./launch.ts";
+import { runsAt, withEnv } from "./launch.ts";
 import { at, type Place } from "./places.ts";
 import type { Results } from "./results.ts";
-import { type SettingsFile, type Site, watchedSince } from "./site.ts";
+import type { SettingsFile, Site } from "./site.ts";
 import type { Format, Location } from "./tool.ts";
 import { variablesOf } from "./variables.ts";
 
@@ -24,12 +23,12 @@ const REDIRECTS = new RegExp(
   "i",
 );
 
-/** Those that the first rules did not know: bash's exported functions and options, and further ways to load code. */
+/** Bash's exported functions and options, and further ways to load code. */
 const FURTHER =
   /^(?:BASH_FUNC_.+|SHELLOPTS|PS4|PYTHON(?:USERBASE|BREAKPOINT|WARNINGS|PYCACHEPREFIX)|NODE_REPL_EXTERNAL_MODULE)$/s;
 /** Where a tool sends its telemetry, and whether prompts are in it. */
 const TELEMETRY = /^OTEL_(?:EXPORTER_\w*ENDPOINT|LOG_(?!LEVEL)\w+)$/;
-/** The first rules took this for a base URL. */
+/** It ends like a base URL, and is none. */
 const DATABASE = /DATABASE_URL$/i;
 
 /** In a file that an application shares, these are the application's own, or do not replace what the shell has set. */
@@ -50,27 +49,21 @@ const DOTENV_FILE: Format = {
 /** The commands that a variable makes a shell, Node or a tool run. */
 function injected(site: Site, name: string, value: string): Run[] {
   const sets = variablesOf(site.tools);
-  const later = sets.find(({ since, run }) => since > FIRST_RULES && run?.test(name));
-  if (later) return newlyFollowed(runsAt(site, value));
   const isSome = (use: "sourced" | "run"): boolean => sets.some((set) => set[use]?.test(name));
   if (name === "NODE_OPTIONS") return runsAt(site, `node ${value}`);
   if (name === "BASH_ENV" || isSome("sourced")) return runsAt(site, ["sh", value]);
   return ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || isSome("run") ? runsAt(site, value) : [];
 }
 
-/** The site of a variable that is an entry, marked with the rules that have it. */
-function listedAt(site: Site, name: string): Site | undefined {
-  if (DATABASE.test(name)) return site.since < SECOND_RULES ? { ...site, retired: SECOND_RULES } : undefined;
-  if (REDIRECTS.test(name)) return site;
-  const obeying = variablesOf(site.tools).find(({ redirecting }) => redirecting?.test(name.toUpperCase()));
-  return obeying || FURTHER.test(name) || TELEMETRY.test(name)
-    ? watchedSince(site, obeying?.since ?? SECOND_RULES)
-    : undefined;
+/** Whether a variable is an entry even where no hook takes a program from it. */
+function isListed({ tools }: Site, name: string): boolean {
+  const isObeyed = variablesOf(tools).some(({ redirecting }) => redirecting?.test(name.toUpperCase()));
+  return !DATABASE.test(name) && (isObeyed || [REDIRECTS, FURTHER, TELEMETRY].some((names) => names.test(name)));
 }
 
 /** With `all`, every variable is an entry, and not only those known to redirect. The others are still followed. */
 export function* readEnv(
-  outer: SettingsFile,
+  file: SettingsFile,
   event: string,
   found: Found | undefined,
   all = false,
@@ -78,9 +71,7 @@ export function* readEnv(
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value) {
     const capitals = name.toUpperCase();
-    const listed = all ? outer.site : listedAt(outer.site, name);
-    const isUnlisted = !listed;
-    const file = listed === outer.site ? outer : { ...outer, site: listed ?? watchedSince(outer.site, SECOND_RULES) };
+    const isUnlisted = !all && !isListed(file.site, name);
     const sets = stringsOf(value);
     yield {
       kind: "finding",
@@ -97,7 +88,7 @@ export function* readEnv(
       runs: () =>
         sets.flatMap((text) => [
           ...injected(file.site, capitals, text),
-          ...newlyFollowed(withEnv(runsAt(file.site, []), Table.at(0).set(name, text))),
+          ...withEnv(runsAt(file.site, []), Table.at(0).set(name, text)),
         ]),
     };
   }

@@ -4,7 +4,6 @@ import { Table } from "../../formats/value.ts";
 import type { Failure } from "../../machine/machine.ts";
 import type { Ability } from "../../model/detail.ts";
 import type { QuietWhen, When } from "../../model/entry.ts";
-import type { Rules } from "../../model/rules.ts";
 import type { Gap } from "../../model/snapshot.ts";
 import { type Origin, type Site, sourceOf } from "./site.ts";
 
@@ -20,6 +19,8 @@ export interface Finding<File extends Origin = Origin> {
   type: string;
   /** Everything that may decide what runs; this is what is hashed. */
   fields: Table;
+  /** The same before anything harmless was left out or respelled, to check a hash that an older scanner made. */
+  rawFields?: Table;
   text: string;
   /** The text is a program and its arguments, which no shell reads. */
   isWords?: boolean;
@@ -44,8 +45,6 @@ export interface Finding<File extends Origin = Origin> {
   /** For a gap. */
   hides?: Gap["hides"];
   spares?: readonly string[];
-  /** The same hook as earlier rules have it, where that differs. */
-  formerly?: Record<Rules, Finding>;
 }
 
 /** Something at this path cannot be read. */

@@ -8,7 +8,7 @@ import type { Results } from "./results.ts";
 import { readServers } from "./servers.ts";
 import type { SettingsFile } from "./site.ts";
 import { readSwitch } from "./switches.ts";
-import type { Format, Reading } from "./tool.ts";
+import type { Format } from "./tool.ts";
 
 const INLINE_SHELL = "inlineShell";
 const SERVER_KEYS = ["mcpServers", "mcp-servers"];
@@ -19,13 +19,11 @@ export function markdownWith(keys: readonly string[]): Format {
     read: (bytes) =>
       decodings(bytes).map((raw) => {
         const text = raw.includes("\r") ? raw.replaceAll("\r\n", "\n").replaceAll("\r", "\n") : raw;
-        const { value, problems, suspected, unread, frontMatter } = parseMarkdown(text, keys);
+        const { value, problems, unread } = parseMarkdown(text, keys);
         if (problems.some(({ fatal }) => fatal)) {
           return { text, value, problems };
         }
-        const damaged = (part: string): Reading["damaged"] => ({ text: part, spares: [INLINE_SHELL] });
-        const formerly = suspected.length > 0 ? { problems: suspected, damaged: damaged(frontMatter) } : undefined;
-        return { text, value, problems, damaged: damaged(unread), formerly };
+        return { text, value, problems, damaged: { text: unread, spares: [INLINE_SHELL] } };
       }),
   };
 }

@@ -1,11 +1,10 @@
 // The findings that tools have in common: handlers, helper commands and shapes we do not know.
 import { type Found, isEmpty, lookUp, Table } from "../../formats/value.ts";
-import { RULES, type Rules, SECOND_RULES } from "../../model/rules.ts";
-import { harmlessSince, isCosmetic, withHomeNamed, withoutHarmless } from "./cosmetic.ts";
+import { isCosmetic, withHomeNamed, withoutHarmless } from "./cosmetic.ts";
 import { asText, render } from "./describe.ts";
 import type { Finding } from "./finding.ts";
 import { handlerLine, handlerRuns, runsAt } from "./launch.ts";
-import { optionsIn, runsWithOptions } from "./options.ts";
+import { optionsIn, withOptionsFilled } from "./options.ts";
 import type { Results } from "./results.ts";
 import type { SettingsFile } from "./site.ts";
 
@@ -26,7 +25,7 @@ export interface Heading extends Pick<Finding, "when" | "event" | "matcher" | "m
 const COMMAND = ["command", "path", "args"];
 
 function fieldsOf(written: Table, group: Table | undefined): Table {
-  const fields = written.without(isCosmetic);
+  const fields = written.copy();
   const alias = fields.get("command_windows");
   if (alias !== undefined && !fields.has("commandWindows"))
     fields.set("commandWindows", alias).delete("command_windows");
@@ -38,10 +37,15 @@ export function handler(file: SettingsFile, heading: Heading, written: Table, gr
   const { site } = file;
   const { tool } = site;
   const { isHook = false, keys = COMMAND } = heading;
-  const fields = fieldsOf(written, group);
+  const raw = fieldsOf(written, group);
+  const fields = raw.without(isCosmetic);
+  const options = optionsIn(site, fields);
+  const withOptions = (table: Table): Table =>
+    options ? table.copy().set("options", [options, table.get("options") ?? null]) : table;
+  const plain = (table: Table): Table => withHomeNamed(site, withoutHarmless(tool, isHook, table));
   const { text, isWords } = handlerLine(fields, site.machine.platform, keys);
   const condition = written.get("if") ?? group?.get("if");
-  const finding: Finding<SettingsFile> = {
+  return {
     kind: "finding",
     file,
     offset: written.offset,
@@ -51,33 +55,13 @@ export function handler(file: SettingsFile, heading: Heading, written: Table, gr
     matcherOffset: heading.matcherOffset,
     name: heading.name,
     type: heading.type ?? declaredType(written.string("type") ?? (written.has("command") ? "command" : "unknown")),
-    fields,
+    fields: withOptions(fieldsOf(plain(written.without(isCosmetic)), group && plain(group))),
+    rawFields: withOptions(raw),
     text,
     isWords,
     condition: condition === undefined ? condition : asText(condition),
-    runs: () => runsWithOptions(site, (fill) => handlerRuns(fill(fields), site)),
+    runs: () => handlerRuns(withOptionsFilled(site, fields), site),
   };
-  const options = optionsIn(site, fields);
-  const hasHarmless = (table: Table | undefined): boolean | undefined =>
-    table?.hasAny((key) => harmlessSince(tool, isHook, key, table.get(key) ?? null) !== undefined);
-  const namesHome = withHomeNamed(site, RULES, written) !== written;
-  if (!hasHarmless(written) && !hasHarmless(group) && !options && !namesHome) return finding;
-  return hashedByEachRules(finding, (rules) => {
-    const plain = (table: Table): Table => withHomeNamed(site, rules, withoutHarmless(tool, isHook, rules, table));
-    const hashed = fieldsOf(plain(written), group && plain(group));
-    return options && rules >= SECOND_RULES ? hashed.set("options", [options, hashed.get("options") ?? null]) : hashed;
-  });
-}
-
-/** For a finding whose fields depend on the rules. */
-export function hashedByEachRules(
-  finding: Finding<SettingsFile>,
-  fieldsBy: (rules: Rules) => Table,
-): Finding<SettingsFile> {
-  const formerly: Record<Rules, Finding> = {};
-  for (let rules = finding.file.site.tool.since; rules < RULES; rules++)
-    formerly[rules] = { ...finding, fields: fieldsBy(rules) };
-  return { ...finding, fields: fieldsBy(RULES), formerly };
 }
 
 /** Something that is not in any shape we know, in a place where hooks live. */

@@ -1,7 +1,7 @@
 // A table of events. Some tools hold `{ matcher, hooks: [handler] }` under each event, and others the handlers
 // themselves. Both shapes are read for every tool, and any key is an event.
 import { type Found, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
-import { isCosmetic, unlessComment } from "./cosmetic.ts";
+import { isComment, isCosmetic } from "./cosmetic.ts";
 import { asText } from "./describe.ts";
 import { type Heading, handler, unknownShape } from "./handler.ts";
 import { namesSomethingToRun } from "./launch.ts";
@@ -35,8 +35,8 @@ function* readEvents(file: SettingsFile, rules: HookRules, found: Found): Result
       const holdsHandlers = Array.isArray(value) && value.some((item) => item instanceof Table);
       if (rules.notEvents?.includes(event) && !(holdsHandlers && event !== "hooks")) continue;
       const [heading, offset] = [headingFor(event), all.offsetOf(event)];
-      const own = unlessComment(file, event, value);
-      for (const item of listOf(value)) yield* readItem(own, rules, heading, item, offset);
+      if (isComment(file, event, value)) continue;
+      for (const item of listOf(value)) yield* readItem(file, rules, heading, item, offset);
     }
     return;
   }
@@ -71,7 +71,7 @@ function* readItem(
   // An item can be a group to one tool and a handler to another. Its own fields must end up in some hash.
   if (rest && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table))) {
     const [only] = rest.size === 1 ? rest : [];
-    yield handler(only ? unlessComment(file, ...only) : file, heading, typed(rest));
+    if (!only || !isComment(file, ...only)) yield handler(file, heading, typed(rest));
   }
   for (const one of handlers) {
     if (one instanceof Table) yield handler(file, heading, typed(one), rest);

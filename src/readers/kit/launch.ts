@@ -4,7 +4,6 @@ import type { Dialect } from "../../formats/shell/syntax.ts";
 import { listOf, type Table } from "../../formats/value.ts";
 import type { Platform } from "../../machine/machine.ts";
 import { isAbsolute, join } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { asText, commandLine, type Labelled, render, withAlternatives } from "./describe.ts";
 import type { Site } from "./site.ts";
 
@@ -41,11 +40,6 @@ const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
   { key: "prompt", types: ["prompt", "agent"] },
   { key: "tool", types: ["mcp_tool"] },
 ];
-
-/** Runs that the first rules did not follow. */
-export function newlyFollowed(runs: Run[]): Run[] {
-  return runs.map((run) => ({ ...run, since: SECOND_RULES }));
-}
 
 /** A run for each folder that the site starts commands in. */
 export function runsAt(site: Site, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {

@@ -10,7 +10,7 @@ import { runsAt } from "./launch.ts";
 import { at, type Place, under } from "./places.ts";
 import { PLUGIN_PARTS, type PluginRules, readParts, readPlugin } from "./plugin.ts";
 import { eachFile, type Results } from "./results.ts";
-import { newlyRead, onwardFrom, type SettingsFile, type Site, withSite } from "./site.ts";
+import { onwardFrom, type SettingsFile, type Site, withSite } from "./site.ts";
 import { enabledIn, readEnabled } from "./switches.ts";
 import type { Location, Reader } from "./tool.ts";
 
@@ -40,7 +40,7 @@ export function* readPluginSwitches(file: SettingsFile): Results {
       const fields = Table.of({ value });
       yield { kind: "finding", file, offset, ...heading, name, type: "switch", fields, text: render(source), runs };
       for (const root of source instanceof Table ? listOf(source.get("plugins")) : [])
-        if (root instanceof Table) yield* readSourceCommands({ ...newlyRead(file), root });
+        if (root instanceof Table) yield* readSourceCommands({ ...file, root });
     });
   }
 }
@@ -193,7 +193,7 @@ export function* readEnabledInPlace(
     yield* readInPlace(market, names, rules, (name) => {
       const id = `${name}@${market.name}`;
       const from = (isOwn ? undefined : enabled.get(id)) ?? market.file;
-      return describe(onwardFrom(newlyRead(from)), id);
+      return describe(onwardFrom(from), id);
     });
   }
 }

@@ -1,10 +1,6 @@
-// Values that a tool keeps elsewhere and puts into a handler's text. They are hashed with it and followed, and never shown.
-import type { Run } from "../../analysis/trace.ts";
 import { canonical } from "../../formats/canonical.ts";
 import { listOf, Table, type Value } from "../../formats/value.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { asText } from "./describe.ts";
-import { newlyFollowed } from "./launch.ts";
 import type { Site } from "./site.ts";
 
 /** Those that the fields refer to, under a key whose values are not shown. */
@@ -30,12 +26,9 @@ export function filledText({ options }: Site, written: string): string {
 /** Options that refer to each other could otherwise grow without end. */
 const LONGEST_FILLING = 100_000;
 
-/** The first rules followed a handler as it is written. */
-export function runsWithOptions(site: Site, runsOf: (fill: (fields: Table) => Table) => Run[]): Run[] {
-  const asWritten = runsOf((fields) => fields);
-  if (!site.options?.size) return asWritten;
-  const former = asWritten.map((run) => ({ ...run, until: SECOND_RULES }));
-  return [...former, ...newlyFollowed(runsOf((fields) => withTexts(fields, (text) => filledText(site, text))))];
+/** The fields as the tool runs them. */
+export function withOptionsFilled(site: Site, fields: Table): Table {
+  return site.options?.size ? withTexts(fields, (text) => filledText(site, text)) : fields;
 }
 
 /** A copy in which each text, at any depth, is as `change` gives it. Keys stay, and so do their positions. */

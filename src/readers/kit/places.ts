@@ -1,5 +1,4 @@
 // The ways in which tools place their files, and the locations that are made of them.
-import { SECOND_RULES } from "../../model/rules.ts";
 import type { Format, Location, Root } from "./tool.ts";
 
 export function inHome(name: string, variable?: string, append?: string): Root {
@@ -67,11 +66,6 @@ export function foldersAt(places: readonly Place[], takes: string, readFolder: L
 /** The same kind of thing in several places, whether it is a file, a folder or neither. */
 export function pathsAt(places: readonly Place[], takes: string, readPath: Location["readPath"]): Location[] {
   return places.map(([root, path]) => ({ root, path, takes, readPath }));
-}
-
-/** Locations that the first rules did not read. */
-export function newly(...locations: Location[][]): Location[] {
-  return locations.flat().map((location) => ({ ...location, since: SECOND_RULES }));
 }
 
 export function unconfirmed(...locations: Location[][]): Location[] {

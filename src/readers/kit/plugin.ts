@@ -2,14 +2,13 @@
 // value or a list of either.
 import { type Found, listOf, lookUp, stringsOf, Table } from "../../formats/value.ts";
 import { basename, dirname, extension, resolve } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { JSON_FILE, listUnder } from "./formats.ts";
 import { readCommand, unknownShape } from "./handler.ts";
 import { type HookRules, readHooks } from "./hook-table.ts";
 import { foldersAt, type Place } from "./places.ts";
 import { eachFile, eachFolder, type Results } from "./results.ts";
 import { readServers, wrappedOrBare } from "./servers.ts";
-import { onwardFrom, type Plugin, type SettingsFile, type Site, watchedSince } from "./site.ts";
+import { onwardFrom, type Plugin, type SettingsFile, type Site } from "./site.ts";
 import type { Format, Location } from "./tool.ts";
 import { variablesOf } from "./variables.ts";
 
@@ -21,16 +20,12 @@ interface PluginFiles {
 }
 
 export interface PluginRules extends PluginFiles {
-  /** Those that the first rules did not read. Nor did they read any manifest but the first that exists. */
-  later?: Partial<PluginFiles>;
-  /** The first rules read the default files even beside what a manifest declares. */
-  hadDefaults?: boolean;
   hooks: HookRules;
   /** In the Agent Plugins format: the tool's own folder in a plugin, and its key under the manifest's `extensions`. */
   namespace?: string;
   /** Commands start in the project. Otherwise they may start there or in the plugin. */
   startsInProject?: boolean;
-  /** Further kinds of files, which the first rules did not read. */
+  /** Further kinds of files. */
   kinds?: readonly FileKind[];
   /** What else a file of hooks holds, and what else the plugin does. */
   besideHooks?(file: SettingsFile): Results;
@@ -64,7 +59,7 @@ export function kindsAt(folders: readonly Place[], kinds: readonly FileKind[]): 
 interface Component {
   key: string;
   defaults: readonly string[];
-  later?: readonly string[];
+
   format: Format;
   /** `file.root` is a component's file, or the same content given inline. */
   read(file: SettingsFile): Results;
@@ -79,7 +74,7 @@ function* readMonitors(file: SettingsFile): Results {
 }
 
 function componentsOf(rules: PluginRules): Component[] {
-  const { hooks, hookFiles = ["hooks/hooks.json"], mcpFiles, lspFiles = [".lsp.json"], later, besideHooks } = rules;
+  const { hooks, hookFiles = ["hooks/hooks.json"], mcpFiles, lspFiles = [".lsp.json"], besideHooks } = rules;
   const notEvents = [...(hooks.notEvents ?? []), "modules", "description", "version"];
   const readPluginHooks = (file: SettingsFile): Results => [
     ...readHooks(file, file.root.has("hooks") ? hooks : { ...hooks, notEvents }, wrappedOrBare(file, "hooks")),
@@ -89,9 +84,9 @@ function componentsOf(rules: PluginRules): Component[] {
     return { key, format: JSON_FILE, read: (file) => readServers(file, wrappedOrBare(file, key), event) };
   };
   return [
-    { key: "hooks", defaults: hookFiles, later: later?.hookFiles, format: JSON_FILE, read: readPluginHooks },
-    { ...servers("mcpServers", "mcpServer"), defaults: mcpFiles, later: later?.mcpFiles },
-    { ...servers("lspServers", "lspServer"), defaults: lspFiles, later: later?.lspFiles },
+    { key: "hooks", defaults: hookFiles, format: JSON_FILE, read: readPluginHooks },
+    { ...servers("mcpServers", "mcpServer"), defaults: mcpFiles },
+    { ...servers("lspServers", "lspServer"), defaults: lspFiles },
     { key: "monitors", defaults: ["monitors/monitors.json"], format: MONITORS_FILE, read: readMonitors },
   ];
 }
@@ -102,7 +97,7 @@ export function readPlugin(outer: Site, plugin: Plugin, rules: PluginRules, list
   const read = (site: Site): Results =>
     withManifests(site, root, rules, [], function* (own) {
       yield* readParts(site, root, rules, [...own, ...listings.map((listing) => ({ ...listing, site }))]);
-      if (rules.namespace) yield* readNamespace(watchedSince(site, SECOND_RULES), root, rules, rules.namespace, own);
+      if (rules.namespace) yield* readNamespace(site, root, rules, rules.namespace, own);
     });
   const cwds = rules.startsInProject ? undefined : [root, "."];
   return [{ kind: "plugin", site: { ...outer, plugin, variables: undefined, cwds }, root, read }];
@@ -110,37 +105,30 @@ export function readPlugin(outer: Site, plugin: Plugin, rules: PluginRules, list
 
 /** Opens the manifests one after another, from the one at `index`, and gives `then` all that exist. */
 function withManifests(
-  outer: Site,
+  site: Site,
   base: string,
   rules: PluginRules,
   found: SettingsFile[],
   then: (manifests: SettingsFile[]) => Results,
   index = 0,
 ): Results {
-  const pattern = [...rules.manifests, ...(rules.later?.manifests ?? [])][index];
+  const pattern = rules.manifests[index];
   if (pattern === undefined) return then(found);
-  const site = found.length === 0 && index < rules.manifests.length ? outer : watchedSince(outer, SECOND_RULES);
   const read = (files: SettingsFile[]): Results =>
-    withManifests(outer, base, rules, [...found, ...files], then, index + 1);
+    withManifests(site, base, rules, [...found, ...files], then, index + 1);
   return [{ kind: "files", site, base, pattern, format: JSON_FILE, read }];
 }
 
 /** Tools differ on whether what a manifest declares replaces the default files, so those are always read. */
 export function* readParts(site: Site, root: string, rules: PluginRules, manifests: SettingsFile[]): Results {
-  const newly = watchedSince(site, SECOND_RULES);
   for (const component of componentsOf(rules)) {
-    const { key, defaults, later = [], format, read } = component;
+    const { key, defaults, format, read } = component;
     const declared = manifests.flatMap((manifest): [SettingsFile, Found][] => {
       const found = [lookUp(manifest.root, [key]), lookUp(manifest.root, ["experimental", key])];
       return found.flatMap((one) => (one && listOf(one.value).length > 0 ? [[manifest, one]] : []));
     });
-    const isOld = ([manifest]: [SettingsFile, Found]): boolean => manifest.site.since < SECOND_RULES;
-    const wereHidden = declared.some(isOld) && !rules.hadDefaults;
-    // What is found twice is marked as it is found first.
-    for (const [manifest, found] of declared.filter(isOld)) yield* readDeclared(manifest, root, component, found);
-    for (const path of defaults) yield eachFile(wereHidden ? newly : site, root, path, format, read);
-    for (const path of later) yield eachFile(newly, root, path, format, read);
-    for (const one of declared) if (!isOld(one)) yield* readDeclared(one[0], root, component, one[1]);
+    for (const [manifest, found] of declared) yield* readDeclared(manifest, root, component, found);
+    for (const path of defaults) yield eachFile(site, root, path, format, read);
   }
   for (const kind of rules.kinds ?? []) yield* readKind(site, root, manifests, kind);
   if (rules.more) yield* rules.more(site, root, manifests);
@@ -182,14 +170,13 @@ function* readKind(
   manifests: readonly SettingsFile[],
   { key, pattern, format, read }: FileKind,
 ): Results {
-  const newly = watchedSince(site, SECOND_RULES);
-  yield eachFile(newly, root, `${key}/${pattern}`, format, read);
+  yield eachFile(site, root, `${key}/${pattern}`, format, read);
   for (const manifest of manifests)
     for (const written of stringsOf(manifest.root.table(key)?.get("paths") ?? manifest.root.get(key))) {
       const path = pathInPlugin(site, root, written);
       const inners = site.machine.files.kind(path) === "file" ? [""] : new Set([pattern, basename(pattern)]);
       for (const inner of inners)
-        yield { ...eachFile(onwardFrom({ ...manifest, site: newly }), path, inner, format, read), namedIn: root };
+        yield { ...eachFile(onwardFrom({ ...manifest, site }), path, inner, format, read), namedIn: root };
     }
 }
 

@@ -1,7 +1,7 @@
 // MCP and LSP servers: named programs that start with the tool.
 
 import { type Found, isEmpty, lookUp, stringsOf, Table } from "../../formats/value.ts";
-import { unlessComment } from "./cosmetic.ts";
+import { isComment } from "./cosmetic.ts";
 import { withEnvFiles } from "./env-file.ts";
 import { handler, readMembers, unknownShape } from "./handler.ts";
 import type { Results } from "./results.ts";
@@ -22,7 +22,8 @@ export function readServers(
   const keys = [...(file.site.tool.serverKeys ?? []), "command", "args", "headersHelper", "http_headers_helper"];
   return readMembers(file, { when: "start", event }, found, (name, { value, offset }) => {
     const heading = { when: "start", event, name, matcher, keys, type: event.replace("Server", "") } as const;
-    if (!(value instanceof Table)) return unknownShape(unlessComment(file, name, value), heading, { value, offset });
+    if (isComment(file, name, value)) return [];
+    if (!(value instanceof Table)) return unknownShape(file, heading, { value, offset });
     const server = value.without((key) => isDefault(value, key));
     // A server's program is started without a shell, whether or not it has arguments.
     if (server.has("command") && !server.has("args")) server.set("args", []);

@@ -1,12 +1,11 @@
 // The commonest kind of settings file: a table of hooks, servers and a few keys.
-import { SECOND_RULES } from "../../model/rules.ts";
 import { JSON_FILE } from "./formats.ts";
 import { readHelpers } from "./handler.ts";
 import { type HookRules, readHooks } from "./hook-table.ts";
 import { at, type Place } from "./places.ts";
 import type { Results } from "./results.ts";
 import { serversAt } from "./servers.ts";
-import { type SettingsFile, withSite } from "./site.ts";
+import type { SettingsFile } from "./site.ts";
 import { type Matters, readSwitch } from "./switches.ts";
 import type { Location } from "./tool.ts";
 
@@ -42,8 +41,5 @@ export function bareHooksAt(places: readonly Place[], settings: Settings): Locat
   return at(places, JSON_FILE, "hooks, with or without the `hooks` key around them", function* (file) {
     yield* readSettings(file, settings);
     yield* readHooks(file, rules, { value: file.root.without((key) => taken.has(key)), offset: 0 });
-    // The first rules took the other keys for events as well.
-    const others = file.root.without((key) => !taken.has(key));
-    yield* readHooks(withSite(file, { retired: SECOND_RULES }), rules, { value: others, offset: 0 });
   });
 }

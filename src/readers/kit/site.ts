@@ -2,7 +2,6 @@
 import type { Table } from "../../formats/value.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { isAbsolute, join, within } from "../../machine/paths.ts";
-import { type Rules, SECOND_RULES } from "../../model/rules.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { Tool } from "./tool.ts";
 
@@ -30,9 +29,6 @@ export interface Site {
   readonly cwds?: readonly string[];
   /** The one project in which they run. */
   readonly onlyIn?: string;
-  /** The first rules that report what is found here and, for what is retired, the first that no longer do. */
-  readonly since: Rules;
-  readonly retired?: Rules;
 }
 
 export interface Plugin {
@@ -67,20 +63,6 @@ export function onwardFrom({ site, source }: Origin, changes: Partial<Site> = {}
 
 export function withSite(file: SettingsFile, changes: Partial<Site>): SettingsFile {
   return { ...file, site: { ...file.site, ...changes } };
-}
-
-/** The site, for what earlier rules than these did not watch. */
-export function watchedSince(site: Site, rules: Rules): Site {
-  return rules > site.since ? { ...site, since: rules } : site;
-}
-
-/** The file, for what the first rules did not take from it. */
-export function newlyRead(file: SettingsFile): SettingsFile {
-  return { ...file, site: watchedSince(file.site, SECOND_RULES) };
-}
-
-export function isReportedUnder({ since, retired = Number.POSITIVE_INFINITY }: Site, rules: Rules): boolean {
-  return since <= rules && rules < retired;
 }
 
 /** The path that a source names, unless it is one in a plugin with a label. */

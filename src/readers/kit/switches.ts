@@ -1,10 +1,9 @@
 // Settings that run nothing themselves, and decide what does.
 import { isEmpty, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
-import { FIRST_RULES } from "../../model/rules.ts";
 import { asText, render } from "./describe.ts";
 import type { Finding } from "./finding.ts";
 import type { Results } from "./results.ts";
-import { newlyRead, type SettingsFile } from "./site.ts";
+import type { SettingsFile } from "./site.ts";
 
 export type Matters = (value: Value) => boolean;
 
@@ -46,13 +45,12 @@ export function* readApprovals(file: SettingsFile, event: string): Results {
     for (const [name, value] of rules) {
       yield {
         ...whole,
-        file: newlyRead(file),
+
         offset: rules.offsetOf(name),
         name,
         fields: Table.of({ value }),
         text: `${event}: ${render(Table.at(0).set(name, value))}`,
         quietWhen: refuses(value) ? "added" : "removed",
-        formerly: { [FIRST_RULES]: whole },
       };
     }
   }

@@ -1,7 +1,6 @@
 // What a tool's module says about it. docs/architecture.md has an example.
 import type { Parsed, Value } from "../../formats/value.ts";
 import type { Machine, Platform } from "../../machine/machine.ts";
-import type { Rules } from "../../model/rules.ts";
 import type { Finding } from "./finding.ts";
 import type { Results } from "./results.ts";
 import type { SettingsFile, Site } from "./site.ts";
@@ -11,8 +10,6 @@ export interface Tool extends Reader {
   title: string;
   /** The address of its own documentation. */
   docs: string;
-  /** The first rules that read it. For a new tool these must be rules that no release has had. */
-  since: Rules;
   /** For a tool that is read by default: what `--deep` adds. */
   deeper?(): Promise<{ reader: Reader }>;
   /** What it calls an entry that has a name. */
@@ -21,19 +18,14 @@ export interface Tool extends Reader {
   moments?: Readonly<Record<string, string>>;
   /** The keys of a server that it prefers to `command`, the first most. */
   serverKeys?: readonly string[];
-  /** The earliest first. */
-  harmless?: readonly Harmless[];
+  harmless?: Harmless;
   variables?: Variables;
-  /** Those that it came to have in later rules than its first. */
-  laterVariables?: Variables & { since: Rules };
   /** For `explain`: why the tool does not act on what was found, in that file. */
   caveat?(finding: Finding): string | undefined;
 }
 
 /** Fields of a tool's handlers and servers that are not hashed, beyond those that are cosmetic in every tool. */
 export interface Harmless {
-  /** The first rules that leave them out. */
-  since: Rules;
   cosmetic?: readonly string[];
   /** These are left out while they have these values. */
   defaults?: Readonly<Record<string, Value>>;
@@ -80,8 +72,6 @@ export interface Location {
   takes: string;
   /** Neither the tool's source, nor its docs, nor a run of it showed that it reads this. */
   isUnconfirmed?: boolean;
-  /** The first rules that read it, if they are later than its tool's. */
-  since?: Rules;
   /** A location is of files, with a format, or of folders, or is one path that may be anything or missing. */
   format?: Format;
   read?(file: SettingsFile): Results;
@@ -114,6 +104,4 @@ export interface Reading extends Parsed {
   text: string;
   /** When the problems lie in one part of the file: that part, and the events that are found outside it. */
   damaged?: { text: string; spares: readonly string[] };
-  /** What the first rules took for its problems, where that differs. */
-  formerly?: Pick<Reading, "problems" | "damaged">;
 }

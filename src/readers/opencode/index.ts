@@ -1,5 +1,4 @@
 // OpenCode: plugins and tools that are code, and settings that name servers, formatters and more code.
-import { SECOND_RULES } from "../../model/rules.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { MARKDOWN_FILE, readInlineShell } from "../kit/front-matter.ts";
 import { MOMENT } from "../kit/moments.ts";
@@ -13,7 +12,6 @@ export const tool: Tool = {
   name: "opencode",
   title: "OpenCode",
   docs: "https://opencode.ai/docs/plugins/",
-  since: SECOND_RULES,
   ignores:
     "Permissions, which allow by default; agents, models and preferences; a server's `oauth`; a file that only gives a key; the version of its own plugin library; lock files and the code of installed packages; and `OPENCODE_CONFIG_CONTENT`.",
   locations: [
@@ -25,9 +23,7 @@ export const tool: Tool = {
       readInlineShell,
     ),
   ],
-  harmless: [
-    { since: SECOND_RULES, cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, environment: USUAL_DEFAULTS.env } },
-  ],
+  harmless: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, environment: USUAL_DEFAULTS.env } },
   variables: { redirecting: /^OPENCODE_(?:CONFIG(?:_DIR|_CONTENT)?|TUI_CONFIG)$/ },
   moments: {
     plugin: MOMENT.sessionStart,

@@ -1,7 +1,6 @@
 // Pi: extensions that are code, the packages that bring more, and settings and secrets that are commands.
 import { startsLikeCompiled } from "../../formats/compiled.ts";
 import { lookUp, type Value } from "../../formats/value.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { ANY_CODE, asProgramOnPath, readProgram } from "../kit/code.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { JSON_FILE } from "../kit/formats.ts";
@@ -62,7 +61,6 @@ export const tool: Tool = {
   name: "pi",
   title: "Pi",
   docs: "https://github.com/badlogic/pi-mono/tree/main/packages/coding-agent/docs",
-  since: SECOND_RULES,
   ignores:
     "Tokens and keys, preferences, skills, prompts and themes, and the filters that turn an extension off: it is listed all the same. A user's npm package is found only in the usual global folders.",
   locations: [
@@ -89,7 +87,7 @@ export const tool: Tool = {
       readProgramOnPath,
     ),
   ],
-  harmless: [{ since: SECOND_RULES, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { redirecting: /^PI_(?:CODING_AGENT|PACKAGE)_DIR$/ },
   moments: {
     extension: MOMENT.sessionStart,

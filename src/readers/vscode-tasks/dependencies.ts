@@ -3,9 +3,8 @@ import { canonical } from "../../formats/canonical.ts";
 import { listOf, Table, type Value } from "../../formats/value.ts";
 import { memo } from "../../memo.ts";
 import type { When } from "../../model/entry.ts";
-import { FIRST_RULES, type Rules, SECOND_RULES } from "../../model/rules.ts";
 import type { Result, Results } from "../kit/results.ts";
-import { type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
+import type { SettingsFile, Site } from "../kit/site.ts";
 import type { Group, Task } from "./group.ts";
 import { startedByInputs } from "./references.ts";
 import { findingOf, providedLaunch } from "./task.ts";
@@ -46,46 +45,40 @@ export function* readStartingTasks(groups: Group[], others: () => Group[], site:
   const reached = new Set<Task>();
   const followed = new Set<string>();
   // A task in the user's files that a folder's task reaches belongs to the folder's scope.
-  const inScope = ({ file }: Task, from: Task, since: Rules): SettingsFile => {
+  const inScope = ({ file }: Task, from: Task): SettingsFile => {
     const isOwn = file === from.file && file.site.scope === site.scope;
-    const reaching = isOwn ? file.site : { ...site, via: [...site.via, from.file.source] };
-    const marked = watchedSince(reaching, Math.max(since, file.site.since, from.file.site.since));
-    return marked === file.site ? file : { ...file, site: marked };
+    return isOwn ? file : { ...file, site: { ...site, via: [...site.via, from.file.source] } };
   };
   const report = (task: Task, file: SettingsFile, when: When, event: string): Result => {
     return { kind: "part", file, read: () => [findingOf(task, file, when, event)] };
   };
-  function* follow(queue: Task[], when: When, since: Rules): Results {
+  function* follow(queue: Task[], when: When): Results {
     for (const task of queue) {
-      const started = since < SECOND_RULES ? [] : startedByInputs(task);
-      for (const target of [...listOf(task.table.get("dependsOn")), ...started]) {
+      for (const target of [...listOf(task.table.get("dependsOn")), ...startedByInputs(task)]) {
         const key = keyOf(target);
         index ??= indexTasks([...own, ...others().flatMap(({ tasks }) => tasks)]);
         const matches = index.get(key);
         const visit = matches ? key : `${task.file.path} ${task.file.pass} ${canonical(target)}`;
         if (followed.has(visit)) continue;
         followed.add(visit);
-        if (!matches) yield missing(inScope(task, task, since), task, target, when);
+        if (!matches) yield missing(inScope(task, task), task, target, when);
         for (const match of matches ?? []) {
           if (reached.has(match)) continue;
           reached.add(match);
           queue.push(match);
-          yield report(match, inScope(match, task, since), when, "dependsOn");
+          yield report(match, inScope(match, task), when, "dependsOn");
         }
       }
     }
   }
-  const queues: [Task[], When][] = [];
+
   for (const { runOn, event, when } of STARTS) {
     const starting = own.filter((task) => runOnOf(task) === runOn);
-    for (const task of starting) yield report(task, inScope(task, task, FIRST_RULES), when, event);
+    for (const task of starting) yield report(task, inScope(task, task), when, event);
     const queue = starting.filter((task) => !reached.has(task));
     for (const task of queue) reached.add(task);
-    yield* follow(queue, when, FIRST_RULES);
-    queues.push([queue, when]);
+    yield* follow(queue, when);
   }
-  // Inputs come last, so that only what nothing else reaches counts as newly watched.
-  for (const [queue, when] of queues) yield* follow(queue, when, SECOND_RULES);
 }
 
 function indexTasks(tasks: Task[]): Map<string, Task[]> {

@@ -2,7 +2,7 @@
 import { decodings } from "../../formats/decode.ts";
 import { parseJsonc } from "../../formats/jsonc/parser.ts";
 import { Table } from "../../formats/value.ts";
-import { at, inAppData, inHome, newly, type Place, unconfirmed, under } from "../kit/places.ts";
+import { at, inAppData, inHome, type Place, unconfirmed, under } from "../kit/places.ts";
 import type { Format, Location, Root } from "../kit/tool.ts";
 import { splitDottedKeys } from "./dotted-keys.ts";
 
@@ -18,8 +18,8 @@ const EDITORS: Editor[] = [
   ["Devin", ".devin"],
 ];
 
-/** Those that the first rules did not read. */
-const LATER_EDITORS: Editor[] = [
+/** Their folders are inferred from how VS Code names its own. */
+const UNCONFIRMED_EDITORS: Editor[] = [
   ["Code - OSS", ".vscode-oss", ".vscode-server-oss"],
   ["VSCodium - Insiders", ".vscodium-insiders", ".vscodium-server-insiders"],
   ["Windsurf - Next", ".windsurf-next", ".windsurf-server-next"],
@@ -40,20 +40,22 @@ function userFolderOf([product]: Editor): Root {
   return { ...root, family, moved: [...(root.moved ?? []), { variable: "VSCODE_APPDATA", append: `${product}/User` }] };
 }
 
-const FIRST_FOLDERS: Root[] = [
+const CONFIRMED_FOLDERS: Root[] = [
   ...EDITORS.map(userFolderOf),
   { family, moved: [{ variable: "VSCODE_PORTABLE", append: "user-data/User" }] },
 ];
-const LATER_FOLDERS: Root[] = [
-  ...LATER_EDITORS.map(userFolderOf),
+const UNCONFIRMED_FOLDERS: Root[] = [
+  ...UNCONFIRMED_EDITORS.map(userFolderOf),
   ...FLATPAKS.map((path) => ({ family, linux: `~/.var/app/${path}/User` })),
 ];
 
-export const USER_FOLDERS = [...FIRST_FOLDERS, ...LATER_FOLDERS];
-export const HOME_FOLDERS = [...new Set([...EDITORS, ...LATER_EDITORS].map(([, folder]) => folder))].map((name) => ({
-  ...inHome(name),
-  family: "an editor's folder in the home folder",
-}));
+export const USER_FOLDERS = [...CONFIRMED_FOLDERS, ...UNCONFIRMED_FOLDERS];
+export const HOME_FOLDERS = [...new Set([...EDITORS, ...UNCONFIRMED_EDITORS].map(([, folder]) => folder))].map(
+  (name) => ({
+    ...inHome(name),
+    family: "an editor's folder in the home folder",
+  }),
+);
 
 /** A file in these user folders, and in each of their profiles. */
 export function inProfiles(name: string, folders = USER_FOLDERS): Place[] {
@@ -61,7 +63,7 @@ export function inProfiles(name: string, folders = USER_FOLDERS): Place[] {
 }
 
 /** A file of each editor's remote server. */
-export function onServers(path: string, editors = [...EDITORS, ...LATER_EDITORS]): Place[] {
+export function onServers(path: string, editors = [...EDITORS, ...UNCONFIRMED_EDITORS]): Place[] {
   return editors.flatMap(([, , server]): Place[] =>
     server ? [[{ ...inHome(server), family: "a remote editor's folder" }, `data/${path}`]] : [],
   );
@@ -73,12 +75,12 @@ export function editorFilesAt(name: string, format: Format, takes: string, read?
     name === "settings.json" ? onServers(`Machine/${name}`, editors) : [];
   return [
     ...at(
-      [...inProfiles(name, FIRST_FOLDERS), ["project", `.vscode/${name}`], ...remote(EDITORS)],
+      [...inProfiles(name, CONFIRMED_FOLDERS), ["project", `.vscode/${name}`], ...remote(EDITORS)],
       format,
       takes,
       read,
     ),
-    ...newly(unconfirmed(at([...inProfiles(name, LATER_FOLDERS), ...remote(LATER_EDITORS)], format, takes, read))),
+    ...unconfirmed(at([...inProfiles(name, UNCONFIRMED_FOLDERS), ...remote(UNCONFIRMED_EDITORS)], format, takes, read)),
   ];
 }
 

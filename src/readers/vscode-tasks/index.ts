@@ -30,7 +30,6 @@ export const tool: Tool = {
   name: "vscode-tasks",
   title: "VS Code and its forks",
   docs: "https://code.visualstudio.com/docs/debugtest/tasks",
-  since: 1,
   noun: "task",
   ignores: "Manual tasks that nothing automatic depends on, a task's presentation, and all other settings.",
   locations: [
@@ -43,7 +42,7 @@ export const tool: Tool = {
     ...at(WORKSPACES, WORKSPACE_FILE, "`tasks` and `settings.tasks`, read like tasks.json"),
   ],
   combine,
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: { args: [], options: new Table() } }],
+  harmless: { cosmetic: COMMENTS, defaults: { args: [], options: new Table() } },
   variables: { project: ["workspaceFolder", "workspaceRoot", "cwd"] },
   moments: {
     folderOpen: MOMENT.folderOpen,

@@ -1,7 +1,4 @@
-// The inputs and settings that a task refers to, and the tasks that its inputs start.
-import { canonical } from "../../formats/canonical.ts";
 import { listOf, lookUp, Table, type Value } from "../../formats/value.ts";
-import { RULES, type Rules, SECOND_RULES } from "../../model/rules.ts";
 import type { Task } from "./group.ts";
 
 /** Every key and string in a value. */
@@ -10,20 +7,19 @@ function textsIn(value: Value): string[] {
   return Array.isArray(value) ? value.flatMap(textsIn) : typeof value === "string" ? [value] : [];
 }
 
-/** A name may hold any character. The first rules knew only those that JSON writes as they are. */
-function referencesIn(value: Value, rules: Rules): RegExpExecArray[] {
-  if (rules < SECOND_RULES) return [...canonical(value).matchAll(/\$\{(input|config):([^${}"]*)\}/g)];
+/** A name may hold any character.  */
+function referencesIn(value: Value): RegExpExecArray[] {
   const closed = textsIn(value).map((text) => text.slice(0, text.lastIndexOf("}") + 1));
   return closed.flatMap((text) => [...text.matchAll(/\$\{(input|config):([^}]*)\}/g)]);
 }
 
 /** Those that the fields refer to, and those that they refer to in turn. */
-export function referenced({ group: { inputs, settings } }: Task, fields: Table, rules = RULES): Table {
+export function referenced({ group: { inputs, settings } }: Task, fields: Table): Table {
   const found = new Table();
   const values: Value[] = inputs.size > 0 || settings ? [fields] : [];
   const inputOf = (name: string): Table | undefined => inputs.get(name)?.without((key) => key === "description");
   for (const outer of values) {
-    for (const [, kind, name = ""] of referencesIn(outer, rules)) {
+    for (const [, kind, name = ""] of referencesIn(outer)) {
       // A name with a brace is computed, or ends elsewhere in some versions, so it may be any.
       if (name.includes("{")) {
         for (const id of inputs.keys()) found.set(`input:${id}`, inputOf(id) ?? null);

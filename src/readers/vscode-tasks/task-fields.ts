@@ -3,7 +3,6 @@
 import { canonical } from "../../formats/canonical.ts";
 import { isEmpty, listOf, Table, type Value } from "../../formats/value.ts";
 import { memo } from "../../memo.ts";
-import { type Rules, SECOND_RULES } from "../../model/rules.ts";
 import { withoutHarmless } from "../kit/cosmetic.ts";
 import { asText } from "../kit/describe.ts";
 import type { Tool } from "../kit/tool.ts";
@@ -116,12 +115,12 @@ export function ownFields({ table, system }: Task): Table {
   return system ? fields.set("only on", [system, fields.get("only on") ?? null]) : fields;
 }
 
-/** Without what these rules take for harmless. An empty `env` is so only while there is no other for it to replace. */
-export function withoutDefaults(tool: Tool, rules: Rules, fields: Table): Table {
+/** Without comments and spelled-out defaults. An empty `env` is so only while there is no other for it to replace. */
+export function withoutDefaults(tool: Tool, fields: Table): Table {
   const options = fields.table("options");
-  const isAlone = rules >= SECOND_RULES && !fields.has("file-level fields");
+  const isAlone = !fields.has("file-level fields");
   const spelled = options?.without((key) => isAlone && ["env", "shell"].includes(key) && isEmpty(options.get(key)));
-  return withoutHarmless(tool, false, rules, spelled ? fields.copy().set("options", spelled) : fields);
+  return withoutHarmless(tool, false, spelled ? fields.copy().set("options", spelled) : fields);
 }
 
 export function targetName(target: Value): string {

@@ -3,11 +3,10 @@
 import type { Run } from "../../analysis/trace.ts";
 import { listOf, stringsOf, Table } from "../../formats/value.ts";
 import type { When } from "../../model/entry.ts";
-import { FIRST_RULES, RULES, type Rules, SECOND_RULES } from "../../model/rules.ts";
 import { asText, commandLine, type Labelled, PLATFORM_KEYS, render, withAlternatives } from "../kit/describe.ts";
 import type { Finding } from "../kit/finding.ts";
-import { declaredType, hashedByEachRules } from "../kit/handler.ts";
-import { newlyFollowed, runsAt, withEnv } from "../kit/launch.ts";
+import { declaredType } from "../kit/handler.ts";
+import { runsAt, withEnv } from "../kit/launch.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
 import { referenced } from "./references.ts";
@@ -94,15 +93,15 @@ function settingsOf(references: Table, commands: string[]): string[] {
 }
 
 /** The run with the settings that it refers to in their places, and with its inputs' defaults. */
-function filledIn(run: Run, references: Table): Run[] {
+function filledIn(run: Run, references: Table): Run {
   const fill = (text: string): string =>
     text.replace(/\$\{((?:config|input):[^}]+)\}/g, (all, key: string) => {
       const value = references.get(key);
       return stringsOf(value instanceof Table ? value.get("default") : value).join(" ") || all;
     });
-  if (references.size === 0) return [run];
+  if (references.size === 0) return run;
   const command = typeof run.command === "string" ? fill(run.command) : run.command.map(fill);
-  return [{ ...run, until: SECOND_RULES }, ...newlyFollowed([{ ...run, command, cwd: run.cwd && fill(run.cwd) }])];
+  return { ...run, command, cwd: run.cwd && fill(run.cwd) };
 }
 
 export function findingOf(task: Task, file: SettingsFile, when: When, event: string): Finding<SettingsFile> {
@@ -125,10 +124,7 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     value.size > 0 ? outer.copy().set(key, [value, outer.get(key) ?? null]) : outer;
   const written = including(ownFields(task), "file-level fields", fromFile);
   const references = referenced(task, written);
-  const former = referenced(task, written, FIRST_RULES);
-  const fieldsBy = (rules: Rules): Table =>
-    including(written, "inputs and settings", rules < SECOND_RULES ? former : references);
-  const fields = fieldsBy(RULES);
+  const fields = including(written, "inputs and settings", references);
   const labelled = (part: "text" | "shell"): string => {
     const all = launches.map(({ system, launch }): Labelled => [system, launch[part] ?? ""]);
     return withAlternatives(
@@ -145,7 +141,7 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     text += ` [${key}: ${commandLine(wordOf(input.get("command")), listOf(input.get("args")).map(asText))}]`;
   }
   const shell = labelled("shell");
-  const finding: Finding<SettingsFile> = {
+  return {
     kind: "finding",
     file,
     offset: table.offset,
@@ -153,14 +149,12 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     event,
     name: nameOf(table),
     type: declaredType(table.string("type") ?? group.shared.string("type") ?? "process"),
-    fields,
+    fields: withoutDefaults(site.tool, fields),
+    rawFields: fields,
     text,
     facts: [...(shell ? [`given to the shell: ${shell}`] : []), ...settingsOf(references, [text, shell])],
     runs: () =>
-      launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []).flatMap((run) => filledIn(run, references)),
+      launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []).map((run) => filledIn(run, references)),
     observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,
   };
-  const hashed = (rules: Rules): Table => withoutDefaults(site.tool, rules, fieldsBy(rules));
-  const mayDiffer = fields.has("options") || references.size + former.size > 0 || hashed(RULES).size < fields.size;
-  return mayDiffer ? hashedByEachRules(finding, hashed) : finding;
 }

@@ -1,7 +1,6 @@
 // What the editor's own agent loads. These files are in Copilot's formats, and are listed as its.
 import { lookUp, Table } from "../../formats/value.ts";
 import { dirname, extension, resolveOn } from "../../machine/paths.ts";
-import { SECOND_RULES } from "../../model/rules.ts";
 import { AGENTS, tool as copilot, HOOKS, PLUGINS } from "../copilot.ts";
 import type { Finding } from "../kit/finding.ts";
 import { JSON_FILE } from "../kit/formats.ts";
@@ -11,7 +10,7 @@ import { matchesOf } from "../kit/keys.ts";
 import { at, under } from "../kit/places.ts";
 import { PLUGIN_PARTS, readPlugin } from "../kit/plugin.ts";
 import { eachFile, fromProject, type Results } from "../kit/results.ts";
-import { newlyRead, onwardFrom, type SettingsFile, type Site, watchedSince, withSite } from "../kit/site.ts";
+import { onwardFrom, type SettingsFile, type Site, withSite } from "../kit/site.ts";
 import { enabledIn, isOn, readEnabled, readSwitch } from "../kit/switches.ts";
 import type { Location, Root } from "../kit/tool.ts";
 import { HOME_FOLDERS, inProfiles } from "../vscode-tasks/editors.ts";
@@ -24,10 +23,10 @@ const PLUGIN_KEYS = ["chat.pluginLocations", "chat.plugins.paths"];
 
 export function* readChatLocations(file: SettingsFile): Results {
   yield* readHookLocations(file);
-  const site = onwardFrom(newlyRead(file), { tool: copilot });
+  const site = onwardFrom(file, { tool: copilot });
   const named = (key: string): string[] => enabledIn(lookUp(file.root, key.split("."))?.value);
   for (const key of PLUGIN_KEYS) {
-    yield* readEnabled(newlyRead(file), key);
+    yield* readEnabled(file, key);
     for (const written of named(key))
       yield* fromProject(site, written, (at, root) => readPlugin(at, { root }, PLUGINS));
   }
@@ -53,7 +52,7 @@ function* readHookLocations(file: SettingsFile): Results {
   yield* readMembers(file, heading, lookUp(file.root, heading.event.split(".")), function* (written, { value }) {
     if (!isOn(value)) return;
     yield* read(site, resolveOn(machine, project ?? machine.home, written));
-    if (project === undefined) yield* fromProject(watchedSince(site, SECOND_RULES), written, read);
+    if (project === undefined) yield* fromProject(site, written, read);
   });
 }
 

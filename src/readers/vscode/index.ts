@@ -6,11 +6,11 @@ import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { readEnv } from "../kit/env.ts";
 import { handler, readCommand } from "../kit/handler.ts";
 import { matchesOf, only } from "../kit/keys.ts";
-import { newlyFollowed, runsAt, withEnv } from "../kit/launch.ts";
-import { at, newly } from "../kit/places.ts";
+import { runsAt, withEnv } from "../kit/launch.ts";
+import { at } from "../kit/places.ts";
 import type { Results } from "../kit/results.ts";
 import { serversAt } from "../kit/servers.ts";
-import { newlyRead, type SettingsFile } from "../kit/site.ts";
+import type { SettingsFile } from "../kit/site.ts";
 import { isOff, isOn, readApprovals, readSwitch } from "../kit/switches.ts";
 import type { Tool } from "../kit/tool.ts";
 import {
@@ -35,7 +35,7 @@ function* readMcp(file: SettingsFile, prefix = ""): Results {
   yield* serversAt(`${prefix}servers`)(file);
   for (const { name, value } of matchesOf(file.root, `${prefix}inputs.*`))
     if (value instanceof Table && value.get("type") === "command")
-      yield handler(newlyRead(file), { when: "start", event: "mcpInput", name }, only(value, "command", "args"));
+      yield handler(file, { when: "start", event: "mcpInput", name }, only(value, "command", "args"));
 }
 
 function* readSettings(file: SettingsFile): Results {
@@ -61,14 +61,13 @@ function* readSettings(file: SettingsFile): Results {
     }
   }
   yield* readChatLocations(file);
-  yield* readExtensionSettings(newlyRead(file));
+  yield* readExtensionSettings(file);
 }
 
 /** What a terminal's profiles, or its older settings for the shell, start. */
 function shellRuns({ site }: SettingsFile, setting: string, value: Value | undefined): Run[] {
   if (setting === "defaultProfile") return [];
-  if (!(value instanceof Table))
-    return newlyFollowed(runsAt(site, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]));
+  if (!(value instanceof Table)) return runsAt(site, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]);
   const runs = [...value.values()].flatMap((profile) => {
     if (!(profile instanceof Table)) return [];
     const paths = stringsOf(profile.get("path") ?? "sh");
@@ -77,7 +76,7 @@ function shellRuns({ site }: SettingsFile, setting: string, value: Value | undef
       profile.table("env"),
     );
   });
-  return newlyFollowed(runs);
+  return runs;
 }
 
 function* readWorkspace(file: SettingsFile): Results {
@@ -100,9 +99,8 @@ export const tool: Tool = {
   name: "vscode",
   title: "VS Code and its forks",
   docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
-  since: 1,
   ignores: "All other settings, and the code of extensions.",
-  harmless: [{ since: 2, cosmetic: COMMENTS, defaults: USUAL_DEFAULTS }],
+  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   caveat,
   locations: [
     ...editorFilesAt(
@@ -112,7 +110,8 @@ export const tool: Tool = {
       readSettings,
     ),
     ...editorFilesAt("mcp.json", EDITOR_JSON, MCP, readMcp),
-    ...newly(at(onServers("User/mcp.json"), EDITOR_JSON, MCP, readMcp), CHAT_FILES),
+    ...at(onServers("User/mcp.json"), EDITOR_JSON, MCP, readMcp),
+    ...CHAT_FILES,
     ...at(
       WORKSPACES,
       WORKSPACE_FILE,

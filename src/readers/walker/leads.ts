@@ -3,17 +3,7 @@ import type { SettingsFile, Site } from "../kit/site.ts";
 import type { Format } from "../kit/tool.ts";
 import { find, isFolder } from "./find.ts";
 import { open } from "./open.ts";
-import {
-  type Allowance,
-  addFinding,
-  charge,
-  isSpent,
-  isWanted,
-  mayFollow,
-  newAllowance,
-  siteAfter,
-  type Walk,
-} from "./walk.ts";
+import { type Allowance, addFinding, charge, isSpent, mayFollow, newAllowance, type Walk } from "./walk.ts";
 
 export type SourcesOf = (lead: CodeLead) => Parameters<CodeLead["read"]>[0];
 
@@ -37,8 +27,7 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
     return;
   }
   const site = "site" in result ? result.site : result.file.site;
-  if (!isWanted(walk, site)) return;
-  const before = walk.followed;
+
   switch (result.kind) {
     case "part":
       for (const inner of isSpent(walk, result.file) ? [] : result.read()) {
@@ -49,11 +38,7 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
     case "files": {
       const { base, pattern, format, namedIn } = result;
       if (namedIn !== undefined && !mayFollow(walk, allowance, site, namedIn)) break;
-      take(
-        walk,
-        allowance,
-        result.read(openAll(walk, allowance, siteAfter(walk, before, site), base, pattern, format)),
-      );
+      take(walk, allowance, result.read(openAll(walk, allowance, site, base, pattern, format)));
       break;
     }
     case "folders":
@@ -61,7 +46,7 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
       break;
     case "plugin":
       if (!isFolder(walk, site, result.root) || !mayFollow(walk, allowance, site, result.root)) break;
-      take(walk, newAllowance(allowance.inAll), result.read(siteAfter(walk, before, site)));
+      take(walk, newAllowance(allowance.inAll), result.read(site));
       break;
     case "code": {
       const mayRead = (): boolean => mayFollow(walk, allowance, site, result.file.path);
@@ -83,7 +68,7 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
       const { file } = result;
       // The file is gone over again with each folder.
       if (!mayFollow(walk, allowance, site, file.path) || !charge(walk, file, file.opened.bytes.length)) break;
-      walk.projects.push({ ...result, file: { ...file, site: siteAfter(walk, before, site) } });
+      walk.projects.push(result);
     }
   }
 }
@@ -96,11 +81,10 @@ export function openAll(
   pattern: string,
   format: Format,
 ): SettingsFile[] {
-  const before = walk.followed;
   const paths = find(walk, allowance, site, base, pattern);
-  const reached = siteAfter(walk, before, site);
+
   const files: SettingsFile[] = [];
-  for (const path of paths) for (const file of open(walk, reached, path, format)) files.push(file);
+  for (const path of paths) for (const file of open(walk, site, path, format)) files.push(file);
   return files;
 }
 

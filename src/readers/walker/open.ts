@@ -4,11 +4,10 @@ import { lineCounter, positionOf } from "../../formats/position.ts";
 import { type Problem, Table } from "../../formats/value.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
-import { FIRST_RULES, SECOND_RULES } from "../../model/rules.ts";
 import { type Finding, gap } from "../kit/finding.ts";
 import { type SettingsFile, type Site, sourceOf } from "../kit/site.ts";
 import type { Format, Reading } from "../kit/tool.ts";
-import { addGap, isWanted, type Walk } from "./walk.ts";
+import { addGap, type Walk } from "./walk.ts";
 
 /** One file for each reading that gives a table. A missing or empty file gives none. */
 export function open(walk: Walk, site: Site, path: string, format: Format): SettingsFile[] {
@@ -34,17 +33,7 @@ export function open(walk: Walk, site: Site, path: string, format: Format): Sett
   }
   const { bytes, readings } = parsed;
   const problem = gapIn(site, path, format, bytes, readings);
-  const former = readings.some(({ formerly }) => formerly)
-    ? gapIn(
-        { ...site, retired: SECOND_RULES },
-        path,
-        format,
-        bytes,
-        readings.map((one) => ({ ...one, ...one.formerly })),
-      )
-    : undefined;
-  if (problem) walk.findings.push(former ? { ...problem, formerly: { [FIRST_RULES]: former } } : problem);
-  else if (former && isWanted(walk, former.file.site)) walk.findings.push(former);
+  if (problem) walk.findings.push(problem);
   const opened = { bytes };
   const source = sourceOf(site.machine, path, site.plugin);
   return readings.flatMap(({ value: root, text }, reading) =>

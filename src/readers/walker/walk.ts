@@ -2,17 +2,14 @@
 import { Table, type Value } from "../../formats/value.ts";
 import { type Failure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
-import { FIRST_RULES, RULES, type Rules, SECOND_RULES } from "../../model/rules.ts";
 import { type Finding, gap } from "../kit/finding.ts";
-import { isReportedUnder, type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
+import type { SettingsFile, Site } from "../kit/site.ts";
 import type { Format, Reading } from "../kit/tool.ts";
 
 const CHARACTERS_PER_FILE = 64 * MIB;
 const CHARACTERS_PER_FINDING = 1024;
 
 export interface Walk {
-  /** The earlier rules that something is going to be compared by. */
-  earlier: readonly Rules[];
   /** Numbers each pass over a file, throughout the scan. */
   nextPass(): number;
   findings: Finding[];
@@ -22,8 +19,6 @@ export interface Walk {
   parsed: Map<string, { format: Format; bytes: Buffer; readings: Reading[] }>;
   /** The characters of findings that each file has given. Shared text could otherwise multiply without end. */
   given: Map<SettingsFile["opened"], number>;
-  /** The files and folders that the first rules find by following others. */
-  followed: number;
 }
 
 /** How many more files may be followed: from one location or in one plugin, and through that location in all. */
@@ -36,15 +31,9 @@ export function newAllowance(inAll = { left: 10 * MAX_FOLLOWED_FILES }): Allowan
   return { left: MAX_FOLLOWED_FILES, inAll };
 }
 
-/** What is retired is read only for a comparison with rules that reported it. */
-export function isWanted({ earlier }: Walk, site: Site): boolean {
-  return site.retired === undefined || [...earlier, RULES].some((rules) => isReportedUnder(site, rules));
-}
-
-/** A file that is masked with `/dev/null` is absent. The first rules took it for unreadable. */
-export function addGap(walk: Walk, outer: Site, path: string, failure: Failure): void {
-  const site = failure.isNull ? { ...outer, retired: SECOND_RULES } : outer;
-  if (isWanted(walk, site)) walk.findings.push(gap(site, path, failure));
+/** A file that is masked with `/dev/null` is absent. */
+export function addGap(walk: Walk, site: Site, path: string, failure: Failure): void {
+  if (!failure.isNull) walk.findings.push(gap(site, path, failure));
 }
 
 const TOO_MANY: Failure = { cause: TOO_MANY_FILES, fingerprint: "" };
@@ -52,15 +41,8 @@ const TOO_MANY: Failure = { cause: TOO_MANY_FILES, fingerprint: "" };
 /** Counts one more file. Past the allowance, `where` is reported and the answer is false. */
 export function mayFollow(walk: Walk, allowance: Allowance, site: Site, where: string): boolean {
   const isAllowed = allowance.left-- > 0 && allowance.inAll.left-- > 0;
-  // The first rules had one allowance for a whole scope.
-  const wasAllowed = site.since > FIRST_RULES || ++walk.followed <= MAX_FOLLOWED_FILES;
-  if (!isAllowed || !wasAllowed) addGap(walk, isAllowed ? { ...site, retired: SECOND_RULES } : site, where, TOO_MANY);
+  if (!isAllowed) addGap(walk, site, where, TOO_MANY);
   return isAllowed;
-}
-
-/** The site of what has been followed since the count stood at `before`: newly watched, past that one allowance. */
-export function siteAfter(walk: Walk, before: number, site: Site): Site {
-  return walk.followed > Math.max(before, MAX_FOLLOWED_FILES) ? watchedSince(site, SECOND_RULES) : site;
 }
 
 export function isSpent({ given }: Walk, { opened }: SettingsFile): boolean {
@@ -93,7 +75,7 @@ function weigh(value: Value): number {
 
 export function addFinding(walk: Walk, finding: Finding<SettingsFile>): void {
   const { file, event, matcher, name, fields, text } = finding;
-  if (!isWanted(walk, file.site) || isSpent(walk, file)) return;
+  if (isSpent(walk, file)) return;
   const labels = event.length + (matcher?.length ?? 0) + (name?.length ?? 0) + text.length;
   if (charge(walk, file, CHARACTERS_PER_FINDING + weigh(fields) + labels)) walk.findings.push(finding);
 }

@@ -5,11 +5,10 @@ import { join } from "../../machine/paths.ts";
 import { sharedCache } from "../../machine/recording.ts";
 import type { WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
-import { FIRST_RULES, type Rules } from "../../model/rules.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { Finding } from "../kit/finding.ts";
 import type { EachProjectLead, MovedLead, ProjectLead, RootLead } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site, watchedSince } from "../kit/site.ts";
+import { onwardFrom, type SettingsFile, type Site } from "../kit/site.ts";
 import type { Location, Reader } from "../kit/tool.ts";
 import type { Toolset } from "../tools.ts";
 import { foldersUpTo, movedFolder, nearbySite, type Surroundings, sitesAt } from "./bases.ts";
@@ -30,7 +29,7 @@ export interface Terrain {
   machine: Machine;
   toolset: Toolset;
   workTreeOf: WorkTrees;
-  earlier: readonly Rules[];
+
   depths?: Surroundings["depths"];
 }
 
@@ -58,7 +57,7 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
       terrain,
       scope,
       readers: terrain.toolset.readers.filter((reader) => deep || !reader.deep),
-      earlier: terrain.earlier,
+
       nextPass: () => ++passes,
       sourcesOf,
       usersFiles,
@@ -77,7 +76,6 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
       parsed: new Map(),
       given: new Map(),
       allowances: new Map(),
-      followed: 0,
     };
     for (const project of scope.kind === "folder" ? scope.folders : [undefined]) readAll(walk, project);
     for (const lead of scope.kind === "folder" ? forProjects : []) {
@@ -101,7 +99,7 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
 function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectLead): void {
   const { scope, terrain } = walk;
   const { machine, toolset } = terrain;
-  const { via, since } = listed ? onwardFrom(listed.file) : { via: [], since: FIRST_RULES };
+  const via = listed ? onwardFrom(listed.file).via : [];
   for (const { tool, reader, deep } of walk.readers) {
     const site: Site = {
       machine,
@@ -112,7 +110,6 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
       base: "",
       project,
       via,
-      since: Math.max(since, tool.since),
     };
     const held: SettingsFile[] = [];
     const sites = new Map<Location["root"], Site[]>();
@@ -158,9 +155,9 @@ function readMoved(walk: ScopeWalk, { site, ...to }: MovedLead): void {
 }
 
 /** Gives the files that are to be combined. */
-function readLocation(walk: ScopeWalk, outer: Site, location: Location): SettingsFile[] {
-  const { path, since = FIRST_RULES, format, read, readFolder, readPath } = location;
-  const site = watchedSince(outer, since);
+function readLocation(walk: ScopeWalk, site: Site, location: Location): SettingsFile[] {
+  const { path, format, read, readFolder, readPath } = location;
+
   const { base } = site;
   const allowance = newAllowance(walk.allowances.get(location));
   walk.allowances.set(location, allowance.inAll);

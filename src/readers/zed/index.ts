@@ -1,5 +1,4 @@
 // Zed: the programs that its settings name, and the tasks that it runs as hooks.
-import { SECOND_RULES } from "../../model/rules.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { JSON_FILE, listUnder } from "../kit/formats.ts";
 import { MOMENT } from "../kit/moments.ts";
@@ -33,7 +32,6 @@ export const tool: Tool = {
   name: "zed",
   title: "Zed",
   docs: "https://zed.dev/docs/tasks",
-  since: SECOND_RULES,
   ignores:
     "Tasks and debug sessions that you start yourself, installed extensions, the credentials in an extension's `settings`, approvals of single commands, and every other setting.",
   locations: [
@@ -49,7 +47,7 @@ export const tool: Tool = {
       at([["subfolders", ".zed/tasks.json"]], TASKS_FILE, TASKS, readTasks),
     ),
   ],
-  harmless: [{ since: SECOND_RULES, cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, remote: false } }],
+  harmless: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, remote: false } },
   variables: { project: ["ZED_WORKTREE_ROOT", "ZED_MAIN_GIT_WORKTREE"] },
   moments: {
     create_worktree: MOMENT.worktree,
