@@ -1,7 +1,8 @@
 // A JavaScript import whose name is not a path, and which leads to local code all the same.
+
 import { stringsOf, Table, type Value } from "../formats/value.ts";
 import { ancestors, dirname, join, resolve } from "../machine/paths.ts";
-import { isFile, isInstalled, kindOf } from "./loading.ts";
+import { isFile, isInstalled, kindOf, packageAt, realOf } from "./loading.ts";
 import { spend, type Walk } from "./state.ts";
 import { nearest, tableAt } from "./unasked.ts";
 import { packagesAround } from "./workspaces.ts";
@@ -36,7 +37,7 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
   const [, packageName = "", inside = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(name) ?? [];
   const paths: string[] = [];
   const own = nearest(walk, folder, ["package.json"]);
-  const manifest = own === undefined ? undefined : walk.files.package(own)?.manifest;
+  const manifest = own === undefined ? undefined : packageAt(walk, own)?.manifest;
   if (own !== undefined && manifest) {
     const isOwn = manifest.string("name") === packageName;
     paths.push(
@@ -49,12 +50,12 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
   const installed = places.map((place) => join(place, packageName)).find((path) => kindOf(walk, path) === "folder");
   // Before an install, as in a revision, a workspace's package is where its link will lead.
   const linked = installed
-    ? walk.files.real(installed)
+    ? realOf(walk, installed)
     : [...packagesAround(walk, folder)].find(([, other]) => other === packageName)?.[0];
   if (linked && !isInstalled(`${linked}/`))
     paths.push(
       linked + inside,
-      ...from(linked, exported(walk.files.package(join(linked, "package.json"))?.manifest, `.${inside}`)),
+      ...from(linked, exported(packageAt(walk, join(linked, "package.json"))?.manifest, `.${inside}`)),
     );
   const config = fromTypescript ? nearest(walk, folder, ["tsconfig.json", "deno.json", "deno.jsonc"]) : undefined;
   const configs = new Set(config === undefined ? [] : [config]);
@@ -63,7 +64,7 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
   for (const path of configs) {
     const table = tableAt(walk, path);
     const others = stringsOf(table.get("extends"));
-    if (!spend(walk, others.length * 10)) break;
+    if (others.length > 0 && !spend(walk, others.length)) break;
     const options = table.table("compilerOptions");
     base ??= from(dirname(path), stringsOf(options?.get("baseUrl")))[0];
     targets.push([dirname(path), [...mapped(options?.table("paths"), name), ...mapped(table.table("imports"), name)]]);

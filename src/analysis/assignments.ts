@@ -1,10 +1,11 @@
 // Setting shell variables.
+
 import { type Command, literalText, type Word } from "../formats/shell/syntax.ts";
 import { memo } from "../memo.ts";
 import { evaluate } from "./evaluate.ts";
 import { combine, distinct, expandWord } from "./expand.ts";
 import { watchNamed } from "./named.ts";
-import { nested, type Shell } from "./state.ts";
+import { dependOnVariable, nested, type Shell } from "./state.ts";
 import { madeOf, SOME_TEXT, type Text } from "./text.ts";
 import { loadFrom, setForAll } from "./variables.ts";
 
@@ -63,7 +64,7 @@ function assign(word: Word, shell: Shell, mayBeSkipped: boolean): string | undef
   const value: Word = [{ ...first, text: first.text.slice(first.text.indexOf("=") + 1) }, ...word.slice(at + 1)];
   let values = expandWord(value, shell, evaluate);
   if (sign === "+=") {
-    shell.walk.readVariables.add(name);
+    dependOnVariable(shell.walk, name);
     values = combine(shell, shell.variables.get(name) ?? [{ text: "" }], values, (a, b) =>
       madeOf(a.text + b.text, [a, b]),
     );

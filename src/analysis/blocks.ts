@@ -48,11 +48,11 @@ export function takeBack(shell: Shell, inner: Shell): void {
   shell.cwds = [...new Set([...shell.cwds, ...inner.cwds])];
 }
 
-function enter(shell: Shell, called: ShellFunction, args: Text[], cwds: string[]): Text[] {
+function enter(shell: Shell, called: ShellFunction, args: Text[], cwds: string[], pass?: "own text"): Text[] {
   const inner = childOf(shell, { args, cwds, isShifted: false, locals: new Set(), path: called.path });
   inner.caller = shell.caller ?? shell.path;
   called.isRunning = true;
-  const output = nested(shell.walk, () => evaluate(called.body, inner));
+  const output = nested(shell.walk, () => evaluate(called.body, inner, pass));
   called.isRunning = false;
   takeBack(shell, inner);
   return output;
@@ -66,7 +66,7 @@ export function callFunction(
   cwd: string,
   input: Text[],
 ): Text[] | undefined {
-  const isFollowed = called.allowance > 0 && !called.isRunning;
+  const isFollowed = called.allowance > 0 && !called.isRunning && !shell.walk.budget.isCoarse;
   called.isCovered = isFollowed && called.isCovered !== false;
   if (!isFollowed) return undefined;
   called.allowance -= called.body.length;
@@ -80,9 +80,9 @@ export function callFunction(
 /** A function may also be called by a trap or a computed name. So each is followed at the end, with every value that a variable had. */
 export function callTheRest(shell: Shell): void {
   for (const called of shell.functions.values()) {
-    if (called.isCovered) continue;
+    if (called.isCovered || !shell.walk.budget.nextItem()) continue;
     const variables = new Map(shell.variables);
     for (const [name, values] of shell.record.assigned) variables.set(name, distinct([...values.values()]));
-    enter({ ...shell, variables }, called, [SOME_TEXT], shell.cwds);
+    enter({ ...shell, variables }, called, [SOME_TEXT], shell.cwds, "own text");
   }
 }

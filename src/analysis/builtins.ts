@@ -1,13 +1,14 @@
 // The commands that change the shell itself: its variables, its arguments and its folder.
+
 import { literalText, type Word } from "../formats/shell/syntax.ts";
 import { isGlob } from "../machine/globs.ts";
+import { normalize } from "../machine/paths.ts";
 import { store } from "./assignments.ts";
 import { evaluate } from "./evaluate.ts";
 import { combine, expandArguments, MAX_CHOICES } from "./expand.ts";
-import { TOO_MANY_CHOICES } from "./holes.ts";
 import { kindOf } from "./loading.ts";
-import { isConcrete, matching, pathOf } from "./paths.ts";
-import { argumentsOf, type Shell } from "./state.ts";
+import { isKnown, matching, pathOf } from "./paths.ts";
+import { argumentsOf, cutShort, type Shell } from "./state.ts";
 import { SOME_TEXT, someOf, type Text } from "./text.ts";
 
 const FOLDER_CHANGERS = new Set(["cd", "pushd", "chdir", "set-location"]);
@@ -18,9 +19,11 @@ export function assignLoop([, name, keyword, ...items]: Word[], shell: Shell): v
   const listed = items.flatMap((item) => expandArguments(item, shell, evaluate).flat());
   const values = (keyword ? listed : argumentsOf(shell)).flatMap((value) => {
     const paths = isGlob(value.text) ? shell.cwds.map((cwd) => pathOf({ shell, cwd }, value.text)) : [];
-    const files = paths.filter(isConcrete).flatMap((path) => matching(shell.walk, path));
+    // A pattern that ends in a slash matches only folders.
+    const end = value.text.endsWith("/") ? "/." : "";
+    const files = paths.filter(isKnown).flatMap((path) => matching(shell.walk, path + end).map(normalize));
     // With more matches than a word has values, the pattern stands for them all, and is matched where it is used.
-    const kept = files.length > MAX_CHOICES / 2 ? paths.filter(isConcrete) : files;
+    const kept = files.length > MAX_CHOICES / 2 ? paths.filter(isKnown) : files;
     return kept.length > 0 ? kept.map((text) => ({ ...value, text })) : [value];
   });
   store(literalText(name) ?? "", values.length > 0 ? values : [SOME_TEXT], shell, false);
@@ -37,14 +40,11 @@ function changeFolder(argvs: Text[][], shell: Shell, mayBeUndone: boolean): void
   }).flat();
   const known = targets.filter((target) => target !== undefined);
   // A `cd` that fails leaves the folder as it was.
-  const stays = mayBeUndone || !targets.every((to) => to && (!isConcrete(to) || kindOf(walk, to) === "folder"));
+  const stays = mayBeUndone || !targets.every((to) => to && kindOf(walk, to) === "folder");
   if (!stays) shell.lostIn = undefined;
   const cwds = [...new Set([...known, ...(stays ? shell.cwds : [])])];
-  // Without a project, any one folder in it shows that the hook needs one.
-  const live = cwds.filter((cwd) =>
-    isConcrete(cwd) ? kindOf(walk, cwd) === "folder" : cwd === cwds.findLast((one) => !isConcrete(one)),
-  );
-  if (live.length > MAX_CHOICES) walk.trace.limit ??= TOO_MANY_CHOICES;
+  const live = cwds.filter((cwd) => kindOf(walk, cwd) === "folder");
+  if (live.length > MAX_CHOICES) cutShort(walk);
   shell.cwds = (live.length > 0 ? live : cwds).slice(0, MAX_CHOICES);
 }
 

@@ -1,22 +1,28 @@
 // Walks shell commands, keeping track of variables and the current folder. Every branch is taken.
+
 import { OPENERS, type ParsedShell } from "../formats/shell/parser.ts";
 import { type Command, literalText } from "../formats/shell/syntax.ts";
 import { assignFirst, assignPowerShell, DECLARATIONS } from "./assignments.ts";
 import { callTheRest, define, endOfBody } from "./blocks.ts";
 import { assignLoop, runBuiltin } from "./builtins.ts";
-import { combine, distinct, expandArguments, expandWord } from "./expand.ts";
+import { combine, distinct, expandArguments, expandWord, mostCombinations } from "./expand.ts";
 import { invoke } from "./invoke.ts";
 import { watchNamed } from "./named.ts";
+import { SILENT } from "./output.ts";
 import { contentsOf, pathOf } from "./paths.ts";
-import { childOf, nested, type Shell, spend, TOO_COMPLEX } from "./state.ts";
+import { onPath } from "./program-files.ts";
+import { PLAIN } from "./reading.ts";
+import { childOf, cutShort, nested, noteRead, type Shell, spend } from "./state.ts";
 import type { Text } from "./text.ts";
+import { SOME_TEXT } from "./text.ts";
 
 const CLOSERS = new Set(["fi", "done", "esac", "}"]);
 const LOOPS = new Set(["for", "while", "until", "select"]);
 
-export function evaluateParsed({ commands, complete }: ParsedShell, shell: Shell): Text[] {
-  if (!complete) shell.walk.trace.limit ??= TOO_COMPLEX;
-  return nested(shell.walk, () => evaluate(commands, shell));
+/** `isOwn` says that it is the text of the script itself, and not text that the script has made. */
+export function evaluateParsed({ commands, complete }: ParsedShell, shell: Shell, isOwn = false): Text[] {
+  if (!complete) cutShort(shell.walk);
+  return nested(shell.walk, () => evaluate(commands, shell, isOwn ? "own text" : undefined));
 }
 
 /** At the end of a script or a command. A file that a variable named is watched, unless all that it went to only read it. */
@@ -28,21 +34,21 @@ export function finish(shell: Shell): void {
       const isOnlyRead =
         holes.size === 0 && (read.has(text) || text.split(" ").every((word) => word === "" || read.has(word)));
       // A pattern by itself is for matching names, and names none.
-      if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text))
+      if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text) && shell.walk.budget.nextItem())
         for (const cwd of folders) watchNamed({ shell, cwd }, [{ text }]);
     }
   for (const { run } of shell.record.deferred.values()) run();
 }
 
 /** Gives what the commands may print. A loop is gone through twice, for what one round leaves to the next. */
-export function evaluate(commands: Command[], shell: Shell, isSecondRound = false): Text[] {
+export function evaluate(commands: Command[], shell: Shell, pass?: "own text" | "second round"): Text[] {
   const { walk } = shell;
   const printed: Text[] = [];
   const loops: { start: number; input: Text[] }[] = [];
   let piped: Text[] = [];
   let branches = 0;
   let joinedBy: Command["next"] = ";";
-  for (let at = 0; at < commands.length && spend(walk, 1); at++) {
+  for (let at = 0; at < commands.length && (pass === "own text" ? walk.budget.nextItem() : spend(walk, 1)); at++) {
     const command = commands[at] as Command;
     const end = command.defines && shell.dialect === "posix" ? endOfBody(commands, at + 1) : undefined;
     if (command.defines)
@@ -66,10 +72,10 @@ export function evaluate(commands: Command[], shell: Shell, isSecondRound = fals
       joinedBy === "|" ? piped : ((loops.at(-1)?.input.length ? loops.at(-1)?.input : shell.stdin) ?? []),
     );
     const loop = keyword === "done" ? loops.pop() : undefined;
-    if (loop && !isSecondRound) {
+    if (loop && pass !== "second round" && !walk.budget.isCoarse) {
       const { stdin } = shell;
       shell.stdin = command.inputFile || command.inputText ? input : loop.input;
-      printed.push(...nested(walk, () => evaluate(commands.slice(loop.start, at), shell, true)));
+      printed.push(...nested(walk, () => evaluate(commands.slice(loop.start, at), shell, "second round")));
       shell.stdin = stdin;
     }
     const output = evaluateCommand(
@@ -111,12 +117,23 @@ function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSki
   if (assignPowerShell(words, shell, mayBeSkipped)) return [];
   if (first >= words.length) return DECLARATIONS.has(written) || first > 0 ? [] : input;
 
+  if (onlyReads(command, first, shell)) {
+    for (const word of words.slice(first + 1)) noteRead(shell, expandWord(word, shell, evaluate));
+    return SILENT.has(literalText(words[first]) ?? "") ? [] : [SOME_TEXT];
+  }
   let argvs: Text[][] = [[]];
   for (const word of words.slice(first)) {
     const choices = expandArguments(word, shell, evaluate);
     const [only] = choices;
     if (only && choices.length === 1) for (const argv of argvs) for (const value of only) argv.push(value);
-    else argvs = combine(shell, argvs, choices, (argv, more) => argv.concat(more));
+    else
+      argvs = combine(
+        shell,
+        argvs,
+        choices,
+        (argv, more) => argv.concat(more),
+        mostCombinations(argvs[0]?.[0]?.text ?? ""),
+      );
     if (!spend(walk, argvs.length * (choices.length > 1 ? (argvs[0]?.length ?? 0) : (only?.length ?? 0)))) return [];
   }
   const keyword = literalText(words[first])?.toLowerCase() ?? "";
@@ -125,6 +142,15 @@ function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSki
   return shell.cwds.flatMap((cwd) =>
     argvs.flatMap((argv) => (spend(walk, 1) ? invoke({ shell, cwd, argv, input }) : [])),
   );
+}
+
+/** Whether a command runs nothing, and prints nothing that is used. Its words' values then need not be combined. */
+function onlyReads({ words, next, outputFile }: Command, first: number, shell: Shell): boolean {
+  const name = literalText(words[first]) ?? "";
+  if (!PLAIN.has(name) || shell.dialect !== "posix" || shell.functions.has(name)) return false;
+  if (shell.cwds.some((cwd) => onPath({ shell, cwd, argv: [], input: [] }, name).length > 0)) return false;
+  const isUsed = shell.isCaptured || next === "|" || outputFile || literalText(words[first + 1]) === "-v";
+  return SILENT.has(name) || (shell.walk.budget.isCoarse && !isUsed);
 }
 
 function inputOf({ inputFile, inputText }: Command, shell: Shell, piped: Text[]): Text[] {

@@ -1,13 +1,21 @@
 // Shell words to the values they may have.
+
 import type { Command, Part, Word } from "../formats/shell/syntax.ts";
+import { isGlob } from "../machine/globs.ts";
 import { basename, dirname, expandHome, locate } from "../machine/paths.ts";
+import { isNamedLikeCode } from "./languages.ts";
 import { kindOf } from "./loading.ts";
-import { argumentsOf, childOf, nested, type Shell, spend, TOO_COMPLEX } from "./state.ts";
+import { isRunner, programName, WRAPPERS } from "./programs.ts";
+import { argumentsOf, childOf, cutShort, dependOnVariable, nested, type Shell, spend } from "./state.ts";
 import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
 
 /** How many values of one word, and how many readings of one command, are followed. */
 export const MAX_CHOICES = 256;
-const LONGEST_VALUE = 1 << 20;
+const MOST_VAGUE = 8;
+const COMBINATIONS = 12;
+const COARSE_CHOICES = 4;
+/** Of text that is not written out. */
+const LONGEST_VALUE = 1 << 16;
 
 export type Evaluate = (commands: Command[], shell: Shell) => Text[];
 type Variable = Extract<Part, { kind: "variable" }>;
@@ -15,15 +23,45 @@ type Variable = Extract<Part, { kind: "variable" }>;
 /** Stands for the values past that many. */
 const THE_REST: Text = { text: UNKNOWN, isCut: true };
 
+function mostChoices({ walk }: Shell): number {
+  return walk.budget.isCoarse ? COARSE_CHOICES : MAX_CHOICES;
+}
+
+/**
+ * How many combinations of its words' values a command is followed with. Only for a program that finds a file from several
+ * words together, as in `npm --prefix $a run $b`, does it matter which value of one word goes with which of another.
+ */
+export function mostCombinations(program: string): number {
+  const name = programName(program);
+  return isRunner(name) && !WRAPPERS.has(name) ? MAX_CHOICES : COMBINATIONS;
+}
+
 /** Every way to follow one of `left` with one of `right`. When those are too many, still every one of each. */
-export function combine<A, B, C>(shell: Shell, left: A[], right: B[], join: (a: A, b: B) => C): C[] {
+export function combine<A, B, C>(
+  shell: Shell,
+  left: A[],
+  right: B[],
+  join: (a: A, b: B) => C,
+  most = MAX_CHOICES,
+): C[] {
   const results: C[] = [];
-  if (left.length * right.length > MAX_CHOICES) {
+  if (left.length * right.length > Math.min(most, mostChoices(shell))) {
     for (let at = 0; at < Math.max(left.length, right.length); at++)
       results.push(join(left[at % left.length] as A, right[at % right.length] as B));
   } else for (const a of left) for (const b of right) results.push(join(a, b));
   spend(shell.walk, results.length);
   return results;
+}
+
+/** Text that is built up in a loop has ever more values with holes. Those that name no code are then taken as one. */
+function withFewVague(values: Text[]): Text[] {
+  const vague =
+    values.length > MOST_VAGUE
+      ? values.filter(({ text, origin }) => !origin && text.includes(UNKNOWN) && !isNamedLikeCode(text))
+      : [];
+  if (vague.length <= MOST_VAGUE) return values;
+  const merged = new Set(vague.slice(MOST_VAGUE - 1));
+  return [...values.filter((value) => !merged.has(value)), someOf([...merged])];
 }
 
 export function distinct(values: Text[]): Text[] {
@@ -34,24 +72,29 @@ export function distinct(values: Text[]): Text[] {
     const known = byText.get(key);
     byText.set(key, known ? madeOf(value.text, [known, value]) : value);
   }
-  const all = [...byText.values()];
+  const all = withFewVague([...byText.values()]);
   return all.length > MAX_CHOICES ? [THE_REST, ...all.slice(1 - MAX_CHOICES)] : all;
 }
 
 /** The values of a word that is not split. */
 export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[] {
   const [only] = word;
-  // Most words are one short piece of plain text.
-  if (word.length === 1 && only?.kind === "text" && only.text.length < 64)
-    return spend(shell.walk, 1) ? expandPart(only, true, shell, evaluate) : [SOME_TEXT];
+  // Most words are one piece of plain text, or one variable.
+  if (word.length === 1 && only) {
+    const own = spend(shell.walk, 1) ? expandPart(only, true, shell, evaluate) : [SOME_TEXT];
+    spend(shell.walk, own.reduce((sum, { text }) => sum + text.length, 0) >> 9);
+    return own;
+  }
   let values: Text[] = [{ text: "" }];
   for (const part of word) {
     const more = expandPart(part, part === word[0], shell, evaluate);
-    const isCut = values.length * more.length > MAX_CHOICES && Math.min(values.length, more.length) > 1;
+    const isCut = values.length * more.length > mostChoices(shell) && Math.min(values.length, more.length) > 1;
     values = combine(shell, values, more, (left, right) => {
-      const text = left.text + right.text;
-      if (text.length > LONGEST_VALUE) shell.walk.trace.limit ??= TOO_COMPLEX;
-      const affordable = text.length <= LONGEST_VALUE && spend(shell.walk, text.length >> 6);
+      const text =
+        left.text + (left.text.endsWith(UNKNOWN) && right.text.startsWith(UNKNOWN) ? right.text.slice(1) : right.text);
+      const isTooLong = part.kind !== "text" && right.text.length > 64 && text.length > LONGEST_VALUE;
+      if (isTooLong) cutShort(shell.walk);
+      const affordable = !isTooLong && spend(shell.walk, text.length >> 8);
       return affordable ? madeOf(text, [left, right]) : SOME_TEXT;
     });
     if (isCut) values.push(THE_REST);
@@ -82,12 +125,12 @@ function expandPart(part: Part, isFirst: boolean, shell: Shell, evaluate: Evalua
   if (part.kind === "text") {
     return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.walk.files.machine.home) : part.text }];
   }
-  const output = nested(shell.walk, () => evaluate(part.commands, childOf(shell)));
+  const output = nested(shell.walk, () => evaluate(part.commands, childOf(shell, { isCaptured: true })));
   return output.length > 0 ? output : [SOME_TEXT];
 }
 
 function valuesOf(name: string, shell: Shell): Text[] | undefined {
-  shell.walk.readVariables.add(name);
+  dependOnVariable(shell.walk, name);
   const assigned = shell.variables.get(name);
   const given = assigned?.some(({ setBy }) => setBy?.some((one) => one.name === name)) && shell.walk.toolVariable(name);
   if (assigned) return given ? [...assigned, { text: given }] : assigned;
@@ -115,6 +158,8 @@ function valuesOf(name: string, shell: Shell): Text[] | undefined {
 function expandVariable({ name, operator, operand }: Variable, shell: Shell, evaluate: Evaluate): Text[] {
   const operands = operand.length > 0 ? expandWord(operand, shell, evaluate) : [{ text: "" }];
   const pattern = operands[0]?.text ?? "";
+  // `$!` is a process id.
+  if (name === "!" && operator === "" && operand.length === 0) return [SOME_TEXT];
   // The editors' ${/}, ${env:HOME} and ${workspaceFolder:name}.
   if (name === "" && operator === "/") return [{ text: "/" }];
   const values = valuesOf(name === "env" && operator === ":" ? pattern : name, shell);
@@ -138,7 +183,7 @@ function expandVariable({ name, operator, operand }: Variable, shell: Shell, eva
 // Handles the folder and name idioms, and the removal of a fixed prefix or suffix.
 function trimmed(text: string, operator: string, pattern: string): string {
   if (operator === "%" && pattern === "/*") return text.includes("/") ? text.slice(0, text.lastIndexOf("/")) : text;
-  if (operator === "##" && pattern === "*/") return basename(text);
+  if (operator === "##" && pattern === "*/") return isGlob(basename(text)) ? UNKNOWN : basename(text);
   if (pattern.includes("*") || pattern.includes("?")) return UNKNOWN;
   if (operator.startsWith("%")) return text.endsWith(pattern) ? text.slice(0, text.length - pattern.length) : text;
   return operator.startsWith("#") ? text.slice(text.startsWith(pattern) ? pattern.length : 0) : UNKNOWN;

@@ -1,9 +1,12 @@
 // Reaching a file or a piece of code, and going on to whatever it loads.
+
 import { lineEnd } from "../formats/position.ts";
 import { parseShell } from "../formats/shell/parser.ts";
 import { extension } from "../machine/paths.ts";
 import { takeBack } from "./blocks.ts";
+import { isMadeUp } from "./empty-project.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
+import { followScript } from "./fallback.ts";
 import { hole } from "./holes.ts";
 import { isNamedLikeCode, languageByExtension } from "./languages.ts";
 import { endAt, isFile, isInstalled, load, withCaseTwins } from "./loading.ts";
@@ -13,7 +16,7 @@ import { neighbourhoodOf } from "./neighbourhood.ts";
 import { decodesAndRuns } from "./observations.ts";
 import { followOther, followOtherText } from "./other-languages.ts";
 import { TEMPORARY } from "./output.ts";
-import { isConcrete, matching, pathOf } from "./paths.ts";
+import { isKnown, matching, pathOf } from "./paths.ts";
 import { INTERPRETERS, programName } from "./programs.ts";
 import { unlessRepeated } from "./repeats.ts";
 import { runScript, sourceScript } from "./shell-scripts.ts";
@@ -47,10 +50,18 @@ export function runFile(
   let read: Set<string> | undefined;
   for (const path of matching(walk, named).flatMap((one) => withCaseTwins(walk, one))) {
     const script = load(walk, path);
-    if (!script && !shell.visit.script && !call.mayBePackage && path === named && written.length === 0)
+    if (
+      !script &&
+      !shell.visit.script &&
+      !call.mayBePackage &&
+      path === named &&
+      written.length === 0 &&
+      !isMadeUp(path)
+    )
       observe(shell, "missing", path);
     if (script && language && use === "run" && isDisguised(path)) observe(shell, "not-a-script", path);
-    if (script && use === "hashed") shell.visit.next.push(endAt(walk, script, path));
+    if (script && (use === "hashed" || walk.only?.has(script) === false))
+      shell.visit.next.push(endAt(walk, script, path));
     else if (script)
       for (const readAs of languagesOf(call, script, path, language))
         read = enter(call, script, path, readAs, args, use);
@@ -82,9 +93,11 @@ function enter(
     const visit: ScriptVisit = { script, path, next: [] };
     shell.visit.next.push(visit);
     const inner = { shell: freshShell(walk, visit, cwd, "posix", path), cwd, argv: [], input: [] };
-    watchAbsent(inner, script);
-    nested(walk, () => followOther(inner, script, path));
-    finish(inner.shell);
+    followScript(walk, visit, cwd, () => {
+      watchAbsent(inner, script);
+      nested(walk, () => followOther(inner, script, path));
+      finish(inner.shell);
+    });
   } else if (readAs === "other") shell.visit.next.push(endAt(walk, script, path));
   else {
     const called = { script, path, dialect: readAs, args };
@@ -112,7 +125,7 @@ export function watchAbsent(call: Call, script: Script): void {
 function languagesOf(call: Call, script: Script, path: string, given: Language | undefined): Language[] {
   if (given) return [given];
   const { walk } = call.shell;
-  const text = walk.files.text(script);
+  const text = walk.files.start(script);
   const own = languageOf(text, path);
   const line = text.startsWith("#!") ? text.slice(2, Math.min(lineEnd(text, 0), 256)) : "";
   // The interpreter, or what its options load, may be local too.
@@ -144,12 +157,12 @@ export function runOrigin(call: Call, code: Text, language: Language): void {
   const { origin, from = [] } = code;
   if (typeof origin === "string") observe(shell, origin, shell.path);
   if (typeof origin === "object") {
-    if (isConcrete(origin.file)) runFile({ ...call, input: [] }, origin.file, language, []);
+    if (isKnown(origin.file)) runFile({ ...call, input: [] }, origin.file, language, []);
   } else if (code.text.replaceAll(UNKNOWN, "").trim() === "" && code.text.includes(UNKNOWN)) {
     // Whatever file the text was filtered from is code, however it is named.
     for (const path of from
       .map((word) => pathOf(call, word))
-      .filter(isConcrete)
+      .filter(isKnown)
       .flatMap((one) => matching(shell.walk, one)))
       if (isFile(shell.walk, path)) runFile(call, path, language, [], "named");
     hole(call, "text", code, [language]);

@@ -1,15 +1,18 @@
 // The second net: where what is loaded is computed, the code around it is watched. Where that is not safe, the hook is
 // only partly followed.
+
 import { isGlob } from "../machine/globs.ts";
 import { basename, dirname, join, within } from "../machine/paths.ts";
+import { sizeOf } from "./budget.ts";
 import { finish } from "./evaluate.ts";
+import { followScript } from "./fallback.ts";
 import { languageOf, runFile } from "./follow.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { endAt, isInstalled, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { neighbourhoodOf, refusalOf } from "./neighbourhood.ts";
-import { isConcrete, matching, ownPathOf, pathOf, withToolVariables } from "./paths.ts";
-import { callAlone, nested, observe, type Place, type Shell, spend } from "./state.ts";
+import { matching, ownPathOf, pathOf, withToolVariables } from "./paths.ts";
+import { callAlone, cutShort, nested, observe, type Place, type Shell, spend } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import type { Language, Script, ScriptVisit } from "./trace.ts";
 import { withSearchPaths } from "./variables.ts";
@@ -27,9 +30,9 @@ const HOLES = {
 /** A hidden folder, one that is named for hooks, or one directly in either. It is not for all of a project's scripts. */
 const FOR_HOOKS = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
 
-const STEPS_PER_HOLE = 20;
-
-export const TOO_MANY_CHOICES = "a word with too many possible values to follow";
+const STEPS_PER_HOLE = 10;
+/** The most code that is read only to learn whether a folder leads to anything outside it. */
+const MOST_BYTES_BESIDE = 64 * 1024;
 
 /** `languages` are those that the load can take, if it is known to take code. */
 export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, languages: Language[] = []): void {
@@ -38,7 +41,7 @@ export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, 
   if (!spend(walk, STEPS_PER_HOLE)) return;
   if (visit.script) visit.holes = (visit.holes ?? new Set<string>()).add(`it ${HOLES[kind]}`);
   else if (kind !== "text" && kind !== "code") observe(shell, "computed", undefined);
-  if (value.isCut) walk.trace.limit ??= TOO_MANY_CHOICES;
+  if (value.isCut) cutShort(walk);
   if (path !== undefined && isInstalled(path)) return;
   const key = JSON.stringify([kind, path, place.cwd, value.text, value.from, languages]);
   if (shell.record.holes.has(key)) return;
@@ -68,7 +71,7 @@ export function leaveOpen({ visit, path }: Shell, why: string, beyond?: Script[]
 }
 
 /** In a plugin, all of it. Otherwise the script's folder: by the name that it was reached by, unless it is itself a link. */
-function ownFolder({ walk, path }: Shell): string | undefined {
+export function ownFolder({ walk, path }: Shell): string | undefined {
   const { pluginRoot } = walk.run;
   if (path === undefined || (pluginRoot !== undefined && within(pluginRoot, path) !== undefined)) return pluginRoot;
   return dirname(ownPathOf(walk, path));
@@ -86,7 +89,7 @@ function foldersNamed(place: Place, { text, from = [] }: Text): string[] {
     return hole === undefined ? [] : pathsOf(known.slice(0, known.lastIndexOf("/") + 1));
   };
   const sources = from.flatMap((word) => (word.includes(UNKNOWN) ? startOf(word) : pathsOf(word)));
-  const folders = sources.filter((path) => isConcrete(path) && kindOf(shell.walk, path) === "folder");
+  const folders = sources.filter((path) => kindOf(shell.walk, path) === "folder");
   // The files that a pattern matches are watched one by one, so nothing is left open.
   const patterns = text === UNKNOWN ? from.filter((word) => isGlob(word) && word.includes("/")).map(dirname) : [];
   return [...new Set([...startOf(text), ...folders, ...patterns.flatMap(pathsOf)])];
@@ -99,7 +102,7 @@ export function watchFolder(
   isGiven = false,
 ): ScriptVisit | string | undefined {
   const { walk } = shell;
-  if (!isConcrete(folder)) return undefined;
+
   const { pluginRoot = "\0" } = walk.run;
   // A plugin that names its parent does so to import itself by name.
   const isForPlugin = within(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== walk.project);
@@ -126,24 +129,36 @@ function followMembers(
   const walk = withSearchPaths(shell);
   const part = within(folder, meant) ?? "";
   // All of a plugin is watched, and following all of a large one would take most of a minute.
-  if (folder === walk.run.pluginRoot && (part === "" || likely.length === 0)) return;
+  if (walk.only || (folder === walk.run.pluginRoot && (part === "" || likely.length === 0))) return;
   const key = [folder, part, cwd, ...likely].join("\0");
   const known = walk.searched.get(key);
   const visit: ScriptVisit = known ?? { script, path: folder, next: [] };
   walk.searched.set(key, visit);
-  const call = callAlone(walk, visit, cwd);
-  nested(call.shell.walk, () => {
-    for (const [name, file] of (!known && script.files) || []) {
+  const members = new Set([script, ...(script.files?.values() ?? [])]);
+
+  // What a file that has been followed leads to is watched already.
+  const isLeft = (file: Script): boolean => likely.length > 0 || !walk.scope.followed.has(file);
+  const left = [...(script.files ?? [])].filter(([, file]) => isLeft(file));
+  if (likely.length === 0 && left.reduce((sum, [, file]) => sum + sizeOf(file), 0) > MOST_BYTES_BESIDE) {
+    leaveOpen(shell, `${what}, and the code beside it may lead to more that is not watched`);
+    return;
+  }
+  // To learn whether they lead out of the folder, one step out of it is enough.
+  const oneStep = { only: members, shared: undefined, earlier: undefined, modules: new Map() };
+  const call = callAlone(likely.length > 0 ? walk : { ...walk, ...oneStep }, visit, cwd);
+  followScript(walk, visit, cwd, () => {
+    for (const [name, file] of known ? [] : left) {
       const isMeant = part === "" || name.startsWith(`${part}/`);
-      if (isMeant && (likely.length === 0 || likely.includes(languageOf(walk.files.text(file), name))))
-        runFile(call, join(folder, name), undefined, [], "named");
+      if (isMeant && (likely.length === 0 || likely.includes(languageOf(walk.files.start(file), name))))
+        nested(call.shell.walk, () => {
+          runFile(call, join(folder, name), undefined, [], "named");
+          return [];
+        });
     }
     finish(call.shell);
-    return [];
   });
   if (likely.length > 0) shell.visit.next.push(visit);
-  else if (spend(walk, (script.files?.size ?? 0) + visit.next.length)) {
-    const members = new Set([script, ...(script.files?.values() ?? [])]);
+  else if (spend(walk, (members.size + visit.next.length) >> 3)) {
     const beyond = [...reachedFrom(visit).scripts.keys()].filter((one) => !members.has(one));
     if (beyond.length > 0)
       leaveOpen(shell, `${what}, and the code beside it leads to more that is not watched`, beyond);

@@ -1,15 +1,16 @@
 // From an import's name to the local files it loads. Installed packages are not followed.
+
 import { isBuiltin } from "node:module";
 import { unescape as unescapeUrl } from "node:querystring";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { basename, dirname, extension, join, normalize, resolve } from "../machine/paths.ts";
 import { aliasedPaths } from "./aliases.ts";
-import { isFile, isInstalled, kindOf } from "./loading.ts";
-import { namesIn } from "./paths.ts";
+import { isFile, isInstalled, kindOf, namesIn, packageAt } from "./loading.ts";
 import type { Imported, Walk } from "./state.ts";
 import { installedRoots } from "./unasked.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
+const COMPILED = /\.(?:so|pyd|pyc)$/;
 const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
 
 /**
@@ -30,7 +31,7 @@ export function resolveJavascript(walk: Walk, path: string, fromTypescript: bool
   };
   const found = asFile(path);
   if (found.length > 0 || kindOf(walk, path) !== "folder") return found;
-  const main = walk.files.package(join(path, "package.json"))?.manifest.string("main");
+  const main = packageAt(walk, join(path, "package.json"))?.manifest.string("main");
   const entry = main === undefined ? path : resolve(walk.files.machine.platform, path, main);
   const named = main === undefined ? [] : asFile(entry);
   return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
@@ -53,8 +54,7 @@ export function javascriptTargets(
   fromTypescript: boolean,
 ): Imported {
   const imported: Imported = { paths: [] };
-  for (const specifier of imports.specifiers) {
-    if (walk.budget.steps < 0) break;
+  for (const specifier of new Set(imports.specifiers)) {
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
     if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(`${folder}/`))) continue;
@@ -72,8 +72,8 @@ export function javascriptTargets(
 /** A compiled extension comes before the source of the same name, and a lone .pyc stands in for it. */
 function compiledFor(walk: Walk, path: string): string[] {
   const [folder, name] = [dirname(path), basename(path)];
-  const names = kindOf(walk, folder) === "folder" ? walk.files.list(folder) : [];
-  return (Array.isArray(names) ? names : [])
+  const names = kindOf(walk, folder) === "folder" ? namesIn(walk, folder, COMPILED) : [];
+  return names
     .filter((other) => other.startsWith(`${name}.`) && /^(?:\.[\w-]+)?\.(?:so|pyd|pyc)$/.test(other.slice(name.length)))
     .map((other) => join(folder, other));
 }
@@ -81,7 +81,7 @@ function compiledFor(walk: Walk, path: string): string[] {
 /** `roots` are where an absolute import is looked for: the importer's folder and the main script's. */
 export function pythonTargets(walk: Walk, folder: string, roots: string[], imports: Imports): string[] {
   const wholes = new Set(imports.wholes);
-  return imports.specifiers.flatMap((specifier) => {
+  return [...new Set(imports.specifiers)].flatMap((specifier) => {
     const name = specifier.replace(/^\.+/, "");
     const level = specifier.length - name.length;
     const bases =

@@ -1,15 +1,16 @@
 // An interpreter's arguments: options, then inline code, a module, a script, or whatever comes on standard input.
-import { join } from "../machine/paths.ts";
+import { extension, join } from "../machine/paths.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { hole, leaveOpen, watchFolder } from "./holes.ts";
 import { resolveJavascript } from "./imports.ts";
 import { invoke, optionAt, runUnknown } from "./invoke.ts";
+import { isNamedLikeData } from "./languages.ts";
 import { isFile, kindOf } from "./loading.ts";
 import { followImports } from "./modules.ts";
 import { watchArguments, watchNamed } from "./named.ts";
 import { loadModule, runGoPackage } from "./other-languages.ts";
 import { runPackageScript } from "./package-scripts.ts";
-import { isConcrete, matching, pathOf } from "./paths.ts";
+import { isKnown, matching, pathOf } from "./paths.ts";
 import { onPath, watchIfLost } from "./program-files.ts";
 import { type Interpreter, programName } from "./programs.ts";
 import { loadedByReader } from "./reading.ts";
@@ -116,7 +117,7 @@ function loadOption(call: Call, name: string, option: string, next: Text | undef
   if (!letter || value === undefined) return;
   const folder = letter === "I" ? pathOf(call, value) : undefined;
   if (letter !== "I") loadModule(call, value, name, libraries);
-  else if (isConcrete(folder) && libraries.push(folder)) watchFolder(call, folder);
+  else if (isKnown(folder) && libraries.push(folder)) watchFolder(call, folder);
 }
 
 /** `python -m`: a local module or package, or an installed one, which is a program like any other. */
@@ -126,7 +127,7 @@ function runModule(call: Call, module: Text, args: Text[]): Text[] {
   const path = module.text.replaceAll(".", "/");
   watchSettings(call.shell, module);
   if (path.includes(UNKNOWN)) hole(call, "load", { ...module, text: `./${path}.py` }, ["python"]);
-  const folders = [path, `src/${path}`].map((one) => pathOf(call, one)).filter(isConcrete);
+  const folders = [path, `src/${path}`].map((one) => pathOf(call, one)).filter(isKnown);
   const [here, inSources] = folders.map(
     (folder) => isFile(walk, join(folder, "__main__.py")) || isFile(walk, `${folder}.py`),
   );
@@ -159,9 +160,13 @@ function runOperand({ language }: Interpreter, call: Call, operand: Text, args: 
   // Bash looks on PATH for a script that is not in the current folder.
   if (language === "posix" && !operand.text.includes("/"))
     for (const path of onPath(call, operand.text)) runFile(call, path, language, args);
-  if (!isConcrete(written)) return isExpected && watchRest();
+  if (!isKnown(written)) return isExpected && watchRest();
   let isFound = false;
-  for (const path of matching(walk, written)) {
+  const matches = matching(walk, written);
+  // Only the first match of a pattern is the script, and the rest are its arguments. But a loop may give them one by one.
+  const isScript = (path: string, at: number): boolean =>
+    at === 0 || !isNamedLikeData(path) || extension(written) === extension(path);
+  for (const path of matches.filter(isScript)) {
     const candidates = language === "javascript" ? resolveJavascript(walk, path, false) : [path, `${path}/__main__.py`];
     const found = candidates.find((candidate) => isFile(walk, candidate));
     const isFolder = kindOf(walk, path) === "folder" || path.endsWith("/...");

@@ -1,4 +1,5 @@
 // One simple command: decides from the program what its arguments are.
+
 import { callFunction } from "./blocks.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
 import { hole } from "./holes.ts";
@@ -8,8 +9,8 @@ import { isFile, isInstalled } from "./loading.ts";
 import { watchArguments, watchNamed } from "./named.ts";
 import { outputOf } from "./output.ts";
 import { runPackageManager } from "./package-managers.ts";
-import { nearestPackage, runInWorkspaces, runScriptRunner } from "./package-scripts.ts";
-import { isConcrete, pathOf, withToolVariables } from "./paths.ts";
+import { hasPackageScript, runInWorkspaces, runScriptRunner } from "./package-scripts.ts";
+import { isKnown, pathOf, withToolVariables } from "./paths.ts";
 import { ANY_SCRIPT, onPath, runProgramFile, watchIfLost } from "./program-files.ts";
 import {
   INTERPRETERS,
@@ -23,7 +24,7 @@ import {
 } from "./programs.ts";
 import { loadedByReader } from "./reading.ts";
 import { runRecipe } from "./recipes.ts";
-import { type Call, nested } from "./state.ts";
+import { type Call, nested, noteRead } from "./state.ts";
 import { madeOf, SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import { loadUnasked } from "./unasked.ts";
 import { watchSettings } from "./variables.ts";
@@ -65,8 +66,7 @@ export function invoke(call: Call): Text[] {
     known !== undefined || (loaded !== undefined && isInstalled(`/${written}`)),
   );
   if (loaded && (!isLocal || isInstalled(`/${written}`))) {
-    // A word may be looked for inside another, as in `[[ $file == *"$name"* ]]`.
-    for (const { text } of args) shell.record.read.add(text).add(text.replace(/^\*|\*$/g, ""));
+    noteRead(shell, args);
     watchNamed(call, loaded);
     return outputOf(name, call);
   }
@@ -86,9 +86,9 @@ function runnersFor(call: Call, [first]: Text[]): string[] {
   const { walk } = call.shell;
   const text = first?.text ?? "";
   if (text === "-m") return ["python"];
-  if (text === "run" || (/^\w[\w:-]*$/.test(text) && nearestPackage(call)?.found.script(text))) return ["yarn"];
+  if (text === "run" || (/^\w[\w:-]*$/.test(text) && hasPackageScript(call, text))) return ["yarn"];
   const path = text.includes("/") ? pathOf(call, text) : undefined;
-  return isConcrete(path) && !isFile(walk, path) && resolveJavascript(walk, path, false).length > 0 ? ["node"] : [];
+  return isKnown(path) && !isFile(walk, path) && resolveJavascript(walk, path, false).length > 0 ? ["node"] : [];
 }
 
 export function runUnknown(call: Call, [program, ...args]: Text[]): Text[] {
@@ -150,7 +150,7 @@ function source(call: Call): Text[] {
   else if (path === "/dev/stdin") for (const input of call.input) runCode(call, input, language, args);
   else if (path === undefined) hole(call, "load", file, [language]);
   else
-    for (const found of [path, ...(file.text.includes("/") ? [] : onPath(call, file.text))].filter(isConcrete))
+    for (const found of [path, ...(file.text.includes("/") ? [] : onPath(call, file.text))].filter(isKnown))
       runFile(call, found, language, args, "sourced");
   watchNamed(call, args);
   return [];

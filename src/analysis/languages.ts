@@ -26,6 +26,16 @@ const FURTHER = new Set(
   ).split(" "),
 );
 
+export const CODE_EXTENSIONS = [...BY_EXTENSION.keys(), ...FURTHER];
+
 export function isNamedLikeCode(path: string): boolean {
   return BY_EXTENSION.has(extension(path)) || FURTHER.has(extension(path));
+}
+
+const DATA = new Set(
+  "json jsonc json5 md mdx txt rst yml yaml toml lock log csv html css map svg png jpg jpeg gif".split(" "),
+);
+
+export function isNamedLikeData(path: string): boolean {
+  return DATA.has(extension(path));
 }

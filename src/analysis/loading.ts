@@ -1,17 +1,23 @@
-// Looking for scripts and loading them, at the expense of the hook that is being followed.
-import { TOO_MANY_FILES } from "../machine/machine.ts";
+// Looking for scripts and loading them. Every question about a path goes through here, so that one about the empty
+// project becomes a probe.
+
+import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
-import { spend, type Walk } from "./state.ts";
+import { MOST_NAMES } from "./budget.ts";
+import { atPath, isMadeUp, isMadeUpFolder, probe } from "./empty-project.ts";
+import type { Package } from "./script-files.ts";
+import type { Walk } from "./state.ts";
 import type { Script, ScriptVisit } from "./trace.ts";
 
-const STEPS_PER_LOOK = 5;
+/** What a script earns for its caller, whose work on it is in proportion to the number of scripts. */
+const STEPS_PER_LOAD = 20;
+const TOO_MANY_NAMES = `more than ${MOST_NAMES / 1_000_000},000,000 names in the folders that it searches`;
 
-/** Once the budget is spent, everything is missing. */
-export function kindOf({ tracer, files, budget }: Walk, path: string): string {
-  if (budget.steps < 0) return "missing";
-  if (!tracer.looked.has(path)) budget.steps -= STEPS_PER_LOOK;
-  tracer.looked.add(path);
-  return files.kind(path);
+export function kindOf(walk: Walk, path: string): string {
+  if (!isMadeUp(path)) return walk.files.kind(path);
+  if (isMadeUpFolder(path)) return "folder";
+  probe(walk, `kind ${path}`, () => atPath(path, (real, at) => kindOf(real, at) !== "missing"));
+  return "missing";
 }
 
 /** Whether something other than a folder is there. */
@@ -20,13 +26,47 @@ export function isFile(walk: Walk, path: string): boolean {
   return kind === "file" || kind === "other";
 }
 
+/** The path with its links resolved; as it is, if nothing is there. */
+export function realOf(walk: Walk, path: string): string {
+  if (!isMadeUp(path)) return walk.files.real(path);
+  if (!isMadeUpFolder(path)) probe(walk, `real ${path}`, () => atPath(path, (real, at) => realOf(real, at) !== at));
+  return path;
+}
+
+/** The names in a folder, those that match, or those that may be folders.  */
+export function namesIn(walk: Walk, folder: string, wanted?: RegExp | "folders"): string[] {
+  if (isMadeUp(folder)) {
+    probe(walk, `names ${wanted} ${folder}`, () => atPath(folder, (real, at) => namesIn(real, at, wanted).length > 0));
+    return [];
+  }
+  const { budget, files } = walk;
+  const listed = budget.names > 0 ? files.list(folder, wanted) : [];
+  const names = listed === undefined || isFailure(listed) ? [] : listed;
+  budget.names -= 20 + names.length;
+  if (budget.names <= 0) walk.trace.limit ??= TOO_MANY_NAMES;
+  return names;
+}
+
+export function packageAt(walk: Walk, path: string): Package | null {
+  return kindOf(walk, path) === "missing" ? null : walk.files.package(path);
+}
+
+/** The text of a file that is not code, such as a runtime's settings; empty if there is none. */
+export function settingsAt(walk: Walk, path: string): string {
+  const text = kindOf(walk, path) === "file" ? walk.files.settings(path) : "";
+  if (!walk.budget.pool.counted.has(path)) walk.budget.earn(text.length);
+  walk.budget.pool.counted.add(path);
+  return text;
+}
+
 export function load(walk: Walk, path: string): Script | null {
-  const { tracer, budget } = walk;
+  const { scope, budget } = walk;
   if (budget.files <= 0) walk.trace.limit ??= TOO_MANY_FILES;
-  const script = spend(walk, 1) && budget.files > 0 && isFile(walk, path) ? walk.files.load(path) : null;
-  if (script && !tracer.loaded.has(script)) {
-    tracer.loaded.add(script);
+  const script = budget.files > 0 && isFile(walk, path) ? walk.files.load(path) : null;
+  if (script && !scope.loaded.has(script)) {
+    scope.loaded.add(script);
     budget.files--;
+    budget.earn(STEPS_PER_LOAD);
   }
   return script;
 }

@@ -1,21 +1,21 @@
 // JavaScript and Python modules, and the local ones that they import. What a module leads to depends on little of the
 // hook, so each is followed once in a scope for each such context.
+
 import { posix } from "node:path";
-import { type Imports, javascriptImports } from "../formats/javascript/imports.ts";
-import { pythonImports } from "../formats/python.ts";
-import { dirname, extension, join, normalize } from "../machine/paths.ts";
+import type { Imports } from "../formats/javascript/imports.ts";
+import { ancestors, dirname, extension, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
+import { inEmptyProject, isMadeUp } from "./empty-project.ts";
 import { finish } from "./evaluate.ts";
+import { followScript } from "./fallback.ts";
 import { watchAbsent } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { javascriptTargets, pythonTargets } from "./imports.ts";
-import { endAt, isInstalled, load, withCaseTwins } from "./loading.ts";
-import { isConcrete } from "./paths.ts";
-import { mayBeCapable } from "./source/callees.ts";
+import { endAt, isFile, isInstalled, kindOf, load, withCaseTwins } from "./loading.ts";
 import { followEffects, watchStrings } from "./source/effects.ts";
-import { readSource, type Source } from "./source/source.ts";
+import { readInline, readModule } from "./source/read.ts";
 import type { Importing } from "./source/tokens.ts";
-import { type Call, callAlone, type Imported, type ModuleVisit, type Place, type Walk } from "./state.ts";
+import { type Call, callAlone, type Imported, type ModuleVisit, type Place, spend, type Walk } from "./state.ts";
 import { SOME_TEXT } from "./text.ts";
 import type { Script } from "./trace.ts";
 import { shadowsIn } from "./unasked.ts";
@@ -36,15 +36,6 @@ function contextOf(language: Importing, folders: readonly string[]): Context {
 function firstContext(place: Place, language: Importing, main: string): Context {
   const listed = foldersIn(place, language === "python" ? "PYTHONPATH" : "NODE_PATH");
   return contextOf(language, language === "python" ? [main, ...listed] : listed);
-}
-
-/** Python also ends a line at a lone carriage return, and reads a name as its NFKC form. */
-function asRead(text: string, language: Importing): string {
-  return language === "python" ? text.replace(/\r(?!\n)/g, "\n").normalize("NFKC") : text;
-}
-
-function importsOf(text: string, language: Importing): Imports {
-  return language === "python" ? pythonImports(text) : javascriptImports(text);
 }
 
 function targetsOf(
@@ -70,9 +61,7 @@ function loadAll(walk: Walk, paths: readonly string[]): [Script, string][] {
 
 /** Code that is given inline, whose imports resolve from the current folder. */
 export function followInline(call: Call, language: Importing, written: string): void {
-  const text = asRead(written, language);
-  const imports = importsOf(text, language);
-  const source = (imports.computed || mayBeCapable(text, language)) && readSource(text, language);
+  const { imports, source } = readInline(call.shell.walk, written, language);
   const further = source ? followEffects(call, source, language, [call.cwd]) : undefined;
   followImports(
     call,
@@ -85,7 +74,7 @@ export function followInline(call: Call, language: Importing, written: string): 
 export function followImports(call: Call, language: Importing, imports: Imports, roots: readonly string[] = []): void {
   const { shell, cwd } = call;
   const { walk } = shell;
-  if (!isConcrete(cwd)) walk.trace.needsProject = true;
+
   const context = contextOf(language, [...firstContext(call, language, cwd).roots, ...roots]);
   follow(call, context, loadAll(walk, targetsOf(walk, context, imports, cwd).paths));
 }
@@ -95,28 +84,28 @@ export function followModule(place: Place, language: Importing, script: Script, 
   follow(place, firstContext(place, language, dirname(script.real)), [[script, path]]);
 }
 
-function sourceOf(walk: Walk, script: Script, language: Importing): Source {
-  const { files } = walk;
-  return memo(files.parsedSources, language + script.real, () =>
-    readSource(asRead(files.text(script), language), language),
-  );
-}
-
 /** Breadth first, so that a chain of any length needs no stack. */
-function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]): void {
+function follow({ shell, cwd: given }: Place, outer: Context, first: [Script, string][]): void {
   const walk = withSearchPaths(shell);
+  // A folder that is missing holds nothing, so all such folders in one place are alike.
+  const existing = ancestors(given).find((folder) => kindOf(walk, folder) !== "missing") ?? given;
+  const cwd = existing === given ? given : join(existing, "-");
   const { trace, run, project, environment } = walk;
   const ofHook = `${cwd}\0${project}\0${run.pluginRoot}\0${environment.key}\0${run.tasksReadFor ?? ""}\0`;
   const fresh = new Map<ModuleVisit, { context: Context; key: string }>();
-  const neededProject = trace.needsProject;
-  trace.needsProject = false;
+
   const visitOf = (context: Context, script: Script, path: string): ModuleVisit => {
     // Only one of a module's names is followed, or a loop of links would give names without end.
     const key = ofHook + context.key + script.real;
     const known = walk.modules.get(key);
-    if (known?.needsProject) trace.needsProject = true;
+
     if (known && known.path !== path) trace.hasAliases = true;
     if (known) return known.path === path ? known : endAt(walk, script, path);
+    if (walk.only?.has(script) === false) return endAt(walk, script, path);
+    const earlier = walk.earlier?.modules.get(inEmptyProject(walk, key));
+    // What it leads to is the user's to watch.
+    if (earlier?.path === path && walk.earlier?.holds(earlier))
+      return { script, path, next: [], isOpen: earlier.isOpen };
     const made = { script, path, next: [] };
     walk.modules.set(key, made);
     fresh.set(made, { context, key });
@@ -132,25 +121,29 @@ function follow({ shell, cwd }: Place, outer: Context, first: [Script, string][]
   for (const [script, path] of [...first, ...shadows(outer)]) shell.visit.next.push(visitOf(outer, script, path));
   for (const [visit, { context }] of fresh) {
     if (walk.shared && trace.hasAliases) break;
-    const { onward, paths } = leadsOf(walk, visit, context, cwd);
-    visit.imports = loadAll(walk, paths).map(([script, path]) => visitOf(onward, script, path));
-    visit.next = visit.next.concat(visit.imports);
+    followScript(walk, visit, cwd, () => {
+      const link = (from: Context, paths: readonly string[]): void => {
+        const imported = loadAll(walk, paths).map(([script, path]) => visitOf(from, script, path));
+        visit.imports = (visit.imports ?? []).concat(imported);
+        visit.next = visit.next.concat(imported);
+      };
+      followOne(walk, visit, context, cwd, link);
+    });
   }
-  for (const visit of openImporters(fresh.keys()).filter(({ path }) => !isInstalled(path))) {
-    const call = callAlone(walk, visit, cwd, visit.path);
-    const source = sourceOf(walk, visit.script, outer.language);
-    watchStrings(
-      call,
-      source,
-      source.guesses.filter(({ isPassed }) => isPassed),
-    );
-    finish(call.shell);
-  }
-  if (trace.needsProject) for (const visit of fresh.keys()) visit.needsProject = true;
-  trace.needsProject ||= neededProject;
+  for (const visit of openImporters(fresh.keys()).filter(({ path }) => !isInstalled(path)))
+    followScript(walk, visit, cwd, () => {
+      const call = callAlone(walk, visit, cwd, visit.path);
+      const source = readModule(walk, visit.script, outer.language).source();
+      watchStrings(
+        call,
+        source,
+        source.guesses.filter(({ isPassed }) => isPassed),
+      );
+      finish(call.shell);
+    });
   // What this hook did not follow in full must not pass for finished with the next.
-  const isPartial = walk.budget.steps < 0 || walk.budget.files <= 0 || trace.hasAliases;
-  if (walk.shared && isPartial) for (const { key } of fresh.values()) walk.modules.delete(key);
+  if (walk.shared && (walk.budget.files <= 0 || trace.hasAliases))
+    for (const { key } of fresh.values()) walk.modules.delete(key);
 }
 
 /** A module with a hole may be handed a name by any that imports it, at any remove. Marks those, and gives them. */
@@ -168,39 +161,45 @@ function openImporters(visits: Iterable<ModuleVisit>): ModuleVisit[] {
   return opened;
 }
 
-/** Follows all that a module leads to but its imports, and gives those. */
-function leadsOf(walk: Walk, visit: ModuleVisit, context: Context, cwd: string): { onward: Context; paths: string[] } {
+/** Follows all that a module leads to but its imports, which it gives to `link`. */
+function followOne(
+  walk: Walk,
+  visit: ModuleVisit,
+  context: Context,
+  cwd: string,
+  link: (from: Context, paths: readonly string[]) => void,
+): void {
   const { script, path } = visit;
-  const { files, tracer } = walk;
   const { language } = context;
-  if (extension(path) === "json") return { onward: context, paths: [] };
-  const text = (): string => asRead(files.text(script), language);
-  const parsed = memo(files.parsedImports, `${language}${script.real}`, () => {
-    const source = text();
-    const imports = importsOf(source, language);
-    return { ...imports, computed: imports.computed || mayBeCapable(source, language) };
-  });
-  const staticOnes = (from: Context): Imported => {
-    const imported = tracer.imports.get(from.key + path) ?? resolveImports(walk, from, visit, parsed);
-    if (walk.budget.steps >= 0) tracer.imports.set(from.key + path, imported);
-    return imported;
+  if (extension(path) === "json") return;
+  const { imports, mayRunMore, source } = readModule(walk, script, language);
+  // The first use of a module always leads to its imports, whatever is left of the budget.
+  const isFirst = !walk.budget.pool.counted.has(`imports ${path}`);
+  walk.budget.pool.counted.add(`imports ${path}`);
+  if (!isFirst && !spend(walk, 1 + imports.specifiers.length)) return;
+  const plainImports = (from: Context): Imported => {
+    const resolve = (): Imported => resolveImports(walk, from, visit, imports);
+    return isMadeUp(from.key) ? resolve() : memo(walk.scope.imports, from.key + path, resolve);
   };
-  const { paths, hasAlias } = staticOnes(context);
+  const { paths, hasAlias } = plainImports(context);
   const isAbsent = "isAbsent" in script.content && script.content.isAbsent;
-  if (isInstalled(path) || !(parsed.computed || hasAlias || isAbsent)) return { onward: context, paths };
-  const call = callAlone(walk, visit, cwd, visit.path);
-  watchAbsent(call, script);
-  if (hasAlias) hole(call, "load", SOME_TEXT, [language]);
-  const { specifiers, roots } = followEffects(call, sourceOf(walk, script, language), language, context.roots);
-  finish(call.shell);
-  visit.isOpen = call.shell.record.holes.size > 0;
-  const onward = roots.length > 0 ? contextOf(language, [...context.roots, ...roots]) : context;
-  const computed = resolveImports(walk, onward, visit, { specifiers, computed: false });
-  return { onward, paths: [...staticOnes(onward).paths, ...computed.paths] };
+  let onward = context;
+  try {
+    if (isInstalled(path) || !(mayRunMore || hasAlias || isAbsent)) return;
+    const call = callAlone(walk, visit, cwd, visit.path);
+    watchAbsent(call, script);
+    if (hasAlias) hole(call, "load", SOME_TEXT, [language]);
+    const { specifiers, roots } = followEffects(call, source(), language, context.roots);
+    finish(call.shell);
+    visit.isOpen = call.shell.record.holes.size > 0;
+    if (roots.length > 0) onward = contextOf(language, [...context.roots, ...roots]);
+    link(onward, resolveImports(walk, onward, visit, { specifiers, computed: false }).paths);
+  } finally {
+    link(onward, onward === context ? paths : plainImports(onward).paths);
+  }
 }
 
 function resolveImports(walk: Walk, context: Context, { script, path }: ModuleVisit, imports: Imports): Imported {
-  const { real } = walk.files.machine.files;
   const folder = dirname(script.real);
   const imported = targetsOf(walk, context, imports, folder, ["ts", "tsx", "mts", "cts"].includes(extension(path)));
   if (dirname(path) === folder) return imported;
@@ -209,7 +208,7 @@ function resolveImports(walk: Walk, context: Context, { script, path }: ModuleVi
   const paths = imported.paths.map((target) => {
     // The leading slash makes a path with a drive absolute too.
     const named = normalize(join(dirname(path), posix.relative(`/${folder}`, `/${target}`)));
-    return real(named) === real(target) ? named : target;
+    return isFile(walk, named) && walk.files.real(named) === walk.files.real(target) ? named : target;
   });
   return { ...imported, paths };
 }

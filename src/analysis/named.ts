@@ -1,21 +1,35 @@
 // The first net: a word that names a code file is watched, whichever program it is given to.
+
 import { isGlob } from "../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../machine/paths.ts";
+import { atPath, isMadeUp, isMadeUpFolder, probe } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { isFile, kindOf } from "./loading.ts";
-import { isConcrete, likelyFolders, matching, pathOf, withToolVariables } from "./paths.ts";
+import { likelyFolders, matching, pathOf, withToolVariables } from "./paths.ts";
 import { isSystemProgram } from "./programs.ts";
 import { type Call, nested, type Place, spend, type Walk } from "./state.ts";
 import { type Text, UNKNOWN } from "./text.ts";
 
 const LONGEST_WORD = 1024;
 
-export function isCode(walk: Walk, path: string): boolean {
+function isCode(walk: Walk, path: string): boolean {
   if (/^\/(?:dev|proc|sys)\//.test(path) || (isSystemProgram(path) && !path.startsWith(`${walk.project}/`)))
     return false;
   if (isNamedLikeCode(path)) return isFile(walk, path);
   return kindOf(walk, path) === "file" && walk.files.startsLikeCode(path, true);
+}
+
+/** The code files that a path or a pattern names. */
+function codeAt(walk: Walk, path: string): string[] {
+  if (isMadeUp(path)) {
+    // Most words that name something in a project name no code, so this is a probe of its own.
+    if (!isMadeUpFolder(path))
+      probe(walk, `code ${path}`, () => atPath(path, (real, at) => codeAt(real, at).length > 0));
+    return [];
+  }
+  // A wildcard just below the root is a regular expression's, or is what is left of a variable with no value.
+  return /^(?:[A-Za-z]:)?\/[^/\w]*[*?[{]/.test(path) ? [] : matching(walk, path).filter((one) => isCode(walk, one));
 }
 
 /** The text itself, and the paths inside it, as in `--require=./a.js`, `a.so:b.so` or a whole command. */
@@ -35,8 +49,9 @@ export function wordsIn(text: string): string[] {
 /** What a word with holes may stand for: each hole any name, and a leading one any likely folder. */
 function guessesFor(place: Place, word: string, from: readonly string[]): string[] {
   const name = basename(word).replaceAll(UNKNOWN, "");
-  // Too little is known of `$name.sh` to tell it from every other script.
-  if (name === "" || (basename(word).includes(UNKNOWN) && name === `.${extension(name)}`)) return [];
+  // Too little is known of `$name.sh` or `a$b` to tell it from every other script, and `[type]$name` is no pattern.
+  const isVague = basename(word).includes(UNKNOWN) && (name === `.${extension(name)}` || !/\w\w\w|\w\.\w/.test(name));
+  if (!/\w/.test(name) || isVague || word.includes("[")) return [];
   const pattern = word.replace(/^\0+\/?/, "").replace(/\0+/g, "*");
   if (!word.startsWith(UNKNOWN)) return [pattern];
   const folders = [...likelyFolders(place), ...from.filter((source) => !source.includes(UNKNOWN))];
@@ -47,7 +62,7 @@ function guessesFor(place: Place, word: string, from: readonly string[]): string
 export function pathsNamed(
   place: Place,
   word: string,
-  isWanted: (path: string) => boolean,
+  filesAt: (path: string) => string[],
   from: readonly string[] = [],
 ): string[] {
   const { shell } = place;
@@ -55,13 +70,13 @@ export function pathsNamed(
   const written = withToolVariables(word, shell);
   const at = (cwd: string, name: string): string[] => {
     const path = pathOf({ shell, cwd }, name);
-    return isConcrete(path) ? matching(shell.walk, path).filter(isWanted) : [];
+    return path === undefined ? [] : filesAt(path);
   };
   if (written.includes(UNKNOWN)) return guessesFor(place, written, from).flatMap((guess) => at(place.cwd, guess));
   const found = at(place.cwd, written);
   const isPath = written.includes("/") || isNamedLikeCode(written);
   if (found.length > 0 || !isPath || isAbsolute(written) || isGlob(written)) return found;
-  return likelyFolders(place).flatMap((folder) => at(folder, written));
+  return likelyFolders(place).flatMap((folder) => (folder === place.cwd ? [] : at(folder, written)));
 }
 
 /** Watches the code that these name, hold or were made from. Says whether there was any. */
@@ -78,13 +93,13 @@ export function watchNamed(place: Place, values: readonly Text[]): boolean {
       const key = `${place.cwd}\0${source}\0${isOwn && source.startsWith(UNKNOWN) ? from : ""}`;
       if (source === UNKNOWN || plain.has(key)) return [];
       const found = wordsIn(source).flatMap((word) =>
-        pathsNamed(place, word, (path) => isCode(walk, path), isOwn ? from : []),
+        pathsNamed(place, word, (path) => codeAt(walk, path), isOwn ? from : []),
       );
       if (found.length === 0) plain.add(key);
       return found;
     });
     for (const path of paths) {
-      if (watched.has(path)) continue;
+      if (watched.has(path) || !spend(walk, 1)) continue;
       watched.add(path);
       // What follows it may be its arguments, and is watched in any case.
       const args = values.slice(index + 1, index + 17);

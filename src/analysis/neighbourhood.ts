@@ -1,9 +1,9 @@
 // The code in a folder and below, and which folders are too much to take for that.
-import { isFailure } from "../machine/machine.ts";
+import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
 import { basename, extension, fold, join, within } from "../machine/paths.ts";
+import { isMadeUp } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
-import { isInstalled, kindOf, load, withCaseTwins } from "./loading.ts";
-import { isConcrete, namesIn } from "./paths.ts";
+import { isFile, isInstalled, kindOf, load, realOf, withCaseTwins } from "./loading.ts";
 import { words } from "./programs.ts";
 import type { Walk } from "./state.ts";
 import type { Script } from "./trace.ts";
@@ -14,6 +14,7 @@ export const LEFT_OUT = words(
     "cache .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox coverage node_modules site-packages venv .venv " +
     ".git .hg .svn worktrees .worktrees",
 );
+const MODULE_FILES = ["__init__.py", ...["js", "cjs", "mjs", "ts", "cts", "mts"].map((type) => `index.${type}`)];
 const NOT_RUN = /\.(?:test|spec)\.\w+$|\.d\.[cm]?ts$|^test_.*\.py$|_test\.(?:py|go)$|^conftest\.py$|\.bats$/;
 
 /** What tools keep in their own folders besides the user's scripts. */
@@ -29,7 +30,7 @@ const COMMON =
 /** A folder that is named for data may be a module that deals with it. */
 function isLeftOut(walk: Walk, folder: string): boolean {
   const name = fold(basename(folder));
-  const isModule = (): boolean => namesIn(walk, folder).some((one) => /^(?:__init__\.py|index\.[cm]?[jt]s)$/.test(one));
+  const isModule = (): boolean => MODULE_FILES.some((file) => isFile(walk, join(folder, file)));
   return LEFT_OUT.has(name) && !(/^(?:data|logs|cache|coverage)$/.test(name) && isModule());
 }
 
@@ -37,20 +38,20 @@ function isLeftOut(walk: Walk, folder: string): boolean {
 export function refusalOf(walk: Walk, named: string, isGiven: boolean): string | undefined {
   const { tracer, files, project, run } = walk;
   const { home, root } = files.machine;
-  const folder = files.real(named);
-  const holds = (path: string): boolean => within(folder, files.real(path)) !== undefined;
+  const folder = realOf(walk, named);
+  const holds = (path: string): boolean => within(folder, realOf(walk, path)) !== undefined;
   const from = (top: string | undefined): string | undefined =>
-    top === undefined ? top : (within(files.real(top), folder) ?? within(top, named));
+    top === undefined ? top : (within(realOf(walk, top), folder) ?? within(top, named));
   if (holds(home)) return "a whole home folder is not watched";
   const inTools = tracer.toolFolders.flatMap((top) => from(top) ?? []);
   const inPlugin = from(run.pluginRoot) !== undefined;
   if (tracer.toolFolders.some(holds) || (!inPlugin && inTools.some((path) => STATE.test(path))))
     return "a tool's own folder is not watched";
   if (from(run.pluginRoot) === "") return undefined;
-  const inProject = isConcrete(project) && project !== home && from(project) !== undefined;
+  const inProject = project !== home && from(project) !== undefined;
   const isOwn = inPlugin || inProject || inTools.length > 0;
-  const isCheckout = !isGiven && !isOwn && tracer.workTreeOf(folder)?.root === folder;
-  if ((isConcrete(project) && holds(project)) || folder === root || isCheckout) return "a whole project is not watched";
+  const isCheckout = !isGiven && !isOwn && !isMadeUp(folder) && tracer.workTreeOf(folder)?.root === folder;
+  if (holds(project) || folder === root || isCheckout) return "a whole project is not watched";
   if (isLeftOut(walk, folder) || (isInstalled(`${folder}/`) && !inPlugin))
     return "tests, docs, data, caches and installed packages are not watched";
   const inHome = within(home, folder);
@@ -69,10 +70,12 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
   const folders = new Map([[real, top]]);
   for (const [realFolder, folder] of folders) {
     const listed = all.list(folder);
+    // Folders count like files, or a tree with no code in it could be of any size.
+    if (--walk.budget.files <= 0) walk.trace.limit ??= TOO_MANY_FILES;
     const add = (path: string, file: Script | null): unknown =>
       file && files.set(within(top, path) ?? basename(path), file);
     if (isFailure(listed)) add(folder, { real: realFolder, npmName: null, line: 1, content: listed });
-    for (const name of namesIn(walk, folder)) {
+    for (const name of Array.isArray(listed) && walk.budget.files > 0 ? listed : []) {
       const path = join(folder, name);
       const kind = kindOf(walk, path);
       if (kind === "folder") {
@@ -84,7 +87,7 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
   }
   const script: Script = { real, npmName: null, files, line: 1, content: { sha256: "", size: 0 } };
   // One that this hook could not afford to finish must not pass for whole with the next.
-  if (walk.budget.steps >= 0 && walk.budget.files > 0) tracer.neighbourhoods.set(real, script);
+  if (walk.budget.files > 0) tracer.neighbourhoods.set(real, script);
   return script;
 }
 

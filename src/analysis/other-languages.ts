@@ -1,10 +1,11 @@
 // Languages that are not parsed. Their words are taken one by one, which finds what they name and no more.
+
 import { dirname, extension, join, resolve } from "../machine/paths.ts";
 import { runFile } from "./follow.ts";
 import { hole, watchFolder } from "./holes.ts";
-import { isFile, kindOf } from "./loading.ts";
+import { isFile, kindOf, namesIn, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
-import { isConcrete, likelyFolders, namesIn } from "./paths.ts";
+import { isKnown, likelyFolders } from "./paths.ts";
 import { programName } from "./programs.ts";
 import { type Call, spend } from "./state.ts";
 import type { Text } from "./text.ts";
@@ -25,9 +26,7 @@ export function loadModule(call: Call, name: string, language: string, folders: 
   const { walk } = call.shell;
   const ending = MODULE_ENDINGS.get(language);
   const path = ending === "lua" ? name.replaceAll(".", "/") : name.replaceAll("::", "/").replace(/^\//, "");
-  const bases = [...folders, ...likelyFolders(call).flatMap((folder) => [folder, join(folder, "lib")])].filter(
-    isConcrete,
-  );
+  const bases = [...folders, ...likelyFolders(call).flatMap((folder) => [folder, join(folder, "lib")])].filter(isKnown);
   for (const base of ending ? bases : []) {
     const file = resolve(walk.files.machine.platform, base, `${path}.${ending}`);
     if (isFile(walk, file)) runFile(call, file, "other", [], "named");
@@ -41,7 +40,8 @@ export function followOtherText(call: Call, text: string, language: string): voi
     lines.flatMap((line) => line.match(/[\w.~/@-]+/g) ?? []).filter((word) => /\w\.\w+$|^\.{0,2}\/\w/.test(word)),
   );
   // `__DIR__ . "/a.php"` is under the script's folder.
-  for (const word of named) watchNamed(call, [{ text: word }, { text: word.replace(/^\//, "") }]);
+  for (const word of named)
+    if (call.shell.walk.budget.nextItem()) watchNamed(call, [{ text: word }, { text: word.replace(/^\//, "") }]);
   for (const [, rest = ""] of MODULE_ENDINGS.has(language) ? lines.join("\n").matchAll(LOADING) : []) {
     const isComputed =
       /^[a-z_]+\s*\)?\s*(?:$|\})|^\$(?!FindBin)|#\{|["']\s*(?:\+|\.+)\s*\$?\w/.test(rest) &&
@@ -54,14 +54,14 @@ export function followOtherText(call: Call, text: string, language: string): voi
 /** The sources of one Go package. */
 export function runGoPackage(call: Call, folder: string): void {
   const { walk } = call.shell;
-  for (const name of kindOf(walk, folder) === "folder" ? namesIn(walk, folder) : [])
+  for (const name of kindOf(walk, folder) === "folder" ? namesIn(walk, folder, /\.go$/) : [])
     if (name.endsWith(".go") && !name.endsWith("_test.go")) runFile(call, join(folder, name), "other", [], "named");
 }
 
 function followGo(call: Call, text: string, path: string): void {
   const { walk } = call.shell;
   const manifest = nearest(walk, dirname(path), ["go.mod"]);
-  const module = manifest && /^module\s+"?([^\s"]+)/m.exec(walk.files.settings(manifest))?.[1];
+  const module = manifest && /^module\s+"?([^\s"]+)/m.exec(settingsAt(walk, manifest))?.[1];
   if (!manifest || !module) return;
   for (const [, name = ""] of text.matchAll(/^(?:import)?[ \t]*[\w.]*[ \t]*"([^"\n]{1,300})"/gm))
     if (`${name}/`.startsWith(`${module}/`)) runGoPackage(call, dirname(manifest) + name.slice(module.length));

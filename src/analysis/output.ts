@@ -1,11 +1,35 @@
 // What a few programs print, as far as that decides which file runs or whether fetched text does.
+
+import { isGlob } from "../machine/globs.ts";
 import { basename } from "../machine/paths.ts";
-import { contentsOf, isConcrete, pathOf } from "./paths.ts";
+import { isMadeUp, probe } from "./empty-project.ts";
+import { realOf } from "./loading.ts";
+import { contentsOf, pathOf } from "./paths.ts";
 import { DOWNLOADERS } from "./programs.ts";
 import type { Call } from "./state.ts";
 import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
 
-const SILENT = new Set(["test", "[", "[[", ":", "true", "false", "exit", "return", "fi", "done", "esac", "}"]);
+export const SILENT = new Set([
+  "case",
+  "mkdir",
+  "rm",
+  "touch",
+  "chmod",
+  "sleep",
+  "kill",
+  "test",
+  "[",
+  "[[",
+  ":",
+  "true",
+  "false",
+  "exit",
+  "return",
+  "fi",
+  "done",
+  "esac",
+  "}",
+]);
 /** What these print holds neither a file's name nor its code. */
 const SUMMARIES = new Set(["wc", "date", "stat", "du", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"]);
 /** The first word of these is an expression, and the rest are data. */
@@ -46,6 +70,7 @@ export function outputOf(name: string, call: Call): Text[] {
     }
     case "basename": {
       const own = basename(first);
+      if (isGlob(own)) return [someOf(operands.slice(0, 1))];
       const suffix = operands[1]?.text ?? "";
       return [madeOf(own.endsWith(suffix) ? own.slice(0, own.length - suffix.length) : own, operands)];
     }
@@ -54,7 +79,7 @@ export function outputOf(name: string, call: Call): Text[] {
     case "realpath":
     case "readlink": {
       const path = pathOf(call, first);
-      const real = isConcrete(path) ? call.shell.walk.files.real(path) : path;
+      const real = path && realOf(call.shell.walk, path);
       return [madeOf(real ?? first, operands)];
     }
     case "echo":
@@ -93,5 +118,11 @@ export function outputOf(name: string, call: Call): Text[] {
 
 function topLevel({ shell, cwd }: Call): string {
   const { files, tracer, project } = shell.walk;
-  return files.machine.root ?? (isConcrete(cwd) ? tracer.workTreeOf(cwd)?.root : undefined) ?? project;
+  if (!isMadeUp(cwd)) return files.machine.root ?? tracer.workTreeOf(cwd)?.root ?? project;
+  probe(
+    shell.walk,
+    "top level",
+    () => (real) => (tracer.workTreeOf(real.project)?.root ?? real.project) !== real.project,
+  );
+  return project;
 }

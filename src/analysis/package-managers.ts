@@ -6,7 +6,7 @@ import { invoke, optionAt } from "./invoke.ts";
 import { isFile, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { nearestPackage, runPackageScript, runWholeTable } from "./package-scripts.ts";
-import { isConcrete, pathOf } from "./paths.ts";
+import { pathOf } from "./paths.ts";
 import { watchIfLost } from "./program-files.ts";
 import { FOLDER_OPTIONS, INTERPRETERS, words } from "./programs.ts";
 import { type Call, childOf } from "./state.ts";
@@ -76,8 +76,8 @@ export function runPackageManager(name: string, outer: Call): Text[] {
       const cwd = pathOf(outer, value?.text ?? UNKNOWN);
       if (
         cwd !== undefined &&
-        (!isConcrete(cwd) || kindOf(walk, cwd) === "folder") &&
-        !(isWorkspace && isConcrete(cwd) && !isFile(walk, join(cwd, "package.json")))
+        kindOf(walk, cwd) === "folder" &&
+        !(isWorkspace && !isFile(walk, join(cwd, "package.json")))
       )
         request.call = { ...call, cwd };
       else if (isWorkspace || cwd === undefined)
@@ -119,19 +119,19 @@ function placesOf(name: string, { call, selectors }: Request, installs: boolean)
   return [...new Set([...(isOnlyThose ? [] : [call.cwd]), ...folders])].map((cwd) => ({ ...call, cwd }));
 }
 
-function runRequest(name: string, { call, operands, passed, doubtful }: Request, argv: Text[]): void {
+function runRequest(name: string, { call, operands, passed, selectors, doubtful }: Request, argv: Text[]): void {
   const verb = verbOf(name, operands);
   const [script, ...rest] = RUN.has(verb) ? operands.slice(1) : operands;
   const isDefined = script !== undefined && nearestPackage(call)?.found.script(script.text) !== undefined;
   const stages = FURTHER_STAGES.get(verb);
   for (const operand of [operands[0], script]) if (operand) watchSettings(call.shell, operand);
-  const isKnown =
+  const isUnderstood =
     name !== "npm" || RUN.has(verb) || NPM_SHORTHANDS.has(verb) || RUNS_NOTHING.has(verb) || stages || verb === "";
   const isUnsure = [operands[0], script].some(
     (operand) =>
       operand && ((doubtful.has(operand) && operands.at(-1) !== operand) || /\0|^\/.*\/$/.test(operand.text)),
   );
-  if ((!isKnown || isUnsure) && name !== "bun") {
+  if ((!isUnderstood || isUnsure) && name !== "bun") {
     runWholeTable(call);
     watchNamed(call, [...operands, ...passed]);
   }
@@ -146,10 +146,14 @@ function runRequest(name: string, { call, operands, passed, doubtful }: Request,
   // The others take a script's name by itself, and fall back on a program or, for bun, a file.
   const bun = name === "bun" ? INTERPRETERS.get(name) : undefined;
   if (script && (isDefined || script.text === "start")) runPackageScript(call, script.text, [...rest, ...passed]);
-  else if (bun) interpret(bun, { ...call, argv: argv.filter((_arg, at) => !isFolderOption(argv, at)) });
+  // In the packages of a workspace, bun runs only scripts.
+  else if (bun && selectors) watchNamed(call, [...operands, ...passed]);
+  else if (bun) interpret(bun, { ...call, argv: argv.filter((_arg, at) => !isPlaceOption(argv, at)) });
   else if (script) invoke({ ...call, argv: argv.slice(argv.indexOf(script)) });
 }
 
-function isFolderOption(argv: Text[], index: number): boolean {
-  return FOLDER_OPTIONS.has(optionAt(argv, index).option) || FOLDER_OPTIONS.has(argv[index - 1]?.text ?? "");
+/** Whether a word is an option that names a folder or a package, or that option's value. */
+function isPlaceOption(argv: Text[], index: number): boolean {
+  const isOption = (word = ""): boolean => FOLDER_OPTIONS.has(word) || word === "-F" || word === "--filter";
+  return isOption(optionAt(argv, index).option) || isOption(argv[index - 1]?.text);
 }

@@ -1,17 +1,19 @@
 // npm scripts: those that a command reaches, each with its `pre` and `post`, or all of them when that cannot be told.
+
 import { parseShell } from "../formats/shell/parser.ts";
 import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, matchesPattern } from "../machine/paths.ts";
+import { atPath, isMadeUp, probe } from "./empty-project.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runCode, runFile } from "./follow.ts";
 import { runUnknown } from "./invoke.ts";
-import { isFile, kindOf, withCaseTwins } from "./loading.ts";
+import { isFile, kindOf, packageAt, withCaseTwins } from "./loading.ts";
 import { watchNamed } from "./named.ts";
-import { isConcrete, pathOf } from "./paths.ts";
+import { isKnown, pathOf } from "./paths.ts";
 import { unlessRepeated } from "./repeats.ts";
 import type { Package } from "./script-files.ts";
 import { visitOnce } from "./shell-scripts.ts";
-import { argumentsOf, type Call, spend } from "./state.ts";
+import { argumentsOf, type Call, spend, type Walk } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import { nearest, tableAt } from "./unasked.ts";
 import { workspacesOf } from "./workspaces.ts";
@@ -59,20 +61,28 @@ export function runInWorkspaces(call: Call): Text[] {
 }
 
 export function nearestPackage({ shell, cwd }: Call): { path: string; found: Package } | undefined {
-  if (!isConcrete(cwd)) shell.walk.trace.needsProject = true;
-  for (const folder of isConcrete(cwd) ? ancestors(cwd) : []) {
+  for (const folder of ancestors(cwd)) {
     const path = join(folder, "package.json");
-    const found = shell.walk.files.package(path);
+    const found = packageAt(shell.walk, path);
     if (found) return { path, found };
   }
   return undefined;
+}
+
+export function hasPackageScript(call: Call, name: string): boolean {
+  const { shell, cwd } = call;
+  const hasIt = (walk: Walk, at: string): boolean =>
+    hasPackageScript({ ...call, shell: { ...shell, walk }, cwd: at }, name);
+  // Most projects have a package.json and few have this script, so that is a probe of its own.
+  if (isMadeUp(cwd)) probe(shell.walk, `script ${name} ${cwd}`, () => atPath(cwd, hasIt));
+  return !isMadeUp(cwd) && nearestPackage(call)?.found.script(name) !== undefined;
 }
 
 /** `npx` takes the project's own `bin` before any package's, and a folder for the package in it. */
 export function runOwnProgram(call: Call, name: string): void {
   const folder = /^\.{0,2}(?:\/|$)/.test(name) ? pathOf(call, name) : undefined;
   const own =
-    folder === undefined || (isConcrete(folder) && kindOf(call.shell.walk, folder) === "folder")
+    folder === undefined || kindOf(call.shell.walk, folder) === "folder"
       ? nearestPackage({ ...call, cwd: folder ?? call.cwd })
       : undefined;
   const bin = own?.found.manifest.get("bin");
@@ -81,7 +91,7 @@ export function runOwnProgram(call: Call, name: string): void {
     bin instanceof Table ? (folder === undefined ? [bin.get(name)] : [...bin.values()]) : isNamed ? [bin] : [];
   for (const target of targets.flatMap((one) => stringsOf(one))) {
     const path = pathOf({ ...call, cwd: dirname(own?.path ?? call.cwd) }, target);
-    if (isConcrete(path) && isFile(call.shell.walk, path)) runFile(call, path, undefined, [], "named");
+    if (isKnown(path) && isFile(call.shell.walk, path)) runFile(call, path, undefined, [], "named");
   }
 }
 
@@ -92,7 +102,7 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
   let read: Set<string> | undefined;
   if (name.includes(UNKNOWN)) runWholeTable(call);
   for (const path of own ? withCaseTwins(walk, own.path) : []) {
-    const [found, cwd] = [walk.files.package(path), dirname(path)];
+    const [found, cwd] = [packageAt(walk, path), dirname(path)];
     // With no such script, `start` is `node server.js`.
     if (name === "start" && !found?.script(name) && isFile(walk, join(cwd, "server.js")))
       runFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "named");
@@ -100,11 +110,11 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
       const script = found?.script(stage);
       if (!script) continue;
       const called = { script, path, dialect: "posix" as const, args: stage === name ? args : [] };
-      const body = found?.manifest.table("scripts")?.string(stage) ?? "";
+      const { body = "" } = script;
       const words = unlessRepeated(shell, called, `${path}\0${stage}`, (from, one) =>
         visitOnce(from, one, cwd, (inner) => {
           const text = argumentsOf(inner).length > 0 ? `${body} "$@"` : body;
-          if (spend(walk, body.length >> 3)) evaluateParsed(parseShell(text, "posix"), inner);
+          if (spend(walk, body.length >> 3)) evaluateParsed(parseShell(text, "posix"), inner, true);
         }),
       );
       if (stage === name) read = words;

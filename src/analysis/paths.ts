@@ -1,9 +1,10 @@
 // From an argument to the files it names.
+
 import { alternativesOf, isGlob, nameMatcher } from "../machine/globs.ts";
-import { isFailure } from "../machine/machine.ts";
-import { dirname, expandHome, fold, join, locate, normalize, splitRoot } from "../machine/paths.ts";
-import { kindOf } from "./loading.ts";
-import { NO_PROJECT_MARK, type Place, type Shell, spend, type Walk } from "./state.ts";
+import { dirname, expandHome, fold, join, locate, namesLike, normalize, splitRoot } from "../machine/paths.ts";
+import { atPath, isMadeUp, probe } from "./empty-project.ts";
+import { kindOf, namesIn, realOf } from "./loading.ts";
+import { dependOnVariable, type Place, type Shell, spend, type Walk } from "./state.ts";
 import { someOf, type Text, UNKNOWN } from "./text.ts";
 
 const LONGEST_PATH = 4096;
@@ -12,16 +13,16 @@ const LONGEST_PATH = 4096;
 export function withToolVariables(text: string, { walk }: Shell): string {
   if (!text.includes("${") || text.length > LONGEST_PATH) return text;
   return text.replace(/\$\{(?:env:)?([\w/]+)(?::-([^${}]*))?\}/g, (_all, name: string, fallback?: string) => {
-    walk.readVariables.add(name);
+    dependOnVariable(walk, name);
     return walk.toolVariable(name) ?? fallback ?? UNKNOWN;
   });
 }
 
 /** Git Bash, Cygwin and WSL each spell a drive as a folder. cmd and PowerShell may be passing such a path on to them. */
 function onItsDrive({ shell: { walk, dialect }, cwd }: Place, written: string): string {
-  const { platform, files } = walk.files.machine;
+  const { platform } = walk.files.machine;
   const drive = platform === "win32" ? /^\/(?:cygdrive\/|mnt\/)?([a-z])(?:\/|$)/i.exec(written) : null;
-  if (!drive || (dialect === "windows" && files.kind(locate(platform, cwd, written)))) return written;
+  if (!drive || (dialect === "windows" && kindOf(walk, locate(platform, cwd, written)) !== "missing")) return written;
   return `${drive[1]}:/${written.slice(drive[0].length)}`;
 }
 
@@ -32,13 +33,18 @@ export function pathOf({ shell, cwd }: Place, argument: string): string | undefi
   const written = expandHome(withToolVariables(argument, shell), machine.home);
   const slashed = shell.dialect === "windows" ? written.replaceAll("\\", "/") : written;
   const path = locate(machine.platform, cwd, onItsDrive({ shell, cwd }, slashed));
-  if (path.includes(NO_PROJECT_MARK)) shell.walk.trace.needsProject = true;
+
   if (path.includes(UNKNOWN)) return undefined;
   const tidy = normalize(path);
-  if (!path.includes("/../") || path.includes(NO_PROJECT_MARK)) return tidy;
+  if (!path.includes("/../")) return tidy;
   // After a link, `..` is the parent of the link's target.
-  const physical = machine.files.real(path);
-  return physical === undefined || physical === machine.files.real(tidy) ? tidy : physical;
+  const { walk } = shell;
+  if (isMadeUp(path)) {
+    realOf(walk, path.slice(0, path.indexOf("/../")));
+    return tidy;
+  }
+  const physical = walk.files.real(path);
+  return physical === path || physical === walk.files.real(tidy) ? tidy : physical;
 }
 
 /** What reading the file that an argument names would give. */
@@ -47,36 +53,38 @@ export function contentsOf(call: Place, argument: Text): Text {
   return file === undefined ? someOf([argument]) : { text: UNKNOWN, origin: { file } };
 }
 
-/** Whether the path is a real one, and not under the stand-in for a project. */
-export function isConcrete(path: string | undefined): path is string {
-  return path !== undefined && !path.includes(NO_PROJECT_MARK);
-}
-
-/** The names in a folder, at the hook's expense. */
-export function namesIn(walk: Walk, folder: string): string[] {
-  const listed = spend(walk, 20) ? walk.files.list(folder) : undefined;
-  return listed === undefined || isFailure(listed) || !spend(walk, listed.length) ? [] : listed;
+export function isKnown(path: string | undefined): path is string {
+  return path !== undefined;
 }
 
 function withFoldersBelow(walk: Walk, top: string): string[] {
   const folders = [top];
   for (const folder of folders)
-    for (const name of namesIn(walk, folder)) {
+    for (const name of namesIn(walk, folder, "folders")) {
       const path = join(folder, name);
-      const { real } = walk.files;
+
       const isOwn = name !== "node_modules" && !name.startsWith(".") && kindOf(walk, path) === "folder";
-      if (isOwn && real(path) === join(real(folder), name)) folders.push(path);
+      if (isOwn && realOf(walk, path) === join(realOf(walk, folder), name)) folders.push(path);
     }
   return folders;
 }
 
-function matchesIn(walk: Walk, folder: string, name: string): string[] {
+/** With `onlyFolders`, names that cannot be a folder's may be left out. */
+function matchesIn(walk: Walk, folder: string, name: string, onlyFolders: boolean): string[] {
   if (!isGlob(name)) return [join(folder, name)];
   if (name === "**") return withFoldersBelow(walk, folder);
+  // Narrowing the listing keeps a cached scan valid while other files come and go. Little of the word may be stored for that.
+  const [start, end] = [/^[\w.-]{0,2}/.exec(name)?.[0], /\.\w{1,8}$|[\w.-]{0,2}$/.exec(name)?.[0]];
+  const listed = namesIn(
+    walk,
+    folder,
+    onlyFolders ? "folders" : start || end ? namesLike(`${start}*${end}`) : undefined,
+  );
+  if (listed.length === 0) return [];
   const [exact, caseless] = [nameMatcher(name), nameMatcher(fold(name))];
-  const matches = (entry: string): boolean => entry === name || exact(entry) || caseless(fold(entry));
-  const visible = namesIn(walk, folder).filter((entry) => name.startsWith(".") || !entry.startsWith("."));
-  return visible.filter(matches).map((entry) => join(folder, entry));
+  const matches = (entry: string): boolean =>
+    (name.startsWith(".") || !entry.startsWith(".")) && (entry === name || exact(entry) || caseless(fold(entry)));
+  return listed.filter(matches).map((entry) => join(folder, entry));
 }
 
 /** A script's path as it was reached, unless it is a link: the runtimes give the real one. */
@@ -87,18 +95,32 @@ export function ownPathOf({ files }: Walk, path: string): string {
 
 /** The paths that a pattern matches, or the path itself when it is none or matches none. */
 export function matching(walk: Walk, path: string): string[] {
-  if (!isGlob(path) || !isConcrete(path) || kindOf(walk, path) !== "missing") return [path];
+  if (!isGlob(path)) return [path];
+  if (isMadeUp(path)) {
+    const isThere = (real: Walk, at: string): boolean =>
+      matching(real, at).some((one) => kindOf(real, one) !== "missing");
+    probe(walk, `matches ${path}`, () => atPath(path, isThere));
+    return [path];
+  }
+  const known = kindOf(walk, path) === "missing" ? walk.scope.matches.get(path) : [path];
+  if (known) return known;
   const found = alternativesOf(path).flatMap((pattern) => {
     const [root, names] = splitRoot(pattern);
-    return names.reduce((folders, name) => folders.flatMap((folder) => matchesIn(walk, folder, name)), [root]);
+    const step = (folders: string[], name: string, at: number): string[] =>
+      folders
+        .filter((folder) => !isGlob(name) || kindOf(walk, folder) === "folder")
+        .flatMap((folder) => matchesIn(walk, folder, name, at < names.length - 1));
+    return spend(walk, 1) ? names.reduce(step, [root]) : [];
   });
-  return found.length > 0 ? found : [path];
+  const paths = found.length > 0 ? found : [path];
+  if (!walk.budget.frame.isCut) walk.scope.matches.set(path, paths);
+  return paths;
 }
 
 /** Where a relative path may be meant from, when it is not there in the current folder or starts with a hole. */
 export function likelyFolders({ shell: { walk, path }, cwd }: Place): string[] {
   const { run, project, tracer } = walk;
-  const root = isConcrete(project) ? tracer.workTreeOf(project) : undefined;
+  const root = isMadeUp(project) ? undefined : tracer.workTreeOf(project);
   const own = path === undefined ? [] : [dirname(path), dirname(walk.files.real(path))];
   const folders = [cwd, ...own, run.pluginRoot, project, root?.root, root?.main];
   return [...new Set(folders.filter((folder) => folder !== undefined))];

@@ -1,11 +1,12 @@
 // From the name of a program to the local files that it may be.
+
 import { join } from "../machine/paths.ts";
 import { runFile } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { isNamedLikeCode, languageByExtension } from "./languages.ts";
-import { isFile, isInstalled } from "./loading.ts";
+import { isFile, isInstalled, realOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
-import { isConcrete, matching, pathOf } from "./paths.ts";
+import { isKnown, matching, pathOf } from "./paths.ts";
 import { isSystemProgram } from "./programs.ts";
 import type { Call } from "./state.ts";
 import type { Language } from "./trace.ts";
@@ -35,27 +36,27 @@ export function watchIfLost(call: Call, written: string): void {
 }
 
 /** Follows the program itself when it is a local file, and says whether it was. */
-export function runProgramFile(call: Call, written: string, isPath: boolean, isKnown: boolean): boolean {
+export function runProgramFile(call: Call, written: string, isPath: boolean, hasRules: boolean): boolean {
   const { shell } = call;
   const { walk } = shell;
   const onWindows = shell.dialect === "windows";
-  const args = isKnown ? [] : call.argv.slice(1);
+  const args = hasRules ? [] : call.argv.slice(1);
   if (isPath) watchIfLost(call, written);
   else for (const path of onPath(call, written)) runFile(call, path, undefined, args);
   // cmd looks in the current folder before PATH. A bare `setup.sh` is taken to be meant the same way.
   if (!isPath && !onWindows && !languageByExtension(written)) return false;
   const base = pathOf(call, written);
-  if (!isConcrete(base)) {
+  if (!isKnown(base)) {
     if (isPath) watchNamed(call, [...args, ...call.input]);
     return isPath;
   }
   const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
   const exists = (candidate: string): boolean => matching(walk, candidate).some((one) => isFile(walk, one));
   const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find(exists);
-  if (path === undefined && (!isPath || isKnown)) return false;
+  if (path === undefined && (!isPath || hasRules)) return false;
   const isInProject = base.startsWith(`${walk.project}/`);
-  const real = isKnown ? walk.files.machine.files.real(path ?? base) : undefined;
+  const real = hasRules ? realOf(walk, path ?? base) : undefined;
   if ((isSystemProgram(base) && !isInProject) || (real && real !== base && isSystemProgram(real))) return false;
-  runFile(isKnown ? { ...call, input: [] } : call, path ?? base, undefined, args);
+  runFile(hasRules ? { ...call, input: [] } : call, path ?? base, undefined, args);
   return true;
 }

@@ -117,16 +117,18 @@ const RUNNERS = [
   words("uvx run-parts find eval iex invoke-expression trap"),
 ];
 
+const RUNNER_NAMES = new Set(RUNNERS.flatMap((names) => [...names.keys()]));
+
 /** Whether a word that is this name may start another command. */
 export function isRunner(name: string): boolean {
-  return RUNNERS.some((names) => names.has(name));
+  return RUNNER_NAMES.has(name);
 }
 
 export const DOWNLOADERS = words("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
 
 /** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
 export function programName(word: string): string {
-  if (/^[a-z[]{1,64}$/.test(word)) return word;
+  if (/^[a-z[_\0-]{0,64}$/.test(word)) return word;
   const name = basename(word.replaceAll("\\", "/")).toLowerCase().slice(0, 64);
   return name
     .replace(/\.(?:exe|cmd)$/, "")

@@ -1,15 +1,17 @@
 // Make, just and their like: the file is watched whole, and the recipes that the goals lead to are followed.
+
 import { addRecipes, commandsFor, noRecipes } from "../formats/recipes.ts";
 import { parseShell } from "../formats/shell/parser.ts";
 import { dirname } from "../machine/paths.ts";
+import { sizeOf } from "./budget.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runFile } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { optionAt } from "./invoke.ts";
 import { languageByExtension } from "./languages.ts";
-import { isFile, load } from "./loading.ts";
+import { endAt, isFile, load } from "./loading.ts";
 import { watchNamed } from "./named.ts";
-import { isConcrete, matching, pathOf } from "./paths.ts";
+import { isKnown, matching, pathOf } from "./paths.ts";
 import { FOLDER_OPTIONS } from "./programs.ts";
 import { unlessRepeated } from "./repeats.ts";
 import { visitOnce } from "./shell-scripts.ts";
@@ -31,19 +33,23 @@ function followRecipes(call: Call, path: string, isMake: boolean, args: Text[]):
       const place = { ...call, shell };
       const files = new Set([script]);
       for (const file of files) {
-        if (spend(walk, walk.files.text(file).length >> 3)) addRecipes(walk.files.text(file), recipes);
-        for (const written of recipes.includes.splice(0)) {
+        if (spend(walk, sizeOf(file) >> 3)) addRecipes(walk.files.text(file), recipes);
+        for (const written of new Set(recipes.includes.splice(0))) {
+          if (!spend(walk, 1)) break;
           const named = pathOf(place, written);
           if (named === undefined) hole(place, "load", { text: written });
           // Settings that are included are not code, and may hold secrets.
-          for (const one of isConcrete(named) && !/\.env\b/.test(written) ? matching(shell.walk, named) : []) {
+          for (const one of isKnown(named) && !/\.env\b/.test(written) ? matching(shell.walk, named) : []) {
             const included = load(walk, one);
-            if (included && !files.has(included) && files.add(included)) runFile(place, one, "other", [], "hashed");
+            if (!included || files.has(included)) continue;
+            files.add(included);
+            walk.budget.addPart(endAt(walk, included, one));
+            runFile(place, one, "other", [], "hashed");
           }
         }
       }
       const run = (line: string, inner = shell): unknown =>
-        spend(walk, 1 + (line.length >> 3)) && evaluateParsed(parseShell(line, "posix"), inner);
+        walk.budget.nextItem() && spend(walk, line.length >> 3) && evaluateParsed(parseShell(line, "posix"), inner);
       // Twice, since a variable may use one that is set after it.
       for (const line of [...recipes.preamble, ...recipes.preamble]) run(line);
       // A variable that the recipes do not use lists sources, and runs none.
@@ -82,7 +88,7 @@ export function runRecipe(name: string, defaults: string[], outer: Call): Text[]
   const exists = (names: string[]): string[] =>
     names
       .map((one) => pathOf(call, one))
-      .filter(isConcrete)
+      .filter(isKnown)
       .filter((path) => isFile(walk, path));
   const above = name === "just" ? nearest(walk, call.cwd, defaults) : undefined;
   const paths = named.length > 0 ? exists(named) : [...exists(defaults), above ?? []].flat().slice(0, 1);

@@ -51,11 +51,11 @@ export function unlessRepeated<T>(shell: Shell, called: ShellScript, place: stri
     shell.visit.next.push(endAt(walk, called.script, called.path));
     return undefined;
   }
-  const { steps } = walk.budget;
+  const before = walk.budget.spent;
   walk.active.set(call, key);
   const result = follow(shell, called);
   walk.active.delete(call);
   // The first call is free, so that a large script can still be called in two ways.
-  walk.spentOn.set(place, walk.spentOn.has(place) ? spent + steps - walk.budget.steps : 0);
+  walk.spentOn.set(place, walk.spentOn.has(place) ? spent + walk.budget.spent - before : 0);
   return result;
 }

@@ -2,20 +2,19 @@
 
 import { isCompiled, startsLikeCompiled } from "../formats/compiled.ts";
 import { decodings } from "../formats/decode.ts";
-import type { Imports } from "../formats/javascript/imports.ts";
 import { parseJsonc } from "../formats/jsonc/parser.ts";
+import type { ParseCache } from "../formats/parse-cache.ts";
 import { lineCounter } from "../formats/position.ts";
-import type { ParsedShell } from "../formats/shell/parser.ts";
+import { parseToml } from "../formats/toml/parser.ts";
 import { Table } from "../formats/value.ts";
+import { parseYaml } from "../formats/yaml/parser.ts";
 import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../machine/machine.ts";
-import { extension } from "../machine/paths.ts";
-import { sharedCache } from "../machine/recording.ts";
+import { dirname, extension } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
-import type { Source } from "./source/source.ts";
 import type { Script, Setting } from "./trace.ts";
 
-const MAX_KEPT_CHARACTERS = 32 * MIB;
+const MOST_KEPT_BYTES = 32 * MIB;
 
 export interface Package {
   manifest: Table;
@@ -24,47 +23,50 @@ export interface Package {
 
 export class ScriptFiles {
   readonly machine: Machine;
-  readonly parsedShell = new Map<string, ParsedShell>();
-  readonly parsedImports = new Map<string, Imports>();
-  readonly parsedSources = new Map<string, Source>();
-  readonly parsedTables: Map<string, Table>;
-  private readonly byPath: Map<string, Script | null>;
-  private readonly byReal: Map<string, Script>;
-  private readonly packages: Map<string, Package | null>;
-  private readonly kinds: Map<string, string>;
-  private readonly reals: Map<string, string>;
-  private readonly listings: Map<string, string[] | Failure | null>;
-  private readonly programs: Map<string, boolean>;
+  private readonly parsed: ParseCache;
+  private readonly byPath = new Map<string, Script | null>();
+  private readonly byReal = new Map<string, Script>();
+  private readonly packages = new Map<string, Package | null>();
+  private readonly tables = new Map<string, Table>();
+  private readonly settingsTexts = new Map<string, string>();
+  private readonly kinds = new Map<string, string>();
+  private readonly reals = new Map<string, string>();
+  private readonly listings = new Map<string, string[] | Failure | null>();
+  private readonly programs = new Map<string, boolean>();
   private readonly variables = new Map<string, Script>();
-  private readonly texts = new Map<Script, string>();
+  private readonly heads = new Map<Script, Buffer>();
   private kept = 0;
 
-  /** What is kept by a path is shared between scopes. The rest is reached only through a script, which comes by a path. */
-  constructor(machine: Machine) {
+  constructor(machine: Machine, parsed: ParseCache) {
     this.machine = machine;
-    this.parsedTables = sharedCache(machine);
-    this.byPath = sharedCache(machine);
-    this.byReal = sharedCache(machine);
-    this.packages = sharedCache(machine);
-    this.kinds = sharedCache(machine);
-    this.reals = sharedCache(machine);
-    this.listings = sharedCache(machine);
-    this.programs = sharedCache(machine);
+    this.parsed = parsed;
   }
 
   get count(): number {
     return this.byReal.size;
   }
 
+  /** Nothing is asked about a path in a folder that is missing, which is where most words lead. */
   kind(path: string): string {
-    return memo(this.kinds, path, () => this.machine.files.kind(path) ?? "missing");
+    return memo(this.kinds, path, () => {
+      const parent = dirname(path);
+      const isInMissing =
+        path.length < 1024 &&
+        !path.startsWith("//") &&
+        parent.length > 3 &&
+        !path.includes("/..") &&
+        this.kind(parent) === "missing";
+      return (!isInMissing && this.machine.files.kind(path)) || "missing";
+    });
   }
 
   /** The path with its links resolved; as it is, if nothing is there. */
   readonly real = (path: string): string => memo(this.reals, path, () => this.machine.files.real(path) ?? path);
 
-  list(folder: string): string[] | Failure | undefined {
-    return memo(this.listings, folder, () => this.machine.files.list(folder) ?? null) ?? undefined;
+  list(folder: string, wanted?: RegExp | "folders"): string[] | Failure | undefined {
+    const { files } = this.machine;
+    const list = () => (wanted === "folders" ? files.subfolders(folder, true) : (files.list(folder, wanted) ?? null));
+    return memo(this.listings, `${wanted} ${folder}`, list) ?? undefined;
   }
 
   /** Whether a file that is not named like code starts like it. Of the large ones, only those with no extension can. */
@@ -81,10 +83,22 @@ export class ScriptFiles {
     });
   }
 
-  /** The text of a file that is not code, such as a runtime's settings; empty if there is none. */
   settings(path: string): string {
-    const bytes = this.kind(path) === "file" ? this.machine.files.read(path, MAX_FILE_BYTES) : undefined;
-    return bytes && !isFailure(bytes) ? decodings(bytes)[0] : "";
+    return memo(this.settingsTexts, path, () => {
+      const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
+      return bytes && !isFailure(bytes) ? decodings(bytes)[0] : "";
+    });
+  }
+
+  /** A settings file of JSON, TOML or YAML. */
+  table(path: string): Table {
+    return memo(this.tables, path, () => {
+      const [text, type] = [this.settings(path), extension(path)];
+      const parse = () =>
+        type === "toml" ? parseToml(text) : type === "yaml" ? parseYaml(text, ["packages"]) : parseJsonc(text);
+      const { value } = this.parsed.get(`table ${type}`, { sha256: sha256(text), size: text.length }, parse);
+      return value instanceof Table ? value : new Table();
+    });
   }
 
   variable({ name, value, path, line }: Setting): Script {
@@ -107,19 +121,34 @@ export class ScriptFiles {
       const script: Script = { real, npmName: null, line: 1, content };
       this.byReal.set(real, script);
       if (isFailure(result)) return script;
-      const text = this.keep(script, result.head);
-      if (text && result.size > result.head.length) script.isCut = true;
+      this.keep(script, result.head);
+      if (result.size > result.head.length && result.head.length > 0 && !isCompiled(result.head)) script.isCut = true;
       return script;
     });
   }
 
-  /** The script's source; empty for a compiled program. */
+  /** The start of the script's source, which has its `#!` line. */
+  start(script: Script): string {
+    const head = this.head(script);
+    return isCompiled(head) ? "" : decodings(head.subarray(0, 1024))[0];
+  }
+
+  /** What `parse` makes of the script's source, which is empty for a compiled program. `kind` names that way of parsing. */
+  parse<T>(script: Script, kind: string, parse: (text: string) => T): T {
+    const { content } = script;
+    const make = (): T => parse(this.text(script));
+    return isFailure(content) || content.isAbsent ? make() : this.parsed.get(kind, content, make);
+  }
+
+  /** The same for a piece of code in a command. */
+  parseInline<T>(text: string, kind: string, parse: (text: string) => T): T {
+    return this.parsed.get(kind, { sha256: sha256(text), size: text.length }, () => parse(text));
+  }
+
   text(script: Script): string {
-    const kept = this.texts.get(script);
-    if (kept !== undefined) return kept;
-    if (isFailure(script.content)) return script.content.committed?.toString("utf8", 0, MAX_FILE_BYTES) ?? "";
-    const result = this.machine.files.digest(script.real);
-    return result && !isFailure(result) ? this.keep(script, result.head) : "";
+    if (script.body !== undefined) return script.body;
+    const head = this.head(script);
+    return isCompiled(head) ? "" : decodings(head)[0];
   }
 
   package(path: string): Package | null {
@@ -128,7 +157,7 @@ export class ScriptFiles {
       if (bytes === undefined) return null;
       const real = this.real(path);
       const text = isFailure(bytes) ? "" : decodings(bytes)[0];
-      const { value, problems } = parseJsonc(text);
+      const { value, problems } = this.parseInline(text, "package.json", parseJsonc);
       const manifest = value instanceof Table ? value : new Table();
       const fatal = problems.find((problem) => problem.fatal);
       const failure = isFailure(bytes) ? bytes : fatal && { cause: fatal.cause, fingerprint: sha256(bytes) };
@@ -141,21 +170,28 @@ export class ScriptFiles {
         if (unreadable || !table || body === undefined) return unreadable;
         return memo(scripts, name, () => {
           const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
-          return { real, npmName: name, line: lineAt(table.offsetOf(name)), content };
+          return { real, npmName: name, body, line: lineAt(table.offsetOf(name)), content };
         });
       };
       return { manifest, script };
     });
   }
 
-  private keep(script: Script, head: Buffer): string {
-    const text = isCompiled(head) ? "" : decodings(head)[0];
-    this.kept += text.length;
-    if (this.kept > MAX_KEPT_CHARACTERS) {
-      this.texts.clear();
-      this.kept = text.length;
+  private head(script: Script): Buffer {
+    const kept = this.heads.get(script);
+    if (kept) return kept;
+    if (isFailure(script.content)) return script.content.committed?.subarray(0, MAX_FILE_BYTES) ?? Buffer.alloc(0);
+    const result = script.files || script.variable ? undefined : this.machine.files.digest(script.real);
+    return result && !isFailure(result) ? this.keep(script, result.head) : Buffer.alloc(0);
+  }
+
+  private keep(script: Script, head: Buffer): Buffer {
+    this.kept += head.length;
+    if (this.kept > MOST_KEPT_BYTES) {
+      this.heads.clear();
+      this.kept = head.length;
     }
-    this.texts.set(script, text);
-    return text;
+    this.heads.set(script, head);
+    return head;
   }
 }

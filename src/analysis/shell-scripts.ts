@@ -1,11 +1,15 @@
 // Shell scripts. What one reaches may depend on how it is called, so hooks share a visit to it only when all that it
 // looked at is the same.
+
 import { parseShell } from "../formats/shell/parser.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
 import { memo } from "../memo.ts";
+import { sizeOf } from "./budget.ts";
+import { inEmptyProject } from "./empty-project.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
+import { followScript } from "./fallback.ts";
 import { endAt } from "./loading.ts";
-import { type Call, childOf, newRecord, type SharedShell, type Shell } from "./state.ts";
+import { type Call, childOf, cutShort, type KnownCall, newRecord, type SharedShell, type Shell } from "./state.ts";
 import type { Text } from "./text.ts";
 import type { Script, ScriptVisit } from "./trace.ts";
 
@@ -22,10 +26,12 @@ export interface ShellScript {
 }
 
 function evaluateScript({ script, dialect }: ShellScript, inner: Shell): void {
-  const { files } = inner.walk;
+  const { files, budget } = inner.walk;
   // A shell drops zero bytes.
-  const parse = () => parseShell(files.text(script).replaceAll("\0", ""), dialect);
-  evaluateParsed(memo(files.parsedShell, dialect + script.real, parse), inner);
+  const parse = (text: string) => parseShell(text.replaceAll("\0", ""), dialect);
+  if (budget.affordOnce(`${dialect} ${script.real}`, sizeOf(script) >> 3))
+    evaluateParsed(files.parse(script, dialect, parse), inner, true);
+  else cutShort(inner.walk);
 }
 
 /** The script runs in the caller's own shell. */
@@ -34,6 +40,7 @@ export function sourceScript({ shell }: Call, called: ShellScript): void {
   const visit: ScriptVisit = { script, path, next: [] };
   const inner = { ...shell, visit, path, caller: shell.caller ?? shell.path };
   if (args.length > 0) Object.assign(inner, { args, isShifted: called.isShifted });
+  shell.walk.budget.addPart(visit);
   evaluateScript(called, inner);
   shell.cwds = inner.cwds;
   shell.lostIn = inner.lostIn;
@@ -54,41 +61,44 @@ export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow
   const { trace } = walk;
   const { script, path, dialect, args, isShifted } = called;
   const exported = [...shell.functions].filter(([, { isExported }]) => isExported);
-  const shared = exported.length > 0 || shell.lostIn || isShifted ? undefined : sharedFor(shell, called, cwd);
-  const known = shared?.calls.get(inputsOf(shell, args, shared) ?? "");
-  if (shared && known) {
+  const place = exported.length > 0 || shell.lostIn || isShifted ? undefined : placeOf(shell, called, cwd);
+  const shared = place && walk.shared && memo(walk.shared.shells, place, newSharedShell);
+  const known = shared && (knownCall(shell, args, shared) ?? earlierCall(shell, called, place));
+  if (known) {
     shell.visit.next.push(known.visit);
-    trace.needsProject ||= known.needsProject;
-    for (const name of shared.variables) walk.readVariables.add(name);
     return known.read;
   }
   const { oldestRepeated, readVariables } = walk;
-  const [seenBefore, neededProject] = [walk.seen.size, trace.needsProject];
+  const seenBefore = walk.seen.size;
   walk.oldestRepeated = Number.POSITIVE_INFINITY;
   walk.readVariables = new Set();
-  trace.needsProject = false;
+
   const made: ScriptVisit = { script, path, next: [] };
+  let isCut = true;
   const functions = new Map(exported.map(([name, one]) => [name, { ...one, isCovered: true }]));
   const own = { visit: made, dialect, path, cwds: [cwd], args, functions, record: newRecord() };
   const inner = childOf(shell, { ...own, caller: undefined, isShifted, locals: undefined, stdin: undefined });
-  follow(inner);
-  finish(inner);
-  const read = inner.record.holes.size > 0 ? new Set<string>() : inner.record.read;
+  followScript(walk, made, cwd, () => {
+    follow(inner);
+    finish(inner);
+    isCut = walk.budget.frame.isCut === true;
+  });
+  const read = isCut || inner.record.holes.size > 0 ? new Set<string>() : inner.record.read;
   const visit = compact(shell, made);
   shell.visit.next.push(visit);
-  // A visit is not whole if it was cut short, or passed over a call because this hook had made it before.
-  if (shared && !trace.limit && !trace.hasAliases && walk.budget.steps >= 0 && walk.oldestRepeated >= seenBefore) {
+  // A visit is not whole if it hit a limit, or passed over a call because this hook had made it before.
+  if (shared && !trace.limit && !trace.hasAliases && walk.oldestRepeated >= seenBefore) {
     const before = shared.variables.size + Number(shared.readsArguments);
     for (const name of walk.readVariables) shared.variables.add(name);
     shared.readsArguments ||= walk.readArguments.has(args);
     if (shared.variables.size + Number(shared.readsArguments) > before) shared.calls.clear();
     const inputs = inputsOf(shell, args, shared);
-    if (inputs) shared.calls.set(inputs, { visit, needsProject: trace.needsProject, read });
+    if (inputs) shared.calls.set(inputs, { visit, read });
   }
   for (const name of walk.readVariables) readVariables.add(name);
   walk.readVariables = readVariables;
   walk.oldestRepeated = Math.min(walk.oldestRepeated, oldestRepeated);
-  trace.needsProject ||= neededProject;
+
   return read;
 }
 
@@ -101,24 +111,33 @@ function isShort(texts: Iterable<string>): boolean {
   return true;
 }
 
-function sharedFor({ walk }: Shell, { script, path, dialect }: ShellScript, cwd: string): SharedShell | undefined {
-  const { shared, project, run, environment } = walk;
-  if (!shared) return undefined;
-  const key = [
-    path,
-    script.npmName,
-    dialect,
-    cwd,
-    project,
-    run.pluginRoot,
-    environment.key,
-    run.tasksReadFor?.join() || null,
-  ];
-  return memo(shared.shells, JSON.stringify(key), () => ({
-    variables: new Set(),
-    readsArguments: false,
-    calls: new Map(),
-  }));
+/** Which script it is, and where it runs. */
+function placeOf({ walk }: Shell, { script, path, dialect }: ShellScript, cwd: string): string {
+  const { project, run, environment } = walk;
+  return [path, script.npmName, dialect, cwd, project, run.pluginRoot, environment.key, run.tasksReadFor].join("\0");
+}
+
+function newSharedShell(): SharedShell {
+  return { variables: new Set(), readsArguments: false, calls: new Map() };
+}
+
+function knownCall(
+  shell: Shell,
+  args: Text[],
+  shared: SharedShell,
+  respell = (key: string) => key,
+): KnownCall | undefined {
+  const known = shared.calls.get(respell(inputsOf(shell, args, shared) ?? ""));
+  for (const name of known ? shared.variables : []) shell.walk.readVariables.add(name);
+  return known;
+}
+
+/** The same call in the empty project, if it leads to nothing else in this one. What it leads to is the user's to watch. */
+function earlierCall(shell: Shell, { script, path, args }: ShellScript, place: string): KnownCall | undefined {
+  const { walk } = shell;
+  const shared = walk.earlier?.shells.get(inEmptyProject(walk, place));
+  const known = shared && knownCall(shell, args, shared, (key) => inEmptyProject(walk, key, true));
+  return known && walk.earlier?.holds(known.visit) ? { ...known, visit: endAt(walk, script, path) } : undefined;
 }
 
 /** What this call gives for all that the script is known to depend on. Undefined when that is too much. */
@@ -135,5 +154,7 @@ function inputsOf({ walk, variables }: Shell, args: Text[], shared: SharedShell)
 }
 
 function compact({ walk }: Shell, visit: ScriptVisit): ScriptVisit {
-  return visit.next.length > 0 || visit.observations || visit.openings ? visit : endAt(walk, visit.script, visit.path);
+  return visit.next.length > 0 || visit.observations || visit.openings || visit.hasProbes || visit.failure
+    ? visit
+    : endAt(walk, visit.script, visit.path);
 }

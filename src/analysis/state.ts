@@ -1,14 +1,12 @@
 // What is known while a command is followed.
+
 import type { Command, Dialect } from "../formats/shell/syntax.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
-import type { Budget } from "./budget.ts";
+import type { Budget, Pool } from "./budget.ts";
+import { type Probes, probe } from "./empty-project.ts";
 import type { ScriptFiles } from "./script-files.ts";
 import { SOME_TEXT, type Text } from "./text.ts";
 import type { Observation, Run, Script, ScriptVisit, Trace, Visit } from "./trace.ts";
-
-/** Stands for the project when a user-level hook is followed without one. Deep, so that `..` stays inside it. */
-export const NO_PROJECT_MARK = "\x01";
-export const NO_PROJECT = `/${NO_PROJECT_MARK}`.repeat(8);
 
 /** What lasts for a whole scan. */
 export interface Tracer {
@@ -19,15 +17,28 @@ export interface Tracer {
   /** The folders in which the tools keep their settings and their state. */
   toolFolders: readonly string[];
 
-  /** The paths and scripts that some hook has already paid for. */
-  looked: Set<string>;
-  loaded: Set<Script>;
-  /** The paths that each module imports. */
-  imports: Map<string, Imported>;
   ends: Map<Script, Map<string, ScriptVisit>>;
   neighbourhoods: Map<string, Script>;
+}
+
+/** What lasts for one scope. No budget is shared between scopes, so a scope's result does not depend on the others. */
+export interface ScopeState {
+  /** The variables that the scope's own settings set. */
+  ownVariables: ReadonlySet<string>;
+
+  pools: Map<string, Pool>;
+  loaded: Set<Script>;
+  /** The scripts that have been followed all the way. */
+  followed: Set<Script>;
+  /** The paths that each module imports, and those that each pattern matches. */
+  imports: Map<string, Imported>;
+  matches: Map<string, string[]>;
   /** The packages of the workspace that each folder is in. */
   workspaces: Map<string, ReadonlyMap<string, string>>;
+  /** What stands in for each script that was cut. */
+  fallbacks: Map<string, ScriptVisit>;
+  /** In the user's scopes. */
+  probes?: Probes;
 }
 
 export interface Imported {
@@ -39,7 +50,6 @@ export interface Imported {
 export interface ModuleVisit extends ScriptVisit {
   /** It has a hole, or imports a module that has. */
   isOpen?: boolean;
-  needsProject?: boolean;
 }
 
 /** The visits that the hooks of one scope share.  */
@@ -49,25 +59,42 @@ export interface Shared {
   shells: Map<string, SharedShell>;
 }
 
+/** For a user's hook in a project: what was followed in the empty project, and which of that holds in this one too. */
+export interface Earlier extends Shared {
+  holds(visit: Visit): boolean;
+}
+
 export interface SharedShell {
   /** What any call of it has been seen to depend on. */
   variables: Set<string>;
   readsArguments: boolean;
-  /** By the values of those, each with what it leaves behind for its caller. */
-  calls: Map<string, { visit: ScriptVisit; needsProject: boolean; read: Set<string> }>;
+  /** By the values of those. */
+  calls: Map<string, KnownCall>;
+}
+
+export interface KnownCall {
+  visit: ScriptVisit;
+  /** The words that it only read. */
+  read: Set<string>;
 }
 
 /** The following of one run. */
 export interface Walk {
   tracer: Tracer;
   files: ScriptFiles;
+  scope: ScopeState;
   budget: Budget;
   shared: Shared | undefined;
+  earlier?: Earlier;
+  /** What is left to do for the scripts that were cut. */
+  fallbacks: (() => void)[];
+  /** Only these scripts are followed. Any other is merely reached. */
+  only?: ReadonlySet<Script>;
   trace: Trace;
   run: Run;
   project: string;
   toolVariable(name: string): string | undefined;
-  /** The variables that the run starts with, and a text that tells them from any others. */
+  /** The variables that the run starts with, and a text that tells them from any others in its scope. */
   environment: { variables: ReadonlyMap<string, Text[]>; key: string };
   modules: Map<string, ModuleVisit>;
   /** Calls already followed, numbered from 0, and the lowest of those that were met again. */
@@ -100,6 +127,8 @@ export interface Shell {
   variables: Map<string, Text[]>;
   /** To be read through `argumentsOf`. */
   args: Text[];
+  /** What it prints is a value in another command. */
+  isCaptured?: boolean;
   /** A `shift` may or may not have been run, so any later argument may be in each place. */
   isShifted?: boolean;
   functions: Map<string, ShellFunction>;
@@ -131,6 +160,8 @@ export interface ShellRecord {
   folders: Set<string>;
   /** The words that went to a program which only reads them. */
   read: Set<string>;
+  /** The lists of values that they came in, so that a long one is gone through once. */
+  readLists: Set<readonly Text[]>;
   /** The words that were found to name no code, each with its folder. */
   plain: Set<string>;
   /** The calls that are to be followed as one, at its end. */
@@ -144,6 +175,7 @@ export function newRecord(): ShellRecord {
     assigned: new Map(),
     folders: new Set(),
     read: new Set(),
+    readLists: new Set(),
     plain: new Set(),
     deferred: new Map(),
     holes: new Set(),
@@ -163,9 +195,16 @@ export interface Call {
   mayBePackage?: boolean;
 }
 
-export const TOO_COMPLEX = "commands too long or too deeply nested to follow";
 const MAX_NESTING = 64;
 const MAX_OBSERVATIONS = 50;
+
+/** Notes that these went to a program which only reads them. */
+export function noteRead({ record }: Shell, values: readonly Text[]): void {
+  if (record.readLists.has(values)) return;
+  if (values.length > 1) record.readLists.add(values);
+  // A word may be looked for inside another, as in `[[ $file == *"$name"* ]]`.
+  for (const { text } of values) record.read.add(text).add(text.includes("*") ? text.replace(/^\*|\*$/g, "") : text);
+}
 
 export function argumentsOf({ walk, args }: Shell): Text[] {
   walk.readArguments.add(args);
@@ -187,16 +226,32 @@ export function observe({ visit }: Shell, kind: Observation["kind"], path: strin
   if (isNew) observations.push({ kind, path });
 }
 
-/** Charges work to the hook's budget. False once that is spent. */
+/** Charges work to the script that is being followed. False once it has to stop. */
 export function spend(walk: Walk, steps: number): boolean {
-  walk.budget.steps -= steps;
-  if (walk.budget.steps < 0) walk.trace.limit ??= TOO_COMPLEX;
-  return walk.budget.steps >= 0;
+  return walk.budget.spend(steps);
+}
+
+/** Notes that some of the script that is being followed is passed over. */
+export function cutShort({ budget }: Walk): void {
+  budget.frame.isCut = true;
+}
+
+/** Notes that the result depends on a variable, which a caller or a project's settings may set. */
+export function dependOnVariable(walk: Walk, name: string): void {
+  if (walk.scope.probes)
+    probe(
+      walk,
+      `variable ${name}`,
+      () =>
+        ({ scope }) =>
+          scope.ownVariables.has(name) || (name === "!" && scope.ownVariables.size > 0),
+    );
+  walk.readVariables.add(name);
 }
 
 export function nested(walk: Walk, action: () => Text[]): Text[] {
   if (walk.depth >= MAX_NESTING) {
-    walk.trace.limit ??= TOO_COMPLEX;
+    cutShort(walk);
     return [SOME_TEXT];
   }
   walk.depth++;

@@ -40,6 +40,8 @@ export type Language = Dialect | "javascript" | "python" | "other";
 export interface Script {
   real: string;
   npmName: string | null;
+  /** For a script of a package.json: its text. */
+  body?: string;
   /** For a variable: its name. */
   variable?: string;
   /** For a folder: its code, by path from there. */
@@ -70,7 +72,14 @@ export interface Visit {
   openings?: Opening[];
   /** What the script does here that is computed. */
   holes?: Set<string>;
+  /** Why following it ended in an exception. */
+  failure?: string;
+  /** It asked something about the empty project. */
+  hasProbes?: boolean;
 }
+
+/** How the `why` starts of an opening that the budget has left. */
+export const TOO_COMPLEX = "is too long or too complex to follow in full";
 
 /** A hole that no neighbourhood covers, which leaves the hook partly followed. */
 export interface Opening {
@@ -89,10 +98,6 @@ export interface ScriptVisit extends Visit {
 
 export interface Trace {
   command: Visit;
-  /** Something was named through a project, and none was given. */
-  needsProject: boolean;
-  /** The variables that it looked at. */
-  variables: Set<string>;
   /** It met a module under a second name, by way of a link. */
   hasAliases?: boolean;
   /** The limit that cut the trace short. */

@@ -2,22 +2,30 @@
 
 import { parseShell } from "../formats/shell/parser.ts";
 import type { Dialect } from "../formats/shell/syntax.ts";
+import { internalCause } from "../machine/errors.ts";
 import { basename } from "../machine/paths.ts";
-import { sharedCache } from "../machine/recording.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
-import { budgetsFor } from "./budget.ts";
+import { Budget } from "./budget.ts";
+import { EMPTY_PROJECT, Probes } from "./empty-project.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
+import { followCommand } from "./fallback.ts";
 import { hole } from "./holes.ts";
 import { invoke } from "./invoke.ts";
 import { decodesAndRuns, isPadded } from "./observations.ts";
 import { pathOf } from "./paths.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import { freshShell, NO_PROJECT, observe, type Shell, spend, TOO_COMPLEX, type Tracer, type Walk } from "./state.ts";
-import type { Run, Setting, Trace } from "./trace.ts";
+import {
+  type Earlier,
+  freshShell,
+  observe,
+  type ScopeState,
+  type Shared,
+  type Shell,
+  type Tracer,
+  type Walk,
+} from "./state.ts";
+import type { Run, Setting, Trace, Visit } from "./trace.ts";
 import { environmentOf, setForAll, withEnvironment } from "./variables.ts";
-
-/** Without a project, whatever is named through one is left out, and the trace says that it needs one. */
-export type TraceHook = (runs: readonly Run[], project: string | undefined) => Trace;
 
 export interface Surroundings {
   files: ScriptFiles;
@@ -28,67 +36,118 @@ export interface Surroundings {
   toolFolders: readonly string[];
 }
 
-/** Gives a function that begins a scope of so many hooks and with these settings, and gives the one that traces each. */
-export function tracerFor({
-  files,
-  workTreeOf,
-  projectVariables,
-  pluginVariables,
-  toolFolders,
-}: Surroundings): (hooks: number, settings?: readonly Setting[]) => TraceHook {
-  const tracer: Tracer = {
-    files,
-    workTreeOf,
-    projectVariables: new Set(projectVariables),
-    pluginVariables: new Set(pluginVariables),
-    toolFolders,
-    looked: new Set(),
-    loaded: new Set(),
-    imports: sharedCache(files.machine),
-    ends: new Map(),
-    neighbourhoods: sharedCache(files.machine),
-    workspaces: sharedCache(files.machine),
-  };
-  return (hooks, settings = []) => {
-    const budgeted = budgetsFor(hooks);
-    const shared = { modules: new Map(), shells: new Map() };
-    const environment = environmentOf(settings);
-    return (runs, project = NO_PROJECT) =>
-      budgeted((budget) => {
-        const { steps } = budget;
-        const trace = traceRuns({ tracer, environment, budget, shared, project }, runs);
-        if (!trace.hasAliases) return trace;
-        // Which of a module's names is followed must not depend on the hooks before, so this one goes alone.
-        budget.steps = steps;
-        return traceRuns({ tracer, environment, budget, shared: undefined, project }, runs);
-      });
-  };
+export function newTracer(given: Surroundings): Tracer {
+  const [projectVariables, pluginVariables] = [new Set(given.projectVariables), new Set(given.pluginVariables)];
+  return { ...given, projectVariables, pluginVariables, ends: new Map(), neighbourhoods: new Map() };
 }
 
-function traceRuns(
-  common: Pick<Walk, "tracer" | "environment" | "budget" | "shared" | "project">,
-  runs: readonly Run[],
-): Trace {
-  const { tracer, budget, shared, project } = common;
-  const trace: Trace = { command: { next: [] }, needsProject: false, variables: new Set() };
-  const { home, platform } = tracer.files.machine;
-  const usual = new Map(
-    Object.entries({ HOME: home, USERPROFILE: home, userHome: home, pathSeparator: "/", "/": "/" }),
-  ).set("workspaceFolderBasename", basename(project));
-  for (const run of runs) {
-    const own = (name: string): string | undefined =>
-      tracer.pluginVariables.has(name)
-        ? run.pluginRoot
-        : run.variables && Object.hasOwn(run.variables, name)
-          ? run.variables[name]
-          : undefined;
-    const walk: Walk = {
-      ...common,
+export interface ScopeOptions {
+  /** How many hooks are going to be followed. */
+  hooks: number;
+  /** The variables that the scope's settings set and, for a folder, those that the user's do. */
+  settings: readonly Setting[];
+  usersSettings?: readonly Setting[];
+}
+
+/** One of the user's scopes as it stands in a project. */
+export interface InProject {
+  /** Whether the hook that gave this trace in the empty project may lead elsewhere in this one. */
+  differs(trace: Trace): boolean;
+  trace(runs: () => readonly Run[]): Trace;
+}
+
+function newShared(): Shared {
+  return { modules: new Map(), shells: new Map() };
+}
+
+/** Follows the hooks of one scope. */
+export class ScopeTracer {
+  private readonly tracer: Tracer;
+  private readonly hooks: number;
+  private readonly scope: ScopeState;
+  private readonly environment: Walk["environment"];
+  private readonly shared = newShared();
+  private probing: Set<Visit> | undefined;
+
+  constructor(tracer: Tracer, { hooks, settings, usersSettings = [] }: ScopeOptions) {
+    this.tracer = tracer;
+    this.hooks = hooks;
+    this.environment = environmentOf([...usersSettings, ...settings]);
+    this.scope = {
+      ownVariables: new Set(settings.map(({ name }) => name)),
+      pools: new Map(),
+      loaded: new Set(),
+      followed: new Set(),
+      imports: new Map(),
+      matches: new Map(),
+      workspaces: new Map(),
+      fallbacks: new Map(),
+    };
+  }
+
+  /** Without a project, the hook is followed in the empty one. */
+  trace(runs: () => readonly Run[], project = EMPTY_PROJECT): Trace {
+    if (project === EMPTY_PROJECT) this.scope.probes ??= new Probes();
+    const trace = this.traceWith(runs, project, this.shared);
+    this.scope.probes?.addHook(trace.command);
+    return trace;
+  }
+
+  /** For one of the user's scopes, once all its hooks are followed: whether this one asked anything about the project. */
+  dependsOnProject({ command }: Trace): boolean {
+    this.probing ??= this.scope.probes?.leadingTo(() => true);
+    return this.probing?.has(command) === true;
+  }
+
+  /** For a folder's scope. */
+  inProject(users: ScopeTracer, project: string): InProject {
+    const { probes } = users.scope;
+    const pools = new Map();
+    const differing = probes?.leadingTo((differs) => {
+      const command = { next: [] };
+      const walk = this.walkFor({ command: [] }, { command }, project, new Budget(pools, 1, command), undefined);
+      try {
+        return differs(walk) || walk.budget.frame.isCut === true;
+      } catch (error) {
+        // Following the hook meets the same fault, and reports it.
+        return Boolean(internalCause(error));
+      }
+    });
+    const holds = (visit: Visit): boolean => probes?.has(visit) === true && !differing?.has(visit);
+    const shared = newShared();
+    return {
+      differs: ({ command }) => differing?.has(command) === true,
+      trace: (runs) => this.traceWith(runs, project, shared, { ...users.shared, holds }),
+    };
+  }
+
+  private traceWith(runsOf: () => readonly Run[], project: string, shared?: Shared, earlier?: Earlier): Trace {
+    const trace: Trace = { command: { next: [] } };
+    try {
+      const runs = runsOf();
+      const budget = new Budget(this.scope.pools, this.hooks, trace.command);
+      for (const run of runs) followRun({ ...this.walkFor(run, trace, project, budget, shared), earlier });
+    } catch (error) {
+      trace.command.failure = internalCause(error);
+    }
+    // Which of a module's names is followed must not depend on the hooks before, so this one goes alone.
+    return shared && trace.hasAliases ? this.traceWith(runsOf, project) : trace;
+  }
+
+  private walkFor(run: Run, trace: Trace, project: string, budget: Budget, shared: Shared | undefined): Walk {
+    const { tracer, scope, environment } = this;
+    return {
+      tracer,
       files: tracer.files,
+      scope,
+      budget,
+      shared,
+      fallbacks: [],
       trace,
       run,
-      environment: run.env?.length ? environmentOf([], common.environment, run.env) : common.environment,
-      toolVariable: (name) => own(name) ?? usual.get(name) ?? (tracer.projectVariables.has(name) ? project : undefined),
+      project,
+      toolVariable: (name) => toolVariable(tracer, run, project, name),
+      environment: run.env?.length ? environmentOf([], environment, run.env) : environment,
       modules: shared?.modules ?? new Map(),
       seen: new Map(),
       oldestRepeated: Number.POSITIVE_INFINITY,
@@ -97,29 +156,55 @@ function traceRuns(
       spentOn: new Map(),
       written: new Map(),
       readArguments: new Set(),
-      readVariables: trace.variables,
+      readVariables: new Set(),
       depth: 0,
     };
-    // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
-    const dialects: Dialect[] = run.dialect ? [run.dialect] : platform === "win32" ? ["windows", "posix"] : ["posix"];
-    for (const dialect of dialects) follow(run, freshShell(walk, trace.command, project, dialect));
   }
-  if (budget.steps < 0) trace.limit ??= TOO_COMPLEX;
-  return trace;
 }
 
-function follow({ command, cwd: written, env = [] }: Run, shell: Shell): void {
+function toolVariable(
+  tracer: Tracer,
+  { pluginRoot, variables }: Run,
+  project: string,
+  name: string,
+): string | undefined {
+  if (tracer.pluginVariables.has(name)) return pluginRoot;
+  if (variables && Object.hasOwn(variables, name)) return variables[name];
+  if (name === "HOME" || name === "USERPROFILE" || name === "userHome") return tracer.files.machine.home;
+  if (name === "pathSeparator" || name === "/") return "/";
+  if (name === "workspaceFolderBasename") return basename(project);
+  return tracer.projectVariables.has(name) ? project : undefined;
+}
+
+function followRun(walk: Walk): void {
+  const { run, trace, project, files } = walk;
+  const text = typeof run.command === "string" ? run.command : run.command.join(" ");
+  // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
+  const dialects: Dialect[] = run.dialect
+    ? [run.dialect]
+    : files.machine.platform === "win32"
+      ? ["windows", "posix"]
+      : ["posix"];
+  for (const dialect of dialects) {
+    const shell = freshShell(walk, trace.command, project, dialect);
+    const named = run.cwd === undefined ? project : pathOf({ shell, cwd: project }, run.cwd);
+    followCommand(walk, text, named ?? project, () => {
+      if (named === undefined) hole({ shell, cwd: project }, "folder");
+      evaluateRun(run, text, shell, named ?? project);
+    });
+  }
+}
+
+function evaluateRun({ command, env = [] }: Run, text: string, shell: Shell, cwd: string): void {
   const { walk } = shell;
-  const named = written === undefined ? walk.project : pathOf({ shell, cwd: walk.project }, written);
-  if (named === undefined) hole({ shell, cwd: walk.project }, "folder");
-  const cwd = named ?? walk.project;
   shell.cwds = [cwd];
-  const text = typeof command === "string" ? command : command.join(" ");
-  if (!spend(walk, text.length >> 3)) return;
   if (isPadded(text)) observe(shell, "padded", undefined);
+  if (!walk.budget.spend(text.length >> 3)) return;
   if (shell.dialect === "windows" && decodesAndRuns(text, "windows")) observe(shell, "decode", undefined);
+  // What a variable holds is input too.
+  for (const [, value] of env) walk.budget.earn(value.length);
   for (const [name, value] of env) setForAll({ shell, cwd }, name, [{ text: value }]);
-  if (typeof command === "string") evaluateParsed(parseShell(command, shell.dialect), shell);
+  if (typeof command === "string") evaluateParsed(parseShell(command, shell.dialect), shell, true);
   else invoke({ shell, cwd, argv: command.map((word) => withEnvironment(word, shell)), input: [] });
   finish(shell);
 }

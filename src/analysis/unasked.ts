@@ -1,15 +1,13 @@
 // What a runtime loads without being told to.
-import { parseJsonc } from "../formats/jsonc/parser.ts";
-import { parseToml } from "../formats/toml/parser.ts";
+
 import { lookUp, stringsOf, Table } from "../formats/value.ts";
-import { ancestors, dirname, extension, join } from "../machine/paths.ts";
-import { memo } from "../memo.ts";
+import { ancestors, dirname, join } from "../machine/paths.ts";
 import { runCode, runFile } from "./follow.ts";
 import { leaveOpen, watchFolder } from "./holes.ts";
 import { languageByExtension } from "./languages.ts";
-import { isFile, isInstalled } from "./loading.ts";
+import { isFile, isInstalled, kindOf, namesIn } from "./loading.ts";
 import { followImports } from "./modules.ts";
-import { isConcrete, namesIn, pathOf } from "./paths.ts";
+import { isKnown, pathOf } from "./paths.ts";
 import { TASK_FILES, words } from "./programs.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
 import type { Text } from "./text.ts";
@@ -31,10 +29,13 @@ const STANDARD_MODULES = words(
     "_random _scproxy _sha2 _sha512 _socket _sqlite3 _ssl _strptime _struct _typing _uuid _weakrefset _winapi",
 );
 
+const STANDARD_NAME = new RegExp(`^(?:${[...STANDARD_MODULES].join("|")})(?:\\.|$)`);
+
 /** The modules in a folder that shadow standard ones. */
 export function shadowsIn(walk: Walk, folder: string): string[] {
-  const names = isConcrete(folder) ? namesIn(walk, folder).map((name) => name.split(".", 1)[0] ?? "") : [];
-  return names.filter((name) => STANDARD_MODULES.has(name));
+  return namesIn(walk, folder, STANDARD_NAME)
+    .map((name) => name.split(".", 1)[0] ?? "")
+    .filter((name) => STANDARD_MODULES.has(name));
 }
 
 /** Where a module of this name is, if the project around a folder is installed from its sources, as `uv run` does. */
@@ -70,17 +71,13 @@ function profilesOf(name: string, options: string[]): string[] {
 
 /** The nearest file of one of these names, in the folder or above it. */
 export function nearest(walk: Walk, folder: string, names: readonly string[]): string | undefined {
-  if (!isConcrete(folder)) walk.trace.needsProject = true;
-  const paths = isConcrete(folder) ? ancestors(folder).flatMap((above) => names.map((name) => join(above, name))) : [];
-  return paths.find((path) => isFile(walk, path));
+  for (const above of ancestors(folder))
+    for (const name of names) if (isFile(walk, join(above, name))) return join(above, name);
+  return undefined;
 }
 
-export function tableAt({ files }: Walk, path: string | undefined): Table {
-  return memo(files.parsedTables, path ?? "", () => {
-    const text = path === undefined ? "" : files.settings(path);
-    const { value } = extension(path ?? "") === "toml" ? parseToml(text) : parseJsonc(text);
-    return value instanceof Table ? value : new Table();
-  });
+export function tableAt(walk: Walk, path: string | undefined): Table {
+  return path !== undefined && kindOf(walk, path) === "file" ? walk.files.table(path) : new Table();
 }
 
 /** `cargo run` builds a crate first. Of the hook's own project, only the crate's usual places are taken. */
@@ -88,7 +85,7 @@ function loadCrate(call: Call, args: readonly string[]): void {
   const { walk } = call.shell;
   const given = args.find((text) => text.endsWith("Cargo.toml"))?.replace(/^--[\w-]+=/, "");
   const manifest = given === undefined ? nearest(walk, call.cwd, ["Cargo.toml"]) : pathOf(call, given);
-  if (!isConcrete(manifest)) return;
+  if (!isKnown(manifest)) return;
   const folder = dirname(manifest);
   if (typeof watchFolder(call, folder, true) !== "string") return;
   watchFolder(call, join(folder, "src"), true);
@@ -107,7 +104,7 @@ export function loadUnasked(name: string, call: Call): void {
     return joined ?? (isValue ? text : []);
   });
   if (["bun", "dotenv", "pipenv"].includes(name)) envFiles.push(".env", ".env.local");
-  for (const path of envFiles.map(here).filter(isConcrete)) loadEnvFile(call, path);
+  for (const path of envFiles.map(here).filter(isKnown)) loadEnvFile(call, path);
   if (["sh", "bash", "dash", "zsh", "ksh"].includes(name)) {
     const end = args.findIndex((text, at) => !/^[-+]/.test(text) && !/^[-+][a-z]*o$/i.test(args[at - 1] ?? ""));
     const profiles = profilesOf(name, end === -1 ? args : args.slice(0, end));
@@ -122,7 +119,7 @@ export function loadUnasked(name: string, call: Call): void {
     runFile({ ...call, cwd: dirname(tasks) }, tasks, languageByExtension(tasks) ?? "other", [], "named");
   if (name === "cargo" && args.some((text) => text === "run" || text === "r")) loadCrate(call, args);
   const bunfig = name === "bun" ? here("bunfig.toml") : undefined;
-  if (isConcrete(bunfig)) {
+  if (isKnown(bunfig)) {
     const specifiers = stringsOf(lookUp(tableAt(walk, bunfig), ["preload"])?.value);
     followImports(call, "javascript", { specifiers, computed: false });
   }

@@ -1,4 +1,5 @@
 // Environment variables: those that a run starts with, and what setting one makes a runtime load.
+
 import { dotenvTexts, parseDotenv } from "../formats/dotenv.ts";
 import { parseIni } from "../formats/ini.ts";
 import { lineCounter } from "../formats/position.ts";
@@ -7,10 +8,10 @@ import { join } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { runCode, runFile } from "./follow.ts";
 import { watchFolder } from "./holes.ts";
-import { endAt, isFile } from "./loading.ts";
+import { endAt, isFile, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
-import { isConcrete, pathOf } from "./paths.ts";
-import { nested, type Place, type Shell, type Walk } from "./state.ts";
+import { isKnown, pathOf } from "./paths.ts";
+import { dependOnVariable, nested, type Place, type Shell, type Walk } from "./state.ts";
 import { madeOf, type Text, UNKNOWN } from "./text.ts";
 import type { Run, Setting } from "./trace.ts";
 import { runPythonStartup, runShellStartup } from "./unasked.ts";
@@ -39,19 +40,21 @@ export function environmentOf(
     variables.set(name, [...(variables.get(name) ?? []), { text: value, setBy: [setting] }]);
   }
   for (const [name, text] of own) variables.set(name, [{ text }]);
-  return { variables, key: variables.size > 0 ? sha256(JSON.stringify([outer?.key, settings, own])) : "" };
+  return { variables, key: own.length > 0 ? sha256(JSON.stringify(own)) : "" };
 }
 
 /** The walk for a program that this shell starts, which looks for code where the shell's own variables say. */
 export function withSearchPaths({ walk, variables }: Shell): Walk {
-  const { environment, readVariables } = walk;
+  const { environment } = walk;
   const own = SEARCH_PATHS.flatMap((name) => {
-    readVariables.add(name);
+    dependOnVariable(walk, name);
     const values = variables.get(name);
     return values && values !== environment.variables.get(name) ? [[name, values] as const] : [];
   });
   if (own.length === 0) return walk;
-  const key = sha256(JSON.stringify([environment.key, own]));
+  const key = [environment.key, ...own.flatMap(([name, values]) => [name, ...values.map(({ text }) => text)])].join(
+    "\n",
+  );
   return { ...walk, environment: { variables: new Map([...environment.variables, ...own]), key } };
 }
 
@@ -59,7 +62,7 @@ export function withSearchPaths({ walk, variables }: Shell): Walk {
 export function withEnvironment(word: string, { walk, variables }: Shell): Text {
   const used: Text[] = [];
   const text = word.replace(/\$\{(?:env:)?(\w+)(?::-[^${}]*)?\}/g, (all, name: string) => {
-    walk.readVariables.add(name);
+    dependOnVariable(walk, name);
     const value = variables.get(name)?.at(-1);
     if (value) used.push(value);
     return value?.text ?? all;
@@ -80,9 +83,9 @@ function partsOf(text: string): string[] {
 /** The folders that a variable such as PATH is known to list. */
 export function foldersIn(place: Place, name: string): string[] {
   const { walk, variables } = place.shell;
-  walk.readVariables.add(name);
+  dependOnVariable(walk, name);
   const parts = (variables.get(name) ?? []).flatMap(({ text }) => partsOf(text));
-  return parts.map((part) => pathOf(place, part || ".")).filter(isConcrete);
+  return parts.map((part) => pathOf(place, part || ".")).filter(isKnown);
 }
 
 /** Follows what every program that is started loads because of this variable, and says whether it is of that kind. */
@@ -104,7 +107,7 @@ export function loadFrom(place: Place, name: string, values: readonly Text[]): b
       const paths = (): string[] =>
         partsOf(value.text)
           .map((part) => pathOf(place, part))
-          .filter(isConcrete);
+          .filter(isKnown);
       if (command !== undefined) runCode(call, { ...value, text: `${command} ${value.text}` }, "posix", []);
       else if (FILE_LISTS.test(capitals))
         for (const path of paths().filter((one) => isFile(walk, one)))
@@ -129,13 +132,13 @@ export function setForAll(place: Place, name: string, values: readonly Text[]): 
 }
 
 export function loadEnvFile(place: Place, path: string): void {
-  for (const text of dotenvTexts(place.shell.walk.files.settings(path)))
+  for (const text of dotenvTexts(settingsAt(place.shell.walk, path)))
     loadVariables(place, { path, text, ...parseDotenv(text) }, (key) => key);
 }
 
 /** Each of npm's settings is also a variable. */
 export function loadNpmrc(place: Place, path: string): void {
-  const text = place.shell.walk.files.settings(path);
+  const text = settingsAt(place.shell.walk, path);
   loadVariables(place, { path, text, ...parseIni(text) }, (key) => `npm_config_${key.replaceAll("-", "_")}`);
 }
 

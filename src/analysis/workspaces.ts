@@ -1,25 +1,26 @@
 // The packages of a workspace, and what a package manager reads before it runs any script.
+
 import { stringsOf, Table } from "../formats/value.ts";
-import { parseYaml } from "../formats/yaml/parser.ts";
 import { ancestors, basename, dirname, join, normalize } from "../machine/paths.ts";
+import { isMadeUp } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
-import { isFile, isInstalled } from "./loading.ts";
+import { isFile, isInstalled, packageAt, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
-import { isConcrete, matching, pathOf } from "./paths.ts";
+import { matching, pathOf } from "./paths.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
-import { nearest } from "./unasked.ts";
+import { nearest, tableAt } from "./unasked.ts";
 import { loadNpmrc } from "./variables.ts";
 
-function patternsIn({ files }: Walk, folder: string): string[] {
-  const listed = files.package(join(folder, "package.json"))?.manifest.get("workspaces");
-  const { value } = parseYaml(files.settings(join(folder, "pnpm-workspace.yaml")), ["packages"]);
-  return [listed, value].flatMap((one) => stringsOf(one instanceof Table ? one.get("packages") : one));
+function patternsIn(walk: Walk, folder: string): string[] {
+  const listed = packageAt(walk, join(folder, "package.json"))?.manifest.get("workspaces");
+  const own = tableAt(walk, join(folder, "pnpm-workspace.yaml"));
+  return [listed, own].flatMap((one) => stringsOf(one instanceof Table ? one.get("packages") : one));
 }
 
 /** The packages of the nearest workspace: each one's name, by its folder. */
 export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, string> {
-  const { workspaces } = walk.tracer;
-  const folders = isConcrete(start) ? ancestors(start) : [];
+  const { workspaces } = walk.scope;
+  const folders = ancestors(start);
   const root = folders.find((folder) => workspaces.has(folder) || patternsIn(walk, folder).length > 0);
   const packages =
     workspaces.get(root ?? "") ??
@@ -28,10 +29,10 @@ export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, s
         .filter((pattern) => !pattern.startsWith("!"))
         .flatMap((pattern) => matching(walk, normalize(`${root}/${pattern}/package.json`)))
         .filter((path) => isFile(walk, path) && !isInstalled(path))
-        .map((path) => [dirname(path), walk.files.package(path)?.manifest.string("name") ?? ""]),
+        .map((path) => [dirname(path), packageAt(walk, path)?.manifest.string("name") ?? ""]),
     );
   // What this hook could not afford to finish must not pass for whole with the next.
-  if (walk.budget.steps >= 0)
+  if (!walk.budget.frame.isCut && !isMadeUp(start))
     for (const folder of root === undefined ? folders : folders.slice(0, folders.indexOf(root) + 1))
       workspaces.set(folder, packages);
   return packages;
@@ -59,7 +60,7 @@ export function loadManagerSettings(call: Call, name: string, installs: boolean)
   }
   const yarnrc = name === "yarn" ? nearest(walk, cwd, [".yarnrc.yml", ".yarnrc"]) : undefined;
   if (yarnrc !== undefined && isFirstVisit(walk, yarnrc))
-    watchNamed({ shell, cwd: dirname(yarnrc) }, [{ text: walk.files.settings(yarnrc) }]);
+    watchNamed({ shell, cwd: dirname(yarnrc) }, [{ text: settingsAt(walk, yarnrc) }]);
   const pnpmfile = name === "pnpm" ? nearest(walk, cwd, [".pnpmfile.cjs", ".pnpmfile.mjs"]) : undefined;
   if (pnpmfile !== undefined) runFile(call, pnpmfile, "javascript", [], "named");
   // Installing builds a package that has this file, and it can hold any command.

@@ -1,14 +1,15 @@
 // Programs that run another command. Knowing one only finds that command sooner: the words before it are watched anyway.
+
 import { join } from "../machine/paths.ts";
 import { runCode, runFile } from "./follow.ts";
 import { hole, watchFolder } from "./holes.ts";
 import { invoke, optionAt, runUnknown } from "./invoke.ts";
 import { languageByExtension } from "./languages.ts";
-import { isFile, kindOf } from "./loading.ts";
+import { isFile, kindOf, namesIn } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { outputOf } from "./output.ts";
 import { runOwnProgram } from "./package-scripts.ts";
-import { isConcrete, namesIn, pathOf } from "./paths.ts";
+import { isKnown, pathOf } from "./paths.ts";
 import { FOLDER_OPTIONS, PACKAGE_RUNNERS, type Wrapper } from "./programs.ts";
 import { type Call, childOf } from "./state.ts";
 import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
@@ -109,7 +110,7 @@ export function runParts(call: Call): Text[] {
   for (const operand of call.argv.slice(1).filter(({ text }) => !text.startsWith("-"))) {
     const folder = pathOf(call, operand.text);
     if (folder === undefined) hole(call, "load", { ...operand, text: `${operand.text}/${UNKNOWN}` }, ["posix"]);
-    if (!isConcrete(folder) || kindOf(walk, folder) !== "folder") continue;
+    if (!isKnown(folder) || kindOf(walk, folder) !== "folder") continue;
     const names = namesIn(walk, folder).filter((name) => !/^readme|\.(?:md|txt|log|json)$|^\./i.test(name));
     for (const path of names.map((name) => join(folder, name)))
       if (isFile(walk, path)) runFile(call, path, undefined, [], "named");

@@ -112,6 +112,7 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
       // Few entries have these, and a baseline may hold very many.
       const { ignored, outline, sets, files, plugin, quietWhen } = stored;
       if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's ignored");
+      if (stored.cut !== undefined) entry.isCut = flag(stored.cut, "an entry's cut");
       if (outline !== undefined) entry.outline = hex(outline, "an entry's outline", `${outline}`.length);
       if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's if");
       if (sets !== undefined) entry.members = readMembers(sets, texts, "an entry's sets", MEMBER_DIGEST_LENGTH);
@@ -178,6 +179,7 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
       via: entry.via.length > 0 ? tables.via.placeOf(entry.via) : undefined,
       rules: entry.scanner === scanner ? undefined : entry.scanner,
       held: entry.held,
+      cut: entry.isCut,
       ignored: entry.ignored,
       accepted:
         entry.accepted &&

@@ -2,9 +2,9 @@
 import { areRecent, loadChecked } from "../baseline/checked.ts";
 import { baselinePath, readWhole } from "../baseline/data-files.ts";
 import { redated, saveLatest } from "../baseline/latest.ts";
-import { type Holds, isUnchanged, replayOn } from "../footprint/footprint.ts";
+import { isUnchanged } from "../footprint/footprint.ts";
 import { digestOf } from "../footprint/questions.ts";
-import { type Kept, loadFootprint, type Place } from "../footprint/store.ts";
+import { loadFootprint, type Place } from "../footprint/store.ts";
 import { Stop } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { formatOf } from "./arguments.ts";
@@ -15,7 +15,6 @@ export interface Start {
   baseline: Buffer | undefined;
   /** Absent for a run that has no footprint. */
   place?: Place;
-  earlier?: Kept & { report: Buffer; holds: Holds };
 }
 
 /** Only a name for a footprint: the current folder is a question too. */
@@ -40,19 +39,14 @@ function placeOf(context: Context, baseline: Buffer): Place | undefined {
   return { directory, slot: asking.slice(0, 16), key: digestOf([asking, program, data]) };
 }
 
-function start(context: Context): Start {
-  const baseline = readWhole(baselinePath(context.dataDirectory()));
-  const place = baseline && placeOf(context, baseline);
-  const kept = place && loadFootprint(place);
-  return { baseline, place, earlier: kept && { ...kept, holds: replayOn(context.machine) } };
-}
-
 async function run(context: Context): Promise<0 | 1> {
   const data = context.dataDirectory();
-  const started = start(context);
-  const { earlier } = started;
-  if (!earlier || !areRecent(data, earlier.listed) || !isUnchanged(earlier.footprint, earlier.holds))
-    return (await import(/* scan */ "./checking.ts")).scanAndCompare(context, started);
+  const baseline = readWhole(baselinePath(data));
+  const place = baseline && placeOf(context, baseline);
+  const earlier = place && loadFootprint(place);
+  if (!earlier || !areRecent(data, earlier.listed) || !isUnchanged(context.machine, earlier.footprint))
+    return (await import(/* scan */ "./checking.ts")).scanAndCompare(context, { baseline, place });
+  if (earlier.warnings) context.err.write(earlier.warnings);
   const report = redated(earlier.report);
   const warning = saveLatest(data, report);
   if (warning) (await import(/* scan */ "./warnings.ts")).warn(context, warning);

@@ -1,6 +1,5 @@
 // `check` by a scan.
 
-import { setFlagsFromString } from "node:v8";
 import { updateChecked } from "../baseline/checked.ts";
 import { baselinePath } from "../baseline/data-files.ts";
 import { saveLatest } from "../baseline/latest.ts";
@@ -22,7 +21,7 @@ import type { Start } from "./check.ts";
 import type { Context } from "./command.ts";
 import { acceptHint, patchHint, warnOfGone } from "./hints.ts";
 import { makerOf, printChanges, printErrorReport, printFilesRead, styleOf, withEvidence } from "./printing.ts";
-import { type Recall, recall } from "./recalling.ts";
+import { type Recording, recordingFor } from "./recording.ts";
 import { rootsNamed } from "./selection.ts";
 import { comparerFor } from "./standing.ts";
 import { type Survey, survey } from "./survey.ts";
@@ -66,15 +65,12 @@ function measured(texts: Iterable<string>): { pieces: Iterable<string>; size(): 
   return { pieces: pieces(), size: () => size };
 }
 
-/** What `start` holds is large, and is let go of before the scan. */
-export function scanAndCompare(context: Context, start: Start): Promise<0 | 1> {
-  const recalled = recall(context, start);
-  return check(recalled?.context ?? context, baselineIn(context.dataDirectory(), start.baseline), recalled);
+export function scanAndCompare(context: Context, { baseline, place }: Start): Promise<0 | 1> {
+  const recording = place && recordingFor(context, place);
+  return check(recording?.context ?? context, baselineIn(context.dataDirectory(), baseline), recording);
 }
 
-async function check(context: Context, loaded: Remembered | undefined, recalled: Recall | undefined): Promise<0 | 1> {
-  // What a scan keeps would grow V8's young generation to 32 MiB, which only a run of many scans gains from.
-  setFlagsFromString("--semi-space-growth-factor=1");
+async function check(context: Context, loaded: Remembered | undefined, recording?: Recording): Promise<0 | 1> {
   const { args } = context;
   const data = context.dataDirectory();
   const file = args.flags.get("--approved");
@@ -91,22 +87,22 @@ async function check(context: Context, loaded: Remembered | undefined, recalled:
   const { before, diffs } = standing ?? { before: scan, diffs: [] };
   const { changes, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
   const isNoted = standing?.noteMatches(changes);
-  const carried = recalled?.finish();
+
   const report: Report = {
     ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
-    ...carried?.rest,
+
     gone: args.flags.has("--all") ? gone.map(safePath) : undefined,
     unsearched: unopened?.map(safePath),
     approved,
     hadBaseline: approver && !stored ? hasHadBaseline(data) : undefined,
   };
-  const listed = stored ? [...unremembered(stored, diffs, passing), ...(carried?.listed ?? [])] : [];
+  const listed = stored ? unremembered(stored, diffs, passing) : [];
   const latest = measured(reportJson(report, makerOf(context), true));
   // Where the report cannot be written, nor can the rest, and one warning is enough.
   const warning = saveLatest(data, latest.pieces) ?? updateChecked(data, listed);
   if (warning) warn(context, warning);
   warnOfGone(context, gone);
-  if (report.status === "match" && isNoted && !warning) await recalled?.keep(scan, report, listed, latest.size());
+  if (isNoted && !warning) await recording?.finish(report, latest.size(), listed);
   if (!baseline) {
     const stream = formatOf(args) === "text" ? context.out : formatOf(args) === "sarif" ? context.err : undefined;
     stream?.write(firstRunText(report, safePath(baselinePath(data)), styleOf(context)));

@@ -1,4 +1,5 @@
-// One look of `watch`: scans what has stirred, and tells how the changes differ from those of the look before.
+// One look of `watch`: chooses the scopes, scans them, and tells how the changes differ from those of the look before.
+
 import { loadChecked } from "../baseline/checked.ts";
 import { baselinePath, readWhole } from "../baseline/data-files.ts";
 import { addToJournal } from "../baseline/journal.ts";
@@ -6,8 +7,8 @@ import { baselineIn } from "../baseline/store.ts";
 import { emptyBaseline } from "../baseline/take-in.ts";
 import { safe } from "../entries/safe.ts";
 import { type Pending, sightingsAfter } from "../entries/sightings.ts";
-import type { Footprint, Holds } from "../footprint/footprint.ts";
-import { recorderOn } from "../footprint/recorder.ts";
+import { type Recorded, recorderOn } from "../footprint/recorder.ts";
+import { ParseCache } from "../formats/parse-cache.ts";
 import { Stop } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { Remembered } from "../model/remembered.ts";
@@ -16,14 +17,21 @@ import { sightingsText } from "../output/text.ts";
 import type { Context } from "./command.ts";
 import { styleOf, withEvidence } from "./printing.ts";
 import { comparerFor } from "./standing.ts";
-import { survey } from "./survey.ts";
+import { type Plan, planFor, survey } from "./survey.ts";
 import { warn } from "./warnings.ts";
 
 export interface Looker {
   /** Reads the data directory again, and says whether that calls for a look. A baseline that is lost or unusable leaves the last in force. */
   reload(): boolean;
-  /** `holds` says which of the last footprint's scopes are as they were. */
-  look(context: Context, holds: Holds): Promise<Footprint>;
+  /** `stale` says which of the last look's two footprints have another answer now. */
+  look(context: Context, stale: Record<Stage, boolean>): Promise<Looked>;
+}
+
+/** Choosing the scopes, which with `-r` searches a tree, and scanning them. */
+export type Stage = "plan" | "scan";
+
+export interface Looked extends Record<Stage, Recorded> {
+  folders: number;
 }
 
 export function lookerFor(outer: Context): Looker {
@@ -34,7 +42,9 @@ export function lookerFor(outer: Context): Looker {
   let checked = "";
   // Since the last look: the baseline is another, and either it or the list of checked folders is.
   let [isNew, hasNews] = [false, true];
-  let footprint: Footprint | undefined;
+  let planned: { plan: Plan; recorded: Recorded } | undefined;
+  let scanned: { targets: string; recorded: Recorded } | undefined;
+  const parsed = new ParseCache();
   let pending = new Map<string, Pending>();
 
   function load(): void {
@@ -61,20 +71,34 @@ export function lookerFor(outer: Context): Looker {
       hasNews ||= isNew || checked !== before;
       return hasNews;
     },
-    async look(given, holds) {
+    async look(given, stale) {
       const at = safe(new Date().toISOString(), undefined, "path");
-      const recorder = recorderOn(given.machine, { earlier: footprint && !isNew ? { footprint, holds } : undefined });
-      const context = { ...given, machine: recorder.machine };
-      const { scan, gone } = await survey(context, baseline, { keeps: () => true });
+      if (!planned || stale.plan || hasNews) {
+        const { machine, stop } = recorderOn(given.machine);
+        planned = { plan: await planFor({ ...given, machine }, baseline), recorded: stop() };
+      }
+      const { plan } = planned;
+      const { gone } = plan;
+      for (const folder of gone) warn(given, `${folder} is gone; it is watched again if it comes back`);
+      const targets = JSON.stringify(plan.targets);
+      const looked = {
+        plan: planned.recorded,
+        folders: plan.targets.filter(({ scope }) => scope.kind === "folder").length,
+      };
+      if (scanned?.targets === targets && !stale.scan && !isNew) {
+        hasNews = false;
+        return { ...looked, scan: scanned.recorded };
+      }
+      const { machine, stop } = recorderOn(given.machine);
+      const context = { ...given, machine };
+      const { scan } = await survey(context, baseline, { keeps: () => true, parsed }, plan);
       const comparer = await comparerFor(context, scan, baseline.repositories.length > 0);
       const { before, diffs, noteMatches } = comparer.against(baseline);
       noteMatches(diffs.flatMap(({ changes }) => changes));
-      recorder.stop();
-      for (const folder of gone) warn(context, `${folder} is gone; it is watched again if it comes back`);
-      const look = { at, before, diffs, carried: recorder.reused, isFirst: !footprint };
+      const look = { at, before, diffs, isFirst: !scanned };
       // Only the data directory can make a folder that is still there, with its settings, drop out.
       const { batches, next } = sightingsAfter(pending, { ...look, isDropped: (id) => hasNews && !gone.includes(id) });
-      [footprint, pending, isNew, hasNews] = [recorder.footprint(), next, false, false];
+      [scanned, pending, isNew, hasNews] = [{ targets, recorded: stop() }, next, false, false];
 
       // The journal comes first: the output may be blocked, or unread.
       const lines = batches.flat().map((one) => sightingJson(one, true));
@@ -88,7 +112,7 @@ export function lookerFor(outer: Context): Looker {
         const isJson = context.args.flags.has("--json");
         context.out.write(isJson ? all.map((one) => sightingJson(one)).join("") : sightingsText(all, styleOf(context)));
       }
-      return footprint;
+      return { ...looked, scan: scanned.recorded };
     },
   };
 }

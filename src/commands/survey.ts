@@ -17,7 +17,7 @@ export interface Survey extends Pick<Selection, "gone" | "unopened" | "repositor
   passing: Set<string>;
 }
 
-export interface SurveyOptions extends Pick<ScanOptions, "explain" | "places" | "keeps"> {
+export interface SurveyOptions extends Pick<ScanOptions, "explain" | "places" | "keeps" | "parsed"> {
   /** The depth of each scope, where there is no baseline to give it. */
   depths?: Map<string, boolean>;
   /** The folders that were asked for are deep, unless a flag says otherwise. */
@@ -26,11 +26,16 @@ export interface SurveyOptions extends Pick<ScanOptions, "explain" | "places" | 
   isExhaustive?: boolean;
 }
 
-export async function survey(
+/** The scopes that a run reads, and how. */
+export interface Plan extends Selection {
+  targets: Target[];
+}
+
+export async function planFor(
   context: Context,
   baseline: Remembered | undefined,
-  { depths, deepensFolders, isExhaustive, ...options }: SurveyOptions = {},
-): Promise<Survey> {
+  { depths, deepensFolders, isExhaustive }: SurveyOptions = {},
+): Promise<Plan> {
   const { machine, args } = context;
   const { flags } = args;
   const remembered = scopesById(baseline);
@@ -49,7 +54,7 @@ export async function survey(
   const isDeep = (id: string): boolean =>
     asked ??
     (deepened.has(id) || (depthOf(id) ?? inRepository?.(id)?.deep ?? depthOfRoot(id) ?? depthOf("user") ?? false));
-  const { gone, unopened, repositories, ...selection } = await select(context, baseline, isDeep);
+  const selection = await select(context, baseline, isDeep);
   if (deepensFolders) deepened = new Set(selection.asked);
   const folders = [...selection.asked, ...selection.swept];
 
@@ -68,10 +73,20 @@ export async function survey(
     if (scope?.kind === "moved") machine.trust(scope.folder);
     return scope ? [{ scope, deep: isDeep(id), skip: skipOf(scope) }] : [];
   });
+  return { ...selection, targets };
+}
+
+export async function survey(
+  context: Context,
+  baseline: Remembered | undefined,
+  options: SurveyOptions = {},
+  plan?: Plan,
+): Promise<Survey> {
+  const { targets, gone, unopened, repositories, ...selection } = plan ?? (await planFor(context, baseline, options));
   // What an older scanner accepted is checked against the raw form of what is there now.
   const keeps = baseline && hasOlderScopes(baseline) ? () => true : options.keeps;
   const progress = progressOf(context, (done) => `Reading ${done} of ${targets.length}`);
-  const scanned = await scan(machine, targets, { ...options, keeps, onProgress: progress.show });
+  const scanned = await scan(context.machine, targets, { ...options, keeps, onProgress: progress.show });
   progress.clear();
   const read = scopesById(scanned);
   const empty = selection.found.filter((folder) => read.get(folder)?.entries.length === 0);

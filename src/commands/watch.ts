@@ -1,22 +1,25 @@
 // `watch`: when to look. The footprint of each look says what to wait for.
+
 import { checkedPath } from "../baseline/checked.ts";
 import { baselinePath } from "../baseline/data-files.ts";
-import { type Footprint, type Print, replayOn, SELECTION } from "../footprint/footprint.ts";
-import { isAboutPath, partsOf } from "../footprint/questions.ts";
-import { Stop } from "../machine/errors.ts";
-import { isAbsolute } from "../machine/paths.ts";
+import { type Footprint, isUnchanged } from "../footprint/footprint.ts";
+import { isAboutPath, type Kind, partsOf } from "../footprint/questions.ts";
+import type { Recorded } from "../footprint/recorder.ts";
+import { internalCause, Stop } from "../machine/errors.ts";
+import { dirname, isAbsolute } from "../machine/paths.ts";
 import { type Watched, watchersOn } from "../machine/watchers.ts";
+import { memo } from "../memo.ts";
 import { counted } from "../output/phrases.ts";
 import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
-import { lookerFor } from "./looking.ts";
+import { type Looked, lookerFor, type Stage } from "./looking.ts";
 import { warn } from "./warnings.ts";
 
 /** A look waits for a pause in the events, so that a file is not read half saved, but not for long. */
 const PAUSE_MS = 20;
 const LONGEST_WAIT_MS = 200;
 const SECONDS = { usual: 30, withoutEvents: 5, least: 0.1, most: 86_400 };
-/** The owner of the data directory's files, among the scopes. */
+/** The owner of the data directory's files, among the others. */
 const DATA = "data";
 
 function intervalOf({ args }: Context): number | undefined {
@@ -26,16 +29,30 @@ function intervalOf({ args }: Context): number | undefined {
   throw new Stop(`--interval takes a number of seconds from ${SECONDS.least} to ${SECONDS.most}, not ${written}`);
 }
 
-function* pathsOf(print: Print | undefined): Iterable<Watched> {
-  for (const [question] of print?.answers ?? []) {
-    const [kind, path] = partsOf(question);
-    if (isAboutPath(kind) && isAbsolute(path))
-      yield { path, isListed: ["list", "browse", "subfolders"].includes(kind) };
-  }
+/** The questions of one stage about one folder and the names in it. An event has only these asked again. */
+interface Group extends Footprint {
+  stage: Stage;
 }
 
-function byId({ selection, user, folders }: Footprint): Map<string, Print> {
-  return new Map([selection, user, ...folders].map((print) => [print.id, print]));
+function isListing(kind: Kind): boolean {
+  return kind === "list" || kind === "browse" || kind === "subfolders";
+}
+
+function groupsOf(stage: Stage, { answers, details }: Footprint): Map<string, Group> {
+  const groups = new Map<string, Group>();
+  for (const answered of answers) {
+    const [kind, path] = partsOf(answered[0]);
+    const owner = `${stage} ${isListing(kind) ? path : dirname(path)}`;
+    memo(groups, owner, () => ({ stage, answers: [], details })).answers.push(answered);
+  }
+  return groups;
+}
+
+function* pathsOf(group: Group | undefined): Iterable<Watched> {
+  for (const [question] of group?.answers ?? []) {
+    const [kind, path] = partsOf(question);
+    if (isAboutPath(kind) && isAbsolute(path)) yield { path, isListed: isListing(kind) };
+  }
 }
 
 /** Every look would give the same warnings, so each is given only by the first of a run of looks. */
@@ -53,7 +70,9 @@ function warningOnce(context: Context): { err: Context["err"]; endLook(): void }
   };
 }
 
-async function run(outer: Context): Promise<0> {
+async function run(given: Context): Promise<0> {
+  // A write that blocks would keep the signals' handlers from running.
+  const outer = { ...given, out: given.out.queued?.() ?? given.out, err: given.err.queued?.() ?? given.err };
   const { args, out } = outer;
   const interval = intervalOf(outer);
   for (const folder of args.operands) existingFolder(outer.machine, folder);
@@ -81,31 +100,42 @@ async function run(outer: Context): Promise<0> {
   const { err, endLook } = warningOnce(outer);
   const context = { ...outer, machine, err, isWatching: true };
   const looker = lookerFor(outer);
-  let prints = new Map<string, Print>();
-
+  const groups = new Map<string, Group>();
+  let looked: Looked | undefined;
+  const stale = { plan: true, scan: true };
   const watch = (ids: Iterable<string>): Set<string> =>
-    watchers.watch(new Map([...ids].map((id) => [id, id === DATA ? ownFiles : pathsOf(prints.get(id))])));
+    watchers.watch(new Map([...ids].map((id) => [id, id === DATA ? ownFiles : pathsOf(groups.get(id))])));
+
+  /** Waits for the paths of a stage that has been done again. What was not watched until now is asked once more. */
+  function follow(stage: Stage, recorded: Recorded): void {
+    const next = groupsOf(stage, recorded);
+    const asked = (group: Group | undefined) => group?.answers.map(([question]) => question).join();
+    const renewed = [...next.keys()].filter((id) => asked(next.get(id)) !== asked(groups.get(id)));
+    for (const [id, group] of groups) if (group.stage === stage && !next.has(id) && groups.delete(id)) renewed.push(id);
+    for (const [id, group] of next) groups.set(id, group);
+    for (const id of watch(renewed)) stir(id);
+  }
 
   async function respond(ids: ReadonlySet<string>): Promise<void> {
-    watch(ids);
-    const replay = replayOn(machine);
-    const holds = (print: Print): boolean => !print.isDoubtful && (!ids.has(print.id) || replay(print));
+    if (watchers.isOutdated()) watch(ids);
     const hasNews = ids.has(DATA) && looker.reload();
-    if (!hasNews && [...prints.values()].every((print) => !ids.has(print.id) || holds(print))) return;
+    for (const group of [...ids].flatMap((id) => groups.get(id) ?? []))
+      stale[group.stage] ||= !isUnchanged(machine, group);
+    if (!hasNews && !stale.plan && !stale.scan) return;
     try {
-      const [earlier, next] = [prints, byId(await looker.look(context, holds))];
-      prints = next;
-      const renewed = [...new Set([...earlier.keys(), ...next.keys()])].filter(
-        (id) => earlier.get(id) !== next.get(id),
-      );
-      for (const id of watch(renewed)) stir(id);
-    } catch (error) {
-      if (prints.size === 0 || !(error instanceof Stop)) throw error;
-      warn(context, `${error.message}. Nothing can be seen while that lasts`);
-      for (const id of [SELECTION, ...ids]) {
-        const print = prints.get(id);
-        if (print) print.isDoubtful = true;
+      const earlier = looked;
+      looked = await looker.look(context, stale);
+      for (const stage of ["plan", "scan"] as const) {
+        stale[stage] = looked[stage].isUnreliable;
+        if (looked[stage] !== earlier?.[stage]) follow(stage, looked[stage]);
       }
+    } catch (error) {
+      if (!looked) throw error;
+      warn(
+        context,
+        `${error instanceof Stop ? error.message : internalCause(error)}. Nothing can be seen while that lasts`,
+      );
+      Object.assign(stale, { plan: true, scan: true });
     }
     endLook();
   }
@@ -128,10 +158,10 @@ async function run(outer: Context): Promise<0> {
         const timer = setTimeout(resolve, Math.max(0, Math.min(fullAt, eventsAt) - performance.now()));
         wake = () => resolve(clearTimeout(timer));
       });
-      if (!isDue) continue;
+      if (!isDue || isInterrupted) continue;
       const isFull = performance.now() >= fullAt;
       if (isFull) watchers.closeAll();
-      const ids = isFull ? new Set([DATA, ...prints.keys()]) : stirred;
+      const ids = isFull ? new Set([DATA, ...groups.keys()]) : stirred;
       stirred = new Set();
       await respond(ids);
       if (isFull) lastFull = performance.now();
@@ -142,13 +172,15 @@ async function run(outer: Context): Promise<0> {
         warn(outer, hasEvents ? "file events are back" : slow);
       }
       if (!isAnnounced)
-        outer.err.write(`Watching your user settings and ${counted(prints.size - 2, "folder")}. Ctrl-C stops.\n`);
+        outer.err.write(`Watching your user settings and ${counted(looked?.folders ?? 0, "folder")}. Ctrl-C stops.\n`);
       isAnnounced = true;
     }
   } finally {
     for (const signal of signals) process.off(signal, interrupt);
     watchers.closeAll();
   }
+  // Node would wait for a reader that may never read.
+  if (out.waiting?.() || outer.err.waiting?.()) process.exit(0);
   return 0;
 }
 

@@ -1,5 +1,7 @@
 // What differs between two snapshots. It depends on nothing else, and changes neither.
+
 import type { Change, ScopeDiff } from "../model/change.ts";
+import { isOlder } from "../model/scanner-version.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { differences, differing, membersBetween } from "./differences.ts";
 import { holdBack, type Pair, type Paired } from "./held-back.ts";
@@ -14,6 +16,7 @@ export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
   const earlier = scopesById(before);
   const paired = after.scopes.map((scope) => pairOff(earlier.get(scope.scope.id), scope));
   reopenLimits(paired);
+  for (const scope of paired) reopenCutHooks(scope);
   const held = holdBack(paired);
   return paired.map(({ after, same, changed, added, missing, tightened, outOfDepth }) => {
     const changes: Change[] = [
@@ -60,7 +63,18 @@ function reopenLimits(scopes: Paired[]): void {
     return now.reachedBy?.some(({ id }) => !accepted.has(id)) ?? false;
   };
   for (const scope of scopes) {
-    scope.changed.push(...scope.same.filter(hasGrown));
+    scope.changed = scope.changed.concat(scope.same.filter(hasGrown));
     scope.same = scope.same.filter((pair) => !hasGrown(pair));
   }
+}
+
+/**
+ * A hook that has come to exceed its budget is CHANGED if nothing else in its scope is. Otherwise a file that is not watched
+ * could use the budget up, and so hide a new script.
+ */
+function reopenCutHooks(scope: Paired): void {
+  if (scope.added.length + scope.changed.length > 0) return;
+  const isNewlyCut = ([old, now]: Pair): boolean => now.isCut === true && !old.isCut && !isOlder(old);
+  scope.changed = scope.same.filter(isNewlyCut);
+  if (scope.changed.length > 0) scope.same = scope.same.filter((pair) => !isNewlyCut(pair));
 }

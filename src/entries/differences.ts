@@ -40,7 +40,7 @@ export function differing(old: readonly Member[] = [], now: readonly Member[] = 
 
 export function differences(old: Entry, now: Entry): Safe[] {
   const { id, fields, hash } = now;
-  if (id === old.id) return [safe("hooks")];
+  if (id === old.id) return [safe(now.isCut ? "how much of it is followed" : "hooks")];
   const [before, after] = [byName(old.fields), byName(fields)];
   const names = [...new Set([...after.keys(), ...before.keys()])].filter(
     (name) => before.get(name) !== after.get(name),

@@ -1,7 +1,8 @@
 // For `-r`: the folders below a root that hold something we read.
+
 import type { LocalMachine } from "../machine/local.ts";
 import { isFailure } from "../machine/machine.ts";
-import { ancestors, basename, fold, join } from "../machine/paths.ts";
+import { ancestors, basename, fold, join, namesLike } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import { loadTools } from "../readers/tools.ts";
 import { toolFoldersOf } from "../readers/walker/bases.ts";
@@ -45,6 +46,7 @@ export async function discover(
   const toolset = await loadTools(true);
   const readers = toolset.readers.filter((reader) => deep || !reader.deep);
   const markers = markersOf(readers, ["project"]);
+  const wanted = namesLike(...markers.patterns, ".git", "HEAD", ...IN_BARE_REPOSITORY);
   const passedOver = new Set(PASSED_OVER.map(fold));
   const toolFolders = new Set(toolFoldersOf(machine, toolset, []));
   const result: Discovered = { found: [], repositories: [], unopened: [] };
@@ -52,7 +54,7 @@ export async function discover(
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { folder } = next;
     onFolder();
-    const inside = files.browse(folder);
+    const inside = files.browse(folder, wanted);
     if (!inside) continue;
     if (isFailure(inside)) {
       result.unopened.push({ folder, cause: inside.cause });

@@ -3,12 +3,11 @@
 // A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
 // through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
 
-import type { Opening, Script, ScriptVisit, Setting, Trace, Visit } from "../analysis/trace.ts";
-import type { TraceHook } from "../analysis/tracer.ts";
+import type { Tracer } from "../analysis/state.ts";
+import type { Opening, Run, Script, ScriptVisit, Setting, Trace, Visit } from "../analysis/trace.ts";
+import { ScopeTracer } from "../analysis/tracer.ts";
 import { addNotes, carry, type Inflow } from "../analysis/visits.ts";
-import type { Machine } from "../machine/machine.ts";
 import { ancestors, within } from "../machine/paths.ts";
-import { turnTo } from "../machine/recording.ts";
 import { memo } from "../memo.ts";
 import { type Site, sourceOf } from "../readers/kit/site.ts";
 import { merger, type Reachers } from "./reachers.ts";
@@ -26,6 +25,8 @@ export interface Use {
   /** The scripts that load it. */
   parents: Set<Script>;
   notes: Set<string>;
+  /** Why following it ended in an exception. */
+  failure?: string;
   /** Another scope's use, which has the first claim. */
   owner?: Use;
 }
@@ -39,26 +40,50 @@ export interface Followed {
 }
 
 export interface Following {
-  machine: Machine;
-  beginScope(hooks: number, settings: readonly Setting[]): TraceHook;
+  tracer: Tracer;
   /** Is told of every trace. With it, the hooks of shallow scopes are followed too. */
   onTrace?(hook: Sealed, trace: Trace): void;
 }
 
+/** One of the user's scopes, as it was followed in the empty project. */
+interface UsersScope {
+  tracer: ScopeTracer;
+  deep: boolean;
+  traces: Map<Sealed, Trace>;
+}
+
+/** The traces of the user's hooks that add something in this project. */
+function* usersTracesIn(
+  project: string,
+  tracer: ScopeTracer,
+  users: UsersScope,
+  isExplaining: boolean,
+): Iterable<[Sealed, Trace]> {
+  const inProject = tracer.inProject(users.tracer, project);
+  for (const [hook, trace] of users.traces) {
+    if (!users.tracer.dependsOnProject(trace)) continue;
+    // Where the user's own scope watches no scripts, a deep folder watches those that may lead into it.
+    if (!users.deep) yield [hook, trace];
+    // `explain` also names the scripts that the project lacks.
+    if (inProject.differs(trace) || (isExplaining && trace.command.hasProbes))
+      yield [hook, inProject.trace(runsOf(hook))];
+  }
+}
+
+function runsOf({ finding }: Sealed): () => Run[] {
+  return () => finding.runs?.() ?? [];
+}
+
 /** By the id of each deep scope. */
-export function followHooks(scans: ScopeScan[], { machine, beginScope, onTrace }: Following): Map<string, Followed> {
+export function followHooks(scans: ScopeScan[], { tracer: forScan, onTrace }: Following): Map<string, Followed> {
   const followed = new Map<string, Followed>();
-  // The user's hooks that name something through a project: whichever it is, and by the one that they run in.
-  const inAnyProject = new Set<Sealed>();
+  const usersScopes: UsersScope[] = [];
+  // The user's hooks that run in one project only.
   const inOneProject = new Map<string, Sealed[]>();
-  // A project's variables reach the user's hooks, and the user's reach every hook.
-  const byVariable = new Map<string, Sealed[]>();
-  const usersSettings: Setting[] = [];
-  let addsToUsers: ((use: Use) => boolean) | undefined;
+  let usersSettings: Setting[] = [];
   for (const { scope, deep, sealed } of scans) {
     const isFolder = scope.kind === "folder";
     if (isFolder && !deep && !onTrace) continue;
-    turnTo(machine, scope);
     const own = new Set<Sealed>();
     for (const hook of sealed) {
       const { runs, file } = hook.finding;
@@ -67,56 +92,51 @@ export function followHooks(scans: ScopeScan[], { machine, beginScope, onTrace }
       else memo(inOneProject, file.site.onlyIn, () => []).push(hook);
     }
     const settings = [...own].flatMap(settingsOf);
-    if (!isFolder) usersSettings.push(...settings);
-    const affected = settings.flatMap(({ name }) => byVariable.get(name) ?? []);
-    const hooks = [
-      ...new Set(isFolder ? [...own, ...inAnyProject, ...affected, ...(inOneProject.get(scope.id) ?? [])] : own),
+    const forThis = inOneProject.get(scope.id) ?? [];
+    const hooks =
+      own.size + forThis.length + (isFolder ? usersScopes.reduce((sum, { traces }) => sum + traces.size, 0) : 0);
+    const tracer = new ScopeTracer(forScan, { hooks, settings, usersSettings: isFolder ? usersSettings : [] });
+    const ownTraces = new Map(
+      [...own].map((hook) => [hook, tracer.trace(runsOf(hook), hook.finding.file.site.project)]),
+    );
+    const traces = [
+      ...ownTraces,
+      ...(isFolder ? usersScopes : []).flatMap((users) => [
+        ...usersTracesIn(scope.id, tracer, users, onTrace !== undefined),
+      ]),
+      ...forThis.map((hook) => [hook, tracer.trace(runsOf(hook), scope.id)] as const),
     ];
-    const traceHook = beginScope(hooks.length, isFolder ? [...usersSettings, ...settings] : settings);
+    if (!isFolder) {
+      usersSettings = usersSettings.concat(settings);
+      usersScopes.push({ tracer, deep, traces: ownTraces });
+    }
     const commands = new Map<Visit, Reachers>();
     const limited: Followed["limited"] = [];
-    for (const hook of hooks) {
-      const { runs, file } = hook.finding;
-      const trace = traceHook(runs?.() ?? [], own.has(hook) ? file.site.project : scope.id);
+    for (const [hook, trace] of traces) {
+      const { command, limit = command.failure } = trace;
       onTrace?.(hook, trace);
-      if (trace.needsProject && !isFolder) inAnyProject.add(hook);
-      if (!isFolder) for (const name of trace.variables) memo(byVariable, name, () => []).push(hook);
-      if (trace.limit) limited.push({ hook, cause: trace.limit });
-      if (trace.command.next.length > 0 || trace.command.openings) commands.set(trace.command, { hooks: [hook] });
+      if (limit) limited.push({ hook, cause: limit });
+      if (command.next.length > 0 || command.openings) commands.set(command, { hooks: [hook] });
     }
     if (!deep) continue;
     const inflows = carry(commands, merger());
     const uses = usesOf(inflows);
     for (const script of onlyInNeighbourhoods(commands.keys(), uses)) uses.delete(script);
     for (const { names } of uses.values()) preferLinks(names);
-    if (scope.kind === "user" && machine.recording) addsToUsers = addersTo(uses);
     if (isFolder && uses.size > 0) {
-      const above = hooks.length > own.size ? ancestors(scope.id).slice(1) : [];
+      const above = traces.length > own.size ? ancestors(scope.id).slice(1) : [];
       cede(
         uses,
         own,
         followed.get("user"),
         above.flatMap((id) => followed.get(id) ?? []),
       );
-      machine.recording?.tie(scope.id, addsToUsers && [...uses.values()].some(addsToUsers) ? undefined : scope.id);
     }
     const open = leftOpen([...commands, ...[...inflows].map(([visit, { value }]) => [visit, value] as const)]);
     followed.set(scope.id, { uses, limited, open });
   }
   for (const [id, { uses }] of followed) cedeToListers(id, uses, followed);
   return followed;
-}
-
-/** Gives a function that says whether a folder's use names a further hook under one of these scripts. */
-function addersTo(uses: Map<Script, Use>): (use: Use) => boolean {
-  const own = new Map([...uses.values()].map((use) => [use, [...use.reachers]]));
-  const members = new Map<Reachers, Set<Sealed>>();
-  const isIn = (sets: Reachers[], hook: Sealed): boolean =>
-    sets.some((set) => memo(members, set, () => new Set(set.hooks)).has(hook));
-  return ({ owner, reachers }) => {
-    const sets = owner && own.get(owner);
-    return sets !== undefined && [...reachers].some(({ hooks }) => hooks.some((hook) => !isIn(sets, hook)));
-  };
 }
 
 /** What a folder reaches only through hooks that another lists is that other's, if it reaches the same. */
@@ -177,6 +197,7 @@ function usesOf(inflows: Map<ScriptVisit, Inflow<Reachers>>): Map<Script, Use> {
       (): Use => ({ names: new Map(), reachers: new Set(), parents: new Set(), notes: new Set() }),
     );
     addNotes(use.notes, visit);
+    use.failure ??= visit.failure;
     use.reachers.add(reachers);
     for (const site of memo(namers, reachers, () => oneSiteForEachPlugin(reachers))) {
       const name = sourceOf(site.machine, path, site.plugin);

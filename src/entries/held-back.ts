@@ -41,15 +41,25 @@ export function holdBack(scopes: Paired[]): Map<Entry, Entry> {
   const whole: Whole = { usersGaps: fileGapsIn(users), newIds: new Map(), hiddenHooks: new Set() };
   for (const { same, changed } of scopes)
     for (const [old, now] of [...changed, ...same]) whole.newIds.set(old.id, now.id);
+  // A folder has the scripts of the user's hooks only while the user's scope is not deep.
+  const usersScripts = new Set(
+    scopes.flatMap(({ after }) =>
+      after.scope.kind === "folder"
+        ? []
+        : after.entries.flatMap(({ type, source, name }) => (type === "script" && name === null ? source : [])),
+    ),
+  );
   const lists = new Map<readonly Reacher[], Reacher[]>();
   const renamed = (hooks: readonly Reacher[]): Reacher[] =>
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: whole.newIds.get(hook.id) ?? hook.id })));
   for (const scope of lacking) {
     const ceded = new Set(scope.after.coverage.ceded);
+    const isFolder = scope.after.scope.kind === "folder";
     for (const old of scope.missing) {
       const { type, reachedBy, files, source, via } = old;
       const isReached = type === "script" || (type === "env" && reachedBy);
-      if (isReached && ceded.has(files ? (source.slice(0, -1) as Safe) : source)) held.set(old, old);
+      const isUsers = isFolder && type === "script" && usersScripts.has(source);
+      if (isUsers || (isReached && ceded.has(files ? (source.slice(0, -1) as Safe) : source))) held.set(old, old);
       else if (!reachedBy && via[0]?.endsWith("/") && ceded.has(via[0])) {
         held.set(old, old);
         whole.hiddenHooks.add(old.id);

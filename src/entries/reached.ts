@@ -75,6 +75,8 @@ function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Ite
       ? neighbourhoodFinding(file, files, earliest, isSkipped)
       : findingOf(script, file, links, earliest);
     const ofFile = script.files || script.variable ? {} : { links, notes: use.notes };
+    if (use.failure && !isLeftOut)
+      yield { finding: { ...gap(file.site, file.path, { cause: use.failure, fingerprint: "" }), file }, reachers };
     if (finding && !isLeftOut) yield { finding, reachers, isInStore, ...ofFile };
   }
 }

@@ -1,4 +1,5 @@
 // A git revision as one scope, made of every folder in it that holds a project location.
+
 import { Stop } from "../machine/errors.ts";
 import { type Folder, Listing } from "../machine/git/listing.ts";
 import type { Objects } from "../machine/git/objects.ts";
@@ -6,7 +7,7 @@ import { openTree } from "../machine/git/tree.ts";
 import { treeMachine } from "../machine/git/tree-machine.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import type { Machine } from "../machine/machine.ts";
-import { join } from "../machine/paths.ts";
+import { join, namesLike } from "../machine/paths.ts";
 import { loadTools } from "../readers/tools.ts";
 import { markersOf } from "./markers.ts";
 import { type Scan, type ScanOptions, scan } from "./scan.ts";
@@ -42,7 +43,7 @@ function openListing(listing: Listing, isWorkingTree: boolean, objects: Objects,
     machine,
     async scan({ deep, skip, keeps }) {
       const markers = markersOf((await loadTools(deep)).readers, ["project", "repository"]);
-      const below = listing.holding(markers.has).filter(Boolean);
+      const below = listing.holding(namesLike(...markers.patterns)).filter(Boolean);
       const folders = [machine.root, ...below.map((path) => join(machine.root, path))];
       return scan(machine, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps });
     },

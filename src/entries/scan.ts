@@ -1,8 +1,7 @@
 // Runs the readers and the analysis over the scopes, and gives a snapshot. Raw text stops here.
-import { setFlagsFromString } from "node:v8";
+import { ParseCache } from "../formats/parse-cache.ts";
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
-import { turnTo, USER } from "../machine/recording.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
@@ -35,25 +34,20 @@ export interface ScanOptions {
   /** Give every entry its detail, for which scripts are followed, deep or not. */
   explain?: boolean;
   places?: boolean;
+  /** For a run of several scans. */
+  parsed?: ParseCache;
   /** The entries that may turn out to be changes, and so may need their evidence. */
   keeps?(entry: Entry): boolean;
   onProgress?(done: number): void;
 }
 
-/**
- * The user's scopes must come before the folders, which can reach into them. A folder is left out when the machine's
- * recording has an earlier result for it that still holds.
- */
+/** The user's scopes must come before the folders, which can reach into them. */
 export async function scan(machine: Machine, targets: Target[], options: ScanOptions = {}): Promise<Scan> {
-  // A scan is too short to gain from the optimiser's inlining, which takes a tenth of a mid-sized one to compile.
-  setFlagsFromString("--no-turbo-inlining");
-  const { explain = false, onProgress } = options;
-  const folders = targets.flatMap(({ scope }) => (scope.kind === "folder" ? scope.id : []));
-  const reused = machine.recording?.begin(targets, folders);
+  const { explain = false, parsed = new ParseCache(), onProgress } = options;
   const follows = explain || targets.some(({ deep }) => deep);
   const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const depths = new Map(targets.map(({ scope, deep }) => [scope.id, deep]));
-  const terrain = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), depths };
+  const terrain = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), parsed, depths };
   const seal = sealer(terrain.workTreeOf);
   const scripts = follows
     ? (await import("./scripts.ts")).scriptsOn(
@@ -70,8 +64,6 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   // One scope at a time, so that its raw text can be let go of before the next is read.
   function* readScopes(): Iterable<ScopeScan> {
     for (const [index, { scope, deep, skip = [] }] of targets.entries()) {
-      if (reused?.has(scope.id)) continue;
-      turnTo(machine, scope);
       // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
       const walked = walk(scope, deep || (scope.kind !== "folder" && anyDeepFolder), scripts?.sourceReader());
       onProgress?.(index + 1);
@@ -98,10 +90,6 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   }
 
   const { scopes } = snapshotOf(machine, keeping(scripts ? scripts.addTo([...readScopes()]) : readScopes()));
-  // A hook does not pay again for what another scope's have loaded, so with fewer scopes it may hit a limit that it would not.
-  if (reused?.size && scopes.some(({ coverage }) => coverage.gaps?.some(({ hides }) => hides === "reach")))
-    return scan(machine, targets, options);
-  if (machine.recording) machine.recording.scope = USER;
   const places = options.places ? placesOf(machine, opened, looked.flat()) : [];
   return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };
 }

@@ -2,10 +2,9 @@
 
 import { ScriptFiles } from "../analysis/script-files.ts";
 import type { Opening } from "../analysis/trace.ts";
-import { type TraceHook, tracerFor } from "../analysis/tracer.ts";
+import { TOO_COMPLEX } from "../analysis/trace.ts";
+import { newTracer, ScopeTracer } from "../analysis/tracer.ts";
 import { reachedFrom } from "../analysis/visits.ts";
-import { MAX_FOLLOWED_FILES } from "../machine/machine.ts";
-import { turnTo } from "../machine/recording.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/kit/site.ts";
@@ -33,53 +32,43 @@ export interface Scripts {
 }
 
 export function scriptsOn(
-  { machine, toolset, workTreeOf }: Terrain,
+  { machine, toolset, workTreeOf, parsed }: Terrain,
   scopes: readonly Scope[],
   seal: Seal,
   explain: boolean,
 ): Scripts {
-  const files = new ScriptFiles(machine);
+  const files = new ScriptFiles(machine, parsed);
   const toolFolders = toolFoldersOf(machine, toolset, scopes);
   const known = variablesOf(toolset.tools);
   const projectVariables = known.flatMap((one) => one.project ?? []);
   const pluginVariables = known.flatMap((one) => one.plugin ?? []);
-  const newTracer = () => tracerFor({ files, workTreeOf, projectVariables, pluginVariables, toolFolders });
-  const forReaders = newTracer();
+  const tracer = newTracer({ files, workTreeOf, projectVariables, pluginVariables, toolFolders });
   return {
     filesRead: () => files.count,
     sourceReader() {
-      let traceHook: TraceHook | undefined;
+      let forReaders: ScopeTracer | undefined;
       return ({ runs, importsOnly, file }) => {
-        // It is not known how often they will ask, so each time has the least share, and the reserve.
-        traceHook ??= forReaders(MAX_FOLLOWED_FILES);
-        const { scripts } = reachedFrom(traceHook(runs, file.site.project).command, importsOnly);
+        forReaders ??= new ScopeTracer(tracer, { hooks: 1, settings: [] });
+        const { scripts } = reachedFrom(forReaders.trace(() => runs, file.site.project).command, importsOnly);
         return [...scripts].map(([script, { path }]) => ({ path, text: files.text(script) }));
       };
     },
     addTo(scans) {
-      const today = followHooks(scans, {
-        machine,
-        beginScope: newTracer(),
-        onTrace: explain ? addReach : undefined,
-      });
-      // How many notes each of the user's hooks has before any folder adds to them.
-      const usersNotes = new Map<Sealed, number>();
+      const today = followHooks(scans, { tracer, onTrace: explain ? addReach : undefined });
       for (const scan of scans) {
-        turnTo(machine, scan.scope);
         const followed = today.get(scan.scope.id);
         const isSkipped = skipper(scan.skips);
         const reached = reachedInScope(scan.scope, followed, isSkipped);
         for (const { hooks, openings } of followed?.open ?? [])
           for (const hook of hooks) {
-            const notes = noteOpenings(hook, openings);
-            if (scan.scope.kind !== "folder") usersNotes.set(hook, notes);
-            else if (hook.finding.file.site.scope.kind !== "folder" && notes > (usersNotes.get(hook) ?? 0))
-              machine.recording?.tie(scan.scope.id);
+            noteOpenings(hook, openings);
+            const isOwn = hook.finding.file.site.scope === scan.scope;
+            if (isOwn && openings.some(({ why }) => why.startsWith(TOO_COMPLEX))) hook.entry.isCut = true;
           }
         const list = lister();
         for (const one of reached) scan.sealed.push(sealReached(one, seal, list));
         for (const { owner, names } of followed?.uses.values() ?? [])
-          if (owner) scan.ceded.push(...[...names.keys()].map(safePath));
+          if (owner) for (const name of names.keys()) scan.ceded.push(safePath(name));
         if (explain) for (const one of scan.sealed) one.entry.detail ??= detailOf(one.finding);
       }
       return scans;
@@ -87,8 +76,7 @@ export function scriptsOn(
   };
 }
 
-/** Gives the number of notes that the hook then has. */
-function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]): number {
+function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]): void {
   const { machine, plugin } = finding.file.site;
   entry.notes ??= [];
   for (const { path, why } of entry.notes.length < MOST_OPENINGS ? openings : []) {
@@ -96,7 +84,6 @@ function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]):
     const note = joined(PARTLY_FOLLOWED, safePath(`${where} ${why}`));
     if (!entry.notes.includes(note)) entry.notes.push(note);
   }
-  return entry.notes.length;
 }
 
 function sealReached(

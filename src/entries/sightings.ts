@@ -16,9 +16,7 @@ export interface Look {
   /** What the scopes that were scanned were compared with, and the result. */
   before: Snapshot;
   diffs: readonly ScopeDiff[];
-  /** The scopes that are as they were. */
-  carried: { has(id: string): boolean };
-  /** Whether a scope that is neither was left out by choice, and not because it has gone. */
+  /** Whether a scope that was not scanned was left out by choice, and not because it has gone. */
   isDropped(id: string): boolean;
 }
 
@@ -57,11 +55,11 @@ function endingsIn({ after, changes }: ScopeDiff, accepted: ScopeSnapshot | unde
 /** `batches` has the sightings of each state together. */
 export function sightingsAfter(
   earlier: ReadonlyMap<string, Pending>,
-  { at, isFirst, before, diffs, carried, isDropped }: Look,
+  { at, isFirst, before, diffs, isDropped }: Look,
 ): { batches: Sighting[][]; next: Map<string, Pending> } {
   const accepted = scopesById(before);
   const scanned = new Map(diffs.map((diff) => [diff.after.scope.id, diff]));
-  const next = new Map([...earlier].filter(([id]) => carried.has(id)));
+  const next = new Map<string, Pending>();
   const sightings: Sighting[] = [];
   for (const [id, diff] of scanned) {
     const pending = pendingIn(diff);

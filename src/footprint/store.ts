@@ -26,11 +26,13 @@ export interface Kept {
   footprint: Footprint;
   /** The folders that must be in folders.json, for `--all`. */
   listed: string[];
+  /** What the check wrote to stderr. */
+  warnings: string;
 }
 
 export function loadFootprint({ directory, slot, key }: Place): (Kept & { report: Buffer }) | undefined {
   const path = footprintPath(directory, slot);
-  // One that somebody could write who cannot write the baseline has no say.
+  // Ignore a file whose owner or mode differs from the baseline's.
   const bytes = hasSameAccess(path, baselinePath(directory)) ? disk.read(path, LARGEST_FILE) : undefined;
   if (!bytes || isFailure(bytes) || bytes.toString("latin1", 0, key.length) !== key) return undefined;
   const body = bytes.subarray(0, -DIGEST_LENGTH);

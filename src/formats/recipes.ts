@@ -60,7 +60,8 @@ export function addRecipes(text: string, recipes: Recipes): void {
     else if (name === ".DEFAULT_GOAL") recipes.defaultGoal = value.trim();
     else if (name && /^[^=]*!=/.test(line)) preamble.push(`${name}=$(${value})`);
     else if (name) preamble.push(`if :; then ${name}=${isMake ? quoted(value) : value.trim()}; fi`);
-    else if (included) includes.push(...asShell(included, isMake).replace(/["']/g, "").trim().split(/\s+/));
+    else if (included)
+      for (const [name] of asShell(included, isMake).replace(/["']/g, "").matchAll(/\S+/g)) includes.push(name);
     else if (alias) addRule([alias], { needs: [meant], lines: [] });
     else if (targets) {
       const names = targets.replace(/^@/, "").trim().split(/\s+/);

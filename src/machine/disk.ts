@@ -1,8 +1,10 @@
 // The real file system. Only regular files are opened, and never in a way that can block.
+
 import { createHash } from "node:crypto";
 import {
   closeSync,
   constants,
+  type Dirent,
   lstatSync,
   openSync,
   readdirSync,
@@ -15,7 +17,7 @@ import {
 import { causeOf, errorCode, quietly } from "./errors.ts";
 import { type Content, type Disk, type Failure, isFailure, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
 import { bytesOfPath, pathFromBytes } from "./names.ts";
-import { locate } from "./paths.ts";
+import { locate, narrowed } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
 
 /** Hashing a sparse file of any claimed size could take hours. */
@@ -112,21 +114,28 @@ export function readLink(path: string): string | undefined {
   return isLink ? quietly(() => pathFromBytes(readlinkSync(name, "buffer"))) : undefined;
 }
 
-const browse: Disk["browse"] = (folder) => {
+/** The names in a folder, parted into those that `isFirst` picks and the others. */
+function partition(
+  folder: string,
+  isFirst: (one: Dirent | Dirent<Buffer>) => boolean,
+): { folders: string[]; others: string[] } | Failure | undefined {
   try {
     const [folders, others]: [string[], string[]] = [[], []];
     const texts = readdirSync(native(folder), { withFileTypes: true });
     const areTexts = texts.every(({ name }) => isText(name));
     for (const one of areTexts ? texts : readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" }))
-      (one.isDirectory() ? folders : others).push(typeof one.name === "string" ? one.name : pathFromBytes(one.name));
+      (isFirst(one) ? folders : others).push(typeof one.name === "string" ? one.name : pathFromBytes(one.name));
     return { folders, others };
   } catch (error) {
     return failed(folder, error);
   }
-};
+}
 
 export const disk: Disk = {
-  browse,
+  browse(folder, wanted) {
+    const inside = partition(folder, (one) => one.isDirectory());
+    return inside && !isFailure(inside) ? { ...inside, others: narrowed(inside.others, wanted) } : inside;
+  },
   kind(path) {
     try {
       const stats = statSync(native(path), { throwIfNoEntry: false });
@@ -147,16 +156,17 @@ export const disk: Disk = {
       return bytes.length > limit ? failure(tooLarge(limit), stats) : bytes;
     }),
   digest: (path) => withFile(path, MAX_STREAMED_BYTES, digestOpen),
-  list(folder) {
+  list(folder, wanted) {
     try {
       const names = readdirSync(native(folder));
-      return (names.every(isText) ? names : readdirSync(native(folder), "buffer").map(pathFromBytes)).sort();
+      const all = names.every(isText) ? names : readdirSync(native(folder), "buffer").map(pathFromBytes);
+      return narrowed(all, wanted).sort();
     } catch (error) {
       return failed(folder, error);
     }
   },
-  subfolders(folder) {
-    const inside = browse(folder);
+  subfolders(folder, andLinks = false) {
+    const inside = partition(folder, (one) => one.isDirectory() || (andLinks && one.isSymbolicLink()));
     return inside && !isFailure(inside) ? inside.folders.sort() : [];
   },
   isExecutable: (path) => ((quietly(() => statSync(native(path)).mode) ?? 0) & 0o111) !== 0,

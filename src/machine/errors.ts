@@ -41,3 +41,23 @@ export function quietly<T>(action: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** For an exception in the reading of one file, which then costs only that file's answer. A `Stop` is thrown again. */
+export function internalCause(error: unknown): string {
+  if (error instanceof Stop) throw error;
+  if (error instanceof LimitReached) return error.message;
+  // The message is left out, since it may quote the file.
+  return error instanceof RangeError
+    ? "too large or too deeply nested to read"
+    : "reading it failed with an internal error";
+}
+
+/** A file is past a stated limit. It becomes an `unreadable` entry, whose line is the message, and the scan goes on. */
+export class LimitReached extends Error {
+  readonly path: string;
+
+  constructor(path: string, limit: string) {
+    super(limit);
+    this.path = path;
+  }
+}

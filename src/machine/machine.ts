@@ -1,5 +1,3 @@
-import type { Recording } from "./recording.ts";
-
 export type Platform = "linux" | "darwin" | "win32";
 
 /** The machine, or a git revision, as the readers see it. Paths are absolute and use `/` on every platform. */
@@ -8,8 +6,6 @@ export interface Machine {
   /** The real path of the home folder. */
   home: string;
   files: Files;
-  /** Present while its answers are being recorded. */
-  recording?: Recording;
   /** For a repository: the folder that sources are named relative to. */
   root?: string;
   /** For a repository: where it would be checked out. */
@@ -46,9 +42,10 @@ export interface Content {
   isAbsent?: boolean;
 }
 
-/** The part of a JSON file that is taken from it. */
+/** The part of a file that its reader takes. */
 export interface Part {
-  keys: readonly string[];
+  /** Says what is taken, so that a cached scan can take it again: `json:KEYS`, `index:PATTERN` or `head`. */
+  name: string;
   /** Absent when every byte counts. */
   textOf(bytes: Buffer): string | undefined;
 }
@@ -62,10 +59,13 @@ export interface Files {
   read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
   /** Hashes a file without holding it all in memory. */
   digest(path: string): Content | Failure | undefined;
-  /** With `isWanted`, other names may be left out. A revision that differs only in those is then not read again. */
-  list(folder: string, isWanted?: (name: string) => boolean): string[] | Failure | undefined;
-  /** The names of the folders in one, without links. There are none in one that cannot be listed. */
-  subfolders(folder: string): string[];
+  /**
+   * With `wanted`, only the names that match it in small letters. A cached scan, or a revision that was read before, then
+   * still holds when other names come and go. The pattern is stored, so it must not be made from a whole word of a command.
+   */
+  list(folder: string, wanted?: RegExp): string[] | Failure | undefined;
+  /** The names of the folders in one and, with `andLinks`, of its links. There are none in one that cannot be listed. */
+  subfolders(folder: string, andLinks?: boolean): string[];
   /** Whether its mode lets anyone run it. */
   isExecutable(path: string): boolean;
   /** The names in a folder that opening `name` could reach. Only a git tree, checked out anywhere, has several. */
@@ -74,8 +74,8 @@ export interface Files {
 
 /** The files of a real machine. */
 export interface Disk extends Files {
-  /** The names in a folder, in any order. A link to a folder is among the others. */
-  browse(folder: string): { folders: string[]; others: string[] } | Failure | undefined;
+  /** The names in a folder, in any order. A link to a folder is among the others, which `wanted` narrows. */
+  browse(folder: string, wanted?: RegExp): { folders: string[]; others: string[] } | Failure | undefined;
 }
 
 export const MIB = 1024 * 1024;

@@ -110,3 +110,17 @@ export function matchesPattern(pattern: string, name: string): boolean {
   }
   return folded.length - last.length >= at && folded.endsWith(last);
 }
+
+/** Matches, in small letters, every name that starts and ends as one of the `*` patterns does. */
+export function namesLike(...patterns: string[]): RegExp {
+  const literal = (text = ""): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const sources = patterns.map((pattern) => {
+    const [first, ...rest] = fold(pattern).split("*");
+    return rest.length === 0 ? literal(first) : `${literal(first)}[^]*${literal(rest.at(-1))}`;
+  });
+  return new RegExp(`^(?:${sources.join("|")})$`);
+}
+
+export function narrowed(names: string[], wanted: RegExp | undefined): string[] {
+  return wanted ? names.filter((name) => wanted.test(fold(name))) : names;
+}

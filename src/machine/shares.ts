@@ -57,10 +57,10 @@ export function guardShares(
       real: (path) => (check(path) ? undefined : inner.real(path)),
       read: (path, limit) => check(path) ?? inner.read(path, limit),
       digest: (path) => check(path) ?? inner.digest(path),
-      list: (path) => check(path) ?? inner.list(path),
+      list: (path, wanted) => check(path) ?? inner.list(path, wanted),
       // A search follows no link, so the path itself tells.
-      browse: (path) => refusal(path) ?? inner.browse(path),
-      subfolders: (path) => (check(path) ? [] : inner.subfolders(path)),
+      browse: (path, wanted) => refusal(path) ?? inner.browse(path, wanted),
+      subfolders: (path, andLinks) => (check(path) ? [] : inner.subfolders(path, andLinks)),
       isExecutable: (path) => !check(path) && inner.isExecutable(path),
       spellings: inner.spellings,
     },

@@ -8,6 +8,10 @@ export interface Stream {
   isTerminal(): boolean;
   /** A write has found that its reader is gone. */
   isClosed?: boolean;
+  /** The same stream, but a write to a pipe that is full is queued, where it would block. */
+  queued?(): Stream;
+  /** How many bytes are queued. */
+  waiting?(): number;
 }
 
 export interface Terminal {
@@ -15,9 +19,35 @@ export interface Terminal {
   err: Stream;
 }
 
+/** Past this, a reader that does not read is taken to have gone. */
+const MOST_QUEUED = 64 * 1024 * 1024;
+
+function isPipe(descriptor: number): boolean {
+  const stats = quietly(() => fstatSync(descriptor));
+  return stats !== undefined && (stats.isFIFO() || stats.isSocket());
+}
+
+function queuedStream(name: "stdout" | "stderr"): Stream {
+  const self: Stream = {
+    isTerminal: () => false,
+    waiting: () => process[name].writableLength,
+    write(text) {
+      if (process[name].writableLength > MOST_QUEUED) self.isClosed = true;
+      if (!self.isClosed) process[name].write(text);
+      // A write to a reader that has gone fails at once, and its event comes later.
+      self.isClosed ||= process[name].errored !== null;
+    },
+  };
+  process[name].on("error", () => {
+    self.isClosed = true;
+  });
+  return self;
+}
+
 function stream(descriptor: number, name: "stdout" | "stderr"): Stream {
   let isTerminal: boolean | undefined;
   const self: Stream = {
+    queued: () => (isPipe(descriptor) ? queuedStream(name) : self),
     isTerminal() {
       isTerminal ??= quietly(() => fstatSync(descriptor).isCharacterDevice() && process[name].isTTY) === true;
       return isTerminal;

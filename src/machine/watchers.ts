@@ -1,5 +1,6 @@
 // File events for a set of paths, whether or not they exist. Only folders are watched: each one on the way to a path,
 // for the next name. So a file that is replaced, a link that is turned and a folder that is made again all give an event.
+
 import { type FSWatcher, watch } from "node:fs";
 import { memo } from "../memo.ts";
 import { native, readLink } from "./disk.ts";
@@ -7,7 +8,8 @@ import { causeOf, errorCode } from "./errors.ts";
 import { followLinks, type Step } from "./links.ts";
 import type { LocalMachine } from "./local.ts";
 import type { Disk } from "./machine.ts";
-import { ancestors, basename, dirname, fold, join, locate } from "./paths.ts";
+import { isFailure } from "./machine.ts";
+import { ancestors, basename, dirname, fold, join, locate, narrowed } from "./paths.ts";
 
 export interface Watched {
   path: string;
@@ -18,6 +20,8 @@ export interface Watched {
 export interface Watchers {
   /** Replaces each owner's paths. Gives the owners that had something unwatched until now, which may have changed unseen. */
   watch(paths: ReadonlyMap<string, Iterable<Watched>>): Set<string>;
+  /** Whether a name that is waited for has come or gone, or all were closed. `watch` must then be called for its owners. */
+  isOutdated(): boolean;
   /** The next `watch` starts them anew. */
   closeAll(): void;
   /** A listing that is read again only after an event in its folder. */
@@ -45,6 +49,7 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
   const folders = new Map<string, Folder>();
   // A watcher follows its folder, not its path. These folded paths may now be other folders.
   const replaced = new Set<string>();
+  let areClosed = true;
 
   function close(folder: Folder): void {
     folder.watcher?.close();
@@ -92,6 +97,7 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
         }
       }
       replaced.clear();
+      areClosed = false;
       const gainers = new Set<string>();
       for (const [owner, all] of paths) {
         const waitFor = (path: string, name: string): Folder => {
@@ -115,14 +121,17 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
       for (const [path, folder] of folders) if (folder.names.size === 0 && folders.delete(path)) close(folder);
       return gainers;
     },
+    isOutdated: () => areClosed || replaced.size > 0,
     closeAll() {
+      areClosed = true;
       for (const folder of folders.values()) close(folder);
     },
-    browse(path) {
+    browse(path, wanted) {
       const folder = folders.get(path);
-      if (!folder?.watcher) return files.browse(path);
+      if (!folder?.watcher) return files.browse(path, wanted);
       folder.inside ??= files.browse(path);
-      return folder.inside;
+      const { inside } = folder;
+      return inside && !isFailure(inside) ? { ...inside, others: narrowed(inside.others, wanted) } : inside;
     },
     failure: () => [...folders.values()].find(({ failure }) => failure)?.failure,
   };

@@ -3,7 +3,6 @@
 import { memo } from "../memo.ts";
 import { isFailure, type Machine } from "./machine.ts";
 import { basename, dirname, join, locate, resolve } from "./paths.ts";
-import { sharedCache } from "./recording.ts";
 
 export interface WorkTree {
   root: string;
@@ -14,9 +13,11 @@ export interface WorkTree {
 /** Gives the nearest work tree at or above a folder. */
 export type WorkTrees = (folder: string) => WorkTree | undefined;
 
+const LARGEST_GIT_FILE = 8192;
+
 /** It remembers its answers, since the folders of a sweep mostly share their parents. Make one for each scan. */
 export function workTreesOn(machine: Machine): WorkTrees {
-  const known = sharedCache<string, WorkTree | null>(machine);
+  const known = new Map<string, WorkTree | null>();
   const look = (folder: string): WorkTree | null => {
     const marker = join(folder, ".git");
     const kind = machine.files.kind(marker);
@@ -35,14 +36,25 @@ export function workTreesOn(machine: Machine): WorkTrees {
 export function topOf(machine: Machine, workTreeOf: WorkTrees, folder: string): string | undefined {
   const root = workTreeOf(folder)?.root;
   if (root === undefined || dirname(root) === root) return root;
-  const head = gitFileAt(machine, join(pointerIn(machine, root) ?? join(root, ".git"), "HEAD")) ?? "";
-  return /^(?:ref:\s*refs\/|[\da-f]{40})/.test(head) ? root : (topOf(machine, workTreeOf, dirname(root)) ?? root);
+  const head = headIn(machine, pointerIn(machine, root) ?? join(root, ".git"));
+  return head === "" ? (topOf(machine, workTreeOf, dirname(root)) ?? root) : root;
 }
 
 /** The text of one of git's small files. */
 export function gitFileAt({ files }: Machine, path: string): string | undefined {
-  const bytes = files.read(path, 8192);
+  const bytes = files.read(path, LARGEST_GIT_FILE);
   return bytes && !isFailure(bytes) ? bytes.toString().trim() : undefined;
+}
+
+/** What a git folder's HEAD holds: `ref: refs/…`, `detached`, or nothing that git would take. A commit changes none of these. */
+export function headIn({ files }: Machine, gitFolder: string): string {
+  const bytes = files.read(join(gitFolder, "HEAD"), LARGEST_GIT_FILE, { name: "head", textOf: headOf });
+  return bytes && !isFailure(bytes) ? headOf(bytes) : "";
+}
+
+export function headOf(bytes: Buffer): string {
+  const text = bytes.toString().trim();
+  return /^ref:\s*refs\//.test(text) ? text : /^[\da-f]{40}/.test(text) ? "detached" : "";
 }
 
 function pointerIn(machine: Machine, root: string): string | undefined {

@@ -73,6 +73,8 @@ export interface Entry {
   reachedBy?: readonly Reacher[];
   /** For a script, its holes. For a hook, why it is only partly followed. */
   notes?: Safe[];
+  /** For a hook: the budget ran out while it was followed. */
+  isCut?: boolean;
   /** The version of the scanner that hashed it. */
   scanner: number;
 

@@ -1,13 +1,12 @@
 // A report as latest.json and --json have it. docs/report.schema.json describes it; fields are never taken away.
 
 import { landmarksIn } from "../entries/hidden-part.ts";
-import { comparePlaces } from "../entries/order.ts";
 import { escapeHidden, LINE_LENGTH, redactedAgain } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
 import type { Change, Sighting } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
-import type { Maker, Published, Report } from "./report.ts";
+import type { Maker, Report } from "./report.ts";
 
 /** About how many objects go into one piece of the text. */
 const PIECE = 500;
@@ -85,7 +84,7 @@ function publishedCommit({ id, hash, author, date, committed, subject, isMerge, 
   return { id, hash, author, date, committed, subject, merge: isMerge, changes: all };
 }
 
-function sizeOf(entry: Published | undefined): number {
+function sizeOf(entry: Entry | undefined): number {
   return entry ? 1 + (entry.reachedBy?.length ?? 0) + (entry.files?.length ?? 0) : 0;
 }
 
@@ -103,14 +102,10 @@ function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) =>
   }
 }
 
-function isScanned(entry: Published): entry is Entry {
-  return "fields" in entry;
-}
-
 /** In pieces: every script lists every hook that reaches it, so the whole may be far larger than the scan. */
 export function* reportJson(report: Report, maker: Maker, isStored = false): Iterable<string> {
   const { status, at, deep, scopes, gone, unsearched, approved, shallow, error, hadBaseline } = report;
-  const { entries, carried, hits, changes, commits } = report;
+  const { entries, hits, changes, commits } = report;
   const head = {
     version: 1,
     generatedAt: at.toISOString(),
@@ -119,9 +114,8 @@ export function* reportJson(report: Report, maker: Maker, isStored = false): Ite
     ...{ status, deep, scopes, gone, unsearched, approved, shallow, error, hadBaseline },
   };
   yield `${JSON.stringify(head, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
-  const all = carried ? [...entries, ...carried].sort(comparePlaces) : entries;
-  yield* listed(all, sizeOf, (entry) => {
-    if (!isScanned(entry)) return entry;
+
+  yield* listed(entries, sizeOf, (entry) => {
     const hit = hits?.get(entry);
     return hit ? { ...published(entry, isStored), ...publishedHit(hit) } : published(entry, isStored);
   });

@@ -14,17 +14,12 @@ export interface Maker {
   platform: string;
 }
 
-/** An entry as JSON has it, as far as placing it among others takes. */
-export type Published = Pick<Entry, "when" | "scope"> & { reachedBy?: readonly unknown[]; files?: readonly unknown[] };
-
 export interface Report {
   status: "recorded" | "match" | "changed" | "listed" | "error";
   at: Date;
   deep: boolean;
   scopes: Safe[];
   entries: Entry[];
-  /** Those of the folders that did not have to be scanned again, from an earlier report. */
-  carried?: Published[];
   changes: Change[];
   /** The changes are between git revisions. */
   isRevision?: boolean;

@@ -1,6 +1,7 @@
 // The functions of JavaScript and Python that start a process or load code, under whatever name a file gives them.
+
 import { words } from "../programs.ts";
-import { type Importing, isName, isString, itemsIn, type Tokens } from "./tokens.ts";
+import { type Importing, isName, isString, itemsIn, placesOf, type Tokens } from "./tokens.ts";
 
 /**
  * What a function takes: a `line` for a shell or a program's `words`; a `module` as an import names it, a `file`, the `code`
@@ -25,7 +26,7 @@ function byName(rows: Partial<Record<Takes, string>>): Map<string, Takes> {
 
 const LANGUAGES: Record<Importing, Language> = {
   javascript: {
-    hint: /child_process|\$\s*[`:]|\bexec\s*\([^()]{1,200},|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\))\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|["':]module["']|\\[ux]/,
+    hint: /child_process|\$\s*[`:]|\bexec\s*\([^()]{1,200},|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\)|\.main [!=]=| [a-z]{2,20} [a-z])\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|["':]module["']|\\[ux]/,
     starters: words("child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno"),
     starting: byName({
       line: "exec execSync execaCommand execaCommandSync $",
@@ -60,6 +61,7 @@ const LANGUAGES: Record<Importing, Language> = {
   },
 };
 
+const GROWS_PATH = words("insert append extend");
 /** These are mostly imported for something else. */
 const HAVE_OTHER_USES = words("os asyncio bun");
 
@@ -68,15 +70,17 @@ export function mayBeCapable(text: string, language: Importing): boolean {
 }
 
 function bare(token = ""): string {
-  return isString(token) ? token.replace(/^"(?:node:)?/, "") : token;
+  return isString(token) ? token.slice(token.startsWith('"node:') ? 6 : 1) : token;
 }
 
 /** The other names that a function or a module goes by: `spawn as run`, `spawn: run`, `run = promisify(spawn)`. */
-function aliasesIn({ all, partner }: Tokens, isKnown: (name: string) => boolean): Map<string, string> {
+function aliasesIn(tokens: Tokens, isKnown: (name: string) => boolean): Map<string, string> {
+  const { all, partner } = tokens;
   const aliases = new Map<string, string>();
-  for (const [at, token] of all.entries()) {
+  for (const at of placesOf(tokens, (token) => token === "createRequire" || isKnown(bare(token)))) {
+    const token = all[at] ?? "";
     const name = token === "createRequire" ? "require" : bare(token);
-    if (!isKnown(name) || (all[at + 1] === "(" && token !== "createRequire")) continue;
+    if (all[at + 1] === "(" && token !== "createRequire") continue;
     if ((all[at + 1] === "as" || all[at + 1] === ":") && isName(all[at + 2])) aliases.set(all[at + 2] ?? "", name);
     if (all[at - 1] === "from" && isString(token)) aliases.set(all[at - 2] ?? "", name);
     let start = at - 1;
@@ -104,6 +108,8 @@ function handedStarterAt(tokens: Tokens, place: number, name: string): Takes | u
 }
 
 export interface Callees {
+  /** The places that are worth asking about. */
+  places: number[];
   /** The function that the name at this place stands for, if it starts or loads anything. */
   at(place: number): { name: string; takes: Takes } | undefined;
   /** The file imports a module whose whole use is to start processes. */
@@ -115,8 +121,8 @@ export function calleesOf(tokens: Tokens): Callees {
   const { starters, starting, loading } = LANGUAGES[language];
   const isPython = language === "python";
   const aliases = aliasesIn(tokens, (name) => starters.has(name) || starting.has(name) || loading.has(name));
-  const isImport = (token: string, at: number): boolean => {
-    if (!starters.has(bare(token))) return false;
+  const isImport = (at: number): boolean => {
+    const token = all[at] ?? "";
     if (isPython) return !isString(token) && /^(?:import|from|,)$/.test(all[at - 1] ?? "");
     if (!isString(token)) return /^[BD]/.test(token) && starting.has(all[at + 2] ?? "");
     return (
@@ -124,11 +130,12 @@ export function calleesOf(tokens: Tokens): Callees {
       (all[at - 1] === "(" && !/^(?:log|includes|has)$/.test(all[at - 2] ?? "") && token !== '"bun')
     );
   };
-  const imported = all.filter(isImport).map(bare);
-  const takesNames = !isPython || all.some((token, at) => token === "from" && starters.has(all[at + 1] ?? ""));
-  const importsModule = all.some(
-    (token, at) => /^"(?:node:)?module$/.test(token) && (all[at - 1] === "from" || all[at - 2] === "require"),
-  );
+  const ofStarters = placesOf(tokens, (token) => starters.has(bare(token)));
+  const imported = [...new Set(ofStarters.filter(isImport).map((at) => bare(all[at])))];
+  const takesNames = !isPython || ofStarters.some((at) => all[at - 1] === "from" && !isString(all[at]));
+  const importsModule = ['"module', '"node:module']
+    .flatMap((name) => tokens.places.get(name) ?? [])
+    .some((at) => all[at - 1] === "from" || all[at - 2] === "require");
   const at: Callees["at"] = (place) => {
     const written = all[place] ?? "";
     const isMember = all[place - 1] === ".";
@@ -137,7 +144,7 @@ export function calleesOf(tokens: Tokens): Callees {
     const owner = isMember ? bare(all[place - 2] === ")" ? all[place - 3] : all[place - 2]) : undefined;
     if (all[place - 1] === "function" || all[place - 1] === "def") return undefined;
     const isSearchPath = owner === "path" && (all[place - 3] !== "." || /sys$/.test(all[place - 4] ?? ""));
-    if (isPython && isSearchPath && /^(?:insert|append|extend)$/.test(name)) return { name, takes: "path" };
+    if (isPython && isSearchPath && GROWS_PATH.has(name)) return { name, takes: "path" };
     const isOthers =
       name === "register"
         ? !importsModule || (owner ?? "module") !== "module"
@@ -151,5 +158,7 @@ export function calleesOf(tokens: Tokens): Callees {
     const starts = takes && isOwn && !isEventLoop ? takes : handedStarterAt(tokens, place, name);
     return starts && { name, takes: starts };
   };
-  return { at, hasStarter: imported.some((name) => !HAVE_OTHER_USES.has(name)) };
+  const mayBe = (name: string): boolean =>
+    aliases.has(name) || starting.has(name) || loading.has(name) || (isPython && GROWS_PATH.has(name));
+  return { places: placesOf(tokens, mayBe), at, hasStarter: imported.some((name) => !HAVE_OTHER_USES.has(name)) };
 }

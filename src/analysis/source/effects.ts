@@ -1,13 +1,14 @@
 // Follows what a JavaScript or Python file starts and loads, in the hook that runs it.
+
 import { dirname, isAbsolute, normalize } from "../../machine/paths.ts";
-import { combine } from "../expand.ts";
+import { combine, mostCombinations } from "../expand.ts";
 import { runCode, runFile } from "../follow.ts";
 import { hole, leaveOpen } from "../holes.ts";
 import { resolveJavascript } from "../imports.ts";
 import { invoke } from "../invoke.ts";
 import { isFile } from "../loading.ts";
 import { pathsNamed, watchNamed } from "../named.ts";
-import { isConcrete, likelyFolders, ownPathOf, pathOf, withToolVariables } from "../paths.ts";
+import { isKnown, likelyFolders, matching, ownPathOf, pathOf, withToolVariables } from "../paths.ts";
 import { type Call, childOf, nested, spend } from "../state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
 import { withEnvironment } from "../variables.ts";
@@ -16,7 +17,7 @@ import type { Start } from "./starts.ts";
 import type { Importing } from "./tokens.ts";
 import { OWN_FILE, OWN_FOLDER } from "./values.ts";
 
-const STEPS_PER_START = 20;
+const STEPS_PER_START = 10;
 
 /** What is left for the caller to import: names, and the further folders to find them in. */
 export interface Further {
@@ -40,8 +41,6 @@ function filler(call: Call): (value: string, isLine?: boolean) => Text {
       .replaceAll("${PWD}", path(cwd));
     const set = withEnvironment(placed, shell);
     const text = withToolVariables(set.text, shell);
-    // A project's settings may set the variable.
-    if (text.includes(UNKNOWN) && !value.includes(UNKNOWN)) shell.walk.trace.needsProject = true;
     return { ...set, text };
   };
 }
@@ -55,15 +54,22 @@ function placed(call: Call, folders: readonly string[]): string[] {
 /** The call where it is, and in each folder that the file may change to. */
 function* everywhere(call: Call, { folders }: Source): Iterable<Call> {
   for (const cwd of new Set([call.cwd, ...placed(call, folders)]))
-    if (spend(call.shell.walk, 1)) yield { ...call, cwd };
+    if (call.shell.walk.budget.nextItem()) yield { ...call, cwd };
 }
 
 function start(call: Call, { isLine, words, folders }: Start): void {
   const { shell } = call;
-  if (!spend(shell.walk, words.length + STEPS_PER_START)) return;
+  if (!shell.walk.budget.nextItem() || !spend(shell.walk, words.length + STEPS_PER_START)) return;
   const fill = filler(call);
   let argvs: Text[][] = [[]];
-  for (const values of words) argvs = combine(shell, argvs, values, (argv, value) => [...argv, fill(value, isLine)]);
+  for (const values of words)
+    argvs = combine(
+      shell,
+      argvs,
+      values,
+      (argv, value) => [...argv, fill(value, isLine)],
+      mostCombinations(argvs[0]?.[0]?.text ?? ""),
+    );
   for (const cwd of new Set(placed(call, folders)))
     for (const argv of argvs) {
       const [line = SOME_TEXT] = argv;
@@ -74,12 +80,11 @@ function start(call: Call, { isLine, words, folders }: Start): void {
     }
 }
 
-/** The strings of a file that can run code, and those of its guesses that may be run. A pattern is not a file's name. */
+/** The strings of a file that can run code, and those of its guesses that may be run.  */
 export function watchStrings(outer: Call, source: Source, guesses: readonly Start[]): void {
   for (const call of everywhere(outer, source)) {
     const fill = filler(call);
-    if (!spend(call.shell.walk, source.literals.length)) return;
-    for (const literal of source.literals) watchNamed(call, [fill(literal.replace(/(?<!\S)\S*[*?]\S*/g, ""))]);
+    for (const literal of source.literals) if (call.shell.walk.budget.nextItem()) watchNamed(call, [fill(literal)]);
     for (const guess of guesses) start(call, guess);
   }
 }
@@ -88,7 +93,7 @@ function loadFile(call: Call, value: Text, language: Importing): void {
   const { walk } = call.shell;
   const resolved = (path: string): string[] =>
     language === "javascript" ? resolveJavascript(walk, path, false) : isFile(walk, path) ? [path] : [];
-  for (const path of pathsNamed(call, value.text, (one) => resolved(one).length > 0).flatMap(resolved))
+  for (const path of pathsNamed(call, value.text, (one) => matching(walk, one).flatMap(resolved)))
     runFile(call, path, language, [], "named");
 }
 
@@ -114,21 +119,21 @@ export function followEffects(call: Call, source: Source, language: Importing, r
     return { ...call, shell: inner };
   };
   if (source.isObscure) hole(call, "command");
-  if (source.isSkimmed) leaveOpen(shell, "is too large for the commands in it to be followed");
+  if (source.isSkimmed) leaveOpen(shell, "is too large to follow in full");
   for (const { kind, values } of source.loads)
-    for (const value of spend(walk, values.length) ? values.map((one) => fill(one)) : []) {
+    for (const value of walk.budget.nextItem() && spend(walk, values.length) ? values.map((one) => fill(one)) : []) {
       const { text } = value;
-      const isKnown = !text.includes(UNKNOWN);
-      if (kind === "code" && isKnown) nested(walk, () => runCode(call, value, language, []));
+      const isWhole = !text.includes(UNKNOWN);
+      if (kind === "code" && isWhole) nested(walk, () => runCode(call, value, language, []));
       else if (kind === "code") hole(call, "code", SOME_TEXT, [language]);
       else if (kind === "path") {
         const named = text.startsWith(UNKNOWN)
           ? likelyFolders(call).map((top) => top + text.replace(/^\0+/, ""))
           : [text];
-        further.roots.push(...named.map((one) => pathOf(call, one)).filter(isConcrete));
-        hole(call, "load", { text: isKnown ? `${text}/${UNKNOWN}` : text });
-      } else if (isKnown && kind === "file") loadFile(call, value, language);
-      else if (isKnown) further.specifiers.push(isAbsolute(text) ? normalize(text) : text);
+        further.roots.push(...named.map((one) => pathOf(call, one)).filter(isKnown));
+        hole(call, "load", { text: isWhole ? `${text}/${UNKNOWN}` : text });
+      } else if (isWhole && kind === "file") loadFile(call, value, language);
+      else if (isWhole) further.specifiers.push(isAbsolute(text) ? normalize(text) : text);
       else if (language === "python" && kind === "module")
         for (const root of text.startsWith(".") ? [folder] : [...roots, ...further.roots]) {
           const isNamed = /^\w+\./.test(asPath(text).replace("/", "."));

@@ -3,9 +3,10 @@
 import { words } from "../programs.ts";
 import { UNKNOWN } from "../text.ts";
 import { calleesOf, type Takes } from "./callees.ts";
-import { type Guess, guessAt, type Start, startAt } from "./starts.ts";
+import { type Guess, type Start, startAt } from "./starts.ts";
+import { stringsIn } from "./strings.ts";
 import { type Importing, isName, isString, itemsIn, type Tokens, tokensOf } from "./tokens.ts";
-import { buildsPaths, Values } from "./values.ts";
+import { Values } from "./values.ts";
 
 export interface Source {
   /** It can start a process or load code. */
@@ -27,13 +28,8 @@ export interface Source {
 /** These take a name or a place first, and then the path. */
 const NAME_FIRST = words("spec_from_file_location SourceFileLoader load_source insert");
 const READS_FILE = words("readFileSync readFile readTextFileSync open");
-const ONLY_LOOKS = words(
-  "existsSync accessSync statSync exists isfile isdir endsWith startsWith endswith startswith includes print log error " +
-    "warn warning info debug Error",
-);
-const BEFORE_EXPRESSION = words("( [ { , = : ; ? => return else in of");
-const LONGEST_SOURCE = 1 << 20;
-
+/** A minifier gives one name to many variables, whose values have nothing to do with each other. */
+const MOST_BINDINGS_IN_BUNDLE = 3;
 function loadAt(tokens: Tokens, values: Values, opener: number, name: string, kind: Takes): Source["loads"][number] {
   const items = itemsIn(tokens, opener);
   const start = name === "Function" ? items.at(-1) : items[Number(NAME_FIRST.has(name))];
@@ -49,46 +45,8 @@ function setsSearchPath(all: string[], at: number): boolean {
   return all[at] === "path" && all[at - 2] === "sys" && /^(?:=[^=]|\+=|\[0?:)/.test(all.slice(at + 1, at + 4).join(""));
 }
 
-function onlyLooks(all: string[], opener: number): boolean {
-  return (
-    ONLY_LOOKS.has(all[opener - 1] ?? "") ||
-    (all[opener - 1] === "write" && /^std(?:out|err)$/.test(all[opener - 3] ?? ""))
-  );
-}
-
-function stringsIn(
-  tokens: Tokens,
-  values: Values,
-  followed: Map<number, string>,
-): Pick<Source, "literals" | "guesses"> {
-  const { all, partner, inside, language } = tokens;
-  const literals = new Set<string>();
-  const guesses: Guess[] = [];
-  let call = { end: -1, text: "" };
-  for (let at = 0; at < all.length; at++) {
-    const [before = ";", token = ""] = [all[at - 1], all[at]];
-    const end = partner[at] ?? at;
-    if (token === "(" && onlyLooks(all, at) && end - at < 200) {
-      const callsOthers = all
-        .slice(at, end)
-        .some((one, index) => all[at + index + 1] === "(" && isName(one) && !buildsPaths(one));
-      if (!callsOthers) at = end;
-    }
-    if (followed.has(at) && at > call.end) call = { end, text: followed.get(at) ?? "" };
-    const isProse =
-      language === "python" && inside[at] === -1 && (before === ";" || before === ":") && all[at + 1] === ";";
-    const found = isString(token) && !isProse && before !== "from" && before !== "import" ? [token.slice(1)] : [];
-    const isStart = BEFORE_EXPRESSION.has(before) && !isProse;
-    if (isStart) found.push(...values.at(at));
-    const isNew = (text: string): boolean => !(at < call.end && call.text.includes(text));
-    for (const text of found) if (/[./\\]/.test(text) && isNew(text)) literals.add(text);
-    const guess = isStart ? guessAt(tokens, values, at) : undefined;
-    if (guess?.words.flat().some(isNew)) guesses.push(guess);
-  }
-  return { literals: [...literals], guesses };
-}
-
-export function readSource(text: string, language: Importing): Source {
+/** Of a bundle's strings, only those that plainly name a file are taken, and none is taken for a command. */
+export function readSource(text: string, language: Importing, isBundle: boolean): Source {
   const source: Source = {
     isCapable: false,
     isObscure: false,
@@ -98,20 +56,15 @@ export function readSource(text: string, language: Importing): Source {
     folders: [],
     literals: [],
   };
-  // Of a bundle this large, only the strings that end like a script's name are taken.
-  if (text.length > LONGEST_SOURCE) {
-    const names = text.matchAll(/["'`]([\w./@-]{1,200}\.(?:[cm]?[jt]s|py|sh))["'`]/g);
-    const literals = [...new Set([...names].map(([, name = ""]) => name))];
-    return { ...source, isCapable: true, isObscure: true, isSkimmed: true, literals };
-  }
   const tokens = tokensOf(text, language);
   const { all, partner, inside } = tokens;
-  const values = new Values(tokens);
+  const values = new Values(tokens, isBundle ? MOST_BINDINGS_IN_BUNDLE : Number.POSITIVE_INFINITY);
   const callees = calleesOf(tokens);
   const followed = new Map<number, string>();
-  for (const [at, token] of all.entries()) {
-    if (!isName(token)) continue;
+  for (const at of ["path", "__path__"].flatMap((name) => tokens.places.get(name) ?? []))
     if (setsSearchPath(all, at)) source.loads.push({ kind: "path", values: [UNKNOWN] });
+  for (const at of callees.places) {
+    const token = all[at] ?? "";
     const callee = callees.at(at);
     if (!callee) continue;
     const { name, takes } = callee;
@@ -140,5 +93,5 @@ export function readSource(text: string, language: Importing): Source {
   source.isObscure ||=
     callees.hasStarter && source.starts.length === 0 && !source.loads.some(({ kind }) => kind === "file");
   source.isCapable ||= source.isObscure || source.starts.length > 0 || source.loads.length > 0;
-  return { ...source, ...stringsIn(tokens, values, followed) };
+  return { ...source, ...stringsIn(tokens, values, followed, isBundle) };
 }

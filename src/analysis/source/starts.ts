@@ -1,4 +1,3 @@
-// The commands in a JavaScript or Python file: those that a call starts, and those that only read like one.
 import { isRunner, PACKAGE_MANAGERS, programName, words as setOf } from "../programs.ts";
 import { UNKNOWN } from "../text.ts";
 import type { Takes } from "./callees.ts";
@@ -54,11 +53,18 @@ export function startAt(tokens: Tokens, values: Values, opener: number, name: st
 
 /** A runner and what it is to run. A sentence, or a list of programs' names, is not that. */
 function readsLikeCommand(text: string): boolean {
-  const [, program = "", rest = ""] = /^\s*([\w./-]{1,99})[ \t]+(\S.*)/s.exec(text) ?? [];
+  const words = /^\s*([\w./-]{1,99})[ \t]+(\S.*)/s.exec(text);
+  if (!words) return false;
+  const [, program = "", rest = ""] = words;
   const name = programName(program);
   if (PACKAGE_MANAGERS.has(name) && PACKAGE_MANAGERS.has(rest)) return false;
   if (name === "npm") return /^(?:-|\0|(?:run(?:-script)?|test|t|start|restart|install|i|ci|exec|x)\b)/.test(rest);
   return (name === "cd" || isRunner(name)) && !/[a-z][.!?:]$/i.test(rest.slice(-2));
+}
+
+export function startsWithRunner(text: string): boolean {
+  const word = /^\s*([\w./-]{1,99})(?:[ \t]|$)/.exec(text)?.[1];
+  return word !== undefined && (word === "cd" || isRunner(programName(word)));
 }
 
 /** The command that the expression at this place may be, as a line, as a list, or with the arguments that follow it. */

@@ -13,6 +13,8 @@ export interface Tokens {
   partner: Int32Array;
   inside: Int32Array;
   items: Map<number, number[]>;
+  /** Where each distinct token stands. Most passes concern a few names, and so need not go over the rest. */
+  places: Map<string, number[]>;
   /** The brackets that open a template. */
   templates: Set<number>;
 }
@@ -22,11 +24,12 @@ export function isOpener(token = ""): boolean {
 }
 
 export function isString(token = ""): boolean {
-  return token.startsWith('"');
+  return token.charCodeAt(0) === 0x22;
 }
 
 export function isName(token = ""): boolean {
-  return /^[A-Za-z_$\x80-\uffff]/.test(token);
+  const code = token.charCodeAt(0);
+  return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || code === 0x5f || code === 0x24 || code >= 0x80;
 }
 
 function ofJavascript(text: string, templates: Set<number>): string[] {
@@ -73,14 +76,32 @@ export function tokensOf(text: string, language: Importing): Tokens {
   const templates = new Set<number>();
   const all = language === "python" ? ofPython(text) : ofJavascript(text, templates);
   const [partner, inside] = [new Int32Array(all.length).fill(all.length), new Int32Array(all.length)];
+  const places = new Map<string, number[]>();
   const open: number[] = [];
-  for (const [at, token] of all.entries()) {
-    const opener = token === ")" || token === "]" || token === "}" ? open.pop() : undefined;
-    if (opener !== undefined) [partner[opener], partner[at]] = [at, opener];
-    inside[at] = open.at(-1) ?? -1;
-    if (isOpener(token)) open.push(at);
+  let opener = -1;
+  for (let at = 0; at < all.length; at++) {
+    const token = all[at] ?? "";
+    if (opener !== -1 && (token === ")" || token === "]" || token === "}")) {
+      partner[opener] = at;
+      partner[at] = opener;
+      opener = open.pop() ?? -1;
+    }
+    inside[at] = opener;
+    if (isOpener(token)) {
+      open.push(opener);
+      opener = at;
+    } else if (places.get(token)?.push(at) === undefined) places.set(token, [at]);
   }
-  return { language, all, partner, inside, items: new Map(), templates };
+  return { language, all, partner, inside, items: new Map(), places, templates };
+}
+
+/** Where the tokens stand that `isWanted` picks, in order. Opening brackets are not among them. */
+export function placesOf({ places }: Tokens, isWanted: (token: string) => boolean): number[] {
+  const found: number[][] = [];
+  places.forEach((own, token) => {
+    if (isWanted(token)) found.push(own);
+  });
+  return found.flat().sort((a, b) => a - b);
 }
 
 /** Where each of the items between a bracket and its partner starts. */

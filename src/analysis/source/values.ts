@@ -2,12 +2,14 @@
 // depends on the run is written `${NAME}`, as a tool's own variables are.
 import { memo } from "../../memo.ts";
 import { UNKNOWN } from "../text.ts";
-import { type Bindings, bindingsOf } from "./bindings.ts";
+import { type Binding, bindingsOf } from "./bindings.ts";
 import { isName, isOpener, isString, itemsIn, nextInStatement, type Tokens } from "./tokens.ts";
 
 export const OWN_FILE = "${__filename}";
 export const OWN_FOLDER = "${__dirname}";
 
+/** The values of most expressions. They share this one list, so that it is told from others at no cost. */
+export const NOTHING_KNOWN = [UNKNOWN];
 export const MOST_ITEMS = 64;
 const MOST_VALUES = 16;
 const LONGEST_VALUE = 4096;
@@ -37,9 +39,21 @@ const KEEPS = new Set(
   ).split(" "),
 );
 const OTHERS = new Set(["dirname", "with_name", "URL", "cwd", "getcwd", "homedir", "home", "get", "getenv"]);
-const ENVIRONMENT = /(?:^|\.)(?:env|environ)$/;
+const CONSTANT_MEMBERS = new Set([...CONSTANTS.keys()].map((name) => name.split(".").at(-1)));
+const ENVIRONMENT = new Set(["env", "environ"]);
+const MAKES_TEXT = new Set([
+  ..."+ / % format parent parents __dirname __filename __file__".split(" "),
+  ...JOINS,
+  ...OTHERS,
+  ...CONSTANT_MEMBERS,
+]);
 /** After these the expression goes on in a way that is not followed. */
 const OPERATORS = new Set(["?", "%", "*", "-", "&", "<", ">", "=", "!", "if", "and", "for"]);
+
+/** Whether a token can make a text that is not written out in one string: an operator, a function of paths or a constant. */
+export function makesText(token: string): boolean {
+  return MAKES_TEXT.has(token);
+}
 
 export function buildsPaths(name: string): boolean {
   return JOINS.has(name) || KEEPS.has(name) || OTHERS.has(name);
@@ -51,6 +65,8 @@ interface Read {
 }
 
 function bounded(values: string[]): string[] {
+  const only = values[0] ?? "";
+  if (values.length === 1 && only.length <= LONGEST_VALUE) return only === UNKNOWN ? NOTHING_KNOWN : values;
   const kept = [...new Set(values)].map((value) => (value.length > LONGEST_VALUE ? UNKNOWN : value));
   return kept.length > MOST_VALUES ? [...kept.slice(0, MOST_VALUES - 1), UNKNOWN] : kept;
 }
@@ -68,19 +84,22 @@ function parentOf(path: string): string {
 }
 
 export class Values {
-  readonly bindings: Bindings;
+  readonly bindingOf: (name: string) => Binding;
   private readonly tokens: Tokens;
   private readonly known = new Map<number, Read>();
   private readonly names = new Map<string, string[]>();
+  private readonly mostBindings: number;
   private depth = 0;
 
-  constructor(tokens: Tokens) {
+  /** A name that is given more than `mostBindings` values is unknown. */
+  constructor(tokens: Tokens, mostBindings: number) {
+    this.mostBindings = mostBindings;
     this.tokens = tokens;
-    this.bindings = bindingsOf(tokens);
+    this.bindingOf = bindingsOf(tokens);
   }
 
   at(start: number | undefined): string[] {
-    return start === undefined ? [UNKNOWN] : this.expression(start).values;
+    return start === undefined ? NOTHING_KNOWN : this.expression(start).values;
   }
 
   /** The values of each item of a list that is written here or is named here. Undefined for what is no list. */
@@ -88,40 +107,41 @@ export class Values {
     const { all, partner } = this.tokens;
     if (start === undefined) return undefined;
     const name = all[start] ?? "";
-    const [opener = start, other] = this.bindings.assigned.get(name) ?? [];
-    if (all[opener] !== "[") return undefined;
+    const { assigned: bound, isUncertain } = this.bindingOf(name);
+    const opener = bound[0] ?? start;
+    if (all[opener] !== "[" || bound.length > this.mostBindings) return undefined;
     const starts = itemsIn(this.tokens, opener);
     const items = starts.slice(0, MOST_ITEMS).map((item) => this.at(item));
     const after = [all[(partner[opener] ?? 0) + 1], opener === start ? "" : all[start + 1]];
     const mayGrow =
-      other !== undefined ||
+      bound.length > 1 ||
       starts.length > MOST_ITEMS ||
-      this.bindings.uncertain.has(name) ||
+      isUncertain ||
       after.some((next) => next === "+" || next === ".");
-    return mayGrow ? [...items, [UNKNOWN]] : items;
+    return mayGrow ? [...items, NOTHING_KNOWN] : items;
   }
 
   private expression(start: number): Read {
     const { all, language } = this.tokens;
-    if (this.depth >= DEEPEST) return { values: [UNKNOWN], end: start + 1 };
+    if (this.depth >= DEEPEST) return { values: NOTHING_KNOWN, end: start + 1 };
     return memo(this.known, start, () => {
       this.depth++;
       let { values, end } = this.operand(start);
-      const alternatives: string[] = [];
+      let alternatives: string[] = [];
       for (;;) {
         const token = all[end] ?? "";
         const isEither = token === "or" || ((token === "|" || token === "?") && all[end + 1] === token);
         const isAdjacent = language === "python" && isString(token);
         if (!isEither && !isAdjacent && token !== "+" && token !== "/") break;
         const right = this.operand(isAdjacent ? end : end + (isEither && token !== "or" ? 2 : 1));
-        if (isEither) alternatives.push(...values);
+        if (isEither) alternatives = bounded([...alternatives, ...values]);
         values = isEither ? right.values : product(values, right.values, token === "/" ? under : (a, b) => a + b);
         end = right.end;
       }
       if (all[end] === "%") values = values.map((value) => value.replace(/%(?:\(\w+\))?[srd]/g, UNKNOWN));
-      else if (OPERATORS.has(all[end] ?? "") || all[start] === "!") values = this.choice(values, end) ?? [UNKNOWN];
+      else if (OPERATORS.has(all[end] ?? "") || all[start] === "!") values = this.choice(values, end) ?? NOTHING_KNOWN;
       this.depth--;
-      return { values: bounded([...alternatives, ...values]), end };
+      return { values: bounded(alternatives.length > 0 ? [...alternatives, ...values] : values), end };
     });
   }
 
@@ -138,16 +158,15 @@ export class Values {
   }
 
   private named(name: string): string[] {
-    const { assigned, looped, uncertain } = this.bindings;
-    const [starts = [], lists = []] = [assigned.get(name), looped.get(name)];
-    if (starts.length + lists.length === 0) return [UNKNOWN];
+    const { assigned: starts, looped: lists, isUncertain } = this.bindingOf(name);
+    if (starts.length + lists.length === 0 || starts.length > this.mostBindings) return NOTHING_KNOWN;
     return memo(this.names, name, () => {
       // While it is being worked out, it is unknown to itself.
-      this.names.set(name, [UNKNOWN]);
+      this.names.set(name, NOTHING_KNOWN);
       return bounded([
         ...starts.flatMap((start) => this.at(start)),
-        ...lists.flatMap((start) => this.listAt(start)?.flat() ?? [UNKNOWN]),
-        ...(uncertain.has(name) ? [UNKNOWN] : []),
+        ...lists.flatMap((start) => this.listAt(start)?.flat() ?? NOTHING_KNOWN),
+        ...(isUncertain ? NOTHING_KNOWN : []),
       ]);
     });
   }
@@ -159,28 +178,35 @@ export class Values {
     const token = all[start] ?? "";
     const after = (opener: number): number => (partner[opener] ?? opener) + 1;
     let dotted = isName(token) ? token : "";
-    let values = isString(token) ? [token.slice(1)] : token === "(" ? this.at(start + 1) : [UNKNOWN];
+    let values = isString(token) ? [token.slice(1)] : token === "(" ? this.at(start + 1) : NOTHING_KNOWN;
     if (dotted) values = CONSTANTS.has(dotted) ? [CONSTANTS.get(dotted) ?? ""] : this.named(dotted);
-    let owner = [UNKNOWN];
+    let owner = NOTHING_KNOWN;
     let end = isOpener(token) ? after(start) : start + 1;
     for (;;) {
       if (all[end] === "." && isName(all[end + 1])) {
         const member = all[end + 1] ?? "";
-        const constant = ENVIRONMENT.test(dotted) ? `\${${member}}` : CONSTANTS.get(`${dotted}.${member}`);
-        [owner, dotted, end] = [values, `${dotted.slice(-40)}.${member}`, end + 2];
+        const isVariable = ENVIRONMENT.has(all[end - 1] ?? "");
+        owner = values;
+        dotted = `${dotted.slice(-40)}.${member}`;
+        end += 2;
+        const constant = isVariable ? `\${${member}}` : CONSTANT_MEMBERS.has(member) && CONSTANTS.get(dotted);
         values = constant
           ? [constant]
           : member === "parent"
             ? values.map(parentOf)
             : KEEPS.has(member)
               ? values
-              : [UNKNOWN];
-      } else if (all[end] === "(") [values, dotted, end] = [this.called(dotted, owner, end), "", after(end)];
-      else if (all[end] === "[") {
+              : NOTHING_KNOWN;
+      } else if (all[end] === "(") {
+        values = this.called(dotted, owner, end);
+        dotted = "";
+        end = after(end);
+      } else if (all[end] === "[") {
         const levels = dotted.endsWith(".parents") ? Number(all[end + 1]) : Number.NaN;
-        if (ENVIRONMENT.test(dotted)) values = this.variable(end + 1);
-        else values = levels < 9 ? owner.map((path) => parentOf(path) + "/..".repeat(levels)) : [UNKNOWN];
-        [dotted, end] = ["", after(end)];
+        if (ENVIRONMENT.has(all[end - 1] ?? "")) values = this.variable(end + 1);
+        else values = levels < 9 ? owner.map((path) => parentOf(path) + "/..".repeat(levels)) : NOTHING_KNOWN;
+        dotted = "";
+        end = after(end);
       } else return { values, end };
     }
   }
@@ -192,12 +218,12 @@ export class Values {
   private called(dotted: string, owner: string[], opener: number): string[] {
     const name = dotted.slice(dotted.lastIndexOf(".") + 1);
     if (name === "format") return owner.map((value) => value.replace(/\{[^{}]*\}/g, UNKNOWN));
-    if (!buildsPaths(name)) return [UNKNOWN];
+    if (!buildsPaths(name)) return NOTHING_KNOWN;
     const starts = itemsIn(this.tokens, opener);
     const [first, second] = starts;
     if (KEEPS.has(name) || (first === undefined && name === "resolve"))
       return first === undefined ? owner : this.at(first);
-    if (name === "getenv" || (name === "get" && ENVIRONMENT.test(dotted.slice(0, -4))))
+    if (name === "getenv" || (name === "get" && ENVIRONMENT.has(this.tokens.all[opener - 3] ?? "")))
       return [...this.variable(first), ...(second === undefined ? [] : this.at(second))];
     if (name === "cwd" || name === "getcwd") return ["${PWD}"];
     if (name === "homedir" || name === "home") return ["${HOME}"];
@@ -206,7 +232,7 @@ export class Values {
     if (name === "URL")
       return second === undefined ? this.at(first) : product(this.at(second).map(parentOf), this.at(first), under);
     // With one argument, `join` is a list's or a string's.
-    if (!JOINS.has(name) || (name === "join" && second === undefined)) return [UNKNOWN];
+    if (!JOINS.has(name) || (name === "join" && second === undefined)) return NOTHING_KNOWN;
     if (dotted.endsWith("require.resolve") || dotted.endsWith("meta.resolve")) return this.at(first);
     const glue =
       name === "join" && this.tokens.language === "javascript" ? (a: string, b: string) => `${a}/${b}` : under;

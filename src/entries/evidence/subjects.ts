@@ -1,5 +1,6 @@
+import { ParseCache } from "../../formats/parse-cache.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { within } from "../../machine/paths.ts";
+import { narrowed, within } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { workTreesOn } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
@@ -53,9 +54,9 @@ function withFile(machine: Machine, path: string, bytes: Buffer | undefined): Ma
       spellings: (folder, name) => [
         ...new Set([...files.spellings(folder, name), ...nameIn(folder).filter((own) => own === name)]),
       ],
-      list(folder) {
-        const names = files.list(folder) ?? [];
-        return Array.isArray(names) ? [...new Set([...names, ...nameIn(folder)])].sort() : names;
+      list(folder, wanted) {
+        const names = files.list(folder, wanted) ?? [];
+        return Array.isArray(names) ? [...new Set([...names, ...narrowed(nameIn(folder), wanted)])].sort() : names;
       },
     },
   };
@@ -72,7 +73,7 @@ export function reread(
   if (!bytes) return [];
   const then = withFile(machine, path, bytes);
   const workTreeOf = workTreesOn(then);
-  const { findings } = walkerOn({ machine: then, toolset, workTreeOf })(scope, true);
+  const { findings } = walkerOn({ machine: then, toolset, workTreeOf, parsed: new ParseCache() })(scope, true);
   const seal = sealer(workTreeOf);
   return findings.filter(({ file }) => file.path === path).map((finding) => seal(finding));
 }

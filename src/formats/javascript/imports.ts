@@ -8,10 +8,14 @@ export interface Imports {
   wholes?: string[];
 }
 
+const KEYWORDS = new Set(["import", "export", "require", "from"]);
+
 /** The modules that `import`, `export … from` and `require` name. Type-only imports never run, and are left out. */
 export function javascriptImports(text: string): Imports {
   const imports: Imports = { specifiers: [], computed: false };
-  const lastKeyword = Math.max(...["import", "require", "from"].map((keyword) => text.lastIndexOf(keyword)));
+  // Nothing is read past the last place that can be an import. In prose these words are seldom followed by such a mark.
+  let lastKeyword = -1;
+  for (const { index } of text.matchAll(/(?:import|require|from)\s*["'`(/]/g)) lastKeyword = index;
   const lexer = new Lexer(text);
   let before: JsToken | undefined;
   let token = lexer.next();
@@ -22,8 +26,12 @@ export function javascriptImports(text: string): Imports {
     return token;
   };
   while (token.kind !== "end" && token.offset <= lastKeyword) {
+    if (token.kind !== "name" || !KEYWORDS.has(token.text)) {
+      advance();
+      continue;
+    }
     const isMember = isSymbol(before, ".", "?.") || isName(before, "function");
-    const keyword = token.kind === "name" && (!isMember || token.text === "require") ? token.text : "";
+    const keyword = !isMember || token.text === "require" ? token.text : "";
     const next = advance();
     if (keyword === "import" || keyword === "export") {
       typesOnly = isName(next, "type") && !isName(advance(), "from") && !isSymbol(token, ",", "=");

@@ -3,7 +3,7 @@
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine.ts";
 import { dirname, join, resolve } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
-import { commonFolderOf, gitFileAt, gitFolderOf } from "../work-tree.ts";
+import { commonFolderOf, gitFileAt, gitFolderOf, headIn } from "../work-tree.ts";
 import { git } from "./run.ts";
 
 export interface Checkout {
@@ -28,14 +28,16 @@ export function checkoutAt(machine: Machine, root: string): Checkout | undefined
   const back = isLinked ? gitFileAt(machine, join(own, "gitdir")) : undefined;
   const isVouchedFor =
     own === join(root, ".git") || (back !== undefined && files.real(dirname(resolve(platform, own, back))) === root);
-  const refs = files.kind(join(common, "reftable")) ? refsFromGit(machine, root) : refsInFiles(machine, own, common);
+  const refs = files.kind(join(common, "reftable"))
+    ? refsFromGit(machine, root, [own, common])
+    : refsInFiles(machine, own, common);
   const detachedIn = (folder: string): string => DETACHED + sha256(folder).slice(0, 16);
   const checkouts = (): string[] => {
     const names = files.list(join(common, "worktrees"));
     return [common, ...(Array.isArray(names) ? names : []).map((name) => join(common, `worktrees/${name}`))];
   };
   const isDetached = (folder: string): boolean =>
-    folder === own ? !refs.head() : !gitFileAt(machine, join(folder, "HEAD"))?.startsWith("ref: refs/heads/");
+    folder === own ? !refs.head() : !headIn(machine, folder).startsWith("ref: refs/heads/");
   return {
     root,
     repository: isVouchedFor ? (isLinked ? common : own) : root,
@@ -53,7 +55,7 @@ interface Refs {
 }
 
 function refsInFiles(machine: Machine, own: string, common: string): Refs {
-  const head = /^ref: *(refs\/heads\/\S+)$/.exec(gitFileAt(machine, join(own, "HEAD")) ?? "")?.[1];
+  const head = /^ref: *(refs\/heads\/\S+)$/.exec(headIn(machine, own))?.[1];
   let packed: Buffer | undefined;
   return {
     head: () => head,
@@ -67,10 +69,11 @@ function refsInFiles(machine: Machine, own: string, common: string): Refs {
 }
 
 /** A reftable is a binary store that only git reads. */
-function refsFromGit({ recording }: Machine, root: string): Refs {
+function refsFromGit({ files }: Machine, root: string, gitFolders: string[]): Refs {
   let lines: string[] | undefined;
   const all = (): string[] => {
-    recording?.doubt();
+    // Every change to a ref rewrites these lists, so reading them ties a cached scan to what git says.
+    for (const folder of lines ? [] : gitFolders) files.read(join(folder, "reftable/tables.list"), MAX_FILE_BYTES);
     lines ??= git(root, "for-each-ref", ["--format=%(HEAD)%(refname)", "refs/heads"]).stdout.toString().split("\n");
     return lines;
   };

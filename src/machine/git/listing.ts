@@ -1,7 +1,8 @@
 // The paths that a revision tracks. A listing remembers what it was asked, and so can tell whether another revision
 // would have answered alike.
+
 import { memo } from "../../memo.ts";
-import { fold } from "../paths.ts";
+import { fold, narrowed } from "../paths.ts";
 
 export interface Tracked {
   mode: string;
@@ -18,8 +19,6 @@ export interface Folder {
 
 /** A file as it now is, or with nothing for one that is gone. */
 export type PathChange = [path: string, file: Tracked | undefined];
-
-export type Picks = (name: string) => boolean;
 
 function copyOf(folder: Folder | undefined): Folder {
   return { files: new Map(folder?.files), folders: new Map(folder?.folders) };
@@ -59,11 +58,11 @@ interface Asked {
   /** What these files hold. */
   contents: Set<string>;
   /** Which names it has of these kinds, and which folders. */
-  kinds: Set<Picks>;
+  kinds: Map<string, RegExp>;
   subfolders?: boolean;
 }
 
-const ANY: Picks = () => true;
+const ANY = /^/;
 
 export class Listing {
   private readonly root: Folder;
@@ -72,7 +71,7 @@ export class Listing {
   private readonly places = new Map<string, Folder | null>();
   private readonly byFolded = new Map<string, Map<string, string[]>>();
   private readonly asked = new Map<string, Asked>();
-  private readonly everywhere: Picks[] = [];
+  private readonly everywhere: RegExp[] = [];
 
   constructor(root: Folder) {
     this.root = root;
@@ -94,14 +93,17 @@ export class Listing {
     return this.at(folder)?.files.get(name);
   }
 
-  names(folder: string, isWanted: Picks = ANY): string[] {
-    this.askedOf(folder).kinds.add(isWanted);
-    return namesIn(this.at(folder)).filter(isWanted).sort();
+  names(folder: string, wanted = ANY): string[] {
+    this.askedOf(folder).kinds.set(wanted.source, wanted);
+    return narrowed(namesIn(this.at(folder)), wanted).sort();
   }
 
-  subfolders(folder: string): string[] {
+  /** With `andLinks`, all but the plain files. A file of the working tree may have become a link. */
+  subfolders(folder: string, andLinks = false): string[] {
     this.askedOf(folder).subfolders = true;
-    return [...(this.at(folder)?.folders.keys() ?? [])].sort();
+    const { folders, files = [] } = this.at(folder) ?? {};
+    const links = andLinks ? [...files].flatMap(([name, file]) => (file.onDisk || !isPlain(file) ? name : [])) : [];
+    return [...(folders?.keys() ?? []), ...links].sort();
   }
 
   /** The names in a folder that differ from this one in letter case at most. */
@@ -116,11 +118,11 @@ export class Listing {
   }
 
   /** The folders, at any depth, that hold such a name. */
-  holding(isWanted: Picks): string[] {
-    this.everywhere.push(isWanted);
+  holding(wanted: RegExp): string[] {
+    this.everywhere.push(wanted);
     const all = new Map([["", this.root]]);
     for (const [path, { folders }] of all) for (const [name, inner] of folders) all.set(pathIn(path, name), inner);
-    return [...all].flatMap(([path, folder]) => (namesIn(folder).some(isWanted) ? [path] : [])).sort();
+    return [...all].flatMap(([path, folder]) => (narrowed(namesIn(folder), wanted).length > 0 ? [path] : [])).sort();
   }
 
   /** Whether all that has been asked so far has the same answer in another revision. */
@@ -137,8 +139,9 @@ export class Listing {
         const isFolderInOne = !inner !== !otherInner;
         if (file?.mode === otherFile?.mode && !isFolderInOne) continue;
         if (asked?.contents.has(name) || asked?.names.has(fold(name))) return false;
-        if (asked?.subfolders && (inner || otherInner)) return false;
-        if ([...this.everywhere, ...(asked?.kinds ?? [])].some((isWanted) => isWanted(name))) return false;
+        if (asked?.subfolders && (inner || otherInner || !isPlain(file) || !isPlain(otherFile))) return false;
+        if ([...this.everywhere, ...(asked?.kinds.values() ?? [])].some((wanted) => wanted.test(fold(name))))
+          return false;
       }
     }
     this.alike = other;
@@ -152,8 +155,12 @@ export class Listing {
   }
 
   private askedOf(folder: string): Asked {
-    return memo(this.asked, folder, () => ({ names: new Set(), contents: new Set(), kinds: new Set() }));
+    return memo(this.asked, folder, () => ({ names: new Set(), contents: new Set(), kinds: new Map() }));
   }
+}
+
+function isPlain(file: Tracked | undefined): boolean {
+  return file?.mode.startsWith("100") !== false;
 }
 
 function splitPath(path: string): [folder: string, name: string] {

@@ -75,13 +75,20 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
     real,
     read: (path, limit) => withFile(path, (file) => tree.read(file, limit)),
     digest: (path) => withFile(path, tree.digest),
-    list(folder, isWanted) {
+    list(folder, wanted) {
       const end = follow(folder);
       if (typeof end !== "string") return end;
-      return [...new Set(spelled(end).flatMap((twin) => listing.names(relative(twin), isWanted)))].sort();
+      return [...new Set(spelled(end).flatMap((twin) => listing.names(relative(twin), wanted)))].sort();
     },
-    subfolders: (folder) =>
-      listing.subfolders(relative(folder)).filter((name) => tree.node(relative(join(folder, name))) === "folder"),
+    subfolders(folder, andLinks) {
+      if (!andLinks)
+        return listing
+          .subfolders(relative(folder))
+          .filter((name) => tree.node(relative(join(folder, name))) === "folder");
+      const end = real(folder);
+      const names = end === undefined ? [] : spelled(end).flatMap((twin) => listing.subfolders(relative(twin), true));
+      return [...new Set(names)].sort();
+    },
     isExecutable: (path) => listing.modeOf(relative(real(path) ?? ROOT)) === "100755",
     spellings: (folder, name) => spellings(real(folder) ?? folder, name),
   };

@@ -26,7 +26,7 @@ export function repositoryOf(machine: Machine, root: string): Repository | undef
 
 /** `git status` enters each of these, whether or not `.gitmodules` names it. */
 export function submodulesIn(machine: Machine, gitFolder: string): string[] {
-  return trackedIn(machine, gitFolder, ({ isSubmodule }) => isSubmodule);
+  return trackedIn(machine, gitFolder, /^.+(?=\/$)/);
 }
 
 /** The work tree with this root, if there is one, and those of its submodules at any depth. */

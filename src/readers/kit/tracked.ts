@@ -1,25 +1,33 @@
 // The paths that a work tree tracks, from its index.
-import { type Indexed, parseGitIndex } from "../../formats/git-index.ts";
+import { MOST_PATH_BYTES, matchesInIndex } from "../../formats/git-index.ts";
+
+import { LimitReached } from "../../machine/errors.ts";
 import { isFailure, type Machine, MIB } from "../../machine/machine.ts";
 import { pathFromBytes } from "../../machine/names.ts";
 import { join } from "../../machine/paths.ts";
 
 const LARGEST_INDEX = 512 * MIB;
+const INDEXES = /^(?:index$|sharedindex\.)/;
 
-/** Those that `isWanted` picks, in the index and in the parts that it may be split into. */
-export function trackedIn(
-  { files }: Machine,
-  gitFolder: string | undefined,
-  isWanted: (one: Indexed) => boolean,
-): string[] {
+/**
+ * The texts that a pattern matches in the tracked paths, in any letter case, from the index and the parts that it may be
+ * split into. A submodule's path ends in a slash.
+ */
+export function trackedIn({ files }: Machine, gitFolder: string | undefined, pattern: RegExp): string[] {
   if (gitFolder === undefined) return [];
-  const names = files.list(gitFolder) ?? [];
-  const indexes = isFailure(names) ? ["index"] : names.filter((name) => /^(?:index$|sharedindex\.)/.test(name));
-  const paths = new Set<string>();
-  for (const name of indexes) {
-    const bytes = files.read(join(gitFolder, name), LARGEST_INDEX);
-    for (const one of bytes && !isFailure(bytes) ? parseGitIndex(bytes) : [])
-      if (one.path.length > 0 && isWanted(one)) paths.add(pathFromBytes(one.path));
+  const names = files.list(gitFolder, INDEXES) ?? [];
+  const name = `index:${pattern.source}`;
+  const texts = new Set<string>();
+  for (const path of (isFailure(names) ? ["index"] : names).map((one) => join(gitFolder, one))) {
+    let part: string | undefined;
+    const textOf = (bytes: Buffer): string | undefined => {
+      part ??= matchesInIndex(bytes, pattern.source);
+      return part;
+    };
+    const bytes = files.read(path, LARGEST_INDEX, { name, textOf });
+    const found = bytes && !isFailure(bytes) ? textOf(bytes) : "";
+    if (found === undefined) throw new LimitReached(path, `more than ${MOST_PATH_BYTES / MIB} MiB of paths`);
+    for (const text of found.split("\0").filter(Boolean)) texts.add(pathFromBytes(Buffer.from(text, "latin1")));
   }
-  return [...paths];
+  return [...texts];
 }

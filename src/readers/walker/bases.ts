@@ -57,11 +57,7 @@ export function sitesAt(around: Surroundings, site: Site, root: Location["root"]
 /** However they are named and however deep, those in which a commit has put hidden files or a bare repository. */
 function trackedFolders(machine: Machine, root: string): string[] {
   const folders = new Set<string>();
-  const paths = trackedIn(
-    machine,
-    gitFolderOf(machine, root),
-    ({ path }) => path.includes("/.") || path.includes("/HEAD"),
-  );
+  const paths = trackedIn(machine, gitFolderOf(machine, root), /^.*\/(?:\.[^/]+\/(?!$)|HEAD$)/);
   for (const path of paths)
     for (const { index } of path.matchAll(/\/(?:\.[^/]+\/|HEAD$)/g)) folders.add(join(root, path.slice(0, index)));
   return [...folders];

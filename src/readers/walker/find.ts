@@ -1,6 +1,7 @@
 // From a pattern to the paths that are there.
+
 import { isFailure } from "../../machine/machine.ts";
-import { join, matchesPattern } from "../../machine/paths.ts";
+import { join, matchesPattern, namesLike } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { Site } from "../kit/site.ts";
 import { type Allowance, addGap, mayFollow, type Walk } from "./walk.ts";
@@ -8,7 +9,7 @@ import { type Allowance, addGap, mayFollow, type Walk } from "./walk.ts";
 /** A folder's names. One that cannot be listed is reported. */
 function namesIn(walk: Walk, site: Site, folder: string, pattern = "*"): string[] {
   const matches = (name: string): boolean => matchesPattern(pattern, name);
-  const names = site.machine.files.list(folder, matches);
+  const names = site.machine.files.list(folder, pattern === "*" ? undefined : namesLike(pattern));
   if (!isFailure(names)) return names?.filter(matches) ?? [];
   addGap(walk, site, folder, names);
   return [];

@@ -19,7 +19,10 @@ export function open(walk: Walk, site: Site, path: string, format: Format): Sett
       known ??= format.read(bytes);
       return known;
     };
-    const part = format.keys && { keys: format.keys, textOf: (bytes: Buffer) => builtText(readingsOf(bytes)) };
+    const part = format.keys && {
+      name: `json:${format.keys}`,
+      textOf: (bytes: Buffer) => builtText(readingsOf(bytes)),
+    };
     const bytes = site.machine.files.read(path, format.maxBytes ?? MAX_FILE_BYTES, part);
     if (bytes === undefined) return [];
     if (!walk.opened.has(path)) walk.opened.set(path, site.tool.name);

@@ -1,7 +1,7 @@
 // The reading of one scope: what has been found, and what that has cost.
+
 import { Table, type Value } from "../../formats/value.ts";
-import { type Failure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
-import { sha256 } from "../../machine/sha256.ts";
+import { type Failure, isFailure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { type Finding, gap } from "../kit/finding.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import type { Format, Reading } from "../kit/tool.ts";
@@ -55,10 +55,13 @@ export function charge(walk: Walk, file: SettingsFile, characters: number): bool
   const before = walk.given.get(opened) ?? 0;
   walk.given.set(opened, before + characters);
   if (before + characters <= CHARACTERS_PER_FILE) return true;
-  // This gap is known by all of the file, of which a recording may have only a part.
-  site.machine.recording?.doubt();
-  if (before <= CHARACTERS_PER_FILE)
-    addGap(walk, site, path, { cause: "more than 64 MiB of hooks", fingerprint: sha256(opened.bytes) });
+  if (before > CHARACTERS_PER_FILE) return false;
+  // The file is read again because only a part of it may have been taken, and this gap is known by all of it.
+  const content = site.machine.files.digest(path);
+  addGap(walk, site, path, {
+    cause: "more than 64 MiB of hooks",
+    fingerprint: content && !isFailure(content) ? content.sha256 : "",
+  });
   return false;
 }
 

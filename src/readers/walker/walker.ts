@@ -1,8 +1,8 @@
 // Runs the readers over each scope. This is the only way in which a settings file is opened.
 
+import type { ParseCache } from "../../formats/parse-cache.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
-import { sharedCache } from "../../machine/recording.ts";
 import type { WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
@@ -29,7 +29,7 @@ export interface Terrain {
   machine: Machine;
   toolset: Toolset;
   workTreeOf: WorkTrees;
-
+  parsed: ParseCache;
   depths?: Surroundings["depths"];
 }
 
@@ -50,7 +50,7 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
   const usersFiles = new Map<Reader, SettingsFile[][]>();
   const forProjects: EachProjectLead[] = [];
   const usersPaths = new Set<string>();
-  const nearbyNames: ScopeWalk["nearbyNames"] = sharedCache(terrain.machine);
+  const nearbyNames: ScopeWalk["nearbyNames"] = new Map();
   let passes = 0;
   return (scope, deep, sourcesOf) => {
     const walk: ScopeWalk = {
@@ -132,7 +132,7 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
 function isAbsentNearby({ nearbyNames }: ScopeWalk, { isNearby, machine, base }: Site, pattern: string): boolean {
   if (!isNearby) return false;
   const name = pattern.split("/", 1)[0] ?? "";
-  const names = memo(nearbyNames, base, () => sharedCache<string, boolean>(machine));
+  const names = memo(nearbyNames, base, () => new Map<string, boolean>());
   return !name.includes("*") && memo(names, name, () => machine.files.kind(join(base, name)) === undefined);
 }
 

@@ -18,7 +18,9 @@ import { commandFinding, optionIn } from "./manager.ts";
 const HEADING = { when: "event", event: "lint-staged" } as const;
 const CALL = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
 const MANIFEST = /^package\.(?:json|ya?ml)$/;
-const SETTINGS = /^(?:\.lintstagedrc(?:\.(?:json|ya?ml|[cm]?[jt]s))?|lint-staged\.config\.[cm]?[jt]s)$/;
+const SETTINGS =
+  /^(?:package\.(?:json|ya?ml)|\.lintstagedrc(?:\.(?:json|ya?ml|[cm]?[jt]s))?|lint-staged\.config\.[cm]?[jt]s)$/;
+const TRACKED_SETTINGS = new RegExp(`^(?:.*/)?${SETTINGS.source.slice(1)}`);
 
 function* readTasks(file: SettingsFile, found: Found | undefined): Results {
   const tasks = found?.value;
@@ -48,13 +50,9 @@ function* readFile(outer: Site, path: string): Results {
     yield eachFile(site, path, "", formatByName(path), (file) => readTasks(file, lookUp(file.root, keys)));
 }
 
-function isSettings(name: string): boolean {
-  return MANIFEST.test(fold(name)) || SETTINGS.test(fold(name));
-}
-
 function settingsIn({ files }: Machine, folder: string): string[] {
-  const names = files.list(folder, isSettings) ?? [];
-  return (isFailure(names) ? [] : names).filter(isSettings).map((name) => join(folder, name));
+  const names = files.list(folder, SETTINGS) ?? [];
+  return (isFailure(names) ? [] : names).map((name) => join(folder, name));
 }
 
 /** All that are tracked, wherever they are, and the others where a package may be. A revision has only the first kind. */
@@ -63,7 +61,7 @@ function settingsBelow(machine: Machine, root: string): string[] {
   const folders = isRevision ? [root] : packagesIn(machine, root);
   for (const folder of isRevision ? folders : [])
     for (const name of machine.files.subfolders(folder)) folders.push(join(folder, name));
-  const tracked = trackedIn(machine, gitFolderOf(machine, root), ({ path }) => isSettings(basename(path.toString())));
+  const tracked = trackedIn(machine, gitFolderOf(machine, root), TRACKED_SETTINGS);
   return [...tracked.map((path) => join(root, path)), ...folders.flatMap((folder) => settingsIn(machine, folder))];
 }
 

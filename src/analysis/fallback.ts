@@ -1,0 +1,98 @@
+// Follows one script or command within its budget, and stands in for whatever that leaves unfollowed: the files that its
+// text plainly names are followed, the code in its folder is watched, and its hook is "partly followed".
+
+import { internalCause } from "../machine/errors.ts";
+import { dirname, within } from "../machine/paths.ts";
+import { type Frame, sizeOf } from "./budget.ts";
+import { runCode } from "./follow.ts";
+import { leaveOpen, ownFolder, watchFolder } from "./holes.ts";
+import { languageByExtension } from "./languages.ts";
+import { watchNamed } from "./named.ts";
+import { type Skimmed, skim } from "./source/skim.ts";
+import { type Call, callAlone, type Walk } from "./state.ts";
+import type { ScriptVisit, Visit } from "./trace.ts";
+import { TOO_COMPLEX } from "./trace.ts";
+
+const STEPS_PER_ITEM = 50;
+
+function inFrame(walk: Walk, frame: Frame, follow: () => void): void {
+  const { budget, depth } = walk;
+  const outer = budget.frame;
+  budget.frame = frame;
+  try {
+    follow();
+  } catch (error) {
+    frame.visit.failure = internalCause(error);
+    frame.isCut = true;
+    walk.depth = depth;
+  } finally {
+    budget.frame = outer;
+  }
+}
+
+function fallBack(walk: Walk, visit: Visit, cwd: string, path: string | undefined, text: () => Skimmed): void {
+  // This waits until the run has been followed, since the cut may have come from nesting too deeply.
+  walk.fallbacks.push(() => {
+    const call: Call = callAlone({ ...walk, depth: 0 }, visit, cwd, path);
+    // Each item has steps of its own, and no ceiling holds.
+    const account = { steps: 0 };
+    const frame = {
+      visit,
+      account,
+      mayGoOn: false,
+      pool: walk.budget.pool,
+      ceiling: { steps: Number.POSITIVE_INFINITY },
+      parts: [],
+    };
+    inFrame(call.shell.walk, frame, () => {
+      const folder = ownFolder(call.shell);
+      const watched = folder === undefined ? undefined : watchFolder(call, folder);
+      leaveOpen(call.shell, typeof watched === "string" ? `${TOO_COMPLEX}, and ${watched}` : TOO_COMPLEX);
+      const { names, commands } = text();
+      for (const name of names) {
+        frame.account.steps = STEPS_PER_ITEM;
+        watchNamed(call, [{ text: name }]);
+      }
+      for (const command of commands) {
+        frame.account.steps = STEPS_PER_ITEM * STEPS_PER_ITEM;
+        runCode(call, { text: command }, "posix", []);
+      }
+    });
+  });
+}
+
+/** What stands in for a script is the same for every use of it in one project. */
+function fallbackFor(walk: Walk, { script, path }: ScriptVisit, cwd: string): ScriptVisit {
+  const { files, scope, project, run } = walk;
+  const key = JSON.stringify([path, script.npmName, project, run.pluginRoot]);
+  const known = scope.fallbacks.get(key);
+  if (known) return known;
+  const visit: ScriptVisit = { script, path, next: [] };
+  const isShell = !["javascript", "python"].includes(languageByExtension(path) ?? "");
+  scope.fallbacks.set(key, visit);
+  fallBack(walk, visit, script.npmName === null ? cwd : dirname(path), path, () =>
+    files.parse(script, `skim ${isShell}`, (text) => skim(text, isShell)),
+  );
+  return visit;
+}
+
+export function followScript(walk: Walk, visit: ScriptVisit, cwd: string, follow: () => void): void {
+  const { pluginRoot } = walk.run;
+  const isInPlugin =
+    pluginRoot !== undefined && pluginRoot !== walk.project && within(pluginRoot, visit.path) !== undefined;
+  const frame = walk.budget.frameFor(visit, sizeOf(visit.script), isInPlugin ? pluginRoot : "");
+  if (!walk.only) walk.scope.followed.add(visit.script);
+  inFrame(walk, frame, follow);
+  for (const part of frame.isCut ? [visit, ...frame.parts] : []) visit.next.push(fallbackFor(walk, part, cwd));
+}
+
+/** The same for one of a hook's own commands. */
+export function followCommand(walk: Walk, text: string, cwd: string, follow: () => void): void {
+  const { command } = walk.trace;
+  const frame = walk.budget.frameFor(command, text.length);
+  inFrame(walk, frame, follow);
+  if (frame.isCut) fallBack(walk, command, cwd, undefined, () => skim(text, true));
+  for (const part of frame.isCut ? frame.parts : []) command.next.push(fallbackFor(walk, part, cwd));
+  for (const run of walk.fallbacks) run();
+  walk.fallbacks.length = 0;
+}

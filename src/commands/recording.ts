@@ -1,0 +1,39 @@
+// The footprint's part in a `check` that scans: it records the run, and keeps it for the next if it found a match.
+import { locationNames } from "../entries/scan.ts";
+import { recorderOn } from "../footprint/recorder.ts";
+import { storable } from "../footprint/storable.ts";
+import { LARGEST_REPORT, type Place, saveFootprint } from "../footprint/store.ts";
+import { reportJson } from "../output/json.ts";
+import type { Report } from "../output/report.ts";
+import { formatOf } from "./arguments.ts";
+import type { Context } from "./command.ts";
+import { makerOf } from "./printing.ts";
+
+export interface Recording {
+  /** The context to scan in. */
+  context: Context;
+  /** Ends the recording. `size` is that of the report, and `listed` are the folders that folders.json must have. */
+  finish(report: Report, size: number, listed: string[]): Promise<void>;
+}
+
+export function recordingFor(outer: Context, place: Place): Recording {
+  const { args, err } = outer;
+  const { machine, stop } = recorderOn(outer.machine);
+  let warnings = "";
+  const write = (text: string): void => {
+    // Progress ends no line.
+    if (text.endsWith("\n")) warnings += text;
+    err.write(text);
+  };
+  return {
+    context: { ...outer, machine, err: { ...err, write } },
+    async finish(report, size, listed) {
+      const recorded = stop();
+      // JSON has an entry's facts, which are never stored.
+      const hasFacts = formatOf(args) === "json" && report.entries.some(({ facts }) => facts);
+      if (report.status !== "match" || recorded.isUnreliable || hasFacts || size > LARGEST_REPORT) return;
+      const footprint = storable(recorded, outer.machine, await locationNames(report.deep));
+      if (footprint) saveFootprint(place, { footprint, listed, warnings }, reportJson(report, makerOf(outer), true));
+    },
+  };
+}

@@ -1,0 +1,130 @@
+// Makes a footprint fit to be stored. A scan tries any word of a command or a script as a path, and a password is a
+// word. So the name of something that is missing is stored only if it is part of a tool's location. For the others, one
+// question asks whether their folder has gained a name like any of them. A name that is there, and that would be redacted,
+// is stored as a digest.
+
+import { redact } from "../entries/redact.ts";
+import type { LocalMachine } from "../machine/local.ts";
+import { isFailure } from "../machine/machine.ts";
+import { ancestors, basename, dirname, fold, isAbsolute, join, normalize } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
+import type { Footprint } from "./footprint.ts";
+import { HIDDEN, hiddenName, markOf, ONE_IN } from "./marks.ts";
+import { ANSWERS, type Answered, isAboutPath, type Kind, NOTHING, partsOf, questionOf } from "./questions.ts";
+
+type Listing = { folders: string[]; others: string[] };
+
+/** Undefined if some question has no stand-in, or if something has changed since it was asked. */
+export function storable(
+  { answers, details }: Footprint,
+  machine: LocalMachine,
+  ownNames: ReadonlySet<string>,
+): Footprint | undefined {
+  if (details.some((detail) => redact(detail, "path") !== detail)) return undefined;
+  const missing = new Map<string, { inside: Listing; names: Set<string> }>();
+  const standIn = standInsOn(machine, ownNames, (folder, inside, name) => {
+    memo(missing, folder, () => ({ inside, names: new Set<string>() })).names.add(name);
+  });
+  const kept = new Map<string, string>();
+  for (const answered of answers) {
+    const others = standIn(answered);
+    if (!others || others.some(([question, answer]) => memo(kept, question, () => answer) !== answer)) return undefined;
+  }
+  for (const [folder, { inside, names }] of missing) {
+    const range = ONE_IN * names.size;
+    const marks = new Set([...names].map((name) => markOf(name, range)));
+    const detail = [range, ...[...marks].sort((a, b) => a - b)].join();
+    kept.set(questionOf("marked", folder, detail), ANSWERS.marked(inside, detail));
+  }
+  const hide = secretHider();
+  const hidden = [...kept].map(([question, answer]): Answered => {
+    const [kind, subject, detail] = partsOf(question);
+    return [isAboutPath(kind) ? questionOf(kind, hide(subject), detail) : question, answer];
+  });
+  return { answers: hidden, details };
+}
+
+/** Gives a function that puts a digest in the place of each name in a path from which on the path would be redacted. */
+function secretHider(): (path: string) => string {
+  const known = new Map<string, string>();
+  const hide = (path: string): string =>
+    memo(known, path, () => {
+      const cut = path.lastIndexOf("/");
+      if (cut <= 0 || redact(path, "path") === path) return path;
+      const [folder, name] = [hide(path.slice(0, cut)), path.slice(cut + 1)];
+      const isPlain =
+        /^\.{0,2}$/.test(name) ||
+        (folder.includes(HIDDEN) && redact(`${folder}/${name}`, "path") === `${folder}/${name}`);
+      return `${folder}/${isPlain ? name : hiddenName(name)}`;
+    });
+  return hide;
+}
+
+/** Whether it is what this kind of question gives inside a folder that may not be entered. */
+function isDenied(kind: Kind, answer: string): boolean {
+  if (kind === "real" || kind === "subfolders" || kind === "executable") return answer === NOTHING;
+  return answer === "other" || answer.startsWith("failed");
+}
+
+/** Gives questions that name only what is on the disk or our own, and whose answers settle the one given. */
+function standInsOn(
+  { files, platform }: LocalMachine,
+  ownNames: ReadonlySet<string>,
+  noteMissing: (folder: string, inside: Listing, name: string) => void,
+): (answered: Answered) => Answered[] | undefined {
+  const kinds = new Map<string, string>();
+  const listings = new Map<string, { inside: Listing; folded: Set<string> } | null>();
+  const kindOf = (path: string): string => memo(kinds, path, () => ANSWERS.kind(files.kind(path)));
+  const listingOf = (folder: string) =>
+    memo(listings, folder, () => {
+      const inside = files.browse(folder);
+      return inside && !isFailure(inside)
+        ? { inside, folded: new Set([...inside.folders, ...inside.others].map(fold)) }
+        : null;
+    });
+
+  /** That there is nothing at a place, or nothing below it. Windows opens `LONGNA~1` under a name that is not listed. */
+  function emptiness(place: string, isBelow: boolean): Answered[] | undefined {
+    const name = basename(place);
+    // It also opens `name:stream` in the file `name`.
+    const stem = platform === "win32" ? name.replace(/:.*/s, "") : name;
+    const listing = listingOf(dirname(place));
+    const isListed = listing?.folded.has(fold(stem));
+    const isEmpty = kindOf(place) === NOTHING || (isListed && isBelow && kindOf(place) === "file");
+    if (!listing || !isEmpty || (isListed && stem !== name) || (platform === "win32" && /~\d/.test(name)))
+      return undefined;
+    if (isListed) return [[questionOf("kind", place), kindOf(place)]];
+    noteMissing(dirname(place), listing.inside, stem);
+    return [];
+  }
+
+  return function standIn(answered): Answered[] | undefined {
+    const [question, answer] = answered;
+    const [kind, path, detail] = partsOf(question);
+    if (!isAboutPath(kind)) return [answered];
+    if (!isAbsolute(path)) return undefined;
+    if (answer !== NOTHING && !isDenied(kind, answer) && !path.includes("/..")) return [answered];
+    const downward = ancestors(path).reverse();
+    const end = downward.findIndex((place) => kindOf(place) !== "folder");
+    const place = downward[end];
+    const rest = downward.slice(end).map(basename);
+    if (place === undefined || rest.every((name) => ownNames.has(name) || name === ".")) return [answered];
+    if (rest.length === 1 && (kindOf(place) === "file" || listingOf(dirname(place))?.folded.has(fold(basename(place)))))
+      return [answered];
+
+    const inside = join(dirname(place), ".");
+    const isShut = kindOf(inside) === "other";
+    const stop: Answered[] | undefined = isShut
+      ? [[questionOf("list", inside), ANSWERS.list(files.list(inside))]]
+      : emptiness(place, rest.length > 1);
+    if (!stop || (isShut && !isDenied("list", stop[0]?.[1] ?? ""))) return undefined;
+    // Windows, and Node where it has to find a real path by itself, take out `..` together with the name before it.
+    if (!path.split("/").includes("..") || (kind !== "real" && platform !== "win32"))
+      return (isShut ? isDenied(kind, answer) : answer === NOTHING) ? stop : undefined;
+    const tidy = normalize(path);
+    const real = kind === "real" ? files.real(tidy) : undefined;
+    if (kind === "real" && ANSWERS.real(real, path) !== answer) return undefined;
+    const others = standIn([questionOf(kind, tidy, detail), kind === "real" ? ANSWERS.real(real, tidy) : answer]);
+    return others && [...stop, ...others];
+  };
+}
