@@ -15,7 +15,9 @@ const STEPS_PER_ITEM = 150;
 /** A hook has this many, or its share of the second figure if that is less, and never fewer than the third. */
 const [STEPS_PER_HOOK, STEPS_FOR_ALL_HOOKS, LEAST_PER_HOOK] = [4000, 500_000, 100];
 /** One hook may take half of what is left under a ceiling. */
-const [CEILING, CEILING_IN_PLUGIN] = [1_500_000, 60_000];
+const [CEILING, CEILING_IN_PLUGIN] = [1_500_000, 40_000];
+/** What a hook may take in any case. */
+const LEAST_CEILING = 1000;
 export const MOST_NAMES = 2_000_000;
 const BUNDLE_BYTES = 1.25 * MIB;
 
@@ -88,7 +90,9 @@ export class Budget {
       const steps = pluginRoot === "" ? CEILING : CEILING_IN_PLUGIN;
       return { steps, bundleBytes: BUNDLE_BYTES, accounts: new Map(), counted: new Set() };
     });
-    const ceiling = memo(this.ceilings, pool, () => ({ steps: this.share + Math.max(0, pool.steps) / 2 }));
+    const ceiling = memo(this.ceilings, pool, () => ({
+      steps: Math.min(this.share, LEAST_CEILING) + Math.max(0, pool.steps) / 2,
+    }));
     const open = () => ({ steps: (script ? STEPS_PER_SCRIPT : 0) + size * STEPS_PER_BYTE });
     const account = script ? memo(pool.accounts, script, open) : open();
     account.steps = Math.max(0, account.steps);

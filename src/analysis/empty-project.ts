@@ -1,7 +1,7 @@
 // A user's hook runs in every project. It is followed once, in a made-up project that is empty, and each question that it
 // asks about that project is noted as a probe. It is followed again in a real project only if a probe has another answer
 // there, and then only the scripts that lead to that probe are.
-import { ancestors, basename, normalize } from "../machine/paths.ts";
+import { ancestors, basename, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { Walk } from "./state.ts";
 import type { Visit } from "./trace.ts";
@@ -44,11 +44,14 @@ export type Differs = (inProject: Walk) => boolean;
 
 /** A probe of a made-up path. Relative paths are also tried from the root of the work tree and of its main checkout. */
 export function atPath(path: string, differs: (inProject: Walk, path: string) => boolean): Differs {
+  const inside = path.startsWith(`${EMPTY_PROJECT}/`) ? path.slice(EMPTY_PROJECT.length + 1) : MARK;
   return (walk) => {
     const { project, tracer } = walk;
     const { root = project, main = project } = tracer.workTreeOf(project) ?? {};
     const tops = root === project && main === project ? [project] : [...new Set([project, root, main])];
-    return tops.some((top) => pathsIn(top, path).some((real) => differs(walk, real)));
+    return tops.some((top) =>
+      (isMadeUp(inside) ? pathsIn(top, path) : [join(top, inside)]).some((real) => differs(walk, real)),
+    );
   };
 }
 

@@ -1,13 +1,12 @@
 // Shell words to the values they may have.
 
 import type { Command, Part, Word } from "../formats/shell/syntax.ts";
-import { isGlob } from "../machine/globs.ts";
 import { basename, dirname, expandHome, locate } from "../machine/paths.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { kindOf } from "./loading.ts";
 import { isRunner, programName, WRAPPERS } from "./programs.ts";
 import { argumentsOf, childOf, cutShort, dependOnVariable, nested, type Shell, spend } from "./state.ts";
-import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
+import { madeOf, QUOTED_STAR, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
 
 /** How many values of one word, and how many readings of one command, are followed. */
 export const MAX_CHOICES = 256;
@@ -123,6 +122,7 @@ export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): T
 function expandPart(part: Part, isFirst: boolean, shell: Shell, evaluate: Evaluate): Text[] {
   if (part.kind === "variable") return expandVariable(part, shell, evaluate);
   if (part.kind === "text") {
+    if (part.quoted && part.text === "*") return [QUOTED_STAR];
     return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.walk.files.machine.home) : part.text }];
   }
   const output = nested(shell.walk, () => evaluate(part.commands, childOf(shell, { isCaptured: true })));
@@ -176,14 +176,16 @@ function expandVariable({ name, operator, operand }: Variable, shell: Shell, eva
   if (operator === "" || operator.endsWith("?") || name === "env" || name === "workspaceFolder") return values;
   return values.map((value) => {
     const text = trimmed(value.text, operator, pattern);
-    return text === UNKNOWN ? someOf([value]) : { ...value, text };
+    // A loop keeps a pattern in place of its matches, and a piece of that pattern would match other files.
+    const isPiece = text !== value.text && text.includes("*");
+    return text === UNKNOWN || isPiece ? someOf([value]) : { ...value, text };
   });
 }
 
 // Handles the folder and name idioms, and the removal of a fixed prefix or suffix.
 function trimmed(text: string, operator: string, pattern: string): string {
   if (operator === "%" && pattern === "/*") return text.includes("/") ? text.slice(0, text.lastIndexOf("/")) : text;
-  if (operator === "##" && pattern === "*/") return isGlob(basename(text)) ? UNKNOWN : basename(text);
+  if (operator === "##" && pattern === "*/") return basename(text);
   if (pattern.includes("*") || pattern.includes("?")) return UNKNOWN;
   if (operator.startsWith("%")) return text.endsWith(pattern) ? text.slice(0, text.length - pattern.length) : text;
   return operator.startsWith("#") ? text.slice(text.startsWith(pattern) ? pattern.length : 0) : UNKNOWN;

@@ -177,13 +177,17 @@ export function runCode(call: Call, code: Text, language: Language, args: Text[]
   runOrigin(call, code, language);
   if (code.text === UNKNOWN || !spend(walk, code.text.length >> 3)) return [SOME_TEXT];
   if (code.from) watchNamed(call, [{ text: "", from: code.from }]);
-  if (decodesAndRuns(code.text, language)) observe(shell, "decode", shell.path);
+  if (walk.files.parseInline(code.text, `decodes ${language}`, (text) => decodesAndRuns(text, language)))
+    observe(shell, "decode", shell.path);
   if (language === "javascript" || language === "python") followInline(call, language, code.text);
   if (language === "other") followOtherText(call, code.text, programName(call.argv[0]?.text ?? ""));
   if (language !== "posix" && language !== "windows") return [SOME_TEXT];
   const stdin = call.input.includes(code) ? undefined : call.input;
   const inner = childOf(shell, { dialect: language, args, cwds: [call.cwd], stdin });
-  const output = evaluateParsed(parseShell(code.text, language), inner);
+  const output = evaluateParsed(
+    walk.files.parseInline(code.text, `inline ${language}`, (text) => parseShell(text, language)),
+    inner,
+  );
   if (isEval) takeBack(shell, inner);
   return output;
 }

@@ -5,6 +5,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { basename, dirname, extension, join, normalize, resolve } from "../machine/paths.ts";
 import { aliasedPaths } from "./aliases.ts";
+import { atPath, isMadeUp, probe } from "./empty-project.ts";
 import { isFile, isInstalled, kindOf, namesIn, packageAt } from "./loading.ts";
 import type { Imported, Walk } from "./state.ts";
 import { installedRoots } from "./unasked.ts";
@@ -58,9 +59,26 @@ export function javascriptTargets(
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
     if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(`${folder}/`))) continue;
+    if (!isPath && isMadeUp(folder)) {
+      // Most projects have a package.json, and in few does it make this name a local file's.
+      const isLocal = (real: Walk, at: string): boolean => {
+        const { paths, hasAlias } = javascriptTargets(
+          real,
+          at,
+          [],
+          { specifiers: [specifier], computed: false },
+          fromTypescript,
+        );
+        return paths.length > 0 || hasAlias === true;
+      };
+      probe(walk, `import ${specifier} ${folder}`, () => atPath(folder, isLocal));
+    }
     const paths = isPath
       ? namesOf(written).map((name) => resolve(walk.files.machine.platform, folder, name))
-      : [...aliasedPaths(walk, folder, written, fromTypescript), ...roots.map((root) => join(root, written))];
+      : [
+          ...(isMadeUp(folder) ? [] : aliasedPaths(walk, folder, written, fromTypescript)),
+          ...roots.map((root) => join(root, written)),
+        ];
     const found = paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));
     imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(path))));
     // No package can have such a name.

@@ -9,7 +9,7 @@ import { isFile, kindOf } from "./loading.ts";
 import { likelyFolders, matching, pathOf, withToolVariables } from "./paths.ts";
 import { isSystemProgram } from "./programs.ts";
 import { type Call, nested, type Place, spend, type Walk } from "./state.ts";
-import { type Text, UNKNOWN } from "./text.ts";
+import { QUOTED_STAR, type Text, UNKNOWN } from "./text.ts";
 
 const LONGEST_WORD = 1024;
 
@@ -32,6 +32,16 @@ function codeAt(walk: Walk, path: string): string[] {
   return /^(?:[A-Za-z]:)?\/[^/\w]*[*?[{]/.test(path) ? [] : matching(walk, path).filter((one) => isCode(walk, one));
 }
 
+/** An option is no path. Nor is a text with spaces, unless it ends like a code file or has a folder and is no sentence. */
+function mayBeOnePath(text: string): boolean {
+  if (text.includes("\n") || (text.startsWith("-") && !isNamedLikeCode(text))) return false;
+  return (
+    !text.includes(" ") ||
+    isNamedLikeCode(text) ||
+    (/[/\\]/.test(text) && !/^ |[,;:.] |[`"|]| {2}|(?: \S+){4}[^/\\]*$/.test(text))
+  );
+}
+
 /** The text itself, and the paths inside it, as in `--require=./a.js`, `a.so:b.so` or a whole command. */
 export function wordsIn(text: string): string[] {
   if (/^[\w./@+][\w./@+-]*$/.test(text)) return [text];
@@ -42,7 +52,7 @@ export function wordsIn(text: string): string[] {
     .filter((piece) => /[/\\]/.test(piece) || isNamedLikeCode(piece));
   // A Python server is given its application as `package.module:name`.
   const module = /^([\w.]+):\w+$/.exec(text)?.[1]?.replaceAll(".", "/");
-  const whole = text.includes("\n") || local !== text ? [] : [text];
+  const whole = local === text && mayBeOnePath(text) ? [text] : [];
   return [...new Set([...whole, ...pieces, ...(module ? [`${module}.py`] : [])])];
 }
 
@@ -85,7 +95,9 @@ export function watchNamed(place: Place, values: readonly Text[]): boolean {
   const { plain } = record;
   const call: Call = { shell: place.shell, cwd: place.cwd, argv: [], input: [] };
   const watched = new Set<string>();
-  for (const [index, { text, origin, from = [] }] of values.entries()) {
+  for (const [index, value] of values.entries()) {
+    const { text, origin, from = [] } = value;
+    if (value === QUOTED_STAR) continue;
     if (!spend(walk, (text.length >> 5) + from.length)) break;
     const sources = [...from, ...(typeof origin === "object" ? [origin.file] : [])];
     const paths = [text, ...sources].flatMap((source) => {

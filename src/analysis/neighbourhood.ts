@@ -1,6 +1,8 @@
 // The code in a folder and below, and which folders are too much to take for that.
+
 import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
 import { basename, extension, fold, join, within } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
 import { isMadeUp } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { isFile, isInstalled, kindOf, load, realOf, withCaseTwins } from "./loading.ts";
@@ -36,6 +38,12 @@ function isLeftOut(walk: Walk, folder: string): boolean {
 
 /** Why a folder is no safe neighbourhood. A project that a runner `isGiven` is one, unless it is the hook's own. */
 export function refusalOf(walk: Walk, named: string, isGiven: boolean): string | undefined {
+  if (isMadeUp(named)) return findRefusal(walk, named, isGiven);
+  const key = [named, isGiven, walk.project, walk.run.pluginRoot].join("\0");
+  return memo(walk.scope.refusals, key, () => findRefusal(walk, named, isGiven) ?? null) ?? undefined;
+}
+
+function findRefusal(walk: Walk, named: string, isGiven: boolean): string | undefined {
   const { tracer, files, project, run } = walk;
   const { home, root } = files.machine;
   const folder = realOf(walk, named);

@@ -58,22 +58,25 @@ export function runGoPackage(call: Call, folder: string): void {
     if (name.endsWith(".go") && !name.endsWith("_test.go")) runFile(call, join(folder, name), "other", [], "named");
 }
 
-function followGo(call: Call, text: string, path: string): void {
+function followGo(call: Call, script: Script, path: string): void {
   const { walk } = call.shell;
   const manifest = nearest(walk, dirname(path), ["go.mod"]);
   const module = manifest && /^module\s+"?([^\s"]+)/m.exec(settingsAt(walk, manifest))?.[1];
   if (!manifest || !module) return;
-  for (const [, name = ""] of text.matchAll(/^(?:import)?[ \t]*[\w.]*[ \t]*"([^"\n]{1,300})"/gm))
+  const quoted = (text: string) =>
+    [...text.matchAll(/^(?:import)?[ \t]*(?:[\w.]+[ \t]*)?"([^"\n]{1,300})"/gm)].map(([, name = ""]) => name);
+  for (const name of walk.files.parse(script, "go imports", quoted))
     if (`${name}/`.startsWith(`${module}/`)) runGoPackage(call, dirname(manifest) + name.slice(module.length));
 }
 
 export function followOther(call: Call, script: Script, path: string): Text[] {
-  const text = call.shell.walk.files.text(script);
+  const { files } = call.shell.walk;
+  const start = files.start(script);
   const ending = extension(path);
-  const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(text)?.[1];
-  if (ending === "go") followGo(call, text, path);
+  const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(start)?.[1];
+  if (ending === "go") followGo(call, script, path);
   else if (BUILT_TOGETHER.has(ending)) watchFolder(call, dirname(path));
-  else if (!text.slice(0, 1000).includes("\0"))
-    followOtherText(call, text, interpreter ? programName(interpreter) : ending);
+  else if (!start.includes("\0"))
+    followOtherText(call, files.text(script), interpreter ? programName(interpreter) : ending);
   return [];
 }

@@ -1,8 +1,7 @@
 // What a few programs print, as far as that decides which file runs or whether fetched text does.
 
-import { isGlob } from "../machine/globs.ts";
 import { basename } from "../machine/paths.ts";
-import { isMadeUp, probe } from "./empty-project.ts";
+import { isMadeUp } from "./empty-project.ts";
 import { realOf } from "./loading.ts";
 import { contentsOf, pathOf } from "./paths.ts";
 import { DOWNLOADERS } from "./programs.ts";
@@ -66,11 +65,11 @@ export function outputOf(name: string, call: Call): Text[] {
         : first.includes(UNKNOWN)
           ? first
           : ".";
-      return [madeOf(folder, operands)];
+      return [folder.includes("*") ? someOf(operands) : madeOf(folder, operands)];
     }
     case "basename": {
       const own = basename(first);
-      if (isGlob(own)) return [someOf(operands.slice(0, 1))];
+      if (own.includes("*")) return [someOf(operands.slice(0, 1))];
       const suffix = operands[1]?.text ?? "";
       return [madeOf(own.endsWith(suffix) ? own.slice(0, own.length - suffix.length) : own, operands)];
     }
@@ -118,11 +117,5 @@ export function outputOf(name: string, call: Call): Text[] {
 
 function topLevel({ shell, cwd }: Call): string {
   const { files, tracer, project } = shell.walk;
-  if (!isMadeUp(cwd)) return files.machine.root ?? tracer.workTreeOf(cwd)?.root ?? project;
-  probe(
-    shell.walk,
-    "top level",
-    () => (real) => (tracer.workTreeOf(real.project)?.root ?? real.project) !== real.project,
-  );
-  return project;
+  return files.machine.root ?? (isMadeUp(cwd) ? undefined : tracer.workTreeOf(cwd)?.root) ?? project;
 }

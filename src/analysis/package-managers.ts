@@ -1,11 +1,12 @@
 // A package manager's arguments: which scripts they ask for, and in which packages.
+
 import { join } from "../machine/paths.ts";
 import { hole } from "./holes.ts";
 import { interpret } from "./interpret.ts";
 import { invoke, optionAt } from "./invoke.ts";
 import { isFile, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
-import { nearestPackage, runPackageScript, runWholeTable } from "./package-scripts.ts";
+import { hasPackageScript, runPackageScript, runWholeTable } from "./package-scripts.ts";
 import { pathOf } from "./paths.ts";
 import { watchIfLost } from "./program-files.ts";
 import { FOLDER_OPTIONS, INTERPRETERS, words } from "./programs.ts";
@@ -122,7 +123,7 @@ function placesOf(name: string, { call, selectors }: Request, installs: boolean)
 function runRequest(name: string, { call, operands, passed, selectors, doubtful }: Request, argv: Text[]): void {
   const verb = verbOf(name, operands);
   const [script, ...rest] = RUN.has(verb) ? operands.slice(1) : operands;
-  const isDefined = script !== undefined && nearestPackage(call)?.found.script(script.text) !== undefined;
+  const isDefined = script !== undefined && hasPackageScript(call, script.text);
   const stages = FURTHER_STAGES.get(verb);
   for (const operand of [operands[0], script]) if (operand) watchSettings(call.shell, operand);
   const isUnderstood =

@@ -10,6 +10,7 @@ import { runUnknown } from "./invoke.ts";
 import { isFile, kindOf, packageAt, withCaseTwins } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isKnown, pathOf } from "./paths.ts";
+import { stepInProject } from "./project-steps.ts";
 import { unlessRepeated } from "./repeats.ts";
 import type { Package } from "./script-files.ts";
 import { visitOnce } from "./shell-scripts.ts";
@@ -22,9 +23,11 @@ function scriptNames(call: Call): string[] {
   return [...(nearestPackage(call)?.found.manifest.table("scripts")?.keys() ?? [])];
 }
 
-export function runWholeTable(call: Call): void {
-  const names = scriptNames(call);
-  for (const name of spend(call.shell.walk, names.length) ? names : []) runPackageScript(call, name, []);
+export function runWholeTable(outer: Call): void {
+  stepInProject(outer, "all scripts", (call) => {
+    const names = scriptNames(call);
+    for (const name of spend(call.shell.walk, names.length) ? names : []) runPackageScript(call, name, []);
+  });
 }
 
 /** `run-p lint watch:*` names scripts; `concurrently` takes commands, with `npm:name` as a shorthand. */
@@ -80,6 +83,10 @@ export function hasPackageScript(call: Call, name: string): boolean {
 
 /** `npx` takes the project's own `bin` before any package's, and a folder for the package in it. */
 export function runOwnProgram(call: Call, name: string): void {
+  stepInProject(call, `program ${name}`, (inProject) => followOwnProgram(inProject, name));
+}
+
+function followOwnProgram(call: Call, name: string): void {
   const folder = /^\.{0,2}(?:\/|$)/.test(name) ? pathOf(call, name) : undefined;
   const own =
     folder === undefined || kindOf(call.shell.walk, folder) === "folder"
@@ -96,6 +103,12 @@ export function runOwnProgram(call: Call, name: string): void {
 }
 
 export function runPackageScript(call: Call, name: string, args: Text[]): Text[] {
+  stepInProject(call, `run ${name}`, (inProject) => followPackageScript(inProject, name, args));
+  watchNamed(call, call.input);
+  return [SOME_TEXT];
+}
+
+function followPackageScript(call: Call, name: string, args: Text[]): void {
   const { shell } = call;
   const { walk } = shell;
   const own = nearestPackage(call);
@@ -121,6 +134,4 @@ export function runPackageScript(call: Call, name: string, args: Text[]): Text[]
     }
   }
   for (const word of read ?? []) shell.record.read.add(word);
-  watchNamed(call, call.input);
-  return [SOME_TEXT];
 }

@@ -142,7 +142,9 @@ export class ScriptFiles {
 
   /** The same for a piece of code in a command. */
   parseInline<T>(text: string, kind: string, parse: (text: string) => T): T {
-    return this.parsed.get(kind, { sha256: sha256(text), size: text.length }, () => parse(text));
+    // A short text is its own key. The mark keeps it apart from any digest.
+    const key = text.length < 200 ? `=${text}` : sha256(text);
+    return this.parsed.get(kind, { sha256: key, size: text.length + 100 }, () => parse(text));
   }
 
   text(script: Script): string {

@@ -60,6 +60,10 @@ export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow
   const { walk } = shell;
   const { trace } = walk;
   const { script, path, dialect, args, isShifted } = called;
+  if (walk.only?.has(script) === false) {
+    shell.visit.next.push(endAt(walk, script, path));
+    return new Set();
+  }
   const exported = [...shell.functions].filter(([, { isExported }]) => isExported);
   const place = exported.length > 0 || shell.lostIn || isShifted ? undefined : placeOf(shell, called, cwd);
   const shared = place && walk.shared && memo(walk.shared.shells, place, newSharedShell);

@@ -33,6 +33,8 @@ export interface ScopeState {
   /** The paths that each module imports, and those that each pattern matches. */
   imports: Map<string, Imported>;
   matches: Map<string, string[]>;
+  /** Why each folder is not watched whole, or null if it may be. */
+  refusals: Map<string, string | null>;
   /** The packages of the workspace that each folder is in. */
   workspaces: Map<string, ReadonlyMap<string, string>>;
   /** What stands in for each script that was cut. */

@@ -19,6 +19,9 @@ export interface Text {
 
 export const SOME_TEXT: Text = { text: UNKNOWN };
 
+/** A `*` that no shell expands. It selects packages or the like, and names no file. */
+export const QUOTED_STAR: Text = { text: "*" };
+
 const MOST_SOURCES = 64;
 
 function union<T>(some: T[] | undefined, more: T[]): T[] {

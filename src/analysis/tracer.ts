@@ -56,6 +56,9 @@ export interface InProject {
   trace(runs: () => readonly Run[]): Trace;
 }
 
+/** A probe has the budget of a command this long. One that runs out counts as answered otherwise. */
+const PROBE_BYTES = 4000;
+
 function newShared(): Shared {
   return { modules: new Map(), shells: new Map() };
 }
@@ -80,6 +83,7 @@ export class ScopeTracer {
       followed: new Set(),
       imports: new Map(),
       matches: new Map(),
+      refusals: new Map(),
       workspaces: new Map(),
       fallbacks: new Map(),
     };
@@ -102,12 +106,12 @@ export class ScopeTracer {
   /** For a folder's scope. */
   inProject(users: ScopeTracer, project: string): InProject {
     const { probes } = users.scope;
-    const pools = new Map();
+    const command = { next: [] };
+    const walk = this.walkFor({ command: [] }, { command }, project, new Budget(new Map(), 1, command), undefined);
     const differing = probes?.leadingTo((differs) => {
-      const command = { next: [] };
-      const walk = this.walkFor({ command: [] }, { command }, project, new Budget(pools, 1, command), undefined);
+      walk.budget.frame = walk.budget.frameFor(command, PROBE_BYTES);
       try {
-        return differs(walk) || walk.budget.frame.isCut === true;
+        return differs(walk) || walk.budget.frame.isCut === true || walk.trace.limit !== undefined;
       } catch (error) {
         // Following the hook meets the same fault, and reports it.
         return Boolean(internalCause(error));

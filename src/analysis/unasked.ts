@@ -2,13 +2,16 @@
 
 import { lookUp, stringsOf, Table } from "../formats/value.ts";
 import { ancestors, dirname, join } from "../machine/paths.ts";
+import { atPath, isMadeUp, probe } from "./empty-project.ts";
 import { runCode, runFile } from "./follow.ts";
 import { leaveOpen, watchFolder } from "./holes.ts";
+import { pythonTargets } from "./imports.ts";
 import { languageByExtension } from "./languages.ts";
 import { isFile, isInstalled, kindOf, namesIn } from "./loading.ts";
 import { followImports } from "./modules.ts";
 import { isKnown, pathOf } from "./paths.ts";
 import { TASK_FILES, words } from "./programs.ts";
+import { stepInProject } from "./project-steps.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
 import type { Text } from "./text.ts";
 import { loadEnvFile } from "./variables.ts";
@@ -33,9 +36,16 @@ const STANDARD_NAME = new RegExp(`^(?:${[...STANDARD_MODULES].join("|")})(?:\\.|
 
 /** The modules in a folder that shadow standard ones. */
 export function shadowsIn(walk: Walk, folder: string): string[] {
-  return namesIn(walk, folder, STANDARD_NAME)
-    .map((name) => name.split(".", 1)[0] ?? "")
-    .filter((name) => STANDARD_MODULES.has(name));
+  if (isMadeUp(folder)) {
+    probe(walk, `shadows ${folder}`, () => atPath(folder, (real, at) => shadowsIn(real, at).length > 0));
+    return [];
+  }
+  const names = namesIn(walk, folder, STANDARD_NAME).map((name) => name.split(".", 1)[0] ?? "");
+  return names.filter(
+    (name) =>
+      STANDARD_MODULES.has(name) &&
+      pythonTargets(walk, folder, [folder], { specifiers: [name], computed: false }).length > 0,
+  );
 }
 
 /** Where a module of this name is, if the project around a folder is installed from its sources, as `uv run` does. */
@@ -118,11 +128,12 @@ export function loadUnasked(name: string, call: Call): void {
   if (tasks !== undefined)
     runFile({ ...call, cwd: dirname(tasks) }, tasks, languageByExtension(tasks) ?? "other", [], "named");
   if (name === "cargo" && args.some((text) => text === "run" || text === "r")) loadCrate(call, args);
-  const bunfig = name === "bun" ? here("bunfig.toml") : undefined;
-  if (isKnown(bunfig)) {
-    const specifiers = stringsOf(lookUp(tableAt(walk, bunfig), ["preload"])?.value);
-    followImports(call, "javascript", { specifiers, computed: false });
-  }
+  if (name === "bun") stepInProject(call, "bunfig", loadBunfig);
+}
+
+function loadBunfig(call: Call): void {
+  const specifiers = stringsOf(lookUp(tableAt(call.shell.walk, join(call.cwd, "bunfig.toml")), ["preload"])?.value);
+  if (specifiers.length > 0) followImports(call, "javascript", { specifiers, computed: false });
 }
 
 /** `deno task NAME` runs a line of its settings file, which is watched whole. */

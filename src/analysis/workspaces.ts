@@ -2,11 +2,12 @@
 
 import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, normalize } from "../machine/paths.ts";
-import { isMadeUp } from "./empty-project.ts";
+import { atPath, isMadeUp, probe } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
 import { isFile, isInstalled, packageAt, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { matching, pathOf } from "./paths.ts";
+import { stepInProject } from "./project-steps.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
 import { nearest, tableAt } from "./unasked.ts";
 import { loadNpmrc } from "./variables.ts";
@@ -20,6 +21,10 @@ function patternsIn(walk: Walk, folder: string): string[] {
 /** The packages of the nearest workspace: each one's name, by its folder. */
 export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, string> {
   const { workspaces } = walk.scope;
+  if (isMadeUp(start)) {
+    probe(walk, `workspace ${start}`, () => atPath(start, (real, at) => packagesAround(real, at).size > 0));
+    return new Map();
+  }
   const folders = ancestors(start);
   const root = folders.find((folder) => workspaces.has(folder) || patternsIn(walk, folder).length > 0);
   const packages =
@@ -32,7 +37,7 @@ export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, s
         .map((path) => [dirname(path), packageAt(walk, path)?.manifest.string("name") ?? ""]),
     );
   // What this hook could not afford to finish must not pass for whole with the next.
-  if (!walk.budget.frame.isCut && !isMadeUp(start))
+  if (!walk.budget.frame.isCut)
     for (const folder of root === undefined ? folders : folders.slice(0, folders.indexOf(root) + 1))
       workspaces.set(folder, packages);
   return packages;
@@ -51,6 +56,13 @@ export function workspacesOf(call: Call, selectors: readonly string[]): string[]
 
 /** Its settings may name the shell, options for Node, plugins and even the manager's own code. */
 export function loadManagerSettings(call: Call, name: string, installs: boolean): void {
+  const { shell, cwd } = call;
+  const usersFile = join(shell.walk.files.machine.home, ".npmrc");
+  if (isMadeUp(cwd)) loadNpmrc({ shell, cwd }, usersFile);
+  stepInProject(call, `settings ${name} ${installs}`, (inProject) => loadSettingsIn(inProject, name, installs));
+}
+
+function loadSettingsIn(call: Call, name: string, installs: boolean): void {
   const { shell, cwd } = call;
   const { walk } = shell;
   const beside = nearest(walk, cwd, ["package.json"]);

@@ -10,7 +10,7 @@ import { isFile } from "../loading.ts";
 import { pathsNamed, watchNamed } from "../named.ts";
 import { isKnown, likelyFolders, matching, ownPathOf, pathOf, withToolVariables } from "../paths.ts";
 import { type Call, childOf, nested, spend } from "../state.ts";
-import { SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
+import { QUOTED_STAR, SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
 import { withEnvironment } from "../variables.ts";
 import type { Source } from "./source.ts";
 import type { Start } from "./starts.ts";
@@ -33,7 +33,7 @@ function filler(call: Call): (value: string, isLine?: boolean) => Text {
   const { shell, cwd } = call;
   const own = ownPath(call);
   return (value, isLine) => {
-    if (!value.includes("${")) return { text: value };
+    if (!value.includes("${")) return value === "*" && !isLine ? QUOTED_STAR : { text: value };
     const path = (text: string) => () => (isLine ? text.replace(/[ '"()&;$]/g, "\\$&") : text);
     const placed = value
       .replaceAll(OWN_FILE, path(own))
