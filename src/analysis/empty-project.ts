@@ -30,7 +30,7 @@ function pathsIn(project: string, path: string): string[] {
   const above = DEPTH - start.length / 2;
   const folders =
     above === 0 ? [project] : ancestors(project).slice(above, above === DEPTH - 1 ? undefined : above + 1);
-  return folders.map((folder) => normalize(folder + rest));
+  return folders.map((folder) => normalize(join(folder, rest.slice(1))));
 }
 
 /** A key, or a text of JSON, as it would be in the empty project. */

@@ -104,7 +104,7 @@ export function pythonTargets(walk: Walk, folder: string, roots: string[], impor
     const level = specifier.length - name.length;
     const bases =
       level > 0
-        ? [normalize(folder + "/..".repeat(level - 1))]
+        ? [normalize(join(folder, "../".repeat(level - 1)))]
         : [...new Set([...roots, ...installedRoots(walk, folder, name.split(".", 1)[0] ?? "")])];
     return bases.flatMap((base) => {
       const candidates = level > 0 ? [join(base, "__init__.py")] : [];

@@ -32,7 +32,7 @@ export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, s
     new Map(
       (root === undefined ? [] : patternsIn(walk, root))
         .filter((pattern) => !pattern.startsWith("!"))
-        .flatMap((pattern) => matching(walk, normalize(`${root}/${pattern}/package.json`)))
+        .flatMap((pattern) => matching(walk, normalize(join(root ?? "", `${pattern}/package.json`))))
         .filter((path) => isFile(walk, path) && !isInstalled(path))
         .map((path) => [dirname(path), packageAt(walk, path)?.manifest.string("name") ?? ""]),
     );

@@ -3,7 +3,7 @@
 import { checkedPath } from "../baseline/checked.ts";
 import { baselinePath } from "../baseline/data-files.ts";
 import { type Footprint, isUnchanged } from "../footprint/footprint.ts";
-import { isAboutPath, type Kind, partsOf } from "../footprint/questions.ts";
+import { isAboutPath, isListing, partsOf } from "../footprint/questions.ts";
 import type { Recorded } from "../footprint/recorder.ts";
 import { internalCause, Stop } from "../machine/errors.ts";
 import { dirname, isAbsolute } from "../machine/paths.ts";
@@ -32,10 +32,6 @@ function intervalOf({ args }: Context): number | undefined {
 /** The questions of one stage about one folder and the names in it. An event has only these asked again. */
 interface Group extends Footprint {
   stage: Stage;
-}
-
-function isListing(kind: Kind): boolean {
-  return kind === "list" || kind === "browse" || kind === "subfolders";
 }
 
 function groupsOf(stage: Stage, { answers, details }: Footprint): Map<string, Group> {

@@ -1,8 +1,13 @@
 // The cache of a quiet check: every question that a scan asked the machine, with a digest of its answer. While all the
 // answers are the same, so is the scan's result.
+
 import { Stop } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local.ts";
-import { type Answered, askerOn } from "./questions.ts";
+import { type Inside, isFailure, MIB } from "../machine/machine.ts";
+import { join } from "../machine/paths.ts";
+import { askerOn } from "./asker.ts";
+import type { Answered } from "./questions.ts";
+import { digestOf } from "./questions.ts";
 
 export interface Footprint {
   answers: Answered[];
@@ -10,11 +15,38 @@ export interface Footprint {
   details: string[];
 }
 
+/** As it is stored. packing.ts makes one. */
+export interface Packed extends Footprint {
+  folders: {
+    path: string;
+    /** A digest of all its names and what they are. */
+    listing: string;
+    /** The names of the files in it that were read, each followed by its SHA-256. */
+    files: string[];
+    /** The questions that need no asking while those two are the same. */
+    settled(): Answered[];
+  }[];
+}
+
+export function digestOfListing({ folders, others, irregular }: Inside): string {
+  return digestOf([folders, others, irregular]);
+}
+
 /** Asks the questions again, until one has another answer. */
-export function isUnchanged(machine: LocalMachine, { answers, details }: Footprint): boolean {
-  const ask = askerOn(machine, details);
+export function isUnchanged(machine: LocalMachine, footprint: Footprint & Partial<Packed>): boolean {
+  const { answers, details, folders = [] } = footprint;
+  const { files } = machine;
+  const holds = askerOn(machine, details);
+  const scratch = Buffer.allocUnsafe(folders.length > 0 ? 4 * MIB : 0);
+  const isSame = ({ path, listing, files: hashes }: Packed["folders"][number]): boolean => {
+    const inside = files.browse(path);
+    if (!inside || isFailure(inside) || digestOfListing(inside) !== listing) return false;
+    for (let at = 0; at < hashes.length; at += 2)
+      if (files.quickHash(join(path, hashes[at] ?? ""), scratch) !== hashes[at + 1]) return false;
+    return true;
+  };
   try {
-    return answers.every(([question, answer]) => ask(question) === answer);
+    return answers.every(holds) && folders.every((folder) => isSame(folder) || folder.settled().every(holds));
   } catch (error) {
     if (error instanceof Stop) return false;
     throw error;

@@ -1,7 +1,10 @@
 // A machine that notes every question that passes through it, with a digest of the answer. A scan learns nothing in any
 // other way, so no reader has to say what it depends on.
+
 import type { LocalMachine } from "../machine/local.ts";
 import type { Disk } from "../machine/machine.ts";
+import { isFailure } from "../machine/machine.ts";
+import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Footprint } from "./footprint.ts";
 import { ANSWERS, type Kind, questionOf } from "./questions.ts";
@@ -45,9 +48,19 @@ export function recorderOn(inner: LocalMachine): Recorder {
     read(path, limit, part) {
       const bytes = disk.read(path, limit);
       if (!part) return noted(bytes, "read", path, ANSWERS.read, limit);
-      return noted(bytes, "part", path, () => ANSWERS.part(bytes, part.textOf), `${limit},${placeOf(part.name)}`);
+      // An index is slow to parse and seldom rewritten, so the digest of all of it is kept as a short cut.
+      const whole = part.name.startsWith("index:") && bytes && !isFailure(bytes) ? sha256(bytes) : "";
+      return noted(
+        bytes,
+        "part",
+        path,
+        () => ANSWERS.part(bytes, part.textOf),
+        `${limit},${placeOf(part.name)},${whole}`,
+      );
     },
     digest: (path) => noted(disk.digest(path), "digest", path, ANSWERS.digest),
+    // It would not be noted, so a scan has to do without it.
+    quickHash: () => undefined,
     list: (path, wanted) => noted(disk.list(path, wanted), "list", path, ANSWERS.list, placeOf(wanted?.source)),
     browse: (path, wanted) => noted(disk.browse(path, wanted), "browse", path, ANSWERS.browse, placeOf(wanted?.source)),
     subfolders: (path, andLinks) =>

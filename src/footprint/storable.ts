@@ -5,24 +5,38 @@
 
 import { redact } from "../entries/redact.ts";
 import type { LocalMachine } from "../machine/local.ts";
-import { isFailure } from "../machine/machine.ts";
+import { type Inside, isFailure } from "../machine/machine.ts";
 import { ancestors, basename, dirname, fold, isAbsolute, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import type { Footprint } from "./footprint.ts";
+import type { Footprint, Packed } from "./footprint.ts";
 import { HIDDEN, hiddenName, markOf, ONE_IN } from "./marks.ts";
-import { ANSWERS, type Answered, isAboutPath, type Kind, NOTHING, partsOf, questionOf } from "./questions.ts";
+import { type Listing, pack } from "./packing.ts";
+import { ANSWERS, type Answered, isAboutPath, isFailed, type Kind, NOTHING, partsOf, questionOf } from "./questions.ts";
 
-type Listing = { folders: string[]; others: string[] };
+/** Gives null for a folder that cannot be listed. */
+type Lister = (folder: string) => Listing | null;
+
+function listerOn({ files }: LocalMachine): Lister {
+  const listings = new Map<string, ReturnType<Lister>>();
+  return (folder) =>
+    memo(listings, folder, () => {
+      const inside = files.browse(folder);
+      return inside && !isFailure(inside)
+        ? { inside, folded: new Set([...inside.folders, ...inside.others].map(fold)) }
+        : null;
+    });
+}
 
 /** Undefined if some question has no stand-in, or if something has changed since it was asked. */
 export function storable(
   { answers, details }: Footprint,
   machine: LocalMachine,
   ownNames: ReadonlySet<string>,
-): Footprint | undefined {
+): Packed | undefined {
   if (details.some((detail) => redact(detail, "path") !== detail)) return undefined;
-  const missing = new Map<string, { inside: Listing; names: Set<string> }>();
-  const standIn = standInsOn(machine, ownNames, (folder, inside, name) => {
+  const missing = new Map<string, { inside: Inside; names: Set<string> }>();
+  const listingOf = listerOn(machine);
+  const standIn = standInsOn(machine, ownNames, listingOf, (folder, inside, name) => {
     memo(missing, folder, () => ({ inside, names: new Set<string>() })).names.add(name);
   });
   const kept = new Map<string, string>();
@@ -41,7 +55,7 @@ export function storable(
     const [kind, subject, detail] = partsOf(question);
     return [isAboutPath(kind) ? questionOf(kind, hide(subject), detail) : question, answer];
   });
-  return { answers: hidden, details };
+  return pack({ answers: hidden, details }, listingOf);
 }
 
 /** Gives a function that puts a digest in the place of each name in a path from which on the path would be redacted. */
@@ -63,26 +77,18 @@ function secretHider(): (path: string) => string {
 /** Whether it is what this kind of question gives inside a folder that may not be entered. */
 function isDenied(kind: Kind, answer: string): boolean {
   if (kind === "real" || kind === "subfolders" || kind === "executable") return answer === NOTHING;
-  return answer === "other" || answer.startsWith("failed");
+  return answer === "other" || isFailed(answer);
 }
 
 /** Gives questions that name only what is on the disk or our own, and whose answers settle the one given. */
 function standInsOn(
   { files, platform }: LocalMachine,
   ownNames: ReadonlySet<string>,
-  noteMissing: (folder: string, inside: Listing, name: string) => void,
+  listingOf: Lister,
+  noteMissing: (folder: string, inside: Inside, name: string) => void,
 ): (answered: Answered) => Answered[] | undefined {
   const kinds = new Map<string, string>();
-  const listings = new Map<string, { inside: Listing; folded: Set<string> } | null>();
   const kindOf = (path: string): string => memo(kinds, path, () => ANSWERS.kind(files.kind(path)));
-  const listingOf = (folder: string) =>
-    memo(listings, folder, () => {
-      const inside = files.browse(folder);
-      return inside && !isFailure(inside)
-        ? { inside, folded: new Set([...inside.folders, ...inside.others].map(fold)) }
-        : null;
-    });
-
   /** That there is nothing at a place, or nothing below it. Windows opens `LONGNA~1` under a name that is not listed. */
   function emptiness(place: string, isBelow: boolean): Answered[] | undefined {
     const name = basename(place);
@@ -90,7 +96,7 @@ function standInsOn(
     const stem = platform === "win32" ? name.replace(/:.*/s, "") : name;
     const listing = listingOf(dirname(place));
     const isListed = listing?.folded.has(fold(stem));
-    const isEmpty = kindOf(place) === NOTHING || (isListed && isBelow && kindOf(place) === "file");
+    const isEmpty = kindOf(place) === NOTHING || (isListed && isBelow);
     if (!listing || !isEmpty || (isListed && stem !== name) || (platform === "win32" && /~\d/.test(name)))
       return undefined;
     if (isListed) return [[questionOf("kind", place), kindOf(place)]];
@@ -108,6 +114,9 @@ function standInsOn(
     const end = downward.findIndex((place) => kindOf(place) !== "folder");
     const place = downward[end];
     const rest = downward.slice(end).map(basename);
+    // Resolving a missing path costs two exceptions, and it is missing for as long as nothing is there.
+    if (kind === "real" && answer === NOTHING && !path.includes("/..") && kindOf(path) === NOTHING)
+      return standIn([questionOf("kind", path), NOTHING]);
     if (place === undefined || rest.every((name) => ownNames.has(name) || name === ".")) return [answered];
     if (rest.length === 1 && (kindOf(place) === "file" || listingOf(dirname(place))?.folded.has(fold(basename(place)))))
       return [answered];

@@ -1,16 +1,17 @@
 // The footprints in the data directory, one for each way of asking `check`. A file is its key, a line of JSON with the
-// questions, the report that goes into latest.json, and a SHA-256 of all that. Anything amiss reads as no footprint.
+// questions, a line for each folder's settled questions, the report that goes into latest.json, and a SHA-256 of all that.
+// Anything amiss reads as no footprint.
 import { createHash } from "node:crypto";
 import { baselinePath, dropFootprints, footprintPath, hasSameAccess, writeWhole } from "../baseline/data-files.ts";
 import { disk } from "../machine/disk.ts";
 import { quietly } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import type { Footprint } from "./footprint.ts";
+import type { Packed } from "./footprint.ts";
 
 /** A file is read whole, and must not cost more memory than the scan that it spares. */
 export const LARGEST_REPORT = 32 * MIB;
-const LARGEST_FILE = 64 * MIB;
+const LARGEST_FILE = 128 * MIB;
 const DIGEST_LENGTH = 64;
 export const MOST_FOOTPRINTS = 100;
 
@@ -23,7 +24,7 @@ export interface Place {
 }
 
 export interface Kept {
-  footprint: Footprint;
+  footprint: Packed;
   /** The folders that must be in folders.json, for `--all`. */
   listed: string[];
   /** What the check wrote to stderr. */
@@ -37,8 +38,14 @@ export function loadFootprint({ directory, slot, key }: Place): (Kept & { report
   if (!bytes || isFailure(bytes) || bytes.toString("latin1", 0, key.length) !== key) return undefined;
   const body = bytes.subarray(0, -DIGEST_LENGTH);
   if (sha256(body) !== bytes.toString("latin1", body.length)) return undefined;
-  const end = body.indexOf("\n");
-  return { ...JSON.parse(body.toString("utf8", key.length, end)), report: body.subarray(end + 1) };
+  let end = body.indexOf("\n");
+  const kept: Kept = JSON.parse(body.toString("utf8", key.length, end));
+  for (const folder of kept.footprint.folders) {
+    const [from, to] = [end + 1, body.indexOf(0x0a, end + 1)];
+    folder.settled = () => JSON.parse(body.toString("utf8", from, to));
+    end = to;
+  }
+  return { ...kept, report: body.subarray(end + 1) };
 }
 
 function* withDigest(head: string, report: Iterable<string>): Iterable<string> {
@@ -53,7 +60,12 @@ function* withDigest(head: string, report: Iterable<string>): Iterable<string> {
 
 /** It fails in silence: the next check is only slower. */
 export function saveFootprint({ directory, slot, key }: Place, kept: Kept, report: Iterable<string>): void {
-  const pieces = withDigest(`${key}${JSON.stringify(kept)}\n`, report);
+  const lines = [kept, ...kept.footprint.folders.map(({ settled }) => settled())].map(
+    (one) => `${JSON.stringify(one)}\n`,
+  );
+  const head = key + lines.join("");
+  if (head.length > LARGEST_FILE - LARGEST_REPORT) return;
+  const pieces = withDigest(head, report);
   quietly(() => writeWhole(footprintPath(directory, slot), pieces, { like: baselinePath(directory) }));
   dropFootprints(directory, MOST_FOOTPRINTS);
 }

@@ -26,8 +26,8 @@ export function parseGitIndex(bytes: Buffer): string[] | undefined {
 }
 
 /** For each path that a pattern matches, in any letter case, the text that it matches. Each is given once, and ends in a zero. */
-export function matchesInIndex(bytes: Buffer, source: string): string | undefined {
-  const [paths, pattern] = [parseGitIndex(bytes), new RegExp(source, "is")];
+export function matchesInIndex(paths: readonly string[] | undefined, source: string): string | undefined {
+  const pattern = new RegExp(source, "is");
   const texts = new Set<string>();
   for (const path of paths ?? []) texts.add(pattern.exec(path)?.[0] ?? "");
   return (

@@ -4,7 +4,6 @@ import { createHash } from "node:crypto";
 import {
   closeSync,
   constants,
-  type Dirent,
   lstatSync,
   openSync,
   readdirSync,
@@ -15,13 +14,15 @@ import {
   statSync,
 } from "node:fs";
 import { causeOf, errorCode, quietly } from "./errors.ts";
-import { type Content, type Disk, type Failure, isFailure, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
+import { narrowedInside, subfoldersIn } from "./listings.ts";
+import { type Content, type Disk, type Failure, type Inside, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
 import { bytesOfPath, pathFromBytes } from "./names.ts";
 import { locate, narrowed } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
 
 /** Hashing a sparse file of any claimed size could take hours. */
 const MAX_STREAMED_BYTES = 4096 * MIB;
+const READ_WITHOUT_BLOCKING = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY;
 const MISSING = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
 
 /** A settings file can spell an escaped byte too, and its tool opens U+FFFD for that. So the bytes count only if they are there. */
@@ -73,7 +74,7 @@ function withFile<T>(
       return failure("its name is not UTF-8, and reads like another's", twin.ctimeMs > stats.ctimeMs ? twin : stats);
     if (stats.size > limit) return failure(tooLarge(limit), stats);
     // Should it be swapped for a FIFO or a device just now, the open cannot block and the read is bounded.
-    descriptor = openSync(name, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+    descriptor = openSync(name, READ_WITHOUT_BLOCKING);
     return use(descriptor, stats);
   } catch (error) {
     return failed(path, error);
@@ -114,28 +115,26 @@ export function readLink(path: string): string | undefined {
   return isLink ? quietly(() => pathFromBytes(readlinkSync(name, "buffer"))) : undefined;
 }
 
-/** The names in a folder, parted into those that `isFirst` picks and the others. */
-function partition(
-  folder: string,
-  isFirst: (one: Dirent | Dirent<Buffer>) => boolean,
-): { folders: string[]; others: string[] } | Failure | undefined {
+function browse(folder: string): Inside | Failure | undefined {
   try {
-    const [folders, others]: [string[], string[]] = [[], []];
+    const inside: Inside = { folders: [], others: [], irregular: [] };
     const texts = readdirSync(native(folder), { withFileTypes: true });
     const areTexts = texts.every(({ name }) => isText(name));
-    for (const one of areTexts ? texts : readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" }))
-      (isFirst(one) ? folders : others).push(typeof one.name === "string" ? one.name : pathFromBytes(one.name));
-    return { folders, others };
+    for (const one of areTexts ? texts : readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" })) {
+      const name = typeof one.name === "string" ? one.name : pathFromBytes(one.name);
+      const isFile = one.isFile();
+      const isFolder = !isFile && one.isDirectory();
+      (isFolder ? inside.folders : inside.others).push(name);
+      if (!isFile && !isFolder) inside.irregular.push(name);
+    }
+    return inside;
   } catch (error) {
     return failed(folder, error);
   }
 }
 
 export const disk: Disk = {
-  browse(folder, wanted) {
-    const inside = partition(folder, (one) => one.isDirectory());
-    return inside && !isFailure(inside) ? { ...inside, others: narrowed(inside.others, wanted) } : inside;
-  },
+  browse: (folder, wanted) => narrowedInside(browse(folder), wanted),
   kind(path) {
     try {
       const stats = statSync(native(path), { throwIfNoEntry: false });
@@ -156,6 +155,23 @@ export const disk: Disk = {
       return bytes.length > limit ? failure(tooLarge(limit), stats) : bytes;
     }),
   digest: (path) => withFile(path, MAX_STREAMED_BYTES, digestOpen),
+  quickHash(path, scratch) {
+    let descriptor: number | undefined;
+    try {
+      if (!path.isWellFormed()) return undefined;
+      descriptor = openSync(path, READ_WITHOUT_BLOCKING);
+      for (let length = 0; length < scratch.length; ) {
+        const count = readSync(descriptor, scratch, length, scratch.length - length, null);
+        if (count === 0) return sha256(scratch.subarray(0, length));
+        length += count;
+      }
+    } catch (error) {
+      causeOf(error);
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+    return undefined;
+  },
   list(folder, wanted) {
     try {
       const names = readdirSync(native(folder));
@@ -165,10 +181,7 @@ export const disk: Disk = {
       return failed(folder, error);
     }
   },
-  subfolders(folder, andLinks = false) {
-    const inside = partition(folder, (one) => one.isDirectory() || (andLinks && one.isSymbolicLink()));
-    return inside && !isFailure(inside) ? inside.folders.sort() : [];
-  },
+  subfolders: (folder, andLinks) => subfoldersIn(browse(folder), andLinks),
   isExecutable: (path) => ((quietly(() => statSync(native(path)).mode) ?? 0) & 0o111) !== 0,
   spellings: (_folder, name) => [name],
 };

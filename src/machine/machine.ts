@@ -72,10 +72,22 @@ export interface Files {
   spellings(folder: string, name: string): string[];
 }
 
+export interface Inside {
+  folders: string[];
+  others: string[];
+  /** Those of the others that are no plain files, such as links, before any narrowing. */
+  irregular: string[];
+}
+
 /** The files of a real machine. */
 export interface Disk extends Files {
+  /**
+   * The SHA-256 of a path that a listing has just shown to be a plain file, with fewer system calls than `digest`. Undefined if
+   * it cannot be read, or does not fit into `scratch`.
+   */
+  quickHash(path: string, scratch: Buffer): string | undefined;
   /** The names in a folder, in any order. A link to a folder is among the others, which `wanted` narrows. */
-  browse(folder: string, wanted?: RegExp): { folders: string[]; others: string[] } | Failure | undefined;
+  browse(folder: string, wanted?: RegExp): Inside | Failure | undefined;
 }
 
 export const MIB = 1024 * 1024;

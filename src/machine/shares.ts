@@ -57,6 +57,7 @@ export function guardShares(
       real: (path) => (check(path) ? undefined : inner.real(path)),
       read: (path, limit) => check(path) ?? inner.read(path, limit),
       digest: (path) => check(path) ?? inner.digest(path),
+      quickHash: (path, scratch) => (check(path) ? undefined : inner.quickHash(path, scratch)),
       list: (path, wanted) => check(path) ?? inner.list(path, wanted),
       // A search follows no link, so the path itself tells.
       browse: (path, wanted) => refusal(path) ?? inner.browse(path, wanted),

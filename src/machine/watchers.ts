@@ -6,10 +6,10 @@ import { memo } from "../memo.ts";
 import { native, readLink } from "./disk.ts";
 import { causeOf, errorCode } from "./errors.ts";
 import { followLinks, type Step } from "./links.ts";
+import { narrowedInside } from "./listings.ts";
 import type { LocalMachine } from "./local.ts";
 import type { Disk } from "./machine.ts";
-import { isFailure } from "./machine.ts";
-import { ancestors, basename, dirname, fold, join, locate, narrowed } from "./paths.ts";
+import { ancestors, basename, dirname, fold, join, locate } from "./paths.ts";
 
 export interface Watched {
   path: string;
@@ -130,8 +130,7 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
       const folder = folders.get(path);
       if (!folder?.watcher) return files.browse(path, wanted);
       folder.inside ??= files.browse(path);
-      const { inside } = folder;
-      return inside && !isFailure(inside) ? { ...inside, others: narrowed(inside.others, wanted) } : inside;
+      return narrowedInside(folder.inside, wanted);
     },
     failure: () => [...folders.values()].find(({ failure }) => failure)?.failure,
   };

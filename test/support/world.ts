@@ -34,6 +34,7 @@ export function world(files = {}, { platform = "linux", env = {} } = {}) {
       kind: mapped("kind"),
       read: mapped("read"),
       digest: mapped("digest"),
+      quickHash: mapped("quickHash"),
       list: mapped("list"),
       browse: mapped("browse"),
       subfolders: mapped("subfolders"),

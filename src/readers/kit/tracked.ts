@@ -1,5 +1,5 @@
 // The paths that a work tree tracks, from its index.
-import { MOST_PATH_BYTES, matchesInIndex } from "../../formats/git-index.ts";
+import { MOST_PATH_BYTES, matchesInIndex, parseGitIndex } from "../../formats/git-index.ts";
 
 import { LimitReached } from "../../machine/errors.ts";
 import { isFailure, type Machine, MIB } from "../../machine/machine.ts";
@@ -21,7 +21,7 @@ export function trackedIn({ files }: Machine, gitFolder: string | undefined, pat
   for (const path of (isFailure(names) ? ["index"] : names).map((one) => join(gitFolder, one))) {
     let part: string | undefined;
     const textOf = (bytes: Buffer): string | undefined => {
-      part ??= matchesInIndex(bytes, pattern.source);
+      part ??= matchesInIndex(parseGitIndex(bytes), pattern.source);
       return part;
     };
     const bytes = files.read(path, LARGEST_INDEX, { name, textOf });
