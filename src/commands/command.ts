@@ -32,7 +32,8 @@ export interface Command {
   flagHelp?: Partial<Record<Flag, string>>;
   /** The values of `--format`, the default first. */
   formats?: string[];
-  run(context: Context): Promise<0 | 1>;
+  /** It gives 2 only after printing part of an answer. Otherwise it throws a `Stop`. */
+  run(context: Context): Promise<0 | 1 | 2>;
   /** Called when the command gives no answer, even for bad arguments. */
   failed?(context: Context, message: string): void | Promise<void>;
 }

@@ -1,5 +1,7 @@
 import { changesOf, compare } from "../entries/compare.ts";
-import { openRevision } from "../entries/revision.ts";
+import { type OpenRevision, openRevision } from "../entries/revision.ts";
+import { ParseCache } from "../formats/parse-cache.ts";
+import { Stop } from "../machine/errors.ts";
 import { type Converse, withConversations } from "../machine/git/conversation.ts";
 import { Objects } from "../machine/git/objects.ts";
 import { resolveSides } from "../machine/git/revisions.ts";
@@ -17,13 +19,24 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
   const range = resolveSides(existingFolder(machine, args.flags.get("-C") ?? "."), args.operands);
   const { top, before, after } = range;
   const objects = new Objects(converse, top);
-  const [base, tip] = [openRevision(before, objects, machine), openRevision(after, objects, machine)];
+  const open = (tree: string | undefined, name: string): OpenRevision => {
+    try {
+      return openRevision(tree, objects, machine);
+    } catch (error) {
+      throw error instanceof Stop ? new Stop(`cannot read ${name}: ${error.message}`) : error;
+    }
+  };
+  const [base, tip] = [open(before, "the first revision"), open(after, "the second revision")];
   const file = args.flags.get("--approved");
   const approver =
     file === undefined
       ? file
       : (await import("./approved-range.ts")).approverInRange(context, file, top, [base.machine, tip.machine]);
-  const options = { deep: args.flags.has("--deep") || approver?.isDeep === true, skip: patternsFrom(context, top) };
+  const options = {
+    deep: args.flags.has("--deep") || approver?.isDeep === true,
+    skip: patternsFrom(context, top),
+    parsed: new ParseCache(),
+  };
   const old = await base.scan(options);
   const now = await tip.scan({ ...options, keeps: () => true });
   const diffs = compare(old, now);

@@ -1,19 +1,19 @@
 import { safe } from "../entries/safe.ts";
-import { stepsOf } from "../entries/search/history.ts";
+import { stepsOf, type Unread } from "../entries/search/history.ts";
 import { commitsIn } from "../machine/git/commits.ts";
 import { type Converse, withConversations } from "../machine/git/conversation.ts";
 import { Objects } from "../machine/git/objects.ts";
 import { openRepository } from "../machine/git/revisions.ts";
 import type { LoggedCommit } from "../model/search.ts";
 import { counted } from "../output/phrases.ts";
-import { reportOf } from "../output/report.ts";
+import { errorReport, reportOf } from "../output/report.ts";
 import { commitText } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { printAside, printErrorReport, printJson, styleOf, withEvidence } from "./printing.ts";
 import { patternsFrom } from "./skips.ts";
-import { progressOf, warn } from "./warnings.ts";
+import { progressOf, safeMessage, warn, warnOfEach } from "./warnings.ts";
 
 function cutOffText({ hash, changes }: LoggedCommit, isMatching: boolean): string {
   const what = counted(changes.length, "entry", "entries") + (isMatching ? " with the text" : "");
@@ -21,7 +21,7 @@ function cutOffText({ hash, changes }: LoggedCommit, isMatching: boolean): strin
   return `this shallow clone's history ends at ${hash}${already}; for what came before, run git fetch --unshallow`;
 }
 
-async function run(context: Context, converse: Converse): Promise<0> {
+async function run(context: Context, converse: Converse): Promise<0 | 2> {
   const { machine, args, out } = context;
   const { flags } = args;
   const text = flags.get("--match");
@@ -35,8 +35,14 @@ async function run(context: Context, converse: Converse): Promise<0> {
   const isText = formatOf(args) === "text";
   const [commits, cutOff]: [LoggedCommit[], LoggedCommit[]] = [[], []];
   let [read, shown] = [0, 0];
+  const unread: Unread[] = [];
   try {
-    for await (const { commit, old, now, trees, isCutOff } of stepsOf(listed, options, matcher)) {
+    for await (const step of stepsOf(listed, options, matcher)) {
+      if ("failure" in step) {
+        unread.push(step);
+        continue;
+      }
+      const { commit, old, now, trees, isCutOff } = step;
       progress.show(++read);
       if (isCutOff) cutOff.push(commit);
       if (isCutOff || commit.changes.length === 0) continue;
@@ -51,11 +57,20 @@ async function run(context: Context, converse: Converse): Promise<0> {
     progress.clear();
   }
   const shallow = cutOff.map(({ id }) => id);
-  if (!isText)
-    printJson(context, { ...reportOf("listed", { scopes: [] }), deep, scopes: [safe(".")], commits, shallow });
+  const failure =
+    unread.length > 0
+      ? `${counted(unread.length, "commit")} could not be compared, so this list is not complete`
+      : undefined;
+  if (!isText) {
+    const report = failure ? errorReport(safeMessage(failure)) : reportOf("listed", { scopes: [] });
+    const ids = failure ? unread.map(({ id }) => id) : undefined;
+    printJson(context, { ...report, deep, scopes: [safe(".")], commits, shallow, unread: ids });
+  }
   for (const commit of cutOff) warn(context, cutOffText(commit, matcher !== undefined));
+  warnOfEach(context, [...new Set(unread.map((one) => one.failure))]);
+  if (failure) warn(context, failure);
   printAside(context, `${counted(read, "commit")} read, ${shown} listed.\n`);
-  return 0;
+  return failure ? 2 : 0;
 }
 
 export const command: Command = {
@@ -64,7 +79,7 @@ export const command: Command = {
   summary: "List the commits that changed what runs, newest first",
   details:
     "Each commit is compared with its first parent, as diff would. The range is git's, as in main..topic; with none\n" +
-    "it is all that leads to HEAD. It needs no baseline, writes nothing and exits 0.",
+    "it is all that leads to HEAD. It needs no baseline, writes nothing and exits 0, or 2 if a\ncommit cannot be read.",
   flags: ["--deep", "--no-deep", "--all", "--match", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
   flagHelp: { "--all": "Every local and remote-tracking branch, and every tag", "--patch": "Show each script's edit" },
   formats: ["text", "json"],

@@ -1,17 +1,21 @@
 // One look of `watch`: chooses the scopes, scans them, and tells how the changes differ from those of the look before.
 
+import { setImmediate } from "node:timers/promises";
 import { loadChecked } from "../baseline/checked.ts";
 import { baselinePath, readWhole } from "../baseline/data-files.ts";
 import { addToJournal } from "../baseline/journal.ts";
 import { baselineIn } from "../baseline/store.ts";
 import { emptyBaseline } from "../baseline/take-in.ts";
 import { safe } from "../entries/safe.ts";
+import type { Scan } from "../entries/scan.ts";
 import { type Pending, sightingsAfter } from "../entries/sightings.ts";
 import { type Recorded, recorderOn } from "../footprint/recorder.ts";
 import { ParseCache } from "../formats/parse-cache.ts";
 import { Stop } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
+import type { Sighting } from "../model/change.ts";
 import type { Remembered } from "../model/remembered.ts";
+import type { Snapshot } from "../model/snapshot.ts";
 import { sightingJson } from "../output/json.ts";
 import { sightingsText } from "../output/text.ts";
 import type { Context } from "./command.ts";
@@ -23,7 +27,10 @@ import { warn } from "./warnings.ts";
 export interface Looker {
   /** Reads the data directory again, and says whether that calls for a look. A baseline that is lost or unusable leaves the last in force. */
   reload(): boolean;
-  /** `stale` says which of the last look's two footprints have another answer now. */
+  /**
+   * `stale` says which of the last look's two footprints have another answer now. A look reads the settings at once, even
+   * while an earlier one is still following scripts, so that a hook which is soon gone is seen. They end in order.
+   */
   look(context: Context, stale: Record<Stage, boolean>): Promise<Looked>;
 }
 
@@ -32,6 +39,33 @@ export type Stage = "plan" | "scan";
 
 export interface Looked extends Record<Stage, Recorded> {
   folders: number;
+}
+
+/** A scan lets events in this often. */
+const LONGEST_RUN_MS = 50;
+
+function pauseAfter(earlier: Promise<unknown>): () => Promise<void> {
+  let since = performance.now();
+  return async () => {
+    await earlier;
+    if (performance.now() - since < LONGEST_RUN_MS) return;
+    await setImmediate();
+    since = performance.now();
+  };
+}
+
+async function tell(context: Context, batches: Sighting[][], scan: Scan, before: Snapshot): Promise<void> {
+  // The journal comes first: the output may be blocked, or unread.
+  const lines = batches.flat().map((one) => sightingJson(one, true));
+  const warning = lines.length > 0 && addToJournal(context.dataDirectory(), lines);
+  if (warning) warn(context, warning);
+  for (const batch of batches) {
+    const own = batch.map(({ change }) => change);
+    const shown = batch[0]?.state === "appeared" ? await withEvidence(context, own, scan, { snapshot: before }) : own;
+    const all = batch.map((one, index) => ({ ...one, change: shown[index] ?? one.change }));
+    const isJson = context.args.flags.has("--json");
+    context.out.write(isJson ? all.map((one) => sightingJson(one)).join("") : sightingsText(all, styleOf(context)));
+  }
 }
 
 export function lookerFor(outer: Context): Looker {
@@ -43,7 +77,9 @@ export function lookerFor(outer: Context): Looker {
   // Since the last look: the baseline is another, and either it or the list of checked folders is.
   let [isNew, hasNews] = [false, true];
   let planned: { plan: Plan; recorded: Recorded } | undefined;
-  let scanned: { targets: string; recorded: Recorded } | undefined;
+  let scanned: Recorded | undefined;
+  let lastTargets: string | undefined;
+  let lastLook: Promise<unknown> = Promise.resolve();
   const parsed = new ParseCache();
   let pending = new Map<string, Pending>();
 
@@ -55,6 +91,42 @@ export function lookerFor(outer: Context): Looker {
   }
   load();
   if (!digest) warn(outer, "there is no baseline yet, so all that is there is new; accept makes one");
+
+  async function look(given: Context, stale: Record<Stage, boolean>, earlier: Promise<unknown>): Promise<Looked> {
+    const at = safe(new Date().toISOString(), undefined, "path");
+    const [accepted, hasNewBaseline, hasNewData] = [baseline, isNew, hasNews];
+    [isNew, hasNews] = [false, false];
+    if (!planned || stale.plan || hasNewData) {
+      const { machine, stop } = recorderOn(given.machine);
+      planned = { plan: await planFor({ ...given, machine }, accepted), recorded: stop() };
+    }
+    const { plan } = planned;
+    const { gone } = plan;
+    for (const folder of gone) warn(given, `${folder} is gone; it is watched again if it comes back`);
+    const looked = {
+      plan: planned.recorded,
+      folders: plan.targets.filter(({ scope }) => scope.kind === "folder").length,
+    };
+    const targets = JSON.stringify(plan.targets);
+    if (lastTargets === targets && !stale.scan && !hasNewBaseline) {
+      await earlier;
+      if (scanned) return { ...looked, scan: scanned };
+    }
+    lastTargets = targets;
+    const { machine, stop } = recorderOn(given.machine);
+    const context = { ...given, machine };
+    const { scan } = await survey(context, accepted, { keeps: () => true, parsed, pause: pauseAfter(earlier) }, plan);
+    await earlier;
+    const comparer = await comparerFor(context, scan, accepted.repositories.length > 0);
+    const { before, diffs, noteMatches } = comparer.against(accepted);
+    noteMatches(diffs.flatMap(({ changes }) => changes));
+    // Only the data directory can make a folder that is still there, with its settings, drop out.
+    const isDropped = (id: string): boolean => hasNewData && !gone.includes(id);
+    const { batches, next } = sightingsAfter(pending, { at, before, diffs, isFirst: !scanned, isDropped });
+    [scanned, pending] = [stop(), next];
+    await tell(context, batches, scan, before);
+    return { ...looked, scan: scanned };
+  }
 
   return {
     reload() {
@@ -71,48 +143,10 @@ export function lookerFor(outer: Context): Looker {
       hasNews ||= isNew || checked !== before;
       return hasNews;
     },
-    async look(given, stale) {
-      const at = safe(new Date().toISOString(), undefined, "path");
-      if (!planned || stale.plan || hasNews) {
-        const { machine, stop } = recorderOn(given.machine);
-        planned = { plan: await planFor({ ...given, machine }, baseline), recorded: stop() };
-      }
-      const { plan } = planned;
-      const { gone } = plan;
-      for (const folder of gone) warn(given, `${folder} is gone; it is watched again if it comes back`);
-      const targets = JSON.stringify(plan.targets);
-      const looked = {
-        plan: planned.recorded,
-        folders: plan.targets.filter(({ scope }) => scope.kind === "folder").length,
-      };
-      if (scanned?.targets === targets && !stale.scan && !isNew) {
-        hasNews = false;
-        return { ...looked, scan: scanned.recorded };
-      }
-      const { machine, stop } = recorderOn(given.machine);
-      const context = { ...given, machine };
-      const { scan } = await survey(context, baseline, { keeps: () => true, parsed }, plan);
-      const comparer = await comparerFor(context, scan, baseline.repositories.length > 0);
-      const { before, diffs, noteMatches } = comparer.against(baseline);
-      noteMatches(diffs.flatMap(({ changes }) => changes));
-      const look = { at, before, diffs, isFirst: !scanned };
-      // Only the data directory can make a folder that is still there, with its settings, drop out.
-      const { batches, next } = sightingsAfter(pending, { ...look, isDropped: (id) => hasNews && !gone.includes(id) });
-      [scanned, pending, isNew, hasNews] = [{ targets, recorded: stop() }, next, false, false];
-
-      // The journal comes first: the output may be blocked, or unread.
-      const lines = batches.flat().map((one) => sightingJson(one, true));
-      const warning = lines.length > 0 && addToJournal(data, lines);
-      if (warning) warn(context, warning);
-      for (const batch of batches) {
-        const own = batch.map(({ change }) => change);
-        const shown =
-          batch[0]?.state === "appeared" ? await withEvidence(context, own, scan, { snapshot: before }) : own;
-        const all = batch.map((one, index) => ({ ...one, change: shown[index] ?? one.change }));
-        const isJson = context.args.flags.has("--json");
-        context.out.write(isJson ? all.map((one) => sightingJson(one)).join("") : sightingsText(all, styleOf(context)));
-      }
-      return { ...looked, scan: scanned.recorded };
+    look(context, stale) {
+      const looked = look(context, { ...stale }, lastLook);
+      lastLook = Promise.allSettled([lastLook, looked]);
+      return looked;
     },
   };
 }

@@ -17,7 +17,7 @@ export interface Survey extends Pick<Selection, "gone" | "unopened" | "repositor
   passing: Set<string>;
 }
 
-export interface SurveyOptions extends Pick<ScanOptions, "explain" | "places" | "keeps" | "parsed"> {
+export interface SurveyOptions extends Pick<ScanOptions, "explain" | "places" | "keeps" | "parsed" | "pause"> {
   /** The depth of each scope, where there is no baseline to give it. */
   depths?: Map<string, boolean>;
   /** The folders that were asked for are deep, unless a flag says otherwise. */

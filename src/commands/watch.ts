@@ -18,6 +18,8 @@ import { warn } from "./warnings.ts";
 /** A look waits for a pause in the events, so that a file is not read half saved, but not for long. */
 const PAUSE_MS = 20;
 const LONGEST_WAIT_MS = 200;
+/** How many may be under way at once. */
+const MOST_LOOKS = 3;
 const SECONDS = { usual: 30, withoutEvents: 5, least: 0.1, most: 86_400 };
 /** The owner of the data directory's files, among the others. */
 const DATA = "data";
@@ -91,6 +93,11 @@ async function run(given: Context): Promise<0> {
     }
     stirred.add(owner);
   };
+  const takeStirred = (): Set<string> => {
+    const ids = stirred;
+    stirred = new Set();
+    return ids;
+  };
   const watchers = watchersOn(outer.machine, stir);
   const machine = { ...outer.machine, cwd: () => cwd, files: { ...outer.machine.files, browse: watchers.browse } };
   const { err, endLook } = warningOnce(outer);
@@ -112,18 +119,20 @@ async function run(given: Context): Promise<0> {
     for (const id of watch(renewed)) stir(id);
   }
 
-  async function respond(ids: ReadonlySet<string>): Promise<void> {
-    if (watchers.isOutdated()) watch(ids);
-    const hasNews = ids.has(DATA) && looker.reload();
-    for (const group of [...ids].flatMap((id) => groups.get(id) ?? []))
-      stale[group.stage] ||= !isUnchanged(machine, group);
-    if (!hasNews && !stale.plan && !stale.scan) return;
+  const looks = new Set<Promise<void>>();
+  // While a look is under way, answers are held against those of the look before. So they are asked again after it.
+  let askedMeanwhile = new Set<string>();
+
+  async function look(): Promise<void> {
+    const looking = looker.look(context, stale);
+    Object.assign(stale, { plan: false, scan: false });
     try {
+      const next = await looking;
       const earlier = looked;
-      looked = await looker.look(context, stale);
+      looked = next;
       for (const stage of ["plan", "scan"] as const) {
-        stale[stage] = looked[stage].isUnreliable;
-        if (looked[stage] !== earlier?.[stage]) follow(stage, looked[stage]);
+        stale[stage] ||= next[stage].isUnreliable;
+        if (next[stage] !== earlier?.[stage]) follow(stage, next[stage]);
       }
     } catch (error) {
       if (!looked) throw error;
@@ -134,6 +143,25 @@ async function run(given: Context): Promise<0> {
       Object.assign(stale, { plan: true, scan: true });
     }
     endLook();
+    if (looks.size > 1) return;
+    for (const id of askedMeanwhile) stir(id);
+    askedMeanwhile = new Set();
+  }
+
+  async function respond(ids: ReadonlySet<string>): Promise<void> {
+    if (looks.size >= MOST_LOOKS) await Promise.race(looks);
+    for (const id of looks.size > 0 ? ids : []) askedMeanwhile.add(id);
+    if (watchers.isOutdated()) watch(ids);
+    const hasNews = ids.has(DATA) && looker.reload();
+    for (const group of [...ids].flatMap((id) => groups.get(id) ?? []))
+      stale[group.stage] ||= !isUnchanged(machine, group);
+    if (!hasNews && !stale.plan && !stale.scan) return;
+    const started = look().finally(() => {
+      looks.delete(started);
+      wake();
+    });
+    looks.add(started);
+    if (!looked) await started;
   }
 
   const interrupt = (): void => {
@@ -157,9 +185,11 @@ async function run(given: Context): Promise<0> {
       if (!isDue || isInterrupted) continue;
       const isFull = performance.now() >= fullAt;
       if (isFull) watchers.closeAll();
-      const ids = isFull ? new Set([DATA, ...groups.keys()]) : stirred;
-      stirred = new Set();
+      const own = takeStirred();
+      const ids = isFull ? new Set([DATA, ...groups.keys()]) : own;
       await respond(ids);
+      // What was read before it was watched is asked about once more.
+      if (!isAnnounced) await respond(takeStirred());
       if (isFull) lastFull = performance.now();
       const failure = watchers.failure();
       if (hasEvents !== (failure === undefined)) {
@@ -171,6 +201,8 @@ async function run(given: Context): Promise<0> {
         outer.err.write(`Watching your user settings and ${counted(looked?.folders ?? 0, "folder")}. Ctrl-C stops.\n`);
       isAnnounced = true;
     }
+    // What has been read is still told, and goes into the journal.
+    await Promise.all(looks);
   } finally {
     for (const signal of signals) process.off(signal, interrupt);
     watchers.closeAll();

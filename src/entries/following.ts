@@ -43,6 +43,7 @@ export interface Following {
   tracer: Tracer;
   /** Is told of every trace. With it, the hooks of shallow scopes are followed too. */
   onTrace?(hook: Sealed, trace: Trace): void;
+  pause?(): Promise<void>;
 }
 
 /** One of the user's scopes, as it was followed in the empty project. */
@@ -75,7 +76,10 @@ function runsOf({ finding }: Sealed): () => Run[] {
 }
 
 /** By the id of each deep scope. */
-export function followHooks(scans: ScopeScan[], { tracer: forScan, onTrace }: Following): Map<string, Followed> {
+export async function followHooks(
+  scans: ScopeScan[],
+  { tracer: forScan, onTrace, pause }: Following,
+): Promise<Map<string, Followed>> {
   const followed = new Map<string, Followed>();
   const usersScopes: UsersScope[] = [];
   // The user's hooks that run in one project only.
@@ -96,9 +100,12 @@ export function followHooks(scans: ScopeScan[], { tracer: forScan, onTrace }: Fo
     const hooks =
       own.size + forThis.length + (isFolder ? usersScopes.reduce((sum, { traces }) => sum + traces.size, 0) : 0);
     const tracer = new ScopeTracer(forScan, { hooks, settings, usersSettings: isFolder ? usersSettings : [] });
-    const ownTraces = new Map(
-      [...own].map((hook) => [hook, tracer.trace(runsOf(hook), hook.finding.file.site.project)]),
-    );
+    const ownTraces = new Map<Sealed, Trace>();
+    for (const hook of own) {
+      await pause?.();
+      ownTraces.set(hook, tracer.trace(runsOf(hook), hook.finding.file.site.project));
+    }
+    await pause?.();
     const traces = [
       ...ownTraces,
       ...(isFolder ? usersScopes : []).flatMap((users) => [

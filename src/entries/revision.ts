@@ -1,5 +1,6 @@
 // A git revision as one scope, made of every folder in it that holds a project location.
 
+import { ParseCache } from "../formats/parse-cache.ts";
 import { Stop } from "../machine/errors.ts";
 import { type Folder, Listing } from "../machine/git/listing.ts";
 import type { Objects } from "../machine/git/objects.ts";
@@ -24,12 +25,13 @@ export interface RevisionOptions {
   deep: boolean;
   skip?: readonly string[];
   keeps?: ScanOptions["keeps"];
+  parsed?: ParseCache;
 }
 
 /** A revision as a machine, and how to scan it. */
 export interface OpenRevision {
   machine: Machine;
-  scan(options: Pick<RevisionOptions, "deep" | "skip" | "keeps">): Promise<Scan>;
+  scan(options: Pick<RevisionOptions, "deep" | "skip" | "keeps" | "parsed">): Promise<Scan>;
 }
 
 function openListing(listing: Listing, isWorkingTree: boolean, objects: Objects, host: LocalMachine): OpenRevision {
@@ -41,11 +43,11 @@ function openListing(listing: Listing, isWorkingTree: boolean, objects: Objects,
   };
   return {
     machine,
-    async scan({ deep, skip, keeps }) {
+    async scan({ deep, skip, keeps, parsed }) {
       const markers = markersOf((await loadTools(deep)).readers, ["project", "repository"]);
       const below = listing.holding(namesLike(...markers.patterns)).filter(Boolean);
       const folders = [machine.root, ...below.map((path) => join(machine.root, path))];
-      return scan(machine, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps });
+      return scan(machine, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps, parsed });
     },
   };
 }
@@ -60,6 +62,7 @@ export function openRevision(treeId: string | undefined, objects: Objects, host:
  * one alike is given that very scan, or its very fault.
  */
 export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
+  const parsed = new ParseCache();
   // The one used last comes first.
   const kept: { listing: Listing; result: Scan | Stop; weight: number }[] = [];
   async function scanAfresh(root: Folder): Promise<(typeof kept)[number]> {
@@ -67,6 +70,7 @@ export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root:
     try {
       const result = await openListing(listing, false, options.objects, options.host).scan({
         ...options,
+        parsed,
         keeps: () => true,
       });
       return { listing, result, weight: LEAST_WEIGHT + result.filesRead + result.raw.findings.size };

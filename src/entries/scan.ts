@@ -1,4 +1,5 @@
 // Runs the readers and the analysis over the scopes, and gives a snapshot. Raw text stops here.
+
 import { ParseCache } from "../formats/parse-cache.ts";
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
@@ -7,11 +8,13 @@ import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope, Snapshot } from "../model/snapshot.ts";
 import type { Finding } from "../readers/kit/finding.ts";
+import { gap } from "../readers/kit/finding.ts";
 import { sourceOf } from "../readers/kit/site.ts";
 import { loadTools } from "../readers/tools.ts";
+import { failureAt } from "../readers/walker/walk.ts";
 import { type Walked, walkerOn } from "../readers/walker/walker.ts";
 import { safePath } from "./safe.ts";
-import { sealer } from "./seal.ts";
+import { type Seal, type Sealed, sealer } from "./seal.ts";
 import { skipsOf } from "./skipping.ts";
 import { type ScopeScan, snapshotOf } from "./snapshot.ts";
 
@@ -39,6 +42,8 @@ export interface ScanOptions {
   /** The entries that may turn out to be changes, and so may need their evidence. */
   keeps?(entry: Entry): boolean;
   onProgress?(done: number): void;
+  /** Is awaited now and then while scripts are followed, which is after all the settings have been read. */
+  pause?(): Promise<void>;
 }
 
 /** The user's scopes must come before the folders, which can reach into them. */
@@ -75,7 +80,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
         scope,
         deep,
         skips: skipsOf(machine, scope, skip),
-        sealed: walked.findings.map((finding) => seal(finding)),
+        sealed: walked.findings.map((finding) => sealOrGap(seal, finding)),
         ceded: [...walked.ceded].map(safePath),
       };
     }
@@ -89,9 +94,21 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
     }
   }
 
-  const { scopes } = snapshotOf(machine, keeping(scripts ? scripts.addTo([...readScopes()]) : readScopes()));
+  const { scopes } = snapshotOf(
+    machine,
+    keeping(scripts ? await scripts.addTo([...readScopes()], options.pause) : readScopes()),
+  );
   const places = options.places ? placesOf(machine, opened, looked.flat()) : [];
   return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };
+}
+
+function sealOrGap(seal: Seal, finding: Finding): Sealed {
+  try {
+    return seal(finding);
+  } catch (error) {
+    const { site, path } = finding.file;
+    return seal(gap(site, path, failureAt(site, path, error)));
+  }
 }
 
 function placesOf(machine: Machine, opened: Walked["opened"], looked: Walked["looked"]): Scan["places"] {

@@ -27,7 +27,7 @@ const MOST_OPENINGS = 5;
 export interface Scripts {
   /** For the readers of one scope, which may ask for source code. */
   sourceReader(): SourcesOf;
-  addTo(scans: ScopeScan[]): ScopeScan[];
+  addTo(scans: ScopeScan[], pause?: () => Promise<void>): Promise<ScopeScan[]>;
   filesRead(): number;
 }
 
@@ -53,8 +53,8 @@ export function scriptsOn(
         return [...scripts].map(([script, { path }]) => ({ path, text: files.text(script) }));
       };
     },
-    addTo(scans) {
-      const today = followHooks(scans, { tracer, onTrace: explain ? addReach : undefined });
+    async addTo(scans, pause) {
+      const today = await followHooks(scans, { tracer, pause, onTrace: explain ? addReach : undefined });
       for (const scan of scans) {
         const followed = today.get(scan.scope.id);
         const isSkipped = skipper(scan.skips);

@@ -104,14 +104,14 @@ function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) =>
 
 /** In pieces: every script lists every hook that reaches it, so the whole may be far larger than the scan. */
 export function* reportJson(report: Report, maker: Maker, isStored = false): Iterable<string> {
-  const { status, at, deep, scopes, gone, unsearched, approved, shallow, error, hadBaseline } = report;
+  const { status, at, deep, scopes, gone, unsearched, approved, shallow, unread, error, hadBaseline } = report;
   const { entries, hits, changes, commits } = report;
   const head = {
     version: 1,
     generatedAt: at.toISOString(),
     product: { name: "gledach-snare", version: maker.version },
     machine: { hostname: maker.hostname, platform: maker.platform },
-    ...{ status, deep, scopes, gone, unsearched, approved, shallow, error, hadBaseline },
+    ...{ status, deep, scopes, gone, unsearched, approved, shallow, unread, error, hadBaseline },
   };
   yield `${JSON.stringify(head, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
 

@@ -35,6 +35,8 @@ export interface Report {
   commits?: LoggedCommit[];
   /** For `log`: the commits at which a shallow clone's history ends. */
   shallow?: string[];
+  /** For `log`: the commits that could not be compared. */
+  unread?: string[];
   /** With status `error`: why there is no answer. */
   error?: Safe;
   /** Where the status does not tell: whether a baseline has been in this data directory. */

@@ -1,6 +1,5 @@
 // For `find --branches`: the entries of one repository's branches and tags that have a text.
 import { Stop } from "../../machine/errors.ts";
-import type { Revision } from "../../machine/git/objects.ts";
 import { type Ref, refsIn } from "../../machine/git/refs.ts";
 import { memo } from "../../memo.ts";
 import type { Safe } from "../../model/safe.ts";
@@ -32,12 +31,11 @@ export async function searchBranches(
   const found = new Map<string, { hit: Hit; refs: Set<Ref> }>();
   const unread = new Map<string, Searched["unread"][number]>();
   const failures = new Map<string, string[]>(broken.length > 0 ? [["git finds the ref broken", broken]] : []);
-  let last: Revision | undefined;
+
   for (const [tree, refs] of byTree) {
     onProgress();
     try {
-      last = objects.revision(tree, last);
-      const scan = await scanOf(last.root);
+      const scan = await scanOf(objects.list(tree));
       if (!results.has(scan)) {
         const searched = hitsIn(scan, matcher);
         results.set(scan, searched.hits);

@@ -1,8 +1,7 @@
 // For `log`: what each commit changed against its first parent, as `diff C^ C` has it.
 import { Stop } from "../../machine/errors.ts";
 import { isCutOff, type ListedCommit } from "../../machine/git/commits.ts";
-import { withChanges } from "../../machine/git/listing.ts";
-import type { Revision } from "../../machine/git/objects.ts";
+import { folderWith } from "../../machine/git/listing.ts";
 import type { Change } from "../../model/change.ts";
 import type { LoggedCommit } from "../../model/search.ts";
 import { changesOf, compare } from "../compare.ts";
@@ -23,6 +22,12 @@ export interface Step {
   isCutOff: boolean;
 }
 
+/** A commit that cannot be compared, because it or a parent cannot be read. */
+export interface Unread {
+  id: string;
+  failure: string;
+}
+
 /** A merge made an entry if no side has it, and removed one if every side does. */
 function markMerges(changes: Change[], others: Scan[]): Change[] {
   const sides = others.map((scan) => new Set(entriesOf(scan).map(({ id }) => id)));
@@ -35,24 +40,23 @@ export async function* stepsOf(
   commits: readonly ListedCommit[],
   options: RevisionOptions,
   matcher: Matcher | undefined,
-): AsyncIterable<Step> {
+): AsyncIterable<Step | Unread> {
   const { objects } = options;
   const scanOf = revisionScanner(options);
   const trees = new Map(commits.map(({ id, tree }) => [id, tree]));
-  const nothing = withChanges(undefined, []);
-  let last: Revision | undefined;
+  const nothing = folderWith([]);
+
   async function sideOf(id: string | undefined): Promise<{ tree: string; scan: Scan }> {
     if (id === undefined) return { tree: "", scan: await scanOf(nothing) };
     try {
       const tree = trees.get(id) ?? objects.object(`${id}^{tree}`, 0)?.id;
       if (tree === undefined) throw new Stop("its tree is not in this clone");
-      last = objects.revision(tree, last);
-      return { tree, scan: await scanOf(last.root) };
+      return { tree, scan: await scanOf(objects.list(tree)) };
     } catch (error) {
       throw error instanceof Stop ? new Stop(`cannot read commit ${id.slice(0, 8)}: ${error.message}`) : error;
     }
   }
-  for (const listed of commits) {
+  async function stepOf(listed: ListedCommit): Promise<Step> {
     const {
       id,
       committed,
@@ -68,6 +72,11 @@ export async function* stepsOf(
       changes = markMerges(changes, others);
     }
     const commit = { ...safeCommit(listed), id, committed: safe(committed), isMerge: merged.length > 0, changes };
-    yield { commit, old, now, trees: { before, after }, isCutOff: isCutOff(objects, listed) };
+    return { commit, old, now, trees: { before, after }, isCutOff: isCutOff(objects, listed) };
   }
+  for (const listed of commits)
+    yield await stepOf(listed).catch((error): Unread => {
+      if (error instanceof Stop) return { id: listed.id, failure: error.message };
+      throw error;
+    });
 }

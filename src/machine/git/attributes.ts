@@ -45,7 +45,8 @@ function apply(settings: string[], macros: Map<string, string[]>, attributes: At
     const [name = "", value = ""] = setting.split(/=(.*)/s);
     if (/^[-!]/.test(name)) attributes.delete(name.slice(1));
     else attributes.set(name, value);
-    if (macros.has(setting) && expansions++ < MOST_MACROS) waiting.push(...(macros.get(setting) ?? []).toReversed());
+    if (macros.has(setting) && expansions++ < MOST_MACROS)
+      for (const one of (macros.get(setting) ?? []).toReversed()) waiting.push(one);
   }
 }
 

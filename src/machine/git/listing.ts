@@ -15,35 +15,20 @@ export interface Tracked {
 export interface Folder {
   files: Map<string, Tracked>;
   folders: Map<string, Folder>;
+  /** By a pattern's text: the folders in and below this one that hold such a name. It is filled in when first asked for. */
+  holding?: Map<string, string[]>;
 }
 
-/** A file as it now is, or with nothing for one that is gone. */
-export type PathChange = [path: string, file: Tracked | undefined];
+export type TrackedPath = [path: string, file: Tracked];
 
-function copyOf(folder: Folder | undefined): Folder {
-  return { files: new Map(folder?.files), folders: new Map(folder?.folders) };
-}
-
-export function withChanges(base: Folder | undefined, changes: Iterable<PathChange>): Folder {
-  const root = copyOf(base);
-  // Each with its place. A folder comes after the one that holds it.
-  const copies = new Map<Folder, [parent: Folder, name: string]>();
-  for (const [path, file] of changes) {
+export function folderWith(paths: Iterable<TrackedPath>): Folder {
+  const empty = (): Folder => ({ files: new Map(), folders: new Map() });
+  const root = empty();
+  for (const [path, file] of paths) {
     const names = path.split("/");
     const last = names.pop() ?? "";
-    let folder = root;
-    for (const name of names) {
-      const known = folder.folders.get(name);
-      const own = known && copies.has(known) ? known : copyOf(known);
-      if (own !== known) copies.set(own, [folder, name]);
-      folder.folders.set(name, own);
-      folder = own;
-    }
-    if (file) folder.files.set(last, file);
-    else folder.files.delete(last);
+    names.reduce((folder, name) => memo(folder.folders, name, empty), root).files.set(last, file);
   }
-  for (const [{ files, folders }, [parent, name]] of [...copies].reverse())
-    if (files.size + folders.size === 0) parent.folders.delete(name);
   return root;
 }
 
@@ -120,9 +105,7 @@ export class Listing {
   /** The folders, at any depth, that hold such a name. */
   holding(wanted: RegExp): string[] {
     this.everywhere.push(wanted);
-    const all = new Map([["", this.root]]);
-    for (const [path, { folders }] of all) for (const [name, inner] of folders) all.set(pathIn(path, name), inner);
-    return [...all].flatMap(([path, folder]) => (narrowed(namesIn(folder), wanted).length > 0 ? [path] : [])).sort();
+    return foldersHolding(this.root, wanted).toSorted();
   }
 
   /** Whether all that has been asked so far has the same answer in another revision. */
@@ -157,6 +140,16 @@ export class Listing {
   private askedOf(folder: string): Asked {
     return memo(this.asked, folder, () => ({ names: new Set(), contents: new Set(), kinds: new Map() }));
   }
+}
+
+function foldersHolding(folder: Folder, wanted: RegExp): string[] {
+  folder.holding ??= new Map();
+  return memo(folder.holding, wanted.source, () => [
+    ...(narrowed(namesIn(folder), wanted).length > 0 ? [""] : []),
+    ...[...folder.folders].flatMap(([name, inner]) =>
+      foldersHolding(inner, wanted).map((path) => (path === "" ? name : `${name}/${path}`)),
+    ),
+  ]);
 }
 
 function isPlain(file: Tracked | undefined): boolean {

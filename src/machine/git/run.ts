@@ -8,10 +8,10 @@ import { MIB } from "../machine.ts";
 export const GIT_COMMANDS = [
   "rev-parse",
   "merge-base",
-  "ls-tree",
+
   "ls-files",
   "cat-file",
-  "diff-tree",
+
   "rev-list",
   "check-ignore",
   "for-each-ref",

@@ -41,10 +41,6 @@ function asCommitted(bytes: Buffer, id: string): Buffer {
   return isBlob(plain, id) ? plain : bytes;
 }
 
-function contentOf(bytes: Buffer): Content {
-  return { sha256: sha256(bytes), size: bytes.length, head: bytes.subarray(0, MAX_FILE_BYTES) };
-}
-
 export function openTree(objects: Objects, listing: Listing, isWorkingTree: boolean): Tree {
   const { top } = objects;
   const attributesOf = attributesFrom((folder) => {
@@ -115,7 +111,9 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
   function digest(path: string): Content | Failure | undefined {
     const found = readAsCheckedOut(path, LARGEST_SCRIPT);
     if (!found || isFailure(found)) return found;
-    return "sha256" in found ? { ...found, head: Buffer.alloc(0), isAbsent: true } : contentOf(found);
+    return "sha256" in found
+      ? { ...found, head: Buffer.alloc(0), isAbsent: true }
+      : { sha256: objects.sha256Of(found), size: found.length, head: found.subarray(0, MAX_FILE_BYTES) };
   }
 
   return { listing, node, read, digest };

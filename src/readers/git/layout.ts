@@ -1,9 +1,12 @@
 // Where a work tree's git folder is, and where its submodules are.
 
+import type { LimitReached } from "../../machine/errors.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { join, locate } from "../../machine/paths.ts";
 import { commonFolderOf, gitFileAt } from "../../machine/work-tree.ts";
 import { trackedIn } from "../kit/tracked.ts";
+
+const SUBMODULES = /^.+(?=\/$)/;
 
 export interface Repository {
   /** The work tree's own git folder, and the one that it shares with others. */
@@ -25,8 +28,8 @@ export function repositoryOf(machine: Machine, root: string): Repository | undef
 }
 
 /** `git status` enters each of these, whether or not `.gitmodules` names it. */
-export function submodulesIn(machine: Machine, gitFolder: string): string[] {
-  return trackedIn(machine, gitFolder, /^.+(?=\/$)/);
+export function submodulesIn(machine: Machine, gitFolder: string, onLimit?: (limit: LimitReached) => void): string[] {
+  return trackedIn(machine, gitFolder, SUBMODULES, onLimit);
 }
 
 /** The work tree with this root, if there is one, and those of its submodules at any depth. */

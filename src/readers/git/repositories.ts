@@ -1,6 +1,8 @@
 // From a `.git` or a bare repository to its config and hooks, and to those of its submodules. Its objects and refs are
 // never listed.
+import { LimitReached } from "../../machine/errors.ts";
 import { dirname, join, normalize } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
 import { eachFile, eachFolder, type Results } from "../kit/results.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import { readConfig } from "./config.ts";
@@ -10,11 +12,20 @@ import { type Repository, repositoryIn, repositoryOf, submodulesIn } from "./lay
 import { pathFrom } from "./paths.ts";
 
 const DEEPEST_SUBMODULE = 40;
+const MOST_SUBMODULES = 50_000;
 
 /** How far the search for submodules has come, and the git folders that it has met. */
 interface Search {
   depth: number;
   seen: Set<string>;
+  /** The paths in each `.gitmodules`, by its real path. */
+  declared: Map<string, string[]>;
+  /** How many places have been tried. A long path counts as several. */
+  tried: { count: number };
+}
+
+function newSearch(): Search {
+  return { depth: 0, seen: new Set(), declared: new Map(), tried: { count: 0 } };
 }
 
 /** `root` is absent for a submodule that is known by its git folder alone. */
@@ -35,10 +46,20 @@ function* readRepository(outer: Site, { own, common }: Repository, root: string 
   if (configs.slice(0, 1).flatMap(hooksPathsIn).length === 0) yield* readHooksFolder(site, join(common, "hooks"));
   if (search.depth >= DEEPEST_SUBMODULE) return;
   const deeper = { ...search, depth: search.depth + 1 };
-  const indexed = submodulesIn(machine, own);
+  const indexed = submodulesIn(machine, own, (limit) => {
+    throw limit;
+  });
   for (const tree of cwds) {
-    const declared = pathsUnder(configAt(machine, join(tree, ".gitmodules")), /^submodule\..*\.path$/s);
-    for (const path of [...indexed, ...declared]) yield* readWorkTree(outer, normalize(join(tree, path)), deeper);
+    const list = join(tree, ".gitmodules");
+    const declared = memo(search.declared, machine.files.real(list) ?? list, () =>
+      pathsUnder(configAt(machine, list), /^submodule\..*\.path$/s),
+    );
+    for (const path of new Set([...indexed, ...declared])) {
+      search.tried.count += 1 + (path.length >> 8);
+      if (search.tried.count > MOST_SUBMODULES)
+        throw new LimitReached(join(common, "config"), "more than 50,000 places of submodules");
+      yield* readWorkTree(outer, normalize(join(tree, path)), deeper);
+    }
   }
   yield* readModules(outer, join(own, "modules"), deeper);
 }
@@ -57,7 +78,7 @@ function readModules(site: Site, folder: string, search: Search): Results {
   return [eachFolder(site, folder, "*", read)];
 }
 
-export function readWorkTree(site: Site, root: string, search: Search = { depth: 0, seen: new Set() }): Results {
+export function readWorkTree(site: Site, root: string, search: Search = newSearch()): Results {
   const repository = repositoryOf(site.machine, root);
   return repository ? readRepository(site, repository, root, search) : [];
 }
@@ -69,5 +90,5 @@ export function readBare(site: Site, head: string): Results {
   const has = (name: string): boolean => machine.files.kind(join(folder, name)) !== undefined;
   const isBare = has("HEAD") && (has("commondir") || (has("objects") && has("refs")));
   const repository = isBare ? repositoryIn(machine, folder) : undefined;
-  return repository ? readRepository(site, repository, repository.own, { depth: 0, seen: new Set() }) : [];
+  return repository ? readRepository(site, repository, repository.own, newSearch()) : [];
 }

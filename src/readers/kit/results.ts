@@ -21,6 +21,8 @@ export interface FilesLead extends Match {
   format: Format;
   /** For a path that a settings file chose, and so counts against a limit: where to report that limit. */
   namedIn?: string;
+  /** Each file can be read by itself, so a fault in one costs no other. */
+  isSeparate?: boolean;
   /** Is given one file for each reading that gives a table. */
   read(files: SettingsFile[]): Results;
 }
@@ -99,6 +101,7 @@ export function eachFile(
     base,
     pattern,
     format,
+    isSeparate: true,
     *read(files) {
       for (const file of files) yield* read(file);
     },

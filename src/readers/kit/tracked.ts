@@ -11,9 +11,14 @@ const INDEXES = /^(?:index$|sharedindex\.)/;
 
 /**
  * The texts that a pattern matches in the tracked paths, in any letter case, from the index and the parts that it may be
- * split into. A submodule's path ends in a slash.
+ * split into. A submodule's path ends in a slash. An index that is past the limit gives none; git's reader reports that.
  */
-export function trackedIn({ files }: Machine, gitFolder: string | undefined, pattern: RegExp): string[] {
+export function trackedIn(
+  { files }: Machine,
+  gitFolder: string | undefined,
+  pattern: RegExp,
+  onLimit?: (limit: LimitReached) => void,
+): string[] {
   if (gitFolder === undefined) return [];
   const names = files.list(gitFolder, INDEXES) ?? [];
   const name = `index:${pattern.source}`;
@@ -26,8 +31,8 @@ export function trackedIn({ files }: Machine, gitFolder: string | undefined, pat
     };
     const bytes = files.read(path, LARGEST_INDEX, { name, textOf });
     const found = bytes && !isFailure(bytes) ? textOf(bytes) : "";
-    if (found === undefined) throw new LimitReached(path, `more than ${MOST_PATH_BYTES / MIB} MiB of paths`);
-    for (const text of found.split("\0").filter(Boolean)) texts.add(pathFromBytes(Buffer.from(text, "latin1")));
+    if (found === undefined) onLimit?.(new LimitReached(path, `more than ${MOST_PATH_BYTES / MIB} MiB of paths`));
+    for (const text of (found ?? "").split("\0").filter(Boolean)) texts.add(pathFromBytes(Buffer.from(text, "latin1")));
   }
   return [...texts];
 }

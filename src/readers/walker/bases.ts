@@ -1,5 +1,8 @@
 // From a location's root to the folders that it stands for in a scope.
+
+import { LimitReached } from "../../machine/errors.ts";
 import type { Machine } from "../../machine/machine.ts";
+import { MAX_FOLLOWED_FILES, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { ancestors, expandHome, join, normalize, within } from "../../machine/paths.ts";
 import { foldersBelow } from "../../machine/subfolders.ts";
 import { gitFolderOf, topOf, type WorkTrees } from "../../machine/work-tree.ts";
@@ -19,6 +22,9 @@ export interface Surroundings {
   /** What has been worked out for this scope. */
   nearby: Map<string, Nearby[]>;
 }
+
+/** No system opens a longer one. */
+const LONGEST_PATH = 4096;
 
 interface Nearby {
   folder: string;
@@ -58,9 +64,14 @@ export function sitesAt(around: Surroundings, site: Site, root: Location["root"]
 function trackedFolders(machine: Machine, root: string): string[] {
   const folders = new Set<string>();
   const paths = trackedIn(machine, gitFolderOf(machine, root), /^.*\/(?:\.[^/]+\/(?!$)|HEAD$)/);
-  for (const path of paths)
-    for (const { index } of path.matchAll(/\/(?:\.[^/]+\/|HEAD$)/g)) folders.add(join(root, path.slice(0, index)));
-  return [...folders];
+  for (const path of paths.filter(({ length }) => length <= LONGEST_PATH))
+    for (const { index } of [...path.matchAll(/\/(?=\.[^/]+\/|HEAD$)/g)].reverse()) {
+      // Those above a known folder are known too.
+      if (folders.size === folders.add(join(root, path.slice(0, index))).size) break;
+      if (folders.size > MAX_FOLLOWED_FILES)
+        throw new LimitReached(join(gitFolderOf(machine, root) ?? root, "index"), TOO_MANY_FILES);
+    }
+  return [...folders].sort();
 }
 
 export function nearbySite(site: Site, { folder, isCeded }: Nearby): Site {

@@ -1,9 +1,10 @@
+import type { Finding } from "../kit/finding.ts";
 import type { CodeLead, EachProjectLead, MovedLead, ProjectLead, Result, Results, RootLead } from "../kit/results.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import type { Format } from "../kit/tool.ts";
 import { find, isFolder } from "./find.ts";
 import { open } from "./open.ts";
-import { type Allowance, addFinding, charge, isSpent, mayFollow, newAllowance, type Walk } from "./walk.ts";
+import { type Allowance, addFinding, charge, guarded, isSpent, mayFollow, newAllowance, type Walk } from "./walk.ts";
 
 export type SourcesOf = (lead: CodeLead) => Parameters<CodeLead["read"]>[0];
 
@@ -27,7 +28,12 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
     return;
   }
   const site = "site" in result ? result.site : result.file.site;
+  const path =
+    "file" in result ? result.file.path : "base" in result ? result.base : "root" in result ? result.root : site.base;
+  guarded(walk, site, path, () => follow(walk, allowance, site, result));
+}
 
+function follow(walk: Follower, allowance: Allowance, site: Site, result: Exclude<Result, Finding>): void {
   switch (result.kind) {
     case "part":
       for (const inner of isSpent(walk, result.file) ? [] : result.read()) {
@@ -38,7 +44,9 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
     case "files": {
       const { base, pattern, format, namedIn } = result;
       if (namedIn !== undefined && !mayFollow(walk, allowance, site, namedIn)) break;
-      take(walk, allowance, result.read(openAll(walk, allowance, site, base, pattern, format)));
+      const files = openAll(walk, allowance, site, base, pattern, format);
+      for (const some of result.isSeparate ? files.map((file) => [file]) : [files])
+        guarded(walk, site, some[0]?.path ?? base, () => take(walk, allowance, result.read(some)));
       break;
     }
     case "folders":

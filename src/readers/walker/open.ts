@@ -1,4 +1,5 @@
 // Opens a settings file, and turns what cannot be read in it into a gap.
+
 import { builtText } from "../../formats/jsonc/readings.ts";
 import { lineCounter, positionOf } from "../../formats/position.ts";
 import { type Problem, Table } from "../../formats/value.ts";
@@ -7,16 +8,23 @@ import { sha256 } from "../../machine/sha256.ts";
 import { type Finding, gap } from "../kit/finding.ts";
 import { type SettingsFile, type Site, sourceOf } from "../kit/site.ts";
 import type { Format, Reading } from "../kit/tool.ts";
-import { addGap, type Walk } from "./walk.ts";
+import { addGap, guarded, type Walk } from "./walk.ts";
 
 /** One file for each reading that gives a table. A missing or empty file gives none. */
 export function open(walk: Walk, site: Site, path: string, format: Format): SettingsFile[] {
+  return guarded(walk, site, path, () => readFile(walk, site, path, format)) ?? [];
+}
+
+function readFile(walk: Walk, site: Site, path: string, format: Format): SettingsFile[] {
   if (format.opens?.(path, site.machine) === false) return [];
   let parsed = walk.parsed.get(path);
   if (parsed?.format !== format) {
     let known: Reading[] | undefined;
     const readingsOf = (bytes: Buffer): Reading[] => {
-      known ??= format.read(bytes);
+      known ??=
+        bytes.length < MIB
+          ? walk.readings.get(format, { sha256: sha256(bytes), size: 8 * bytes.length }, () => format.read(bytes))
+          : format.read(bytes);
       return known;
     };
     const part = format.keys && {

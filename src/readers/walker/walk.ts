@@ -1,6 +1,8 @@
 // The reading of one scope: what has been found, and what that has cost.
 
+import type { ParseCache } from "../../formats/parse-cache.ts";
 import { Table, type Value } from "../../formats/value.ts";
+import { internalCause, LimitReached } from "../../machine/errors.ts";
 import { type Failure, isFailure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { type Finding, gap } from "../kit/finding.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
@@ -16,6 +18,9 @@ export interface Walk {
   /** Every file that was there, with the name of its tool. */
   opened: Map<string, string>;
   kinds: Map<string, string>;
+  /** For the whole run, by content. */
+  readings: ParseCache;
+  /** For this scope, by path. */
   parsed: Map<string, { format: Format; bytes: Buffer; readings: Reading[] }>;
   /** The characters of findings that each file has given. Shared text could otherwise multiply without end. */
   given: Map<SettingsFile["opened"], number>;
@@ -34,6 +39,24 @@ export function newAllowance(inAll = { left: 10 * MAX_FOLLOWED_FILES }): Allowan
 /** A file that is masked with `/dev/null` is absent. */
 export function addGap(walk: Walk, site: Site, path: string, failure: Failure): void {
   if (!failure.isNull) walk.findings.push(gap(site, path, failure));
+}
+
+/** The gap for a file whose reading ended in an exception. It changes when the file does. */
+export function failureAt({ machine }: Site, path: string, error: unknown): Failure {
+  const cause = internalCause(error);
+  const content = machine.files.kind(path) === "file" ? machine.files.digest(path) : undefined;
+  return { cause, fingerprint: content && !isFailure(content) ? content.sha256 : "" };
+}
+
+/** An exception becomes a gap for the file that is being read, or for the one that it names, and the scan goes on. */
+export function guarded<T>(walk: Walk, site: Site, path: string, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const where = error instanceof LimitReached ? error.path : path;
+    addGap(walk, site, where, failureAt(site, where, error));
+    return undefined;
+  }
 }
 
 const TOO_MANY: Failure = { cause: TOO_MANY_FILES, fingerprint: "" };

@@ -14,7 +14,7 @@ import type { Toolset } from "../tools.ts";
 import { foldersUpTo, movedFolder, nearbySite, type Surroundings, sitesAt } from "./bases.ts";
 import { isFolder } from "./find.ts";
 import { type Follower, foldersIn, openAll, type SourcesOf, take } from "./leads.ts";
-import { type Allowance, newAllowance } from "./walk.ts";
+import { type Allowance, guarded, newAllowance } from "./walk.ts";
 
 export interface Walked {
   findings: Finding[];
@@ -73,6 +73,7 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
       projects: [],
       opened: new Map(),
       kinds: new Map(),
+      readings: terrain.parsed,
       parsed: new Map(),
       given: new Map(),
       allowances: new Map(),
@@ -80,7 +81,8 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
     for (const project of scope.kind === "folder" ? scope.folders : [undefined]) readAll(walk, project);
     for (const lead of scope.kind === "folder" ? forProjects : []) {
       const site = { ...lead.site, scope, project: scope.id };
-      if (deep || !site.deep) take(walk, newAllowance(), lead.read(site, scope.id));
+      if (deep || !site.deep)
+        guarded(walk, site, scope.id, () => take(walk, newAllowance(), lead.read(site, scope.id)));
     }
     for (const lead of walk.roots.splice(0))
       if (lead.kind === "root") readFromRoot(walk, lead);
@@ -116,14 +118,19 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
     for (const location of reader.locations) {
       const { root, path } = location;
       if (project !== undefined && typeof root !== "string") continue;
-      for (const based of memo(sites, root, () => sitesAt(walk, site, root)))
+      for (const based of memo(
+        sites,
+        root,
+        () => guarded(walk, site, project ?? machine.home, () => sitesAt(walk, site, root)) ?? [],
+      ))
         if (!isAbsentNearby(walk, based, path)) for (const file of readLocation(walk, based, location)) held.push(file);
     }
     if (listed?.combiner === reader)
       held.push({ ...listed.file, site: { ...site, base: listed.file.site.base }, pass: walk.nextPass() });
     if (!reader.combine || held.length === 0) continue;
     const usersFiles = memo(walk.usersFiles, reader, () => []);
-    take(walk, newAllowance(), reader.combine(held, site, project === undefined ? [] : usersFiles));
+    const combined = () => reader.combine?.(held, site, project === undefined ? [] : usersFiles) ?? [];
+    guarded(walk, site, held[0]?.path ?? "", () => take(walk, newAllowance(), combined()));
     if (project === undefined) usersFiles.push(held);
   }
 }
@@ -164,11 +171,13 @@ function readLocation(walk: ScopeWalk, site: Site, location: Location): Settings
   const before = walk.opened.size;
   const files = format ? openAll(walk, allowance, site, base, path, format) : [];
   if (readFolder)
-    for (const folder of foldersIn(walk, allowance, site, base, path)) take(walk, allowance, readFolder(site, folder));
-  if (readPath) take(walk, allowance, readPath(site, path ? join(base, path) : base));
+    for (const folder of foldersIn(walk, allowance, site, base, path))
+      guarded(walk, site, folder, () => take(walk, allowance, readFolder(site, folder)));
+  const whole = path ? join(base, path) : base;
+  if (readPath) guarded(walk, site, whole, () => take(walk, allowance, readPath(site, whole)));
   const found = files.length > 0 || walk.opened.size > before;
   if (found || !site.isNearby) walk.looked.push({ tool: site.tool.name, base, pattern: path, found });
   if (!read) return files;
-  for (const file of files) take(walk, allowance, read(file));
+  for (const file of files) guarded(walk, site, file.path, () => take(walk, allowance, read(file)));
   return [];
 }
