@@ -9,7 +9,7 @@ export interface Skimmed {
   commands: string[];
 }
 
-const MOST_COMMANDS = 200;
+const [MOST_NAMES, MOST_COMMANDS] = [50_000, 200];
 const LONGEST_NAME = 300;
 /** The end of a code file's name, or a relative path to any file. */
 const NAME_END = new RegExp(`\\w\\.(?:${CODE_EXTENSIONS.join("|")})(?![\\w./(-])|\\.\\/[\\w./@+-]{1,200}`, "g");
@@ -31,6 +31,7 @@ const IMPORT =
 function namesIn(text: string): string[] {
   const names = new Set<string>();
   for (const { 0: end, index } of text.matchAll(NAME_END)) {
+    if (names.size >= MOST_NAMES) break;
     let start = index;
     while (start > 0 && index - start < LONGEST_NAME && PATH_CHARACTER.test(text.charAt(start - 1))) start--;
     const [name, before] = [text.slice(start, index + end.length), text.charAt(start - 1)];

@@ -1,9 +1,10 @@
 // A folder of hooks, and the managers that they hand over to.
+
 import type { Run } from "../../analysis/trace.ts";
 import { join } from "../../machine/paths.ts";
 import { codeFiles, codeFinding } from "../kit/code.ts";
 import type { Finding } from "../kit/finding.ts";
-import { eachFile, type Results } from "../kit/results.ts";
+import { eachFile, once, type Results } from "../kit/results.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import { eventOf, headingOf, isActiveHook } from "./events.ts";
 import { HUSKY_4, isHuskysOwn, readHuskyFolder } from "./managers/husky.ts";
@@ -41,7 +42,11 @@ export function* readAsInstalled(site: Site, root: string): Results {
   for (const { read } of MANAGERS) yield* read(site, root, []);
 }
 
-export function* readHooksFolder(site: Site, folder: string): Results {
+export function readHooksFolder(site: Site, folder: string): Results {
+  return once(site, ["hooks", folder], () => readHooksIn(site, folder));
+}
+
+function* readHooksIn(site: Site, folder: string): Results {
   function* read(files: SettingsFile[]): Results {
     for (const file of files) if (!isHuskysOwn(stubOf(file))) yield* withLintStaged(hookIn(file));
     const stubs = files.map(stubOf);

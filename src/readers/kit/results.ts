@@ -7,7 +7,8 @@ import type { Format, Reader } from "./tool.ts";
 
 export type Results = Iterable<Result>;
 export type Result = Finding<SettingsFile> | Lead | Part;
-type Lead = FilesLead | FoldersLead | PluginLead | CodeLead | ProjectLead | EachProjectLead | RootLead | MovedLead;
+type Lead =
+  OnceLead | FilesLead | FoldersLead | PluginLead | CodeLead | ProjectLead | EachProjectLead | RootLead | MovedLead;
 
 interface Match {
   site: Site;
@@ -78,6 +79,20 @@ export interface MovedLead {
   site: Site;
   variable: string;
   folder: string;
+}
+
+/** What many files may lead to. Of the leads with one key, only a scope's first is read. */
+export interface OnceLead {
+  kind: "once";
+  site: Site;
+  key: string;
+  read(): Results;
+}
+
+/** `parts` are all that the results depend on besides the site's tool, project and folders. */
+export function once(site: Site, parts: readonly unknown[], read: () => Results): Results {
+  const { tool, project, cwds, isCeded, isNearby } = site;
+  return [{ kind: "once", site, key: JSON.stringify([tool.name, project, cwds, isCeded, isNearby, parts]), read }];
 }
 
 /** Findings that may cost far more than their file's size. They are asked for only while its budget lasts. */

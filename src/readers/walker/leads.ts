@@ -11,6 +11,8 @@ export type SourcesOf = (lead: CodeLead) => Parameters<CodeLead["read"]>[0];
 export interface Follower extends Walk {
   /** Absent in a scan that follows no scripts. */
   sourcesOf: SourcesOf | undefined;
+  /** The keys of the leads that are read once. */
+  done: Set<string>;
   /** The further projects to read once this one is done. */
   projects: ProjectLead[];
   roots: (RootLead | MovedLead)[];
@@ -35,6 +37,9 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
 
 function follow(walk: Follower, allowance: Allowance, site: Site, result: Exclude<Result, Finding>): void {
   switch (result.kind) {
+    case "once":
+      if (walk.done.size < walk.done.add(result.key).size) take(walk, allowance, result.read());
+      break;
     case "part":
       for (const inner of isSpent(walk, result.file) ? [] : result.read()) {
         takeOne(walk, allowance, inner);

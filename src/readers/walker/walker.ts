@@ -68,6 +68,7 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
       ceded: new Set(),
       nearby: new Map(),
       roots: [],
+      done: new Set(),
       findings: [],
       looked: [],
       projects: [],

@@ -1,4 +1,5 @@
 // lint-staged, whose commands run when a hook starts it.
+
 import { type Found, listOf, lookUp, Table } from "../../../formats/value.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
 import { basename, dirname, fold, join } from "../../../machine/paths.ts";
@@ -8,7 +9,7 @@ import { asText } from "../../kit/describe.ts";
 import type { Finding } from "../../kit/finding.ts";
 import { unknownShape } from "../../kit/handler.ts";
 import { runsAt } from "../../kit/launch.ts";
-import { eachFile, type Results } from "../../kit/results.ts";
+import { eachFile, once, type Results } from "../../kit/results.ts";
 import type { SettingsFile, Site } from "../../kit/site.ts";
 import { trackedIn } from "../../kit/tracked.ts";
 import { formatByName } from "../../kit/yaml.ts";
@@ -79,7 +80,11 @@ export function* withLintStaged(hook: Finding<SettingsFile>): Results {
     const texts = [hook.text, ...sources.map(({ text }) => text)].filter((text) => text.includes("lint-staged"));
     const calls = texts.flatMap((text) => [...text.matchAll(CALL)].map(([, args = ""]) => args));
     const named = [...new Set(calls.flatMap((args) => optionIn(args, "-c|--config")))];
-    return calls.length > 0 ? inEachRoot(file.site, (site, root) => readSettings(site, root, named)) : [];
+    return calls.length > 0
+      ? inEachRoot(file.site, (site, root) =>
+          once(site, ["lint-staged", root, named], () => readSettings(site, root, named)),
+        )
+      : [];
   };
   yield hook;
   yield { kind: "code", file, runs: hook.runs?.() ?? [], read };
