@@ -7,7 +7,7 @@ import { isFile, kindOf, namesIn, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isKnown, likelyFolders } from "./paths.ts";
 import { programName } from "./programs.ts";
-import { type Call, spend } from "./state.ts";
+import { type Call, isFirstVisit, spend } from "./state.ts";
 import type { Text } from "./text.ts";
 import type { Script } from "./trace.ts";
 import { nearest } from "./unasked.ts";
@@ -54,14 +54,16 @@ export function followOtherText(call: Call, text: string, language: string): voi
 /** The sources of one Go package. */
 export function runGoPackage(call: Call, folder: string): void {
   const { walk } = call.shell;
-  for (const name of kindOf(walk, folder) === "folder" ? namesIn(walk, folder, /\.go$/) : [])
+  if (!isFirstVisit(walk, "go package", folder, call.cwd) || kindOf(walk, folder) !== "folder") return;
+  for (const name of namesIn(walk, folder, /\.go$/))
     if (name.endsWith(".go") && !name.endsWith("_test.go")) runFile(call, join(folder, name), "other", [], "named");
 }
 
 function followGo(call: Call, script: Script, path: string): void {
   const { walk } = call.shell;
   const manifest = nearest(walk, dirname(path), ["go.mod"]);
-  const module = manifest && /^module\s+"?([^\s"]+)/m.exec(settingsAt(walk, manifest))?.[1];
+  const moduleOf = (text: string): string => /^module\s+"?([^\s"]+)/m.exec(text)?.[1] ?? "";
+  const module = manifest && moduleOf(settingsAt(walk, manifest));
   if (!manifest || !module) return;
   const quoted = (text: string) =>
     [...text.matchAll(/^(?:import)?[ \t]*(?:[\w.]+[ \t]*)?"([^"\n]{1,300})"/gm)].map(([, name = ""]) => name);

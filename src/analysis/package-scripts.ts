@@ -11,7 +11,7 @@ import { isFile, kindOf, packageAt, withCaseTwins } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isKnown, pathOf } from "./paths.ts";
 import { stepInProject } from "./project-steps.ts";
-import { unlessRepeated } from "./repeats.ts";
+import { isFirstTime, unlessRepeated } from "./repeats.ts";
 import type { Package } from "./script-files.ts";
 import { visitOnce } from "./shell-scripts.ts";
 import { argumentsOf, type Call, spend, type Walk } from "./state.ts";
@@ -23,10 +23,13 @@ function scriptNames(call: Call): string[] {
   return [...(nearestPackage(call)?.found.manifest.table("scripts")?.keys() ?? [])];
 }
 
-export function runWholeTable(outer: Call): void {
-  stepInProject(outer, "all scripts", (call) => {
-    const names = scriptNames(call);
-    for (const name of spend(call.shell.walk, names.length) ? names : []) runPackageScript(call, name, []);
+/** With `like`, only the scripts whose names fit what is known of that one. */
+export function runWholeTable(outer: Call, like = UNKNOWN): void {
+  const step = `scripts like ${like}`;
+  stepInProject(outer, step, (call) => {
+    const names = isFirstTime(call, step) ? scriptNames(call) : [];
+    for (const name of spend(call.shell.walk, names.length) ? names : [])
+      if (matchesPattern(like.replaceAll(UNKNOWN, "*"), name)) runPackageScript(call, name, []);
   });
 }
 
@@ -52,14 +55,16 @@ export function runInWorkspaces(call: Call): Text[] {
   const settings = tableAt(walk, nearest(walk, call.cwd, ["turbo.json", "turbo.jsonc", "nx.json"]));
   const tasks = [...(settings.table("tasks") ?? settings.table("pipeline") ?? settings.table("targetDefaults") ?? [])];
   const bare = (task: string): string => task.replace(/^\^|^.*#/, "");
-  // nx writes `package:script`, and lists with commas.
-  const names = new Set(args.flatMap(({ text }) => [text, ...text.split(/[=,:]/)].map(bare)));
+  // nx writes `package:script`, and lists with commas. Of the options, only its own for targets name scripts.
+  const words = args.map(({ text }) => text).filter((text) => !/^--(?!t=|targets?=)[\w-]+=/.test(text));
+  const names = new Set(words.flatMap((text) => [text, ...text.replace(/^\0:/, "").split(/[=,:]/)].map(bare)));
   for (const name of names)
     for (const [key, task] of spend(walk, tasks.length) ? tasks : [])
       if (bare(key) === name && task instanceof Table)
         for (const other of stringsOf(task.get("dependsOn"))) names.add(bare(other));
-  for (const cwd of [call.cwd, ...workspacesOf(call, [])])
-    for (const name of spend(walk, names.size) ? names : []) runPackageScript({ ...call, cwd }, name, []);
+  const fresh = [...names].filter((name) => isFirstTime(call, `in every package ${name}`));
+  for (const cwd of fresh.length > 0 ? [call.cwd, ...workspacesOf(call, [])] : [])
+    for (const name of spend(walk, fresh.length) ? fresh : []) runPackageScript({ ...call, cwd }, name, []);
   return runUnknown(call, call.argv);
 }
 
@@ -113,7 +118,7 @@ function followPackageScript(call: Call, name: string, args: Text[]): void {
   const { walk } = shell;
   const own = nearestPackage(call);
   let read: Set<string> | undefined;
-  if (name.includes(UNKNOWN)) runWholeTable(call);
+  if (name.includes(UNKNOWN)) runWholeTable(call, name);
   for (const path of own ? withCaseTwins(walk, own.path) : []) {
     const [found, cwd] = [packageAt(walk, path), dirname(path)];
     // With no such script, `start` is `node server.js`.

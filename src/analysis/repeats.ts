@@ -1,10 +1,11 @@
 // A script that one hook calls again and again. Each new call is followed by itself for a while, and the rest as one.
+
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import { distinct } from "./expand.ts";
 import { endAt } from "./loading.ts";
 import type { ShellScript } from "./shell-scripts.ts";
-import { isFirstVisit, type Shell, spend } from "./state.ts";
+import { type Call, isFirstVisit, type Shell, spend } from "./state.ts";
 import type { Text } from "./text.ts";
 
 const STEPS_PER_SCRIPT = 5000;
@@ -15,6 +16,11 @@ function signatureOf({ walk, variables }: Shell): string {
   if (variables.size === 0) return "";
   const values = JSON.stringify([...variables].map(([name, all]) => [name, all.map(({ text }) => text)]));
   return spend(walk, values.length >> 6) ? sha256(values) : "";
+}
+
+/** Whether this hook has yet to take a step in this folder, with these variables and this input. */
+export function isFirstTime({ shell, cwd, input }: Call, step: string): boolean {
+  return isFirstVisit(shell.walk, step, cwd, signatureOf(shell), ...input.map(({ text }) => text));
 }
 
 /** Puts the call off until its caller ends. It is then made with every value that its variables and arguments had. */

@@ -12,8 +12,8 @@ export interface Machine {
   clone?: Clone;
   /** For a search: a hook manager's files are read whether or not it is installed. A mirror has none, and the next clone will. */
   presumesInstalled?: boolean;
-  /** For a repository: the files that share this path where letter case does not count, if there are several. */
-  twins?(path: string): string[] | undefined;
+  /** For a repository: the files that share this path where letter case does not count, itself among them. */
+  twins?(path: string): string[];
 }
 
 /** A work tree, and the machine and the environment that it is in. */

@@ -58,7 +58,7 @@ export function resolveOn({ platform, home }: Machine, base: string, written: st
 export function dirname(path: string): string {
   const root = rootOf(path);
   const cut = path.lastIndexOf("/");
-  return cut < root.length ? normalize(root) : path.slice(0, cut);
+  return cut >= root.length ? path.slice(0, cut) : root === "/" ? root : normalize(root);
 }
 
 export function basename(path: string): string {

@@ -15,6 +15,8 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
   const isFile = (path: string): boolean => (listing.modeOf(relative(path)) ?? "folder") !== "folder";
   const bySpelling = new Map<string, string[]>();
   const steps = new Map<string, Step | null>();
+  const ends = new Map<string, string | Failure | null>();
+  const twinsByPath = new Map<string, string[]>();
 
   /** On macOS and Windows a checkout answers to any letter case, so `.Claude/Settings.json` is live there. */
   function spellings(folder: string, name: string): string[] {
@@ -41,11 +43,25 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
     );
   }
 
-  function follow(path: string): string | Failure | undefined {
-    if (within(ROOT, path) === undefined) return undefined;
+  const stepAt = (path: string): Step => memo(steps, path, () => look(path) ?? null) ?? undefined;
+
+  const follow = (path: string): string | Failure | undefined =>
+    memo(ends, path, () => endOf(path) ?? null) ?? undefined;
+
+  /** Most paths are one plain step from their folder, which has been followed before. */
+  function endOf(path: string): string | Failure | undefined {
+    const inside = within(ROOT, path);
+    if (!inside) return inside === undefined ? undefined : ROOT;
+    const name = basename(path);
+    const folder = path.length > 1024 || /^\.{0,2}$/.test(name) ? null : follow(dirname(path));
+    const step = typeof folder === "string" ? stepAt(join(folder, name)) : folder;
+    return typeof step === "object" ? followFromRoot(path) : step;
+  }
+
+  function followFromRoot(path: string): string | Failure | undefined {
     let lastTarget = "";
     const end = followLinks(path, (next) => {
-      const step = memo(steps, next, () => look(next) ?? null) ?? undefined;
+      const step = stepAt(next);
       if (typeof step === "object" && "target" in step) lastTarget = step.target;
       return step;
     });
@@ -92,11 +108,13 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
     isExecutable: (path) => listing.modeOf(relative(real(path) ?? ROOT)) === "100755",
     spellings: (folder, name) => spellings(real(folder) ?? folder, name),
   };
-  const twins = (path: string): string[] | undefined => {
+  function twinsOf(path: string): string[] {
     const asked = join(real(dirname(path)) ?? "/", basename(path));
     const places = within(ROOT, asked) ? [asked, real(path) ?? asked] : [];
-    const others = new Set(places.flatMap((place) => (spelled(place).length > 1 ? spelled(place) : [])));
-    return others.size > 0 ? [...others] : undefined;
-  };
+    const others = new Set(places.map(spelled).flatMap((all) => (all.length > 1 ? all : [])));
+    return others.size > 0 ? [...others] : [path];
+  }
+
+  const twins = (path: string): string[] => memo(twinsByPath, path, twinsOf);
   return { platform, home: HOME, files, root: ROOT, twins };
 }

@@ -117,14 +117,14 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
     const held: SettingsFile[] = [];
     const sites = new Map<Location["root"], Site[]>();
     for (const location of reader.locations) {
-      const { root, path } = location;
+      const { root } = location;
       if (project !== undefined && typeof root !== "string") continue;
       for (const based of memo(
         sites,
         root,
         () => guarded(walk, site, project ?? machine.home, () => sitesAt(walk, site, root)) ?? [],
       ))
-        if (!isAbsentNearby(walk, based, path)) for (const file of readLocation(walk, based, location)) held.push(file);
+        if (!isAbsent(walk, based, location)) for (const file of readLocation(walk, based, location)) held.push(file);
     }
     if (listed?.combiner === reader)
       held.push({ ...listed.file, site: { ...site, base: listed.file.site.base }, pass: walk.nextPass() });
@@ -136,10 +136,17 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
   }
 }
 
-/** Most folders above and below a project hold nothing, and the folders of a sweep mostly share those above. */
-function isAbsentNearby({ nearbyNames }: ScopeWalk, { isNearby, machine, base }: Site, pattern: string): boolean {
-  if (!isNearby) return false;
-  const name = pattern.split("/", 1)[0] ?? "";
+/**
+ * Most folders above and below a project hold nothing, and the folders of a sweep mostly share those above. A revision's
+ * folders hold little.
+ */
+function isAbsent(
+  { nearbyNames }: ScopeWalk,
+  { isNearby, machine, base }: Site,
+  { path, readPath }: Location,
+): boolean {
+  if (!isNearby && (machine.root === undefined || readPath)) return false;
+  const name = path.includes("/") ? path.slice(0, path.indexOf("/")) : path;
   const names = memo(nearbyNames, base, () => new Map<string, boolean>());
   return !name.includes("*") && memo(names, name, () => machine.files.kind(join(base, name)) === undefined);
 }
