@@ -3,10 +3,11 @@
 import { isCompiled, startsLikeCompiled } from "../formats/compiled.ts";
 import { decodings } from "../formats/decode.ts";
 import { parseJsonc } from "../formats/jsonc/parser.ts";
+import { jsonPart } from "../formats/jsonc/readings.ts";
 import type { ParseCache } from "../formats/parse-cache.ts";
 import { lineCounter } from "../formats/position.ts";
 import { parseToml } from "../formats/toml/parser.ts";
-import { Table } from "../formats/value.ts";
+import { type Parsed, Table } from "../formats/value.ts";
 import { parseYaml } from "../formats/yaml/parser.ts";
 import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../machine/machine.ts";
 import { dirname, extension } from "../machine/paths.ts";
@@ -15,6 +16,14 @@ import { memo } from "../memo.ts";
 import type { Script, Setting } from "./trace.ts";
 
 const MOST_KEPT_BYTES = 32 * MIB;
+
+/** All that is read of a package.json. */
+const MANIFEST_KEYS = ["name", "main", "bin", "exports", "imports", "workspaces", "scripts"];
+const MANIFEST_PART = jsonPart(MANIFEST_KEYS);
+
+function parseManifest(text: string): Parsed {
+  return parseJsonc(text, { select: new Map(MANIFEST_KEYS.map((key) => [key, "all"])) });
+}
 
 export interface Package {
   manifest: Table;
@@ -155,11 +164,11 @@ export class ScriptFiles {
 
   package(path: string): Package | null {
     return memo(this.packages, path, () => {
-      const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
+      const bytes = this.machine.files.read(path, MAX_FILE_BYTES, MANIFEST_PART);
       if (bytes === undefined) return null;
       const real = this.real(path);
       const text = isFailure(bytes) ? "" : decodings(bytes)[0];
-      const { value, problems } = this.parseInline(text, "package.json", parseJsonc);
+      const { value, problems } = this.parseInline(text, "package.json", parseManifest);
       const manifest = value instanceof Table ? value : new Table();
       const fatal = problems.find((problem) => problem.fatal);
       const failure = isFailure(bytes) ? bytes : fatal && { cause: fatal.cause, fingerprint: sha256(bytes) };

@@ -55,7 +55,7 @@ export interface Files {
   /** Follows links. `other` is anything that `read` would fail on, other than a folder. */
   kind(path: string): "file" | "folder" | "other" | undefined;
   real(path: string): string | undefined;
-  /** With `part`, a recording counts nothing else of the file. */
+  /** With `part`, a cached scan or a revision that was read before holds while only the rest of the file changes. */
   read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
   /** Hashes a file without holding it all in memory. */
   digest(path: string): Content | Failure | undefined;

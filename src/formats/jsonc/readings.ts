@@ -38,3 +38,8 @@ export function builtText([first, ...others]: readonly Parsed[]): string | undef
     ? inOrder(first.value)
     : undefined;
 }
+
+/** Says to a file's reader that only what is under these keys counts. `read` may give readings that are at hand. */
+export function jsonPart(keys: readonly string[], read = (bytes: Buffer): readonly Parsed[] => readPart(bytes, keys)) {
+  return { name: `json:${keys}`, textOf: (bytes: Buffer): string | undefined => builtText(read(bytes)) };
+}

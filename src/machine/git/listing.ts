@@ -36,18 +36,22 @@ function namesIn(folder: Folder | undefined): string[] {
   return folder ? [...new Set([...folder.files.keys(), ...folder.folders.keys()])] : [];
 }
 
+/** Whether another blob would serve a file's reader just as well. */
+export type SameAs = (id: string) => boolean;
+
 /** What was asked about one folder. */
 interface Asked {
   /** Whether these are there, and as what, in any letter case. */
   names: Set<string>;
-  /** What these files hold. */
-  contents: Set<string>;
+  /** What these files hold, each with the tests that another blob must pass to count as the same. */
+  contents: Map<string, Set<SameAs>>;
   /** Which names it has of these kinds, and which folders. */
   kinds: Map<string, RegExp>;
   subfolders?: boolean;
 }
 
 const ANY = /^/;
+const NO_OTHER: SameAs = () => false;
 
 export class Listing {
   private readonly root: Folder;
@@ -72,9 +76,9 @@ export class Listing {
     return path === "" ? "folder" : (found?.files.get(name)?.mode ?? (found?.folders.has(name) ? "folder" : undefined));
   }
 
-  file(path: string): Tracked | undefined {
+  file(path: string, isSameAs = NO_OTHER): Tracked | undefined {
     const [folder, name] = splitPath(path);
-    this.askedOf(folder).contents.add(name);
+    memo(this.askedOf(folder).contents, name, () => new Set()).add(isSameAs);
     return this.at(folder)?.files.get(name);
   }
 
@@ -118,7 +122,8 @@ export class Listing {
         const [file, otherFile] = [one?.files.get(name), two?.files.get(name)];
         const [inner, otherInner] = [one?.folders.get(name), two?.folders.get(name)];
         if (inner !== otherInner) pairs.push([pathIn(path, name), inner, otherInner]);
-        if (file?.id !== otherFile?.id && asked?.contents.has(name)) return false;
+        const tests = file?.id === otherFile?.id ? [] : [...(asked?.contents.get(name) ?? [])];
+        if (!tests.every((isSameAs) => otherFile && isSameAs(otherFile.id))) return false;
         const isFolderInOne = !inner !== !otherInner;
         if (file?.mode === otherFile?.mode && !isFolderInOne) continue;
         if (asked?.contents.has(name) || asked?.names.has(fold(name))) return false;
@@ -138,7 +143,7 @@ export class Listing {
   }
 
   private askedOf(folder: string): Asked {
-    return memo(this.asked, folder, () => ({ names: new Set(), contents: new Set(), kinds: new Map() }));
+    return memo(this.asked, folder, () => ({ names: new Set(), contents: new Map(), kinds: new Map() }));
   }
 }
 

@@ -89,7 +89,7 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
       return typeof end !== "string" ? end && "other" : isFile(end) ? "file" : "folder";
     },
     real,
-    read: (path, limit) => withFile(path, (file) => tree.read(file, limit)),
+    read: (path, limit, part) => withFile(path, (file) => tree.read(file, limit, part)),
     digest: (path) => withFile(path, tree.digest),
     list(folder, wanted) {
       const end = follow(folder);

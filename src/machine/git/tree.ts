@@ -1,13 +1,14 @@
 // The tracked files of a revision or of the working tree as a checkout has them, by path relative to the repository.
+
 import { createHash } from "node:crypto";
 import { disk, readLink } from "../disk.ts";
-import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB } from "../machine.ts";
+import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB, type Part } from "../machine.ts";
 import { pathFromBytes } from "../names.ts";
 import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { ATTRIBUTES_FILE, attributesFrom } from "./attributes.ts";
 import { checkedOut, type Pointer, pointerIn, reencoded } from "./conversion.ts";
-import type { Listing, Tracked } from "./listing.ts";
+import type { Listing, SameAs, Tracked } from "./listing.ts";
 import type { Objects } from "./objects.ts";
 
 const LINK = "120000";
@@ -21,7 +22,7 @@ export type TreeNode = "file" | "folder" | { link: string } | { submodule: strin
 export interface Tree {
   listing: Listing;
   node(path: string): TreeNode;
-  read(path: string, limit: number): Buffer | Failure | undefined;
+  read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
   digest(path: string): Content | Failure | undefined;
 }
 
@@ -41,6 +42,13 @@ function asCommitted(bytes: Buffer, id: string): Buffer {
   return isBlob(plain, id) ? plain : bytes;
 }
 
+/** As a new version number does. Each line must start with the same key, so that no entry has moved. */
+function differOnlyOutside({ textOf }: Part, one: Buffer, other: Buffer): boolean {
+  const [first, second] = [one, other].map((bytes) => bytes.toString("latin1").replace(/:.*/g, ""));
+  const taken = first === second ? textOf(one) : undefined;
+  return taken !== undefined && taken === textOf(other);
+}
+
 export function openTree(objects: Objects, listing: Listing, isWorkingTree: boolean): Tree {
   const { top } = objects;
   const attributesOf = attributesFrom((folder) => {
@@ -51,8 +59,7 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     return isFailure(bytes) ? undefined : bytes;
   });
 
-  function readStored(path: string, limit: number): Buffer | Failure | undefined {
-    const file = listing.file(path);
+  function readStored(path: string, limit: number, file = listing.file(path)): Buffer | Failure | undefined {
     if (!file?.onDisk) return file && objects.blob(file.id, limit, path);
     const bytes = disk.read(join(top, path), limit);
     return bytes && !isFailure(bytes) ? asCommitted(bytes, file.id) : bytes;
@@ -68,8 +75,9 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     return undefined;
   }
 
-  function readAsCheckedOut(path: string, limit: number): Buffer | Failure | Pointer | undefined {
-    const [file, bytes] = [listing.file(path), readStored(path, limit)];
+  function readAsCheckedOut(path: string, limit: number, isSameAs?: SameAs): Buffer | Failure | Pointer | undefined {
+    const file = listing.file(path, isSameAs);
+    const bytes = file && readStored(path, limit, file);
     if (!file || !bytes || isFailure(bytes)) return bytes;
     const attributes = attributesOf(path);
     const pointer = pointerIn(bytes, attributes);
@@ -81,8 +89,14 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     return stored && isBlob(stored, file.id) ? checkedOut(stored, file.id, attributes) : bytes;
   }
 
-  function read(path: string, limit: number): Buffer | Failure | undefined {
-    const found = readAsCheckedOut(path, limit);
+  function read(path: string, limit: number, part?: Part): Buffer | Failure | undefined {
+    const isSameAs = (id: string): boolean => {
+      const other = objects.object(id, limit)?.bytes;
+      return (
+        found instanceof Buffer && other !== undefined && part !== undefined && differOnlyOutside(part, found, other)
+      );
+    };
+    const found = readAsCheckedOut(path, limit, part && isSameAs);
     return found && "sha256" in found
       ? { cause: "in Git LFS, and not in this clone", fingerprint: found.sha256 }
       : found;

@@ -156,7 +156,7 @@ function* readNamespace(
 
 /** A path as a manifest writes it. */
 export function pathInPlugin(site: Site, root: string, written: string): string {
-  const prefix = variablesOf(site.tools)
+  const prefix = variablesOf(written.startsWith("$") ? site.tools : [])
     .flatMap(({ plugin = [] }) => plugin)
     .map((name) => `\${${name}}`)
     .find((variable) => written.startsWith(variable));

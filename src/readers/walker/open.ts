@@ -1,10 +1,11 @@
 // Opens a settings file, and turns what cannot be read in it into a gap.
 
-import { builtText } from "../../formats/jsonc/readings.ts";
+import { jsonPart } from "../../formats/jsonc/readings.ts";
 import { lineCounter, positionOf } from "../../formats/position.ts";
 import { type Problem, Table } from "../../formats/value.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
+import { memo } from "../../memo.ts";
 import { type Finding, gap } from "../kit/finding.ts";
 import { type SettingsFile, type Site, sourceOf } from "../kit/site.ts";
 import type { Format, Reading } from "../kit/tool.ts";
@@ -19,18 +20,14 @@ function readFile(walk: Walk, site: Site, path: string, format: Format): Setting
   if (format.opens?.(path, site.machine) === false) return [];
   let parsed = walk.parsed.get(path);
   if (parsed?.format !== format) {
-    let known: Reading[] | undefined;
-    const readingsOf = (bytes: Buffer): Reading[] => {
-      known ??=
+    const known = new Map<Buffer, Reading[]>();
+    const readingsOf = (bytes: Buffer): Reading[] =>
+      memo(known, bytes, () =>
         bytes.length < MIB
           ? walk.readings.get(format, { sha256: sha256(bytes), size: 8 * bytes.length }, () => format.read(bytes))
-          : format.read(bytes);
-      return known;
-    };
-    const part = format.keys && {
-      name: `json:${format.keys}`,
-      textOf: (bytes: Buffer) => builtText(readingsOf(bytes)),
-    };
+          : format.read(bytes),
+      );
+    const part = format.keys && jsonPart(format.keys, readingsOf);
     const bytes = site.machine.files.read(path, format.maxBytes ?? MAX_FILE_BYTES, part);
     if (bytes === undefined) return [];
     if (!walk.opened.has(path)) walk.opened.set(path, site.tool.name);

@@ -1,10 +1,11 @@
 // husky. From version 9 its stubs are in `<folder>/_`, and the scripts one folder up. Up to version 4 the commands are in
 // settings. The versions between have ordinary hooks.
+
 import { type Found, lookUp, Table } from "../../../formats/value.ts";
 import { basename, dirname, join } from "../../../machine/paths.ts";
 import { gitFileAt } from "../../../machine/work-tree.ts";
 import { ANY_CODE, asModule, codeFiles, codeFinding } from "../../kit/code.ts";
-import { JSON_FILE, TEXT_FILE } from "../../kit/formats.ts";
+import { partOfJson, TEXT_FILE } from "../../kit/formats.ts";
 import { readCommand, readMembers } from "../../kit/handler.ts";
 import { eachFile, type Results } from "../../kit/results.ts";
 import type { SettingsFile, Site } from "../../kit/site.ts";
@@ -19,6 +20,7 @@ const STUB_4 = /^#!\/bin\/sh\n# husky\n(?:#[^\n]*\n|\n){0,20}\. "\$\(dirname "\$
 /** It says when husky was installed, and so is new each time. */
 const BANNER_4 = /^(?:#[^\n]*\n|\n){1,20}/;
 
+const IN_PACKAGE_JSON = partOfJson("husky");
 const SETTINGS_4 = [".huskyrc", ".huskyrc.json", ".huskyrc.yaml", ".huskyrc.yml"];
 const MODULES_4 = [".huskyrc.js", ".huskyrc.cjs", "husky.config.js", "husky.config.cjs"];
 
@@ -50,7 +52,7 @@ function readTable(file: SettingsFile, hooks: Found | undefined): Results {
 }
 
 function* readPackage(site: Site, folder: string): Results {
-  yield eachFile(site, folder, "package.json", JSON_FILE, (file) =>
+  yield eachFile(site, folder, "package.json", IN_PACKAGE_JSON, (file) =>
     readTable(file, lookUp(file.root, ["husky", "hooks"])),
   );
   for (const name of SETTINGS_4)

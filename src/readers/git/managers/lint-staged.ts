@@ -1,5 +1,6 @@
 // lint-staged, whose commands run when a hook starts it.
 
+import { jsonPart } from "../../../formats/jsonc/readings.ts";
 import { type Found, listOf, lookUp, Table } from "../../../formats/value.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
 import { basename, dirname, fold, join } from "../../../machine/paths.ts";
@@ -7,10 +8,12 @@ import { gitFolderOf } from "../../../machine/work-tree.ts";
 import { ANY_CODE, asModule } from "../../kit/code.ts";
 import { asText } from "../../kit/describe.ts";
 import type { Finding } from "../../kit/finding.ts";
+import { partOfJson } from "../../kit/formats.ts";
 import { unknownShape } from "../../kit/handler.ts";
 import { runsAt } from "../../kit/launch.ts";
 import { eachFile, once, type Results } from "../../kit/results.ts";
 import type { SettingsFile, Site } from "../../kit/site.ts";
+import type { Format } from "../../kit/tool.ts";
 import { trackedIn } from "../../kit/tracked.ts";
 import { formatByName } from "../../kit/yaml.ts";
 import { inEachRoot, packagesIn, pathFrom } from "../paths.ts";
@@ -21,6 +24,7 @@ const CALL = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
 const MANIFEST = /^package\.(?:json|ya?ml)$/;
 const SETTINGS =
   /^(?:package\.(?:json|ya?ml)|\.lintstagedrc(?:\.(?:json|ya?ml|[cm]?[jt]s))?|lint-staged\.config\.[cm]?[jt]s)$/;
+const IN_PACKAGE_JSON = partOfJson("lint-staged");
 const TRACKED_SETTINGS = new RegExp(`^(?:.*/)?${SETTINGS.source.slice(1)}`);
 
 function* readTasks(file: SettingsFile, found: Found | undefined): Results {
@@ -37,8 +41,8 @@ function* readTasks(file: SettingsFile, found: Found | undefined): Results {
 }
 
 /** A manifest that cannot have the key is not opened, so a broken one in some package is no gap. */
-function mayHaveKey({ machine }: Site, path: string): boolean {
-  const bytes = machine.files.read(path, MAX_FILE_BYTES);
+function mayHaveKey({ machine }: Site, path: string, { keys }: Format): boolean {
+  const bytes = machine.files.read(path, MAX_FILE_BYTES, keys && jsonPart(keys));
   return isFailure(bytes) || /lint-staged|\\[ux]/.test(bytes?.toString() ?? "");
 }
 
@@ -46,9 +50,10 @@ function* readFile(outer: Site, path: string): Results {
   const site = { ...outer, cwds: [...new Set([dirname(path), ...(outer.cwds ?? [])])] };
   const readModule = (file: SettingsFile): Results => asModule("")(file).map((module) => ({ ...module, ...HEADING }));
   const keys = MANIFEST.test(fold(basename(path))) ? ["lint-staged"] : [];
+  const format = fold(basename(path)) === "package.json" ? IN_PACKAGE_JSON : formatByName(path);
   if (/\.[cm]?[jt]s$/i.test(path)) yield eachFile(site, path, "", ANY_CODE, readModule);
-  else if (keys.length === 0 || mayHaveKey(site, path))
-    yield eachFile(site, path, "", formatByName(path), (file) => readTasks(file, lookUp(file.root, keys)));
+  else if (keys.length === 0 || mayHaveKey(site, path, format))
+    yield eachFile(site, path, "", format, (file) => readTasks(file, lookUp(file.root, keys)));
 }
 
 function settingsIn({ files }: Machine, folder: string): string[] {
