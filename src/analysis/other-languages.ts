@@ -1,13 +1,14 @@
 // Languages that are not parsed. Their words are taken one by one, which finds what they name and no more.
 
-import { dirname, extension, join, resolve } from "../machine/paths.ts";
+import { dirname, extension, join, resolve, within } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
 import { runFile } from "./follow.ts";
 import { hole, watchFolder } from "./holes.ts";
 import { isFile, kindOf, namesIn, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isKnown, likelyFolders } from "./paths.ts";
 import { programName } from "./programs.ts";
-import { type Call, isFirstVisit, spend } from "./state.ts";
+import { type Call, isFirstVisit, spend, type Walk } from "./state.ts";
 import type { Text } from "./text.ts";
 import type { Script } from "./trace.ts";
 import { nearest } from "./unasked.ts";
@@ -59,22 +60,27 @@ export function runGoPackage(call: Call, folder: string): void {
     if (name.endsWith(".go") && !name.endsWith("_test.go")) runFile(call, join(folder, name), "other", [], "named");
 }
 
-function followGo(call: Call, script: Script, path: string): void {
-  const { walk } = call.shell;
+/** The folders of the packages that a Go file imports from its own module. */
+function goImports(walk: Walk, script: Script, path: string): string[] {
   const manifest = nearest(walk, dirname(path), ["go.mod"]);
-  const moduleOf = (text: string): string => /^module\s+"?([^\s"]+)/m.exec(text)?.[1] ?? "";
-  const module = manifest && moduleOf(settingsAt(walk, manifest));
-  if (!manifest || !module) return;
+  const module = manifest && /^module\s+"?([^\s"]+)/m.exec(settingsAt(walk, manifest))?.[1];
+  if (!manifest || !module) return [];
   const quoted = (text: string) =>
     [...text.matchAll(/^(?:import)?[ \t]*(?:[\w.]+[ \t]*)?"([^"\n]{1,300})"/gm)].map(([, name = ""]) => name);
-  for (const name of walk.files.parse(script, "go imports", quoted))
-    if (`${name}/`.startsWith(`${module}/`)) runGoPackage(call, dirname(manifest) + name.slice(module.length));
+  const own = walk.files.parse(script, "go imports", quoted).filter((name) => within(module, name) !== undefined);
+  return own.map((name) => dirname(manifest) + name.slice(module.length));
+}
+
+function followGo(call: Call, script: Script, path: string): void {
+  const { walk } = call.shell;
+  const { paths } = memo(walk.scope.imports, `go\0${path}`, () => ({ paths: goImports(walk, script, path) }));
+  for (const folder of paths) runGoPackage(call, folder);
 }
 
 export function followOther(call: Call, script: Script, path: string): Text[] {
   const { files } = call.shell.walk;
-  const start = files.start(script);
   const ending = extension(path);
+  const start = ending === "go" ? "" : files.start(script);
   const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(start)?.[1];
   if (ending === "go") followGo(call, script, path);
   else if (BUILT_TOGETHER.has(ending)) watchFolder(call, dirname(path));

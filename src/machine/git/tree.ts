@@ -1,6 +1,7 @@
 // The tracked files of a revision or of the working tree as a checkout has them, by path relative to the repository.
 
 import { createHash } from "node:crypto";
+import { memo } from "../../memo.ts";
 import { disk, readLink } from "../disk.ts";
 import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB, type Part } from "../machine.ts";
 import { pathFromBytes } from "../names.ts";
@@ -90,12 +91,14 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
   }
 
   function read(path: string, limit: number, part?: Part): Buffer | Failure | undefined {
-    const isSameAs = (id: string): boolean => {
-      const other = objects.object(id, limit)?.bytes;
-      return (
-        found instanceof Buffer && other !== undefined && part !== undefined && differOnlyOutside(part, found, other)
-      );
-    };
+    const verdicts = new Map<string, boolean>();
+    const isSameAs = (id: string): boolean =>
+      memo(verdicts, id, () => {
+        const other = objects.object(id, limit)?.bytes;
+        return (
+          found instanceof Buffer && other !== undefined && part !== undefined && differOnlyOutside(part, found, other)
+        );
+      });
     const found = readAsCheckedOut(path, limit, part && isSameAs);
     return found && "sha256" in found
       ? { cause: "in Git LFS, and not in this clone", fingerprint: found.sha256 }
