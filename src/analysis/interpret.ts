@@ -1,6 +1,8 @@
 // An interpreter's arguments: options, then inline code, a module, a script, or whatever comes on standard input.
+
 import { extension, join } from "../machine/paths.ts";
 import { runCode, runFile, runOrigin } from "./follow.ts";
+import { runGoPackage } from "./go.ts";
 import { hole, leaveOpen, watchFolder } from "./holes.ts";
 import { resolveJavascript } from "./imports.ts";
 import { invoke, optionAt, runUnknown } from "./invoke.ts";
@@ -8,7 +10,7 @@ import { isNamedLikeData } from "./languages.ts";
 import { isFile, kindOf } from "./loading.ts";
 import { followImports } from "./modules.ts";
 import { watchArguments, watchNamed } from "./named.ts";
-import { loadModule, runGoPackage } from "./other-languages.ts";
+import { loadModule } from "./other-languages.ts";
 import { runPackageScript } from "./package-scripts.ts";
 import { isKnown, matching, pathOf } from "./paths.ts";
 import { onPath, watchIfLost } from "./program-files.ts";

@@ -1,17 +1,16 @@
 // Languages that are not parsed. Their words are taken one by one, which finds what they name and no more.
 
-import { dirname, extension, join, resolve, within } from "../machine/paths.ts";
-import { memo } from "../memo.ts";
+import { dirname, extension, join, resolve } from "../machine/paths.ts";
 import { runFile } from "./follow.ts";
+import { followGo } from "./go.ts";
 import { hole, watchFolder } from "./holes.ts";
-import { isFile, kindOf, namesIn, settingsAt } from "./loading.ts";
+import { isFile } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isKnown, likelyFolders } from "./paths.ts";
 import { programName } from "./programs.ts";
-import { type Call, isFirstVisit, spend, type Walk } from "./state.ts";
+import { type Call, spend } from "./state.ts";
 import type { Text } from "./text.ts";
 import type { Script } from "./trace.ts";
-import { nearest } from "./unasked.ts";
 
 /** The ending of a module's file, by the interpreter's name or a script's own ending. */
 const MODULE_ENDINGS = new Map(
@@ -50,31 +49,6 @@ export function followOtherText(call: Call, text: string, language: string): voi
     if (isComputed) hole(call, "load", undefined, ["other"]);
     else for (const name of rest.match(/[\w:./-]+/g)?.slice(0, 8) ?? []) loadModule(call, name, language);
   }
-}
-
-/** The sources of one Go package. */
-export function runGoPackage(call: Call, folder: string): void {
-  const { walk } = call.shell;
-  if (!isFirstVisit(walk, "go package", folder, call.cwd) || kindOf(walk, folder) !== "folder") return;
-  for (const name of namesIn(walk, folder, /\.go$/))
-    if (name.endsWith(".go") && !name.endsWith("_test.go")) runFile(call, join(folder, name), "other", [], "named");
-}
-
-/** The folders of the packages that a Go file imports from its own module. */
-function goImports(walk: Walk, script: Script, path: string): string[] {
-  const manifest = nearest(walk, dirname(path), ["go.mod"]);
-  const module = manifest && /^module\s+"?([^\s"]+)/m.exec(settingsAt(walk, manifest))?.[1];
-  if (!manifest || !module) return [];
-  const quoted = (text: string) =>
-    [...text.matchAll(/^(?:import)?[ \t]*(?:[\w.]+[ \t]*)?"([^"\n]{1,300})"/gm)].map(([, name = ""]) => name);
-  const own = walk.files.parse(script, "go imports", quoted).filter((name) => within(module, name) !== undefined);
-  return own.map((name) => dirname(manifest) + name.slice(module.length));
-}
-
-function followGo(call: Call, script: Script, path: string): void {
-  const { walk } = call.shell;
-  const { paths } = memo(walk.scope.imports, `go\0${path}`, () => ({ paths: goImports(walk, script, path) }));
-  for (const folder of paths) runGoPackage(call, folder);
 }
 
 export function followOther(call: Call, script: Script, path: string): Text[] {

@@ -54,11 +54,13 @@ export interface ModuleVisit extends ScriptVisit {
   isOpen?: boolean;
 }
 
-/** The visits that the hooks of one scope share.  */
+/** The visits that the hooks of one scope share. */
 export interface Shared {
   modules: Map<string, ModuleVisit>;
   /** By the script and where it is called. */
   shells: Map<string, SharedShell>;
+  /** What each Go package or file leads to. */
+  programs: Map<string, Visit>;
 }
 
 /** For a user's hook in a project: what was followed in the empty project, and which of that holds in this one too. */

@@ -60,7 +60,7 @@ export interface InProject {
 const PROBE_BYTES = 4000;
 
 function newShared(): Shared {
-  return { modules: new Map(), shells: new Map() };
+  return { modules: new Map(), shells: new Map(), programs: new Map() };
 }
 
 /** Follows the hooks of one scope. */
