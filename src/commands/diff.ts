@@ -17,7 +17,7 @@ import { patternsFrom } from "./skips.ts";
 async function run(context: Context, converse: Converse): Promise<0 | 1> {
   const { machine, args } = context;
   const range = resolveSides(existingFolder(machine, args.flags.get("-C") ?? "."), args.operands);
-  const { top, before, after } = range;
+  const { top, before, after, names } = range;
   const objects = new Objects(converse, top);
   const open = (tree: string | undefined, name: string): OpenRevision => {
     try {
@@ -26,7 +26,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
       throw error instanceof Stop ? new Stop(`cannot read ${name}: ${error.message}`) : error;
     }
   };
-  const [base, tip] = [open(before, "the first revision"), open(after, "the second revision")];
+  const [base, tip] = [open(before, names[0]), open(after, names[1])];
   const file = args.flags.get("--approved");
   const approver =
     file === undefined

@@ -14,7 +14,7 @@ import { markersOf } from "./markers.ts";
 import { type Scan, type ScanOptions, scan } from "./scan.ts";
 
 /** The scans that are kept for other revisions hold about this many files and entries in all, and a few are always kept. */
-const [MOST_KEPT, FEWEST_SCANS] = [30_000, 4];
+const [MOST_KEPT, FEWEST_SCANS] = [5000, 4];
 /** What a scan that reads nothing is counted as. */
 const LEAST_WEIGHT = 30;
 

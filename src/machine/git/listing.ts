@@ -115,6 +115,8 @@ export class Listing {
   /** Whether all that has been asked so far has the same answer in another revision. */
   answersAlike(other: Folder): boolean {
     const pairs: [string, Folder | undefined, Folder | undefined][] = [["", this.alike, other]];
+    // These have to be read, so they come last.
+    const blobs: [id: string, tests: Set<SameAs>][] = [];
     for (const [path, one, two] of pairs) {
       if (one === two) continue;
       const asked = this.asked.get(path);
@@ -122,8 +124,9 @@ export class Listing {
         const [file, otherFile] = [one?.files.get(name), two?.files.get(name)];
         const [inner, otherInner] = [one?.folders.get(name), two?.folders.get(name)];
         if (inner !== otherInner) pairs.push([pathIn(path, name), inner, otherInner]);
-        const tests = file?.id === otherFile?.id ? [] : [...(asked?.contents.get(name) ?? [])];
-        if (!tests.every((isSameAs) => otherFile && isSameAs(otherFile.id))) return false;
+        const tests = file?.id === otherFile?.id ? undefined : asked?.contents.get(name);
+        if (tests && (!otherFile || tests.has(NO_OTHER))) return false;
+        if (tests && otherFile) blobs.push([otherFile.id, tests]);
         const isFolderInOne = !inner !== !otherInner;
         if (file?.mode === otherFile?.mode && !isFolderInOne) continue;
         if (asked?.contents.has(name) || asked?.names.has(fold(name))) return false;
@@ -132,6 +135,7 @@ export class Listing {
           return false;
       }
     }
+    if (!blobs.every(([id, tests]) => [...tests].every((isSameAs) => isSameAs(id)))) return false;
     this.alike = other;
     return true;
   }

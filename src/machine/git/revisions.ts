@@ -69,7 +69,7 @@ function revisionsOf(
   return [dots === "..." ? mergeBase(top, left, right) : left, right];
 }
 
-export function resolveSides(folder: string, revisions: string[]): Sides {
+export function resolveSides(folder: string, revisions: string[]): Sides & { names: [string, string] } {
   const [first = "HEAD...@{upstream}", second] = revisions;
   const dots = ["...", ".."].find((candidate) => first.includes(candidate));
   if (revisions.length > 2 || (dots && second !== undefined))
@@ -81,6 +81,7 @@ export function resolveSides(folder: string, revisions: string[]): Sides {
   let ends: (string | undefined)[] | undefined;
   return {
     top,
+    names: [left, right ?? "the working tree"],
     before: resolveRevision(top, left, "tree"),
     after: right === undefined ? undefined : resolveRevision(top, right, "tree"),
     commits() {

@@ -10,7 +10,7 @@ const MOST_PATH_BYTES = 64 * MIB;
 const DEEPEST = 500;
 export const LARGEST_TREE = 64 * MIB;
 /** Past this many entries, the trees that were read for earlier revisions are let go of. */
-const MOST_KEPT = 1_000_000;
+const MOST_KEPT = 500_000;
 
 /** Gives the objects' bytes in order: null for one that is too large, and undefined for one that is not there. */
 export type ReadTrees = (ids: readonly string[]) => (Buffer | null | undefined)[];
