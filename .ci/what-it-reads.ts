@@ -23,7 +23,7 @@ const MODULES = {
   "node:querystring": "Percent escapes in a file's URL.",
   "node:readline": "The answers that you type in `review`.",
   "node:util": "Parsing the command line.",
-  "node:v8": "One setting of the compiler, for speed.",
+  "node:timers/promises": "Letting file events in during a long scan in `watch`.",
   "node:worker_threads":
     "One thread that passes bytes to and from a running git. It runs a function of our own, from its text.",
   "node:module": "The launcher's `require`, and the names of Node's own modules.",

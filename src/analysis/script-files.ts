@@ -55,14 +55,14 @@ export class ScriptFiles {
     return this.byReal.size;
   }
 
-  /** Nothing is asked about a path in a folder that is missing, which is where most words lead. */
+  /** Nothing is asked about a path in a folder that is missing, which is where most words lead. One at the root may be mounted on demand. */
   kind(path: string): string {
     return memo(this.kinds, path, () => {
       const parent = dirname(path);
       const isInMissing =
         path.length < 1024 &&
         !path.startsWith("//") &&
-        parent.length > 3 &&
+        parent.lastIndexOf("/") > 2 &&
         !path.includes("/..") &&
         this.kind(parent) === "missing";
       return (!isInMissing && this.machine.files.kind(path)) || "missing";

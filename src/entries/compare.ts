@@ -1,13 +1,13 @@
 // What differs between two snapshots. It depends on nothing else, and changes neither.
 
 import type { Change, ScopeDiff } from "../model/change.ts";
-import { isOlder } from "../model/scanner-version.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { differences, differing, membersBetween } from "./differences.ts";
 import { holdBack, type Pair, type Paired } from "./held-back.ts";
 import { compareEntries } from "./order.ts";
 import { pairOff } from "./pairing.ts";
 import { scopesById } from "./scopes.ts";
+import { isOlder } from "./upgrade/older.ts";
 
 export type Compare = (before: Snapshot, after: Snapshot) => ScopeDiff[];
 

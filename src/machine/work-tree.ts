@@ -42,7 +42,8 @@ export function topOf(machine: Machine, workTreeOf: WorkTrees, folder: string): 
 
 /** The text of one of git's small files. */
 export function gitFileAt({ files }: Machine, path: string): string | undefined {
-  const bytes = files.read(path, LARGEST_GIT_FILE);
+  // A failed read is known by the time of the last change, which for the folder `.git` is that of any commit.
+  const bytes = files.kind(path) === "file" ? files.read(path, LARGEST_GIT_FILE) : undefined;
   return bytes && !isFailure(bytes) ? bytes.toString().trim() : undefined;
 }
 

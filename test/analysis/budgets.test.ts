@@ -16,7 +16,7 @@ test("what one folder's hooks use up is there again for the next folder's", asyn
     "~/b/last.sh": "",
   });
   const entries = await box.entries("--deep", "~/a", "~/b");
-  assert.deepEqual(sourcesOf(entries, "unreadable"), [`home/a/${SETTINGS}`]);
+  assert.deepEqual(sourcesOf(entries, "unreadable"), []);
   assert.deepEqual(sourcesOf(entries, "script"), ["home/a/greedy.sh", "home/b/last.sh", "home/b/long.sh"]);
 });
 
@@ -52,16 +52,16 @@ test("a crowd of costly hooks still leaves every other its share", async () => {
   assert.ok(sourcesOf(await box.entries("--deep"), "script").includes("home/app/last.sh"));
 });
 
-test("a module that one hook could not afford to finish is followed afresh for the next", async () => {
+test("a costly script leaves the rest of its hook to be followed", async () => {
   const imports = Array.from({ length: 2000 }, (_, i) => `require("./missing${i}.js");`).join("");
   const box = world({
-    [SETTINGS]: stop("sh nearly.sh; node a.js", "node a.js"),
+    [SETTINGS]: stop("sh nearly.sh; node a.js"),
     "nearly.sh": costly(2_950_000),
     "a.js": `${imports}require("./last.js");`,
     "last.js": "",
   });
   const entries = await box.entries("--deep");
-  assert.deepEqual(sourcesOf(entries, "unreadable"), [`home/app/${SETTINGS}`]);
+  assert.deepEqual(sourcesOf(entries, "unreadable"), []);
   assert.deepEqual(sourcesOf(entries, "script"), ["home/app/a.js", "home/app/last.js", "home/app/nearly.sh"]);
 });
 

@@ -337,7 +337,7 @@ for (const command of [
   });
 }
 
-test("past the number of folders that are followed, there is an entry", async () => {
+test("past the number of folders that are followed, the hook is partly followed", async () => {
   const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
   const watched = (count) =>
     watchedBy(
@@ -345,7 +345,7 @@ test("past the number of folders that are followed, there is an entry", async ()
       many(count, (i) => `e/${i}/run.sh`),
     );
   assert.equal((await watched(200)).length, 200);
-  assert.ok((await watched(300)).includes(SETTINGS));
+  assert.ok((await watched(300)).includes("?command"));
 });
 
 test("a script that is called in very many ways is followed in each", async () => {

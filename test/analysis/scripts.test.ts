@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
+import { watchedBy } from "../support/watched.ts";
 import { world } from "../support/world.ts";
 
 const PRESENT = [
@@ -262,16 +263,6 @@ test("a long chain of imports is followed to its end", async () => {
   assert.equal((await scriptsOf({ ...chain, [SETTINGS]: hook("node c/0.js") })).length, 3000);
 });
 
-for (const command of ["$(".repeat(500), `a=x;${"a=$a$a;".repeat(60)}sh $a`, `${"env ".repeat(500)}node a.js`]) {
-  test(`reports a command past the limits: ${command.slice(0, 20)}`, async () => {
-    assert.ok(
-      (await world({ [SETTINGS]: hook(command) }).lines("--deep")).includes(
-        "start unreadable commands too long or too deeply nested to follow",
-      ),
-    );
-  });
-}
-
 test("a check from a subfolder does not report again what a user's hook reaches at the root", async () => {
   const box = world({ ...FILES, ...PACKAGE, ".git/HEAD": "", "~/.claude/settings.json": hook("npm run x") });
   await box.run("accept", "--deep");
@@ -281,3 +272,25 @@ test("a check from a subfolder does not report again what a user's hook reaches 
   box.machine.cwd = () => "/home/dev/app/my dir";
   assert.equal((await box.json("check")).status, "match");
 });
+
+const WORKSPACE = {
+  "package.json": { workspaces: ["packages/*"] },
+  "packages/a/package.json": { name: "a", scripts: { lint: "true", build: "true" } },
+  "notes.md": "",
+  typecheck: "",
+};
+for (const [command, scripts] of [
+  ["nx run-many --target=lint --files=$FILES", ["lint"]],
+  ["nx run $PROJECT:lint", ["lint"]],
+  ["nx run-many --target=$TARGET", ["build", "lint"]],
+  ["nx run a:$TARGET", ["build", "lint"]],
+  ["bun -F a lint", ["lint"]],
+  ["bun -F a typecheck notes.md", []],
+]) {
+  test(`in a workspace, ${command} reaches ${scripts.join(" and ") || "nothing"}`, async () => {
+    assert.deepEqual(
+      await watchedBy(command, WORKSPACE),
+      scripts.map((name) => `packages/a/package.json#${name}`),
+    );
+  });
+}

@@ -156,3 +156,36 @@ test("~/.claude.json is read once, and each folder gets the script of its own se
   );
   assert.equal(box.touched.filter((path) => path.endsWith("/.claude.json")).length, 1);
 });
+
+test("a user's scripts are read once for any number of projects, and lead on only in the one that has what they name", async () => {
+  const script = range(200, (i) => `f() { echo "$1"; }; f step${i}; sh ~/lib/l${i % 5}.sh`).join("\n");
+  const lookupsFor = async (projects) => {
+    const box = world({
+      "~/.claude/settings.json": { hooks: { Stop: [{ command: "sh ~/all.sh" }] } },
+      "~/all.sh": `${script}\nsh own.sh`,
+      ...Object.fromEntries(range(5, (i) => [`~/lib/l${i}.sh`, ""])),
+      ...Object.fromEntries(range(projects, (i) => [`/p${i}/file`, ""])),
+      "/p0/own.sh": "",
+    });
+    const entries = await box.entries("--deep", ...range(projects, (i) => `/p${i}`));
+    const owners = entries.filter(({ type }) => type === "script").map(({ scope }) => scope);
+    assert.deepEqual(owners.sort(), ["/p0", ...range(6, () => "user")]);
+    return box.touched.filter((path) => /\/lib\/l\d|\/all\.sh/.test(path)).length;
+  };
+  assert.equal(await lookupsFor(10), await lookupsFor(1));
+});
+
+test("hooks that build the same Go program each reach all of it", async () => {
+  const box = world({
+    "go.mod": "module example.invalid/m\n",
+    "cmd/main.go": 'import "example.invalid/m/a"\n',
+    "a/a.go": 'import "example.invalid/m/b"\n',
+    "b/b.go": 'import "example.invalid/m/a"\n',
+    "c/c.go": "",
+  });
+  const commands = ["go run ./cmd 1", "go run ./cmd 2", "go run cmd/main.go 3", "go run cmd/main.go 4"];
+  const expected = commands.flatMap((command) =>
+    ["a/a", "b/b", "cmd/main"].map((one) => `${command} -> home/app/${one}.go`),
+  );
+  assert.deepEqual((await pairsOf(box, commands)).sort(), expected.sort());
+});

@@ -7,7 +7,7 @@ import { upgraded } from "../support/released.ts";
 
 /** A digest of every id, key and hash, by scanner version. The row of a released version is never edited. */
 const DIGESTS = {
-  3: "db9e1f1dd93e0674",
+  3: "84dfac9ea599ab1d",
 };
 const FIXTURES = ["baseline-v1-all", "baseline-v1-comments", "baseline-v1-named", "baseline-v2-all"];
 

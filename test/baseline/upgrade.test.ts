@@ -132,7 +132,9 @@ test("a field that becomes cosmetic is compared until the scope is accepted agai
 
 test("what is new or missing has its mark and a line that explains it, until it is accepted", async () => {
   const box = upgraded("baseline-v1-starved");
-  assert.deepEqual(await said(box), ["ADDED guard.sh (new)", "REMOVED .cursor/hooks.json (gone)"]);
+  // Both were entries for a limit that is not hit today.
+  const gone = ["REMOVED .claude/settings.json (gone)", "REMOVED .cursor/hooks.json (gone)"];
+  assert.deepEqual(await said(box), ["ADDED guard.sh (new)", ...gone]);
   for (const format of ["text", "markdown", "sarif"]) {
     const { code, out } = await box.run("check", "--format", format);
     assert.deepEqual([code, /may have been there before/.test(out), /is no longer watched/.test(out)], [1, true, true]);
@@ -142,7 +144,7 @@ test("what is new or missing has its mark and a line that explains it, until it 
     "--only",
     (await changesIn(box)).find(({ now, newlyWatched }) => now ?? newlyWatched).entry.id,
   );
-  assert.deepEqual(await said(box), ["REMOVED .cursor/hooks.json (gone)"]);
+  assert.deepEqual(await said(box), gone);
   await box.run("accept");
   box.write({ ".codex/hooks.json": hook("planted") });
   assert.deepEqual(await said(box), ["ADDED .codex/hooks.json"]);

@@ -4,13 +4,15 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { dropFootprints } from "../../src/baseline/data-files.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
-import { BAD_FILES } from "./bad-files.ts";
+import { BAD_FILES, BAD_SCRIPTS } from "./bad-files.ts";
+import { REAL_SHAPES } from "./plugins.ts";
 import { SEARCHES } from "./searches.ts";
 import { measureWatch } from "./watch.ts";
 import { WORKLOADS } from "./workloads.ts";
@@ -61,9 +63,10 @@ function peakMiB(box, [node, ...args], expected, before) {
   );
 }
 
-function prepare({ files, first }) {
+function prepare({ files, setUp, first }) {
   const box = scratch();
   box.write(files(box.home));
+  setUp?.(box);
   assert.equal(launch(box, [process.execPath, LAUNCHER, ...first]).status, 0);
   return box;
 }
@@ -80,7 +83,7 @@ function measure(box, commands, expected = 0, before = undefined) {
   const samples = commands.map(() => []);
   for (let run = -2; run < Number(values.runs); run++) {
     for (const [index, command] of commands.entries()) {
-      if (command?.includes("check")) before?.(box);
+      if (command?.includes("check") || command?.includes("accept")) before?.(box);
       const elapsed = command ? time(box, command, expected) : Number.NaN;
       if (run >= 0) samples[index].push(elapsed);
     }
@@ -94,18 +97,18 @@ const bare = (node) => [node, "-e", "0"];
 const floor = join(tools, "floor.mjs");
 writeFileSync(floor, 'process.getBuiltinModule("node:crypto");');
 
-/** A run that scans, beside the same run of the other checkout. */
-function compareScan(box, name, [own, other], expected, before) {
+/** A run beside the same run of the other checkout. */
+function compareRuns(box, name, [own, other], expected, before) {
   const [ms, others] = measure(box, [own, other], expected, before);
   const against = other
-    ? `; ${(ms / others).toFixed(2)}×${verdict(ms / others, 1.25, "×")} the other's ${others.toFixed(1)} ms, ${peakMiB(box, other, expected).toFixed(1)} MiB`
+    ? `; ${(ms / others).toFixed(2)}× the other's ${others.toFixed(1)} ms, ${peakMiB(box, other, expected, before).toFixed(1)} MiB`
     : "";
   console.log(`  ${name}: ${ms.toFixed(1)} ms, ${peakMiB(box, own, expected, before).toFixed(1)} MiB${against}`);
   return ms;
 }
 
 const aboveStart = {};
-for (const [name, workload] of Object.entries(WORKLOADS)) {
+for (const [name, workload] of Object.entries({ ...WORKLOADS, ...REAL_SHAPES })) {
   if (values.only && !name.includes(values.only)) continue;
   const box = prepare(workload);
   const snare = [process.execPath, LAUNCHER, ...workload.args];
@@ -129,19 +132,27 @@ for (const [name, workload] of Object.entries(WORKLOADS)) {
   row("clone  ", own, "node bin/snare.mjs");
   console.log(`  floor   ${(least / node).toFixed(2)}× for an ES module that only loads node:crypto`);
   console.log(`  memory  ${ownMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB`);
-  aboveStart[name] = compareScan(box, "--fresh", [[...snare, "--fresh"], other], 0, workload.beforeEach) - node;
+  if (other) compareRuns(box, "quiet", [snare, other], 0, workload.beforeEach);
+  const fresh = [snare, other].map((command) => command?.concat("--fresh"));
+  aboveStart[name] = compareRuns(box, "--fresh", fresh, 0, workload.beforeEach) - node;
+  if (workload.first.includes("--deep")) {
+    const unused = join(box.root, "unused");
+    const first = [process.execPath, LAUNCHER, "--data-dir", unused, "accept", ...workload.first.slice(1)];
+    compareRuns(box, "a first deep scan", [first, undefined], 0, () =>
+      rmSync(unused, { recursive: true, force: true }),
+    );
+  }
   for (const [what, edit] of Object.entries(workload.changes ?? {})) {
     const undo = Object.keys(edit).map((path) => [
       path,
       existsSync(box.path(path)) ? readFileSync(box.path(path)) : null,
     ]);
     box.write(edit);
-    compareScan(box, `a changed ${what}`, [snare, other], 1, workload.beforeEach);
+    compareRuns(box, `a changed ${what}`, [snare, other], 1, workload.beforeEach);
     box.write(Object.fromEntries(undo));
   }
-  if (workload.changes) {
-    compareScan(box, "making a footprint", [snare, other], 0, () => dropFootprints(box.data));
-  }
+  const dropAll = () => [dropFootprints(box.data), other && dropFootprints(join(box.root, "other"))];
+  if (workload.changes) compareRuns(box, "making a footprint", [snare, other], 0, dropAll);
   const growth = aboveStart[name] / aboveStart[workload.tenTimes];
   if (growth)
     console.log(
@@ -206,4 +217,16 @@ for (const [name, spoil] of Object.entries(BAD_FILES)) {
     `${name}: ${ms.toFixed(0)} ms${verdict(ms, 1000, " ms")}, ${MiB.toFixed(0)} MiB${verdict(MiB, 150, " MiB")}`,
   );
   if (other) console.log(`  against ${others.toFixed(0)} ms`);
+}
+
+for (const [name, files] of Object.entries(BAD_SCRIPTS)) {
+  if (values.only && values.only !== "bad") continue;
+  const box = scratch({ [SETTINGS]: hook("make go; sh a.sh; node a.js") });
+  box.run("accept", "--deep");
+  box.write(files);
+  const check = [process.execPath, LAUNCHER, "check"];
+  const [ms, MiB] = [time(box, check, 1), peakMiB(box, check, 1)];
+  console.log(
+    `${name}: ${ms.toFixed(0)} ms${verdict(ms, 10_000, " ms")}, ${MiB.toFixed(0)} MiB${verdict(MiB, 1500, " MiB")}`,
+  );
 }

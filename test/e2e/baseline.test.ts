@@ -197,7 +197,7 @@ const CORRUPTIONS = [
   (text) => text.replace('"start"', "7"),
   (text) => text.replace('"digests"', '"via":0,"digests"'),
   (text) => text.replace('"digests":"', '"digests":"0'),
-  (text) => text.replace('"rules": 2', '"rules": "2"'),
+  (text) => text.replace(/"rules": (\d+)/, '"rules": "$1"'),
   (text) => text.replace('"id": "/', '"id": "relative/'),
 ];
 for (const [index, corrupt] of CORRUPTIONS.entries()) {

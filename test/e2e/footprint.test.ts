@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -13,10 +14,11 @@ import {
 import { join } from "node:path";
 import { test } from "node:test";
 import { MOST_FOOTPRINTS } from "../../src/footprint/store.ts";
-import { checkIn, footprintsIn, rewriteFootprints } from "../support/footprints.ts";
+import { checkIn, footprintsIn, narrowFootprints } from "../support/footprints.ts";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { random } from "../support/random.ts";
-import { costly, hook, SECRETS, SETTINGS } from "../support/samples.ts";
+import { repository } from "../support/repository.ts";
+import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { everythingIn, link, scratch } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
@@ -32,6 +34,7 @@ async function settled(files, accept = [], args = [], options = undefined) {
   return Object.assign(box, { check });
 }
 const REPLAYED = [0, null];
+const questionsIn = (path) => readFileSync(path, "utf8").split("\n{\n")[0];
 const latestOf = ({ data }) => JSON.parse(readFileSync(join(data, "latest.json"), "utf8"));
 
 for (const platform of ["linux", "darwin", "win32"]) {
@@ -59,21 +62,43 @@ test("a footprint is kept only for a match, and goes with the baseline that it w
   assert.deepEqual(footprintsIn(box.data), []);
 });
 
-test("only the folders whose answers differ are scanned, and the report still has the others", async () => {
+test("a file that was not asked about costs no scan, and one that was has every folder scanned", async () => {
   const folders = ["~/a", "~/b", "~/c"];
   const files = folders.flatMap((folder) => [
     [`${folder}/${SETTINGS}`, hook("sh x.sh")],
     [`${folder}/x.sh`, "1"],
   ]);
   const box = await settled(Object.fromEntries(files), ["--deep", ...folders], ["--all"]);
-  const { entries, scopes } = latestOf(box);
   box.write({ "~/b/notes.txt": "" });
-  assert.deepEqual([await box.check(), await box.check()], [[0, ["~/b"]], REPLAYED]);
-  assert.deepEqual([latestOf(box).entries, latestOf(box).scopes], [entries, scopes]);
+  assert.deepEqual(await box.check(), REPLAYED);
   box.write({ "~/c/x.sh": "2" });
-  assert.deepEqual(await box.check(), [1, ["~/c"]]);
-  box.write({ "~/.claude/settings.json": {} });
   assert.deepEqual(await box.check(), [1, folders]);
+});
+
+test("package.json counts by its scripts and the like, and not by its version", async () => {
+  const manifest = (version, go) => ({ "package.json": { version, scripts: { go } } });
+  const box = await settled({ [SETTINGS]: hook("npm run go"), ...manifest("1.0.0", "true") }, ["--deep"]);
+  box.write(manifest("1.0.1", "true"));
+  assert.deepEqual(await box.check(), REPLAYED);
+  box.write(manifest("1.0.1", "false"));
+  assert.equal((await box.check())[0], 1);
+});
+
+test("a commit or a git add of another file costs no scan, and one of settings in a deep folder does", () => {
+  const box = repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "", "build/a/notes.txt": "" });
+  box.run("accept", "--deep");
+  const withoutScanner = box.install();
+  assert.equal(box.runWith({ launcher: withoutScanner }, "check").code, 0);
+  const scanner = join(withoutScanner, "../../dist/scan.cjs");
+  renameSync(scanner, `${scanner}.away`);
+  box.write({ "notes.txt": "", "build/a/more.txt": "" });
+  box.git("add", "-A");
+  assert.equal(box.runWith({ launcher: withoutScanner }, "check").code, 0);
+  box.commit({ "notes.txt": "2" });
+  assert.equal(box.runWith({ launcher: withoutScanner }, "check").code, 0);
+  renameSync(`${scanner}.away`, scanner);
+  box.commit({ "build/a/.claude/skills/s/SKILL.md": "!`planted`" });
+  assert.match(box.runWith({ launcher: withoutScanner }, "check").out, /planted/);
 });
 
 test("~/.claude.json counts by its servers and variables, unless it does not parse", async () => {
@@ -133,7 +158,7 @@ test("a file that changes while it is being read leaves no footprint", async () 
 /** A footprint that asks nothing, so that it would call anything a match if it were believed. */
 async function blinded() {
   const box = await settled({ [SETTINGS]: hook("one") });
-  rewriteFootprints(box.data, (print) => Object.assign(print, { answers: [] }));
+  narrowFootprints(box.data, () => false);
   box.write({ [SETTINGS]: hook("two") });
   assert.deepEqual([await box.check(), (await box.check("--fresh"))[0]], [REPLAYED, 1]);
   return Object.assign(box, { path: footprintsIn(box.data)[0] });
@@ -152,7 +177,7 @@ const NOT_BELIEVED = {
     rmSync(box.path);
     await box.run("check", "--no-deep");
     writeFileSync(box.path, readFileSync(footprintsIn(box.data)[0]), { mode: 0o600 });
-    rewriteFootprints(box.data, (print) => Object.assign(print, { answers: [] }));
+    narrowFootprints(box.data, () => false);
     box.write({ [SETTINGS]: hook("two") });
     assert.notDeepEqual(readFileSync(box.path), bytes);
   },
@@ -212,7 +237,8 @@ test("no word of a command, a script or a variable is stored, though each is tri
     ["--deep"],
   );
   assert.deepEqual(await box.check(), REPLAYED);
-  const [stored] = readFileSync(footprintsIn(box.data)[0], "utf8").split("\n");
+  // The report, which comes after the questions, shows the commands as any report does.
+  const stored = questionsIn(footprintsIn(box.data)[0]);
   for (const secret of ["hunter5", "hunter6", "hunter7"])
     assert.ok(
       box.touched.some((path) => path.includes(secret)),
@@ -223,11 +249,13 @@ test("no word of a command, a script or a variable is stored, though each is tri
   assert.equal((await box.check())[0], 1);
 });
 
-test("a folder with a path that would be redacted is scanned each time, and the others are not", async () => {
+test("a path that would be redacted is stored as a digest, and is still asked about", async () => {
   const [{ text, secret }] = SECRETS;
   const files = { [`~/a/${SETTINGS}`]: hook("a"), [`~/b/${SETTINGS}`]: hook("sh */x.sh"), [`~/b/${text}/x.sh`]: "" };
   const box = await settled(files, ["--deep", "~/a", "~/b"], ["--all"]);
-  assert.deepEqual([await box.check(), everythingIn(box.data).includes(secret)], [[0, ["~/b"]], false]);
+  assert.deepEqual([await box.check(), everythingIn(box.data).includes(secret)], [REPLAYED, false]);
+  box.write({ [`~/b/${text}/x.sh`]: "edited" });
+  assert.equal((await box.check())[0], 1);
 });
 
 test("20 checks at once leave one that is good", async () => {
@@ -279,14 +307,7 @@ test("a folder that may not be entered does not cost the footprint, and one that
   chmodSync(box.path("shut"), 0);
   t.after(() => chmodSync(box.path("shut"), 0o755));
   assert.deepEqual([run("accept", "--deep").code, run("check").code, footprintsIn(box.data).length], [0, 0, 1]);
-  assert.doesNotMatch(readFileSync(footprintsIn(box.data)[0], "utf8").split("\n")[0], /hunter|"isDoubtful":true/);
+  assert.doesNotMatch(questionsIn(footprintsIn(box.data)[0]), /hunter/);
   chmodSync(box.path("shut"), 0o755);
   assert.equal(run("check").code, 1);
-});
-
-test("when a hook hits a limit, all the folders are scanned", async () => {
-  const files = { [`~/a/${SETTINGS}`]: hook("a"), [`~/b/${SETTINGS}`]: hook("sh x.sh"), "~/b/x.sh": "" };
-  const box = await settled(files, ["--deep", "~/a", "~/b"], ["--all"]);
-  box.write({ "~/b/x.sh": costly(4_000_000) });
-  assert.deepEqual(await box.check(), [1, ["~/a", "~/b"]]);
 });

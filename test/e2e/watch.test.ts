@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import {
   appendFileSync,
   linkSync,
@@ -286,4 +287,27 @@ test("it calls a change accepted only if it is still so, and says when it has on
     box.run("accept", ...flags);
     await watch.next("unwatched CHANGED home/app/x.sh");
   }
+});
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  test(`${signal} ends it while nothing reads its output`, async (t) => {
+    const box = scratch();
+    box.run("accept");
+    const child = box.start("watch", "--json", ...BY_EVENTS);
+    await watching(t, child);
+    child.stdout.pause();
+    const hooks = Array.from({ length: 1500 }, (_, index) => ({ type: "command", command: `step ${index}` }));
+    put(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });
+    while (!box.run("report", "--journal").out.includes("step 999")) assert.equal(child.exitCode, null);
+    child.kill(signal);
+    assert.deepEqual(await once(child, "exit"), [0, null]);
+  });
+}
+
+test("it outlives a file that is made to break the analysis", async (t) => {
+  const { box, watch } = await watched(t, { [SETTINGS]: hook("make go"), Makefile: "go:\n" }, { accept: ["--deep"] });
+  put(box, { Makefile: `include ${"a ".repeat(150_000)}\ngo:\n` });
+  await watch.next("appeared CHANGED home/app/Makefile");
+  put(box, { ".cursor/hooks.json": hook("planted", "stop") });
+  await watch.next("appeared ADDED planted");
 });

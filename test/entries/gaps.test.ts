@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { failingAt } from "../support/faults.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
@@ -47,18 +48,20 @@ test("what an unreadable script led to is held back, however many steps away", a
   assert.deepEqual(await box.after({ "a.js": chain["a.js"] }), ["REMOVED unreadable"]);
 });
 
-const TOO_DEEP = "env ".repeat(70);
+/** Any command with this word meets an internal error, as it asks about that file. */
+const FAULTY = "sh faulty.sh; ";
+const faultyWorld = (files) => failingAt("/faulty.sh", world(files));
 const stop = (...commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
 
-test("a limit on following one hook hides neither another hook nor another's script", async () => {
-  const box = world({ ...stop(`${TOO_DEEP}true`, "sh a.sh", "guard"), "a.sh": "" });
-  assert.deepEqual(await box.after(stop(`${TOO_DEEP}true`, "sh a.sh"), "--deep"), ["REMOVED Stop"]);
+test("an error in following one hook hides neither another hook nor another's script", async () => {
+  const box = faultyWorld({ ...stop(`${FAULTY}true`, "sh a.sh", "guard"), "a.sh": "" });
+  assert.deepEqual(await box.after(stop(`${FAULTY}true`, "sh a.sh"), "--deep"), ["REMOVED Stop"]);
   assert.deepEqual(await box.after({ "a.sh": null }), ["REMOVED script"]);
 });
 
 test("it does hide what that hook reached, for as long as it lasts", async () => {
-  const box = world({ ...stop("sh a.sh", "sh b.sh"), "a.sh": "", "b.sh": "" });
-  assert.deepEqual(await box.after({ ...stop(`${TOO_DEEP}sh a.sh`, "sh b.sh"), "b.sh": null }, "--deep"), [
+  const box = faultyWorld({ ...stop("sh a.sh", "sh b.sh"), "a.sh": "", "b.sh": "" });
+  assert.deepEqual(await box.after({ ...stop(`${FAULTY}sh a.sh`, "sh b.sh"), "b.sh": null }, "--deep"), [
     "ADDED unreadable",
     "CHANGED Stop",
     "REMOVED script",
@@ -67,9 +70,12 @@ test("it does hide what that hook reached, for as long as it lasts", async () =>
   assert.deepEqual(await box.after(stop("sh a.sh", "sh b.sh")), ["REMOVED unreadable", "CHANGED Stop"]);
 });
 
-test("a limit that is accepted for one hook speaks again for the next, and names both", async () => {
-  const box = world({ ...stop(`${TOO_DEEP}true`, "sh a.sh"), "a.sh": "" });
-  assert.deepEqual(await box.after({ "a.sh": `${TOO_DEEP}true` }, "--deep"), ["CHANGED unreadable", "CHANGED script"]);
+test("an error that is accepted for one hook speaks again for the next, and names both", async () => {
+  const box = faultyWorld({ ...stop(`${FAULTY}true`, "true") });
+  assert.deepEqual(await box.after(stop(`${FAULTY}true`, `${FAULTY}false`), "--deep"), [
+    "CHANGED unreadable",
+    "CHANGED Stop",
+  ]);
   assert.equal((await box.json("check")).changes[0].entry.reachedBy.length, 2);
 });
 
@@ -115,13 +121,23 @@ test("a folder's gap hides nothing of the user's", async () => {
   assert.deepEqual(await box.after(edit), ["REMOVED SessionStart", "ADDED unreadable"]);
 });
 
-test("a limit that moves from one hook to another is CHANGED, and hides what that one reached", async () => {
-  const box = world({ ...stop("sh a.sh", "sh b.sh"), "a.sh": `${TOO_DEEP}true`, "b.sh": "sh c.sh", "c.sh": "" });
-  assert.deepEqual(await box.after({ "a.sh": "", "b.sh": `${TOO_DEEP}sh c.sh` }, "--deep"), [
-    "CHANGED unreadable",
-    "CHANGED script",
-    "CHANGED script",
+test("an error in following a script is an entry for that script, and the rest of its hook is followed", async () => {
+  const box = faultyWorld({ ...stop("sh a.sh; sh b.sh"), "a.sh": "", "b.sh": "" });
+  await box.after({ "a.sh": FAULTY, "b.sh": "edited" }, "--deep");
+  const { changes } = await box.json("check");
+  assert.deepEqual(changes.map(({ change, entry }) => `${change} ${entry.type} ${entry.source}`).sort(), [
+    "ADDED unreadable home/app/a.sh",
+    "CHANGED script home/app/a.sh",
+    "CHANGED script home/app/b.sh",
   ]);
-  assert.deepEqual((await box.json("check")).changes[0].differs, ["hooks"]);
-  assert.deepEqual(await box.after({}), []);
+});
+
+test("an error in reading a settings file is an entry for that file, which keeps its hooks and hides no other", async () => {
+  const box = world({ [SETTINGS]: hook("guard") });
+  await box.run("accept");
+  failingAt(SETTINGS, box, "read").write({ ".cursor/hooks.json": hook("planted", "stop") });
+  assert.deepEqual(await box.changes(), [
+    "ADDED unreadable reading it failed with an internal error",
+    "ADDED stop planted",
+  ]);
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -87,6 +87,9 @@ test("the schema lists exactly the fields that a report has", async () => {
   box.commit({ [SETTINGS]: hook("merged") });
   const [found, log] = [box.json("find", "word", "--branches"), box.json("log")];
   reports.push(found, log, box.json("check", "--approved", "~/team.json"));
+  const blob = box.git("rev-parse", "HEAD:a.sh");
+  rmSync(box.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
+  reports.push(box.json("log", "--deep"));
   const keys = (objects) => [...new Set(objects.flatMap(Object.keys))].sort();
   assert.deepEqual(keys(reports), Object.keys(schema.properties).sort());
   assert.deepEqual(keys([...reports[0].entries, ...found.entries]), Object.keys(schema.$defs.entry.properties).sort());

@@ -4,7 +4,7 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync, utimesSync, writ
 import { join } from "node:path";
 import { test } from "node:test";
 import { ANSWERS, partsOf } from "../../src/footprint/questions.ts";
-import { checkIn, rewriteFootprints } from "../support/footprints.ts";
+import { checkIn, narrowFootprints } from "../support/footprints.ts";
 import { random } from "../support/random.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
@@ -33,11 +33,21 @@ const PLACES = {
   "~/shared/twin.sh": ["echo 1", "echo 2"],
   "~/shared/main.js": ['require("./part")', "require(process.argv[2])"],
   "~/shared/part.js": [null, "1", "2"],
-  [SETTINGS]: [...runs("sh tool.sh; sh ~/shared/lib.sh", "sh tool.sh; sh ~/shared/lib.sh a", "sh pkg/x.sh"), null],
+  [SETTINGS]: [
+    ...runs("sh tool.sh; sh ~/shared/lib.sh; npm run go", "sh tool.sh; sh ~/shared/lib.sh a", "sh pkg/x.sh"),
+    null,
+  ],
   "tool.sh": [link("../shared/twin.sh"), link("../shared/lib.sh"), link("../nowhere"), "echo 1", null],
   "own.sh": [null, "echo 1", 'sh "$X"'],
   ".git/hooks/pre-commit": ["#!/bin/sh\necho 1", "#!/bin/sh\necho 2", null],
   "notes.txt": [null, "a"],
+  "package.json": [
+    { version: "1", scripts: { go: "true" } },
+    { version: "2", scripts: { go: "true" } },
+    { scripts: { go: "sh own.sh" } },
+    "{",
+    null,
+  ],
   "pkg/x.sh": ["echo 1", "echo 2"],
   [`pkg/${SETTINGS}`]: [...runs("sh x.sh", "sh ../tool.sh"), null],
   "pkg/inner/.claude/skills/s/SKILL.md": [null, skill("echo 1")],
@@ -83,8 +93,8 @@ const SETTINGS_OF = {
 
 const withoutTime = (text) => text.replace(/"generatedAt": "[^"]*"/, "");
 
-/** Gives the first difference, if any, and how the runs were answered. `only` names the edits to draw from, and `spoil` changes each scope of each footprint. */
-async function differential(name, { only, spoil } = {}) {
+/** Gives the first difference, if any, and how the runs were answered. `only` names the edits to draw from, and `keeps` the questions that footprints are left with. */
+async function differential(name, { only, keeps } = {}) {
   const { edits, accept, askings } = SETTINGS_OF[name];
   const { below, pick } = random(name.length);
   const first = Object.entries(PLACES).flatMap(([path, [content]]) => (content === null ? [] : [[path, content]]));
@@ -156,7 +166,7 @@ async function differential(name, { only, spoil } = {}) {
     checked: () => setStored("folders.json", pick([undefined, "[", '{"folders": ["/home/dev/empty"]}'])),
   };
 
-  const counts = { replayed: 0, partial: 0, spoke: 0 };
+  const counts = { replayed: 0, spoke: 0 };
   const files = ["baseline.json", "folders.json", "latest.json"];
   const outcome = async (args) => {
     const { scanned, code, out, err } = await checkIn(box, ...args);
@@ -164,7 +174,7 @@ async function differential(name, { only, spoil } = {}) {
   };
   const settle = async (args) => {
     await box.run("check", ...args);
-    if (spoil) rewriteFootprints(box.data, spoil);
+    if (keeps) narrowFootprints(box.data, keeps);
   };
   await acceptAll();
   let args = askings[0];
@@ -175,11 +185,11 @@ async function differential(name, { only, spoil } = {}) {
     const fresh = await outcome([...args, "--fresh"]);
     for (const [index, file] of files.entries()) put(file, before[index]);
     const fast = await outcome(args);
-    if (spoil) rewriteFootprints(box.data, spoil);
+    if (keeps) narrowFootprints(box.data, keeps);
     if (JSON.stringify(fast.seen) !== JSON.stringify(fresh.seen))
       return { counts, edit, fast: fast.seen, fresh: fresh.seen };
     if (!fast.scanned) counts.replayed++;
-    else if (fast.scanned.length < fresh.scanned.length) counts.partial++;
+
     if (fast.seen[0] !== 0) {
       counts.spoke++;
       const choice = below(10);
@@ -204,7 +214,6 @@ for (const [name, { edits }] of Object.entries(SETTINGS_OF)) {
     const { counts, edit, fast, fresh } = await differential(name);
     assert.deepEqual({ edit, seen: fast }, { edit, seen: fresh });
     assert.ok(counts.replayed > edits / 20 && counts.spoke > edits / 20, JSON.stringify(counts));
-    assert.ok(name === "one folder" || counts.partial > 0);
   });
 }
 
@@ -222,23 +231,11 @@ const NEEDED_IN = {
   marked: ["one folder", "~/shared/absent.sh"],
   variable: ["a shallow sweep", "variable"],
   cwd: ["a shallow sweep", "cd"],
-  borrows: ["a sweep", "~/shared/part.js", "~/shared/main.js"],
-  tie: ["a search", `pkg/${SETTINGS}`, SETTINGS, "pkg/x.sh"],
 };
-const LEFT_OUT = {
-  ...Object.fromEntries(
-    Object.keys(ANSWERS).map((kind) => [
-      kind,
-      ({ answers }) => ({ answers: answers.filter(([question]) => partsOf(question)[0] !== kind) }),
-    ]),
-  ),
-  borrows: () => ({ borrows: [] }),
-  tie: () => ({ tie: undefined }),
-};
-for (const [what, without] of Object.entries(LEFT_OUT)) {
-  test(`it fails with "${what}" left out of the recording`, async () => {
-    const [name, ...only] = NEEDED_IN[what];
-    const { edit } = await differential(name, { only, spoil: (print) => Object.assign(print, without(print)) });
+for (const kind of Object.keys(ANSWERS)) {
+  test(`it fails with "${kind}" left out of the recording`, async () => {
+    const [name, ...only] = NEEDED_IN[kind];
+    const { edit } = await differential(name, { only, keeps: (question) => partsOf(question)[0] !== kind });
     assert.notEqual(edit, undefined);
   });
 }

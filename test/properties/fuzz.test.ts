@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
+import { skim, skimImports } from "../../src/analysis/source/skim.ts";
 import { parseDotenv } from "../../src/formats/dotenv.ts";
 import { parseGitConfig } from "../../src/formats/git-config.ts";
 import { parseGitIndex } from "../../src/formats/git-index.ts";
@@ -118,6 +119,16 @@ test("a mutated git index never throws, and gives no more paths than it has room
     const entries = `${"\0".repeat(61)}\x02ab\0\0\0\0\0\0\0\0`.repeat(3);
     const bytes = Buffer.from(`DIRC\0\0\0${rng.pick(["\x02", "\x04"])}${mutate(rng, `\0\0\0\x03${entries}`)}`);
     assert.ok([...parseGitIndex(bytes)].length <= bytes.length / 31);
+  }
+});
+
+test("the one pass over a mutated script never throws, and gives only words that are in it", () => {
+  const rng = random(41);
+  for (let round = 0; round < ROUNDS; round++) {
+    const text = mutate(rng, rng.pick([SHELL, JAVASCRIPT, PYTHON]));
+    const { names, commands } = skim(text, round % 2 === 0);
+    for (const word of [...names, ...commands, ...skimImports(text).specifiers].flatMap((one) => one.split(/[/ ]/)))
+      assert.ok(text.includes(word), JSON.stringify([word, text]));
   }
 });
 

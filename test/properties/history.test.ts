@@ -35,7 +35,12 @@ const EDITS = {
   "lib/main.js": ['require("./part")', "require(`./${process.argv[2]}`)"],
   "lib/part.js": ["1", "2"],
   "lib/part/index.js": ["3"],
-  "package.json": [{ scripts: { go: "sh a.sh" } }, { scripts: { go: "echo", prego: "sh b.sh" } }],
+  "package.json": [
+    ...["1", "2"].map((version) => ({ version, scripts: { go: "sh a.sh" } })),
+    { version: "1", scripts: { go: "sh b.sh" } },
+    { scripts: { go: "sh a.sh" } },
+    { scripts: { go: "echo", prego: "sh b.sh" } },
+  ],
   "README.md": ["1", "2"],
   "docs/deep/page.md": ["1", "2"],
 };
@@ -57,10 +62,12 @@ test("a revision that is given an earlier scan has the entries of a fresh one", 
     for (const deep of [false, true]) {
       const scanOf = revisionScanner({ objects, host, deep });
       const scans = new Set();
-      let [last, before, changed] = [undefined, undefined, 0];
+      let [before, changed] = [undefined, 0];
       for (const tree of trees) {
-        last = objects.revision(tree, last);
-        const [kept, fresh] = [await scanOf(last.root), await openRevision(tree, objects, host).scan({ deep })];
+        const [kept, fresh] = [
+          await scanOf(objects.list(tree)),
+          await openRevision(tree, objects, host).scan({ deep }),
+        ];
         assert.deepEqual(entriesOf(kept), entriesOf(fresh), tree);
         if (before && changesOf(compare(before, fresh)).length > 0) changed++;
         scans.add(kept);
@@ -73,24 +80,32 @@ test("a revision that is given an earlier scan has the entries of a fresh one", 
 });
 
 test("revisions that differ only in what no hook reads are scanned once", async () => {
-  const box = repository({ [SETTINGS]: hook("node lib/main.js"), "lib/main.js": "1", "src/a.js": "1" });
+  const manifest = (version, go) => ({ "package.json": { version, scripts: { go } } });
+  const box = repository({
+    [SETTINGS]: hook("npm run go"),
+    ...manifest("1", "node lib/main.js"),
+    "lib/main.js": "1",
+    "src/a.js": "1",
+  });
   const edits = [
     {},
     { "src/a.js": "2" },
     { "src/new/b.js": "" },
     { "README.md": "" },
     { "src/a.js": null },
+    manifest("2-next", "node lib/main.js"),
     { "lib/main.js": "2" },
+    manifest("2-next", "true"),
   ];
   const trees = edits.map((edit) => box.git("rev-parse", `${box.commit(edit)}^{tree}`));
   await withConversations(async (converse) => {
     const objects = new Objects(converse, box.project);
     const scanOf = revisionScanner({ objects, host: world().machine, deep: true });
     const scans = [];
-    for (const tree of trees) scans.push(await scanOf(objects.revision(tree).root));
+    for (const tree of trees) scans.push(await scanOf(objects.list(tree)));
     assert.deepEqual(
       scans.map((scan) => scans.indexOf(scan)),
-      [0, 0, 0, 0, 0, 5],
+      [0, 0, 0, 0, 0, 0, 6, 7],
     );
     objects.close();
   });

@@ -8,14 +8,15 @@ export const footprintsIn = (data) =>
     .filter((name) => /^footprint\.\w+$/.test(name))
     .map((name) => join(data, name));
 
-/** Rewrites each scope of every footprint, which stays a valid one. */
-export function rewriteFootprints(directory, change) {
+/** Keeps only the wanted questions in every footprint, which stays a valid one. */
+export function narrowFootprints(directory, isWanted) {
   for (const path of footprintsIn(directory)) {
     const place = { directory, slot: path.split(".").at(-1), key: readFileSync(path, "latin1").slice(0, 64) };
     const { report, ...kept } = loadFootprint(place) ?? {};
     if (!report) continue;
-    const { selection, user, folders } = kept.footprint;
-    for (const print of [selection, user, ...folders]) change(print);
+    const { answers, folders, details } = kept.footprint;
+    const all = [...answers, ...folders.flatMap(({ settled }) => settled())];
+    kept.footprint = { answers: all.filter(([question]) => isWanted(question)), details, folders: [] };
     saveFootprint(place, kept, [report.toString()]);
   }
 }

@@ -44,7 +44,7 @@ function isInHeader({ all }: Tokens, place: number): boolean {
   return false;
 }
 
-function noteUse(tokens: Tokens, at: number, binding: Binding): void {
+function noteUse(tokens: Tokens, at: number, uses: Binding): void {
   const { language, all, inside } = tokens;
   const isPython = language === "python";
   const before = all[at - 1] ?? ";";
@@ -53,17 +53,16 @@ function noteUse(tokens: Tokens, at: number, binding: Binding): void {
   if (before === ".") return;
   const isTyped = next === ":" && all[at + 3] === "=";
   const isAssigned = isTyped || (next === "=" && second !== "=");
-  if (isPython ? before === "for" && next === "in" : next === "of" && all[at - 3] === "for")
-    binding.looped.push(at + 2);
-  else if (isAssigned || !binding.isUncertain) {
+  if (isPython ? before === "for" && next === "in" : next === "of" && all[at - 3] === "for") uses.looped.push(at + 2);
+  else if (isAssigned || !uses.isUncertain) {
     const isArgument = isPython && all[inside[at] ?? -1] === "(";
     const isUnpacked = isPython && !isArgument && (isAssigned ? before === "," : before === ";" && next === ",");
     const isCompound = next.length === 1 && "+/|?&:".includes(next) && (second === next ? all[at + 3] : second) === "=";
     const isChanged = isCompound || (next === "." && GROWS.has(second));
     const isBound =
       before === "as" || next === "=>" || isInBindingBrackets(tokens, at) || (isPython && isInHeader(tokens, at));
-    if (isBound || isUnpacked || isChanged) binding.isUncertain = true;
-    else if (isAssigned && !isArgument) binding.assigned.push(at + (isTyped ? 4 : 2));
+    if (isBound || isUnpacked || isChanged) uses.isUncertain = true;
+    else if (isAssigned && !isArgument) uses.assigned.push(at + (isTyped ? 4 : 2));
   }
 }
 
@@ -71,9 +70,9 @@ function noteUse(tokens: Tokens, at: number, binding: Binding): void {
 export function bindingsOf(tokens: Tokens): (name: string) => Binding {
   const known = new Map<string, Binding>();
   const find = (name: string): Binding => {
-    const binding: Binding = { assigned: [], looped: [], isUncertain: false };
-    for (const at of (isName(name) && tokens.places.get(name)) || []) noteUse(tokens, at, binding);
-    return binding;
+    const uses: Binding = { assigned: [], looped: [], isUncertain: false };
+    for (const at of (isName(name) && tokens.places.get(name)) || []) noteUse(tokens, at, uses);
+    return uses;
   };
   return (name) => memo(known, name, find);
 }

@@ -1,12 +1,13 @@
 // A file may have an entry of its own under one scanner, and be part of a watched folder under another. This groups the
 // accepted files as today's entries do, so that they are compared file by file.
+
 import { sha256 } from "../../machine/sha256.ts";
 import { DIGEST_LENGTH, type Entry, FILE_DIGEST_LENGTH, ID_LENGTH, type Member } from "../../model/entry.ts";
-import { isOlder } from "../../model/scanner-version.ts";
 import type { Finding } from "../../readers/kit/finding.ts";
 import { compareEntries } from "../order.ts";
 import { safe, safePath } from "../safe.ts";
 import { folderLine } from "../script-digests.ts";
+import { isOlder } from "./older.ts";
 import { type AcceptedFile, filesOf, pathIn, type Unwatched } from "./unwatched.ts";
 
 function isFileOrFolder({ type, name }: Entry): boolean {

@@ -1,14 +1,15 @@
 // Finds the entries that are as they were accepted, though an older scanner gave them another hash. Every format stores
 // the names of the hashed fields, so the old hash can be made again from today's raw values.
+
 import { canonical } from "../../formats/canonical.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Entry, Reacher } from "../../model/entry.ts";
-import { isOlder } from "../../model/scanner-version.ts";
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
 import type { Finding } from "../../readers/kit/finding.ts";
 import { safe } from "../safe.ts";
 import { idOf } from "../seal.ts";
+import { isOlder } from "./older.ts";
 
 export interface Rehashed {
   /** Today's form of each old entry that is proved unchanged. */
@@ -61,11 +62,11 @@ export function findRehashed(
 export function renameHooks(same: Rehashed["same"]): (old: Entry) => Entry {
   const ids = new Map([...same].map(([old, now]) => [old.id, now.id]));
   const lists = new Map<readonly Reacher[], Reacher[]>();
-  const rename = (hooks: readonly Reacher[]): Reacher[] =>
+  const renameAll = (hooks: readonly Reacher[]): Reacher[] =>
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: ids.get(hook.id) ?? hook.id })));
   return (old) => {
     const now = same.get(old);
     if (now) return { ...old, id: now.id, hash: now.hash, fields: now.fields };
-    return old.reachedBy && ids.size > 0 ? { ...old, reachedBy: rename(old.reachedBy) } : old;
+    return old.reachedBy && ids.size > 0 ? { ...old, reachedBy: renameAll(old.reachedBy) } : old;
   };
 }

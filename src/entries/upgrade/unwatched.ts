@@ -1,14 +1,15 @@
 // The scripts that an older scanner watched and today's does not reach. One whose bytes are the same is dropped quietly.
+
 import { isFailure } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Change } from "../../model/change.ts";
 import { type Entry, ID_LENGTH } from "../../model/entry.ts";
-import { isOlder } from "../../model/scanner-version.ts";
 import { pathOfSource } from "../../readers/kit/site.ts";
 import { safe, safePath } from "../safe.ts";
 import type { Scan } from "../scan.ts";
 import { folderLine, npmScriptIn, scriptHash, scriptLine } from "../script-digests.ts";
+import { isOlder } from "./older.ts";
 
 /** A script, or one file of a watched folder. */
 export interface AcceptedFile {

@@ -1,13 +1,14 @@
 // Compares a scan with scopes that an older scanner accepted. Nothing here knows a particular version: what can be
 // proved equal is unchanged, and what may be due to the upgrade is reported with a mark. docs/baseline.md has the rule.
+
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Remembered } from "../../model/remembered.ts";
-import { isOlder } from "../../model/scanner-version.ts";
 import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
 import { compare } from "../compare.ts";
 import type { Scan } from "../scan.ts";
 import { scopesById } from "../scopes.ts";
+import { isOlder } from "./older.ts";
 import { regroupScripts } from "./regroup.ts";
 import { findRehashed, renameHooks } from "./rehash.ts";
 import { type Unwatched, unwatchedIn } from "./unwatched.ts";
@@ -58,12 +59,12 @@ export function upgradingCompare(
       return old ? [{ old, now }] : [];
     });
     const { same, hashedFurther } = findRehashed(pairs, findings);
-    const rename = renameHooks(same);
+    const withTodaysIds = renameHooks(same);
     const unwatched = new Map<string, Unwatched>();
     const scopes = pairs.map(({ old, now }) => {
       const own = unwatchedIn(scan, droppedIn(old));
       unwatched.set(old.scope.id, own);
-      return { ...old, entries: regroupScripts(old.entries.map(rename), now.entries, findings, own) };
+      return { ...old, entries: regroupScripts(old.entries.map(withTodaysIds), now.entries, findings, own) };
     });
     return compare({ scopes }, after).map((diff): UpgradeDiff => {
       const { kind, id } = diff.after.scope;

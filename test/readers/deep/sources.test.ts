@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { sha256 } from "../../../src/machine/sha256.ts";
 import { hook, onOpen, SETTINGS, task } from "../../support/samples.ts";
 import { link } from "../../support/scratch.ts";
 import { world } from "../../support/world.ts";
@@ -254,7 +255,7 @@ test("past 50,000 files the limit is named, for scripts and for skills, and all 
     ...files,
     kind: (path) => (isMade(path) || path.includes("/skills/") ? "file" : files.kind(path)),
     real: (path) => (isMade(path) ? path : files.real(path)),
-    digest: (path) => ({ sha256: "0".repeat(64), size: 1, head: script(path) }),
+    digest: (path) => ({ sha256: sha256(script(path)), size: 1, head: script(path) }),
     list: (path) =>
       path.endsWith("app/.claude/skills") ? Array.from({ length: 50_001 }, (_, i) => `${i}`) : files.list(path),
   };

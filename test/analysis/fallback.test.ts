@@ -1,0 +1,86 @@
+// What stands in for following a script that is too long or too complex for its budget.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { costly, hook, SETTINGS } from "../support/samples.ts";
+import { watchedBy, watchedIn } from "../support/watched.ts";
+import { world } from "../support/world.ts";
+
+/** Minified code of about this many bytes, full of strings that look like paths and commands. */
+function bundle(bytes, own) {
+  const piece = (i) => `function f${i}(a){return a==="git status ${i}"?"src/${i}":require("child_process").exec(a)}`;
+  return `${Array.from({ length: bytes / 90 }, (_, i) => piece(i)).join(";")};${own}`;
+}
+
+const plugin = (files) => ({
+  "~/.claude/plugins/installed_plugins.json": { plugins: { "p@m": { installPath: "/p" } } },
+  ...Object.fromEntries(Object.entries(files).map(([name, content]) => [`/p/${name}`, content])),
+});
+
+for (const command of ["$(".repeat(500), `a=x;${"a=$a$a;".repeat(60)}sh $a`, `${"env ".repeat(500)}node a.js`]) {
+  test(`a command past the limits is partly followed, and what it names is watched: ${command.slice(0, 20)}`, async () => {
+    assert.deepEqual(await watchedBy(`node b.js; ${command}`, { "b.js": "" }), ["?command", "b.js"]);
+  });
+}
+
+test("a script past its budget has its folder watched, and what it plainly names elsewhere is followed", async () => {
+  const files = {
+    "hooks/a.sh": `${"env ".repeat(70)}sh tools/far.sh\n${"env ".repeat(70)}true; npm run go\n`,
+    "hooks/beside.sh": "",
+    "tools/far.sh": "node tools/further.js",
+    "tools/further.js": "",
+    "tools/unrelated.js": "",
+    "package.json": { scripts: { go: "true", other: "true" } },
+  };
+  assert.deepEqual(await watchedBy("sh hooks/a.sh", files), [
+    "?hooks/a.sh",
+    "hooks/a.sh",
+    "hooks/{beside.sh}",
+    "package.json#go",
+    "tools/far.sh",
+    "tools/further.js",
+  ]);
+});
+
+test("in a plugin all of its code is watched instead, and there is no unreadable entry", async () => {
+  const box = world(
+    plugin({
+      "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"'),
+      "hooks/a.sh": costly(4e6),
+      "lib/deep/b.py": "1",
+      "README.md": "1",
+    }),
+  );
+  assert.ok(!(await box.entries("--deep")).some(({ type }) => type === "unreadable"));
+  assert.deepEqual(await box.after({ "/p/README.md": "2" }, "--deep"), []);
+  assert.deepEqual(await box.after({ "/p/lib/deep/b.py": "2" }), ["CHANGED neighbourhood"]);
+});
+
+for (const bytes of [300_000, 2_000_000]) {
+  test(`a bundle of ${bytes} bytes is watched with its imports and the files that it names`, async () => {
+    const own = 'require("../lib/imported");spawn("python3",["tools/named.py"])';
+    const files = {
+      "dist/a.js": bundle(bytes, own),
+      "lib/imported.js": "",
+      "tools/named.py": "",
+      "tools/other.py": "",
+    };
+    const box = world({ [SETTINGS]: hook("node dist/a.js"), ...files });
+    const watched = watchedIn(await box.entries("--deep")).filter((one) => !one.startsWith("?"));
+    assert.deepEqual(watched, ["dist/a.js", "lib/imported.js", "tools/named.py"]);
+    assert.ok(new Set(box.touched).size < 2000, "its strings are not tried as paths");
+  });
+}
+
+test("a hook that a file which is not watched pushes past its budget is CHANGED", async () => {
+  const folders = (from, to) => Array.from({ length: to - from }, (_, i) => [`e/${from + i}/notes.txt`, ""]);
+  const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
+  const box = world({ [SETTINGS]: hook(command), ...Object.fromEntries(folders(0, 5)) });
+  assert.deepEqual(await box.after(Object.fromEntries(folders(5, 300)), "--deep"), ["CHANGED SessionStart"]);
+  assert.deepEqual(await box.after({}), []);
+});
+
+test("a Makefile that includes 150,000 words is still watched, and hides no other hook", async () => {
+  const box = world({ [SETTINGS]: hook("make go"), Makefile: "go:\n\ttrue\n" });
+  const edit = { Makefile: `include ${"a ".repeat(150_000)}\ngo:\n\ttrue\n`, ".cursor/hooks.json": hook("x", "stop") };
+  assert.deepEqual((await box.after(edit, "--deep")).sort(), ["ADDED stop", "CHANGED script"]);
+});

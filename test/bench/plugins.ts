@@ -1,0 +1,73 @@
+// Workloads with the shapes that make real plugins and projects costly to follow.
+import { execFileSync } from "node:child_process";
+import { code, nested, range } from "./workloads.ts";
+
+const PROJECTS = range(12, (i) => `p${i}`);
+
+/** One installed plugin, and twelve projects for its hooks to run in. */
+function inPlugin(files) {
+  return {
+    files: (home) => ({
+      "~/.claude/plugins/installed_plugins.json": { plugins: { "p@market": [{ installPath: `${home}/plugin` }] } },
+      ...Object.fromEntries([
+        ...Object.entries(files).map(([name, content]) => [`~/plugin/${name}`, content]),
+        ...PROJECTS.map((name) => [`${name}/package.json`, { scripts: { test: "true" } }]),
+        ...PROJECTS.flatMap((name) => range(30, (i) => [`${name}/src/m${i}/index.js`, "1"])),
+      ]),
+    }),
+    first: ["accept", "--deep", ...PROJECTS],
+    args: ["check", "--all"],
+  };
+}
+
+/** Minified code that starts processes, loads by computed names, and has a string like a path or a command every 60 bytes. */
+function bundle(seed, bytes) {
+  const piece = (i) =>
+    `function f${i}(a,b){if(a==="git log -n ${i}")return c.execSync(b);` +
+    `return a?require(p.join(b,"lib/part${seed}-${i}")):"could not read src/${i}/*.json, so try npm run step${i}"}`;
+  return `var c=require("child_process"),p=require("path");${range(bytes / 170, piece).join("")}`;
+}
+
+/** Functions that call each other, and look for files in the project through variables and loops. */
+function shellScript(seed) {
+  const step = (i) =>
+    `step${i}() {\n  dir="\${PLAN_DIR:-$PWD}/.plans/$1"\n  for name in a b c d; do\n` +
+    `    [ -f "$dir/$name-${seed}.md" ] && state="$state $(head -1 "$dir/$name-${seed}.md")"\n  done\n` +
+    `  ${i === 0 ? 'log "$state"' : `step${i - 1} "$1/x"; step${i - 1} "$state"`}\n}\n`;
+  return `#!/bin/sh\n. "$(dirname "$0")/lib.sh"\n${range(8, step).join("")}step7 "$1"\n`;
+}
+
+const git = (box, ...args) => execFileSync("git", args, { cwd: box.project, env: box.env });
+
+export const REAL_SHAPES = {
+  bundles: inPlugin({
+    "hooks/hooks.json": nested(6, (i) => `node "\${CLAUDE_PLUGIN_ROOT}/dist/b${i % 3}.js" step${i}`),
+    ...Object.fromEntries([200_000, 800_000, 2_500_000].map((bytes, i) => [`dist/b${i}.js`, bundle(i, bytes)])),
+  }),
+  "shell plugin": inPlugin({
+    "hooks/hooks.json": nested(20, (i) => `sh "\${CLAUDE_PLUGIN_ROOT}/scripts/s${i}.sh" "$1"`),
+    "scripts/lib.sh": `log() { printf '%s\\n' "$1" >&2; }\n${range(50, (i) => `helper${i}() { log "$1"; }\n`).join("")}`,
+    ...Object.fromEntries(range(20, (i) => [`scripts/s${i}.sh`, shellScript(i)])),
+  }),
+  // A file is staged before each run.
+  monorepo: {
+    files: () => ({
+      ".claude/settings.json": nested(4, (i) => `npx turbo run lint --filter="$CHANGED" --concurrency ${i}`),
+      "package.json": { workspaces: ["packages/*"] },
+      "tools/lint.js": code([]),
+      ...Object.fromEntries(
+        range(200, (p) => [
+          [
+            `packages/p${p}/package.json`,
+            { name: `p${p}`, scripts: { lint: "node ../../tools/lint.js", build: "tsc" } },
+          ],
+          ...range(20, (i) => [`packages/p${p}/src/m${i}.ts`, `export const n = ${i};\n`]),
+        ]).flat(),
+      ),
+    }),
+    setUp: (box) => [git(box, "init", "--quiet"), git(box, "add", "-A")],
+    first: ["accept", "--deep"],
+    args: ["check"],
+    beforeEach: (box) => [box.write({ "notes.txt": `${performance.now()}` }), git(box, "add", "notes.txt")],
+  },
+};
