@@ -1,7 +1,7 @@
 // From an argument to the files it names.
 
-import { alternativesOf, isGlob, nameMatcher } from "../machine/globs.ts";
-import { dirname, expandHome, fold, join, locate, namesLike, normalize, splitRoot } from "../machine/paths.ts";
+import { alternativesOf, isGlob, nameMatcher, roughlyLike } from "../machine/globs.ts";
+import { dirname, expandHome, fold, join, locate, normalize, splitRoot } from "../machine/paths.ts";
 import { atPath, isMadeUp, probe } from "./empty-project.ts";
 import { kindOf, namesIn, realOf } from "./loading.ts";
 import { dependOnVariable, type Place, type Shell, spend, type Walk } from "./state.ts";
@@ -73,13 +73,8 @@ function withFoldersBelow(walk: Walk, top: string): string[] {
 function matchesIn(walk: Walk, folder: string, name: string, onlyFolders: boolean): string[] {
   if (!isGlob(name)) return [join(folder, name)];
   if (name === "**") return withFoldersBelow(walk, folder);
-  // Narrowing the listing keeps a cached scan valid while other files come and go. Little of the word may be stored for that.
-  const [start, end] = [/^[\w.-]{0,2}/.exec(name)?.[0], /\.\w{1,8}$|[\w.-]{0,2}$/.exec(name)?.[0]];
-  const listed = namesIn(
-    walk,
-    folder,
-    onlyFolders ? "folders" : start || end ? namesLike(`${start}*${end}`) : undefined,
-  );
+  // Narrowing the listing keeps a cached scan valid while other files come and go.
+  const listed = namesIn(walk, folder, onlyFolders ? "folders" : roughlyLike(name));
   if (listed.length === 0) return [];
   const [exact, caseless] = [nameMatcher(name), nameMatcher(fold(name))];
   const matches = (entry: string): boolean =>

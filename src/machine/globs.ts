@@ -1,4 +1,5 @@
 // Patterns as a shell and git write them. Node's `matchesGlob` is not in 20.12, and its `**` passes over dot folders.
+import { fold, namesLike } from "./paths.ts";
 
 const MOST_ALTERNATIVES = 1024;
 
@@ -43,9 +44,32 @@ function inSet(set: string): (char: string) => boolean {
   return (char) => ranges.some(([, from = "", to = from]) => from <= char && char <= to) !== isNegated;
 }
 
+/** Each wildcard, set and character of a name's pattern, with what is inside it if it is a set. */
+function piecesOf(pattern: string): RegExpMatchArray[] {
+  return [...pattern.matchAll(/\[([!^]?\]?(?:\[:\w+:\]|[^\]]){0,256})\]|\\?./gsu)];
+}
+
+/**
+ * Matches, in small letters, at least the names that a pattern does, and the pattern's own text. It is stored, so it holds
+ * only a few characters of the pattern, and its length. Undefined if it would match any name.
+ */
+export function roughlyLike(pattern: string): RegExp | undefined {
+  const text = piecesOf(pattern)
+    .map(([piece]) => (/^[ -~]$/.test(piece) && piece !== "?" ? fold(piece) : "\0"))
+    .join("");
+  const start = /^[^*\0]{0,2}/.exec(text)?.[0] ?? "";
+  const end = /\.\w{1,8}$|[^*\0]{0,2}$/.exec(text.slice(start.length))?.[0];
+  const inside = start || end ? "" : (/\w{1,2}/.exec(text)?.[0] ?? "");
+  const least = text.replace(/[*\0]/g, "").length;
+  if (least === 0 && text.includes("*")) return undefined;
+  // Folding letter case can turn one character into three, and can join a letter with the accent after it.
+  const most = text.includes("*") ? "" : least + 3 * (text.length - least);
+  return new RegExp(`^(?=.{${least},${most}}$)(?=.*${inside})${namesLike(`${start}*${end}`).source}|[^ -~]|[[?\\\\]`);
+}
+
 /** For one name: `*`, `?`, `[a-z]`, and a backslash before a character that stands for itself. */
 export function nameMatcher(pattern: string): (name: string) => boolean {
-  const steps = [...pattern.matchAll(/\[([!^]?\]?(?:\[:\w+:\]|[^\]]){0,256})\]|\\?./gsu)].map(([piece, set]) => {
+  const steps = piecesOf(pattern).map(([piece, set]) => {
     if (piece === "*") return null;
     if (set) return inSet(set);
     const own = piece.length > 1 && piece.startsWith("\\") ? piece.slice(1) : piece;

@@ -13,7 +13,8 @@ import { pythonImports } from "../../src/formats/python.ts";
 import { parseShell } from "../../src/formats/shell/parser.ts";
 import { parseToml } from "../../src/formats/toml/parser.ts";
 import { parseYamlDocuments } from "../../src/formats/yaml/documents.ts";
-import { alternativesOf, pathMatcher } from "../../src/machine/globs.ts";
+import { alternativesOf, nameMatcher, pathMatcher, roughlyLike } from "../../src/machine/globs.ts";
+import { fold } from "../../src/machine/paths.ts";
 import { readMod } from "../../src/readers/claude/mod-source.ts";
 import { plain } from "../support/plain.ts";
 import { random } from "../support/random.ts";
@@ -160,6 +161,23 @@ test("mutated patterns never throw", () => {
     assert.equal(typeof pathMatcher(pattern)("src/a/dex.ts"), "boolean", pattern);
     assert.ok(alternativesOf(pattern).length > 0, pattern);
   }
+});
+
+test("the rough form of a pattern passes every name that the pattern matches, and few others", () => {
+  const rng = random(16);
+  const textOf = (pieces, most) => Array.from({ length: 1 + rng.below(most) }, () => rng.pick(pieces)).join("");
+  const letters = ["a", "B", ".", "ß", "é", "e\u0301", "😀", "{", "["];
+  let matches = 0;
+  for (let round = 0; round < 20 * ROUNDS; round++) {
+    const [pattern, name] = [textOf([...letters, "*", "*", "?", "[a-z]", "[!a]", "\\a"], 4), textOf(letters, 3)];
+    const isMatch = nameMatcher(pattern)(name) || nameMatcher(fold(pattern))(fold(name));
+    if (isMatch) matches++;
+    for (const one of isMatch ? [name, pattern] : [pattern])
+      assert.notEqual(roughlyLike(pattern)?.test(fold(one)), false, JSON.stringify([pattern, one]));
+  }
+  assert.ok(matches > ROUNDS);
+  for (const pattern of ["[:lower:]", "{}", "@{u}", "[A-Za-z]+\\s+", "*lint*", "[File]::ReadAllText", "*.sh"])
+    assert.equal(roughlyLike(pattern).test("notes.txt"), false, pattern);
 });
 
 test("mutated files of every kind always get an answer", async () => {
