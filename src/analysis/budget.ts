@@ -1,9 +1,8 @@
 // How much work following may take, in steps. Steps are earned by the bytes that are read, so the work is linear in them.
 //
-// Each script has an account of its own, so a costly one takes nothing from the others. Once that is empty the script
-// draws on its hook's steps, and then goes on coarsely (see `isCoarse`), which makes it count as cut:
-// fallback.ts watches the code around it. A ceiling bounds the sum: a low one for each plugin, where
-// the fallback is all of its code, and a high one for the rest of a scope.
+// Each script has an account of its own. Once that is empty the script draws on its hook's spare steps, and then continues
+// with less precision (see `isCoarse`). It then counts as cut, and fallback.ts watches the code around it. A shared ceiling
+// bounds the sum: a low one for each plugin, where the fallback is all of its code, and a high one for the rest of a scope.
 import { MAX_FOLLOWED_FILES, MIB } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
 import type { Script, ScriptVisit, Visit } from "./trace.ts";
@@ -12,8 +11,11 @@ const STEPS_PER_SCRIPT = 2000;
 const STEPS_PER_BYTE = 0.5;
 /** In the coarse stage, for each command or string of the script. */
 const STEPS_PER_ITEM = 150;
-/** A hook has this many, or its share of the second figure if that is less, and never fewer than the third. */
-const [STEPS_PER_HOOK, STEPS_FOR_ALL_HOOKS, LEAST_PER_HOOK] = [4000, 500_000, 100];
+/** A hook's spare steps. */
+const STEPS_PER_HOOK = 4000;
+/** Where there are many hooks, each has an equal share of these instead. */
+const STEPS_FOR_ALL_HOOKS = 500_000;
+const LEAST_PER_HOOK = 100;
 /** One hook may take half of what is left under a ceiling. */
 const [CEILING, CEILING_IN_PLUGIN] = [1_500_000, 40_000];
 /** What a hook may take in any case. */
@@ -27,7 +29,7 @@ export interface Pool {
   /** How much more of bundles may be parsed, and not only skimmed. */
   bundleBytes: number;
   accounts: Map<Script, { steps: number }>;
-  /** What has earned its steps already, or has been paid for. */
+  /** Keys of the inputs that are already credited or charged. */
   counted: Set<string>;
 }
 
@@ -35,8 +37,8 @@ export interface Pool {
 export interface Frame {
   visit: Visit;
   account: { steps: number };
-  /** It may go on coarsely. A script does so once for each hook. */
-  mayGoOn: boolean;
+  /** It continues with less precision when its steps run out. A script does so once for each hook. */
+  allowsCoarse: boolean;
   pool: Pool;
   /** What is left under the ceiling for this hook. */
   ceiling: { steps: number };
@@ -96,9 +98,9 @@ export class Budget {
     const open = () => ({ steps: (script ? STEPS_PER_SCRIPT : 0) + size * STEPS_PER_BYTE });
     const account = script ? memo(pool.accounts, script, open) : open();
     account.steps = Math.max(0, account.steps);
-    const mayGoOn = !script || !this.entered.has(script);
+    const allowsCoarse = !script || !this.entered.has(script);
     if (script) this.entered.add(script);
-    return { visit, account, mayGoOn, pool, ceiling, parts: [] };
+    return { visit, account, allowsCoarse, pool, ceiling, parts: [] };
   }
 
   /** Gives false once the frame has to stop. */
@@ -113,18 +115,18 @@ export class Budget {
     this.spare -= drawn;
     account.steps += drawn;
     if (account.steps < 0 || ceiling.steps < 0) this.frame.isCut = true;
-    return account.steps >= (this.frame.mayGoOn ? -STEPS_PER_ITEM : 0) && ceiling.steps >= 0;
+    return account.steps >= (this.frame.allowsCoarse ? -STEPS_PER_ITEM : 0) && ceiling.steps >= 0;
   }
 
   /** Starts on a further command or string of the script's own text, so that a costly one does not cost the rest. */
   nextItem(): boolean {
-    const { account, mayGoOn } = this.frame;
-    if (mayGoOn && account.steps < 0) account.steps = -1;
+    const { account, allowsCoarse } = this.frame;
+    if (allowsCoarse && account.steps < 0) account.steps = -1;
     return this.spend(1);
   }
 
   /** For work that is done once on some input, such as parsing it. Only the ceiling limits that. */
-  affordOnce(what: string, steps: number): boolean {
+  tryChargeOnce(what: string, steps: number): boolean {
     const { pool, ceiling } = this.frame;
     if (pool.counted.has(what)) return true;
     if (steps > ceiling.steps) return false;
@@ -132,6 +134,12 @@ export class Budget {
     ceiling.steps -= steps;
     pool.steps -= steps;
     return true;
+  }
+
+  /** True only the first time that an input is named in this pool. */
+  isFirstUse(key: string): boolean {
+    const { counted } = this.pool;
+    return counted.size < counted.add(key).size;
   }
 
   /** Adds steps to the frame, for further input that it has come to. */
@@ -146,8 +154,7 @@ export class Budget {
     if (parts.some(({ script }) => script === part.script)) return;
     parts.push(part);
 
-    const pair = `${visit.script?.real}\0${part.script.real}`;
-    if (!visit.script || !this.pool.counted.has(pair)) account.steps += STEPS_PER_SCRIPT + size * STEPS_PER_BYTE;
-    this.pool.counted.add(pair);
+    const isFirst = this.isFirstUse(`part ${visit.script?.real}\0${part.script.real}`);
+    if (isFirst || !visit.script) account.steps += STEPS_PER_SCRIPT + size * STEPS_PER_BYTE;
   }
 }

@@ -2,6 +2,7 @@
 
 import type { Command, Part, Word } from "../formats/shell/syntax.ts";
 import { basename, dirname, expandHome, locate } from "../machine/paths.ts";
+import { probedEdit } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { kindOf } from "./loading.ts";
 import { isRunner, programName, WRAPPERS } from "./programs.ts";
@@ -13,7 +14,7 @@ export const MAX_CHOICES = 256;
 const MOST_VAGUE = 8;
 const COMBINATIONS = 12;
 const COARSE_CHOICES = 4;
-/** Of text that is not written out. */
+/** The longest value that joining variables may give. */
 const LONGEST_VALUE = 1 << 16;
 
 export type Evaluate = (commands: Command[], shell: Shell) => Text[];
@@ -175,7 +176,7 @@ function expandVariable({ name, operator, operand }: Variable, shell: Shell, eva
   if (!values) return [SOME_TEXT];
   if (operator === "" || operator.endsWith("?") || name === "env" || name === "workspaceFolder") return values;
   return values.map((value) => {
-    const text = trimmed(value.text, operator, pattern);
+    const text = probedEdit(shell.walk, operator, [value.text, pattern], (one, by) => trimmed(one, operator, by));
     // A loop keeps a pattern in place of its matches, and a piece of that pattern would match other files.
     const isPiece = text !== value.text && text.includes("*");
     return text === UNKNOWN || isPiece ? someOf([value]) : { ...value, text };

@@ -3,6 +3,7 @@
 
 import { internalCause } from "../machine/errors.ts";
 import { dirname, within } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
 import { type Frame, sizeOf } from "./budget.ts";
 import { runCode } from "./follow.ts";
 import { leaveOpen, ownFolder, watchFolder } from "./holes.ts";
@@ -13,7 +14,10 @@ import { type Call, callAlone, type Walk } from "./state.ts";
 import type { ScriptVisit, Visit } from "./trace.ts";
 import { TOO_COMPLEX } from "./trace.ts";
 
-const STEPS_PER_ITEM = 50;
+const STEPS_PER_NAME = 50;
+const STEPS_PER_COMMAND = 2500;
+/** A script that runs in more folders than this has its names looked for from the first ones. */
+const MOST_FOLDERS = 16;
 
 function inFrame(walk: Walk, frame: Frame, follow: () => void): void {
   const { budget, depth } = walk;
@@ -39,7 +43,7 @@ function fallBack(walk: Walk, visit: Visit, cwd: string, path: string | undefine
     const frame = {
       visit,
       account,
-      mayGoOn: false,
+      allowsCoarse: false,
       pool: walk.budget.pool,
       ceiling: { steps: Number.POSITIVE_INFINITY },
       parts: [],
@@ -50,26 +54,27 @@ function fallBack(walk: Walk, visit: Visit, cwd: string, path: string | undefine
       leaveOpen(call.shell, typeof watched === "string" ? `${TOO_COMPLEX}, and ${watched}` : TOO_COMPLEX);
       const { names, commands } = text();
       for (const name of names) {
-        frame.account.steps = STEPS_PER_ITEM;
+        frame.account.steps = STEPS_PER_NAME;
         watchNamed(call, [{ text: name }]);
       }
       for (const command of commands) {
-        frame.account.steps = STEPS_PER_ITEM * STEPS_PER_ITEM;
+        frame.account.steps = STEPS_PER_COMMAND;
         runCode(call, { text: command }, "posix", []);
       }
     });
   });
 }
 
-/** What stands in for a script is the same for every use of it in one project. */
+/** The fallback is cached for each script, project and working folder. */
 function fallbackFor(walk: Walk, { script, path }: ScriptVisit, cwd: string): ScriptVisit {
   const { files, scope, project, run } = walk;
-  const key = JSON.stringify([path, script.npmName, project, run.pluginRoot]);
-  const known = scope.fallbacks.get(key);
+  const key = JSON.stringify([path, script.npmName, project, run.pluginRoot, walk.only !== undefined]);
+  const byFolder = memo(scope.fallbacks, key, () => new Map<string, ScriptVisit>());
+  const known = byFolder.size < MOST_FOLDERS ? byFolder.get(cwd) : (byFolder.get(cwd) ?? [...byFolder.values()][0]);
   if (known) return known;
   const visit: ScriptVisit = { script, path, next: [] };
   const isShell = !["javascript", "python"].includes(languageByExtension(path) ?? "");
-  scope.fallbacks.set(key, visit);
+  byFolder.set(cwd, visit);
   fallBack(walk, visit, script.npmName === null ? cwd : dirname(path), path, () =>
     files.parse(script, `skim ${isShell}`, (text) => skim(text, isShell)),
   );
@@ -83,6 +88,7 @@ export function followScript(walk: Walk, visit: ScriptVisit, cwd: string, follow
   const frame = walk.budget.frameFor(visit, sizeOf(visit.script), isInPlugin ? pluginRoot : "");
   if (!walk.only) walk.scope.followed.add(visit.script);
   inFrame(walk, frame, follow);
+  if (frame.isCut) walk.scope.followed.delete(visit.script);
   for (const part of frame.isCut ? [visit, ...frame.parts] : []) visit.next.push(fallbackFor(walk, part, cwd));
 }
 

@@ -4,7 +4,7 @@ import { lineEnd } from "../formats/position.ts";
 import { parseShell } from "../formats/shell/parser.ts";
 import { extension } from "../machine/paths.ts";
 import { takeBack } from "./blocks.ts";
-import { isMadeUp } from "./empty-project.ts";
+import { isPlaceholder } from "./empty-project.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
 import { followScript } from "./fallback.ts";
 import { hole } from "./holes.ts";
@@ -56,7 +56,7 @@ export function runFile(
       !call.mayBePackage &&
       path === named &&
       written.length === 0 &&
-      !isMadeUp(path)
+      !isPlaceholder(path)
     )
       observe(shell, "missing", path);
     if (script && language && use === "run" && isDisguised(path)) observe(shell, "not-a-script", path);

@@ -1,6 +1,6 @@
 // Go packages, and those of the same module that they import.
 import { dirname, join, within } from "../machine/paths.ts";
-import { isMadeUp } from "./empty-project.ts";
+import { isPlaceholder } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
 import { kindOf, namesIn, settingsAt } from "./loading.ts";
 import { type Call, callAlone, isFirstVisit, type Walk } from "./state.ts";
@@ -12,7 +12,7 @@ const INSIDE = "inside a Go program";
 /** A program's sources do not depend on who builds it, so they are followed once for all the hooks of a scope. */
 function followProgram(call: Call, key: string, follow: (call: Call) => void): void {
   const { walk, visit } = call.shell;
-  const programs = walk.only || walk.seen.has(INSIDE) || isMadeUp(key) ? undefined : walk.shared?.programs;
+  const programs = walk.only || walk.seen.has(INSIDE) || isPlaceholder(key) ? undefined : walk.shared?.programs;
   if (!programs) {
     follow(call);
     return;
@@ -22,7 +22,7 @@ function followProgram(call: Call, key: string, follow: (call: Call) => void): v
     const alone = callAlone(walk, program, call.cwd, call.shell.path);
     isFirstVisit(alone.shell.walk, INSIDE);
     follow(alone);
-    // What this hook could not afford to finish must not pass for whole with the next.
+    // An incomplete result is not cached.
     if (!walk.trace.limit && !walk.budget.frame.isCut) programs.set(key, program);
   }
   visit.next = visit.next.concat(program.next);
@@ -44,9 +44,10 @@ function importedFolders(walk: Walk, script: Script, path: string): string[] {
   const manifest = nearest(walk, dirname(path), ["go.mod"]);
   const module = manifest && /^module\s+"?([^\s"]+)/m.exec(settingsAt(walk, manifest))?.[1];
   if (!manifest || !module) return [];
-  const quoted = (text: string) =>
-    [...text.matchAll(/^(?:import)?[ \t]*(?:[\w.]+[ \t]*)?"([^"\n]{1,300})"/gm)].map(([, name = ""]) => name);
-  const own = walk.files.parse(script, "go imports", quoted).filter((name) => within(module, name) !== undefined);
+  // Any string that starts with the module's name counts, so that no layout of an import is missed.
+  const named = (text: string): string[] =>
+    text.split(/["`\n]/).filter((piece) => piece.length < 300 && within(module, piece) !== undefined);
+  const own = walk.files.parse(script, `go imports ${module}`, named);
   return own.map((name) => dirname(manifest) + name.slice(module.length));
 }
 

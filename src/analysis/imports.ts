@@ -5,7 +5,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { basename, dirname, extension, join, normalize, resolve } from "../machine/paths.ts";
 import { aliasedPaths } from "./aliases.ts";
-import { atPath, isMadeUp, probe } from "./empty-project.ts";
+import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { isFile, isInstalled, kindOf, namesIn, packageAt } from "./loading.ts";
 import type { Imported, Walk } from "./state.ts";
 import { installedRoots } from "./unasked.ts";
@@ -59,7 +59,7 @@ export function javascriptTargets(
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
     if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(`${folder}/`))) continue;
-    if (!isPath && isMadeUp(folder)) {
+    if (!isPath && isPlaceholder(folder)) {
       // Most projects have a package.json, and in few does it make this name a local file's.
       const isLocal = (real: Walk, at: string): boolean => {
         const { paths, hasAlias } = javascriptTargets(
@@ -76,7 +76,7 @@ export function javascriptTargets(
     const paths = isPath
       ? namesOf(written).map((name) => resolve(walk.files.machine.platform, folder, name))
       : [
-          ...(isMadeUp(folder) ? [] : aliasedPaths(walk, folder, written, fromTypescript)),
+          ...(isPlaceholder(folder) ? [] : aliasedPaths(walk, folder, written, fromTypescript)),
           ...roots.map((root) => join(root, written)),
         ];
     const found = paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));

@@ -1,10 +1,10 @@
-// Looking for scripts and loading them. Every question about a path goes through here, so that one about the empty
-// project becomes a probe.
+// Looking for scripts and loading them. A question about a path that may be in the empty project must be asked here, so
+// that it becomes a probe.
 
 import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
 import { MOST_NAMES } from "./budget.ts";
-import { atPath, isMadeUp, isMadeUpFolder, probe } from "./empty-project.ts";
+import { atPath, isPlaceholder, isPlaceholderFolder, probe } from "./empty-project.ts";
 import type { Package } from "./script-files.ts";
 import type { Walk } from "./state.ts";
 import type { Script, ScriptVisit } from "./trace.ts";
@@ -14,8 +14,8 @@ const STEPS_PER_LOAD = 20;
 const TOO_MANY_NAMES = `more than ${MOST_NAMES / 1_000_000},000,000 names in the folders that it searches`;
 
 export function kindOf(walk: Walk, path: string): string {
-  if (!isMadeUp(path)) return walk.files.kind(path);
-  if (isMadeUpFolder(path)) return "folder";
+  if (!isPlaceholder(path)) return walk.files.kind(path);
+  if (isPlaceholderFolder(path)) return "folder";
   probe(walk, `kind ${path}`, () => atPath(path, (real, at) => kindOf(real, at) !== "missing"));
   return "missing";
 }
@@ -28,14 +28,15 @@ export function isFile(walk: Walk, path: string): boolean {
 
 /** The path with its links resolved; as it is, if nothing is there. */
 export function realOf(walk: Walk, path: string): string {
-  if (!isMadeUp(path)) return walk.files.real(path);
-  if (!isMadeUpFolder(path)) probe(walk, `real ${path}`, () => atPath(path, (real, at) => realOf(real, at) !== at));
+  if (!isPlaceholder(path)) return walk.files.real(path);
+  if (!isPlaceholderFolder(path))
+    probe(walk, `real ${path}`, () => atPath(path, (real, at) => realOf(real, at) !== at));
   return path;
 }
 
-/** The names in a folder, those that match, or those that may be folders.  */
+/** The names in a folder, those that match, or those that may be folders. */
 export function namesIn(walk: Walk, folder: string, wanted?: RegExp | "folders"): string[] {
-  if (isMadeUp(folder)) {
+  if (isPlaceholder(folder)) {
     probe(walk, `names ${wanted} ${folder}`, () => atPath(folder, (real, at) => namesIn(real, at, wanted).length > 0));
     return [];
   }
@@ -54,8 +55,7 @@ export function packageAt(walk: Walk, path: string): Package | null {
 /** The text of a file that is not code, such as a runtime's settings; empty if there is none. */
 export function settingsAt(walk: Walk, path: string): string {
   const text = kindOf(walk, path) === "file" ? walk.files.settings(path) : "";
-  if (!walk.budget.pool.counted.has(path)) walk.budget.earn(text.length);
-  walk.budget.pool.counted.add(path);
+  if (walk.budget.isFirstUse(`settings ${path}`)) walk.budget.earn(text.length);
   return text;
 }
 

@@ -5,7 +5,7 @@ import { posix } from "node:path";
 import type { Imports } from "../formats/javascript/imports.ts";
 import { ancestors, dirname, extension, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import { inEmptyProject, isMadeUp } from "./empty-project.ts";
+import { inEmptyProject, isPlaceholder } from "./empty-project.ts";
 import { finish } from "./evaluate.ts";
 import { followScript } from "./fallback.ts";
 import { watchAbsent } from "./follow.ts";
@@ -103,8 +103,8 @@ function follow({ shell, cwd: given }: Place, outer: Context, first: [Script, st
     if (known) return known.path === path ? known : endAt(walk, script, path);
     if (walk.only?.has(script) === false) return endAt(walk, script, path);
     const earlier = walk.earlier?.modules.get(inEmptyProject(walk, key));
-    // What it leads to is the user's to watch.
-    if (earlier?.path === path && walk.earlier?.holds(earlier))
+    // The user's scope already watches what it leads to.
+    if (earlier?.path === path && walk.earlier?.isStillValid(earlier))
       return { script, path, next: [], isOpen: earlier.isOpen };
     const made = { script, path, next: [] };
     walk.modules.set(key, made);
@@ -141,7 +141,7 @@ function follow({ shell, cwd: given }: Place, outer: Context, first: [Script, st
       );
       finish(call.shell);
     });
-  // What this hook did not follow in full must not pass for finished with the next.
+  // An incomplete result is not cached.
   if (walk.shared && (walk.budget.files <= 0 || trace.hasAliases))
     for (const { key } of fresh.values()) walk.modules.delete(key);
 }
@@ -174,12 +174,11 @@ function followOne(
   if (extension(path) === "json") return;
   const { imports, mayRunMore, source } = readModule(walk, script, language);
   // The first use of a module always leads to its imports, whatever is left of the budget.
-  const isFirst = !walk.budget.pool.counted.has(`imports ${path}`);
-  walk.budget.pool.counted.add(`imports ${path}`);
+  const isFirst = walk.budget.isFirstUse(`imports ${path}`);
   if (!isFirst && !spend(walk, 1 + imports.specifiers.length)) return;
   const plainImports = (from: Context): Imported => {
     const resolve = (): Imported => resolveImports(walk, from, visit, imports);
-    return isMadeUp(from.key) ? resolve() : memo(walk.scope.imports, from.key + path, resolve);
+    return isPlaceholder(from.key) ? resolve() : memo(walk.scope.imports, from.key + path, resolve);
   };
   const { paths, hasAlias } = plainImports(context);
   const isAbsent = "isAbsent" in script.content && script.content.isAbsent;

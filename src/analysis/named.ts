@@ -2,7 +2,7 @@
 
 import { isGlob } from "../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../machine/paths.ts";
-import { atPath, isMadeUp, isMadeUpFolder, probe } from "./empty-project.ts";
+import { atPath, isPlaceholder, isPlaceholderFolder, probe } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { isFile, kindOf } from "./loading.ts";
@@ -22,9 +22,9 @@ function isCode(walk: Walk, path: string): boolean {
 
 /** The code files that a path or a pattern names. */
 function codeAt(walk: Walk, path: string): string[] {
-  if (isMadeUp(path)) {
+  if (isPlaceholder(path)) {
     // Most words that name something in a project name no code, so this is a probe of its own.
-    if (!isMadeUpFolder(path))
+    if (!isPlaceholderFolder(path))
       probe(walk, `code ${path}`, () => atPath(path, (real, at) => codeAt(real, at).length > 0));
     return [];
   }
@@ -32,7 +32,7 @@ function codeAt(walk: Walk, path: string): string[] {
   return /^(?:[A-Za-z]:)?\/[^/\w]*[*?[{]/.test(path) ? [] : matching(walk, path).filter((one) => isCode(walk, one));
 }
 
-/** An option is no path. Nor is a text with spaces, unless it ends like a code file or has a folder and is no sentence. */
+/** Rejects options, and text with spaces that does not look like a path. */
 function mayBeOnePath(text: string): boolean {
   if (text.includes("\n") || (text.startsWith("-") && !isNamedLikeCode(text))) return false;
   return (
@@ -43,7 +43,7 @@ function mayBeOnePath(text: string): boolean {
 }
 
 /** The text itself, and the paths inside it, as in `--require=./a.js`, `a.so:b.so` or a whole command. */
-export function wordsIn(text: string): string[] {
+function wordsIn(text: string): string[] {
   if (/^[\w./@+][\w./@+-]*$/.test(text)) return [text];
   const local = text.replace(/\bfile:\/\/(?:\/(?=[A-Za-z]:))?/g, " ").replace(/\b[a-z][a-z\d+]{1,20}:\/\/\S*/g, " ");
   const pieces = local

@@ -3,7 +3,7 @@
 import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
 import { basename, extension, fold, join, within } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import { isMadeUp } from "./empty-project.ts";
+import { isPlaceholder } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { isFile, isInstalled, kindOf, load, realOf, withCaseTwins } from "./loading.ts";
 import { words } from "./programs.ts";
@@ -38,7 +38,7 @@ function isLeftOut(walk: Walk, folder: string): boolean {
 
 /** Why a folder is no safe neighbourhood. A project that a runner `isGiven` is one, unless it is the hook's own. */
 export function refusalOf(walk: Walk, named: string, isGiven: boolean): string | undefined {
-  if (isMadeUp(named)) return findRefusal(walk, named, isGiven);
+  if (isPlaceholder(named)) return findRefusal(walk, named, isGiven);
   const key = [named, isGiven, walk.project, walk.run.pluginRoot].join("\0");
   return memo(walk.scope.refusals, key, () => findRefusal(walk, named, isGiven) ?? null) ?? undefined;
 }
@@ -58,7 +58,7 @@ function findRefusal(walk: Walk, named: string, isGiven: boolean): string | unde
   if (from(run.pluginRoot) === "") return undefined;
   const inProject = project !== home && from(project) !== undefined;
   const isOwn = inPlugin || inProject || inTools.length > 0;
-  const isCheckout = !isGiven && !isOwn && !isMadeUp(folder) && tracer.workTreeOf(folder)?.root === folder;
+  const isCheckout = !isGiven && !isOwn && !isPlaceholder(folder) && tracer.workTreeOf(folder)?.root === folder;
   if (holds(project) || folder === root || isCheckout) return "a whole project is not watched";
   if (isLeftOut(walk, folder) || (isInstalled(`${folder}/`) && !inPlugin))
     return "tests, docs, data, caches and installed packages are not watched";
@@ -94,7 +94,7 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
     }
   }
   const script: Script = { real, npmName: null, files, line: 1, content: { sha256: "", size: 0 } };
-  // One that this hook could not afford to finish must not pass for whole with the next.
+  // An incomplete result is not cached.
   if (walk.budget.files > 0) tracer.neighbourhoods.set(real, script);
   return script;
 }

@@ -1,7 +1,7 @@
 // What a few programs print, as far as that decides which file runs or whether fetched text does.
 
 import { basename } from "../machine/paths.ts";
-import { isMadeUp } from "./empty-project.ts";
+import { isPlaceholder, probedEdit } from "./empty-project.ts";
 import { realOf } from "./loading.ts";
 import { contentsOf, pathOf } from "./paths.ts";
 import { DOWNLOADERS } from "./programs.ts";
@@ -70,8 +70,9 @@ export function outputOf(name: string, call: Call): Text[] {
     case "basename": {
       const own = basename(first);
       if (own.includes("*")) return [someOf(operands.slice(0, 1))];
-      const suffix = operands[1]?.text ?? "";
-      return [madeOf(own.endsWith(suffix) ? own.slice(0, own.length - suffix.length) : own, operands)];
+      const withoutSuffix = (text: string, suffix: string): string =>
+        text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text;
+      return [madeOf(probedEdit(call.shell.walk, name, [own, operands[1]?.text ?? ""], withoutSuffix), operands)];
     }
     case "join-path":
       return [{ text: operands.map(({ text }) => text).join("/") }];
@@ -117,5 +118,5 @@ export function outputOf(name: string, call: Call): Text[] {
 
 function topLevel({ shell, cwd }: Call): string {
   const { files, tracer, project } = shell.walk;
-  return files.machine.root ?? (isMadeUp(cwd) ? undefined : tracer.workTreeOf(cwd)?.root) ?? project;
+  return files.machine.root ?? (isPlaceholder(cwd) ? undefined : tracer.workTreeOf(cwd)?.root) ?? project;
 }

@@ -3,7 +3,7 @@
 import { parseShell } from "../formats/shell/parser.ts";
 import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, matchesPattern } from "../machine/paths.ts";
-import { atPath, isMadeUp, probe } from "./empty-project.ts";
+import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runCode, runFile } from "./follow.ts";
 import { runUnknown } from "./invoke.ts";
@@ -68,7 +68,7 @@ export function runInWorkspaces(call: Call): Text[] {
   return runUnknown(call, call.argv);
 }
 
-export function nearestPackage({ shell, cwd }: Call): { path: string; found: Package } | undefined {
+function nearestPackage({ shell, cwd }: Call): { path: string; found: Package } | undefined {
   for (const folder of ancestors(cwd)) {
     const path = join(folder, "package.json");
     const found = packageAt(shell.walk, path);
@@ -82,8 +82,8 @@ export function hasPackageScript(call: Call, name: string): boolean {
   const hasIt = (walk: Walk, at: string): boolean =>
     hasPackageScript({ ...call, shell: { ...shell, walk }, cwd: at }, name);
   // Most projects have a package.json and few have this script, so that is a probe of its own.
-  if (isMadeUp(cwd)) probe(shell.walk, `script ${name} ${cwd}`, () => atPath(cwd, hasIt));
-  return !isMadeUp(cwd) && nearestPackage(call)?.found.script(name) !== undefined;
+  if (isPlaceholder(cwd)) probe(shell.walk, `script ${name} ${cwd}`, () => atPath(cwd, hasIt));
+  return !isPlaceholder(cwd) && nearestPackage(call)?.found.script(name) !== undefined;
 }
 
 /** `npx` takes the project's own `bin` before any package's, and a folder for the package in it. */

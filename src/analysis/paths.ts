@@ -2,7 +2,7 @@
 
 import { alternativesOf, isGlob, nameMatcher, roughlyLike } from "../machine/globs.ts";
 import { dirname, expandHome, fold, join, locate, normalize, splitRoot } from "../machine/paths.ts";
-import { atPath, isMadeUp, probe } from "./empty-project.ts";
+import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { kindOf, namesIn, realOf } from "./loading.ts";
 import { dependOnVariable, type Place, type Shell, spend, type Walk } from "./state.ts";
 import { someOf, type Text, UNKNOWN } from "./text.ts";
@@ -39,7 +39,7 @@ export function pathOf({ shell, cwd }: Place, argument: string): string | undefi
   if (!path.includes("/../")) return tidy;
   // After a link, `..` is the parent of the link's target.
   const { walk } = shell;
-  if (isMadeUp(path)) {
+  if (isPlaceholder(path)) {
     realOf(walk, path.slice(0, path.indexOf("/../")));
     return tidy;
   }
@@ -91,7 +91,7 @@ export function ownPathOf({ files }: Walk, path: string): string {
 /** The paths that a pattern matches, or the path itself when it is none or matches none. */
 export function matching(walk: Walk, path: string): string[] {
   if (!isGlob(path)) return [path];
-  if (isMadeUp(path)) {
+  if (isPlaceholder(path)) {
     const isThere = (real: Walk, at: string): boolean =>
       matching(real, at).some((one) => kindOf(real, one) !== "missing");
     probe(walk, `matches ${path}`, () => atPath(path, isThere));
@@ -115,7 +115,7 @@ export function matching(walk: Walk, path: string): string[] {
 /** Where a relative path may be meant from, when it is not there in the current folder or starts with a hole. */
 export function likelyFolders({ shell: { walk, path }, cwd }: Place): string[] {
   const { run, project, tracer } = walk;
-  const root = isMadeUp(project) ? undefined : tracer.workTreeOf(project);
+  const root = isPlaceholder(project) ? undefined : tracer.workTreeOf(project);
   const own = path === undefined ? [] : [dirname(path), dirname(walk.files.real(path))];
   const folders = [cwd, ...own, run.pluginRoot, project, root?.root, root?.main];
   return [...new Set(folders.filter((folder) => folder !== undefined))];

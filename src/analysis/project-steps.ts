@@ -1,6 +1,6 @@
-// Steps that look into the current folder for things that most projects have, such as a package.json. That one is there is
-// no reason to follow a user's hook again. So in the empty project such a step is one probe: whether it leads to anything.
-import { atPath, isMadeUp, probe } from "./empty-project.ts";
+// Steps that look in the current folder for files that most projects have. A package.json alone is no reason to follow a
+// user's hook again, so in the empty project such a step is one probe: whether it leads to any script.
+import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { type Call, callAlone, type Walk } from "./state.ts";
 import type { Visit } from "./trace.ts";
 
@@ -12,6 +12,6 @@ export function stepInProject(call: Call, key: string, step: (call: Call) => voi
     step(callAlone({ ...walk, only: new Set() }, visit, folder));
     return visit.next.length > 0;
   };
-  if (isMadeUp(cwd)) probe(shell.walk, `${key} ${cwd}`, () => atPath(cwd, leadsOn));
+  if (isPlaceholder(cwd)) probe(shell.walk, `${key} ${cwd}`, () => atPath(cwd, leadsOn));
   else step(call);
 }

@@ -8,7 +8,7 @@ import type { ShellScript } from "./shell-scripts.ts";
 import { type Call, isFirstVisit, type Shell, spend } from "./state.ts";
 import type { Text } from "./text.ts";
 
-const STEPS_PER_SCRIPT = 5000;
+const STEPS_BEFORE_MERGING = 5000;
 
 type Follow<T> = (shell: Shell, called: ShellScript) => T;
 
@@ -45,7 +45,7 @@ export function unlessRepeated<T>(shell: Shell, called: ShellScript, place: stri
   const { walk } = shell;
   const call = [place, ...called.args.map(({ text }) => text)].join("\0");
   const spent = walk.spentOn.get(place) ?? 0;
-  const isDeferred = spent > STEPS_PER_SCRIPT && !walk.active.has(call) && !walk.active.has(place);
+  const isDeferred = spent > STEPS_BEFORE_MERGING && !walk.active.has(call) && !walk.active.has(place);
   if (isDeferred)
     defer(shell, called, place, (...last) => {
       walk.active.set(place, "");

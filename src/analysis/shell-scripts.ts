@@ -29,7 +29,7 @@ function evaluateScript({ script, dialect }: ShellScript, inner: Shell): void {
   const { files, budget } = inner.walk;
   // A shell drops zero bytes.
   const parse = (text: string) => parseShell(text.replaceAll("\0", ""), dialect);
-  if (budget.affordOnce(`${dialect} ${script.real}`, sizeOf(script) >> 3))
+  if (budget.tryChargeOnce(`${dialect} ${script.real}`, sizeOf(script) >> 3))
     evaluateParsed(files.parse(script, dialect, parse), inner, true);
   else cutShort(inner.walk);
 }
@@ -136,12 +136,12 @@ function knownCall(
   return known;
 }
 
-/** The same call in the empty project, if it leads to nothing else in this one. What it leads to is the user's to watch. */
+/** The same call in the empty project, if it leads to nothing else in this one. The user's scope watches what it leads to. */
 function earlierCall(shell: Shell, { script, path, args }: ShellScript, place: string): KnownCall | undefined {
   const { walk } = shell;
   const shared = walk.earlier?.shells.get(inEmptyProject(walk, place));
   const known = shared && knownCall(shell, args, shared, (key) => inEmptyProject(walk, key, true));
-  return known && walk.earlier?.holds(known.visit) ? { ...known, visit: endAt(walk, script, path) } : undefined;
+  return known && walk.earlier?.isStillValid(known.visit) ? { ...known, visit: endAt(walk, script, path) } : undefined;
 }
 
 /** What this call gives for all that the script is known to depend on. Undefined when that is too much. */

@@ -28,7 +28,7 @@ export interface ScopeState {
 
   pools: Map<string, Pool>;
   loaded: Set<Script>;
-  /** The scripts that have been followed all the way. */
+  /** The scripts that are being followed, or were followed to their end. */
   followed: Set<Script>;
   /** The paths that each module imports, and those that each pattern matches. */
   imports: Map<string, Imported>;
@@ -37,8 +37,8 @@ export interface ScopeState {
   refusals: Map<string, string | null>;
   /** The packages of the workspace that each folder is in. */
   workspaces: Map<string, ReadonlyMap<string, string>>;
-  /** What stands in for each script that was cut. */
-  fallbacks: Map<string, ScriptVisit>;
+  /** The fallback of each script that was cut, by its working folder. */
+  fallbacks: Map<string, Map<string, ScriptVisit>>;
   /** In the user's scopes. */
   probes?: Probes;
 }
@@ -64,8 +64,8 @@ export interface Shared {
 }
 
 /** For a user's hook in a project: what was followed in the empty project, and which of that holds in this one too. */
-export interface Earlier extends Shared {
-  holds(visit: Visit): boolean;
+export interface EmptyProjectResults extends Shared {
+  isStillValid(visit: Visit): boolean;
 }
 
 export interface SharedShell {
@@ -89,7 +89,7 @@ export interface Walk {
   scope: ScopeState;
   budget: Budget;
   shared: Shared | undefined;
-  earlier?: Earlier;
+  earlier?: EmptyProjectResults;
   /** What is left to do for the scripts that were cut. */
   fallbacks: (() => void)[];
   /** Only these scripts are followed. Any other is merely reached. */

@@ -78,7 +78,7 @@ export interface Visit {
   hasProbes?: boolean;
 }
 
-/** How the `why` starts of an opening that the budget has left. */
+/** The start of the reason that is shown when the budget has run out. */
 export const TOO_COMPLEX = "is too long or too complex to follow in full";
 
 /** A hole that no neighbourhood covers, which leaves the hook partly followed. */

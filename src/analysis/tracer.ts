@@ -15,7 +15,7 @@ import { decodesAndRuns, isPadded } from "./observations.ts";
 import { pathOf } from "./paths.ts";
 import type { ScriptFiles } from "./script-files.ts";
 import {
-  type Earlier,
+  type EmptyProjectResults,
   freshShell,
   observe,
   type ScopeState,
@@ -56,7 +56,7 @@ export interface InProject {
   trace(runs: () => readonly Run[]): Trace;
 }
 
-/** A probe has the budget of a command this long. One that runs out counts as answered otherwise. */
+/** A probe has the budget of a command this long. A probe that uses that up counts as different. */
 const PROBE_BYTES = 4000;
 
 function newShared(): Shared {
@@ -117,15 +117,20 @@ export class ScopeTracer {
         return Boolean(internalCause(error));
       }
     });
-    const holds = (visit: Visit): boolean => probes?.has(visit) === true && !differing?.has(visit);
+    const isStillValid = (visit: Visit): boolean => probes?.has(visit) === true && !differing?.has(visit);
     const shared = newShared();
     return {
       differs: ({ command }) => differing?.has(command) === true,
-      trace: (runs) => this.traceWith(runs, project, shared, { ...users.shared, holds }),
+      trace: (runs) => this.traceWith(runs, project, shared, { ...users.shared, isStillValid }),
     };
   }
 
-  private traceWith(runsOf: () => readonly Run[], project: string, shared?: Shared, earlier?: Earlier): Trace {
+  private traceWith(
+    runsOf: () => readonly Run[],
+    project: string,
+    shared?: Shared,
+    earlier?: EmptyProjectResults,
+  ): Trace {
     const trace: Trace = { command: { next: [] } };
     try {
       const runs = runsOf();

@@ -2,7 +2,7 @@
 
 import { lookUp, stringsOf, Table } from "../formats/value.ts";
 import { ancestors, dirname, join } from "../machine/paths.ts";
-import { atPath, isMadeUp, probe } from "./empty-project.ts";
+import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { runCode, runFile } from "./follow.ts";
 import { leaveOpen, watchFolder } from "./holes.ts";
 import { pythonTargets } from "./imports.ts";
@@ -36,7 +36,7 @@ const STANDARD_NAME = new RegExp(`^(?:${[...STANDARD_MODULES].join("|")})(?:\\.|
 
 /** The modules in a folder that shadow standard ones. */
 export function shadowsIn(walk: Walk, folder: string): string[] {
-  if (isMadeUp(folder)) {
+  if (isPlaceholder(folder)) {
     probe(walk, `shadows ${folder}`, () => atPath(folder, (real, at) => shadowsIn(real, at).length > 0));
     return [];
   }

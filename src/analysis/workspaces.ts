@@ -2,7 +2,7 @@
 
 import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, normalize } from "../machine/paths.ts";
-import { atPath, isMadeUp, probe } from "./empty-project.ts";
+import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
 import { isFile, isInstalled, packageAt, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
@@ -21,7 +21,7 @@ function patternsIn(walk: Walk, folder: string): string[] {
 /** The packages of the nearest workspace: each one's name, by its folder. */
 export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, string> {
   const { workspaces } = walk.scope;
-  if (isMadeUp(start)) {
+  if (isPlaceholder(start)) {
     probe(walk, `workspace ${start}`, () => atPath(start, (real, at) => packagesAround(real, at).size > 0));
     return new Map();
   }
@@ -36,7 +36,7 @@ export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, s
         .filter((path) => isFile(walk, path) && !isInstalled(path))
         .map((path) => [dirname(path), packageAt(walk, path)?.manifest.string("name") ?? ""]),
     );
-  // What this hook could not afford to finish must not pass for whole with the next.
+  // An incomplete result is not cached.
   if (!walk.budget.frame.isCut)
     for (const folder of root === undefined ? folders : folders.slice(0, folders.indexOf(root) + 1))
       workspaces.set(folder, packages);
@@ -58,7 +58,7 @@ export function workspacesOf(call: Call, selectors: readonly string[]): string[]
 export function loadManagerSettings(call: Call, name: string, installs: boolean): void {
   const { shell, cwd } = call;
   const usersFile = join(shell.walk.files.machine.home, ".npmrc");
-  if (isMadeUp(cwd)) loadNpmrc({ shell, cwd }, usersFile);
+  if (isPlaceholder(cwd)) loadNpmrc({ shell, cwd }, usersFile);
   stepInProject(call, `settings ${name} ${installs}`, (inProject) => loadSettingsIn(inProject, name, installs));
 }
 

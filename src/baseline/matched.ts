@@ -7,7 +7,7 @@ import { readWhole, writeWhole } from "./data-files.ts";
 import { withLock } from "./lock.ts";
 import { isObject } from "./shapes.ts";
 
-/** By a digest of each scope's name: digests of the files that it no longer watches. */
+/** By a digest of each scope's name: digests of the files that it no longer watches, and of the hooks that it cuts short. */
 export type Matched = Map<string, ReadonlySet<string>>;
 
 function pathIn(directory: string): string {

@@ -79,7 +79,8 @@ export const command: Command = {
   summary: "List the commits that changed what runs, newest first",
   details:
     "Each commit is compared with its first parent, as diff would. The range is git's, as in main..topic; with none\n" +
-    "it is all that leads to HEAD. It needs no baseline, writes nothing and exits 0, or 2 if a\ncommit cannot be read.",
+    "it is all that leads to HEAD. It needs no baseline, writes nothing and exits 0.\n" +
+    "If a commit cannot be read it lists the others, and exits 2.",
   flags: ["--deep", "--no-deep", "--all", "--match", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
   flagHelp: { "--all": "Every local and remote-tracking branch, and every tag", "--patch": "Show each script's edit" },
   formats: ["text", "json"],

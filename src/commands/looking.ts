@@ -74,8 +74,8 @@ export function lookerFor(outer: Context): Looker {
   let digest: string | undefined;
   let problem: string | undefined;
   let checked = "";
-  // Since the last look: the baseline is another, and either it or the list of checked folders is.
-  let [isNew, hasNews] = [false, true];
+  // Since the last look. The data is the baseline and the list of checked folders.
+  let [baselineChanged, dataChanged] = [false, true];
   let planned: { plan: Plan; recorded: Recorded } | undefined;
   let scanned: Recorded | undefined;
   let lastTargets: string | undefined;
@@ -87,15 +87,15 @@ export function lookerFor(outer: Context): Looker {
     const bytes = readWhole(baselinePath(data));
     if (!bytes && digest) throw new Stop(`${baselinePath(data)} has vanished`);
     const read = bytes && sha256(bytes);
-    if (read !== digest) [baseline, digest, isNew] = [baselineIn(data, bytes) ?? baseline, read, true];
+    if (read !== digest) [baseline, digest, baselineChanged] = [baselineIn(data, bytes) ?? baseline, read, true];
   }
   load();
   if (!digest) warn(outer, "there is no baseline yet, so all that is there is new; accept makes one");
 
   async function look(given: Context, stale: Record<Stage, boolean>, earlier: Promise<unknown>): Promise<Looked> {
     const at = safe(new Date().toISOString(), undefined, "path");
-    const [accepted, hasNewBaseline, hasNewData] = [baseline, isNew, hasNews];
-    [isNew, hasNews] = [false, false];
+    const [accepted, hasNewBaseline, hasNewData] = [baseline, baselineChanged, dataChanged];
+    [baselineChanged, dataChanged] = [false, false];
     if (!planned || stale.plan || hasNewData) {
       const { machine, stop } = recorderOn(given.machine);
       planned = { plan: await planFor({ ...given, machine }, accepted), recorded: stop() };
@@ -140,8 +140,8 @@ export function lookerFor(outer: Context): Looker {
         if (problem !== error.message) warn(outer, `${error.message}. This watch goes on with the one that it had`);
         problem = error.message;
       }
-      hasNews ||= isNew || checked !== before;
-      return hasNews;
+      dataChanged ||= baselineChanged || checked !== before;
+      return dataChanged;
     },
     look(context, stale) {
       const looked = look(context, { ...stale }, lastLook);

@@ -21,7 +21,7 @@ export function recordingFor(outer: Context, place: Place): Recording {
   const { machine, stop } = recorderOn(outer.machine);
   let warnings = "";
   const write = (text: string): void => {
-    // Progress ends no line.
+    // Progress output has no newline at its end, and is not stored.
     if (text.endsWith("\n")) warnings += text;
     err.write(text);
   };

@@ -2,18 +2,16 @@
 
 import { checkedPath } from "../baseline/checked.ts";
 import { baselinePath } from "../baseline/data-files.ts";
-import { type Footprint, isUnchanged } from "../footprint/footprint.ts";
-import { isAboutPath, isListing, partsOf } from "../footprint/questions.ts";
+import { isUnchanged } from "../footprint/footprint.ts";
 import type { Recorded } from "../footprint/recorder.ts";
 import { internalCause, Stop } from "../machine/errors.ts";
-import { dirname, isAbsolute } from "../machine/paths.ts";
-import { type Watched, watchersOn } from "../machine/watchers.ts";
-import { memo } from "../memo.ts";
+import { watchersOn } from "../machine/watchers.ts";
 import { counted } from "../output/phrases.ts";
 import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { type Looked, lookerFor, type Stage } from "./looking.ts";
 import { warn } from "./warnings.ts";
+import { type Group, groupsOf, pathsOf } from "./watch-groups.ts";
 
 /** A look waits for a pause in the events, so that a file is not read half saved, but not for long. */
 const PAUSE_MS = 20;
@@ -29,28 +27,6 @@ function intervalOf({ args }: Context): number | undefined {
   if (written === undefined) return undefined;
   if (Number(written) >= SECONDS.least && Number(written) <= SECONDS.most) return Number(written);
   throw new Stop(`--interval takes a number of seconds from ${SECONDS.least} to ${SECONDS.most}, not ${written}`);
-}
-
-/** The questions of one stage about one folder and the names in it. An event has only these asked again. */
-interface Group extends Footprint {
-  stage: Stage;
-}
-
-function groupsOf(stage: Stage, { answers, details }: Footprint): Map<string, Group> {
-  const groups = new Map<string, Group>();
-  for (const answered of answers) {
-    const [kind, path] = partsOf(answered[0]);
-    const owner = `${stage} ${isListing(kind) ? path : dirname(path)}`;
-    memo(groups, owner, () => ({ stage, answers: [], details })).answers.push(answered);
-  }
-  return groups;
-}
-
-function* pathsOf(group: Group | undefined): Iterable<Watched> {
-  for (const [question] of group?.answers ?? []) {
-    const [kind, path] = partsOf(question);
-    if (isAboutPath(kind) && isAbsolute(path)) yield { path, isListed: isListing(kind) };
-  }
 }
 
 /** Every look would give the same warnings, so each is given only by the first of a run of looks. */
@@ -120,7 +96,7 @@ async function run(given: Context): Promise<0> {
   }
 
   const looks = new Set<Promise<void>>();
-  // While a look is under way, answers are held against those of the look before. So they are asked again after it.
+  // During a look, events are checked against the previous footprint, so they are checked again afterwards.
   let askedMeanwhile = new Set<string>();
 
   async function look(): Promise<void> {
@@ -138,7 +114,7 @@ async function run(given: Context): Promise<0> {
       if (!looked) throw error;
       warn(
         context,
-        `${error instanceof Stop ? error.message : internalCause(error)}. Nothing can be seen while that lasts`,
+        `${error instanceof Stop ? error.message : internalCause(error)}. Changes are not detected until this is fixed`,
       );
       Object.assign(stale, { plan: true, scan: true });
     }

@@ -7,7 +7,6 @@ import { holdBack, type Pair, type Paired } from "./held-back.ts";
 import { compareEntries } from "./order.ts";
 import { pairOff } from "./pairing.ts";
 import { scopesById } from "./scopes.ts";
-import { isOlder } from "./upgrade/older.ts";
 
 export type Compare = (before: Snapshot, after: Snapshot) => ScopeDiff[];
 
@@ -74,7 +73,7 @@ function reopenLimits(scopes: Paired[]): void {
  */
 function reopenCutHooks(scope: Paired): void {
   if (scope.added.length + scope.changed.length > 0) return;
-  const isNewlyCut = ([old, now]: Pair): boolean => now.isCut === true && !old.isCut && !isOlder(old);
+  const isNewlyCut = ([old, now]: Pair): boolean => now.isCut === true && !old.isCut;
   scope.changed = scope.same.filter(isNewlyCut);
   if (scope.changed.length > 0) scope.same = scope.same.filter((pair) => !isNewlyCut(pair));
 }

@@ -18,7 +18,7 @@ function byName({ names, digests }: Fields): Map<Safe, string> {
   return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));
 }
 
-/** Format 1 stored neither keys nor members, so of its entries it is known only when they had no members. */
+/** Format 1 stored no keys and no members, so members are not compared if its entry may have had any. */
 export function membersBetween(old: Entry, now: Entry): Change["members"] {
   if (!old.members && !now.members) return undefined;
   const mayHaveHad = old.fields.names.some((name) =>

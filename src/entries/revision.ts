@@ -58,8 +58,8 @@ export function openRevision(treeId: string | undefined, objects: Objects, host:
 }
 
 /**
- * For many revisions of one repository. A scan depends only on what it asks, so a revision that would answer an earlier
- * one alike is given that very scan, or its very fault.
+ * For many revisions of one repository. A scan depends only on what it asks, so a revision that gives the same answers as an
+ * earlier one reuses that scan's result or error.
  */
 export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
   const parsed = new ParseCache();
@@ -80,7 +80,7 @@ export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root:
     }
   }
   return async (root) => {
-    const at = kept.findIndex(({ listing }) => listing.answersAlike(root));
+    const at = kept.findIndex(({ listing }) => listing.hasSameInputs(root));
     const one = (at === -1 ? undefined : kept.splice(at, 1)[0]) ?? (await scanAfresh(root));
     kept.unshift(one);
     while (kept.length > FEWEST_SCANS && kept.reduce((sum, { weight }) => sum + weight, 0) > MOST_KEPT) kept.pop();

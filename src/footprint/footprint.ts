@@ -23,8 +23,8 @@ export interface Packed extends Footprint {
     listing: string;
     /** The names of the files in it that were read, each followed by its SHA-256. */
     files: string[];
-    /** The questions that need no asking while those two are the same. */
-    settled(): Answered[];
+    /** These are not asked again while the listing and the files' hashes match. */
+    impliedAnswers(): Answered[];
   }[];
 }
 
@@ -46,7 +46,7 @@ export function isUnchanged(machine: LocalMachine, footprint: Footprint & Partia
     return true;
   };
   try {
-    return answers.every(holds) && folders.every((folder) => isSame(folder) || folder.settled().every(holds));
+    return answers.every(holds) && folders.every((folder) => isSame(folder) || folder.impliedAnswers().every(holds));
   } catch (error) {
     if (error instanceof Stop) return false;
     throw error;

@@ -33,7 +33,7 @@ interface Group {
   /** What each name is, unless it is irregular. */
   kinds: Map<string, "file" | "folder">;
   hashes: Map<string, string>;
-  settled: Answered[];
+  impliedAnswers: Answered[];
 }
 
 function newGroup(listing: Listing): Group {
@@ -42,7 +42,7 @@ function newGroup(listing: Listing): Group {
   for (const name of folders) kinds.set(name, "folder");
   for (const name of others) kinds.set(name, "file");
   for (const name of irregular) kinds.delete(name);
-  return { listing, kinds, hashes: new Map(), settled: [] };
+  return { listing, kinds, hashes: new Map(), impliedAnswers: [] };
 }
 
 function answerFrom(inside: Inside, kind: Kind, detail: string, details: readonly string[]): string {
@@ -71,29 +71,29 @@ export function pack({ answers, details }: Footprint, listingOf: (folder: string
     const group = groups.get(folder);
     if (!group) return false;
     const listed = group.kinds.get(name);
-    let isSettled =
+    let isImplied =
       answer === NOTHING && PLAIN_NAME.test(name) && !group.listing.folded.has(fold(name)) && !path.includes("/..");
-    if (isListing(kind)) isSettled = answerFrom(group.listing.inside, kind, detail, details) === answer;
-    else if (kind === "kind") isSettled ||= listed === answer;
+    if (isListing(kind)) isImplied = answerFrom(group.listing.inside, kind, detail, details) === answer;
+    else if (kind === "kind") isImplied ||= listed === answer;
     else if ((kind === "read" || kind === "digest") && listed === "file" && /^[\da-f]{64}$/.test(answer))
-      isSettled = memo(group.hashes, name, () => answer) === answer;
+      isImplied = memo(group.hashes, name, () => answer) === answer;
     else if (kind === "real" && listed && answer === ITSELF) {
       // A plain name is its own real path as long as its folder is.
       const above = questionOf("real", folder);
       if (!reals.has(above)) queue.push([above, memo(reals, above, () => ITSELF)]);
-      isSettled = reals.get(above) === ITSELF;
+      isImplied = reals.get(above) === ITSELF;
     }
-    if (isSettled) group.settled.push(answered);
-    return isSettled;
+    if (isImplied) group.impliedAnswers.push(answered);
+    return isImplied;
   }
 
   const rest: Answered[] = [];
   for (const answered of queue) if (!settle(answered)) rest.push(answered);
-  const folders = [...groups].map(([path, { listing, hashes, settled }]) => ({
+  const folders = [...groups].map(([path, { listing, hashes, impliedAnswers }]) => ({
     path,
     listing: digestOfListing(listing.inside),
     files: [...hashes].flat(),
-    settled: () => settled,
+    impliedAnswers: () => impliedAnswers,
   }));
   return { answers: rest, details, folders };
 }

@@ -3,7 +3,7 @@
 
 import { type Disk, type Failure, type Inside, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { markOf } from "./marks.ts";
+import { bucketOf } from "./marks.ts";
 
 export type Kind = keyof typeof ANSWERS;
 export type Answered = [question: string, answer: string];
@@ -67,7 +67,7 @@ export const ANSWERS = {
   marked: (inside: Result<"browse">, detail: string): string => {
     const [range = 1, ...marks] = detail.split(",").map(Number);
     const wanted = new Set(marks);
-    const isMarked = (name: string): boolean => wanted.has(markOf(name, range));
+    const isMarked = (name: string): boolean => wanted.has(bucketOf(name, range));
     return unlessFailed(inside, ({ folders, others }: Inside) =>
       digestOfNames([...folders.filter(isMarked), ...others.filter(isMarked)].sort()),
     );

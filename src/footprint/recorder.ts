@@ -34,7 +34,7 @@ export function recorderOn(inner: LocalMachine): Recorder {
     answerTo: (result: T, subject: string) => string,
     detail?: string | number,
   ): T {
-    // No name holds a zero, so the answer for such a path cannot change.
+    // File names cannot contain NUL, so the answer for such a path cannot change.
     if (isStopped || subject.includes("\0")) return result;
     const answer = answerTo(result, subject);
     if (memo(answers, questionOf(kind, subject, detail), () => answer) !== answer) isUnreliable = true;

@@ -9,7 +9,7 @@ import { type Inside, isFailure } from "../machine/machine.ts";
 import { ancestors, basename, dirname, fold, isAbsolute, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { Footprint, Packed } from "./footprint.ts";
-import { HIDDEN, hiddenName, markOf, ONE_IN } from "./marks.ts";
+import { bucketOf, ONE_IN, secretHider } from "./marks.ts";
 import { type Listing, pack } from "./packing.ts";
 import { ANSWERS, type Answered, isAboutPath, isFailed, type Kind, NOTHING, partsOf, questionOf } from "./questions.ts";
 
@@ -46,7 +46,7 @@ export function storable(
   }
   for (const [folder, { inside, names }] of missing) {
     const range = ONE_IN * names.size;
-    const marks = new Set([...names].map((name) => markOf(name, range)));
+    const marks = new Set([...names].map((name) => bucketOf(name, range)));
     const detail = [range, ...[...marks].sort((a, b) => a - b)].join();
     kept.set(questionOf("marked", folder, detail), ANSWERS.marked(inside, detail));
   }
@@ -56,22 +56,6 @@ export function storable(
     return [isAboutPath(kind) ? questionOf(kind, hide(subject), detail) : question, answer];
   });
   return pack({ answers: hidden, details }, listingOf);
-}
-
-/** Gives a function that puts a digest in the place of each name in a path from which on the path would be redacted. */
-function secretHider(): (path: string) => string {
-  const known = new Map<string, string>();
-  const hide = (path: string): string =>
-    memo(known, path, () => {
-      const cut = path.lastIndexOf("/");
-      if (cut <= 0 || redact(path, "path") === path) return path;
-      const [folder, name] = [hide(path.slice(0, cut)), path.slice(cut + 1)];
-      const isPlain =
-        /^\.{0,2}$/.test(name) ||
-        (folder.includes(HIDDEN) && redact(`${folder}/${name}`, "path") === `${folder}/${name}`);
-      return `${folder}/${isPlain ? name : hiddenName(name)}`;
-    });
-  return hide;
 }
 
 /** Whether it is what this kind of question gives inside a folder that may not be entered. */
@@ -90,7 +74,7 @@ function standInsOn(
   const kinds = new Map<string, string>();
   const kindOf = (path: string): string => memo(kinds, path, () => ANSWERS.kind(files.kind(path)));
   /** That there is nothing at a place, or nothing below it. Windows opens `LONGNA~1` under a name that is not listed. */
-  function emptiness(place: string, isBelow: boolean): Answered[] | undefined {
+  function absenceChecks(place: string, isBelow: boolean): Answered[] | undefined {
     const name = basename(place);
     // It also opens `name:stream` in the file `name`.
     const stem = platform === "win32" ? name.replace(/:.*/s, "") : name;
@@ -122,14 +106,14 @@ function standInsOn(
       return [answered];
 
     const inside = join(dirname(place), ".");
-    const isShut = kindOf(inside) === "other";
-    const stop: Answered[] | undefined = isShut
+    const isAccessDenied = kindOf(inside) === "other";
+    const stop: Answered[] | undefined = isAccessDenied
       ? [[questionOf("list", inside), ANSWERS.list(files.list(inside))]]
-      : emptiness(place, rest.length > 1);
-    if (!stop || (isShut && !isDenied("list", stop[0]?.[1] ?? ""))) return undefined;
+      : absenceChecks(place, rest.length > 1);
+    if (!stop || (isAccessDenied && !isDenied("list", stop[0]?.[1] ?? ""))) return undefined;
     // Windows, and Node where it has to find a real path by itself, take out `..` together with the name before it.
     if (!path.split("/").includes("..") || (kind !== "real" && platform !== "win32"))
-      return (isShut ? isDenied(kind, answer) : answer === NOTHING) ? stop : undefined;
+      return (isAccessDenied ? isDenied(kind, answer) : answer === NOTHING) ? stop : undefined;
     const tidy = normalize(path);
     const real = kind === "real" ? files.real(tidy) : undefined;
     if (kind === "real" && ANSWERS.real(real, path) !== answer) return undefined;

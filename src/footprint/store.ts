@@ -1,5 +1,5 @@
 // The footprints in the data directory, one for each way of asking `check`. A file is its key, a line of JSON with the
-// questions, a line for each folder's settled questions, the report that goes into latest.json, and a SHA-256 of all that.
+// questions, a line for each folder's implied answers, the report that goes into latest.json, and a SHA-256 of all that.
 // Anything amiss reads as no footprint.
 import { createHash } from "node:crypto";
 import { baselinePath, dropFootprints, footprintPath, hasSameAccess, writeWhole } from "../baseline/data-files.ts";
@@ -42,7 +42,7 @@ export function loadFootprint({ directory, slot, key }: Place): (Kept & { report
   const kept: Kept = JSON.parse(body.toString("utf8", key.length, end));
   for (const folder of kept.footprint.folders) {
     const [from, to] = [end + 1, body.indexOf(0x0a, end + 1)];
-    folder.settled = () => JSON.parse(body.toString("utf8", from, to));
+    folder.impliedAnswers = () => JSON.parse(body.toString("utf8", from, to));
     end = to;
   }
   return { ...kept, report: body.subarray(end + 1) };
@@ -60,7 +60,7 @@ function* withDigest(head: string, report: Iterable<string>): Iterable<string> {
 
 /** It fails in silence: the next check is only slower. */
 export function saveFootprint({ directory, slot, key }: Place, kept: Kept, report: Iterable<string>): void {
-  const lines = [kept, ...kept.footprint.folders.map(({ settled }) => settled())].map(
+  const lines = [kept, ...kept.footprint.folders.map(({ impliedAnswers }) => impliedAnswers())].map(
     (one) => `${JSON.stringify(one)}\n`,
   );
   const head = key + lines.join("");

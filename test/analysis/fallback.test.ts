@@ -84,3 +84,34 @@ test("a Makefile that includes 150,000 words is still watched, and hides no othe
   const edit = { Makefile: `include ${"a ".repeat(150_000)}\ngo:\n\ttrue\n`, ".cursor/hooks.json": hook("x", "stop") };
   assert.deepEqual((await box.after(edit, "--deep")).sort(), ["ADDED stop", "CHANGED script"]);
 });
+
+const ELSEWHERE = { "bin/lint": "#!/bin/sh\n", "~/tools/x.sh": "", "package.json": { scripts: { go: "true" } } };
+for (const [line, edit] of [
+  ['"$CLAUDE_PROJECT_DIR/bin/lint"', { "bin/lint": "#!/bin/sh\n:" }],
+  ["bin/lint --fix", { "bin/lint": "#!/bin/sh\n:" }],
+  ['bash "$HOME/tools/x.sh"', { "~/tools/x.sh": ":" }],
+  ['bash "${HOME}"/tools/x.sh', { "~/tools/x.sh": ":" }],
+  ["if CI=1 npm run go; then :; fi", { "package.json": { scripts: { go: "false" } } }],
+]) {
+  test(`a plugin's script that is too long to parse still leads to what it plainly runs: ${line}`, async () => {
+    const script = `${"echo a line that does nothing\n".repeat(20_000)}${line}\n`;
+    const own = plugin({ "hooks/hooks.json": hook('sh "${CLAUDE_PLUGIN_ROOT}/a.sh"'), "a.sh": script });
+    assert.deepEqual(await world({ ...ELSEWHERE, ...own }).after(edit, "--deep"), ["CHANGED script"]);
+  });
+}
+
+for (const bytes of [100_000, 2_000_000]) {
+  test(`a bundle of ${bytes} bytes that passes its commands to a function still leads to them`, async () => {
+    const own = 'f1("sh bin/a.sh --fast");f2("CI=1 npm run go");f3(join(homedir(),"tools","x.sh"))';
+    const files = { ...ELSEWHERE, "bin/a.sh": "", "dist/a.js": bundle(bytes, own) };
+    const expected = ["?dist/a.js", "bin/a.sh", "dist/a.js", "package.json#go", "~/tools/x.sh"];
+    assert.deepEqual(await watchedBy("node dist/a.js", files), expected);
+  });
+}
+
+test("a script past its budget is followed from each folder that it runs in", async () => {
+  const manifests = { "a/package.json": { scripts: { go: "true" } }, "b/package.json": { scripts: { go: "true" } } };
+  const files = { ...manifests, "hooks/big.sh": `${"env ".repeat(70)}npm run go` };
+  const watched = await watchedBy("(cd a && sh ../hooks/big.sh); (cd b && sh ../hooks/big.sh)", files);
+  assert.deepEqual(watched, ["?hooks/big.sh", "a/package.json#go", "b/package.json#go", "hooks/big.sh"]);
+});

@@ -179,7 +179,7 @@ test("hooks that build the same Go program each reach all of it", async () => {
   const box = world({
     "go.mod": "module example.invalid/m\n",
     "cmd/main.go": 'import "example.invalid/m/a"\n',
-    "a/a.go": 'import "example.invalid/m/b"\n',
+    "a/a.go": 'package a; import ("fmt"; "example.invalid/m/b")\n',
     "b/b.go": 'import "example.invalid/m/a"\n',
     "c/c.go": "",
   });
@@ -189,3 +189,18 @@ test("hooks that build the same Go program each reach all of it", async () => {
   );
   assert.deepEqual((await pairsOf(box, commands)).sort(), expected.sort());
 });
+
+for (const [command, path] of [
+  ['sh "$HOME/hooks/$(basename "$PWD").sh"', "~/hooks/app.sh"],
+  ['sh "$HOME/hooks/$(basename "$(dirname "$PWD")").sh"', "~/hooks/dev.sh"],
+  ['sh "$HOME/hooks/$(basename "$PWD" pp).sh"', "~/hooks/a.sh"],
+  ['sh "$HOME/overlay$PWD/hook.sh"', "~/overlay/home/dev/app/hook.sh"],
+  ['sh "$HOME/overlay/${PWD#$HOME/}/hook.sh"', "~/overlay/app/hook.sh"],
+  ['sh "${CLAUDE_PROJECT_DIR%/app}/tools/hook.sh"', "~/tools/hook.sh"],
+  ['sh "$PWD-tools/hook.sh"', "~/app-tools/hook.sh"],
+]) {
+  test(`a user's hook that makes a path from the project's is followed there: ${command}`, async () => {
+    const box = world({ "~/.claude/settings.json": stop([command])[SETTINGS], [path]: "1" });
+    assert.deepEqual(await box.after({ [path]: "2" }, "--deep"), ["CHANGED script"]);
+  });
+}

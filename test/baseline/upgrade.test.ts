@@ -258,3 +258,27 @@ test("a watched folder that gains a file names only that file", async () => {
   const [{ newlyWatched, files }] = await changesIn(box);
   assert.deepEqual([newlyWatched, files], [true, { added: ["c.js"], changed: [], removed: [] }]);
 });
+
+test("a script is not dropped quietly if its hook is now too large to follow in full", async () => {
+  const files = { [SETTINGS]: hook("sh hooks/a.sh"), "hooks/a.sh": `${"env ".repeat(70)}true`, "b.sh": "" };
+  const box = await acceptedByOlder(files, { "hooks/a.sh": "sh b.sh" });
+  assert.deepEqual(await said(box), ["REMOVED b.sh (gone)"]);
+});
+
+test("once an older scope has matched, a hook that comes to pass its budget is CHANGED", async () => {
+  const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
+  const folders = (count) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`e/${i}/notes.txt`, ""]));
+  for (const [count, expected] of [
+    [5, [`CHANGED ${SETTINGS}`]],
+    [290, []],
+  ]) {
+    const box = await acceptedByOlder({ [SETTINGS]: hook(command), ...folders(count) });
+    writeFileSync(
+      join(box.data, "baseline.json"),
+      readFileSync(join(box.data, "baseline.json"), "utf8").replace('"cut":true,', ""),
+    );
+    assert.deepEqual(await said(box), []);
+    box.write(folders(300));
+    assert.deepEqual(await said(box), expected);
+  }
+});

@@ -128,7 +128,7 @@ test("the one pass over a mutated script never throws, and gives only words that
   for (let round = 0; round < ROUNDS; round++) {
     const text = mutate(rng, rng.pick([SHELL, JAVASCRIPT, PYTHON]));
     const { names, commands } = skim(text, round % 2 === 0);
-    for (const word of [...names, ...commands, ...skimImports(text).specifiers].flatMap((one) => one.split(/[/ ]/)))
+    for (const word of [...names, ...commands, ...skimImports(text).specifiers].flatMap((one) => one.split(/[/ ${}~]/)))
       assert.ok(text.includes(word), JSON.stringify([word, text]));
   }
 });

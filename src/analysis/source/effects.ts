@@ -11,8 +11,10 @@ import { pathsNamed, watchNamed } from "../named.ts";
 import { isKnown, likelyFolders, matching, ownPathOf, pathOf, withToolVariables } from "../paths.ts";
 import { type Call, childOf, nested, spend } from "../state.ts";
 import { QUOTED_STAR, SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
+import { TOO_COMPLEX } from "../trace.ts";
 import { withEnvironment } from "../variables.ts";
 import type { Source } from "./source.ts";
+import { hasComputedStart } from "./source.ts";
 import type { Start } from "./starts.ts";
 import type { Importing } from "./tokens.ts";
 import { OWN_FILE, OWN_FOLDER } from "./values.ts";
@@ -80,7 +82,7 @@ function start(call: Call, { isLine, words, folders }: Start): void {
     }
 }
 
-/** The strings of a file that can run code, and those of its guesses that may be run.  */
+/** The strings of a file that can run code, and those of its guesses that may be run. */
 export function watchStrings(outer: Call, source: Source, guesses: readonly Start[]): void {
   for (const call of everywhere(outer, source)) {
     const fill = filler(call);
@@ -119,7 +121,7 @@ export function followEffects(call: Call, source: Source, language: Importing, r
     return { ...call, shell: inner };
   };
   if (source.isObscure) hole(call, "command");
-  if (source.isSkimmed) leaveOpen(shell, "is too large to follow in full");
+  if (source.isSkimmed) leaveOpen(shell, TOO_COMPLEX);
   for (const { kind, values } of source.loads)
     for (const value of walk.budget.nextItem() && spend(walk, values.length) ? values.map((one) => fill(one)) : []) {
       const { text } = value;
@@ -146,9 +148,6 @@ export function followEffects(call: Call, source: Source, language: Importing, r
       }
     }
   for (const place of everywhere(call, source)) for (const one of source.starts) start(place, one);
-  const isComputed = source.starts.some(({ words: [first = []] }) =>
-    first.some((text) => text.includes(UNKNOWN) && !/^[^\0]+\s/.test(text)),
-  );
-  if (source.isCapable) watchStrings(call, source, isComputed || source.isObscure ? source.guesses : []);
+  if (source.isCapable) watchStrings(call, source, hasComputedStart(source) || source.isObscure ? source.guesses : []);
   return further;
 }

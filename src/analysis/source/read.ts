@@ -1,4 +1,5 @@
 // Reads a JavaScript or Python file as closely as its size and the budget allow, and once for each distinct text.
+
 import { type Imports, javascriptImports } from "../../formats/javascript/imports.ts";
 import { pythonImports } from "../../formats/python.ts";
 import { MIB } from "../../machine/machine.ts";
@@ -7,10 +8,10 @@ import type { Walk } from "../state.ts";
 import type { Script } from "../trace.ts";
 import { mayBeCapable } from "./callees.ts";
 import { skim, skimImports } from "./skim.ts";
-import { readSource, type Source } from "./source.ts";
+import { hasComputedStart, readSource, type Source } from "./source.ts";
 import type { Importing } from "./tokens.ts";
 
-/** A file is a bundle if it is larger than the first, or than the second and minified. */
+/** A bundle is over 256 KiB, or minified and over 64 KiB. */
 const [BUNDLE, MINIFIED_BUNDLE] = [256 * 1024, 64 * 1024];
 const MINIFIED_LINE = 500;
 const BYTES_PER_STEP = { outline: 64, source: 16 };
@@ -34,17 +35,24 @@ function outlineOf(text: string, language: Importing, isSkimmed: boolean): Omit<
 
 function skimmedSource(text: string): Source {
   const { names, commands } = skim(text, false);
-  const starts = commands.map((line) => ({ isLine: true, words: [[line]], folders: ["."] }));
+  const guesses = commands.map((line) => ({ isLine: true, words: [[line]], folders: ["."], isPassed: true }));
   return {
     isCapable: true,
     isObscure: true,
     isSkimmed: true,
     loads: [],
-    starts,
-    guesses: [],
+    starts: [],
+    guesses,
     folders: [],
     literals: names,
   };
+}
+
+/** A bundle's calls are followed. In place of its other strings it has what one pass over its text finds. */
+function bundleSource(text: string, language: Importing): Source {
+  const [source, { literals, guesses }] = [readSource(text, language, true), skimmedSource(text)];
+  const isSkimmed = source.isObscure || hasComputedStart(source);
+  return { ...source, isSkimmed, guesses, literals: [...new Set([...source.literals, ...literals])] };
 }
 
 function isBundle({ files }: Walk, script: Script): boolean {
@@ -64,7 +72,7 @@ function mayParse({ budget }: Walk, script: Script, part: "outline" | "source", 
   const { pool } = budget;
   if (pool.counted.has(what)) return true;
   const isTooLarge = asBundle && part === "outline" && size > Math.min(MIB, pool.bundleBytes);
-  if (isTooLarge || !budget.affordOnce(what, size / BYTES_PER_STEP[part])) return false;
+  if (isTooLarge || !budget.tryChargeOnce(what, size / BYTES_PER_STEP[part])) return false;
   if (asBundle && part === "outline") pool.bundleBytes -= size;
   return true;
 }
@@ -79,7 +87,7 @@ export function readModule(walk: Walk, script: Script, language: Importing): Mod
     source: () =>
       isSkimmed || !mayParse(walk, script, "source", asBundle)
         ? parse("skimmed source", skimmedSource)
-        : parse("source", (text) => readSource(text, language, asBundle)),
+        : parse("source", (text) => (asBundle ? bundleSource(text, language) : readSource(text, language, false))),
   };
 }
 

@@ -13,7 +13,7 @@ export interface Source {
   isCapable: boolean;
   /** It does so in a way that was not made out. */
   isObscure: boolean;
-  /** It is too large for anything but its names of scripts to be taken. */
+  /** It is a bundle that may start more than was found in it. */
   isSkimmed?: boolean;
   loads: { kind: Takes; values: string[] }[];
   starts: Start[];
@@ -94,4 +94,11 @@ export function readSource(text: string, language: Importing, isBundle: boolean)
     callees.hasStarter && source.starts.length === 0 && !source.loads.some(({ kind }) => kind === "file");
   source.isCapable ||= source.isObscure || source.starts.length > 0 || source.loads.length > 0;
   return { ...source, ...stringsIn(tokens, values, followed, isBundle) };
+}
+
+/** Whether it starts a program whose name is computed. */
+export function hasComputedStart({ starts }: Source): boolean {
+  return starts.some(({ words: [first = []] }) =>
+    first.some((text) => text.includes(UNKNOWN) && !/^[^\0]+\s/.test(text)),
+  );
 }

@@ -49,7 +49,7 @@ function isPlainName(text: string): boolean {
   );
 }
 
-/** The expressions that may give a command: those around a runner's name, around those, and around the names that they are given to. */
+/** The expressions that may give a command: those with a runner's name, the calls that enclose them, and uses of the variables that hold them. */
 function commandStarts(tokens: Tokens): Set<number> {
   const { all, inside, places } = tokens;
   const seeds = placesOf(tokens, (token) =>

@@ -9,7 +9,7 @@ export const OWN_FILE = "${__filename}";
 export const OWN_FOLDER = "${__dirname}";
 
 /** The values of most expressions. They share this one list, so that it is told from others at no cost. */
-export const NOTHING_KNOWN = [UNKNOWN];
+const NOTHING_KNOWN = [UNKNOWN];
 export const MOST_ITEMS = 64;
 const MOST_VALUES = 16;
 const LONGEST_VALUE = 4096;

@@ -1,5 +1,5 @@
 // For `log`: what each commit changed against its first parent, as `diff C^ C` has it.
-import { Stop } from "../../machine/errors.ts";
+import { internalCause, Stop } from "../../machine/errors.ts";
 import { isCutOff, type ListedCommit } from "../../machine/git/commits.ts";
 import { folderWith } from "../../machine/git/listing.ts";
 import type { Change } from "../../model/change.ts";
@@ -76,7 +76,11 @@ export async function* stepsOf(
   }
   for (const listed of commits)
     yield await stepOf(listed).catch((error): Unread => {
-      if (error instanceof Stop) return { id: listed.id, failure: error.message };
-      throw error;
+      const { id } = listed;
+      return {
+        id,
+        failure:
+          error instanceof Stop ? error.message : `cannot read commit ${id.slice(0, 8)}: ${internalCause(error)}`,
+      };
     });
 }

@@ -20,7 +20,7 @@ function digestsOf(now: Entry, finding: Finding | undefined): Map<string, string
   return new Map([...finding.files].map(([name, digest]) => [pathIn(now, safePath(name)), digest]));
 }
 
-/** An entry in the place of `now` that stands for what was accepted, and that no real entry equals. */
+/** Builds an old entry from the accepted files, so that `now` compares as CHANGED. */
 function acceptedForm(now: Entry, { scanner, accepted }: Entry, shown: Pick<Entry, "line" | "files">): Entry {
   const hash = sha256(JSON.stringify([now.source, shown]));
   const fields = { names: [safe("contents")], digests: hash.slice(0, DIGEST_LENGTH) };

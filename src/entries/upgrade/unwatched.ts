@@ -26,7 +26,9 @@ export interface Unwatched {
   drop(file: AcceptedFile): boolean;
   /** For a REMOVED script: nothing if it is dropped, and a CHANGED if it is edited. Any other change stays as it is. */
   review(change: Change): Change[];
-  /** A digest for each file that was dropped. */
+  /** An older scanner did not note which hooks it cut short, so those that are cut when the scope first matches count as that. */
+  markCut(old: Entry): Entry;
+  /** A digest for each file that was dropped, and the id of each hook that was cut. */
   dropped: Set<string>;
 }
 
@@ -73,10 +75,13 @@ function contentsOf(scan: Scan, { entry, source }: AcceptedFile): { sha256: stri
 /** `droppedBefore` has the files that an earlier run dropped. Those are not looked at again. */
 export function unwatchedIn(scan: Scan, droppedBefore: ReadonlySet<string> | undefined): Unwatched {
   const dropped = new Set(droppedBefore);
+  const cutHooks = new Set(scan.scopes.flatMap(({ entries }) => entries.flatMap(({ id, isCut }) => (isCut ? id : []))));
   const drop = (file: AcceptedFile): boolean => {
     const key = sha256(JSON.stringify([file.source, file.entry.name, file.digest])).slice(0, ID_LENGTH);
     // Once the scope has matched, a script that stops being reached does so because something changed.
-    if (!droppedBefore && file.has(contentsOf(scan, file)?.sha256 ?? "")) dropped.add(key);
+    // A hook that is not followed in full may still run it.
+    const mayStillRun = file.entry.reachedBy?.some(({ id }) => cutHooks.has(id));
+    if (!droppedBefore && !mayStillRun && file.has(contentsOf(scan, file)?.sha256 ?? "")) dropped.add(key);
     return dropped.has(key);
   };
   const review = (change: Change): Change[] => {
@@ -97,5 +102,11 @@ export function unwatchedIn(scan: Scan, droppedBefore: ReadonlySet<string> | und
     const files = old.files && { added: [], changed: names(true), removed: names(false) };
     return [{ change: "CHANGED", entry, now: entry, old, differs: [safe("contents")], files }];
   };
-  return { drop, review, dropped };
+  const markCut = (old: Entry): Entry => {
+    if (!isOlder(old) || !cutHooks.has(old.id)) return old;
+    if (!droppedBefore) dropped.add(old.id);
+    return dropped.has(old.id) ? { ...old, isCut: true } : old;
+  };
+
+  return { drop, review, markCut, dropped };
 }

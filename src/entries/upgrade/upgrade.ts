@@ -64,7 +64,10 @@ export function upgradingCompare(
     const scopes = pairs.map(({ old, now }) => {
       const own = unwatchedIn(scan, droppedIn(old));
       unwatched.set(old.scope.id, own);
-      return { ...old, entries: regroupScripts(old.entries.map(withTodaysIds), now.entries, findings, own) };
+      return {
+        ...old,
+        entries: regroupScripts(old.entries.map(withTodaysIds).map(own.markCut), now.entries, findings, own),
+      };
     });
     return compare({ scopes }, after).map((diff): UpgradeDiff => {
       const { kind, id } = diff.after.scope;

@@ -113,7 +113,7 @@ export class Listing {
   }
 
   /** Whether all that has been asked so far has the same answer in another revision. */
-  answersAlike(other: Folder): boolean {
+  hasSameInputs(other: Folder): boolean {
     const pairs: [string, Folder | undefined, Folder | undefined][] = [["", this.alike, other]];
     // These have to be read, so they come last.
     const blobs: [id: string, tests: Set<SameAs>][] = [];

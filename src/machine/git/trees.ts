@@ -6,6 +6,7 @@ import { pathFromBytes } from "../names.ts";
 import { type Folder, folderWith, type TrackedPath } from "./listing.ts";
 
 const MOST_PATHS = 500_000;
+const TOO_MANY_PATHS = `${MOST_PATHS / 1000},000 paths`;
 const MOST_PATH_BYTES = 64 * MIB;
 const DEEPEST = 500;
 export const LARGEST_TREE = 64 * MIB;
@@ -89,7 +90,7 @@ export class Trees {
         const items = itemsIn(bytes, own);
         fresh.set(own, items);
         count += items.length;
-        if (count > MOST_PATHS) throw tooLarge("500,000 paths");
+        if (count > MOST_PATHS) throw tooLarge(TOO_MANY_PATHS);
         for (const item of items) if (item.mode === FOLDER) next.add(item.id);
       }
       ids = [...next].filter((one) => !this.known.has(one) && !fresh.has(one));
@@ -115,7 +116,7 @@ export class Trees {
       // A checkout makes no folder for a tree with no file in it.
       else if (folder.files.size + folder.folders.size > 0) folders.set(name, folder);
     }
-    if (measured.paths > MOST_PATHS) throw tooLarge("500,000 paths");
+    if (measured.paths > MOST_PATHS) throw tooLarge(TOO_MANY_PATHS);
     if (measured.pathBytes > MOST_PATH_BYTES) throw tooLarge(`${MOST_PATH_BYTES / MIB} MiB of paths`);
     // A tree that was made by hand can repeat a name, or have a slash in one. A checkout goes by the paths that this spells.
     if (new Set(items.map(({ name }) => name)).size < items.length || items.some(({ name }) => name.includes("/")))

@@ -115,7 +115,7 @@ export function ownFields({ table, system }: Task): Table {
   return system ? fields.set("only on", [system, fields.get("only on") ?? null]) : fields;
 }
 
-/** Without comments and spelled-out defaults. An empty `env` is so only while there is no other for it to replace. */
+/** Without comments and spelled-out defaults. An empty `env` is a default only if it overrides no other `env`. */
 export function withoutDefaults(tool: Tool, fields: Table): Table {
   const options = fields.table("options");
   const isAlone = !fields.has("file-level fields");
