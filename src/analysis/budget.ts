@@ -20,6 +20,7 @@ const LEAST_PER_HOOK = 100;
 const [CEILING, CEILING_IN_PLUGIN] = [1_500_000, 40_000];
 /** What a hook may take in any case. */
 const LEAST_CEILING = 1000;
+const CEILING_FOR_FALLBACKS = 500_000;
 export const MOST_NAMES = 2_000_000;
 const BUNDLE_BYTES = 1.25 * MIB;
 
@@ -29,6 +30,7 @@ export interface Pool {
   /** How much more of bundles may be parsed, and not only skimmed. */
   bundleBytes: number;
   accounts: Map<Script, { steps: number }>;
+  forFallbacks: { steps: number };
   /** Keys of the inputs that are already credited or charged. */
   counted: Set<string>;
 }
@@ -90,7 +92,13 @@ export class Budget {
     const { script } = visit;
     const pool = memo(this.pools, pluginRoot, (): Pool => {
       const steps = pluginRoot === "" ? CEILING : CEILING_IN_PLUGIN;
-      return { steps, bundleBytes: BUNDLE_BYTES, accounts: new Map(), counted: new Set() };
+      return {
+        steps,
+        bundleBytes: BUNDLE_BYTES,
+        forFallbacks: { steps: CEILING_FOR_FALLBACKS },
+        accounts: new Map(),
+        counted: new Set(),
+      };
     });
     const ceiling = memo(this.ceilings, pool, () => ({
       steps: Math.min(this.share, LEAST_CEILING) + Math.max(0, pool.steps) / 2,

@@ -5,9 +5,8 @@ import { internalCause } from "../machine/errors.ts";
 import { dirname, within } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { type Frame, sizeOf } from "./budget.ts";
-import { runCode } from "./follow.ts";
+import { languageOf, runCode } from "./follow.ts";
 import { leaveOpen, ownFolder, watchFolder } from "./holes.ts";
-import { languageByExtension } from "./languages.ts";
 import { watchNamed } from "./named.ts";
 import { type Skimmed, skim } from "./source/skim.ts";
 import { type Call, callAlone, type Walk } from "./state.ts";
@@ -15,7 +14,7 @@ import type { ScriptVisit, Visit } from "./trace.ts";
 import { TOO_COMPLEX } from "./trace.ts";
 
 const STEPS_PER_NAME = 50;
-const STEPS_PER_COMMAND = 2500;
+const STEPS_PER_EXCERPT = 2500;
 /** A script that runs in more folders than this has its names looked for from the first ones. */
 const MOST_FOLDERS = 16;
 
@@ -38,28 +37,21 @@ function fallBack(walk: Walk, visit: Visit, cwd: string, path: string | undefine
   // This waits until the run has been followed, since the cut may have come from nesting too deeply.
   walk.fallbacks.push(() => {
     const call: Call = callAlone({ ...walk, depth: 0 }, visit, cwd, path);
-    // Each item has steps of its own, and no ceiling holds.
-    const account = { steps: 0 };
-    const frame = {
-      visit,
-      account,
-      allowsCoarse: false,
-      pool: walk.budget.pool,
-      ceiling: { steps: Number.POSITIVE_INFINITY },
-      parts: [],
-    };
+    // Each item has steps of its own, under a ceiling that only fallbacks draw on.
+    const { pool } = walk.budget;
+    const frame = { visit, account: { steps: 0 }, allowsCoarse: false, pool, ceiling: pool.forFallbacks, parts: [] };
     inFrame(call.shell.walk, frame, () => {
       const folder = ownFolder(call.shell);
       const watched = folder === undefined ? undefined : watchFolder(call, folder);
       leaveOpen(call.shell, typeof watched === "string" ? `${TOO_COMPLEX}, and ${watched}` : TOO_COMPLEX);
-      const { names, commands } = text();
+      const { names, excerpts } = text();
       for (const name of names) {
         frame.account.steps = STEPS_PER_NAME;
         watchNamed(call, [{ text: name }]);
       }
-      for (const command of commands) {
-        frame.account.steps = STEPS_PER_COMMAND;
-        runCode(call, { text: command }, "posix", []);
+      for (const { text, language } of excerpts) {
+        frame.account.steps = STEPS_PER_EXCERPT;
+        runCode(call, { text }, language, []);
       }
     });
   });
@@ -73,10 +65,11 @@ function fallbackFor(walk: Walk, { script, path }: ScriptVisit, cwd: string): Sc
   const known = byFolder.size < MOST_FOLDERS ? byFolder.get(cwd) : (byFolder.get(cwd) ?? [...byFolder.values()][0]);
   if (known) return known;
   const visit: ScriptVisit = { script, path, next: [] };
-  const isShell = !["javascript", "python"].includes(languageByExtension(path) ?? "");
+  const own = languageOf(files.start(script), path);
+  const language = script.npmName === null && (own === "javascript" || own === "python") ? own : "posix";
   byFolder.set(cwd, visit);
   fallBack(walk, visit, script.npmName === null ? cwd : dirname(path), path, () =>
-    files.parse(script, `skim ${isShell}`, (text) => skim(text, isShell)),
+    files.parse(script, `skim ${language}`, (text) => skim(text, language)),
   );
   return visit;
 }
@@ -97,7 +90,7 @@ export function followCommand(walk: Walk, text: string, cwd: string, follow: () 
   const { command } = walk.trace;
   const frame = walk.budget.frameFor(command, text.length);
   inFrame(walk, frame, follow);
-  if (frame.isCut) fallBack(walk, command, cwd, undefined, () => skim(text, true));
+  if (frame.isCut) fallBack(walk, command, cwd, undefined, () => skim(text, "posix"));
   for (const part of frame.isCut ? frame.parts : []) command.next.push(fallbackFor(walk, part, cwd));
   for (const run of walk.fallbacks) run();
   walk.fallbacks.length = 0;

@@ -38,6 +38,7 @@ function mayBeOnePath(text: string): boolean {
   return (
     !text.includes(" ") ||
     isNamedLikeCode(text) ||
+    /^\w[\w ,.]{0,40}\/[\w./-]{1,40}$/.test(text) ||
     (/[/\\]/.test(text) && !/^ |[,;:.] |[`"|]| {2}|(?: \S+){4}[^/\\]*$/.test(text))
   );
 }
@@ -61,7 +62,7 @@ function guessesFor(place: Place, word: string, from: readonly string[]): string
   const name = basename(word).replaceAll(UNKNOWN, "");
   // Too little is known of `$name.sh` or `a$b` to tell it from every other script, and `[type]$name` is no pattern.
   const isVague = basename(word).includes(UNKNOWN) && (name === `.${extension(name)}` || !/\w\w\w|\w\.\w/.test(name));
-  if (!/\w/.test(name) || isVague || word.includes("[")) return [];
+  if (!/\w/.test(name) || isVague || word.startsWith("[") || basename(word).includes("[")) return [];
   const pattern = word.replace(/^\0+\/?/, "").replace(/\0+/g, "*");
   if (!word.startsWith(UNKNOWN)) return [pattern];
   const folders = [...likelyFolders(place), ...from.filter((source) => !source.includes(UNKNOWN))];

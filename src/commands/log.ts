@@ -67,7 +67,10 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
     printJson(context, { ...report, deep, scopes: [safe(".")], commits, shallow, unread: ids });
   }
   for (const commit of cutOff) warn(context, cutOffText(commit, matcher !== undefined));
-  warnOfEach(context, [...new Set(unread.map((one) => one.failure))]);
+  warnOfEach(
+    context,
+    unread.map((one) => one.failure),
+  );
   if (failure) warn(context, failure);
   printAside(context, `${counted(read, "commit")} read, ${shown} listed.\n`);
   return failure ? 2 : 0;

@@ -1,10 +1,11 @@
 // Asks a footprint's questions again.
+
 import { matchesInIndex, parseGitIndex } from "../formats/git-index.ts";
 import { builtText, readPart } from "../formats/jsonc/readings.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import { type Files, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { headOf } from "../machine/work-tree.ts";
+import { headOf, validityOfHead } from "../machine/work-tree.ts";
 import { HIDDEN, hiddenName } from "./marks.ts";
 import { ANSWERS, type Answered, partsOf } from "./questions.ts";
 
@@ -38,6 +39,7 @@ export function askerOn(machine: LocalMachine, details: readonly string[]): (ans
     return ANSWERS.part(bytes, (all) => {
       if (name.startsWith("json:")) return builtText(readPart(all, rest.split(",")));
       if (name === "head") return headOf(all);
+      if (name === "valid head") return validityOfHead(all);
       if (!digest || index?.digest !== digest) index = { digest, paths: parseGitIndex(all) };
       return matchesInIndex(index.paths, rest);
     });

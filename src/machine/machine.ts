@@ -44,7 +44,7 @@ export interface Content {
 
 /** The part of a file that its reader takes. */
 export interface Part {
-  /** Says what is taken, so that a cached scan can take it again: `json:KEYS`, `index:PATTERN` or `head`. */
+  /** Says what is taken, so that a cached scan can take it again: `json:KEYS`, `index:PATTERN`, `head` or `valid head`. */
   name: string;
   /** Absent when every byte counts. */
   textOf(bytes: Buffer): string | undefined;

@@ -36,8 +36,9 @@ export function workTreesOn(machine: Machine): WorkTrees {
 export function topOf(machine: Machine, workTreeOf: WorkTrees, folder: string): string | undefined {
   const root = workTreeOf(folder)?.root;
   if (root === undefined || dirname(root) === root) return root;
-  const head = headIn(machine, pointerIn(machine, root) ?? join(root, ".git"));
-  return head === "" ? (topOf(machine, workTreeOf, dirname(root)) ?? root) : root;
+  const head = join(pointerIn(machine, root) ?? join(root, ".git"), "HEAD");
+  const bytes = machine.files.read(head, LARGEST_GIT_FILE, { name: "valid head", textOf: validityOfHead });
+  return bytes && !isFailure(bytes) && headOf(bytes) ? root : (topOf(machine, workTreeOf, dirname(root)) ?? root);
 }
 
 /** The text of one of git's small files. */
@@ -56,6 +57,11 @@ export function headIn({ files }: Machine, gitFolder: string): string {
 export function headOf(bytes: Buffer): string {
   const text = bytes.toString().trim();
   return /^ref:\s*refs\//.test(text) ? text : /^[\da-f]{40}/.test(text) ? "detached" : "";
+}
+
+/** Switching branches does not change this. */
+export function validityOfHead(bytes: Buffer): string {
+  return headOf(bytes) && "valid";
 }
 
 function pointerIn(machine: Machine, root: string): string | undefined {

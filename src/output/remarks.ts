@@ -38,7 +38,7 @@ function reachedByText(hooks: readonly Reacher[], quote: Quote): string[] {
 }
 
 const NEWLY_WATCHED =
-  "newly watched: the release that you last accepted with did not look here, so it may have been there before";
+  "newly watched: the release that you last accepted with may not have watched this, so it may have been there before, or it may be new";
 const PARTLY_NEWLY_WATCHED =
   "newly watched: the release that you last accepted with did not watch what differs, so it may have been there before";
 const NO_LONGER_WATCHED =

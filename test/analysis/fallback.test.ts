@@ -85,9 +85,17 @@ test("a Makefile that includes 150,000 words is still watched, and hides no othe
   assert.deepEqual((await box.after(edit, "--deep")).sort(), ["ADDED stop", "CHANGED script"]);
 });
 
-const ELSEWHERE = { "bin/lint": "#!/bin/sh\n", "~/tools/x.sh": "", "package.json": { scripts: { go: "true" } } };
+const ELSEWHERE = {
+  "lib/a b.js": "",
+  "cmd/main.go": "",
+  "bin/lint": "#!/bin/sh\n",
+  "~/tools/x.sh": "",
+  "package.json": { scripts: { go: "true" } },
+};
 for (const [line, edit] of [
   ['"$CLAUDE_PROJECT_DIR/bin/lint"', { "bin/lint": "#!/bin/sh\n:" }],
+  ['(cd lib && node "a b")', { "lib/a b.js": "2" }],
+  ["go run ./cmd", { "cmd/main.go": "2" }],
   ["bin/lint --fix", { "bin/lint": "#!/bin/sh\n:" }],
   ['bash "$HOME/tools/x.sh"', { "~/tools/x.sh": ":" }],
   ['bash "${HOME}"/tools/x.sh', { "~/tools/x.sh": ":" }],
@@ -106,6 +114,26 @@ for (const bytes of [100_000, 2_000_000]) {
     const files = { ...ELSEWHERE, "bin/a.sh": "", "dist/a.js": bundle(bytes, own) };
     const expected = ["?dist/a.js", "bin/a.sh", "dist/a.js", "package.json#go", "~/tools/x.sh"];
     assert.deepEqual(await watchedBy("node dist/a.js", files), expected);
+  });
+}
+
+for (const [name, call, path] of [
+  ["a.js", 'cp.spawnSync(path.join(root, "bin", "lint"))', "bin/lint"],
+  ["a.js", 'start("bin/lint")', "bin/lint"],
+  ["a.js", 'require(path.join(root, "lib/a b"))', "lib/a b.js"],
+  ["a.js", 'cp.execSync(cp.execSync("go run ./cmd"))', "cmd/main.go"],
+  ["a.js", '(0, cp.execSync)("go run ./cmd")', "cmd/main.go"],
+  ["a.py", 'subprocess.run(["go", "run", "./cmd"])', "cmd/main.go"],
+]) {
+  test(`a plugin's module that is too large to parse still leads to what a call names: ${call}`, async () => {
+    const start = name === "a.js" ? 'cp = require("child_process")' : "import subprocess";
+    const own = plugin({
+      "hooks/hooks.json": hook(`${name === "a.js" ? "node" : "python3"} "\${CLAUDE_PLUGIN_ROOT}/${name}"`),
+      [name]: `${start}\n${"count = count + 1\n".repeat(80_000)}${call}\n`,
+    });
+    assert.deepEqual(await world({ ...ELSEWHERE, ...own }).after({ [path]: "#!/bin/sh\n:" }, "--deep"), [
+      "CHANGED script",
+    ]);
   });
 }
 

@@ -263,6 +263,8 @@ test("a script is not dropped quietly if its hook is now too large to follow in 
   const files = { [SETTINGS]: hook("sh hooks/a.sh"), "hooks/a.sh": `${"env ".repeat(70)}true`, "b.sh": "" };
   const box = await acceptedByOlder(files, { "hooks/a.sh": "sh b.sh" });
   assert.deepEqual(await said(box), ["REMOVED b.sh (gone)"]);
+  box.write({ "b.sh": ":" });
+  assert.deepEqual(await said(box), ["CHANGED b.sh"]);
 });
 
 test("once an older scope has matched, a hook that comes to pass its budget is CHANGED", async () => {

@@ -84,7 +84,7 @@ test("package.json counts by its scripts and the like, and not by its version", 
   assert.equal((await box.check())[0], 1);
 });
 
-test("a commit or a git add of another file costs no scan, and one of settings in a deep folder does", () => {
+test("a commit, a new branch or a git add of another file costs no scan, and one of settings in a deep folder does", () => {
   const box = repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "", "build/a/notes.txt": "" });
   box.run("accept", "--deep");
   const withoutScanner = box.install();
@@ -94,6 +94,7 @@ test("a commit or a git add of another file costs no scan, and one of settings i
   box.write({ "notes.txt": "", "build/a/more.txt": "" });
   box.git("add", "-A");
   assert.equal(box.runWith({ launcher: withoutScanner }, "check").code, 0);
+  box.git("checkout", "-b", "topic");
   box.commit({ "notes.txt": "2" });
   assert.equal(box.runWith({ launcher: withoutScanner }, "check").code, 0);
   renameSync(`${scanner}.away`, scanner);

@@ -48,7 +48,8 @@ test("log goes on past the commits that lack a file, names them, and exits 2", (
   rmSync(box.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
   const { code, out, err } = box.run("log");
   assert.deepEqual([code, /fourth.*first/s.test(out)], [2, true]);
-  assert.match(err, new RegExp(`cannot read commit ${lacking}: the contents of ${SETTINGS} are not in this clone`));
+  assert.match(err, new RegExp(`cannot compare commit ${next}: in its parent ${lacking}, the contents`));
+  assert.match(err, new RegExp(`cannot compare commit ${lacking}: the contents of ${SETTINGS} are not in this clone`));
   const { status, commits, unread } = box.json("log");
   assert.deepEqual([status, commits.length, unread.map((id) => id.slice(0, 8))], ["error", 2, [next, lacking]]);
 });

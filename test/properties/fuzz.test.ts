@@ -127,8 +127,9 @@ test("the one pass over a mutated script never throws, and gives only words that
   const rng = random(41);
   for (let round = 0; round < ROUNDS; round++) {
     const text = mutate(rng, rng.pick([SHELL, JAVASCRIPT, PYTHON]));
-    const { names, commands } = skim(text, round % 2 === 0);
-    for (const word of [...names, ...commands, ...skimImports(text).specifiers].flatMap((one) => one.split(/[/ ${}~]/)))
+    const { names, excerpts } = skim(text, rng.pick(["posix", "javascript", "python"]));
+    assert.ok(excerpts.every((one) => one.text.length < 1000));
+    for (const word of [...names, ...skimImports(text).specifiers].flatMap((one) => one.split(/[/ ${}~]/)))
       assert.ok(text.includes(word), JSON.stringify([word, text]));
   }
 });

@@ -69,6 +69,11 @@ export function mayBeCapable(text: string, language: Importing): boolean {
   return LANGUAGES[language].hint.test(text);
 }
 
+/** The names of the functions that start a process, less those that are too common to be known without an import. */
+export function startingNames(language: Importing): string[] {
+  return [...LANGUAGES[language].starting.keys()].filter((name) => /^[a-zP]\w\w/.test(name));
+}
+
 function bare(token = ""): string {
   return isString(token) ? token.slice(token.startsWith('"node:') ? 6 : 1) : token;
 }

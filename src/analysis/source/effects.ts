@@ -3,15 +3,14 @@
 import { dirname, isAbsolute, normalize } from "../../machine/paths.ts";
 import { combine, mostCombinations } from "../expand.ts";
 import { runCode, runFile } from "../follow.ts";
-import { hole, leaveOpen } from "../holes.ts";
+import { hole } from "../holes.ts";
 import { resolveJavascript } from "../imports.ts";
 import { invoke } from "../invoke.ts";
 import { isFile } from "../loading.ts";
 import { pathsNamed, watchNamed } from "../named.ts";
 import { isKnown, likelyFolders, matching, ownPathOf, pathOf, withToolVariables } from "../paths.ts";
-import { type Call, childOf, nested, spend } from "../state.ts";
+import { type Call, childOf, cutShort, nested, spend } from "../state.ts";
 import { QUOTED_STAR, SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
-import { TOO_COMPLEX } from "../trace.ts";
 import { withEnvironment } from "../variables.ts";
 import type { Source } from "./source.ts";
 import { hasComputedStart } from "./source.ts";
@@ -84,6 +83,7 @@ function start(call: Call, { isLine, words, folders }: Start): void {
 
 /** The strings of a file that can run code, and those of its guesses that may be run. */
 export function watchStrings(outer: Call, source: Source, guesses: readonly Start[]): void {
+  if (source.isSkimmed) cutShort(outer.shell.walk);
   for (const call of everywhere(outer, source)) {
     const fill = filler(call);
     for (const literal of source.literals) if (call.shell.walk.budget.nextItem()) watchNamed(call, [fill(literal)]);
@@ -121,7 +121,6 @@ export function followEffects(call: Call, source: Source, language: Importing, r
     return { ...call, shell: inner };
   };
   if (source.isObscure) hole(call, "command");
-  if (source.isSkimmed) leaveOpen(shell, TOO_COMPLEX);
   for (const { kind, values } of source.loads)
     for (const value of walk.budget.nextItem() && spend(walk, values.length) ? values.map((one) => fill(one)) : []) {
       const { text } = value;

@@ -7,8 +7,8 @@ import { sizeOf } from "../budget.ts";
 import type { Walk } from "../state.ts";
 import type { Script } from "../trace.ts";
 import { mayBeCapable } from "./callees.ts";
-import { skim, skimImports } from "./skim.ts";
-import { hasComputedStart, readSource, type Source } from "./source.ts";
+import { skimImports } from "./skim.ts";
+import { readSource, type Source } from "./source.ts";
 import type { Importing } from "./tokens.ts";
 
 /** A bundle is over 256 KiB, or minified and over 64 KiB. */
@@ -33,27 +33,17 @@ function outlineOf(text: string, language: Importing, isSkimmed: boolean): Omit<
   return { imports, mayRunMore: imports.computed || mayBeCapable(text, language) };
 }
 
-function skimmedSource(text: string): Source {
-  const { names, commands } = skim(text, false);
-  const guesses = commands.map((line) => ({ isLine: true, words: [[line]], folders: ["."], isPassed: true }));
-  return {
-    isCapable: true,
-    isObscure: true,
-    isSkimmed: true,
-    loads: [],
-    starts: [],
-    guesses,
-    folders: [],
-    literals: names,
-  };
-}
-
-/** A bundle's calls are followed. In place of its other strings it has what one pass over its text finds. */
-function bundleSource(text: string, language: Importing): Source {
-  const [source, { literals, guesses }] = [readSource(text, language, true), skimmedSource(text)];
-  const isSkimmed = source.isObscure || hasComputedStart(source);
-  return { ...source, isSkimmed, guesses, literals: [...new Set([...source.literals, ...literals])] };
-}
+/** Of a file that is not parsed, nothing is known here. The fallback takes what one pass over it finds. */
+const SKIMMED: Source = {
+  isCapable: true,
+  isObscure: true,
+  isSkimmed: true,
+  loads: [],
+  starts: [],
+  guesses: [],
+  folders: [],
+  literals: [],
+};
 
 function isBundle({ files }: Walk, script: Script): boolean {
   const size = sizeOf(script);
@@ -86,8 +76,8 @@ export function readModule(walk: Walk, script: Script, language: Importing): Mod
     ...parse(isSkimmed ? "skimmed outline" : "outline", (text) => outlineOf(text, language, isSkimmed)),
     source: () =>
       isSkimmed || !mayParse(walk, script, "source", asBundle)
-        ? parse("skimmed source", skimmedSource)
-        : parse("source", (text) => (asBundle ? bundleSource(text, language) : readSource(text, language, false))),
+        ? SKIMMED
+        : parse("source", (text) => readSource(text, language, asBundle)),
   };
 }
 
@@ -99,7 +89,7 @@ export function readInline({ files }: Walk, code: string, language: Importing): 
     const { imports, mayRunMore } = outlineOf(text, language, isSkimmed);
     return {
       imports,
-      source: !mayRunMore ? undefined : isSkimmed ? skimmedSource(text) : readSource(text, language, false),
+      source: !mayRunMore ? undefined : isSkimmed ? SKIMMED : readSource(text, language, false),
     };
   });
 }

@@ -13,7 +13,7 @@ export interface Source {
   isCapable: boolean;
   /** It does so in a way that was not made out. */
   isObscure: boolean;
-  /** It is a bundle that may start more than was found in it. */
+  /** It is too large for all that it may start to be found, so the fallback is needed. */
   isSkimmed?: boolean;
   loads: { kind: Takes; values: string[] }[];
   starts: Start[];
@@ -93,6 +93,7 @@ export function readSource(text: string, language: Importing, isBundle: boolean)
   source.isObscure ||=
     callees.hasStarter && source.starts.length === 0 && !source.loads.some(({ kind }) => kind === "file");
   source.isCapable ||= source.isObscure || source.starts.length > 0 || source.loads.length > 0;
+  source.isSkimmed = isBundle && (source.isObscure || hasComputedStart(source));
   return { ...source, ...stringsIn(tokens, values, followed, isBundle) };
 }
 

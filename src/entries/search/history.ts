@@ -46,14 +46,14 @@ export async function* stepsOf(
   const trees = new Map(commits.map(({ id, tree }) => [id, tree]));
   const nothing = folderWith([]);
 
-  async function sideOf(id: string | undefined): Promise<{ tree: string; scan: Scan }> {
+  async function sideOf(id: string | undefined, isParent = true): Promise<{ tree: string; scan: Scan }> {
     if (id === undefined) return { tree: "", scan: await scanOf(nothing) };
     try {
       const tree = trees.get(id) ?? objects.object(`${id}^{tree}`, 0)?.id;
       if (tree === undefined) throw new Stop("its tree is not in this clone");
       return { tree, scan: await scanOf(objects.list(tree)) };
     } catch (error) {
-      throw error instanceof Stop ? new Stop(`cannot read commit ${id.slice(0, 8)}: ${error.message}`) : error;
+      throw error instanceof Stop && isParent ? new Stop(`in its parent ${id.slice(0, 8)}, ${error.message}`) : error;
     }
   }
   async function stepOf(listed: ListedCommit): Promise<Step> {
@@ -62,7 +62,7 @@ export async function* stepsOf(
       committed,
       parents: [first, ...merged],
     } = listed;
-    const [{ scan: now, tree: after }, { scan: old, tree: before }] = [await sideOf(id), await sideOf(first)];
+    const [{ scan: now, tree: after }, { scan: old, tree: before }] = [await sideOf(id, false), await sideOf(first)];
     const isFound = (change: Change): boolean =>
       !matcher || Boolean((change.now && matcher(change.now, now)) || (change.old && matcher(change.old, old)));
     let changes = old === now ? [] : changesOf(compare(old, now)).filter(isFound);
@@ -79,8 +79,7 @@ export async function* stepsOf(
       const { id } = listed;
       return {
         id,
-        failure:
-          error instanceof Stop ? error.message : `cannot read commit ${id.slice(0, 8)}: ${internalCause(error)}`,
+        failure: `cannot compare commit ${id.slice(0, 8)}: ${error instanceof Stop ? error.message : internalCause(error)}`,
       };
     });
 }

@@ -89,15 +89,18 @@ export function unwatchedIn(scan: Scan, droppedBefore: ReadonlySet<string> | und
     if (!old || now || old.type !== "script" || !isOlder(old)) return [change];
     const left = filesOf(old).filter((file) => !drop(file));
     if (left.length === 0) return [];
-    const found = left.map((file) => ({ file, contents: contentsOf(scan, file) }));
-    const [edited] = found.flatMap(({ contents }) => contents ?? []);
+    const found = left.map((file) => {
+      const contents = contentsOf(scan, file);
+      return { file, edit: contents && !file.has(contents.sha256) ? contents : undefined };
+    });
+    const [edited] = found.flatMap(({ edit }) => edit ?? []);
     if (!edited || droppedBefore) return [change];
-    const hash = sha256(JSON.stringify([old.id, found.map(({ contents }) => contents?.sha256)]));
+    const hash = sha256(JSON.stringify([old.id, found.map(({ edit }) => edit?.sha256)]));
     const line = safe(old.files ? folderLine(old.files.length, hash) : scriptLine(edited));
     const entry = { ...old, id: hash.slice(0, ID_LENGTH), hash, key: undefined, line, notes: [safe(NOT_REACHED)] };
-    const names = (areThere: boolean) =>
-      found.flatMap(({ file, contents }) =>
-        Boolean(contents) === areThere ? [safePath(file.source.slice(pathIn(old, "").length))] : [],
+    const names = (areEdited: boolean) =>
+      found.flatMap(({ file, edit }) =>
+        Boolean(edit) === areEdited ? [safePath(file.source.slice(pathIn(old, "").length))] : [],
       );
     const files = old.files && { added: [], changed: names(true), removed: names(false) };
     return [{ change: "CHANGED", entry, now: entry, old, differs: [safe("contents")], files }];
