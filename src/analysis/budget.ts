@@ -5,6 +5,7 @@
 // bounds the sum: a low one for each plugin, where the fallback is all of its code, and a high one for the rest of a scope.
 import { MAX_FOLLOWED_FILES, MIB } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
+import type { SeparateCall } from "./state.ts";
 import type { Script, ScriptVisit, Visit } from "./trace.ts";
 
 const STEPS_PER_SCRIPT = 2000;
@@ -46,6 +47,8 @@ export interface Frame {
   ceiling: { steps: number };
   /** The files that it sources or includes, which are followed as part of it. */
   parts: ScriptVisit[];
+  /** The call of the script that is being followed, if it can be followed again without the rest. */
+  separateCall?: SeparateCall;
   /** Some of it was not followed, or only coarsely. */
   isCut?: boolean;
 }

@@ -1,9 +1,9 @@
 // A user's hook runs in every project. It is followed once, in an empty project with a placeholder path, and each question
 // that it asks about that project is noted as a probe. It is followed again in a real project only if a probe has another
-// answer there, and then only the scripts that lead to that probe are.
+// answer there, and then only the scripts that lead to that probe are, or only one call in them (see replay.ts).
 import { ancestors, basename, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import type { Walk } from "./state.ts";
+import type { SeparateCall, Walk } from "./state.ts";
 import type { Visit } from "./trace.ts";
 
 const MARK = "\x01";
@@ -33,7 +33,7 @@ function levelsAbove(placeholder: string): number {
 }
 
 /** Puts a project's path and names, and those of its parents, in the place of their placeholders. */
-function filledIn(project: string, text: string): string {
+export function filledIn(project: string, text: string): string {
   return text.replace(ANYWHERE, (placeholder) => {
     const folder = ancestors(project)[levelsAbove(placeholder)] ?? "/";
     return placeholder.startsWith("/") ? folder : basename(folder);
@@ -72,14 +72,16 @@ function topsOf({ project, tracer }: Walk): string[] {
   return root === project && main === project ? [project] : [...new Set([project, root, main])];
 }
 
-/** The probes of one of the user's scopes, and the visits that made each. */
+/** What made a probe. */
+export type Asker = Visit | SeparateCall;
+
+/** The probes of one of the user's scopes, and what made each. */
 export class Probes {
-  private readonly byKey = new Map<string, { differs: Differs; visits: Set<Visit> }>();
+  private readonly byKey = new Map<string, { differs: Differs; askers: Set<Asker> }>();
   private readonly parents = new Map<Visit, Visit[]>();
 
-  note(visit: Visit, key: string, differs: () => Differs): void {
-    visit.hasProbes = true;
-    memo(this.byKey, key, () => ({ differs: differs(), visits: new Set<Visit>() })).visits.add(visit);
+  note(asker: Asker, key: string, differs: () => Differs): void {
+    memo(this.byKey, key, () => ({ differs: differs(), askers: new Set<Asker>() })).askers.add(asker);
   }
 
   /** Takes in the graph of a hook that has been followed. */
@@ -97,11 +99,14 @@ export class Probes {
     return this.parents.has(visit);
   }
 
-  /** The visits that lead to a probe for which `isHit` holds. */
-  leadingTo(isHit: (differs: Differs, key: string) => boolean): Set<Visit> {
-    const found = new Set<Visit>();
-    for (const [key, { differs, visits }] of this.byKey)
-      if (isHit(differs, key)) for (const visit of visits) found.add(visit);
+  /** Those that made a probe for which `isHit` holds. */
+  askers(isHit: (differs: Differs) => boolean): Set<Asker> {
+    return new Set([...this.byKey.values()].flatMap(({ differs, askers }) => (isHit(differs) ? [...askers] : [])));
+  }
+
+  /** The visits of these askers, and all that lead to them. */
+  leadingTo(askers: Set<Asker>): Set<Visit> {
+    const found = new Set([...askers].map((asker) => ("visit" in asker ? asker.visit : asker)));
     for (const visit of found) for (const parent of this.parents.get(visit) ?? []) found.add(parent);
     return found;
   }
@@ -109,7 +114,9 @@ export class Probes {
 
 /** Notes that the script which is being followed depends on something of the project. `key` names the question. */
 export function probe({ scope, budget }: Walk, key: string, differs: () => Differs): void {
-  scope.probes?.note(budget.frame.visit, key, differs);
+  const { visit, separateCall } = budget.frame;
+  if (scope.probes) visit.hasProbes = true;
+  scope.probes?.note(separateCall ?? visit, key, differs);
 }
 
 /** Edits a text by a pattern. If either holds a placeholder, a project in which the edit has another result is followed. */

@@ -8,6 +8,7 @@ import { type Frame, sizeOf } from "./budget.ts";
 import { languageOf, runCode } from "./follow.ts";
 import { leaveOpen, ownFolder, watchFolder } from "./holes.ts";
 import { watchNamed } from "./named.ts";
+import { followSeparately } from "./replay.ts";
 import { type Skimmed, skim } from "./source/skim.ts";
 import { type Call, callAlone, type Walk } from "./state.ts";
 import type { ScriptVisit, Visit } from "./trace.ts";
@@ -51,7 +52,7 @@ function fallBack(walk: Walk, visit: Visit, cwd: string, path: string | undefine
       }
       for (const { text, language } of excerpts) {
         frame.account.steps = STEPS_PER_EXCERPT;
-        runCode(call, { text }, language, []);
+        followSeparately(call, (own) => runCode(own, { text }, language, []));
       }
     });
   });

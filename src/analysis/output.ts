@@ -117,6 +117,7 @@ export function outputOf(name: string, call: Call): Text[] {
 }
 
 function topLevel({ shell, cwd }: Call): string {
-  const { files, tracer, project } = shell.walk;
+  const { files, tracer, project, budget } = shell.walk;
+  (budget.frame.separateCall ?? budget.frame.visit).usesRoot = true;
   return files.machine.root ?? (isPlaceholder(cwd) ? undefined : tracer.workTreeOf(cwd)?.root) ?? project;
 }

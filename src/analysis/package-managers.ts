@@ -51,6 +51,10 @@ const FURTHER_STAGES = new Map(
   }).flatMap(([verbs, stages]) => verbs.split(" ").map((verb) => [verb, stages] as const)),
 );
 
+export function isNpmCommand(verb: string): boolean {
+  return [RUN, EXEC, NPM_SHORTHANDS, RUNS_NOTHING, FURTHER_STAGES].some((verbs) => verbs.has(verb));
+}
+
 interface Request {
   call: Call;
   operands: Text[];
@@ -126,8 +130,7 @@ function runRequest(name: string, { call, operands, passed, selectors, doubtful 
   const isDefined = script !== undefined && hasPackageScript(call, script.text);
   const stages = FURTHER_STAGES.get(verb);
   for (const operand of [operands[0], script]) if (operand) watchSettings(call.shell, operand);
-  const isUnderstood =
-    name !== "npm" || RUN.has(verb) || NPM_SHORTHANDS.has(verb) || RUNS_NOTHING.has(verb) || stages || verb === "";
+  const isUnderstood = name !== "npm" || verb === "" || isNpmCommand(verb);
   const isUnsure = [operands[0], script].some(
     (operand) =>
       operand && ((doubtful.has(operand) && operands.at(-1) !== operand) || /\0|^\/.*\/$/.test(operand.text)),

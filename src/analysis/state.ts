@@ -68,6 +68,14 @@ export interface EmptyProjectResults extends Shared {
   isStillValid(visit: Visit): boolean;
 }
 
+/** One program that a script of the user's starts in the empty project, with all that it takes to start it in a real one. */
+export interface SeparateCall {
+  visit: Visit;
+  call: Call;
+  follow(call: Call): void;
+  usesRoot?: boolean;
+}
+
 export interface SharedShell {
   /** What any call of it has been seen to depend on. */
   variables: Set<string>;
@@ -172,6 +180,8 @@ export interface ShellRecord {
   deferred: Map<string, { variables: Map<string, Text[]>; args: Map<string, Text>; run(): unknown }>;
   /** The holes that have been dealt with. */
   holes: Set<string>;
+  /** The script is no shell's, so it has no variables but the run's, and one call in it sets none for the next. */
+  isAlone?: boolean;
 }
 
 export function newRecord(): ShellRecord {
@@ -279,5 +289,7 @@ export function freshShell(walk: Walk, visit: Visit, cwd: string, dialect: Diale
 /** For code that is no shell's, and knows nothing of what started it. So what it leads to is the same for the next hook. */
 export function callAlone(walk: Walk, visit: Visit, cwd: string, path?: string): Call {
   const alone: Walk = { ...walk, seen: new Map(), active: new Map(), spentOn: new Map(), written: new Map() };
-  return { shell: freshShell(alone, visit, cwd, "posix", path), cwd, argv: [], input: [] };
+  const shell = freshShell(alone, visit, cwd, "posix", path);
+  shell.record.isAlone = true;
+  return { shell, cwd, argv: [], input: [] };
 }

@@ -76,6 +76,8 @@ export interface Visit {
   failure?: string;
   /** It asked something about the empty project. */
   hasProbes?: boolean;
+  /** It asked git for the root of the work tree. The empty project is its own root, and a real one may not be. */
+  usesRoot?: boolean;
 }
 
 /** The start of the reason that is shown when the budget has run out. */

@@ -13,6 +13,7 @@ import { hole } from "./holes.ts";
 import { invoke } from "./invoke.ts";
 import { decodesAndRuns, isPadded } from "./observations.ts";
 import { pathOf } from "./paths.ts";
+import { followAgain, Replay } from "./replay.ts";
 import type { ScriptFiles } from "./script-files.ts";
 import {
   type EmptyProjectResults,
@@ -25,7 +26,7 @@ import {
   type Walk,
 } from "./state.ts";
 import type { Run, Setting, Trace, Visit } from "./trace.ts";
-import { environmentOf, setForAll, withEnvironment } from "./variables.ts";
+import { environmentOf, rebased, setForAll, withEnvironment } from "./variables.ts";
 
 export interface Surroundings {
   files: ScriptFiles;
@@ -53,6 +54,8 @@ export interface ScopeOptions {
 export interface InProject {
   /** Whether the hook that gave this trace in the empty project may lead elsewhere in this one. */
   differs(trace: Trace): boolean;
+  /** What that hook adds here, if that can be told without following it from its command. */
+  replay(trace: Trace): Trace | undefined;
   trace(runs: () => readonly Run[]): Trace;
 }
 
@@ -99,16 +102,17 @@ export class ScopeTracer {
 
   /** For one of the user's scopes, once all its hooks are followed: whether this one asked anything about the project. */
   dependsOnProject({ command }: Trace): boolean {
-    this.probing ??= this.scope.probes?.leadingTo(() => true);
+    const { probes } = this.scope;
+    this.probing ??= probes?.leadingTo(probes.askers(() => true));
     return this.probing?.has(command) === true;
   }
 
   /** For a folder's scope. */
   inProject(users: ScopeTracer, project: string): InProject {
-    const { probes } = users.scope;
+    const { probes = new Probes() } = users.scope;
     const command = { next: [] };
     const walk = this.walkFor({ command: [] }, { command }, project, new Budget(new Map(), 1, command), undefined);
-    const differing = probes?.leadingTo((differs) => {
+    const askers = probes.askers((differs) => {
       walk.budget.frame = walk.budget.frameFor(command, PROBE_BYTES);
       try {
         return differs(walk) || walk.budget.frame.isCut === true || walk.trace.limit !== undefined;
@@ -117,11 +121,27 @@ export class ScopeTracer {
         return Boolean(internalCause(error));
       }
     });
-    const isStillValid = (visit: Visit): boolean => probes?.has(visit) === true && !differing?.has(visit);
-    const shared = newShared();
+    const differing = probes.leadingTo(askers);
+    const earlier = { ...users.shared, isStillValid: (visit: Visit) => probes.has(visit) && !differing.has(visit) };
+    const [shared, replay] = [newShared(), new Replay(askers, differing)];
+    const replayed = (original: Visit): Trace => {
+      const trace: Trace = { command: { next: [] } };
+      const budget = new Budget(this.scope.pools, this.hooks, trace.command);
+      for (const [separate, copy] of replay.copy(original, trace.command)) {
+        const { run, environment } = separate.call.shell.walk;
+        const walk = this.walkFor(run, trace, project, budget, shared);
+        followAgain(
+          { ...walk, earlier, environment: rebased(environment, users.environment, this.environment) },
+          separate,
+          copy,
+        );
+      }
+      return trace;
+    };
     return {
-      differs: ({ command }) => differing?.has(command) === true,
-      trace: (runs) => this.traceWith(runs, project, shared, { ...users.shared, isStillValid }),
+      differs: ({ command }) => differing.has(command),
+      replay: ({ command }) => (replay.covers(command) ? replayed(command) : undefined),
+      trace: (runs) => this.traceWith(runs, project, shared, earlier),
     };
   }
 

@@ -43,6 +43,16 @@ export function environmentOf(
   return { variables, key: own.length > 0 ? sha256(JSON.stringify(own)) : "" };
 }
 
+/** The variables that were set on top of one scope's, on top of another's. */
+export function rebased(
+  { variables, key }: Walk["environment"],
+  from: Walk["environment"],
+  onto: Walk["environment"],
+): Walk["environment"] {
+  const own = [...variables].filter(([name, values]) => values !== from.variables.get(name));
+  return { variables: new Map([...onto.variables, ...own]), key };
+}
+
 /** The walk for a program that this shell starts, which looks for code where the shell's own variables say. */
 export function withSearchPaths({ walk, variables }: Shell): Walk {
   const { environment } = walk;

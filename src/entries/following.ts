@@ -66,8 +66,8 @@ function* usersTracesIn(
     // Where the user's own scope watches no scripts, a deep folder watches those that may lead into it.
     if (!users.deep) yield [hook, trace];
     // `explain` also names the scripts that the project lacks.
-    if (inProject.differs(trace) || (isExplaining && trace.command.hasProbes))
-      yield [hook, inProject.trace(runsOf(hook))];
+    if (isExplaining && trace.command.hasProbes) yield [hook, inProject.trace(runsOf(hook))];
+    else if (inProject.differs(trace)) yield [hook, inProject.replay(trace) ?? inProject.trace(runsOf(hook))];
   }
 }
 

@@ -137,6 +137,19 @@ for (const [name, call, path] of [
   });
 }
 
+test("a message that starts with npm is no command in a module that is too large to parse", async () => {
+  const own = plugin({
+    "hooks/hooks.json": hook('node "${CLAUDE_PLUGIN_ROOT}/a.js"'),
+    "a.js": bundle(2_000_000, 'fail("npm registry lookup failed"); start("npm test")'),
+  });
+  const box = world({ ...own, "package.json": { scripts: { test: "true", other: "true" } } });
+  const names = (await box.entries("--deep")).filter(({ source }) => source.endsWith("package.json"));
+  assert.deepEqual(
+    names.map(({ name }) => name),
+    ["test"],
+  );
+});
+
 test("a script past its budget is followed from each folder that it runs in", async () => {
   const manifests = { "a/package.json": { scripts: { go: "true" } }, "b/package.json": { scripts: { go: "true" } } };
   const files = { ...manifests, "hooks/big.sh": `${"env ".repeat(70)}npm run go` };

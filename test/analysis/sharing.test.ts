@@ -204,3 +204,51 @@ for (const [command, path] of [
     assert.deepEqual(await box.after({ [path]: "2" }, "--deep"), ["CHANGED script"]);
   });
 }
+
+const STARTS = 'const { execSync } = require("child_process");\n';
+/** The scripts that each of these commands reaches in the project, from the user's settings or from the project's own. */
+async function reachedInProject(settings, commands, files) {
+  const entries = await world({ ...files, [settings]: stop(commands)[SETTINGS] }).entries("--deep", "/repo/pkg");
+  const inProject = entries.filter(({ type, source }) => type === "script" && source.includes("repo/"));
+  return inProject.map(({ source, name, reachedBy }) => `${source} ${name} by ${reachedBy.length}`).sort();
+}
+
+test("a user's script that calls npm reaches the same in a project as if it were that project's hook", async () => {
+  const rng = random(31);
+  const calls = [
+    "npm run a",
+    "npm install",
+    "V=two npm run b",
+    "cd sub && npm run a",
+    "cd $(git rev-parse --show-toplevel) && npm run a",
+    "cd $(git rev-parse --show-toplevel) && node /tools/last.js",
+    "echo npm run b > /tmp/made.sh",
+    "sh /tmp/made.sh",
+    "sh local.sh",
+    "node /tools/last.js",
+    "sh /tools/npm.sh",
+  ];
+  const starts = ["", "V=one ", "cd sub; ", "cd $(git rev-parse --show-toplevel); ", "export PATH=$PWD/bin:$PATH; "];
+  const script = () => STARTS + range(1 + rng.below(3), () => `execSync("${rng.pick(calls)}");`).join("\n");
+  let reached = 0;
+  for (let round = 0; round < ROUNDS; round++) {
+    const files = {
+      "/repo/.git/HEAD": "ref: refs/heads/main\n",
+      "/repo/package.json": { scripts: { a: "true" } },
+      "/repo/pkg/package.json": { scripts: { a: "lint", b: 'sh "./$W.sh"', prepare: "node setup.js" } },
+      "/repo/pkg/sub/package.json": { scripts: { a: "true" } },
+      "/repo/pkg/.claude/settings.local.json": { env: rng.pick([{}, { W: "one" }]) },
+      ...Object.fromEntries(["setup.js", "local.sh", "one.sh", "bin/lint"].map((name) => [`/repo/pkg/${name}`, "#!"])),
+      "/tools/first.js": `${script()}\nrequire("./second.js");`,
+      "/tools/second.js": script(),
+      "/tools/last.js": `${STARTS}execSync("npm run a");`,
+      "/tools/npm.sh": "npm run b",
+    };
+    const commands = range(2, (i) => `${rng.pick(starts)}node /tools/${rng.pick(["first", "second"])}.js ${i}`);
+    const expected = await reachedInProject(`/repo/pkg/${SETTINGS}`, commands, files);
+    const story = JSON.stringify([commands, files["/tools/first.js"], files["/tools/second.js"]]);
+    assert.deepEqual(await reachedInProject(`~/${SETTINGS}`, commands, files), expected, story);
+    reached += expected.length;
+  }
+  assert.ok(reached > ROUNDS);
+});

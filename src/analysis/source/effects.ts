@@ -9,6 +9,7 @@ import { invoke } from "../invoke.ts";
 import { isFile } from "../loading.ts";
 import { pathsNamed, watchNamed } from "../named.ts";
 import { isKnown, likelyFolders, matching, ownPathOf, pathOf, withToolVariables } from "../paths.ts";
+import { followSeparately } from "../replay.ts";
 import { type Call, childOf, cutShort, nested, spend } from "../state.ts";
 import { QUOTED_STAR, SOME_TEXT, type Text, UNKNOWN } from "../text.ts";
 import { withEnvironment } from "../variables.ts";
@@ -87,7 +88,7 @@ export function watchStrings(outer: Call, source: Source, guesses: readonly Star
   for (const call of everywhere(outer, source)) {
     const fill = filler(call);
     for (const literal of source.literals) if (call.shell.walk.budget.nextItem()) watchNamed(call, [fill(literal)]);
-    for (const guess of guesses) start(call, guess);
+    for (const guess of guesses) followSeparately(call, (own) => start(own, guess));
   }
 }
 
@@ -146,7 +147,8 @@ export function followEffects(call: Call, source: Source, language: Importing, r
         if (text.startsWith(UNKNOWN) && language === "javascript") loadFile(call, value, language);
       }
     }
-  for (const place of everywhere(call, source)) for (const one of source.starts) start(place, one);
+  for (const place of everywhere(call, source))
+    for (const one of source.starts) followSeparately(place, (own) => start(own, one));
   if (source.isCapable) watchStrings(call, source, hasComputedStart(source) || source.isObscure ? source.guesses : []);
   return further;
 }

@@ -1,5 +1,6 @@
 // The small parts of a text that is too costly to follow in which it starts a program or loads a file. Each can be followed
 // by itself, with its variables unknown.
+import { isNpmCommand } from "../package-managers.ts";
 import type { Language } from "../trace.ts";
 import { startingNames } from "./callees.ts";
 
@@ -31,7 +32,12 @@ function firstDistinct(texts: Iterable<string>): string[] {
 
 /** The calls of a package manager or a task runner, wherever they stand. */
 function* runnerCalls(text: string, pattern: RegExp): Iterable<string> {
-  for (const [, line = ""] of text.matchAll(pattern)) yield line.replace(/["',[\s]+/g, " ");
+  for (const [, written = ""] of text.matchAll(pattern)) {
+    const line = written.replace(/["',[\s]+/g, " ");
+    // A message such as "npm lookup failed" would count as a command that may run any script.
+    const [, verb] = /^npm (\w\S+)/.exec(line) ?? [];
+    if (verb === undefined || isNpmCommand(verb)) yield line;
+  }
 }
 
 /** By the index of each opening bracket, that of its closing one. It is 0 if there is none. */
