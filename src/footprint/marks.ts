@@ -1,8 +1,6 @@
 // Stand-ins for names that may be secrets, by which a footprint still notices such a name in a folder.
-import { redact } from "../entries/redact.ts";
 import { fold } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { memo } from "../memo.ts";
 
 /** One name in this many matches a folder's set of hashes by chance, so the set cannot confirm a guessed name. */
 export const ONE_IN = 4096;
@@ -26,20 +24,4 @@ export const HIDDEN = "\0";
 
 export function hiddenName(name: string): string {
   return HIDDEN + sha256(name).slice(0, 8);
-}
-
-/** Gives a function that replaces each name in a path that holds a secret with its digest. */
-export function secretHider(): (path: string) => string {
-  const known = new Map<string, string>();
-  const hide = (path: string): string =>
-    memo(known, path, () => {
-      const cut = path.lastIndexOf("/");
-      if (cut <= 0 || redact(path, "path") === path) return path;
-      const [folder, name] = [hide(path.slice(0, cut)), path.slice(cut + 1)];
-      const isPlain =
-        /^\.{0,2}$/.test(name) ||
-        (folder.includes(HIDDEN) && redact(`${folder}/${name}`, "path") === `${folder}/${name}`);
-      return `${folder}/${isPlain ? name : hiddenName(name)}`;
-    });
-  return hide;
 }

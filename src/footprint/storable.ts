@@ -9,7 +9,7 @@ import { type Inside, isFailure } from "../machine/machine.ts";
 import { ancestors, basename, dirname, fold, isAbsolute, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { Footprint, Packed } from "./footprint.ts";
-import { bucketOf, ONE_IN, secretHider } from "./marks.ts";
+import { bucketOf, HIDDEN, hiddenName, ONE_IN } from "./marks.ts";
 import { type Listing, pack } from "./packing.ts";
 import { ANSWERS, type Answered, isAboutPath, isFailed, type Kind, NOTHING, partsOf, questionOf } from "./questions.ts";
 
@@ -56,6 +56,22 @@ export function storable(
     return [isAboutPath(kind) ? questionOf(kind, hide(subject), detail) : question, answer];
   });
   return pack({ answers: hidden, details }, listingOf);
+}
+
+/** Gives a function that replaces each name in a path that holds a secret with its digest. */
+function secretHider(): (path: string) => string {
+  const known = new Map<string, string>();
+  const hide = (path: string): string =>
+    memo(known, path, () => {
+      const cut = path.lastIndexOf("/");
+      if (cut <= 0 || redact(path, "path") === path) return path;
+      const [folder, name] = [hide(path.slice(0, cut)), path.slice(cut + 1)];
+      const isPlain =
+        /^\.{0,2}$/.test(name) ||
+        (folder.includes(HIDDEN) && redact(`${folder}/${name}`, "path") === `${folder}/${name}`);
+      return `${folder}/${isPlain ? name : hiddenName(name)}`;
+    });
+  return hide;
 }
 
 /** Whether it is what this kind of question gives inside a folder that may not be entered. */

@@ -72,6 +72,12 @@ test("a check whose footprint holds needs only the first file of the build, and 
   assert.deepEqual([check(), check("--fresh")], [0, 2]);
 });
 
+test("the first holds nothing that only a scan needs", () => {
+  const built = readFileSync(join(ROOT, "dist/snare.cjs"), "utf8");
+  const folders = new Set([...built.matchAll(/^\/\/! src\/([\w-]+)\//gm)].map(([, name]) => name));
+  assert.deepEqual([...folders].sort(), ["baseline", "commands", "footprint", "formats", "machine"]);
+});
+
 test("the second holds no tool but those that are read by default", () => {
   const built = readFileSync(join(ROOT, "dist/scan.cjs"), "utf8");
   const modules = new Set([...built.matchAll(/^\/\/! src\/readers\/([\w-]+)/gm)].map(([, name]) => name));
