@@ -44,7 +44,7 @@ export interface Looked extends Record<Stage, Recorded> {
 /** A scan lets events in this often. */
 const LONGEST_RUN_MS = 50;
 
-function pauseAfter(earlier: Promise<unknown>): () => Promise<void> {
+function pauseAfter(earlier: Promise<void>): () => Promise<void> {
   let since = performance.now();
   return async () => {
     await earlier;
@@ -79,7 +79,7 @@ export function lookerFor(outer: Context): Looker {
   let planned: { plan: Plan; recorded: Recorded } | undefined;
   let scanned: Recorded | undefined;
   let lastTargets: string | undefined;
-  let lastLook: Promise<unknown> = Promise.resolve();
+  let lastLook: Promise<void> = Promise.resolve();
   const parsed = new ParseCache();
   let pending = new Map<string, Pending>();
 
@@ -92,7 +92,7 @@ export function lookerFor(outer: Context): Looker {
   load();
   if (!digest) warn(outer, "there is no baseline yet, so all that is there is new; accept makes one");
 
-  async function look(given: Context, stale: Record<Stage, boolean>, earlier: Promise<unknown>): Promise<Looked> {
+  async function look(given: Context, stale: Record<Stage, boolean>, earlier: Promise<void>): Promise<Looked> {
     const at = safe(new Date().toISOString(), undefined, "path");
     const [accepted, hasNewBaseline, hasNewData] = [baseline, baselineChanged, dataChanged];
     [baselineChanged, dataChanged] = [false, false];
@@ -145,7 +145,8 @@ export function lookerFor(outer: Context): Looker {
     },
     look(context, stale) {
       const looked = look(context, { ...stale }, lastLook);
-      lastLook = Promise.allSettled([lastLook, looked]);
+      // The results are dropped, or each promise would hold those of all the looks before it.
+      lastLook = Promise.allSettled([lastLook, looked]).then(() => {});
       return looked;
     },
   };
