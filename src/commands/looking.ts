@@ -117,6 +117,7 @@ export function lookerFor(outer: Context): Looker {
     const context = { ...given, machine };
     const { scan } = await survey(context, accepted, { keeps: () => true, parsed, pause: pauseAfter(earlier) }, plan);
     await earlier;
+    parsed.dropUnused();
     const comparer = await comparerFor(context, scan, accepted.repositories.length > 0);
     const { before, diffs, noteMatches } = comparer.against(accepted);
     noteMatches(diffs.flatMap(({ changes }) => changes));

@@ -6,14 +6,16 @@ import { memo } from "../memo.ts";
 const MOST_BYTES = 48 * 1024 * 1024;
 
 export class ParseCache {
-  private readonly byKind = new Map<unknown, Map<string, unknown>>();
+  private byKind = new Map<unknown, Map<string, unknown>>();
+  /** What was in use at the last `dropUnused`. */
+  private older = new Map<unknown, Map<string, unknown>>();
   private bytes = 0;
 
   /** `kind` tells one way of parsing from another, and decides the type of the result. The result must not be changed. */
   get<T>(kind: unknown, { sha256, size }: { sha256: string; size: number }, parse: () => T): T {
     const known = this.byKind.get(kind)?.get(sha256);
     if (known !== undefined) return known as T;
-    const parsed = parse();
+    const parsed = (this.older.get(kind)?.get(sha256) as T | undefined) ?? parse();
     this.bytes += size;
     if (this.bytes > MOST_BYTES) {
       this.byKind.clear();
@@ -21,5 +23,10 @@ export class ParseCache {
     }
     memo(this.byKind, kind, () => new Map()).set(sha256, parsed);
     return parsed;
+  }
+
+  /** Forgets what has not been asked for since the last call. A run that never ends calls it after each scan. */
+  dropUnused(): void {
+    [this.older, this.byKind, this.bytes] = [this.byKind, new Map(), 0];
   }
 }

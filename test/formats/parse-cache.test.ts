@@ -30,3 +30,16 @@ test("copies of the same files, in one scan or in the next, are not parsed again
   const { scopes } = await scanOf("/b", "/c");
   assert.deepEqual([first > 3, parses, scopes.map(({ entries }) => entries.length)], [true, first, [3, 3]]);
 });
+
+test("dropUnused forgets only what was not asked for since the call before", () => {
+  const cache = new ParseCache();
+  const parsedTexts = [];
+  const use = (...texts) => {
+    for (const text of texts) cache.get("shell", { sha256: text, size: 1 }, () => parsedTexts.push(text));
+    cache.dropUnused();
+  };
+  use("kept", "edited");
+  use("kept");
+  use("kept", "edited");
+  assert.deepEqual(parsedTexts, ["kept", "edited", "edited"]);
+});
