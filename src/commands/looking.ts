@@ -146,7 +146,7 @@ export function lookerFor(outer: Context): Looker {
     },
     look(context, stale) {
       const looked = look(context, { ...stale }, lastLook);
-      // The results are dropped, or each promise would hold those of all the looks before it.
+      // Discard the results. Otherwise each promise would keep every earlier scan in memory.
       lastLook = Promise.allSettled([lastLook, looked]).then(() => {});
       return looked;
     },

@@ -7,15 +7,15 @@ const MOST_BYTES = 48 * 1024 * 1024;
 
 export class ParseCache {
   private byKind = new Map<unknown, Map<string, unknown>>();
-  /** What was in use at the last `dropUnused`. */
-  private older = new Map<unknown, Map<string, unknown>>();
+  /** The entries from before the last `dropUnused`. One that is asked for again is copied back to `byKind`. */
+  private previous = new Map<unknown, Map<string, unknown>>();
   private bytes = 0;
 
   /** `kind` tells one way of parsing from another, and decides the type of the result. The result must not be changed. */
   get<T>(kind: unknown, { sha256, size }: { sha256: string; size: number }, parse: () => T): T {
     const known = this.byKind.get(kind)?.get(sha256);
     if (known !== undefined) return known as T;
-    const parsed = (this.older.get(kind)?.get(sha256) as T | undefined) ?? parse();
+    const parsed = (this.previous.get(kind)?.get(sha256) as T | undefined) ?? parse();
     this.bytes += size;
     if (this.bytes > MOST_BYTES) {
       this.byKind.clear();
@@ -25,8 +25,10 @@ export class ParseCache {
     return parsed;
   }
 
-  /** Forgets what has not been asked for since the last call. A run that never ends calls it after each scan. */
+  /** Forgets what has not been asked for since the last call. `watch` calls it after each scan. */
   dropUnused(): void {
-    [this.older, this.byKind, this.bytes] = [this.byKind, new Map(), 0];
+    this.previous = this.byKind;
+    this.byKind = new Map();
+    this.bytes = 0;
   }
 }
