@@ -1,4 +1,4 @@
-// folders.json: the folders that were checked and had nothing to accept, so that `--all` reads them too.
+// folders.json: the folders that were checked and are not in the baseline, so that `--all` reads them too.
 import { decodings } from "../formats/decode.ts";
 import { causeOf, Stop } from "../machine/errors.ts";
 import { isAbsolute, join } from "../machine/paths.ts";

@@ -24,25 +24,32 @@ import { ancestors, dirname, join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
 
 /** Just under the longest string that Node can hold. */
-const MAX_BYTES = 500 * MIB;
+export const MAX_DATA_BYTES = 500 * MIB;
 
 /** Every file that is written, for the manual. */
 export const DATA_FILES = {
   "baseline.json": "The accepted entries. Written by `accept`, `review`, `forget` and a first `check`.",
   "latest.json": "The last `check`'s report, without its evidence.",
-  "folders.json": "The last 1,000 folders that `check` found nothing to accept in, for `--all`.",
+  "folders.json": "The last 1,000 folders that were checked and are not in the baseline, for `--all`.",
+  "alarms.json": "The scopes that have pending changes, and digests of the changes that were last shown.",
+  "marker.json": "That a baseline has been here, and whether it was deep.",
   "matched.json": "After an upgrade: the scopes that `check` or `watch` has found to match.",
   "footprint.<digest>":
     "What a quiet `check` asked, and its report. The last 100 are kept, until the baseline changes.",
   "journal.jsonl": "What `watch` saw. At 1 MiB it becomes `journal.old.jsonl`, in place of the one before.",
   "baseline.corrupt-<time>.json": "A corrupt baseline, copied before `accept` replaces it.",
-  "baseline.format-<n>-<time>.json": "A baseline in an older format, copied before it is first written in today's.",
+  "baseline.format-<n>-<time>.json":
+    "A baseline in an older format, copied with today's redaction before it is first written in today's format.",
   "<file>.<pid>-<random>.tmp": "A file being written, until it is renamed into place.",
-  "baseline.<pid>-<random>.lock": "Held while the baseline, `folders.json`, `matched.json` or the journal is changed.",
+  "baseline.<pid>-<random>.lock": "Held while the baseline, one of the lists above or the journal is changed.",
 } as const;
 
 export function baselinePath(directory: string): string {
   return join(directory, "baseline.json");
+}
+
+export function alarmsPath(directory: string): string {
+  return join(directory, "alarms.json");
 }
 
 export function footprintPath(directory: string, slot: string): string {
@@ -66,7 +73,7 @@ export function hasSameAccess(path: string, other: string): boolean {
 }
 
 export function readWhole(path: string): Buffer | undefined {
-  const bytes = disk.read(path, MAX_BYTES);
+  const bytes = disk.read(path, MAX_DATA_BYTES);
   if (isFailure(bytes)) throw new Stop(`cannot read ${path}: ${bytes.cause}`);
   return bytes;
 }

@@ -1,6 +1,8 @@
 // Format 1, which is read and never written. What it did not store is filled in as its release would have had it.
 
-import { safe } from "../entries/safe.ts";
+import { redactedAgain, safe } from "../entries/safe.ts";
+import { decodings } from "../formats/decode.ts";
+import { parseJsonc } from "../formats/jsonc/parser.ts";
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Reacher } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
@@ -36,4 +38,26 @@ export function readFormat1({ scopes }: Stored): Remembered {
     return { scanner: 1, entries };
   });
   return { scopes: read, repositories: [], roots: [] };
+}
+
+/** A JSON string, with the name that it stands under. A string in a list stands under the last name before it. */
+const STRING = /("(?:[^"\\\n]|\\.)*")(\s*:)?/g;
+
+/**
+ * The file with its texts redacted by today's rules, and otherwise as it is, so that its own release can still use it.
+ * It works on a damaged file too. A file in another format is given back unchanged.
+ */
+export function redactFormat1(bytes: Buffer): Buffer {
+  const [text] = decodings(bytes);
+  if (!/"version":\s*1\b/.test(text)) return bytes;
+  let name = "";
+  const redacted = text.replace(STRING, (all, quoted: string, colon?: string) => {
+    if (colon) name = quoted.slice(1, -1);
+    if (colon || name === "id" || name === "hash") return all;
+    const { value } = parseJsonc(quoted);
+    if (typeof value !== "string") return all;
+    const shown = redactedAgain(value, name === "source" || name === "via" ? "path" : undefined);
+    return shown === value ? all : JSON.stringify(shown);
+  });
+  return redacted === text ? bytes : Buffer.from(redacted);
 }

@@ -2,25 +2,38 @@ import { Stop } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import { expandHome, isAbsolute, join, resolve } from "../machine/paths.ts";
 
-/** `clone` is the project's folder when it runs from a checkout, and absent for an installed package. */
-export function dataDirectory(machine: LocalMachine, flag: string | undefined, clone: string | undefined): string {
-  const { platform, home, env } = machine;
-  const absolute = (written: string | undefined): string | undefined => {
-    const path = expandHome(written ?? "", home);
-    return isAbsolute(path.replaceAll("\\", "/")) ? resolve(platform, home, path) : undefined;
-  };
-  if (flag !== undefined) return absolute(flag) ?? resolve(platform, machine.cwd(), flag);
-  const variable = env("GLEDACH_SNARE_DATA");
-  if (variable !== undefined && !absolute(variable)) {
+function absolutePath({ platform, home }: LocalMachine, written: string | undefined): string | undefined {
+  const path = expandHome(written ?? "", home);
+  return isAbsolute(path.replaceAll("\\", "/")) ? resolve(platform, home, path) : undefined;
+}
+
+/** The data directory that the flag or the variable names. */
+export function namedDirectory(machine: LocalMachine, flag: string | undefined): string | undefined {
+  if (flag !== undefined) return absolutePath(machine, flag) ?? resolve(machine.platform, machine.cwd(), flag);
+  const variable = machine.env("GLEDACH_SNARE_DATA");
+  const path = absolutePath(machine, variable);
+  if (variable !== undefined && !path)
     throw new Stop("GLEDACH_SNARE_DATA must be an absolute path, or each folder would have a baseline of its own");
-  }
-  const state = {
-    linux: absolute(env("XDG_STATE_HOME")) ?? join(home, ".local/state"),
-    darwin: join(home, "Library/Application Support"),
-    win32: absolute(env("LOCALAPPDATA")) ?? join(home, "AppData/Local"),
+  return path;
+}
+
+/**
+ * Where the data directory can be when none is named. The first is the one in use. `clone` is the project's folder when it
+ * runs from a checkout, and absent for an installed package.
+ */
+export function usualDirectories(machine: LocalMachine, clone: string | undefined): [string, ...string[]] {
+  const { platform, home, env } = machine;
+  const [moved, inHome] = {
+    linux: [env("XDG_STATE_HOME"), ".local/state"],
+    darwin: [undefined, "Library/Application Support"],
+    win32: [env("LOCALAPPDATA"), "AppData/Local"],
   }[platform];
-  return (
-    absolute(variable) ??
-    (clone === undefined ? join(state, "gledach-snare") : resolve(platform, home, `${clone}/data`))
-  );
+  const plain = join(home, `${inHome}/gledach-snare`);
+  const state = absolutePath(machine, moved);
+  const installed: [string, ...string[]] = state === undefined ? [plain] : [join(state, "gledach-snare"), plain];
+  return clone === undefined ? installed : [resolve(platform, home, `${clone}/data`), ...installed];
+}
+
+export function dataDirectory(machine: LocalMachine, flag: string | undefined, clone: string | undefined): string {
+  return namedDirectory(machine, flag) ?? usualDirectories(machine, clone)[0];
 }

@@ -9,7 +9,8 @@ import { makeDirectory, ownName, remove } from "./data-files.ts";
 /** A lock this old is broken even if its process id is in use, since ids are reused. */
 const STALE_AFTER_MS = 20_000;
 const GIVE_UP_AFTER_MS = 120_000;
-const LEFTOVER = /^(?:baseline|latest|folders|footprint)\.(?:[\w.-]+\.)?(\d+)-\w*\.(lock|tmp)$/;
+const LEFTOVER =
+  /^(?:baseline|latest|folders|alarms|marker|matched|secret|footprint)\.(?:[\w.-]+\.)?(\d+)-\w*\.(lock|tmp)$/;
 
 function isRunning(pid: number): boolean {
   try {

@@ -1,13 +1,18 @@
 // baseline.json on disk.
+
+import { hasOlderScopes } from "../entries/upgrade/upgrade.ts";
 import { decodings } from "../formats/decode.ts";
 import { disk } from "../machine/disk.ts";
-import { causeOf, Stop } from "../machine/errors.ts";
+import { causeOf, quietly, Stop } from "../machine/errors.ts";
+import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import type { Remembered } from "../model/remembered.ts";
-import { baselinePath, dropFootprints, readWhole, writeWhole } from "./data-files.ts";
+import { baselinePath, dropFootprints, MAX_DATA_BYTES, readWhole, writeWhole } from "./data-files.ts";
+import { redactFormat1 } from "./format-1.ts";
 import { depthsIn, deserialize, FORMAT, FromNewerRelease, serialize } from "./formats.ts";
 import { latestShowsBaseline } from "./latest.ts";
 import { withLock } from "./lock.ts";
+import { hasMarker } from "./markers.ts";
 import { Malformed } from "./stored.ts";
 
 export interface Baseline extends Remembered {
@@ -65,14 +70,24 @@ export function loadBaseline(directory: string): Baseline | undefined {
   return unlessCorrupt(loadEvenIfCorrupt(directory));
 }
 
-/** Whether there is a baseline, or a report from a run that had one. */
+/** Whether there is a baseline, or a sign that there has been one. */
 export function hasHadBaseline(directory: string): boolean {
-  return disk.kind(baselinePath(directory)) !== undefined || latestShowsBaseline(directory);
+  return disk.kind(baselinePath(directory)) !== undefined || hasMarker(directory) || latestShowsBaseline(directory);
+}
+
+/** Earlier releases kept their copies as they were. One that cannot be rewritten is left alone. */
+function redactOldCopies(directory: string): void {
+  const names = disk.list(directory, /^baseline\.(?:format-1|corrupt)-.*\.json$/);
+  for (const path of Array.isArray(names) ? names.map((name) => join(directory, name)) : []) {
+    const bytes = disk.read(path, MAX_DATA_BYTES);
+    const redacted = bytes && !isFailure(bytes) && redactFormat1(bytes);
+    if (redacted && !redacted.equals(bytes)) quietly(() => writeWhole(path, [redacted], { durable: true }));
+  }
 }
 
 /**
  * Runs `action` on the baseline as it is while no other process can write. Saving over one that is corrupt or in an
- * older format keeps a copy of it. `warn` is told of that, and of a baseline that has vanished.
+ * older format keeps a copy of it. `warn` is told of that.
  */
 export function updateBaseline<T>(
   directory: string,
@@ -86,7 +101,7 @@ export function updateBaseline<T>(
       const loaded = bytes && parse(path, bytes);
       const keepCopy = (why: string): string => {
         const copy = join(directory, `baseline.${why}-${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
-        writeWhole(copy, [bytes ?? ""], { durable: true });
+        writeWhole(copy, [redactFormat1(bytes ?? Buffer.alloc(0))], { durable: true });
         return copy;
       };
       const beforeReplacing = (): string | undefined => {
@@ -94,13 +109,13 @@ export function updateBaseline<T>(
           return `the baseline was corrupt and is replaced, so all other folders are forgotten. A copy is in ${keepCopy("corrupt")}`;
         if (loaded && loaded.format < FORMAT)
           return `the baseline is now in format ${FORMAT}, which earlier releases cannot read. The old one is kept in ${keepCopy(`format-${loaded.format}`)}`;
-        if (loaded || !latestShowsBaseline(directory)) return undefined;
-        return `${path} has vanished, though latest.json shows an earlier run. Whatever changed since then is being trusted unseen`;
+        return undefined;
       };
       return action(loaded, (baseline) => {
         const warning = beforeReplacing();
         writeWhole(path, [serialize(baseline)], { durable: true, beforeRename });
         dropFootprints(directory);
+        if (loaded && "scopes" in loaded && hasOlderScopes(loaded)) redactOldCopies(directory);
         if (warning) warn(warning);
       });
     });

@@ -6,7 +6,7 @@ export const FLAGS = {
   "--deep": { help: "Also watch scripts, MCP servers, plugins, skills, risky settings, git and other agents" },
   "--no-deep": { help: "Read the default locations only" },
   "--all": {
-    help: "Read every remembered folder, those that were checked and empty, and those below a remembered root",
+    help: "Also read every folder that is remembered, was checked before, or is below a remembered root",
   },
   "--recursive": {
     short: "-r",

@@ -1,11 +1,13 @@
 // `check`, as far as its footprint can answer. The scanner is loaded only past that.
 import { areRecent, loadChecked } from "../baseline/checked.ts";
-import { baselinePath, readWhole } from "../baseline/data-files.ts";
+import { alarmsPath, baselinePath, readWhole } from "../baseline/data-files.ts";
 import { redated, saveLatest } from "../baseline/latest.ts";
 import { isUnchanged } from "../footprint/footprint.ts";
 import { digestOf } from "../footprint/questions.ts";
 import { loadFootprint, type Place } from "../footprint/store.ts";
-import { Stop } from "../machine/errors.ts";
+import { disk } from "../machine/disk.ts";
+import { currentFolder } from "../machine/local.ts";
+import { isFailure, MAX_FILE_BYTES } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
@@ -17,25 +19,18 @@ export interface Start {
   place?: Place;
 }
 
-/** Only a name for a footprint: the current folder is a question too. */
-function standingIn({ machine, args: { flags } }: Context): string | undefined {
-  try {
-    return flags.has("--all") && !flags.has("--recursive") ? undefined : machine.cwd();
-  } catch (error) {
-    if (error instanceof Stop) return undefined;
-    throw error;
-  }
-}
-
 function placeOf(context: Context, baseline: Buffer): Place | undefined {
   const { args, machine, build, version } = context;
   const { flags, operands } = args;
   // The rest print what only a scan can tell.
   if (flags.has("--fresh") || flags.has("--verbose") || !["text", "json"].includes(formatOf(args))) return undefined;
   const directory = context.dataDirectory();
-  const asking = digestOf([machine.home, standingIn(context), operands, [...flags].sort()]);
+  const asking = digestOf([machine.home, currentFolder(machine), operands, [...flags].sort()]);
   const program = [build, version, process.versions.node, machine.platform, machine.hostName()];
-  const data = [sha256(baseline), flags.has("--all") && loadChecked(directory)];
+  // A quiet check closes the alarms of its scopes, so a footprint holds only for the alarms that it was made with.
+  const alarms = disk.read(alarmsPath(directory), 4 * MAX_FILE_BYTES);
+  if (isFailure(alarms)) return undefined;
+  const data = [sha256(baseline), alarms && sha256(alarms), flags.has("--all") && loadChecked(directory)];
   return { directory, slot: asking.slice(0, 16), key: digestOf([asking, program, data]) };
 }
 
@@ -59,8 +54,8 @@ export const command: Command = {
   operands: "[folder…]",
   summary: "Compare with the baseline, and speak only if something differs",
   details:
-    "Reads your user settings and the folders named or, with none, the current folder and its parents up to the\n" +
-    "root of its git work tree. The first run records what is there. Exits 1 on a difference.",
+    "Reads your user settings and the folders named, or the current one, each with its parents up to the root of\n" +
+    "its git work tree. The first run records what is there. Exits 1 on a difference.",
   flags: [
     "--recursive",
     "--approved",

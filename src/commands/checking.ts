@@ -1,9 +1,8 @@
 // `check` by a scan.
 
 import { updateChecked } from "../baseline/checked.ts";
-import { baselinePath } from "../baseline/data-files.ts";
 import { saveLatest } from "../baseline/latest.ts";
-import { baselineIn, hasHadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
+import { baselineIn, hasHadBaseline, unlessCorrupt } from "../baseline/store.ts";
 import { acceptanceBy, emptyBaseline, takeIn } from "../baseline/take-in.ts";
 import { changesOf, compare } from "../entries/compare.ts";
 import { holdsSecret } from "../entries/redact.ts";
@@ -15,24 +14,25 @@ import type { Remembered } from "../model/remembered.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { reportJson } from "../output/json.ts";
 import { errorReport, type Report, reportOf } from "../output/report.ts";
-import { firstRunText } from "../output/text.ts";
+import { openAlarms, pendingScopes, recordAnswer } from "./alarms.ts";
 import { formatOf } from "./arguments.ts";
 import type { Start } from "./check.ts";
 import type { Context } from "./command.ts";
 import { acceptHint, patchHint, warnOfGone } from "./hints.ts";
-import { makerOf, printChanges, printErrorReport, printFilesRead, styleOf, withEvidence } from "./printing.ts";
+import { requireNoLostBaseline } from "./lost-baseline.ts";
+import { makerOf, printChanges, printErrorReport, printFilesRead, printFirstRun, withEvidence } from "./printing.ts";
 import { type Recording, recordingFor } from "./recording.ts";
+import { markBaseline, saveBaseline } from "./saving.ts";
 import { rootsNamed } from "./selection.ts";
 import { comparerFor } from "./standing.ts";
 import { type Survey, survey } from "./survey.ts";
 import { safeMessage, warn } from "./warnings.ts";
 
 /** Records the first baseline. If another run has just done so, that one is given back to compare with. */
-function record(context: Context, data: string, { scan, passing }: Survey): Remembered | undefined {
+function record(context: Context, { scan, passing }: Survey): Remembered | undefined {
   const accepted = acceptanceBy(context.machine.userName());
   const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !passing.has(after.scope.id));
-  const tell = (message: string): void => warn(context, message);
-  return updateBaseline(data, tell, (loaded, save) => {
+  return saveBaseline(context, (loaded, save) => {
     if (!loaded)
       save({ scopes: takeIn(diffs, accepted, () => accepted), repositories: [], roots: rootsNamed(context) });
     return unlessCorrupt(loaded);
@@ -46,11 +46,11 @@ function newTo({ scopes }: Snapshot): (entry: Entry) => boolean {
   return ({ id }) => !ids.has(id);
 }
 
-/** The folders that are quiet though the baseline does not have them, and that this run did not only read in passing. */
+/** The folders that the baseline does not have, and that this run did not only read in passing. */
 function unremembered(baseline: Snapshot, diffs: ScopeDiff[], passing: Set<string>): string[] {
   const known = new Set([...scopesById(baseline).keys(), ...passing]);
-  return diffs.flatMap(({ after: { scope }, changes }) =>
-    scope.kind === "folder" && changes.length === 0 && !known.has(scope.id) && !holdsSecret(scope.id) ? [scope.id] : [],
+  return diffs.flatMap(({ after: { scope } }) =>
+    scope.kind === "folder" && !known.has(scope.id) && !holdsSecret(scope.id) ? [scope.id] : [],
   );
 }
 
@@ -73,6 +73,8 @@ export function scanAndCompare(context: Context, { baseline, place }: Start): Pr
 async function check(context: Context, loaded: Remembered | undefined, recording?: Recording): Promise<0 | 1> {
   const { args } = context;
   const data = context.dataDirectory();
+  if (loaded) markBaseline(context, loaded);
+  else requireNoLostBaseline(context);
   const file = args.flags.get("--approved");
   const approver = file === undefined ? file : (await import("./approved.ts")).approverFrom(context, file);
   // A checkout may be compared with another branch's state, in which any entry may be new.
@@ -80,7 +82,7 @@ async function check(context: Context, loaded: Remembered | undefined, recording
   const surveyed = await survey(context, loaded, { keeps, deepensFolders: approver?.isDeep });
   const { scan, gone, unopened, passing } = surveyed;
   // With approvals, a first run trusts nothing else.
-  const stored = loaded ?? (approver ? undefined : record(context, data, surveyed));
+  const stored = loaded ?? (approver ? undefined : record(context, surveyed));
   const baseline = stored ?? (approver && emptyBaseline());
   const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
   const standing = baseline && comparer.against(baseline);
@@ -88,9 +90,11 @@ async function check(context: Context, loaded: Remembered | undefined, recording
   const { changes, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
   const isNoted = standing?.noteMatches(changes);
 
+  const read = scopesById(scan);
+  const elsewhere = pendingScopes(context, openAlarms(context)).filter((id) => !read.has(id));
   const report: Report = {
     ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
-
+    pending: elsewhere.length > 0 ? elsewhere.map(safePath) : undefined,
     gone: args.flags.has("--all") ? gone.map(safePath) : undefined,
     unsearched: unopened?.map(safePath),
     approved,
@@ -102,13 +106,12 @@ async function check(context: Context, loaded: Remembered | undefined, recording
   const warning = saveLatest(data, latest.pieces) ?? updateChecked(data, listed);
   if (warning) warn(context, warning);
   warnOfGone(context, gone);
-  if (isNoted && !warning) await recording?.finish(report, latest.size(), listed);
-  if (!baseline) {
-    const stream = formatOf(args) === "text" ? context.out : formatOf(args) === "sarif" ? context.err : undefined;
-    stream?.write(firstRunText(report, safePath(baselinePath(data)), styleOf(context)));
-  }
+  if (!baseline) printFirstRun(context, report);
   await printChanges(context, { ...report, changes: await withEvidence(context, changes, scan, { snapshot: before }) });
   printFilesRead(context, scan.filesRead, report);
+  const isRead = formatOf(args) === "text" && !context.out.isDiscarded?.();
+  const hasChangedAlarms = recordAnswer(context, { diffs, pending: changes, shown: isRead ? changes : undefined });
+  if (isNoted && !warning && !hasChangedAlarms) await recording?.finish(report, latest.size(), listed);
   if (changes.length === 0) return 0;
   const hasScripts = changes.some(({ now }) => now?.type === "script");
   const skipHint = hasScripts ? (await import("./skip-hint.ts")).skipHint(context, scan, changes) : "";

@@ -6,19 +6,20 @@ import { entriesOf } from "../entries/order.ts";
 import { safePath } from "../entries/safe.ts";
 import { scopesById } from "../entries/scopes.ts";
 import { Stop } from "../machine/errors.ts";
-import { type Entry, PARTLY_FOLLOWED } from "../model/entry.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
-import { counted } from "../output/phrases.ts";
+import { counted, partlyFollowed } from "../output/phrases.ts";
 import { tableText } from "../output/tables.ts";
 import { lines } from "../output/text.ts";
 import type { Command, Context } from "./command.ts";
+import { requireNoLostBaseline } from "./lost-baseline.ts";
 import { skipRows } from "./skips.ts";
 import { survey } from "./survey.ts";
 import { safeMessage } from "./warnings.ts";
 
-function examine(data: string): { baseline?: Baseline; health: string; isBroken?: boolean } {
+function examine(context: Context): { baseline?: Baseline; health: string; isBroken?: boolean } {
   try {
-    const baseline = loadBaseline(data);
+    const baseline = loadBaseline(context.dataDirectory());
+    if (!baseline) requireNoLostBaseline(context);
     if (!baseline) return { health: "none yet; check records one" };
     const { scopes, format } = baseline;
     const entries = counted(
@@ -53,21 +54,14 @@ function countsByTool(found: string[][]): string[][] {
   return all.flatMap((_one, index) => (index % 6 === 0 ? [[all.slice(index, index + 6).join(", ")]] : []));
 }
 
-function partlyFollowed(entries: readonly Entry[]): string[][] {
-  const rows = entries.flatMap(({ source, event, notes = [] }) =>
-    notes.filter((note) => note.startsWith(PARTLY_FOLLOWED)).map((note) => `${event} in ${source}: ${note}`),
-  );
-  return [...new Set(rows)].map((row) => [row]);
-}
-
 async function run(context: Context): Promise<0> {
   const data = context.dataDirectory();
   const verbose = context.args.flags.has("--verbose");
-  const { baseline, health, isBroken } = examine(data);
+  const { baseline, health, isBroken } = examine(context);
   const { scan } = await survey(context, baseline, { places: true });
   const obstacle = writeObstacle(data);
   const unreadable = entriesOf(scan).filter(({ type }) => type === "unreadable");
-  const partly = partlyFollowed(entriesOf(scan));
+  const partly = partlyFollowed(entriesOf(scan)).map((row) => [row]);
   const { places } = scan;
   const rowsOf = (found: boolean): string[][] =>
     places.filter((place) => place.found === found).map(({ tool, source }) => [tool, source]);
@@ -121,7 +115,7 @@ async function run(context: Context): Promise<0> {
             ...section("Roots that --all searches below", baseline?.roots.map((root) => [safePath(root)]) ?? [], most),
             ...section("Branches remembered", states, most),
             ...section(
-              "Folders checked, with nothing to accept",
+              "Folders checked, and not remembered",
               checked.folders.map((folder) => [safePath(folder)]),
               most,
             ),

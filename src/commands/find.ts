@@ -1,10 +1,11 @@
 import { CorruptBaseline, loadEvenIfCorrupt } from "../baseline/store.ts";
+import { entriesOf } from "../entries/order.ts";
 import { safePath } from "../entries/safe.ts";
 import { hitsIn } from "../entries/search/hits.ts";
 import { matcherFor } from "../entries/search/matcher.ts";
 import { Stop } from "../machine/errors.ts";
 import type { Remembered } from "../model/remembered.ts";
-import { counted } from "../output/phrases.ts";
+import { counted, partlyFollowed } from "../output/phrases.ts";
 import { reportOf } from "../output/report.ts";
 import { hitsText } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
@@ -12,7 +13,7 @@ import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
 import { printAside, printErrorReport, printJson, styleOf } from "./printing.ts";
 import { survey } from "./survey.ts";
-import { warnOfEach } from "./warnings.ts";
+import { safeMessage, warn, warnOfEach } from "./warnings.ts";
 
 /** It only adds the folders that are remembered, so one that cannot be read stops nothing but `--all`. */
 function baselineIfAny({ args, dataDirectory }: Context): Remembered | undefined {
@@ -26,7 +27,7 @@ function baselineIfAny({ args, dataDirectory }: Context): Remembered | undefined
   }
 }
 
-async function run(given: Context): Promise<0 | 1> {
+async function run(given: Context): Promise<0 | 1 | 2> {
   const [text, ...operands] = given.args.operands;
   if (text === undefined) throw new Stop("find needs the text to look for, as in: find example.invalid");
   const context = {
@@ -47,22 +48,24 @@ async function run(given: Context): Promise<0 | 1> {
   const { hits, failed, summary } = args.flags.has("--branches")
     ? await (await import("./branches.ts")).withBranches(context, surveyed, onDisk.hits, matcher)
     : { hits: onDisk.hits, failed: [], summary: "" };
-  if (hits.length === 0 && failed.length > 0)
-    throw new Stop(
-      `nothing was found, but ${counted(failed.length, "repository", "repositories")} could not be searched in full`,
-    );
+  const unsearched = [...[...unopened, ...failed].map(safePath), ...onDisk.unread.map(({ source }) => source)];
+  const failure =
+    hits.length === 0 && unsearched.length > 0
+      ? `nothing was found, but ${counted(unsearched.length, "place")} could not be searched in full`
+      : undefined;
   if (formatOf(args) === "json") {
-    const unsearched = [...[...unopened, ...failed].map(safePath), ...onDisk.unread.map(({ source }) => source)];
-    const entries = hits.map(({ entry }) => entry);
     printJson(context, {
-      ...reportOf("listed", scan),
-      entries,
+      ...reportOf(failure ? "error" : "listed", scan),
+      entries: hits.map(({ entry }) => entry),
       hits: new Map(hits.map((hit) => [hit.entry, hit])),
       unsearched,
+      error: failure === undefined ? failure : safeMessage(failure),
     });
   } else out.write(hitsText(hits, styleOf(context)));
+  if (hits.length === 0) warnOfEach(context, partlyFollowed(entriesOf(scan)));
+  if (failure) warn(context, failure);
   printAside(context, `${counted(scan.filesRead, "file")} read${summary}, ${counted(hits.length, "hit")}.\n`);
-  return hits.length > 0 ? 1 : 0;
+  return hits.length > 0 ? 1 : failure ? 2 : 0;
 }
 
 export const command: Command = {
@@ -71,7 +74,8 @@ export const command: Command = {
   summary: "Search all that runs by itself for a text, a path or a SHA-256",
   details:
     "Reads your user settings and the folders deeply: whole commands, URLs, names, paths, and the scripts that are\n" +
-    "reached. Letter case does not count. It needs no baseline and writes nothing. Exits 1 on a hit.",
+    "reached. Letter case does not count. It needs no baseline and writes nothing. Exits 1 on a hit and, with none,\n" +
+    "2 if something could not be read.",
   flags: ["--recursive", "--branches", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   run,

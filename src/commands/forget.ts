@@ -1,14 +1,22 @@
 import { loadChecked, updateChecked } from "../baseline/checked.ts";
-import { loadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
+import { loadBaseline, unlessCorrupt } from "../baseline/store.ts";
 import { withoutScopes } from "../entries/repositories/updating.ts";
 import { safePath } from "../entries/safe.ts";
+import { scopeFromId } from "../entries/scopes.ts";
 import { Stop } from "../machine/errors.ts";
 import { resolve } from "../machine/paths.ts";
+import type { Scope } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
 import { lines } from "../output/text.ts";
+import { forgetAlarms, openAlarms } from "./alarms.ts";
 import type { Command } from "./command.ts";
 import { realPathOf } from "./folders.ts";
+import { saveBaseline } from "./saving.ts";
 import { warn } from "./warnings.ts";
+
+function folderOf(scope: Scope): string {
+  return scope.kind === "moved" ? scope.folder : scope.id;
+}
 
 export const command: Command = {
   name: "forget",
@@ -21,16 +29,16 @@ export const command: Command = {
     const data = context.dataDirectory();
     if (args.operands.length === 0) throw new Stop("forget needs a folder");
     if (!loadBaseline(data)) throw new Stop("there is no baseline yet, so no folder is remembered");
-    const tell = (message: string): void => warn(context, message);
-    const { folders: checked } = loadChecked(data);
+    const alarmed = [...openAlarms(context).byScope.keys()].flatMap((id) => scopeFromId(id) ?? []);
+    const checked = [...loadChecked(data).folders, ...alarmed.map(folderOf)];
     const [unchecked, unrooted]: [string[], string[]] = [[], []];
-    const dropped = updateBaseline(data, tell, (loaded, save) => {
+    const dropped = saveBaseline(context, (loaded, save) => {
       const { scopes: all = [], repositories = [], roots = [] } = unlessCorrupt(loaded) ?? {};
       const found = args.operands.flatMap((written) => {
         // The path as written comes first: a remembered folder may since have become a link to another.
         const paths = [resolve(machine.platform, machine.cwd(), written), realPathOf(machine, written)];
         const [matches] = paths
-          .map((path) => all.filter(({ scope }) => (scope.kind === "moved" ? scope.folder : scope.id) === path))
+          .map((path) => all.filter(({ scope }) => folderOf(scope) === path))
           .filter((candidates) => candidates.length > 0);
         const listed = paths.find((path) => checked.includes(path));
         const root = paths.find((path) => roots.includes(path));
@@ -45,7 +53,9 @@ export const command: Command = {
       return new Map(found.map(({ scope, entries }) => [scope.id, entries.length]));
     });
     const warning = updateChecked(data, [], unchecked);
-    if (warning) tell(warning);
+    if (warning) warn(context, warning);
+    const alarmedIds = alarmed.flatMap((scope) => (unchecked.includes(folderOf(scope)) ? [scope.id] : []));
+    forgetAlarms(context, [...dropped.keys(), ...alarmedIds]);
     const counts = new Map([...unchecked.map((folder) => [folder, 0] as const), ...dropped]);
     context.out.write(
       lines([...counts].map(([id, count]) => `Forgot ${safePath(id)} and its ${counted(count, "entry", "entries")}.`)),

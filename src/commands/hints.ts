@@ -37,10 +37,14 @@ export function acceptHint(context: Context, isDeepened = false): string {
   return `To trust these changes${also}, run${command}\n`;
 }
 
-/** For changes whose lines are not enough to decide by. */
+/** Whether `--patch` would show more of these changes than their lines do. */
+export function hasPatch(changes: readonly Change[]): boolean {
+  return changes.some(({ now }) => now?.type === "script" || now?.whole !== undefined);
+}
+
 export function patchHint({ args }: Context, changes: readonly Change[]): string {
-  const hasMore = changes.some(({ now }) => now?.type === "script" || now?.whole !== undefined);
-  return hasMore && !args.flags.has("--patch") ? "To see the edits, and where they came from, add --patch.\n" : "";
+  const isWorthIt = hasPatch(changes) && !args.flags.has("--patch");
+  return isWorthIt ? "To see the edits, and where they came from, add --patch.\n" : "";
 }
 
 export function checkHint(context: Context): string {

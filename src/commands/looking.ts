@@ -8,6 +8,7 @@ import { baselineIn } from "../baseline/store.ts";
 import { emptyBaseline } from "../baseline/take-in.ts";
 import { safe } from "../entries/safe.ts";
 import type { Scan } from "../entries/scan.ts";
+import { scopesById } from "../entries/scopes.ts";
 import { type Pending, sightingsAfter } from "../entries/sightings.ts";
 import { type Recorded, recorderOn } from "../footprint/recorder.ts";
 import { ParseCache } from "../formats/parse-cache.ts";
@@ -18,7 +19,9 @@ import type { Remembered } from "../model/remembered.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { sightingJson } from "../output/json.ts";
 import { sightingsText } from "../output/text.ts";
+import { openAlarms, pendingScopes, recordAnswer } from "./alarms.ts";
 import type { Context } from "./command.ts";
+import { requireNoLostBaseline } from "./lost-baseline.ts";
 import { styleOf, withEvidence } from "./printing.ts";
 import { comparerFor } from "./standing.ts";
 import { type Plan, planFor, survey } from "./survey.ts";
@@ -90,7 +93,13 @@ export function lookerFor(outer: Context): Looker {
     if (read !== digest) [baseline, digest, baselineChanged] = [baselineIn(data, bytes) ?? baseline, read, true];
   }
   load();
+  if (!digest) requireNoLostBaseline(outer);
   if (!digest) warn(outer, "there is no baseline yet, so all that is there is new; accept makes one");
+
+  function unrememberedAlarms(): string[] {
+    const remembered = scopesById(baseline);
+    return pendingScopes(outer, openAlarms(outer)).filter((id) => !remembered.has(id));
+  }
 
   async function look(given: Context, stale: Record<Stage, boolean>, earlier: Promise<void>): Promise<Looked> {
     const at = safe(new Date().toISOString(), undefined, "path");
@@ -120,19 +129,22 @@ export function lookerFor(outer: Context): Looker {
     parsed.dropUnused();
     const comparer = await comparerFor(context, scan, accepted.repositories.length > 0);
     const { before, diffs, noteMatches } = comparer.against(accepted);
-    noteMatches(diffs.flatMap(({ changes }) => changes));
+    const changes = diffs.flatMap((diff) => diff.changes);
+    noteMatches(changes);
     // Only the data directory can make a folder that is still there, with its settings, drop out.
     const isDropped = (id: string): boolean => hasNewData && !gone.includes(id);
     const { batches, next } = sightingsAfter(pending, { at, before, diffs, isFirst: !scanned, isDropped });
     [scanned, pending] = [stop(), next];
     await tell(context, batches, scan, before);
+    if (digest) recordAnswer(given, { diffs, pending: changes });
     return { ...looked, scan: scanned };
   }
 
   return {
     reload() {
       const before = checked;
-      checked = outer.args.flags.has("--all") ? JSON.stringify(loadChecked(data)) : "";
+      const sweeps = outer.args.flags.has("--all");
+      checked = sweeps ? JSON.stringify([loadChecked(data), unrememberedAlarms()]) : "";
       try {
         load();
         problem = undefined;

@@ -10,6 +10,7 @@ import type { Acceptance } from "../model/entry.ts";
 import type { Remembered } from "../model/remembered.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Approver } from "./approved.ts";
+import { choiceGuard } from "./choices.ts";
 import type { Context } from "./command.ts";
 import { rootsNamed } from "./selection.ts";
 import { comparerFor } from "./standing.ts";
@@ -19,18 +20,20 @@ import { narrowedBy } from "./under.ts";
 export interface Pending {
   /** What the scan is compared with. */
   before: Snapshot;
-  /** Those that `--under` leaves, and how many it does not. */
+  diffs: ScopeDiff[];
+  /** The changes that `--under` selects, and all of them. */
   changes: Change[];
-  outside: number;
+  all: Change[];
   /** Those that a file of approvals answers for. */
   approved?: Map<Change, Approval>;
   /** The baseline with some of `changes` in it. `replacesAll` also rewrites the scopes that have none of those. */
   taking(chosen: readonly Change[], accepted: Acceptance, replacesAll: boolean): Remembered;
 }
 
-/** Gives what is pending against a baseline, which another run may have changed since the survey. */
+/** Gives what is pending against a baseline, which another run may have changed since the survey was made with `first`. */
 export async function pendingAfter(
   context: Context,
+  first: Remembered | undefined,
   { scan, passing }: Survey,
   approver?: Approver,
 ): Promise<(loaded: Remembered | undefined) => Pending> {
@@ -38,6 +41,7 @@ export async function pendingAfter(
   const { visits, against } = await comparerFor(context, scan, true);
   const approvedAmong = await approver?.pickerFor(scan);
   const remembers = flags.has("--repo") ? true : flags.has("--no-repo") ? false : undefined;
+  const requireSameChoices = await choiceGuard(context, first, visits, remembers);
   return (loaded) => {
     const baseline = loaded ?? emptyBaseline();
     const { before, diffs } = against(baseline);
@@ -53,6 +57,10 @@ export async function pendingAfter(
       const isTouched = ({ after: { scope }, changes: own }: ScopeDiff): boolean =>
         own.some((change) => taken.has(change)) || (replacesAll && covers(scope) && !passing.has(scope.id));
       const touched = diffs.filter(isTouched);
+      requireSameChoices(
+        loaded,
+        touched.map(({ after }) => after),
+      );
       if (remembers && !visits.some(({ scopes }) => touched.some(({ after }) => scopes.includes(after))))
         throw new Stop("--repo needs a folder in a git repository");
       return withAccepted(
@@ -62,6 +70,6 @@ export async function pendingAfter(
         remembers,
       );
     };
-    return { before, changes, outside: all.length - changes.length, approved, taking };
+    return { before, diffs, changes, all, approved, taking };
   };
 }

@@ -1,5 +1,6 @@
 // Prints a report in the format and the style that were asked for.
 
+import { baselinePath } from "../baseline/data-files.ts";
 import { isAllInLines } from "../entries/differences.ts";
 import type { Before, Wanted } from "../entries/evidence/evidence.ts";
 import { safePath } from "../entries/safe.ts";
@@ -11,9 +12,9 @@ import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { reportJson } from "../output/json.ts";
-import { counted } from "../output/phrases.ts";
+import { counted, isFoldable } from "../output/phrases.ts";
 import { errorReport, type Maker, type Report } from "../output/report.ts";
-import { changesText, type TextStyle } from "../output/text.ts";
+import { changesText, firstRunText, type TextStyle } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
 import type { Context } from "./command.ts";
 import { realPathOf } from "./folders.ts";
@@ -52,6 +53,16 @@ export async function alarmText(context: Context, changes: readonly Change[], is
   if (changes.length <= LARGE || !out.isTerminal()) return changesText(changes, style);
   const { groupedText, groupsOf } = await import("../output/groups.ts");
   return groupedText(groupsOf(changes, groupNamer(context)), style, !style.verbose && !args.flags.has("--patch"));
+}
+
+/** What a first run has trusted. It stays out of a format that has no room for it. */
+export function printFirstRun(context: Context, report: Report): void {
+  const { args, out, err, dataDirectory } = context;
+  const stream = { text: out, sarif: err }[formatOf(args)];
+  const style = styleOf(context);
+  const isLarge = report.entries.filter(isFoldable).length > LARGE;
+  const foldsScripts = isLarge && out.isTerminal() && !style.verbose;
+  stream?.write(firstRunText(report, safePath(baselinePath(dataDirectory())), style, foldsScripts));
 }
 
 /** Each change with the evidence that was asked for. */

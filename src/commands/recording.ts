@@ -29,9 +29,9 @@ export function recordingFor(outer: Context, place: Place): Recording {
     context: { ...outer, machine, err: { ...err, write } },
     async finish(report, size, listed) {
       const recorded = stop();
-      // JSON has an entry's facts, which are never stored.
-      const hasFacts = formatOf(args) === "json" && report.entries.some(({ facts }) => facts);
-      if (report.status !== "match" || recorded.isUnreliable || hasFacts || size > LARGEST_REPORT) return;
+      // A footprint holds the stored report, which lacks the entries' facts and has another status while a scope is pending.
+      const differs = formatOf(args) === "json" && (report.pending || report.entries.some(({ facts }) => facts));
+      if (report.status !== "match" || recorded.isUnreliable || differs || size > LARGEST_REPORT) return;
       const footprint = storable(recorded, outer.machine, await locationNames(report.deep));
       if (footprint) saveFootprint(place, { footprint, listed, warnings }, reportJson(report, makerOf(outer), true));
     },

@@ -1,17 +1,19 @@
-import { loadBaseline, unlessCorrupt, updateBaseline } from "../baseline/store.ts";
+import { loadBaseline, unlessCorrupt } from "../baseline/store.ts";
 import { acceptanceBy } from "../baseline/take-in.ts";
 import { evidenceFinder } from "../entries/evidence/evidence.ts";
 import { type Dialogue, openDialogue } from "../machine/dialogue.ts";
 import { Stop } from "../machine/errors.ts";
-import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import { groupsOf } from "../output/groups.ts";
 import { counted } from "../output/phrases.ts";
 import { changesText, lines, overviewText } from "../output/text.ts";
+import { changeName, changesNamed, recordAnswer } from "./alarms.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
+import { requireNoLostBaseline } from "./lost-baseline.ts";
 import { pendingAfter } from "./pending.ts";
 import { groupNamer, styleOf } from "./printing.ts";
+import { saveBaseline } from "./saving.ts";
 import { survey } from "./survey.ts";
 import { warn } from "./warnings.ts";
 
@@ -23,18 +25,6 @@ const KEYS = [
   { key: "q", words: ["quit"], does: "quit, and keep what you have accepted so far" },
 ];
 const HELP = KEYS.map(({ key, does }) => `  ${key}  ${does}`);
-
-/** An id covers its entry's hash, so this is one change as it was shown and no other. */
-function nameOf({ change, entry }: Change): string {
-  return `${change === "REMOVED" ? "-" : "+"}${entry.id}`;
-}
-
-/** For each change that was shown, the same among those that are pending now. A hook that is there twice is two. */
-function sameAs(shown: readonly Change[], pending: readonly Change[]): Change[] {
-  const byName = new Map<string, Change[]>();
-  for (const change of pending) memo(byName, nameOf(change), () => []).push(change);
-  return shown.flatMap((change) => byName.get(nameOf(change))?.pop() ?? []);
-}
 
 async function decide(
   { out, args }: Context,
@@ -52,13 +42,20 @@ async function decide(
   }
 }
 
-/** Asks about each change, and gives those that were pending and the number that were accepted. */
-async function walk(context: Context, dialogue: Dialogue): Promise<{ changes: Change[]; accepted: number }> {
+interface Reviewed {
+  /** All that were pending at the start. */
+  changes: Change[];
+  shown: Change[];
+  accepted: number;
+}
+
+/** Asks about each change. */
+async function walk(context: Context, dialogue: Dialogue): Promise<Reviewed> {
   const { machine, args, out } = context;
-  const data = context.dataDirectory();
-  const baseline = loadBaseline(data);
+  const baseline = loadBaseline(context.dataDirectory());
+  if (!baseline) requireNoLostBaseline(context);
   const surveyed = await survey(context, baseline, { keeps: () => true });
-  const pendingIn = await pendingAfter(context, surveyed);
+  const pendingIn = await pendingAfter(context, baseline, surveyed);
   const { before, changes } = pendingIn(baseline);
   warnOfGone(context, surveyed.gone);
   if (!baseline)
@@ -70,31 +67,32 @@ async function walk(context: Context, dialogue: Dialogue): Promise<{ changes: Ch
     firstLine: false,
   });
   const [user, style] = [machine.userName(), styleOf(context)];
-  let [done, accepted] = [0, 0];
+  const reviewed: Reviewed = { changes, shown: [], accepted: 0 };
+  let done = 0;
   // Each decision is written at once, so that neither a quit nor a kill loses it.
-  const accept = (shown: Change[], note: string | undefined): void => {
-    const tell = (message: string): void => warn(context, message);
-    updateBaseline(data, tell, (loaded, save) => {
+  const accept = (chosen: Change[], note: string | undefined): void =>
+    saveBaseline(context, (loaded, save) => {
       const pending = pendingIn(unlessCorrupt(loaded));
-      save(pending.taking(sameAs(shown, pending.changes), acceptanceBy(user, note), false));
+      const taken = changesNamed(chosen.map(changeName), pending.changes);
+      save(pending.taking(taken, acceptanceBy(user, note), false));
+      reviewed.accepted += taken.length;
     });
-    accepted += shown.length;
-  };
   for (const { name, changes: all } of groupsOf(changes, groupNamer(context))) {
     out.write(`\n${name}: ${counted(all.length, "change")}\n${all.length > 1 ? overviewText(all, style) : ""}`);
+    reviewed.shown = reviewed.shown.concat(all);
     for (const [index, change] of all.entries()) {
       const shown = withEvidence(change);
       out.write(`\n${changesText([shown], style)}`);
       // What can no longer be shown is not asked about.
       if (shown.evidence?.isStale) continue;
       const { key, note } = await decide(context, dialogue, `${done + index + 1}/${changes.length}`);
-      if (key === "q") return { changes, accepted };
+      if (key === "q") return reviewed;
       if (key !== "n") accept(key === "a" ? all.slice(index) : [change], note);
       if (key === "a") break;
     }
     done += all.length;
   }
-  return { changes, accepted };
+  return reviewed;
 }
 
 async function run(context: Context): Promise<0> {
@@ -104,22 +102,21 @@ async function run(context: Context): Promise<0> {
     throw new Stop(
       "review needs a terminal. Without one, read the changes with check --patch, and take them in with accept --only",
     );
-  const { changes, accepted } = await walk(context, dialogue).finally(dialogue.close);
-  if (changes.length === 0) {
-    out.write("Nothing to review.\n");
-    return 0;
-  }
+  const { changes, shown, accepted } = await walk(context, dialogue).finally(dialogue.close);
   const latest = loadBaseline(context.dataDirectory());
-  const left = (await pendingAfter(context, await survey(context, latest)))(latest).changes;
-  const seen = new Set(changes.map(nameOf));
-  const unseen = left.filter((change) => !seen.has(nameOf(change)));
+  const { diffs, changes: left, all } = (await pendingAfter(context, latest, await survey(context, latest)))(latest);
+  const known = new Set(changesNamed(changes.map(changeName), left));
+  const unseen = left.filter((change) => !known.has(change));
   if (unseen.length > 0)
     out.write(
       `\nThese changed while you were reviewing, and are not accepted:\n${changesText(unseen, styleOf(context))}`,
     );
+  const stillShown = changesNamed(shown.map(changeName), left);
+  recordAnswer(context, { diffs, pending: all, shown: [...stillShown, ...unseen], addsToShown: true });
   const pending = left.length > 0 ? `; ${left.length} still pending` : "";
   const depth = accepted > 0 && args.flags.has("--deep") ? " Their scopes are now read deeply." : "";
-  out.write(`\nAccepted ${counted(accepted, "change")}${pending}.${depth}\n`);
+  const isEmpty = changes.length + unseen.length === 0;
+  out.write(isEmpty ? "Nothing to review.\n" : `\nAccepted ${counted(accepted, "change")}${pending}.${depth}\n`);
   return 0;
 }
 

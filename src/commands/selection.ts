@@ -1,8 +1,12 @@
-// The folders that a run reads: those that are named, those that `-r` finds, and with `--all` those that are remembered.
+// The folders that a run reads: those that are named, those that `-r` finds, and with `--all` those that were seen before.
 import { loadChecked } from "../baseline/checked.ts";
 import type { Discovered } from "../entries/discovery.ts";
+import { scopeFromId } from "../entries/scopes.ts";
+import { currentFolder } from "../machine/local.ts";
 import { within } from "../machine/paths.ts";
 import type { Remembered } from "../model/remembered.ts";
+import type { Scope } from "../model/snapshot.ts";
+import { openAlarms, pendingScopes } from "./alarms.ts";
 import type { Context } from "./command.ts";
 import { foldersDownTo, namedFolder } from "./folders.ts";
 import { progressOf, warn, warnOfEach } from "./warnings.ts";
@@ -16,6 +20,8 @@ export interface Selection {
   /** Those that are not remembered, and are read only because they were once checked, or because a search found them. */
   checked: string[];
   found: string[];
+  /** With `--all`: the scopes of variables' folders that have an open alarm. */
+  moved: string[];
   /** Those that a search could not look into. Absent when there was no search. */
   unopened?: string[];
   /** The work trees and bare repositories that a search came upon. */
@@ -68,10 +74,9 @@ export async function select(
   const { operands, flags } = args;
   const sweeps = flags.has("--all") && baseline !== undefined;
   const ownRoots = rootsNamed(context);
-  const wanted =
-    operands.length > 0 || (sweeps && ownRoots.length === 0)
-      ? operands.map((folder) => namedFolder(context, folder))
-      : foldersDownTo(machine, namedFolder(context, "."));
+  // A sweep has an answer even when the folder that it was started in has been deleted.
+  const starts = operands.length > 0 || (sweeps && currentFolder(machine) === undefined) ? operands : ["."];
+  const wanted = [...new Set(starts.flatMap((folder) => foldersDownTo(machine, namedFolder(context, folder))))];
   const named = wanted.filter((folder) => !context.isWatching || machine.files.kind(folder) === "folder");
   const under = flags.has("--under") ? (await import("./under.ts")).foldersUnder(context, baseline) : [];
   const isBelow = (folder: string): boolean => ownRoots.some((root) => within(root, folder) !== undefined);
@@ -84,13 +89,18 @@ export async function select(
   const searched = roots.length > 0 ? await search(context, roots, isDeep) : undefined;
   const isOther = (folder: string): boolean => !remembered.has(folder) && !named.includes(folder);
   const found = new Set(searched?.found.filter(isOther));
-  const checked = (sweeps ? checkedBefore(context) : []).filter((folder) => isOther(folder) && !found.has(folder));
+  const alarmed = sweeps ? pendingScopes(context, openAlarms(context)).flatMap((id) => scopeFromId(id) ?? []) : [];
+  const idsOf = (kind: Scope["kind"]): string[] => alarmed.flatMap((scope) => (scope.kind === kind ? [scope.id] : []));
+  const checked = [...new Set(sweeps ? [...checkedBefore(context), ...idsOf("folder")] : [])].filter(
+    (folder) => isOther(folder) && !found.has(folder),
+  );
   const others = [...known.filter((folder) => !gone.has(folder)), ...checked, ...found].sort();
   return {
     asked: [...named, ...under, ...others.filter(isBelow)],
     swept: others.filter((folder) => !isBelow(folder)),
     gone: [...new Set([...gone, ...wanted.filter((folder) => !named.includes(folder))])],
     checked,
+    moved: idsOf("moved"),
     found: [...found],
     repositories: searched?.repositories ?? [],
     unopened: searched?.unopened.map(({ folder }) => folder),

@@ -3,9 +3,9 @@
 import { movingVariables, type Scan, type ScanOptions, scan, type Target } from "../entries/scan.ts";
 import { scopeFromId, scopesById } from "../entries/scopes.ts";
 import { hasOlderScopes } from "../entries/upgrade/upgrade.ts";
-import { ancestors } from "../machine/paths.ts";
 import type { Remembered } from "../model/remembered.ts";
 import type { Scope } from "../model/snapshot.ts";
+import { choiceReader } from "./choices.ts";
 import type { Context } from "./command.ts";
 import { realPathOf } from "./folders.ts";
 import { rootsNamed, type Selection, select } from "./selection.ts";
@@ -38,32 +38,21 @@ export async function planFor(
 ): Promise<Plan> {
   const { machine, args } = context;
   const { flags } = args;
-  const remembered = scopesById(baseline);
-  const inRepository = baseline?.repositories.length
-    ? (await import("../entries/repositories/visits.ts")).choicesIn(machine, baseline.repositories)
-    : undefined;
+  const choicesOf = (await choiceReader(context, Boolean(baseline?.repositories.length)))(baseline, depths);
   const asked = flags.has("--deep") || isExhaustive ? true : flags.has("--no-deep") ? false : undefined;
-  const depthOf = (id: string): boolean | undefined => remembered.get(id)?.coverage.deep ?? depths?.get(id);
-  const ownRoots = rootsNamed(context);
-  const roots = new Set([...ownRoots, ...(baseline?.roots ?? [])]);
-  const depthOfRoot = (id: string): boolean | undefined => {
-    const root = ancestors(id).find((folder) => roots.has(folder) && remembered.has(folder));
-    return root === undefined ? root : depthOf(root);
-  };
-  let deepened = new Set(deepensFolders ? ownRoots : []);
-  const isDeep = (id: string): boolean =>
-    asked ??
-    (deepened.has(id) || (depthOf(id) ?? inRepository?.(id)?.deep ?? depthOfRoot(id) ?? depthOf("user") ?? false));
+  let deepened = new Set(deepensFolders ? rootsNamed(context) : []);
+  const isDeep = (id: string): boolean => asked ?? (deepened.has(id) || choicesOf(id).deep);
   const selection = await select(context, baseline, isDeep);
   if (deepensFolders) deepened = new Set(selection.asked);
   const folders = [...selection.asked, ...selection.swept];
 
   const chosen = flags.has("--skip") || flags.has("--no-skip") ? await import("./skips.ts") : undefined;
   const skipOf = (scope: Scope): readonly string[] => {
-    const kept = remembered.get(scope.id)?.coverage.skip ?? inRepository?.(scope.id)?.skip ?? [];
+    const kept = choicesOf(scope.id).skip;
     return isExhaustive ? [] : (chosen?.skipsFor(context, scope, kept) ?? kept);
   };
-  const moved = [...remembered.values()].flatMap(({ scope }) => (scope.kind === "moved" ? [scope.id] : []));
+  const remembered = baseline?.scopes.flatMap(({ scope }) => (scope.kind === "moved" ? [scope.id] : [])) ?? [];
+  const moved = [...remembered, ...selection.moved];
   for (const variable of await movingVariables(["user", ...moved, ...folders].some(isDeep))) {
     const value = machine.env(variable);
     if (value) moved.push(`${variable}=${realPathOf(machine, value)}`);

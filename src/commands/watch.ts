@@ -1,7 +1,7 @@
 // `watch`: when to look. The footprint of each look says what to wait for.
 
 import { checkedPath } from "../baseline/checked.ts";
-import { baselinePath } from "../baseline/data-files.ts";
+import { alarmsPath, baselinePath } from "../baseline/data-files.ts";
 import { isUnchanged } from "../footprint/footprint.ts";
 import type { Recorded } from "../footprint/recorder.ts";
 import { internalCause, Stop } from "../machine/errors.ts";
@@ -53,7 +53,7 @@ async function run(given: Context): Promise<0> {
   const cwd = outer.machine.cwd();
   const data = outer.dataDirectory();
   const sweeps = args.flags.has("--all");
-  const ownFiles = [baselinePath(data), ...(sweeps ? [checkedPath(data)] : [])].map((path) => ({
+  const ownFiles = [baselinePath(data), ...(sweeps ? [checkedPath(data), alarmsPath(data)] : [])].map((path) => ({
     path,
     isListed: false,
   }));

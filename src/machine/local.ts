@@ -19,6 +19,16 @@ export interface LocalMachine extends Machine {
   hostName(): string;
 }
 
+/** Undefined when it has been deleted. */
+export function currentFolder(machine: LocalMachine): string | undefined {
+  try {
+    return machine.cwd();
+  } catch (error) {
+    if (error instanceof Stop) return undefined;
+    throw error;
+  }
+}
+
 /** The account's record. A container's user often has none. */
 function account(): { username: string; homedir: string } | undefined {
   try {

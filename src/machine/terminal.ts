@@ -6,6 +6,8 @@ import { sleep } from "./sleep.ts";
 export interface Stream {
   write(text: string): void;
   isTerminal(): boolean;
+  /** It goes to the null device, so nobody reads it. */
+  isDiscarded?(): boolean;
   /** A write has found that its reader is gone. */
   isClosed?: boolean;
   /** The same stream, but a write to a pipe that is full is queued, where it would block. */
@@ -48,6 +50,7 @@ function stream(descriptor: number, name: "stdout" | "stderr"): Stream {
   let isTerminal: boolean | undefined;
   const self: Stream = {
     queued: () => (isPipe(descriptor) ? queuedStream(name) : self),
+    isDiscarded: () => !self.isTerminal() && quietly(() => fstatSync(descriptor).isCharacterDevice()) === true,
     isTerminal() {
       isTerminal ??= quietly(() => fstatSync(descriptor).isCharacterDevice() && process[name].isTTY) === true;
       return isTerminal;

@@ -3,7 +3,7 @@ import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { counted } from "./phrases.ts";
+import { counted, isFoldable } from "./phrases.ts";
 import { tableText } from "./tables.ts";
 import { changesText, lines, type TextStyle } from "./text.ts";
 
@@ -12,7 +12,7 @@ export interface Group {
   changes: Change[];
 }
 
-/** A group with more changes than this is long. */
+/** A group with more foldable changes than this is long. */
 const LONG = 6;
 const SHOWN_OF_LONG = 3;
 
@@ -30,7 +30,6 @@ function tally(changes: readonly Change[]): string {
   return kinds.flatMap(([kind, count]) => (count > 0 ? [`${count} ${kind.toLowerCase()}`] : [])).join(", ");
 }
 
-/** What runs at the start is never folded. */
 export function groupedText(groups: readonly Group[], style: TextStyle, folds: boolean): string {
   const total = groups.reduce((sum, { changes }) => sum + changes.length, 0);
   const atStart = (changes: readonly Change[]): number => changes.filter(({ entry }) => entry.when === "start").length;
@@ -40,10 +39,13 @@ export function groupedText(groups: readonly Group[], style: TextStyle, folds: b
     `${tally(changes)}${atStart(changes) > 0 ? `; ${atStart(changes)} at start` : ""}`,
   ]);
   const bodies = groups.map(({ name, changes }) => {
-    const most = Math.max(SHOWN_OF_LONG, atStart(changes));
-    const rest = folds && changes.length > Math.max(LONG, most + 1) ? changes.slice(most) : [];
-    const fold = rest.length > 0 ? [`… and ${rest.length} more in ${name} (${tally(rest)}); --verbose shows them`] : [];
-    return `\n${changesText(changes.slice(0, changes.length - rest.length), style)}${lines(fold)}`;
+    const foldable = folds ? changes.filter(({ entry }) => isFoldable(entry)) : [];
+    const rest = foldable.length > LONG ? foldable.slice(SHOWN_OF_LONG) : [];
+    const isFolded = new Set(rest);
+    const shown = changes.filter((change) => !isFolded.has(change));
+    const fold =
+      rest.length > 0 ? [`… and ${rest.length} more scripts in ${name} (${tally(rest)}); --verbose shows them`] : [];
+    return `\n${changesText(shown, style)}${lines(fold)}`;
   });
   return lines([`${counted(total, "change")}:`, ...tableText(rows)]) + bodies.join("");
 }

@@ -1,5 +1,5 @@
 // Wording that the formats share. `quote` marks text that came from a file, for a format that must contain it.
-import type { Entry } from "../model/entry.ts";
+import { type Entry, PARTLY_FOLLOWED } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 
 export type Quote = (text: Safe) => string;
@@ -29,8 +29,24 @@ export function labelsOf(entry: Entry, quote: Quote): string[] {
   ];
 }
 
+/** A sentence for each hook that is not followed in full, with the reason. */
+export function partlyFollowed(entries: readonly Entry[]): string[] {
+  const rows = entries.flatMap(({ source, event, notes = [] }) =>
+    notes.filter((note) => note.startsWith(PARTLY_FOLLOWED)).map((note) => `${event} in ${source}: ${note}`),
+  );
+  return [...new Set(rows)];
+}
+
+/** Only a script's entry, whose line is a size and a hash, may be folded. A command never is, nor what runs at the start. */
+export function isFoldable({ type, when }: Entry): boolean {
+  return type === "script" && when !== "start";
+}
+
+const ONLY_DEEP = "scripts, MCP servers, plugins, skills, risky settings and further agents";
+export const NOT_WATCHED = `Not watched: ${ONLY_DEEP}. To watch them, run accept --deep.`;
+export const NOTHING_FOUND = "Nothing was found in the places read, which doctor --verbose lists.";
+
 /** For a result with nothing in it. It claims no more than was read. */
 export function nothingFound(isDeep: boolean): string {
-  const more = "--deep would add scripts, MCP servers, plugins, skills, risky settings and further agents.";
-  return `Nothing was found in the places read, which doctor --verbose lists.${isDeep ? "" : `\n${more}`}\n`;
+  return `${NOTHING_FOUND}${isDeep ? "" : `\n--deep would add ${ONLY_DEEP}.`}\n`;
 }

@@ -25,6 +25,8 @@ export interface Report {
   isRevision?: boolean;
   /** With `--all`: the remembered folders that are no longer there. */
   gone?: Safe[];
+  /** For `check`: the scopes that it did not read, and whose last answer was an alarm. */
+  pending?: Safe[];
   /** With a search: the folders, repositories and files that it could not look into. */
   unsearched?: Safe[];
   /** With `--approved`: how many changes it silenced. */

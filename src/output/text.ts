@@ -2,7 +2,7 @@ import type { Change, Sighting } from "../model/change.ts";
 import { type Entry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
-import { asIs, counted, labelsOf, listed, nothingFound } from "./phrases.ts";
+import { asIs, counted, isFoldable, labelsOf, listed, NOT_WATCHED, NOTHING_FOUND } from "./phrases.ts";
 import { remarksWith } from "./remarks.ts";
 import type { Report } from "./report.ts";
 
@@ -133,11 +133,19 @@ export function firstRunSummary(entries: readonly Entry[], place: string): strin
   return `First run: recorded ${counted(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${place}`;
 }
 
-export function firstRunText({ entries, deep }: Report, path: Safe, style: TextStyle): string {
-  const atStart = entries.filter((entry) => entry.when === "start");
-  const warning = atStart.length > 0 ? ["These are now trusted, so look them over:"] : [];
+/** Lists all that is trusted. With `foldsScripts`, the scripts that do not run at the start are only counted. */
+export function firstRunText({ entries, deep }: Report, path: Safe, style: TextStyle, foldsScripts: boolean): string {
+  const shown = entries.filter((entry) => !foldsScripts || !isFoldable(entry));
+  const folded = entries.length - shown.length;
   return (
-    lines([firstRunSummary(entries, path), ...warning]) +
-    (entries.length > 0 ? entriesText(atStart, style) : nothingFound(deep))
+    lines([
+      firstRunSummary(entries, path),
+      entries.length > 0 ? "These are now trusted, so look them over:" : NOTHING_FOUND,
+    ]) +
+    entriesText(shown, style) +
+    lines([
+      ...(folded > 0 ? [`… and ${counted(folded, "more script")}; list --deep shows them`] : []),
+      ...(deep ? [] : [NOT_WATCHED]),
+    ])
   );
 }

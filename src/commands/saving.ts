@@ -1,0 +1,33 @@
+// Saves the baseline, and leaves the signs by which its loss is noticed.
+import { namedDirectory } from "../baseline/location.ts";
+import { listDirectory, writeMarker } from "../baseline/markers.ts";
+import { type Loaded, updateBaseline } from "../baseline/store.ts";
+import { holdsSecret } from "../entries/redact.ts";
+import type { Remembered } from "../model/remembered.ts";
+import type { Context } from "./command.ts";
+import { warn } from "./warnings.ts";
+
+/** Nothing is written outside a data directory that the user named. */
+export function markBaseline({ machine, args, dataDirectory }: Context, { scopes }: Remembered): void {
+  const data = dataDirectory();
+  const deep = scopes.some(({ coverage }) => coverage.deep);
+  writeMarker(data, deep);
+  if (!namedDirectory(machine, args.flags.get("--data-dir")) && !holdsSecret(data))
+    listDirectory(machine.home, data, deep);
+}
+
+/** Runs `action` on the baseline as it is while no other process can write. */
+export function saveBaseline<T>(
+  context: Context,
+  action: (loaded: Loaded, save: (baseline: Remembered) => void) => T,
+): T {
+  return updateBaseline(
+    context.dataDirectory(),
+    (message) => warn(context, message),
+    (loaded, save) =>
+      action(loaded, (baseline) => {
+        save(baseline);
+        markBaseline(context, baseline);
+      }),
+  );
+}
