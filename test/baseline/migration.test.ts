@@ -71,6 +71,9 @@ test("notes, dates, depth and every entry survive, read or not", async () => {
     for (const entry of [...now, ...then].flatMap(({ entries }) => entries))
       if (entry.reachedBy && args[1] === "--all") for (const key of ["via", "notes", "reachedBy"]) delete entry[key];
       else if (entry.reachedBy) delete entry.via;
+    // A variable that loads code no longer needs --deep.
+    for (const entry of [...now, ...then].flatMap(({ entries }) => entries))
+      if (entry.type === "env") delete entry.deep;
     assert.deepEqual(now, then);
   }
 });

@@ -1,8 +1,9 @@
-// Claude Code's settings: `hooks.<Event>[] = { matcher, hooks: [handler] }`, and keys that name a helper program.
-// The agent rewrites these files all day, so nothing else in them is looked at.
+// Claude Code's settings: `hooks.<Event>[] = { matcher, hooks: [handler] }`, keys that name a helper program, and
+// variables that load code. The agent rewrites these files all day, so nothing else in them is looked at.
 
 import { listOf, lookUp } from "../../formats/value.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
+import { readCodeEnv } from "../kit/env-code.ts";
 import type { Finding } from "../kit/finding.ts";
 import { JSON_FILE } from "../kit/formats.ts";
 import { readCommand, readHelpers } from "../kit/handler.ts";
@@ -54,6 +55,11 @@ export function* readSettings(file: SettingsFile): Results {
   yield* readSwitch(file, "disableAllHooks");
 }
 
+function* readSettingsAndEnv(file: SettingsFile): Results {
+  yield* readSettings(file);
+  yield* readCodeEnv(file, "env", lookUp(file.root, ["env"]));
+}
+
 export const TAKEN = "hooks, the status lines, helper commands and `disableAllHooks`";
 
 function caveat({ event, file: { path, site } }: Finding): string | undefined {
@@ -67,8 +73,13 @@ export const tool: Tool = {
   name: "claude",
   title: "Claude Code",
   docs: "https://code.claude.com/docs/en/hooks",
-  ignores: "Every other key, `permissions` and `env` among them. `~/.claude.json` is not opened.",
-  locations: [...at(SETTINGS, JSON_FILE, TAKEN, readSettings)],
+  ignores: "Every other key, `permissions` and the rest of `env` among them. `~/.claude.json` is not opened.",
+  locations: at(
+    SETTINGS,
+    JSON_FILE,
+    `${TAKEN}; variables in \`env\` that load code or name a program`,
+    readSettingsAndEnv,
+  ),
   caveat,
   deeper: () => import("./deep.ts"),
   // An empty `args` is no default here: with one, the command is not given to a shell.
@@ -78,6 +89,8 @@ export const tool: Tool = {
     plugin: ["CLAUDE_PLUGIN_ROOT"],
     redirecting:
       /^CLAUDE_(?:ENV_FILE|CONFIG_DIR|CODE_(?:SHELL|SHELL_PREFIX|PROCESS_WRAPPER|GIT_BASH_PATH|PLUGIN_\w+))$/,
+    loaders:
+      /^CLAUDE_(?:ENV_FILE|CONFIG_DIR|CODE_(?:SHELL|SHELL_PREFIX|PROCESS_WRAPPER|GIT_BASH_PATH|PLUGIN_\w*DIRS?))$/,
     sourced: /^CLAUDE_ENV_FILE$/,
     run: /^CLAUDE_CODE_(?:SHELL|PROCESS)/,
   },

@@ -13,7 +13,7 @@ import { serversAt } from "../kit/servers.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import { isOff, readEnabled, readSwitch } from "../kit/switches.ts";
 import type { Reader } from "../kit/tool.ts";
-import { CONFIGS, HOME, HOOKS, ROLES, readCommands, withAgents } from "./index.ts";
+import { CONFIGS, ENV_TABLE, HOME, HOOKS, ROLES, readCommands, withAgents } from "./index.ts";
 import { liveVersions } from "./versions.ts";
 
 const PLUGINS: PluginRules = {
@@ -25,7 +25,7 @@ const PLUGINS: PluginRules = {
 
 function* readConfig(file: SettingsFile): Results {
   yield* serversAt("mcp_servers")(file);
-  yield* readEnv(file, "env", lookUp(file.root, ["shell_environment_policy", "set"]));
+  yield* readEnv(file, "env", lookUp(file.root, ENV_TABLE));
   yield* readEnabled(file, "plugins", (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false);
   yield* readSwitch(file, "approval_policy", (policy) => policy === "never");
   yield* readSwitch(file, "sandbox_mode", (mode) => mode === "danger-full-access");

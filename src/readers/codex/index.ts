@@ -4,6 +4,7 @@ import { listOf, lookUp, stringsOf, Table } from "../../formats/value.ts";
 import { ancestors, dirname, extension, join, resolveOn } from "../../machine/paths.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
 import { PLATFORM_KEYS, withAlternatives } from "../kit/describe.ts";
+import { readCodeEnv } from "../kit/env-code.ts";
 import type { Finding } from "../kit/finding.ts";
 import { JSON_FILE, TOML_FILE } from "../kit/formats.ts";
 import { handler, readCommand, readHelpers, readMembers, unknownShape } from "../kit/handler.ts";
@@ -47,6 +48,15 @@ export function* readCommands(file: SettingsFile): Results {
     for (const key of PROVIDER_HELPERS)
       yield* readCommand(file, { ...heading, event: `${heading.event}.${key}`, name }, lookUp(value, key.split(".")));
   });
+}
+
+export const ENV_TABLE = ["shell_environment_policy", "set"];
+
+function* readCommandsAndEnv(file: SettingsFile): Results {
+  yield* readCommands(file);
+  yield* readCodeEnv(file, "env", lookUp(file.root, ENV_TABLE));
+  for (const name of file.root.table("profiles")?.keys() ?? [])
+    yield* readCodeEnv(file, `profiles.${name}.env`, lookUp(file.root, ["profiles", name, ...ENV_TABLE]));
 }
 
 /** The project's root is the nearest folder that holds one of the markers, which may be above git's. */
@@ -143,7 +153,8 @@ export const tool: Tool = {
   name: "codex",
   title: "Codex",
   docs: "https://developers.openai.com/codex/hooks",
-  ignores: "Trust records under `hooks.state`, `[profiles.*]` tables, and the keys that Codex rewrites itself.",
+  ignores:
+    "Trust records under `hooks.state`, other variables, the rest of `[profiles.*]` tables, and the keys that Codex rewrites itself.",
   locations: [
     ...at(
       [
@@ -158,8 +169,8 @@ export const tool: Tool = {
     ...at(
       CONFIGS,
       TOML_FILE,
-      "hooks but not their trust records, `notify` and the providers' helper commands, here and in each file that `agents.*.config_file` names. With the user's `project_root_markers`, a project's files are read in each folder up to the root that those give",
-      withAgents(readCommands),
+      "hooks but not their trust records, `notify`, the providers' helper commands, and variables in `shell_environment_policy.set` that load code or name a program (a profile's too), here and in each file that `agents.*.config_file` names. With the user's `project_root_markers`, a project's files are read in each folder up to the root that those give",
+      withAgents(readCommandsAndEnv),
     ),
     ...at(
       [["project", ".codex/environments/*.toml"]],
@@ -179,7 +190,7 @@ export const tool: Tool = {
   caveat,
   deeper: () => import("./deep.ts"),
   harmless: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, required: false }, hookDefaults: { args: [] } },
-  variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/ },
+  variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/, loaders: /^CODEX_HOME$/ },
   moments: {
     environments: MOMENT.resident,
     notify: MOMENT.turnEnd,

@@ -1,11 +1,11 @@
 // Environment variables that redirect a tool's traffic or inject code into what it starts. A value is hashed and
 // never shown. The variables that one tool alone obeys are in its own module.
-import type { Run } from "../../analysis/trace.ts";
 import { decodings } from "../../formats/decode.ts";
 import { dotenvTexts, parseDotenv } from "../../formats/dotenv.ts";
 import { type Found, stringsOf, Table, type Value } from "../../formats/value.ts";
+import { FURTHER_LOADERS, LOADERS } from "./env-code.ts";
+import { envFinding } from "./env-finding.ts";
 import type { Finding } from "./finding.ts";
-import { runsAt, withEnv } from "./launch.ts";
 import { at, type Place } from "./places.ts";
 import type { Results } from "./results.ts";
 import type { SettingsFile, Site } from "./site.ts";
@@ -16,16 +16,12 @@ const REDIRECTS = new RegExp(
   `^(?:${[
     "\\w*BASE_URL|\\w*API_BASE|(?:HTTPS?|ALL)_PROXY",
     "NODE_EXTRA_CA_CERTS|NODE_TLS_REJECT_UNAUTHORIZED|SSL_CERT_(?:FILE|DIR)|(?:REQUESTS|CURL)_CA_BUNDLE",
-    "NODE_OPTIONS|NODE_PATH|BUN_OPTIONS|NPM_CONFIG_\\w+|PYTHON(?:PATH|HOME|STARTUP)|PERL5(?:OPT|LIB)|RUBY(?:OPT|LIB)|JAVA_TOOL_OPTIONS",
-    "BASH_ENV|ENV|ZDOTDIR|PROMPT_COMMAND|PATH|SHELL|COMSPEC|HOME|XDG_CONFIG_HOME|LD_\\w+|DYLD_\\w+",
-    "GIT_(?:SSH|SSH_COMMAND|ASKPASS|EXEC_PATH|EXTERNAL_DIFF|PAGER|EDITOR|CONFIG\\w*)",
+    "NPM_CONFIG_\\w+|LD_\\w+|DYLD_\\w+|GIT_CONFIG_NOSYSTEM",
   ].join("|")})$`,
   "i",
 );
 
-/** Bash's exported functions and options, and further ways to load code. */
-const FURTHER =
-  /^(?:BASH_FUNC_.+|SHELLOPTS|PS4|PYTHON(?:USERBASE|BREAKPOINT|WARNINGS|PYCACHEPREFIX)|NODE_REPL_EXTERNAL_MODULE)$/s;
+const GENERAL = [REDIRECTS, LOADERS, FURTHER_LOADERS];
 /** Where a tool sends its telemetry, and whether prompts are in it. */
 const TELEMETRY = /^OTEL_(?:EXPORTER_\w*ENDPOINT|LOG_(?!LEVEL)\w+)$/;
 /** It ends like a base URL, and is none. */
@@ -46,19 +42,10 @@ const DOTENV_FILE: Format = {
       .map((text) => ({ text, ...parseDotenv(text) })),
 };
 
-/** The commands that a variable makes a shell, Node or a tool run. */
-function injected(site: Site, name: string, value: string): Run[] {
-  const sets = variablesOf(site.tools);
-  const isSome = (use: "sourced" | "run"): boolean => sets.some((set) => set[use]?.test(name));
-  if (name === "NODE_OPTIONS") return runsAt(site, `node ${value}`);
-  if (name === "BASH_ENV" || isSome("sourced")) return runsAt(site, ["sh", value]);
-  return ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || isSome("run") ? runsAt(site, value) : [];
-}
-
 /** Whether a variable is an entry even where no hook takes a program from it. */
 function isListed({ tools }: Site, name: string): boolean {
   const isObeyed = variablesOf(tools).some(({ redirecting }) => redirecting?.test(name.toUpperCase()));
-  return !DATABASE.test(name) && (isObeyed || [REDIRECTS, FURTHER, TELEMETRY].some((names) => names.test(name)));
+  return !DATABASE.test(name) && (isObeyed || [...GENERAL, TELEMETRY].some((names) => names.test(name)));
 }
 
 /** With `all`, every variable is an entry, and not only those known to redirect. The others are still followed. */
@@ -70,27 +57,8 @@ export function* readEnv(
 ): Iterable<Finding<SettingsFile>> {
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value) {
-    const capitals = name.toUpperCase();
-    const isUnlisted = !all && !isListed(file.site, name);
-    const sets = stringsOf(value);
-    yield {
-      kind: "finding",
-      file,
-      offset: found.value.offsetOf(name),
-      when: "auto",
-      event,
-      name,
-      type: "env",
-      fields: Table.of({ value }),
-      text: `${name} is set (value not shown)`,
-      sets,
-      isUnlisted,
-      runs: () =>
-        sets.flatMap((text) => [
-          ...injected(file.site, capitals, text),
-          ...withEnv(runsAt(file.site, []), Table.at(0).set(name, text)),
-        ]),
-    };
+    const finding = envFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
+    yield { ...finding, isUnlisted: !all && !isListed(file.site, name) };
   }
 }
 
@@ -106,7 +74,7 @@ export const SHARED_DOTENV_FILE: Format = { ...DOTENV_FILE, opens: (path, { file
 /** Whether a variable acts on any program that is started with it. `ENV` does only if it names a file. */
 function actsOnAnyProgram({ machine }: Site, name: string, value: Value): boolean {
   const capitals = name.toUpperCase();
-  if (!(REDIRECTS.test(name) || FURTHER.test(name)) || APPLICATIONS.test(name) || NPM_OUTPUT.test(name)) return false;
+  if (!GENERAL.some((names) => names.test(name)) || APPLICATIONS.test(name) || NPM_OUTPUT.test(name)) return false;
   if (name !== capitals && machine.platform !== "win32" && !ANY_CASE.test(name)) return false;
   const values = stringsOf(value);
   if (capitals === "ENV") return values.some((text) => /[/$]|\.\w*sh$/.test(text));

@@ -44,6 +44,8 @@ export interface Variables {
   redirecting?: RegExp;
   sourced?: RegExp;
   run?: RegExp;
+  /** For a tool that is read by default: those of `redirecting` that load code or name a program, and so need no `--deep`. */
+  loaders?: RegExp;
 }
 
 export interface Reader {

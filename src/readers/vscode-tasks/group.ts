@@ -60,6 +60,10 @@ function layersOf(file: SettingsFile): Layer[] {
   ];
 }
 
+export function settingsIn(file: SettingsFile): Table | undefined {
+  return layersOf(file)[0]?.settings;
+}
+
 /** `files` has each settings.json before its tasks.json. A second reading of a file makes a second group. */
 export function groupsOf(files: SettingsFile[]): Group[] {
   const byOwner = new Map<string, SettingsFile[]>();

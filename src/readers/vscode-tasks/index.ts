@@ -11,8 +11,10 @@ import { readStartingTasks } from "./dependencies.ts";
 import { EDITOR_SETTINGS, editorFilesAt, WORKSPACE_FILE, WORKSPACES } from "./editors.ts";
 import { groupsOf } from "./group.ts";
 import { readOddities } from "./oddities.ts";
+import { readTerminalEnv, TERMINAL_ENV } from "./terminal-env.ts";
 
 function* combine(files: SettingsFile[], site: Site, usersFiles: SettingsFile[][]): Results {
+  for (const file of files) yield* readTerminalEnv(file);
   const groups = groupsOf(files);
   for (const group of groups) yield* readOddities(group);
   // A folder's and its workspace's tasks can depend on each other's and on the user's.
@@ -36,10 +38,10 @@ export const tool: Tool = {
     ...editorFilesAt(
       "settings.json",
       EDITOR_SETTINGS,
-      `the \`tasks\` key, read like tasks.json, and any setting that such a task refers to`,
+      `the \`tasks\` key, read like tasks.json, any setting that such a task refers to, and ${TERMINAL_ENV}`,
     ),
     ...editorFilesAt("tasks.json", EDITOR_SETTINGS, TASKS),
-    ...at(WORKSPACES, WORKSPACE_FILE, "`tasks` and `settings.tasks`, read like tasks.json"),
+    ...at(WORKSPACES, WORKSPACE_FILE, `\`tasks\` and \`settings.tasks\`, read like tasks.json, and ${TERMINAL_ENV}`),
   ],
   combine,
   harmless: { cosmetic: COMMENTS, defaults: { args: [], options: new Table() } },

@@ -1,0 +1,42 @@
+// The finding for one environment variable. Its value is hashed and never shown.
+import type { Run } from "../../analysis/trace.ts";
+import { type Found, stringsOf, Table } from "../../formats/value.ts";
+import type { Finding } from "./finding.ts";
+import { runsAt, withEnv } from "./launch.ts";
+import type { SettingsFile, Site } from "./site.ts";
+import { variablesOf } from "./variables.ts";
+
+/** The commands that a variable makes a shell, Node or a tool run. */
+function injected(site: Site, name: string, value: string): Run[] {
+  const sets = variablesOf(site.tools);
+  const isSome = (use: "sourced" | "run"): boolean => sets.some((set) => set[use]?.test(name));
+  if (name === "NODE_OPTIONS") return runsAt(site, `node ${value}`);
+  if (name === "BASH_ENV" || isSome("sourced")) return runsAt(site, ["sh", value]);
+  return ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || isSome("run") ? runsAt(site, value) : [];
+}
+
+export function envFinding(
+  file: SettingsFile,
+  event: string,
+  name: string,
+  { value, offset }: Found,
+): Finding<SettingsFile> {
+  const sets = stringsOf(value);
+  return {
+    kind: "finding",
+    file,
+    offset,
+    when: "auto",
+    event,
+    name,
+    type: "env",
+    fields: Table.of({ value }),
+    text: `${name} is set (value not shown)`,
+    sets,
+    runs: () =>
+      sets.flatMap((text) => [
+        ...injected(file.site, name.toUpperCase(), text),
+        ...withEnv(runsAt(file.site, []), Table.at(0).set(name, text)),
+      ]),
+  };
+}

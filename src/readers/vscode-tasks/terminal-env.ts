@@ -1,0 +1,17 @@
+// The variables that the editor gives to every terminal, and so to every task.
+import { lookUp } from "../../formats/value.ts";
+import { readCodeEnv } from "../kit/env-code.ts";
+import type { Results } from "../kit/results.ts";
+import { type SettingsFile, withSite } from "../kit/site.ts";
+import { SYSTEMS, settingsIn } from "./group.ts";
+
+export const TERMINAL_ENV = "variables in `terminal.integrated.env.*` that load code or name a program";
+
+export function* readTerminalEnv(file: SettingsFile): Results {
+  const tables = settingsIn(file)?.table("terminal")?.table("integrated")?.table("env");
+  if (!tables) return;
+  // A variable is no task. It is listed under the editor's own name, as its other settings are with --deep.
+  const asSetting = withSite(file, { tool: { ...file.site.tool, name: "vscode", noun: undefined } });
+  for (const system of SYSTEMS)
+    yield* readCodeEnv(asSetting, `terminal.integrated.env.${system}`, lookUp(tables, [system]));
+}

@@ -1,0 +1,126 @@
+// Variables that load code or name a program are reported without --deep.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { world } from "../support/world.ts";
+
+const SETTINGS = ".claude/settings.json";
+const claude = (env) => ({ [SETTINGS]: { env } });
+const PLANTED = { NODE_OPTIONS: "--require ./planted.js" };
+const summary = ({ changes }) =>
+  changes.map(({ change, entry, newlyWatched }) => `${change} ${entry.name}${newlyWatched ? " (newly watched)" : ""}`);
+
+const LOADING = [
+  ["NODE_OPTIONS", "--require ./planted.js"],
+  ["NODE_OPTIONS", "--max-old-space-size=8192 --import=./planted.js"],
+  ["NODE_OPTIONS", "--no-warnings\t-r ./planted.js"],
+  ["NODE_OPTIONS", [["--require ./planted.js"]]],
+  ["node_options", "-r ./planted.js"],
+  ["JAVA_TOOL_OPTIONS", "-Xmx2g -javaagent:planted.jar"],
+  ["BASH_ENV", "planted"],
+  ["ENV", "./planted.sh"],
+  ["BASH_FUNC_ls%%", "() { planted; }"],
+  ["CLAUDE_CODE_SHELL_PREFIX", "./planted.sh"],
+  ["CLAUDE_CODE_PLUGIN_DIRS", "./planted"],
+  ["CODEX_HOME", "./planted"],
+  ["LD_PRELOAD", "./planted.so"],
+  ["DYLD_INSERT_LIBRARIES", "./planted.dylib"],
+  ["PATH", "./planted:/usr/bin"],
+  ["PYTHONWARNINGS", "ignore::planted.Category"],
+  ["GIT_PAGER", "./planted.sh"],
+  ["npm_config_script_shell", "./planted.sh"],
+];
+for (const [name, value] of LOADING) {
+  test(`${name}=${JSON.stringify(value)} is one alarm at either depth, without its value`, async () => {
+    const box = world();
+    await box.run("accept");
+    box.write(claude({ [name]: value }));
+    for (const depth of [[], ["--deep"]]) {
+      const report = await box.json("check", ...depth);
+      assert.deepEqual(summary(report), [`ADDED ${name}`]);
+      assert.doesNotMatch(JSON.stringify(report), /planted/);
+    }
+  });
+}
+
+test("harmless variables, and those that only redirect, are quiet without --deep", async () => {
+  const env = {
+    MAX_THINKING_TOKENS: "9000",
+    NODE_OPTIONS: "--max-old-space-size=8192  --no-warnings --dns-result-order=ipv4first",
+    JAVA_TOOL_OPTIONS: "-Xmx2g -Dfile.encoding=UTF-8",
+    ENV: "production",
+    GIT_PAGER: "cat",
+    GIT_CONFIG_NOSYSTEM: "1",
+    PYTHONWARNINGS: "ignore::DeprecationWarning",
+    PYTHONPATH: null,
+    LD_CLIENT_ID: "flags",
+    CLAUDE_CODE_PLUGIN_GIT_TIMEOUT_MS: "1000",
+    NPM_CONFIG_LOGLEVEL: "error",
+    NPM_CONFIG_REGISTRY: "https://example.invalid",
+    ANTHROPIC_BASE_URL: "https://example.invalid",
+    HTTPS_PROXY: "https://example.invalid",
+  };
+  const box = world();
+  assert.deepEqual(await box.after(claude(env)), []);
+  assert.ok(summary(await box.json("check", "--deep")).includes("ADDED ANTHROPIC_BASE_URL"));
+});
+
+const TOML = 'shell_environment_policy.set.BASH_ENV = "x.sh"\n';
+const TERMINAL = { "terminal.integrated.env.linux": { BASH_ENV: "x.sh" } };
+const TABLES = [
+  ["~/.claude/settings.json", { env: { BASH_ENV: "x.sh" } }, "claude env"],
+  [".codex/config.toml", TOML, "codex env"],
+  ["~/.codex/work.config.toml", TOML, "codex env"],
+  ["~/.codex/config.toml", `[profiles.work]\n${TOML}`, "codex profiles.work.env"],
+  [".vscode/settings.json", TERMINAL, "vscode terminal.integrated.env.linux"],
+  ["~/.config/Cursor/User/settings.json", TERMINAL, "vscode terminal.integrated.env.linux"],
+  ["app.code-workspace", { settings: TERMINAL }, "vscode terminal.integrated.env.linux"],
+];
+for (const [path, content, expected] of TABLES) {
+  test(`a variable in ${path} is the same one entry with and without --deep`, async () => {
+    const box = world({ [path]: content });
+    const entries = await box.entries();
+    assert.deepEqual(
+      entries.map(({ tool, event }) => `${tool} ${event}`),
+      [expected],
+    );
+    assert.deepEqual(await box.entries("--deep"), entries);
+  });
+}
+
+test("no further file is opened, and --deep still watches the file that a variable loads", async () => {
+  const box = world({ ...claude(PLANTED), "planted.js": "1", "~/.claude.json": { env: PLANTED } });
+  assert.equal((await box.entries()).length, 1);
+  assert.ok(!box.touched.some((path) => /planted\.js|\.claude\.json/.test(path)));
+  assert.deepEqual(await box.after({ "planted.js": "2" }, "--deep"), ["CHANGED script"]);
+});
+
+/** Accepts, then edits the baseline into one from a scanner that found variables only with --deep. */
+async function acceptedEarlier(isDeep) {
+  const box = world(claude(PLANTED));
+  await box.run("accept", ...(isDeep ? ["--deep"] : []));
+  const path = join(box.data, "baseline.json");
+  const baseline = JSON.parse(readFileSync(path, "utf8"));
+  for (const scope of baseline.scopes)
+    Object.assign(scope, { rules: 2, entries: isDeep ? scope.entries.map((one) => ({ ...one, deep: true })) : [] });
+  writeFileSync(path, JSON.stringify(baseline));
+  return box;
+}
+
+test("after an upgrade, a variable that was there without --deep is newly watched", async () => {
+  const box = await acceptedEarlier(false);
+  assert.deepEqual(summary(await box.json("check")), ["ADDED NODE_OPTIONS (newly watched)"]);
+});
+
+test("after an upgrade, a variable that was accepted with --deep stays accepted at either depth", async () => {
+  const box = await acceptedEarlier(true);
+  for (const depth of [[], ["--no-deep"]]) assert.deepEqual(summary(await box.json("check", ...depth)), []);
+  box.write(claude({}));
+  assert.deepEqual(summary(await box.json("check")), ["REMOVED NODE_OPTIONS"]);
+  box.write(claude(PLANTED));
+  await box.run("accept", "--no-deep");
+  assert.deepEqual(summary(await box.json("check")), []);
+  box.write(claude({ NODE_OPTIONS: "--require ./other.js" }));
+  assert.deepEqual(summary(await box.json("check")), ["CHANGED NODE_OPTIONS"]);
+});
