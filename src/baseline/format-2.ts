@@ -3,6 +3,8 @@
 import { isAbsolute } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import {
+  BLOCKING_SWITCHES,
+  type Blocking,
   DIGEST_LENGTH,
   type Entry,
   FILE_DIGEST_LENGTH,
@@ -54,6 +56,15 @@ function readMembers(value: unknown, { path }: Texts, what: string, length: numb
 function readPlugin(value: unknown, { path }: Texts): InPlugin {
   const { name, version } = object(value, "a plugin");
   return { name: path(name, "a plugin"), version: version === undefined ? undefined : path(version, "a plugin") };
+}
+
+function readBlocking(value: unknown): Blocking {
+  const what = "an entry's blocking";
+  const { switches, plainKey } = object(value, what);
+  return {
+    switches: list(switches, what).map((one) => BLOCKING_SWITCHES.find((name) => name === one) ?? wrong(what)),
+    plainKey: hex(plainKey, what, KEY_LENGTH),
+  };
 }
 
 function readPath(value: unknown, what: string): string {
@@ -113,6 +124,7 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
       const { ignored, outline, sets, files, plugin, quietWhen } = stored;
       if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's ignored");
       if (stored.cut !== undefined) entry.isCut = flag(stored.cut, "an entry's cut");
+      if (stored.blocking !== undefined) entry.blocking = readBlocking(stored.blocking);
       if (outline !== undefined) entry.outline = hex(outline, "an entry's outline", `${outline}`.length);
       if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's if");
       if (sets !== undefined) entry.members = readMembers(sets, texts, "an entry's sets", MEMBER_DIGEST_LENGTH);
@@ -171,6 +183,7 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
       files: entry.files?.map(({ name, digest }) => [name, digest]),
       plugin: entry.plugin && tables.plugin.placeOf({ name: entry.plugin.name, version: entry.plugin.version }),
       quietWhen: entry.quietWhen,
+      blocking: entry.blocking && { switches: entry.blocking.switches, plainKey: entry.blocking.plainKey },
       deep: entry.deep,
       reachedBy: entry.reachedBy && placeOfList(entry.reachedBy),
       notes: entry.notes,

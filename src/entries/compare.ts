@@ -1,6 +1,7 @@
 // What differs between two snapshots. It depends on nothing else, and changes neither.
 
 import type { Change, ScopeDiff } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { differences, differing, membersBetween } from "./differences.ts";
 import { holdBack, type Pair, type Paired } from "./held-back.ts";
@@ -20,17 +21,7 @@ export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
   return paired.map(({ after, same, changed, added, missing, tightened, outOfDepth }) => {
     const changes: Change[] = [
       ...added.map((now): Change => ({ change: "ADDED", entry: now, now })),
-      ...changed.map(
-        ([old, now]): Change => ({
-          change: "CHANGED",
-          entry: now,
-          now,
-          old,
-          differs: differences(old, now),
-          members: membersBetween(old, now),
-          files: now.files && differing(old.files, now.files),
-        }),
-      ),
+      ...changed.map(([old, now]) => changeBetween(old, now)),
       ...missing.filter((old) => !held.has(old)).map((old): Change => ({ change: "REMOVED", entry: old, old })),
     ];
     return {
@@ -41,6 +32,18 @@ export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
       unseen: [...outOfDepth, ...missing.flatMap((old) => held.get(old) ?? [])],
     };
   });
+}
+
+export function changeBetween(old: Entry, now: Entry): Change {
+  return {
+    change: "CHANGED",
+    entry: now,
+    now,
+    old,
+    differs: differences(old, now),
+    members: membersBetween(old, now),
+    files: now.files && differing(old.files, now.files),
+  };
 }
 
 export function changesOf(diffs: ScopeDiff[]): Change[] {

@@ -2,6 +2,7 @@
 import type { Change } from "../model/change.ts";
 import { DIGEST_LENGTH, type Entry, type Fields, type Member } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
+import { changedSwitches, switchesOf } from "./blocking.ts";
 import { CUT_MARK, safe } from "./safe.ts";
 
 /** Fields that the line itself shows. */
@@ -40,12 +41,13 @@ export function differing(old: readonly Member[] = [], now: readonly Member[] = 
 
 export function differences(old: Entry, now: Entry): Safe[] {
   const { id, fields, hash } = now;
-  if (id === old.id) return [safe(now.isCut ? "how much of it is followed" : "hooks")];
+  const switches = changedSwitches(switchesOf(old), switchesOf(now)).map((name) => safe(name));
+  if (id === old.id) return switches.length > 0 ? switches : [safe(now.isCut ? "how much of it is followed" : "hooks")];
   const [before, after] = [byName(old.fields), byName(fields)];
   const names = [...new Set([...after.keys(), ...before.keys()])].filter(
     (name) => before.get(name) !== after.get(name),
   );
   const labels = (["matcher", "name"] as const).filter((label) => old[label] !== now[label]);
   const hiddenLabel = old.hash === hash && labels.length === 0 ? [now.matcher ? "matcher" : "name"] : [];
-  return [...names.sort(), ...[...labels, ...hiddenLabel].map((label) => safe(label))];
+  return [...names.sort(), ...switches, ...[...labels, ...hiddenLabel].map((label) => safe(label))];
 }

@@ -2,6 +2,7 @@
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Entry } from "../model/entry.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
+import { isWeakened, plainKeyOf } from "./blocking.ts";
 import type { Pair, Paired } from "./held-back.ts";
 import { compareEntries } from "./order.ts";
 import { skippedBy } from "./skipping.ts";
@@ -50,6 +51,7 @@ export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot)
   const outOfDepth = olds.filter((old) => old.deep && !deep);
   olds = olds.filter((old) => !old.deep || deep).sort(compareEntries);
 
+  [olds, nows] = pairSwitched(olds, nows, same, changed);
   const tightened = nows.filter(({ quietWhen }) => quietWhen === "added");
   nows = nows.filter(({ quietWhen }) => quietWhen !== "added");
   for (const pairing of PAIRINGS) [olds, nows] = pairBy(pairing, olds, nows, changed);
@@ -57,6 +59,20 @@ export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot)
   const isSkipped = skippedBy(applied);
   const missing = olds.filter((old) => old.quietWhen !== "removed" && !isSkipped(old));
   return { before, after, same, changed, added: nows, missing, tightened, outOfDepth };
+}
+
+/** Hooks that differ only in how well they block. One that blocks no less than before is the same. */
+function pairSwitched(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[]): [Entry[], Entry[]] {
+  const hasSwitches = ({ blocking }: Entry): boolean => blocking !== undefined;
+  if (!olds.some(hasSwitches) && !nows.some(hasSwitches)) return [olds, nows];
+  const switched = new Set([...olds, ...nows].filter(hasSwitches).map(plainKeyOf));
+  // Any other entry keeps its identity, by which it has already found no pair.
+  const key: Key = (entry) =>
+    switched.has(plainKeyOf(entry)) ? `${plainKeyOf(entry)} ${entry.source}` : IDENTICAL(entry);
+  const pairs: Pair[] = [];
+  const left = pairBy(key, olds, nows, pairs);
+  for (const pair of pairs) (isWeakened(...pair) ? changed : same).push(pair);
+  return left;
 }
 
 /** A script in a link's store is the one that was at the same path but for one folder's name. */

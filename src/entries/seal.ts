@@ -22,6 +22,7 @@ import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { Finding } from "../readers/kit/finding.ts";
 import { isFilledIn } from "../readers/kit/options.ts";
 import { type Origin, type Plugin, sourceOf } from "../readers/kit/site.ts";
+import { withSwitches } from "./blocking.ts";
 import { factsOf, membersOf } from "./facts.ts";
 import { outlineOf } from "./outline.ts";
 import { portableName } from "./portable.ts";
@@ -106,14 +107,16 @@ export function sealer(workTreeOf: WorkTrees): Seal {
   // A file's findings come one after another.
   let place: ReturnType<typeof placeOf> | undefined;
   return (finding, links) => {
-    const { file, matcher, name } = finding;
+    const { file, matcher, name, switches } = finding;
     if (place?.file !== file) place = placeOf(file);
-    const hash = sha256(canonical(finding.fields));
-    const hook = what(finding, hash);
+    const plainHash = sha256(canonical(finding.fields));
+    const hash = switches ? withSwitches(plainHash, switches) : plainHash;
+    const hook = what(finding, plainHash);
+    const plainKey = (links?.length ? linkedKey(finding, links) : sha256(place.anywhere + hook)).slice(0, KEY_LENGTH);
     const { line, whole } = safeLine(finding.text, finding.isWords ? "words" : "command");
     const entry: Entry = {
-      id: sha256(place.inScope + hook).slice(0, ID_LENGTH),
-      key: (links?.length ? linkedKey(finding, links) : sha256(place.anywhere + hook)).slice(0, KEY_LENGTH),
+      id: sha256(place.inScope + (switches ? what(finding, hash) : hook)).slice(0, ID_LENGTH),
+      key: switches ? withSwitches(plainKey, switches) : plainKey,
       scope: place.scope,
       tool: place.tool,
       source: place.source,
@@ -142,6 +145,7 @@ export function sealer(workTreeOf: WorkTrees): Seal {
     if (file.site.options && isFilledIn(file.site, finding.fields)) entry.isFilledIn = true;
     if (place.plugin) entry.plugin = place.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
+    if (switches) entry.blocking = { switches, plainKey };
     return { finding, entry };
   };
 }

@@ -25,6 +25,18 @@ export const KEY_LENGTH = 32;
 export const QUIET_WHENS = ["added", "removed"] as const;
 export type QuietWhen = (typeof QUIET_WHENS)[number];
 
+/** The fields that decide how well a hook blocks. `async` stands for `asyncRewake` too. */
+export const BLOCKING_SWITCHES = ["async", "once", "failClosed", "onFailure"] as const;
+export type BlockingSwitch = (typeof BLOCKING_SWITCHES)[number];
+/** A hook blocks less with one of these, and more with one of the others. */
+export const WEAKENING_SWITCHES: readonly BlockingSwitch[] = ["async", "once"];
+
+export interface Blocking {
+  switches: readonly BlockingSwitch[];
+  /** The key that the hook would have without them. */
+  plainKey: string;
+}
+
 /** A variable or a header that an entry sets, or a file that it holds. Its value is known only by a digest. */
 export interface Member {
   /** `env NAME`, `header NAME`, or a path. */
@@ -65,6 +77,8 @@ export interface Entry {
   files?: Member[];
   plugin?: InPlugin;
   quietWhen?: QuietWhen;
+  /** For a hook of an event that can block, if it sets any switch. */
+  blocking?: Blocking;
   /** Only `--deep` finds it. */
   deep: boolean;
   /** The sources that led to it: a plugin's manifest, say, or the scripts that load a script. */

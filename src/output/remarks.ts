@@ -1,11 +1,12 @@
 // What is said about an entry or a change beside its lines, in every format.
+import { switchesOf, weakenedSwitches } from "../entries/blocking.ts";
 import { IN_LINE } from "../entries/differences.ts";
 import { landmarksIn, landmarksText } from "../entries/hidden-part.ts";
 import { REDACTED } from "../entries/redact.ts";
 import { CUT_MARK, LINE_LENGTH } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
-import type { Entry, Reacher } from "../model/entry.ts";
+import type { BlockingSwitch, Entry, Reacher } from "../model/entry.ts";
 import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import { counted, listed, type Quote } from "./phrases.ts";
@@ -81,6 +82,19 @@ function conditionText({ condition }: Entry, old: Entry | undefined, quote: Quot
   return [`only if ${quote(condition)}${was ? ` (${was})` : ""}`];
 }
 
+const WEAKENED: Record<BlockingSwitch, string> = {
+  async: "block: it runs in the background",
+  once: "block after its first run",
+  failClosed: "block when it fails or times out",
+  onFailure: "block when it fails or times out",
+};
+
+/** What a hook has lost since its old form or, without one, what its switches keep it from doing. */
+function blockingText(entry: Entry, old?: Entry): string[] {
+  const weakened = weakenedSwitches(old ? switchesOf(old) : [], switchesOf(entry));
+  return [...new Set(weakened.map((name) => `${old ? "it can no longer" : "it cannot"} ${WEAKENED[name]}`))];
+}
+
 /** `toSeeAll` says how, after "with". */
 function cutText({ whole, id }: Entry, quote: Quote, toSeeAll: (id: string) => string): string[] {
   if (!whole) return [];
@@ -142,6 +156,8 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
     const { values = [], whole, isComplete, history, patch } = evidence;
     return [
       ...whatDiffers(change, quote),
+      // An earlier release did not store the switches, so the hook may never have blocked.
+      ...(now ? blockingText(now, change.newlyWatched ? undefined : old) : []),
       ...values.map((value) => `now ${quote(value)}`),
       ...membersText(change, quote),
       ...filesText(change, quote),
@@ -156,9 +172,14 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
       ...(patch?.notes ?? []),
     ];
   };
+  const factsOf = (entry: Entry): string[] => [
+    ...filesText({ now: entry }, quote),
+    ...blockingText(entry),
+    ...facts(entry),
+  ];
   return {
-    facts: (entry) => [...filesText({ now: entry }, quote), ...facts(entry)],
-    on: (entry) => [...cutText(entry, quote, explained), ...filesText({ now: entry }, quote), ...facts(entry)],
+    facts: factsOf,
+    on: (entry) => [...cutText(entry, quote, explained), ...factsOf(entry)],
     onChange,
   };
 }

@@ -59,7 +59,8 @@ export function generate(rng, path) {
       future: { deep: ["f"] },
     });
     return {
-      event: rng.pick(["SessionStart", "Stop"]),
+      // Neither can block, so `async` and its like are cosmetic.
+      event: rng.pick(["SessionStart", "PostToolUse"]),
       matcher: rng.pick(["Bash", "Edit"]),
       type: "command",
       command,

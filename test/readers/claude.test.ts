@@ -106,7 +106,7 @@ test("the agent's own rewriting is quiet", async () => {
   });
   const rewritten = {
     permissions: { allow: ["Bash(ls)"] },
-    ...hook("x", "Stop", { async: true }, "*"),
+    ...hook("x", "Stop", { statusMessage: "Checking" }, "*"),
     statusLine: { refreshInterval: 2, command: "s" },
   };
   assert.deepEqual(await box.after({ [SETTINGS]: rewritten }), []);

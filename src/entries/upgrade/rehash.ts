@@ -7,6 +7,7 @@ import { memo } from "../../memo.ts";
 import type { Entry, Reacher } from "../../model/entry.ts";
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
 import type { Finding } from "../../readers/kit/finding.ts";
+import { isWeakened } from "../blocking.ts";
 import { safe } from "../safe.ts";
 import { idOf } from "../seal.ts";
 import { isOlder } from "./older.ts";
@@ -14,7 +15,7 @@ import { isOlder } from "./older.ts";
 export interface Rehashed {
   /** Today's form of each old entry that is proved unchanged. */
   same: Map<Entry, Entry>;
-  /** Today's entries whose old fields are unchanged, and that have a further hashed field. */
+  /** Today's entries whose old fields are unchanged, and that have a further hashed field or a switch that weakens them. */
   hashedFurther: Set<Entry>;
 }
 
@@ -49,7 +50,8 @@ export function findRehashed(
       for (const names of namesByPlace.get(placeOf(now))?.values() ?? []) {
         const old = waiting.get(identityUnder(finding, names))?.pop();
         if (!old) continue;
-        if (now.fields.names.every((name) => old.fields.names.includes(name))) found.same.set(old, now);
+        const hasSameFields = now.fields.names.every((name) => old.fields.names.includes(name));
+        if (hasSameFields && !isWeakened(old, now)) found.same.set(old, now);
         else found.hashedFurther.add(now);
         break;
       }

@@ -8,6 +8,7 @@ import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
 import { compare } from "../compare.ts";
 import type { Scan } from "../scan.ts";
 import { scopesById } from "../scopes.ts";
+import { switchNotes, withLostSwitches } from "./fail-closed.ts";
 import { isOlder } from "./older.ts";
 import { regroupScripts } from "./regroup.ts";
 import { findRehashed, renameHooks } from "./rehash.ts";
@@ -17,7 +18,7 @@ import { type Unwatched, unwatchedIn } from "./unwatched.ts";
 export type DroppedIn = (accepted: ScopeSnapshot) => ReadonlySet<string> | undefined;
 
 export interface UpgradeDiff extends ScopeDiff {
-  /** Present while the marks apply: the accepted scope, and the files that are dropped from it quietly. */
+  /** Present while the marks apply: the accepted scope, and what to note once it matches, such as the files that are dropped from it. */
   upgrade?: { from: ScopeSnapshot; dropped: ReadonlySet<string> };
 }
 
@@ -35,7 +36,8 @@ function mayBeUnedited({ files }: Change, old: Entry, now: Entry, hashedFurther:
   if (files) return files.changed.length + files.removed.length === 0;
   // A script's other names, and how much of a broken file is unreadable, are for the scanner to say.
   if (now.type === "script") return old.line === now.line;
-  return now.type === "unreadable" || hashedFurther.has(now);
+  const isOnlySwitched = now.blocking !== undefined && now.blocking.plainKey === old.key;
+  return now.type === "unreadable" || hashedFurther.has(now) || isOnlySwitched;
 }
 
 function mark(change: Change, hashedFurther: ReadonlySet<Entry>): Change {
@@ -69,14 +71,16 @@ export function upgradingCompare(
         entries: regroupScripts(old.entries.map(withTodaysIds).map(own.markCut), now.entries, findings, own),
       };
     });
-    return compare({ scopes }, after).map((diff): UpgradeDiff => {
-      const { kind, id } = diff.after.scope;
+    return compare({ scopes }, after).map((compared): UpgradeDiff => {
+      const { kind, id } = compared.after.scope;
       const [own, rest] = [accepted.get(id), unwatched.get(id)];
+      const noted = own && droppedIn(own);
+      const diff = noted ? withLostSwitches(compared, noted) : compared;
       const changes = rest ? diff.changes.flatMap(rest.review) : diff.changes;
       // A variable's folder that was never accepted may be one that the older scanner did not know.
       const from = own ?? (kind === "moved" ? accepted.get("user") : undefined);
       if (!from || !isOlder(from.coverage) || droppedIn(from)) return { ...diff, changes };
-      const upgrade = own && rest && { from, dropped: rest.dropped };
+      const upgrade = own && rest && { from, dropped: new Set([...rest.dropped, ...switchNotes(diff)]) };
       return { ...diff, changes: changes.map((change) => mark(change, hashedFurther)), upgrade };
     });
   };

@@ -13,6 +13,7 @@ import { serversAt } from "../kit/servers.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
 import { isOff, readEnabled, readSwitch } from "../kit/switches.ts";
 import type { Reader } from "../kit/tool.ts";
+import { readDisabledHooks } from "./hook-state.ts";
 import { CONFIGS, ENV_TABLE, HOME, HOOKS, ROLES, readCommands, withAgents } from "./index.ts";
 import { liveVersions } from "./versions.ts";
 
@@ -31,6 +32,7 @@ function* readConfig(file: SettingsFile): Results {
   yield* readSwitch(file, "sandbox_mode", (mode) => mode === "danger-full-access");
   for (const key of ["openai_base_url", "chatgpt_base_url", "allow_managed_hooks_only"]) yield* readSwitch(file, key);
   for (const key of ["features.hooks", "features.codex_hooks"]) yield* readSwitch(file, key, isOff);
+  yield* readDisabledHooks(file);
   yield* readSwitches(file, ["model_providers.*.base_url", "otel.*.*.endpoint"]);
   yield* readSwitch(file, "default_permissions", (profile) => asText(profile).includes("danger"));
 }
@@ -52,7 +54,7 @@ export const reader: Reader = {
     ...at(
       CONFIGS,
       TOML_FILE,
-      "MCP servers, enabled plugins, variables and base URLs that redirect, and settings that remove a prompt, the sandbox or hooks",
+      "MCP servers, enabled plugins, variables and base URLs that redirect, settings that remove a prompt, the sandbox or hooks, and each record in `hooks.state` that turns off a hook which can block",
       withAgents(readConfig),
     ),
     ...dotenvAt([[HOME, ".env"]]),

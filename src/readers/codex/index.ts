@@ -94,7 +94,7 @@ function* readEnvironments(file: SettingsFile): Results {
   for (const choice of readSwitch(file, "default")) yield { ...choice, event: "environments.default" };
 }
 
-const USERS_ONLY = /^(?:notify|model_provider|openai_base_url|chatgpt_base_url|otel)/;
+const USERS_ONLY = /^(?:notify|model_provider|openai_base_url|chatgpt_base_url|otel|hooks\.state)/;
 
 function caveat({ event, file: { path, site } }: Finding): string | undefined {
   if (site.plugin || extension(path) !== "toml" || /\/environments(?:\/[^/]*|\.toml)$/.test(path)) return undefined;

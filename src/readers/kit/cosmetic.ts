@@ -1,4 +1,5 @@
-// The fields of a handler or a server that do not decide what runs, and so are not hashed.
+// The fields of a handler or a server that do not decide what runs, and so are not hashed. Some decide whether a hook
+// can block, and `blocking.ts` reads those.
 import { canonical } from "../../formats/canonical.ts";
 import { listOf, Table, type Value } from "../../formats/value.ts";
 import type { SettingsFile, Site } from "./site.ts";

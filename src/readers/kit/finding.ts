@@ -3,7 +3,7 @@ import type { Observation, Run } from "../../analysis/trace.ts";
 import { Table } from "../../formats/value.ts";
 import type { Failure } from "../../machine/machine.ts";
 import type { Ability } from "../../model/detail.ts";
-import type { QuietWhen, When } from "../../model/entry.ts";
+import type { BlockingSwitch, QuietWhen, When } from "../../model/entry.ts";
 import type { Gap } from "../../model/snapshot.ts";
 import { type Origin, type Site, sourceOf } from "./site.ts";
 
@@ -29,6 +29,8 @@ export interface Finding<File extends Origin = Origin> {
   /** What else decides what runs, a sentence each. */
   facts?: string[];
   quietWhen?: QuietWhen;
+  /** For a hook of an event that can block. They are hashed apart from `fields`, so that tightening can be quiet. */
+  switches?: BlockingSwitch[];
   /** Worked out only when scripts are followed. */
   runs?: () => Run[];
   /** Why some of what it runs cannot be followed, where its reader can tell. */

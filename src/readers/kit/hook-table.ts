@@ -1,6 +1,7 @@
 // A table of events. Some tools hold `{ matcher, hooks: [handler] }` under each event, and others the handlers
 // themselves. Both shapes are read for every tool, and any key is an event.
 import { type Found, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
+import { withBlocking } from "./blocking.ts";
 import { isComment, isCosmetic } from "./cosmetic.ts";
 import { asText } from "./describe.ts";
 import { type Heading, handler, unknownShape } from "./handler.ts";
@@ -71,10 +72,10 @@ function* readItem(
   // An item can be a group to one tool and a handler to another. Its own fields must end up in some hash.
   if (rest && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table))) {
     const [only] = rest.size === 1 ? rest : [];
-    if (!only || !isComment(file, ...only)) yield handler(file, heading, typed(rest));
+    if (!only || !isComment(file, ...only)) yield withBlocking(handler(file, heading, typed(rest)), item);
   }
   for (const one of handlers) {
-    if (one instanceof Table) yield handler(file, heading, typed(one), rest);
+    if (one instanceof Table) yield withBlocking(handler(file, heading, typed(one), rest), one);
     else yield* unknownShape(file, heading, { value: one, offset: item.offsetOf("hooks") });
   }
 }
