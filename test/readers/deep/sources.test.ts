@@ -58,17 +58,17 @@ const READS = [
   ],
   [
     SETTINGS,
-    { env: { https_proxy: "v", LD_PRELOAD: "v", GIT_CONFIG_COUNT: 1, THEME: "v" } },
-    ["GIT_CONFIG_COUNT", "LD_PRELOAD", "https_proxy"].map((name) => `auto env ${name} is set (value not shown)`),
+    { env: { https_proxy: "v", SSL_CERT_FILE: "v", NPM_CONFIG_REGISTRY: 1, THEME: "v" } },
+    ["NPM_CONFIG_REGISTRY", "SSL_CERT_FILE", "https_proxy"].map((name) => `auto env ${name} is set (value not shown)`),
   ],
   [".gemini/.env", "OTHER=1\rBASH_ENV=v\r", ["auto env BASH_ENV is set (value not shown)"]],
   ["~/.codex/.env", "export BASH_ENV='v'\nOTHER=1", ["auto env BASH_ENV is set (value not shown)"]],
   [
     "~/.codex/config.toml",
-    'approval_policy = "never"\nshell_environment_policy.set.PATH = "v"\nplugins."a@m".enabled = true\nplugins."b@m".enabled = false',
+    'approval_policy = "never"\nshell_environment_policy.set.ALL_PROXY = "v"\nplugins."a@m".enabled = true\nplugins."b@m".enabled = false',
     [
       'auto approval_policy approval_policy: "never"',
-      "auto env PATH is set (value not shown)",
+      "auto env ALL_PROXY is set (value not shown)",
       "auto plugins a@m is enabled",
     ],
   ],
