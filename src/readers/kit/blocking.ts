@@ -30,6 +30,8 @@ const IS_SET: Record<BlockingSwitch, (written: Table, finding: Finding) => boole
 
 /** The hook's finding, with the switches that its handler sets. */
 export function withBlocking<Hook extends Finding>(finding: Hook, written: Table): Hook {
+  // Most handlers have a type and a command alone.
+  if (written.size === 2 && written.has("type") && written.has("command")) return finding;
   const switches = BLOCKING_SWITCHES.filter((name) => IS_SET[name](written, finding));
   return switches.length > 0 && canBlock(finding.event) ? { ...finding, switches } : finding;
 }
