@@ -33,6 +33,8 @@ export const DATA_FILES = {
   "folders.json": "The last 1,000 folders that were checked and are not in the baseline, for `--all`.",
   "alarms.json": "The scopes that have pending changes, and digests of the changes that were last shown.",
   "marker.json": "That a baseline has been here, and whether it was deep.",
+  secret:
+    "A random key for the published ids and hashes of entries that hold a hidden value. Do not collect it with the reports.",
   "matched.json": "After an upgrade: the scopes that `check` or `watch` has found to match.",
   "footprint.<digest>":
     "What a quiet `check` asked, and its report. The last 100 are kept, until the baseline changes.",

@@ -2,6 +2,7 @@
 
 import { isAbsolute } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
+import type { AcceptedApprovals } from "../model/approvals.ts";
 import {
   BLOCKING_SWITCHES,
   type Blocking,
@@ -71,16 +72,33 @@ function readPath(value: unknown, what: string): string {
   return typeof value === "string" && isAbsolute(value) ? value : wrong(what);
 }
 
-export function readFormat2({ scopes, repositories = [], roots = [] }: Stored): Remembered {
+function readDigests(value: unknown, what: string): string[] {
+  return list(value, what).map((digest) => hex(digest, what, KEY_LENGTH));
+}
+
+function readAcceptedApprovals(value: unknown): AcceptedApprovals {
+  const what = "an approvals file";
+  const { paths, sha256, size, deep, approvals } = object(value, what);
+  return {
+    paths: list(paths, what).map((path) => readPath(path, what)),
+    sha256: hex(sha256, what, 64),
+    size: typeof size === "number" ? size : wrong(what),
+    deep: flag(deep, what),
+    approvals: readDigests(approvals, what),
+  };
+}
+
+export function readFormat2({ scopes, repositories = [], roots = [], approvals = [] }: Stored): Remembered {
   const read = scopeReader(newTexts());
   const readState = (state: unknown): State => {
-    const { branch, folders } = object(state, "a state");
+    const { branch, folders, replaced = [] } = object(state, "a state");
     const roots = list(folders, "a state's folders").map((folder) =>
       readPath(object(folder, "a state's folder").root, "a state's root"),
     );
     return {
       branch: typeof branch === "string" ? branch : wrong("a state's branch"),
       folders: readScopes(folders, read).map((one, index) => ({ ...one, root: roots[index] ?? "" })),
+      replaced: readDigests(replaced, "a state's replaced"),
     };
   };
   return {
@@ -90,6 +108,7 @@ export function readFormat2({ scopes, repositories = [], roots = [] }: Stored): 
       return { id: readPath(id, "a repository's id"), states: list(states, "a repository's states").map(readState) };
     }),
     roots: list(roots, "the list of roots").map((root) => readPath(root, "a root")),
+    approvals: list(approvals, "the list of approvals files").map(readAcceptedApprovals),
   };
 }
 
@@ -124,6 +143,7 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
       const { ignored, outline, sets, files, plugin, quietWhen } = stored;
       if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's ignored");
       if (stored.cut !== undefined) entry.isCut = flag(stored.cut, "an entry's cut");
+      if (stored.hidden !== undefined) entry.hasHiddenValue = flag(stored.hidden, "an entry's hidden");
       if (stored.blocking !== undefined) entry.blocking = readBlocking(stored.blocking);
       if (outline !== undefined) entry.outline = hex(outline, "an entry's outline", `${outline}`.length);
       if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's if");
@@ -193,6 +213,7 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
       rules: entry.scanner === scanner ? undefined : entry.scanner,
       held: entry.held,
       cut: entry.isCut,
+      hidden: entry.hasHiddenValue,
       ignored: entry.ignored,
       accepted:
         entry.accepted &&
@@ -212,16 +233,18 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
 }
 
 function writeRepository({ id, states }: Repository): string {
-  const written = states.map(
-    ({ branch, folders }) =>
-      `\n { "branch": ${JSON.stringify(branch)}, "folders": [${folders.map((folder) => writeScope(folder, folder.root)).join(",")}] }`,
-  );
+  const written = states.map(({ branch, folders, replaced }) => {
+    const earlier = replaced.length > 0 ? `, "replaced": ${JSON.stringify(replaced)}` : "";
+    const scopes = folders.map((folder) => writeScope(folder, folder.root)).join(",");
+    return `\n { "branch": ${JSON.stringify(branch)}${earlier}, "folders": [${scopes}] }`;
+  });
   return `\n{ "id": ${JSON.stringify(id)}, "states": [${written.join(",")}] }`;
 }
 
 /** One entry a line, so that the file stays small and still reads well in a diff. */
-export function writeFormat2({ scopes, repositories, roots }: Remembered): string {
+export function writeFormat2({ scopes, repositories, roots, approvals = [] }: Remembered): string {
   const searched = roots.length > 0 ? `, "roots": ${JSON.stringify(roots)}` : "";
   const rest = repositories.length > 0 ? `, "repositories": [${repositories.map(writeRepository).join(",")}\n]` : "";
-  return `{ "version": ${FORMAT}${searched}, "scopes": [${scopes.map((one) => writeScope(one)).join(",")}\n]${rest} }\n`;
+  const files = approvals.length > 0 ? `,\n"approvals": ${JSON.stringify(approvals)}` : "";
+  return `{ "version": ${FORMAT}${searched}, "scopes": [${scopes.map((one) => writeScope(one)).join(",")}\n]${rest}${files} }\n`;
 }

@@ -3,6 +3,7 @@ import { CorruptBaseline, type Loaded, loadEvenIfCorrupt } from "../baseline/sto
 import { acceptanceBy } from "../baseline/take-in.ts";
 import { entriesOf } from "../entries/order.ts";
 import { safePath } from "../entries/safe.ts";
+import type { Scan } from "../entries/scan.ts";
 import { Stop } from "../machine/errors.ts";
 import type { Change } from "../model/change.ts";
 import type { Remembered } from "../model/remembered.ts";
@@ -10,23 +11,27 @@ import type { Snapshot } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
 import { changesText, lines } from "../output/text.ts";
 import { changesNamed, namesShown, openAlarms, recordAnswer } from "./alarms.ts";
+import type { AcceptingApprover } from "./approved-file.ts";
 import type { Flag } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { hasPatch, warnOfGone } from "./hints.ts";
 import { findLostBaseline } from "./lost-baseline.ts";
-import { pendingAfter } from "./pending.ts";
+import { maskerFor } from "./masking.ts";
+import { type Pending, pendingAfter } from "./pending.ts";
 import { alarmText, styleOf, withEvidence } from "./printing.ts";
 import { saveBaseline } from "./saving.ts";
 import { requireScopes, skipRows } from "./skips.ts";
 import { survey } from "./survey.ts";
 import { warn } from "./warnings.ts";
 
-/** An id covers its hook's hash, so an id that was shown before an edit matches nothing after it. */
-function requirePending(ids: Set<string>, changes: Change[], scan: Snapshot): void {
-  const pending = new Set(changes.map(({ entry }) => entry.id));
-  const unknown = [...ids].find((id) => !pending.has(id));
-  if (unknown === undefined) return;
-  const why = entriesOf(scan).some(({ id }) => id === unknown)
+/** The changes that have these ids. An id covers its hook's hash, so one that was shown before an edit matches nothing after it. */
+function changesWithIds(context: Context, changes: Change[], scan: Snapshot): Change[] {
+  const { idsOf } = maskerFor(context, [scan]);
+  const { ids } = context.args;
+  const pending = new Set(changes.flatMap(({ entry }) => idsOf(entry)));
+  const unknown = ids.find((id) => !pending.has(id));
+  if (unknown === undefined) return changes.filter(({ entry }) => idsOf(entry).some((id) => ids.includes(id)));
+  const why = entriesOf(scan).some((entry) => idsOf(entry).includes(unknown))
     ? "is already accepted"
     : "matches no pending change: its hook has changed since it was shown, or it needs other folders or flags";
   throw new Stop(`${unknown} ${why}. Nothing was accepted; run check --verbose again`);
@@ -50,79 +55,104 @@ const CHOICES: Partial<Record<Flag, string>> = {
   "--no-repo": "The accepted states of other branches are forgotten.",
 };
 
-/** Prints the changes that arrived after the last alarm. They are never folded. */
-function printUnseen(context: Context, unseen: readonly Change[]): void {
+/** Loads the baseline, and says what must be told if this run replaces one that is corrupt or lost. */
+function openBaseline(context: Context): {
+  loaded: Loaded;
+  depths?: Map<string, boolean>;
+  warning(scan: Snapshot): string | undefined;
+} {
+  const { flags } = context.args;
+  const choosesDepth = flags.has("--deep") || flags.has("--no-deep");
+  const loaded = loadEvenIfCorrupt(context.dataDirectory());
+  if (loaded instanceof CorruptBaseline)
+    return { loaded, depths: loaded.depths, warning: (scan) => (choosesDepth ? undefined : depthAfter(loaded, scan)) };
+  const lost = loaded ? undefined : findLostBaseline(context);
+  const depth = choosesDepth ? "" : lost?.wasDeep ? ", deep as before" : ", without --deep";
+  return {
+    loaded,
+    depths: lost && new Map([["user", lost.wasDeep]]),
+    warning: () => lost && `${lost.what}. This starts a new one${depth}`,
+  };
+}
+
+interface Outcome {
+  scan: Scan;
+  pending: Pending;
+  taken: Change[];
+  /** A new version of the approvals file, which is taken too. */
+  edit?: Change;
+  /** Those that were left because the last alarm did not show them. */
+  unseen: Change[];
+}
+
+async function take(context: Context, approver: AcceptingApprover | undefined): Promise<Outcome> {
+  const { machine, args } = context;
+  const isPartial = args.ids.length > 0 || args.flags.has("--under");
+  // Only accepting everything can replace a corrupt baseline.
+  const usable = (loaded: Loaded): Remembered | undefined => {
+    if (loaded instanceof CorruptBaseline && (isPartial || approver)) throw loaded;
+    return loaded instanceof CorruptBaseline ? undefined : loaded;
+  };
+  // Read first, because an alarm that is raised from now on is not the one that the user is answering.
+  const alarms = openAlarms(context);
+  const { loaded: first, depths, warning } = openBaseline(context);
+  const keeps = (): boolean => approver !== undefined || alarms.byScope.size > 0;
+  const surveyed = await survey(context, usable(first), { depths, keeps, deepensFolders: approver?.isDeep });
+  const { scan } = surveyed;
+  requireScopes(context, scan);
+  const pendingIn = await pendingAfter(context, usable(first), surveyed, approver);
+  const shownNames = args.ids.length > 0 || approver ? undefined : namesShown(alarms, scan);
+  const outcome = saveBaseline(context, (loaded, save): Outcome => {
+    const pending = pendingIn(usable(loaded));
+    const named = args.ids.length > 0 ? changesWithIds(context, pending.changes, scan) : pending.changes;
+    const shown = new Set(shownNames ? changesNamed(shownNames, named) : named);
+    const taken = named.filter((change) => shown.has(change) && pending.approved?.has(change) !== false);
+    const next = pending.taking(taken, acceptanceBy(machine.userName(), args.flags.get("--note")), true);
+    // To take some of a file's entries is no decision on the whole file.
+    const { baseline = next, edit } = (isPartial ? undefined : approver?.rememberIn(next)) ?? {};
+    save(baseline);
+    return { scan, pending, taken, edit, unseen: named.filter((change) => !shown.has(change)) };
+  });
+  const message = warning(scan);
+  if (message) warn(context, message);
+  warnOfGone(context, surveyed.gone);
+  return outcome;
+}
+
+/** They are never folded. */
+async function printUnseen(context: Context, { scan, pending, unseen }: Outcome): Promise<void> {
+  const changes = await withEvidence(context, unseen, scan, { snapshot: pending.before });
   const [are, them] = unseen.length === 1 ? ["is", "it"] : ["are", "them"];
   const heading = `${counted(unseen.length, "change")} ${are} not accepted, because the last alarm did not show ${them}:`;
-  context.out.write(`\n${heading}\n${changesText(unseen, styleOf(context))}`);
+  context.out.write(`\n${heading}\n${changesText(changes.map(maskerFor(context, [scan]).change), styleOf(context))}`);
   const edits = hasPatch(unseen) ? "To see the edits, run check --patch. " : "";
   context.err.write(`${edits}To trust ${them}, run this command again.\n`);
 }
 
 async function run(context: Context): Promise<0 | 1> {
-  const { machine, args } = context;
+  const { args, out } = context;
   if (args.flags.has("--under") && (args.flags.has("--skip") || args.flags.has("--no-skip")))
     throw new Stop("patterns to skip are kept for whole scopes, so they cannot be changed with --under");
-  const data = context.dataDirectory();
-  const ids = new Set(args.ids);
+  const path = baselinePath(context.dataDirectory());
   const file = args.flags.get("--approved");
-  const approver = file === undefined ? file : (await import("./approved.ts")).approverFrom(context, file);
-  // Only accepting everything can replace a corrupt baseline.
-  const usable = (loaded: Loaded): Remembered | undefined => {
-    if (loaded instanceof CorruptBaseline && (ids.size > 0 || approver || args.flags.has("--under"))) throw loaded;
-    return loaded instanceof CorruptBaseline ? undefined : loaded;
-  };
-  // An alarm that is raised from now on is not the one that the user is answering.
-  const alarms = openAlarms(context);
-  const before = loadEvenIfCorrupt(data);
-  const corrupt = before instanceof CorruptBaseline ? before : undefined;
-  const lost = before ? undefined : findLostBaseline(context);
-  const depths = lost ? new Map([["user", lost.wasDeep]]) : corrupt?.depths;
-  const keeps = (): boolean => alarms.byScope.size > 0;
-  const surveyed = await survey(context, usable(before), { depths, keeps, deepensFolders: approver?.isDeep });
-  const { scan, gone } = surveyed;
-  requireScopes(context, scan);
-  const pendingIn = await pendingAfter(context, usable(before), surveyed, approver);
-  const shownNames = ids.size > 0 || approver ? undefined : namesShown(alarms, scan);
-  const accepted = acceptanceBy(machine.userName(), args.flags.get("--note"));
-  const {
-    before: compared,
-    diffs,
-    changes,
-    all,
-    taken,
-  } = saveBaseline(context, (loaded, save) => {
-    const pending = pendingIn(usable(loaded));
-    requirePending(ids, pending.changes, scan);
-    const shown = shownNames && new Set(changesNamed(shownNames, pending.changes));
-    const isTaken = (change: Change): boolean =>
-      (ids.size === 0 || ids.has(change.entry.id)) &&
-      pending.approved?.has(change) !== false &&
-      shown?.has(change) !== false;
-    const chosen = pending.changes.filter(isTaken);
-    save(pending.taking(chosen, accepted, true));
-    return { ...pending, taken: new Set(chosen) };
-  });
-  const choosesDepth = args.flags.has("--deep") || args.flags.has("--no-deep");
-  const ofDepth = corrupt && !choosesDepth && depthAfter(corrupt, scan);
-  if (ofDepth) warn(context, ofDepth);
-  const depth = choosesDepth ? "" : lost?.wasDeep ? ", deep as before" : ", without --deep";
-  if (lost) warn(context, `${lost.what}. This starts a new one${depth}`);
-  warnOfGone(context, gone);
-  const left = all.filter((change) => !taken.has(change));
-  const unseen = shownNames ? changes.filter((change) => !taken.has(change)) : [];
-  const pending = left.length > 0 ? `; ${left.length} still pending` : "";
+  const approver = file === undefined ? file : (await import("./approved-file.ts")).approverForAccept(context, file);
+  const outcome = await take(context, approver);
+  const { scan, pending, taken, edit, unseen } = outcome;
+  const isTaken = new Set(taken);
+  const left = pending.all.filter((change) => !isTaken.has(change));
+  const rest = left.length > 0 ? `; ${left.length} still pending` : "";
   const chosen = Object.entries(CHOICES).flatMap(([flag, said]) => (args.flags.has(flag as Flag) ? [` ${said}`] : []));
   if (approver?.isDeep && !args.flags.has("--deep"))
     chosen.push(" The approvals are deep, so these folders are read deeply.");
+  const printed = (edit ? [...taken, edit] : taken).map(maskerFor(context, [scan]).change);
   const summary =
-    taken.size > 0
-      ? `Accepted ${counted(taken.size, "change")} into ${safePath(baselinePath(data))}${pending}.`
-      : `Nothing ${unseen.length > 0 ? "was accepted" : "new to accept"}${pending}.`;
-  context.out.write(`${await alarmText(context, [...taken])}${summary}${chosen.join("")}\n`);
-  if (args.patterns.length > 0) context.out.write(lines(skipRows(scan).map((row) => `--skip ${row.join(" ")}.`)));
-  if (unseen.length > 0) printUnseen(context, await withEvidence(context, unseen, scan, { snapshot: compared }));
-  recordAnswer(context, { diffs, pending: left, shown: unseen, addsToShown: true });
+    printed.length > 0
+      ? `Accepted ${counted(printed.length, "change")} into ${safePath(path)}${rest}.`
+      : `Nothing ${unseen.length > 0 ? "was accepted" : "new to accept"}${rest}.`;
+  out.write(`${await alarmText(context, printed)}${summary}${chosen.join("")}\n`);
+  if (args.patterns.length > 0) out.write(lines(skipRows(scan).map((row) => `--skip ${row.join(" ")}.`)));
+  if (unseen.length > 0) await printUnseen(context, outcome);
+  recordAnswer(context, { diffs: pending.diffs, pending: left, shown: unseen, addsToShown: true });
   return unseen.length > 0 ? 1 : 0;
 }
 

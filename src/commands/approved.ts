@@ -1,9 +1,9 @@
 // `--approved FILE`: the changes that the file answers for, and what `--verbose` says of it.
-import { approvalsIn } from "../baseline/approvals.ts";
+import { approvalsIn, unreadableApprovals } from "../baseline/approvals.ts";
 import { type Approving, approving } from "../entries/approvals/approving.ts";
 import { changesOf } from "../entries/compare.ts";
 import type { Scan } from "../entries/scan.ts";
-import { MIB } from "../machine/machine.ts";
+import { isFailure, MIB } from "../machine/machine.ts";
 import type { Approval, Approvals } from "../model/approvals.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import { counted } from "../output/phrases.ts";
@@ -17,6 +17,8 @@ export const LARGEST_APPROVALS = 64 * MIB;
 export interface Approver {
   /** The approvals were made deeply, and no flag says otherwise. */
   isDeep: boolean;
+  /** The change to the file itself, since the version that is trusted. */
+  edit?: Change;
   /** Gives the function that picks a scan's approved changes. */
   pickerFor(scan: Scan): Promise<Approving["among"]>;
   /** The changes that are left, and how many are not. */
@@ -50,8 +52,9 @@ export function approverOf(context: Context, approvals: Approvals): Approver {
   };
 }
 
-/** By the file as it is on disk. */
-export function approverFrom(context: Context, written: string): Approver {
-  const { machine } = context;
-  return approverOf(context, approvalsIn(machine.files.read(realPathOf(machine, written), LARGEST_APPROVALS), written));
+/** The file as it is on disk. */
+export function readApprovals({ machine }: Context, written: string): { approvals: Approvals; bytes: Buffer } {
+  const bytes = machine.files.read(realPathOf(machine, written), LARGEST_APPROVALS);
+  if (!bytes || isFailure(bytes)) throw unreadableApprovals(written, bytes);
+  return { approvals: approvalsIn(bytes, written), bytes };
 }

@@ -2,6 +2,7 @@
 
 import { updateChecked } from "../baseline/checked.ts";
 import { saveLatest } from "../baseline/latest.ts";
+import { ensureSecret } from "../baseline/secret.ts";
 import { baselineIn, hasHadBaseline, unlessCorrupt } from "../baseline/store.ts";
 import { acceptanceBy, emptyBaseline, takeIn } from "../baseline/take-in.ts";
 import { changesOf, compare } from "../entries/compare.ts";
@@ -18,8 +19,9 @@ import { openAlarms, pendingScopes, recordAnswer } from "./alarms.ts";
 import { formatOf } from "./arguments.ts";
 import type { Start } from "./check.ts";
 import type { Context } from "./command.ts";
-import { acceptHint, patchHint, warnOfGone } from "./hints.ts";
+import { acceptHint, approvalsHint, patchHint, warnOfGone } from "./hints.ts";
 import { requireNoLostBaseline } from "./lost-baseline.ts";
+import { maskerFor } from "./masking.ts";
 import { makerOf, printChanges, printErrorReport, printFilesRead, printFirstRun, withEvidence } from "./printing.ts";
 import { type Recording, recordingFor } from "./recording.ts";
 import { markBaseline, saveBaseline } from "./saving.ts";
@@ -76,9 +78,10 @@ async function check(context: Context, loaded: Remembered | undefined, recording
   if (loaded) markBaseline(context, loaded);
   else requireNoLostBaseline(context);
   const file = args.flags.get("--approved");
-  const approver = file === undefined ? file : (await import("./approved.ts")).approverFrom(context, file);
+  const approver =
+    file === undefined ? file : (await import("./approved-file.ts")).approverForCheck(context, file, loaded);
   // A checkout may be compared with another branch's state, in which any entry may be new.
-  const keeps = loaded?.repositories.length === 0 ? newTo(loaded) : () => Boolean(loaded ?? approver);
+  const keeps = loaded?.repositories.length === 0 && !approver ? newTo(loaded) : () => Boolean(loaded ?? approver);
   const surveyed = await survey(context, loaded, { keeps, deepensFolders: approver?.isDeep });
   const { scan, gone, unopened, passing } = surveyed;
   // With approvals, a first run trusts nothing else.
@@ -87,8 +90,9 @@ async function check(context: Context, loaded: Remembered | undefined, recording
   const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
   const standing = baseline && comparer.against(baseline);
   const { before, diffs } = standing ?? { before: scan, diffs: [] };
-  const { changes, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
-  const isNoted = standing?.noteMatches(changes);
+  const { changes: own, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
+  const changes = approver?.edit ? [...own, approver.edit] : own;
+  const isNoted = standing?.noteMatches(own);
 
   const read = scopesById(scan);
   const elsewhere = pendingScopes(context, openAlarms(context)).filter((id) => !read.has(id));
@@ -101,21 +105,26 @@ async function check(context: Context, loaded: Remembered | undefined, recording
     hadBaseline: approver && !stored ? hasHadBaseline(data) : undefined,
   };
   const listed = stored ? unremembered(stored, diffs, passing) : [];
-  const latest = measured(reportJson(report, makerOf(context), true));
+  ensureSecret(data);
+  const mask = maskerFor(context, [scan, before]);
+  const published = mask.report(report);
+  const latest = measured(reportJson(published, makerOf(context), true));
   // Where the report cannot be written, nor can the rest, and one warning is enough.
   const warning = saveLatest(data, latest.pieces) ?? updateChecked(data, listed);
   if (warning) warn(context, warning);
   warnOfGone(context, gone);
-  if (!baseline) printFirstRun(context, report);
-  await printChanges(context, { ...report, changes: await withEvidence(context, changes, scan, { snapshot: before }) });
+  if (!baseline) printFirstRun(context, published);
+  const shown = await withEvidence(context, changes, scan, { snapshot: before });
+  await printChanges(context, shown === changes ? published : mask.report({ ...report, changes: shown }));
   printFilesRead(context, scan.filesRead, report);
   const isRead = formatOf(args) === "text" && !context.out.isDiscarded?.();
   const hasChangedAlarms = recordAnswer(context, { diffs, pending: changes, shown: isRead ? changes : undefined });
-  if (isNoted && !warning && !hasChangedAlarms) await recording?.finish(report, latest.size(), listed);
+  if (isNoted && !warning && !hasChangedAlarms) await recording?.finish(published, latest.size(), listed);
   if (changes.length === 0) return 0;
   const hasScripts = changes.some(({ now }) => now?.type === "script");
   const skipHint = hasScripts ? (await import("./skip-hint.ts")).skipHint(context, scan, changes) : "";
-  context.err.write(patchHint(context, changes) + skipHint + acceptHint(context, approver?.isDeep));
+  const trustHint = approver?.edit ? approvalsHint(context) : acceptHint(context, approver?.isDeep);
+  context.err.write(patchHint(context, changes) + skipHint + trustHint);
   return 1;
 }
 

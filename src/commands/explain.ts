@@ -1,11 +1,13 @@
 import { loadBaseline } from "../baseline/store.ts";
 import { entriesOf } from "../entries/order.ts";
 import { Stop } from "../machine/errors.ts";
+import type { Entry } from "../model/entry.ts";
 import { MARKDOWN, TEXT } from "../output/explain/document.ts";
 import { explanation } from "../output/explain/explain.ts";
 import { nothingFound } from "../output/phrases.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
+import { maskerFor } from "./masking.ts";
 import { comparerFor } from "./standing.ts";
 import { survey } from "./survey.ts";
 import { narrowedBy } from "./under.ts";
@@ -22,16 +24,19 @@ export const command: Command = {
     const { ids } = context.args;
     const baseline = loadBaseline(context.dataDirectory());
     const { scan } = await survey(context, baseline, { explain: true });
-    const all = entriesOf(scan);
-    const unknown = ids.find((id) => !all.some((entry) => entry.id === id));
+    const mask = maskerFor(context, [scan]);
+    const entries = entriesOf(scan);
+    const unknown = ids.find((id) => !entries.some((entry) => mask.idsOf(entry).includes(id)));
     if (unknown)
       throw new Stop(
         `no entry has the id ${unknown}: it has changed or been removed, or it needs other folders or --deep`,
       );
     const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
     const same = baseline ? comparer.against(baseline).diffs.flatMap((diff) => diff.same) : [];
-    const accepted = new Map(same.map(([old, now]) => [now.id, old.accepted]));
-    const shown = all.filter(narrowedBy(context, scan).picks).filter(({ id }) => ids.length === 0 || ids.includes(id));
+    const accepted = new Map(same.map(([old, now]) => [mask.entry(now).id, old.accepted]));
+    const isNamed = (entry: Entry): boolean => ids.length === 0 || mask.idsOf(entry).some((id) => ids.includes(id));
+    const all = entries.map(mask.entry);
+    const shown = entries.filter(narrowedBy(context, scan).picks).filter(isNamed).map(mask.entry);
     const layout = formatOf(context.args) === "markdown" ? MARKDOWN : TEXT;
     const isDeep = scan.scopes.some(({ coverage }) => coverage.deep);
     context.out.write(shown.length > 0 ? explanation({ all, shown, accepted }, layout) : nothingFound(isDeep));

@@ -17,7 +17,8 @@ const REASONS: Record<LeftOut, string> = {
   git: "from .git",
   ignored: "from files that git ignores or that are local",
   filled: "that take values from other files",
-  keyless: "that an earlier release accepted and that have changed since",
+  uncommitted: "that are not in the last commit",
+  changed: "that have changed since they were accepted",
 };
 
 async function run(context: Context): Promise<0> {
@@ -41,14 +42,21 @@ async function run(context: Context): Promise<0> {
   const operands = [
     ...new Set([folder, ...remembered.filter((id) => isRelated(id) && machine.files.kind(id) === "folder")]),
   ];
-  const { scan } = await survey({ ...context, args: { ...args, operands: operands.sort() } }, baseline);
+  const { scan } = await survey({ ...context, args: { ...args, operands: operands.sort() } }, baseline, {
+    keeps: () => true,
+  });
   const { before, diffs } = (await comparerFor(context, scan, true)).against(baseline);
   const known = scopesById(before);
   const own = diffs.filter(({ after: { scope } }) => scope.kind === "folder");
   if (!own.some(({ after: { scope } }) => known.has(scope.id)))
     throw new Stop(`nothing in ${folder} has been accepted; run review or accept there first`);
-  const { leftOut, ...approvals } = await exported(scan, own, folder);
+  const { leftOut, ...approvals } = await exported(machine, scan, own, folder);
   context.out.write(approvalsText(approvals));
+  if (root === undefined)
+    warn(
+      context,
+      `${folder} is not in a git work tree, so private entries cannot be told from shared ones. Read the export before you share it`,
+    );
   const counts = Object.entries(REASONS).flatMap(([why, words]) => {
     const count = leftOut.get(why as LeftOut);
     return count ? [`${counted(count, "entry", "entries")} ${words}`] : [];
@@ -67,8 +75,8 @@ export const command: Command = {
   operands: "[folder]",
   summary: "Print a folder's accepted entries, for a team to use with --approved",
   details:
-    "With no folder it is the current work tree. It leaves out, and counts, what is outside the folder, in .git or\n" +
-    "ignored by git. It writes nothing: redirect it to a file.",
+    "With no folder it is the current work tree. It leaves out, and counts, what is outside the folder or not\n" +
+    "committed. It writes nothing: redirect it to a file.",
   flags: [],
   run,
 };

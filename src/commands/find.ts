@@ -11,6 +11,7 @@ import { hitsText } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
+import { maskerFor } from "./masking.ts";
 import { printAside, printErrorReport, printJson, styleOf } from "./printing.ts";
 import { survey } from "./survey.ts";
 import { safeMessage, warn, warnOfEach } from "./warnings.ts";
@@ -45,9 +46,16 @@ async function run(given: Context): Promise<0 | 1 | 2> {
     context,
     onDisk.unread.map(({ source, cause }) => `${source} was not searched in full: ${cause}`),
   );
-  const { hits, failed, summary } = args.flags.has("--branches")
+  const {
+    hits: found,
+    failed,
+    summary,
+  } = args.flags.has("--branches")
     ? await (await import("./branches.ts")).withBranches(context, surveyed, onDisk.hits, matcher)
     : { hits: onDisk.hits, failed: [], summary: "" };
+  const mask = maskerFor(context, [scan]);
+  // A hit that is only on a branch is in a committed file.
+  const hits = found.map((hit) => (hit.entry.scope === "." ? hit : { ...hit, entry: mask.entry(hit.entry) }));
   const unsearched = [...[...unopened, ...failed].map(safePath), ...onDisk.unread.map(({ source }) => source)];
   const failure =
     hits.length === 0 && unsearched.length > 0

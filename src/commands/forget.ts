@@ -1,5 +1,6 @@
 import { loadChecked, updateChecked } from "../baseline/checked.ts";
 import { loadBaseline, unlessCorrupt } from "../baseline/store.ts";
+import { emptyBaseline } from "../baseline/take-in.ts";
 import { withoutScopes } from "../entries/repositories/updating.ts";
 import { safePath } from "../entries/safe.ts";
 import { scopeFromId } from "../entries/scopes.ts";
@@ -33,7 +34,8 @@ export const command: Command = {
     const checked = [...loadChecked(data).folders, ...alarmed.map(folderOf)];
     const [unchecked, unrooted]: [string[], string[]] = [[], []];
     const dropped = saveBaseline(context, (loaded, save) => {
-      const { scopes: all = [], repositories = [], roots = [] } = unlessCorrupt(loaded) ?? {};
+      const baseline = unlessCorrupt(loaded) ?? emptyBaseline();
+      const { scopes: all, roots } = baseline;
       const found = args.operands.flatMap((written) => {
         // The path as written comes first: a remembered folder may since have become a link to another.
         const paths = [resolve(machine.platform, machine.cwd(), written), realPathOf(machine, written)];
@@ -49,7 +51,7 @@ export const command: Command = {
         return matches ?? [];
       });
       const ids = new Set([...found.map(({ scope }) => scope.id), ...unrooted]);
-      if (ids.size > 0) save(withoutScopes({ scopes: all, repositories, roots }, ids));
+      if (ids.size > 0) save(withoutScopes(baseline, ids));
       return new Map(found.map(({ scope, entries }) => [scope.id, entries.length]));
     });
     const warning = updateChecked(data, [], unchecked);

@@ -20,21 +20,26 @@ function toRun({ program, args, machine }: Context, name: string, rest: string[]
   return `: ${words.map((word) => shellWord(word, machine.platform)).join(" ")}`;
 }
 
-/** `isDeepened` is for a run that was deep without the flag. */
-export function acceptHint(context: Context, isDeepened = false): string {
+/** What follows "run" for an `accept` of the scopes that this run read. */
+function acceptCommand(context: Context, more: string[], isDeepened = false): string {
   const { flags, operands } = context.args;
   const repeated = (["--deep", "--no-deep", "--all"] as const).filter(
     (flag) => flags.has(flag) || (isDeepened && flag === "--deep"),
   );
   const recursive = flags.has("--recursive") ? ["-r"] : [];
-  const also = flags.has("--no-deep") ? " and stop watching deeply" : "";
-  const command = toRun(
-    context,
-    "accept",
-    [...repeated, ...recursive, ...operands.map(asPath)],
-    "with the same folders and flags",
-  );
-  return `To trust these changes${also}, run${command}\n`;
+  const words = [...more, ...repeated, ...recursive, ...operands.map(asPath)];
+  return toRun(context, "accept", words, "with the same folders and flags");
+}
+
+/** `isDeepened` is for a run that was deep without the flag. */
+export function acceptHint(context: Context, isDeepened = false): string {
+  const also = context.args.flags.has("--no-deep") ? " and stop watching deeply" : "";
+  return `To trust these changes${also}, run${acceptCommand(context, [], isDeepened)}\n`;
+}
+
+export function approvalsHint(context: Context): string {
+  const command = acceptCommand(context, ["--approved", asPath(context.args.flags.get("--approved") ?? "")]);
+  return `If your team has reviewed this version of the approvals, run${command}\n`;
 }
 
 /** Whether `--patch` would show more of these changes than their lines do. */

@@ -6,6 +6,7 @@ import { entriesText } from "../output/text.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
+import { maskerFor } from "./masking.ts";
 import { printErrorReport, printFilesRead, printJson, styleOf } from "./printing.ts";
 import { survey } from "./survey.ts";
 import { narrowedBy } from "./under.ts";
@@ -20,11 +21,11 @@ export const command: Command = {
   async run(context) {
     const { scan, gone, unopened } = await survey(context, loadBaseline(context.dataDirectory()));
     const all = reportOf("listed", scan);
-    const report = {
+    const report = maskerFor(context, [scan]).report({
       ...all,
       entries: all.entries.filter(narrowedBy(context, scan).picks),
       unsearched: unopened?.map(safePath),
-    };
+    });
     warnOfGone(context, gone);
     if (formatOf(context.args) === "json") printJson(context, report);
     else context.out.write(entriesText(report.entries, styleOf(context)) || nothingFound(report.deep));

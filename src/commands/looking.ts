@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { loadChecked } from "../baseline/checked.ts";
 import { baselinePath, readWhole } from "../baseline/data-files.ts";
 import { addToJournal } from "../baseline/journal.ts";
+import { ensureSecret } from "../baseline/secret.ts";
 import { baselineIn } from "../baseline/store.ts";
 import { emptyBaseline } from "../baseline/take-in.ts";
 import { safe } from "../entries/safe.ts";
@@ -22,6 +23,7 @@ import { sightingsText } from "../output/text.ts";
 import { openAlarms, pendingScopes, recordAnswer } from "./alarms.ts";
 import type { Context } from "./command.ts";
 import { requireNoLostBaseline } from "./lost-baseline.ts";
+import { maskerFor } from "./masking.ts";
 import { styleOf, withEvidence } from "./printing.ts";
 import { comparerFor } from "./standing.ts";
 import { type Plan, planFor, survey } from "./survey.ts";
@@ -59,13 +61,15 @@ function pauseAfter(earlier: Promise<void>): () => Promise<void> {
 
 async function tell(context: Context, batches: Sighting[][], scan: Scan, before: Snapshot): Promise<void> {
   // The journal comes first: the output may be blocked, or unread.
-  const lines = batches.flat().map((one) => sightingJson(one, true));
+  if (batches.length > 0) ensureSecret(context.dataDirectory());
+  const mask = maskerFor(context, [scan, before]);
+  const lines = batches.flat().map((one) => sightingJson({ ...one, change: mask.change(one.change) }, true));
   const warning = lines.length > 0 && addToJournal(context.dataDirectory(), lines);
   if (warning) warn(context, warning);
   for (const batch of batches) {
     const own = batch.map(({ change }) => change);
     const shown = batch[0]?.state === "appeared" ? await withEvidence(context, own, scan, { snapshot: before }) : own;
-    const all = batch.map((one, index) => ({ ...one, change: shown[index] ?? one.change }));
+    const all = batch.map((one, index) => ({ ...one, change: mask.change(shown[index] ?? one.change) }));
     const isJson = context.args.flags.has("--json");
     context.out.write(isJson ? all.map((one) => sightingJson(one)).join("") : sightingsText(all, styleOf(context)));
   }

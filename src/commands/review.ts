@@ -6,11 +6,12 @@ import { Stop } from "../machine/errors.ts";
 import type { Change } from "../model/change.ts";
 import { groupsOf } from "../output/groups.ts";
 import { counted } from "../output/phrases.ts";
-import { changesText, lines, overviewText } from "../output/text.ts";
+import { changesText, groupText, lines } from "../output/text.ts";
 import { changeName, changesNamed, recordAnswer } from "./alarms.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
 import { requireNoLostBaseline } from "./lost-baseline.ts";
+import { maskerFor } from "./masking.ts";
 import { pendingAfter } from "./pending.ts";
 import { groupNamer, styleOf } from "./printing.ts";
 import { saveBaseline } from "./saving.ts";
@@ -67,6 +68,7 @@ async function walk(context: Context, dialogue: Dialogue): Promise<Reviewed> {
     firstLine: false,
   });
   const [user, style] = [machine.userName(), styleOf(context)];
+  const mask = maskerFor(context, [surveyed.scan]);
   const reviewed: Reviewed = { changes, shown: [], accepted: 0 };
   let done = 0;
   // Each decision is written at once, so that neither a quit nor a kill loses it.
@@ -78,11 +80,13 @@ async function walk(context: Context, dialogue: Dialogue): Promise<Reviewed> {
       reviewed.accepted += taken.length;
     });
   for (const { name, changes: all } of groupsOf(changes, groupNamer(context))) {
-    out.write(`\n${name}: ${counted(all.length, "change")}\n${all.length > 1 ? overviewText(all, style) : ""}`);
+    out.write(
+      `\n${name}: ${counted(all.length, "change")}\n${all.length > 1 ? groupText(all.map(mask.change), style) : ""}`,
+    );
     reviewed.shown = reviewed.shown.concat(all);
     for (const [index, change] of all.entries()) {
       const shown = withEvidence(change);
-      out.write(`\n${changesText([shown], style)}`);
+      out.write(`\n${changesText([mask.change(shown)], style)}`);
       // What can no longer be shown is not asked about.
       if (shown.evidence?.isStale) continue;
       const { key, note } = await decide(context, dialogue, `${done + index + 1}/${changes.length}`);
@@ -104,12 +108,13 @@ async function run(context: Context): Promise<0> {
     );
   const { changes, shown, accepted } = await walk(context, dialogue).finally(dialogue.close);
   const latest = loadBaseline(context.dataDirectory());
-  const { diffs, changes: left, all } = (await pendingAfter(context, latest, await survey(context, latest)))(latest);
+  const surveyed = await survey(context, latest);
+  const { diffs, changes: left, all } = (await pendingAfter(context, latest, surveyed))(latest);
   const known = new Set(changesNamed(changes.map(changeName), left));
   const unseen = left.filter((change) => !known.has(change));
   if (unseen.length > 0)
     out.write(
-      `\nThese changed while you were reviewing, and are not accepted:\n${changesText(unseen, styleOf(context))}`,
+      `\nThese changed while you were reviewing, and are not accepted:\n${changesText(unseen.map(maskerFor(context, [surveyed.scan]).change), styleOf(context))}`,
     );
   const stillShown = changesNamed(shown.map(changeName), left);
   recordAnswer(context, { diffs, pending: all, shown: [...stillShown, ...unseen], addsToShown: true });

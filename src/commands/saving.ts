@@ -1,6 +1,7 @@
 // Saves the baseline, and leaves the signs by which its loss is noticed.
 import { namedDirectory } from "../baseline/location.ts";
 import { listDirectory, writeMarker } from "../baseline/markers.ts";
+import { ensureSecret } from "../baseline/secret.ts";
 import { type Loaded, updateBaseline } from "../baseline/store.ts";
 import { holdsSecret } from "../entries/redact.ts";
 import type { Remembered } from "../model/remembered.ts";
@@ -21,8 +22,9 @@ export function saveBaseline<T>(
   context: Context,
   action: (loaded: Loaded, save: (baseline: Remembered) => void) => T,
 ): T {
-  return updateBaseline(
-    context.dataDirectory(),
+  const data = context.dataDirectory();
+  const result = updateBaseline(
+    data,
     (message) => warn(context, message),
     (loaded, save) =>
       action(loaded, (baseline) => {
@@ -30,4 +32,6 @@ export function saveBaseline<T>(
         markBaseline(context, baseline);
       }),
   );
+  ensureSecret(data);
+  return result;
 }

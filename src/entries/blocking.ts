@@ -2,7 +2,7 @@
 import { sha256 } from "../machine/sha256.ts";
 import { BLOCKING_SWITCHES, type BlockingSwitch, type Entry, WEAKENING_SWITCHES } from "../model/entry.ts";
 
-type Switches = readonly BlockingSwitch[];
+export type Switches = readonly BlockingSwitch[];
 
 /** The hash or key of a hook with these switches, from the one that it has with none. */
 export function withSwitches(digest: string, switches: Switches): string {
@@ -29,4 +29,12 @@ export function weakenedSwitches(before: Switches, after: Switches): BlockingSwi
 
 export function isWeakened(old: Entry, now: Entry): boolean {
   return weakenedSwitches(switchesOf(old), switchesOf(now)).length > 0;
+}
+
+/** An entry's own switches, then those of the other forms of the same hook that block no more than it does. */
+export function formsAtMostAsStrict(entry: Entry): Switches[] {
+  const own = switchesOf(entry);
+  let forms: Switches[] = entry.when === "event" ? [[]] : [];
+  for (const name of BLOCKING_SWITCHES) forms = forms.flatMap((form) => [form, [...form, name]]);
+  return [own, ...forms.filter((form) => weakenedSwitches(form, own).length === 0)];
 }

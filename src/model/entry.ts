@@ -79,6 +79,8 @@ export interface Entry {
   quietWhen?: QuietWhen;
   /** For a hook of an event that can block, if it sets any switch. */
   blocking?: Blocking;
+  /** Its hash covers a value that is redacted or never shown. */
+  hasHiddenValue?: boolean;
   /** Only `--deep` finds it. */
   deep: boolean;
   /** The sources that led to it: a plugin's manifest, say, or the scripts that load a script. */

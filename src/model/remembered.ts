@@ -1,4 +1,5 @@
 // All that the baseline holds.
+import type { AcceptedApprovals } from "./approvals.ts";
 import type { ScopeSnapshot, Snapshot } from "./snapshot.ts";
 
 export interface Remembered extends Snapshot {
@@ -6,6 +7,8 @@ export interface Remembered extends Snapshot {
   repositories: Repository[];
   /** The real paths that `accept -r` was run on, below which `--all` searches. */
   roots: string[];
+  /** The files that `accept --approved` has read. */
+  approvals?: AcceptedApprovals[];
 }
 
 export interface Repository {
@@ -19,6 +22,8 @@ export interface Repository {
 export interface State {
   branch: string;
   folders: StateFolder[];
+  /** Digests of what this branch has had in its folders before. Those are never quiet on it again. */
+  replaced: string[];
 }
 
 export interface StateFolder extends ScopeSnapshot {

@@ -69,6 +69,13 @@ export function overviewText(changes: readonly Change[], style: TextStyle): stri
   );
 }
 
+/** What `review` accepts a whole group by: each command as an alarm shows it, and each script by its name. */
+export function groupText(changes: readonly Change[], style: TextStyle): string {
+  const textOf = (one: Change): string =>
+    one.entry.type === "script" ? overviewText([one], style) : changesText([one], style).replace(/^(?=.)/gm, "  ");
+  return changes.map(textOf).join("");
+}
+
 /** For sightings of one time and state. Only what has appeared is shown as an alarm is. */
 export function sightingsText(sightings: readonly Sighting[], style: TextStyle): string {
   const [first] = sightings;

@@ -1,31 +1,11 @@
-// `review` on a real pseudo-terminal, which `script` provides.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { stripVTControlCharacters } from "node:util";
-import { shellWord } from "../../src/output/quoting.ts";
 import { repository } from "../support/repository.ts";
+import { review } from "../support/review.ts";
 import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
-import { LAUNCHER, scratch } from "../support/scratch.ts";
-
-/** Each answer is typed when a question is open. One that is a function is called then, and gives the text. */
-async function review(box, answers, ...flags) {
-  const words = [process.execPath, LAUNCHER, "review", ...flags];
-  const line = `exec ${words.map((word) => shellWord(word, "linux")).join(" ")}`;
-  const args = process.platform === "linux" ? ["-qec", line, "/dev/null"] : ["-q", "/dev/null", ...words];
-  const child = spawn("script", args, { cwd: box.project, env: box.env, timeout: 60_000 });
-  let [text, asked] = ["", 0];
-  child.stdout.setEncoding("utf8").on("data", (more) => {
-    text += more;
-    if ((text.match(/\[\?\] |Note: /g) ?? []).length === asked) return;
-    const answer = answers[asked++] ?? "q\n";
-    child.stdin.write(typeof answer === "function" ? answer() : answer);
-  });
-  const [code] = await once(child, "close");
-  assert.equal(asked, answers.length, text);
-  return { code, text: stripVTControlCharacters(text).replaceAll("\r", "") };
-}
+import { scratch } from "../support/scratch.ts";
 
 const pending = (box) =>
   box.json("check").changes.map(({ entry }) => entry.source.replace(/^.*[:/](?=\w+@|[\w.]+$)/, ""));
@@ -103,4 +83,38 @@ test("what is accepted goes to the branch that it was read on, though another is
   assert.equal(repo.run("check").code, 0);
   repo.git("checkout", "topic");
   assert.equal(repo.run("check").code, 0);
+});
+
+for (const [flags, what] of [
+  [["accept", "--deep", "--under", "a.sh"], "changed the depth of"],
+  [["accept", "--skip", "b.sh", "--only"], "changed --skip for"],
+  [["forget", "."], "forgotten"],
+]) {
+  test(`it does not undo ${flags.slice(0, 2).join(" ")} that ran while its question was open`, async () => {
+    const repo = repository({ [SETTINGS]: hook("sh a.sh", "Stop"), "a.sh": "1" });
+    repo.run("accept");
+    repo.write({ ".codex/hooks.json": hook("asked about"), ".cursor/hooks.json": hook("other", "stop") });
+    const id = flags.includes("--only") ? [repo.json("check").changes[1].entry.id] : [];
+    const stored = () => readFileSync(join(repo.data, "baseline.json"), "utf8");
+    let meanwhile = "";
+    const { code, text } = await review(repo, [
+      () => {
+        assert.equal(repo.run(...flags, ...id).code, 0);
+        meanwhile = stored();
+        return "y\n";
+      },
+    ]);
+    assert.deepEqual([code, stored()], [2, meanwhile]);
+    assert.ok(text.includes(`another run has ${what} ${repo.project}`), text);
+  });
+}
+
+test("an accept after it takes what it showed, and nothing newer", async () => {
+  const box = scratch({ [SETTINGS]: hook("one") });
+  box.run("accept");
+  box.write({ [SETTINGS]: hook("two") });
+  await review(box, ["n\n"]);
+  box.write({ ".cursor/hooks.json": hook("newer", "stop") });
+  assert.equal(box.run("accept").code, 1);
+  assert.deepEqual(pending(box), ["hooks.json"]);
 });

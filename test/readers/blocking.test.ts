@@ -121,6 +121,24 @@ for (const [what, strong, weak] of [
     assert.equal(repo.run("check", "--approved", "approved.json", "--data-dir", repo.path("~/new")).code, 1);
   });
 
+  test(`${what}: an approval of the weak form answers for the tightened one`, () => {
+    const repo = repository(weak);
+    repo.run("accept");
+    repo.commit({ "approved.json": repo.run("export").out, ...strong });
+    assert.equal(repo.run("check", "--approved", "approved.json", "--data-dir", repo.path("~/new")).code, 0);
+  });
+
+  test(`${what}: an earlier release's approval answers for an unchanged hook, and not for a weakening`, () => {
+    const repo = repository(what === "async" ? strong : weak);
+    repo.run("accept");
+    repo.commit({ "approved.json": { ...JSON.parse(repo.run("export").out), version: 1, rules: 2 } });
+    for (const form of [strong, weak]) {
+      repo.commit({ ...form, "notes.txt": JSON.stringify(form) });
+      assert.equal(repo.run("check", "--approved", "approved.json", "--data-dir", repo.path("~/new")).code, 0);
+    }
+    assert.equal(repo.run("diff", "HEAD~1", "HEAD", "--approved", "approved.json").code, 1);
+  });
+
   test(`${what}: in another worktree of a remembered repository, only weakening speaks`, () => {
     for (const [accepted, edited, expected] of [
       [strong, weak, [`CHANGED ${what}`]],

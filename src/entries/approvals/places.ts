@@ -9,26 +9,25 @@ import type { Scope } from "../../model/snapshot.ts";
 import { safePath } from "../safe.ts";
 import { pathFrom } from "../sources.ts";
 
-/** What stands for the two folders that differ between machines. */
-const MARKS = /<(?:project|home)>/;
-/** What a mark may stand for: a path, with nothing in it that would make it more than one word. */
-const ANY_FOLDER = /^(?:[A-Za-z]:)?[\\/][^\s;&|$`<>()'"]*$/;
-/** Anyone's, so that every member masks a line alike. */
-const HOMES = /(?<![\w.~}/-])(?:\/home|(?:[A-Za-z]:)?[\\/]+Users)[\\/]+[\w.-]+/g;
-
 export interface Places {
   /** The folder that keys are relative to: the root of the work tree or, outside one, the scope's own. */
   rootOf(scope: Scope): string;
   /** The path from there, for a file that is in the project. */
   pathOf(scope: Scope, entry: Entry): Safe | undefined;
+  /** Gives a function that puts `<project>` and `<home>` in the place of this checkout's folder and this home folder. */
+  placeholdersFor(scope: Scope): (text: Safe) => Safe;
 }
 
 export function placesOn(machine: Machine): Places {
   const workTreeOf = workTreesOn(machine);
   const known = new Map<Scope, ReturnType<typeof pathFrom>>();
   const rootOf = ({ id }: Scope): string => machine.root ?? workTreeOf(id)?.root ?? id;
+  const replacers = new Map<Scope, (text: Safe) => Safe>();
+  const { clone } = machine;
   return {
     rootOf,
+    placeholdersFor: (scope) =>
+      memo(replacers, scope, () => placeholders(clone?.machine ?? machine, clone?.root ?? rootOf(scope))),
     pathOf(scope, { source }) {
       if (scope.kind !== "folder") return undefined;
       if (machine.root !== undefined) return source;
@@ -46,27 +45,15 @@ function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** With marks in the place of the project's folder and of home folders. */
-export function masked(text: Safe, project: string, home: string): Safe {
-  const folders = Object.entries({ project, home }).filter(([, folder]) => /\/./.test(folder));
-  return folders
+/** Only Windows takes another letter case or kind of slash for the same folder. */
+function placeholders({ home, platform }: Machine, project: string): (text: Safe) => Safe {
+  const [slash, flags] = platform === "win32" ? [String.raw`[\\/]+`, "gi"] : ["/+", "g"];
+  const marks = Object.entries({ project, home })
+    .filter(([, folder]) => /\/./.test(folder))
     .sort(([, a], [, b]) => b.length - a.length)
-    .reduce((rest, [mark, folder]) => {
-      const spellings = literal(safePath(folder)).replaceAll("/", String.raw`[\\/]+`);
-      return rest.replace(new RegExp(String.raw`(?<![\w.~}-])${spellings}(?![\w.-])`, "gi"), `<${mark}>`) as Safe;
-    }, text)
-    .replace(HOMES, "<home>") as Safe;
-}
-
-/** Whether `masked` could have made the one of the other, on some machine. */
-export function isMaskOf(shown: string, text: string): boolean {
-  if (shown === text) return true;
-  const [first = "", ...pieces] = shown.split(MARKS);
-  let at = first.length;
-  for (const [index, piece] of pieces.entries()) {
-    const end = index === pieces.length - 1 ? text.length - piece.length : text.indexOf(piece, at + 1);
-    if (end < at || !ANY_FOLDER.test(text.slice(at, end)) || !text.startsWith(piece, end)) return false;
-    at = end + piece.length;
-  }
-  return text.startsWith(first) && at === text.length;
+    .map(([mark, folder]) => {
+      const spellings = literal(safePath(folder)).replaceAll("/", slash);
+      return [new RegExp(String.raw`(?<![\w.~}-])${spellings}(?![\w.-])`, flags), `<${mark}>`] as const;
+    });
+  return (text) => marks.reduce((rest, [pattern, mark]) => rest.replace(pattern, mark) as Safe, text);
 }

@@ -1,6 +1,7 @@
 // What a checkout of a remembered repository is compared with: one whole state, and the checkout's own local entries.
 import { join, normalize, within } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
+import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Remembered, State, StateFolder } from "../../model/remembered.ts";
 import type { Safe } from "../../model/safe.ts";
@@ -12,6 +13,7 @@ import { safePath } from "../safe.ts";
 import { scopesById } from "../scopes.ts";
 import { pathFrom } from "../sources.ts";
 import { borrowedIn, localAmong } from "./local.ts";
+import { isRollback } from "./rollback.ts";
 import { byPlace, statesFor, type Visit } from "./visits.ts";
 
 /** The baseline as it holds for the checkouts that were read. */
@@ -27,7 +29,7 @@ export function inForce(baseline: Remembered, visits: readonly Visit[], scan: Sn
   return { scopes: [...scopes.values()] };
 }
 
-/** A state that the checkout matches as a whole, or else its branch's, or else the nearest. */
+/** A state that the checkout matches as a whole and that is no rollback, or else its branch's, or else the nearest. */
 function choose(
   visit: Visit,
   states: State[],
@@ -60,15 +62,20 @@ function choose(
     });
   // What was accepted here before the repository was remembered holds until the next accept here.
   const hasOwn = owns.length > 0 && owns.every(({ coverage }) => !coverage.isInStates);
-  const weighed: [ScopeSnapshot[], number][] = [];
+  const ofBranch = states.find(({ branch }) => branch === checkout.branch());
+  const weighed: { before: ScopeSnapshot[]; changes: Change[] }[] = [];
+  // The branch's own state comes first.
   for (const state of [...states, ...(hasOwn ? [undefined] : [])]) {
     const before = state ? fromState(state) : owns;
-    const changes = compare({ scopes: before }, { scopes: [...users, ...scopes] }).flatMap((diff) => diff.changes);
-    const distance = changes.filter(({ entry }) => !local.has(entry)).length;
-    if (distance === 0) return before;
-    weighed.push([before, state?.branch === checkout.branch() ? 0 : distance]);
+    const diffs = compare({ scopes: before }, { scopes: [...users, ...scopes] });
+    const changes = diffs.flatMap((diff) => diff.changes).filter(({ entry }) => !local.has(entry));
+    const [first] = weighed;
+    if (changes.length === 0 && !(ofBranch && first && isRollback(visit, ofBranch, before, first.changes)))
+      return before;
+    weighed.push({ before, changes });
   }
-  return weighed.sort(([, a], [, b]) => a - b)[0]?.[0] ?? owns;
+  if (!ofBranch) weighed.sort((a, b) => a.changes.length - b.changes.length);
+  return weighed[0]?.before ?? owns;
 }
 
 function placeOf({ source, name }: Entry): string {

@@ -1,9 +1,10 @@
 // What accepting and forgetting do to the baseline's scopes and to its repositories' states.
-import { join, within } from "../../machine/paths.ts";
+import { dirname, join, within } from "../../machine/paths.ts";
 import type { Remembered, StateFolder } from "../../model/remembered.ts";
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
 import { scopesById } from "../scopes.ts";
 import { localAmong, withIgnored } from "./local.ts";
+import { replacedAfter } from "./rollback.ts";
 import { byPlace, statesFor, type Visit } from "./visits.ts";
 
 /**
@@ -37,25 +38,34 @@ export function withAccepted(
     const read = byPlace(folders);
     const unread = states[0]?.folders.filter(({ root, scope }) => !read.has(within(root, scope.id))) ?? [];
     const others = states.filter((state) => state.branch !== branch).reverse();
+    const all = [...folders, ...unread];
+    const replaced = replacedAfter(
+      states.find((state) => state.branch === branch),
+      all,
+    );
     repositories = [
       ...repositories,
-      { id: checkout.repository, states: [...others, { branch, folders: [...folders, ...unread] }] },
+      { id: checkout.repository, states: [...others, { branch, folders: all, replaced }] },
     ];
   }
   return { ...baseline, scopes: [...scopes.values()], repositories };
 }
 
 /** What was accepted in a folder goes from the states too, or it would go on being quiet. A main checkout takes all of them along. */
-export function withoutScopes({ scopes, repositories, roots }: Remembered, ids: ReadonlySet<string>): Remembered {
+export function withoutScopes(
+  { scopes, repositories, roots, approvals }: Remembered,
+  ids: ReadonlySet<string>,
+): Remembered {
   const isKept = ({ scope }: ScopeSnapshot): boolean => !ids.has(scope.id);
   const gitFolders = new Set([...ids].map((id) => join(id, ".git")));
   const left = repositories.map(({ id, states }) => {
-    const kept = states.map(({ branch, folders }) => ({ branch, folders: folders.filter(isKept) }));
+    const kept = states.map((state) => ({ ...state, folders: state.folders.filter(isKept) }));
     return { id, states: gitFolders.has(id) ? [] : kept.filter(({ folders }) => folders.length > 0) };
   });
   return {
     scopes: scopes.filter(isKept),
     repositories: left.filter(({ states }) => states.length > 0),
     roots: roots.filter((root) => !ids.has(root)),
+    approvals: approvals?.filter(({ paths }) => !paths.some((path) => ids.has(dirname(path)))),
   };
 }

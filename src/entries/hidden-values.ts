@@ -1,0 +1,43 @@
+// Whether an entry's hash covers a value that is never shown. Beside the rest of the entry, such a hash would let a reader
+// test guesses at that value.
+import { Table, type Value } from "../formats/value.ts";
+import type { Entry } from "../model/entry.ts";
+import { render } from "../readers/kit/describe.ts";
+import type { Finding } from "../readers/kit/finding.ts";
+import { IN_LINE } from "./differences.ts";
+import { REDACTED, redact } from "./redact.ts";
+import { CUT_MARK } from "./safe.ts";
+import { isOlder } from "./upgrade/older.ts";
+
+function marksHidden(text: string | null | undefined): boolean {
+  return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));
+}
+
+function showsHiddenValue({ line, whole = line, event, matcher, name, condition, members, facts }: Entry): boolean {
+  return (
+    members !== undefined ||
+    [whole, event, matcher, name, condition].some(marksHidden) ||
+    facts?.some(marksHidden) === true
+  );
+}
+
+/** For an entry that has just been made of this finding. */
+export function findsHiddenValue({ type, text, fields }: Finding, entry: Entry): boolean {
+  if (type === "script") return false;
+  if (entry.isFilledIn || showsHiddenValue(entry)) return true;
+  const isInText = (value: Value): boolean =>
+    Array.isArray(value) ? value.every(isInText) : typeof value === "string" && text.includes(value);
+  return fields.hasAny((name) => {
+    const value = fields.get(name) ?? null;
+    if (name === "type" || isInText(value)) return false;
+    const rendered = render(Table.at(0).set(name, value));
+    return marksHidden(redact(rendered));
+  });
+}
+
+/** An older scanner did not note it, so there any part that the line leaves out may have been one. */
+export function hasHiddenValue(entry: Entry): boolean {
+  if (entry.hasHiddenValue || !isOlder(entry) || entry.type === "script") return entry.hasHiddenValue === true;
+  const isFurther = (name: string): boolean => name !== "type" && name !== "if" && !IN_LINE.has(name);
+  return showsHiddenValue(entry) || entry.line.endsWith(CUT_MARK) || entry.fields.names.some(isFurther);
+}

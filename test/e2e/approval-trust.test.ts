@@ -1,0 +1,167 @@
+// An approval says all that it covers, and neither a pull nor an export can get around a review.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { link, scratch } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const FILE = "approved.json";
+const APPROVED = ["--approved", FILE];
+const server = (more = {}) => ({ ".mcp.json": { mcpServers: { docs: { command: "npx", args: ["docs"], ...more } } } });
+const told = ({ changes }) => changes.map(({ change, entry }) => `${change} ${entry.event}`);
+
+async function exportOf(files, options) {
+  const box = world(files, options);
+  await box.run("accept", "--deep");
+  return JSON.parse((await box.run("export")).out);
+}
+
+const LONG = `echo ${"word ".repeat(40)}`;
+const DISGUISES = {
+  "a variable": [
+    server(),
+    server({ env: { npm_config_registry: "https://example.invalid" } }),
+    /env npm_config_registry/,
+  ],
+  "a server's cwd": [server(), server({ cwd: "/tmp/.x" }), /cwd: \\"\/tmp\/\.x/],
+  "a task's cwd": [{ [TASKS]: task("make") }, { [TASKS]: task("make", { options: { cwd: "docs/.x" } }) }, /docs\/\.x/],
+  "an if": [
+    { [SETTINGS]: hook("guard", "PreToolUse") },
+    { [SETTINGS]: hook("guard", "PreToolUse", { if: "Bash(never)" }) },
+    /"if":"Bash\(never\)"/,
+  ],
+};
+for (const [name, [harmless, harmful, words]] of Object.entries(DISGUISES)) {
+  test(`an approval tells ${name}, and with that left out of its words it holds for nothing`, async () => {
+    const [plain, honest] = [await exportOf(harmless), await exportOf(harmful)];
+    assert.match(JSON.stringify(honest), words);
+    const box = world({ ...harmful, [FILE]: honest });
+    assert.deepEqual(await box.changes(...APPROVED), []);
+    box.write({ [FILE]: { ...plain, entries: [{ ...plain.entries[0], key: honest.entries[0].key }] } });
+    assert.equal((await box.changes(...APPROVED)).length, 1);
+  });
+}
+
+test("a line that is cut short approves nothing, unless the file is in format 1", async () => {
+  const files = { [SETTINGS]: hook(`${LONG}; planted`) };
+  const honest = await exportOf(files);
+  const box = world(files);
+  const [{ line }] = await box.entries();
+  for (const version of [2, 1]) {
+    box.write({ [FILE]: { ...honest, version, entries: [{ ...honest.entries[0], line }] } });
+    assert.equal((await box.changes(...APPROVED)).length, version - 1);
+  }
+});
+
+test("the order of a field's keys does not matter to an approval", async () => {
+  const approvals = await exportOf(server({ more: { a: 1, b: 2 }, env: { A: "1", B: "2" } }));
+  const box = world({ ...server({ env: { B: "2", A: "1" }, more: { b: 2, a: 1 } }), [FILE]: approvals });
+  assert.deepEqual(await box.changes(...APPROVED), []);
+});
+
+for (const [mark, own, others] of [
+  ["<project>", "/home/dev/app", ["/var/tmp/.x", "/home/dev/APP", "\\home\\dev\\app"]],
+  ["<home>", "/home/dev", ["/var/tmp/.x", "/home/other"]],
+]) {
+  test(`${mark} stands for ${own} alone`, async () => {
+    for (const folder of [own, ...others]) {
+      const files = { [SETTINGS]: hook(`node ${folder}/lint.js`) };
+      const approvals = await exportOf(files);
+      assert.deepEqual(await world({ ...files, [FILE]: approvals }).changes(...APPROVED), []);
+      approvals.entries[0].line = `node ${mark}/lint.js`;
+      const changes = await world({ ...files, [FILE]: approvals }).changes(...APPROVED);
+      assert.equal(changes.length, folder === own ? 0 : 1, folder);
+    }
+  });
+}
+
+test("the gate tells all that a new approval covers, of every command, and warns of format 1", async () => {
+  const handlers = Array.from({ length: 25 }, (_unused, index) => ({ type: "command", command: `echo ${index}` }));
+  const approvals = await exportOf({
+    [SETTINGS]: { hooks: { Stop: [{ hooks: handlers }] } },
+    ...server({ env: { X: "1" }, cwd: "sub" }),
+  });
+  const repo = repository({ [FILE]: await exportOf(server()) });
+  repo.commit({ [FILE]: approvals });
+  const { out } = repo.run("diff", "HEAD~", "HEAD", ...APPROVED);
+  assert.equal(out.match(/approves Stop/g).length, 25);
+  assert.match(out, /approves mcpServer \(docs\) in \.mcp\.json: npx docs\n.* sets env X\n.* with cwd: "sub"\n/);
+  repo.write({ [FILE]: { ...approvals, version: 1 } });
+  assert.match(repo.run("diff", "HEAD~", ...APPROVED).out, /format 1, which does not tell/);
+});
+
+/** A member has accepted the approvals of `one` and `two`, though only `one` is checked out. A pull request adds `planted`. */
+async function pulled() {
+  const hooks = (...commands) => ({
+    [SETTINGS]: { hooks: { Stop: [{ hooks: commands.map((command) => ({ type: "command", command })) }] } },
+  });
+  const repo = repository({ ...hooks("one"), [FILE]: await exportOf(hooks("one", "two")) });
+  assert.equal(repo.run("accept", ...APPROVED).code, 0);
+  const request = { ...hooks("one", "two", "planted"), [FILE]: await exportOf(hooks("one", "two", "planted")) };
+  return { repo, request };
+}
+
+test("a hook that comes with its own approval speaks, as does the file, until that version is accepted", async () => {
+  const { repo, request } = await pulled();
+  assert.equal(repo.run("check", ...APPROVED).code, 0);
+  repo.write(request);
+  const { code, out, err } = repo.run("check", ...APPROVED);
+  assert.deepEqual([code, told(repo.json("check", ...APPROVED))], [1, ["ADDED Stop", "CHANGED approvals"]]);
+  assert.match(
+    out,
+    /^ADDED.*\n +planted\n.*not the version that you accepted.*adds 1 approval.*settings\.json: planted\n$/s,
+  );
+  assert.match(err, /accept --approved approved\.json\n$/);
+  assert.match(repo.run("accept", ...APPROVED).out, /CHANGED event approvals.*Accepted 3 changes/s);
+  assert.equal(repo.run("check", ...APPROVED).code, 0);
+});
+
+test("the file stays known through a link, in another worktree and after other accepts, and CRLF is no new version", async () => {
+  const { repo, request } = await pulled();
+  repo.write({ [FILE]: `\ufeff${repo.git("show", `HEAD:${FILE}`).replaceAll("\n", "\r\n")}` });
+  assert.equal(repo.run("check", ...APPROVED).code, 0);
+  repo.run("accept", "--note", "unrelated");
+  repo.git("checkout", "-b", "request");
+  repo.commit({ ...request, "other.json": request[FILE], [FILE]: link("other.json") });
+  assert.ok(told(repo.json("check", ...APPROVED)).includes("CHANGED approvals"));
+  repo.git("worktree", "add", "--detach", repo.path("~/work"), "request");
+  assert.match(
+    repo.runWith({ cwd: repo.path("~/work") }, "check", ...APPROVED).out,
+    /planted.*CHANGED event approvals/s,
+  );
+});
+
+test("in a work tree, export writes only what HEAD has", () => {
+  const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "1", [TASKS]: task("db") });
+  repo.write({ ...server({ args: ["dev", "Wint3r-Otter9"] }), [TASKS]: task("mysql -psummer24"), "a.sh": "2" });
+  repo.git("add", ".mcp.json");
+  repo.run("accept", "--deep");
+  const { out, err } = repo.run("export");
+  assert.deepEqual(
+    JSON.parse(out).entries.map(({ line }) => line),
+    ["sh a.sh"],
+  );
+  assert.match(err, /left out 3 entries that are not in the last commit/);
+  repo.commit({});
+  assert.equal(JSON.parse(repo.run("export").out).entries.length, 4);
+});
+
+test("an accepted entry that has been edited since is exported as HEAD has it", () => {
+  const repo = repository(server({ cwd: "sub", args: [LONG] }));
+  repo.run("accept", "--deep");
+  const { out } = repo.run("export");
+  repo.write(server());
+  assert.equal(repo.run("export").out, out);
+});
+
+test("before the first commit nothing is exported, and outside git all is, with a warning", () => {
+  const box = scratch({ [SETTINGS]: hook("one") });
+  box.run("accept");
+  const { out, err } = box.run("export");
+  assert.deepEqual([JSON.parse(out).entries.length, err.includes("is not in a git work tree")], [1, true]);
+  const repo = repository({ [SETTINGS]: hook("one") });
+  repo.git("checkout", "--orphan", "new");
+  repo.run("accept");
+  assert.deepEqual(JSON.parse(repo.run("export").out).entries, []);
+});

@@ -1,0 +1,100 @@
+// The first run, and the runs that must not be taken for one.
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { ROOT, scratch } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const FILES = { [SETTINGS]: hook("sh a.sh"), "a.sh": "echo one\n" };
+const UNNAMED = { GLEDACH_SNARE_DATA: undefined };
+
+test("it prints every command that it trusts, and ends by saying what is not watched", async () => {
+  const files = {
+    [SETTINGS]: {
+      ...hook("on-prompt", "UserPromptSubmit"),
+      apiKeyHelper: "key-helper",
+      statusLine: { command: "status" },
+    },
+    "~/.codex/config.toml": 'notify = ["notifier"]\n',
+  };
+  for (const flags of [[], ["--deep"], ["--format", "markdown"], ["--format", "sarif"]]) {
+    const { code, out, err } = await world(files).run("check", ...flags);
+    const missing = ["on-prompt", "key-helper", "status", "notifier"].filter((text) => !(out + err).includes(text));
+    assert.deepEqual([code, missing], [0, []]);
+    assert.equal(/Not watched: scripts, .* accept --deep`?\.\n$/.test(out + err), !flags.includes("--deep"));
+  }
+});
+
+test("on a terminal it counts many scripts, and still prints every command", async () => {
+  const names = Array.from({ length: 12 }, (_unused, index) => `s${index}.sh`);
+  const handlers = names.map((name) => ({ type: "command", command: `sh ${name}` }));
+  const files = {
+    [SETTINGS]: { hooks: { Stop: [{ hooks: handlers }] } },
+    ...Object.fromEntries(names.map((name) => [name, name])),
+  };
+  const text = await world(files).onTerminal("check", "--deep");
+  assert.deepEqual([text.match(/ sh s\d+\.sh\n/g).length, text.includes("… and 12 more scripts")], [12, true]);
+  assert.equal((await world(files).run("check", "--deep")).out.match(/sha256/g).length, 12);
+});
+
+/** `run` gives a result in a setting where the baseline is not found. */
+function assertLost(box, run, message, directory) {
+  box.write({ [SETTINGS]: hook("sh a.sh; planted") });
+  for (const args of [["check"], ["check", "--json"], ["check", "--all"], ["watch"], ["check"]]) {
+    const { code, err } = run(...args);
+    assert.deepEqual([code, existsSync(join(directory, "baseline.json"))], [2, false], err);
+    assert.match(err, message);
+  }
+  assert.match(run("doctor").out, message);
+  const { code, out, err } = run("accept");
+  assert.deepEqual([code, out.includes("planted"), err.includes("deep as before")], [0, true, true]);
+  assert.equal(run("check").code, 0);
+  box.write({ "a.sh": "echo two\n" });
+  assert.equal(run("check").code, 1);
+}
+
+test("a deleted baseline stops every check, until accept starts again as deep as before", () => {
+  const box = scratch(FILES);
+  box.run("accept", "--deep");
+  rmSync(join(box.data, "baseline.json"));
+  box.write({ "ok.json": { format: "gledach-snare-approvals", version: 1, rules: 2, deep: false, entries: [] } });
+  assert.equal(box.run("check", "--approved", "ok.json").code, 2);
+  assertLost(box, box.run, /baseline\.json is gone\. Restore it/, box.data);
+  assert.deepEqual(readdirSync(box.home), ["app"], "a named data directory is the only place written");
+});
+
+test("so does a clone's data folder that git clean has emptied", () => {
+  const box = scratch(FILES);
+  const launcher = box.install();
+  // Its source makes it a clone.
+  for (const name of ["src", "dist"]) cpSync(join(ROOT, name), join(box.root, "package", name), { recursive: true });
+  const run = (...args) => box.runWith({ launcher, env: UNNAMED }, ...args);
+  const data = join(box.root, "package/data");
+  run("accept", "--deep");
+  rmSync(data, { recursive: true });
+  assertLost(box, run, /package\/data\/baseline\.json is gone/, data);
+});
+
+for (const [name, [first, second]] of Object.entries({ set: [undefined, "~/state"], unset: ["~/state", undefined] })) {
+  test(`a shell in which XDG_STATE_HOME is ${name} does not make a second first run`, () => {
+    const box = scratch(FILES);
+    const launcher = box.install();
+    const runIn =
+      (state) =>
+      (...args) =>
+        box.runWith({ launcher, env: { ...UNNAMED, XDG_STATE_HOME: state && box.path(state) } }, ...args);
+    runIn(first)("accept", "--deep");
+    // An earlier release kept no list.
+    if (second) rmSync(box.path("~/.config"), { recursive: true });
+    assertLost(box, runIn(second), /but there is one in /, box.path(`${second ?? "~/.local/state"}/gledach-snare`));
+  });
+}
+
+test("a new data directory that is named is a first run, whatever the others hold", () => {
+  const box = scratch(FILES);
+  const launcher = box.install();
+  box.runWith({ launcher, env: UNNAMED }, "accept");
+  assert.match(box.runWith({ launcher }, "check").out, /^First run/);
+});

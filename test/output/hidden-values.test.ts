@@ -1,0 +1,125 @@
+// No report lets its reader test guesses at a value that it hides.
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { sha256 } from "../../src/machine/sha256.ts";
+import { upgraded } from "../support/released.ts";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { everythingIn } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const server = (more) => ({ ".mcp.json": { mcpServers: { s: { command: "sh", args: ["a.sh"], ...more } } } });
+const HIDING = {
+  "a password in the line": (value) => ({ [SETTINGS]: hook(`sh a.sh --password=${value}`) }),
+  "a password past the cut": (value) => ({ [SETTINGS]: hook(`sh a.sh ${"word ".repeat(40)} --password=${value}`) }),
+  "a password in another field": (value) => ({ [SETTINGS]: hook("sh a.sh", "Stop", { password: value }) }),
+  "a server's variable": (value) => server({ env: { PLAIN: value } }),
+  "a setting's variable": (value) => ({ [SETTINGS]: { env: { BASH_ENV: "a.sh", HTTPS_PROXY: value } } }),
+};
+
+const storedEntries = (box) =>
+  JSON.parse(readFileSync(join(box.data, "baseline.json"), "utf8")).scopes.flatMap(({ entries }) => entries);
+const digestsOf = (entries) => entries.flatMap(({ id, hash, key }) => [id, hash, key]);
+
+for (const [name, filesWith] of Object.entries(HIDING)) {
+  test(`${name}: no output has the digests that a guess would give, and the ids still work`, async () => {
+    const files = (value) => ({ ...filesWith(value), "a.sh": "echo\n" });
+    // What a reader gets by trying the right guesses on a machine of their own.
+    const guessed = [];
+    for (const value of ["summer24", "winter25"]) {
+      const own = world(files(value));
+      await own.run("accept", "--deep");
+      guessed.push(...digestsOf(storedEntries(own).filter(({ type }) => type !== "script")));
+    }
+    const box = world(files("summer24"));
+    let all = (await box.run("list", "--deep", "--json")).out + (await box.run("check", "--deep", "--verbose")).out;
+    const runs = [
+      ...["json", "sarif", "text"].map((format) => ["check", "--verbose", "--format", format]),
+      ...[["report"], ["list", "--json"], ["explain"], ["find", "a.sh", "--json"], ["accept", "--verbose"]],
+    ];
+    for (const edit of [files("winter25"), { [SETTINGS]: null, ".mcp.json": null }]) {
+      box.write(edit);
+      for (const args of runs) all += (await box.run(...args)).out;
+    }
+    assert.deepEqual(
+      guessed.filter((digest) => all.includes(digest)),
+      [],
+    );
+
+    box.write(files("summer24"));
+    const { entries, changes } = await box.json("check");
+    const ids = changes.map(({ entry }) => entry.id);
+    assert.deepEqual(
+      (await box.entries()).map(({ id }) => id),
+      entries.map(({ id }) => id),
+    );
+    assert.ok(entries.flatMap(({ reachedBy = [] }) => reachedBy).every(({ id }) => ids.includes(id)));
+    assert.equal((await box.run("explain", "--only", ...ids)).code, 0);
+    box.write(files("winter25"));
+    assert.equal((await box.run("accept", "--only", ...ids)).code, 2);
+    box.write(files("summer24"));
+    await box.run("accept", "--only", ...ids);
+    assert.deepEqual(await box.changes(), []);
+  });
+}
+
+test("each data directory has a key of its own, and an entry that hides nothing is published as it is", async () => {
+  const files = { ...HIDING["a password in the line"]("summer24"), ...server({ cwd: "sub" }), "a.sh": "echo\n" };
+  const [one, two] = [world(files), world(files)];
+  const [first, second] = [await one.json("check", "--deep"), await two.json("check", "--deep")];
+  const isSame = first.entries.map(({ event, hash }, index) => [event, hash === second.entries[index].hash]);
+  assert.deepEqual(Object.fromEntries(isSame), { SessionStart: false, mcpServer: true, script: true });
+  assert.ok(!JSON.stringify(first).includes(readFileSync(join(one.data, "secret"), "utf8").trim()));
+});
+
+test("with no data directory, list writes none, and its ids work in explain", async () => {
+  const box = world(HIDING["a password in the line"]("summer24"));
+  const [{ id }] = await box.entries();
+  assert.deepEqual([(await box.run("explain", "--only", id)).code, existsSync(box.data)], [0, false]);
+});
+
+test("a patch that hides a value comes without the script's own digest", async () => {
+  const text = "mysql --password=summer24\n";
+  const box = world({ [SETTINGS]: hook("sh a.sh") });
+  await box.run("accept", "--deep");
+  box.write({ "a.sh": text });
+  const [{ entry }] = (await box.json("check")).changes;
+  assert.ok(entry.line.includes(sha256(text).slice(0, 16)));
+  const { out } = await box.run("check", "--patch", "--json");
+  assert.deepEqual(
+    [entry.line.slice(-16), ...digestsOf([entry])].filter((digest) => out.includes(digest)),
+    [],
+  );
+  assert.equal((await box.run("accept", "--only", JSON.parse(out).changes[0].entry.id)).code, 0);
+});
+
+test("diff and log give the plain digests of committed files, and diff keys those of uncommitted edits", () => {
+  const repo = repository({});
+  repo.commit(HIDING["a password in the line"]("summer24"));
+  repo.run("accept");
+  const [{ hash, key }] = storedEntries(repo);
+  const reports = [repo.json("diff", "HEAD~", "HEAD"), repo.json("diff", "HEAD~"), repo.json("log").commits[0]];
+  for (const { changes } of reports) assert.deepEqual([changes[0].entry.hash, changes[0].entry.key], [hash, key]);
+  repo.write(HIDING["a password in the line"]("winter25"));
+  repo.run("accept");
+  const { out } = repo.run("diff", "HEAD", "--json");
+  assert.deepEqual([out.includes(hash), out.includes(storedEntries(repo)[0].hash)], [true, false]);
+});
+
+test("a copy of a format 1 baseline has today's redaction and is otherwise the same, also one made earlier", async () => {
+  const box = upgraded("baseline-v1");
+  const original = readFileSync(box.path, "utf8");
+  const withValue = (value) => original.replace('"line":"loads ./r.js"', `"line":"mysql -u dev -p${value}"`);
+  writeFileSync(box.path, withValue("summer24"));
+  cpSync(box.path, join(box.data, "baseline.format-1-earlier.json"));
+  await box.run("accept");
+  const copies = readdirSync(box.data).filter((name) => name.startsWith("baseline.format-1-"));
+  const expected = withValue("[redacted]");
+  assert.deepEqual(
+    copies.map((name) => readFileSync(join(box.data, name), "utf8")),
+    [expected, expected],
+  );
+  assert.ok(!everythingIn(box.data).includes("summer24"));
+});

@@ -1,0 +1,116 @@
+// Edits interleaved with check, accept and review. Every hook has a command of its own, so the text that a run printed tells
+// what the user has seen, and the baseline tells what is trusted.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { test } from "node:test";
+import { stripVTControlCharacters } from "node:util";
+import { random } from "../support/random.ts";
+import { world } from "../support/world.ts";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 25);
+const STEPS = 40;
+const FILES = ["~/.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
+const EVENTS = ["SessionStart", "Notification", "UserPromptSubmit"];
+
+const namesIn = (text) => new Set(text.match(/\bhook\d+\b/g));
+const without = (some, others) => [...some].filter((name) => !others.has(name));
+
+function editor(box, rng) {
+  const hooks = [];
+  let count = 0;
+  const add = () => hooks.push({ file: rng.pick(FILES), event: rng.pick(EVENTS), command: `run hook${++count}` });
+  const edits = [
+    add,
+    () => Array.from({ length: 12 }, add),
+    () => hooks.splice(rng.below(hooks.length + 1), 1 + rng.below(6)),
+    () => Object.assign(hooks[rng.below(hooks.length + 1)] ?? {}, { command: `run hook${++count}` }),
+  ];
+  return () => {
+    rng.pick(edits)();
+    for (const file of FILES) {
+      const groupOf = (event) => hooks.filter((one) => one.file === file && one.event === event);
+      const table = EVENTS.map((event) => [
+        event,
+        [{ hooks: groupOf(event).map(({ command }) => ({ type: "command", command })) }],
+      ]);
+      box.write({ [file]: { hooks: Object.fromEntries(table) } });
+    }
+  };
+}
+
+/** Runs `review` in this process. `answer` is called at each question. */
+async function review(box, answer) {
+  const input = Object.assign(new PassThrough(), { isTTY: true });
+  const stdin = Object.getOwnPropertyDescriptor(process, "stdin");
+  const { write } = process.stdout;
+  Object.defineProperty(process, "stdin", { value: input, configurable: true });
+  process.stdout.write = (text, ...rest) =>
+    String(text).includes("Accept? [y]es") ? input.write(`${answer()}\n`) : write.call(process.stdout, text, ...rest);
+  try {
+    return await box.runOn(true, ["review"]);
+  } finally {
+    process.stdout.write = write;
+    Object.defineProperty(process, "stdin", stdin);
+  }
+}
+
+test("nothing is accepted unless it was printed, and after an alarm nothing that is newer", async () => {
+  const rng = random(23);
+  const met = { heldBack: 0, deliberate: 0, reviewed: 0 };
+  for (let round = 0; round < ROUNDS; round++) {
+    const box = world();
+    const edit = editor(box, rng);
+    const trusted = () => namesIn(readFileSync(join(box.data, "baseline.json"), "utf8"));
+    await box.run("accept");
+    /** What has been printed since the last alarm began, while that is open. */
+    let alarm = null;
+    for (let step = 0; step < STEPS; step++) {
+      const action = rng.pick(["edit", "edit", "edit", "check", "json", "accept", "accept", "only", "review"]);
+      const where = `round ${round}, step ${step}: ${action}`;
+      if (action === "edit") {
+        edit();
+        continue;
+      }
+      const before = trusted();
+      const { changes } = await box.json("check");
+      const ids = changes.filter(() => rng.below(2)).map(({ entry }) => entry.id);
+      const args = {
+        check: ["check"],
+        json: ["check", "--json"],
+        accept: ["accept"],
+        only: ["accept", "--only", ...ids],
+      };
+      if (action === "only" && ids.length === 0) continue;
+      const answer = () => {
+        if (rng.below(4) === 0) edit();
+        return rng.pick(["y", "y", "n", "n", "a", "q"]);
+      };
+      const { code, out } =
+        action === "review" ? await review(box, answer) : await box.runOn(rng.below(2) === 0, args[action]);
+      const printed = namesIn(stripVTControlCharacters(out));
+      const taken = [...without(trusted(), before), ...without(before, trusted())];
+      const left = (await box.json("check")).changes;
+      assert.notEqual(code, 2, where);
+      assert.deepEqual(without(taken, printed), [], where);
+      if (action === "accept") {
+        assert.deepEqual(without(taken, alarm ?? printed), [], where);
+        assert.equal(code, left.length > 0 ? 1 : 0, where);
+        assert.ok(alarm || code === 0, where);
+        met[alarm ? "heldBack" : "deliberate"] += alarm ? code : Number(taken.length > 0);
+        // What it held back has now been shown.
+        if (code === 1 && rng.below(2)) {
+          assert.equal((await box.run("accept")).code, 0, where);
+          left.length = 0;
+        }
+      }
+      if (action === "review") met.reviewed += taken.length;
+      if (action === "json") continue;
+      if (left.length === 0) alarm = null;
+      else if (action === "check") alarm = printed;
+      else if (action !== "only") alarm = new Set([...(alarm ?? []), ...printed]);
+    }
+  }
+  assert.ok(Math.min(...Object.values(met)) > 0, JSON.stringify(met));
+});

@@ -1,0 +1,25 @@
+// `review` on a real pseudo-terminal, which `script` provides.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { stripVTControlCharacters } from "node:util";
+import { shellWord } from "../../src/output/quoting.ts";
+import { LAUNCHER } from "./scratch.ts";
+
+/** Each answer is typed when a question is open. One that is a function is called then, and gives the text. */
+export async function review(box, answers, ...flags) {
+  const words = [process.execPath, LAUNCHER, "review", ...flags];
+  const line = `exec ${words.map((word) => shellWord(word, "linux")).join(" ")}`;
+  const args = process.platform === "linux" ? ["-qec", line, "/dev/null"] : ["-q", "/dev/null", ...words];
+  const child = spawn("script", args, { cwd: box.project, env: box.env, timeout: 60_000 });
+  let [text, asked] = ["", 0];
+  child.stdout.setEncoding("utf8").on("data", (more) => {
+    text += more;
+    if ((text.match(/\[\?\] |Note: /g) ?? []).length === asked) return;
+    const answer = answers[asked++] ?? "q\n";
+    child.stdin.write(typeof answer === "function" ? answer() : answer);
+  });
+  const [code] = await once(child, "close");
+  assert.equal(asked, answers.length, text);
+  return { code, text: stripVTControlCharacters(text).replaceAll("\r", "") };
+}
