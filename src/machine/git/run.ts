@@ -1,6 +1,7 @@
 // The one program that is ever started. Only plumbing that reads objects and the index is used, so no filter, diff
 // driver, pager or hook has a reason to run; the settings below turn off what is left.
 import { type SpawnOptions, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
 import { causeOf, errorCode, Stop } from "../errors.ts";
 import { MIB } from "../machine.ts";
@@ -20,10 +21,14 @@ export type GitCommand = (typeof GIT_COMMANDS)[number];
 
 const OPTIONS = ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
 
-/** A partial clone fetches missing objects through whatever its configuration names. Old versions know only the second. */
+/**
+ * A partial clone fetches missing objects through whatever program its configuration names. Older versions of git ignore
+ * GIT_NO_LAZY_FETCH, and GIT_ALLOW_PROTOCOL has no value that allows nothing: a repository can define a protocol with any
+ * name, even an empty one. So the one protocol allowed gets a new random name each time git starts.
+ */
 export const GIT_SETTINGS = {
   GIT_NO_LAZY_FETCH: "1",
-  GIT_ALLOW_PROTOCOL: "none",
+  GIT_ALLOW_PROTOCOL: "<random>",
   GIT_TERMINAL_PROMPT: "0",
   LC_ALL: "C",
 };
@@ -48,7 +53,7 @@ export function invocationOf(
     options: {
       // Windows looks for a program in the current folder first, and the repository could hold a git.exe.
       cwd: dirname(process.execPath),
-      env: { ...Object.fromEntries(inherited), ...GIT_SETTINGS },
+      env: { ...Object.fromEntries(inherited), ...GIT_SETTINGS, GIT_ALLOW_PROTOCOL: randomUUID() },
       windowsHide: true,
     },
   };
