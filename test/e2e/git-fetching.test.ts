@@ -1,15 +1,21 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { withWrappedGit } from "../support/wrapped-git.ts";
 
-test("a partial clone cannot make an older git run a program, whatever it calls its protocol", () => {
+/** The clone is `~/partial`, and has none of the files' contents. */
+function partialClone() {
   const repo = repository({ [SETTINGS]: hook("first") });
   repo.commit({ [SETTINGS]: hook("second") });
   repo.git("config", "uploadpack.allowFilter", "true");
   repo.git("clone", "--no-checkout", "--filter=blob:none", `file://${repo.project}`, "../partial");
+  return repo;
+}
+
+test("a partial clone cannot make an older git run a program, whatever it calls its protocol", () => {
+  const repo = partialClone();
   const [marker, allowed] = [repo.path("~/marker"), repo.path("~/allowed")];
   const run = withWrappedGit(repo, `unset GIT_NO_LAZY_FETCH; printf %s "$GIT_ALLOW_PROTOCOL" > '${allowed}'`);
   run("diff", "-C", "../partial", "HEAD~", "HEAD");
@@ -25,4 +31,21 @@ test("a partial clone cannot make an older git run a program, whatever it calls 
       assert.match(err, /nothing is ever fetched/);
     }
   }
+});
+
+// Git before 2.40 has no such setting, so its value as git sees it is checked too.
+test("nor can it make git unpack a bundle into the repository", () => {
+  const repo = partialClone();
+  repo.git("bundle", "create", "../all.bundle", "--all");
+  repo.git("-C", "../partial", "config", "fetch.bundleURI", repo.path("~/all.bundle"));
+  const files = () => readdirSync(repo.path("~/partial"), { recursive: true }).sort();
+  const [before, setting] = [files(), repo.path("~/setting")];
+  const run = withWrappedGit(
+    repo,
+    `unset GIT_NO_LAZY_FETCH
+    options=$(echo "$*" | sed 's/ rev-parse .*//')
+    case "$*" in *rev-parse*) "$GIT" $options config fetch.bundleURI > '${setting}';; esac`,
+  );
+  assert.equal(run("diff", "-C", "../partial", "HEAD~", "HEAD").code, 2);
+  assert.deepEqual([files(), readFileSync(setting, "utf8")], [before, "\n"]);
 });

@@ -28,6 +28,7 @@ import { differencesIn } from "./texts.ts";
 import { windowsOf } from "./windows.ts";
 
 const LONGEST_WHOLE = 7000;
+const LONGEST_NOTE = 300;
 
 export interface Wanted {
   patch: boolean;
@@ -119,6 +120,10 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     else if (finding && old && wanted.firstLine) evidence.firstLine = firstLineOf(change, finding, found);
     if (wanted.patch && now?.whole)
       evidence.whole = wanted.extent === "whole" ? now.whole : abridged(now.whole, LONGEST_WHOLE);
+    if (found.failure) {
+      evidence.patch ??= { lines: [], notes: [] };
+      evidence.patch.notes.unshift(safe(`its history could not be read in full: ${found.failure}`, LONGEST_NOTE));
+    }
     return evidence;
   }
 

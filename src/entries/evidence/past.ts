@@ -27,6 +27,8 @@ export interface Past {
   isRange?: boolean;
   /** The newest commit of the line is the file as it is now. */
   isCommitted?: boolean;
+  /** Why git could not give some of the versions asked for so far. */
+  failure(): string | undefined;
 }
 
 export function bytesAt({ files }: Machine, path: string): Buffer | undefined {
@@ -34,28 +36,51 @@ export function bytesAt({ files }: Machine, path: string): Buffer | undefined {
   return isFailure(bytes) ? undefined : bytes;
 }
 
-/** Evidence is no reason to give no answer, so a git that is missing or refuses has no versions. */
-function linesFrom(top: string, path: string, usual: number, revisionsOf: () => string[] | undefined): Past["line"] {
-  const known = new Map<number, Version[] | undefined>();
-  return (most = usual) => {
+/** Reads one file's versions from git. A git that is missing or fails must not end the alarm, so its error is kept for a note. */
+class GitVersions {
+  failure: string | undefined;
+
+  private attempt<T>(read: () => T): T | undefined {
     try {
-      const revisions = known.has(most) ? undefined : revisionsOf();
-      if (revisions) known.set(most, versionsIn(top, path, revisions, most));
+      return read();
     } catch (error) {
       if (!(error instanceof Stop)) throw error;
+      this.failure ??= error.message;
+      return undefined;
     }
-    return known.get(most);
-  };
+  }
+
+  guarded(version: Version): Version {
+    return { ...version, bytes: () => this.attempt(version.bytes) };
+  }
+
+  line(top: string, path: string, usual: number, revisionsOf: () => string[] | undefined): Past["line"] {
+    const known = new Map<number, Version[] | undefined>();
+    const list = (most: number): Version[] | undefined => {
+      const revisions = revisionsOf();
+      return revisions && versionsIn(top, path, revisions, most).map((version) => this.guarded(version));
+    };
+    return (most = usual) => {
+      if (!known.has(most))
+        known.set(
+          most,
+          this.attempt(() => list(most)),
+        );
+      return known.get(most);
+    };
+  }
 }
 
 export function pastInRange({ top, after, commits }: Sides, old: Machine, now: Machine, path: string): Past {
   const inTree = within(now.root ?? "", now.files.real(path) ?? path);
-  const base = { bytes: () => bytesAt(old, path) };
+  const git = new GitVersions();
+  const base = git.guarded({ bytes: () => bytesAt(old, path) });
   return {
-    line: inTree ? linesFrom(top, inTree, MOST_VERSIONS, commits) : () => undefined,
+    line: inTree ? git.line(top, inTree, MOST_VERSIONS, commits) : () => undefined,
     elsewhere: () => [base],
     isRange: true,
     isCommitted: after !== undefined,
+    failure: () => git.failure,
   };
 }
 
@@ -96,7 +121,8 @@ export function pastOnDisk(
     within(root, machine.home) !== undefined;
   const top = root !== undefined && !isAbove && gitFolderOf(machine, root) ? root : undefined;
   const inTree = top && within(top, real);
-  const line = top && inTree ? linesFrom(top, inTree, most, () => ["--ignore-missing", "HEAD"]) : () => undefined;
+  const git = new GitVersions();
+  const line = top && inTree ? git.line(top, inTree, most, () => ["--ignore-missing", "HEAD"]) : () => undefined;
   const folders = plugin ? [...otherVersions(machine, path, plugin, old?.plugin?.version)] : [];
   if (formerPath !== undefined && formerPath !== path) folders.push({ bytes: () => bytesAt(machine, formerPath) });
   let others: Version[] | undefined;
@@ -106,11 +132,12 @@ export function pastOnDisk(
       yield* folders;
       if (!top || !inTree || !line()) return;
       others ??= [
-        stagedVersion(top, inTree),
-        ...(linesFrom(top, inTree, most, () => ["--all", "--reflog", "--full-history"])() ?? []),
+        git.guarded(stagedVersion(top, inTree)),
+        ...(git.line(top, inTree, most, () => ["--all", "--reflog", "--full-history"])() ?? []),
       ];
       yield* others;
     },
+    failure: () => git.failure,
   };
 }
 
@@ -123,6 +150,8 @@ export interface Searched {
   text?: Buffer;
   version?: Version;
   history?: History;
+  /** Why the search is incomplete. */
+  failure?: string;
 }
 
 /** `contentsOf` says what a version of the file holds. Without `wantsHistory`, the search ends at the old text. */
@@ -142,7 +171,7 @@ export function search(
     if (version) break;
   }
   const text = old && version && contentsOf(version).textOf(old);
-  if (!line || !wantsHistory) return { text, version };
+  if (!line || !wantsHistory) return { text, version, failure: past.failure() };
 
   const isNew = (one: Version): boolean => (now ? contentsOf(one).textOf(now) !== undefined : !hasOld(one));
   const firstNotNew = line.findIndex((one) => !isNew(one));
@@ -156,9 +185,13 @@ export function search(
   };
   const made = !now && oldAt === -1 && !past.isRange ? [] : line.slice(from, to).filter(differs);
   const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => (commit ? [safeCommit(commit)] : []));
+  const failure = past.failure();
+  // A version that could not be read looks like one without the new text, which would then pass for uncommitted.
+  if (failure && commits.length === 0) return { text, version, failure };
   return {
     text,
     version,
+    failure,
     history: {
       commits,
       acceptedAt: oldAt === -1 ? version?.commit?.id.slice(0, 8) : undefined,

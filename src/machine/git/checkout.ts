@@ -1,10 +1,10 @@
 // Which repository a work tree is a checkout of, and its branches. They are read from git's files, where it has them.
 
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine.ts";
-import { dirname, join, resolve } from "../paths.ts";
+import { basename, dirname, join, resolve } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { commonFolderOf, gitFileAt, gitFolderOf, headIn } from "../work-tree.ts";
-import { git } from "./run.ts";
+import { ask, git, gitFailure, hasAnswered } from "./run.ts";
 
 export interface Checkout {
   root: string;
@@ -29,15 +29,14 @@ export function checkoutAt(machine: Machine, root: string): Checkout | undefined
   const isVouchedFor =
     own === join(root, ".git") || (back !== undefined && files.real(dirname(resolve(platform, own, back))) === root);
   const refs = files.kind(join(common, "reftable"))
-    ? refsFromGit(machine, root, [own, common])
+    ? refsFromGit(machine, root, own, common)
     : refsInFiles(machine, own, common);
   const detachedIn = (folder: string): string => DETACHED + sha256(folder).slice(0, 16);
   const checkouts = (): string[] => {
     const names = files.list(join(common, "worktrees"));
     return [common, ...(Array.isArray(names) ? names : []).map((name) => join(common, `worktrees/${name}`))];
   };
-  const isDetached = (folder: string): boolean =>
-    folder === own ? !refs.head() : !headIn(machine, folder).startsWith("ref: refs/heads/");
+  const isDetached = (folder: string): boolean => (folder === own ? !refs.head() : refs.isDetached(folder));
   return {
     root,
     repository: isVouchedFor ? (isLinked ? common : own) : root,
@@ -52,6 +51,8 @@ export function checkoutAt(machine: Machine, root: string): Checkout | undefined
 interface Refs {
   head(): string | undefined;
   has(ref: string): boolean;
+  /** For another checkout of the repository, by its git folder. */
+  isDetached(gitFolder: string): boolean;
 }
 
 function refsInFiles(machine: Machine, own: string, common: string): Refs {
@@ -65,16 +66,21 @@ function refsInFiles(machine: Machine, own: string, common: string): Refs {
       packed = bytes && !isFailure(bytes) ? bytes : Buffer.alloc(0);
       return packed.includes(` ${ref}\n`);
     },
+    isDetached: (gitFolder) => !headIn(machine, gitFolder).startsWith("ref: refs/heads/"),
   };
 }
 
-/** A reftable is a binary store that only git reads. */
-function refsFromGit({ files }: Machine, root: string, gitFolders: string[]): Refs {
+/** A reftable is a binary store that only git reads. It holds each checkout's HEAD too, whose file is only a stub. */
+function refsFromGit({ files }: Machine, root: string, own: string, common: string): Refs {
+  // Every change to a ref rewrites one of these lists, so reading them ties a cached scan to what git says.
+  const dependOn = (gitFolder: string): unknown => files.read(join(gitFolder, "reftable/tables.list"), MAX_FILE_BYTES);
   let lines: string[] | undefined;
   const all = (): string[] => {
-    // Every change to a ref rewrites these lists, so reading them ties a cached scan to what git says.
-    for (const folder of lines ? [] : gitFolders) files.read(join(folder, "reftable/tables.list"), MAX_FILE_BYTES);
-    lines ??= git(root, "for-each-ref", ["--format=%(HEAD)%(refname)", "refs/heads"]).stdout.toString().split("\n");
+    if (lines) return lines;
+    for (const gitFolder of [own, common]) dependOn(gitFolder);
+    const result = git(root, "for-each-ref", ["--format=%(HEAD)%(refname)", "refs/heads"]);
+    if (!result.ok) throw gitFailure(`list the branches of ${root}`, result);
+    lines = result.stdout.toString().split("\n");
     return lines;
   };
   return {
@@ -83,14 +89,18 @@ function refsFromGit({ files }: Machine, root: string, gitFolders: string[]): Re
         .find((line) => line.startsWith("*"))
         ?.slice(1),
     has: (ref) => all().some((line) => line.slice(1) === ref),
+    isDetached(gitFolder) {
+      dependOn(gitFolder);
+      const head = gitFolder === common ? "main-worktree/HEAD" : `worktrees/${basename(gitFolder)}/HEAD`;
+      return !ask(root, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", head)?.startsWith("refs/heads/");
+    },
   };
 }
 
 function listed(root: string, args: string[]): string[] {
-  return git(root, "ls-files", ["-z", ...args])
-    .stdout.toString()
-    .split("\0")
-    .slice(0, -1);
+  const result = git(root, "ls-files", ["-z", ...args]);
+  if (!result.ok) throw gitFailure(`list the files of ${root}`, result);
+  return result.stdout.toString().split("\0").slice(0, -1);
 }
 
 export function trackedIn(root: string): string[] {
@@ -107,9 +117,16 @@ export function convertedIn(root: string): string[] {
 /** Those of the paths, which are relative to the root, that git ignores. */
 export function ignoredIn(root: string, paths: readonly string[]): Set<string> {
   if (paths.length === 0) return new Set();
-  const { stdout } = git(root, "check-ignore", ["-z", "--stdin"], paths.map((path) => `./${path}\0`).join(""));
+  const result = git(root, "check-ignore", ["-z", "--stdin"], paths.map((path) => `./${path}\0`).join(""));
+  if (!hasAnswered(result)) {
+    // git refuses a path in a submodule, even one that is not checked out. A submodule is tracked, and so not ignored.
+    const submodule = / is in submodule '(.*)'$/m.exec(result.stderr)?.[1];
+    const others = paths.filter((path) => submodule === undefined || !path.startsWith(`${submodule}/`));
+    if (others.length < paths.length) return ignoredIn(root, others);
+    throw gitFailure(`tell which files are ignored in ${root}`, result);
+  }
   return new Set(
-    stdout
+    result.stdout
       .toString()
       .split("\0")
       .filter(Boolean)

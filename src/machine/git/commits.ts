@@ -1,10 +1,9 @@
 // The commits of a range.
-import { Stop } from "../errors.ts";
 import { MAX_FILE_BYTES } from "../machine.ts";
 import type { RawCommit } from "./history.ts";
 import type { Objects } from "./objects.ts";
-import { resolveRevision } from "./revisions.ts";
-import { git, lastLineOf } from "./run.ts";
+import { isUnborn, resolveRevision } from "./revisions.ts";
+import { git, gitFailure } from "./run.ts";
 
 export interface ListedCommit extends RawCommit {
   committed: string;
@@ -20,11 +19,13 @@ export function commitsIn(top: string, ranges: readonly string[], isOfAll: boole
   const tips = isOfAll ? ["--branches", "--remotes", "--tags"] : [];
   const head = ranges.length === 0 || isOfAll ? ["--ignore-missing", "HEAD"] : [];
   const format = ["--date-order", "--encoding=UTF-8", `--format=%x00${FIELDS.join("%x00")}%x00`];
-  const { ok, stdout, stderr } = git(top, "rev-list", [...format, ...ranges, ...tips, ...head, "--"]);
+  const result = git(top, "rev-list", [...format, ...ranges, ...tips, ...head, "--"]);
+  const { ok, stdout } = result;
   // git lists nothing for a name that is no commit's, and does not complain.
   const ends = ok && stdout.length > 0 ? [] : ranges.flatMap((range) => range.replace(/^\^/, "").split(/\.\.\.?/));
   for (const end of ends.filter(Boolean)) resolveRevision(top, end, "commit");
-  if (!ok) throw new Stop(`git cannot list the commits: ${lastLineOf(stderr)}`);
+  if (!ok) throw gitFailure("list the commits", result);
+  if (stdout.length === 0 && head.length > 0 && !isUnborn(top)) resolveRevision(top, "HEAD", "commit");
   const rows = stdout.toString().matchAll(new RegExp(`${"\0([^\0]*)".repeat(FIELDS.length)}\0`, "g"));
   return [...rows].map(
     ([, id = "", tree = "", parents = "", author = "", date = "", committed = "", subject = ""]) => ({

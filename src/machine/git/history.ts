@@ -1,6 +1,6 @@
 // The versions of one file that a repository holds.
 import { MAX_FILE_BYTES } from "../machine.ts";
-import { git } from "./run.ts";
+import { git, gitFailure } from "./run.ts";
 
 /** Its author and subject are as the repository has them. */
 export interface RawCommit {
@@ -14,24 +14,19 @@ export interface Version {
   commit?: RawCommit;
   /** For one that is in no commit but in a plugin's folder: that folder's name. */
   folder?: string;
-  /** Absent when the file is not there, or cannot be had. */
+  /** Absent when the file is not there, or is too large. Throws when git fails. */
   bytes(): Buffer | undefined;
 }
 
 const BATCH = 16;
+const READ_VERSIONS = "read the file's earlier versions";
 
 /** Those of the commits in `revisions` that changed the file, the newest first. `path` is relative to `top`. */
-export function versionsIn(top: string, path: string, revisions: string[], most: number): Version[] | undefined {
+export function versionsIn(top: string, path: string, revisions: string[], most: number): Version[] {
   const format = ["--topo-order", "--encoding=UTF-8", "--format=%x00%H%x00%an%x00%ai%x00%s%x00"];
-  const { ok, stdout } = git(top, "rev-list", [
-    ...format,
-    `--max-count=${most}`,
-    ...revisions,
-    "--",
-    `:(literal)${path}`,
-  ]);
-  if (!ok) return undefined;
-  const commits = [...stdout.toString().matchAll(/\0([\da-f]{40,64})\0([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)].map(
+  const result = git(top, "rev-list", [...format, `--max-count=${most}`, ...revisions, "--", `:(literal)${path}`]);
+  if (!result.ok) throw gitFailure("list the file's commits", result);
+  const commits = [...result.stdout.toString().matchAll(/\0([\da-f]{40,64})\0([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)].map(
     ([, id = "", author = "", date = "", subject = ""]) => ({ id, author, date: date.slice(0, 10), subject }),
   );
   const read = readerOf(
@@ -48,14 +43,17 @@ export function stagedVersion(top: string, path: string): Version {
 
 /** Most searches end in the first few versions, so they are read a few at a time. */
 function readerOf(top: string, names: string[]): (index: number) => Buffer | undefined {
-  const isOneLine = names.length > 0 && !names[0]?.includes("\n");
-  const answers = isOneLine ? git(top, "cat-file", ["--batch-check"], `${names.join("\n")}\n`).stdout.toString() : "";
-  const ids = answers.split("\n").map((line) => {
+  if (names.length === 0 || names[0]?.includes("\n")) return () => undefined;
+  const result = git(top, "cat-file", ["--batch-check"], `${names.join("\n")}\n`);
+  const answers = result.stdout.toString().split("\n").slice(0, -1);
+  const ids = answers.map((line) => {
     const [, id, size] = /^([\da-f]+) blob (\d+)$/.exec(line) ?? [];
     return Number(size) <= MAX_FILE_BYTES ? id : undefined;
   });
   let batch = new Map<string, Buffer>();
   return (index) => {
+    // In a partial clone git may end at the first version that is missing. The answers before that one still hold.
+    if (index >= ids.length) throw gitFailure(READ_VERSIONS, result);
     const id = ids[index];
     if (id !== undefined && !batch.has(id)) batch = blobsIn(top, ids.slice(index, index + BATCH));
     return id === undefined ? id : batch.get(id);
@@ -63,9 +61,11 @@ function readerOf(top: string, names: string[]): (index: number) => Buffer | und
 }
 
 function blobsIn(top: string, ids: (string | undefined)[]): Map<string, Buffer> {
-  const { ok, stdout } = git(top, "cat-file", ["--batch"], ids.map((id) => (id ? `${id}\n` : "")).join(""));
+  const result = git(top, "cat-file", ["--batch"], ids.map((id) => (id ? `${id}\n` : "")).join(""));
+  if (!result.ok) throw gitFailure(READ_VERSIONS, result);
+  const { stdout } = result;
   const blobs = new Map<string, Buffer>();
-  for (let at = 0; ok && at < stdout.length; ) {
+  for (let at = 0; at < stdout.length; ) {
     const start = stdout.indexOf("\n", at) + 1;
     const [id = "", , size] = stdout.toString("latin1", at, start).split(" ");
     at = start + Number(size) + 1;

@@ -1,7 +1,6 @@
 // The branches and tags of a repository.
-import { Stop } from "../errors.ts";
 import type { Objects } from "./objects.ts";
-import { git, lastLineOf } from "./run.ts";
+import { git, gitFailure } from "./run.ts";
 
 export interface Ref {
   /** As `git branch` and `git tag` give it: `main`, `origin/main`, `v1.0`. */
@@ -14,8 +13,9 @@ export interface Ref {
 export function refsIn(objects: Objects): { refs: Ref[]; broken: string[] } {
   const format = "--format=%(objectname) %(tree)%(*tree) %(symref) %(refname)";
   const places = ["refs/heads", "refs/remotes", "refs/tags"];
-  const { ok, stdout, stderr } = git(objects.top, "for-each-ref", ["--sort=-creatordate", format, ...places]);
-  if (!ok) throw new Stop(`git cannot list the branches: ${lastLineOf(stderr)}`);
+  const result = git(objects.top, "for-each-ref", ["--sort=-creatordate", format, ...places]);
+  if (!result.ok) throw gitFailure("list the branches", result);
+  const { stdout, stderr } = result;
   const refs = [...stdout.toString().matchAll(/^(\w+) (\w*) {2}refs\/(\w+)\/([^\n]+)/gm)].flatMap(
     ([, id, known, kind, name = ""]) => {
       const tree = known || objects.object(`${id}^{tree}`, 0)?.id;

@@ -1,8 +1,15 @@
 // What `A B`, `A..B`, `A...B`, `A` and nothing at all stand for.
 import { Stop } from "../errors.ts";
-import { ask, git } from "./run.ts";
+import { ask, git, gitFailure, hasAnswered } from "./run.ts";
 
 const UPSTREAM = /@\{(?:u|upstream|push)\}/i;
+/** Even with `--quiet`, git complains of a name that is of another type, is ambiguous, or needs an upstream that is not set. */
+const NOT_A_REVISION = /expected \w+ type|is ambiguous|upstream|push|no such branch|does not point to a branch/;
+/** Every repository has the empty tree, under the id for its hash function. */
+const EMPTY_TREE = {
+  sha1: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+  sha256: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+};
 
 export interface Sides {
   /** The top of the work tree, or the folder of a bare repository. */
@@ -15,12 +22,13 @@ export interface Sides {
 }
 
 export function openRepository(folder: string): { top: string; isBare: boolean } {
-  const { ok, stdout, stderr } = git(folder, "rev-parse", ["--is-inside-work-tree"]);
+  const result = git(folder, "rev-parse", ["--is-inside-work-tree"]);
+  const { ok, stdout, stderr } = result;
   if (/unknown option: --no-optional-locks/i.test(stderr)) throw new Stop("this needs git 2.15 or newer");
   if (stderr.includes("dubious ownership"))
     throw new Stop(`git refuses ${folder}: another user owns it (see safe.directory)`);
   if (!ok && stderr.includes("not a git repository")) throw new Stop(`${folder} is not in a git repository`);
-  if (!ok) throw new Stop(`git cannot open ${folder}: ${stderr.split("\n", 1)[0]}`);
+  if (!ok) throw gitFailure(`open ${folder}`, result);
   const isBare = stdout.toString().trim() !== "true";
   return { top: (isBare ? undefined : ask(folder, "rev-parse", "--show-toplevel")) ?? folder, isBare };
 }
@@ -29,9 +37,19 @@ function isShallow(top: string): boolean {
   return ask(top, "rev-parse", "--is-shallow-repository") === "true";
 }
 
+/** Whether HEAD is on a branch that has no commit yet, rather than on one that is damaged. */
+export function isUnborn(top: string): boolean {
+  return git(top, "rev-list", ["--max-count=0", "--default", "HEAD"]).stderr.includes("does not have any commits yet");
+}
+
 function idOf(top: string, revision: string, kind: "commit" | "tree"): string | undefined {
-  const verify = (name: string): string | undefined =>
-    ask(top, "rev-parse", "--verify", "--quiet", "--end-of-options", name);
+  const verify = (name: string): string | undefined => {
+    const result = git(top, "rev-parse", ["--verify", "--quiet", "--end-of-options", name]);
+    const isPastReflog = name.includes("@{") && result.status === 128 && result.stderr === "";
+    if (!hasAnswered(result) && !isPastReflog && !NOT_A_REVISION.test(result.stderr))
+      throw gitFailure(`look up ${revision}`, result);
+    return result.ok ? result.stdout.toString().trim() : undefined;
+  };
   // In two steps, because a suffix would become part of a `:/text` search.
   const object = verify(revision);
   return object && /^[0-9a-f]+$/.test(object) ? verify(`${object}^{${kind}}`) : undefined;
@@ -46,6 +64,14 @@ export function resolveRevision(top: string, revision: string, kind: "commit" | 
   if (isShallow(top))
     throw new Stop(`revision ${revision} is not in this shallow clone; fetch it, or run git fetch --unshallow`);
   throw new Stop(`unknown revision ${revision}`);
+}
+
+/** Before the first commit, HEAD is the empty tree. */
+function treeOfHead(top: string): string {
+  const id = idOf(top, "HEAD", "tree");
+  if (id) return id;
+  if (!isUnborn(top)) return resolveRevision(top, "HEAD", "tree");
+  return ask(top, "rev-parse", "--show-object-format") === "sha256" ? EMPTY_TREE.sha256 : EMPTY_TREE.sha1;
 }
 
 function mergeBase(top: string, left: string, right: string): string {
@@ -82,7 +108,7 @@ export function resolveSides(folder: string, revisions: string[]): Sides & { nam
   return {
     top,
     names: [left, right ?? "the working tree"],
-    before: resolveRevision(top, left, "tree"),
+    before: left === "HEAD" ? treeOfHead(top) : resolveRevision(top, left, "tree"),
     after: right === undefined ? undefined : resolveRevision(top, right, "tree"),
     commits() {
       ends ??= [left, right ?? "HEAD"].map((revision) => idOf(top, revision, "commit"));

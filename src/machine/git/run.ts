@@ -1,10 +1,10 @@
 // The one program that is ever started. Only plumbing that reads objects and the index is used, so no filter, diff
 // driver, pager or hook has a reason to run; the settings below turn off what is left.
 import { type SpawnOptions, spawnSync } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
 import { causeOf, errorCode, Stop } from "../errors.ts";
 import { MIB } from "../machine.ts";
+import { gitEnvironment } from "./environment.ts";
 
 export const GIT_COMMANDS = [
   "rev-parse",
@@ -19,25 +19,16 @@ export const GIT_COMMANDS = [
 ] as const;
 export type GitCommand = (typeof GIT_COMMANDS)[number];
 
-const OPTIONS = ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
-
-/**
- * A partial clone fetches missing objects through whatever program its configuration names. Older versions of git ignore
- * GIT_NO_LAZY_FETCH, and GIT_ALLOW_PROTOCOL has no value that allows nothing: a repository can define a protocol with any
- * name, even an empty one. So the one protocol allowed gets a new random name each time git starts.
- */
-export const GIT_SETTINGS = {
-  GIT_NO_LAZY_FETCH: "1",
-  GIT_ALLOW_PROTOCOL: "<random>",
-  GIT_TERMINAL_PROMPT: "0",
-  LC_ALL: "C",
-};
-
-/** Set inside a git hook, where they would point at that hook's repository whatever folder is named. */
-export const GIT_DROPPED = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+const OPTIONS = [
+  ...["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"],
+  // A fetch that an older git starts for a missing object would unpack this bundle before it checks the protocol.
+  ...["-c", "fetch.bundleURI="],
+];
 
 export interface GitResult {
   ok: boolean;
+  /** The exit code, or null if a signal ended git. */
+  status: number | null;
   stdout: Buffer;
   stderr: string;
 }
@@ -47,13 +38,12 @@ export function invocationOf(
   command: GitCommand,
   args: string[],
 ): { words: string[]; options: Pick<SpawnOptions, "cwd" | "env" | "windowsHide"> } {
-  const inherited = Object.entries(process.env).filter(([name]) => !GIT_DROPPED.includes(name));
   return {
     words: ["-C", folder, ...OPTIONS, command, ...args],
     options: {
       // Windows looks for a program in the current folder first, and the repository could hold a git.exe.
       cwd: dirname(process.execPath),
-      env: { ...Object.fromEntries(inherited), ...GIT_SETTINGS, GIT_ALLOW_PROTOCOL: randomUUID() },
+      env: gitEnvironment(folder, process.env),
       windowsHide: true,
     },
   };
@@ -65,7 +55,7 @@ export function git(folder: string, command: GitCommand, args: string[], input =
     const { error, status, stdout, stderr } = spawnSync("git", words, { ...options, input, maxBuffer: 1024 * MIB });
     // EPIPE means only that git ended before it had read its input.
     if (error && errorCode(error) !== "EPIPE") throw error;
-    return { ok: status === 0, stdout, stderr: stderr.toString() };
+    return { ok: status === 0, status, stdout, stderr: stderr.toString() };
   } catch (error) {
     throw new Stop(
       errorCode(error) === "ENOENT" ? "this needs git, and there is none on PATH" : `cannot run git: ${causeOf(error)}`,
@@ -78,8 +68,22 @@ export function lastLineOf(stderr: string): string {
   return stderr.trim().split("\n").at(-1) ?? "";
 }
 
-/** The output without its line ending, or undefined when git says no. */
+/** The error for a call that failed. `action` completes "git cannot". */
+export function gitFailure(action: string, { status, stderr }: GitResult): Stop {
+  // Advice may follow the fatal message, and the message itself may go on in an indented line.
+  const fatal = [...stderr.matchAll(/^fatal: (.*(?:\n\t.*)?)/gm)].at(-1)?.[1]?.replace("\n\t", " ");
+  const ending = status === null ? "it was killed" : `it exited with ${status}`;
+  return new Stop(`git cannot ${action}: ${fatal ?? (lastLineOf(stderr) || ending)}`);
+}
+
+/** git says "no" by exiting with 1, after warnings or trace lines at most. A broken launcher exits with 1 too, but complains. */
+export function hasAnswered({ ok, status, stderr }: GitResult): boolean {
+  return ok || (status === 1 && !/^(?!warning:|hint:|\d\d:\d\d:).+/m.test(stderr));
+}
+
+/** The output without its line ending, or undefined when git says no. Throws when git fails. */
 export function ask(folder: string, command: GitCommand, ...args: string[]): string | undefined {
-  const { ok, stdout } = git(folder, command, args);
-  return ok ? stdout.toString().replace(/\n$/, "") : undefined;
+  const result = git(folder, command, args);
+  if (!hasAnswered(result)) throw gitFailure(`read ${folder}`, result);
+  return result.ok ? result.stdout.toString().replace(/\n$/, "") : undefined;
 }

@@ -1,0 +1,116 @@
+// A git that fails has not answered "no" or "nothing".
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { everythingIn } from "../support/scratch.ts";
+import { withWrappedGit } from "../support/wrapped-git.ts";
+
+const FATAL = "echo 'fatal: out of order' >&2; echo 'Some advice.' >&2; exit 128";
+
+/** Runs commands with a git that fails whenever its arguments contain `words`. */
+const failingAt = (repo, words, how = FATAL) => withWrappedGit(repo, `case "$*" in *'${words}'*) ${how};; esac`);
+
+function assertStops({ code, out, err }, reason = "out of order") {
+  assert.deepEqual([code, out], [2, ""]);
+  assert.match(err, new RegExp(`^gledach-snare: git cannot .*: ${reason}\n$`));
+}
+
+test("export and accept --repo stop when git cannot say what is ignored or tracked", () => {
+  const repo = repository({
+    ".gitignore": ".mcp.json\n",
+    ".mcp.json": { mcpServers: { private: { command: "my-server" } } },
+    ".claude/settings.local.json": hook("tracked"),
+  });
+  repo.run("accept", "--deep");
+  assertStops(failingAt(repo, "check-ignore")("export"));
+  assertStops(failingAt(repo, "check-ignore", "kill -9 $$")("export"), "it was killed");
+  assertStops(failingAt(repo, "ls-files")("export"));
+  assertStops(failingAt(repo, "", "echo 'no git is installed' >&2; exit 1")("accept", "--repo"), "no git is installed");
+});
+
+test("a script in a submodule that is not checked out does not keep git from answering for other files", () => {
+  const repo = repository({ ".gitignore": "z.sh\n", [SETTINGS]: hook("sh sub/a.sh; sh z.sh"), "z.sh": "private" });
+  repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.git("rev-parse", "HEAD")},sub`);
+  repo.write({ "sub/a.sh": "shared" });
+  assert.equal(repo.run("accept", "--deep", "--repo").code, 0);
+  const { entries } = JSON.parse(repo.run("export").out);
+  assert.deepEqual(
+    entries.map(({ source }) => source),
+    [SETTINGS, "sub/a.sh"],
+  );
+});
+
+test("diff gives git's reason, and not a guess at what is wrong with the revisions", () => {
+  const repo = repository({ "sub/file": "" });
+  repo.commit({ [SETTINGS]: hook("planted") });
+  for (const words of ["--show-toplevel", "--verify", "merge-base"])
+    assertStops(failingAt(repo, words)("diff", "-C", "sub", "HEAD~...HEAD"));
+  for (const revision of ["absent", "HEAD@{99}", "HEAD:sub/file"])
+    assert.match(repo.run("diff", revision).err, /unknown revision/);
+});
+
+test("when git fails to give the evidence, the alarm says so and claims no history", () => {
+  const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "olden\n" });
+  repo.run("accept", "--deep");
+  repo.commit({ "a.sh": "newer\n", ".codex/hooks.json": hook("planted") });
+  for (const words of ["rev-list", "--batch-check", "cat-file --batch"]) {
+    const { code, out } = failingAt(repo, words)("check", "--patch");
+    assert.equal(code, 1);
+    assert.equal(out.match(/its history could not be read in full: git cannot .*: out of order/g)?.length, 2, words);
+    assert.match(out, /\+newer/);
+    assert.doesNotMatch(out, /not committed/);
+  }
+  assert.match(failingAt(repo, "--max-count=300")("diff", "HEAD~", "HEAD", "--patch").out, /planted.*out of order/s);
+});
+
+/**
+ * A repository that keeps its refs in a reftable, and the wrapper script that its git needs. Before git 2.45 it is
+ * imitated: there is a `reftable` folder, and each HEAD file is a stub except while git runs.
+ */
+function reftableRepository(files) {
+  const repo = repository(files);
+  try {
+    repo.git("refs", "migrate", "--ref-format=reftable");
+    return { repo, script: "" };
+  } catch {
+    repo.write({ ".git/reftable/tables.list": "" });
+    const heads = `for head in '${repo.project}'/.git/worktrees/*/HEAD; do [ -f "$head" ] &&`;
+    const script = `${heads} [ -f "$head.real" ] && cp "$head.real" "$head"; done
+      "$GIT" "$@"; code=$?
+      ${heads} cp "$head" "$head.real" && echo 'ref: refs/heads/.invalid' > "$head"; done
+      exit $code`;
+    return { repo, script };
+  }
+}
+
+test("with a reftable, a git that cannot list the branches neither raises an alarm nor loses their states", () => {
+  const { repo } = reftableRepository({ [SETTINGS]: hook("main") });
+  repo.run("accept", "--repo");
+  repo.git("checkout", "-b", "topic");
+  repo.commit({ [SETTINGS]: hook("topic") });
+  repo.run("accept");
+  const stored = everythingIn(repo.data);
+  const old = failingAt(
+    repo,
+    "",
+    "printf 'fatal: unknown repository extension found:\\n\\trefstorage\\n' >&2; exit 128",
+  );
+  assertStops(old("accept"), "unknown repository extension found: refstorage");
+  assert.equal(everythingIn(repo.data), stored);
+  repo.git("checkout", "main");
+  assertStops(old("check"), "unknown repository extension found: refstorage");
+  assert.equal(repo.run("check").code, 0);
+});
+
+test("with a reftable, what a detached worktree accepted outlasts an accept in another checkout", () => {
+  const { repo, script } = reftableRepository({ [SETTINGS]: hook("main") });
+  const run = withWrappedGit(repo, script);
+  run("accept", "--repo");
+  repo.git("worktree", "add", "--detach", "../work");
+  repo.write({ [`~/work/${SETTINGS}`]: hook("detached") });
+  run("accept", "../work");
+  repo.write({ [SETTINGS]: hook("edited") });
+  run("accept");
+  assert.equal(run("check", "../work").code, 0);
+});
