@@ -22,6 +22,7 @@ import type { Scan } from "../scan.ts";
 import { neighbourhoodEvidence } from "./neighbourhood.ts";
 import { bytesAt, type Past, pastInRange, pastOnDisk, type Searched, search } from "./past.ts";
 import { patchOf } from "./patch.ts";
+import { type PrivateValues, privateValuesIn } from "./private-values.ts";
 import type { Extent } from "./selection.ts";
 import { type Contents, hooksIn, reread, scriptIn } from "./subjects.ts";
 import { differencesIn } from "./texts.ts";
@@ -48,6 +49,7 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
   };
   const [oldVersions, versions] = [before.snapshot, scan].map(pluginVersions);
   const scopes = new Map(scan.scopes.map(({ scope }) => [safePath(scope.id), scope]));
+  const privateValues = privateValuesIn(scan);
   // What is worked out for a file serves all its changes. A script has one, so nothing of it is kept.
   const pasts = new Map<string, Past>();
   const hooks = new Map<Version, ReturnType<typeof hooksIn>>();
@@ -116,7 +118,7 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     }
     if (wanted.patch) evidence.history = historyOf(change, found);
     if (finding && isScript && (wanted.patch || wanted.firstLine))
-      Object.assign(evidence, ofScript(change, finding, found, wanted));
+      Object.assign(evidence, ofScript(change, finding, found, wanted, privateValues));
     else if (finding && old && wanted.firstLine) evidence.firstLine = firstLineOf(change, finding, found);
     if (wanted.patch && now?.whole)
       evidence.whole = wanted.extent === "whole" ? now.whole : abridged(now.whole, LONGEST_WHOLE);
@@ -159,7 +161,13 @@ function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] 
   });
 }
 
-function ofScript({ entry, old }: Change, { file }: Finding, found: Searched, wanted: Wanted): Evidence {
+function ofScript(
+  { entry, old }: Change,
+  { file }: Finding,
+  found: Searched,
+  wanted: Wanted,
+  privateValues: PrivateValues,
+): Evidence {
   const { path } = file;
   const content = file.site.machine.files.digest(path);
   const noted = (note: string): Evidence => (wanted.patch ? { patch: { lines: [], notes: [safe(note)] } } : {});
@@ -175,7 +183,7 @@ function ofScript({ entry, old }: Change, { file }: Finding, found: Searched, wa
   const firstLine = wanted.firstLine && entry.name === null && found.text ? differencesIn(versions)(1) : undefined;
   if (!wanted.patch) return { firstLine };
   if (found.text?.equals(now)) return noted("its text is the same: only the links that lead to it differ");
-  const patch = patchOf(versions, wanted.extent);
+  const patch = patchOf({ ...versions, usage: privateValues(entry, file) }, wanted.extent);
   if (old && !found.text)
     patch.notes.unshift(
       safe(

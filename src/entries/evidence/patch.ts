@@ -68,14 +68,14 @@ function headersOf(lines: Line[]): Map<number, Safe> {
 }
 
 export function patchOf(versions: Versions, extent: Extent): Patch {
-  const { path, old, now } = versions;
+  const { path, old, now, usage } = versions;
   const isWhole = extent === "whole";
   if (isBinary(path, now)) return binaryPatch(versions, isWhole);
   const wasText = old !== undefined && !isBinary(path, old);
   const [before, after] = [textOf(path, wasText ? old : undefined), textOf(path, now)];
   const all = linesFor(before.lines, after.lines, editsBetween(before.lines, after.lines));
   const holds = holdsOf(path, after.text);
-  const [oldLine, nowLine] = [shownLines(path, before.text, holds), shownLines(path, after.text, holds)];
+  const [oldLine, nowLine] = [shownLines(before.text, holds, usage), shownLines(after.text, holds, usage)];
   const shownOf = ({ sign, oldAt, at }: Line): Safe => (sign === "-" ? oldLine(oldAt) : nowLine(at));
   const twinOf = ({ sign, twin }: Line): Safe | undefined =>
     twin === undefined ? twin : sign === "-" ? nowLine(twin) : oldLine(twin);

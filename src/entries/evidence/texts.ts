@@ -3,7 +3,9 @@ import { languageByExtension } from "../../analysis/languages.ts";
 import { decodings } from "../../formats/decode.ts";
 import { editsBetween } from "../../formats/edits.ts";
 import type { Safe } from "../../model/safe.ts";
+import { hideAssignedValues } from "../redaction/assignments.ts";
 import type { Holds } from "../redaction/layout.ts";
+import type { VariableUsage } from "../redaction/shell-usage.ts";
 import { safeLines } from "../safe.ts";
 
 export interface Versions {
@@ -11,6 +13,8 @@ export interface Versions {
   /** Absent for a script that is new, or whose old text is not to be had. */
   old: Buffer | undefined;
   now: Buffer;
+  /** Present when the plain values that it assigns are to be hidden: how other code uses its variables. */
+  usage?: readonly VariableUsage[];
 }
 
 /** A byte-order mark must not turn a script that a shell would run into a line of Chinese. */
@@ -41,18 +45,9 @@ export function holdsOf(path: string, text: string): Holds {
   return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
 }
 
-/** A sourced `.env` is a script, but a plain value in it is a variable's like any other. What can run stays. */
-function withoutValues(path: string, text: string): string {
-  if (!/(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/.test(path) || languageByExtension(path)) return text;
-  return text.replace(
-    /^((?:export +)?\w+=)(?:'[^'\n]*'|"[^"\n$`\\]*"|[^\s'"$`\\;&|<>()]+)(?=[ \t]*$|[ \t]+#)/gm,
-    "$1[not shown]",
-  );
-}
-
-/** Gives each line of a script by its index, as it may be shown. */
-export function shownLines(path: string, text: string, holds: Holds): (index: number) => Safe {
-  return safeLines(withoutValues(path, text), holds === "code" ? "code file" : "shell file");
+/** Gives each line of a script by its index, as it may be shown. With `usage`, its plain values are hidden. */
+export function shownLines(text: string, holds: Holds, usage?: readonly VariableUsage[]): (index: number) => Safe {
+  return safeLines(usage ? hideAssignedValues(text, usage) : text, holds === "code" ? "code file" : "shell file");
 }
 
 /** Gives the number of the first line of `now` that differs, at or after a line. */

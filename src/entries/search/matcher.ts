@@ -9,8 +9,10 @@ import { memo } from "../../memo.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Finding } from "../../readers/kit/finding.ts";
+import { type PrivateValues, privateValuesIn } from "../evidence/private-values.ts";
 import { scriptIn } from "../evidence/subjects.ts";
 import { holdsOf, shownLines, textOf } from "../evidence/texts.ts";
+import type { VariableUsage } from "../redaction/shell-usage.ts";
 import { excerpt, joined, safe, safePath } from "../safe.ts";
 import type { Scan } from "../scan.ts";
 import { soughtAs } from "./pattern.ts";
@@ -43,6 +45,7 @@ export function matcherFor(text: string): Matcher {
   const { pattern, hash } = soughtAs(text);
   const has = (inside: string | null | undefined): boolean => Boolean(inside) && pattern.test(inside ?? "");
   const known = new Map<string, Safe | null>();
+  const privateValues = new WeakMap<Scan, PrivateValues>();
 
   function around(line: Safe): Safe | undefined {
     const found = pattern.exec(line);
@@ -59,19 +62,28 @@ export function matcherFor(text: string): Matcher {
   }
 
   /** Without `isQuoted`, only the number of the line is given. */
-  function inText(path: string, bytes: Buffer, isQuoted = true): Safe | undefined {
+  function inText(path: string, bytes: Buffer, isQuoted = true, usage?: VariableUsage[]): Safe | undefined {
     const { text: all } = textOf(path, bytes);
     const at = all.search(pattern);
     if (at === -1) return undefined;
     const index = all.slice(0, at).split("\n").length - 1;
-    const shown = isQuoted && around(shownLines(path, all, holdsOf(path, all))(index));
+    const shown = isQuoted && around(shownLines(all, holdsOf(path, all), usage)(index));
     return shown ? joined(`found at line ${index + 1}: `, shown.trim() as Safe) : safe(`found at line ${index + 1}`);
   }
 
-  function inCode(machine: Machine, path: string): Safe | undefined {
-    const content = contentAt(machine, path);
-    const look = (one: Content): Safe | null => byHash(one) ?? inText(path, one.head) ?? null;
-    return (content && memo(known, `${content.sha256} ${basename(path)}`, () => look(content))) ?? undefined;
+  function inCode(entry: Entry, file: Finding["file"], scan: Scan): Safe | undefined {
+    const { path } = file;
+    const content = contentAt(file.site.machine, path);
+    if (!content) return undefined;
+    const look = (usage?: VariableUsage[]): Safe | undefined =>
+      byHash(content) ?? inText(path, content.head, true, usage);
+    const note = memo(known, `${content.sha256} ${basename(path)}`, () => look() ?? null);
+    if (note === null) return undefined;
+    // Whether values are hidden depends on how the file is used, so that is not remembered with its contents.
+    const usageIn = privateValues.get(scan) ?? privateValuesIn(scan);
+    privateValues.set(scan, usageIn);
+    const usage = usageIn(entry, file);
+    return usage ? look(usage) : note;
   }
 
   /** The name of the project's own folder is in every path, so a match must reach past it. */
@@ -86,10 +98,10 @@ export function matcherFor(text: string): Matcher {
     return has(inside && `./${inside}`) || spellings.some(reachesInside);
   }
 
-  function inNeighbourhood({ file, files }: Finding): Safe[] | undefined {
+  function inNeighbourhood(entry: Entry, { file, files }: Finding, scan: Scan): Safe[] | undefined {
     const notes = [...(files?.keys() ?? [])].flatMap((name) => {
       const path = join(file.path, name);
-      const note = inPath(file, path) ? safe("it has this name") : inCode(file.site.machine, path);
+      const note = inPath(file, path) ? safe("it has this name") : inCode(entry, { ...file, path }, scan);
       return note ? [joined(`${safePath(name)}: `, note)] : [];
     });
     if (notes.length === 0) return undefined;
@@ -97,9 +109,9 @@ export function matcherFor(text: string): Matcher {
     return more > 0 ? [...notes.slice(0, MOST_FILES_NAMED), safe(`and in ${more} more of its files`)] : notes;
   }
 
-  function inScript(entry: Entry, { file: { site, path } }: Finding): Safe | undefined {
-    if (entry.name === null) return inCode(site.machine, path);
-    const content = contentAt(site.machine, path);
+  function inScript(entry: Entry, { file }: Finding, scan: Scan): Safe | undefined {
+    if (entry.name === null) return inCode(entry, file, scan);
+    const content = contentAt(file.site.machine, file.path);
     const body = content && scriptIn(content.head, entry).textOf(entry);
     return (content && byHash(content)) ?? (body && inText("", body));
   }
@@ -122,19 +134,22 @@ export function matcherFor(text: string): Matcher {
     return alone(content && byHash(content));
   }
 
-  function inContents(entry: Entry, finding: Finding): Safe[] | undefined {
+  function inContents(entry: Entry, finding: Finding, scan: Scan): Safe[] | undefined {
     if (entry.type === "unreadable") return alone(inUnreadable(finding)) ?? inHook(entry, finding);
     if (entry.type !== "script") return inHook(entry, finding);
     // An npm script's and a neighbourhood's hash is that of no file, but an alarm shows it.
     const isShown = hash !== undefined && entry.line.includes(` ${hash}`);
-    return (finding.files ? inNeighbourhood(finding) : alone(inScript(entry, finding))) ?? (isShown ? [] : undefined);
+    return (
+      (finding.files ? inNeighbourhood(entry, finding, scan) : alone(inScript(entry, finding, scan))) ??
+      (isShown ? [] : undefined)
+    );
   }
 
-  return (entry, { raw }) => {
-    const finding = raw.findings.get(entry);
+  return (entry, scan) => {
+    const finding = scan.raw.findings.get(entry);
     if (!finding) throw new Error("an entry's raw form was not kept");
     const { file, event, name, matcher } = finding;
     const labels = entry.type === "script" ? [name] : [event, name, matcher];
-    return inContents(entry, finding) ?? (labels.some(has) || inPath(file, file.path) ? [] : undefined);
+    return inContents(entry, finding, scan) ?? (labels.some(has) || inPath(file, file.path) ? [] : undefined);
   };
 }

@@ -107,6 +107,11 @@ export function trackedIn(root: string): string[] {
   return listed(root, []);
 }
 
+/** `path` is relative to the root. */
+export function isTracked(root: string, path: string): boolean {
+  return listed(root, ["--", `:(literal)${path}`]).length > 0;
+}
+
 /** The files that are committed with LF, and have CRLF only because of this machine's settings. */
 export function convertedIn(root: string): string[] {
   return listed(root, ["--eol"]).flatMap(
