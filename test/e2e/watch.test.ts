@@ -147,6 +147,37 @@ test("with -r it finds a new clone, and with --all a folder that has just been c
   await sweep.next("appeared ADDED other");
 });
 
+test("with -r it finds one new clone after another, also in a folder that was swapped for another", async (t) => {
+  const { box, watch } = await watched(t, { "clones/file": "" }, { flags: [...BY_EVENTS, "-r"] });
+  for (const name of ["one", "two"]) {
+    put(box, { [`clones/${name}/${SETTINGS}`]: hook(name) });
+    await watch.next(`appeared ADDED ${name}`);
+  }
+  box.write({ [`~/other/three/${SETTINGS}`]: hook("three") });
+  renameSync(box.path("clones"), box.path("~/old"));
+  renameSync(box.path("~/other"), box.path("clones"));
+  await watch.until(() => watch.seen.out.includes('"three"'));
+});
+
+test("it sees a hook that is written after its folder was read, but before that is watched", async (t) => {
+  const box = scratch({ [SETTINGS]: {} });
+  box.run("accept");
+  box.write({
+    "~/planted.json": hook("planted"),
+    "~/race.cjs": `
+      const fs = require("node:fs");
+      const { watch } = fs;
+      fs.watch = (path, ...rest) => {
+        if (String(path) === ${JSON.stringify(box.path(".claude"))})
+          fs.copyFileSync(__dirname + "/planted.json", path + "/settings.json");
+        return watch(path, ...rest);
+      };`,
+  });
+  box.env.NODE_OPTIONS += ` --require ${JSON.stringify(box.path("~/race.cjs"))}`;
+  const watch = await watching(t, box.start("watch", "--json", ...BY_EVENTS));
+  await watch.next("appeared ADDED planted");
+});
+
 test("a change in one folder leaves another's standing", async (t) => {
   const folders = ["~/a", "~/b", "~/c"];
   const files = Object.fromEntries(folders.map((folder) => [`${folder}/${SETTINGS}`, {}]));

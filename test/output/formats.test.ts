@@ -7,7 +7,7 @@ import { main } from "../../src/main.ts";
 import { progressOn } from "../../src/output/progress.ts";
 import { upgraded } from "../support/released.ts";
 import { repository } from "../support/repository.ts";
-import { hook, installed, pluginRunning, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { hook, installed, pluginRunning, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { ROOT } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
@@ -56,6 +56,21 @@ test("SARIF has a result for each change, with an encoded relative path and no l
   assert.deepEqual(uris.slice(1), [SETTINGS, SETTINGS, ".cursor/hooks.json"]);
   assert.match(uris[0], /^[\w%().-]+$/);
   assert.ok(results[3].message.text.includes("\\[a\\](") && results[3].message.text.includes("{{0}}"));
+});
+
+test("a secret in a file's path is not in SARIF's URI", () => {
+  const { text } = SECRETS[0];
+  const repo = repository({});
+  repo.run("accept", "-r");
+  repo.commit({ [`${text}/${SETTINGS}`]: hook("planted") });
+  for (const args of [
+    ["check", "-r"],
+    ["diff", "HEAD~", "HEAD"],
+  ]) {
+    const [{ locations }] = JSON.parse(repo.run(...args, "--format", "sarif").out).runs[0].results;
+    const { uri } = locations[0].physicalLocation.artifactLocation;
+    assert.match(decodeURIComponent(uri), /^[a-z\d-]*\[redacted\]\/\.claude\/settings\.json$/);
+  }
 });
 
 test("the schema lists exactly the fields that a report has", async () => {

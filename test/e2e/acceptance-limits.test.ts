@@ -1,0 +1,68 @@
+// What was accepted or approved in one place must not answer for something else.
+import assert from "node:assert/strict";
+import { chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+
+const changesIn = (box, ...args) =>
+  box.json("check", ...args).changes.map(({ change, entry }) => `${change} ${entry.source.split("/").at(-1)}`);
+
+test("a file of approvals cannot approve anything in .git", () => {
+  const repo = repository({ [SETTINGS]: hook("sh tools/a.sh; sh .git/b.sh"), "tools/a.sh": "a", ".git/b.sh": "b" });
+  repo.run("accept", "--deep");
+  // export leaves the second script out, so its approval is written by hand.
+  const approvals = JSON.parse(repo.run("export").out);
+  const stored = {};
+  JSON.parse(readFileSync(join(repo.data, "baseline.json"), "utf8"), (_name, value) => {
+    if (value?.key && value.source?.endsWith(".git/b.sh")) Object.assign(stored, value);
+    return value;
+  });
+  const model = approvals.entries.find(({ source }) => source === "tools/a.sh");
+  approvals.entries.push({ ...model, source: ".git/b.sh", key: stored.key, line: stored.line });
+  repo.write({ "approved.json": approvals, [repo.data]: null });
+  assert.deepEqual(changesIn(repo, "--approved", "approved.json"), ["ADDED b.sh"]);
+});
+
+test("a worktree reports a hook that is planted beside an accepted one in the main checkout", () => {
+  const borrowed = ".codex/hooks.json";
+  const repo = repository({ [borrowed]: hook("on main") });
+  repo.run("accept", "--repo");
+  repo.git("checkout", "-b", "topic");
+  repo.commit({ [borrowed]: hook("on topic") });
+  repo.run("accept");
+  repo.git("checkout", "main");
+  repo.git("worktree", "add", "../work", "topic");
+  assert.deepEqual(changesIn(repo, "../work"), []);
+  repo.write({ [borrowed]: { hooks: { ...hook("on main").hooks, ...hook("planted", "Stop").hooks } } });
+  assert.match(repo.run("check", "../work").out, /ADDED .*\n +planted/);
+});
+
+test("a git hook belongs to the checkout, so no branch brings back one that was removed", () => {
+  const repo = repository({ [SETTINGS]: hook("main") });
+  const install = () => {
+    repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\n" });
+    chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
+  };
+  install();
+  repo.run("accept", "--repo", "--deep");
+  repo.git("checkout", "-b", "topic");
+  repo.commit({ [SETTINGS]: hook("topic"), ".git/hooks/pre-commit": null });
+  repo.run("accept");
+  repo.git("checkout", "main");
+  assert.deepEqual(changesIn(repo), []);
+  install();
+  assert.ok(changesIn(repo).includes("ADDED pre-commit"));
+});
+
+test("a remembered folder reports a return to the older copy that its subfolder accepted", () => {
+  const server = (command) => ({ ".mcp.json": { mcpServers: { s: { command } } } });
+  const repo = repository({ ...server("older"), "sub/file": "" });
+  repo.run("accept", "--deep", "sub");
+  assert.deepEqual(changesIn(repo, "--deep"), []);
+  repo.write(server("newer"));
+  repo.run("accept", "--deep");
+  repo.write(server("older"));
+  assert.deepEqual(changesIn(repo), ["CHANGED .mcp.json"]);
+});
