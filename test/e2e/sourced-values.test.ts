@@ -89,6 +89,11 @@ test("a value is shown when the hook, or a script that it runs, takes a program 
   ]);
 });
 
+test("a value with a secret's name reads like any other hidden one", () => {
+  const lines = added(scratch(), running(". ./vars"), "vars", 'DB_PASSWORD=Otter9\nexport API_TOKEN="Otter 9"\n');
+  assert.deepEqual(lines, ["+DB_PASSWORD=[not shown]", "+export API_TOKEN=[not shown]"]);
+});
+
 test("a tracked .env still has its values hidden, but not one that loads code", () => {
   const lines = added(repository({ ".env": "" }), running(". ./.env"), ".env", `${VALUES}NODE_OPTIONS="-r planted"\n`);
   assert.deepEqual(lines, [...HIDDEN, '+NODE_OPTIONS="-r planted"']);

@@ -1,9 +1,10 @@
 // The bytes of a script's two versions as lines of text, and where those differ.
+import { randomInt } from "node:crypto";
 import { languageByExtension } from "../../analysis/languages.ts";
 import { decodings } from "../../formats/decode.ts";
 import { editsBetween } from "../../formats/edits.ts";
 import type { Safe } from "../../model/safe.ts";
-import { hideAssignedValues } from "../redaction/assignments.ts";
+import { hideAssignedValues, NOT_SHOWN } from "../redaction/assignments.ts";
 import type { Holds } from "../redaction/layout.ts";
 import type { VariableUsage } from "../redaction/shell-usage.ts";
 import { safeLines } from "../safe.ts";
@@ -47,7 +48,13 @@ export function holdsOf(path: string, text: string): Holds {
 
 /** Gives each line of a script by its index, as it may be shown. With `usage`, its plain values are hidden. */
 export function shownLines(text: string, holds: Holds, usage?: readonly VariableUsage[]): (index: number) => Safe {
-  return safeLines(usage ? hideAssignedValues(text, usage) : text, holds === "code" ? "code file" : "shell file");
+  const kind = holds === "code" ? "code file" : "shell file";
+  if (!usage) return safeLines(text, kind);
+  // Redaction would take half of `PASSWORD=[not shown]` for a password. It leaves a variable alone, so one stands in
+  // until afterwards, with a name that the text cannot have.
+  const mask = `$HIDDEN_${randomInt(2 ** 40)}`.replace(/\d/g, "$&_");
+  const lineAt = safeLines(hideAssignedValues(text, usage, mask), kind);
+  return (index) => lineAt(index).replaceAll(mask, NOT_SHOWN) as Safe;
 }
 
 /** Gives the number of the first line of `now` that differs, at or after a line. */

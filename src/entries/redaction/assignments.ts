@@ -7,7 +7,7 @@ import { isPlain } from "./looks.ts";
 import { lengthAt } from "./marking.ts";
 import { mergeUsage, shellUsageOf, type VariableUsage } from "./shell-usage.ts";
 
-const NOT_SHOWN = "[not shown]";
+export const NOT_SHOWN = "[not shown]";
 
 /** Variables that make a program load code, or tell it which program to start. */
 const LOADS_CODE = new RegExp(
@@ -86,7 +86,7 @@ function decidesWhatRuns(name: string, written: string, { run, downloaded }: Var
 }
 
 /** `others` is how the commands and scripts that run with this file use its variables. The lines keep their numbers. */
-export function hideAssignedValues(text: string, others: readonly VariableUsage[]): string {
+export function hideAssignedValues(text: string, others: readonly VariableUsage[], mask = NOT_SHOWN): string {
   const own = shellUsageOf(text);
   const offsets = valueOffsets(text);
   const candidates = [...text.matchAll(NAME_AND_SIGN)];
@@ -105,7 +105,7 @@ export function hideAssignedValues(text: string, others: readonly VariableUsage[
         : 0;
     const value = text.slice(start, start + length);
     if (/^["']*$/.test(value) || decidesWhatRuns(name, value, usage)) continue;
-    result += text.slice(done, start) + value.replace(/[^\n]+/g, NOT_SHOWN);
+    result += text.slice(done, start) + value.replace(/[^\n]+/g, () => mask);
     done = start + length;
   }
   return result + text.slice(done);
