@@ -2,7 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA_FILES } from "../src/baseline/data-files.ts";
-import { GIT_COMMANDS, GIT_DROPPED, GIT_SETTINGS } from "../src/machine/git/run.ts";
+import { GIT_KEPT, GIT_SETTINGS } from "../src/machine/git/environment.ts";
+import { GIT_COMMANDS } from "../src/machine/git/run.ts";
 import { memo } from "../src/memo.ts";
 import { code } from "../src/output/markdown.ts";
 import { tableMarkdown } from "../src/output/tables.ts";
@@ -44,6 +45,7 @@ const GIT_USES = {
   "`log`, `find --branches`": "List the commits, or the branches and tags, and read them.",
   "`export`": "Ask which files are ignored or tracked and, on Windows, which were checked out with CRLF.",
   "`--patch`, `review`, `--format sarif`": "Find a change's old text and its commits.",
+  "`--patch`, `review`, `find`": "Ask whether a sourced file is tracked.",
   "`check`, when a command has changed past the cut": "Find the old command.",
   "`accept`, in a repository that `--repo` remembers": "Ask which files are ignored.",
   "Any command, in such a repository if it keeps its refs in a reftable": "List its branches.",
@@ -190,9 +192,11 @@ export async function page(): Promise<string> {
     "## The one program started",
     "",
     `That is \`git\`, found on \`PATH\`, for ${codes(GIT_COMMANDS)}.`,
-    "It turns off the pager, the file-system monitor and hooks.",
-    `git gets your environment without ${codes(GIT_DROPPED)},`,
+    "It turns off the pager, the file-system monitor, hooks and `fetch.bundleURI`.",
+    `git gets your environment without any \`GIT_*\` variable except ${codes(GIT_KEPT)},`,
     `and with ${codes(Object.entries(GIT_SETTINGS).map(([name, value]) => `${name}=${value}`))}.`,
+    "Of the settings that variables or `git -c` give, only `safe.*` is passed on. Object folders that variables name become alternates,",
+    "and a bare repository that `GIT_DIR` names is allowed, so that `diff` works in a `pre-receive` hook.",
     "",
     ...tableMarkdown(["Started by", "To"], Object.entries(GIT_USES)),
     "",

@@ -48,12 +48,13 @@ function newTo({ scopes }: Snapshot): (entry: Entry) => boolean {
   return ({ id }) => !ids.has(id);
 }
 
-/** The folders that the baseline does not have, and that this run did not only read in passing. */
+/** The folders that the baseline does not have, apart from quiet ones that this run only read in passing. */
 function unremembered(baseline: Snapshot, diffs: ScopeDiff[], passing: Set<string>): string[] {
-  const known = new Set([...scopesById(baseline).keys(), ...passing]);
-  return diffs.flatMap(({ after: { scope } }) =>
-    scope.kind === "folder" && !known.has(scope.id) && !holdsSecret(scope.id) ? [scope.id] : [],
-  );
+  const known = scopesById(baseline);
+  return diffs.flatMap(({ after: { scope }, changes }) => {
+    const isListed = scope.kind === "folder" && !known.has(scope.id) && (changes.length > 0 || !passing.has(scope.id));
+    return isListed && !holdsSecret(scope.id) ? [scope.id] : [];
+  });
 }
 
 function measured(texts: Iterable<string>): { pieces: Iterable<string>; size(): number } {

@@ -3,9 +3,9 @@ import { loadBaseline, unlessCorrupt } from "../baseline/store.ts";
 import { emptyBaseline } from "../baseline/take-in.ts";
 import { withoutScopes } from "../entries/repositories/updating.ts";
 import { safePath } from "../entries/safe.ts";
-import { scopeFromId } from "../entries/scopes.ts";
+import { scopeFromId, scopesById } from "../entries/scopes.ts";
 import { Stop } from "../machine/errors.ts";
-import { resolve } from "../machine/paths.ts";
+import { resolve, within } from "../machine/paths.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
 import { lines } from "../output/text.ts";
@@ -54,10 +54,15 @@ export const command: Command = {
       if (ids.size > 0) save(withoutScopes(baseline, ids));
       return new Map(found.map(({ scope, entries }) => [scope.id, entries.length]));
     });
-    const warning = updateChecked(data, [], unchecked);
+    // What only the search below a root had found goes with that root.
+    const remembered = scopesById(loadBaseline(data));
+    const isForgotten = (scope: Scope): boolean =>
+      unchecked.includes(folderOf(scope)) ||
+      (!remembered.has(scope.id) && unrooted.some((root) => within(root, scope.id) !== undefined));
+    const forgotten = alarmed.filter(isForgotten).map(({ id }) => id);
+    forgetAlarms(context, [...dropped.keys(), ...forgotten]);
+    const warning = updateChecked(data, [], [...unchecked, ...forgotten]);
     if (warning) warn(context, warning);
-    const alarmedIds = alarmed.flatMap((scope) => (unchecked.includes(folderOf(scope)) ? [scope.id] : []));
-    forgetAlarms(context, [...dropped.keys(), ...alarmedIds]);
     const counts = new Map([...unchecked.map((folder) => [folder, 0] as const), ...dropped]);
     context.out.write(
       lines([...counts].map(([id, count]) => `Forgot ${safePath(id)} and its ${counted(count, "entry", "entries")}.`)),

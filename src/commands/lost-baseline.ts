@@ -34,7 +34,7 @@ export function findLostBaseline({ machine, args, clone, dataDirectory }: Contex
     const wasDeep = listed.get(gone) === true || isMarkedDeep(gone);
     return {
       what: `the baseline ${baselinePath(gone)} is gone`,
-      remedy: `Restore it as ${baselinePath(data)}`,
+      remedy: gone === data ? "Restore it" : `Restore it in ${data}`,
       wasDeep,
     };
   }

@@ -94,12 +94,14 @@ export async function select(
   const checked = [...new Set(sweeps ? [...checkedBefore(context), ...idsOf("folder")] : [])].filter(
     (folder) => isOther(folder) && !found.has(folder),
   );
+  // A sweep that names no folder reads the current one in passing, so a timer's working folder is not remembered.
+  const current = sweeps && operands.length + ownRoots.length === 0 ? named.filter((one) => !remembered.has(one)) : [];
   const others = [...known.filter((folder) => !gone.has(folder)), ...checked, ...found].sort();
   return {
     asked: [...named, ...under, ...others.filter(isBelow)],
     swept: others.filter((folder) => !isBelow(folder)),
     gone: [...new Set([...gone, ...wanted.filter((folder) => !named.includes(folder))])],
-    checked,
+    checked: [...checked, ...current],
     moved: idsOf("moved"),
     found: [...found],
     repositories: searched?.repositories ?? [],

@@ -71,9 +71,9 @@ test("notes, dates, depth and every entry survive, read or not", async () => {
     for (const entry of [...now, ...then].flatMap(({ entries }) => entries))
       if (entry.reachedBy && args[1] === "--all") for (const key of ["via", "notes", "reachedBy"]) delete entry[key];
       else if (entry.reachedBy) delete entry.via;
-    // A variable that loads code no longer needs --deep.
+    // A variable that loads code no longer needs --deep, and format 1 did not note hidden values.
     for (const entry of [...now, ...then].flatMap(({ entries }) => entries))
-      if (entry.type === "env") delete entry.deep;
+      for (const key of ["hidden", ...(entry.type === "env" ? ["deep"] : [])]) delete entry[key];
     assert.deepEqual(now, then);
   }
 });

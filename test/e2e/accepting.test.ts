@@ -66,7 +66,11 @@ test("an entry accepted in another folder says so, and one that only looks like 
 });
 
 test("--all sweeps every remembered folder and names those that are gone, until they are forgotten", () => {
-  const box = scratch({ "~/a/x": "", "~/b/.claude/settings.json": hook("b"), [SETTINGS]: hook("not remembered") });
+  const box = scratch({
+    "~/a/x": "",
+    "~/b/.claude/settings.json": hook("b"),
+    [`~/c/${SETTINGS}`]: hook("not remembered"),
+  });
   box.run("accept", "~/a", "~/b");
   box.write({ "~/a/.claude/settings.json": hook("a"), "~/b": null });
   const { code, out, err } = box.run("check", "--all");

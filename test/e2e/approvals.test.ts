@@ -15,6 +15,7 @@ const PROJECT = {
   [`packages/x/${TASKS}`]: task("build"),
   ".mcp.json": { mcpServers: { s: { command: "npx", args: ["server"], env: { A: "1" } } } },
 };
+const OPTIONAL = ["if", "sets", "fields", "facts", "files"];
 const told = ({ changes }) => changes.map(({ change, entry }) => `${change} ${entry.event}`);
 
 /** A repository whose hooks are accepted, with their export committed. */
@@ -74,7 +75,7 @@ test("an export is stable, keeps to its schema, and holds no secret and no absol
     exported.entries.map(({ source }) => source),
     [SETTINGS, ".cursor/hooks.json", ".mcp.json", "a.sh", `packages/x/${TASKS}`],
   );
-  assert.equal(exported.entries[1].line, "cat <project>/x <home>/y <home>/z");
+  assert.equal(exported.entries[1].line, "cat <project>/x <home>/y /Users/other/z");
   const schema = JSON.parse(readFileSync(join(ROOT, "docs/approvals.schema.json"), "utf8"));
   const entry = schema.properties.entries.items;
   for (const [value, { properties }] of [
@@ -82,9 +83,18 @@ test("an export is stable, keeps to its schema, and holds no secret and no absol
     [exported.entries[0], entry],
     [exported.entries[0].accepted, entry.properties.accepted],
   ])
-    assert.deepEqual(Object.keys(value), Object.keys(properties));
+    assert.deepEqual(
+      Object.keys(value),
+      Object.keys(properties).filter((name) => !OPTIONAL.includes(name)),
+    );
   box.commit({ [FILE]: out });
-  assert.equal(cloneOf(box).run("check", ...APPROVED).code, 0);
+  // In another home, the paths in that hook are not this checkout's.
+  assert.deepEqual(
+    cloneOf(box)
+      .json("check", ...APPROVED)
+      .changes.map(({ entry }) => entry.tool),
+    ["cursor"],
+  );
   assert.deepEqual(JSON.parse(box.run("export", "packages").out).entries, exported.entries.slice(-1));
 });
 
@@ -116,7 +126,7 @@ test("what is private is left out and counted, and what is pending is not export
   assert.equal(code, 0);
   assert.deepEqual(
     JSON.parse(out).entries.map(({ source }) => source),
-    [SETTINGS, "lib/open.sh"],
+    [SETTINGS],
   );
   assert.match(
     err,
@@ -152,7 +162,7 @@ test("an approved edit is quiet against an older baseline; a removal, a second c
   const box = reviewed();
   const copy = cloneOf(box);
   copy.run("accept", "--deep");
-  box.write({ "a.sh": "echo new\n" });
+  box.commit({ "a.sh": "echo new\n" });
   box.run("accept");
   copy.write({ "a.sh": "echo new\n", [FILE]: box.run("export").out });
   assert.deepEqual([told(copy.json("check", ...APPROVED)), told(copy.json("check"))], [[], ["CHANGED script"]]);
@@ -210,9 +220,10 @@ test("a script with CRLF matches only on Windows, and only if every line has it"
 
 test("a pull request that adds a hook with its approval speaks, in every format", () => {
   const box = reviewed();
-  box.write({ ".cursor/hooks.json": hook("worm", "sessionStart") });
+  box.commit({ ".cursor/hooks.json": hook("worm", "sessionStart") });
   box.run("accept");
-  box.commit({ [FILE]: box.run("export").out });
+  box.write({ [FILE]: box.run("export").out });
+  box.git("commit", "--all", "--amend", "--no-edit");
   assert.deepEqual(told(box.json("diff", "HEAD^", "HEAD", ...APPROVED)), ["ADDED sessionStart", "CHANGED approvals"]);
   assert.deepEqual(told(box.json("diff", "HEAD^", ...APPROVED)), ["ADDED sessionStart", "CHANGED approvals"]);
   for (const format of ["text", "markdown", "sarif"]) {
@@ -235,7 +246,7 @@ test("no way of changing the file inside the range gets its new text trusted", (
   const box = reviewed();
   box.commit({ "team/approved.json": readFileSync(box.path(FILE)) });
   const base = box.git("rev-parse", "HEAD");
-  box.write({ ".cursor/hooks.json": hook("worm", "sessionStart") });
+  box.commit({ ".cursor/hooks.json": hook("worm", "sessionStart") });
   box.run("accept");
   const forged = box.run("export").out;
   box.write({ "~/outside.json": forged, "~/alias": link("app") });
@@ -280,7 +291,7 @@ test("a file as people save it reads alike, and one that is damaged, foreign or 
     [`<<<<<<< ours\n${text}`, /approved\.json is damaged/],
     [text.replace(/"key": "./, '"key": "'), /an entry's key is missing or has the wrong shape/],
     ["{}", /is not a file of approvals/],
-    [text.replace('"version": 1', '"version": 2'), /from a newer release/],
+    [text.replace('"version": 2', '"version": 3'), /from a newer release/],
     [text.replace(/"rules": \d+/, '"rules": 99'), /from a newer release/],
   ];
   for (const [content, message] of bad) {

@@ -8,6 +8,8 @@ import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, scratch } from "../support/scratch.ts";
 
+const USUAL_FILES = ["baseline.json", "latest.json", "marker.json", "secret"];
+
 function accepted(command = "old") {
   const box = scratch({ [SETTINGS]: hook(command) });
   box.run("check");
@@ -22,7 +24,7 @@ test("the data is private, and holds no more of a command than its line", () => 
     [0o700, 0o600, 0o600],
   );
   assert.ok(!text.includes("the-tail"));
-  assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
+  assert.deepEqual(readdirSync(box.data), USUAL_FILES);
 });
 
 const KILLER = `
@@ -50,7 +52,7 @@ test("killing accept at any step leaves the old baseline or the new one, and not
     if (!box.runWith({ node: ["--require", "./kill.cjs"], env: { STEPS: steps } }, "accept").signal) break;
     outcomes.add(readFileSync(path, "utf8") === text ? "old" : box.json("check").status);
     assert.equal(box.run("accept").code, 0);
-    assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
+    assert.deepEqual(readdirSync(box.data), USUAL_FILES);
   }
   assert.deepEqual([...outcomes], ["old", "match"]);
 });
@@ -80,7 +82,7 @@ test("a writer whose lock is taken away changes nothing", () => {
   const { code, err } = patched(box, "fsyncSync", BREAK_LOCKS, "accept");
   assert.deepEqual([code, readFileSync(path, "utf8")], [2, text]);
   assert.match(err, /another run took over the baseline; nothing was changed/);
-  assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
+  assert.deepEqual(readdirSync(box.data), USUAL_FILES);
 });
 
 test("the whole new baseline is flushed while the old one is still in place", () => {
@@ -160,7 +162,7 @@ test("a write that fails leaves the old baseline and exits 2", () => {
   assert.equal(status, 2);
   assert.match(stderr, /cannot write .*baseline\.json: .*nothing was changed\n$/);
   assert.equal(readFileSync(path, "utf8"), text);
-  assert.deepEqual(readdirSync(box.data), ["baseline.json", "latest.json"]);
+  assert.deepEqual(readdirSync(box.data), USUAL_FILES);
   assert.equal(limited("check").status, 1);
   assert.equal(box.run("report").code, 2);
 });
@@ -238,14 +240,14 @@ test("a baseline from a newer release is refused and never overwritten", () => {
   }
 });
 
-test("a first run says so when the baseline has vanished, and only then", () => {
+test("a failed check is no sign of a baseline, and does not wipe out the sign that an earlier release left", () => {
   const fresh = scratch();
   fresh.run("check", "nowhere");
   assert.equal(fresh.run("check").err, "");
   const { box, path } = accepted();
-  rmSync(path);
+  for (const file of [path, join(box.data, "marker.json")]) rmSync(file);
   box.run("check", "nowhere");
-  assert.match(box.run("check").err, /baseline\.json has vanished/);
+  assert.match(box.run("check").err, /baseline\.json is gone/);
 });
 
 test("text read back from the data directory stays text", () => {

@@ -56,6 +56,7 @@ test("a worktree is quiet and as deep, an edit there speaks with its patch, and 
     repo.write(stateOf("topic"));
     assert.deepEqual(repo.said(), ["CHANGED settings.json", "CHANGED a.sh"]);
     repo.write({ "a.sh": "edited" });
+    repo.git("commit", "--all", "-m", "The same edit");
     assert.deepEqual([repo.said(), repo.said(folder)], [[], []]);
     repo.write({ ".codex/hooks.json": hook("planted") });
     assert.ok(repo.said(folder).some((change) => change.endsWith("hooks.json")));
@@ -101,11 +102,11 @@ test("accepting replaces a branch's state, and a deleted branch's goes", () => {
   repo.run("accept");
   repo.write(stateOf("main"));
   assert.equal(repo.said().length, 2);
-  repo.write(stateOf("topic"));
+  repo.commit(stateOf("topic"));
   assert.deepEqual(repo.said(), []);
   repo.git("branch", "-D", "topic");
   assert.equal(repo.said().length, 2);
-  repo.git("checkout", ".");
+  repo.git("reset", "--hard", "HEAD~");
   repo.run("accept");
   assert.doesNotMatch(readFileSync(`${repo.data}/baseline.json`, "utf8"), /topic/);
 });

@@ -14,8 +14,8 @@ test("the first check records, the second is silent, and an added hook gives the
   assert.ok(
     first.out.startsWith(`First run: recorded 7 entries (3 start, 2 auto, 2 event) in ${box.data}/baseline.json\n`),
   );
-  assert.match(first.out, /npm run watch/);
-  assert.doesNotMatch(first.out, /guard\.sh|npm publish/);
+  assert.match(first.out, /npm run watch.*guard\.sh/s);
+  assert.doesNotMatch(first.out, /npm publish/);
   assert.deepEqual(box.run("check"), { code: 0, signal: null, out: "", err: "" });
 
   cpSync(join(FIXTURES, "added"), box.home, { recursive: true });

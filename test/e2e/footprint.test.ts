@@ -72,7 +72,7 @@ test("a file that was not asked about costs no scan, and one that was has every 
   box.write({ "~/b/notes.txt": "" });
   assert.deepEqual(await box.check(), REPLAYED);
   box.write({ "~/c/x.sh": "2" });
-  assert.deepEqual(await box.check(), [1, folders]);
+  assert.deepEqual(await box.check(), [1, [...folders, "~/app"].sort()]);
 });
 
 test("package.json counts by its scripts and the like, and not by its version", async () => {
@@ -112,6 +112,7 @@ test("~/.claude.json counts by its servers and variables, unless it does not par
   box.write(state({ count: 2 }, "b"));
   assert.equal((await box.check())[0], 1);
   box.write({ "~/.claude.json": '{"count": 1' });
+  await box.check();
   await box.run("accept");
   assert.deepEqual([(await box.check())[0], await box.check()], [0, REPLAYED]);
   box.write({ "~/.claude.json": '{"count": 2' });
@@ -162,6 +163,8 @@ async function blinded() {
   narrowFootprints(box.data, () => false);
   box.write({ [SETTINGS]: hook("two") });
   assert.deepEqual([await box.check(), (await box.check("--fresh"))[0]], [REPLAYED, 1]);
+  // An open alarm would be a reason of its own not to believe it.
+  rmSync(join(box.data, "alarms.json"));
   return Object.assign(box, { path: footprintsIn(box.data)[0] });
 }
 
@@ -263,7 +266,7 @@ test("20 checks at once leave one that is good", async () => {
   const box = scratch({ [SETTINGS]: hook("one") });
   box.run("accept");
   const codes = await Promise.all(Array.from({ length: 20 }, async () => (await once(box.start("check"), "close"))[0]));
-  assert.deepEqual([new Set(codes), readdirSync(box.data).length], [new Set([0]), 3]);
+  assert.deepEqual([new Set(codes), readdirSync(box.data).length], [new Set([0]), 5]);
   const launcher = box.install();
   rmSync(join(launcher, "../../dist/scan.cjs"));
   assert.deepEqual(box.runWith({ launcher }, "check"), { code: 0, signal: null, out: "", err: "" });

@@ -68,6 +68,8 @@ test("a check whose footprint holds needs only the first file of the build, and 
   box.write({ [SETTINGS]: hook("new") });
   assert.equal(check(), 1);
   box.write({ ".claude": null });
+  // This one closes the alarm.
+  assert.equal(check(), 0);
   rmSync(join(launcher, "../../dist/scan.cjs"));
   assert.deepEqual([check(), check("--fresh")], [0, 2]);
 });

@@ -8,10 +8,14 @@ const many = (count, event, name) => ({
   [event]: Array.from({ length: count }, (_, at) => ({ command: `${name} ${at}` })),
 });
 
-test("on a terminal a large alarm is counted and folded, but for what runs at the start", async () => {
+test("on a terminal a large alarm is counted, and only the scripts that do not run at the start are folded", async () => {
   const box = world();
+  const names = (count, name) => Array.from({ length: count }, (_, at) => `${name}${at}.sh`);
+  const running = (scripts) => [{ command: scripts.map((name) => `sh $CLAUDE_PLUGIN_ROOT/${name}`).join(";") }];
+  const [early, late] = [names(8, "early"), names(29, "late")];
   const plugin = {
-    "hooks/hooks.json": { hooks: { ...many(9, "SessionStart", "early"), ...many(30, "Stop", "late") } },
+    "hooks/hooks.json": { hooks: { SessionStart: running(early), Stop: running(late) } },
+    ...Object.fromEntries([...early, ...late].map((name) => [name, ""])),
   };
   await box.after({ ...installed(["p", "1", plugin]), [SETTINGS]: { hooks: many(2, "Stop", "own") } }, "--deep");
   const text = await box.onTerminal("check");
@@ -19,11 +23,11 @@ test("on a terminal a large alarm is counted and folded, but for what runs at th
     text,
     /^41 changes:\n {2}claude-plugin:p@m +39 changes +39 added; 9 at start\n {2}\/home\/dev\/app +2 changes/,
   );
-  assert.match(text, /… and 30 more in claude-plugin:p@m \(30 added\); --verbose shows them/);
+  assert.match(text, /… and 26 more scripts in claude-plugin:p@m \(26 added\); --verbose shows them/);
   const count = (out) => out.match(/^ADDED/gm).length;
   const piped = (await box.run("check")).out;
-  assert.deepEqual([count(text), count(await box.onTerminal("check", "--verbose")), count(piped)], [11, 41, 41]);
-  assert.match(piped, /^(?:ADDED .*\n {9}.*\n)+$/);
+  assert.deepEqual([count(text), count(await box.onTerminal("check", "--verbose")), count(piped)], [15, 41, 41]);
+  assert.match(piped, /^(?:ADDED .*\n {9}.*\n(?: {7}- .*\n)*)+$/);
 });
 
 test("doctor fits a screen with its problems first, and --verbose has the rest", async () => {
