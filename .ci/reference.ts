@@ -58,7 +58,7 @@ export async function page(): Promise<string> {
     ...(await commands()),
     "## Fields that are not hashed",
     "",
-    "An edit to these alone is [quiet](alarms.md#what-is-quiet).",
+    "An edit to these alone is [quiet](alarms.md#what-is-quiet), unless it weakens a hook that can block.",
     "",
     ...tableMarkdown(
       ["In", "Fields"],

@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA_FILES } from "../src/baseline/data-files.ts";
+import { DIRECTORY_LIST } from "../src/baseline/markers.ts";
 import { GIT_KEPT, GIT_SETTINGS } from "../src/machine/git/environment.ts";
 import { GIT_COMMANDS } from "../src/machine/git/run.ts";
 import { memo } from "../src/memo.ts";
@@ -43,11 +44,13 @@ const OWN_VARIABLES = {
 const GIT_USES = {
   "`diff`": "Read the two sides.",
   "`log`, `find --branches`": "List the commits, or the branches and tags, and read them.",
-  "`export`": "Ask which files are ignored or tracked and, on Windows, which were checked out with CRLF.",
+  "`export`":
+    "Read HEAD, and ask which files are ignored or tracked and, on Windows, which were checked out with CRLF.",
   "`--patch`, `review`, `--format sarif`": "Find a change's old text and its commits.",
   "`--patch`, `review`, `find`": "Ask whether a sourced file is tracked.",
   "`check`, when a command has changed past the cut": "Find the old command.",
   "`accept`, in a repository that `--repo` remembers": "Ask which files are ignored.",
+  "Any command, in such a repository if the checkout matches another branch's state": "Compare the files with HEAD.",
   "Any command, in such a repository if it keeps its refs in a reftable": "List its branches.",
 };
 
@@ -185,7 +188,8 @@ export async function page(): Promise<string> {
     "",
     "## Files written",
     "",
-    "Only in the [data directory](usage.md#the-data-directory). A new file is readable by you alone, and one that is replaced keeps its permissions. A footprint has the baseline's.",
+    `These are in the [data directory](usage.md#the-data-directory). Unless you name that directory, its path is also [noted](usage.md#a-lost-baseline) in \`~/${DIRECTORY_LIST}\`. Nothing else is written.`,
+    "A new file is readable by you alone, and one that is replaced keeps its permissions. The footprints, `alarms.json`, `marker.json` and a new `secret` have the baseline's.",
     "",
     ...tableMarkdown(["File", "What it is"], described(DATA_FILES)),
     "",
