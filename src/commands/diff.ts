@@ -11,12 +11,14 @@ import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { patchHint } from "./hints.ts";
 import { printChanges, printErrorReport, printFilesRead, withEvidence } from "./printing.ts";
+import { readsDeeply } from "./revision-depth.ts";
 import { skipHint } from "./skip-hint.ts";
 import { patternsFrom } from "./skips.ts";
 
 async function run(context: Context, converse: Converse): Promise<0 | 1> {
   const { machine, args } = context;
-  const range = resolveSides(existingFolder(machine, args.flags.get("-C") ?? "."), args.operands);
+  const folder = existingFolder(machine, args.flags.get("-C") ?? ".");
+  const range = resolveSides(folder, args.operands);
   const { top, before, after, names } = range;
   const objects = new Objects(converse, top);
   const open = (tree: string | undefined, name: string): OpenRevision => {
@@ -33,7 +35,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
       ? file
       : (await import("./approved-range.ts")).approverInRange(context, file, top, [base.machine, tip.machine]);
   const options = {
-    deep: args.flags.has("--deep") || approver?.isDeep === true,
+    deep: approver?.isDeep === true || readsDeeply(context, folder),
     skip: patternsFrom(context, top),
     parsed: new ParseCache(),
   };

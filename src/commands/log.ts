@@ -12,6 +12,7 @@ import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { printAside, printErrorReport, printJson, styleOf, withEvidence } from "./printing.ts";
+import { readsDeeply } from "./revision-depth.ts";
 import { patternsFrom } from "./skips.ts";
 import { progressOf, safeMessage, warn, warnOfEach } from "./warnings.ts";
 
@@ -26,8 +27,9 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
   const { flags } = args;
   const text = flags.get("--match");
   const matcher = text === undefined ? text : (await import("../entries/search/matcher.ts")).matcherFor(text);
-  const { top } = openRepository(existingFolder(machine, flags.get("-C") ?? "."));
-  const deep = flags.has("--deep") || (matcher !== undefined && !flags.has("--no-deep"));
+  const folder = existingFolder(machine, flags.get("-C") ?? ".");
+  const { top } = openRepository(folder);
+  const deep = (matcher !== undefined && !flags.has("--no-deep")) || readsDeeply(context, folder);
   const host = { ...machine, presumesInstalled: matcher !== undefined };
   const options = { objects: new Objects(converse, top), host, deep, skip: patternsFrom(context, top) };
   const listed = commitsIn(top, args.operands, flags.has("--all"));

@@ -10,6 +10,8 @@ import { firstRunSummary, lines } from "./text.ts";
 /** GitHub's limit for a comment is 65,536 characters. This is in bytes, and leaves room for a few words of the poster's. */
 const ROOM = 60_000;
 const MOST_REMARKS = 8000;
+const SHALLOW =
+  "This result is shallow: scripts, MCP servers, plugins, git hooks and other agents are compared only with `--deep`.";
 
 function longestFence(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
@@ -61,7 +63,7 @@ function item(word: string, entry: Entry, lineNumber: number | undefined, was: S
 }
 
 /** Every change that fits comes before any patch does, and those that run at the start come first. */
-export function reportMarkdown({ status, changes, entries, isRevision }: Report): string {
+export function reportMarkdown({ status, changes, entries, deep, isRevision }: Report): string {
   if (status === "recorded") {
     const atStart = entries.filter((entry) => entry.when === "start");
     const items = fitting(atStart, ROOM, (entry) => item("RECORDED", entry, entry.lineNumber, undefined));
@@ -75,7 +77,8 @@ export function reportMarkdown({ status, changes, entries, isRevision }: Report)
       ...leftOut(atStart.length - items.length, "entries are"),
     ]);
   }
-  if (changes.length === 0) return lines(["### gledach-snare: no change to what runs by itself"]);
+  if (changes.length === 0)
+    return lines(["### gledach-snare: no change to what runs by itself", ...(deep ? [] : ["", SHALLOW])]);
   const remarks = remarksWith(code, isRevision);
   const items = fitting(changes, ROOM, (one) => {
     const all = remarks.onChange(one).map((remark) => `  - ${remark}`);

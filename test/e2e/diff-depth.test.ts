@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { everythingIn } from "../support/scratch.ts";
+
+/** The last commit edits a hook's script, which only a deep answer shows. */
+function withEditedScript() {
+  const repo = repository({ [SETTINGS]: hook("sh a.sh"), "a.sh": "echo one", "web/README": "" });
+  repo.commit({ "a.sh": "echo two" });
+  return { ...repo, diff: (...args) => repo.run("diff", "HEAD~", "HEAD", ...args) };
+}
+
+test("after accept --deep, diff and log are deep unless --no-deep is given, and write nothing", () => {
+  const repo = withEditedScript();
+  repo.run("accept");
+  assert.equal(repo.diff().code, 0);
+  repo.run("accept", "--deep", "--skip", "a.sh");
+  const stored = everythingIn(repo.data);
+  assert.match(repo.diff().out, /^CHANGED .* a\.sh/);
+  assert.equal(repo.diff("-C", "web").code, 1);
+  assert.match(repo.run("log", "HEAD~..").out, /CHANGED .* a\.sh/);
+  assert.deepEqual([repo.diff("--no-deep").code, repo.run("log", "HEAD~..", "--no-deep").out], [0, ""]);
+  assert.equal(everythingIn(repo.data), stored);
+});
+
+test("a deep subfolder makes diff deep when it is run there", () => {
+  const repo = withEditedScript();
+  repo.run("accept");
+  repo.run("accept", "--deep", "web");
+  assert.deepEqual([repo.diff().code, repo.diff("-C", "web").code], [0, 1]);
+});
+
+test("a new worktree has the depth that accept --repo remembers", () => {
+  const repo = withEditedScript();
+  repo.run("accept", "--deep", "--repo");
+  repo.write({ "~/other/README": "" });
+  repo.runWith({ cwd: repo.path("~/other") }, "accept", "--no-deep");
+  repo.git("worktree", "add", "../second");
+  repo.git("clone", ".", "../unrelated");
+  assert.deepEqual([repo.diff("-C", "../second").code, repo.diff("-C", "../unrelated").code], [1, 0]);
+});
+
+test("a corrupt baseline gives its depth if it can, and otherwise a warning and a shallow answer", () => {
+  const repo = withEditedScript();
+  repo.run("accept", "--deep");
+  const path = join(repo.data, "baseline.json");
+  writeFileSync(path, readFileSync(path, "utf8").slice(0, -10));
+  assert.equal(repo.diff().code, 1);
+  writeFileSync(path, "{");
+  const { code, err } = repo.diff();
+  assert.equal(code, 0);
+  assert.match(err, /cannot tell whether this folder is deep.*is corrupt/);
+  assert.equal(repo.diff("--no-deep").err, "");
+});
+
+test("a data directory that cannot be used stops neither diff nor log", () => {
+  const repo = withEditedScript();
+  for (const GLEDACH_SNARE_DATA of ["relative", repo.path("a.sh")])
+    for (const args of [["diff", "HEAD~", "HEAD"], ["log"]])
+      assert.equal(repo.runWith({ env: { GLEDACH_SNARE_DATA } }, ...args).code, 0);
+});
+
+test("Markdown's 'no change' says when it is shallow", () => {
+  const repo = withEditedScript();
+  assert.match(repo.diff("--format", "markdown").out, /no change.*shallow.*--deep/s);
+  assert.doesNotMatch(repo.run("diff", "HEAD", "HEAD", "--deep", "--format", "markdown").out, /shallow/);
+});
