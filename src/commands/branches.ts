@@ -11,6 +11,7 @@ import { openRepository } from "../machine/git/revisions.ts";
 import type { Hit } from "../model/search.ts";
 import { counted, listed } from "../output/phrases.ts";
 import type { Context } from "./command.ts";
+import { replacementWarnings } from "./replacements.ts";
 import type { Survey } from "./survey.ts";
 import { progressOf, warn, warnOfEach } from "./warnings.ts";
 
@@ -67,6 +68,7 @@ export async function withBranches(
           warnings.push(`${source} on a branch of ${root} was not searched in full: ${cause}`);
         for (const [cause, names] of failures)
           warnings.unshift(`${listed(names, 5)} in ${root} could not be searched: ${cause}`);
+        warnings.unshift(...replacementWarnings(objects));
         if (failures.size > 0) result.failed.push(root);
       } catch (error) {
         if (!(error instanceof Stop)) throw error;

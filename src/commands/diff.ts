@@ -1,5 +1,6 @@
 import { changesOf, compare } from "../entries/compare.ts";
 import { type OpenRevision, openRevision } from "../entries/revision.ts";
+import { scanPair } from "../entries/revision-pair.ts";
 import { ParseCache } from "../formats/parse-cache.ts";
 import { Stop } from "../machine/errors.ts";
 import { type Converse, withConversations } from "../machine/git/conversation.ts";
@@ -11,9 +12,11 @@ import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { patchHint } from "./hints.ts";
 import { printChanges, printErrorReport, printFilesRead, withEvidence } from "./printing.ts";
+import { replacementWarnings } from "./replacements.ts";
 import { readsDeeply } from "./revision-depth.ts";
 import { skipHint } from "./skip-hint.ts";
 import { patternsFrom } from "./skips.ts";
+import { warnOfEach } from "./warnings.ts";
 
 async function run(context: Context, converse: Converse): Promise<0 | 1> {
   const { machine, args } = context;
@@ -39,8 +42,14 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
     skip: patternsFrom(context, top),
     parsed: new ParseCache(),
   };
-  const old = await base.scan(options);
-  const now = await tip.scan({ ...options, keeps: () => true });
+  const { old, now, unreadNamers } = await scanPair([base, tip], options);
+  warnOfEach(context, [
+    ...replacementWarnings(objects),
+    ...unreadNamers.map(
+      (path) =>
+        `${path} is unchanged and not in this clone, so of the files that it may name only *.toml were compared`,
+    ),
+  ]);
   const diffs = compare(old, now);
   const { changes: own, approved } = approver ? await approver.silence(now, diffs) : { changes: changesOf(diffs) };
   const changes = [

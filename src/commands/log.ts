@@ -12,6 +12,7 @@ import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { printAside, printErrorReport, printJson, styleOf, withEvidence } from "./printing.ts";
+import { replacementWarnings } from "./replacements.ts";
 import { readsDeeply } from "./revision-depth.ts";
 import { patternsFrom } from "./skips.ts";
 import { progressOf, safeMessage, warn, warnOfEach } from "./warnings.ts";
@@ -30,8 +31,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
   const folder = existingFolder(machine, flags.get("-C") ?? ".");
   const { top } = openRepository(folder);
   const deep = (matcher !== undefined && !flags.has("--no-deep")) || readsDeeply(context, folder);
-  const host = { ...machine, presumesInstalled: matcher !== undefined };
-  const options = { objects: new Objects(converse, top), host, deep, skip: patternsFrom(context, top) };
+  const options = { objects: new Objects(converse, top), host: machine, deep, skip: patternsFrom(context, top) };
   const listed = commitsIn(top, args.operands, flags.has("--all"));
   const progress = progressOf(context, (done) => `Reading commit ${done} of ${listed.length}`);
   const isText = formatOf(args) === "text";
@@ -68,6 +68,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
     const ids = failure ? unread.map(({ id }) => id) : undefined;
     printJson(context, { ...report, deep, scopes: [safe(".")], commits, shallow, unread: ids });
   }
+  warnOfEach(context, replacementWarnings(options.objects));
   for (const commit of cutOff) warn(context, cutOffText(commit, matcher !== undefined));
   warnOfEach(
     context,

@@ -4,8 +4,8 @@ import { ParseCache } from "../formats/parse-cache.ts";
 import { Stop } from "../machine/errors.ts";
 import { type Folder, Listing } from "../machine/git/listing.ts";
 import type { Objects } from "../machine/git/objects.ts";
-import { openTree } from "../machine/git/tree.ts";
-import { treeMachine } from "../machine/git/tree-machine.ts";
+import { openWithSubmodules, type Submodules } from "../machine/git/submodules.ts";
+import { type TreeMachine, treeMachine } from "../machine/git/tree-machine.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import type { Machine } from "../machine/machine.ts";
 import { join, namesLike } from "../machine/paths.ts";
@@ -28,27 +28,42 @@ export interface RevisionOptions {
   parsed?: ParseCache;
 }
 
-/** A revision as a machine, and how to scan it. */
-export interface OpenRevision {
-  machine: Machine;
-  scan(options: Pick<RevisionOptions, "deep" | "skip" | "keeps" | "parsed">): Promise<Scan>;
+export type RevisionScanOptions = Pick<RevisionOptions, "deep" | "skip" | "keeps" | "parsed">;
+
+export interface RevisionScan extends Scan {
+  submodules: Submodules;
 }
 
-function openListing(listing: Listing, isWorkingTree: boolean, objects: Objects, host: LocalMachine): OpenRevision {
-  const clone = { root: objects.top, machine: host, env: host.env };
-  const machine = {
-    ...treeMachine(openTree(objects, listing, isWorkingTree), host.platform),
-    clone,
-    presumesInstalled: host.presumesInstalled,
-  };
+/** A revision as a machine, and how to scan it. */
+export interface OpenRevision {
+  machine: TreeMachine;
+  /** `through` is a machine that wraps the revision's. */
+  scan(options: RevisionScanOptions, through?: Machine): Promise<RevisionScan>;
+  /** The same revision, with the submodules at these paths left unread. */
+  without(paths: ReadonlySet<string>): OpenRevision;
+}
+
+function openListing(
+  listing: Listing,
+  isWorkingTree: boolean,
+  objects: Objects,
+  host: LocalMachine,
+  closed: ReadonlySet<string> = new Set(),
+): OpenRevision {
+  const tree = openWithSubmodules(objects, listing, isWorkingTree, closed);
+  const machine = { ...treeMachine(tree, host.platform), clone: { root: objects.top, machine: host, env: host.env } };
   return {
     machine,
-    async scan({ deep, skip, keeps, parsed }) {
+    async scan({ deep, skip, keeps, parsed }, through = machine) {
       const markers = markersOf((await loadTools(deep)).readers, ["project", "repository"]);
       const below = listing.holding(namesLike(...markers.patterns)).filter(Boolean);
       const folders = [machine.root, ...below.map((path) => join(machine.root, path))];
-      return scan(machine, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps, parsed });
+      return {
+        ...(await scan(through, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps, parsed })),
+        submodules: tree.submodules,
+      };
     },
+    without: (paths) => openListing(listing, isWorkingTree, objects, host, new Set([...closed, ...paths])),
   };
 }
 
@@ -58,13 +73,25 @@ export function openRevision(treeId: string | undefined, objects: Objects, host:
 }
 
 /**
+ * The submodules of which the clone has only one of two commits. They are to be left unread on both sides, so that the
+ * alarm shows the two commits and does not call all that is in one of them new.
+ */
+export function halfReadSubmodules(old: RevisionScan, now: RevisionScan): Set<string> {
+  const paths = [...old.submodules].flatMap(([path, { commit, isRead }]) => {
+    const other = now.submodules.get(path);
+    return other && other.isRead !== isRead && other.commit !== commit ? [path] : [];
+  });
+  return new Set(paths);
+}
+
+/**
  * For many revisions of one repository. A scan depends only on what it asks, so a revision that gives the same answers as an
  * earlier one reuses that scan's result or error.
  */
-export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
+export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<RevisionScan> {
   const parsed = new ParseCache();
   // The one used last comes first.
-  const kept: { listing: Listing; result: Scan | Stop; weight: number }[] = [];
+  const kept: { listing: Listing; result: RevisionScan | Stop; weight: number }[] = [];
   async function scanAfresh(root: Folder): Promise<(typeof kept)[number]> {
     const listing = new Listing(root);
     try {

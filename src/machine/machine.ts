@@ -10,10 +10,14 @@ export interface Machine {
   root?: string;
   /** For a repository: where it would be checked out. */
   clone?: Clone;
-  /** For a search: a hook manager's files are read whether or not it is installed. A mirror has none, and the next clone will. */
+  /** For a search on disk: a hook manager's files are read whether or not it is installed. A mirror has none, and the next clone will. */
   presumesInstalled?: boolean;
   /** For a repository: the files that share this path where letter case does not count, itself among them. */
   twins?(path: string): string[];
+  /** For a repository: its files and folders, at any depth, whose names match in small letters. */
+  pathsNamed?(wanted: RegExp): string[];
+  /** For one side of a comparison: is told of the files that a tool reads as one, before it does. */
+  onCombine?(paths: readonly string[]): void;
 }
 
 /** A work tree, and the machine and the environment that it is in. */
@@ -48,6 +52,8 @@ export interface Part {
   name: string;
   /** Absent when every byte counts. */
   textOf(bytes: Buffer): string | undefined;
+  /** No entry comes from it, so it may move to another line. */
+  ignoresLines?: boolean;
 }
 
 /** Every method gives `undefined` for a path that is missing, a dangling link included. */

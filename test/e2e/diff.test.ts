@@ -99,7 +99,7 @@ test("links are followed inside the tree; one that leaves it, a loop and a submo
     "ADDED .cursor: a link that leads out of the repository",
     `ADDED ${TASKS}: a link that leads out of the repository`,
     "ADDED a/.codex: a loop of links",
-    "ADDED b/.claude: a submodule, which is not read",
+    "ADDED b/.claude: a submodule, which is not read, at commit 11111111",
   ];
   assert.deepEqual(repo.changes("HEAD"), expected);
   repo.git("commit", "-m", "links");

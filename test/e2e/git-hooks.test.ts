@@ -45,7 +45,7 @@ test("with husky installed, everyday git is quiet and an edit to a script speaks
   assert.deepEqual(sourcesIn(box, "HEAD"), ["CHANGED .husky/pre-commit"]);
 });
 
-test("diff reads the tracked files that this clone's hooks and config lead to, and no others", () => {
+test("diff also reads the tracked files that this clone's hooks and config lead to", () => {
   const files = (word: string) => ({
     "lefthook.yml": `pre-push:\n  commands:\n    a:\n      run: echo ${word}\n`,
     "shared.gitconfig": `[core]\npager = ${word}\n`,
@@ -53,7 +53,7 @@ test("diff reads the tracked files that this clone's hooks and config lead to, a
   });
   const box = repository(files("one"));
   box.commit(files("two"));
-  assert.deepEqual(sourcesIn(box, "HEAD~", "HEAD"), []);
+  assert.deepEqual(sourcesIn(box, "HEAD~", "HEAD"), ["CHANGED lefthook.yml"]);
   install(box, { ".git/hooks/pre-push": `${SH}# LEFTHOOK\n` });
   chmodSync(box.path("tools/merged.sh"), 0o755);
   box.write({ ".git/hooks/post-merge": link("../../tools/merged.sh") });

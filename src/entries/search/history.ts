@@ -7,7 +7,13 @@ import type { LoggedCommit } from "../../model/search.ts";
 import { changesOf, compare } from "../compare.ts";
 import { safeCommit } from "../evidence/past.ts";
 import { entriesOf } from "../order.ts";
-import { type RevisionOptions, revisionScanner } from "../revision.ts";
+import {
+  halfReadSubmodules,
+  openRevision,
+  type RevisionOptions,
+  type RevisionScan,
+  revisionScanner,
+} from "../revision.ts";
 import { safe } from "../safe.ts";
 import type { Scan } from "../scan.ts";
 import type { Matcher } from "./matcher.ts";
@@ -28,6 +34,11 @@ export interface Unread {
   failure: string;
 }
 
+interface Side {
+  tree: string;
+  scan: RevisionScan;
+}
+
 /** A merge made an entry if no side has it, and removed one if every side does. */
 function markMerges(changes: Change[], others: Scan[]): Change[] {
   const sides = others.map((scan) => new Set(entriesOf(scan).map(({ id }) => id)));
@@ -41,12 +52,12 @@ export async function* stepsOf(
   options: RevisionOptions,
   matcher: Matcher | undefined,
 ): AsyncIterable<Step | Unread> {
-  const { objects } = options;
+  const { objects, host } = options;
   const scanOf = revisionScanner(options);
   const trees = new Map(commits.map(({ id, tree }) => [id, tree]));
   const nothing = folderWith([]);
 
-  async function sideOf(id: string | undefined, isParent = true): Promise<{ tree: string; scan: Scan }> {
+  async function sideOf(id: string | undefined, isParent = true): Promise<Side> {
     if (id === undefined) return { tree: "", scan: await scanOf(nothing) };
     try {
       const tree = trees.get(id) ?? objects.object(`${id}^{tree}`, 0)?.id;
@@ -56,13 +67,21 @@ export async function* stepsOf(
       throw error instanceof Stop && isParent ? new Stop(`in its parent ${id.slice(0, 8)}, ${error.message}`) : error;
     }
   }
+  async function scanWithout({ tree, scan }: Side, submodules: Set<string>): Promise<Scan> {
+    if (submodules.size === 0) return scan;
+    return openRevision(tree, objects, host)
+      .without(submodules)
+      .scan({ ...options, keeps: () => true });
+  }
   async function stepOf(listed: ListedCommit): Promise<Step> {
     const {
       id,
       committed,
       parents: [first, ...merged],
     } = listed;
-    const [{ scan: now, tree: after }, { scan: old, tree: before }] = [await sideOf(id, false), await sideOf(first)];
+    const [tip, base] = [await sideOf(id, false), await sideOf(first)];
+    const closed = halfReadSubmodules(base.scan, tip.scan);
+    const [old, now] = [await scanWithout(base, closed), await scanWithout(tip, closed)];
     const isFound = (change: Change): boolean =>
       !matcher || Boolean((change.now && matcher(change.now, now)) || (change.old && matcher(change.old, old)));
     let changes = old === now ? [] : changesOf(compare(old, now)).filter(isFound);
@@ -72,7 +91,7 @@ export async function* stepsOf(
       changes = markMerges(changes, others);
     }
     const commit = { ...safeCommit(listed), id, committed: safe(committed), isMerge: merged.length > 0, changes };
-    return { commit, old, now, trees: { before, after }, isCutOff: isCutOff(objects, listed) };
+    return { commit, old, now, trees: { before: base.tree, after: tip.tree }, isCutOff: isCutOff(objects, listed) };
   }
   for (const listed of commits)
     yield await stepOf(listed).catch((error): Unread => {

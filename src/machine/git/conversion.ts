@@ -3,6 +3,9 @@ import { isUtf8 } from "node:buffer";
 import type { Failure } from "../machine.ts";
 import type { Attributes } from "./attributes.ts";
 
+/** The attributes that are applied here. */
+export const CONVERTING = ["ident", "working-tree-encoding", "filter"];
+
 /** Encodings that spell ASCII as it is. */
 const EXTENDS_ASCII =
   /^(?:iso8859\d+|latin\d|(?:windows|cp)(?:125\d|93[26]|949|950|437|85\d|866)|koi8[ru]|s(?:hift)?jis|euc\w+|gb\w+|big5)$/;

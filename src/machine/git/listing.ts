@@ -165,11 +165,11 @@ function isPlain(file: Tracked | undefined): boolean {
   return file?.mode.startsWith("100") !== false;
 }
 
-function splitPath(path: string): [folder: string, name: string] {
+export function splitPath(path: string): [folder: string, name: string] {
   const cut = path.lastIndexOf("/");
   return [path.slice(0, Math.max(cut, 0)), path.slice(cut + 1)];
 }
 
-function pathIn(folder: string, name: string): string {
+export function pathIn(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
 }

@@ -1,6 +1,7 @@
 // One repository's trees and blobs. However many are read, git is started once.
 import { isUtf8 } from "node:buffer";
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
+import { memo } from "../../memo.ts";
 import { disk } from "../disk.ts";
 import { Stop } from "../errors.ts";
 import { type Failure, MIB, tooLarge } from "../machine.ts";
@@ -9,10 +10,21 @@ import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { type Conversation, type Converse, Ended } from "./conversation.ts";
 import { type Folder, folderWith, type TrackedPath } from "./listing.ts";
-import { ask, git, lastLineOf } from "./run.ts";
-import { LARGEST_TREE, Trees } from "./trees.ts";
+import { git, lastLineOf } from "./run.ts";
+import { gitFoldersIn, isCheckout, likeliestFirst } from "./submodule-folders.ts";
+import { FETCH_ALL, LARGEST_TREE, Trees } from "./trees.ts";
 
 const MOST_KEPT_BYTES = 64 * MIB;
+/** What git says as it ends at an object that a partial clone lacks. */
+const NOT_FETCHED = /promisor|lazy fetch|transport .* not allowed/;
+
+/** A partial clone lacks a blob. */
+export class MissingObject extends Stop {
+  constructor(path: string) {
+    super(`the contents of ${path} are not in this clone, and nothing is ever fetched; ${FETCH_ALL}`);
+  }
+}
+
 /** The pieces of git's output under `-z`, with the names that are not UTF-8 kept byte for byte. */
 function piecesOf(output: Buffer): string[] {
   const decode = (piece: string): string => pathFromBytes(Buffer.from(piece, "latin1"));
@@ -35,8 +47,13 @@ export class Objects {
   );
   private readonly digests = new WeakMap<Buffer, string>();
   private readonly blobs = new Map<string, Buffer>();
+  private readonly missing = new Set<string>();
   private kept = 0;
-  private common: string | undefined;
+  private readonly gitPaths = new Map<string, string>();
+  private readonly checkouts = new Map<string, boolean>();
+  /** By the folder that git is started in. */
+  private readonly submodules = new Map<string, Objects>();
+  private modules: string[] | undefined;
 
   constructor(converse: Converse, top: string) {
     this.converse = converse;
@@ -44,12 +61,33 @@ export class Objects {
   }
 
   close(): void {
-    this.conversation?.end();
+    for (const objects of this.withSubmodules()) objects.conversation?.end();
   }
 
+  /** The git folder that worktrees share. */
   gitFolder(): string {
-    this.common ??= resolve(this.top, ask(this.top, "rev-parse", "--git-common-dir") ?? "");
-    return this.common;
+    return this.gitPath("--git-common-dir");
+  }
+
+  /** This repository, and those of its submodules that have been opened. */
+  withSubmodules(): Objects[] {
+    return [this, ...[...this.submodules.values()].flatMap((objects) => objects.withSubmodules())];
+  }
+
+  /** The repository of a submodule that is checked out. */
+  checkoutAt(path: string): Objects | undefined {
+    const folder = join(this.top, path);
+    return memo(this.checkouts, folder, isCheckout) ? this.submoduleIn(folder) : undefined;
+  }
+
+  /** The repositories that may have a submodule's commits. A commit is known by its id, so any that has it will do. */
+  *storesFor(path: string): Iterable<Objects> {
+    const checkout = this.checkoutAt(path);
+    if (checkout) yield checkout;
+    this.modules ??= [...new Set([this.gitPath("--git-dir"), this.gitFolder()])].flatMap((folder) =>
+      gitFoldersIn(join(folder, "modules")),
+    );
+    for (const folder of likeliestFirst(this.modules, path)) yield this.submoduleIn(folder);
   }
 
   /** The tracked files of a tree or, without one, of the working tree. */
@@ -82,15 +120,27 @@ export class Objects {
 
   blob(id: string, limit: number, path: string): Buffer | Failure {
     const known = this.blobs.get(id);
-    const found = known ? { bytes: known } : this.object(id, limit);
-    if (!found)
-      throw new Stop(
-        `the contents of ${path} are not in this clone, and nothing is ever fetched; in a partial clone, fetch without --filter`,
-      );
+    const found = known ? { bytes: known } : this.missing.has(id) ? undefined : this.object(id, limit);
+    if (!found) {
+      this.missing.add(id);
+      throw new MissingObject(path);
+    }
     const { bytes } = found;
     if (!bytes || bytes.length > limit) return { cause: tooLarge(limit), fingerprint: id };
     if (!known) this.keep(id, bytes);
     return bytes;
+  }
+
+  private submoduleIn(folder: string): Objects {
+    return memo(this.submodules, folder, () => new Objects(this.converse, folder));
+  }
+
+  private gitPath(option: string): string {
+    return memo(this.gitPaths, option, () => {
+      const { ok, stdout, stderr } = git(this.top, "rev-parse", [option]);
+      if (!ok) throw new Stop(`git cannot find the git folder of ${this.top}: ${lastLineOf(stderr)}`);
+      return resolve(this.top, stdout.toString().replace(/\n$/, "")).replaceAll(sep, "/");
+    });
   }
 
   private keep(id: string, bytes: Buffer): void {
@@ -122,6 +172,8 @@ export class Objects {
       if (!(error instanceof Ended)) throw error;
       end();
       this.conversation = undefined;
+      if (!NOT_FETCHED.test(error.message))
+        throw new Stop(`git cannot read the objects of ${this.top}: ${error.message || "it ended without an answer"}`);
     }
     return found;
   }

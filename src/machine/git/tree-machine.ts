@@ -3,13 +3,21 @@ import { memo } from "../../memo.ts";
 import { followLinks, type Step } from "../links.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../machine.ts";
 import { basename, dirname, join, locate, within } from "../paths.ts";
-import type { Tree } from "./tree.ts";
+import { pathIn } from "./listing.ts";
+import type { Stored, Tree } from "./tree.ts";
 
 /** No settings file or link can spell these. */
 const ROOT = "/\x02repository";
 const HOME = "/\x02home";
 
-export function treeMachine(tree: Tree, platform: Platform): Machine & { root: string } {
+export interface TreeMachine extends Machine {
+  root: string;
+  pathsNamed(wanted: RegExp): string[];
+  /** Of the file that a path leads to. */
+  stored(path: string): Stored | undefined;
+}
+
+export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
   const relative = (path: string): string => within(ROOT, path) ?? "";
   const { listing } = tree;
   const isFile = (path: string): boolean => (listing.modeOf(relative(path)) ?? "folder") !== "folder";
@@ -31,7 +39,11 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
     if (path === undefined) return undefined;
     const node = tree.node(relative(path));
     if (typeof node !== "object") return node && path;
-    if ("submodule" in node) return { cause: "a submodule, which is not read", fingerprint: node.submodule };
+    if ("submodule" in node)
+      return {
+        cause: `a submodule, which is not read, at commit ${node.submodule.slice(0, 8)}`,
+        fingerprint: node.submodule,
+      };
     return { target: locate(/^[A-Za-z]:|^\\/.test(node.link) ? "win32" : "linux", dirname(path), node.link) };
   }
 
@@ -116,5 +128,13 @@ export function treeMachine(tree: Tree, platform: Platform): Machine & { root: s
   }
 
   const twins = (path: string): string[] => memo(twinsByPath, path, twinsOf);
-  return { platform, home: HOME, files, root: ROOT, twins };
+  const pathsNamed = (wanted: RegExp): string[] =>
+    listing
+      .holding(wanted)
+      .flatMap((folder) => listing.names(folder, wanted).map((name) => join(ROOT, pathIn(folder, name))));
+  const stored = (path: string): Stored | undefined => {
+    const end = real(path);
+    return end === undefined ? end : tree.stored(relative(end));
+  };
+  return { platform, home: HOME, files, root: ROOT, twins, pathsNamed, stored };
 }

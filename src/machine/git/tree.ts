@@ -1,6 +1,5 @@
 // The tracked files of a revision or of the working tree as a checkout has them, by path relative to the repository.
 
-import { createHash } from "node:crypto";
 import { memo } from "../../memo.ts";
 import { disk, readLink } from "../disk.ts";
 import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB, type Part } from "../machine.ts";
@@ -8,32 +7,35 @@ import { pathFromBytes } from "../names.ts";
 import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { ATTRIBUTES_FILE, attributesFrom } from "./attributes.ts";
-import { checkedOut, type Pointer, pointerIn, reencoded } from "./conversion.ts";
+import { isBlob } from "./blob-ids.ts";
+import { CONVERTING, checkedOut, type Pointer, pointerIn, reencoded } from "./conversion.ts";
+import { targetFinder } from "./link-targets.ts";
 import type { Listing, SameAs, Tracked } from "./listing.ts";
-import type { Objects } from "./objects.ts";
+import { MissingObject, type Objects } from "./objects.ts";
 
 const LINK = "120000";
-const SUBMODULE = "160000";
+export const SUBMODULE = "160000";
 const LARGEST_SCRIPT = 512 * MIB;
 /** Git passes over a larger one. */
 const LARGEST_ATTRIBUTES = 100 * MIB;
 
 export type TreeNode = "file" | "folder" | { link: string } | { submodule: string } | undefined;
 
+/** What decides how a file is checked out. Two that are alike in this read alike. */
+export interface Stored {
+  id: string;
+  /** The ids of the attributes files above it. */
+  attributesFiles: string;
+  /** The attributes that rewrite it, for which those files are read. */
+  conversion(): string;
+}
+
 export interface Tree {
-  listing: Listing;
+  listing: Pick<Listing, "modeOf" | "file" | "names" | "subfolders" | "spellings" | "holding">;
+  stored(path: string): Stored | undefined;
   node(path: string): TreeNode;
   read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
   digest(path: string): Content | Failure | undefined;
-}
-
-function isBlob(bytes: Buffer, id: string): boolean {
-  return (
-    createHash(id.length === 40 ? "sha1" : "sha256")
-      .update(`blob ${bytes.length}\0`)
-      .update(bytes)
-      .digest("hex") === id
-  );
 }
 
 /** The blob, if the bytes are that with its line endings turned to CRLF, as git does on checking out for Windows. */
@@ -44,21 +46,57 @@ function asCommitted(bytes: Buffer, id: string): Buffer {
 }
 
 /** As a new version number does. Each line must start with the same key, so that no entry has moved. */
-function differOnlyOutside({ textOf }: Part, one: Buffer, other: Buffer): boolean {
-  const [first, second] = [one, other].map((bytes) => bytes.toString("latin1").replace(/:.*/g, ""));
-  const taken = first === second ? textOf(one) : undefined;
+function differOnlyOutside({ textOf, ignoresLines }: Part, one: Buffer, other: Buffer): boolean {
+  const keysOf = (bytes: Buffer): string => bytes.toString("latin1").replace(/:.*/g, "");
+  const taken = ignoresLines || keysOf(one) === keysOf(other) ? textOf(one) : undefined;
   return taken !== undefined && taken === textOf(other);
 }
 
 export function openTree(objects: Objects, listing: Listing, isWorkingTree: boolean): Tree {
   const { top } = objects;
+  const findTarget = targetFinder(listing);
   const attributesOf = attributesFrom((folder) => {
-    const names = listing.spellings(folder.slice(0, -1), ATTRIBUTES_FILE);
-    const path = folder + (names.includes(ATTRIBUTES_FILE) ? ATTRIBUTES_FILE : names[0]);
-    const isFile = names.length > 0 && listing.modeOf(path) !== SUBMODULE;
-    const bytes = isFile ? readStored(path, LARGEST_ATTRIBUTES) : undefined;
+    const path = attributesFileIn(folder);
+    const bytes = path === undefined ? path : readStored(path, LARGEST_ATTRIBUTES);
     return isFailure(bytes) ? undefined : bytes;
   });
+
+  /** `folder` is "" or ends in a slash. */
+  function attributesFileIn(folder: string): string | undefined {
+    const names = listing.spellings(folder.slice(0, -1), ATTRIBUTES_FILE);
+    const path = folder + (names.includes(ATTRIBUTES_FILE) ? ATTRIBUTES_FILE : names[0]);
+    return names.length > 0 && listing.modeOf(path) !== SUBMODULE ? path : undefined;
+  }
+
+  /** A file of the working tree has its blob's id only while it is not edited. */
+  function idOf(path: string | undefined): string | undefined {
+    const file = path === undefined ? path : listing.file(path);
+    if (path === undefined || !file?.onDisk) return file?.id;
+    const bytes = readStored(path, LARGEST_ATTRIBUTES);
+    return bytes && (!isFailure(bytes) && isBlob(bytes, file.id) ? file.id : "edited");
+  }
+
+  function stored(path: string): Stored | undefined {
+    const id = idOf(path);
+    if (id === undefined) return undefined;
+    const folders = ["", ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1))];
+    return {
+      id,
+      attributesFiles: folders.map((folder) => idOf(attributesFileIn(folder))).join(),
+      conversion: () => JSON.stringify(attributesOf(path).map((all) => CONVERTING.map((name) => all.get(name)))),
+    };
+  }
+
+  function readTarget(path: string, file: Tracked): string | undefined {
+    try {
+      const bytes = readStored(path, 4096);
+      return bytes && !isFailure(bytes) ? pathFromBytes(bytes) : undefined;
+    } catch (error) {
+      const target = error instanceof MissingObject ? findTarget(path, file.id) : undefined;
+      if (target === undefined) throw error;
+      return target;
+    }
+  }
 
   function readStored(path: string, limit: number, file = listing.file(path)): Buffer | Failure | undefined {
     if (!file?.onDisk) return file && objects.blob(file.id, limit, path);
@@ -68,8 +106,8 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
 
   /** From the clone's own store, or from the working tree if that has the same. */
   function readLarge(path: string, { sha256: id }: Pointer, limit: number): Buffer | undefined {
-    const stored = `${objects.gitFolder()}/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
-    for (const place of [stored, join(top, path)]) {
+    const inStore = `${objects.gitFolder()}/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
+    for (const place of [inStore, join(top, path)]) {
       const bytes = disk.read(place, limit);
       if (bytes && !isFailure(bytes) && sha256(bytes) === id) return bytes;
     }
@@ -86,8 +124,8 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     if (!file.onDisk) return checkedOut(bytes, file.id, attributes);
     // A file that is as it was committed reads as its commit does.
     const text = reencoded(bytes, attributes[0]);
-    const stored = text && asCommitted(text, file.id);
-    return stored && isBlob(stored, file.id) ? checkedOut(stored, file.id, attributes) : bytes;
+    const blob = text && asCommitted(text, file.id);
+    return blob && isBlob(blob, file.id) ? checkedOut(blob, file.id, attributes) : bytes;
   }
 
   function read(path: string, limit: number, part?: Part): Buffer | Failure | undefined {
@@ -116,13 +154,8 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     if (file.mode === SUBMODULE) return { submodule: file.id };
     if (file.onDisk && !disk.kind(join(top, path))) return undefined;
     // Where links cannot be made, git checks one out as a file that holds its target.
-    const bytes = file.mode === LINK && (!file.onDisk || isUnchanged(path, file)) ? readStored(path, 4096) : undefined;
-    return bytes && !isFailure(bytes) ? { link: pathFromBytes(bytes) } : "file";
-  }
-
-  function isUnchanged(path: string, file: Tracked): boolean {
-    const [bytes, blob] = [readStored(path, 4096), objects.blob(file.id, 4096, path)];
-    return bytes !== undefined && !isFailure(bytes) && !isFailure(blob) && bytes.equals(blob);
+    const target = file.mode === LINK && (!file.onDisk || idOf(path) === file.id) ? readTarget(path, file) : undefined;
+    return target === undefined ? "file" : { link: target };
   }
 
   function digest(path: string): Content | Failure | undefined {
@@ -133,5 +166,5 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
       : { sha256: objects.sha256Of(found), size: found.length, head: found.subarray(0, MAX_FILE_BYTES) };
   }
 
-  return { listing, node, read, digest };
+  return { listing, stored, node, read, digest };
 }

@@ -29,6 +29,10 @@ interface Measured {
   depth: number;
 }
 
+/** What to do about an object that a partial clone lacks. */
+export const FETCH_ALL =
+  "clone without --filter or, in actions/checkout, remove the filter and sparse-checkout options";
+
 const FOLDER = "040000";
 
 /** As git reads a mode. */
@@ -86,7 +90,7 @@ export class Trees {
       for (const [at, bytes] of this.read(ids).entries()) {
         const own = ids[at] ?? "";
         if (bytes === null) throw tooLarge(`${LARGEST_TREE / MIB} MiB of names at one level`);
-        if (!bytes) throw new Stop(`tree ${own} is not in this clone, and nothing is ever fetched`);
+        if (!bytes) throw new Stop(`tree ${own} is not in this clone, and nothing is ever fetched; ${FETCH_ALL}`);
         const items = itemsIn(bytes, own);
         fresh.set(own, items);
         count += items.length;

@@ -31,7 +31,7 @@ function* readDotGit(site: Site, path: string): Results {
   const folder = dirname(path);
   if (root === undefined) yield* readWorkTree(site, folder);
   else if (clone && folder === root) yield* readRevision(site, root, clone);
-  if (presumesInstalled) yield* readAsInstalled({ ...site, cwds: [folder] }, folder);
+  if (presumesInstalled || root !== undefined) yield* readAsInstalled({ ...site, cwds: [folder] }, folder);
 }
 
 export const tool: Tool = {

@@ -115,6 +115,7 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
       via,
     };
     const held: SettingsFile[] = [];
+    const firstFinding = walk.findings.length;
     const sites = new Map<Location["root"], Site[]>();
     for (const location of reader.locations) {
       const { root } = location;
@@ -129,6 +130,9 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
     if (listed?.combiner === reader)
       held.push({ ...listed.file, site: { ...site, base: listed.file.site.base }, pass: walk.nextPass() });
     if (!reader.combine || held.length === 0) continue;
+    machine.onCombine?.(
+      [...held, ...walk.findings.slice(firstFinding).map(({ file }) => file)].map(({ path }) => path),
+    );
     const usersFiles = memo(walk.usersFiles, reader, () => []);
     const combined = () => reader.combine?.(held, site, project === undefined ? [] : usersFiles) ?? [];
     guarded(walk, site, held[0]?.path ?? "", () => take(walk, newAllowance(), combined()));

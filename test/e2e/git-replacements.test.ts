@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chmodSync } from "node:fs";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+
+const COMMANDS = [["diff", "HEAD~", "HEAD"], ["log"], ["find", "--branches", "planted"]];
+
+function withHook() {
+  const repo = repository({ README: "" });
+  repo.commit({ [SETTINGS]: hook("planted") });
+  return repo;
+}
+
+test("a replacement that hides a commit is followed, with a warning", () => {
+  const repo = withHook();
+  for (const args of COMMANDS) assert.equal(repo.run(...args).err, "");
+  repo.git("replace", "HEAD", repo.git("commit-tree", "HEAD~^{tree}", "-p", "HEAD~", "-m", "nothing"));
+  assert.equal(repo.run("diff", "HEAD~", "HEAD").code, 0);
+  for (const args of COMMANDS) assert.match(repo.run(...args).err, /has 1 ref under refs\/replace, which can hide/);
+});
+
+test("grafts get a warning, in a worktree too", () => {
+  const repo = withHook();
+  repo.git("worktree", "add", "../second");
+  repo.write({ ".git/info/grafts": "# none\n" });
+  assert.equal(repo.run("log").err, "");
+  repo.write({ ".git/info/grafts": `${repo.git("rev-parse", "HEAD~")}\n` });
+  for (const args of [...COMMANDS, ["log", "-C", "../second"]])
+    assert.match(repo.run(...args).err, /has grafts, which can hide.*info\/grafts/);
+});
+
+test("a git call that fails is an error, and no empty answer", () => {
+  const repo = withHook();
+  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const failingOn = (word, ...args) => {
+    const fail = `case "$*" in *${word}*) echo "fatal: out of memory" >&2; exit 128;; esac`;
+    repo.write({ "~/bin/git": `#!/bin/sh\n${fail}\nexec '${real}' "$@"\n` });
+    chmodSync(repo.path("~/bin/git"), 0o755);
+    return repo.runWith({ env: { PATH: `${repo.path("~/bin")}:${repo.env.PATH}` } }, ...args);
+  };
+  for (const { code, err } of [
+    failingOn("--git-common-dir", "find", "--branches", "absent"),
+    failingOn("cat-file", "diff", "HEAD~", "HEAD"),
+  ]) {
+    assert.equal(code, 2);
+    assert.match(err, /out of memory/);
+  }
+});
