@@ -6,10 +6,11 @@ import { codeFiles, codeFinding } from "../kit/code.ts";
 import type { Finding } from "../kit/finding.ts";
 import { eachFile, once, type Results } from "../kit/results.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
+import type { Format } from "../kit/tool.ts";
 import { eventOf, headingOf, isActiveHook } from "./events.ts";
+import { listHook, NAMED_FOR_EVENT } from "./hook-file.ts";
 import { HUSKY_4, isHuskysOwn, readHuskyFolder } from "./managers/husky.ts";
 import { LEFTHOOK } from "./managers/lefthook.ts";
-import { withLintStaged } from "./managers/lint-staged.ts";
 import { type Stub, stubOf } from "./managers/manager.ts";
 import { PRE_COMMIT } from "./managers/pre-commit.ts";
 import { inEachRoot } from "./paths.ts";
@@ -43,12 +44,17 @@ export function* readAsInstalled(site: Site, root: string): Results {
 }
 
 export function readHooksFolder(site: Site, folder: string): Results {
-  return once(site, ["hooks", folder], () => readHooksIn(site, folder));
+  return once(site, ["hooks", folder], () => readHooksIn(site, folder, HOOK_FILE));
 }
 
-function* readHooksIn(site: Site, folder: string): Results {
+/** For a folder that a set-up installs, which may make the files executable. Git for Windows runs them as they are. */
+export function readHooksOfAnyMode(site: Site, folder: string): Results {
+  return readHooksIn(site, folder, NAMED_FOR_EVENT);
+}
+
+function* readHooksIn(site: Site, folder: string, format: Format): Results {
   function* read(files: SettingsFile[]): Results {
-    for (const file of files) if (!isHuskysOwn(stubOf(file))) yield* withLintStaged(hookIn(file));
+    for (const file of files) if (!isHuskysOwn(stubOf(file))) yield* listHook(hookIn(file));
     const stubs = files.map(stubOf);
     for (const { mark, readBeside } of MANAGERS)
       yield* readBeside?.(
@@ -57,7 +63,7 @@ function* readHooksIn(site: Site, folder: string): Results {
       ) ?? [];
     yield* readManagers(site, stubs);
   }
-  yield { kind: "files", site, base: folder, pattern: "*", format: HOOK_FILE, read };
+  yield { kind: "files", site, base: folder, pattern: "*", format, read };
   yield* readHuskyFolder(site, folder);
 }
 

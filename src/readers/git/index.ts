@@ -5,6 +5,7 @@ import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../kit/places.ts"
 import type { Results } from "../kit/results.ts";
 import type { Site } from "../kit/site.ts";
 import type { Tool } from "../kit/tool.ts";
+import { readForAnyCheckout } from "./any-checkout.ts";
 import { readConfig, readTemplate } from "./config.ts";
 import { CONFIG_FILE } from "./config-file.ts";
 import { EVENTS } from "./events.ts";
@@ -29,9 +30,13 @@ const WITH_STATUS = "when git looks at the work tree, as agents and editors have
 function* readDotGit(site: Site, path: string): Results {
   const { root, clone, presumesInstalled } = site.machine;
   const folder = dirname(path);
-  if (root === undefined) yield* readWorkTree(site, folder);
-  else if (clone && folder === root) yield* readRevision(site, root, clone);
-  if (presumesInstalled || root !== undefined) yield* readAsInstalled({ ...site, cwds: [folder] }, folder);
+  if (root === undefined) {
+    yield* readWorkTree(site, folder);
+    if (presumesInstalled) yield* readAsInstalled({ ...site, cwds: [folder] }, folder);
+  } else if (folder === root) {
+    yield* readForAnyCheckout(site, root);
+    if (clone) yield* readRevision(site, root, clone);
+  }
 }
 
 export const tool: Tool = {

@@ -11,6 +11,7 @@ import { type SettingsFile, type Site, sourceOf } from "../kit/site.ts";
 import { includeGuard, includesOf, readConfig } from "./config.ts";
 import { CONFIG_FILE, configAt, hooksPathsIn } from "./config-file.ts";
 import { eventOf, headingOf, isActiveHook } from "./events.ts";
+import { listHook } from "./hook-file.ts";
 import { asHookRuns, readHooksFolder, readManagers } from "./hooks.ts";
 import { readKeys } from "./keys.ts";
 import { repositoryOf } from "./layout.ts";
@@ -64,8 +65,7 @@ function ownFile({ site, root, host, top }: Checkout, path: string, table: Table
 function followHook(checkout: Checkout, { path, text: written }: Stub): Results {
   const heading = headingOf(eventOf(path, checkout.host) ?? "");
   const target = inTree(checkout, path);
-  if (target)
-    return [eachFile(checkout.site, target, "", ANY_CODE, (file) => withLintStaged(codeFinding(file, heading)))];
+  if (target) return [eachFile(checkout.site, target, "", ANY_CODE, (file) => listHook(codeFinding(file, heading)))];
   if (written.includes("\0")) return [];
   const file = ownFile(checkout, path, Table.of({ text: written }));
   const text = file.root.string("text") ?? "";

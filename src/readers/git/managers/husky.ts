@@ -4,13 +4,15 @@
 import { type Found, lookUp, Table } from "../../../formats/value.ts";
 import { basename, dirname, join } from "../../../machine/paths.ts";
 import { gitFileAt } from "../../../machine/work-tree.ts";
-import { ANY_CODE, asModule, codeFiles, codeFinding } from "../../kit/code.ts";
+import { ANY_CODE, asModule, codeFinding } from "../../kit/code.ts";
+import type { Finding } from "../../kit/finding.ts";
 import { partOfJson, TEXT_FILE } from "../../kit/formats.ts";
 import { readCommand, readMembers } from "../../kit/handler.ts";
 import { eachFile, type Results } from "../../kit/results.ts";
 import type { SettingsFile, Site } from "../../kit/site.ts";
 import { formatByName } from "../../kit/yaml.ts";
 import { eventOf, headingOf } from "../events.ts";
+import { listHook, NAMED_FOR_EVENT } from "../hook-file.ts";
 import { pathFrom } from "../paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
 import { commandFinding, type Manager, type Stub } from "./manager.ts";
@@ -25,7 +27,6 @@ const SETTINGS_4 = [".huskyrc", ".huskyrc.json", ".huskyrc.yaml", ".huskyrc.yml"
 const MODULES_4 = [".huskyrc.js", ".huskyrc.cjs", "husky.config.js", "husky.config.cjs"];
 
 const BEFORE_EACH = { when: "auto", event: "husky" } as const;
-const SCRIPT = codeFiles((path, machine) => eventOf(path, machine) !== undefined);
 
 /** A stub as husky wrote it, which does nothing but start a file that is an entry. */
 export function isHuskysOwn({ path, text }: Stub): boolean {
@@ -36,12 +37,19 @@ export function readHuskyStartup(file: SettingsFile): Results {
   return [codeFinding(file, BEFORE_EACH, "sh")];
 }
 
+/** A revision does not tell which version will be installed, and versions 5 to 8 have git start the script by itself. */
+function scriptIn(file: SettingsFile): Finding<SettingsFile> {
+  const { machine } = file.site;
+  const heading = headingOf(eventOf(file.path, machine) ?? "");
+  const hook = codeFinding(file, heading, "sh");
+  if (machine.root === undefined) return hook;
+  return { ...hook, runs: () => [hook, codeFinding(file, heading)].flatMap(({ runs }) => runs?.() ?? []) };
+}
+
 export function* readHuskyFolder(site: Site, folder: string): Results {
   if (basename(folder) !== "_") return;
   yield eachFile(site, folder, "h", ANY_CODE, readHuskyStartup);
-  yield eachFile(site, dirname(folder), "*", SCRIPT, (file) =>
-    withLintStaged(codeFinding(file, headingOf(eventOf(file.path, site.machine) ?? ""), "sh")),
-  );
+  yield eachFile(site, dirname(folder), "*", NAMED_FOR_EVENT, (file) => listHook(scriptIn(file)));
 }
 
 function readTable(file: SettingsFile, hooks: Found | undefined): Results {

@@ -3,7 +3,7 @@
 import { jsonPart } from "../../../formats/jsonc/readings.ts";
 import { type Found, listOf, lookUp, Table } from "../../../formats/value.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
-import { basename, dirname, fold, join } from "../../../machine/paths.ts";
+import { basename, dirname, fold, join, within } from "../../../machine/paths.ts";
 import { gitFolderOf } from "../../../machine/work-tree.ts";
 import { ANY_CODE, asModule } from "../../kit/code.ts";
 import { asText } from "../../kit/describe.ts";
@@ -63,10 +63,8 @@ function settingsIn({ files }: Machine, folder: string): string[] {
 
 /** All that are tracked, wherever they are, and the others where a package may be. A revision has only the first kind. */
 function settingsBelow(machine: Machine, root: string): string[] {
-  const isRevision = machine.root !== undefined;
-  const folders = isRevision ? [root] : packagesIn(machine, root);
-  for (const folder of isRevision ? folders : [])
-    for (const name of machine.files.subfolders(folder)) folders.push(join(folder, name));
+  if (machine.pathsNamed) return machine.pathsNamed(SETTINGS).filter((path) => within(root, path));
+  const folders = packagesIn(machine, root);
   const tracked = trackedIn(machine, gitFolderOf(machine, root), TRACKED_SETTINGS);
   return [...tracked.map((path) => join(root, path)), ...folders.flatMap((folder) => settingsIn(machine, folder))];
 }

@@ -1,0 +1,56 @@
+// The hooks that a revision gives to whoever checks it out and sets it up. What this clone has installed plays no part.
+import type { Machine } from "../../machine/machine.ts";
+import { dirname, fold, join, namesLike, within } from "../../machine/paths.ts";
+import type { Results } from "../kit/results.ts";
+import type { Site } from "../kit/site.ts";
+import { EVENTS, isActiveHook } from "./events.ts";
+import { readAsInstalled, readHooksFolder, readHooksOfAnyMode } from "./hooks.ts";
+import { readHuskyFolder } from "./managers/husky.ts";
+import { PRE_COMMIT, PRE_COMMIT_FILES } from "./managers/pre-commit.ts";
+import { hooksPathsAtRoot, namedBySetUp } from "./set-up.ts";
+
+/** Many a script that is no hook is called `update`. */
+const HOOK_NAME = namesLike(...Object.keys(EVENTS).filter((event) => event !== "update"));
+const HUSKY_NAME = /^\.husky$/;
+const GIT_HOOKS_NAME = /^\.?git[-_]?hooks$/;
+/** Other tools use these folders too, so they count once they hold a hook. From the root. */
+const SHARED_FOLDERS = /^(?:(?:scripts?|tools|bin|dev|ci|git|\.github|\.config)(?:\/git)?(?:\/hooks)?|\.?hooks)$/;
+/** What is in these is for other repositories. */
+const SAMPLES =
+  /(?:^|\/)_*(?:tests?|specs?|e2e|fixtures?|testdata|docs?|examples?|samples?|templates?|vendor|third.party|node_modules)_*\//;
+
+function fromRoot(root: string, path: string): string {
+  return fold(within(root, path) ?? "");
+}
+
+/** The files and folders of such a name, apart from samples. */
+function ownPathsNamed(machine: Machine, root: string, name: RegExp): string[] {
+  return (machine.pathsNamed?.(name) ?? []).filter((path) => !SAMPLES.test(fromRoot(root, path)));
+}
+
+/** The folders that have a conventional name, and those that a set-up file names. */
+function* readTrackedHooks(site: Site, root: string): Results {
+  const { machine } = site;
+  const huskys = new Set(ownPathsNamed(machine, root, HUSKY_NAME));
+  const hooks = (machine.pathsNamed?.(HOOK_NAME) ?? []).filter(
+    (path) => !huskys.has(dirname(path)) && machine.files.kind(path) !== "folder",
+  );
+  const conventional = new Set([
+    ...ownPathsNamed(machine, root, GIT_HOOKS_NAME),
+    ...hooks.map(dirname).filter((folder) => SHARED_FOLDERS.test(fromRoot(root, folder))),
+  ]);
+  const doubtful = hooks.filter((path) => !conventional.has(dirname(path)) || !isActiveHook(path, machine));
+  const named = new Set([...hooksPathsAtRoot(machine, root), ...namedBySetUp(machine, root, doubtful.map(dirname))]);
+  for (const folder of huskys) yield* readHuskyFolder(site, join(folder, "_"));
+  for (const folder of named) yield* readHooksOfAnyMode(site, folder);
+  for (const folder of conventional) yield* readHooksFolder(site, folder);
+}
+
+export function* readForAnyCheckout(outer: Site, root: string): Results {
+  const site = { ...outer, cwds: [root] };
+  yield* readAsInstalled(site, root);
+  yield* readTrackedHooks(site, root);
+  // prek also runs the hooks of each project below.
+  for (const folder of new Set(ownPathsNamed(site.machine, root, namesLike(...PRE_COMMIT_FILES)).map(dirname)))
+    if (folder !== root) yield* PRE_COMMIT.read(site, folder, []);
+}

@@ -1,0 +1,16 @@
+// A file that is a hook, whether git or husky starts it.
+import { codeFiles } from "../kit/code.ts";
+import type { Finding } from "../kit/finding.ts";
+import { once, type Results } from "../kit/results.ts";
+import type { SettingsFile } from "../kit/site.ts";
+import { eventOf } from "./events.ts";
+import { withLintStaged } from "./managers/lint-staged.ts";
+
+export const NAMED_FOR_EVENT = codeFiles((path, machine) => eventOf(path, machine) !== undefined);
+
+/** In a revision, the clone's own settings may lead to a hook that has been read for any checkout. It stays one entry. */
+export function listHook(hook: Finding<SettingsFile>): Results {
+  const { site, path } = hook.file;
+  const read = (): Results => withLintStaged(hook);
+  return site.machine.root === undefined ? read() : once(site, ["hook", path, hook.event], read);
+}

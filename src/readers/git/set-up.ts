@@ -1,0 +1,70 @@
+// The folders that a revision's set-up files name for git's hooks, as in `git config core.hooksPath tools/git`.
+import { isFailure, MAX_FILE_BYTES, type Machine, type Part } from "../../machine/machine.ts";
+import { dirname, fold, join, normalize, within } from "../../machine/paths.ts";
+
+/** Manifests, task runners' files and scripts. */
+const SET_UP_CODE = new RegExp(
+  "^(?:(?:package|composer|deno|\\.?devcontainer)\\.jsonc?|(?:gnu)?makefile|\\.?justfile|rakefile|taskfile\\.ya?ml|\\.envrc|" +
+    "(?:pyproject|\\.?mise|makefile)\\.toml|pom\\.xml|build\\.rs|\\.?gitconfig|" +
+    ".*\\.(?:sh|bash|ps1|bat|cmd|mk|nix|gradle|kts)|" +
+    "[\\w.-]{0,60}(?:set-?up|install|bootstrap|prepare|hooks)[\\w-]{0,60}(?:\\.(?:[cm]?[jt]s|py|rb))?)$",
+);
+/** The instructions that people follow. */
+const SET_UP_PROSE = /^(?:readme|contributing|development|agents)(?:\.\w+)?$|(?:set-?up|install|hooks)[\w-]{0,40}\.md$/;
+const INSTALLS_HOOKS = /hookspath|\.git[/\\]hooks|git[-_](?:common[-_])?(?:dir|path).{0,20}hooks|\bhusky\b/i;
+const HOOKS_PATH = /hookspath[\s"'\\,=]+([\w.][\w./-]*)/gi;
+const PATH_WORD = /[\w.@+-]+(?:[/\\][\w.@+-]+){0,20}/g;
+
+/** What `take` finds in a file. Revisions in which it finds the same share a scan. */
+function foundIn({ files }: Machine, path: string, take: (text: string) => string[]): string[] {
+  const part: Part = {
+    name: "hooks folders",
+    textOf: (bytes) => take(bytes.toString()).join("\0"),
+    ignoresLines: true,
+  };
+  const bytes = files.read(path, MAX_FILE_BYTES, part);
+  return bytes && !isFailure(bytes) ? take(bytes.toString()) : [];
+}
+
+/** A script may keep the folder in a variable. In JSON or prose a command is on one line, and the rest names any folder. */
+function installingText(path: string, text: string): string {
+  if (!INSTALLS_HOOKS.test(text)) return "";
+  if (!/\.(?:jsonc?|md)$/i.test(path)) return text;
+  return text
+    .split("\n")
+    .filter((line) => INSTALLS_HOOKS.test(line))
+    .join("\n");
+}
+
+/** Each path in a text and its folder, with any of their first names left out, since those may be variables. */
+function pathsIn(text: string): Set<string> {
+  const paths = new Set<string>();
+  for (const word of new Set(text.match(PATH_WORD))) {
+    const names = word.split(/[/\\]/);
+    for (const start of names.keys()) paths.add(names.slice(start).join("/")).add(names.slice(start, -1).join("/"));
+  }
+  return paths;
+}
+
+/** Those of some folders that a file which installs hooks is in, or names from the root or from its own folder. */
+export function namedBySetUp(machine: Machine, root: string, folders: readonly string[]): Set<string> {
+  const byFolded = new Map(folders.map((folder) => [fold(folder), folder]));
+  const namedIn = (file: string, text: string): string[] =>
+    [...pathsIn(installingText(file, text))]
+      .flatMap((path) => (path ? [join(root, path), join(dirname(file), path)] : [dirname(file)]))
+      .flatMap((path) => byFolded.get(fold(path)) ?? []);
+  const files = (folders.length > 0 ? [SET_UP_CODE, SET_UP_PROSE] : []).flatMap(
+    (name) => machine.pathsNamed?.(name) ?? [],
+  );
+  return new Set(files.flatMap((file) => foundIn(machine, file, (text) => namedIn(file, text))));
+}
+
+/** What the root's set-up files give as `core.hooksPath`. A link or a submodule is found only in this way. */
+export function hooksPathsAtRoot(machine: Machine, root: string): string[] {
+  const names = machine.files.list(root, SET_UP_CODE) ?? [];
+  const valuesIn = (text: string): string[] => [...text.matchAll(HOOKS_PATH)].map(([, value = ""]) => value);
+  return (isFailure(names) ? [] : names)
+    .flatMap((name) => foundIn(machine, join(root, name), valuesIn))
+    .map((value) => normalize(join(root, value)))
+    .filter((folder) => within(root, folder) !== undefined);
+}
