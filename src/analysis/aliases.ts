@@ -2,8 +2,9 @@
 
 import { stringsOf, Table, type Value } from "../formats/value.ts";
 import { ancestors, dirname, join, resolve } from "../machine/paths.ts";
-import { isFile, isInstalled, kindOf, packageAt, realOf } from "./loading.ts";
+import { isFile, kindOf, packageAt, realOf } from "./loading.ts";
 import { spend, type Walk } from "./state.ts";
+import { isAllTracked, isInstalled, trackedPackageFolders } from "./tracked-packages.ts";
 import { nearest, tableAt } from "./unasked.ts";
 import { packagesAround } from "./workspaces.ts";
 
@@ -44,7 +45,7 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
       ...from(dirname(own), isOwn ? exported(manifest, `.${inside}`) : mapped(manifest.table("imports"), name)),
     );
   }
-  const places = ancestors(folder)
+  const places = (isAllTracked(walk) ? [] : ancestors(folder))
     .map((above) => join(above, "node_modules"))
     .filter((path) => kindOf(walk, path) === "folder");
   const installed = places.map((place) => join(place, packageName)).find((path) => kindOf(walk, path) === "folder");
@@ -52,11 +53,12 @@ export function aliasedPaths(walk: Walk, folder: string, name: string, fromTypes
   const linked = installed
     ? realOf(walk, installed)
     : [...packagesAround(walk, folder)].find(([, other]) => other === packageName)?.[0];
-  if (linked && !isInstalled(`${linked}/`))
-    paths.push(
-      linked + inside,
-      ...from(linked, exported(packageAt(walk, join(linked, "package.json"))?.manifest, `.${inside}`)),
-    );
+  const entryPaths = (root: string): string[] => [
+    root + inside,
+    ...from(root, exported(packageAt(walk, join(root, "package.json"))?.manifest, `.${inside}`)),
+  ];
+  if (linked && !isInstalled(walk, `${linked}/`)) paths.push(...entryPaths(linked));
+  for (const place of trackedPackageFolders(walk, folder)) paths.push(...entryPaths(join(place, packageName)));
   const config = fromTypescript ? nearest(walk, folder, ["tsconfig.json", "deno.json", "deno.jsonc"]) : undefined;
   const configs = new Set(config === undefined ? [] : [config]);
   let base: string | undefined;

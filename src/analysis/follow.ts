@@ -9,7 +9,7 @@ import { evaluateParsed, finish } from "./evaluate.ts";
 import { followScript } from "./fallback.ts";
 import { hole } from "./holes.ts";
 import { isNamedLikeCode, languageByExtension } from "./languages.ts";
-import { endAt, isFile, isInstalled, load, withCaseTwins } from "./loading.ts";
+import { endAt, isFile, load, withCaseTwins } from "./loading.ts";
 import { followInline, followModule } from "./modules.ts";
 import { watchArguments, watchNamed } from "./named.ts";
 import { neighbourhoodOf } from "./neighbourhood.ts";
@@ -23,6 +23,7 @@ import { runScript, sourceScript } from "./shell-scripts.ts";
 import { type Call, childOf, freshShell, isFirstVisit, nested, observe, spend } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import type { Language, Script, ScriptVisit } from "./trace.ts";
+import { isInstalled } from "./tracked-packages.ts";
 import { watchSettings } from "./variables.ts";
 
 /**
@@ -89,7 +90,11 @@ function enter(
   const { shell, cwd } = call;
   const { walk } = shell;
   if (readAs === "javascript" || readAs === "python") followModule(call, readAs, script, path);
-  else if ((readAs === "other" || isAbsent(script)) && !isInstalled(path) && isFirstVisit(walk, script.real, cwd)) {
+  else if (
+    (readAs === "other" || isAbsent(script)) &&
+    !isInstalled(walk, path) &&
+    isFirstVisit(walk, script.real, cwd)
+  ) {
     const visit: ScriptVisit = { script, path, next: [] };
     shell.visit.next.push(visit);
     const inner = { shell: freshShell(walk, visit, cwd, "posix", path), cwd, argv: [], input: [] };

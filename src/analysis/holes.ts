@@ -8,13 +8,14 @@ import { finish } from "./evaluate.ts";
 import { followScript } from "./fallback.ts";
 import { languageOf, runFile } from "./follow.ts";
 import { isNamedLikeCode } from "./languages.ts";
-import { endAt, isInstalled, kindOf } from "./loading.ts";
+import { endAt, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { neighbourhoodOf, refusalOf } from "./neighbourhood.ts";
 import { matching, ownPathOf, pathOf, withToolVariables } from "./paths.ts";
 import { callAlone, cutShort, nested, observe, type Place, type Shell, spend } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import type { Language, Script, ScriptVisit } from "./trace.ts";
+import { isInstalled } from "./tracked-packages.ts";
 import { withSearchPaths } from "./variables.ts";
 import { reachedFrom } from "./visits.ts";
 
@@ -42,7 +43,7 @@ export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, 
   if (visit.script) visit.holes = (visit.holes ?? new Set<string>()).add(`it ${HOLES[kind]}`);
   else if (kind !== "text" && kind !== "code") observe(shell, "computed", undefined);
   if (value.isCut) cutShort(walk);
-  if (path !== undefined && isInstalled(path)) return;
+  if (path !== undefined && isInstalled(walk, path)) return;
   const key = JSON.stringify([kind, path, place.cwd, value.text, value.from, languages]);
   if (shell.record.holes.has(key)) return;
   shell.record.holes.add(key);

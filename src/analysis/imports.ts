@@ -1,4 +1,4 @@
-// From an import's name to the local files it loads. Installed packages are not followed.
+// From an import's name to the local files it loads. Installed packages are not followed, but tracked ones are.
 
 import { isBuiltin } from "node:module";
 import { unescape as unescapeUrl } from "node:querystring";
@@ -6,8 +6,9 @@ import type { Imports } from "../formats/javascript/imports.ts";
 import { basename, dirname, extension, join, normalize, resolve } from "../machine/paths.ts";
 import { aliasedPaths } from "./aliases.ts";
 import { atPath, isPlaceholder, probe } from "./empty-project.ts";
-import { isFile, isInstalled, kindOf, namesIn, packageAt } from "./loading.ts";
+import { isFile, kindOf, namesIn, packageAt } from "./loading.ts";
 import type { Imported, Walk } from "./state.ts";
+import { isInstalled } from "./tracked-packages.ts";
 import { installedRoots } from "./unasked.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
@@ -58,7 +59,7 @@ export function javascriptTargets(
   for (const specifier of new Set(imports.specifiers)) {
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
-    if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(`${folder}/`))) continue;
+    if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(walk, `${folder}/`))) continue;
     if (!isPath && isPlaceholder(folder)) {
       // Most projects have a package.json, and in few does it make this name a local file's.
       const isLocal = (real: Walk, at: string): boolean => {
@@ -80,7 +81,7 @@ export function javascriptTargets(
           ...roots.map((root) => join(root, written)),
         ];
     const found = paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));
-    imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(path))));
+    imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(walk, path))));
     // No package can have such a name.
     if (paths.length === 0 && /^(?:#|[@~]\/)/.test(written)) imported.hasAlias = true;
   }

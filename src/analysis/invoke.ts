@@ -5,7 +5,7 @@ import { runCode, runFile, runOrigin } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { resolveJavascript } from "./imports.ts";
 import { interpret } from "./interpret.ts";
-import { isFile, isInstalled } from "./loading.ts";
+import { isFile } from "./loading.ts";
 import { watchArguments, watchNamed } from "./named.ts";
 import { outputOf } from "./output.ts";
 import { runPackageManager } from "./package-managers.ts";
@@ -26,6 +26,7 @@ import { loadedByReader } from "./reading.ts";
 import { runRecipe } from "./recipes.ts";
 import { type Call, nested, noteRead } from "./state.ts";
 import { madeOf, SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
+import { isAmongPackages } from "./tracked-packages.ts";
 import { loadUnasked } from "./unasked.ts";
 import { watchSettings } from "./variables.ts";
 import { runFind, runParts, unwrap } from "./wrappers.ts";
@@ -63,9 +64,9 @@ export function invoke(call: Call): Text[] {
     call,
     written,
     isPath,
-    known !== undefined || (loaded !== undefined && isInstalled(`/${written}`)),
+    known !== undefined || (loaded !== undefined && isAmongPackages(`/${written}`)),
   );
-  if (loaded && (!isLocal || isInstalled(`/${written}`))) {
+  if (loaded && (!isLocal || isAmongPackages(`/${written}`))) {
     noteRead(shell, args);
     watchNamed(call, loaded);
     return outputOf(name, call);

@@ -81,8 +81,3 @@ export function endAt({ tracer }: Walk, script: Script, path: string): ScriptVis
 export function withCaseTwins({ files }: Walk, path: string): string[] {
   return files.machine.twins?.(path) ?? [path];
 }
-
-/** What a package manager has put there. It is hashed when a hook runs it, and nothing is guessed about it. */
-export function isInstalled(path: string): boolean {
-  return /\/(?:node_modules|site-packages|\.?venv)\//.test(path);
-}

@@ -11,13 +11,14 @@ import { followScript } from "./fallback.ts";
 import { watchAbsent } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { javascriptTargets, pythonTargets } from "./imports.ts";
-import { endAt, isFile, isInstalled, kindOf, load, withCaseTwins } from "./loading.ts";
+import { endAt, isFile, kindOf, load, withCaseTwins } from "./loading.ts";
 import { followEffects, watchStrings } from "./source/effects.ts";
 import { readInline, readModule } from "./source/read.ts";
 import type { Importing } from "./source/tokens.ts";
 import { type Call, callAlone, type Imported, type ModuleVisit, type Place, spend, type Walk } from "./state.ts";
 import { SOME_TEXT } from "./text.ts";
 import type { Script } from "./trace.ts";
+import { isInstalled } from "./tracked-packages.ts";
 import { shadowsIn } from "./unasked.ts";
 import { foldersIn, withSearchPaths } from "./variables.ts";
 
@@ -130,7 +131,7 @@ function follow({ shell, cwd: given }: Place, outer: Context, first: [Script, st
       followOne(walk, visit, context, cwd, link);
     });
   }
-  for (const visit of openImporters(fresh.keys()).filter(({ path }) => !isInstalled(path)))
+  for (const visit of openImporters(fresh.keys()).filter(({ path }) => !isInstalled(walk, path)))
     followScript(walk, visit, cwd, () => {
       const call = callAlone(walk, visit, cwd, visit.path);
       const source = readModule(walk, visit.script, outer.language).source();
@@ -184,7 +185,7 @@ function followOne(
   const isAbsent = "isAbsent" in script.content && script.content.isAbsent;
   let onward = context;
   try {
-    if (isInstalled(path) || !(mayRunMore || hasAlias || isAbsent)) return;
+    if (isInstalled(walk, path) || !(mayRunMore || hasAlias || isAbsent)) return;
     const call = callAlone(walk, visit, cwd, visit.path);
     watchAbsent(call, script);
     if (hasAlias) hole(call, "load", SOME_TEXT, [language]);

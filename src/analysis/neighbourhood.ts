@@ -5,10 +5,11 @@ import { basename, extension, fold, join, within } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { isPlaceholder } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
-import { isFile, isInstalled, kindOf, load, realOf, withCaseTwins } from "./loading.ts";
+import { isFile, kindOf, load, realOf, withCaseTwins } from "./loading.ts";
 import { words } from "./programs.ts";
 import type { Walk } from "./state.ts";
 import type { Script } from "./trace.ts";
+import { isAllTracked, isAmongPackages, isInstalled } from "./tracked-packages.ts";
 
 /** Tests, docs, data, caches, installed packages and other checkouts. */
 export const LEFT_OUT = words(
@@ -32,6 +33,7 @@ const COMMON =
 /** A folder that is named for data may be a module that deals with it. */
 function isLeftOut(walk: Walk, folder: string): boolean {
   const name = fold(basename(folder));
+  if (isAllTracked(walk) && isAmongPackages(`/${name}/`)) return false;
   const isModule = (): boolean => MODULE_FILES.some((file) => isFile(walk, join(folder, file)));
   return LEFT_OUT.has(name) && !(/^(?:data|logs|cache|coverage)$/.test(name) && isModule());
 }
@@ -60,7 +62,7 @@ function findRefusal(walk: Walk, named: string, isGiven: boolean): string | unde
   const isOwn = inPlugin || inProject || inTools.length > 0;
   const isCheckout = !isGiven && !isOwn && !isPlaceholder(folder) && tracer.workTreeOf(folder)?.root === folder;
   if (holds(project) || folder === root || isCheckout) return "a whole project is not watched";
-  if (isLeftOut(walk, folder) || (isInstalled(`${folder}/`) && !inPlugin))
+  if (isLeftOut(walk, folder) || (isInstalled(walk, `${folder}/`) && !inPlugin))
     return "tests, docs, data, caches and installed packages are not watched";
   const inHome = within(home, folder);
   if (!isOwn && root === undefined && (inHome === undefined ? COMMON.test(folder) : COMMON_IN_HOME.test(inHome)))

@@ -1,6 +1,7 @@
 // A package manager's arguments: which scripts they ask for, and in which packages.
 
 import { join } from "../machine/paths.ts";
+import { runFile } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { interpret } from "./interpret.ts";
 import { invoke, optionAt } from "./invoke.ts";
@@ -8,7 +9,7 @@ import { isFile, kindOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { hasPackageScript, runPackageScript, runWholeTable } from "./package-scripts.ts";
 import { pathOf } from "./paths.ts";
-import { watchIfLost } from "./program-files.ts";
+import { onPath, watchIfLost } from "./program-files.ts";
 import { FOLDER_OPTIONS, INTERPRETERS, words } from "./programs.ts";
 import { type Call, childOf } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
@@ -152,8 +153,10 @@ function runRequest(name: string, { call, operands, passed, selectors, doubtful 
   if (script && (isDefined || script.text === "start")) runPackageScript(call, script.text, [...rest, ...passed]);
   // In the packages of a workspace, bun runs only scripts.
   else if (bun && selectors) watchNamed(call, [...operands, ...passed]);
-  else if (bun) interpret(bun, { ...call, argv: argv.filter((_arg, at) => !isPlaceOption(argv, at)) });
-  else if (script) invoke({ ...call, argv: argv.slice(argv.indexOf(script)) });
+  else if (bun) {
+    for (const path of script ? onPath(call, script.text) : []) runFile(call, path, undefined, [], "named");
+    interpret(bun, { ...call, argv: argv.filter((_arg, at) => !isPlaceOption(argv, at)) });
+  } else if (script) invoke({ ...call, argv: argv.slice(argv.indexOf(script)) });
 }
 
 /** Whether a word is an option that names a folder or a package, or that option's value. */

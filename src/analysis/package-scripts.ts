@@ -16,6 +16,7 @@ import type { Package } from "./script-files.ts";
 import { visitOnce } from "./shell-scripts.ts";
 import { argumentsOf, type Call, spend, type Walk } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
+import { isInstalled, trackedPackageFolders } from "./tracked-packages.ts";
 import { nearest, tableAt } from "./unasked.ts";
 import { workspacesOf } from "./workspaces.ts";
 
@@ -88,7 +89,20 @@ export function hasPackageScript(call: Call, name: string): boolean {
 
 /** `npx` takes the project's own `bin` before any package's, and a folder for the package in it. */
 export function runOwnProgram(call: Call, name: string): void {
-  stepInProject(call, `program ${name}`, (inProject) => followOwnProgram(inProject, name));
+  stepInProject(call, `program ${name}`, (inProject) => {
+    followOwnProgram(inProject, name);
+    if (/^[@\w]/.test(name)) followTrackedPackage(inProject, name.replace(/(?<=.)@.*/s, ""));
+  });
+}
+
+function followTrackedPackage(call: Call, name: string): void {
+  const { walk } = call.shell;
+  const isTracked = (path: string): boolean => !isInstalled(walk, path) && isFile(walk, path);
+  for (const folder of trackedPackageFolders(walk, call.cwd)) {
+    const [root, bin] = [join(folder, name), join(folder, `.bin/${basename(name)}`)];
+    if (isTracked(join(root, "package.json"))) followOwnProgram(call, root);
+    if (isTracked(bin)) runFile(call, bin, undefined, [], "named");
+  }
 }
 
 function followOwnProgram(call: Call, name: string): void {

@@ -4,22 +4,23 @@ import { join } from "../machine/paths.ts";
 import { runFile } from "./follow.ts";
 import { hole } from "./holes.ts";
 import { isNamedLikeCode, languageByExtension } from "./languages.ts";
-import { isFile, isInstalled, realOf } from "./loading.ts";
+import { isFile, realOf } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isKnown, matching, pathOf } from "./paths.ts";
 import { isSystemProgram } from "./programs.ts";
 import type { Call } from "./state.ts";
 import type { Language } from "./trace.ts";
+import { isInstalled, trackedBinFolders } from "./tracked-packages.ts";
 import { foldersIn } from "./variables.ts";
 
 export const ANY_SCRIPT: Language[] = ["posix", "javascript", "python", "other"];
 
-/** The files of this name in the folders that the hook itself puts on PATH. */
+/** The files of this name in the folders that the hook itself puts on PATH, or that a package manager does. */
 export function onPath(call: Call, name: string): string[] {
   const { walk } = call.shell;
-  const paths = foldersIn(call, "PATH").map((folder) => join(folder, name));
+  const paths = [...foldersIn(call, "PATH"), ...trackedBinFolders(walk, call.cwd)].map((folder) => join(folder, name));
   return paths.filter(
-    (path) => !isSystemProgram(path) && !isInstalled(path) && isFile(walk, path) && !isCompiled(call, path),
+    (path) => !isSystemProgram(path) && !isInstalled(walk, path) && isFile(walk, path) && !isCompiled(call, path),
   );
 }
 

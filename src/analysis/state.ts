@@ -16,7 +16,8 @@ export interface Tracer {
   pluginVariables: ReadonlySet<string>;
   /** The folders in which the tools keep their settings and their state. */
   toolFolders: readonly string[];
-
+  /** What a work tree tracks in `node_modules`: files and their folders, in small letters. */
+  trackedPackagesIn(root: string): ReadonlySet<string>;
   ends: Map<Script, Map<string, ScriptVisit>>;
   neighbourhoods: Map<string, Script>;
 }

@@ -35,6 +35,7 @@ export interface Surroundings {
   projectVariables: readonly string[];
   pluginVariables: readonly string[];
   toolFolders: readonly string[];
+  trackedPackagesIn: Tracer["trackedPackagesIn"];
 }
 
 export function newTracer(given: Surroundings): Tracer {

@@ -7,13 +7,14 @@ import { runCode, runFile } from "./follow.ts";
 import { leaveOpen, watchFolder } from "./holes.ts";
 import { pythonTargets } from "./imports.ts";
 import { languageByExtension } from "./languages.ts";
-import { isFile, isInstalled, kindOf, namesIn } from "./loading.ts";
+import { isFile, kindOf, namesIn } from "./loading.ts";
 import { followImports } from "./modules.ts";
 import { isKnown, pathOf } from "./paths.ts";
 import { TASK_FILES, words } from "./programs.ts";
 import { stepInProject } from "./project-steps.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
 import type { Text } from "./text.ts";
+import { isInstalled } from "./tracked-packages.ts";
 import { loadEnvFile } from "./variables.ts";
 
 /** The standard modules that others import. A file of such a name on the path takes its place, whoever imports it. */
@@ -50,7 +51,7 @@ export function shadowsIn(walk: Walk, folder: string): string[] {
 
 /** Where a module of this name is, if the project around a folder is installed from its sources, as `uv run` does. */
 export function installedRoots(walk: Walk, folder: string, name: string): string[] {
-  const isOwn = !STANDARD_MODULES.has(name) && !isInstalled(`${folder}/`);
+  const isOwn = !STANDARD_MODULES.has(name) && !isInstalled(walk, `${folder}/`);
   const manifest = isOwn ? nearest(walk, folder, ["pyproject.toml", "setup.py"]) : undefined;
   return manifest === undefined ? [] : [dirname(manifest), join(dirname(manifest), "src")];
 }

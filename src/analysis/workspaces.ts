@@ -4,11 +4,12 @@ import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, normalize } from "../machine/paths.ts";
 import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
-import { isFile, isInstalled, packageAt, settingsAt } from "./loading.ts";
+import { isFile, packageAt, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { matching, pathOf } from "./paths.ts";
 import { stepInProject } from "./project-steps.ts";
 import { type Call, isFirstVisit, type Walk } from "./state.ts";
+import { isAmongPackages } from "./tracked-packages.ts";
 import { nearest, tableAt } from "./unasked.ts";
 import { loadNpmrc } from "./variables.ts";
 
@@ -33,7 +34,7 @@ export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, s
       (root === undefined ? [] : patternsIn(walk, root))
         .filter((pattern) => !pattern.startsWith("!"))
         .flatMap((pattern) => matching(walk, normalize(join(root ?? "", `${pattern}/package.json`))))
-        .filter((path) => isFile(walk, path) && !isInstalled(path))
+        .filter((path) => isFile(walk, path) && !isAmongPackages(path))
         .map((path) => [dirname(path), packageAt(walk, path)?.manifest.string("name") ?? ""]),
     );
   // An incomplete result is not cached.

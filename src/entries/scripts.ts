@@ -11,7 +11,7 @@ import { sourceOf } from "../readers/kit/site.ts";
 import { variablesOf } from "../readers/kit/variables.ts";
 import { toolFoldersOf } from "../readers/walker/bases.ts";
 import type { SourcesOf } from "../readers/walker/leads.ts";
-import type { Terrain } from "../readers/walker/walker.ts";
+import { type Terrain, trackedPathsOf } from "../readers/walker/walker.ts";
 import { addReach, detailOf } from "./detail.ts";
 import { followHooks } from "./following.ts";
 import { type Reached, reachedInScope } from "./reached.ts";
@@ -31,18 +31,15 @@ export interface Scripts {
   filesRead(): number;
 }
 
-export function scriptsOn(
-  { machine, toolset, workTreeOf, parsed }: Terrain,
-  scopes: readonly Scope[],
-  seal: Seal,
-  explain: boolean,
-): Scripts {
+export function scriptsOn(terrain: Terrain, scopes: readonly Scope[], seal: Seal, explain: boolean): Scripts {
+  const { machine, toolset, workTreeOf, parsed } = terrain;
   const files = new ScriptFiles(machine, parsed);
   const toolFolders = toolFoldersOf(machine, toolset, scopes);
   const known = variablesOf(toolset.tools);
   const projectVariables = known.flatMap((one) => one.project ?? []);
   const pluginVariables = known.flatMap((one) => one.plugin ?? []);
-  const tracer = newTracer({ files, workTreeOf, projectVariables, pluginVariables, toolFolders });
+  const trackedPackagesIn = (root: string): ReadonlySet<string> => trackedPathsOf(terrain).packagesIn(root);
+  const tracer = newTracer({ files, workTreeOf, projectVariables, pluginVariables, toolFolders, trackedPackagesIn });
   return {
     filesRead: () => files.count,
     sourceReader() {

@@ -1,20 +1,19 @@
 // From a location's root to the folders that it stands for in a scope.
 
-import { LimitReached } from "../../machine/errors.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { MAX_FOLLOWED_FILES, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { ancestors, expandHome, join, normalize, within } from "../../machine/paths.ts";
 import { foldersBelow } from "../../machine/subfolders.ts";
-import { gitFolderOf, topOf, type WorkTrees } from "../../machine/work-tree.ts";
+import { topOf, type WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import { type Site, sourceOf } from "../kit/site.ts";
 import type { Location, Root } from "../kit/tool.ts";
-import { trackedIn } from "../kit/tracked.ts";
 import type { Toolset } from "../tools.ts";
+import type { TrackedPaths } from "./tracked-paths.ts";
 
 export interface Surroundings {
   workTreeOf: WorkTrees;
+  tracked: TrackedPaths;
   /** Whether each folder that this scan reads as a scope is deep. */
   depths?: ReadonlyMap<string, boolean>;
   /** The folders above and below that are left to another scope, as they are named in `via`. */
@@ -22,9 +21,6 @@ export interface Surroundings {
   /** What has been worked out for this scope. */
   nearby: Map<string, Nearby[]>;
 }
-
-/** No system opens a longer one. */
-const LONGEST_PATH = 4096;
 
 interface Nearby {
   folder: string;
@@ -53,25 +49,11 @@ export function sitesAt(around: Surroundings, site: Site, root: Location["root"]
     if (root !== "subfolders") return foldersUpTo(around, site, root === "ancestors" ? undefined : top);
     const below =
       (top ?? project) === project
-        ? [...new Set([...foldersBelow(machine, project), ...trackedFolders(machine, project)])]
+        ? [...new Set([...foldersBelow(machine, project), ...around.tracked.foldersIn(project)])]
         : [];
     return below.map((folder) => ({ folder, isCeded: cedes(around, site, folder, isScope(around, site, folder)) }));
   });
   return folders.map((one) => nearbySite(site, one));
-}
-
-/** However they are named and however deep, those in which a commit has put hidden files or a bare repository. */
-function trackedFolders(machine: Machine, root: string): string[] {
-  const folders = new Set<string>();
-  const paths = trackedIn(machine, gitFolderOf(machine, root), /^.*\/(?:\.[^/]+\/(?!$)|HEAD$)/);
-  for (const path of paths.filter(({ length }) => length <= LONGEST_PATH))
-    for (const { index } of [...path.matchAll(/\/(?=\.[^/]+\/|HEAD$)/g)].reverse()) {
-      // Those above a known folder are known too.
-      if (folders.size === folders.add(join(root, path.slice(0, index))).size) break;
-      if (folders.size > MAX_FOLLOWED_FILES)
-        throw new LimitReached(join(gitFolderOf(machine, root) ?? root, "index"), TOO_MANY_FILES);
-    }
-  return [...folders].sort();
 }
 
 export function nearbySite(site: Site, { folder, isCeded }: Nearby): Site {

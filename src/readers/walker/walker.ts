@@ -14,6 +14,7 @@ import type { Toolset } from "../tools.ts";
 import { foldersUpTo, movedFolder, nearbySite, type Surroundings, sitesAt } from "./bases.ts";
 import { isFolder } from "./find.ts";
 import { type Follower, foldersIn, openAll, type SourcesOf, take } from "./leads.ts";
+import { TrackedPaths } from "./tracked-paths.ts";
 import { type Allowance, guarded, newAllowance } from "./walk.ts";
 
 export interface Walked {
@@ -31,6 +32,13 @@ export interface Terrain {
   workTreeOf: WorkTrees;
   parsed: ParseCache;
   depths?: Surroundings["depths"];
+  tracked?: TrackedPaths;
+}
+
+/** Made when it is first asked for, and shared by all that use the terrain. */
+export function trackedPathsOf(terrain: Terrain): TrackedPaths {
+  terrain.tracked ??= new TrackedPaths(terrain.machine);
+  return terrain.tracked;
 }
 
 interface ScopeWalk extends Follower, Surroundings {
@@ -65,6 +73,7 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
       forProjects,
       workTreeOf: terrain.workTreeOf,
       depths: terrain.depths,
+      tracked: trackedPathsOf(terrain),
       ceded: new Set(),
       nearby: new Map(),
       roots: [],

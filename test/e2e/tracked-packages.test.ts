@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+
+const BIN = "node_modules/.bin/prettier";
+const NPM_SCRIPT = { "package.json": { scripts: { format: "prettier --write ." } } };
+const REQUIRES = { ".claude/hooks/a.js": 'require("chalk");' };
+const RUN_SCRIPT = "node .claude/hooks/a.js";
+const sourcesOf = ({ changes }) =>
+  changes.map(({ change, entry }) => `${change} ${entry.source.replace(/^.*\bapp\//, "")}`);
+
+for (const [command, path, files = {}] of [
+  ["npx prettier --write .", BIN],
+  ["npx -y prettier@3", BIN],
+  ["pnpm exec prettier", BIN],
+  ["yarn prettier", BIN],
+  ["bun run prettier", BIN],
+  ["npm run format", BIN, NPM_SCRIPT],
+  ["npx @a/b", "node_modules/@a/b/cli.js", { "node_modules/@a/b/package.json": { name: "@a/b", bin: "cli.js" } }],
+  [RUN_SCRIPT, ".claude/hooks/node_modules/chalk/index.js", REQUIRES],
+  [RUN_SCRIPT, "node_modules/chalk.js", { ...REQUIRES, ".claude/node_modules/chalk/README": "" }],
+  [RUN_SCRIPT, "node_modules/chalk/a.js", { ...REQUIRES, "node_modules/chalk/package.json": { exports: "./a.js" } }],
+  [RUN_SCRIPT, "node_modules/ansi/index.js", { ...REQUIRES, "node_modules/chalk/index.js": 'require("ansi")' }],
+]) {
+  test(`${command}: committing or editing ${path} speaks in diff, log and check`, () => {
+    const repo = repository({ [SETTINGS]: hook(command), ...files });
+    for (const change of ["ADDED", "CHANGED"]) {
+      repo.run("accept", "--deep");
+      assert.equal(repo.run("check").code, 0);
+      repo.commit({ [path]: `${change}\n` });
+      const reports = [repo.json("diff", "HEAD~", "HEAD"), repo.json("log", "HEAD~..").commits[0], repo.json("check")];
+      for (const report of reports) assert.deepEqual(sourcesOf(report), [`${change} ${path}`]);
+    }
+  });
+}
+
+test("a user's hook reaches the project's tracked program", () => {
+  const repo = repository({ [`~/${SETTINGS}`]: hook("npx prettier") });
+  repo.run("accept", "--deep");
+  repo.commit({ [BIN]: "echo hi\n" });
+  assert.deepEqual(sourcesOf(repo.json("check")), [`ADDED ${BIN}`]);
+});
+
+test("installed packages beside tracked ones, and tracked ones that nothing runs, stay quiet", () => {
+  const repo = repository({ [SETTINGS]: hook(`npx prettier; ${RUN_SCRIPT}`), ...REQUIRES });
+  repo.run("accept", "--deep");
+  repo.commit({ "node_modules/unused/index.js": "", "node_modules/.bin/unused": "" });
+  repo.write({ [BIN]: "echo hi\n", "node_modules/chalk/index.js": "" });
+  assert.deepEqual([repo.changes("HEAD~"), sourcesOf(repo.json("check"))], [[], []]);
+});
