@@ -34,6 +34,8 @@ export interface ScopeState {
   /** The paths that each module imports, and those that each pattern matches. */
   imports: Map<string, Imported>;
   matches: Map<string, string[]>;
+  /** The `node_modules` folders with tracked files, at and above each folder. */
+  trackedPackageFolders: Map<string, string[]>;
   /** Why each folder is not watched whole, or null if it may be. */
   refusals: Map<string, string | null>;
   /** The packages of the workspace that each folder is in. */

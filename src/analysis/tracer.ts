@@ -87,6 +87,7 @@ export class ScopeTracer {
       followed: new Set(),
       imports: new Map(),
       matches: new Map(),
+      trackedPackageFolders: new Map(),
       refusals: new Map(),
       workspaces: new Map(),
       fallbacks: new Map(),

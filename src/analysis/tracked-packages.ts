@@ -1,5 +1,6 @@
 // What is committed in `node_modules` is the project's own code, and no installed package.
 import { ancestors, fold, join } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
 import { isPlaceholder } from "./empty-project.ts";
 import type { Walk } from "./state.ts";
 
@@ -27,9 +28,11 @@ export function isInstalled(walk: Walk, path: string): boolean {
 /** The `node_modules` folders at and above a folder that hold tracked files. An install changes which is nearest, so all count. */
 export function trackedPackageFolders(walk: Walk, folder: string): string[] {
   if (!isAllTracked(walk) && !trackedOnDisk(walk)) return [];
-  return ancestors(folder)
-    .map((above) => join(above, "node_modules"))
-    .filter((path) => !isInstalled(walk, `${path}/`) && walk.files.kind(path) === "folder");
+  return memo(walk.scope.trackedPackageFolders, folder, () =>
+    ancestors(folder)
+      .map((above) => join(above, "node_modules"))
+      .filter((path) => !isInstalled(walk, `${path}/`) && walk.files.kind(path) === "folder"),
+  );
 }
 
 /** npm scripts, `npx`, husky and lint-staged put these first on PATH, for all that they start. */
