@@ -15,7 +15,7 @@ export interface Machine {
   /** For a repository: the files that share this path where letter case does not count, itself among them. */
   twins?(path: string): string[];
   /** For a repository: its files and folders, at any depth, whose names match in small letters. */
-  pathsNamed?(wanted: RegExp): string[];
+  findByName?(wanted: RegExp): string[];
   /** For one side of a comparison: is told of the files that a tool reads as one, before it does. */
   onCombine?(paths: readonly string[]): void;
 }

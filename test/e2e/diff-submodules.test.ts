@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
-import { hook, SETTINGS } from "../support/samples.ts";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 
 /** `bump` commits in the submodule and then in the repository, and gives the submodule's commit. */
 function withSubmodule(path, inside, outside = {}) {
@@ -78,4 +78,20 @@ test("in a clone without the submodule, or with only one of its commits, the ala
   for (const out of show()) assert.match(out, bothCommits(second, repo.first));
   repo.git("clone", "--depth=1", `file://${repo.path(".claude")}`, "../ci/.claude");
   for (const out of show()) assert.match(out, bothCommits(second, repo.first));
+});
+
+test("what a removed submodule leaves behind stops no answer", () => {
+  const repo = withSubmodule(".claude", { "settings.json": hook("one") });
+  repo.git("rm", ".claude");
+  repo.commit({ [TASKS]: task("new") });
+  const { code, out, err } = repo.run("diff", "HEAD~", "HEAD");
+  assert.deepEqual([code, err], [1, ""]);
+  assert.match(out, /REMOVED .*\.claude/);
+});
+
+test("a replacement in a submodule gets a warning", () => {
+  const repo = withSubmodule(".claude", { "settings.json": hook("one") });
+  repo.bump({ "settings.json": hook("two") });
+  repo.git("-C", ".claude", "replace", "HEAD:settings.json", "HEAD~:settings.json");
+  assert.match(repo.run("diff", "HEAD~", "HEAD").err, /\.claude has 1 ref under refs\/replace/);
 });

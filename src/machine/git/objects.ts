@@ -53,6 +53,7 @@ export class Objects {
   private readonly checkouts = new Map<string, boolean>();
   /** By the folder that git is started in. */
   private readonly submodules = new Map<string, Objects>();
+  private hasListed = false;
   private modules: string[] | undefined;
 
   constructor(converse: Converse, top: string) {
@@ -61,7 +62,8 @@ export class Objects {
   }
 
   close(): void {
-    for (const objects of this.withSubmodules()) objects.conversation?.end();
+    this.conversation?.end();
+    for (const objects of this.submodules.values()) objects.close();
   }
 
   /** The git folder that worktrees share. */
@@ -69,9 +71,10 @@ export class Objects {
     return this.gitPath("--git-common-dir");
   }
 
-  /** This repository, and those of its submodules that have been opened. */
+  /** This repository, and those of its submodules that a tree has been read from. */
   withSubmodules(): Objects[] {
-    return [this, ...[...this.submodules.values()].flatMap((objects) => objects.withSubmodules())];
+    const read = [...this.submodules.values()].filter((objects) => objects.hasListed);
+    return [this, ...read.flatMap((objects) => objects.withSubmodules())];
   }
 
   /** The repository of a submodule that is checked out. */
@@ -92,6 +95,7 @@ export class Objects {
 
   /** The tracked files of a tree or, without one, of the working tree. */
   list(treeId: string | undefined): Folder {
+    this.hasListed = true;
     if (treeId) return this.trees.folderOf(treeId);
     const { top } = this;
     const { ok, stdout, stderr } = git(top, "ls-files", ["-s", "-t", "-z"]);

@@ -24,22 +24,28 @@ function mountOf(objects: Objects, listing: Listing, isWorkingTree: boolean): Mo
   return { tree: openTree(objects, listing, isWorkingTree), objects, isWorkingTree };
 }
 
+/** Undefined if git cannot read it there. A submodule that can be read nowhere is reported as not read. */
+function mountAt(objects: Objects, commit: string): Mount | undefined {
+  try {
+    const treeId = objects.object(`${commit}^{tree}`, 0)?.id;
+    return treeId === undefined ? treeId : mountOf(objects, new Listing(objects.list(treeId)), false);
+  } catch (error) {
+    if (error instanceof Stop) return undefined;
+    throw error;
+  }
+}
+
 /** In a working tree, a submodule that is checked out is read as it is there. Any other is read at the recorded commit. */
 function openSubmodule(outer: Mount, path: string): { commit: string; mount?: Mount } {
   const commit = outer.tree.listing.file(path)?.id ?? "";
-  try {
-    const checkout = outer.isWorkingTree ? outer.objects.checkoutAt(path) : undefined;
-    if (checkout) {
-      const head = ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD");
-      return { commit: head ?? commit, mount: mountOf(checkout, new Listing(checkout.list(undefined)), true) };
-    }
-    for (const objects of outer.objects.storesFor(path)) {
-      const treeId = objects.object(`${commit}^{tree}`, 0)?.id;
-      if (treeId) return { commit, mount: mountOf(objects, new Listing(objects.list(treeId)), false) };
-    }
-  } catch (error) {
-    // The submodule is then reported as not read.
-    if (!(error instanceof Stop)) throw error;
+  const checkout = outer.isWorkingTree ? outer.objects.checkoutAt(path) : undefined;
+  if (checkout) {
+    const head = ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD");
+    return { commit: head ?? commit, mount: mountOf(checkout, new Listing(checkout.list(undefined)), true) };
+  }
+  for (const objects of outer.objects.storesFor(path)) {
+    const mount = mountAt(objects, commit);
+    if (mount) return { commit, mount };
   }
   return { commit };
 }

@@ -12,7 +12,7 @@ const HOME = "/\x02home";
 
 export interface TreeMachine extends Machine {
   root: string;
-  pathsNamed(wanted: RegExp): string[];
+  findByName(wanted: RegExp): string[];
   /** Of the file that a path leads to. */
   stored(path: string): Stored | undefined;
 }
@@ -128,7 +128,7 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
   }
 
   const twins = (path: string): string[] => memo(twinsByPath, path, twinsOf);
-  const pathsNamed = (wanted: RegExp): string[] =>
+  const findByName = (wanted: RegExp): string[] =>
     listing
       .holding(wanted)
       .flatMap((folder) => listing.names(folder, wanted).map((name) => join(ROOT, pathIn(folder, name))));
@@ -136,5 +136,5 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
     const end = real(path);
     return end === undefined ? end : tree.stored(relative(end));
   };
-  return { platform, home: HOME, files, root: ROOT, twins, pathsNamed, stored };
+  return { platform, home: HOME, files, root: ROOT, twins, findByName, stored };
 }

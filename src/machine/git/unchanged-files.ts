@@ -49,7 +49,7 @@ export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): 
 
   const [old, now] = [sideOf(before), sideOf(after)];
   const haveNamedFilesChanged = (): boolean =>
-    [before, after].some((machine) => !machine.pathsNamed(NAMES_OTHERS).every(isUnchanged));
+    [before, after].some((machine) => !machine.findByName(NAMES_OTHERS).every(isUnchanged));
   return {
     machines: [old.machine, now.machine],
     verify() {

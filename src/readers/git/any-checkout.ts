@@ -25,14 +25,14 @@ function fromRoot(root: string, path: string): string {
 
 /** The files and folders of such a name, apart from samples. */
 function ownPathsNamed(machine: Machine, root: string, name: RegExp): string[] {
-  return (machine.pathsNamed?.(name) ?? []).filter((path) => !SAMPLES.test(fromRoot(root, path)));
+  return (machine.findByName?.(name) ?? []).filter((path) => !SAMPLES.test(fromRoot(root, path)));
 }
 
 /** The folders that have a conventional name, and those that a set-up file names. */
 function* readTrackedHooks(site: Site, root: string): Results {
   const { machine } = site;
   const huskys = new Set(ownPathsNamed(machine, root, HUSKY_NAME));
-  const hooks = (machine.pathsNamed?.(HOOK_NAME) ?? []).filter(
+  const hooks = (machine.findByName?.(HOOK_NAME) ?? []).filter(
     (path) => !huskys.has(dirname(path)) && machine.files.kind(path) !== "folder",
   );
   const conventional = new Set([

@@ -54,7 +54,7 @@ export function namedBySetUp(machine: Machine, root: string, folders: readonly s
       .flatMap((path) => (path ? [join(root, path), join(dirname(file), path)] : [dirname(file)]))
       .flatMap((path) => byFolded.get(fold(path)) ?? []);
   const files = (folders.length > 0 ? [SET_UP_CODE, SET_UP_PROSE] : []).flatMap(
-    (name) => machine.pathsNamed?.(name) ?? [],
+    (name) => machine.findByName?.(name) ?? [],
   );
   return new Set(files.flatMap((file) => foundIn(machine, file, (text) => namedIn(file, text))));
 }

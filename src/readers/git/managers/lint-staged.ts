@@ -63,7 +63,7 @@ function settingsIn({ files }: Machine, folder: string): string[] {
 
 /** All that are tracked, wherever they are, and the others where a package may be. A revision has only the first kind. */
 function settingsBelow(machine: Machine, root: string): string[] {
-  if (machine.pathsNamed) return machine.pathsNamed(SETTINGS).filter((path) => within(root, path));
+  if (machine.findByName) return machine.findByName(SETTINGS).filter((path) => within(root, path));
   const folders = packagesIn(machine, root);
   const tracked = trackedIn(machine, gitFolderOf(machine, root), TRACKED_SETTINGS);
   return [...tracked.map((path) => join(root, path)), ...folders.flatMap((folder) => settingsIn(machine, folder))];
