@@ -17,7 +17,7 @@ const MODULES = {
   "node:buffer": "Telling whether a name or a text is UTF-8.",
   "node:fs": "Reading the files above, waiting for their events in `watch`, writing the data directory, and printing.",
   "node:crypto":
-    "SHA-256, and git's own hash to recognise a file whose line endings a checkout changed. A random mark for the end of git's answer.",
+    "SHA-256, and git's own hash to recognise a file whose line endings a checkout changed. The secret and its HMAC, and a protocol name that git cannot know.",
   "node:child_process": "Starting git.",
   "node:os":
     "The user's name, for `accept`, the machine's name, for JSON reports and footprints, and the home folder when no variable gives it.",

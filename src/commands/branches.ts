@@ -69,7 +69,7 @@ export async function withBranches(
         for (const [cause, names] of failures)
           warnings.unshift(`${listed(names, 5)} in ${root} could not be searched: ${cause}`);
         warnings.unshift(...replacementWarnings(objects));
-        if (failures.size > 0) result.failed.push(root);
+        if (failures.size + unread.length > 0) result.failed.push(root);
       } catch (error) {
         if (!(error instanceof Stop)) throw error;
         warnings.unshift(`the branches of ${root} could not be searched: ${error.message}`);

@@ -11,6 +11,8 @@ import { rootsNamed } from "./selection.ts";
 
 export interface Choices {
   deep: boolean;
+  /** Nothing was chosen for this scope, so it is as deep as the user's. */
+  followsUser: boolean;
   skip: readonly string[];
 }
 
@@ -34,10 +36,11 @@ export async function choiceReader(context: Context, hasRepositories: boolean): 
       const root = ancestors(id).find((folder) => roots.has(folder) && remembered.has(folder));
       return root === undefined ? root : depthOf(root);
     };
-    return (id) => ({
-      deep: depthOf(id) ?? inRepository?.(id)?.deep ?? depthOfRoot(id) ?? depthOf("user") ?? false,
-      skip: remembered.get(id)?.coverage.skip ?? inRepository?.(id)?.skip ?? [],
-    });
+    return (id) => {
+      const own = depthOf(id) ?? inRepository?.(id)?.deep ?? depthOfRoot(id);
+      const skip = remembered.get(id)?.coverage.skip ?? inRepository?.(id)?.skip ?? [];
+      return { deep: own ?? depthOf("user") ?? false, followsUser: own === undefined, skip };
+    };
   };
 }
 

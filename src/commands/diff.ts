@@ -1,4 +1,5 @@
 import { changesOf, compare } from "../entries/compare.ts";
+import { entriesOf } from "../entries/order.ts";
 import { type OpenRevision, openRevision } from "../entries/revision.ts";
 import { scanPair } from "../entries/revision-pair.ts";
 import { ParseCache } from "../formats/parse-cache.ts";
@@ -6,17 +7,34 @@ import { Stop } from "../machine/errors.ts";
 import { type Converse, withConversations } from "../machine/git/conversation.ts";
 import { Objects } from "../machine/git/objects.ts";
 import { resolveSides } from "../machine/git/revisions.ts";
-import { reportOf } from "../output/report.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import { type Report, reportOf } from "../output/report.ts";
 import { formatOf } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { patchHint } from "./hints.ts";
+import { maskerFor } from "./masking.ts";
 import { printChanges, printErrorReport, printFilesRead, withEvidence } from "./printing.ts";
 import { replacementWarnings } from "./replacements.ts";
 import { readsDeeply } from "./revision-depth.ts";
 import { skipHint } from "./skip-hint.ts";
 import { patternsFrom } from "./skips.ts";
 import { warnOfEach } from "./warnings.ts";
+
+/** The working tree may hold a value that no commit does. HEAD is scanned only if a digest might tell one. */
+async function maskUncommitted(
+  context: Context,
+  report: Report,
+  [old, now]: [Snapshot, Snapshot],
+  scanHead: () => Promise<Snapshot>,
+): Promise<Report> {
+  const committed = new Set(entriesOf(old).map(({ id }) => id));
+  const mask = (): Report => maskerFor(context, [now, old], ({ id }) => committed.has(id)).report(report);
+  const masked = mask();
+  if (masked.entries.every(({ id }, index) => id === report.entries[index]?.id)) return masked;
+  for (const { id } of entriesOf(await scanHead())) committed.add(id);
+  return mask();
+}
 
 async function run(context: Context, converse: Converse): Promise<0 | 1> {
   const { machine, args } = context;
@@ -38,7 +56,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
       ? file
       : (await import("./approved-range.ts")).approverInRange(context, file, top, [base.machine, tip.machine]);
   const options = {
-    deep: approver?.isDeep === true || readsDeeply(context, folder),
+    deep: approver?.isDeep === true || (await readsDeeply(context, folder)),
     skip: patternsFrom(context, top),
     parsed: new ParseCache(),
   };
@@ -57,7 +75,11 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
     ...(approver?.edit ? [approver.edit] : []),
   ];
   const report = { ...reportOf(changes.length > 0 ? "changed" : "match", now, changes), isRevision: true, approved };
-  await printChanges(context, report);
+  const scanHead = (): Promise<Snapshot> => open(resolveSides(top, ["HEAD"]).before, "HEAD").scan(options);
+  await printChanges(
+    context,
+    after === undefined ? await maskUncommitted(context, report, [old, now], scanHead) : report,
+  );
   printFilesRead(context, old.filesRead + now.filesRead, report);
   if (formatOf(args) === "text") context.err.write(patchHint(context, changes) + skipHint(context, now, changes));
   return changes.length > 0 ? 1 : 0;

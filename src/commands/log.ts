@@ -30,7 +30,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
   const matcher = text === undefined ? text : (await import("../entries/search/matcher.ts")).matcherFor(text);
   const folder = existingFolder(machine, flags.get("-C") ?? ".");
   const { top } = openRepository(folder);
-  const deep = (matcher !== undefined && !flags.has("--no-deep")) || readsDeeply(context, folder);
+  const deep = (matcher !== undefined && !flags.has("--no-deep")) || (await readsDeeply(context, folder));
   const options = { objects: new Objects(converse, top), host: machine, deep, skip: patternsFrom(context, top) };
   const listed = commitsIn(top, args.operands, flags.has("--all"));
   const progress = progressOf(context, (done) => `Reading commit ${done} of ${listed.length}`);

@@ -88,7 +88,7 @@ export function maskerFor(
     if (!isForced && !reachedBy && !isHidden(entry)) return entry;
     const mask = (): Entry => ({
       ...(isForced || isHidden(entry) ? withKeyedDigests(secret, entry) : entry),
-      reachedBy: reachedBy && !isPublic?.(entry) ? memo(lists, reachedBy, () => reachedBy.map(maskHook)) : reachedBy,
+      reachedBy: reachedBy && memo(lists, reachedBy, () => reachedBy.map(maskHook)),
     });
     return isForced ? mask() : memo(known, entry, mask);
   }

@@ -2,7 +2,7 @@
 // HTML are inert, and a span never holds a line break.
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { counted, labelsOf } from "./phrases.ts";
+import { counted, labelsOf, NOT_WATCHED } from "./phrases.ts";
 import { remarksWith } from "./remarks.ts";
 import type { Report } from "./report.ts";
 import { firstRunSummary, lines } from "./text.ts";
@@ -65,8 +65,9 @@ function item(word: string, entry: Entry, lineNumber: number | undefined, was: S
 /** Every change that fits comes before any patch does, and those that run at the start come first. */
 export function reportMarkdown({ status, changes, entries, deep, isRevision }: Report): string {
   if (status === "recorded") {
-    const atStart = entries.filter((entry) => entry.when === "start");
-    const items = fitting(atStart, ROOM, (entry) => item("RECORDED", entry, entry.lineNumber, undefined));
+    // Commands come before scripts, so that no command is what does not fit.
+    const inOrder = entries.toSorted((a, b) => Number(a.type === "script") - Number(b.type === "script"));
+    const items = fitting(inOrder, ROOM, (entry) => item("RECORDED", entry, entry.lineNumber, undefined));
     const summary = `${firstRunSummary(entries, "the baseline")}.`;
     return lines([
       "### gledach-snare",
@@ -74,7 +75,8 @@ export function reportMarkdown({ status, changes, entries, deep, isRevision }: R
       summary,
       "",
       ...items.flat(),
-      ...leftOut(atStart.length - items.length, "entries are"),
+      ...leftOut(entries.length - items.length, "entries are"),
+      ...(deep ? [] : ["", NOT_WATCHED]),
     ]);
   }
   if (changes.length === 0)

@@ -195,3 +195,11 @@ test("a branch that cannot be read is never taken for one without a hit", () => 
   assert.match(box.run("find", "worm", "--branches").err, /refs\/heads\/lost in .* broken/);
   assert.match(box.run("find", "worm", "--branches", "~").err, /there is no git repository here/);
 });
+
+test("with no hit, a file that is too large on a branch is exit 2", () => {
+  const repo = repository({});
+  repo.git("checkout", "-b", "padded");
+  repo.commit({ [SETTINGS]: `${" ".repeat(17 << 20)}${JSON.stringify(hook("needle"))}` });
+  repo.git("checkout", "main");
+  assert.deepEqual([repo.run("find", "needle").code, repo.run("find", "needle", "--branches").code], [0, 2]);
+});

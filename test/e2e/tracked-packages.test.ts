@@ -49,3 +49,13 @@ test("installed packages beside tracked ones, and tracked ones that nothing runs
   repo.write({ [BIN]: "echo hi\n", "node_modules/chalk/index.js": "" });
   assert.deepEqual([repo.changes("HEAD~"), sourcesOf(repo.json("check"))], [[], []]);
 });
+
+test("in diff, a tracked package that an editor setting names is followed", () => {
+  const path = "node_modules/tool/lint.sh";
+  const repo = repository({
+    ".vscode/settings.json": { "php.validate.executablePath": `./${path}` },
+    [path]: "echo 1",
+  });
+  repo.commit({ [path]: "echo 2" });
+  assert.deepEqual(sourcesOf(repo.json("diff", "HEAD~", "HEAD", "--deep")), [`CHANGED ${path}`]);
+});

@@ -3,8 +3,7 @@
 import { convertedIn, ignoredIn, trackedIn } from "../../machine/git/checkout.ts";
 import { withConversations } from "../../machine/git/conversation.ts";
 import { Objects } from "../../machine/git/objects.ts";
-import { openRepository } from "../../machine/git/revisions.ts";
-import { ask } from "../../machine/git/run.ts";
+import { openRepository, resolveSides } from "../../machine/git/revisions.ts";
 import type { LocalMachine } from "../../machine/local.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { basename, dirname, join, nearestReal, normalize, within } from "../../machine/paths.ts";
@@ -63,11 +62,8 @@ function acceptedIn(
   ]);
 }
 
-/** The entries of the commit that is checked out. There are none before the first commit. */
-async function scanHead(host: LocalMachine, root: string, deep: boolean): Promise<Scan | undefined> {
-  openRepository(root);
-  const tree = ask(root, "rev-parse", "--verify", "--quiet", "HEAD^{tree}");
-  if (tree === undefined) return undefined;
+function scanHead(host: LocalMachine, root: string, deep: boolean): Promise<Scan> {
+  const { before: tree } = resolveSides(root, ["HEAD"]);
   return withConversations((converse) =>
     openRevision(tree, new Objects(converse, root), host).scan({ deep, keeps: () => true }),
   );

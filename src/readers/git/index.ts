@@ -23,7 +23,7 @@ const FROM_CONFIG =
 const FROM_REPOSITORY =
   "the same from the config of the repository, its worktree and its submodules; their active hooks; the settings of " +
   "husky, lefthook, pre-commit and prek where that manager is installed, and of lint-staged where a hook runs it. In " +
-  "`diff`, those of these files that are tracked, and the tracked scripts that the others run";
+  "`diff`, those of these files that are tracked, installed or not, tracked folders of hooks, and the tracked scripts that the others run";
 
 const WITH_STATUS = "when git looks at the work tree, as agents and editors have it do when they start";
 

@@ -82,8 +82,10 @@ function stringsIn({ value }: Found): string[] {
 }
 
 function programOf(file: SettingsFile, event: string, found: Found, starts: Starts): Finding<SettingsFile> {
-  // An installed package, such as the project's TypeScript, changes with each update.
-  const followed = stringsIn(found).filter((text) => !/(?:^|[\\/])node_modules(?:[\\/]|$)/.test(text));
+  // An installed package, such as the project's TypeScript, changes with each update. A revision holds only tracked files.
+  const isInstalled = (text: string): boolean =>
+    file.site.machine.root === undefined && /(?:^|[\\/])node_modules(?:[\\/]|$)/.test(text);
+  const followed = stringsIn(found).filter((text) => !isInstalled(text));
   const runs = () => starts(followed).flatMap((command) => runsAt(file.site, command));
   return { ...switchOf(file, { ...found, event, name: undefined }), runs };
 }
