@@ -2,6 +2,7 @@
 
 import { isCompiled, startsLikeCompiled } from "../formats/compiled.ts";
 import { decodings } from "../formats/decode.ts";
+import { onlySetsVariables } from "../formats/dotenv.ts";
 import { parseJsonc } from "../formats/jsonc/parser.ts";
 import { jsonPart } from "../formats/jsonc/readings.ts";
 import type { ParseCache } from "../formats/parse-cache.ts";
@@ -13,6 +14,7 @@ import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../m
 import { dirname, extension } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
+import { languageByExtension } from "./languages.ts";
 import type { Script, Setting } from "./trace.ts";
 
 const MOST_KEPT_BYTES = 32 * MIB;
@@ -131,6 +133,7 @@ export class ScriptFiles {
       this.byReal.set(real, script);
       if (isFailure(result)) return script;
       this.keep(script, result.head);
+      if ((languageByExtension(path) ?? "posix") === "posix") script.holdsOnlyValues = onlySetsVariables(result.head);
       if (result.size > result.head.length && result.head.length > 0 && !isCompiled(result.head)) script.isCut = true;
       return script;
     });

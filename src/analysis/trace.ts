@@ -50,6 +50,8 @@ export interface Script {
   content: { sha256: string; size: number; isAbsent?: boolean } | Failure;
   /** Only its start is followed. */
   isCut?: boolean;
+  /** It only sets variables, as a `.env` does. */
+  holdsOnlyValues?: boolean;
 }
 
 export interface Observation {

@@ -11,8 +11,9 @@ import { flag, list, Malformed, object, wrong } from "./stored.ts";
 export interface Alarm {
   /** The last answer for the scope, in any format, had changes. */
   isPending: boolean;
-  /** The names of the changes that the last text alarm showed. Those that only `--deep` finds are in `shownDeep`. */
-  shown: string[];
+  /** The names of the changes that the last text alarm showed. Undefined if there is no such alarm to answer. */
+  shown: string[] | undefined;
+  /** The same for the changes that only `--deep` finds. A run without `--deep` leaves them as they are. */
   shownDeep: string[];
 }
 
@@ -63,7 +64,11 @@ export function loadAlarms(directory: string, files: Files): Alarms {
     const scopes = bytes ? object(object(JSON.parse(decodings(bytes)[0]), "the top level").scopes, "scopes") : {};
     for (const [stored, value] of Object.entries(scopes)) {
       const { pending, shown, shownDeep } = object(value, "a scope");
-      const alarm = { isPending: flag(pending, "pending"), shown: readNames(shown), shownDeep: readNames(shownDeep) };
+      const alarm = {
+        isPending: flag(pending, "pending"),
+        shown: shown === undefined ? shown : readNames(shown),
+        shownDeep: readNames(shownDeep),
+      };
       const id = decodeId(files, stored);
       if (id !== undefined) byScope.set(id, alarm);
     }
@@ -76,7 +81,7 @@ export function loadAlarms(directory: string, files: Files): Alarms {
 }
 
 function textOf(byScope: Alarms["byScope"]): string | undefined {
-  const open = [...byScope].filter(([, one]) => one.isPending || one.shown.length + one.shownDeep.length > 0);
+  const open = [...byScope].filter(([, one]) => one.isPending || one.shown || one.shownDeep.length > 0);
   const rows = open.map(([id, { isPending, shown, shownDeep }]) => [
     encodeId(id),
     { pending: isPending, shown, shownDeep },

@@ -12,11 +12,11 @@ export function acceptanceBy(user: string, note?: string): Acceptance {
 }
 
 /** A baseline always has the user's scope, even when nothing is taken into it. */
-export function emptyBaseline(): Remembered {
+export function emptyBaseline(deep = false): Remembered {
   const user: ScopeSnapshot = {
     scope: { kind: "user", id: "user" },
     entries: [],
-    coverage: { deep: false, scanner: SCANNER_VERSION },
+    coverage: { deep, scanner: SCANNER_VERSION },
   };
   return { scopes: [user], repositories: [], roots: [] };
 }

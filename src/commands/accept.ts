@@ -1,6 +1,7 @@
 import { baselinePath } from "../baseline/data-files.ts";
 import { CorruptBaseline, type Loaded, loadEvenIfCorrupt } from "../baseline/store.ts";
-import { acceptanceBy } from "../baseline/take-in.ts";
+import { acceptanceBy, emptyBaseline } from "../baseline/take-in.ts";
+import { APPROVALS_PREFIX, changeName, changesCovered } from "../entries/change-names.ts";
 import { entriesOf } from "../entries/order.ts";
 import { safePath } from "../entries/safe.ts";
 import type { Scan } from "../entries/scan.ts";
@@ -10,7 +11,7 @@ import type { Remembered } from "../model/remembered.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
 import { changesText, lines } from "../output/text.ts";
-import { changesNamed, namesShown, openAlarms, recordAnswer } from "./alarms.ts";
+import { namesShown, openAlarms, recordAnswer } from "./alarms.ts";
 import type { AcceptingApprover } from "./approved-file.ts";
 import type { Flag } from "./arguments.ts";
 import type { Command, Context } from "./command.ts";
@@ -58,6 +59,8 @@ const CHOICES: Partial<Record<Flag, string>> = {
 /** Loads the baseline, and says what must be told if this run replaces one that is corrupt or lost. */
 function openBaseline(context: Context): {
   loaded: Loaded;
+  /** What takes the place of a lost one. */
+  replacement?: Remembered;
   depths?: Map<string, boolean>;
   warning(scan: Snapshot): string | undefined;
 } {
@@ -70,9 +73,18 @@ function openBaseline(context: Context): {
   const depth = choosesDepth ? "" : lost?.wasDeep ? ", deep as before" : ", without --deep";
   return {
     loaded,
-    depths: lost && new Map([["user", lost.wasDeep]]),
+    replacement: lost && emptyBaseline(lost.wasDeep),
     warning: () => lost && `${lost.what}. This starts a new one${depth}`,
   };
+}
+
+/** If an alarm has shown a new version of the approvals file, no other is taken in its place. */
+function requireShownVersion(edit: Change, shownNames: readonly string[]): void {
+  const versions = shownNames.filter((name) => name.startsWith(APPROVALS_PREFIX));
+  if (versions.length > 0 && !versions.includes(changeName(edit)))
+    throw new Stop(
+      `${edit.entry.source} has changed again since it was shown. Nothing was accepted; run check --approved again`,
+    );
 }
 
 interface Outcome {
@@ -88,28 +100,30 @@ interface Outcome {
 async function take(context: Context, approver: AcceptingApprover | undefined): Promise<Outcome> {
   const { machine, args } = context;
   const isPartial = args.ids.length > 0 || args.flags.has("--under");
+  // Read first, because an alarm that is raised from now on is not the one that the user is answering.
+  const alarms = openAlarms(context);
+  const { loaded: first, replacement, depths, warning } = openBaseline(context);
   // Only accepting everything can replace a corrupt baseline.
   const usable = (loaded: Loaded): Remembered | undefined => {
     if (loaded instanceof CorruptBaseline && (isPartial || approver)) throw loaded;
-    return loaded instanceof CorruptBaseline ? undefined : loaded;
+    return loaded instanceof CorruptBaseline ? undefined : (loaded ?? replacement);
   };
-  // Read first, because an alarm that is raised from now on is not the one that the user is answering.
-  const alarms = openAlarms(context);
-  const { loaded: first, depths, warning } = openBaseline(context);
   const keeps = (): boolean => approver !== undefined || alarms.byScope.size > 0;
   const surveyed = await survey(context, usable(first), { depths, keeps, deepensFolders: approver?.isDeep });
   const { scan } = surveyed;
   requireScopes(context, scan);
   const pendingIn = await pendingAfter(context, usable(first), surveyed, approver);
-  const shownNames = args.ids.length > 0 || approver ? undefined : namesShown(alarms, scan);
+  const shownNames = namesShown(alarms, scan);
+  const takesShownOnly = shownNames && args.ids.length === 0 && !approver;
   const outcome = saveBaseline(context, (loaded, save): Outcome => {
     const pending = pendingIn(usable(loaded));
     const named = args.ids.length > 0 ? changesWithIds(context, pending.changes, scan) : pending.changes;
-    const shown = new Set(shownNames ? changesNamed(shownNames, named) : named);
+    const shown = takesShownOnly ? changesCovered(shownNames, pending.diffs) : new Set(named);
     const taken = named.filter((change) => shown.has(change) && pending.approved?.has(change) !== false);
     const next = pending.taking(taken, acceptanceBy(machine.userName(), args.flags.get("--note")), true);
     // To take some of a file's entries is no decision on the whole file.
     const { baseline = next, edit } = (isPartial ? undefined : approver?.rememberIn(next)) ?? {};
+    if (edit) requireShownVersion(edit, shownNames ?? []);
     save(baseline);
     return { scan, pending, taken, edit, unseen: named.filter((change) => !shown.has(change)) };
   });
@@ -152,7 +166,7 @@ async function run(context: Context): Promise<0 | 1> {
   out.write(`${await alarmText(context, printed)}${summary}${chosen.join("")}\n`);
   if (args.patterns.length > 0) out.write(lines(skipRows(scan).map((row) => `--skip ${row.join(" ")}.`)));
   if (unseen.length > 0) await printUnseen(context, outcome);
-  recordAnswer(context, { diffs: pending.diffs, pending: left, shown: unseen, addsToShown: true });
+  recordAnswer(context, { diffs: pending.diffs, pending: left, shown: unseen, isDecision: true });
   return unseen.length > 0 ? 1 : 0;
 }
 

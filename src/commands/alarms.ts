@@ -1,8 +1,7 @@
 // Keeps track of open alarms, so that `accept` takes only what the user saw, and `check --all` reads every scope that has one.
 import { type Alarm, type Alarms, loadAlarms, updateAlarms } from "../baseline/alarms.ts";
+import { namesOf } from "../entries/change-names.ts";
 import { scopeFromId } from "../entries/scopes.ts";
-import { sha256 } from "../machine/sha256.ts";
-import { memo } from "../memo.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Context } from "./command.ts";
@@ -10,21 +9,7 @@ import { warn } from "./warnings.ts";
 
 /** Past this many, the alarms of folders that are gone are dropped. Until then they are kept, as for a drive that is unplugged. */
 const MOST_SCOPES = 1000;
-const NO_ALARM: Alarm = { isPending: false, shown: [], shownDeep: [] };
-
-/** Names one change as it is shown. Both sides count, so an edit after it was shown gives another name. */
-export function changeName({ old, now }: Change): string {
-  // A limit that cuts more hooks short keeps its id.
-  const hooks = old?.id === now?.id ? now?.reachedBy?.map(({ id }) => id) : undefined;
-  return sha256(JSON.stringify([old?.id, now?.id, hooks])).slice(0, 32);
-}
-
-/** The changes that have one of these names. A name stands for one change, so a hook that is there twice needs two. */
-export function changesNamed(names: Iterable<string>, changes: readonly Change[]): Change[] {
-  const byName = new Map<string, Change[]>();
-  for (const change of changes) memo(byName, changeName(change), () => []).push(change);
-  return [...names].flatMap((name) => byName.get(name)?.shift() ?? []);
-}
+const NO_ALARM: Alarm = { isPending: false, shown: undefined, shownDeep: [] };
 
 export function openAlarms({ machine, dataDirectory }: Context): Alarms {
   return loadAlarms(dataDirectory(), machine.files);
@@ -32,12 +17,12 @@ export function openAlarms({ machine, dataDirectory }: Context): Alarms {
 
 /** The names of the changes that the user was last shown in these scopes. Undefined if there is no such record. */
 export function namesShown({ byScope, problem }: Alarms, { scopes }: Snapshot): string[] | undefined {
-  const names = scopes.flatMap(({ scope, coverage }) => {
+  const records = scopes.flatMap(({ scope, coverage }) => {
     const { shown, shownDeep } = byScope.get(scope.id) ?? NO_ALARM;
-    return coverage.deep ? [...shown, ...shownDeep] : shown;
+    return [...(shown ? [shown] : []), ...(coverage.deep && shownDeep.length > 0 ? [shownDeep] : [])];
   });
   // A damaged file may have held a record, so nothing counts as shown.
-  return names.length > 0 || problem ? names : undefined;
+  return records.length > 0 || problem ? records.flat() : undefined;
 }
 
 function isGone({ machine }: Context, id: string): boolean {
@@ -53,33 +38,42 @@ export function pendingScopes(context: Context, { byScope }: Alarms): string[] {
 
 export interface Answer {
   diffs: readonly ScopeDiff[];
-  /** The changes that are left. */
+  /** The changes that are left. One that is in no diff, as an approvals file's is, counts for every folder. */
   pending: readonly Change[];
-  /** The changes that were printed for a person. Without this, the record of what was shown stays as it is. */
+  /** The changes that were printed as text. Without this, the record of what was shown stays as it is. */
   shown?: readonly Change[];
-  /** `shown` is added to the record, and does not replace it. With nothing pending, the record is cleared either way. */
-  addsToShown?: boolean;
+  /** The run could accept changes, so `shown` adds to the record. With nothing pending, the record is cleared all the same. */
+  isDecision?: boolean;
 }
 
 /** Stores a run's answer for each scope that it read. Gives false if the stored alarms were already up to date. */
-export function recordAnswer(context: Context, { diffs, pending, shown, addsToShown }: Answer): boolean {
-  const [isPending, isShown] = [new Set(pending), new Set(shown)];
+export function recordAnswer(context: Context, { diffs, pending, shown, isDecision }: Answer): boolean {
+  const isDiscarded = context.out.isDiscarded?.();
+  const updatesShown = shown !== undefined && (isDecision || !isDiscarded);
+  const [isPending, isShown] = [new Set(pending), new Set(isDiscarded ? [] : shown)];
+  const inDiffs = new Set(diffs.flatMap(({ changes }) => changes));
+  const loose = pending.filter((change) => !inDiffs.has(change));
+  const keepsRecord = isDecision && pending.length > 0;
+  // `check --no-deep` has not looked at what only a deep scan finds.
+  const keepsPending = !isDecision && context.args.flags.has("--no-deep");
+
+  function alarmAfter(old: Alarm, { after, changes }: ScopeDiff): Alarm {
+    const own = [...changes.filter((change) => isPending.has(change)), ...(after.scope.kind === "folder" ? loose : [])];
+    const alarm = { ...old, isPending: own.length > 0 || (keepsPending && old.isPending) };
+    if (!updatesShown) return alarm;
+    const fresh = own.filter((change) => isShown.has(change));
+    const names = (kept: string[] | undefined, isDeep: boolean): string[] => [
+      ...(keepsRecord ? (kept ?? []) : []),
+      ...fresh.filter(({ entry }) => entry.deep === isDeep).flatMap(namesOf),
+    ];
+    alarm.shown = fresh.length > 0 || (keepsRecord && old.shown) ? names(old.shown, false) : undefined;
+    if (after.coverage.deep) alarm.shownDeep = names(old.shownDeep, true);
+    return alarm;
+  }
+
   const { isChanged, warning } = updateAlarms(context.dataDirectory(), context.machine.files, (byScope) => {
-    for (const { after, changes } of diffs) {
-      const own = changes.filter((change) => isPending.has(change));
-      const old = byScope.get(after.scope.id) ?? NO_ALARM;
-      const updated = (names: string[], isDeep: boolean): string[] => {
-        // A run without --deep says nothing of what only --deep finds.
-        if (!shown || (isDeep && !after.coverage.deep)) return names;
-        const fresh = own.filter((change) => isShown.has(change) && change.entry.deep === isDeep).map(changeName);
-        return addsToShown && pending.length > 0 ? [...names, ...fresh] : fresh;
-      };
-      byScope.set(after.scope.id, {
-        isPending: own.length > 0,
-        shown: updated(old.shown, false),
-        shownDeep: updated(old.shownDeep, true),
-      });
-    }
+    for (const diff of diffs)
+      byScope.set(diff.after.scope.id, alarmAfter(byScope.get(diff.after.scope.id) ?? NO_ALARM, diff));
     if (pending.length > 0 && byScope.size > MOST_SCOPES)
       for (const id of byScope.keys()) if (isGone(context, id)) byScope.delete(id);
   });

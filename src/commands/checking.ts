@@ -118,8 +118,8 @@ async function check(context: Context, loaded: Remembered | undefined, recording
   const shown = await withEvidence(context, changes, scan, { snapshot: before });
   await printChanges(context, shown === changes ? published : mask.report({ ...report, changes: shown }));
   printFilesRead(context, scan.filesRead, report);
-  const isRead = formatOf(args) === "text" && !context.out.isDiscarded?.();
-  const hasChangedAlarms = recordAnswer(context, { diffs, pending: changes, shown: isRead ? changes : undefined });
+  const isText = formatOf(args) === "text";
+  const hasChangedAlarms = recordAnswer(context, { diffs, pending: changes, shown: isText ? changes : undefined });
   if (isNoted && !warning && !hasChangedAlarms) await recording?.finish(published, latest.size(), listed);
   if (changes.length === 0) return 0;
   const hasScripts = changes.some(({ now }) => now?.type === "script");

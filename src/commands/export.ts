@@ -1,6 +1,7 @@
 import { approvalsText } from "../baseline/approvals.ts";
 import { loadBaseline } from "../baseline/store.ts";
 import { exported, type LeftOut } from "../entries/approvals/exporting.ts";
+import { detailsOf } from "../entries/approvals/wording.ts";
 import { scopesById } from "../entries/scopes.ts";
 import { Stop } from "../machine/errors.ts";
 import { within } from "../machine/paths.ts";
@@ -8,6 +9,7 @@ import { workTreesOn } from "../machine/work-tree.ts";
 import { counted } from "../output/phrases.ts";
 import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
+import { requireNoLostBaseline } from "./lost-baseline.ts";
 import { comparerFor } from "./standing.ts";
 import { survey } from "./survey.ts";
 import { warn } from "./warnings.ts";
@@ -16,9 +18,9 @@ const REASONS: Record<LeftOut, string> = {
   outside: "from outside the folder",
   git: "from .git",
   ignored: "from files that git ignores or that are local",
-  filled: "that take values from other files",
-  uncommitted: "that are not in the last commit",
-  changed: "that have changed since they were accepted",
+  filled: "with values from other files",
+  uncommitted: "that a scan of HEAD does not find",
+  changed: "changed since being accepted",
 };
 
 async function run(context: Context): Promise<0> {
@@ -30,6 +32,7 @@ async function run(context: Context): Promise<0> {
   const root = workTreeOf(named)?.root;
   const folder = written === undefined ? (root ?? named) : named;
   const baseline = loadBaseline(context.dataDirectory());
+  if (!baseline) requireNoLostBaseline(context);
   if (!baseline) throw new Stop("there is no baseline yet, so nothing is accepted; run review or accept first");
   const inStates = baseline.repositories.flatMap(({ states }) => states.flatMap((state) => state.folders));
   const remembered = [
@@ -56,6 +59,14 @@ async function run(context: Context): Promise<0> {
     warn(
       context,
       `${folder} is not in a git work tree, so private entries cannot be told from shared ones. Read the export before you share it`,
+    );
+  const personal = approvals.entries.filter((one) =>
+    [one.line, ...detailsOf(one)].some((text) => /<(?:project|home)>/.test(text)),
+  );
+  if (personal.length > 0)
+    warn(
+      context,
+      `${counted(personal.length, "approval names", "approvals name")} this checkout or home by its absolute path, and will match only there. Use a relative path or a variable in the hook`,
     );
   const counts = Object.entries(REASONS).flatMap(([why, words]) => {
     const count = leftOut.get(why as LeftOut);

@@ -61,16 +61,18 @@ async function run(given: Context): Promise<0 | 1 | 2> {
     hits.length === 0 && unsearched.length > 0
       ? `nothing was found, but ${counted(unsearched.length, "place")} could not be searched in full`
       : undefined;
+  const partly = hits.length === 0 ? partlyFollowed(entriesOf(scan)) : [];
   if (formatOf(args) === "json") {
     printJson(context, {
       ...reportOf(failure ? "error" : "listed", scan),
       entries: hits.map(({ entry }) => entry),
       hits: new Map(hits.map((hit) => [hit.entry, hit])),
       unsearched,
+      partlyFollowed: partly.length > 0 ? partly.map(safeMessage) : undefined,
       error: failure === undefined ? failure : safeMessage(failure),
     });
   } else out.write(hitsText(hits, styleOf(context)));
-  if (hits.length === 0) warnOfEach(context, partlyFollowed(entriesOf(scan)));
+  warnOfEach(context, partly);
   if (failure) warn(context, failure);
   printAside(context, `${counted(scan.filesRead, "file")} read${summary}, ${counted(hits.length, "hit")}.\n`);
   return hits.length > 0 ? 1 : failure ? 2 : 0;

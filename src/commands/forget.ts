@@ -12,6 +12,7 @@ import { lines } from "../output/text.ts";
 import { forgetAlarms, openAlarms } from "./alarms.ts";
 import type { Command } from "./command.ts";
 import { realPathOf } from "./folders.ts";
+import { requireNoLostBaseline } from "./lost-baseline.ts";
 import { saveBaseline } from "./saving.ts";
 import { warn } from "./warnings.ts";
 
@@ -29,7 +30,10 @@ export const command: Command = {
     const { machine, args } = context;
     const data = context.dataDirectory();
     if (args.operands.length === 0) throw new Stop("forget needs a folder");
-    if (!loadBaseline(data)) throw new Stop("there is no baseline yet, so no folder is remembered");
+    if (!loadBaseline(data)) {
+      requireNoLostBaseline(context);
+      throw new Stop("there is no baseline yet, so no folder is remembered");
+    }
     const alarmed = [...openAlarms(context).byScope.keys()].flatMap((id) => scopeFromId(id) ?? []);
     const checked = [...loadChecked(data).folders, ...alarmed.map(folderOf)];
     const [unchecked, unrooted]: [string[], string[]] = [[], []];

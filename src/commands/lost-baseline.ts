@@ -47,5 +47,8 @@ export function findLostBaseline({ machine, args, clone, dataDirectory }: Contex
 
 export function requireNoLostBaseline(context: Context): void {
   const lost = findLostBaseline(context);
-  if (lost) throw new Stop(`${lost.what}. ${lost.remedy}, or read what list shows and run accept to start again`);
+  if (lost)
+    throw new Stop(
+      `${lost.what}. ${lost.remedy}, or read what list${lost.wasDeep ? " --deep" : ""} shows and run accept to start again`,
+    );
 }

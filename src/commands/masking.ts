@@ -2,8 +2,7 @@
 // secret, so that nobody who reads a report can test guesses at that value.
 import { createHmac } from "node:crypto";
 import { loadSecret } from "../baseline/secret.ts";
-import { hasHiddenValue } from "../entries/hidden-values.ts";
-import { REDACTED } from "../entries/redact.ts";
+import { hasHiddenValue, marksHidden } from "../entries/hidden-values.ts";
 import { safe } from "../entries/safe.ts";
 import { Stop } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
@@ -51,9 +50,12 @@ function withKeyedDigests(secret: string | undefined, entry: Entry): Entry {
   return { ...entry, id: mask(id), hash: mask(hash), key: key && mask(key), line };
 }
 
-/** A patch gives the rest of a script, so with one its digest would tell a redacted value. */
-function hidesInPatch({ evidence }: Change): boolean {
-  return evidence?.patch?.lines.some((line) => line.includes(REDACTED)) === true;
+/**
+ * Whether both sides of a script's change are keyed. A patch gives the rest of a script, so its digest would tell a value that
+ * the patch hides. And an older scanner did not note that the old side only set variables.
+ */
+function hidesInScript({ evidence, now }: Change): boolean {
+  return evidence?.patch?.lines.some(marksHidden) === true || (now?.type === "script" && hasHiddenValue(now));
 }
 
 /**
@@ -93,7 +95,7 @@ export function maskerFor(
     return isForced ? mask() : memo(known, entry, mask);
   }
 
-  const isForcedIn = (change: Change, side: Entry): boolean => hidesInPatch(change) && !isPublic?.(side);
+  const isForcedIn = (change: Change, side: Entry): boolean => hidesInScript(change) && !isPublic?.(side);
 
   function maskChange(change: Change): Change {
     const [old, now] = [change.old, change.now].map((side) => side && maskEntry(side, isForcedIn(change, side)));

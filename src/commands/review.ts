@@ -1,5 +1,6 @@
 import { loadBaseline, unlessCorrupt } from "../baseline/store.ts";
 import { acceptanceBy } from "../baseline/take-in.ts";
+import { changeName, changesNamed } from "../entries/change-names.ts";
 import { evidenceFinder } from "../entries/evidence/evidence.ts";
 import { type Dialogue, openDialogue } from "../machine/dialogue.ts";
 import { Stop } from "../machine/errors.ts";
@@ -7,7 +8,7 @@ import type { Change } from "../model/change.ts";
 import { groupsOf } from "../output/groups.ts";
 import { counted } from "../output/phrases.ts";
 import { changesText, groupText, lines } from "../output/text.ts";
-import { changeName, changesNamed, recordAnswer } from "./alarms.ts";
+import { recordAnswer } from "./alarms.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
 import { requireNoLostBaseline } from "./lost-baseline.ts";
@@ -117,7 +118,7 @@ async function run(context: Context): Promise<0> {
       `\nThese changed while you were reviewing, and are not accepted:\n${changesText(unseen.map(maskerFor(context, [surveyed.scan]).change), styleOf(context))}`,
     );
   const stillShown = changesNamed(shown.map(changeName), left);
-  recordAnswer(context, { diffs, pending: all, shown: [...stillShown, ...unseen], addsToShown: true });
+  recordAnswer(context, { diffs, pending: all, shown: [...stillShown, ...unseen], isDecision: true });
   const pending = left.length > 0 ? `; ${left.length} still pending` : "";
   const depth = accepted > 0 && args.flags.has("--deep") ? " Their scopes are now read deeply." : "";
   const isEmpty = changes.length + unseen.length === 0;

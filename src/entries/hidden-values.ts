@@ -9,7 +9,7 @@ import { REDACTED, redact } from "./redact.ts";
 import { CUT_MARK } from "./safe.ts";
 import { isOlder } from "./upgrade/older.ts";
 
-function marksHidden(text: string | null | undefined): boolean {
+export function marksHidden(text: string | null | undefined): boolean {
   return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));
 }
 
@@ -22,8 +22,8 @@ function showsHiddenValue({ line, whole = line, event, matcher, name, condition,
 }
 
 /** For an entry that has just been made of this finding. */
-export function findsHiddenValue({ type, text, fields }: Finding, entry: Entry): boolean {
-  if (type === "script") return false;
+export function findsHiddenValue({ type, text, fields, holdsOnlyValues }: Finding, entry: Entry): boolean {
+  if (type === "script") return holdsOnlyValues === true;
   if (entry.isFilledIn || showsHiddenValue(entry)) return true;
   const isInText = (value: Value): boolean =>
     Array.isArray(value) ? value.every(isInText) : typeof value === "string" && text.includes(value);

@@ -106,12 +106,8 @@ function neighbourhoodFinding(
   };
 }
 
-function findingOf(
-  { content, npmName: name, variable }: Script,
-  file: Origin,
-  links: Origin[],
-  { when }: Finding,
-): Finding {
+function findingOf(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
+  const { content, npmName: name, variable } = script;
   if (isFailure(content)) return { ...gap(file.site, file.path, content), file };
   if (variable !== undefined) {
     const text = `${variable} is set, and decides what runs (value not shown)`;
@@ -121,5 +117,18 @@ function findingOf(
   const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
   const fields = Table.of({ contents: content.sha256, links: names });
   const text = scriptLine(content);
-  return { kind: "finding", file, offset: 0, when, event: "script", name, type: "script", fields, text };
+  // An installed plugin's files are published.
+  const holdsOnlyValues = file.site.plugin?.label === undefined && script.holdsOnlyValues;
+  return {
+    kind: "finding",
+    file,
+    offset: 0,
+    when,
+    event: "script",
+    name,
+    type: "script",
+    fields,
+    text,
+    holdsOnlyValues,
+  };
 }

@@ -34,3 +34,14 @@ function closingQuote(text: string, open: number): number | undefined {
   while (close !== -1 && text[close - 1] === "\\") close = text.indexOf(text.charAt(open), close + 1);
   return close === -1 ? undefined : close;
 }
+
+const LARGEST_FILE_OF_VALUES = 16 * 1024;
+const ASSIGNMENT = String.raw`[ \t]*(?:export +)?[A-Za-z_]\w*=`;
+const SOME_ASSIGNMENT = new RegExp(`^${ASSIGNMENT}`, "m");
+const OTHER_LINE = new RegExp(String.raw`^(?![ \t]*(?:#|set [-+]a$|$)|${ASSIGNMENT})`, "m");
+
+/** Whether a small file has assignments and comments alone. */
+export function onlySetsVariables(bytes: Buffer): boolean {
+  const text = bytes.length <= LARGEST_FILE_OF_VALUES ? bytes.toString().replace(/^\ufeff/, "") : "";
+  return !OTHER_LINE.test(text) && SOME_ASSIGNMENT.test(text);
+}

@@ -104,7 +104,8 @@ function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) =>
 
 /** In pieces: every script lists every hook that reaches it, so the whole may be far larger than the scan. */
 export function* reportJson(report: Report, maker: Maker, isStored = false): Iterable<string> {
-  const { at, deep, scopes, pending, gone, unsearched, approved, shallow, unread, error, hadBaseline } = report;
+  const { at, deep, scopes, pending, gone, unsearched, partlyFollowed, approved, shallow, unread, error, hadBaseline } =
+    report;
   const { entries, hits, changes, commits } = report;
   // latest.json is collected as the state of the whole machine.
   const status = isStored && pending && report.status === "match" ? "changed" : report.status;
@@ -113,7 +114,20 @@ export function* reportJson(report: Report, maker: Maker, isStored = false): Ite
     generatedAt: at.toISOString(),
     product: { name: "gledach-snare", version: maker.version },
     machine: { hostname: maker.hostname, platform: maker.platform },
-    ...{ status, deep, scopes, pending, gone, unsearched, approved, shallow, unread, error, hadBaseline },
+    ...{
+      status,
+      deep,
+      scopes,
+      pending,
+      gone,
+      unsearched,
+      partlyFollowed,
+      approved,
+      shallow,
+      unread,
+      error,
+      hadBaseline,
+    },
   };
   yield `${JSON.stringify(head, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
 

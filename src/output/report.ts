@@ -29,6 +29,8 @@ export interface Report {
   pending?: Safe[];
   /** With a search: the folders, repositories and files that it could not look into. */
   unsearched?: Safe[];
+  /** For `find` with no hit: the hooks that it did not follow in full. */
+  partlyFollowed?: Safe[];
   /** With `--approved`: how many changes it silenced. */
   approved?: number;
   /** For `find`: more of each entry. */

@@ -92,4 +92,12 @@ test("find with no hit names the hooks that it only partly followed", async () =
   const { code, out, err } = await box.run("find", "needle");
   assert.deepEqual([code, out], [0, ""]);
   assert.match(err, /Stop in home\/app\/\.claude\/settings\.json: partly followed/);
+  assert.match((await box.json("find", "needle")).partlyFollowed[0], /^Stop in /);
+});
+
+test("check --no-deep does not settle an alarm about a script", async () => {
+  const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "1", "~/other/x": "" });
+  await box.after({ "a.sh": "2" }, "--deep");
+  assert.equal((await box.run("check", "--no-deep")).code, 0);
+  assert.deepEqual((await box.json("check", "~/other")).pending, ["/home/dev/app"]);
 });

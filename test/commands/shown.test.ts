@@ -74,13 +74,13 @@ for (const format of ["json", "sarif", "markdown"]) {
   });
 }
 
-test("a check whose output is thrown away has shown nothing", () => {
+test("a run whose output is thrown away has shown nothing", () => {
   const box = scratch({ [SETTINGS]: hook("echo one") });
   box.run("accept");
   box.write({ [SETTINGS]: hook("echo two") });
   box.run("check");
   box.write({ [CURSOR]: hook(PLANTED, "Stop") });
-  assert.equal(box.runWith({ stdio: "ignore" }, "check").code, 1);
+  for (const command of ["check", "accept"]) assert.equal(box.runWith({ stdio: "ignore" }, command).code, 1);
   assert.equal(box.run("accept").code, 1);
 });
 
@@ -186,3 +186,27 @@ for (const [older, newer] of [
     assert.equal(box.run("check").code, newer.includes("--skip") ? 0 : 1);
   });
 }
+
+test("an alarm about deep entries alone guards an accept without --deep too", async () => {
+  const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "echo one\n" });
+  await box.run("accept");
+  await box.run("check", "--deep");
+  box.write({ [CURSOR]: hook(PLANTED, "Stop") });
+  assert.equal((await box.run("accept")).code, 1);
+});
+
+test("--skip after an alarm takes the rest of a watched folder as it was shown, and nothing newer", async () => {
+  const files = (text) => ({ "h/a.sh": text, "h/out/b.sh": text });
+  for (const [later, code] of [
+    [{}, 0],
+    [{ "h/out/b.sh": "3" }, 0],
+    [{ "h/a.sh": "3" }, 1],
+  ]) {
+    const box = world({ [SETTINGS]: hook("sh h/run.sh"), "h/run.sh": 'sh "h/$(pick)"', ...files("1") });
+    await box.run("accept", "--deep");
+    box.write(files("2"));
+    assert.match((await box.run("check")).out, /^CHANGED start neighbourhood/);
+    box.write(later);
+    assert.equal((await box.run("accept", "--skip", "h/out/**")).code, code);
+  }
+});

@@ -142,7 +142,7 @@ test("in a work tree, export writes only what HEAD has", () => {
     JSON.parse(out).entries.map(({ line }) => line),
     ["sh a.sh"],
   );
-  assert.match(err, /left out 3 entries that are not in the last commit/);
+  assert.match(err, /left out 3 entries that a scan of HEAD does not find/);
   repo.commit({});
   assert.equal(JSON.parse(repo.run("export").out).entries.length, 4);
 });
@@ -164,4 +164,16 @@ test("before the first commit nothing is exported, and outside git all is, with 
   repo.git("checkout", "--orphan", "new");
   repo.run("accept");
   assert.deepEqual(JSON.parse(repo.run("export").out).entries, []);
+});
+
+test("an alarm about the file alone is pending, and neither a newer version nor a newer hook is taken in its place", async () => {
+  const { repo, request } = await pulled();
+  repo.write({ [FILE]: await exportOf({ [SETTINGS]: hook("harmless") }), "~/other/x": "" });
+  assert.match(repo.run("check", ...APPROVED).out, /^CHANGED event approvals/);
+  assert.deepEqual(repo.json("check", "~/other").pending, [repo.project]);
+  repo.write(request);
+  const { code, err } = repo.run("accept", ...APPROVED);
+  assert.deepEqual([code, err.includes("changed again since it was shown"), repo.run("accept").code], [2, true, 1]);
+  repo.run("check", ...APPROVED);
+  assert.deepEqual([repo.run("accept", ...APPROVED).code, repo.run("check", ...APPROVED).code], [0, 0]);
 });

@@ -66,7 +66,8 @@ test("an export is stable, keeps to its schema, and holds no secret and no absol
   const box = repository({});
   box.commit({ ...PROJECT, ".cursor/hooks.json": hook(`cat ${box.project}/x ${box.home}/y /Users/other/z`) });
   box.run("accept", "-r", "--deep", "--note", `Read in ${box.project}`);
-  const { out } = box.run("export");
+  const { out, err } = box.run("export");
+  assert.match(err, /1 approval names this checkout or home by its absolute path/);
   box.run("accept", "-r");
   assert.equal(box.runWith({ cwd: box.path("packages/x") }, "export").out, out);
   assert.ok(!out.includes(box.root) && !out.includes(SECRETS[0].secret));
@@ -130,7 +131,7 @@ test("what is private is left out and counted, and what is pending is not export
   );
   assert.match(
     err,
-    /left out 2 entries from outside the folder, 1 entry from \.git, \d entries from files that git ignores or that are local, 1 entry that take/,
+    /left out 2 entries from outside the folder, 1 entry from \.git, \d entries from files that git ignores or that are local, 1 entry with values/,
   );
   assert.match(err, /1 change is still pending/);
 });

@@ -98,3 +98,14 @@ test("a new data directory that is named is a first run, whatever the others hol
   box.runWith({ launcher, env: UNNAMED }, "accept");
   assert.match(box.runWith({ launcher }, "check").out, /^First run/);
 });
+
+test("after a deep baseline is lost, the advice is deep, and so are the user's settings after a partial accept", () => {
+  const box = scratch(FILES);
+  box.run("accept", "--deep");
+  rmSync(join(box.data, "baseline.json"));
+  for (const args of [["check"], ["export"], ["forget", "."]])
+    assert.match(box.run(...args).err, /what list --deep shows/);
+  box.run("accept", "--under", ".");
+  box.write({ "~/.claude.json": { mcpServers: { s: { command: "planted" } } } });
+  assert.match(box.run("check").out, /planted/);
+});

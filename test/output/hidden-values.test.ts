@@ -123,3 +123,18 @@ test("a copy of a format 1 baseline has today's redaction and is otherwise the s
   );
   assert.ok(!everythingIn(box.data).includes("summer24"));
 });
+
+for (const [name, text, flags] of [
+  [".env", "\ufeff# ours\r\nPLAIN=summer24\r\n", []],
+  ["vars.sh", "export PLAIN=summer24\n", []],
+  ["setup.sh", "PLAIN=summer24\necho ready\n", ["--patch"]],
+]) {
+  test(`the digest of a sourced ${name} is keyed${flags.length > 0 ? " beside its patch" : " in every report"}`, async () => {
+    const box = world({ [SETTINGS]: hook(`. ./${name}`), [name]: text });
+    await box.run("accept");
+    let all = (await box.run("check", "--deep", ...flags)).out;
+    for (const args of flags.length > 0 ? [] : [["report"], ["accept", "--deep"], ["list", "--json"]])
+      all += (await box.run(...args)).out;
+    assert.deepEqual([all.includes("keyed sha256"), all.includes(sha256(text).slice(0, 16))], [true, false]);
+  });
+}

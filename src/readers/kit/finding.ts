@@ -41,6 +41,8 @@ export interface Finding<File extends Origin = Origin> {
   isUnlisted?: boolean;
   /** For a neighbourhood: a digest of each file, by its path there. */
   files?: Map<string, string>;
+  /** For a script: it only sets variables, so its digest alone could tell a value. */
+  holdsOnlyValues?: boolean;
   observations?: Observation[];
   /** For a part of a mod: what it can do, and for a call the events whose handlers make it ("" for outside any). */
   mod?: Ability & { within?: string[] };
