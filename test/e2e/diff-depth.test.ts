@@ -29,7 +29,7 @@ test("after accept --deep, diff and log are deep unless --no-deep is given, and 
 test("a deep subfolder makes diff deep when it is run there", () => {
   const repo = withEditedScript();
   repo.run("accept");
-  repo.run("accept", "--deep", "web");
+  repo.run("accept", "--deep", "--under", "web", "web");
   assert.deepEqual([repo.diff().code, repo.diff("-C", "web").code], [0, 1]);
 });
 

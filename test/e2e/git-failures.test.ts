@@ -34,11 +34,12 @@ test("a script in a submodule that is not checked out does not keep git from ans
   repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.git("rev-parse", "HEAD")},sub`);
   repo.write({ "sub/a.sh": "shared" });
   assert.equal(repo.run("accept", "--deep", "--repo").code, 0);
-  const { entries } = JSON.parse(repo.run("export").out);
+  const { out, err } = repo.run("export");
   assert.deepEqual(
-    entries.map(({ source }) => source),
-    [SETTINGS, "sub/a.sh"],
+    JSON.parse(out).entries.map(({ source }) => source),
+    [SETTINGS],
   );
+  assert.match(err, /1 entry from files that git ignores.*1 entry that a scan of HEAD does not find/);
 });
 
 test("diff gives git's reason, and not a guess at what is wrong with the revisions", () => {

@@ -141,6 +141,8 @@ test("with -r it finds a new clone, and with --all a folder that has just been c
   put(box, { [`a/b/c/${SETTINGS}`]: hook("below") });
   await watch.next("appeared ADDED below");
   const sweep = await watching(t, box.start("watch", "--json", "--all", ...BY_EVENTS));
+  // The first watch has raised an alarm there.
+  await sweep.next("appeared ADDED below");
   box.write({ "~/other/file": "" });
   box.run("check", "~/other");
   put(box, { [`~/other/${SETTINGS}`]: hook("other") });

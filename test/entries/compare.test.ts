@@ -60,14 +60,14 @@ test("checking one folder never reports another, and a new folder's hooks are AD
   assert.equal((await box.json("check")).status, "match");
 });
 
-test("with no folder named, the parents up to the work tree's root are read", async () => {
+test("with or without a named folder, the parents up to the work tree's root are read", async () => {
   const box = world({
     "~/.git/HEAD": "",
     "/home/.claude/settings.json": hook("above the root"),
     ".git/not-a-repository": "",
   });
   assert.deepEqual((await box.json("list")).scopes, ["user", "/home/dev", "/home/dev/app"]);
-  assert.deepEqual((await box.json("list", ".")).scopes, ["user", "/home/dev/app"]);
+  assert.deepEqual((await box.json("list", ".")).scopes, ["user", "/home/dev", "/home/dev/app"]);
 });
 
 test("in the home folder the user owns the shared files", async () => {

@@ -166,8 +166,8 @@ test("hooks that start alike are each compared with their own old form", async (
 test("an empty result claims only what was read", async () => {
   for (const command of ["list", "explain", "check"]) {
     const [shallow, deep] = [(await world().run(command)).out, (await world().run(command, "--deep")).out];
-    assert.match(shallow, /Nothing was found in the places read.*\n--deep would add/);
-    assert.deepEqual([deep.includes("Nothing was found"), deep.includes("would add")], [true, false]);
+    assert.match(shallow, /Nothing was found in the places read.*\n(?:--deep would add|Not watched:) scripts/);
+    assert.deepEqual([deep.includes("Nothing was found"), deep.includes("scripts")], [true, false]);
   }
 });
 
