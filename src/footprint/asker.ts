@@ -72,8 +72,6 @@ export function askerOn(machine: LocalMachine, details: readonly string[]): (ans
         return ANSWERS.marked(files.browse(subject), detail);
       case "variable":
         return ANSWERS.variable(machine.env(subject));
-      case "cwd":
-        return ANSWERS.cwd(machine.cwd());
     }
   }
   return ([question, expected]) => answerTo(question, expected) === expected;

@@ -73,11 +73,10 @@ export const ANSWERS = {
     );
   },
   variable: (value: string | undefined): string => (value === undefined ? NOTHING : digestOf(value)),
-  cwd: digestOf,
 };
 
 export function isAboutPath(kind: Kind): boolean {
-  return kind !== "variable" && kind !== "cwd";
+  return kind !== "variable";
 }
 
 export function isListing(kind: Kind): boolean {

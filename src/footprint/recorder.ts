@@ -72,7 +72,6 @@ export function recorderOn(inner: LocalMachine): Recorder {
     ...inner,
     files,
     env: (name) => noted(inner.env(name), "variable", name, ANSWERS.variable),
-    cwd: () => noted(inner.cwd(), "cwd", "", ANSWERS.cwd),
     trust(folder) {
       const isNewShare = inner.trust(folder);
       // A footprint must not be what makes us contact a server.

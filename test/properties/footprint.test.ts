@@ -111,8 +111,9 @@ async function differential(name, { only, keeps } = {}) {
     text === undefined ? rmSync(stored(file), { force: true }) : writeFileSync(stored(file), text, { mode: 0o600 });
   const baselines = [];
   const acceptAll = async () => {
-    await box.run("accept", ...accept);
-    await box.run("accept", "--all");
+    // What the last alarm did not show takes a second accept.
+    for (const args of [accept, ["--all"]])
+      if ((await box.run("accept", ...args)).code === 1) await box.run("accept", ...args);
     baselines.push(read("baseline.json"));
   };
 
@@ -167,10 +168,11 @@ async function differential(name, { only, keeps } = {}) {
   };
 
   const counts = { replayed: 0, spoke: 0 };
-  const files = ["baseline.json", "folders.json", "latest.json"];
+  const files = ["baseline.json", "folders.json", "latest.json", "alarms.json"];
   const outcome = async (args) => {
     const { scanned, code, out, err } = await checkIn(box, ...args);
-    return { scanned, seen: [code, withoutTime(out), err, read("folders.json"), withoutTime(read("latest.json"))] };
+    const written = [read("folders.json"), read("alarms.json"), withoutTime(read("latest.json"))];
+    return { scanned, seen: [code, withoutTime(out), err, ...written] };
   };
   const settle = async (args) => {
     await box.run("check", ...args);
@@ -230,7 +232,6 @@ const NEEDED_IN = {
   executable: ["one folder", "mode"],
   marked: ["one folder", "~/shared/absent.sh"],
   variable: ["a shallow sweep", "variable"],
-  cwd: ["a shallow sweep", "cd"],
 };
 for (const kind of Object.keys(ANSWERS)) {
   test(`it fails with "${kind}" left out of the recording`, async () => {
