@@ -12,7 +12,8 @@ import { SILENT } from "./output.ts";
 import { contentsOf, pathOf } from "./paths.ts";
 import { onPath } from "./program-files.ts";
 import { PLAIN } from "./reading.ts";
-import { childOf, cutShort, nested, noteRead, type Shell, spend } from "./state.ts";
+import { derived, noteAssignments, noteRun } from "./run-values.ts";
+import { type Call, childOf, cutShort, nested, noteRead, type Shell, spend } from "./state.ts";
 import type { Text } from "./text.ts";
 import { SOME_TEXT } from "./text.ts";
 
@@ -114,6 +115,7 @@ function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSki
     return [];
   }
   const first = assignFirst(command, written, shell, mayBeSkipped);
+  if (first > 0) noteAssignments(shell, words.slice(0, first));
   if (assignPowerShell(words, shell, mayBeSkipped)) return [];
   if (first >= words.length) return DECLARATIONS.has(written) || first > 0 ? [] : input;
 
@@ -140,8 +142,19 @@ function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSki
   if (runBuiltin(keyword, argvs, input, shell, mayBeSkipped)) return [];
   // Each folder may hold another file of the same name, so none is passed over.
   return shell.cwds.flatMap((cwd) =>
-    argvs.flatMap((argv) => (spend(walk, 1) ? invoke({ shell, cwd, argv, input }) : [])),
+    argvs.flatMap((argv) => (spend(walk, 1) ? invokeNoting({ shell, cwd, argv, input }) : [])),
   );
+}
+
+/** `eval` and `trap` run their first argument, and a download that is run is decided by its address. */
+function invokeNoting(call: Call): Text[] {
+  const { shell, argv } = call;
+  const [program, code] = argv;
+  if (code && (program?.text === "eval" || program?.text === "trap")) noteRun(shell, code);
+  const output = invoke(call);
+  const isAddress = ({ text }: Text): boolean => /^(?:https?|ftp):\/\//i.test(text);
+  for (const value of output) if (value.origin === "download") derived(shell, value, argv.filter(isAddress));
+  return output;
 }
 
 /** Whether a command runs nothing, and prints nothing that is used. Its words' values then need not be combined. */

@@ -6,6 +6,7 @@ import { probedEdit } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { kindOf } from "./loading.ts";
 import { isRunner, programName, WRAPPERS } from "./programs.ts";
+import { derived, joinedFrom, noteAssigned } from "./run-values.ts";
 import { argumentsOf, childOf, cutShort, dependOnVariable, nested, type Shell, spend } from "./state.ts";
 import { madeOf, QUOTED_STAR, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
 
@@ -95,7 +96,7 @@ export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[]
       const isTooLong = part.kind !== "text" && right.text.length > 64 && text.length > LONGEST_VALUE;
       if (isTooLong) cutShort(shell.walk);
       const affordable = !isTooLong && spend(shell.walk, text.length >> 8);
-      return affordable ? madeOf(text, [left, right]) : SOME_TEXT;
+      return affordable ? joinedFrom(shell, madeOf(text, [left, right]), left, right) : SOME_TEXT;
     });
     if (isCut) values.push(THE_REST);
   }
@@ -116,7 +117,7 @@ export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): T
   const splits = variable && !variable.quoted && shell.variables.has(variable.name);
   return expandWord(word, shell, evaluate).map((value) => {
     if (!splits || namesOneFile(value.text, shell)) return [value];
-    return value.text.split(" ").flatMap((text) => (text ? [{ ...value, text }] : []));
+    return value.text.split(" ").flatMap((text) => (text ? [derived(shell, { ...value, text }, [value])] : []));
   });
 }
 
@@ -167,7 +168,10 @@ function expandVariable({ name, operator, operand }: Variable, shell: Shell, eva
   if ([":-", "-", ":=", "="].includes(operator)) {
     const isSettled = values?.every(({ text, setBy }) => text !== "" && !text.includes(UNKNOWN) && !setBy);
     const choices = values && isSettled ? values : [...(values ?? []), ...operands];
-    if (operator.endsWith("=")) shell.variables.set(name, distinct(choices));
+    if (operator.endsWith("=")) {
+      shell.variables.set(name, distinct(choices));
+      noteAssigned(shell, name);
+    }
     return choices;
   }
   if (operator.endsWith("+")) return [...operands, { text: "" }];

@@ -60,6 +60,7 @@ export function runFile(
       !isPlaceholder(path)
     )
       observe(shell, "missing", path);
+    if (script && script.role !== "sourced") script.role = roleOf(call, language, use) ?? script.role;
     if (script && language && use === "run" && isDisguised(path)) observe(shell, "not-a-script", path);
     if (script && (use === "hashed" || walk.only?.has(script) === false))
       shell.visit.next.push(endAt(walk, script, path));
@@ -76,6 +77,13 @@ export function runFile(
     );
     return [];
   });
+}
+
+/** A file that is only named has a role if its language is known: a shell's start-up file is sourced. */
+function roleOf({ argv }: Call, language: Language | undefined, use: Use): Script["role"] {
+  if (use === "sourced" || /^(?:eval|source|\.)$/.test(argv[0]?.text ?? "")) return "sourced";
+  if (use === "run" || (language && language !== "posix")) return "program";
+  return language && "sourced";
 }
 
 /** For a shell script, gives the words that it only read. */

@@ -15,6 +15,8 @@ import { dirname, extension } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import { languageByExtension } from "./languages.ts";
+import type { ValueSource } from "./run-values.ts";
+import type { Text } from "./text.ts";
 import type { Script, Setting } from "./trace.ts";
 
 const MOST_KEPT_BYTES = 32 * MIB;
@@ -34,6 +36,8 @@ export interface Package {
 
 export class ScriptFiles {
   readonly machine: Machine;
+  /** For each value that a sourced file has a part in. */
+  readonly valueSources = new WeakMap<Text, ValueSource[]>();
   private readonly parsed: ParseCache;
   private readonly byPath = new Map<string, Script | null>();
   private readonly byReal = new Map<string, Script>();
@@ -120,6 +124,11 @@ export class ScriptFiles {
     });
   }
 
+  /** The script at a path, if it has been loaded. */
+  loaded(path: string): Script | null | undefined {
+    return this.byPath.get(path);
+  }
+
   load(path: string): Script | null {
     return memo(this.byPath, path, () => {
       const real = this.real(path);
@@ -134,6 +143,8 @@ export class ScriptFiles {
       if (isFailure(result)) return script;
       this.keep(script, result.head);
       if ((languageByExtension(path) ?? "posix") === "posix") script.holdsOnlyValues = onlySetsVariables(result.head);
+      if (script.holdsOnlyValues) script.role = "sourced";
+      else if (result.head.toString("latin1", 0, 2) === "#!") script.role = "program";
       if (result.size > result.head.length && result.head.length > 0 && !isCompiled(result.head)) script.isCut = true;
       return script;
     });

@@ -52,6 +52,10 @@ export interface Script {
   isCut?: boolean;
   /** It only sets variables, as a `.env` does. */
   holdsOnlyValues?: boolean;
+  /** How it is used. A `#!` line makes it a program until it is seen to be sourced. Absent if that is not known. */
+  role?: "program" | "sourced";
+  /** Unless it is a program: the variables that it sets which name a program, or hold text that is run. */
+  runVariables?: Set<string>;
 }
 
 export interface Observation {

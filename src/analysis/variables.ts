@@ -11,6 +11,7 @@ import { watchFolder } from "./holes.ts";
 import { endAt, isFile, settingsAt } from "./loading.ts";
 import { watchNamed } from "./named.ts";
 import { isKnown, pathOf } from "./paths.ts";
+import { noteRun } from "./run-values.ts";
 import { dependOnVariable, nested, type Place, type Shell, type Walk } from "./state.ts";
 import { madeOf, type Text, UNKNOWN } from "./text.ts";
 import type { Run, Setting } from "./trace.ts";
@@ -81,8 +82,10 @@ export function withEnvironment(word: string, { walk, variables }: Shell): Text 
 }
 
 /** A variable that ends up in a program's name or in code decides what runs, and so is an entry. */
-export function watchSettings({ walk, visit }: Shell, { setBy = [] }: Text): void {
-  for (const setting of setBy)
+export function watchSettings(shell: Shell, value: Text): void {
+  const { walk, visit } = shell;
+  noteRun(shell, value);
+  for (const setting of value.setBy ?? [])
     if (!setting.isListed) visit.next.push(endAt(walk, walk.files.variable(setting), setting.path));
 }
 
@@ -114,6 +117,7 @@ export function loadFrom(place: Place, name: string, values: readonly Text[]): b
   const call = { ...place, argv: [], input: [] };
   nested(walk, () => {
     for (const value of values) {
+      if (name === capitals && name !== "ENV") noteRun(shell, value);
       const paths = (): string[] =>
         partsOf(value.text)
           .map((part) => pathOf(place, part))

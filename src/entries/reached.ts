@@ -103,7 +103,12 @@ function neighbourhoodFinding(
     fields: Table.of({ contents }),
     text: folderLine(files.size, contents),
     files,
+    sourcedFiles: new Map(kept.flatMap(([name, file]) => (mayBeSourced(file) ? [[name, file]] : []))),
   };
+}
+
+function mayBeSourced({ role }: Script): boolean {
+  return role !== "program";
 }
 
 function findingOf(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
@@ -130,5 +135,6 @@ function findingOf(script: Script, file: Origin, links: Origin[], { when }: Find
     fields,
     text,
     holdsOnlyValues,
+    sourced: mayBeSourced(script) ? script : undefined,
   };
 }

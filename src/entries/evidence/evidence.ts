@@ -4,7 +4,6 @@ import { Table } from "../../formats/value.ts";
 import type { Version } from "../../machine/git/history.ts";
 import type { Sides } from "../../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
-import { join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
@@ -22,7 +21,7 @@ import type { Scan } from "../scan.ts";
 import { neighbourhoodEvidence } from "./neighbourhood.ts";
 import { bytesAt, type Past, pastInRange, pastOnDisk, type Searched, search } from "./past.ts";
 import { patchOf } from "./patch.ts";
-import { type PrivateValues, privateValuesIn } from "./private-values.ts";
+import { memberOf, privateValuesOf } from "./private-values.ts";
 import type { Extent } from "./selection.ts";
 import { type Contents, hooksIn, reread, scriptIn } from "./subjects.ts";
 import { differencesIn } from "./texts.ts";
@@ -49,7 +48,6 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
   };
   const [oldVersions, versions] = [before.snapshot, scan].map(pluginVersions);
   const scopes = new Map(scan.scopes.map(({ scope }) => [safePath(scope.id), scope]));
-  const privateValues = privateValuesIn(scan);
   // What is worked out for a file serves all its changes. A script has one, so nothing of it is kept.
   const pasts = new Map<string, Past>();
   const hooks = new Map<Version, ReturnType<typeof hooksIn>>();
@@ -118,7 +116,7 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     }
     if (wanted.patch) evidence.history = historyOf(change, found);
     if (finding && isScript && (wanted.patch || wanted.firstLine))
-      Object.assign(evidence, ofScript(change, finding, found, wanted, privateValues));
+      Object.assign(evidence, ofScript(change, finding, found, wanted));
     else if (finding && old && wanted.firstLine) evidence.firstLine = firstLineOf(change, finding, found);
     if (wanted.patch && now?.whole)
       evidence.whole = wanted.extent === "whole" ? now.whole : abridged(now.whole, LONGEST_WHOLE);
@@ -133,9 +131,9 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     const finding = change.now && findings.get(change.now);
     if (!finding?.files) return { ...change, evidence: evidenceOf(change, finding) };
     if (!wanted.patch && !wanted.firstLine) return change;
-    const paths = new Map([...finding.files.keys()].map((name) => [safePath(name), join(finding.file.path, name)]));
+    const names = new Map([...finding.files.keys()].map((name) => [safePath(name), name]));
     const evidence = neighbourhoodEvidence(change, wanted.extent, (name, one) =>
-      evidenceOf(one, { ...finding, file: { ...finding.file, path: paths.get(name) ?? "" } }),
+      evidenceOf(one, memberOf(finding, names.get(name) ?? "")),
     );
     return { ...change, evidence: wanted.patch ? evidence : { firstLine: evidence.firstLine } };
   };
@@ -161,13 +159,8 @@ function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] 
   });
 }
 
-function ofScript(
-  { entry, old }: Change,
-  { file }: Finding,
-  found: Searched,
-  wanted: Wanted,
-  privateValues: PrivateValues,
-): Evidence {
+function ofScript({ entry, old }: Change, finding: Finding, found: Searched, wanted: Wanted): Evidence {
+  const { file } = finding;
   const { path } = file;
   const content = file.site.machine.files.digest(path);
   const noted = (note: string): Evidence => (wanted.patch ? { patch: { lines: [], notes: [safe(note)] } } : {});
@@ -183,7 +176,7 @@ function ofScript(
   const firstLine = wanted.firstLine && entry.name === null && found.text ? differencesIn(versions)(1) : undefined;
   if (!wanted.patch) return { firstLine };
   if (found.text?.equals(now)) return noted("its text is the same: only the links that lead to it differ");
-  const patch = patchOf({ ...versions, usage: privateValues(entry, file) }, wanted.extent);
+  const patch = patchOf({ ...versions, privateValues: privateValuesOf(finding) }, wanted.extent);
   if (old && !found.text)
     patch.notes.unshift(
       safe(

@@ -3,6 +3,7 @@ import { type Edit, editsBetween } from "../../formats/edits.ts";
 import type { Patch } from "../../model/evidence.ts";
 import type { Safe } from "../../model/safe.ts";
 import { abridged, landmarksIn, landmarksText } from "../hidden-part.ts";
+import { NOT_SHOWN } from "../redaction/assignments.ts";
 import type { Holds } from "../redaction/layout.ts";
 import { excerpt, joined, LINE_LENGTH, safe } from "../safe.ts";
 import { type Extent, type Row, selectChanged, selectNew } from "./selection.ts";
@@ -14,6 +15,7 @@ const WIDEST = 500;
 const MOST_WINDOWS = 20;
 const MOST_IN_BINARY = 10;
 const TO_SEE_ALL = "--verbose shows what is left out, in text and JSON";
+const VALUES_HIDDEN = "values that may be secrets are hidden, and can affect what runs; the file itself has them";
 
 type Range = [from: number, to: number];
 
@@ -68,14 +70,17 @@ function headersOf(lines: Line[]): Map<number, Safe> {
 }
 
 export function patchOf(versions: Versions, extent: Extent): Patch {
-  const { path, old, now, usage } = versions;
+  const { path, old, now, privateValues } = versions;
   const isWhole = extent === "whole";
   if (isBinary(path, now)) return binaryPatch(versions, isWhole);
   const wasText = old !== undefined && !isBinary(path, old);
   const [before, after] = [textOf(path, wasText ? old : undefined), textOf(path, now)];
   const all = linesFor(before.lines, after.lines, editsBetween(before.lines, after.lines));
   const holds = holdsOf(path, after.text);
-  const [oldLine, nowLine] = [shownLines(before.text, holds, usage), shownLines(after.text, holds, usage)];
+  const [oldLine, nowLine] = [
+    shownLines(before.text, holds, privateValues),
+    shownLines(after.text, holds, privateValues),
+  ];
   const shownOf = ({ sign, oldAt, at }: Line): Safe => (sign === "-" ? oldLine(oldAt) : nowLine(at));
   const twinOf = ({ sign, twin }: Line): Safe | undefined =>
     twin === undefined ? twin : sign === "-" ? nowLine(twin) : oldLine(twin);
@@ -111,6 +116,11 @@ export function patchOf(versions: Versions, extent: Extent): Patch {
     for (const part of isLong ? partsOf(line, text, twin, holds) : [text]) lines.push(joined(line.sign, part));
   }
   endSkip();
+  if (privateValues && lines.some((line) => line.includes(NOT_SHOWN))) {
+    notes.add(VALUES_HIDDEN);
+    if (privateValues.hiddenButRun.length > 0)
+      notes.add(`hidden values decide what runs: ${privateValues.hiddenButRun.join(", ")}`);
+  }
   return { lines, notes: [...notes].map((note) => safe(note)) };
 }
 

@@ -6,16 +6,16 @@ import { editsBetween } from "../../formats/edits.ts";
 import type { Safe } from "../../model/safe.ts";
 import { hideAssignedValues, NOT_SHOWN } from "../redaction/assignments.ts";
 import type { Holds } from "../redaction/layout.ts";
-import type { VariableUsage } from "../redaction/shell-usage.ts";
 import { safeLines } from "../safe.ts";
+import type { PrivateValues } from "./private-values.ts";
 
 export interface Versions {
   path: string;
   /** Absent for a script that is new, or whose old text is not to be had. */
   old: Buffer | undefined;
   now: Buffer;
-  /** Present when the plain values that it assigns are to be hidden: how other code uses its variables. */
-  usage?: readonly VariableUsage[];
+  /** Present when the plain values that it assigns are to be hidden. */
+  privateValues?: PrivateValues;
 }
 
 /** A byte-order mark must not turn a script that a shell would run into a line of Chinese. */
@@ -46,14 +46,14 @@ export function holdsOf(path: string, text: string): Holds {
   return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
 }
 
-/** Gives each line of a script by its index, as it may be shown. With `usage`, its plain values are hidden. */
-export function shownLines(text: string, holds: Holds, usage?: readonly VariableUsage[]): (index: number) => Safe {
+/** Gives each line of a script by its index, as it may be shown. */
+export function shownLines(text: string, holds: Holds, privateValues?: PrivateValues): (index: number) => Safe {
   const kind = holds === "code" ? "code file" : "shell file";
-  if (!usage) return safeLines(text, kind);
+  if (!privateValues) return safeLines(text, kind);
   // Redaction would take half of `PASSWORD=[not shown]` for a password. It leaves a variable alone, so one stands in
   // until afterwards, with a name that the text cannot have.
   const mask = `$HIDDEN_${randomInt(2 ** 40)}`.replace(/\d/g, "$&_");
-  const lineAt = safeLines(hideAssignedValues(text, usage, mask), kind);
+  const lineAt = safeLines(hideAssignedValues(text, privateValues.isShown, mask), kind);
   return (index) => lineAt(index).replaceAll(mask, NOT_SHOWN) as Safe;
 }
 

@@ -1,32 +1,27 @@
-// Hides the plain values that a shell file assigns, whatever they look like. What decides what runs stays.
+// Hides the plain values that a shell file assigns, whatever they look like. Commands and substitutions stay.
 import { randomUUID } from "node:crypto";
 import { DECLARATIONS } from "../../analysis/assignments.ts";
 import { OPENERS, parseShell } from "../../formats/shell/parser.ts";
-import { type Command, literalText } from "../../formats/shell/syntax.ts";
-import { isPlain } from "./looks.ts";
+import { type Command, literalText, type Word } from "../../formats/shell/syntax.ts";
+import type { Span } from "./layout.ts";
 import { lengthAt } from "./marking.ts";
-import { mergeUsage, shellUsageOf, type VariableUsage } from "./shell-usage.ts";
 
 export const NOT_SHOWN = "[not shown]";
 
-/** Variables that make a program load code, or tell it which program to start. */
-const LOADS_CODE = new RegExp(
-  `^(?:${[
-    "\\w*PATH|HOME|XDG_CONFIG_HOME|ZDOTDIR|BASH_ENV|ENV|IFS|SHELLOPTS|PS[0-4]|LD_(?:PRELOAD|AUDIT)|DYLD_\\w+",
-    "(?:\\w*NODE|BUN|\\w*JAVA|JAVA_TOOL)_OPTIONS|NODE_REPL_EXTERNAL_MODULE|PYTHON[A-Z]*|PERL5?(?:OPT|LIB|DB)|RUBY(?:OPT|LIB)",
-    "\\w*(?:SHELL|EDITOR|PAGER|ASKPASS|_COMMAND|_CMD|_WRAPPER|_PREFIX)|VISUAL|BROWSER|COMSPEC|CC|CXX|LESS(?:OPEN|CLOSE)",
-    "GIT_(?:SSH|EXTERNAL_DIFF|TEMPLATE_DIR|CONFIG\\w*)|NPM_CONFIG_(?:GIT|REGISTRY|USERCONFIG)|PIP_(?:EXTRA_)?INDEX_URL",
-  ].join("|")})$`,
-  "i",
-);
-
-const NAME_AND_SIGN = /(?<![^\s;&|(#])([A-Za-z_]\w*)\+?=/g;
+/** `NAME=`, `NAME+=`, `NAME[key]=`, `"NAME=` or `${NAME:=`, wherever it stands. */
+const CANDIDATE = /((?<![^\s;&|(#`])["']?|\$\{)(\w+)(?:\[[^\]\n]{0,200}\])?[+:]?=/g;
 /** `$NAME`, `${NAME}` or `${NAME:-word}`. Any other expansion may run something. */
 const VARIABLE = /\$\{\w+(?::?[-=][^}$`'"\\\n]*)?\}|\$(?![({['"])/y;
 const SINGLE_QUOTED = /'[^']*'|\$'(?:[^'\\]|\\.){0,8192}'/sy;
-/** A word that no shell could take for a command, however the quotes around it pair up. */
-const INERT_WORD = /(["']?)[^\s'"$`\\;&|<>()]+\1(?=[ \t]*$|[ \t]+#)/my;
-const STARTS_LINE = /\n[ \t#]*(?:export +)?$/;
+const BETWEEN_MEMBERS = /(?:\s+|#[^\n]*){0,1000}/y;
+/** The rest of `${NAME:=word}`. */
+const DEFAULT_VALUE = /(?:[^}$`'"\\\n]|\$\w|"[^"}$`\\\n]*"|'[^'}$`\n]*'){1,8192}(?=\})/y;
+const IN_COMMENT = /(?:'[^'\n]{0,999}'|"(?:(?!\$\()[^"`\n]){0,999}"|(?!\$\()[^\s`]){1,8192}/y;
+/** A value as a `.env` has it, which fills the rest of its line. */
+const REST_OF_LINE = /(?:'[^'\n]*'|"[^"\n$`\\]*"|[^\s'"$`\\;&|<>()]+)(?=[ \t]*$|[ \t]+#)/my;
+const STARTS_LINE = /(?<=^[ \t#]{0,80}(?:export {1,80})?)\w/my;
+/** An empty value, or just another variable. */
+const TELLS_NOTHING = /^(?:''|""|\(\)|"?\$\{?[A-Z_]+\}?"?)?$/;
 
 /** The length of the shell word at an offset, or 0 if it holds a substitution or has a quote that is not closed. */
 function plainWordLength(text: string, start: number): number {
@@ -44,69 +39,119 @@ function plainWordLength(text: string, start: number): number {
   return isQuoted ? 0 : at - start;
 }
 
-/** The start of each word that is in an assignment's place. */
-function* assignmentWords(commands: readonly Command[]): Iterable<string> {
-  for (const { words, subshell = [] } of commands) {
-    yield* assignmentWords(subshell);
-    let declares = false;
-    for (const word of words) {
-      const [first] = word;
-      const keyword = literalText(word) ?? "";
-      if (first?.kind === "text" && !first.quoted && /^\w+\+?=/.test(first.text)) yield first.text;
-      else if (DECLARATIONS.has(keyword) && keyword !== "set") declares = true;
-      else if (!declares && !OPENERS.has(keyword)) break;
-    }
+/** The same for `(a b c)`. */
+function plainArrayLength(text: string, start: number): number {
+  for (let at = start + 1; ; ) {
+    at += lengthAt(BETWEEN_MEMBERS, text, at);
+    if (text[at] === ")") return at + 1 - start;
+    const length = plainWordLength(text, at);
+    if (length === 0) return 0;
+    at += length;
   }
+}
+
+/** Where the parser finds each candidate, by its offset. One that is in neither may be in a comment. */
+interface Places {
+  assignments: Set<number>;
+  /** The others, each with the literal text from there on. */
+  literals: Map<number, string>;
 }
 
 /**
- * The offsets at which the values of real assignments start. Text in a string or a here-document can look like one, and
- * hiding its "value" could hide a command. The parser keeps no offsets, so each candidate is tagged with its own.
+ * Text in a string or a here-document can look like an assignment, and hiding its "value" could hide a command. The parser
+ * keeps no offsets, so each candidate's name is tagged with its own.
  */
-function valueOffsets(text: string): Set<number> {
-  const tag = randomUUID();
+function placesIn(text: string): Places {
+  const tag = `_${randomUUID().slice(-12)}_`;
+  const places: Places = { assignments: new Set(), literals: new Map() };
+  const noteAssignment = (start: string): void => {
+    if (start.startsWith(tag)) places.assignments.add(Number(start.split(tag, 2)[1]));
+  };
+
+  function visitWord(word: Word = []): void {
+    for (const part of word) {
+      if (part.kind === "output") visit(part.commands);
+      else if (part.kind === "variable") visitWord(part.operand);
+      else {
+        const pieces = part.text.split(tag);
+        const literal = pieces.filter((_, index) => index % 2 === 0).join("");
+        for (let [index, at] = [1, 0]; index < pieces.length; index += 2) {
+          at += pieces[index - 1]?.length ?? 0;
+          places.literals.set(Number(pieces[index]), literal.slice(at));
+        }
+      }
+    }
+  }
+
+  function visit(commands: readonly Command[]): void {
+    for (const { words, subshell = [], inputFile, inputText, outputFile } of commands) {
+      visit(subshell);
+      for (const word of [...words, inputFile, inputText, outputFile]) visitWord(word);
+      let program = "";
+      for (const word of words) {
+        const first = word.find((part) => part.kind !== "text" || part.text !== "");
+        const start = first?.kind === "text" && (program || !first.quoted) ? first.text : "";
+        const keyword = literalText(word) ?? "";
+        if (program === ":") noteAssignment(first?.kind === "variable" ? first.name : "");
+        else if (start.startsWith(tag)) noteAssignment(start);
+        else if (keyword === ":" || (DECLARATIONS.has(keyword) && keyword !== "set")) program ||= keyword;
+        else if (!program && !OPENERS.has(keyword)) break;
+      }
+    }
+  }
+
   const tagged = text.replace(
-    NAME_AND_SIGN,
-    (all: string, _name: string, at: number) => all + tag + (at + all.length) + tag,
+    CANDIDATE,
+    (all: string, lead: string, _name: string, at: number) => lead + tag + at + tag + all.slice(lead.length),
   );
-  const words = [...assignmentWords(parseShell(tagged, "posix").commands)];
-  return new Set(words.map((word) => Number(word.split(tag)[1])));
+  visit(parseShell(tagged, "posix").commands);
+  return places;
 }
 
-function decidesWhatRuns(name: string, written: string, { run, downloaded }: VariableUsage): boolean {
-  const value = written.replace(/["']/g, "");
-  const path = /^(?:\.\.?|~|\$\{?\w+\}?|\/[a-z]+)(\/.*)/s.exec(value)?.[1];
-  return (
-    run.has(name) ||
-    (downloaded.has(name) && /^(?:https?|ftp):\/\//i.test(value)) ||
-    (path !== undefined && isPlain(path)) ||
-    // Quoted code, or just another variable.
-    /\$\(.*\)|^\$\{?[A-Z_]+\}?$/s.test(value.slice(0, 1000))
-  );
+/** The length of the plain value of a real assignment. */
+function assignedLength(text: string, { 0: all, 1: lead, index }: RegExpExecArray): number {
+  const start = index + all.length;
+  if (lead === "${") return lengthAt(DEFAULT_VALUE, text, start);
+  if (!lead) return text[start] === "(" ? plainArrayLength(text, start) : plainWordLength(text, start);
+  const end = index + plainWordLength(text, index);
+  return Math.max(0, end - Number(text[end - 1] === lead) - start);
 }
 
-/** `others` is how the commands and scripts that run with this file use its variables. The lines keep their numbers. */
-export function hideAssignedValues(text: string, others: readonly VariableUsage[], mask = NOT_SHOWN): string {
-  const own = shellUsageOf(text);
-  const offsets = valueOffsets(text);
-  const candidates = [...text.matchAll(NAME_AND_SIGN)];
-  const loaders = candidates.flatMap(([, name = ""]) => (LOADS_CODE.test(name) ? [name] : []));
-  const usage = mergeUsage([...others, own, { run: new Set(loaders), downloaded: new Set(), builtFrom: new Map() }]);
+/** The lines keep their numbers. */
+function masked(text: string, spans: readonly Span[], mask: string): string {
   let [result, done] = ["", 0];
-  for (const { 0: all, 1: name = "", index } of candidates) {
-    const start = index + all.length;
-    if (start < done) continue;
-    // What is no assignment may still be an old one, commented out.
-    const startsLine = STARTS_LINE.test(`${index < 80 ? "\n" : ""}${text.slice(Math.max(0, index - 80), index)}`);
-    const length = offsets.has(start)
-      ? plainWordLength(text, start)
-      : startsLine
-        ? lengthAt(INERT_WORD, text, start)
-        : 0;
-    const value = text.slice(start, start + length);
-    if (/^["']*$/.test(value) || decidesWhatRuns(name, value, usage)) continue;
-    result += text.slice(done, start) + value.replace(/[^\n]+/g, () => mask);
-    done = start + length;
+  for (const { start, end } of spans) {
+    result += text.slice(done, start) + text.slice(start, end).replace(/[^\n]+/g, () => mask);
+    done = end;
   }
   return result + text.slice(done);
+}
+
+function parsesAlike(one: string, other: string): boolean {
+  return one === other || JSON.stringify(parseShell(one, "posix")) === JSON.stringify(parseShell(other, "posix"));
+}
+
+export function hideAssignedValues(text: string, isShown: (name: string) => boolean, mask = NOT_SHOWN): string {
+  const { assignments, literals } = placesIn(text);
+  const spans: (Span & { isInComment: boolean })[] = [];
+  for (const candidate of text.matchAll(CANDIDATE)) {
+    const { 0: all, 1: lead, 2: name = "", index } = candidate;
+    const start = index + all.length;
+    if (start < (spans.at(-1)?.end ?? 0)) continue;
+    const literal = literals.get(index);
+    const isInComment = literal === undefined && !assignments.has(index);
+    let length = assignments.has(index) ? assignedLength(text, candidate) : 0;
+    if (isInComment) length = lead === "${" ? 0 : lengthAt(IN_COMMENT, text, start);
+    else if (length === 0 && lengthAt(STARTS_LINE, text, index) > 0) {
+      // A line of a here-document or a string, as long as its quotes do not end that string.
+      const rest = lengthAt(REST_OF_LINE, text, start);
+      if (literal?.startsWith(text.slice(index, start + rest))) length = rest;
+    }
+    if (!TELLS_NOTHING.test(text.slice(start, start + length)) && (isInComment || !isShown(name)))
+      spans.push({ start, end: start + length, isInComment });
+  }
+  // The parser also passes over a few words that are no comments.
+  const comments = spans.filter(({ isInComment }) => isInComment);
+  const areComments = parsesAlike(text, masked(text, comments, "x"));
+  return masked(text, areComments ? spans : spans.filter(({ isInComment }) => !isInComment), mask);
 }

@@ -3,16 +3,15 @@
 import { withLf } from "../../formats/line-endings.ts";
 import { Table, type Value } from "../../formats/value.ts";
 import { type Content, isFailure, type Machine } from "../../machine/machine.ts";
-import { basename, join, within } from "../../machine/paths.ts";
+import { basename, within } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Finding } from "../../readers/kit/finding.ts";
-import { type PrivateValues, privateValuesIn } from "../evidence/private-values.ts";
+import { memberOf, type PrivateValues, privateValuesOf } from "../evidence/private-values.ts";
 import { scriptIn } from "../evidence/subjects.ts";
 import { holdsOf, shownLines, textOf } from "../evidence/texts.ts";
-import type { VariableUsage } from "../redaction/shell-usage.ts";
 import { excerpt, joined, safe, safePath } from "../safe.ts";
 import type { Scan } from "../scan.ts";
 import { soughtAs } from "./pattern.ts";
@@ -45,7 +44,6 @@ export function matcherFor(text: string): Matcher {
   const { pattern, hash } = soughtAs(text);
   const has = (inside: string | null | undefined): boolean => Boolean(inside) && pattern.test(inside ?? "");
   const known = new Map<string, Safe | null>();
-  const privateValues = new WeakMap<Scan, PrivateValues>();
 
   function around(line: Safe): Safe | undefined {
     const found = pattern.exec(line);
@@ -62,28 +60,26 @@ export function matcherFor(text: string): Matcher {
   }
 
   /** Without `isQuoted`, only the number of the line is given. */
-  function inText(path: string, bytes: Buffer, isQuoted = true, usage?: VariableUsage[]): Safe | undefined {
+  function inText(path: string, bytes: Buffer, isQuoted = true, privateValues?: PrivateValues): Safe | undefined {
     const { text: all } = textOf(path, bytes);
     const at = all.search(pattern);
     if (at === -1) return undefined;
     const index = all.slice(0, at).split("\n").length - 1;
-    const shown = isQuoted && around(shownLines(all, holdsOf(path, all), usage)(index));
+    const shown = isQuoted && around(shownLines(all, holdsOf(path, all), privateValues)(index));
     return shown ? joined(`found at line ${index + 1}: `, shown.trim() as Safe) : safe(`found at line ${index + 1}`);
   }
 
-  function inCode(entry: Entry, file: Finding["file"], scan: Scan): Safe | undefined {
-    const { path } = file;
-    const content = contentAt(file.site.machine, path);
+  function inCode(finding: Finding): Safe | undefined {
+    const { path, site } = finding.file;
+    const content = contentAt(site.machine, path);
     if (!content) return undefined;
-    const look = (usage?: VariableUsage[]): Safe | undefined =>
-      byHash(content) ?? inText(path, content.head, true, usage);
+    const look = (privateValues?: PrivateValues): Safe | undefined =>
+      byHash(content) ?? inText(path, content.head, true, privateValues);
     const note = memo(known, `${content.sha256} ${basename(path)}`, () => look() ?? null);
     if (note === null) return undefined;
     // Whether values are hidden depends on how the file is used, so that is not remembered with its contents.
-    const usageIn = privateValues.get(scan) ?? privateValuesIn(scan);
-    privateValues.set(scan, usageIn);
-    const usage = usageIn(entry, file);
-    return usage ? look(usage) : note;
+    const privateValues = privateValuesOf(finding);
+    return privateValues ? look(privateValues) : note;
   }
 
   /** The name of the project's own folder is in every path, so a match must reach past it. */
@@ -98,10 +94,11 @@ export function matcherFor(text: string): Matcher {
     return has(inside && `./${inside}`) || spellings.some(reachesInside);
   }
 
-  function inNeighbourhood(entry: Entry, { file, files }: Finding, scan: Scan): Safe[] | undefined {
+  function inNeighbourhood(finding: Finding): Safe[] | undefined {
+    const { file, files } = finding;
     const notes = [...(files?.keys() ?? [])].flatMap((name) => {
-      const path = join(file.path, name);
-      const note = inPath(file, path) ? safe("it has this name") : inCode(entry, { ...file, path }, scan);
+      const member = memberOf(finding, name);
+      const note = inPath(file, member.file.path) ? safe("it has this name") : inCode(member);
       return note ? [joined(`${safePath(name)}: `, note)] : [];
     });
     if (notes.length === 0) return undefined;
@@ -109,8 +106,9 @@ export function matcherFor(text: string): Matcher {
     return more > 0 ? [...notes.slice(0, MOST_FILES_NAMED), safe(`and in ${more} more of its files`)] : notes;
   }
 
-  function inScript(entry: Entry, { file }: Finding, scan: Scan): Safe | undefined {
-    if (entry.name === null) return inCode(entry, file, scan);
+  function inScript(entry: Entry, finding: Finding): Safe | undefined {
+    if (entry.name === null) return inCode(finding);
+    const { file } = finding;
     const content = contentAt(file.site.machine, file.path);
     const body = content && scriptIn(content.head, entry).textOf(entry);
     return (content && byHash(content)) ?? (body && inText("", body));
@@ -134,15 +132,12 @@ export function matcherFor(text: string): Matcher {
     return alone(content && byHash(content));
   }
 
-  function inContents(entry: Entry, finding: Finding, scan: Scan): Safe[] | undefined {
+  function inContents(entry: Entry, finding: Finding): Safe[] | undefined {
     if (entry.type === "unreadable") return alone(inUnreadable(finding)) ?? inHook(entry, finding);
     if (entry.type !== "script") return inHook(entry, finding);
     // An npm script's and a neighbourhood's hash is that of no file, but an alarm shows it.
     const isShown = hash !== undefined && entry.line.includes(` ${hash}`);
-    return (
-      (finding.files ? inNeighbourhood(entry, finding, scan) : alone(inScript(entry, finding, scan))) ??
-      (isShown ? [] : undefined)
-    );
+    return (finding.files ? inNeighbourhood(finding) : alone(inScript(entry, finding))) ?? (isShown ? [] : undefined);
   }
 
   return (entry, scan) => {
@@ -150,6 +145,6 @@ export function matcherFor(text: string): Matcher {
     if (!finding) throw new Error("an entry's raw form was not kept");
     const { file, event, name, matcher } = finding;
     const labels = entry.type === "script" ? [name] : [event, name, matcher];
-    return inContents(entry, finding, scan) ?? (labels.some(has) || inPath(file, file.path) ? [] : undefined);
+    return inContents(entry, finding) ?? (labels.some(has) || inPath(file, file.path) ? [] : undefined);
   };
 }

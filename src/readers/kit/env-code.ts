@@ -43,11 +43,21 @@ function isHarmless(capitals: string, value: string): boolean {
   return capitals === "ENV" && /^[\w-]*$/.test(value);
 }
 
-function loadsCode({ tools }: Site, name: string, value: Value): boolean {
-  const capitals = name.toUpperCase();
-  const isLoader =
-    LOADERS.test(name) || FURTHER_LOADERS.test(name) || tools.some((tool) => tool.variables?.loaders?.test(capitals));
-  return isLoader && value !== null && (typeof value === "object" || !isHarmless(capitals, String(value)));
+/** Whether a variable loads code or names a program, whatever its value. */
+export function isLoader({ tools }: Site, name: string): boolean {
+  return (
+    LOADERS.test(name) ||
+    FURTHER_LOADERS.test(name) ||
+    tools.some((tool) => tool.variables?.loaders?.test(name.toUpperCase()))
+  );
+}
+
+function loadsCode(site: Site, name: string, value: Value): boolean {
+  return (
+    isLoader(site, name) &&
+    value !== null &&
+    (typeof value === "object" || !isHarmless(name.toUpperCase(), String(value)))
+  );
 }
 
 /** The variables of a table that load code or name a program. */

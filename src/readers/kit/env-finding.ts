@@ -11,7 +11,7 @@ function injected(site: Site, name: string, value: string): Run[] {
   const sets = variablesOf(site.tools);
   const isSome = (use: "sourced" | "run"): boolean => sets.some((set) => set[use]?.test(name));
   if (name === "NODE_OPTIONS") return runsAt(site, `node ${value}`);
-  if (name === "BASH_ENV" || isSome("sourced")) return runsAt(site, ["sh", value]);
+  if (name === "BASH_ENV" || isSome("sourced")) return runsAt(site, [".", value], "posix");
   return ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || isSome("run") ? runsAt(site, value) : [];
 }
 

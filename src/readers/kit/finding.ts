@@ -1,5 +1,5 @@
 // A hook in its raw form: something that runs, a switch, or a gap. Its text may hold secrets.
-import type { Observation, Run } from "../../analysis/trace.ts";
+import type { Observation, Run, Script } from "../../analysis/trace.ts";
 import { Table } from "../../formats/value.ts";
 import type { Failure } from "../../machine/machine.ts";
 import type { Ability } from "../../model/detail.ts";
@@ -43,6 +43,10 @@ export interface Finding<File extends Origin = Origin> {
   files?: Map<string, string>;
   /** For a script: it only sets variables, so its digest alone could tell a value. */
   holdsOnlyValues?: boolean;
+  /** For a script that is sourced, or may be. */
+  sourced?: Pick<Script, "runVariables">;
+  /** For a neighbourhood: the same for each such file, by its path there. */
+  sourcedFiles?: Map<string, Pick<Script, "runVariables">>;
   observations?: Observation[];
   /** For a part of a mod: what it can do, and for a call the events whose handlers make it ("" for outside any). */
   mod?: Ability & { within?: string[] };
