@@ -30,6 +30,23 @@ const LOADING = [
   ["PYTHONWARNINGS", "ignore::planted.Category"],
   ["GIT_PAGER", "./planted.sh"],
   ["npm_config_script_shell", "./planted.sh"],
+  ...[
+    "EDITOR",
+    "VISUAL",
+    "PAGER",
+    "BROWSER",
+    "SSH_ASKPASS",
+    "GIT_PROXY_COMMAND",
+    "GIT_SEQUENCE_EDITOR",
+    "GIT_TEMPLATE_DIR",
+    "RUSTC_WRAPPER",
+    "PERLLIB",
+    "CC",
+  ].map((name) => [name, "./planted"]),
+  ["EDITOR", "vim -S planted"],
+  ["LESSOPEN", "|planted %s"],
+  ["_JAVA_OPTIONS", "-javaagent:planted.jar"],
+  ["JDK_JAVA_OPTIONS", "@planted"],
 ];
 for (const [name, value] of LOADING) {
   test(`${name}=${JSON.stringify(value)} is one alarm at either depth, without its value`, async () => {
@@ -51,6 +68,12 @@ test("harmless variables, and those that only redirect, are quiet without --deep
     JAVA_TOOL_OPTIONS: "-Xmx2g -Dfile.encoding=UTF-8",
     ENV: "production",
     GIT_PAGER: "cat",
+    EDITOR: "code --wait",
+    PAGER: "less -FRX",
+    AWS_PAGER: "",
+    BROWSER: "none",
+    RUSTC_WRAPPER: "sccache",
+    _JAVA_OPTIONS: "-Xmx2g",
     GIT_CONFIG_NOSYSTEM: "1",
     PYTHONWARNINGS: "ignore::DeprecationWarning",
     PYTHONPATH: null,
@@ -94,6 +117,11 @@ test("no further file is opened, and --deep still watches the file that a variab
   assert.equal((await box.entries()).length, 1);
   assert.ok(!box.touched.some((path) => /planted\.js|\.claude\.json/.test(path)));
   assert.deepEqual(await box.after({ "planted.js": "2" }, "--deep"), ["CHANGED script"]);
+});
+
+test("--deep watches the script that a variable's command runs", async () => {
+  const box = world({ ...claude({ EDITOR: "sh planted" }), planted: "one" });
+  assert.deepEqual(await box.after({ planted: "two" }, "--deep"), ["CHANGED script"]);
 });
 
 /** Accepts, then edits the baseline into one from a scanner that found variables only with --deep. */

@@ -4,8 +4,8 @@ import { Stop } from "../../machine/errors.ts";
 import { isTracked } from "../../machine/git/checkout.ts";
 import { dirname, join, nearestReal, within } from "../../machine/paths.ts";
 import { workTreesOn } from "../../machine/work-tree.ts";
-import { isLoader } from "../../readers/kit/env-code.ts";
 import type { Finding } from "../../readers/kit/finding.ts";
+import { isLoader } from "../../readers/kit/loaders.ts";
 
 export interface PrivateValues {
   isShown(name: string): boolean;

@@ -3,6 +3,7 @@ import type { Run } from "../../analysis/trace.ts";
 import { type Found, stringsOf, Table } from "../../formats/value.ts";
 import type { Finding } from "./finding.ts";
 import { runsAt, withEnv } from "./launch.ts";
+import { PROGRAMS } from "./loaders.ts";
 import type { SettingsFile, Site } from "./site.ts";
 import { variablesOf } from "./variables.ts";
 
@@ -12,7 +13,8 @@ function injected(site: Site, name: string, value: string): Run[] {
   const isSome = (use: "sourced" | "run"): boolean => sets.some((set) => set[use]?.test(name));
   if (name === "NODE_OPTIONS") return runsAt(site, `node ${value}`);
   if (name === "BASH_ENV" || isSome("sourced")) return runsAt(site, [".", value], "posix");
-  return ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || isSome("run") ? runsAt(site, value) : [];
+  const isRun = ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || PROGRAMS.test(name) || isSome("run");
+  return isRun ? runsAt(site, value) : [];
 }
 
 export function envFinding(

@@ -3,9 +3,9 @@
 import { decodings } from "../../formats/decode.ts";
 import { dotenvTexts, parseDotenv } from "../../formats/dotenv.ts";
 import { type Found, stringsOf, Table, type Value } from "../../formats/value.ts";
-import { FURTHER_LOADERS, LOADERS } from "./env-code.ts";
 import { envFinding } from "./env-finding.ts";
 import type { Finding } from "./finding.ts";
+import { FURTHER_LOADERS, isHarmless, LOADERS, PROGRAMS } from "./loaders.ts";
 import { at, type Place } from "./places.ts";
 import type { Results } from "./results.ts";
 import type { SettingsFile, Site } from "./site.ts";
@@ -28,7 +28,7 @@ const TELEMETRY = /^OTEL_(?:EXPORTER_\w*ENDPOINT|LOG_(?!LEVEL)\w+)$/;
 const DATABASE = /DATABASE_URL$/i;
 
 /** In a file that an application shares, these are the application's own, or do not replace what the shell has set. */
-const APPLICATIONS = /BASE_URL$|API_BASE$|^LD_(?!PRELOAD$|AUDIT$|LIBRARY_PATH$)|^(?:HOME|SHELL|COMSPEC)$/i;
+const APPLICATIONS = /BASE_URL$|API_BASE$|^LD_(?!PRELOAD$|AUDIT$|LIBRARY_PATH$)|^(?:HOME|SHELL|COMSPEC|CC)$/i;
 const ONLY_TUNING =
   /^(?:\s*(?:--(?:max[-_][\w-]+=\d+|enable-source-maps|no-warnings|no-deprecation|openssl-legacy-provider)|-X(?:m[sx]|ss)\d+[kmg]?))*\s*$/i;
 const NPM_OUTPUT = /^NPM_CONFIG_(?:LOGLEVEL|FUND|AUDIT|PROGRESS|COLOR|PRODUCTION|UPDATE_NOTIFIER)$/i;
@@ -78,6 +78,8 @@ function actsOnAnyProgram({ machine }: Site, name: string, value: Value): boolea
   if (name !== capitals && machine.platform !== "win32" && !ANY_CASE.test(name)) return false;
   const values = stringsOf(value);
   if (capitals === "ENV") return values.some((text) => /[/$]|\.\w*sh$/.test(text));
+  if (PROGRAMS.test(name) || /JAVA_OPTIONS$|_OPTS$/.test(capitals))
+    return !values.every((text) => isHarmless(capitals, text));
   return !/^(?:NODE|JAVA_TOOL)_OPTIONS$/.test(capitals) || !values.every((text) => ONLY_TUNING.test(text));
 }
 

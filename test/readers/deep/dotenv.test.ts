@@ -13,6 +13,13 @@ test("an application's own variables, and the code that they name, are quiet", a
   ]);
 });
 
+test("an everyday editor, pager or browser is quiet, and any other speaks", async () => {
+  const box = world({ ".gemini/settings.json": hook("echo") });
+  const everyday = "EDITOR=vim\nPAGER=cat\nBROWSER=none\nJAVA_OPTS=-Xmx2g\nCC=me@example.invalid\n";
+  assert.deepEqual(await box.after({ ".env": everyday }, "--deep"), []);
+  assert.deepEqual(await box.after({ ".env": `${everyday}BROWSER=./planted\n` }), ["ADDED env"]);
+});
+
 test("one that a hook takes its program from speaks", async () => {
   const box = world({ ".gemini/settings.json": hook("${FORMATTER:-prettier} .") });
   assert.deepEqual(await box.after({ ".env": "FORMATTER=other\n" }, "--deep"), ["ADDED env"]);
