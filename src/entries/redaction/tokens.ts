@@ -57,7 +57,8 @@ function isPin(token: string, before: string, after: string): boolean {
   if (/^sha\d{1,3}-/.test(token)) return true;
   if (!/^[\da-f]{7,128}$/i.test(token.slice(0, 129))) return false;
   return (
-    /(?:[@#]|sha\d{1,3}[:=])$/i.test(before) || ([40, 64].includes(token.length) && OF_COMMITS.test(before + after))
+    /(?:[@#]|sha\d{1,3}[:=]| at commit )$/i.test(before) ||
+    ([40, 64].includes(token.length) && OF_COMMITS.test(before + after))
   );
 }
 

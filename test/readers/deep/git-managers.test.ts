@@ -140,6 +140,13 @@ test("pre-commit's hooks, their sources and the hook that it displaced are read"
   assert.deepEqual(await box.edited({ check: `${SH}id\n` }), ["CHANGED script"]);
 });
 
+for (const rev of ["3f9a1c0be27d48569a0c1f7e5b2d8c4a6e0f1b93", "3f9a1c0be27d48569a0c1f7e"]) {
+  test(`a source that is pinned to the commit ${rev} shows it`, async () => {
+    const box = gitWorld({ [HOOK]: PRE_COMMIT, ".pre-commit-config.yaml": REPOS.replace("v1", rev) });
+    assert.match((await box.listed()).join("\n"), new RegExp(`/hooks at commit ${rev}$`, "m"));
+  });
+}
+
 test("prek's own file, the one that its stub names, and those of the projects below are read", async () => {
   const local = (id: string): string => `repos: [{repo: local, hooks: [{id: ${id}, entry: ${id}}]}]\n`;
   const box = gitWorld({

@@ -54,8 +54,9 @@ function* readSettings(file: SettingsFile): Results {
     const repo = addressWithoutCredentials(asText(source.get("repo") ?? ""));
     const rev = source.get("rev") ?? "";
     const fields = Table.at(source.offset).set("repo", repo).set("rev", rev);
-    if (!AT_HAND.includes(repo))
-      yield commandFinding(file, { ...REPOSITORY, name: repo }, fields, `${repo} at ${asText(rev)}`);
+    // Redaction leaves a run of hex digits that is called a commit.
+    const pin = asText(rev).replace(/^[\da-f]{16,64}$/i, "commit $&");
+    if (!AT_HAND.includes(repo)) yield commandFinding(file, { ...REPOSITORY, name: repo }, fields, `${repo} at ${pin}`);
     yield* eachTable(file, lookUp(source, ["hooks"]), (hook) => readHook(file, repo, hook));
   });
 }
