@@ -54,7 +54,7 @@ export async function comparerFor(context: Context, scan: Scan, hasRepositories:
         for (const { upgrade, after, changes } of diffs) {
           const isReadInFull = after.coverage.deep || !upgrade?.from.coverage.deep;
           if (upgrade && isReadInFull && !changes.some((change) => isReported.has(change)))
-            more.set(nameOf(upgrade.from), upgrade.dropped);
+            more.set(nameOf(upgrade.from), upgrade.notes);
         }
         return more.size === 0 || addMatched(data, more);
       };

@@ -28,8 +28,8 @@ export interface Unwatched {
   review(change: Change): Change[];
   /** An older scanner did not note which hooks it cut short, so those that are cut when the scope first matches count as that. */
   markCut(old: Entry): Entry;
-  /** A digest for each file that was dropped, and the id of each hook that was cut. */
-  dropped: Set<string>;
+  /** The earlier notes, a digest for each file that was dropped, and the id of each hook that was cut. */
+  notes: Set<string>;
 }
 
 const NOT_REACHED = "no hook is seen to run it now, so it is not watched once this is accepted";
@@ -72,17 +72,17 @@ function contentsOf(scan: Scan, { entry, source }: AcceptedFile): { sha256: stri
   return body && { sha256: sha256(body), size: body.length };
 }
 
-/** `droppedBefore` has the files that an earlier run dropped. Those are not looked at again. */
-export function unwatchedIn(scan: Scan, droppedBefore: ReadonlySet<string> | undefined): Unwatched {
-  const dropped = new Set(droppedBefore);
+/** `earlierNotes` include the files that an earlier run dropped, which are not looked at again. */
+export function unwatchedIn(scan: Scan, earlierNotes: ReadonlySet<string> | undefined): Unwatched {
+  const notes = new Set(earlierNotes);
   const cutHooks = new Set(scan.scopes.flatMap(({ entries }) => entries.flatMap(({ id, isCut }) => (isCut ? id : []))));
   const drop = (file: AcceptedFile): boolean => {
     const key = sha256(JSON.stringify([file.source, file.entry.name, file.digest])).slice(0, ID_LENGTH);
     // Once the scope has matched, a script that stops being reached does so because something changed.
     // A hook that is not followed in full may still run it.
     const mayStillRun = file.entry.reachedBy?.some(({ id }) => cutHooks.has(id));
-    if (!droppedBefore && !mayStillRun && file.has(contentsOf(scan, file)?.sha256 ?? "")) dropped.add(key);
-    return dropped.has(key);
+    if (!earlierNotes && !mayStillRun && file.has(contentsOf(scan, file)?.sha256 ?? "")) notes.add(key);
+    return notes.has(key);
   };
   const review = (change: Change): Change[] => {
     const { old, now } = change;
@@ -94,7 +94,7 @@ export function unwatchedIn(scan: Scan, droppedBefore: ReadonlySet<string> | und
       return { file, edit: contents && !file.has(contents.sha256) ? contents : undefined };
     });
     const [edited] = found.flatMap(({ edit }) => edit ?? []);
-    if (!edited || droppedBefore) return [change];
+    if (!edited || earlierNotes) return [change];
     const hash = sha256(JSON.stringify([old.id, found.map(({ edit }) => edit?.sha256)]));
     const line = safe(old.files ? folderLine(old.files.length, hash) : scriptLine(edited));
     const entry = { ...old, id: hash.slice(0, ID_LENGTH), hash, key: undefined, line, notes: [safe(NOT_REACHED)] };
@@ -107,9 +107,9 @@ export function unwatchedIn(scan: Scan, droppedBefore: ReadonlySet<string> | und
   };
   const markCut = (old: Entry): Entry => {
     if (!isOlder(old) || !cutHooks.has(old.id)) return old;
-    if (!droppedBefore) dropped.add(old.id);
-    return dropped.has(old.id) ? { ...old, isCut: true } : old;
+    if (!earlierNotes) notes.add(old.id);
+    return notes.has(old.id) ? { ...old, isCut: true } : old;
   };
 
-  return { drop, review, markCut, dropped };
+  return { drop, review, markCut, notes };
 }

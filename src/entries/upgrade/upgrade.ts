@@ -14,12 +14,12 @@ import { regroupScripts } from "./regroup.ts";
 import { findRehashed, renameHooks } from "./rehash.ts";
 import { type Unwatched, unwatchedIn } from "./unwatched.ts";
 
-/** For a scope that this scanner has found to match before: the files that were dropped from it then. */
-export type DroppedIn = (accepted: ScopeSnapshot) => ReadonlySet<string> | undefined;
+/** For a scope that this scanner has found to match before: what was noted then. */
+export type NotesOf = (accepted: ScopeSnapshot) => ReadonlySet<string> | undefined;
 
 export interface UpgradeDiff extends ScopeDiff {
-  /** Present while the marks apply: the accepted scope, and what to note once it matches, such as the files that are dropped from it. */
-  upgrade?: { from: ScopeSnapshot; dropped: ReadonlySet<string> };
+  /** Present while the marks apply: the accepted scope, and what to note once it matches, which is its dropped files, cut hooks and blocking switches. */
+  upgrade?: { from: ScopeSnapshot; notes: ReadonlySet<string> };
 }
 
 function hasOlderParts({ coverage, entries }: ScopeSnapshot): boolean {
@@ -48,10 +48,7 @@ function mark(change: Change, hashedFurther: ReadonlySet<Entry>): Change {
 }
 
 /** Gives a function like `compare`. The scan must have kept its raw findings if anything older is compared with it. */
-export function upgradingCompare(
-  scan: Scan,
-  droppedIn: DroppedIn,
-): (before: Snapshot, after: Snapshot) => UpgradeDiff[] {
+export function upgradingCompare(scan: Scan, notesOf: NotesOf): (before: Snapshot, after: Snapshot) => UpgradeDiff[] {
   const { findings } = scan.raw;
   return (before, after) => {
     if (!before.scopes.some(hasOlderParts)) return compare(before, after);
@@ -64,7 +61,7 @@ export function upgradingCompare(
     const withTodaysIds = renameHooks(same);
     const unwatched = new Map<string, Unwatched>();
     const scopes = pairs.map(({ old, now }) => {
-      const own = unwatchedIn(scan, droppedIn(old));
+      const own = unwatchedIn(scan, notesOf(old));
       unwatched.set(old.scope.id, own);
       return {
         ...old,
@@ -74,13 +71,13 @@ export function upgradingCompare(
     return compare({ scopes }, after).map((compared): UpgradeDiff => {
       const { kind, id } = compared.after.scope;
       const [own, rest] = [accepted.get(id), unwatched.get(id)];
-      const noted = own && droppedIn(own);
+      const noted = own && notesOf(own);
       const diff = noted ? withLostSwitches(compared, noted) : compared;
       const changes = rest ? diff.changes.flatMap(rest.review) : diff.changes;
       // A variable's folder that was never accepted may be one that the older scanner did not know.
       const from = own ?? (kind === "moved" ? accepted.get("user") : undefined);
-      if (!from || !isOlder(from.coverage) || droppedIn(from)) return { ...diff, changes };
-      const upgrade = own && rest && { from, dropped: new Set([...rest.dropped, ...switchNotes(diff)]) };
+      if (!from || !isOlder(from.coverage) || notesOf(from)) return { ...diff, changes };
+      const upgrade = own && rest && { from, notes: new Set([...rest.notes, ...switchNotes(diff)]) };
       return { ...diff, changes: changes.map((change) => mark(change, hashedFurther)), upgrade };
     });
   };
