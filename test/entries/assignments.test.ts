@@ -18,6 +18,8 @@ for (const [text, expected] of [
   ["A=Otter9\nlogin <<END\n$A\nEND", "A=#\nlogin <<END\n$A\nEND"],
   [`A=Otter9\nsh -c 'login $A'; python -c "login('$A')"`, `A=#\nsh -c 'login $A'; python -c "login('$A')"`],
   ["URL=https://example.invalid/Otter9\ncurl $URL", "URL=#\ncurl $URL"],
+  ["login \\\nA='Otter 9'", "login \\\nA=#"],
+  ["cat <<END\nA='Otter;9'\nEND", "cat <<END\nA=#\nEND"],
   ["SHOWN=planted A=Otter9", "SHOWN=planted A=#"],
   ["A='Wint3r$(Otter9)' B=/kq/Otter9 1C=Otter9", "A=# B=# 1C=#"],
   ["A=(Otter9 'b c') B=(\n[k]=Otter9); M[prod]=Otter9 M[\"a b\"]+=Otter9", 'A=# B=#\n#; M[prod]=# M["a b"]+=#'],
@@ -46,6 +48,7 @@ for (const text of [
   "echo '\nA='; planted; echo '\n'",
   "cat <<END\nA='\nEND\nplanted\necho '",
   "2>'\nA=' planted '\n'",
+  "eval \\\nA=';planted'",
   "A= planted",
 ]) {
   test(`shows what runs in ${JSON.stringify(text)}`, () => assert.equal(hide(text), text));

@@ -53,7 +53,7 @@ function plainArrayLength(text: string, start: number): number {
 /** Where the parser finds each candidate, by its offset. One that is in neither may be in a comment. */
 interface Places {
   assignments: Set<number>;
-  /** The others, each with the literal text from there on. */
+  /** The others, each with the quoted text from there on, or "" outside quotes. */
   literals: Map<number, string>;
 }
 
@@ -77,7 +77,7 @@ function placesIn(text: string): Places {
         const literal = pieces.filter((_, index) => index % 2 === 0).join("");
         for (let [index, at] = [1, 0]; index < pieces.length; index += 2) {
           at += pieces[index - 1]?.length ?? 0;
-          places.literals.set(Number(pieces[index]), literal.slice(at));
+          places.literals.set(Number(pieces[index]), part.quoted ? literal.slice(at) : "");
         }
       }
     }
@@ -143,9 +143,10 @@ export function hideAssignedValues(text: string, isShown: (name: string) => bool
     let length = assignments.has(index) ? assignedLength(text, candidate) : 0;
     if (isInComment) length = lead === "${" ? 0 : lengthAt(IN_COMMENT, text, start);
     else if (length === 0 && lengthAt(STARTS_LINE, text, index) > 0) {
-      // A line of a here-document or a string, as long as its quotes do not end that string.
+      // A line of a string, unless its quotes end that string, or an argument, unless it could be run as a command.
       const rest = lengthAt(REST_OF_LINE, text, start);
-      if (literal?.startsWith(text.slice(index, start + rest))) length = rest;
+      const line = text.slice(index, start + rest);
+      if (literal ? literal.startsWith(line) : !/[;&|`]|\$\(/.test(line)) length = rest;
     }
     if (!TELLS_NOTHING.test(text.slice(start, start + length)) && (isInComment || !isShown(name)))
       spans.push({ start, end: start + length, isInComment });
