@@ -12,7 +12,7 @@ import { SILENT } from "./output.ts";
 import { contentsOf, pathOf } from "./paths.ts";
 import { onPath } from "./program-files.ts";
 import { PLAIN } from "./reading.ts";
-import { derived, noteAssignments, noteRun } from "./run-values.ts";
+import { noteAssignments, noteParts, noteRun } from "./run-values.ts";
 import { type Call, childOf, cutShort, nested, noteRead, type Shell, spend } from "./state.ts";
 import type { Text } from "./text.ts";
 import { SOME_TEXT } from "./text.ts";
@@ -148,12 +148,12 @@ function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSki
 
 /** `eval` and `trap` run their first argument, and a download that is run is decided by its address. */
 function invokeNoting(call: Call): Text[] {
-  const { shell, argv } = call;
+  const { argv } = call;
   const [program, code] = argv;
-  if (code && (program?.text === "eval" || program?.text === "trap")) noteRun(shell, code);
+  if (code && (program?.text === "eval" || program?.text === "trap")) noteRun(code);
   const output = invoke(call);
   const isAddress = ({ text }: Text): boolean => /^(?:https?|ftp):\/\//i.test(text);
-  for (const value of output) if (value.origin === "download") derived(shell, value, argv.filter(isAddress));
+  for (const value of output) if (value.origin === "download") noteParts(value, argv.filter(isAddress));
   return output;
 }
 

@@ -6,7 +6,7 @@ import { probedEdit } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { kindOf } from "./loading.ts";
 import { isRunner, programName, WRAPPERS } from "./programs.ts";
-import { derived, joinedFrom, noteAssigned } from "./run-values.ts";
+import { noteAssigned, noteJoined } from "./run-values.ts";
 import { argumentsOf, childOf, cutShort, dependOnVariable, nested, type Shell, spend } from "./state.ts";
 import { madeOf, QUOTED_STAR, SOME_TEXT, someOf, type Text, UNKNOWN } from "./text.ts";
 
@@ -96,7 +96,7 @@ export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[]
       const isTooLong = part.kind !== "text" && right.text.length > 64 && text.length > LONGEST_VALUE;
       if (isTooLong) cutShort(shell.walk);
       const affordable = !isTooLong && spend(shell.walk, text.length >> 8);
-      return affordable ? joinedFrom(shell, madeOf(text, [left, right]), left, right) : SOME_TEXT;
+      return affordable ? noteJoined(madeOf(text, [left, right]), left, right) : SOME_TEXT;
     });
     if (isCut) values.push(THE_REST);
   }
@@ -117,7 +117,7 @@ export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): T
   const splits = variable && !variable.quoted && shell.variables.has(variable.name);
   return expandWord(word, shell, evaluate).map((value) => {
     if (!splits || namesOneFile(value.text, shell)) return [value];
-    return value.text.split(" ").flatMap((text) => (text ? [derived(shell, { ...value, text }, [value])] : []));
+    return value.text.split(" ").flatMap((text) => (text ? [{ ...value, text }] : []));
   });
 }
 

@@ -3,11 +3,14 @@
 
 import type { Word } from "../formats/shell/syntax.ts";
 import type { Shell } from "./state.ts";
-import type { Text } from "./text.ts";
+import { QUOTED_STAR, type Text, UNKNOWN } from "./text.ts";
 import type { Script } from "./trace.ts";
 
 /** What a value came from: a variable of a sourced file, or an earlier value. */
-export type ValueSource = { script: Script; name: string } | Text;
+type Source = { script: Script; name: string } | Noted;
+/** A symbol goes along with a copy of a value, and is no part of the JSON by which calls are compared. */
+const SOURCES = Symbol();
+type Noted = Text & { [SOURCES]?: Source[] };
 
 /** The start of a path or a URL. What follows anything else is an argument, a password or a query. */
 const START_OF_NAME = /^(?:\w+:\/\/)?[\w./~\0-]*$/;
@@ -17,12 +20,12 @@ const LONGEST_NAME = 1024;
 export function noteAssigned({ walk: { files }, path, variables }: Shell, name: string): void {
   const script = path === undefined ? undefined : files.loaded(path);
   if (!script || script.role === "program") return;
-  for (const value of variables.get(name) ?? []) {
-    // Unknown text is one object for all variables.
-    if (value.text.length === 1 && !/\w/.test(value.text)) continue;
-    const sources = files.valueSources.get(value);
-    if (sources) sources.push({ script, name });
-    else files.valueSources.set(value, [{ script, name }]);
+  const values: Noted[] = variables.get(name) ?? [];
+  for (const value of values) {
+    // Each of these is one object for all variables.
+    if (value.text === UNKNOWN || value === QUOTED_STAR) continue;
+    value[SOURCES] ??= [];
+    value[SOURCES].push({ script, name });
   }
 }
 
@@ -33,32 +36,24 @@ export function noteAssignments(shell: Shell, words: readonly Word[]): void {
   }
 }
 
-/** Notes that a value was made from these, and gives it back. */
-export function derived({ walk: { files } }: Shell, value: Text, parts: readonly Text[]): Text {
-  const known = parts.filter((part) => files.valueSources.has(part));
-  if (known.length > 0) files.valueSources.set(value, known);
+/** Notes that a value was made from these. */
+export function noteParts(value: Noted, parts: Noted[]): void {
+  if (parts.some((part) => part[SOURCES])) value[SOURCES] = parts;
+}
+
+/** The same for two parts of a word. Gives the value back. */
+export function noteJoined(value: Noted, left: Noted, right: Noted): Text {
+  if (right[SOURCES] && left.text.length < LONGEST_NAME && START_OF_NAME.test(left.text))
+    value[SOURCES] = [left, right];
+  else if (left[SOURCES]) value[SOURCES] = [left];
   return value;
 }
 
-/** The same for two parts of a word. */
-export function joinedFrom(shell: Shell, value: Text, left: Text, right: Text): Text {
-  const { valueSources } = shell.walk.files;
-  if (!valueSources.has(left) && !valueSources.has(right)) return value;
-  return derived(
-    shell,
-    value,
-    left.text.length < LONGEST_NAME && START_OF_NAME.test(left.text) ? [left, right] : [left],
-  );
-}
-
 /** Notes that a value names a program or is run. Each source is visited once. */
-export function noteRun({ walk: { files } }: Shell, value: Text): void {
-  if (!files.valueSources.has(value)) return;
-  const pending: ValueSource[] = [value];
+export function noteRun(value: Noted): void {
+  if (!value[SOURCES]) return;
+  const pending: Source[] = [value];
   for (const source of pending)
     if ("script" in source) source.script.runVariables = (source.script.runVariables ?? new Set()).add(source.name);
-    else {
-      for (const earlier of files.valueSources.get(source) ?? []) pending.push(earlier);
-      files.valueSources.delete(source);
-    }
+    else for (const earlier of source[SOURCES]?.splice(0) ?? []) pending.push(earlier);
 }

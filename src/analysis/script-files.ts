@@ -15,8 +15,6 @@ import { dirname, extension } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import { languageByExtension } from "./languages.ts";
-import type { ValueSource } from "./run-values.ts";
-import type { Text } from "./text.ts";
 import type { Script, Setting } from "./trace.ts";
 
 const MOST_KEPT_BYTES = 32 * MIB;
@@ -36,8 +34,6 @@ export interface Package {
 
 export class ScriptFiles {
   readonly machine: Machine;
-  /** For each value that a sourced file has a part in. */
-  readonly valueSources = new WeakMap<Text, ValueSource[]>();
   private readonly parsed: ParseCache;
   private readonly byPath = new Map<string, Script | null>();
   private readonly byReal = new Map<string, Script>();

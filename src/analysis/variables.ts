@@ -82,9 +82,8 @@ export function withEnvironment(word: string, { walk, variables }: Shell): Text 
 }
 
 /** A variable that ends up in a program's name or in code decides what runs, and so is an entry. */
-export function watchSettings(shell: Shell, value: Text): void {
-  const { walk, visit } = shell;
-  noteRun(shell, value);
+export function watchSettings({ walk, visit }: Shell, value: Text): void {
+  noteRun(value);
   for (const setting of value.setBy ?? [])
     if (!setting.isListed) visit.next.push(endAt(walk, walk.files.variable(setting), setting.path));
 }
@@ -117,7 +116,7 @@ export function loadFrom(place: Place, name: string, values: readonly Text[]): b
   const call = { ...place, argv: [], input: [] };
   nested(walk, () => {
     for (const value of values) {
-      if (name === capitals && name !== "ENV") noteRun(shell, value);
+      if (name === capitals && name !== "ENV") noteRun(value);
       const paths = (): string[] =>
         partsOf(value.text)
           .map((part) => pathOf(place, part))
