@@ -1,7 +1,6 @@
 // The cache of a quiet check: every question that a scan asked the machine, with a digest of its answer. While all the
 // answers are the same, so is the scan's result.
 
-import { Stop } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import { type Inside, isFailure, MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
@@ -45,10 +44,5 @@ export function isUnchanged(machine: LocalMachine, footprint: Footprint & Partia
       if (files.quickHash(join(path, hashes[at] ?? ""), scratch) !== hashes[at + 1]) return false;
     return true;
   };
-  try {
-    return answers.every(holds) && folders.every((folder) => isSame(folder) || folder.impliedAnswers().every(holds));
-  } catch (error) {
-    if (error instanceof Stop) return false;
-    throw error;
-  }
+  return answers.every(holds) && folders.every((folder) => isSame(folder) || folder.impliedAnswers().every(holds));
 }

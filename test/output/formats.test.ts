@@ -102,6 +102,8 @@ test("the schema lists exactly the fields that a report has", async () => {
   box.commit({ [SETTINGS]: hook("merged") });
   const [found, log] = [box.json("find", "word", "--branches"), box.json("log")];
   reports.push(found, log, box.json("check", "--approved", "~/team.json"));
+  box.write({ "~/twin/.cursor/hooks.json": hook('eval "$(tool env)"', "stop") });
+  reports.push(box.json("find", "absent", "~/twin"));
   const blob = box.git("rev-parse", "HEAD:a.sh");
   rmSync(box.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
   reports.push(box.json("log", "--deep"));
