@@ -60,16 +60,11 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
     skip: patternsFrom(context, top),
     parsed: new ParseCache(),
   };
-  const { old, now, unreadNamers } = await scanPair([base, tip], options);
-  warnOfEach(context, [
-    ...replacementWarnings(objects),
-    ...unreadNamers.map(
-      (path) =>
-        `${path} is unchanged and not in this clone, so of the files that it may name only *.toml were compared`,
-    ),
-  ]);
+  const { old, now, conclude } = await scanPair([base, tip], options);
   const diffs = compare(old, now);
-  const { changes: own, approved } = approver ? await approver.silence(now, diffs) : { changes: changesOf(diffs) };
+  const { changes: found, approved } = approver ? await approver.silence(now, diffs) : { changes: changesOf(diffs) };
+  const { changes: own, warnings } = conclude(found);
+  warnOfEach(context, [...replacementWarnings(objects), ...warnings]);
   const changes = [
     ...(await withEvidence(context, own, now, { snapshot: old, range })),
     ...(approver?.edit ? [approver.edit] : []),

@@ -38,6 +38,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
   const [commits, cutOff]: [LoggedCommit[], LoggedCommit[]] = [[], []];
   let [read, shown] = [0, 0];
   const unread: Unread[] = [];
+  const warnings = new Set<string>();
   try {
     for await (const step of stepsOf(listed, options, matcher)) {
       if ("failure" in step) {
@@ -46,6 +47,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
       }
       const { commit, old, now, trees, isCutOff } = step;
       progress.show(++read);
+      for (const warning of step.warnings) warnings.add(warning);
       if (isCutOff) cutOff.push(commit);
       if (isCutOff || commit.changes.length === 0) continue;
       const range = { top, ...trees, commits: () => undefined };
@@ -68,7 +70,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
     const ids = failure ? unread.map(({ id }) => id) : undefined;
     printJson(context, { ...report, deep, scopes: [safe(".")], commits, shallow, unread: ids });
   }
-  warnOfEach(context, replacementWarnings(options.objects));
+  warnOfEach(context, [...replacementWarnings(options.objects), ...warnings]);
   for (const commit of cutOff) warn(context, cutOffText(commit, matcher !== undefined));
   warnOfEach(
     context,

@@ -4,7 +4,7 @@ import { ParseCache } from "../formats/parse-cache.ts";
 import { Stop } from "../machine/errors.ts";
 import { type Folder, Listing } from "../machine/git/listing.ts";
 import type { Objects } from "../machine/git/objects.ts";
-import { openWithSubmodules, type Submodules } from "../machine/git/submodules.ts";
+import { openWithSubmodules, type SubmoduleRules, type TreeWithSubmodules } from "../machine/git/submodules.ts";
 import { type TreeMachine, treeMachine } from "../machine/git/tree-machine.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import type { Machine } from "../machine/machine.ts";
@@ -30,17 +30,19 @@ export interface RevisionOptions {
 
 export type RevisionScanOptions = Pick<RevisionOptions, "deep" | "skip" | "keeps" | "parsed">;
 
-export interface RevisionScan extends Scan {
-  submodules: Submodules;
+export interface RevisionRules extends SubmoduleRules {
+  /** Further folders that are read as projects. */
+  projects?: readonly string[];
 }
 
 /** A revision as a machine, and how to scan it. */
 export interface OpenRevision {
+  tree: TreeWithSubmodules;
   machine: TreeMachine;
   /** `through` is a machine that wraps the revision's. */
-  scan(options: RevisionScanOptions, through?: Machine): Promise<RevisionScan>;
-  /** The same revision, with the submodules at these paths left unread. */
-  without(paths: ReadonlySet<string>): OpenRevision;
+  scan(options: RevisionScanOptions, through?: Machine): Promise<Scan>;
+  /** The same revision under other rules. */
+  reopen(rules: RevisionRules): OpenRevision;
 }
 
 function openListing(
@@ -48,22 +50,22 @@ function openListing(
   isWorkingTree: boolean,
   objects: Objects,
   host: LocalMachine,
-  closed: ReadonlySet<string> = new Set(),
+  rules: RevisionRules = {},
 ): OpenRevision {
-  const tree = openWithSubmodules(objects, listing, isWorkingTree, closed);
+  const tree = openWithSubmodules(objects, listing, isWorkingTree, rules);
   const machine = { ...treeMachine(tree, host.platform), clone: { root: objects.top, machine: host, env: host.env } };
   return {
+    tree,
     machine,
     async scan({ deep, skip, keeps, parsed }, through = machine) {
       const markers = markersOf((await loadTools(deep)).readers, ["project", "repository"]);
-      const below = listing.holding(namesLike(...markers.patterns)).filter(Boolean);
+      const below = [...tree.listing.holding(namesLike(...markers.patterns)), ...(rules.projects ?? [])].filter(
+        Boolean,
+      );
       const folders = [machine.root, ...below.map((path) => join(machine.root, path))];
-      return {
-        ...(await scan(through, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps, parsed })),
-        submodules: tree.submodules,
-      };
+      return scan(through, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps, parsed });
     },
-    without: (paths) => openListing(listing, isWorkingTree, objects, host, new Set([...closed, ...paths])),
+    reopen: (others) => openListing(listing, isWorkingTree, objects, host, others),
   };
 }
 
@@ -72,26 +74,19 @@ export function openRevision(treeId: string | undefined, objects: Objects, host:
   return openListing(new Listing(objects.list(treeId)), treeId === undefined, objects, host);
 }
 
-/**
- * The submodules of which the clone has only one of two commits. They are to be left unread on both sides, so that the
- * alarm shows the two commits and does not call all that is in one of them new.
- */
-export function halfReadSubmodules(old: RevisionScan, now: RevisionScan): Set<string> {
-  const paths = [...old.submodules].flatMap(([path, { commit, isRead }]) => {
-    const other = now.submodules.get(path);
-    return other && other.isRead !== isRead && other.commit !== commit ? [path] : [];
-  });
-  return new Set(paths);
+/** A commit whose files are listed already. */
+export function openListed(root: Folder, objects: Objects, host: LocalMachine): OpenRevision {
+  return openListing(new Listing(root), false, objects, host);
 }
 
 /**
  * For many revisions of one repository. A scan depends only on what it asks, so a revision that gives the same answers as an
  * earlier one reuses that scan's result or error.
  */
-export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<RevisionScan> {
-  const parsed = new ParseCache();
+export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
+  const { parsed = new ParseCache() } = options;
   // The one used last comes first.
-  const kept: { listing: Listing; result: RevisionScan | Stop; weight: number }[] = [];
+  const kept: { listing: Listing; result: Scan | Stop; weight: number }[] = [];
   async function scanAfresh(root: Folder): Promise<(typeof kept)[number]> {
     const listing = new Listing(root);
     try {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
@@ -60,10 +61,105 @@ test("a submodule of git hooks is read", () => {
   assert.match(repo.changes("HEAD~", "HEAD", "--deep").join(), /^CHANGED \.husky\/pre-push/);
 });
 
-test("a submodule that nothing leads into stays quiet", () => {
-  const repo = withSubmodule("vendor/lib", { [SETTINGS]: hook("one") });
+test("a changed submodule is searched for settings like a folder, and the alarm names its commits", () => {
+  const repo = withSubmodule("pkg/app", { [`web/${TASKS}`]: task("same") });
+  assert.match(
+    repo.run("log").out,
+    new RegExp(`ADDED .*tasks\\.json.*\n.*\n.*new submodule pkg/app, at commit ${repo.first}`),
+  );
+  const second = repo.commitInside({ [SETTINGS]: hook("new") });
+  const alarm = new RegExp(`ADDED .* pkg/app/${SETTINGS}\n +new\n.*submodule pkg/app.* ${repo.first} to ${second}\n$`);
+  assert.match(repo.run("diff", "HEAD").out, alarm);
+  repo.commit({});
+  for (const args of [
+    ["diff", "HEAD~", "HEAD"],
+    ["diff", "HEAD~", "HEAD", "--deep"],
+    ["diff", "HEAD~"],
+    ["log", "HEAD~.."],
+  ])
+    assert.match(repo.run(...args).out, alarm);
+  assert.deepEqual(repo.changes("HEAD~", "HEAD"), [`ADDED pkg/app/${SETTINGS}: new`]);
+  assert.match(repo.json("diff", "HEAD~").changes[0].entry.facts[0], /went from commit/);
+});
+
+test("a submodule in a submodule is searched too", () => {
+  const repo = withSubmodule("a", { README: "" });
+  const inner = repository({ [SETTINGS]: hook("inner") });
+  repo.git("-C", "a", "-c", "protocol.file.allow=always", "submodule", "add", inner.project, "b");
+  repo.bump({});
+  assert.deepEqual(repo.changes("HEAD~", "HEAD"), [`ADDED a/b/${SETTINGS}: inner`]);
+});
+
+test("a merge is not blamed for what a branch's submodule brought", () => {
+  const repo = withSubmodule("app", { README: "" });
+  repo.git("checkout", "-b", "topic");
+  repo.bump({ [SETTINGS]: hook("new") });
+  repo.git("checkout", "main");
+  repo.git("merge", "--no-ff", "-m", "merge", "topic");
+  const { out } = repo.run("log", "HEAD~..");
+  assert.equal(out.match(/ADDED/g).length, 2);
+  assert.doesNotMatch(out, /merge itself/);
+});
+
+test("a bump stays quiet if no settings change in it, or if the submodule is not there and nothing leads into it", () => {
+  const repo = withSubmodule("lib", { [SETTINGS]: hook("one") });
+  const assertQuiet = (...args) => {
+    const { code, out, err } = repo.run("diff", "HEAD~", "HEAD", "--deep", ...args);
+    assert.deepEqual([code, out, err], [0, "", ""]);
+  };
+  repo.bump({ "main.c": "" });
+  assertQuiet();
   repo.bump({ [SETTINGS]: hook("two") });
-  assert.deepEqual(repo.changes("HEAD~", "HEAD", "--deep"), []);
+  repo.git("clone", ".", "../ci");
+  assertQuiet("-C", "../ci");
+});
+
+test("git is not started in an unchanged submodule", () => {
+  const repo = withSubmodule("lib", { [SETTINGS]: hook("one") });
+  repo.git("-C", "lib", "checkout", "--detach");
+  repo.commit({ README: "" });
+  const startsOfGit = (name) => {
+    const env = { GIT_TRACE: repo.path(`~/${name}`) };
+    for (const args of [
+      ["diff", "HEAD~"],
+      ["log", "HEAD~.."],
+    ])
+      assert.equal(repo.runWith({ env }, ...args).code, 0);
+    return readFileSync(env.GIT_TRACE, "utf8").match(/built-in: git/g).length;
+  };
+  const withCheckout = startsOfGit("with");
+  repo.git("submodule", "deinit", "--all");
+  assert.equal(withCheckout, startsOfGit("without"));
+});
+
+test("with only a submodule's new commit, the alarm shows both commits if that one holds settings", () => {
+  for (const [files, lines] of [
+    [{ "main.c": "" }, 0],
+    [{ [SETTINGS]: hook("new") }, 3],
+  ]) {
+    const repo = withSubmodule("app", { README: "" });
+    const second = repo.bump(files);
+    repo.git("clone", ".", "../ci");
+    repo.git("clone", "--depth=1", `file://${repo.path("app")}`, "../ci/app");
+    for (const depth of ["--no-deep", "--deep"]) {
+      const { out } = repo.run("diff", "-C", "../ci", "HEAD~", "HEAD", depth);
+      assert.equal(out.split("\n").length - 1, lines, out);
+      if (lines > 0) assert.match(out, new RegExp(`^CHANGED .* app\n.*${second}\n.*${repo.first}\n$`));
+    }
+  }
+});
+
+test("a checkout that git cannot open is not read", () => {
+  const [settings, other] = [".claude", "lib"].map((path) => {
+    const repo = withSubmodule(path, { "settings.json": hook("one") });
+    const second = repo.bump({ "settings.json": hook("two") });
+    rmSync(repo.path(".git/modules"), { recursive: true });
+    assert.equal(repo.run("diff", "HEAD", "HEAD").code, 0);
+    return { ...repo.run("diff", "HEAD~"), commits: [second, repo.first] };
+  });
+  assert.match(settings.out, bothCommits(...settings.commits));
+  assert.deepEqual([settings.code, settings.err, other.code, other.out], [1, "", 0, ""]);
+  assert.match(other.err, /submodule lib was not searched/);
 });
 
 test("in a clone without the submodule, or with only one of its commits, the alarm shows both commits", () => {

@@ -1,19 +1,16 @@
 // For `log`: what each commit changed against its first parent, as `diff C^ C` has it.
+import { ParseCache } from "../../formats/parse-cache.ts";
 import { internalCause, Stop } from "../../machine/errors.ts";
+import { changedSubmodules } from "../../machine/git/changed-submodules.ts";
 import { isCutOff, type ListedCommit } from "../../machine/git/commits.ts";
-import { folderWith } from "../../machine/git/listing.ts";
+import { type Folder, folderWith } from "../../machine/git/listing.ts";
 import type { Change } from "../../model/change.ts";
 import type { LoggedCommit } from "../../model/search.ts";
 import { changesOf, compare } from "../compare.ts";
 import { safeCommit } from "../evidence/past.ts";
 import { entriesOf } from "../order.ts";
-import {
-  halfReadSubmodules,
-  openRevision,
-  type RevisionOptions,
-  type RevisionScan,
-  revisionScanner,
-} from "../revision.ts";
+import { openListed, type RevisionOptions, revisionScanner } from "../revision.ts";
+import { type ScannedPair, scanPair } from "../revision-pair.ts";
 import { safe } from "../safe.ts";
 import type { Scan } from "../scan.ts";
 import type { Matcher } from "./matcher.ts";
@@ -26,6 +23,7 @@ export interface Step {
   trees: { before: string; after: string };
   /** A shallow clone ends here, so its changes are only what was there by then, and not its own. */
   isCutOff: boolean;
+  warnings: string[];
 }
 
 /** A commit that cannot be compared, because it or a parent cannot be read. */
@@ -35,8 +33,20 @@ export interface Unread {
 }
 
 interface Side {
+  /** The commit, if it is a parent. */
+  parent?: string;
   tree: string;
-  scan: RevisionScan;
+  root: Folder;
+}
+
+/** Makes a failure name the parent that it is in. */
+async function inParent<T>(id: string | undefined, read: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof Stop && id !== undefined) throw new Stop(`in its parent ${id.slice(0, 8)}, ${error.message}`);
+    throw error;
+  }
 }
 
 /** A merge made an entry if no side has it, and removed one if every side does. */
@@ -49,29 +59,28 @@ function markMerges(changes: Change[], others: Scan[]): Change[] {
 /** One for each commit, whether or not it changed anything. With a matcher, only the changes that it finds on a side. */
 export async function* stepsOf(
   commits: readonly ListedCommit[],
-  options: RevisionOptions,
+  given: RevisionOptions,
   matcher: Matcher | undefined,
 ): AsyncIterable<Step | Unread> {
+  const options = { parsed: new ParseCache(), ...given };
   const { objects, host } = options;
   const scanOf = revisionScanner(options);
   const trees = new Map(commits.map(({ id, tree }) => [id, tree]));
-  const nothing = folderWith([]);
+  const nothing: Side = { tree: "", root: folderWith([]) };
+  const open = ({ root }: Side) => openListed(root, objects, host);
 
-  async function sideOf(id: string | undefined, isParent = true): Promise<Side> {
-    if (id === undefined) return { tree: "", scan: await scanOf(nothing) };
-    try {
-      const tree = trees.get(id) ?? objects.object(`${id}^{tree}`, 0)?.id;
-      if (tree === undefined) throw new Stop("its tree is not in this clone");
-      return { tree, scan: await scanOf(objects.list(tree)) };
-    } catch (error) {
-      throw error instanceof Stop && isParent ? new Stop(`in its parent ${id.slice(0, 8)}, ${error.message}`) : error;
-    }
+  function sideOf(id: string): Side {
+    const tree = trees.get(id) ?? objects.object(`${id}^{tree}`, 0)?.id;
+    if (tree === undefined) throw new Stop("its tree is not in this clone");
+    return { tree, root: objects.list(tree) };
   }
-  async function scanWithout({ tree, scan }: Side, submodules: Set<string>): Promise<Scan> {
-    if (submodules.size === 0) return scan;
-    return openRevision(tree, objects, host)
-      .without(submodules)
-      .scan({ ...options, keeps: () => true });
+  const parentSide = (parent: string): Promise<Side> => inParent(parent, () => ({ ...sideOf(parent), parent }));
+
+  /** Most commits share their scans with others. One that changes a submodule is scanned as a pair, as in `diff`. */
+  async function scanSides(base: Side, tip: Side): Promise<Partial<ScannedPair> & Pick<ScannedPair, "old" | "now">> {
+    const asPair = () => scanPair([open(base), open(tip)], options);
+    if (changedSubmodules(open(base).tree, open(tip).tree).length > 0) return asPair();
+    return { now: await scanOf(tip.root), old: await inParent(base.parent, () => scanOf(base.root)) };
   }
   async function stepOf(listed: ListedCommit): Promise<Step> {
     const {
@@ -79,19 +88,24 @@ export async function* stepsOf(
       committed,
       parents: [first, ...merged],
     } = listed;
-    const [tip, base] = [await sideOf(id, false), await sideOf(first)];
-    const closed = halfReadSubmodules(base.scan, tip.scan);
-    const [old, now] = [await scanWithout(base, closed), await scanWithout(tip, closed)];
+    const [tip, base] = [sideOf(id), first === undefined ? nothing : await parentSide(first)];
+    const { old, now, rules, conclude } = await scanSides(base, tip);
     const isFound = (change: Change): boolean =>
       !matcher || Boolean((change.now && matcher(change.now, now)) || (change.old && matcher(change.old, old)));
-    let changes = old === now ? [] : changesOf(compare(old, now)).filter(isFound);
+    const all = old === now ? [] : changesOf(compare(old, now));
+    const { changes: noted = all, warnings = [] } = conclude?.(all) ?? {};
+    let changes = noted.filter(isFound);
     if (changes.length > 0 && merged.length > 0) {
       const others: Scan[] = [];
-      for (const parent of merged) others.push((await sideOf(parent)).scan);
+      for (const parent of merged) {
+        const side = await parentSide(parent);
+        others.push(await inParent(parent, () => (rules ? open(side).reopen(rules).scan(options) : scanOf(side.root))));
+      }
       changes = markMerges(changes, others);
     }
     const commit = { ...safeCommit(listed), id, committed: safe(committed), isMerge: merged.length > 0, changes };
-    return { commit, old, now, trees: { before: base.tree, after: tip.tree }, isCutOff: isCutOff(objects, listed) };
+    const sides = { before: base.tree, after: tip.tree };
+    return { commit, old, now, trees: sides, isCutOff: isCutOff(objects, listed), warnings };
   }
   for (const listed of commits)
     yield await stepOf(listed).catch((error): Unread => {

@@ -17,7 +17,11 @@ export interface Folder {
   folders: Map<string, Folder>;
   /** By a pattern's text: the folders in and below this one that hold such a name. It is filled in when first asked for. */
   holding?: Map<string, string[]>;
+  /** The submodules in and below this one. It too is filled in when first asked for. */
+  submodules?: [path: string, commit: string][];
 }
+
+export const SUBMODULE = "160000";
 
 export type TrackedPath = [path: string, file: Tracked];
 
@@ -54,7 +58,7 @@ const ANY = /^/;
 const NO_OTHER: SameAs = () => false;
 
 export class Listing {
-  private readonly root: Folder;
+  readonly root: Folder;
   /** The last that was found to answer alike. The next one is likely to be near it. */
   private alike: Folder;
   private readonly places = new Map<string, Folder | null>();
@@ -159,6 +163,15 @@ function foldersHolding(folder: Folder, wanted: RegExp): string[] {
       foldersHolding(inner, wanted).map((path) => (path === "" ? name : `${name}/${path}`)),
     ),
   ]);
+}
+
+export function submodulesBelow(folder: Folder): [path: string, commit: string][] {
+  if (folder.submodules) return folder.submodules;
+  folder.submodules = [];
+  for (const [name, { mode, id }] of folder.files) if (mode === SUBMODULE) folder.submodules.push([name, id]);
+  for (const [name, inner] of folder.folders)
+    for (const [path, id] of submodulesBelow(inner)) folder.submodules.push([`${name}/${path}`, id]);
+  return folder.submodules;
 }
 
 function isPlain(file: Tracked | undefined): boolean {

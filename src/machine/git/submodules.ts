@@ -1,63 +1,81 @@
-// A tree with the files of its submodules. A submodule is opened only when a path leads into it.
+// A tree with the files of its submodules. A submodule is opened only when a path leads into it, or it is to be searched.
 import { memo } from "../../memo.ts";
 import { Stop } from "../errors.ts";
-import { Listing, pathIn, splitPath } from "./listing.ts";
+import { join } from "../paths.ts";
+import { type Folder, Listing, pathIn, SUBMODULE, splitPath, submodulesBelow } from "./listing.ts";
 import type { Objects } from "./objects.ts";
 import { ask } from "./run.ts";
-import { openTree, SUBMODULE, type Tree, type TreeNode } from "./tree.ts";
+import { hasDotGit, headFileOf } from "./submodule-folders.ts";
+import { openTree, type Tree, type TreeNode } from "./tree.ts";
 
-/** The submodules that a scan has met, by path. */
-export type Submodules = Map<string, { commit: string; isRead: boolean }>;
+/** How submodules are treated, by their paths. */
+export interface SubmoduleRules {
+  /** A search by name goes into these, as into any folder. */
+  searched?: readonly string[];
+  /** These are not read. */
+  closed?: readonly string[];
+}
 
 export interface TreeWithSubmodules extends Tree {
-  submodules: Submodules;
+  /** The commit of each submodule, by path: those of the top for "", and otherwise those of the submodule there. */
+  submodulesOf(path: string): Map<string, string>;
+  /** Whether the submodule at a path can be read. It is opened to tell. */
+  isRead(path: string): boolean;
 }
 
 /** One repository's part of the whole. */
 interface Mount {
   tree: Tree;
+  root: Folder;
   objects: Objects;
   isWorkingTree: boolean;
 }
 
 function mountOf(objects: Objects, listing: Listing, isWorkingTree: boolean): Mount {
-  return { tree: openTree(objects, listing, isWorkingTree), objects, isWorkingTree };
+  return { tree: openTree(objects, listing, isWorkingTree), root: listing.root, objects, isWorkingTree };
 }
 
-/** Undefined if git cannot read it there. A submodule that can be read nowhere is reported as not read. */
-function mountAt(objects: Objects, commit: string): Mount | undefined {
+/** Undefined if git fails. A submodule that can be read nowhere is reported as not read. */
+function unlessGitFails<T>(read: () => T): T | undefined {
   try {
-    const treeId = objects.object(`${commit}^{tree}`, 0)?.id;
-    return treeId === undefined ? treeId : mountOf(objects, new Listing(objects.list(treeId)), false);
+    return read();
   } catch (error) {
     if (error instanceof Stop) return undefined;
     throw error;
   }
 }
 
-/** In a working tree, a submodule that is checked out is read as it is there. Any other is read at the recorded commit. */
-function openSubmodule(outer: Mount, path: string): { commit: string; mount?: Mount } {
-  const commit = outer.tree.listing.file(path)?.id ?? "";
-  const checkout = outer.isWorkingTree ? outer.objects.checkoutAt(path) : undefined;
-  if (checkout) {
-    const head = ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD");
-    return { commit: head ?? commit, mount: mountOf(checkout, new Listing(checkout.list(undefined)), true) };
-  }
-  for (const objects of outer.objects.storesFor(path)) {
-    const mount = mountAt(objects, commit);
-    if (mount) return { commit, mount };
-  }
-  return { commit };
+function mountAt(objects: Objects, commit: string): Mount | undefined {
+  const treeId = objects.object(`${commit}^{tree}`, 0)?.id;
+  return treeId === undefined ? treeId : mountOf(objects, new Listing(objects.list(treeId)), false);
 }
 
-/** The submodules at the paths in `closed` are not read. */
+/** In a working tree, a checkout may be at another commit than the recorded one. */
+function commitOf({ objects, isWorkingTree }: Mount, path: string, recorded: string): string {
+  const folder = join(objects.top, path);
+  const mayDiffer = isWorkingTree && hasDotGit(folder) && headFileOf(folder) !== recorded;
+  const checkout = mayDiffer ? objects.checkoutAt(path) : undefined;
+  return (checkout && unlessGitFails(() => ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD"))) ?? recorded;
+}
+
+/** In a working tree, a submodule that is checked out is read as it is there. Any other is read at its commit. */
+function openSubmodule(outer: Mount, path: string, commit: string): Mount | undefined {
+  const checkout = outer.isWorkingTree ? outer.objects.checkoutAt(path) : undefined;
+  if (checkout) return unlessGitFails(() => mountOf(checkout, new Listing(checkout.list(undefined)), true));
+  for (const objects of outer.objects.storesFor(path)) {
+    const mount = unlessGitFails(() => mountAt(objects, commit));
+    if (mount) return mount;
+  }
+  return undefined;
+}
+
 export function openWithSubmodules(
   objects: Objects,
   listing: Listing,
   isWorkingTree: boolean,
-  closed: ReadonlySet<string>,
+  { searched = [], closed = [] }: SubmoduleRules,
 ): TreeWithSubmodules {
-  const submodules: Submodules = new Map();
+  const commits = new Map<string, string>();
   const places = new Map<string, [Mount, string]>([["", [mountOf(objects, listing, isWorkingTree), ""]]]);
 
   /** The repository that has a path, and the path inside it. */
@@ -72,20 +90,39 @@ export function openWithSubmodules(
     return memo(places, folder, () => {
       const [outer, path] = locate(folder);
       if (outer.tree.listing.modeOf(path) !== SUBMODULE) return [outer, path];
-      const { commit, mount } = openSubmodule(outer, path);
-      const isRead = mount !== undefined && !closed.has(folder);
-      submodules.set(folder, { commit, isRead });
-      return isRead ? [mount, ""] : [outer, path];
+      const commit = memo(commits, folder, () => commitOf(outer, path, outer.tree.listing.file(path)?.id ?? ""));
+      const mount = closed.includes(folder) ? undefined : openSubmodule(outer, path, commit);
+      return mount ? [mount, ""] : [outer, path];
     });
+  }
+
+  /** The repository whose top is at a path. */
+  function mountedAt(path: string): Mount | undefined {
+    const [mount, inside] = enter(path);
+    return inside === "" ? mount : undefined;
+  }
+
+  function submodulesOf(folder: string): Map<string, string> {
+    const mount = mountedAt(folder);
+    const found = new Map<string, string>();
+    if (mount)
+      for (const [path, id] of submodulesBelow(mount.root)) found.set(pathIn(folder, path), commitOf(mount, path, id));
+    return found;
+  }
+
+  function holding(wanted: RegExp): string[] {
+    const foldersIn = (top: string): string[] =>
+      mountedAt(top)
+        ?.tree.listing.holding(wanted)
+        .map((path) => (path === "" ? top : pathIn(top, path))) ?? [];
+    return ["", ...searched].flatMap(foldersIn).sort();
   }
 
   function node(path: string): TreeNode {
     const [{ tree }, inside] = locate(path);
     const found = tree.node(inside);
     if (typeof found !== "object" || "link" in found) return found;
-    enter(path);
-    const { commit = found.submodule, isRead } = submodules.get(path) ?? {};
-    return isRead ? "folder" : { submodule: commit };
+    return mountedAt(path) ? "folder" : { submodule: commits.get(path) ?? found.submodule };
   }
 
   function forward<Rest extends unknown[], Result>(
@@ -100,7 +137,8 @@ export function openWithSubmodules(
 
   const modeOf = forward(locate, (tree, path) => tree.listing.modeOf(path));
   return {
-    submodules,
+    submodulesOf,
+    isRead: (path) => mountedAt(path) !== undefined,
     node,
     read: forward(locate, (tree, path, limit, part) => tree.read(path, limit, part)),
     digest: forward(locate, (tree, path) => tree.digest(path)),
@@ -114,7 +152,7 @@ export function openWithSubmodules(
       names: forward(enter, (tree, folder, wanted) => tree.listing.names(folder, wanted)),
       subfolders: forward(enter, (tree, folder, andLinks) => tree.listing.subfolders(folder, andLinks)),
       spellings: forward(enter, (tree, folder, name) => tree.listing.spellings(folder, name)),
-      holding: (wanted) => listing.holding(wanted),
+      holding,
     },
   };
 }

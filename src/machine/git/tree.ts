@@ -10,11 +10,10 @@ import { ATTRIBUTES_FILE, attributesFrom } from "./attributes.ts";
 import { isBlob } from "./blob-ids.ts";
 import { CONVERTING, checkedOut, type Pointer, pointerIn, reencoded } from "./conversion.ts";
 import { targetFinder } from "./link-targets.ts";
-import type { Listing, SameAs, Tracked } from "./listing.ts";
+import { type Listing, type SameAs, SUBMODULE, type Tracked } from "./listing.ts";
 import { MissingObject, type Objects } from "./objects.ts";
 
 const LINK = "120000";
-export const SUBMODULE = "160000";
 const LARGEST_SCRIPT = 512 * MIB;
 /** Git passes over a larger one. */
 const LARGEST_ATTRIBUTES = 100 * MIB;

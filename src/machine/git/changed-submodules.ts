@@ -1,0 +1,36 @@
+// The submodules that two revisions have at different commits.
+import type { TreeWithSubmodules } from "./submodules.ts";
+
+export interface ChangedSubmodule {
+  path: string;
+  /** Each is absent on a side that has no submodule there. */
+  old?: SubmoduleSide;
+  now?: SubmoduleSide;
+}
+
+interface SubmoduleSide {
+  commit: string;
+  isRead: boolean;
+}
+
+/** At any depth, each before those inside it. No other submodule is opened. */
+export function changedSubmodules(before: TreeWithSubmodules, after: TreeWithSubmodules): ChangedSubmodule[] {
+  const changed = new Map<string, ChangedSubmodule>();
+  const [olds, nows] = [new Map<string, string>(), new Map<string, string>()];
+  const tops = new Set([""]);
+  for (const top of tops) {
+    const [oldInside, nowInside] = [before.submodulesOf(top), after.submodulesOf(top)];
+    for (const [path, commit] of oldInside) olds.set(path, commit);
+    for (const [path, commit] of nowInside) nows.set(path, commit);
+    for (const path of new Set([...oldInside.keys(), ...nowInside.keys()])) {
+      if (olds.get(path) === nows.get(path)) continue;
+      tops.add(path);
+      changed.set(path, { path, old: sideOf(before, path, olds.get(path)), now: sideOf(after, path, nows.get(path)) });
+    }
+  }
+  return [...changed.values()];
+}
+
+function sideOf(tree: TreeWithSubmodules, path: string, commit: string | undefined): SubmoduleSide | undefined {
+  return commit === undefined ? commit : { commit, isRead: tree.isRead(path) };
+}
