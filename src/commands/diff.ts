@@ -5,7 +5,7 @@ import { scanPair } from "../entries/revision-pair.ts";
 import { ParseCache } from "../formats/parse-cache.ts";
 import { Stop } from "../machine/errors.ts";
 import { type Converse, withConversations } from "../machine/git/conversation.ts";
-import { Objects } from "../machine/git/objects.ts";
+import { lacksBlob, Objects } from "../machine/git/objects.ts";
 import { resolveSides } from "../machine/git/revisions.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { type Report, reportOf } from "../output/report.ts";
@@ -16,7 +16,7 @@ import { patchHint } from "./hints.ts";
 import { maskerFor } from "./masking.ts";
 import { printChanges, printErrorReport, printFilesRead, withEvidence } from "./printing.ts";
 import { replacementWarnings } from "./replacements.ts";
-import { readsDeeply } from "./revision-depth.ts";
+import { depthHint, readsDeeply } from "./revision-depth.ts";
 import { skipHint } from "./skip-hint.ts";
 import { patternsFrom } from "./skips.ts";
 import { warnOfEach } from "./warnings.ts";
@@ -60,21 +60,20 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
     skip: patternsFrom(context, top),
     parsed: new ParseCache(),
   };
-  const { old, now, conclude } = await scanPair([base, tip], options);
+  const { old, now, verify, annotate } = await scanPair([base, tip], options).catch((error) => {
+    throw options.deep && !approver?.isDeep && lacksBlob(error) ? new Stop(error.message + depthHint(context)) : error;
+  });
   const diffs = compare(old, now);
-  const { changes: found, approved } = approver ? await approver.silence(now, diffs) : { changes: changesOf(diffs) };
-  const { changes: own, warnings } = conclude(found);
-  warnOfEach(context, [...replacementWarnings(objects), ...warnings]);
+  const { changes: own, approved } = approver ? await approver.silence(now, diffs) : { changes: changesOf(diffs) };
+  warnOfEach(context, [...replacementWarnings(objects), ...verify(own)]);
   const changes = [
     ...(await withEvidence(context, own, now, { snapshot: old, range })),
     ...(approver?.edit ? [approver.edit] : []),
   ];
   const report = { ...reportOf(changes.length > 0 ? "changed" : "match", now, changes), isRevision: true, approved };
   const scanHead = (): Promise<Snapshot> => open(resolveSides(top, ["HEAD"]).before, "HEAD").scan(options);
-  await printChanges(
-    context,
-    after === undefined ? await maskUncommitted(context, report, [old, now], scanHead) : report,
-  );
+  const masked = after === undefined ? await maskUncommitted(context, report, [old, now], scanHead) : report;
+  await printChanges(context, { ...masked, changes: masked.changes.map(annotate) });
   printFilesRead(context, old.filesRead + now.filesRead, report);
   if (formatOf(args) === "text") context.err.write(patchHint(context, changes) + skipHint(context, now, changes));
   return changes.length > 0 ? 1 : 0;

@@ -13,7 +13,7 @@ import type { Command, Context } from "./command.ts";
 import { existingFolder } from "./folders.ts";
 import { printAside, printErrorReport, printJson, styleOf, withEvidence } from "./printing.ts";
 import { replacementWarnings } from "./replacements.ts";
-import { readsDeeply } from "./revision-depth.ts";
+import { depthHint, readsDeeply } from "./revision-depth.ts";
 import { patternsFrom } from "./skips.ts";
 import { progressOf, safeMessage, warn, warnOfEach } from "./warnings.ts";
 
@@ -51,7 +51,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
       if (isCutOff) cutOff.push(commit);
       if (isCutOff || commit.changes.length === 0) continue;
       const range = { top, ...trees, commits: () => undefined };
-      const changes = await withEvidence(context, commit.changes, now, { snapshot: old, range });
+      const changes = (await withEvidence(context, commit.changes, now, { snapshot: old, range })).map(step.annotate);
       progress.clear();
       if (isText) out.write((shown > 0 ? "\n" : "") + commitText({ ...commit, changes }, styleOf(context)));
       else commits.push({ ...commit, changes });
@@ -76,7 +76,8 @@ async function run(context: Context, converse: Converse): Promise<0 | 2> {
     context,
     unread.map((one) => one.failure),
   );
-  if (failure) warn(context, failure);
+  const hint = deep && unread.some(({ lacksBlob }) => lacksBlob) ? depthHint(context) : "";
+  if (failure) warn(context, failure + hint);
   printAside(context, `${counted(read, "commit")} read, ${shown} listed.\n`);
   return failure ? 2 : 0;
 }

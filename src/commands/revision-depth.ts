@@ -40,3 +40,8 @@ export async function readsDeeply(context: Context, folder: string): Promise<boo
     return false;
   }
 }
+
+/** For a deep run that lacks a blob. */
+export function depthHint({ args }: Context): string {
+  return args.flags.has("--deep") ? "" : "; or add --no-deep, which needs fewer files than this deep answer";
+}

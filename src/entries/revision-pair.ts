@@ -1,12 +1,14 @@
 // Two revisions, scanned so that they can be compared.
 import { type ChangedSubmodule, changedSubmodules } from "../machine/git/changed-submodules.ts";
-import { withoutUnchangedFiles } from "../machine/git/unchanged-files.ts";
+import { withoutMissingParts } from "../machine/git/missing-parts.ts";
+import { type Doubt, withoutUnchangedFiles } from "../machine/git/unchanged-files.ts";
 import { join, within } from "../machine/paths.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
+import { checkMissingConfigs } from "./missing-configs.ts";
 import { entriesOf } from "./order.ts";
 import type { OpenRevision, RevisionRules, RevisionScanOptions } from "./revision.ts";
-import { safe } from "./safe.ts";
+import { safe, safePath } from "./safe.ts";
 import type { Scan } from "./scan.ts";
 import { submoduleNotes, submoduleWarnings } from "./submodule-notes.ts";
 
@@ -17,8 +19,10 @@ export interface ScannedPair {
   now: Scan;
   /** What both sides were read by. */
   rules: RevisionRules;
-  /** Gives the changes between the two with their notes, and the warnings. Throws if they are no answer without a missing file. */
-  conclude(changes: Change[]): { changes: Change[]; warnings: string[] };
+  /** Gives the warnings that go with the changes. Throws if these are no answer without a file that the clone lacks. */
+  verify(changes: readonly Change[]): string[];
+  /** Adds a change's notes. It copies the entry, so it comes last before printing. */
+  annotate(change: Change): Change;
 }
 
 /** Where an entry's file is, from the top and after any links. */
@@ -33,16 +37,37 @@ function withNotes(change: Change, notes: readonly string[]): Change {
     ...change.entry,
     facts: [...(change.entry.facts ?? []), ...notes.map((note) => safe(note, 400, "path"))],
   };
-  return { ...change, entry, old: change.now ? change.old : entry };
+  return { ...change, entry, ...(change.now ? { now: entry } : { old: entry }) };
 }
 
-async function scanBoth([base, tip]: Pair, rules: RevisionRules, options: RevisionScanOptions) {
+interface Scanned extends Pick<ScannedPair, "old" | "now" | "rules"> {
+  /** What comes of the files that a partial clone lacks. It may throw. */
+  checkMissing(): Promise<{ doubts: Doubt[]; warnings: string[] }>;
+}
+
+async function scanBoth([base, tip]: Pair, rules: RevisionRules, options: RevisionScanOptions): Promise<Scanned> {
   const [before, after] = [base.reopen(rules), tip.reopen(rules)];
-  // An unchanged hook may reach a changed script, so a deep scan needs every file.
-  const unchanged = options.deep ? undefined : withoutUnchangedFiles(before.machine, after.machine);
-  const old = await before.scan(options, unchanged?.machines[0]);
-  const now = await after.scan({ ...options, keeps: () => true }, unchanged?.machines[1]);
-  return { old, now, rules, unchanged };
+  // An unchanged hook may reach a changed script, so a deep scan needs unchanged files too.
+  const partial = (options.deep ? withoutMissingParts : withoutUnchangedFiles)(before.machine, after.machine);
+  const old = await before.scan(options, partial.machines[0]);
+  const now = await after.scan({ ...options, keeps: () => true }, partial.machines[1]);
+  async function checkMissing(): ReturnType<Scanned["checkMissing"]> {
+    if (!("doubts" in partial)) return { doubts: [], warnings: setUpWarnings([...partial.leftOut]) };
+    const warnings = await checkMissingConfigs(partial, [before.machine, after.machine]);
+    return { doubts: partial.doubts(), warnings };
+  }
+  return { old, now, rules, checkMissing };
+}
+
+function setUpWarnings([first, ...others]: string[]): string[] {
+  const more = others.length > 0 ? ` and ${others.length} more` : "";
+  return first
+    ? [`this clone lacks the set-up file ${first}${more}, so a git hook that is installed there may be missed`]
+    : [];
+}
+
+function doubtText({ missing }: Doubt): string {
+  return `read without ${missing.path}, which is not in this clone and may change what runs`;
 }
 
 /**
@@ -60,25 +85,28 @@ async function scanWithSubmodules(pair: Pair, changed: readonly ChangedSubmodule
 }
 
 export async function scanPair(pair: Pair, options: RevisionScanOptions): Promise<ScannedPair> {
-  const [base, tip] = pair;
-  const submodules = changedSubmodules(base.tree, tip.tree);
-  const { old, now, rules, unchanged } = await scanWithSubmodules(pair, submodules, options);
-  return {
-    old,
-    now,
-    rules,
-    conclude(changes) {
-      const fileOf = (change: Change): string => pathOf(change.now ? now : old, change.entry);
-      const files = new Set(changes.map(fileOf));
-      unchanged?.verify();
-      const unreported = submodules.filter(({ path }) => !files.has(path));
-      return {
-        changes: changes.map((change) => withNotes(change, submoduleNotes(submodules, fileOf(change)))),
-        warnings: [
-          ...submoduleWarnings(unreported, tip.machine.clone?.root ?? ""),
-          ...(unchanged?.unreadNamers() ?? []).map((path) => `${path} is unchanged and not in this clone`),
-        ],
-      };
-    },
-  };
+  const [base, { tree, machine }] = pair;
+  const submodules = changedSubmodules(base.tree, tree);
+  const { old, now, rules, checkMissing } = await scanWithSubmodules(pair, submodules, options);
+  const { doubts, warnings } = await checkMissing();
+  const fileOf = (change: Change): string => pathOf(change.now ? now : old, change.entry);
+  const sourceOf = ({ path }: Doubt): string => safePath(within(machine.root, path) ?? path);
+  const notesOn = (change: Change): string[] => [
+    ...submoduleNotes(submodules, fileOf(change)),
+    ...new Set(doubts.filter((doubt) => sourceOf(doubt) === change.entry.source).map(doubtText)),
+  ];
+
+  function verify(changes: readonly Change[]): string[] {
+    const files = new Set<string>(changes.flatMap((change) => [change.entry.source, fileOf(change)]));
+    // A file that is reported gets looked at in any case. To be quiet about one takes all that it may depend on.
+    const unreported = doubts.filter((doubt) => !files.has(sourceOf(doubt)));
+    for (const { isSlight, missing } of unreported) if (!isSlight) throw missing;
+    const unmentioned = submodules.filter(({ path }) => !files.has(path));
+    return [
+      ...warnings,
+      ...unreported.map((doubt) => `${sourceOf(doubt)} was ${doubtText(doubt)}`),
+      ...submoduleWarnings(unmentioned, machine.clone?.root ?? ""),
+    ];
+  }
+  return { old, now, rules, verify, annotate: (change) => withNotes(change, notesOn(change)) };
 }

@@ -54,6 +54,8 @@ export interface Part {
   textOf(bytes: Buffer): string | undefined;
   /** No entry comes from it, so it may move to another line. */
   ignoresLines?: boolean;
+  /** It is only a further way to find hooks, so a comparison goes on with a warning if a partial clone lacks the file. */
+  isOptional?: boolean;
 }
 
 /** Every method gives `undefined` for a path that is missing, a dangling link included. */

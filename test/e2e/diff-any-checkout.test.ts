@@ -50,6 +50,17 @@ for (const [name, files, hooksPath, installed = {}] of [
   ["an npm script's folder", { ...prepare("git config core.hooksPath etc/x"), "etc/x/pre-push": SH + RUN }, "etc/x"],
   ["a Makefile's folder", { Makefile: "D := docs/x\nup:\n\tgit config core.hooksPath $(D)\n", "docs/x/pre-push": RUN }],
   ["a script's folder", { "etc/up.sh": 'cp "$ROOT/etc/x/pre-push" .git/hooks/\n', "etc/x/pre-push": RUN }],
+  [".githooks that is not executable", { ".githooks/pre-commit": RUN }],
+  ["a linked script", { Makefile: "up:\n\tln -sf ../../etc/check.sh .git/hooks/pre-commit\n", "etc/check.sh": RUN }],
+  ["a copied script", { ...prepare("cp etc/check .git/hooks/pre-push && echo done"), "etc/check": RUN }],
+  [
+    "a script beside its installer",
+    { "etc/install-hooks.sh": 'cp "$HERE/a.sh" "$HOOKS_DIR/pre-push"\n', "etc/a.sh": RUN },
+  ],
+  [
+    "pre-commit with its own file",
+    { Makefile: "up:\n\tpre-commit install -c etc/pc.yaml\n", "etc/pc.yaml": PRE_COMMIT },
+  ],
   ["a linked folder", { ...prepare("git config core.hooksPath gh"), gh: link("a/b"), "a/b/pre-push": SH + RUN }, "gh"],
 ]) {
   test(`${name}: diff and log answer alike in a fresh clone and in a developer's`, () => {
@@ -86,6 +97,7 @@ test("ordinary commits stay quiet in a repository with hooks", () => {
     ".husky/README.md": "Our hooks.",
     "src/hooks/pre-commit.ts": "",
     "scripts/update": SH,
+    Makefile: "a:\n\tcp scripts/update src/hooks/pre-commit.ts\n",
     "test/fixtures/.husky/pre-push": "echo sample",
     "examples/.githooks/pre-push": SH,
     "examples/.pre-commit-config.yaml": PRE_COMMIT,

@@ -48,6 +48,7 @@ test("attributes that change without touching an unchanged file do not make it n
   );
 });
 
+const MANUAL = { tasks: [{ label: "a", command: "a" }] };
 const CODEX = { ".codex/config.toml": '[agents.a]\nconfig_file = "../roles/a.toml"\n' };
 
 for (const [name, before, after, ...sparse] of [
@@ -61,6 +62,14 @@ for (const [name, before, after, ...sparse] of [
     { "conf/settings.json": hook("a") },
     "/conf",
   ],
+  [
+    "settings that may start a changed manual task",
+    { [TASKS]: {}, ".vscode/settings.json": { a: 1 } },
+    { [TASKS]: MANUAL },
+    `/${TASKS}`,
+  ],
+  ["a changed TOML file of an unknown kind", CODEX, { "roles/a.toml": "" }],
+  ["a config that may name a manifest with a command", CODEX, { "a/Cargo.toml": 'notify = ["a"]\n' }, "/a"],
   ["a config that may name a changed file", CODEX, { "roles/a.toml": 'notify = ["a"]\n' }, "/roles"],
 ]) {
   test(`without ${name} there is no answer, and the message names the options`, () => {
@@ -70,8 +79,97 @@ for (const [name, before, after, ...sparse] of [
   });
 }
 
-test("a missing config that may name any file is mentioned", () => {
-  const { code, err } = sparseClone(CODEX, {})("HEAD");
+test("a missing config is only mentioned if no changed TOML file would run anything new", () => {
+  const before = { ...CODEX, "a/Cargo.toml": "[package]\n", "b/role.toml": 'notify = ["b"]\n' };
+  for (const [after, ...sparse] of [
+    [{ "a/Cargo.toml": "[workspace]\n" }],
+    [{ "a/Cargo.toml": "[workspace]\n" }, "/a"],
+    [{ "b/role.toml": 'notify = ["b"]\nmodel = "x"\n' }, "/b"],
+  ]) {
+    const { code, err } = sparseClone(before, after, ...sparse)("HEAD");
+    assert.equal(code, 0, err);
+    assert.match(err, /\.codex\/config\.toml is not in this clone, so a change to a subagent's file/);
+  }
+  assert.equal(sparseClone(before, { "b/.codex/config.toml": 'notify = ["a"]\n' }, "/b")("HEAD").code, 1);
+});
+
+/** A checkout would fetch the attributes, so the clone fetches only the settings. */
+function withoutAttributes(after) {
+  const repo = repository({ ".gitattributes": "* text=auto\n", [SETTINGS]: {} });
+  repo.commit(after);
+  repo.git("config", "uploadpack.allowFilter", "true");
+  repo.git("clone", "--filter=blob:none", "--no-checkout", `file://${repo.project}`, "../ci");
+  for (const revision of ["HEAD~", "HEAD"]) repo.git("-C", "../ci", "cat-file", "blob", `${revision}:${SETTINGS}`);
+  return (...args) => repo.run("diff", "-C", "../ci", "HEAD~", ...args);
+}
+
+test("a change is reported with a note if an unchanged file that may bear on it is missing", () => {
+  const settings = { ...UNCHANGED, ".vscode/settings.json": { a: 1 } };
+  for (const [diff, missing] of [
+    [sparseClone(settings, { [TASKS]: task("edited") }, `/${TASKS}`), ".vscode/settings.json"],
+    [withoutAttributes({ [SETTINGS]: hook("edited") }), ".gitattributes"],
+  ]) {
+    const { code, out, err } = diff("HEAD");
+    assert.deepEqual([code, err], [1, ""]);
+    assert.match(out, new RegExp(`edited\n.*- read without ${missing}, which is not in this clone`, "s"));
+  }
+});
+
+test("an edit of plain settings that runs nothing needs no unchanged attributes", () => {
+  const { code, err } = withoutAttributes({ [SETTINGS]: { model: "a" } })("HEAD");
   assert.equal(code, 0);
-  assert.match(err, /\.codex\/config\.toml is unchanged and not in this clone/);
+  assert.match(err, /settings\.json was read without \.gitattributes/);
+  assert.match(withoutAttributes({ [SETTINGS]: { model: "$Id$" } })("HEAD").err, NAMES_OPTIONS);
+});
+
+/** It has the blobs of the commit that is checked out, and no others. */
+function bloblessClone(before, after, checkedOut = "main") {
+  const repo = repository(before);
+  repo.commit(after);
+  repo.git("config", "uploadpack.allowFilter", "true");
+  repo.git("clone", "--filter=blob:none", "--no-checkout", `file://${repo.project}`, "../ci");
+  repo.git("-C", "../ci", "checkout", checkedOut);
+  return {
+    diff: (...args) => repo.run("diff", "-C", "../ci", "main~", "main", ...args),
+    log: (...args) => repo.run("log", "-C", "../ci", "main~..main", ...args),
+    run: repo.run,
+  };
+}
+
+const setUp = (version, more = "") => ({
+  Makefile: `# ${version}\n${more}`,
+  "README.md": version,
+  "package.json": { version },
+});
+
+test("with --deep, the old version of a set-up file is not needed unless the new one installs something further", () => {
+  const usual = "git config core.hooksPath .githooks\n";
+  const hooks = { ".githooks/pre-push": "echo\n", "etc/x/pre-push": "echo\n" };
+  for (const [files, more] of [[{}], [hooks, usual]]) {
+    const clone = bloblessClone({ ...files, ...setUp("1", more) }, setUp("2", more));
+    for (const { code, out, err } of [clone.diff("--deep"), clone.log("--deep")])
+      assert.deepEqual([code, out, err], [0, "", ""]);
+  }
+  for (const after of [
+    setUp("2", "git config core.hooksPath etc/x\n"),
+    { "package.json": { husky: { hooks: { "pre-push": "a" } } } },
+  ])
+    assert.match(bloblessClone({ ...hooks, ...setUp("1") }, after).diff("--deep").err, NAMES_OPTIONS);
+});
+
+test("with --deep, a new Makefile that is missing gets a warning, and a new package.json is needed", () => {
+  const { code, err } = bloblessClone(setUp("1"), { Makefile: "" }, "main~").diff("--deep");
+  assert.equal(code, 0);
+  assert.match(err, /lacks the set-up file Makefile, so a git hook/);
+  assert.match(bloblessClone(setUp("1"), setUp("2"), "main~").diff("--deep").err, NAMES_OPTIONS);
+});
+
+test("a run that is deep by the baseline and lacks a file mentions --no-deep", () => {
+  const clone = bloblessClone({ ".mcp.json": {} }, { ".mcp.json": { mcpServers: {} } });
+  clone.run("accept", "--deep");
+  for (const run of [clone.diff, clone.log]) {
+    assert.match(run().err, /add --no-deep/);
+    assert.doesNotMatch(run("--deep").err, /--no-deep/);
+    assert.equal(run("--no-deep").code, 0);
+  }
 });

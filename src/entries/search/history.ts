@@ -4,6 +4,7 @@ import { internalCause, Stop } from "../../machine/errors.ts";
 import { changedSubmodules } from "../../machine/git/changed-submodules.ts";
 import { isCutOff, type ListedCommit } from "../../machine/git/commits.ts";
 import { type Folder, folderWith } from "../../machine/git/listing.ts";
+import { lacksBlob } from "../../machine/git/objects.ts";
 import type { Change } from "../../model/change.ts";
 import type { LoggedCommit } from "../../model/search.ts";
 import { changesOf, compare } from "../compare.ts";
@@ -24,12 +25,14 @@ export interface Step {
   /** A shallow clone ends here, so its changes are only what was there by then, and not its own. */
   isCutOff: boolean;
   warnings: string[];
+  annotate: ScannedPair["annotate"];
 }
 
 /** A commit that cannot be compared, because it or a parent cannot be read. */
 export interface Unread {
   id: string;
   failure: string;
+  lacksBlob: boolean;
 }
 
 interface Side {
@@ -44,7 +47,8 @@ async function inParent<T>(id: string | undefined, read: () => T | Promise<T>): 
   try {
     return await read();
   } catch (error) {
-    if (error instanceof Stop && id !== undefined) throw new Stop(`in its parent ${id.slice(0, 8)}, ${error.message}`);
+    if (error instanceof Stop && id !== undefined)
+      throw new Stop(`in its parent ${id.slice(0, 8)}, ${error.message}`, { cause: error });
     throw error;
   }
 }
@@ -76,11 +80,16 @@ export async function* stepsOf(
   }
   const parentSide = (parent: string): Promise<Side> => inParent(parent, () => ({ ...sideOf(parent), parent }));
 
-  /** Most commits share their scans with others. One that changes a submodule is scanned as a pair, as in `diff`. */
+  /** Most commits share their scans with others. One that changes a submodule, or lacks a file, is scanned as a pair. */
   async function scanSides(base: Side, tip: Side): Promise<Partial<ScannedPair> & Pick<ScannedPair, "old" | "now">> {
     const asPair = () => scanPair([open(base), open(tip)], options);
     if (changedSubmodules(open(base).tree, open(tip).tree).length > 0) return asPair();
-    return { now: await scanOf(tip.root), old: await inParent(base.parent, () => scanOf(base.root)) };
+    try {
+      return { now: await scanOf(tip.root), old: await inParent(base.parent, () => scanOf(base.root)) };
+    } catch (error) {
+      if (!lacksBlob(error)) throw error;
+      return asPair().catch((again) => Promise.reject(lacksBlob(again) ? error : again));
+    }
   }
   async function stepOf(listed: ListedCommit): Promise<Step> {
     const {
@@ -89,12 +98,12 @@ export async function* stepsOf(
       parents: [first, ...merged],
     } = listed;
     const [tip, base] = [sideOf(id), first === undefined ? nothing : await parentSide(first)];
-    const { old, now, rules, conclude } = await scanSides(base, tip);
+    const { old, now, rules, verify, annotate = (change: Change) => change } = await scanSides(base, tip);
     const isFound = (change: Change): boolean =>
       !matcher || Boolean((change.now && matcher(change.now, now)) || (change.old && matcher(change.old, old)));
     const all = old === now ? [] : changesOf(compare(old, now));
-    const { changes: noted = all, warnings = [] } = conclude?.(all) ?? {};
-    let changes = noted.filter(isFound);
+    const warnings = verify?.(all) ?? [];
+    let changes = all.filter(isFound);
     if (changes.length > 0 && merged.length > 0) {
       const others: Scan[] = [];
       for (const parent of merged) {
@@ -105,13 +114,14 @@ export async function* stepsOf(
     }
     const commit = { ...safeCommit(listed), id, committed: safe(committed), isMerge: merged.length > 0, changes };
     const sides = { before: base.tree, after: tip.tree };
-    return { commit, old, now, trees: sides, isCutOff: isCutOff(objects, listed), warnings };
+    return { commit, old, now, trees: sides, isCutOff: isCutOff(objects, listed), warnings, annotate };
   }
   for (const listed of commits)
     yield await stepOf(listed).catch((error): Unread => {
       const { id } = listed;
       return {
         id,
+        lacksBlob: lacksBlob(error),
         failure: `cannot compare commit ${id.slice(0, 8)}: ${error instanceof Stop ? error.message : internalCause(error)}`,
       };
     });

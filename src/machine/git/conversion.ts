@@ -1,5 +1,5 @@
 // What git writes for a blob when it checks it out, as far as the repository alone decides that. No filter is run.
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import type { Failure } from "../machine.ts";
 import type { Attributes } from "./attributes.ts";
 
@@ -51,6 +51,11 @@ export function checkedOut(bytes: Buffer, id: string, readings: [Attributes, Att
   if (exact && caseless && (exact === caseless || exact.equals(caseless))) return exact;
   const cause = ".gitattributes makes git rewrite it on checkout, into something that cannot be told here";
   return { cause, committed: bytes, fingerprint: `${id} ${readings.map((one) => one.get("working-tree-encoding"))}` };
+}
+
+/** Whether these bytes mean the same under `ident` and under any encoding that extends ASCII. */
+export function isPlainText(bytes: Buffer): boolean {
+  return isAscii(bytes) && !bytes.includes("$Id");
 }
 
 /** What git would store for a file of the working tree, apart from its line endings. Undefined if that cannot be told. */

@@ -20,9 +20,19 @@ const NOT_FETCHED = /promisor|lazy fetch|transport .* not allowed/;
 
 /** A partial clone lacks a blob. */
 export class MissingObject extends Stop {
-  constructor(path: string) {
+  /** From the top of the blob's own repository. */
+  readonly path: string;
+  readonly id: string;
+
+  constructor(path: string, id: string) {
     super(`the contents of ${path} are not in this clone, and nothing is ever fetched; ${FETCH_ALL}`);
+    this.path = path;
+    this.id = id;
   }
+}
+
+export function lacksBlob(error: unknown): boolean {
+  return error instanceof MissingObject || (error instanceof Stop && lacksBlob(error.cause));
 }
 
 /** The pieces of git's output under `-z`, with the names that are not UTF-8 kept byte for byte. */
@@ -127,7 +137,7 @@ export class Objects {
     const found = known ? { bytes: known } : this.missing.has(id) ? undefined : this.object(id, limit);
     if (!found) {
       this.missing.add(id);
-      throw new MissingObject(path);
+      throw new MissingObject(path, id);
     }
     const { bytes } = found;
     if (!bytes || bytes.length > limit) return { cause: tooLarge(limit), fingerprint: id };

@@ -27,6 +27,8 @@ export interface Stored {
   attributesFiles: string;
   /** The attributes that rewrite it, for which those files are read. */
   conversion(): string;
+  /** For an attributes file: makes the tree read other files as if this one were empty. */
+  ignoreAttributes(): void;
 }
 
 export interface Tree {
@@ -54,9 +56,10 @@ function differOnlyOutside({ textOf, ignoresLines }: Part, one: Buffer, other: B
 export function openTree(objects: Objects, listing: Listing, isWorkingTree: boolean): Tree {
   const { top } = objects;
   const findTarget = targetFinder(listing);
+  const ignoredAttributes = new Set<string>();
   const attributesOf = attributesFrom((folder) => {
     const path = attributesFileIn(folder);
-    const bytes = path === undefined ? path : readStored(path, LARGEST_ATTRIBUTES);
+    const bytes = path === undefined || ignoredAttributes.has(path) ? undefined : readStored(path, LARGEST_ATTRIBUTES);
     return isFailure(bytes) ? undefined : bytes;
   });
 
@@ -83,6 +86,7 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
       id,
       attributesFiles: folders.map((folder) => idOf(attributesFileIn(folder))).join(),
       conversion: () => JSON.stringify(attributesOf(path).map((all) => CONVERTING.map((name) => all.get(name)))),
+      ignoreAttributes: () => ignoredAttributes.add(path),
     };
   }
 

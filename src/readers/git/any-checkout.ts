@@ -3,11 +3,12 @@ import type { Machine } from "../../machine/machine.ts";
 import { dirname, fold, join, namesLike, within } from "../../machine/paths.ts";
 import type { Results } from "../kit/results.ts";
 import type { Site } from "../kit/site.ts";
-import { EVENTS, isActiveHook } from "./events.ts";
-import { readAsInstalled, readHooksFolder, readHooksOfAnyMode } from "./hooks.ts";
+import { EVENTS, eventOf } from "./events.ts";
+import { readAsInstalled, readFileAsHook, readHooksOfAnyMode } from "./hooks.ts";
+import { type Installed, installedBySetUp } from "./install-commands.ts";
 import { readHuskyFolder } from "./managers/husky.ts";
 import { PRE_COMMIT, PRE_COMMIT_FILES } from "./managers/pre-commit.ts";
-import { hooksPathsAtRoot, namedBySetUp } from "./set-up.ts";
+import { namedBySetUp } from "./set-up.ts";
 
 /** Many a script that is no hook is called `update`. */
 const HOOK_NAME = namesLike(...Object.keys(EVENTS).filter((event) => event !== "update"));
@@ -28,7 +29,7 @@ function ownPathsNamed(machine: Machine, root: string, name: RegExp): string[] {
   return (machine.findByName?.(name) ?? []).filter((path) => !SAMPLES.test(fromRoot(root, path)));
 }
 
-/** The folders that have a conventional name, and those that a set-up file names. */
+/** The folders that have a conventional name, and what a set-up file names. */
 function* readTrackedHooks(site: Site, root: string): Results {
   const { machine } = site;
   const huskys = new Set(ownPathsNamed(machine, root, HUSKY_NAME));
@@ -39,11 +40,23 @@ function* readTrackedHooks(site: Site, root: string): Results {
     ...ownPathsNamed(machine, root, GIT_HOOKS_NAME),
     ...hooks.map(dirname).filter((folder) => SHARED_FOLDERS.test(fromRoot(root, folder))),
   ]);
-  const doubtful = hooks.filter((path) => !conventional.has(dirname(path)) || !isActiveHook(path, machine));
-  const named = new Set([...hooksPathsAtRoot(machine, root), ...namedBySetUp(machine, root, doubtful.map(dirname))]);
+  const doubtful = hooks.map(dirname).filter((folder) => !conventional.has(folder));
+  const isKnown = (folder: string): boolean =>
+    conventional.has(folder) || huskys.has(folder) || huskys.has(folder.replace(/\/_$/, ""));
+  const isRead = ({ as, path }: Installed): boolean =>
+    as === "folder" ? isKnown(path) : isKnown(dirname(path)) && eventOf(path, machine) === as;
+  const installed = installedBySetUp(machine, root, isRead);
   for (const folder of huskys) yield* readHuskyFolder(site, join(folder, "_"));
-  for (const folder of named) yield* readHooksOfAnyMode(site, folder);
-  for (const folder of conventional) yield* readHooksFolder(site, folder);
+  for (const folder of [...namedBySetUp(machine, root, doubtful), ...conventional])
+    yield* readHooksOfAnyMode(site, folder);
+  for (const one of installed) yield* readInstalled(site, root, one);
+}
+
+function readInstalled(site: Site, root: string, { as, path }: Installed): Results {
+  if (as === "folder") return readHooksOfAnyMode(site, path);
+  if (as !== "settings") return readFileAsHook(site, path, as);
+  // This is what the stub that pre-commit writes would say.
+  return PRE_COMMIT.read(site, root, [{ machine: site.machine, path, text: ` --config="${path}"` }]);
 }
 
 export function* readForAnyCheckout(outer: Site, root: string): Results {

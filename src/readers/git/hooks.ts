@@ -2,7 +2,7 @@
 
 import type { Run } from "../../analysis/trace.ts";
 import { join } from "../../machine/paths.ts";
-import { codeFiles, codeFinding } from "../kit/code.ts";
+import { ANY_CODE, codeFiles, codeFinding } from "../kit/code.ts";
 import type { Finding } from "../kit/finding.ts";
 import { eachFile, once, type Results } from "../kit/results.ts";
 import type { SettingsFile, Site } from "../kit/site.ts";
@@ -24,8 +24,8 @@ export function asHookRuns(text: string, runs: readonly Run[]): Run[] {
   return runs.map((run) => ({ ...run, tasksReadFor }));
 }
 
-function hookIn(file: SettingsFile): Finding<SettingsFile> {
-  const hook = codeFinding(file, headingOf(eventOf(file.path, file.site.machine) ?? ""));
+function hookIn(file: SettingsFile, event = eventOf(file.path, file.site.machine)): Finding<SettingsFile> {
+  const hook = codeFinding(file, headingOf(event ?? ""));
   return { ...hook, runs: () => asHookRuns(stubOf(file).text, hook.runs?.() ?? []) };
 }
 
@@ -47,9 +47,14 @@ export function readHooksFolder(site: Site, folder: string): Results {
   return once(site, ["hooks", folder], () => readHooksIn(site, folder, HOOK_FILE));
 }
 
-/** For a folder that a set-up installs, which may make the files executable. Git for Windows runs them as they are. */
+/** For a tracked folder. A set-up may make the files executable, and Git for Windows runs them as they are. */
 export function readHooksOfAnyMode(site: Site, folder: string): Results {
-  return readHooksIn(site, folder, NAMED_FOR_EVENT);
+  return once(site, ["hooks of any mode", folder], () => readHooksIn(site, folder, NAMED_FOR_EVENT));
+}
+
+/** For a tracked file that a set-up copies or links to a hook's name. */
+export function readFileAsHook(site: Site, path: string, event: string): Results {
+  return [eachFile(site, path, "", ANY_CODE, (file) => listHook(hookIn(file, event)))];
 }
 
 function* readHooksIn(site: Site, folder: string, format: Format): Results {

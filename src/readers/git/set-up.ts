@@ -1,9 +1,9 @@
 // The folders that a revision's set-up files name for git's hooks, as in `git config core.hooksPath tools/git`.
 import { isFailure, MAX_FILE_BYTES, type Machine, type Part } from "../../machine/machine.ts";
-import { dirname, fold, join, normalize, within } from "../../machine/paths.ts";
+import { dirname, fold, join } from "../../machine/paths.ts";
 
 /** Manifests, task runners' files and scripts. */
-const SET_UP_CODE = new RegExp(
+export const SET_UP_CODE = new RegExp(
   "^(?:(?:package|composer|deno|\\.?devcontainer)\\.jsonc?|(?:gnu)?makefile|\\.?justfile|rakefile|taskfile\\.ya?ml|\\.envrc|" +
     "(?:pyproject|\\.?mise|makefile)\\.toml|pom\\.xml|build\\.rs|\\.?gitconfig|" +
     ".*\\.(?:sh|bash|ps1|bat|cmd|mk|nix|gradle|kts)|" +
@@ -12,15 +12,20 @@ const SET_UP_CODE = new RegExp(
 /** The instructions that people follow. */
 const SET_UP_PROSE = /^(?:readme|contributing|development|agents)(?:\.\w+)?$|(?:set-?up|install|hooks)[\w-]{0,40}\.md$/;
 const INSTALLS_HOOKS = /hookspath|\.git[/\\]hooks|git[-_](?:common[-_])?(?:dir|path).{0,20}hooks|\bhusky\b/i;
-const HOOKS_PATH = /hookspath[\s"'\\,=]+([\w.][\w./-]*)/gi;
-const PATH_WORD = /[\w.@+-]+(?:[/\\][\w.@+-]+){0,20}/g;
+export const PATH_WORD = /[\w.@+-]+(?:[/\\][\w.@+-]+){0,20}/g;
 
 /** What `take` finds in a file. Revisions in which it finds the same share a scan. */
-function foundIn({ files }: Machine, path: string, take: (text: string) => string[]): string[] {
+export function foundIn(
+  { files }: Machine,
+  path: string,
+  take: (text: string) => string[],
+  isOptional = false,
+): string[] {
   const part: Part = {
-    name: "hooks folders",
+    name: "installed hooks",
     textOf: (bytes) => take(bytes.toString()).join("\0"),
     ignoresLines: true,
+    isOptional,
   };
   const bytes = files.read(path, MAX_FILE_BYTES, part);
   return bytes && !isFailure(bytes) ? take(bytes.toString()) : [];
@@ -57,14 +62,4 @@ export function namedBySetUp(machine: Machine, root: string, folders: readonly s
     (name) => machine.findByName?.(name) ?? [],
   );
   return new Set(files.flatMap((file) => foundIn(machine, file, (text) => namedIn(file, text))));
-}
-
-/** What the root's set-up files give as `core.hooksPath`. A link or a submodule is found only in this way. */
-export function hooksPathsAtRoot(machine: Machine, root: string): string[] {
-  const names = machine.files.list(root, SET_UP_CODE) ?? [];
-  const valuesIn = (text: string): string[] => [...text.matchAll(HOOKS_PATH)].map(([, value = ""]) => value);
-  return (isFailure(names) ? [] : names)
-    .flatMap((name) => foundIn(machine, join(root, name), valuesIn))
-    .map((value) => normalize(join(root, value)))
-    .filter((folder) => within(root, folder) !== undefined);
 }
