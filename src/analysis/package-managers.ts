@@ -13,6 +13,7 @@ import { onPath, watchIfLost } from "./program-files.ts";
 import { FOLDER_OPTIONS, INTERPRETERS, words } from "./programs.ts";
 import { type Call, childOf } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
+import { watchTrackedPrograms } from "./tracked-programs.ts";
 import { watchSettings } from "./variables.ts";
 import { loadManagerSettings, workspacesOf } from "./workspaces.ts";
 
@@ -148,6 +149,7 @@ function runRequest(name: string, { call, operands, passed, selectors, doubtful 
     if (named) runPackageScript(call, named, [...rest, ...passed]);
     return;
   }
+  if (script && !isDefined && !stages && !RUNS_NOTHING.has(verb)) watchTrackedPrograms(call);
   // The others take a script's name by itself, and fall back on a program or, for bun, a file.
   const bun = name === "bun" ? INTERPRETERS.get(name) : undefined;
   if (script && (isDefined || script.text === "start")) runPackageScript(call, script.text, [...rest, ...passed]);

@@ -17,6 +17,7 @@ import { visitOnce } from "./shell-scripts.ts";
 import { argumentsOf, type Call, spend, type Walk } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
 import { isInstalled, trackedPackageFolders } from "./tracked-packages.ts";
+import { watchTrackedPrograms } from "./tracked-programs.ts";
 import { nearest, tableAt } from "./unasked.ts";
 import { workspacesOf } from "./workspaces.ts";
 
@@ -91,6 +92,7 @@ export function hasPackageScript(call: Call, name: string): boolean {
 export function runOwnProgram(call: Call, name: string): void {
   stepInProject(call, `program ${name}`, (inProject) => {
     followOwnProgram(inProject, name);
+    watchTrackedPrograms(inProject);
     if (/^[@\w]/.test(name)) followTrackedPackage(inProject, name.replace(/(?<=.)@.*/s, ""));
   });
 }
@@ -141,6 +143,7 @@ function followPackageScript(call: Call, name: string, args: Text[]): void {
     for (const stage of [`pre${name}`, name, `post${name}`]) {
       const script = found?.script(stage);
       if (!script) continue;
+      watchTrackedPrograms({ ...call, cwd });
       const called = { script, path, dialect: "posix" as const, args: stage === name ? args : [] };
       const { body = "" } = script;
       const words = unlessRepeated(shell, called, `${path}\0${stage}`, (from, one) =>

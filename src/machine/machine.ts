@@ -16,6 +16,8 @@ export interface Machine {
   twins?(path: string): string[];
   /** For a repository: its files and folders, at any depth, whose names match in small letters. */
   findByName?(wanted: RegExp): string[];
+  /** For readers on disk: whether git tracks a path in `node_modules` of a project, or a file below that path. */
+  tracksPackage?(project: string, path: string): boolean;
   /** For one side of a comparison: is told of the files that a tool reads as one, before it does. */
   onCombine?(paths: readonly string[]): void;
 }

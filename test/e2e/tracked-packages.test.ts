@@ -17,6 +17,9 @@ for (const [command, path, files = {}] of [
   ["yarn prettier", BIN],
   ["bun run prettier", BIN],
   ["npm run format", BIN, NPM_SCRIPT],
+  ["npm run format", "node_modules/.bin/sh", NPM_SCRIPT],
+  ["npx prettier", "node_modules/.bin/node"],
+  ["yarn prettier", "node_modules/.bin/node"],
   ["npx @a/b", "node_modules/@a/b/cli.js", { "node_modules/@a/b/package.json": { name: "@a/b", bin: "cli.js" } }],
   [RUN_SCRIPT, ".claude/hooks/node_modules/chalk/index.js", REQUIRES],
   [RUN_SCRIPT, "node_modules/chalk.js", { ...REQUIRES, ".claude/node_modules/chalk/README": "" }],
@@ -37,15 +40,17 @@ for (const [command, path, files = {}] of [
 
 test("a user's hook reaches the project's tracked program", () => {
   const repo = repository({ [`~/${SETTINGS}`]: hook("npx prettier") });
-  repo.run("accept", "--deep");
-  repo.commit({ [BIN]: "echo hi\n" });
-  assert.deepEqual(sourcesOf(repo.json("check")), [`ADDED ${BIN}`]);
+  for (const path of [BIN, "node_modules/.bin/node"]) {
+    repo.run("accept", "--deep");
+    repo.commit({ [path]: "echo hi\n" });
+    assert.deepEqual(sourcesOf(repo.json("check")), [`ADDED ${path}`]);
+  }
 });
 
 test("installed packages beside tracked ones, and tracked ones that nothing runs, stay quiet", () => {
   const repo = repository({ [SETTINGS]: hook(`npx prettier; ${RUN_SCRIPT}`), ...REQUIRES });
   repo.run("accept", "--deep");
-  repo.commit({ "node_modules/unused/index.js": "", "node_modules/.bin/unused": "" });
+  repo.commit({ "node_modules/unused/index.js": "" });
   repo.write({ [BIN]: "echo hi\n", "node_modules/chalk/index.js": "" });
   assert.deepEqual([repo.changes("HEAD~"), sourcesOf(repo.json("check"))], [[], []]);
 });
@@ -59,3 +64,21 @@ test("in diff, a tracked package that an editor setting names is followed", () =
   repo.commit({ [path]: "echo 2" });
   assert.deepEqual(sourcesOf(repo.json("diff", "HEAD~", "HEAD", "--deep")), [`CHANGED ${path}`]);
 });
+
+test("a tracked program stays quiet while no hook runs a package manager", () => {
+  const repo = repository({ [SETTINGS]: hook("echo hi") });
+  repo.commit({ "node_modules/.bin/sh": "" });
+  assert.deepEqual(repo.changes("HEAD~", "--deep"), []);
+});
+
+for (const folder of ["node_modules/typescript/lib", "${workspaceFolder}/node_modules/typescript/lib/"]) {
+  test(`check follows the editor's TypeScript in ${folder} once it is tracked`, () => {
+    const server = "node_modules/typescript/lib/tsserver.js";
+    const repo = repository({ ".vscode/settings.json": { "typescript.tsdk": folder } });
+    repo.run("accept", "--deep");
+    repo.write({ [server]: "one()" });
+    assert.deepEqual(sourcesOf(repo.json("check")), []);
+    repo.commit({});
+    assert.deepEqual(sourcesOf(repo.json("check")), [`ADDED ${server}`]);
+  });
+}

@@ -1,12 +1,13 @@
 // Settings that name a program for one of the editor's extensions to start, or that wrap an agent. Any extension may add
 // one, so a key counts by how it ends, besides those that are known.
 import { type Found, isEmpty, listOf, lookUp, stringsOf, Table } from "../../formats/value.ts";
+import { resolveOn } from "../../machine/paths.ts";
 import { readEnv } from "../kit/env.ts";
 import type { Finding } from "../kit/finding.ts";
 import { leavesOf, matchesOf, readSwitches, switchOf } from "../kit/keys.ts";
 import { runsAt } from "../kit/launch.ts";
 import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import type { SettingsFile, Site } from "../kit/site.ts";
 import { isOn, readEnabled } from "../kit/switches.ts";
 
 /** The commands that come of a setting's strings. */
@@ -60,6 +61,7 @@ const KINDS: readonly [RegExp, Starts][] = [
   ],
 ];
 
+const IN_PACKAGES = /(?:^|[\\/])node_modules(?:[\\/]|$)/;
 const ENVIRONMENTS = keys("….extraEnv", "go.toolsEnvVars");
 
 /** These are read for what they are, or their keys are globs and names. */
@@ -81,12 +83,17 @@ function stringsIn({ value }: Found): string[] {
   return members.flatMap((one) => stringsOf(one instanceof Table ? (one.get("cmd") ?? one.get("command")) : one));
 }
 
+/** An installed package, such as the project's TypeScript, changes with each update. A tracked one is the project's own. */
+function isInstalled({ machine, project }: Site, text: string): boolean {
+  if (machine.root !== undefined || !IN_PACKAGES.test(text)) return false;
+  const word = text.split(/[\s"']/).find((one) => IN_PACKAGES.test(one)) ?? text;
+  const paths = [text, word].map((path) => path.replace(/^\$\{workspace\w+\}/, ".").replaceAll("\\", "/"));
+  return !paths.some((path) => project && machine.tracksPackage?.(project, resolveOn(machine, project, path)));
+}
+
 function programOf(file: SettingsFile, event: string, found: Found, starts: Starts): Finding<SettingsFile> {
-  // An installed package, such as the project's TypeScript, changes with each update. A revision holds only tracked files.
-  const isInstalled = (text: string): boolean =>
-    file.site.machine.root === undefined && /(?:^|[\\/])node_modules(?:[\\/]|$)/.test(text);
-  const followed = stringsIn(found).filter((text) => !isInstalled(text));
-  const runs = () => starts(followed).flatMap((command) => runsAt(file.site, command));
+  const followed = (): string[] => stringsIn(found).filter((text) => !isInstalled(file.site, text));
+  const runs = () => starts(followed()).flatMap((command) => runsAt(file.site, command));
   return { ...switchOf(file, { ...found, event, name: undefined }), runs };
 }
 

@@ -2,7 +2,7 @@
 
 import type { ParseCache } from "../../formats/parse-cache.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { join } from "../../machine/paths.ts";
+import { fold, join } from "../../machine/paths.ts";
 import type { WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
@@ -54,7 +54,13 @@ interface ScopeWalk extends Follower, Surroundings {
 }
 
 /** Gives the function that reads a scope. The user's scopes must come before the folders, which can reach into them. */
-export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, sourcesOf?: SourcesOf) => Walked {
+export function walkerOn(given: Terrain): (scope: Scope, deep: boolean, sourcesOf?: SourcesOf) => Walked {
+  const tracked = trackedPathsOf(given);
+  const tracksPackage = (project: string, path: string): boolean => {
+    const root = given.workTreeOf(project)?.root;
+    return root !== undefined && tracked.packagesIn(root).has(fold(path));
+  };
+  const terrain = { ...given, machine: { ...given.machine, tracksPackage } };
   const usersFiles = new Map<Reader, SettingsFile[][]>();
   const forProjects: EachProjectLead[] = [];
   const usersPaths = new Set<string>();
@@ -73,7 +79,7 @@ export function walkerOn(terrain: Terrain): (scope: Scope, deep: boolean, source
       forProjects,
       workTreeOf: terrain.workTreeOf,
       depths: terrain.depths,
-      tracked: trackedPathsOf(terrain),
+      tracked,
       ceded: new Set(),
       nearby: new Map(),
       roots: [],
