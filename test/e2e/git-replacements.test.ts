@@ -18,7 +18,13 @@ test("a replacement that hides a commit is followed, with a warning", () => {
   for (const args of COMMANDS) assert.equal(repo.run(...args).err, "");
   repo.git("replace", "HEAD", repo.git("commit-tree", "HEAD~^{tree}", "-p", "HEAD~", "-m", "nothing"));
   assert.equal(repo.run("diff", "HEAD~", "HEAD").code, 0);
-  for (const args of COMMANDS) assert.match(repo.run(...args).err, /has 1 ref under refs\/replace, which can hide/);
+  for (const args of COMMANDS)
+    assert.match(repo.run(...args).err, /has 1 ref under refs\/replace, which can hide.*GIT_NO_REPLACE_OBJECTS=1/);
+  for (const args of COMMANDS) {
+    const { out, err } = repo.runWith({ env: { GIT_NO_REPLACE_OBJECTS: "1" } }, ...args);
+    assert.match(out, /planted/);
+    assert.equal(err, "");
+  }
 });
 
 test("grafts get a warning, in a worktree too", () => {

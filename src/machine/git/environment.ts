@@ -3,13 +3,17 @@ import { randomUUID } from "node:crypto";
 import { delimiter, resolve } from "node:path";
 import { disk } from "../disk.ts";
 
-/** Every other `GIT_*` variable is dropped. These locate the user's configuration, let git find a repository, or log. */
+/**
+ * Every other `GIT_*` variable is dropped. These locate the user's configuration, let git find a repository, make it show
+ * the commits that a push sends, or log.
+ */
 export const GIT_KEPT = [
   "GIT_CONFIG_GLOBAL",
   "GIT_CONFIG_SYSTEM",
   "GIT_CONFIG_NOSYSTEM",
   "GIT_ATTR_NOSYSTEM",
   "GIT_DISCOVERY_ACROSS_FILESYSTEM",
+  "GIT_NO_REPLACE_OBJECTS",
   "GIT_TRACE",
 ];
 

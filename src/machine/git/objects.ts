@@ -10,7 +10,7 @@ import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { type Conversation, type Converse, Ended } from "./conversation.ts";
 import { type Folder, folderWith, type TrackedPath } from "./listing.ts";
-import { git, lastLineOf } from "./run.ts";
+import { git, gitFailure } from "./run.ts";
 import { gitFoldersIn, isCheckout, likeliestFirst } from "./submodule-folders.ts";
 import { FETCH_ALL, LARGEST_TREE, Trees } from "./trees.ts";
 
@@ -108,9 +108,9 @@ export class Objects {
     this.hasListed = true;
     if (treeId) return this.trees.folderOf(treeId);
     const { top } = this;
-    const { ok, stdout, stderr } = git(top, "ls-files", ["-s", "-t", "-z"]);
-    if (!ok) throw new Stop(`git cannot list the files, and nothing is ever fetched: ${lastLineOf(stderr)}`);
-    const files = piecesOf(stdout).map((row): TrackedPath => {
+    const result = git(top, "ls-files", ["-s", "-t", "-z"]);
+    if (!result.ok) throw gitFailure("list the files, and nothing is ever fetched", result);
+    const files = piecesOf(result.stdout).map((row): TrackedPath => {
       const tab = row.indexOf("\t");
       const [status = "", mode = "", id = ""] = row.slice(0, tab).split(" ");
       const path = row.slice(tab + 1);
@@ -151,9 +151,9 @@ export class Objects {
 
   private gitPath(option: string): string {
     return memo(this.gitPaths, option, () => {
-      const { ok, stdout, stderr } = git(this.top, "rev-parse", [option]);
-      if (!ok) throw new Stop(`git cannot find the git folder of ${this.top}: ${lastLineOf(stderr)}`);
-      return resolve(this.top, stdout.toString().replace(/\n$/, "")).replaceAll(sep, "/");
+      const result = git(this.top, "rev-parse", [option]);
+      if (!result.ok) throw gitFailure(`find the git folder of ${this.top}`, result);
+      return resolve(this.top, result.stdout.toString().replace(/\n$/, "")).replaceAll(sep, "/");
     });
   }
 
