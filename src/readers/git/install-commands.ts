@@ -10,11 +10,13 @@ import { foundIn, PATH_WORD, SET_UP_CODE } from "./set-up.ts";
 const HOOKS_SCRIPT = /^(?=.*(?:set-?up|install))(?=.*hook).*\.(?:sh|bash)$/;
 const HOOKS_PATH = /hookspath[\s"'\\,=]+([\w.][\w./-]*)/gi;
 const PRE_COMMIT_INSTALL = /\b(?:pre-commit|prek) install\b[^\n;&|]{0,300}/g;
-/** `ln -s FILE .git/hooks/EVENT`, or the like with a variable for the folder. */
-const COPY = new RegExp(
-  `\\b(?:ln|cp|install|copy|cat) ([^\\n;&|]{1,300}?)[ >][^ \\n]{0,100}?(?:hook|HOOK)[^ \\n/\\\\]{0,10}[/\\\\]+(${Object.keys(EVENTS).join("|")})(?=["'\\\\]{0,3}(?:$|[\\s;&|,)]))`,
+/** `.git/hooks/EVENT`, or the like with a variable for the folder, as the last word of a command. */
+const HOOK_PATH = new RegExp(
+  String.raw`(?:hook|HOOK)[^\s/\\]{0,10}[/\\]{1,2}(${Object.keys(EVENTS).join("|")})(?=["'\\]{0,3}(?:$|[\s;&|,)]))`,
   "g",
 );
+const COPIES = /\b(?:ln|cp|install|copy|cat) /;
+const LONGEST_COMMAND = 300;
 
 export interface Installed {
   /** A hook's event, `folder` for a folder of hooks, or `settings` for those of pre-commit. */
@@ -22,9 +24,18 @@ export interface Installed {
   path: string;
 }
 
-/** The last path in a command's arguments, with any of its first names left out: they may be variables, or lead out of `.git`. */
-function lastPathIn(args: string): string[] {
-  const names = args.match(PATH_WORD)?.at(-1)?.split(/[/\\]/) ?? [];
+/**
+ * The file that is copied or linked to the word at an offset. Any of its first names may be variables, or lead out of
+ * `.git`, so it is also given without them.
+ */
+function copiedTo(text: string, offset: number): string[] {
+  const command =
+    text
+      .slice(Math.max(0, offset - LONGEST_COMMAND), offset)
+      .split(/[\n;&|]/)
+      .at(-1) ?? "";
+  const beforeTarget = COPIES.test(command) ? command.slice(0, command.lastIndexOf(" ")) : "";
+  const names = beforeTarget.match(PATH_WORD)?.at(-1)?.split(/[/\\]/) ?? [];
   return names.map((_name, start) => names.slice(start).join("/"));
 }
 
@@ -32,7 +43,9 @@ function installedIn(text: string): Installed[] {
   const configs = (text.match(PRE_COMMIT_INSTALL) ?? []).flatMap((command) => optionIn(command, "-c|--config"));
   return [
     ...[...text.matchAll(HOOKS_PATH)].map(([, path = ""]) => ({ as: "folder", path })),
-    ...[...text.matchAll(COPY)].flatMap(([, args = "", as = ""]) => lastPathIn(args).map((path) => ({ as, path }))),
+    ...[...text.matchAll(HOOK_PATH)].flatMap(({ 1: as = "", index }) =>
+      copiedTo(text, index).map((path) => ({ as, path })),
+    ),
     ...configs.map((path) => ({ as: "settings", path })),
   ];
 }
