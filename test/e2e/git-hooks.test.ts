@@ -69,7 +69,7 @@ test("diff reports a tracked hook that becomes executable", () => {
   box.git("config", "core.hooksPath", box.path(".githooks"));
   chmodSync(box.path(".githooks/post-merge"), 0o755);
   box.commit({});
-  assert.deepEqual(new Set(sourcesIn(box, "HEAD~", "HEAD")), new Set(["ADDED .githooks/post-merge"]));
+  assert.deepEqual(new Set(sourcesIn(box, "HEAD~", "HEAD")), new Set(["CHANGED .githooks/post-merge"]));
 });
 
 test("diff reports what an embedded bare repository runs", () => {

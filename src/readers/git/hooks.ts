@@ -29,6 +29,14 @@ function hookIn(file: SettingsFile, event = eventOf(file.path, file.site.machine
   return { ...hook, runs: () => asHookRuns(stubOf(file).text, hook.runs?.() ?? []) };
 }
 
+/** Making a tracked hook executable makes it run on further systems, so that is a change too. */
+function withMode(hook: Finding<SettingsFile>): Finding<SettingsFile> {
+  const { site, path } = hook.file;
+  if (site.machine.root === undefined || site.machine.files.isExecutable(path)) return hook;
+  const facts = ["it is not executable, so only Git for Windows runs it as it is"];
+  return { ...hook, fields: hook.fields.copy().set("executable", false), facts };
+}
+
 /** The settings of each manager that one of these hooks starts. */
 export function* readManagers(site: Site, hooks: readonly Stub[]): Results {
   for (const { mark, read } of MANAGERS) {
@@ -59,7 +67,7 @@ export function readFileAsHook(site: Site, path: string, event: string): Results
 
 function* readHooksIn(site: Site, folder: string, format: Format): Results {
   function* read(files: SettingsFile[]): Results {
-    for (const file of files) if (!isHuskysOwn(stubOf(file))) yield* listHook(hookIn(file));
+    for (const file of files) if (!isHuskysOwn(stubOf(file))) yield* listHook(withMode(hookIn(file)));
     const stubs = files.map(stubOf);
     for (const { mark, readBeside } of MANAGERS)
       yield* readBeside?.(
