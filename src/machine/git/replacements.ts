@@ -2,7 +2,7 @@
 import { resolve, sep } from "node:path";
 import { disk } from "../disk.ts";
 import { isFailure, MAX_FILE_BYTES } from "../machine.ts";
-import { git, gitFailure } from "./run.ts";
+import { followsReplacementRefs, git, gitFailure } from "./run.ts";
 
 export interface Replacements {
   /** How many refs under `refs/replace` git follows. */
@@ -18,6 +18,6 @@ export function replacementsIn(top: string): Replacements {
   const path = resolve(top, written).replaceAll(sep, "/");
   const bytes = disk.read(path, MAX_FILE_BYTES);
   const hasGrafts = isFailure(bytes) || /^[\da-f]/im.test(bytes?.toString("latin1") ?? "");
-  const refs = process.env.GIT_NO_REPLACE_OBJECTS === undefined ? ids.split("\n").length - 1 : 0;
+  const refs = followsReplacementRefs() ? ids.split("\n").length - 1 : 0;
   return { refs, grafts: hasGrafts ? path : undefined };
 }

@@ -49,6 +49,10 @@ export function invocationOf(
   };
 }
 
+export function followsReplacementRefs(): boolean {
+  return process.env.GIT_NO_REPLACE_OBJECTS === undefined;
+}
+
 export function git(folder: string, command: GitCommand, args: string[], input = ""): GitResult {
   const { words, options } = invocationOf(folder, command, args);
   try {
