@@ -38,6 +38,7 @@ const OWN_VARIABLES = {
   XDG_STATE_HOME: "Where an installed package keeps its data on Linux.",
   LOCALAPPDATA: "Where an installed package keeps its data on Windows.",
   NO_COLOR: "Turns colour off.",
+  GIT_NO_REPLACE_OBJECTS: "Makes git ignore replacement refs, so there is no warning of them.",
   TERM: "`dumb` turns colour and progress off.",
 };
 

@@ -3,6 +3,9 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { entriesOf } from "../../src/entries/order.ts";
+import { scan } from "../../src/entries/scan.ts";
+import { scopeFromId } from "../../src/entries/scopes.ts";
 import { random } from "../support/random.ts";
 import { SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
@@ -208,7 +211,10 @@ for (const [command, path] of [
 const STARTS = 'const { execSync } = require("child_process");\n';
 /** The scripts that each of these commands reaches in the project, from the user's settings or from the project's own. */
 async function reachedInProject(settings, commands, files) {
-  const entries = await world({ ...files, [settings]: stop(commands)[SETTINGS] }).entries("--deep", "/repo/pkg");
+  const { machine } = world({ ...files, [settings]: stop(commands)[SETTINGS] });
+  // A command would read /repo as a project too, in which only the user's hook runs.
+  const targets = ["user", "/repo/pkg"].map((id) => ({ scope: scopeFromId(id), deep: true }));
+  const entries = entriesOf(await scan(machine, targets));
   const inProject = entries.filter(({ type, source }) => type === "script" && source.includes("repo/"));
   return inProject.map(({ source, name, reachedBy }) => `${source} ${name} by ${reachedBy.length}`).sort();
 }
