@@ -30,6 +30,8 @@ for (const [text, expected] of [
   ["A=$(\nB='Otter 9' login\n)", "A=$(\nB=# login\n)"],
   ["cat <<END\nA='Otter 9'\nEND", "cat <<END\nA=#\nEND"],
   ['A=O\'Brien\nB="Otter;9"\nC=Otter9', "A=O'Brien\nB=#\nC=#"],
+  ["A=O'Brien\nB='Otter9'\nC=Otter9", "A=O'Brien\nB=#\nC=#"],
+  ['A=5"\nexport B="Wint3r-Otter9!"', 'A=5"\nexport B=#'],
 ]) {
   test(`hides the values in ${JSON.stringify(text)}`, () =>
     assert.equal(hide(text), expected.replace(/(?<==)#|(?<=\n)#(?=;)/g, "[not shown]")));

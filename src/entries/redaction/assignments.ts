@@ -20,6 +20,8 @@ const IN_COMMENT = /(?:'[^'\n]{0,999}'|"(?:(?!\$\()[^"`\n]){0,999}"|(?!\$\()[^\s
 /** A value as a `.env` has it, which fills the rest of its line. */
 const REST_OF_LINE = /(?:'[^'\n]*'|"[^"\n$`\\]*"|[^\s'"$`\\;&|<>()]+)(?=[ \t]*$|[ \t]+#)/my;
 const STARTS_LINE = /(?<=^[ \t#]{0,80}(?:export {1,80})?)\w/my;
+/** Such a line holds no command, even where a stray quote before it has turned its own quotes inside out. */
+const ONE_WORD = /^[^\s;&|<>()`$\\]+$/;
 /** An empty value, or just another variable. */
 const TELLS_NOTHING = /^(?:''|""|\(\)|"?\$\{?[A-Z_]+\}?"?)?$/;
 
@@ -146,7 +148,8 @@ export function hideAssignedValues(text: string, isShown: (name: string) => bool
       // A line of a string, unless its quotes end that string, or an argument, unless it could be run as a command.
       const rest = lengthAt(REST_OF_LINE, text, start);
       const line = text.slice(index, start + rest);
-      if (literal ? literal.startsWith(line) : !/[;&|`]|\$\(/.test(line)) length = rest;
+      const isInert = literal ? literal.startsWith(line) : !/[;&|`]|\$\(/.test(line);
+      if (isInert || ONE_WORD.test(line)) length = rest;
     }
     if (!TELLS_NOTHING.test(text.slice(start, start + length)) && (isInComment || !isShown(name)))
       spans.push({ start, end: start + length, isInComment });
