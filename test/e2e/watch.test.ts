@@ -256,6 +256,8 @@ test("neither the output nor the journal has a secret, and the journal is privat
   const hooks = SECRETS.map(({ text }) => ({ type: "command", command: `tool ${text}` }));
   put(box, { [SETTINGS]: { hooks: { Stop: [{ hooks }] } } });
   await watch.until(() => watch.events().length === SECRETS.length);
+  // It writes alarms.json after it prints, so the data directory is complete only once it has ended.
+  assert.equal(await watch.stop(), 0);
   for (const { secret } of SECRETS) assert.ok(!(watch.seen.out + everythingIn(box.data)).includes(secret), secret);
   assert.equal(statSync(join(box.data, "journal.jsonl")).mode & 0o777, 0o600);
 });
