@@ -32,7 +32,8 @@ export const DATA_FILES = {
   "latest.json": "The last `check`'s report, without its evidence.",
   "folders.json": "The last 1,000 folders that were checked and are not in the baseline, for `--all`.",
   "alarms.json": "The scopes that have pending changes, and digests of the changes that were last shown.",
-  "marker.json": "That a baseline has been here, and whether it was deep.",
+  "marker.json":
+    "Records that this directory has had a baseline, and whether it was deep, so that its loss is noticed.",
   secret:
     "A random key for the published ids and hashes of entries that hold a hidden value. Do not collect it with the reports.",
   "matched.json": "After an upgrade: the scopes that `check` or `watch` has found to match.",
@@ -43,7 +44,8 @@ export const DATA_FILES = {
   "baseline.format-<n>-<time>.json":
     "A baseline in an older format, copied with today's redaction before it is first written in today's format.",
   "<file>.<pid>-<random>.tmp": "A file being written, until it is renamed into place.",
-  "baseline.<pid>-<random>.lock": "Held while the baseline, one of the lists above or the journal is changed.",
+  "baseline.<pid>-<random>.lock":
+    "Held while the baseline, `folders.json`, `alarms.json`, `matched.json`, `secret` or the journal is written.",
 } as const;
 
 export function baselinePath(directory: string): string {

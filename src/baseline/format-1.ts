@@ -40,7 +40,7 @@ export function readFormat1({ scopes }: Stored): Remembered {
   return { scopes: read, repositories: [], roots: [] };
 }
 
-/** A JSON string, with the name that it stands under. A string in a list stands under the last name before it. */
+/** A JSON string, and the colon after it if it is a key. */
 const STRING = /("(?:[^"\\\n]|\\.)*")(\s*:)?/g;
 
 /**

@@ -51,7 +51,7 @@ export function listedDirectories(home: string): Map<string, boolean> {
   return new Map(rows.map(([directory, marker]) => [directory, isObject(marker) && marker.deep === true]));
 }
 
-/** The directories that no longer have a baseline are dropped: this one's now stands for them. */
+/** Adds a directory to the list. Those without a baseline are dropped from it, because this baseline replaces theirs. */
 export function listDirectory(home: string, directory: string, deep: boolean): void {
   const rows = [...listedDirectories(home).set(directory, deep)].filter(([one]) => disk.kind(baselinePath(one)));
   writeIfChanged(join(home, DIRECTORY_LIST), Object.fromEntries(rows.map(([one, isDeep]) => [one, { deep: isDeep }])));

@@ -1,6 +1,6 @@
 // matched.json: the scopes that an older scanner accepted and this one has found to match. `check` never changes the
 // baseline, so it notes them here. The file makes nothing trusted: without it, changes are only marked for longer.
-import { quietly, Stop } from "../machine/errors.ts";
+import { quietly, Stop, unlessStopped } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { readWhole, writeWhole } from "./data-files.ts";
@@ -34,10 +34,5 @@ export function addMatched(directory: string, more: Matched): boolean {
     writeWhole(pathIn(directory), [`${JSON.stringify({ scanner: SCANNER_VERSION, scopes })}\n`], { beforeRename });
     return true;
   };
-  try {
-    return quietly(() => withLock(directory, write)) ?? false;
-  } catch (error) {
-    if (error instanceof Stop) return false;
-    throw error;
-  }
+  return unlessStopped(() => quietly(() => withLock(directory, write))) ?? false;
 }

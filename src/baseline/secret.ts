@@ -1,7 +1,7 @@
 // The random key of this data directory, with which a report's digests of hidden values are made.
 import { randomBytes } from "node:crypto";
 import { disk } from "../machine/disk.ts";
-import { quietly, Stop } from "../machine/errors.ts";
+import { quietly, unlessStopped } from "../machine/errors.ts";
 import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { baselinePath, writeWhole } from "./data-files.ts";
@@ -26,9 +26,5 @@ export function ensureSecret(directory: string): void {
     const text = `${randomBytes(32).toString("hex")}\n`;
     if (isNeeded()) writeWhole(path, [text], { like: baselinePath(directory) });
   };
-  try {
-    if (isNeeded()) quietly(() => withLock(directory, create));
-  } catch (error) {
-    if (!(error instanceof Stop)) throw error;
-  }
+  if (isNeeded()) unlessStopped(() => quietly(() => withLock(directory, create)));
 }

@@ -133,7 +133,7 @@ async function take(context: Context, approver: AcceptingApprover | undefined): 
   return outcome;
 }
 
-/** They are never folded. */
+/** Prints every change in full, never as a summary, because the next `accept` counts them as shown. */
 async function printUnseen(context: Context, { scan, pending, unseen }: Outcome): Promise<void> {
   const changes = await withEvidence(context, unseen, scan, { snapshot: pending.before });
   const [are, them] = unseen.length === 1 ? ["is", "it"] : ["are", "them"];

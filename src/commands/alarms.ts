@@ -52,13 +52,16 @@ export function recordAnswer(context: Context, { diffs, pending, shown, isDecisi
   const updatesShown = shown !== undefined && (isDecision || !isDiscarded);
   const [isPending, isShown] = [new Set(pending), new Set(isDiscarded ? [] : shown)];
   const inDiffs = new Set(diffs.flatMap(({ changes }) => changes));
-  const loose = pending.filter((change) => !inDiffs.has(change));
+  const outsideDiffs = pending.filter((change) => !inDiffs.has(change));
   const keepsRecord = isDecision && pending.length > 0;
   // `check --no-deep` has not looked at what only a deep scan finds.
   const keepsPending = !isDecision && context.args.flags.has("--no-deep");
 
   function alarmAfter(old: Alarm, { after, changes }: ScopeDiff): Alarm {
-    const own = [...changes.filter((change) => isPending.has(change)), ...(after.scope.kind === "folder" ? loose : [])];
+    const own = [
+      ...changes.filter((change) => isPending.has(change)),
+      ...(after.scope.kind === "folder" ? outsideDiffs : []),
+    ];
     const alarm = { ...old, isPending: own.length > 0 || (keepsPending && old.isPending) };
     if (!updatesShown) return alarm;
     const fresh = own.filter((change) => isShown.has(change));

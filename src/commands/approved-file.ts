@@ -42,8 +42,9 @@ function openFile(context: Context, written: string): OpenFile {
     isOwn,
     recordIn: (baseline) => baseline?.approvals?.find(isOwn) ?? baseline?.approvals?.findLast(isInRepository),
     editSince(old, ...notes) {
-      const facts = [...notes.map((note) => safe(note)), ...whatEditDoes(old?.approvals ?? [], approvals)];
-      return old && editOf(machine, named, [old, record], facts);
+      if (!old) return undefined;
+      const facts = [...notes.map((note) => safe(note)), ...whatEditDoes(old.approvals, approvals)];
+      return editOf(machine, named, [old, record], facts);
     },
   };
 }
@@ -55,8 +56,9 @@ export function approverForCheck(context: Context, written: string, baseline: Re
   const left = new Map<string, number>();
   for (const digest of accepted.approvals) left.set(digest, (left.get(digest) ?? 0) + 1);
   const entries = approvals.entries.filter((approval) => {
-    const count = left.get(digestOf(approval)) ?? 0;
-    left.set(digestOf(approval), count - 1);
+    const digest = digestOf(approval);
+    const count = left.get(digest) ?? 0;
+    left.set(digest, count - 1);
     return count > 0;
   });
   const edit = editSince(accepted, "this is not the version that you accepted, so its new approvals were not used");

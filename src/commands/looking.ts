@@ -60,9 +60,10 @@ function pauseAfter(earlier: Promise<void>): () => Promise<void> {
 }
 
 async function tell(context: Context, batches: Sighting[][], scan: Scan, before: Snapshot): Promise<void> {
-  // The journal comes first: the output may be blocked, or unread.
-  if (batches.length > 0) ensureSecret(context.dataDirectory());
+  if (batches.length === 0) return;
+  ensureSecret(context.dataDirectory());
   const mask = maskerFor(context, [scan, before]);
+  // The journal comes first: the output may be blocked, or unread.
   const lines = batches.flat().map((one) => sightingJson({ ...one, change: mask.change(one.change) }, true));
   const warning = lines.length > 0 && addToJournal(context.dataDirectory(), lines);
   if (warning) warn(context, warning);

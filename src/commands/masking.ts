@@ -4,7 +4,7 @@ import { createHmac } from "node:crypto";
 import { loadSecret } from "../baseline/secret.ts";
 import { hasHiddenValue, marksHidden } from "../entries/hidden-values.ts";
 import { safe } from "../entries/safe.ts";
-import { Stop } from "../machine/errors.ts";
+import { unlessStopped } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
@@ -22,16 +22,6 @@ export interface Masker {
 }
 
 const DIGEST_IN_LINE = /sha256 ([\da-f]+)$/;
-
-function secretOf({ dataDirectory }: Context): string | undefined {
-  try {
-    return loadSecret(dataDirectory());
-  } catch (error) {
-    // Some commands work without a data directory.
-    if (error instanceof Stop) return undefined;
-    throw error;
-  }
-}
 
 /** Without a secret, a digest is replaced by one of what is shown anyway. */
 function keyed(secret: string | undefined, digest: string, shown: readonly unknown[]): string {
@@ -51,10 +41,11 @@ function withKeyedDigests(secret: string | undefined, entry: Entry): Entry {
 }
 
 /**
- * Whether both sides of a script's change are keyed. A patch gives the rest of a script, so its digest would tell a value that
- * the patch hides. And an older scanner did not note that the old side only set variables.
+ * Whether both sides of a script's change get keyed digests. They do if the patch hides a value: it shows the rest of the
+ * script, so the true digest would let a reader test guesses. They also do if the new side has a hidden value, because the
+ * old side may come from an older scanner, which did not record that.
  */
-function hidesInScript({ evidence, now }: Change): boolean {
+function keysBothSides({ evidence, now }: Change): boolean {
   return evidence?.patch?.lines.some(marksHidden) === true || (now?.type === "script" && hasHiddenValue(now));
 }
 
@@ -67,7 +58,8 @@ export function maskerFor(
   snapshots: readonly Snapshot[],
   isPublic?: (entry: Entry) => boolean,
 ): Masker {
-  const secret = secretOf(context);
+  // Some commands work without a data directory.
+  const secret = unlessStopped(() => loadSecret(context.dataDirectory()));
   let byId: Map<string, Entry> | undefined;
   const known = new Map<Entry, Entry>();
   const lists = new Map<readonly Reacher[], readonly Reacher[]>();
@@ -85,20 +77,20 @@ export function maskerFor(
     return { ...hook, id: own ? withKeyedDigests(secret, own).id : keyed(secret, hook.id, [hook.event, hook.source]) };
   }
 
-  function maskEntry(entry: Entry, isForced = false): Entry {
+  function maskEntry(entry: Entry, isAlwaysKeyed = false): Entry {
     const { reachedBy } = entry;
-    if (!isForced && !reachedBy && !isHidden(entry)) return entry;
+    if (!isAlwaysKeyed && !reachedBy && !isHidden(entry)) return entry;
     const mask = (): Entry => ({
-      ...(isForced || isHidden(entry) ? withKeyedDigests(secret, entry) : entry),
+      ...(isAlwaysKeyed || isHidden(entry) ? withKeyedDigests(secret, entry) : entry),
       reachedBy: reachedBy && memo(lists, reachedBy, () => reachedBy.map(maskHook)),
     });
-    return isForced ? mask() : memo(known, entry, mask);
+    return isAlwaysKeyed ? mask() : memo(known, entry, mask);
   }
 
-  const isForcedIn = (change: Change, side: Entry): boolean => hidesInScript(change) && !isPublic?.(side);
+  const isKeyedByChange = (change: Change, side: Entry): boolean => keysBothSides(change) && !isPublic?.(side);
 
   function maskChange(change: Change): Change {
-    const [old, now] = [change.old, change.now].map((side) => side && maskEntry(side, isForcedIn(change, side)));
+    const [old, now] = [change.old, change.now].map((side) => side && maskEntry(side, isKeyedByChange(change, side)));
     return { ...change, old, now, entry: now ?? old ?? change.entry };
   }
 
@@ -106,8 +98,10 @@ export function maskerFor(
     entry: (entry) => maskEntry(entry),
     change: maskChange,
     report(report) {
-      const forced = new Set(report.changes.flatMap((one) => (isForcedIn(one, one.entry) ? [one.entry] : [])));
-      const entries = report.entries.map((entry) => maskEntry(entry, forced.has(entry)));
+      const alwaysKeyed = new Set(
+        report.changes.flatMap((one) => (isKeyedByChange(one, one.entry) ? [one.entry] : [])),
+      );
+      const entries = report.entries.map((entry) => maskEntry(entry, alwaysKeyed.has(entry)));
       return { ...report, entries, changes: report.changes.map(maskChange) };
     },
     idsOf: (entry) => [entry.id, ...[secret, undefined].map((one) => withKeyedDigests(one, entry).id)],

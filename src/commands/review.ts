@@ -7,7 +7,7 @@ import { Stop } from "../machine/errors.ts";
 import type { Change } from "../model/change.ts";
 import { groupsOf } from "../output/groups.ts";
 import { counted } from "../output/phrases.ts";
-import { changesText, groupText, lines } from "../output/text.ts";
+import { changesText, lines, reviewGroupText } from "../output/text.ts";
 import { recordAnswer } from "./alarms.ts";
 import type { Command, Context } from "./command.ts";
 import { warnOfGone } from "./hints.ts";
@@ -82,7 +82,7 @@ async function walk(context: Context, dialogue: Dialogue): Promise<Reviewed> {
     });
   for (const { name, changes: all } of groupsOf(changes, groupNamer(context))) {
     out.write(
-      `\n${name}: ${counted(all.length, "change")}\n${all.length > 1 ? groupText(all.map(mask.change), style) : ""}`,
+      `\n${name}: ${counted(all.length, "change")}\n${all.length > 1 ? reviewGroupText(all.map(mask.change), style) : ""}`,
     );
     reviewed.shown = reviewed.shown.concat(all);
     for (const [index, change] of all.entries()) {

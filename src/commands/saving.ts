@@ -8,7 +8,7 @@ import type { Remembered } from "../model/remembered.ts";
 import type { Context } from "./command.ts";
 import { warn } from "./warnings.ts";
 
-/** Nothing is written outside a data directory that the user named. */
+/** Writes the marker, and adds the directory to the list in the user's home unless the user chose it by flag or variable. */
 export function markBaseline({ machine, args, dataDirectory }: Context, { scopes }: Remembered): void {
   const data = dataDirectory();
   const deep = scopes.some(({ coverage }) => coverage.deep);

@@ -13,7 +13,7 @@ export function marksHidden(text: string | null | undefined): boolean {
   return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));
 }
 
-function showsHiddenValue({ line, whole = line, event, matcher, name, condition, members, facts }: Entry): boolean {
+function hasHiddenMark({ line, whole = line, event, matcher, name, condition, members, facts }: Entry): boolean {
   return (
     members !== undefined ||
     [whole, event, matcher, name, condition].some(marksHidden) ||
@@ -22,9 +22,9 @@ function showsHiddenValue({ line, whole = line, event, matcher, name, condition,
 }
 
 /** For an entry that has just been made of this finding. */
-export function findsHiddenValue({ type, text, fields, holdsOnlyValues }: Finding, entry: Entry): boolean {
+export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Finding, entry: Entry): boolean {
   if (type === "script") return holdsOnlyValues === true;
-  if (entry.isFilledIn || showsHiddenValue(entry)) return true;
+  if (entry.isFilledIn || hasHiddenMark(entry)) return true;
   const isInText = (value: Value): boolean =>
     Array.isArray(value) ? value.every(isInText) : typeof value === "string" && text.includes(value);
   return fields.hasAny((name) => {
@@ -35,9 +35,9 @@ export function findsHiddenValue({ type, text, fields, holdsOnlyValues }: Findin
   });
 }
 
-/** An older scanner did not note it, so there any part that the line leaves out may have been one. */
+/** Older scanners did not record this. In their entries, any part that the line leaves out counts as a hidden value. */
 export function hasHiddenValue(entry: Entry): boolean {
   if (entry.hasHiddenValue || !isOlder(entry) || entry.type === "script") return entry.hasHiddenValue === true;
   const isFurther = (name: string): boolean => name !== "type" && name !== "if" && !IN_LINE.has(name);
-  return showsHiddenValue(entry) || entry.line.endsWith(CUT_MARK) || entry.fields.names.some(isFurther);
+  return hasHiddenMark(entry) || entry.line.endsWith(CUT_MARK) || entry.fields.names.some(isFurther);
 }

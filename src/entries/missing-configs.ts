@@ -1,5 +1,5 @@
-// An unchanged config that a partial clone lacks may name any file as further settings, which are then read as it is. So a
-// changed file is read in the config's place, to tell whether being named would matter.
+// A config can name any file as further settings. If a partial clone lacks an unchanged config, we cannot tell which files
+// it names. So each changed file is parsed as if it were that config, to see whether it would matter if it were named.
 import { MissingObject } from "../machine/git/objects.ts";
 import type { TreeMachine } from "../machine/git/tree-machine.ts";
 import type { UnchangedFiles } from "../machine/git/unchanged-files.ts";

@@ -19,7 +19,7 @@ export interface ScannedPair {
   now: Scan;
   /** What both sides were read by. */
   rules: RevisionRules;
-  /** Gives the warnings that go with the changes. Throws if these are no answer without a file that the clone lacks. */
+  /** Gives the warnings that go with the changes. Throws if a file that the clone lacks could hide a further change. */
   verify(changes: readonly Change[]): string[];
   /** Adds a change's notes. It copies the entry, so it comes last before printing. */
   annotate(change: Change): Change;

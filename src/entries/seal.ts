@@ -24,7 +24,7 @@ import { isFilledIn } from "../readers/kit/options.ts";
 import { type Origin, type Plugin, sourceOf } from "../readers/kit/site.ts";
 import { withSwitches } from "./blocking.ts";
 import { factsOf, membersOf } from "./facts.ts";
-import { findsHiddenValue } from "./hidden-values.ts";
+import { findingHidesValue } from "./hidden-values.ts";
 import { outlineOf } from "./outline.ts";
 import { portableName } from "./portable.ts";
 import { safe, safeLine, safePath, safeUri } from "./safe.ts";
@@ -147,7 +147,7 @@ export function sealer(workTreeOf: WorkTrees): Seal {
     if (place.plugin) entry.plugin = place.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
     if (switches) entry.blocking = { switches, plainKey };
-    if (findsHiddenValue(finding, entry)) entry.hasHiddenValue = true;
+    if (findingHidesValue(finding, entry)) entry.hasHiddenValue = true;
     return { finding, entry };
   };
 }

@@ -42,6 +42,16 @@ export function quietly<T>(action: () => T): T | undefined {
   }
 }
 
+/** The result, or undefined after a `Stop`. */
+export function unlessStopped<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Stop) return undefined;
+    throw error;
+  }
+}
+
 /** For an exception in the reading of one file, which then costs only that file's answer. A `Stop` is thrown again. */
 export function internalCause(error: unknown): string {
   if (error instanceof Stop) throw error;

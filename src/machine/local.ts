@@ -1,6 +1,6 @@
 import { hostname, userInfo } from "node:os";
 import { disk, readLink } from "./disk.ts";
-import { Stop } from "./errors.ts";
+import { Stop, unlessStopped } from "./errors.ts";
 import type { Disk, Machine, Platform } from "./machine.ts";
 import { isAbsolute, locate, resolve } from "./paths.ts";
 import { guardShares } from "./shares.ts";
@@ -21,12 +21,7 @@ export interface LocalMachine extends Machine {
 
 /** Undefined when it has been deleted. */
 export function currentFolder(machine: LocalMachine): string | undefined {
-  try {
-    return machine.cwd();
-  } catch (error) {
-    if (error instanceof Stop) return undefined;
-    throw error;
-  }
+  return unlessStopped(() => machine.cwd());
 }
 
 /** The account's record. A container's user often has none. */

@@ -65,7 +65,7 @@ function item(word: string, entry: Entry, lineNumber: number | undefined, was: S
 /** Every change that fits comes before any patch does, and those that run at the start come first. */
 export function reportMarkdown({ status, changes, entries, deep, isRevision }: Report): string {
   if (status === "recorded") {
-    // Commands come before scripts, so that no command is what does not fit.
+    // Commands come before scripts, so that scripts are cut first if the list is too long.
     const inOrder = entries.toSorted((a, b) => Number(a.type === "script") - Number(b.type === "script"));
     const items = fitting(inOrder, ROOM, (entry) => item("RECORDED", entry, entry.lineNumber, undefined));
     const summary = `${firstRunSummary(entries, "the baseline")}.`;

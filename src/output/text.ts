@@ -69,8 +69,8 @@ export function overviewText(changes: readonly Change[], style: TextStyle): stri
   );
 }
 
-/** What `review` accepts a whole group by: each command as an alarm shows it, and each script by its name. */
-export function groupText(changes: readonly Change[], style: TextStyle): string {
+/** The list that `review` prints before it offers to accept a whole group: commands as in an alarm, and scripts by name. */
+export function reviewGroupText(changes: readonly Change[], style: TextStyle): string {
   const textOf = (one: Change): string =>
     one.entry.type === "script" ? overviewText([one], style) : changesText([one], style).replace(/^(?=.)/gm, "  ");
   return changes.map(textOf).join("");

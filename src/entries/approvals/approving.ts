@@ -65,13 +65,15 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
     const taken = new Set<Approval>();
     const take = (entry: Entry | undefined, old?: Entry): Approval | undefined => {
       if (!entry) return undefined;
-      let found: Approval | undefined;
       for (const form of formsOf(entry, old)) {
-        const candidates = found ? [] : byKey.get(withSwitches(plainKeyOf(entry) ?? "", form));
-        found ??= candidates?.find((one) => !taken.has(one) && isAsDescribed(one, scope, entry, form));
+        const candidates = byKey.get(withSwitches(plainKeyOf(entry) ?? "", form));
+        const found = candidates?.find((one) => !taken.has(one) && isAsDescribed(one, scope, entry, form));
+        if (found) {
+          taken.add(found);
+          return found;
+        }
       }
-      if (found) taken.add(found);
-      return found;
+      return undefined;
     };
     return (entry, old) => take(entry, old) ?? take(withLf.get(entry));
   }

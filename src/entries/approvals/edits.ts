@@ -17,7 +17,7 @@ import { detailsOf } from "./wording.ts";
 const LONGEST_FACT = 1000;
 const MOST_SCRIPTS = 20;
 const LINES_ONLY =
-  "the file is in format 1, which does not tell an entry's variables, cwd or if, so each key may cover any; ask for a new export";
+  "the file is in format 1, which does not tell an entry's variables, cwd or if, so an approval may cover some that are not shown; ask for a new export";
 
 /** One version of the file. */
 export type Version = { sha256: string; size: number } | Failure;
@@ -37,7 +37,7 @@ export function digestOf(approval: Approval): string {
   );
 }
 
-function factsOf(approval: Approval): Safe[] {
+function approvalLines(approval: Approval): Safe[] {
   const { event, source, matcher, name, line, files } = approval;
   const labels = [matcher, name].flatMap((label) => (label ? ` (${label})` : [])).join("");
   const details = files ? [] : detailsOf(approval).map((detail) => joined("  ", detail));
@@ -56,8 +56,8 @@ export function whatEditDoes(old: readonly string[], { entries, hasLinesOnly }: 
   return [
     safe(`adds ${added.length} ${added.length === 1 ? "approval" : "approvals"} and drops ${dropped}`),
     ...(hasLinesOnly && added.length > 0 ? [safe(LINES_ONLY)] : []),
-    ...[...added.filter(({ type }) => type !== "script"), ...scripts.slice(0, MOST_SCRIPTS)].flatMap(factsOf),
-    ...(more > 0 ? [safe(`and ${more} more of scripts`)] : []),
+    ...[...added.filter(({ type }) => type !== "script"), ...scripts.slice(0, MOST_SCRIPTS)].flatMap(approvalLines),
+    ...(more > 0 ? [safe(`and ${more} more approvals of scripts`)] : []),
   ];
 }
 

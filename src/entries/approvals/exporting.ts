@@ -118,8 +118,8 @@ export async function exported(
     if (paths.length === 0 || paths.some((path) => within(folder, path) === undefined)) return "outside";
     if (reals.some((path) => hidden.has(path))) return "ignored";
     if (entry.isFilledIn) return "filled";
-    if (entry.key && root !== undefined && !committed.has(entry.key)) return "uncommitted";
-    return entry.key && describe(entry) ? undefined : "changed";
+    if (!entry.key) return "changed";
+    return root !== undefined && !committed.has(entry.key) ? "uncommitted" : undefined;
   };
   // Several scopes may have one file. A hook counts as often as the scope that has it most.
   const byKey = new Map<string, Map<Scope, Approval[]>>();
@@ -127,8 +127,11 @@ export async function exported(
     const { scope, entry, accepted, source } = row;
     const { key, tool, when } = entry;
     const why = whyNot(row);
-    if (why) leftOut.set(why, (leftOut.get(why) ?? 0) + 1);
     const wording = why ? undefined : describe(entry);
+    if (!wording) {
+      const reason = why ?? "changed";
+      leftOut.set(reason, (leftOut.get(reason) ?? 0) + 1);
+    }
     if (!wording || !source || !key) continue;
     const mask = placeholdersFor(scope);
     const who = accepted && { by: accepted.by, at: accepted.at, note: accepted.note && mask(accepted.note) };

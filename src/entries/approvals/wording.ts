@@ -3,7 +3,7 @@ import { Table, type Value } from "../../formats/value.ts";
 import type { Wording } from "../../model/approvals.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { render } from "../../readers/kit/describe.ts";
+import { renderField, unpaired } from "../../readers/kit/describe.ts";
 import { type Switches, switchesOf } from "../blocking.ts";
 import { IN_LINE } from "../differences.ts";
 import { CUT_MARK, joined, safe } from "../safe.ts";
@@ -24,9 +24,7 @@ function sorted(value: Value): Value {
 
 /** `cwd: "docs"`. The value is redacted together with its name, which may show it to be a secret. */
 function fieldText(name: string, field: Value): Safe {
-  // A field that a reader adds is kept in a pair with any of the file's own that has its name.
-  const value = Array.isArray(field) && field.length === 2 && field[1] === null ? (field[0] ?? null) : field;
-  const text = render(Table.at(0).set(name, sorted(value))).slice(1, -1);
+  const text = renderField(name, sorted(unpaired(field)));
   return safe(text.replace(/^"([\w.-]+)"/, "$1"), Number.POSITIVE_INFINITY);
 }
 
@@ -40,7 +38,11 @@ export function wordingOf(entry: Entry, { raw }: Scan, switches: Switches = swit
   const further = [...(fields ?? [])].flatMap(([field, value]) => (isFurther(field) ? [fieldText(field, value)] : []));
   const some = (texts: readonly Safe[] = []): Safe[] | undefined => (texts.length > 0 ? texts.toSorted() : undefined);
   return {
-    ...{ event, matcher, name, type, line: whole ?? line },
+    event,
+    matcher,
+    name,
+    type,
+    line: whole ?? line,
     if: condition,
     sets: some(members?.map((member) => member.name)),
     fields: some([...further, ...switches.map((one) => safe(`${one}: ${one === "onFailure" ? '"block"' : true}`))]),
@@ -53,10 +55,16 @@ export function wordingOf(entry: Entry, { raw }: Scan, switches: Switches = swit
 export function reworded(wording: Wording, change: (text: Safe) => Safe): Wording {
   const { event, matcher, name, type, line, sets, fields, facts, files } = wording;
   return {
-    ...{ event: change(event), matcher: matcher && change(matcher), name: name && change(name), type },
+    event: change(event),
+    matcher: matcher && change(matcher),
+    name: name && change(name),
+    type,
     line: change(line),
     if: wording.if && change(wording.if),
-    ...{ sets: sets?.map(change), fields: fields?.map(change), facts: facts?.map(change), files: files?.map(change) },
+    sets: sets?.map(change),
+    fields: fields?.map(change),
+    facts: facts?.map(change),
+    files: files?.map(change),
   };
 }
 

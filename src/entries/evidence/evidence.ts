@@ -1,6 +1,5 @@
 // Gathers what a change is shown with. The raw text that it reads goes no further than this folder.
 
-import { Table } from "../../formats/value.ts";
 import type { Version } from "../../machine/git/history.ts";
 import type { Sides } from "../../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
@@ -10,7 +9,7 @@ import type { Entry } from "../../model/entry.ts";
 import type { Evidence, History } from "../../model/evidence.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
-import { render } from "../../readers/kit/describe.ts";
+import { NOT_SHOWN, renderField, unpaired } from "../../readers/kit/describe.ts";
 import type { Finding } from "../../readers/kit/finding.ts";
 import { pathOfSource } from "../../readers/kit/site.ts";
 import { loadTools } from "../../readers/tools.ts";
@@ -152,10 +151,8 @@ function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] 
   );
   return plain.slice(0, 8).flatMap((name) => {
     const field = fields.get(name);
-    // A field that a reader adds is kept in a pair with any of the file's own that has its name.
-    const value = Array.isArray(field) && field.length === 2 && field[1] === null ? field[0] : field;
-    const text = value === undefined ? "" : render(Table.at(0).set(name, value)).slice(1, -1);
-    return text && !text.includes("[not shown]") ? [abridged(safe(text, Number.POSITIVE_INFINITY), 300)] : [];
+    const text = field === undefined ? "" : renderField(name, unpaired(field));
+    return text && !text.includes(NOT_SHOWN) ? [abridged(safe(text, Number.POSITIVE_INFINITY), 300)] : [];
   });
 }
 

@@ -2,8 +2,8 @@
 import { type Edit, editsBetween } from "../../formats/edits.ts";
 import type { Patch } from "../../model/evidence.ts";
 import type { Safe } from "../../model/safe.ts";
+import { NOT_SHOWN } from "../../readers/kit/describe.ts";
 import { abridged, landmarksIn, landmarksText } from "../hidden-part.ts";
-import { NOT_SHOWN } from "../redaction/assignments.ts";
 import type { Holds } from "../redaction/layout.ts";
 import { excerpt, joined, LINE_LENGTH, safe } from "../safe.ts";
 import { type Extent, type Row, selectChanged, selectNew } from "./selection.ts";

@@ -1,6 +1,6 @@
 // Which scripts are shown without the values that they assign: a `.env`, and any untracked file that may be sourced.
 import { languageByExtension } from "../../analysis/languages.ts";
-import { Stop } from "../../machine/errors.ts";
+import { unlessStopped } from "../../machine/errors.ts";
 import { isTracked } from "../../machine/git/checkout.ts";
 import { dirname, join, nearestReal, within } from "../../machine/paths.ts";
 import { workTreesOn } from "../../machine/work-tree.ts";
@@ -20,12 +20,7 @@ function isPublished({ path, site: { machine, plugin } }: Finding["file"]): bool
   if (machine.root !== undefined || (plugin?.label !== undefined && within(plugin.root, path))) return true;
   const real = nearestReal(machine, path);
   const root = workTreesOn(machine)(dirname(real))?.root;
-  try {
-    return root !== undefined && isTracked(root, within(root, real) ?? "");
-  } catch (error) {
-    if (error instanceof Stop) return false;
-    throw error;
-  }
+  return root !== undefined && unlessStopped(() => isTracked(root, within(root, real) ?? "")) === true;
 }
 
 /** One file of a neighbourhood, as if it were a script by itself. */

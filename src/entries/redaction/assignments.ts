@@ -3,10 +3,9 @@ import { randomUUID } from "node:crypto";
 import { DECLARATIONS } from "../../analysis/assignments.ts";
 import { OPENERS, parseShell } from "../../formats/shell/parser.ts";
 import { type Command, literalText, type Word } from "../../formats/shell/syntax.ts";
+import { NOT_SHOWN } from "../../readers/kit/describe.ts";
 import type { Span } from "./layout.ts";
 import { lengthAt } from "./marking.ts";
-
-export const NOT_SHOWN = "[not shown]";
 
 /** `NAME=`, `NAME+=`, `NAME[key]=`, `"NAME=` or `${NAME:=`, wherever it stands. */
 const CANDIDATE = /((?<![^\s;&|(#`])["']?|\$\{)(\w+)(?:\[[^\]\n]{0,200}\])?[+:]?=/g;

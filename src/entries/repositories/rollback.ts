@@ -1,5 +1,5 @@
-// When a branch that has a state of its own may not be quiet by another's: whoever can write to the checkout could otherwise
-// put back a hook that was rejected, or take away a guard.
+// Detects a rollback: a branch with its own accepted state now matches another branch's, and must still raise an alarm.
+// Otherwise whoever can write to the checkout could put back a hook that was rejected, or take away a guard.
 
 import { join, within } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";

@@ -20,9 +20,15 @@ export const GIT_COMMANDS = [
 export type GitCommand = (typeof GIT_COMMANDS)[number];
 
 const OPTIONS = [
-  ...["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"],
+  "--no-pager",
+  "--no-optional-locks",
+  "-c",
+  "core.fsmonitor=",
+  "-c",
+  "core.hooksPath=/dev/null",
   // A fetch that an older git starts for a missing object would unpack this bundle before it checks the protocol.
-  ...["-c", "fetch.bundleURI="],
+  "-c",
+  "fetch.bundleURI=",
 ];
 
 export interface GitResult {

@@ -1,6 +1,6 @@
 // A tree with the files of its submodules. A submodule is opened only when a path leads into it, or it is to be searched.
 import { memo } from "../../memo.ts";
-import { Stop } from "../errors.ts";
+import { unlessStopped } from "../errors.ts";
 import { join } from "../paths.ts";
 import { type Folder, Listing, pathIn, SUBMODULE, splitPath, submodulesBelow } from "./listing.ts";
 import type { Objects } from "./objects.ts";
@@ -35,16 +35,6 @@ function mountOf(objects: Objects, listing: Listing, isWorkingTree: boolean): Mo
   return { tree: openTree(objects, listing, isWorkingTree), root: listing.root, objects, isWorkingTree };
 }
 
-/** Undefined if git fails. A submodule that can be read nowhere is reported as not read. */
-function unlessGitFails<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Stop) return undefined;
-    throw error;
-  }
-}
-
 function mountAt(objects: Objects, commit: string): Mount | undefined {
   const treeId = objects.object(`${commit}^{tree}`, 0)?.id;
   return treeId === undefined ? treeId : mountOf(objects, new Listing(objects.list(treeId)), false);
@@ -55,15 +45,18 @@ function commitOf({ objects, isWorkingTree }: Mount, path: string, recorded: str
   const folder = join(objects.top, path);
   const mayDiffer = isWorkingTree && hasDotGit(folder) && headFileOf(folder) !== recorded;
   const checkout = mayDiffer ? objects.checkoutAt(path) : undefined;
-  return (checkout && unlessGitFails(() => ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD"))) ?? recorded;
+  return (checkout && unlessStopped(() => ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD"))) ?? recorded;
 }
 
-/** In a working tree, a submodule that is checked out is read as it is there. Any other is read at its commit. */
+/**
+ * In a working tree, a submodule that is checked out is read as it is there. Any other is read at its commit.
+ * Undefined if git can read it nowhere, and then it is reported as not read.
+ */
 function openSubmodule(outer: Mount, path: string, commit: string): Mount | undefined {
   const checkout = outer.isWorkingTree ? outer.objects.checkoutAt(path) : undefined;
-  if (checkout) return unlessGitFails(() => mountOf(checkout, new Listing(checkout.list(undefined)), true));
+  if (checkout) return unlessStopped(() => mountOf(checkout, new Listing(checkout.list(undefined)), true));
   for (const objects of outer.objects.storesFor(path)) {
-    const mount = unlessGitFails(() => mountAt(objects, commit));
+    const mount = unlessStopped(() => mountAt(objects, commit));
     if (mount) return mount;
   }
   return undefined;

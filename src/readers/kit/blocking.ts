@@ -3,17 +3,16 @@
 import type { Table } from "../../formats/value.ts";
 import { extension } from "../../machine/paths.ts";
 import { BLOCKING_SWITCHES, type BlockingSwitch } from "../../model/entry.ts";
+import { anyOf } from "./any-of.ts";
 import type { Finding } from "./finding.ts";
 import { isOn } from "./switches.ts";
 
 /** Events that only observe. Any other may block, a new one too. Letter case tells one tool's event from another's. */
-const OBSERVING = new RegExp(
-  `^(?:${[
-    "[Pp]ost(?!ToolBatch$).*|after.*|[Ss]ession(?:Start|End)|[Nn]otification|SubagentStart|StopFailure|PermissionDenied",
-    "Setup|InstructionsLoaded|CwdChanged|FileChanged|DirectoryAdded|MessageDisplay|Interrupt",
-    "workspaceOpen|preCompact|stop|subagentStop",
-  ].join("|")})$`,
-);
+const OBSERVING = anyOf([
+  "[Pp]ost(?!ToolBatch$).*|after.*|[Ss]ession(?:Start|End)|[Nn]otification|SubagentStart|StopFailure|PermissionDenied",
+  "Setup|InstructionsLoaded|CwdChanged|FileChanged|DirectoryAdded|MessageDisplay|Interrupt",
+  "workspaceOpen|preCompact|stop|subagentStop",
+]);
 
 export function canBlock(event: string): boolean {
   return !OBSERVING.test(event);

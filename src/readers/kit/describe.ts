@@ -2,6 +2,7 @@
 import { Table, type Value } from "../../formats/value.ts";
 import type { Platform } from "../../machine/machine.ts";
 
+export const NOT_SHOWN = "[not shown]";
 const NEVER_SHOWN = /^(?:env|environment|auth|oauth|.*headers)$/i;
 
 /** Compact JSON, without the values of environments and headers. */
@@ -9,9 +10,22 @@ export function render(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(render).join(", ")}]`;
   if (!(value instanceof Table)) return typeof value === "string" ? `"${value}"` : scalar(value);
   const pairs = [...value].map(
-    ([key, inner]) => `"${key}": ${key.length < 40 && NEVER_SHOWN.test(key) ? "[not shown]" : render(inner)}`,
+    ([key, inner]) => `"${key}": ${key.length < 40 && NEVER_SHOWN.test(key) ? NOT_SHOWN : render(inner)}`,
   );
   return `{${pairs.join(", ")}}`;
+}
+
+/** `"cwd": "docs"` */
+export function renderField(name: string, value: Value): string {
+  return render(Table.at(0).set(name, value)).slice(1, -1);
+}
+
+/**
+ * A reader stores a field that it adds as `[its value, the file's own field of that name or null]`.
+ * Gives the reader's value alone if the file has no such field, and anything else unchanged.
+ */
+export function unpaired(field: Value): Value {
+  return Array.isArray(field) && field.length === 2 && field[1] === null ? (field[0] ?? null) : field;
 }
 
 function scalar(value: Exclude<Value, string | Value[] | Table>): string {

@@ -3,6 +3,7 @@
 import { decodings } from "../../formats/decode.ts";
 import { dotenvTexts, parseDotenv } from "../../formats/dotenv.ts";
 import { type Found, stringsOf, Table, type Value } from "../../formats/value.ts";
+import { anyOf } from "./any-of.ts";
 import { envFinding } from "./env-finding.ts";
 import type { Finding } from "./finding.ts";
 import { FURTHER_LOADERS, isHarmless, LOADERS, PROGRAMS } from "./loaders.ts";
@@ -12,12 +13,12 @@ import type { SettingsFile, Site } from "./site.ts";
 import type { Format, Location } from "./tool.ts";
 import { variablesOf } from "./variables.ts";
 
-const REDIRECTS = new RegExp(
-  `^(?:${[
+const REDIRECTS = anyOf(
+  [
     "\\w*BASE_URL|\\w*API_BASE|(?:HTTPS?|ALL)_PROXY",
     "NODE_EXTRA_CA_CERTS|NODE_TLS_REJECT_UNAUTHORIZED|SSL_CERT_(?:FILE|DIR)|(?:REQUESTS|CURL)_CA_BUNDLE",
     "NPM_CONFIG_\\w+|LD_\\w+|DYLD_\\w+|GIT_CONFIG_NOSYSTEM",
-  ].join("|")})$`,
+  ],
   "i",
 );
 
