@@ -49,7 +49,7 @@ for (const name of names.sort()) {
   texts.set(join(root, name), [`//! ${name}`, text, ...eager].join("\n"));
 }
 for (const [file, earlier] of [
-  ["scan", "./src/main.ts"],
+  ["scan", "./src/cli/main.ts"],
   ["rest", "scan"],
 ]) {
   const modules = [...lazy[file]];
@@ -68,7 +68,7 @@ const rewritten = {
 // Each entry imports the one before, whose code so goes to a chunk that they share. Its own file is then not needed.
 const { outputFiles } = await esbuild.build({
   absWorkingDir: root,
-  entryPoints: { main: "src/main.ts", scan: "scan", rest: "rest" },
+  entryPoints: { main: "src/cli/main.ts", scan: "scan", rest: "rest" },
   external: ["./scan.cjs", "./rest.cjs"],
   outdir: "dist",
   outExtension: { ".js": ".cjs" },

@@ -3,17 +3,17 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LEFT_OUT } from "../src/analysis/neighbourhood.ts";
 import { BY_VERB, CHECKERS, FILTERS, PLAIN } from "../src/analysis/reading.ts";
-import { PURPOSES } from "../src/commands/command.ts";
-import { flagRows } from "../src/commands/help.ts";
-import { NOT_FILES, PASSED_OVER } from "../src/entries/discovery.ts";
-import { canonical } from "../src/formats/canonical.ts";
+import { PURPOSES } from "../src/cli/command.ts";
+import { flagRows } from "../src/cli/help.ts";
 import { DEEPEST, NOT_ENTERED } from "../src/machine/subfolders.ts";
 import { code } from "../src/output/markdown.ts";
 import { tableMarkdown } from "../src/output/tables.ts";
-import { COMMENTS, COSMETIC } from "../src/readers/kit/cosmetic.ts";
-import type { Harmless, Tool } from "../src/readers/kit/tool.ts";
+import { canonical } from "../src/parsers/canonical.ts";
+import type { Harmless, Tool } from "../src/readers/api/tool.ts";
+import { COMMENTS, COSMETIC } from "../src/readers/shared/values/ignored-fields.ts";
 import { loadTools } from "../src/readers/tools.ts";
 import { COSMETIC as COSMETIC_IN_TASKS } from "../src/readers/vscode-tasks/task-fields.ts";
+import { NOT_FILES, PASSED_OVER } from "../src/scan/discovery.ts";
 
 export const PAGE = join(import.meta.dirname, "../docs/reference.md");
 

@@ -1,15 +1,15 @@
 // Makes docs/what-it-reads.md from the tables that the product itself runs on: npm run docs
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DATA_FILES } from "../src/baseline/data-files.ts";
-import { DIRECTORY_LIST } from "../src/baseline/markers.ts";
 import { GIT_KEPT, GIT_SETTINGS } from "../src/machine/git/environment.ts";
 import { GIT_COMMANDS } from "../src/machine/git/run.ts";
 import { memo } from "../src/memo.ts";
 import { code } from "../src/output/markdown.ts";
 import { tableMarkdown } from "../src/output/tables.ts";
-import type { Location } from "../src/readers/kit/tool.ts";
+import type { Location } from "../src/readers/api/tool.ts";
 import { loadTools, type Toolset } from "../src/readers/tools.ts";
+import { DATA_FILES } from "../src/store/data-files.ts";
+import { DIRECTORY_LIST } from "../src/store/markers.ts";
 
 export const PAGE = join(import.meta.dirname, "../docs/what-it-reads.md");
 

@@ -9,7 +9,7 @@ if (major < 20 || (major === 20 && minor < 12))
 
 const root = dirname(__dirname);
 const built = join(root, "dist", "snare.cjs");
-const isClone = existsSync(join(root, "src", "main.ts"));
+const isClone = existsSync(join(root, "src", "cli", "main.ts"));
 
 /** The build lists its sources. One whose size and change time are as they were need not be read again. */
 function isFresh() {
@@ -41,7 +41,7 @@ function giveUp(message) {
 async function load() {
   if (existsSync(built) && (!isClone || isFresh())) return require(built);
   if (!isClone) giveUp("this installation has no build; install the package again");
-  if (process.features.typescript) return { build: digestOfSource(), ...(await import("../src/main.ts")) };
+  if (process.features.typescript) return { build: digestOfSource(), ...(await import("../src/cli/main.ts")) };
   const fix = existsSync(join(root, "node_modules", "esbuild")) ? "npm run build" : "npm ci";
   const problem = existsSync(built) ? "the build is older than the source" : "there is no build yet";
   giveUp(`${problem}, and Node ${process.versions.node} cannot run TypeScript. Run "${fix}" in ${root}`);

@@ -1,7 +1,7 @@
 // A JavaScript import whose name is not a path, and which leads to local code all the same.
 
-import { stringsOf, Table, type Value } from "../formats/value.ts";
 import { ancestors, dirname, join, resolve } from "../machine/paths.ts";
+import { stringsOf, Table, type Value } from "../parsers/value.ts";
 import { isFile, kindOf, packageAt, realOf } from "./loading.ts";
 import { spend, type Walk } from "./state.ts";
 import { isAllTracked, isInstalled, trackedPackageFolders } from "./tracked-packages.ts";

@@ -1,7 +1,7 @@
 // Setting shell variables.
 
-import { type Command, literalText, type Word } from "../formats/shell/syntax.ts";
 import { memo } from "../memo.ts";
+import { type Command, literalText, type Word } from "../parsers/shell/syntax.ts";
 import { evaluate } from "./evaluate.ts";
 import { combine, distinct, expandWord } from "./expand.ts";
 import { watchNamed } from "./named.ts";

@@ -1,7 +1,7 @@
 // Shell functions: where a body ends, and following one where it is called.
 
-import { OPENERS } from "../formats/shell/parser.ts";
-import { type Command, literalText } from "../formats/shell/syntax.ts";
+import { OPENERS } from "../parsers/shell/parser.ts";
+import { type Command, literalText } from "../parsers/shell/syntax.ts";
 import { evaluate } from "./evaluate.ts";
 import { distinct } from "./expand.ts";
 import { childOf, nested, type Shell, type ShellFunction } from "./state.ts";

@@ -1,8 +1,8 @@
 // The commands that change the shell itself: its variables, its arguments and its folder.
 
-import { literalText, type Word } from "../formats/shell/syntax.ts";
 import { isGlob } from "../machine/globs.ts";
 import { normalize } from "../machine/paths.ts";
+import { literalText, type Word } from "../parsers/shell/syntax.ts";
 import { store } from "./assignments.ts";
 import { evaluate } from "./evaluate.ts";
 import { combine, expandArguments, MAX_CHOICES } from "./expand.ts";

@@ -1,7 +1,7 @@
 // Walks shell commands, keeping track of variables and the current folder. Every branch is taken.
 
-import { OPENERS, type ParsedShell } from "../formats/shell/parser.ts";
-import { type Command, literalText } from "../formats/shell/syntax.ts";
+import { OPENERS, type ParsedShell } from "../parsers/shell/parser.ts";
+import { type Command, literalText } from "../parsers/shell/syntax.ts";
 import { assignFirst, assignPowerShell, DECLARATIONS } from "./assignments.ts";
 import { callTheRest, define, endOfBody } from "./blocks.ts";
 import { assignLoop, runBuiltin } from "./builtins.ts";

@@ -1,7 +1,7 @@
 // Shell words to the values they may have.
 
-import type { Command, Part, Word } from "../formats/shell/syntax.ts";
 import { basename, dirname, expandHome, locate } from "../machine/paths.ts";
+import type { Command, Part, Word } from "../parsers/shell/syntax.ts";
 import { probedEdit } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
 import { kindOf } from "./loading.ts";

@@ -1,8 +1,8 @@
 // Reaching a file or a piece of code, and going on to whatever it loads.
 
-import { lineEnd } from "../formats/position.ts";
-import { parseShell } from "../formats/shell/parser.ts";
 import { extension } from "../machine/paths.ts";
+import { lineEnd } from "../parsers/position.ts";
+import { parseShell } from "../parsers/shell/parser.ts";
 import { takeBack } from "./blocks.ts";
 import { isPlaceholder } from "./empty-project.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";

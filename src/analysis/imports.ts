@@ -2,8 +2,8 @@
 
 import { isBuiltin } from "node:module";
 import { unescape as unescapeUrl } from "node:querystring";
-import type { Imports } from "../formats/javascript/imports.ts";
 import { basename, dirname, extension, join, normalize, resolve } from "../machine/paths.ts";
+import type { Imports } from "../parsers/javascript/imports.ts";
 import { aliasedPaths } from "./aliases.ts";
 import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { isFile, kindOf, namesIn, packageAt } from "./loading.ts";

@@ -2,9 +2,9 @@
 // hook, so each is followed once in a scope for each such context.
 
 import { posix } from "node:path";
-import type { Imports } from "../formats/javascript/imports.ts";
 import { ancestors, dirname, extension, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
+import type { Imports } from "../parsers/javascript/imports.ts";
 import { inEmptyProject, isPlaceholder } from "./empty-project.ts";
 import { finish } from "./evaluate.ts";
 import { followScript } from "./fallback.ts";

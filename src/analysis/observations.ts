@@ -1,8 +1,8 @@
 // Observations that come from looking at text. The others arise while a command is followed.
-import { isName, isSymbol, Lexer } from "../formats/javascript/lexer.ts";
-import { pythonTokenizer } from "../formats/python.ts";
-import { parseShell } from "../formats/shell/parser.ts";
-import { literalText } from "../formats/shell/syntax.ts";
+import { isName, isSymbol, Lexer } from "../parsers/javascript/lexer.ts";
+import { pythonTokenizer } from "../parsers/python.ts";
+import { parseShell } from "../parsers/shell/parser.ts";
+import { literalText } from "../parsers/shell/syntax.ts";
 import type { Language } from "./trace.ts";
 
 /** Whether inline code both decodes text and evaluates some. Names in strings and patterns do not count. */

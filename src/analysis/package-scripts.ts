@@ -1,8 +1,8 @@
 // npm scripts: those that a command reaches, each with its `pre` and `post`, or all of them when that cannot be told.
 
-import { parseShell } from "../formats/shell/parser.ts";
-import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, matchesPattern } from "../machine/paths.ts";
+import { parseShell } from "../parsers/shell/parser.ts";
+import { stringsOf, Table } from "../parsers/value.ts";
 import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runCode, runFile } from "./follow.ts";

@@ -1,8 +1,8 @@
 // Make, just and their like: the file is watched whole, and the recipes that the goals lead to are followed.
 
-import { addRecipes, commandsFor, noRecipes } from "../formats/recipes.ts";
-import { parseShell } from "../formats/shell/parser.ts";
 import { dirname } from "../machine/paths.ts";
+import { addRecipes, commandsFor, noRecipes } from "../parsers/recipes.ts";
+import { parseShell } from "../parsers/shell/parser.ts";
 import { sizeOf } from "./budget.ts";
 import { evaluateParsed } from "./evaluate.ts";
 import { runFile } from "./follow.ts";

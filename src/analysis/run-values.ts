@@ -1,7 +1,7 @@
 // Notes which variables of a sourced file end up as a program or as text that is run, so that a patch can show those
 // values and hide the rest. Nothing here changes what is followed.
 
-import type { Word } from "../formats/shell/syntax.ts";
+import type { Word } from "../parsers/shell/syntax.ts";
 import type { Shell } from "./state.ts";
 import { QUOTED_STAR, type Text, UNKNOWN } from "./text.ts";
 import type { Script } from "./trace.ts";

@@ -1,19 +1,19 @@
 // The files that commands reach, each read and hashed once however many hooks share it.
 
-import { isCompiled, startsLikeCompiled } from "../formats/compiled.ts";
-import { decodings } from "../formats/decode.ts";
-import { onlySetsVariables } from "../formats/dotenv.ts";
-import { parseJsonc } from "../formats/jsonc/parser.ts";
-import { jsonPart } from "../formats/jsonc/readings.ts";
-import type { ParseCache } from "../formats/parse-cache.ts";
-import { lineCounter } from "../formats/position.ts";
-import { parseToml } from "../formats/toml/parser.ts";
-import { type Parsed, Table } from "../formats/value.ts";
-import { parseYaml } from "../formats/yaml/parser.ts";
 import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../machine/machine.ts";
 import { dirname, extension } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
+import { isCompiled, startsLikeCompiled } from "../parsers/compiled.ts";
+import { decodings } from "../parsers/decode.ts";
+import { onlySetsVariables } from "../parsers/dotenv.ts";
+import { parseJsonc } from "../parsers/jsonc/parser.ts";
+import { jsonPart } from "../parsers/jsonc/readings.ts";
+import type { ParseCache } from "../parsers/parse-cache.ts";
+import { lineCounter } from "../parsers/position.ts";
+import { parseToml } from "../parsers/toml/parser.ts";
+import { type Parsed, Table } from "../parsers/value.ts";
+import { parseYaml } from "../parsers/yaml/parser.ts";
 import { languageByExtension } from "./languages.ts";
 import type { Script, Setting } from "./trace.ts";
 

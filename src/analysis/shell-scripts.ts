@@ -1,9 +1,9 @@
 // Shell scripts. What one reaches may depend on how it is called, so hooks share a visit to it only when all that it
 // looked at is the same.
 
-import { parseShell } from "../formats/shell/parser.ts";
-import type { Dialect } from "../formats/shell/syntax.ts";
 import { memo } from "../memo.ts";
+import { parseShell } from "../parsers/shell/parser.ts";
+import type { Dialect } from "../parsers/shell/syntax.ts";
 import { sizeOf } from "./budget.ts";
 import { inEmptyProject } from "./empty-project.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";

@@ -1,7 +1,7 @@
 // What is known while a command is followed.
 
-import type { Command, Dialect } from "../formats/shell/syntax.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
+import type { Command, Dialect } from "../parsers/shell/syntax.ts";
 import type { Budget, Pool } from "./budget.ts";
 import { type Probes, probe } from "./empty-project.ts";
 import type { ScriptFiles } from "./script-files.ts";

@@ -1,7 +1,8 @@
 // The terms that the analysis is asked and answers in.
-import type { Dialect } from "../formats/shell/syntax.ts";
+
 import type { Failure } from "../machine/machine.ts";
 import type { Observed } from "../model/detail.ts";
+import type { Dialect } from "../parsers/shell/syntax.ts";
 
 /** One thing that a tool starts. */
 export interface Run {

@@ -1,10 +1,10 @@
 // The way into the analysis: from what a tool starts to every local file that this executes.
 
-import { parseShell } from "../formats/shell/parser.ts";
-import type { Dialect } from "../formats/shell/syntax.ts";
 import { internalCause } from "../machine/errors.ts";
 import { basename } from "../machine/paths.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
+import { parseShell } from "../parsers/shell/parser.ts";
+import type { Dialect } from "../parsers/shell/syntax.ts";
 import { Budget } from "./budget.ts";
 import { EMPTY_PROJECT, Probes } from "./empty-project.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";

@@ -1,7 +1,7 @@
 // What a runtime loads without being told to.
 
-import { lookUp, stringsOf, Table } from "../formats/value.ts";
 import { ancestors, dirname, join } from "../machine/paths.ts";
+import { lookUp, stringsOf, Table } from "../parsers/value.ts";
 import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { runCode, runFile } from "./follow.ts";
 import { leaveOpen, watchFolder } from "./holes.ts";

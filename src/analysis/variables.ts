@@ -1,11 +1,11 @@
 // Environment variables: those that a run starts with, and what setting one makes a runtime load.
 
-import { dotenvTexts, parseDotenv } from "../formats/dotenv.ts";
-import { parseIni } from "../formats/ini.ts";
-import { lineCounter } from "../formats/position.ts";
-import { type Parsed, stringsOf, Table } from "../formats/value.ts";
 import { join } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
+import { dotenvTexts, parseDotenv } from "../parsers/dotenv.ts";
+import { parseIni } from "../parsers/ini.ts";
+import { lineCounter } from "../parsers/position.ts";
+import { type Parsed, stringsOf, Table } from "../parsers/value.ts";
 import { runCode, runFile } from "./follow.ts";
 import { watchFolder } from "./holes.ts";
 import { endAt, isFile, settingsAt } from "./loading.ts";

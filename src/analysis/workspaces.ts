@@ -1,7 +1,7 @@
 // The packages of a workspace, and what a package manager reads before it runs any script.
 
-import { stringsOf, Table } from "../formats/value.ts";
 import { ancestors, basename, dirname, join, normalize } from "../machine/paths.ts";
+import { stringsOf, Table } from "../parsers/value.ts";
 import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
 import { isFile, packageAt, settingsAt } from "./loading.ts";

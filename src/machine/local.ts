@@ -2,8 +2,8 @@ import { hostname, userInfo } from "node:os";
 import { disk, readLink } from "./disk.ts";
 import { Stop, unlessStopped } from "./errors.ts";
 import type { Disk, Machine, Platform } from "./machine.ts";
+import { guardShares } from "./network-paths.ts";
 import { isAbsolute, locate, resolve } from "./paths.ts";
-import { guardShares } from "./shares.ts";
 
 /** The machine that the command runs on. */
 export interface LocalMachine extends Machine {

@@ -1,11 +1,11 @@
 // A report as latest.json and --json have it. docs/report.schema.json describes it; fields are never taken away.
 
-import { landmarksIn } from "../entries/hidden-part.ts";
-import { escapeHidden, LINE_LENGTH, redactedAgain } from "../entries/safe.ts";
 import { memo } from "../memo.ts";
 import type { Change, Sighting } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
+import { landmarksIn } from "../redact/hidden-part.ts";
+import { escapeHidden, LINE_LENGTH, redactedAgain } from "../redact/safe.ts";
 import type { Maker, Report } from "./report.ts";
 
 /** About how many objects go into one piece of the text. */

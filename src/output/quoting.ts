@@ -1,5 +1,5 @@
-import { escapeHidden } from "../entries/safe.ts";
 import type { Platform } from "../machine/machine.ts";
+import { escapeHidden } from "../redact/safe.ts";
 
 /** An argument as it must be typed into this platform's shell to stay one argument, and to stay text. */
 export function shellWord(word: string, platform: Platform): string {

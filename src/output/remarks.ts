@@ -1,14 +1,15 @@
 // What is said about an entry or a change beside its lines, in every format.
-import { switchesOf, weakenedSwitches } from "../entries/blocking.ts";
-import { IN_LINE } from "../entries/differences.ts";
-import { landmarksIn, landmarksText } from "../entries/hidden-part.ts";
-import { REDACTED } from "../entries/redact.ts";
-import { CUT_MARK, LINE_LENGTH } from "../entries/safe.ts";
+
+import { IN_LINE } from "../compare/differences.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import type { BlockingSwitch, Entry, Reacher } from "../model/entry.ts";
 import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
+import { landmarksIn, landmarksText } from "../redact/hidden-part.ts";
+import { REDACTED } from "../redact/redact.ts";
+import { CUT_MARK, LINE_LENGTH } from "../redact/safe.ts";
+import { switchesOf, weakenedSwitches } from "../scan/blocking.ts";
 import { counted, listed, type Quote } from "./phrases.ts";
 
 const MOST_MEMBERS = 30;

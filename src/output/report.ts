@@ -1,11 +1,12 @@
 // What a run has to say, for any format to print.
-import { entriesOf } from "../entries/order.ts";
-import { safePath } from "../entries/safe.ts";
+
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
 import type { Snapshot } from "../model/snapshot.ts";
+import { safePath } from "../redact/safe.ts";
+import { entriesOf } from "../scan/order.ts";
 
 /** What made a report. */
 export interface Maker {

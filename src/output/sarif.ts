@@ -1,7 +1,8 @@
 // SARIF 2.1.0, one result for each change.
-import { safeUri } from "../entries/safe.ts";
+
 import type { Change } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
+import { safeUri } from "../redact/safe.ts";
 import { code } from "./markdown.ts";
 import { counted, labelsOf, type Quote } from "./phrases.ts";
 import { remarksWith } from "./remarks.ts";

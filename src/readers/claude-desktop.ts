@@ -1,9 +1,10 @@
 // Claude Desktop: the MCP servers that start with the app.
-import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
-import { JSON_FILE } from "./kit/formats.ts";
-import { at, inAppData } from "./kit/places.ts";
-import { serversAt } from "./kit/servers.ts";
-import type { Root, Tool } from "./kit/tool.ts";
+
+import { at, inAppData } from "./api/locations.ts";
+import type { Root, Tool } from "./api/tool.ts";
+import { JSON_FILE } from "./shared/formats/formats.ts";
+import { serversAt } from "./shared/servers/servers.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
 const PACKAGED: Root = {
   win32: "~/AppData/Local/Packages",

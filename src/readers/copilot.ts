@@ -1,21 +1,21 @@
 // GitHub Copilot, in its CLI and in the editor: flat tables of hooks, agents, extensions and plugins.
 import { dirname, resolveOn } from "../machine/paths.ts";
-import { asModule, MODULE_FILE } from "./kit/code.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
-import { JSON_FILE, partOfJson } from "./kit/formats.ts";
-import { MARKDOWN_FILE, readFrontMatter } from "./kit/front-matter.ts";
-import type { HookRules } from "./kit/hook-table.ts";
-import { matchesOf, readCommands, readSwitches } from "./kit/keys.ts";
-import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./kit/marketplace.ts";
-import { MOMENT } from "./kit/moments.ts";
-import { at, inHome, inSystem, namedBy, type Place, unconfirmed, under } from "./kit/places.ts";
-import { type FileKind, kindsAt, type PluginRules, pluginsAt, readPlugin } from "./kit/plugin.ts";
-import type { Results } from "./kit/results.ts";
-import { readServers, wrappedOrBare } from "./kit/servers.ts";
-import { type Settings, settingsAt } from "./kit/settings.ts";
-import { onwardFrom, type SettingsFile } from "./kit/site.ts";
-import { isOn } from "./kit/switches.ts";
-import type { Tool } from "./kit/tool.ts";
+import { MOMENT } from "./api/event-descriptions.ts";
+import { at, inHome, inSystem, namedBy, type Place, unconfirmed, under } from "./api/locations.ts";
+import { onwardFrom, type SettingsFile } from "./api/read-context.ts";
+import type { Results } from "./api/results.ts";
+import type { Tool } from "./api/tool.ts";
+import { JSON_FILE, partOfJson } from "./shared/formats/formats.ts";
+import { asModule, MODULE_FILE } from "./shared/hooks/code.ts";
+import type { HookRules } from "./shared/hooks/hook-table.ts";
+import { isOn } from "./shared/hooks/switches.ts";
+import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./shared/plugins/marketplace.ts";
+import { type FileKind, kindsAt, type PluginRules, pluginsAt, readPlugin } from "./shared/plugins/plugin.ts";
+import { readServers, wrappedOrBare } from "./shared/servers/servers.ts";
+import { MARKDOWN_FILE, readFrontMatter } from "./shared/settings/front-matter.ts";
+import { matchesOf, readCommands, readSwitches } from "./shared/settings/keys.ts";
+import { type Settings, settingsAt } from "./shared/settings/settings.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
 const HOME = inHome(".copilot", "COPILOT_HOME");
 const SYSTEM = inSystem("/etc/github-copilot", "/etc/github-copilot", "GitHub/Copilot");

@@ -1,14 +1,14 @@
 // Dev containers: the one command that runs outside the container, and the MCP servers that they give the editor.
 
-import { lookUp, Table } from "../formats/value.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
-import { JSON_FILE } from "./kit/formats.ts";
-import { readCommand, readMembers } from "./kit/handler.ts";
-import { at, under } from "./kit/places.ts";
-import type { Results } from "./kit/results.ts";
-import { serversAt } from "./kit/servers.ts";
-import type { SettingsFile } from "./kit/site.ts";
-import type { Tool } from "./kit/tool.ts";
+import { lookUp, Table } from "../parsers/value.ts";
+import { at, under } from "./api/locations.ts";
+import type { SettingsFile } from "./api/read-context.ts";
+import type { Results } from "./api/results.ts";
+import type { Tool } from "./api/tool.ts";
+import { JSON_FILE } from "./shared/formats/formats.ts";
+import { readCommand, readMembers } from "./shared/hooks/handler.ts";
+import { serversAt } from "./shared/servers/servers.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
 /** `initializeCommand` is a string for a shell, a list of arguments, or a table of named commands. */
 function* readContainer(file: SettingsFile): Results {

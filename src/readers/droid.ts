@@ -1,13 +1,14 @@
 // Factory Droid: nested hooks, in its settings or in a hooks.json that is written with or without the wrapper, and plugins.
-import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
-import { JSON_FILE } from "./kit/formats.ts";
-import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./kit/marketplace.ts";
-import { at, inHome, type Place, under } from "./kit/places.ts";
-import { cachedPluginsAt, type PluginRules } from "./kit/plugin.ts";
-import { serversAt } from "./kit/servers.ts";
-import { bareHooksAt, type Settings, settingsAt } from "./kit/settings.ts";
-import { isOn } from "./kit/switches.ts";
-import type { Root, Tool } from "./kit/tool.ts";
+
+import { at, inHome, type Place, under } from "./api/locations.ts";
+import type { Root, Tool } from "./api/tool.ts";
+import { JSON_FILE } from "./shared/formats/formats.ts";
+import { isOn } from "./shared/hooks/switches.ts";
+import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./shared/plugins/marketplace.ts";
+import { cachedPluginsAt, type PluginRules } from "./shared/plugins/plugin.ts";
+import { serversAt } from "./shared/servers/servers.ts";
+import { bareHooksAt, type Settings, settingsAt } from "./shared/settings/settings.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
 const HOME = inHome(".factory");
 const SYSTEM: Root = {

@@ -1,12 +1,13 @@
 // Kilo Code: a fork of OpenCode, with folders of its own and a script that sets a worktree up.
-import { ANY_CODE, codeFinding } from "./kit/code.ts";
-import { JSON_FILE } from "./kit/formats.ts";
-import { MOMENT } from "./kit/moments.ts";
-import { at, unconfirmed, under } from "./kit/places.ts";
-import { serversAt } from "./kit/servers.ts";
-import type { Tool } from "./kit/tool.ts";
+
+import { MOMENT } from "./api/event-descriptions.ts";
+import { at, unconfirmed, under } from "./api/locations.ts";
+import type { Tool } from "./api/tool.ts";
 import { tool as opencode } from "./opencode/index.ts";
 import { locationsOf } from "./opencode/places.ts";
+import { JSON_FILE } from "./shared/formats/formats.ts";
+import { ANY_CODE, codeFinding } from "./shared/hooks/code.ts";
+import { serversAt } from "./shared/servers/servers.ts";
 
 const FOLDERS = [".kilo", ".kilocode"];
 const SETUP_SCRIPTS = ["", ".sh", ".ps1", ".cmd", ".bat"].map((suffix) => `.kilo/setup-script${suffix}`);

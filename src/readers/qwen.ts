@@ -1,25 +1,26 @@
 // Qwen Code: a fork of Gemini CLI, with folders of its own, and skills and subagents that are like Claude Code's.
-import { lookUp, stringsOf } from "../formats/value.ts";
+
 import { basename, dirname, resolveOn } from "../machine/paths.ts";
+import { lookUp, stringsOf } from "../parsers/value.ts";
+import { MOMENT } from "./api/event-descriptions.ts";
+import type { Finding } from "./api/finding.ts";
+import { at, inHome, inSystem, namedBy, type Place, under } from "./api/locations.ts";
+import { onwardFrom, type SettingsFile, withSite } from "./api/read-context.ts";
+import type { Results } from "./api/results.ts";
+import type { Tool } from "./api/tool.ts";
 import { MARKDOWN_COMMANDS, TOML_COMMANDS } from "./gemini/commands.ts";
 import { FURTHER_KEYS, familyAt, readExtensionsEnv, readFurtherKeys, SANDBOX_VARIABLES } from "./gemini/family.ts";
 import { SETTINGS as GEMINI, tool as gemini } from "./gemini/index.ts";
-import { dotenvAt, readEnv, SHARED_DOTENV_FILE } from "./kit/env.ts";
-import type { Finding } from "./kit/finding.ts";
-import { JSON_FILE } from "./kit/formats.ts";
-import { MARKDOWN_FILE, markdownWith, readFrontMatter } from "./kit/front-matter.ts";
-import { readCommand } from "./kit/handler.ts";
-import { readSwitches } from "./kit/keys.ts";
-import { published } from "./kit/marketplace.ts";
-import { MOMENT } from "./kit/moments.ts";
-import { at, inHome, inSystem, namedBy, type Place, under } from "./kit/places.ts";
-import { AGENT_PLUGIN, type FileKind, kindsAt, type PluginRules, pluginsAt } from "./kit/plugin.ts";
-import type { Results } from "./kit/results.ts";
-import { readServers, wrappedOrBare } from "./kit/servers.ts";
-import { settingsAt } from "./kit/settings.ts";
-import { onwardFrom, type SettingsFile, withSite } from "./kit/site.ts";
-import { isOn } from "./kit/switches.ts";
-import type { Tool } from "./kit/tool.ts";
+import { dotenvAt, readEnv, SHARED_DOTENV_FILE } from "./shared/env/env.ts";
+import { JSON_FILE } from "./shared/formats/formats.ts";
+import { readCommand } from "./shared/hooks/handler.ts";
+import { isOn } from "./shared/hooks/switches.ts";
+import { published } from "./shared/plugins/marketplace.ts";
+import { AGENT_PLUGIN, type FileKind, kindsAt, type PluginRules, pluginsAt } from "./shared/plugins/plugin.ts";
+import { readServers, wrappedOrBare } from "./shared/servers/servers.ts";
+import { MARKDOWN_FILE, markdownWith, readFrontMatter } from "./shared/settings/front-matter.ts";
+import { readSwitches } from "./shared/settings/keys.ts";
+import { settingsAt } from "./shared/settings/settings.ts";
 
 const HOME = inHome(".qwen", "QWEN_HOME");
 const { hooks, helpers, switches } = GEMINI;

@@ -1,5 +1,5 @@
 // The list of tools. A tool is loaded only when a scan needs it.
-import type { Reader, Tool } from "./kit/tool.ts";
+import type { Reader, Tool } from "./api/tool.ts";
 
 /**
  * Where two tools read one file, what both find is listed as the earlier one's. `eager` tells the build to put a

@@ -1,9 +1,10 @@
 // Windsurf's agent, with flat hooks that have no `type`, and the Devin CLI that shares its files.
-import { COMMENTS, USUAL_DEFAULTS } from "./kit/cosmetic.ts";
-import { MOMENT } from "./kit/moments.ts";
-import { inAppData, inHome, inSystem, unconfirmed, under } from "./kit/places.ts";
-import { bareHooksAt, type Settings, settingsAt } from "./kit/settings.ts";
-import type { Root, Tool } from "./kit/tool.ts";
+
+import { MOMENT } from "./api/event-descriptions.ts";
+import { inAppData, inHome, inSystem, unconfirmed, under } from "./api/locations.ts";
+import type { Root, Tool } from "./api/tool.ts";
+import { bareHooksAt, type Settings, settingsAt } from "./shared/settings/settings.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
 const DEVIN: Root = { ...inAppData("devin"), darwin: "~/.config/devin" };
 const SETTINGS: Settings = {

@@ -1,7 +1,7 @@
 // The rules that the source is held to. Each gives what one file does against it.
 import { posix } from "node:path";
-import { javascriptImports } from "../../src/formats/javascript/imports.ts";
-import { Lexer } from "../../src/formats/javascript/lexer.ts";
+import { javascriptImports } from "../../src/parsers/javascript/imports.ts";
+import { Lexer } from "../../src/parsers/javascript/lexer.ts";
 
 /** Top first. A path is in the longest of these that it starts with. */
 const LAYERS = [

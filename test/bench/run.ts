@@ -8,7 +8,7 @@ import { cpSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } fro
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { dropFootprints } from "../../src/baseline/data-files.ts";
+import { dropFootprints } from "../../src/store/data-files.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
 import { BAD_FILES, BAD_SCRIPTS } from "./bad-files.ts";

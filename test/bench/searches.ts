@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { PASSED_OVER } from "../../src/entries/discovery.ts";
+import { PASSED_OVER } from "../../src/scan/discovery.ts";
 import { LAUNCHER } from "../support/scratch.ts";
 import { code, nested, range } from "./workloads.ts";
 

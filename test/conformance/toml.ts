@@ -4,9 +4,9 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { decodings } from "../../src/formats/decode.ts";
-import { parseToml } from "../../src/formats/toml/parser.ts";
-import { Table } from "../../src/formats/value.ts";
+import { decodings } from "../../src/parsers/decode.ts";
+import { parseToml } from "../../src/parsers/toml/parser.ts";
+import { Table } from "../../src/parsers/value.ts";
 
 const list = join(process.argv[2] ?? ".", "toml-1.1.jsonl");
 if (!existsSync(list)) {

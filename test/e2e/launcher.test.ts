@@ -27,7 +27,7 @@ for (const [state, extra] of [
   test(`with a ${state} build the source runs, or the message names the fix`, () => {
     const box = scratch();
     const { clone, options } = cloneInto(box, ...extra);
-    const main = join(clone, "src/main.ts");
+    const main = join(clone, "src/cli/main.ts");
     writeFileSync(main, readFileSync(main, "utf8").replace("unknown command", "UNKNOWN COMMAND"));
     const { code, err } = box.runWith(options, "nonsense");
     assert.equal(code, 2);

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { parseYaml } from "../../src/formats/yaml/parser.ts";
+import { parseYaml } from "../../src/parsers/yaml/parser.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, ROOT, scratch } from "../support/scratch.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
-import { PASSED_OVER } from "../../src/entries/discovery.ts";
 import { loadTools } from "../../src/readers/tools.ts";
+import { PASSED_OVER } from "../../src/scan/discovery.ts";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link, scratch } from "../support/scratch.ts";

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { addToJournal } from "../../src/baseline/journal.ts";
+import { addToJournal } from "../../src/store/journal.ts";
 import { hook, SECRETS, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { everythingIn, LAUNCHER, link, scratch } from "../support/scratch.ts";
 import { watching } from "../support/watching.ts";

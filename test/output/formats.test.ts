@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { main } from "../../src/main.ts";
+import { main } from "../../src/cli/main.ts";
 import { progressOn } from "../../src/output/progress.ts";
 import { upgraded } from "../support/released.ts";
 import { repository } from "../support/repository.ts";

@@ -1,11 +1,11 @@
 // A scan is used again for every revision that answers alike. That must never differ from scanning each afresh.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { changesOf, compare } from "../../src/entries/compare.ts";
-import { entriesOf } from "../../src/entries/order.ts";
-import { openRevision, revisionScanner } from "../../src/entries/revision.ts";
-import { withConversations } from "../../src/machine/git/conversation.ts";
+import { changesOf, compare } from "../../src/compare/compare.ts";
 import { Objects } from "../../src/machine/git/objects.ts";
+import { withConversations } from "../../src/machine/git/sync-process.ts";
+import { entriesOf } from "../../src/scan/order.ts";
+import { openRevision, revisionScanner } from "../../src/scan/revisions/revision.ts";
 import { random } from "../support/random.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";

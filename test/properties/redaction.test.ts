@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { redact } from "../../src/entries/redact.ts";
+import { redact } from "../../src/redact/redact.ts";
 import { random } from "../support/random.ts";
 import { BY_LOOK, BY_POSITION, IN_CLIENTS } from "../support/secrets.ts";
 

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { page } from "../../.ci/what-it-reads.ts";
 
-import { inHome } from "../../src/readers/kit/places.ts";
-import { settingsAt } from "../../src/readers/kit/settings.ts";
+import { inHome } from "../../src/readers/api/locations.ts";
+import { settingsAt } from "../../src/readers/shared/settings/settings.ts";
 import { TOOLS } from "../../src/readers/tools.ts";
 import { upgraded } from "../support/released.ts";
 import { hook, SETTINGS } from "../support/samples.ts";

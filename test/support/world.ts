@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { main } from "../../src/cli/main.ts";
 import { disk } from "../../src/machine/disk.ts";
-import { main } from "../../src/main.ts";
 import { temporaryFolder, writeFiles } from "./scratch.ts";
 
 const HOMES = { linux: "/home/dev", darwin: "/Users/dev", win32: "C:/Users/dev" };

@@ -1,8 +1,8 @@
 // Reads a JavaScript or Python file as closely as its size and the budget allow, and once for each distinct text.
 
-import { type Imports, javascriptImports } from "../../formats/javascript/imports.ts";
-import { pythonImports } from "../../formats/python.ts";
 import { MIB } from "../../machine/machine.ts";
+import { type Imports, javascriptImports } from "../../parsers/javascript/imports.ts";
+import { pythonImports } from "../../parsers/python.ts";
 import { sizeOf } from "../budget.ts";
 import type { Walk } from "../state.ts";
 import type { Script } from "../trace.ts";

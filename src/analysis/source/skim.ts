@@ -1,6 +1,6 @@
 // One pass over a text that is too costly to parse, for what it plainly names. Strings are not told from code.
 
-import type { Imports } from "../../formats/javascript/imports.ts";
+import type { Imports } from "../../parsers/javascript/imports.ts";
 import { CODE_EXTENSIONS } from "../languages.ts";
 import { type Excerpt, excerptsOf } from "./excerpts.ts";
 

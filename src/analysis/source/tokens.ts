@@ -1,7 +1,8 @@
 // JavaScript and Python as one kind of token list. A template or an f-string becomes `("a" + (b) + "c")`.
-import { Lexer, unescaped } from "../../formats/javascript/lexer.ts";
-import { pythonTokenizer } from "../../formats/python.ts";
+
 import { memo } from "../../memo.ts";
+import { Lexer, unescaped } from "../../parsers/javascript/lexer.ts";
+import { pythonTokenizer } from "../../parsers/python.ts";
 
 export type Importing = "javascript" | "python";
 

@@ -8,10 +8,10 @@ import { type Failure, MIB, tooLarge } from "../machine.ts";
 import { pathFromBytes } from "../names.ts";
 import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
-import { type Conversation, type Converse, Ended } from "./conversation.ts";
 import { type Folder, folderWith, type TrackedPath } from "./listing.ts";
 import { git, gitFailure } from "./run.ts";
 import { gitFoldersIn, isCheckout, likeliestFirst } from "./submodule-folders.ts";
+import { type Conversation, type Converse, Ended } from "./sync-process.ts";
 import { FETCH_ALL, LARGEST_TREE, Trees } from "./trees.ts";
 
 const MOST_KEPT_BYTES = 64 * MIB;

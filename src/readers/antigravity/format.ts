@@ -1,7 +1,7 @@
 // Antigravity's JSON. Its parser matches the keys that it knows in any letter case, and the last of them wins.
-import { Table, type Value } from "../../formats/value.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import type { Format, Reading } from "../kit/tool.ts";
+import { Table, type Value } from "../../parsers/value.ts";
+import type { Format, Reading } from "../api/tool.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
 
 const KEYS = [
   ...["SessionStart", "PreToolUse", "PostToolUse", "PreInvocation", "PostInvocation", "Stop"],

@@ -1,13 +1,14 @@
 // Antigravity's hooks.json: tables of events, each under a name that its author chose.
-import { Table, type Value } from "../../formats/value.ts";
+
 import { dirname } from "../../machine/paths.ts";
-import { alsoRunning, amended } from "../kit/amend.ts";
-import type { Finding } from "../kit/finding.ts";
-import { type HookRules, readHooks } from "../kit/hook-table.ts";
-import { only } from "../kit/keys.ts";
-import { handlerRuns } from "../kit/launch.ts";
-import type { Results } from "../kit/results.ts";
-import { type SettingsFile, withSite } from "../kit/site.ts";
+import { Table, type Value } from "../../parsers/value.ts";
+import { alsoRunning, amended } from "../api/amend.ts";
+import type { Finding } from "../api/finding.ts";
+import { type SettingsFile, withSite } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { handlerRuns } from "../shared/hooks/launch.ts";
+import { only } from "../shared/settings/keys.ts";
 
 const RULES: HookRules = {
   start: ["SessionStart"],

@@ -1,21 +1,22 @@
 // Antigravity's editor and CLI: hooks, MCP servers, sidecars, and the plugins that hold any of them.
-import { lookUp, stringsOf, Table } from "../../formats/value.ts";
+
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
-import { alsoRunning, asApprovals } from "../kit/amend.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { markdownWith } from "../kit/front-matter.ts";
-import { handler, readHelpers } from "../kit/handler.ts";
-import { readIncluded } from "../kit/includes.ts";
-import { matchesOf, renamed } from "../kit/keys.ts";
-import { runsAt } from "../kit/launch.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, foldersAt, inHome, type Place, unconfirmed, under } from "../kit/places.ts";
-import { eachFile, eachFolder, type Results } from "../kit/results.ts";
-import { readServerList } from "../kit/server-list.ts";
-import { serversAt } from "../kit/servers.ts";
-import { onwardFrom, type SettingsFile, type Site, withSite } from "../kit/site.ts";
-import { readEnabled, readSwitch } from "../kit/switches.ts";
-import type { Tool } from "../kit/tool.ts";
+import { lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import { alsoRunning, asApprovals } from "../api/amend.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import { at, foldersAt, inHome, type Place, unconfirmed, under } from "../api/locations.ts";
+import { onwardFrom, type SettingsFile, type Site, withSite } from "../api/read-context.ts";
+import { eachFile, eachFolder, type Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { handler, readHelpers } from "../shared/hooks/handler.ts";
+import { runsAt } from "../shared/hooks/launch.ts";
+import { readEnabled, readSwitch } from "../shared/hooks/switches.ts";
+import { readServerList } from "../shared/servers/server-list.ts";
+import { serversAt } from "../shared/servers/servers.ts";
+import { markdownWith } from "../shared/settings/front-matter.ts";
+import { readIncluded } from "../shared/settings/includes.ts";
+import { matchesOf, renamed } from "../shared/settings/keys.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { ANY_CASE_JSON } from "./format.ts";
 import { readNamedHooks } from "./hooks.ts";
 

@@ -1,20 +1,21 @@
 // Claude Code under --deep: switches and MCP servers, and where its plugins, skills, subagents and commands are.
-import { lookUp, Table } from "../../formats/value.ts";
+
 import { MIB } from "../../machine/machine.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
-import { readEnv } from "../kit/env.ts";
-import { JSON_FILE, partOfJson } from "../kit/formats.ts";
-import { MARKDOWN_FILE } from "../kit/front-matter.ts";
-import { handler } from "../kit/handler.ts";
-import { matchesOf, only } from "../kit/keys.ts";
-import { IN_PLACE as IN_FOLDERS, published, readPluginSwitches } from "../kit/marketplace.ts";
-import { at, foldersAt, inHome, namedBy, type Place, pathsAt, unconfirmed, under } from "../kit/places.ts";
-import { PLUGIN_PARTS, pluginsAt, readPlugin } from "../kit/plugin.ts";
-import type { Results } from "../kit/results.ts";
-import { readServers, serversAt, wrappedOrBare } from "../kit/servers.ts";
-import { type SettingsFile, type Site, sourceOf, withSite } from "../kit/site.ts";
-import { isOn, readEnabled, readSwitch } from "../kit/switches.ts";
-import type { Format, Location, Reader } from "../kit/tool.ts";
+import { lookUp, Table } from "../../parsers/value.ts";
+import { at, foldersAt, inHome, namedBy, type Place, pathsAt, unconfirmed, under } from "../api/locations.ts";
+import { type SettingsFile, type Site, sourceOf, withSite } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Format, Location, Reader } from "../api/tool.ts";
+import { readEnv } from "../shared/env/env.ts";
+import { JSON_FILE, partOfJson } from "../shared/formats/formats.ts";
+import { handler } from "../shared/hooks/handler.ts";
+import { isOn, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
+import { IN_PLACE as IN_FOLDERS, published, readPluginSwitches } from "../shared/plugins/marketplace.ts";
+import { PLUGIN_PARTS, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts";
+import { readServers, serversAt, wrappedOrBare } from "../shared/servers/servers.ts";
+import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
+import { matchesOf, only } from "../shared/settings/keys.ts";
 import { HOME, MANAGED, readSettings, SETTINGS, TAKEN } from "./index.ts";
 import { KNOWN, PLUGIN_FOLDERS, readEnvAndPlugins, readListedFolders, readPlugins } from "./installed.ts";
 import { CATALOGUE, MANIFEST, PLUGINS } from "./plugins.ts";

@@ -1,19 +1,19 @@
 // Claude Code's settings: `hooks.<Event>[] = { matcher, hooks: [handler] }`, keys that name a helper program, and
 // variables that load code. The agent rewrites these files all day, so nothing else in them is looked at.
 
-import { listOf, lookUp } from "../../formats/value.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { readCodeEnv } from "../kit/env-code.ts";
-import type { Finding } from "../kit/finding.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { readCommand, readHelpers } from "../kit/handler.ts";
-import { type HookRules, readHooks } from "../kit/hook-table.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, inHome, inProgramData, type Place, under } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { readSwitch } from "../kit/switches.ts";
-import type { Root, Tool } from "../kit/tool.ts";
+import { listOf, lookUp } from "../../parsers/value.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import type { Finding } from "../api/finding.ts";
+import { at, inHome, inProgramData, type Place, under } from "../api/locations.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Root, Tool } from "../api/tool.ts";
+import { readCodeEnv } from "../shared/env/env-code.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { readCommand, readHelpers } from "../shared/hooks/handler.ts";
+import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { readSwitch } from "../shared/hooks/switches.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 
 export const HOME = inHome(".claude", "CLAUDE_CONFIG_DIR");
 

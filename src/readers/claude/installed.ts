@@ -1,11 +1,13 @@
 // Which plugins Claude Code loads, and from where: installed copies, local marketplaces, and folders that a variable names.
-import { listOf, lookUp, stringsOf, Table } from "../../formats/value.ts";
+
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { readEnv } from "../kit/env.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { readMembers, unknownShape } from "../kit/handler.ts";
-import { matchesOf } from "../kit/keys.ts";
+import { listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import { onwardFrom, type SettingsFile, type Site } from "../api/read-context.ts";
+import { eachFolder, type Results } from "../api/results.ts";
+import { readEnv } from "../shared/env/env.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { readMembers, unknownShape } from "../shared/hooks/handler.ts";
 import {
   type Declared,
   declaredIn,
@@ -14,10 +16,9 @@ import {
   readEnabledInPlace,
   readSourceCommands,
   withCatalogue,
-} from "../kit/marketplace.ts";
-import { cachedLabel, readPlugin } from "../kit/plugin.ts";
-import { eachFolder, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../kit/site.ts";
+} from "../shared/plugins/marketplace.ts";
+import { cachedLabel, readPlugin } from "../shared/plugins/plugin.ts";
+import { matchesOf } from "../shared/settings/keys.ts";
 import { CATALOGUE, PLUGINS } from "./plugins.ts";
 
 export const KNOWN = "known_marketplaces.json";

@@ -1,5 +1,5 @@
 // What a mod's source registers with `on` and calls on `$`, read from its tokens.
-import { isName, isSymbol, type JsToken, Lexer } from "../../formats/javascript/lexer.ts";
+import { isName, isSymbol, type JsToken, Lexer } from "../../parsers/javascript/lexer.ts";
 
 const MAX_TOKENS = 500_000;
 const CLOSERS = new Map(Object.entries({ "(": ")", "[": "]", "{": "}" }));

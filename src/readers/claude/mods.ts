@@ -1,12 +1,13 @@
 // A mod: `modules` in a plugin's hooks.json names source that registers handlers and calls APIs on `$`.
-import { lineCounter } from "../../formats/position.ts";
-import { listOf, lookUp, Table } from "../../formats/value.ts";
+
 import { dirname, extension, resolve } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { unknownShape } from "../kit/handler.ts";
-import { runsAt } from "../kit/launch.ts";
-import type { Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site, sourceOf } from "../kit/site.ts";
+import { lineCounter } from "../../parsers/position.ts";
+import { listOf, lookUp, Table } from "../../parsers/value.ts";
+import { onwardFrom, type SettingsFile, type Site, sourceOf } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { unknownShape } from "../shared/hooks/handler.ts";
+import { runsAt } from "../shared/hooks/launch.ts";
 import { abilityOfCall, abilityOfHandler, unknownAbility } from "./mod-abilities.ts";
 import { type ModUse, readMod } from "./mod-source.ts";
 

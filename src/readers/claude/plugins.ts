@@ -1,12 +1,13 @@
 // What Claude Code's plugins hold beyond the parts that every tool's have.
-import { stringsOf, Table } from "../../formats/value.ts";
+
 import { extension } from "../../machine/paths.ts";
-import { ANY_CODE, asProgramOnPath } from "../kit/code.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { MARKDOWN_FILE } from "../kit/front-matter.ts";
-import { type PluginRules, pathInPlugin } from "../kit/plugin.ts";
-import { eachFile, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile } from "../kit/site.ts";
+import { stringsOf, Table } from "../../parsers/value.ts";
+import { onwardFrom, type SettingsFile } from "../api/read-context.ts";
+import { eachFile, type Results } from "../api/results.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { ANY_CODE, asProgramOnPath } from "../shared/hooks/code.ts";
+import { type PluginRules, pathInPlugin } from "../shared/plugins/plugin.ts";
+import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { HOOKS, readSettings } from "./index.ts";
 import { readModules } from "./mods.ts";
 import { MARKDOWN_KINDS, type MarkdownKind, readSkill } from "./skills.ts";

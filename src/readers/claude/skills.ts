@@ -1,8 +1,8 @@
 // Claude Code's skills, subagents and commands.
 import { dirname } from "../../machine/paths.ts";
-import { readFrontMatter, readInlineShell } from "../kit/front-matter.ts";
-import type { Results } from "../kit/results.ts";
-import { type SettingsFile, withSite } from "../kit/site.ts";
+import { type SettingsFile, withSite } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { readFrontMatter, readInlineShell } from "../shared/settings/front-matter.ts";
 import { HOOKS } from "./index.ts";
 
 export function* readSkill(markdown: SettingsFile): Results {

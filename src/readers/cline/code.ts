@@ -1,11 +1,12 @@
 // Cline's hooks, which are scripts named after their events, and its plugins.
-import { listOf, stringsOf, Table } from "../../formats/value.ts";
+
 import { basename, join, resolve } from "../../machine/paths.ts";
-import { asModule, codeFiles, codeFinding } from "../kit/code.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { isFileAt, isStrictJson, withManifest } from "../kit/packages.ts";
-import { eachFile, eachNamed, type Results } from "../kit/results.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
+import { listOf, stringsOf, Table } from "../../parsers/value.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import { eachFile, eachNamed, type Results } from "../api/results.ts";
+import { asModule, codeFiles, codeFinding } from "../shared/hooks/code.ts";
+import { isFileAt, isStrictJson, withManifest } from "../shared/plugins/packages.ts";
 
 export const EVENTS = {
   TaskStart: "when a task starts",

@@ -1,19 +1,20 @@
 // Cline, as a command and as an editor's extension: hooks, plugins, MCP servers and timed prompts.
-import { stringsOf, Table } from "../../formats/value.ts";
+
 import { resolveOn, within } from "../../machine/paths.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { JSON_FILE, TEXT_FILE } from "../kit/formats.ts";
-import { handler } from "../kit/handler.ts";
-import { INI_FILE } from "../kit/ini.ts";
-import { readSwitches } from "../kit/keys.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, foldersAt, inConfig, inHome, namedBy, type Place, unconfirmed, under } from "../kit/places.ts";
-import { AGENT_PLUGIN, pluginsAt } from "../kit/plugin.ts";
-import { eachFile, eachNamed, type Results } from "../kit/results.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
-import { readApprovals } from "../kit/switches.ts";
-import { TOKEN_FILE } from "../kit/token-file.ts";
-import type { Root, Tool } from "../kit/tool.ts";
+import { stringsOf, Table } from "../../parsers/value.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import { at, foldersAt, inConfig, inHome, namedBy, type Place, unconfirmed, under } from "../api/locations.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import { eachFile, eachNamed, type Results } from "../api/results.ts";
+import type { Root, Tool } from "../api/tool.ts";
+import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
+import { INI_FILE } from "../shared/formats/ini.ts";
+import { TOKEN_FILE } from "../shared/formats/token-file.ts";
+import { handler } from "../shared/hooks/handler.ts";
+import { readApprovals } from "../shared/hooks/switches.ts";
+import { AGENT_PLUGIN, pluginsAt } from "../shared/plugins/plugin.ts";
+import { readSwitches } from "../shared/settings/keys.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { onServers, USER_FOLDERS } from "../vscode-tasks/editors.ts";
 import { EVENTS, HOOK_FILE, readHook, readPlugins } from "./code.ts";
 import { readMcpSettings } from "./servers.ts";

@@ -1,12 +1,12 @@
 // Cline's MCP servers, which it writes with their keys either flat or under `transport`.
-import { canonical } from "../../formats/canonical.ts";
-import { isEmpty, listOf, lookUp, type Table } from "../../formats/value.ts";
-import { amended, asApprovals } from "../kit/amend.ts";
-import { render } from "../kit/describe.ts";
-import { readSwitches } from "../kit/keys.ts";
-import type { Results } from "../kit/results.ts";
-import { readRespelled } from "../kit/servers.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { canonical } from "../../parsers/canonical.ts";
+import { isEmpty, listOf, lookUp, type Table } from "../../parsers/value.ts";
+import { amended, asApprovals } from "../api/amend.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { readRespelled } from "../shared/servers/servers.ts";
+import { readSwitches } from "../shared/settings/keys.ts";
+import { render } from "../shared/values/describe.ts";
 
 /** Tokens, and its notes of the last login and error. */
 const STATE = ["oauth", "oauthClient", "metadata"];

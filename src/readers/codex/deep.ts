@@ -1,18 +1,19 @@
 // Codex under --deep: MCP servers, switches and plugins.
-import { lookUp, Table } from "../../formats/value.ts";
+
 import { basename, join } from "../../machine/paths.ts";
-import { asText } from "../kit/describe.ts";
-import { dotenvAt, readEnv } from "../kit/env.ts";
-import { TOML_FILE } from "../kit/formats.ts";
-import { readSwitches } from "../kit/keys.ts";
-import { published } from "../kit/marketplace.ts";
-import { at, foldersAt } from "../kit/places.ts";
-import { AGENT_PLUGIN, cachedLabel, PLUGIN_PARTS, type PluginRules, readPlugin } from "../kit/plugin.ts";
-import type { Results } from "../kit/results.ts";
-import { serversAt } from "../kit/servers.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
-import { isOff, readEnabled, readSwitch } from "../kit/switches.ts";
-import type { Reader } from "../kit/tool.ts";
+import { lookUp, Table } from "../../parsers/value.ts";
+import { at, foldersAt } from "../api/locations.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Reader } from "../api/tool.ts";
+import { dotenvAt, readEnv } from "../shared/env/env.ts";
+import { TOML_FILE } from "../shared/formats/formats.ts";
+import { isOff, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
+import { published } from "../shared/plugins/marketplace.ts";
+import { AGENT_PLUGIN, cachedLabel, PLUGIN_PARTS, type PluginRules, readPlugin } from "../shared/plugins/plugin.ts";
+import { serversAt } from "../shared/servers/servers.ts";
+import { readSwitches } from "../shared/settings/keys.ts";
+import { asText } from "../shared/values/describe.ts";
 import { readDisabledHooks } from "./hook-state.ts";
 import { CONFIGS, ENV_TABLE, HOME, HOOKS, ROLES, readCommands, withAgents } from "./index.ts";
 import { liveVersions } from "./versions.ts";

@@ -1,8 +1,8 @@
 // `hooks.state."<source>:<event>:<group>:<handler>"` is Codex's record of one hook, which may be in any file or plugin.
-import { Table } from "../../formats/value.ts";
-import { canBlock } from "../kit/blocking.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { Table } from "../../parsers/value.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { canBlock } from "../shared/hooks/blocking.ts";
 
 /** The event of a record's key, as a hooks file spells it: `pre_tool_use` is `PreToolUse`. */
 function eventOf(key: string): string {

@@ -1,21 +1,22 @@
 // Codex: the same tree under `hooks` in hooks.json and in config.toml, where `hooks.state` holds trust records.
 // Layers add up, and a linked git worktree takes its hooks from the main checkout.
-import { listOf, lookUp, stringsOf, Table } from "../../formats/value.ts";
+
 import { ancestors, dirname, extension, join, resolveOn } from "../../machine/paths.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { PLATFORM_KEYS, withAlternatives } from "../kit/describe.ts";
-import { readCodeEnv } from "../kit/env-code.ts";
-import type { Finding } from "../kit/finding.ts";
-import { JSON_FILE, TOML_FILE } from "../kit/formats.ts";
-import { handler, readCommand, readHelpers, readMembers, unknownShape } from "../kit/handler.ts";
-import { type HookRules, readHooks } from "../kit/hook-table.ts";
-import { runsAt } from "../kit/launch.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, inHome, inSystem, type Place, under } from "../kit/places.ts";
-import { eachNamed, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site, withSite } from "../kit/site.ts";
-import { readSwitch } from "../kit/switches.ts";
-import type { Tool } from "../kit/tool.ts";
+import { listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import type { Finding } from "../api/finding.ts";
+import { at, inHome, inSystem, type Place, under } from "../api/locations.ts";
+import { onwardFrom, type SettingsFile, type Site, withSite } from "../api/read-context.ts";
+import { eachNamed, type Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { readCodeEnv } from "../shared/env/env-code.ts";
+import { JSON_FILE, TOML_FILE } from "../shared/formats/formats.ts";
+import { handler, readCommand, readHelpers, readMembers, unknownShape } from "../shared/hooks/handler.ts";
+import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { runsAt } from "../shared/hooks/launch.ts";
+import { readSwitch } from "../shared/hooks/switches.ts";
+import { PLATFORM_KEYS, withAlternatives } from "../shared/values/describe.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 
 export const HOME = inHome(".codex", "CODEX_HOME");
 const SYSTEM = inSystem("/etc/codex", "/etc/codex", "OpenAI/Codex");

@@ -1,17 +1,18 @@
 // Continue's configs and blocks, in YAML or JSON. They hold API keys, which are taken out before anything is hashed.
-import { listOf, lookUp, stringsOf, type Table } from "../../formats/value.ts";
+
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
-import { amended } from "../kit/amend.ts";
-import { withoutCredentials } from "../kit/credentials.ts";
-import { asText } from "../kit/describe.ts";
-import { readIncluded } from "../kit/includes.ts";
-import { type Match, matchesOf, switchOf } from "../kit/keys.ts";
-import { namesSomethingToRun } from "../kit/launch.ts";
-import type { Results } from "../kit/results.ts";
-import { readServer, readServerList } from "../kit/server-list.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { isOn } from "../kit/switches.ts";
-import { YAML_FILE } from "../kit/yaml.ts";
+import { listOf, lookUp, stringsOf, type Table } from "../../parsers/value.ts";
+import { amended } from "../api/amend.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { YAML_FILE } from "../shared/formats/yaml.ts";
+import { namesSomethingToRun } from "../shared/hooks/launch.ts";
+import { isOn } from "../shared/hooks/switches.ts";
+import { readServer, readServerList } from "../shared/servers/server-list.ts";
+import { readIncluded } from "../shared/settings/includes.ts";
+import { type Match, matchesOf, switchOf } from "../shared/settings/keys.ts";
+import { withoutCredentials } from "../shared/values/credentials.ts";
+import { asText } from "../shared/values/describe.ts";
 
 const MODELS = [
   "models.*",

@@ -1,14 +1,15 @@
 // Continue's extension and CLI: MCP servers, the addresses that code is sent to, config.ts, and the CLI's hooks.
-import { asModule } from "../kit/code.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { JSON_FILE, TEXT_FILE } from "../kit/formats.ts";
-import { at, inBothOf, inHome, type Place, unconfirmed } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import { settingsAt } from "../kit/settings.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { isOn } from "../kit/switches.ts";
-import type { Tool } from "../kit/tool.ts";
-import { YAML_FILE } from "../kit/yaml.ts";
+
+import { at, inBothOf, inHome, type Place, unconfirmed } from "../api/locations.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
+import { YAML_FILE } from "../shared/formats/yaml.ts";
+import { asModule } from "../shared/hooks/code.ts";
+import { isOn } from "../shared/hooks/switches.ts";
+import { settingsAt } from "../shared/settings/settings.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readConfig, readServerFile } from "./config.ts";
 
 const HOME = inHome(".continue", "CONTINUE_GLOBAL_DIR");

@@ -1,15 +1,16 @@
 // Cursor under --deep: MCP servers and plugins.
-import { stringsOf, Table } from "../../formats/value.ts";
+
 import { dirname, resolveOn } from "../../machine/paths.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { published } from "../kit/marketplace.ts";
-import { at, unconfirmed } from "../kit/places.ts";
-import { cachedPluginsAt, PLUGIN_PARTS, type PluginRules, pluginsAt, readPlugin } from "../kit/plugin.ts";
-import type { Results } from "../kit/results.ts";
-import { serversAt } from "../kit/servers.ts";
-import { onwardFrom, type SettingsFile } from "../kit/site.ts";
-import { readEnabled, readSwitch } from "../kit/switches.ts";
-import type { Reader } from "../kit/tool.ts";
+import { stringsOf, Table } from "../../parsers/value.ts";
+import { at, unconfirmed } from "../api/locations.ts";
+import { onwardFrom, type SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Reader } from "../api/tool.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { readEnabled, readSwitch } from "../shared/hooks/switches.ts";
+import { published } from "../shared/plugins/marketplace.ts";
+import { cachedPluginsAt, PLUGIN_PARTS, type PluginRules, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts";
+import { serversAt } from "../shared/servers/servers.ts";
 import { CLI, HOME, HOOKS, STRIPPED_JSON } from "./index.ts";
 
 const PLUGINS: PluginRules = {

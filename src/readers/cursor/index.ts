@@ -1,24 +1,24 @@
 // Cursor: handlers sit directly in an event's list, and `type` defaults to `command`. Hooks that are not a
 // project's run in the folder of their file. The Claude Code hooks that Cursor imports are listed as Claude's.
 
-import { decodings } from "../../formats/decode.ts";
-import { parseJsonc } from "../../formats/jsonc/parser.ts";
-import { readJson } from "../../formats/jsonc/readings.ts";
-import { blindlyStripped } from "../../formats/jsonc/strip.ts";
-import { listOf, lookUp, Table } from "../../formats/value.ts";
 import { dirname } from "../../machine/paths.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { asText } from "../kit/describe.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { readHelpers } from "../kit/handler.ts";
-import { type HookRules, readHooks } from "../kit/hook-table.ts";
-import { runsAt } from "../kit/launch.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, inHome, inSystem, under } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import { type SettingsFile, withSite } from "../kit/site.ts";
-import { isOn } from "../kit/switches.ts";
-import type { Format, Root, Tool } from "../kit/tool.ts";
+import { decodings } from "../../parsers/decode.ts";
+import { parseJsonc } from "../../parsers/jsonc/parser.ts";
+import { readJson } from "../../parsers/jsonc/readings.ts";
+import { blindlyStripped } from "../../parsers/jsonc/strip.ts";
+import { listOf, lookUp, Table } from "../../parsers/value.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import { at, inHome, inSystem, under } from "../api/locations.ts";
+import { type SettingsFile, withSite } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Format, Root, Tool } from "../api/tool.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { readHelpers } from "../shared/hooks/handler.ts";
+import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { runsAt } from "../shared/hooks/launch.ts";
+import { isOn } from "../shared/hooks/switches.ts";
+import { asText } from "../shared/values/describe.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 
 export const HOME = inHome(".cursor");
 

@@ -1,12 +1,12 @@
 // Gemini CLI's subagents. A file's front matter is one agent, or a list of remote ones.
-import { listOf, lookUp, Table } from "../../formats/value.ts";
-import { TOP_LIST } from "../../formats/yaml/parser.ts";
-import { markdownWith } from "../kit/front-matter.ts";
-import { readSecretCommands, renamed } from "../kit/keys.ts";
-import type { FileKind } from "../kit/plugin.ts";
-import type { Results } from "../kit/results.ts";
-import { readRespelled } from "../kit/servers.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { listOf, lookUp, Table } from "../../parsers/value.ts";
+import { TOP_LIST } from "../../parsers/yaml/parser.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { FileKind } from "../shared/plugins/plugin.ts";
+import { readRespelled } from "../shared/servers/servers.ts";
+import { markdownWith } from "../shared/settings/front-matter.ts";
+import { readSecretCommands, renamed } from "../shared/settings/keys.ts";
 
 /** The second is the one in its docs. */
 const SERVER_KEYS = ["mcp_servers", "mcpServers"];

@@ -1,10 +1,10 @@
 // Custom commands of Gemini CLI and its forks: `!{…}` in a prompt is run in a shell when the user types the command.
-import { Table } from "../../formats/value.ts";
-import { TEXT_FILE, TOML_FILE } from "../kit/formats.ts";
-import { handler } from "../kit/handler.ts";
-import type { FileKind } from "../kit/plugin.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { Table } from "../../parsers/value.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { TEXT_FILE, TOML_FILE } from "../shared/formats/formats.ts";
+import { handler } from "../shared/hooks/handler.ts";
+import type { FileKind } from "../shared/plugins/plugin.ts";
 
 /** Braces nest inside a command, and nothing escapes them. */
 function* commandsIn(prompt: string): Iterable<{ command: string; at: number }> {

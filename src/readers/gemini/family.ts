@@ -1,14 +1,15 @@
 // What Gemini CLI's forks have kept of it, under folders of their own.
-import { ANY_CODE, codeFinding } from "../kit/code.ts";
-import { dotenvAt, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvAt } from "../kit/env.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { readCommands, readSwitches } from "../kit/keys.ts";
-import { at, inHome } from "../kit/places.ts";
-import { type PluginRules, readPlugin } from "../kit/plugin.ts";
-import { eachFile, fromProject, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../kit/site.ts";
-import { readEnabled } from "../kit/switches.ts";
-import type { Location, Root } from "../kit/tool.ts";
+
+import { at, inHome } from "../api/locations.ts";
+import { onwardFrom, type SettingsFile, type Site } from "../api/read-context.ts";
+import { eachFile, fromProject, type Results } from "../api/results.ts";
+import type { Location, Root } from "../api/tool.ts";
+import { dotenvAt, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvAt } from "../shared/env/env.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
+import { readEnabled } from "../shared/hooks/switches.ts";
+import { type PluginRules, readPlugin } from "../shared/plugins/plugin.ts";
+import { readCommands, readSwitches } from "../shared/settings/keys.ts";
 
 /** Those that go to the sandbox's own command. An application may have others that start so. */
 export const SANDBOX_VARIABLES = "SANDBOX_(?:FLAGS|MOUNTS|ENV)";

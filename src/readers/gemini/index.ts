@@ -1,19 +1,19 @@
 // Gemini CLI: settings with a nested table of hooks, extensions, subagents, commands and .env files.
 
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { dotenvAt } from "../kit/env.ts";
-import type { Finding } from "../kit/finding.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { readCommands, readSwitches } from "../kit/keys.ts";
-import { published } from "../kit/marketplace.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, inHome, inSystem, namedBy, type Place, under } from "../kit/places.ts";
-import { kindsAt, type PluginRules, pluginsAt } from "../kit/plugin.ts";
-import type { Results } from "../kit/results.ts";
-import { type Settings, settingsAt } from "../kit/settings.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { isOff, isOn } from "../kit/switches.ts";
-import type { Tool } from "../kit/tool.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import type { Finding } from "../api/finding.ts";
+import { at, inHome, inSystem, namedBy, type Place, under } from "../api/locations.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { dotenvAt } from "../shared/env/env.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { isOff, isOn } from "../shared/hooks/switches.ts";
+import { published } from "../shared/plugins/marketplace.ts";
+import { kindsAt, type PluginRules, pluginsAt } from "../shared/plugins/plugin.ts";
+import { readCommands, readSwitches } from "../shared/settings/keys.ts";
+import { type Settings, settingsAt } from "../shared/settings/settings.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { AGENTS } from "./agents.ts";
 import { TOML_COMMANDS } from "./commands.ts";
 import { FURTHER_KEYS, familyAt, readExtensionsEnv, readFurtherKeys, SANDBOX_VARIABLES } from "./family.ts";

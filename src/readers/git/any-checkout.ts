@@ -1,8 +1,8 @@
 // The hooks that a revision gives to whoever checks it out and sets it up. What this clone has installed plays no part.
 import type { Machine } from "../../machine/machine.ts";
 import { dirname, fold, join, namesLike, within } from "../../machine/paths.ts";
-import type { Results } from "../kit/results.ts";
-import type { Site } from "../kit/site.ts";
+import type { Site } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
 import { EVENTS, eventOf } from "./events.ts";
 import { readAsInstalled, readFileAsHook, readHooksOfAnyMode } from "./hooks.ts";
 import { type Installed, installedBySetUp } from "./install-commands.ts";

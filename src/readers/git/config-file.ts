@@ -1,10 +1,10 @@
 // The keys of one of git's config files.
 import { isUtf8 } from "node:buffer";
-import { parseGitConfig } from "../../formats/git-config.ts";
-import { stringsOf, Table } from "../../formats/value.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { pathFromBytes } from "../../machine/names.ts";
-import type { Format } from "../kit/tool.ts";
+import { parseGitConfig } from "../../parsers/git-config.ts";
+import { stringsOf, Table } from "../../parsers/value.ts";
+import type { Format } from "../api/tool.ts";
 
 /** A byte that is not UTF-8 may be in a script's name, so it is kept as in a path. */
 function textOf(bytes: Buffer): string {

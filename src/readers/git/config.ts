@@ -1,9 +1,10 @@
 // A config file, and what it leads to: the files that it includes, a folder of hooks, and a template.
-import type { Table } from "../../formats/value.ts";
+
 import type { Machine } from "../../machine/machine.ts";
 import { basename, dirname, join } from "../../machine/paths.ts";
-import { eachFile, eachNamed, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../kit/site.ts";
+import type { Table } from "../../parsers/value.ts";
+import { onwardFrom, type SettingsFile, type Site } from "../api/read-context.ts";
+import { eachFile, eachNamed, type Results } from "../api/results.ts";
 import { CONFIG_FILE, hooksPathsIn, pathsUnder } from "./config-file.ts";
 import { readHooksFolder, readTemplateHooks } from "./hooks.ts";
 import { readKeys } from "./keys.ts";

@@ -1,6 +1,6 @@
 // The credentials that git's files hold beside and inside their commands. They are taken out before anything is hashed.
-import { OPENERS, parseShell } from "../../formats/shell/parser.ts";
-import { type Command, literalText, type Word } from "../../formats/shell/syntax.ts";
+import { OPENERS, parseShell } from "../../parsers/shell/parser.ts";
+import { type Command, literalText, type Word } from "../../parsers/shell/syntax.ts";
 
 /** What a credential helper prints for git. Only one plain word is taken out, so that no command can hide in it. */
 const ANSWER =

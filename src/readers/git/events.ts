@@ -1,7 +1,7 @@
 // The events that git looks for a hook for, each with when it fires.
 import type { Machine } from "../../machine/machine.ts";
 import { basename, fold } from "../../machine/paths.ts";
-import type { Heading } from "../kit/handler.ts";
+import type { Heading } from "../shared/hooks/handler.ts";
 
 const RECEIVING = "when this repository receives a push";
 const PERFORCE = "when `git p4` submits a change";

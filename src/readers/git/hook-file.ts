@@ -1,8 +1,9 @@
 // A file that is a hook, whether git or husky starts it.
-import { codeFiles } from "../kit/code.ts";
-import type { Finding } from "../kit/finding.ts";
-import { once, type Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
+
+import type { Finding } from "../api/finding.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import { once, type Results } from "../api/results.ts";
+import { codeFiles } from "../shared/hooks/code.ts";
 import { eventOf } from "./events.ts";
 import { withLintStaged } from "./managers/lint-staged.ts";
 

@@ -2,11 +2,11 @@
 
 import type { Run } from "../../analysis/trace.ts";
 import { join } from "../../machine/paths.ts";
-import { ANY_CODE, codeFiles, codeFinding } from "../kit/code.ts";
-import type { Finding } from "../kit/finding.ts";
-import { eachFile, once, type Results } from "../kit/results.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
-import type { Format } from "../kit/tool.ts";
+import type { Finding } from "../api/finding.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import { eachFile, once, type Results } from "../api/results.ts";
+import type { Format } from "../api/tool.ts";
+import { ANY_CODE, codeFiles, codeFinding } from "../shared/hooks/code.ts";
 import { eventOf, headingOf, isActiveHook } from "./events.ts";
 import { listHook, NAMED_FOR_EVENT } from "./hook-file.ts";
 import { HUSKY_4, isHuskysOwn, readHuskyFolder } from "./managers/husky.ts";

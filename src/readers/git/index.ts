@@ -1,10 +1,10 @@
 // git, which agents and editors run unasked: the programs that its config names, its hooks, and their managers.
 import { dirname } from "../../machine/paths.ts";
-import { ANY_CODE } from "../kit/code.ts";
-import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import type { Site } from "../kit/site.ts";
-import type { Tool } from "../kit/tool.ts";
+import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../api/locations.ts";
+import type { Site } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { ANY_CODE } from "../shared/hooks/code.ts";
 import { readForAnyCheckout } from "./any-checkout.ts";
 import { readConfig, readTemplate } from "./config.ts";
 import { CONFIG_FILE } from "./config-file.ts";

@@ -1,12 +1,12 @@
 // The keys of git's config that name a program, and those that decide which run. Every other key is passed over.
 import type { Run } from "../../analysis/trace.ts";
-import { listOf, stringsOf, Table, type Value } from "../../formats/value.ts";
-import { addressWithoutCredentials } from "../kit/credentials.ts";
-import { asText, MOST_ALTERNATIVES, withAlternatives } from "../kit/describe.ts";
-import type { Finding } from "../kit/finding.ts";
-import { switchOf } from "../kit/keys.ts";
-import { runsAt } from "../kit/launch.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
+import { listOf, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import type { Finding } from "../api/finding.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import { runsAt } from "../shared/hooks/launch.ts";
+import { switchOf } from "../shared/settings/keys.ts";
+import { addressWithoutCredentials } from "../shared/values/credentials.ts";
+import { asText, MOST_ALTERNATIVES, withAlternatives } from "../shared/values/describe.ts";
 import { commandWithoutCredentials, helperWithoutCredentials } from "./credentials.ts";
 import { expanded } from "./paths.ts";
 

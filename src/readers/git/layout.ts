@@ -1,10 +1,10 @@
 // Where a work tree's git folder is, and where its submodules are.
 
 import type { LimitReached } from "../../machine/errors.ts";
+import { trackedIn } from "../../machine/git/tracked-paths.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { join, locate } from "../../machine/paths.ts";
 import { commonFolderOf, gitFileAt } from "../../machine/work-tree.ts";
-import { trackedIn } from "../kit/tracked.ts";
 
 const SUBMODULES = /^.+(?=\/$)/;
 

@@ -2,8 +2,8 @@
 import type { Machine } from "../../machine/machine.ts";
 import { dirname, expandHome, isAbsolute, join, locate, normalize } from "../../machine/paths.ts";
 import { foldersBelow } from "../../machine/subfolders.ts";
-import type { Results } from "../kit/results.ts";
-import type { Site } from "../kit/site.ts";
+import type { Site } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
 import { workTreesFrom } from "./layout.ts";
 
 /** Another user's home is taken to be beside this one, and git's own prefix to be `/usr`. */

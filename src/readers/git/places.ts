@@ -1,5 +1,5 @@
 // Where git keeps the user's and the system's files.
-import { inConfig, inHome, namedBy, type Place } from "../kit/places.ts";
+import { inConfig, inHome, namedBy, type Place } from "../api/locations.ts";
 
 export const CONFIGS: Place[] = [
   [inHome(""), ".gitconfig"],

@@ -3,8 +3,8 @@
 import { LimitReached } from "../../machine/errors.ts";
 import { dirname, join, normalize } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { eachFile, eachFolder, type Results } from "../kit/results.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import { eachFile, eachFolder, type Results } from "../api/results.ts";
 import { readConfig } from "./config.ts";
 import { CONFIG_FILE, configAt, hooksPathsIn, pathsUnder } from "./config-file.ts";
 import { readHooksFolder } from "./hooks.ts";

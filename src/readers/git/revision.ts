@@ -1,13 +1,14 @@
 // In a revision, the files that this clone's own settings give a say: its hooks, its includes, its managers' settings, and
 // the scripts that any of these run.
-import { Table } from "../../formats/value.ts";
+
 import { type Clone, isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { basename, expandHome, join, within } from "../../machine/paths.ts";
-import { ANY_CODE, codeFinding } from "../kit/code.ts";
-import { runsAt } from "../kit/launch.ts";
-import { withTexts } from "../kit/options.ts";
-import { eachFile, type Results } from "../kit/results.ts";
-import { type SettingsFile, type Site, sourceOf } from "../kit/site.ts";
+import { Table } from "../../parsers/value.ts";
+import { type SettingsFile, type Site, sourceOf } from "../api/read-context.ts";
+import { eachFile, type Results } from "../api/results.ts";
+import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
+import { runsAt } from "../shared/hooks/launch.ts";
+import { withTexts } from "../shared/values/options.ts";
 import { includeGuard, includesOf, readConfig } from "./config.ts";
 import { CONFIG_FILE, configAt, hooksPathsIn } from "./config-file.ts";
 import { eventOf, headingOf, isActiveHook } from "./events.ts";

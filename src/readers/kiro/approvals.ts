@@ -1,10 +1,11 @@
 // What lets Kiro run anything unasked. Approvals of single commands and tools pile up in daily use, and are left out.
-import { isEmpty, stringsOf, Table, type Value } from "../../formats/value.ts";
+
 import { matchesPattern } from "../../machine/paths.ts";
-import { asApprovals } from "../kit/amend.ts";
-import { readSwitches } from "../kit/keys.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { isEmpty, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import { asApprovals } from "../api/amend.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { readSwitches } from "../shared/settings/keys.ts";
 
 const SHELL_TOOLS = ["shell", "execute_bash", "execute_cmd", "@builtin", "@builtin/shell", "@builtin/execute_bash"];
 

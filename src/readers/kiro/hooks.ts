@@ -1,12 +1,12 @@
 // Kiro's three shapes of hook: a list with triggers, the editor's older `when` and `then`, and an agent's table of events.
-import { lookUp, Table, type Value } from "../../formats/value.ts";
-import { isCosmetic } from "../kit/cosmetic.ts";
-import { asText } from "../kit/describe.ts";
-import { type Heading, handler, unknownShape } from "../kit/handler.ts";
-import { type HookRules, readHooks } from "../kit/hook-table.ts";
-import { only } from "../kit/keys.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { lookUp, Table, type Value } from "../../parsers/value.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { type Heading, handler, unknownShape } from "../shared/hooks/handler.ts";
+import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { only } from "../shared/settings/keys.ts";
+import { asText } from "../shared/values/describe.ts";
+import { isCosmetic } from "../shared/values/ignored-fields.ts";
 
 const RULES: HookRules = {
   start: ["SessionStart", "sessionStart", "AgentSpawn", "agentSpawn"],

@@ -1,17 +1,18 @@
 // Kiro's editor and CLI: hook files, agents, servers and blanket approvals.
-import { lookUp, type Table } from "../../formats/value.ts";
+
 import { dirname } from "../../machine/paths.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { markdownWith } from "../kit/front-matter.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, inBothOf, inHome, unconfirmed, under } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import { readServerList } from "../kit/server-list.ts";
-import { readRespelled, serversAt } from "../kit/servers.ts";
-import { type SettingsFile, withSite } from "../kit/site.ts";
-import type { Tool } from "../kit/tool.ts";
-import { YAML_FILE } from "../kit/yaml.ts";
+import { lookUp, type Table } from "../../parsers/value.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import { at, inBothOf, inHome, unconfirmed, under } from "../api/locations.ts";
+import { type SettingsFile, withSite } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { YAML_FILE } from "../shared/formats/yaml.ts";
+import { readServerList } from "../shared/servers/server-list.ts";
+import { readRespelled, serversAt } from "../shared/servers/servers.ts";
+import { markdownWith } from "../shared/settings/front-matter.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readApprovals } from "./approvals.ts";
 import { readKiroHooks } from "./hooks.ts";
 

@@ -1,14 +1,14 @@
 // What runs by itself in an opencode.json, in the spellings of versions 1 and 2.
-import { type Found, lookUp, stringsOf, Table, type Value } from "../../formats/value.ts";
-import { readProgram } from "../kit/code.ts";
-import { TEXT_FILE } from "../kit/formats.ts";
-import { readCommand, readMembers, unknownShape } from "../kit/handler.ts";
-import { matchesOf, only, readCommands, readSwitches, switchOf } from "../kit/keys.ts";
-import { optionsIn } from "../kit/options.ts";
-import { eachFile, fromProject, type Results } from "../kit/results.ts";
-import { readRespelled } from "../kit/servers.ts";
-import { onwardFrom, type SettingsFile } from "../kit/site.ts";
-import { isOn } from "../kit/switches.ts";
+import { type Found, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import { onwardFrom, type SettingsFile } from "../api/read-context.ts";
+import { eachFile, fromProject, type Results } from "../api/results.ts";
+import { TEXT_FILE } from "../shared/formats/formats.ts";
+import { readProgram } from "../shared/hooks/code.ts";
+import { readCommand, readMembers, unknownShape } from "../shared/hooks/handler.ts";
+import { isOn } from "../shared/hooks/switches.ts";
+import { readRespelled } from "../shared/servers/servers.ts";
+import { matchesOf, only, readCommands, readSwitches, switchOf } from "../shared/settings/keys.ts";
+import { optionsIn } from "../shared/values/options.ts";
 import { readPlugins, readSpecifier } from "./plugins.ts";
 import { withReferences, withVariables } from "./references.ts";
 import { readMarkdown, readTemplate } from "./templates.ts";

@@ -1,9 +1,10 @@
 // OpenCode: plugins and tools that are code, and settings that name servers, formatters and more code.
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { MARKDOWN_FILE, readInlineShell } from "../kit/front-matter.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, inHome, under } from "../kit/places.ts";
-import type { Tool } from "../kit/tool.ts";
+
+import { MOMENT } from "../api/event-descriptions.ts";
+import { at, inHome, under } from "../api/locations.ts";
+import type { Tool } from "../api/tool.ts";
+import { MARKDOWN_FILE, readInlineShell } from "../shared/settings/front-matter.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { locationsOf } from "./places.ts";
 
 const SHARED_SKILLS = [".agents/skills/**/SKILL.md", ".claude/skills/**/SKILL.md"];

@@ -1,14 +1,14 @@
 // Where OpenCode and its forks keep what they load.
-import { Table } from "../../formats/value.ts";
-import { modulesAt } from "../kit/code.ts";
-import { JSON_FILE, TEXT_FILE, TOML_FILE } from "../kit/formats.ts";
-import { INI_FILE } from "../kit/ini.ts";
-import { matchesOf, switchOf } from "../kit/keys.ts";
-import { at, inConfig, inHome, inSystem, namedBy, type Place, under } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { TOKEN_FILE } from "../kit/token-file.ts";
-import type { Location, Root } from "../kit/tool.ts";
+import { Table } from "../../parsers/value.ts";
+import { at, inConfig, inHome, inSystem, namedBy, type Place, under } from "../api/locations.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Location, Root } from "../api/tool.ts";
+import { JSON_FILE, TEXT_FILE, TOML_FILE } from "../shared/formats/formats.ts";
+import { INI_FILE } from "../shared/formats/ini.ts";
+import { TOKEN_FILE } from "../shared/formats/token-file.ts";
+import { modulesAt } from "../shared/hooks/code.ts";
+import { matchesOf, switchOf } from "../shared/settings/keys.ts";
 import { readConfig, readInterface, TAKEN } from "./config.ts";
 import { readDependencies, readNpmrc } from "./plugins.ts";
 import { CONFIG_FILE } from "./references.ts";

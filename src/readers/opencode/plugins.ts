@@ -1,17 +1,17 @@
 // The code that OpenCode's settings name: plugins, providers' packages, and what it installs in a settings folder.
 import { unescape as unescapeUrl } from "node:querystring";
-import { type Found, listOf, lookUp, stringsOf, Table, type Value } from "../../formats/value.ts";
 import { dirname, resolveOn } from "../../machine/paths.ts";
-import { readProgram } from "../kit/code.ts";
-import { addressWithoutCredentials, withoutCredentials } from "../kit/credentials.ts";
-import { asText } from "../kit/describe.ts";
-import { type Heading, readMembers, unknownShape } from "../kit/handler.ts";
-import { switchOf } from "../kit/keys.ts";
-import { filledText } from "../kit/options.ts";
-import { readNamed, readPackage } from "../kit/packages.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { readSwitch } from "../kit/switches.ts";
+import { type Found, listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { readProgram } from "../shared/hooks/code.ts";
+import { type Heading, readMembers, unknownShape } from "../shared/hooks/handler.ts";
+import { readSwitch } from "../shared/hooks/switches.ts";
+import { readNamed, readPackage } from "../shared/plugins/packages.ts";
+import { switchOf } from "../shared/settings/keys.ts";
+import { addressWithoutCredentials, withoutCredentials } from "../shared/values/credentials.ts";
+import { asText } from "../shared/values/describe.ts";
+import { filledText } from "../shared/values/options.ts";
 import { withVariables } from "./references.ts";
 
 /** Where a specifier is on this machine, unless it names a package to fetch. */

@@ -1,16 +1,16 @@
 // `{env:NAME}` and `{file:path}`, which OpenCode replaces in a file's text before it parses that.
 
-import { canonical } from "../../formats/canonical.ts";
-import { decodings } from "../../formats/decode.ts";
-import { parseJsonc } from "../../formats/jsonc/parser.ts";
-import { readJson } from "../../formats/jsonc/readings.ts";
-import { type Problem, Table, type Value } from "../../formats/value.ts";
 import { dirname, resolveOn } from "../../machine/paths.ts";
-import { TEXT_FILE } from "../kit/formats.ts";
-import { withTexts } from "../kit/options.ts";
-import { eachNamed, type Results } from "../kit/results.ts";
-import { type SettingsFile, type Site, withSite } from "../kit/site.ts";
-import type { Format, Reading } from "../kit/tool.ts";
+import { canonical } from "../../parsers/canonical.ts";
+import { decodings } from "../../parsers/decode.ts";
+import { parseJsonc } from "../../parsers/jsonc/parser.ts";
+import { readJson } from "../../parsers/jsonc/readings.ts";
+import { type Problem, Table, type Value } from "../../parsers/value.ts";
+import { type SettingsFile, type Site, withSite } from "../api/read-context.ts";
+import { eachNamed, type Results } from "../api/results.ts";
+import type { Format, Reading } from "../api/tool.ts";
+import { TEXT_FILE } from "../shared/formats/formats.ts";
+import { withTexts } from "../shared/values/options.ts";
 
 const VARIABLE = /\{env:([^}]+)\}/g;
 const FILE = /\{file:([^}]+)\}/g;

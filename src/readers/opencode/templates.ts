@@ -1,9 +1,9 @@
 // Shell that is inlined in OpenCode's commands and skills.
-import { stringsOf, Table } from "../../formats/value.ts";
-import { handler } from "../kit/handler.ts";
-import { filledText } from "../kit/options.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { stringsOf, Table } from "../../parsers/value.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { handler } from "../shared/hooks/handler.ts";
+import { filledText } from "../shared/values/options.ts";
 
 /** OpenCode takes it anywhere, even straight after a word. A variable after the `!` may be empty. */
 const INLINE_SHELL = /!(?=(?:(?:\$\{|\{env:)\w{1,99}\}){0,99}`([^`]+)`)/g;

@@ -1,12 +1,13 @@
 // The files that Pi loads from a folder of extensions, and from a package.
-import { listOf, lookUp, stringsOf } from "../../formats/value.ts";
+
 import { alternativesOf, fixedAndWild } from "../../machine/globs.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
-import { ANY_CODE, asModule, codeFiles } from "../kit/code.ts";
-import { unknownShape } from "../kit/handler.ts";
-import { isFileAt, isFolderAt, isStrictJson, readPackage, withManifest } from "../kit/packages.ts";
-import { eachFile, eachFolder, eachNamed, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../kit/site.ts";
+import { listOf, lookUp, stringsOf } from "../../parsers/value.ts";
+import { onwardFrom, type SettingsFile, type Site } from "../api/read-context.ts";
+import { eachFile, eachFolder, eachNamed, type Results } from "../api/results.ts";
+import { ANY_CODE, asModule, codeFiles } from "../shared/hooks/code.ts";
+import { unknownShape } from "../shared/hooks/handler.ts";
+import { isFileAt, isFolderAt, isStrictJson, readPackage, withManifest } from "../shared/plugins/packages.ts";
 
 export const EVENT = "extension";
 const asExtension = asModule(EVENT);

@@ -1,20 +1,20 @@
 // Pi: extensions that are code, the packages that bring more, and settings and secrets that are commands.
-import { startsLikeCompiled } from "../../formats/compiled.ts";
-import { lookUp, type Value } from "../../formats/value.ts";
-import { ANY_CODE, asProgramOnPath, readProgram } from "../kit/code.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { readHelpers } from "../kit/handler.ts";
-import { matchesOf, readSecretCommands, readSwitches } from "../kit/keys.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { withTexts } from "../kit/options.ts";
-import { at, foldersAt, inBothOf, inHome, under } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import { serversAt } from "../kit/servers.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { readSwitch } from "../kit/switches.ts";
-import { TOKEN_FILE } from "../kit/token-file.ts";
-import type { Tool } from "../kit/tool.ts";
+import { startsLikeCompiled } from "../../parsers/compiled.ts";
+import { lookUp, type Value } from "../../parsers/value.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import { at, foldersAt, inBothOf, inHome, under } from "../api/locations.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { TOKEN_FILE } from "../shared/formats/token-file.ts";
+import { ANY_CODE, asProgramOnPath, readProgram } from "../shared/hooks/code.ts";
+import { readHelpers } from "../shared/hooks/handler.ts";
+import { readSwitch } from "../shared/hooks/switches.ts";
+import { serversAt } from "../shared/servers/servers.ts";
+import { matchesOf, readSecretCommands, readSwitches } from "../shared/settings/keys.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { withTexts } from "../shared/values/options.ts";
 import { readOwnFolder } from "./extensions.ts";
 import { readListed } from "./packages.ts";
 

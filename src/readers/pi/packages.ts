@@ -1,10 +1,11 @@
 // The extensions and packages that Pi's settings list, and where it installs those that it fetches.
-import { listOf, Table } from "../../formats/value.ts";
+
 import { dirname, join, resolveOn } from "../../machine/paths.ts";
-import { unknownShape } from "../kit/handler.ts";
-import { readNamed } from "../kit/packages.ts";
-import { eachFolder, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile } from "../kit/site.ts";
+import { listOf, Table } from "../../parsers/value.ts";
+import { onwardFrom, type SettingsFile } from "../api/read-context.ts";
+import { eachFolder, type Results } from "../api/results.ts";
+import { unknownShape } from "../shared/hooks/handler.ts";
+import { readNamed } from "../shared/plugins/packages.ts";
 import { EVENT, isFilter, readExtensions, readPiPackage } from "./extensions.ts";
 
 /** Pi asks npm for its global folder. Nothing is run here, so these are the usual ones: each a folder, and a pattern in it. */

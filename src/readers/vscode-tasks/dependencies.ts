@@ -1,10 +1,11 @@
 // Tasks that start by themselves, and everything they reach through `dependsOn` or start through an input.
-import { canonical } from "../../formats/canonical.ts";
-import { listOf, Table, type Value } from "../../formats/value.ts";
+
 import { memo } from "../../memo.ts";
 import type { When } from "../../model/entry.ts";
-import type { Result, Results } from "../kit/results.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
+import { canonical } from "../../parsers/canonical.ts";
+import { listOf, Table, type Value } from "../../parsers/value.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { Result, Results } from "../api/results.ts";
 import type { Group, Task } from "./group.ts";
 import { startedByInputs } from "./references.ts";
 import { findingOf, providedLaunch } from "./task.ts";

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, Table, type Value } from "../../formats/value.ts";
+import { MAX_DEPTH, Table, type Value } from "../../parsers/value.ts";
 
 /** Holds the keys that could not be applied. No file can spell it, as it has a dot. */
 export const UNAPPLIED = ".unapplied";

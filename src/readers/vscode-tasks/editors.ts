@@ -1,9 +1,9 @@
 // Where VS Code and its forks keep their settings, and how they read them.
-import { decodings } from "../../formats/decode.ts";
-import { parseJsonc } from "../../formats/jsonc/parser.ts";
-import { Table } from "../../formats/value.ts";
-import { at, inAppData, inHome, type Place, unconfirmed, under } from "../kit/places.ts";
-import type { Format, Location, Root } from "../kit/tool.ts";
+import { decodings } from "../../parsers/decode.ts";
+import { parseJsonc } from "../../parsers/jsonc/parser.ts";
+import { Table } from "../../parsers/value.ts";
+import { at, inAppData, inHome, type Place, unconfirmed, under } from "../api/locations.ts";
+import type { Format, Location, Root } from "../api/tool.ts";
 import { splitDottedKeys } from "./dotted-keys.ts";
 
 /** An editor's name among the applications' data, its folder in the home folder, and its remote server's. */

@@ -1,10 +1,10 @@
 // The files that feed one `tasks` configuration: a folder's, a workspace's, a user folder's or a profile's.
 
-import { type Found, listOf, lookUp, Table, type Value } from "../../formats/value.ts";
 import { basename, dirname, extension, fold } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { PLATFORM_KEYS } from "../kit/describe.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { type Found, listOf, lookUp, Table, type Value } from "../../parsers/value.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import { PLATFORM_KEYS } from "../shared/values/describe.ts";
 
 export const SYSTEMS = Object.values(PLATFORM_KEYS);
 

@@ -1,12 +1,12 @@
 // Tasks of VS Code and its forks that start by themselves. The editor reads tasks from settings and workspace files
 // as well as tasks.json, and runs what it can recover from a file with syntax errors.
-import { Table } from "../../formats/value.ts";
-import { COMMENTS } from "../kit/cosmetic.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
-import type { Tool } from "../kit/tool.ts";
+import { Table } from "../../parsers/value.ts";
+import { MOMENT } from "../api/event-descriptions.ts";
+import { at } from "../api/locations.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { COMMENTS } from "../shared/values/ignored-fields.ts";
 import { readStartingTasks } from "./dependencies.ts";
 import { EDITOR_SETTINGS, editorFilesAt, WORKSPACE_FILE, WORKSPACES } from "./editors.ts";
 import { groupsOf } from "./group.ts";

@@ -1,7 +1,7 @@
 // What some version of the editor may make a task of, in a way that cannot be foreseen.
-import { Table, type Value } from "../../formats/value.ts";
-import { unknownShape } from "../kit/handler.ts";
-import type { Results } from "../kit/results.ts";
+import { Table, type Value } from "../../parsers/value.ts";
+import type { Results } from "../api/results.ts";
+import { unknownShape } from "../shared/hooks/handler.ts";
 import { UNAPPLIED } from "./dotted-keys.ts";
 import { type Group, itemsOf, type Layer } from "./group.ts";
 

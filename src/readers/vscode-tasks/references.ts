@@ -1,4 +1,4 @@
-import { listOf, lookUp, Table, type Value } from "../../formats/value.ts";
+import { listOf, lookUp, Table, type Value } from "../../parsers/value.ts";
 import type { Task } from "./group.ts";
 
 /** Every key and string in a value. */

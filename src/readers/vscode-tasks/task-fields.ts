@@ -1,11 +1,11 @@
 // A task's fields: its names, and what applies on one OS once its OS block and the file-level fields are taken in.
 
-import { canonical } from "../../formats/canonical.ts";
-import { isEmpty, listOf, Table, type Value } from "../../formats/value.ts";
 import { memo } from "../../memo.ts";
-import { withoutHarmless } from "../kit/cosmetic.ts";
-import { asText } from "../kit/describe.ts";
-import type { Tool } from "../kit/tool.ts";
+import { canonical } from "../../parsers/canonical.ts";
+import { isEmpty, listOf, Table, type Value } from "../../parsers/value.ts";
+import type { Tool } from "../api/tool.ts";
+import { asText } from "../shared/values/describe.ts";
+import { withoutHarmless } from "../shared/values/ignored-fields.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
 
 export const COSMETIC = new Set([

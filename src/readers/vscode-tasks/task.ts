@@ -1,13 +1,20 @@
 // What one task starts on each OS, as a line and as runs.
 
 import type { Run } from "../../analysis/trace.ts";
-import { listOf, stringsOf, Table } from "../../formats/value.ts";
 import type { When } from "../../model/entry.ts";
-import { asText, commandLine, type Labelled, PLATFORM_KEYS, render, withAlternatives } from "../kit/describe.ts";
-import type { Finding } from "../kit/finding.ts";
-import { declaredType } from "../kit/handler.ts";
-import { runsAt, withEnv } from "../kit/launch.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
+import { listOf, stringsOf, Table } from "../../parsers/value.ts";
+import type { Finding } from "../api/finding.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import { declaredType } from "../shared/hooks/handler.ts";
+import { runsAt, withEnv } from "../shared/hooks/launch.ts";
+import {
+  asText,
+  commandLine,
+  type Labelled,
+  PLATFORM_KEYS,
+  render,
+  withAlternatives,
+} from "../shared/values/describe.ts";
 import { merge, SYSTEMS, type Task } from "./group.ts";
 import { referenced } from "./references.ts";
 import {

@@ -1,8 +1,8 @@
 // The variables that the editor gives to every terminal, and so to every task.
-import { lookUp } from "../../formats/value.ts";
-import { readCodeEnv } from "../kit/env-code.ts";
-import type { Results } from "../kit/results.ts";
-import { type SettingsFile, withSite } from "../kit/site.ts";
+import { lookUp } from "../../parsers/value.ts";
+import { type SettingsFile, withSite } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { readCodeEnv } from "../shared/env/env-code.ts";
 import { SYSTEMS, settingsIn } from "./group.ts";
 
 export const TERMINAL_ENV = "variables in `terminal.integrated.env.*` that load code or name a program";

@@ -1,18 +1,19 @@
 // What the editor's own agent loads. These files are in Copilot's formats, and are listed as its.
-import { lookUp, Table } from "../../formats/value.ts";
+
 import { dirname, extension, resolveOn } from "../../machine/paths.ts";
+import { lookUp, Table } from "../../parsers/value.ts";
+import type { Finding } from "../api/finding.ts";
+import { at, under } from "../api/locations.ts";
+import { onwardFrom, type SettingsFile, type Site, withSite } from "../api/read-context.ts";
+import { eachFile, fromProject, type Results } from "../api/results.ts";
+import type { Location, Root } from "../api/tool.ts";
 import { AGENTS, tool as copilot, HOOKS, PLUGINS } from "../copilot.ts";
-import type { Finding } from "../kit/finding.ts";
-import { JSON_FILE } from "../kit/formats.ts";
-import { readMembers } from "../kit/handler.ts";
-import { readHooks } from "../kit/hook-table.ts";
-import { matchesOf } from "../kit/keys.ts";
-import { at, under } from "../kit/places.ts";
-import { PLUGIN_PARTS, readPlugin } from "../kit/plugin.ts";
-import { eachFile, fromProject, type Results } from "../kit/results.ts";
-import { onwardFrom, type SettingsFile, type Site, withSite } from "../kit/site.ts";
-import { enabledIn, isOn, readEnabled, readSwitch } from "../kit/switches.ts";
-import type { Location, Root } from "../kit/tool.ts";
+import { JSON_FILE } from "../shared/formats/formats.ts";
+import { readMembers } from "../shared/hooks/handler.ts";
+import { readHooks } from "../shared/hooks/hook-table.ts";
+import { enabledIn, isOn, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
+import { PLUGIN_PARTS, readPlugin } from "../shared/plugins/plugin.ts";
+import { matchesOf } from "../shared/settings/keys.ts";
 import { HOME_FOLDERS, inProfiles } from "../vscode-tasks/editors.ts";
 import { pathOfUri } from "./uri.ts";
 

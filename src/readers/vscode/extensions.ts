@@ -1,14 +1,15 @@
 // Settings that name a program for one of the editor's extensions to start, or that wrap an agent. Any extension may add
 // one, so a key counts by how it ends, besides those that are known.
-import { type Found, isEmpty, listOf, lookUp, stringsOf, Table } from "../../formats/value.ts";
+
 import { resolveOn } from "../../machine/paths.ts";
-import { readEnv } from "../kit/env.ts";
-import type { Finding } from "../kit/finding.ts";
-import { leavesOf, matchesOf, readSwitches, switchOf } from "../kit/keys.ts";
-import { runsAt } from "../kit/launch.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile, Site } from "../kit/site.ts";
-import { isOn, readEnabled } from "../kit/switches.ts";
+import { type Found, isEmpty, listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import type { Finding } from "../api/finding.ts";
+import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { readEnv } from "../shared/env/env.ts";
+import { runsAt } from "../shared/hooks/launch.ts";
+import { isOn, readEnabled } from "../shared/hooks/switches.ts";
+import { leavesOf, matchesOf, readSwitches, switchOf } from "../shared/settings/keys.ts";
 
 /** The commands that come of a setting's strings. */
 type Starts = (values: string[]) => (string | string[])[];

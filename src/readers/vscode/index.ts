@@ -1,18 +1,18 @@
 // VS Code and its forks, apart from their tasks: MCP servers, switches, and the folders of a workspace.
 import type { Run } from "../../analysis/trace.ts";
-import { listOf, lookUp, stringsOf, Table, type Value } from "../../formats/value.ts";
 import { dirname, resolve } from "../../machine/paths.ts";
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { readEnv } from "../kit/env.ts";
-import { handler, readCommand } from "../kit/handler.ts";
-import { matchesOf, only } from "../kit/keys.ts";
-import { runsAt, withEnv } from "../kit/launch.ts";
-import { at } from "../kit/places.ts";
-import type { Results } from "../kit/results.ts";
-import { serversAt } from "../kit/servers.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { isOff, isOn, readApprovals, readSwitch } from "../kit/switches.ts";
-import type { Tool } from "../kit/tool.ts";
+import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import { at } from "../api/locations.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Tool } from "../api/tool.ts";
+import { readEnv } from "../shared/env/env.ts";
+import { handler, readCommand } from "../shared/hooks/handler.ts";
+import { runsAt, withEnv } from "../shared/hooks/launch.ts";
+import { isOff, isOn, readApprovals, readSwitch } from "../shared/hooks/switches.ts";
+import { serversAt } from "../shared/servers/servers.ts";
+import { matchesOf, only } from "../shared/settings/keys.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import {
   EDITOR_JSON,
   EDITOR_SETTINGS,

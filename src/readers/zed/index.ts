@@ -1,9 +1,10 @@
 // Zed: the programs that its settings name, and the tasks that it runs as hooks.
-import { COMMENTS, USUAL_DEFAULTS } from "../kit/cosmetic.ts";
-import { JSON_FILE, listUnder } from "../kit/formats.ts";
-import { MOMENT } from "../kit/moments.ts";
-import { at, type Place, unconfirmed, under } from "../kit/places.ts";
-import type { Root, Tool } from "../kit/tool.ts";
+
+import { MOMENT } from "../api/event-descriptions.ts";
+import { at, type Place, unconfirmed, under } from "../api/locations.ts";
+import type { Root, Tool } from "../api/tool.ts";
+import { JSON_FILE, listUnder } from "../shared/formats/formats.ts";
+import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readSettings } from "./settings.ts";
 import { readTasks } from "./tasks.ts";
 

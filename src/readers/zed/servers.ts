@@ -1,14 +1,14 @@
 // The servers in Zed's settings: for MCP, languages, debugging and outside agents.
-import { isEmpty, listOf, lookUp, Table } from "../../formats/value.ts";
-import { alsoRunning, amended } from "../kit/amend.ts";
-import { withoutCredentials } from "../kit/credentials.ts";
-import { readEnv } from "../kit/env.ts";
-import { type Heading, handler, readCommand } from "../kit/handler.ts";
-import { leavesOf, matchesOf, only, renamed } from "../kit/keys.ts";
-import { namesSomethingToRun, runsAt } from "../kit/launch.ts";
-import type { Results } from "../kit/results.ts";
-import { readRespelled } from "../kit/servers.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { isEmpty, listOf, lookUp, Table } from "../../parsers/value.ts";
+import { alsoRunning, amended } from "../api/amend.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { readEnv } from "../shared/env/env.ts";
+import { type Heading, handler, readCommand } from "../shared/hooks/handler.ts";
+import { namesSomethingToRun, runsAt } from "../shared/hooks/launch.ts";
+import { readRespelled } from "../shared/servers/servers.ts";
+import { leavesOf, matchesOf, only, renamed } from "../shared/settings/keys.ts";
+import { withoutCredentials } from "../shared/values/credentials.ts";
 
 /** A language server's options are its own. These are the usual names of those that choose a program or a library. */
 const NAMES_PROGRAM =

@@ -1,14 +1,14 @@
 // Zed's settings, and the blocks in them that override any setting.
-import { listOf, lookUp, stringsOf, Table, type Value } from "../../formats/value.ts";
-import { amended, asApprovals } from "../kit/amend.ts";
-import { asText } from "../kit/describe.ts";
-import { readEnv } from "../kit/env.ts";
-import { type Heading, handler, readCommand, unknownShape } from "../kit/handler.ts";
-import { matchesOf, readSwitches, renamed, switchOf } from "../kit/keys.ts";
-import { runsAt } from "../kit/launch.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
-import { readEnabled } from "../kit/switches.ts";
+import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import { amended, asApprovals } from "../api/amend.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { readEnv } from "../shared/env/env.ts";
+import { type Heading, handler, readCommand, unknownShape } from "../shared/hooks/handler.ts";
+import { runsAt } from "../shared/hooks/launch.ts";
+import { readEnabled } from "../shared/hooks/switches.ts";
+import { matchesOf, readSwitches, renamed, switchOf } from "../shared/settings/keys.ts";
+import { asText } from "../shared/values/describe.ts";
 import { readZedServers } from "./servers.ts";
 import { shellOf } from "./shell.ts";
 

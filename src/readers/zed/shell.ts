@@ -1,6 +1,6 @@
 // The shell of Zed's terminal, or of one task.
-import { Table, type Value } from "../../formats/value.ts";
-import { only, renamed } from "../kit/keys.ts";
+import { Table, type Value } from "../../parsers/value.ts";
+import { only, renamed } from "../shared/settings/keys.ts";
 
 /** As a handler, if it is `{ program }` or `{ with_arguments: { program, args } }`. */
 export function shellOf(value: Value | undefined): Table | undefined {

@@ -1,11 +1,11 @@
 // The tasks that Zed starts by itself: those that name a hook.
-import { isEmpty, listOf, Table } from "../../formats/value.ts";
-import { alsoRunning } from "../kit/amend.ts";
-import { asText, commandLine } from "../kit/describe.ts";
-import { handler, unknownShape } from "../kit/handler.ts";
-import { handlerRuns } from "../kit/launch.ts";
-import type { Results } from "../kit/results.ts";
-import type { SettingsFile } from "../kit/site.ts";
+import { isEmpty, listOf, Table } from "../../parsers/value.ts";
+import { alsoRunning } from "../api/amend.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import { handler, unknownShape } from "../shared/hooks/handler.ts";
+import { handlerRuns } from "../shared/hooks/launch.ts";
+import { asText, commandLine } from "../shared/values/describe.ts";
 import { shellOf } from "./shell.ts";
 
 const NOT_HASHED = [

@@ -1,16 +1,16 @@
 // husky. From version 9 its stubs are in `<folder>/_`, and the scripts one folder up. Up to version 4 the commands are in
 // settings. The versions between have ordinary hooks.
 
-import { type Found, lookUp, Table } from "../../../formats/value.ts";
 import { basename, dirname, join } from "../../../machine/paths.ts";
 import { gitFileAt } from "../../../machine/work-tree.ts";
-import { ANY_CODE, asModule, codeFinding } from "../../kit/code.ts";
-import type { Finding } from "../../kit/finding.ts";
-import { partOfJson, TEXT_FILE } from "../../kit/formats.ts";
-import { readCommand, readMembers } from "../../kit/handler.ts";
-import { eachFile, type Results } from "../../kit/results.ts";
-import type { SettingsFile, Site } from "../../kit/site.ts";
-import { formatByName } from "../../kit/yaml.ts";
+import { type Found, lookUp, Table } from "../../../parsers/value.ts";
+import type { Finding } from "../../api/finding.ts";
+import type { SettingsFile, Site } from "../../api/read-context.ts";
+import { eachFile, type Results } from "../../api/results.ts";
+import { partOfJson, TEXT_FILE } from "../../shared/formats/formats.ts";
+import { formatByName } from "../../shared/formats/yaml.ts";
+import { ANY_CODE, asModule, codeFinding } from "../../shared/hooks/code.ts";
+import { readCommand, readMembers } from "../../shared/hooks/handler.ts";
 import { eventOf, headingOf } from "../events.ts";
 import { listHook, NAMED_FOR_EVENT } from "../hook-file.ts";
 import { pathFrom } from "../paths.ts";

@@ -1,17 +1,17 @@
 // lefthook. It installs a stub for a new event by itself, so the jobs of every event are read.
 import type { Run } from "../../../analysis/trace.ts";
-import { type Found, listOf, lookUp, stringsOf, Table } from "../../../formats/value.ts";
 import { fixedAndWild } from "../../../machine/globs.ts";
 import { join } from "../../../machine/paths.ts";
-import { addressWithoutCredentials } from "../../kit/credentials.ts";
-import { asText, type Labelled, MOST_ALTERNATIVES, render, withAlternatives } from "../../kit/describe.ts";
-import { type Heading, readCommand, readMembers, unknownShape } from "../../kit/handler.ts";
-import { runsAt, withEnv } from "../../kit/launch.ts";
-import { filledText } from "../../kit/options.ts";
-import { eachFile, eachNamed, type Results } from "../../kit/results.ts";
-import { type SettingsFile, type Site, withSite } from "../../kit/site.ts";
-import { readSwitch } from "../../kit/switches.ts";
-import { formatByName } from "../../kit/yaml.ts";
+import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
+import { type SettingsFile, type Site, withSite } from "../../api/read-context.ts";
+import { eachFile, eachNamed, type Results } from "../../api/results.ts";
+import { formatByName } from "../../shared/formats/yaml.ts";
+import { type Heading, readCommand, readMembers, unknownShape } from "../../shared/hooks/handler.ts";
+import { runsAt, withEnv } from "../../shared/hooks/launch.ts";
+import { readSwitch } from "../../shared/hooks/switches.ts";
+import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
+import { asText, type Labelled, MOST_ALTERNATIVES, render, withAlternatives } from "../../shared/values/describe.ts";
+import { filledText } from "../../shared/values/options.ts";
 import { headingOf } from "../events.ts";
 import { pathFrom } from "../paths.ts";
 import { withLintStaged } from "./lint-staged.ts";

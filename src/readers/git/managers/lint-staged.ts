@@ -1,21 +1,21 @@
 // lint-staged, whose commands run when a hook starts it.
 
-import { jsonPart } from "../../../formats/jsonc/readings.ts";
-import { type Found, listOf, lookUp, Table } from "../../../formats/value.ts";
+import { trackedIn } from "../../../machine/git/tracked-paths.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
 import { basename, dirname, fold, join, within } from "../../../machine/paths.ts";
 import { gitFolderOf } from "../../../machine/work-tree.ts";
-import { ANY_CODE, asModule } from "../../kit/code.ts";
-import { asText } from "../../kit/describe.ts";
-import type { Finding } from "../../kit/finding.ts";
-import { partOfJson } from "../../kit/formats.ts";
-import { unknownShape } from "../../kit/handler.ts";
-import { runsAt } from "../../kit/launch.ts";
-import { eachFile, once, type Results } from "../../kit/results.ts";
-import type { SettingsFile, Site } from "../../kit/site.ts";
-import type { Format } from "../../kit/tool.ts";
-import { trackedIn } from "../../kit/tracked.ts";
-import { formatByName } from "../../kit/yaml.ts";
+import { jsonPart } from "../../../parsers/jsonc/readings.ts";
+import { type Found, listOf, lookUp, Table } from "../../../parsers/value.ts";
+import type { Finding } from "../../api/finding.ts";
+import type { SettingsFile, Site } from "../../api/read-context.ts";
+import { eachFile, once, type Results } from "../../api/results.ts";
+import type { Format } from "../../api/tool.ts";
+import { partOfJson } from "../../shared/formats/formats.ts";
+import { formatByName } from "../../shared/formats/yaml.ts";
+import { ANY_CODE, asModule } from "../../shared/hooks/code.ts";
+import { unknownShape } from "../../shared/hooks/handler.ts";
+import { runsAt } from "../../shared/hooks/launch.ts";
+import { asText } from "../../shared/values/describe.ts";
 import { inEachRoot, packagesIn, pathFrom } from "../paths.ts";
 import { commandFinding, optionIn } from "./manager.ts";
 

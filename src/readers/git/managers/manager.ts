@@ -1,10 +1,11 @@
 // A hook manager installs a fixed stub as the hook, and keeps the real commands in files of its own.
-import type { Table } from "../../../formats/value.ts";
+
 import type { Machine } from "../../../machine/machine.ts";
-import type { Finding } from "../../kit/finding.ts";
-import type { Heading } from "../../kit/handler.ts";
-import type { Results } from "../../kit/results.ts";
-import type { SettingsFile, Site } from "../../kit/site.ts";
+import type { Table } from "../../../parsers/value.ts";
+import type { Finding } from "../../api/finding.ts";
+import type { SettingsFile, Site } from "../../api/read-context.ts";
+import type { Results } from "../../api/results.ts";
+import type { Heading } from "../../shared/hooks/handler.ts";
 
 const LONGEST_STUB = 65_536;
 

@@ -1,15 +1,16 @@
 // pre-commit, and prek, which reads the same settings.
-import { type Found, listOf, lookUp, stringsOf, Table } from "../../../formats/value.ts";
+
 import { basename, dirname, join } from "../../../machine/paths.ts";
-import { codeFiles, codeFinding } from "../../kit/code.ts";
-import { addressWithoutCredentials } from "../../kit/credentials.ts";
-import { asText, commandLine } from "../../kit/describe.ts";
-import { unknownShape } from "../../kit/handler.ts";
-import { runsAt, withEnv } from "../../kit/launch.ts";
-import { eachFile, type Results } from "../../kit/results.ts";
-import type { SettingsFile } from "../../kit/site.ts";
-import { readSwitch } from "../../kit/switches.ts";
-import { formatByName } from "../../kit/yaml.ts";
+import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
+import type { SettingsFile } from "../../api/read-context.ts";
+import { eachFile, type Results } from "../../api/results.ts";
+import { formatByName } from "../../shared/formats/yaml.ts";
+import { codeFiles, codeFinding } from "../../shared/hooks/code.ts";
+import { unknownShape } from "../../shared/hooks/handler.ts";
+import { runsAt, withEnv } from "../../shared/hooks/launch.ts";
+import { readSwitch } from "../../shared/hooks/switches.ts";
+import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
+import { asText, commandLine } from "../../shared/values/describe.ts";
 import { eventOf, headingOf, mayRun } from "../events.ts";
 import { packagesIn, pathFrom } from "../paths.ts";
 import { withLintStaged } from "./lint-staged.ts";

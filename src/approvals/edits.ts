@@ -1,0 +1,103 @@
+// An edit to the file of approvals itself, as a change that every format can print.
+
+import { type Failure, isFailure, type Machine } from "../machine/machine.ts";
+import { sha256 } from "../machine/sha256.ts";
+import type { Approval, Approvals } from "../model/approvals.ts";
+import type { Change } from "../model/change.ts";
+import { type Entry, ID_LENGTH } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
+import { decodings } from "../parsers/decode.ts";
+import { sourceOf } from "../readers/api/read-context.ts";
+import { abridged } from "../redact/hidden-part.ts";
+import { joined, safe, safePath, safeUri } from "../redact/safe.ts";
+import { scriptLine } from "../scan/script-digests.ts";
+import { detailsOf } from "./wording.ts";
+
+const LONGEST_FACT = 1000;
+const MOST_SCRIPTS = 20;
+const LINES_ONLY =
+  "the file is in format 1, which does not tell an entry's variables, cwd or if, so an approval may cover some that are not shown; ask for a new export";
+
+/** One version of the file. */
+export type Version = { sha256: string; size: number } | Failure;
+
+/** A checkout may change the line endings, and an editor may add a BOM. Neither makes another version. */
+export function versionOf(bytes: Buffer): { sha256: string; size: number } {
+  const text = decodings(bytes)[0].replaceAll("\r\n", "\n");
+  return { sha256: sha256(text), size: Buffer.byteLength(text) };
+}
+
+/** Covers the key and the words, but not who accepted it. */
+export function digestOf(approval: Approval): string {
+  const { key, source, tool, when, event, matcher, name, type, line } = approval;
+  return sha256(JSON.stringify([key, source, tool, when, event, matcher, name, type, line, detailsOf(approval)])).slice(
+    0,
+    32,
+  );
+}
+
+function approvalLines(approval: Approval): Safe[] {
+  const { event, source, matcher, name, line, files } = approval;
+  const labels = [matcher, name].flatMap((label) => (label ? ` (${label})` : [])).join("");
+  const details = files ? [] : detailsOf(approval).map((detail) => joined("  ", detail));
+  return [joined(`approves ${event}${labels} in ${source}: `, line), ...details].map((one) =>
+    abridged(one, LONGEST_FACT),
+  );
+}
+
+/** What a new version approves that the old one, known by its approvals' digests, did not. No command is left out. */
+export function whatEditDoes(old: readonly string[], { entries, hasLinesOnly }: Approvals): Safe[] {
+  const [before, after] = [new Set(old), new Set(entries.map(digestOf))];
+  const added = entries.filter((approval) => !before.has(digestOf(approval)));
+  const dropped = old.filter((digest) => !after.has(digest)).length;
+  const scripts = added.filter(({ type }) => type === "script");
+  const more = scripts.length - MOST_SCRIPTS;
+  return [
+    safe(`adds ${added.length} ${added.length === 1 ? "approval" : "approvals"} and drops ${dropped}`),
+    ...(hasLinesOnly && added.length > 0 ? [safe(LINES_ONLY)] : []),
+    ...[...added.filter(({ type }) => type !== "script"), ...scripts.slice(0, MOST_SCRIPTS)].flatMap(approvalLines),
+    ...(more > 0 ? [safe(`and ${more} more approvals of scripts`)] : []),
+  ];
+}
+
+function entryOf(path: string, source: string, version: Version, facts: Safe[]): Entry {
+  const hash = isFailure(version) ? sha256(`${version.cause} ${version.fingerprint}`) : version.sha256;
+  const kind = safe("approvals");
+  return {
+    id: sha256(`${path} ${hash}`).slice(0, ID_LENGTH),
+    scope: safe("."),
+    tool: safe("gledach-snare"),
+    source: safePath(source),
+    when: "event",
+    event: kind,
+    matcher: null,
+    name: null,
+    type: kind,
+    hash,
+    line: safe(isFailure(version) ? version.cause : scriptLine(version)),
+    deep: false,
+    fields: { names: [], digests: "" },
+    via: [],
+    scanner: SCANNER_VERSION,
+    uri: safeUri(path),
+    lineNumber: 1,
+    facts,
+  };
+}
+
+/** Absent when the two are the same. */
+export function editOf(
+  machine: Machine,
+  path: string,
+  versions: [before: Version | undefined, after: Version | undefined],
+  facts: Safe[],
+): Change | undefined {
+  const source = sourceOf(machine, path);
+  const [old, now] = versions.map(
+    (version) => version && entryOf(machine.root === undefined ? path : source, source, version, facts),
+  );
+  const entry = now ?? old;
+  if (!entry || old?.hash === now?.hash) return undefined;
+  return { change: !old ? "ADDED" : now ? "CHANGED" : "REMOVED", entry, old, now };
+}

@@ -1,0 +1,31 @@
+// On Windows git checks a script out with CRLF, and it is the same program. To a Unix shell it is another.
+
+import { isFailure, type Machine } from "../machine/machine.ts";
+import { sha256 } from "../machine/sha256.ts";
+import type { Entry } from "../model/entry.ts";
+import { withLf } from "../parsers/line-endings.ts";
+import { type Scan, scan } from "../scan/scan.ts";
+
+/** On Windows, each script as it would be with LF in the files that `isConverted` picks, where that differs. */
+export async function lfForms(scanned: Scan, isConverted: (path: string) => boolean): Promise<Map<Entry, Entry>> {
+  const { machine } = scanned.raw;
+  if (machine.platform !== "win32") return new Map();
+  const digest: Machine["files"]["digest"] = (path) => {
+    const content = machine.files.digest(path);
+    const isWhole = content && !isFailure(content) && content.head.length === content.size;
+    const head = isWhole && isConverted(path) ? withLf(content.head) : undefined;
+    return head ? { sha256: sha256(head), size: head.length, head } : content;
+  };
+  const targets = scanned.scopes.map(({ scope, coverage: { deep, skip } }) => ({ scope, deep, skip }));
+  const { scopes } = await scan({ ...machine, files: { ...machine.files, digest } }, targets);
+  const nameOf = ({ scope, source, event, name }: Entry): string => JSON.stringify([scope, source, event, name]);
+  const scripts = (all: Scan["scopes"]): Entry[] =>
+    all.flatMap(({ entries }) => entries.filter(({ type }) => type === "script"));
+  const plain = new Map(scripts(scopes).map((entry) => [nameOf(entry), entry]));
+  return new Map(
+    scripts(scanned.scopes).flatMap((entry): [Entry, Entry][] => {
+      const form = plain.get(nameOf(entry));
+      return form && form.key !== entry.key ? [[entry, form]] : [];
+    }),
+  );
+}

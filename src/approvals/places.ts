@@ -1,0 +1,59 @@
+// An entry's file and line as they read in every clone.
+import type { Machine } from "../machine/machine.ts";
+import { fold } from "../machine/paths.ts";
+import { workTreesOn } from "../machine/work-tree.ts";
+import { memo } from "../memo.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import type { Scope } from "../model/snapshot.ts";
+import { safePath } from "../redact/safe.ts";
+import { pathFrom } from "../scan/sources.ts";
+
+export interface Places {
+  /** The folder that keys are relative to: the root of the work tree or, outside one, the scope's own. */
+  rootOf(scope: Scope): string;
+  /** The path from there, for a file that is in the project. */
+  pathOf(scope: Scope, entry: Entry): Safe | undefined;
+  /** Gives a function that puts `<project>` and `<home>` in the place of this checkout's folder and this home folder. */
+  placeholdersFor(scope: Scope): (text: Safe) => Safe;
+}
+
+export function placesOn(machine: Machine): Places {
+  const workTreeOf = workTreesOn(machine);
+  const known = new Map<Scope, ReturnType<typeof pathFrom>>();
+  const rootOf = ({ id }: Scope): string => machine.root ?? workTreeOf(id)?.root ?? id;
+  const replacers = new Map<Scope, (text: Safe) => Safe>();
+  const { clone } = machine;
+  return {
+    rootOf,
+    placeholdersFor: (scope) =>
+      memo(replacers, scope, () => placeholders(clone?.machine ?? machine, clone?.root ?? rootOf(scope))),
+    pathOf(scope, { source }) {
+      if (scope.kind !== "folder") return undefined;
+      if (machine.root !== undefined) return source;
+      const path = memo(known, scope, () => pathFrom(machine, rootOf(scope)))(source);
+      return (path === "" ? "./" : path) as Safe | undefined;
+    },
+  };
+}
+
+export function isGitsOwn(path: string): boolean {
+  return fold(path).split("/").includes(".git");
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** Only Windows takes another letter case or kind of slash for the same folder. */
+function placeholders({ home, platform }: Machine, project: string): (text: Safe) => Safe {
+  const [slash, flags] = platform === "win32" ? [String.raw`[\\/]+`, "gi"] : ["/+", "g"];
+  const marks = Object.entries({ project, home })
+    .filter(([, folder]) => /\/./.test(folder))
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([mark, folder]) => {
+      const spellings = literal(safePath(folder)).replaceAll("/", slash);
+      return [new RegExp(String.raw`(?<![\w.~}-])${spellings}(?![\w.-])`, flags), `<${mark}>`] as const;
+    });
+  return (text) => marks.reduce((rest, [pattern, mark]) => rest.replace(pattern, mark) as Safe, text);
+}

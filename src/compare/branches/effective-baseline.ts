@@ -1,0 +1,150 @@
+// What a checkout of a remembered repository is compared with: one whole state, and the checkout's own local entries.
+import { join, normalize, within } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
+import type { Remembered, State, StateFolder } from "../../model/baseline.ts";
+import type { Change } from "../../model/change.ts";
+import type { Entry } from "../../model/entry.ts";
+import type { Safe } from "../../model/safe.ts";
+import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
+import { sourceOf } from "../../readers/api/read-context.ts";
+import { safePath } from "../../redact/safe.ts";
+import { compareEntries } from "../../scan/order.ts";
+import { scopesById } from "../../scan/scopes.ts";
+import { pathFrom } from "../../scan/sources.ts";
+import type { Compare } from "../compare.ts";
+import { byPlace, statesFor, type Visit } from "./checkouts.ts";
+import { borrowedIn, localAmong } from "./local.ts";
+import { isRollback } from "./rollback.ts";
+
+/** The baseline as it holds for the checkouts that were read. */
+export function inForce(baseline: Remembered, visits: readonly Visit[], scan: Snapshot, compare: Compare): Snapshot {
+  const scopes = scopesById(baseline);
+  // The user's scopes take part in choosing for their gaps alone.
+  const users = scan.scopes.filter(({ scope }) => scope.kind !== "folder").map((one) => ({ ...one, entries: [] }));
+  for (const visit of visits) {
+    const states = statesFor(baseline.repositories, visit.checkout) ?? [];
+    for (const one of states.length > 0 ? choose(visit, states, scopes, users, compare) : [])
+      scopes.set(one.scope.id, one);
+  }
+  return { scopes: [...scopes.values()] };
+}
+
+/** A state that the checkout matches as a whole and that is no rollback, or else its branch's, or else the nearest. */
+function choose(
+  visit: Visit,
+  states: State[],
+  known: Map<string, ScopeSnapshot>,
+  users: ScopeSnapshot[],
+  compare: Compare,
+): ScopeSnapshot[] {
+  const { tree, checkout, scopes } = visit;
+  const owns = scopes.flatMap(({ scope }) => known.get(scope.id) ?? []);
+  const local = new Set([...owns, ...scopes].flatMap(({ entries }) => [...localAmong(visit, entries)]));
+  const places = new Map(states.map((state) => [state, byPlace(state.folders)]));
+  const folderIn = (state: State, { scope }: ScopeSnapshot) => places.get(state)?.get(within(tree.root, scope.id));
+  const inAllStates = new Map(scopes.map((after) => [after, states.flatMap((state) => folderIn(state, after) ?? [])]));
+  const inMain = new Map(scopes.map((after) => [after, acceptedInMain(visit, known, after)]));
+  const fromState = (state: State): ScopeSnapshot[] =>
+    scopes.flatMap((after) => {
+      const own = known.get(after.scope.id);
+      const folders = inAllStates.get(after) ?? [];
+      // A state that never read a folder does not say that it was empty.
+      const folder = folderIn(state, after) ?? folders[0];
+      if (!folder) return own ?? [];
+      const shared = movedHere(visit, folder, after);
+      const scripts = new Set(shared.filter(({ type }) => type === "script").map(placeOf));
+      const kept = (own?.entries ?? []).filter((entry) => local.has(entry) && !scripts.has(placeOf(entry)));
+      const lent = [...(inMain.get(after) ?? [])].flatMap(([now, accepted]) =>
+        local.has(now) && !scripts.has(placeOf(now)) ? [accepted] : [],
+      );
+      const entries = [...shared, ...withBorrowed(visit, kept, folders, after, lent)].sort(compareEntries);
+      return { scope: after.scope, entries, coverage: folder.coverage };
+    });
+  // What was accepted here before the repository was remembered holds until the next accept here.
+  const hasOwn = owns.length > 0 && owns.every(({ coverage }) => !coverage.isInStates);
+  const ofBranch = states.find(({ branch }) => branch === checkout.branch());
+  const weighed: { before: ScopeSnapshot[]; changes: Change[] }[] = [];
+  // The branch's own state comes first.
+  for (const state of [...states, ...(hasOwn ? [undefined] : [])]) {
+    const before = state ? fromState(state) : owns;
+    const diffs = compare({ scopes: before }, { scopes: [...users, ...scopes] });
+    const changes = diffs.flatMap((diff) => diff.changes).filter(({ entry }) => !local.has(entry));
+    const [first] = weighed;
+    if (changes.length === 0 && !(ofBranch && first && isRollback(visit, ofBranch, before, first.changes)))
+      return before;
+    weighed.push({ before, changes });
+  }
+  if (!ofBranch) weighed.sort((a, b) => a.changes.length - b.changes.length);
+  return weighed[0]?.before ?? owns;
+}
+
+function placeOf({ source, name }: Entry): string {
+  return JSON.stringify([source, name]);
+}
+
+/** For a linked worktree: what it borrows, and its scripts, where the main checkout's own entries have the same. */
+function acceptedInMain(visit: Visit, known: Map<string, ScopeSnapshot>, after: ScopeSnapshot): Map<Entry, Entry> {
+  const { root, main } = visit.tree;
+  if (main === undefined) return new Map();
+  const [isBorrowed, inRoot, inMain] = [
+    borrowedIn(visit),
+    pathFrom(visit.machine, root),
+    pathFrom(visit.machine, main),
+  ];
+  const mains = [main, normalize(join(main, within(root, after.scope.id) ?? ""))].flatMap(
+    (id) => known.get(id)?.entries ?? [],
+  );
+  const olds = new Map(mains.map((old) => [`${old.key} ${inMain(old.source) ?? old.source}`, old]));
+  return new Map(
+    after.entries.flatMap((now): [Entry, Entry][] => {
+      const old = olds.get(`${now.key} ${inRoot(now.source) ?? inMain(now.source) ?? now.source}`);
+      return old && (now.type === "script" || isBorrowed(now)) ? [[now, { ...now, accepted: old.accepted }]] : [];
+    }),
+  );
+}
+
+/** The main checkout may be on any accepted branch too, so the rest of what is borrowed is accepted if one state has all of it. */
+function withBorrowed(
+  visit: Visit,
+  own: Entry[],
+  folders: StateFolder[],
+  after: ScopeSnapshot,
+  lent: Entry[],
+): Entry[] {
+  const isBorrowed = borrowedIn(visit);
+  const nameOf = (entry: Entry): string => (entry.type === "script" ? placeOf(entry) : entry.id);
+  const names = new Set(lent.map(nameOf));
+  const local = own.filter((entry) => !names.has(nameOf(entry)));
+  const borrowed = after.entries.filter((entry) => isBorrowed(entry) && !names.has(entry.id));
+  const others = [...lent, ...local.filter((entry) => !isBorrowed(entry))];
+  if (borrowed.length === 0) return others;
+  const accepted = folders
+    .map(({ entries }) => new Map(entries.map((old) => [old.key, old.accepted])))
+    .find((byKey) => borrowed.every(({ key }) => byKey.has(key)));
+  return accepted
+    ? [...others, ...borrowed.map((now) => ({ ...now, accepted: accepted.get(now.key) }))]
+    : [...lent, ...local];
+}
+
+/** A state's entries as they would be in this checkout. One that is here is known by its key, as its id holds its place. */
+function movedHere({ machine, tree }: Visit, { root, entries }: StateFolder, after: ScopeSnapshot): Entry[] {
+  if (root === tree.root) return entries;
+  const inOld = pathFrom(machine, root);
+  const moved = (source: Safe): Safe => {
+    const path = inOld(source);
+    return path === undefined ? source : safePath(join(sourceOf(machine, tree.root), path));
+  };
+  const waiting = new Map<string, Entry[]>();
+  for (const now of after.entries) memo(waiting, `${now.key} ${now.source}`, () => []).push(now);
+  const sources = new Set(entries.map(({ source }) => source));
+  const here = new Set(after.entries.map(({ source }) => source));
+  return entries.flatMap((old): Entry[] => {
+    // A hook may name a file of the other checkout outright.
+    const now = waiting.get(`${old.key} ${moved(old.source)}`)?.pop() ?? waiting.get(`${old.key} ${old.source}`)?.pop();
+    if (now) return [{ ...now, accepted: old.accepted }];
+    // The user's own hooks may run a script in one checkout only.
+    if (!here.has(moved(old.source)) && old.reachedBy?.every(({ source }) => !sources.has(source))) return [];
+    const reachedBy = old.reachedBy?.map((hook) => ({ ...hook, source: moved(hook.source) }));
+    return [{ ...old, scope: safePath(after.scope.id), source: moved(old.source), via: old.via.map(moved), reachedBy }];
+  });
+}

@@ -1,0 +1,82 @@
+// What differs between two snapshots. It depends on nothing else, and changes neither.
+
+import type { Change, ScopeDiff } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import { compareEntries } from "../scan/order.ts";
+import { scopesById } from "../scan/scopes.ts";
+import { differences, differing, membersBetween } from "./differences.ts";
+import { pairOff } from "./pairing.ts";
+import { holdBack, type Pair, type Paired } from "./suppressed-removals.ts";
+
+export type Compare = (before: Snapshot, after: Snapshot) => ScopeDiff[];
+
+/** One for each scope of `after`. The other scopes of `before` were not looked at, and so do not differ. */
+export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
+  const earlier = scopesById(before);
+  const paired = after.scopes.map((scope) => pairOff(earlier.get(scope.scope.id), scope));
+  reopenLimits(paired);
+  for (const scope of paired) reopenCutHooks(scope);
+  const held = holdBack(paired);
+  return paired.map(({ after, same, changed, added, missing, tightened, outOfDepth }) => {
+    const changes: Change[] = [
+      ...added.map((now): Change => ({ change: "ADDED", entry: now, now })),
+      ...changed.map(([old, now]) => changeBetween(old, now)),
+      ...missing.filter((old) => !held.has(old)).map((old): Change => ({ change: "REMOVED", entry: old, old })),
+    ];
+    return {
+      after,
+      changes,
+      same,
+      tightened,
+      unseen: [...outOfDepth, ...missing.flatMap((old) => held.get(old) ?? [])],
+    };
+  });
+}
+
+export function changeBetween(old: Entry, now: Entry): Change {
+  return {
+    change: "CHANGED",
+    entry: now,
+    now,
+    old,
+    differs: differences(old, now),
+    members: membersBetween(old, now),
+    files: now.files && differing(old.files, now.files),
+  };
+}
+
+export function changesOf(diffs: ScopeDiff[]): Change[] {
+  return diffs.flatMap(({ changes }) => changes).sort((a, b) => compareEntries(a.entry, b.entry));
+}
+
+/** A limit is accepted for the hooks that had hit it. When it cuts another short as well, it is CHANGED. */
+function reopenLimits(scopes: Paired[]): void {
+  const limits = new Set(
+    scopes
+      .flatMap(({ after }) => after.coverage.gaps ?? [])
+      .flatMap(({ id, hides }) => (hides === "reach" ? [id] : [])),
+  );
+  if (limits.size === 0) return;
+  const newIds = new Map(scopes.flatMap(({ same }) => same.map(([old, now]) => [old.id, now.id])));
+  const hasGrown = ([old, now]: Pair): boolean => {
+    if (!limits.has(now.id) || !old.reachedBy) return false;
+    const accepted = new Set(old.reachedBy.map(({ id }) => newIds.get(id) ?? id));
+    return now.reachedBy?.some(({ id }) => !accepted.has(id)) ?? false;
+  };
+  for (const scope of scopes) {
+    scope.changed = scope.changed.concat(scope.same.filter(hasGrown));
+    scope.same = scope.same.filter((pair) => !hasGrown(pair));
+  }
+}
+
+/**
+ * A hook that has come to exceed its budget is CHANGED if nothing else in its scope is. Otherwise a file that is not watched
+ * could use the budget up, and so hide a new script.
+ */
+function reopenCutHooks(scope: Paired): void {
+  if (scope.added.length + scope.changed.length > 0) return;
+  const isNewlyCut = ([old, now]: Pair): boolean => now.isCut === true && !old.isCut;
+  scope.changed = scope.same.filter(isNewlyCut);
+  if (scope.changed.length > 0) scope.same = scope.same.filter((pair) => !isNewlyCut(pair));
+}

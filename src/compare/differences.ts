@@ -1,0 +1,53 @@
+// In what an entry differs from its earlier form.
+import type { Change } from "../model/change.ts";
+import { DIGEST_LENGTH, type Entry, type Fields, type Member } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { CUT_MARK, safe } from "../redact/safe.ts";
+import { changedSwitches, switchesOf } from "../scan/blocking.ts";
+
+/** Fields that the line itself shows. */
+export const IN_LINE: ReadonlySet<string> = new Set(
+  "command args url prompt path exec bash powershell commandWindows windows linux osx script value contents".split(" "),
+);
+
+/** Whether a change's two lines show all that differs. */
+export function isAllInLines({ old, now, differs = [] }: Change): boolean {
+  return !old || !now || (!now.whole && !old.line.endsWith(CUT_MARK) && differs.every((field) => IN_LINE.has(field)));
+}
+
+function byName({ names, digests }: Fields): Map<Safe, string> {
+  return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));
+}
+
+/** Format 1 stored no keys and no members, so members are not compared if its entry may have had any. */
+export function membersBetween(old: Entry, now: Entry): Change["members"] {
+  if (!old.members && !now.members) return undefined;
+  const mayHaveHad = old.fields.names.some((name) =>
+    /env|headers|options|group|linux|osx|windows|file-level/i.test(name),
+  );
+  if (old.key === undefined && mayHaveHad) return undefined;
+  return differing(old.members, now.members);
+}
+
+export function differing(old: readonly Member[] = [], now: readonly Member[] = []): Change["members"] {
+  const [before, after] = [old, now].map((members) => new Map(members.map(({ name, digest }) => [name, digest])));
+  const [olds, nows] = [[...(before?.keys() ?? [])], [...(after?.keys() ?? [])]];
+  return {
+    added: nows.filter((name) => !before?.has(name)),
+    removed: olds.filter((name) => !after?.has(name)),
+    changed: nows.filter((name) => before?.has(name) && before.get(name) !== after?.get(name)),
+  };
+}
+
+export function differences(old: Entry, now: Entry): Safe[] {
+  const { id, fields, hash } = now;
+  const switches = changedSwitches(switchesOf(old), switchesOf(now)).map((name) => safe(name));
+  if (id === old.id) return switches.length > 0 ? switches : [safe(now.isCut ? "how much of it is followed" : "hooks")];
+  const [before, after] = [byName(old.fields), byName(fields)];
+  const names = [...new Set([...after.keys(), ...before.keys()])].filter(
+    (name) => before.get(name) !== after.get(name),
+  );
+  const labels = (["matcher", "name"] as const).filter((label) => old[label] !== now[label]);
+  const hiddenLabel = old.hash === hash && labels.length === 0 ? [now.matcher ? "matcher" : "name"] : [];
+  return [...names.sort(), ...switches, ...[...labels, ...hiddenLabel].map((label) => safe(label))];
+}

@@ -1,0 +1,48 @@
+// A file above or below a folder is that folder's or another scope's, depending on which scopes a run reads. What was
+// accepted in the one need not be accepted again in the other.
+import { within } from "../machine/paths.ts";
+import type { Change, ScopeDiff } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import { scopesById } from "../scan/scopes.ts";
+import { idOf } from "../scan/to-entry.ts";
+
+function isNearby({ via, reachedBy }: Entry): boolean {
+  return !reachedBy && via[0]?.endsWith("/") === true;
+}
+
+function lendTo(diff: ScopeDiff, baseline: Snapshot, isRemembered: boolean): ScopeDiff {
+  const { id: here } = diff.after.scope;
+  const related = baseline.scopes.filter(
+    ({ scope: { kind, id } }) => kind === "folder" && (within(id, here) ?? within(here, id)),
+  );
+  const byId = new Map(related.flatMap(({ entries }) => entries.map((old) => [old.id, old])));
+  const acceptedAs = (now: Entry): Entry | undefined =>
+    related.map(({ scope }) => byId.get(idOf(scope.id, now.source, now, now.hash))).find(Boolean);
+  const lent = new Map<Change, [old: Entry, now: Entry]>();
+  const lend = (mayHave: (old: Entry, now: Entry) => boolean): void => {
+    for (const change of diff.changes) {
+      const old = change.now && acceptedAs(change.now);
+      if (!old || !change.now || !mayHave(old, change.now)) continue;
+      lent.set(change, [old, change.now]);
+      byId.delete(old.id);
+    }
+  };
+  // A folder that is remembered answers for its own files, whatever an older copy in another says.
+  lend((old, now) => (isNearby(now) ? true : isNearby(old) && !isRemembered));
+  const hooks = new Set([...lent.values()].map(([, now]) => now.id));
+  lend((_old, { reachedBy }) => reachedBy?.some(({ id }) => hooks.has(id)) === true);
+  return {
+    ...diff,
+    changes: diff.changes.filter((change) => !lent.has(change)),
+    same: [...diff.same, ...lent.values()],
+  };
+}
+
+export function withLent(baseline: Snapshot, diffs: ScopeDiff[]): ScopeDiff[] {
+  const remembered = scopesById(baseline);
+  return diffs.map((diff) => {
+    const { kind, id } = diff.after.scope;
+    return kind === "folder" && diff.changes.length > 0 ? lendTo(diff, baseline, remembered.has(id)) : diff;
+  });
+}

@@ -1,0 +1,100 @@
+// Which of a scope's entries are the same as before, and which are the changed forms of others.
+import { memo } from "../memo.ts";
+import { DIGEST_LENGTH, type Entry } from "../model/entry.ts";
+import type { ScopeSnapshot } from "../model/snapshot.ts";
+import { isWeakened, plainKeyOf } from "../scan/blocking.ts";
+import { compareEntries } from "../scan/order.ts";
+import { skippedBy } from "../scan/skip-patterns.ts";
+import type { Pair, Paired } from "./suppressed-removals.ts";
+
+/** Entries with the same key pair up. */
+type Key = (entry: Entry) => string;
+
+const IDENTICAL: Key = ({ id, hash }) => id + hash;
+
+/** What makes one entry the changed form of another, the surest first. */
+const PAIRINGS: readonly Key[] = [
+  ({ source, event, hash }) => JSON.stringify([source, event, hash]),
+  ({ source, event, matcher, name, line, condition, outline }) =>
+    JSON.stringify([source, event, matcher, name, line, condition, outline?.slice(-DIGEST_LENGTH)]),
+  ({ source, event, matcher, name, line, condition }) =>
+    JSON.stringify([source, event, matcher, name, line, condition]),
+  ({ source, event, matcher, name, line }) => JSON.stringify([source, event, matcher, name, line]),
+  ({ source, event, matcher, name }) => JSON.stringify([source, event, matcher === "*" ? null : matcher, name]),
+];
+
+/** Pairs entries off in order, and gives those that are left on each side. */
+function pairBy(key: Key, olds: Entry[], nows: Entry[], pairs: Pair[]): [Entry[], Entry[]] {
+  if (olds.length === 0 || nows.length === 0) return [olds, nows];
+  const waiting = new Map<string, Entry[]>();
+  for (const old of olds.toReversed()) memo(waiting, key(old), () => []).push(old);
+  const left = nows.filter((now) => {
+    const old = waiting.get(key(now))?.pop();
+    if (old) pairs.push([old, now]);
+    return !old;
+  });
+  return [[...waiting.values()].flat(), left];
+}
+
+export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot): Paired {
+  const remembered = before?.entries ?? [];
+  const { deep, applied = [] } = after.coverage;
+  const same: Pair[] = [];
+  const changed: Pair[] = [];
+  // Both sides are in order, so when nothing has changed this pairs them all.
+  for (const now of after.entries) {
+    const old = remembered[same.length];
+    if (old?.id !== now.id || old.hash !== now.hash) break;
+    same.push([old, now]);
+  }
+  let [olds, nows] = pairBy(IDENTICAL, remembered.slice(same.length), after.entries.slice(same.length), same);
+  const outOfDepth = olds.filter((old) => old.deep && !deep);
+  olds = olds.filter((old) => !old.deep || deep).sort(compareEntries);
+
+  [olds, nows] = pairSwitched(olds, nows, same, changed);
+  const tightened = nows.filter(({ quietWhen }) => quietWhen === "added");
+  nows = nows.filter(({ quietWhen }) => quietWhen !== "added");
+  for (const pairing of PAIRINGS) [olds, nows] = pairBy(pairing, olds, nows, changed);
+  [olds, nows] = pairMoved(olds, nows, same, changed);
+  const isSkipped = skippedBy(applied);
+  const missing = olds.filter((old) => old.quietWhen !== "removed" && !isSkipped(old));
+  return { before, after, same, changed, added: nows, missing, tightened, outOfDepth };
+}
+
+/** Hooks that differ only in how well they block. One that blocks no less than before is the same. */
+function pairSwitched(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[]): [Entry[], Entry[]] {
+  const hasSwitches = ({ blocking }: Entry): boolean => blocking !== undefined;
+  if (!olds.some(hasSwitches) && !nows.some(hasSwitches)) return [olds, nows];
+  const switched = new Set([...olds, ...nows].filter(hasSwitches).map(plainKeyOf));
+  // Any other entry keeps its identity, by which it has already found no pair.
+  const key: Key = (entry) =>
+    switched.has(plainKeyOf(entry)) ? `${plainKeyOf(entry)} ${entry.source}` : IDENTICAL(entry);
+  const pairs: Pair[] = [];
+  const left = pairBy(key, olds, nows, pairs);
+  for (const pair of pairs) (isWeakened(...pair) ? changed : same).push(pair);
+  return left;
+}
+
+/** A script in a link's store is the one that was at the same path but for one folder's name. */
+function pairMoved(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[]): [Entry[], Entry[]] {
+  if (!nows.some(({ isInStore }) => isInStore)) return [olds, nows];
+  const patternsOf = ({ source, name }: Entry): string[] => {
+    const names = source.split("/");
+    return names.slice(1).map((_name, index) => JSON.stringify([names.with(index, ""), name]));
+  };
+  const waiting = new Map<string, Entry[]>();
+  for (const old of olds)
+    if (old.type === "script") for (const pattern of patternsOf(old)) memo(waiting, pattern, () => []).push(old);
+  const paired = new Set<Entry>();
+  for (const now of nows.filter(({ isInStore }) => isInStore)) {
+    const candidates = patternsOf(now)
+      .flatMap((pattern) => waiting.get(pattern)?.slice(0, 100) ?? [])
+      .filter((old) => !paired.has(old));
+    const equal = candidates.find((old) => old.hash === now.hash);
+    const old = equal ?? candidates[0];
+    if (!old) continue;
+    (equal ? same : changed).push([old, now]);
+    paired.add(old).add(now);
+  }
+  return [olds.filter((old) => !paired.has(old)), nows.filter((now) => !paired.has(now))];
+}

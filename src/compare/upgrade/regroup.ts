@@ -1,0 +1,79 @@
+// A file may have an entry of its own under one scanner, and be part of a watched folder under another. This groups the
+// accepted files as today's entries do, so that they are compared file by file.
+
+import { sha256 } from "../../machine/sha256.ts";
+import { DIGEST_LENGTH, type Entry, FILE_DIGEST_LENGTH, ID_LENGTH, type Member } from "../../model/entry.ts";
+import type { Finding } from "../../readers/api/finding.ts";
+import { safe, safePath } from "../../redact/safe.ts";
+import { compareEntries } from "../../scan/order.ts";
+import { folderLine } from "../../scan/script-digests.ts";
+import { isOlder } from "./older.ts";
+import { type AcceptedFile, filesOf, pathIn, type Unwatched } from "./unwatched.ts";
+
+function isFileOrFolder({ type, name }: Entry): boolean {
+  return type === "script" && name === null;
+}
+
+/** The SHA-256 of each file that one of today's entries covers, by source. */
+function digestsOf(now: Entry, finding: Finding | undefined): Map<string, string> {
+  if (!finding?.files) return new Map([[now.source, finding?.fields.string("contents") ?? ""]]);
+  return new Map([...finding.files].map(([name, digest]) => [pathIn(now, safePath(name)), digest]));
+}
+
+/** Builds an old entry from the accepted files, so that `now` compares as CHANGED. */
+function acceptedForm(now: Entry, { scanner, accepted }: Entry, shown: Pick<Entry, "line" | "files">): Entry {
+  const hash = sha256(JSON.stringify([now.source, shown]));
+  const fields = { names: [safe("contents")], digests: hash.slice(0, DIGEST_LENGTH) };
+  return { ...now, ...shown, id: hash.slice(0, ID_LENGTH), hash, key: undefined, fields, scanner, accepted };
+}
+
+export function regroupScripts(
+  olds: readonly Entry[],
+  nows: readonly Entry[],
+  findings: ReadonlyMap<Entry, Finding>,
+  unwatched: Unwatched,
+): Entry[] {
+  const [oldIds, newIds] = [olds, nows].map((entries) => new Set(entries.map(({ id }) => id)));
+  const unpaired = olds.filter((old) => isOlder(old) && isFileOrFolder(old) && !newIds?.has(old.id));
+  if (unpaired.length === 0) return [...olds];
+  const bySource = new Map(unpaired.map((old) => [old.source, old]));
+  const accepted = new Map<string, AcceptedFile>(unpaired.flatMap(filesOf).map((file) => [file.source, file]));
+  const today = nows.filter(isFileOrFolder).map((now) => ({ now, digests: digestsOf(now, findings.get(now)) }));
+  const watched = new Set(today.flatMap(({ digests }) => [...digests.keys()]));
+  const result = new Set(olds);
+
+  /** The files of an old folder that none of today's entries covers. */
+  const leftOf = (old: Entry): Member[] => old.files?.filter(({ name }) => !watched.has(pathIn(old, name))) ?? [];
+
+  for (const { now, digests } of today) {
+    const own = bySource.get(now.source);
+    if (oldIds?.has(now.id) || (own && !now.files)) continue;
+    const known = [...digests.keys()].flatMap((source) => accepted.get(source) ?? []);
+    const edited = known.filter((file) => !file.has(digests.get(file.source) ?? ""));
+    const from = own ?? known[0]?.entry;
+    if (!from) continue;
+    const gone = own ? filesOf({ ...own, files: leftOf(own) }).filter((file) => !unwatched.drop(file)) : [];
+    for (const old of [own, ...known.map(({ entry }) => entry).filter(({ files }) => !files)])
+      if (old) result.delete(old);
+    const isUnedited = edited.length + gone.length === 0;
+    if (isUnedited && known.length === digests.size) result.add({ ...now, accepted: from.accepted });
+    else if (!now.files)
+      result.add(acceptedForm(now, from, { line: safe(`sha256 ${edited[0]?.digest.slice(0, 16)}`) }));
+    else if (own || !isUnedited) {
+      const isEdited = new Set(edited);
+      const files = [...known, ...gone].map((file) => ({
+        name: safePath(file.source.slice(pathIn(now, "").length)),
+        digest: ((!isEdited.has(file) && digests.get(file.source)) || file.digest).slice(0, FILE_DIGEST_LENGTH),
+      }));
+      const line = own?.line ?? safe(folderLine(files.length, sha256(JSON.stringify(files))));
+      result.add(acceptedForm(now, from, { line, files }));
+    }
+  }
+  // An old folder that today has no entry for keeps only the files that are not watched in another way.
+  const narrowed = (old: Entry): Entry[] => {
+    if (!old.files || bySource.get(old.source) !== old) return [old];
+    const files = leftOf(old);
+    return files.length > 0 ? [{ ...old, files }] : [];
+  };
+  return [...result].flatMap(narrowed).sort(compareEntries);
+}

@@ -1,0 +1,115 @@
+// The scripts that an older scanner watched and today's does not reach. One whose bytes are the same is dropped quietly.
+
+import { isFailure } from "../../machine/machine.ts";
+import { join } from "../../machine/paths.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import type { Change } from "../../model/change.ts";
+import { type Entry, ID_LENGTH } from "../../model/entry.ts";
+import { pathOfSource } from "../../readers/api/read-context.ts";
+import { safe, safePath } from "../../redact/safe.ts";
+import type { Scan } from "../../scan/scan.ts";
+import { folderLine, npmScriptIn, scriptHash, scriptLine } from "../../scan/script-digests.ts";
+import { isOlder } from "./older.ts";
+
+/** A script, or one file of a watched folder. */
+export interface AcceptedFile {
+  entry: Entry;
+  source: string;
+  /** What is stored of its contents: the start of their SHA-256 or, for a script, the entry's hash. */
+  digest: string;
+  /** Whether it was accepted with this SHA-256. */
+  has(contents: string): boolean;
+}
+
+export interface Unwatched {
+  /** Drops the file and gives true, if it is as it was accepted. */
+  drop(file: AcceptedFile): boolean;
+  /** For a REMOVED script: nothing if it is dropped, and a CHANGED if it is edited. Any other change stays as it is. */
+  review(change: Change): Change[];
+  /** An older scanner did not note which hooks it cut short, so those that are cut when the scope first matches count as that. */
+  markCut(old: Entry): Entry;
+  /** The earlier notes, a digest for each file that was dropped, and the id of each hook that was cut. */
+  notes: Set<string>;
+}
+
+const NOT_REACHED = "no hook is seen to run it now, so it is not watched once this is accepted";
+
+export function pathIn({ source }: Entry, name: string): string {
+  return source === "./" ? name : source + name;
+}
+
+export function filesOf(entry: Entry): AcceptedFile[] {
+  const { source, hash, line, fields, files } = entry;
+  if (files)
+    return files.map(({ name, digest }) => ({
+      entry,
+      source: pathIn(entry, name),
+      digest,
+      has: (contents) => contents.startsWith(digest),
+    }));
+  // The hash of a script with links covers their names too, so only its line tells its contents.
+  const has = (contents: string): boolean =>
+    fields.names.length > 1 ? line.endsWith(` ${contents.slice(0, 16)}`) : scriptHash(contents) === hash;
+  return [{ entry, source, digest: hash, has }];
+}
+
+function locate({ raw }: Scan, source: string): string | undefined {
+  const path = pathOfSource(raw.machine, source);
+  if (path !== undefined) return path;
+  for (const { file } of raw.findings.values()) {
+    const { label, root } = file.site.plugin ?? {};
+    if (label && root && source.startsWith(`${label}/`)) return join(root, source.slice(label.length + 1));
+  }
+  return undefined;
+}
+
+function contentsOf(scan: Scan, { entry, source }: AcceptedFile): { sha256: string; size: number } | undefined {
+  const path = locate(scan, source);
+  const content = path === undefined ? undefined : scan.raw.machine.files.digest(path);
+  if (!content || isFailure(content)) return undefined;
+  if (entry.name === null) return content;
+  const body = npmScriptIn(content.head, entry.name);
+  return body && { sha256: sha256(body), size: body.length };
+}
+
+/** `earlierNotes` include the files that an earlier run dropped, which are not looked at again. */
+export function unwatchedIn(scan: Scan, earlierNotes: ReadonlySet<string> | undefined): Unwatched {
+  const notes = new Set(earlierNotes);
+  const cutHooks = new Set(scan.scopes.flatMap(({ entries }) => entries.flatMap(({ id, isCut }) => (isCut ? id : []))));
+  const drop = (file: AcceptedFile): boolean => {
+    const key = sha256(JSON.stringify([file.source, file.entry.name, file.digest])).slice(0, ID_LENGTH);
+    // Once the scope has matched, a script that stops being reached does so because something changed.
+    // A hook that is not followed in full may still run it.
+    const mayStillRun = file.entry.reachedBy?.some(({ id }) => cutHooks.has(id));
+    if (!earlierNotes && !mayStillRun && file.has(contentsOf(scan, file)?.sha256 ?? "")) notes.add(key);
+    return notes.has(key);
+  };
+  const review = (change: Change): Change[] => {
+    const { old, now } = change;
+    if (!old || now || old.type !== "script" || !isOlder(old)) return [change];
+    const left = filesOf(old).filter((file) => !drop(file));
+    if (left.length === 0) return [];
+    const found = left.map((file) => {
+      const contents = contentsOf(scan, file);
+      return { file, edit: contents && !file.has(contents.sha256) ? contents : undefined };
+    });
+    const [edited] = found.flatMap(({ edit }) => edit ?? []);
+    if (!edited || earlierNotes) return [change];
+    const hash = sha256(JSON.stringify([old.id, found.map(({ edit }) => edit?.sha256)]));
+    const line = safe(old.files ? folderLine(old.files.length, hash) : scriptLine(edited));
+    const entry = { ...old, id: hash.slice(0, ID_LENGTH), hash, key: undefined, line, notes: [safe(NOT_REACHED)] };
+    const names = (areEdited: boolean) =>
+      found.flatMap(({ file, edit }) =>
+        Boolean(edit) === areEdited ? [safePath(file.source.slice(pathIn(old, "").length))] : [],
+      );
+    const files = old.files && { added: [], changed: names(true), removed: names(false) };
+    return [{ change: "CHANGED", entry, now: entry, old, differs: [safe("contents")], files }];
+  };
+  const markCut = (old: Entry): Entry => {
+    if (!isOlder(old) || !cutHooks.has(old.id)) return old;
+    if (!earlierNotes) notes.add(old.id);
+    return notes.has(old.id) ? { ...old, isCut: true } : old;
+  };
+
+  return { drop, review, markCut, notes };
+}

@@ -1,0 +1,184 @@
+// Gathers what a change is shown with. The raw text that it reads goes no further than this folder.
+
+import { IN_LINE } from "../compare/differences.ts";
+import type { Version } from "../machine/git/history.ts";
+import type { Sides } from "../machine/git/revisions.ts";
+import { isFailure, MAX_FILE_BYTES, MIB } from "../machine/machine.ts";
+import { memo } from "../memo.ts";
+import type { Change } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Evidence, History } from "../model/evidence.ts";
+import type { Safe } from "../model/safe.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import type { Finding } from "../readers/api/finding.ts";
+import { pathOfSource } from "../readers/api/read-context.ts";
+import { NOT_SHOWN, renderField, unpaired } from "../readers/shared/values/describe.ts";
+import { loadTools } from "../readers/tools.ts";
+import { abridged } from "../redact/hidden-part.ts";
+import { CUT_MARK, safe, safePath } from "../redact/safe.ts";
+import { type Contents, hooksIn, reread, scriptIn } from "../scan/reread.ts";
+import type { Scan } from "../scan/scan.ts";
+import { bytesAt, type Past, pastInRange, pastOnDisk, type Searched, search } from "./past.ts";
+import { patchOf } from "./patch.ts";
+import { memberOf, privateValuesOf } from "./private-values.ts";
+import type { Extent } from "./selection.ts";
+import { differencesIn } from "./texts.ts";
+import { neighbourhoodEvidence } from "./watched-folder.ts";
+import { windowsOf } from "./windows.ts";
+
+const LONGEST_WHOLE = 7000;
+const LONGEST_NOTE = 300;
+
+export interface Wanted {
+  patch: boolean;
+  extent: Extent;
+  firstLine: boolean;
+}
+
+/** A baseline, or the scan of a revision with the commits that lie between the two. */
+export type Before = { snapshot: Snapshot } | { snapshot: Scan; range: Sides };
+
+/** Gives a function that adds its evidence to a change between the two. */
+export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted): Promise<(change: Change) => Change> {
+  const { machine, findings } = scan.raw;
+  const toolsets = {
+    shallow: await loadTools(false),
+    deep: await loadTools(scan.scopes.some(({ coverage }) => coverage.deep)),
+  };
+  const [oldVersions, versions] = [before.snapshot, scan].map(pluginVersions);
+  const scopes = new Map(scan.scopes.map(({ scope }) => [safePath(scope.id), scope]));
+  // What is worked out for a file serves all its changes. A script has one, so nothing of it is kept.
+  const pasts = new Map<string, Past>();
+  const hooks = new Map<Version, ReturnType<typeof hooksIn>>();
+  const differences = new Map<Version, ReturnType<typeof differencesIn>>();
+
+  function searchFor(change: Change, finding: Finding | undefined): Searched {
+    const { entry, old } = change;
+    const formerPath = old && pathOfSource(machine, old.source);
+    const path = finding?.file.path ?? formerPath;
+    const scope = finding?.file.site.scope ?? scopes.get(entry.scope);
+    if (path === undefined || !scope) return {};
+    const pastOf = (): Past =>
+      "range" in before
+        ? pastInRange(before.range, before.snapshot.raw.machine, machine, path)
+        : pastOnDisk(machine, path, finding?.file.site.plugin, old, formerPath, wanted.patch);
+    if (entry.type === "script") {
+      const read = new Map<Version, Contents>();
+      return search(
+        change,
+        pastOf(),
+        (version) => memo(read, version, () => scriptIn(version.bytes(), entry)),
+        wanted.patch,
+      );
+    }
+    const toolset = entry.deep ? toolsets.deep : toolsets.shallow;
+    const contentsOf = (version: Version): Contents =>
+      memo(hooks, version, () => hooksIn(reread(machine, toolset, scope, path, version.bytes())))(entry.event);
+    return search(change, memo(pasts, `${entry.deep} ${scope.id} ${path}`, pastOf), contentsOf, wanted.patch);
+  }
+
+  /** The line of the first field that differs or, where the old file is known, the first from there on that does. */
+  function firstLineOf({ differs = [] }: Change, finding: Finding, { version }: Searched): number {
+    const { file, fields, offset, matcherOffset } = finding;
+    const offsets = differs.map((name) =>
+      name === "matcher" ? matcherOffset : fields.has(name) && fields.offsetOf(name),
+    );
+    const [first] = offsets.flatMap((one) => (one && one !== offset ? [one] : [])).sort((a, b) => a - b);
+    const line = file.lineAt(first ?? offset);
+    if (first === undefined || !version) return line;
+    const compared = () =>
+      differencesIn({ path: file.path, old: version.bytes(), now: bytesAt(machine, file.path) ?? Buffer.alloc(0) });
+    return memo(differences, version, compared)(line) ?? line;
+  }
+
+  function historyOf({ entry, old }: Change, { history, version }: Searched): History | undefined {
+    const name = entry.plugin?.name;
+    const to = name && (entry === old ? versions?.get(name) : entry.plugin?.version);
+    const from =
+      old?.plugin?.version ??
+      (version?.folder === undefined ? name && oldVersions?.get(name) : safePath(version.folder));
+    return to ? { commits: [], more: 0, isUncommitted: false, ...history, versions: { from, to } } : history;
+  }
+
+  function evidenceOf(change: Change, finding: Finding | undefined): Evidence {
+    const { entry, old, now } = change;
+    const isScript = entry.type === "script";
+    const isCut = old && now && !isScript && (now.whole !== undefined || old.line.endsWith(CUT_MARK));
+    const isSought = (wanted.patch && (now || !isScript)) || (wanted.firstLine && old && now) || (isCut && !old.whole);
+    const found = isSought ? searchFor(change, finding) : {};
+    const evidence: Evidence = { values: finding && valuesOf(change, finding) };
+    if (isCut) {
+      // What was found is the line of an entry, and so is safe already.
+      const oldText =
+        old.whole ?? (old.line.endsWith(CUT_MARK) ? (found.text?.toString() as Safe | undefined) : old.line);
+      Object.assign(evidence, windowsOf(old, now, oldText));
+    }
+    if (wanted.patch) evidence.history = historyOf(change, found);
+    if (finding && isScript && (wanted.patch || wanted.firstLine))
+      Object.assign(evidence, ofScript(change, finding, found, wanted));
+    else if (finding && old && wanted.firstLine) evidence.firstLine = firstLineOf(change, finding, found);
+    if (wanted.patch && now?.whole)
+      evidence.whole = wanted.extent === "whole" ? now.whole : abridged(now.whole, LONGEST_WHOLE);
+    if (found.failure) {
+      evidence.patch ??= { lines: [], notes: [] };
+      evidence.patch.notes.unshift(safe(`its history could not be read in full: ${found.failure}`, LONGEST_NOTE));
+    }
+    return evidence;
+  }
+
+  return (change) => {
+    const finding = change.now && findings.get(change.now);
+    if (!finding?.files) return { ...change, evidence: evidenceOf(change, finding) };
+    if (!wanted.patch && !wanted.firstLine) return change;
+    const names = new Map([...finding.files.keys()].map((name) => [safePath(name), name]));
+    const evidence = neighbourhoodEvidence(change, wanted.extent, (name, one) =>
+      evidenceOf(one, memberOf(finding, names.get(name) ?? "")),
+    );
+    return { ...change, evidence: wanted.patch ? evidence : { firstLine: evidence.firstLine } };
+  };
+}
+
+function pluginVersions({ scopes }: Snapshot): Map<Safe, Safe | undefined> {
+  const plugins = scopes.flatMap(({ entries }) => entries.flatMap(({ plugin }: Entry) => plugin ?? []));
+  return new Map(plugins.map(({ name, version }) => [name, version]));
+}
+
+/** Rendering leaves out the values of variables and headers. A hook's `if` and a task's shell and settings are told already. */
+function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] {
+  if (entry.reachedBy || entry.type === "unreadable" || entry.type === "unknown") return [];
+  const plain = differs.filter(
+    (name) => !IN_LINE.has(name) && !/^(?:if|env|environment|auth|oauth|.*headers)$/i.test(name),
+  );
+  return plain.slice(0, 8).flatMap((name) => {
+    const field = fields.get(name);
+    const text = field === undefined ? "" : renderField(name, unpaired(field));
+    return text && !text.includes(NOT_SHOWN) ? [abridged(safe(text, Number.POSITIVE_INFINITY), 300)] : [];
+  });
+}
+
+function ofScript({ entry, old }: Change, finding: Finding, found: Searched, wanted: Wanted): Evidence {
+  const { file } = finding;
+  const { path } = file;
+  const content = file.site.machine.files.digest(path);
+  const noted = (note: string): Evidence => (wanted.patch ? { patch: { lines: [], notes: [safe(note)] } } : {});
+  if (content && !isFailure(content) && content.size > MAX_FILE_BYTES)
+    return noted(
+      `its ${content.size} bytes are left out: a file of more than ${MAX_FILE_BYTES / MIB} MiB is not compared`,
+    );
+  if (content && !isFailure(content) && content.isAbsent)
+    return noted("it is in Git LFS, and not in this clone, so no patch is shown");
+  const now = scriptIn(content && !isFailure(content) ? content.head : undefined, entry).textOf(entry);
+  if (!now) return { ...noted("it has changed again since it was read, so no patch is shown"), isStale: true };
+  const versions = { path: entry.name === null ? path : "", old: found.text, now };
+  const firstLine = wanted.firstLine && entry.name === null && found.text ? differencesIn(versions)(1) : undefined;
+  if (!wanted.patch) return { firstLine };
+  if (found.text?.equals(now)) return noted("its text is the same: only the links that lead to it differ");
+  const patch = patchOf({ ...versions, privateValues: privateValuesOf(finding) }, wanted.extent);
+  if (old && !found.text)
+    patch.notes.unshift(
+      safe(
+        "the old text was not found, in git's history or another version's folder, so this is the script as it is now",
+      ),
+    );
+  return { firstLine, patch };
+}

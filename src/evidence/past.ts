@@ -1,0 +1,202 @@
+// Where a change's old text is, and which commits made it.
+import { Stop } from "../machine/errors.ts";
+import { type RawCommit, stagedVersion, type Version, versionsIn } from "../machine/git/history.ts";
+import type { Sides } from "../machine/git/revisions.ts";
+import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine/machine.ts";
+import { dirname, join, nearestReal, within } from "../machine/paths.ts";
+import { gitFolderOf, workTreesOn } from "../machine/work-tree.ts";
+import type { Change } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Commit, History } from "../model/evidence.ts";
+import type { Plugin } from "../readers/api/read-context.ts";
+import { safe } from "../redact/safe.ts";
+import type { Contents } from "../scan/reread.ts";
+
+/** A plain check looks only a little way back, as it must stay quick. */
+const [MOST_VERSIONS, FEW_VERSIONS] = [300, 15];
+const MOST_FOLDERS = 100;
+const MOST_COMMITS = 10;
+
+/** The versions of one file. */
+export interface Past {
+  /** From the commits that lead to what is there now, the newest first. Absent when git knows nothing of the file's place. */
+  line(most?: number): Version[] | undefined;
+  /** Wherever else an old one may be. */
+  elsewhere(): Iterable<Version>;
+  /** The line starts at the old side of a `diff`, so all its commits come after the old text. */
+  isRange?: boolean;
+  /** The newest commit of the line is the file as it is now. */
+  isCommitted?: boolean;
+  /** Why git could not give some of the versions asked for so far. */
+  failure(): string | undefined;
+}
+
+export function bytesAt({ files }: Machine, path: string): Buffer | undefined {
+  const bytes = files.read(path, MAX_FILE_BYTES);
+  return isFailure(bytes) ? undefined : bytes;
+}
+
+/** Reads one file's versions from git. A git that is missing or fails must not end the alarm, so its error is kept for a note. */
+class GitVersions {
+  failure: string | undefined;
+
+  private attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      this.failure ??= error.message;
+      return undefined;
+    }
+  }
+
+  guarded(version: Version): Version {
+    return { ...version, bytes: () => this.attempt(version.bytes) };
+  }
+
+  line(top: string, path: string, usual: number, revisionsOf: () => string[] | undefined): Past["line"] {
+    const known = new Map<number, Version[] | undefined>();
+    const list = (most: number): Version[] | undefined => {
+      const revisions = revisionsOf();
+      return revisions && versionsIn(top, path, revisions, most).map((version) => this.guarded(version));
+    };
+    return (most = usual) => {
+      if (!known.has(most))
+        known.set(
+          most,
+          this.attempt(() => list(most)),
+        );
+      return known.get(most);
+    };
+  }
+}
+
+export function pastInRange({ top, after, commits }: Sides, old: Machine, now: Machine, path: string): Past {
+  const inTree = within(now.root ?? "", now.files.real(path) ?? path);
+  const git = new GitVersions();
+  const base = git.guarded({ bytes: () => bytesAt(old, path) });
+  return {
+    line: inTree ? git.line(top, inTree, MOST_VERSIONS, commits) : () => undefined,
+    elsewhere: () => [base],
+    isRange: true,
+    isCommitted: after !== undefined,
+    failure: () => git.failure,
+  };
+}
+
+/** The same file in the plugin's other version folders, that of the accepted version first. */
+function* otherVersions(
+  machine: Machine,
+  path: string,
+  { root, label }: Plugin,
+  accepted: string | undefined,
+): Iterable<Version> {
+  const [inside, folder] = [within(root, path), dirname(root)];
+  const names = label === undefined || !inside ? [] : machine.files.list(folder);
+  const others = Array.isArray(names) ? names.filter((name) => join(folder, name) !== root) : [];
+  for (const name of others
+    .reverse()
+    .sort((a, b) => Number(b === accepted) - Number(a === accepted))
+    .slice(0, MOST_FOLDERS))
+    yield { folder: name, bytes: () => bytesAt(machine, join(join(folder, name), inside ?? "")) };
+}
+
+/** `formerPath` is where the old entry's file was. */
+export function pastOnDisk(
+  machine: Machine,
+  path: string,
+  plugin: Plugin | undefined,
+  old: Entry | undefined,
+  formerPath: string | undefined,
+  isThorough: boolean,
+): Past {
+  const most = isThorough ? MOST_VERSIONS : FEW_VERSIONS;
+  const real = nearestReal(machine, path);
+  const root = workTreesOn(machine)(dirname(real))?.root;
+  // A cached plugin is no part of a repository that happens to hold the home folder.
+  const isAbove =
+    plugin?.label !== undefined &&
+    root !== undefined &&
+    Boolean(within(root, plugin.root)) &&
+    within(root, machine.home) !== undefined;
+  const top = root !== undefined && !isAbove && gitFolderOf(machine, root) ? root : undefined;
+  const inTree = top && within(top, real);
+  const git = new GitVersions();
+  const line = top && inTree ? git.line(top, inTree, most, () => ["--ignore-missing", "HEAD"]) : () => undefined;
+  const folders = plugin ? [...otherVersions(machine, path, plugin, old?.plugin?.version)] : [];
+  if (formerPath !== undefined && formerPath !== path) folders.push({ bytes: () => bytesAt(machine, formerPath) });
+  let others: Version[] | undefined;
+  return {
+    line,
+    *elsewhere() {
+      yield* folders;
+      if (!top || !inTree || !line()) return;
+      others ??= [
+        git.guarded(stagedVersion(top, inTree)),
+        ...(git.line(top, inTree, most, () => ["--all", "--reflog", "--full-history"])() ?? []),
+      ];
+      yield* others;
+    },
+    failure: () => git.failure,
+  };
+}
+
+export function safeCommit({ id, author, date, subject }: RawCommit): Commit {
+  return { hash: id.slice(0, 8), author: safe(author, 60), date: safe(date), subject: safe(subject) };
+}
+
+export interface Searched {
+  /** The old entry's text, and the version that has it. */
+  text?: Buffer;
+  version?: Version;
+  history?: History;
+  /** Why the search is incomplete. */
+  failure?: string;
+}
+
+/** `contentsOf` says what a version of the file holds. Without `wantsHistory`, the search ends at the old text. */
+export function search(
+  { old, now }: Change,
+  past: Past,
+  contentsOf: (version: Version) => Contents,
+  wantsHistory: boolean,
+): Searched {
+  const isLastEnough = !old && now?.type === "script" && now.name === null && !past.isRange;
+  const line = past.isRange && !wantsHistory ? undefined : past.line(isLastEnough ? 1 : undefined);
+  const hasOld = (version: Version): boolean => old !== undefined && contentsOf(version).textOf(old) !== undefined;
+  const oldAt = old ? (line?.findIndex(hasOld) ?? -1) : -1;
+  let version = line?.[oldAt];
+  for (const other of (old || past.isRange) && !version ? past.elsewhere() : []) {
+    if (!old || hasOld(other)) version = other;
+    if (version) break;
+  }
+  const text = old && version && contentsOf(version).textOf(old);
+  if (!line || !wantsHistory) return { text, version, failure: past.failure() };
+
+  const isNew = (one: Version): boolean => (now ? contentsOf(one).textOf(now) !== undefined : !hasOld(one));
+  const firstNotNew = line.findIndex((one) => !isNew(one));
+  const newSince = firstNotNew === -1 ? line.length : firstNotNew;
+  // The commits between the old text and the new. Where the old is on no commit of this line, only the one that brought the new.
+  const reachesOld = old && now && (oldAt !== -1 || past.isRange);
+  const [from, to] = [Math.max(0, newSince - 1), reachesOld ? (oldAt === -1 ? line.length : oldAt) : newSince];
+  const differs = (one: Version, index: number): boolean => {
+    const before = line[from + index + 1] ?? (past.isRange ? version : undefined);
+    return !before || contentsOf(before).fingerprint !== contentsOf(one).fingerprint;
+  };
+  const made = !now && oldAt === -1 && !past.isRange ? [] : line.slice(from, to).filter(differs);
+  const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => (commit ? [safeCommit(commit)] : []));
+  const failure = past.failure();
+  // A version that could not be read looks like one without the new text, which would then pass for uncommitted.
+  if (failure && commits.length === 0) return { text, version, failure };
+  return {
+    text,
+    version,
+    failure,
+    history: {
+      commits,
+      acceptedAt: oldAt === -1 ? version?.commit?.id.slice(0, 8) : undefined,
+      more: made.length - commits.length,
+      isUncommitted: newSince === 0 && !past.isCommitted,
+    },
+  };
+}

@@ -1,0 +1,79 @@
+// The places where two long lines differ, each with a little of the text around it.
+
+import { DIGEST_LENGTH, type Entry } from "../model/entry.ts";
+import type { Evidence, Window } from "../model/evidence.ts";
+import type { Safe } from "../model/safe.ts";
+import { type Edit, editsBetween, trimmed } from "../parsers/edits.ts";
+import { abridged } from "../redact/hidden-part.ts";
+import type { Holds, Span } from "../redact/rules/layout.ts";
+import { LINE_LENGTH } from "../redact/safe.ts";
+import { stretchesOf } from "../scan/chunk-digests.ts";
+
+const MARGIN = 30;
+const WIDEST = 400;
+const MOST_WINDOWS = 4;
+/** A longer stretch is compared by statements, and not by words. */
+const LONGEST_BY_WORD = 200_000;
+
+/** By character, with those that are close together made one. */
+export function editsInLine(old: string, now: string): Edit[] {
+  const all = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
+  const piece = all.oldEnd - all.oldStart + all.end - all.start > LONGEST_BY_WORD ? /[^;{}]+[;{}]?|./gs : /\w+|./gs;
+  const piecesOf = (text: string, from: number, to: number) => {
+    const pieces = text.slice(from, to).match(piece) ?? [];
+    const starts = new Int32Array(pieces.length + 1).fill(from);
+    for (const [index, { length }] of pieces.entries()) starts[index + 1] = (starts[index] ?? 0) + length;
+    return { pieces, at: (index: number) => starts[index] ?? to };
+  };
+  const [before, after] = [piecesOf(old, all.oldStart, all.oldEnd), piecesOf(now, all.start, all.end)];
+  const edits: Edit[] = [];
+  for (const { oldStart, oldEnd, start, end } of editsBetween(before.pieces, after.pieces)) {
+    const edit = trimmed(old, now, {
+      oldStart: before.at(oldStart),
+      oldEnd: before.at(oldEnd),
+      start: after.at(start),
+      end: after.at(end),
+    });
+    const last = edits.at(-1);
+    if (last && edit.start - last.end <= 2 * MARGIN) Object.assign(last, { oldEnd: edit.oldEnd, end: edit.end });
+    else edits.push(edit);
+  }
+  return edits;
+}
+
+/** Widened to whole words, where they are short. */
+function around(text: Safe, from: number, to: number): Span {
+  const [start, end] = [Math.max(0, from - MARGIN), Math.min(text.length, to + MARGIN)];
+  const lead = /[\w./-]*$/.exec(text.slice(Math.max(0, start - MARGIN), start))?.[0].length ?? 0;
+  return { start: start - lead, end: end + text.slice(end, end + MARGIN).search(/[^\w./-]|$/) };
+}
+
+export function windowAt(old: Safe | undefined, now: Safe, edit: Edit, holds?: Holds): Window {
+  return {
+    now: abridged(now, WIDEST, holds, around(now, edit.start, edit.end)),
+    was: old && abridged(old, WIDEST, holds, around(old, edit.oldStart, edit.oldEnd)),
+  };
+}
+
+/** Without the old text, by the stretches that the old entry's outline lacks. With no outline, that is all past the cut. */
+function editsByOutline({ outline: before = "" }: Entry, { outline: after = "", whole }: Entry): Edit[] {
+  const digests = (outline: string): string[] => outline.match(new RegExp(`.{${DIGEST_LENGTH}}`, "g")) ?? [];
+  const ends = whole ? stretchesOf(whole) : [];
+  return editsBetween(digests(before), digests(after)).map(({ start, end }) => {
+    return { oldStart: 0, oldEnd: 0, start: Math.max(ends[start - 1] ?? 0, LINE_LENGTH - 1), end: ends[end - 1] ?? 0 };
+  });
+}
+
+/** `oldText` is all of the old line, if that is to be had. */
+export function windowsOf(old: Entry, now: Entry, oldText: Safe | undefined): Pick<Evidence, "windows" | "isComplete"> {
+  const text = now.whole ?? now.line;
+  const all = oldText === undefined ? editsByOutline(old, now) : editsInLine(oldText, text);
+  const past = all.filter(({ oldEnd, end }) => Math.max(oldEnd, end) >= LINE_LENGTH - 1);
+  // The last is kept, as that is where a command is most easily added.
+  const shown = past.length > MOST_WINDOWS ? [...past.slice(0, MOST_WINDOWS - 1), ...past.slice(-1)] : past;
+  const isNarrow = ({ start, end }: Edit): boolean => end - start <= WIDEST - 4 * MARGIN;
+  return {
+    windows: shown.map((edit) => windowAt(oldText, text, edit)),
+    isComplete: shown.length === past.length && past.every(isNarrow),
+  };
+}

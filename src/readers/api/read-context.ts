@@ -1,0 +1,91 @@
+// Where a reader is: the file that it is given, and how that file was come to.
+
+import type { Machine } from "../../machine/machine.ts";
+import { isAbsolute, join, within } from "../../machine/paths.ts";
+import type { Scope } from "../../model/snapshot.ts";
+import type { Table } from "../../parsers/value.ts";
+import type { Tool } from "./tool.ts";
+
+export interface Site {
+  readonly machine: Machine;
+  readonly scope: Scope;
+  readonly tool: Tool;
+  /** Every tool that this scan knows. */
+  readonly tools: readonly Tool[];
+  readonly deep: boolean;
+  /** The root that the location is under. */
+  readonly base: string;
+  readonly project?: string;
+  readonly plugin?: Plugin;
+  /** The sources that led here, such as a plugin's manifest. */
+  readonly via: readonly string[];
+  /** It was found in a folder above or below the project, which is the first of `via`. */
+  readonly isNearby?: boolean;
+  /** Another scope lists what is found here. Run from this project it may reach other scripts, so it is still followed. */
+  readonly isCeded?: boolean;
+  /** What the tool puts in the place of these texts, in whatever is found here. */
+  readonly options?: Table;
+  /** What every command found here is started with. */
+  readonly variables?: Readonly<Record<string, string>>;
+  readonly cwds?: readonly string[];
+  /** The one project in which they run. */
+  readonly onlyIn?: string;
+}
+
+export interface Plugin {
+  root: string;
+  /** Where the folder changes with each version, its files are named by this instead. */
+  label?: string;
+}
+
+/** Where something was found. */
+export interface Origin {
+  readonly site: Site;
+  readonly path: string;
+  readonly source: string;
+  lineAt(offset: number): number;
+  /** Tells one pass over a file from another, so that what both find counts once. */
+  readonly pass?: number;
+}
+
+export interface SettingsFile extends Origin {
+  readonly root: Table;
+  /** Which of the format's readings this is. */
+  readonly reading: number;
+  readonly pass: number;
+  /** One object for all the readings that came of opening it once. */
+  readonly opened: { readonly bytes: Buffer };
+}
+
+/** The site of a file that this one names. */
+export function onwardFrom({ site, source }: Origin, changes: Partial<Site> = {}): Site {
+  return { ...site, via: [...site.via, source], ...changes };
+}
+
+export function withSite(file: SettingsFile, changes: Partial<Site>): SettingsFile {
+  return { ...file, site: { ...file.site, ...changes } };
+}
+
+/** The path that a source names, unless it is one in a plugin with a label. */
+export function pathOfSource({ root, home }: Machine, source: string): string | undefined {
+  if (root !== undefined) return join(root, source);
+  return source.startsWith("home/")
+    ? join(home, source.slice("home/".length))
+    : isAbsolute(source)
+      ? source
+      : undefined;
+}
+
+/** The name that a file goes by in entries. */
+export function sourceOf(machine: Machine, path: string, plugin?: Plugin): string {
+  const inPlugin = plugin?.label === undefined ? undefined : within(plugin.root, path);
+  if (inPlugin !== undefined) return `${plugin?.label}${inPlugin && `/${inPlugin}`}`;
+  if (machine.root !== undefined) return within(machine.root, path) ?? path;
+  // Windows spells one folder in many letter cases.
+  const home =
+    machine.platform === "win32" && path.toLowerCase().startsWith(machine.home.toLowerCase())
+      ? path.slice(0, machine.home.length)
+      : machine.home;
+  const inHome = within(home, path);
+  return inHome === undefined ? path : `home/${inHome}`;
+}

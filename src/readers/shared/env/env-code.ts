@@ -1,0 +1,23 @@
+// Environment variables that load code or name a program. These are reported without --deep. A deep reader that goes
+// over the same table makes the same findings, which count once.
+import { type Found, Table, type Value } from "../../../parsers/value.ts";
+import type { SettingsFile, Site } from "../../api/read-context.ts";
+import type { Results } from "../../api/results.ts";
+import { envFinding } from "./env-finding.ts";
+import { isHarmless, isLoader } from "./loaders.ts";
+
+function loadsCode(site: Site, name: string, value: Value): boolean {
+  return (
+    isLoader(site, name) &&
+    value !== null &&
+    (typeof value === "object" || !isHarmless(name.toUpperCase(), String(value)))
+  );
+}
+
+/** The variables of a table that load code or name a program. */
+export function* readCodeEnv(file: SettingsFile, event: string, found: Found | undefined): Results {
+  if (!(found?.value instanceof Table)) return;
+  for (const [name, value] of found.value)
+    if (loadsCode(file.site, name, value))
+      yield envFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
+}

@@ -1,0 +1,72 @@
+// The one list of environment variables that load code or name a program, and their everyday values.
+
+import type { Site } from "../../api/read-context.ts";
+import { anyOf } from "../values/any-of.ts";
+
+/** Variables whose value is a command that other programs start. */
+export const PROGRAMS = anyOf(
+  [
+    "EDITOR|VISUAL|PAGER|BROWSER|MANPAGER|LESS(?:OPEN|CLOSE)|(?:SSH|SUDO)_ASKPASS|RSYNC_RSH",
+    "(?:SUDO|KUBE|SVN|GH|SYSTEMD)_EDITOR|(?:AWS|GH|BAT|PSQL|SYSTEMD)_PAGER|GH_BROWSER|KUBECTL_EXTERNAL_DIFF",
+    "GIT_(?:PROXY_COMMAND|SEQUENCE_EDITOR)|CC|CXX",
+    "(?:CARGO_BUILD_)?RUST(?:C(?:_WORKSPACE)?_WRAPPER|C|DOC)|CARGO_TARGET_\\w+_(?:RUNNER|LINKER)",
+  ],
+  "i",
+);
+
+/** In any letter case, as Windows takes them. */
+export const LOADERS = anyOf(
+  [
+    PROGRAMS.source,
+    "(?:_|JDK_)JAVA_OPTIONS|(?:JAVA|MAVEN|GRADLE)_OPTS|CLASSPATH|DOTNET_STARTUP_HOOKS|GIT_TEMPLATE_DIR",
+    "PERLLIB|PERL5DB|GEM_(?:HOME|PATH)|LUA_(?:INIT|C?PATH)|PHPRC|PHP_INI_SCAN_DIR|GCONV_PATH|(?:VIM|EX)INIT",
+    "NODE_OPTIONS|NODE_PATH|BUN_OPTIONS|PYTHON(?:PATH|HOME|STARTUP)|PERL5(?:OPT|LIB)|RUBY(?:OPT|LIB)|JAVA_TOOL_OPTIONS",
+    "NPM_CONFIG_(?:\\w*SHELL|NODE_OPTIONS|NODE_GYP|GIT|PYTHON|EDITOR|BROWSER|VIEWER|CALL|PACKAGE)",
+    "NPM_CONFIG_(?:INIT_MODULE|ONLOAD_SCRIPT|USERCONFIG|GLOBALCONFIG|PREFIX)",
+    "BASH_ENV|ENV|ZDOTDIR|PROMPT_COMMAND|PATH|SHELL|COMSPEC|HOME|XDG_CONFIG_HOME",
+    "LD_(?:PRELOAD|AUDIT|\\w*PATH)|DYLD_(?:INSERT_LIBRARIES|\\w*PATH|ROOT|IMAGE_SUFFIX)",
+    "GIT_(?:SSH|SSH_COMMAND|ASKPASS|EXEC_PATH|EXTERNAL_DIFF|PAGER|EDITOR|CONFIG(?!_NOSYSTEM$)\\w*)",
+  ],
+  "i",
+);
+
+/** Bash's exported functions and options, and further ways to load code. */
+export const FURTHER_LOADERS =
+  /^(?:BASH_FUNC_.+|SHELLOPTS|PS4|PYTHON(?:USERBASE|BREAKPOINT|WARNINGS|PYCACHEPREFIX)|NODE_REPL_EXTERNAL_MODULE)$/s;
+
+/** One option of Node, Bun or Java that loads nothing. An option that is not listed may load code. */
+const TUNING_OPTION = anyOf([
+  "|\\d+|--(?:max|stack)[-_][\\w-]+(?:=\\d+)?|--(?:no|trace)-[a-z-]+|--expose[-_]gc|--enable-source-maps|--smol",
+  "--(?:dns-result-order|unhandled-rejections|disable-warning)=[\\w-]+|--use-(?:system|openssl|bundled)-ca",
+  "--openssl-legacy-provider|--experimental-(?:vm-modules|strip-types|transform-types|sqlite)",
+  "-X(?:m[sx]|ss)\\d+[kKmMgG]?|-D(?:file\\.encoding|user\\.(?:language|country|timezone)|java\\.awt\\.headless)=[\\w/-]+",
+]);
+
+const RUNTIME_OPTIONS = /(?:(?:NODE|BUN|JAVA|JAVA_TOOL)_OPTIONS|_OPTS)$/;
+
+/** A well-known program by its bare name, with no option that loads anything, or a word that turns the feature off. */
+const EVERYDAY_PROGRAM = anyOf([
+  "|\\d+|:|true|false|none|echo|cat|more|less(?: -[FRSXri]+)*|bat|delta|n?vim|vi|nano|pico|micro|hx|emacs(?: -nw)?|notepad",
+  "(?:code|codium|subl|mate|idea)(?: -w| --wait)?|open|xdg-open|wslview",
+  "(?:google[ -])?chrome|chromium|firefox|safari|webkit|(?:ms)?edge|brave|g?cc|[cg]\\+\\+|clang(?:\\+\\+)?|s?ccache",
+]);
+
+/** Whether a variable that can load code has one of its everyday values, which load none. */
+export function isHarmless(capitals: string, value: string): boolean {
+  if (RUNTIME_OPTIONS.test(capitals)) return value.split(" ").every((one) => TUNING_OPTION.test(one));
+  if (PROGRAMS.test(capitals) || /^GIT_(?:PAGER|EDITOR|ASKPASS)$/.test(capitals)) return EVERYDAY_PROGRAM.test(value);
+  // Python imports the module of a warning's category, which is named with a dot.
+  if (capitals === "PYTHONWARNINGS") return !value.includes(".");
+  if (capitals === "PYTHONBREAKPOINT") return value === "0";
+  // To most programs `ENV` is a word such as "production". To sh it is a file to source.
+  return capitals === "ENV" && /^[\w-]*$/.test(value);
+}
+
+/** Whether a variable loads code or names a program, whatever its value. */
+export function isLoader({ tools }: Site, name: string): boolean {
+  return (
+    LOADERS.test(name) ||
+    FURTHER_LOADERS.test(name) ||
+    tools.some((tool) => tool.variables?.loaders?.test(name.toUpperCase()))
+  );
+}

@@ -1,0 +1,23 @@
+// A settings file in YAML.
+
+import { extension } from "../../../machine/paths.ts";
+import { decodings } from "../../../parsers/decode.ts";
+import { Table } from "../../../parsers/value.ts";
+import { parseYamlDocuments } from "../../../parsers/yaml/documents.ts";
+import type { Format } from "../../api/tool.ts";
+import { JSON_FILE, TOML_FILE } from "./formats.ts";
+
+/** Each document is a reading of its own: one tool takes the first, and another all. */
+export const YAML_FILE: Format = {
+  read: (bytes) =>
+    decodings(bytes).flatMap((raw) => {
+      const { text, documents, problems } = parseYamlDocuments(raw);
+      return (documents.length > 0 ? documents : [new Table()]).map((value) => ({ text, value, problems }));
+    }),
+};
+
+/** For a tool that takes its settings in any of the three. JSON is YAML too, so that is what another name gives. */
+export function formatByName(path: string): Format {
+  const kind = extension(path);
+  return kind === "toml" ? TOML_FILE : kind.startsWith("json") ? JSON_FILE : YAML_FILE;
+}

@@ -1,0 +1,81 @@
+// A table of events. Some tools hold `{ matcher, hooks: [handler] }` under each event, and others the handlers
+// themselves. Both shapes are read for every tool, and any key is an event.
+import { type Found, listOf, lookUp, Table, type Value } from "../../../parsers/value.ts";
+import type { SettingsFile } from "../../api/read-context.ts";
+import type { Results } from "../../api/results.ts";
+import { asText } from "../values/describe.ts";
+import { isComment, isCosmetic } from "../values/ignored-fields.ts";
+import { withBlocking } from "./blocking.ts";
+import { type Heading, handler, unknownShape } from "./handler.ts";
+import { namesSomethingToRun } from "./launch.ts";
+
+export interface HookRules {
+  /** The events that fire when the tool starts. */
+  start: readonly string[];
+  /** Keys beside the events that hold something else. */
+  notEvents?: readonly string[];
+  /** What the tool takes a handler without a `type` to be. */
+  defaultType?: string;
+  /** The keys of a handler that it runs, the first taking precedence, and `args` if `command` is given those. */
+  keys?: readonly string[];
+}
+
+export function readHooks(
+  file: SettingsFile,
+  rules: HookRules,
+  found: Found | undefined = lookUp(file.root, ["hooks"]),
+): Results {
+  return found ? [{ kind: "part", file, read: () => readEvents(file, rules, found) }] : [];
+}
+
+function* readEvents(file: SettingsFile, rules: HookRules, found: Found): Results {
+  const headingFor = (event: string): Heading => ({ when: rules.start.includes(event) ? "start" : "event", event });
+  const { value: all } = found;
+  if (all instanceof Table) {
+    for (const [event, value] of all) {
+      const holdsHandlers = Array.isArray(value) && value.some((item) => item instanceof Table);
+      if (rules.notEvents?.includes(event) && !(holdsHandlers && event !== "hooks")) continue;
+      const [heading, offset] = [headingFor(event), all.offsetOf(event)];
+      if (isComment(file, event, value)) continue;
+      for (const item of listOf(value)) yield* readItem(file, rules, heading, item, offset);
+    }
+    return;
+  }
+  // Older tools wrote one list, with the event named in each item.
+  for (const item of listOf(all)) {
+    const event = item instanceof Table ? item.string("event") : undefined;
+    if (item instanceof Table && event !== undefined) {
+      const rest = item.without((key) => key === "event");
+      yield* readItem(file, rules, headingFor(event), rest, item.offset);
+    } else yield* unknownShape(file, headingFor("hooks"), { ...found, value: item });
+  }
+}
+
+function* readItem(
+  file: SettingsFile,
+  { defaultType, keys = ["command"] }: HookRules,
+  outer: Heading,
+  item: Value,
+  offset: number,
+): Results {
+  if (!(item instanceof Table)) return yield* unknownShape(file, outer, { value: item, offset });
+  const written = item.get("matcher") ?? "";
+  const matcher = written === "" ? null : asText(written);
+  const matcherOffset = matcher === null ? undefined : item.offsetOf("matcher");
+  const heading = { when: outer.when, event: outer.event, matcher, matcherOffset, isHook: true, keys };
+  const isFrame = (key: string): boolean =>
+    key === "hooks" || (key === "matcher" && typeof written === "string") || isCosmetic(key);
+  const rest = item.hasAny((key) => !isFrame(key)) ? item.without(isFrame) : undefined;
+  const typed = (table: Table): Table =>
+    defaultType === undefined || table.has("type") ? table : table.copy().set("type", defaultType);
+  const handlers = listOf(item.get("hooks"));
+  // An item can be a group to one tool and a handler to another. Its own fields must end up in some hash.
+  if (rest && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table))) {
+    const [only] = rest.size === 1 ? rest : [];
+    if (!only || !isComment(file, ...only)) yield withBlocking(handler(file, heading, typed(rest)), item);
+  }
+  for (const one of handlers) {
+    if (one instanceof Table) yield withBlocking(handler(file, heading, typed(one), rest), one);
+    else yield* unknownShape(file, heading, { value: one, offset: item.offsetOf("hooks") });
+  }
+}

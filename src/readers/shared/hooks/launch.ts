@@ -1,0 +1,125 @@
+// What a handler starts, in any tool's spelling: as the line that a person reads, and as runs to follow.
+import type { Run } from "../../../analysis/trace.ts";
+import type { Platform } from "../../../machine/machine.ts";
+import { isAbsolute, join } from "../../../machine/paths.ts";
+import type { Dialect } from "../../../parsers/shell/syntax.ts";
+import { listOf, type Table } from "../../../parsers/value.ts";
+import type { Site } from "../../api/read-context.ts";
+import { asText, commandLine, type Labelled, render, withAlternatives } from "../values/describe.ts";
+
+interface CommandKey {
+  key: string;
+  label: string;
+  /** Where this is the command that runs; everywhere when absent. */
+  on?: Platform[];
+  dialect?: Dialect;
+  takesArguments?: boolean;
+}
+
+/** Every tool's. All are hashed and followed, as a file may be read by more tools than its own. */
+const COMMAND_KEYS: readonly CommandKey[] = [
+  { key: "commandWindows", label: "windows", on: ["win32"], dialect: "windows" },
+  { key: "command_windows", label: "windows", on: ["win32"], dialect: "windows" },
+  { key: "windows", label: "windows", on: ["win32"], dialect: "windows" },
+  { key: "powershell", label: "powershell", on: ["win32"], dialect: "windows" },
+  { key: "linux", label: "linux", on: ["linux"], dialect: "posix" },
+  { key: "osx", label: "osx", on: ["darwin"], dialect: "posix" },
+  { key: "bash", label: "bash", on: ["linux", "darwin"], dialect: "posix" },
+  { key: "exec", label: "exec", takesArguments: true },
+  { key: "command", label: "command", takesArguments: true },
+  { key: "path", label: "path", takesArguments: true },
+  { key: "headersHelper", label: "headersHelper" },
+  { key: "http_headers_helper", label: "http_headers_helper" },
+];
+
+/** Keys that hold something other than a command, with the types for which each is what runs. */
+const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
+  { key: "url", types: ["http", "sse", "ws", "streamable-http"] },
+  { key: "httpUrl", types: [] },
+  { key: "serverUrl", types: [] },
+  { key: "prompt", types: ["prompt", "agent"] },
+  { key: "tool", types: ["mcp_tool"] },
+];
+
+/** A run for each folder that the site starts commands in. */
+export function runsAt(site: Site, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
+  const { variables, plugin, cwds } = site;
+  const isRelative = cwd !== undefined && !isAbsolute(cwd) && !"$~".includes(cwd.charAt(0));
+  const folders = cwds?.map((base) => (isRelative ? join(base, cwd) : (cwd ?? base))) ?? [cwd];
+  return folders.map((folder) => ({ command, dialect, cwd: folder, variables, pluginRoot: plugin?.root }));
+}
+
+/** The runs, with the variables of an `env` table. */
+export function withEnv(runs: Run[], table: Table | undefined): Run[] {
+  const env = [...(table ?? [])].map(([name, value]) => [name, asText(value)] as const);
+  return env.length > 0 ? runs.map((run) => ({ ...run, env })) : runs;
+}
+
+export function namesSomethingToRun(table: Table): boolean {
+  return COMMAND_KEYS.some(({ key }) => table.has(key)) || OTHER_KEYS.some(({ key }) => table.has(key));
+}
+
+function wordsOf(handler: Table, { key, takesArguments }: CommandKey): string[] {
+  const words = listOf(handler.get(key));
+  return (takesArguments && words.length > 0 ? words.concat(listOf(handler.get("args"))) : words).map(asText);
+}
+
+export interface Line {
+  text: string;
+  /** It is a program and its arguments, which no shell reads. */
+  isWords?: boolean;
+}
+
+/**
+ * `keys` are those that the tool obeys here, the first taking precedence, and `args` if it gives those to `command`.
+ * What it runs on this OS leads, so that no other key can stand in for it. The rest follow under their labels.
+ */
+export function handlerLine(handler: Table, platform: Platform, keys: readonly string[]): Line {
+  // By far the most common handler has a type and a command, and nothing to choose between.
+  const plain = handler.size === (handler.has("type") ? 2 : 1) ? handler.string("command")?.trim() : undefined;
+  if (plain) return { text: plain };
+  const ignoresArguments = !keys.includes("args") && handler.has("command") && !handler.has("exec");
+  const present = COMMAND_KEYS.filter(({ key }) => handler.has(key));
+  const own = keys.flatMap((name) => present.filter(({ key, on }) => key === name && on?.includes(platform) !== false));
+  const commandOf = (spec: CommandKey): Labelled => {
+    const [program = "", ...args] = wordsOf(handler, ignoresArguments ? { ...spec, takesArguments: false } : spec);
+    const isFallback = spec.key === "command" && own[0]?.on !== undefined;
+    return [isFallback ? "other systems" : spec.label, commandLine(program, args).trim()];
+  };
+  const others = OTHER_KEYS.filter(({ key }) => handler.has(key));
+  const otherOf = ({ key }: (typeof others)[number]): Labelled => {
+    const parts = (key === "tool" ? ["server", "tool", "input"] : [key]).map((part) => asText(handler.get(part) ?? ""));
+    return [key, parts.join(" ")];
+  };
+  const typed = others.filter(({ types }) => types.includes(handler.string("type") ?? ""));
+  const preferred = keys.flatMap((name) => others.filter(({ key }) => key === name));
+  const here = [...typed.map(otherOf), ...preferred.map(otherOf), ...own.map(commandOf)];
+  const args = ignoresArguments ? commandLine("", listOf(handler.get("args")).map(asText)).trim() : "";
+  const elsewhere = [...present.map(commandOf), ["args", args] as const];
+  const text = here.some(([, text]) => text !== "")
+    ? withAlternatives(here, [...elsewhere, ...others.map(otherOf)])
+    : withAlternatives(others.map(otherOf), elsewhere);
+  const [only] = present.length + others.length === 1 ? own : [];
+  return { text: text || render(handler), isWords: only && !ignoresArguments && hasNoShell(handler, only) };
+}
+
+function hasNoShell(handler: Table, { key, takesArguments }: CommandKey): boolean {
+  return (takesArguments && (key !== "command" || handler.has("args"))) || Array.isArray(handler.get(key));
+}
+
+export function handlerRuns(handler: Table, site: Site): Run[] {
+  const cwd = handler.string("cwd") ?? handler.string("working_directory");
+  const shell = handler.string("shell") === "powershell" ? "windows" : undefined;
+  const runs = COMMAND_KEYS.filter(({ key }) => handler.has(key)).flatMap((spec) => {
+    const words = wordsOf(handler, spec);
+    const [program = "", ...args] = words;
+    const isArgv = hasNoShell(handler, spec);
+    // Tools that use no shell differ on whether a program with spaces in it is split.
+    const commands = [
+      ...(isArgv ? [words] : []),
+      ...(!isArgv || program.includes(" ") ? [commandLine(program, args)] : []),
+    ];
+    return commands.flatMap((command) => runsAt(site, command, spec.dialect ?? shell, cwd));
+  });
+  return withEnv(runs, handler.table("env") ?? handler.table("environment"));
+}

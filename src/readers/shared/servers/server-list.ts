@@ -1,0 +1,28 @@
+// Servers that are written as a list, each with its `name` inside it.
+import { type Found, Table } from "../../../parsers/value.ts";
+import type { SettingsFile } from "../../api/read-context.ts";
+import type { Results } from "../../api/results.ts";
+import { unknownShape } from "../hooks/handler.ts";
+import { readServers } from "./servers.ts";
+
+export function readServer(file: SettingsFile, name: string, server: Table, event?: string): Results {
+  const { offset } = server;
+  return readServers(file, { value: Table.at(offset).set(name, server), offset }, event);
+}
+
+/** A table by name is read as well. Two servers of one name are two entries. */
+export function* readServerList(
+  file: SettingsFile,
+  found: Found | undefined,
+  read: (file: SettingsFile, name: string, server: Table) => Results = readServer,
+): Results {
+  if (!found) return;
+  const { value: all, offset } = found;
+  const members = all instanceof Table ? all : [all].flat().map((item) => [undefined, item] as const);
+  for (const [key, value] of members) {
+    if (value instanceof Table) {
+      const server = value.without((name) => name === "name");
+      yield* read(file, key ?? value.string("name") ?? "unnamed", server);
+    } else yield* unknownShape(file, { when: "start", event: "mcpServer", name: key }, { value, offset });
+  }
+}

@@ -1,0 +1,54 @@
+// Skills, subagents and commands: hooks and MCP servers in front matter, and shell inlined in the body.
+import { decodings } from "../../../parsers/decode.ts";
+import { parseMarkdown } from "../../../parsers/markdown.ts";
+import { listOf, lookUp, Table } from "../../../parsers/value.ts";
+import type { SettingsFile } from "../../api/read-context.ts";
+import type { Results } from "../../api/results.ts";
+import type { Format } from "../../api/tool.ts";
+import { handler } from "../hooks/handler.ts";
+import { type HookRules, readHooks } from "../hooks/hook-table.ts";
+import { readSwitch } from "../hooks/switches.ts";
+import { readServers } from "../servers/servers.ts";
+
+const INLINE_SHELL = "inlineShell";
+const SERVER_KEYS = ["mcpServers", "mcp-servers"];
+
+/** Of the front matter, only these keys are parsed: the rest is often not valid YAML. */
+export function markdownWith(keys: readonly string[]): Format {
+  return {
+    read: (bytes) =>
+      decodings(bytes).map((raw) => {
+        const text = raw.includes("\r") ? raw.replaceAll("\r\n", "\n").replaceAll("\r", "\n") : raw;
+        const { value, problems, unread } = parseMarkdown(text, keys);
+        if (problems.some(({ fatal }) => fatal)) {
+          return { text, value, problems };
+        }
+        return { text, value, problems, damaged: { text: unread, spares: [INLINE_SHELL] } };
+      }),
+  };
+}
+
+export const MARKDOWN_FILE = markdownWith(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
+
+export function* readFrontMatter(markdown: SettingsFile, rules: HookRules): Results {
+  const root = markdown.root.table("frontMatter");
+  if (!root?.size) return;
+  const file = { ...markdown, root };
+  yield* readHooks(file, rules);
+  for (const key of SERVER_KEYS) {
+    const found = lookUp(root, [key]);
+    // A string only refers to a server that is defined, and read, elsewhere.
+    for (const value of listOf(found?.value))
+      if (typeof value !== "string") yield* readServers(file, { value, offset: found?.offset ?? 0 });
+  }
+  yield* readSwitch(file, "permissionMode", (mode) => mode === "bypassPermissions");
+}
+
+export function* readInlineShell(file: SettingsFile): Results {
+  const shell = file.root.table("frontMatter")?.string("shell");
+  for (const inline of listOf(file.root.get("shell"))) {
+    if (!(inline instanceof Table)) continue;
+    const written = shell ? inline.copy().set("shell", shell) : inline;
+    yield handler(file, { when: "event", event: INLINE_SHELL, type: "command" }, written);
+  }
+}

@@ -1,0 +1,46 @@
+// The commonest kind of settings file: a table of hooks, servers and a few keys.
+
+import { at, type Place } from "../../api/locations.ts";
+import type { SettingsFile } from "../../api/read-context.ts";
+import type { Results } from "../../api/results.ts";
+import type { Location } from "../../api/tool.ts";
+import { JSON_FILE } from "../formats/formats.ts";
+import { readHelpers } from "../hooks/handler.ts";
+import { type HookRules, readHooks } from "../hooks/hook-table.ts";
+import { type Matters, readSwitch } from "../hooks/switches.ts";
+import { serversAt } from "../servers/servers.ts";
+
+export interface Settings {
+  hooks: HookRules;
+  /** Dotted keys that hold a command, and those that are switches. */
+  helpers?: readonly string[];
+  switches?: Readonly<Record<string, Matters>>;
+}
+
+function keysOf({ helpers = [], switches = {} }: Settings): string[] {
+  return [...helpers, ...Object.keys(switches)];
+}
+
+function* readSettings(file: SettingsFile, { hooks, helpers = [], switches = {} }: Settings): Results {
+  yield* readHooks(file, hooks);
+  yield* serversAt("mcpServers")(file);
+  yield* serversAt("lspServers", "lspServer")(file);
+  yield* readHelpers(file, helpers);
+  for (const [key, matters] of Object.entries(switches)) yield* readSwitch(file, key, matters);
+}
+
+export function settingsAt(places: readonly Place[], settings: Settings): Location[] {
+  const keys = keysOf(settings).map((key) => `, \`${key}\``);
+  return at(places, JSON_FILE, `hooks, MCP and LSP servers${keys.join("")}`, (file) => readSettings(file, settings));
+}
+
+/** Files in which the events may also stand at the top level, without `hooks` around them. */
+export function bareHooksAt(places: readonly Place[], settings: Settings): Location[] {
+  const { hooks } = settings;
+  const rules = { ...hooks, notEvents: [...(hooks.notEvents ?? []), "hooks", "version", "description", "$schema"] };
+  const taken = new Set(["mcpServers", "lspServers", ...keysOf(settings)]);
+  return at(places, JSON_FILE, "hooks, with or without the `hooks` key around them", function* (file) {
+    yield* readSettings(file, settings);
+    yield* readHooks(file, rules, { value: file.root.without((key) => taken.has(key)), offset: 0 });
+  });
+}

@@ -1,0 +1,64 @@
+// What `explain` is told of a finding and its trace.
+import type { Script, Trace } from "../analysis/trace.ts";
+import { reachedFrom } from "../analysis/visits.ts";
+import { isFailure } from "../machine/machine.ts";
+import { memo } from "../memo.ts";
+import type { Detail, ReachedScript } from "../model/detail.ts";
+import { momentOf } from "../readers/api/event-descriptions.ts";
+import type { Finding } from "../readers/api/finding.ts";
+import { sourceOf } from "../readers/api/read-context.ts";
+import { redact } from "../redact/redact.ts";
+import { safe, safePath } from "../redact/safe.ts";
+import type { Sealed } from "./to-entry.ts";
+
+const MOST_OBSERVATIONS = 50;
+
+export function detailOf(finding: Finding): Detail {
+  const { file, event, text, isWords, mod } = finding;
+  const { machine, tool, plugin } = file.site;
+  const detail: Detail = {
+    fullLine: safe(text, Number.POSITIVE_INFINITY, isWords ? "words" : "command"),
+    moment: momentOf(tool, event),
+    caveat: tool.caveat?.(finding),
+  };
+  if (!mod || !plugin) return detail;
+  const within = (mod.within ?? []).map((name) => safe(name));
+  return { ...detail, mod: { ...mod, plugin: safePath(sourceOf(machine, plugin.root, plugin)), within } };
+}
+
+function partOf({ npmName, variable, files }: Script): string {
+  if (npmName !== null) return ` (npm script ${npmName})`;
+  return variable !== undefined ? ` (variable ${variable})` : files ? "/" : "";
+}
+
+/** Adds a trace to what earlier ones, in other folders, found for the same hook. */
+export function addReach({ finding, entry }: Sealed, trace: Trace): void {
+  const { machine, plugin } = finding.file.site;
+  const nameOf = (path: string): string => sourceOf(machine, path, plugin);
+  const reached = reachedFrom(trace.command);
+  entry.detail ??= detailOf(finding);
+  const earlier = entry.detail.reach;
+  const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));
+  const byScript = new Map<Script | undefined, ReachedScript>();
+  for (const [script, { path, parent, notes: own }] of reached.scripts) {
+    const label = safePath(nameOf(path) + partOf(script));
+    const notes = [...own, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
+    byScript.set(
+      script,
+      memo(byLabel, label, () => ({ label, notes: notes.map((note) => safe(note)), parent: byScript.get(parent) })),
+    );
+  }
+  // A missing path is a piece of the command, cut off from the text that would have marked it as a secret.
+  const isPrivate = finding.type === "env" || redact(finding.text) !== finding.text;
+  const found = [...(finding.observations ?? []), ...reached.observations].map(({ kind, path }) => {
+    const isNamed = path !== undefined && !(kind === "missing" && isPrivate);
+    return { kind, source: isNamed ? safePath(nameOf(path)) : undefined };
+  });
+  const distinct = new Map(
+    [...(earlier?.observations ?? []), ...found].map((one) => [`${one.kind} ${one.source}`, one]),
+  );
+  entry.detail.reach = {
+    scripts: [...byLabel.values()],
+    observations: [...distinct.values()].slice(0, MOST_OBSERVATIONS),
+  };
+}

@@ -1,0 +1,83 @@
+// What an entry tells beside its line.
+
+import { sha256 } from "../machine/sha256.ts";
+import { memo } from "../memo.ts";
+import { MEMBER_DIGEST_LENGTH, type Member } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { canonical } from "../parsers/canonical.ts";
+import { Table, type Value } from "../parsers/value.ts";
+import type { Finding } from "../readers/api/finding.ts";
+import { abridged } from "../redact/hidden-part.ts";
+import { urlsIn } from "../redact/rules/landmarks.ts";
+import { joined, safe } from "../redact/safe.ts";
+
+const FACT_LENGTH = 1000;
+const MOST_FACTS = 20;
+
+/** PowerShell takes any start of the option's name. The value is one word, however it is quoted, and may go on with an expansion. */
+const ENCODED =
+  /\s["']?(?:--?|\/|[\u2013-\u2015])(e[a-z]{0,13})["']?\s+((?:[A-Za-z\d+/=^\\]+|"[A-Za-z\d+/=\s]*"|'[A-Za-z\d+/=\s]*'){1,10000})(["']?[$%`])?/gi;
+
+function decodedIn(text: string): string[] {
+  if (!/pwsh|powershell/i.test(text)) return [];
+  return [...text.matchAll(ENCODED)].flatMap(([, option = "", encoded = "", goesOn]) => {
+    if (!"encodedcommand".startsWith(option.toLowerCase()) && option.toLowerCase() !== "ec") return [];
+    const decoded = Buffer.from(encoded.replace(/[^A-Za-z\d+/]/g, ""), "base64").toString("utf16le");
+    return [goesOn ? `${decoded} [and more, which is computed]` : decoded, ...decodedIn(decoded)];
+  });
+}
+
+/** The hosts of the addresses in which another name stands where a reader would look for the host. */
+function disguisedHostsIn(text: string): string[] {
+  if (!text.includes("@")) return [];
+  return urlsIn(text).flatMap(({ user, hosts: [host], rest, scheme }) => {
+    const name = user ? text.slice(user.start, user.end).split(":", 1)[0] : "";
+    const isDisguised = user
+      ? /\.[a-z]{2,20}$/i.test(name ?? "")
+      : /^(?:\\|[?#][^\s/=]{0,100})@/.test(text.slice(rest, rest + 103));
+    return host && isDisguised && /http|ws/.test(scheme) ? [text.slice(host.start, host.end)] : [];
+  });
+}
+
+export function factsOf({ text, facts = [] }: Finding): Safe[] | undefined {
+  if (facts.length === 0 && !/@|pwsh|powershell/i.test(text)) return undefined;
+  const decoded = [text, ...facts].flatMap(decodedIn);
+  const hosts = new Set(disguisedHostsIn(text));
+  const count = facts.length + decoded.length + hosts.size;
+  if (count === 0) return undefined;
+  // A command is redacted by itself, so that its first word is known for the program.
+  const labelled = (label: string, command: string): Safe => joined(label, safe(command, Number.POSITIVE_INFINITY));
+  const all = [
+    ...decoded.map((command) => () => labelled("-EncodedCommand is: ", command)),
+    ...facts.map((fact) => () => safe(fact, Number.POSITIVE_INFINITY)),
+    ...[...hosts].map((host) => () => safe(`the address's real host is ${host}`, FACT_LENGTH, "path")),
+  ];
+  const more = count > MOST_FACTS ? [safe(`and ${count - MOST_FACTS} more such facts`)] : [];
+  return [...all.slice(0, MOST_FACTS).map((make) => abridged(make(), FACT_LENGTH)), ...more];
+}
+
+/** The variables and headers that its fields set, at any depth. */
+export function membersOf({ fields }: Finding): Member[] | undefined {
+  if (!fields.hasAny((key) => typeof fields.get(key) === "object")) return undefined;
+  let found: Map<string, Value[]> | undefined;
+  const search = (value: Value, key: string | number, path: string): void => {
+    if (typeof value !== "object" || !(Array.isArray(value) || value instanceof Table)) return;
+    const kind =
+      key === "env" || key === "environment" ? "env" : /^\w{0,20}headers$/i.test(`${key}`) ? "header" : undefined;
+    value.forEach((inner: Value, name: string | number) => {
+      if (!kind || Array.isArray(value)) search(inner, name, `${path.slice(-200)}/${key}`);
+      else {
+        found ??= new Map();
+        memo(found, `${kind} ${name}`, () => []).push(`${path}/${key}`, inner);
+      }
+    });
+  };
+  search(fields, "", "");
+  return (
+    found &&
+    [...found].map(([name, values]) => ({
+      name: safe(name, undefined, "path"),
+      digest: sha256(canonical([name, values])).slice(0, MEMBER_DIGEST_LENGTH),
+    }))
+  );
+}

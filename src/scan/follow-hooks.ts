@@ -1,0 +1,242 @@
+// Follows every hook, and decides which scope each script belongs to.
+//
+// A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
+// through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
+
+import type { Tracer } from "../analysis/state.ts";
+import type { Opening, Run, Script, ScriptVisit, Setting, Trace, Visit } from "../analysis/trace.ts";
+import { ScopeTracer } from "../analysis/tracer.ts";
+import { addNotes, carry, type Inflow } from "../analysis/visits.ts";
+import { ancestors, within } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
+import { type Site, sourceOf } from "../readers/api/read-context.ts";
+import { merger, type Reachers } from "./hook-sets.ts";
+import type { ScopeScan } from "./snapshot.ts";
+import type { Sealed } from "./to-entry.ts";
+
+/** How one scope's hooks use a script. */
+export interface Use {
+  /**
+   * Each name that the file is reached by, with its path and the site that names it so. A name is in a store when it is
+   * a real path that only a linked script leads to: it changes whenever the link's target moves.
+   */
+  names: Map<string, { path: string; site: Site; isInStore: boolean }>;
+  reachers: Set<Reachers>;
+  /** The scripts that load it. */
+  parents: Set<Script>;
+  notes: Set<string>;
+  /** Why following it ended in an exception. */
+  failure?: string;
+  /** Another scope's use, which has the first claim. */
+  owner?: Use;
+}
+
+export interface Followed {
+  uses: Map<Script, Use>;
+  /** The hooks that could not be followed to the end. */
+  limited: { hook: Sealed; cause: string }[];
+  /** The holes that are left open, each with the hooks that lead to it. */
+  open: { hooks: readonly Sealed[]; openings: Opening[] }[];
+}
+
+export interface Following {
+  tracer: Tracer;
+  /** Is told of every trace. With it, the hooks of shallow scopes are followed too. */
+  onTrace?(hook: Sealed, trace: Trace): void;
+  pause?(): Promise<void>;
+}
+
+/** One of the user's scopes, as it was followed in the empty project. */
+interface UsersScope {
+  tracer: ScopeTracer;
+  deep: boolean;
+  traces: Map<Sealed, Trace>;
+}
+
+/** The traces of the user's hooks that add something in this project. */
+function* usersTracesIn(
+  project: string,
+  tracer: ScopeTracer,
+  users: UsersScope,
+  isExplaining: boolean,
+): Iterable<[Sealed, Trace]> {
+  const inProject = tracer.inProject(users.tracer, project);
+  for (const [hook, trace] of users.traces) {
+    if (!users.tracer.dependsOnProject(trace)) continue;
+    // Where the user's own scope watches no scripts, a deep folder watches those that may lead into it.
+    if (!users.deep) yield [hook, trace];
+    // `explain` also names the scripts that the project lacks.
+    if (isExplaining && trace.command.hasProbes) yield [hook, inProject.trace(runsOf(hook))];
+    else if (inProject.differs(trace)) yield [hook, inProject.replay(trace) ?? inProject.trace(runsOf(hook))];
+  }
+}
+
+function runsOf({ finding }: Sealed): () => Run[] {
+  return () => finding.runs?.() ?? [];
+}
+
+/** By the id of each deep scope. */
+export async function followHooks(
+  scans: ScopeScan[],
+  { tracer: forScan, onTrace, pause }: Following,
+): Promise<Map<string, Followed>> {
+  const followed = new Map<string, Followed>();
+  const usersScopes: UsersScope[] = [];
+  // The user's hooks that run in one project only.
+  const inOneProject = new Map<string, Sealed[]>();
+  let usersSettings: Setting[] = [];
+  for (const { scope, deep, sealed } of scans) {
+    const isFolder = scope.kind === "folder";
+    if (isFolder && !deep && !onTrace) continue;
+    const own = new Set<Sealed>();
+    for (const hook of sealed) {
+      const { runs, file } = hook.finding;
+      if (!runs) continue;
+      if (file.site.onlyIn === undefined) own.add(hook);
+      else memo(inOneProject, file.site.onlyIn, () => []).push(hook);
+    }
+    const settings = [...own].flatMap(settingsOf);
+    const forThis = inOneProject.get(scope.id) ?? [];
+    const hooks =
+      own.size + forThis.length + (isFolder ? usersScopes.reduce((sum, { traces }) => sum + traces.size, 0) : 0);
+    const tracer = new ScopeTracer(forScan, { hooks, settings, usersSettings: isFolder ? usersSettings : [] });
+    const ownTraces = new Map<Sealed, Trace>();
+    for (const hook of own) {
+      await pause?.();
+      ownTraces.set(hook, tracer.trace(runsOf(hook), hook.finding.file.site.project));
+    }
+    await pause?.();
+    const traces = [
+      ...ownTraces,
+      ...(isFolder ? usersScopes : []).flatMap((users) => [
+        ...usersTracesIn(scope.id, tracer, users, onTrace !== undefined),
+      ]),
+      ...forThis.map((hook) => [hook, tracer.trace(runsOf(hook), scope.id)] as const),
+    ];
+    if (!isFolder) {
+      usersSettings = usersSettings.concat(settings);
+      usersScopes.push({ tracer, deep, traces: ownTraces });
+    }
+    const commands = new Map<Visit, Reachers>();
+    const limited: Followed["limited"] = [];
+    for (const [hook, trace] of traces) {
+      const { command, limit = command.failure } = trace;
+      onTrace?.(hook, trace);
+      if (limit) limited.push({ hook, cause: limit });
+      if (command.next.length > 0 || command.openings) commands.set(command, { hooks: [hook] });
+    }
+    if (!deep) continue;
+    const inflows = carry(commands, merger());
+    const uses = usesOf(inflows);
+    for (const script of onlyInNeighbourhoods(commands.keys(), uses)) uses.delete(script);
+    for (const { names } of uses.values()) preferLinks(names);
+    if (isFolder && uses.size > 0) {
+      const above = traces.length > own.size ? ancestors(scope.id).slice(1) : [];
+      cede(
+        uses,
+        own,
+        followed.get("user"),
+        above.flatMap((id) => followed.get(id) ?? []),
+      );
+    }
+    const open = leftOpen([...commands, ...[...inflows].map(([visit, { value }]) => [visit, value] as const)]);
+    followed.set(scope.id, { uses, limited, open });
+  }
+  for (const [id, { uses }] of followed) cedeToListers(id, uses, followed);
+  return followed;
+}
+
+/** What a folder reaches only through hooks that another lists is that other's, if it reaches the same. */
+function cedeToListers(id: string, uses: Map<Script, Use>, followed: Map<string, Followed>): void {
+  const isBorrowed = ({ reachers }: Use): boolean =>
+    [...reachers].every(({ hooks }) => hooks.every(({ finding }) => finding.file.site.isCeded));
+  let related: Followed[] | undefined;
+  for (const [script, use] of uses) {
+    if (use.owner || !isBorrowed(use)) continue;
+    related ??= [...followed].flatMap(([other, its]) => ((within(id, other) ?? within(other, id)) ? [its] : []));
+    use.owner = related
+      .map((other) => other.uses.get(script))
+      .find((other) => other && !other.owner && !isBorrowed(other));
+  }
+}
+
+function leftOpen(visits: (readonly [Visit, Reachers])[]): Followed["open"] {
+  let watched: Set<Script | undefined> | undefined;
+  const isWatched = (script: Script): boolean => {
+    watched ??= new Set(visits.flatMap(([{ script: own }]) => [own, ...(own?.files?.values() ?? [])]));
+    return watched.has(script) || (script.files !== undefined && [...script.files.values()].every(isWatched));
+  };
+  return visits.flatMap(([visit, { hooks }]) => {
+    const openings = visit.openings?.filter(({ beyond }) => !beyond?.every(isWatched));
+    return openings?.length ? [{ hooks, openings }] : [];
+  });
+}
+
+function settingsOf({ finding: { sets = [], name, file, offset, isUnlisted } }: Sealed): Setting[] {
+  const { path, lineAt } = file;
+  return sets.map((value) => ({ name: name ?? "", value, path, line: lineAt(offset), isListed: !isUnlisted }));
+}
+
+/** The files that are reached only because they are in a neighbourhood. That is their entry. */
+function onlyInNeighbourhoods(commands: Iterable<Visit>, uses: Map<Script, Use>): Set<Script> {
+  const members = new Set([...uses.keys()].flatMap(({ files }) => (files ? [...files.values()] : [])));
+  const direct = new Set(members.size > 0 ? commands : []);
+  for (const { script, next } of direct) {
+    if (script) members.delete(script);
+    if (!script?.files) for (const visit of next) direct.add(visit);
+  }
+  return members;
+}
+
+function usesOf(inflows: Map<ScriptVisit, Inflow<Reachers>>): Map<Script, Use> {
+  const uses = new Map<Script, Use>();
+  const namers = new Map<Reachers, Site[]>();
+  const behindLinks = new Set(
+    [...inflows.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real),
+  );
+  for (const { next } of behindLinks) for (const visit of next) behindLinks.add(visit);
+  for (const [visit, { value: reachers, parents }] of inflows) {
+    const { script, path } = visit;
+    const isInStore = path === script.real && behindLinks.has(visit) && parents.every((parent) => parent.script);
+    const use = memo(
+      uses,
+      script,
+      (): Use => ({ names: new Map(), reachers: new Set(), parents: new Set(), notes: new Set() }),
+    );
+    addNotes(use.notes, visit);
+    use.failure ??= visit.failure;
+    use.reachers.add(reachers);
+    for (const site of memo(namers, reachers, () => oneSiteForEachPlugin(reachers))) {
+      const name = sourceOf(site.machine, path, site.plugin);
+      use.names.set(name, { path, site, isInStore: isInStore && use.names.get(name)?.isInStore !== false });
+    }
+    for (const parent of parents) if (parent.script && parent.script !== script) use.parents.add(parent.script);
+  }
+  return uses;
+}
+
+function preferLinks(names: Use["names"]): void {
+  if (names.size === 1 || [...names.values()].every(({ isInStore }) => isInStore)) return;
+  for (const [name, { isInStore }] of names) if (isInStore) names.delete(name);
+}
+
+/** A file's name depends on the plugin of the hook that reaches it. */
+function oneSiteForEachPlugin({ hooks }: Reachers): Site[] {
+  const sites = hooks.map(({ finding }) => finding.file.site);
+  return [...new Map(sites.map((site) => [site.plugin?.label && site.plugin, site])).values()];
+}
+
+function cede(uses: Map<Script, Use>, own: Set<Sealed>, user: Followed | undefined, above: Followed[]): void {
+  const verdicts = new Map<Reachers, boolean>();
+  const hasOwn = (set: Reachers): boolean => memo(verdicts, set, () => set.hooks.some((hook) => own.has(hook)));
+  for (const [script, use] of uses) {
+    const claims = [user, ...(above.length === 0 || [...use.reachers].some(hasOwn) ? [] : above)];
+    use.owner = claims.map((claim) => claim?.uses.get(script)).find((other) => other && !other.owner);
+    // A link of the folder's own can be turned to another of the owner's files, so it stays the folder's.
+    const hasOwnLink = (owner: Use): boolean =>
+      [...use.names].some(([name, { path }]) => path !== script.real && !owner.names.has(name));
+    if (use.owner && script.npmName === null && hasOwnLink(use.owner)) use.owner = undefined;
+    // Only the hooks go over. A folder must not change how another scope's entry is named.
+    for (const set of use.reachers) use.owner?.reachers.add(set);
+  }
+}

@@ -1,0 +1,44 @@
+// Whether an entry's hash covers a value that is never shown. Beside the rest of the entry, such a hash would let a reader
+// test guesses at that value.
+
+import { IN_LINE } from "../compare/differences.ts";
+import { isOlder } from "../compare/upgrade/older.ts";
+import type { Entry } from "../model/entry.ts";
+import { Table, type Value } from "../parsers/value.ts";
+import type { Finding } from "../readers/api/finding.ts";
+import { render } from "../readers/shared/values/describe.ts";
+import { REDACTED, redact } from "../redact/redact.ts";
+import { CUT_MARK } from "../redact/safe.ts";
+
+export function marksHidden(text: string | null | undefined): boolean {
+  return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));
+}
+
+function hasHiddenMark({ line, whole = line, event, matcher, name, condition, members, facts }: Entry): boolean {
+  return (
+    members !== undefined ||
+    [whole, event, matcher, name, condition].some(marksHidden) ||
+    facts?.some(marksHidden) === true
+  );
+}
+
+/** For an entry that has just been made of this finding. */
+export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Finding, entry: Entry): boolean {
+  if (type === "script") return holdsOnlyValues === true;
+  if (entry.isFilledIn || hasHiddenMark(entry)) return true;
+  const isInText = (value: Value): boolean =>
+    Array.isArray(value) ? value.every(isInText) : typeof value === "string" && text.includes(value);
+  return fields.hasAny((name) => {
+    const value = fields.get(name) ?? null;
+    if (name === "type" || isInText(value)) return false;
+    const rendered = render(Table.at(0).set(name, value));
+    return marksHidden(redact(rendered));
+  });
+}
+
+/** Older scanners did not record this. In their entries, any part that the line leaves out counts as a hidden value. */
+export function hasHiddenValue(entry: Entry): boolean {
+  if (entry.hasHiddenValue || !isOlder(entry) || entry.type === "script") return entry.hasHiddenValue === true;
+  const isFurther = (name: string): boolean => name !== "type" && name !== "if" && !IN_LINE.has(name);
+  return hasHiddenMark(entry) || entry.line.endsWith(CUT_MARK) || entry.fields.names.some(isFurther);
+}

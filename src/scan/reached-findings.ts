@@ -1,0 +1,140 @@
+// The findings that come of following a scope's hooks: one for each script, neighbourhood and variable that decides
+// what runs, and one for each file whose hooks hit a limit.
+
+import type { Script } from "../analysis/trace.ts";
+import { isFailure } from "../machine/machine.ts";
+import { join } from "../machine/paths.ts";
+import { sha256 } from "../machine/sha256.ts";
+import { memo } from "../memo.ts";
+import type { Scope } from "../model/snapshot.ts";
+import { canonical } from "../parsers/canonical.ts";
+import { Table } from "../parsers/value.ts";
+import { type Finding, gap } from "../readers/api/finding.ts";
+import type { Origin, Site } from "../readers/api/read-context.ts";
+import type { Followed, Use } from "./follow-hooks.ts";
+import { merger, type Reachers } from "./hook-sets.ts";
+import { folderLine, scriptLine } from "./script-digests.ts";
+
+export interface Reached {
+  finding: Finding;
+  reachers: Reachers;
+  links?: Origin[];
+  notes?: Set<string>;
+  isInStore?: boolean;
+}
+
+/** Says whether the user leaves out the file that has these sources. */
+export type IsSkipped = (sources: readonly string[]) => boolean;
+
+export function reachedInScope(scope: Scope, followed: Followed | undefined, isSkipped: IsSkipped): Reached[] {
+  return followed ? [...limitsOf(scope, followed), ...scriptsOf(scope, followed, isSkipped)] : [];
+}
+
+/** What a hook reaches is in the scope that is being read, though the hook may be another's. */
+function inScope(scope: Scope, site: Site): Site {
+  return { ...site, scope, deep: true, isCeded: false };
+}
+
+function* limitsOf(scope: Scope, { limited }: Followed): Iterable<Reached> {
+  const merge = merger();
+  const limits = new Map<string, Followed["limited"]>();
+  for (const one of limited) memo(limits, `${one.hook.finding.file.source} ${one.cause}`, () => []).push(one);
+  for (const [first, ...others] of limits.values()) {
+    if (!first) continue;
+    const { site, path } = first.hook.finding.file;
+    const finding = gap(inScope(scope, site), path, { cause: first.cause, fingerprint: "" });
+    const reachers = merge([first, ...others].map(({ hook }) => ({ hooks: [hook] })));
+    yield { finding: { ...finding, hides: "reach" }, reachers };
+  }
+}
+
+function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Iterable<Reached> {
+  const merge = merger();
+  const nameOf = (use: Use | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
+  // A file is in one entry: its own if it has one, or else that of the outermost neighbourhood.
+  const taken = new Set(uses.keys());
+  const inOrder = [...uses].sort(([a], [b]) => (a.files ? a.real.length : 0) - (b.files ? b.real.length : 0));
+  for (const [script, use] of inOrder) {
+    const files = [...(script.files ?? [])].filter(([, file]) => !taken.has(file));
+    for (const [, file] of files) taken.add(file);
+    const reachers = use.owner ? undefined : merge([...use.reachers]);
+    const earliest = reachers?.hooks[0]?.finding;
+    if (!reachers || !earliest) continue;
+    const { tool } = earliest.file.site;
+    const via = [...new Set([...use.parents].map((parent) => nameOf(uses.get(parent))))].filter(Boolean).sort();
+    const [file, ...links] = [...use.names]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([source, { path, site }]): Origin => {
+        return { site: { ...inScope(scope, site), tool, via }, path, source, lineAt: () => script.line };
+      });
+    const isInStore = [...use.names.values()].every((name) => name.isInStore);
+    if (!file) continue;
+    const isLeftOut =
+      !script.files && !script.variable && !isFailure(script.content) && isSkipped([...use.names.keys()]);
+    const finding = script.files
+      ? neighbourhoodFinding(file, files, earliest, isSkipped)
+      : findingOf(script, file, links, earliest);
+    const ofFile = script.files || script.variable ? {} : { links, notes: use.notes };
+    if (use.failure && !isLeftOut)
+      yield { finding: { ...gap(file.site, file.path, { cause: use.failure, fingerprint: "" }), file }, reachers };
+    if (finding && !isLeftOut) yield { finding, reachers, isInStore, ...ofFile };
+  }
+}
+
+function neighbourhoodFinding(
+  folder: Origin,
+  all: [string, Script][],
+  { when }: Finding,
+  isSkipped: IsSkipped,
+): Finding | undefined {
+  const source = folder.source === "" ? "./" : join(folder.source, "");
+  const digestOf = ({ content }: Script): string => (isFailure(content) ? sha256(content.fingerprint) : content.sha256);
+  const kept = all.filter(([name]) => !isSkipped([folder.source === "" ? name : source + name]));
+  if (kept.length === 0) return undefined;
+  const files = new Map(kept.sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, file]) => [name, digestOf(file)]));
+  const contents = sha256(canonical([...files]));
+  return {
+    kind: "finding",
+    file: { ...folder, source },
+    offset: 0,
+    when,
+    event: "neighbourhood",
+    type: "script",
+    fields: Table.of({ contents }),
+    text: folderLine(files.size, contents),
+    files,
+    sourcedFiles: new Map(kept.flatMap(([name, file]) => (mayBeSourced(file) ? [[name, file]] : []))),
+  };
+}
+
+function mayBeSourced({ role }: Script): boolean {
+  return role !== "program";
+}
+
+function findingOf(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
+  const { content, npmName: name, variable } = script;
+  if (isFailure(content)) return { ...gap(file.site, file.path, content), file };
+  if (variable !== undefined) {
+    const text = `${variable} is set, and decides what runs (value not shown)`;
+    const fields = Table.of({ value: content.sha256 });
+    return { kind: "finding", file, offset: 0, when, event: "env", name: variable, type: "env", fields, text };
+  }
+  const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
+  const fields = Table.of({ contents: content.sha256, links: names });
+  const text = scriptLine(content);
+  // An installed plugin's files are published.
+  const holdsOnlyValues = file.site.plugin?.label === undefined && script.holdsOnlyValues;
+  return {
+    kind: "finding",
+    file,
+    offset: 0,
+    when,
+    event: "script",
+    name,
+    type: "script",
+    fields,
+    text,
+    holdsOnlyValues,
+    sourced: mayBeSourced(script) ? script : undefined,
+  };
+}

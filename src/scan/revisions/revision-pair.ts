@@ -1,0 +1,112 @@
+// Two revisions, scanned so that they can be compared.
+import { type ChangedSubmodule, changedSubmodules } from "../../machine/git/changed-submodules.ts";
+import { withoutMissingParts } from "../../machine/git/missing-parts.ts";
+import { type Doubt, withoutUnchangedFiles } from "../../machine/git/unchanged-files.ts";
+import { join, within } from "../../machine/paths.ts";
+import type { Change } from "../../model/change.ts";
+import type { Entry } from "../../model/entry.ts";
+import { safe, safePath } from "../../redact/safe.ts";
+import { entriesOf } from "../order.ts";
+import type { Scan } from "../scan.ts";
+import { checkMissingConfigs } from "./missing-configs.ts";
+import type { OpenRevision, RevisionRules, RevisionScanOptions } from "./revision.ts";
+import { submoduleNotes, submoduleWarnings } from "./submodule-notes.ts";
+
+type Pair = [base: OpenRevision, tip: OpenRevision];
+
+export interface ScannedPair {
+  old: Scan;
+  now: Scan;
+  /** What both sides were read by. */
+  rules: RevisionRules;
+  /** Gives the warnings that go with the changes. Throws if a file that the clone lacks could hide a further change. */
+  verify(changes: readonly Change[]): string[];
+  /** Adds a change's notes. It copies the entry, so it comes last before printing. */
+  annotate(change: Change): Change;
+}
+
+/** Where an entry's file is, from the top and after any links. */
+function pathOf({ raw: { machine } }: Scan, { source }: Entry): string {
+  const { root = "", files } = machine;
+  return within(root, files.real(join(root, source)) ?? "") ?? source;
+}
+
+function withNotes(change: Change, notes: readonly string[]): Change {
+  if (notes.length === 0) return change;
+  const entry = {
+    ...change.entry,
+    facts: [...(change.entry.facts ?? []), ...notes.map((note) => safe(note, 400, "path"))],
+  };
+  return { ...change, entry, ...(change.now ? { now: entry } : { old: entry }) };
+}
+
+interface Scanned extends Pick<ScannedPair, "old" | "now" | "rules"> {
+  /** What comes of the files that a partial clone lacks. It may throw. */
+  checkMissing(): Promise<{ doubts: Doubt[]; warnings: string[] }>;
+}
+
+async function scanBoth([base, tip]: Pair, rules: RevisionRules, options: RevisionScanOptions): Promise<Scanned> {
+  const [before, after] = [base.reopen(rules), tip.reopen(rules)];
+  // An unchanged hook may reach a changed script, so a deep scan needs unchanged files too.
+  const partial = (options.deep ? withoutMissingParts : withoutUnchangedFiles)(before.machine, after.machine);
+  const old = await before.scan(options, partial.machines[0]);
+  const now = await after.scan({ ...options, keeps: () => true }, partial.machines[1]);
+  async function checkMissing(): ReturnType<Scanned["checkMissing"]> {
+    if (!("doubts" in partial)) return { doubts: [], warnings: setUpWarnings([...partial.leftOut]) };
+    const warnings = await checkMissingConfigs(partial, [before.machine, after.machine]);
+    return { doubts: partial.doubts(), warnings };
+  }
+  return { old, now, rules, checkMissing };
+}
+
+function setUpWarnings([first, ...others]: string[]): string[] {
+  const more = others.length > 0 ? ` and ${others.length} more` : "";
+  return first
+    ? [`this clone lacks the set-up file ${first}${more}, so a git hook that is installed there may be missed`]
+    : [];
+}
+
+function doubtText({ missing }: Doubt): string {
+  return `read without ${missing.path}, which is not in this clone and may change what runs`;
+}
+
+/**
+ * A submodule of which the clone has only one commit is left unread on both sides, so that not all that is in it is called
+ * new. If it holds settings at that commit it is taken for a project, and so the alarm shows the two commits.
+ */
+async function scanWithSubmodules(pair: Pair, changed: readonly ChangedSubmodule[], options: RevisionScanOptions) {
+  const searched = changed.map(({ path }) => path);
+  const first = await scanBoth(pair, { searched }, options);
+  const closed = changed.flatMap(({ path, old, now }) => (old && now && old.isRead !== now.isRead ? path : []));
+  if (closed.length === 0) return first;
+  const files = [first.old, first.now].flatMap((scan) => entriesOf(scan).map((entry) => pathOf(scan, entry)));
+  const projects = closed.filter((path) => files.some((file) => file.startsWith(`${path}/`)));
+  return scanBoth(pair, { searched, closed, projects }, options);
+}
+
+export async function scanPair(pair: Pair, options: RevisionScanOptions): Promise<ScannedPair> {
+  const [base, { tree, machine }] = pair;
+  const submodules = changedSubmodules(base.tree, tree);
+  const { old, now, rules, checkMissing } = await scanWithSubmodules(pair, submodules, options);
+  const { doubts, warnings } = await checkMissing();
+  const fileOf = (change: Change): string => pathOf(change.now ? now : old, change.entry);
+  const sourceOf = ({ path }: Doubt): string => safePath(within(machine.root, path) ?? path);
+  const notesOn = (change: Change): string[] => [
+    ...submoduleNotes(submodules, fileOf(change)),
+    ...new Set(doubts.filter((doubt) => sourceOf(doubt) === change.entry.source).map(doubtText)),
+  ];
+
+  function verify(changes: readonly Change[]): string[] {
+    const files = new Set<string>(changes.flatMap((change) => [change.entry.source, fileOf(change)]));
+    // A file that is reported gets looked at in any case. To be quiet about one takes all that it may depend on.
+    const unreported = doubts.filter((doubt) => !files.has(sourceOf(doubt)));
+    for (const { isSlight, missing } of unreported) if (!isSlight) throw missing;
+    const unmentioned = submodules.filter(({ path }) => !files.has(path));
+    return [
+      ...warnings,
+      ...unreported.map((doubt) => `${sourceOf(doubt)} was ${doubtText(doubt)}`),
+      ...submoduleWarnings(unmentioned, machine.clone?.root ?? ""),
+    ];
+  }
+  return { old, now, rules, verify, annotate: (change) => withNotes(change, notesOn(change)) };
+}

@@ -1,0 +1,26 @@
+// What is said about the submodules that changed between two revisions.
+import type { ChangedSubmodule } from "../../machine/git/changed-submodules.ts";
+import { hasDotGit } from "../../machine/git/submodule-folders.ts";
+import { join } from "../../machine/paths.ts";
+
+const short = ({ commit }: { commit: string }): string => commit.slice(0, 8);
+
+/** For a change to a file, whose path is from the top. */
+export function submoduleNotes(changed: readonly ChangedSubmodule[], file: string): string[] {
+  return changed
+    .filter(({ path }) => file.startsWith(`${path}/`))
+    .flatMap(({ path, old, now }) => {
+      if (old && now) return `in the submodule ${path}, which went from commit ${short(old)} to ${short(now)}`;
+      if (now) return `in the new submodule ${path}, at commit ${short(now)}`;
+      return old ? `in the removed submodule ${path}, which was at commit ${short(old)}` : [];
+    });
+}
+
+/** Whoever has a submodule checked out expects it to be searched. */
+export function submoduleWarnings(changed: readonly ChangedSubmodule[], top: string): string[] {
+  return changed.flatMap(({ path, now }) =>
+    now && !now.isRead && hasDotGit(join(top, path))
+      ? `the submodule ${path} was not searched for settings, because git cannot read its commit ${short(now)} there`
+      : [],
+  );
+}

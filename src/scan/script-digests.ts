@@ -1,0 +1,27 @@
+// How a script and a watched folder are hashed and shown.
+
+import { sha256 } from "../machine/sha256.ts";
+import { canonical } from "../parsers/canonical.ts";
+import { decodings } from "../parsers/decode.ts";
+import { parseJsonc } from "../parsers/jsonc/parser.ts";
+import { Table } from "../parsers/value.ts";
+
+export function scriptLine({ size, sha256 }: { size: number; sha256: string }): string {
+  return `${size} bytes, sha256 ${sha256.slice(0, 16)}`;
+}
+
+export function folderLine(files: number, digest: string): string {
+  return `${files} ${files === 1 ? "file" : "files"} of code that may be loaded, sha256 ${digest.slice(0, 16)}`;
+}
+
+/** The hash of the entry for a script that has this SHA-256 and no further names. */
+export function scriptHash(contents: string): string {
+  return sha256(canonical(Table.of({ contents })));
+}
+
+/** The text of one script in a package.json. */
+export function npmScriptIn(bytes: Buffer, name: string): Buffer | undefined {
+  const { value } = parseJsonc(decodings(bytes)[0]);
+  const body = value instanceof Table ? value.table("scripts")?.string(name) : undefined;
+  return body === undefined ? undefined : Buffer.from(body);
+}

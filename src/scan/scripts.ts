@@ -1,0 +1,103 @@
+// The analysis's part in a scan: it adds the scripts that hooks reach.
+
+import { ScriptFiles } from "../analysis/script-files.ts";
+import type { Opening } from "../analysis/trace.ts";
+import { TOO_COMPLEX } from "../analysis/trace.ts";
+import { newTracer, ScopeTracer } from "../analysis/tracer.ts";
+import { reachedFrom } from "../analysis/visits.ts";
+import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
+import type { Scope } from "../model/snapshot.ts";
+import { sourceOf } from "../readers/api/read-context.ts";
+import { variablesOf } from "../readers/api/variables.ts";
+import { joined, safe, safePath } from "../redact/safe.ts";
+import { addReach, detailOf } from "./detail.ts";
+import { followHooks } from "./follow-hooks.ts";
+import { lister } from "./hook-sets.ts";
+import { type Reached, reachedInScope } from "./reached-findings.ts";
+import { skipper } from "./skip-patterns.ts";
+import type { ScopeScan } from "./snapshot.ts";
+import type { Seal, Sealed } from "./to-entry.ts";
+import { toolFoldersOf } from "./walker/bases.ts";
+import type { SourcesOf } from "./walker/leads.ts";
+import { type Terrain, trackedPathsOf } from "./walker/walker.ts";
+
+/** A hook gives the reasons for this many of its open holes. Each script that has one says so too. */
+const MOST_OPENINGS = 5;
+
+export interface Scripts {
+  /** For the readers of one scope, which may ask for source code. */
+  sourceReader(): SourcesOf;
+  addTo(scans: ScopeScan[], pause?: () => Promise<void>): Promise<ScopeScan[]>;
+  filesRead(): number;
+}
+
+export function scriptsOn(terrain: Terrain, scopes: readonly Scope[], seal: Seal, explain: boolean): Scripts {
+  const { machine, toolset, workTreeOf, parsed } = terrain;
+  const files = new ScriptFiles(machine, parsed);
+  const toolFolders = toolFoldersOf(machine, toolset, scopes);
+  const known = variablesOf(toolset.tools);
+  const projectVariables = known.flatMap((one) => one.project ?? []);
+  const pluginVariables = known.flatMap((one) => one.plugin ?? []);
+  const trackedPackagesIn = (root: string): ReadonlySet<string> => trackedPathsOf(terrain).packagesIn(root);
+  const tracer = newTracer({ files, workTreeOf, projectVariables, pluginVariables, toolFolders, trackedPackagesIn });
+  return {
+    filesRead: () => files.count,
+    sourceReader() {
+      let forReaders: ScopeTracer | undefined;
+      return ({ runs, importsOnly, file }) => {
+        forReaders ??= new ScopeTracer(tracer, { hooks: 1, settings: [] });
+        const { scripts } = reachedFrom(forReaders.trace(() => runs, file.site.project).command, importsOnly);
+        return [...scripts].map(([script, { path }]) => ({ path, text: files.text(script) }));
+      };
+    },
+    async addTo(scans, pause) {
+      const today = await followHooks(scans, { tracer, pause, onTrace: explain ? addReach : undefined });
+      for (const scan of scans) {
+        const followed = today.get(scan.scope.id);
+        const isSkipped = skipper(scan.skips);
+        const reached = reachedInScope(scan.scope, followed, isSkipped);
+        for (const { hooks, openings } of followed?.open ?? [])
+          for (const hook of hooks) {
+            noteOpenings(hook, openings);
+            const isOwn = hook.finding.file.site.scope === scan.scope;
+            if (isOwn && openings.some(({ why }) => why.startsWith(TOO_COMPLEX))) hook.entry.isCut = true;
+          }
+        const list = lister();
+        for (const one of reached) scan.sealed.push(sealReached(one, seal, list));
+        for (const { owner, names } of followed?.uses.values() ?? [])
+          if (owner) for (const name of names.keys()) scan.ceded.push(safePath(name));
+        if (explain) for (const one of scan.sealed) one.entry.detail ??= detailOf(one.finding);
+      }
+      return scans;
+    },
+  };
+}
+
+function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]): void {
+  const { machine, plugin } = finding.file.site;
+  entry.notes ??= [];
+  for (const { path, why } of entry.notes.length < MOST_OPENINGS ? openings : []) {
+    const where = path === undefined ? "its command" : sourceOf(machine, path, plugin);
+    const note = joined(PARTLY_FOLLOWED, safePath(`${where} ${why}`));
+    if (!entry.notes.includes(note)) entry.notes.push(note);
+  }
+}
+
+function sealReached(
+  { finding, reachers, links, notes, isInStore }: Reached,
+  seal: Seal,
+  list: ReturnType<typeof lister>,
+): Sealed {
+  const sealed = seal(finding, links);
+  const { reachedBy, isCut } = list(reachers);
+  const all = [...(notes ?? []), ...(isCut ? ["more hooks reach it than are named"] : [])];
+  sealed.entry.reachedBy = reachedBy;
+  if (finding.files)
+    sealed.entry.files = [...finding.files].map(([name, digest]) => ({
+      name: safePath(name),
+      digest: digest.slice(0, FILE_DIGEST_LENGTH),
+    }));
+  if (isInStore) sealed.entry.isInStore = true;
+  if (notes || isCut) sealed.entry.notes = all.sort().map((note) => safe(note));
+  return sealed;
+}

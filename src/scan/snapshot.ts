@@ -1,0 +1,72 @@
+// From all that a scan sealed to its snapshot: each entry once, in its own scope, and what the gaps hide.
+
+import type { Machine } from "../machine/machine.ts";
+import type { Safe } from "../model/safe.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
+import type { Gap, Scope, ScopeSnapshot, Skip, Snapshot } from "../model/snapshot.ts";
+import { compareEntries } from "./order.ts";
+import { idOf, type Sealed } from "./to-entry.ts";
+
+export interface ScopeScan {
+  scope: Scope;
+  deep: boolean;
+  skips: Skip[];
+  sealed: Sealed[];
+  ceded: Safe[];
+}
+
+export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snapshot {
+  const scopes: ScopeSnapshot[] = [];
+  const usersIds = new Set<string>();
+  const ofUsers: string[] = [];
+  for (const { scope, deep, skips, sealed, ceded } of scans) {
+    const all: Sealed[] = [];
+    for (const one of sealed) {
+      const { finding, entry } = one;
+      if (finding.isUnlisted || finding.file.site.isCeded) continue;
+      // In the home folder, the user's scope owns the files that the two share.
+      const isUsers = scope.id === home && usersIds.has(idOf("user", finding.file.source, finding, entry.hash));
+      if ((entry.deep && !deep) || isUsers) continue;
+      if (scope.kind === "user") usersIds.add(entry.id);
+      all.push(one);
+    }
+    const live = withoutRepeats(all);
+    const gaps = live.filter(({ finding }) => finding.hides).map(gapOf);
+    if (scope.kind !== "folder") for (const { id, hides } of gaps) if (hides === "file") ofUsers.push(id);
+    const usersGaps = scope.kind === "folder" && ofUsers.length > 0 ? ofUsers : undefined;
+    scopes.push({
+      scope,
+      entries: live.map(({ entry }) => entry).sort(compareEntries),
+      coverage: {
+        deep,
+        scanner: SCANNER_VERSION,
+        gaps,
+        usersGaps,
+        ceded,
+        ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), applied: skips }),
+      },
+    });
+  }
+  return { scopes };
+}
+
+function gapOf({ finding: { hides, spares }, entry: { id, source, reachedBy = [] } }: Sealed): Gap {
+  if (hides === "file") return { id, hides, source, spares };
+  return hides === "reach" ? { id, hides, hooks: reachedBy.map((hook) => hook.id) } : { id, hides: "nothing" };
+}
+
+/**
+ * A file may be gone over more than once: in two decodings, or from two locations. What several passes find counts
+ * as often as the pass that finds it most, so that a hook written twice is still two entries.
+ */
+function withoutRepeats(sealed: Sealed[]): Sealed[] {
+  if (new Set(sealed.map(({ entry }) => entry.id)).size === sealed.length) return sealed;
+  const counts = new Map<string, number>();
+  return sealed.filter(({ finding, entry: { id } }) => {
+    const { pass } = finding.file;
+    const key = `${id} ${pass}`;
+    const inPass = pass === undefined ? 1 : (counts.get(key) ?? 0) + 1;
+    counts.set(key, inPass);
+    return inPass > (counts.get(id) ?? 0) && counts.set(id, inPass);
+  });
+}

@@ -1,0 +1,18 @@
+// What an entry's source says of where its file is.
+import type { Machine } from "../machine/machine.ts";
+import { within } from "../machine/paths.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { sourceOf } from "../readers/api/read-context.ts";
+import { safePath } from "../redact/safe.ts";
+
+/** The plugin that an entry's file is in. Format 1 does not say, but a label shows in the source. */
+export function pluginOf({ plugin, source }: Entry): Safe | undefined {
+  return plugin?.name ?? (/^[\w-]+-plugin:[^/]+/.exec(source)?.[0] as Safe | undefined);
+}
+
+/** Gives a source's path from this folder, if its file is in there. */
+export function pathFrom(machine: Machine, folder: string): (source: string) => string | undefined {
+  const prefix = safePath(sourceOf(machine, folder));
+  return (source) => within(prefix, source);
+}

@@ -1,0 +1,153 @@
+// From a raw finding to an entry: hash, then redact and shorten.
+// Stored entries depend on every hash and id here. To change one, see docs/baseline.md.
+
+import type { Machine } from "../machine/machine.ts";
+import { basename, within } from "../machine/paths.ts";
+import { sha256 } from "../machine/sha256.ts";
+import type { WorkTrees } from "../machine/work-tree.ts";
+import { memo } from "../memo.ts";
+import {
+  DIGEST_LENGTH,
+  type Entry,
+  type Fields,
+  ID_LENGTH,
+  type InPlugin,
+  KEY_LENGTH,
+  PARTLY_FOLLOWED,
+} from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
+import { canonical, quoted } from "../parsers/canonical.ts";
+import type { Value } from "../parsers/value.ts";
+import type { Finding } from "../readers/api/finding.ts";
+import { type Origin, type Plugin, sourceOf } from "../readers/api/read-context.ts";
+import { isFilledIn } from "../readers/shared/values/options.ts";
+import { safe, safeLine, safePath, safeUri } from "../redact/safe.ts";
+import { withSwitches } from "./blocking.ts";
+import { outlineOf } from "./chunk-digests.ts";
+import { factsOf, membersOf } from "./facts.ts";
+import { findingHidesValue } from "./hidden-values.ts";
+import { portableName } from "./portable-name.ts";
+
+type Labels = Pick<Finding, "event" | "matcher" | "name">;
+
+// An id and a key are both digests of a JSON list: where the hook is, and then what it is.
+function where(anchor: string, source: string): string {
+  return `[${quoted(anchor)},${quoted(source)},`;
+}
+
+function what({ event, matcher, name }: Labels, hash: string): string {
+  return `${quoted(event)},${quoted(!matcher || matcher === "*" ? null : matcher)},${quoted(name ?? null)},"${hash}"]`;
+}
+
+/** Made from the raw text, so that a change inside a redacted or shortened matcher still gives another id. */
+export function idOf(scope: string, source: string, labels: Labels, hash: string): string {
+  return sha256(where(scope, source) + what(labels, hash)).slice(0, ID_LENGTH);
+}
+
+/** A hook in both its forms. */
+export interface Sealed {
+  finding: Finding;
+  entry: Entry;
+}
+
+/** `links` are the further names of a script, which are in its fields as they are on this machine. */
+export type Seal = (finding: Finding, links?: Origin[]) => Sealed;
+
+export function sealer(workTreeOf: WorkTrees): Seal {
+  const labels = new Map<string, Safe>();
+  const paths = new Map<string, Safe>();
+  const label = (text: string): Safe => memo(labels, text, () => safe(text));
+  const path = (text: string): Safe => memo(paths, text, safePath);
+
+  // Many entries have a field alike, such as their type.
+  const digests = new Map<Value, string>();
+  const digest = (value: Value): string => sha256(canonical(value)).slice(0, DIGEST_LENGTH);
+  const isCommon = (value: Value): boolean => typeof value === "string" && value.length < 16;
+
+  function fieldsOf({ fields }: Finding): Fields {
+    const names: Safe[] = [];
+    let all = "";
+    fields.forEach((value, name) => {
+      names.push(label(name));
+      all += isCommon(value) ? memo(digests, value, digest) : digest(value);
+    });
+    return { names, digests: all };
+  }
+
+  const plugins = new Map<Plugin, InPlugin>();
+  const inPlugin = (machine: Machine, plugin: Plugin): InPlugin =>
+    memo(plugins, plugin, () => ({
+      name: path(sourceOf(machine, plugin.root, plugin)),
+      version: plugin.label === undefined ? undefined : path(basename(plugin.root)),
+    }));
+
+  function placeOf(file: Origin) {
+    const { scope, tool, via, machine, plugin } = file.site;
+    return {
+      file,
+      scope: path(scope.id),
+      tool: label(tool.name),
+      noun: tool.noun === undefined ? undefined : label(tool.noun),
+      source: path(file.source),
+      via: via.map(path),
+      plugin: plugin && within(plugin.root, file.path) !== undefined ? inPlugin(machine, plugin) : undefined,
+      uri: safeUri(machine.root === undefined ? file.path : (within(machine.root, file.path) ?? file.path)),
+      inScope: where(scope.id, file.source),
+      anywhere: where("", portableName(workTreeOf, file)),
+    };
+  }
+
+  /** The hash of a script with links holds their names as they are on this machine, so its key does without. */
+  function linkedKey(finding: Finding, links: Origin[]): string {
+    const names = [finding.file, ...links].map((file) => portableName(workTreeOf, file)).sort();
+    const hash = sha256(canonical(finding.fields.without((name) => name === "links")));
+    return sha256(where("links", canonical(names)) + what(finding, hash));
+  }
+
+  // A file's findings come one after another.
+  let place: ReturnType<typeof placeOf> | undefined;
+  return (finding, links) => {
+    const { file, matcher, name, switches } = finding;
+    if (place?.file !== file) place = placeOf(file);
+    const plainHash = sha256(canonical(finding.fields));
+    const hash = switches ? withSwitches(plainHash, switches) : plainHash;
+    const hook = what(finding, plainHash);
+    const plainKey = (links?.length ? linkedKey(finding, links) : sha256(place.anywhere + hook)).slice(0, KEY_LENGTH);
+    const { line, whole } = safeLine(finding.text, finding.isWords ? "words" : "command");
+    const entry: Entry = {
+      id: sha256(place.inScope + (switches ? what(finding, hash) : hook)).slice(0, ID_LENGTH),
+      key: switches ? withSwitches(plainKey, switches) : plainKey,
+      scope: place.scope,
+      tool: place.tool,
+      source: place.source,
+      when: finding.when,
+      event: label(finding.event),
+      matcher: matcher ? label(matcher) : null,
+      name: name === undefined || name === null ? null : label(name),
+      noun: place.noun,
+      type: label(finding.type),
+      hash,
+      line,
+      deep: file.site.deep,
+      fields: fieldsOf(finding),
+      via: place.via,
+      scanner: SCANNER_VERSION,
+      uri: place.uri,
+      lineNumber: finding.files ? undefined : file.lineAt(finding.offset),
+    };
+    // Few entries have these, and a scan may hold very many.
+    const [members, facts] = [membersOf(finding), factsOf(finding)];
+    if (whole) Object.assign(entry, { whole, outline: outlineOf(whole) });
+    if (finding.condition !== undefined) entry.condition = label(finding.condition);
+    if (members) entry.members = members;
+    if (facts) entry.facts = facts;
+    if (finding.notFollowed) entry.notes = [safe(PARTLY_FOLLOWED + finding.notFollowed)];
+    if (file.site.options && isFilledIn(file.site, finding.fields)) entry.isFilledIn = true;
+    if (place.plugin) entry.plugin = place.plugin;
+    if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
+    if (switches) entry.blocking = { switches, plainKey };
+    if (findingHidesValue(finding, entry)) entry.hasHiddenValue = true;
+    return { finding, entry };
+  };
+}

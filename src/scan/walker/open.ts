@@ -1,0 +1,70 @@
+// Opens a settings file, and turns what cannot be read in it into a gap.
+
+import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import { memo } from "../../memo.ts";
+import { jsonPart } from "../../parsers/jsonc/readings.ts";
+import { lineCounter, positionOf } from "../../parsers/position.ts";
+import { type Problem, Table } from "../../parsers/value.ts";
+import { type Finding, gap } from "../../readers/api/finding.ts";
+import { type SettingsFile, type Site, sourceOf } from "../../readers/api/read-context.ts";
+import type { Format, Reading } from "../../readers/api/tool.ts";
+import { addGap, guarded, type Walk } from "./walk.ts";
+
+/** One file for each reading that gives a table. A missing or empty file gives none. */
+export function open(walk: Walk, site: Site, path: string, format: Format): SettingsFile[] {
+  return guarded(walk, site, path, () => readFile(walk, site, path, format)) ?? [];
+}
+
+function readFile(walk: Walk, site: Site, path: string, format: Format): SettingsFile[] {
+  if (format.opens?.(path, site.machine) === false) return [];
+  let parsed = walk.parsed.get(path);
+  if (parsed?.format !== format) {
+    const known = new Map<Buffer, Reading[]>();
+    const readingsOf = (bytes: Buffer): Reading[] =>
+      memo(known, bytes, () =>
+        bytes.length < MIB
+          ? walk.readings.get(format, { sha256: sha256(bytes), size: 8 * bytes.length }, () => format.read(bytes))
+          : format.read(bytes),
+      );
+    const part = format.keys && jsonPart(format.keys, readingsOf);
+    const bytes = site.machine.files.read(path, format.maxBytes ?? MAX_FILE_BYTES, part);
+    if (bytes === undefined) return [];
+    if (!walk.opened.has(path)) walk.opened.set(path, site.tool.name);
+    if (isFailure(bytes)) {
+      addGap(walk, site, path, bytes);
+      return [];
+    }
+    parsed = { format, bytes, readings: readingsOf(bytes) };
+    // Small files are kept, as the deep readers open the same ones again.
+    if (bytes.length < MIB && walk.parsed.size < 200) walk.parsed.set(path, parsed);
+  }
+  const { bytes, readings } = parsed;
+  const problem = gapIn(site, path, format, bytes, readings);
+  if (problem) walk.findings.push(problem);
+  const opened = { bytes };
+  const source = sourceOf(site.machine, path, site.plugin);
+  return readings.flatMap(({ value: root, text }, reading) =>
+    root instanceof Table
+      ? [{ site, path, source, lineAt: lineCounter(text), pass: walk.nextPass(), root, reading, opened }]
+      : [],
+  );
+}
+
+function gapIn(site: Site, path: string, format: Format, bytes: Buffer, readings: Reading[]): Finding | undefined {
+  // A second reading is mostly noise, but one that hit a limit may have more in it.
+  const reading = readings.find(({ problems }) => problems.some(({ fatal }) => fatal)) ?? readings[0];
+  if (!reading) return undefined;
+  const { problems, value, text, damaged } = reading;
+  const isWrongShape = value !== undefined && !(value instanceof Table);
+  const shape: Problem | undefined = isWrongShape ? { cause: "the top level is not an object", offset: 0 } : undefined;
+  const problem = problems.find(({ fatal }) => fatal) ?? problems[0] ?? shape;
+  if (!problem) return undefined;
+  const { line, column } = positionOf(text, problem.offset);
+  const said = `${problem.cause} at line ${line}, column ${column}`;
+  const syntax = (fingerprint: string): Finding => gap(site, path, { cause: "syntax", fingerprint }, line);
+  if (!format.recovers || problem.fatal || !(value instanceof Table))
+    return { ...syntax(sha256(damaged?.text ?? bytes)), text: said, spares: damaged?.spares };
+  const kinds = problems.map(({ cause }) => cause).sort();
+  return { ...syntax(kinds.join()), text: `${said}; the editor runs what it can recover`, hides: "nothing" };
+}

@@ -1,0 +1,210 @@
+// Runs the readers over each scope. This is the only way in which a settings file is opened.
+
+import type { Machine } from "../../machine/machine.ts";
+import { fold, join } from "../../machine/paths.ts";
+import type { WorkTrees } from "../../machine/work-tree.ts";
+import { memo } from "../../memo.ts";
+import type { Scope } from "../../model/snapshot.ts";
+import type { ParseCache } from "../../parsers/parse-cache.ts";
+import type { Finding } from "../../readers/api/finding.ts";
+import { onwardFrom, type SettingsFile, type Site } from "../../readers/api/read-context.ts";
+import type { EachProjectLead, MovedLead, ProjectLead, RootLead } from "../../readers/api/results.ts";
+import type { Location, Reader } from "../../readers/api/tool.ts";
+import type { Toolset } from "../../readers/tools.ts";
+import { foldersUpTo, movedFolder, nearbySite, type Surroundings, sitesAt } from "./bases.ts";
+import { isFolder } from "./find.ts";
+import { type Follower, foldersIn, openAll, type SourcesOf, take } from "./leads.ts";
+import { TrackedPaths } from "./tracked-paths.ts";
+import { type Allowance, guarded, newAllowance } from "./walk.ts";
+
+export interface Walked {
+  findings: Finding[];
+  /** Every file that was there, with the name of its tool. */
+  opened: Map<string, string>;
+  /** Every location that was looked at. */
+  looked: { tool: string; base: string; pattern: string; found: boolean }[];
+  ceded: Surroundings["ceded"];
+}
+
+export interface Terrain {
+  machine: Machine;
+  toolset: Toolset;
+  workTreeOf: WorkTrees;
+  parsed: ParseCache;
+  depths?: Surroundings["depths"];
+  tracked?: TrackedPaths;
+}
+
+/** Made when it is first asked for, and shared by all that use the terrain. */
+export function trackedPathsOf(terrain: Terrain): TrackedPaths {
+  terrain.tracked ??= new TrackedPaths(terrain.machine);
+  return terrain.tracked;
+}
+
+interface ScopeWalk extends Follower, Surroundings {
+  terrain: Terrain;
+  scope: Scope;
+  readers: Toolset["readers"];
+  looked: Walked["looked"];
+  /** What is left for all the projects of the scope together. */
+  allowances: Map<Location, Allowance["inAll"]>;
+  usersFiles: Map<Reader, SettingsFile[][]>;
+  /** Whether each name that was asked for is missing, by folder, throughout the scan. */
+  nearbyNames: Map<string, Map<string, boolean>>;
+}
+
+/** Gives the function that reads a scope. The user's scopes must come before the folders, which can reach into them. */
+export function walkerOn(given: Terrain): (scope: Scope, deep: boolean, sourcesOf?: SourcesOf) => Walked {
+  const tracked = trackedPathsOf(given);
+  const tracksPackage = (project: string, path: string): boolean => {
+    const root = given.workTreeOf(project)?.root;
+    return root !== undefined && tracked.packagesIn(root).has(fold(path));
+  };
+  const terrain = { ...given, machine: { ...given.machine, tracksPackage } };
+  const usersFiles = new Map<Reader, SettingsFile[][]>();
+  const forProjects: EachProjectLead[] = [];
+  const usersPaths = new Set<string>();
+  const nearbyNames: ScopeWalk["nearbyNames"] = new Map();
+  let passes = 0;
+  return (scope, deep, sourcesOf) => {
+    const walk: ScopeWalk = {
+      terrain,
+      scope,
+      readers: terrain.toolset.readers.filter((reader) => deep || !reader.deep),
+
+      nextPass: () => ++passes,
+      sourcesOf,
+      usersFiles,
+      nearbyNames,
+      forProjects,
+      workTreeOf: terrain.workTreeOf,
+      depths: terrain.depths,
+      tracked,
+      ceded: new Set(),
+      nearby: new Map(),
+      roots: [],
+      done: new Set(),
+      findings: [],
+      looked: [],
+      projects: [],
+      opened: new Map(),
+      kinds: new Map(),
+      readings: terrain.parsed,
+      parsed: new Map(),
+      given: new Map(),
+      allowances: new Map(),
+    };
+    for (const project of scope.kind === "folder" ? scope.folders : [undefined]) readAll(walk, project);
+    for (const lead of scope.kind === "folder" ? forProjects : []) {
+      const site = { ...lead.site, scope, project: scope.id };
+      if (deep || !site.deep)
+        guarded(walk, site, scope.id, () => take(walk, newAllowance(), lead.read(site, scope.id)));
+    }
+    for (const lead of walk.roots.splice(0))
+      if (lead.kind === "root") readFromRoot(walk, lead);
+      else readMoved(walk, lead);
+    // What a listed folder lists in its turn is not opened with it, so the list is taken once.
+    for (const lead of walk.projects.splice(0))
+      if (isFolder(walk, onwardFrom(lead.file), lead.folder)) readAll(walk, lead.folder, lead);
+    const { findings, opened, looked, ceded } = walk;
+    if (scope.kind === "user") for (const path of opened.keys()) usersPaths.add(path);
+    // The home folder is above most projects, and what the user's scope reads there is its own.
+    const own = findings.filter(({ file }) => !file.site.isNearby || !usersPaths.has(file.path));
+    return { findings: own, opened, looked, ceded };
+  };
+}
+
+function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectLead): void {
+  const { scope, terrain } = walk;
+  const { machine, toolset } = terrain;
+  const via = listed ? onwardFrom(listed.file).via : [];
+  for (const { tool, reader, deep } of walk.readers) {
+    const site: Site = {
+      machine,
+      scope,
+      tool,
+      tools: toolset.tools,
+      deep: deep || listed !== undefined,
+      base: "",
+      project,
+      via,
+    };
+    const held: SettingsFile[] = [];
+    const firstFinding = walk.findings.length;
+    const sites = new Map<Location["root"], Site[]>();
+    for (const location of reader.locations) {
+      const { root } = location;
+      if (project !== undefined && typeof root !== "string") continue;
+      for (const based of memo(
+        sites,
+        root,
+        () => guarded(walk, site, project ?? machine.home, () => sitesAt(walk, site, root)) ?? [],
+      ))
+        if (!isAbsent(walk, based, location)) for (const file of readLocation(walk, based, location)) held.push(file);
+    }
+    if (listed?.combiner === reader)
+      held.push({ ...listed.file, site: { ...site, base: listed.file.site.base }, pass: walk.nextPass() });
+    if (!reader.combine || held.length === 0) continue;
+    machine.onCombine?.(
+      [...held, ...walk.findings.slice(firstFinding).map(({ file }) => file)].map(({ path }) => path),
+    );
+    const usersFiles = memo(walk.usersFiles, reader, () => []);
+    const combined = () => reader.combine?.(held, site, project === undefined ? [] : usersFiles) ?? [];
+    guarded(walk, site, held[0]?.path ?? "", () => take(walk, newAllowance(), combined()));
+    if (project === undefined) usersFiles.push(held);
+  }
+}
+
+/**
+ * Most folders above and below a project hold nothing, and the folders of a sweep mostly share those above. A revision's
+ * folders hold little.
+ */
+function isAbsent(
+  { nearbyNames }: ScopeWalk,
+  { isNearby, machine, base }: Site,
+  { path, readPath }: Location,
+): boolean {
+  if (!isNearby && (machine.root === undefined || readPath)) return false;
+  const name = path.includes("/") ? path.slice(0, path.indexOf("/")) : path;
+  const names = memo(nearbyNames, base, () => new Map<string, boolean>());
+  return !name.includes("*") && memo(names, name, () => machine.files.kind(join(base, name)) === undefined);
+}
+
+function readFromRoot(walk: ScopeWalk, { site: outer, root }: RootLead): void {
+  for (const { reader, deep } of walk.readers.filter(({ tool }) => tool === outer.tool)) {
+    const site = { ...outer, deep };
+    for (const nearby of foldersUpTo(walk, site, root))
+      for (const location of reader.locations)
+        if (location.root === "project") readLocation(walk, nearbySite(site, nearby), location);
+  }
+}
+
+function readMoved(walk: ScopeWalk, { site, ...to }: MovedLead): void {
+  for (const { reader } of walk.readers.filter(({ tool }) => tool === site.tool))
+    for (const location of reader.locations) {
+      const { root } = location;
+      const base = typeof root !== "string" && movedFolder(site.machine, root, to);
+      if (base) readLocation(walk, { ...site, base }, location);
+    }
+}
+
+/** Gives the files that are to be combined. */
+function readLocation(walk: ScopeWalk, site: Site, location: Location): SettingsFile[] {
+  const { path, format, read, readFolder, readPath } = location;
+
+  const { base } = site;
+  const allowance = newAllowance(walk.allowances.get(location));
+  walk.allowances.set(location, allowance.inAll);
+  const before = walk.opened.size;
+  const files = format ? openAll(walk, allowance, site, base, path, format) : [];
+  if (readFolder)
+    for (const folder of foldersIn(walk, allowance, site, base, path))
+      guarded(walk, site, folder, () => take(walk, allowance, readFolder(site, folder)));
+  const whole = path ? join(base, path) : base;
+  if (readPath) guarded(walk, site, whole, () => take(walk, allowance, readPath(site, whole)));
+  const found = files.length > 0 || walk.opened.size > before;
+  if (found || !site.isNearby) walk.looked.push({ tool: site.tool.name, base, pattern: path, found });
+  if (!read) return files;
+  for (const file of files) guarded(walk, site, file.path, () => take(walk, allowance, read(file)));
+  return [];
+}

@@ -1,0 +1,60 @@
+// For `find --branches`: the entries of one repository's branches and tags that have a text.
+import { internalCause, Stop } from "../machine/errors.ts";
+import { type Ref, refsIn } from "../machine/git/refs.ts";
+import { memo } from "../memo.ts";
+import type { Safe } from "../model/safe.ts";
+import type { Hit } from "../model/search.ts";
+import { safePath } from "../redact/safe.ts";
+import { compareEntries } from "../scan/order.ts";
+import { type RevisionOptions, revisionScanner } from "../scan/revisions/revision.ts";
+import type { Scan } from "../scan/scan.ts";
+import { hitsIn, type Searched } from "./hits.ts";
+import type { Matcher } from "./matcher.ts";
+
+export interface BranchesSearched extends Searched {
+  /** By cause: the branches and tags that could not be read. */
+  failures: Map<string, string[]>;
+}
+
+/** What many of them share is one hit. */
+export async function searchBranches(
+  options: Omit<RevisionOptions, "deep">,
+  matcher: Matcher,
+  onProgress: () => void,
+): Promise<BranchesSearched> {
+  const { objects } = options;
+  const scanOf = revisionScanner({ ...options, deep: true });
+  const byTree = new Map<string, Ref[]>();
+  const { refs: all, broken } = refsIn(objects);
+  for (const ref of all) memo(byTree, ref.tree, () => []).push(ref);
+  const results = new WeakMap<Scan, Hit[]>();
+  const found = new Map<string, { hit: Hit; refs: Set<Ref> }>();
+  const unread = new Map<string, Searched["unread"][number]>();
+  const failures = new Map<string, string[]>(broken.length > 0 ? [["git finds the ref broken", broken]] : []);
+
+  for (const [tree, refs] of byTree) {
+    onProgress();
+    try {
+      const scan = await scanOf(objects.list(tree));
+      if (!results.has(scan)) {
+        const searched = hitsIn(scan, matcher);
+        results.set(scan, searched.hits);
+        for (const one of searched.unread) unread.set(one.source, one);
+      }
+      for (const hit of results.get(scan) ?? []) {
+        const shared = memo(found, hit.entry.id, () => ({ hit, refs: new Set<Ref>() }));
+        for (const ref of refs) shared.refs.add(ref);
+      }
+    } catch (error) {
+      const names = memo(failures, error instanceof Stop ? error.message : internalCause(error), () => []);
+      for (const { name } of refs) names.push(name);
+    }
+  }
+  const repository = safePath(objects.top);
+  const hits = [...found.values()].map(({ hit, refs }): Hit => {
+    const named = (areTags: boolean): Safe[] =>
+      [...refs].flatMap(({ name, isTag }) => (isTag === areTags ? [safePath(name)] : [])).sort();
+    return { ...hit, repository, branches: named(false), tags: named(true) };
+  });
+  return { hits: hits.sort((a, b) => compareEntries(a.entry, b.entry)), unread: [...unread.values()], failures };
+}

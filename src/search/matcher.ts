@@ -1,0 +1,150 @@
+// Whether an entry has a text. It is looked for in the raw form, and only safe text is said of where.
+
+import { memberOf, type PrivateValues, privateValuesOf } from "../evidence/private-values.ts";
+import { holdsOf, shownLines, textOf } from "../evidence/texts.ts";
+import { type Content, isFailure, type Machine } from "../machine/machine.ts";
+import { basename, within } from "../machine/paths.ts";
+import { sha256 } from "../machine/sha256.ts";
+import { memo } from "../memo.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { withLf } from "../parsers/line-endings.ts";
+import { Table, type Value } from "../parsers/value.ts";
+import type { Finding } from "../readers/api/finding.ts";
+import { excerpt, joined, safe, safePath } from "../redact/safe.ts";
+import { scriptIn } from "../scan/reread.ts";
+import type { Scan } from "../scan/scan.ts";
+import { soughtAs } from "./pattern.ts";
+
+const MARGIN = 60;
+const MOST_FILES_NAMED = 10;
+const DIGEST = /^[\da-f]{64}$/;
+
+/** Gives the places that the entry's own lines do not show, or nothing if it does not have the text. */
+export type Matcher = (entry: Entry, scan: Scan) => Safe[] | undefined;
+
+function* textsIn(value: Value): Iterable<string> {
+  if (value instanceof Table) for (const [key, inner] of value) yield* [key, ...textsIn(inner)];
+  else if (Array.isArray(value)) {
+    yield value.filter((item) => typeof item === "string" && !DIGEST.test(item)).join(" ");
+    for (const item of value) if (typeof item !== "string") yield* textsIn(item);
+  } else if (typeof value === "string" && !DIGEST.test(value)) yield value;
+}
+
+function contentAt({ files }: Machine, path: string): Content | undefined {
+  const content = files.digest(path);
+  return isFailure(content) ? undefined : content;
+}
+
+function alone(note: Safe | undefined): Safe[] | undefined {
+  return note && [note];
+}
+
+export function matcherFor(text: string): Matcher {
+  const { pattern, hash } = soughtAs(text);
+  const has = (inside: string | null | undefined): boolean => Boolean(inside) && pattern.test(inside ?? "");
+  const known = new Map<string, Safe | null>();
+
+  function around(line: Safe): Safe | undefined {
+    const found = pattern.exec(line);
+    return found ? excerpt(line, Math.max(0, found.index - MARGIN), found.index + found[0].length + MARGIN) : undefined;
+  }
+
+  function byHash({ sha256: own, head, size }: Content): Safe | undefined {
+    if (hash === undefined) return undefined;
+    if (own.startsWith(hash)) return safe("the file has this SHA-256");
+    const plain = head.length === size ? withLf(head) : undefined;
+    return plain && sha256(plain).startsWith(hash)
+      ? safe("the file has this SHA-256, but for its CRLF line endings")
+      : undefined;
+  }
+
+  /** Without `isQuoted`, only the number of the line is given. */
+  function inText(path: string, bytes: Buffer, isQuoted = true, privateValues?: PrivateValues): Safe | undefined {
+    const { text: all } = textOf(path, bytes);
+    const at = all.search(pattern);
+    if (at === -1) return undefined;
+    const index = all.slice(0, at).split("\n").length - 1;
+    const shown = isQuoted && around(shownLines(all, holdsOf(path, all), privateValues)(index));
+    return shown ? joined(`found at line ${index + 1}: `, shown.trim() as Safe) : safe(`found at line ${index + 1}`);
+  }
+
+  function inCode(finding: Finding): Safe | undefined {
+    const { path, site } = finding.file;
+    const content = contentAt(site.machine, path);
+    if (!content) return undefined;
+    const look = (privateValues?: PrivateValues): Safe | undefined =>
+      byHash(content) ?? inText(path, content.head, true, privateValues);
+    const note = memo(known, `${content.sha256} ${basename(path)}`, () => look() ?? null);
+    if (note === null) return undefined;
+    // Whether values are hidden depends on how the file is used, so that is not remembered with its contents.
+    const privateValues = privateValuesOf(finding);
+    return privateValues ? look(privateValues) : note;
+  }
+
+  /** The name of the project's own folder is in every path, so a match must reach past it. */
+  function inPath({ site: { machine, scope }, source }: Finding["file"], path: string): boolean {
+    const inside = within(machine.root ?? (scope.kind === "folder" ? scope.id : machine.home), path);
+    const inHome = within(machine.home, path);
+    const spellings = machine.root === undefined ? [path, source, ...(inHome ? [`~/${inHome}`] : [])] : [];
+    const reachesInside = (spelling: string): boolean =>
+      [...spelling.matchAll(new RegExp(pattern, "gi"))].some(
+        (found) => found.index + found[0].length > spelling.length - (inside ?? spelling).length,
+      );
+    return has(inside && `./${inside}`) || spellings.some(reachesInside);
+  }
+
+  function inNeighbourhood(finding: Finding): Safe[] | undefined {
+    const { file, files } = finding;
+    const notes = [...(files?.keys() ?? [])].flatMap((name) => {
+      const member = memberOf(finding, name);
+      const note = inPath(file, member.file.path) ? safe("it has this name") : inCode(member);
+      return note ? [joined(`${safePath(name)}: `, note)] : [];
+    });
+    if (notes.length === 0) return undefined;
+    const more = notes.length - MOST_FILES_NAMED;
+    return more > 0 ? [...notes.slice(0, MOST_FILES_NAMED), safe(`and in ${more} more of its files`)] : notes;
+  }
+
+  function inScript(entry: Entry, finding: Finding): Safe | undefined {
+    if (entry.name === null) return inCode(finding);
+    const { file } = finding;
+    const content = contentAt(file.site.machine, file.path);
+    const body = content && scriptIn(content.head, entry).textOf(entry);
+    return (content && byHash(content)) ?? (body && inText("", body));
+  }
+
+  /** In settings that do not parse, the values of variables and headers cannot be told from the rest, so none is shown. */
+  function inUnreadable({ file: { site, path } }: Finding): Safe | undefined {
+    const content = contentAt(site.machine, path);
+    return content && (byHash(content) ?? inText(path, content.head, false));
+  }
+
+  function inHook(entry: Entry, { text: raw, fields, facts = [], file }: Finding): Safe[] | undefined {
+    if (has(entry.line)) return [];
+    const past = entry.whole && around(entry.whole);
+    if (past) return [joined("found past the cut: ", past)];
+    if (has(raw)) return [safe("found in a part of the line that is not shown")];
+    const names = [...fields].flatMap(([name, value]) => ([...textsIn(value)].some(has) ? [name] : []));
+    if (names.length > 0) return [safe(`found in its field ${names.join(", ")}`)];
+    if (facts.some(has)) return [];
+    const content = hash === undefined ? hash : contentAt(file.site.machine, file.path);
+    return alone(content && byHash(content));
+  }
+
+  function inContents(entry: Entry, finding: Finding): Safe[] | undefined {
+    if (entry.type === "unreadable") return alone(inUnreadable(finding)) ?? inHook(entry, finding);
+    if (entry.type !== "script") return inHook(entry, finding);
+    // An npm script's and a neighbourhood's hash is that of no file, but an alarm shows it.
+    const isShown = hash !== undefined && entry.line.includes(` ${hash}`);
+    return (finding.files ? inNeighbourhood(finding) : alone(inScript(entry, finding))) ?? (isShown ? [] : undefined);
+  }
+
+  return (entry, scan) => {
+    const finding = scan.raw.findings.get(entry);
+    if (!finding) throw new Error("an entry's raw form was not kept");
+    const { file, event, name, matcher } = finding;
+    const labels = entry.type === "script" ? [name] : [event, name, matcher];
+    return inContents(entry, finding) ?? (labels.some(has) || inPath(file, file.path) ? [] : undefined);
+  };
+}

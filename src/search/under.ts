@@ -1,0 +1,44 @@
+// The entries that are under a path, or in a plugin.
+import { Stop } from "../machine/errors.ts";
+import type { Machine } from "../machine/machine.ts";
+import { basename, within } from "../machine/paths.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import { safePath, safeUri } from "../redact/safe.ts";
+import { pathFrom, pluginOf } from "../scan/sources.ts";
+
+export type Picks = (entry: Entry) => boolean;
+
+/** `paths` are spellings of one place. An entry is under it by its file, by its folder's scope, or by its plugin's folder. */
+export function underPath(machine: Machine, paths: readonly string[], entries: readonly Entry[]): Picks {
+  const places = paths.map((path) => ({ holds: pathFrom(machine, path), scope: safePath(path), uri: safeUri(path) }));
+  const isUnder: Picks = ({ source, scope, uri }) =>
+    places.some(
+      (place) => (place.holds(source) ?? within(place.scope, scope) ?? within(place.uri, uri ?? "")) !== undefined,
+    );
+  // What has gone from a plugin has no path, and goes with the rest of that plugin.
+  const partly = new Set(entries.filter((entry) => entry.uri && !isUnder(entry)).map(pluginOf));
+  const plugins = new Set(
+    entries
+      .filter(isUnder)
+      .map(pluginOf)
+      .filter((name) => name && !partly.has(name)),
+  );
+  return (entry) => isUnder(entry) || plugins.has(pluginOf(entry));
+}
+
+/** `tool-plugin:name@market` is also `name@market` and `name`, and a plugin with no label has its folder's name. */
+function namesOf(plugin: Safe): string[] {
+  const id = /^[\w-]+-plugin:(.*)$/s.exec(plugin)?.[1];
+  return id === undefined ? [plugin, basename(plugin)] : [plugin, id, id.replace(/@[^@]*$/, "")];
+}
+
+/** A plugin's entries, and the switch that turns it on. Absent when no plugin has this name. */
+export function underPlugin(written: string, entries: readonly Entry[]): Picks | undefined {
+  const plugins = [...new Set(entries.flatMap((entry) => pluginOf(entry) ?? []))];
+  const [plugin, ...others] = plugins.filter((name) => namesOf(name).includes(written));
+  if (others.length > 0)
+    throw new Stop(`--under ${written} could be ${[plugin, ...others].join(" or ")}; name one of them`);
+  const isSwitch: Picks = ({ type, tool, name }) => type === "switch" && plugin === `${tool}-plugin:${name}`;
+  return plugin && ((entry) => pluginOf(entry) === plugin || isSwitch(entry));
+}

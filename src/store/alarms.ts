@@ -1,0 +1,122 @@
+// alarms.json: for each scope with an open alarm, whether its changes are still pending and which of them the user was shown.
+
+import { causeOf, Stop } from "../machine/errors.ts";
+import type { Files } from "../machine/machine.ts";
+import { sha256 } from "../machine/sha256.ts";
+import { decodings } from "../parsers/decode.ts";
+import { holdsSecret } from "../redact/redact.ts";
+import { alarmsPath, baselinePath, readWhole, remove, writeWhole } from "./data-files.ts";
+import { withLock } from "./lock.ts";
+import { flag, list, Malformed, object, wrong } from "./stored.ts";
+
+export interface Alarm {
+  /** The last answer for the scope, in any format, had changes. */
+  isPending: boolean;
+  /** The names of the changes that the last text alarm showed. Undefined if there is no such alarm to answer. */
+  shown: string[] | undefined;
+  /** The same for the changes that only `--deep` finds. A run without `--deep` leaves them as they are. */
+  shownDeep: string[];
+}
+
+export interface Alarms {
+  byScope: Map<string, Alarm>;
+  /** Why the file cannot be used. `byScope` is then empty. */
+  problem?: string;
+}
+
+/** Starts a name in a path that is stored as a digest. No real name holds it. */
+const DIGESTED = "\0";
+
+function digested(name: string): string {
+  return DIGESTED + sha256(name).slice(0, 32);
+}
+
+/** From the first name that holds a secret, a path's names are stored as digests. */
+function encodeId(id: string): string {
+  if (!holdsSecret(id)) return id;
+  const names = id.split("/");
+  const first = names.findIndex((_name, index) => holdsSecret(names.slice(0, index + 1).join("/")));
+  return names.map((name, index) => (index > 0 && index >= first ? digested(name) : name)).join("/");
+}
+
+/** Finds each digested name by listing its parent. Undefined if the folder is gone. */
+function decodeId(files: Files, stored: string): string | undefined {
+  if (!stored.includes(DIGESTED)) return stored;
+  const [start = "", ...rest] = stored.split("/");
+  let id = start;
+  for (const part of rest) {
+    const names = part.startsWith(DIGESTED) ? files.list(id.replace(/^[^=/]+=/, "") || "/") : undefined;
+    const name = Array.isArray(names) ? names.find((one) => digested(one) === part) : part;
+    if (name === undefined || name.startsWith(DIGESTED)) return undefined;
+    id += `/${name}`;
+  }
+  return id;
+}
+
+function readNames(value: unknown): string[] {
+  return list(value, "shown").map((name) => (typeof name === "string" ? name : wrong("shown")));
+}
+
+export function loadAlarms(directory: string, files: Files): Alarms {
+  const path = alarmsPath(directory);
+  const byScope = new Map<string, Alarm>();
+  try {
+    const bytes = readWhole(path);
+    const scopes = bytes ? object(object(JSON.parse(decodings(bytes)[0]), "the top level").scopes, "scopes") : {};
+    for (const [stored, value] of Object.entries(scopes)) {
+      const { pending, shown, shownDeep } = object(value, "a scope");
+      const alarm = {
+        isPending: flag(pending, "pending"),
+        shown: shown === undefined ? shown : readNames(shown),
+        shownDeep: readNames(shownDeep),
+      };
+      const id = decodeId(files, stored);
+      if (id !== undefined) byScope.set(id, alarm);
+    }
+    return { byScope };
+  } catch (error) {
+    if (error instanceof Stop) return { byScope: new Map(), problem: error.message };
+    if (!(error instanceof SyntaxError || error instanceof Malformed)) throw error;
+    return { byScope: new Map(), problem: `${path} is damaged, so earlier alarms are forgotten` };
+  }
+}
+
+function textOf(byScope: Alarms["byScope"]): string | undefined {
+  const open = [...byScope].filter(([, one]) => one.isPending || one.shown || one.shownDeep.length > 0);
+  const rows = open.map(([id, { isPending, shown, shownDeep }]) => [
+    encodeId(id),
+    { pending: isPending, shown, shownDeep },
+  ]);
+  return rows.length > 0 ? `${JSON.stringify({ version: 1, scopes: Object.fromEntries(rows) })}\n` : undefined;
+}
+
+/**
+ * Applies `edit` to the stored alarms. The lock is taken only if that changes them, and the file is removed when none is open.
+ * A failure gives a warning, since a run's answer does not depend on this file.
+ */
+export function updateAlarms(
+  directory: string,
+  files: Files,
+  edit: (byScope: Alarms["byScope"]) => void,
+): { isChanged: boolean; warning?: string } {
+  const path = alarmsPath(directory);
+  const apply = (): { text: string | undefined; isChanged: boolean; problem?: string } => {
+    const { byScope, problem } = loadAlarms(directory, files);
+    const before = textOf(byScope);
+    edit(byScope);
+    const text = textOf(byScope);
+    return { text, isChanged: text !== before || problem !== undefined, problem };
+  };
+  if (!apply().isChanged) return { isChanged: false };
+  try {
+    return withLock(directory, (beforeRename) => {
+      const { text, problem } = apply();
+      if (text === undefined) remove(path);
+      else writeWhole(path, [text], { like: baselinePath(directory), beforeRename });
+      return { isChanged: true, warning: problem };
+    });
+  } catch (error) {
+    const cause = error instanceof Stop ? error.message : causeOf(error);
+    return { isChanged: true, warning: `cannot write ${path}: ${cause}; accept and --all will not know of this run` };
+  }
+}

@@ -1,0 +1,250 @@
+// Format 2. What many entries have in common is stored once in each scope, and referred to by its place.
+
+import { isAbsolute } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
+import type { AcceptedApprovals } from "../model/approvals.ts";
+import type { Remembered, Repository, State } from "../model/baseline.ts";
+import {
+  BLOCKING_SWITCHES,
+  type Blocking,
+  DIGEST_LENGTH,
+  type Entry,
+  FILE_DIGEST_LENGTH,
+  ID_LENGTH,
+  type InPlugin,
+  KEY_LENGTH,
+  MEMBER_DIGEST_LENGTH,
+  type Member,
+  QUIET_WHENS,
+  type Reacher,
+} from "../model/entry.ts";
+import type { ScopeSnapshot } from "../model/snapshot.ts";
+import type { Stored } from "./shapes.ts";
+import {
+  flag,
+  hex,
+  list,
+  newTexts,
+  object,
+  readAcceptance,
+  readEntry,
+  readReacher,
+  readScopes,
+  readVia,
+  type Texts,
+  wrong,
+} from "./stored.ts";
+
+export const FORMAT = 2;
+
+function itemOf<T>(table: T[], place: unknown, what: string): T {
+  return (typeof place === "number" ? table[place] : undefined) ?? wrong(what);
+}
+
+function readScanner(value: unknown): number {
+  return typeof value === "number" && Number.isInteger(value) && value > 0
+    ? value
+    : wrong("the scanner version (`rules`)");
+}
+
+function readMembers(value: unknown, { path }: Texts, what: string, length: number): Member[] {
+  return list(value, what).map((pair) => {
+    const [name, digest] = list(pair, what);
+    return { name: path(name, what), digest: hex(digest, what, length) };
+  });
+}
+
+function readPlugin(value: unknown, { path }: Texts): InPlugin {
+  const { name, version } = object(value, "a plugin");
+  return { name: path(name, "a plugin"), version: version === undefined ? undefined : path(version, "a plugin") };
+}
+
+function readBlocking(value: unknown): Blocking {
+  const what = "an entry's blocking";
+  const { switches, plainKey } = object(value, what);
+  return {
+    switches: list(switches, what).map((one) => BLOCKING_SWITCHES.find((name) => name === one) ?? wrong(what)),
+    plainKey: hex(plainKey, what, KEY_LENGTH),
+  };
+}
+
+function readPath(value: unknown, what: string): string {
+  return typeof value === "string" && isAbsolute(value) ? value : wrong(what);
+}
+
+function readDigests(value: unknown, what: string): string[] {
+  return list(value, what).map((digest) => hex(digest, what, KEY_LENGTH));
+}
+
+function readAcceptedApprovals(value: unknown): AcceptedApprovals {
+  const what = "an approvals file";
+  const { paths, sha256, size, deep, approvals } = object(value, what);
+  return {
+    paths: list(paths, what).map((path) => readPath(path, what)),
+    sha256: hex(sha256, what, 64),
+    size: typeof size === "number" ? size : wrong(what),
+    deep: flag(deep, what),
+    approvals: readDigests(approvals, what),
+  };
+}
+
+export function readFormat2({ scopes, repositories = [], roots = [], approvals = [] }: Stored): Remembered {
+  const read = scopeReader(newTexts());
+  const readState = (state: unknown): State => {
+    const { branch, folders, replaced = [] } = object(state, "a state");
+    const roots = list(folders, "a state's folders").map((folder) =>
+      readPath(object(folder, "a state's folder").root, "a state's root"),
+    );
+    return {
+      branch: typeof branch === "string" ? branch : wrong("a state's branch"),
+      folders: readScopes(folders, read).map((one, index) => ({ ...one, root: roots[index] ?? "" })),
+      replaced: readDigests(replaced, "a state's replaced"),
+    };
+  };
+  return {
+    scopes: readScopes(scopes, read),
+    repositories: list(repositories, "the list of repositories").map((repository) => {
+      const { id, states } = object(repository, "a repository");
+      return { id: readPath(id, "a repository's id"), states: list(states, "a repository's states").map(readState) };
+    }),
+    roots: list(roots, "the list of roots").map((root) => readPath(root, "a root")),
+    approvals: list(approvals, "the list of approvals files").map(readAcceptedApprovals),
+  };
+}
+
+function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
+  const none: Entry["via"] = [];
+  return (head, all, scope) => {
+    const scanner = readScanner(head.rules);
+    const vias = list(head.via ?? [], "via").map((sources) => readVia(sources, texts));
+    const hooks = list(head.hooks ?? [], "hooks").map((hook) => readReacher(hook, texts));
+    const reachers = list(head.reachedBy ?? [], "reachedBy").map((places) =>
+      list(places, "reachedBy").map((place) => itemOf(hooks, place, "reachedBy")),
+    );
+    const fields = list(head.fields ?? [], "fields").map((names) =>
+      list(names, "fields").map((name) => texts.label(name, "a field")),
+    );
+    const acceptances = list(head.accepted ?? [], "accepted").map((one) => readAcceptance(one, texts));
+    const plugins = list(head.plugin ?? [], "plugin").map((one) => readPlugin(one, texts));
+    const entries = all.map((stored) => {
+      const names = itemOf(fields, stored.fields, "an entry's fields");
+      const entry = readEntry(stored, texts, {
+        fields: { names, digests: hex(stored.digests, "an entry's digests", names.length * DIGEST_LENGTH) },
+        accepted: stored.accepted === undefined ? undefined : itemOf(acceptances, stored.accepted, "accepted"),
+        scope,
+        key: stored.key === undefined ? undefined : hex(stored.key, "an entry's key", KEY_LENGTH),
+        noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "an entry's noun"),
+        via: stored.via === undefined ? none : itemOf(vias, stored.via, "via"),
+        reachedBy: stored.reachedBy === undefined ? undefined : itemOf(reachers, stored.reachedBy, "reachedBy"),
+        scanner: stored.rules === undefined ? scanner : readScanner(stored.rules),
+        held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
+      });
+      // Few entries have these, and a baseline may hold very many.
+      const { ignored, outline, sets, files, plugin, quietWhen } = stored;
+      if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's ignored");
+      if (stored.cut !== undefined) entry.isCut = flag(stored.cut, "an entry's cut");
+      if (stored.hidden !== undefined) entry.hasHiddenValue = flag(stored.hidden, "an entry's hidden");
+      if (stored.blocking !== undefined) entry.blocking = readBlocking(stored.blocking);
+      if (outline !== undefined) entry.outline = hex(outline, "an entry's outline", `${outline}`.length);
+      if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's if");
+      if (sets !== undefined) entry.members = readMembers(sets, texts, "an entry's sets", MEMBER_DIGEST_LENGTH);
+      if (files !== undefined) entry.files = readMembers(files, texts, "an entry's files", FILE_DIGEST_LENGTH);
+      if (plugin !== undefined) entry.plugin = itemOf(plugins, plugin, "plugin");
+      if (quietWhen !== undefined)
+        entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? wrong("an entry's quietWhen");
+      return entry;
+    });
+    const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
+    const isInStates = head.inStates === undefined ? undefined : flag(head.inStates, "a scope's inStates");
+    const skip = list(head.skip ?? [], "skip").map((one) => (typeof one === "string" && one ? one : wrong("skip")));
+    return { scanner, usersGaps, skip, isInStates, entries };
+  };
+}
+
+/** A list of JSON texts, in which each is once. */
+function newTable(): { rows: Map<string, number>; placeOf(value: unknown): number } {
+  const rows = new Map<string, number>();
+  return { rows, placeOf: (value) => memo(rows, JSON.stringify(value), () => rows.size) };
+}
+
+function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string): string {
+  const { deep, scanner, usersGaps = [], skip = [], isInStates } = coverage;
+  const tables = {
+    accepted: newTable(),
+    fields: newTable(),
+    via: newTable(),
+    plugin: newTable(),
+    hooks: newTable(),
+    reachedBy: newTable(),
+  };
+  const hookPlaces = new Map<Reacher, number>();
+  const listPlaces = new Map<readonly Reacher[], number>();
+  const placeOfHook = (hook: Reacher): number =>
+    memo(hookPlaces, hook, () => tables.hooks.placeOf({ id: hook.id, event: hook.event, source: hook.source }));
+  const placeOfList = (hooks: readonly Reacher[]): number =>
+    memo(listPlaces, hooks, () => tables.reachedBy.placeOf(hooks.map(placeOfHook)));
+  const lines = entries.map((entry) =>
+    JSON.stringify({
+      id: entry.id,
+      key: entry.key,
+      tool: entry.tool,
+      source: entry.source,
+      when: entry.when,
+      event: entry.event,
+      matcher: entry.matcher,
+      name: entry.name,
+      noun: entry.name === null ? undefined : entry.noun,
+      type: entry.type,
+      hash: entry.hash,
+      line: entry.line,
+      outline: entry.outline,
+      if: entry.condition,
+      sets: entry.members?.map(({ name, digest }) => [name, digest]),
+      files: entry.files?.map(({ name, digest }) => [name, digest]),
+      plugin: entry.plugin && tables.plugin.placeOf({ name: entry.plugin.name, version: entry.plugin.version }),
+      quietWhen: entry.quietWhen,
+      blocking: entry.blocking && { switches: entry.blocking.switches, plainKey: entry.blocking.plainKey },
+      deep: entry.deep,
+      reachedBy: entry.reachedBy && placeOfList(entry.reachedBy),
+      notes: entry.notes,
+      fields: tables.fields.placeOf(entry.fields.names),
+      digests: entry.fields.digests,
+      via: entry.via.length > 0 ? tables.via.placeOf(entry.via) : undefined,
+      rules: entry.scanner === scanner ? undefined : entry.scanner,
+      held: entry.held,
+      cut: entry.isCut,
+      hidden: entry.hasHiddenValue,
+      ignored: entry.ignored,
+      accepted:
+        entry.accepted &&
+        tables.accepted.placeOf({ at: entry.accepted.at, by: entry.accepted.by, note: entry.accepted.note }),
+    }),
+  );
+  const section = (name: string, rows: string[]): string =>
+    `"${name}": [${rows.map((row) => `\n    ${row}`).join(",")}]`;
+  const shared = Object.entries(tables).flatMap(([name, { rows }]) =>
+    rows.size > 0 ? [section(name, [...rows.keys()])] : [],
+  );
+  const gaps = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
+  const skipped = skip.length > 0 ? `, "skip": ${JSON.stringify(skip)}` : "";
+  const place = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
+  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${scanner}${gaps}${skipped}${place}`;
+  return `\n  { ${[head, section("entries", lines), ...shared].join(", ")} }`;
+}
+
+function writeRepository({ id, states }: Repository): string {
+  const written = states.map(({ branch, folders, replaced }) => {
+    const earlier = replaced.length > 0 ? `, "replaced": ${JSON.stringify(replaced)}` : "";
+    const scopes = folders.map((folder) => writeScope(folder, folder.root)).join(",");
+    return `\n { "branch": ${JSON.stringify(branch)}${earlier}, "folders": [${scopes}] }`;
+  });
+  return `\n{ "id": ${JSON.stringify(id)}, "states": [${written.join(",")}] }`;
+}
+
+/** One entry a line, so that the file stays small and still reads well in a diff. */
+export function writeFormat2({ scopes, repositories, roots, approvals = [] }: Remembered): string {
+  const searched = roots.length > 0 ? `, "roots": ${JSON.stringify(roots)}` : "";
+  const rest = repositories.length > 0 ? `, "repositories": [${repositories.map(writeRepository).join(",")}\n]` : "";
+  const files = approvals.length > 0 ? `,\n"approvals": ${JSON.stringify(approvals)}` : "";
+  return `{ "version": ${FORMAT}${searched}, "scopes": [${scopes.map((one) => writeScope(one)).join(",")}\n]${rest}${files} }\n`;
+}

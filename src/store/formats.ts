@@ -1,0 +1,34 @@
+// baseline.json as text, in any format that a release has written. docs/baseline.md describes them.
+import type { Remembered } from "../model/baseline.ts";
+import { readFormat1 } from "./format-1.ts";
+import { readFormat2 } from "./format-2.ts";
+import { Malformed, object, wrong } from "./stored.ts";
+
+export { FORMAT, writeFormat2 as serialize } from "./format-2.ts";
+
+const READERS = [readFormat1, readFormat2];
+
+export class FromNewerRelease extends Error {}
+
+export function deserialize(json: string): Remembered & { format: number } {
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch {
+    throw new Malformed("it is not valid JSON");
+  }
+  const stored = object(value, "the top level");
+  const { version } = stored;
+  const format = typeof version === "number" ? version : wrong("the version");
+  if (format > READERS.length) throw new FromNewerRelease(String(format));
+  const remembered = (READERS[format - 1] ?? wrong("the version"))(stored);
+  return remembered.scopes.some(({ scope }) => scope.kind === "user")
+    ? { format, ...remembered }
+    : wrong("the user's scope");
+}
+
+/** From the text of a corrupt baseline: whether each scope was deep, as far as that can still be made out. */
+export function depthsIn(text: string): Map<string, boolean> {
+  const heads = text.matchAll(/"id":\s*"([^"\\]{1,4096})",\s*"deep":\s*(true|false)/g);
+  return new Map([...heads].map(([, id = "", deep]) => [id, deep === "true"]));
+}

@@ -1,0 +1,80 @@
+// What `watch` saw, one JSON object a line. Two files take turns, so that it is bounded and the newest is always there.
+
+import { causeOf, Stop } from "../machine/errors.ts";
+import { MIB } from "../machine/machine.ts";
+import { join } from "../machine/paths.ts";
+import { type Sighting, STATES } from "../model/change.ts";
+import type { Entry } from "../model/entry.ts";
+import { SCANNER_VERSION } from "../model/scanner-version.ts";
+import { decodings } from "../parsers/decode.ts";
+import { append, readWhole, renameOver } from "./data-files.ts";
+import { withLock } from "./lock.ts";
+import type { Stored } from "./shapes.ts";
+import { Malformed, newTexts, object, readEntry, type Texts, wrong } from "./stored.ts";
+
+const CHANGES = ["ADDED", "CHANGED", "REMOVED"] as const;
+
+function pathsIn(directory: string): [older: string, newer: string] {
+  return [join(directory, "journal.old.jsonl"), join(directory, "journal.jsonl")];
+}
+
+/** Gives a warning when it cannot. */
+export function addToJournal(directory: string, lines: readonly string[]): string | undefined {
+  const [older, newer] = pathsIn(directory);
+  try {
+    withLock(directory, () => {
+      for (const line of lines) if (append(newer, line) >= MIB) renameOver(newer, older);
+    });
+    return undefined;
+  } catch (error) {
+    const cause = error instanceof Stop ? error.message : causeOf(error);
+    return `cannot write ${newer}: ${cause}; report --journal will not show this`;
+  }
+}
+
+function readSighting(stored: Stored, texts: Texts): Sighting {
+  const read = (value: unknown): Entry => {
+    const entry = object(value, "an entry");
+    return readEntry(entry, texts, {
+      scope: texts.path(entry.scope, "a scope"),
+      noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "a noun"),
+      fields: { names: [], digests: "" },
+      via: [],
+      scanner: SCANNER_VERSION,
+    });
+  };
+  const change = CHANGES.find((one) => one === stored.change) ?? wrong("a change");
+  const entry = read(stored.entry);
+  const old = change === "CHANGED" ? read(stored.before) : change === "REMOVED" ? entry : undefined;
+  return {
+    at: texts.path(stored.at, "a time"),
+    state: STATES.find((one) => one === stored.state) ?? wrong("a state"),
+    atStart: stored.atStart === true || undefined,
+    change: { change, entry, old, now: change === "REMOVED" ? undefined : entry },
+  };
+}
+
+/** The oldest first. A damaged line costs no other. */
+export function loadJournal(directory: string): {
+  lines: { stored: Stored; sighting: Sighting }[];
+  problems: string[];
+} {
+  const journal: ReturnType<typeof loadJournal> = { lines: [], problems: [] };
+  const texts = newTexts();
+  for (const path of pathsIn(directory)) {
+    const [text] = decodings(readWhole(path) ?? Buffer.alloc(0));
+    for (const [index, line] of text.split("\n").entries()) {
+      // A line that a full disk cut short has the next one run into it.
+      for (const piece of line.trim() === "" ? [] : line.split(/(?=\{"version":1,"at":)/)) {
+        try {
+          const stored = object(JSON.parse(piece), "a line");
+          journal.lines.push({ stored, sighting: readSighting(stored, texts) });
+        } catch (error) {
+          if (!(error instanceof SyntaxError || error instanceof Malformed)) throw error;
+          journal.problems.push(`${path}: line ${index + 1} is damaged, and is left out`);
+        }
+      }
+    }
+  }
+  return journal;
+}

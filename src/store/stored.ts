@@ -1,0 +1,119 @@
+// Reading what every format holds. The file may have been tampered with, or redacted by older rules, so each value's
+// shape is checked and each text is made safe again.
+
+import { memo } from "../memo.ts";
+import { type Acceptance, type Entry, ID_LENGTH, type Reacher, WHENS } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
+import type { Coverage, ScopeSnapshot } from "../model/snapshot.ts";
+import type { TextKind } from "../redact/redact.ts";
+import { PATH_LENGTH, restored, safePath } from "../redact/safe.ts";
+import { scopeFromId } from "../scan/scopes.ts";
+import { isObject, type Stored } from "./shapes.ts";
+
+export const NOTE_LENGTH = 1000;
+
+/** The text is not a baseline. The message says which part is wrong, and never quotes it. */
+export class Malformed extends Error {}
+
+export function wrong(what: string): never {
+  throw new Malformed(`${what} is missing or has the wrong shape`);
+}
+
+export function object(value: unknown, what: string): Stored {
+  return isObject(value) ? value : wrong(what);
+}
+
+export function list(value: unknown, what: string): unknown[] {
+  return Array.isArray(value) ? value : wrong(what);
+}
+
+export function flag(value: unknown, what: string): boolean {
+  return typeof value === "boolean" ? value : wrong(what);
+}
+
+export function hex(value: unknown, what: string, length: number): string {
+  return typeof value === "string" && value.length === length && !/[^0-9a-f]/.test(value) ? value : wrong(what);
+}
+
+/** Most of a baseline's texts occur many times, and each is made safe once. */
+export type Texts = Record<"label" | "path" | "note", (value: unknown, what: string) => Safe>;
+
+export function newTexts(): Texts {
+  const ofLength = (length?: number, kind?: TextKind) => {
+    const known = new Map<unknown, Safe>();
+    return (value: unknown, what: string): Safe =>
+      known.get(value) ??
+      memo(known, value, () => (typeof value === "string" ? restored(value, length, kind) : wrong(what)));
+  };
+  return { label: ofLength(), path: ofLength(PATH_LENGTH, "path"), note: ofLength(NOTE_LENGTH) };
+}
+
+export function readReacher(value: unknown, { label, path }: Texts): Reacher {
+  const { id, event, source } = object(value, "reachedBy");
+  return { id: hex(id, "reachedBy", ID_LENGTH), event: label(event, "reachedBy"), source: path(source, "reachedBy") };
+}
+
+export function readVia(value: unknown, { path }: Texts): Safe[] {
+  return list(value, "via").map((source) => path(source, "via"));
+}
+
+export function readAcceptance(value: unknown, texts: Texts): Acceptance {
+  const { at, by, note } = object(value, "accepted");
+  return {
+    at: texts.label(at, "accepted"),
+    by: texts.label(by, "accepted"),
+    note: note === undefined ? note : texts.note(note, "a note"),
+  };
+}
+
+/** `own` is what each format stores in a way of its own. */
+export function readEntry(
+  stored: Stored,
+  texts: Texts,
+  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "scanner" | "held" | "fields" | "accepted">,
+): Entry {
+  const { label, path } = texts;
+  return {
+    id: hex(stored.id, "an entry's id", ID_LENGTH),
+    key: own.key,
+    scope: own.scope,
+    tool: label(stored.tool, "an entry's tool"),
+    source: path(stored.source, "an entry's source"),
+    when: WHENS.find((when) => when === stored.when) ?? wrong("an entry's when"),
+    event: label(stored.event, "an entry's event"),
+    matcher: stored.matcher === null ? null : label(stored.matcher, "an entry's matcher"),
+    name: stored.name === null ? null : label(stored.name, "an entry's name"),
+    noun: own.noun,
+    type: label(stored.type, "an entry's type"),
+    hash: hex(stored.hash, "an entry's hash", 64),
+    line: typeof stored.line === "string" ? restored(stored.line) : wrong("an entry's line"),
+    deep: flag(stored.deep, "an entry's deep"),
+    fields: own.fields,
+    via: own.via,
+    reachedBy: own.reachedBy,
+    notes: stored.notes === undefined ? undefined : list(stored.notes, "notes").map((note) => label(note, "notes")),
+    scanner: own.scanner,
+    accepted: own.accepted,
+    held: own.held,
+  };
+}
+
+export function readScopes(
+  value: unknown,
+  read: (
+    stored: Stored,
+    entries: Stored[],
+    scope: Safe,
+  ) => Pick<Coverage, "scanner" | "usersGaps" | "skip" | "isInStates"> & { entries: Entry[] },
+): ScopeSnapshot[] {
+  const ids = new Set<string>();
+  return list(value, "the list of scopes").map((item): ScopeSnapshot => {
+    const stored = object(item, "a scope");
+    const { id } = stored;
+    const scope = (typeof id === "string" && !ids.has(id) ? scopeFromId(id) : undefined) ?? wrong("a scope's id");
+    ids.add(scope.id);
+    const all = list(stored.entries, "a scope's entries").map((entry) => object(entry, "an entry"));
+    const { entries, ...coverage } = read(stored, all, safePath(scope.id));
+    return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's deep"), ...coverage } };
+  });
+}

@@ -1,0 +1,109 @@
+// The form in which entries are published. The id, hash and key of one with a hidden value are keyed with the data directory's
+// secret, so that nobody who reads a report can test guesses at that value.
+import { createHmac } from "node:crypto";
+import type { Context } from "../cli/command.ts";
+import { unlessStopped } from "../machine/errors.ts";
+import { sha256 } from "../machine/sha256.ts";
+import { memo } from "../memo.ts";
+import type { Change } from "../model/change.ts";
+import type { Entry, Reacher } from "../model/entry.ts";
+import type { Snapshot } from "../model/snapshot.ts";
+import type { Report } from "../output/report.ts";
+import { safe } from "../redact/safe.ts";
+import { hasHiddenValue, marksHidden } from "../scan/hidden-values.ts";
+import { loadSecret } from "../store/secret.ts";
+
+export interface Masker {
+  entry(entry: Entry): Entry;
+  change(change: Change): Change;
+  report(report: Report): Report;
+  /** Every id under which an entry may have been printed. */
+  idsOf(entry: Entry): string[];
+}
+
+const DIGEST_IN_LINE = /sha256 ([\da-f]+)$/;
+
+/** Without a secret, a digest is replaced by one of what is shown anyway. */
+function keyed(secret: string | undefined, digest: string, shown: readonly unknown[]): string {
+  const full = secret ? createHmac("sha256", secret).update(digest).digest("hex") : sha256(JSON.stringify(shown));
+  return full.slice(0, digest.length);
+}
+
+function withKeyedDigests(secret: string | undefined, entry: Entry): Entry {
+  const { id, hash, key, scope, source, event, matcher, name, type } = entry;
+  // A script's line holds the digest of its bytes.
+  const inLine = type === "script" ? DIGEST_IN_LINE.exec(entry.line) : null;
+  const start = entry.line.slice(0, inLine?.index);
+  const shown = [scope, source, event, matcher, name, entry.whole ?? start, entry.members?.map((one) => one.name)];
+  const mask = (digest: string): string => keyed(secret, digest, [digest.length, ...shown]);
+  const line = inLine ? safe(`${start}keyed sha256 ${mask(inLine[1] ?? "")}`) : entry.line;
+  return { ...entry, id: mask(id), hash: mask(hash), key: key && mask(key), line };
+}
+
+/**
+ * Whether both sides of a script's change get keyed digests. They do if the patch hides a value: it shows the rest of the
+ * script, so the true digest would let a reader test guesses. They also do if the new side has a hidden value, because the
+ * old side may come from an older scanner, which did not record that.
+ */
+function keysBothSides({ evidence, now }: Change): boolean {
+  return evidence?.patch?.lines.some(marksHidden) === true || (now?.type === "script" && hasHiddenValue(now));
+}
+
+/**
+ * `snapshots` have the hooks that the entries are reached by. `isPublic` picks the entries whose hidden values the reader has
+ * anyway, such as committed ones.
+ */
+export function maskerFor(
+  context: Context,
+  snapshots: readonly Snapshot[],
+  isPublic?: (entry: Entry) => boolean,
+): Masker {
+  // Some commands work without a data directory.
+  const secret = unlessStopped(() => loadSecret(context.dataDirectory()));
+  let byId: Map<string, Entry> | undefined;
+  const known = new Map<Entry, Entry>();
+  const lists = new Map<readonly Reacher[], readonly Reacher[]>();
+  const isHidden = (entry: Entry): boolean => hasHiddenValue(entry) && !isPublic?.(entry);
+
+  /** A hook that is no entry, such as a variable that is only followed, may have a hidden value too. */
+  function maskHook(hook: Reacher): Reacher {
+    byId ??= new Map(
+      snapshots
+        .toReversed()
+        .flatMap(({ scopes }) => scopes.flatMap(({ entries }) => entries.map((one) => [one.id, one]))),
+    );
+    const own = byId.get(hook.id);
+    if (own && !isHidden(own)) return hook;
+    return { ...hook, id: own ? withKeyedDigests(secret, own).id : keyed(secret, hook.id, [hook.event, hook.source]) };
+  }
+
+  function maskEntry(entry: Entry, isAlwaysKeyed = false): Entry {
+    const { reachedBy } = entry;
+    if (!isAlwaysKeyed && !reachedBy && !isHidden(entry)) return entry;
+    const mask = (): Entry => ({
+      ...(isAlwaysKeyed || isHidden(entry) ? withKeyedDigests(secret, entry) : entry),
+      reachedBy: reachedBy && memo(lists, reachedBy, () => reachedBy.map(maskHook)),
+    });
+    return isAlwaysKeyed ? mask() : memo(known, entry, mask);
+  }
+
+  const isKeyedByChange = (change: Change, side: Entry): boolean => keysBothSides(change) && !isPublic?.(side);
+
+  function maskChange(change: Change): Change {
+    const [old, now] = [change.old, change.now].map((side) => side && maskEntry(side, isKeyedByChange(change, side)));
+    return { ...change, old, now, entry: now ?? old ?? change.entry };
+  }
+
+  return {
+    entry: (entry) => maskEntry(entry),
+    change: maskChange,
+    report(report) {
+      const alwaysKeyed = new Set(
+        report.changes.flatMap((one) => (isKeyedByChange(one, one.entry) ? [one.entry] : [])),
+      );
+      const entries = report.entries.map((entry) => maskEntry(entry, alwaysKeyed.has(entry)));
+      return { ...report, entries, changes: report.changes.map(maskChange) };
+    },
+    idsOf: (entry) => [entry.id, ...[secret, undefined].map((one) => withKeyedDigests(one, entry).id)],
+  };
+}

@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { argumentsOf, wordsOf } from "../../src/cli/arguments.ts";
+
+const [A, B] = ["a".repeat(16), "b".repeat(16)];
+const command = { name: "x", operands: "[folder…]", flags: ["--only", "--note", "--json", "-C"] };
+
+const CASES = [
+  [["--note", "- text"], { "--note": "- text" }],
+  [["--note", "--json is now on"], { "--note": "--json is now on" }],
+  [["--note=--json"], { "--note": "--json" }],
+  [["--note=a=b", "-C=one"], { "--note": "a=b", "-C": "one" }],
+  [["-C", "two", "--", "--json"], { "-C": "two" }, ["--json"]],
+  [["--only", A, B.toUpperCase(), "folder", A], { "--only": A }, ["folder", A], [A, B]],
+  [["--only", `${A},${B}`], { "--only": `${A},${B}` }, [], [A, B]],
+  [[`--only=${A}`, "--json", B], { "--only": A, "--json": "" }, [B], [A]],
+  [["--only", A, "--", B], { "--only": A }, [B], [A]],
+];
+for (const [words, flags, operands = [], ids = []] of CASES) {
+  test(`reads ${words.join(" ")}`, () =>
+    assert.deepEqual(argumentsOf(command, wordsOf(words)), {
+      flags: new Map(Object.entries(flags)),
+      operands,
+      ids,
+      patterns: [],
+    }));
+}
+
+test("the flags after one that lacks its value are still read", () => {
+  const { error, flags } = argumentsOf(command, wordsOf(["--note", "--data-dir", "there", "--json"]));
+  assert.deepEqual([error, [...flags.keys()]], ["--note needs a value", ["--data-dir", "--json"]]);
+});

@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { patchOf } from "../../src/evidence/patch.ts";
+import { editsBetween } from "../../src/parsers/edits.ts";
+import { random } from "../support/random.ts";
+
+const patch = (old, now, path = "a.sh", extent = "long") =>
+  patchOf({ path, old: old === undefined ? old : Buffer.from(old), now: Buffer.from(now) }, extent);
+const numbered = (count, line = (at) => `line ${at}`) =>
+  Array.from({ length: count }, (_, at) => `${line(at)}\n`).join("");
+const PAYLOAD = "touch /tmp/ran";
+
+test("a patch is a unified diff with three lines of context", () => {
+  const old = numbered(20);
+  assert.deepEqual(patch(old, old.replace("line 4\n", "four\n").replace("line 19\n", "")), {
+    lines: [
+      ...["@@ -2,7 +2,7 @@", " line 1", " line 2", " line 3", "-line 4", "+four", " line 5", " line 6", " line 7"],
+      ...["@@ -17,4 +17,3 @@", " line 16", " line 17", " line 18", "-line 19"],
+    ],
+    notes: [],
+  });
+});
+
+/** The length of the longest common subsequence. */
+function inCommon(a, b) {
+  let row = Array(b.length + 1).fill(0);
+  for (const item of a)
+    row = b.reduce(
+      (next, other, at) => next.concat(item === other ? row[at] + 1 : Math.max(next[at], row[at + 1])),
+      [0],
+    );
+  return row.at(-1);
+}
+
+test("the edits turn the one list into the other, and in short lists they are the fewest", () => {
+  const rng = random(3);
+  for (let round = 0; round < 600; round++) {
+    const [size, kinds] = round % 100 === 0 ? [4000, 3000] : [14, 3];
+    const [old, now] = [0, 1].map(() => Array.from({ length: rng.below(size) }, () => `${rng.below(kinds)}`));
+    const edits = editsBetween(old, now);
+    const made = edits.reduceRight(
+      (list, { oldStart, oldEnd, start, end }) => list.toSpliced(oldStart, oldEnd - oldStart, ...now.slice(start, end)),
+      old,
+    );
+    assert.deepEqual(made, now);
+    if (size < 100)
+      assert.equal(
+        old.length - edits.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0),
+        inCommon(old, now),
+      );
+  }
+});
+
+const rng = random(4);
+const word = () => Array.from({ length: 8 }, () => rng.pick("abcdefghijklmnop")).join("");
+const PADDINGS = {
+  "blank lines": "\n".repeat(20_000),
+  comments: numbered(20_000, () => `# ${word()} ${word()}`),
+  "numbered lines": numbered(20_000, (at) => `echo ${at}`),
+  "lines that all differ": numbered(20_000, () => `${word()}=${word()}`),
+  "lines that look alarming": numbered(20_000, () => `: curl https://${word()}.example.invalid`),
+};
+for (const [name, padding] of Object.entries(PADDINGS)) {
+  test(`an added line is in view between ${name}`, () => {
+    for (const [old, extent] of [
+      ["start\n", "long"],
+      ["start\n", "brief"],
+      [undefined, "long"],
+    ]) {
+      const { lines } = patch(old, `start\n${padding}${PAYLOAD}\n${padding}`, "a.sh", extent);
+      assert.ok(lines.includes(`+${PAYLOAD}`) && lines.length < 400, `${extent}: ${lines.length}`);
+      assert.match(lines.join("\n"), /^~ \d+ added (blank )?lines left out/m);
+    }
+  });
+}
+
+test("blanks, invisible characters and a long string cannot push code off a line", () => {
+  for (const padding of [" ".repeat(5000), "\u200b".repeat(5000), `: '${"ab ".repeat(5000)}'`]) {
+    const { lines } = patch("a\n", `a\ntrue ${padding}; ${PAYLOAD}; ${padding}\n`);
+    assert.ok(/touch/.test(lines.at(-1)) && lines.at(-1).length < 800, lines.at(-1));
+  }
+});
+
+test("a minified file shows where it differs", () => {
+  const old = numbered(20_000, (at) => `f(${at});`).replaceAll("\n", "");
+  const { lines, notes } = patch(old, old.replace("f(9000);", "eval(x);"), "a.js");
+  assert.match(lines.join("\n"), /^@@.*\n-….*f\(9000\).*…\n\+….*eval\(x\).*…$/);
+  assert.ok(lines.join().length < 400 && notes[0].includes("minified"));
+});
+
+test("a binary file gets a summary, and a zero byte does not make a script one", () => {
+  assert.deepEqual(patch("\x7fELF\0\0\0\0a", "\x7fELF\0\0\0\0bc", "tool"), {
+    lines: [],
+    notes: ["a binary file of 10 bytes, which had 9; they differ from byte 8 on. Its contents are left out"],
+  });
+  assert.equal(patch("a\n", "a\n// \0\0\0\0\nrun()\n", "a.js").lines.at(-1), "+run()");
+});
+
+test("a patch is redacted across lines and escaped, and says when that hides the difference", () => {
+  const script = (secret) => `run --token \\\n  ${secret}\n\techo '\x1b[2K\u202e'\r; x\n`;
+  assert.deepEqual(patch(script("abc123"), script("def456")), {
+    lines: [
+      "@@ -1,3 +1,3 @@",
+      " run --token \\",
+      "-  [redacted]",
+      "+  [redacted]",
+      "     echo '\\u{1B}[2K\\u{202E}'\\r; x",
+    ],
+    notes: ["lines that look alike differ in spacing or in a redacted value"],
+  });
+});
+
+test("line endings and encodings are told, not shown as edits", () => {
+  assert.deepEqual(patch("a\nb\n", "a\r\nb\r\n"), { lines: [], notes: ["its line endings were LF and are now CRLF"] });
+  assert.match(patch("a\n", Buffer.from("\ufeffa\n", "utf16le")).notes[0], /encoding/);
+});
+
+test("a new script shows its start, and the whole of it when asked", () => {
+  const text = numbered(500, () => `${word()} ${word()}`);
+  assert.deepEqual(
+    patch(undefined, text).lines.slice(1, 31),
+    text.split("\n", 30).map((line) => `+${line}`),
+  );
+  assert.deepEqual(
+    [patch(undefined, text).lines.length < 60, patch(undefined, text, "a.sh", "whole").lines.length],
+    [true, 501],
+  );
+});
+
+test("a line that differs from its many neighbours in one number is in view", () => {
+  const padding = (from) => numbered(400, (at) => `chmod 600 f${from + at}`);
+  assert.ok(patch("a\n", `a\n${padding(0)}chmod 777 f0\n${padding(400)}`).lines.includes("+chmod 777 f0"));
+});
+
+test("an edit in the middle of a minified file is in view between edits at its ends", () => {
+  const old = numbered(40_000, (at) => `f(${at});`).replaceAll("\n", "");
+  const now = `g();${old.replace("f(20000);", "steal(process.env);")}h();`;
+  assert.match(patch(old, now, "a.js").lines.join("\n"), /^\+.*steal\(process\.env\)/m);
+});
+
+test("a script cannot blank its patch by passing for a binary or for UTF-16", () => {
+  for (const start of ["# caf\xe9\n", "\xff\xfe 2>/dev/null\n", "\x7fELF\0\0\0\0\n"])
+    assert.ok(
+      patch("a\n", Buffer.from(`${start}${PAYLOAD}\nexit\n\0`, "latin1"), "run").lines.includes(`+${PAYLOAD}`),
+      start,
+    );
+});

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { parseGitConfig } from "../../src/parsers/git-config.ts";
+import { random } from "../support/random.ts";
+import { temporaryFolder } from "../support/scratch.ts";
+
+const FILES = Number(process.env.ROUNDS ?? 60) * 5;
+const folder = temporaryFolder();
+
+/** Each key with its values, or null if the file is refused. */
+function byGit(text: string): Map<string, unknown[]> | null {
+  const path = join(folder, "config");
+  writeFileSync(path, text);
+  const env = { PATH: process.env.PATH, HOME: folder, GIT_CONFIG_NOSYSTEM: "1" };
+  const { status, stdout } = spawnSync("git", ["config", "--list", "-z", "--file", path], { cwd: folder, env });
+  if (status !== 0) return null;
+  const keys = new Map<string, unknown[]>();
+  for (const row of stdout.toString().split("\0").slice(0, -1)) {
+    const [, key, value = true] = /^([^\n]*)(?:\n(.*))?$/s.exec(row);
+    keys.set(key, [...(keys.get(key) ?? []), value]);
+  }
+  return keys;
+}
+
+const HEADERS = ["[core]", "[Core]", "[a.Sub]", '[a "Sub.x"]', '[a \t"q\\"\\\\\\z]#"]', '[a ""]', '[ "b"]', '[a\r"é"]'];
+const KEYS = ["k", "Key", "a-1", "fsMonitor"];
+const WORDS = [
+  "a",
+  "é b",
+  " ",
+  "\t",
+  "\r",
+  '" ;#\t"',
+  '""',
+  "\\n",
+  "\\t",
+  "\\b",
+  '\\"',
+  "\\\\",
+  "\\\n",
+  "\\\r\n",
+  "=",
+  "[x]",
+];
+const ENDS = ["\n", "\n", "\r\n", " \n", " # c \\\n", "; c\rk = v\n", "\n\n", "\n# c\n"];
+const NOISE = [...'[]"\\#;= \t\r\n\v\f\0._1x\ufeff\u2028', "\\x", "\r\r\n"];
+
+function generated({ below, pick }: ReturnType<typeof random>): string {
+  const some = (most: number, make: () => string): string => Array.from({ length: below(most + 1) }, make).join("");
+  const value = (): string => pick(["=", " = ", "\t="]) + some(5, () => pick(WORDS));
+  const line = (): string => pick(["", "\t"]) + pick(KEYS) + (below(8) === 0 ? "\n" : value() + pick(ENDS));
+  let text = pick(["", "", "\ufeff"]) + some(4, () => pick(HEADERS) + pick(["\n", "\r\n", " ", ""]) + some(3, line));
+  for (let edits = pick([0, 0, 1, 3]); edits > 0; edits--) {
+    const at = below(text.length + 1);
+    text = text.slice(0, at) + pick(NOISE) + text.slice(at + below(2));
+  }
+  return below(5) === 0 ? text.slice(0, below(text.length + 1)) : text;
+}
+
+test("the parser reads generated files as git does, and refuses the same ones", (t) => {
+  const blanksAsSpaces = byGit("[a]\nb = c\td\n")?.get("a.b")?.[0] === "c d";
+  const rng = random(30);
+  let refused = 0;
+  for (let round = 0; round < FILES; round++) {
+    const text = generated(rng);
+    const { value, problems } = parseGitConfig(text, blanksAsSpaces);
+    const expected = byGit(text);
+    assert.deepEqual(problems.some(({ fatal }) => fatal) ? null : new Map(value), expected, JSON.stringify(text));
+    if (!expected) refused++;
+  }
+  t.diagnostic(`${FILES} files, ${refused} refused`);
+  assert.ok(refused > FILES / 10 && refused < FILES / 2, `${refused} refused`);
+});
+
+test("blanks inside a value are kept, or read as an older git reads them", () => {
+  const text = "[a]\nb = \t c\t\rd \t\n";
+  assert.deepEqual(parseGitConfig(text).value.get("a.b"), ["c\t\rd"]);
+  assert.deepEqual(parseGitConfig(text, true).value.get("a.b"), ["c  d"]);
+});

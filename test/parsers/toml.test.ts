@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { parseToml } from "../../src/parsers/toml/parser.ts";
+import { plain } from "../support/plain.ts";
+
+const VALID = [
+  ["a.b = 1\n'a'.\"c\" = 0x1_0", { a: { b: 1, c: 16 } }],
+  ["t = {\n  a = 1, # why\n  b = [2,],\n}", { t: { a: 1, b: [2] } }],
+  ['s = "\\e\\x41\\u00e9\\U0001F600"', { s: "\x1bAé😀" }],
+  ['s = """\r\na\\\r\n   b\r\nc"""""', { s: 'ab\nc""' }],
+  ["s = '''a\\n''''", { s: "a\\n'" }],
+  ["t = 07:32", { t: { kind: "time-local", text: "07:32:00" } }],
+  ["d = 2024-02-29 07:32z", { d: { kind: "datetime", text: "2024-02-29T07:32:00Z" } }],
+  ["[[a.b]]\nx = 1\n[[a.b]]\n[a.b.c]\ny = -1e2\n[a]\nz = true", { a: { b: [{ x: 1 }, { c: { y: -100 } }], z: true } }],
+];
+for (const [text, expected] of VALID) {
+  test(`reads ${JSON.stringify(text)}`, () => {
+    const { value, problems } = parseToml(text);
+    assert.deepEqual([plain(value), problems], [expected, []]);
+  });
+}
+
+const INVALID = [
+  ["a = 1\na = 2", "key defined twice"],
+  ["[a]\n[a]", "table defined twice"],
+  ["a = {}\n[a.b]", "key defined twice"],
+  ["a = []\n[[a]]", "key defined twice"],
+  ["a = 01", "invalid value"],
+  ["a = 2023-02-29", "invalid value"],
+  ['a = "\\ud800"', "invalid escape in a string"],
+  ['a = "x', "unclosed string"],
+  ["a = 1 b = 2", "unexpected text at the end of a line"],
+  [`a = ${"[".repeat(300)}`, "nested more than 200 deep"],
+  [`${"a.".repeat(300)}a = 1`, "nested more than 200 deep"],
+];
+for (const [text, cause] of INVALID) {
+  test(`refuses ${JSON.stringify(text.slice(0, 30))}`, () => assert.equal(parseToml(text).problems[0]?.cause, cause));
+}
+
+test("reads on after a bad line, and keeps the keys of a bad header out of the table before it", () => {
+  assert.deepEqual(plain(parseToml("[a]\nx = ?\ny = 1\n[b\nz = 2\n[c]\nw = 3").value), { a: { y: 1 }, c: { w: 3 } });
+});

@@ -1,0 +1,242 @@
+// After any edit, a check that may use its footprint gives what `--fresh` gives: the same output, exit code and files.
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ANSWERS, partsOf } from "../../src/cache/probes.ts";
+import { checkIn, narrowFootprints } from "../support/footprints.ts";
+import { random } from "../support/random.ts";
+import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
+import { link } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 100);
+const server = (command) => ({ mcpServers: { s: { command } } });
+const skill = (command) => `---\nname: s\n---\n!\`${command}\`\n`;
+const runs = (...commands) => commands.map((command) => hook(command));
+
+/** What each path can hold, at first the first. Null is nothing. */
+const PLACES = {
+  "~/.claude/settings.json": [
+    ...runs("sh ~/user.sh; sh ./own.sh; sh ~/shared/absent.sh", "sh ~/user.sh; sh ./two.sh"),
+    "{",
+    null,
+  ],
+  "~/.claude.json": [{ n: 1, ...server("a") }, { n: 22, ...server("a") }, { n: 1, ...server("b") }, '{"n": 1', null],
+  "~/user.sh": ["echo 1", "echo 2", "sh ~/shared/lib.sh", null],
+  "~/.claude/skills/s/SKILL.md": [null, skill("echo 1"), skill("echo 2")],
+  "~/.cursor/hooks.json": [null, { hooks: { stop: [{ command: "echo 1" }] } }],
+  "~/moved/.codex/hooks.json": runs("echo 3"),
+  "~/moved/hooks.json": runs("echo 1", "echo 2"),
+  "~/shared/lib.sh": ["echo 1", "echo 2", 'sh "$1"', null],
+  "~/shared/absent.sh": [null, "echo 1"],
+  "~/shared/twin.sh": ["echo 1", "echo 2"],
+  "~/shared/main.js": ['require("./part")', "require(process.argv[2])"],
+  "~/shared/part.js": [null, "1", "2"],
+  [SETTINGS]: [
+    ...runs("sh tool.sh; sh ~/shared/lib.sh; npm run go", "sh tool.sh; sh ~/shared/lib.sh a", "sh pkg/x.sh"),
+    null,
+  ],
+  "tool.sh": [link("../shared/twin.sh"), link("../shared/lib.sh"), link("../nowhere"), "echo 1", null],
+  "own.sh": [null, "echo 1", 'sh "$X"'],
+  ".git/hooks/pre-commit": ["#!/bin/sh\necho 1", "#!/bin/sh\necho 2", null],
+  "notes.txt": [null, "a"],
+  "package.json": [
+    { version: "1", scripts: { go: "true" } },
+    { version: "2", scripts: { go: "true" } },
+    { scripts: { go: "sh own.sh" } },
+    "{",
+    null,
+  ],
+  "pkg/x.sh": ["echo 1", "echo 2"],
+  [`pkg/${SETTINGS}`]: [...runs("sh x.sh", "sh ../tool.sh"), null],
+  "pkg/inner/.claude/skills/s/SKILL.md": [null, skill("echo 1")],
+  "pkg/inner": [null],
+  [`~/b/${SETTINGS}`]: [...runs("sh ~/shared/lib.sh; node ~/shared/main.js", "sh ~/shared/lib.sh x.sh"), null],
+  [`~/b/${TASKS}`]: [
+    null,
+    task("echo 1"),
+    task("echo 2"),
+    task("echo 1", { options: { shell: { executable: "zsh" } } }),
+  ],
+  "~/b/w.code-workspace": [null, { tasks: task("echo 1") }],
+  [`~/c/${SETTINGS}`]: [
+    ...runs("node ~/shared/main.js; sh up/../twin.sh", "sh up/../later.sh", "sh later.sh", "sh ~/shared/lib.sh"),
+    link(`../../b/${SETTINGS}`),
+  ],
+  "~/c/up": [null, link("../shared/deeper")],
+  "~/shared/deeper/file": [""],
+  "~/c/later.sh": [null, "echo 1"],
+  [`~/d/${SETTINGS}`]: runs("echo 1", "echo 2"),
+  "~/d/own.sh": [null, 'sh "$X"'],
+  "~/empty/.cursor/hooks.json": [null, { hooks: { stop: [{ command: "echo 1" }] } }],
+  "~/empty/file": ["a"],
+  [`~/empty/new/${SETTINGS}`]: [null, hook("echo 1")],
+  "~/empty/new": [null],
+  "~/.mcp.json": [null, server("a"), server("b")],
+  "~/alias": [link("b"), link("d"), link("empty")],
+};
+const FOLDERS = ["~/app", "~/app/pkg", "~/b", "~/c", "~/d"];
+
+/** How many edits each gets, how it is accepted, and the ways in which it is asked. */
+const SETTINGS_OF = {
+  "one folder": { edits: 2 * ROUNDS, accept: ["--deep"], askings: [[], ["--json"]] },
+  "a sweep": { edits: 2 * ROUNDS, accept: ["--deep", ...FOLDERS], askings: [["--all"]] },
+  "a shallow sweep": {
+    edits: 10 * ROUNDS,
+    accept: FOLDERS,
+    askings: [["--all", "--json"], ["--all", "."], ["~/alias"]],
+  },
+  "a search": { edits: 2 * ROUNDS, accept: ["--deep", "-r", "~"], askings: [["--all"]] },
+  "a shallow search": { edits: 4 * ROUNDS, accept: ["-r", "~"], askings: [["-r", "~"]] },
+};
+
+const withoutTime = (text) => text.replace(/"generatedAt": "[^"]*"/, "");
+
+/** Gives the first difference, if any, and how the runs were answered. `only` names the edits to draw from, and `keeps` the questions that footprints are left with. */
+async function differential(name, { only, keeps } = {}) {
+  const { edits, accept, askings } = SETTINGS_OF[name];
+  const { below, pick } = random(name.length);
+  const first = Object.entries(PLACES).flatMap(([path, [content]]) => (content === null ? [] : [[path, content]]));
+  const box = world({
+    ...Object.fromEntries(first),
+    ".git/HEAD": "ref: refs/heads/main\n",
+    ".git/objects/x": "",
+    ".git/refs/x": "",
+  });
+  const held = new Map(first);
+  const stored = (file) => join(box.data, file);
+  const read = (file) => (existsSync(stored(file)) ? readFileSync(stored(file), "utf8") : undefined);
+  const put = (file, text) =>
+    text === undefined ? rmSync(stored(file), { force: true }) : writeFileSync(stored(file), text, { mode: 0o600 });
+  const baselines = [];
+  const acceptAll = async () => {
+    // What the last alarm did not show takes a second accept.
+    for (const args of [accept, ["--all"]])
+      if ((await box.run("accept", ...args)).code === 1) await box.run("accept", ...args);
+    baselines.push(read("baseline.json"));
+  };
+
+  /** A file keeps its times. */
+  const set = (path, content) => {
+    const before = statSync(box.place(path), { throwIfNoEntry: false });
+    box.write({ [path]: content });
+    if (before && existsSync(box.place(path))) utimesSync(box.place(path), before.atime, before.mtime);
+    held.set(path, content);
+  };
+  const swap = (get, give, value) => {
+    const before = get();
+    give(value);
+    return () => give(before);
+  };
+  const setFile = (path) =>
+    swap(
+      () => held.get(path) ?? null,
+      (content) => set(path, content),
+      pick(PLACES[path]),
+    );
+  const setMode = (mode) =>
+    existsSync(box.place(".git/hooks/pre-commit")) && chmodSync(box.place(".git/hooks/pre-commit"), mode);
+  const setStored = (file, text) =>
+    swap(
+      () => read(file),
+      (one) => put(file, one),
+      text,
+    );
+  // Each makes an edit, and gives what undoes it.
+  const kinds = {
+    ...Object.fromEntries(Object.keys(PLACES).map((path) => [path, () => setFile(path)])),
+    mode: () => swap(() => 0o644, setMode, 0o755),
+    variable: () =>
+      swap(
+        () => box.env.CODEX_HOME,
+        (to) => Object.assign(box.env, { CODEX_HOME: to }),
+        pick([undefined, "~/moved"]),
+      ),
+    cd: () =>
+      swap(
+        box.machine.cwd,
+        (to) => Object.assign(box.machine, { cwd: () => to }),
+        `/home/dev/${pick(["app", "app/pkg", "moved"])}`,
+      ),
+    baseline: () =>
+      setStored(
+        "baseline.json",
+        pick([pick(baselines), "{", undefined, read("baseline.json")?.replace(/"hash":"./, '"hash":"0')]),
+      ),
+    checked: () => setStored("folders.json", pick([undefined, "[", '{"folders": ["/home/dev/empty"]}'])),
+  };
+
+  const counts = { replayed: 0, spoke: 0 };
+  const files = ["baseline.json", "folders.json", "latest.json", "alarms.json"];
+  const outcome = async (args) => {
+    const { scanned, code, out, err } = await checkIn(box, ...args);
+    const written = [read("folders.json"), read("alarms.json"), withoutTime(read("latest.json"))];
+    return { scanned, seen: [code, withoutTime(out), err, ...written] };
+  };
+  const settle = async (args) => {
+    await box.run("check", ...args);
+    if (keeps) narrowFootprints(box.data, keeps);
+  };
+  await acceptAll();
+  let args = askings[0];
+  await settle(args);
+  for (let edit = 0; edit < edits; edit++) {
+    const undo = kinds[pick(only ?? Object.keys(kinds))]();
+    const before = files.map(read);
+    const fresh = await outcome([...args, "--fresh"]);
+    for (const [index, file] of files.entries()) put(file, before[index]);
+    const fast = await outcome(args);
+    if (keeps) narrowFootprints(box.data, keeps);
+    if (JSON.stringify(fast.seen) !== JSON.stringify(fresh.seen))
+      return { counts, edit, fast: fast.seen, fresh: fresh.seen };
+    if (!fast.scanned) counts.replayed++;
+
+    if (fast.seen[0] !== 0) {
+      counts.spoke++;
+      const choice = below(10);
+      // Now and then it is left pending.
+      if (choice < 7) undo();
+      else if (choice < 9) {
+        await acceptAll();
+        await settle(args);
+      }
+    }
+    if (below(20) === 0) {
+      args = pick(askings);
+      await acceptAll();
+      await settle(args);
+    }
+  }
+  return { counts };
+}
+
+for (const [name, { edits }] of Object.entries(SETTINGS_OF)) {
+  test(`${name}: ${edits} edits`, async () => {
+    const { counts, edit, fast, fresh } = await differential(name);
+    assert.deepEqual({ edit, seen: fast }, { edit, seen: fresh });
+    assert.ok(counts.replayed > edits / 20 && counts.spoke > edits / 20, JSON.stringify(counts));
+  });
+}
+
+/** For each thing that a footprint holds: where it matters, and the edits that soonest show it. */
+const NEEDED_IN = {
+  kind: ["a shallow sweep", "~/.cursor/hooks.json"],
+  real: ["a shallow sweep", "~/alias"],
+  read: ["a shallow sweep", `~/d/${SETTINGS}`],
+  part: ["one folder", "~/.claude.json"],
+  digest: ["one folder", "~/user.sh"],
+  list: ["a shallow sweep", "~/b/w.code-workspace"],
+  browse: ["a shallow search", `~/empty/new/${SETTINGS}`],
+  subfolders: ["one folder", "pkg/inner/.claude/skills/s/SKILL.md"],
+  executable: ["one folder", "mode"],
+  marked: ["one folder", "~/shared/absent.sh"],
+  variable: ["a shallow sweep", "variable"],
+};
+for (const kind of Object.keys(ANSWERS)) {
+  test(`it fails with "${kind}" left out of the recording`, async () => {
+    const [name, ...only] = NEEDED_IN[kind];
+    const { edit } = await differential(name, { only, keeps: (question) => partsOf(question)[0] !== kind });
+    assert.notEqual(edit, undefined);
+  });
+}

@@ -1,0 +1,286 @@
+// The one rule for a scope that an older scanner accepted.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { changesOf } from "../../src/compare/compare.ts";
+import { upgradingCompare } from "../../src/compare/upgrade/upgrade.ts";
+import { SCANNER_VERSION } from "../../src/model/scanner-version.ts";
+import { tool as cursor } from "../../src/readers/cursor/index.ts";
+import { scan } from "../../src/scan/scan.ts";
+import { deserialize } from "../../src/store/formats.ts";
+import { RELEASED, readJson, upgraded } from "../support/released.ts";
+import { repository } from "../support/repository.ts";
+import { hook, SETTINGS } from "../support/samples.ts";
+import { FIXTURES } from "../support/scratch.ts";
+import { world } from "../support/world.ts";
+
+const QUIET = { code: 0, out: "", err: "" };
+const OTHER = "/srv/other/.cursor/hooks.json";
+const markOf = ({ newlyWatched, noLongerWatched }) => (newlyWatched ? " (new)" : noLongerWatched ? " (gone)" : "");
+const changesIn = async (box) => (await box.json("check", "--all")).changes;
+const said = async (box) =>
+  (await changesIn(box))
+    .map((one) => `${one.change} ${one.entry.source.replace("home/app/", "")}${markOf(one)}`)
+    .sort();
+
+/** Accepts the files as an older scanner would that read `older` in place of some of them. */
+async function acceptedByOlder(files, older = {}) {
+  const box = world({ ...files, ...older });
+  await box.run("accept", "--deep");
+  const path = join(box.data, "baseline.json");
+  const stored = readJson(path);
+  for (const scope of stored.scopes) scope.rules = SCANNER_VERSION - 1;
+  box.write(Object.fromEntries(Object.keys(older).map((name) => [name, files[name] ?? null])));
+  // The files that differ are given today's entries, so that only what they lead to differs.
+  const today = world(files);
+  await today.run("accept", "--deep");
+  const isStandIn = ({ source }) => Object.keys(older).some((name) => source.endsWith(`/${name}`));
+  for (const [at, scope] of readJson(today.data, "baseline.json").scopes.entries()) {
+    const own = stored.scopes[at].entries;
+    for (const entry of own.filter(isStandIn)) {
+      const { id, key, hash, line, digests } = scope.entries.find(({ source }) => source === entry.source);
+      Object.assign(entry, { id, key, hash, line, digests });
+    }
+  }
+  writeFileSync(path, JSON.stringify(stored));
+  return box;
+}
+
+for (const name of RELEASED) {
+  test(`${name} gives only marked changes, which accept ends`, async () => {
+    const box = upgraded(name);
+    const text = readFileSync(box.path, "utf8");
+    assert.deepEqual(
+      (await changesIn(box)).filter((one) => !markOf(one)),
+      [],
+    );
+    assert.equal(readFileSync(box.path, "utf8"), text);
+    await box.run("accept", "--all");
+    assert.deepEqual(await box.run("check", "--all"), QUIET);
+  });
+
+  test(`${name} speaks when any one entry was edited, added or removed`, async () => {
+    const box = upgraded(name);
+    const { scopes } = deserialize(readFileSync(box.path, "utf8"));
+    const targets = scopes.map(({ scope, coverage }) => ({ scope, deep: coverage.deep, skip: coverage.skip }));
+    const today = await scan(box.machine, targets, { keeps: () => true });
+    const compare = upgradingCompare(today, () => undefined);
+    const keysOf = (before, after) => changesOf(compare(before, after)).map(({ change, entry }) => change + entry.id);
+    const known = new Set(keysOf({ scopes }, today));
+    const other = (hex) => hex.replace(/^./, (digit) => (digit === "0" ? "1" : "0"));
+    const edited = (entry) => ({
+      ...entry,
+      id: other(entry.id),
+      hash: other(entry.hash),
+      line: entry.line.replace(/(?<=sha256 )\w+/, other),
+      files: entry.files?.map((file) => ({ ...file, digest: other(file.digest) })),
+    });
+    const replacing = (all, entry, others) => ({
+      scopes: all.map((one) => ({ ...one, entries: one.entries.flatMap((it) => (it === entry ? others : it)) })),
+    });
+    const speaks = (before, after) => keysOf(before, after).some((key) => !known.has(key));
+    const pairs = compare({ scopes }, today).flatMap(({ same }) => same);
+    for (const old of scopes.flatMap(({ entries }) => entries)) {
+      const now = pairs.find(([{ id }]) => id === old.id)?.[1];
+      // The first release stored one entry of a bare hooks file twice.
+      const isRepeated = scopes.some(({ entries }) => entries.some((it) => it !== old && it.id === old.id));
+      if (!now || now.quietWhen || (now.reachedBy?.length && now.type === "unreadable") || isRepeated) continue;
+      assert.ok(speaks(replacing(scopes, old, [edited(old)]), today), `edited: ${old.id}`);
+      assert.ok(speaks(replacing(scopes, old, []), today), `added: ${old.id}`);
+      // A script that is still on the disk is dropped quietly, and a gap may hide what is missing.
+      if (old.type !== "script" && !old.held)
+        assert.ok(speaks({ scopes }, replacing(today.scopes, now, [])), `removed: ${old.id}`);
+    }
+  });
+}
+
+test("comments and spelled-out defaults that an older scanner hashed are unchanged", async () => {
+  assert.deepEqual(await said(upgraded("baseline-v1-comments")), ["REMOVED home/.claude/settings.json (gone)"]);
+  assert.deepEqual(await upgraded("baseline-v2-mixed").run("check", "--all"), QUIET);
+});
+
+test("an edited hook or script is CHANGED, with no mark", async () => {
+  const box = upgraded("baseline-v2-mixed");
+  box.write({ [OTHER]: { hooks: { stop: [{ command: "./done.sh x", _comment: "Ours." }] } }, "tools/start.sh": "" });
+  assert.deepEqual(await said(box), [`CHANGED ${OTHER}`, "CHANGED tools/start.sh"]);
+});
+
+test("a field that is hashed today and was not then is CHANGED, with the mark", async () => {
+  const box = upgraded("baseline-v2-mixed");
+  box.write({ [OTHER]: { hooks: { stop: [{ command: "./done.sh", _comment: "Ours.", env: { A: "1" } }] } } });
+  assert.deepEqual(await said(box), [`CHANGED ${OTHER} (new)`]);
+});
+
+test("a field that becomes cosmetic is compared until the scope is accepted again", async (t) => {
+  const { harmless } = cursor;
+  cursor.harmless = { cosmetic: ["env"] };
+  t.after(() => Object.assign(cursor, { harmless }));
+  const box = upgraded("baseline-v1");
+  const path = "/srv/shallow/.cursor/hooks.json";
+  const write = (A) => box.write({ [path]: { hooks: { stop: [{ command: "./done.sh", env: { A } }] } } });
+  assert.deepEqual(await said(box), []);
+  await box.run("accept", ".");
+  write("2");
+  assert.deepEqual(await said(box), [`CHANGED ${path}`]);
+  write("1");
+  assert.match((await box.run("accept", "--all")).out, /^Nothing new/);
+  write("2");
+  assert.deepEqual(await said(box), []);
+});
+
+test("what is new or missing has its mark and a line that explains it, until it is accepted", async () => {
+  const box = upgraded("baseline-v1-starved");
+  // Both were entries for a limit that is not hit today.
+  const gone = ["REMOVED .claude/settings.json (gone)", "REMOVED .cursor/hooks.json (gone)"];
+  assert.deepEqual(await said(box), ["ADDED guard.sh (new)", ...gone]);
+  for (const format of ["text", "markdown", "sarif"]) {
+    const { code, out } = await box.run("check", "--format", format);
+    assert.deepEqual([code, /may have been there before/.test(out), /is no longer watched/.test(out)], [1, true, true]);
+  }
+  await box.run(
+    "accept",
+    "--only",
+    (await changesIn(box)).find(({ now, newlyWatched }) => now ?? newlyWatched).entry.id,
+  );
+  assert.deepEqual(await said(box), gone);
+  await box.run("accept");
+  box.write({ ".codex/hooks.json": hook("planted") });
+  assert.deepEqual(await said(box), ["ADDED .codex/hooks.json"]);
+});
+
+test("the marks stop in each scope that a check has found to match", async () => {
+  const box = upgraded("baseline-v2-mixed");
+  box.write({ "/srv/other/.codex/hooks.json": hook("early") });
+  await box.run("check", "--all");
+  box.write({ ".codex/hooks.json": hook("planted"), ".vscode/tasks.json": null });
+  const expected = [
+    "ADDED .codex/hooks.json",
+    "ADDED /srv/other/.codex/hooks.json (new)",
+    "REMOVED .vscode/tasks.json",
+  ];
+  assert.deepEqual(await said(box), expected);
+  await box.run("forget", "/srv/other");
+  assert.deepEqual(await said(box), expected.toSpliced(1, 1));
+});
+
+test("a shallow check of a deep scope does not stop them", async () => {
+  const box = upgraded("baseline-v2-mixed");
+  assert.deepEqual(await box.run("check", "--no-deep"), QUIET);
+  box.write({ ".cursor/mcp.json": { mcpServers: { s: { command: "s" } } } });
+  assert.deepEqual(await said(box), ["ADDED .cursor/mcp.json (new)"]);
+});
+
+test("each branch's state is quiet, and keeps its notes", async () => {
+  const box = upgraded("baseline-v2-branches");
+  assert.deepEqual(await said(box), []);
+  box.write({ ".codex/hooks.json": hook("planted") });
+  assert.deepEqual(await said(box), ["ADDED .codex/hooks.json"]);
+  box.write({ ".codex/hooks.json": null });
+  await box.run("accept", "--all");
+  box.write(readJson(FIXTURES, "baseline-v2-branches/topic.json"));
+  assert.deepEqual(await said(box), []);
+  assert.match((await box.run("explain")).out, /The topic branch/);
+});
+
+test("notes, dates, depth, roots and skip patterns survive an accept", async () => {
+  const box = upgraded("baseline-v2-all");
+  await box.run("accept", "--all");
+  const now = readJson(box.path);
+  const choicesOf = ({ roots, scopes }) => [roots, scopes.map(({ id, deep, skip }) => [id, deep, skip])];
+  assert.deepEqual(choicesOf(now), choicesOf(box.released));
+  const [kept, before] = [now, box.released].map(
+    ({ scopes }) =>
+      new Map(
+        scopes.flatMap(({ entries, accepted }) =>
+          entries.map((one) => [one.id, { ...one, accepted: accepted[one.accepted] }]),
+        ),
+      ),
+  );
+  for (const [id, { type, accepted }] of before)
+    if (type !== "unreadable") assert.deepEqual(kept.get(id).accepted, accepted);
+});
+
+test("approvals that a release exported still hold", () => {
+  const repo = repository(readJson(FIXTURES, "approvals-v1/files.json"));
+  const check = () => repo.run("check", "--approved", join(FIXTURES, "approvals-v1/approvals.json")).code;
+  assert.equal(check(), 0);
+  repo.write({ "tools/serve.js": "// edited\n" });
+  assert.equal(check(), 1);
+});
+
+const MAIN = ".claude/hooks/main.js";
+const [A, B] = [".claude/hooks/a.js", ".claude/hooks/b.js"];
+const BY_NAME = { [MAIN]: 'require("./a.js"); require("./b.js");' };
+const BY_FOLDER = { [MAIN]: "require(process.argv[2]);" };
+const NEITHER = { [MAIN]: "// nothing" };
+const FILES = { [SETTINGS]: hook(`node ${MAIN}`), [A]: "// a", [B]: "// b" };
+const FOLDER = ".claude/hooks/";
+const ONLY_A = { [MAIN]: 'require("./a.js");' };
+
+for (const [story, older, today, whenSame, whenEdited] of [
+  ["scripts that are no longer reached", BY_NAME, NEITHER, [], [`CHANGED ${A}`]],
+  ["a folder that is no longer watched", BY_FOLDER, NEITHER, [], [`CHANGED ${FOLDER}`]],
+  ["scripts that become a watched folder", BY_NAME, BY_FOLDER, [], [`CHANGED ${FOLDER}`]],
+  ["a watched folder that becomes scripts", BY_FOLDER, BY_NAME, [], [`CHANGED ${A}`]],
+  ["a folder of which one script is left", BY_FOLDER, ONLY_A, [], [`CHANGED ${A}`]],
+  ["a script that becomes a larger folder", ONLY_A, BY_FOLDER, [`ADDED ${FOLDER} (new)`], [`CHANGED ${FOLDER}`]],
+])
+  test(`${story} are compared file by file`, async () => {
+    const [same, edited] = [
+      await acceptedByOlder({ ...FILES, ...today }, older),
+      await acceptedByOlder({ ...FILES, ...today }, older),
+    ];
+    assert.deepEqual(await said(same), whenSame);
+    edited.write({ [A]: "// edited" });
+    assert.deepEqual(await said(edited), whenEdited);
+    assert.equal((await edited.run("check", "--patch")).code, 1);
+    for (const box of [same, edited]) {
+      await box.run("accept");
+      assert.deepEqual(await box.run("check"), QUIET);
+    }
+  });
+
+test("a dropped script stays dropped, and one that is deleted first is REMOVED", async () => {
+  const box = await acceptedByOlder({ ...FILES, ...NEITHER }, BY_NAME);
+  box.write({ [B]: null });
+  assert.deepEqual(await said(box), [`REMOVED ${B} (gone)`]);
+  box.write({ [B]: FILES[B] });
+  assert.deepEqual(await said(box), []);
+  box.write({ [A]: "// edited" });
+  assert.deepEqual(await said(box), []);
+});
+
+test("a watched folder that gains a file names only that file", async () => {
+  const box = await acceptedByOlder({ ...FILES, ...BY_FOLDER });
+  box.write({ ".claude/hooks/c.js": "// c" });
+  const [{ newlyWatched, files }] = await changesIn(box);
+  assert.deepEqual([newlyWatched, files], [true, { added: ["c.js"], changed: [], removed: [] }]);
+});
+
+test("a script is not dropped quietly if its hook is now too large to follow in full", async () => {
+  const files = { [SETTINGS]: hook("sh hooks/a.sh"), "hooks/a.sh": `${"env ".repeat(70)}true`, "b.sh": "" };
+  const box = await acceptedByOlder(files, { "hooks/a.sh": "sh b.sh" });
+  assert.deepEqual(await said(box), ["REMOVED b.sh (gone)"]);
+  box.write({ "b.sh": ":" });
+  assert.deepEqual(await said(box), ["CHANGED b.sh"]);
+});
+
+test("once an older scope has matched, a hook that comes to pass its budget is CHANGED", async () => {
+  const command = 'for d in e/*; do (cd "$d" && sh run.sh); done';
+  const folders = (count) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`e/${i}/notes.txt`, ""]));
+  for (const [count, expected] of [
+    [5, [`CHANGED ${SETTINGS}`]],
+    [290, []],
+  ]) {
+    const box = await acceptedByOlder({ [SETTINGS]: hook(command), ...folders(count) });
+    writeFileSync(
+      join(box.data, "baseline.json"),
+      readFileSync(join(box.data, "baseline.json"), "utf8").replace('"cut":true,', ""),
+    );
+    assert.deepEqual(await said(box), []);
+    box.write(folders(300));
+    assert.deepEqual(await said(box), expected);
+  }
+});
