@@ -9,7 +9,7 @@ import { DEEPEST, NOT_ENTERED } from "../src/machine/subfolders.ts";
 import { code } from "../src/output/markdown.ts";
 import { tableMarkdown } from "../src/output/tables.ts";
 import { canonical } from "../src/parsers/canonical.ts";
-import type { Harmless, Tool } from "../src/readers/api/tool.ts";
+import type { IgnoredFields, Tool } from "../src/readers/api/tool.ts";
 import { COMMENTS, COSMETIC } from "../src/readers/shared/values/ignored-fields.ts";
 import { loadTools } from "../src/readers/tools.ts";
 import { COSMETIC as COSMETIC_IN_TASKS } from "../src/readers/vscode-tasks/task-fields.ts";
@@ -36,11 +36,11 @@ async function commands(): Promise<string[]> {
   ]);
 }
 
-function harmlessRow({ name, harmless = {} }: Tool): string[] {
+function harmlessRow({ name, ignoredFields: harmless = {} }: Tool): string[] {
   const fields = harmless.cosmetic ?? [];
   const comments = COMMENTS.every((key) => fields.includes(key)) ? ["comment keys"] : [];
   const own = fields.filter((key) => comments.length === 0 || !COMMENTS.includes(key));
-  const spelled = (defaults: Harmless["defaults"], suffix = ""): string[] =>
+  const spelled = (defaults: IgnoredFields["defaults"], suffix = ""): string[] =>
     Object.entries(defaults ?? {}).map(([key, value]) => code(`${key}: ${canonical(value)}`) + suffix);
   const defaults = [...spelled(harmless.defaults), ...spelled(harmless.hookDefaults, " in a hook")];
   return [code(name), [...comments, ...own.map(code)].join(", "), defaults.join(", ")];
@@ -72,7 +72,7 @@ export async function page(): Promise<string> {
     "",
     ...tableMarkdown(
       ["Tool", "Fields", "Defaults that are spelled out"],
-      tools.filter(({ harmless }) => harmless).map(harmlessRow),
+      tools.filter(({ ignoredFields: harmless }) => harmless).map(harmlessRow),
     ),
     "",
     "## Folders that are passed over",

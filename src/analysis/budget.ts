@@ -6,7 +6,7 @@
 import { MAX_FOLLOWED_FILES, MIB } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
 import type { SeparateCall } from "./state.ts";
-import type { Script, ScriptVisit, Visit } from "./trace.ts";
+import type { Script, ScriptNode, TraceNode } from "./trace.ts";
 
 const STEPS_PER_SCRIPT = 2000;
 const STEPS_PER_BYTE = 0.5;
@@ -38,7 +38,7 @@ export interface Pool {
 
 /** The following of one script, or of a hook's own command. */
 export interface Frame {
-  visit: Visit;
+  visit: TraceNode;
   account: { steps: number };
   /** It continues with less precision when its steps run out. A script does so once for each hook. */
   allowsCoarse: boolean;
@@ -46,7 +46,7 @@ export interface Frame {
   /** What is left under the ceiling for this hook. */
   ceiling: { steps: number };
   /** The files that it sources or includes, which are followed as part of it. */
-  parts: ScriptVisit[];
+  parts: ScriptNode[];
   /** The call of the script that is being followed, if it can be followed again without the rest. */
   separateCall?: SeparateCall;
   /** Some of it was not followed, or only coarsely. */
@@ -74,7 +74,7 @@ export class Budget {
   private readonly entered = new Set<Script>();
 
   /** `pools` are the scope's, by the plugin's folder or "" outside any. */
-  constructor(pools: Map<string, Pool>, hooks: number, command: Visit) {
+  constructor(pools: Map<string, Pool>, hooks: number, command: TraceNode) {
     this.pools = pools;
     this.share = Math.max(LEAST_PER_HOOK, Math.min(STEPS_PER_HOOK, STEPS_FOR_ALL_HOOKS / hooks));
     this.spare = this.share;
@@ -91,7 +91,7 @@ export class Budget {
   }
 
   /** A frame for a script, or for a command of so many bytes. A script's account lasts for the scope. */
-  frameFor(visit: Visit, size: number, pluginRoot = ""): Frame {
+  frameFor(visit: TraceNode, size: number, pluginRoot = ""): Frame {
     const { script } = visit;
     const pool = memo(this.pools, pluginRoot, (): Pool => {
       const steps = pluginRoot === "" ? CEILING : CEILING_IN_PLUGIN;
@@ -159,7 +159,7 @@ export class Budget {
   }
 
   /** Makes a sourced or included file part of the frame. Its bytes earn steps once for each script that takes it in. */
-  addPart(part: ScriptVisit): void {
+  addPart(part: ScriptNode): void {
     const { visit, account, parts } = this.frame;
     const size = sizeOf(part.script);
     if (parts.some(({ script }) => script === part.script)) return;

@@ -4,7 +4,7 @@
 import { ancestors, basename, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { SeparateCall, Walk } from "./state.ts";
-import type { Visit } from "./trace.ts";
+import type { TraceNode } from "./trace.ts";
 
 const MARK = "\x01";
 const DEPTH = 8;
@@ -73,19 +73,19 @@ function topsOf({ project, tracer }: Walk): string[] {
 }
 
 /** What made a probe. */
-export type Asker = Visit | SeparateCall;
+export type Asker = TraceNode | SeparateCall;
 
 /** The probes of one of the user's scopes, and what made each. */
 export class Probes {
   private readonly byKey = new Map<string, { differs: Differs; askers: Set<Asker> }>();
-  private readonly parents = new Map<Visit, Visit[]>();
+  private readonly parents = new Map<TraceNode, TraceNode[]>();
 
   note(asker: Asker, key: string, differs: () => Differs): void {
     memo(this.byKey, key, () => ({ differs: differs(), askers: new Set<Asker>() })).askers.add(asker);
   }
 
   /** Takes in the graph of a hook that has been followed. */
-  addHook(command: Visit): void {
+  addHook(command: TraceNode): void {
     const queue = [command];
     for (const visit of queue)
       for (const next of visit.next) {
@@ -95,7 +95,7 @@ export class Probes {
   }
 
   /** Whether some hook leads to this visit. */
-  has(visit: Visit): boolean {
+  has(visit: TraceNode): boolean {
     return this.parents.has(visit);
   }
 
@@ -105,7 +105,7 @@ export class Probes {
   }
 
   /** The visits of these askers, and all that lead to them. */
-  leadingTo(askers: Set<Asker>): Set<Visit> {
+  leadingTo(askers: Set<Asker>): Set<TraceNode> {
     const found = new Set([...askers].map((asker) => ("visit" in asker ? asker.visit : asker)));
     for (const visit of found) for (const parent of this.parents.get(visit) ?? []) found.add(parent);
     return found;

@@ -2,7 +2,7 @@
 // text plainly names are followed, the code in its folder is watched, and its hook is "partly followed".
 
 import { internalCause } from "../machine/errors.ts";
-import { dirname, within } from "../machine/paths.ts";
+import { dirname, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { type Frame, sizeOf } from "./budget.ts";
 import { languageOf, runCode } from "./follow.ts";
@@ -11,7 +11,7 @@ import { watchNamed } from "./named.ts";
 import { followSeparately } from "./replay.ts";
 import { type Skimmed, skim } from "./source/skim.ts";
 import { type Call, callAlone, type Walk } from "./state.ts";
-import type { ScriptVisit, Visit } from "./trace.ts";
+import type { ScriptNode, TraceNode } from "./trace.ts";
 import { TOO_COMPLEX } from "./trace.ts";
 
 const STEPS_PER_NAME = 50;
@@ -34,7 +34,7 @@ function inFrame(walk: Walk, frame: Frame, follow: () => void): void {
   }
 }
 
-function fallBack(walk: Walk, visit: Visit, cwd: string, path: string | undefined, text: () => Skimmed): void {
+function fallBack(walk: Walk, visit: TraceNode, cwd: string, path: string | undefined, text: () => Skimmed): void {
   // This waits until the run has been followed, since the cut may have come from nesting too deeply.
   walk.fallbacks.push(() => {
     const call: Call = callAlone({ ...walk, depth: 0 }, visit, cwd, path);
@@ -59,13 +59,13 @@ function fallBack(walk: Walk, visit: Visit, cwd: string, path: string | undefine
 }
 
 /** The fallback is cached for each script, project and working folder. */
-function fallbackFor(walk: Walk, { script, path }: ScriptVisit, cwd: string): ScriptVisit {
+function fallbackFor(walk: Walk, { script, path }: ScriptNode, cwd: string): ScriptNode {
   const { files, scope, project, run } = walk;
   const key = JSON.stringify([path, script.npmName, project, run.pluginRoot, walk.only !== undefined]);
-  const byFolder = memo(scope.fallbacks, key, () => new Map<string, ScriptVisit>());
+  const byFolder = memo(scope.fallbacks, key, () => new Map<string, ScriptNode>());
   const known = byFolder.size < MOST_FOLDERS ? byFolder.get(cwd) : (byFolder.get(cwd) ?? [...byFolder.values()][0]);
   if (known) return known;
-  const visit: ScriptVisit = { script, path, next: [] };
+  const visit: ScriptNode = { script, path, next: [] };
   const own = languageOf(files.start(script), path);
   const language = script.npmName === null && (own === "javascript" || own === "python") ? own : "posix";
   byFolder.set(cwd, visit);
@@ -75,10 +75,10 @@ function fallbackFor(walk: Walk, { script, path }: ScriptVisit, cwd: string): Sc
   return visit;
 }
 
-export function followScript(walk: Walk, visit: ScriptVisit, cwd: string, follow: () => void): void {
+export function followScript(walk: Walk, visit: ScriptNode, cwd: string, follow: () => void): void {
   const { pluginRoot } = walk.run;
   const isInPlugin =
-    pluginRoot !== undefined && pluginRoot !== walk.project && within(pluginRoot, visit.path) !== undefined;
+    pluginRoot !== undefined && pluginRoot !== walk.project && relativeIfInside(pluginRoot, visit.path) !== undefined;
   const frame = walk.budget.frameFor(visit, sizeOf(visit.script), isInPlugin ? pluginRoot : "");
   if (!walk.only) walk.scope.followed.add(visit.script);
   inFrame(walk, frame, follow);

@@ -22,7 +22,7 @@ import { unlessRepeated } from "./repeats.ts";
 import { runScript, sourceScript } from "./shell-scripts.ts";
 import { type Call, childOf, freshShell, isFirstVisit, nested, observe, spend } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
-import type { Language, Script, ScriptVisit } from "./trace.ts";
+import type { Language, Script, ScriptNode } from "./trace.ts";
 import { isInstalled } from "./tracked-packages.ts";
 import { watchSettings } from "./variables.ts";
 
@@ -103,7 +103,7 @@ function enter(
     !isInstalled(walk, path) &&
     isFirstVisit(walk, script.real, cwd)
   ) {
-    const visit: ScriptVisit = { script, path, next: [] };
+    const visit: ScriptNode = { script, path, next: [] };
     shell.visit.next.push(visit);
     const inner = { shell: freshShell(walk, visit, cwd, "posix", path), cwd, argv: [], input: [] };
     followScript(walk, visit, cwd, () => {

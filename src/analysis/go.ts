@@ -1,10 +1,10 @@
 // Go packages, and those of the same module that they import.
-import { dirname, join, within } from "../machine/paths.ts";
+import { dirname, join, relativeIfInside } from "../machine/paths.ts";
 import { isPlaceholder } from "./empty-project.ts";
 import { runFile } from "./follow.ts";
 import { kindOf, namesIn, settingsAt } from "./loading.ts";
 import { type Call, callAlone, isFirstVisit, type Walk } from "./state.ts";
-import type { Script, Visit } from "./trace.ts";
+import type { Script, TraceNode } from "./trace.ts";
 import { nearest } from "./unasked.ts";
 
 const INSIDE = "inside a Go program";
@@ -17,7 +17,7 @@ function followProgram(call: Call, key: string, follow: (call: Call) => void): v
     follow(call);
     return;
   }
-  const program: Visit = programs.get(key) ?? { next: [] };
+  const program: TraceNode = programs.get(key) ?? { next: [] };
   if (!programs.has(key)) {
     const alone = callAlone(walk, program, call.cwd, call.shell.path);
     isFirstVisit(alone.shell.walk, INSIDE);
@@ -46,7 +46,7 @@ function importedFolders(walk: Walk, script: Script, path: string): string[] {
   if (!manifest || !module) return [];
   // Any string that starts with the module's name counts, so that no layout of an import is missed.
   const named = (text: string): string[] =>
-    text.split(/["`\n]/).filter((piece) => piece.length < 300 && within(module, piece) !== undefined);
+    text.split(/["`\n]/).filter((piece) => piece.length < 300 && relativeIfInside(module, piece) !== undefined);
   const own = walk.files.parse(script, `go imports ${module}`, named);
   return own.map((name) => dirname(manifest) + name.slice(module.length));
 }

@@ -2,7 +2,7 @@
 // only partly followed.
 
 import { isGlob } from "../machine/globs.ts";
-import { basename, dirname, join, within } from "../machine/paths.ts";
+import { basename, dirname, join, relativeIfInside } from "../machine/paths.ts";
 import { sizeOf } from "./budget.ts";
 import { finish } from "./evaluate.ts";
 import { followScript } from "./fallback.ts";
@@ -14,7 +14,7 @@ import { neighbourhoodOf, refusalOf } from "./neighbourhood.ts";
 import { matching, ownPathOf, pathOf, withToolVariables } from "./paths.ts";
 import { callAlone, cutShort, nested, observe, type Place, type Shell, spend } from "./state.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "./text.ts";
-import type { Language, Script, ScriptVisit } from "./trace.ts";
+import type { Language, Script, ScriptNode } from "./trace.ts";
 import { isInstalled } from "./tracked-packages.ts";
 import { withSearchPaths } from "./variables.ts";
 import { reachedFrom } from "./visits.ts";
@@ -40,7 +40,7 @@ export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, 
   const { shell } = place;
   const { walk, visit, path } = shell;
   if (!spend(walk, STEPS_PER_HOLE)) return;
-  if (visit.script) visit.holes = (visit.holes ?? new Set<string>()).add(`it ${HOLES[kind]}`);
+  if (visit.script) visit.dynamicLoads = (visit.dynamicLoads ?? new Set<string>()).add(`it ${HOLES[kind]}`);
   else if (kind !== "text" && kind !== "code") observe(shell, "computed", undefined);
   if (value.isCut) cutShort(walk);
   if (path !== undefined && isInstalled(walk, path)) return;
@@ -66,15 +66,16 @@ export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, 
 }
 
 export function leaveOpen({ visit, path }: Shell, why: string, beyond?: Script[]): void {
-  visit.openings ??= [];
-  if (beyond || !visit.openings.some((known) => known.path === path && known.why === why))
-    visit.openings.push({ path, why, beyond });
+  visit.unresolvedLoads ??= [];
+  if (beyond || !visit.unresolvedLoads.some((known) => known.path === path && known.why === why))
+    visit.unresolvedLoads.push({ path, why, beyond });
 }
 
 /** In a plugin, all of it. Otherwise the script's folder: by the name that it was reached by, unless it is itself a link. */
 export function ownFolder({ walk, path }: Shell): string | undefined {
   const { pluginRoot } = walk.run;
-  if (path === undefined || (pluginRoot !== undefined && within(pluginRoot, path) !== undefined)) return pluginRoot;
+  if (path === undefined || (pluginRoot !== undefined && relativeIfInside(pluginRoot, path) !== undefined))
+    return pluginRoot;
   return dirname(ownPathOf(walk, path));
 }
 
@@ -101,12 +102,13 @@ export function watchFolder(
   { shell }: Pick<Place, "shell">,
   folder: string,
   isGiven = false,
-): ScriptVisit | string | undefined {
+): ScriptNode | string | undefined {
   const { walk } = shell;
 
   const { pluginRoot = "\0" } = walk.run;
   // A plugin that names its parent does so to import itself by name.
-  const isForPlugin = within(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== walk.project);
+  const isForPlugin =
+    relativeIfInside(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== walk.project);
   if (isForPlugin && !refusalOf(walk, pluginRoot, true)) return watchFolder({ shell }, pluginRoot);
   const refusal = refusalOf(walk, folder, isGiven);
   if (refusal || kindOf(walk, folder) !== "folder") return refusal;
@@ -122,18 +124,18 @@ export function watchFolder(
  */
 function followMembers(
   { shell, cwd }: Place,
-  { script, path: folder }: ScriptVisit,
+  { script, path: folder }: ScriptNode,
   meant: string,
   likely: Language[],
   what: string,
 ): void {
   const walk = withSearchPaths(shell);
-  const part = within(folder, meant) ?? "";
+  const part = relativeIfInside(folder, meant) ?? "";
   // All of a plugin is watched, and following all of a large one would take most of a minute.
   if (walk.only || (folder === walk.run.pluginRoot && (part === "" || likely.length === 0))) return;
   const key = [folder, part, cwd, ...likely].join("\0");
   const known = walk.searched.get(key);
-  const visit: ScriptVisit = known ?? { script, path: folder, next: [] };
+  const visit: ScriptNode = known ?? { script, path: folder, next: [] };
   walk.searched.set(key, visit);
   const members = new Set([script, ...(script.files?.values() ?? [])]);
 

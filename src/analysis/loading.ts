@@ -7,7 +7,7 @@ import { MOST_NAMES } from "./budget.ts";
 import { atPath, isPlaceholder, isPlaceholderFolder, probe } from "./empty-project.ts";
 import type { Package } from "./script-files.ts";
 import type { Walk } from "./state.ts";
-import type { Script, ScriptVisit } from "./trace.ts";
+import type { Script, ScriptNode } from "./trace.ts";
 
 /** What a script earns for its caller, whose work on it is in proportion to the number of scripts. */
 const STEPS_PER_LOAD = 20;
@@ -72,8 +72,8 @@ export function load(walk: Walk, path: string): Script | null {
 }
 
 /** A visit that leads nowhere. One object serves every hook. */
-export function endAt({ tracer }: Walk, script: Script, path: string): ScriptVisit {
-  const byPath = memo(tracer.ends, script, () => new Map<string, ScriptVisit>());
+export function endAt({ tracer }: Walk, script: Script, path: string): ScriptNode {
+  const byPath = memo(tracer.ends, script, () => new Map<string, ScriptNode>());
   return memo(byPath, path, () => ({ script, path, next: [] }));
 }
 

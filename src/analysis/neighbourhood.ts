@@ -1,7 +1,7 @@
 // The code in a folder and below, and which folders are too much to take for that.
 
 import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
-import { basename, extension, fold, join, within } from "../machine/paths.ts";
+import { basename, extension, foldCase, join, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { isPlaceholder } from "./empty-project.ts";
 import { isNamedLikeCode } from "./languages.ts";
@@ -32,7 +32,7 @@ const COMMON =
 
 /** A folder that is named for data may be a module that deals with it. */
 function isLeftOut(walk: Walk, folder: string): boolean {
-  const name = fold(basename(folder));
+  const name = foldCase(basename(folder));
   if (isAllTracked(walk) && isAmongPackages(`/${name}/`)) return false;
   const isModule = (): boolean => MODULE_FILES.some((file) => isFile(walk, join(folder, file)));
   return LEFT_OUT.has(name) && !(/^(?:data|logs|cache|coverage)$/.test(name) && isModule());
@@ -49,9 +49,9 @@ function findRefusal(walk: Walk, named: string, isGiven: boolean): string | unde
   const { tracer, files, project, run } = walk;
   const { home, root } = files.machine;
   const folder = realOf(walk, named);
-  const holds = (path: string): boolean => within(folder, realOf(walk, path)) !== undefined;
+  const holds = (path: string): boolean => relativeIfInside(folder, realOf(walk, path)) !== undefined;
   const from = (top: string | undefined): string | undefined =>
-    top === undefined ? top : (within(realOf(walk, top), folder) ?? within(top, named));
+    top === undefined ? top : (relativeIfInside(realOf(walk, top), folder) ?? relativeIfInside(top, named));
   if (holds(home)) return "a whole home folder is not watched";
   const inTools = tracer.toolFolders.flatMap((top) => from(top) ?? []);
   const inPlugin = from(run.pluginRoot) !== undefined;
@@ -64,7 +64,7 @@ function findRefusal(walk: Walk, named: string, isGiven: boolean): string | unde
   if (holds(project) || folder === root || isCheckout) return "a whole project is not watched";
   if (isLeftOut(walk, folder) || (isInstalled(walk, `${folder}/`) && !inPlugin))
     return "tests, docs, data, caches and installed packages are not watched";
-  const inHome = within(home, folder);
+  const inHome = relativeIfInside(home, folder);
   if (!isOwn && root === undefined && (inHome === undefined ? COMMON.test(folder) : COMMON_IN_HOME.test(inHome)))
     return "a folder that many programs share is not watched";
   return undefined;
@@ -83,7 +83,7 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
     // Folders count like files, or a tree with no code in it could be of any size.
     if (--walk.budget.files <= 0) walk.trace.limit ??= TOO_MANY_FILES;
     const add = (path: string, file: Script | null): unknown =>
-      file && files.set(within(top, path) ?? basename(path), file);
+      file && files.set(relativeIfInside(top, path) ?? basename(path), file);
     if (isFailure(listed)) add(folder, { real: realFolder, npmName: null, line: 1, content: listed });
     for (const name of Array.isArray(listed) && walk.budget.files > 0 ? listed : []) {
       const path = join(folder, name);

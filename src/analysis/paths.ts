@@ -1,7 +1,7 @@
 // From an argument to the files it names.
 
 import { alternativesOf, isGlob, nameMatcher, roughlyLike } from "../machine/globs.ts";
-import { dirname, expandHome, fold, join, locate, normalize, splitRoot } from "../machine/paths.ts";
+import { dirname, expandHome, foldCase, join, locate, normalize, splitRoot } from "../machine/paths.ts";
 import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { kindOf, namesIn, realOf } from "./loading.ts";
 import { dependOnVariable, type Place, type Shell, spend, type Walk } from "./state.ts";
@@ -76,9 +76,9 @@ function matchesIn(walk: Walk, folder: string, name: string, onlyFolders: boolea
   // Narrowing the listing keeps a cached scan valid while other files come and go.
   const listed = namesIn(walk, folder, onlyFolders ? "folders" : roughlyLike(name));
   if (listed.length === 0) return [];
-  const [exact, caseless] = [nameMatcher(name), nameMatcher(fold(name))];
+  const [exact, caseless] = [nameMatcher(name), nameMatcher(foldCase(name))];
   const matches = (entry: string): boolean =>
-    (name.startsWith(".") || !entry.startsWith(".")) && (entry === name || exact(entry) || caseless(fold(entry)));
+    (name.startsWith(".") || !entry.startsWith(".")) && (entry === name || exact(entry) || caseless(foldCase(entry)));
   return listed.filter(matches).map((entry) => join(folder, entry));
 }
 

@@ -2,13 +2,13 @@
 // user's hook again, so in the empty project such a step is one probe: whether it leads to any script.
 import { atPath, isPlaceholder, probe } from "./empty-project.ts";
 import { type Call, callAlone, type Walk } from "./state.ts";
-import type { Visit } from "./trace.ts";
+import type { TraceNode } from "./trace.ts";
 
 /** `key` names the step and all it depends on but the folder. The step must leave nothing behind that the caller uses. */
 export function stepInProject(call: Call, key: string, step: (call: Call) => void): void {
   const { shell, cwd } = call;
   const leadsOn = (walk: Walk, folder: string): boolean => {
-    const visit: Visit = { next: [] };
+    const visit: TraceNode = { next: [] };
     step(callAlone({ ...walk, only: new Set() }, visit, folder));
     return visit.next.length > 0;
   };

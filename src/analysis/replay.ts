@@ -6,7 +6,7 @@ import { type Asker, filledIn, isPlaceholder } from "./empty-project.ts";
 import { finish } from "./evaluate.ts";
 import { followCommand, followScript } from "./fallback.ts";
 import { type Call, callAlone, type SeparateCall, type Walk } from "./state.ts";
-import type { ScriptVisit, Visit } from "./trace.ts";
+import type { ScriptNode, TraceNode } from "./trace.ts";
 
 /** Follows one call of a script. `follow` must take everything about the project from the call that it is given. */
 export function followSeparately(call: Call, follow: (call: Call) => void): void {
@@ -28,7 +28,7 @@ export function followSeparately(call: Call, follow: (call: Call) => void): void
 }
 
 /** Follows it in the walk's project, as a part of `copy`. */
-export function followAgain(walk: Walk, { call, follow }: SeparateCall, copy: ScriptVisit): void {
+export function followAgain(walk: Walk, { call, follow }: SeparateCall, copy: ScriptNode): void {
   const cwd = filledIn(walk.project, call.cwd);
   followCommand(walk, "", cwd, () =>
     followScript(walk, copy, cwd, () => {
@@ -42,19 +42,19 @@ export function followAgain(walk: Walk, { call, follow }: SeparateCall, copy: Sc
 /** Copies the visits that lead to such calls into one project. Its hooks share the copies. */
 export class Replay {
   private readonly askers: ReadonlySet<Asker>;
-  private readonly differing: ReadonlySet<Visit>;
-  private readonly calls = new Map<Visit, SeparateCall[]>();
-  private readonly copies = new Map<Visit, ScriptVisit>();
+  private readonly differing: ReadonlySet<TraceNode>;
+  private readonly calls = new Map<TraceNode, SeparateCall[]>();
+  private readonly copies = new Map<TraceNode, ScriptNode>();
 
   /** `askers` made a probe that has another answer in the project, and `differing` lead to those. */
-  constructor(askers: ReadonlySet<Asker>, differing: ReadonlySet<Visit>) {
+  constructor(askers: ReadonlySet<Asker>, differing: ReadonlySet<TraceNode>) {
     this.askers = askers;
     this.differing = differing;
     for (const asker of askers) if ("visit" in asker) memo(this.calls, asker.visit, () => []).push(asker);
   }
 
   /** Whether all that differs behind this command is in separate calls. */
-  covers(command: Visit): boolean {
+  covers(command: TraceNode): boolean {
     const reached = new Set([command]);
     for (const visit of reached) {
       if (this.askers.has(visit) || visit.usesRoot) return false;
@@ -64,8 +64,8 @@ export class Replay {
   }
 
   /** Links `copy` as `command` is linked, and gives the calls that are yet to be followed, each with the copy of its visit. */
-  copy(command: Visit, copy: Visit): [SeparateCall, ScriptVisit][] {
-    const calls: [SeparateCall, ScriptVisit][] = [];
+  copy(command: TraceNode, copy: TraceNode): [SeparateCall, ScriptNode][] {
+    const calls: [SeparateCall, ScriptNode][] = [];
     const fresh = new Map([[command, copy]]);
     for (const [visit, { next }] of fresh)
       for (const child of new Set(visit.next.filter((one) => this.differing.has(one))))

@@ -11,7 +11,7 @@ import { followScript } from "./fallback.ts";
 import { endAt } from "./loading.ts";
 import { type Call, childOf, cutShort, type KnownCall, newRecord, type SharedShell, type Shell } from "./state.ts";
 import type { Text } from "./text.ts";
-import type { Script, ScriptVisit } from "./trace.ts";
+import type { Script, ScriptNode } from "./trace.ts";
 
 /** A call that inherits more text is followed by itself, since telling it from others would cost as much. */
 const LONGEST_CALL = 4096;
@@ -37,7 +37,7 @@ function evaluateScript({ script, dialect }: ShellScript, inner: Shell): void {
 /** The script runs in the caller's own shell. */
 export function sourceScript({ shell }: Call, called: ShellScript): void {
   const { script, path, args } = called;
-  const visit: ScriptVisit = { script, path, next: [] };
+  const visit: ScriptNode = { script, path, next: [] };
   const inner = { ...shell, visit, path, caller: shell.caller ?? shell.path };
   if (args.length > 0) Object.assign(inner, { args, isShifted: called.isShifted });
   shell.walk.budget.addPart(visit);
@@ -77,7 +77,7 @@ export function visitOnce(shell: Shell, called: ShellScript, cwd: string, follow
   walk.oldestRepeated = Number.POSITIVE_INFINITY;
   walk.readVariables = new Set();
 
-  const made: ScriptVisit = { script, path, next: [] };
+  const made: ScriptNode = { script, path, next: [] };
   let isCut = true;
   const functions = new Map(exported.map(([name, one]) => [name, { ...one, isCovered: true }]));
   const own = { visit: made, dialect, path, cwds: [cwd], args, functions, record: newRecord() };
@@ -157,8 +157,8 @@ function inputsOf({ walk, variables }: Shell, args: Text[], shared: SharedShell)
   return isShort(inputs.flatMap(([, , values]) => values.map(({ text }) => text))) ? JSON.stringify(inputs) : undefined;
 }
 
-function compact({ walk }: Shell, visit: ScriptVisit): ScriptVisit {
-  return visit.next.length > 0 || visit.observations || visit.openings || visit.hasProbes || visit.failure
+function compact({ walk }: Shell, visit: ScriptNode): ScriptNode {
+  return visit.next.length > 0 || visit.observations || visit.unresolvedLoads || visit.hasProbes || visit.failure
     ? visit
     : endAt(walk, visit.script, visit.path);
 }

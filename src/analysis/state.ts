@@ -6,7 +6,7 @@ import type { Budget, Pool } from "./budget.ts";
 import { type Probes, probe } from "./empty-project.ts";
 import type { ScriptFiles } from "./script-files.ts";
 import { SOME_TEXT, type Text } from "./text.ts";
-import type { Observation, Run, Script, ScriptVisit, Trace, Visit } from "./trace.ts";
+import type { Observation, Run, Script, ScriptNode, Trace, TraceNode } from "./trace.ts";
 
 /** What lasts for a whole scan. */
 export interface Tracer {
@@ -18,7 +18,7 @@ export interface Tracer {
   toolFolders: readonly string[];
   /** What a work tree tracks in `node_modules`: files and their folders, in small letters. */
   trackedPackagesIn(root: string): ReadonlySet<string>;
-  ends: Map<Script, Map<string, ScriptVisit>>;
+  ends: Map<Script, Map<string, ScriptNode>>;
   neighbourhoods: Map<string, Script>;
 }
 
@@ -41,7 +41,7 @@ export interface ScopeState {
   /** The packages of the workspace that each folder is in. */
   workspaces: Map<string, ReadonlyMap<string, string>>;
   /** The fallback of each script that was cut, by its working folder. */
-  fallbacks: Map<string, Map<string, ScriptVisit>>;
+  fallbacks: Map<string, Map<string, ScriptNode>>;
   /** In the user's scopes. */
   probes?: Probes;
 }
@@ -52,7 +52,7 @@ export interface Imported {
   hasAlias?: boolean;
 }
 
-export interface ModuleVisit extends ScriptVisit {
+export interface ModuleVisit extends ScriptNode {
   /** It has a hole, or imports a module that has. */
   isOpen?: boolean;
 }
@@ -63,17 +63,17 @@ export interface Shared {
   /** By the script and where it is called. */
   shells: Map<string, SharedShell>;
   /** What each Go package or file leads to. */
-  programs: Map<string, Visit>;
+  programs: Map<string, TraceNode>;
 }
 
 /** For a user's hook in a project: what was followed in the empty project, and which of that holds in this one too. */
 export interface EmptyProjectResults extends Shared {
-  isStillValid(visit: Visit): boolean;
+  isStillValid(visit: TraceNode): boolean;
 }
 
 /** One program that a script of the user's starts in the empty project, with all that it takes to start it in a real one. */
 export interface SeparateCall {
-  visit: Visit;
+  visit: TraceNode;
   call: Call;
   follow(call: Call): void;
   usesRoot?: boolean;
@@ -88,7 +88,7 @@ export interface SharedShell {
 }
 
 export interface KnownCall {
-  visit: ScriptVisit;
+  visit: ScriptNode;
   /** The words that it only read. */
   read: Set<string>;
 }
@@ -118,7 +118,7 @@ export interface Walk {
   /** Of those, the ones that have not yet ended, by all but their variables. */
   active: Map<string, string>;
   /** The neighbourhoods whose files have been followed. */
-  searched: Map<string, ScriptVisit>;
+  searched: Map<string, ScriptNode>;
   /** The steps that each script's calls have taken. */
   spentOn: Map<string, number>;
   /** What commands have printed into each file. */
@@ -151,7 +151,7 @@ export interface Shell {
   locals?: Set<string>;
   record: ShellRecord;
   /** What is being read. The hook's own command has no path. */
-  visit: Visit;
+  visit: TraceNode;
   path?: string;
   /** In a sourced file, the script that `$0` still names. */
   caller?: string;
@@ -284,13 +284,19 @@ export function childOf(shell: Shell, changes: Partial<Shell> = {}): Shell {
 }
 
 /** The shell of a process that knows nothing of its caller but the run's own environment. */
-export function freshShell(walk: Walk, visit: Visit, cwd: string, dialect: Dialect = "posix", path?: string): Shell {
+export function freshShell(
+  walk: Walk,
+  visit: TraceNode,
+  cwd: string,
+  dialect: Dialect = "posix",
+  path?: string,
+): Shell {
   const variables = new Map(walk.environment.variables);
   return { walk, visit, path, dialect, cwds: [cwd], variables, args: [], functions: new Map(), record: newRecord() };
 }
 
 /** For code that is no shell's, and knows nothing of what started it. So what it leads to is the same for the next hook. */
-export function callAlone(walk: Walk, visit: Visit, cwd: string, path?: string): Call {
+export function callAlone(walk: Walk, visit: TraceNode, cwd: string, path?: string): Call {
   const alone: Walk = { ...walk, seen: new Map(), active: new Map(), spentOn: new Map(), written: new Map() };
   const shell = freshShell(alone, visit, cwd, "posix", path);
   shell.record.isAlone = true;

@@ -69,16 +69,16 @@ export interface Observation {
  * A hook's command, or one use of a script, and what that leads to. Visits form a graph, with cycles, in which hooks
  * share whatever they reach in the same way.
  */
-export interface Visit {
+export interface TraceNode {
   /** Absent for the command. */
   script?: Script;
-  next: ScriptVisit[];
+  next: ScriptNode[];
   /** For a module: the part of `next` that it imports. */
-  imports?: ScriptVisit[];
+  imports?: ScriptNode[];
   observations?: Observation[];
-  openings?: Opening[];
+  unresolvedLoads?: UnresolvedLoad[];
   /** What the script does here that is computed. */
-  holes?: Set<string>;
+  dynamicLoads?: Set<string>;
   /** Why following it ended in an exception. */
   failure?: string;
   /** It asked something about the empty project. */
@@ -91,7 +91,7 @@ export interface Visit {
 export const TOO_COMPLEX = "is too long or too complex to follow in full";
 
 /** A hole that no neighbourhood covers, which leaves the hook partly followed. */
-export interface Opening {
+export interface UnresolvedLoad {
   /** The script that it is in; absent for the command itself. */
   path?: string;
   why: string;
@@ -99,14 +99,14 @@ export interface Opening {
   beyond?: Script[];
 }
 
-export interface ScriptVisit extends Visit {
+export interface ScriptNode extends TraceNode {
   script: Script;
   /** The path that it was reached by, which may be a link's. */
   path: string;
 }
 
 export interface Trace {
-  command: Visit;
+  command: TraceNode;
   /** It met a module under a second name, by way of a link. */
   hasAliases?: boolean;
   /** The limit that cut the trace short. */

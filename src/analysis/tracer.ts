@@ -25,7 +25,7 @@ import {
   type Tracer,
   type Walk,
 } from "./state.ts";
-import type { Run, Setting, Trace, Visit } from "./trace.ts";
+import type { Run, Setting, Trace, TraceNode } from "./trace.ts";
 import { environmentOf, rebased, setForAll, withEnvironment } from "./variables.ts";
 
 export interface Surroundings {
@@ -74,7 +74,7 @@ export class ScopeTracer {
   private readonly scope: ScopeState;
   private readonly environment: Walk["environment"];
   private readonly shared = newShared();
-  private probing: Set<Visit> | undefined;
+  private probing: Set<TraceNode> | undefined;
 
   constructor(tracer: Tracer, { hooks, settings, usersSettings = [] }: ScopeOptions) {
     this.tracer = tracer;
@@ -124,9 +124,9 @@ export class ScopeTracer {
       }
     });
     const differing = probes.leadingTo(askers);
-    const earlier = { ...users.shared, isStillValid: (visit: Visit) => probes.has(visit) && !differing.has(visit) };
+    const earlier = { ...users.shared, isStillValid: (visit: TraceNode) => probes.has(visit) && !differing.has(visit) };
     const [shared, replay] = [newShared(), new Replay(askers, differing)];
-    const replayed = (original: Visit): Trace => {
+    const replayed = (original: TraceNode): Trace => {
       const trace: Trace = { command: { next: [] } };
       const budget = new Budget(this.scope.pools, this.hooks, trace.command);
       for (const [separate, copy] of replay.copy(original, trace.command)) {

@@ -1,5 +1,5 @@
 // What is committed in `node_modules` is the project's own code, and no installed package.
-import { ancestors, fold, join } from "../machine/paths.ts";
+import { ancestors, foldCase, join } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { isPlaceholder } from "./empty-project.ts";
 import type { Walk } from "./state.ts";
@@ -22,7 +22,7 @@ function trackedOnDisk({ tracer, project }: Walk): ReadonlySet<string> | undefin
 
 /** What a package manager has put there. It is hashed when a hook runs it, and nothing is guessed about it. */
 export function isInstalled(walk: Walk, path: string): boolean {
-  return isAmongPackages(path) && !isAllTracked(walk) && !trackedOnDisk(walk)?.has(fold(path.replace(/\/$/, "")));
+  return isAmongPackages(path) && !isAllTracked(walk) && !trackedOnDisk(walk)?.has(foldCase(path.replace(/\/$/, "")));
 }
 
 /** The `node_modules` folders at and above a folder that hold tracked files. An install changes which is nearest, so all count. */

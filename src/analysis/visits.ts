@@ -1,6 +1,6 @@
 // Reading the graph of visits: from one hook to its scripts, and from every script back to its hooks.
 import { memo } from "../memo.ts";
-import type { Observation, Script, ScriptVisit, Visit } from "./trace.ts";
+import type { Observation, Script, ScriptNode, TraceNode } from "./trace.ts";
 
 export interface Reached {
   /** Nearest first, each with the script that first led to it. */
@@ -9,12 +9,12 @@ export interface Reached {
 }
 
 /** Adds what could not be followed from a script in this use of it. */
-export function addNotes(notes: Set<string>, { script, holes }: ScriptVisit): void {
+export function addNotes(notes: Set<string>, { script, dynamicLoads: holes }: ScriptNode): void {
   if (script.isCut) notes.add("what its first 16 MiB do not name is not followed");
   for (const hole of holes ?? []) notes.add(hole);
 }
 
-export function reachedFrom(command: Visit, importsOnly = false): Reached {
+export function reachedFrom(command: TraceNode, importsOnly = false): Reached {
   const reached: Reached = { scripts: new Map(), observations: [] };
   const queue = new Set([command]);
   for (const { script: parent, next, imports = [], observations = [] } of queue) {
@@ -35,16 +35,16 @@ export function reachedFrom(command: Visit, importsOnly = false): Reached {
 export interface Inflow<T> {
   /** What `merge` made of the values of all the commands that lead here. */
   value: T;
-  parents: Visit[];
+  parents: TraceNode[];
 }
 
 /**
  * Carries each command's value to every visit that it leads to, passing each link once however many commands lead
  * through it. The visits of a cycle share one value (Kosaraju's algorithm finds them).
  */
-export function carry<T>(commands: Map<Visit, T>, merge: (values: T[]) => T): Map<ScriptVisit, Inflow<T>> {
-  const parents = new Map<Visit, Visit[]>();
-  const finished: Visit[] = [];
+export function carry<T>(commands: Map<TraceNode, T>, merge: (values: T[]) => T): Map<ScriptNode, Inflow<T>> {
+  const parents = new Map<TraceNode, TraceNode[]>();
+  const finished: TraceNode[] = [];
   for (const command of commands.keys()) {
     const stack = [{ visit: command, at: 0 }];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
@@ -55,10 +55,10 @@ export function carry<T>(commands: Map<Visit, T>, merge: (values: T[]) => T): Ma
     }
   }
   const values = new Map(commands);
-  const inflows = new Map<ScriptVisit, Inflow<T>>();
+  const inflows = new Map<ScriptNode, Inflow<T>>();
   for (const leader of finished.reverse()) {
     if (values.has(leader)) continue;
-    const cycle = new Set<Visit>([leader]);
+    const cycle = new Set<TraceNode>([leader]);
     const incoming = new Set<T>();
     for (const member of cycle) {
       for (const parent of parents.get(member) ?? []) {
@@ -77,6 +77,6 @@ export function carry<T>(commands: Map<Visit, T>, merge: (values: T[]) => T): Ma
   return inflows;
 }
 
-function isOfScript(visit: Visit): visit is ScriptVisit {
+function isOfScript(visit: TraceNode): visit is ScriptNode {
   return visit.script !== undefined;
 }

@@ -6,7 +6,7 @@ import { openRepository, resolveSides } from "../machine/git/revisions.ts";
 import { withConversations } from "../machine/git/sync-process.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import type { Machine } from "../machine/machine.ts";
-import { basename, dirname, join, nearestReal, normalize, within } from "../machine/paths.ts";
+import { basename, dirname, join, nearestReal, normalize, relativeIfInside } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
 import type { Approval, Approvals, Wording } from "../model/approvals.ts";
@@ -31,10 +31,10 @@ function privateAmong(machine: Machine, root: string, paths: readonly string[]):
   const workTreeOf = workTreesOn(machine);
   const questions = new Map<string, [inside: string, path: string][]>();
   for (const path of new Set(paths)) {
-    for (let place = path; within(root, place); ) {
+    for (let place = path; relativeIfInside(root, place); ) {
       const top = workTreeOf(dirname(place))?.root;
       if (top === undefined) break;
-      memo(questions, top, () => []).push([within(top, place) ?? "", path]);
+      memo(questions, top, () => []).push([relativeIfInside(top, place) ?? "", path]);
       place = top;
     }
   }
@@ -97,11 +97,11 @@ export async function exported(
   });
   const rows = diffs.flatMap((diff) => {
     const { scope } = diff.after;
-    const isAbove = within(folder, scope.id) === undefined;
+    const isAbove = relativeIfInside(folder, scope.id) === undefined;
     return acceptedIn(diff, withLf).flatMap(([entry, accepted]) => {
       const source = pathOf(scope, entry);
       const path = source && normalize(join(rootOf(scope), source));
-      if (isAbove && within(folder, path ?? "") === undefined) return [];
+      if (isAbove && relativeIfInside(folder, path ?? "") === undefined) return [];
       const all = path ? [path, ...(entry.files ?? []).map(({ name }) => join(path, name))] : [];
       return [{ scope, entry, accepted, source, written: all, reals: all.map((one) => nearestReal(machine, one)) }];
     });
@@ -114,8 +114,8 @@ export async function exported(
   const leftOut = new Map<LeftOut, number>();
   const whyNot = ({ entry, written, reals }: (typeof rows)[number]): LeftOut | undefined => {
     const paths = [...written, ...reals];
-    if (paths.some((path) => isGitsOwn(within(root ?? folder, path) ?? ""))) return "git";
-    if (paths.length === 0 || paths.some((path) => within(folder, path) === undefined)) return "outside";
+    if (paths.some((path) => isGitsOwn(relativeIfInside(root ?? folder, path) ?? ""))) return "git";
+    if (paths.length === 0 || paths.some((path) => relativeIfInside(folder, path) === undefined)) return "outside";
     if (reals.some((path) => hidden.has(path))) return "ignored";
     if (entry.isFilledIn) return "filled";
     if (!entry.key) return "changed";

@@ -1,6 +1,6 @@
 // A file of approvals as text. docs/approvals.schema.json describes it.
 
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import { type Failure, isFailure } from "../machine/machine.ts";
 import type { Approval, Approvals } from "../model/approvals.ts";
 import { KEY_LENGTH, WHENS } from "../model/entry.ts";
@@ -53,8 +53,8 @@ function counter(value: unknown, what: string): number {
   return typeof value === "number" && Number.isInteger(value) && value > 0 ? value : wrong(what);
 }
 
-export function unreadableApprovals(name: string, failure: Failure | undefined): Stop {
-  return new Stop(`cannot read the approvals in ${name}: ${failure?.cause ?? "no such file"}`);
+export function unreadableApprovals(name: string, failure: Failure | undefined): UserError {
+  return new UserError(`cannot read the approvals in ${name}: ${failure?.cause ?? "no such file"}`);
 }
 
 /** `name` is the file as a message is to call it. */
@@ -67,9 +67,9 @@ export function approvalsIn(bytes: Buffer | Failure | undefined, name: string): 
       inner instanceof Map ? Object.fromEntries(inner) : inner,
     );
     const { format, version, rules, deep, entries } = object(JSON.parse(plain), "the top level");
-    if (format !== KIND) throw new Stop(`${name} is not a file of approvals; export writes one`);
+    if (format !== KIND) throw new UserError(`${name} is not a file of approvals; export writes one`);
     if (counter(version, "the version") > VERSION || counter(rules, "rules") > SCANNER_VERSION)
-      throw new Stop(`${name} is from a newer release; upgrade gledach-snare`);
+      throw new UserError(`${name} is from a newer release; upgrade gledach-snare`);
     const texts = newTexts();
     return {
       deep: flag(deep, "deep"),
@@ -78,6 +78,6 @@ export function approvalsIn(bytes: Buffer | Failure | undefined, name: string): 
     };
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
-    throw new Stop(`${name} is damaged: ${error.message}. Restore it, or run export again`);
+    throw new UserError(`${name} is damaged: ${error.message}. Restore it, or run export again`);
   }
 }

@@ -1,6 +1,6 @@
 // An entry's file and line as they read in every clone.
 import type { Machine } from "../machine/machine.ts";
-import { fold } from "../machine/paths.ts";
+import { foldCase } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
@@ -38,7 +38,7 @@ export function placesOn(machine: Machine): Places {
 }
 
 export function isGitsOwn(path: string): boolean {
-  return fold(path).split("/").includes(".git");
+  return foldCase(path).split("/").includes(".git");
 }
 
 function literal(text: string): string {

@@ -1,5 +1,5 @@
 // Stand-ins for names that may be secrets, by which a footprint still notices such a name in a folder.
-import { fold } from "../machine/paths.ts";
+import { foldCase } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 
 /** One name in this many matches a folder's set of hashes by chance, so the set cannot confirm a guessed name. */
@@ -10,7 +10,7 @@ export const ONE_IN = 4096;
  * work out (FNV-1a), since a folder may hold very many names. A name that is made to share a mark only causes a scan.
  */
 export function bucketOf(name: string, range: number): number {
-  const folded = fold(name);
+  const folded = foldCase(name);
   let hash = 0x811c9dc5;
   for (let at = 0; at < folded.length; at++) {
     const code = folded.charCodeAt(at);

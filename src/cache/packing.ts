@@ -2,7 +2,7 @@
 // folder that has to be listed anyway, and need no asking while that listing is the same.
 import { namesInside, narrowedInside, subfoldersIn } from "../machine/listings.ts";
 import type { Inside } from "../machine/machine.ts";
-import { basename, dirname, fold } from "../machine/paths.ts";
+import { basename, dirname, foldCase } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { digestOfListing, type Footprint, type Packed } from "./cache.ts";
 import { HIDDEN } from "./marks.ts";
@@ -72,7 +72,7 @@ export function pack({ answers, details }: Footprint, listingOf: (folder: string
     if (!group) return false;
     const listed = group.kinds.get(name);
     let isImplied =
-      answer === NOTHING && PLAIN_NAME.test(name) && !group.listing.folded.has(fold(name)) && !path.includes("/..");
+      answer === NOTHING && PLAIN_NAME.test(name) && !group.listing.folded.has(foldCase(name)) && !path.includes("/..");
     if (isListing(kind)) isImplied = answerFrom(group.listing.inside, kind, detail, details) === answer;
     else if (kind === "kind") isImplied ||= listed === answer;
     else if ((kind === "read" || kind === "digest") && listed === "file" && /^[\da-f]{64}$/.test(answer))

@@ -5,7 +5,7 @@
 
 import type { LocalMachine } from "../machine/local.ts";
 import { type Inside, isFailure } from "../machine/machine.ts";
-import { ancestors, basename, dirname, fold, isAbsolute, join, normalize } from "../machine/paths.ts";
+import { ancestors, basename, dirname, foldCase, isAbsolute, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { redact } from "../redact/redact.ts";
 import type { Footprint, Packed } from "./cache.ts";
@@ -22,7 +22,7 @@ function listerOn({ files }: LocalMachine): Lister {
     memo(listings, folder, () => {
       const inside = files.browse(folder);
       return inside && !isFailure(inside)
-        ? { inside, folded: new Set([...inside.folders, ...inside.others].map(fold)) }
+        ? { inside, folded: new Set([...inside.folders, ...inside.others].map(foldCase)) }
         : null;
     });
 }
@@ -95,7 +95,7 @@ function standInsOn(
     // It also opens `name:stream` in the file `name`.
     const stem = platform === "win32" ? name.replace(/:.*/s, "") : name;
     const listing = listingOf(dirname(place));
-    const isListed = listing?.folded.has(fold(stem));
+    const isListed = listing?.folded.has(foldCase(stem));
     const isEmpty = kindOf(place) === NOTHING || (isListed && isBelow);
     if (!listing || !isEmpty || (isListed && stem !== name) || (platform === "win32" && /~\d/.test(name)))
       return undefined;
@@ -118,7 +118,10 @@ function standInsOn(
     if (kind === "real" && answer === NOTHING && !path.includes("/..") && kindOf(path) === NOTHING)
       return standIn([questionOf("kind", path), NOTHING]);
     if (place === undefined || rest.every((name) => ownNames.has(name) || name === ".")) return [answered];
-    if (rest.length === 1 && (kindOf(place) === "file" || listingOf(dirname(place))?.folded.has(fold(basename(place)))))
+    if (
+      rest.length === 1 &&
+      (kindOf(place) === "file" || listingOf(dirname(place))?.folded.has(foldCase(basename(place))))
+    )
       return [answered];
 
     const inside = join(dirname(place), ".");

@@ -1,6 +1,6 @@
 // Arguments in, exit code out.
 
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import { type LocalMachine, localMachine } from "../machine/local.ts";
 import { type Terminal, thisTerminal } from "../machine/terminal.ts";
 import { dataDirectory } from "../store/location.ts";
@@ -30,7 +30,7 @@ export async function main(
     const chosen = name === "help" ? topic : name;
     if (chosen === undefined) {
       if (!wantsHelp && words.length > 0)
-        throw new Stop(
+        throw new UserError(
           `no command was given${suggestion(flags[0] ?? "", ["--help", "--version"]) || "; --help lists them"}`,
         );
       (wantsHelp ? terminal.out : terminal.err).write(await (await import("./help.ts")).generalHelp());
@@ -38,7 +38,7 @@ export async function main(
     }
     const load = COMMANDS.get(chosen);
     if (!load)
-      throw new Stop(
+      throw new UserError(
         `unknown command ${chosen}${suggestion(chosen, [...COMMANDS.keys(), "help"]) || "; --help lists them"}`,
       );
     const { command } = await load();
@@ -50,11 +50,11 @@ export async function main(
     const machine = given ?? localMachine();
     const data = (): string => dataDirectory(machine, args.flags.get("--data-dir"), launch.clone);
     running = { command, context: { ...launch, ...terminal, args, machine, dataDirectory: data } };
-    if (args.error) throw new Stop(args.error);
+    if (args.error) throw new UserError(args.error);
     return await command.run(running.context);
   } catch (error) {
     const message =
-      error instanceof Stop
+      error instanceof UserError
         ? error.message
         : `internal error, so there is no answer: ${error instanceof Error ? error.message : error}`;
     (await import(/* scan */ "./warnings.ts")).warn(terminal, message);

@@ -1,6 +1,6 @@
 // For an entry that is new in one folder, another folder in which the very same is accepted.
 import type { Machine } from "../machine/machine.ts";
-import { join, within } from "../machine/paths.ts";
+import { join, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
@@ -9,7 +9,7 @@ import { sourceOf } from "../readers/api/read-context.ts";
 import { safePath } from "../redact/safe.ts";
 import { idOf } from "../scan/to-entry.ts";
 
-export function withTwins(machine: Machine, baseline: Snapshot, diffs: ScopeDiff[]): ScopeDiff[] {
+export function annotateAcceptedElsewhere(machine: Machine, baseline: Snapshot, diffs: ScopeDiff[]): ScopeDiff[] {
   if (!diffs.some(({ changes }) => changes.some(({ change }) => change === "ADDED"))) return diffs;
   // The ids and keys that each folder has, by hash.
   const byHash = new Map<string, Map<string, Set<string | undefined>>>();
@@ -25,7 +25,7 @@ export function withTwins(machine: Machine, baseline: Snapshot, diffs: ScopeDiff
     const { source, hash, id, key } = entry;
     // The id in another folder can be worked out only if nothing that it is made of was redacted or cut.
     const isWhole = idOf(here, source, entry, hash) === id;
-    const inside = within(sourceOf(machine, here), source);
+    const inside = relativeIfInside(sourceOf(machine, here), source);
     for (const [folder, known] of byHash.get(hash) ?? []) {
       const there = inside === undefined ? source : sourceOf(machine, join(folder, inside));
       if (folder !== here && (known.has(key ?? id) || (isWhole && known.has(idOf(folder, there, entry, hash)))))

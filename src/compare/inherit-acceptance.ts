@@ -1,6 +1,6 @@
 // A file above or below a folder is that folder's or another scope's, depending on which scopes a run reads. What was
 // accepted in the one need not be accepted again in the other.
-import { within } from "../machine/paths.ts";
+import { relativeIfInside } from "../machine/paths.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
@@ -14,7 +14,7 @@ function isNearby({ via, reachedBy }: Entry): boolean {
 function lendTo(diff: ScopeDiff, baseline: Snapshot, isRemembered: boolean): ScopeDiff {
   const { id: here } = diff.after.scope;
   const related = baseline.scopes.filter(
-    ({ scope: { kind, id } }) => kind === "folder" && (within(id, here) ?? within(here, id)),
+    ({ scope: { kind, id } }) => kind === "folder" && (relativeIfInside(id, here) ?? relativeIfInside(here, id)),
   );
   const byId = new Map(related.flatMap(({ entries }) => entries.map((old) => [old.id, old])));
   const acceptedAs = (now: Entry): Entry | undefined =>
@@ -39,7 +39,7 @@ function lendTo(diff: ScopeDiff, baseline: Snapshot, isRemembered: boolean): Sco
   };
 }
 
-export function withLent(baseline: Snapshot, diffs: ScopeDiff[]): ScopeDiff[] {
+export function inheritAcceptance(baseline: Snapshot, diffs: ScopeDiff[]): ScopeDiff[] {
   const remembered = scopesById(baseline);
   return diffs.map((diff) => {
     const { kind, id } = diff.after.scope;

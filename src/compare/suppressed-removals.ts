@@ -3,7 +3,7 @@
 // A gap hides only what it says it does. Nor does it hide an entry that was seen while the very same gap was there,
 // so accepting one does not silence what is still in sight.
 import { memo } from "../memo.ts";
-import type { Entry, Reacher } from "../model/entry.ts";
+import type { Entry, HookRef } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Gap, ScopeSnapshot } from "../model/snapshot.ts";
 
@@ -49,8 +49,8 @@ export function holdBack(scopes: Paired[]): Map<Entry, Entry> {
         : after.entries.flatMap(({ type, source, name }) => (type === "script" && name === null ? source : [])),
     ),
   );
-  const lists = new Map<readonly Reacher[], Reacher[]>();
-  const renamed = (hooks: readonly Reacher[]): Reacher[] =>
+  const lists = new Map<readonly HookRef[], HookRef[]>();
+  const renamed = (hooks: readonly HookRef[]): HookRef[] =>
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: whole.newIds.get(hook.id) ?? hook.id })));
   for (const scope of lacking) {
     const ceded = new Set(scope.after.coverage.ceded);
@@ -102,9 +102,9 @@ function hiddenIn({ before, after, same, missing }: Paired, { usersGaps, newIds,
   const overReach = new Map<string, number>();
   for (const gap of after.coverage.gaps ?? [])
     if (gap.hides === "reach") for (const id of gap.hooks) overReach.set(id, weigh(gap));
-  const overHook = ({ id, source, event }: Reacher): number =>
+  const overHook = ({ id, source, event }: HookRef): number =>
     hiddenHooks.has(id) ? NEW_GAP : Math.max(overFile(source, event), overReach.get(newIds.get(id) ?? id) ?? CLEAR);
-  const overLists = new Map<readonly Reacher[], number>();
+  const overLists = new Map<readonly HookRef[], number>();
   const isHidden = ({ source, event, type, via, reachedBy, held }: Entry): boolean => {
     const overHooks = reachedBy ? memo(overLists, reachedBy, () => worst(reachedBy.map(overHook))) : CLEAR;
     const weight = worst([

@@ -1,6 +1,6 @@
 // What has happened to the changes between one look of `watch` and the next.
 import { memo } from "../memo.ts";
-import { type Change, type ScopeDiff, type Sighting, STATES } from "../model/change.ts";
+import { type Change, type ScopeDiff, WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
 import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 import { compareEntries } from "../scan/order.ts";
@@ -44,7 +44,7 @@ function endingsIn({ after, changes }: ScopeDiff, accepted: ScopeSnapshot | unde
   const [copiesOf, acceptedCopiesOf] = [counter(after), counter(accepted)];
   const isSkipped = skippedBy(after.coverage.applied ?? []);
   const differing = new Set(changes.map(({ entry }) => entry.id));
-  return ({ entry, now }: Change, copies: number): Sighting["state"] => {
+  return ({ entry, now }: Change, copies: number): WatchEvent["state"] => {
     if ((entry.deep && !after.coverage.deep) || isSkipped(entry)) return "unwatched";
     const isStillSo = copiesOf(entry.id) === copies && !differing.has(entry.id);
     // What is missing may also have come to be hidden by a file that cannot be read.
@@ -56,11 +56,11 @@ function endingsIn({ after, changes }: ScopeDiff, accepted: ScopeSnapshot | unde
 export function sightingsAfter(
   earlier: ReadonlyMap<string, Pending>,
   { at, isFirst, before, diffs, isDropped }: Look,
-): { batches: Sighting[][]; next: Map<string, Pending> } {
+): { batches: WatchEvent[][]; next: Map<string, Pending> } {
   const accepted = scopesById(before);
   const scanned = new Map(diffs.map((diff) => [diff.after.scope.id, diff]));
   const next = new Map<string, Pending>();
-  const sightings: Sighting[] = [];
+  const sightings: WatchEvent[] = [];
   for (const [id, diff] of scanned) {
     const pending = pendingIn(diff);
     if (pending.size > 0) next.set(id, pending);
@@ -75,6 +75,6 @@ export function sightingsAfter(
       if (!next.get(id)?.has(identity)) sightings.push({ at, state: endingOf(change, copies), change });
   }
   sightings.sort((a, b) => compareEntries(a.change.entry, b.change.entry));
-  const batches = STATES.map((state) => sightings.filter((one) => one.state === state));
+  const batches = WATCH_EVENT_KINDS.map((state) => sightings.filter((one) => one.state === state));
   return { batches: batches.filter((batch) => batch.length > 0), next };
 }

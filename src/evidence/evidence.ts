@@ -56,12 +56,12 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     const { entry, old } = change;
     const formerPath = old && pathOfSource(machine, old.source);
     const path = finding?.file.path ?? formerPath;
-    const scope = finding?.file.site.scope ?? scopes.get(entry.scope);
+    const scope = finding?.file.context.scope ?? scopes.get(entry.scope);
     if (path === undefined || !scope) return {};
     const pastOf = (): Past =>
       "range" in before
         ? pastInRange(before.range, before.snapshot.raw.machine, machine, path)
-        : pastOnDisk(machine, path, finding?.file.site.plugin, old, formerPath, wanted.patch);
+        : pastOnDisk(machine, path, finding?.file.context.plugin, old, formerPath, wanted.patch);
     if (entry.type === "script") {
       const read = new Map<Version, Contents>();
       return search(
@@ -159,7 +159,7 @@ function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] 
 function ofScript({ entry, old }: Change, finding: Finding, found: Searched, wanted: Wanted): Evidence {
   const { file } = finding;
   const { path } = file;
-  const content = file.site.machine.files.digest(path);
+  const content = file.context.machine.files.digest(path);
   const noted = (note: string): Evidence => (wanted.patch ? { patch: { lines: [], notes: [safe(note)] } } : {});
   if (content && !isFailure(content) && content.size > MAX_FILE_BYTES)
     return noted(

@@ -1,9 +1,9 @@
 // Where a change's old text is, and which commits made it.
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import { type RawCommit, stagedVersion, type Version, versionsIn } from "../machine/git/history.ts";
 import type { Sides } from "../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine/machine.ts";
-import { dirname, join, nearestReal, within } from "../machine/paths.ts";
+import { dirname, join, nearestReal, relativeIfInside } from "../machine/paths.ts";
 import { gitFolderOf, workTreesOn } from "../machine/work-tree.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
@@ -44,7 +44,7 @@ class GitVersions {
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof Stop)) throw error;
+      if (!(error instanceof UserError)) throw error;
       this.failure ??= error.message;
       return undefined;
     }
@@ -72,7 +72,7 @@ class GitVersions {
 }
 
 export function pastInRange({ top, after, commits }: Sides, old: Machine, now: Machine, path: string): Past {
-  const inTree = within(now.root ?? "", now.files.real(path) ?? path);
+  const inTree = relativeIfInside(now.root ?? "", now.files.real(path) ?? path);
   const git = new GitVersions();
   const base = git.guarded({ bytes: () => bytesAt(old, path) });
   return {
@@ -91,7 +91,7 @@ function* otherVersions(
   { root, label }: Plugin,
   accepted: string | undefined,
 ): Iterable<Version> {
-  const [inside, folder] = [within(root, path), dirname(root)];
+  const [inside, folder] = [relativeIfInside(root, path), dirname(root)];
   const names = label === undefined || !inside ? [] : machine.files.list(folder);
   const others = Array.isArray(names) ? names.filter((name) => join(folder, name) !== root) : [];
   for (const name of others
@@ -117,10 +117,10 @@ export function pastOnDisk(
   const isAbove =
     plugin?.label !== undefined &&
     root !== undefined &&
-    Boolean(within(root, plugin.root)) &&
-    within(root, machine.home) !== undefined;
+    Boolean(relativeIfInside(root, plugin.root)) &&
+    relativeIfInside(root, machine.home) !== undefined;
   const top = root !== undefined && !isAbove && gitFolderOf(machine, root) ? root : undefined;
-  const inTree = top && within(top, real);
+  const inTree = top && relativeIfInside(top, real);
   const git = new GitVersions();
   const line = top && inTree ? git.line(top, inTree, most, () => ["--ignore-missing", "HEAD"]) : () => undefined;
   const folders = plugin ? [...otherVersions(machine, path, plugin, old?.plugin?.version)] : [];

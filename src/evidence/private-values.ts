@@ -1,8 +1,8 @@
 // Which scripts are shown without the values that they assign: a `.env`, and any untracked file that may be sourced.
 import { languageByExtension } from "../analysis/languages.ts";
-import { unlessStopped } from "../machine/errors.ts";
+import { unlessUserError } from "../machine/errors.ts";
 import { isTracked } from "../machine/git/checkout.ts";
-import { dirname, join, nearestReal, within } from "../machine/paths.ts";
+import { dirname, join, nearestReal, relativeIfInside } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import type { Finding } from "../readers/api/finding.ts";
 import { isLoader } from "../readers/shared/env/loaders.ts";
@@ -16,11 +16,11 @@ export interface PrivateValues {
 const DOTENV = /(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/;
 
 /** A revision has only tracked files, and an installed plugin is a copy of published ones. If git fails, values stay hidden. */
-function isPublished({ path, site: { machine, plugin } }: Finding["file"]): boolean {
-  if (machine.root !== undefined || (plugin?.label !== undefined && within(plugin.root, path))) return true;
+function isPublished({ path, context: { machine, plugin } }: Finding["file"]): boolean {
+  if (machine.root !== undefined || (plugin?.label !== undefined && relativeIfInside(plugin.root, path))) return true;
   const real = nearestReal(machine, path);
   const root = workTreesOn(machine)(dirname(real))?.root;
-  return root !== undefined && unlessStopped(() => isTracked(root, within(root, real) ?? "")) === true;
+  return root !== undefined && unlessUserError(() => isTracked(root, relativeIfInside(root, real) ?? "")) === true;
 }
 
 /** One file of a neighbourhood, as if it were a script by itself. */
@@ -37,7 +37,7 @@ export function privateValuesOf({ file, name, sourced }: Finding): PrivateValues
   if (!isDotenv && (!sourced || isPublished(file))) return undefined;
   // In a shell, `path` is not `PATH`. Only npm takes its variables in small letters too.
   const loadsCode = (variable: string): boolean =>
-    /^(?:[A-Z_\d]+|npm_config_\w+)$/.test(variable) && isLoader(file.site, variable);
+    /^(?:[A-Z_\d]+|npm_config_\w+)$/.test(variable) && isLoader(file.context, variable);
   const isShown = (variable: string): boolean =>
     loadsCode(variable) || (!isDotenv && sourced?.runVariables?.has(variable) === true);
   return { isShown, hiddenButRun: [...(sourced?.runVariables ?? [])].filter((variable) => !isShown(variable)).sort() };

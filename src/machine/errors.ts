@@ -1,5 +1,5 @@
 /** No answer can be given, and the message says why. It ends the run with exit 2 and no stack trace. */
-export class Stop extends Error {}
+export class UserError extends Error {}
 
 const CAUSES = new Map(
   Object.entries({
@@ -43,18 +43,18 @@ export function quietly<T>(action: () => T): T | undefined {
 }
 
 /** The result, or undefined after a `Stop`. */
-export function unlessStopped<T>(action: () => T): T | undefined {
+export function unlessUserError<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
-    if (error instanceof Stop) return undefined;
+    if (error instanceof UserError) return undefined;
     throw error;
   }
 }
 
 /** For an exception in the reading of one file, which then costs only that file's answer. A `Stop` is thrown again. */
 export function internalCause(error: unknown): string {
-  if (error instanceof Stop) throw error;
+  if (error instanceof UserError) throw error;
   if (error instanceof LimitReached) return error.message;
   // The message is left out, since it may quote the file.
   return error instanceof RangeError

@@ -1,5 +1,5 @@
 // Patterns as a shell and git write them. Node's `matchesGlob` is not in 20.12, and its `**` passes over dot folders.
-import { fold, namesLike } from "./paths.ts";
+import { foldCase, namesLike } from "./paths.ts";
 
 const MOST_ALTERNATIVES = 1024;
 
@@ -55,7 +55,7 @@ function piecesOf(pattern: string): RegExpMatchArray[] {
  */
 export function roughlyLike(pattern: string): RegExp | undefined {
   const text = piecesOf(pattern)
-    .map(([piece]) => (/^[ -~]$/.test(piece) && piece !== "?" ? fold(piece) : "\0"))
+    .map(([piece]) => (/^[ -~]$/.test(piece) && piece !== "?" ? foldCase(piece) : "\0"))
     .join("");
   const start = /^[^*\0]{0,2}/.exec(text)?.[0] ?? "";
   const end = /\.\w{1,8}$|[^*\0]{0,2}$/.exec(text.slice(start.length))?.[0];

@@ -1,6 +1,6 @@
 import { hostname, userInfo } from "node:os";
 import { disk, readLink } from "./disk.ts";
-import { Stop, unlessStopped } from "./errors.ts";
+import { UserError, unlessUserError } from "./errors.ts";
 import type { Disk, Machine, Platform } from "./machine.ts";
 import { guardShares } from "./network-paths.ts";
 import { isAbsolute, locate, resolve } from "./paths.ts";
@@ -21,7 +21,7 @@ export interface LocalMachine extends Machine {
 
 /** Undefined when it has been deleted. */
 export function currentFolder(machine: LocalMachine): string | undefined {
-  return unlessStopped(() => machine.cwd());
+  return unlessUserError(() => machine.cwd());
 }
 
 /** The account's record. A container's user often has none. */
@@ -42,11 +42,11 @@ export function localMachine(): LocalMachine {
     try {
       return locate(platform, "/", process.cwd());
     } catch {
-      throw new Stop("the current folder no longer exists; change to one that does");
+      throw new UserError("the current folder no longer exists; change to one that does");
     }
   };
   const written = env(platform === "win32" ? "USERPROFILE" : "HOME") ?? account()?.homedir;
-  if (!written) throw new Stop("the home folder is not known; set HOME");
+  if (!written) throw new UserError("the home folder is not known; set HOME");
   const home = resolve(platform, isAbsolute(written) ? "/" : cwd(), written);
   trust(home);
   const userName = (): string => account()?.username ?? `uid ${process.getuid?.()}`;

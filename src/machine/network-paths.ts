@@ -3,14 +3,14 @@
 
 import { followLinks, type Step } from "./links.ts";
 import { type Disk, type Failure, isFailure, type Platform } from "./machine.ts";
-import { dirname, fold, locate, normalize } from "./paths.ts";
+import { dirname, foldCase, locate, normalize } from "./paths.ts";
 
 /** The share that a path is on: a UNC or device path on Windows, an automounted host elsewhere. */
 function shareOf(platform: Platform, path: string): string | undefined {
   const pattern =
     platform === "win32" ? /^(?:\/\/|(?:[a-z]:)?\/\?\?\/)[^/]*\/?[^/]*/i : /^\/(?:net|network\/servers)\/[^/]+/i;
   const share = pattern.exec(path)?.[0];
-  return share && fold(share);
+  return share && foldCase(share);
 }
 
 export interface ShareGuard {

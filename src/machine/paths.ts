@@ -85,21 +85,21 @@ export function nearestReal({ files }: Machine, path: string): string {
 }
 
 /** The path relative to a folder that holds it, "" for the folder itself. */
-export function within(folder: string, path: string): string | undefined {
+export function relativeIfInside(folder: string, path: string): string | undefined {
   if (path === folder) return "";
   const prefix = join(folder, "");
   return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
 }
 
 /** The name as macOS and Windows compare it. */
-export function fold(name: string): string {
+export function foldCase(name: string): string {
   return /[^ -~]/.test(name) ? name.normalize("NFC").toUpperCase().toLowerCase() : name.toLowerCase();
 }
 
 /** Matches one name against a pattern in which `*` stands for any text, in any letter case. */
 export function matchesPattern(pattern: string, name: string): boolean {
-  const [first = "", ...pieces] = fold(pattern).split("*");
-  const folded = fold(name);
+  const [first = "", ...pieces] = foldCase(pattern).split("*");
+  const folded = foldCase(name);
   const last = pieces.pop();
   if (last === undefined || !folded.startsWith(first)) return folded === first;
   let at = first.length;
@@ -115,12 +115,12 @@ export function matchesPattern(pattern: string, name: string): boolean {
 export function namesLike(...patterns: string[]): RegExp {
   const literal = (text = ""): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const sources = patterns.map((pattern) => {
-    const [first, ...rest] = fold(pattern).split("*");
+    const [first, ...rest] = foldCase(pattern).split("*");
     return rest.length === 0 ? literal(first) : `${literal(first)}[^]*${literal(rest.at(-1))}`;
   });
   return new RegExp(`^(?:${sources.join("|")})$`);
 }
 
 export function narrowed(names: string[], wanted: RegExp | undefined): string[] {
-  return wanted ? names.filter((name) => wanted.test(fold(name))) : names;
+  return wanted ? names.filter((name) => wanted.test(foldCase(name))) : names;
 }

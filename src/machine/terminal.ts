@@ -1,6 +1,6 @@
 // Standard output and error. Pipes and files are written directly, which spares loading Node's streams.
 import { fstatSync, writeSync } from "node:fs";
-import { causeOf, errorCode, quietly, Stop } from "./errors.ts";
+import { causeOf, errorCode, quietly, UserError } from "./errors.ts";
 import { sleep } from "./sleep.ts";
 
 export interface Stream {
@@ -69,7 +69,7 @@ function stream(descriptor: number, name: "stdout" | "stderr"): Stream {
           else if (code === "EPIPE" || code === "EOF" || code === "EBADF" || name === "stderr") {
             self.isClosed = true;
             return;
-          } else throw new Stop(`cannot write the output: ${causeOf(error)}`);
+          } else throw new UserError(`cannot write the output: ${causeOf(error)}`);
         }
       }
     },

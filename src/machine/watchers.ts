@@ -9,7 +9,7 @@ import { followLinks, type Step } from "./links.ts";
 import { narrowedInside } from "./listings.ts";
 import type { LocalMachine } from "./local.ts";
 import type { Disk } from "./machine.ts";
-import { ancestors, basename, dirname, fold, join, locate } from "./paths.ts";
+import { ancestors, basename, dirname, foldCase, join, locate } from "./paths.ts";
 
 export interface Watched {
   path: string;
@@ -60,10 +60,11 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
     folder.steps.clear();
     folder.inside = undefined;
     // A name that is not UTF-8 is not given as we spell it.
-    const known = name === null || name.includes("\ufffd") ? undefined : fold(name);
+    const known = name === null || name.includes("\ufffd") ? undefined : foldCase(name);
     for (const [owner, names] of folder.names) {
       const isNamed = known === undefined || names.has(known);
-      if (isNamed && type === "rename") replaced.add(known === undefined ? fold(path) : join(fold(path), known));
+      if (isNamed && type === "rename")
+        replaced.add(known === undefined ? foldCase(path) : join(foldCase(path), known));
       if (isNamed || (type === "rename" && names.has(ANY_NAME))) onEvent(owner);
     }
   }
@@ -89,7 +90,7 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
     watch(paths) {
       const before = new Map<string, Set<string>>();
       for (const [path, folder] of folders) {
-        if (replaced.size > 0 && ancestors(fold(path)).some((place) => replaced.has(place))) close(folder);
+        if (replaced.size > 0 && ancestors(foldCase(path)).some((place) => replaced.has(place))) close(folder);
         for (const [owner, names] of folder.names) {
           if (!paths.has(owner)) continue;
           if (folder.watcher || folder.failure) before.set(`${owner}\0${path}`, names);
@@ -110,7 +111,7 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
         };
         // Each folder is watched before what is in it is looked at, so nothing comes between the two.
         const look = (path: string): Step => {
-          const { steps } = waitFor(dirname(path), fold(basename(path)));
+          const { steps } = waitFor(dirname(path), foldCase(basename(path)));
           return steps.has(path) ? steps.get(path) : memo(steps, path, stepAt);
         };
         for (const { path, isListed } of all) {

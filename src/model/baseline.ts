@@ -2,7 +2,7 @@
 import type { AcceptedApprovals } from "./approvals.ts";
 import type { ScopeSnapshot, Snapshot } from "./snapshot.ts";
 
-export interface Remembered extends Snapshot {
+export interface Baseline extends Snapshot {
   /** Those that `accept --repo` was run in. */
   repositories: Repository[];
   /** The real paths that `accept -r` was run on, below which `--all` searches. */
@@ -15,18 +15,18 @@ export interface Repository {
   /** The real path of its git folder. */
   id: string;
   /** The one accepted last comes last. */
-  states: State[];
+  states: BranchBaseline[];
 }
 
 /** What was last accepted on one branch, without what is local to a checkout. */
-export interface State {
+export interface BranchBaseline {
   branch: string;
-  folders: StateFolder[];
+  folders: BranchFolder[];
   /** Digests of what this branch has had in its folders before. Those are never quiet on it again. */
   replaced: string[];
 }
 
-export interface StateFolder extends ScopeSnapshot {
+export interface BranchFolder extends ScopeSnapshot {
   /** The checkout that it was accepted in. */
   root: string;
 }

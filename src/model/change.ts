@@ -38,12 +38,12 @@ export interface ScopeDiff {
 }
 
 /** In the order in which one look tells them. */
-export const STATES = ["gone", "accepted", "unwatched", "appeared"] as const;
+export const WATCH_EVENT_KINDS = ["gone", "accepted", "unwatched", "appeared"] as const;
 
 /** What `watch` saw happen to a change. */
-export interface Sighting {
+export interface WatchEvent {
   at: Safe;
-  state: (typeof STATES)[number];
+  state: (typeof WATCH_EVENT_KINDS)[number];
   change: Change;
   /** It was there when the watch began. */
   atStart?: true;

@@ -86,7 +86,7 @@ export interface Entry {
   /** The sources that led to it: a plugin's manifest, say, or the scripts that load a script. */
   via: readonly Safe[];
   /** For a script or a limit on following: the hooks that reach it. Many entries share one list. */
-  reachedBy?: readonly Reacher[];
+  reachedBy?: readonly HookRef[];
   /** For a script, its holes. For a hook, why it is only partly followed. */
   notes?: Safe[];
   /** For a hook: the budget ran out while it was followed. */
@@ -118,7 +118,7 @@ export interface Entry {
 /** How each note starts that says why a hook is not followed in full. */
 export const PARTLY_FOLLOWED = "partly followed: ";
 
-export interface Reacher {
+export interface HookRef {
   id: string;
   event: Safe;
   source: Safe;

@@ -1,7 +1,7 @@
 // A report as latest.json and --json have it. docs/report.schema.json describes it; fields are never taken away.
 
 import { memo } from "../memo.ts";
-import type { Change, Sighting } from "../model/change.ts";
+import type { Change, WatchEvent } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
 import { landmarksIn } from "../redact/hidden-part.ts";
@@ -71,7 +71,7 @@ function publishedChange(one: Change, isStored: boolean): object {
 }
 
 /** One line. */
-export function sightingJson({ at, state, atStart, change }: Sighting, isStored = false): string {
+export function sightingJson({ at, state, atStart, change }: WatchEvent, isStored = false): string {
   return `${JSON.stringify({ version: 1, at, state, atStart, ...publishedChange(change, isStored), noun: change.entry.noun })}\n`;
 }
 

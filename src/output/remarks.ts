@@ -3,7 +3,7 @@
 import { IN_LINE } from "../compare/differences.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
-import type { BlockingSwitch, Entry, Reacher } from "../model/entry.ts";
+import type { BlockingSwitch, Entry, HookRef } from "../model/entry.ts";
 import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import { landmarksIn, landmarksText } from "../redact/hidden-part.ts";
@@ -32,7 +32,7 @@ function whatDiffers({ entry, old, differs = [] }: Change, quote: Quote): string
   return parts.length > 0 ? [`differs in ${listed(parts, 8)}${why}`] : [];
 }
 
-function reachedByText(hooks: readonly Reacher[], quote: Quote): string[] {
+function reachedByText(hooks: readonly HookRef[], quote: Quote): string[] {
   const bySource = new Map<Safe, Set<Safe>>();
   for (const { source, event } of hooks) memo(bySource, source, () => new Set()).add(event);
   const reachers = [...bySource].map(([source, events]) => `${listed([...events].map(quote), 12)} in ${quote(source)}`);
@@ -140,7 +140,7 @@ export interface Remarks {
 
 /** For one text: a list of hooks that many scripts share is put into words once. `explain` cannot read a revision. */
 export function remarksWith(quote: Quote, isRevision = false): Remarks {
-  const worded = new Map<readonly Reacher[], string[]>();
+  const worded = new Map<readonly HookRef[], string[]>();
   const explained = (id: string): string => `explain --only ${id}`;
   const patched = (id: string): string => (isRevision ? "--patch" : `--patch, or ${explained(id)}`);
   const facts = (entry: Entry, old?: Entry): string[] => {

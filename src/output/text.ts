@@ -1,4 +1,4 @@
-import type { Change, Sighting } from "../model/change.ts";
+import type { Change, WatchEvent } from "../model/change.ts";
 import { type Entry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
@@ -77,7 +77,7 @@ export function reviewGroupText(changes: readonly Change[], style: TextStyle): s
 }
 
 /** For sightings of one time and state. Only what has appeared is shown as an alarm is. */
-export function sightingsText(sightings: readonly Sighting[], style: TextStyle): string {
+export function sightingsText(sightings: readonly WatchEvent[], style: TextStyle): string {
   const [first] = sightings;
   if (!first) return "";
   const changes = sightings.map(({ change }) => change);

@@ -16,7 +16,7 @@ export const tool: Tool = {
   title: "Claude Desktop",
   docs: "https://modelcontextprotocol.io/docs/develop/connect-local-servers",
   ignores: "Preferences, and `.mcpb` bundles, which are installed elsewhere.",
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   locations: at(
     [
       [inAppData("Claude"), "claude_desktop_config.json"],

@@ -2,15 +2,15 @@
 import { dirname, resolveOn } from "../machine/paths.ts";
 import { MOMENT } from "./api/event-descriptions.ts";
 import { at, inHome, inSystem, namedBy, type Place, unconfirmed, under } from "./api/locations.ts";
-import { onwardFrom, type SettingsFile } from "./api/read-context.ts";
+import { contextNamedBy, type SettingsFile } from "./api/read-context.ts";
 import type { Results } from "./api/results.ts";
 import type { Tool } from "./api/tool.ts";
 import { JSON_FILE, partOfJson } from "./shared/formats/formats.ts";
 import { asModule, MODULE_FILE } from "./shared/hooks/code.ts";
-import type { HookRules } from "./shared/hooks/hook-table.ts";
+import type { HookSchema } from "./shared/hooks/hook-table.ts";
 import { isOn } from "./shared/hooks/switches.ts";
 import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./shared/plugins/marketplace.ts";
-import { type FileKind, kindsAt, type PluginRules, pluginsAt, readPlugin } from "./shared/plugins/plugin.ts";
+import { type FileKind, kindsAt, type PluginLayout, pluginsAt, readPlugin } from "./shared/plugins/plugin.ts";
 import { readServers, wrappedOrBare } from "./shared/servers/servers.ts";
 import { MARKDOWN_FILE, readFrontMatter } from "./shared/settings/front-matter.ts";
 import { matchesOf, readCommands, readSwitches } from "./shared/settings/keys.ts";
@@ -20,7 +20,7 @@ import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 const HOME = inHome(".copilot", "COPILOT_HOME");
 const SYSTEM = inSystem("/etc/github-copilot", "/etc/github-copilot", "GitHub/Copilot");
 
-export const HOOKS: HookRules = {
+export const HOOKS: HookSchema = {
   start: ["sessionStart", "SessionStart"],
   defaultType: "command",
   // The CLI's keys, then those that only the editor knows.
@@ -45,7 +45,7 @@ const EXTENSIONS: FileKind = {
   read: asModule("extension"),
 };
 
-export const PLUGINS: PluginRules = {
+export const PLUGINS: PluginLayout = {
   manifests: ["plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json", ".plugin/plugin.json"],
   hooks: HOOKS,
   hookFiles: ["hooks.json", "hooks/hooks.json"],
@@ -68,7 +68,11 @@ const STATE_FILE = partOfJson("installedPlugins", "installed_plugins");
 function* readInstalled(file: SettingsFile): Results {
   for (const { value } of matchesOf(file.root, "*.*.cache_path")) {
     if (typeof value !== "string" || value === "") continue;
-    yield* readPlugin(onwardFrom(file), { root: resolveOn(file.site.machine, dirname(file.path), value) }, PLUGINS);
+    yield* readPlugin(
+      contextNamedBy(file),
+      { root: resolveOn(file.context.machine, dirname(file.path), value) },
+      PLUGINS,
+    );
   }
 }
 
@@ -141,11 +145,11 @@ export const tool: Tool = {
     ),
   ],
   combine: enabledInPlace({ catalogues: CATALOGUES, plugins: PLUGINS }),
-  harmless: {
+  ignoredFields: {
     cosmetic: COMMENTS,
     defaults: { ...USUAL_DEFAULTS, type: "local", tools: ["*"] },
     hookDefaults: { args: [] },
   },
   variables: { project: ["COPILOT_PROJECT_DIR"], plugin: ["COPILOT_PLUGIN_ROOT"] },
-  moments: { userPromptSubmitted: MOMENT.prompt, agentStop: MOMENT.turnEnd },
+  eventDescriptions: { userPromptSubmitted: MOMENT.prompt, agentStop: MOMENT.turnEnd },
 };

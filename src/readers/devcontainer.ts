@@ -31,7 +31,7 @@ export const tool: Tool = {
     "`initializeCommand`, which runs outside the container, and MCP servers",
     readContainer,
   ),
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { project: ["localWorkspaceFolder"] },
-  moments: { initializeCommand: "on this machine, each time the dev container is created or started" },
+  eventDescriptions: { initializeCommand: "on this machine, each time the dev container is created or started" },
 };

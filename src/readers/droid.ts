@@ -5,7 +5,7 @@ import type { Root, Tool } from "./api/tool.ts";
 import { JSON_FILE } from "./shared/formats/formats.ts";
 import { isOn } from "./shared/hooks/switches.ts";
 import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./shared/plugins/marketplace.ts";
-import { cachedPluginsAt, type PluginRules } from "./shared/plugins/plugin.ts";
+import { cachedPluginsAt, type PluginLayout } from "./shared/plugins/plugin.ts";
 import { serversAt } from "./shared/servers/servers.ts";
 import { bareHooksAt, type Settings, settingsAt } from "./shared/settings/settings.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
@@ -32,7 +32,7 @@ const PLACES: Place[] = [
 const MANIFEST = ".factory-plugin/plugin.json";
 const CATALOGUE = ".factory-plugin/marketplace.json";
 
-const PLUGINS: PluginRules = {
+const PLUGINS: PluginLayout = {
   manifests: [MANIFEST, ".claude-plugin/plugin.json"],
   hooks: SETTINGS.hooks,
   mcpFiles: ["mcp.json", ".mcp.json"],
@@ -59,6 +59,6 @@ export const tool: Tool = {
     ...published([MANIFEST], [CATALOGUE], PLUGINS),
   ],
   combine: enabledInPlace({ catalogues: [CATALOGUE, ".claude-plugin/marketplace.json"], plugins: PLUGINS }),
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { project: ["FACTORY_PROJECT_DIR"], plugin: ["DROID_PLUGIN_ROOT"] },
 };

@@ -37,7 +37,7 @@ export const tool: Tool = {
       ),
     ),
   ],
-  harmless: opencode.harmless,
+  ignoredFields: opencode.ignoredFields,
   variables: { redirecting: /^KILO_(?:CONFIG(?:_DIR|_CONTENT)?|TUI_CONFIG)$/ },
-  moments: { ...opencode.moments, "setup-script": MOMENT.worktree },
+  eventDescriptions: { ...opencode.eventDescriptions, "setup-script": MOMENT.worktree },
 };

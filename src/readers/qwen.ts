@@ -5,7 +5,7 @@ import { lookUp, stringsOf } from "../parsers/value.ts";
 import { MOMENT } from "./api/event-descriptions.ts";
 import type { Finding } from "./api/finding.ts";
 import { at, inHome, inSystem, namedBy, type Place, under } from "./api/locations.ts";
-import { onwardFrom, type SettingsFile, withSite } from "./api/read-context.ts";
+import { contextNamedBy, type SettingsFile, withContext } from "./api/read-context.ts";
 import type { Results } from "./api/results.ts";
 import type { Tool } from "./api/tool.ts";
 import { MARKDOWN_COMMANDS, TOML_COMMANDS } from "./gemini/commands.ts";
@@ -16,7 +16,7 @@ import { JSON_FILE } from "./shared/formats/formats.ts";
 import { readCommand } from "./shared/hooks/handler.ts";
 import { isOn } from "./shared/hooks/switches.ts";
 import { published } from "./shared/plugins/marketplace.ts";
-import { AGENT_PLUGIN, type FileKind, kindsAt, type PluginRules, pluginsAt } from "./shared/plugins/plugin.ts";
+import { AGENT_PLUGIN, type FileKind, kindsAt, type PluginLayout, pluginsAt } from "./shared/plugins/plugin.ts";
 import { readServers, wrappedOrBare } from "./shared/servers/servers.ts";
 import { MARKDOWN_FILE, markdownWith, readFrontMatter } from "./shared/settings/front-matter.ts";
 import { readSwitches } from "./shared/settings/keys.ts";
@@ -38,8 +38,8 @@ const SKILLS: FileKind = {
   format: MARKDOWN_FILE,
   takes: "hooks and MCP servers in front matter; no prose",
   read(file) {
-    const variables = { ...file.site.variables, QWEN_SKILL_ROOT: dirname(file.path) };
-    return readFrontMatter(withSite(file, { variables }), hooks);
+    const variables = { ...file.context.variables, QWEN_SKILL_ROOT: dirname(file.path) };
+    return readFrontMatter(withContext(file, { variables }), hooks);
   },
 };
 
@@ -56,7 +56,7 @@ const AGENTS: FileKind = {
 
 const KINDS = [SKILLS, AGENTS, TOML_COMMANDS, MARKDOWN_COMMANDS];
 
-const EXTENSIONS: PluginRules = {
+const EXTENSIONS: PluginLayout = {
   manifests: ["qwen-extension.json", ...AGENT_PLUGIN.manifests],
   hooks,
   mcpFiles: AGENT_PLUGIN.mcpFiles,
@@ -74,10 +74,10 @@ function* readOwnKeys(file: SettingsFile): Results {
 }
 
 function readMovedHome(file: SettingsFile): Results {
-  const { machine } = file.site;
+  const { machine } = file.context;
   return stringsOf(file.root.get("QWEN_HOME")).map((written) => ({
     kind: "moved",
-    site: onwardFrom(file),
+    context: contextNamedBy(file),
     variable: "QWEN_HOME",
     folder: resolveOn(machine, machine.home, written),
   }));
@@ -141,11 +141,15 @@ export const tool: Tool = {
   ],
   caveat,
   serverKeys: gemini.serverKeys,
-  harmless: gemini.harmless,
+  ignoredFields: gemini.ignoredFields,
   variables: {
     project: ["QWEN_PROJECT_DIR"],
     redirecting: new RegExp(`^(?:QWEN_HOME|${REDIRECTING})$`),
     run: /^QWEN_(?:CLI_ENTRY|CDP_MCP_COMMAND)$/,
   },
-  moments: { ...gemini.moments, "ui.statusLine": MOMENT.statusLine, executor: "when the subagent is called" },
+  eventDescriptions: {
+    ...gemini.eventDescriptions,
+    "ui.statusLine": MOMENT.statusLine,
+    executor: "when the subagent is called",
+  },
 };

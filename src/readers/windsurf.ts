@@ -33,9 +33,9 @@ export const tool: Tool = {
       settingsAt(under(inHome(".codeium"), "windsurf-*/hooks.json", "windsurf-*/mcp_config.json"), SETTINGS),
     ),
   ],
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } },
   variables: { project: ["DEVIN_PROJECT_DIR"] },
-  moments: {
+  eventDescriptions: {
     pre_user_prompt: MOMENT.prompt,
     post_setup_worktree: MOMENT.worktree,
     pre_run_command: MOMENT.beforeShell,

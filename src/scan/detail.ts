@@ -9,13 +9,13 @@ import type { Finding } from "../readers/api/finding.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { redact } from "../redact/redact.ts";
 import { safe, safePath } from "../redact/safe.ts";
-import type { Sealed } from "./to-entry.ts";
+import type { FindingWithEntry } from "./to-entry.ts";
 
 const MOST_OBSERVATIONS = 50;
 
 export function detailOf(finding: Finding): Detail {
   const { file, event, text, isWords, mod } = finding;
-  const { machine, tool, plugin } = file.site;
+  const { machine, tool, plugin } = file.context;
   const detail: Detail = {
     fullLine: safe(text, Number.POSITIVE_INFINITY, isWords ? "words" : "command"),
     moment: momentOf(tool, event),
@@ -32,8 +32,8 @@ function partOf({ npmName, variable, files }: Script): string {
 }
 
 /** Adds a trace to what earlier ones, in other folders, found for the same hook. */
-export function addReach({ finding, entry }: Sealed, trace: Trace): void {
-  const { machine, plugin } = finding.file.site;
+export function addReach({ finding, entry }: FindingWithEntry, trace: Trace): void {
+  const { machine, plugin } = finding.file.context;
   const nameOf = (path: string): string => sourceOf(machine, path, plugin);
   const reached = reachedFrom(trace.command);
   entry.detail ??= detailOf(finding);

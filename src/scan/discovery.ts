@@ -2,7 +2,7 @@
 
 import type { LocalMachine } from "../machine/local.ts";
 import { isFailure } from "../machine/machine.ts";
-import { ancestors, basename, fold, join, namesLike } from "../machine/paths.ts";
+import { ancestors, basename, foldCase, join, namesLike } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import { loadTools } from "../readers/tools.ts";
 import { markersOf } from "./project-markers.ts";
@@ -10,7 +10,7 @@ import { toolFoldersOf } from "./walker/bases.ts";
 
 /** Stores of packages, caches and the insides of version control. Names that a project could have, such as `build`, are entered. */
 export const PASSED_OVER = (
-  "node_modules bower_components .npm .pnpm-store .yarn .bun .venv site-packages __pycache__ .tox .mypy_cache " +
+  "node_modules bower_components .npm .pnpm-store .yarn .bun .venv context-packages __pycache__ .tox .mypy_cache " +
   ".pytest_cache .ruff_cache .cargo .rustup .gradle .m2 .terraform .cache .Trash .git .hg .svn"
 ).split(" ");
 /** These hold no files of anyone's. */
@@ -47,7 +47,7 @@ export async function discover(
   const readers = toolset.readers.filter((reader) => deep || !reader.deep);
   const markers = markersOf(readers, ["project"]);
   const wanted = namesLike(...markers.patterns, ".git", "HEAD", ...IN_BARE_REPOSITORY);
-  const passedOver = new Set(PASSED_OVER.map(fold));
+  const passedOver = new Set(PASSED_OVER.map(foldCase));
   const toolFolders = new Set(toolFoldersOf(machine, toolset, []));
   const result: Discovered = { found: [], repositories: [], unopened: [] };
   const waiting = [{ folder: root, isToolsOwn: false }];
@@ -74,7 +74,7 @@ export async function discover(
     if (isBare || folders.includes(".git") || others.includes(".git")) result.repositories.push(folder);
     for (const name of folders) {
       const path = join(folder, name);
-      if (passedOver.has(fold(name)) || NOT_FILES.includes(path) || (isBare && IN_BARE_REPOSITORY.includes(name)))
+      if (passedOver.has(foldCase(name)) || NOT_FILES.includes(path) || (isBare && IN_BARE_REPOSITORY.includes(name)))
         continue;
       waiting.push({ folder: path, isToolsOwn: (isToolsOwn && name !== "worktrees") || toolFolders.has(path) });
     }

@@ -4,23 +4,23 @@
 // through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
 
 import type { Tracer } from "../analysis/state.ts";
-import type { Opening, Run, Script, ScriptVisit, Setting, Trace, Visit } from "../analysis/trace.ts";
+import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../analysis/trace.ts";
 import { ScopeTracer } from "../analysis/tracer.ts";
 import { addNotes, carry, type Inflow } from "../analysis/visits.ts";
-import { ancestors, within } from "../machine/paths.ts";
+import { ancestors, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import { type Site, sourceOf } from "../readers/api/read-context.ts";
+import { type ReadContext, sourceOf } from "../readers/api/read-context.ts";
 import { merger, type Reachers } from "./hook-sets.ts";
 import type { ScopeScan } from "./snapshot.ts";
-import type { Sealed } from "./to-entry.ts";
+import type { FindingWithEntry } from "./to-entry.ts";
 
 /** How one scope's hooks use a script. */
 export interface Use {
   /**
-   * Each name that the file is reached by, with its path and the site that names it so. A name is in a store when it is
+   * Each name that the file is reached by, with its path and the context that names it so. A name is in a store when it is
    * a real path that only a linked script leads to: it changes whenever the link's target moves.
    */
-  names: Map<string, { path: string; site: Site; isInStore: boolean }>;
+  names: Map<string, { path: string; context: ReadContext; isInStore: boolean }>;
   reachers: Set<Reachers>;
   /** The scripts that load it. */
   parents: Set<Script>;
@@ -34,15 +34,15 @@ export interface Use {
 export interface Followed {
   uses: Map<Script, Use>;
   /** The hooks that could not be followed to the end. */
-  limited: { hook: Sealed; cause: string }[];
+  limited: { hook: FindingWithEntry; cause: string }[];
   /** The holes that are left open, each with the hooks that lead to it. */
-  open: { hooks: readonly Sealed[]; openings: Opening[] }[];
+  open: { hooks: readonly FindingWithEntry[]; openings: UnresolvedLoad[] }[];
 }
 
 export interface Following {
   tracer: Tracer;
   /** Is told of every trace. With it, the hooks of shallow scopes are followed too. */
-  onTrace?(hook: Sealed, trace: Trace): void;
+  onTrace?(hook: FindingWithEntry, trace: Trace): void;
   pause?(): Promise<void>;
 }
 
@@ -50,7 +50,7 @@ export interface Following {
 interface UsersScope {
   tracer: ScopeTracer;
   deep: boolean;
-  traces: Map<Sealed, Trace>;
+  traces: Map<FindingWithEntry, Trace>;
 }
 
 /** The traces of the user's hooks that add something in this project. */
@@ -59,7 +59,7 @@ function* usersTracesIn(
   tracer: ScopeTracer,
   users: UsersScope,
   isExplaining: boolean,
-): Iterable<[Sealed, Trace]> {
+): Iterable<[FindingWithEntry, Trace]> {
   const inProject = tracer.inProject(users.tracer, project);
   for (const [hook, trace] of users.traces) {
     if (!users.tracer.dependsOnProject(trace)) continue;
@@ -71,7 +71,7 @@ function* usersTracesIn(
   }
 }
 
-function runsOf({ finding }: Sealed): () => Run[] {
+function runsOf({ finding }: FindingWithEntry): () => Run[] {
   return () => finding.runs?.() ?? [];
 }
 
@@ -83,27 +83,27 @@ export async function followHooks(
   const followed = new Map<string, Followed>();
   const usersScopes: UsersScope[] = [];
   // The user's hooks that run in one project only.
-  const inOneProject = new Map<string, Sealed[]>();
+  const inOneProject = new Map<string, FindingWithEntry[]>();
   let usersSettings: Setting[] = [];
-  for (const { scope, deep, sealed } of scans) {
+  for (const { scope, deep, found: sealed } of scans) {
     const isFolder = scope.kind === "folder";
     if (isFolder && !deep && !onTrace) continue;
-    const own = new Set<Sealed>();
+    const own = new Set<FindingWithEntry>();
     for (const hook of sealed) {
       const { runs, file } = hook.finding;
       if (!runs) continue;
-      if (file.site.onlyIn === undefined) own.add(hook);
-      else memo(inOneProject, file.site.onlyIn, () => []).push(hook);
+      if (file.context.onlyIn === undefined) own.add(hook);
+      else memo(inOneProject, file.context.onlyIn, () => []).push(hook);
     }
     const settings = [...own].flatMap(settingsOf);
     const forThis = inOneProject.get(scope.id) ?? [];
     const hooks =
       own.size + forThis.length + (isFolder ? usersScopes.reduce((sum, { traces }) => sum + traces.size, 0) : 0);
     const tracer = new ScopeTracer(forScan, { hooks, settings, usersSettings: isFolder ? usersSettings : [] });
-    const ownTraces = new Map<Sealed, Trace>();
+    const ownTraces = new Map<FindingWithEntry, Trace>();
     for (const hook of own) {
       await pause?.();
-      ownTraces.set(hook, tracer.trace(runsOf(hook), hook.finding.file.site.project));
+      ownTraces.set(hook, tracer.trace(runsOf(hook), hook.finding.file.context.project));
     }
     await pause?.();
     const traces = [
@@ -117,13 +117,13 @@ export async function followHooks(
       usersSettings = usersSettings.concat(settings);
       usersScopes.push({ tracer, deep, traces: ownTraces });
     }
-    const commands = new Map<Visit, Reachers>();
+    const commands = new Map<TraceNode, Reachers>();
     const limited: Followed["limited"] = [];
     for (const [hook, trace] of traces) {
       const { command, limit = command.failure } = trace;
       onTrace?.(hook, trace);
       if (limit) limited.push({ hook, cause: limit });
-      if (command.next.length > 0 || command.openings) commands.set(command, { hooks: [hook] });
+      if (command.next.length > 0 || command.unresolvedLoads) commands.set(command, { hooks: [hook] });
     }
     if (!deep) continue;
     const inflows = carry(commands, merger());
@@ -149,36 +149,38 @@ export async function followHooks(
 /** What a folder reaches only through hooks that another lists is that other's, if it reaches the same. */
 function cedeToListers(id: string, uses: Map<Script, Use>, followed: Map<string, Followed>): void {
   const isBorrowed = ({ reachers }: Use): boolean =>
-    [...reachers].every(({ hooks }) => hooks.every(({ finding }) => finding.file.site.isCeded));
+    [...reachers].every(({ hooks }) => hooks.every(({ finding }) => finding.file.context.isOwnedElsewhere));
   let related: Followed[] | undefined;
   for (const [script, use] of uses) {
     if (use.owner || !isBorrowed(use)) continue;
-    related ??= [...followed].flatMap(([other, its]) => ((within(id, other) ?? within(other, id)) ? [its] : []));
+    related ??= [...followed].flatMap(([other, its]) =>
+      (relativeIfInside(id, other) ?? relativeIfInside(other, id)) ? [its] : [],
+    );
     use.owner = related
       .map((other) => other.uses.get(script))
       .find((other) => other && !other.owner && !isBorrowed(other));
   }
 }
 
-function leftOpen(visits: (readonly [Visit, Reachers])[]): Followed["open"] {
+function leftOpen(visits: (readonly [TraceNode, Reachers])[]): Followed["open"] {
   let watched: Set<Script | undefined> | undefined;
   const isWatched = (script: Script): boolean => {
     watched ??= new Set(visits.flatMap(([{ script: own }]) => [own, ...(own?.files?.values() ?? [])]));
     return watched.has(script) || (script.files !== undefined && [...script.files.values()].every(isWatched));
   };
   return visits.flatMap(([visit, { hooks }]) => {
-    const openings = visit.openings?.filter(({ beyond }) => !beyond?.every(isWatched));
+    const openings = visit.unresolvedLoads?.filter(({ beyond }) => !beyond?.every(isWatched));
     return openings?.length ? [{ hooks, openings }] : [];
   });
 }
 
-function settingsOf({ finding: { sets = [], name, file, offset, isUnlisted } }: Sealed): Setting[] {
+function settingsOf({ finding: { sets = [], name, file, offset, isUnlisted } }: FindingWithEntry): Setting[] {
   const { path, lineAt } = file;
   return sets.map((value) => ({ name: name ?? "", value, path, line: lineAt(offset), isListed: !isUnlisted }));
 }
 
 /** The files that are reached only because they are in a neighbourhood. That is their entry. */
-function onlyInNeighbourhoods(commands: Iterable<Visit>, uses: Map<Script, Use>): Set<Script> {
+function onlyInNeighbourhoods(commands: Iterable<TraceNode>, uses: Map<Script, Use>): Set<Script> {
   const members = new Set([...uses.keys()].flatMap(({ files }) => (files ? [...files.values()] : [])));
   const direct = new Set(members.size > 0 ? commands : []);
   for (const { script, next } of direct) {
@@ -188,9 +190,9 @@ function onlyInNeighbourhoods(commands: Iterable<Visit>, uses: Map<Script, Use>)
   return members;
 }
 
-function usesOf(inflows: Map<ScriptVisit, Inflow<Reachers>>): Map<Script, Use> {
+function usesOf(inflows: Map<ScriptNode, Inflow<Reachers>>): Map<Script, Use> {
   const uses = new Map<Script, Use>();
-  const namers = new Map<Reachers, Site[]>();
+  const namers = new Map<Reachers, ReadContext[]>();
   const behindLinks = new Set(
     [...inflows.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real),
   );
@@ -206,9 +208,9 @@ function usesOf(inflows: Map<ScriptVisit, Inflow<Reachers>>): Map<Script, Use> {
     addNotes(use.notes, visit);
     use.failure ??= visit.failure;
     use.reachers.add(reachers);
-    for (const site of memo(namers, reachers, () => oneSiteForEachPlugin(reachers))) {
-      const name = sourceOf(site.machine, path, site.plugin);
-      use.names.set(name, { path, site, isInStore: isInStore && use.names.get(name)?.isInStore !== false });
+    for (const context of memo(namers, reachers, () => oneContextPerPlugin(reachers))) {
+      const name = sourceOf(context.machine, path, context.plugin);
+      use.names.set(name, { path, context, isInStore: isInStore && use.names.get(name)?.isInStore !== false });
     }
     for (const parent of parents) if (parent.script && parent.script !== script) use.parents.add(parent.script);
   }
@@ -221,12 +223,12 @@ function preferLinks(names: Use["names"]): void {
 }
 
 /** A file's name depends on the plugin of the hook that reaches it. */
-function oneSiteForEachPlugin({ hooks }: Reachers): Site[] {
-  const sites = hooks.map(({ finding }) => finding.file.site);
-  return [...new Map(sites.map((site) => [site.plugin?.label && site.plugin, site])).values()];
+function oneContextPerPlugin({ hooks }: Reachers): ReadContext[] {
+  const contexts = hooks.map(({ finding }) => finding.file.context);
+  return [...new Map(contexts.map((context) => [context.plugin?.label && context.plugin, context])).values()];
 }
 
-function cede(uses: Map<Script, Use>, own: Set<Sealed>, user: Followed | undefined, above: Followed[]): void {
+function cede(uses: Map<Script, Use>, own: Set<FindingWithEntry>, user: Followed | undefined, above: Followed[]): void {
   const verdicts = new Map<Reachers, boolean>();
   const hasOwn = (set: Reachers): boolean => memo(verdicts, set, () => set.hooks.some((hook) => own.has(hook)));
   for (const [script, use] of uses) {

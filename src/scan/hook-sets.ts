@@ -1,9 +1,9 @@
 // The sets of hooks that reach scripts. Scripts that the same hooks reach share one set, so that their cost is the
 // sum of hooks and scripts, and not the product.
 import { memo } from "../memo.ts";
-import type { Reacher } from "../model/entry.ts";
+import type { HookRef } from "../model/entry.ts";
 import { compareEntries } from "./order.ts";
-import type { Sealed } from "./to-entry.ts";
+import type { FindingWithEntry } from "./to-entry.ts";
 
 // A report spells every pair out. Past these counts in one scope, a script names only its first few hooks.
 const MOST_MERGED = 50_000_000;
@@ -12,7 +12,7 @@ const FEW = 20;
 
 export interface Reachers {
   /** The earliest first. */
-  hooks: Sealed[];
+  hooks: FindingWithEntry[];
   /** There are more. */
   isCut?: boolean;
 }
@@ -38,10 +38,10 @@ export function merger(): (sets: Reachers[]) => Reachers {
 }
 
 /** Gives a function that lists a set as entries hold it, for one scope. */
-export function lister(): (set: Reachers) => { reachedBy: readonly Reacher[]; isCut: boolean } {
-  const reachers = new Map<string, Reacher>();
-  const lists = new Map<Reachers, Reacher[]>();
-  const reacherOf = ({ entry: { id, event, source } }: Sealed): Reacher =>
+export function lister(): (set: Reachers) => { reachedBy: readonly HookRef[]; isCut: boolean } {
+  const reachers = new Map<string, HookRef>();
+  const lists = new Map<Reachers, HookRef[]>();
+  const reacherOf = ({ entry: { id, event, source } }: FindingWithEntry): HookRef =>
     memo(reachers, id, () => ({ id, event, source }));
   let left = MOST_NAMED;
   return (set) => {

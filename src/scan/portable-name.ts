@@ -1,12 +1,12 @@
 // A file's name as it is in every clone and on every machine, for an entry's key.
-import { within } from "../machine/paths.ts";
+import { relativeIfInside } from "../machine/paths.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import type { Origin } from "../readers/api/read-context.ts";
 
-export function portableName(workTreeOf: WorkTrees, { site, path, source }: Origin): string {
-  const { machine, scope, plugin } = site;
+export function portableName(workTreeOf: WorkTrees, { context, path, source }: Origin): string {
+  const { machine, scope, plugin } = context;
   const from = (anchor: string, folder: string | undefined): string | undefined => {
-    const inside = folder === undefined ? undefined : within(folder, path);
+    const inside = folder === undefined ? undefined : relativeIfInside(folder, path);
     return inside === undefined ? undefined : `${anchor}:${inside}`;
   };
   const inProject = (): string | undefined => {

@@ -1,5 +1,5 @@
 // The names by which a folder is known to hold something that is read, as the tools' own modules give them.
-import { fold, namesLike } from "../machine/paths.ts";
+import { foldCase, namesLike } from "../machine/paths.ts";
 import type { FromProject } from "../readers/api/tool.ts";
 import type { Toolset } from "../readers/tools.ts";
 
@@ -16,5 +16,9 @@ export function markersOf(readers: Toolset["readers"], roots: readonly FromProje
   const inFolder = locations.filter(({ root }) => roots.some((wanted) => wanted === root));
   const all = [...new Set(inFolder.map(({ path }) => path.split("/", 1)[0] ?? ""))];
   const wanted = namesLike(...all);
-  return { names: all.filter((name) => !name.includes("*")), patterns: all, has: (name) => wanted.test(fold(name)) };
+  return {
+    names: all.filter((name) => !name.includes("*")),
+    patterns: all,
+    has: (name) => wanted.test(foldCase(name)),
+  };
 }

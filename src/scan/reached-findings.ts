@@ -10,7 +10,7 @@ import type { Scope } from "../model/snapshot.ts";
 import { canonical } from "../parsers/canonical.ts";
 import { Table } from "../parsers/value.ts";
 import { type Finding, gap } from "../readers/api/finding.ts";
-import type { Origin, Site } from "../readers/api/read-context.ts";
+import type { Origin, ReadContext } from "../readers/api/read-context.ts";
 import type { Followed, Use } from "./follow-hooks.ts";
 import { merger, type Reachers } from "./hook-sets.ts";
 import { folderLine, scriptLine } from "./script-digests.ts";
@@ -31,8 +31,8 @@ export function reachedInScope(scope: Scope, followed: Followed | undefined, isS
 }
 
 /** What a hook reaches is in the scope that is being read, though the hook may be another's. */
-function inScope(scope: Scope, site: Site): Site {
-  return { ...site, scope, deep: true, isCeded: false };
+function inScope(scope: Scope, context: ReadContext): ReadContext {
+  return { ...context, scope, deep: true, isOwnedElsewhere: false };
 }
 
 function* limitsOf(scope: Scope, { limited }: Followed): Iterable<Reached> {
@@ -41,8 +41,8 @@ function* limitsOf(scope: Scope, { limited }: Followed): Iterable<Reached> {
   for (const one of limited) memo(limits, `${one.hook.finding.file.source} ${one.cause}`, () => []).push(one);
   for (const [first, ...others] of limits.values()) {
     if (!first) continue;
-    const { site, path } = first.hook.finding.file;
-    const finding = gap(inScope(scope, site), path, { cause: first.cause, fingerprint: "" });
+    const { context, path } = first.hook.finding.file;
+    const finding = gap(inScope(scope, context), path, { cause: first.cause, fingerprint: "" });
     const reachers = merge([first, ...others].map(({ hook }) => ({ hooks: [hook] })));
     yield { finding: { ...finding, hides: "reach" }, reachers };
   }
@@ -60,12 +60,12 @@ function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Ite
     const reachers = use.owner ? undefined : merge([...use.reachers]);
     const earliest = reachers?.hooks[0]?.finding;
     if (!reachers || !earliest) continue;
-    const { tool } = earliest.file.site;
+    const { tool } = earliest.file.context;
     const via = [...new Set([...use.parents].map((parent) => nameOf(uses.get(parent))))].filter(Boolean).sort();
     const [file, ...links] = [...use.names]
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([source, { path, site }]): Origin => {
-        return { site: { ...inScope(scope, site), tool, via }, path, source, lineAt: () => script.line };
+      .map(([source, { path, context }]): Origin => {
+        return { context: { ...inScope(scope, context), tool, via }, path, source, lineAt: () => script.line };
       });
     const isInStore = [...use.names.values()].every((name) => name.isInStore);
     if (!file) continue;
@@ -76,7 +76,7 @@ function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Ite
       : findingOf(script, file, links, earliest);
     const ofFile = script.files || script.variable ? {} : { links, notes: use.notes };
     if (use.failure && !isLeftOut)
-      yield { finding: { ...gap(file.site, file.path, { cause: use.failure, fingerprint: "" }), file }, reachers };
+      yield { finding: { ...gap(file.context, file.path, { cause: use.failure, fingerprint: "" }), file }, reachers };
     if (finding && !isLeftOut) yield { finding, reachers, isInStore, ...ofFile };
   }
 }
@@ -113,7 +113,7 @@ function mayBeSourced({ role }: Script): boolean {
 
 function findingOf(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
   const { content, npmName: name, variable } = script;
-  if (isFailure(content)) return { ...gap(file.site, file.path, content), file };
+  if (isFailure(content)) return { ...gap(file.context, file.path, content), file };
   if (variable !== undefined) {
     const text = `${variable} is set, and decides what runs (value not shown)`;
     const fields = Table.of({ value: content.sha256 });
@@ -123,7 +123,7 @@ function findingOf(script: Script, file: Origin, links: Origin[], { when }: Find
   const fields = Table.of({ contents: content.sha256, links: names });
   const text = scriptLine(content);
   // An installed plugin's files are published.
-  const holdsOnlyValues = file.site.plugin?.label === undefined && script.holdsOnlyValues;
+  const holdsOnlyValues = file.context.plugin?.label === undefined && script.holdsOnlyValues;
   return {
     kind: "finding",
     file,

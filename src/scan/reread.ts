@@ -1,5 +1,5 @@
 import type { Machine } from "../machine/machine.ts";
-import { narrowed, within } from "../machine/paths.ts";
+import { narrowed, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
@@ -8,7 +8,7 @@ import type { Scope } from "../model/snapshot.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import type { Toolset } from "../readers/tools.ts";
 import { npmScriptIn, scriptHash, scriptLine } from "./script-digests.ts";
-import { type Sealed, sealer } from "./to-entry.ts";
+import { createEntryMaker, type FindingWithEntry } from "./to-entry.ts";
 import { walkerOn } from "./walker/walker.ts";
 
 /** What one version of a file holds of some entry's kind. */
@@ -44,7 +44,8 @@ export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: En
 /** The machine with one file as it once was. */
 function withFile(machine: Machine, path: string, bytes: Buffer | undefined): Machine {
   const { files } = machine;
-  const nameIn = (folder: string): string[] => (bytes && within(folder, path)?.split("/", 1).filter(Boolean)) || [];
+  const nameIn = (folder: string): string[] =>
+    (bytes && relativeIfInside(folder, path)?.split("/", 1).filter(Boolean)) || [];
   return {
     ...machine,
     files: {
@@ -69,17 +70,17 @@ export function reread(
   scope: Scope,
   path: string,
   bytes: Buffer | undefined,
-): Sealed[] {
+): FindingWithEntry[] {
   if (!bytes) return [];
   const then = withFile(machine, path, bytes);
   const workTreeOf = workTreesOn(then);
   const { findings } = walkerOn({ machine: then, toolset, workTreeOf, parsed: new ParseCache() })(scope, true);
-  const seal = sealer(workTreeOf);
-  return findings.filter(({ file }) => file.path === path).map((finding) => seal(finding));
+  const toEntry = createEntryMaker(workTreeOf);
+  return findings.filter(({ file }) => file.path === path).map((finding) => toEntry(finding));
 }
 
 /** By event, since a commit to another event's hooks did not make the change. */
-export function hooksIn(sealed: readonly Sealed[]): (event: string) => Contents {
+export function hooksIn(sealed: readonly FindingWithEntry[]): (event: string) => Contents {
   const byName = new Map<string | undefined, Entry>();
   const ids = new Map<string, string[]>();
   for (const { entry } of sealed) {

@@ -14,7 +14,7 @@ import { loadTools } from "../readers/tools.ts";
 import { safePath } from "../redact/safe.ts";
 import { skipsOf } from "./skip-patterns.ts";
 import { type ScopeScan, snapshotOf } from "./snapshot.ts";
-import { type Seal, type Sealed, sealer } from "./to-entry.ts";
+import { createEntryMaker, type EntryMaker, type FindingWithEntry } from "./to-entry.ts";
 import { failureAt } from "./walker/walk.ts";
 import { type Walked, walkerOn } from "./walker/walker.ts";
 
@@ -52,17 +52,17 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   const follows = explain || targets.some(({ deep }) => deep);
   const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const depths = new Map(targets.map(({ scope, deep }) => [scope.id, deep]));
-  const terrain = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), parsed, depths };
-  const seal = sealer(terrain.workTreeOf);
+  const scanContext = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), parsed, depths };
+  const toEntry = createEntryMaker(scanContext.workTreeOf);
   const scripts = follows
     ? (await import("./scripts.ts")).scriptsOn(
-        terrain,
+        scanContext,
         targets.map(({ scope }) => scope),
-        seal,
+        toEntry,
         explain,
       )
     : undefined;
-  const walk = walkerOn(terrain);
+  const walk = walkerOn(scanContext);
   const opened: Walked["opened"] = new Map();
   const looked: Walked["looked"][] = [];
 
@@ -80,7 +80,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
         scope,
         deep,
         skips: skipsOf(machine, scope, skip),
-        sealed: walked.findings.map((finding) => sealOrGap(seal, finding)),
+        found: walked.findings.map((finding) => sealOrGap(toEntry, finding)),
         ceded: [...walked.ceded].map(safePath),
       };
     }
@@ -89,7 +89,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   const findings = new Map<Entry, Finding>();
   function* keeping(scans: Iterable<ScopeScan>): Iterable<ScopeScan> {
     for (const one of scans) {
-      for (const { entry, finding } of one.sealed) if (options.keeps?.(entry)) findings.set(entry, finding);
+      for (const { entry, finding } of one.found) if (options.keeps?.(entry)) findings.set(entry, finding);
       yield one;
     }
   }
@@ -102,12 +102,12 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };
 }
 
-function sealOrGap(seal: Seal, finding: Finding): Sealed {
+function sealOrGap(toEntry: EntryMaker, finding: Finding): FindingWithEntry {
   try {
-    return seal(finding);
+    return toEntry(finding);
   } catch (error) {
-    const { site, path } = finding.file;
-    return seal(gap(site, path, failureAt(site, path, error)));
+    const { context, path } = finding.file;
+    return toEntry(gap(context, path, failureAt(context, path, error)));
   }
 }
 

@@ -1,7 +1,7 @@
 // The analysis's part in a scan: it adds the scripts that hooks reach.
 
 import { ScriptFiles } from "../analysis/script-files.ts";
-import type { Opening } from "../analysis/trace.ts";
+import type { UnresolvedLoad } from "../analysis/trace.ts";
 import { TOO_COMPLEX } from "../analysis/trace.ts";
 import { newTracer, ScopeTracer } from "../analysis/tracer.ts";
 import { reachedFrom } from "../analysis/visits.ts";
@@ -16,10 +16,10 @@ import { lister } from "./hook-sets.ts";
 import { type Reached, reachedInScope } from "./reached-findings.ts";
 import { skipper } from "./skip-patterns.ts";
 import type { ScopeScan } from "./snapshot.ts";
-import type { Seal, Sealed } from "./to-entry.ts";
+import type { EntryMaker, FindingWithEntry } from "./to-entry.ts";
 import { toolFoldersOf } from "./walker/bases.ts";
 import type { SourcesOf } from "./walker/leads.ts";
-import { type Terrain, trackedPathsOf } from "./walker/walker.ts";
+import { type ScanContext, trackedPathsOf } from "./walker/walker.ts";
 
 /** A hook gives the reasons for this many of its open holes. Each script that has one says so too. */
 const MOST_OPENINGS = 5;
@@ -31,14 +31,19 @@ export interface Scripts {
   filesRead(): number;
 }
 
-export function scriptsOn(terrain: Terrain, scopes: readonly Scope[], seal: Seal, explain: boolean): Scripts {
-  const { machine, toolset, workTreeOf, parsed } = terrain;
+export function scriptsOn(
+  scanContext: ScanContext,
+  scopes: readonly Scope[],
+  toEntry: EntryMaker,
+  explain: boolean,
+): Scripts {
+  const { machine, toolset, workTreeOf, parsed } = scanContext;
   const files = new ScriptFiles(machine, parsed);
   const toolFolders = toolFoldersOf(machine, toolset, scopes);
   const known = variablesOf(toolset.tools);
   const projectVariables = known.flatMap((one) => one.project ?? []);
   const pluginVariables = known.flatMap((one) => one.plugin ?? []);
-  const trackedPackagesIn = (root: string): ReadonlySet<string> => trackedPathsOf(terrain).packagesIn(root);
+  const trackedPackagesIn = (root: string): ReadonlySet<string> => trackedPathsOf(scanContext).packagesIn(root);
   const tracer = newTracer({ files, workTreeOf, projectVariables, pluginVariables, toolFolders, trackedPackagesIn });
   return {
     filesRead: () => files.count,
@@ -46,7 +51,7 @@ export function scriptsOn(terrain: Terrain, scopes: readonly Scope[], seal: Seal
       let forReaders: ScopeTracer | undefined;
       return ({ runs, importsOnly, file }) => {
         forReaders ??= new ScopeTracer(tracer, { hooks: 1, settings: [] });
-        const { scripts } = reachedFrom(forReaders.trace(() => runs, file.site.project).command, importsOnly);
+        const { scripts } = reachedFrom(forReaders.trace(() => runs, file.context.project).command, importsOnly);
         return [...scripts].map(([script, { path }]) => ({ path, text: files.text(script) }));
       };
     },
@@ -59,22 +64,22 @@ export function scriptsOn(terrain: Terrain, scopes: readonly Scope[], seal: Seal
         for (const { hooks, openings } of followed?.open ?? [])
           for (const hook of hooks) {
             noteOpenings(hook, openings);
-            const isOwn = hook.finding.file.site.scope === scan.scope;
+            const isOwn = hook.finding.file.context.scope === scan.scope;
             if (isOwn && openings.some(({ why }) => why.startsWith(TOO_COMPLEX))) hook.entry.isCut = true;
           }
         const list = lister();
-        for (const one of reached) scan.sealed.push(sealReached(one, seal, list));
+        for (const one of reached) scan.found.push(sealReached(one, toEntry, list));
         for (const { owner, names } of followed?.uses.values() ?? [])
           if (owner) for (const name of names.keys()) scan.ceded.push(safePath(name));
-        if (explain) for (const one of scan.sealed) one.entry.detail ??= detailOf(one.finding);
+        if (explain) for (const one of scan.found) one.entry.detail ??= detailOf(one.finding);
       }
       return scans;
     },
   };
 }
 
-function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]): void {
-  const { machine, plugin } = finding.file.site;
+function noteOpenings({ entry, finding }: FindingWithEntry, openings: readonly UnresolvedLoad[]): void {
+  const { machine, plugin } = finding.file.context;
   entry.notes ??= [];
   for (const { path, why } of entry.notes.length < MOST_OPENINGS ? openings : []) {
     const where = path === undefined ? "its command" : sourceOf(machine, path, plugin);
@@ -85,10 +90,10 @@ function noteOpenings({ entry, finding }: Sealed, openings: readonly Opening[]):
 
 function sealReached(
   { finding, reachers, links, notes, isInStore }: Reached,
-  seal: Seal,
+  toEntry: EntryMaker,
   list: ReturnType<typeof lister>,
-): Sealed {
-  const sealed = seal(finding, links);
+): FindingWithEntry {
+  const sealed = toEntry(finding, links);
   const { reachedBy, isCut } = list(reachers);
   const all = [...(notes ?? []), ...(isCut ? ["more hooks reach it than are named"] : [])];
   sealed.entry.reachedBy = reachedBy;

@@ -2,7 +2,7 @@
 
 import { alternativesOf, pathMatcher } from "../machine/globs.ts";
 import type { Machine } from "../machine/machine.ts";
-import { expandHome, isAbsolute, within } from "../machine/paths.ts";
+import { expandHome, isAbsolute, relativeIfInside } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Scope, Skip } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
@@ -26,7 +26,7 @@ export function skipsOf(machine: Machine, scope: Scope, patterns: readonly strin
 function matcherOf({ glob, under }: Skip): (source: string) => boolean {
   const matchers = alternativesOf(glob).map((one) => pathMatcher(`${one.replace(/\/+$/, "")}/**`));
   return (source) => {
-    const path = under === undefined ? source : within(under, source);
+    const path = under === undefined ? source : relativeIfInside(under, source);
     return path !== undefined && matchers.some((matches) => matches(path));
   };
 }

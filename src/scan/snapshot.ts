@@ -5,13 +5,13 @@ import type { Safe } from "../model/safe.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { Gap, Scope, ScopeSnapshot, Skip, Snapshot } from "../model/snapshot.ts";
 import { compareEntries } from "./order.ts";
-import { idOf, type Sealed } from "./to-entry.ts";
+import { type FindingWithEntry, idOf } from "./to-entry.ts";
 
 export interface ScopeScan {
   scope: Scope;
   deep: boolean;
   skips: Skip[];
-  sealed: Sealed[];
+  found: FindingWithEntry[];
   ceded: Safe[];
 }
 
@@ -19,11 +19,11 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
   const scopes: ScopeSnapshot[] = [];
   const usersIds = new Set<string>();
   const ofUsers: string[] = [];
-  for (const { scope, deep, skips, sealed, ceded } of scans) {
-    const all: Sealed[] = [];
+  for (const { scope, deep, skips, found: sealed, ceded } of scans) {
+    const all: FindingWithEntry[] = [];
     for (const one of sealed) {
       const { finding, entry } = one;
-      if (finding.isUnlisted || finding.file.site.isCeded) continue;
+      if (finding.isUnlisted || finding.file.context.isOwnedElsewhere) continue;
       // In the home folder, the user's scope owns the files that the two share.
       const isUsers = scope.id === home && usersIds.has(idOf("user", finding.file.source, finding, entry.hash));
       if ((entry.deep && !deep) || isUsers) continue;
@@ -50,7 +50,7 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
   return { scopes };
 }
 
-function gapOf({ finding: { hides, spares }, entry: { id, source, reachedBy = [] } }: Sealed): Gap {
+function gapOf({ finding: { hides, spares }, entry: { id, source, reachedBy = [] } }: FindingWithEntry): Gap {
   if (hides === "file") return { id, hides, source, spares };
   return hides === "reach" ? { id, hides, hooks: reachedBy.map((hook) => hook.id) } : { id, hides: "nothing" };
 }
@@ -59,7 +59,7 @@ function gapOf({ finding: { hides, spares }, entry: { id, source, reachedBy = []
  * A file may be gone over more than once: in two decodings, or from two locations. What several passes find counts
  * as often as the pass that finds it most, so that a hook written twice is still two entries.
  */
-function withoutRepeats(sealed: Sealed[]): Sealed[] {
+function withoutRepeats(sealed: FindingWithEntry[]): FindingWithEntry[] {
   if (new Set(sealed.map(({ entry }) => entry.id)).size === sealed.length) return sealed;
   const counts = new Map<string, number>();
   return sealed.filter(({ finding, entry: { id } }) => {

@@ -1,6 +1,6 @@
 // What an entry's source says of where its file is.
 import type { Machine } from "../machine/machine.ts";
-import { within } from "../machine/paths.ts";
+import { relativeIfInside } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
@@ -14,5 +14,5 @@ export function pluginOf({ plugin, source }: Entry): Safe | undefined {
 /** Gives a source's path from this folder, if its file is in there. */
 export function pathFrom(machine: Machine, folder: string): (source: string) => string | undefined {
   const prefix = safePath(sourceOf(machine, folder));
-  return (source) => within(prefix, source);
+  return (source) => relativeIfInside(prefix, source);
 }

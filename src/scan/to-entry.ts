@@ -2,7 +2,7 @@
 // Stored entries depend on every hash and id here. To change one, see docs/baseline.md.
 
 import type { Machine } from "../machine/machine.ts";
-import { basename, within } from "../machine/paths.ts";
+import { basename, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
@@ -46,15 +46,15 @@ export function idOf(scope: string, source: string, labels: Labels, hash: string
 }
 
 /** A hook in both its forms. */
-export interface Sealed {
+export interface FindingWithEntry {
   finding: Finding;
   entry: Entry;
 }
 
 /** `links` are the further names of a script, which are in its fields as they are on this machine. */
-export type Seal = (finding: Finding, links?: Origin[]) => Sealed;
+export type EntryMaker = (finding: Finding, links?: Origin[]) => FindingWithEntry;
 
-export function sealer(workTreeOf: WorkTrees): Seal {
+export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
   const label = (text: string): Safe => memo(labels, text, () => safe(text));
@@ -83,7 +83,7 @@ export function sealer(workTreeOf: WorkTrees): Seal {
     }));
 
   function placeOf(file: Origin) {
-    const { scope, tool, via, machine, plugin } = file.site;
+    const { scope, tool, via, machine, plugin } = file.context;
     return {
       file,
       scope: path(scope.id),
@@ -91,8 +91,8 @@ export function sealer(workTreeOf: WorkTrees): Seal {
       noun: tool.noun === undefined ? undefined : label(tool.noun),
       source: path(file.source),
       via: via.map(path),
-      plugin: plugin && within(plugin.root, file.path) !== undefined ? inPlugin(machine, plugin) : undefined,
-      uri: safeUri(machine.root === undefined ? file.path : (within(machine.root, file.path) ?? file.path)),
+      plugin: plugin && relativeIfInside(plugin.root, file.path) !== undefined ? inPlugin(machine, plugin) : undefined,
+      uri: safeUri(machine.root === undefined ? file.path : (relativeIfInside(machine.root, file.path) ?? file.path)),
       inScope: where(scope.id, file.source),
       anywhere: where("", portableName(workTreeOf, file)),
     };
@@ -129,7 +129,7 @@ export function sealer(workTreeOf: WorkTrees): Seal {
       type: label(finding.type),
       hash,
       line,
-      deep: file.site.deep,
+      deep: file.context.deep,
       fields: fieldsOf(finding),
       via: place.via,
       scanner: SCANNER_VERSION,
@@ -143,7 +143,7 @@ export function sealer(workTreeOf: WorkTrees): Seal {
     if (members) entry.members = members;
     if (facts) entry.facts = facts;
     if (finding.notFollowed) entry.notes = [safe(PARTLY_FOLLOWED + finding.notFollowed)];
-    if (file.site.options && isFilledIn(file.site, finding.fields)) entry.isFilledIn = true;
+    if (file.context.options && isFilledIn(file.context, finding.fields)) entry.isFilledIn = true;
     if (place.plugin) entry.plugin = place.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
     if (switches) entry.blocking = { switches, plainKey };

@@ -1,5 +1,5 @@
 // For `find --branches`: the entries of one repository's branches and tags that have a text.
-import { internalCause, Stop } from "../machine/errors.ts";
+import { internalCause, UserError } from "../machine/errors.ts";
 import { type Ref, refsIn } from "../machine/git/refs.ts";
 import { memo } from "../memo.ts";
 import type { Safe } from "../model/safe.ts";
@@ -46,7 +46,7 @@ export async function searchBranches(
         for (const ref of refs) shared.refs.add(ref);
       }
     } catch (error) {
-      const names = memo(failures, error instanceof Stop ? error.message : internalCause(error), () => []);
+      const names = memo(failures, error instanceof UserError ? error.message : internalCause(error), () => []);
       for (const { name } of refs) names.push(name);
     }
   }

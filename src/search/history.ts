@@ -2,7 +2,7 @@
 
 import { changesOf, compare } from "../compare/compare.ts";
 import { safeCommit } from "../evidence/past.ts";
-import { internalCause, Stop } from "../machine/errors.ts";
+import { internalCause, UserError } from "../machine/errors.ts";
 import { changedSubmodules } from "../machine/git/changed-submodules.ts";
 import { isCutOff, type ListedCommit } from "../machine/git/commits.ts";
 import { type Folder, folderWith } from "../machine/git/listing.ts";
@@ -48,8 +48,8 @@ async function inParent<T>(id: string | undefined, read: () => T | Promise<T>): 
   try {
     return await read();
   } catch (error) {
-    if (error instanceof Stop && id !== undefined)
-      throw new Stop(`in its parent ${id.slice(0, 8)}, ${error.message}`, { cause: error });
+    if (error instanceof UserError && id !== undefined)
+      throw new UserError(`in its parent ${id.slice(0, 8)}, ${error.message}`, { cause: error });
     throw error;
   }
 }
@@ -76,7 +76,7 @@ export async function* stepsOf(
 
   function sideOf(id: string): Side {
     const tree = trees.get(id) ?? objects.object(`${id}^{tree}`, 0)?.id;
-    if (tree === undefined) throw new Stop("its tree is not in this clone");
+    if (tree === undefined) throw new UserError("its tree is not in this clone");
     return { tree, root: objects.list(tree) };
   }
   const parentSide = (parent: string): Promise<Side> => inParent(parent, () => ({ ...sideOf(parent), parent }));
@@ -123,7 +123,7 @@ export async function* stepsOf(
       return {
         id,
         lacksBlob: lacksBlob(error),
-        failure: `cannot compare commit ${id.slice(0, 8)}: ${error instanceof Stop ? error.message : internalCause(error)}`,
+        failure: `cannot compare commit ${id.slice(0, 8)}: ${error instanceof UserError ? error.message : internalCause(error)}`,
       };
     });
 }

@@ -3,7 +3,7 @@
 import { memberOf, type PrivateValues, privateValuesOf } from "../evidence/private-values.ts";
 import { holdsOf, shownLines, textOf } from "../evidence/texts.ts";
 import { type Content, isFailure, type Machine } from "../machine/machine.ts";
-import { basename, within } from "../machine/paths.ts";
+import { basename, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
@@ -70,8 +70,8 @@ export function matcherFor(text: string): Matcher {
   }
 
   function inCode(finding: Finding): Safe | undefined {
-    const { path, site } = finding.file;
-    const content = contentAt(site.machine, path);
+    const { path, context } = finding.file;
+    const content = contentAt(context.machine, path);
     if (!content) return undefined;
     const look = (privateValues?: PrivateValues): Safe | undefined =>
       byHash(content) ?? inText(path, content.head, true, privateValues);
@@ -83,9 +83,9 @@ export function matcherFor(text: string): Matcher {
   }
 
   /** The name of the project's own folder is in every path, so a match must reach past it. */
-  function inPath({ site: { machine, scope }, source }: Finding["file"], path: string): boolean {
-    const inside = within(machine.root ?? (scope.kind === "folder" ? scope.id : machine.home), path);
-    const inHome = within(machine.home, path);
+  function inPath({ context: { machine, scope }, source }: Finding["file"], path: string): boolean {
+    const inside = relativeIfInside(machine.root ?? (scope.kind === "folder" ? scope.id : machine.home), path);
+    const inHome = relativeIfInside(machine.home, path);
     const spellings = machine.root === undefined ? [path, source, ...(inHome ? [`~/${inHome}`] : [])] : [];
     const reachesInside = (spelling: string): boolean =>
       [...spelling.matchAll(new RegExp(pattern, "gi"))].some(
@@ -109,14 +109,14 @@ export function matcherFor(text: string): Matcher {
   function inScript(entry: Entry, finding: Finding): Safe | undefined {
     if (entry.name === null) return inCode(finding);
     const { file } = finding;
-    const content = contentAt(file.site.machine, file.path);
+    const content = contentAt(file.context.machine, file.path);
     const body = content && scriptIn(content.head, entry).textOf(entry);
     return (content && byHash(content)) ?? (body && inText("", body));
   }
 
   /** In settings that do not parse, the values of variables and headers cannot be told from the rest, so none is shown. */
-  function inUnreadable({ file: { site, path } }: Finding): Safe | undefined {
-    const content = contentAt(site.machine, path);
+  function inUnreadable({ file: { context, path } }: Finding): Safe | undefined {
+    const content = contentAt(context.machine, path);
     return content && (byHash(content) ?? inText(path, content.head, false));
   }
 
@@ -128,7 +128,7 @@ export function matcherFor(text: string): Matcher {
     const names = [...fields].flatMap(([name, value]) => ([...textsIn(value)].some(has) ? [name] : []));
     if (names.length > 0) return [safe(`found in its field ${names.join(", ")}`)];
     if (facts.some(has)) return [];
-    const content = hash === undefined ? hash : contentAt(file.site.machine, file.path);
+    const content = hash === undefined ? hash : contentAt(file.context.machine, file.path);
     return alone(content && byHash(content));
   }
 

@@ -1,5 +1,5 @@
 // The text that is searched for, as it may be written in a file.
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 
 export interface Sought {
   pattern: RegExp;
@@ -19,7 +19,7 @@ function spelled(text: string): string {
 
 /** In any letter case, spacing and quoting, with either slash. An advisory's `hxxps://example[.]invalid` finds the real thing too. */
 export function soughtAs(text: string): Sought {
-  if (text.trim() === "") throw new Stop("the text to look for is empty");
+  if (text.trim() === "") throw new UserError("the text to look for is empty");
   const armed = text
     .replace(/\bhxxp/gi, "http")
     .replace(/[[({](\.|:|:\/\/|\/|@)[\])}]/g, "$1")

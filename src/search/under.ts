@@ -1,7 +1,7 @@
 // The entries that are under a path, or in a plugin.
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import type { Machine } from "../machine/machine.ts";
-import { basename, within } from "../machine/paths.ts";
+import { basename, relativeIfInside } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { safePath, safeUri } from "../redact/safe.ts";
@@ -14,7 +14,9 @@ export function underPath(machine: Machine, paths: readonly string[], entries: r
   const places = paths.map((path) => ({ holds: pathFrom(machine, path), scope: safePath(path), uri: safeUri(path) }));
   const isUnder: Picks = ({ source, scope, uri }) =>
     places.some(
-      (place) => (place.holds(source) ?? within(place.scope, scope) ?? within(place.uri, uri ?? "")) !== undefined,
+      (place) =>
+        (place.holds(source) ?? relativeIfInside(place.scope, scope) ?? relativeIfInside(place.uri, uri ?? "")) !==
+        undefined,
     );
   // What has gone from a plugin has no path, and goes with the rest of that plugin.
   const partly = new Set(entries.filter((entry) => entry.uri && !isUnder(entry)).map(pluginOf));
@@ -38,7 +40,7 @@ export function underPlugin(written: string, entries: readonly Entry[]): Picks |
   const plugins = [...new Set(entries.flatMap((entry) => pluginOf(entry) ?? []))];
   const [plugin, ...others] = plugins.filter((name) => namesOf(name).includes(written));
   if (others.length > 0)
-    throw new Stop(`--under ${written} could be ${[plugin, ...others].join(" or ")}; name one of them`);
+    throw new UserError(`--under ${written} could be ${[plugin, ...others].join(" or ")}; name one of them`);
   const isSwitch: Picks = ({ type, tool, name }) => type === "switch" && plugin === `${tool}-plugin:${name}`;
   return plugin && ((entry) => pluginOf(entry) === plugin || isSwitch(entry));
 }

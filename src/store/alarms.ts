@@ -1,6 +1,6 @@
 // alarms.json: for each scope with an open alarm, whether its changes are still pending and which of them the user was shown.
 
-import { causeOf, Stop } from "../machine/errors.ts";
+import { causeOf, UserError } from "../machine/errors.ts";
 import type { Files } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { decodings } from "../parsers/decode.ts";
@@ -75,7 +75,7 @@ export function loadAlarms(directory: string, files: Files): Alarms {
     }
     return { byScope };
   } catch (error) {
-    if (error instanceof Stop) return { byScope: new Map(), problem: error.message };
+    if (error instanceof UserError) return { byScope: new Map(), problem: error.message };
     if (!(error instanceof SyntaxError || error instanceof Malformed)) throw error;
     return { byScope: new Map(), problem: `${path} is damaged, so earlier alarms are forgotten` };
   }
@@ -116,7 +116,7 @@ export function updateAlarms(
       return { isChanged: true, warning: problem };
     });
   } catch (error) {
-    const cause = error instanceof Stop ? error.message : causeOf(error);
+    const cause = error instanceof UserError ? error.message : causeOf(error);
     return { isChanged: true, warning: `cannot write ${path}: ${cause}; accept and --all will not know of this run` };
   }
 }

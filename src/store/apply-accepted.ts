@@ -1,4 +1,4 @@
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
@@ -12,7 +12,7 @@ export function acceptanceBy(user: string, note?: string): Acceptance {
 }
 
 /** A baseline always has the user's scope, even when nothing is taken into it. */
-export function emptyBaseline(deep = false): Remembered {
+export function emptyBaseline(deep = false): Baseline {
   const user: ScopeSnapshot = {
     scope: { kind: "user", id: "user" },
     entries: [],
@@ -25,7 +25,7 @@ export function emptyBaseline(deep = false): Remembered {
  * The scopes as they are to be remembered. A change that `acceptanceOf` gives nothing for stays as it was remembered.
  * `accepted` is for what is taken in without being a change.
  */
-export function takeIn(
+export function applyAccepted(
   diffs: ScopeDiff[],
   accepted: Acceptance,
   acceptanceOf: (change: Change) => Acceptance | undefined,

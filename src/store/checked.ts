@@ -1,6 +1,6 @@
 // folders.json: the folders that were checked and are not in the baseline, so that `--all` reads them too.
 
-import { causeOf, Stop } from "../machine/errors.ts";
+import { causeOf, UserError } from "../machine/errors.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
 import { decodings } from "../parsers/decode.ts";
 import { readWhole, writeWhole } from "./data-files.ts";
@@ -23,7 +23,7 @@ export function loadChecked(directory: string): { folders: string[]; problem?: s
     if (Array.isArray(folders) && folders.every((folder) => typeof folder === "string" && isAbsolute(folder)))
       return { folders };
   } catch (error) {
-    if (error instanceof Stop) return { folders: [], problem: error.message };
+    if (error instanceof UserError) return { folders: [], problem: error.message };
     if (!(error instanceof SyntaxError)) throw error;
   }
   return { folders: [], problem: `${path} is damaged, so --all misses the empty folders that were checked before` };
@@ -54,6 +54,6 @@ export function updateChecked(
       return problem;
     });
   } catch (error) {
-    return `cannot write ${checkedPath(directory)}: ${error instanceof Stop ? error.message : causeOf(error)}; --all will not read this folder`;
+    return `cannot write ${checkedPath(directory)}: ${error instanceof UserError ? error.message : causeOf(error)}; --all will not read this folder`;
   }
 }

@@ -18,7 +18,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { disk } from "../machine/disk.ts";
-import { causeOf, errorCode, quietly, Stop } from "../machine/errors.ts";
+import { causeOf, errorCode, quietly, UserError } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
 import { ancestors, dirname, join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
@@ -78,7 +78,7 @@ export function hasSameAccess(path: string, other: string): boolean {
 
 export function readWhole(path: string): Buffer | undefined {
   const bytes = disk.read(path, MAX_DATA_BYTES);
-  if (isFailure(bytes)) throw new Stop(`cannot read ${path}: ${bytes.cause}`);
+  if (isFailure(bytes)) throw new UserError(`cannot read ${path}: ${bytes.cause}`);
   return bytes;
 }
 

@@ -1,22 +1,22 @@
 // Format 1, which is read and never written. What it did not store is filled in as its release would have had it.
 
 import { memo } from "../memo.ts";
-import type { Remembered } from "../model/baseline.ts";
-import { DIGEST_LENGTH, type Reacher } from "../model/entry.ts";
+import type { Baseline } from "../model/baseline.ts";
+import { DIGEST_LENGTH, type HookRef } from "../model/entry.ts";
 import { decodings } from "../parsers/decode.ts";
 import { parseJsonc } from "../parsers/jsonc/parser.ts";
 import { redactedAgain, safe } from "../redact/safe.ts";
 import type { Stored } from "./shapes.ts";
 import { hex, list, newTexts, object, readAcceptance, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
 
-export function readFormat1({ scopes }: Stored): Remembered {
+export function readFormat1({ scopes }: Stored): Baseline {
   const texts = newTexts();
   const read = readScopes(scopes, (_stored, all, scope) => {
     // It does not say which entries a gap hid, so beside one any of them may have been.
     const held = all.some(({ type }) => type === "unreadable") || undefined;
     // It spells a hook out for every script that it reaches.
-    const hooks = new Map<unknown, Reacher>();
-    const readHook = (hook: unknown): Reacher =>
+    const hooks = new Map<unknown, HookRef>();
+    const readHook = (hook: unknown): HookRef =>
       memo(hooks, object(hook, "reachedBy").id, () => readReacher(hook, texts));
     const entries = all.map((stored) => {
       const { tool, via = [], reachedBy, accepted } = stored;

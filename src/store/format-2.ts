@@ -3,20 +3,20 @@
 import { isAbsolute } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { AcceptedApprovals } from "../model/approvals.ts";
-import type { Remembered, Repository, State } from "../model/baseline.ts";
+import type { Baseline, BranchBaseline, Repository } from "../model/baseline.ts";
 import {
   BLOCKING_SWITCHES,
   type Blocking,
   DIGEST_LENGTH,
   type Entry,
   FILE_DIGEST_LENGTH,
+  type HookRef,
   ID_LENGTH,
   type InPlugin,
   KEY_LENGTH,
   MEMBER_DIGEST_LENGTH,
   type Member,
   QUIET_WHENS,
-  type Reacher,
 } from "../model/entry.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import type { Stored } from "./shapes.ts";
@@ -88,9 +88,9 @@ function readAcceptedApprovals(value: unknown): AcceptedApprovals {
   };
 }
 
-export function readFormat2({ scopes, repositories = [], roots = [], approvals = [] }: Stored): Remembered {
+export function readFormat2({ scopes, repositories = [], roots = [], approvals = [] }: Stored): Baseline {
   const read = scopeReader(newTexts());
-  const readState = (state: unknown): State => {
+  const readState = (state: unknown): BranchBaseline => {
     const { branch, folders, replaced = [] } = object(state, "a state");
     const roots = list(folders, "a state's folders").map((folder) =>
       readPath(object(folder, "a state's folder").root, "a state's root"),
@@ -177,11 +177,11 @@ function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string):
     hooks: newTable(),
     reachedBy: newTable(),
   };
-  const hookPlaces = new Map<Reacher, number>();
-  const listPlaces = new Map<readonly Reacher[], number>();
-  const placeOfHook = (hook: Reacher): number =>
+  const hookPlaces = new Map<HookRef, number>();
+  const listPlaces = new Map<readonly HookRef[], number>();
+  const placeOfHook = (hook: HookRef): number =>
     memo(hookPlaces, hook, () => tables.hooks.placeOf({ id: hook.id, event: hook.event, source: hook.source }));
-  const placeOfList = (hooks: readonly Reacher[]): number =>
+  const placeOfList = (hooks: readonly HookRef[]): number =>
     memo(listPlaces, hooks, () => tables.reachedBy.placeOf(hooks.map(placeOfHook)));
   const lines = entries.map((entry) =>
     JSON.stringify({
@@ -242,7 +242,7 @@ function writeRepository({ id, states }: Repository): string {
 }
 
 /** One entry a line, so that the file stays small and still reads well in a diff. */
-export function writeFormat2({ scopes, repositories, roots, approvals = [] }: Remembered): string {
+export function writeFormat2({ scopes, repositories, roots, approvals = [] }: Baseline): string {
   const searched = roots.length > 0 ? `, "roots": ${JSON.stringify(roots)}` : "";
   const rest = repositories.length > 0 ? `, "repositories": [${repositories.map(writeRepository).join(",")}\n]` : "";
   const files = approvals.length > 0 ? `,\n"approvals": ${JSON.stringify(approvals)}` : "";

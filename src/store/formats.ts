@@ -1,5 +1,5 @@
 // baseline.json as text, in any format that a release has written. docs/baseline.md describes them.
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import { readFormat1 } from "./format-1.ts";
 import { readFormat2 } from "./format-2.ts";
 import { Malformed, object, wrong } from "./stored.ts";
@@ -10,7 +10,7 @@ const READERS = [readFormat1, readFormat2];
 
 export class FromNewerRelease extends Error {}
 
-export function deserialize(json: string): Remembered & { format: number } {
+export function deserialize(json: string): Baseline & { format: number } {
   let value: unknown;
   try {
     value = JSON.parse(json);

@@ -1,9 +1,9 @@
 // What `watch` saw, one JSON object a line. Two files take turns, so that it is bounded and the newest is always there.
 
-import { causeOf, Stop } from "../machine/errors.ts";
+import { causeOf, UserError } from "../machine/errors.ts";
 import { MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
-import { type Sighting, STATES } from "../model/change.ts";
+import { WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { decodings } from "../parsers/decode.ts";
@@ -27,12 +27,12 @@ export function addToJournal(directory: string, lines: readonly string[]): strin
     });
     return undefined;
   } catch (error) {
-    const cause = error instanceof Stop ? error.message : causeOf(error);
+    const cause = error instanceof UserError ? error.message : causeOf(error);
     return `cannot write ${newer}: ${cause}; report --journal will not show this`;
   }
 }
 
-function readSighting(stored: Stored, texts: Texts): Sighting {
+function readSighting(stored: Stored, texts: Texts): WatchEvent {
   const read = (value: unknown): Entry => {
     const entry = object(value, "an entry");
     return readEntry(entry, texts, {
@@ -48,7 +48,7 @@ function readSighting(stored: Stored, texts: Texts): Sighting {
   const old = change === "CHANGED" ? read(stored.before) : change === "REMOVED" ? entry : undefined;
   return {
     at: texts.path(stored.at, "a time"),
-    state: STATES.find((one) => one === stored.state) ?? wrong("a state"),
+    state: WATCH_EVENT_KINDS.find((one) => one === stored.state) ?? wrong("a state"),
     atStart: stored.atStart === true || undefined,
     change: { change, entry, old, now: change === "REMOVED" ? undefined : entry },
   };
@@ -56,7 +56,7 @@ function readSighting(stored: Stored, texts: Texts): Sighting {
 
 /** The oldest first. A damaged line costs no other. */
 export function loadJournal(directory: string): {
-  lines: { stored: Stored; sighting: Sighting }[];
+  lines: { stored: Stored; sighting: WatchEvent }[];
   problems: string[];
 } {
   const journal: ReturnType<typeof loadJournal> = { lines: [], problems: [] };

@@ -1,7 +1,7 @@
 // latest.json on disk: the last check's report.
 
 import { disk } from "../machine/disk.ts";
-import { causeOf, Stop } from "../machine/errors.ts";
+import { causeOf, UserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { decodings } from "../parsers/decode.ts";
 import { empty, readWhole, writeWhole } from "./data-files.ts";
@@ -39,7 +39,7 @@ export function loadLatest(directory: string): Record<string, unknown> | undefin
   } catch (error) {
     if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
   }
-  throw new Stop(`${latestPath(directory)} holds no report; run check to write it again`);
+  throw new UserError(`${latestPath(directory)} holds no report; run check to write it again`);
 }
 
 /** Whether there is a report from a run that had a baseline. */
@@ -48,7 +48,7 @@ export function latestShowsBaseline(directory: string): boolean {
     const latest = loadLatest(directory);
     return latest !== undefined && latest.hadBaseline !== false;
   } catch (error) {
-    if (error instanceof Stop) return disk.kind(latestPath(directory)) === "file";
+    if (error instanceof UserError) return disk.kind(latestPath(directory)) === "file";
     throw error;
   }
 }

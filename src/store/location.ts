@@ -1,4 +1,4 @@
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import { expandHome, isAbsolute, join, resolve } from "../machine/paths.ts";
 
@@ -13,7 +13,7 @@ export function namedDirectory(machine: LocalMachine, flag: string | undefined):
   const variable = machine.env("GLEDACH_SNARE_DATA");
   const path = absolutePath(machine, variable);
   if (variable !== undefined && !path)
-    throw new Stop("GLEDACH_SNARE_DATA must be an absolute path, or each folder would have a baseline of its own");
+    throw new UserError("GLEDACH_SNARE_DATA must be an absolute path, or each folder would have a baseline of its own");
   return path;
 }
 

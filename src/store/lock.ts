@@ -1,7 +1,7 @@
 // Each writer makes a lock file of its own, and goes ahead only if it then sees no other. Since no name is ever
 // used twice, the lock of a process that died can be removed by anyone without a race.
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { errorCode, quietly, Stop } from "../machine/errors.ts";
+import { errorCode, quietly, UserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
 import { makeDirectory, ownName, remove } from "./data-files.ts";
@@ -48,7 +48,7 @@ export function withLock<T>(directory: string, action: (assertHeld: () => void) 
       if (!isContested(directory, own)) {
         return action(() => {
           if (!existsSync(own))
-            throw new Stop("another run took over the baseline; nothing was changed, so run this again");
+            throw new UserError("another run took over the baseline; nothing was changed, so run this again");
         });
       }
     } finally {
@@ -56,5 +56,5 @@ export function withLock<T>(directory: string, action: (assertHeld: () => void) 
     }
     sleep(Math.random() * Math.min(10 * attempt, 200));
   }
-  throw new Stop(`other runs kept the baseline in ${directory} locked; nothing was changed`);
+  throw new UserError(`other runs kept the baseline in ${directory} locked; nothing was changed`);
 }

@@ -1,6 +1,6 @@
 // matched.json: the scopes that an older scanner accepted and this one has found to match. `check` never changes the
 // baseline, so it notes them here. The file makes nothing trusted: without it, changes are only marked for longer.
-import { quietly, Stop, unlessStopped } from "../machine/errors.ts";
+import { quietly, UserError, unlessUserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { readWhole, writeWhole } from "./data-files.ts";
@@ -22,7 +22,7 @@ export function loadMatched(directory: string): Matched {
       isObject(stored) && stored.scanner === SCANNER_VERSION && isObject(stored.scopes) ? stored.scopes : {};
     return new Map(Object.entries(scopes).map(([name, files]) => [name, new Set(Array.isArray(files) ? files : [])]));
   } catch (error) {
-    if (error instanceof Stop || error instanceof SyntaxError) return new Map();
+    if (error instanceof UserError || error instanceof SyntaxError) return new Map();
     throw error;
   }
 }
@@ -34,5 +34,5 @@ export function addMatched(directory: string, more: Matched): boolean {
     writeWhole(pathIn(directory), [`${JSON.stringify({ scanner: SCANNER_VERSION, scopes })}\n`], { beforeRename });
     return true;
   };
-  return unlessStopped(() => quietly(() => withLock(directory, write))) ?? false;
+  return unlessUserError(() => quietly(() => withLock(directory, write))) ?? false;
 }

@@ -1,7 +1,7 @@
 // The random key of this data directory, with which a report's digests of hidden values are made.
 import { randomBytes } from "node:crypto";
 import { disk } from "../machine/disk.ts";
-import { quietly, unlessStopped } from "../machine/errors.ts";
+import { quietly, unlessUserError } from "../machine/errors.ts";
 import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { baselinePath, writeWhole } from "./data-files.ts";
@@ -26,5 +26,5 @@ export function ensureSecret(directory: string): void {
     const text = `${randomBytes(32).toString("hex")}\n`;
     if (isNeeded()) writeWhole(path, [text], { like: baselinePath(directory) });
   };
-  if (isNeeded()) unlessStopped(() => quietly(() => withLock(directory, create)));
+  if (isNeeded()) unlessUserError(() => quietly(() => withLock(directory, create)));
 }

@@ -2,10 +2,10 @@
 
 import { hasOlderScopes } from "../compare/upgrade/upgrade.ts";
 import { disk } from "../machine/disk.ts";
-import { causeOf, quietly, Stop } from "../machine/errors.ts";
+import { causeOf, quietly, UserError } from "../machine/errors.ts";
 import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import { decodings } from "../parsers/decode.ts";
 import { baselinePath, dropFootprints, MAX_DATA_BYTES, readWhole, writeWhole } from "./data-files.ts";
 import { redactFormat1 } from "./format-1.ts";
@@ -15,13 +15,13 @@ import { withLock } from "./lock.ts";
 import { hasMarker } from "./markers.ts";
 import { Malformed } from "./stored.ts";
 
-export interface Baseline extends Remembered {
+export interface LoadedBaseline extends Baseline {
   /** The format that the file is in. */
   format: number;
 }
 
 /** `accept` may replace the baseline. Any other fault in reading it is a plain `Stop`, and leaves it alone. */
-export class CorruptBaseline extends Stop {
+export class CorruptBaseline extends UserError {
   /** By scope, as far as that can be made out. */
   readonly depths: Map<string, boolean>;
 
@@ -31,13 +31,13 @@ export class CorruptBaseline extends Stop {
   }
 }
 
-function parse(path: string, bytes: Buffer): Baseline | CorruptBaseline {
+function parse(path: string, bytes: Buffer): LoadedBaseline | CorruptBaseline {
   const [text] = decodings(bytes);
   try {
     return deserialize(text);
   } catch (error) {
     if (error instanceof FromNewerRelease)
-      throw new Stop(
+      throw new UserError(
         `${path} is from a newer release (format ${error.message}, and this one reads up to ${FORMAT}); upgrade gledach-snare`,
       );
     if (!(error instanceof Malformed)) throw error;
@@ -49,7 +49,7 @@ function parse(path: string, bytes: Buffer): Baseline | CorruptBaseline {
 }
 
 /** Undefined when there is none. */
-export type Loaded = Baseline | CorruptBaseline | undefined;
+export type Loaded = LoadedBaseline | CorruptBaseline | undefined;
 
 export function loadEvenIfCorrupt(directory: string): Loaded {
   const bytes = readWhole(baselinePath(directory));
@@ -57,16 +57,16 @@ export function loadEvenIfCorrupt(directory: string): Loaded {
 }
 
 /** From the file's bytes, for a run that has read them already. */
-export function baselineIn(directory: string, bytes: Buffer | undefined): Baseline | undefined {
+export function baselineIn(directory: string, bytes: Buffer | undefined): LoadedBaseline | undefined {
   return unlessCorrupt(bytes && parse(baselinePath(directory), bytes));
 }
 
-export function unlessCorrupt(loaded: Loaded): Baseline | undefined {
+export function unlessCorrupt(loaded: Loaded): LoadedBaseline | undefined {
   if (loaded instanceof CorruptBaseline) throw loaded;
   return loaded;
 }
 
-export function loadBaseline(directory: string): Baseline | undefined {
+export function loadBaseline(directory: string): LoadedBaseline | undefined {
   return unlessCorrupt(loadEvenIfCorrupt(directory));
 }
 
@@ -92,7 +92,7 @@ function redactOldCopies(directory: string): void {
 export function updateBaseline<T>(
   directory: string,
   warn: (message: string) => void,
-  action: (loaded: Loaded, save: (baseline: Remembered) => void) => T,
+  action: (loaded: Loaded, save: (baseline: Baseline) => void) => T,
 ): T {
   const path = baselinePath(directory);
   try {
@@ -120,6 +120,8 @@ export function updateBaseline<T>(
       });
     });
   } catch (error) {
-    throw error instanceof Stop ? error : new Stop(`cannot write ${path}: ${causeOf(error)}; nothing was changed`);
+    throw error instanceof UserError
+      ? error
+      : new UserError(`cannot write ${path}: ${causeOf(error)}; nothing was changed`);
   }
 }

@@ -2,7 +2,7 @@
 // shape is checked and each text is made safe again.
 
 import { memo } from "../memo.ts";
-import { type Acceptance, type Entry, ID_LENGTH, type Reacher, WHENS } from "../model/entry.ts";
+import { type Acceptance, type Entry, type HookRef, ID_LENGTH, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Coverage, ScopeSnapshot } from "../model/snapshot.ts";
 import type { TextKind } from "../redact/redact.ts";
@@ -48,7 +48,7 @@ export function newTexts(): Texts {
   return { label: ofLength(), path: ofLength(PATH_LENGTH, "path"), note: ofLength(NOTE_LENGTH) };
 }
 
-export function readReacher(value: unknown, { label, path }: Texts): Reacher {
+export function readReacher(value: unknown, { label, path }: Texts): HookRef {
   const { id, event, source } = object(value, "reachedBy");
   return { id: hex(id, "reachedBy", ID_LENGTH), event: label(event, "reachedBy"), source: path(source, "reachedBy") };
 }

@@ -1,10 +1,10 @@
 // `--approved FILE` for `check` and `accept`. A pull can change the file, so `check` trusts only the version that was accepted.
 import { digestOf, editOf, versionOf, whatEditDoes } from "../approvals/edits.ts";
 import type { Context } from "../cli/command.ts";
-import { dirname, expandHome, join, resolve, within } from "../machine/paths.ts";
+import { dirname, expandHome, join, relativeIfInside, resolve } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import type { AcceptedApprovals, Approvals } from "../model/approvals.ts";
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import type { Change } from "../model/change.ts";
 import { safe } from "../redact/safe.ts";
 import { type Approver, approverOf, readApprovals } from "./approved.ts";
@@ -17,7 +17,7 @@ interface OpenFile {
   /** Whether a stored record is of this file. */
   isOwn(stored: AcceptedApprovals): boolean;
   /** The record of this file or else, for a linked worktree, of the same file in another checkout. */
-  recordIn(baseline: Remembered | undefined): AcceptedApprovals | undefined;
+  recordIn(baseline: Baseline | undefined): AcceptedApprovals | undefined;
   editSince(old: AcceptedApprovals | undefined, ...notes: string[]): Change | undefined;
 }
 
@@ -31,7 +31,7 @@ function openFile(context: Context, written: string): OpenFile {
   const workTreeOf = workTreesOn(machine);
   const inMainCheckout = (path: string): string => {
     const { root, main } = workTreeOf(dirname(path)) ?? {};
-    return root && main ? join(main, within(root, path) ?? "") : path;
+    return root && main ? join(main, relativeIfInside(root, path) ?? "") : path;
   };
   const isOwn = (stored: AcceptedApprovals): boolean => stored.paths.some((path) => paths.includes(path));
   const isInRepository = (stored: AcceptedApprovals): boolean =>
@@ -49,7 +49,7 @@ function openFile(context: Context, written: string): OpenFile {
   };
 }
 
-export function approverForCheck(context: Context, written: string, baseline: Remembered | undefined): Approver {
+export function approverForCheck(context: Context, written: string, baseline: Baseline | undefined): Approver {
   const { approvals, record, recordIn, editSince } = openFile(context, written);
   const accepted = recordIn(baseline);
   if (!accepted || accepted.sha256 === record.sha256) return approverOf(context, approvals);
@@ -67,7 +67,7 @@ export function approverForCheck(context: Context, written: string, baseline: Re
 
 export interface AcceptingApprover extends Approver {
   /** The baseline with this version of the file as the accepted one, and how it differs from the one before. */
-  rememberIn(baseline: Remembered): { baseline: Remembered; edit?: Change };
+  rememberIn(baseline: Baseline): { baseline: Baseline; edit?: Change };
 }
 
 export function approverForAccept(context: Context, written: string): AcceptingApprover {

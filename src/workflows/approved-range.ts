@@ -4,9 +4,9 @@ import { digestOf, editOf, versionOf, whatEditDoes } from "../approvals/edits.ts
 import { approvalsIn } from "../approvals/file-format.ts";
 import type { Context } from "../cli/command.ts";
 import { safeMessage } from "../cli/warnings.ts";
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import { type Failure, isFailure, type Machine } from "../machine/machine.ts";
-import { ancestors, join, resolveOn, within } from "../machine/paths.ts";
+import { ancestors, join, relativeIfInside, resolveOn } from "../machine/paths.ts";
 import type { Approvals } from "../model/approvals.ts";
 import { safe } from "../redact/safe.ts";
 import { type Approver, approverOf, LARGEST_APPROVALS, readApprovals } from "./approved.ts";
@@ -17,7 +17,7 @@ function pathInRepository({ machine }: Context, top: string, written: string): s
   const path = resolveOn(machine, machine.cwd(), written);
   const realTop = realPathOf(machine, top);
   for (const place of ancestors(path).reverse()) {
-    const inside = within(realTop, realPathOf(machine, place));
+    const inside = relativeIfInside(realTop, realPathOf(machine, place));
     if (inside !== undefined) return (inside + path.slice(place.length)).replace(/^\//, "");
   }
   return undefined;
@@ -28,7 +28,7 @@ function proposedIn(version: Buffer | Failure | undefined, path: string): Approv
   try {
     return version ? approvalsIn(version, path) : { deep: false, entries: [] };
   } catch (error) {
-    if (error instanceof Stop) return { deep: false, entries: [], fault: error.message };
+    if (error instanceof UserError) return { deep: false, entries: [], fault: error.message };
     throw error;
   }
 }

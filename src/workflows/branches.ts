@@ -2,7 +2,7 @@
 
 import type { Context } from "../cli/command.ts";
 import { progressOf, warn, warnOfEach } from "../cli/warnings.ts";
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import { Objects } from "../machine/git/objects.ts";
 import { openRepository } from "../machine/git/revisions.ts";
 import { withConversations } from "../machine/git/sync-process.ts";
@@ -71,7 +71,7 @@ export async function withBranches(
         warnings.unshift(...replacementWarnings(objects));
         if (failures.size + unread.length > 0) result.failed.push(root);
       } catch (error) {
-        if (!(error instanceof Stop)) throw error;
+        if (!(error instanceof UserError)) throw error;
         warnings.unshift(`the branches of ${root} could not be searched: ${error.message}`);
         result.failed.push(root);
       } finally {

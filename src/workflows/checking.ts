@@ -14,7 +14,7 @@ import {
 } from "../cli/printing.ts";
 import { safeMessage, warn } from "../cli/warnings.ts";
 import { changesOf, compare } from "../compare/compare.ts";
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import type { ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
@@ -23,7 +23,7 @@ import { errorReport, type Report, reportOf } from "../output/report.ts";
 import { holdsSecret } from "../redact/redact.ts";
 import { safePath } from "../redact/safe.ts";
 import { scopesById } from "../scan/scopes.ts";
-import { acceptanceBy, emptyBaseline, takeIn } from "../store/apply-accepted.ts";
+import { acceptanceBy, applyAccepted, emptyBaseline } from "../store/apply-accepted.ts";
 import { updateChecked } from "../store/checked.ts";
 import { saveLatest } from "../store/latest.ts";
 import { ensureSecret } from "../store/secret.ts";
@@ -35,15 +35,15 @@ import { type Recording, recordingFor } from "./recording.ts";
 import { markBaseline, saveBaseline } from "./saving.ts";
 import { rootsNamed } from "./selection.ts";
 import { comparerFor } from "./standing.ts";
-import { type Survey, survey } from "./survey.ts";
+import { type Survey, scanSelectedScopes } from "./survey.ts";
 
 /** Records the first baseline. If another run has just done so, that one is given back to compare with. */
-function record(context: Context, { scan, passing }: Survey): Remembered | undefined {
+function record(context: Context, { scan, passing }: Survey): Baseline | undefined {
   const accepted = acceptanceBy(context.machine.userName());
   const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !passing.has(after.scope.id));
   return saveBaseline(context, (loaded, save) => {
     if (!loaded)
-      save({ scopes: takeIn(diffs, accepted, () => accepted), repositories: [], roots: rootsNamed(context) });
+      save({ scopes: applyAccepted(diffs, accepted, () => accepted), repositories: [], roots: rootsNamed(context) });
     return unlessCorrupt(loaded);
   });
 }
@@ -80,7 +80,7 @@ export function scanAndCompare(context: Context, { baseline, place }: Start): Pr
   return check(recording?.context ?? context, baselineIn(context.dataDirectory(), baseline), recording);
 }
 
-async function check(context: Context, loaded: Remembered | undefined, recording?: Recording): Promise<0 | 1> {
+async function check(context: Context, loaded: Baseline | undefined, recording?: Recording): Promise<0 | 1> {
   const { args } = context;
   const data = context.dataDirectory();
   if (loaded) markBaseline(context, loaded);
@@ -90,7 +90,7 @@ async function check(context: Context, loaded: Remembered | undefined, recording
     file === undefined ? file : (await import("./approved-file.ts")).approverForCheck(context, file, loaded);
   // A checkout may be compared with another branch's state, in which any entry may be new.
   const keeps = loaded?.repositories.length === 0 && !approver ? newTo(loaded) : () => Boolean(loaded ?? approver);
-  const surveyed = await survey(context, loaded, { keeps, deepensFolders: approver?.isDeep });
+  const surveyed = await scanSelectedScopes(context, loaded, { keeps, deepensFolders: approver?.isDeep });
   const { scan, gone, unopened, passing } = surveyed;
   // With approvals, a first run trusts nothing else.
   const stored = loaded ?? (approver ? undefined : record(context, surveyed));

@@ -1,10 +1,10 @@
 // The choices that the baseline remembers for a scope: its depth, the scripts that it skips, and `--repo`.
 
 import type { Context } from "../cli/command.ts";
-import type { Visit } from "../compare/branches/checkouts.ts";
-import { Stop } from "../machine/errors.ts";
+import type { ScannedCheckout } from "../compare/branches/checkouts.ts";
+import { UserError } from "../machine/errors.ts";
 import { ancestors } from "../machine/paths.ts";
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import { safePath } from "../redact/safe.ts";
 import { scopesById } from "../scan/scopes.ts";
@@ -18,7 +18,7 @@ export interface Choices {
 }
 
 /** `depths` gives the depth of scopes where there is no baseline to give it. */
-type ChoiceReader = (baseline: Remembered | undefined, depths?: Map<string, boolean>) => (id: string) => Choices;
+type ChoiceReader = (baseline: Baseline | undefined, depths?: Map<string, boolean>) => (id: string) => Choices;
 
 /**
  * A scope that is not remembered takes its choices from its repository, else its depth from the root that it was found below,
@@ -51,10 +51,10 @@ export async function choiceReader(context: Context, hasRepositories: boolean): 
  */
 export async function choiceGuard(
   context: Context,
-  first: Remembered | undefined,
-  visits: readonly Visit[],
+  first: Baseline | undefined,
+  visits: readonly ScannedCheckout[],
   remembers: boolean | undefined,
-): Promise<(latest: Remembered | undefined, saved: readonly ScopeSnapshot[]) => void> {
+): Promise<(latest: Baseline | undefined, saved: readonly ScopeSnapshot[]) => void> {
   const read = await choiceReader(context, true);
   const [choicesThen, scopesThen] = [read(first), scopesById(first)];
   const repositoryOf = new Map(
@@ -65,7 +65,7 @@ export async function choiceGuard(
     for (const one of saved) {
       const { scope, coverage } = one;
       const [then, now] = [choicesThen(scope.id), choicesNow(scope.id)];
-      const hasRepository = (baseline: Remembered | undefined): boolean =>
+      const hasRepository = (baseline: Baseline | undefined): boolean =>
         baseline?.repositories.some(({ id }) => id === repositoryOf.get(one)) ?? false;
       const choices: [what: string, then: unknown, now: unknown, ours: unknown][] = [
         ["forgotten", false, scopesThen.has(scope.id) && !scopesNow.has(scope.id), false],
@@ -76,7 +76,9 @@ export async function choiceGuard(
       const [what] = choices.find(([, before, stored, ours]) => stored !== before && stored !== ours) ?? [];
       const name = scope.kind === "user" ? "your user settings" : safePath(scope.id);
       if (what)
-        throw new Stop(`another run has ${what} ${name} meanwhile. This was not accepted, so run the command again`);
+        throw new UserError(
+          `another run has ${what} ${name} meanwhile. This was not accepted, so run the command again`,
+        );
     }
   };
 }

@@ -1,9 +1,9 @@
 // The folders that the user names, or stands in.
 
 import type { Context } from "../cli/command.ts";
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local.ts";
-import { ancestors, expandHome, isAbsolute, locate, normalize, within } from "../machine/paths.ts";
+import { ancestors, expandHome, isAbsolute, locate, normalize, relativeIfInside } from "../machine/paths.ts";
 import { topOf, workTreesOn } from "../machine/work-tree.ts";
 
 /** The real path of something that the user named. Where it is gone, that of the nearest folder above it. */
@@ -15,7 +15,7 @@ export function realPathOf(machine: LocalMachine, written: string): string {
   if (exact) return exact;
   for (const folder of ancestors(normalize(path))) {
     const real = machine.files.real(folder);
-    if (real) return normalize(`${real === "/" ? "" : real}/${within(folder, normalize(path))}`);
+    if (real) return normalize(`${real === "/" ? "" : real}/${relativeIfInside(folder, normalize(path))}`);
   }
   return normalize(path);
 }
@@ -24,7 +24,7 @@ export function existingFolder(machine: LocalMachine, written: string): string {
   const folder = realPathOf(machine, written);
   const kind = written === "" ? undefined : machine.files.kind(folder);
   if (kind === "folder") return folder;
-  throw new Stop(
+  throw new UserError(
     `${written || '""'}: ${kind === undefined ? "no such folder" : kind === "file" ? "a file, not a folder" : "cannot be opened as a folder"}`,
   );
 }

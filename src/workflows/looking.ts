@@ -6,10 +6,10 @@ import type { Context } from "../cli/command.ts";
 import { styleOf, withEvidence } from "../cli/printing.ts";
 import { warn } from "../cli/warnings.ts";
 import { type Pending, sightingsAfter } from "../compare/watch-events.ts";
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
-import type { Remembered } from "../model/baseline.ts";
-import type { Sighting } from "../model/change.ts";
+import type { Baseline } from "../model/baseline.ts";
+import type { WatchEvent } from "../model/change.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { sightingJson } from "../output/json.ts";
 import { sightingsText } from "../output/text.ts";
@@ -27,7 +27,7 @@ import { openAlarms, pendingScopes, recordAnswer } from "./alarms.ts";
 import { requireNoLostBaseline } from "./lost-baseline.ts";
 import { maskerFor } from "./masking.ts";
 import { comparerFor } from "./standing.ts";
-import { type Plan, planFor, survey } from "./survey.ts";
+import { type Plan, planFor, scanSelectedScopes } from "./survey.ts";
 
 export interface Looker {
   /** Reads the data directory again, and says whether that calls for a look. A baseline that is lost or unusable leaves the last in force. */
@@ -59,7 +59,7 @@ function pauseAfter(earlier: Promise<void>): () => Promise<void> {
   };
 }
 
-async function tell(context: Context, batches: Sighting[][], scan: Scan, before: Snapshot): Promise<void> {
+async function tell(context: Context, batches: WatchEvent[][], scan: Scan, before: Snapshot): Promise<void> {
   if (batches.length === 0) return;
   ensureSecret(context.dataDirectory());
   const mask = maskerFor(context, [scan, before]);
@@ -78,7 +78,7 @@ async function tell(context: Context, batches: Sighting[][], scan: Scan, before:
 
 export function lookerFor(outer: Context): Looker {
   const data = outer.dataDirectory();
-  let baseline: Remembered = emptyBaseline();
+  let baseline: Baseline = emptyBaseline();
   let digest: string | undefined;
   let problem: string | undefined;
   let checked = "";
@@ -93,7 +93,7 @@ export function lookerFor(outer: Context): Looker {
 
   function load(): void {
     const bytes = readWhole(baselinePath(data));
-    if (!bytes && digest) throw new Stop(`${baselinePath(data)} has vanished`);
+    if (!bytes && digest) throw new UserError(`${baselinePath(data)} has vanished`);
     const read = bytes && sha256(bytes);
     if (read !== digest) [baseline, digest, baselineChanged] = [baselineIn(data, bytes) ?? baseline, read, true];
   }
@@ -129,7 +129,12 @@ export function lookerFor(outer: Context): Looker {
     lastTargets = targets;
     const { machine, stop } = recorderOn(given.machine);
     const context = { ...given, machine };
-    const { scan } = await survey(context, accepted, { keeps: () => true, parsed, pause: pauseAfter(earlier) }, plan);
+    const { scan } = await scanSelectedScopes(
+      context,
+      accepted,
+      { keeps: () => true, parsed, pause: pauseAfter(earlier) },
+      plan,
+    );
     await earlier;
     parsed.dropUnused();
     const comparer = await comparerFor(context, scan, accepted.repositories.length > 0);
@@ -154,7 +159,7 @@ export function lookerFor(outer: Context): Looker {
         load();
         problem = undefined;
       } catch (error) {
-        if (!(error instanceof Stop)) throw error;
+        if (!(error instanceof UserError)) throw error;
         if (problem !== error.message) warn(outer, `${error.message}. This watch goes on with the one that it had`);
         problem = error.message;
       }

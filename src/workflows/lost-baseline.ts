@@ -2,7 +2,7 @@
 
 import type { Context } from "../cli/command.ts";
 import { disk } from "../machine/disk.ts";
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import { baselinePath, readWhole } from "../store/data-files.ts";
 import { depthsIn } from "../store/formats.ts";
 import { namedDirectory, usualDirectories } from "../store/location.ts";
@@ -49,7 +49,7 @@ export function findLostBaseline({ machine, args, clone, dataDirectory }: Contex
 export function requireNoLostBaseline(context: Context): void {
   const lost = findLostBaseline(context);
   if (lost)
-    throw new Stop(
+    throw new UserError(
       `${lost.what}. ${lost.remedy}, or read what list${lost.wasDeep ? " --deep" : ""} shows and run accept to start again`,
     );
 }

@@ -2,11 +2,11 @@
 // secret, so that nobody who reads a report can test guesses at that value.
 import { createHmac } from "node:crypto";
 import type { Context } from "../cli/command.ts";
-import { unlessStopped } from "../machine/errors.ts";
+import { unlessUserError } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
-import type { Entry, Reacher } from "../model/entry.ts";
+import type { Entry, HookRef } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Report } from "../output/report.ts";
 import { safe } from "../redact/safe.ts";
@@ -59,14 +59,14 @@ export function maskerFor(
   isPublic?: (entry: Entry) => boolean,
 ): Masker {
   // Some commands work without a data directory.
-  const secret = unlessStopped(() => loadSecret(context.dataDirectory()));
+  const secret = unlessUserError(() => loadSecret(context.dataDirectory()));
   let byId: Map<string, Entry> | undefined;
   const known = new Map<Entry, Entry>();
-  const lists = new Map<readonly Reacher[], readonly Reacher[]>();
+  const lists = new Map<readonly HookRef[], readonly HookRef[]>();
   const isHidden = (entry: Entry): boolean => hasHiddenValue(entry) && !isPublic?.(entry);
 
   /** A hook that is no entry, such as a variable that is only followed, may have a hidden value too. */
-  function maskHook(hook: Reacher): Reacher {
+  function maskHook(hook: HookRef): HookRef {
     byId ??= new Map(
       snapshots
         .toReversed()

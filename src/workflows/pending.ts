@@ -3,13 +3,13 @@
 import type { Context } from "../cli/command.ts";
 import { withAccepted } from "../compare/branches/updating.ts";
 import { changesOf } from "../compare/compare.ts";
-import { Stop } from "../machine/errors.ts";
+import { UserError } from "../machine/errors.ts";
 import type { Approval } from "../model/approvals.ts";
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import { emptyBaseline, takeIn } from "../store/apply-accepted.ts";
+import { applyAccepted, emptyBaseline } from "../store/apply-accepted.ts";
 import type { Approver } from "./approved.ts";
 import { choiceGuard } from "./choices.ts";
 import { rootsNamed } from "./selection.ts";
@@ -27,16 +27,16 @@ export interface Pending {
   /** Those that a file of approvals answers for. */
   approved?: Map<Change, Approval>;
   /** The baseline with some of `changes` in it. `replacesAll` also rewrites the scopes that have none of those. */
-  taking(chosen: readonly Change[], accepted: Acceptance, replacesAll: boolean): Remembered;
+  taking(chosen: readonly Change[], accepted: Acceptance, replacesAll: boolean): Baseline;
 }
 
 /** Gives what is pending against a baseline, which another run may have changed since the survey was made with `first`. */
 export async function pendingAfter(
   context: Context,
-  first: Remembered | undefined,
+  first: Baseline | undefined,
   { scan, passing }: Survey,
   approver?: Approver,
-): Promise<(loaded: Remembered | undefined) => Pending> {
+): Promise<(loaded: Baseline | undefined) => Pending> {
   const { flags } = context.args;
   const { visits, against } = await comparerFor(context, scan, true);
   const approvedAmong = await approver?.pickerFor(scan);
@@ -62,11 +62,11 @@ export async function pendingAfter(
         touched.map(({ after }) => after),
       );
       if (remembers && !visits.some(({ scopes }) => touched.some(({ after }) => scopes.includes(after))))
-        throw new Stop("--repo needs a folder in a git repository");
+        throw new UserError("--repo needs a folder in a git repository");
       return withAccepted(
         { ...baseline, roots: [...new Set([...baseline.roots, ...rootsNamed(context)])] },
         visits,
-        takeIn(touched, accepted, (change) => (taken.has(change) ? acceptanceOf(change) : undefined)),
+        applyAccepted(touched, accepted, (change) => (taken.has(change) ? acceptanceOf(change) : undefined)),
         remembers,
       );
     };

@@ -2,15 +2,15 @@
 
 import type { Context } from "../cli/command.ts";
 import { warn } from "../cli/warnings.ts";
-import { Stop } from "../machine/errors.ts";
-import type { Remembered } from "../model/baseline.ts";
+import { UserError } from "../machine/errors.ts";
+import type { Baseline } from "../model/baseline.ts";
 import { CorruptBaseline, loadEvenIfCorrupt } from "../store/store.ts";
 import { choiceReader } from "./choices.ts";
 import { foldersDownTo } from "./folders.ts";
 import { findLostBaseline } from "./lost-baseline.ts";
 
 /** A depth that was chosen for one of the folders wins over the user's. */
-async function isDeepIn(context: Context, baseline: Remembered, folders: readonly string[]): Promise<boolean> {
+async function isDeepIn(context: Context, baseline: Baseline, folders: readonly string[]): Promise<boolean> {
   const all = folders.map((await choiceReader(context, true))(baseline));
   const chosen = all.filter(({ followsUser }) => !followsUser);
   return (chosen.length > 0 ? chosen : all).some(({ deep }) => deep);
@@ -36,7 +36,7 @@ export async function readsDeeply(context: Context, folder: string): Promise<boo
     if (baseline instanceof CorruptBaseline) return isDeepInCorrupt(baseline, folders);
     return baseline ? await isDeepIn(context, baseline, folders) : findLostBaseline(context)?.wasDeep === true;
   } catch (error) {
-    if (!(error instanceof Stop)) throw error;
+    if (!(error instanceof UserError)) throw error;
     warn(context, `cannot tell whether this folder is deep, so the answer is shallow without --deep: ${error.message}`);
     return false;
   }

@@ -2,7 +2,7 @@
 
 import type { Context } from "../cli/command.ts";
 import { warn } from "../cli/warnings.ts";
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import { holdsSecret } from "../redact/redact.ts";
 import { namedDirectory } from "../store/location.ts";
 import { listDirectory, writeMarker } from "../store/markers.ts";
@@ -10,7 +10,7 @@ import { ensureSecret } from "../store/secret.ts";
 import { type Loaded, updateBaseline } from "../store/store.ts";
 
 /** Writes the marker, and adds the directory to the list in the user's home unless the user chose it by flag or variable. */
-export function markBaseline({ machine, args, dataDirectory }: Context, { scopes }: Remembered): void {
+export function markBaseline({ machine, args, dataDirectory }: Context, { scopes }: Baseline): void {
   const data = dataDirectory();
   const deep = scopes.some(({ coverage }) => coverage.deep);
   writeMarker(data, deep);
@@ -21,7 +21,7 @@ export function markBaseline({ machine, args, dataDirectory }: Context, { scopes
 /** Runs `action` on the baseline as it is while no other process can write. */
 export function saveBaseline<T>(
   context: Context,
-  action: (loaded: Loaded, save: (baseline: Remembered) => void) => T,
+  action: (loaded: Loaded, save: (baseline: Baseline) => void) => T,
 ): T {
   const data = context.dataDirectory();
   const result = updateBaseline(

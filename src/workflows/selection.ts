@@ -3,8 +3,8 @@
 import type { Context } from "../cli/command.ts";
 import { progressOf, warn, warnOfEach } from "../cli/warnings.ts";
 import { currentFolder } from "../machine/local.ts";
-import { within } from "../machine/paths.ts";
-import type { Remembered } from "../model/baseline.ts";
+import { relativeIfInside } from "../machine/paths.ts";
+import type { Baseline } from "../model/baseline.ts";
 import type { Scope } from "../model/snapshot.ts";
 import type { Discovered } from "../scan/discovery.ts";
 import { scopeFromId } from "../scan/scopes.ts";
@@ -68,7 +68,7 @@ async function search(context: Context, roots: string[], isDeep: (id: string) =>
 
 export async function select(
   context: Context,
-  baseline: Remembered | undefined,
+  baseline: Baseline | undefined,
   isDeep: (id: string) => boolean,
 ): Promise<Selection> {
   const { machine, args } = context;
@@ -80,7 +80,7 @@ export async function select(
   const wanted = [...new Set(starts.flatMap((folder) => foldersDownTo(machine, namedFolder(context, folder))))];
   const named = wanted.filter((folder) => !context.isWatching || machine.files.kind(folder) === "folder");
   const under = flags.has("--under") ? (await import("./under.ts")).foldersUnder(context, baseline) : [];
-  const isBelow = (folder: string): boolean => ownRoots.some((root) => within(root, folder) !== undefined);
+  const isBelow = (folder: string): boolean => ownRoots.some((root) => relativeIfInside(root, folder) !== undefined);
   // One whose settings have been deleted is found by no search, and must still say so.
   const remembered = new Set(baseline?.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])));
   const known = [...remembered].filter((folder) => sweeps || isBelow(folder));

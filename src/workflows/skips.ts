@@ -1,8 +1,8 @@
 // What `--skip` and `--no-skip` make of each scope's patterns.
 
 import type { Context } from "../cli/command.ts";
-import { Stop } from "../machine/errors.ts";
-import { isAbsolute, locate, normalize, within } from "../machine/paths.ts";
+import { UserError } from "../machine/errors.ts";
+import { isAbsolute, locate, normalize, relativeIfInside } from "../machine/paths.ts";
 import type { Scope, Snapshot } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
 import { safePath } from "../redact/safe.ts";
@@ -12,7 +12,7 @@ import { existingFolder } from "./folders.ts";
 function patternsGiven({ args, machine }: Context): string[] {
   return args.patterns.map((written) => {
     if (written.startsWith("!"))
-      throw new Stop(`--skip ${written}: a pattern cannot be negated; --no-skip clears them all`);
+      throw new UserError(`--skip ${written}: a pattern cannot be negated; --no-skip clears them all`);
     const pattern = machine.platform === "win32" ? written.replaceAll("\\", "/") : written;
     return pattern.replace(/^(?:\.\/+)+(?=.)/, "").replace(/^\.\/*$/, "**");
   });
@@ -22,12 +22,12 @@ function patternsGiven({ args, machine }: Context): string[] {
 export function patternsFrom(context: Context, top: string): string[] {
   return patternsGiven(context).map((pattern) => {
     const inside = isAbsolute(pattern)
-      ? within(top, pattern)
+      ? relativeIfInside(top, pattern)
       : isAnchored(pattern) || pattern.startsWith("../")
         ? undefined
         : pattern;
     if (inside === undefined)
-      throw new Stop(
+      throw new UserError(
         `--skip ${safePath(pattern)}: it is outside the repository. Give it from the root, as in 'src/**'`,
       );
     return inside || "**";
@@ -46,7 +46,7 @@ function asKeptIn(context: Context, scope: Scope, pattern: string): string[] {
   if (scope.kind !== "folder") return [];
   return basesOf(context, scope).flatMap((base) => {
     const [, up = "", rest = ""] = /^((?:\.\.\/)*)(.*)$/s.exec(pattern) ?? [];
-    const inside = within(scope.id, normalize(locate(context.machine.platform, base, up)));
+    const inside = relativeIfInside(scope.id, normalize(locate(context.machine.platform, base, up)));
     return inside === undefined ? [] : [inside === "" ? rest : `${inside.replace(/[*?[\\]/g, "\\$&")}/${rest}`];
   });
 }
@@ -57,7 +57,7 @@ export function requireScopes(context: Context, { scopes }: Snapshot): void {
     scopes.every(({ scope }) => asKeptIn(context, scope, pattern).length === 0),
   );
   if (lost !== undefined)
-    throw new Stop(
+    throw new UserError(
       `--skip ${safePath(lost)}: it is in none of the folders read. For a user hook's scripts, start it with ~/`,
     );
 }

@@ -1,12 +1,12 @@
 // How a scan stands against the baseline, for every command that compares the two.
 
 import type { Context } from "../cli/command.ts";
-import { withTwins } from "../compare/accepted-elsewhere.ts";
-import type { Visit } from "../compare/branches/checkouts.ts";
-import { withLent } from "../compare/inherit-acceptance.ts";
+import { annotateAcceptedElsewhere } from "../compare/accepted-elsewhere.ts";
+import type { ScannedCheckout } from "../compare/branches/checkouts.ts";
+import { inheritAcceptance } from "../compare/inherit-acceptance.ts";
 import { type UpgradeDiff, upgradingCompare } from "../compare/upgrade/upgrade.ts";
 import { sha256 } from "../machine/sha256.ts";
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 import type { Scan } from "../scan/scan.ts";
@@ -21,12 +21,12 @@ export interface Standing {
 }
 
 export interface Comparer {
-  visits: Visit[];
-  against(baseline: Remembered): Standing;
+  visits: ScannedCheckout[];
+  against(baseline: Baseline): Standing;
 }
 
 /** Gives a function that names an accepted scope in matched.json. Each branch's state of a folder has its own name. */
-function scopeNamer({ repositories }: Remembered): (accepted: ScopeSnapshot) => string {
+function scopeNamer({ repositories }: Baseline): (accepted: ScopeSnapshot) => string {
   const branches = new Map(
     repositories.flatMap(({ states }) =>
       states.flatMap(({ branch, folders }) => folders.map(({ coverage }) => [coverage, branch] as const)),
@@ -46,8 +46,12 @@ export async function comparerFor(context: Context, scan: Scan, hasRepositories:
       const data = context.dataDirectory();
       const [matched, nameOf] = [loadMatched(data), scopeNamer(baseline)];
       const compare = upgradingCompare(scan, (accepted) => matched.get(nameOf(accepted)));
-      const before = states?.inForce(baseline, visits, scan, compare) ?? baseline;
-      const diffs: UpgradeDiff[] = withTwins(machine, baseline, withLent(baseline, compare(before, scan)));
+      const before = states?.effectiveBaseline(baseline, visits, scan, compare) ?? baseline;
+      const diffs: UpgradeDiff[] = annotateAcceptedElsewhere(
+        machine,
+        baseline,
+        inheritAcceptance(baseline, compare(before, scan)),
+      );
       const noteMatches = (reported: readonly Change[]): boolean => {
         const isReported = new Set(reported);
         const more: Matched = new Map();

@@ -3,7 +3,7 @@
 import type { Context } from "../cli/command.ts";
 import { progressOf } from "../cli/warnings.ts";
 import { hasOlderScopes } from "../compare/upgrade/upgrade.ts";
-import type { Remembered } from "../model/baseline.ts";
+import type { Baseline } from "../model/baseline.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { movingVariables, type Scan, type ScanOptions, scan, type Target } from "../scan/scan.ts";
 import { scopeFromId, scopesById } from "../scan/scopes.ts";
@@ -33,7 +33,7 @@ export interface Plan extends Selection {
 
 export async function planFor(
   context: Context,
-  baseline: Remembered | undefined,
+  baseline: Baseline | undefined,
   { depths, deepensFolders, isExhaustive }: SurveyOptions = {},
 ): Promise<Plan> {
   const { machine, args } = context;
@@ -65,9 +65,9 @@ export async function planFor(
   return { ...selection, targets };
 }
 
-export async function survey(
+export async function scanSelectedScopes(
   context: Context,
-  baseline: Remembered | undefined,
+  baseline: Baseline | undefined,
   options: SurveyOptions = {},
   plan?: Plan,
 ): Promise<Survey> {

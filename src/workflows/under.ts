@@ -1,8 +1,8 @@
 // `--under`: the folders that it has a run read, and the entries that it leaves.
 
 import type { Context } from "../cli/command.ts";
-import { Stop } from "../machine/errors.ts";
-import { dirname, expandHome, resolve, within } from "../machine/paths.ts";
+import { UserError } from "../machine/errors.ts";
+import { dirname, expandHome, relativeIfInside, resolve } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Scope, Snapshot } from "../model/snapshot.ts";
 import { type Picks, underPath, underPlugin } from "../search/under.ts";
@@ -34,7 +34,8 @@ export function foldersUnder(context: Context, baseline: Snapshot | undefined): 
     .filter(({ kind }) => kind === "folder")
     .map(({ id }) => id);
   const related = remembered.filter(
-    (id) => (within(path, id) ?? within(id, path)) !== undefined && machine.files.kind(id) === "folder",
+    (id) =>
+      (relativeIfInside(path, id) ?? relativeIfInside(id, path)) !== undefined && machine.files.kind(id) === "folder",
   );
   return [...new Set([...foldersDownTo(machine, kind === "folder" ? path : dirname(path)), ...related])].sort();
 }
@@ -50,8 +51,8 @@ export function narrowedBy(context: Context, ...sides: Snapshot[]): Narrowed {
   const paths = pathsOf(context, written);
   const picks = underPath(machine, paths, entries);
   if (machine.files.kind(paths[0]) === undefined && !entries.some(picks))
-    throw new Stop(
+    throw new UserError(
       `--under ${written} is no file or folder, and no plugin that was read; plugins are read with --deep`,
     );
-  return { picks, covers: ({ kind, id }) => kind === "folder" && within(paths[0], id) !== undefined };
+  return { picks, covers: ({ kind, id }) => kind === "folder" && relativeIfInside(paths[0], id) !== undefined };
 }

@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs";
 import { test } from "node:test";
 import { skim, skimImports } from "../../src/analysis/source/skim.ts";
 import { alternativesOf, nameMatcher, pathMatcher, roughlyLike } from "../../src/machine/globs.ts";
-import { fold } from "../../src/machine/paths.ts";
+import { foldCase } from "../../src/machine/paths.ts";
 import { parseDotenv } from "../../src/parsers/dotenv.ts";
 import { parseGitConfig } from "../../src/parsers/git-config.ts";
 import { parseGitIndex } from "../../src/parsers/git-index.ts";
@@ -171,10 +171,10 @@ test("the rough form of a pattern passes every name that the pattern matches, an
   let matches = 0;
   for (let round = 0; round < 20 * ROUNDS; round++) {
     const [pattern, name] = [textOf([...letters, "*", "*", "?", "[a-z]", "[!a]", "\\a"], 4), textOf(letters, 3)];
-    const isMatch = nameMatcher(pattern)(name) || nameMatcher(fold(pattern))(fold(name));
+    const isMatch = nameMatcher(pattern)(name) || nameMatcher(foldCase(pattern))(foldCase(name));
     if (isMatch) matches++;
     for (const one of isMatch ? [name, pattern] : [pattern])
-      assert.notEqual(roughlyLike(pattern)?.test(fold(one)), false, JSON.stringify([pattern, one]));
+      assert.notEqual(roughlyLike(pattern)?.test(foldCase(one)), false, JSON.stringify([pattern, one]));
   }
   assert.ok(matches > ROUNDS);
   for (const pattern of ["[:lower:]", "{}", "@{u}", "[A-Za-z]+\\s+", "*lint*", "[File]::ReadAllText", "*.sh"])

@@ -23,9 +23,9 @@ const tool = {
     ],
     { hooks: { start: ["wake"] } },
   ),
-  harmless: { cosmetic: ["colour"], defaults: { shell: "sh" } },
+  ignoredFields: { cosmetic: ["colour"], defaults: { shell: "sh" } },
   variables: { project: ["EXAMPLE_DIR"], redirecting: /^EXAMPLE_HOME$/ },
-  moments: { wake: "when the agent wakes" },
+  eventDescriptions: { wake: "when the agent wakes" },
 };
 let loads = 0;
 TOOLS.push({ load: async () => ++loads && { tool } });

@@ -114,8 +114,8 @@ test("a field that is hashed today and was not then is CHANGED, with the mark", 
 });
 
 test("a field that becomes cosmetic is compared until the scope is accepted again", async (t) => {
-  const { harmless } = cursor;
-  cursor.harmless = { cosmetic: ["env"] };
+  const { ignoredFields: harmless } = cursor;
+  cursor.ignoredFields = { cosmetic: ["env"] };
   t.after(() => Object.assign(cursor, { harmless }));
   const box = upgraded("baseline-v1");
   const path = "/srv/shallow/.cursor/hooks.json";

@@ -1,6 +1,6 @@
 import { APPROVALS_PREFIX, changeName, changesCovered } from "../../compare/change-ids.ts";
-import { Stop } from "../../machine/errors.ts";
-import type { Remembered } from "../../model/baseline.ts";
+import { UserError } from "../../machine/errors.ts";
+import type { Baseline } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
 import { counted } from "../../output/phrases.ts";
@@ -18,7 +18,7 @@ import { maskerFor } from "../../workflows/masking.ts";
 import { type Pending, pendingAfter } from "../../workflows/pending.ts";
 import { saveBaseline } from "../../workflows/saving.ts";
 import { requireScopes, skipRows } from "../../workflows/skips.ts";
-import { survey } from "../../workflows/survey.ts";
+import { scanSelectedScopes } from "../../workflows/survey.ts";
 import type { Flag } from "../arguments.ts";
 import type { Command, Context } from "../command.ts";
 import { hasPatch, warnOfGone } from "../hints.ts";
@@ -35,7 +35,7 @@ function changesWithIds(context: Context, changes: Change[], scan: Snapshot): Ch
   const why = entriesOf(scan).some((entry) => idsOf(entry).includes(unknown))
     ? "is already accepted"
     : "matches no pending change: its hook has changed since it was shown, or it needs other folders or flags";
-  throw new Stop(`${unknown} ${why}. Nothing was accepted; run check --verbose again`);
+  throw new UserError(`${unknown} ${why}. Nothing was accepted; run check --verbose again`);
 }
 
 /** What became of the depth of a corrupt baseline that was replaced with neither --deep nor --no-deep. */
@@ -60,7 +60,7 @@ const CHOICES: Partial<Record<Flag, string>> = {
 function openBaseline(context: Context): {
   loaded: Loaded;
   /** What takes the place of a lost one. */
-  replacement?: Remembered;
+  replacement?: Baseline;
   depths?: Map<string, boolean>;
   warning(scan: Snapshot): string | undefined;
 } {
@@ -82,7 +82,7 @@ function openBaseline(context: Context): {
 function requireShownVersion(edit: Change, shownNames: readonly string[]): void {
   const versions = shownNames.filter((name) => name.startsWith(APPROVALS_PREFIX));
   if (versions.length > 0 && !versions.includes(changeName(edit)))
-    throw new Stop(
+    throw new UserError(
       `${edit.entry.source} has changed again since it was shown. Nothing was accepted; run check --approved again`,
     );
 }
@@ -104,12 +104,16 @@ async function take(context: Context, approver: AcceptingApprover | undefined): 
   const alarms = openAlarms(context);
   const { loaded: first, replacement, depths, warning } = openBaseline(context);
   // Only accepting everything can replace a corrupt baseline.
-  const usable = (loaded: Loaded): Remembered | undefined => {
+  const usable = (loaded: Loaded): Baseline | undefined => {
     if (loaded instanceof CorruptBaseline && (isPartial || approver)) throw loaded;
     return loaded instanceof CorruptBaseline ? undefined : (loaded ?? replacement);
   };
   const keeps = (): boolean => approver !== undefined || alarms.byScope.size > 0;
-  const surveyed = await survey(context, usable(first), { depths, keeps, deepensFolders: approver?.isDeep });
+  const surveyed = await scanSelectedScopes(context, usable(first), {
+    depths,
+    keeps,
+    deepensFolders: approver?.isDeep,
+  });
   const { scan } = surveyed;
   requireScopes(context, scan);
   const pendingIn = await pendingAfter(context, usable(first), surveyed, approver);
@@ -146,7 +150,7 @@ async function printUnseen(context: Context, { scan, pending, unseen }: Outcome)
 async function run(context: Context): Promise<0 | 1> {
   const { args, out } = context;
   if (args.flags.has("--under") && (args.flags.has("--skip") || args.flags.has("--no-skip")))
-    throw new Stop("patterns to skip are kept for whole scopes, so they cannot be changed with --under");
+    throw new UserError("patterns to skip are kept for whole scopes, so they cannot be changed with --under");
   const path = baselinePath(context.dataDirectory());
   const file = args.flags.get("--approved");
   const approver =

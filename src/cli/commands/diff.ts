@@ -1,5 +1,5 @@
 import { changesOf, compare } from "../../compare/compare.ts";
-import { Stop } from "../../machine/errors.ts";
+import { UserError } from "../../machine/errors.ts";
 import { lacksBlob, Objects } from "../../machine/git/objects.ts";
 import { resolveSides } from "../../machine/git/revisions.ts";
 import { type Converse, withConversations } from "../../machine/git/sync-process.ts";
@@ -46,7 +46,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
     try {
       return openRevision(tree, objects, machine);
     } catch (error) {
-      throw error instanceof Stop ? new Stop(`cannot read ${name}: ${error.message}`) : error;
+      throw error instanceof UserError ? new UserError(`cannot read ${name}: ${error.message}`) : error;
     }
   };
   const [base, tip] = [open(before, names[0]), open(after, names[1])];
@@ -64,7 +64,9 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
     parsed: new ParseCache(),
   };
   const { old, now, verify, annotate } = await scanPair([base, tip], options).catch((error) => {
-    throw options.deep && !approver?.isDeep && lacksBlob(error) ? new Stop(error.message + depthHint(context)) : error;
+    throw options.deep && !approver?.isDeep && lacksBlob(error)
+      ? new UserError(error.message + depthHint(context))
+      : error;
   });
   const diffs = compare(old, now);
   const { changes: own, approved } = approver ? await approver.silence(now, diffs) : { changes: changesOf(diffs) };

@@ -1,4 +1,4 @@
-import { Stop } from "../../machine/errors.ts";
+import { UserError } from "../../machine/errors.ts";
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
 import { counted, partlyFollowed } from "../../output/phrases.ts";
 import { tableText } from "../../output/tables.ts";
@@ -9,14 +9,14 @@ import { scopesById } from "../../scan/scopes.ts";
 import { loadChecked } from "../../store/checked.ts";
 import { writeObstacle } from "../../store/data-files.ts";
 import { FORMAT } from "../../store/formats.ts";
-import { type Baseline, loadBaseline } from "../../store/store.ts";
+import { type LoadedBaseline, loadBaseline } from "../../store/store.ts";
 import { requireNoLostBaseline } from "../../workflows/lost-baseline.ts";
 import { skipRows } from "../../workflows/skips.ts";
-import { survey } from "../../workflows/survey.ts";
+import { scanSelectedScopes } from "../../workflows/survey.ts";
 import type { Command, Context } from "../command.ts";
 import { safeMessage } from "../warnings.ts";
 
-function examine(context: Context): { baseline?: Baseline; health: string; isBroken?: boolean } {
+function examine(context: Context): { baseline?: LoadedBaseline; health: string; isBroken?: boolean } {
   try {
     const baseline = loadBaseline(context.dataDirectory());
     if (!baseline) requireNoLostBaseline(context);
@@ -32,7 +32,7 @@ function examine(context: Context): { baseline?: Baseline; health: string; isBro
     const age = format < FORMAT ? `; in format ${format} until the next accept` : "";
     return { baseline, health: `healthy: ${entries} in ${counted(scopes.length, "scope")}, ${depth}${age}` };
   } catch (error) {
-    if (error instanceof Stop) return { health: `not usable: ${safeMessage(error.message)}`, isBroken: true };
+    if (error instanceof UserError) return { health: `not usable: ${safeMessage(error.message)}`, isBroken: true };
     throw error;
   }
 }
@@ -58,7 +58,7 @@ async function run(context: Context): Promise<0> {
   const data = context.dataDirectory();
   const verbose = context.args.flags.has("--verbose");
   const { baseline, health, isBroken } = examine(context);
-  const { scan } = await survey(context, baseline, { places: true });
+  const { scan } = await scanSelectedScopes(context, baseline, { places: true });
   const obstacle = writeObstacle(data);
   const unreadable = entriesOf(scan).filter(({ type }) => type === "unreadable");
   const partly = partlyFollowed(entriesOf(scan)).map((row) => [row]);

@@ -1,4 +1,4 @@
-import { Stop } from "../../machine/errors.ts";
+import { UserError } from "../../machine/errors.ts";
 import type { Entry } from "../../model/entry.ts";
 import { MARKDOWN, TEXT } from "../../output/explain/document.ts";
 import { explanation } from "../../output/explain/explain.ts";
@@ -7,7 +7,7 @@ import { entriesOf } from "../../scan/order.ts";
 import { loadBaseline } from "../../store/store.ts";
 import { maskerFor } from "../../workflows/masking.ts";
 import { comparerFor } from "../../workflows/standing.ts";
-import { survey } from "../../workflows/survey.ts";
+import { scanSelectedScopes } from "../../workflows/survey.ts";
 import { narrowedBy } from "../../workflows/under.ts";
 import { formatOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
@@ -23,12 +23,12 @@ export const command: Command = {
   async run(context) {
     const { ids } = context.args;
     const baseline = loadBaseline(context.dataDirectory());
-    const { scan } = await survey(context, baseline, { explain: true });
+    const { scan } = await scanSelectedScopes(context, baseline, { explain: true });
     const mask = maskerFor(context, [scan]);
     const entries = entriesOf(scan);
     const unknown = ids.find((id) => !entries.some((entry) => mask.idsOf(entry).includes(id)));
     if (unknown)
-      throw new Stop(
+      throw new UserError(
         `no entry has the id ${unknown}: it has changed or been removed, or it needs other folders or --deep`,
       );
     const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));

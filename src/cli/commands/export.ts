@@ -1,8 +1,8 @@
 import { exported, type LeftOut } from "../../approvals/exporting.ts";
 import { approvalsText } from "../../approvals/file-format.ts";
 import { detailsOf } from "../../approvals/wording.ts";
-import { Stop } from "../../machine/errors.ts";
-import { within } from "../../machine/paths.ts";
+import { UserError } from "../../machine/errors.ts";
+import { relativeIfInside } from "../../machine/paths.ts";
 import { workTreesOn } from "../../machine/work-tree.ts";
 import { counted } from "../../output/phrases.ts";
 import { scopesById } from "../../scan/scopes.ts";
@@ -10,7 +10,7 @@ import { loadBaseline } from "../../store/store.ts";
 import { existingFolder } from "../../workflows/folders.ts";
 import { requireNoLostBaseline } from "../../workflows/lost-baseline.ts";
 import { comparerFor } from "../../workflows/standing.ts";
-import { survey } from "../../workflows/survey.ts";
+import { scanSelectedScopes } from "../../workflows/survey.ts";
 import type { Command, Context } from "../command.ts";
 import { warn } from "../warnings.ts";
 
@@ -26,14 +26,14 @@ const REASONS: Record<LeftOut, string> = {
 async function run(context: Context): Promise<0> {
   const { machine, args } = context;
   const [written, ...others] = args.operands;
-  if (others.length > 0) throw new Stop("export takes one folder");
+  if (others.length > 0) throw new UserError("export takes one folder");
   const workTreeOf = workTreesOn(machine);
   const named = existingFolder(machine, written ?? ".");
   const root = workTreeOf(named)?.root;
   const folder = written === undefined ? (root ?? named) : named;
   const baseline = loadBaseline(context.dataDirectory());
   if (!baseline) requireNoLostBaseline(context);
-  if (!baseline) throw new Stop("there is no baseline yet, so nothing is accepted; run review or accept first");
+  if (!baseline) throw new UserError("there is no baseline yet, so nothing is accepted; run review or accept first");
   const inStates = baseline.repositories.flatMap(({ states }) => states.flatMap((state) => state.folders));
   const remembered = [
     ...baseline.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])),
@@ -41,18 +41,19 @@ async function run(context: Context): Promise<0> {
   ];
   // A folder above may have read this one's files as its own.
   const isRelated = (id: string): boolean =>
-    (within(folder, id) ?? (root && within(id, folder))) !== undefined && workTreeOf(id)?.root === root;
+    (relativeIfInside(folder, id) ?? (root && relativeIfInside(id, folder))) !== undefined &&
+    workTreeOf(id)?.root === root;
   const operands = [
     ...new Set([folder, ...remembered.filter((id) => isRelated(id) && machine.files.kind(id) === "folder")]),
   ];
-  const { scan } = await survey({ ...context, args: { ...args, operands: operands.sort() } }, baseline, {
+  const { scan } = await scanSelectedScopes({ ...context, args: { ...args, operands: operands.sort() } }, baseline, {
     keeps: () => true,
   });
   const { before, diffs } = (await comparerFor(context, scan, true)).against(baseline);
   const known = scopesById(before);
   const own = diffs.filter(({ after: { scope } }) => scope.kind === "folder");
   if (!own.some(({ after: { scope } }) => known.has(scope.id)))
-    throw new Stop(`nothing in ${folder} has been accepted; run review or accept there first`);
+    throw new UserError(`nothing in ${folder} has been accepted; run review or accept there first`);
   const { leftOut, ...approvals } = await exported(machine, scan, own, folder);
   context.out.write(approvalsText(approvals));
   if (root === undefined)
@@ -74,7 +75,7 @@ async function run(context: Context): Promise<0> {
   });
   if (counts.length > 0) warn(context, `left out ${counts.join(", ")}`);
   const pending = own.flatMap(({ after: { scope }, changes }) =>
-    within(folder, scope.id) === undefined ? [] : changes,
+    relativeIfInside(folder, scope.id) === undefined ? [] : changes,
   );
   if (pending.length > 0)
     warn(context, `${counted(pending.length, "change is", "changes are")} still pending, and not in this export`);

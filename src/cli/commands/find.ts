@@ -1,5 +1,5 @@
-import { Stop } from "../../machine/errors.ts";
-import type { Remembered } from "../../model/baseline.ts";
+import { UserError } from "../../machine/errors.ts";
+import type { Baseline } from "../../model/baseline.ts";
 import { counted, partlyFollowed } from "../../output/phrases.ts";
 import { reportOf } from "../../output/report.ts";
 import { hitsText } from "../../output/text.ts";
@@ -9,7 +9,7 @@ import { hitsIn } from "../../search/hits.ts";
 import { matcherFor } from "../../search/matcher.ts";
 import { CorruptBaseline, loadEvenIfCorrupt } from "../../store/store.ts";
 import { maskerFor } from "../../workflows/masking.ts";
-import { survey } from "../../workflows/survey.ts";
+import { scanSelectedScopes } from "../../workflows/survey.ts";
 import { formatOf } from "../arguments.ts";
 import type { Command, Context } from "../command.ts";
 import { warnOfGone } from "../hints.ts";
@@ -17,20 +17,20 @@ import { printAside, printErrorReport, printJson, styleOf } from "../printing.ts
 import { safeMessage, warn, warnOfEach } from "../warnings.ts";
 
 /** It only adds the folders that are remembered, so one that cannot be read stops nothing but `--all`. */
-function baselineIfAny({ args, dataDirectory }: Context): Remembered | undefined {
+function baselineIfAny({ args, dataDirectory }: Context): Baseline | undefined {
   try {
     const loaded = loadEvenIfCorrupt(dataDirectory());
     if (loaded instanceof CorruptBaseline) throw loaded;
     return loaded;
   } catch (error) {
-    if (error instanceof Stop && !args.flags.has("--all")) return undefined;
+    if (error instanceof UserError && !args.flags.has("--all")) return undefined;
     throw error;
   }
 }
 
 async function run(given: Context): Promise<0 | 1 | 2> {
   const [text, ...operands] = given.args.operands;
-  if (text === undefined) throw new Stop("find needs the text to look for, as in: find example.invalid");
+  if (text === undefined) throw new UserError("find needs the text to look for, as in: find example.invalid");
   const context = {
     ...given,
     machine: { ...given.machine, presumesInstalled: true },
@@ -38,7 +38,7 @@ async function run(given: Context): Promise<0 | 1 | 2> {
   };
   const { args, out } = context;
   const matcher = matcherFor(text);
-  const surveyed = await survey(context, baselineIfAny(context), { isExhaustive: true, keeps: () => true });
+  const surveyed = await scanSelectedScopes(context, baselineIfAny(context), { isExhaustive: true, keeps: () => true });
   const { scan, gone, unopened = [] } = surveyed;
   const onDisk = hitsIn(scan, matcher);
   warnOfGone(context, gone);

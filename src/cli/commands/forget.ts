@@ -1,6 +1,6 @@
 import { withoutScopes } from "../../compare/branches/updating.ts";
-import { Stop } from "../../machine/errors.ts";
-import { resolve, within } from "../../machine/paths.ts";
+import { UserError } from "../../machine/errors.ts";
+import { relativeIfInside, resolve } from "../../machine/paths.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import { counted } from "../../output/phrases.ts";
 import { lines } from "../../output/text.ts";
@@ -29,10 +29,10 @@ export const command: Command = {
   async run(context) {
     const { machine, args } = context;
     const data = context.dataDirectory();
-    if (args.operands.length === 0) throw new Stop("forget needs a folder");
+    if (args.operands.length === 0) throw new UserError("forget needs a folder");
     if (!loadBaseline(data)) {
       requireNoLostBaseline(context);
-      throw new Stop("there is no baseline yet, so no folder is remembered");
+      throw new UserError("there is no baseline yet, so no folder is remembered");
     }
     const alarmed = [...openAlarms(context).byScope.keys()].flatMap((id) => scopeFromId(id) ?? []);
     const checked = [...loadChecked(data).folders, ...alarmed.map(folderOf)];
@@ -50,7 +50,7 @@ export const command: Command = {
         const root = paths.find((path) => roots.includes(path));
         if (root) unrooted.push(root);
         if (!matches && !listed && !root)
-          throw new Stop(`${written} is not a remembered folder; doctor --verbose lists them`);
+          throw new UserError(`${written} is not a remembered folder; doctor --verbose lists them`);
         if (listed) unchecked.push(listed);
         return matches ?? [];
       });
@@ -62,7 +62,7 @@ export const command: Command = {
     const remembered = scopesById(loadBaseline(data));
     const isForgotten = (scope: Scope): boolean =>
       unchecked.includes(folderOf(scope)) ||
-      (!remembered.has(scope.id) && unrooted.some((root) => within(root, scope.id) !== undefined));
+      (!remembered.has(scope.id) && unrooted.some((root) => relativeIfInside(root, scope.id) !== undefined));
     const forgotten = alarmed.filter(isForgotten).map(({ id }) => id);
     forgetAlarms(context, [...dropped.keys(), ...forgotten]);
     const warning = updateChecked(data, [], [...unchecked, ...forgotten]);

@@ -4,7 +4,7 @@ import { entriesText } from "../../output/text.ts";
 import { safePath } from "../../redact/safe.ts";
 import { loadBaseline } from "../../store/store.ts";
 import { maskerFor } from "../../workflows/masking.ts";
-import { survey } from "../../workflows/survey.ts";
+import { scanSelectedScopes } from "../../workflows/survey.ts";
 import { narrowedBy } from "../../workflows/under.ts";
 import { formatOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
@@ -19,7 +19,7 @@ export const command: Command = {
   flags: ["--recursive", "--under", "--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   async run(context) {
-    const { scan, gone, unopened } = await survey(context, loadBaseline(context.dataDirectory()));
+    const { scan, gone, unopened } = await scanSelectedScopes(context, loadBaseline(context.dataDirectory()));
     const all = reportOf("listed", scan);
     const report = maskerFor(context, [scan]).report({
       ...all,

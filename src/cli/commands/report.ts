@@ -1,5 +1,5 @@
 import { memo } from "../../memo.ts";
-import type { Sighting } from "../../model/change.ts";
+import type { WatchEvent } from "../../model/change.ts";
 import { printableJson } from "../../output/json.ts";
 import { sightingsText } from "../../output/text.ts";
 import { loadJournal } from "../../store/journal.ts";
@@ -17,7 +17,7 @@ function printJournal(context: Context): 0 {
     for (const { stored } of lines) out.write(printableJson(stored, 0));
     return 0;
   }
-  const together = new Map<string, Sighting[]>();
+  const together = new Map<string, WatchEvent[]>();
   for (const { sighting } of lines) memo(together, sighting.at + sighting.state, () => []).push(sighting);
   for (const sightings of together.values()) out.write(sightingsText(sightings, styleOf(context)));
   if (lines.length + problems.length === 0) out.write("The journal is empty: no watch has seen a change.\n");

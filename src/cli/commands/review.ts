@@ -1,7 +1,7 @@
 import { changeName, changesNamed } from "../../compare/change-ids.ts";
 import { evidenceFinder } from "../../evidence/evidence.ts";
 import { type Dialogue, openDialogue } from "../../machine/dialogue.ts";
-import { Stop } from "../../machine/errors.ts";
+import { UserError } from "../../machine/errors.ts";
 import type { Change } from "../../model/change.ts";
 import { groupsOf } from "../../output/groups.ts";
 import { counted } from "../../output/phrases.ts";
@@ -13,7 +13,7 @@ import { requireNoLostBaseline } from "../../workflows/lost-baseline.ts";
 import { maskerFor } from "../../workflows/masking.ts";
 import { pendingAfter } from "../../workflows/pending.ts";
 import { saveBaseline } from "../../workflows/saving.ts";
-import { survey } from "../../workflows/survey.ts";
+import { scanSelectedScopes } from "../../workflows/survey.ts";
 import type { Command, Context } from "../command.ts";
 import { warnOfGone } from "../hints.ts";
 import { groupNamer, styleOf } from "../printing.ts";
@@ -56,7 +56,7 @@ async function walk(context: Context, dialogue: Dialogue): Promise<Reviewed> {
   const { machine, args, out } = context;
   const baseline = loadBaseline(context.dataDirectory());
   if (!baseline) requireNoLostBaseline(context);
-  const surveyed = await survey(context, baseline, { keeps: () => true });
+  const surveyed = await scanSelectedScopes(context, baseline, { keeps: () => true });
   const pendingIn = await pendingAfter(context, baseline, surveyed);
   const { before, changes } = pendingIn(baseline);
   warnOfGone(context, surveyed.gone);
@@ -104,12 +104,12 @@ async function run(context: Context): Promise<0> {
   const { args, out } = context;
   const dialogue = out.isTerminal() ? openDialogue() : undefined;
   if (!dialogue)
-    throw new Stop(
+    throw new UserError(
       "review needs a terminal. Without one, read the changes with check --patch, and take them in with accept --only",
     );
   const { changes, shown, accepted } = await walk(context, dialogue).finally(dialogue.close);
   const latest = loadBaseline(context.dataDirectory());
-  const surveyed = await survey(context, latest);
+  const surveyed = await scanSelectedScopes(context, latest);
   const { diffs, changes: left, all } = (await pendingAfter(context, latest, surveyed))(latest);
   const known = new Set(changesNamed(changes.map(changeName), left));
   const unseen = left.filter((change) => !known.has(change));

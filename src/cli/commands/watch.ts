@@ -2,7 +2,7 @@
 
 import { isUnchanged } from "../../cache/cache.ts";
 import type { Recorded } from "../../cache/recorder.ts";
-import { internalCause, Stop } from "../../machine/errors.ts";
+import { internalCause, UserError } from "../../machine/errors.ts";
 import { watchersOn } from "../../machine/watchers.ts";
 import { counted } from "../../output/phrases.ts";
 import { checkedPath } from "../../store/checked.ts";
@@ -26,7 +26,7 @@ function intervalOf({ args }: Context): number | undefined {
   const written = args.flags.get("--interval");
   if (written === undefined) return undefined;
   if (Number(written) >= SECONDS.least && Number(written) <= SECONDS.most) return Number(written);
-  throw new Stop(`--interval takes a number of seconds from ${SECONDS.least} to ${SECONDS.most}, not ${written}`);
+  throw new UserError(`--interval takes a number of seconds from ${SECONDS.least} to ${SECONDS.most}, not ${written}`);
 }
 
 /** Every look would give the same warnings, so each is given only by the first of a run of looks. */
@@ -114,7 +114,7 @@ async function run(given: Context): Promise<0> {
       if (!looked) throw error;
       warn(
         context,
-        `${error instanceof Stop ? error.message : internalCause(error)}. Changes are not detected until this is fixed`,
+        `${error instanceof UserError ? error.message : internalCause(error)}. Changes are not detected until this is fixed`,
       );
       Object.assign(stale, { plan: true, scan: true });
     }

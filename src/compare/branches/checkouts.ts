@@ -1,21 +1,21 @@
 // The checkouts that a run has read, and the states that their repositories have.
 import { type Checkout, checkoutAt } from "../../machine/git/checkout.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { isAbsolute, within } from "../../machine/paths.ts";
+import { isAbsolute, relativeIfInside } from "../../machine/paths.ts";
 import { type WorkTree, workTreesOn } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
-import type { Repository, State, StateFolder } from "../../model/baseline.ts";
+import type { BranchBaseline, BranchFolder, Repository } from "../../model/baseline.ts";
 import type { Coverage, ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
 
 /** The folders that were read in one checkout. It goes on naming the branch that they were read on. */
-export interface Visit {
+export interface ScannedCheckout {
   machine: Machine;
   tree: WorkTree;
   checkout: Checkout;
   scopes: ScopeSnapshot[];
 }
 
-export function visitsOf(machine: Machine, { scopes }: Snapshot): Visit[] {
+export function visitsOf(machine: Machine, { scopes }: Snapshot): ScannedCheckout[] {
   const workTreeOf = workTreesOn(machine);
   const byTree = new Map<WorkTree, ScopeSnapshot[]>();
   for (const one of scopes) {
@@ -29,9 +29,9 @@ export function visitsOf(machine: Machine, { scopes }: Snapshot): Visit[] {
 }
 
 /** Those whose branch is still there: this branch's first, then the newest. Absent when the repository is not remembered. */
-export function statesFor(repositories: readonly Repository[], checkout: Checkout): State[] | undefined {
+export function statesFor(repositories: readonly Repository[], checkout: Checkout): BranchBaseline[] | undefined {
   const states = repositories.find(({ id }) => id === checkout.repository)?.states;
-  const isOwn = ({ branch }: State): number => Number(branch === checkout.branch());
+  const isOwn = ({ branch }: BranchBaseline): number => Number(branch === checkout.branch());
   return states
     ?.filter(({ branch }) => checkout.has(branch))
     .reverse()
@@ -39,8 +39,8 @@ export function statesFor(repositories: readonly Repository[], checkout: Checkou
 }
 
 /** By each folder's path in the checkout that it was accepted in. */
-export function byPlace(folders: readonly StateFolder[]): Map<string | undefined, StateFolder> {
-  return new Map(folders.map((folder) => [within(folder.root, folder.scope.id), folder]));
+export function byPlace(folders: readonly BranchFolder[]): Map<string | undefined, BranchFolder> {
+  return new Map(folders.map((folder) => [relativeIfInside(folder.root, folder.scope.id), folder]));
 }
 
 /** Gives what a folder has from its repository: it is deep if any branch is, there or at the root, and skips as its branch does. */
@@ -58,8 +58,8 @@ export function choicesIn(
   return (id) => {
     const root = isAbsolute(id) ? workTreeOf(id)?.root : undefined;
     if (root === undefined) return undefined;
-    const inStates = (folder: string): StateFolder[] =>
-      statesAt(root).flatMap((state) => state.get(within(root, folder)) ?? []);
+    const inStates = (folder: string): BranchFolder[] =>
+      statesAt(root).flatMap((state) => state.get(relativeIfInside(root, folder)) ?? []);
     const own = inStates(id);
     const folders = [...own, ...inStates(root)];
     const skip = own[0]?.coverage.skip;

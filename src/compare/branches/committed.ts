@@ -2,7 +2,7 @@
 
 import { ask, git } from "../../machine/git/run.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
-import { dirname, join, within } from "../../machine/paths.ts";
+import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { commonFolderOf, gitFolderOf, headIn, type WorkTrees, workTreesOn } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
@@ -23,7 +23,7 @@ function commitAt(workTreeOf: WorkTrees, root: string, top: string): string | un
   if (top === root) return "HEAD";
   const outer = workTreeOf(dirname(top))?.root ?? root;
   const commit = commitAt(workTreeOf, root, outer);
-  return commit && ask(outer, "rev-parse", "--verify", "--quiet", `${commit}:${within(outer, top)}`);
+  return commit && ask(outer, "rev-parse", "--verify", "--quiet", `${commit}:${relativeIfInside(outer, top)}`);
 }
 
 /** What each path holds in a commit, through links: its bytes, undefined if it is not there, and null if it is no file. */
@@ -58,7 +58,7 @@ export function matchesHead(machine: Machine, root: string, paths: readonly stri
   const byTop = new Map<string, string[]>();
   for (const path of paths.map((one) => join(root, one))) {
     const top = workTreeOf(dirname(path))?.root ?? root;
-    memo(byTop, top, () => []).push(within(top, path) ?? "");
+    memo(byTop, top, () => []).push(relativeIfInside(top, path) ?? "");
   }
   return [...byTop].every(([top, inside]) => {
     const commit = commitAt(workTreeOf, root, top);

@@ -1,7 +1,7 @@
 // What a checkout of a remembered repository is compared with: one whole state, and the checkout's own local entries.
-import { join, normalize, within } from "../../machine/paths.ts";
+import { join, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import type { Remembered, State, StateFolder } from "../../model/baseline.ts";
+import type { Baseline, BranchBaseline, BranchFolder } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
@@ -12,12 +12,17 @@ import { compareEntries } from "../../scan/order.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { pathFrom } from "../../scan/sources.ts";
 import type { Compare } from "../compare.ts";
-import { byPlace, statesFor, type Visit } from "./checkouts.ts";
+import { byPlace, type ScannedCheckout, statesFor } from "./checkouts.ts";
 import { borrowedIn, localAmong } from "./local.ts";
 import { isRollback } from "./rollback.ts";
 
 /** The baseline as it holds for the checkouts that were read. */
-export function inForce(baseline: Remembered, visits: readonly Visit[], scan: Snapshot, compare: Compare): Snapshot {
+export function effectiveBaseline(
+  baseline: Baseline,
+  visits: readonly ScannedCheckout[],
+  scan: Snapshot,
+  compare: Compare,
+): Snapshot {
   const scopes = scopesById(baseline);
   // The user's scopes take part in choosing for their gaps alone.
   const users = scan.scopes.filter(({ scope }) => scope.kind !== "folder").map((one) => ({ ...one, entries: [] }));
@@ -31,8 +36,8 @@ export function inForce(baseline: Remembered, visits: readonly Visit[], scan: Sn
 
 /** A state that the checkout matches as a whole and that is no rollback, or else its branch's, or else the nearest. */
 function choose(
-  visit: Visit,
-  states: State[],
+  visit: ScannedCheckout,
+  states: BranchBaseline[],
   known: Map<string, ScopeSnapshot>,
   users: ScopeSnapshot[],
   compare: Compare,
@@ -41,10 +46,11 @@ function choose(
   const owns = scopes.flatMap(({ scope }) => known.get(scope.id) ?? []);
   const local = new Set([...owns, ...scopes].flatMap(({ entries }) => [...localAmong(visit, entries)]));
   const places = new Map(states.map((state) => [state, byPlace(state.folders)]));
-  const folderIn = (state: State, { scope }: ScopeSnapshot) => places.get(state)?.get(within(tree.root, scope.id));
+  const folderIn = (state: BranchBaseline, { scope }: ScopeSnapshot) =>
+    places.get(state)?.get(relativeIfInside(tree.root, scope.id));
   const inAllStates = new Map(scopes.map((after) => [after, states.flatMap((state) => folderIn(state, after) ?? [])]));
   const inMain = new Map(scopes.map((after) => [after, acceptedInMain(visit, known, after)]));
-  const fromState = (state: State): ScopeSnapshot[] =>
+  const fromState = (state: BranchBaseline): ScopeSnapshot[] =>
     scopes.flatMap((after) => {
       const own = known.get(after.scope.id);
       const folders = inAllStates.get(after) ?? [];
@@ -83,7 +89,11 @@ function placeOf({ source, name }: Entry): string {
 }
 
 /** For a linked worktree: what it borrows, and its scripts, where the main checkout's own entries have the same. */
-function acceptedInMain(visit: Visit, known: Map<string, ScopeSnapshot>, after: ScopeSnapshot): Map<Entry, Entry> {
+function acceptedInMain(
+  visit: ScannedCheckout,
+  known: Map<string, ScopeSnapshot>,
+  after: ScopeSnapshot,
+): Map<Entry, Entry> {
   const { root, main } = visit.tree;
   if (main === undefined) return new Map();
   const [isBorrowed, inRoot, inMain] = [
@@ -91,7 +101,7 @@ function acceptedInMain(visit: Visit, known: Map<string, ScopeSnapshot>, after: 
     pathFrom(visit.machine, root),
     pathFrom(visit.machine, main),
   ];
-  const mains = [main, normalize(join(main, within(root, after.scope.id) ?? ""))].flatMap(
+  const mains = [main, normalize(join(main, relativeIfInside(root, after.scope.id) ?? ""))].flatMap(
     (id) => known.get(id)?.entries ?? [],
   );
   const olds = new Map(mains.map((old) => [`${old.key} ${inMain(old.source) ?? old.source}`, old]));
@@ -105,9 +115,9 @@ function acceptedInMain(visit: Visit, known: Map<string, ScopeSnapshot>, after: 
 
 /** The main checkout may be on any accepted branch too, so the rest of what is borrowed is accepted if one state has all of it. */
 function withBorrowed(
-  visit: Visit,
+  visit: ScannedCheckout,
   own: Entry[],
-  folders: StateFolder[],
+  folders: BranchFolder[],
   after: ScopeSnapshot,
   lent: Entry[],
 ): Entry[] {
@@ -127,7 +137,7 @@ function withBorrowed(
 }
 
 /** A state's entries as they would be in this checkout. One that is here is known by its key, as its id holds its place. */
-function movedHere({ machine, tree }: Visit, { root, entries }: StateFolder, after: ScopeSnapshot): Entry[] {
+function movedHere({ machine, tree }: ScannedCheckout, { root, entries }: BranchFolder, after: ScopeSnapshot): Entry[] {
   if (root === tree.root) return entries;
   const inOld = pathFrom(machine, root);
   const moved = (source: Safe): Safe => {

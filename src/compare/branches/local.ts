@@ -1,18 +1,18 @@
 // Which entries are one checkout's own, and so are in no state.
 import { ignoredIn } from "../../machine/git/checkout.ts";
-import { ancestors, basename, join, within } from "../../machine/paths.ts";
+import { ancestors, basename, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Entry } from "../../model/entry.ts";
 import { pathFrom } from "../../scan/sources.ts";
-import type { Visit } from "./checkouts.ts";
+import type { ScannedCheckout } from "./checkouts.ts";
 
 /** Whether an entry is one that a linked worktree takes from the main checkout. */
-export function borrowedIn({ machine, tree: { root, main } }: Visit): (entry: Entry) => boolean {
+export function borrowedIn({ machine, tree: { root, main } }: ScannedCheckout): (entry: Entry) => boolean {
   const [inRoot, inMain] = [pathFrom(machine, root), pathFrom(machine, main ?? root)];
   return ({ type, source }) => type !== "script" && inRoot(source) === undefined && inMain(source) !== undefined;
 }
 
 /** Those of a folder's entries whose file is ignored, borrowed, git's own or named like `settings.local.json`, and the scripts that only they lead to. */
-export function localAmong(visit: Visit, entries: readonly Entry[]): Set<Entry> {
+export function localAmong(visit: ScannedCheckout, entries: readonly Entry[]): Set<Entry> {
   const isBorrowed = borrowedIn(visit);
   const isNamedSo = ({ type, source }: Entry): boolean =>
     type !== "script" && (basename(source).includes(".local.") || source.includes("/.git/"));
@@ -26,18 +26,18 @@ export function localAmong(visit: Visit, entries: readonly Entry[]): Set<Entry> 
 }
 
 /** With each entry marked whose file git ignores. */
-export function withIgnored({ machine, tree: { root } }: Visit, entries: readonly Entry[]): Entry[] {
+export function withIgnored({ machine, tree: { root } }: ScannedCheckout, entries: readonly Entry[]): Entry[] {
   const inRoot = pathFrom(machine, root);
   // git refuses a path that goes through a link or into a submodule, so there the link or the submodule answers.
   const toAsk = (source: string): string => {
     const path = inRoot(source) ?? "";
     const downward = ancestors(join(root, path))
-      .filter((place) => within(root, place))
+      .filter((place) => relativeIfInside(root, place))
       .reverse();
     const last = downward.find(
       (place) => machine.files.real(place) !== place || machine.files.kind(join(place, ".git")),
     );
-    return within(root, last ?? join(root, path)) ?? "";
+    return relativeIfInside(root, last ?? join(root, path)) ?? "";
   };
   const paths = new Map([...new Set(entries.map(({ source }) => source))].map((source) => [source, toAsk(source)]));
   const ignored = ignoredIn(root, [...new Set(paths.values())].filter(Boolean));

@@ -1,9 +1,9 @@
 // What accepting and forgetting do to the baseline's scopes and to its repositories' states.
-import { dirname, join, within } from "../../machine/paths.ts";
-import type { Remembered, StateFolder } from "../../model/baseline.ts";
+import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
+import type { Baseline, BranchFolder } from "../../model/baseline.ts";
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
 import { scopesById } from "../../scan/scopes.ts";
-import { byPlace, statesFor, type Visit } from "./checkouts.ts";
+import { byPlace, type ScannedCheckout, statesFor } from "./checkouts.ts";
 import { localAmong, withIgnored } from "./local.ts";
 import { replacedAfter } from "./rollback.ts";
 
@@ -12,11 +12,11 @@ import { replacedAfter } from "./rollback.ts";
  * `remembers` says whether to start or to stop remembering their repositories.
  */
 export function withAccepted(
-  baseline: Remembered,
-  visits: readonly Visit[],
+  baseline: Baseline,
+  visits: readonly ScannedCheckout[],
   accepted: ScopeSnapshot[],
   remembers: boolean | undefined,
-): Remembered {
+): Baseline {
   const fresh = scopesById({ scopes: accepted });
   const scopes = new Map([...scopesById(baseline), ...fresh]);
   let { repositories } = baseline;
@@ -27,7 +27,7 @@ export function withAccepted(
     if (!states || taken.length === 0) continue;
     repositories = repositories.filter(({ id }) => id !== checkout.repository);
     if (remembers === false) continue;
-    const folders = taken.map((one): StateFolder => {
+    const folders = taken.map((one): BranchFolder => {
       const entries = withIgnored(visit, one.entries);
       const local = localAmong(visit, entries);
       scopes.set(one.scope.id, { ...one, entries, coverage: { ...one.coverage, isInStates: true } });
@@ -36,7 +36,7 @@ export function withAccepted(
     const branch = checkout.branch();
     // The folders that were not read stay as this branch had them or, on a new one, as they were last accepted.
     const read = byPlace(folders);
-    const unread = states[0]?.folders.filter(({ root, scope }) => !read.has(within(root, scope.id))) ?? [];
+    const unread = states[0]?.folders.filter(({ root, scope }) => !read.has(relativeIfInside(root, scope.id))) ?? [];
     const others = states.filter((state) => state.branch !== branch).reverse();
     const all = [...folders, ...unread];
     const replaced = replacedAfter(
@@ -53,9 +53,9 @@ export function withAccepted(
 
 /** What was accepted in a folder goes from the states too, or it would go on being quiet. A main checkout takes all of them along. */
 export function withoutScopes(
-  { scopes, repositories, roots, approvals }: Remembered,
+  { scopes, repositories, roots, approvals }: Baseline,
   ids: ReadonlySet<string>,
-): Remembered {
+): Baseline {
   const isKept = ({ scope }: ScopeSnapshot): boolean => !ids.has(scope.id);
   const gitFolders = new Set([...ids].map((id) => join(id, ".git")));
   const left = repositories.map(({ id, states }) => {

@@ -3,7 +3,7 @@
 
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
-import type { Entry, Reacher } from "../../model/entry.ts";
+import type { Entry, HookRef } from "../../model/entry.ts";
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
 import { canonical } from "../../parsers/canonical.ts";
 import type { Finding } from "../../readers/api/finding.ts";
@@ -27,7 +27,7 @@ function placeOf({ source, event }: Entry): string {
 function identityUnder(finding: Finding, names: readonly string[]): string {
   const { file, fields, rawFields = fields } = finding;
   const hash = sha256(canonical(rawFields.without((name) => !names.includes(safe(name)))));
-  return idOf(file.site.scope.id, file.source, finding, hash) + hash;
+  return idOf(file.context.scope.id, file.source, finding, hash) + hash;
 }
 
 export function findRehashed(
@@ -63,8 +63,8 @@ export function findRehashed(
 /** Gives a function that puts today's identity in place of the old one, in an entry and among the hooks that reach it. */
 export function renameHooks(same: Rehashed["same"]): (old: Entry) => Entry {
   const ids = new Map([...same].map(([old, now]) => [old.id, now.id]));
-  const lists = new Map<readonly Reacher[], Reacher[]>();
-  const renameAll = (hooks: readonly Reacher[]): Reacher[] =>
+  const lists = new Map<readonly HookRef[], HookRef[]>();
+  const renameAll = (hooks: readonly HookRef[]): HookRef[] =>
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: ids.get(hook.id) ?? hook.id })));
   return (old) => {
     const now = same.get(old);

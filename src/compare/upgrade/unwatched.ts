@@ -57,7 +57,7 @@ function locate({ raw }: Scan, source: string): string | undefined {
   const path = pathOfSource(raw.machine, source);
   if (path !== undefined) return path;
   for (const { file } of raw.findings.values()) {
-    const { label, root } = file.site.plugin ?? {};
+    const { label, root } = file.context.plugin ?? {};
     if (label && root && source.startsWith(`${label}/`)) return join(root, source.slice(label.length + 1));
   }
   return undefined;

@@ -1,7 +1,7 @@
 // Compares a scan with scopes that an older scanner accepted. Nothing here knows a particular version: what can be
 // proved equal is unchanged, and what may be due to the upgrade is reported with a mark. docs/baseline.md has the rule.
 
-import type { Remembered } from "../../model/baseline.ts";
+import type { Baseline } from "../../model/baseline.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
@@ -26,7 +26,7 @@ function hasOlderParts({ coverage, entries }: ScopeSnapshot): boolean {
   return isOlder(coverage) || entries.some(isOlder);
 }
 
-export function hasOlderScopes({ scopes, repositories }: Remembered): boolean {
+export function hasOlderScopes({ scopes, repositories }: Baseline): boolean {
   const inStates = repositories.flatMap(({ states }) => states.flatMap(({ folders }) => folders));
   return scopes.some(hasOlderParts) || inStates.some(hasOlderParts);
 }

@@ -2,7 +2,7 @@
 import { memo } from "../../memo.ts";
 import { pathMatcher } from "../globs.ts";
 import { pathFromBytes } from "../names.ts";
-import { fold } from "../paths.ts";
+import { foldCase } from "../paths.ts";
 
 export const ATTRIBUTES_FILE = ".gitattributes";
 
@@ -76,7 +76,7 @@ export function attributesFrom(
       const inside = path.slice(end);
       for (const { pattern, settings } of linesIn(path.slice(0, end))) {
         if (matches(pattern, inside)) apply(settings, macros, exact);
-        if (matches(fold(pattern), fold(inside))) apply(settings, macros, caseless);
+        if (matches(foldCase(pattern), foldCase(inside))) apply(settings, macros, caseless);
       }
     }
     return [exact, caseless];

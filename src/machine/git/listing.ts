@@ -2,7 +2,7 @@
 // would have answered alike.
 
 import { memo } from "../../memo.ts";
-import { fold, narrowed } from "../paths.ts";
+import { foldCase, narrowed } from "../paths.ts";
 
 export interface Tracked {
   mode: string;
@@ -75,7 +75,7 @@ export class Listing {
   /** A file's mode, or `folder`. */
   modeOf(path: string): string | undefined {
     const [folder, name] = splitPath(path);
-    this.askedOf(folder).names.add(fold(name));
+    this.askedOf(folder).names.add(foldCase(name));
     const found = this.at(folder);
     return path === "" ? "folder" : (found?.files.get(name)?.mode ?? (found?.folders.has(name) ? "folder" : undefined));
   }
@@ -101,13 +101,13 @@ export class Listing {
 
   /** The names in a folder that differ from this one in letter case at most. */
   spellings(folder: string, name: string): string[] {
-    this.askedOf(folder).names.add(fold(name));
+    this.askedOf(folder).names.add(foldCase(name));
     const index = memo(this.byFolded, folder, () => {
       const names = new Map<string, string[]>();
-      for (const known of namesIn(this.at(folder)).sort()) memo(names, fold(known), () => []).push(known);
+      for (const known of namesIn(this.at(folder)).sort()) memo(names, foldCase(known), () => []).push(known);
       return names;
     });
-    return index.get(fold(name)) ?? [];
+    return index.get(foldCase(name)) ?? [];
   }
 
   /** The folders, at any depth, that hold such a name. */
@@ -133,9 +133,9 @@ export class Listing {
         if (tests && otherFile) blobs.push([otherFile.id, tests]);
         const isFolderInOne = !inner !== !otherInner;
         if (file?.mode === otherFile?.mode && !isFolderInOne) continue;
-        if (asked?.contents.has(name) || asked?.names.has(fold(name))) return false;
+        if (asked?.contents.has(name) || asked?.names.has(foldCase(name))) return false;
         if (asked?.subfolders && (inner || otherInner || !isPlain(file) || !isPlain(otherFile))) return false;
-        if ([...this.everywhere, ...(asked?.kinds.values() ?? [])].some((wanted) => wanted.test(fold(name))))
+        if ([...this.everywhere, ...(asked?.kinds.values() ?? [])].some((wanted) => wanted.test(foldCase(name))))
           return false;
       }
     }

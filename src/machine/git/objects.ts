@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { resolve, sep } from "node:path";
 import { memo } from "../../memo.ts";
 import { disk } from "../disk.ts";
-import { Stop } from "../errors.ts";
+import { UserError } from "../errors.ts";
 import { type Failure, MIB, tooLarge } from "../machine.ts";
 import { pathFromBytes } from "../names.ts";
 import { join } from "../paths.ts";
@@ -19,7 +19,7 @@ const MOST_KEPT_BYTES = 64 * MIB;
 const NOT_FETCHED = /promisor|lazy fetch|transport .* not allowed/;
 
 /** A partial clone lacks a blob. */
-export class MissingObject extends Stop {
+export class MissingObject extends UserError {
   /** From the top of the blob's own repository. */
   readonly path: string;
   readonly id: string;
@@ -32,7 +32,7 @@ export class MissingObject extends Stop {
 }
 
 export function lacksBlob(error: unknown): boolean {
-  return error instanceof MissingObject || (error instanceof Stop && lacksBlob(error.cause));
+  return error instanceof MissingObject || (error instanceof UserError && lacksBlob(error.cause));
 }
 
 /** The pieces of git's output under `-z`, with the names that are not UTF-8 kept byte for byte. */
@@ -187,7 +187,9 @@ export class Objects {
       end();
       this.conversation = undefined;
       if (!NOT_FETCHED.test(error.message))
-        throw new Stop(`git cannot read the objects of ${this.top}: ${error.message || "it ended without an answer"}`);
+        throw new UserError(
+          `git cannot read the objects of ${this.top}: ${error.message || "it ended without an answer"}`,
+        );
     }
     return found;
   }

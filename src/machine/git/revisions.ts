@@ -1,5 +1,5 @@
 // What `A B`, `A..B`, `A...B`, `A` and nothing at all stand for.
-import { Stop } from "../errors.ts";
+import { UserError } from "../errors.ts";
 import { ask, git, gitFailure, hasAnswered } from "./run.ts";
 
 const UPSTREAM = /@\{(?:u|upstream|push)\}/i;
@@ -24,10 +24,10 @@ export interface Sides {
 export function openRepository(folder: string): { top: string; isBare: boolean } {
   const result = git(folder, "rev-parse", ["--is-inside-work-tree"]);
   const { ok, stdout, stderr } = result;
-  if (/unknown option: --no-optional-locks/i.test(stderr)) throw new Stop("this needs git 2.15 or newer");
+  if (/unknown option: --no-optional-locks/i.test(stderr)) throw new UserError("this needs git 2.15 or newer");
   if (stderr.includes("dubious ownership"))
-    throw new Stop(`git refuses ${folder}: another user owns it (see safe.directory)`);
-  if (!ok && stderr.includes("not a git repository")) throw new Stop(`${folder} is not in a git repository`);
+    throw new UserError(`git refuses ${folder}: another user owns it (see safe.directory)`);
+  if (!ok && stderr.includes("not a git repository")) throw new UserError(`${folder} is not in a git repository`);
   if (!ok) throw gitFailure(`open ${folder}`, result);
   const isBare = stdout.toString().trim() !== "true";
   return { top: (isBare ? undefined : ask(folder, "rev-parse", "--show-toplevel")) ?? folder, isBare };
@@ -56,14 +56,15 @@ function idOf(top: string, revision: string, kind: "commit" | "tree"): string | 
 }
 
 export function resolveRevision(top: string, revision: string, kind: "commit" | "tree"): string {
-  if (revision.startsWith("-")) throw new Stop(`unknown revision ${revision}: a revision cannot start with a dash`);
+  if (revision.startsWith("-"))
+    throw new UserError(`unknown revision ${revision}: a revision cannot start with a dash`);
   const id = idOf(top, revision, kind);
   if (id) return id;
   if (UPSTREAM.test(revision))
-    throw new Stop("the branch has no upstream; name what to compare, as in: diff HEAD...origin/main");
+    throw new UserError("the branch has no upstream; name what to compare, as in: diff HEAD...origin/main");
   if (isShallow(top))
-    throw new Stop(`revision ${revision} is not in this shallow clone; fetch it, or run git fetch --unshallow`);
-  throw new Stop(`unknown revision ${revision}`);
+    throw new UserError(`revision ${revision} is not in this shallow clone; fetch it, or run git fetch --unshallow`);
+  throw new UserError(`unknown revision ${revision}`);
 }
 
 /** Before the first commit, HEAD is the empty tree. */
@@ -78,8 +79,10 @@ function mergeBase(top: string, left: string, right: string): string {
   const base = ask(top, "merge-base", resolveRevision(top, left, "commit"), resolveRevision(top, right, "commit"));
   if (base) return base;
   if (isShallow(top))
-    throw new Stop(`this shallow clone does not go back to where ${left} and ${right} meet; run git fetch --unshallow`);
-  throw new Stop(`${left} and ${right} have no common ancestor`);
+    throw new UserError(
+      `this shallow clone does not go back to where ${left} and ${right} meet; run git fetch --unshallow`,
+    );
+  throw new UserError(`${left} and ${right} have no common ancestor`);
 }
 
 /** The revisions that are compared. With no second it is the working tree. */
@@ -99,11 +102,11 @@ export function resolveSides(folder: string, revisions: string[]): Sides & { nam
   const [first = "HEAD...@{upstream}", second] = revisions;
   const dots = ["...", ".."].find((candidate) => first.includes(candidate));
   if (revisions.length > 2 || (dots && second !== undefined))
-    throw new Stop("diff takes two revisions at most: A B, A...B or A");
+    throw new UserError("diff takes two revisions at most: A B, A...B or A");
   const { top, isBare } = openRepository(folder);
   const [left, right] = revisionsOf(top, first, second, dots);
   if (right === undefined && isBare)
-    throw new Stop("there is no working tree here to compare with; name two revisions");
+    throw new UserError("there is no working tree here to compare with; name two revisions");
   let ends: (string | undefined)[] | undefined;
   return {
     top,

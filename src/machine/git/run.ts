@@ -2,7 +2,7 @@
 // driver, pager or hook has a reason to run; the settings below turn off what is left.
 import { type SpawnOptions, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
-import { causeOf, errorCode, Stop } from "../errors.ts";
+import { causeOf, errorCode, UserError } from "../errors.ts";
 import { MIB } from "../machine.ts";
 import { gitEnvironment } from "./environment.ts";
 
@@ -67,7 +67,7 @@ export function git(folder: string, command: GitCommand, args: string[], input =
     if (error && errorCode(error) !== "EPIPE") throw error;
     return { ok: status === 0, status, stdout, stderr: stderr.toString() };
   } catch (error) {
-    throw new Stop(
+    throw new UserError(
       errorCode(error) === "ENOENT" ? "this needs git, and there is none on PATH" : `cannot run git: ${causeOf(error)}`,
     );
   }
@@ -79,11 +79,11 @@ export function lastLineOf(stderr: string): string {
 }
 
 /** The error for a call that failed. `action` completes "git cannot". */
-export function gitFailure(action: string, { status, stderr }: GitResult): Stop {
+export function gitFailure(action: string, { status, stderr }: GitResult): UserError {
   // Advice may follow the fatal message, and the message itself may go on in an indented line.
   const fatal = [...stderr.matchAll(/^fatal: (.*(?:\n\t.*)?)/gm)].at(-1)?.[1]?.replace("\n\t", " ");
   const ending = status === null ? "it was killed" : `it exited with ${status}`;
-  return new Stop(`git cannot ${action}: ${fatal ?? (lastLineOf(stderr) || ending)}`);
+  return new UserError(`git cannot ${action}: ${fatal ?? (lastLineOf(stderr) || ending)}`);
 }
 
 /** git says "no" by exiting with 1, after warnings or trace lines at most. A broken launcher exits with 1 too, but complains. */

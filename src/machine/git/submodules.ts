@@ -1,6 +1,6 @@
 // A tree with the files of its submodules. A submodule is opened only when a path leads into it, or it is to be searched.
 import { memo } from "../../memo.ts";
-import { unlessStopped } from "../errors.ts";
+import { unlessUserError } from "../errors.ts";
 import { join } from "../paths.ts";
 import { type Folder, Listing, pathIn, SUBMODULE, splitPath, submodulesBelow } from "./listing.ts";
 import type { Objects } from "./objects.ts";
@@ -45,7 +45,7 @@ function commitOf({ objects, isWorkingTree }: Mount, path: string, recorded: str
   const folder = join(objects.top, path);
   const mayDiffer = isWorkingTree && hasDotGit(folder) && headFileOf(folder) !== recorded;
   const checkout = mayDiffer ? objects.checkoutAt(path) : undefined;
-  return (checkout && unlessStopped(() => ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD"))) ?? recorded;
+  return (checkout && unlessUserError(() => ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD"))) ?? recorded;
 }
 
 /**
@@ -54,9 +54,9 @@ function commitOf({ objects, isWorkingTree }: Mount, path: string, recorded: str
  */
 function openSubmodule(outer: Mount, path: string, commit: string): Mount | undefined {
   const checkout = outer.isWorkingTree ? outer.objects.checkoutAt(path) : undefined;
-  if (checkout) return unlessStopped(() => mountOf(checkout, new Listing(checkout.list(undefined)), true));
+  if (checkout) return unlessUserError(() => mountOf(checkout, new Listing(checkout.list(undefined)), true));
   for (const objects of outer.objects.storesFor(path)) {
-    const mount = unlessStopped(() => mountAt(objects, commit));
+    const mount = unlessUserError(() => mountAt(objects, commit));
     if (mount) return mount;
   }
   return undefined;

@@ -2,7 +2,7 @@
 // blocking read from a child, so a second thread passes the bytes on while this one sleeps.
 import type { SpawnOptions, spawn } from "node:child_process";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { causeOf, Stop } from "../errors.ts";
+import { causeOf, UserError } from "../errors.ts";
 import { type GitCommand, invocationOf, lastLineOf } from "./run.ts";
 
 const LONGEST_START_MS = 60_000;
@@ -65,7 +65,7 @@ function conversationOn(port: MessagePort, sent: Int32Array): Conversation {
       if (message instanceof Uint8Array) return Buffer.from(message.buffer, message.byteOffset, message.length);
       if (typeof message === "string") throw new Ended(lastLineOf(message));
       if (Atomics.wait(sent, 0, count, count === 0 ? LONGEST_START_MS : undefined) === "timed-out")
-        throw new Stop("cannot run git: no thread could be started for it");
+        throw new UserError("cannot run git: no thread could be started for it");
     }
   }
   return {
@@ -101,7 +101,7 @@ function startThread(): Worker {
   try {
     return new Worker(code, { eval: true, execArgv: [], env: {} });
   } catch (error) {
-    throw new Stop(`cannot run git: ${causeOf(error)}`);
+    throw new UserError(`cannot run git: ${causeOf(error)}`);
   }
 }
 

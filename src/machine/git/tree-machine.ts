@@ -2,7 +2,7 @@
 import { memo } from "../../memo.ts";
 import { followLinks, type Step } from "../links.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../machine.ts";
-import { basename, dirname, join, locate, within } from "../paths.ts";
+import { basename, dirname, join, locate, relativeIfInside } from "../paths.ts";
 import { pathIn } from "./listing.ts";
 import type { Stored, Tree } from "./tree.ts";
 
@@ -18,7 +18,7 @@ export interface TreeMachine extends Machine {
 }
 
 export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
-  const relative = (path: string): string => within(ROOT, path) ?? "";
+  const relative = (path: string): string => relativeIfInside(ROOT, path) ?? "";
   const { listing } = tree;
   const isFile = (path: string): boolean => (listing.modeOf(relative(path)) ?? "folder") !== "folder";
   const bySpelling = new Map<string, string[]>();
@@ -33,7 +33,8 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
 
   function look(asked: string): Step {
     if (asked === ROOT) return asked;
-    if (within(ROOT, asked) === undefined) return { cause: "a link that leads out of the repository", fingerprint: "" };
+    if (relativeIfInside(ROOT, asked) === undefined)
+      return { cause: "a link that leads out of the repository", fingerprint: "" };
     const known = spelled(asked);
     const path = known.includes(asked) ? asked : known[0];
     if (path === undefined) return undefined;
@@ -62,7 +63,7 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
 
   /** Most paths are one plain step from their folder, which has been followed before. */
   function endOf(path: string): string | Failure | undefined {
-    const inside = within(ROOT, path);
+    const inside = relativeIfInside(ROOT, path);
     if (!inside) return inside === undefined ? undefined : ROOT;
     const name = basename(path);
     const folder = path.length > 1024 || /^\.{0,2}$/.test(name) ? null : follow(dirname(path));
@@ -77,7 +78,7 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
       if (typeof step === "object" && "target" in step) lastTarget = step.target;
       return step;
     });
-    const isOutside = typeof end === "string" && within(ROOT, end) === undefined;
+    const isOutside = typeof end === "string" && relativeIfInside(ROOT, end) === undefined;
     const result = isOutside ? look(end) : end;
     if (typeof result !== "object") return result;
     // A link that leaves the tree is known by where it points.
@@ -122,7 +123,7 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
   };
   function twinsOf(path: string): string[] {
     const asked = join(real(dirname(path)) ?? "/", basename(path));
-    const places = within(ROOT, asked) ? [asked, real(path) ?? asked] : [];
+    const places = relativeIfInside(ROOT, asked) ? [asked, real(path) ?? asked] : [];
     const others = new Set(places.map(spelled).flatMap((all) => (all.length > 1 ? all : [])));
     return others.size > 0 ? [...others] : [path];
   }

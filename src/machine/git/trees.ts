@@ -1,6 +1,6 @@
 // Git's tree objects as folders. Each is read once, however many revisions or places share it. So a tree that stands for
 // millions of paths is known to do so from its few objects, before any path is listed.
-import { Stop } from "../errors.ts";
+import { UserError } from "../errors.ts";
 import { MIB } from "../machine.ts";
 import { pathFromBytes } from "../names.ts";
 import { type Folder, folderWith, type TrackedPath } from "./listing.ts";
@@ -47,7 +47,7 @@ function itemsIn(bytes: Buffer, treeId: string): Item[] {
   for (let at = 0; at < bytes.length; ) {
     const [space, zero] = [bytes.indexOf(0x20, at), bytes.indexOf(0, at)];
     const end = zero + 1 + treeId.length / 2;
-    if (space === -1 || zero <= space + 1 || end > bytes.length) throw new Stop(`tree ${treeId} is damaged`);
+    if (space === -1 || zero <= space + 1 || end > bytes.length) throw new UserError(`tree ${treeId} is damaged`);
     const text = bytes.toString("utf8", space + 1, zero);
     items.push({
       name: text.includes("\ufffd") ? pathFromBytes(bytes.subarray(space + 1, zero)) : text,
@@ -59,8 +59,8 @@ function itemsIn(bytes: Buffer, treeId: string): Item[] {
   return items;
 }
 
-function tooLarge(limit: string): Stop {
-  return new Stop(`its tree has more than ${limit}, which is the limit`);
+function tooLarge(limit: string): UserError {
+  return new UserError(`its tree has more than ${limit}, which is the limit`);
 }
 
 function* filesIn({ files, folders }: Folder, prefix: string): Iterable<TrackedPath> {
@@ -90,7 +90,7 @@ export class Trees {
       for (const [at, bytes] of this.read(ids).entries()) {
         const own = ids[at] ?? "";
         if (bytes === null) throw tooLarge(`${LARGEST_TREE / MIB} MiB of names at one level`);
-        if (!bytes) throw new Stop(`tree ${own} is not in this clone, and nothing is ever fetched; ${FETCH_ALL}`);
+        if (!bytes) throw new UserError(`tree ${own} is not in this clone, and nothing is ever fetched; ${FETCH_ALL}`);
         const items = itemsIn(bytes, own);
         fresh.set(own, items);
         count += items.length;

@@ -2,7 +2,7 @@
 // what a changed file means may depend on it.
 import { memo } from "../../memo.ts";
 import type { Failure, Machine } from "../machine.ts";
-import { basename, dirname, fold, join, within } from "../paths.ts";
+import { basename, dirname, foldCase, join, relativeIfInside } from "../paths.ts";
 import { ATTRIBUTES_FILE } from "./attributes.ts";
 import { isPlainText } from "./conversion.ts";
 import { MissingObject } from "./objects.ts";
@@ -40,7 +40,7 @@ export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): 
     try {
       return use();
     } catch (error) {
-      if (!(error instanceof MissingObject) || fold(basename(`/${error.path}`)) !== ATTRIBUTES_FILE) throw error;
+      if (!(error instanceof MissingObject) || foldCase(basename(`/${error.path}`)) !== ATTRIBUTES_FILE) throw error;
       const path = join(after.root, error.path);
       const sides = [before.stored(path), after.stored(path)];
       if (missingAttributes.has(path) || sides.some((side) => side?.id !== error.id)) throw error;
@@ -85,7 +85,9 @@ export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): 
   function doubtsFromAttributes(): Doubt[] {
     return [...missingAttributes].flatMap(([attributes, missing]) => {
       const isBelow = (path: string): boolean =>
-        [before, after].some(({ files }) => within(dirname(attributes), files.real(path) ?? path) !== undefined);
+        [before, after].some(
+          ({ files }) => relativeIfInside(dirname(attributes), files.real(path) ?? path) !== undefined,
+        );
       return [...readFiles].flatMap(([path, isSlight]) => (isBelow(path) ? { path, missing, isSlight } : []));
     });
   }

@@ -4,13 +4,13 @@ import { dirname } from "../../machine/paths.ts";
 import { Table, type Value } from "../../parsers/value.ts";
 import { alsoRunning, amended } from "../api/amend.ts";
 import type { Finding } from "../api/finding.ts";
-import { type SettingsFile, withSite } from "../api/read-context.ts";
+import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 import { handlerRuns } from "../shared/hooks/launch.ts";
 import { only } from "../shared/settings/keys.ts";
 
-const RULES: HookRules = {
+const RULES: HookSchema = {
   start: ["SessionStart"],
   notEvents: ["enabled", "description", "version", "$schema"],
   defaultType: "command",
@@ -28,13 +28,13 @@ function readEvents(file: SettingsFile, events: Table): Results {
   return amended(readHooks(file, RULES, { value: events, offset: events.offset }), (finding) => {
     const hook = withEnabled(finding, events.get("enabled") ?? true);
     // The tool discards a handler's `cwd`, `env` and `args`, so they must not lead away from what runs.
-    return alsoRunning(hook, () => handlerRuns(only(finding.fields, "command"), file.site));
+    return alsoRunning(hook, () => handlerRuns(only(finding.fields, "command"), file.context));
   });
 }
 
 export function* readNamedHooks(outer: SettingsFile): Results {
-  const { root, site, path } = outer;
-  const file = withSite(outer, { cwds: [...new Set([dirname(path), ...(site.cwds ?? ["."])])] });
+  const { root, context, path } = outer;
+  const file = withContext(outer, { cwds: [...new Set([dirname(path), ...(context.cwds ?? ["."])])] });
   for (const events of root.values()) if (events instanceof Table) yield* readEvents(file, events);
   const unnamed = root.without((name) => root.get(name) instanceof Table);
   yield* readEvents(file, unnamed);

@@ -5,7 +5,7 @@ import { lookUp, stringsOf, Table } from "../../parsers/value.ts";
 import { alsoRunning, asApprovals } from "../api/amend.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, foldersAt, inHome, type Place, unconfirmed, under } from "../api/locations.ts";
-import { onwardFrom, type SettingsFile, type Site, withSite } from "../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
 import { eachFile, eachFolder, type Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { handler, readHelpers } from "../shared/hooks/handler.ts";
@@ -48,7 +48,7 @@ function readAgent(file: SettingsFile): Results {
 /** The built-in `schedule` is given a timetable, and then a command. */
 function readSidecar(outer: SettingsFile): Results {
   const { root, path } = outer;
-  const file = withSite(outer, { cwds: [dirname(path)] });
+  const file = withContext(outer, { cwds: [dirname(path)] });
   const written = root.has("command") ? root : renamed(root, { builtin: "command" });
   if (!written.has("command")) return [];
   const found = handler(
@@ -57,32 +57,32 @@ function readSidecar(outer: SettingsFile): Results {
     written,
   );
   const scheduled = root.has("builtin") ? stringsOf(root.get("args")).slice(1) : [];
-  return [alsoRunning(found, () => runsAt(file.site, scheduled))];
+  return [alsoRunning(found, () => runsAt(file.context, scheduled))];
 }
 
-function readPlugin(outer: Site, root: string): Results {
-  const read = (site: Site): Results => [
-    eachFile(site, root, "hooks.json", ANY_CASE_JSON, readNamedHooks),
-    eachFile(site, root, "hooks/hooks.json", ANY_CASE_JSON, readNamedHooks),
-    eachFile(site, root, "mcp_config.json", ANY_CASE_JSON, readMcp),
-    eachFile(site, root, SIDECARS, ANY_CASE_JSON, readSidecar),
-    eachFile(site, root, AGENTS, AGENT_MARKDOWN, readAgent),
+function readPlugin(outer: ReadContext, root: string): Results {
+  const read = (context: ReadContext): Results => [
+    eachFile(context, root, "hooks.json", ANY_CASE_JSON, readNamedHooks),
+    eachFile(context, root, "hooks/hooks.json", ANY_CASE_JSON, readNamedHooks),
+    eachFile(context, root, "mcp_config.json", ANY_CASE_JSON, readMcp),
+    eachFile(context, root, SIDECARS, ANY_CASE_JSON, readSidecar),
+    eachFile(context, root, AGENTS, AGENT_MARKDOWN, readAgent),
   ];
-  return [{ kind: "plugin", site: { ...outer, plugin: { root }, cwds: [root, "."] }, root, read }];
+  return [{ kind: "plugin", context: { ...outer, plugin: { root }, cwds: [root, "."] }, root, read }];
 }
 
 /** An entry is a plugin or a folder of plugins. A relative path may be meant from the project or from the file. */
 function* readPluginList(file: SettingsFile): Results {
-  const { machine, base, project = base } = file.site;
+  const { machine, base, project = base } = file.context;
   const pathsIn = (key: string): Set<string> => {
     const written = matchesOf(file.root, `${key}.*.path`).flatMap(({ value }) => stringsOf(value));
     const folders = [base, project, dirname(file.path)];
     return new Set(written.flatMap((path) => folders.map((folder) => resolveOn(machine, folder, path))));
   };
-  const site = onwardFrom(file);
+  const context = contextNamedBy(file);
   for (const path of pathsIn("entries")) {
-    yield* readPlugin(site, path);
-    yield eachFolder(site, path, "*", (root) => readPlugin(site, root));
+    yield* readPlugin(context, path);
+    yield eachFolder(context, path, "*", (root) => readPlugin(context, root));
   }
   for (const path of pathsIn("inherits")) yield* readIncluded(file, path, ANY_CASE_JSON, readPluginList);
 }
@@ -122,11 +122,11 @@ export const tool: Tool = {
       readSettings,
     ),
   ),
-  harmless: {
+  ignoredFields: {
     cosmetic: [...COMMENTS, "name", "$typeName", "disabledTools", "display_name", "restart_policy"],
     defaults: USUAL_DEFAULTS,
   },
-  moments: {
+  eventDescriptions: {
     PreInvocation: "before each call to the model",
     PostInvocation: "after each call to the model",
     sidecar: "once it is enabled: with the tool, or by its timetable",

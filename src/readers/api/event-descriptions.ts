@@ -46,7 +46,7 @@ const COMMON = {
 };
 
 /** Letter case and underscores do not count. */
-export function momentOf({ moments }: Tool, event: string): string | undefined {
+export function momentOf({ eventDescriptions: moments }: Tool, event: string): string | undefined {
   const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
   const wanted = plain(event);
   return Object.entries({ ...COMMON, ...moments }).findLast(([name]) => plain(name) === wanted)?.[1];

@@ -5,7 +5,7 @@ import type { Ability } from "../../model/detail.ts";
 import type { BlockingSwitch, QuietWhen, When } from "../../model/entry.ts";
 import type { Gap } from "../../model/snapshot.ts";
 import { Table } from "../../parsers/value.ts";
-import { type Origin, type Site, sourceOf } from "./read-context.ts";
+import { type Origin, type ReadContext, sourceOf } from "./read-context.ts";
 
 export interface Finding<File extends Origin = Origin> {
   kind: "finding";
@@ -56,10 +56,10 @@ export interface Finding<File extends Origin = Origin> {
 }
 
 /** Something at this path cannot be read. */
-export function gap(site: Site, path: string, { cause, fingerprint }: Failure, line = 1): Finding {
+export function gap(context: ReadContext, path: string, { cause, fingerprint }: Failure, line = 1): Finding {
   return {
     kind: "finding",
-    file: { site, path, source: sourceOf(site.machine, path, site.plugin), lineAt: () => line },
+    file: { context, path, source: sourceOf(context.machine, path, context.plugin), lineAt: () => line },
     offset: 0,
     when: "start",
     event: "unreadable",

@@ -1,12 +1,12 @@
 // Where a reader is: the file that it is given, and how that file was come to.
 
 import type { Machine } from "../../machine/machine.ts";
-import { isAbsolute, join, within } from "../../machine/paths.ts";
+import { isAbsolute, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { Table } from "../../parsers/value.ts";
 import type { Tool } from "./tool.ts";
 
-export interface Site {
+export interface ReadContext {
   readonly machine: Machine;
   readonly scope: Scope;
   readonly tool: Tool;
@@ -22,7 +22,7 @@ export interface Site {
   /** It was found in a folder above or below the project, which is the first of `via`. */
   readonly isNearby?: boolean;
   /** Another scope lists what is found here. Run from this project it may reach other scripts, so it is still followed. */
-  readonly isCeded?: boolean;
+  readonly isOwnedElsewhere?: boolean;
   /** What the tool puts in the place of these texts, in whatever is found here. */
   readonly options?: Table;
   /** What every command found here is started with. */
@@ -40,7 +40,7 @@ export interface Plugin {
 
 /** Where something was found. */
 export interface Origin {
-  readonly site: Site;
+  readonly context: ReadContext;
   readonly path: string;
   readonly source: string;
   lineAt(offset: number): number;
@@ -57,13 +57,13 @@ export interface SettingsFile extends Origin {
   readonly opened: { readonly bytes: Buffer };
 }
 
-/** The site of a file that this one names. */
-export function onwardFrom({ site, source }: Origin, changes: Partial<Site> = {}): Site {
-  return { ...site, via: [...site.via, source], ...changes };
+/** The context of a file that this one names. */
+export function contextNamedBy({ context, source }: Origin, changes: Partial<ReadContext> = {}): ReadContext {
+  return { ...context, via: [...context.via, source], ...changes };
 }
 
-export function withSite(file: SettingsFile, changes: Partial<Site>): SettingsFile {
-  return { ...file, site: { ...file.site, ...changes } };
+export function withContext(file: SettingsFile, changes: Partial<ReadContext>): SettingsFile {
+  return { ...file, context: { ...file.context, ...changes } };
 }
 
 /** The path that a source names, unless it is one in a plugin with a label. */
@@ -78,14 +78,14 @@ export function pathOfSource({ root, home }: Machine, source: string): string | 
 
 /** The name that a file goes by in entries. */
 export function sourceOf(machine: Machine, path: string, plugin?: Plugin): string {
-  const inPlugin = plugin?.label === undefined ? undefined : within(plugin.root, path);
+  const inPlugin = plugin?.label === undefined ? undefined : relativeIfInside(plugin.root, path);
   if (inPlugin !== undefined) return `${plugin?.label}${inPlugin && `/${inPlugin}`}`;
-  if (machine.root !== undefined) return within(machine.root, path) ?? path;
+  if (machine.root !== undefined) return relativeIfInside(machine.root, path) ?? path;
   // Windows spells one folder in many letter cases.
   const home =
     machine.platform === "win32" && path.toLowerCase().startsWith(machine.home.toLowerCase())
       ? path.slice(0, machine.home.length)
       : machine.home;
-  const inHome = within(home, path);
+  const inHome = relativeIfInside(home, path);
   return inHome === undefined ? path : `home/${inHome}`;
 }

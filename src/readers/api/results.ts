@@ -2,22 +2,30 @@
 import type { Run } from "../../analysis/trace.ts";
 import { resolveOn } from "../../machine/paths.ts";
 import type { Finding } from "./finding.ts";
-import { onwardFrom, type SettingsFile, type Site } from "./read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile } from "./read-context.ts";
 import type { Format, Reader } from "./tool.ts";
 
 export type Results = Iterable<Result>;
-export type Result = Finding<SettingsFile> | Lead | Part;
-type Lead =
-  OnceLead | FilesLead | FoldersLead | PluginLead | CodeLead | ProjectLead | EachProjectLead | RootLead | MovedLead;
+export type Result = Finding<SettingsFile> | ReadRequest | Part;
+type ReadRequest =
+  | OnceRequest
+  | FilesRequest
+  | FoldersRequest
+  | PluginRequest
+  | CodeRequest
+  | ProjectRequest
+  | EachProjectRequest
+  | RootRequest
+  | MovedFolderRequest;
 
 interface Match {
-  site: Site;
+  context: ReadContext;
   base: string;
   /** Under `base`, written like a location's path. Empty for `base` itself. */
   pattern: string;
 }
 
-export interface FilesLead extends Match {
+export interface FilesRequest extends Match {
   kind: "files";
   format: Format;
   /** For a path that a settings file chose, and so counts against a limit: where to report that limit. */
@@ -28,21 +36,21 @@ export interface FilesLead extends Match {
   read(files: SettingsFile[]): Results;
 }
 
-export interface FoldersLead extends Match {
+export interface FoldersRequest extends Match {
   kind: "folders";
   read(folders: string[]): Results;
 }
 
 /** A plugin's folder, if it is there. What is read inside has a budget of its own. */
-export interface PluginLead {
+export interface PluginRequest {
   kind: "plugin";
-  site: Site;
+  context: ReadContext;
   root: string;
-  read(site: Site): Results;
+  read(context: ReadContext): Results;
 }
 
 /** The source code that these runs load. The file that they name comes first. */
-export interface CodeLead {
+export interface CodeRequest {
   kind: "code";
   file: SettingsFile;
   runs: Run[];
@@ -52,7 +60,7 @@ export interface CodeLead {
 }
 
 /** A further folder to read as a project of this scope. `file` lists it, and `combiner` reads the two as one. */
-export interface ProjectLead {
+export interface ProjectRequest {
   kind: "project";
   file: SettingsFile;
   folder: string;
@@ -60,39 +68,41 @@ export interface ProjectLead {
 }
 
 /** What a setting means for the project: this one or, if it is the user's setting, each one that is read. */
-export interface EachProjectLead {
+export interface EachProjectRequest {
   kind: "each project";
-  site: Site;
-  read(site: Site, project: string): Results;
+  context: ReadContext;
+  read(context: ReadContext, project: string): Results;
 }
 
-/** The site's tool takes this folder for the project's root, and reads each from there down as it does the project. */
-export interface RootLead {
+/** The context's tool takes this folder for the project's root, and reads each from there down as it does the project. */
+export interface RootRequest {
   kind: "root";
-  site: Site;
+  context: ReadContext;
   root: string;
 }
 
-/** A file sets a variable that moves a folder of the site's tool, which is then read there as well. */
-export interface MovedLead {
+/** A file sets a variable that moves a folder of the context's tool, which is then read there as well. */
+export interface MovedFolderRequest {
   kind: "moved";
-  site: Site;
+  context: ReadContext;
   variable: string;
   folder: string;
 }
 
 /** What many files may lead to. Of the leads with one key, only a scope's first is read. */
-export interface OnceLead {
+export interface OnceRequest {
   kind: "once";
-  site: Site;
+  context: ReadContext;
   key: string;
   read(): Results;
 }
 
-/** `parts` are all that the results depend on besides the site's tool, project and folders. */
-export function once(site: Site, parts: readonly unknown[], read: () => Results): Results {
-  const { tool, project, cwds, isCeded, isNearby } = site;
-  return [{ kind: "once", site, key: JSON.stringify([tool.name, project, cwds, isCeded, isNearby, parts]), read }];
+/** `parts` are all that the results depend on besides the context's tool, project and folders. */
+export function once(context: ReadContext, parts: readonly unknown[], read: () => Results): Results {
+  const { tool, project, cwds, isOwnedElsewhere, isNearby } = context;
+  return [
+    { kind: "once", context, key: JSON.stringify([tool.name, project, cwds, isOwnedElsewhere, isNearby, parts]), read },
+  ];
 }
 
 /** Findings that may cost far more than their file's size. They are asked for only while its budget lasts. */
@@ -104,15 +114,15 @@ export interface Part {
 
 /** A lead to files that are each read by themselves. */
 export function eachFile(
-  site: Site,
+  context: ReadContext,
   base: string,
   pattern: string,
   format: Format,
   read: (file: SettingsFile) => Results,
-): FilesLead {
+): FilesRequest {
   return {
     kind: "files",
-    site,
+    context,
     base,
     pattern,
     format,
@@ -130,15 +140,20 @@ export function eachNamed(
   pattern: string,
   format: Format,
   read: (file: SettingsFile) => Results,
-): FilesLead {
-  return { ...eachFile(onwardFrom(file), path, pattern, format, read), namedIn: file.path };
+): FilesRequest {
+  return { ...eachFile(contextNamedBy(file), path, pattern, format, read), namedIn: file.path };
 }
 
 /** A lead to folders that are each read by themselves. */
-export function eachFolder(site: Site, base: string, pattern: string, read: (folder: string) => Results): FoldersLead {
+export function eachFolder(
+  context: ReadContext,
+  base: string,
+  pattern: string,
+  read: (folder: string) => Results,
+): FoldersRequest {
   return {
     kind: "folders",
-    site,
+    context,
     base,
     pattern,
     *read(folders) {
@@ -148,8 +163,12 @@ export function eachFolder(site: Site, base: string, pattern: string, read: (fol
 }
 
 /** What is at a path that a setting gives. A relative one is from the project or, in the user's settings, from each. */
-export function fromProject(site: Site, written: string, read: (site: Site, path: string) => Results): Results {
-  const from = (folder: string): string => resolveOn(site.machine, folder, written);
-  if (from("/a") === from("/b")) return read(site, from("/"));
-  return [{ kind: "each project", site, read: (inner, project) => read(inner, from(project)) }];
+export function fromProject(
+  context: ReadContext,
+  written: string,
+  read: (context: ReadContext, path: string) => Results,
+): Results {
+  const from = (folder: string): string => resolveOn(context.machine, folder, written);
+  if (from("/a") === from("/b")) return read(context, from("/"));
+  return [{ kind: "each project", context, read: (inner, project) => read(inner, from(project)) }];
 }

@@ -3,7 +3,7 @@
 import type { Machine, Platform } from "../../machine/machine.ts";
 import type { Parsed, Value } from "../../parsers/value.ts";
 import type { Finding } from "./finding.ts";
-import type { SettingsFile, Site } from "./read-context.ts";
+import type { ReadContext, SettingsFile } from "./read-context.ts";
 import type { Results } from "./results.ts";
 
 export interface Tool extends Reader {
@@ -16,17 +16,17 @@ export interface Tool extends Reader {
   /** What it calls an entry that has a name. */
   noun?: string;
   /** When its own events fire, in plain words. */
-  moments?: Readonly<Record<string, string>>;
+  eventDescriptions?: Readonly<Record<string, string>>;
   /** The keys of a server that it prefers to `command`, the first most. */
   serverKeys?: readonly string[];
-  harmless?: Harmless;
+  ignoredFields?: IgnoredFields;
   variables?: Variables;
   /** For `explain`: why the tool does not act on what was found, in that file. */
   caveat?(finding: Finding): string | undefined;
 }
 
 /** Fields of a tool's handlers and servers that are not hashed, beyond those that are cosmetic in every tool. */
-export interface Harmless {
+export interface IgnoredFields {
   cosmetic?: readonly string[];
   /** These are left out while they have these values. */
   defaults?: Readonly<Record<string, Value>>;
@@ -57,7 +57,7 @@ export interface Reader {
    * For a tool that reads several files as one. It is given the files of the locations that have no `read`: those of
    * this scope and, for a folder, those of each of the user's scopes.
    */
-  combine?(files: SettingsFile[], site: Site, usersFiles: SettingsFile[][]): Results;
+  combine?(files: SettingsFile[], context: ReadContext, usersFiles: SettingsFile[][]): Results;
 }
 
 /**
@@ -78,8 +78,8 @@ export interface Location {
   /** A location is of files, with a format, or of folders, or is one path that may be anything or missing. */
   format?: Format;
   read?(file: SettingsFile): Results;
-  readFolder?(site: Site, folder: string): Results;
-  readPath?(site: Site, path: string): Results;
+  readFolder?(context: ReadContext, folder: string): Results;
+  readPath?(context: ReadContext, path: string): Results;
 }
 
 /** A per-user or system folder. A path may start with `~`. */

@@ -4,7 +4,7 @@ import { MIB } from "../../machine/machine.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/value.ts";
 import { at, foldersAt, inHome, namedBy, type Place, pathsAt, unconfirmed, under } from "../api/locations.ts";
-import { type SettingsFile, type Site, sourceOf, withSite } from "../api/read-context.ts";
+import { type ReadContext, type SettingsFile, sourceOf, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Format, Location, Reader } from "../api/tool.ts";
 import { readEnv } from "../shared/env/env.ts";
@@ -25,14 +25,14 @@ import { MARKDOWN_KINDS, readSkill } from "./skills.ts";
 const STATE_FILE: Format = { ...partOfJson("mcpServers", "env", "projects.*.mcpServers"), maxBytes: 256 * MIB };
 
 function* readState(file: SettingsFile): Results {
-  const { machine } = file.site;
+  const { machine } = file.context;
   yield* serversAt("mcpServers")(file);
   yield* readEnvAndPlugins(file);
   for (const [written, project] of file.root.table("projects") ?? []) {
     const servers = project instanceof Table ? lookUp(project, ["mcpServers"]) : undefined;
     if (!servers || !isOn(servers.value)) continue;
     const onlyIn = resolve(machine.platform, machine.home, written);
-    yield* readServers(withSite(file, { onlyIn }), servers, "mcpServer", sourceOf(machine, onlyIn));
+    yield* readServers(withContext(file, { onlyIn }), servers, "mcpServer", sourceOf(machine, onlyIn));
   }
 }
 
@@ -45,7 +45,7 @@ function* readSwitches(file: SettingsFile): Results {
   yield* serversAt("managedMcpServers")(file);
   yield* readPluginSwitches(file);
   // The user's options are hashed with what refers to them. A project's may be for a plugin of another scope.
-  if (file.site.project !== undefined)
+  if (file.context.project !== undefined)
     yield* readEnv(file, "pluginConfigs", lookUp(file.root, ["pluginConfigs"]), true);
 }
 
@@ -61,9 +61,9 @@ function readScheduled(file: SettingsFile): Results {
   );
 }
 
-function readSynced(site: Site, root: string): Results {
+function readSynced(context: ReadContext, root: string): Results {
   const isInUse = !root.split("/").slice(-2).includes(".trash");
-  return isInUse ? readPlugin(site, { root, label: `claude-plugin:${basename(root)}@synced` }, PLUGINS) : [];
+  return isInUse ? readPlugin(context, { root, label: `claude-plugin:${basename(root)}@synced` }, PLUGINS) : [];
 }
 
 const SWITCHES =
@@ -80,7 +80,8 @@ function markdownIn(folders: readonly Place[]): Location[] {
     ...foldersAt(
       inEach("skills/*"),
       `where it holds \`${MANIFEST}\`, the same as from an installed plugin`,
-      (site, root) => (site.machine.files.kind(join(root, MANIFEST)) ? readPlugin(site, { root }, PLUGINS) : []),
+      (context, root) =>
+        context.machine.files.kind(join(root, MANIFEST)) ? readPlugin(context, { root }, PLUGINS) : [],
     ),
     ...MARKDOWN_KINDS.flatMap(({ key, pattern, read }) =>
       at(inEach(`${key}/${pattern}`), MARKDOWN_FILE, IN_MARKDOWN, read),
@@ -121,8 +122,8 @@ export const reader: Reader = {
     ...at([[HOME, "plugins/installed_plugins_v2.json"]], JSON_FILE, INSTALLS),
     ...foldersAt([[HOME, "plugins/synced/*/*"]], PLUGIN_PARTS, readSynced),
     ...Object.keys(PLUGIN_FOLDERS).flatMap((variable) =>
-      pathsAt(namedBy(variable), "the plugins in each folder that the variable lists", (site, list) =>
-        readListedFolders(site, variable, list),
+      pathsAt(namedBy(variable), "the plugins in each folder that the variable lists", (context, list) =>
+        readListedFolders(context, variable, list),
       ),
     ),
     ...markdownIn([

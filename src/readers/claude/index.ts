@@ -11,7 +11,7 @@ import type { Root, Tool } from "../api/tool.ts";
 import { readCodeEnv } from "../shared/env/env-code.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readCommand, readHelpers } from "../shared/hooks/handler.ts";
-import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 
@@ -36,7 +36,7 @@ export const SETTINGS: Place[] = [
   ...under({ linux: "/mnt/c/Program Files/ClaudeCode" }, "managed-settings.json", "managed-settings.d/*.json"),
 ];
 
-export const HOOKS: HookRules = { start: ["SessionStart", "Setup", "InstructionsLoaded"], keys: ["command", "args"] };
+export const HOOKS: HookSchema = { start: ["SessionStart", "Setup", "InstructionsLoaded"], keys: ["command", "args"] };
 
 const HELPERS = [
   ...["statusLine", "subagentStatusLine", "fileSuggestion", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh"],
@@ -62,10 +62,11 @@ function* readSettingsAndEnv(file: SettingsFile): Results {
 
 export const TAKEN = "hooks, the status lines, helper commands and `disableAllHooks`";
 
-function caveat({ event, file: { path, site } }: Finding): string | undefined {
+function caveat({ event, file: { path, context } }: Finding): string | undefined {
   if (event === "policyHelper" && !/\/managed-settings[^/]*(?:\/[^/]*)?$/.test(path))
     return "Claude Code takes this key from managed settings only, and ignores it here";
-  if (event === "pluginConfigs" && site.project !== undefined) return "current versions ignore this key in a project";
+  if (event === "pluginConfigs" && context.project !== undefined)
+    return "current versions ignore this key in a project";
   return event === "sshHostCommands" ? "only the desktop app runs this, when it connects to that host" : undefined;
 }
 
@@ -83,7 +84,7 @@ export const tool: Tool = {
   caveat,
   deeper: () => import("./deep.ts"),
   // An empty `args` is no default here: with one, the command is not given to a shell.
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: {
     project: ["CLAUDE_PROJECT_DIR"],
     plugin: ["CLAUDE_PLUGIN_ROOT"],
@@ -94,7 +95,7 @@ export const tool: Tool = {
     sourced: /^CLAUDE_ENV_FILE$/,
     run: /^CLAUDE_CODE_(?:SHELL|PROCESS)/,
   },
-  moments: {
+  eventDescriptions: {
     Setup: MOMENT.setUp,
     InstructionsLoaded: "when the agent loads its instruction files, first at the start of a session",
     WorktreeCreate: MOMENT.worktree,

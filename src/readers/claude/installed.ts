@@ -3,7 +3,7 @@
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFolder, type Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
@@ -50,7 +50,7 @@ function declared(files: readonly SettingsFile[]): Declared {
 }
 
 /** It is given the settings files and the two records of the plugins' folder. */
-export function* readPlugins(files: SettingsFile[], _site: Site, usersFiles: SettingsFile[][]): Results {
+export function* readPlugins(files: SettingsFile[], _context: ReadContext, usersFiles: SettingsFile[][]): Results {
   const settings = [...files, ...usersFiles.flat()].filter(isSettings);
   const known = files.filter(isKnown);
   for (const file of files.filter(isInstalls)) yield* readInstalled(file, known, settings);
@@ -61,16 +61,16 @@ export function* readPlugins(files: SettingsFile[], _site: Site, usersFiles: Set
     declared(files),
     declared(usersFiles.flat()),
     { catalogues: [CATALOGUE], plugins: PLUGINS },
-    (site, id) => ({
-      site: { ...site, options: optionsOf(settings, id) },
-      label: site.project === undefined ? labelOf(id) : undefined,
+    (context, id) => ({
+      context: { ...context, options: optionsOf(settings, id) },
+      label: context.project === undefined ? labelOf(id) : undefined,
     }),
   );
 }
 
 /** Version 1 has one install for each `name@marketplace`, and version 2 a list. Other cached versions do not load. */
 function* readInstalled(file: SettingsFile, known: SettingsFile[], settings: SettingsFile[]): Results {
-  const site = onwardFrom(file);
+  const context = contextNamedBy(file);
   const folder = dirname(file.path);
   const heading = { when: "start", event: "plugins" } as const;
   const byMarket = new Map<string, { id: string; root?: string }[]>();
@@ -78,7 +78,7 @@ function* readInstalled(file: SettingsFile, known: SettingsFile[], settings: Set
     const roots = new Set<string>();
     for (const install of listOf(found.value)) {
       const path = install instanceof Table ? install.string("installPath") : undefined;
-      if (path) roots.add(resolveOn(site.machine, folder, path));
+      if (path) roots.add(resolveOn(context.machine, folder, path));
       else yield* unknownShape(file, { ...heading, name: id }, { ...found, value: install });
     }
     for (const root of roots.size > 0 ? roots : [undefined])
@@ -87,11 +87,11 @@ function* readInstalled(file: SettingsFile, known: SettingsFile[], settings: Set
   const record = known.find(({ path }) => dirname(path) === folder)?.root;
   for (const [market, installed] of byMarket) {
     const written = record?.table(market)?.string("installLocation") ?? `marketplaces/${basename(market)}`;
-    yield* withCatalogue(site, resolveOn(site.machine, folder, written), [CATALOGUE], function* (listings) {
+    yield* withCatalogue(context, resolveOn(context.machine, folder, written), [CATALOGUE], function* (listings) {
       for (const { id, root } of installed) {
         const own = listings.get(partsOf(id)[0]) ?? [];
         const options = optionsOf(settings, id);
-        if (root !== undefined) yield* readPlugin({ ...site, options }, { root, label: labelOf(id) }, PLUGINS, own);
+        if (root !== undefined) yield* readPlugin({ ...context, options }, { root, label: labelOf(id) }, PLUGINS, own);
         for (const listing of own) yield* readSourceCommands(listing);
       }
     });
@@ -99,22 +99,29 @@ function* readInstalled(file: SettingsFile, known: SettingsFile[], settings: Set
 }
 
 /** What is read in each folder that a variable lists, in the environment or under `env`. */
-export const PLUGIN_FOLDERS: Readonly<Record<string, (site: Site, folder: string) => Results>> = {
-  CLAUDE_CODE_PLUGIN_DIRS: (site, root) => readPlugin(site, { root }, PLUGINS),
-  CLAUDE_CODE_PLUGIN_CACHE_DIR: (site, base) => [
-    { kind: "files", site, base, pattern: "*.json", format: JSON_FILE, read: (files) => readPlugins(files, site, []) },
+export const PLUGIN_FOLDERS: Readonly<Record<string, (context: ReadContext, folder: string) => Results>> = {
+  CLAUDE_CODE_PLUGIN_DIRS: (context, root) => readPlugin(context, { root }, PLUGINS),
+  CLAUDE_CODE_PLUGIN_CACHE_DIR: (context, base) => [
+    {
+      kind: "files",
+      context,
+      base,
+      pattern: "*.json",
+      format: JSON_FILE,
+      read: (files) => readPlugins(files, context, []),
+    },
   ],
-  CLAUDE_CODE_PLUGIN_SEED_DIR: (site, folder) => [
-    eachFolder(site, folder, "cache/*/*/*", (root) =>
-      readPlugin(site, { root, label: cachedLabel(site, dirname(root)) }, PLUGINS),
+  CLAUDE_CODE_PLUGIN_SEED_DIR: (context, folder) => [
+    eachFolder(context, folder, "cache/*/*/*", (root) =>
+      readPlugin(context, { root, label: cachedLabel(context, dirname(root)) }, PLUGINS),
     ),
   ],
 };
 
-export function* readListedFolders(site: Site, variable: string, list: string): Results {
-  const { machine, project } = site;
+export function* readListedFolders(context: ReadContext, variable: string, list: string): Results {
+  const { machine, project } = context;
   for (const written of new Set(list.split(machine.platform === "win32" ? ";" : ":").filter(Boolean)))
-    yield* PLUGIN_FOLDERS[variable]?.(site, resolveOn(machine, project ?? machine.home, written)) ?? [];
+    yield* PLUGIN_FOLDERS[variable]?.(context, resolveOn(machine, project ?? machine.home, written)) ?? [];
 }
 
 /** An `env` table, and the plugins that it leads to. */
@@ -122,5 +129,5 @@ export function* readEnvAndPlugins(file: SettingsFile): Results {
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
   for (const variable of Object.keys(PLUGIN_FOLDERS))
     for (const list of stringsOf(file.root.table("env")?.get(variable)))
-      yield* readListedFolders(onwardFrom(file), variable, list);
+      yield* readListedFolders(contextNamedBy(file), variable, list);
 }

@@ -4,7 +4,7 @@ import { dirname, extension, resolve } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { lineCounter } from "../../parsers/position.ts";
 import { listOf, lookUp, Table } from "../../parsers/value.ts";
-import { onwardFrom, type SettingsFile, type Site, sourceOf } from "../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile, sourceOf } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
@@ -24,7 +24,7 @@ export function* readModules(file: SettingsFile): Results {
       yield* unknownShape(file, heading, { ...found, value: module });
       continue;
     }
-    const runs = runsAt(file.site, ["node", resolve(file.site.machine.platform, dirname(file.path), module)]);
+    const runs = runsAt(file.context, ["node", resolve(file.context.machine.platform, dirname(file.path), module)]);
     yield {
       kind: "finding",
       file,
@@ -42,12 +42,12 @@ export function* readModules(file: SettingsFile): Results {
 }
 
 function usesIn(hooks: SettingsFile, sources: { path: string; text: string }[]): Located[] {
-  let site: Site | undefined;
+  let context: ReadContext | undefined;
   return sources.flatMap(({ path, text }, index) => {
-    const source = sourceOf(hooks.site.machine, path, hooks.site.plugin);
+    const source = sourceOf(hooks.context.machine, path, hooks.context.plugin);
     // The first file is the module itself, which leads to the others.
-    site ??= onwardFrom({ ...hooks, source, site: onwardFrom(hooks) });
-    const file = { ...hooks, path, source, site, lineAt: lineCounter(text) };
+    context ??= contextNamedBy({ ...hooks, source, context: contextNamedBy(hooks) });
+    const file = { ...hooks, path, source, context, lineAt: lineCounter(text) };
     return readMod(extension(path) === "json" ? "" : text, index === 0).map((use) => ({ ...use, file }));
   });
 }

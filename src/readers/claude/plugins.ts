@@ -2,11 +2,11 @@
 
 import { extension } from "../../machine/paths.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
-import { onwardFrom, type SettingsFile } from "../api/read-context.ts";
+import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, type Results } from "../api/results.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { ANY_CODE, asProgramOnPath } from "../shared/hooks/code.ts";
-import { type PluginRules, pathInPlugin } from "../shared/plugins/plugin.ts";
+import { type PluginLayout, pathInPlugin } from "../shared/plugins/plugin.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { HOOKS, readSettings } from "./index.ts";
 import { readModules } from "./mods.ts";
@@ -16,19 +16,19 @@ export const MANIFEST = ".claude-plugin/plugin.json";
 
 export const CATALOGUE = ".claude-plugin/marketplace.json";
 
-export const PLUGINS: PluginRules = {
+export const PLUGINS: PluginLayout = {
   manifests: [MANIFEST],
   hooks: HOOKS,
   mcpFiles: [".mcp.json"],
 
   startsInProject: true,
   besideHooks: readModules,
-  *more(site, root, manifests) {
-    yield eachFile(site, root, "settings.json", JSON_FILE, readSettings);
-    yield eachFile(site, root, "SKILL.md", MARKDOWN_FILE, readSkill);
-    yield eachFile(site, root, "bin/*", ANY_CODE, asProgramOnPath);
+  *more(context, root, manifests) {
+    yield eachFile(context, root, "settings.json", JSON_FILE, readSettings);
+    yield eachFile(context, root, "SKILL.md", MARKDOWN_FILE, readSkill);
+    yield eachFile(context, root, "bin/*", ANY_CODE, asProgramOnPath);
     for (const kind of MARKDOWN_KINDS) {
-      yield eachFile(site, root, `${kind.key}/${kind.pattern}`, MARKDOWN_FILE, kind.read);
+      yield eachFile(context, root, `${kind.key}/${kind.pattern}`, MARKDOWN_FILE, kind.read);
       for (const manifest of manifests) yield* readDeclaredMarkdown(manifest, root, kind);
     }
   },
@@ -43,8 +43,8 @@ function* readDeclaredMarkdown(manifest: SettingsFile, root: string, { key, patt
   }
   const paths = [...stringsOf(manifest.root.get(key)), ...named.flatMap((table) => stringsOf(table.get("source")))];
   for (const written of new Set(paths)) {
-    const path = pathInPlugin(manifest.site, root, written);
+    const path = pathInPlugin(manifest.context, root, written);
     for (const inner of extension(path) === "md" ? [""] : key === "skills" ? ["SKILL.md", pattern] : [pattern])
-      yield { ...eachFile(onwardFrom(manifest), path, inner, MARKDOWN_FILE, read), namedIn: root };
+      yield { ...eachFile(contextNamedBy(manifest), path, inner, MARKDOWN_FILE, read), namedIn: root };
   }
 }

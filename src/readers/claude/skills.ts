@@ -1,13 +1,13 @@
 // Claude Code's skills, subagents and commands.
 import { dirname } from "../../machine/paths.ts";
-import { type SettingsFile, withSite } from "../api/read-context.ts";
+import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readFrontMatter, readInlineShell } from "../shared/settings/front-matter.ts";
 import { HOOKS } from "./index.ts";
 
 export function* readSkill(markdown: SettingsFile): Results {
-  const variables = { ...markdown.site.variables, CLAUDE_SKILL_DIR: dirname(markdown.path) };
-  const file = withSite(markdown, { variables });
+  const variables = { ...markdown.context.variables, CLAUDE_SKILL_DIR: dirname(markdown.path) };
+  const file = withContext(markdown, { variables });
   yield* readFrontMatter(file, HOOKS);
   yield* readInlineShell(file);
 }

@@ -3,7 +3,7 @@
 import { basename, join, resolve } from "../../machine/paths.ts";
 import { listOf, stringsOf, Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachNamed, type Results } from "../api/results.ts";
 import { asModule, codeFiles, codeFinding } from "../shared/hooks/code.ts";
 import { isFileAt, isStrictJson, withManifest } from "../shared/plugins/packages.ts";
@@ -45,22 +45,22 @@ const VISIBLE_FILE = codeFiles((path) => isModule(path) && !basename(path).start
 const asPlugin = asModule("plugin");
 
 /** They may be anywhere, and not only in the package. */
-function declaredIn({ root, site }: SettingsFile, folder: string): string[] {
+function declaredIn({ root, context }: SettingsFile, folder: string): string[] {
   return listOf(root.table("cline")?.get("plugins"))
     .flatMap((plugin) => (plugin instanceof Table ? stringsOf(plugin.get("paths")) : []))
-    .map((path) => resolve(site.machine.platform, folder, path))
-    .filter((path) => isModule(path) && isFileAt(site, path));
+    .map((path) => resolve(context.machine.platform, folder, path))
+    .filter((path) => isModule(path) && isFileAt(context, path));
 }
 
 /** Every module at any depth but, of a subfolder whose package.json declares some, only those. */
-export function* readPlugins(site: Site, top: string): Results {
+export function* readPlugins(context: ReadContext, top: string): Results {
   const folders = [top];
   for (const folder of folders) {
-    yield eachFile(site, folder, "*", VISIBLE_FILE, asPlugin);
-    for (const name of site.machine.files.subfolders(folder)) {
+    yield eachFile(context, folder, "*", VISIBLE_FILE, asPlugin);
+    for (const name of context.machine.files.subfolders(folder)) {
       if (name.startsWith(".") || name === "node_modules") continue;
       const inner = join(folder, name);
-      yield withManifest(site, inner, (manifests) => {
+      yield withManifest(context, inner, (manifests) => {
         const declared = manifests.flatMap((manifest) =>
           declaredIn(manifest, inner).map((path) => eachNamed(manifest, path, "", DECLARED_FILE, asPlugin)),
         );

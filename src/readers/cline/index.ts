@@ -1,10 +1,10 @@
 // Cline, as a command and as an editor's extension: hooks, plugins, MCP servers and timed prompts.
 
-import { resolveOn, within } from "../../machine/paths.ts";
+import { relativeIfInside, resolveOn } from "../../machine/paths.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, foldersAt, inConfig, inHome, namedBy, type Place, unconfirmed, under } from "../api/locations.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachNamed, type Results } from "../api/results.ts";
 import type { Root, Tool } from "../api/tool.ts";
 import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
@@ -36,7 +36,7 @@ const IN_EDITOR = `globalStorage/saoudrizwan.claude-dev/settings/${SERVERS}`;
 
 /** The extension asks the desktop where the documents are. */
 function readUserFolders(file: SettingsFile): Results {
-  const { machine } = file.site;
+  const { machine } = file.context;
   return stringsOf(file.root.get("XDG_DOCUMENTS_DIR"))
     .map((written) => resolveOn(machine, machine.home, written.replace(/^\$HOME\b/, "~")))
     .map((folder) => eachNamed(file, folder, "Cline/Hooks/*", HOOK_FILE, readHook));
@@ -50,9 +50,9 @@ function readScheduled(file: SettingsFile): Results {
   return [handler(file, { when: "auto", event: "scheduledTask", type: "prompt" }, fields)];
 }
 
-function readSchedules(site: Site, folder: string): Results {
-  const opens = (path: string): boolean => !within(folder, path)?.startsWith("reports/");
-  return [eachFile(site, folder, "**/*.md", { ...TEXT_FILE, opens }, readScheduled)];
+function readSchedules(context: ReadContext, folder: string): Results {
+  const opens = (path: string): boolean => !relativeIfInside(folder, path)?.startsWith("reports/");
+  return [eachFile(context, folder, "**/*.md", { ...TEXT_FILE, opens }, readScheduled)];
 }
 
 const HOOKS = "each script that is named after an event";
@@ -115,9 +115,9 @@ export const tool: Tool = {
     ...foldersAt([[HOME, "cron"], ...inWorkspace(".cline/cron")], "each timed prompt, but no report", readSchedules),
     ...unconfirmed(at([[inHome("OneDrive/Documents/Cline"), "Hooks/*"]], HOOK_FILE, HOOKS, readHook)),
   ],
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CLINE_(?:(?:DATA_|HOOKS_)?DIR|\w+_SETTINGS_PATH)$/ },
-  moments: {
+  eventDescriptions: {
     ...EVENTS,
     plugin: MOMENT.sessionStart,
     scheduledTask: "at the times, or on the events, that its file gives",

@@ -3,14 +3,14 @@
 import { basename, join } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/value.ts";
 import { at, foldersAt } from "../api/locations.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Reader } from "../api/tool.ts";
 import { dotenvAt, readEnv } from "../shared/env/env.ts";
 import { TOML_FILE } from "../shared/formats/formats.ts";
 import { isOff, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
 import { published } from "../shared/plugins/marketplace.ts";
-import { AGENT_PLUGIN, cachedLabel, PLUGIN_PARTS, type PluginRules, readPlugin } from "../shared/plugins/plugin.ts";
+import { AGENT_PLUGIN, cachedLabel, PLUGIN_PARTS, type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
 import { serversAt } from "../shared/servers/servers.ts";
 import { readSwitches } from "../shared/settings/keys.ts";
 import { asText } from "../shared/values/describe.ts";
@@ -18,7 +18,7 @@ import { readDisabledHooks } from "./hook-state.ts";
 import { CONFIGS, ENV_TABLE, HOME, HOOKS, ROLES, readCommands, withAgents } from "./index.ts";
 import { liveVersions } from "./versions.ts";
 
-const PLUGINS: PluginRules = {
+const PLUGINS: PluginLayout = {
   manifests: [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json"],
   hooks: HOOKS,
   mcpFiles: [".mcp.json", ...AGENT_PLUGIN.mcpFiles],
@@ -38,15 +38,15 @@ function* readConfig(file: SettingsFile): Results {
   yield* readSwitch(file, "default_permissions", (profile) => asText(profile).includes("danger"));
 }
 
-function readCached(site: Site, base: string): Results {
-  const { real } = site.machine.files;
+function readCached(context: ReadContext, base: string): Results {
+  const { real } = context.machine.files;
   function* read(folders: string[]): Results {
     const names = folders.map(basename);
     const isLink = (name: string): boolean => real(join(base, name)) !== join(real(base) ?? base, name);
     for (const version of liveVersions(names, isLink))
-      yield* readPlugin(site, { root: join(base, version), label: cachedLabel(site, base) }, PLUGINS);
+      yield* readPlugin(context, { root: join(base, version), label: cachedLabel(context, base) }, PLUGINS);
   }
-  return [{ kind: "folders", site, base, pattern: "*", read }];
+  return [{ kind: "folders", context, base, pattern: "*", read }];
 }
 
 export const reader: Reader = {

@@ -6,13 +6,13 @@ import { listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
 import { at, inHome, inSystem, type Place, under } from "../api/locations.ts";
-import { onwardFrom, type SettingsFile, type Site, withSite } from "../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
 import { eachNamed, type Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { readCodeEnv } from "../shared/env/env-code.ts";
 import { JSON_FILE, TOML_FILE } from "../shared/formats/formats.ts";
 import { handler, readCommand, readHelpers, readMembers, unknownShape } from "../shared/hooks/handler.ts";
-import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
 import { PLATFORM_KEYS, withAlternatives } from "../shared/values/describe.ts";
@@ -27,7 +27,7 @@ export const CONFIGS: Place[] = [
   ...under(SYSTEM, "config.toml", "requirements.toml", "managed_config.toml"),
 ];
 
-export const HOOKS: HookRules = {
+export const HOOKS: HookSchema = {
   start: ["SessionStart"],
   keys: ["commandWindows", "command"],
   notEvents: ["state", "managed_dir", "windows_managed_dir"],
@@ -42,7 +42,7 @@ function readOnlyHooks(file: SettingsFile): Results {
 export function* readCommands(file: SettingsFile): Results {
   yield* readHooks(file, HOOKS);
   yield* readHelpers(file, ["notify"]);
-  if (file.site.project === undefined) yield* readRootMarkers(file);
+  if (file.context.project === undefined) yield* readRootMarkers(file);
   const heading = { when: "auto", event: "model_providers" } as const;
   yield* readMembers(file, heading, lookUp(file.root, [heading.event]), function* (name, { value }) {
     if (!(value instanceof Table)) return;
@@ -63,17 +63,17 @@ function* readCommandsAndEnv(file: SettingsFile): Results {
 /** The project's root is the nearest folder that holds one of the markers, which may be above git's. */
 function readRootMarkers(file: SettingsFile): Results {
   const markers = stringsOf(file.root.get("project_root_markers"));
-  const read = (site: Site, project: string): Results => {
-    const isRoot = (folder: string): boolean => markers.some((name) => site.machine.files.kind(join(folder, name)));
+  const read = (context: ReadContext, project: string): Results => {
+    const isRoot = (folder: string): boolean => markers.some((name) => context.machine.files.kind(join(folder, name)));
     const root = ancestors(project).find(isRoot);
-    return root === undefined ? [] : [{ kind: "root", site, root }];
+    return root === undefined ? [] : [{ kind: "root", context, root }];
   };
-  return markers.length > 0 ? [{ kind: "each project", site: onwardFrom(file), read }] : [];
+  return markers.length > 0 ? [{ kind: "each project", context: contextNamedBy(file), read }] : [];
 }
 
 /** Each has a program that Codex starts and runs its commands through, or the address of one. */
 function readExecServers(outer: SettingsFile): Results {
-  const file = withSite(outer, { cwds: [dirname(outer.path), "."] });
+  const file = withContext(outer, { cwds: [dirname(outer.path), "."] });
   const heading = { when: "start", event: "environments", type: "command" } as const;
   return listOf(file.root.get(heading.event)).flatMap((value) => {
     if (!(value instanceof Table)) return [...unknownShape(file, heading, { value, offset: 0 })];
@@ -97,11 +97,11 @@ function* readEnvironments(file: SettingsFile): Results {
 
 const USERS_ONLY = /^(?:notify|model_provider|openai_base_url|chatgpt_base_url|otel|hooks\.state)/;
 
-function caveat({ event, file: { path, site } }: Finding): string | undefined {
-  if (site.plugin || extension(path) !== "toml" || /\/environments(?:\/[^/]*|\.toml)$/.test(path)) return undefined;
+function caveat({ event, file: { path, context } }: Finding): string | undefined {
+  if (context.plugin || extension(path) !== "toml" || /\/environments(?:\/[^/]*|\.toml)$/.test(path)) return undefined;
   if (!/(?:config|requirements)\.toml$/.test(path))
     return "current versions take only a model's settings from a subagent's file";
-  return site.project !== undefined && USERS_ONLY.test(event)
+  return context.project !== undefined && USERS_ONLY.test(event)
     ? "Codex ignores this key in a project's config"
     : undefined;
 }
@@ -119,14 +119,14 @@ export function withAgents(read: (file: SettingsFile) => Results): (file: Settin
     const written = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
       agent instanceof Table ? agent.string("config_file") : undefined,
     );
-    const paths = written.flatMap((path) => (path ? [resolveOn(file.site.machine, dirname(file.path), path)] : []));
+    const paths = written.flatMap((path) => (path ? [resolveOn(file.context.machine, dirname(file.path), path)] : []));
     for (const path of new Set(paths)) yield eachNamed(file, path, "", TOML_FILE, read);
   };
 }
 
 /** The desktop app's `[setup]` and `[cleanup]` each have a `script`, and may have one per OS in a table below. */
 function* readEnvironment(file: SettingsFile): Results {
-  const { platform } = file.site.machine;
+  const { platform } = file.context.machine;
   for (const event of ["setup", "cleanup"]) {
     const heading = { when: "auto", event } as const;
     const found = lookUp(file.root, [event]);
@@ -142,7 +142,7 @@ function* readEnvironment(file: SettingsFile): Results {
       (fields.table(key) ?? fields).string("script") ?? "",
     ]);
     const runs = () =>
-      scripts.flatMap(([key, script]) => runsAt(file.site, script, key.startsWith("win") ? "windows" : "posix"));
+      scripts.flatMap(([key, script]) => runsAt(file.context, script, key.startsWith("win") ? "windows" : "posix"));
     const line = withAlternatives(scripts.slice(0, own.length + 1), scripts);
     if (!line && [...fields.keys()].every((key) => key === "script" || systems.includes(key))) continue;
     const text = line || "no script";
@@ -190,9 +190,9 @@ export const tool: Tool = {
   ],
   caveat,
   deeper: () => import("./deep.ts"),
-  harmless: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, required: false }, hookDefaults: { args: [] } },
+  ignoredFields: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, required: false }, hookDefaults: { args: [] } },
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/, loaders: /^CODEX_HOME$/ },
-  moments: {
+  eventDescriptions: {
     environments: MOMENT.resident,
     notify: MOMENT.turnEnd,
     setup: MOMENT.setUp,

@@ -72,7 +72,7 @@ function* readAddresses(file: SettingsFile): Results {
 
 /** A relative path may be meant from the file's own folder, or from the project. */
 function* readLocalBlocks(file: SettingsFile): Results {
-  const { machine, project } = file.site;
+  const { machine, project } = file.context;
   const used = ["mcpServers", "models", "data"].flatMap((key) => matchesOf(file.root, `${key}.*.uses`));
   const paths = used
     .flatMap(({ value }) => stringsOf(value))

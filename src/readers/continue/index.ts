@@ -67,7 +67,7 @@ export const tool: Tool = {
       switches: { disableAllHooks: isOn },
     }),
   ],
-  harmless: { cosmetic: [...COMMENTS, "connectionTimeout", "faviconUrl"], defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: [...COMMENTS, "connectionTimeout", "faviconUrl"], defaults: USUAL_DEFAULTS },
   variables: { project: ["CONTINUE_PROJECT_DIR"] },
-  moments: { modifyConfig: "each time the tool loads its config" },
+  eventDescriptions: { modifyConfig: "each time the tool loads its config" },
 };

@@ -3,17 +3,17 @@
 import { dirname, resolveOn } from "../../machine/paths.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
 import { at, unconfirmed } from "../api/locations.ts";
-import { onwardFrom, type SettingsFile } from "../api/read-context.ts";
+import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Reader } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readEnabled, readSwitch } from "../shared/hooks/switches.ts";
 import { published } from "../shared/plugins/marketplace.ts";
-import { cachedPluginsAt, PLUGIN_PARTS, type PluginRules, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts";
+import { cachedPluginsAt, PLUGIN_PARTS, type PluginLayout, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts";
 import { serversAt } from "../shared/servers/servers.ts";
 import { CLI, HOME, HOOKS, STRIPPED_JSON } from "./index.ts";
 
-const PLUGINS: PluginRules = {
+const PLUGINS: PluginLayout = {
   manifests: [".cursor-plugin/plugin.json", ".claude-plugin/plugin.json", "plugin.json"],
   hooks: HOOKS,
   mcpFiles: ["mcp.json", ".mcp.json"],
@@ -26,7 +26,11 @@ function* readEnabledPlugins(file: SettingsFile): Results {
     ? [...table].flatMap(([key, value]) => [key, ...stringsOf(value)])
     : stringsOf(file.root.get("enabled_plugins"));
   for (const path of paths)
-    yield* readPlugin(onwardFrom(file), { root: resolveOn(file.site.machine, dirname(file.path), path) }, PLUGINS);
+    yield* readPlugin(
+      contextNamedBy(file),
+      { root: resolveOn(file.context.machine, dirname(file.path), path) },
+      PLUGINS,
+    );
 }
 
 export const reader: Reader = {

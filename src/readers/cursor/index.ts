@@ -9,12 +9,12 @@ import { blindlyStripped } from "../../parsers/jsonc/strip.ts";
 import { listOf, lookUp, Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, inHome, inSystem, under } from "../api/locations.ts";
-import { type SettingsFile, withSite } from "../api/read-context.ts";
+import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Format, Root, Tool } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readHelpers } from "../shared/hooks/handler.ts";
-import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { asText } from "../shared/values/describe.ts";
@@ -27,7 +27,7 @@ export const CLI: Root = {
   moved: [{ variable: "CURSOR_CONFIG_DIR" }, { variable: "XDG_CONFIG_HOME", append: "cursor", only: "linux" }],
 };
 
-export const HOOKS: HookRules = { start: ["sessionStart", "workspaceOpen"], defaultType: "command" };
+export const HOOKS: HookSchema = { start: ["sessionStart", "workspaceOpen"], defaultType: "command" };
 
 const WORKTREE_SETUPS = ["setup-worktree", "setup-worktree-unix", "setup-worktree-windows"];
 
@@ -41,7 +41,10 @@ export const STRIPPED_JSON: Format = {
 };
 
 function readOwnHooks(file: SettingsFile): Results {
-  return readHooks(file.site.project === undefined ? withSite(file, { cwds: [dirname(file.path)] }) : file, HOOKS);
+  return readHooks(
+    file.context.project === undefined ? withContext(file, { cwds: [dirname(file.path)] }) : file,
+    HOOKS,
+  );
 }
 
 /** A list is shell commands; a string is a script's path, relative to this file. */
@@ -54,8 +57,8 @@ function* readWorktreeSetup(file: SettingsFile): Results {
     const commands = listOf(value).map(asText);
     const runs = () =>
       typeof value === "string"
-        ? runsAt(file.site, [`./${value}`.replace(/^\.\/(?=\/)/, "")], dialect, dirname(file.path))
-        : commands.flatMap((command) => runsAt(file.site, command, dialect));
+        ? runsAt(file.context, [`./${value}`.replace(/^\.\/(?=\/)/, "")], dialect, dirname(file.path))
+        : commands.flatMap((command) => runsAt(file.context, command, dialect));
     const [fields, text] = [Table.of({ command: value }), commands.join("; ")];
     yield { kind: "finding", file, offset, when: "auto", event, type: "command", fields, text, runs };
   }
@@ -81,9 +84,9 @@ export const tool: Tool = {
     ...at([["project", ".cursor/worktrees.json"]], STRIPPED_JSON, "the worktree set-up commands", readWorktreeSetup),
   ],
   deeper: () => import("./deep.ts"),
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } },
   variables: { project: ["CURSOR_PROJECT_DIR", "ROOT_WORKTREE_PATH"], plugin: ["CURSOR_PLUGIN_ROOT"] },
-  moments: {
+  eventDescriptions: {
     workspaceOpen: MOMENT.folderOpen,
     beforeSubmitPrompt: MOMENT.prompt,
     afterAgentResponse: MOMENT.turnEnd,

@@ -1,14 +1,14 @@
 // What Gemini CLI's forks have kept of it, under folders of their own.
 
 import { at, inHome } from "../api/locations.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, fromProject, type Results } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
 import { dotenvAt, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvAt } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
 import { readEnabled } from "../shared/hooks/switches.ts";
-import { type PluginRules, readPlugin } from "../shared/plugins/plugin.ts";
+import { type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
 import { readCommands, readSwitches } from "../shared/settings/keys.ts";
 
 /** Those that go to the sandbox's own command. An application may have others that start so. */
@@ -24,16 +24,16 @@ export function* readFurtherKeys(file: SettingsFile): Results {
 }
 
 /** An extension's own variables are given to its hooks and servers. */
-export function readExtensionsEnv(site: Site, root: string): Results {
-  return [eachFile(site, root, ".env", SHARED_DOTENV_FILE, readSharedDotenv)];
+export function readExtensionsEnv(context: ReadContext, root: string): Results {
+  return [eachFile(context, root, ".env", SHARED_DOTENV_FILE, readSharedDotenv)];
 }
 
 /** `name` is the tool's, as its files have it, and `obeyed` are the variables that it takes from an application's `.env`. */
-export function familyAt(name: string, home: Root, extensions: PluginRules, obeyed: RegExp): Location[] {
+export function familyAt(name: string, home: Root, extensions: PluginLayout, obeyed: RegExp): Location[] {
   const readLink = (file: SettingsFile): Results => {
     const source = file.root.get("type") === "link" ? file.root.string("source") : undefined;
     if (source === undefined) return [];
-    return fromProject(onwardFrom(file), source, (site, root) => readPlugin(site, { root }, extensions));
+    return fromProject(contextNamedBy(file), source, (context, root) => readPlugin(context, { root }, extensions));
   };
   return [
     ...at(

@@ -10,7 +10,7 @@ import { dotenvAt } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { isOff, isOn } from "../shared/hooks/switches.ts";
 import { published } from "../shared/plugins/marketplace.ts";
-import { kindsAt, type PluginRules, pluginsAt } from "../shared/plugins/plugin.ts";
+import { kindsAt, type PluginLayout, pluginsAt } from "../shared/plugins/plugin.ts";
 import { readCommands, readSwitches } from "../shared/settings/keys.ts";
 import { type Settings, settingsAt } from "../shared/settings/settings.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
@@ -41,7 +41,7 @@ const PLACES: Place[] = [
 
 const KINDS = [AGENTS, TOML_COMMANDS];
 
-const EXTENSIONS: PluginRules = {
+const EXTENSIONS: PluginLayout = {
   manifests: ["gemini-extension.json"],
   hooks: SETTINGS.hooks,
   mcpFiles: [],
@@ -93,7 +93,7 @@ export const tool: Tool = {
   ],
   caveat,
   serverKeys: ["httpUrl", "url"],
-  harmless: {
+  ignoredFields: {
     cosmetic: COMMENTS,
     defaults: { ...USUAL_DEFAULTS, trust: false, sequential: false },
     hookDefaults: { args: [] },
@@ -105,7 +105,7 @@ export const tool: Tool = {
     redirecting: new RegExp(`^(?:${REDIRECTING})$`),
     run: /_SANDBOX_PROXY_COMMAND$/,
   },
-  moments: {
+  eventDescriptions: {
     BeforeTool: MOMENT.beforeTool,
     AfterTool: MOMENT.afterTool,
     BeforeAgent: MOMENT.prompt,

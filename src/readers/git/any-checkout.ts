@@ -1,7 +1,7 @@
 // The hooks that a revision gives to whoever checks it out and sets it up. What this clone has installed plays no part.
 import type { Machine } from "../../machine/machine.ts";
-import { dirname, fold, join, namesLike, within } from "../../machine/paths.ts";
-import type { Site } from "../api/read-context.ts";
+import { dirname, foldCase, join, namesLike, relativeIfInside } from "../../machine/paths.ts";
+import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { EVENTS, eventOf } from "./events.ts";
 import { readAsInstalled, readFileAsHook, readHooksOfAnyMode } from "./hooks.ts";
@@ -21,7 +21,7 @@ const SAMPLES =
   /(?:^|\/)_*(?:tests?|specs?|e2e|fixtures?|testdata|docs?|examples?|samples?|templates?|vendor|third.party|node_modules)_*\//;
 
 function fromRoot(root: string, path: string): string {
-  return fold(within(root, path) ?? "");
+  return foldCase(relativeIfInside(root, path) ?? "");
 }
 
 /** The files and folders of such a name, apart from samples. */
@@ -30,8 +30,8 @@ function ownPathsNamed(machine: Machine, root: string, name: RegExp): string[] {
 }
 
 /** The folders that have a conventional name, and what a set-up file names. */
-function* readTrackedHooks(site: Site, root: string): Results {
-  const { machine } = site;
+function* readTrackedHooks(context: ReadContext, root: string): Results {
+  const { machine } = context;
   const huskys = new Set(ownPathsNamed(machine, root, HUSKY_NAME));
   const hooks = (machine.findByName?.(HOOK_NAME) ?? []).filter(
     (path) => !huskys.has(dirname(path)) && machine.files.kind(path) !== "folder",
@@ -46,24 +46,24 @@ function* readTrackedHooks(site: Site, root: string): Results {
   const isRead = ({ as, path }: Installed): boolean =>
     as === "folder" ? isKnown(path) : isKnown(dirname(path)) && eventOf(path, machine) === as;
   const installed = installedBySetUp(machine, root, isRead);
-  for (const folder of huskys) yield* readHuskyFolder(site, join(folder, "_"));
+  for (const folder of huskys) yield* readHuskyFolder(context, join(folder, "_"));
   for (const folder of [...namedBySetUp(machine, root, doubtful), ...conventional])
-    yield* readHooksOfAnyMode(site, folder);
-  for (const one of installed) yield* readInstalled(site, root, one);
+    yield* readHooksOfAnyMode(context, folder);
+  for (const one of installed) yield* readInstalled(context, root, one);
 }
 
-function readInstalled(site: Site, root: string, { as, path }: Installed): Results {
-  if (as === "folder") return readHooksOfAnyMode(site, path);
-  if (as !== "settings") return readFileAsHook(site, path, as);
+function readInstalled(context: ReadContext, root: string, { as, path }: Installed): Results {
+  if (as === "folder") return readHooksOfAnyMode(context, path);
+  if (as !== "settings") return readFileAsHook(context, path, as);
   // This is what the stub that pre-commit writes would say.
-  return PRE_COMMIT.read(site, root, [{ machine: site.machine, path, text: ` --config="${path}"` }]);
+  return PRE_COMMIT.read(context, root, [{ machine: context.machine, path, text: ` --config="${path}"` }]);
 }
 
-export function* readForAnyCheckout(outer: Site, root: string): Results {
-  const site = { ...outer, cwds: [root] };
-  yield* readAsInstalled(site, root);
-  yield* readTrackedHooks(site, root);
+export function* readForAnyCheckout(outer: ReadContext, root: string): Results {
+  const context = { ...outer, cwds: [root] };
+  yield* readAsInstalled(context, root);
+  yield* readTrackedHooks(context, root);
   // prek also runs the hooks of each project below.
-  for (const folder of new Set(ownPathsNamed(site.machine, root, namesLike(...PRE_COMMIT_FILES)).map(dirname)))
-    if (folder !== root) yield* PRE_COMMIT.read(site, folder, []);
+  for (const folder of new Set(ownPathsNamed(context.machine, root, namesLike(...PRE_COMMIT_FILES)).map(dirname)))
+    if (folder !== root) yield* PRE_COMMIT.read(context, folder, []);
 }

@@ -3,7 +3,7 @@
 import type { Machine } from "../../machine/machine.ts";
 import { basename, dirname, join } from "../../machine/paths.ts";
 import type { Table } from "../../parsers/value.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachNamed, type Results } from "../api/results.ts";
 import { CONFIG_FILE, hooksPathsIn, pathsUnder } from "./config-file.ts";
 import { readHooksFolder, readTemplateHooks } from "./hooks.ts";
@@ -29,25 +29,25 @@ export function includeGuard({ files }: Machine): (path: string, depth: number) 
 }
 
 export function readConfig(file: SettingsFile): Results {
-  const { machine } = file.site;
+  const { machine } = file.context;
   const isNew = includeGuard(machine);
   function* read(one: SettingsFile, depth: number): Results {
-    const onward = onwardFrom(one);
+    const onward = contextNamedBy(one);
     const readNext = (next: SettingsFile): Results => read(next, depth + 1);
     yield* readKeys(one);
     for (const path of includesOf(machine, one.path, one.root))
       if (isNew(path, depth + 1)) yield eachNamed(one, path, "", CONFIG_FILE, readNext);
     for (const written of hooksPathsIn(one.root)) yield* atPath(onward, written, readHooksFolder);
     for (const written of pathsUnder(one.root, /^init\.templatedir$/))
-      yield* atPath(onward, written, (site, folder) =>
-        isNew(join(folder, "config"), depth + 1) ? readTemplate(site, folder, readNext) : [],
+      yield* atPath(onward, written, (context, folder) =>
+        isNew(join(folder, "config"), depth + 1) ? readTemplate(context, folder, readNext) : [],
       );
   }
   return read(file, 0);
 }
 
 /** What is copied into each new repository. */
-export function* readTemplate(site: Site, folder: string, read = readConfig): Results {
-  yield eachFile(site, folder, "config", CONFIG_FILE, read);
-  yield* readTemplateHooks(site, join(folder, "hooks"));
+export function* readTemplate(context: ReadContext, folder: string, read = readConfig): Results {
+  yield eachFile(context, folder, "config", CONFIG_FILE, read);
+  yield* readTemplateHooks(context, join(folder, "hooks"));
 }

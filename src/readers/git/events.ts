@@ -1,6 +1,6 @@
 // The events that git looks for a hook for, each with when it fires.
 import type { Machine } from "../../machine/machine.ts";
-import { basename, fold } from "../../machine/paths.ts";
+import { basename, foldCase } from "../../machine/paths.ts";
 import type { Heading } from "../shared/hooks/handler.ts";
 
 const RECEIVING = "when this repository receives a push";
@@ -38,7 +38,7 @@ export const EVENTS: Readonly<Record<string, string>> = {
 
 /** The event that a file is named for. A revision may be checked out where letter case does not count. */
 export function eventOf(path: string, { platform, root }: Machine): string | undefined {
-  const name = platform === "linux" && root === undefined ? basename(path) : fold(basename(path));
+  const name = platform === "linux" && root === undefined ? basename(path) : foldCase(basename(path));
   const event = platform === "win32" ? name.replace(/\.exe$/, "") : name;
   return Object.hasOwn(EVENTS, event) ? event : undefined;
 }

@@ -11,7 +11,7 @@ export const NAMED_FOR_EVENT = codeFiles((path, machine) => eventOf(path, machin
 
 /** In a revision, the clone's own settings may lead to a hook that has been read for any checkout. It stays one entry. */
 export function listHook(hook: Finding<SettingsFile>): Results {
-  const { site, path } = hook.file;
+  const { context, path } = hook.file;
   const read = (): Results => withLintStaged(hook);
-  return site.machine.root === undefined ? read() : once(site, ["hook", path, hook.event], read);
+  return context.machine.root === undefined ? read() : once(context, ["hook", path, hook.event], read);
 }

@@ -3,7 +3,7 @@
 import type { Run } from "../../analysis/trace.ts";
 import { join } from "../../machine/paths.ts";
 import type { Finding } from "../api/finding.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, once, type Results } from "../api/results.ts";
 import type { Format } from "../api/tool.ts";
 import { ANY_CODE, codeFiles, codeFinding } from "../shared/hooks/code.ts";
@@ -24,63 +24,63 @@ export function asHookRuns(text: string, runs: readonly Run[]): Run[] {
   return runs.map((run) => ({ ...run, tasksReadFor }));
 }
 
-function hookIn(file: SettingsFile, event = eventOf(file.path, file.site.machine)): Finding<SettingsFile> {
+function hookIn(file: SettingsFile, event = eventOf(file.path, file.context.machine)): Finding<SettingsFile> {
   const hook = codeFinding(file, headingOf(event ?? ""));
   return { ...hook, runs: () => asHookRuns(stubOf(file).text, hook.runs?.() ?? []) };
 }
 
 /** Making a tracked hook executable makes it run on further systems, so that is a change too. */
 function withMode(hook: Finding<SettingsFile>): Finding<SettingsFile> {
-  const { site, path } = hook.file;
-  if (site.machine.root === undefined || site.machine.files.isExecutable(path)) return hook;
+  const { context, path } = hook.file;
+  if (context.machine.root === undefined || context.machine.files.isExecutable(path)) return hook;
   const facts = ["it is not executable, so only Git for Windows runs it as it is"];
   return { ...hook, fields: hook.fields.copy().set("executable", false), facts };
 }
 
 /** The settings of each manager that one of these hooks starts. */
-export function* readManagers(site: Site, hooks: readonly Stub[]): Results {
+export function* readManagers(context: ReadContext, hooks: readonly Stub[]): Results {
   for (const { mark, read } of MANAGERS) {
     const stubs = hooks.filter(({ text }) => mark.test(text));
-    if (stubs.length > 0) yield* inEachRoot(site, (inRoot, root) => read(inRoot, root, stubs));
+    if (stubs.length > 0) yield* inEachRoot(context, (inRoot, root) => read(inRoot, root, stubs));
   }
 }
 
 /** Every manager's files in a project, where they usually are. */
-export function* readAsInstalled(site: Site, root: string): Results {
-  yield* readHuskyFolder(site, join(root, ".husky/_"));
-  for (const { read } of MANAGERS) yield* read(site, root, []);
+export function* readAsInstalled(context: ReadContext, root: string): Results {
+  yield* readHuskyFolder(context, join(root, ".husky/_"));
+  for (const { read } of MANAGERS) yield* read(context, root, []);
 }
 
-export function readHooksFolder(site: Site, folder: string): Results {
-  return once(site, ["hooks", folder], () => readHooksIn(site, folder, HOOK_FILE));
+export function readHooksFolder(context: ReadContext, folder: string): Results {
+  return once(context, ["hooks", folder], () => readHooksIn(context, folder, HOOK_FILE));
 }
 
 /** For a tracked folder. A set-up may make the files executable, and Git for Windows runs them as they are. */
-export function readHooksOfAnyMode(site: Site, folder: string): Results {
-  return once(site, ["hooks of any mode", folder], () => readHooksIn(site, folder, NAMED_FOR_EVENT));
+export function readHooksOfAnyMode(context: ReadContext, folder: string): Results {
+  return once(context, ["hooks of any mode", folder], () => readHooksIn(context, folder, NAMED_FOR_EVENT));
 }
 
 /** For a tracked file that a set-up copies or links to a hook's name. */
-export function readFileAsHook(site: Site, path: string, event: string): Results {
-  return [eachFile(site, path, "", ANY_CODE, (file) => listHook(hookIn(file, event)))];
+export function readFileAsHook(context: ReadContext, path: string, event: string): Results {
+  return [eachFile(context, path, "", ANY_CODE, (file) => listHook(hookIn(file, event)))];
 }
 
-function* readHooksIn(site: Site, folder: string, format: Format): Results {
+function* readHooksIn(context: ReadContext, folder: string, format: Format): Results {
   function* read(files: SettingsFile[]): Results {
     for (const file of files) if (!isHuskysOwn(stubOf(file))) yield* listHook(withMode(hookIn(file)));
     const stubs = files.map(stubOf);
     for (const { mark, readBeside } of MANAGERS)
       yield* readBeside?.(
-        site,
+        context,
         stubs.filter(({ text }) => mark.test(text)),
       ) ?? [];
-    yield* readManagers(site, stubs);
+    yield* readManagers(context, stubs);
   }
-  yield { kind: "files", site, base: folder, pattern: "*", format, read };
-  yield* readHuskyFolder(site, folder);
+  yield { kind: "files", context, base: folder, pattern: "*", format, read };
+  yield* readHuskyFolder(context, folder);
 }
 
 /** These run only once they are copied, so they install no manager. */
-export function readTemplateHooks(site: Site, folder: string): Results {
-  return [eachFile(site, folder, "*", HOOK_FILE, (file) => [hookIn(file)])];
+export function readTemplateHooks(context: ReadContext, folder: string): Results {
+  return [eachFile(context, folder, "*", HOOK_FILE, (file) => [hookIn(file)])];
 }

@@ -1,7 +1,7 @@
 // git, which agents and editors run unasked: the programs that its config names, its hooks, and their managers.
 import { dirname } from "../../machine/paths.ts";
 import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../api/locations.ts";
-import type { Site } from "../api/read-context.ts";
+import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { ANY_CODE } from "../shared/hooks/code.ts";
@@ -27,15 +27,15 @@ const FROM_REPOSITORY =
 
 const WITH_STATUS = "when git looks at the work tree, as agents and editors have it do when they start";
 
-function* readDotGit(site: Site, path: string): Results {
-  const { root, clone, presumesInstalled } = site.machine;
+function* readDotGit(context: ReadContext, path: string): Results {
+  const { root, clone, presumesInstalled } = context.machine;
   const folder = dirname(path);
   if (root === undefined) {
-    yield* readWorkTree(site, folder);
-    if (presumesInstalled) yield* readAsInstalled({ ...site, cwds: [folder] }, folder);
+    yield* readWorkTree(context, folder);
+    if (presumesInstalled) yield* readAsInstalled({ ...context, cwds: [folder] }, folder);
   } else if (folder === root) {
-    yield* readForAnyCheckout(site, root);
-    if (clone) yield* readRevision(site, root, clone);
+    yield* readForAnyCheckout(context, root);
+    if (clone) yield* readRevision(context, root, clone);
   }
 }
 
@@ -62,7 +62,7 @@ export const tool: Tool = {
     ...foldersAt(TEMPLATES, "the template's config and hooks", readTemplate),
     ...at([[inConfig("husky"), "init.sh"]], ANY_CODE, "the script that husky runs before each hook", readHuskyStartup),
   ],
-  moments: {
+  eventDescriptions: {
     ...EVENTS,
     "core.fsmonitor": WITH_STATUS,
     "filter.clean": WITH_STATUS,

@@ -1,7 +1,7 @@
 // The commands by which a revision's set-up installs git's hooks. A link, a submodule or a file of any name is found only
 // in this way.
 import { isFailure, type Machine } from "../../machine/machine.ts";
-import { dirname, join, normalize, within } from "../../machine/paths.ts";
+import { dirname, join, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { EVENTS } from "./events.ts";
 import { optionIn } from "./managers/manager.ts";
 import { foundIn, PATH_WORD, SET_UP_CODE } from "./set-up.ts";
@@ -57,7 +57,7 @@ export function installedBySetUp(machine: Machine, root: string, isRead: (one: I
   const take = (file: string, text: string): string[] =>
     installedIn(text)
       .flatMap(({ as, path }) => [root, dirname(file)].map((folder) => ({ as, path: normalize(join(folder, path)) })))
-      .filter((one) => within(root, one.path) !== undefined && !isRead(one))
+      .filter((one) => relativeIfInside(root, one.path) !== undefined && !isRead(one))
       .map((one) => JSON.stringify(one));
   const files = [...new Set([...atRoot, ...(machine.findByName?.(HOOKS_SCRIPT) ?? [])])];
   const found = new Set(files.flatMap((file) => foundIn(machine, file, (text) => take(file, text), true)));

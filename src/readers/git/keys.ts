@@ -2,7 +2,7 @@
 import type { Run } from "../../analysis/trace.ts";
 import { listOf, stringsOf, Table, type Value } from "../../parsers/value.ts";
 import type { Finding } from "../api/finding.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
 import { switchOf } from "../shared/settings/keys.ts";
 import { addressWithoutCredentials } from "../shared/values/credentials.ts";
@@ -86,10 +86,10 @@ const BY_KEY = new Map(
   RULES.flatMap((rule) => rule.keys.split(" ").map((event) => [event.toLowerCase(), { ...rule, event }] as const)),
 );
 
-function runsOf(site: Site, { kind, line }: Rule, value: string): Run[] {
-  const runs = runsAt(site, line?.(value) ?? value, "posix");
+function runsOf(context: ReadContext, { kind, line }: Rule, value: string): Run[] {
+  const runs = runsAt(context, line?.(value) ?? value, "posix");
   // A program's path may have spaces in it, and git's own prefixes.
-  return kind === "program" ? [...runs, ...runsAt(site, [expanded(site.machine, value)])] : runs;
+  return kind === "program" ? [...runs, ...runsAt(context, [expanded(context.machine, value)])] : runs;
 }
 
 function readKey(file: SettingsFile, key: string, written: Value): Finding<SettingsFile>[] {
@@ -124,7 +124,7 @@ function readKey(file: SettingsFile, key: string, written: Value): Finding<Setti
       type: "command",
       fields: Table.of({ command: value }),
       text: withAlternatives([["", latest]], shown),
-      runs: () => mattering.flatMap((one) => runsOf(file.site, rule, one)),
+      runs: () => mattering.flatMap((one) => runsOf(file.context, rule, one)),
     },
   ];
 }

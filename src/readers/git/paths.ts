@@ -1,8 +1,8 @@
-// Where the paths in git's files lead. A site's `cwds` are the roots of its work tree; the user's files have none.
+// Where the paths in git's files lead. A context's `cwds` are the roots of its work tree; the user's files have none.
 import type { Machine } from "../../machine/machine.ts";
 import { dirname, expandHome, isAbsolute, join, locate, normalize } from "../../machine/paths.ts";
 import { foldersBelow } from "../../machine/subfolders.ts";
-import type { Site } from "../api/read-context.ts";
+import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { workTreesFrom } from "./layout.ts";
 
@@ -24,24 +24,28 @@ export function pathFrom(machine: Machine, base: string, written: string): strin
   return normalize(real === undefined ? path : join(real, rest.slice(1)));
 }
 
-/** Reads in the site's work tree or, for the user's files, in each project that is the root of one and in its submodules. */
-export function* inEachRoot(site: Site, read: (site: Site, root: string) => Results): Results {
-  const readIn = (from: Site, root: string): Results => read({ ...from, cwds: [root] }, root);
-  if (site.cwds) for (const root of site.cwds) yield* readIn(site, root);
+/** Reads in the context's work tree or, for the user's files, in each project that is the root of one and in its submodules. */
+export function* inEachRoot(context: ReadContext, read: (context: ReadContext, root: string) => Results): Results {
+  const readIn = (from: ReadContext, root: string): Results => read({ ...from, cwds: [root] }, root);
+  if (context.cwds) for (const root of context.cwds) yield* readIn(context, root);
   else
     yield {
       kind: "each project",
-      site,
-      read: (inProject, root) => workTreesFrom(site.machine, root).flatMap((one) => [...readIn(inProject, one)]),
+      context,
+      read: (inProject, root) => workTreesFrom(context.machine, root).flatMap((one) => [...readIn(inProject, one)]),
     };
 }
 
 /** Reads a path that, if it is relative, starts at the root of a work tree. */
-export function atPath(site: Site, written: string, read: (site: Site, path: string) => Results): Results {
-  const { machine } = site;
-  const readFrom = (from: Site, base: string): Results => read(from, pathFrom(machine, base, written));
+export function atPath(
+  context: ReadContext,
+  written: string,
+  read: (context: ReadContext, path: string) => Results,
+): Results {
+  const { machine } = context;
+  const readFrom = (from: ReadContext, base: string): Results => read(from, pathFrom(machine, base, written));
   const isFixed = isAbsolute(expanded(machine, written).replaceAll("\\", "/"));
-  return isFixed ? readFrom(site, machine.home) : inEachRoot(site, readFrom);
+  return isFixed ? readFrom(context, machine.home) : inEachRoot(context, readFrom);
 }
 
 /** The root, and the folders below it that may be packages with settings of their own. */

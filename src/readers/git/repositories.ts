@@ -3,7 +3,7 @@
 import { LimitReached } from "../../machine/errors.ts";
 import { dirname, join, normalize } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachFolder, type Results } from "../api/results.ts";
 import { readConfig } from "./config.ts";
 import { CONFIG_FILE, configAt, hooksPathsIn, pathsUnder } from "./config-file.ts";
@@ -29,7 +29,12 @@ function newSearch(): Search {
 }
 
 /** `root` is absent for a submodule that is known by its git folder alone. */
-function* readRepository(outer: Site, { own, common }: Repository, root: string | undefined, search: Search): Results {
+function* readRepository(
+  outer: ReadContext,
+  { own, common }: Repository,
+  root: string | undefined,
+  search: Search,
+): Results {
   const { machine } = outer;
   if (search.seen.has(own)) return;
   search.seen.add(own);
@@ -37,13 +42,13 @@ function* readRepository(outer: Site, { own, common }: Repository, root: string 
   const configs = paths.map((path) => configAt(machine, path));
   const trees = configs.flatMap((one) => pathsUnder(one, /^core\.worktree$/)).map((to) => pathFrom(machine, own, to));
   const cwds = [...new Set([root ?? trees[0] ?? own, ...trees])];
-  const site = { ...outer, cwds };
+  const context = { ...outer, cwds };
   // git itself sets `core.worktree` in a submodule, and takes it out again.
   const isUsual = search.depth > 0 || trees.every((tree) => tree === root);
   const read = (file: SettingsFile): Results =>
     readConfig(isUsual ? { ...file, root: file.root.without((key) => key === "core.worktree") } : file);
-  for (const path of paths) yield eachFile(site, path, "", CONFIG_FILE, read);
-  if (configs.slice(0, 1).flatMap(hooksPathsIn).length === 0) yield* readHooksFolder(site, join(common, "hooks"));
+  for (const path of paths) yield eachFile(context, path, "", CONFIG_FILE, read);
+  if (configs.slice(0, 1).flatMap(hooksPathsIn).length === 0) yield* readHooksFolder(context, join(common, "hooks"));
   if (search.depth >= DEEPEST_SUBMODULE) return;
   const deeper = { ...search, depth: search.depth + 1 };
   const indexed = submodulesIn(machine, own, (limit) => {
@@ -65,30 +70,30 @@ function* readRepository(outer: Site, { own, common }: Repository, root: string 
 }
 
 /** A submodule's name may have slashes in it, so its git folder may be at any depth. */
-function readModules(site: Site, folder: string, search: Search): Results {
-  const { machine } = site;
+function readModules(context: ReadContext, folder: string, search: Search): Results {
+  const { machine } = context;
   const read = (path: string): Results => {
     const repository = repositoryIn(machine, path);
     if (!repository || search.seen.has(repository.own)) return [];
     if (["HEAD", "config"].some((name) => machine.files.kind(join(path, name)) === "file"))
-      return readRepository(site, repository, undefined, search);
+      return readRepository(context, repository, undefined, search);
     search.seen.add(repository.own);
-    return search.depth < DEEPEST_SUBMODULE ? readModules(site, path, { ...search, depth: search.depth + 1 }) : [];
+    return search.depth < DEEPEST_SUBMODULE ? readModules(context, path, { ...search, depth: search.depth + 1 }) : [];
   };
-  return [eachFolder(site, folder, "*", read)];
+  return [eachFolder(context, folder, "*", read)];
 }
 
-export function readWorkTree(site: Site, root: string, search: Search = newSearch()): Results {
-  const repository = repositoryOf(site.machine, root);
-  return repository ? readRepository(site, repository, root, search) : [];
+export function readWorkTree(context: ReadContext, root: string, search: Search = newSearch()): Results {
+  const repository = repositoryOf(context.machine, root);
+  return repository ? readRepository(context, repository, root, search) : [];
 }
 
 /** git takes any folder with these in it for a repository, when it is run there. */
-export function readBare(site: Site, head: string): Results {
-  const { machine } = site;
+export function readBare(context: ReadContext, head: string): Results {
+  const { machine } = context;
   const folder = dirname(head);
   const has = (name: string): boolean => machine.files.kind(join(folder, name)) !== undefined;
   const isBare = has("HEAD") && (has("commondir") || (has("objects") && has("refs")));
   const repository = isBare ? repositoryIn(machine, folder) : undefined;
-  return repository ? readRepository(site, repository, repository.own, newSearch()) : [];
+  return repository ? readRepository(context, repository, repository.own, newSearch()) : [];
 }

@@ -2,9 +2,9 @@
 // the scripts that any of these run.
 
 import { type Clone, isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
-import { basename, expandHome, join, within } from "../../machine/paths.ts";
+import { basename, expandHome, join, relativeIfInside } from "../../machine/paths.ts";
 import { Table } from "../../parsers/value.ts";
-import { type SettingsFile, type Site, sourceOf } from "../api/read-context.ts";
+import { type ReadContext, type SettingsFile, sourceOf } from "../api/read-context.ts";
 import { eachFile, type Results } from "../api/results.ts";
 import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
@@ -23,7 +23,7 @@ import { CONFIGS, OTHER_PREFIXES } from "./places.ts";
 
 /** A revision's `root` stands for the clone's `top`. */
 interface Checkout {
-  site: Site;
+  context: ReadContext;
   root: string;
   host: Machine;
   top: string;
@@ -50,23 +50,32 @@ function hooksAt(machine: Machine, folder: string): Stub[] {
 /** Where a path of the clone is in the revision, if a commit can change it. */
 function inTree({ root, host, top }: Checkout, path: string): string | undefined {
   const inside = [path, host.files.real(path) ?? path]
-    .map((one) => within(top, one))
+    .map((one) => relativeIfInside(top, one))
     .find((one) => one !== undefined && !/^\.git(?:\/|$)/.test(one));
   return inside === undefined ? inside : inside ? join(root, inside) : root;
 }
 
 /** A file of the clone's own is the same on both sides, so what is found in it is only followed. */
-function ownFile({ site, root, host, top }: Checkout, path: string, table: Table): SettingsFile {
+function ownFile({ context, root, host, top }: Checkout, path: string, table: Table): SettingsFile {
   const moved = withTexts(table, (text) => text.replaceAll(`${top}/`, `${root}/`));
-  const source = within(top, path) ?? sourceOf(host, path);
-  return { site, path, source, lineAt: () => 1, root: moved, reading: 0, pass: 0, opened: { bytes: Buffer.alloc(0) } };
+  const source = relativeIfInside(top, path) ?? sourceOf(host, path);
+  return {
+    context,
+    path,
+    source,
+    lineAt: () => 1,
+    root: moved,
+    reading: 0,
+    pass: 0,
+    opened: { bytes: Buffer.alloc(0) },
+  };
 }
 
 /** The hook is not in the revision, so its text is given to its interpreter. */
 function followHook(checkout: Checkout, { path, text: written }: Stub): Results {
   const heading = headingOf(eventOf(path, checkout.host) ?? "");
   const target = inTree(checkout, path);
-  if (target) return [eachFile(checkout.site, target, "", ANY_CODE, (file) => listHook(codeFinding(file, heading)))];
+  if (target) return [eachFile(checkout.context, target, "", ANY_CODE, (file) => listHook(codeFinding(file, heading)))];
   if (written.includes("\0")) return [];
   const file = ownFile(checkout, path, Table.of({ text: written }));
   const text = file.root.string("text") ?? "";
@@ -74,17 +83,17 @@ function followHook(checkout: Checkout, { path, text: written }: Stub): Results 
   const start = (code: string): string[] => [program, /^(?:bash|python)$/.test(program) ? "-c" : "-e", code];
   // There is no `.git/hooks` to climb out of, so it is also followed as if it stood in the root.
   const commands = [start(text), [...start(text.replaceAll("/../..", "")), join(checkout.root, basename(path))]];
-  const runs = () => commands.flatMap((words) => asHookRuns(text, runsAt(file.site, words, "posix")));
+  const runs = () => commands.flatMap((words) => asHookRuns(text, runsAt(file.context, words, "posix")));
   return withLintStaged({ ...commandFinding(file, heading, new Table(), text, runs), isUnlisted: true });
 }
 
-export function* readRevision(outer: Site, root: string, clone: Clone): Results {
+export function* readRevision(outer: ReadContext, root: string, clone: Clone): Results {
   const { machine: host } = clone;
   const top = host.files.real(clone.root) ?? clone.root;
   const repository = repositoryOf(host, top);
   if (!repository) return;
-  const site = { ...outer, cwds: [root] };
-  const checkout = { site, root, host, top };
+  const context = { ...outer, cwds: [root] };
+  const checkout = { context, root, host, top };
   const ownConfig = join(repository.common, "config");
   const isMoved = hooksPathsIn(configAt(host, ownConfig)).length > 0;
   const folders = new Set(isMoved ? [] : [join(repository.common, "hooks")]);
@@ -94,8 +103,8 @@ export function* readRevision(outer: Site, root: string, clone: Clone): Results 
   for (const { path, depth } of configs) {
     if (!isNew(path, depth)) continue;
     const tracked = depth > 0 ? inTree(checkout, path) : undefined;
-    if (tracked) yield eachFile(site, tracked, "", CONFIG_FILE, readConfig);
-    if (tracked && site.machine.files.kind(tracked)) continue;
+    if (tracked) yield eachFile(context, tracked, "", CONFIG_FILE, readConfig);
+    if (tracked && context.machine.files.kind(tracked)) continue;
     const config = configAt(host, path);
     for (const finding of readKeys(ownFile(checkout, path, config))) yield { ...finding, isUnlisted: true };
     for (const included of includesOf(host, path, config)) configs.push({ path: included, depth: depth + 1 });
@@ -103,8 +112,8 @@ export function* readRevision(outer: Site, root: string, clone: Clone): Results 
   }
   for (const folder of folders) {
     const [tracked, hooks] = [inTree(checkout, folder), hooksAt(host, folder)];
-    if (tracked) yield* readHooksFolder(site, tracked);
+    if (tracked) yield* readHooksFolder(context, tracked);
     else for (const hook of hooks) yield* followHook(checkout, hook);
-    yield* readManagers(site, hooks);
+    yield* readManagers(context, hooks);
   }
 }

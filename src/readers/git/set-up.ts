@@ -1,6 +1,6 @@
 // The folders that a revision's set-up files name for git's hooks, as in `git config core.hooksPath tools/git`.
 import { isFailure, MAX_FILE_BYTES, type Machine, type Part } from "../../machine/machine.ts";
-import { dirname, fold, join } from "../../machine/paths.ts";
+import { dirname, foldCase, join } from "../../machine/paths.ts";
 
 /** Manifests, task runners' files and scripts. */
 export const SET_UP_CODE = new RegExp(
@@ -53,11 +53,11 @@ function pathsIn(text: string): Set<string> {
 
 /** Those of some folders that a file which installs hooks is in, or names from the root or from its own folder. */
 export function namedBySetUp(machine: Machine, root: string, folders: readonly string[]): Set<string> {
-  const byFolded = new Map(folders.map((folder) => [fold(folder), folder]));
+  const byFolded = new Map(folders.map((folder) => [foldCase(folder), folder]));
   const namedIn = (file: string, text: string): string[] =>
     [...pathsIn(installingText(file, text))]
       .flatMap((path) => (path ? [join(root, path), join(dirname(file), path)] : [dirname(file)]))
-      .flatMap((path) => byFolded.get(fold(path)) ?? []);
+      .flatMap((path) => byFolded.get(foldCase(path)) ?? []);
   const files = (folders.length > 0 ? [SET_UP_CODE, SET_UP_PROSE] : []).flatMap(
     (name) => machine.findByName?.(name) ?? [],
   );

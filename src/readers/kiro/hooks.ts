@@ -3,12 +3,12 @@ import { lookUp, Table, type Value } from "../../parsers/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { type Heading, handler, unknownShape } from "../shared/hooks/handler.ts";
-import { type HookRules, readHooks } from "../shared/hooks/hook-table.ts";
+import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 import { only } from "../shared/settings/keys.ts";
 import { asText } from "../shared/values/describe.ts";
 import { isCosmetic } from "../shared/values/ignored-fields.ts";
 
-const RULES: HookRules = {
+const RULES: HookSchema = {
   start: ["SessionStart", "sessionStart", "AgentSpawn", "agentSpawn"],
   defaultType: "command",
 };

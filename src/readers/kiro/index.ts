@@ -4,7 +4,7 @@ import { dirname } from "../../machine/paths.ts";
 import { lookUp, type Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, inBothOf, inHome, unconfirmed, under } from "../api/locations.ts";
-import { type SettingsFile, withSite } from "../api/read-context.ts";
+import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
@@ -47,7 +47,7 @@ function readMarkdownAgent(file: SettingsFile): Results {
 
 function readPower(file: SettingsFile): Results {
   const root = dirname(file.path);
-  return readMcp(withSite(file, { plugin: { root }, cwds: [root, "."] }));
+  return readMcp(withContext(file, { plugin: { root }, cwds: [root, "."] }));
 }
 
 function readLanguages(file: SettingsFile): Results {
@@ -77,11 +77,11 @@ export const tool: Tool = {
       at([["project", ".kiro/settings/lsp.json"]], JSON_FILE, "language servers", readLanguages),
     ),
   ],
-  harmless: {
+  ignoredFields: {
     cosmetic: [...COMMENTS, "cache_ttl_seconds", "max_output_size", "autoApprove", "disabledTools"],
     defaults: USUAL_DEFAULTS,
   },
-  moments: {
+  eventDescriptions: {
     agentSpawn: MOMENT.sessionStart,
     promptSubmit: MOMENT.prompt,
     agentStop: MOMENT.turnEnd,

@@ -1,6 +1,6 @@
 // What runs by itself in an opencode.json, in the spellings of versions 1 and 2.
 import { type Found, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
-import { onwardFrom, type SettingsFile } from "../api/read-context.ts";
+import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, fromProject, type Results } from "../api/results.ts";
 import { TEXT_FILE } from "../shared/formats/formats.ts";
 import { readProgram } from "../shared/hooks/code.ts";
@@ -88,7 +88,7 @@ function* readProviders(file: SettingsFile): Results {
   }
   for (const match of ADDRESSES.flatMap((pattern) => matchesOf(file.root, pattern))) {
     const finding = switchOf(file, match);
-    const options = optionsIn(file.site, finding.fields);
+    const options = optionsIn(file.context, finding.fields);
     if (isOn(match.value)) yield { ...finding, fields: Table.of({ value: match.value, options }) };
   }
 }
@@ -104,10 +104,10 @@ function* readTemplates(file: SettingsFile): Results {
 
 /** A relative folder is meant from the project. */
 function* readSkillFolders(file: SettingsFile): Results {
-  const site = onwardFrom(file);
+  const context = contextNamedBy(file);
   const skills = file.root.get("skills");
   for (const written of stringsOf(skills instanceof Table ? skills.get("paths") : skills)) {
-    yield* fromProject(site, withVariables(site, written), (reader, folder) => [
+    yield* fromProject(context, withVariables(context, written), (reader, folder) => [
       { ...eachFile(reader, folder, "**/SKILL.md", TEXT_FILE, readMarkdown), namedIn: file.path },
     ]);
   }

@@ -24,9 +24,9 @@ export const tool: Tool = {
       readInlineShell,
     ),
   ],
-  harmless: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, environment: USUAL_DEFAULTS.env } },
+  ignoredFields: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, environment: USUAL_DEFAULTS.env } },
   variables: { redirecting: /^OPENCODE_(?:CONFIG(?:_DIR|_CONTENT)?|TUI_CONFIG)$/ },
-  moments: {
+  eventDescriptions: {
     plugin: MOMENT.sessionStart,
     tool: MOMENT.sessionStart,
     dependency: "when a plugin or a tool imports it; it is installed at the start",

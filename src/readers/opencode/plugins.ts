@@ -16,20 +16,20 @@ import { withVariables } from "./references.ts";
 
 /** Where a specifier is on this machine, unless it names a package to fetch. */
 function pathOf(file: SettingsFile, specifier: string): string | undefined {
-  const { site } = file;
-  const options = site.options?.without((mark) => mark.startsWith("{env:"));
-  const written = withVariables(site, filledText({ ...site, options }, specifier));
+  const { context } = file;
+  const options = context.options?.without((mark) => mark.startsWith("{env:"));
+  const written = withVariables(context, filledText({ ...context, options }, specifier));
   const local = /^(?:@?[\w./-]{1,214}@)?(?:file|link):(?:\/\/(?:localhost)?(?:\/(?=[a-z]:))?)?([^?#]*)/i.exec(written);
   const path = local ? unescapeUrl(local[1] ?? "") : /^(?:[./\\]|~[/\\]|[a-z]:[/\\])/i.test(written) && written;
-  return path ? resolveOn(site.machine, dirname(file.path), path) : undefined;
+  return path ? resolveOn(context.machine, dirname(file.path), path) : undefined;
 }
 
 /** `found` is all that is hashed, of which `specifier` is the part that names the code. */
 export function readSpecifier(file: SettingsFile, heading: Heading, found: Found, specifier = found.value): Results {
   if (typeof specifier !== "string") return unknownShape(file, heading, found);
   const named = { ...found, text: specifier, path: pathOf(file, specifier) };
-  return readNamed(file, heading, named, (site, folder) => [
-    readPackage(site, folder, heading.event, ["./server", "./tui"]),
+  return readNamed(file, heading, named, (context, folder) => [
+    readPackage(context, folder, heading.event, ["./server", "./tui"]),
   ]);
 }
 
@@ -61,7 +61,9 @@ export function* readDependencies(file: SettingsFile): Results {
       const version = asText(found.value);
       if (OWN_LIBRARY.test(name) && VERSION.test(version)) return [];
       const named = { ...found, text: `${name}@${version}`, path: pathOf(file, version) };
-      return readNamed(file, { ...heading, name }, named, (site, folder) => [readPackage(site, folder, heading.event)]);
+      return readNamed(file, { ...heading, name }, named, (context, folder) => [
+        readPackage(context, folder, heading.event),
+      ]);
     });
   }
   for (const key of ["overrides", "workspaces"]) yield* readSwitch(file, key);

@@ -6,7 +6,7 @@ import { decodings } from "../../parsers/decode.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
 import { readJson } from "../../parsers/jsonc/readings.ts";
 import { type Problem, Table, type Value } from "../../parsers/value.ts";
-import { type SettingsFile, type Site, withSite } from "../api/read-context.ts";
+import { type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
 import { eachNamed, type Results } from "../api/results.ts";
 import type { Format, Reading } from "../api/tool.ts";
 import { TEXT_FILE } from "../shared/formats/formats.ts";
@@ -60,7 +60,7 @@ export const CONFIG_FILE: Format = {
 };
 
 /** A path or a package's name, with the variables that say where the home folder is, and no others, set. */
-export function withVariables({ machine, project = "" }: Site, text: string): string {
+export function withVariables({ machine, project = "" }: ReadContext, text: string): string {
   const { home } = machine;
   const known = new Map(Object.entries({ HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: `${home}/.config` }));
   return replaced(text, VARIABLE, (name) => (name === "PWD" ? project : (known.get(name) ?? "")));
@@ -108,7 +108,7 @@ function isSecretPair(key: string, value: Value): boolean {
 
 /** Gives `read` the file with what the references in `part` stand for as its options. A key is no option. */
 export function* withReferences(file: SettingsFile, part: Value, read: (file: SettingsFile) => Results): Results {
-  const { site } = file;
+  const { context } = file;
   const references = new Map<string, Reference>();
   for (const one of referencesIn(part))
     if (references.get(one.mark)?.isNamedSecret ?? references.size < MOST_REFERENCES) references.set(one.mark, one);
@@ -118,12 +118,16 @@ export function* withReferences(file: SettingsFile, part: Value, read: (file: Se
       variables.set(mark, /^\w+$/.test(variable) ? `\${${variable}}` : "");
       continue;
     }
-    const named = resolveOn(site.machine, dirname(file.path), withVariables(site, path));
+    const named = resolveOn(context.machine, dirname(file.path), withVariables(context, path));
     yield eachNamed(file, named, "", TEXT_FILE, ({ root, reading }) => {
       const text = root.string("text")?.replaceAll("\r\n", "\n").trim() ?? "";
       if (reading === 0 && !(isNamedSecret && LIKE_A_KEY.test(text))) contents.set(mark, text);
       return [];
     });
   }
-  yield { kind: "part", file, read: () => read(withSite(file, { options: new Table([...contents, ...variables]) })) };
+  yield {
+    kind: "part",
+    file,
+    read: () => read(withContext(file, { options: new Table([...contents, ...variables]) })),
+  };
 }

@@ -18,16 +18,16 @@ function commandsIn(text: string): { command: string; offset: number }[] {
 
 /** A template that is a setting. A file that it refers to may be a secret, so only a whole command in one is shown. */
 export function* readTemplate(file: SettingsFile, text: string, offset: number, name?: string): Results {
-  const { site } = file;
+  const { context } = file;
   const heading = { ...HEADING, name };
-  const asWritten = new Map(commandsIn(text).map(({ command }) => [filledText(site, command).trim(), command]));
+  const asWritten = new Map(commandsIn(text).map(({ command }) => [filledText(context, command).trim(), command]));
   const inFiles = new Set(
-    [...(site.options?.values() ?? [])]
+    [...(context.options?.values() ?? [])]
       .flatMap(stringsOf)
       .flatMap(commandsIn)
       .map((one) => one.command),
   );
-  for (const { command } of commandsIn(filledText(site, text))) {
+  for (const { command } of commandsIn(filledText(context, text))) {
     const shown = asWritten.get(command) ?? (inFiles.has(command) ? command : undefined);
     const finding = handler(file, heading, Table.at(offset).set("command", shown ?? command));
     yield shown !== undefined

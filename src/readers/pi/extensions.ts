@@ -3,7 +3,7 @@
 import { alternativesOf, fixedAndWild } from "../../machine/globs.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
 import { listOf, lookUp, stringsOf } from "../../parsers/value.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachFolder, eachNamed, type Results } from "../api/results.ts";
 import { ANY_CODE, asModule, codeFiles } from "../shared/hooks/code.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
@@ -29,61 +29,61 @@ function readOddItems(manifest: SettingsFile): Results {
 }
 
 /** One extension that is a folder: what its manifest lists, or else its index. `otherwise` is for a folder with neither. */
-function readEntries(site: Site, folder: string, otherwise: () => Results = () => []): Results {
+function readEntries(context: ReadContext, folder: string, otherwise: () => Results = () => []): Results {
   function* read(manifests: SettingsFile[]): Results {
     let hasEntries = false;
     for (const manifest of manifests) {
       yield* readOddItems(manifest);
-      for (const path of listedIn(manifest).map((item) => resolve(site.machine.platform, folder, item))) {
-        hasEntries ||= site.machine.files.kind(path) !== undefined;
-        if (isFolderAt(site, path)) yield readPackage(onwardFrom(manifest), path, EVENT);
+      for (const path of listedIn(manifest).map((item) => resolve(context.machine.platform, folder, item))) {
+        hasEntries ||= context.machine.files.kind(path) !== undefined;
+        if (isFolderAt(context, path)) yield readPackage(contextNamedBy(manifest), path, EVENT);
         else yield eachNamed(manifest, path, "", ANY_CODE, asExtension);
       }
     }
     if (hasEntries && manifests.every(isStrictJson)) return;
-    const indexes = ["index.ts", "index.js"].filter((name) => isFileAt(site, join(folder, name)));
-    for (const name of indexes) yield eachFile(site, folder, name, ANY_CODE, asExtension);
+    const indexes = ["index.ts", "index.js"].filter((name) => isFileAt(context, join(folder, name)));
+    for (const name of indexes) yield eachFile(context, folder, name, ANY_CODE, asExtension);
     if (indexes.length === 0) yield* otherwise();
   }
-  return [withManifest(site, folder, read)];
+  return [withManifest(context, folder, read)];
 }
 
-function* readEach(site: Site, folder: string): Results {
-  yield eachFile(site, folder, "*", VISIBLE_CODE, asExtension);
-  yield eachFolder(site, folder, "*", (inner) =>
-    /^\.|^node_modules$/.test(basename(inner)) ? [] : readEntries(site, inner),
+function* readEach(context: ReadContext, folder: string): Results {
+  yield eachFile(context, folder, "*", VISIBLE_CODE, asExtension);
+  yield eachFolder(context, folder, "*", (inner) =>
+    /^\.|^node_modules$/.test(basename(inner)) ? [] : readEntries(context, inner),
   );
 }
 
 /** A folder that is one extension, or else holds several. */
-export function readExtensions(site: Site, folder: string): Results {
-  return readEntries(site, folder, () => readEach(site, folder));
+export function readExtensions(context: ReadContext, folder: string): Results {
+  return readEntries(context, folder, () => readEach(context, folder));
 }
 
 /** Versions differ on whether an index in `extensions/` itself hides the files beside it. */
-export function readOwnFolder(site: Site, folder: string): Results {
-  return [...readEntries(site, folder), ...readEach(site, folder)];
+export function readOwnFolder(context: ReadContext, folder: string): Results {
+  return [...readEntries(context, folder), ...readEach(context, folder)];
 }
 
 /** A package loads what its manifest lists, or else its `extensions/`, or else itself. */
-export function readPiPackage(site: Site, root: string): Results {
+export function readPiPackage(context: ReadContext, root: string): Results {
   function* read(manifests: SettingsFile[]): Results {
     for (const manifest of manifests) {
-      const onward = onwardFrom(manifest);
+      const onward = contextNamedBy(manifest);
       yield* readOddItems(manifest);
       for (const item of listedIn(manifest).filter((one) => !isFilter(one))) {
         for (const [fixed, pattern] of /[*?]/.test(item)
           ? alternativesOf(item).map(fixedAndWild)
           : [[item, ""] as const]) {
-          const base = resolve(site.machine.platform, root, fixed);
+          const base = resolve(context.machine.platform, root, fixed);
           yield eachNamed(manifest, base, pattern, ANY_CODE, asExtension);
           yield eachFolder(onward, base, pattern, (folder) => readExtensions(onward, folder));
         }
       }
     }
     if (manifests.some((manifest) => listedIn(manifest).length > 0 && isStrictJson(manifest))) return;
-    if (isFolderAt(site, join(root, "extensions"))) yield* readExtensions(site, join(root, "extensions"));
-    else yield readPackage(site, root, EVENT);
+    if (isFolderAt(context, join(root, "extensions"))) yield* readExtensions(context, join(root, "extensions"));
+    else yield readPackage(context, root, EVENT);
   }
-  return [withManifest(site, root, read)];
+  return [withManifest(context, root, read)];
 }

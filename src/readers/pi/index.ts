@@ -87,9 +87,9 @@ export const tool: Tool = {
       readProgramOnPath,
     ),
   ],
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { redirecting: /^PI_(?:CODING_AGENT|PACKAGE)_DIR$/ },
-  moments: {
+  eventDescriptions: {
     extension: MOMENT.sessionStart,
     package: MOMENT.sessionStart,
     shellPath: "each time the agent runs a shell command",

@@ -2,7 +2,7 @@
 
 import { dirname, join, resolveOn } from "../../machine/paths.ts";
 import { listOf, Table } from "../../parsers/value.ts";
-import { onwardFrom, type SettingsFile } from "../api/read-context.ts";
+import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import { eachFolder, type Results } from "../api/results.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
 import { readNamed } from "../shared/plugins/packages.ts";
@@ -40,20 +40,20 @@ function cloneOf(source: string): string | undefined {
   return path.includes("/") ? `${domain}/${path}` : `github.com/${host}/${path}`;
 }
 
-function pathOf({ site, path }: SettingsFile, written: string): string {
-  return resolveOn(site.machine, dirname(path), written.trim().replace(/^~(?=[^/\\])/, "~/"));
+function pathOf({ context, path }: SettingsFile, written: string): string {
+  return resolveOn(context.machine, dirname(path), written.trim().replace(/^~(?=[^/\\])/, "~/"));
 }
 
 /** What Pi has installed for a source that is no path. */
 function* readInstalled(file: SettingsFile, source: string): Results {
-  const site = onwardFrom(file);
+  const context = contextNamedBy(file);
   const name = /^npm:\s*(@?[^@]+)/.exec(source)?.[1]?.trim();
   const inOwn = name === undefined ? `git/${cloneOf(source)}` : `npm/node_modules/${name}`;
-  yield eachFolder(site, pathOf(file, inOwn), "", (root) => readPiPackage(site, root));
-  if (name === undefined || site.project !== undefined) return;
+  yield eachFolder(context, pathOf(file, inOwn), "", (root) => readPiPackage(context, root));
+  if (name === undefined || context.project !== undefined) return;
   for (const [base, pattern] of GLOBAL_PACKAGES)
-    yield eachFolder(site, pathOf(file, base), pattern, (folder) => [
-      eachFolder(site, join(folder, name), "", (root) => readPiPackage(site, root)),
+    yield eachFolder(context, pathOf(file, base), pattern, (folder) => [
+      eachFolder(context, join(folder, name), "", (root) => readPiPackage(context, root)),
     ]);
 }
 

@@ -4,7 +4,7 @@ import { memo } from "../../memo.ts";
 import type { When } from "../../model/entry.ts";
 import { canonical } from "../../parsers/canonical.ts";
 import { listOf, Table, type Value } from "../../parsers/value.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Result, Results } from "../api/results.ts";
 import type { Group, Task } from "./group.ts";
 import { startedByInputs } from "./references.ts";
@@ -40,15 +40,15 @@ function keyOf(target: Value): string {
 }
 
 /** The tasks of `groups` that start by themselves. Their targets are looked for in `groups` and `others`. */
-export function* readStartingTasks(groups: Group[], others: () => Group[], site: Site): Results {
+export function* readStartingTasks(groups: Group[], others: () => Group[], context: ReadContext): Results {
   const own = groups.flatMap(({ tasks }) => tasks);
   let index: Map<string, Task[]> | undefined;
   const reached = new Set<Task>();
   const followed = new Set<string>();
   // A task in the user's files that a folder's task reaches belongs to the folder's scope.
   const inScope = ({ file }: Task, from: Task): SettingsFile => {
-    const isOwn = file === from.file && file.site.scope === site.scope;
-    return isOwn ? file : { ...file, site: { ...site, via: [...site.via, from.file.source] } };
+    const isOwn = file === from.file && file.context.scope === context.scope;
+    return isOwn ? file : { ...file, context: { ...context, via: [...context.via, from.file.source] } };
   };
   const report = (task: Task, file: SettingsFile, when: When, event: string): Result => {
     return { kind: "part", file, read: () => [findingOf(task, file, when, event)] };
@@ -94,7 +94,7 @@ function missing(file: SettingsFile, { table }: Task, target: Value, when: When)
   const [, type, script = ""] = /^(npm|gulp|grunt|jake): (.+)/.exec(name) ?? [];
   const [subject, path] = script.split(" - ", 2);
   const typed = target instanceof Table ? target : type ? Table.of({ type, script: subject, path }) : undefined;
-  const launch = typed && providedLaunch(typed, file.site);
+  const launch = typed && providedLaunch(typed, file.context);
   const text = `${launch?.text ?? name} (defined in no tasks file)`;
   const offset = table.offsetOf("dependsOn");
   return {

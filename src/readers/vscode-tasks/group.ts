@@ -1,6 +1,6 @@
 // The files that feed one `tasks` configuration: a folder's, a workspace's, a user folder's or a profile's.
 
-import { basename, dirname, extension, fold } from "../../machine/paths.ts";
+import { basename, dirname, extension, foldCase } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { type Found, listOf, lookUp, Table, type Value } from "../../parsers/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -54,7 +54,7 @@ function layersOf(file: SettingsFile): Layer[] {
     const sections = [lookUp(root, ["settings", "tasks"]), lookUp(root, ["tasks"])];
     return sections.map((section) => layerOf(file, section, root.table("settings")));
   }
-  const isTasks = fold(basename(path)) === "tasks.json";
+  const isTasks = foldCase(basename(path)) === "tasks.json";
   return [
     isTasks ? layerOf(file, { value: root, offset: 0 }, undefined) : layerOf(file, lookUp(root, ["tasks"]), root),
   ];
@@ -69,7 +69,7 @@ export function groupsOf(files: SettingsFile[]): Group[] {
   const byOwner = new Map<string, SettingsFile[]>();
   for (const file of files) {
     const owner =
-      extension(file.path) === "code-workspace" ? `${file.path} ${file.site.base}` : fold(dirname(file.path));
+      extension(file.path) === "code-workspace" ? `${file.path} ${file.context.base}` : foldCase(dirname(file.path));
     memo(byOwner, owner, () => []).push(file);
   }
   return [...byOwner.values()].flatMap((owned) => {

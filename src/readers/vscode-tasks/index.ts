@@ -3,7 +3,7 @@
 import { Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at } from "../api/locations.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { COMMENTS } from "../shared/values/ignored-fields.ts";
@@ -13,16 +13,17 @@ import { groupsOf } from "./group.ts";
 import { readOddities } from "./oddities.ts";
 import { readTerminalEnv, TERMINAL_ENV } from "./terminal-env.ts";
 
-function* combine(files: SettingsFile[], site: Site, usersFiles: SettingsFile[][]): Results {
+function* combine(files: SettingsFile[], context: ReadContext, usersFiles: SettingsFile[][]): Results {
   for (const file of files) yield* readTerminalEnv(file);
   const groups = groupsOf(files);
   for (const group of groups) yield* readOddities(group);
   // A folder's and its workspace's tasks can depend on each other's and on the user's.
-  if (site.project !== undefined) return yield* readStartingTasks(groups, () => usersFiles.flatMap(groupsOf), site);
+  if (context.project !== undefined)
+    return yield* readStartingTasks(groups, () => usersFiles.flatMap(groupsOf), context);
   // A remote's settings join the user scope of whichever editor connects.
   for (const group of groups) {
     const joined = () => groups.filter((other) => other !== group && (group.isRemote || other.isRemote));
-    yield* readStartingTasks([group], joined, site);
+    yield* readStartingTasks([group], joined, context);
   }
 }
 
@@ -44,9 +45,9 @@ export const tool: Tool = {
     ...at(WORKSPACES, WORKSPACE_FILE, `\`tasks\` and \`settings.tasks\`, read like tasks.json, and ${TERMINAL_ENV}`),
   ],
   combine,
-  harmless: { cosmetic: COMMENTS, defaults: { args: [], options: new Table() } },
+  ignoredFields: { cosmetic: COMMENTS, defaults: { args: [], options: new Table() } },
   variables: { project: ["workspaceFolder", "workspaceRoot", "cwd"] },
-  moments: {
+  eventDescriptions: {
     folderOpen: MOMENT.folderOpen,
     worktreeCreated: MOMENT.worktree,
     dependsOn: "before a task that depends on it and starts by itself",

@@ -4,7 +4,7 @@ import type { Run } from "../../analysis/trace.ts";
 import type { When } from "../../model/entry.ts";
 import { listOf, stringsOf, Table } from "../../parsers/value.ts";
 import type { Finding } from "../api/finding.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { declaredType } from "../shared/hooks/handler.ts";
 import { runsAt, withEnv } from "../shared/hooks/launch.ts";
 import {
@@ -39,13 +39,13 @@ interface Launch {
 }
 
 /** What the provider of a typed task starts. */
-export function providedLaunch(table: Table, site: Site): Launch {
+export function providedLaunch(table: Table, context: ReadContext): Launch {
   const subject = subjectOf(table);
   if (subject === undefined) return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")) };
   const type = table.string("type") ?? "";
   const path = table.string("path");
   const argv = type === "npm" && subject !== "install" ? ["npm", "run", subject] : [type, subject];
-  return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: () => runsAt(site, argv, "posix", path) };
+  return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: () => runsAt(context, argv, "posix", path) };
 }
 
 function argsOf(table: Table): string[] {
@@ -53,9 +53,9 @@ function argsOf(table: Table): string[] {
 }
 
 /** `own` is the task on one OS, and `taken` what it inherits there. */
-function launchOf(own: Table, taken: Table, site: Site): Launch {
+function launchOf(own: Table, taken: Table, context: ReadContext): Launch {
   const ownCommand = wordOf(own.get("command"));
-  if (!isCommandTask(own) && (!ownCommand || subjectOf(own) !== undefined)) return providedLaunch(own, site);
+  if (!isCommandTask(own) && (!ownCommand || subjectOf(own) !== undefined)) return providedLaunch(own, context);
   const command = isCommand(own.get("command")) ? ownCommand : wordOf(taken.get("command")) || ownCommand;
   if (!command) return { text: "" };
   const name = taken.has("taskName") ? [(taken.string("taskSelector") ?? "") + taken.string("taskName")] : [];
@@ -72,7 +72,7 @@ function launchOf(own: Table, taken: Table, site: Site): Launch {
     if (shell && executable) commands.push([executable, ...argsOf(shell), text]);
     const dialect = system === "windows" ? "windows" : "posix";
     return withEnv(
-      commands.flatMap((run) => runsAt(site, run, dialect, options.string("cwd"))),
+      commands.flatMap((run) => runsAt(context, run, dialect, options.string("cwd"))),
       options.table("env"),
     );
   };
@@ -112,16 +112,16 @@ function filledIn(run: Run, references: Table): Run {
 }
 
 export function findingOf(task: Task, file: SettingsFile, when: When, event: string): Finding<SettingsFile> {
-  const { site } = file;
+  const { context } = file;
   const { table, group } = task;
-  const here = PLATFORM_KEYS[site.machine.platform];
+  const here = PLATFORM_KEYS[context.machine.platform];
   const systems = task.system ? [task.system] : [here, ...SYSTEMS.filter((system) => system !== here)];
   const fromFile = new Table();
   let common: { taken: Table; launch: Launch } | undefined;
   const launches = systems.map((system) => {
     const hasBlock = table.has(system) || group.shared.has(system);
     const taken = common && !hasBlock ? common.taken : inherited(task, system);
-    const launch = common && !hasBlock ? common.launch : launchOf(onSystem(table, system), taken, site);
+    const launch = common && !hasBlock ? common.launch : launchOf(onSystem(table, system), taken, context);
     if (!hasBlock) common = { taken, launch };
     if (taken.size > 0) fromFile.set(system, taken);
     return { system, launch };
@@ -156,7 +156,7 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     event,
     name: nameOf(table),
     type: declaredType(table.string("type") ?? group.shared.string("type") ?? "process"),
-    fields: withoutDefaults(site.tool, fields),
+    fields: withoutDefaults(context.tool, fields),
     rawFields: fields,
     text,
     facts: [...(shell ? [`given to the shell: ${shell}`] : []), ...settingsOf(references, [text, shell])],

@@ -1,6 +1,6 @@
 // The variables that the editor gives to every terminal, and so to every task.
 import { lookUp } from "../../parsers/value.ts";
-import { type SettingsFile, withSite } from "../api/read-context.ts";
+import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readCodeEnv } from "../shared/env/env-code.ts";
 import { SYSTEMS, settingsIn } from "./group.ts";
@@ -11,7 +11,7 @@ export function* readTerminalEnv(file: SettingsFile): Results {
   const tables = settingsIn(file)?.table("terminal")?.table("integrated")?.table("env");
   if (!tables) return;
   // A variable is no task. It is listed under the editor's own name, as its other settings are with --deep.
-  const asSetting = withSite(file, { tool: { ...file.site.tool, name: "vscode", noun: undefined } });
+  const asSetting = withContext(file, { tool: { ...file.context.tool, name: "vscode", noun: undefined } });
   for (const system of SYSTEMS)
     yield* readCodeEnv(asSetting, `terminal.integrated.env.${system}`, lookUp(tables, [system]));
 }

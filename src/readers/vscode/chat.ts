@@ -4,7 +4,7 @@ import { dirname, extension, resolveOn } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/value.ts";
 import type { Finding } from "../api/finding.ts";
 import { at, under } from "../api/locations.ts";
-import { onwardFrom, type SettingsFile, type Site, withSite } from "../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
 import { eachFile, fromProject, type Results } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
 import { AGENTS, tool as copilot, HOOKS, PLUGINS } from "../copilot.ts";
@@ -24,24 +24,24 @@ const PLUGIN_KEYS = ["chat.pluginLocations", "chat.plugins.paths"];
 
 export function* readChatLocations(file: SettingsFile): Results {
   yield* readHookLocations(file);
-  const site = onwardFrom(file, { tool: copilot });
+  const context = contextNamedBy(file, { tool: copilot });
   const named = (key: string): string[] => enabledIn(lookUp(file.root, key.split("."))?.value);
   for (const key of PLUGIN_KEYS) {
     yield* readEnabled(file, key);
     for (const written of named(key))
-      yield* fromProject(site, written, (at, root) => readPlugin(at, { root }, PLUGINS));
+      yield* fromProject(context, written, (at, root) => readPlugin(at, { root }, PLUGINS));
   }
   for (const written of named("chat.agentFilesLocations"))
-    yield* fromProject(site, written, (at, path) => [
+    yield* fromProject(context, written, (at, path) => [
       { ...eachFile(at, path, extension(path) === "md" ? "" : "*.md", AGENTS.format, AGENTS.read), namedIn: file.path },
     ]);
 }
 
 function* readHookLocations(file: SettingsFile): Results {
-  const { project, machine } = file.site;
-  const site = onwardFrom(file, { tool: copilot });
+  const { project, machine } = file.context;
+  const context = contextNamedBy(file, { tool: copilot });
   const heading = { when: "auto", event: "chat.hookFilesLocations" } as const;
-  const read = (at: Site, path: string): Results => {
+  const read = (at: ReadContext, path: string): Results => {
     // Claude Code's own settings are listed once, as Claude's.
     if (/\/\.claude\/settings(?:\.local)?\.json$/.test(path)) return [];
     const pattern = extension(path) === "json" ? "" : "*.json";
@@ -52,16 +52,16 @@ function* readHookLocations(file: SettingsFile): Results {
   yield* readSwitch(file, heading.event);
   yield* readMembers(file, heading, lookUp(file.root, heading.event.split(".")), function* (written, { value }) {
     if (!isOn(value)) return;
-    yield* read(site, resolveOn(machine, project ?? machine.home, written));
-    if (project === undefined) yield* fromProject(site, written, read);
+    yield* read(context, resolveOn(machine, project ?? machine.home, written));
+    if (project === undefined) yield* fromProject(context, written, read);
   });
 }
 
 function* readInstalled(file: SettingsFile): Results {
-  const site = onwardFrom(file, { tool: copilot });
+  const context = contextNamedBy(file, { tool: copilot });
   for (const { value } of matchesOf(file.root, "installed.*.pluginUri")) {
     const path = value instanceof Table ? value.string("path") : pathOfUri(String(value));
-    if (path) yield* readPlugin(site, { root: resolveOn(site.machine, dirname(file.path), path) }, PLUGINS);
+    if (path) yield* readPlugin(context, { root: resolveOn(context.machine, dirname(file.path), path) }, PLUGINS);
   }
 }
 
@@ -77,11 +77,11 @@ export const CHAT_FILES: Location[] = [
     readInstalled,
   ),
   ...at(inProfiles("prompts/*.md"), AGENTS.format, AGENTS.takes, (file) =>
-    AGENTS.read(withSite(file, { tool: copilot })),
+    AGENTS.read(withContext(file, { tool: copilot })),
   ),
 ];
 
 export function caveat({ event, file }: Finding): string | undefined {
-  const isIgnored = PLUGIN_KEYS.includes(event) && file.site.project !== undefined;
+  const isIgnored = PLUGIN_KEYS.includes(event) && file.context.project !== undefined;
   return isIgnored ? "current versions take this key from the user's settings only, and ignore it here" : undefined;
 }

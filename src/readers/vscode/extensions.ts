@@ -4,7 +4,7 @@
 import { resolveOn } from "../../machine/paths.ts";
 import { type Found, isEmpty, listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
 import type { Finding } from "../api/finding.ts";
-import type { SettingsFile, Site } from "../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
@@ -85,7 +85,7 @@ function stringsIn({ value }: Found): string[] {
 }
 
 /** An installed package, such as the project's TypeScript, changes with each update. A tracked one is the project's own. */
-function isInstalled({ machine, project }: Site, text: string): boolean {
+function isInstalled({ machine, project }: ReadContext, text: string): boolean {
   if (machine.root !== undefined || !IN_PACKAGES.test(text)) return false;
   const word = text.split(/[\s"']/).find((one) => IN_PACKAGES.test(one)) ?? text;
   const paths = [text, word].map((path) => path.replace(/^\$\{workspace\w+\}/, ".").replaceAll("\\", "/"));
@@ -93,8 +93,8 @@ function isInstalled({ machine, project }: Site, text: string): boolean {
 }
 
 function programOf(file: SettingsFile, event: string, found: Found, starts: Starts): Finding<SettingsFile> {
-  const followed = (): string[] => stringsIn(found).filter((text) => !isInstalled(file.site, text));
-  const runs = () => starts(followed()).flatMap((command) => runsAt(file.site, command));
+  const followed = (): string[] => stringsIn(found).filter((text) => !isInstalled(file.context, text));
+  const runs = () => starts(followed()).flatMap((command) => runsAt(file.context, command));
   return { ...switchOf(file, { ...found, event, name: undefined }), runs };
 }
 

@@ -65,14 +65,14 @@ function* readSettings(file: SettingsFile): Results {
 }
 
 /** What a terminal's profiles, or its older settings for the shell, start. */
-function shellRuns({ site }: SettingsFile, setting: string, value: Value | undefined): Run[] {
+function shellRuns({ context }: SettingsFile, setting: string, value: Value | undefined): Run[] {
   if (setting === "defaultProfile") return [];
-  if (!(value instanceof Table)) return runsAt(site, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]);
+  if (!(value instanceof Table)) return runsAt(context, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]);
   const runs = [...value.values()].flatMap((profile) => {
     if (!(profile instanceof Table)) return [];
     const paths = stringsOf(profile.get("path") ?? "sh");
     return withEnv(
-      paths.flatMap((path) => runsAt(site, [path, ...stringsOf(profile.get("args"))])),
+      paths.flatMap((path) => runsAt(context, [path, ...stringsOf(profile.get("args"))])),
       profile.table("env"),
     );
   });
@@ -80,7 +80,7 @@ function shellRuns({ site }: SettingsFile, setting: string, value: Value | undef
 }
 
 function* readWorkspace(file: SettingsFile): Results {
-  const { machine, project } = file.site;
+  const { machine, project } = file.context;
   yield* readSettings({ ...file, root: file.root.table("settings") ?? new Table() });
   yield* readMcp(file, "mcp.");
   const written = listOf(file.root.get("folders")).map((folder) =>
@@ -100,7 +100,7 @@ export const tool: Tool = {
   title: "VS Code and its forks",
   docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
   ignores: "All other settings, and the code of extensions.",
-  harmless: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
+  ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   caveat,
   locations: [
     ...editorFilesAt(

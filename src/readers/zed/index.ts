@@ -48,9 +48,9 @@ export const tool: Tool = {
       at([["subfolders", ".zed/tasks.json"]], TASKS_FILE, TASKS, readTasks),
     ),
   ],
-  harmless: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, remote: false } },
+  ignoredFields: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, remote: false } },
   variables: { project: ["ZED_WORKTREE_ROOT", "ZED_MAIN_GIT_WORKTREE"] },
-  moments: {
+  eventDescriptions: {
     create_worktree: MOMENT.worktree,
     lspServer: "when a file in its language is opened, and it stays running",
     formatter: "when a file is saved or formatted",

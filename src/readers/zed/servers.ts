@@ -57,7 +57,7 @@ function* readOptions(file: SettingsFile, pattern: string): Results {
       if (isWords && NAMES_PROGRAM.test(name) && !CARGO_CHECKS.some((check) => check === value))
         yield* amended(readCommand(file, { when: "auto", event, name }, leaf), (finding) =>
           name.endsWith("tsdk")
-            ? alsoRunning(finding, () => runsAt(file.site, ["node", `${value}/tsserver.js`]))
+            ? alsoRunning(finding, () => runsAt(file.context, ["node", `${value}/tsserver.js`]))
             : finding,
         );
     }

@@ -66,7 +66,7 @@ function* readFormatters(file: SettingsFile): Results {
   for (const pattern of forEachLanguage("prettier.plugins"))
     for (const match of matchesOf(file.root, pattern))
       for (const value of listOf(match.value)) {
-        const runs = () => runsAt(file.site, ["node", "--import", asText(value)]);
+        const runs = () => runsAt(file.context, ["node", "--import", asText(value)]);
         yield { ...switchOf(file, { ...match, event: "prettier.plugins", value }), runs };
       }
 }

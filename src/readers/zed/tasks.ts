@@ -22,7 +22,7 @@ function* readTask(file: SettingsFile, task: Table): Results {
   const facts = shell && [`its shell is ${commandLine(program, args)}`];
   // The command and its arguments are joined, and given to the shell as one text.
   const joined = written.without((key) => key === "args").set("command", wordsOf(task).join(" "));
-  const runs = () => [joined, ...(shell ? [shell] : [])].flatMap((one) => handlerRuns(one, file.site));
+  const runs = () => [joined, ...(shell ? [shell] : [])].flatMap((one) => handlerRuns(one, file.context));
   const events = listOf(task.get("hooks")).map((hook) =>
     hook === "create_git_worktree" ? "create_worktree" : asText(hook),
   );

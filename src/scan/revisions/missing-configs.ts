@@ -4,7 +4,7 @@ import { MissingObject } from "../../machine/git/objects.ts";
 import type { TreeMachine } from "../../machine/git/tree-machine.ts";
 import type { UnchangedFiles } from "../../machine/git/unchanged-files.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
-import { basename, dirname, fold } from "../../machine/paths.ts";
+import { basename, dirname, foldCase } from "../../machine/paths.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import { loadTools } from "../../readers/tools.ts";
 import { reread } from "../reread.ts";
@@ -42,7 +42,7 @@ export async function checkMissingConfigs(
       const [old, now] = unchanged.machines.map((machine) => whatRuns(machine, path));
       return old !== now;
     } catch (error) {
-      if (error instanceof MissingObject && MANIFEST.test(fold(basename(path)))) return false;
+      if (error instanceof MissingObject && MANIFEST.test(foldCase(basename(path)))) return false;
       throw error;
     }
   }

@@ -2,7 +2,7 @@
 import { type ChangedSubmodule, changedSubmodules } from "../../machine/git/changed-submodules.ts";
 import { withoutMissingParts } from "../../machine/git/missing-parts.ts";
 import { type Doubt, withoutUnchangedFiles } from "../../machine/git/unchanged-files.ts";
-import { join, within } from "../../machine/paths.ts";
+import { join, relativeIfInside } from "../../machine/paths.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import { safe, safePath } from "../../redact/safe.ts";
@@ -28,7 +28,7 @@ export interface ScannedPair {
 /** Where an entry's file is, from the top and after any links. */
 function pathOf({ raw: { machine } }: Scan, { source }: Entry): string {
   const { root = "", files } = machine;
-  return within(root, files.real(join(root, source)) ?? "") ?? source;
+  return relativeIfInside(root, files.real(join(root, source)) ?? "") ?? source;
 }
 
 function withNotes(change: Change, notes: readonly string[]): Change {
@@ -90,7 +90,7 @@ export async function scanPair(pair: Pair, options: RevisionScanOptions): Promis
   const { old, now, rules, checkMissing } = await scanWithSubmodules(pair, submodules, options);
   const { doubts, warnings } = await checkMissing();
   const fileOf = (change: Change): string => pathOf(change.now ? now : old, change.entry);
-  const sourceOf = ({ path }: Doubt): string => safePath(within(machine.root, path) ?? path);
+  const sourceOf = ({ path }: Doubt): string => safePath(relativeIfInside(machine.root, path) ?? path);
   const notesOn = (change: Change): string[] => [
     ...submoduleNotes(submodules, fileOf(change)),
     ...new Set(doubts.filter((doubt) => sourceOf(doubt) === change.entry.source).map(doubtText)),

@@ -1,6 +1,6 @@
 // A git revision as one scope, made of every folder in it that holds a project location.
 
-import { Stop } from "../../machine/errors.ts";
+import { UserError } from "../../machine/errors.ts";
 import { type Folder, Listing } from "../../machine/git/listing.ts";
 import type { Objects } from "../../machine/git/objects.ts";
 import { openWithSubmodules, type SubmoduleRules, type TreeWithSubmodules } from "../../machine/git/submodules.ts";
@@ -86,7 +86,7 @@ export function openListed(root: Folder, objects: Objects, host: LocalMachine): 
 export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
   const { parsed = new ParseCache() } = options;
   // The one used last comes first.
-  const kept: { listing: Listing; result: Scan | Stop; weight: number }[] = [];
+  const kept: { listing: Listing; result: Scan | UserError; weight: number }[] = [];
   async function scanAfresh(root: Folder): Promise<(typeof kept)[number]> {
     const listing = new Listing(root);
     try {
@@ -97,7 +97,7 @@ export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root:
       });
       return { listing, result, weight: LEAST_WEIGHT + result.filesRead + result.raw.findings.size };
     } catch (error) {
-      if (error instanceof Stop) return { listing, result: error, weight: LEAST_WEIGHT };
+      if (error instanceof UserError) return { listing, result: error, weight: LEAST_WEIGHT };
       throw error;
     }
   }
@@ -106,7 +106,7 @@ export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root:
     const one = (at === -1 ? undefined : kept.splice(at, 1)[0]) ?? (await scanAfresh(root));
     kept.unshift(one);
     while (kept.length > FEWEST_SCANS && kept.reduce((sum, { weight }) => sum + weight, 0) > MOST_KEPT) kept.pop();
-    if (one.result instanceof Stop) throw one.result;
+    if (one.result instanceof UserError) throw one.result;
     return one.result;
   };
 }

@@ -1,17 +1,17 @@
 // From a location's root to the folders that it stands for in a scope.
 
 import type { Machine } from "../../machine/machine.ts";
-import { ancestors, expandHome, join, normalize, within } from "../../machine/paths.ts";
+import { ancestors, expandHome, join, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { foldersBelow } from "../../machine/subfolders.ts";
 import { topOf, type WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
-import { type Site, sourceOf } from "../../readers/api/read-context.ts";
+import { type ReadContext, sourceOf } from "../../readers/api/read-context.ts";
 import type { Location, Root } from "../../readers/api/tool.ts";
 import type { Toolset } from "../../readers/tools.ts";
 import type { TrackedPaths } from "./tracked-paths.ts";
 
-export interface Surroundings {
+export interface ScopeContext {
   workTreeOf: WorkTrees;
   tracked: TrackedPaths;
   /** Whether each folder that this scan reads as a scope is deep. */
@@ -24,70 +24,84 @@ export interface Surroundings {
 
 interface Nearby {
   folder: string;
-  isCeded: boolean;
+  isOwnedElsewhere: boolean;
 }
 
-/** The site once for each folder, which is its `base`. */
-export function sitesAt(around: Surroundings, site: Site, root: Location["root"]): Site[] {
-  const { machine, scope, project } = site;
-  const at = (base: string | undefined): Site[] => (base ? [{ ...site, base }] : []);
+/** The context once for each folder, which is its `base`. */
+export function contextsAt(around: ScopeContext, context: ReadContext, root: Location["root"]): ReadContext[] {
+  const { machine, scope, project } = context;
+  const at = (base: string | undefined): ReadContext[] => (base ? [{ ...context, base }] : []);
   if (typeof root !== "string")
     return at(scope.kind === "moved" ? movedFolder(machine, root, scope) : usualFolder(machine, root));
   if (project === undefined || root === "project") return at(project);
   if (root === "repository") return machine.root === undefined ? [] : at(project);
   if (root === "main checkout") {
     const tree = around.workTreeOf(project);
-    return at(tree?.main && normalize(join(tree.main, within(tree.root, project) ?? "")));
+    return at(tree?.main && normalize(join(tree.main, relativeIfInside(tree.root, project) ?? "")));
   }
   // In a revision each folder that holds anything is a project already, and lists what it has.
   if (machine.root !== undefined) {
     const below = root === "subfolders" && project === machine.root && scope.kind === "folder" ? scope.folders : [];
-    return below.flatMap((folder) => (folder === project ? [] : [nearbySite(site, { folder, isCeded: true })]));
+    return below.flatMap((folder) =>
+      folder === project ? [] : [nearbyContext(context, { folder, isOwnedElsewhere: true })],
+    );
   }
-  const folders = memo(around.nearby, `${root} ${site.deep} ${project}`, () => {
+  const folders = memo(around.nearby, `${root} ${context.deep} ${project}`, () => {
     const top = topOf(machine, around.workTreeOf, project);
-    if (root !== "subfolders") return foldersUpTo(around, site, root === "ancestors" ? undefined : top);
+    if (root !== "subfolders") return foldersUpTo(around, context, root === "ancestors" ? undefined : top);
     const below =
       (top ?? project) === project
         ? [...new Set([...foldersBelow(machine, project), ...around.tracked.foldersIn(project)])]
         : [];
-    return below.map((folder) => ({ folder, isCeded: cedes(around, site, folder, isScope(around, site, folder)) }));
+    return below.map((folder) => ({
+      folder,
+      isOwnedElsewhere: cedes(around, context, folder, isScope(around, context, folder)),
+    }));
   });
-  return folders.map((one) => nearbySite(site, one));
+  return folders.map((one) => nearbyContext(context, one));
 }
 
-export function nearbySite(site: Site, { folder, isCeded }: Nearby): Site {
-  return { ...site, base: folder, isNearby: true, isCeded, via: [nameOf(site, folder), ...site.via] };
+export function nearbyContext(context: ReadContext, { folder, isOwnedElsewhere }: Nearby): ReadContext {
+  return {
+    ...context,
+    base: folder,
+    isNearby: true,
+    isOwnedElsewhere: isOwnedElsewhere,
+    via: [nameOf(context, folder), ...context.via],
+  };
 }
 
 /**
  * Those above the project, up to `top`. One that is a scope of this scan answers for itself and for all above it. In the
  * project's own work tree it is a scope of every run from here, and so answers for its scripts too.
  */
-export function foldersUpTo(around: Surroundings, site: Site, top: string | undefined): Nearby[] {
-  const { machine, project = "/" } = site;
+export function foldersUpTo(around: ScopeContext, context: ReadContext, top: string | undefined): Nearby[] {
+  const { machine, project = "/" } = context;
   const above = ancestors(project)
     .slice(1)
-    .filter((folder) => top === undefined || within(top, folder) !== undefined);
-  const nearest = above.findIndex((folder) => isScope(around, site, folder));
+    .filter((folder) => top === undefined || relativeIfInside(top, folder) !== undefined);
+  const nearest = above.findIndex((folder) => isScope(around, context, folder));
   const own = nearest === -1 ? undefined : (topOf(machine, around.workTreeOf, project) ?? project);
-  const isFollowed = within(own ?? project, above[nearest] ?? "") === undefined;
+  const isFollowed = relativeIfInside(own ?? project, above[nearest] ?? "") === undefined;
   return above
-    .map((folder, index) => ({ folder, isCeded: cedes(around, site, folder, nearest !== -1 && index >= nearest) }))
-    .filter(({ isCeded }) => !isCeded || isFollowed);
+    .map((folder, index) => ({
+      folder,
+      isOwnedElsewhere: cedes(around, context, folder, nearest !== -1 && index >= nearest),
+    }))
+    .filter(({ isOwnedElsewhere }) => !isOwnedElsewhere || isFollowed);
 }
 
-function nameOf({ machine }: Site, folder: string): string {
+function nameOf({ machine }: ReadContext, folder: string): string {
   return join(sourceOf(machine, folder), "");
 }
 
-function isScope({ depths }: Surroundings, { deep }: Site, folder: string): boolean {
+function isScope({ depths }: ScopeContext, { deep }: ReadContext, folder: string): boolean {
   return depths?.has(folder) === true && (!deep || depths.get(folder) === true);
 }
 
-function cedes({ ceded }: Surroundings, site: Site, folder: string, isCeded: boolean): boolean {
-  if (isCeded) ceded.add(nameOf(site, folder));
-  return isCeded;
+function cedes({ ceded }: ScopeContext, context: ReadContext, folder: string, isOwnedElsewhere: boolean): boolean {
+  if (isOwnedElsewhere) ceded.add(nameOf(context, folder));
+  return isOwnedElsewhere;
 }
 
 function usualFolder({ platform, home }: Machine, root: Root): string | undefined {

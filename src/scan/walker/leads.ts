@@ -1,20 +1,20 @@
 import type { Finding } from "../../readers/api/finding.ts";
-import type { SettingsFile, Site } from "../../readers/api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../../readers/api/read-context.ts";
 import type {
-  CodeLead,
-  EachProjectLead,
-  MovedLead,
-  ProjectLead,
+  CodeRequest,
+  EachProjectRequest,
+  MovedFolderRequest,
+  ProjectRequest,
   Result,
   Results,
-  RootLead,
+  RootRequest,
 } from "../../readers/api/results.ts";
 import type { Format } from "../../readers/api/tool.ts";
 import { find, isFolder } from "./find.ts";
 import { open } from "./open.ts";
 import { type Allowance, addFinding, charge, guarded, isSpent, mayFollow, newAllowance, type Walk } from "./walk.ts";
 
-export type SourcesOf = (lead: CodeLead) => Parameters<CodeLead["read"]>[0];
+export type SourcesOf = (lead: CodeRequest) => Parameters<CodeRequest["read"]>[0];
 
 export interface Follower extends Walk {
   /** Absent in a scan that follows no scripts. */
@@ -22,10 +22,10 @@ export interface Follower extends Walk {
   /** The keys of the leads that are read once. */
   done: Set<string>;
   /** The further projects to read once this one is done. */
-  projects: ProjectLead[];
-  roots: (RootLead | MovedLead)[];
+  projects: ProjectRequest[];
+  roots: (RootRequest | MovedFolderRequest)[];
   /** What the user's scopes have left for the projects, throughout the scan. */
-  forProjects: EachProjectLead[];
+  forProjects: EachProjectRequest[];
 }
 
 export function take(walk: Follower, allowance: Allowance, results: Results): void {
@@ -37,13 +37,19 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
     addFinding(walk, result);
     return;
   }
-  const site = "site" in result ? result.site : result.file.site;
+  const context = "context" in result ? result.context : result.file.context;
   const path =
-    "file" in result ? result.file.path : "base" in result ? result.base : "root" in result ? result.root : site.base;
-  guarded(walk, site, path, () => follow(walk, allowance, site, result));
+    "file" in result
+      ? result.file.path
+      : "base" in result
+        ? result.base
+        : "root" in result
+          ? result.root
+          : context.base;
+  guarded(walk, context, path, () => follow(walk, allowance, context, result));
 }
 
-function follow(walk: Follower, allowance: Allowance, site: Site, result: Exclude<Result, Finding>): void {
+function follow(walk: Follower, allowance: Allowance, context: ReadContext, result: Exclude<Result, Finding>): void {
   switch (result.kind) {
     case "once":
       if (walk.done.size < walk.done.add(result.key).size) take(walk, allowance, result.read());
@@ -56,21 +62,21 @@ function follow(walk: Follower, allowance: Allowance, site: Site, result: Exclud
       break;
     case "files": {
       const { base, pattern, format, namedIn } = result;
-      if (namedIn !== undefined && !mayFollow(walk, allowance, site, namedIn)) break;
-      const files = openAll(walk, allowance, site, base, pattern, format);
+      if (namedIn !== undefined && !mayFollow(walk, allowance, context, namedIn)) break;
+      const files = openAll(walk, allowance, context, base, pattern, format);
       for (const some of result.isSeparate ? files.map((file) => [file]) : [files])
-        guarded(walk, site, some[0]?.path ?? base, () => take(walk, allowance, result.read(some)));
+        guarded(walk, context, some[0]?.path ?? base, () => take(walk, allowance, result.read(some)));
       break;
     }
     case "folders":
-      take(walk, allowance, result.read(foldersIn(walk, allowance, site, result.base, result.pattern)));
+      take(walk, allowance, result.read(foldersIn(walk, allowance, context, result.base, result.pattern)));
       break;
     case "plugin":
-      if (!isFolder(walk, site, result.root) || !mayFollow(walk, allowance, site, result.root)) break;
-      take(walk, newAllowance(allowance.inAll), result.read(site));
+      if (!isFolder(walk, context, result.root) || !mayFollow(walk, allowance, context, result.root)) break;
+      take(walk, newAllowance(allowance.inAll), result.read(context));
       break;
     case "code": {
-      const mayRead = (): boolean => mayFollow(walk, allowance, site, result.file.path);
+      const mayRead = (): boolean => mayFollow(walk, allowance, context, result.file.path);
       if (!mayRead()) break;
       const sources = walk.sourcesOf?.(result) ?? [];
       const stop = sources.findIndex((_source, index) => index > 0 && !mayRead());
@@ -78,8 +84,8 @@ function follow(walk: Follower, allowance: Allowance, site: Site, result: Exclud
       break;
     }
     case "each project":
-      if (site.project === undefined) walk.forProjects.push(result);
-      else take(walk, allowance, result.read(site, site.project));
+      if (context.project === undefined) walk.forProjects.push(result);
+      else take(walk, allowance, result.read(context, context.project));
       break;
     case "root":
     case "moved":
@@ -88,7 +94,7 @@ function follow(walk: Follower, allowance: Allowance, site: Site, result: Exclud
     case "project": {
       const { file } = result;
       // The file is gone over again with each folder.
-      if (!mayFollow(walk, allowance, site, file.path) || !charge(walk, file, file.opened.bytes.length)) break;
+      if (!mayFollow(walk, allowance, context, file.path) || !charge(walk, file, file.opened.bytes.length)) break;
       walk.projects.push(result);
     }
   }
@@ -97,18 +103,24 @@ function follow(walk: Follower, allowance: Allowance, site: Site, result: Exclud
 export function openAll(
   walk: Walk,
   allowance: Allowance,
-  site: Site,
+  context: ReadContext,
   base: string,
   pattern: string,
   format: Format,
 ): SettingsFile[] {
-  const paths = find(walk, allowance, site, base, pattern);
+  const paths = find(walk, allowance, context, base, pattern);
 
   const files: SettingsFile[] = [];
-  for (const path of paths) for (const file of open(walk, site, path, format)) files.push(file);
+  for (const path of paths) for (const file of open(walk, context, path, format)) files.push(file);
   return files;
 }
 
-export function foldersIn(walk: Walk, allowance: Allowance, site: Site, base: string, pattern: string): string[] {
-  return find(walk, allowance, site, base, pattern).filter((path) => isFolder(walk, site, path));
+export function foldersIn(
+  walk: Walk,
+  allowance: Allowance,
+  context: ReadContext,
+  base: string,
+  pattern: string,
+): string[] {
+  return find(walk, allowance, context, base, pattern).filter((path) => isFolder(walk, context, path));
 }

@@ -7,17 +7,17 @@ import { jsonPart } from "../../parsers/jsonc/readings.ts";
 import { lineCounter, positionOf } from "../../parsers/position.ts";
 import { type Problem, Table } from "../../parsers/value.ts";
 import { type Finding, gap } from "../../readers/api/finding.ts";
-import { type SettingsFile, type Site, sourceOf } from "../../readers/api/read-context.ts";
+import { type ReadContext, type SettingsFile, sourceOf } from "../../readers/api/read-context.ts";
 import type { Format, Reading } from "../../readers/api/tool.ts";
 import { addGap, guarded, type Walk } from "./walk.ts";
 
 /** One file for each reading that gives a table. A missing or empty file gives none. */
-export function open(walk: Walk, site: Site, path: string, format: Format): SettingsFile[] {
-  return guarded(walk, site, path, () => readFile(walk, site, path, format)) ?? [];
+export function open(walk: Walk, context: ReadContext, path: string, format: Format): SettingsFile[] {
+  return guarded(walk, context, path, () => readFile(walk, context, path, format)) ?? [];
 }
 
-function readFile(walk: Walk, site: Site, path: string, format: Format): SettingsFile[] {
-  if (format.opens?.(path, site.machine) === false) return [];
+function readFile(walk: Walk, context: ReadContext, path: string, format: Format): SettingsFile[] {
+  if (format.opens?.(path, context.machine) === false) return [];
   let parsed = walk.parsed.get(path);
   if (parsed?.format !== format) {
     const known = new Map<Buffer, Reading[]>();
@@ -28,11 +28,11 @@ function readFile(walk: Walk, site: Site, path: string, format: Format): Setting
           : format.read(bytes),
       );
     const part = format.keys && jsonPart(format.keys, readingsOf);
-    const bytes = site.machine.files.read(path, format.maxBytes ?? MAX_FILE_BYTES, part);
+    const bytes = context.machine.files.read(path, format.maxBytes ?? MAX_FILE_BYTES, part);
     if (bytes === undefined) return [];
-    if (!walk.opened.has(path)) walk.opened.set(path, site.tool.name);
+    if (!walk.opened.has(path)) walk.opened.set(path, context.tool.name);
     if (isFailure(bytes)) {
-      addGap(walk, site, path, bytes);
+      addGap(walk, context, path, bytes);
       return [];
     }
     parsed = { format, bytes, readings: readingsOf(bytes) };
@@ -40,18 +40,24 @@ function readFile(walk: Walk, site: Site, path: string, format: Format): Setting
     if (bytes.length < MIB && walk.parsed.size < 200) walk.parsed.set(path, parsed);
   }
   const { bytes, readings } = parsed;
-  const problem = gapIn(site, path, format, bytes, readings);
+  const problem = gapIn(context, path, format, bytes, readings);
   if (problem) walk.findings.push(problem);
   const opened = { bytes };
-  const source = sourceOf(site.machine, path, site.plugin);
+  const source = sourceOf(context.machine, path, context.plugin);
   return readings.flatMap(({ value: root, text }, reading) =>
     root instanceof Table
-      ? [{ site, path, source, lineAt: lineCounter(text), pass: walk.nextPass(), root, reading, opened }]
+      ? [{ context, path, source, lineAt: lineCounter(text), pass: walk.nextPass(), root, reading, opened }]
       : [],
   );
 }
 
-function gapIn(site: Site, path: string, format: Format, bytes: Buffer, readings: Reading[]): Finding | undefined {
+function gapIn(
+  context: ReadContext,
+  path: string,
+  format: Format,
+  bytes: Buffer,
+  readings: Reading[],
+): Finding | undefined {
   // A second reading is mostly noise, but one that hit a limit may have more in it.
   const reading = readings.find(({ problems }) => problems.some(({ fatal }) => fatal)) ?? readings[0];
   if (!reading) return undefined;
@@ -62,7 +68,7 @@ function gapIn(site: Site, path: string, format: Format, bytes: Buffer, readings
   if (!problem) return undefined;
   const { line, column } = positionOf(text, problem.offset);
   const said = `${problem.cause} at line ${line}, column ${column}`;
-  const syntax = (fingerprint: string): Finding => gap(site, path, { cause: "syntax", fingerprint }, line);
+  const syntax = (fingerprint: string): Finding => gap(context, path, { cause: "syntax", fingerprint }, line);
   if (!format.recovers || problem.fatal || !(value instanceof Table))
     return { ...syntax(sha256(damaged?.text ?? bytes)), text: said, spares: damaged?.spares };
   const kinds = problems.map(({ cause }) => cause).sort();

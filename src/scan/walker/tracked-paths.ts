@@ -2,7 +2,7 @@
 import { LimitReached } from "../../machine/errors.ts";
 import { trackedIn } from "../../machine/git/tracked-paths.ts";
 import { MAX_FOLLOWED_FILES, type Machine, TOO_MANY_FILES } from "../../machine/machine.ts";
-import { dirname, fold, join } from "../../machine/paths.ts";
+import { dirname, foldCase, join } from "../../machine/paths.ts";
 import { gitFolderOf } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 
@@ -39,7 +39,7 @@ export class TrackedPaths {
     return memo(this.packages, root, () => {
       const found = new Set<string>();
       for (const file of this.pathsIn(root).filter((path) => /(?:^|\/)node_modules\//i.test(path)))
-        for (let path = fold(join(root, file.replace(/\/$/, ""))); !found.has(path); path = dirname(path))
+        for (let path = foldCase(join(root, file.replace(/\/$/, ""))); !found.has(path); path = dirname(path))
           found.add(path);
       return found;
     });

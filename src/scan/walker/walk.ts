@@ -5,7 +5,7 @@ import { type Failure, isFailure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from
 import type { ParseCache } from "../../parsers/parse-cache.ts";
 import { Table, type Value } from "../../parsers/value.ts";
 import { type Finding, gap } from "../../readers/api/finding.ts";
-import type { SettingsFile, Site } from "../../readers/api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../../readers/api/read-context.ts";
 import type { Format, Reading } from "../../readers/api/tool.ts";
 
 const CHARACTERS_PER_FILE = 64 * MIB;
@@ -37,24 +37,24 @@ export function newAllowance(inAll = { left: 10 * MAX_FOLLOWED_FILES }): Allowan
 }
 
 /** A file that is masked with `/dev/null` is absent. */
-export function addGap(walk: Walk, site: Site, path: string, failure: Failure): void {
-  if (!failure.isNull) walk.findings.push(gap(site, path, failure));
+export function addGap(walk: Walk, context: ReadContext, path: string, failure: Failure): void {
+  if (!failure.isNull) walk.findings.push(gap(context, path, failure));
 }
 
 /** The gap for a file whose reading ended in an exception. It changes when the file does. */
-export function failureAt({ machine }: Site, path: string, error: unknown): Failure {
+export function failureAt({ machine }: ReadContext, path: string, error: unknown): Failure {
   const cause = internalCause(error);
   const content = machine.files.kind(path) === "file" ? machine.files.digest(path) : undefined;
   return { cause, fingerprint: content && !isFailure(content) ? content.sha256 : "" };
 }
 
 /** An exception becomes a gap for the file that is being read, or for the one that it names, and the scan goes on. */
-export function guarded<T>(walk: Walk, site: Site, path: string, read: () => T): T | undefined {
+export function guarded<T>(walk: Walk, context: ReadContext, path: string, read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
     const where = error instanceof LimitReached ? error.path : path;
-    addGap(walk, site, where, failureAt(site, where, error));
+    addGap(walk, context, where, failureAt(context, where, error));
     return undefined;
   }
 }
@@ -62,9 +62,9 @@ export function guarded<T>(walk: Walk, site: Site, path: string, read: () => T):
 const TOO_MANY: Failure = { cause: TOO_MANY_FILES, fingerprint: "" };
 
 /** Counts one more file. Past the allowance, `where` is reported and the answer is false. */
-export function mayFollow(walk: Walk, allowance: Allowance, site: Site, where: string): boolean {
+export function mayFollow(walk: Walk, allowance: Allowance, context: ReadContext, where: string): boolean {
   const isAllowed = allowance.left-- > 0 && allowance.inAll.left-- > 0;
-  if (!isAllowed) addGap(walk, site, where, TOO_MANY);
+  if (!isAllowed) addGap(walk, context, where, TOO_MANY);
   return isAllowed;
 }
 
@@ -74,14 +74,14 @@ export function isSpent({ given }: Walk, { opened }: SettingsFile): boolean {
 
 /** False when the file's budget does not cover it, which is reported once. */
 export function charge(walk: Walk, file: SettingsFile, characters: number): boolean {
-  const { site, path, opened } = file;
+  const { context, path, opened } = file;
   const before = walk.given.get(opened) ?? 0;
   walk.given.set(opened, before + characters);
   if (before + characters <= CHARACTERS_PER_FILE) return true;
   if (before > CHARACTERS_PER_FILE) return false;
   // The file is read again because only a part of it may have been taken, and this gap is known by all of it.
-  const content = site.machine.files.digest(path);
-  addGap(walk, site, path, {
+  const content = context.machine.files.digest(path);
+  addGap(walk, context, path, {
     cause: "more than 64 MiB of hooks",
     fingerprint: content && !isFailure(content) ? content.sha256 : "",
   });

@@ -1,17 +1,17 @@
 // Runs the readers over each scope. This is the only way in which a settings file is opened.
 
 import type { Machine } from "../../machine/machine.ts";
-import { fold, join } from "../../machine/paths.ts";
+import { foldCase, join } from "../../machine/paths.ts";
 import type { WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../../readers/api/read-context.ts";
-import type { EachProjectLead, MovedLead, ProjectLead, RootLead } from "../../readers/api/results.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile } from "../../readers/api/read-context.ts";
+import type { EachProjectRequest, MovedFolderRequest, ProjectRequest, RootRequest } from "../../readers/api/results.ts";
 import type { Location, Reader } from "../../readers/api/tool.ts";
 import type { Toolset } from "../../readers/tools.ts";
-import { foldersUpTo, movedFolder, nearbySite, type Surroundings, sitesAt } from "./bases.ts";
+import { contextsAt, foldersUpTo, movedFolder, nearbyContext, type ScopeContext } from "./bases.ts";
 import { isFolder } from "./find.ts";
 import { type Follower, foldersIn, openAll, type SourcesOf, take } from "./leads.ts";
 import { TrackedPaths } from "./tracked-paths.ts";
@@ -23,26 +23,26 @@ export interface Walked {
   opened: Map<string, string>;
   /** Every location that was looked at. */
   looked: { tool: string; base: string; pattern: string; found: boolean }[];
-  ceded: Surroundings["ceded"];
+  ceded: ScopeContext["ceded"];
 }
 
-export interface Terrain {
+export interface ScanContext {
   machine: Machine;
   toolset: Toolset;
   workTreeOf: WorkTrees;
   parsed: ParseCache;
-  depths?: Surroundings["depths"];
+  depths?: ScopeContext["depths"];
   tracked?: TrackedPaths;
 }
 
 /** Made when it is first asked for, and shared by all that use the terrain. */
-export function trackedPathsOf(terrain: Terrain): TrackedPaths {
-  terrain.tracked ??= new TrackedPaths(terrain.machine);
-  return terrain.tracked;
+export function trackedPathsOf(scanContext: ScanContext): TrackedPaths {
+  scanContext.tracked ??= new TrackedPaths(scanContext.machine);
+  return scanContext.tracked;
 }
 
-interface ScopeWalk extends Follower, Surroundings {
-  terrain: Terrain;
+interface ScopeWalk extends Follower, ScopeContext {
+  terrain: ScanContext;
   scope: Scope;
   readers: Toolset["readers"];
   looked: Walked["looked"];
@@ -54,31 +54,31 @@ interface ScopeWalk extends Follower, Surroundings {
 }
 
 /** Gives the function that reads a scope. The user's scopes must come before the folders, which can reach into them. */
-export function walkerOn(given: Terrain): (scope: Scope, deep: boolean, sourcesOf?: SourcesOf) => Walked {
+export function walkerOn(given: ScanContext): (scope: Scope, deep: boolean, sourcesOf?: SourcesOf) => Walked {
   const tracked = trackedPathsOf(given);
   const tracksPackage = (project: string, path: string): boolean => {
     const root = given.workTreeOf(project)?.root;
-    return root !== undefined && tracked.packagesIn(root).has(fold(path));
+    return root !== undefined && tracked.packagesIn(root).has(foldCase(path));
   };
-  const terrain = { ...given, machine: { ...given.machine, tracksPackage } };
+  const scanContext = { ...given, machine: { ...given.machine, tracksPackage } };
   const usersFiles = new Map<Reader, SettingsFile[][]>();
-  const forProjects: EachProjectLead[] = [];
+  const forProjects: EachProjectRequest[] = [];
   const usersPaths = new Set<string>();
   const nearbyNames: ScopeWalk["nearbyNames"] = new Map();
   let passes = 0;
   return (scope, deep, sourcesOf) => {
     const walk: ScopeWalk = {
-      terrain,
+      terrain: scanContext,
       scope,
-      readers: terrain.toolset.readers.filter((reader) => deep || !reader.deep),
+      readers: scanContext.toolset.readers.filter((reader) => deep || !reader.deep),
 
       nextPass: () => ++passes,
       sourcesOf,
       usersFiles,
       nearbyNames,
       forProjects,
-      workTreeOf: terrain.workTreeOf,
-      depths: terrain.depths,
+      workTreeOf: scanContext.workTreeOf,
+      depths: scanContext.depths,
       tracked,
       ceded: new Set(),
       nearby: new Map(),
@@ -89,37 +89,37 @@ export function walkerOn(given: Terrain): (scope: Scope, deep: boolean, sourcesO
       projects: [],
       opened: new Map(),
       kinds: new Map(),
-      readings: terrain.parsed,
+      readings: scanContext.parsed,
       parsed: new Map(),
       given: new Map(),
       allowances: new Map(),
     };
     for (const project of scope.kind === "folder" ? scope.folders : [undefined]) readAll(walk, project);
     for (const lead of scope.kind === "folder" ? forProjects : []) {
-      const site = { ...lead.site, scope, project: scope.id };
-      if (deep || !site.deep)
-        guarded(walk, site, scope.id, () => take(walk, newAllowance(), lead.read(site, scope.id)));
+      const context = { ...lead.context, scope, project: scope.id };
+      if (deep || !context.deep)
+        guarded(walk, context, scope.id, () => take(walk, newAllowance(), lead.read(context, scope.id)));
     }
     for (const lead of walk.roots.splice(0))
       if (lead.kind === "root") readFromRoot(walk, lead);
       else readMoved(walk, lead);
     // What a listed folder lists in its turn is not opened with it, so the list is taken once.
     for (const lead of walk.projects.splice(0))
-      if (isFolder(walk, onwardFrom(lead.file), lead.folder)) readAll(walk, lead.folder, lead);
+      if (isFolder(walk, contextNamedBy(lead.file), lead.folder)) readAll(walk, lead.folder, lead);
     const { findings, opened, looked, ceded } = walk;
     if (scope.kind === "user") for (const path of opened.keys()) usersPaths.add(path);
     // The home folder is above most projects, and what the user's scope reads there is its own.
-    const own = findings.filter(({ file }) => !file.site.isNearby || !usersPaths.has(file.path));
+    const own = findings.filter(({ file }) => !file.context.isNearby || !usersPaths.has(file.path));
     return { findings: own, opened, looked, ceded };
   };
 }
 
-function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectLead): void {
-  const { scope, terrain } = walk;
-  const { machine, toolset } = terrain;
-  const via = listed ? onwardFrom(listed.file).via : [];
+function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectRequest): void {
+  const { scope, terrain: scanContext } = walk;
+  const { machine, toolset } = scanContext;
+  const via = listed ? contextNamedBy(listed.file).via : [];
   for (const { tool, reader, deep } of walk.readers) {
-    const site: Site = {
+    const context: ReadContext = {
       machine,
       scope,
       tool,
@@ -131,26 +131,26 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
     };
     const held: SettingsFile[] = [];
     const firstFinding = walk.findings.length;
-    const sites = new Map<Location["root"], Site[]>();
+    const contexts = new Map<Location["root"], ReadContext[]>();
     for (const location of reader.locations) {
       const { root } = location;
       if (project !== undefined && typeof root !== "string") continue;
       for (const based of memo(
-        sites,
+        contexts,
         root,
-        () => guarded(walk, site, project ?? machine.home, () => sitesAt(walk, site, root)) ?? [],
+        () => guarded(walk, context, project ?? machine.home, () => contextsAt(walk, context, root)) ?? [],
       ))
         if (!isAbsent(walk, based, location)) for (const file of readLocation(walk, based, location)) held.push(file);
     }
     if (listed?.combiner === reader)
-      held.push({ ...listed.file, site: { ...site, base: listed.file.site.base }, pass: walk.nextPass() });
+      held.push({ ...listed.file, context: { ...context, base: listed.file.context.base }, pass: walk.nextPass() });
     if (!reader.combine || held.length === 0) continue;
     machine.onCombine?.(
       [...held, ...walk.findings.slice(firstFinding).map(({ file }) => file)].map(({ path }) => path),
     );
     const usersFiles = memo(walk.usersFiles, reader, () => []);
-    const combined = () => reader.combine?.(held, site, project === undefined ? [] : usersFiles) ?? [];
-    guarded(walk, site, held[0]?.path ?? "", () => take(walk, newAllowance(), combined()));
+    const combined = () => reader.combine?.(held, context, project === undefined ? [] : usersFiles) ?? [];
+    guarded(walk, context, held[0]?.path ?? "", () => take(walk, newAllowance(), combined()));
     if (project === undefined) usersFiles.push(held);
   }
 }
@@ -161,7 +161,7 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectL
  */
 function isAbsent(
   { nearbyNames }: ScopeWalk,
-  { isNearby, machine, base }: Site,
+  { isNearby, machine, base }: ReadContext,
   { path, readPath }: Location,
 ): boolean {
   if (!isNearby && (machine.root === undefined || readPath)) return false;
@@ -170,41 +170,41 @@ function isAbsent(
   return !name.includes("*") && memo(names, name, () => machine.files.kind(join(base, name)) === undefined);
 }
 
-function readFromRoot(walk: ScopeWalk, { site: outer, root }: RootLead): void {
+function readFromRoot(walk: ScopeWalk, { context: outer, root }: RootRequest): void {
   for (const { reader, deep } of walk.readers.filter(({ tool }) => tool === outer.tool)) {
-    const site = { ...outer, deep };
-    for (const nearby of foldersUpTo(walk, site, root))
+    const context = { ...outer, deep };
+    for (const nearby of foldersUpTo(walk, context, root))
       for (const location of reader.locations)
-        if (location.root === "project") readLocation(walk, nearbySite(site, nearby), location);
+        if (location.root === "project") readLocation(walk, nearbyContext(context, nearby), location);
   }
 }
 
-function readMoved(walk: ScopeWalk, { site, ...to }: MovedLead): void {
-  for (const { reader } of walk.readers.filter(({ tool }) => tool === site.tool))
+function readMoved(walk: ScopeWalk, { context, ...to }: MovedFolderRequest): void {
+  for (const { reader } of walk.readers.filter(({ tool }) => tool === context.tool))
     for (const location of reader.locations) {
       const { root } = location;
-      const base = typeof root !== "string" && movedFolder(site.machine, root, to);
-      if (base) readLocation(walk, { ...site, base }, location);
+      const base = typeof root !== "string" && movedFolder(context.machine, root, to);
+      if (base) readLocation(walk, { ...context, base }, location);
     }
 }
 
 /** Gives the files that are to be combined. */
-function readLocation(walk: ScopeWalk, site: Site, location: Location): SettingsFile[] {
+function readLocation(walk: ScopeWalk, context: ReadContext, location: Location): SettingsFile[] {
   const { path, format, read, readFolder, readPath } = location;
 
-  const { base } = site;
+  const { base } = context;
   const allowance = newAllowance(walk.allowances.get(location));
   walk.allowances.set(location, allowance.inAll);
   const before = walk.opened.size;
-  const files = format ? openAll(walk, allowance, site, base, path, format) : [];
+  const files = format ? openAll(walk, allowance, context, base, path, format) : [];
   if (readFolder)
-    for (const folder of foldersIn(walk, allowance, site, base, path))
-      guarded(walk, site, folder, () => take(walk, allowance, readFolder(site, folder)));
+    for (const folder of foldersIn(walk, allowance, context, base, path))
+      guarded(walk, context, folder, () => take(walk, allowance, readFolder(context, folder)));
   const whole = path ? join(base, path) : base;
-  if (readPath) guarded(walk, site, whole, () => take(walk, allowance, readPath(site, whole)));
+  if (readPath) guarded(walk, context, whole, () => take(walk, allowance, readPath(context, whole)));
   const found = files.length > 0 || walk.opened.size > before;
-  if (found || !site.isNearby) walk.looked.push({ tool: site.tool.name, base, pattern: path, found });
+  if (found || !context.isNearby) walk.looked.push({ tool: context.tool.name, base, pattern: path, found });
   if (!read) return files;
-  for (const file of files) guarded(walk, site, file.path, () => take(walk, allowance, read(file)));
+  for (const file of files) guarded(walk, context, file.path, () => take(walk, allowance, read(file)));
   return [];
 }

@@ -5,7 +5,7 @@ import { basename, dirname, join } from "../../../machine/paths.ts";
 import { gitFileAt } from "../../../machine/work-tree.ts";
 import { type Found, lookUp, Table } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
-import type { SettingsFile, Site } from "../../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { eachFile, type Results } from "../../api/results.ts";
 import { partOfJson, TEXT_FILE } from "../../shared/formats/formats.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
@@ -39,17 +39,17 @@ export function readHuskyStartup(file: SettingsFile): Results {
 
 /** A revision does not tell which version will be installed, and versions 5 to 8 have git start the script by itself. */
 function scriptIn(file: SettingsFile): Finding<SettingsFile> {
-  const { machine } = file.site;
+  const { machine } = file.context;
   const heading = headingOf(eventOf(file.path, machine) ?? "");
   const hook = codeFinding(file, heading, "sh");
   if (machine.root === undefined) return hook;
   return { ...hook, runs: () => [hook, codeFinding(file, heading)].flatMap(({ runs }) => runs?.() ?? []) };
 }
 
-export function* readHuskyFolder(site: Site, folder: string): Results {
+export function* readHuskyFolder(context: ReadContext, folder: string): Results {
   if (basename(folder) !== "_") return;
-  yield eachFile(site, folder, "h", ANY_CODE, readHuskyStartup);
-  yield eachFile(site, dirname(folder), "*", NAMED_FOR_EVENT, (file) => listHook(scriptIn(file)));
+  yield eachFile(context, folder, "h", ANY_CODE, readHuskyStartup);
+  yield eachFile(context, dirname(folder), "*", NAMED_FOR_EVENT, (file) => listHook(scriptIn(file)));
 }
 
 function readTable(file: SettingsFile, hooks: Found | undefined): Results {
@@ -59,14 +59,14 @@ function readTable(file: SettingsFile, hooks: Found | undefined): Results {
   });
 }
 
-function* readPackage(site: Site, folder: string): Results {
-  yield eachFile(site, folder, "package.json", IN_PACKAGE_JSON, (file) =>
+function* readPackage(context: ReadContext, folder: string): Results {
+  yield eachFile(context, folder, "package.json", IN_PACKAGE_JSON, (file) =>
     readTable(file, lookUp(file.root, ["husky", "hooks"])),
   );
   for (const name of SETTINGS_4)
-    yield eachFile(site, folder, name, formatByName(name), (file) => readTable(file, lookUp(file.root, ["hooks"])));
+    yield eachFile(context, folder, name, formatByName(name), (file) => readTable(file, lookUp(file.root, ["hooks"])));
   for (const name of MODULES_4)
-    yield eachFile(site, folder, name, ANY_CODE, (file) =>
+    yield eachFile(context, folder, name, ANY_CODE, (file) =>
       asModule("husky")(file).flatMap((module) => [...withLintStaged({ ...module, ...BEFORE_EACH })]),
     );
 }
@@ -79,18 +79,18 @@ function readRunner(file: SettingsFile): Results {
 export const HUSKY_4: Manager = {
   mark: /^# husky$/m,
   programs: [],
-  *read(site, root, stubs) {
+  *read(context, root, stubs) {
     const locals = stubs.map(({ machine, path }) => gitFileAt(machine, join(dirname(path), "husky.local.sh")) ?? "");
     const written = locals.map((text) => /^cd "(.*)"$/m.exec(text)?.[1] ?? ".");
     for (const place of new Set(written.length > 0 ? written : ["."])) {
-      const folder = pathFrom(site.machine, root, place);
-      yield* readPackage({ ...site, cwds: [folder] }, folder);
+      const folder = pathFrom(context.machine, root, place);
+      yield* readPackage({ ...context, cwds: [folder] }, folder);
     }
   },
-  *readBeside(site, [stub]) {
+  *readBeside(context, [stub]) {
     if (!stub) return;
     for (const name of ["husky.sh", "husky.local.sh"])
-      yield eachFile(site, dirname(stub.path), name, TEXT_FILE, readRunner);
-    yield eachFile(site, site.machine.home, ".huskyrc", ANY_CODE, readHuskyStartup);
+      yield eachFile(context, dirname(stub.path), name, TEXT_FILE, readRunner);
+    yield eachFile(context, context.machine.home, ".huskyrc", ANY_CODE, readHuskyStartup);
   },
 };

@@ -3,7 +3,7 @@ import type { Run } from "../../../analysis/trace.ts";
 import { fixedAndWild } from "../../../machine/globs.ts";
 import { join } from "../../../machine/paths.ts";
 import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
-import { type SettingsFile, type Site, withSite } from "../../api/read-context.ts";
+import { type ReadContext, type SettingsFile, withContext } from "../../api/read-context.ts";
 import { eachFile, eachNamed, type Results } from "../../api/results.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
 import { type Heading, readCommand, readMembers, unknownShape } from "../../shared/hooks/handler.ts";
@@ -57,12 +57,12 @@ function helpersOf(job: Table): Labelled[] {
   return [...stringsOf(job.get("files")).map((run) => ["files", run] as const), ...conditions];
 }
 
-function scriptRuns({ file: { site }, folders }: Around, event: string, script: string, job: Table): Run[] {
-  const paths = folders.map((folder) => pathFrom(site.machine, folder, join(event, script)));
+function scriptRuns({ file: { context }, folders }: Around, event: string, script: string, job: Table): Run[] {
+  const paths = folders.map((folder) => pathFrom(context.machine, folder, join(event, script)));
   const line = `${job.string("runner") ?? ""} "\${THIS_FILE}" ${job.string("args") ?? ""}`;
   return paths
-    .filter((path) => site.machine.files.kind(path))
-    .flatMap((THIS_FILE) => runsAt({ ...site, variables: { THIS_FILE } }, line, "posix"));
+    .filter((path) => context.machine.files.kind(path))
+    .flatMap((THIS_FILE) => runsAt({ ...context, variables: { THIS_FILE } }, line, "posix"));
 }
 
 /** A hook, a group and a job are read alike: what it runs itself, then what is inside it. */
@@ -81,7 +81,7 @@ function* readJob(outer: Around, heading: Heading, found: Found, named?: string)
     const options = new Table([...around.templates, ["{lefthook_job_name}", heading.name ?? ""]]);
     const runs = (): Run[] => [
       ...commands.flatMap((command) =>
-        runsAt(file.site, filledText({ ...file.site, options }, command), "posix", around.cwd),
+        runsAt(file.context, filledText({ ...file.context, options }, command), "posix", around.cwd),
       ),
       ...(script === undefined ? [] : scriptRuns(around, heading.event, script, job)),
     ];
@@ -132,24 +132,26 @@ export const LEFTHOOK: Manager = {
   mark: /LEFTHOOK/,
   programs: ["lefthook"],
   // One file may say where the scripts of another are, so all are opened first.
-  *read(site: Site, root: string) {
+  *read(context: ReadContext, root: string) {
     const files: SettingsFile[] = [];
     const keep = (file: SettingsFile): Results => {
       files.push(file);
       return [];
     };
-    for (const name of SETTINGS) yield eachFile(site, root, name, formatByName(name), keep);
+    for (const name of SETTINGS) yield eachFile(context, root, name, formatByName(name), keep);
     const extended = new Set<string>();
     for (const file of files)
       for (const written of stringsOf(file.root.get("extends"))) {
         if (extended.has(written)) continue;
         extended.add(written);
         const [fixed, rest] = fixedAndWild(written);
-        const path = pathFrom(site.machine, root, fixed);
-        yield eachNamed(withSite(file, { via: site.via }), path, rest, formatByName(written), keep);
+        const path = pathFrom(context.machine, root, fixed);
+        yield eachNamed(withContext(file, { via: context.via }), path, rest, formatByName(written), keep);
       }
     const moved = files.flatMap((file) => FOLDER_KEYS.flatMap((key) => stringsOf(file.root.get(key))));
-    const folders = [...new Set([...SCRIPT_FOLDERS, ...moved])].map((folder) => pathFrom(site.machine, root, folder));
+    const folders = [...new Set([...SCRIPT_FOLDERS, ...moved])].map((folder) =>
+      pathFrom(context.machine, root, folder),
+    );
     const named = files.flatMap((file) => [...(file.root.table("templates") ?? [])]);
     const templates = new Table(named.map(([name, text]) => [`{${name}}`, text]));
     for (const file of files) yield { kind: "part", file, read: () => readSettings({ file, folders, templates }) };

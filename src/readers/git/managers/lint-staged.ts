@@ -2,12 +2,12 @@
 
 import { trackedIn } from "../../../machine/git/tracked-paths.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
-import { basename, dirname, fold, join, within } from "../../../machine/paths.ts";
+import { basename, dirname, foldCase, join, relativeIfInside } from "../../../machine/paths.ts";
 import { gitFolderOf } from "../../../machine/work-tree.ts";
 import { jsonPart } from "../../../parsers/jsonc/readings.ts";
 import { type Found, listOf, lookUp, Table } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
-import type { SettingsFile, Site } from "../../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { eachFile, once, type Results } from "../../api/results.ts";
 import type { Format } from "../../api/tool.ts";
 import { partOfJson } from "../../shared/formats/formats.ts";
@@ -35,25 +35,25 @@ function* readTasks(file: SettingsFile, found: Found | undefined): Results {
     if (name === "$schema") continue;
     const commands = listOf(value).flatMap(listOf).map(asText);
     const fields = Table.at(tasks.offsetOf(name)).set("command", commands);
-    const runs = () => commands.flatMap((command) => runsAt(file.site, command));
+    const runs = () => commands.flatMap((command) => runsAt(file.context, command));
     yield commandFinding(file, { ...HEADING, name }, fields, commands.join("; "), runs);
   }
 }
 
 /** A manifest that cannot have the key is not opened, so a broken one in some package is no gap. */
-function mayHaveKey({ machine }: Site, path: string, { keys }: Format): boolean {
+function mayHaveKey({ machine }: ReadContext, path: string, { keys }: Format): boolean {
   const bytes = machine.files.read(path, MAX_FILE_BYTES, keys && jsonPart(keys));
   return isFailure(bytes) || /lint-staged|\\[ux]/.test(bytes?.toString() ?? "");
 }
 
-function* readFile(outer: Site, path: string): Results {
-  const site = { ...outer, cwds: [...new Set([dirname(path), ...(outer.cwds ?? [])])] };
+function* readFile(outer: ReadContext, path: string): Results {
+  const context = { ...outer, cwds: [...new Set([dirname(path), ...(outer.cwds ?? [])])] };
   const readModule = (file: SettingsFile): Results => asModule("")(file).map((module) => ({ ...module, ...HEADING }));
-  const keys = MANIFEST.test(fold(basename(path))) ? ["lint-staged"] : [];
-  const format = fold(basename(path)) === "package.json" ? IN_PACKAGE_JSON : formatByName(path);
-  if (/\.[cm]?[jt]s$/i.test(path)) yield eachFile(site, path, "", ANY_CODE, readModule);
-  else if (keys.length === 0 || mayHaveKey(site, path, format))
-    yield eachFile(site, path, "", format, (file) => readTasks(file, lookUp(file.root, keys)));
+  const keys = MANIFEST.test(foldCase(basename(path))) ? ["lint-staged"] : [];
+  const format = foldCase(basename(path)) === "package.json" ? IN_PACKAGE_JSON : formatByName(path);
+  if (/\.[cm]?[jt]s$/i.test(path)) yield eachFile(context, path, "", ANY_CODE, readModule);
+  else if (keys.length === 0 || mayHaveKey(context, path, format))
+    yield eachFile(context, path, "", format, (file) => readTasks(file, lookUp(file.root, keys)));
 }
 
 function settingsIn({ files }: Machine, folder: string): string[] {
@@ -63,17 +63,17 @@ function settingsIn({ files }: Machine, folder: string): string[] {
 
 /** All that are tracked, wherever they are, and the others where a package may be. A revision has only the first kind. */
 function settingsBelow(machine: Machine, root: string): string[] {
-  if (machine.findByName) return machine.findByName(SETTINGS).filter((path) => within(root, path));
+  if (machine.findByName) return machine.findByName(SETTINGS).filter((path) => relativeIfInside(root, path));
   const folders = packagesIn(machine, root);
   const tracked = trackedIn(machine, gitFolderOf(machine, root), TRACKED_SETTINGS);
   return [...tracked.map((path) => join(root, path)), ...folders.flatMap((folder) => settingsIn(machine, folder))];
 }
 
 /** Each staged file goes by the settings that are nearest to it. */
-function* readSettings(site: Site, root: string, named: readonly string[]): Results {
-  const { machine } = site;
+function* readSettings(context: ReadContext, root: string, named: readonly string[]): Results {
+  const { machine } = context;
   const paths = [...named.map((written) => pathFrom(machine, root, written)), ...settingsBelow(machine, root)];
-  for (const path of new Set(paths)) yield* readFile(site, path);
+  for (const path of new Set(paths)) yield* readFile(context, path);
 }
 
 /** The hook and, if it or a script that it reaches starts lint-staged, the commands of that. */
@@ -84,8 +84,8 @@ export function* withLintStaged(hook: Finding<SettingsFile>): Results {
     const calls = texts.flatMap((text) => [...text.matchAll(CALL)].map(([, args = ""]) => args));
     const named = [...new Set(calls.flatMap((args) => optionIn(args, "-c|--config")))];
     return calls.length > 0
-      ? inEachRoot(file.site, (site, root) =>
-          once(site, ["lint-staged", root, named], () => readSettings(site, root, named)),
+      ? inEachRoot(file.context, (context, root) =>
+          once(context, ["lint-staged", root, named], () => readSettings(context, root, named)),
         )
       : [];
   };

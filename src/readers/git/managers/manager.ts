@@ -3,7 +3,7 @@
 import type { Machine } from "../../../machine/machine.ts";
 import type { Table } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
-import type { SettingsFile, Site } from "../../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Heading } from "../../shared/hooks/handler.ts";
 
@@ -21,17 +21,17 @@ export interface Manager {
   mark: RegExp;
   /** The programs that they start, whose settings `read` reads. */
   programs: readonly string[];
-  read(site: Site, root: string, stubs: readonly Stub[]): Results;
+  read(context: ReadContext, root: string, stubs: readonly Stub[]): Results;
   /** What it keeps in the folder of hooks. */
-  readBeside?(site: Site, stubs: readonly Stub[]): Results;
+  readBeside?(context: ReadContext, stubs: readonly Stub[]): Results;
 }
 
 export function stubFrom(machine: Machine, path: string, bytes: Buffer): Stub {
   return { machine, path, text: bytes.toString("utf8", 0, LONGEST_STUB) };
 }
 
-export function stubOf({ site, path, opened }: SettingsFile): Stub {
-  return stubFrom(site.machine, path, opened.bytes);
+export function stubOf({ context, path, opened }: SettingsFile): Stub {
+  return stubFrom(context.machine, path, opened.bytes);
 }
 
 /** The values that a command line gives to an option, which is written as a pattern. */

@@ -1,14 +1,14 @@
 // Environment variables that load code or name a program. These are reported without --deep. A deep reader that goes
 // over the same table makes the same findings, which count once.
 import { type Found, Table, type Value } from "../../../parsers/value.ts";
-import type { SettingsFile, Site } from "../../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { envFinding } from "./env-finding.ts";
 import { isHarmless, isLoader } from "./loaders.ts";
 
-function loadsCode(site: Site, name: string, value: Value): boolean {
+function loadsCode(context: ReadContext, name: string, value: Value): boolean {
   return (
-    isLoader(site, name) &&
+    isLoader(context, name) &&
     value !== null &&
     (typeof value === "object" || !isHarmless(name.toUpperCase(), String(value)))
   );
@@ -18,6 +18,6 @@ function loadsCode(site: Site, name: string, value: Value): boolean {
 export function* readCodeEnv(file: SettingsFile, event: string, found: Found | undefined): Results {
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value)
-    if (loadsCode(file.site, name, value))
+    if (loadsCode(file.context, name, value))
       yield envFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
 }

@@ -1,7 +1,7 @@
 // A server's `envFile`: finds the file, whose path may hold the tool's variables, and reads the variables in it.
 import { basename, dirname, resolveOn } from "../../../machine/paths.ts";
 import type { Finding } from "../../api/finding.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
 import { eachFile, type Results } from "../../api/results.ts";
 import { variablesOf } from "../../api/variables.ts";
 import { readSharedDotenv, SHARED_DOTENV_FILE } from "./env.ts";
@@ -9,7 +9,7 @@ import { readSharedDotenv, SHARED_DOTENV_FILE } from "./env.ts";
 /** `${name}`, `${env:name}`, `${name:folder}` or `${name:-default}`. */
 const VARIABLE = /\$\{(?:env:)?([\w/]+)(?::-([^${}]*)|:[^${}]*)?\}/g;
 
-function valueOfVariable({ machine, plugin, tools }: Site, name: string, project: string): string | undefined {
+function valueOfVariable({ machine, plugin, tools }: ReadContext, name: string, project: string): string | undefined {
   const holds = (kind: "project" | "plugin"): boolean => variablesOf(tools).some((set) => set[kind]?.includes(name));
   if (name === "/" || name === "pathSeparator") return "/";
   if (name === "workspaceFolderBasename") return basename(project);
@@ -18,21 +18,21 @@ function valueOfVariable({ machine, plugin, tools }: Site, name: string, project
 }
 
 /** The paths that it may stand for. An unknown variable stands for its default, and for any name or, at the start, for `base`. */
-function pathsOf(site: Site, written: string, base: string, project: string): string[] {
+function pathsOf(context: ReadContext, written: string, base: string, project: string): string[] {
   const expand = (usesDefaults: boolean): string =>
     written.replace(VARIABLE, (_all, name, fallback, at) => {
-      return valueOfVariable(site, name, project) ?? (usesDefaults ? fallback : undefined) ?? (at === 0 ? "." : "*");
+      return valueOfVariable(context, name, project) ?? (usesDefaults ? fallback : undefined) ?? (at === 0 ? "." : "*");
     });
   const texts = [expand(false), expand(true)];
-  return [...new Set(texts.map((text) => resolveOn(site.machine, base, text)))];
+  return [...new Set(texts.map((text) => resolveOn(context.machine, base, text)))];
 }
 
 /** A relative path may be meant from the project or from the file's own folder. */
 function* readEnvFile(file: SettingsFile, written: string): Results {
-  const site = onwardFrom(file);
+  const context = contextNamedBy(file);
   const pathsIn = (project: string): string[] =>
-    [project, site.plugin?.root ?? dirname(file.path)].flatMap((base) => pathsOf(site, written, base, project));
-  const read = (from: Site, paths: string[]): Results =>
+    [project, context.plugin?.root ?? dirname(file.path)].flatMap((base) => pathsOf(context, written, base, project));
+  const read = (from: ReadContext, paths: string[]): Results =>
     [...new Set(paths)].map((path) => {
       const start = path.includes("*") ? path.lastIndexOf("/", path.indexOf("*")) + 1 : path.length;
       const lead = eachFile(from, path.slice(0, start), path.slice(start), SHARED_DOTENV_FILE, readSharedDotenv);
@@ -40,18 +40,18 @@ function* readEnvFile(file: SettingsFile, written: string): Results {
     });
   // A path that is the same for two made-up projects does not depend on the project.
   const fixed = pathsIn("/a").filter((path) => pathsIn("/b").includes(path));
-  yield* read(site, fixed);
-  const inProject = (from: Site, project: string): Results =>
+  yield* read(context, fixed);
+  const inProject = (from: ReadContext, project: string): Results =>
     read(
       from,
       pathsIn(project).filter((path) => !fixed.includes(path)),
     );
-  yield { kind: "each project", site, read: inProject };
+  yield { kind: "each project", context, read: inProject };
 }
 
 export function* withEnvFiles(server: Finding<SettingsFile>, paths: readonly string[]): Results {
   const names = paths.flatMap((path) => [...path.matchAll(VARIABLE)].map(([, name = ""]) => name));
-  const isUnknown = names.some((name) => valueOfVariable(server.file.site, name, "/") === undefined);
+  const isUnknown = names.some((name) => valueOfVariable(server.file.context, name, "/") === undefined);
   yield isUnknown
     ? { ...server, notFollowed: "the path of its envFile has a variable whose value is not known" }
     : server;

@@ -2,19 +2,19 @@
 import type { Run } from "../../../analysis/trace.ts";
 import { type Found, stringsOf, Table } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
-import type { SettingsFile, Site } from "../../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { variablesOf } from "../../api/variables.ts";
 import { runsAt, withEnv } from "../hooks/launch.ts";
 import { PROGRAMS } from "./loaders.ts";
 
 /** The commands that a variable makes a shell, Node or a tool run. */
-function injected(site: Site, name: string, value: string): Run[] {
-  const sets = variablesOf(site.tools);
+function injected(context: ReadContext, name: string, value: string): Run[] {
+  const sets = variablesOf(context.tools);
   const isSome = (use: "sourced" | "run"): boolean => sets.some((set) => set[use]?.test(name));
-  if (name === "NODE_OPTIONS") return runsAt(site, `node ${value}`);
-  if (name === "BASH_ENV" || isSome("sourced")) return runsAt(site, [".", value], "posix");
+  if (name === "NODE_OPTIONS") return runsAt(context, `node ${value}`);
+  if (name === "BASH_ENV" || isSome("sourced")) return runsAt(context, [".", value], "posix");
   const isRun = ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || PROGRAMS.test(name) || isSome("run");
-  return isRun ? runsAt(site, value) : [];
+  return isRun ? runsAt(context, value) : [];
 }
 
 export function envFinding(
@@ -37,8 +37,8 @@ export function envFinding(
     sets,
     runs: () =>
       sets.flatMap((text) => [
-        ...injected(file.site, name.toUpperCase(), text),
-        ...withEnv(runsAt(file.site, []), Table.at(0).set(name, text)),
+        ...injected(file.context, name.toUpperCase(), text),
+        ...withEnv(runsAt(file.context, []), Table.at(0).set(name, text)),
       ]),
   };
 }

@@ -5,7 +5,7 @@ import { dotenvTexts, parseDotenv } from "../../../parsers/dotenv.ts";
 import { type Found, stringsOf, Table, type Value } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import { at, type Place } from "../../api/locations.ts";
-import type { SettingsFile, Site } from "../../api/read-context.ts";
+import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
 import { variablesOf } from "../../api/variables.ts";
@@ -44,7 +44,7 @@ const DOTENV_FILE: Format = {
 };
 
 /** Whether a variable is an entry even where no hook takes a program from it. */
-function isListed({ tools }: Site, name: string): boolean {
+function isListed({ tools }: ReadContext, name: string): boolean {
   const isObeyed = variablesOf(tools).some(({ redirecting }) => redirecting?.test(name.toUpperCase()));
   return !DATABASE.test(name) && (isObeyed || [...GENERAL, TELEMETRY].some((names) => names.test(name)));
 }
@@ -59,7 +59,7 @@ export function* readEnv(
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value) {
     const finding = envFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
-    yield { ...finding, isUnlisted: !all && !isListed(file.site, name) };
+    yield { ...finding, isUnlisted: !all && !isListed(file.context, name) };
   }
 }
 
@@ -73,7 +73,7 @@ export function dotenvAt(places: readonly Place[]): Location[] {
 export const SHARED_DOTENV_FILE: Format = { ...DOTENV_FILE, opens: (path, { files }) => files.kind(path) === "file" };
 
 /** Whether a variable acts on any program that is started with it. `ENV` does only if it names a file. */
-function actsOnAnyProgram({ machine }: Site, name: string, value: Value): boolean {
+function actsOnAnyProgram({ machine }: ReadContext, name: string, value: Value): boolean {
   const capitals = name.toUpperCase();
   if (!GENERAL.some((names) => names.test(name)) || APPLICATIONS.test(name) || NPM_OUTPUT.test(name)) return false;
   if (name !== capitals && machine.platform !== "win32" && !ANY_CASE.test(name)) return false;
@@ -89,9 +89,9 @@ function actsOnAnyProgram({ machine }: Site, name: string, value: Value): boolea
  * name are not watched, but a hook may take its program from one.
  */
 export function* readSharedDotenv(file: SettingsFile, own?: RegExp): Results {
-  const { root, site } = file;
+  const { root, context } = file;
   const counts = (name: string): boolean =>
-    own?.test(name.toUpperCase()) || actsOnAnyProgram(site, name, root.get(name) ?? null);
+    own?.test(name.toUpperCase()) || actsOnAnyProgram(context, name, root.get(name) ?? null);
   for (const finding of readEnv(file, "env", { value: root, offset: 0 }, true))
     yield counts(finding.name ?? "") ? finding : { ...finding, isUnlisted: true, runs: () => [] };
 }

@@ -1,6 +1,6 @@
 // The one list of environment variables that load code or name a program, and their everyday values.
 
-import type { Site } from "../../api/read-context.ts";
+import type { ReadContext } from "../../api/read-context.ts";
 import { anyOf } from "../values/any-of.ts";
 
 /** Variables whose value is a command that other programs start. */
@@ -63,7 +63,7 @@ export function isHarmless(capitals: string, value: string): boolean {
 }
 
 /** Whether a variable loads code or names a program, whatever its value. */
-export function isLoader({ tools }: Site, name: string): boolean {
+export function isLoader({ tools }: ReadContext, name: string): boolean {
   return (
     LOADERS.test(name) ||
     FURTHER_LOADERS.test(name) ||

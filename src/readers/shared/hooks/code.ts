@@ -25,7 +25,7 @@ export const MODULE_FILE = codeFiles((path) => /\.[cm]?[jt]s$/i.test(path));
 export function codeFinding(file: SettingsFile, heading: Heading, ...runner: string[]): Finding<SettingsFile> {
   const { when, event, name } = heading;
   // The path goes by a variable, so that nothing in it is taken for one.
-  const site = { ...file.site, variables: { ...file.site.variables, THIS_FILE: file.path } };
+  const context = { ...file.context, variables: { ...file.context.variables, THIS_FILE: file.path } };
   return {
     kind: "finding",
     file,
@@ -37,7 +37,7 @@ export function codeFinding(file: SettingsFile, heading: Heading, ...runner: str
     fields: Table.of({ runner }),
     text: [...runner, `./${basename(file.path)}`].join(" "),
     isWords: true,
-    runs: () => runsAt(site, [...runner, "${THIS_FILE}"], "posix"),
+    runs: () => runsAt(context, [...runner, "${THIS_FILE}"], "posix"),
   };
 }
 

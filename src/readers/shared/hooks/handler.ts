@@ -34,16 +34,16 @@ function fieldsOf(written: Table, group: Table | undefined): Table {
 }
 
 export function handler(file: SettingsFile, heading: Heading, written: Table, group?: Table): Finding<SettingsFile> {
-  const { site } = file;
-  const { tool } = site;
+  const { context } = file;
+  const { tool } = context;
   const { isHook = false, keys = COMMAND } = heading;
   const raw = fieldsOf(written, group);
   const fields = raw.without(isCosmetic);
-  const options = optionsIn(site, fields);
+  const options = optionsIn(context, fields);
   const withOptions = (table: Table): Table =>
     options ? table.copy().set("options", [options, table.get("options") ?? null]) : table;
-  const plain = (table: Table): Table => withHomeNamed(site, withoutHarmless(tool, isHook, table));
-  const { text, isWords } = handlerLine(fields, site.machine.platform, keys);
+  const plain = (table: Table): Table => withHomeNamed(context, withoutHarmless(tool, isHook, table));
+  const { text, isWords } = handlerLine(fields, context.machine.platform, keys);
   const condition = written.get("if") ?? group?.get("if");
   return {
     kind: "finding",
@@ -60,7 +60,7 @@ export function handler(file: SettingsFile, heading: Heading, written: Table, gr
     text,
     isWords,
     condition: condition === undefined ? condition : asText(condition),
-    runs: () => handlerRuns(withOptionsFilled(site, fields), site),
+    runs: () => handlerRuns(withOptionsFilled(context, fields), context),
   };
 }
 
@@ -68,7 +68,7 @@ export function handler(file: SettingsFile, heading: Heading, written: Table, gr
 export function unknownShape(file: SettingsFile, heading: Heading, { value, offset }: Found): Results {
   if (isEmpty(value)) return [];
   const text = `unknown shape: ${render(value)}`;
-  const runs = typeof value === "string" ? () => runsAt(file.site, value) : undefined;
+  const runs = typeof value === "string" ? () => runsAt(file.context, value) : undefined;
   return [{ kind: "finding", file, offset, ...heading, type: "unknown", fields: Table.of({ value }), text, runs }];
 }
 

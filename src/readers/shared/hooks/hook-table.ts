@@ -9,7 +9,7 @@ import { withBlocking } from "./blocking.ts";
 import { type Heading, handler, unknownShape } from "./handler.ts";
 import { namesSomethingToRun } from "./launch.ts";
 
-export interface HookRules {
+export interface HookSchema {
   /** The events that fire when the tool starts. */
   start: readonly string[];
   /** Keys beside the events that hold something else. */
@@ -22,13 +22,13 @@ export interface HookRules {
 
 export function readHooks(
   file: SettingsFile,
-  rules: HookRules,
+  rules: HookSchema,
   found: Found | undefined = lookUp(file.root, ["hooks"]),
 ): Results {
   return found ? [{ kind: "part", file, read: () => readEvents(file, rules, found) }] : [];
 }
 
-function* readEvents(file: SettingsFile, rules: HookRules, found: Found): Results {
+function* readEvents(file: SettingsFile, rules: HookSchema, found: Found): Results {
   const headingFor = (event: string): Heading => ({ when: rules.start.includes(event) ? "start" : "event", event });
   const { value: all } = found;
   if (all instanceof Table) {
@@ -53,7 +53,7 @@ function* readEvents(file: SettingsFile, rules: HookRules, found: Found): Result
 
 function* readItem(
   file: SettingsFile,
-  { defaultType, keys = ["command"] }: HookRules,
+  { defaultType, keys = ["command"] }: HookSchema,
   outer: Heading,
   item: Value,
   offset: number,

@@ -4,7 +4,7 @@ import type { Platform } from "../../../machine/machine.ts";
 import { isAbsolute, join } from "../../../machine/paths.ts";
 import type { Dialect } from "../../../parsers/shell/syntax.ts";
 import { listOf, type Table } from "../../../parsers/value.ts";
-import type { Site } from "../../api/read-context.ts";
+import type { ReadContext } from "../../api/read-context.ts";
 import { asText, commandLine, type Labelled, render, withAlternatives } from "../values/describe.ts";
 
 interface CommandKey {
@@ -41,9 +41,9 @@ const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
   { key: "tool", types: ["mcp_tool"] },
 ];
 
-/** A run for each folder that the site starts commands in. */
-export function runsAt(site: Site, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
-  const { variables, plugin, cwds } = site;
+/** A run for each folder that the context starts commands in. */
+export function runsAt(context: ReadContext, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
+  const { variables, plugin, cwds } = context;
   const isRelative = cwd !== undefined && !isAbsolute(cwd) && !"$~".includes(cwd.charAt(0));
   const folders = cwds?.map((base) => (isRelative ? join(base, cwd) : (cwd ?? base))) ?? [cwd];
   return folders.map((folder) => ({ command, dialect, cwd: folder, variables, pluginRoot: plugin?.root }));
@@ -107,7 +107,7 @@ function hasNoShell(handler: Table, { key, takesArguments }: CommandKey): boolea
   return (takesArguments && (key !== "command" || handler.has("args"))) || Array.isArray(handler.get(key));
 }
 
-export function handlerRuns(handler: Table, site: Site): Run[] {
+export function handlerRuns(handler: Table, context: ReadContext): Run[] {
   const cwd = handler.string("cwd") ?? handler.string("working_directory");
   const shell = handler.string("shell") === "powershell" ? "windows" : undefined;
   const runs = COMMAND_KEYS.filter(({ key }) => handler.has(key)).flatMap((spec) => {
@@ -119,7 +119,7 @@ export function handlerRuns(handler: Table, site: Site): Run[] {
       ...(isArgv ? [words] : []),
       ...(!isArgv || program.includes(" ") ? [commandLine(program, args)] : []),
     ];
-    return commands.flatMap((command) => runsAt(site, command, spec.dialect ?? shell, cwd));
+    return commands.flatMap((command) => runsAt(context, command, spec.dialect ?? shell, cwd));
   });
   return withEnv(runs, handler.table("env") ?? handler.table("environment"));
 }

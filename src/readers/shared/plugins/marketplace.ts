@@ -5,7 +5,7 @@ import { workTreesOn } from "../../../machine/work-tree.ts";
 import { memo } from "../../../memo.ts";
 import { listOf, lookUp, stringsOf, Table, type Value } from "../../../parsers/value.ts";
 import { at, type Place, under } from "../../api/locations.ts";
-import { onwardFrom, type SettingsFile, type Site, withSite } from "../../api/read-context.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../../api/read-context.ts";
 import { eachFile, type Results } from "../../api/results.ts";
 import type { Location, Reader } from "../../api/tool.ts";
 import { JSON_FILE } from "../formats/formats.ts";
@@ -13,14 +13,14 @@ import { readCommand, readMembers } from "../hooks/handler.ts";
 import { runsAt } from "../hooks/launch.ts";
 import { enabledIn, readEnabled } from "../hooks/switches.ts";
 import { render } from "../values/describe.ts";
-import { PLUGIN_PARTS, type PluginRules, readParts, readPlugin } from "./plugin.ts";
+import { PLUGIN_PARTS, type PluginLayout, readParts, readPlugin } from "./plugin.ts";
 
 const KEYS = ["extraKnownMarketplaces", "additionalMarketplaces"];
 
-export interface MarketRules {
+export interface MarketplaceLayout {
   /** Where the catalogue is in a marketplace's folder. */
   catalogues: readonly string[];
-  plugins: PluginRules;
+  plugins: PluginLayout;
 }
 
 /** A marketplace that is a folder or a file here, and the settings file that says so. */
@@ -37,7 +37,7 @@ export function* readPluginSwitches(file: SettingsFile): Results {
     const heading = { when: "auto", event } as const;
     yield* readMembers(file, heading, lookUp(file.root, [event]), function* (name, { value, offset }) {
       const source = sourceIn(value) ?? value;
-      const runs = () => commandsIn(source).flatMap((command) => runsAt(file.site, command));
+      const runs = () => commandsIn(source).flatMap((command) => runsAt(file.context, command));
       const fields = Table.of({ value });
       yield { kind: "finding", file, offset, ...heading, name, type: "switch", fields, text: render(source), runs };
       for (const root of source instanceof Table ? listOf(source.get("plugins")) : [])
@@ -56,14 +56,14 @@ function commandsIn(source: Value): string[] {
 
 /** The commands by which the plugin or marketplace that is `file.root` is fetched. They run in the home folder, in each session. */
 export function* readSourceCommands(outer: SettingsFile, name = outer.root.string("name")): Results {
-  const file = withSite(outer, { cwds: [outer.site.machine.home] });
+  const file = withContext(outer, { cwds: [outer.context.machine.home] });
   for (const key of ["source.command", "source.headersHelper", "headersHelper"])
     yield* readCommand(file, { when: "start", event: key, name }, lookUp(file.root, key.split(".")));
 }
 
 /** The local ones among the members of a table. A relative path is from the project, or from its main checkout. */
 export function marketsIn(file: SettingsFile, table: Table | undefined): Market[] {
-  const { machine, project, base } = file.site;
+  const { machine, project, base } = file.context;
   return [...(table ?? [])].flatMap(([name, value]) => {
     const source = sourceIn(value);
     if (!(source instanceof Table) || !["directory", "file", "local"].includes(source.string("source") ?? ""))
@@ -87,7 +87,7 @@ export function partsOf(id: string): [name: string, market: string] {
 
 /** Gives `then` the entries, by name, of the catalogue that is in this folder or is this file. */
 export function* withCatalogue(
-  site: Site,
+  context: ReadContext,
   base: string,
   catalogues: readonly string[],
   then: (listings: Map<string, SettingsFile[]>) => Results,
@@ -98,8 +98,8 @@ export function* withCatalogue(
       memo(listings, listing.root.string("name") ?? "", () => []).push(listing);
     return then(listings);
   };
-  for (const pattern of site.machine.files.kind(base) === "file" ? [""] : catalogues)
-    yield { kind: "files", site, base, pattern, format: JSON_FILE, read };
+  for (const pattern of context.machine.files.kind(base) === "file" ? [""] : catalogues)
+    yield { kind: "files", context, base, pattern, format: JSON_FILE, read };
 }
 
 /** Each entry of a catalogue, with the folder that `metadata.pluginRoot` puts it in. */
@@ -110,11 +110,11 @@ function listingsIn(catalogue: SettingsFile): SettingsFile[] {
 }
 
 /** Where a listed plugin may be, if it is in the marketplace's own folder. */
-function rootsOf({ root: listing, site }: SettingsFile, folder: string): string[] {
+function rootsOf({ root: listing, context }: SettingsFile, folder: string): string[] {
   const source = listing.table("source");
   const path = listing.string("source") ?? (source?.get("source") === "local" ? source.string("path") : undefined);
   const written = path === undefined ? [] : [path, `${listing.string("pluginRoot")}/${path}`];
-  return [...new Set(written.map((one) => resolve(site.machine.platform, folder, one)))];
+  return [...new Set(written.map((one) => resolve(context.machine.platform, folder, one)))];
 }
 
 /** The plugins of its own marketplace that a manifest or a listing brings with it. */
@@ -125,37 +125,37 @@ function dependenciesOf({ root }: SettingsFile): string[] {
   return ids.map((id) => partsOf(id)[0]);
 }
 
-/** The named plugins of a local marketplace and those that they depend on, from where they are in it. `siteOf` gives each one's site and label. */
+/** The named plugins of a local marketplace and those that they depend on, from where they are in it. `contextOf` gives each one's context and label. */
 function readInPlace(
   { path, file }: Market,
   names: readonly string[],
-  { catalogues, plugins }: MarketRules,
-  siteOf: (name: string) => { site: Site; label?: string },
+  { catalogues, plugins }: MarketplaceLayout,
+  contextOf: (name: string) => { context: ReadContext; label?: string },
 ): Results {
   const [first] = names;
   if (first === undefined) return [];
-  const isFile = file.site.machine.files.kind(path) === "file";
+  const isFile = file.context.machine.files.kind(path) === "file";
   // A catalogue that is named by itself may be in its usual hidden folder, or at the marketplace's root.
   const folders = isFile
     ? [dirname(path), ...(basename(dirname(path)).startsWith(".") ? [dirname(dirname(path))] : [])]
     : [path];
-  return withCatalogue(siteOf(first).site, path, catalogues, function* (listings) {
+  return withCatalogue(contextOf(first).context, path, catalogues, function* (listings) {
     const wanted = new Set(names);
     const want = (manifest: SettingsFile): Results => {
       for (const name of dependenciesOf(manifest)) wanted.add(name);
       return [];
     };
     for (const name of wanted) {
-      const { site: outer, label } = siteOf(name);
+      const { context: outer, label } = contextOf(name);
       for (const listing of listings.get(name) ?? []) {
-        const site = onwardFrom({ ...listing, site: outer });
+        const context = contextNamedBy({ ...listing, context: outer });
         const roots = folders.flatMap((folder) => rootsOf(listing, folder));
-        yield* readSourceCommands({ ...listing, site: outer });
+        yield* readSourceCommands({ ...listing, context: outer });
         want(listing);
         for (const root of roots) {
-          yield* readPlugin(site, { root, label }, plugins, [listing]);
+          yield* readPlugin(context, { root, label }, plugins, [listing]);
           for (const manifest of plugins.manifests)
-            yield eachFile({ ...site, plugin: { root, label } }, root, manifest, JSON_FILE, want);
+            yield eachFile({ ...context, plugin: { root, label } }, root, manifest, JSON_FILE, want);
         }
       }
     }
@@ -181,8 +181,8 @@ export function declaredIn(files: readonly SettingsFile[]): Declared {
 export function* readEnabledInPlace(
   own: Declared,
   users: Declared,
-  rules: MarketRules,
-  describe: (site: Site, id: string) => { site: Site; label?: string } = (site) => ({ site }),
+  rules: MarketplaceLayout,
+  describe: (context: ReadContext, id: string) => { context: ReadContext; label?: string } = (context) => ({ context }),
 ): Results {
   const fromUsers = new Map([...own.enabled].filter(([id]) => !users.enabled.has(id)));
   const pairs = [
@@ -194,7 +194,7 @@ export function* readEnabledInPlace(
     yield* readInPlace(market, names, rules, (name) => {
       const id = `${name}@${market.name}`;
       const from = (isOwn ? undefined : enabled.get(id)) ?? market.file;
-      return describe(onwardFrom(from), id);
+      return describe(contextNamedBy(from), id);
     });
   }
 }
@@ -202,31 +202,35 @@ export function* readEnabledInPlace(
 export const IN_PLACE = "the enabled plugins of each marketplace that is a folder here, from that folder";
 
 /** For a tool whose only files to combine are its settings. */
-export function enabledInPlace(rules: MarketRules): Reader["combine"] {
-  return (files, _site, usersFiles) => readEnabledInPlace(declaredIn(files), declaredIn(usersFiles.flat()), rules);
+export function enabledInPlace(rules: MarketplaceLayout): Reader["combine"] {
+  return (files, _context, usersFiles) => readEnabledInPlace(declaredIn(files), declaredIn(usersFiles.flat()), rules);
 }
 
 /** A plugin in its own repository. The project that it will run in is somebody else's. */
-function readSource(site: Site, root: string, rules: PluginRules, listings?: SettingsFile[]): Results {
-  return readPlugin({ ...site, project: undefined }, { root }, rules, listings);
+function readSource(context: ReadContext, root: string, rules: PluginLayout, listings?: SettingsFile[]): Results {
+  return readPlugin({ ...context, project: undefined }, { root }, rules, listings);
 }
 
 /** The plugins that a repository publishes: those with one of these manifests, and those that a catalogue lists in it. */
-export function published(manifests: readonly string[], catalogues: readonly string[], rules: PluginRules): Location[] {
+export function published(
+  manifests: readonly string[],
+  catalogues: readonly string[],
+  rules: PluginLayout,
+): Location[] {
   const inRepository = (paths: readonly string[]): Place[] => under("repository", ...paths);
   function* readListed(file: SettingsFile): Results {
-    const { site } = file;
+    const { context } = file;
     for (const listing of listingsIn(file)) {
-      const roots = rootsOf(listing, site.base);
+      const roots = rootsOf(listing, context.base);
       yield* readSourceCommands(listing);
       // Of a plugin that is elsewhere, only what its listing holds is here. Nothing can be under the catalogue's own path.
-      if (roots.length === 0) yield* readParts(site, file.path, rules, [listing]);
-      for (const root of roots) yield* readSource(site, root, rules, [listing]);
+      if (roots.length === 0) yield* readParts(context, file.path, rules, [listing]);
+      for (const root of roots) yield* readSource(context, root, rules, [listing]);
     }
   }
   return [
-    ...at(inRepository(manifests), JSON_FILE, `in \`diff\`, ${PLUGIN_PARTS}`, ({ site }) =>
-      readSource(site, site.base, rules),
+    ...at(inRepository(manifests), JSON_FILE, `in \`diff\`, ${PLUGIN_PARTS}`, ({ context }) =>
+      readSource(context, context.base, rules),
     ),
     ...at(
       inRepository(catalogues),

@@ -2,8 +2,8 @@
 
 import { join, resolve } from "../../../machine/paths.ts";
 import { type Found, stringsOf, Table, type Value } from "../../../parsers/value.ts";
-import { onwardFrom, type SettingsFile, type Site } from "../../api/read-context.ts";
-import { eachFile, eachNamed, type FilesLead, type Result, type Results } from "../../api/results.ts";
+import { contextNamedBy, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
+import { eachFile, eachNamed, type FilesRequest, type Result, type Results } from "../../api/results.ts";
 import { JSON_FILE } from "../formats/formats.ts";
 import { ANY_CODE, asModule, MODULE_FILE } from "../hooks/code.ts";
 import type { Heading } from "../hooks/handler.ts";
@@ -11,8 +11,12 @@ import { runsAt } from "../hooks/launch.ts";
 import { optionsIn } from "../values/options.ts";
 
 /** `read` is given a file for each reading of the folder's package.json, and none if it has none. */
-export function withManifest(site: Site, folder: string, read: (manifests: SettingsFile[]) => Results): FilesLead {
-  return { kind: "files", site, base: folder, pattern: "package.json", format: JSON_FILE, namedIn: folder, read };
+export function withManifest(
+  context: ReadContext,
+  folder: string,
+  read: (manifests: SettingsFile[]) => Results,
+): FilesRequest {
+  return { kind: "files", context, base: folder, pattern: "package.json", format: JSON_FILE, namedIn: folder, read };
 }
 
 /** A tool passes over a manifest that is not, and loads what it would without one. */
@@ -25,17 +29,17 @@ export function isStrictJson({ opened }: SettingsFile): boolean {
   }
 }
 
-export function isFileAt({ machine }: Site, path: string): boolean {
+export function isFileAt({ machine }: ReadContext, path: string): boolean {
   return ![undefined, "folder"].includes(machine.files.kind(path));
 }
 
-export function isFolderAt({ machine }: Site, path: string): boolean {
+export function isFolderAt({ machine }: ReadContext, path: string): boolean {
   return machine.files.kind(path) === "folder";
 }
 
 /** The file that a manifest names, or those that a loader takes for it: with a suffix, or as a folder's index. */
 function* readTarget(manifest: SettingsFile, path: string, event: string): Results {
-  if (isFileAt(manifest.site, path)) return yield eachNamed(manifest, path, "", ANY_CODE, asModule(event));
+  if (isFileAt(manifest.context, path)) return yield eachNamed(manifest, path, "", ANY_CODE, asModule(event));
   for (const suffix of ["js", "ts", "mjs", "cjs", "jsx", "tsx", "mts", "cts"])
     for (const stem of [path, join(path, "index")])
       yield eachNamed(manifest, `${stem}.${suffix}`, "", ANY_CODE, asModule(event));
@@ -49,15 +53,20 @@ function targetsOf(value: Value | undefined): string[] {
 }
 
 /** What importing a folder loads. `subpaths` are the exports that the tool asks for, beside the main one. */
-export function readPackage(site: Site, folder: string, event: string, subpaths: readonly string[] = []): Result {
-  return withManifest(site, folder, function* (manifests) {
+export function readPackage(
+  context: ReadContext,
+  folder: string,
+  event: string,
+  subpaths: readonly string[] = [],
+): Result {
+  return withManifest(context, folder, function* (manifests) {
     for (const manifest of manifests) {
       const { root } = manifest;
       const asked = subpaths.map((subpath) => root.table("exports")?.get(subpath));
       for (const target of new Set([...asked, root.get("exports"), root.get("main")].flatMap(targetsOf)))
-        yield* readTarget(manifest, resolve(site.machine.platform, folder, target), event);
+        yield* readTarget(manifest, resolve(context.machine.platform, folder, target), event);
     }
-    yield eachFile(site, folder, "index.*", MODULE_FILE, asModule(event));
+    yield eachFile(context, folder, "index.*", MODULE_FILE, asModule(event));
   });
 }
 
@@ -73,16 +82,16 @@ export function* readNamed(
   file: SettingsFile,
   heading: Heading,
   { value, offset, text, path }: Named,
-  readFolder: (site: Site, folder: string) => Results,
+  readFolder: (context: ReadContext, folder: string) => Results,
 ): Results {
-  const { site } = file;
-  const isFolder = path !== undefined && isFolderAt(site, path);
+  const { context } = file;
+  const isFolder = path !== undefined && isFolderAt(context, path);
   const written = Table.of({ loads: value });
-  const fields = Table.of({ loads: value, options: optionsIn(site, written) });
+  const fields = Table.of({ loads: value, options: optionsIn(context, written) });
   const runs =
     path === undefined || isFolder
       ? undefined
-      : () => runsAt({ ...site, variables: { THIS_FILE: path } }, ["node", "${THIS_FILE}"], "posix");
+      : () => runsAt({ ...context, variables: { THIS_FILE: path } }, ["node", "${THIS_FILE}"], "posix");
   yield { kind: "finding", file, offset, ...heading, type: "code", fields, text: `loads ${text}`, runs };
-  if (isFolder) yield* readFolder(onwardFrom(file), path);
+  if (isFolder) yield* readFolder(contextNamedBy(file), path);
 }

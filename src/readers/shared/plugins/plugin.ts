@@ -4,13 +4,13 @@
 import { basename, dirname, extension, resolve } from "../../../machine/paths.ts";
 import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
 import { foldersAt, type Place } from "../../api/locations.ts";
-import { onwardFrom, type Plugin, type SettingsFile, type Site } from "../../api/read-context.ts";
+import { contextNamedBy, type Plugin, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
 import { eachFile, eachFolder, type Results } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
 import { variablesOf } from "../../api/variables.ts";
 import { JSON_FILE, listUnder } from "../formats/formats.ts";
 import { readCommand, unknownShape } from "../hooks/handler.ts";
-import { type HookRules, readHooks } from "../hooks/hook-table.ts";
+import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readServers, wrappedOrBare } from "../servers/servers.ts";
 
 interface PluginFiles {
@@ -20,8 +20,8 @@ interface PluginFiles {
   lspFiles?: readonly string[];
 }
 
-export interface PluginRules extends PluginFiles {
-  hooks: HookRules;
+export interface PluginLayout extends PluginFiles {
+  hooks: HookSchema;
   /** In the Agent Plugins format: the tool's own folder in a plugin, and its key under the manifest's `extensions`. */
   namespace?: string;
   /** Commands start in the project. Otherwise they may start there or in the plugin. */
@@ -30,7 +30,7 @@ export interface PluginRules extends PluginFiles {
   kinds?: readonly FileKind[];
   /** What else a file of hooks holds, and what else the plugin does. */
   besideHooks?(file: SettingsFile): Results;
-  more?(site: Site, root: string, manifests: SettingsFile[]): Results;
+  more?(context: ReadContext, root: string, manifests: SettingsFile[]): Results;
 }
 
 export const PLUGIN_PARTS = "each plugin's manifest, hooks, MCP and LSP servers and monitors";
@@ -74,7 +74,7 @@ function* readMonitors(file: SettingsFile): Results {
   }
 }
 
-function componentsOf(rules: PluginRules): Component[] {
+function componentsOf(rules: PluginLayout): Component[] {
   const { hooks, hookFiles = ["hooks/hooks.json"], mcpFiles, lspFiles = [".lsp.json"], besideHooks } = rules;
   const notEvents = [...(hooks.notEvents ?? []), "modules", "description", "version"];
   const readPluginHooks = (file: SettingsFile): Results => [
@@ -93,22 +93,27 @@ function componentsOf(rules: PluginRules): Component[] {
 }
 
 /** `listings` are the plugin's entries in a marketplace, which may carry the same keys as a manifest. */
-export function readPlugin(outer: Site, plugin: Plugin, rules: PluginRules, listings: SettingsFile[] = []): Results {
+export function readPlugin(
+  outer: ReadContext,
+  plugin: Plugin,
+  rules: PluginLayout,
+  listings: SettingsFile[] = [],
+): Results {
   const { root } = plugin;
-  const read = (site: Site): Results =>
-    withManifests(site, root, rules, [], function* (own) {
-      yield* readParts(site, root, rules, [...own, ...listings.map((listing) => ({ ...listing, site }))]);
-      if (rules.namespace) yield* readNamespace(site, root, rules, rules.namespace, own);
+  const read = (context: ReadContext): Results =>
+    withManifests(context, root, rules, [], function* (own) {
+      yield* readParts(context, root, rules, [...own, ...listings.map((listing) => ({ ...listing, context }))]);
+      if (rules.namespace) yield* readNamespace(context, root, rules, rules.namespace, own);
     });
   const cwds = rules.startsInProject ? undefined : [root, "."];
-  return [{ kind: "plugin", site: { ...outer, plugin, variables: undefined, cwds }, root, read }];
+  return [{ kind: "plugin", context: { ...outer, plugin, variables: undefined, cwds }, root, read }];
 }
 
 /** Opens the manifests one after another, from the one at `index`, and gives `then` all that exist. */
 function withManifests(
-  site: Site,
+  context: ReadContext,
   base: string,
-  rules: PluginRules,
+  rules: PluginLayout,
   found: SettingsFile[],
   then: (manifests: SettingsFile[]) => Results,
   index = 0,
@@ -116,12 +121,17 @@ function withManifests(
   const pattern = rules.manifests[index];
   if (pattern === undefined) return then(found);
   const read = (files: SettingsFile[]): Results =>
-    withManifests(site, base, rules, [...found, ...files], then, index + 1);
-  return [{ kind: "files", site, base, pattern, format: JSON_FILE, read }];
+    withManifests(context, base, rules, [...found, ...files], then, index + 1);
+  return [{ kind: "files", context, base, pattern, format: JSON_FILE, read }];
 }
 
 /** Tools differ on whether what a manifest declares replaces the default files, so those are always read. */
-export function* readParts(site: Site, root: string, rules: PluginRules, manifests: SettingsFile[]): Results {
+export function* readParts(
+  context: ReadContext,
+  root: string,
+  rules: PluginLayout,
+  manifests: SettingsFile[],
+): Results {
   for (const component of componentsOf(rules)) {
     const { key, defaults, format, read } = component;
     const declared = manifests.flatMap((manifest): [SettingsFile, Found][] => {
@@ -129,17 +139,17 @@ export function* readParts(site: Site, root: string, rules: PluginRules, manifes
       return found.flatMap((one) => (one && listOf(one.value).length > 0 ? [[manifest, one]] : []));
     });
     for (const [manifest, found] of declared) yield* readDeclared(manifest, root, component, found);
-    for (const path of defaults) yield eachFile(site, root, path, format, read);
+    for (const path of defaults) yield eachFile(context, root, path, format, read);
   }
-  for (const kind of rules.kinds ?? []) yield* readKind(site, root, manifests, kind);
-  if (rules.more) yield* rules.more(site, root, manifests);
+  for (const kind of rules.kinds ?? []) yield* readKind(context, root, manifests, kind);
+  if (rules.more) yield* rules.more(context, root, manifests);
 }
 
 /** Paths in the tool's own part of a manifest are from the plugin's root for one tool, and from its own folder for another. */
 function* readNamespace(
-  site: Site,
+  context: ReadContext,
   root: string,
-  rules: PluginRules,
+  rules: PluginLayout,
   name: string,
   manifests: SettingsFile[],
 ): Results {
@@ -147,37 +157,37 @@ function* readNamespace(
     const part = manifest.root.table("extensions")?.table(name)?.copy();
     for (const [key, value] of part ?? [])
       if (value instanceof Table && Array.isArray(value.get("paths"))) part?.set(key, stringsOf(value.get("paths")));
-    return part ? [{ ...manifest, site, root: part }] : [];
+    return part ? [{ ...manifest, context, root: part }] : [];
   });
-  if (own.length > 0) yield* readParts(site, root, rules, own);
+  if (own.length > 0) yield* readParts(context, root, rules, own);
   // What two passes over a file both find counts once. The walker gives out only positive numbers.
   const again = own.map((part) => ({ ...part, pass: -part.pass }));
-  yield eachFolder(site, root, name, (folder) => readParts(site, folder, rules, again));
+  yield eachFolder(context, root, name, (folder) => readParts(context, folder, rules, again));
 }
 
 /** A path as a manifest writes it. */
-export function pathInPlugin(site: Site, root: string, written: string): string {
-  const prefix = variablesOf(written.startsWith("$") ? site.tools : [])
+export function pathInPlugin(context: ReadContext, root: string, written: string): string {
+  const prefix = variablesOf(written.startsWith("$") ? context.tools : [])
     .flatMap(({ plugin = [] }) => plugin)
     .map((name) => `\${${name}}`)
     .find((variable) => written.startsWith(variable));
-  return resolve(site.machine.platform, root, prefix ? `.${written.slice(prefix.length)}` : written);
+  return resolve(context.machine.platform, root, prefix ? `.${written.slice(prefix.length)}` : written);
 }
 
 /** The files of a further kind of component: in its usual folder, and in the files and folders that a manifest names. */
 function* readKind(
-  site: Site,
+  context: ReadContext,
   root: string,
   manifests: readonly SettingsFile[],
   { key, pattern, format, read }: FileKind,
 ): Results {
-  yield eachFile(site, root, `${key}/${pattern}`, format, read);
+  yield eachFile(context, root, `${key}/${pattern}`, format, read);
   for (const manifest of manifests)
     for (const written of stringsOf(manifest.root.table(key)?.get("paths") ?? manifest.root.get(key))) {
-      const path = pathInPlugin(site, root, written);
-      const inners = site.machine.files.kind(path) === "file" ? [""] : new Set([pattern, basename(pattern)]);
+      const path = pathInPlugin(context, root, written);
+      const inners = context.machine.files.kind(path) === "file" ? [""] : new Set([pattern, basename(pattern)]);
       for (const inner of inners)
-        yield { ...eachFile(onwardFrom({ ...manifest, site }), path, inner, format, read), namedIn: root };
+        yield { ...eachFile(contextNamedBy({ ...manifest, context }), path, inner, format, read), namedIn: root };
     }
 }
 
@@ -188,29 +198,29 @@ function* readDeclared(manifest: SettingsFile, root: string, component: Componen
     if (value instanceof Table) yield* read({ ...manifest, root: value });
     else if (!isPath) yield* unknownShape(manifest, { when: "start", event: key }, { ...declared, value });
     else {
-      const path = pathInPlugin(manifest.site, root, value);
-      yield { ...eachFile(onwardFrom(manifest), path, "", format, read), namedIn: root };
+      const path = pathInPlugin(manifest.context, root, value);
+      yield { ...eachFile(contextNamedBy(manifest), path, "", format, read), namedIn: root };
     }
   }
 }
 
-function takenBy({ kinds = [] }: PluginRules): string {
+function takenBy({ kinds = [] }: PluginLayout): string {
   return [PLUGIN_PARTS, ...new Set(kinds.map(({ key }) => `\`${key}/\``))].join(", and ");
 }
 
 /** Plugins that stay in one folder, and so need no label. */
-export function pluginsAt(places: readonly Place[], rules: PluginRules): Location[] {
-  return foldersAt(places, takenBy(rules), (site, root) => readPlugin(site, { root }, rules));
+export function pluginsAt(places: readonly Place[], rules: PluginLayout): Location[] {
+  return foldersAt(places, takenBy(rules), (context, root) => readPlugin(context, { root }, rules));
 }
 
 /** The label of a plugin cached in `<marketplace>/<name>`. */
-export function cachedLabel({ tool }: Site, folder: string): string {
+export function cachedLabel({ tool }: ReadContext, folder: string): string {
   return `${tool.name}-plugin:${basename(folder)}@${basename(dirname(folder))}`;
 }
 
 /** Plugins cached in `<marketplace>/<name>/<version>`. Nothing says which version is live, so what they share counts once. */
-export function cachedPluginsAt(places: readonly Place[], rules: PluginRules): Location[] {
-  return foldersAt(places, takenBy(rules), (site, root) =>
-    readPlugin(site, { root, label: cachedLabel(site, dirname(root)) }, rules),
+export function cachedPluginsAt(places: readonly Place[], rules: PluginLayout): Location[] {
+  return foldersAt(places, takenBy(rules), (context, root) =>
+    readPlugin(context, { root, label: cachedLabel(context, dirname(root)) }, rules),
   );
 }

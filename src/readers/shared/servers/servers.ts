@@ -19,7 +19,7 @@ export function readServers(
   event = "mcpServer",
   matcher?: string,
 ): Results {
-  const keys = [...(file.site.tool.serverKeys ?? []), "command", "args", "headersHelper", "http_headers_helper"];
+  const keys = [...(file.context.tool.serverKeys ?? []), "command", "args", "headersHelper", "http_headers_helper"];
   return readMembers(file, { when: "start", event }, found, (name, { value, offset }) => {
     const heading = { when: "start", event, name, matcher, keys, type: event.replace("Server", "") } as const;
     if (isComment(file, name, value)) return [];

@@ -6,7 +6,7 @@ import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Format } from "../../api/tool.ts";
 import { handler } from "../hooks/handler.ts";
-import { type HookRules, readHooks } from "../hooks/hook-table.ts";
+import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readSwitch } from "../hooks/switches.ts";
 import { readServers } from "../servers/servers.ts";
 
@@ -30,7 +30,7 @@ export function markdownWith(keys: readonly string[]): Format {
 
 export const MARKDOWN_FILE = markdownWith(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
 
-export function* readFrontMatter(markdown: SettingsFile, rules: HookRules): Results {
+export function* readFrontMatter(markdown: SettingsFile, rules: HookSchema): Results {
   const root = markdown.root.table("frontMatter");
   if (!root?.size) return;
   const file = { ...markdown, root };

@@ -14,7 +14,7 @@ export function readIncluded(
   format: Format,
   read: (file: SettingsFile) => Results,
 ): Results {
-  const { via, machine, plugin } = file.site;
+  const { via, machine, plugin } = file.context;
   if ([...via, file.source].includes(sourceOf(machine, path, plugin))) return [];
   if (via.length < LONGEST_CHAIN) return [eachNamed(file, path, "", format, read)];
   return unknownShape(file, { when: "start", event: "include" }, { value: [path], offset: 0 });

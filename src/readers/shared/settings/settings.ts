@@ -6,12 +6,12 @@ import type { Results } from "../../api/results.ts";
 import type { Location } from "../../api/tool.ts";
 import { JSON_FILE } from "../formats/formats.ts";
 import { readHelpers } from "../hooks/handler.ts";
-import { type HookRules, readHooks } from "../hooks/hook-table.ts";
+import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { type Matters, readSwitch } from "../hooks/switches.ts";
 import { serversAt } from "../servers/servers.ts";
 
 export interface Settings {
-  hooks: HookRules;
+  hooks: HookSchema;
   /** Dotted keys that hold a command, and those that are switches. */
   helpers?: readonly string[];
   switches?: Readonly<Record<string, Matters>>;

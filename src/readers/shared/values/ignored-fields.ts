@@ -2,8 +2,8 @@
 // can block, and `blocking.ts` reads those.
 import { canonical } from "../../../parsers/canonical.ts";
 import { listOf, Table, type Value } from "../../../parsers/value.ts";
-import type { SettingsFile, Site } from "../../api/read-context.ts";
-import type { Harmless, Tool } from "../../api/tool.ts";
+import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
+import type { IgnoredFields, Tool } from "../../api/tool.ts";
 
 /** These hold for every tool, and stored hashes depend on that. A further field belongs in its own tool's module. */
 export const COSMETIC = new Set([
@@ -22,9 +22,9 @@ export const COMMENTS = ["_comment", "comment", "$comment", "_comments", "commen
 export const USUAL_DEFAULTS = { disabled: false, enabled: true, env: new Table(), headers: new Table() };
 
 /** Without the tool's own cosmetic fields, and the defaults that are spelled out. */
-export function withoutHarmless({ harmless = {} }: Tool, isHook: boolean, table: Table): Table {
+export function withoutHarmless({ ignoredFields: harmless = {} }: Tool, isHook: boolean, table: Table): Table {
   const { cosmetic, defaults, hookDefaults } = harmless;
-  const isIn = (all: Harmless["defaults"], key: string): boolean =>
+  const isIn = (all: IgnoredFields["defaults"], key: string): boolean =>
     all !== undefined && Object.hasOwn(all, key) && canonical(all[key] ?? null) === canonical(table.get(key) ?? null);
   const isHarmless = (key: string): boolean =>
     cosmetic?.includes(key) || isIn(defaults, key) || (isHook && isIn(hookDefaults, key));
@@ -32,16 +32,17 @@ export function withoutHarmless({ harmless = {} }: Tool, isHook: boolean, table:
 }
 
 /** Whether a member of a table of events or servers is only a comment. */
-export function isComment({ site }: SettingsFile, key: string, value: Value): boolean {
+export function isComment({ context }: SettingsFile, key: string, value: Value): boolean {
   return (
-    site.tool.harmless?.cosmetic?.includes(key) === true && listOf(value).every((item) => typeof item === "string")
+    context.tool.ignoredFields?.cosmetic?.includes(key) === true &&
+    listOf(value).every((item) => typeof item === "string")
   );
 }
 
 /** The table with one spelling of the home folder in its `env`, for a tool that does not tell them apart. */
-export function withHomeNamed({ tool, machine }: Site, table: Table): Table {
+export function withHomeNamed({ tool, machine }: ReadContext, table: Table): Table {
   const written = table.table("env");
-  if (!written || !tool.harmless?.expandsHome) return table;
+  if (!written || !tool.ignoredFields?.expandsHome) return table;
   const env = written.copy();
   for (const [name, value] of written) {
     if (typeof value !== "string") continue;

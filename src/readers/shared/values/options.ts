@@ -1,10 +1,10 @@
 import { canonical } from "../../../parsers/canonical.ts";
 import { listOf, Table, type Value } from "../../../parsers/value.ts";
-import type { Site } from "../../api/read-context.ts";
+import type { ReadContext } from "../../api/read-context.ts";
 import { asText } from "./describe.ts";
 
 /** Those that the fields refer to, under a key whose values are not shown. */
-export function optionsIn({ options }: Site, fields: Table): Table | undefined {
+export function optionsIn({ options }: ReadContext, fields: Table): Table | undefined {
   if (!options?.size) return undefined;
   const text = canonical(fields);
   const env = options.without((mark) => !text.includes(canonical(mark).slice(1, -1)));
@@ -12,12 +12,12 @@ export function optionsIn({ options }: Site, fields: Table): Table | undefined {
 }
 
 /** Whether the fields hold a value from another file. What stands for a variable is only its name. */
-export function isFilledIn(site: Site, fields: Table): boolean {
-  const values = optionsIn(site, fields)?.table("env")?.values() ?? [];
+export function isFilledIn(context: ReadContext, fields: Table): boolean {
+  const values = optionsIn(context, fields)?.table("env")?.values() ?? [];
   return [...values].some((value) => typeof value !== "string" || !/^(?:\$\{\w+\})?$/.test(value));
 }
 
-export function filledText({ options }: Site, written: string): string {
+export function filledText({ options }: ReadContext, written: string): string {
   const fill = (text: string, [mark, value]: [string, Value]): string =>
     text.replaceAll(mark, () => listOf(value).map(asText).join(" ")).slice(0, written.length + LONGEST_FILLING);
   return [...(options ?? [])].reduce(fill, written);
@@ -27,8 +27,8 @@ export function filledText({ options }: Site, written: string): string {
 const LONGEST_FILLING = 100_000;
 
 /** The fields as the tool runs them. */
-export function withOptionsFilled(site: Site, fields: Table): Table {
-  return site.options?.size ? withTexts(fields, (text) => filledText(site, text)) : fields;
+export function withOptionsFilled(context: ReadContext, fields: Table): Table {
+  return context.options?.size ? withTexts(fields, (text) => filledText(context, text)) : fields;
 }
 
 /** A copy in which each text, at any depth, is as `change` gives it. Keys stay, and so do their positions. */
