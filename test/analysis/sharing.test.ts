@@ -6,12 +6,12 @@ import { test } from "node:test";
 import { entriesOf } from "../../src/scan/order.ts";
 import { scan } from "../../src/scan/scan.ts";
 import { scopeFromId } from "../../src/scan/scopes.ts";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { SETTINGS } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 60);
+const ROUNDS = countRounds({ quick: 8, full: 60 });
 const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const stop = (commands) => ({ [SETTINGS]: { hooks: { Stop: commands.map((command) => ({ command })) } } });
 

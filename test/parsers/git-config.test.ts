@@ -4,10 +4,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parseGitConfig } from "../../src/parsers/git-config.ts";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { temporaryFolder } from "../support/scratch.ts";
 
-const FILES = Number(process.env.ROUNDS ?? 60) * 5;
+const FILES = countRounds({ quick: 12, full: 60 }) * 5;
 const folder = temporaryFolder();
 
 /** Each key with its values, or null if the file is refused. */

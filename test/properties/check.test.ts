@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { SECRETS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 import { generate, stringsIn, TOOLS, write } from "./settings.ts";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 60);
+const ROUNDS = countRounds({ quick: 6, full: 60 });
 
 const EDITS = [
   (rng, things) => {

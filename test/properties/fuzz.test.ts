@@ -17,11 +17,11 @@ import { parseToml } from "../../src/parsers/toml/parser.ts";
 import { parseYamlDocuments } from "../../src/parsers/yaml/documents.ts";
 import { readMod } from "../../src/readers/claude/mod-source.ts";
 import { plain } from "../support/plain.ts";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { hook, SETTINGS, TASKS } from "../support/samples.ts";
 import { world } from "../support/world.ts";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 60) * 50;
+const ROUNDS = countRounds({ quick: 6, full: 60 }) * 50;
 const PIECES = [
   ..."{}[]()<>\"'`\\/*#$%&|;:,.=-!?@ \t\r\n\0\u2028\ud800é01ex",
   "\\u",

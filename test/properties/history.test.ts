@@ -6,7 +6,7 @@ import { Objects } from "../../src/machine/git/objects.ts";
 import { withConversations } from "../../src/machine/git/sync-process.ts";
 import { entriesOf } from "../../src/scan/order.ts";
 import { openRevision, revisionScanner } from "../../src/scan/revisions/revision.ts";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
@@ -48,7 +48,7 @@ const EDITS = {
 test("a revision that is given an earlier scan has the entries of a fresh one", async () => {
   const { below, pick } = random(13);
   const box = repository({ [SETTINGS]: hook("sh a.sh") });
-  const trees = Array.from({ length: Number(process.env.ROUNDS ?? 150) }, () => {
+  const trees = Array.from({ length: countRounds({ quick: 50, full: 150 }) }, () => {
     const path = pick(Object.keys(EDITS));
     box.write({ [path]: below(4) === 0 ? null : pick(EDITS[path]) });
     box.git("add", "-A");

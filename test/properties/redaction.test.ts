@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { redact } from "../../src/redact/redact.ts";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { BY_LOOK, BY_POSITION, IN_CLIENTS } from "../support/secrets.ts";
 
-const ROUNDS = 50 * Number(process.env.ROUNDS ?? 60);
+const ROUNDS = 50 * countRounds({ quick: 6, full: 60 });
 const [LOWER, DIGITS] = ["abcdefghijklmnopqrstuvwxyz", "0123456789"];
 const BASE62 = LOWER + LOWER.toUpperCase() + DIGITS;
 const HEX = `${DIGITS}abcdef`;

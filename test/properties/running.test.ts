@@ -4,13 +4,13 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { temporaryFolder } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 import { programOf, UNHEARD_OF } from "./programs.ts";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 50);
+const ROUNDS = countRounds({ quick: 8, full: 50 });
 const BYSTANDERS = ["src/app.js", "src/app.py", "release.sh"];
 
 function programsFolder() {

@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ANSWERS, partsOf } from "../../src/cache/probes.ts";
 import { checkIn, narrowFootprints } from "../support/footprints.ts";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 100);
+const ROUNDS = countRounds({ quick: 10, full: 100 });
 const server = (command) => ({ mcpServers: { s: { command } } });
 const skill = (command) => `---\nname: s\n---\n!\`${command}\`\n`;
 const runs = (...commands) => commands.map((command) => hook(command));

@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { test } from "node:test";
 import { stripVTControlCharacters } from "node:util";
-import { random } from "../support/random.ts";
+import { countRounds, random } from "../support/random.ts";
 import { world } from "../support/world.ts";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 25);
+const ROUNDS = countRounds({ quick: 3, full: 25 });
 const STEPS = 40;
 const FILES = ["~/.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
 const EVENTS = ["SessionStart", "Notification", "UserPromptSubmit"];

@@ -15,3 +15,8 @@ export function random(seed) {
       .map(([, item]) => item);
   return { below, pick, shuffled };
 }
+
+/** How many rounds a seeded test runs: `quick` under `npm test`, and otherwise `full`. ROUNDS overrides both. */
+export function countRounds({ quick, full }) {
+  return Number(process.env.ROUNDS ?? (process.env.TEST_STRENGTH === "quick" ? quick : full));
+}

@@ -1,0 +1,65 @@
+// Compiles the tests and the source that they import, once for the whole run. A TypeScript loader in each of the
+// hundred test processes would take longer than the tests themselves.
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire, SourceMap } from "node:module";
+import { dirname, join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const ROOT = resolve(import.meta.dirname, "../..");
+const esbuild = createRequire(join(ROOT, "node_modules/tsx/package.json"))("esbuild");
+
+/** Tests find fixtures through `import.meta`, so it has to describe the source file and not the compiled one. */
+const keepImportMeta = {
+  name: "keep-import-meta",
+  setup(build) {
+    build.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const meta = JSON.stringify({ filename: path, dirname: dirname(path) });
+      // The declaration shares the first line, so that line numbers stay right.
+      return { contents: `const sourceMeta = ${meta}; ${readFileSync(path, "utf8")}`, loader: "ts" };
+    });
+  },
+};
+
+/** Turns a position in a compiled file into `path:line:column` in the source. Lines and columns count from 1. */
+function findSourcePosition(file, line, column) {
+  const map = new SourceMap(JSON.parse(readFileSync(`${file}.map`, "utf8")));
+  const { originalSource, originalLine, originalColumn } = map.findEntry(line - 1, column - 1);
+  if (!originalSource) return `${file}:${line}:${column}`;
+  return `${relative(ROOT, resolve(dirname(file), originalSource))}:${originalLine + 1}:${originalColumn + 1}`;
+}
+
+/**
+ * Compiles `files` into `folder`. `toSourcePaths` rewrites the compiled paths in a text, such as a stack trace, to point
+ * at the source. Doing that only for what is printed spares every process from loading the source maps.
+ */
+export async function compileTests(files, folder) {
+  const options = {
+    entryPoints: files,
+    outbase: ROOT,
+    outdir: folder,
+    outExtension: { ".js": ".mjs" },
+    bundle: true,
+    splitting: true,
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    sourcemap: true,
+    sourcesContent: false,
+    define: { "import.meta": "sourceMeta" },
+    plugins: [keepImportMeta],
+    logLevel: "error",
+  };
+  // esbuild prints its own errors.
+  await esbuild.build(options).catch(() => process.exit(1));
+
+  const toSourcePaths = (text) =>
+    text
+      .replace(/file:\/\/\S+?\.mjs/g, (url) => fileURLToPath(url))
+      .replace(/(\/[^\s(]+\.mjs):(\d+):(\d+)/g, (position, file, line, column) =>
+        existsSync(`${file}.map`) ? findSourcePosition(file, line, column) : position,
+      )
+      .replaceAll(`${folder}/`, "")
+      .replaceAll(".test.mjs", ".test.ts");
+  const compiledFiles = files.map((file) => join(folder, relative(ROOT, file).replace(/\.ts$/, ".mjs")));
+  return { compiledFiles, toSourcePaths };
+}
