@@ -2,12 +2,12 @@
 
 import { memo } from "../memo.ts";
 import { type Command, literalText, type Word } from "../parsers/shell/syntax.ts";
-import { evaluate } from "./evaluate.ts";
-import { combine, distinct, expandWord } from "./expand.ts";
-import { watchNamed } from "./named.ts";
+import { madeOf, SOME_TEXT, type Text } from "./base/partial-text.ts";
+import { watchNamed } from "./fallbacks/mentioned-files.ts";
+import { loadFrom, setForAll } from "./follow/follow-variable.ts";
+import { evaluate } from "./shell/evaluate.ts";
+import { combine, distinct, expandWord } from "./shell/expand-words.ts";
 import { dependOnVariable, nested, type Shell } from "./state.ts";
-import { madeOf, SOME_TEXT, type Text } from "./text.ts";
-import { loadFrom, setForAll } from "./variables.ts";
 
 export const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "set"]);
 

@@ -3,13 +3,13 @@
 import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
 import { basename, extension, foldCase, join, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import { isPlaceholder } from "./empty-project.ts";
+import { isPlaceholder } from "./context/empty-project.ts";
+import { isFile, kindOf, load, realOf, withCaseTwins } from "./files/file-queries.ts";
+import { isAllTracked, isAmongPackages, isInstalled } from "./files/tracked-packages.ts";
 import { isNamedLikeCode } from "./languages.ts";
-import { isFile, kindOf, load, realOf, withCaseTwins } from "./loading.ts";
 import { words } from "./programs.ts";
 import type { Walk } from "./state.ts";
 import type { Script } from "./trace.ts";
-import { isAllTracked, isAmongPackages, isInstalled } from "./tracked-packages.ts";
 
 /** Tests, docs, data, caches, installed packages and other checkouts. */
 export const LEFT_OUT = words(

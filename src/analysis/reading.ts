@@ -1,6 +1,7 @@
 // The programs that are known only to read, list or write the files that they are given. Any other may run them.
+
+import type { Text } from "./base/partial-text.ts";
 import { words } from "./programs.ts";
-import type { Text } from "./text.ts";
 
 export const PLAIN = words(
   "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +

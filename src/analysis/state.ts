@@ -2,10 +2,10 @@
 
 import type { WorkTrees } from "../machine/work-tree.ts";
 import type { Command, Dialect } from "../parsers/shell/syntax.ts";
-import type { Budget, Pool } from "./budget.ts";
-import { type Probes, probe } from "./empty-project.ts";
+import { SOME_TEXT, type Text } from "./base/partial-text.ts";
+import type { Budget, Pool } from "./context/budget.ts";
+import { type Probes, probe } from "./context/empty-project.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import { SOME_TEXT, type Text } from "./text.ts";
 import type { Observation, Run, Script, ScriptNode, Trace, TraceNode } from "./trace.ts";
 
 /** What lasts for a whole scan. */

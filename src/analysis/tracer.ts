@@ -5,16 +5,17 @@ import { basename } from "../machine/paths.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { parseShell } from "../parsers/shell/parser.ts";
 import type { Dialect } from "../parsers/shell/syntax.ts";
-import { Budget } from "./budget.ts";
-import { EMPTY_PROJECT, Probes } from "./empty-project.ts";
-import { evaluateParsed, finish } from "./evaluate.ts";
-import { followCommand } from "./fallback.ts";
-import { hole } from "./holes.ts";
-import { invoke } from "./invoke.ts";
-import { decodesAndRuns, isPadded } from "./observations.ts";
-import { pathOf } from "./paths.ts";
-import { followAgain, Replay } from "./replay.ts";
+import { Budget } from "./context/budget.ts";
+import { EMPTY_PROJECT, Probes } from "./context/empty-project.ts";
+import { hole } from "./fallbacks/dynamic-loads.ts";
+import { followCommand } from "./fallbacks/over-budget.ts";
+import { pathOf } from "./files/resolve-path.ts";
+import { environmentOf, rebased, setForAll, withEnvironment } from "./follow/follow-variable.ts";
+import { decodesAndRuns, isPadded } from "./follow/obfuscation.ts";
+import { invoke } from "./programs/follow-command.ts";
+import { followAgain, Replay } from "./replay-in-project.ts";
 import type { ScriptFiles } from "./script-files.ts";
+import { evaluateParsed, finish } from "./shell/evaluate.ts";
 import {
   type EmptyProjectResults,
   freshShell,
@@ -26,7 +27,6 @@ import {
   type Walk,
 } from "./state.ts";
 import type { Run, Setting, Trace, TraceNode } from "./trace.ts";
-import { environmentOf, rebased, setForAll, withEnvironment } from "./variables.ts";
 
 export interface Surroundings {
   files: ScriptFiles;

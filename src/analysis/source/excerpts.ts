@@ -1,8 +1,8 @@
 // The small parts of a text that is too costly to follow in which it starts a program or loads a file. Each can be followed
 // by itself, with its variables unknown.
-import { isNpmCommand } from "../package-managers.ts";
+import { isNpmCommand } from "../programs/package-managers.ts";
 import type { Language } from "../trace.ts";
-import { startingNames } from "./callees.ts";
+import { startingNames } from "./known-functions.ts";
 
 export interface Excerpt {
   language: Language;

@@ -1,0 +1,131 @@
+// The first net: a word that names a code file is watched, whichever program it is given to.
+
+import { isGlob } from "../../machine/globs.ts";
+import { basename, extension, isAbsolute } from "../../machine/paths.ts";
+import { QUOTED_STAR, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { atPath, isPlaceholder, isPlaceholderFolder, probe } from "../context/empty-project.ts";
+import { isFile, kindOf } from "../files/file-queries.ts";
+import { likelyFolders, matching, pathOf, withToolVariables } from "../files/resolve-path.ts";
+import { runFile } from "../follow/follow-file.ts";
+import { isNamedLikeCode } from "../languages.ts";
+import { isSystemProgram } from "../programs.ts";
+import { type Call, nested, type Place, spend, type Walk } from "../state.ts";
+
+const LONGEST_WORD = 1024;
+
+function isCode(walk: Walk, path: string): boolean {
+  if (/^\/(?:dev|proc|sys)\//.test(path) || (isSystemProgram(path) && !path.startsWith(`${walk.project}/`)))
+    return false;
+  if (isNamedLikeCode(path)) return isFile(walk, path);
+  return kindOf(walk, path) === "file" && walk.files.startsLikeCode(path, true);
+}
+
+/** The code files that a path or a pattern names. */
+function codeAt(walk: Walk, path: string): string[] {
+  if (isPlaceholder(path)) {
+    // Most words that name something in a project name no code, so this is a probe of its own.
+    if (!isPlaceholderFolder(path))
+      probe(walk, `code ${path}`, () => atPath(path, (real, at) => codeAt(real, at).length > 0));
+    return [];
+  }
+  // A wildcard just below the root is a regular expression's, or is what is left of a variable with no value.
+  return /^(?:[A-Za-z]:)?\/[^/\w]*[*?[{]/.test(path) ? [] : matching(walk, path).filter((one) => isCode(walk, one));
+}
+
+/** Rejects options, and text with spaces that does not look like a path. */
+function mayBeOnePath(text: string): boolean {
+  if (text.includes("\n") || (text.startsWith("-") && !isNamedLikeCode(text))) return false;
+  return (
+    !text.includes(" ") ||
+    isNamedLikeCode(text) ||
+    /^\w[\w ,.]{0,40}\/[\w./-]{1,40}$/.test(text) ||
+    (/[/\\]/.test(text) && !/^ |[,;:.] |[`"|]| {2}|(?: \S+){4}[^/\\]*$/.test(text))
+  );
+}
+
+/** The text itself, and the paths inside it, as in `--require=./a.js`, `a.so:b.so` or a whole command. */
+function wordsIn(text: string): string[] {
+  if (/^[\w./@+][\w./@+-]*$/.test(text)) return [text];
+  const local = text.replace(/\bfile:\/\/(?:\/(?=[A-Za-z]:))?/g, " ").replace(/\b[a-z][a-z\d+]{1,20}:\/\/\S*/g, " ");
+  const pieces = local
+    .split(/[\s=,;|&<>()'"`!]+|(?<!\b[A-Za-z]):|:(?![\\/])/)
+    .map((piece) => piece.replace(/^(?:-[a-zA-Z]|@)/, "").replace(/^\$\{?\w+\}?/, UNKNOWN))
+    .filter((piece) => /[/\\]/.test(piece) || isNamedLikeCode(piece));
+  // A Python server is given its application as `package.module:name`.
+  const module = /^([\w.]+):\w+$/.exec(text)?.[1]?.replaceAll(".", "/");
+  const whole = local === text && mayBeOnePath(text) ? [text] : [];
+  return [...new Set([...whole, ...pieces, ...(module ? [`${module}.py`] : [])])];
+}
+
+/** What a word with holes may stand for: each hole any name, and a leading one any likely folder. */
+function guessesFor(place: Place, word: string, from: readonly string[]): string[] {
+  const name = basename(word).replaceAll(UNKNOWN, "");
+  // Too little is known of `$name.sh` or `a$b` to tell it from every other script, and `[type]$name` is no pattern.
+  const isVague = basename(word).includes(UNKNOWN) && (name === `.${extension(name)}` || !/\w\w\w|\w\.\w/.test(name));
+  if (!/\w/.test(name) || isVague || word.startsWith("[") || basename(word).includes("[")) return [];
+  const pattern = word.replace(/^\0+\/?/, "").replace(/\0+/g, "*");
+  if (!word.startsWith(UNKNOWN)) return [pattern];
+  const folders = [...likelyFolders(place), ...from.filter((source) => !source.includes(UNKNOWN))];
+  return folders.map((folder) => `${folder}/${pattern}`);
+}
+
+/** The paths that a word names. In the current folder, or failing that in any other that it may be meant from. */
+export function pathsNamed(
+  place: Place,
+  word: string,
+  filesAt: (path: string) => string[],
+  from: readonly string[] = [],
+): string[] {
+  const { shell } = place;
+  if (word === "" || word.length > LONGEST_WORD || !spend(shell.walk, 1)) return [];
+  const written = withToolVariables(word, shell);
+  const at = (cwd: string, name: string): string[] => {
+    const path = pathOf({ shell, cwd }, name);
+    return path === undefined ? [] : filesAt(path);
+  };
+  if (written.includes(UNKNOWN)) return guessesFor(place, written, from).flatMap((guess) => at(place.cwd, guess));
+  const found = at(place.cwd, written);
+  const isPath = written.includes("/") || isNamedLikeCode(written);
+  if (found.length > 0 || !isPath || isAbsolute(written) || isGlob(written)) return found;
+  return likelyFolders(place).flatMap((folder) => (folder === place.cwd ? [] : at(folder, written)));
+}
+
+/** Watches the code that these name, hold or were made from. Says whether there was any. */
+export function watchNamed(place: Place, values: readonly Text[]): boolean {
+  const { walk, record } = place.shell;
+  const { plain } = record;
+  const call: Call = { shell: place.shell, cwd: place.cwd, argv: [], input: [] };
+  const watched = new Set<string>();
+  for (const [index, value] of values.entries()) {
+    const { text, origin, from = [] } = value;
+    if (value === QUOTED_STAR) continue;
+    if (!spend(walk, (text.length >> 5) + from.length)) break;
+    const sources = [...from, ...(typeof origin === "object" ? [origin.file] : [])];
+    const paths = [text, ...sources].flatMap((source) => {
+      const isOwn = source === text;
+      const key = `${place.cwd}\0${source}\0${isOwn && source.startsWith(UNKNOWN) ? from : ""}`;
+      if (source === UNKNOWN || plain.has(key)) return [];
+      const found = wordsIn(source).flatMap((word) =>
+        pathsNamed(place, word, (path) => codeAt(walk, path), isOwn ? from : []),
+      );
+      if (found.length === 0) plain.add(key);
+      return found;
+    });
+    for (const path of paths) {
+      if (watched.has(path) || !spend(walk, 1)) continue;
+      watched.add(path);
+      // What follows it may be its arguments, and is watched in any case.
+      const args = values.slice(index + 1, index + 17);
+      nested(walk, () => {
+        runFile(call, path, undefined, args, "named");
+        return [];
+      });
+    }
+  }
+  return watched.size > 0;
+}
+
+/** What is given to a program whose use of it is not known. */
+export function watchArguments(call: Call, args: Text[]): boolean {
+  return watchNamed(call, [...args, ...call.input]);
+}

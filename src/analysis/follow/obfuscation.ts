@@ -1,0 +1,40 @@
+// Observations that come from looking at text. The others arise while a command is followed.
+import { isName, isSymbol, Lexer } from "../../parsers/javascript/lexer.ts";
+import { pythonTokenizer } from "../../parsers/python.ts";
+import { parseShell } from "../../parsers/shell/parser.ts";
+import { literalText } from "../../parsers/shell/syntax.ts";
+import type { Language } from "../trace.ts";
+
+/** Whether inline code both decodes text and evaluates some. Names in strings and patterns do not count. */
+export function decodesAndRuns(code: string, language: Language): boolean {
+  let decodes = false;
+  let runs = false;
+  if (language === "javascript") {
+    const lexer = new Lexer(code);
+    for (let token = lexer.next(), before = token; token.kind !== "end"; before = token, token = lexer.next()) {
+      decodes ||=
+        isName(token, "atob", "fromCharCode") || (token.kind === "string" && ["base64", "hex"].includes(token.text));
+      runs ||= isName(before, "eval", "Function", "runInThisContext", "execSync") && isSymbol(token, "(");
+    }
+  } else if (language === "python") {
+    const next = pythonTokenizer(code);
+    for (let token = next(); token !== ""; token = next()) {
+      decodes ||= ["b64decode", "urlsafe_b64decode", "b85decode", "fromhex", "unhexlify", "decompress"].includes(token);
+      runs ||= token === "exec" || token === "eval";
+    }
+  } else if (language === "windows" && code.toLowerCase().includes("::frombase64string(")) {
+    const programs = parseShell(code, "windows").commands.map(({ words }) => literalText(words[0])?.toLowerCase());
+    return programs.includes("iex") || programs.includes("invoke-expression");
+  }
+  return decodes && runs;
+}
+
+/** Whether a run of blanks or empty lines would push the rest of the command out of an editor's window. */
+export function isPadded(command: string): boolean {
+  let width = 0;
+  for (const char of command.trimEnd()) {
+    width = char.trim() !== "" ? 0 : width + (char === "\n" ? 8 : char === "\t" ? 4 : 1);
+    if (width >= 80) return true;
+  }
+  return false;
+}

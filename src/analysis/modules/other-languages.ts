@@ -1,0 +1,64 @@
+// Languages that are not parsed. Their words are taken one by one, which finds what they name and no more.
+
+import { dirname, extension, join, resolve } from "../../machine/paths.ts";
+import type { Text } from "../base/partial-text.ts";
+import { hole, watchFolder } from "../fallbacks/dynamic-loads.ts";
+import { watchNamed } from "../fallbacks/mentioned-files.ts";
+import { isFile } from "../files/file-queries.ts";
+import { isKnown, likelyFolders } from "../files/resolve-path.ts";
+import { runFile } from "../follow/follow-file.ts";
+import { programName } from "../programs.ts";
+import { type Call, spend } from "../state.ts";
+import type { Script } from "../trace.ts";
+import { followGo } from "./go.ts";
+
+/** The ending of a module's file, by the interpreter's name or a script's own ending. */
+const MODULE_ENDINGS = new Map(
+  Object.entries({ ruby: "rb", rb: "rb", rake: "rb", perl: "pm", pl: "pm", pm: "pm", lua: "lua", php: "php" }),
+);
+const LOADING =
+  /(?:^|[\s;=({])(?:require(?:_relative|_once)?|include_once|load|dofile|use|include(?= *[("'$_]))\b[ (]*([^;\n]{1,300})/g;
+/** These are built together with the other sources in their folder. */
+const BUILT_TOGETHER = new Set(["rs", "java", "kt", "scala", "swift", "dart", "zig", "nim", "cs"]);
+
+/** A module's name, as an interpreter's option or a `require` gives it. `folders` are those that options add. */
+export function loadModule(call: Call, name: string, language: string, folders: readonly string[] = []): void {
+  const { walk } = call.shell;
+  const ending = MODULE_ENDINGS.get(language);
+  const path = ending === "lua" ? name.replaceAll(".", "/") : name.replaceAll("::", "/").replace(/^\//, "");
+  const bases = [...folders, ...likelyFolders(call).flatMap((folder) => [folder, join(folder, "lib")])].filter(isKnown);
+  for (const base of ending ? bases : []) {
+    const file = resolve(walk.files.machine.platform, base, `${path}.${ending}`);
+    if (isFile(walk, file)) runFile(call, file, "other", [], "named");
+  }
+}
+
+export function followOtherText(call: Call, text: string, language: string): void {
+  if (!spend(call.shell.walk, text.length >> 3)) return;
+  const lines = text.split("\n").filter((line) => !/^\s*(?:#|\/\/|--|\/?\*)/.test(line));
+  const named = new Set(
+    lines.flatMap((line) => line.match(/[\w.~/@-]+/g) ?? []).filter((word) => /\w\.\w+$|^\.{0,2}\/\w/.test(word)),
+  );
+  // `__DIR__ . "/a.php"` is under the script's folder.
+  for (const word of named)
+    if (call.shell.walk.budget.nextItem()) watchNamed(call, [{ text: word }, { text: word.replace(/^\//, "") }]);
+  for (const [, rest = ""] of MODULE_ENDINGS.has(language) ? lines.join("\n").matchAll(LOADING) : []) {
+    const isComputed =
+      /^[a-z_]+\s*\)?\s*(?:$|\})|^\$(?!FindBin)|#\{|["']\s*(?:\+|\.+)\s*\$?\w/.test(rest) &&
+      !/^(?:strict|warnings|utf8)/.test(rest);
+    if (isComputed) hole(call, "load", undefined, ["other"]);
+    else for (const name of rest.match(/[\w:./-]+/g)?.slice(0, 8) ?? []) loadModule(call, name, language);
+  }
+}
+
+export function followOther(call: Call, script: Script, path: string): Text[] {
+  const { files } = call.shell.walk;
+  const ending = extension(path);
+  const start = ending === "go" ? "" : files.start(script);
+  const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(start)?.[1];
+  if (ending === "go") followGo(call, script, path);
+  else if (BUILT_TOGETHER.has(ending)) watchFolder(call, dirname(path));
+  else if (!start.includes("\0"))
+    followOtherText(call, files.text(script), interpreter ? programName(interpreter) : ending);
+  return [];
+}

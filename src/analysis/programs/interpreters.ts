@@ -1,0 +1,183 @@
+// An interpreter's arguments: options, then inline code, a module, a script, or whatever comes on standard input.
+
+import { extension, join } from "../../machine/paths.ts";
+import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { hole, leaveOpen, watchFolder } from "../fallbacks/dynamic-loads.ts";
+import { watchArguments, watchNamed } from "../fallbacks/mentioned-files.ts";
+import { isFile, kindOf } from "../files/file-queries.ts";
+import { isKnown, matching, pathOf } from "../files/resolve-path.ts";
+import { runCode, runFile, runOrigin } from "../follow/follow-file.ts";
+import { watchSettings } from "../follow/follow-variable.ts";
+import { isNamedLikeData } from "../languages.ts";
+import { followImports } from "../modules/follow-modules.ts";
+import { runGoPackage } from "../modules/go.ts";
+import { resolveJavascript } from "../modules/javascript-imports.ts";
+import { loadModule } from "../modules/other-languages.ts";
+import { type Interpreter, programName } from "../programs.ts";
+import { loadedByReader } from "../reading.ts";
+import { type Call, observe } from "../state.ts";
+import { invoke, optionAt, runUnknown } from "./follow-command.ts";
+import { runDenoTask } from "./implicit-loads.ts";
+import { onPath, watchIfLost } from "./local-programs.ts";
+import { runPackageScript } from "./package-scripts.ts";
+
+/** Python's options may be bundled, and joined to their value: `-um tool`, `-mtool`. */
+function unbundled(args: Text[]): Text[] {
+  const at = args.findIndex(
+    ({ text }, index) =>
+      /^-[a-zA-Z]*[cm]|^[^-]/.test(text) && !/^-[WX]/.test(text) && !/^-[WX]$/.test(args[index - 1]?.text ?? ""),
+  );
+  const [, letter, value] = /^-[bBdEiIOPqRsSuvx]*([cm])(.*)/s.exec(args[at]?.text ?? "") ?? [];
+  if (!letter) return args;
+  return args.toSpliced(at, 1, { text: `-${letter}` }, ...(value ? [{ ...args[at], text: value }] : []));
+}
+
+export function interpret(interpreter: Interpreter, outer: Call): Text[] {
+  const { language, inline, preload, valued, verbs } = interpreter;
+  const isWindows = language === "windows";
+  const call: Call = isWindows ? { ...outer, shell: { ...outer.shell, dialect: "windows" } } : outer;
+  const name = programName(call.argv[0]?.text ?? "");
+  const args = language === "python" ? unbundled(call.argv.slice(1)) : call.argv.slice(1);
+  const needsVerb = language === "other" && verbs.size > 0 && name !== "dotnet";
+  if (needsVerb && !verbs.has(args[0]?.text ?? "")) return runUnknown(call, call.argv);
+  if (name === "deno" && args[0]?.text === "task")
+    return runDenoTask(call, args.slice(1))
+      ? runUnknown(call, args)
+      : runPackageScript(call, args.at(1)?.text ?? "", args.slice(2));
+  const libraries: string[] = [];
+  let afterOption = false;
+  let onlyChecks = false;
+  for (let index = 0; index < args.length; index++) {
+    const { option: written, value, width } = optionAt(args, index);
+    const word = args[index] ?? SOME_TEXT;
+    const option = isWindows ? written.toLowerCase() : written;
+    // Shells bundle their options, as in `bash -lc` and `bash -euo pipefail`.
+    const bundled = language === "posix" && /^-[a-zA-Z]+$/.test(option);
+    const rest = (): Text[] => args.slice(index + width);
+    watchSettings(call.shell, word);
+    if (value && (inline.has(option) || (bundled && option.includes("c")) || isBundledInline(language, option))) {
+      if (!isWindows) watchArguments(call, rest());
+      // Node goes on reading options after the code.
+      if (language === "javascript" && rest()[0]?.text.startsWith("-"))
+        interpret(interpreter, { ...call, argv: [...call.argv.slice(0, 1), ...rest()], input: [] });
+      if (!isWindows) return runCode(call, value, language, rest().slice(1));
+      const words = [value, ...rest()].map(({ text }, _at, all) =>
+        text.includes(" ") && all.length > 1 ? `"${text}"` : text,
+      );
+      return runCode(call, { ...value, text: words.join(" ") }, language, []);
+    }
+    if (isWindows && option.length > 1 && ("-encodedcommand".startsWith(option) || option === "-ec") && value) {
+      observe(call.shell, "decode", call.shell.path);
+      return runCode(call, { text: Buffer.from(value.text, "base64").toString("utf16le") }, language, []);
+    }
+    if (value && language === "python" && option === "-m") return runModule(call, value, rest());
+    if (value && language === "javascript" && option === "--run") return runPackageScript(call, value.text, rest());
+    if (option === "-" || option === "/dev/stdin" || (bundled && option.includes("s"))) {
+      watchNamed(call, args.slice(index + 1));
+      break;
+    }
+    if (option.startsWith("-")) {
+      onlyChecks ||=
+        language === "posix" ? bundled && option.includes("n") : name === "node" && /^(?:-c|--check)$/.test(option);
+      if (option === "--test") leaveOpen(call.shell, "runs tests, which are not watched");
+      if (language === "other") loadOption(call, name, option, value, libraries);
+      if (!preload.has(option))
+        watchNamed(call, [word, ...(valued.has(option) && !onlyChecks && value ? [value] : [])]);
+    }
+    if (value && preload.has(option)) runOperand(interpreter, { ...call, input: [] }, value, [], false);
+    if (
+      preload.has(option) ||
+      (valued.has(option) && !(onlyChecks && option === "-c")) ||
+      (bundled && option.endsWith("o"))
+    )
+      index += width - 1;
+    else if (option.startsWith("-") || (isWindows && /^\/\w(?::\w+)?$/.test(option))) afterOption = width === 2;
+    else if (onlyChecks) {
+      for (const { text } of args.slice(index)) call.shell.record.read.add(text);
+      return [SOME_TEXT];
+    } else if (!verbs.has(option)) {
+      // After an option we have no row for, a word that names no file may be that option's value.
+      const mayBeValue = afterOption && !option.includes("/") && !option.includes(".");
+      const ran = runOperand(interpreter, call, word, args.slice(index + 1), !mayBeValue);
+      if (ran || !mayBeValue) return [SOME_TEXT];
+      afterOption = false;
+    }
+  }
+  for (const input of onlyChecks ? [] : call.input) runCode(call, input, language, []);
+  return [SOME_TEXT];
+}
+
+/** As in `perl -ne` and `node -pe`. */
+function isBundledInline(language: Interpreter["language"], option: string): boolean {
+  return language === "other" ? /^-[0alnpw]+e$/.test(option) : language === "javascript" && option === "-pe";
+}
+
+/** `-Ilib`, and `-MModule` or `-r module`. */
+function loadOption(call: Call, name: string, option: string, next: Text | undefined, libraries: string[]): void {
+  const [, letter, joined] = /^-([IMmrl])([^=]*)/.exec(option) ?? [];
+  const value = joined || next?.text;
+  if (!letter || value === undefined) return;
+  const folder = letter === "I" ? pathOf(call, value) : undefined;
+  if (letter !== "I") loadModule(call, value, name, libraries);
+  else if (isKnown(folder) && libraries.push(folder)) watchFolder(call, folder);
+}
+
+/** `python -m`: a local module or package, or an installed one, which is a program like any other. */
+function runModule(call: Call, module: Text, args: Text[]): Text[] {
+  const { walk } = call.shell;
+  followImports(call, "python", { specifiers: [module.text, `${module.text}.__main__`], computed: false });
+  const path = module.text.replaceAll(".", "/");
+  watchSettings(call.shell, module);
+  if (path.includes(UNKNOWN)) hole(call, "load", { ...module, text: `./${path}.py` }, ["python"]);
+  const folders = [path, `src/${path}`].map((one) => pathOf(call, one)).filter(isKnown);
+  const [here, inSources] = folders.map(
+    (folder) => isFile(walk, join(folder, "__main__.py")) || isFile(walk, `${folder}.py`),
+  );
+  // A project that is laid out so is installed from there.
+  if (inSources && !here)
+    followImports({ ...call, cwd: join(call.cwd, "src") }, "python", {
+      specifiers: [module.text, `${module.text}.__main__`],
+      computed: false,
+    });
+  for (const folder of folders) if (isFile(walk, join(folder, "__main__.py"))) watchFolder(call, folder, true);
+  const isReader = !here && loadedByReader(module.text, args) !== undefined;
+  return isReader ? invoke({ ...call, argv: [module, ...args] }) : runUnknown(call, [module, ...args]);
+}
+
+/** Follows the script that an operand names, and says whether there was one. */
+function runOperand({ language }: Interpreter, call: Call, operand: Text, args: Text[], isExpected: boolean): boolean {
+  const { walk } = call.shell;
+  const watchRest = (): true => {
+    watchNamed(call, [...args, ...call.input]);
+    return true;
+  };
+  if (operand.origin && operand.text === UNKNOWN) {
+    runOrigin(call, operand, language);
+    return watchRest();
+  }
+  if (/^[a-z]{3,}:/.test(operand.text) && !operand.text.startsWith("file:")) return watchRest();
+  const written = pathOf(call, operand.text.replace(/^file:\/\//, ""));
+  if (written === undefined) hole(call, "load", operand, [language]);
+  else if (isExpected) watchIfLost(call, operand.text);
+  // Bash looks on PATH for a script that is not in the current folder.
+  if (language === "posix" && !operand.text.includes("/"))
+    for (const path of onPath(call, operand.text)) runFile(call, path, language, args);
+  if (!isKnown(written)) return isExpected && watchRest();
+  let isFound = false;
+  const matches = matching(walk, written);
+  // Only the first match of a pattern is the script, and the rest are its arguments. But a loop may give them one by one.
+  const isScript = (path: string, at: number): boolean =>
+    at === 0 || !isNamedLikeData(path) || extension(written) === extension(path);
+  for (const path of matches.filter(isScript)) {
+    const candidates = language === "javascript" ? resolveJavascript(walk, path, false) : [path, `${path}/__main__.py`];
+    const found = candidates.find((candidate) => isFile(walk, candidate));
+    const isFolder = kindOf(walk, path) === "folder" || path.endsWith("/...");
+    if (found || (isExpected && !isFolder)) runFile(call, found ?? path, language, args);
+    else if (isExpected && watchRest()) {
+      if (programName(call.argv[0]?.text ?? "") === "go") runGoPackage(call, path.replace(/\/\.\.\.$/, ""));
+      else watchFolder(call, path, true);
+    }
+    isFound ||= found !== undefined;
+  }
+  return isFound;
+}

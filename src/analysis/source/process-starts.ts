@@ -1,0 +1,90 @@
+import { UNKNOWN } from "../base/partial-text.ts";
+import { isRunner, PACKAGE_MANAGERS, programName, words as setOf } from "../programs.ts";
+import { MOST_ITEMS, type Values } from "./expression-values.ts";
+import type { Takes } from "./known-functions.ts";
+import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";
+
+/** The values of each word. A line is one word, for a shell. */
+export interface Start {
+  isLine: boolean;
+  words: string[][];
+  folders: string[];
+}
+
+export interface Guess extends Start {
+  /** It is given to a function, which may be another file's. */
+  isPassed: boolean;
+}
+
+/** These keep, compare or rewrite a string, and hand it to nobody. */
+const ONLY_HOLDS = setOf(
+  "push unshift add set has append extend insert concat Set frozenset freeze test match search RegExp compile indexOf replace",
+);
+
+/** The value of an option among a call's arguments: `cwd=…` or `{ cwd: … }`. */
+function optionIn(tokens: Tokens, opener: number, name: string): number | undefined {
+  const { all } = tokens;
+  const items = itemsIn(tokens, opener).flatMap((at) => (all[at] === "{" ? itemsIn(tokens, at) : at));
+  const found = items.find((at) => all[at] === name);
+  return found !== undefined && /^[=:]$/.test(all[found + 1] ?? "") ? found + 2 : found;
+}
+
+/** The folders that a call may start its command in. */
+function foldersAt(tokens: Tokens, values: Values, opener: number): string[] {
+  const cwd = optionIn(tokens, opener, "cwd");
+  return cwd === undefined ? ["."] : values.at(cwd);
+}
+
+export function startAt(tokens: Tokens, values: Values, opener: number, name: string, kind: Takes): Start {
+  const { all, language } = tokens;
+  const items = itemsIn(tokens, opener).filter((at) => all[at + 1] !== "=");
+  const [first = optionIn(tokens, opener, "args") ?? optionIn(tokens, opener, "cmd"), second] = items;
+  const folders = foldersAt(tokens, values, opener);
+  const whole = values.listAt(first) ?? values.listAt(optionIn(tokens, opener, "cmd"));
+  if (whole) return { isLine: false, words: whole, folders };
+  const program = values.at(first);
+  const hasNoMore = second === undefined || all[second] === "{" || /^(?:options|opts)$/.test(all[second] ?? "");
+  const listed = values.listAt(optionIn(tokens, opener, "args") ?? second) ?? values.listAt(second);
+  if (kind === "line" || (hasNoMore && !listed)) return { isLine: true, words: [program], folders };
+  const rest = listed ?? (language === "python" ? items.slice(1).map((at) => values.at(at)) : [[UNKNOWN]]);
+  // These are given the program's name once more.
+  return { isLine: false, words: [program, ...rest.slice(Number(/^(?:exec[lv]|posix_)/.test(name)))], folders };
+}
+
+/** A runner and what it is to run. A sentence, or a list of programs' names, is not that. */
+function readsLikeCommand(text: string): boolean {
+  const words = /^\s*([\w./-]{1,99})[ \t]+(\S.*)/s.exec(text);
+  if (!words) return false;
+  const [, program = "", rest = ""] = words;
+  const name = programName(program);
+  if (PACKAGE_MANAGERS.has(name) && PACKAGE_MANAGERS.has(rest)) return false;
+  if (name === "npm") return /^(?:-|\0|(?:run(?:-script)?|test|t|start|restart|install|i|ci|exec|x)\b)/.test(rest);
+  return (name === "cd" || isRunner(name)) && !/[a-z][.!?:]$/i.test(rest.slice(-2));
+}
+
+export function startsWithRunner(text: string): boolean {
+  const word = /^\s*([\w./-]{1,99})(?:[ \t]|$)/.exec(text)?.[1];
+  return word !== undefined && (word === "cd" || isRunner(programName(word)));
+}
+
+/** The command that the expression at this place may be, as a line, as a list, or with the arguments that follow it. */
+export function guessAt(tokens: Tokens, values: Values, at: number): Guess | undefined {
+  const { all, inside } = tokens;
+  const opener = inside[at] ?? -1;
+  const callee = all[opener - 1] ?? "";
+  const isPassed =
+    all[opener] === "(" && isName(callee) && !ONLY_HOLDS.has(callee) && itemsIn(tokens, opener).length <= MOST_ITEMS;
+  const texts = [
+    ...new Set([...values.at(at), ...(isString(all[at]) && all[at + 1] === "." ? [all[at]?.slice(1) ?? ""] : [])]),
+  ];
+  const lines = texts.filter(readsLikeCommand);
+  let words = lines.length > 0 ? [lines] : isPassed || all[at] === "[" ? values.listAt(at) : undefined;
+  if (!words && isPassed && texts.some((text) => isRunner(programName(text)))) {
+    const rest = itemsIn(tokens, opener).filter((item) => item > at && all[item + 1] !== "=" && all[item] !== "{");
+    words = [texts, ...(values.listAt(rest[0]) ?? rest.map((item) => values.at(item)))];
+  }
+  const [programs = [], [second = ""] = []] = words ?? [];
+  if (!words || !programs.some((program) => readsLikeCommand(`${program} ${second}`))) return undefined;
+  const folders = isPassed ? foldersAt(tokens, values, opener) : ["."];
+  return { isLine: lines.length > 0, words, folders, isPassed };
+}
