@@ -36,8 +36,9 @@ export function workTreesOn(machine: Machine): WorkTrees {
 export function topOf(machine: Machine, workTreeOf: WorkTrees, folder: string): string | undefined {
   const root = workTreeOf(folder)?.root;
   if (root === undefined || dirname(root) === root) return root;
-  const head = join(pointerIn(machine, root) ?? join(root, ".git"), "HEAD");
-  const bytes = machine.files.read(head, LARGEST_GIT_FILE, { name: "valid head", textOf: validityOfHead });
+  const gitFolder = locateGitFolder(machine, root);
+  const part = { name: "valid head", textOf: validityOfHead };
+  const bytes = gitFolder && machine.files.read(join(gitFolder, "HEAD"), LARGEST_GIT_FILE, part);
   return bytes && !isFailure(bytes) && headOf(bytes) ? root : (topOf(machine, workTreeOf, dirname(root)) ?? root);
 }
 
@@ -64,23 +65,32 @@ export function validityOfHead(bytes: Buffer): string {
   return headOf(bytes) && "valid";
 }
 
-function pointerIn(machine: Machine, root: string): string | undefined {
-  const pointer = gitFileAt(machine, join(root, ".git"));
-  return pointer?.startsWith("gitdir:")
-    ? resolve(machine.platform, root, pointer.slice("gitdir:".length).trim())
-    : undefined;
+/** Returns the path in a `.git` file (`gitdir: PATH`), as it is written. */
+function readGitPointer(machine: Machine, root: string): string | undefined {
+  return /^gitdir: ?([^\0]+)/.exec(gitFileAt(machine, join(root, ".git")) ?? "")?.[1];
 }
 
-/** Found from the names in the `.git` file's path, as the tools that read the main checkout's settings find it. */
+/** Returns the path of a work tree's git folder: `.git` itself or, if that is a file, the path in it. It may not exist. */
+export function locateGitFolder(machine: Machine, root: string): string | undefined {
+  const dotGit = join(root, ".git");
+  if (machine.files.kind(dotGit) !== "file") return dotGit;
+  const pointer = readGitPointer(machine, root);
+  return pointer && locate(machine.platform, root, pointer);
+}
+
+/**
+ * Returns the main checkout of a linked worktree. The tools that read settings from there derive it from the text of the
+ * pointer (`MAIN/.git/worktrees/NAME`) without following links, so this does the same.
+ */
 function mainCheckout(machine: Machine, root: string): string | undefined {
-  const worktrees = dirname(pointerIn(machine, root) ?? "/");
+  const worktrees = dirname(resolve(machine.platform, root, readGitPointer(machine, root)?.trim() ?? "/"));
   return basename(worktrees) === "worktrees" ? dirname(dirname(worktrees)) : undefined;
 }
 
-/** The real path of the folder that a work tree's `.git` is or names, if that can be opened. */
+/** Returns the real path of a work tree's git folder, if that folder has a HEAD. */
 export function gitFolderOf(machine: Machine, root: string): string | undefined {
-  const folder = pointerIn(machine, root) ?? join(root, ".git");
-  return machine.files.kind(join(folder, "HEAD")) === "file" ? machine.files.real(folder) : undefined;
+  const folder = locateGitFolder(machine, root);
+  return folder && machine.files.kind(join(folder, "HEAD")) === "file" ? machine.files.real(folder) : undefined;
 }
 
 /** The git folder that a linked worktree's shares with others. Any other git folder is its own. */

@@ -1,10 +1,10 @@
 // Where a work tree's git folder is, and where its submodules are.
 
 import type { LimitReached } from "../../machine/errors.ts";
-import { trackedIn } from "../../machine/git/tracked-paths.ts";
 import type { Machine } from "../../machine/machine.ts";
-import { join, locate } from "../../machine/paths.ts";
-import { commonFolderOf, gitFileAt } from "../../machine/work-tree.ts";
+import { join } from "../../machine/paths.ts";
+import { commonFolderOf, locateGitFolder } from "../../machine/work-tree.ts";
+import { trackedIn } from "../shared/git-index.ts";
 
 const SUBMODULES = /^.+(?=\/$)/;
 
@@ -21,10 +21,8 @@ export function repositoryIn(machine: Machine, folder: string): Repository | und
 
 /** The repository that a work tree's `.git` is or names. */
 export function repositoryOf(machine: Machine, root: string): Repository | undefined {
-  const marker = join(root, ".git");
-  if (machine.files.kind(marker) !== "file") return repositoryIn(machine, marker);
-  const pointer = /^gitdir: ([^\0]*)/.exec(gitFileAt(machine, marker) ?? "")?.[1];
-  return pointer ? repositoryIn(machine, locate(machine.platform, root, pointer)) : undefined;
+  const folder = locateGitFolder(machine, root);
+  return folder === undefined ? undefined : repositoryIn(machine, folder);
 }
 
 /** `git status` enters each of these, whether or not `.gitmodules` names it. */

@@ -1,10 +1,10 @@
 // What the walker and the analysis take from a work tree's index. One pass over it serves both.
 import { LimitReached } from "../../machine/errors.ts";
-import { trackedIn } from "../../machine/git/tracked-paths.ts";
 import { MAX_FOLLOWED_FILES, type Machine, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { dirname, foldCase, join } from "../../machine/paths.ts";
 import { gitFolderOf } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
+import { trackedIn } from "../../readers/shared/git-index.ts";
 
 /** No system opens a longer one. */
 const LONGEST_PATH = 4096;

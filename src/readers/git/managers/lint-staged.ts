@@ -1,6 +1,5 @@
 // lint-staged, whose commands run when a hook starts it.
 
-import { trackedIn } from "../../../machine/git/tracked-paths.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
 import { basename, dirname, foldCase, join, relativeIfInside } from "../../../machine/paths.ts";
 import { gitFolderOf } from "../../../machine/work-tree.ts";
@@ -12,6 +11,7 @@ import { eachFile, once, type Results } from "../../api/results.ts";
 import type { Format } from "../../api/tool.ts";
 import { partOfJson } from "../../shared/formats/formats.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
+import { trackedIn } from "../../shared/git-index.ts";
 import { ANY_CODE, asModule } from "../../shared/hooks/code.ts";
 import { unknownShape } from "../../shared/hooks/handler.ts";
 import { runsAt } from "../../shared/hooks/launch.ts";

@@ -1,10 +1,10 @@
 // The paths that a work tree tracks, from its index.
-import { MOST_PATH_BYTES, matchesInIndex, parseGitIndex } from "../../parsers/git-index.ts";
 
-import { LimitReached } from "../errors.ts";
-import { isFailure, type Machine, MIB } from "../machine.ts";
-import { pathFromBytes } from "../names.ts";
-import { join } from "../paths.ts";
+import { LimitReached } from "../../machine/errors.ts";
+import { isFailure, type Machine, MIB } from "../../machine/machine.ts";
+import { pathFromBytes } from "../../machine/names.ts";
+import { join } from "../../machine/paths.ts";
+import { MOST_PATH_BYTES, matchesInIndex, parseGitIndex } from "../../parsers/git-index.ts";
 
 const LARGEST_INDEX = 512 * MIB;
 const INDEXES = /^(?:index$|sharedindex\.)/;
