@@ -3,11 +3,13 @@
 import type { Machine } from "../../machine/machine.ts";
 import { isAbsolute, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Scope } from "../../model/snapshot.ts";
+import type { ParseCache } from "../../parsers/parse-cache.ts";
 import type { Table } from "../../parsers/value.ts";
 import type { Tool } from "./tool.ts";
 
 export interface ReadContext {
   readonly machine: Machine;
+  readonly parsed: ParseCache;
   readonly scope: Scope;
   readonly tool: Tool;
   /** Every tool that this scan knows. */

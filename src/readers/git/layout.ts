@@ -4,6 +4,7 @@ import type { LimitReached } from "../../machine/errors.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
 import { commonFolderOf, locateGitFolder } from "../../machine/work-tree.ts";
+import type { ReadContext } from "../api/read-context.ts";
 import { trackedIn } from "../shared/git-index.ts";
 
 const SUBMODULES = /^.+(?=\/$)/;
@@ -26,20 +27,24 @@ export function repositoryOf(machine: Machine, root: string): Repository | undef
 }
 
 /** `git status` enters each of these, whether or not `.gitmodules` names it. */
-export function submodulesIn(machine: Machine, gitFolder: string, onLimit?: (limit: LimitReached) => void): string[] {
-  return trackedIn(machine, gitFolder, SUBMODULES, onLimit);
+export function submodulesIn(
+  context: ReadContext,
+  gitFolder: string,
+  onLimit?: (limit: LimitReached) => void,
+): string[] {
+  return trackedIn(context, gitFolder, SUBMODULES, onLimit);
 }
 
 /** The work tree with this root, if there is one, and those of its submodules at any depth. */
-export function workTreesFrom(machine: Machine, top: string): string[] {
+export function workTreesFrom(context: ReadContext, top: string): string[] {
   const [roots, seen]: [string[], Set<string>] = [[], new Set()];
   const queue = [top];
   for (const root of queue) {
-    const repository = repositoryOf(machine, root);
+    const repository = repositoryOf(context.machine, root);
     if (!repository || seen.has(repository.own)) continue;
     seen.add(repository.own);
     roots.push(root);
-    for (const path of submodulesIn(machine, repository.own)) queue.push(join(root, path));
+    for (const path of submodulesIn(context, repository.own)) queue.push(join(root, path));
   }
   return roots;
 }

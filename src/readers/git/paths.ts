@@ -32,7 +32,7 @@ export function* inEachRoot(context: ReadContext, read: (context: ReadContext, r
     yield {
       kind: "each project",
       context,
-      read: (inProject, root) => workTreesFrom(context.machine, root).flatMap((one) => [...readIn(inProject, one)]),
+      read: (inProject, root) => workTreesFrom(context, root).flatMap((one) => [...readIn(inProject, one)]),
     };
 }
 

@@ -51,7 +51,7 @@ function* readRepository(
   if (configs.slice(0, 1).flatMap(hooksPathsIn).length === 0) yield* readHooksFolder(context, join(common, "hooks"));
   if (search.depth >= DEEPEST_SUBMODULE) return;
   const deeper = { ...search, depth: search.depth + 1 };
-  const indexed = submodulesIn(machine, own, (limit) => {
+  const indexed = submodulesIn(context, own, (limit) => {
     throw limit;
   });
   for (const tree of cwds) {

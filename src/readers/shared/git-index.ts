@@ -1,20 +1,29 @@
 // The paths that a work tree tracks, from its index.
 
 import { LimitReached } from "../../machine/errors.ts";
-import { isFailure, type Machine, MIB } from "../../machine/machine.ts";
+import { isFailure, MIB } from "../../machine/machine.ts";
 import { pathFromBytes } from "../../machine/names.ts";
 import { join } from "../../machine/paths.ts";
+import { sha256 } from "../../machine/sha256.ts";
 import { MOST_PATH_BYTES, matchesInIndex, parseGitIndex } from "../../parsers/git-index.ts";
+import type { ParseCache } from "../../parsers/parse-cache.ts";
+import type { ReadContext } from "../api/read-context.ts";
 
 const LARGEST_INDEX = 512 * MIB;
 const INDEXES = /^(?:index$|sharedindex\.)/;
+
+/** Several readers search the same index, so it is parsed once and kept in the scan's parse cache. */
+function parseOnce(cache: ParseCache, bytes: Buffer): string[] | undefined {
+  const content = { sha256: sha256(bytes), size: bytes.length };
+  return cache.get(parseGitIndex, content, () => ({ paths: parseGitIndex(bytes) })).paths;
+}
 
 /**
  * The texts that a pattern matches in the tracked paths, in any letter case, from the index and the parts that it may be
  * split into. A submodule's path ends in a slash. An index that is past the limit gives none; git's reader reports that.
  */
 export function trackedIn(
-  { files }: Machine,
+  { machine: { files }, parsed }: Pick<ReadContext, "machine" | "parsed">,
   gitFolder: string | undefined,
   pattern: RegExp,
   onLimit?: (limit: LimitReached) => void,
@@ -26,7 +35,7 @@ export function trackedIn(
   for (const path of (isFailure(names) ? ["index"] : names).map((one) => join(gitFolder, one))) {
     let part: string | undefined;
     const textOf = (bytes: Buffer): string | undefined => {
-      part ??= matchesInIndex(parseGitIndex(bytes), pattern.source);
+      part ??= matchesInIndex(parseOnce(parsed, bytes), pattern.source);
       return part;
     };
     const bytes = files.read(path, LARGEST_INDEX, { name, textOf });

@@ -4,6 +4,7 @@ import { MAX_FOLLOWED_FILES, type Machine, TOO_MANY_FILES } from "../../machine/
 import { dirname, foldCase, join } from "../../machine/paths.ts";
 import { gitFolderOf } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
+import type { ParseCache } from "../../parsers/parse-cache.ts";
 import { trackedIn } from "../../readers/shared/git-index.ts";
 
 /** No system opens a longer one. */
@@ -14,10 +15,12 @@ const WANTED = /^(?:(?:.*\/)?node_modules\/.*|.*\/(?:\.[^/]+\/(?!$)|HEAD$))/;
 /** For one scan. */
 export class TrackedPaths {
   private readonly machine: Machine;
+  private readonly parsed: ParseCache;
   private readonly paths = new Map<string, string[]>();
   private readonly packages = new Map<string, Set<string>>();
 
-  constructor(machine: Machine) {
+  constructor(machine: Machine, parsed: ParseCache) {
+    this.parsed = parsed;
     this.machine = machine;
   }
 
@@ -46,9 +49,9 @@ export class TrackedPaths {
   }
 
   private pathsIn(root: string): string[] {
-    const { machine } = this;
+    const { machine, parsed } = this;
     return memo(this.paths, root, () =>
-      trackedIn(machine, gitFolderOf(machine, root), WANTED).filter(({ length }) => length <= LONGEST_PATH),
+      trackedIn({ machine, parsed }, gitFolderOf(machine, root), WANTED).filter(({ length }) => length <= LONGEST_PATH),
     );
   }
 }

@@ -37,7 +37,7 @@ export interface ScanContext {
 
 /** Made when it is first asked for, and shared by all that use the terrain. */
 export function trackedPathsOf(scanContext: ScanContext): TrackedPaths {
-  scanContext.tracked ??= new TrackedPaths(scanContext.machine);
+  scanContext.tracked ??= new TrackedPaths(scanContext.machine, scanContext.parsed);
   return scanContext.tracked;
 }
 
@@ -116,11 +116,12 @@ export function walkerOn(given: ScanContext): (scope: Scope, deep: boolean, sour
 
 function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectRequest): void {
   const { scope, terrain: scanContext } = walk;
-  const { machine, toolset } = scanContext;
+  const { machine, parsed, toolset } = scanContext;
   const via = listed ? contextNamedBy(listed.file).via : [];
   for (const { tool, reader, deep } of walk.readers) {
     const context: ReadContext = {
       machine,
+      parsed,
       scope,
       tool,
       tools: toolset.tools,

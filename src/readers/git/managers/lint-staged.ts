@@ -62,17 +62,18 @@ function settingsIn({ files }: Machine, folder: string): string[] {
 }
 
 /** All that are tracked, wherever they are, and the others where a package may be. A revision has only the first kind. */
-function settingsBelow(machine: Machine, root: string): string[] {
+function settingsBelow(context: ReadContext, root: string): string[] {
+  const { machine } = context;
   if (machine.findByName) return machine.findByName(SETTINGS).filter((path) => relativeIfInside(root, path));
   const folders = packagesIn(machine, root);
-  const tracked = trackedIn(machine, gitFolderOf(machine, root), TRACKED_SETTINGS);
+  const tracked = trackedIn(context, gitFolderOf(machine, root), TRACKED_SETTINGS);
   return [...tracked.map((path) => join(root, path)), ...folders.flatMap((folder) => settingsIn(machine, folder))];
 }
 
 /** Each staged file goes by the settings that are nearest to it. */
 function* readSettings(context: ReadContext, root: string, named: readonly string[]): Results {
   const { machine } = context;
-  const paths = [...named.map((written) => pathFrom(machine, root, written)), ...settingsBelow(machine, root)];
+  const paths = [...named.map((written) => pathFrom(machine, root, written)), ...settingsBelow(context, root)];
   for (const path of new Set(paths)) yield* readFile(context, path);
 }
 
