@@ -5,7 +5,7 @@ import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { restored } from "../redact/safe.ts";
-import { formsAtMostAsStrict, isWeakened, plainKeyOf, type Switches, withSwitches } from "../scan/blocking.ts";
+import { formsAtMostAsStrict, isWeakened, plainKeyOf, type Switches, withSwitches } from "../scan/entries/blocking.ts";
 import type { Scan } from "../scan/scan.ts";
 import { lfForms } from "./line-endings.ts";
 import { isGitsOwn, placesOn } from "./places.ts";

@@ -11,7 +11,7 @@ import { decodings } from "../parsers/decode.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { abridged } from "../redact/hidden-part.ts";
 import { joined, safe, safePath, safeUri } from "../redact/safe.ts";
-import { scriptLine } from "../scan/script-digests.ts";
+import { scriptLine } from "../scan/entries/script-digests.ts";
 import { detailsOf } from "./wording.ts";
 
 const LONGEST_FACT = 1000;

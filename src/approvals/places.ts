@@ -7,7 +7,7 @@ import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { safePath } from "../redact/safe.ts";
-import { pathFrom } from "../scan/sources.ts";
+import { pathFrom } from "../scan/entries/sources.ts";
 
 export interface Places {
   /** The folder that keys are relative to: the root of the work tree or, outside one, the scope's own. */

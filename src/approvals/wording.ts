@@ -1,13 +1,13 @@
 // The words of an approval. A reviewer cannot read a key, so the words must tell all that an alarm would.
 
-import { IN_LINE } from "../compare/differences.ts";
 import type { Wording } from "../model/approvals.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { Table, type Value } from "../parsers/value.ts";
 import { renderField, unpaired } from "../readers/shared/values/describe.ts";
 import { CUT_MARK, joined, safe } from "../redact/safe.ts";
-import { type Switches, switchesOf } from "../scan/blocking.ts";
+import { type Switches, switchesOf } from "../scan/entries/blocking.ts";
+import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import type { Scan } from "../scan/scan.ts";
 
 /** These are told by `type`, `if` and `sets`. */

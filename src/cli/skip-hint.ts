@@ -8,7 +8,7 @@ import type { Snapshot } from "../model/snapshot.ts";
 import { counted } from "../output/phrases.ts";
 import { shellWord } from "../output/quoting.ts";
 import { safePath } from "../redact/safe.ts";
-import { pathFrom } from "../scan/sources.ts";
+import { pathFrom } from "../scan/entries/sources.ts";
 import { basesOf } from "../workflows/skips.ts";
 import type { Context } from "./command.ts";
 

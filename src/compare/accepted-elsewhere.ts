@@ -7,7 +7,7 @@ import type { Entry } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { safePath } from "../redact/safe.ts";
-import { idOf } from "../scan/to-entry.ts";
+import { idOf } from "../scan/entries/to-entry.ts";
 
 export function annotateAcceptedElsewhere(machine: Machine, baseline: Snapshot, diffs: ScopeDiff[]): ScopeDiff[] {
   if (!diffs.some(({ changes }) => changes.some(({ change }) => change === "ADDED"))) return diffs;

@@ -3,7 +3,7 @@
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
-import { compareEntries } from "../scan/order.ts";
+import { compareEntries } from "../scan/entries/order.ts";
 import { scopesById } from "../scan/scopes.ts";
 import { differences, differing, membersBetween } from "./differences.ts";
 import { pairOff } from "./pairing.ts";

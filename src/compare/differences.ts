@@ -3,12 +3,8 @@ import type { Change } from "../model/change.ts";
 import { DIGEST_LENGTH, type Entry, type Fields, type Member } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { CUT_MARK, safe } from "../redact/safe.ts";
-import { changedSwitches, switchesOf } from "../scan/blocking.ts";
-
-/** Fields that the line itself shows. */
-export const IN_LINE: ReadonlySet<string> = new Set(
-  "command args url prompt path exec bash powershell commandWindows windows linux osx script value contents".split(" "),
-);
+import { changedSwitches, switchesOf } from "../scan/entries/blocking.ts";
+import { IN_LINE } from "../scan/entries/hidden-values.ts";
 
 /** Whether a change's two lines show all that differs. */
 export function isAllInLines({ old, now, differs = [] }: Change): boolean {

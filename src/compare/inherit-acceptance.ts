@@ -4,8 +4,8 @@ import { relativeIfInside } from "../machine/paths.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
+import { idOf } from "../scan/entries/to-entry.ts";
 import { scopesById } from "../scan/scopes.ts";
-import { idOf } from "../scan/to-entry.ts";
 
 function isNearby({ via, reachedBy }: Entry): boolean {
   return !reachedBy && via[0]?.endsWith("/") === true;

@@ -2,8 +2,8 @@
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Entry } from "../model/entry.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
-import { isWeakened, plainKeyOf } from "../scan/blocking.ts";
-import { compareEntries } from "../scan/order.ts";
+import { isWeakened, plainKeyOf } from "../scan/entries/blocking.ts";
+import { compareEntries } from "../scan/entries/order.ts";
 import { skippedBy } from "../scan/skip-patterns.ts";
 import type { Pair, Paired } from "./suppressed-removals.ts";
 

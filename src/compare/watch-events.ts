@@ -3,7 +3,7 @@ import { memo } from "../memo.ts";
 import { type Change, type ScopeDiff, WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
 import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
-import { compareEntries } from "../scan/order.ts";
+import { compareEntries } from "../scan/entries/order.ts";
 import { scopesById } from "../scan/scopes.ts";
 import { skippedBy } from "../scan/skip-patterns.ts";
 

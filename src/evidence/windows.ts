@@ -7,7 +7,7 @@ import { type Edit, editsBetween, trimmed } from "../parsers/edits.ts";
 import { abridged } from "../redact/hidden-part.ts";
 import type { Holds, Span } from "../redact/rules/layout.ts";
 import { LINE_LENGTH } from "../redact/safe.ts";
-import { stretchesOf } from "../scan/chunk-digests.ts";
+import { stretchesOf } from "../scan/entries/chunk-digests.ts";
 
 const MARGIN = 30;
 const WIDEST = 400;

@@ -9,7 +9,7 @@ import type { Safe } from "../model/safe.ts";
 import { landmarksIn, landmarksText } from "../redact/hidden-part.ts";
 import { REDACTED } from "../redact/redact.ts";
 import { CUT_MARK, LINE_LENGTH } from "../redact/safe.ts";
-import { switchesOf, weakenedSwitches } from "../scan/blocking.ts";
+import { switchesOf, weakenedSwitches } from "../scan/entries/blocking.ts";
 import { counted, listed, type Quote } from "./phrases.ts";
 
 const MOST_MEMBERS = 30;

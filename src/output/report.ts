@@ -6,7 +6,7 @@ import type { Safe } from "../model/safe.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { safePath } from "../redact/safe.ts";
-import { entriesOf } from "../scan/order.ts";
+import { entriesOf } from "../scan/entries/order.ts";
 
 /** What made a report. */
 export interface Maker {

@@ -7,8 +7,8 @@ import type { Entry } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import type { Toolset } from "../readers/tools.ts";
-import { npmScriptIn, scriptHash, scriptLine } from "./script-digests.ts";
-import { createEntryMaker, type FindingWithEntry } from "./to-entry.ts";
+import { npmScriptIn, scriptHash, scriptLine } from "./entries/script-digests.ts";
+import { createEntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
 import { walkerOn } from "./walker/walker.ts";
 
 /** What one version of a file holds of some entry's kind. */

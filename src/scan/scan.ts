@@ -12,9 +12,9 @@ import { gap } from "../readers/api/finding.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { loadTools } from "../readers/tools.ts";
 import { safePath } from "../redact/safe.ts";
+import { createEntryMaker, type EntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
 import { skipsOf } from "./skip-patterns.ts";
 import { type ScopeScan, snapshotOf } from "./snapshot.ts";
-import { createEntryMaker, type EntryMaker, type FindingWithEntry } from "./to-entry.ts";
 import { failureAt } from "./walker/walk.ts";
 import { type Walked, walkerOn } from "./walker/walker.ts";
 

@@ -4,8 +4,8 @@ import type { Machine } from "../machine/machine.ts";
 import type { Safe } from "../model/safe.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { Gap, Scope, ScopeSnapshot, Skip, Snapshot } from "../model/snapshot.ts";
-import { compareEntries } from "./order.ts";
-import { type FindingWithEntry, idOf } from "./to-entry.ts";
+import { compareEntries } from "./entries/order.ts";
+import { type FindingWithEntry, idOf } from "./entries/to-entry.ts";
 
 export interface ScopeScan {
   scope: Scope;

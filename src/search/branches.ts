@@ -5,7 +5,7 @@ import { memo } from "../memo.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit } from "../model/search.ts";
 import { safePath } from "../redact/safe.ts";
-import { compareEntries } from "../scan/order.ts";
+import { compareEntries } from "../scan/entries/order.ts";
 import { type RevisionOptions, revisionScanner } from "../scan/revisions/revision.ts";
 import type { Scan } from "../scan/scan.ts";
 import { hitsIn, type Searched } from "./hits.ts";

@@ -11,7 +11,7 @@ import type { Change } from "../model/change.ts";
 import type { LoggedCommit } from "../model/search.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import { safe } from "../redact/safe.ts";
-import { entriesOf } from "../scan/order.ts";
+import { entriesOf } from "../scan/entries/order.ts";
 import { openListed, type RevisionOptions, revisionScanner } from "../scan/revisions/revision.ts";
 import { type ScannedPair, scanPair } from "../scan/revisions/revision-pair.ts";
 import type { Scan } from "../scan/scan.ts";

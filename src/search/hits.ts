@@ -3,7 +3,7 @@ import { isFailure, MAX_FILE_BYTES, tooLarge } from "../machine/machine.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit } from "../model/search.ts";
-import { entriesOf } from "../scan/order.ts";
+import { entriesOf } from "../scan/entries/order.ts";
 import type { Scan } from "../scan/scan.ts";
 import type { Matcher } from "./matcher.ts";
 

@@ -5,7 +5,7 @@ import { basename, relativeIfInside } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { safePath, safeUri } from "../redact/safe.ts";
-import { pathFrom, pluginOf } from "../scan/sources.ts";
+import { pathFrom, pluginOf } from "../scan/entries/sources.ts";
 
 export type Picks = (entry: Entry) => boolean;
 

@@ -4,7 +4,7 @@ import type { Acceptance } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { ScopeSnapshot } from "../model/snapshot.ts";
 import { safe } from "../redact/safe.ts";
-import { compareEntries } from "../scan/order.ts";
+import { compareEntries } from "../scan/entries/order.ts";
 import { NOTE_LENGTH } from "./stored.ts";
 
 export function acceptanceBy(user: string, note?: string): Acceptance {

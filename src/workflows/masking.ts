@@ -10,7 +10,7 @@ import type { Entry, HookRef } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Report } from "../output/report.ts";
 import { safe } from "../redact/safe.ts";
-import { hasHiddenValue, marksHidden } from "../scan/hidden-values.ts";
+import { hasHiddenValue, marksHidden } from "../scan/entries/hidden-values.ts";
 import { loadSecret } from "../store/secret.ts";
 
 export interface Masker {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { entriesOf } from "../../src/scan/order.ts";
+import { entriesOf } from "../../src/scan/entries/order.ts";
 import { scan } from "../../src/scan/scan.ts";
 import { scopeFromId } from "../../src/scan/scopes.ts";
 import { countRounds, random } from "../support/random.ts";

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { changesOf, compare } from "../../src/compare/compare.ts";
 import { Objects } from "../../src/machine/git/objects.ts";
 import { withConversations } from "../../src/machine/git/sync-process.ts";
-import { entriesOf } from "../../src/scan/order.ts";
+import { entriesOf } from "../../src/scan/entries/order.ts";
 import { openRevision, revisionScanner } from "../../src/scan/revisions/revision.ts";
 import { countRounds, random } from "../support/random.ts";
 import { repository } from "../support/repository.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { lister, merger } from "../../src/scan/hook-sets.ts";
+import { lister, merger } from "../../src/scan/reach/hook-sets.ts";
 
 const hooks = Array.from({ length: 10_000 }, (_, i) => ({ entry: { id: `${i}`.padStart(5, "0"), when: "event" } }));
 

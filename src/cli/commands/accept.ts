@@ -6,7 +6,7 @@ import type { Snapshot } from "../../model/snapshot.ts";
 import { counted } from "../../output/phrases.ts";
 import { changesText, lines } from "../../output/text.ts";
 import { safePath } from "../../redact/safe.ts";
-import { entriesOf } from "../../scan/order.ts";
+import { entriesOf } from "../../scan/entries/order.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { acceptanceBy, emptyBaseline } from "../../store/apply-accepted.ts";
 import { baselinePath } from "../../store/data-files.ts";

@@ -6,7 +6,7 @@ import { type Converse, withConversations } from "../../machine/git/sync-process
 import type { Snapshot } from "../../model/snapshot.ts";
 import { type Report, reportOf } from "../../output/report.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
-import { entriesOf } from "../../scan/order.ts";
+import { entriesOf } from "../../scan/entries/order.ts";
 import { type OpenRevision, openRevision } from "../../scan/revisions/revision.ts";
 import { scanPair } from "../../scan/revisions/revision-pair.ts";
 import { existingFolder } from "../../workflows/folders.ts";

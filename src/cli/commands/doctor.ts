@@ -4,7 +4,7 @@ import { counted, partlyFollowed } from "../../output/phrases.ts";
 import { tableText } from "../../output/tables.ts";
 import { lines } from "../../output/text.ts";
 import { safePath } from "../../redact/safe.ts";
-import { entriesOf } from "../../scan/order.ts";
+import { entriesOf } from "../../scan/entries/order.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { loadChecked } from "../../store/checked.ts";
 import { writeObstacle } from "../../store/data-files.ts";

@@ -3,7 +3,7 @@ import type { Entry } from "../../model/entry.ts";
 import { MARKDOWN, TEXT } from "../../output/explain/document.ts";
 import { explanation } from "../../output/explain/explain.ts";
 import { nothingFound } from "../../output/phrases.ts";
-import { entriesOf } from "../../scan/order.ts";
+import { entriesOf } from "../../scan/entries/order.ts";
 import { loadBaseline } from "../../store/store.ts";
 import { maskerFor } from "../../workflows/masking.ts";
 import { comparerFor } from "../../workflows/standing.ts";

@@ -4,7 +4,7 @@ import { counted, partlyFollowed } from "../../output/phrases.ts";
 import { reportOf } from "../../output/report.ts";
 import { hitsText } from "../../output/text.ts";
 import { safePath } from "../../redact/safe.ts";
-import { entriesOf } from "../../scan/order.ts";
+import { entriesOf } from "../../scan/entries/order.ts";
 import { hitsIn } from "../../search/hits.ts";
 import { matcherFor } from "../../search/matcher.ts";
 import { CorruptBaseline, loadEvenIfCorrupt } from "../../store/store.ts";

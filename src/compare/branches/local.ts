@@ -2,7 +2,7 @@
 import { ignoredIn } from "../../machine/git/checkout.ts";
 import { ancestors, basename, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Entry } from "../../model/entry.ts";
-import { pathFrom } from "../../scan/sources.ts";
+import { pathFrom } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
 
 /** Whether an entry is one that a linked worktree takes from the main checkout. */

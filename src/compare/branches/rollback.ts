@@ -7,7 +7,7 @@ import type { BranchBaseline, BranchFolder } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { ScopeSnapshot } from "../../model/snapshot.ts";
-import { pathFrom } from "../../scan/sources.ts";
+import { pathFrom } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
 import { matchesHead } from "./committed.ts";
 import { localAmong } from "./local.ts";

@@ -2,9 +2,9 @@
 // switches that a scope's hooks have when it first matches are noted in matched.json, and losing one later is a change.
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import { BLOCKING_SWITCHES, type Entry } from "../../model/entry.ts";
-import { plainKeyOf, switchesOf } from "../../scan/blocking.ts";
+import { plainKeyOf, switchesOf } from "../../scan/entries/blocking.ts";
+import { isOlder } from "../../scan/entries/scanner-version.ts";
 import { changeBetween } from "../compare.ts";
-import { isOlder } from "./older.ts";
 
 const noteOf = (hook: Entry, name: string): string => `${plainKeyOf(hook)} ${name}`;
 

@@ -5,9 +5,9 @@ import { sha256 } from "../../machine/sha256.ts";
 import { DIGEST_LENGTH, type Entry, FILE_DIGEST_LENGTH, ID_LENGTH, type Member } from "../../model/entry.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { safe, safePath } from "../../redact/safe.ts";
-import { compareEntries } from "../../scan/order.ts";
-import { folderLine } from "../../scan/script-digests.ts";
-import { isOlder } from "./older.ts";
+import { compareEntries } from "../../scan/entries/order.ts";
+import { isOlder } from "../../scan/entries/scanner-version.ts";
+import { folderLine } from "../../scan/entries/script-digests.ts";
 import { type AcceptedFile, filesOf, pathIn, type Unwatched } from "./unwatched.ts";
 
 function isFileOrFolder({ type, name }: Entry): boolean {

@@ -8,9 +8,9 @@ import type { ScopeSnapshot } from "../../model/snapshot.ts";
 import { canonical } from "../../parsers/canonical.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { safe } from "../../redact/safe.ts";
-import { isWeakened } from "../../scan/blocking.ts";
-import { idOf } from "../../scan/to-entry.ts";
-import { isOlder } from "./older.ts";
+import { isWeakened } from "../../scan/entries/blocking.ts";
+import { isOlder } from "../../scan/entries/scanner-version.ts";
+import { idOf } from "../../scan/entries/to-entry.ts";
 
 export interface Rehashed {
   /** Today's form of each old entry that is proved unchanged. */

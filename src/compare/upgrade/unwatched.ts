@@ -7,9 +7,9 @@ import type { Change } from "../../model/change.ts";
 import { type Entry, ID_LENGTH } from "../../model/entry.ts";
 import { pathOfSource } from "../../readers/api/read-context.ts";
 import { safe, safePath } from "../../redact/safe.ts";
+import { isOlder } from "../../scan/entries/scanner-version.ts";
+import { folderLine, npmScriptIn, scriptHash, scriptLine } from "../../scan/entries/script-digests.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { folderLine, npmScriptIn, scriptHash, scriptLine } from "../../scan/script-digests.ts";
-import { isOlder } from "./older.ts";
 
 /** A script, or one file of a watched folder. */
 export interface AcceptedFile {

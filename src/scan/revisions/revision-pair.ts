@@ -6,7 +6,7 @@ import { join, relativeIfInside } from "../../machine/paths.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import { safe, safePath } from "../../redact/safe.ts";
-import { entriesOf } from "../order.ts";
+import { entriesOf } from "../entries/order.ts";
 import type { Scan } from "../scan.ts";
 import { checkMissingConfigs } from "./missing-configs.ts";
 import type { OpenRevision, RevisionRules, RevisionScanOptions } from "./revision.ts";

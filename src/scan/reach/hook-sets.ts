@@ -1,9 +1,9 @@
 // The sets of hooks that reach scripts. Scripts that the same hooks reach share one set, so that their cost is the
 // sum of hooks and scripts, and not the product.
-import { memo } from "../memo.ts";
-import type { HookRef } from "../model/entry.ts";
-import { compareEntries } from "./order.ts";
-import type { FindingWithEntry } from "./to-entry.ts";
+import { memo } from "../../memo.ts";
+import type { HookRef } from "../../model/entry.ts";
+import { compareEntries } from "../entries/order.ts";
+import type { FindingWithEntry } from "../entries/to-entry.ts";
 
 // A report spells every pair out. Past these counts in one scope, a script names only its first few hooks.
 const MOST_MERGED = 50_000_000;

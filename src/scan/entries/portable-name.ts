@@ -1,7 +1,7 @@
 // A file's name as it is in every clone and on every machine, for an entry's key.
-import { relativeIfInside } from "../machine/paths.ts";
-import type { WorkTrees } from "../machine/work-tree.ts";
-import type { Origin } from "../readers/api/read-context.ts";
+import { relativeIfInside } from "../../machine/paths.ts";
+import type { WorkTrees } from "../../machine/work-tree.ts";
+import type { Origin } from "../../readers/api/read-context.ts";
 
 export function portableName(workTreeOf: WorkTrees, { context, path, source }: Origin): string {
   const { machine, scope, plugin } = context;

@@ -1,7 +1,7 @@
 // The digests by which a change past the cut is placed, though the old text is not stored. Stored entries depend on them.
-import { sha256 } from "../machine/sha256.ts";
-import { DIGEST_LENGTH } from "../model/entry.ts";
-import type { Safe } from "../model/safe.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import { DIGEST_LENGTH } from "../../model/entry.ts";
+import type { Safe } from "../../model/safe.ts";
 
 const SHORTEST_STRETCH = 40;
 const LONGEST_STRETCH = 160;

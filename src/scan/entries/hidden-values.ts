@@ -1,14 +1,18 @@
 // Whether an entry's hash covers a value that is never shown. Beside the rest of the entry, such a hash would let a reader
 // test guesses at that value.
 
-import { IN_LINE } from "../compare/differences.ts";
-import { isOlder } from "../compare/upgrade/older.ts";
-import type { Entry } from "../model/entry.ts";
-import { Table, type Value } from "../parsers/value.ts";
-import type { Finding } from "../readers/api/finding.ts";
-import { render } from "../readers/shared/values/describe.ts";
-import { REDACTED, redact } from "../redact/redact.ts";
-import { CUT_MARK } from "../redact/safe.ts";
+import type { Entry } from "../../model/entry.ts";
+import { Table, type Value } from "../../parsers/value.ts";
+import type { Finding } from "../../readers/api/finding.ts";
+import { render } from "../../readers/shared/values/describe.ts";
+import { REDACTED, redact } from "../../redact/redact.ts";
+import { CUT_MARK } from "../../redact/safe.ts";
+import { isOlder } from "./scanner-version.ts";
+
+/** The hashed fields whose values an entry's line shows. */
+export const IN_LINE: ReadonlySet<string> = new Set(
+  "command args url prompt path exec bash powershell commandWindows windows linux osx script value contents".split(" "),
+);
 
 export function marksHidden(text: string | null | undefined): boolean {
   return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));

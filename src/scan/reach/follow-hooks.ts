@@ -3,16 +3,16 @@
 // A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
 // through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
 
-import type { Tracer } from "../analysis/state.ts";
-import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../analysis/trace.ts";
-import { ScopeTracer } from "../analysis/tracer.ts";
-import { addNotes, carry, type Inflow } from "../analysis/visits.ts";
-import { ancestors, relativeIfInside } from "../machine/paths.ts";
-import { memo } from "../memo.ts";
-import { type ReadContext, sourceOf } from "../readers/api/read-context.ts";
+import type { Tracer } from "../../analysis/state.ts";
+import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../../analysis/trace.ts";
+import { ScopeTracer } from "../../analysis/tracer.ts";
+import { addNotes, carry, type Inflow } from "../../analysis/visits.ts";
+import { ancestors, relativeIfInside } from "../../machine/paths.ts";
+import { memo } from "../../memo.ts";
+import { type ReadContext, sourceOf } from "../../readers/api/read-context.ts";
+import type { FindingWithEntry } from "../entries/to-entry.ts";
+import type { ScopeScan } from "../snapshot.ts";
 import { merger, type Reachers } from "./hook-sets.ts";
-import type { ScopeScan } from "./snapshot.ts";
-import type { FindingWithEntry } from "./to-entry.ts";
 
 /** How one scope's hooks use a script. */
 export interface Use {

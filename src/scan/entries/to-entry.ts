@@ -1,11 +1,11 @@
 // From a raw finding to an entry: hash, then redact and shorten.
 // Stored entries depend on every hash and id here. To change one, see docs/baseline.md.
 
-import type { Machine } from "../machine/machine.ts";
-import { basename, relativeIfInside } from "../machine/paths.ts";
-import { sha256 } from "../machine/sha256.ts";
-import type { WorkTrees } from "../machine/work-tree.ts";
-import { memo } from "../memo.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { basename, relativeIfInside } from "../../machine/paths.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import type { WorkTrees } from "../../machine/work-tree.ts";
+import { memo } from "../../memo.ts";
 import {
   DIGEST_LENGTH,
   type Entry,
@@ -14,15 +14,15 @@ import {
   type InPlugin,
   KEY_LENGTH,
   PARTLY_FOLLOWED,
-} from "../model/entry.ts";
-import type { Safe } from "../model/safe.ts";
-import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import { canonical, quoted } from "../parsers/canonical.ts";
-import type { Value } from "../parsers/value.ts";
-import type { Finding } from "../readers/api/finding.ts";
-import { type Origin, type Plugin, sourceOf } from "../readers/api/read-context.ts";
-import { isFilledIn } from "../readers/shared/values/options.ts";
-import { safe, safeLine, safePath, safeUri } from "../redact/safe.ts";
+} from "../../model/entry.ts";
+import type { Safe } from "../../model/safe.ts";
+import { SCANNER_VERSION } from "../../model/scanner-version.ts";
+import { canonical, quoted } from "../../parsers/canonical.ts";
+import type { Value } from "../../parsers/value.ts";
+import type { Finding } from "../../readers/api/finding.ts";
+import { type Origin, type Plugin, sourceOf } from "../../readers/api/read-context.ts";
+import { isFilledIn } from "../../readers/shared/values/options.ts";
+import { safe, safeLine, safePath, safeUri } from "../../redact/safe.ts";
 import { withSwitches } from "./blocking.ts";
 import { outlineOf } from "./chunk-digests.ts";
 import { factsOf, membersOf } from "./facts.ts";

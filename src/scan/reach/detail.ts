@@ -1,15 +1,15 @@
 // What `explain` is told of a finding and its trace.
-import type { Script, Trace } from "../analysis/trace.ts";
-import { reachedFrom } from "../analysis/visits.ts";
-import { isFailure } from "../machine/machine.ts";
-import { memo } from "../memo.ts";
-import type { Detail, ReachedScript } from "../model/detail.ts";
-import { momentOf } from "../readers/api/event-descriptions.ts";
-import type { Finding } from "../readers/api/finding.ts";
-import { sourceOf } from "../readers/api/read-context.ts";
-import { redact } from "../redact/redact.ts";
-import { safe, safePath } from "../redact/safe.ts";
-import type { FindingWithEntry } from "./to-entry.ts";
+import type { Script, Trace } from "../../analysis/trace.ts";
+import { reachedFrom } from "../../analysis/visits.ts";
+import { isFailure } from "../../machine/machine.ts";
+import { memo } from "../../memo.ts";
+import type { Detail, ReachedScript } from "../../model/detail.ts";
+import { momentOf } from "../../readers/api/event-descriptions.ts";
+import type { Finding } from "../../readers/api/finding.ts";
+import { sourceOf } from "../../readers/api/read-context.ts";
+import { redact } from "../../redact/redact.ts";
+import { safe, safePath } from "../../redact/safe.ts";
+import type { FindingWithEntry } from "../entries/to-entry.ts";
 
 const MOST_OBSERVATIONS = 50;
 

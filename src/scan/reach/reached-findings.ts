@@ -1,19 +1,19 @@
 // The findings that come of following a scope's hooks: one for each script, neighbourhood and variable that decides
 // what runs, and one for each file whose hooks hit a limit.
 
-import type { Script } from "../analysis/trace.ts";
-import { isFailure } from "../machine/machine.ts";
-import { join } from "../machine/paths.ts";
-import { sha256 } from "../machine/sha256.ts";
-import { memo } from "../memo.ts";
-import type { Scope } from "../model/snapshot.ts";
-import { canonical } from "../parsers/canonical.ts";
-import { Table } from "../parsers/value.ts";
-import { type Finding, gap } from "../readers/api/finding.ts";
-import type { Origin, ReadContext } from "../readers/api/read-context.ts";
+import type { Script } from "../../analysis/trace.ts";
+import { isFailure } from "../../machine/machine.ts";
+import { join } from "../../machine/paths.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import { memo } from "../../memo.ts";
+import type { Scope } from "../../model/snapshot.ts";
+import { canonical } from "../../parsers/canonical.ts";
+import { Table } from "../../parsers/value.ts";
+import { type Finding, gap } from "../../readers/api/finding.ts";
+import type { Origin, ReadContext } from "../../readers/api/read-context.ts";
+import { folderLine, scriptLine } from "../entries/script-digests.ts";
 import type { Followed, Use } from "./follow-hooks.ts";
 import { merger, type Reachers } from "./hook-sets.ts";
-import { folderLine, scriptLine } from "./script-digests.ts";
 
 export interface Reached {
   finding: Finding;

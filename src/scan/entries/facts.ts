@@ -1,15 +1,15 @@
 // What an entry tells beside its line.
 
-import { sha256 } from "../machine/sha256.ts";
-import { memo } from "../memo.ts";
-import { MEMBER_DIGEST_LENGTH, type Member } from "../model/entry.ts";
-import type { Safe } from "../model/safe.ts";
-import { canonical } from "../parsers/canonical.ts";
-import { Table, type Value } from "../parsers/value.ts";
-import type { Finding } from "../readers/api/finding.ts";
-import { abridged } from "../redact/hidden-part.ts";
-import { urlsIn } from "../redact/rules/landmarks.ts";
-import { joined, safe } from "../redact/safe.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import { memo } from "../../memo.ts";
+import { MEMBER_DIGEST_LENGTH, type Member } from "../../model/entry.ts";
+import type { Safe } from "../../model/safe.ts";
+import { canonical } from "../../parsers/canonical.ts";
+import { Table, type Value } from "../../parsers/value.ts";
+import type { Finding } from "../../readers/api/finding.ts";
+import { abridged } from "../../redact/hidden-part.ts";
+import { urlsIn } from "../../redact/rules/landmarks.ts";
+import { joined, safe } from "../../redact/safe.ts";
 
 const FACT_LENGTH = 1000;
 const MOST_FACTS = 20;

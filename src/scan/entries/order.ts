@@ -1,5 +1,5 @@
-import { type Entry, WHENS } from "../model/entry.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import { type Entry, WHENS } from "../../model/entry.ts";
+import type { Snapshot } from "../../model/snapshot.ts";
 
 function compareText(a: string | null, b: string | null): number {
   return a === b ? 0 : (a ?? "") < (b ?? "") ? -1 : 1;

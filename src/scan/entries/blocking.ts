@@ -1,6 +1,6 @@
 // Compares the forms of one hook that differ in how well they block. Each form has its own hash, id and key.
-import { sha256 } from "../machine/sha256.ts";
-import { BLOCKING_SWITCHES, type BlockingSwitch, type Entry, WEAKENING_SWITCHES } from "../model/entry.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import { BLOCKING_SWITCHES, type BlockingSwitch, type Entry, WEAKENING_SWITCHES } from "../../model/entry.ts";
 
 export type Switches = readonly BlockingSwitch[];
 

@@ -1,10 +1,10 @@
 // What an entry's source says of where its file is.
-import type { Machine } from "../machine/machine.ts";
-import { relativeIfInside } from "../machine/paths.ts";
-import type { Entry } from "../model/entry.ts";
-import type { Safe } from "../model/safe.ts";
-import { sourceOf } from "../readers/api/read-context.ts";
-import { safePath } from "../redact/safe.ts";
+import type { Machine } from "../../machine/machine.ts";
+import { relativeIfInside } from "../../machine/paths.ts";
+import type { Entry } from "../../model/entry.ts";
+import type { Safe } from "../../model/safe.ts";
+import { sourceOf } from "../../readers/api/read-context.ts";
+import { safePath } from "../../redact/safe.ts";
 
 /** The plugin that an entry's file is in. Format 1 does not say, but a label shows in the source. */
 export function pluginOf({ plugin, source }: Entry): Safe | undefined {
