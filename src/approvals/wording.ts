@@ -5,7 +5,7 @@ import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { Table, type Value } from "../parsers/value.ts";
 import { renderField, unpaired } from "../readers/shared/values/describe.ts";
-import { CUT_MARK, joined, safe } from "../redact/safe.ts";
+import { joined, safe } from "../redact/safe.ts";
 import { type Switches, switchesOf } from "../scan/entries/blocking.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import type { Scan } from "../scan/scan.ts";
@@ -35,7 +35,7 @@ export function wordingOf(entry: Entry, { raw }: Scan, switches: Switches = swit
   const fields = OPAQUE_TYPES.includes(type) ? Table.at(0) : raw.findings.get(entry)?.fields;
   const isFurther = (field: string): boolean =>
     !TOLD_ELSEWHERE.test(field) && (!IN_LINE.has(field) || fields?.get(field) instanceof Table);
-  if (!fields && (line.endsWith(CUT_MARK) || entry.fields.names.some(isFurther))) return undefined;
+  if (!fields && (entry.isLineTruncated || entry.fields.names.some(isFurther))) return undefined;
   const further = [...(fields ?? [])].flatMap(([field, value]) => (isFurther(field) ? [fieldText(field, value)] : []));
   const some = (texts: readonly Safe[] = []): Safe[] | undefined => (texts.length > 0 ? texts.toSorted() : undefined);
   return {

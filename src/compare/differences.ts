@@ -2,13 +2,13 @@
 import type { Change } from "../model/change.ts";
 import { DIGEST_LENGTH, type Entry, type Fields, type Member } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { CUT_MARK, safe } from "../redact/safe.ts";
+import { safe } from "../redact/safe.ts";
 import { changedSwitches, switchesOf } from "../scan/entries/blocking.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 
 /** Whether a change's two lines show all that differs. */
 export function isAllInLines({ old, now, differs = [] }: Change): boolean {
-  return !old || !now || (!now.whole && !old.line.endsWith(CUT_MARK) && differs.every((field) => IN_LINE.has(field)));
+  return !old || !now || (!now.isLineTruncated && !old.isLineTruncated && differs.every((field) => IN_LINE.has(field)));
 }
 
 function byName({ names, digests }: Fields): Map<Safe, string> {

@@ -7,10 +7,6 @@ import type { Snapshot } from "../model/snapshot.ts";
 import { idOf } from "../scan/entries/to-entry.ts";
 import { scopesById } from "../scan/scopes.ts";
 
-function isNearby({ via, reachedBy }: Entry): boolean {
-  return !reachedBy && via[0]?.endsWith("/") === true;
-}
-
 function lendTo(diff: ScopeDiff, baseline: Snapshot, isRemembered: boolean): ScopeDiff {
   const { id: here } = diff.after.scope;
   const related = baseline.scopes.filter(
@@ -29,7 +25,7 @@ function lendTo(diff: ScopeDiff, baseline: Snapshot, isRemembered: boolean): Sco
     }
   };
   // A folder that is remembered answers for its own files, whatever an older copy in another says.
-  lend((old, now) => (isNearby(now) ? true : isNearby(old) && !isRemembered));
+  lend((old, now) => now.nearbyFolder !== undefined || (old.nearbyFolder !== undefined && !isRemembered));
   const hooks = new Set([...lent.values()].map(([, now]) => now.id));
   lend((_old, { reachedBy }) => reachedBy?.some(({ id }) => hooks.has(id)) === true);
   return {

@@ -4,7 +4,6 @@
 // so accepting one does not silence what is still in sight.
 import { memo } from "../memo.ts";
 import type { Entry, HookRef } from "../model/entry.ts";
-import type { Safe } from "../model/safe.ts";
 import type { Gap, ScopeSnapshot } from "../model/snapshot.ts";
 
 export type Pair = [old: Entry, now: Entry];
@@ -53,14 +52,15 @@ export function holdBack(scopes: Paired[]): Map<Entry, Entry> {
   const renamed = (hooks: readonly HookRef[]): HookRef[] =>
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: whole.newIds.get(hook.id) ?? hook.id })));
   for (const scope of lacking) {
-    const ceded = new Set(scope.after.coverage.ceded);
+    const foldersOwnedElsewhere = new Set(scope.after.coverage.foldersOwnedElsewhere);
+    const scriptsOwnedElsewhere = new Set(scope.after.coverage.scriptsOwnedElsewhere);
     const isFolder = scope.after.scope.kind === "folder";
     for (const old of scope.missing) {
-      const { type, reachedBy, files, source, via } = old;
+      const { type, reachedBy, source, nearbyFolder } = old;
       const isReached = type === "script" || (type === "env" && reachedBy);
       const isUsers = isFolder && type === "script" && usersScripts.has(source);
-      if (isUsers || (isReached && ceded.has(files ? (source.slice(0, -1) as Safe) : source))) held.set(old, old);
-      else if (!reachedBy && via[0]?.endsWith("/") && ceded.has(via[0])) {
+      if (isUsers || (isReached && scriptsOwnedElsewhere.has(source))) held.set(old, old);
+      else if (nearbyFolder && foldersOwnedElsewhere.has(nearbyFolder)) {
         held.set(old, old);
         whole.hiddenHooks.add(old.id);
       }

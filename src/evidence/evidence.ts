@@ -1,6 +1,5 @@
 // Gathers what a change is shown with. The raw text that it reads goes no further than this folder.
 
-import { IN_LINE } from "../compare/differences.ts";
 import type { Version } from "../machine/git/history.ts";
 import type { Sides } from "../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../machine/machine.ts";
@@ -15,7 +14,8 @@ import { pathOfSource } from "../readers/api/read-context.ts";
 import { NOT_SHOWN, renderField, unpaired } from "../readers/shared/values/describe.ts";
 import { loadTools } from "../readers/tools.ts";
 import { abridged } from "../redact/hidden-part.ts";
-import { CUT_MARK, safe, safePath } from "../redact/safe.ts";
+import { safe, safePath } from "../redact/safe.ts";
+import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import { type Contents, hooksIn, reread, scriptIn } from "../scan/reread.ts";
 import type { Scan } from "../scan/scan.ts";
 import { bytesAt, type Past, pastInRange, pastOnDisk, type Searched, search } from "./past.ts";
@@ -103,14 +103,13 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
   function evidenceOf(change: Change, finding: Finding | undefined): Evidence {
     const { entry, old, now } = change;
     const isScript = entry.type === "script";
-    const isCut = old && now && !isScript && (now.whole !== undefined || old.line.endsWith(CUT_MARK));
+    const isCut = old && now && !isScript && (now.isLineTruncated || old.isLineTruncated);
     const isSought = (wanted.patch && (now || !isScript)) || (wanted.firstLine && old && now) || (isCut && !old.whole);
     const found = isSought ? searchFor(change, finding) : {};
     const evidence: Evidence = { values: finding && valuesOf(change, finding) };
     if (isCut) {
       // What was found is the line of an entry, and so is safe already.
-      const oldText =
-        old.whole ?? (old.line.endsWith(CUT_MARK) ? (found.text?.toString() as Safe | undefined) : old.line);
+      const oldText = old.whole ?? (old.isLineTruncated ? (found.text?.toString() as Safe | undefined) : old.line);
       Object.assign(evidence, windowsOf(old, now, oldText));
     }
     if (wanted.patch) evidence.history = historyOf(change, found);

@@ -21,6 +21,7 @@ export interface Reach {
 
 export interface ReachedScript {
   label: Safe;
+  isFolder: boolean;
   /** What could not be followed from it, or why it could not be read. */
   notes: Safe[];
   parent: ReachedScript | undefined;

@@ -68,6 +68,8 @@ export interface Entry {
   noun?: Safe;
   type: Safe;
   line: Safe;
+  /** The command is too long for `line`, which has only its start. */
+  isLineTruncated?: boolean;
   /** For a line that is cut: a digest of each stretch of the whole, by which a change past the cut is found. */
   outline?: string;
   /** A hook's `if`. */
@@ -85,10 +87,14 @@ export interface Entry {
   deep: boolean;
   /** The sources that led to it: a plugin's manifest, say, or the scripts that load a script. */
   via: readonly Safe[];
+  /** The parent folder or subfolder of the project that the hook was found in, if any. */
+  nearbyFolder?: Safe;
   /** For a script or a limit on following: the hooks that reach it. Many entries share one list. */
   reachedBy?: readonly HookRef[];
   /** For a script, its holes. For a hook, why it is only partly followed. */
   notes?: Safe[];
+  /** For a hook: some of the code that it runs could not be followed. `notes` says why. */
+  isPartlyFollowed?: boolean;
   /** For a hook: the budget ran out while it was followed. */
   isCut?: boolean;
   /** The version of the scanner that hashed it. */

@@ -32,8 +32,10 @@ export interface Coverage {
   isInStates?: boolean;
   /** For a folder, whose entries can be found through the user's files: the ids of the gaps in those. */
   usersGaps?: string[];
-  /** What another scope owns: scripts that this one reaches and, with a `/` at their end, folders above and below it. */
-  ceded?: Safe[];
+  /** The parent folders and subfolders whose entries another scope owns, named as in `Entry.nearbyFolder`. */
+  foldersOwnedElsewhere?: Safe[];
+  /** The sources of the scripts that this scope reaches and another scope owns. */
+  scriptsOwnedElsewhere?: Safe[];
 }
 
 /** Something that could not be read, by the id of the entry that says so, and what that hides. */

@@ -1,5 +1,5 @@
 // Wording that the formats share. `quote` marks text that came from a file, for a format that must contain it.
-import { type Entry, PARTLY_FOLLOWED } from "../model/entry.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 
 export type Quote = (text: Safe) => string;
@@ -31,9 +31,9 @@ export function labelsOf(entry: Entry, quote: Quote): string[] {
 
 /** A sentence for each hook that is not followed in full, with the reason. */
 export function partlyFollowed(entries: readonly Entry[]): string[] {
-  const rows = entries.flatMap(({ source, event, notes = [] }) =>
-    notes.filter((note) => note.startsWith(PARTLY_FOLLOWED)).map((note) => `${event} in ${source}: ${note}`),
-  );
+  const rows = entries
+    .filter((entry) => entry.isPartlyFollowed)
+    .flatMap(({ source, event, notes = [] }) => notes.map((note) => `${event} in ${source}: ${note}`));
   return [...new Set(rows)];
 }
 

@@ -1,6 +1,5 @@
 // What is said about an entry or a change beside its lines, in every format.
 
-import { IN_LINE } from "../compare/differences.ts";
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import type { BlockingSwitch, Entry, HookRef } from "../model/entry.ts";
@@ -8,8 +7,9 @@ import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import { landmarksIn, landmarksText } from "../redact/hidden-part.ts";
 import { REDACTED } from "../redact/redact.ts";
-import { CUT_MARK, LINE_LENGTH } from "../redact/safe.ts";
+import { LINE_LENGTH } from "../redact/safe.ts";
 import { switchesOf, weakenedSwitches } from "../scan/entries/blocking.ts";
+import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import { counted, listed, type Quote } from "./phrases.ts";
 
 const MOST_MEMBERS = 30;
@@ -25,7 +25,7 @@ function whatDiffers({ entry, old, differs = [] }: Change, quote: Quote): string
   });
   const reasons = [
     ...(entry.line.includes(REDACTED) ? ["a redacted value"] : []),
-    ...(entry.line.endsWith(CUT_MARK) ? ["text past the cut"] : []),
+    ...(entry.isLineTruncated ? ["text past the cut"] : []),
   ];
   const isHiddenInLine = looksSame && named.some((field) => IN_LINE.has(field));
   const why = isHiddenInLine ? `: ${reasons.join(" or ") || "spacing, or a part that is not shown"}` : "";

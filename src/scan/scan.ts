@@ -12,9 +12,11 @@ import { gap } from "../readers/api/finding.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { loadTools } from "../readers/tools.ts";
 import { safePath } from "../redact/safe.ts";
+import type { ScopeScan } from "./entries/scope-scan.ts";
 import { createEntryMaker, type EntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
+import { assignOwners } from "./ownership.ts";
 import { skipsOf } from "./skip-patterns.ts";
-import { type ScopeScan, snapshotOf } from "./snapshot.ts";
+import { snapshotOf } from "./snapshot.ts";
 import { failureAt } from "./walker/walk.ts";
 import { type Walked, walkerOn } from "./walker/walker.ts";
 
@@ -81,7 +83,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
         deep,
         skips: skipsOf(machine, scope, skip),
         found: walked.findings.map((finding) => sealOrGap(toEntry, finding)),
-        ceded: [...walked.ceded].map(safePath),
+        foldersOwnedElsewhere: [...walked.coveredFolders].map(safePath),
       };
     }
   }
@@ -94,10 +96,10 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
     }
   }
 
-  const { scopes } = snapshotOf(
-    machine,
-    keeping(scripts ? await scripts.addTo([...readScopes()], options.pause) : readScopes()),
-  );
+  const owned = scripts
+    ? await scripts.addTo([...readScopes()], options.pause)
+    : assignOwners(readScopes(), new Map(), machine.home);
+  const { scopes } = snapshotOf(keeping(owned));
   const places = options.places ? placesOf(machine, opened, looked.flat()) : [];
   return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };
 }

@@ -10,13 +10,14 @@ import type { Scope } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { variablesOf } from "../readers/api/variables.ts";
 import { joined, safe, safePath } from "../redact/safe.ts";
+import type { ScopeScan } from "./entries/scope-scan.ts";
 import type { EntryMaker, FindingWithEntry } from "./entries/to-entry.ts";
+import { assignOwners } from "./ownership.ts";
 import { addReach, detailOf } from "./reach/detail.ts";
-import { followHooks } from "./reach/follow-hooks.ts";
+import { type Followed, followHooks } from "./reach/follow-hooks.ts";
 import { lister } from "./reach/hook-sets.ts";
-import { type Reached, reachedInScope } from "./reach/reached-findings.ts";
+import { findLimits, findOwnedScripts, listSourcesOwnedElsewhere, type Reached } from "./reach/reached-findings.ts";
 import { skipper } from "./skip-patterns.ts";
-import type { ScopeScan } from "./snapshot.ts";
 import { toolFoldersOf } from "./walker/bases.ts";
 import type { SourcesOf } from "./walker/leads.ts";
 import { type ScanContext, trackedPathsOf } from "./walker/walker.ts";
@@ -27,6 +28,7 @@ const MOST_OPENINGS = 5;
 export interface Scripts {
   /** For the readers of one scope, which may ask for source code. */
   sourceReader(): SourcesOf;
+  /** Follows the hooks, and adds the scripts that they reach to the scopes that own them. */
   addTo(scans: ScopeScan[], pause?: () => Promise<void>): Promise<ScopeScan[]>;
   filesRead(): number;
 }
@@ -56,30 +58,40 @@ export function scriptsOn(
       };
     },
     async addTo(scans, pause) {
-      const today = await followHooks(scans, { tracer, pause, onTrace: explain ? addReach : undefined });
-      for (const scan of scans) {
-        const followed = today.get(scan.scope.id);
-        const isSkipped = skipper(scan.skips);
-        const reached = reachedInScope(scan.scope, followed, isSkipped);
-        for (const { hooks, openings } of followed?.open ?? [])
-          for (const hook of hooks) {
-            noteOpenings(hook, openings);
-            const isOwn = hook.finding.file.context.scope === scan.scope;
-            if (isOwn && openings.some(({ why }) => why.startsWith(TOO_COMPLEX))) hook.entry.isCut = true;
-          }
-        const list = lister();
-        for (const one of reached) scan.found.push(sealReached(one, toEntry, list));
-        for (const { owner, names } of followed?.uses.values() ?? [])
-          if (owner) for (const name of names.keys()) scan.ceded.push(safePath(name));
-        if (explain) for (const one of scan.found) one.entry.detail ??= detailOf(one.finding);
+      const followed = await followHooks(scans, { tracer, pause, onTrace: explain ? addReach : undefined });
+      for (const { scope, found } of scans) {
+        const result = followed.get(scope.id);
+        if (!result) continue;
+        noteUnresolvedLoads(result);
+        for (const limit of toEntries(findLimits(result), toEntry)) found.push(limit);
       }
-      return scans;
+      return [...assignOwners(scans, followed, machine.home)].map(({ scripts, ...scan }) => {
+        const reached = toEntries(findOwnedScripts(scan.scope, scripts, skipper(scan.skips)), toEntry);
+        const found = scan.found.concat(reached);
+        if (explain) for (const { entry, finding } of found) entry.detail ??= detailOf(finding);
+        return { ...scan, found, scriptsOwnedElsewhere: listSourcesOwnedElsewhere(scripts).map(safePath) };
+      });
     },
   };
 }
 
+function noteUnresolvedLoads({ scope, open }: Followed): void {
+  for (const { hooks, openings } of open)
+    for (const hook of hooks) {
+      noteOpenings(hook, openings);
+      const isOwn = hook.finding.file.context.scope === scope;
+      if (isOwn && openings.some(({ why }) => why.startsWith(TOO_COMPLEX))) hook.entry.isCut = true;
+    }
+}
+
+function toEntries(reached: Iterable<Reached>, toEntry: EntryMaker): FindingWithEntry[] {
+  const list = lister();
+  return [...reached].map((item) => sealReached(item, toEntry, list));
+}
+
 function noteOpenings({ entry, finding }: FindingWithEntry, openings: readonly UnresolvedLoad[]): void {
   const { machine, plugin } = finding.file.context;
+  entry.isPartlyFollowed = true;
   entry.notes ??= [];
   for (const { path, why } of entry.notes.length < MOST_OPENINGS ? openings : []) {
     const where = path === undefined ? "its command" : sourceOf(machine, path, plugin);

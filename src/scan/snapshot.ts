@@ -1,36 +1,16 @@
 // From all that a scan sealed to its snapshot: each entry once, in its own scope, and what the gaps hide.
 
-import type { Machine } from "../machine/machine.ts";
-import type { Safe } from "../model/safe.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import type { Gap, Scope, ScopeSnapshot, Skip, Snapshot } from "../model/snapshot.ts";
+import type { Gap, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 import { compareEntries } from "./entries/order.ts";
-import { type FindingWithEntry, idOf } from "./entries/to-entry.ts";
+import type { ScopeScan } from "./entries/scope-scan.ts";
+import type { FindingWithEntry } from "./entries/to-entry.ts";
 
-export interface ScopeScan {
-  scope: Scope;
-  deep: boolean;
-  skips: Skip[];
-  found: FindingWithEntry[];
-  ceded: Safe[];
-}
-
-export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snapshot {
+export function snapshotOf(scans: Iterable<ScopeScan>): Snapshot {
   const scopes: ScopeSnapshot[] = [];
-  const usersIds = new Set<string>();
   const ofUsers: string[] = [];
-  for (const { scope, deep, skips, found: sealed, ceded } of scans) {
-    const all: FindingWithEntry[] = [];
-    for (const one of sealed) {
-      const { finding, entry } = one;
-      if (finding.isUnlisted || finding.file.context.isOwnedElsewhere) continue;
-      // In the home folder, the user's scope owns the files that the two share.
-      const isUsers = scope.id === home && usersIds.has(idOf("user", finding.file.source, finding, entry.hash));
-      if ((entry.deep && !deep) || isUsers) continue;
-      if (scope.kind === "user") usersIds.add(entry.id);
-      all.push(one);
-    }
-    const live = withoutRepeats(all);
+  for (const { scope, deep, skips, found, foldersOwnedElsewhere, scriptsOwnedElsewhere } of scans) {
+    const live = withoutRepeats(found);
     const gaps = live.filter(({ finding }) => finding.hides).map(gapOf);
     if (scope.kind !== "folder") for (const { id, hides } of gaps) if (hides === "file") ofUsers.push(id);
     const usersGaps = scope.kind === "folder" && ofUsers.length > 0 ? ofUsers : undefined;
@@ -42,7 +22,8 @@ export function snapshotOf({ home }: Machine, scans: Iterable<ScopeScan>): Snaps
         scanner: SCANNER_VERSION,
         gaps,
         usersGaps,
-        ceded,
+        foldersOwnedElsewhere,
+        scriptsOwnedElsewhere,
         ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), applied: skips }),
       },
     });

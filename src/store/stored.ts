@@ -6,7 +6,7 @@ import { type Acceptance, type Entry, type HookRef, ID_LENGTH, WHENS } from "../
 import type { Safe } from "../model/safe.ts";
 import type { Coverage, ScopeSnapshot } from "../model/snapshot.ts";
 import type { TextKind } from "../redact/redact.ts";
-import { PATH_LENGTH, restored, safePath } from "../redact/safe.ts";
+import { CUT_MARK, PATH_LENGTH, restored, safePath } from "../redact/safe.ts";
 import { scopeFromId } from "../scan/scopes.ts";
 import { isObject, type Stored } from "./shapes.ts";
 
@@ -73,6 +73,8 @@ export function readEntry(
   own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "scanner" | "held" | "fields" | "accepted">,
 ): Entry {
   const { label, path } = texts;
+  const line = typeof stored.line === "string" ? restored(stored.line) : wrong("an entry's line");
+  const [firstVia] = own.via;
   return {
     id: hex(stored.id, "an entry's id", ID_LENGTH),
     key: own.key,
@@ -86,7 +88,10 @@ export function readEntry(
     noun: own.noun,
     type: label(stored.type, "an entry's type"),
     hash: hex(stored.hash, "an entry's hash", 64),
-    line: typeof stored.line === "string" ? restored(stored.line) : wrong("an entry's line"),
+    line,
+    // The formats have no field for these two. They show in the line's last character and in the first item of `via`.
+    isLineTruncated: line.endsWith(CUT_MARK),
+    nearbyFolder: !own.reachedBy && firstVia?.endsWith("/") ? firstVia : undefined,
     deep: flag(stored.deep, "an entry's deep"),
     fields: own.fields,
     via: own.via,

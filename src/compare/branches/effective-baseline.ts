@@ -155,6 +155,15 @@ function movedHere({ machine, tree }: ScannedCheckout, { root, entries }: Branch
     // The user's own hooks may run a script in one checkout only.
     if (!here.has(moved(old.source)) && old.reachedBy?.every(({ source }) => !sources.has(source))) return [];
     const reachedBy = old.reachedBy?.map((hook) => ({ ...hook, source: moved(hook.source) }));
-    return [{ ...old, scope: safePath(after.scope.id), source: moved(old.source), via: old.via.map(moved), reachedBy }];
+    return [
+      {
+        ...old,
+        scope: safePath(after.scope.id),
+        source: moved(old.source),
+        via: old.via.map(moved),
+        nearbyFolder: old.nearbyFolder && moved(old.nearbyFolder),
+        reachedBy,
+      },
+    ];
   });
 }

@@ -77,7 +77,7 @@ function treeOf(hooks: Entry[], quote: Quote): [number, string][] {
         const notes = isRepeat ? ["as above"] : script.notes.map(quote);
         rows.push([
           depth,
-          `${script.label.endsWith("/") ? "code in" : "file"} ${quote(script.label)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`,
+          `${script.isFolder ? "code in" : "file"} ${quote(script.label)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`,
         ]);
         drawn.add(script.label);
         if (!isRepeat) for (const child of below.toReversed()) stack.push([child, depth + 1]);

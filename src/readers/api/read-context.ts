@@ -21,10 +21,8 @@ export interface ReadContext {
   readonly plugin?: Plugin;
   /** The sources that led here, such as a plugin's manifest. */
   readonly via: readonly string[];
-  /** It was found in a folder above or below the project, which is the first of `via`. */
-  readonly isNearby?: boolean;
-  /** Another scope lists what is found here. Run from this project it may reach other scripts, so it is still followed. */
-  readonly isOwnedElsewhere?: boolean;
+  /** Present when the file was found in a parent folder or a subfolder of the project. */
+  readonly nearby?: NearbyFolder;
   /** What the tool puts in the place of these texts, in whatever is found here. */
   readonly options?: Table;
   /** What every command found here is started with. */
@@ -32,6 +30,16 @@ export interface ReadContext {
   readonly cwds?: readonly string[];
   /** The one project in which they run. */
   readonly onlyIn?: string;
+}
+
+export interface NearbyFolder {
+  /** The folder's name in entries. */
+  readonly source: string;
+  /**
+   * Another scope of this scan reads the folder too. Its hooks are still followed here, because they can reach other
+   * scripts when they run in this project.
+   */
+  readonly isCovered: boolean;
 }
 
 export interface Plugin {

@@ -99,10 +99,8 @@ export interface OnceRequest {
 
 /** `parts` are all that the results depend on besides the context's tool, project and folders. */
 export function once(context: ReadContext, parts: readonly unknown[], read: () => Results): Results {
-  const { tool, project, cwds, isOwnedElsewhere, isNearby } = context;
-  return [
-    { kind: "once", context, key: JSON.stringify([tool.name, project, cwds, isOwnedElsewhere, isNearby, parts]), read },
-  ];
+  const { tool, project, cwds, nearby } = context;
+  return [{ kind: "once", context, key: JSON.stringify([tool.name, project, cwds, nearby?.isCovered, parts]), read }];
 }
 
 /** Findings that may cost far more than their file's size. They are asked for only while its budget lasts. */

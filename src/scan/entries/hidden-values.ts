@@ -6,7 +6,6 @@ import { Table, type Value } from "../../parsers/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { render } from "../../readers/shared/values/describe.ts";
 import { REDACTED, redact } from "../../redact/redact.ts";
-import { CUT_MARK } from "../../redact/safe.ts";
 import { isOlder } from "./scanner-version.ts";
 
 /** The hashed fields whose values an entry's line shows. */
@@ -44,5 +43,5 @@ export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Findi
 export function hasHiddenValue(entry: Entry): boolean {
   if (entry.hasHiddenValue || !isOlder(entry) || entry.type === "script") return entry.hasHiddenValue === true;
   const isFurther = (name: string): boolean => name !== "type" && name !== "if" && !IN_LINE.has(name);
-  return hasHiddenMark(entry) || entry.line.endsWith(CUT_MARK) || entry.fields.names.some(isFurther);
+  return hasHiddenMark(entry) || entry.isLineTruncated || entry.fields.names.some(isFurther);
 }

@@ -138,12 +138,16 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
     };
     // Few entries have these, and a scan may hold very many.
     const [members, facts] = [membersOf(finding), factsOf(finding)];
-    if (whole) Object.assign(entry, { whole, outline: outlineOf(whole) });
+    if (whole) Object.assign(entry, { isLineTruncated: true, whole, outline: outlineOf(whole) });
     if (finding.condition !== undefined) entry.condition = label(finding.condition);
     if (members) entry.members = members;
     if (facts) entry.facts = facts;
-    if (finding.notFollowed) entry.notes = [safe(PARTLY_FOLLOWED + finding.notFollowed)];
+    if (finding.notFollowed) {
+      entry.isPartlyFollowed = true;
+      entry.notes = [safe(PARTLY_FOLLOWED + finding.notFollowed)];
+    }
     if (file.context.options && isFilledIn(file.context, finding.fields)) entry.isFilledIn = true;
+    if (file.context.nearby) entry.nearbyFolder = path(file.context.nearby.source);
     if (place.plugin) entry.plugin = place.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
     if (switches) entry.blocking = { switches, plainKey };

@@ -45,7 +45,12 @@ export function addReach({ finding, entry }: FindingWithEntry, trace: Trace): vo
     const notes = [...own, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
     byScript.set(
       script,
-      memo(byLabel, label, () => ({ label, notes: notes.map((note) => safe(note)), parent: byScript.get(parent) })),
+      memo(byLabel, label, () => ({
+        label,
+        isFolder: script.files !== undefined,
+        notes: notes.map((note) => safe(note)),
+        parent: byScript.get(parent),
+      })),
     );
   }
   // A missing path is a piece of the command, cut off from the text that would have marked it as a secret.

@@ -1,17 +1,14 @@
-// Follows every hook, and decides which scope each script belongs to.
-//
-// A file that one of the user's hooks names belongs to the user's scope, whoever else names it. One that is named
-// through a project belongs to that folder or, where a folder above it leads to the same file, to that one.
+// Runs the analysis on every hook, and collects the scripts that the hooks of each scope reach.
 
 import type { Tracer } from "../../analysis/state.ts";
 import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../../analysis/trace.ts";
 import { ScopeTracer } from "../../analysis/tracer.ts";
 import { addNotes, carry, type Inflow } from "../../analysis/visits.ts";
-import { ancestors, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
+import type { Scope } from "../../model/snapshot.ts";
 import { type ReadContext, sourceOf } from "../../readers/api/read-context.ts";
+import type { ScopeScan } from "../entries/scope-scan.ts";
 import type { FindingWithEntry } from "../entries/to-entry.ts";
-import type { ScopeScan } from "../snapshot.ts";
 import { merger, type Reachers } from "./hook-sets.ts";
 
 /** How one scope's hooks use a script. */
@@ -27,11 +24,18 @@ export interface Use {
   notes: Set<string>;
   /** Why following it ended in an exception. */
   failure?: string;
-  /** Another scope's use, which has the first claim. */
+}
+
+/** A use once `assignOwners` has run. */
+export interface OwnedUse extends Use {
+  /** If another scope owns the script: that scope's use of it. */
   owner?: Use;
 }
 
 export interface Followed {
+  scope: Scope;
+  /** The hooks that were read in this scope, as opposed to the user's hooks, which also run in it. */
+  ownHooks: ReadonlySet<FindingWithEntry>;
   uses: Map<Script, Use>;
   /** The hooks that could not be followed to the end. */
   limited: { hook: FindingWithEntry; cause: string }[];
@@ -130,36 +134,10 @@ export async function followHooks(
     const uses = usesOf(inflows);
     for (const script of onlyInNeighbourhoods(commands.keys(), uses)) uses.delete(script);
     for (const { names } of uses.values()) preferLinks(names);
-    if (isFolder && uses.size > 0) {
-      const above = traces.length > own.size ? ancestors(scope.id).slice(1) : [];
-      cede(
-        uses,
-        own,
-        followed.get("user"),
-        above.flatMap((id) => followed.get(id) ?? []),
-      );
-    }
     const open = leftOpen([...commands, ...[...inflows].map(([visit, { value }]) => [visit, value] as const)]);
-    followed.set(scope.id, { uses, limited, open });
+    followed.set(scope.id, { scope, ownHooks: own, uses, limited, open });
   }
-  for (const [id, { uses }] of followed) cedeToListers(id, uses, followed);
   return followed;
-}
-
-/** What a folder reaches only through hooks that another lists is that other's, if it reaches the same. */
-function cedeToListers(id: string, uses: Map<Script, Use>, followed: Map<string, Followed>): void {
-  const isBorrowed = ({ reachers }: Use): boolean =>
-    [...reachers].every(({ hooks }) => hooks.every(({ finding }) => finding.file.context.isOwnedElsewhere));
-  let related: Followed[] | undefined;
-  for (const [script, use] of uses) {
-    if (use.owner || !isBorrowed(use)) continue;
-    related ??= [...followed].flatMap(([other, its]) =>
-      (relativeIfInside(id, other) ?? relativeIfInside(other, id)) ? [its] : [],
-    );
-    use.owner = related
-      .map((other) => other.uses.get(script))
-      .find((other) => other && !other.owner && !isBorrowed(other));
-  }
 }
 
 function leftOpen(visits: (readonly [TraceNode, Reachers])[]): Followed["open"] {
@@ -226,19 +204,4 @@ function preferLinks(names: Use["names"]): void {
 function oneContextPerPlugin({ hooks }: Reachers): ReadContext[] {
   const contexts = hooks.map(({ finding }) => finding.file.context);
   return [...new Map(contexts.map((context) => [context.plugin?.label && context.plugin, context])).values()];
-}
-
-function cede(uses: Map<Script, Use>, own: Set<FindingWithEntry>, user: Followed | undefined, above: Followed[]): void {
-  const verdicts = new Map<Reachers, boolean>();
-  const hasOwn = (set: Reachers): boolean => memo(verdicts, set, () => set.hooks.some((hook) => own.has(hook)));
-  for (const [script, use] of uses) {
-    const claims = [user, ...(above.length === 0 || [...use.reachers].some(hasOwn) ? [] : above)];
-    use.owner = claims.map((claim) => claim?.uses.get(script)).find((other) => other && !other.owner);
-    // A link of the folder's own can be turned to another of the owner's files, so it stays the folder's.
-    const hasOwnLink = (owner: Use): boolean =>
-      [...use.names].some(([name, { path }]) => path !== script.real && !owner.names.has(name));
-    if (use.owner && script.npmName === null && hasOwnLink(use.owner)) use.owner = undefined;
-    // Only the hooks go over. A folder must not change how another scope's entry is named.
-    for (const set of use.reachers) use.owner?.reachers.add(set);
-  }
 }

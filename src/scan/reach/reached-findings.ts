@@ -12,7 +12,7 @@ import { Table } from "../../parsers/value.ts";
 import { type Finding, gap } from "../../readers/api/finding.ts";
 import type { Origin, ReadContext } from "../../readers/api/read-context.ts";
 import { folderLine, scriptLine } from "../entries/script-digests.ts";
-import type { Followed, Use } from "./follow-hooks.ts";
+import type { Followed, OwnedUse } from "./follow-hooks.ts";
 import { merger, type Reachers } from "./hook-sets.ts";
 
 export interface Reached {
@@ -26,16 +26,13 @@ export interface Reached {
 /** Says whether the user leaves out the file that has these sources. */
 export type IsSkipped = (sources: readonly string[]) => boolean;
 
-export function reachedInScope(scope: Scope, followed: Followed | undefined, isSkipped: IsSkipped): Reached[] {
-  return followed ? [...limitsOf(scope, followed), ...scriptsOf(scope, followed, isSkipped)] : [];
-}
-
 /** What a hook reaches is in the scope that is being read, though the hook may be another's. */
 function inScope(scope: Scope, context: ReadContext): ReadContext {
-  return { ...context, scope, deep: true, isOwnedElsewhere: false };
+  return { ...context, scope, deep: true, nearby: undefined };
 }
 
-function* limitsOf(scope: Scope, { limited }: Followed): Iterable<Reached> {
+/** Yields a gap for each settings file with a hook that could not be followed to the end. */
+export function* findLimits({ scope, limited }: Followed): Iterable<Reached> {
   const merge = merger();
   const limits = new Map<string, Followed["limited"]>();
   for (const one of limited) memo(limits, `${one.hook.finding.file.source} ${one.cause}`, () => []).push(one);
@@ -48,9 +45,10 @@ function* limitsOf(scope: Scope, { limited }: Followed): Iterable<Reached> {
   }
 }
 
-function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Iterable<Reached> {
+/** Yields a finding for each script, watched folder and variable that the scope owns. */
+export function* findOwnedScripts(scope: Scope, uses: Map<Script, OwnedUse>, isSkipped: IsSkipped): Iterable<Reached> {
   const merge = merger();
-  const nameOf = (use: Use | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
+  const nameOf = (use: OwnedUse | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
   // A file is in one entry: its own if it has one, or else that of the outermost neighbourhood.
   const taken = new Set(uses.keys());
   const inOrder = [...uses].sort(([a], [b]) => (a.files ? a.real.length : 0) - (b.files ? b.real.length : 0));
@@ -81,13 +79,25 @@ function* scriptsOf(scope: Scope, { uses }: Followed, isSkipped: IsSkipped): Ite
   }
 }
 
+/** Returns the sources that the scripts which other scopes own would have in this one. */
+export function listSourcesOwnedElsewhere(uses: Map<Script, OwnedUse>): string[] {
+  return [...uses].flatMap(([{ files }, { owner, names }]) =>
+    owner ? [...names.keys()].map((name) => (files ? toFolderSource(name) : name)) : [],
+  );
+}
+
+/** The source of a watched folder is shown with a slash at its end. */
+function toFolderSource(name: string): string {
+  return name === "" ? "./" : join(name, "");
+}
+
 function neighbourhoodFinding(
   folder: Origin,
   all: [string, Script][],
   { when }: Finding,
   isSkipped: IsSkipped,
 ): Finding | undefined {
-  const source = folder.source === "" ? "./" : join(folder.source, "");
+  const source = toFolderSource(folder.source);
   const digestOf = ({ content }: Script): string => (isFailure(content) ? sha256(content.fingerprint) : content.sha256);
   const kept = all.filter(([name]) => !isSkipped([folder.source === "" ? name : source + name]));
   if (kept.length === 0) return undefined;

@@ -17,14 +17,14 @@ export interface ScopeContext {
   /** Whether each folder that this scan reads as a scope is deep. */
   depths?: ReadonlyMap<string, boolean>;
   /** The folders above and below that are left to another scope, as they are named in `via`. */
-  ceded: Set<string>;
+  coveredFolders: Set<string>;
   /** What has been worked out for this scope. */
   nearby: Map<string, Nearby[]>;
 }
 
 interface Nearby {
   folder: string;
-  isOwnedElsewhere: boolean;
+  isCovered: boolean;
 }
 
 /** The context once for each folder, which is its `base`. */
@@ -42,9 +42,7 @@ export function contextsAt(around: ScopeContext, context: ReadContext, root: Loc
   // In a revision each folder that holds anything is a project already, and lists what it has.
   if (machine.root !== undefined) {
     const below = root === "subfolders" && project === machine.root && scope.kind === "folder" ? scope.folders : [];
-    return below.flatMap((folder) =>
-      folder === project ? [] : [nearbyContext(context, { folder, isOwnedElsewhere: true })],
-    );
+    return below.flatMap((folder) => (folder === project ? [] : [nearbyContext(context, { folder, isCovered: true })]));
   }
   const folders = memo(around.nearby, `${root} ${context.deep} ${project}`, () => {
     const top = topOf(machine, around.workTreeOf, project);
@@ -55,20 +53,15 @@ export function contextsAt(around: ScopeContext, context: ReadContext, root: Loc
         : [];
     return below.map((folder) => ({
       folder,
-      isOwnedElsewhere: cedes(around, context, folder, isScope(around, context, folder)),
+      isCovered: noteIfCovered(around, context, folder, isScope(around, context, folder)),
     }));
   });
   return folders.map((one) => nearbyContext(context, one));
 }
 
-export function nearbyContext(context: ReadContext, { folder, isOwnedElsewhere }: Nearby): ReadContext {
-  return {
-    ...context,
-    base: folder,
-    isNearby: true,
-    isOwnedElsewhere: isOwnedElsewhere,
-    via: [nameOf(context, folder), ...context.via],
-  };
+export function nearbyContext(context: ReadContext, { folder, isCovered }: Nearby): ReadContext {
+  const source = nameOf(context, folder);
+  return { ...context, base: folder, nearby: { source, isCovered }, via: [source, ...context.via] };
 }
 
 /**
@@ -86,9 +79,9 @@ export function foldersUpTo(around: ScopeContext, context: ReadContext, top: str
   return above
     .map((folder, index) => ({
       folder,
-      isOwnedElsewhere: cedes(around, context, folder, nearest !== -1 && index >= nearest),
+      isCovered: noteIfCovered(around, context, folder, nearest !== -1 && index >= nearest),
     }))
-    .filter(({ isOwnedElsewhere }) => !isOwnedElsewhere || isFollowed);
+    .filter(({ isCovered }) => !isCovered || isFollowed);
 }
 
 function nameOf({ machine }: ReadContext, folder: string): string {
@@ -99,9 +92,14 @@ function isScope({ depths }: ScopeContext, { deep }: ReadContext, folder: string
   return depths?.has(folder) === true && (!deep || depths.get(folder) === true);
 }
 
-function cedes({ ceded }: ScopeContext, context: ReadContext, folder: string, isOwnedElsewhere: boolean): boolean {
-  if (isOwnedElsewhere) ceded.add(nameOf(context, folder));
-  return isOwnedElsewhere;
+function noteIfCovered(
+  { coveredFolders }: ScopeContext,
+  context: ReadContext,
+  folder: string,
+  isCovered: boolean,
+): boolean {
+  if (isCovered) coveredFolders.add(nameOf(context, folder));
+  return isCovered;
 }
 
 function usualFolder({ platform, home }: Machine, root: Root): string | undefined {

@@ -23,7 +23,7 @@ export interface Walked {
   opened: Map<string, string>;
   /** Every location that was looked at. */
   looked: { tool: string; base: string; pattern: string; found: boolean }[];
-  ceded: ScopeContext["ceded"];
+  coveredFolders: ScopeContext["coveredFolders"];
 }
 
 export interface ScanContext {
@@ -80,7 +80,7 @@ export function walkerOn(given: ScanContext): (scope: Scope, deep: boolean, sour
       workTreeOf: scanContext.workTreeOf,
       depths: scanContext.depths,
       tracked,
-      ceded: new Set(),
+      coveredFolders: new Set(),
       nearby: new Map(),
       roots: [],
       done: new Set(),
@@ -106,11 +106,11 @@ export function walkerOn(given: ScanContext): (scope: Scope, deep: boolean, sour
     // What a listed folder lists in its turn is not opened with it, so the list is taken once.
     for (const lead of walk.projects.splice(0))
       if (isFolder(walk, contextNamedBy(lead.file), lead.folder)) readAll(walk, lead.folder, lead);
-    const { findings, opened, looked, ceded } = walk;
+    const { findings, opened, looked, coveredFolders } = walk;
     if (scope.kind === "user") for (const path of opened.keys()) usersPaths.add(path);
     // The home folder is above most projects, and what the user's scope reads there is its own.
-    const own = findings.filter(({ file }) => !file.context.isNearby || !usersPaths.has(file.path));
-    return { findings: own, opened, looked, ceded };
+    const own = findings.filter(({ file }) => !file.context.nearby || !usersPaths.has(file.path));
+    return { findings: own, opened, looked, coveredFolders };
   };
 }
 
@@ -162,10 +162,10 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectR
  */
 function isAbsent(
   { nearbyNames }: ScopeWalk,
-  { isNearby, machine, base }: ReadContext,
+  { nearby, machine, base }: ReadContext,
   { path, readPath }: Location,
 ): boolean {
-  if (!isNearby && (machine.root === undefined || readPath)) return false;
+  if (!nearby && (machine.root === undefined || readPath)) return false;
   const name = path.includes("/") ? path.slice(0, path.indexOf("/")) : path;
   const names = memo(nearbyNames, base, () => new Map<string, boolean>());
   return !name.includes("*") && memo(names, name, () => machine.files.kind(join(base, name)) === undefined);
@@ -204,7 +204,7 @@ function readLocation(walk: ScopeWalk, context: ReadContext, location: Location)
   const whole = path ? join(base, path) : base;
   if (readPath) guarded(walk, context, whole, () => take(walk, allowance, readPath(context, whole)));
   const found = files.length > 0 || walk.opened.size > before;
-  if (found || !context.isNearby) walk.looked.push({ tool: context.tool.name, base, pattern: path, found });
+  if (found || !context.nearby) walk.looked.push({ tool: context.tool.name, base, pattern: path, found });
   if (!read) return files;
   for (const file of files) guarded(walk, context, file.path, () => take(walk, allowance, read(file)));
   return [];

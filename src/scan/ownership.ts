@@ -1,0 +1,111 @@
+// Decides which scope owns an entry that several scopes of one scan have found, so that it is reported once.
+//
+// 1. A hook in a parent folder or subfolder belongs to the scope that covers that folder, if the scan has one.
+// 2. When the home folder is scanned as a project, a hook that the user scope also has belongs to the user scope.
+// 3. A script that the user scope reaches belongs to the user scope, even if a project's hook reaches it too.
+// 4. A script that a folder reaches only through the user's hooks belongs to a parent folder that also reaches it.
+// 5. A script that a folder reaches only through hooks of rule 1 belongs to the scope that owns those hooks.
+//
+// The walker saves work where the outcome is certain: it does not return a file of the user scope again for a project
+// below it, and does not open parent folders that another scope of the same work tree covers.
+import type { Script } from "../analysis/trace.ts";
+import { ancestors, relativeIfInside } from "../machine/paths.ts";
+import { memo } from "../memo.ts";
+import type { ScopeScan } from "./entries/scope-scan.ts";
+import { type FindingWithEntry, idOf } from "./entries/to-entry.ts";
+import type { Followed, OwnedUse } from "./reach/follow-hooks.ts";
+import type { Reachers } from "./reach/hook-sets.ts";
+
+type Uses = Map<Script, OwnedUse>;
+
+export interface OwnedScan extends ScopeScan {
+  /** The scripts that the scope's hooks reach. Those that another scope owns have an `owner`. */
+  scripts: Uses;
+}
+
+/**
+ * Yields each scan with only the entries that its scope owns. The arguments are not changed.
+ *
+ * `scans` must list the user scope first and parent folders before their subfolders. `followed` has the scripts of each
+ * deep scope, by scope id and in the same order.
+ */
+export function* assignOwners(
+  scans: Iterable<ScopeScan>,
+  followed: ReadonlyMap<string, Followed>,
+  home: string,
+): Iterable<OwnedScan> {
+  const scripts = new Map<string, Uses>();
+  for (const [id, { scope, uses, ownHooks }] of followed) {
+    const copy: Uses = new Map([...uses].map(([script, use]) => [script, { ...use, reachers: new Set(use.reachers) }]));
+    if (scope.kind === "folder") {
+      const parents = ancestors(id).flatMap((folder) => scripts.get(folder) ?? []);
+      assignToUserOrParent(copy, ownHooks, scripts.get("user"), parents);
+    }
+    scripts.set(id, copy);
+  }
+  for (const [id, uses] of scripts) assignToOwnerOfHooks(id, uses, scripts);
+
+  const userEntryIds = new Set<string>();
+  const isInUserScope = ({ finding, entry }: FindingWithEntry): boolean =>
+    userEntryIds.has(idOf("user", finding.file.source, finding, entry.hash));
+  for (const scan of scans) {
+    const { kind, id } = scan.scope;
+    const found = scan.found.filter(
+      (item) => isListed(item, scan) && !isInCoveredFolder(item) && !(id === home && isInUserScope(item)),
+    );
+    if (kind === "user") for (const { entry } of found) userEntryIds.add(entry.id);
+    yield { ...scan, found, scripts: scripts.get(id) ?? new Map() };
+  }
+}
+
+/** Some findings are read only so that they can be followed, such as deep ones in a scope that is not deep. No scope owns them. */
+function isListed({ finding, entry }: FindingWithEntry, { deep }: ScopeScan): boolean {
+  return !finding.isUnlisted && (deep || !entry.deep);
+}
+
+/** Rule 1. */
+function isInCoveredFolder({ finding }: FindingWithEntry): boolean {
+  return finding.file.context.nearby?.isCovered === true;
+}
+
+/** Rules 3 and 4, for one folder's scripts. `parents` lists the nearest folder first. */
+function assignToUserOrParent(
+  uses: Uses,
+  ownHooks: ReadonlySet<FindingWithEntry>,
+  user: Uses | undefined,
+  parents: Uses[],
+): void {
+  const cache = new Map<Reachers, boolean>();
+  const hasOwnHook = (set: Reachers): boolean => memo(cache, set, () => set.hooks.some((hook) => ownHooks.has(hook)));
+  for (const [script, use] of uses) {
+    const candidates = parents.length === 0 || [...use.reachers].some(hasOwnHook) ? [user] : [user, ...parents];
+    const owner = candidates.map((other) => other?.get(script)).find((other) => other && !other.owner);
+    if (!owner || isReachedByOwnLink(script, use, owner)) continue;
+    use.owner = owner;
+    // The owner's entry lists this folder's hooks too. It does not get this folder's names for the file, because those
+    // are hashed, and a project must not be able to change another scope's entry.
+    for (const set of use.reachers) owner.reachers.add(set);
+  }
+}
+
+/** A folder keeps a script that it reaches through its own symlink, since the link could be pointed at another file. */
+function isReachedByOwnLink(script: Script, use: OwnedUse, owner: OwnedUse): boolean {
+  if (script.npmName !== null) return false;
+  return [...use.names].some(([name, { path }]) => path !== script.real && !owner.names.has(name));
+}
+
+/** Rule 5, for the scripts of the scope `id`. */
+function assignToOwnerOfHooks(id: string, uses: Uses, scripts: ReadonlyMap<string, Uses>): void {
+  const hasOnlyForeignHooks = ({ reachers }: OwnedUse): boolean =>
+    [...reachers].every(({ hooks }) => hooks.every(isInCoveredFolder));
+  let related: Uses[] | undefined;
+  for (const [script, use] of uses) {
+    if (use.owner || !hasOnlyForeignHooks(use)) continue;
+    related ??= [...scripts].flatMap(([otherId, otherUses]) =>
+      (relativeIfInside(id, otherId) ?? relativeIfInside(otherId, id)) ? [otherUses] : [],
+    );
+    use.owner = related
+      .map((other) => other.get(script))
+      .find((other) => other && !other.owner && !hasOnlyForeignHooks(other));
+  }
+}
