@@ -6,7 +6,7 @@ import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope } from "../model/snapshot.ts";
-import { safePath } from "../redact/safe.ts";
+import { replaceInSafe, safePath, sliceSafe } from "../redact/safe.ts";
 import { pathFrom } from "../scan/entries/sources.ts";
 
 export interface Places {
@@ -32,7 +32,8 @@ export function placesOn(machine: Machine): Places {
       if (scope.kind !== "folder") return undefined;
       if (machine.root !== undefined) return source;
       const path = memo(known, scope, () => pathFrom(machine, rootOf(scope)))(source);
-      return (path === "" ? "./" : path) as Safe | undefined;
+      if (path === undefined) return undefined;
+      return path === "" ? safePath("./") : sliceSafe(source, -path.length);
     },
   };
 }
@@ -55,5 +56,5 @@ function placeholders({ home, platform }: Machine, project: string): (text: Safe
       const spellings = literal(safePath(folder)).replaceAll("/", slash);
       return [new RegExp(String.raw`(?<![\w.~}-])${spellings}(?![\w.-])`, flags), `<${mark}>`] as const;
     });
-  return (text) => marks.reduce((rest, [pattern, mark]) => rest.replace(pattern, mark) as Safe, text);
+  return (text) => marks.reduce((rest, [pattern, mark]) => replaceInSafe(rest, pattern, mark), text);
 }

@@ -108,8 +108,7 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     const found = isSought ? searchFor(change, finding) : {};
     const evidence: Evidence = { values: finding && valuesOf(change, finding) };
     if (isCut) {
-      // What was found is the line of an entry, and so is safe already.
-      const oldText = old.whole ?? (old.isLineTruncated ? (found.text?.toString() as Safe | undefined) : old.line);
+      const oldText = old.whole ?? (old.isLineTruncated ? found.oldLine : old.line);
       Object.assign(evidence, windowsOf(old, now, oldText));
     }
     if (wanted.patch) evidence.history = historyOf(change, found);

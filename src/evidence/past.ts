@@ -8,6 +8,7 @@ import { gitFolderOf, workTreesOn } from "../machine/work-tree.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Commit, History } from "../model/evidence.ts";
+import type { Safe } from "../model/safe.ts";
 import type { Plugin } from "../readers/api/read-context.ts";
 import { safe } from "../redact/safe.ts";
 import type { Contents } from "../scan/reread.ts";
@@ -148,6 +149,8 @@ export function safeCommit({ id, author, date, subject }: RawCommit): Commit {
 export interface Searched {
   /** The old entry's text, and the version that has it. */
   text?: Buffer;
+  /** If the old entry is a hook: its full, redacted line. */
+  oldLine?: Safe;
   version?: Version;
   history?: History;
   /** Why the search is incomplete. */
@@ -171,7 +174,8 @@ export function search(
     if (version) break;
   }
   const text = old && version && contentsOf(version).textOf(old);
-  if (!line || !wantsHistory) return { text, version, failure: past.failure() };
+  const oldLine = old && version && contentsOf(version).lineOf?.(old);
+  if (!line || !wantsHistory) return { text, oldLine, version, failure: past.failure() };
 
   const isNew = (one: Version): boolean => (now ? contentsOf(one).textOf(now) !== undefined : !hasOld(one));
   const firstNotNew = line.findIndex((one) => !isNew(one));
@@ -187,9 +191,10 @@ export function search(
   const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => (commit ? [safeCommit(commit)] : []));
   const failure = past.failure();
   // A version that could not be read looks like one without the new text, which would then pass for uncommitted.
-  if (failure && commits.length === 0) return { text, version, failure };
+  if (failure && commits.length === 0) return { text, oldLine, version, failure };
   return {
     text,
+    oldLine,
     version,
     failure,
     history: {

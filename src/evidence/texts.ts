@@ -7,7 +7,7 @@ import { editsBetween } from "../parsers/edits.ts";
 import { NOT_SHOWN } from "../readers/shared/values/describe.ts";
 import { hideAssignedValues } from "../redact/rules/assignments.ts";
 import type { Holds } from "../redact/rules/layout.ts";
-import { safeLines } from "../redact/safe.ts";
+import { replaceInSafe, safeLines } from "../redact/safe.ts";
 import type { PrivateValues } from "./private-values.ts";
 
 export interface Versions {
@@ -55,7 +55,7 @@ export function shownLines(text: string, holds: Holds, privateValues?: PrivateVa
   // until afterwards, with a name that the text cannot have.
   const mask = `$HIDDEN_${randomInt(2 ** 40)}`.replace(/\d/g, "$&_");
   const lineAt = safeLines(hideAssignedValues(text, privateValues.isShown, mask), kind);
-  return (index) => lineAt(index).replaceAll(mask, NOT_SHOWN) as Safe;
+  return (index) => replaceInSafe(lineAt(index), mask, NOT_SHOWN);
 }
 
 /** Gives the number of the first line of `now` that differs, at or after a line. */

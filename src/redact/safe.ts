@@ -68,6 +68,20 @@ export function joined(words: string, text: Safe): Safe {
   return (words + text) as Safe;
 }
 
+/** Replaces each match in a safe text with fixed words of the product's own. */
+export function replaceInSafe(text: Safe, pattern: string | RegExp, words: string): Safe {
+  return text.replaceAll(pattern, () => words) as Safe;
+}
+
+/** Returns part of a safe text, as `slice` does. */
+export function sliceSafe(text: Safe, start: number, end?: number): Safe {
+  return text.slice(start, end) as Safe;
+}
+
+export function trimSafe(text: Safe): Safe {
+  return text.trim() as Safe;
+}
+
 /** A piece of a safe text, with a mark where it is cut off. */
 export function excerpt(whole: Safe, start: number, end: number): Safe {
   const piece = whole.slice(start, end).toWellFormed();

@@ -4,6 +4,7 @@ import { sha256 } from "../machine/sha256.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
+import type { Safe } from "../model/safe.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import type { Toolset } from "../readers/tools.ts";
@@ -17,6 +18,8 @@ export interface Contents {
   fingerprint: string;
   /** The entry's own text, if this version has that very entry. */
   textOf(entry: Entry): Buffer | undefined;
+  /** For a settings file: the same text as the hook's full, redacted line. */
+  lineOf?(entry: Entry): Safe | undefined;
 }
 
 /** A script is its file, or one value in a package.json. A checkout may have turned its line endings to CRLF. */
@@ -89,11 +92,13 @@ export function hooksIn(sealed: readonly FindingWithEntry[]): (event: string) =>
     memo(ids, entry.event, () => []).push(entry.id);
   }
   const fingerprints = new Map([...ids].map(([event, all]) => [event, sha256(all.sort().join())]));
-  return (event) => ({
-    fingerprint: fingerprints.get(event) ?? "",
-    textOf({ id, key }) {
-      const found = byName.get(id) ?? byName.get(key);
-      return found && Buffer.from(found.whole ?? found.line);
-    },
-  });
+  function lineOf({ id, key }: Entry): Safe | undefined {
+    const found = byName.get(id) ?? byName.get(key);
+    return found && (found.whole ?? found.line);
+  }
+  function textOf(entry: Entry): Buffer | undefined {
+    const line = lineOf(entry);
+    return line === undefined ? undefined : Buffer.from(line);
+  }
+  return (event) => ({ fingerprint: fingerprints.get(event) ?? "", lineOf, textOf });
 }

@@ -11,7 +11,7 @@ import type { Safe } from "../model/safe.ts";
 import { withLf } from "../parsers/line-endings.ts";
 import { Table, type Value } from "../parsers/value.ts";
 import type { Finding } from "../readers/api/finding.ts";
-import { excerpt, joined, safe, safePath } from "../redact/safe.ts";
+import { excerpt, joined, safe, safePath, trimSafe } from "../redact/safe.ts";
 import { scriptIn } from "../scan/reread.ts";
 import type { Scan } from "../scan/scan.ts";
 import { soughtAs } from "./pattern.ts";
@@ -66,7 +66,7 @@ export function matcherFor(text: string): Matcher {
     if (at === -1) return undefined;
     const index = all.slice(0, at).split("\n").length - 1;
     const shown = isQuoted && around(shownLines(all, holdsOf(path, all), privateValues)(index));
-    return shown ? joined(`found at line ${index + 1}: `, shown.trim() as Safe) : safe(`found at line ${index + 1}`);
+    return shown ? joined(`found at line ${index + 1}: `, trimSafe(shown)) : safe(`found at line ${index + 1}`);
   }
 
   function inCode(finding: Finding): Safe | undefined {
