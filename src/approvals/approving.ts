@@ -2,7 +2,7 @@
 import { memo } from "../memo.ts";
 import type { Approval, Approvals, Wording } from "../model/approvals.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
-import type { Entry } from "../model/entry.ts";
+import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { restored } from "../redact/safe.ts";
 import { formsAtMostAsStrict, isWeakened, plainKeyOf, type Switches, withSwitches } from "../scan/entries/blocking.ts";
@@ -27,7 +27,7 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
   for (const approval of approvals) memo(byKey, approval.key, () => []).push(approval);
 
   /** A reviewer reads the words and cannot read the key, so an approval whose words tell of something else is none. */
-  function isAsDescribed(approval: Approval, scope: Scope, entry: Entry, form: Switches): boolean {
+  function isAsDescribed(approval: Approval, scope: Scope, entry: ScannedEntry, form: Switches): boolean {
     const path = pathOf(scope, entry);
     const wording = wordingOf(entry, scan, form);
     if (!wording) return false;
@@ -55,15 +55,15 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
   }
 
   /** Format 1 does not say how well a hook blocks, so its approval is of any form but one that is seen to weaken. */
-  function formsOf(entry: Entry, old: Entry | undefined): Switches[] {
+  function formsOf(entry: ScannedEntry, old: Entry | undefined): Switches[] {
     if (!hasLinesOnly) return formsAtMostAsStrict(entry);
     return old && isWeakened(old, entry) ? [] : [[]];
   }
 
   /** Gives each approval out once. */
-  function takerIn(scope: Scope): (entry: Entry, old?: Entry) => Approval | undefined {
+  function takerIn(scope: Scope): (entry: ScannedEntry, old?: Entry) => Approval | undefined {
     const taken = new Set<Approval>();
-    const take = (entry: Entry | undefined, old?: Entry): Approval | undefined => {
+    const take = (entry: ScannedEntry | undefined, old?: Entry): Approval | undefined => {
       if (!entry) return undefined;
       for (const form of formsOf(entry, old)) {
         const candidates = byKey.get(withSwitches(plainKeyOf(entry) ?? "", form));

@@ -4,7 +4,7 @@ import { type Failure, isFailure, type Machine } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { Approval, Approvals } from "../model/approvals.ts";
 import type { Change } from "../model/change.ts";
-import { type Entry, ID_LENGTH } from "../model/entry.ts";
+import { ID_LENGTH, type ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { decodings } from "../parsers/decode.ts";
@@ -61,7 +61,7 @@ export function whatEditDoes(old: readonly string[], { entries, hasLinesOnly }: 
   ];
 }
 
-function entryOf(path: string, source: string, version: Version, facts: Safe[]): Entry {
+function entryOf(path: string, source: string, version: Version, facts: Safe[]): ScannedEntry {
   const hash = isFailure(version) ? sha256(`${version.cause} ${version.fingerprint}`) : version.sha256;
   const kind = safe("approvals");
   return {

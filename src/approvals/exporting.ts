@@ -1,5 +1,6 @@
 // Those of a folder's accepted entries that may be shared. A key is a hash of the whole entry, and beside the redacted
 // line it would let a reader try guesses at a password. So only what the reader could read anyway is given.
+
 import { convertedIn, ignoredIn, trackedIn } from "../machine/git/checkout.ts";
 import { Objects } from "../machine/git/objects.ts";
 import { openRepository, resolveSides } from "../machine/git/revisions.ts";
@@ -13,6 +14,7 @@ import type { Approval, Approvals, Wording } from "../model/approvals.ts";
 import type { ScopeDiff } from "../model/change.ts";
 import type { Acceptance, Entry } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
+import { asScanned } from "../scan/entries/as-scanned.ts";
 import { openRevision } from "../scan/revisions/revision.ts";
 import type { Scan } from "../scan/scan.ts";
 import { lfForms } from "./line-endings.ts";
@@ -117,7 +119,7 @@ export async function exported(
     if (paths.some((path) => isGitsOwn(relativeIfInside(root ?? folder, path) ?? ""))) return "git";
     if (paths.length === 0 || paths.some((path) => relativeIfInside(folder, path) === undefined)) return "outside";
     if (reals.some((path) => hidden.has(path))) return "ignored";
-    if (entry.isFilledIn) return "filled";
+    if (asScanned(entry)?.isFilledIn) return "filled";
     if (!entry.key) return "changed";
     return root !== undefined && !committed.has(entry.key) ? "uncommitted" : undefined;
   };

@@ -2,12 +2,15 @@
 
 import { isFailure, type Machine } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import type { Entry } from "../model/entry.ts";
+import type { ScannedEntry } from "../model/entry.ts";
 import { withLf } from "../parsers/line-endings.ts";
 import { type Scan, scan } from "../scan/scan.ts";
 
 /** On Windows, each script as it would be with LF in the files that `isConverted` picks, where that differs. */
-export async function lfForms(scanned: Scan, isConverted: (path: string) => boolean): Promise<Map<Entry, Entry>> {
+export async function lfForms(
+  scanned: Scan,
+  isConverted: (path: string) => boolean,
+): Promise<Map<ScannedEntry, ScannedEntry>> {
   const { machine } = scanned.raw;
   if (machine.platform !== "win32") return new Map();
   const digest: Machine["files"]["digest"] = (path) => {
@@ -18,12 +21,12 @@ export async function lfForms(scanned: Scan, isConverted: (path: string) => bool
   };
   const targets = scanned.scopes.map(({ scope, coverage: { deep, skip } }) => ({ scope, deep, skip }));
   const { scopes } = await scan({ ...machine, files: { ...machine.files, digest } }, targets);
-  const nameOf = ({ scope, source, event, name }: Entry): string => JSON.stringify([scope, source, event, name]);
-  const scripts = (all: Scan["scopes"]): Entry[] =>
+  const nameOf = ({ scope, source, event, name }: ScannedEntry): string => JSON.stringify([scope, source, event, name]);
+  const scripts = (all: Scan["scopes"]): ScannedEntry[] =>
     all.flatMap(({ entries }) => entries.filter(({ type }) => type === "script"));
   const plain = new Map(scripts(scopes).map((entry) => [nameOf(entry), entry]));
   return new Map(
-    scripts(scanned.scopes).flatMap((entry): [Entry, Entry][] => {
+    scripts(scanned.scopes).flatMap((entry): [ScannedEntry, ScannedEntry][] => {
       const form = plain.get(nameOf(entry));
       return form && form.key !== entry.key ? [[entry, form]] : [];
     }),

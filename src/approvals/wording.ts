@@ -6,6 +6,7 @@ import type { Safe } from "../model/safe.ts";
 import { Table, type Value } from "../parsers/value.ts";
 import { renderField, unpaired } from "../readers/shared/values/describe.ts";
 import { joined, safe } from "../redact/safe.ts";
+import { asScanned } from "../scan/entries/as-scanned.ts";
 import { type Switches, switchesOf } from "../scan/entries/blocking.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import type { Scan } from "../scan/scan.ts";
@@ -31,7 +32,8 @@ function fieldText(name: string, field: Value): Safe {
 
 /** Undefined for a stored entry of which too little is stored: the rest of a cut line, or the value of a further field. */
 export function wordingOf(entry: Entry, { raw }: Scan, switches: Switches = switchesOf(entry)): Wording | undefined {
-  const { event, matcher, name, type, line, whole, condition, members, facts, files } = entry;
+  const { event, matcher, name, type, line, condition, members, files } = entry;
+  const { whole, facts } = asScanned(entry) ?? {};
   const fields = OPAQUE_TYPES.includes(type) ? Table.at(0) : raw.findings.get(entry)?.fields;
   const isFurther = (field: string): boolean =>
     !TOLD_ELSEWHERE.test(field) && (!IN_LINE.has(field) || fields?.get(field) instanceof Table);

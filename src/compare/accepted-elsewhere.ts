@@ -4,12 +4,12 @@ import { join, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { StoredSnapshot } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { safePath } from "../redact/safe.ts";
 import { idOf } from "../scan/entries/to-entry.ts";
 
-export function annotateAcceptedElsewhere(machine: Machine, baseline: Snapshot, diffs: ScopeDiff[]): ScopeDiff[] {
+export function annotateAcceptedElsewhere(machine: Machine, baseline: StoredSnapshot, diffs: ScopeDiff[]): ScopeDiff[] {
   if (!diffs.some(({ changes }) => changes.some(({ change }) => change === "ADDED"))) return diffs;
   // The ids and keys that each folder has, by hash.
   const byHash = new Map<string, Map<string, Set<string | undefined>>>();

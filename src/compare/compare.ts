@@ -1,18 +1,18 @@
 // What differs between two snapshots. It depends on nothing else, and changes neither.
 
 import type { Change, ScopeDiff } from "../model/change.ts";
-import type { Entry } from "../model/entry.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { ScannedEntry, StoredEntry } from "../model/entry.ts";
+import type { ScannedSnapshot, StoredSnapshot } from "../model/snapshot.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { scopesById } from "../scan/scopes.ts";
 import { differences, differing, membersBetween } from "./differences.ts";
 import { pairOff } from "./pairing.ts";
 import { holdBack, type Pair, type Paired } from "./suppressed-removals.ts";
 
-export type Compare = (before: Snapshot, after: Snapshot) => ScopeDiff[];
+export type Compare = (before: StoredSnapshot, after: ScannedSnapshot) => ScopeDiff[];
 
 /** One for each scope of `after`. The other scopes of `before` were not looked at, and so do not differ. */
-export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
+export function compare(before: StoredSnapshot, after: ScannedSnapshot): ScopeDiff[] {
   const earlier = scopesById(before);
   const paired = after.scopes.map((scope) => pairOff(earlier.get(scope.scope.id), scope));
   reopenLimits(paired);
@@ -34,7 +34,7 @@ export function compare(before: Snapshot, after: Snapshot): ScopeDiff[] {
   });
 }
 
-export function changeBetween(old: Entry, now: Entry): Change {
+export function changeBetween(old: StoredEntry, now: ScannedEntry): Change {
   return {
     change: "CHANGED",
     entry: now,

@@ -2,21 +2,21 @@
 // accepted in the one need not be accepted again in the other.
 import { relativeIfInside } from "../machine/paths.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
-import type { Entry } from "../model/entry.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { Entry, ScannedEntry, StoredEntry } from "../model/entry.ts";
+import type { StoredSnapshot } from "../model/snapshot.ts";
 import { idOf } from "../scan/entries/to-entry.ts";
 import { scopesById } from "../scan/scopes.ts";
 
-function lendTo(diff: ScopeDiff, baseline: Snapshot, isRemembered: boolean): ScopeDiff {
+function lendTo(diff: ScopeDiff, baseline: StoredSnapshot, isRemembered: boolean): ScopeDiff {
   const { id: here } = diff.after.scope;
   const related = baseline.scopes.filter(
     ({ scope: { kind, id } }) => kind === "folder" && (relativeIfInside(id, here) ?? relativeIfInside(here, id)),
   );
   const byId = new Map(related.flatMap(({ entries }) => entries.map((old) => [old.id, old])));
-  const acceptedAs = (now: Entry): Entry | undefined =>
+  const acceptedAs = (now: ScannedEntry): Entry | undefined =>
     related.map(({ scope }) => byId.get(idOf(scope.id, now.source, now, now.hash))).find(Boolean);
-  const lent = new Map<Change, [old: Entry, now: Entry]>();
-  const lend = (mayHave: (old: Entry, now: Entry) => boolean): void => {
+  const lent = new Map<Change, [old: StoredEntry, now: ScannedEntry]>();
+  const lend = (mayHave: (old: StoredEntry, now: ScannedEntry) => boolean): void => {
     for (const change of diff.changes) {
       const old = change.now && acceptedAs(change.now);
       if (!old || !change.now || !mayHave(old, change.now)) continue;
@@ -35,7 +35,7 @@ function lendTo(diff: ScopeDiff, baseline: Snapshot, isRemembered: boolean): Sco
   };
 }
 
-export function inheritAcceptance(baseline: Snapshot, diffs: ScopeDiff[]): ScopeDiff[] {
+export function inheritAcceptance(baseline: StoredSnapshot, diffs: ScopeDiff[]): ScopeDiff[] {
   const remembered = scopesById(baseline);
   return diffs.map((diff) => {
     const { kind, id } = diff.after.scope;

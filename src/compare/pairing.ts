@@ -1,7 +1,7 @@
 // Which of a scope's entries are the same as before, and which are the changed forms of others.
 import { memo } from "../memo.ts";
-import { DIGEST_LENGTH, type Entry } from "../model/entry.ts";
-import type { ScopeSnapshot } from "../model/snapshot.ts";
+import { DIGEST_LENGTH, type Entry, type ScannedEntry, type StoredEntry } from "../model/entry.ts";
+import type { ScannedScope, StoredScope } from "../model/snapshot.ts";
 import { isWeakened, plainKeyOf } from "../scan/entries/blocking.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { skippedBy } from "../scan/skip-patterns.ts";
@@ -9,6 +9,9 @@ import type { Pair, Paired } from "./suppressed-removals.ts";
 
 /** Entries with the same key pair up. */
 type Key = (entry: Entry) => string;
+
+/** The entries on each side that have no partner yet. */
+type Unpaired = [olds: StoredEntry[], nows: ScannedEntry[]];
 
 const IDENTICAL: Key = ({ id, hash }) => id + hash;
 
@@ -24,7 +27,7 @@ const PAIRINGS: readonly Key[] = [
 ];
 
 /** Pairs entries off in order, and gives those that are left on each side. */
-function pairBy(key: Key, olds: Entry[], nows: Entry[], pairs: Pair[]): [Entry[], Entry[]] {
+function pairBy(key: Key, olds: StoredEntry[], nows: ScannedEntry[], pairs: Pair[]): Unpaired {
   if (olds.length === 0 || nows.length === 0) return [olds, nows];
   const waiting = new Map<string, Entry[]>();
   for (const old of olds.toReversed()) memo(waiting, key(old), () => []).push(old);
@@ -36,7 +39,7 @@ function pairBy(key: Key, olds: Entry[], nows: Entry[], pairs: Pair[]): [Entry[]
   return [[...waiting.values()].flat(), left];
 }
 
-export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot): Paired {
+export function pairOff(before: StoredScope | undefined, after: ScannedScope): Paired {
   const remembered = before?.entries ?? [];
   const { deep, applied = [] } = after.coverage;
   const same: Pair[] = [];
@@ -62,7 +65,7 @@ export function pairOff(before: ScopeSnapshot | undefined, after: ScopeSnapshot)
 }
 
 /** Hooks that differ only in how well they block. One that blocks no less than before is the same. */
-function pairSwitched(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[]): [Entry[], Entry[]] {
+function pairSwitched(olds: StoredEntry[], nows: ScannedEntry[], same: Pair[], changed: Pair[]): Unpaired {
   const hasSwitches = ({ blocking }: Entry): boolean => blocking !== undefined;
   if (!olds.some(hasSwitches) && !nows.some(hasSwitches)) return [olds, nows];
   const switched = new Set([...olds, ...nows].filter(hasSwitches).map(plainKeyOf));
@@ -76,7 +79,7 @@ function pairSwitched(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[
 }
 
 /** A script in a link's store is the one that was at the same path but for one folder's name. */
-function pairMoved(olds: Entry[], nows: Entry[], same: Pair[], changed: Pair[]): [Entry[], Entry[]] {
+function pairMoved(olds: StoredEntry[], nows: ScannedEntry[], same: Pair[], changed: Pair[]): Unpaired {
   if (!nows.some(({ isInStore }) => isInStore)) return [olds, nows];
   const patternsOf = ({ source, name }: Entry): string[] => {
     const names = source.split("/");

@@ -3,21 +3,21 @@
 // A gap hides only what it says it does. Nor does it hide an entry that was seen while the very same gap was there,
 // so accepting one does not silence what is still in sight.
 import { memo } from "../memo.ts";
-import type { Entry, HookRef } from "../model/entry.ts";
-import type { Gap, ScopeSnapshot } from "../model/snapshot.ts";
+import type { Entry, HookRef, ScannedEntry, StoredEntry } from "../model/entry.ts";
+import type { Gap, ScannedScope, StoredScope } from "../model/snapshot.ts";
 
-export type Pair = [old: Entry, now: Entry];
+export type Pair = [old: StoredEntry, now: ScannedEntry];
 
 /** One scope's entries, once those that can be have been paired off. */
 export interface Paired {
-  before: ScopeSnapshot | undefined;
-  after: ScopeSnapshot;
+  before: StoredScope | undefined;
+  after: ScannedScope;
   same: Pair[];
   changed: Pair[];
-  added: Entry[];
-  missing: Entry[];
-  tightened: Entry[];
-  outOfDepth: Entry[];
+  added: ScannedEntry[];
+  missing: StoredEntry[];
+  tightened: ScannedEntry[];
+  outOfDepth: StoredEntry[];
 }
 
 type FileGap = Extract<Gap, { hides: "file" }>;
@@ -32,8 +32,8 @@ interface Whole {
 }
 
 /** Gives each entry that is held back, with the form in which to go on remembering it. */
-export function holdBack(scopes: Paired[]): Map<Entry, Entry> {
-  const held = new Map<Entry, Entry>();
+export function holdBack(scopes: Paired[]): Map<StoredEntry, StoredEntry> {
+  const held = new Map<StoredEntry, StoredEntry>();
   const lacking = scopes.filter(({ missing }) => missing.length > 0);
   if (lacking.length === 0) return held;
   const users = scopes.flatMap(({ after }) => (after.scope.kind === "folder" ? [] : (after.coverage.gaps ?? [])));
@@ -105,7 +105,7 @@ function hiddenIn({ before, after, same, missing }: Paired, { usersGaps, newIds,
   const overHook = ({ id, source, event }: HookRef): number =>
     hiddenHooks.has(id) ? NEW_GAP : Math.max(overFile(source, event), overReach.get(newIds.get(id) ?? id) ?? CLEAR);
   const overLists = new Map<readonly HookRef[], number>();
-  const isHidden = ({ source, event, type, via, reachedBy, held }: Entry): boolean => {
+  const isHidden = ({ source, event, type, via, reachedBy, held }: StoredEntry): boolean => {
     const overHooks = reachedBy ? memo(overLists, reachedBy, () => worst(reachedBy.map(overHook))) : CLEAR;
     const weight = worst([
       overFile(source, event, type === "unreadable"),

@@ -2,7 +2,7 @@
 import { memo } from "../memo.ts";
 import { type Change, type ScopeDiff, WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
-import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+import type { ScopeSnapshot, StoredScope, StoredSnapshot } from "../model/snapshot.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { scopesById } from "../scan/scopes.ts";
 import { skippedBy } from "../scan/skip-patterns.ts";
@@ -14,7 +14,7 @@ export interface Look {
   at: Safe;
   isFirst: boolean;
   /** What the scopes that were scanned were compared with, and the result. */
-  before: Snapshot;
+  before: StoredSnapshot;
   diffs: readonly ScopeDiff[];
   /** Whether a scope that was not scanned was left out by choice, and not because it has gone. */
   isDropped(id: string): boolean;
@@ -40,7 +40,7 @@ function pendingIn({ changes, after }: ScopeDiff): Pending {
 }
 
 /** Gives the function that says why one of a scope's changes is none any more. */
-function endingsIn({ after, changes }: ScopeDiff, accepted: ScopeSnapshot | undefined) {
+function endingsIn({ after, changes }: ScopeDiff, accepted: StoredScope | undefined) {
   const [copiesOf, acceptedCopiesOf] = [counter(after), counter(accepted)];
   const isSkipped = skippedBy(after.coverage.applied ?? []);
   const differing = new Set(changes.map(({ entry }) => entry.id));

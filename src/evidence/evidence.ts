@@ -15,6 +15,7 @@ import { NOT_SHOWN, renderField, unpaired } from "../readers/shared/values/descr
 import { loadTools } from "../readers/tools.ts";
 import { abridged } from "../redact/hidden-part.ts";
 import { safe, safePath } from "../redact/safe.ts";
+import { asScanned } from "../scan/entries/as-scanned.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import { type Contents, hooksIn, reread, scriptIn } from "../scan/reread.ts";
 import type { Scan } from "../scan/scan.ts";
@@ -104,11 +105,12 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     const { entry, old, now } = change;
     const isScript = entry.type === "script";
     const isCut = old && now && !isScript && (now.isLineTruncated || old.isLineTruncated);
-    const isSought = (wanted.patch && (now || !isScript)) || (wanted.firstLine && old && now) || (isCut && !old.whole);
+    const oldWhole = old && asScanned(old)?.whole;
+    const isSought = (wanted.patch && (now || !isScript)) || (wanted.firstLine && old && now) || (isCut && !oldWhole);
     const found = isSought ? searchFor(change, finding) : {};
     const evidence: Evidence = { values: finding && valuesOf(change, finding) };
     if (isCut) {
-      const oldText = old.whole ?? (old.isLineTruncated ? found.oldLine : old.line);
+      const oldText = oldWhole ?? (old.isLineTruncated ? found.oldLine : old.line);
       Object.assign(evidence, windowsOf(old, now, oldText));
     }
     if (wanted.patch) evidence.history = historyOf(change, found);

@@ -26,7 +26,7 @@ export function neighbourhoodEvidence(
   ofFile: (name: Safe, change: Change) => Evidence,
 ): Evidence {
   const names = files ? [...files.changed, ...files.added] : (now?.files ?? []).map(({ name }) => name);
-  const asScript = (entry: Entry | undefined, name: Safe): Entry | undefined => {
+  const asScript = <E extends Entry>(entry: E | undefined, name: Safe): E | undefined => {
     const file: Member | undefined = entry?.files?.find((one) => one.name === name);
     return entry && file && { ...entry, source: joined(entry.source, name), hash: file.digest };
   };

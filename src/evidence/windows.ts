@@ -1,6 +1,6 @@
 // The places where two long lines differ, each with a little of the text around it.
 
-import { DIGEST_LENGTH, type Entry } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type ScannedEntry } from "../model/entry.ts";
 import type { Evidence, Window } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import { type Edit, editsBetween, trimmed } from "../parsers/edits.ts";
@@ -56,7 +56,7 @@ export function windowAt(old: Safe | undefined, now: Safe, edit: Edit, holds?: H
 }
 
 /** Without the old text, by the stretches that the old entry's outline lacks. With no outline, that is all past the cut. */
-function editsByOutline({ outline: before = "" }: Entry, { outline: after = "", whole }: Entry): Edit[] {
+function editsByOutline({ outline: before = "" }: Entry, { outline: after = "", whole }: ScannedEntry): Edit[] {
   const digests = (outline: string): string[] => outline.match(new RegExp(`.{${DIGEST_LENGTH}}`, "g")) ?? [];
   const ends = whole ? stretchesOf(whole) : [];
   return editsBetween(digests(before), digests(after)).map(({ start, end }) => {
@@ -65,7 +65,11 @@ function editsByOutline({ outline: before = "" }: Entry, { outline: after = "", 
 }
 
 /** `oldText` is all of the old line, if that is to be had. */
-export function windowsOf(old: Entry, now: Entry, oldText: Safe | undefined): Pick<Evidence, "windows" | "isComplete"> {
+export function windowsOf(
+  old: Entry,
+  now: ScannedEntry,
+  oldText: Safe | undefined,
+): Pick<Evidence, "windows" | "isComplete"> {
   const text = now.whole ?? now.line;
   const all = oldText === undefined ? editsByOutline(old, now) : editsInLine(oldText, text);
   const past = all.filter(({ oldEnd, end }) => Math.max(oldEnd, end) >= LINE_LENGTH - 1);

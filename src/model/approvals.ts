@@ -1,9 +1,9 @@
 // What `export` writes and `--approved` reads.
-import type { Entry } from "./entry.ts";
+import type { StoredEntry } from "./entry.ts";
 import type { Safe } from "./safe.ts";
 
 /** What an alarm would show of an entry. `line` is not cut. */
-export interface Wording extends Pick<Entry, "event" | "matcher" | "name" | "type" | "line"> {
+export interface Wording extends Pick<StoredEntry, "event" | "matcher" | "name" | "type" | "line"> {
   if?: Safe;
   /** The names of its variables and headers. */
   sets?: Safe[];
@@ -15,7 +15,7 @@ export interface Wording extends Pick<Entry, "event" | "matcher" | "name" | "typ
 }
 
 /** `source` is a path from the project's root. */
-export interface Approval extends Wording, Pick<Entry, "source" | "tool" | "when" | "accepted"> {
+export interface Approval extends Wording, Pick<StoredEntry, "source" | "tool" | "when" | "accepted"> {
   key: string;
 }
 

@@ -1,8 +1,8 @@
 // All that the baseline holds.
 import type { AcceptedApprovals } from "./approvals.ts";
-import type { ScopeSnapshot, Snapshot } from "./snapshot.ts";
+import type { StoredScope, StoredSnapshot } from "./snapshot.ts";
 
-export interface Baseline extends Snapshot {
+export interface Baseline extends StoredSnapshot {
   /** Those that `accept --repo` was run in. */
   repositories: Repository[];
   /** The real paths that `accept -r` was run on, below which `--all` searches. */
@@ -26,7 +26,7 @@ export interface BranchBaseline {
   replaced: string[];
 }
 
-export interface BranchFolder extends ScopeSnapshot {
+export interface BranchFolder extends StoredScope {
   /** The checkout that it was accepted in. */
   root: string;
 }

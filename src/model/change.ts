@@ -1,15 +1,16 @@
 // What differs between two snapshots.
-import type { Entry } from "./entry.ts";
+import type { Entry, ScannedEntry, StoredEntry } from "./entry.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Safe } from "./safe.ts";
-import type { ScopeSnapshot } from "./snapshot.ts";
+import type { ScannedScope } from "./snapshot.ts";
 
 export interface Change {
   change: "ADDED" | "REMOVED" | "CHANGED";
   /** `now`, or `old` when it is removed. */
   entry: Entry;
-  now?: Entry;
-  old?: Entry;
+  now?: ScannedEntry;
+  /** From the baseline or, in `diff` and `log`, from the scan of an earlier revision. */
+  old?: StoredEntry;
   /** For CHANGED: the names of what differs. */
   differs?: Safe[];
   /** For ADDED: another folder in which the very same entry is accepted. */
@@ -28,13 +29,13 @@ export interface Change {
 }
 
 export interface ScopeDiff {
-  after: ScopeSnapshot;
+  after: ScannedScope;
   changes: Change[];
-  same: [old: Entry, now: Entry][];
+  same: [old: StoredEntry, now: ScannedEntry][];
   /** New entries that only restrict, and so are no change. */
-  tightened: Entry[];
+  tightened: ScannedEntry[];
   /** Earlier entries that the later snapshot could not have seen. */
-  unseen: Entry[];
+  unseen: StoredEntry[];
 }
 
 /** In the order in which one look tells them. */

@@ -51,6 +51,7 @@ export interface InPlugin {
   version?: Safe;
 }
 
+/** What scanned and stored entries have in common, and all that comparing them needs. */
 export interface Entry {
   id: string;
   hash: string;
@@ -99,25 +100,30 @@ export interface Entry {
   isCut?: boolean;
   /** The version of the scanner that hashed it. */
   scanner: number;
+}
 
-  // Only an entry that has just been read has these.
-  uri?: Safe;
+/** An entry that a scan has just made, from the disk or from a git revision. These further fields are never stored. */
+export interface ScannedEntry extends Entry {
+  /** The file's path, encoded for a URI. Undefined if the entry was rebuilt from stored data in order to be shown. */
+  uri: Safe | undefined;
   lineNumber?: number;
-  /** All of a line that is cut. */
+  /** The full command, if `line` is truncated. */
   whole?: Safe;
-  /** What else decides what runs, a sentence each. */
+  /** Sentences about anything else that decides what runs. */
   facts?: Safe[];
-  /** For a script: it is known only by its place in the folder that a link leads to. */
+  /** For a script: it is reached only through a symlink into a package store, so its path changes with each version. */
   isInStore?: boolean;
-  /** Texts from other files are filled into it. */
+  /** Values from other files were substituted into the command. */
   isFilledIn?: boolean;
   detail?: Detail;
+}
 
-  // Only a remembered entry has these.
+/** An entry in the baseline. */
+export interface StoredEntry extends Entry {
   accepted?: Acceptance;
-  /** A gap hid it when it was last stored. */
+  /** A gap hid the entry when the baseline was last written, so it was kept and not reported as removed. */
   held?: boolean;
-  /** In a remembered repository: git ignores its file. */
+  /** In a repository that was accepted with `--repo`: git ignores the entry's file. */
   ignored?: boolean;
 }
 

@@ -1,12 +1,12 @@
 // What `find` and `log` give.
 import type { Change } from "./change.ts";
-import type { Entry } from "./entry.ts";
+import type { ScannedEntry } from "./entry.ts";
 import type { Commit } from "./evidence.ts";
 import type { Safe } from "./safe.ts";
 
 /** An entry that has the text. */
 export interface Hit {
-  entry: Entry;
+  entry: ScannedEntry;
   /** Where the text is, when the entry's lines do not show that. */
   notes: Safe[];
   /** For one that is on branches or tags. */

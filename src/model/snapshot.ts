@@ -1,5 +1,5 @@
 // What was there at one time: in a scan, in the baseline or in a git revision.
-import type { Entry } from "./entry.ts";
+import type { Entry, ScannedEntry, StoredEntry } from "./entry.ts";
 import type { Safe } from "./safe.ts";
 
 /** `id` is `user`, a folder's real path, or `VARIABLE=path` for a settings folder that a variable moved. */
@@ -8,15 +8,20 @@ export type Scope =
   | { kind: "moved"; id: string; variable: string; folder: string }
   | { kind: "folder"; id: string; folders: string[] };
 
-export interface Snapshot {
-  scopes: ScopeSnapshot[];
+export interface Snapshot<E extends Entry = Entry> {
+  scopes: ScopeSnapshot<E>[];
 }
 
-export interface ScopeSnapshot {
+export interface ScopeSnapshot<E extends Entry = Entry> {
   scope: Scope;
-  entries: Entry[];
+  entries: E[];
   coverage: Coverage;
 }
+
+export type ScannedSnapshot = Snapshot<ScannedEntry>;
+export type ScannedScope = ScopeSnapshot<ScannedEntry>;
+export type StoredSnapshot = Snapshot<StoredEntry>;
+export type StoredScope = ScopeSnapshot<StoredEntry>;
 
 /** What was read. An entry that is absent is gone only if this says that it would have been seen. */
 export interface Coverage {

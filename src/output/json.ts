@@ -6,6 +6,7 @@ import type { Entry } from "../model/entry.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
 import { landmarksIn } from "../redact/hidden-part.ts";
 import { escapeHidden, LINE_LENGTH, redactedAgain } from "../redact/safe.ts";
+import { asScanned } from "../scan/entries/as-scanned.ts";
 import type { Maker, Report } from "./report.ts";
 
 /** About how many objects go into one piece of the text. */
@@ -33,7 +34,7 @@ function published(entry: Entry, isStored: boolean): object {
     sets: entry.members?.map(({ name }) => name),
     files: entry.files?.map(({ name }) => name),
     plugin: entry.plugin && { name: entry.plugin.name, version: entry.plugin.version },
-    facts: isStored ? undefined : entry.facts,
+    facts: isStored ? undefined : asScanned(entry)?.facts,
   };
 }
 

@@ -2,12 +2,13 @@
 
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
-import type { BlockingSwitch, Entry, HookRef } from "../model/entry.ts";
+import type { BlockingSwitch, Entry, HookRef, ScannedEntry } from "../model/entry.ts";
 import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import { landmarksIn, landmarksText } from "../redact/hidden-part.ts";
 import { REDACTED } from "../redact/redact.ts";
 import { LINE_LENGTH } from "../redact/safe.ts";
+import { asScanned } from "../scan/entries/as-scanned.ts";
 import { switchesOf, weakenedSwitches } from "../scan/entries/blocking.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import { counted, listed, type Quote } from "./phrases.ts";
@@ -97,7 +98,7 @@ function blockingText(entry: Entry, old?: Entry): string[] {
 }
 
 /** `toSeeAll` says how, after "with". */
-function cutText({ whole, id }: Entry, quote: Quote, toSeeAll: (id: string) => string): string[] {
+function cutText({ whole, id }: ScannedEntry, quote: Quote, toSeeAll: (id: string) => string): string[] {
   if (!whole) return [];
   const hidden = { start: LINE_LENGTH - 1, end: whole.length };
   const names = landmarksText(landmarksIn([whole], "shell", hidden), quote);
@@ -133,8 +134,8 @@ function historyText({ commits, more, isUncommitted, acceptedAt, versions }: His
 
 export interface Remarks {
   /** What is so of an entry, apart from its cut. */
-  facts(entry: Entry): string[];
-  on(entry: Entry): string[];
+  facts(entry: ScannedEntry): string[];
+  on(entry: ScannedEntry): string[];
   onChange(change: Change): string[];
 }
 
@@ -144,7 +145,8 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
   const explained = (id: string): string => `explain --only ${id}`;
   const patched = (id: string): string => (isRevision ? "--patch" : `--patch, or ${explained(id)}`);
   const facts = (entry: Entry, old?: Entry): string[] => {
-    const { reachedBy, notes = [], facts: told = [] } = entry;
+    const { reachedBy, notes = [] } = entry;
+    const told = asScanned(entry)?.facts ?? [];
     return [
       ...conditionText(entry, old, quote),
       ...told.map(quote),
@@ -173,7 +175,7 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
       ...(patch?.notes ?? []),
     ];
   };
-  const factsOf = (entry: Entry): string[] => [
+  const factsOf = (entry: ScannedEntry): string[] => [
     ...filesText({ now: entry }, quote),
     ...blockingText(entry),
     ...facts(entry),

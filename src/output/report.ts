@@ -1,10 +1,10 @@
 // What a run has to say, for any format to print.
 
 import type { Change } from "../model/change.ts";
-import type { Entry } from "../model/entry.ts";
+import type { ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { ScannedSnapshot } from "../model/snapshot.ts";
 import { safePath } from "../redact/safe.ts";
 import { entriesOf } from "../scan/entries/order.ts";
 
@@ -20,7 +20,7 @@ export interface Report {
   at: Date;
   deep: boolean;
   scopes: Safe[];
-  entries: Entry[];
+  entries: ScannedEntry[];
   changes: Change[];
   /** The changes are between git revisions. */
   isRevision?: boolean;
@@ -35,7 +35,7 @@ export interface Report {
   /** With `--approved`: how many changes it silenced. */
   approved?: number;
   /** For `find`: more of each entry. */
-  hits?: Map<Entry, Hit>;
+  hits?: Map<ScannedEntry, Hit>;
   /** For `log`. */
   commits?: LoggedCommit[];
   /** For `log`: the commits at which a shallow clone's history ends. */
@@ -48,7 +48,7 @@ export interface Report {
   hadBaseline?: boolean;
 }
 
-export function reportOf(status: Report["status"], snapshot: Snapshot, changes: Change[] = []): Report {
+export function reportOf(status: Report["status"], snapshot: ScannedSnapshot, changes: Change[] = []): Report {
   const { scopes } = snapshot;
   return {
     status,

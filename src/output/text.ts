@@ -1,5 +1,5 @@
 import type { Change, WatchEvent } from "../model/change.ts";
-import { type Entry, WHENS } from "../model/entry.ts";
+import { type Entry, type ScannedEntry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
 import { asIs, counted, isFoldable, labelsOf, listed, NOT_WATCHED, NOTHING_FOUND } from "./phrases.ts";
@@ -91,7 +91,7 @@ export function sightingsText(sightings: readonly WatchEvent[], style: TextStyle
   return `${first.at}  ${counted(changes.length, "change")} ${words}\n${text}`;
 }
 
-function entryLines(entry: Entry, remarks: readonly string[], style: TextStyle): string[] {
+function entryLines(entry: ScannedEntry, remarks: readonly string[], style: TextStyle): string[] {
   return [
     heading(entry, entry.lineNumber, style),
     INDENT + entry.line,
@@ -99,7 +99,7 @@ function entryLines(entry: Entry, remarks: readonly string[], style: TextStyle):
   ];
 }
 
-export function entriesText(entries: readonly Entry[], style: TextStyle): string {
+export function entriesText(entries: readonly ScannedEntry[], style: TextStyle): string {
   const remarks = remarksWith(asIs);
   return lines(entries.flatMap((entry) => entryLines(entry, remarks.on(entry), style)));
 }

@@ -3,7 +3,7 @@ import { narrowed, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import { memo } from "../memo.ts";
-import type { Entry } from "../model/entry.ts";
+import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
@@ -84,7 +84,7 @@ export function reread(
 
 /** By event, since a commit to another event's hooks did not make the change. */
 export function hooksIn(sealed: readonly FindingWithEntry[]): (event: string) => Contents {
-  const byName = new Map<string | undefined, Entry>();
+  const byName = new Map<string | undefined, ScannedEntry>();
   const ids = new Map<string, string[]>();
   for (const { entry } of sealed) {
     byName.set(entry.id, entry);

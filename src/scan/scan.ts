@@ -3,9 +3,9 @@
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
-import type { Entry } from "../model/entry.ts";
+import type { Entry, ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import type { Scope, Snapshot } from "../model/snapshot.ts";
+import type { ScannedSnapshot, Scope } from "../model/snapshot.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import type { Finding } from "../readers/api/finding.ts";
 import { gap } from "../readers/api/finding.ts";
@@ -27,7 +27,7 @@ export interface Target {
   skip?: readonly string[];
 }
 
-export interface Scan extends Snapshot {
+export interface Scan extends ScannedSnapshot {
   filesRead: number;
   /** If they were asked for: every settings file that is there, and every location where there is none. */
   places: { tool: string; source: Safe; found: boolean }[];
@@ -42,7 +42,7 @@ export interface ScanOptions {
   /** For a run of several scans. */
   parsed?: ParseCache;
   /** The entries that may turn out to be changes, and so may need their evidence. */
-  keeps?(entry: Entry): boolean;
+  keeps?(entry: ScannedEntry): boolean;
   onProgress?(done: number): void;
   /** Is awaited now and then while scripts are followed, which is after all the settings have been read. */
   pause?(): Promise<void>;

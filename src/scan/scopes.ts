@@ -1,4 +1,5 @@
 import { isAbsolute } from "../machine/paths.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Scope, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 
 /** Any variable's name will do: a scope that no tool has a location in is simply never read. */
@@ -9,6 +10,6 @@ export function scopeFromId(id: string): Scope | undefined {
   return variable && isAbsolute(folder) ? { kind: "moved", id, variable, folder } : undefined;
 }
 
-export function scopesById(snapshot: Snapshot | undefined): Map<string, ScopeSnapshot> {
+export function scopesById<E extends Entry>(snapshot: Snapshot<E> | undefined): Map<string, ScopeSnapshot<E>> {
   return new Map(snapshot?.scopes.map((one) => [one.scope.id, one]));
 }

@@ -1,13 +1,13 @@
 // From all that a scan sealed to its snapshot: each entry once, in its own scope, and what the gaps hide.
 
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import type { Gap, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+import type { Gap, ScannedScope, ScannedSnapshot } from "../model/snapshot.ts";
 import { compareEntries } from "./entries/order.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import type { FindingWithEntry } from "./entries/to-entry.ts";
 
-export function snapshotOf(scans: Iterable<ScopeScan>): Snapshot {
-  const scopes: ScopeSnapshot[] = [];
+export function snapshotOf(scans: Iterable<ScopeScan>): ScannedSnapshot {
+  const scopes: ScannedScope[] = [];
   const ofUsers: string[] = [];
   for (const { scope, deep, skips, found, foldersOwnedElsewhere, scriptsOwnedElsewhere } of scans) {
     const live = withoutRepeats(found);

@@ -1,6 +1,6 @@
 // The entries of one scan that have a text.
 import { isFailure, MAX_FILE_BYTES, tooLarge } from "../machine/machine.ts";
-import type { Entry } from "../model/entry.ts";
+import type { ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit } from "../model/search.ts";
 import { entriesOf } from "../scan/entries/order.ts";
@@ -14,7 +14,7 @@ export interface Searched {
 }
 
 /** A file that does not parse is still searched, as text. */
-function whyUnread(entry: Entry, { raw }: Scan): string | undefined {
+function whyUnread(entry: ScannedEntry, { raw }: Scan): string | undefined {
   const finding = raw.findings.get(entry);
   const isGap = entry.type === "unreadable";
   // A script that is cut short or is not in the clone has a note.

@@ -12,6 +12,7 @@ import { withLf } from "../parsers/line-endings.ts";
 import { Table, type Value } from "../parsers/value.ts";
 import type { Finding } from "../readers/api/finding.ts";
 import { excerpt, joined, safe, safePath, trimSafe } from "../redact/safe.ts";
+import { asScanned } from "../scan/entries/as-scanned.ts";
 import { scriptIn } from "../scan/reread.ts";
 import type { Scan } from "../scan/scan.ts";
 import { soughtAs } from "./pattern.ts";
@@ -122,7 +123,8 @@ export function matcherFor(text: string): Matcher {
 
   function inHook(entry: Entry, { text: raw, fields, facts = [], file }: Finding): Safe[] | undefined {
     if (has(entry.line)) return [];
-    const past = entry.whole && around(entry.whole);
+    const whole = asScanned(entry)?.whole;
+    const past = whole && around(whole);
     if (past) return [joined("found past the cut: ", past)];
     if (has(raw)) return [safe("found in a part of the line that is not shown")];
     const names = [...fields].flatMap(([name, value]) => ([...textsIn(value)].some(has) ? [name] : []));

@@ -1,10 +1,12 @@
 // The entries that are under a path, or in a plugin.
+
 import { UserError } from "../machine/errors.ts";
 import type { Machine } from "../machine/machine.ts";
 import { basename, relativeIfInside } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { safePath, safeUri } from "../redact/safe.ts";
+import { asScanned } from "../scan/entries/as-scanned.ts";
 import { pathFrom, pluginOf } from "../scan/entries/sources.ts";
 
 export type Picks = (entry: Entry) => boolean;
@@ -12,14 +14,15 @@ export type Picks = (entry: Entry) => boolean;
 /** `paths` are spellings of one place. An entry is under it by its file, by its folder's scope, or by its plugin's folder. */
 export function underPath(machine: Machine, paths: readonly string[], entries: readonly Entry[]): Picks {
   const places = paths.map((path) => ({ holds: pathFrom(machine, path), scope: safePath(path), uri: safeUri(path) }));
-  const isUnder: Picks = ({ source, scope, uri }) =>
+  const isUnder: Picks = (entry) =>
     places.some(
       (place) =>
-        (place.holds(source) ?? relativeIfInside(place.scope, scope) ?? relativeIfInside(place.uri, uri ?? "")) !==
-        undefined,
+        (place.holds(entry.source) ??
+          relativeIfInside(place.scope, entry.scope) ??
+          relativeIfInside(place.uri, asScanned(entry)?.uri ?? "")) !== undefined,
     );
   // What has gone from a plugin has no path, and goes with the rest of that plugin.
-  const partly = new Set(entries.filter((entry) => entry.uri && !isUnder(entry)).map(pluginOf));
+  const partly = new Set(entries.filter((entry) => asScanned(entry)?.uri && !isUnder(entry)).map(pluginOf));
   const plugins = new Set(
     entries
       .filter(isUnder)

@@ -2,7 +2,7 @@ import type { Baseline } from "../model/baseline.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import type { ScopeSnapshot } from "../model/snapshot.ts";
+import type { StoredScope } from "../model/snapshot.ts";
 import { safe } from "../redact/safe.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { NOTE_LENGTH } from "./stored.ts";
@@ -13,7 +13,7 @@ export function acceptanceBy(user: string, note?: string): Acceptance {
 
 /** A baseline always has the user's scope, even when nothing is taken into it. */
 export function emptyBaseline(deep = false): Baseline {
-  const user: ScopeSnapshot = {
+  const user: StoredScope = {
     scope: { kind: "user", id: "user" },
     entries: [],
     coverage: { deep, scanner: SCANNER_VERSION },
@@ -29,7 +29,7 @@ export function applyAccepted(
   diffs: ScopeDiff[],
   accepted: Acceptance,
   acceptanceOf: (change: Change) => Acceptance | undefined,
-): ScopeSnapshot[] {
+): StoredScope[] {
   return diffs.map(({ after, changes, same, tightened, unseen }) => {
     const { scope, coverage } = after;
     const { deep, usersGaps, skip } = coverage;

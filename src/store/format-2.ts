@@ -18,7 +18,7 @@ import {
   type Member,
   QUIET_WHENS,
 } from "../model/entry.ts";
-import type { ScopeSnapshot } from "../model/snapshot.ts";
+import type { StoredScope } from "../model/snapshot.ts";
 import type { Stored } from "./shapes.ts";
 import {
   flag,
@@ -167,7 +167,7 @@ function newTable(): { rows: Map<string, number>; placeOf(value: unknown): numbe
   return { rows, placeOf: (value) => memo(rows, JSON.stringify(value), () => rows.size) };
 }
 
-function writeScope({ scope, entries, coverage }: ScopeSnapshot, root?: string): string {
+function writeScope({ scope, entries, coverage }: StoredScope, root?: string): string {
   const { deep, scanner, usersGaps = [], skip = [], isInStates } = coverage;
   const tables = {
     accepted: newTable(),

@@ -4,7 +4,7 @@ import { causeOf, UserError } from "../machine/errors.ts";
 import { MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import { WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
-import type { Entry } from "../model/entry.ts";
+import type { ScannedEntry } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { decodings } from "../parsers/decode.ts";
 import { append, readWhole, renameOver } from "./data-files.ts";
@@ -33,15 +33,16 @@ export function addToJournal(directory: string, lines: readonly string[]): strin
 }
 
 function readSighting(stored: Stored, texts: Texts): WatchEvent {
-  const read = (value: unknown): Entry => {
+  const read = (value: unknown): ScannedEntry => {
     const entry = object(value, "an entry");
-    return readEntry(entry, texts, {
+    const fields = readEntry(entry, texts, {
       scope: texts.path(entry.scope, "a scope"),
       noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "a noun"),
       fields: { names: [], digests: "" },
       via: [],
       scanner: SCANNER_VERSION,
     });
+    return { ...fields, uri: undefined };
   };
   const change = CHANGES.find((one) => one === stored.change) ?? wrong("a change");
   const entry = read(stored.entry);

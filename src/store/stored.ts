@@ -2,9 +2,9 @@
 // shape is checked and each text is made safe again.
 
 import { memo } from "../memo.ts";
-import { type Acceptance, type Entry, type HookRef, ID_LENGTH, WHENS } from "../model/entry.ts";
+import { type Acceptance, type HookRef, ID_LENGTH, type StoredEntry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import type { Coverage, ScopeSnapshot } from "../model/snapshot.ts";
+import type { Coverage, StoredScope } from "../model/snapshot.ts";
 import type { TextKind } from "../redact/redact.ts";
 import { CUT_MARK, PATH_LENGTH, restored, safePath } from "../redact/safe.ts";
 import { scopeFromId } from "../scan/scopes.ts";
@@ -70,8 +70,8 @@ export function readAcceptance(value: unknown, texts: Texts): Acceptance {
 export function readEntry(
   stored: Stored,
   texts: Texts,
-  own: Pick<Entry, "scope" | "key" | "noun" | "via" | "reachedBy" | "scanner" | "held" | "fields" | "accepted">,
-): Entry {
+  own: Pick<StoredEntry, "scope" | "key" | "noun" | "via" | "reachedBy" | "scanner" | "held" | "fields" | "accepted">,
+): StoredEntry {
   const { label, path } = texts;
   const line = typeof stored.line === "string" ? restored(stored.line) : wrong("an entry's line");
   const [firstVia] = own.via;
@@ -109,10 +109,10 @@ export function readScopes(
     stored: Stored,
     entries: Stored[],
     scope: Safe,
-  ) => Pick<Coverage, "scanner" | "usersGaps" | "skip" | "isInStates"> & { entries: Entry[] },
-): ScopeSnapshot[] {
+  ) => Pick<Coverage, "scanner" | "usersGaps" | "skip" | "isInStates"> & { entries: StoredEntry[] },
+): StoredScope[] {
   const ids = new Set<string>();
-  return list(value, "the list of scopes").map((item): ScopeSnapshot => {
+  return list(value, "the list of scopes").map((item): StoredScope => {
     const stored = object(item, "a scope");
     const { id } = stored;
     const scope = (typeof id === "string" && !ids.has(id) ? scopeFromId(id) : undefined) ?? wrong("a scope's id");

@@ -17,7 +17,7 @@ import { changesOf, compare } from "../compare/compare.ts";
 import type { Baseline } from "../model/baseline.ts";
 import type { ScopeDiff } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { Snapshot, StoredSnapshot } from "../model/snapshot.ts";
 import { reportJson } from "../output/json.ts";
 import { errorReport, type Report, reportOf } from "../output/report.ts";
 import { holdsSecret } from "../redact/redact.ts";
@@ -56,7 +56,7 @@ function newTo({ scopes }: Snapshot): (entry: Entry) => boolean {
 }
 
 /** The folders that the baseline does not have, apart from quiet ones that this run only read in passing. */
-function unremembered(baseline: Snapshot, diffs: ScopeDiff[], passing: Set<string>): string[] {
+function unremembered(baseline: StoredSnapshot, diffs: ScopeDiff[], passing: Set<string>): string[] {
   const known = scopesById(baseline);
   return diffs.flatMap(({ after: { scope }, changes }) => {
     const isListed = scope.kind === "folder" && !known.has(scope.id) && (changes.length > 0 || !passing.has(scope.id));

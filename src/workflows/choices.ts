@@ -5,7 +5,7 @@ import type { ScannedCheckout } from "../compare/branches/checkouts.ts";
 import { UserError } from "../machine/errors.ts";
 import { ancestors } from "../machine/paths.ts";
 import type { Baseline } from "../model/baseline.ts";
-import type { ScopeSnapshot } from "../model/snapshot.ts";
+import type { ScannedScope } from "../model/snapshot.ts";
 import { safePath } from "../redact/safe.ts";
 import { scopesById } from "../scan/scopes.ts";
 import { rootsNamed } from "./selection.ts";
@@ -54,7 +54,7 @@ export async function choiceGuard(
   first: Baseline | undefined,
   visits: readonly ScannedCheckout[],
   remembers: boolean | undefined,
-): Promise<(latest: Baseline | undefined, saved: readonly ScopeSnapshot[]) => void> {
+): Promise<(latest: Baseline | undefined, saved: readonly ScannedScope[]) => void> {
   const read = await choiceReader(context, true);
   const [choicesThen, scopesThen] = [read(first), scopesById(first)];
   const repositoryOf = new Map(

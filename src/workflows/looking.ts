@@ -10,7 +10,7 @@ import { UserError } from "../machine/errors.ts";
 import { sha256 } from "../machine/sha256.ts";
 import type { Baseline } from "../model/baseline.ts";
 import type { WatchEvent } from "../model/change.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { StoredSnapshot } from "../model/snapshot.ts";
 import { sightingJson } from "../output/json.ts";
 import { sightingsText } from "../output/text.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
@@ -59,7 +59,7 @@ function pauseAfter(earlier: Promise<void>): () => Promise<void> {
   };
 }
 
-async function tell(context: Context, batches: WatchEvent[][], scan: Scan, before: Snapshot): Promise<void> {
+async function tell(context: Context, batches: WatchEvent[][], scan: Scan, before: StoredSnapshot): Promise<void> {
   if (batches.length === 0) return;
   ensureSecret(context.dataDirectory());
   const mask = maskerFor(context, [scan, before]);

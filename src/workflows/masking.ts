@@ -1,5 +1,6 @@
 // The form in which entries are published. The id, hash and key of one with a hidden value are keyed with the data directory's
 // secret, so that nobody who reads a report can test guesses at that value.
+
 import { createHmac } from "node:crypto";
 import type { Context } from "../cli/command.ts";
 import { unlessUserError } from "../machine/errors.ts";
@@ -10,11 +11,12 @@ import type { Entry, HookRef } from "../model/entry.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Report } from "../output/report.ts";
 import { safe } from "../redact/safe.ts";
+import { asScanned } from "../scan/entries/as-scanned.ts";
 import { hasHiddenValue, marksHidden } from "../scan/entries/hidden-values.ts";
 import { loadSecret } from "../store/secret.ts";
 
 export interface Masker {
-  entry(entry: Entry): Entry;
+  entry<E extends Entry>(entry: E): E;
   change(change: Change): Change;
   report(report: Report): Report;
   /** Every id under which an entry may have been printed. */
@@ -29,12 +31,20 @@ function keyed(secret: string | undefined, digest: string, shown: readonly unkno
   return full.slice(0, digest.length);
 }
 
-function withKeyedDigests(secret: string | undefined, entry: Entry): Entry {
+function withKeyedDigests<E extends Entry>(secret: string | undefined, entry: E): E {
   const { id, hash, key, scope, source, event, matcher, name, type } = entry;
   // A script's line holds the digest of its bytes.
   const inLine = type === "script" ? DIGEST_IN_LINE.exec(entry.line) : null;
   const start = entry.line.slice(0, inLine?.index);
-  const shown = [scope, source, event, matcher, name, entry.whole ?? start, entry.members?.map((one) => one.name)];
+  const shown = [
+    scope,
+    source,
+    event,
+    matcher,
+    name,
+    asScanned(entry)?.whole ?? start,
+    entry.members?.map((one) => one.name),
+  ];
   const mask = (digest: string): string => keyed(secret, digest, [digest.length, ...shown]);
   const line = inLine ? safe(`${start}keyed sha256 ${mask(inLine[1] ?? "")}`) : entry.line;
   return { ...entry, id: mask(id), hash: mask(hash), key: key && mask(key), line };
@@ -77,20 +87,21 @@ export function maskerFor(
     return { ...hook, id: own ? withKeyedDigests(secret, own).id : keyed(secret, hook.id, [hook.event, hook.source]) };
   }
 
-  function maskEntry(entry: Entry, isAlwaysKeyed = false): Entry {
+  function maskEntry<E extends Entry>(entry: E, isAlwaysKeyed = false): E {
     const { reachedBy } = entry;
     if (!isAlwaysKeyed && !reachedBy && !isHidden(entry)) return entry;
-    const mask = (): Entry => ({
+    const mask = (): E => ({
       ...(isAlwaysKeyed || isHidden(entry) ? withKeyedDigests(secret, entry) : entry),
       reachedBy: reachedBy && memo(lists, reachedBy, () => reachedBy.map(maskHook)),
     });
-    return isAlwaysKeyed ? mask() : memo(known, entry, mask);
+    return isAlwaysKeyed ? mask() : (memo(known, entry, mask) as E);
   }
 
   const isKeyedByChange = (change: Change, side: Entry): boolean => keysBothSides(change) && !isPublic?.(side);
 
   function maskChange(change: Change): Change {
-    const [old, now] = [change.old, change.now].map((side) => side && maskEntry(side, isKeyedByChange(change, side)));
+    const old = change.old && maskEntry(change.old, isKeyedByChange(change, change.old));
+    const now = change.now && maskEntry(change.now, isKeyedByChange(change, change.now));
     return { ...change, old, now, entry: now ?? old ?? change.entry };
   }
 

@@ -8,7 +8,7 @@ import type { Approval } from "../model/approvals.ts";
 import type { Baseline } from "../model/baseline.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { StoredSnapshot } from "../model/snapshot.ts";
 import { applyAccepted, emptyBaseline } from "../store/apply-accepted.ts";
 import type { Approver } from "./approved.ts";
 import { choiceGuard } from "./choices.ts";
@@ -19,7 +19,7 @@ import { narrowedBy } from "./under.ts";
 
 export interface Pending {
   /** What the scan is compared with. */
-  before: Snapshot;
+  before: StoredSnapshot;
   diffs: ScopeDiff[];
   /** The changes that `--under` selects, and all of them. */
   changes: Change[];

@@ -8,13 +8,13 @@ import { type UpgradeDiff, upgradingCompare } from "../compare/upgrade/upgrade.t
 import { sha256 } from "../machine/sha256.ts";
 import type { Baseline } from "../model/baseline.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
-import type { ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
+import type { StoredScope, StoredSnapshot } from "../model/snapshot.ts";
 import type { Scan } from "../scan/scan.ts";
 import { addMatched, loadMatched, type Matched } from "../store/matched.ts";
 
 export interface Standing {
   /** What the scan is compared with, which in a remembered repository is one of its states. */
-  before: Snapshot;
+  before: StoredSnapshot;
   diffs: ScopeDiff[];
   /** Ends the upgrade's marks for the scopes that have none of these changes. Gives false if that cannot be stored. */
   noteMatches(reported: readonly Change[]): boolean;
@@ -26,7 +26,7 @@ export interface Comparer {
 }
 
 /** Gives a function that names an accepted scope in matched.json. Each branch's state of a folder has its own name. */
-function scopeNamer({ repositories }: Baseline): (accepted: ScopeSnapshot) => string {
+function scopeNamer({ repositories }: Baseline): (accepted: StoredScope) => string {
   const branches = new Map(
     repositories.flatMap(({ states }) =>
       states.flatMap(({ branch, folders }) => folders.map(({ coverage }) => [coverage, branch] as const)),

@@ -4,7 +4,7 @@ import type { Context } from "../cli/command.ts";
 import { UserError } from "../machine/errors.ts";
 import { dirname, expandHome, relativeIfInside, resolve } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
-import type { Scope, Snapshot } from "../model/snapshot.ts";
+import type { Scope, Snapshot, StoredSnapshot } from "../model/snapshot.ts";
 import { type Picks, underPath, underPlugin } from "../search/under.ts";
 import { foldersDownTo, realPathOf } from "./folders.ts";
 
@@ -22,7 +22,7 @@ function pathsOf({ machine }: Context, written: string): [real: string, ...other
 }
 
 /** With no folder named: the one that `--under` is or is in, with its parents in the work tree, and those remembered below it. */
-export function foldersUnder(context: Context, baseline: Snapshot | undefined): string[] {
+export function foldersUnder(context: Context, baseline: StoredSnapshot | undefined): string[] {
   const { machine, args } = context;
   const written = args.flags.get("--under");
   if (written === undefined || args.operands.length > 0) return [];

@@ -3,7 +3,7 @@ import { UserError } from "../../machine/errors.ts";
 import { lacksBlob, Objects } from "../../machine/git/objects.ts";
 import { resolveSides } from "../../machine/git/revisions.ts";
 import { type Converse, withConversations } from "../../machine/git/sync-process.ts";
-import type { Snapshot } from "../../model/snapshot.ts";
+import type { ScannedSnapshot } from "../../model/snapshot.ts";
 import { type Report, reportOf } from "../../output/report.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
 import { entriesOf } from "../../scan/entries/order.ts";
@@ -25,8 +25,8 @@ import { warnOfEach } from "../warnings.ts";
 async function maskUncommitted(
   context: Context,
   report: Report,
-  [old, now]: [Snapshot, Snapshot],
-  scanHead: () => Promise<Snapshot>,
+  [old, now]: [ScannedSnapshot, ScannedSnapshot],
+  scanHead: () => Promise<ScannedSnapshot>,
 ): Promise<Report> {
   const committed = new Set(entriesOf(old).map(({ id }) => id));
   const mask = (): Report => maskerFor(context, [now, old], ({ id }) => committed.has(id)).report(report);
@@ -76,7 +76,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
     ...(approver?.edit ? [approver.edit] : []),
   ];
   const report = { ...reportOf(changes.length > 0 ? "changed" : "match", now, changes), isRevision: true, approved };
-  const scanHead = (): Promise<Snapshot> => open(resolveSides(top, ["HEAD"]).before, "HEAD").scan(options);
+  const scanHead = (): Promise<ScannedSnapshot> => open(resolveSides(top, ["HEAD"]).before, "HEAD").scan(options);
   const masked = after === undefined ? await maskUncommitted(context, report, [old, now], scanHead) : report;
   await printChanges(context, { ...masked, changes: masked.changes.map(annotate) });
   printFilesRead(context, old.filesRead + now.filesRead, report);

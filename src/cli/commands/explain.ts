@@ -1,5 +1,5 @@
 import { UserError } from "../../machine/errors.ts";
-import type { Entry } from "../../model/entry.ts";
+import type { ScannedEntry } from "../../model/entry.ts";
 import { MARKDOWN, TEXT } from "../../output/explain/document.ts";
 import { explanation } from "../../output/explain/explain.ts";
 import { nothingFound } from "../../output/phrases.ts";
@@ -34,7 +34,8 @@ export const command: Command = {
     const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
     const same = baseline ? comparer.against(baseline).diffs.flatMap((diff) => diff.same) : [];
     const accepted = new Map(same.map(([old, now]) => [mask.entry(now).id, old.accepted]));
-    const isNamed = (entry: Entry): boolean => ids.length === 0 || mask.idsOf(entry).some((id) => ids.includes(id));
+    const isNamed = (entry: ScannedEntry): boolean =>
+      ids.length === 0 || mask.idsOf(entry).some((id) => ids.includes(id));
     const all = entries.map(mask.entry);
     const shown = entries.filter(narrowedBy(context, scan).picks).filter(isNamed).map(mask.entry);
     const layout = formatOf(context.args) === "markdown" ? MARKDOWN : TEXT;

@@ -5,19 +5,19 @@ import { isAbsolute, relativeIfInside } from "../../machine/paths.ts";
 import { type WorkTree, workTreesOn } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { BranchBaseline, BranchFolder, Repository } from "../../model/baseline.ts";
-import type { Coverage, ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
+import type { Coverage, ScannedScope, ScannedSnapshot } from "../../model/snapshot.ts";
 
 /** The folders that were read in one checkout. It goes on naming the branch that they were read on. */
 export interface ScannedCheckout {
   machine: Machine;
   tree: WorkTree;
   checkout: Checkout;
-  scopes: ScopeSnapshot[];
+  scopes: ScannedScope[];
 }
 
-export function visitsOf(machine: Machine, { scopes }: Snapshot): ScannedCheckout[] {
+export function visitsOf(machine: Machine, { scopes }: ScannedSnapshot): ScannedCheckout[] {
   const workTreeOf = workTreesOn(machine);
-  const byTree = new Map<WorkTree, ScopeSnapshot[]>();
+  const byTree = new Map<WorkTree, ScannedScope[]>();
   for (const one of scopes) {
     const tree = one.scope.kind === "folder" ? workTreeOf(one.scope.id) : undefined;
     if (tree) memo(byTree, tree, () => []).push(one);

@@ -3,9 +3,15 @@ import { join, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { Baseline, BranchBaseline, BranchFolder } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
-import type { Entry } from "../../model/entry.ts";
+import type { Entry, ScannedEntry, StoredEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
+import type {
+  ScannedScope,
+  ScannedSnapshot,
+  ScopeSnapshot,
+  StoredScope,
+  StoredSnapshot,
+} from "../../model/snapshot.ts";
 import { sourceOf } from "../../readers/api/read-context.ts";
 import { safePath } from "../../redact/safe.ts";
 import { compareEntries } from "../../scan/entries/order.ts";
@@ -20,9 +26,9 @@ import { isRollback } from "./rollback.ts";
 export function effectiveBaseline(
   baseline: Baseline,
   visits: readonly ScannedCheckout[],
-  scan: Snapshot,
+  scan: ScannedSnapshot,
   compare: Compare,
-): Snapshot {
+): StoredSnapshot {
   const scopes = scopesById(baseline);
   // The user's scopes take part in choosing for their gaps alone.
   const users = scan.scopes.filter(({ scope }) => scope.kind !== "folder").map((one) => ({ ...one, entries: [] }));
@@ -38,10 +44,10 @@ export function effectiveBaseline(
 function choose(
   visit: ScannedCheckout,
   states: BranchBaseline[],
-  known: Map<string, ScopeSnapshot>,
-  users: ScopeSnapshot[],
+  known: Map<string, StoredScope>,
+  users: ScannedScope[],
   compare: Compare,
-): ScopeSnapshot[] {
+): StoredScope[] {
   const { tree, checkout, scopes } = visit;
   const owns = scopes.flatMap(({ scope }) => known.get(scope.id) ?? []);
   const local = new Set([...owns, ...scopes].flatMap(({ entries }) => [...localAmong(visit, entries)]));
@@ -50,7 +56,7 @@ function choose(
     places.get(state)?.get(relativeIfInside(tree.root, scope.id));
   const inAllStates = new Map(scopes.map((after) => [after, states.flatMap((state) => folderIn(state, after) ?? [])]));
   const inMain = new Map(scopes.map((after) => [after, acceptedInMain(visit, known, after)]));
-  const fromState = (state: BranchBaseline): ScopeSnapshot[] =>
+  const fromState = (state: BranchBaseline): StoredScope[] =>
     scopes.flatMap((after) => {
       const own = known.get(after.scope.id);
       const folders = inAllStates.get(after) ?? [];
@@ -69,7 +75,7 @@ function choose(
   // What was accepted here before the repository was remembered holds until the next accept here.
   const hasOwn = owns.length > 0 && owns.every(({ coverage }) => !coverage.isInStates);
   const ofBranch = states.find(({ branch }) => branch === checkout.branch());
-  const weighed: { before: ScopeSnapshot[]; changes: Change[] }[] = [];
+  const weighed: { before: StoredScope[]; changes: Change[] }[] = [];
   // The branch's own state comes first.
   for (const state of [...states, ...(hasOwn ? [undefined] : [])]) {
     const before = state ? fromState(state) : owns;
@@ -91,9 +97,9 @@ function placeOf({ source, name }: Entry): string {
 /** For a linked worktree: what it borrows, and its scripts, where the main checkout's own entries have the same. */
 function acceptedInMain(
   visit: ScannedCheckout,
-  known: Map<string, ScopeSnapshot>,
-  after: ScopeSnapshot,
-): Map<Entry, Entry> {
+  known: Map<string, StoredScope>,
+  after: ScannedScope,
+): Map<ScannedEntry, StoredEntry> {
   const { root, main } = visit.tree;
   if (main === undefined) return new Map();
   const [isBorrowed, inRoot, inMain] = [
@@ -106,7 +112,7 @@ function acceptedInMain(
   );
   const olds = new Map(mains.map((old) => [`${old.key} ${inMain(old.source) ?? old.source}`, old]));
   return new Map(
-    after.entries.flatMap((now): [Entry, Entry][] => {
+    after.entries.flatMap((now): [ScannedEntry, StoredEntry][] => {
       const old = olds.get(`${now.key} ${inRoot(now.source) ?? inMain(now.source) ?? now.source}`);
       return old && (now.type === "script" || isBorrowed(now)) ? [[now, { ...now, accepted: old.accepted }]] : [];
     }),
@@ -116,11 +122,11 @@ function acceptedInMain(
 /** The main checkout may be on any accepted branch too, so the rest of what is borrowed is accepted if one state has all of it. */
 function withBorrowed(
   visit: ScannedCheckout,
-  own: Entry[],
+  own: StoredEntry[],
   folders: BranchFolder[],
-  after: ScopeSnapshot,
-  lent: Entry[],
-): Entry[] {
+  after: ScannedScope,
+  lent: StoredEntry[],
+): StoredEntry[] {
   const isBorrowed = borrowedIn(visit);
   const nameOf = (entry: Entry): string => (entry.type === "script" ? placeOf(entry) : entry.id);
   const names = new Set(lent.map(nameOf));
@@ -137,7 +143,11 @@ function withBorrowed(
 }
 
 /** A state's entries as they would be in this checkout. One that is here is known by its key, as its id holds its place. */
-function movedHere({ machine, tree }: ScannedCheckout, { root, entries }: BranchFolder, after: ScopeSnapshot): Entry[] {
+function movedHere(
+  { machine, tree }: ScannedCheckout,
+  { root, entries }: BranchFolder,
+  after: ScannedScope,
+): StoredEntry[] {
   if (root === tree.root) return entries;
   const inOld = pathFrom(machine, root);
   const moved = (source: Safe): Safe => {
@@ -148,7 +158,7 @@ function movedHere({ machine, tree }: ScannedCheckout, { root, entries }: Branch
   for (const now of after.entries) memo(waiting, `${now.key} ${now.source}`, () => []).push(now);
   const sources = new Set(entries.map(({ source }) => source));
   const here = new Set(after.entries.map(({ source }) => source));
-  return entries.flatMap((old): Entry[] => {
+  return entries.flatMap((old): StoredEntry[] => {
     // A hook may name a file of the other checkout outright.
     const now = waiting.get(`${old.key} ${moved(old.source)}`)?.pop() ?? waiting.get(`${old.key} ${old.source}`)?.pop();
     if (now) return [{ ...now, accepted: old.accepted }];

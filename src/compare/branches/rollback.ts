@@ -6,7 +6,7 @@ import { sha256 } from "../../machine/sha256.ts";
 import type { BranchBaseline, BranchFolder } from "../../model/baseline.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
-import type { ScopeSnapshot } from "../../model/snapshot.ts";
+import type { StoredScope } from "../../model/snapshot.ts";
 import { pathFrom } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
 import { matchesHead } from "./committed.ts";
@@ -29,7 +29,7 @@ export function replacedAfter(old: BranchBaseline | undefined, folders: readonly
   return [...new Set([...(old?.replaced ?? []), ...before])].filter((digest) => !current.has(digest));
 }
 
-function isReplaced(visit: ScannedCheckout, { replaced }: BranchBaseline, other: readonly ScopeSnapshot[]): boolean {
+function isReplaced(visit: ScannedCheckout, { replaced }: BranchBaseline, other: readonly StoredScope[]): boolean {
   const local = localAmong(
     visit,
     other.flatMap(({ entries }) => entries),
@@ -58,7 +58,7 @@ function isCommitted({ machine, tree: { root } }: ScannedCheckout, changes: read
 export function isRollback(
   visit: ScannedCheckout,
   own: BranchBaseline,
-  other: readonly ScopeSnapshot[],
+  other: readonly StoredScope[],
   changes: readonly Change[],
 ): boolean {
   return isReplaced(visit, own, other) || !isCommitted(visit, changes);

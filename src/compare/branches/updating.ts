@@ -1,7 +1,7 @@
 // What accepting and forgetting do to the baseline's scopes and to its repositories' states.
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline, BranchFolder } from "../../model/baseline.ts";
-import type { ScopeSnapshot } from "../../model/snapshot.ts";
+import type { StoredScope } from "../../model/snapshot.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { byPlace, type ScannedCheckout, statesFor } from "./checkouts.ts";
 import { localAmong, withIgnored } from "./local.ts";
@@ -14,7 +14,7 @@ import { replacedAfter } from "./rollback.ts";
 export function withAccepted(
   baseline: Baseline,
   visits: readonly ScannedCheckout[],
-  accepted: ScopeSnapshot[],
+  accepted: StoredScope[],
   remembers: boolean | undefined,
 ): Baseline {
   const fresh = scopesById({ scopes: accepted });
@@ -56,7 +56,7 @@ export function withoutScopes(
   { scopes, repositories, roots, approvals }: Baseline,
   ids: ReadonlySet<string>,
 ): Baseline {
-  const isKept = ({ scope }: ScopeSnapshot): boolean => !ids.has(scope.id);
+  const isKept = ({ scope }: StoredScope): boolean => !ids.has(scope.id);
   const gitFolders = new Set([...ids].map((id) => join(id, ".git")));
   const left = repositories.map(({ id, states }) => {
     const kept = states.map((state) => ({ ...state, folders: state.folders.filter(isKept) }));

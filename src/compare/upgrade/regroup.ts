@@ -2,7 +2,15 @@
 // accepted files as today's entries do, so that they are compared file by file.
 
 import { sha256 } from "../../machine/sha256.ts";
-import { DIGEST_LENGTH, type Entry, FILE_DIGEST_LENGTH, ID_LENGTH, type Member } from "../../model/entry.ts";
+import {
+  DIGEST_LENGTH,
+  type Entry,
+  FILE_DIGEST_LENGTH,
+  ID_LENGTH,
+  type Member,
+  type ScannedEntry,
+  type StoredEntry,
+} from "../../model/entry.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { safe, safePath } from "../../redact/safe.ts";
 import { compareEntries } from "../../scan/entries/order.ts";
@@ -15,24 +23,28 @@ function isFileOrFolder({ type, name }: Entry): boolean {
 }
 
 /** The SHA-256 of each file that one of today's entries covers, by source. */
-function digestsOf(now: Entry, finding: Finding | undefined): Map<string, string> {
+function digestsOf(now: ScannedEntry, finding: Finding | undefined): Map<string, string> {
   if (!finding?.files) return new Map([[now.source, finding?.fields.string("contents") ?? ""]]);
   return new Map([...finding.files].map(([name, digest]) => [pathIn(now, safePath(name)), digest]));
 }
 
 /** Builds an old entry from the accepted files, so that `now` compares as CHANGED. */
-function acceptedForm(now: Entry, { scanner, accepted }: Entry, shown: Pick<Entry, "line" | "files">): Entry {
+function acceptedForm(
+  now: ScannedEntry,
+  { scanner, accepted }: StoredEntry,
+  shown: Pick<Entry, "line" | "files">,
+): StoredEntry {
   const hash = sha256(JSON.stringify([now.source, shown]));
   const fields = { names: [safe("contents")], digests: hash.slice(0, DIGEST_LENGTH) };
   return { ...now, ...shown, id: hash.slice(0, ID_LENGTH), hash, key: undefined, fields, scanner, accepted };
 }
 
 export function regroupScripts(
-  olds: readonly Entry[],
-  nows: readonly Entry[],
+  olds: readonly StoredEntry[],
+  nows: readonly ScannedEntry[],
   findings: ReadonlyMap<Entry, Finding>,
   unwatched: Unwatched,
-): Entry[] {
+): StoredEntry[] {
   const [oldIds, newIds] = [olds, nows].map((entries) => new Set(entries.map(({ id }) => id)));
   const unpaired = olds.filter((old) => isOlder(old) && isFileOrFolder(old) && !newIds?.has(old.id));
   if (unpaired.length === 0) return [...olds];
@@ -43,7 +55,7 @@ export function regroupScripts(
   const result = new Set(olds);
 
   /** The files of an old folder that none of today's entries covers. */
-  const leftOf = (old: Entry): Member[] => old.files?.filter(({ name }) => !watched.has(pathIn(old, name))) ?? [];
+  const leftOf = (old: StoredEntry): Member[] => old.files?.filter(({ name }) => !watched.has(pathIn(old, name))) ?? [];
 
   for (const { now, digests } of today) {
     const own = bySource.get(now.source);
@@ -70,7 +82,7 @@ export function regroupScripts(
     }
   }
   // An old folder that today has no entry for keeps only the files that are not watched in another way.
-  const narrowed = (old: Entry): Entry[] => {
+  const narrowed = (old: StoredEntry): StoredEntry[] => {
     if (!old.files || bySource.get(old.source) !== old) return [old];
     const files = leftOf(old);
     return files.length > 0 ? [{ ...old, files }] : [];

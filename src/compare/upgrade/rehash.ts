@@ -3,8 +3,8 @@
 
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
-import type { Entry, HookRef } from "../../model/entry.ts";
-import type { ScopeSnapshot } from "../../model/snapshot.ts";
+import type { Entry, HookRef, StoredEntry } from "../../model/entry.ts";
+import type { ScannedScope, StoredScope } from "../../model/snapshot.ts";
 import { canonical } from "../../parsers/canonical.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { safe } from "../../redact/safe.ts";
@@ -31,7 +31,7 @@ function identityUnder(finding: Finding, names: readonly string[]): string {
 }
 
 export function findRehashed(
-  pairs: readonly { old: ScopeSnapshot; now: ScopeSnapshot }[],
+  pairs: readonly { old: StoredScope; now: ScannedScope }[],
   findings: ReadonlyMap<Entry, Finding>,
 ): Rehashed {
   const found: Rehashed = { same: new Map(), hashedFurther: new Set() };
@@ -61,7 +61,7 @@ export function findRehashed(
 }
 
 /** Gives a function that puts today's identity in place of the old one, in an entry and among the hooks that reach it. */
-export function renameHooks(same: Rehashed["same"]): (old: Entry) => Entry {
+export function renameHooks(same: Rehashed["same"]): (old: StoredEntry) => Entry {
   const ids = new Map([...same].map(([old, now]) => [old.id, now.id]));
   const lists = new Map<readonly HookRef[], HookRef[]>();
   const renameAll = (hooks: readonly HookRef[]): HookRef[] =>

@@ -4,7 +4,7 @@ import { isFailure } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import type { Change } from "../../model/change.ts";
-import { type Entry, ID_LENGTH } from "../../model/entry.ts";
+import { type Entry, ID_LENGTH, type StoredEntry } from "../../model/entry.ts";
 import { pathOfSource } from "../../readers/api/read-context.ts";
 import { safe, safePath } from "../../redact/safe.ts";
 import { isOlder } from "../../scan/entries/scanner-version.ts";
@@ -13,7 +13,7 @@ import type { Scan } from "../../scan/scan.ts";
 
 /** A script, or one file of a watched folder. */
 export interface AcceptedFile {
-  entry: Entry;
+  entry: StoredEntry;
   source: string;
   /** What is stored of its contents: the start of their SHA-256 or, for a script, the entry's hash. */
   digest: string;
@@ -27,7 +27,7 @@ export interface Unwatched {
   /** For a REMOVED script: nothing if it is dropped, and a CHANGED if it is edited. Any other change stays as it is. */
   review(change: Change): Change[];
   /** An older scanner did not note which hooks it cut short, so those that are cut when the scope first matches count as that. */
-  markCut(old: Entry): Entry;
+  markCut(old: StoredEntry): Entry;
   /** The earlier notes, a digest for each file that was dropped, and the id of each hook that was cut. */
   notes: Set<string>;
 }
@@ -97,7 +97,15 @@ export function unwatchedIn(scan: Scan, earlierNotes: ReadonlySet<string> | unde
     if (!edited || earlierNotes) return [change];
     const hash = sha256(JSON.stringify([old.id, found.map(({ edit }) => edit?.sha256)]));
     const line = safe(old.files ? folderLine(old.files.length, hash) : scriptLine(edited));
-    const entry = { ...old, id: hash.slice(0, ID_LENGTH), hash, key: undefined, line, notes: [safe(NOT_REACHED)] };
+    const entry = {
+      ...old,
+      id: hash.slice(0, ID_LENGTH),
+      hash,
+      key: undefined,
+      uri: undefined,
+      line,
+      notes: [safe(NOT_REACHED)],
+    };
     const names = (areEdited: boolean) =>
       found.flatMap(({ file, edit }) =>
         Boolean(edit) === areEdited ? [safePath(file.source.slice(pathIn(old, "").length))] : [],
@@ -105,7 +113,7 @@ export function unwatchedIn(scan: Scan, earlierNotes: ReadonlySet<string> | unde
     const files = old.files && { added: [], changed: names(true), removed: names(false) };
     return [{ change: "CHANGED", entry, now: entry, old, differs: [safe("contents")], files }];
   };
-  const markCut = (old: Entry): Entry => {
+  const markCut = (old: StoredEntry): Entry => {
     if (!isOlder(old) || !cutHooks.has(old.id)) return old;
     if (!earlierNotes) notes.add(old.id);
     return notes.has(old.id) ? { ...old, isCut: true } : old;

@@ -3,8 +3,8 @@
 
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
-import type { Entry } from "../../model/entry.ts";
-import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
+import type { Entry, ScannedEntry, StoredEntry } from "../../model/entry.ts";
+import type { ScannedSnapshot, ScopeSnapshot, StoredScope, StoredSnapshot } from "../../model/snapshot.ts";
 import { isOlder } from "../../scan/entries/scanner-version.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { scopesById } from "../../scan/scopes.ts";
@@ -15,11 +15,11 @@ import { findRehashed, renameHooks } from "./rehash.ts";
 import { type Unwatched, unwatchedIn } from "./unwatched.ts";
 
 /** For a scope that this scanner has found to match before: what was noted then. */
-export type NotesOf = (accepted: ScopeSnapshot) => ReadonlySet<string> | undefined;
+export type NotesOf = (accepted: StoredScope) => ReadonlySet<string> | undefined;
 
 export interface UpgradeDiff extends ScopeDiff {
   /** Present while the marks apply: the accepted scope, and what to note once it matches, which is its dropped files, cut hooks and blocking switches. */
-  upgrade?: { from: ScopeSnapshot; notes: ReadonlySet<string> };
+  upgrade?: { from: StoredScope; notes: ReadonlySet<string> };
 }
 
 function hasOlderParts({ coverage, entries }: ScopeSnapshot): boolean {
@@ -32,7 +32,12 @@ export function hasOlderScopes({ scopes, repositories }: Baseline): boolean {
 }
 
 /** Whether a CHANGED may come from the scanner, and not from an edit. */
-function mayBeUnedited({ files }: Change, old: Entry, now: Entry, hashedFurther: ReadonlySet<Entry>): boolean {
+function mayBeUnedited(
+  { files }: Change,
+  old: StoredEntry,
+  now: ScannedEntry,
+  hashedFurther: ReadonlySet<Entry>,
+): boolean {
   if (files) return files.changed.length + files.removed.length === 0;
   // A script's other names, and how much of a broken file is unreadable, are for the scanner to say.
   if (now.type === "script") return old.line === now.line;
@@ -48,7 +53,10 @@ function mark(change: Change, hashedFurther: ReadonlySet<Entry>): Change {
 }
 
 /** Gives a function like `compare`. The scan must have kept its raw findings if anything older is compared with it. */
-export function upgradingCompare(scan: Scan, notesOf: NotesOf): (before: Snapshot, after: Snapshot) => UpgradeDiff[] {
+export function upgradingCompare(
+  scan: Scan,
+  notesOf: NotesOf,
+): (before: StoredSnapshot, after: ScannedSnapshot) => UpgradeDiff[] {
   const { findings } = scan.raw;
   return (before, after) => {
     if (!before.scopes.some(hasOlderParts)) return compare(before, after);

@@ -1,7 +1,7 @@
 // What `explain` says: the facts of each entry, the tree from event to library, and the shared libraries.
 import { memo } from "../../memo.ts";
 import type { Observed, ReachedScript } from "../../model/detail.ts";
-import type { Acceptance, Entry } from "../../model/entry.ts";
+import type { Acceptance, ScannedEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import { labelsOf, listed, type Quote } from "../phrases.ts";
 import { type Remarks, remarksWith } from "../remarks.ts";
@@ -22,13 +22,13 @@ const OBSERVATIONS: Record<Observed, string> = {
 };
 
 export interface Explanation {
-  all: Entry[];
-  shown: Entry[];
+  all: ScannedEntry[];
+  shown: ScannedEntry[];
   /** By entry id, for the entries that are in the baseline. */
   accepted: Map<string, Acceptance | undefined>;
 }
 
-function factsOf(entry: Entry, { accepted }: Explanation, quote: Quote, remarks: Remarks): Block {
+function factsOf(entry: ScannedEntry, { accepted }: Explanation, quote: Quote, remarks: Remarks): Block {
   const { detail, lineNumber } = entry;
   const by = accepted.get(entry.id);
   const acceptance = by
@@ -54,8 +54,8 @@ function factsOf(entry: Entry, { accepted }: Explanation, quote: Quote, remarks:
 }
 
 /** A file's libraries are drawn under it the first time only. */
-function treeOf(hooks: Entry[], quote: Quote): [number, string][] {
-  const byEvent = new Map<Safe, Entry[]>();
+function treeOf(hooks: ScannedEntry[], quote: Quote): [number, string][] {
+  const byEvent = new Map<Safe, ScannedEntry[]>();
   for (const hook of hooks) memo(byEvent, hook.event, () => []).push(hook);
   const rows: [number, string][] = [];
   const drawn = new Set<Safe>();
@@ -87,8 +87,8 @@ function treeOf(hooks: Entry[], quote: Quote): [number, string][] {
   return rows;
 }
 
-function sharedLibraries(hooks: Entry[], quote: Quote): Block[] {
-  const users = new Map<Safe, Entry[]>();
+function sharedLibraries(hooks: ScannedEntry[], quote: Quote): Block[] {
+  const users = new Map<Safe, ScannedEntry[]>();
   for (const hook of hooks)
     for (const { label } of hook.detail?.reach?.scripts ?? []) memo(users, label, () => []).push(hook);
   const shared = [...users].filter(([, all]) => all.length > 1).sort(([, a], [, b]) => b.length - a.length);

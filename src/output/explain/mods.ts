@@ -1,14 +1,14 @@
 // For each mod, a table of its hooks and API calls.
 import { memo } from "../../memo.ts";
 import type { Detail } from "../../model/detail.ts";
-import type { Entry } from "../../model/entry.ts";
+import type { ScannedEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Quote } from "../phrases.ts";
 import type { Block } from "./document.ts";
 
-type Part = NonNullable<Detail["mod"]> & { entry: Entry };
+type Part = NonNullable<Detail["mod"]> & { entry: ScannedEntry };
 
-export function modTables(all: Entry[], shown: Entry[], quote: Quote): Block[] {
+export function modTables(all: ScannedEntry[], shown: ScannedEntry[], quote: Quote): Block[] {
   const wanted = new Set(shown.map(({ detail }) => detail?.mod?.plugin));
   const byPlugin = new Map<Safe, Part[]>();
   for (const entry of all) {

@@ -1,8 +1,8 @@
 // When an entry runs, in plain words.
-import type { Entry } from "../../model/entry.ts";
+import type { ScannedEntry } from "../../model/entry.ts";
 import type { Quote } from "../phrases.ts";
 
-export function whenItRuns({ type, event, when, matcher, detail }: Entry, quote: Quote): string {
+export function whenItRuns({ type, event, when, matcher, detail }: ScannedEntry, quote: Quote): string {
   if (type === "unreadable") return "unknown: the file cannot be read in full, so it may hold anything";
   if (type === "unknown") return "unknown: this is not in a shape that is understood";
   if (type === "switch" || type === "env") return "it is a setting, and changes how the tool runs other things";

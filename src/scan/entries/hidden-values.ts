@@ -1,11 +1,12 @@
 // Whether an entry's hash covers a value that is never shown. Beside the rest of the entry, such a hash would let a reader
 // test guesses at that value.
 
-import type { Entry } from "../../model/entry.ts";
+import type { Entry, ScannedEntry } from "../../model/entry.ts";
 import { Table, type Value } from "../../parsers/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { render } from "../../readers/shared/values/describe.ts";
 import { REDACTED, redact } from "../../redact/redact.ts";
+import { asScanned } from "./as-scanned.ts";
 import { isOlder } from "./scanner-version.ts";
 
 /** The hashed fields whose values an entry's line shows. */
@@ -17,7 +18,9 @@ export function marksHidden(text: string | null | undefined): boolean {
   return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));
 }
 
-function hasHiddenMark({ line, whole = line, event, matcher, name, condition, members, facts }: Entry): boolean {
+function hasHiddenMark(entry: Entry): boolean {
+  const { line, event, matcher, name, condition, members } = entry;
+  const { whole = line, facts } = asScanned(entry) ?? {};
   return (
     members !== undefined ||
     [whole, event, matcher, name, condition].some(marksHidden) ||
@@ -26,7 +29,7 @@ function hasHiddenMark({ line, whole = line, event, matcher, name, condition, me
 }
 
 /** For an entry that has just been made of this finding. */
-export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Finding, entry: Entry): boolean {
+export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Finding, entry: ScannedEntry): boolean {
   if (type === "script") return holdsOnlyValues === true;
   if (entry.isFilledIn || hasHiddenMark(entry)) return true;
   const isInText = (value: Value): boolean =>

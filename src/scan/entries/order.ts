@@ -24,6 +24,6 @@ export function compareEntries(a: Entry, b: Entry): number {
   );
 }
 
-export function entriesOf({ scopes }: Snapshot): Entry[] {
+export function entriesOf<E extends Entry>({ scopes }: Snapshot<E>): E[] {
   return scopes.flatMap(({ entries }) => entries).sort(compareEntries);
 }

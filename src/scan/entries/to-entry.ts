@@ -8,12 +8,12 @@ import type { WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import {
   DIGEST_LENGTH,
-  type Entry,
   type Fields,
   ID_LENGTH,
   type InPlugin,
   KEY_LENGTH,
   PARTLY_FOLLOWED,
+  type ScannedEntry,
 } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import { SCANNER_VERSION } from "../../model/scanner-version.ts";
@@ -48,7 +48,7 @@ export function idOf(scope: string, source: string, labels: Labels, hash: string
 /** A hook in both its forms. */
 export interface FindingWithEntry {
   finding: Finding;
-  entry: Entry;
+  entry: ScannedEntry;
 }
 
 /** `links` are the further names of a script, which are in its fields as they are on this machine. */
@@ -115,7 +115,7 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
     const hook = what(finding, plainHash);
     const plainKey = (links?.length ? linkedKey(finding, links) : sha256(place.anywhere + hook)).slice(0, KEY_LENGTH);
     const { line, whole } = safeLine(finding.text, finding.isWords ? "words" : "command");
-    const entry: Entry = {
+    const entry: ScannedEntry = {
       id: sha256(place.inScope + (switches ? what(finding, hash) : hook)).slice(0, ID_LENGTH),
       key: switches ? withSwitches(plainKey, switches) : plainKey,
       scope: place.scope,

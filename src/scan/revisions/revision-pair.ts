@@ -1,4 +1,5 @@
 // Two revisions, scanned so that they can be compared.
+
 import { type ChangedSubmodule, changedSubmodules } from "../../machine/git/changed-submodules.ts";
 import { withoutMissingParts } from "../../machine/git/missing-parts.ts";
 import { type Doubt, withoutUnchangedFiles } from "../../machine/git/unchanged-files.ts";
@@ -6,6 +7,7 @@ import { join, relativeIfInside } from "../../machine/paths.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import { safe, safePath } from "../../redact/safe.ts";
+import { asScanned } from "../entries/as-scanned.ts";
 import { entriesOf } from "../entries/order.ts";
 import type { Scan } from "../scan.ts";
 import { checkMissingConfigs } from "./missing-configs.ts";
@@ -32,10 +34,11 @@ function pathOf({ raw: { machine } }: Scan, { source }: Entry): string {
 }
 
 function withNotes(change: Change, notes: readonly string[]): Change {
-  if (notes.length === 0) return change;
+  const scanned = asScanned(change.entry);
+  if (!scanned || notes.length === 0) return change;
   const entry = {
-    ...change.entry,
-    facts: [...(change.entry.facts ?? []), ...notes.map((note) => safe(note, 400, "path"))],
+    ...scanned,
+    facts: [...(scanned.facts ?? []), ...notes.map((note) => safe(note, 400, "path"))],
   };
   return { ...change, entry, ...(change.now ? { now: entry } : { old: entry }) };
 }
