@@ -1,5 +1,8 @@
-// What a file's name says of the language that it is in.
+// Tells a file's language from its extension or its `#!` line.
+
 import { extension } from "../machine/paths.ts";
+import { lineEnd } from "../parsers/position.ts";
+import { INTERPRETERS, programName } from "./programs.ts";
 import type { Language } from "./trace.ts";
 
 const EXTENSIONS: readonly [Language, string][] = [
@@ -14,10 +17,6 @@ const BY_EXTENSION = new Map(
   EXTENSIONS.flatMap(([language, list]) => list.split(" ").map((name) => [name, language] as const)),
 );
 
-export function languageByExtension(path: string): Language | undefined {
-  return BY_EXTENSION.get(extension(path));
-}
-
 /** Libraries, and the sources of programs that are built first.  */
 const FURTHER = new Set(
   (
@@ -28,14 +27,30 @@ const FURTHER = new Set(
 
 export const CODE_EXTENSIONS = [...BY_EXTENSION.keys(), ...FURTHER];
 
-export function isNamedLikeCode(path: string): boolean {
-  return BY_EXTENSION.has(extension(path)) || FURTHER.has(extension(path));
-}
-
 const DATA = new Set(
   "json jsonc json5 md mdx txt rst yml yaml toml lock log csv html css map svg png jpg jpeg gif".split(" "),
 );
 
+export function languageByExtension(path: string): Language | undefined {
+  return BY_EXTENSION.get(extension(path));
+}
+
+export function isNamedLikeCode(path: string): boolean {
+  return BY_EXTENSION.has(extension(path)) || FURTHER.has(extension(path));
+}
+
 export function isNamedLikeData(path: string): boolean {
   return DATA.has(extension(path));
+}
+
+export function languageOf(text: string, path: string): Language {
+  const shebang = text.startsWith("#!")
+    ? text
+        .slice(2, Math.min(lineEnd(text, 0), 256))
+        .trim()
+        .split(/\s+/)
+    : [];
+  const named = shebang.map((word) => (word === "uv" ? "python" : INTERPRETERS.get(programName(word))?.language));
+  // Without a shebang, the system hands an executable text file to the shell.
+  return named.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "posix");
 }

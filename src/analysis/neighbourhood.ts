@@ -1,15 +1,17 @@
 // The code in a folder and below, and which folders are too much to take for that.
 
 import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
-import { basename, extension, foldCase, join, relativeIfInside } from "../machine/paths.ts";
+import { basename, dirname, extension, foldCase, join, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { isPlaceholder } from "./context/empty-project.ts";
-import { isFile, kindOf, load, realOf, withCaseTwins } from "./files/file-queries.ts";
+import type { Place, Shell } from "./context/shell-state.ts";
+import { endAt, isFile, kindOf, load, realOf, withCaseTwins } from "./files/file-queries.ts";
+import { ownPathOf } from "./files/resolve-path.ts";
 import { isAllTracked, isAmongPackages, isInstalled } from "./files/tracked-packages.ts";
 import { isNamedLikeCode } from "./languages.ts";
-import { words } from "./programs.ts";
 import type { Walk } from "./state.ts";
-import type { Script } from "./trace.ts";
+import { words } from "./tables/word-lists.ts";
+import type { Script, ScriptNode } from "./trace.ts";
 
 /** Tests, docs, data, caches, installed packages and other checkouts. */
 export const LEFT_OUT = words(
@@ -104,4 +106,32 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
 function isMember({ files }: Walk, path: string, kind: string): boolean {
   if (NOT_RUN.test(basename(path))) return false;
   return isNamedLikeCode(path) || (kind === "file" && extension(path) === "" && files.startsLikeCode(path, false));
+}
+
+/** In a plugin, all of it. Otherwise the script's folder: by the name that it was reached by, unless it is itself a link. */
+export function ownFolder({ walk, path }: Shell): string | undefined {
+  const { pluginRoot } = walk.run;
+  if (path === undefined || (pluginRoot !== undefined && relativeIfInside(pluginRoot, path) !== undefined))
+    return pluginRoot;
+  return dirname(ownPathOf(walk, path));
+}
+
+/** Watches the code in a folder and below as one entry, and gives its visit. Otherwise it may say why not. */
+export function watchFolder(
+  { shell }: Pick<Place, "shell">,
+  folder: string,
+  isGiven = false,
+): ScriptNode | string | undefined {
+  const { walk } = shell;
+
+  const { pluginRoot = "\0" } = walk.run;
+  // A plugin that names its parent does so to import itself by name.
+  const isForPlugin =
+    relativeIfInside(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== walk.project);
+  if (isForPlugin && !refusalOf(walk, pluginRoot, true)) return watchFolder({ shell }, pluginRoot);
+  const refusal = refusalOf(walk, folder, isGiven);
+  if (refusal || kindOf(walk, folder) !== "folder") return refusal;
+  const visit = endAt(walk, neighbourhoodOf(walk, folder), folder);
+  shell.visit.next.push(visit);
+  return visit;
 }

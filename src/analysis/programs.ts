@@ -1,16 +1,8 @@
 // What is known about programs: which run a file, and which run another command.
+
 import { basename } from "../machine/paths.ts";
+import { byName, words } from "./tables/word-lists.ts";
 import type { Language } from "./trace.ts";
-
-export function words(list: string): ReadonlySet<string> {
-  return new Set(list.split(" ").filter(Boolean));
-}
-
-function byName<T>(rows: Record<string, T>): ReadonlyMap<string, T> {
-  return new Map(
-    Object.entries(rows).flatMap(([names, row]) => names.split(" ").map((name): [string, T] => [name, row])),
-  );
-}
 
 export interface Interpreter {
   language: Language;
@@ -77,9 +69,6 @@ export const WRAPPERS = byName({
   direnv: wrapper("", "exec", 1),
 });
 
-/** Options that name the folder to run in. */
-export const FOLDER_OPTIONS = words("-C --chdir --cwd --dir --directory --prefix");
-
 export const PACKAGE_MANAGERS = words("npm pnpm yarn bun");
 export const PACKAGE_RUNNERS = words("npx bunx pnpx");
 export const SCRIPT_RUNNERS = words("npm-run-all run-s run-p concurrently");
@@ -91,17 +80,6 @@ export const RECIPE_FILES = byName({
   gulp: ["gulpfile.js", "gulpfile.mjs", "gulpfile.cjs", "gulpfile.ts"],
   grunt: ["Gruntfile.js", "gruntfile.js"],
   jake: ["Jakefile", "Jakefile.js", "jakefile.js"],
-});
-
-/** The same, for files whose commands are not parsed. Each is watched whole, with what it names. */
-export const TASK_FILES = byName({
-  task: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"],
-  "pre-commit prek": [".pre-commit-config.yaml", ".pre-commit-config.yml"],
-  lefthook: ["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"],
-  rake: ["Rakefile", "rakefile", "Rakefile.rb"],
-  tox: ["tox.ini", "tox.toml"],
-  nox: ["noxfile.py"],
-  "invoke inv": ["tasks.py"],
 });
 
 /** These run a script in each package of a workspace. */
@@ -124,8 +102,6 @@ export function isRunner(name: string): boolean {
   return RUNNER_NAMES.has(name);
 }
 
-export const DOWNLOADERS = words("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
-
 /** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
 export function programName(word: string): string {
   if (/^[a-z[_\0-]{0,64}$/.test(word)) return word;
@@ -134,12 +110,4 @@ export function programName(word: string): string {
     .replace(/\.(?:exe|cmd)$/, "")
     .replace(/^(python|pypy|ruby|perl|php|lua)[\d.]+$/, "$1")
     .replace(/(?<=.)@.*/, "");
-}
-
-const SYSTEM_FOLDER =
-  /^(?:\/(?:s?bin|usr|snap|System|opt\/homebrew|home\/linuxbrew\/\.linuxbrew|nix\/store)|[a-z]:\/(?:Windows|Program Files(?: \(x86\))?))\//i;
-
-/** Where programs on PATH live. A fixed list, since the answer must not depend on the shell's PATH. */
-export function isSystemProgram(path: string): boolean {
-  return SYSTEM_FOLDER.test(path) && /\/(?:s?bin|libexec|Windows|Program Files[^/]*)\//i.test(path);
 }

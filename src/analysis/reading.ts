@@ -1,7 +1,7 @@
 // The programs that are known only to read, list or write the files that they are given. Any other may run them.
 
 import type { Text } from "./base/partial-text.ts";
-import { words } from "./programs.ts";
+import { words } from "./tables/word-lists.ts";
 
 export const PLAIN = words(
   "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +
@@ -40,6 +40,28 @@ export const BY_VERB = new Map(
     php: "-l",
   }).map(([name, verbs]) => [name, words(verbs)]),
 );
+
+export const SILENT = new Set([
+  "case",
+  "mkdir",
+  "rm",
+  "touch",
+  "chmod",
+  "sleep",
+  "kill",
+  "test",
+  "[",
+  "[[",
+  ":",
+  "true",
+  "false",
+  "exit",
+  "return",
+  "fi",
+  "done",
+  "esac",
+  "}",
+]);
 
 /** The arguments that a program which only reads may load all the same. Undefined for any other program. */
 export function loadedByReader(name: string, args: Text[]): Text[] | undefined {

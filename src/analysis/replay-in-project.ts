@@ -2,30 +2,13 @@
 // real project than in the empty one, they are followed again by themselves, and the scripts around them are not.
 
 import { memo } from "../memo.ts";
-import { type Asker, filledIn, isPlaceholder } from "./context/empty-project.ts";
+import { filledIn } from "./context/empty-project.ts";
+import type { Asker, SeparateCall } from "./context/probes.ts";
+import { callAlone } from "./context/shell-state.ts";
 import { followCommand, followScript } from "./fallbacks/over-budget.ts";
 import { finish } from "./shell/evaluate.ts";
-import { type Call, callAlone, type SeparateCall, type Walk } from "./state.ts";
+import type { Walk } from "./state.ts";
 import type { ScriptNode, TraceNode } from "./trace.ts";
-
-/** Follows one call of a script. `follow` must take everything about the project from the call that it is given. */
-export function followSeparately(call: Call, follow: (call: Call) => void): void {
-  const { walk, visit, record } = call.shell;
-  const { frame } = walk.budget;
-  // It may run a file that an earlier call wrote, or search a path that an earlier script set.
-  const dependsOnOthers = !record.isAlone || walk.written.size > 0 || isPlaceholder(walk.environment.key);
-  if (!walk.scope.probes || !visit.script || frame.separateCall || dependsOnOthers) {
-    follow(call);
-    return;
-  }
-  const separate: SeparateCall = { visit, call, follow };
-  const reachedBefore = visit.next.length;
-  frame.separateCall = separate;
-  follow(call);
-  frame.separateCall = undefined;
-  // The scripts that it leads to would be copied with the wrong working folder.
-  if (separate.usesRoot && visit.next.length > reachedBefore) visit.usesRoot = true;
-}
 
 /** Follows it in the walk's project, as a part of `copy`. */
 export function followAgain(walk: Walk, { call, follow }: SeparateCall, copy: ScriptNode): void {

@@ -3,29 +3,21 @@
 import { internalCause } from "../machine/errors.ts";
 import { basename } from "../machine/paths.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
-import { parseShell } from "../parsers/shell/parser.ts";
-import type { Dialect } from "../parsers/shell/syntax.ts";
 import { Budget } from "./context/budget.ts";
-import { EMPTY_PROJECT, Probes } from "./context/empty-project.ts";
-import { hole } from "./fallbacks/dynamic-loads.ts";
-import { followCommand } from "./fallbacks/over-budget.ts";
-import { pathOf } from "./files/resolve-path.ts";
-import { environmentOf, rebased, setForAll, withEnvironment } from "./follow/follow-variable.ts";
-import { decodesAndRuns, isPadded } from "./follow/obfuscation.ts";
+import { EMPTY_PROJECT } from "./context/empty-project.ts";
+import { environmentOf, rebased } from "./context/environment.ts";
+import { Probes } from "./context/probes.ts";
+import type { Recursion } from "./context/recursion.ts";
+import type { EmptyProjectResults, Shared } from "./context/shared-results.ts";
+import { runCode } from "./follow/follow-code.ts";
+import { runFile } from "./follow/follow-file.ts";
+import { loadFrom } from "./follow/follow-variable.ts";
+import { followRun } from "./hook-command.ts";
 import { invoke } from "./programs/follow-command.ts";
 import { followAgain, Replay } from "./replay-in-project.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import { evaluateParsed, finish } from "./shell/evaluate.ts";
-import {
-  type EmptyProjectResults,
-  freshShell,
-  observe,
-  type ScopeState,
-  type Shared,
-  type Shell,
-  type Tracer,
-  type Walk,
-} from "./state.ts";
+import { evaluate, finish } from "./shell/evaluate.ts";
+import type { ScopeState, Tracer, Walk } from "./state.ts";
 import type { Run, Setting, Trace, TraceNode } from "./trace.ts";
 
 export interface Surroundings {
@@ -59,6 +51,15 @@ export interface InProject {
   replay(trace: Trace): Trace | undefined;
   trace(runs: () => readonly Run[]): Trace;
 }
+
+const RECURSION: Recursion = {
+  followCommand: invoke,
+  followFile: runFile,
+  followCode: runCode,
+  followVariable: loadFrom,
+  evaluateCommands: evaluate,
+  finishShell: finish,
+};
 
 /** A probe has the budget of a command this long. A probe that uses that up counts as different. */
 const PROBE_BYTES = 4000;
@@ -168,6 +169,7 @@ export class ScopeTracer {
   private walkFor(run: Run, trace: Trace, project: string, budget: Budget, shared: Shared | undefined): Walk {
     const { tracer, scope, environment } = this;
     return {
+      recurse: RECURSION,
       tracer,
       files: tracer.files,
       scope,
@@ -205,37 +207,4 @@ function toolVariable(
   if (name === "pathSeparator" || name === "/") return "/";
   if (name === "workspaceFolderBasename") return basename(project);
   return tracer.projectVariables.has(name) ? project : undefined;
-}
-
-function followRun(walk: Walk): void {
-  const { run, trace, project, files } = walk;
-  const text = typeof run.command === "string" ? run.command : run.command.join(" ");
-  // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
-  const dialects: Dialect[] = run.dialect
-    ? [run.dialect]
-    : files.machine.platform === "win32"
-      ? ["windows", "posix"]
-      : ["posix"];
-  for (const dialect of dialects) {
-    const shell = freshShell(walk, trace.command, project, dialect);
-    const named = run.cwd === undefined ? project : pathOf({ shell, cwd: project }, run.cwd);
-    followCommand(walk, text, named ?? project, () => {
-      if (named === undefined) hole({ shell, cwd: project }, "folder");
-      evaluateRun(run, text, shell, named ?? project);
-    });
-  }
-}
-
-function evaluateRun({ command, env = [] }: Run, text: string, shell: Shell, cwd: string): void {
-  const { walk } = shell;
-  shell.cwds = [cwd];
-  if (isPadded(text)) observe(shell, "padded", undefined);
-  if (!walk.budget.spend(text.length >> 3)) return;
-  if (shell.dialect === "windows" && decodesAndRuns(text, "windows")) observe(shell, "decode", undefined);
-  // What a variable holds is input too.
-  for (const [, value] of env) walk.budget.earn(value.length);
-  for (const [name, value] of env) setForAll({ shell, cwd }, name, [{ text: value }]);
-  if (typeof command === "string") evaluateParsed(parseShell(command, shell.dialect), shell, true);
-  else invoke({ shell, cwd, argv: command.map((word) => withEnvironment(word, shell)), input: [] });
-  finish(shell);
 }

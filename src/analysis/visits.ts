@@ -1,4 +1,5 @@
 // Reading the graph of visits: from one hook to its scripts, and from every script back to its hooks.
+
 import { memo } from "../memo.ts";
 import type { Observation, Script, ScriptNode, TraceNode } from "./trace.ts";
 

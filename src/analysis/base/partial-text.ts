@@ -1,8 +1,19 @@
 // Nothing is run, so a value is text with holes in it, and what is known of where those came from.
+
 import type { Setting } from "../trace.ts";
 
 /** Stands for text that only running the command would give. */
 export const UNKNOWN = "\0";
+
+export const SOME_TEXT: Text = { text: UNKNOWN };
+
+/** A `*` that no shell expands. It selects packages or the like, and names no file. */
+export const QUOTED_STAR: Text = { text: "*" };
+
+const MOST_SOURCES = 64;
+
+/** Stands for what `mktemp` makes. */
+export const TEMPORARY = "/\x04temporary";
 
 /** One possible value of a word, or of what a command prints. */
 export interface Text {
@@ -16,13 +27,6 @@ export interface Text {
   /** It stands for values that were too many to keep. */
   isCut?: boolean;
 }
-
-export const SOME_TEXT: Text = { text: UNKNOWN };
-
-/** A `*` that no shell expands. It selects packages or the like, and names no file. */
-export const QUOTED_STAR: Text = { text: "*" };
-
-const MOST_SOURCES = 64;
 
 function union<T>(some: T[] | undefined, more: T[]): T[] {
   if (!some || some === more) return more;

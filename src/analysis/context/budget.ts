@@ -3,10 +3,11 @@
 // Each script has an account of its own. Once that is empty the script draws on its hook's spare steps, and then continues
 // with less precision (see `isCoarse`). It then counts as cut, and fallback.ts watches the code around it. A shared ceiling
 // bounds the sum: a low one for each plugin, where the fallback is all of its code, and a high one for the rest of a scope.
+
 import { MAX_FOLLOWED_FILES, MIB } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";
-import type { SeparateCall } from "../state.ts";
 import type { Script, ScriptNode, TraceNode } from "../trace.ts";
+import type { SeparateCall } from "./probes.ts";
 
 const STEPS_PER_SCRIPT = 2000;
 const STEPS_PER_BYTE = 0.5;

@@ -5,15 +5,16 @@ import { isGlob } from "../../machine/globs.ts";
 import { basename, dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
 import { sizeOf } from "../context/budget.ts";
+import { withSearchPaths } from "../context/environment.ts";
+import { type Call, callAlone, leaveOpen, observe, type Place } from "../context/shell-state.ts";
 import { endAt, kindOf } from "../files/file-queries.ts";
-import { matching, ownPathOf, pathOf, withToolVariables } from "../files/resolve-path.ts";
+import { withToolVariables } from "../files/fill-variables.ts";
+import { matching } from "../files/match-globs.ts";
+import { pathOf } from "../files/resolve-path.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import { languageOf, runFile } from "../follow/follow-file.ts";
-import { withSearchPaths } from "../follow/follow-variable.ts";
-import { isNamedLikeCode } from "../languages.ts";
-import { neighbourhoodOf, refusalOf } from "../neighbourhood.ts";
-import { finish } from "../shell/evaluate.ts";
-import { callAlone, cutShort, nested, observe, type Place, type Shell, spend } from "../state.ts";
+import { isNamedLikeCode, languageByExtension, languageOf } from "../languages.ts";
+import { neighbourhoodOf, ownFolder, watchFolder } from "../neighbourhood.ts";
+import { cutShort, nested, spend } from "../state.ts";
 import type { Language, Script, ScriptNode } from "../trace.ts";
 import { reachedFrom } from "../visits.ts";
 import { watchNamed } from "./mentioned-files.ts";
@@ -65,20 +66,6 @@ export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, 
   if (why) leaveOpen(shell, `${HOLES[kind]}, and ${why}`);
 }
 
-export function leaveOpen({ visit, path }: Shell, why: string, beyond?: Script[]): void {
-  visit.unresolvedLoads ??= [];
-  if (beyond || !visit.unresolvedLoads.some((known) => known.path === path && known.why === why))
-    visit.unresolvedLoads.push({ path, why, beyond });
-}
-
-/** In a plugin, all of it. Otherwise the script's folder: by the name that it was reached by, unless it is itself a link. */
-export function ownFolder({ walk, path }: Shell): string | undefined {
-  const { pluginRoot } = walk.run;
-  if (path === undefined || (pluginRoot !== undefined && relativeIfInside(pluginRoot, path) !== undefined))
-    return pluginRoot;
-  return dirname(ownPathOf(walk, path));
-}
-
 /** The folder that the known start of a path names, and those that its holes were filled from. */
 function foldersNamed(place: Place, { text, from = [] }: Text): string[] {
   const { shell } = place;
@@ -95,26 +82,6 @@ function foldersNamed(place: Place, { text, from = [] }: Text): string[] {
   // The files that a pattern matches are watched one by one, so nothing is left open.
   const patterns = text === UNKNOWN ? from.filter((word) => isGlob(word) && word.includes("/")).map(dirname) : [];
   return [...new Set([...startOf(text), ...folders, ...patterns.flatMap(pathsOf)])];
-}
-
-/** Watches the code in a folder and below as one entry, and gives its visit. Otherwise it may say why not. */
-export function watchFolder(
-  { shell }: Pick<Place, "shell">,
-  folder: string,
-  isGiven = false,
-): ScriptNode | string | undefined {
-  const { walk } = shell;
-
-  const { pluginRoot = "\0" } = walk.run;
-  // A plugin that names its parent does so to import itself by name.
-  const isForPlugin =
-    relativeIfInside(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== walk.project);
-  if (isForPlugin && !refusalOf(walk, pluginRoot, true)) return watchFolder({ shell }, pluginRoot);
-  const refusal = refusalOf(walk, folder, isGiven);
-  if (refusal || kindOf(walk, folder) !== "folder") return refusal;
-  const visit = endAt(walk, neighbourhoodOf(walk, folder), folder);
-  shell.visit.next.push(visit);
-  return visit;
 }
 
 /**
@@ -154,11 +121,11 @@ function followMembers(
       const isMeant = part === "" || name.startsWith(`${part}/`);
       if (isMeant && (likely.length === 0 || likely.includes(languageOf(walk.files.start(file), name))))
         nested(call.shell.walk, () => {
-          runFile(call, join(folder, name), undefined, [], "named");
+          walk.recurse.followFile(call, join(folder, name), undefined, [], "mentioned");
           return [];
         });
     }
-    finish(call.shell);
+    walk.recurse.finishShell(call.shell);
   });
   if (likely.length > 0) shell.visit.next.push(visit);
   else if (spend(walk, (members.size + visit.next.length) >> 3)) {
@@ -166,4 +133,18 @@ function followMembers(
     if (beyond.length > 0)
       leaveOpen(shell, `${what}, and the code beside it leads to more that is not watched`, beyond);
   }
+}
+
+export function isAbsent({ content }: Script): boolean {
+  return "isAbsent" in content && content.isAbsent === true;
+}
+
+/** Source code that cannot be read may load any other in the repository. A compiled program is taken to load its neighbours. */
+export function watchAbsent(call: Call, script: Script): void {
+  const { walk, visit } = call.shell;
+  const { root } = walk.files.machine;
+  if (!isAbsent(script) || root === undefined) return;
+  hole(call, "absent");
+  if ((languageByExtension(script.real) ?? "other") !== "other")
+    visit.next.push(endAt(walk, neighbourhoodOf(walk, root), root));
 }

@@ -3,13 +3,16 @@
 import { isGlob } from "../../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../../machine/paths.ts";
 import { QUOTED_STAR, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { atPath, isPlaceholder, isPlaceholderFolder, probe } from "../context/empty-project.ts";
+import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
+import { atPath, probe } from "../context/probes.ts";
+import type { Call, Place } from "../context/shell-state.ts";
 import { isFile, kindOf } from "../files/file-queries.ts";
-import { likelyFolders, matching, pathOf, withToolVariables } from "../files/resolve-path.ts";
-import { runFile } from "../follow/follow-file.ts";
+import { withToolVariables } from "../files/fill-variables.ts";
+import { matching } from "../files/match-globs.ts";
+import { likelyFolders, pathOf } from "../files/resolve-path.ts";
+import { isSystemProgram } from "../files/search-paths.ts";
 import { isNamedLikeCode } from "../languages.ts";
-import { isSystemProgram } from "../programs.ts";
-import { type Call, nested, type Place, spend, type Walk } from "../state.ts";
+import { nested, spend, type Walk } from "../state.ts";
 
 const LONGEST_WORD = 1024;
 
@@ -117,7 +120,7 @@ export function watchNamed(place: Place, values: readonly Text[]): boolean {
       // What follows it may be its arguments, and is watched in any case.
       const args = values.slice(index + 1, index + 17);
       nested(walk, () => {
-        runFile(call, path, undefined, args, "named");
+        walk.recurse.followFile(call, path, undefined, args, "mentioned");
         return [];
       });
     }

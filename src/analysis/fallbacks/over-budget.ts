@@ -5,13 +5,13 @@ import { internalCause } from "../../machine/errors.ts";
 import { dirname, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { type Frame, sizeOf } from "../context/budget.ts";
-import { languageOf, runCode } from "../follow/follow-file.ts";
-import { followSeparately } from "../replay-in-project.ts";
+import { followSeparately } from "../context/replayable-calls.ts";
+import { type Call, callAlone, leaveOpen } from "../context/shell-state.ts";
+import { languageOf } from "../languages.ts";
+import { ownFolder, watchFolder } from "../neighbourhood.ts";
 import { type Skimmed, skim } from "../source/skim.ts";
-import { type Call, callAlone, type Walk } from "../state.ts";
-import type { ScriptNode, TraceNode } from "../trace.ts";
-import { TOO_COMPLEX } from "../trace.ts";
-import { leaveOpen, ownFolder, watchFolder } from "./dynamic-loads.ts";
+import type { Walk } from "../state.ts";
+import { type ScriptNode, TOO_COMPLEX, type TraceNode } from "../trace.ts";
 import { watchNamed } from "./mentioned-files.ts";
 
 const STEPS_PER_NAME = 50;
@@ -52,7 +52,7 @@ function fallBack(walk: Walk, visit: TraceNode, cwd: string, path: string | unde
       }
       for (const { text, language } of excerpts) {
         frame.account.steps = STEPS_PER_EXCERPT;
-        followSeparately(call, (own) => runCode(own, { text }, language, []));
+        followSeparately(call, (own) => walk.recurse.followCode(own, { text }, language, []));
       }
     });
   });

@@ -2,9 +2,12 @@
 // that it becomes a probe.
 
 import { isFailure, TOO_MANY_FILES } from "../../machine/machine.ts";
+import { ancestors, join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
+import { Table } from "../../parsers/value.ts";
 import { MOST_NAMES } from "../context/budget.ts";
-import { atPath, isPlaceholder, isPlaceholderFolder, probe } from "../context/empty-project.ts";
+import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
+import { atPath, probe } from "../context/probes.ts";
 import type { Package } from "../script-files.ts";
 import type { Walk } from "../state.ts";
 import type { Script, ScriptNode } from "../trace.ts";
@@ -80,4 +83,15 @@ export function endAt({ tracer }: Walk, script: Script, path: string): ScriptNod
 /** The file or, in a repository, each one that a checkout on macOS or Windows may put in its place. */
 export function withCaseTwins({ files }: Walk, path: string): string[] {
   return files.machine.twins?.(path) ?? [path];
+}
+
+/** The nearest file of one of these names, in the folder or above it. */
+export function nearest(walk: Walk, folder: string, names: readonly string[]): string | undefined {
+  for (const above of ancestors(folder))
+    for (const name of names) if (isFile(walk, join(above, name))) return join(above, name);
+  return undefined;
+}
+
+export function tableAt(walk: Walk, path: string | undefined): Table {
+  return path !== undefined && kindOf(walk, path) === "file" ? walk.files.table(path) : new Table();
 }

@@ -1,22 +1,12 @@
 // From an argument to the files it names.
 
-import { alternativesOf, isGlob, nameMatcher, roughlyLike } from "../../machine/globs.ts";
-import { dirname, expandHome, foldCase, join, locate, normalize, splitRoot } from "../../machine/paths.ts";
+import { dirname, expandHome, locate, normalize } from "../../machine/paths.ts";
 import { someOf, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { atPath, isPlaceholder, probe } from "../context/empty-project.ts";
-import { dependOnVariable, type Place, type Shell, spend, type Walk } from "../state.ts";
-import { kindOf, namesIn, realOf } from "./file-queries.ts";
-
-const LONGEST_PATH = 4096;
-
-/** Tools replace their own `${variables}` as text, in arguments and inside single quotes alike. */
-export function withToolVariables(text: string, { walk }: Shell): string {
-  if (!text.includes("${") || text.length > LONGEST_PATH) return text;
-  return text.replace(/\$\{(?:env:)?([\w/]+)(?::-([^${}]*))?\}/g, (_all, name: string, fallback?: string) => {
-    dependOnVariable(walk, name);
-    return walk.toolVariable(name) ?? fallback ?? UNKNOWN;
-  });
-}
+import { isPlaceholder } from "../context/empty-project.ts";
+import type { Place } from "../context/shell-state.ts";
+import type { Walk } from "../state.ts";
+import { kindOf, realOf } from "./file-queries.ts";
+import { LONGEST_PATH, withToolVariables } from "./fill-variables.ts";
 
 /** Git Bash, Cygwin and WSL each spell a drive as a folder. cmd and PowerShell may be passing such a path on to them. */
 function onItsDrive({ shell: { walk, dialect }, cwd }: Place, written: string): string {
@@ -57,59 +47,10 @@ export function isKnown(path: string | undefined): path is string {
   return path !== undefined;
 }
 
-function withFoldersBelow(walk: Walk, top: string): string[] {
-  const folders = [top];
-  for (const folder of folders)
-    for (const name of namesIn(walk, folder, "folders")) {
-      const path = join(folder, name);
-
-      const isOwn = name !== "node_modules" && !name.startsWith(".") && kindOf(walk, path) === "folder";
-      if (isOwn && realOf(walk, path) === join(realOf(walk, folder), name)) folders.push(path);
-    }
-  return folders;
-}
-
-/** With `onlyFolders`, names that cannot be a folder's may be left out. */
-function matchesIn(walk: Walk, folder: string, name: string, onlyFolders: boolean): string[] {
-  if (!isGlob(name)) return [join(folder, name)];
-  if (name === "**") return withFoldersBelow(walk, folder);
-  // Narrowing the listing keeps a cached scan valid while other files come and go.
-  const listed = namesIn(walk, folder, onlyFolders ? "folders" : roughlyLike(name));
-  if (listed.length === 0) return [];
-  const [exact, caseless] = [nameMatcher(name), nameMatcher(foldCase(name))];
-  const matches = (entry: string): boolean =>
-    (name.startsWith(".") || !entry.startsWith(".")) && (entry === name || exact(entry) || caseless(foldCase(entry)));
-  return listed.filter(matches).map((entry) => join(folder, entry));
-}
-
 /** A script's path as it was reached, unless it is a link: the runtimes give the real one. */
 export function ownPathOf({ files }: Walk, path: string): string {
   const file = files.real(path);
   return files.real(dirname(path)) === dirname(file) ? path : file;
-}
-
-/** The paths that a pattern matches, or the path itself when it is none or matches none. */
-export function matching(walk: Walk, path: string): string[] {
-  if (!isGlob(path)) return [path];
-  if (isPlaceholder(path)) {
-    const isThere = (real: Walk, at: string): boolean =>
-      matching(real, at).some((one) => kindOf(real, one) !== "missing");
-    probe(walk, `matches ${path}`, () => atPath(path, isThere));
-    return [path];
-  }
-  const known = kindOf(walk, path) === "missing" ? walk.scope.matches.get(path) : [path];
-  if (known) return known;
-  const found = alternativesOf(path).flatMap((pattern) => {
-    const [root, names] = splitRoot(pattern);
-    const step = (folders: string[], name: string, at: number): string[] =>
-      folders
-        .filter((folder) => !isGlob(name) || kindOf(walk, folder) === "folder")
-        .flatMap((folder) => matchesIn(walk, folder, name, at < names.length - 1));
-    return spend(walk, 1) ? names.reduce(step, [root]) : [];
-  });
-  const paths = found.length > 0 ? found : [path];
-  if (!walk.budget.frame.isCut) walk.scope.matches.set(path, paths);
-  return paths;
 }
 
 /** Where a relative path may be meant from, when it is not there in the current folder or starts with a hole. */

@@ -1,4 +1,5 @@
 // What is committed in `node_modules` is the project's own code, and no installed package.
+
 import { ancestors, foldCase, join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { isPlaceholder } from "../context/empty-project.ts";

@@ -1,16 +1,14 @@
-// The packages of a workspace, and what a package manager reads before it runs any script.
+// Finds the packages of an npm, pnpm, yarn or bun workspace.
 
 import { ancestors, basename, dirname, join, normalize } from "../../machine/paths.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
-import { atPath, isPlaceholder, probe } from "../context/empty-project.ts";
-import { stepInProject } from "../context/project-probes.ts";
-import { watchNamed } from "../fallbacks/mentioned-files.ts";
-import { runFile } from "../follow/follow-file.ts";
-import { loadNpmrc } from "../follow/follow-variable.ts";
-import { nearest, tableAt } from "../programs/implicit-loads.ts";
-import { type Call, isFirstVisit, type Walk } from "../state.ts";
-import { isFile, packageAt, settingsAt } from "./file-queries.ts";
-import { matching, pathOf } from "./resolve-path.ts";
+import { isPlaceholder } from "../context/empty-project.ts";
+import { atPath, probe } from "../context/probes.ts";
+import type { Call } from "../context/shell-state.ts";
+import type { Walk } from "../state.ts";
+import { isFile, packageAt, tableAt } from "./file-queries.ts";
+import { matching } from "./match-globs.ts";
+import { pathOf } from "./resolve-path.ts";
 import { isAmongPackages } from "./tracked-packages.ts";
 
 function patternsIn(walk: Walk, folder: string): string[] {
@@ -53,30 +51,4 @@ export function workspacesOf(call: Call, selectors: readonly string[]): string[]
     ),
   );
   return picked.length > 0 && picked.every((folders) => folders.length > 0) ? picked.flat() : [...all.keys()];
-}
-
-/** Its settings may name the shell, options for Node, plugins and even the manager's own code. */
-export function loadManagerSettings(call: Call, name: string, installs: boolean): void {
-  const { shell, cwd } = call;
-  const usersFile = join(shell.walk.files.machine.home, ".npmrc");
-  if (isPlaceholder(cwd)) loadNpmrc({ shell, cwd }, usersFile);
-  stepInProject(call, `settings ${name} ${installs}`, (inProject) => loadSettingsIn(inProject, name, installs));
-}
-
-function loadSettingsIn(call: Call, name: string, installs: boolean): void {
-  const { shell, cwd } = call;
-  const { walk } = shell;
-  const beside = nearest(walk, cwd, ["package.json"]);
-  for (const path of new Set([nearest(walk, cwd, [".npmrc"]), join(walk.files.machine.home, ".npmrc")])) {
-    const place = { shell, cwd: beside === undefined ? cwd : dirname(beside) };
-    if (path !== undefined) loadNpmrc(place, path);
-  }
-  const yarnrc = name === "yarn" ? nearest(walk, cwd, [".yarnrc.yml", ".yarnrc"]) : undefined;
-  if (yarnrc !== undefined && isFirstVisit(walk, yarnrc))
-    watchNamed({ shell, cwd: dirname(yarnrc) }, [{ text: settingsAt(walk, yarnrc) }]);
-  const pnpmfile = name === "pnpm" ? nearest(walk, cwd, [".pnpmfile.cjs", ".pnpmfile.mjs"]) : undefined;
-  if (pnpmfile !== undefined) runFile(call, pnpmfile, "javascript", [], "named");
-  // Installing builds a package that has this file, and it can hold any command.
-  const build = installs && beside !== undefined ? join(dirname(beside), "binding.gyp") : undefined;
-  if (build !== undefined && isFile(walk, build)) runFile(call, build, "other", [], "named");
 }

@@ -1,36 +1,25 @@
-// Reaching a file or a piece of code, and going on to whatever it loads.
+// Records that a file is reached, works out its language, and hands it to shell/ or modules/ to be followed.
 
 import { extension } from "../../machine/paths.ts";
 import { lineEnd } from "../../parsers/position.ts";
-import { parseShell } from "../../parsers/shell/parser.ts";
-import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { SOME_TEXT, TEMPORARY, type Text } from "../base/partial-text.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { hole } from "../fallbacks/dynamic-loads.ts";
+import type { FileUse } from "../context/recursion.ts";
+import { type Call, freshShell, observe } from "../context/shell-state.ts";
+import { isAbsent, watchAbsent } from "../fallbacks/dynamic-loads.ts";
 import { watchArguments, watchNamed } from "../fallbacks/mentioned-files.ts";
 import { followScript } from "../fallbacks/over-budget.ts";
-import { endAt, isFile, load, withCaseTwins } from "../files/file-queries.ts";
-import { isKnown, matching, pathOf } from "../files/resolve-path.ts";
+import { endAt, load, withCaseTwins } from "../files/file-queries.ts";
+import { matching } from "../files/match-globs.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import { isNamedLikeCode, languageByExtension } from "../languages.ts";
-import { followInline, followModule } from "../modules/follow-modules.ts";
-import { followOther, followOtherText } from "../modules/other-languages.ts";
-import { neighbourhoodOf } from "../neighbourhood.ts";
-import { TEMPORARY } from "../programs/predict-output.ts";
-import { INTERPRETERS, programName } from "../programs.ts";
-import { evaluateParsed, finish } from "../shell/evaluate.ts";
-import { takeBack } from "../shell/functions.ts";
+import { isNamedLikeCode, languageByExtension, languageOf } from "../languages.ts";
+import { followModule } from "../modules/follow-modules.ts";
+import { followOther } from "../modules/other-languages.ts";
+import { finish } from "../shell/evaluate.ts";
 import { unlessRepeated } from "../shell/repeated-calls.ts";
 import { runScript, sourceScript } from "../shell/shell-scripts.ts";
-import { type Call, childOf, freshShell, isFirstVisit, nested, observe, spend } from "../state.ts";
+import { isFirstVisit, nested } from "../state.ts";
 import type { Language, Script, ScriptNode } from "../trace.ts";
-import { watchSettings } from "./follow-variable.ts";
-import { decodesAndRuns } from "./obfuscation.ts";
-
-/**
- * A file that is `named` may be run by something that we do not follow, so its arguments are dealt with already. One that
- * is `hashed` is not read.
- */
-export type Use = "run" | "sourced" | "named" | "hashed";
 
 /** `language` is what the interpreter reads the file as; absent when the file is run by itself. */
 export function runFile(
@@ -38,7 +27,7 @@ export function runFile(
   named: string,
   language: Language | undefined,
   args: Text[],
-  use: Use = "run",
+  use: FileUse = "run",
 ): void {
   const { shell } = call;
   const { walk } = shell;
@@ -47,7 +36,7 @@ export function runFile(
   const written = walk.written.get(named) ?? (named.startsWith(TEMPORARY) ? [SOME_TEXT] : []);
   if (written.length > 0 && isFirstVisit(walk, "written", named, `${written.length}`))
     for (const code of written)
-      nested(walk, () => runCode(call, code, language ?? languageByExtension(named) ?? "posix", args));
+      nested(walk, () => walk.recurse.followCode(call, code, language ?? languageByExtension(named) ?? "posix", args));
   let read: Set<string> | undefined;
   for (const path of matching(walk, named).flatMap((one) => withCaseTwins(walk, one))) {
     const script = load(walk, path);
@@ -80,7 +69,7 @@ export function runFile(
 }
 
 /** A file that is only named has a role if its language is known: a shell's start-up file is sourced. */
-function roleOf({ argv }: Call, language: Language | undefined, use: Use): Script["role"] {
+function roleOf({ argv }: Call, language: Language | undefined, use: FileUse): Script["role"] {
   if (use === "sourced" || /^(?:eval|source|\.)$/.test(argv[0]?.text ?? "")) return "sourced";
   if (use === "run" || (language && language !== "posix")) return "program";
   return language && "sourced";
@@ -93,7 +82,7 @@ function enter(
   path: string,
   readAs: Language,
   args: Text[],
-  use: Use,
+  use: FileUse,
 ): Set<string> | undefined {
   const { shell, cwd } = call;
   const { walk } = shell;
@@ -121,20 +110,6 @@ function enter(
   return undefined;
 }
 
-function isAbsent({ content }: Script): boolean {
-  return "isAbsent" in content && content.isAbsent === true;
-}
-
-/** Source code that cannot be read may load any other in the repository. A compiled program is taken to load its neighbours. */
-export function watchAbsent(call: Call, script: Script): void {
-  const { walk, visit } = call.shell;
-  const { root } = walk.files.machine;
-  if (!isAbsent(script) || root === undefined) return;
-  hole(call, "absent");
-  if ((languageByExtension(script.real) ?? "other") !== "other")
-    visit.next.push(endAt(walk, neighbourhoodOf(walk, root), root));
-}
-
 function languagesOf(call: Call, script: Script, path: string, given: Language | undefined): Language[] {
   if (given) return [given];
   const { walk } = call.shell;
@@ -150,57 +125,4 @@ function languagesOf(call: Call, script: Script, path: string, given: Language |
 
 function isDisguised(path: string): boolean {
   return extension(path) !== "" && !languageByExtension(path) && !/\/(?:\.[^/.]+|[^/]*file)$|\.mk$/.test(path);
-}
-
-export function languageOf(text: string, path: string): Language {
-  const shebang = text.startsWith("#!")
-    ? text
-        .slice(2, Math.min(lineEnd(text, 0), 256))
-        .trim()
-        .split(/\s+/)
-    : [];
-  const named = shebang.map((word) => (word === "uv" ? "python" : INTERPRETERS.get(programName(word))?.language));
-  // Without a shebang, the system hands an executable text file to the shell.
-  return named.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "posix");
-}
-
-/** Text that is unknown is run: a file's contents, a download, something decoded, or what a program prints. */
-export function runOrigin(call: Call, code: Text, language: Language): void {
-  const { shell } = call;
-  const { origin, from = [] } = code;
-  if (typeof origin === "string") observe(shell, origin, shell.path);
-  if (typeof origin === "object") {
-    if (isKnown(origin.file)) runFile({ ...call, input: [] }, origin.file, language, []);
-  } else if (code.text.replaceAll(UNKNOWN, "").trim() === "" && code.text.includes(UNKNOWN)) {
-    // Whatever file the text was filtered from is code, however it is named.
-    for (const path of from
-      .map((word) => pathOf(call, word))
-      .filter(isKnown)
-      .flatMap((one) => matching(shell.walk, one)))
-      if (isFile(shell.walk, path)) runFile(call, path, language, [], "named");
-    hole(call, "text", code, [language]);
-  }
-}
-
-/** `isEval` says that it runs in the shell's own process. */
-export function runCode(call: Call, code: Text, language: Language, args: Text[], isEval = false): Text[] {
-  const { shell } = call;
-  const { walk } = shell;
-  watchSettings(shell, code);
-  runOrigin(call, code, language);
-  if (code.text === UNKNOWN || !spend(walk, code.text.length >> 3)) return [SOME_TEXT];
-  if (code.from) watchNamed(call, [{ text: "", from: code.from }]);
-  if (walk.files.parseInline(code.text, `decodes ${language}`, (text) => decodesAndRuns(text, language)))
-    observe(shell, "decode", shell.path);
-  if (language === "javascript" || language === "python") followInline(call, language, code.text);
-  if (language === "other") followOtherText(call, code.text, programName(call.argv[0]?.text ?? ""));
-  if (language !== "posix" && language !== "windows") return [SOME_TEXT];
-  const stdin = call.input.includes(code) ? undefined : call.input;
-  const inner = childOf(shell, { dialect: language, args, cwds: [call.cwd], stdin });
-  const output = evaluateParsed(
-    walk.files.parseInline(code.text, `inline ${language}`, (text) => parseShell(text, language)),
-    inner,
-  );
-  if (isEval) takeBack(shell, inner);
-  return output;
 }

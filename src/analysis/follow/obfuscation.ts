@@ -1,4 +1,5 @@
 // Observations that come from looking at text. The others arise while a command is followed.
+
 import { isName, isSymbol, Lexer } from "../../parsers/javascript/lexer.ts";
 import { pythonTokenizer } from "../../parsers/python.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";

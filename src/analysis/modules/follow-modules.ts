@@ -7,19 +7,21 @@ import { memo } from "../../memo.ts";
 import type { Imports } from "../../parsers/javascript/imports.ts";
 import { SOME_TEXT } from "../base/partial-text.ts";
 import { inEmptyProject, isPlaceholder } from "../context/empty-project.ts";
-import { hole } from "../fallbacks/dynamic-loads.ts";
+import { withSearchPaths } from "../context/environment.ts";
+import type { Imported, ModuleVisit } from "../context/shared-results.ts";
+import { type Call, callAlone, type Place } from "../context/shell-state.ts";
+import { hole, watchAbsent } from "../fallbacks/dynamic-loads.ts";
 import { followScript } from "../fallbacks/over-budget.ts";
 import { endAt, isFile, kindOf, load, withCaseTwins } from "../files/file-queries.ts";
+import { foldersIn } from "../files/search-paths.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import { watchAbsent } from "../follow/follow-file.ts";
-import { foldersIn, withSearchPaths } from "../follow/follow-variable.ts";
-import { shadowsIn } from "../programs/implicit-loads.ts";
 import { finish } from "../shell/evaluate.ts";
 import { readInline, readModule } from "../source/parse-module.ts";
 import type { Importing } from "../source/tokens.ts";
-import { type Call, callAlone, type Imported, type ModuleVisit, type Place, spend, type Walk } from "../state.ts";
+import { spend, type Walk } from "../state.ts";
 import type { Script } from "../trace.ts";
-import { javascriptTargets, pythonTargets } from "./javascript-imports.ts";
+import { javascriptTargets } from "./javascript-imports.ts";
+import { pythonTargets, shadowsIn } from "./python-imports.ts";
 import { followEffects, watchStrings } from "./starts-and-loads.ts";
 
 /** Where the names that are not relative are looked for. */
@@ -103,7 +105,7 @@ function follow({ shell, cwd: given }: Place, outer: Context, first: [Script, st
     if (known && known.path !== path) trace.hasAliases = true;
     if (known) return known.path === path ? known : endAt(walk, script, path);
     if (walk.only?.has(script) === false) return endAt(walk, script, path);
-    const earlier = walk.earlier?.modules.get(inEmptyProject(walk, key));
+    const earlier = walk.earlier?.modules.get(inEmptyProject(walk.project, key));
     // The user's scope already watches what it leads to.
     if (earlier?.path === path && walk.earlier?.isStillValid(earlier))
       return { script, path, next: [], isOpen: earlier.isOpen };

@@ -1,10 +1,10 @@
 // Go packages, and those of the same module that they import.
+
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { kindOf, namesIn, settingsAt } from "../files/file-queries.ts";
-import { runFile } from "../follow/follow-file.ts";
-import { nearest } from "../programs/implicit-loads.ts";
-import { type Call, callAlone, isFirstVisit, type Walk } from "../state.ts";
+import { type Call, callAlone } from "../context/shell-state.ts";
+import { kindOf, namesIn, nearest, settingsAt } from "../files/file-queries.ts";
+import { isFirstVisit, type Walk } from "../state.ts";
 import type { Script, TraceNode } from "../trace.ts";
 
 const INSIDE = "inside a Go program";
@@ -32,7 +32,8 @@ function followPackage(call: Call, folder: string): void {
   const { walk } = call.shell;
   if (!isFirstVisit(walk, "go package", folder) || kindOf(walk, folder) !== "folder") return;
   for (const name of namesIn(walk, folder, /\.go$/))
-    if (name.endsWith(".go") && !name.endsWith("_test.go")) runFile(call, join(folder, name), "other", [], "named");
+    if (name.endsWith(".go") && !name.endsWith("_test.go"))
+      walk.recurse.followFile(call, join(folder, name), "other", [], "mentioned");
 }
 
 export function runGoPackage(call: Call, folder: string): void {

@@ -2,10 +2,9 @@
 
 import { ancestors, dirname, join, resolve } from "../../machine/paths.ts";
 import { stringsOf, Table, type Value } from "../../parsers/value.ts";
-import { isFile, kindOf, packageAt, realOf } from "../files/file-queries.ts";
+import { isFile, kindOf, nearest, packageAt, realOf, tableAt } from "../files/file-queries.ts";
 import { isAllTracked, isInstalled, trackedPackageFolders } from "../files/tracked-packages.ts";
 import { packagesAround } from "../files/workspaces.ts";
-import { nearest, tableAt } from "../programs/implicit-loads.ts";
 import { spend, type Walk } from "../state.ts";
 
 /** Every target under any condition. */

@@ -1,18 +1,19 @@
-// From an import's name to the local files it loads. Installed packages are not followed, but tracked ones are.
+// Resolves a JavaScript import to the local files that it loads. Installed packages are followed only if git tracks them.
 
 import { isBuiltin } from "node:module";
 import { unescape as unescapeUrl } from "node:querystring";
-import { basename, dirname, extension, join, normalize, resolve } from "../../machine/paths.ts";
+import { extension, join, resolve } from "../../machine/paths.ts";
 import type { Imports } from "../../parsers/javascript/imports.ts";
-import { atPath, isPlaceholder, probe } from "../context/empty-project.ts";
-import { isFile, kindOf, namesIn, packageAt } from "../files/file-queries.ts";
+import { isPlaceholder } from "../context/empty-project.ts";
+import { atPath, probe } from "../context/probes.ts";
+import type { Imported } from "../context/shared-results.ts";
+import { isFile, kindOf, packageAt } from "../files/file-queries.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import { installedRoots } from "../programs/implicit-loads.ts";
-import type { Imported, Walk } from "../state.ts";
+import type { Walk } from "../state.ts";
 import { aliasedPaths } from "./javascript-aliases.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
-const COMPILED = /\.(?:so|pyd|pyc)$/;
+
 const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
 
 /**
@@ -86,40 +87,4 @@ export function javascriptTargets(
     if (paths.length === 0 && /^(?:#|[@~]\/)/.test(written)) imported.hasAlias = true;
   }
   return imported;
-}
-
-/** A compiled extension comes before the source of the same name, and a lone .pyc stands in for it. */
-function compiledFor(walk: Walk, path: string): string[] {
-  const [folder, name] = [dirname(path), basename(path)];
-  const names = kindOf(walk, folder) === "folder" ? namesIn(walk, folder, COMPILED) : [];
-  return names
-    .filter((other) => other.startsWith(`${name}.`) && /^(?:\.[\w-]+)?\.(?:so|pyd|pyc)$/.test(other.slice(name.length)))
-    .map((other) => join(folder, other));
-}
-
-/** `roots` are where an absolute import is looked for: the importer's folder and the main script's. */
-export function pythonTargets(walk: Walk, folder: string, roots: string[], imports: Imports): string[] {
-  const wholes = new Set(imports.wholes);
-  return [...new Set(imports.specifiers)].flatMap((specifier) => {
-    const name = specifier.replace(/^\.+/, "");
-    const level = specifier.length - name.length;
-    const bases =
-      level > 0
-        ? [normalize(join(folder, "../".repeat(level - 1)))]
-        : [...new Set([...roots, ...installedRoots(walk, folder, name.split(".", 1)[0] ?? "")])];
-    return bases.flatMap((base) => {
-      const candidates = level > 0 ? [join(base, "__init__.py")] : [];
-      let path = base;
-      for (const part of name.split(".").filter(Boolean)) {
-        path = join(path, part);
-        candidates.push(`${path}.py`, ...compiledFor(walk, path));
-        if (kindOf(walk, path) !== "folder") break;
-        candidates.push(join(path, "__init__.py"));
-      }
-      // `import *` loads whichever of a package's modules its `__all__` lists.
-      for (const inner of wholes.has(specifier) && kindOf(walk, path) === "folder" ? namesIn(walk, path) : [])
-        candidates.push(join(path, extension(inner) === "py" ? inner : `${inner}/__init__.py`));
-      return candidates.filter((candidate) => isFile(walk, candidate));
-    });
-  });
 }

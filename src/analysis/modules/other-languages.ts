@@ -2,13 +2,14 @@
 
 import { dirname, extension, join, resolve } from "../../machine/paths.ts";
 import type { Text } from "../base/partial-text.ts";
-import { hole, watchFolder } from "../fallbacks/dynamic-loads.ts";
+import type { Call } from "../context/shell-state.ts";
+import { hole } from "../fallbacks/dynamic-loads.ts";
 import { watchNamed } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
 import { isKnown, likelyFolders } from "../files/resolve-path.ts";
-import { runFile } from "../follow/follow-file.ts";
+import { watchFolder } from "../neighbourhood.ts";
 import { programName } from "../programs.ts";
-import { type Call, spend } from "../state.ts";
+import { spend } from "../state.ts";
 import type { Script } from "../trace.ts";
 import { followGo } from "./go.ts";
 
@@ -29,7 +30,7 @@ export function loadModule(call: Call, name: string, language: string, folders: 
   const bases = [...folders, ...likelyFolders(call).flatMap((folder) => [folder, join(folder, "lib")])].filter(isKnown);
   for (const base of ending ? bases : []) {
     const file = resolve(walk.files.machine.platform, base, `${path}.${ending}`);
-    if (isFile(walk, file)) runFile(call, file, "other", [], "named");
+    if (isFile(walk, file)) walk.recurse.followFile(call, file, "other", [], "mentioned");
   }
 }
 

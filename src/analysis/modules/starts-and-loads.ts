@@ -2,21 +2,20 @@
 
 import { dirname, isAbsolute, normalize } from "../../machine/paths.ts";
 import { QUOTED_STAR, SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { followSeparately } from "../context/replayable-calls.ts";
+import { type Call, childOf } from "../context/shell-state.ts";
 import { hole } from "../fallbacks/dynamic-loads.ts";
 import { pathsNamed, watchNamed } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
-import { isKnown, likelyFolders, matching, ownPathOf, pathOf, withToolVariables } from "../files/resolve-path.ts";
-import { runCode, runFile } from "../follow/follow-file.ts";
-import { withEnvironment } from "../follow/follow-variable.ts";
-import { invoke } from "../programs/follow-command.ts";
-import { followSeparately } from "../replay-in-project.ts";
+import { withEnvironment, withToolVariables } from "../files/fill-variables.ts";
+import { matching } from "../files/match-globs.ts";
+import { isKnown, likelyFolders, ownPathOf, pathOf } from "../files/resolve-path.ts";
 import { combine, mostCombinations } from "../shell/expand-words.ts";
 import { OWN_FILE, OWN_FOLDER } from "../source/expression-values.ts";
 import type { Start } from "../source/process-starts.ts";
-import type { Source } from "../source/source-summary.ts";
-import { hasComputedStart } from "../source/source-summary.ts";
+import { hasComputedStart, type Source } from "../source/source-summary.ts";
 import type { Importing } from "../source/tokens.ts";
-import { type Call, childOf, cutShort, nested, spend } from "../state.ts";
+import { cutShort, nested, spend } from "../state.ts";
 import { resolveJavascript } from "./javascript-imports.ts";
 
 const STEPS_PER_START = 10;
@@ -61,7 +60,8 @@ function* everywhere(call: Call, { folders }: Source): Iterable<Call> {
 
 function start(call: Call, { isLine, words, folders }: Start): void {
   const { shell } = call;
-  if (!shell.walk.budget.nextItem() || !spend(shell.walk, words.length + STEPS_PER_START)) return;
+  const { walk } = shell;
+  if (!walk.budget.nextItem() || !spend(walk, words.length + STEPS_PER_START)) return;
   const fill = filler(call);
   let argvs: Text[][] = [[]];
   for (const values of words)
@@ -76,8 +76,10 @@ function start(call: Call, { isLine, words, folders }: Start): void {
     for (const argv of argvs) {
       const [line = SOME_TEXT] = argv;
       const isOpaque = isLine && line.text === UNKNOWN;
-      nested(shell.walk, () =>
-        isLine && !isOpaque ? runCode({ ...call, cwd }, line, "posix", []) : invoke({ ...call, cwd, argv }),
+      nested(walk, () =>
+        isLine && !isOpaque
+          ? walk.recurse.followCode({ ...call, cwd }, line, "posix", [])
+          : walk.recurse.followCommand({ ...call, cwd, argv }),
       );
     }
 }
@@ -97,7 +99,7 @@ function loadFile(call: Call, value: Text, language: Importing): void {
   const resolved = (path: string): string[] =>
     language === "javascript" ? resolveJavascript(walk, path, false) : isFile(walk, path) ? [path] : [];
   for (const path of pathsNamed(call, value.text, (one) => matching(walk, one).flatMap(resolved)))
-    runFile(call, path, language, [], "named");
+    walk.recurse.followFile(call, path, language, [], "mentioned");
 }
 
 /** A Python module's name as the path that it has under a root. */
@@ -126,7 +128,7 @@ export function followEffects(call: Call, source: Source, language: Importing, r
     for (const value of walk.budget.nextItem() && spend(walk, values.length) ? values.map((one) => fill(one)) : []) {
       const { text } = value;
       const isWhole = !text.includes(UNKNOWN);
-      if (kind === "code" && isWhole) nested(walk, () => runCode(call, value, language, []));
+      if (kind === "code" && isWhole) nested(walk, () => walk.recurse.followCode(call, value, language, []));
       else if (kind === "code") hole(call, "code", SOME_TEXT, [language]);
       else if (kind === "path") {
         const named = text.startsWith(UNKNOWN)

@@ -5,19 +5,19 @@ import { addRecipes, commandsFor, noRecipes } from "../../parsers/recipes.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
 import { sizeOf } from "../context/budget.ts";
+import { argumentsOf, type Call, childOf } from "../context/shell-state.ts";
 import { hole } from "../fallbacks/dynamic-loads.ts";
 import { watchNamed } from "../fallbacks/mentioned-files.ts";
-import { endAt, isFile, load } from "../files/file-queries.ts";
-import { isKnown, matching, pathOf } from "../files/resolve-path.ts";
+import { endAt, isFile, load, nearest } from "../files/file-queries.ts";
+import { matching } from "../files/match-globs.ts";
+import { isKnown, pathOf } from "../files/resolve-path.ts";
 import { runFile } from "../follow/follow-file.ts";
 import { languageByExtension } from "../languages.ts";
-import { FOLDER_OPTIONS } from "../programs.ts";
 import { evaluateParsed } from "../shell/evaluate.ts";
 import { unlessRepeated } from "../shell/repeated-calls.ts";
 import { visitOnce } from "../shell/shell-scripts.ts";
-import { argumentsOf, type Call, childOf, spend } from "../state.ts";
-import { optionAt } from "./follow-command.ts";
-import { nearest } from "./implicit-loads.ts";
+import { spend } from "../state.ts";
+import { FOLDER_OPTIONS, optionAt } from "./options.ts";
 
 const FILE_OPTIONS = ["-f", "--file", "--makefile", "--justfile", "--gulpfile"];
 

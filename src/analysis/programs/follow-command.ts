@@ -1,17 +1,17 @@
 // One simple command: decides from the program what its arguments are.
 
-import { madeOf, SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { type Call, noteRead } from "../context/shell-state.ts";
 import { hole } from "../fallbacks/dynamic-loads.ts";
 import { watchArguments, watchNamed } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
-import { isKnown, pathOf, withToolVariables } from "../files/resolve-path.ts";
+import { withToolVariables } from "../files/fill-variables.ts";
+import { isKnown, pathOf } from "../files/resolve-path.ts";
 import { isAmongPackages } from "../files/tracked-packages.ts";
-import { runCode, runFile, runOrigin } from "../follow/follow-file.ts";
-import { watchSettings } from "../follow/follow-variable.ts";
+import { runOrigin, watchSettings } from "../follow/follow-code.ts";
 import { resolveJavascript } from "../modules/javascript-imports.ts";
 import {
   INTERPRETERS,
-  isRunner,
   PACKAGE_MANAGERS,
   programName,
   RECIPE_FILES,
@@ -21,14 +21,16 @@ import {
 } from "../programs.ts";
 import { loadedByReader } from "../reading.ts";
 import { callFunction } from "../shell/functions.ts";
-import { type Call, nested, noteRead } from "../state.ts";
+import { nested } from "../state.ts";
 import { runRecipe } from "./build-tools.ts";
 import { loadUnasked } from "./implicit-loads.ts";
 import { interpret } from "./interpreters.ts";
-import { ANY_SCRIPT, onPath, runProgramFile, watchIfLost } from "./local-programs.ts";
+import { ANY_SCRIPT, runProgramFile } from "./local-programs.ts";
 import { runPackageManager } from "./package-managers.ts";
 import { hasPackageScript, runInWorkspaces, runScriptRunner } from "./package-scripts.ts";
 import { outputOf } from "./predict-output.ts";
+import { evaluateArguments, source } from "./source-and-eval.ts";
+import { runInner, runUnknown } from "./unknown-programs.ts";
 import { runFind, runParts, unwrap } from "./wrappers.ts";
 
 /** Gives what the command may print. */
@@ -92,27 +94,6 @@ function runnersFor(call: Call, [first]: Text[]): string[] {
   return isKnown(path) && !isFile(walk, path) && resolveJavascript(walk, path, false).length > 0 ? ["node"] : [];
 }
 
-export function runUnknown(call: Call, [program, ...args]: Text[]): Text[] {
-  watchArguments(call, [...(program?.text.includes("=") ? [program] : []), ...args]);
-  runInner(call, args);
-  return [SOME_TEXT];
-}
-
-/** Any word may be the start of another command, as in `op run -- npm test` and `watch 'npm test'`. */
-function runInner(call: Call, args: Text[]): void {
-  const { shell } = call;
-  const inner = args.findIndex(
-    ({ text }) => !/\s/.test(text) && (isRunner(programName(text)) || shell.functions.has(text)),
-  );
-  const own = inner === -1 ? args : args.slice(0, inner);
-  const lines = own.filter(
-    ({ text }) =>
-      /\s/.test(text) && (text.startsWith("cd ") || isRunner(programName(text.trim().split(/\s/, 1)[0] ?? ""))),
-  );
-  for (const line of lines) nested(shell.walk, () => runCode(call, line, "posix", []));
-  if (inner !== -1) nested(shell.walk, () => invoke({ ...call, argv: args.slice(inner) }));
-}
-
 /** `isRunner` must know each name here but `source` and `.`. */
 function knownProgram(name: string): ((call: Call) => Text[]) | undefined {
   const interpreter = INTERPRETERS.get(name);
@@ -130,38 +111,4 @@ function knownProgram(name: string): ((call: Call) => Text[]) | undefined {
   if (name === "uvx")
     return (call) => invoke({ ...call, argv: [{ text: "uv" }, { text: "run" }, ...call.argv.slice(1)] });
   return name === "find" ? runFind : name === "run-parts" ? runParts : undefined;
-}
-
-/** Splits `--option=value`, and otherwise offers the next argument as the value. */
-export function optionAt(args: Text[], index: number): { option: string; value: Text | undefined; width: number } {
-  const text = args[index]?.text ?? "";
-  const equals = text.startsWith("--") ? text.indexOf("=") : -1;
-  if (equals === -1) return { option: text, value: args[index + 1], width: 2 };
-  return { option: text.slice(0, equals), value: { ...args[index], text: text.slice(equals + 1) }, width: 1 };
-}
-
-function source(call: Call): Text[] {
-  const [, file, ...args] = call.argv;
-  if (!file) return [];
-  const language = call.shell.dialect;
-  const path = pathOf(call, file.text);
-  watchSettings(call.shell, file);
-  watchIfLost(call, file.text);
-  if (file.origin) runOrigin(call, file, language);
-  else if (path === "/dev/stdin") for (const input of call.input) runCode(call, input, language, args);
-  else if (path === undefined) hole(call, "load", file, [language]);
-  else
-    for (const found of [path, ...(file.text.includes("/") ? [] : onPath(call, file.text))].filter(isKnown))
-      runFile(call, found, language, args, "sourced");
-  watchNamed(call, args);
-  return [];
-}
-
-function evaluateArguments(call: Call): Text[] {
-  const args = call.argv.slice(1);
-  const joined = madeOf(args.map(({ text }) => text).join(" "), args);
-  const language = call.shell.dialect;
-  return (args.length > 0 ? [joined] : call.input).flatMap((code) =>
-    runCode(call, code, language, call.shell.args, true),
-  );
 }

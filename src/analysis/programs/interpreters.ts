@@ -2,24 +2,28 @@
 
 import { extension, join } from "../../machine/paths.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { hole, leaveOpen, watchFolder } from "../fallbacks/dynamic-loads.ts";
+import { type Call, leaveOpen, observe } from "../context/shell-state.ts";
+import { hole } from "../fallbacks/dynamic-loads.ts";
 import { watchArguments, watchNamed } from "../fallbacks/mentioned-files.ts";
 import { isFile, kindOf } from "../files/file-queries.ts";
-import { isKnown, matching, pathOf } from "../files/resolve-path.ts";
-import { runCode, runFile, runOrigin } from "../follow/follow-file.ts";
-import { watchSettings } from "../follow/follow-variable.ts";
+import { matching } from "../files/match-globs.ts";
+import { isKnown, pathOf } from "../files/resolve-path.ts";
+import { onPath } from "../files/search-paths.ts";
+import { runCode, runOrigin, watchSettings } from "../follow/follow-code.ts";
+import { runFile } from "../follow/follow-file.ts";
 import { isNamedLikeData } from "../languages.ts";
 import { followImports } from "../modules/follow-modules.ts";
 import { runGoPackage } from "../modules/go.ts";
 import { resolveJavascript } from "../modules/javascript-imports.ts";
 import { loadModule } from "../modules/other-languages.ts";
+import { watchFolder } from "../neighbourhood.ts";
 import { type Interpreter, programName } from "../programs.ts";
 import { loadedByReader } from "../reading.ts";
-import { type Call, observe } from "../state.ts";
-import { invoke, optionAt, runUnknown } from "./follow-command.ts";
-import { runDenoTask } from "./implicit-loads.ts";
-import { onPath, watchIfLost } from "./local-programs.ts";
+import { runDenoTask } from "./deno-and-python-tasks.ts";
+import { watchIfLost } from "./local-programs.ts";
+import { optionAt } from "./options.ts";
 import { runPackageScript } from "./package-scripts.ts";
+import { runUnknown } from "./unknown-programs.ts";
 
 /** Python's options may be bundled, and joined to their value: `-um tool`, `-mtool`. */
 function unbundled(args: Text[]): Text[] {
@@ -141,7 +145,9 @@ function runModule(call: Call, module: Text, args: Text[]): Text[] {
     });
   for (const folder of folders) if (isFile(walk, join(folder, "__main__.py"))) watchFolder(call, folder, true);
   const isReader = !here && loadedByReader(module.text, args) !== undefined;
-  return isReader ? invoke({ ...call, argv: [module, ...args] }) : runUnknown(call, [module, ...args]);
+  return isReader
+    ? walk.recurse.followCommand({ ...call, argv: [module, ...args] })
+    : runUnknown(call, [module, ...args]);
 }
 
 /** Follows the script that an operand names, and says whether there was one. */

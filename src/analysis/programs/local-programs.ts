@@ -1,33 +1,17 @@
 // From the name of a program to the local files that it may be.
 
-import { join } from "../../machine/paths.ts";
+import type { Call } from "../context/shell-state.ts";
 import { hole } from "../fallbacks/dynamic-loads.ts";
 import { watchNamed } from "../fallbacks/mentioned-files.ts";
 import { isFile, realOf } from "../files/file-queries.ts";
-import { isKnown, matching, pathOf } from "../files/resolve-path.ts";
-import { isInstalled, trackedBinFolders } from "../files/tracked-packages.ts";
+import { matching } from "../files/match-globs.ts";
+import { isKnown, pathOf } from "../files/resolve-path.ts";
+import { isSystemProgram, onPath } from "../files/search-paths.ts";
 import { runFile } from "../follow/follow-file.ts";
-import { foldersIn } from "../follow/follow-variable.ts";
-import { isNamedLikeCode, languageByExtension } from "../languages.ts";
-import { isSystemProgram } from "../programs.ts";
-import type { Call } from "../state.ts";
+import { languageByExtension } from "../languages.ts";
 import type { Language } from "../trace.ts";
 
 export const ANY_SCRIPT: Language[] = ["posix", "javascript", "python", "other"];
-
-/** The files of this name in the folders that the hook itself puts on PATH, or that a package manager does. */
-export function onPath(call: Call, name: string): string[] {
-  const { walk } = call.shell;
-  const paths = [...foldersIn(call, "PATH"), ...trackedBinFolders(walk, call.cwd)].map((folder) => join(folder, name));
-  return paths.filter(
-    (path) => !isSystemProgram(path) && !isInstalled(walk, path) && isFile(walk, path) && !isCompiled(call, path),
-  );
-}
-
-function isCompiled({ shell }: Call, path: string): boolean {
-  const { files, project } = shell.walk;
-  return !path.startsWith(`${project}/`) && !isNamedLikeCode(path) && !files.startsLikeCode(path, false);
-}
 
 /** After a `cd` that could not be followed, a relative path may be in any folder. */
 export function watchIfLost(call: Call, written: string): void {

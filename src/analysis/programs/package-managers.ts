@@ -2,60 +2,42 @@
 
 import { join } from "../../machine/paths.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { type Call, childOf } from "../context/shell-state.ts";
 import { hole } from "../fallbacks/dynamic-loads.ts";
 import { watchNamed } from "../fallbacks/mentioned-files.ts";
 import { isFile, kindOf } from "../files/file-queries.ts";
 import { pathOf } from "../files/resolve-path.ts";
-import { loadManagerSettings, workspacesOf } from "../files/workspaces.ts";
+import { onPath } from "../files/search-paths.ts";
+import { workspacesOf } from "../files/workspaces.ts";
+import { watchSettings } from "../follow/follow-code.ts";
 import { runFile } from "../follow/follow-file.ts";
-import { watchSettings } from "../follow/follow-variable.ts";
-import { FOLDER_OPTIONS, INTERPRETERS, words } from "../programs.ts";
-import { type Call, childOf } from "../state.ts";
-import { invoke, optionAt } from "./follow-command.ts";
+import { INTERPRETERS } from "../programs.ts";
+import {
+  EXEC,
+  FURTHER_STAGES,
+  INSTALL,
+  isNpmCommand,
+  NPM_SHORTHANDS,
+  RUN,
+  RUNS_NOTHING,
+} from "../tables/npm-commands.ts";
+import { words } from "../tables/word-lists.ts";
 import { interpret } from "./interpreters.ts";
-import { onPath, watchIfLost } from "./local-programs.ts";
+import { watchIfLost } from "./local-programs.ts";
+import { FOLDER_OPTIONS, optionAt } from "./options.ts";
+import { loadManagerSettings } from "./package-manager-settings.ts";
 import { hasPackageScript, runPackageScript, runWholeTable } from "./package-scripts.ts";
 import { watchTrackedPrograms } from "./tracked-bin-programs.ts";
 
-const RUN = words("run run-script rum urn");
-const EXEC = words("exec dlx");
-const INSTALL = words("install i ci clean-install");
-const NPM_SHORTHANDS = new Map(
-  Object.entries({ test: "test", t: "test", start: "start", stop: "stop", restart: "restart" }),
-);
 const WORKSPACE_OPTIONS = words("-w --workspace --filter -F");
 const ALL_WORKSPACES = words("--workspaces -ws --ws --recursive -r");
 
-/** npm's commands that run no script, and the options of all the managers that take no value. */
-const RUNS_NOTHING = words(
-  "ls list ll view info show v outdated audit config c get set root prefix bin whoami ping doctor fund help search explain why " +
-    "query cache pkg token login logout",
-);
 const SWITCHES = words(
   "-s --silent -q --quiet --if-present --ignore-scripts --offline --prefer-offline --frozen-lockfile --immutable --no-audit " +
     "--no-fund -y --yes --verbose --json -g --global -v --version --parallel --stream --bun --watch --hot --no-progress -w",
 );
 
 const VALUED = words("--loglevel --reporter --registry --workspace-concurrency");
-
-/** What the other commands run. One that is in neither list may run any script. */
-const INSTALL_STAGES = ["install", "prepublish", "prepare"];
-const FURTHER_STAGES = new Map(
-  Object.entries({
-    "install i ci clean-install add update up upgrade uninstall remove rm dedupe prune rebuild rb link": [
-      ...INSTALL_STAGES,
-      "dependencies",
-      "pnpm:devPreinstall",
-    ],
-    restart: ["stop", "start"],
-    "pack publish": ["pack", "publish", "prepublishOnly", "prepare"],
-    version: ["version"],
-  }).flatMap(([verbs, stages]) => verbs.split(" ").map((verb) => [verb, stages] as const)),
-);
-
-export function isNpmCommand(verb: string): boolean {
-  return [RUN, EXEC, NPM_SHORTHANDS, RUNS_NOTHING, FURTHER_STAGES].some((verbs) => verbs.has(verb));
-}
 
 interface Request {
   call: Call;
@@ -94,7 +76,7 @@ export function runPackageManager(name: string, outer: Call): Text[] {
     } else if (ALL_WORKSPACES.has(option) && name !== "bun") request.selectors ??= [];
     else if (request.operands.length === 0 && (EXEC.has(option) || (option === "x" && ["npm", "bun"].includes(name)))) {
       const argv = [{ text: "npx" }, ...args.slice(index + 1)];
-      return placesOf(name, request, false).flatMap((place) => invoke({ ...place, argv }));
+      return placesOf(name, request, false).flatMap((place) => walk.recurse.followCommand({ ...place, argv }));
     } else if (!option.startsWith("-")) request.operands.push(args[index] ?? SOME_TEXT);
     else if (VALUED.has(option)) index += width - 1;
     else {
@@ -156,9 +138,9 @@ function runRequest(name: string, { call, operands, passed, selectors, doubtful 
   // In the packages of a workspace, bun runs only scripts.
   else if (bun && selectors) watchNamed(call, [...operands, ...passed]);
   else if (bun) {
-    for (const path of script ? onPath(call, script.text) : []) runFile(call, path, undefined, [], "named");
+    for (const path of script ? onPath(call, script.text) : []) runFile(call, path, undefined, [], "mentioned");
     interpret(bun, { ...call, argv: argv.filter((_arg, at) => !isPlaceOption(argv, at)) });
-  } else if (script) invoke({ ...call, argv: argv.slice(argv.indexOf(script)) });
+  } else if (script) call.shell.walk.recurse.followCommand({ ...call, argv: argv.slice(argv.indexOf(script)) });
 }
 
 /** Whether a word is an option that names a folder or a package, or that option's value. */

@@ -4,22 +4,24 @@ import { ancestors, basename, dirname, join, matchesPattern } from "../../machin
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
 import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { atPath, isPlaceholder, probe } from "../context/empty-project.ts";
-import { stepInProject } from "../context/project-probes.ts";
+import { isPlaceholder } from "../context/empty-project.ts";
+import { stepInProject } from "../context/probed-steps.ts";
+import { atPath, probe } from "../context/probes.ts";
+import { argumentsOf, type Call } from "../context/shell-state.ts";
 import { watchNamed } from "../fallbacks/mentioned-files.ts";
-import { isFile, kindOf, packageAt, withCaseTwins } from "../files/file-queries.ts";
+import { isFile, kindOf, nearest, packageAt, tableAt, withCaseTwins } from "../files/file-queries.ts";
 import { isKnown, pathOf } from "../files/resolve-path.ts";
 import { isInstalled, trackedPackageFolders } from "../files/tracked-packages.ts";
 import { workspacesOf } from "../files/workspaces.ts";
-import { runCode, runFile } from "../follow/follow-file.ts";
+import { runCode } from "../follow/follow-code.ts";
+import { runFile } from "../follow/follow-file.ts";
 import type { Package } from "../script-files.ts";
 import { evaluateParsed } from "../shell/evaluate.ts";
 import { isFirstTime, unlessRepeated } from "../shell/repeated-calls.ts";
 import { visitOnce } from "../shell/shell-scripts.ts";
-import { argumentsOf, type Call, spend, type Walk } from "../state.ts";
-import { runUnknown } from "./follow-command.ts";
-import { nearest, tableAt } from "./implicit-loads.ts";
+import { spend, type Walk } from "../state.ts";
 import { watchTrackedPrograms } from "./tracked-bin-programs.ts";
+import { runUnknown } from "./unknown-programs.ts";
 
 function scriptNames(call: Call): string[] {
   return [...(nearestPackage(call)?.found.manifest.table("scripts")?.keys() ?? [])];
@@ -103,7 +105,7 @@ function followTrackedPackage(call: Call, name: string): void {
   for (const folder of trackedPackageFolders(walk, call.cwd)) {
     const [root, bin] = [join(folder, name), join(folder, `.bin/${basename(name)}`)];
     if (isTracked(join(root, "package.json"))) followOwnProgram(call, root);
-    if (isTracked(bin)) runFile(call, bin, undefined, [], "named");
+    if (isTracked(bin)) runFile(call, bin, undefined, [], "mentioned");
   }
 }
 
@@ -119,7 +121,7 @@ function followOwnProgram(call: Call, name: string): void {
     bin instanceof Table ? (folder === undefined ? [bin.get(name)] : [...bin.values()]) : isNamed ? [bin] : [];
   for (const target of targets.flatMap((one) => stringsOf(one))) {
     const path = pathOf({ ...call, cwd: dirname(own?.path ?? call.cwd) }, target);
-    if (isKnown(path) && isFile(call.shell.walk, path)) runFile(call, path, undefined, [], "named");
+    if (isKnown(path) && isFile(call.shell.walk, path)) runFile(call, path, undefined, [], "mentioned");
   }
 }
 
@@ -139,7 +141,7 @@ function followPackageScript(call: Call, name: string, args: Text[]): void {
     const [found, cwd] = [packageAt(walk, path), dirname(path)];
     // With no such script, `start` is `node server.js`.
     if (name === "start" && !found?.script(name) && isFile(walk, join(cwd, "server.js")))
-      runFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "named");
+      runFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "mentioned");
     for (const stage of [`pre${name}`, name, `post${name}`]) {
       const script = found?.script(stage);
       if (!script) continue;

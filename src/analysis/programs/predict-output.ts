@@ -1,45 +1,25 @@
 // What a few programs print, as far as that decides which file runs or whether fetched text does.
 
 import { basename } from "../../machine/paths.ts";
-import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { isPlaceholder, probedEdit } from "../context/empty-project.ts";
+import { madeOf, SOME_TEXT, someOf, TEMPORARY, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { isPlaceholder } from "../context/empty-project.ts";
+import { probedEdit } from "../context/probes.ts";
+import type { Call } from "../context/shell-state.ts";
 import { realOf } from "../files/file-queries.ts";
 import { contentsOf, pathOf } from "../files/resolve-path.ts";
-import { DOWNLOADERS } from "../programs.ts";
-import type { Call } from "../state.ts";
+import { SILENT } from "../reading.ts";
+import { words } from "../tables/word-lists.ts";
 
-export const SILENT = new Set([
-  "case",
-  "mkdir",
-  "rm",
-  "touch",
-  "chmod",
-  "sleep",
-  "kill",
-  "test",
-  "[",
-  "[[",
-  ":",
-  "true",
-  "false",
-  "exit",
-  "return",
-  "fi",
-  "done",
-  "esac",
-  "}",
-]);
 /** What these print holds neither a file's name nor its code. */
 const SUMMARIES = new Set(["wc", "date", "stat", "du", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"]);
 /** The first word of these is an expression, and the rest are data. */
 const QUERIES = new Set(["jq", "yq"]);
 
-/** Stands for what `mktemp` makes. */
-export const TEMPORARY = "/\x04temporary";
-
 const DECODERS = new Map(
   Object.entries({ base64: ["-d", "-D", "--decode", "-di"], base32: ["-d"], openssl: ["-d"], xxd: ["-r", "-rp"] }),
 );
+
+export const DOWNLOADERS = words("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
 
 export function outputOf(name: string, call: Call): Text[] {
   const args = call.argv.slice(1);

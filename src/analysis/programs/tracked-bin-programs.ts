@@ -1,13 +1,15 @@
 // A package manager puts `node_modules/.bin` first on PATH. A file that is tracked there can stand in for any program that
 // is started from then on, even for the shell that runs a script.
+
 import { join } from "../../machine/paths.ts";
-import { stepInProject } from "../context/project-probes.ts";
+import { stepInProject } from "../context/probed-steps.ts";
+import type { Call } from "../context/shell-state.ts";
 import { isFile, namesIn } from "../files/file-queries.ts";
 import { isInstalled, trackedBinFolders } from "../files/tracked-packages.ts";
 import { runFile } from "../follow/follow-file.ts";
 import { INTERPRETERS, programName } from "../programs.ts";
 import { isFirstTime } from "../shell/repeated-calls.ts";
-import { type Call, spend } from "../state.ts";
+import { spend } from "../state.ts";
 
 const STEP = "tracked programs";
 
@@ -20,7 +22,7 @@ export function watchTrackedPrograms(outer: Call): void {
       for (const name of namesIn(walk, folder)) {
         const path = join(folder, name);
         if (isInstalled(walk, path) || !isFile(walk, path) || !spend(walk, 1)) continue;
-        runFile(call, path, undefined, [], INTERPRETERS.has(programName(name)) ? "named" : "hashed");
+        runFile(call, path, undefined, [], INTERPRETERS.has(programName(name)) ? "mentioned" : "hashed");
       }
   });
 }

@@ -2,19 +2,22 @@
 
 import { join } from "../../machine/paths.ts";
 import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { hole, watchFolder } from "../fallbacks/dynamic-loads.ts";
+import { type Call, childOf } from "../context/shell-state.ts";
+import { hole } from "../fallbacks/dynamic-loads.ts";
 import { watchNamed } from "../fallbacks/mentioned-files.ts";
 import { isFile, kindOf, namesIn } from "../files/file-queries.ts";
 import { isKnown, pathOf } from "../files/resolve-path.ts";
-import { runCode, runFile } from "../follow/follow-file.ts";
-import { setForAll } from "../follow/follow-variable.ts";
+import { runCode } from "../follow/follow-code.ts";
+import { runFile } from "../follow/follow-file.ts";
 import { languageByExtension } from "../languages.ts";
-import { FOLDER_OPTIONS, PACKAGE_RUNNERS, type Wrapper } from "../programs.ts";
-import { type Call, childOf } from "../state.ts";
-import { invoke, optionAt, runUnknown } from "./follow-command.ts";
-import { runPythonCommand } from "./implicit-loads.ts";
+import { watchFolder } from "../neighbourhood.ts";
+import { PACKAGE_RUNNERS, type Wrapper } from "../programs.ts";
+import { setForAll } from "../shell/assignments.ts";
+import { runPythonCommand } from "./deno-and-python-tasks.ts";
+import { FOLDER_OPTIONS, optionAt } from "./options.ts";
 import { runOwnProgram } from "./package-scripts.ts";
 import { outputOf } from "./predict-output.ts";
+import { runUnknown } from "./unknown-programs.ts";
 
 /** The words with what is read put in place of a mark, or after them when there is none. */
 function withItems(argv: Text[], mark: string | undefined, items: Text): Text[] {
@@ -25,6 +28,7 @@ function withItems(argv: Text[], mark: string | undefined, items: Text): Text[] 
 }
 
 export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Call): Text[] {
+  const { recurse } = outer.shell.walk;
   const args = outer.argv.slice(1);
   let call = outer;
   let toSkip = skip;
@@ -42,7 +46,7 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
     if (name === "uv" && /^(?:-m|--module|--script|-s)$/.test(option)) {
       watchSoFar();
       const rest = [...(/^-+m/.test(option) ? [{ text: "-m" }] : []), ...args.slice(index + 1)];
-      return invoke({ ...call, argv: [{ text: "python" }, ...rest] });
+      return recurse.followCommand({ ...call, argv: [{ text: "python" }, ...rest] });
     }
     if (name === "xargs" && /^(?:-[IJi]|--replace)/.test(option))
       mark = (/^-[IJ]$/.test(option) ? value?.text : option.slice(2)) ?? "";
@@ -75,8 +79,8 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
       else if (verbs.has("run")) runPythonCommand(call, option);
       // After a long option that we have no row for, the word may be its value, and the command may come later.
       else if (args.slice(0, index).some((word) => /^--[\w-]+$/.test(word.text))) runLater(call, argv);
-      if (name !== "xargs") return invoke({ ...call, argv, mayBePackage });
-      return invoke({
+      if (name !== "xargs") return recurse.followCommand({ ...call, argv, mayBePackage });
+      return recurse.followCommand({
         ...call,
         argv: withItems(argv, mark === undefined ? mark : mark.replace(/^replace=?/, "") || "{}", someOf(call.input)),
         input: [],
@@ -87,19 +91,21 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
 }
 
 function runLater(call: Call, argv: Text[]): void {
+  const { recurse } = call.shell.walk;
   const path = argv.slice(1).findIndex(({ text }) => /^\.{0,2}\//.test(text));
-  if (path !== -1 && path < 2) invoke({ ...call, argv: argv.slice(path + 1) });
+  if (path !== -1 && path < 2) recurse.followCommand({ ...call, argv: argv.slice(path + 1) });
 }
 
 /** `find` only lists, but for the command that it is given to run on what it finds. */
 export function runFind(call: Call): Text[] {
+  const { recurse } = call.shell.walk;
   const output = outputOf("find", call);
   const [found = SOME_TEXT] = output;
   for (const [at, { text }] of call.argv.entries()) {
     if (!/^-(?:exec|ok)(?:dir)?$/.test(text)) continue;
     const rest = call.argv.slice(at + 1);
     const end = rest.findIndex((word) => word.text === ";" || word.text === "+");
-    invoke({ ...call, argv: withItems(end === -1 ? rest : rest.slice(0, end), "{}", found), input: [] });
+    recurse.followCommand({ ...call, argv: withItems(end === -1 ? rest : rest.slice(0, end), "{}", found), input: [] });
   }
   return output;
 }
@@ -113,7 +119,7 @@ export function runParts(call: Call): Text[] {
     if (!isKnown(folder) || kindOf(walk, folder) !== "folder") continue;
     const names = namesIn(walk, folder).filter((name) => !/^readme|\.(?:md|txt|log|json)$|^\./i.test(name));
     for (const path of names.map((name) => join(folder, name)))
-      if (isFile(walk, path)) runFile(call, path, undefined, [], "named");
+      if (isFile(walk, path)) runFile(call, path, undefined, [], "mentioned");
   }
   return [SOME_TEXT];
 }

@@ -3,12 +3,13 @@
 import { isGlob } from "../../machine/globs.ts";
 import { normalize } from "../../machine/paths.ts";
 import { literalText, type Word } from "../../parsers/shell/syntax.ts";
-import { store } from "../assignments.ts";
 import { SOME_TEXT, someOf, type Text } from "../base/partial-text.ts";
+import { argumentsOf, type Shell } from "../context/shell-state.ts";
 import { kindOf } from "../files/file-queries.ts";
-import { isKnown, matching, pathOf } from "../files/resolve-path.ts";
-import { argumentsOf, cutShort, type Shell } from "../state.ts";
-import { evaluate } from "./evaluate.ts";
+import { matching } from "../files/match-globs.ts";
+import { isKnown, pathOf } from "../files/resolve-path.ts";
+import { cutShort } from "../state.ts";
+import { store } from "./assignments.ts";
 import { combine, expandArguments, MAX_CHOICES } from "./expand-words.ts";
 
 const FOLDER_CHANGERS = new Set(["cd", "pushd", "chdir", "set-location"]);
@@ -16,7 +17,7 @@ const LINE_READERS = new Set(["read", "mapfile", "readarray", "getopts"]);
 
 /** `for name in words`: the variable may be any of them, and `hooks.d/*.sh` any file that matches. */
 export function assignLoop([, name, keyword, ...items]: Word[], shell: Shell): void {
-  const listed = items.flatMap((item) => expandArguments(item, shell, evaluate).flat());
+  const listed = items.flatMap((item) => expandArguments(item, shell).flat());
   const values = (keyword ? listed : argumentsOf(shell)).flatMap((value) => {
     const paths = isGlob(value.text) ? shell.cwds.map((cwd) => pathOf({ shell, cwd }, value.text)) : [];
     // A pattern that ends in a slash matches only folders.

@@ -2,16 +2,16 @@
 
 import { OPENERS, type ParsedShell } from "../../parsers/shell/parser.ts";
 import { type Command, literalText } from "../../parsers/shell/syntax.ts";
-import { assignFirst, assignPowerShell, DECLARATIONS } from "../assignments.ts";
-import type { Text } from "../base/partial-text.ts";
-import { SOME_TEXT } from "../base/partial-text.ts";
+import { DECLARATIONS } from "../assignments.ts";
+import { SOME_TEXT, type Text } from "../base/partial-text.ts";
+import type { EvaluationPass } from "../context/recursion.ts";
+import { type Call, childOf, noteRead, type Shell } from "../context/shell-state.ts";
 import { watchNamed } from "../fallbacks/mentioned-files.ts";
 import { contentsOf, pathOf } from "../files/resolve-path.ts";
-import { invoke } from "../programs/follow-command.ts";
-import { onPath } from "../programs/local-programs.ts";
-import { SILENT } from "../programs/predict-output.ts";
-import { PLAIN } from "../reading.ts";
-import { type Call, childOf, cutShort, nested, noteRead, type Shell, spend } from "../state.ts";
+import { onPath } from "../files/search-paths.ts";
+import { PLAIN, SILENT } from "../reading.ts";
+import { cutShort, nested, spend } from "../state.ts";
+import { assignFirst, assignPowerShell } from "./assignments.ts";
 import { assignLoop, runBuiltin } from "./builtins.ts";
 import { noteAssignments, noteParts, noteRun } from "./executed-variables.ts";
 import { combine, distinct, expandArguments, expandWord, mostCombinations } from "./expand-words.ts";
@@ -42,7 +42,7 @@ export function finish(shell: Shell): void {
 }
 
 /** Gives what the commands may print. A loop is gone through twice, for what one round leaves to the next. */
-export function evaluate(commands: Command[], shell: Shell, pass?: "own text" | "second round"): Text[] {
+export function evaluate(commands: Command[], shell: Shell, pass?: EvaluationPass): Text[] {
   const { walk } = shell;
   const printed: Text[] = [];
   const loops: { start: number; input: Text[] }[] = [];
@@ -97,7 +97,7 @@ export function evaluate(commands: Command[], shell: Shell, pass?: "own text" | 
 
 function recordWritten({ outputFile = [] }: Command, shell: Shell, output: Text[]): void {
   const { written } = shell.walk;
-  for (const { text } of expandWord(outputFile, shell, evaluate))
+  for (const { text } of expandWord(outputFile, shell))
     for (const cwd of text === "/dev/null" || text === "" ? [] : shell.cwds) {
       const path = pathOf({ shell, cwd }, text);
       if (path !== undefined) written.set(path, distinct([...(written.get(path) ?? []), ...output]));
@@ -120,12 +120,12 @@ function evaluateCommand(command: Command, shell: Shell, input: Text[], mayBeSki
   if (first >= words.length) return DECLARATIONS.has(written) || first > 0 ? [] : input;
 
   if (onlyReads(command, first, shell)) {
-    for (const word of words.slice(first + 1)) noteRead(shell, expandWord(word, shell, evaluate));
+    for (const word of words.slice(first + 1)) noteRead(shell, expandWord(word, shell));
     return SILENT.has(literalText(words[first]) ?? "") ? [] : [SOME_TEXT];
   }
   let argvs: Text[][] = [[]];
   for (const word of words.slice(first)) {
-    const choices = expandArguments(word, shell, evaluate);
+    const choices = expandArguments(word, shell);
     const [only] = choices;
     if (only && choices.length === 1) for (const argv of argvs) for (const value of only) argv.push(value);
     else
@@ -151,7 +151,7 @@ function invokeNoting(call: Call): Text[] {
   const { argv } = call;
   const [program, code] = argv;
   if (code && (program?.text === "eval" || program?.text === "trap")) noteRun(code);
-  const output = invoke(call);
+  const output = call.shell.walk.recurse.followCommand(call);
   const isAddress = ({ text }: Text): boolean => /^(?:https?|ftp):\/\//i.test(text);
   for (const value of output) if (value.origin === "download") noteParts(value, argv.filter(isAddress));
   return output;
@@ -167,9 +167,9 @@ function onlyReads({ words, next, outputFile }: Command, first: number, shell: S
 }
 
 function inputOf({ inputFile, inputText }: Command, shell: Shell, piped: Text[]): Text[] {
-  if (inputText) return expandWord(inputText, shell, evaluate);
+  if (inputText) return expandWord(inputText, shell);
   if (!inputFile) return piped;
-  const values = expandWord(inputFile, shell, evaluate);
+  const values = expandWord(inputFile, shell);
   // `< <(command)` gives what that prints.
   if (inputFile[0]?.kind === "output" && inputFile[0].isStream) return values;
   return combine(shell, shell.cwds, values, (cwd, value) => contentsOf({ shell, cwd }, value));

@@ -3,7 +3,7 @@
 
 import type { Word } from "../../parsers/shell/syntax.ts";
 import { QUOTED_STAR, type Text, UNKNOWN } from "../base/partial-text.ts";
-import type { Shell } from "../state.ts";
+import type { Shell } from "../context/shell-state.ts";
 import type { Script } from "../trace.ts";
 
 /** What a value came from: a variable of a sourced file, or an earlier value. */

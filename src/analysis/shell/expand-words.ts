@@ -1,13 +1,14 @@
 // Shell words to the values they may have.
 
 import { basename, dirname, expandHome, locate } from "../../machine/paths.ts";
-import type { Command, Part, Word } from "../../parsers/shell/syntax.ts";
+import type { Part, Word } from "../../parsers/shell/syntax.ts";
 import { madeOf, QUOTED_STAR, SOME_TEXT, someOf, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { probedEdit } from "../context/empty-project.ts";
+import { dependOnVariable, probedEdit } from "../context/probes.ts";
+import { argumentsOf, childOf, type Shell } from "../context/shell-state.ts";
 import { kindOf } from "../files/file-queries.ts";
 import { isNamedLikeCode } from "../languages.ts";
 import { isRunner, programName, WRAPPERS } from "../programs.ts";
-import { argumentsOf, childOf, cutShort, dependOnVariable, nested, type Shell, spend } from "../state.ts";
+import { cutShort, nested, spend } from "../state.ts";
 import { noteAssigned, noteJoined } from "./executed-variables.ts";
 
 /** How many values of one word, and how many readings of one command, are followed. */
@@ -18,7 +19,6 @@ const COARSE_CHOICES = 4;
 /** The longest value that joining variables may give. */
 const LONGEST_VALUE = 1 << 16;
 
-export type Evaluate = (commands: Command[], shell: Shell) => Text[];
 type Variable = Extract<Part, { kind: "variable" }>;
 
 /** Stands for the values past that many. */
@@ -78,17 +78,17 @@ export function distinct(values: Text[]): Text[] {
 }
 
 /** The values of a word that is not split. */
-export function expandWord(word: Word, shell: Shell, evaluate: Evaluate): Text[] {
+export function expandWord(word: Word, shell: Shell): Text[] {
   const [only] = word;
   // Most words are one piece of plain text, or one variable.
   if (word.length === 1 && only) {
-    const own = spend(shell.walk, 1) ? expandPart(only, true, shell, evaluate) : [SOME_TEXT];
+    const own = spend(shell.walk, 1) ? expandPart(only, true, shell) : [SOME_TEXT];
     spend(shell.walk, own.reduce((sum, { text }) => sum + text.length, 0) >> 9);
     return own;
   }
   let values: Text[] = [{ text: "" }];
   for (const part of word) {
-    const more = expandPart(part, part === word[0], shell, evaluate);
+    const more = expandPart(part, part === word[0], shell);
     const isCut = values.length * more.length > mostChoices(shell) && Math.min(values.length, more.length) > 1;
     values = combine(shell, values, more, (left, right) => {
       const text =
@@ -110,24 +110,26 @@ function namesOneFile(text: string, { walk, cwds }: Shell): boolean {
 }
 
 /** The argument lists that a word may become: `"$@"` and an unquoted variable give several arguments, or none. */
-export function expandArguments(word: Word, shell: Shell, evaluate: Evaluate): Text[][] {
+export function expandArguments(word: Word, shell: Shell): Text[][] {
   const [part] = word;
   const variable = word.length === 1 && part?.kind === "variable" ? part : undefined;
   if (variable && ["@", "*", "args"].includes(variable.name)) return [argumentsOf(shell)];
   const splits = variable && !variable.quoted && shell.variables.has(variable.name);
-  return expandWord(word, shell, evaluate).map((value) => {
+  return expandWord(word, shell).map((value) => {
     if (!splits || namesOneFile(value.text, shell)) return [value];
     return value.text.split(" ").flatMap((text) => (text ? [{ ...value, text }] : []));
   });
 }
 
-function expandPart(part: Part, isFirst: boolean, shell: Shell, evaluate: Evaluate): Text[] {
-  if (part.kind === "variable") return expandVariable(part, shell, evaluate);
+function expandPart(part: Part, isFirst: boolean, shell: Shell): Text[] {
+  if (part.kind === "variable") return expandVariable(part, shell);
   if (part.kind === "text") {
     if (part.quoted && part.text === "*") return [QUOTED_STAR];
     return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.walk.files.machine.home) : part.text }];
   }
-  const output = nested(shell.walk, () => evaluate(part.commands, childOf(shell, { isCaptured: true })));
+  const output = nested(shell.walk, () =>
+    shell.walk.recurse.evaluateCommands(part.commands, childOf(shell, { isCaptured: true })),
+  );
   return output.length > 0 ? output : [SOME_TEXT];
 }
 
@@ -157,8 +159,8 @@ function valuesOf(name: string, shell: Shell): Text[] | undefined {
   return text === undefined ? undefined : [{ text }];
 }
 
-function expandVariable({ name, operator, operand }: Variable, shell: Shell, evaluate: Evaluate): Text[] {
-  const operands = operand.length > 0 ? expandWord(operand, shell, evaluate) : [{ text: "" }];
+function expandVariable({ name, operator, operand }: Variable, shell: Shell): Text[] {
+  const operands = operand.length > 0 ? expandWord(operand, shell) : [{ text: "" }];
   const pattern = operands[0]?.text ?? "";
   // `$!` is a process id.
   if (name === "!" && operator === "" && operand.length === 0) return [SOME_TEXT];

@@ -3,8 +3,8 @@
 import { OPENERS } from "../../parsers/shell/parser.ts";
 import { type Command, literalText } from "../../parsers/shell/syntax.ts";
 import { SOME_TEXT, type Text } from "../base/partial-text.ts";
-import { childOf, nested, type Shell, type ShellFunction } from "../state.ts";
-import { evaluate } from "./evaluate.ts";
+import { childOf, type Shell, type ShellFunction } from "../context/shell-state.ts";
+import { nested } from "../state.ts";
 import { distinct } from "./expand-words.ts";
 
 /** Past this many commands, a function's further calls are followed all at once, with any arguments. */
@@ -52,7 +52,7 @@ function enter(shell: Shell, called: ShellFunction, args: Text[], cwds: string[]
   const inner = childOf(shell, { args, cwds, isShifted: false, locals: new Set(), path: called.path });
   inner.caller = shell.caller ?? shell.path;
   called.isRunning = true;
-  const output = nested(shell.walk, () => evaluate(called.body, inner, pass));
+  const output = nested(shell.walk, () => shell.walk.recurse.evaluateCommands(called.body, inner, pass));
   called.isRunning = false;
   takeBack(shell, inner);
   return output;

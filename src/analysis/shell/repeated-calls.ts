@@ -3,8 +3,9 @@
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Text } from "../base/partial-text.ts";
+import type { Call, Shell } from "../context/shell-state.ts";
 import { endAt } from "../files/file-queries.ts";
-import { type Call, isFirstVisit, type Shell, spend } from "../state.ts";
+import { isFirstVisit, spend } from "../state.ts";
 import { distinct } from "./expand-words.ts";
 import type { ShellScript } from "./shell-scripts.ts";
 

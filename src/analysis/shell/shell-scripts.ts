@@ -7,9 +7,11 @@ import type { Dialect } from "../../parsers/shell/syntax.ts";
 import type { Text } from "../base/partial-text.ts";
 import { sizeOf } from "../context/budget.ts";
 import { inEmptyProject } from "../context/empty-project.ts";
+import type { KnownCall, SharedShell } from "../context/shared-results.ts";
+import { type Call, childOf, newRecord, type Shell } from "../context/shell-state.ts";
 import { followScript } from "../fallbacks/over-budget.ts";
 import { endAt } from "../files/file-queries.ts";
-import { type Call, childOf, cutShort, type KnownCall, newRecord, type SharedShell, type Shell } from "../state.ts";
+import { cutShort } from "../state.ts";
 import type { Script, ScriptNode } from "../trace.ts";
 import { evaluateParsed, finish } from "./evaluate.ts";
 
@@ -139,8 +141,8 @@ function knownCall(
 /** The same call in the empty project, if it leads to nothing else in this one. The user's scope watches what it leads to. */
 function earlierCall(shell: Shell, { script, path, args }: ShellScript, place: string): KnownCall | undefined {
   const { walk } = shell;
-  const shared = walk.earlier?.shells.get(inEmptyProject(walk, place));
-  const known = shared && knownCall(shell, args, shared, (key) => inEmptyProject(walk, key, true));
+  const shared = walk.earlier?.shells.get(inEmptyProject(walk.project, place));
+  const known = shared && knownCall(shell, args, shared, (key) => inEmptyProject(walk.project, key, true));
   return known && walk.earlier?.isStillValid(known.visit) ? { ...known, visit: endAt(walk, script, path) } : undefined;
 }
 

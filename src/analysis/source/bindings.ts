@@ -1,4 +1,5 @@
 // What each name in a file is set to. Scopes are not told apart, so a name has every value that it is given anywhere.
+
 import { memo } from "../../memo.ts";
 import { isName, type Tokens } from "./tokens.ts";
 

@@ -1,6 +1,7 @@
 // The small parts of a text that is too costly to follow in which it starts a program or loads a file. Each can be followed
 // by itself, with its variables unknown.
-import { isNpmCommand } from "../programs/package-managers.ts";
+
+import { isNpmCommand } from "../tables/npm-commands.ts";
 import type { Language } from "../trace.ts";
 import { startingNames } from "./known-functions.ts";
 

@@ -1,5 +1,6 @@
 // The texts that an expression may give, as far as it builds a path or a command. What is unknown stays a hole, and what
 // depends on the run is written `${NAME}`, as a tool's own variables are.
+
 import { memo } from "../../memo.ts";
 import { UNKNOWN } from "../base/partial-text.ts";
 import { type Binding, bindingsOf } from "./bindings.ts";

@@ -1,6 +1,6 @@
 // The functions of JavaScript and Python that start a process or load code, under whatever name a file gives them.
 
-import { words } from "../programs.ts";
+import { words } from "../tables/word-lists.ts";
 import { type Importing, isName, isString, itemsIn, placesOf, type Tokens } from "./tokens.ts";
 
 /**

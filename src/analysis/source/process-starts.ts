@@ -1,5 +1,6 @@
 import { UNKNOWN } from "../base/partial-text.ts";
-import { isRunner, PACKAGE_MANAGERS, programName, words as setOf } from "../programs.ts";
+import { isRunner, PACKAGE_MANAGERS, programName } from "../programs.ts";
+import { words as setOf } from "../tables/word-lists.ts";
 import { MOST_ITEMS, type Values } from "./expression-values.ts";
 import type { Takes } from "./known-functions.ts";
 import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";

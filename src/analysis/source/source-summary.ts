@@ -1,7 +1,7 @@
 // What a JavaScript or Python file starts and loads besides its plain imports, and the strings that it holds.
 
 import { UNKNOWN } from "../base/partial-text.ts";
-import { words } from "../programs.ts";
+import { words } from "../tables/word-lists.ts";
 import { Values } from "./expression-values.ts";
 import { calleesOf, type Takes } from "./known-functions.ts";
 import { type Guess, type Start, startAt } from "./process-starts.ts";

@@ -1,6 +1,7 @@
 // The strings of a JavaScript or Python file that may name a file or be a command, and the paths that it builds.
+
 import { isNamedLikeCode } from "../languages.ts";
-import { words } from "../programs.ts";
+import { words } from "../tables/word-lists.ts";
 import { buildsPaths, makesText, type Values } from "./expression-values.ts";
 import { type Guess, guessAt, startsWithRunner } from "./process-starts.ts";
 import { isName, isString, placesOf, type Tokens } from "./tokens.ts";

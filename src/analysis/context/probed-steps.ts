@@ -1,9 +1,11 @@
-// Steps that look in the current folder for files that most projects have. A package.json alone is no reason to follow a
-// user's hook again, so in the empty project such a step is one probe: whether it leads to any script.
+// Some steps look for files that most projects have. A package.json alone is no reason to follow a user's hook again,
+// so in the empty project a whole step is recorded as one probe: does it lead to any script?
 
-import { type Call, callAlone, type Walk } from "../state.ts";
+import type { Walk } from "../state.ts";
 import type { TraceNode } from "../trace.ts";
-import { atPath, isPlaceholder, probe } from "./empty-project.ts";
+import { isPlaceholder } from "./empty-project.ts";
+import { atPath, probe } from "./probes.ts";
+import { type Call, callAlone } from "./shell-state.ts";
 
 /** `key` names the step and all it depends on but the folder. The step must leave nothing behind that the caller uses. */
 export function stepInProject(call: Call, key: string, step: (call: Call) => void): void {

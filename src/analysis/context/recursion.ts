@@ -1,0 +1,29 @@
+// The analysis is recursive: a command runs a file, which holds commands, which run more files. Imports between the
+// folders only point one way (see tracer.ts), so code that has to call back up does so through `context.recurse`.
+
+import type { Command } from "../../parsers/shell/syntax.ts";
+import type { Text } from "../base/partial-text.ts";
+import type { Language } from "../trace.ts";
+import type { Call, Place, Shell } from "./shell-state.ts";
+
+/**
+ * How a reached file is used.
+ * - `run`: as a program of its own.
+ * - `sourced`: in the caller's own shell.
+ * - `mentioned`: it may be run in a way that is not understood. The caller has already dealt with its arguments.
+ * - `hashed`: it is watched, but its contents are not followed.
+ */
+export type FileUse = "run" | "sourced" | "mentioned" | "hashed";
+
+/** `own text` is the script itself, not text that it builds. `second round` is the second pass through a loop. */
+export type EvaluationPass = "own text" | "second round";
+
+/** The recursive steps. Each is implemented by the function of the same name, which documents it. */
+export interface Recursion {
+  followCommand(call: Call): Text[];
+  followFile(call: Call, path: string, language: Language | undefined, args: Text[], use?: FileUse): void;
+  followCode(call: Call, code: Text, language: Language, args: Text[]): Text[];
+  followVariable(where: Place, name: string, values: readonly Text[]): boolean;
+  evaluateCommands(commands: Command[], shell: Shell, pass?: EvaluationPass): Text[];
+  finishShell(shell: Shell): void;
+}

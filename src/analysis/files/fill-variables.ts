@@ -1,0 +1,28 @@
+// Fills in `${NAME}` in text that no shell expands. For a shell's own expansion, see shell/expand-words.ts.
+
+import { madeOf, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { dependOnVariable } from "../context/probes.ts";
+import type { Shell } from "../context/shell-state.ts";
+
+export const LONGEST_PATH = 4096;
+
+/** Tools replace their own `${variables}` as text, in arguments and inside single quotes alike. */
+export function withToolVariables(text: string, { walk }: Shell): string {
+  if (!text.includes("${") || text.length > LONGEST_PATH) return text;
+  return text.replace(/\$\{(?:env:)?([\w/]+)(?::-([^${}]*))?\}/g, (_all, name: string, fallback?: string) => {
+    dependOnVariable(walk, name);
+    return walk.toolVariable(name) ?? fallback ?? UNKNOWN;
+  });
+}
+
+/** Tools fill in `${NAME}` in the words of a command that no shell reads. */
+export function withEnvironment(word: string, { walk, variables }: Shell): Text {
+  const used: Text[] = [];
+  const text = word.replace(/\$\{(?:env:)?(\w+)(?::-[^${}]*)?\}/g, (all, name: string) => {
+    dependOnVariable(walk, name);
+    const value = variables.get(name)?.at(-1);
+    if (value) used.push(value);
+    return value?.text ?? all;
+  });
+  return madeOf(text, used);
+}

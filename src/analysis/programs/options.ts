@@ -1,0 +1,15 @@
+// Helpers for reading a program's command-line options.
+
+import type { Text } from "../base/partial-text.ts";
+import { words } from "../tables/word-lists.ts";
+
+/** Options that name the folder to run in. */
+export const FOLDER_OPTIONS = words("-C --chdir --cwd --dir --directory --prefix");
+
+/** Splits `--option=value`, and otherwise offers the next argument as the value. */
+export function optionAt(args: Text[], index: number): { option: string; value: Text | undefined; width: number } {
+  const text = args[index]?.text ?? "";
+  const equals = text.startsWith("--") ? text.indexOf("=") : -1;
+  if (equals === -1) return { option: text, value: args[index + 1], width: 2 };
+  return { option: text.slice(0, equals), value: { ...args[index], text: text.slice(equals + 1) }, width: 1 };
+}

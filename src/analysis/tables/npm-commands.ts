@@ -1,0 +1,35 @@
+// The subcommands of npm and the other package managers, and the package scripts that each one runs.
+
+import { words } from "./word-lists.ts";
+
+export const RUN = words("run run-script rum urn");
+export const EXEC = words("exec dlx");
+export const INSTALL = words("install i ci clean-install");
+export const NPM_SHORTHANDS = new Map(
+  Object.entries({ test: "test", t: "test", start: "start", stop: "stop", restart: "restart" }),
+);
+
+/** npm's commands that run no script, and the options of all the managers that take no value. */
+export const RUNS_NOTHING = words(
+  "ls list ll view info show v outdated audit config c get set root prefix bin whoami ping doctor fund help search explain why " +
+    "query cache pkg token login logout",
+);
+
+/** What the other commands run. One that is in neither list may run any script. */
+const INSTALL_STAGES = ["install", "prepublish", "prepare"];
+export const FURTHER_STAGES = new Map(
+  Object.entries({
+    "install i ci clean-install add update up upgrade uninstall remove rm dedupe prune rebuild rb link": [
+      ...INSTALL_STAGES,
+      "dependencies",
+      "pnpm:devPreinstall",
+    ],
+    restart: ["stop", "start"],
+    "pack publish": ["pack", "publish", "prepublishOnly", "prepare"],
+    version: ["version"],
+  }).flatMap(([verbs, stages]) => verbs.split(" ").map((verb) => [verb, stages] as const)),
+);
+
+export function isNpmCommand(verb: string): boolean {
+  return [RUN, EXEC, NPM_SHORTHANDS, RUNS_NOTHING, FURTHER_STAGES].some((verbs) => verbs.has(verb));
+}
