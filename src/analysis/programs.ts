@@ -1,105 +1,166 @@
-// What is known about programs: which run a file, and which run another command.
+// The one table of programs that run other code, and how each reads its arguments.
+//
+// To add a program, add its name to a row of KNOWN_PROGRAMS, or add a row. For one that runs its argument, such as `nice`
+// or `timeout`, use `wrapper`. Programs that only read their arguments are in read-only-programs.ts.
 
 import { basename } from "../machine/paths.ts";
 import { byName, words } from "./tables/word-lists.ts";
 import type { Language } from "./trace.ts";
 
-export interface Interpreter {
-  language: Language;
-  /** Options followed by code, by a file to load first, and by some other value. */
-  inline: ReadonlySet<string>;
-  preload: ReadonlySet<string>;
-  valued: ReadonlySet<string>;
-  /** Words that come before the script, as in `deno run`. */
-  verbs: ReadonlySet<string>;
-}
-
-function interpreter(language: Language, inline: string, preload = "", valued = "", verbs = ""): Interpreter {
-  return { language, inline: words(inline), preload: words(preload), valued: words(valued), verbs: words(verbs) };
-}
-
-export const INTERPRETERS = byName({
-  "sh bash zsh dash ksh ash fish": interpreter("posix", "-c", "--rcfile --init-file", "-o -O +o +O"),
-  "node nodejs tsx ts-node vite-node jiti zx bun deno": interpreter(
-    "javascript",
-    "-e --eval -p --print eval",
-    "-r --require --import --preload --loader --experimental-loader",
-    "--env-file -C --conditions --title --input-type --tsconfig -P --project -c --config --import-map --lock",
-    "run watch",
-  ),
-  "python pythonw py pypy": interpreter("python", "-c", "", "-W -X"),
-  "pwsh powershell": interpreter(
-    "windows",
-    "-c -command",
-    "",
-    "-executionpolicy -ep -ex -windowstyle -w -inputformat -outputformat -version -configurationname",
-  ),
-  cmd: interpreter("windows", "/c /k"),
-  "ruby perl lua osascript rscript": interpreter("other", "-e -E", "", "-I"),
-  php: interpreter("other", "-r", "", "-d -c"),
-  "java swift wscript cscript nu bb tclsh julia elixir": interpreter("other", "", "", "-cp -classpath"),
-  "go dart dotnet": interpreter("other", "", "", "", "run"),
-});
-
+/** A program that runs the command in its arguments, such as `nice` or `uv run`. */
 export interface Wrapper {
-  valued: ReadonlySet<string>;
-  /** When there are verbs, it runs a command only after one of them. */
+  kind: "wrapper";
+  /** The options that are followed by a value. */
+  valueOptions: ReadonlySet<string>;
+  /** If there are any verbs, a command is run only after one of them, like `run` in `uv run`. */
   verbs: ReadonlySet<string>;
-  /** Plain arguments before the command, such as `timeout`'s duration. */
-  skip: number;
+  /** How many plain arguments come before the command, like the duration in `timeout 5 cmd`. */
+  operandsBeforeCommand: number;
+  /** The command may be the name of an npm package, as with `npx`. */
+  runsPackages: boolean;
 }
 
-function wrapper(valued = "", verbs = "", skip = 0): Wrapper {
-  return { valued: words(valued), verbs: words(verbs), skip };
+/** A program that runs a script or inline code, such as `bash` or `node`. */
+export interface Interpreter {
+  kind: "interpreter";
+  language: Language;
+  /** The options that are followed by code, like `-c`. */
+  codeOptions: ReadonlySet<string>;
+  /** The options that are followed by a file to load first, like `--require`. */
+  preloadOptions: ReadonlySet<string>;
+  /** The options that are followed by any other value. */
+  valueOptions: ReadonlySet<string>;
+  /** The words that may come before the script, like `run` in `deno run`. */
+  verbs: ReadonlySet<string>;
 }
 
-export const WRAPPERS = byName({
+/** `followKnownProgram` in programs/follow-command.ts handles each kind. The compiler reports one that it lacks. */
+export type KnownProgram =
+  | Wrapper
+  | Interpreter
+  | { kind: "package manager"; interpreter?: Interpreter }
+  | { kind: "build tool"; defaultFiles: string[] }
+  | { kind: "alias"; expandsTo: string[] }
+  | { kind: "script runner" | "workspace runner" | "source" | "eval" | "trap" | "find" | "run-parts" };
+
+function wrapper({ valueOptions = "", verbs = "", operandsBeforeCommand = 0, runsPackages = false } = {}): Wrapper {
+  return {
+    kind: "wrapper",
+    valueOptions: words(valueOptions),
+    verbs: words(verbs),
+    operandsBeforeCommand,
+    runsPackages,
+  };
+}
+
+function interpreter(
+  language: Language,
+  { codeOptions = "", preloadOptions = "", valueOptions = "", verbs = "" },
+): Interpreter {
+  return {
+    kind: "interpreter",
+    language,
+    codeOptions: words(codeOptions),
+    preloadOptions: words(preloadOptions),
+    valueOptions: words(valueOptions),
+    verbs: words(verbs),
+  };
+}
+
+const JAVASCRIPT_INTERPRETER = interpreter("javascript", {
+  codeOptions: "-e --eval -p --print eval",
+  preloadOptions: "-r --require --import --preload --loader --experimental-loader",
+  valueOptions:
+    "--env-file -C --conditions --title --input-type --tsconfig -P --project -c --config --import-map --lock",
+  verbs: "run watch",
+});
+
+/** Each key lists program names as `programName` returns them. A name may be in only one row. */
+export const KNOWN_PROGRAMS = byName<KnownProgram>({
+  // Wrappers run the command in their arguments.
   "nohup time setsid command builtin caffeinate stdbuf cross-env call start start-process busybox wsl": wrapper(),
-  exec: wrapper("-a"),
-  "env sudo doas": wrapper("-u --unset -g"),
-  "nice ionice xargs": wrapper("-n -c -I -P -L -d"),
-  "timeout gtimeout flock": wrapper("-s -k -w", "", 1),
-  "npx bunx pnpx": wrapper("-p --package"),
-  dotenv: wrapper("-e -f"),
-  "uv poetry pipenv pdm hatch rye pixi pipx conda mamba micromamba": wrapper(
-    "--with --with-requirements --with-editable -p --python --project --env-file --extra --group --package --index -n --name",
-    "run",
-  ),
-  "bundle asdf rbenv pyenv fnm": wrapper("--using", "exec"),
-  direnv: wrapper("", "exec", 1),
+  exec: wrapper({ valueOptions: "-a" }),
+  "env sudo doas": wrapper({ valueOptions: "-u --unset -g" }),
+  "nice ionice xargs": wrapper({ valueOptions: "-n -c -I -P -L -d" }),
+  "timeout gtimeout flock": wrapper({ valueOptions: "-s -k -w", operandsBeforeCommand: 1 }),
+  "npx bunx pnpx": wrapper({ valueOptions: "-p --package", runsPackages: true }),
+  dotenv: wrapper({ valueOptions: "-e -f" }),
+  "uv poetry pipenv pdm hatch rye pixi pipx conda mamba micromamba": wrapper({
+    valueOptions:
+      "--with --with-requirements --with-editable -p --python --project --env-file --extra --group --package --index -n --name",
+    verbs: "run",
+  }),
+  "bundle asdf rbenv pyenv fnm": wrapper({ valueOptions: "--using", verbs: "exec" }),
+  direnv: wrapper({ verbs: "exec", operandsBeforeCommand: 1 }),
+  uvx: { kind: "alias", expandsTo: ["uv", "run"] },
+
+  // Interpreters run a script or inline code.
+  "sh bash zsh dash ksh ash fish": interpreter("posix", {
+    codeOptions: "-c",
+    preloadOptions: "--rcfile --init-file",
+    valueOptions: "-o -O +o +O",
+  }),
+  "node nodejs tsx ts-node vite-node jiti zx deno": JAVASCRIPT_INTERPRETER,
+  "python pythonw py pypy": interpreter("python", { codeOptions: "-c", valueOptions: "-W -X" }),
+  "pwsh powershell": interpreter("windows", {
+    codeOptions: "-c -command",
+    valueOptions: "-executionpolicy -ep -ex -windowstyle -w -inputformat -outputformat -version -configurationname",
+  }),
+  cmd: interpreter("windows", { codeOptions: "/c /k" }),
+  "ruby perl lua osascript rscript": interpreter("other", { codeOptions: "-e -E", valueOptions: "-I" }),
+  php: interpreter("other", { codeOptions: "-r", valueOptions: "-d -c" }),
+  "java swift wscript cscript nu bb tclsh julia elixir": interpreter("other", { valueOptions: "-cp -classpath" }),
+  "go dart dotnet": interpreter("other", { verbs: "run" }),
+
+  // These programs run the scripts of a package.json. A workspace runner does so in every package of a workspace.
+  "npm pnpm yarn": { kind: "package manager" },
+  bun: { kind: "package manager", interpreter: JAVASCRIPT_INTERPRETER },
+  "npm-run-all run-s run-p concurrently": { kind: "script runner" },
+  "turbo lerna nx": { kind: "workspace runner" },
+
+  // Build tools execute the first of their default files that exists in the working folder.
+  "make gmake": { kind: "build tool", defaultFiles: ["GNUmakefile", "makefile", "Makefile"] },
+  just: { kind: "build tool", defaultFiles: ["justfile", "Justfile", ".justfile"] },
+  gulp: { kind: "build tool", defaultFiles: ["gulpfile.js", "gulpfile.mjs", "gulpfile.cjs", "gulpfile.ts"] },
+  grunt: { kind: "build tool", defaultFiles: ["Gruntfile.js", "gruntfile.js"] },
+  jake: { kind: "build tool", defaultFiles: ["Jakefile", "Jakefile.js", "jakefile.js"] },
+
+  // Each of the rest has a syntax of its own.
+  "source .": { kind: "source" },
+  "eval iex invoke-expression": { kind: "eval" },
+  trap: { kind: "trap" },
+  find: { kind: "find" },
+  "run-parts": { kind: "run-parts" },
 });
 
-export const PACKAGE_MANAGERS = words("npm pnpm yarn bun");
-export const PACKAGE_RUNNERS = words("npx bunx pnpx");
-export const SCRIPT_RUNNERS = words("npm-run-all run-s run-p concurrently");
+function selectPrograms<T>(select: (program: KnownProgram) => T | undefined): ReadonlyMap<string, T> {
+  const selected = new Map<string, T>();
+  for (const [name, program] of KNOWN_PROGRAMS) {
+    const row = select(program);
+    if (row) selected.set(name, row);
+  }
+  return selected;
+}
 
-/** Tools that execute a file of the folder they run in. The first that exists is the one. */
-export const RECIPE_FILES = byName({
-  "make gmake": ["GNUmakefile", "makefile", "Makefile"],
-  just: ["justfile", "Justfile", ".justfile"],
-  gulp: ["gulpfile.js", "gulpfile.mjs", "gulpfile.cjs", "gulpfile.ts"],
-  grunt: ["Gruntfile.js", "gruntfile.js"],
-  jake: ["Jakefile", "Jakefile.js", "jakefile.js"],
+export const WRAPPERS = selectPrograms((program) => (program.kind === "wrapper" ? program : undefined));
+
+/** The interpreters include `bun`, which is also a package manager. */
+export const INTERPRETERS = selectPrograms((program) => {
+  if (program.kind === "package manager") return program.interpreter;
+  return program.kind === "interpreter" ? program : undefined;
 });
 
-/** These run a script in each package of a workspace. */
-export const WORKSPACE_RUNNERS = words("turbo lerna nx");
+export function isPackageManager(name: string): boolean {
+  return KNOWN_PROGRAMS.get(name)?.kind === "package manager";
+}
 
-const RUNNERS = [
-  INTERPRETERS,
-  WRAPPERS,
-  PACKAGE_MANAGERS,
-  SCRIPT_RUNNERS,
-  WORKSPACE_RUNNERS,
-  RECIPE_FILES,
-  words("uvx run-parts find eval iex invoke-expression trap"),
-];
-
-const RUNNER_NAMES = new Set(RUNNERS.flatMap((names) => [...names.keys()]));
-
-/** Whether a word that is this name may start another command. */
+/**
+ * Whether this name, seen among other words, may be the start of a command, like `npm` in `op run -- npm test`.
+ * `source` and `.` do not count, because they are far more often ordinary arguments.
+ */
 export function isRunner(name: string): boolean {
-  return RUNNER_NAMES.has(name);
+  const program = KNOWN_PROGRAMS.get(name);
+  return program !== undefined && program.kind !== "source";
 }
 
 /** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */

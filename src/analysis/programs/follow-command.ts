@@ -1,4 +1,5 @@
-// One simple command: decides from the program what its arguments are.
+// Follows one simple command, such as `npm run lint`. The program's name decides what its arguments mean.
+// To add a program, add a row to tables/known-programs.ts. The other files in this folder each handle one kind of row.
 
 import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
 import { type Call, noteRead } from "../context/shell-state.ts";
@@ -10,15 +11,7 @@ import { isKnown, pathOf } from "../files/resolve-path.ts";
 import { isAmongPackages } from "../files/tracked-packages.ts";
 import { runOrigin, watchSettings } from "../follow/follow-code.ts";
 import { resolveJavascript } from "../modules/javascript-imports.ts";
-import {
-  INTERPRETERS,
-  PACKAGE_MANAGERS,
-  programName,
-  RECIPE_FILES,
-  SCRIPT_RUNNERS,
-  WORKSPACE_RUNNERS,
-  WRAPPERS,
-} from "../programs.ts";
+import { KNOWN_PROGRAMS, type KnownProgram, programName } from "../programs.ts";
 import { loadedByReader } from "../reading.ts";
 import { callFunction } from "../shell/functions.ts";
 import { nested } from "../state.ts";
@@ -47,7 +40,7 @@ export function invoke(call: Call): Text[] {
   }
   const written = withToolVariables(program.text, shell);
   const name = programName(written);
-  const known = knownProgram(name);
+  const known = KNOWN_PROGRAMS.get(name);
   const isPath = written.includes("/") || (shell.dialect === "windows" && written.includes("\\"));
   const defined = shell.functions.get(written);
   const printed = defined?.body.length ? callFunction(shell, defined, args, call.cwd, call.input) : undefined;
@@ -76,7 +69,7 @@ export function invoke(call: Call): Text[] {
   if (known)
     return nested(walk, () => {
       loadUnasked(name, call);
-      return known(call);
+      return followKnownProgram(name, known, call);
     });
   if (isLocal) return [SOME_TEXT];
   loadUnasked(name, call);
@@ -94,21 +87,31 @@ function runnersFor(call: Call, [first]: Text[]): string[] {
   return isKnown(path) && !isFile(walk, path) && resolveJavascript(walk, path, false).length > 0 ? ["node"] : [];
 }
 
-/** `isRunner` must know each name here but `source` and `.`. */
-function knownProgram(name: string): ((call: Call) => Text[]) | undefined {
-  const interpreter = INTERPRETERS.get(name);
-  const wrapper = WRAPPERS.get(name);
-  const recipes = RECIPE_FILES.get(name);
-  if (PACKAGE_MANAGERS.has(name)) return (call) => runPackageManager(name, call);
-  if (SCRIPT_RUNNERS.has(name)) return (call) => runScriptRunner(name, call);
-  if (interpreter) return (call) => interpret(interpreter, call);
-  if (wrapper) return (call) => unwrap(name, wrapper, call);
-  if (recipes) return (call) => runRecipe(name, recipes, call);
-  if (name === "source" || name === ".") return source;
-  if (name === "eval" || name === "iex" || name === "invoke-expression") return evaluateArguments;
-  if (name === "trap") return (call) => evaluateArguments({ ...call, argv: call.argv.slice(0, 2) });
-  if (WORKSPACE_RUNNERS.has(name)) return runInWorkspaces;
-  if (name === "uvx")
-    return (call) => invoke({ ...call, argv: [{ text: "uv" }, { text: "run" }, ...call.argv.slice(1)] });
-  return name === "find" ? runFind : name === "run-parts" ? runParts : undefined;
+function followKnownProgram(name: string, program: KnownProgram, call: Call): Text[] {
+  switch (program.kind) {
+    case "wrapper":
+      return unwrap(name, program, call);
+    case "alias":
+      return invoke({ ...call, argv: [...program.expandsTo.map((text) => ({ text })), ...call.argv.slice(1)] });
+    case "interpreter":
+      return interpret(program, call);
+    case "package manager":
+      return runPackageManager(name, call);
+    case "script runner":
+      return runScriptRunner(name, call);
+    case "workspace runner":
+      return runInWorkspaces(call);
+    case "build tool":
+      return runRecipe(name, program.defaultFiles, call);
+    case "source":
+      return source(call);
+    case "eval":
+      return evaluateArguments(call);
+    case "trap":
+      return evaluateArguments({ ...call, argv: call.argv.slice(0, 2) });
+    case "find":
+      return runFind(call);
+    case "run-parts":
+      return runParts(call);
+  }
 }

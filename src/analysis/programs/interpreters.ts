@@ -37,7 +37,7 @@ function unbundled(args: Text[]): Text[] {
 }
 
 export function interpret(interpreter: Interpreter, outer: Call): Text[] {
-  const { language, inline, preload, valued, verbs } = interpreter;
+  const { language, codeOptions, preloadOptions, valueOptions, verbs } = interpreter;
   const isWindows = language === "windows";
   const call: Call = isWindows ? { ...outer, shell: { ...outer.shell, dialect: "windows" } } : outer;
   const name = programName(call.argv[0]?.text ?? "");
@@ -59,7 +59,7 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
     const bundled = language === "posix" && /^-[a-zA-Z]+$/.test(option);
     const rest = (): Text[] => args.slice(index + width);
     watchSettings(call.shell, word);
-    if (value && (inline.has(option) || (bundled && option.includes("c")) || isBundledInline(language, option))) {
+    if (value && (codeOptions.has(option) || (bundled && option.includes("c")) || isBundledInline(language, option))) {
       if (!isWindows) watchArguments(call, rest());
       // Node goes on reading options after the code.
       if (language === "javascript" && rest()[0]?.text.startsWith("-"))
@@ -85,13 +85,13 @@ export function interpret(interpreter: Interpreter, outer: Call): Text[] {
         language === "posix" ? bundled && option.includes("n") : name === "node" && /^(?:-c|--check)$/.test(option);
       if (option === "--test") leaveOpen(call.shell, "runs tests, which are not watched");
       if (language === "other") loadOption(call, name, option, value, libraries);
-      if (!preload.has(option))
-        watchNamed(call, [word, ...(valued.has(option) && !onlyChecks && value ? [value] : [])]);
+      if (!preloadOptions.has(option))
+        watchNamed(call, [word, ...(valueOptions.has(option) && !onlyChecks && value ? [value] : [])]);
     }
-    if (value && preload.has(option)) runOperand(interpreter, { ...call, input: [] }, value, [], false);
+    if (value && preloadOptions.has(option)) runOperand(interpreter, { ...call, input: [] }, value, [], false);
     if (
-      preload.has(option) ||
-      (valued.has(option) && !(onlyChecks && option === "-c")) ||
+      preloadOptions.has(option) ||
+      (valueOptions.has(option) && !(onlyChecks && option === "-c")) ||
       (bundled && option.endsWith("o"))
     )
       index += width - 1;

@@ -133,7 +133,7 @@ function runRequest(name: string, { call, operands, passed, selectors, doubtful 
   }
   if (script && !isDefined && !stages && !RUNS_NOTHING.has(verb)) watchTrackedPrograms(call);
   // The others take a script's name by itself, and fall back on a program or, for bun, a file.
-  const bun = name === "bun" ? INTERPRETERS.get(name) : undefined;
+  const bun = INTERPRETERS.get(name);
   if (script && (isDefined || script.text === "start")) runPackageScript(call, script.text, [...rest, ...passed]);
   // In the packages of a workspace, bun runs only scripts.
   else if (bun && selectors) watchNamed(call, [...operands, ...passed]);

@@ -1,4 +1,5 @@
 // Programs that run another command. Knowing one only finds that command sooner: the words before it are watched anyway.
+// To add a wrapper, add a row to tables/known-programs.ts.
 
 import { join } from "../../machine/paths.ts";
 import { madeOf, SOME_TEXT, someOf, type Text, UNKNOWN } from "../base/partial-text.ts";
@@ -11,7 +12,7 @@ import { runCode } from "../follow/follow-code.ts";
 import { runFile } from "../follow/follow-file.ts";
 import { languageByExtension } from "../languages.ts";
 import { watchFolder } from "../neighbourhood.ts";
-import { PACKAGE_RUNNERS, type Wrapper } from "../programs.ts";
+import type { Wrapper } from "../programs.ts";
 import { setForAll } from "../shell/assignments.ts";
 import { runPythonCommand } from "./deno-and-python-tasks.ts";
 import { FOLDER_OPTIONS, optionAt } from "./options.ts";
@@ -27,11 +28,12 @@ function withItems(argv: Text[], mark: string | undefined, items: Text): Text[] 
   );
 }
 
-export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Call): Text[] {
+export function unwrap(name: string, wrapper: Wrapper, outer: Call): Text[] {
+  const { valueOptions, verbs, runsPackages } = wrapper;
   const { recurse } = outer.shell.walk;
   const args = outer.argv.slice(1);
   let call = outer;
-  let toSkip = skip;
+  let toSkip = wrapper.operandsBeforeCommand;
   let needsVerb = verbs.size > 0;
   let mark: string | undefined;
   for (let index = 0; index < args.length; index++) {
@@ -65,17 +67,16 @@ export function unwrap(name: string, { valued, verbs, skip }: Wrapper, outer: Ca
       call = { ...call, shell: childOf(call.shell) };
       call.shell.variables.set(variable, values);
       setForAll(call, variable, values);
-    } else if (FOLDER_OPTIONS.has(option) || valued.has(option) || isSource) index += width - 1;
+    } else if (FOLDER_OPTIONS.has(option) || valueOptions.has(option) || isSource) index += width - 1;
     else if (option === "" || option.startsWith("-") || /^(?:\w+=|\/\w{1,4}$)/.test(option)) continue;
     else if (needsVerb && name === "uv" && option === "tool") continue;
     else if (needsVerb && !verbs.has(option)) break;
     else if (needsVerb) needsVerb = false;
     else if (toSkip-- <= 0) {
       const argv = args.slice(index);
-      const isRunner = PACKAGE_RUNNERS.has(name);
-      const mayBePackage = isRunner && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
+      const mayBePackage = runsPackages && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
       watchSoFar();
-      if (isRunner) runOwnProgram(call, option);
+      if (runsPackages) runOwnProgram(call, option);
       else if (verbs.has("run")) runPythonCommand(call, option);
       // After a long option that we have no row for, the word may be its value, and the command may come later.
       else if (args.slice(0, index).some((word) => /^--[\w-]+$/.test(word.text))) runLater(call, argv);

@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../base/partial-text.ts";
-import { isRunner, PACKAGE_MANAGERS, programName } from "../programs.ts";
+import { isPackageManager, isRunner, programName } from "../programs.ts";
 import { words as setOf } from "../tables/word-lists.ts";
 import { MOST_ITEMS, type Values } from "./expression-values.ts";
 import type { Takes } from "./known-functions.ts";
@@ -58,7 +58,7 @@ function readsLikeCommand(text: string): boolean {
   if (!words) return false;
   const [, program = "", rest = ""] = words;
   const name = programName(program);
-  if (PACKAGE_MANAGERS.has(name) && PACKAGE_MANAGERS.has(rest)) return false;
+  if (isPackageManager(name) && isPackageManager(rest)) return false;
   if (name === "npm") return /^(?:-|\0|(?:run(?:-script)?|test|t|start|restart|install|i|ci|exec|x)\b)/.test(rest);
   return (name === "cd" || isRunner(name)) && !/[a-z][.!?:]$/i.test(rest.slice(-2));
 }
