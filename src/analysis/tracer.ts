@@ -1,8 +1,8 @@
 // The way into the analysis: from what a tool starts to every local file that this executes.
 
 import { internalCause } from "../machine/errors.ts";
-import { basename } from "../machine/paths.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
+import { lookUpCommonVariable } from "./base/variable-references.ts";
 import { Budget } from "./context/budget.ts";
 import { EMPTY_PROJECT } from "./context/empty-project.ts";
 import { environmentOf, rebased } from "./context/environment.ts";
@@ -203,8 +203,6 @@ function toolVariable(
 ): string | undefined {
   if (tracer.pluginVariables.has(name)) return pluginRoot;
   if (variables && Object.hasOwn(variables, name)) return variables[name];
-  if (name === "HOME" || name === "USERPROFILE" || name === "userHome") return tracer.files.machine.home;
-  if (name === "pathSeparator" || name === "/") return "/";
-  if (name === "workspaceFolderBasename") return basename(project);
-  return tracer.projectVariables.has(name) ? project : undefined;
+  const common = lookUpCommonVariable(name, tracer.files.machine.home, project);
+  return common ?? (tracer.projectVariables.has(name) ? project : undefined);
 }

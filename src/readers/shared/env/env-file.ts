@@ -1,27 +1,29 @@
 // A server's `envFile`: finds the file, whose path may hold the tool's variables, and reads the variables in it.
-import { basename, dirname, resolveOn } from "../../../machine/paths.ts";
+import {
+  expandVariableReferences,
+  listReferencedVariables,
+  lookUpCommonVariable,
+} from "../../../analysis/base/variable-references.ts";
+import { dirname, resolveOn } from "../../../machine/paths.ts";
 import type { Finding } from "../../api/finding.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
 import { eachFile, type Results } from "../../api/results.ts";
 import { variablesOf } from "../../api/variables.ts";
 import { readSharedDotenv, SHARED_DOTENV_FILE } from "./env.ts";
 
-/** `${name}`, `${env:name}`, `${name:folder}` or `${name:-default}`. */
-const VARIABLE = /\$\{(?:env:)?([\w/]+)(?::-([^${}]*)|:[^${}]*)?\}/g;
-
 function valueOfVariable({ machine, plugin, tools }: ReadContext, name: string, project: string): string | undefined {
   const holds = (kind: "project" | "plugin"): boolean => variablesOf(tools).some((set) => set[kind]?.includes(name));
-  if (name === "/" || name === "pathSeparator") return "/";
-  if (name === "workspaceFolderBasename") return basename(project);
-  if (["userHome", "HOME", "USERPROFILE"].includes(name)) return machine.home;
+  const common = lookUpCommonVariable(name, machine.home, project);
+  if (common !== undefined) return common;
   return holds("project") ? project : holds("plugin") ? plugin?.root : undefined;
 }
 
 /** The paths that it may stand for. An unknown variable stands for its default, and for any name or, at the start, for `base`. */
 function pathsOf(context: ReadContext, written: string, base: string, project: string): string[] {
   const expand = (usesDefaults: boolean): string =>
-    written.replace(VARIABLE, (_all, name, fallback, at) => {
-      return valueOfVariable(context, name, project) ?? (usesDefaults ? fallback : undefined) ?? (at === 0 ? "." : "*");
+    expandVariableReferences(written, ({ name, defaultValue, offset }) => {
+      const value = valueOfVariable(context, name, project) ?? (usesDefaults ? defaultValue : undefined);
+      return value ?? (offset === 0 ? "." : "*");
     });
   const texts = [expand(false), expand(true)];
   return [...new Set(texts.map((text) => resolveOn(context.machine, base, text)))];
@@ -50,7 +52,7 @@ function* readEnvFile(file: SettingsFile, written: string): Results {
 }
 
 export function* withEnvFiles(server: Finding<SettingsFile>, paths: readonly string[]): Results {
-  const names = paths.flatMap((path) => [...path.matchAll(VARIABLE)].map(([, name = ""]) => name));
+  const names = paths.flatMap(listReferencedVariables);
   const isUnknown = names.some((name) => valueOfVariable(server.file.context, name, "/") === undefined);
   yield isUnknown
     ? { ...server, notFollowed: "the path of its envFile has a variable whose value is not known" }
