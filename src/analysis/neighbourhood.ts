@@ -86,7 +86,7 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
     if (--walk.budget.files <= 0) walk.trace.limit ??= TOO_MANY_FILES;
     const add = (path: string, file: Script | null): unknown =>
       file && files.set(relativeIfInside(top, path) ?? basename(path), file);
-    if (isFailure(listed)) add(folder, { real: realFolder, npmName: null, line: 1, content: listed });
+    if (isFailure(listed)) add(folder, { kind: "file", real: realFolder, npmName: null, line: 1, content: listed });
     for (const name of Array.isArray(listed) && walk.budget.files > 0 ? listed : []) {
       const path = join(folder, name);
       const kind = kindOf(walk, path);
@@ -97,7 +97,7 @@ export function neighbourhoodOf(walk: Walk, top: string): Script {
       } else if (isMember(walk, path, kind)) for (const twin of withCaseTwins(walk, path)) add(twin, load(walk, twin));
     }
   }
-  const script: Script = { real, npmName: null, files, line: 1, content: { sha256: "", size: 0 } };
+  const script: Script = { kind: "folder", real, npmName: null, files, line: 1, content: { sha256: "", size: 0 } };
   // An incomplete result is not cached.
   if (walk.budget.files > 0) tracer.neighbourhoods.set(real, script);
   return script;

@@ -114,9 +114,9 @@ export class ScriptFiles {
 
   variable({ name, value, path, line }: Setting): Script {
     const real = this.real(path);
-    return memo(this.variables, JSON.stringify([real, name, value]), () => {
+    return memo(this.variables, JSON.stringify([real, name, value]), (): Script => {
       const content = { sha256: sha256(value), size: 0 };
-      return { real, npmName: null, variable: name, line, content };
+      return { kind: "variable", real, npmName: null, variable: name, line, content };
     });
   }
 
@@ -134,7 +134,7 @@ export class ScriptFiles {
       const content = isFailure(result)
         ? result
         : { sha256: result.sha256, size: result.size, isAbsent: result.isAbsent };
-      const script: Script = { real, npmName: null, line: 1, content };
+      const script: Script = { kind: "file", real, npmName: null, line: 1, content };
       this.byReal.set(real, script);
       if (isFailure(result)) return script;
       this.keep(script, result.head);
@@ -182,16 +182,22 @@ export class ScriptFiles {
       const manifest = value instanceof Table ? value : new Table();
       const fatal = problems.find((problem) => problem.fatal);
       const failure = isFailure(bytes) ? bytes : fatal && { cause: fatal.cause, fingerprint: sha256(bytes) };
-      const unreadable = failure && { real, npmName: null, line: 1, content: failure };
+      const unreadable: Script | undefined = failure && {
+        kind: "file",
+        real,
+        npmName: null,
+        line: 1,
+        content: failure,
+      };
       const scripts = new Map<string, Script>();
       const lineAt = lineCounter(text);
       const script = (name: string): Script | undefined => {
         const table = manifest.table("scripts");
         const body = table?.string(name);
         if (unreadable || !table || body === undefined) return unreadable;
-        return memo(scripts, name, () => {
+        return memo(scripts, name, (): Script => {
           const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
-          return { real, npmName: name, body, line: lineAt(table.offsetOf(name)), content };
+          return { kind: "npm script", real, npmName: name, body, line: lineAt(table.offsetOf(name)), content };
         });
       };
       return { manifest, script };

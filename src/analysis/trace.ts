@@ -39,7 +39,9 @@ export type Language = Dialect | "javascript" | "python" | "other";
  * a folder. There is one object for each.
  */
 export interface Script {
+  kind: "file" | "npm script" | "variable" | "folder";
   real: string;
+  /** For a script of a package.json: its name. Null for every other kind. */
   npmName: string | null;
   /** For a script of a package.json: its text. */
   body?: string;
@@ -95,6 +97,8 @@ export interface UnresolvedLoad {
   /** The script that it is in; absent for the command itself. */
   path?: string;
   why: string;
+  /** The cause is that the script was too long or too complex for its budget. */
+  isOverBudget?: boolean;
   /** It is closed after all if each of these is watched. */
   beyond?: Script[];
 }

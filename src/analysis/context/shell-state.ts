@@ -3,7 +3,7 @@
 import type { Command, Dialect } from "../../parsers/shell/syntax.ts";
 import type { Text } from "../base/partial-text.ts";
 import { spend, type Walk } from "../state.ts";
-import type { Observation, Script, TraceNode } from "../trace.ts";
+import type { Observation, TraceNode, UnresolvedLoad } from "../trace.ts";
 
 const MAX_OBSERVATIONS = 50;
 
@@ -135,8 +135,12 @@ export function callAlone(walk: Walk, visit: TraceNode, cwd: string, path?: stri
   return { shell, cwd, argv: [], input: [] };
 }
 
-export function leaveOpen({ visit, path }: Shell, why: string, beyond?: Script[]): void {
+export function leaveOpen(
+  { visit, path }: Shell,
+  why: string,
+  details: Omit<UnresolvedLoad, "path" | "why"> = {},
+): void {
   visit.unresolvedLoads ??= [];
-  if (beyond || !visit.unresolvedLoads.some((known) => known.path === path && known.why === why))
-    visit.unresolvedLoads.push({ path, why, beyond });
+  if (details.beyond || !visit.unresolvedLoads.some((known) => known.path === path && known.why === why))
+    visit.unresolvedLoads.push({ path, why, ...details });
 }

@@ -131,7 +131,7 @@ function followMembers(
   else if (spend(walk, (members.size + visit.next.length) >> 3)) {
     const beyond = [...reachedFrom(visit).scripts.keys()].filter((one) => !members.has(one));
     if (beyond.length > 0)
-      leaveOpen(shell, `${what}, and the code beside it leads to more that is not watched`, beyond);
+      leaveOpen(shell, `${what}, and the code beside it leads to more that is not watched`, { beyond });
   }
 }
 

@@ -44,7 +44,8 @@ function fallBack(walk: Walk, visit: TraceNode, cwd: string, path: string | unde
     inFrame(call.shell.walk, frame, () => {
       const folder = ownFolder(call.shell);
       const watched = folder === undefined ? undefined : watchFolder(call, folder);
-      leaveOpen(call.shell, typeof watched === "string" ? `${TOO_COMPLEX}, and ${watched}` : TOO_COMPLEX);
+      const why = typeof watched === "string" ? `${TOO_COMPLEX}, and ${watched}` : TOO_COMPLEX;
+      leaveOpen(call.shell, why, { isOverBudget: true });
       const { names, excerpts } = text();
       for (const name of names) {
         frame.account.steps = STEPS_PER_NAME;
@@ -67,9 +68,10 @@ function fallbackFor(walk: Walk, { script, path }: ScriptNode, cwd: string): Scr
   if (known) return known;
   const visit: ScriptNode = { script, path, next: [] };
   const own = languageOf(files.start(script), path);
-  const language = script.npmName === null && (own === "javascript" || own === "python") ? own : "posix";
+  const isNpmScript = script.kind === "npm script";
+  const language = !isNpmScript && (own === "javascript" || own === "python") ? own : "posix";
   byFolder.set(cwd, visit);
-  fallBack(walk, visit, script.npmName === null ? cwd : dirname(path), path, () =>
+  fallBack(walk, visit, isNpmScript ? dirname(path) : cwd, path, () =>
     files.parse(script, `skim ${language}`, (text) => skim(text, language)),
   );
   return visit;
