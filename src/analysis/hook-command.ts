@@ -2,20 +2,20 @@
 
 import { parseShell } from "../parsers/shell/parser.ts";
 import type { Dialect } from "../parsers/shell/syntax.ts";
-import { freshShell, observe, type Shell } from "./context/shell-state.ts";
-import { hole } from "./fallbacks/dynamic-loads.ts";
-import { followCommand } from "./fallbacks/over-budget.ts";
-import { withEnvironment } from "./files/fill-variables.ts";
-import { pathOf } from "./files/resolve-path.ts";
+import { addObservation, createFreshShell, type ShellState } from "./context/shell-state.ts";
+import { watchDynamicLoad } from "./fallbacks/dynamic-loads.ts";
+import { withCommandBudget } from "./fallbacks/over-budget.ts";
+import { fillEnvironmentVariables } from "./files/fill-variables.ts";
+import { resolvePath } from "./files/resolve-path.ts";
 import { decodesAndRuns, isPadded } from "./follow/obfuscation.ts";
-import { invoke } from "./programs/follow-command.ts";
-import { setForAll } from "./shell/assignments.ts";
-import { evaluateParsed, finish } from "./shell/evaluate.ts";
-import type { Walk } from "./state.ts";
+import { followCommand } from "./programs/follow-command.ts";
+import { followExportedVariable } from "./shell/assignments.ts";
+import { evaluateParsedShell, finishShell } from "./shell/evaluate.ts";
+import type { TraceContext } from "./state.ts";
 import type { Run } from "./trace.ts";
 
-export function followRun(walk: Walk): void {
-  const { run, trace, project, files } = walk;
+export function followHookCommand(context: TraceContext): void {
+  const { run, trace, project, files } = context;
   const text = typeof run.command === "string" ? run.command : run.command.join(" ");
   // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
   const dialects: Dialect[] = run.dialect
@@ -24,25 +24,25 @@ export function followRun(walk: Walk): void {
       ? ["windows", "posix"]
       : ["posix"];
   for (const dialect of dialects) {
-    const shell = freshShell(walk, trace.command, project, dialect);
-    const named = run.cwd === undefined ? project : pathOf({ shell, cwd: project }, run.cwd);
-    followCommand(walk, text, named ?? project, () => {
-      if (named === undefined) hole({ shell, cwd: project }, "folder");
+    const shell = createFreshShell(context, trace.command, project, dialect);
+    const named = run.cwd === undefined ? project : resolvePath({ shell, cwd: project }, run.cwd);
+    withCommandBudget(context, text, named ?? project, () => {
+      if (named === undefined) watchDynamicLoad({ shell, cwd: project }, "folder");
       evaluateRun(run, text, shell, named ?? project);
     });
   }
 }
 
-function evaluateRun({ command, env = [] }: Run, text: string, shell: Shell, cwd: string): void {
-  const { walk } = shell;
+function evaluateRun({ command, env = [] }: Run, text: string, shell: ShellState, cwd: string): void {
+  const { context } = shell;
   shell.cwds = [cwd];
-  if (isPadded(text)) observe(shell, "padded", undefined);
-  if (!walk.budget.spend(text.length >> 3)) return;
-  if (shell.dialect === "windows" && decodesAndRuns(text, "windows")) observe(shell, "decode", undefined);
+  if (isPadded(text)) addObservation(shell, "padded", undefined);
+  if (!context.budget.spend(text.length >> 3)) return;
+  if (shell.dialect === "windows" && decodesAndRuns(text, "windows")) addObservation(shell, "decode", undefined);
   // What a variable holds is input too.
-  for (const [, value] of env) walk.budget.earn(value.length);
-  for (const [name, value] of env) setForAll({ shell, cwd }, name, [{ text: value }]);
-  if (typeof command === "string") evaluateParsed(parseShell(command, shell.dialect), shell, true);
-  else invoke({ shell, cwd, argv: command.map((word) => withEnvironment(word, shell)), input: [] });
-  finish(shell);
+  for (const [, value] of env) context.budget.earn(value.length);
+  for (const [name, value] of env) followExportedVariable({ shell, cwd }, name, [{ text: value }]);
+  if (typeof command === "string") evaluateParsedShell(parseShell(command, shell.dialect), shell, true);
+  else followCommand({ shell, cwd, argv: command.map((word) => fillEnvironmentVariables(word, shell)), input: [] });
+  finishShell(shell);
 }

@@ -43,7 +43,7 @@ export function isNamedLikeData(path: string): boolean {
   return DATA.has(extension(path));
 }
 
-export function languageOf(text: string, path: string): Language {
+export function detectLanguage(text: string, path: string): Language {
   const shebang = text.startsWith("#!")
     ? text
         .slice(2, Math.min(lineEnd(text, 0), 256))

@@ -4,7 +4,7 @@
 // or `timeout`, use `wrapper`. Programs that only read their arguments are in read-only-programs.ts.
 
 import { basename } from "../machine/paths.ts";
-import { byName, words } from "./tables/word-lists.ts";
+import { mapByName, wordSet } from "./tables/word-lists.ts";
 import type { Language } from "./trace.ts";
 
 /** A program that runs the command in its arguments, such as `nice` or `uv run`. */
@@ -46,8 +46,8 @@ export type KnownProgram =
 function wrapper({ valueOptions = "", verbs = "", operandsBeforeCommand = 0, runsPackages = false } = {}): Wrapper {
   return {
     kind: "wrapper",
-    valueOptions: words(valueOptions),
-    verbs: words(verbs),
+    valueOptions: wordSet(valueOptions),
+    verbs: wordSet(verbs),
     operandsBeforeCommand,
     runsPackages,
   };
@@ -60,10 +60,10 @@ function interpreter(
   return {
     kind: "interpreter",
     language,
-    codeOptions: words(codeOptions),
-    preloadOptions: words(preloadOptions),
-    valueOptions: words(valueOptions),
-    verbs: words(verbs),
+    codeOptions: wordSet(codeOptions),
+    preloadOptions: wordSet(preloadOptions),
+    valueOptions: wordSet(valueOptions),
+    verbs: wordSet(verbs),
   };
 }
 
@@ -76,7 +76,7 @@ const JAVASCRIPT_INTERPRETER = interpreter("javascript", {
 });
 
 /** Each key lists program names as `programName` returns them. A name may be in only one row. */
-export const KNOWN_PROGRAMS = byName<KnownProgram>({
+export const KNOWN_PROGRAMS = mapByName<KnownProgram>({
   // Wrappers run the command in their arguments.
   "nohup time setsid command builtin caffeinate stdbuf cross-env call start start-process busybox wsl": wrapper(),
   exec: wrapper({ valueOptions: "-a" }),

@@ -1,9 +1,9 @@
 // The programs that are known only to read, list or write the files that they are given. Any other may run them.
 
-import type { Text } from "./base/partial-text.ts";
-import { words } from "./tables/word-lists.ts";
+import type { PartialText } from "./base/partial-text.ts";
+import { wordSet } from "./tables/word-lists.ts";
 
-export const PLAIN = words(
+export const PLAIN = wordSet(
   "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +
     "which hash type man rem :: ls tree stat file du df rm rimraf rmdir touch mkdir mktemp chmod chown dirname basename " +
     "realpath readlink pwd date cat tac bat head tail less more wc nl cut tr sort uniq comm cmp diff paste column " +
@@ -14,8 +14,8 @@ export const PLAIN = words(
 );
 
 /** These load what some options name. */
-export const FILTERS = words("sed gsed awk gawk mawk jq yq");
-export const CHECKERS = words(
+export const FILTERS = wordSet("sed gsed awk gawk mawk jq yq");
+export const CHECKERS = wordSet(
   "prettier eslint eslint_d biome oxlint oxfmt dprint standard xo jshint stylelint markdownlint markdownlint-cli2 tsc tsgo " +
     "vue-tsc ruff black isort autopep8 yapf flake8 pyflakes pycodestyle pylint mypy pyright basedpyright ty bandit " +
     "py_compile compileall json.tool shellcheck shfmt gofmt gofumpt goimports golangci-lint staticcheck rustfmt rubocop " +
@@ -38,10 +38,10 @@ export const BY_VERB = new Map(
     dart: "format analyze",
     ruby: "-c",
     php: "-l",
-  }).map(([name, verbs]) => [name, words(verbs)]),
+  }).map(([name, verbs]) => [name, wordSet(verbs)]),
 );
 
-export const SILENT = new Set([
+export const SILENT_PROGRAMS = new Set([
   "case",
   "mkdir",
   "rm",
@@ -64,9 +64,9 @@ export const SILENT = new Set([
 ]);
 
 /** The arguments that a program which only reads may load all the same. Undefined for any other program. */
-export function loadedByReader(name: string, args: Text[]): Text[] | undefined {
+export function findLoadsOfReadOnlyProgram(name: string, args: PartialText[]): PartialText[] | undefined {
   if (PLAIN.has(name)) return [];
-  const takesValue = (word: Text | undefined): boolean => name === "git" && /^-[Cc]$/.test(word?.text ?? "");
+  const takesValue = (word: PartialText | undefined): boolean => name === "git" && /^-[Cc]$/.test(word?.text ?? "");
   const verb = args.findIndex(
     (word, at) => word.text !== "--no-pager" && !takesValue(word) && !takesValue(args[at - 1]),
   );

@@ -141,7 +141,8 @@ export class ScriptFiles {
       if ((languageByExtension(path) ?? "posix") === "posix") script.holdsOnlyValues = onlySetsVariables(result.head);
       if (script.holdsOnlyValues) script.role = "sourced";
       else if (result.head.toString("latin1", 0, 2) === "#!") script.role = "program";
-      if (result.size > result.head.length && result.head.length > 0 && !isCompiled(result.head)) script.isCut = true;
+      if (result.size > result.head.length && result.head.length > 0 && !isCompiled(result.head))
+        script.isTruncated = true;
       return script;
     });
   }

@@ -52,7 +52,7 @@ export interface Script {
   line: number;
   content: { sha256: string; size: number; isAbsent?: boolean } | Failure;
   /** Only its start is followed. */
-  isCut?: boolean;
+  isTruncated?: boolean;
   /** It only sets variables, as a `.env` does. */
   holdsOnlyValues?: boolean;
   /** How it is used. A `#!` line makes it a program until it is seen to be sourced. Absent if that is not known. */

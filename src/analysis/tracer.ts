@@ -1,26 +1,40 @@
-// The way into the analysis: from what a tool starts to every local file that this executes.
+// The analysis finds the local files that a hook's command reaches, without running anything. `ScopeTracer` is the
+// entry point: it takes the commands of one hook and returns a trace, the graph of the scripts that they lead to.
+//
+// Each folder imports only from those listed below it. Recursive calls back up go through `context.recurse`.
+//
+//   programs/   what one command does with its arguments: wrappers, interpreters, package managers, make
+//   follow/     takes a file, inline code or a variable that a command reached, and hands it on by its language
+//   modules/    JavaScript, Python, Go and other languages: their imports, and the programs that they start
+//   shell/      evaluates shell scripts: words, variables, functions and `cd`
+//   fallbacks/  what is watched when the exact answer is not known: mentioned files, or a whole folder
+//   source/     reads JavaScript and Python text for the processes that it starts and the files that it loads
+//   files/      resolves paths, globs and PATH, and queries the file system
+//   context/    what every step receives: the trace context, shell state, budget, caches and probes
+//   tables/     facts about programs and languages. To add a program that runs another, edit known-programs.ts.
+//   base/       the input and result types, functions over the graph, and text with unknown parts
 
 import { internalCause } from "../machine/errors.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { lookUpCommonVariable } from "./base/variable-references.ts";
 import { Budget } from "./context/budget.ts";
 import { EMPTY_PROJECT } from "./context/empty-project.ts";
-import { environmentOf, rebased } from "./context/environment.ts";
+import { buildEnvironment, rebaseEnvironment } from "./context/environment.ts";
 import { Probes } from "./context/probes.ts";
 import type { Recursion } from "./context/recursion.ts";
-import type { EmptyProjectResults, Shared } from "./context/shared-results.ts";
-import { runCode } from "./follow/follow-code.ts";
-import { runFile } from "./follow/follow-file.ts";
-import { loadFrom } from "./follow/follow-variable.ts";
-import { followRun } from "./hook-command.ts";
-import { invoke } from "./programs/follow-command.ts";
-import { followAgain, Replay } from "./replay-in-project.ts";
+import type { EmptyProjectResults, SharedResults } from "./context/shared-results.ts";
+import { followCode } from "./follow/follow-code.ts";
+import { followFile } from "./follow/follow-file.ts";
+import { followVariable } from "./follow/follow-variable.ts";
+import { followHookCommand } from "./hook-command.ts";
+import { followCommand } from "./programs/follow-command.ts";
+import { Replay, replayCall } from "./replay-in-project.ts";
 import type { ScriptFiles } from "./script-files.ts";
-import { evaluate, finish } from "./shell/evaluate.ts";
-import type { ScopeState, Tracer, Walk } from "./state.ts";
+import { evaluateCommands, finishShell } from "./shell/evaluate.ts";
+import type { PerScopeData, TraceContext, Tracer } from "./state.ts";
 import type { Run, Setting, Trace, TraceNode } from "./trace.ts";
 
-export interface Surroundings {
+export interface PerScanOptions {
   files: ScriptFiles;
   workTreeOf: WorkTrees;
   /** The variables in which the tools pass the project's folder, and a plugin's. */
@@ -30,9 +44,9 @@ export interface Surroundings {
   trackedPackagesIn: Tracer["trackedPackagesIn"];
 }
 
-export function newTracer(given: Surroundings): Tracer {
+export function newTracer(given: PerScanOptions): Tracer {
   const [projectVariables, pluginVariables] = [new Set(given.projectVariables), new Set(given.pluginVariables)];
-  return { ...given, projectVariables, pluginVariables, ends: new Map(), neighbourhoods: new Map() };
+  return { ...given, projectVariables, pluginVariables, ends: new Map(), watchedFolders: new Map() };
 }
 
 export interface ScopeOptions {
@@ -44,7 +58,7 @@ export interface ScopeOptions {
 }
 
 /** One of the user's scopes as it stands in a project. */
-export interface InProject {
+export interface UserScopeInProject {
   /** Whether the hook that gave this trace in the empty project may lead elsewhere in this one. */
   differs(trace: Trace): boolean;
   /** What that hook adds here, if that can be told without following it from its command. */
@@ -53,34 +67,34 @@ export interface InProject {
 }
 
 const RECURSION: Recursion = {
-  followCommand: invoke,
-  followFile: runFile,
-  followCode: runCode,
-  followVariable: loadFrom,
-  evaluateCommands: evaluate,
-  finishShell: finish,
+  followCommand,
+  followFile,
+  followCode,
+  followVariable,
+  evaluateCommands,
+  finishShell,
 };
 
 /** A probe has the budget of a command this long. A probe that uses that up counts as different. */
 const PROBE_BYTES = 4000;
 
-function newShared(): Shared {
+function newShared(): SharedResults {
   return { modules: new Map(), shells: new Map(), programs: new Map() };
 }
 
 /** Follows the hooks of one scope. */
 export class ScopeTracer {
-  private readonly tracer: Tracer;
+  private readonly scan: Tracer;
   private readonly hooks: number;
-  private readonly scope: ScopeState;
-  private readonly environment: Walk["environment"];
+  private readonly scope: PerScopeData;
+  private readonly environment: TraceContext["environment"];
   private readonly shared = newShared();
   private probing: Set<TraceNode> | undefined;
 
-  constructor(tracer: Tracer, { hooks, settings, usersSettings = [] }: ScopeOptions) {
-    this.tracer = tracer;
+  constructor(scan: Tracer, { hooks, settings, usersSettings = [] }: ScopeOptions) {
+    this.scan = scan;
     this.hooks = hooks;
-    this.environment = environmentOf([...usersSettings, ...settings]);
+    this.environment = buildEnvironment([...usersSettings, ...settings]);
     this.scope = {
       ownVariables: new Set(settings.map(({ name }) => name)),
       pools: new Map(),
@@ -106,35 +120,48 @@ export class ScopeTracer {
   /** For one of the user's scopes, once all its hooks are followed: whether this one asked anything about the project. */
   dependsOnProject({ command }: Trace): boolean {
     const { probes } = this.scope;
-    this.probing ??= probes?.leadingTo(probes.askers(() => true));
+    this.probing ??= probes?.leadingTo(probes.sources(() => true));
     return this.probing?.has(command) === true;
   }
 
   /** For a folder's scope. */
-  inProject(users: ScopeTracer, project: string): InProject {
+  inProject(users: ScopeTracer, project: string): UserScopeInProject {
     const { probes = new Probes() } = users.scope;
     const command = { next: [] };
-    const walk = this.walkFor({ command: [] }, { command }, project, new Budget(new Map(), 1, command), undefined);
-    const askers = probes.askers((differs) => {
-      walk.budget.frame = walk.budget.frameFor(command, PROBE_BYTES);
+    const context = this.createContext(
+      { command: [] },
+      { command },
+      project,
+      new Budget(new Map(), 1, command),
+      undefined,
+    );
+    const sources = probes.sources((differs) => {
+      context.budget.frame = context.budget.frameFor(command, PROBE_BYTES);
       try {
-        return differs(walk) || walk.budget.frame.isCut === true || walk.trace.limit !== undefined;
+        return differs(context) || context.budget.frame.isIncomplete === true || context.trace.limit !== undefined;
       } catch (error) {
         // Following the hook meets the same fault, and reports it.
         return Boolean(internalCause(error));
       }
     });
-    const differing = probes.leadingTo(askers);
-    const earlier = { ...users.shared, isStillValid: (visit: TraceNode) => probes.has(visit) && !differing.has(visit) };
-    const [shared, replay] = [newShared(), new Replay(askers, differing)];
+    const differing = probes.leadingTo(sources);
+    const emptyProject = {
+      ...users.shared,
+      isStillValid: (node: TraceNode) => probes.has(node) && !differing.has(node),
+    };
+    const [shared, replay] = [newShared(), new Replay(sources, differing)];
     const replayed = (original: TraceNode): Trace => {
       const trace: Trace = { command: { next: [] } };
       const budget = new Budget(this.scope.pools, this.hooks, trace.command);
       for (const [separate, copy] of replay.copy(original, trace.command)) {
-        const { run, environment } = separate.call.shell.walk;
-        const walk = this.walkFor(run, trace, project, budget, shared);
-        followAgain(
-          { ...walk, earlier, environment: rebased(environment, users.environment, this.environment) },
+        const { run, environment } = separate.call.shell.context;
+        const context = this.createContext(run, trace, project, budget, shared);
+        replayCall(
+          {
+            ...context,
+            emptyProject,
+            environment: rebaseEnvironment(environment, users.environment, this.environment),
+          },
           separate,
           copy,
         );
@@ -144,21 +171,22 @@ export class ScopeTracer {
     return {
       differs: ({ command }) => differing.has(command),
       replay: ({ command }) => (replay.covers(command) ? replayed(command) : undefined),
-      trace: (runs) => this.traceWith(runs, project, shared, earlier),
+      trace: (runs) => this.traceWith(runs, project, shared, emptyProject),
     };
   }
 
   private traceWith(
     runsOf: () => readonly Run[],
     project: string,
-    shared?: Shared,
-    earlier?: EmptyProjectResults,
+    shared?: SharedResults,
+    emptyProject?: EmptyProjectResults,
   ): Trace {
     const trace: Trace = { command: { next: [] } };
     try {
       const runs = runsOf();
       const budget = new Budget(this.scope.pools, this.hooks, trace.command);
-      for (const run of runs) followRun({ ...this.walkFor(run, trace, project, budget, shared), earlier });
+      for (const run of runs)
+        followHookCommand({ ...this.createContext(run, trace, project, budget, shared), emptyProject });
     } catch (error) {
       trace.command.failure = internalCause(error);
     }
@@ -166,12 +194,18 @@ export class ScopeTracer {
     return shared && trace.hasAliases ? this.traceWith(runsOf, project) : trace;
   }
 
-  private walkFor(run: Run, trace: Trace, project: string, budget: Budget, shared: Shared | undefined): Walk {
-    const { tracer, scope, environment } = this;
+  private createContext(
+    run: Run,
+    trace: Trace,
+    project: string,
+    budget: Budget,
+    shared: SharedResults | undefined,
+  ): TraceContext {
+    const { scan, scope, environment } = this;
     return {
       recurse: RECURSION,
-      tracer,
-      files: tracer.files,
+      scan,
+      files: scan.files,
       scope,
       budget,
       shared,
@@ -179,8 +213,8 @@ export class ScopeTracer {
       trace,
       run,
       project,
-      toolVariable: (name) => toolVariable(tracer, run, project, name),
-      environment: run.env?.length ? environmentOf([], environment, run.env) : environment,
+      toolVariable: (name) => toolVariable(scan, run, project, name),
+      environment: run.env?.length ? buildEnvironment([], environment, run.env) : environment,
       modules: shared?.modules ?? new Map(),
       seen: new Map(),
       oldestRepeated: Number.POSITIVE_INFINITY,
@@ -195,14 +229,9 @@ export class ScopeTracer {
   }
 }
 
-function toolVariable(
-  tracer: Tracer,
-  { pluginRoot, variables }: Run,
-  project: string,
-  name: string,
-): string | undefined {
-  if (tracer.pluginVariables.has(name)) return pluginRoot;
+function toolVariable(scan: Tracer, { pluginRoot, variables }: Run, project: string, name: string): string | undefined {
+  if (scan.pluginVariables.has(name)) return pluginRoot;
   if (variables && Object.hasOwn(variables, name)) return variables[name];
-  const common = lookUpCommonVariable(name, tracer.files.machine.home, project);
-  return common ?? (tracer.projectVariables.has(name) ? project : undefined);
+  const common = lookUpCommonVariable(name, scan.files.machine.home, project);
+  return common ?? (scan.projectVariables.has(name) ? project : undefined);
 }

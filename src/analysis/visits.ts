@@ -3,31 +3,31 @@
 import { memo } from "../memo.ts";
 import type { Observation, Script, ScriptNode, TraceNode } from "./trace.ts";
 
-export interface Reached {
+export interface ReachedScripts {
   /** Nearest first, each with the script that first led to it. */
   scripts: Map<Script, { path: string; parent: Script | undefined; notes: Set<string> }>;
   observations: Observation[];
 }
 
 /** Adds what could not be followed from a script in this use of it. */
-export function addNotes(notes: Set<string>, { script, dynamicLoads: holes }: ScriptNode): void {
-  if (script.isCut) notes.add("what its first 16 MiB do not name is not followed");
-  for (const hole of holes ?? []) notes.add(hole);
+export function addNotes(notes: Set<string>, { script, dynamicLoads }: ScriptNode): void {
+  if (script.isTruncated) notes.add("what its first 16 MiB do not name is not followed");
+  for (const note of dynamicLoads ?? []) notes.add(note);
 }
 
-export function reachedFrom(command: TraceNode, importsOnly = false): Reached {
-  const reached: Reached = { scripts: new Map(), observations: [] };
+export function reachedFrom(command: TraceNode, importsOnly = false): ReachedScripts {
+  const reached: ReachedScripts = { scripts: new Map(), observations: [] };
   const queue = new Set([command]);
   for (const { script: parent, next, imports = [], observations = [] } of queue) {
     reached.observations.push(...observations);
-    for (const visit of importsOnly && parent ? imports : next) {
-      const { notes } = memo(reached.scripts, visit.script, () => ({
-        path: visit.path,
+    for (const node of importsOnly && parent ? imports : next) {
+      const { notes } = memo(reached.scripts, node.script, () => ({
+        path: node.path,
         parent,
         notes: new Set<string>(),
       }));
-      addNotes(notes, visit);
-      queue.add(visit);
+      addNotes(notes, node);
+      queue.add(node);
     }
   }
   return reached;
@@ -47,12 +47,12 @@ export function carry<T>(commands: Map<TraceNode, T>, merge: (values: T[]) => T)
   const parents = new Map<TraceNode, TraceNode[]>();
   const finished: TraceNode[] = [];
   for (const command of commands.keys()) {
-    const stack = [{ visit: command, at: 0 }];
+    const stack = [{ node: command, at: 0 }];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
-      const child = top.visit.next[top.at++];
-      if (child && !parents.has(child)) stack.push({ visit: child, at: 0 });
-      if (child) memo(parents, child, () => []).push(top.visit);
-      else finished.push(stack.pop()?.visit ?? command);
+      const child = top.node.next[top.at++];
+      if (child && !parents.has(child)) stack.push({ node: child, at: 0 });
+      if (child) memo(parents, child, () => []).push(top.node);
+      else finished.push(stack.pop()?.node ?? command);
     }
   }
   const values = new Map(commands);
@@ -71,13 +71,13 @@ export function carry<T>(commands: Map<TraceNode, T>, merge: (values: T[]) => T)
     const value = merge([...incoming]);
     for (const member of cycle) values.set(member, value);
   }
-  for (const [visit, from] of parents) {
-    const value = values.get(visit);
-    if (isOfScript(visit) && value !== undefined) inflows.set(visit, { value, parents: from });
+  for (const [node, from] of parents) {
+    const value = values.get(node);
+    if (isOfScript(node) && value !== undefined) inflows.set(node, { value, parents: from });
   }
   return inflows;
 }
 
-function isOfScript(visit: TraceNode): visit is ScriptNode {
-  return visit.script !== undefined;
+function isOfScript(node: TraceNode): node is ScriptNode {
+  return node.script !== undefined;
 }

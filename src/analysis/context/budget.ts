@@ -1,13 +1,13 @@
 // How much work following may take, in steps. Steps are earned by the bytes that are read, so the work is linear in them.
 //
 // Each script has an account of its own. Once that is empty the script draws on its hook's spare steps, and then continues
-// with less precision (see `isCoarse`). It then counts as cut, and fallback.ts watches the code around it. A shared ceiling
-// bounds the sum: a low one for each plugin, where the fallback is all of its code, and a high one for the rest of a scope.
+// with less precision (see `isCoarse`). It then counts as cut, and fallbacks/over-budget.ts watches the code around it.
+// A shared ceiling bounds the sum: a low one for each plugin, where the fallback is all of its code, and a high one for the rest of a scope.
 
 import { MAX_FOLLOWED_FILES, MIB } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";
 import type { Script, ScriptNode, TraceNode } from "../trace.ts";
-import type { SeparateCall } from "./probes.ts";
+import type { ReplayableCall } from "./probes.ts";
 
 const STEPS_PER_SCRIPT = 2000;
 const STEPS_PER_BYTE = 0.5;
@@ -23,11 +23,11 @@ const [CEILING, CEILING_IN_PLUGIN] = [1_500_000, 40_000];
 /** What a hook may take in any case. */
 const LEAST_CEILING = 1000;
 const CEILING_FOR_FALLBACKS = 500_000;
-export const MOST_NAMES = 2_000_000;
+export const MAX_LISTED_NAMES = 2_000_000;
 const BUNDLE_BYTES = 1.25 * MIB;
 
 /** What the scripts of one plugin, or a scope's other scripts, have left together. */
-export interface Pool {
+export interface BudgetPool {
   steps: number;
   /** How much more of bundles may be parsed, and not only skimmed. */
   bundleBytes: number;
@@ -38,51 +38,51 @@ export interface Pool {
 }
 
 /** The following of one script, or of a hook's own command. */
-export interface Frame {
-  visit: TraceNode;
+export interface BudgetFrame {
+  node: TraceNode;
   account: { steps: number };
   /** It continues with less precision when its steps run out. A script does so once for each hook. */
   allowsCoarse: boolean;
-  pool: Pool;
+  pool: BudgetPool;
   /** What is left under the ceiling for this hook. */
   ceiling: { steps: number };
   /** The files that it sources or includes, which are followed as part of it. */
   parts: ScriptNode[];
   /** The call of the script that is being followed, if it can be followed again without the rest. */
-  separateCall?: SeparateCall;
+  replayableCall?: ReplayableCall;
   /** Some of it was not followed, or only coarsely. */
-  isCut?: boolean;
+  isIncomplete?: boolean;
 }
 
 /** A folder counts by the number of its files. */
-export function sizeOf({ content, files }: Script): number {
+export function getScriptSize({ content, files }: Script): number {
   return files ? 100 * files.size : "size" in content ? content.size : 0;
 }
 
 /** The budget of one hook. */
 export class Budget {
-  frame: Frame;
+  frame: BudgetFrame;
   /** How many more scripts it may load that no earlier hook of the scope has. */
   files = MAX_FOLLOWED_FILES;
   /** How many more names it may list. */
-  names = MOST_NAMES;
+  names = MAX_LISTED_NAMES;
   /** All that it has spent. */
   spent = 0;
   private spare: number;
   private readonly share: number;
-  private readonly pools: Map<string, Pool>;
-  private readonly ceilings = new Map<Pool, Frame["ceiling"]>();
+  private readonly pools: Map<string, BudgetPool>;
+  private readonly ceilings = new Map<BudgetPool, BudgetFrame["ceiling"]>();
   private readonly entered = new Set<Script>();
 
   /** `pools` are the scope's, by the plugin's folder or "" outside any. */
-  constructor(pools: Map<string, Pool>, hooks: number, command: TraceNode) {
+  constructor(pools: Map<string, BudgetPool>, hooks: number, command: TraceNode) {
     this.pools = pools;
     this.share = Math.max(LEAST_PER_HOOK, Math.min(STEPS_PER_HOOK, STEPS_FOR_ALL_HOOKS / hooks));
     this.spare = this.share;
     this.frame = this.frameFor(command, 0);
   }
 
-  get pool(): Pool {
+  get pool(): BudgetPool {
     return this.frame.pool;
   }
 
@@ -92,9 +92,9 @@ export class Budget {
   }
 
   /** A frame for a script, or for a command of so many bytes. A script's account lasts for the scope. */
-  frameFor(visit: TraceNode, size: number, pluginRoot = ""): Frame {
-    const { script } = visit;
-    const pool = memo(this.pools, pluginRoot, (): Pool => {
+  frameFor(node: TraceNode, size: number, pluginRoot = ""): BudgetFrame {
+    const { script } = node;
+    const pool = memo(this.pools, pluginRoot, (): BudgetPool => {
       const steps = pluginRoot === "" ? CEILING : CEILING_IN_PLUGIN;
       return {
         steps,
@@ -112,7 +112,7 @@ export class Budget {
     account.steps = Math.max(0, account.steps);
     const allowsCoarse = !script || !this.entered.has(script);
     if (script) this.entered.add(script);
-    return { visit, account, allowsCoarse, pool, ceiling, parts: [] };
+    return { node, account, allowsCoarse, pool, ceiling, parts: [] };
   }
 
   /** Gives false once the frame has to stop. */
@@ -126,7 +126,7 @@ export class Budget {
     const drawn = Math.min(this.spare, Math.max(0, -account.steps));
     this.spare -= drawn;
     account.steps += drawn;
-    if (account.steps < 0 || ceiling.steps < 0) this.frame.isCut = true;
+    if (account.steps < 0 || ceiling.steps < 0) this.frame.isIncomplete = true;
     return account.steps >= (this.frame.allowsCoarse ? -STEPS_PER_ITEM : 0) && ceiling.steps >= 0;
   }
 
@@ -161,12 +161,12 @@ export class Budget {
 
   /** Makes a sourced or included file part of the frame. Its bytes earn steps once for each script that takes it in. */
   addPart(part: ScriptNode): void {
-    const { visit, account, parts } = this.frame;
-    const size = sizeOf(part.script);
+    const { node, account, parts } = this.frame;
+    const size = getScriptSize(part.script);
     if (parts.some(({ script }) => script === part.script)) return;
     parts.push(part);
 
-    const isFirst = this.isFirstUse(`part ${visit.script?.real}\0${part.script.real}`);
-    if (isFirst || !visit.script) account.steps += STEPS_PER_SCRIPT + size * STEPS_PER_BYTE;
+    const isFirst = this.isFirstUse(`part ${node.script?.real}\0${part.script.real}`);
+    if (isFirst || !node.script) account.steps += STEPS_PER_SCRIPT + size * STEPS_PER_BYTE;
   }
 }

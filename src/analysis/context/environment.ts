@@ -1,19 +1,19 @@
 // The environment variables that a hook's command, or a program that it starts, begins with.
 
 import { sha256 } from "../../machine/sha256.ts";
-import type { Walk } from "../state.ts";
+import type { TraceContext } from "../state.ts";
 import type { Run, Setting } from "../trace.ts";
 import { dependOnVariable } from "./probes.ts";
-import type { Shell } from "./shell-state.ts";
+import type { ShellState } from "./shell-state.ts";
 
-export const SEARCH_PATHS = ["PATH", "PYTHONPATH", "NODE_PATH"];
+export const SEARCH_PATH_VARIABLES = ["PATH", "PYTHONPATH", "NODE_PATH"];
 
 /** A settings file's variable may or may not reach a hook, so each of its values is kept. A run's own replaces them. */
-export function environmentOf(
+export function buildEnvironment(
   settings: readonly Setting[],
-  outer?: Walk["environment"],
+  outer?: TraceContext["environment"],
   own: Run["env"] = [],
-): Walk["environment"] {
+): TraceContext["environment"] {
   const variables = new Map(outer?.variables);
   for (const setting of settings) {
     const { name, value } = setting;
@@ -24,26 +24,26 @@ export function environmentOf(
 }
 
 /** The variables that were set on top of one scope's, on top of another's. */
-export function rebased(
-  { variables, key }: Walk["environment"],
-  from: Walk["environment"],
-  onto: Walk["environment"],
-): Walk["environment"] {
+export function rebaseEnvironment(
+  { variables, key }: TraceContext["environment"],
+  from: TraceContext["environment"],
+  onto: TraceContext["environment"],
+): TraceContext["environment"] {
   const own = [...variables].filter(([name, values]) => values !== from.variables.get(name));
   return { variables: new Map([...onto.variables, ...own]), key };
 }
 
 /** The walk for a program that this shell starts, which looks for code where the shell's own variables say. */
-export function withSearchPaths({ walk, variables }: Shell): Walk {
-  const { environment } = walk;
-  const own = SEARCH_PATHS.flatMap((name) => {
-    dependOnVariable(walk, name);
+export function withSearchPaths({ context, variables }: ShellState): TraceContext {
+  const { environment } = context;
+  const own = SEARCH_PATH_VARIABLES.flatMap((name) => {
+    dependOnVariable(context, name);
     const values = variables.get(name);
     return values && values !== environment.variables.get(name) ? [[name, values] as const] : [];
   });
-  if (own.length === 0) return walk;
+  if (own.length === 0) return context;
   const key = [environment.key, ...own.flatMap(([name, values]) => [name, ...values.map(({ text }) => text)])].join(
     "\n",
   );
-  return { ...walk, environment: { variables: new Map([...environment.variables, ...own]), key } };
+  return { ...context, environment: { variables: new Map([...environment.variables, ...own]), key } };
 }

@@ -2,9 +2,9 @@
 // folders only point one way (see tracer.ts), so code that has to call back up does so through `context.recurse`.
 
 import type { Command } from "../../parsers/shell/syntax.ts";
-import type { Text } from "../base/partial-text.ts";
+import type { PartialText } from "../base/partial-text.ts";
 import type { Language } from "../trace.ts";
-import type { Call, Place, Shell } from "./shell-state.ts";
+import type { CommandCall, ShellAndCwd, ShellState } from "./shell-state.ts";
 
 /**
  * How a reached file is used.
@@ -20,10 +20,10 @@ export type EvaluationPass = "own text" | "second round";
 
 /** The recursive steps. Each is implemented by the function of the same name, which documents it. */
 export interface Recursion {
-  followCommand(call: Call): Text[];
-  followFile(call: Call, path: string, language: Language | undefined, args: Text[], use?: FileUse): void;
-  followCode(call: Call, code: Text, language: Language, args: Text[]): Text[];
-  followVariable(where: Place, name: string, values: readonly Text[]): boolean;
-  evaluateCommands(commands: Command[], shell: Shell, pass?: EvaluationPass): Text[];
-  finishShell(shell: Shell): void;
+  followCommand(call: CommandCall): PartialText[];
+  followFile(call: CommandCall, path: string, language: Language | undefined, args: PartialText[], use?: FileUse): void;
+  followCode(call: CommandCall, code: PartialText, language: Language, args: PartialText[]): PartialText[];
+  followVariable(where: ShellAndCwd, name: string, values: readonly PartialText[]): boolean;
+  evaluateCommands(commands: Command[], shell: ShellState, pass?: EvaluationPass): PartialText[];
+  finishShell(shell: ShellState): void;
 }

@@ -3,24 +3,30 @@
 
 import { isGlob } from "../../machine/globs.ts";
 import { basename, dirname, join, relativeIfInside } from "../../machine/paths.ts";
-import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { sizeOf } from "../context/budget.ts";
+import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
+import { getScriptSize } from "../context/budget.ts";
 import { withSearchPaths } from "../context/environment.ts";
-import { type Call, callAlone, leaveOpen, observe, type Place } from "../context/shell-state.ts";
-import { endAt, kindOf } from "../files/file-queries.ts";
-import { withToolVariables } from "../files/fill-variables.ts";
-import { matching } from "../files/match-globs.ts";
-import { pathOf } from "../files/resolve-path.ts";
+import {
+  addObservation,
+  addUnresolvedLoad,
+  type CommandCall,
+  createIsolatedCall,
+  type ShellAndCwd,
+} from "../context/shell-state.ts";
+import { getFileKind, getLeafNode } from "../files/file-queries.ts";
+import { fillToolVariables } from "../files/fill-variables.ts";
+import { expandGlob } from "../files/match-globs.ts";
+import { resolvePath } from "../files/resolve-path.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import { isNamedLikeCode, languageByExtension, languageOf } from "../languages.ts";
-import { neighbourhoodOf, ownFolder, watchFolder } from "../neighbourhood.ts";
-import { cutShort, nested, spend } from "../state.ts";
+import { detectLanguage, isNamedLikeCode, languageByExtension } from "../languages.ts";
+import { getOwnFolder, loadWatchedFolder, watchFolder } from "../neighbourhood.ts";
+import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
 import type { Language, Script, ScriptNode } from "../trace.ts";
 import { reachedFrom } from "../visits.ts";
-import { watchNamed } from "./mentioned-files.ts";
-import { followScript } from "./over-budget.ts";
+import { watchMentionedFiles } from "./mentioned-files.ts";
+import { withScriptBudget } from "./over-budget.ts";
 
-const HOLES = {
+const DYNAMIC_LOAD_DESCRIPTIONS = {
   load: "loads a file whose name is computed",
   command: "starts a program whose name is computed",
   code: "evaluates code that is computed",
@@ -32,55 +38,63 @@ const HOLES = {
 /** A hidden folder, one that is named for hooks, or one directly in either. It is not for all of a project's scripts. */
 const FOR_HOOKS = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
 
-const STEPS_PER_HOLE = 10;
+const STEPS_PER_DYNAMIC_LOAD = 10;
 /** The most code that is read only to learn whether a folder leads to anything outside it. */
 const MOST_BYTES_BESIDE = 64 * 1024;
 
 /** `languages` are those that the load can take, if it is known to take code. */
-export function hole(place: Place, kind: keyof typeof HOLES, value = SOME_TEXT, languages: Language[] = []): void {
-  const { shell } = place;
-  const { walk, visit, path } = shell;
-  if (!spend(walk, STEPS_PER_HOLE)) return;
-  if (visit.script) visit.dynamicLoads = (visit.dynamicLoads ?? new Set<string>()).add(`it ${HOLES[kind]}`);
-  else if (kind !== "text" && kind !== "code") observe(shell, "computed", undefined);
-  if (value.isCut) cutShort(walk);
-  if (path !== undefined && isInstalled(walk, path)) return;
-  const key = JSON.stringify([kind, path, place.cwd, value.text, value.from, languages]);
-  if (shell.record.holes.has(key)) return;
-  shell.record.holes.add(key);
-  const isFound = watchNamed(place, [value]);
+export function watchDynamicLoad(
+  where: ShellAndCwd,
+  kind: keyof typeof DYNAMIC_LOAD_DESCRIPTIONS,
+  value = UNKNOWN_TEXT,
+  languages: Language[] = [],
+): void {
+  const { shell } = where;
+  const { context, node, path } = shell;
+  if (!spendSteps(context, STEPS_PER_DYNAMIC_LOAD)) return;
+  if (node.script)
+    node.dynamicLoads = (node.dynamicLoads ?? new Set<string>()).add(`it ${DYNAMIC_LOAD_DESCRIPTIONS[kind]}`);
+  else if (kind !== "text" && kind !== "code") addObservation(shell, "computed", undefined);
+  if (value.isTruncated) markIncomplete(context);
+  if (path !== undefined && isInstalled(context, path)) return;
+  const key = JSON.stringify([kind, path, where.cwd, value.text, value.sourceWords, languages]);
+  if (shell.record.dynamicLoads.has(key)) return;
+  shell.record.dynamicLoads.add(key);
+  const isFound = watchMentionedFiles(where, [value]);
   const name = basename(value.text);
-  const isLost = !isFound && value.text.startsWith(UNKNOWN) && !name.includes(UNKNOWN) && isNamedLikeCode(name);
+  const isLost =
+    !isFound && value.text.startsWith(UNKNOWN_PART) && !name.includes(UNKNOWN_PART) && isNamedLikeCode(name);
 
   const cover = (folder: string, isLikely: boolean): string | undefined => {
-    const found = watchFolder(place, folder);
-    if (typeof found === "object") followMembers(place, found, folder, isLikely ? languages : [], HOLES[kind]);
+    const found = watchFolder(where, folder);
+    if (typeof found === "object")
+      followMembers(where, found, folder, isLikely ? languages : [], DYNAMIC_LOAD_DESCRIPTIONS[kind]);
     return typeof found === "string" ? found : undefined;
   };
-  const named = foldersNamed(place, value).map((folder) => cover(folder, true));
+  const named = foldersNamed(where, value).map((folder) => cover(folder, true));
   // Text may come from anywhere, so the script's neighbours are no likelier than any others.
-  const own = kind === "text" ? undefined : ownFolder(shell);
+  const own = kind === "text" ? undefined : getOwnFolder(shell);
   const refusal =
     own === undefined ? "there is no folder to watch for it" : cover(own, named.length === 0 && FOR_HOOKS.test(own));
   const why = named.length > 0 ? named.find(Boolean) : (refusal ?? (isLost && "no file of that name was found"));
-  if (why) leaveOpen(shell, `${HOLES[kind]}, and ${why}`);
+  if (why) addUnresolvedLoad(shell, `${DYNAMIC_LOAD_DESCRIPTIONS[kind]}, and ${why}`);
 }
 
 /** The folder that the known start of a path names, and those that its holes were filled from. */
-function foldersNamed(place: Place, { text, from = [] }: Text): string[] {
-  const { shell } = place;
+function foldersNamed(where: ShellAndCwd, { text, sourceWords: from = [] }: PartialText): string[] {
+  const { shell } = where;
   const pathsOf = (word: string): string[] => {
-    const path = word === "" ? undefined : pathOf(place, word);
-    return path === undefined ? [] : matching(shell.walk, path);
+    const path = word === "" ? undefined : resolvePath(where, word);
+    return path === undefined ? [] : expandGlob(shell.context, path);
   };
   const startOf = (word: string): string[] => {
-    const [known = "", hole] = withToolVariables(word, shell).replaceAll("\\", "/").split(UNKNOWN, 2);
-    return hole === undefined ? [] : pathsOf(known.slice(0, known.lastIndexOf("/") + 1));
+    const [known = "", rest] = fillToolVariables(word, shell).replaceAll("\\", "/").split(UNKNOWN_PART, 2);
+    return rest === undefined ? [] : pathsOf(known.slice(0, known.lastIndexOf("/") + 1));
   };
-  const sources = from.flatMap((word) => (word.includes(UNKNOWN) ? startOf(word) : pathsOf(word)));
-  const folders = sources.filter((path) => kindOf(shell.walk, path) === "folder");
+  const sources = from.flatMap((word) => (word.includes(UNKNOWN_PART) ? startOf(word) : pathsOf(word)));
+  const folders = sources.filter((path) => getFileKind(shell.context, path) === "folder");
   // The files that a pattern matches are watched one by one, so nothing is left open.
-  const patterns = text === UNKNOWN ? from.filter((word) => isGlob(word) && word.includes("/")).map(dirname) : [];
+  const patterns = text === UNKNOWN_PART ? from.filter((word) => isGlob(word) && word.includes("/")).map(dirname) : [];
   return [...new Set([...startOf(text), ...folders, ...patterns.flatMap(pathsOf)])];
 }
 
@@ -90,61 +104,63 @@ function foldersNamed(place: Place, { text, from = [] }: Text): string[] {
  * project, so the hook is left partly followed if they lead to anything that is not watched.
  */
 function followMembers(
-  { shell, cwd }: Place,
+  { shell, cwd }: ShellAndCwd,
   { script, path: folder }: ScriptNode,
   meant: string,
   likely: Language[],
   what: string,
 ): void {
-  const walk = withSearchPaths(shell);
+  const context = withSearchPaths(shell);
   const part = relativeIfInside(folder, meant) ?? "";
   // All of a plugin is watched, and following all of a large one would take most of a minute.
-  if (walk.only || (folder === walk.run.pluginRoot && (part === "" || likely.length === 0))) return;
+  if (context.followOnly || (folder === context.run.pluginRoot && (part === "" || likely.length === 0))) return;
   const key = [folder, part, cwd, ...likely].join("\0");
-  const known = walk.searched.get(key);
-  const visit: ScriptNode = known ?? { script, path: folder, next: [] };
-  walk.searched.set(key, visit);
+  const known = context.searched.get(key);
+  const node: ScriptNode = known ?? { script, path: folder, next: [] };
+  context.searched.set(key, node);
   const members = new Set([script, ...(script.files?.values() ?? [])]);
 
   // What a file that has been followed leads to is watched already.
-  const isLeft = (file: Script): boolean => likely.length > 0 || !walk.scope.followed.has(file);
+  const isLeft = (file: Script): boolean => likely.length > 0 || !context.scope.followed.has(file);
   const left = [...(script.files ?? [])].filter(([, file]) => isLeft(file));
-  if (likely.length === 0 && left.reduce((sum, [, file]) => sum + sizeOf(file), 0) > MOST_BYTES_BESIDE) {
-    leaveOpen(shell, `${what}, and the code beside it may lead to more that is not watched`);
+  if (likely.length === 0 && left.reduce((sum, [, file]) => sum + getScriptSize(file), 0) > MOST_BYTES_BESIDE) {
+    addUnresolvedLoad(shell, `${what}, and the code beside it may lead to more that is not watched`);
     return;
   }
   // To learn whether they lead out of the folder, one step out of it is enough.
-  const oneStep = { only: members, shared: undefined, earlier: undefined, modules: new Map() };
-  const call = callAlone(likely.length > 0 ? walk : { ...walk, ...oneStep }, visit, cwd);
-  followScript(walk, visit, cwd, () => {
+  const oneStep = { followOnly: members, shared: undefined, emptyProject: undefined, modules: new Map() };
+  const call = createIsolatedCall(likely.length > 0 ? context : { ...context, ...oneStep }, node, cwd);
+  withScriptBudget(context, node, cwd, () => {
     for (const [name, file] of known ? [] : left) {
       const isMeant = part === "" || name.startsWith(`${part}/`);
-      if (isMeant && (likely.length === 0 || likely.includes(languageOf(walk.files.start(file), name))))
-        nested(call.shell.walk, () => {
-          walk.recurse.followFile(call, join(folder, name), undefined, [], "mentioned");
+      if (isMeant && (likely.length === 0 || likely.includes(detectLanguage(context.files.start(file), name))))
+        withDepthLimit(call.shell.context, () => {
+          context.recurse.followFile(call, join(folder, name), undefined, [], "mentioned");
           return [];
         });
     }
-    walk.recurse.finishShell(call.shell);
+    context.recurse.finishShell(call.shell);
   });
-  if (likely.length > 0) shell.visit.next.push(visit);
-  else if (spend(walk, (members.size + visit.next.length) >> 3)) {
-    const beyond = [...reachedFrom(visit).scripts.keys()].filter((one) => !members.has(one));
+  if (likely.length > 0) shell.node.next.push(node);
+  else if (spendSteps(context, (members.size + node.next.length) >> 3)) {
+    const beyond = [...reachedFrom(node).scripts.keys()].filter((one) => !members.has(one));
     if (beyond.length > 0)
-      leaveOpen(shell, `${what}, and the code beside it leads to more that is not watched`, { beyond });
+      addUnresolvedLoad(shell, `${what}, and the code beside it leads to more that is not watched`, {
+        reachableScripts: beyond,
+      });
   }
 }
 
-export function isAbsent({ content }: Script): boolean {
+export function isMissingLfsFile({ content }: Script): boolean {
   return "isAbsent" in content && content.isAbsent === true;
 }
 
 /** Source code that cannot be read may load any other in the repository. A compiled program is taken to load its neighbours. */
-export function watchAbsent(call: Call, script: Script): void {
-  const { walk, visit } = call.shell;
-  const { root } = walk.files.machine;
-  if (!isAbsent(script) || root === undefined) return;
-  hole(call, "absent");
+export function watchMissingLfsFile(call: CommandCall, script: Script): void {
+  const { context, node } = call.shell;
+  const { root } = context.files.machine;
+  if (!isMissingLfsFile(script) || root === undefined) return;
+  watchDynamicLoad(call, "absent");
   if ((languageByExtension(script.real) ?? "other") !== "other")
-    visit.next.push(endAt(walk, neighbourhoodOf(walk, root), root));
+    node.next.push(getLeafNode(context, loadWatchedFolder(context, root), root));
 }

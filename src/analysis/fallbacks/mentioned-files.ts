@@ -2,37 +2,39 @@
 
 import { isGlob } from "../../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../../machine/paths.ts";
-import { QUOTED_STAR, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { type PartialText, QUOTED_STAR, UNKNOWN_PART } from "../base/partial-text.ts";
 import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
-import { atPath, probe } from "../context/probes.ts";
-import type { Call, Place } from "../context/shell-state.ts";
-import { isFile, kindOf } from "../files/file-queries.ts";
-import { withToolVariables } from "../files/fill-variables.ts";
-import { matching } from "../files/match-globs.ts";
-import { likelyFolders, pathOf } from "../files/resolve-path.ts";
+import { createPathTest, recordProbe } from "../context/probes.ts";
+import type { CommandCall, ShellAndCwd } from "../context/shell-state.ts";
+import { getFileKind, isFile } from "../files/file-queries.ts";
+import { fillToolVariables } from "../files/fill-variables.ts";
+import { expandGlob } from "../files/match-globs.ts";
+import { listLikelyFolders, resolvePath } from "../files/resolve-path.ts";
 import { isSystemProgram } from "../files/search-paths.ts";
 import { isNamedLikeCode } from "../languages.ts";
-import { nested, spend, type Walk } from "../state.ts";
+import { spendSteps, type TraceContext, withDepthLimit } from "../state.ts";
 
 const LONGEST_WORD = 1024;
 
-function isCode(walk: Walk, path: string): boolean {
-  if (/^\/(?:dev|proc|sys)\//.test(path) || (isSystemProgram(path) && !path.startsWith(`${walk.project}/`)))
+function isCode(context: TraceContext, path: string): boolean {
+  if (/^\/(?:dev|proc|sys)\//.test(path) || (isSystemProgram(path) && !path.startsWith(`${context.project}/`)))
     return false;
-  if (isNamedLikeCode(path)) return isFile(walk, path);
-  return kindOf(walk, path) === "file" && walk.files.startsLikeCode(path, true);
+  if (isNamedLikeCode(path)) return isFile(context, path);
+  return getFileKind(context, path) === "file" && context.files.startsLikeCode(path, true);
 }
 
 /** The code files that a path or a pattern names. */
-function codeAt(walk: Walk, path: string): string[] {
+function codeAt(context: TraceContext, path: string): string[] {
   if (isPlaceholder(path)) {
     // Most words that name something in a project name no code, so this is a probe of its own.
     if (!isPlaceholderFolder(path))
-      probe(walk, `code ${path}`, () => atPath(path, (real, at) => codeAt(real, at).length > 0));
+      recordProbe(context, `code ${path}`, () => createPathTest(path, (real, at) => codeAt(real, at).length > 0));
     return [];
   }
   // A wildcard just below the root is a regular expression's, or is what is left of a variable with no value.
-  return /^(?:[A-Za-z]:)?\/[^/\w]*[*?[{]/.test(path) ? [] : matching(walk, path).filter((one) => isCode(walk, one));
+  return /^(?:[A-Za-z]:)?\/[^/\w]*[*?[{]/.test(path)
+    ? []
+    : expandGlob(context, path).filter((one) => isCode(context, one));
 }
 
 /** Rejects options, and text with spaces that does not look like a path. */
@@ -52,7 +54,7 @@ function wordsIn(text: string): string[] {
   const local = text.replace(/\bfile:\/\/(?:\/(?=[A-Za-z]:))?/g, " ").replace(/\b[a-z][a-z\d+]{1,20}:\/\/\S*/g, " ");
   const pieces = local
     .split(/[\s=,;|&<>()'"`!]+|(?<!\b[A-Za-z]):|:(?![\\/])/)
-    .map((piece) => piece.replace(/^(?:-[a-zA-Z]|@)/, "").replace(/^\$\{?\w+\}?/, UNKNOWN))
+    .map((piece) => piece.replace(/^(?:-[a-zA-Z]|@)/, "").replace(/^\$\{?\w+\}?/, UNKNOWN_PART))
     .filter((piece) => /[/\\]/.test(piece) || isNamedLikeCode(piece));
   // A Python server is given its application as `package.module:name`.
   const module = /^([\w.]+):\w+$/.exec(text)?.[1]?.replaceAll(".", "/");
@@ -61,66 +63,67 @@ function wordsIn(text: string): string[] {
 }
 
 /** What a word with holes may stand for: each hole any name, and a leading one any likely folder. */
-function guessesFor(place: Place, word: string, from: readonly string[]): string[] {
-  const name = basename(word).replaceAll(UNKNOWN, "");
+function guessesFor(where: ShellAndCwd, word: string, from: readonly string[]): string[] {
+  const name = basename(word).replaceAll(UNKNOWN_PART, "");
   // Too little is known of `$name.sh` or `a$b` to tell it from every other script, and `[type]$name` is no pattern.
-  const isVague = basename(word).includes(UNKNOWN) && (name === `.${extension(name)}` || !/\w\w\w|\w\.\w/.test(name));
+  const isVague =
+    basename(word).includes(UNKNOWN_PART) && (name === `.${extension(name)}` || !/\w\w\w|\w\.\w/.test(name));
   if (!/\w/.test(name) || isVague || word.startsWith("[") || basename(word).includes("[")) return [];
   const pattern = word.replace(/^\0+\/?/, "").replace(/\0+/g, "*");
-  if (!word.startsWith(UNKNOWN)) return [pattern];
-  const folders = [...likelyFolders(place), ...from.filter((source) => !source.includes(UNKNOWN))];
+  if (!word.startsWith(UNKNOWN_PART)) return [pattern];
+  const folders = [...listLikelyFolders(where), ...from.filter((source) => !source.includes(UNKNOWN_PART))];
   return folders.map((folder) => `${folder}/${pattern}`);
 }
 
 /** The paths that a word names. In the current folder, or failing that in any other that it may be meant from. */
-export function pathsNamed(
-  place: Place,
+export function findMentionedPaths(
+  where: ShellAndCwd,
   word: string,
   filesAt: (path: string) => string[],
   from: readonly string[] = [],
 ): string[] {
-  const { shell } = place;
-  if (word === "" || word.length > LONGEST_WORD || !spend(shell.walk, 1)) return [];
-  const written = withToolVariables(word, shell);
+  const { shell } = where;
+  if (word === "" || word.length > LONGEST_WORD || !spendSteps(shell.context, 1)) return [];
+  const written = fillToolVariables(word, shell);
   const at = (cwd: string, name: string): string[] => {
-    const path = pathOf({ shell, cwd }, name);
+    const path = resolvePath({ shell, cwd }, name);
     return path === undefined ? [] : filesAt(path);
   };
-  if (written.includes(UNKNOWN)) return guessesFor(place, written, from).flatMap((guess) => at(place.cwd, guess));
-  const found = at(place.cwd, written);
+  if (written.includes(UNKNOWN_PART)) return guessesFor(where, written, from).flatMap((guess) => at(where.cwd, guess));
+  const found = at(where.cwd, written);
   const isPath = written.includes("/") || isNamedLikeCode(written);
   if (found.length > 0 || !isPath || isAbsolute(written) || isGlob(written)) return found;
-  return likelyFolders(place).flatMap((folder) => (folder === place.cwd ? [] : at(folder, written)));
+  return listLikelyFolders(where).flatMap((folder) => (folder === where.cwd ? [] : at(folder, written)));
 }
 
 /** Watches the code that these name, hold or were made from. Says whether there was any. */
-export function watchNamed(place: Place, values: readonly Text[]): boolean {
-  const { walk, record } = place.shell;
+export function watchMentionedFiles(where: ShellAndCwd, values: readonly PartialText[]): boolean {
+  const { context, record } = where.shell;
   const { plain } = record;
-  const call: Call = { shell: place.shell, cwd: place.cwd, argv: [], input: [] };
+  const call: CommandCall = { shell: where.shell, cwd: where.cwd, argv: [], input: [] };
   const watched = new Set<string>();
   for (const [index, value] of values.entries()) {
-    const { text, origin, from = [] } = value;
+    const { text, origin, sourceWords: from = [] } = value;
     if (value === QUOTED_STAR) continue;
-    if (!spend(walk, (text.length >> 5) + from.length)) break;
+    if (!spendSteps(context, (text.length >> 5) + from.length)) break;
     const sources = [...from, ...(typeof origin === "object" ? [origin.file] : [])];
     const paths = [text, ...sources].flatMap((source) => {
       const isOwn = source === text;
-      const key = `${place.cwd}\0${source}\0${isOwn && source.startsWith(UNKNOWN) ? from : ""}`;
-      if (source === UNKNOWN || plain.has(key)) return [];
+      const key = `${where.cwd}\0${source}\0${isOwn && source.startsWith(UNKNOWN_PART) ? from : ""}`;
+      if (source === UNKNOWN_PART || plain.has(key)) return [];
       const found = wordsIn(source).flatMap((word) =>
-        pathsNamed(place, word, (path) => codeAt(walk, path), isOwn ? from : []),
+        findMentionedPaths(where, word, (path) => codeAt(context, path), isOwn ? from : []),
       );
       if (found.length === 0) plain.add(key);
       return found;
     });
     for (const path of paths) {
-      if (watched.has(path) || !spend(walk, 1)) continue;
+      if (watched.has(path) || !spendSteps(context, 1)) continue;
       watched.add(path);
       // What follows it may be its arguments, and is watched in any case.
       const args = values.slice(index + 1, index + 17);
-      nested(walk, () => {
-        walk.recurse.followFile(call, path, undefined, args, "mentioned");
+      withDepthLimit(context, () => {
+        context.recurse.followFile(call, path, undefined, args, "mentioned");
         return [];
       });
     }
@@ -129,6 +132,6 @@ export function watchNamed(place: Place, values: readonly Text[]): boolean {
 }
 
 /** What is given to a program whose use of it is not known. */
-export function watchArguments(call: Call, args: Text[]): boolean {
-  return watchNamed(call, [...args, ...call.input]);
+export function watchArguments(call: CommandCall, args: PartialText[]): boolean {
+  return watchMentionedFiles(call, [...args, ...call.input]);
 }

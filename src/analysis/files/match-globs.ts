@@ -3,28 +3,28 @@
 import { alternativesOf, isGlob, nameMatcher, roughlyLike } from "../../machine/globs.ts";
 import { foldCase, join, splitRoot } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { atPath, probe } from "../context/probes.ts";
-import { spend, type Walk } from "../state.ts";
-import { kindOf, namesIn, realOf } from "./file-queries.ts";
+import { createPathTest, recordProbe } from "../context/probes.ts";
+import { spendSteps, type TraceContext } from "../state.ts";
+import { getFileKind, getRealPath, listFolder } from "./file-queries.ts";
 
-function withFoldersBelow(walk: Walk, top: string): string[] {
+function withFoldersBelow(context: TraceContext, top: string): string[] {
   const folders = [top];
   for (const folder of folders)
-    for (const name of namesIn(walk, folder, "folders")) {
+    for (const name of listFolder(context, folder, "folders")) {
       const path = join(folder, name);
 
-      const isOwn = name !== "node_modules" && !name.startsWith(".") && kindOf(walk, path) === "folder";
-      if (isOwn && realOf(walk, path) === join(realOf(walk, folder), name)) folders.push(path);
+      const isOwn = name !== "node_modules" && !name.startsWith(".") && getFileKind(context, path) === "folder";
+      if (isOwn && getRealPath(context, path) === join(getRealPath(context, folder), name)) folders.push(path);
     }
   return folders;
 }
 
 /** With `onlyFolders`, names that cannot be a folder's may be left out. */
-function matchesIn(walk: Walk, folder: string, name: string, onlyFolders: boolean): string[] {
+function matchesIn(context: TraceContext, folder: string, name: string, onlyFolders: boolean): string[] {
   if (!isGlob(name)) return [join(folder, name)];
-  if (name === "**") return withFoldersBelow(walk, folder);
+  if (name === "**") return withFoldersBelow(context, folder);
   // Narrowing the listing keeps a cached scan valid while other files come and go.
-  const listed = namesIn(walk, folder, onlyFolders ? "folders" : roughlyLike(name));
+  const listed = listFolder(context, folder, onlyFolders ? "folders" : roughlyLike(name));
   if (listed.length === 0) return [];
   const [exact, caseless] = [nameMatcher(name), nameMatcher(foldCase(name))];
   const matches = (entry: string): boolean =>
@@ -33,25 +33,25 @@ function matchesIn(walk: Walk, folder: string, name: string, onlyFolders: boolea
 }
 
 /** The paths that a pattern matches, or the path itself when it is none or matches none. */
-export function matching(walk: Walk, path: string): string[] {
+export function expandGlob(context: TraceContext, path: string): string[] {
   if (!isGlob(path)) return [path];
   if (isPlaceholder(path)) {
-    const isThere = (real: Walk, at: string): boolean =>
-      matching(real, at).some((one) => kindOf(real, one) !== "missing");
-    probe(walk, `matches ${path}`, () => atPath(path, isThere));
+    const isThere = (real: TraceContext, at: string): boolean =>
+      expandGlob(real, at).some((one) => getFileKind(real, one) !== "missing");
+    recordProbe(context, `matches ${path}`, () => createPathTest(path, isThere));
     return [path];
   }
-  const known = kindOf(walk, path) === "missing" ? walk.scope.matches.get(path) : [path];
+  const known = getFileKind(context, path) === "missing" ? context.scope.matches.get(path) : [path];
   if (known) return known;
   const found = alternativesOf(path).flatMap((pattern) => {
     const [root, names] = splitRoot(pattern);
     const step = (folders: string[], name: string, at: number): string[] =>
       folders
-        .filter((folder) => !isGlob(name) || kindOf(walk, folder) === "folder")
-        .flatMap((folder) => matchesIn(walk, folder, name, at < names.length - 1));
-    return spend(walk, 1) ? names.reduce(step, [root]) : [];
+        .filter((folder) => !isGlob(name) || getFileKind(context, folder) === "folder")
+        .flatMap((folder) => matchesIn(context, folder, name, at < names.length - 1));
+    return spendSteps(context, 1) ? names.reduce(step, [root]) : [];
   });
   const paths = found.length > 0 ? found : [path];
-  if (!walk.budget.frame.isCut) walk.scope.matches.set(path, paths);
+  if (!context.budget.frame.isIncomplete) context.scope.matches.set(path, paths);
   return paths;
 }

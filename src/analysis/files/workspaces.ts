@@ -3,51 +3,53 @@
 import { ancestors, basename, dirname, join, normalize } from "../../machine/paths.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { atPath, probe } from "../context/probes.ts";
-import type { Call } from "../context/shell-state.ts";
-import type { Walk } from "../state.ts";
-import { isFile, packageAt, tableAt } from "./file-queries.ts";
-import { matching } from "./match-globs.ts";
-import { pathOf } from "./resolve-path.ts";
-import { isAmongPackages } from "./tracked-packages.ts";
+import { createPathTest, recordProbe } from "../context/probes.ts";
+import type { CommandCall } from "../context/shell-state.ts";
+import type { TraceContext } from "../state.ts";
+import { isFile, readPackage, readSettingsTable } from "./file-queries.ts";
+import { expandGlob } from "./match-globs.ts";
+import { resolvePath } from "./resolve-path.ts";
+import { isInPackageFolder } from "./tracked-packages.ts";
 
-function patternsIn(walk: Walk, folder: string): string[] {
-  const listed = packageAt(walk, join(folder, "package.json"))?.manifest.get("workspaces");
-  const own = tableAt(walk, join(folder, "pnpm-workspace.yaml"));
+function patternsIn(context: TraceContext, folder: string): string[] {
+  const listed = readPackage(context, join(folder, "package.json"))?.manifest.get("workspaces");
+  const own = readSettingsTable(context, join(folder, "pnpm-workspace.yaml"));
   return [listed, own].flatMap((one) => stringsOf(one instanceof Table ? one.get("packages") : one));
 }
 
 /** The packages of the nearest workspace: each one's name, by its folder. */
-export function packagesAround(walk: Walk, start: string): ReadonlyMap<string, string> {
-  const { workspaces } = walk.scope;
+export function findWorkspacePackages(context: TraceContext, start: string): ReadonlyMap<string, string> {
+  const { workspaces } = context.scope;
   if (isPlaceholder(start)) {
-    probe(walk, `workspace ${start}`, () => atPath(start, (real, at) => packagesAround(real, at).size > 0));
+    recordProbe(context, `workspace ${start}`, () =>
+      createPathTest(start, (real, at) => findWorkspacePackages(real, at).size > 0),
+    );
     return new Map();
   }
   const folders = ancestors(start);
-  const root = folders.find((folder) => workspaces.has(folder) || patternsIn(walk, folder).length > 0);
+  const root = folders.find((folder) => workspaces.has(folder) || patternsIn(context, folder).length > 0);
   const packages =
     workspaces.get(root ?? "") ??
     new Map(
-      (root === undefined ? [] : patternsIn(walk, root))
+      (root === undefined ? [] : patternsIn(context, root))
         .filter((pattern) => !pattern.startsWith("!"))
-        .flatMap((pattern) => matching(walk, normalize(join(root ?? "", `${pattern}/package.json`))))
-        .filter((path) => isFile(walk, path) && !isAmongPackages(path))
-        .map((path) => [dirname(path), packageAt(walk, path)?.manifest.string("name") ?? ""]),
+        .flatMap((pattern) => expandGlob(context, normalize(join(root ?? "", `${pattern}/package.json`))))
+        .filter((path) => isFile(context, path) && !isInPackageFolder(path))
+        .map((path) => [dirname(path), readPackage(context, path)?.manifest.string("name") ?? ""]),
     );
   // An incomplete result is not cached.
-  if (!walk.budget.frame.isCut)
+  if (!context.budget.frame.isIncomplete)
     for (const folder of root === undefined ? folders : folders.slice(0, folders.indexOf(root) + 1))
       workspaces.set(folder, packages);
   return packages;
 }
 
 /** The folders of the packages that the selectors name or, if one cannot be read so, of all. */
-export function workspacesOf(call: Call, selectors: readonly string[]): string[] {
-  const all = packagesAround(call.shell.walk, call.cwd);
+export function selectWorkspaceFolders(call: CommandCall, selectors: readonly string[]): string[] {
+  const all = findWorkspacePackages(call.shell.context, call.cwd);
   const picked = selectors.map((selector) =>
     [...all].flatMap(([folder, name]) =>
-      name === selector || basename(name) === selector || folder === pathOf(call, selector) ? folder : [],
+      name === selector || basename(name) === selector || folder === resolvePath(call, selector) ? folder : [],
     ),
   );
   return picked.length > 0 && picked.every((folders) => folders.length > 0) ? picked.flat() : [...all.keys()];

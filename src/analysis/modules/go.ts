@@ -2,58 +2,59 @@
 
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { type Call, callAlone } from "../context/shell-state.ts";
-import { kindOf, namesIn, nearest, settingsAt } from "../files/file-queries.ts";
-import { isFirstVisit, type Walk } from "../state.ts";
+import { type CommandCall, createIsolatedCall } from "../context/shell-state.ts";
+import { findNearestFile, getFileKind, listFolder, readSettingsText } from "../files/file-queries.ts";
+import { markIfNew, type TraceContext } from "../state.ts";
 import type { Script, TraceNode } from "../trace.ts";
 
 const INSIDE = "inside a Go program";
 
 /** A program's sources do not depend on who builds it, so they are followed once for all the hooks of a scope. */
-function followProgram(call: Call, key: string, follow: (call: Call) => void): void {
-  const { walk, visit } = call.shell;
-  const programs = walk.only || walk.seen.has(INSIDE) || isPlaceholder(key) ? undefined : walk.shared?.programs;
+function followProgram(call: CommandCall, key: string, follow: (call: CommandCall) => void): void {
+  const { context, node } = call.shell;
+  const programs =
+    context.followOnly || context.seen.has(INSIDE) || isPlaceholder(key) ? undefined : context.shared?.programs;
   if (!programs) {
     follow(call);
     return;
   }
   const program: TraceNode = programs.get(key) ?? { next: [] };
   if (!programs.has(key)) {
-    const alone = callAlone(walk, program, call.cwd, call.shell.path);
-    isFirstVisit(alone.shell.walk, INSIDE);
+    const alone = createIsolatedCall(context, program, call.cwd, call.shell.path);
+    markIfNew(alone.shell.context, INSIDE);
     follow(alone);
     // An incomplete result is not cached.
-    if (!walk.trace.limit && !walk.budget.frame.isCut) programs.set(key, program);
+    if (!context.trace.limit && !context.budget.frame.isIncomplete) programs.set(key, program);
   }
-  visit.next = visit.next.concat(program.next);
+  node.next = node.next.concat(program.next);
 }
 
-function followPackage(call: Call, folder: string): void {
-  const { walk } = call.shell;
-  if (!isFirstVisit(walk, "go package", folder) || kindOf(walk, folder) !== "folder") return;
-  for (const name of namesIn(walk, folder, /\.go$/))
+function followPackage(call: CommandCall, folder: string): void {
+  const { context } = call.shell;
+  if (!markIfNew(context, "go package", folder) || getFileKind(context, folder) !== "folder") return;
+  for (const name of listFolder(context, folder, /\.go$/))
     if (name.endsWith(".go") && !name.endsWith("_test.go"))
-      walk.recurse.followFile(call, join(folder, name), "other", [], "mentioned");
+      context.recurse.followFile(call, join(folder, name), "other", [], "mentioned");
 }
 
-export function runGoPackage(call: Call, folder: string): void {
+export function followGoPackage(call: CommandCall, folder: string): void {
   followProgram(call, folder, (inner) => followPackage(inner, folder));
 }
 
 /** The folders of the packages that a file imports from its own module. */
-function importedFolders(walk: Walk, script: Script, path: string): string[] {
-  const manifest = nearest(walk, dirname(path), ["go.mod"]);
-  const module = manifest && /^module\s+"?([^\s"]+)/m.exec(settingsAt(walk, manifest))?.[1];
+function importedFolders(context: TraceContext, script: Script, path: string): string[] {
+  const manifest = findNearestFile(context, dirname(path), ["go.mod"]);
+  const module = manifest && /^module\s+"?([^\s"]+)/m.exec(readSettingsText(context, manifest))?.[1];
   if (!manifest || !module) return [];
   // Any string that starts with the module's name counts, so that no layout of an import is missed.
   const named = (text: string): string[] =>
     text.split(/["`\n]/).filter((piece) => piece.length < 300 && relativeIfInside(module, piece) !== undefined);
-  const own = walk.files.parse(script, `go imports ${module}`, named);
+  const own = context.files.parse(script, `go imports ${module}`, named);
   return own.map((name) => dirname(manifest) + name.slice(module.length));
 }
 
-export function followGo(call: Call, script: Script, path: string): void {
+export function followGoFile(call: CommandCall, script: Script, path: string): void {
   followProgram(call, path, (inner) => {
-    for (const folder of importedFolders(inner.shell.walk, script, path)) followPackage(inner, folder);
+    for (const folder of importedFolders(inner.shell.context, script, path)) followPackage(inner, folder);
   });
 }

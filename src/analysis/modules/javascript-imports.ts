@@ -5,12 +5,12 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { extension, join, resolve } from "../../machine/paths.ts";
 import type { Imports } from "../../parsers/javascript/imports.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { atPath, probe } from "../context/probes.ts";
-import type { Imported } from "../context/shared-results.ts";
-import { isFile, kindOf, packageAt } from "../files/file-queries.ts";
+import { createPathTest, recordProbe } from "../context/probes.ts";
+import type { ResolvedImports } from "../context/shared-results.ts";
+import { getFileKind, isFile, readPackage } from "../files/file-queries.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import type { Walk } from "../state.ts";
-import { aliasedPaths } from "./javascript-aliases.ts";
+import type { TraceContext } from "../state.ts";
+import { resolveImportAlias } from "./javascript-aliases.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
 
@@ -20,10 +20,10 @@ const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: [
  * Node takes the first candidate that exists. TypeScript runners disagree on the order, so for an importer written
  * in TypeScript every candidate that exists is given.
  */
-export function resolveJavascript(walk: Walk, path: string, fromTypescript: boolean): string[] {
+export function resolveJavascriptPath(context: TraceContext, path: string, fromTypescript: boolean): string[] {
   const pick = (candidates: string[]): string[] => {
-    if (fromTypescript) return candidates.filter((candidate) => isFile(walk, candidate));
-    const first = candidates.find((candidate) => isFile(walk, candidate));
+    if (fromTypescript) return candidates.filter((candidate) => isFile(context, candidate));
+    const first = candidates.find((candidate) => isFile(context, candidate));
     return first === undefined ? [] : [first];
   };
   const asFile = (base: string): string[] => {
@@ -33,9 +33,9 @@ export function resolveJavascript(walk: Walk, path: string, fromTypescript: bool
     return exact.length > 0 ? exact : pick(SUFFIXES.map((suffix) => base + suffix));
   };
   const found = asFile(path);
-  if (found.length > 0 || kindOf(walk, path) !== "folder") return found;
-  const main = packageAt(walk, join(path, "package.json"))?.manifest.string("main");
-  const entry = main === undefined ? path : resolve(walk.files.machine.platform, path, main);
+  if (found.length > 0 || getFileKind(context, path) !== "folder") return found;
+  const main = readPackage(context, join(path, "package.json"))?.manifest.string("main");
+  const entry = main === undefined ? path : resolve(context.files.machine.platform, path, main);
   const named = main === undefined ? [] : asFile(entry);
   return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
 }
@@ -49,22 +49,22 @@ function namesOf(written: string): string[] {
 }
 
 /** `roots` are the folders of NODE_PATH. */
-export function javascriptTargets(
-  walk: Walk,
+export function resolveJavascriptImports(
+  context: TraceContext,
   folder: string,
   roots: readonly string[],
   imports: Imports,
   fromTypescript: boolean,
-): Imported {
-  const imported: Imported = { paths: [] };
+): ResolvedImports {
+  const imported: ResolvedImports = { paths: [] };
   for (const specifier of new Set(imports.specifiers)) {
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
-    if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(walk, `${folder}/`))) continue;
+    if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(context, `${folder}/`))) continue;
     if (!isPath && isPlaceholder(folder)) {
       // Most projects have a package.json, and in few does it make this name a local file's.
-      const isLocal = (real: Walk, at: string): boolean => {
-        const { paths, hasAlias } = javascriptTargets(
+      const isLocal = (real: TraceContext, at: string): boolean => {
+        const { paths, hasAlias } = resolveJavascriptImports(
           real,
           at,
           [],
@@ -73,16 +73,16 @@ export function javascriptTargets(
         );
         return paths.length > 0 || hasAlias === true;
       };
-      probe(walk, `import ${specifier} ${folder}`, () => atPath(folder, isLocal));
+      recordProbe(context, `import ${specifier} ${folder}`, () => createPathTest(folder, isLocal));
     }
     const paths = isPath
-      ? namesOf(written).map((name) => resolve(walk.files.machine.platform, folder, name))
+      ? namesOf(written).map((name) => resolve(context.files.machine.platform, folder, name))
       : [
-          ...(isPlaceholder(folder) ? [] : aliasedPaths(walk, folder, written, fromTypescript)),
+          ...(isPlaceholder(folder) ? [] : resolveImportAlias(context, folder, written, fromTypescript)),
           ...roots.map((root) => join(root, written)),
         ];
-    const found = paths.flatMap((path) => resolveJavascript(walk, path, fromTypescript));
-    imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(walk, path))));
+    const found = paths.flatMap((path) => resolveJavascriptPath(context, path, fromTypescript));
+    imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(context, path))));
     // No package can have such a name.
     if (paths.length === 0 && /^(?:#|[@~]\/)/.test(written)) imported.hasAlias = true;
   }

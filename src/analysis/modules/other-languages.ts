@@ -1,17 +1,17 @@
 // Languages that are not parsed. Their words are taken one by one, which finds what they name and no more.
 
 import { dirname, extension, join, resolve } from "../../machine/paths.ts";
-import type { Text } from "../base/partial-text.ts";
-import type { Call } from "../context/shell-state.ts";
-import { hole } from "../fallbacks/dynamic-loads.ts";
-import { watchNamed } from "../fallbacks/mentioned-files.ts";
+import type { PartialText } from "../base/partial-text.ts";
+import type { CommandCall } from "../context/shell-state.ts";
+import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
+import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
-import { isKnown, likelyFolders } from "../files/resolve-path.ts";
+import { isResolved, listLikelyFolders } from "../files/resolve-path.ts";
 import { watchFolder } from "../neighbourhood.ts";
 import { programName } from "../programs.ts";
-import { spend } from "../state.ts";
+import { spendSteps } from "../state.ts";
 import type { Script } from "../trace.ts";
-import { followGo } from "./go.ts";
+import { followGoFile } from "./go.ts";
 
 /** The ending of a module's file, by the interpreter's name or a script's own ending. */
 const MODULE_ENDINGS = new Map(
@@ -23,43 +23,52 @@ const LOADING =
 const BUILT_TOGETHER = new Set(["rs", "java", "kt", "scala", "swift", "dart", "zig", "nim", "cs"]);
 
 /** A module's name, as an interpreter's option or a `require` gives it. `folders` are those that options add. */
-export function loadModule(call: Call, name: string, language: string, folders: readonly string[] = []): void {
-  const { walk } = call.shell;
+export function followOtherLanguageImport(
+  call: CommandCall,
+  name: string,
+  language: string,
+  folders: readonly string[] = [],
+): void {
+  const { context } = call.shell;
   const ending = MODULE_ENDINGS.get(language);
   const path = ending === "lua" ? name.replaceAll(".", "/") : name.replaceAll("::", "/").replace(/^\//, "");
-  const bases = [...folders, ...likelyFolders(call).flatMap((folder) => [folder, join(folder, "lib")])].filter(isKnown);
+  const bases = [...folders, ...listLikelyFolders(call).flatMap((folder) => [folder, join(folder, "lib")])].filter(
+    isResolved,
+  );
   for (const base of ending ? bases : []) {
-    const file = resolve(walk.files.machine.platform, base, `${path}.${ending}`);
-    if (isFile(walk, file)) walk.recurse.followFile(call, file, "other", [], "mentioned");
+    const file = resolve(context.files.machine.platform, base, `${path}.${ending}`);
+    if (isFile(context, file)) context.recurse.followFile(call, file, "other", [], "mentioned");
   }
 }
 
-export function followOtherText(call: Call, text: string, language: string): void {
-  if (!spend(call.shell.walk, text.length >> 3)) return;
+export function followOtherLanguageText(call: CommandCall, text: string, language: string): void {
+  if (!spendSteps(call.shell.context, text.length >> 3)) return;
   const lines = text.split("\n").filter((line) => !/^\s*(?:#|\/\/|--|\/?\*)/.test(line));
   const named = new Set(
     lines.flatMap((line) => line.match(/[\w.~/@-]+/g) ?? []).filter((word) => /\w\.\w+$|^\.{0,2}\/\w/.test(word)),
   );
   // `__DIR__ . "/a.php"` is under the script's folder.
   for (const word of named)
-    if (call.shell.walk.budget.nextItem()) watchNamed(call, [{ text: word }, { text: word.replace(/^\//, "") }]);
+    if (call.shell.context.budget.nextItem())
+      watchMentionedFiles(call, [{ text: word }, { text: word.replace(/^\//, "") }]);
   for (const [, rest = ""] of MODULE_ENDINGS.has(language) ? lines.join("\n").matchAll(LOADING) : []) {
     const isComputed =
       /^[a-z_]+\s*\)?\s*(?:$|\})|^\$(?!FindBin)|#\{|["']\s*(?:\+|\.+)\s*\$?\w/.test(rest) &&
       !/^(?:strict|warnings|utf8)/.test(rest);
-    if (isComputed) hole(call, "load", undefined, ["other"]);
-    else for (const name of rest.match(/[\w:./-]+/g)?.slice(0, 8) ?? []) loadModule(call, name, language);
+    if (isComputed) watchDynamicLoad(call, "load", undefined, ["other"]);
+    else
+      for (const name of rest.match(/[\w:./-]+/g)?.slice(0, 8) ?? []) followOtherLanguageImport(call, name, language);
   }
 }
 
-export function followOther(call: Call, script: Script, path: string): Text[] {
-  const { files } = call.shell.walk;
+export function followOtherLanguageFile(call: CommandCall, script: Script, path: string): PartialText[] {
+  const { files } = call.shell.context;
   const ending = extension(path);
   const start = ending === "go" ? "" : files.start(script);
   const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(start)?.[1];
-  if (ending === "go") followGo(call, script, path);
+  if (ending === "go") followGoFile(call, script, path);
   else if (BUILT_TOGETHER.has(ending)) watchFolder(call, dirname(path));
   else if (!start.includes("\0"))
-    followOtherText(call, files.text(script), interpreter ? programName(interpreter) : ending);
+    followOtherLanguageText(call, files.text(script), interpreter ? programName(interpreter) : ending);
   return [];
 }

@@ -3,16 +3,16 @@
 import { basename, dirname, extension, join, normalize } from "../../machine/paths.ts";
 import type { Imports } from "../../parsers/javascript/imports.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { atPath, probe } from "../context/probes.ts";
-import { isFile, kindOf, namesIn, nearest } from "../files/file-queries.ts";
+import { createPathTest, recordProbe } from "../context/probes.ts";
+import { findNearestFile, getFileKind, isFile, listFolder } from "../files/file-queries.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import type { Walk } from "../state.ts";
-import { words } from "../tables/word-lists.ts";
+import type { TraceContext } from "../state.ts";
+import { wordSet } from "../tables/word-lists.ts";
 
 const COMPILED = /\.(?:so|pyd|pyc)$/;
 
 /** The standard modules that others import. A file of such a name on the path takes its place, whoever imports it. */
-const STANDARD_MODULES = words(
+const STANDARD_MODULES = wordSet(
   "abc argparse array ast asyncio base64 bdb binascii bisect bz2 calendar cmd code codecs codeop collections compression " +
     "concurrent configparser contextlib contextvars copy copyreg csv ctypes dataclasses datetime decimal difflib dis email " +
     "encodings enum fcntl fnmatch fractions functools genericpath getopt getpass gettext glob grp gzip hashlib heapq hmac " +
@@ -30,16 +30,21 @@ const STANDARD_MODULES = words(
 const STANDARD_NAME = new RegExp(`^(?:${[...STANDARD_MODULES].join("|")})(?:\\.|$)`);
 
 /** A compiled extension comes before the source of the same name, and a lone .pyc stands in for it. */
-function compiledFor(walk: Walk, path: string): string[] {
+function compiledFor(context: TraceContext, path: string): string[] {
   const [folder, name] = [dirname(path), basename(path)];
-  const names = kindOf(walk, folder) === "folder" ? namesIn(walk, folder, COMPILED) : [];
+  const names = getFileKind(context, folder) === "folder" ? listFolder(context, folder, COMPILED) : [];
   return names
     .filter((other) => other.startsWith(`${name}.`) && /^(?:\.[\w-]+)?\.(?:so|pyd|pyc)$/.test(other.slice(name.length)))
     .map((other) => join(folder, other));
 }
 
 /** `roots` are where an absolute import is looked for: the importer's folder and the main script's. */
-export function pythonTargets(walk: Walk, folder: string, roots: string[], imports: Imports): string[] {
+export function resolvePythonImports(
+  context: TraceContext,
+  folder: string,
+  roots: string[],
+  imports: Imports,
+): string[] {
   const wholes = new Set(imports.wholes);
   return [...new Set(imports.specifiers)].flatMap((specifier) => {
     const name = specifier.replace(/^\.+/, "");
@@ -47,41 +52,45 @@ export function pythonTargets(walk: Walk, folder: string, roots: string[], impor
     const bases =
       level > 0
         ? [normalize(join(folder, "../".repeat(level - 1)))]
-        : [...new Set([...roots, ...installedRoots(walk, folder, name.split(".", 1)[0] ?? "")])];
+        : [...new Set([...roots, ...findPythonProjectRoots(context, folder, name.split(".", 1)[0] ?? "")])];
     return bases.flatMap((base) => {
       const candidates = level > 0 ? [join(base, "__init__.py")] : [];
       let path = base;
       for (const part of name.split(".").filter(Boolean)) {
         path = join(path, part);
-        candidates.push(`${path}.py`, ...compiledFor(walk, path));
-        if (kindOf(walk, path) !== "folder") break;
+        candidates.push(`${path}.py`, ...compiledFor(context, path));
+        if (getFileKind(context, path) !== "folder") break;
         candidates.push(join(path, "__init__.py"));
       }
       // `import *` loads whichever of a package's modules its `__all__` lists.
-      for (const inner of wholes.has(specifier) && kindOf(walk, path) === "folder" ? namesIn(walk, path) : [])
+      for (const inner of wholes.has(specifier) && getFileKind(context, path) === "folder"
+        ? listFolder(context, path)
+        : [])
         candidates.push(join(path, extension(inner) === "py" ? inner : `${inner}/__init__.py`));
-      return candidates.filter((candidate) => isFile(walk, candidate));
+      return candidates.filter((candidate) => isFile(context, candidate));
     });
   });
 }
 
 /** The modules in a folder that shadow standard ones. */
-export function shadowsIn(walk: Walk, folder: string): string[] {
+export function findShadowingModules(context: TraceContext, folder: string): string[] {
   if (isPlaceholder(folder)) {
-    probe(walk, `shadows ${folder}`, () => atPath(folder, (real, at) => shadowsIn(real, at).length > 0));
+    recordProbe(context, `shadows ${folder}`, () =>
+      createPathTest(folder, (real, at) => findShadowingModules(real, at).length > 0),
+    );
     return [];
   }
-  const names = namesIn(walk, folder, STANDARD_NAME).map((name) => name.split(".", 1)[0] ?? "");
+  const names = listFolder(context, folder, STANDARD_NAME).map((name) => name.split(".", 1)[0] ?? "");
   return names.filter(
     (name) =>
       STANDARD_MODULES.has(name) &&
-      pythonTargets(walk, folder, [folder], { specifiers: [name], computed: false }).length > 0,
+      resolvePythonImports(context, folder, [folder], { specifiers: [name], computed: false }).length > 0,
   );
 }
 
 /** Where a module of this name is, if the project around a folder is installed from its sources, as `uv run` does. */
-export function installedRoots(walk: Walk, folder: string, name: string): string[] {
-  const isOwn = !STANDARD_MODULES.has(name) && !isInstalled(walk, `${folder}/`);
-  const manifest = isOwn ? nearest(walk, folder, ["pyproject.toml", "setup.py"]) : undefined;
+export function findPythonProjectRoots(context: TraceContext, folder: string, name: string): string[] {
+  const isOwn = !STANDARD_MODULES.has(name) && !isInstalled(context, `${folder}/`);
+  const manifest = isOwn ? findNearestFile(context, folder, ["pyproject.toml", "setup.py"]) : undefined;
   return manifest === undefined ? [] : [dirname(manifest), join(dirname(manifest), "src")];
 }

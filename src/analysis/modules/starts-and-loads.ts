@@ -1,36 +1,36 @@
 // Follows what a JavaScript or Python file starts and loads, in the hook that runs it.
 
 import { dirname, isAbsolute, normalize } from "../../machine/paths.ts";
-import { QUOTED_STAR, SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { followSeparately } from "../context/replayable-calls.ts";
-import { type Call, childOf } from "../context/shell-state.ts";
-import { hole } from "../fallbacks/dynamic-loads.ts";
-import { pathsNamed, watchNamed } from "../fallbacks/mentioned-files.ts";
+import { type PartialText, QUOTED_STAR, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
+import { followReplayableCall } from "../context/replayable-calls.ts";
+import { type CommandCall, createChildShell } from "../context/shell-state.ts";
+import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
+import { findMentionedPaths, watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
-import { withEnvironment, withToolVariables } from "../files/fill-variables.ts";
-import { matching } from "../files/match-globs.ts";
-import { isKnown, likelyFolders, ownPathOf, pathOf } from "../files/resolve-path.ts";
-import { combine, mostCombinations } from "../shell/expand-words.ts";
+import { fillEnvironmentVariables, fillToolVariables } from "../files/fill-variables.ts";
+import { expandGlob } from "../files/match-globs.ts";
+import { getOwnPath, isResolved, listLikelyFolders, resolvePath } from "../files/resolve-path.ts";
+import { combineChoices, getCombinationLimit } from "../shell/expand-words.ts";
 import { OWN_FILE, OWN_FOLDER } from "../source/expression-values.ts";
-import type { Start } from "../source/process-starts.ts";
-import { hasComputedStart, type Source } from "../source/source-summary.ts";
-import type { Importing } from "../source/tokens.ts";
-import { cutShort, nested, spend } from "../state.ts";
-import { resolveJavascript } from "./javascript-imports.ts";
+import type { ProcessStart } from "../source/process-starts.ts";
+import { hasComputedStart, type SourceSummary } from "../source/source-summary.ts";
+import type { ModuleLanguage } from "../source/tokens.ts";
+import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
+import { resolveJavascriptPath } from "./javascript-imports.ts";
 
 const STEPS_PER_START = 10;
 
 /** What is left for the caller to import: names, and the further folders to find them in. */
-export interface Further {
+export interface ExtraImports {
   specifiers: string[];
   roots: string[];
 }
 
-function ownPath({ shell: { walk, path }, cwd }: Call): string {
-  return path === undefined ? `${cwd}/-` : ownPathOf(walk, path);
+function ownPath({ shell: { context, path }, cwd }: CommandCall): string {
+  return path === undefined ? `${cwd}/-` : getOwnPath(context, path);
 }
 
-function filler(call: Call): (value: string, isLine?: boolean) => Text {
+function filler(call: CommandCall): (value: string, isLine?: boolean) => PartialText {
   const { shell, cwd } = call;
   const own = ownPath(call);
   return (value, isLine) => {
@@ -40,66 +40,67 @@ function filler(call: Call): (value: string, isLine?: boolean) => Text {
       .replaceAll(OWN_FILE, path(own))
       .replaceAll(OWN_FOLDER, path(dirname(own)))
       .replaceAll("${PWD}", path(cwd));
-    const set = withEnvironment(placed, shell);
-    const text = withToolVariables(set.text, shell);
+    const set = fillEnvironmentVariables(placed, shell);
+    const text = fillToolVariables(set.text, shell);
     return { ...set, text };
   };
 }
 
 /** Where these folders are. One that cannot be told is taken for the current one. */
-function placed(call: Call, folders: readonly string[]): string[] {
+function placed(call: CommandCall, folders: readonly string[]): string[] {
   const fill = filler(call);
-  return folders.map((folder) => pathOf(call, fill(folder).text) ?? call.cwd);
+  return folders.map((folder) => resolvePath(call, fill(folder).text) ?? call.cwd);
 }
 
 /** The call where it is, and in each folder that the file may change to. */
-function* everywhere(call: Call, { folders }: Source): Iterable<Call> {
+function* everywhere(call: CommandCall, { folders }: SourceSummary): Iterable<CommandCall> {
   for (const cwd of new Set([call.cwd, ...placed(call, folders)]))
-    if (call.shell.walk.budget.nextItem()) yield { ...call, cwd };
+    if (call.shell.context.budget.nextItem()) yield { ...call, cwd };
 }
 
-function start(call: Call, { isLine, words, folders }: Start): void {
+function start(call: CommandCall, { isLine, words, folders }: ProcessStart): void {
   const { shell } = call;
-  const { walk } = shell;
-  if (!walk.budget.nextItem() || !spend(walk, words.length + STEPS_PER_START)) return;
+  const { context } = shell;
+  if (!context.budget.nextItem() || !spendSteps(context, words.length + STEPS_PER_START)) return;
   const fill = filler(call);
-  let argvs: Text[][] = [[]];
+  let argvs: PartialText[][] = [[]];
   for (const values of words)
-    argvs = combine(
+    argvs = combineChoices(
       shell,
       argvs,
       values,
       (argv, value) => [...argv, fill(value, isLine)],
-      mostCombinations(argvs[0]?.[0]?.text ?? ""),
+      getCombinationLimit(argvs[0]?.[0]?.text ?? ""),
     );
   for (const cwd of new Set(placed(call, folders)))
     for (const argv of argvs) {
-      const [line = SOME_TEXT] = argv;
-      const isOpaque = isLine && line.text === UNKNOWN;
-      nested(walk, () =>
+      const [line = UNKNOWN_TEXT] = argv;
+      const isOpaque = isLine && line.text === UNKNOWN_PART;
+      withDepthLimit(context, () =>
         isLine && !isOpaque
-          ? walk.recurse.followCode({ ...call, cwd }, line, "posix", [])
-          : walk.recurse.followCommand({ ...call, cwd, argv }),
+          ? context.recurse.followCode({ ...call, cwd }, line, "posix", [])
+          : context.recurse.followCommand({ ...call, cwd, argv }),
       );
     }
 }
 
 /** The strings of a file that can run code, and those of its guesses that may be run. */
-export function watchStrings(outer: Call, source: Source, guesses: readonly Start[]): void {
-  if (source.isSkimmed) cutShort(outer.shell.walk);
+export function watchStringLiterals(outer: CommandCall, source: SourceSummary, guesses: readonly ProcessStart[]): void {
+  if (source.isSkimmed) markIncomplete(outer.shell.context);
   for (const call of everywhere(outer, source)) {
     const fill = filler(call);
-    for (const literal of source.literals) if (call.shell.walk.budget.nextItem()) watchNamed(call, [fill(literal)]);
-    for (const guess of guesses) followSeparately(call, (own) => start(own, guess));
+    for (const literal of source.literals)
+      if (call.shell.context.budget.nextItem()) watchMentionedFiles(call, [fill(literal)]);
+    for (const guess of guesses) followReplayableCall(call, (own) => start(own, guess));
   }
 }
 
-function loadFile(call: Call, value: Text, language: Importing): void {
-  const { walk } = call.shell;
+function loadFile(call: CommandCall, value: PartialText, language: ModuleLanguage): void {
+  const { context } = call.shell;
   const resolved = (path: string): string[] =>
-    language === "javascript" ? resolveJavascript(walk, path, false) : isFile(walk, path) ? [path] : [];
-  for (const path of pathsNamed(call, value.text, (one) => matching(walk, one).flatMap(resolved)))
-    walk.recurse.followFile(call, path, language, [], "mentioned");
+    language === "javascript" ? resolveJavascriptPath(context, path, false) : isFile(context, path) ? [path] : [];
+  for (const path of findMentionedPaths(call, value.text, (one) => expandGlob(context, one).flatMap(resolved)))
+    context.recurse.followFile(call, path, language, [], "mentioned");
 }
 
 /** A Python module's name as the path that it has under a root. */
@@ -107,50 +108,61 @@ function asPath(name: string): string {
   return name.replace(/^\.+/, "").replaceAll(".", "/");
 }
 
-export function followEffects(call: Call, source: Source, language: Importing, roots: readonly string[]): Further {
+export function followStartsAndLoads(
+  call: CommandCall,
+  source: SourceSummary,
+  language: ModuleLanguage,
+  roots: readonly string[],
+): ExtraImports {
   const { shell } = call;
-  const { walk } = shell;
-  const further: Further = { specifiers: [], roots: [] };
+  const { context } = shell;
+  const further: ExtraImports = { specifiers: [], roots: [] };
   const fill = filler(call);
   const folder = dirname(ownPath(call));
   // A module that is loaded imports from where its loader does.
-  const loader = (): Call => {
+  const loader = (): CommandCall => {
     if (language !== "python") return call;
-    const inner = childOf(shell);
+    const inner = createChildShell(shell);
     inner.variables.set(
       "PYTHONPATH",
       [...roots, ...further.roots].map((text) => ({ text })),
     );
     return { ...call, shell: inner };
   };
-  if (source.isObscure) hole(call, "command");
+  if (source.isObscure) watchDynamicLoad(call, "command");
   for (const { kind, values } of source.loads)
-    for (const value of walk.budget.nextItem() && spend(walk, values.length) ? values.map((one) => fill(one)) : []) {
+    for (const value of context.budget.nextItem() && spendSteps(context, values.length)
+      ? values.map((one) => fill(one))
+      : []) {
       const { text } = value;
-      const isWhole = !text.includes(UNKNOWN);
-      if (kind === "code" && isWhole) nested(walk, () => walk.recurse.followCode(call, value, language, []));
-      else if (kind === "code") hole(call, "code", SOME_TEXT, [language]);
+      const isWhole = !text.includes(UNKNOWN_PART);
+      if (kind === "code" && isWhole)
+        withDepthLimit(context, () => context.recurse.followCode(call, value, language, []));
+      else if (kind === "code") watchDynamicLoad(call, "code", UNKNOWN_TEXT, [language]);
       else if (kind === "path") {
-        const named = text.startsWith(UNKNOWN)
-          ? likelyFolders(call).map((top) => top + text.replace(/^\0+/, ""))
+        const named = text.startsWith(UNKNOWN_PART)
+          ? listLikelyFolders(call).map((top) => top + text.replace(/^\0+/, ""))
           : [text];
-        further.roots.push(...named.map((one) => pathOf(call, one)).filter(isKnown));
-        hole(call, "load", { text: isWhole ? `${text}/${UNKNOWN}` : text });
+        further.roots.push(...named.map((one) => resolvePath(call, one)).filter(isResolved));
+        watchDynamicLoad(call, "load", { text: isWhole ? `${text}/${UNKNOWN_PART}` : text });
       } else if (isWhole && kind === "file") loadFile(call, value, language);
       else if (isWhole) further.specifiers.push(isAbsolute(text) ? normalize(text) : text);
       else if (language === "python" && kind === "module")
         for (const root of text.startsWith(".") ? [folder] : [...roots, ...further.roots]) {
           const isNamed = /^\w+\./.test(asPath(text).replace("/", "."));
-          hole(loader(), "load", isNamed ? { text: `${root}/${asPath(text)}.py` } : SOME_TEXT, [language]);
+          watchDynamicLoad(loader(), "load", isNamed ? { text: `${root}/${asPath(text)}.py` } : UNKNOWN_TEXT, [
+            language,
+          ]);
         }
       else if (!text.endsWith(".json")) {
         const isRelative = kind === "module" && text.startsWith(".");
-        hole(loader(), "load", { ...value, text: isRelative ? `${folder}/${text}` : text }, [language]);
-        if (text.startsWith(UNKNOWN) && language === "javascript") loadFile(call, value, language);
+        watchDynamicLoad(loader(), "load", { ...value, text: isRelative ? `${folder}/${text}` : text }, [language]);
+        if (text.startsWith(UNKNOWN_PART) && language === "javascript") loadFile(call, value, language);
       }
     }
-  for (const place of everywhere(call, source))
-    for (const one of source.starts) followSeparately(place, (own) => start(own, one));
-  if (source.isCapable) watchStrings(call, source, hasComputedStart(source) || source.isObscure ? source.guesses : []);
+  for (const where of everywhere(call, source))
+    for (const one of source.starts) followReplayableCall(where, (own) => start(own, one));
+  if (source.isCapable)
+    watchStringLiterals(call, source, hasComputedStart(source) || source.isObscure ? source.guesses : []);
   return further;
 }

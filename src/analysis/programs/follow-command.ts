@@ -1,117 +1,121 @@
 // Follows one simple command, such as `npm run lint`. The program's name decides what its arguments mean.
 // To add a program, add a row to tables/known-programs.ts. The other files in this folder each handle one kind of row.
 
-import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { type Call, noteRead } from "../context/shell-state.ts";
-import { hole } from "../fallbacks/dynamic-loads.ts";
-import { watchArguments, watchNamed } from "../fallbacks/mentioned-files.ts";
+import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
+import { type CommandCall, recordReadOnlyUse } from "../context/shell-state.ts";
+import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
+import { watchArguments, watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
-import { withToolVariables } from "../files/fill-variables.ts";
-import { isKnown, pathOf } from "../files/resolve-path.ts";
-import { isAmongPackages } from "../files/tracked-packages.ts";
-import { runOrigin, watchSettings } from "../follow/follow-code.ts";
-import { resolveJavascript } from "../modules/javascript-imports.ts";
+import { fillToolVariables } from "../files/fill-variables.ts";
+import { isResolved, resolvePath } from "../files/resolve-path.ts";
+import { isInPackageFolder } from "../files/tracked-packages.ts";
+import { followCodeOrigin, watchConfiguredVariables } from "../follow/follow-code.ts";
+import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
 import { KNOWN_PROGRAMS, type KnownProgram, programName } from "../programs.ts";
-import { loadedByReader } from "../reading.ts";
+import { findLoadsOfReadOnlyProgram } from "../reading.ts";
 import { callFunction } from "../shell/functions.ts";
-import { nested } from "../state.ts";
-import { runRecipe } from "./build-tools.ts";
-import { loadUnasked } from "./implicit-loads.ts";
-import { interpret } from "./interpreters.ts";
-import { ANY_SCRIPT, runProgramFile } from "./local-programs.ts";
-import { runPackageManager } from "./package-managers.ts";
-import { hasPackageScript, runInWorkspaces, runScriptRunner } from "./package-scripts.ts";
-import { outputOf } from "./predict-output.ts";
-import { evaluateArguments, source } from "./source-and-eval.ts";
-import { runInner, runUnknown } from "./unknown-programs.ts";
-import { runFind, runParts, unwrap } from "./wrappers.ts";
+import { withDepthLimit } from "../state.ts";
+import { followBuildTool } from "./build-tools.ts";
+import { followImplicitLoads } from "./implicit-loads.ts";
+import { followInterpreter } from "./interpreters.ts";
+import { ANY_SCRIPT_LANGUAGE, followLocalProgram } from "./local-programs.ts";
+import { followPackageManager } from "./package-managers.ts";
+import { followScriptRunner, followWorkspaceRunner, hasPackageScript } from "./package-scripts.ts";
+import { predictOutput } from "./predict-output.ts";
+import { followEvalCommand, followSourceCommand } from "./source-and-eval.ts";
+import { followEmbeddedCommands, followUnknownProgram } from "./unknown-programs.ts";
+import { followFind, followRunParts, followWrapper } from "./wrappers.ts";
 
 /** Gives what the command may print. */
-export function invoke(call: Call): Text[] {
+export function followCommand(call: CommandCall): PartialText[] {
   const { shell } = call;
-  const { walk } = shell;
+  const { context } = shell;
   const [program, ...args] = call.argv;
   if (!program) return [];
-  watchSettings(shell, program);
-  if (program.origin && program.text === UNKNOWN) {
-    runOrigin(call, program, "posix");
-    watchNamed(call, args);
-    return [SOME_TEXT];
+  watchConfiguredVariables(shell, program);
+  if (program.origin && program.text === UNKNOWN_PART) {
+    followCodeOrigin(call, program, "posix");
+    watchMentionedFiles(call, args);
+    return [UNKNOWN_TEXT];
   }
-  const written = withToolVariables(program.text, shell);
+  const written = fillToolVariables(program.text, shell);
   const name = programName(written);
   const known = KNOWN_PROGRAMS.get(name);
   const isPath = written.includes("/") || (shell.dialect === "windows" && written.includes("\\"));
   const defined = shell.functions.get(written);
   const printed = defined?.body.length ? callFunction(shell, defined, args, call.cwd, call.input) : undefined;
   if (printed && !known) return printed;
-  const loaded = defined ? undefined : loadedByReader(name, args);
-  if (written.includes(UNKNOWN) && !known && !loaded) {
+  const loaded = defined ? undefined : findLoadsOfReadOnlyProgram(name, args);
+  if (written.includes(UNKNOWN_PART) && !known && !loaded) {
     // In `"$NODE" hook.js` the script is what runs. In PowerShell a lone variable is a value.
     const hasScript = watchArguments(call, args);
-    runInner(call, args);
-    for (const text of runnersFor(call, args)) nested(walk, () => invoke({ ...call, argv: [{ text }, ...args] }));
-    if (isPath || program.from) hole(call, "load", { ...program, text: written }, ANY_SCRIPT);
-    else if (!hasScript && shell.dialect === "posix") hole(call, "command", program);
-    return [SOME_TEXT];
+    followEmbeddedCommands(call, args);
+    for (const text of runnersFor(call, args))
+      withDepthLimit(context, () => followCommand({ ...call, argv: [{ text }, ...args] }));
+    if (isPath || program.sourceWords)
+      watchDynamicLoad(call, "load", { ...program, text: written }, ANY_SCRIPT_LANGUAGE);
+    else if (!hasScript && shell.dialect === "posix") watchDynamicLoad(call, "command", program);
+    return [UNKNOWN_TEXT];
   }
-  const isLocal = runProgramFile(
+  const isLocal = followLocalProgram(
     call,
     written,
     isPath,
-    known !== undefined || (loaded !== undefined && isAmongPackages(`/${written}`)),
+    known !== undefined || (loaded !== undefined && isInPackageFolder(`/${written}`)),
   );
-  if (loaded && (!isLocal || isAmongPackages(`/${written}`))) {
-    noteRead(shell, args);
-    watchNamed(call, loaded);
-    return outputOf(name, call);
+  if (loaded && (!isLocal || isInPackageFolder(`/${written}`))) {
+    recordReadOnlyUse(shell, args);
+    watchMentionedFiles(call, loaded);
+    return predictOutput(name, call);
   }
   if (known)
-    return nested(walk, () => {
-      loadUnasked(name, call);
+    return withDepthLimit(context, () => {
+      followImplicitLoads(name, call);
       return followKnownProgram(name, known, call);
     });
-  if (isLocal) return [SOME_TEXT];
-  loadUnasked(name, call);
-  runUnknown(call, call.argv);
-  return outputOf(name, call);
+  if (isLocal) return [UNKNOWN_TEXT];
+  followImplicitLoads(name, call);
+  followUnknownProgram(call, call.argv);
+  return predictOutput(name, call);
 }
 
 /** A computed program may be the runner that its arguments suit, as in `$PM run lint` and `"$PYTHON" -m tool`. */
-function runnersFor(call: Call, [first]: Text[]): string[] {
-  const { walk } = call.shell;
+function runnersFor(call: CommandCall, [first]: PartialText[]): string[] {
+  const { context } = call.shell;
   const text = first?.text ?? "";
   if (text === "-m") return ["python"];
   if (text === "run" || (/^\w[\w:-]*$/.test(text) && hasPackageScript(call, text))) return ["yarn"];
-  const path = text.includes("/") ? pathOf(call, text) : undefined;
-  return isKnown(path) && !isFile(walk, path) && resolveJavascript(walk, path, false).length > 0 ? ["node"] : [];
+  const path = text.includes("/") ? resolvePath(call, text) : undefined;
+  return isResolved(path) && !isFile(context, path) && resolveJavascriptPath(context, path, false).length > 0
+    ? ["node"]
+    : [];
 }
 
-function followKnownProgram(name: string, program: KnownProgram, call: Call): Text[] {
+function followKnownProgram(name: string, program: KnownProgram, call: CommandCall): PartialText[] {
   switch (program.kind) {
     case "wrapper":
-      return unwrap(name, program, call);
+      return followWrapper(name, program, call);
     case "alias":
-      return invoke({ ...call, argv: [...program.expandsTo.map((text) => ({ text })), ...call.argv.slice(1)] });
+      return followCommand({ ...call, argv: [...program.expandsTo.map((text) => ({ text })), ...call.argv.slice(1)] });
     case "interpreter":
-      return interpret(program, call);
+      return followInterpreter(program, call);
     case "package manager":
-      return runPackageManager(name, call);
+      return followPackageManager(name, call);
     case "script runner":
-      return runScriptRunner(name, call);
+      return followScriptRunner(name, call);
     case "workspace runner":
-      return runInWorkspaces(call);
+      return followWorkspaceRunner(call);
     case "build tool":
-      return runRecipe(name, program.defaultFiles, call);
+      return followBuildTool(name, program.defaultFiles, call);
     case "source":
-      return source(call);
+      return followSourceCommand(call);
     case "eval":
-      return evaluateArguments(call);
+      return followEvalCommand(call);
     case "trap":
-      return evaluateArguments({ ...call, argv: call.argv.slice(0, 2) });
+      return followEvalCommand({ ...call, argv: call.argv.slice(0, 2) });
     case "find":
-      return runFind(call);
+      return followFind(call);
     case "run-parts":
-      return runParts(call);
+      return followRunParts(call);
   }
 }

@@ -2,20 +2,20 @@
 
 import { dirname, join } from "../../machine/paths.ts";
 import { lookUp, stringsOf } from "../../parsers/value.ts";
-import { stepInProject } from "../context/probed-steps.ts";
-import { type Call, leaveOpen } from "../context/shell-state.ts";
-import { isFile, nearest, tableAt } from "../files/file-queries.ts";
-import { isKnown, pathOf } from "../files/resolve-path.ts";
-import { loadEnvFile } from "../follow/env-files.ts";
-import { runFile } from "../follow/follow-file.ts";
-import { runShellStartup } from "../follow/follow-variable.ts";
+import { runAsProbedStep } from "../context/probed-steps.ts";
+import { addUnresolvedLoad, type CommandCall } from "../context/shell-state.ts";
+import { findNearestFile, isFile, readSettingsTable } from "../files/file-queries.ts";
+import { isResolved, resolvePath } from "../files/resolve-path.ts";
+import { followEnvFile } from "../follow/env-files.ts";
+import { followFile } from "../follow/follow-file.ts";
+import { followShellStartupFiles } from "../follow/follow-variable.ts";
 import { languageByExtension } from "../languages.ts";
 import { followImports } from "../modules/follow-modules.ts";
 import { watchFolder } from "../neighbourhood.ts";
-import { byName } from "../tables/word-lists.ts";
+import { mapByName } from "../tables/word-lists.ts";
 
 /** The same, for files whose commands are not parsed. Each is watched whole, with what it names. */
-export const TASK_FILES = byName({
+export const TASK_FILES = mapByName({
   task: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"],
   "pre-commit prek": [".pre-commit-config.yaml", ".pre-commit-config.yml"],
   lefthook: ["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"],
@@ -40,47 +40,50 @@ function profilesOf(name: string, options: string[]): string[] {
 }
 
 /** `cargo run` builds a crate first. Of the hook's own project, only the crate's usual places are taken. */
-function loadCrate(call: Call, args: readonly string[]): void {
-  const { walk } = call.shell;
+function loadCrate(call: CommandCall, args: readonly string[]): void {
+  const { context } = call.shell;
   const given = args.find((text) => text.endsWith("Cargo.toml"))?.replace(/^--[\w-]+=/, "");
-  const manifest = given === undefined ? nearest(walk, call.cwd, ["Cargo.toml"]) : pathOf(call, given);
-  if (!isKnown(manifest)) return;
+  const manifest = given === undefined ? findNearestFile(context, call.cwd, ["Cargo.toml"]) : resolvePath(call, given);
+  if (!isResolved(manifest)) return;
   const folder = dirname(manifest);
   if (typeof watchFolder(call, folder, true) !== "string") return;
   watchFolder(call, join(folder, "src"), true);
-  if (isFile(walk, join(folder, "build.rs"))) runFile(call, join(folder, "build.rs"), "other", [], "hashed");
-  leaveOpen(call.shell, "builds a project, and a whole project is not watched");
+  if (isFile(context, join(folder, "build.rs"))) followFile(call, join(folder, "build.rs"), "other", [], "hashed");
+  addUnresolvedLoad(call.shell, "builds a project, and a whole project is not watched");
 }
 
 /** What a program reads before the script or command that it is given. */
-export function loadUnasked(name: string, call: Call): void {
-  const { walk } = call.shell;
+export function followImplicitLoads(name: string, call: CommandCall): void {
+  const { context } = call.shell;
   const args = call.argv.slice(1).map(({ text }) => text);
-  const here = (file: string): string | undefined => pathOf(call, file);
+  const here = (file: string): string | undefined => resolvePath(call, file);
   const envFiles = args.flatMap((text, at) => {
     const joined = /^--env-file(?:-if-exists)?=(.+)/.exec(text)?.[1];
     const isValue = (name === "dotenv" ? /^-[ef]$/ : /^--env-file(?:-if-exists)?$/).test(args[at - 1] ?? "");
     return joined ?? (isValue ? text : []);
   });
   if (["bun", "dotenv", "pipenv"].includes(name)) envFiles.push(".env", ".env.local");
-  for (const path of envFiles.map(here).filter(isKnown)) loadEnvFile(call, path);
+  for (const path of envFiles.map(here).filter(isResolved)) followEnvFile(call, path);
   if (["sh", "bash", "dash", "zsh", "ksh"].includes(name)) {
     const end = args.findIndex((text, at) => !/^[-+]/.test(text) && !/^[-+][a-z]*o$/i.test(args[at - 1] ?? ""));
     const profiles = profilesOf(name, end === -1 ? args : args.slice(0, end));
-    runShellStartup(
+    followShellStartupFiles(
       call,
-      profiles.map((profile) => join(walk.files.machine.home, profile)),
+      profiles.map((profile) => join(context.files.machine.home, profile)),
     );
   }
-  const isRead = walk.run.tasksReadFor?.includes(name) && call.cwd === (walk.run.cwd ?? walk.project);
-  const tasks = TASK_FILES.has(name) && !isRead ? nearest(walk, call.cwd, TASK_FILES.get(name) ?? []) : undefined;
+  const isRead = context.run.tasksReadFor?.includes(name) && call.cwd === (context.run.cwd ?? context.project);
+  const tasks =
+    TASK_FILES.has(name) && !isRead ? findNearestFile(context, call.cwd, TASK_FILES.get(name) ?? []) : undefined;
   if (tasks !== undefined)
-    runFile({ ...call, cwd: dirname(tasks) }, tasks, languageByExtension(tasks) ?? "other", [], "mentioned");
+    followFile({ ...call, cwd: dirname(tasks) }, tasks, languageByExtension(tasks) ?? "other", [], "mentioned");
   if (name === "cargo" && args.some((text) => text === "run" || text === "r")) loadCrate(call, args);
-  if (name === "bun") stepInProject(call, "bunfig", loadBunfig);
+  if (name === "bun") runAsProbedStep(call, "bunfig", loadBunfig);
 }
 
-function loadBunfig(call: Call): void {
-  const specifiers = stringsOf(lookUp(tableAt(call.shell.walk, join(call.cwd, "bunfig.toml")), ["preload"])?.value);
+function loadBunfig(call: CommandCall): void {
+  const specifiers = stringsOf(
+    lookUp(readSettingsTable(call.shell.context, join(call.cwd, "bunfig.toml")), ["preload"])?.value,
+  );
   if (specifiers.length > 0) followImports(call, "javascript", { specifiers, computed: false });
 }

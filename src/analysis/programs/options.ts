@@ -1,13 +1,16 @@
 // Helpers for reading a program's command-line options.
 
-import type { Text } from "../base/partial-text.ts";
-import { words } from "../tables/word-lists.ts";
+import type { PartialText } from "../base/partial-text.ts";
+import { wordSet } from "../tables/word-lists.ts";
 
 /** Options that name the folder to run in. */
-export const FOLDER_OPTIONS = words("-C --chdir --cwd --dir --directory --prefix");
+export const FOLDER_OPTIONS = wordSet("-C --chdir --cwd --dir --directory --prefix");
 
 /** Splits `--option=value`, and otherwise offers the next argument as the value. */
-export function optionAt(args: Text[], index: number): { option: string; value: Text | undefined; width: number } {
+export function readOption(
+  args: PartialText[],
+  index: number,
+): { option: string; value: PartialText | undefined; width: number } {
   const text = args[index]?.text ?? "";
   const equals = text.startsWith("--") ? text.indexOf("=") : -1;
   if (equals === -1) return { option: text, value: args[index + 1], width: 2 };

@@ -2,36 +2,36 @@
 
 import { dirname, join } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { stepInProject } from "../context/probed-steps.ts";
-import type { Call } from "../context/shell-state.ts";
-import { watchNamed } from "../fallbacks/mentioned-files.ts";
-import { isFile, nearest, settingsAt } from "../files/file-queries.ts";
-import { loadNpmrc } from "../follow/env-files.ts";
-import { runFile } from "../follow/follow-file.ts";
-import { isFirstVisit } from "../state.ts";
+import { runAsProbedStep } from "../context/probed-steps.ts";
+import type { CommandCall } from "../context/shell-state.ts";
+import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
+import { findNearestFile, isFile, readSettingsText } from "../files/file-queries.ts";
+import { followNpmrc } from "../follow/env-files.ts";
+import { followFile } from "../follow/follow-file.ts";
+import { markIfNew } from "../state.ts";
 
 /** Its settings may name the shell, options for Node, plugins and even the manager's own code. */
-export function loadManagerSettings(call: Call, name: string, installs: boolean): void {
+export function followPackageManagerSettings(call: CommandCall, name: string, installs: boolean): void {
   const { shell, cwd } = call;
-  const usersFile = join(shell.walk.files.machine.home, ".npmrc");
-  if (isPlaceholder(cwd)) loadNpmrc({ shell, cwd }, usersFile);
-  stepInProject(call, `settings ${name} ${installs}`, (inProject) => loadSettingsIn(inProject, name, installs));
+  const usersFile = join(shell.context.files.machine.home, ".npmrc");
+  if (isPlaceholder(cwd)) followNpmrc({ shell, cwd }, usersFile);
+  runAsProbedStep(call, `settings ${name} ${installs}`, (inProject) => loadSettingsIn(inProject, name, installs));
 }
 
-function loadSettingsIn(call: Call, name: string, installs: boolean): void {
+function loadSettingsIn(call: CommandCall, name: string, installs: boolean): void {
   const { shell, cwd } = call;
-  const { walk } = shell;
-  const beside = nearest(walk, cwd, ["package.json"]);
-  for (const path of new Set([nearest(walk, cwd, [".npmrc"]), join(walk.files.machine.home, ".npmrc")])) {
-    const place = { shell, cwd: beside === undefined ? cwd : dirname(beside) };
-    if (path !== undefined) loadNpmrc(place, path);
+  const { context } = shell;
+  const beside = findNearestFile(context, cwd, ["package.json"]);
+  for (const path of new Set([findNearestFile(context, cwd, [".npmrc"]), join(context.files.machine.home, ".npmrc")])) {
+    const where = { shell, cwd: beside === undefined ? cwd : dirname(beside) };
+    if (path !== undefined) followNpmrc(where, path);
   }
-  const yarnrc = name === "yarn" ? nearest(walk, cwd, [".yarnrc.yml", ".yarnrc"]) : undefined;
-  if (yarnrc !== undefined && isFirstVisit(walk, yarnrc))
-    watchNamed({ shell, cwd: dirname(yarnrc) }, [{ text: settingsAt(walk, yarnrc) }]);
-  const pnpmfile = name === "pnpm" ? nearest(walk, cwd, [".pnpmfile.cjs", ".pnpmfile.mjs"]) : undefined;
-  if (pnpmfile !== undefined) runFile(call, pnpmfile, "javascript", [], "mentioned");
+  const yarnrc = name === "yarn" ? findNearestFile(context, cwd, [".yarnrc.yml", ".yarnrc"]) : undefined;
+  if (yarnrc !== undefined && markIfNew(context, yarnrc))
+    watchMentionedFiles({ shell, cwd: dirname(yarnrc) }, [{ text: readSettingsText(context, yarnrc) }]);
+  const pnpmfile = name === "pnpm" ? findNearestFile(context, cwd, [".pnpmfile.cjs", ".pnpmfile.mjs"]) : undefined;
+  if (pnpmfile !== undefined) followFile(call, pnpmfile, "javascript", [], "mentioned");
   // Installing builds a package that has this file, and it can hold any command.
   const build = installs && beside !== undefined ? join(dirname(beside), "binding.gyp") : undefined;
-  if (build !== undefined && isFile(walk, build)) runFile(call, build, "other", [], "mentioned");
+  if (build !== undefined && isFile(context, build)) followFile(call, build, "other", [], "mentioned");
 }

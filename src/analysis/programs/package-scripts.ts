@@ -3,116 +3,126 @@
 import { ancestors, basename, dirname, join, matchesPattern } from "../../machine/paths.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
-import { SOME_TEXT, type Text, UNKNOWN } from "../base/partial-text.ts";
+import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import { stepInProject } from "../context/probed-steps.ts";
-import { atPath, probe } from "../context/probes.ts";
-import { argumentsOf, type Call } from "../context/shell-state.ts";
-import { watchNamed } from "../fallbacks/mentioned-files.ts";
-import { isFile, kindOf, nearest, packageAt, tableAt, withCaseTwins } from "../files/file-queries.ts";
-import { isKnown, pathOf } from "../files/resolve-path.ts";
-import { isInstalled, trackedPackageFolders } from "../files/tracked-packages.ts";
-import { workspacesOf } from "../files/workspaces.ts";
-import { runCode } from "../follow/follow-code.ts";
-import { runFile } from "../follow/follow-file.ts";
+import { runAsProbedStep } from "../context/probed-steps.ts";
+import { createPathTest, recordProbe } from "../context/probes.ts";
+import { type CommandCall, readScriptArguments } from "../context/shell-state.ts";
+import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
+import {
+  findNearestFile,
+  getFileKind,
+  isFile,
+  listCaseVariants,
+  readPackage,
+  readSettingsTable,
+} from "../files/file-queries.ts";
+import { isResolved, resolvePath } from "../files/resolve-path.ts";
+import { isInstalled, listTrackedPackageFolders } from "../files/tracked-packages.ts";
+import { selectWorkspaceFolders } from "../files/workspaces.ts";
+import { followCode } from "../follow/follow-code.ts";
+import { followFile } from "../follow/follow-file.ts";
 import type { Package } from "../script-files.ts";
-import { evaluateParsed } from "../shell/evaluate.ts";
-import { isFirstTime, unlessRepeated } from "../shell/repeated-calls.ts";
-import { visitOnce } from "../shell/shell-scripts.ts";
-import { spend, type Walk } from "../state.ts";
+import { evaluateParsedShell } from "../shell/evaluate.ts";
+import { followUnlessRepeated, markStepIfNew } from "../shell/repeated-calls.ts";
+import { followOrReuseScript } from "../shell/shell-scripts.ts";
+import { spendSteps, type TraceContext } from "../state.ts";
 import { watchTrackedPrograms } from "./tracked-bin-programs.ts";
-import { runUnknown } from "./unknown-programs.ts";
+import { followUnknownProgram } from "./unknown-programs.ts";
 
-function scriptNames(call: Call): string[] {
+function scriptNames(call: CommandCall): string[] {
   return [...(nearestPackage(call)?.found.manifest.table("scripts")?.keys() ?? [])];
 }
 
 /** With `like`, only the scripts whose names fit what is known of that one. */
-export function runWholeTable(outer: Call, like = UNKNOWN): void {
+export function followAllPackageScripts(outer: CommandCall, like = UNKNOWN_PART): void {
   const step = `scripts like ${like}`;
-  stepInProject(outer, step, (call) => {
-    const names = isFirstTime(call, step) ? scriptNames(call) : [];
-    for (const name of spend(call.shell.walk, names.length) ? names : [])
-      if (matchesPattern(like.replaceAll(UNKNOWN, "*"), name)) runPackageScript(call, name, []);
+  runAsProbedStep(outer, step, (call) => {
+    const names = markStepIfNew(call, step) ? scriptNames(call) : [];
+    for (const name of spendSteps(call.shell.context, names.length) ? names : [])
+      if (matchesPattern(like.replaceAll(UNKNOWN_PART, "*"), name)) followPackageScript(call, name, []);
   });
 }
 
 /** `run-p lint watch:*` names scripts; `concurrently` takes commands, with `npm:name` as a shorthand. */
-export function runScriptRunner(name: string, call: Call): Text[] {
-  const { walk } = call.shell;
+export function followScriptRunner(name: string, call: CommandCall): PartialText[] {
+  const { context } = call.shell;
   const scripts = scriptNames(call);
-  if (name !== "concurrently") watchNamed(call, call.argv.slice(1));
+  if (name !== "concurrently") watchMentionedFiles(call, call.argv.slice(1));
   for (const arg of call.argv.slice(1)) {
     const pattern = name === "concurrently" ? /^(?:npm|pnpm|yarn|bun):(.*)/.exec(arg.text)?.[1] : arg.text;
-    if (arg.text.startsWith("-") || !spend(walk, scripts.length)) continue;
-    const wanted = (pattern?.split(" ")[0] ?? "").replaceAll(UNKNOWN, "*");
-    if (pattern === undefined) runCode(call, arg, "posix", []);
-    else for (const script of scripts) if (matchesPattern(wanted, script)) runPackageScript(call, script, []);
+    if (arg.text.startsWith("-") || !spendSteps(context, scripts.length)) continue;
+    const wanted = (pattern?.split(" ")[0] ?? "").replaceAll(UNKNOWN_PART, "*");
+    if (pattern === undefined) followCode(call, arg, "posix", []);
+    else for (const script of scripts) if (matchesPattern(wanted, script)) followPackageScript(call, script, []);
   }
-  return [SOME_TEXT];
+  return [UNKNOWN_TEXT];
 }
 
 /** `turbo run lint` runs that script in every package, after those that its settings make it depend on. */
-export function runInWorkspaces(call: Call): Text[] {
-  const { walk } = call.shell;
+export function followWorkspaceRunner(call: CommandCall): PartialText[] {
+  const { context } = call.shell;
   const args = call.argv.slice(1);
-  const settings = tableAt(walk, nearest(walk, call.cwd, ["turbo.json", "turbo.jsonc", "nx.json"]));
+  const settings = readSettingsTable(
+    context,
+    findNearestFile(context, call.cwd, ["turbo.json", "turbo.jsonc", "nx.json"]),
+  );
   const tasks = [...(settings.table("tasks") ?? settings.table("pipeline") ?? settings.table("targetDefaults") ?? [])];
   const bare = (task: string): string => task.replace(/^\^|^.*#/, "");
   // nx writes `package:script`, and lists with commas. Of the options, only its own for targets name scripts.
   const words = args.map(({ text }) => text).filter((text) => !/^--(?!t=|targets?=)[\w-]+=/.test(text));
   const names = new Set(words.flatMap((text) => [text, ...text.replace(/^\0:/, "").split(/[=,:]/)].map(bare)));
   for (const name of names)
-    for (const [key, task] of spend(walk, tasks.length) ? tasks : [])
+    for (const [key, task] of spendSteps(context, tasks.length) ? tasks : [])
       if (bare(key) === name && task instanceof Table)
         for (const other of stringsOf(task.get("dependsOn"))) names.add(bare(other));
-  const fresh = [...names].filter((name) => isFirstTime(call, `in every package ${name}`));
-  for (const cwd of fresh.length > 0 ? [call.cwd, ...workspacesOf(call, [])] : [])
-    for (const name of spend(walk, fresh.length) ? fresh : []) runPackageScript({ ...call, cwd }, name, []);
-  return runUnknown(call, call.argv);
+  const fresh = [...names].filter((name) => markStepIfNew(call, `in every package ${name}`));
+  for (const cwd of fresh.length > 0 ? [call.cwd, ...selectWorkspaceFolders(call, [])] : [])
+    for (const name of spendSteps(context, fresh.length) ? fresh : []) followPackageScript({ ...call, cwd }, name, []);
+  return followUnknownProgram(call, call.argv);
 }
 
-function nearestPackage({ shell, cwd }: Call): { path: string; found: Package } | undefined {
+function nearestPackage({ shell, cwd }: CommandCall): { path: string; found: Package } | undefined {
   for (const folder of ancestors(cwd)) {
     const path = join(folder, "package.json");
-    const found = packageAt(shell.walk, path);
+    const found = readPackage(shell.context, path);
     if (found) return { path, found };
   }
   return undefined;
 }
 
-export function hasPackageScript(call: Call, name: string): boolean {
+export function hasPackageScript(call: CommandCall, name: string): boolean {
   const { shell, cwd } = call;
-  const hasIt = (walk: Walk, at: string): boolean =>
-    hasPackageScript({ ...call, shell: { ...shell, walk }, cwd: at }, name);
+  const hasIt = (context: TraceContext, at: string): boolean =>
+    hasPackageScript({ ...call, shell: { ...shell, context }, cwd: at }, name);
   // Most projects have a package.json and few have this script, so that is a probe of its own.
-  if (isPlaceholder(cwd)) probe(shell.walk, `script ${name} ${cwd}`, () => atPath(cwd, hasIt));
+  if (isPlaceholder(cwd)) recordProbe(shell.context, `script ${name} ${cwd}`, () => createPathTest(cwd, hasIt));
   return !isPlaceholder(cwd) && nearestPackage(call)?.found.script(name) !== undefined;
 }
 
 /** `npx` takes the project's own `bin` before any package's, and a folder for the package in it. */
-export function runOwnProgram(call: Call, name: string): void {
-  stepInProject(call, `program ${name}`, (inProject) => {
+export function followPackageBin(call: CommandCall, name: string): void {
+  runAsProbedStep(call, `program ${name}`, (inProject) => {
     followOwnProgram(inProject, name);
     watchTrackedPrograms(inProject);
     if (/^[@\w]/.test(name)) followTrackedPackage(inProject, name.replace(/(?<=.)@.*/s, ""));
   });
 }
 
-function followTrackedPackage(call: Call, name: string): void {
-  const { walk } = call.shell;
-  const isTracked = (path: string): boolean => !isInstalled(walk, path) && isFile(walk, path);
-  for (const folder of trackedPackageFolders(walk, call.cwd)) {
+function followTrackedPackage(call: CommandCall, name: string): void {
+  const { context } = call.shell;
+  const isTracked = (path: string): boolean => !isInstalled(context, path) && isFile(context, path);
+  for (const folder of listTrackedPackageFolders(context, call.cwd)) {
     const [root, bin] = [join(folder, name), join(folder, `.bin/${basename(name)}`)];
     if (isTracked(join(root, "package.json"))) followOwnProgram(call, root);
-    if (isTracked(bin)) runFile(call, bin, undefined, [], "mentioned");
+    if (isTracked(bin)) followFile(call, bin, undefined, [], "mentioned");
   }
 }
 
-function followOwnProgram(call: Call, name: string): void {
-  const folder = /^\.{0,2}(?:\/|$)/.test(name) ? pathOf(call, name) : undefined;
+function followOwnProgram(call: CommandCall, name: string): void {
+  const folder = /^\.{0,2}(?:\/|$)/.test(name) ? resolvePath(call, name) : undefined;
   const own =
-    folder === undefined || kindOf(call.shell.walk, folder) === "folder"
+    folder === undefined || getFileKind(call.shell.context, folder) === "folder"
       ? nearestPackage({ ...call, cwd: folder ?? call.cwd })
       : undefined;
   const bin = own?.found.manifest.get("bin");
@@ -120,38 +130,38 @@ function followOwnProgram(call: Call, name: string): void {
   const targets =
     bin instanceof Table ? (folder === undefined ? [bin.get(name)] : [...bin.values()]) : isNamed ? [bin] : [];
   for (const target of targets.flatMap((one) => stringsOf(one))) {
-    const path = pathOf({ ...call, cwd: dirname(own?.path ?? call.cwd) }, target);
-    if (isKnown(path) && isFile(call.shell.walk, path)) runFile(call, path, undefined, [], "mentioned");
+    const path = resolvePath({ ...call, cwd: dirname(own?.path ?? call.cwd) }, target);
+    if (isResolved(path) && isFile(call.shell.context, path)) followFile(call, path, undefined, [], "mentioned");
   }
 }
 
-export function runPackageScript(call: Call, name: string, args: Text[]): Text[] {
-  stepInProject(call, `run ${name}`, (inProject) => followPackageScript(inProject, name, args));
-  watchNamed(call, call.input);
-  return [SOME_TEXT];
+export function followPackageScript(call: CommandCall, name: string, args: PartialText[]): PartialText[] {
+  runAsProbedStep(call, `run ${name}`, (inProject) => followScriptStages(inProject, name, args));
+  watchMentionedFiles(call, call.input);
+  return [UNKNOWN_TEXT];
 }
 
-function followPackageScript(call: Call, name: string, args: Text[]): void {
+function followScriptStages(call: CommandCall, name: string, args: PartialText[]): void {
   const { shell } = call;
-  const { walk } = shell;
+  const { context } = shell;
   const own = nearestPackage(call);
   let read: Set<string> | undefined;
-  if (name.includes(UNKNOWN)) runWholeTable(call, name);
-  for (const path of own ? withCaseTwins(walk, own.path) : []) {
-    const [found, cwd] = [packageAt(walk, path), dirname(path)];
+  if (name.includes(UNKNOWN_PART)) followAllPackageScripts(call, name);
+  for (const path of own ? listCaseVariants(context, own.path) : []) {
+    const [found, cwd] = [readPackage(context, path), dirname(path)];
     // With no such script, `start` is `node server.js`.
-    if (name === "start" && !found?.script(name) && isFile(walk, join(cwd, "server.js")))
-      runFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "mentioned");
+    if (name === "start" && !found?.script(name) && isFile(context, join(cwd, "server.js")))
+      followFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "mentioned");
     for (const stage of [`pre${name}`, name, `post${name}`]) {
       const script = found?.script(stage);
       if (!script) continue;
       watchTrackedPrograms({ ...call, cwd });
       const called = { script, path, dialect: "posix" as const, args: stage === name ? args : [] };
       const { body = "" } = script;
-      const words = unlessRepeated(shell, called, `${path}\0${stage}`, (from, one) =>
-        visitOnce(from, one, cwd, (inner) => {
-          const text = argumentsOf(inner).length > 0 ? `${body} "$@"` : body;
-          if (spend(walk, body.length >> 3)) evaluateParsed(parseShell(text, "posix"), inner, true);
+      const words = followUnlessRepeated(shell, called, `${path}\0${stage}`, (from, one) =>
+        followOrReuseScript(from, one, cwd, (inner) => {
+          const text = readScriptArguments(inner).length > 0 ? `${body} "$@"` : body;
+          if (spendSteps(context, body.length >> 3)) evaluateParsedShell(parseShell(text, "posix"), inner, true);
         }),
       );
       if (stage === name) read = words;

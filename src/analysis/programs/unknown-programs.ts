@@ -1,20 +1,20 @@
 // Follows a program that is in no table. It may run any of its arguments, so every code file that they name is watched.
 
-import { SOME_TEXT, type Text } from "../base/partial-text.ts";
-import type { Call } from "../context/shell-state.ts";
+import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
+import type { CommandCall } from "../context/shell-state.ts";
 import { watchArguments } from "../fallbacks/mentioned-files.ts";
-import { runCode } from "../follow/follow-code.ts";
+import { followCode } from "../follow/follow-code.ts";
 import { isRunner, programName } from "../programs.ts";
-import { nested } from "../state.ts";
+import { withDepthLimit } from "../state.ts";
 
-export function runUnknown(call: Call, [program, ...args]: Text[]): Text[] {
+export function followUnknownProgram(call: CommandCall, [program, ...args]: PartialText[]): PartialText[] {
   watchArguments(call, [...(program?.text.includes("=") ? [program] : []), ...args]);
-  runInner(call, args);
-  return [SOME_TEXT];
+  followEmbeddedCommands(call, args);
+  return [UNKNOWN_TEXT];
 }
 
 /** Any word may be the start of another command, as in `op run -- npm test` and `watch 'npm test'`. */
-export function runInner(call: Call, args: Text[]): void {
+export function followEmbeddedCommands(call: CommandCall, args: PartialText[]): void {
   const { shell } = call;
   const inner = args.findIndex(
     ({ text }) => !/\s/.test(text) && (isRunner(programName(text)) || shell.functions.has(text)),
@@ -24,6 +24,7 @@ export function runInner(call: Call, args: Text[]): void {
     ({ text }) =>
       /\s/.test(text) && (text.startsWith("cd ") || isRunner(programName(text.trim().split(/\s/, 1)[0] ?? ""))),
   );
-  for (const line of lines) nested(shell.walk, () => runCode(call, line, "posix", []));
-  if (inner !== -1) nested(shell.walk, () => shell.walk.recurse.followCommand({ ...call, argv: args.slice(inner) }));
+  for (const line of lines) withDepthLimit(shell.context, () => followCode(call, line, "posix", []));
+  if (inner !== -1)
+    withDepthLimit(shell.context, () => shell.context.recurse.followCommand({ ...call, argv: args.slice(inner) }));
 }

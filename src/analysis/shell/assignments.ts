@@ -3,15 +3,20 @@
 import { memo } from "../../memo.ts";
 import { type Command, literalText, type Word } from "../../parsers/shell/syntax.ts";
 import { DECLARATIONS } from "../assignments.ts";
-import { madeOf, SOME_TEXT, type Text } from "../base/partial-text.ts";
+import { deriveText, type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { dependOnVariable } from "../context/probes.ts";
-import type { Place, Shell } from "../context/shell-state.ts";
-import { watchNamed } from "../fallbacks/mentioned-files.ts";
-import { nested } from "../state.ts";
-import { combine, distinct, expandWord } from "./expand-words.ts";
+import type { ShellAndCwd, ShellState } from "../context/shell-state.ts";
+import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
+import { withDepthLimit } from "../state.ts";
+import { combineChoices, dedupeValues, expandWord } from "./expand-words.ts";
 
 /** The assignments that a command starts with, or that it declares. Gives the place of the first other word. */
-export function assignFirst({ words }: Command, keyword: string, shell: Shell, mayBeSkipped: boolean): number {
+export function evaluateAssignments(
+  { words }: Command,
+  keyword: string,
+  shell: ShellState,
+  mayBeSkipped: boolean,
+): number {
   const setsArguments = keyword === "set" && shell.dialect === "posix";
   if (setsArguments)
     return /^[-+][a-z]/i.test(literalText(words[1]) ?? "") && !words.some((word) => literalText(word) === "--")
@@ -26,7 +31,7 @@ export function assignFirst({ words }: Command, keyword: string, shell: Shell, m
     if (name === undefined && !declares) break;
     if (name !== undefined) names.push(name);
     // As in `export "$line"` and `export $(cat file)`.
-    else for (const cwd of shell.cwds) watchNamed({ shell, cwd }, expandWord(word, shell));
+    else for (const cwd of shell.cwds) watchMentionedFiles({ shell, cwd }, expandWord(word, shell));
   }
   const has = (letter: string): boolean => names.some((name) => name.startsWith("-") && name.includes(letter));
   for (const name of names) {
@@ -38,21 +43,21 @@ export function assignFirst({ words }: Command, keyword: string, shell: Shell, m
   return first;
 }
 
-export function store(name: string, values: Text[], shell: Shell, mayBeSkipped: boolean): void {
+export function setVariable(name: string, values: PartialText[], shell: ShellState, mayBeSkipped: boolean): void {
   const kept = mayBeSkipped ? (shell.variables.get(name) ?? []) : [];
-  shell.variables.set(name, distinct([...kept, ...values]));
-  const ever = memo(shell.record.assigned, name, () => new Map<string, Text>());
-  for (const value of values) ever.set(value.text + (value.from ?? ""), value);
+  shell.variables.set(name, dedupeValues([...kept, ...values]));
+  const ever = memo(shell.record.assigned, name, () => new Map<string, PartialText>());
+  for (const value of values) ever.set(value.text + (value.sourceWords ?? ""), value);
   for (const cwd of shell.cwds) shell.record.folders.add(cwd);
 }
 
-function exportVariable(name: string, shell: Shell): void {
+function exportVariable(name: string, shell: ShellState): void {
   const values = shell.variables.get(name);
-  if (values) for (const cwd of shell.cwds) setForAll({ shell, cwd }, name, values);
+  if (values) for (const cwd of shell.cwds) followExportedVariable({ shell, cwd }, name, values);
 }
 
 /** `NAME=value`, `NAME+=value` or `NAME[key]=value`. Gives the name, or undefined when the word is something else. */
-function assign(word: Word, shell: Shell, mayBeSkipped: boolean): string | undefined {
+function assign(word: Word, shell: ShellState, mayBeSkipped: boolean): string | undefined {
   const [head] = word;
   if (head?.kind !== "text" || (head.quoted && shell.dialect === "posix")) return undefined;
   const [, name, sign] = /^([A-Za-z_]\w*)(\+?=|\[)/.exec(head.text) ?? [];
@@ -63,19 +68,23 @@ function assign(word: Word, shell: Shell, mayBeSkipped: boolean): string | undef
   const value: Word = [{ ...first, text: first.text.slice(first.text.indexOf("=") + 1) }, ...word.slice(at + 1)];
   let values = expandWord(value, shell);
   if (sign === "+=") {
-    dependOnVariable(shell.walk, name);
-    values = combine(shell, shell.variables.get(name) ?? [{ text: "" }], values, (a, b) =>
-      madeOf(a.text + b.text, [a, b]),
+    dependOnVariable(shell.context, name);
+    values = combineChoices(shell, shell.variables.get(name) ?? [{ text: "" }], values, (a, b) =>
+      deriveText(a.text + b.text, [a, b]),
     );
   }
-  store(name, values, shell, mayBeSkipped || sign === "[");
+  setVariable(name, values, shell, mayBeSkipped || sign === "[");
   // It may have been exported before this script began.
-  for (const cwd of shell.cwds) shell.walk.recurse.followVariable({ shell, cwd }, name, values);
+  for (const cwd of shell.cwds) shell.context.recurse.followVariable({ shell, cwd }, name, values);
   return name;
 }
 
 /** `$name = value`, where the value is one word or a command. */
-export function assignPowerShell([target, sign, ...rest]: Word[], shell: Shell, mayBeSkipped: boolean): boolean {
+export function evaluatePowerShellAssignment(
+  [target, sign, ...rest]: Word[],
+  shell: ShellState,
+  mayBeSkipped: boolean,
+): boolean {
   const variable = target?.[0];
   if (shell.dialect !== "windows" || variable?.kind !== "variable" || literalText(sign) !== "=") return false;
   const [only] = rest;
@@ -83,13 +92,13 @@ export function assignPowerShell([target, sign, ...rest]: Word[], shell: Shell, 
   const values =
     only && rest.length === 1
       ? expandWord(only, shell)
-      : nested(shell.walk, () => shell.walk.recurse.evaluateCommands([command], shell));
-  store(variable.name, values.length > 0 ? values : [SOME_TEXT], shell, mayBeSkipped);
+      : withDepthLimit(shell.context, () => shell.context.recurse.evaluateCommands([command], shell));
+  setVariable(variable.name, values.length > 0 ? values : [UNKNOWN_TEXT], shell, mayBeSkipped);
   return true;
 }
 
 /** A variable that is set for other programs, any of which may run what it names. */
-export function setForAll(place: Place, name: string, values: readonly Text[]): void {
-  place.shell.walk.recurse.followVariable(place, name, values);
-  watchNamed(place, values);
+export function followExportedVariable(where: ShellAndCwd, name: string, values: readonly PartialText[]): void {
+  where.shell.context.recurse.followVariable(where, name, values);
+  watchMentionedFiles(where, values);
 }

@@ -2,14 +2,21 @@
 
 import { basename, dirname, expandHome, locate } from "../../machine/paths.ts";
 import type { Part, Word } from "../../parsers/shell/syntax.ts";
-import { madeOf, QUOTED_STAR, SOME_TEXT, someOf, type Text, UNKNOWN } from "../base/partial-text.ts";
-import { dependOnVariable, probedEdit } from "../context/probes.ts";
-import { argumentsOf, childOf, type Shell } from "../context/shell-state.ts";
-import { kindOf } from "../files/file-queries.ts";
+import {
+  deriveText,
+  deriveUnknownText,
+  type PartialText,
+  QUOTED_STAR,
+  UNKNOWN_PART,
+  UNKNOWN_TEXT,
+} from "../base/partial-text.ts";
+import { dependOnVariable, editWithProbe } from "../context/probes.ts";
+import { createChildShell, readScriptArguments, type ShellState } from "../context/shell-state.ts";
+import { getFileKind } from "../files/file-queries.ts";
 import { isNamedLikeCode } from "../languages.ts";
 import { isRunner, programName, WRAPPERS } from "../programs.ts";
-import { cutShort, nested, spend } from "../state.ts";
-import { noteAssigned, noteJoined } from "./executed-variables.ts";
+import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
+import { trackAssignedVariable, trackJoinedValue } from "./executed-variables.ts";
 
 /** How many values of one word, and how many readings of one command, are followed. */
 export const MAX_CHOICES = 256;
@@ -22,24 +29,24 @@ const LONGEST_VALUE = 1 << 16;
 type Variable = Extract<Part, { kind: "variable" }>;
 
 /** Stands for the values past that many. */
-const THE_REST: Text = { text: UNKNOWN, isCut: true };
+const THE_REST: PartialText = { text: UNKNOWN_PART, isTruncated: true };
 
-function mostChoices({ walk }: Shell): number {
-  return walk.budget.isCoarse ? COARSE_CHOICES : MAX_CHOICES;
+function mostChoices({ context }: ShellState): number {
+  return context.budget.isCoarse ? COARSE_CHOICES : MAX_CHOICES;
 }
 
 /**
  * How many combinations of its words' values a command is followed with. Only for a program that finds a file from several
  * words together, as in `npm --prefix $a run $b`, does it matter which value of one word goes with which of another.
  */
-export function mostCombinations(program: string): number {
+export function getCombinationLimit(program: string): number {
   const name = programName(program);
   return isRunner(name) && !WRAPPERS.has(name) ? MAX_CHOICES : COMBINATIONS;
 }
 
 /** Every way to follow one of `left` with one of `right`. When those are too many, still every one of each. */
-export function combine<A, B, C>(
-  shell: Shell,
+export function combineChoices<A, B, C>(
+  shell: ShellState,
   left: A[],
   right: B[],
   join: (a: A, b: B) => C,
@@ -50,53 +57,54 @@ export function combine<A, B, C>(
     for (let at = 0; at < Math.max(left.length, right.length); at++)
       results.push(join(left[at % left.length] as A, right[at % right.length] as B));
   } else for (const a of left) for (const b of right) results.push(join(a, b));
-  spend(shell.walk, results.length);
+  spendSteps(shell.context, results.length);
   return results;
 }
 
 /** Text that is built up in a loop has ever more values with holes. Those that name no code are then taken as one. */
-function withFewVague(values: Text[]): Text[] {
+function withFewVague(values: PartialText[]): PartialText[] {
   const vague =
     values.length > MOST_VAGUE
-      ? values.filter(({ text, origin }) => !origin && text.includes(UNKNOWN) && !isNamedLikeCode(text))
+      ? values.filter(({ text, origin }) => !origin && text.includes(UNKNOWN_PART) && !isNamedLikeCode(text))
       : [];
   if (vague.length <= MOST_VAGUE) return values;
   const merged = new Set(vague.slice(MOST_VAGUE - 1));
-  return [...values.filter((value) => !merged.has(value)), someOf([...merged])];
+  return [...values.filter((value) => !merged.has(value)), deriveUnknownText([...merged])];
 }
 
-export function distinct(values: Text[]): Text[] {
+export function dedupeValues(values: PartialText[]): PartialText[] {
   if (values.length < 2) return values;
-  const byText = new Map<string, Text>();
+  const byText = new Map<string, PartialText>();
   for (const value of values) {
     const key = value.origin ? value.text + JSON.stringify(value.origin) : value.text;
     const known = byText.get(key);
-    byText.set(key, known ? madeOf(value.text, [known, value]) : value);
+    byText.set(key, known ? deriveText(value.text, [known, value]) : value);
   }
   const all = withFewVague([...byText.values()]);
   return all.length > MAX_CHOICES ? [THE_REST, ...all.slice(1 - MAX_CHOICES)] : all;
 }
 
 /** The values of a word that is not split. */
-export function expandWord(word: Word, shell: Shell): Text[] {
+export function expandWord(word: Word, shell: ShellState): PartialText[] {
   const [only] = word;
   // Most words are one piece of plain text, or one variable.
   if (word.length === 1 && only) {
-    const own = spend(shell.walk, 1) ? expandPart(only, true, shell) : [SOME_TEXT];
-    spend(shell.walk, own.reduce((sum, { text }) => sum + text.length, 0) >> 9);
+    const own = spendSteps(shell.context, 1) ? expandPart(only, true, shell) : [UNKNOWN_TEXT];
+    spendSteps(shell.context, own.reduce((sum, { text }) => sum + text.length, 0) >> 9);
     return own;
   }
-  let values: Text[] = [{ text: "" }];
+  let values: PartialText[] = [{ text: "" }];
   for (const part of word) {
     const more = expandPart(part, part === word[0], shell);
     const isCut = values.length * more.length > mostChoices(shell) && Math.min(values.length, more.length) > 1;
-    values = combine(shell, values, more, (left, right) => {
+    values = combineChoices(shell, values, more, (left, right) => {
       const text =
-        left.text + (left.text.endsWith(UNKNOWN) && right.text.startsWith(UNKNOWN) ? right.text.slice(1) : right.text);
+        left.text +
+        (left.text.endsWith(UNKNOWN_PART) && right.text.startsWith(UNKNOWN_PART) ? right.text.slice(1) : right.text);
       const isTooLong = part.kind !== "text" && right.text.length > 64 && text.length > LONGEST_VALUE;
-      if (isTooLong) cutShort(shell.walk);
-      const affordable = !isTooLong && spend(shell.walk, text.length >> 8);
-      return affordable ? noteJoined(madeOf(text, [left, right]), left, right) : SOME_TEXT;
+      if (isTooLong) markIncomplete(shell.context);
+      const affordable = !isTooLong && spendSteps(shell.context, text.length >> 8);
+      return affordable ? trackJoinedValue(deriveText(text, [left, right]), left, right) : UNKNOWN_TEXT;
     });
     if (isCut) values.push(THE_REST);
   }
@@ -104,16 +112,16 @@ export function expandWord(word: Word, shell: Shell): Text[] {
 }
 
 /** A text with spaces in it that is the path of something is meant whole. */
-function namesOneFile(text: string, { walk, cwds }: Shell): boolean {
-  const paths = text.includes(" ") ? cwds.map((cwd) => locate(walk.files.machine.platform, cwd, text)) : [];
-  return paths.some((path) => !path.includes(UNKNOWN) && kindOf(walk, path) !== "missing");
+function namesOneFile(text: string, { context, cwds }: ShellState): boolean {
+  const paths = text.includes(" ") ? cwds.map((cwd) => locate(context.files.machine.platform, cwd, text)) : [];
+  return paths.some((path) => !path.includes(UNKNOWN_PART) && getFileKind(context, path) !== "missing");
 }
 
 /** The argument lists that a word may become: `"$@"` and an unquoted variable give several arguments, or none. */
-export function expandArguments(word: Word, shell: Shell): Text[][] {
+export function expandArguments(word: Word, shell: ShellState): PartialText[][] {
   const [part] = word;
   const variable = word.length === 1 && part?.kind === "variable" ? part : undefined;
-  if (variable && ["@", "*", "args"].includes(variable.name)) return [argumentsOf(shell)];
+  if (variable && ["@", "*", "args"].includes(variable.name)) return [readScriptArguments(shell)];
   const splits = variable && !variable.quoted && shell.variables.has(variable.name);
   return expandWord(word, shell).map((value) => {
     if (!splits || namesOneFile(value.text, shell)) return [value];
@@ -121,27 +129,28 @@ export function expandArguments(word: Word, shell: Shell): Text[][] {
   });
 }
 
-function expandPart(part: Part, isFirst: boolean, shell: Shell): Text[] {
+function expandPart(part: Part, isFirst: boolean, shell: ShellState): PartialText[] {
   if (part.kind === "variable") return expandVariable(part, shell);
   if (part.kind === "text") {
     if (part.quoted && part.text === "*") return [QUOTED_STAR];
-    return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.walk.files.machine.home) : part.text }];
+    return [{ text: isFirst && !part.quoted ? expandHome(part.text, shell.context.files.machine.home) : part.text }];
   }
-  const output = nested(shell.walk, () =>
-    shell.walk.recurse.evaluateCommands(part.commands, childOf(shell, { isCaptured: true })),
+  const output = withDepthLimit(shell.context, () =>
+    shell.context.recurse.evaluateCommands(part.commands, createChildShell(shell, { isCaptured: true })),
   );
-  return output.length > 0 ? output : [SOME_TEXT];
+  return output.length > 0 ? output : [UNKNOWN_TEXT];
 }
 
-function valuesOf(name: string, shell: Shell): Text[] | undefined {
-  dependOnVariable(shell.walk, name);
+function valuesOf(name: string, shell: ShellState): PartialText[] | undefined {
+  dependOnVariable(shell.context, name);
   const assigned = shell.variables.get(name);
-  const given = assigned?.some(({ setBy }) => setBy?.some((one) => one.name === name)) && shell.walk.toolVariable(name);
+  const given =
+    assigned?.some(({ setBy }) => setBy?.some((one) => one.name === name)) && shell.context.toolVariable(name);
   if (assigned) return given ? [...assigned, { text: given }] : assigned;
   if (name === "@" || name === "*")
     return [
-      madeOf(
-        argumentsOf(shell)
+      deriveText(
+        readScriptArguments(shell)
           .map(({ text }) => text)
           .join(" "),
         shell.args,
@@ -150,42 +159,42 @@ function valuesOf(name: string, shell: Shell): Text[] | undefined {
   if (name === "PWD") return shell.cwds.map((text) => ({ text }));
   if (Number(name) > 0)
     return (
-      argumentsOf(shell)[Number(name) - 1] &&
+      readScriptArguments(shell)[Number(name) - 1] &&
       shell.args.slice(Number(name) - 1, shell.isShifted ? undefined : Number(name))
     );
   const self = name === "BASH_SOURCE" || name === "PSCommandPath" ? shell.path : undefined;
   const own = name === "0" ? (shell.caller ?? shell.path) : self;
-  const text = own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.walk.toolVariable(name));
+  const text = own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.context.toolVariable(name));
   return text === undefined ? undefined : [{ text }];
 }
 
-function expandVariable({ name, operator, operand }: Variable, shell: Shell): Text[] {
+function expandVariable({ name, operator, operand }: Variable, shell: ShellState): PartialText[] {
   const operands = operand.length > 0 ? expandWord(operand, shell) : [{ text: "" }];
   const pattern = operands[0]?.text ?? "";
   // `$!` is a process id.
-  if (name === "!" && operator === "" && operand.length === 0) return [SOME_TEXT];
+  if (name === "!" && operator === "" && operand.length === 0) return [UNKNOWN_TEXT];
   // The editors' ${/}, ${env:HOME} and ${workspaceFolder:name}.
   if (name === "" && operator === "/") return [{ text: "/" }];
   const values = valuesOf(name === "env" && operator === ":" ? pattern : name, shell);
   if ([":-", "-", ":=", "="].includes(operator)) {
-    const isSettled = values?.every(({ text, setBy }) => text !== "" && !text.includes(UNKNOWN) && !setBy);
+    const isSettled = values?.every(({ text, setBy }) => text !== "" && !text.includes(UNKNOWN_PART) && !setBy);
     const choices = values && isSettled ? values : [...(values ?? []), ...operands];
     if (operator.endsWith("=")) {
-      shell.variables.set(name, distinct(choices));
-      noteAssigned(shell, name);
+      shell.variables.set(name, dedupeValues(choices));
+      trackAssignedVariable(shell, name);
     }
     return choices;
   }
   if (operator.endsWith("+")) return [...operands, { text: "" }];
   // `${!name}` may be any variable's value.
-  if (name === "!") return [someOf([...shell.variables.values()].flat())];
-  if (!values) return [SOME_TEXT];
+  if (name === "!") return [deriveUnknownText([...shell.variables.values()].flat())];
+  if (!values) return [UNKNOWN_TEXT];
   if (operator === "" || operator.endsWith("?") || name === "env" || name === "workspaceFolder") return values;
   return values.map((value) => {
-    const text = probedEdit(shell.walk, operator, [value.text, pattern], (one, by) => trimmed(one, operator, by));
+    const text = editWithProbe(shell.context, operator, [value.text, pattern], (one, by) => trimmed(one, operator, by));
     // A loop keeps a pattern in place of its matches, and a piece of that pattern would match other files.
     const isPiece = text !== value.text && text.includes("*");
-    return text === UNKNOWN || isPiece ? someOf([value]) : { ...value, text };
+    return text === UNKNOWN_PART || isPiece ? deriveUnknownText([value]) : { ...value, text };
   });
 }
 
@@ -193,7 +202,7 @@ function expandVariable({ name, operator, operand }: Variable, shell: Shell): Te
 function trimmed(text: string, operator: string, pattern: string): string {
   if (operator === "%" && pattern === "/*") return text.includes("/") ? text.slice(0, text.lastIndexOf("/")) : text;
   if (operator === "##" && pattern === "*/") return basename(text);
-  if (pattern.includes("*") || pattern.includes("?")) return UNKNOWN;
+  if (pattern.includes("*") || pattern.includes("?")) return UNKNOWN_PART;
   if (operator.startsWith("%")) return text.endsWith(pattern) ? text.slice(0, text.length - pattern.length) : text;
-  return operator.startsWith("#") ? text.slice(text.startsWith(pattern) ? pattern.length : 0) : UNKNOWN;
+  return operator.startsWith("#") ? text.slice(text.startsWith(pattern) ? pattern.length : 0) : UNKNOWN_PART;
 }

@@ -2,16 +2,16 @@
 
 import { OPENERS } from "../../parsers/shell/parser.ts";
 import { type Command, literalText } from "../../parsers/shell/syntax.ts";
-import { SOME_TEXT, type Text } from "../base/partial-text.ts";
-import { childOf, type Shell, type ShellFunction } from "../context/shell-state.ts";
-import { nested } from "../state.ts";
-import { distinct } from "./expand-words.ts";
+import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
+import { createChildShell, type ShellFunction, type ShellState } from "../context/shell-state.ts";
+import { withDepthLimit } from "../state.ts";
+import { dedupeValues } from "./expand-words.ts";
 
 /** Past this many commands, a function's further calls are followed all at once, with any arguments. */
 const COMMANDS_PER_FUNCTION = 600;
 
 /** The place of the last command of the body that starts here; undefined if none does, or it never closes. */
-export function endOfBody(commands: readonly Command[], start: number): number | undefined {
+export function findFunctionEnd(commands: readonly Command[], start: number): number | undefined {
   if (commands[start]?.subshell) return start;
   let depth = 0;
   for (let at = start; at < commands.length; at++) {
@@ -26,7 +26,7 @@ export function endOfBody(commands: readonly Command[], start: number): number |
 }
 
 /** Either of two definitions may be the one that holds, so the function has both bodies. */
-export function define({ functions, path }: Shell, name: string, body: Command[]): void {
+export function defineFunction({ functions, path }: ShellState, name: string, body: Command[]): void {
   const known = functions.get(name);
   if (body[0] && known?.body.includes(body[0])) return;
   functions.set(name, {
@@ -39,34 +39,40 @@ export function define({ functions, path }: Shell, name: string, body: Command[]
 }
 
 /** What code that ran in the shell's own process may have changed in it. */
-export function takeBack(shell: Shell, inner: Shell): void {
+export function mergeShellChanges(shell: ShellState, inner: ShellState): void {
   for (const [name, values] of inner.variables) {
     const before = shell.variables.get(name);
     if (values !== before && !inner.locals?.has(name))
-      shell.variables.set(name, distinct([...(before ?? []), ...values]));
+      shell.variables.set(name, dedupeValues([...(before ?? []), ...values]));
   }
   shell.cwds = [...new Set([...shell.cwds, ...inner.cwds])];
 }
 
-function enter(shell: Shell, called: ShellFunction, args: Text[], cwds: string[], pass?: "own text"): Text[] {
-  const inner = childOf(shell, { args, cwds, isShifted: false, locals: new Set(), path: called.path });
+function enter(
+  shell: ShellState,
+  called: ShellFunction,
+  args: PartialText[],
+  cwds: string[],
+  pass?: "own text",
+): PartialText[] {
+  const inner = createChildShell(shell, { args, cwds, isShifted: false, locals: new Set(), path: called.path });
   inner.caller = shell.caller ?? shell.path;
   called.isRunning = true;
-  const output = nested(shell.walk, () => shell.walk.recurse.evaluateCommands(called.body, inner, pass));
+  const output = withDepthLimit(shell.context, () => shell.context.recurse.evaluateCommands(called.body, inner, pass));
   called.isRunning = false;
-  takeBack(shell, inner);
+  mergeShellChanges(shell, inner);
   return output;
 }
 
 /** Gives what it may print, or undefined when this call is not followed. */
 export function callFunction(
-  shell: Shell,
+  shell: ShellState,
   called: ShellFunction,
-  args: Text[],
+  args: PartialText[],
   cwd: string,
-  input: Text[],
-): Text[] | undefined {
-  const isFollowed = called.allowance > 0 && !called.isRunning && !shell.walk.budget.isCoarse;
+  input: PartialText[],
+): PartialText[] | undefined {
+  const isFollowed = called.allowance > 0 && !called.isRunning && !shell.context.budget.isCoarse;
   called.isCovered = isFollowed && called.isCovered !== false;
   if (!isFollowed) return undefined;
   called.allowance -= called.body.length;
@@ -78,11 +84,11 @@ export function callFunction(
 }
 
 /** A function may also be called by a trap or a computed name. So each is followed at the end, with every value that a variable had. */
-export function callTheRest(shell: Shell): void {
+export function followRemainingFunctions(shell: ShellState): void {
   for (const called of shell.functions.values()) {
-    if (called.isCovered || !shell.walk.budget.nextItem()) continue;
+    if (called.isCovered || !shell.context.budget.nextItem()) continue;
     const variables = new Map(shell.variables);
-    for (const [name, values] of shell.record.assigned) variables.set(name, distinct([...values.values()]));
-    enter({ ...shell, variables }, called, [SOME_TEXT], shell.cwds, "own text");
+    for (const [name, values] of shell.record.assigned) variables.set(name, dedupeValues([...values.values()]));
+    enter({ ...shell, variables }, called, [UNKNOWN_TEXT], shell.cwds, "own text");
   }
 }

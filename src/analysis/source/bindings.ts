@@ -68,7 +68,7 @@ function noteUse(tokens: Tokens, at: number, uses: Binding): void {
 }
 
 /** Gives a function that works out a name's binding when it is first asked for. */
-export function bindingsOf(tokens: Tokens): (name: string) => Binding {
+export function createBindingLookup(tokens: Tokens): (name: string) => Binding {
   const known = new Map<string, Binding>();
   const find = (name: string): Binding => {
     const uses: Binding = { assigned: [], looped: [], isUncertain: false };

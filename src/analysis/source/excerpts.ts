@@ -3,7 +3,7 @@
 
 import { isNpmCommand } from "../tables/npm-commands.ts";
 import type { Language } from "../trace.ts";
-import { startingNames } from "./known-functions.ts";
+import { listProcessFunctionNames } from "./known-functions.ts";
 
 export interface Excerpt {
   language: Language;
@@ -59,7 +59,7 @@ function* callsIn(text: string, language: "javascript" | "python"): Iterable<str
     language === "python"
       ? [["run_path"], "import subprocess\nsubprocess."]
       : [["require", "import"], 'require("child_process").'];
-  const callee = new RegExp(`\\b(${[...startingNames(language), ...loaders].join("|")})\\)?\\(`, "g");
+  const callee = new RegExp(`\\b(${[...listProcessFunctionNames(language), ...loaders].join("|")})\\)?\\(`, "g");
   const closing = closingBrackets(text);
   for (let call = callee.exec(text); call; call = callee.exec(text)) {
     const [name = "", start] = [call[1], callee.lastIndex];
@@ -73,7 +73,7 @@ function* callsIn(text: string, language: "javascript" | "python"): Iterable<str
   }
 }
 
-export function excerptsOf(text: string, language: "javascript" | "python" | "posix"): Excerpt[] {
+export function extractExcerpts(text: string, language: "javascript" | "python" | "posix"): Excerpt[] {
   const isShell = language === "posix";
   const own = isShell
     ? text.split("\n").filter((line) => line.length < LONGEST && STARTS_CODE.test(line))

@@ -2,16 +2,16 @@
 // depends on the run is written `${NAME}`, as a tool's own variables are.
 
 import { memo } from "../../memo.ts";
-import { UNKNOWN } from "../base/partial-text.ts";
-import { type Binding, bindingsOf } from "./bindings.ts";
-import { isName, isOpener, isString, itemsIn, nextInStatement, type Tokens } from "./tokens.ts";
+import { UNKNOWN_PART } from "../base/partial-text.ts";
+import { type Binding, createBindingLookup } from "./bindings.ts";
+import { findItemStarts, isName, isOpener, isString, nextInStatement, type Tokens } from "./tokens.ts";
 
 export const OWN_FILE = "${__filename}";
 export const OWN_FOLDER = "${__dirname}";
 
 /** The values of most expressions. They share this one list, so that it is told from others at no cost. */
-const NOTHING_KNOWN = [UNKNOWN];
-export const MOST_ITEMS = 64;
+const NOTHING_KNOWN = [UNKNOWN_PART];
+export const MAX_LIST_ITEMS = 64;
 const MOST_VALUES = 16;
 const LONGEST_VALUE = 4096;
 const DEEPEST = 40;
@@ -67,9 +67,9 @@ interface Read {
 
 function bounded(values: string[]): string[] {
   const only = values[0] ?? "";
-  if (values.length === 1 && only.length <= LONGEST_VALUE) return only === UNKNOWN ? NOTHING_KNOWN : values;
-  const kept = [...new Set(values)].map((value) => (value.length > LONGEST_VALUE ? UNKNOWN : value));
-  return kept.length > MOST_VALUES ? [...kept.slice(0, MOST_VALUES - 1), UNKNOWN] : kept;
+  if (values.length === 1 && only.length <= LONGEST_VALUE) return only === UNKNOWN_PART ? NOTHING_KNOWN : values;
+  const kept = [...new Set(values)].map((value) => (value.length > LONGEST_VALUE ? UNKNOWN_PART : value));
+  return kept.length > MOST_VALUES ? [...kept.slice(0, MOST_VALUES - 1), UNKNOWN_PART] : kept;
 }
 
 function product(left: string[], right: string[], join: (a: string, b: string) => string): string[] {
@@ -84,7 +84,7 @@ function parentOf(path: string): string {
   return path === OWN_FILE ? OWN_FOLDER : `${path}/..`;
 }
 
-export class Values {
+export class ExpressionValues {
   readonly bindingOf: (name: string) => Binding;
   private readonly tokens: Tokens;
   private readonly known = new Map<number, Read>();
@@ -96,7 +96,7 @@ export class Values {
   constructor(tokens: Tokens, mostBindings: number) {
     this.mostBindings = mostBindings;
     this.tokens = tokens;
-    this.bindingOf = bindingsOf(tokens);
+    this.bindingOf = createBindingLookup(tokens);
   }
 
   at(start: number | undefined): string[] {
@@ -111,12 +111,12 @@ export class Values {
     const { assigned: bound, isUncertain } = this.bindingOf(name);
     const opener = bound[0] ?? start;
     if (all[opener] !== "[" || bound.length > this.mostBindings) return undefined;
-    const starts = itemsIn(this.tokens, opener);
-    const items = starts.slice(0, MOST_ITEMS).map((item) => this.at(item));
+    const starts = findItemStarts(this.tokens, opener);
+    const items = starts.slice(0, MAX_LIST_ITEMS).map((item) => this.at(item));
     const after = [all[(partner[opener] ?? 0) + 1], opener === start ? "" : all[start + 1]];
     const mayGrow =
       bound.length > 1 ||
-      starts.length > MOST_ITEMS ||
+      starts.length > MAX_LIST_ITEMS ||
       isUncertain ||
       after.some((next) => next === "+" || next === ".");
     return mayGrow ? [...items, NOTHING_KNOWN] : items;
@@ -139,7 +139,7 @@ export class Values {
         values = isEither ? right.values : product(values, right.values, token === "/" ? under : (a, b) => a + b);
         end = right.end;
       }
-      if (all[end] === "%") values = values.map((value) => value.replace(/%(?:\(\w+\))?[srd]/g, UNKNOWN));
+      if (all[end] === "%") values = values.map((value) => value.replace(/%(?:\(\w+\))?[srd]/g, UNKNOWN_PART));
       else if (OPERATORS.has(all[end] ?? "") || all[start] === "!") values = this.choice(values, end) ?? NOTHING_KNOWN;
       this.depth--;
       return { values: bounded(alternatives.length > 0 ? [...alternatives, ...values] : values), end };
@@ -213,14 +213,14 @@ export class Values {
   }
 
   private variable(start: number | undefined): string[] {
-    return this.at(start).map((name) => (/^\w+$/.test(name) ? `\${${name}}` : UNKNOWN));
+    return this.at(start).map((name) => (/^\w+$/.test(name) ? `\${${name}}` : UNKNOWN_PART));
   }
 
   private called(dotted: string, owner: string[], opener: number): string[] {
     const name = dotted.slice(dotted.lastIndexOf(".") + 1);
-    if (name === "format") return owner.map((value) => value.replace(/\{[^{}]*\}/g, UNKNOWN));
+    if (name === "format") return owner.map((value) => value.replace(/\{[^{}]*\}/g, UNKNOWN_PART));
     if (!buildsPaths(name)) return NOTHING_KNOWN;
-    const starts = itemsIn(this.tokens, opener);
+    const starts = findItemStarts(this.tokens, opener);
     const [first, second] = starts;
     if (KEEPS.has(name) || (first === undefined && name === "resolve"))
       return first === undefined ? owner : this.at(first);
@@ -241,7 +241,7 @@ export class Values {
     const [head = ["."], ...rest] = [...start, ...starts.map((item) => this.at(item))];
     // What follows a hole may be whole, so the hole then stands for the folder too.
     return rest.reduce(
-      (left, right) => product(left, right, (a, b) => (a === "${PWD}" && b.startsWith(UNKNOWN) ? b : glue(a, b))),
+      (left, right) => product(left, right, (a, b) => (a === "${PWD}" && b.startsWith(UNKNOWN_PART) ? b : glue(a, b))),
       head,
     );
   }

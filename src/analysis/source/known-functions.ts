@@ -1,33 +1,33 @@
 // The functions of JavaScript and Python that start a process or load code, under whatever name a file gives them.
 
-import { words } from "../tables/word-lists.ts";
-import { type Importing, isName, isString, itemsIn, placesOf, type Tokens } from "./tokens.ts";
+import { wordSet } from "../tables/word-lists.ts";
+import { findItemStarts, findTokenIndexes, isName, isString, type ModuleLanguage, type Tokens } from "./tokens.ts";
 
 /**
  * What a function takes: a `line` for a shell or a program's `words`; a `module` as an import names it, a `file`, the `code`
  * itself or a `path` to import from; or `any` of those, in a way that is not followed. One takes the `folder` to go on in.
  */
-export type Takes = "line" | "words" | "module" | "file" | "code" | "path" | "any" | "folder";
+export type ArgumentKind = "line" | "words" | "module" | "file" | "code" | "path" | "any" | "folder";
 
 interface Language {
   /** A file without a match can do neither, and is not read further. */
   hint: RegExp;
   /** The modules and objects that start processes, and their functions. */
   starters: ReadonlySet<string>;
-  starting: ReadonlyMap<string, Takes>;
-  loading: ReadonlyMap<string, Takes>;
+  starting: ReadonlyMap<string, ArgumentKind>;
+  loading: ReadonlyMap<string, ArgumentKind>;
 }
 
-function byName(rows: Partial<Record<Takes, string>>): Map<string, Takes> {
+function byName(rows: Partial<Record<ArgumentKind, string>>): Map<string, ArgumentKind> {
   return new Map(
-    Object.entries(rows).flatMap(([takes, names]) => names.split(" ").map((name) => [name, takes as Takes])),
+    Object.entries(rows).flatMap(([takes, names]) => names.split(" ").map((name) => [name, takes as ArgumentKind])),
   );
 }
 
-const LANGUAGES: Record<Importing, Language> = {
+const LANGUAGES: Record<ModuleLanguage, Language> = {
   javascript: {
     hint: /child_process|\$\s*[`:]|\bexec\s*\([^()]{1,200},|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\)|\.main [!=]=| [a-z]{2,20} [a-z])\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|["':]module["']|\\[ux]/,
-    starters: words("child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno"),
+    starters: wordSet("child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno"),
     starting: byName({
       line: "exec execSync execaCommand execaCommandSync $",
       words: "spawn spawnSync execFile execFileSync execa execaSync Command x",
@@ -43,7 +43,7 @@ const LANGUAGES: Record<Importing, Language> = {
   },
   python: {
     hint: /subprocess|system|popen|exec|eval|spawn|startfile|import_|__import__|runpy|importlib|\bimp\b|sys\b|site|__path__|DLL|cdll|plumbum|\bsh\b/,
-    starters: words("subprocess os asyncio pexpect pty plumbum sh"),
+    starters: wordSet("subprocess os asyncio pexpect pty plumbum sh"),
     starting: byName({
       line: "system popen getoutput getstatusoutput create_subprocess_shell startfile",
       words:
@@ -61,16 +61,16 @@ const LANGUAGES: Record<Importing, Language> = {
   },
 };
 
-const GROWS_PATH = words("insert append extend");
+const GROWS_PATH = wordSet("insert append extend");
 /** These are mostly imported for something else. */
-const HAVE_OTHER_USES = words("os asyncio bun");
+const HAVE_OTHER_USES = wordSet("os asyncio bun");
 
-export function mayBeCapable(text: string, language: Importing): boolean {
+export function mayStartOrLoad(text: string, language: ModuleLanguage): boolean {
   return LANGUAGES[language].hint.test(text);
 }
 
 /** The names of the functions that start a process, less those that are too common to be known without an import. */
-export function startingNames(language: Importing): string[] {
+export function listProcessFunctionNames(language: ModuleLanguage): string[] {
   return [...LANGUAGES[language].starting.keys()].filter((name) => /^[a-zP]\w\w/.test(name));
 }
 
@@ -82,7 +82,7 @@ function bare(token = ""): string {
 function aliasesIn(tokens: Tokens, isKnown: (name: string) => boolean): Map<string, string> {
   const { all, partner } = tokens;
   const aliases = new Map<string, string>();
-  for (const at of placesOf(tokens, (token) => token === "createRequire" || isKnown(bare(token)))) {
+  for (const at of findTokenIndexes(tokens, (token) => token === "createRequire" || isKnown(bare(token)))) {
     const token = all[at] ?? "";
     const name = token === "createRequire" ? "require" : bare(token);
     if (all[at + 1] === "(" && token !== "createRequire") continue;
@@ -101,11 +101,11 @@ function aliasesIn(tokens: Tokens, isKnown: (name: string) => boolean): Map<stri
  * A host hands its plugins a way to start programs, which no import shows. It is known by its shape: a template after `$`, or
  * an `exec` that is given a program and then its arguments.
  */
-function handedStarterAt(tokens: Tokens, place: number, name: string): Takes | undefined {
+function handedStarterAt(tokens: Tokens, place: number, name: string): ArgumentKind | undefined {
   const { all, templates, language } = tokens;
   if (name === "$" && templates.has(place + 1)) return "line";
   if (name !== "exec" || language !== "javascript" || all[place + 1] !== "(") return undefined;
-  const [first = -1, second = -1] = itemsIn(tokens, place + 1);
+  const [first = -1, second = -1] = findItemStarts(tokens, place + 1);
   const isProgram = /^"\S+$/.test(all[first] ?? "");
   return (all[second] === "[" && (isProgram || !isString(all[first]))) || (isProgram && isName(all[second]))
     ? "words"
@@ -116,12 +116,12 @@ export interface Callees {
   /** The places that are worth asking about. */
   places: number[];
   /** The function that the name at this place stands for, if it starts or loads anything. */
-  at(place: number): { name: string; takes: Takes } | undefined;
+  at(place: number): { name: string; takes: ArgumentKind } | undefined;
   /** The file imports a module whose whole use is to start processes. */
   hasStarter: boolean;
 }
 
-export function calleesOf(tokens: Tokens): Callees {
+export function findCallees(tokens: Tokens): Callees {
   const { all, language } = tokens;
   const { starters, starting, loading } = LANGUAGES[language];
   const isPython = language === "python";
@@ -135,7 +135,7 @@ export function calleesOf(tokens: Tokens): Callees {
       (all[at - 1] === "(" && !/^(?:log|includes|has)$/.test(all[at - 2] ?? "") && token !== '"bun')
     );
   };
-  const ofStarters = placesOf(tokens, (token) => starters.has(bare(token)));
+  const ofStarters = findTokenIndexes(tokens, (token) => starters.has(bare(token)));
   const imported = [...new Set(ofStarters.filter(isImport).map((at) => bare(all[at])))];
   const takesNames = !isPython || ofStarters.some((at) => all[at - 1] === "from" && !isString(all[at]));
   const importsModule = ['"module', '"node:module']
@@ -165,5 +165,9 @@ export function calleesOf(tokens: Tokens): Callees {
   };
   const mayBe = (name: string): boolean =>
     aliases.has(name) || starting.has(name) || loading.has(name) || (isPython && GROWS_PATH.has(name));
-  return { places: placesOf(tokens, mayBe), at, hasStarter: imported.some((name) => !HAVE_OTHER_USES.has(name)) };
+  return {
+    places: findTokenIndexes(tokens, mayBe),
+    at,
+    hasStarter: imported.some((name) => !HAVE_OTHER_USES.has(name)),
+  };
 }

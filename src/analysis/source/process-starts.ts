@@ -1,18 +1,18 @@
-import { UNKNOWN } from "../base/partial-text.ts";
+import { UNKNOWN_PART } from "../base/partial-text.ts";
 import { isPackageManager, isRunner, programName } from "../programs.ts";
-import { words as setOf } from "../tables/word-lists.ts";
-import { MOST_ITEMS, type Values } from "./expression-values.ts";
-import type { Takes } from "./known-functions.ts";
-import { isName, isString, itemsIn, type Tokens } from "./tokens.ts";
+import { wordSet as setOf } from "../tables/word-lists.ts";
+import { type ExpressionValues, MAX_LIST_ITEMS } from "./expression-values.ts";
+import type { ArgumentKind } from "./known-functions.ts";
+import { findItemStarts, isName, isString, type Tokens } from "./tokens.ts";
 
 /** The values of each word. A line is one word, for a shell. */
-export interface Start {
+export interface ProcessStart {
   isLine: boolean;
   words: string[][];
   folders: string[];
 }
 
-export interface Guess extends Start {
+export interface GuessedStart extends ProcessStart {
   /** It is given to a function, which may be another file's. */
   isPassed: boolean;
 }
@@ -25,20 +25,26 @@ const ONLY_HOLDS = setOf(
 /** The value of an option among a call's arguments: `cwd=…` or `{ cwd: … }`. */
 function optionIn(tokens: Tokens, opener: number, name: string): number | undefined {
   const { all } = tokens;
-  const items = itemsIn(tokens, opener).flatMap((at) => (all[at] === "{" ? itemsIn(tokens, at) : at));
+  const items = findItemStarts(tokens, opener).flatMap((at) => (all[at] === "{" ? findItemStarts(tokens, at) : at));
   const found = items.find((at) => all[at] === name);
   return found !== undefined && /^[=:]$/.test(all[found + 1] ?? "") ? found + 2 : found;
 }
 
 /** The folders that a call may start its command in. */
-function foldersAt(tokens: Tokens, values: Values, opener: number): string[] {
+function foldersAt(tokens: Tokens, values: ExpressionValues, opener: number): string[] {
   const cwd = optionIn(tokens, opener, "cwd");
   return cwd === undefined ? ["."] : values.at(cwd);
 }
 
-export function startAt(tokens: Tokens, values: Values, opener: number, name: string, kind: Takes): Start {
+export function readProcessStart(
+  tokens: Tokens,
+  values: ExpressionValues,
+  opener: number,
+  name: string,
+  kind: ArgumentKind,
+): ProcessStart {
   const { all, language } = tokens;
-  const items = itemsIn(tokens, opener).filter((at) => all[at + 1] !== "=");
+  const items = findItemStarts(tokens, opener).filter((at) => all[at + 1] !== "=");
   const [first = optionIn(tokens, opener, "args") ?? optionIn(tokens, opener, "cmd"), second] = items;
   const folders = foldersAt(tokens, values, opener);
   const whole = values.listAt(first) ?? values.listAt(optionIn(tokens, opener, "cmd"));
@@ -47,7 +53,7 @@ export function startAt(tokens: Tokens, values: Values, opener: number, name: st
   const hasNoMore = second === undefined || all[second] === "{" || /^(?:options|opts)$/.test(all[second] ?? "");
   const listed = values.listAt(optionIn(tokens, opener, "args") ?? second) ?? values.listAt(second);
   if (kind === "line" || (hasNoMore && !listed)) return { isLine: true, words: [program], folders };
-  const rest = listed ?? (language === "python" ? items.slice(1).map((at) => values.at(at)) : [[UNKNOWN]]);
+  const rest = listed ?? (language === "python" ? items.slice(1).map((at) => values.at(at)) : [[UNKNOWN_PART]]);
   // These are given the program's name once more.
   return { isLine: false, words: [program, ...rest.slice(Number(/^(?:exec[lv]|posix_)/.test(name)))], folders };
 }
@@ -69,19 +75,24 @@ export function startsWithRunner(text: string): boolean {
 }
 
 /** The command that the expression at this place may be, as a line, as a list, or with the arguments that follow it. */
-export function guessAt(tokens: Tokens, values: Values, at: number): Guess | undefined {
+export function guessProcessStart(tokens: Tokens, values: ExpressionValues, at: number): GuessedStart | undefined {
   const { all, inside } = tokens;
   const opener = inside[at] ?? -1;
   const callee = all[opener - 1] ?? "";
   const isPassed =
-    all[opener] === "(" && isName(callee) && !ONLY_HOLDS.has(callee) && itemsIn(tokens, opener).length <= MOST_ITEMS;
+    all[opener] === "(" &&
+    isName(callee) &&
+    !ONLY_HOLDS.has(callee) &&
+    findItemStarts(tokens, opener).length <= MAX_LIST_ITEMS;
   const texts = [
     ...new Set([...values.at(at), ...(isString(all[at]) && all[at + 1] === "." ? [all[at]?.slice(1) ?? ""] : [])]),
   ];
   const lines = texts.filter(readsLikeCommand);
   let words = lines.length > 0 ? [lines] : isPassed || all[at] === "[" ? values.listAt(at) : undefined;
   if (!words && isPassed && texts.some((text) => isRunner(programName(text)))) {
-    const rest = itemsIn(tokens, opener).filter((item) => item > at && all[item + 1] !== "=" && all[item] !== "{");
+    const rest = findItemStarts(tokens, opener).filter(
+      (item) => item > at && all[item + 1] !== "=" && all[item] !== "{",
+    );
     words = [texts, ...(values.listAt(rest[0]) ?? rest.map((item) => values.at(item)))];
   }
   const [programs = [], [second = ""] = []] = words ?? [];

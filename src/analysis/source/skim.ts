@@ -2,7 +2,7 @@
 
 import type { Imports } from "../../parsers/javascript/imports.ts";
 import { CODE_EXTENSIONS } from "../languages.ts";
-import { type Excerpt, excerptsOf } from "./excerpts.ts";
+import { type Excerpt, extractExcerpts } from "./excerpts.ts";
 
 export interface Skimmed {
   /** Paths that may be code files. One that starts with a variable has it as `${NAME}`. */
@@ -49,7 +49,7 @@ function namesIn(text: string, isShell: boolean): string[] {
 
 export function skim(whole: string, language: "javascript" | "python" | "posix"): Skimmed {
   const text = language === "posix" ? whole.replace(/^[ \t]{0,80}#.*/gm, "") : whole;
-  return { names: namesIn(text, language === "posix"), excerpts: excerptsOf(text, language) };
+  return { names: namesIn(text, language === "posix"), excerpts: extractExcerpts(text, language) };
 }
 
 export function skimImports(text: string): Imports {

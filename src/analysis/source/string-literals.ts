@@ -1,16 +1,16 @@
 // The strings of a JavaScript or Python file that may name a file or be a command, and the paths that it builds.
 
 import { isNamedLikeCode } from "../languages.ts";
-import { words } from "../tables/word-lists.ts";
-import { buildsPaths, makesText, type Values } from "./expression-values.ts";
-import { type Guess, guessAt, startsWithRunner } from "./process-starts.ts";
-import { isName, isString, placesOf, type Tokens } from "./tokens.ts";
+import { wordSet } from "../tables/word-lists.ts";
+import { buildsPaths, type ExpressionValues, makesText } from "./expression-values.ts";
+import { type GuessedStart, guessProcessStart, startsWithRunner } from "./process-starts.ts";
+import { findTokenIndexes, isName, isString, type Tokens } from "./tokens.ts";
 
-const ONLY_LOOKS = words(
+const ONLY_LOOKS = wordSet(
   "existsSync accessSync statSync exists isfile isdir endsWith startsWith endswith startswith includes print log error " +
     "warn warning info debug Error write",
 );
-const BEFORE_EXPRESSION = words("( [ { , = : ; ? => return else in of");
+const BEFORE_EXPRESSION = wordSet("( [ { , = : ; ? => return else in of");
 /** In tokens. */
 const [LONGEST_LOOK, LONGEST_EXPRESSION] = [200, 400];
 
@@ -18,7 +18,7 @@ const [LONGEST_LOOK, LONGEST_EXPRESSION] = [200, 400];
 function onlyLookedAt(tokens: Tokens): Uint8Array {
   const { all, partner } = tokens;
   const marks = new Uint8Array(all.length);
-  for (const name of placesOf(tokens, (token) => ONLY_LOOKS.has(token))) {
+  for (const name of findTokenIndexes(tokens, (token) => ONLY_LOOKS.has(token))) {
     const end = partner[name + 1] ?? 0;
     if (all[name + 1] !== "(" || end - name > LONGEST_LOOK) continue;
     if (all[name] === "write" && !/^std(?:out|err)$/.test(all[name - 2] ?? "")) continue;
@@ -53,7 +53,7 @@ function isPlainName(text: string): boolean {
 /** The expressions that may give a command: those with a runner's name, the calls that enclose them, and uses of the variables that hold them. */
 function commandStarts(tokens: Tokens): Set<number> {
   const { all, inside, places } = tokens;
-  const seeds = placesOf(tokens, (token) =>
+  const seeds = findTokenIndexes(tokens, (token) =>
     isString(token) ? startsWithRunner(token.slice(1)) : token === "execPath" || token === "executable",
   );
   const starts = startsAround(tokens, seeds);
@@ -76,12 +76,12 @@ function commandStarts(tokens: Tokens): Set<number> {
 }
 
 /** `followed` has the words of each call that starts a process, by its bracket. Those are followed as that call. */
-export function stringsIn(
+export function collectStringLiterals(
   tokens: Tokens,
-  values: Values,
+  values: ExpressionValues,
   followed: Map<number, string>,
   isBundle: boolean,
-): { literals: string[]; guesses: Guess[] } {
+): { literals: string[]; guesses: GuessedStart[] } {
   const { all, partner, inside, language } = tokens;
   const isSkipped = onlyLookedAt(tokens);
   const calls = new Int32Array(all.length).fill(-1);
@@ -97,17 +97,17 @@ export function stringsIn(
     // A pattern is not a file's name.
     if (isNew(text, at)) literals.add(/[*?]/.test(text) ? text.replace(/(?<!\S)\S*[*?]\S*/g, "") : text);
   };
-  for (const at of placesOf(tokens, (token) => isString(token) && mayName(token.slice(1))))
+  for (const at of findTokenIndexes(tokens, (token) => isString(token) && mayName(token.slice(1))))
     if (counts(at) && all[at - 1] !== "from" && all[at - 1] !== "import") take(all[at]?.slice(1) ?? "", at);
   // Python also joins strings that stand side by side.
-  const joined = language === "python" ? placesOf(tokens, isString).filter((at) => isString(all[at + 1])) : [];
-  for (const at of startsAround(tokens, [...placesOf(tokens, makesText), ...joined].filter(counts)))
+  const joined = language === "python" ? findTokenIndexes(tokens, isString).filter((at) => isString(all[at + 1])) : [];
+  for (const at of startsAround(tokens, [...findTokenIndexes(tokens, makesText), ...joined].filter(counts)))
     for (const text of values.at(at)) if (mayName(text)) take(text, at);
 
   const guesses = [...(isBundle ? [] : commandStarts(tokens))]
     .sort((a, b) => a - b)
     .flatMap((at) => {
-      const guess = counts(at) ? guessAt(tokens, values, at) : undefined;
+      const guess = counts(at) ? guessProcessStart(tokens, values, at) : undefined;
       return guess?.words.flat().some((text) => isNew(text, at)) ? [guess] : [];
     });
   return { literals: [...literals], guesses };

@@ -4,11 +4,11 @@ import { memo } from "../../memo.ts";
 import { Lexer, unescaped } from "../../parsers/javascript/lexer.ts";
 import { pythonTokenizer } from "../../parsers/python.ts";
 
-export type Importing = "javascript" | "python";
+export type ModuleLanguage = "javascript" | "python";
 
 /** A name or a symbol is itself, and a string starts with a quote. A Python statement ends in `;`. */
 export interface Tokens {
-  language: Importing;
+  language: ModuleLanguage;
   all: string[];
   /** For each bracket, where its partner is; for each token, the bracket that it is in, or -1. */
   partner: Int32Array;
@@ -73,7 +73,7 @@ function ofPython(text: string, all: string[] = []): string[] {
   return all;
 }
 
-export function tokensOf(text: string, language: Importing): Tokens {
+export function tokenize(text: string, language: ModuleLanguage): Tokens {
   const templates = new Set<number>();
   const all = language === "python" ? ofPython(text) : ofJavascript(text, templates);
   const [partner, inside] = [new Int32Array(all.length).fill(all.length), new Int32Array(all.length)];
@@ -97,7 +97,7 @@ export function tokensOf(text: string, language: Importing): Tokens {
 }
 
 /** Where the tokens stand that `isWanted` picks, in order. Opening brackets are not among them. */
-export function placesOf({ places }: Tokens, isWanted: (token: string) => boolean): number[] {
+export function findTokenIndexes({ places }: Tokens, isWanted: (token: string) => boolean): number[] {
   const found: number[][] = [];
   places.forEach((own, token) => {
     if (isWanted(token)) found.push(own);
@@ -106,7 +106,7 @@ export function placesOf({ places }: Tokens, isWanted: (token: string) => boolea
 }
 
 /** Where each of the items between a bracket and its partner starts. */
-export function itemsIn({ all, partner, items }: Tokens, opener: number): readonly number[] {
+export function findItemStarts({ all, partner, items }: Tokens, opener: number): readonly number[] {
   return memo(items, opener, () => {
     const starts: number[] = [];
     for (let at = opener + 1; at < (partner[opener] ?? 0); at++) {

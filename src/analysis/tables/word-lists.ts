@@ -1,10 +1,10 @@
 // Helpers for writing a table as space-separated names.
 
-export function words(list: string): ReadonlySet<string> {
+export function wordSet(list: string): ReadonlySet<string> {
   return new Set(list.split(" ").filter(Boolean));
 }
 
-export function byName<T>(rows: Record<string, T>): ReadonlyMap<string, T> {
+export function mapByName<T>(rows: Record<string, T>): ReadonlyMap<string, T> {
   return new Map(
     Object.entries(rows).flatMap(([names, row]) => names.split(" ").map((name): [string, T] => [name, row])),
   );
