@@ -1,4 +1,5 @@
-// The hooks that a revision gives to whoever checks it out and sets it up. What this clone has installed plays no part.
+// Finds the hooks that anyone would get by checking out a revision and running its setup steps.
+// The hooks that this particular clone has installed are handled in revision.ts.
 import type { Machine } from "../../machine/machine.ts";
 import { dirname, foldCase, join, namesLike, relativeIfInside } from "../../machine/paths.ts";
 import type { ReadContext } from "../api/read-context.ts";
@@ -10,13 +11,13 @@ import { readHuskyFolder } from "./managers/husky.ts";
 import { PRE_COMMIT, PRE_COMMIT_FILES } from "./managers/pre-commit.ts";
 import { namedBySetUp } from "./set-up.ts";
 
-/** Many a script that is no hook is called `update`. */
+/** The file names of hooks. `update` is left out, because many unrelated scripts have that name. */
 const HOOK_NAME = namesLike(...Object.keys(EVENTS).filter((event) => event !== "update"));
 const HUSKY_NAME = /^\.husky$/;
 const GIT_HOOKS_NAME = /^\.?git[-_]?hooks$/;
-/** Other tools use these folders too, so they count once they hold a hook. From the root. */
+/** Folders with other uses too, relative to the root. One counts as a hooks folder only if it contains a hook. */
 const SHARED_FOLDERS = /^(?:(?:scripts?|tools|bin|dev|ci|git|\.github|\.config)(?:\/git)?(?:\/hooks)?|\.?hooks)$/;
-/** What is in these is for other repositories. */
+/** Folders of tests, examples and vendored code. Hooks in them are meant for other repositories. */
 const SAMPLES =
   /(?:^|\/)_*(?:tests?|specs?|e2e|fixtures?|testdata|docs?|examples?|samples?|templates?|vendor|third.party|node_modules)_*\//;
 
@@ -24,12 +25,12 @@ function fromRoot(root: string, path: string): string {
   return foldCase(relativeIfInside(root, path) ?? "");
 }
 
-/** The files and folders of such a name, apart from samples. */
+/** Finds the files and folders whose name matches, except those inside sample folders. */
 function ownPathsNamed(machine: Machine, root: string, name: RegExp): string[] {
   return (machine.findByName?.(name) ?? []).filter((path) => !SAMPLES.test(fromRoot(root, path)));
 }
 
-/** The folders that have a conventional name, and what a set-up file names. */
+/** Reads the hooks folders that have a conventional name, and the hooks that a setup file mentions or installs. */
 function* readTrackedHooks(context: ReadContext, root: string): Results {
   const { machine } = context;
   const huskys = new Set(ownPathsNamed(machine, root, HUSKY_NAME));
@@ -55,7 +56,7 @@ function* readTrackedHooks(context: ReadContext, root: string): Results {
 function readInstalled(context: ReadContext, root: string, { as, path }: Installed): Results {
   if (as === "folder") return readHooksOfAnyMode(context, path);
   if (as !== "settings") return readFileAsHook(context, path, as);
-  // This is what the stub that pre-commit writes would say.
+  // The pre-commit reader takes the config path from the installed stub, so pass it a stub that names this file.
   return PRE_COMMIT.read(context, root, [{ machine: context.machine, path, text: ` --config="${path}"` }]);
 }
 
@@ -63,7 +64,7 @@ export function* readForAnyCheckout(outer: ReadContext, root: string): Results {
   const context = { ...outer, cwds: [root] };
   yield* readAsInstalled(context, root);
   yield* readTrackedHooks(context, root);
-  // prek also runs the hooks of each project below.
+  // prek also runs the hooks of projects in subfolders.
   for (const folder of new Set(ownPathsNamed(context.machine, root, namesLike(...PRE_COMMIT_FILES)).map(dirname)))
     if (folder !== root) yield* PRE_COMMIT.read(context, folder, []);
 }

@@ -1,4 +1,4 @@
-// The keys of one of git's config files.
+// Parses a git config file and looks up the paths in it.
 import { isUtf8 } from "node:buffer";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { pathFromBytes } from "../../machine/names.ts";
@@ -6,7 +6,7 @@ import { parseGitConfig } from "../../parsers/git-config.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
 import type { Format } from "../api/tool.ts";
 
-/** A byte that is not UTF-8 may be in a script's name, so it is kept as in a path. */
+/** Decodes a config file. Invalid UTF-8 may be part of a script's name, so such bytes are preserved as in paths. */
 function textOf(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   const lines = bytes.toString("latin1").split(/(?<=\n|^\xef\xbb\xbf)/);
@@ -16,18 +16,18 @@ function textOf(bytes: Buffer): string {
 export const CONFIG_FILE: Format = {
   read(bytes) {
     const text = textOf(bytes);
-    // To an older git, a lone CR parts two words.
+    // Older versions of git treat a lone CR as a word separator, so such a file has a second interpretation.
     return [parseGitConfig(text), ...(/\r(?!\n)/.test(text) ? [parseGitConfig(text, true)] : [])];
   },
 };
 
-/** The keys of a file that is only consulted, and gives no entry. */
+/** Loads a config file for lookups only, without producing findings. An unreadable file gives an empty table. */
 export function configAt({ files }: Machine, path: string): Table {
   const bytes = files.read(path, MAX_FILE_BYTES);
   return bytes && !isFailure(bytes) ? parseGitConfig(textOf(bytes)).value : new Table();
 }
 
-/** The paths under the keys that match. */
+/** Returns the distinct, non-empty values of all keys that match `keys`. */
 export function pathsUnder(config: Table, keys: RegExp): string[] {
   return [...new Set([...config].flatMap(([key, values]) => (keys.test(key) ? stringsOf(values) : [])))].filter(
     Boolean,

@@ -1,4 +1,4 @@
-// A config file, and what it leads to: the files that it includes, a folder of hooks, and a template.
+// Reads a git config file and follows it to its included files, its hooks folder and its template folder.
 
 import type { Machine } from "../../machine/machine.ts";
 import { basename, dirname, join } from "../../machine/paths.ts";
@@ -12,12 +12,15 @@ import { atPath, pathFrom } from "./paths.ts";
 
 const DEEPEST_INCLUDE = 10;
 
-/** Whatever their conditions, which a new branch or remote can come to meet. */
+/** Lists the included files. `includeIf` conditions are ignored, because a new branch or remote can satisfy them. */
 export function includesOf(machine: Machine, path: string, config: Table): string[] {
   return pathsUnder(config, /^include(?:if\..*)?\.path$/s).map((written) => pathFrom(machine, dirname(path), written));
 }
 
-/** Gives a function that says whether a file is still to be read: once, and again if it turns up less deep. */
+/**
+ * Creates a test for whether an included file still has to be read. A file is read once, and again if it is later
+ * included at a smaller depth, where the depth limit lets more of its own includes through.
+ */
 export function includeGuard({ files }: Machine): (path: string, depth: number) => boolean {
   const depths = new Map<string, number>();
   return (path, depth) => {
@@ -46,7 +49,7 @@ export function readConfig(file: SettingsFile): Results {
   return read(file, 0);
 }
 
-/** What is copied into each new repository. */
+/** Reads the config and hooks of a template folder, which git copies into each new repository. */
 export function* readTemplate(context: ReadContext, folder: string, read = readConfig): Results {
   yield eachFile(context, folder, "config", CONFIG_FILE, read);
   yield* readTemplateHooks(context, join(folder, "hooks"));

@@ -1,23 +1,26 @@
-// The credentials that git's files hold beside and inside their commands. They are taken out before anything is hashed.
+// Removes credentials from the commands in git's config, before anything is hashed.
 import { OPENERS, parseShell } from "../../parsers/shell/parser.ts";
 import { type Command, literalText, type Word } from "../../parsers/shell/syntax.ts";
 
-/** What a credential helper prints for git. Only one plain word is taken out, so that no command can hide in it. */
+/**
+ * A credential that a helper prints for git, as in `echo password=abc`. Only one plain word is removed, so that a
+ * command cannot hide in the removed text.
+ */
 const ANSWER =
   /((?:username|password|oauth_refresh_token|credential)=["']?)(?<=(?:echo|printf) [^;&|()`]{0,300})[^\s"'$`\\;&|<>()]+/g;
 const USER_IN_ADDRESS = /:\/\/[\w.~%+=:,!*^-]+@/g;
 
-/** The commands that can do no more than print, and decide whether to. */
+/** Commands that can only print, or decide whether to print. */
 const HARMLESS = ["echo", "printf", "test", "[", "true", "exit", "return", "sleep", "}", "fi"];
 
-/** Text, and the helper's own argument. */
+/** Whether a word consists only of literal text and `$1`, the helper's own argument. */
 function isFixed(word: Word): boolean {
   return word.every(
     (part) => part.kind === "text" || (part.kind === "variable" && part.name === "1" && !part.operator),
   );
 }
 
-/** `printf -v` and `test -v` can be made to evaluate what they are given. */
+/** Whether a command has no effect but printing. `-v` is refused: `printf -v` and `test -v` can evaluate code. */
 function isHarmless({ words, next, subshell, inputFile, inputText, outputFile }: Command, own: string[]): boolean {
   const [name = "", ...args] = words
     .map((word) => word.map((part) => (part.kind === "text" ? part.text : "$")).join(""))
@@ -26,12 +29,12 @@ function isHarmless({ words, next, subshell, inputFile, inputText, outputFile }:
   return isPlain && (name === "" || [...HARMLESS, ...own].includes(name)) && !args.some((arg) => /^-\w*v/.test(arg));
 }
 
-/** A helper that prints a login which is written in it, and does nothing else. */
+/** Whether a credential helper does nothing but print a hard-coded login. */
 function onlyPrintsLogin(helper: string): boolean {
   if (!helper.startsWith("!") || !/password=|credential=/.test(helper)) return false;
   const { commands, complete } = parseShell(helper.slice(1), "posix");
   const own = commands.flatMap(({ defines, words }) => (defines ? (literalText(words.at(-1)) ?? []) : []));
-  // A function that is called before it is defined would be a program.
+  // The function must be defined first: a call before the definition would run a program of that name.
   const isDefinedFirst = own.length === 0 || (own.length === 1 && commands[0]?.defines === true);
   return complete && isDefinedFirst && commands.every((command) => isHarmless(command, own));
 }

@@ -1,4 +1,4 @@
-// The events that git looks for a hook for, each with when it fires.
+// The events for which git runs a hook, each with a description of when it fires.
 import type { Machine } from "../../machine/machine.ts";
 import { basename, foldCase } from "../../machine/paths.ts";
 import type { Heading } from "../shared/hooks/handler.ts";
@@ -36,7 +36,10 @@ export const EVENTS: Readonly<Record<string, string>> = {
   "p4-pre-submit": PERFORCE,
 };
 
-/** The event that a file is named for. A revision may be checked out where letter case does not count. */
+/**
+ * Returns the event that a hook file is named after, if any. Letter case is ignored except on a Linux disk: a revision
+ * may be checked out on a case-insensitive file system.
+ */
 export function eventOf(path: string, { platform, root }: Machine): string | undefined {
   const name = platform === "linux" && root === undefined ? basename(path) : foldCase(basename(path));
   const event = platform === "win32" ? name.replace(/\.exe$/, "") : name;
@@ -51,7 +54,7 @@ export function isActiveHook(path: string, machine: Machine): boolean {
   return eventOf(path, machine) !== undefined && mayRun(path, machine);
 }
 
-/** Agents run `git status` as they start. */
+/** `post-index-change` counts as a startup event, because agents run `git status` when they start. */
 export function headingOf(event: string, name?: string): Heading {
   return { when: event === "post-index-change" ? "start" : "event", event, name };
 }

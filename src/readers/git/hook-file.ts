@@ -1,4 +1,4 @@
-// A file that is a hook, whether git or husky starts it.
+// Helpers for a hook file, shared by the hooks that git starts and those that husky starts.
 
 import type { Finding } from "../api/finding.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -9,7 +9,10 @@ import { withLintStaged } from "./managers/lint-staged.ts";
 
 export const NAMED_FOR_EVENT = codeFiles((path, machine) => eventOf(path, machine) !== undefined);
 
-/** In a revision, the clone's own settings may lead to a hook that has been read for any checkout. It stays one entry. */
+/**
+ * Reports a hook, together with the lint-staged commands that it runs. In a revision, both any-checkout.ts and the
+ * clone's own settings can lead to the same hook, so it is reported only once there.
+ */
 export function listHook(hook: Finding<SettingsFile>): Results {
   const { context, path } = hook.file;
   const read = (): Results => withLintStaged(hook);

@@ -1,4 +1,4 @@
-// A folder of hooks, and the managers that they hand over to.
+// Reads a folder of git hooks, and the settings of the hook managers that those hooks start.
 
 import type { Run } from "../../analysis/trace.ts";
 import { join } from "../../machine/paths.ts";
@@ -18,7 +18,10 @@ import { inEachRoot } from "./paths.ts";
 const MANAGERS = [HUSKY_4, LEFTHOOK, PRE_COMMIT];
 const HOOK_FILE = codeFiles(isActiveHook);
 
-/** The runs of a hook with this text. If it is a manager's stub, that manager's settings are read and not watched whole. */
+/**
+ * If the hook's text is a manager's stub, marks that manager's settings as already read on each run. The analysis then
+ * does not watch the whole settings file as well.
+ */
 export function asHookRuns(text: string, runs: readonly Run[]): Run[] {
   const tasksReadFor = MANAGERS.flatMap(({ mark, programs }) => (mark.test(text) ? programs : []));
   return runs.map((run) => ({ ...run, tasksReadFor }));
@@ -29,7 +32,7 @@ function hookIn(file: SettingsFile, event = eventOf(file.path, file.context.mach
   return { ...hook, runs: () => asHookRuns(stubOf(file).text, hook.runs?.() ?? []) };
 }
 
-/** Making a tracked hook executable makes it run on further systems, so that is a change too. */
+/** In a revision, records that a hook is not executable. Setting that bit makes it run on more systems: a change. */
 function withMode(hook: Finding<SettingsFile>): Finding<SettingsFile> {
   const { context, path } = hook.file;
   if (context.machine.root === undefined || context.machine.files.isExecutable(path)) return hook;
@@ -37,7 +40,7 @@ function withMode(hook: Finding<SettingsFile>): Finding<SettingsFile> {
   return { ...hook, fields: hook.fields.copy().set("executable", false), facts };
 }
 
-/** The settings of each manager that one of these hooks starts. */
+/** Reads the settings of each manager that one of `hooks` starts. */
 export function* readManagers(context: ReadContext, hooks: readonly Stub[]): Results {
   for (const { mark, read } of MANAGERS) {
     const stubs = hooks.filter(({ text }) => mark.test(text));
@@ -45,7 +48,7 @@ export function* readManagers(context: ReadContext, hooks: readonly Stub[]): Res
   }
 }
 
-/** Every manager's files in a project, where they usually are. */
+/** Reads every manager's files at their default paths in a project, as if all managers were installed. */
 export function* readAsInstalled(context: ReadContext, root: string): Results {
   yield* readHuskyFolder(context, join(root, ".husky/_"));
   for (const { read } of MANAGERS) yield* read(context, root, []);
@@ -55,12 +58,15 @@ export function readHooksFolder(context: ReadContext, folder: string): Results {
   return once(context, ["hooks", folder], () => readHooksIn(context, folder, HOOK_FILE));
 }
 
-/** For a tracked folder. A set-up may make the files executable, and Git for Windows runs them as they are. */
+/**
+ * Reads a tracked hooks folder, including files that are not executable. A setup script may make them executable, and
+ * Git for Windows runs them regardless.
+ */
 export function readHooksOfAnyMode(context: ReadContext, folder: string): Results {
   return once(context, ["hooks of any mode", folder], () => readHooksIn(context, folder, NAMED_FOR_EVENT));
 }
 
-/** For a tracked file that a set-up copies or links to a hook's name. */
+/** Reads a tracked file that a setup script copies or links into place as the hook for `event`. */
 export function readFileAsHook(context: ReadContext, path: string, event: string): Results {
   return [eachFile(context, path, "", ANY_CODE, (file) => listHook(hookIn(file, event)))];
 }
@@ -80,7 +86,7 @@ function* readHooksIn(context: ReadContext, folder: string, format: Format): Res
   yield* readHuskyFolder(context, folder);
 }
 
-/** These run only once they are copied, so they install no manager. */
+/** Reads a template's hooks. They run only after git copies them to a repository, so no manager is read for them. */
 export function readTemplateHooks(context: ReadContext, folder: string): Results {
   return [eachFile(context, folder, "*", HOOK_FILE, (file) => [hookIn(file)])];
 }

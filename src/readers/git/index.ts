@@ -1,4 +1,8 @@
-// git, which agents and editors run unasked: the programs that its config names, its hooks, and their managers.
+// Git, which agents and editors run without asking. This reader finds the programs that git's config names, the active
+// hooks, and the commands in the settings of hook managers (husky, lefthook, pre-commit, prek and lint-staged).
+//
+// On disk, start at repositories.ts, which leads to config.ts and hooks.ts. For a git revision, start at
+// any-checkout.ts and revision.ts. managers/ has a file for each hook manager, and common/ has the event and path helpers.
 import { dirname } from "../../machine/paths.ts";
 import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../api/locations.ts";
 import type { ReadContext } from "../api/read-context.ts";
@@ -16,16 +20,16 @@ import { readBare, readWorkTree } from "./repositories.ts";
 import { readRevision } from "./revision.ts";
 
 const FROM_CONFIG =
-  "the keys that name a program (such as `core.fsmonitor`, filters, drivers, credential helpers and aliases that start one) " +
-  "and those that decide which run; the same from every file that it includes; the hooks in `core.hooksPath`; and the " +
+  "the keys that name a program (such as `core.fsmonitor`, filters, drivers, credential helpers and aliases that run a " +
+  "program) and the keys that decide which programs run, also in included files; the hooks in `core.hooksPath`; and the " +
   "config and hooks of `init.templateDir`";
 
 const FROM_REPOSITORY =
-  "the same from the config of the repository, its worktree and its submodules; their active hooks; the settings of " +
-  "husky, lefthook, pre-commit and prek where that manager is installed, and of lint-staged where a hook runs it. In " +
-  "`diff`, those of these files that are tracked, installed or not, tracked folders of hooks, and the tracked scripts that the others run";
+  "the program keys in the config of the repository, its worktree and its submodules; their active hooks; the settings of " +
+  "husky, lefthook, pre-commit and prek if that manager is installed, and of lint-staged if a hook runs it. `diff` reads " +
+  "those of these files that are tracked (installed or not), tracked hooks folders, and the tracked scripts that untracked hooks and config run";
 
-const WITH_STATUS = "when git looks at the work tree, as agents and editors have it do when they start";
+const WITH_STATUS = "when git checks the work tree for changes, which agents and editors trigger at startup";
 
 function* readDotGit(context: ReadContext, path: string): Results {
   const { root, clone, presumesInstalled } = context.machine;
@@ -45,7 +49,7 @@ export const tool: Tool = {
   docs: "https://git-scm.com/docs/git-config",
   ignores:
     "Branches, remotes, identities and every other key; aliases that only shorten a git command; `.gitattributes`; hooks " +
-    "that are not executable; which files a manager gives to a command, and the code that it fetches.",
+    "that are not executable; which files a hook manager passes to a command, and the code that a manager downloads.",
   locations: [
     ...at(CONFIGS, CONFIG_FILE, FROM_CONFIG, readConfig),
     ...unconfirmed(at(OTHER_PREFIXES, CONFIG_FILE, FROM_CONFIG, readConfig)),
@@ -56,7 +60,7 @@ export const tool: Tool = {
     ),
     ...pathsAt(
       (["project", "parents", "subfolders"] as const).map((root) => [root, "HEAD"]),
-      "where it marks a bare repository, the same from that",
+      "the config and hooks of a bare repository, if the folder is one",
       readBare,
     ),
     ...foldersAt(TEMPLATES, "the template's config and hooks", readTemplate),
@@ -70,11 +74,11 @@ export const tool: Tool = {
     "filter.smudge": "when git checks a file out",
     "credential.helper": "when a fetch or a push needs a password",
     "core.sshCommand": "on each fetch and push over SSH",
-    "hook.command": "on the events that `hook.event` gives for its name",
+    "hook.command": "on the events that `hook.event` lists for this hook",
     alias: "when git is called with the alias's name",
     husky: "before each of husky's hooks",
     lefthook: "with each of lefthook's hooks",
-    "pre-commit.repo": "when one of the hooks that are taken from it runs",
+    "pre-commit.repo": "when a hook from this repository runs",
     "lint-staged": "when a hook runs lint-staged, and a staged file matches",
   },
 };

@@ -1,16 +1,16 @@
-// The commands by which a revision's set-up installs git's hooks. A link, a submodule or a file of any name is found only
-// in this way.
+// Finds the commands in a revision's setup files that install git hooks, such as `ln -s check.sh .git/hooks/pre-push`.
+// This is the only way to find hooks that are in a symlink, in a submodule or in a file with an arbitrary name.
 import { isFailure, type Machine } from "../../machine/machine.ts";
 import { dirname, join, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { EVENTS } from "./events.ts";
 import { optionIn } from "./managers/manager.ts";
 import { foundIn, PATH_WORD, SET_UP_CODE } from "./set-up.ts";
 
-/** Below the root, only scripts that are named for the job are read. */
+/** Outside the root folder, only scripts with names like `install-hooks.sh` are searched. */
 const HOOKS_SCRIPT = /^(?=.*(?:set-?up|install))(?=.*hook).*\.(?:sh|bash)$/;
 const HOOKS_PATH = /hookspath[\s"'\\,=]+([\w.][\w./-]*)/gi;
 const PRE_COMMIT_INSTALL = /\b(?:pre-commit|prek) install\b[^\n;&|]{0,300}/g;
-/** `.git/hooks/EVENT`, or the like with a variable for the folder, as the last word of a command. */
+/** A command's destination such as `.git/hooks/pre-push` or `$HOOKS_DIR/pre-push`. Captures the event. */
 const HOOK_PATH = new RegExp(
   String.raw`(?:hook|HOOK)[^\s/\\]{0,10}[/\\]{1,2}(${Object.keys(EVENTS).join("|")})(?=["'\\]{0,3}(?:$|[\s;&|,)]))`,
   "g",
@@ -19,14 +19,14 @@ const COPIES = /\b(?:ln|cp|install|copy|cat) /;
 const LONGEST_COMMAND = 300;
 
 export interface Installed {
-  /** A hook's event, `folder` for a folder of hooks, or `settings` for those of pre-commit. */
+  /** What the path is installed as: a hook's event, `folder` for a hooks folder, or `settings` for a pre-commit config. */
   as: string;
   path: string;
 }
 
 /**
- * The file that is copied or linked to the word at an offset. Any of its first names may be variables, or lead out of
- * `.git`, so it is also given without them.
+ * Returns the possible source paths of the copy or link command whose destination is at `offset`. Leading segments may
+ * be variables or `..`, so every suffix is returned: `$ROOT/ci/x.sh` gives `ROOT/ci/x.sh`, `ci/x.sh` and `x.sh`.
  */
 function copiedTo(text: string, offset: number): string[] {
   const command =
@@ -50,7 +50,7 @@ function installedIn(text: string): Installed[] {
   ];
 }
 
-/** `isRead` says what is read in any case, so that it makes no difference whether a file installs it. */
+/** Finds what the setup files install, except the paths that `isAlreadyRead` reports as read anyway. */
 export function installedBySetUp(machine: Machine, root: string, isRead: (one: Installed) => boolean): Installed[] {
   const names = machine.files.list(root, SET_UP_CODE) ?? [];
   const atRoot = (isFailure(names) ? [] : names).map((name) => join(root, name));

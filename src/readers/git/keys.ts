@@ -1,4 +1,4 @@
-// The keys of git's config that name a program, and those that decide which run. Every other key is passed over.
+// The git config keys that name a program or decide which programs run. All other keys are ignored.
 import type { Run } from "../../analysis/trace.ts";
 import { listOf, stringsOf, Table, type Value } from "../../parsers/value.ts";
 import type { Finding } from "../api/finding.ts";
@@ -11,21 +11,21 @@ import { commandWithoutCredentials, helperWithoutCredentials } from "./credentia
 import { expanded } from "./paths.ts";
 
 interface Rule {
-  /** Each as `section.key`, whatever subsection stands between the two. A section alone stands for all its keys. */
+  /** Space-separated `section.key` names, which match any subsection. A bare section name matches all its keys. */
   keys: string;
   kind: "line" | "program" | "switch";
   isStart?: boolean;
-  /** The values that make an entry. Without it, any text does. */
+  /** The values that produce a finding. By default, any non-empty value does. */
   matters?: RegExp;
-  /** The key's other values are left out of the entry, as they neither run nor override. */
+  /** Values that do not match are left out of the finding, because they neither run nor override a matching value. */
   isList?: boolean;
-  /** The line for a shell that a value comes to. */
+  /** Converts a value to the shell command that git runs for it. */
   line?(value: string): string;
 }
 
 const NOT_BOOLEAN = /^(?!(?:true|false|yes|no|on|off|[-+]?\d+|)$)/i;
 const EXTERNAL = /^ext::/;
-/** An alias is a shell line, or gives git an option or a command by which it starts a program. */
+/** Matches an alias that is a shell command, or that uses a git option or subcommand which starts a program. */
 const STARTS_A_PROGRAM = new RegExp(
   [
     "^!|^[\"'\\\\]*-|ext::",
@@ -88,7 +88,7 @@ const BY_KEY = new Map(
 
 function runsOf(context: ReadContext, { kind, line }: Rule, value: string): Run[] {
   const runs = runsAt(context, line?.(value) ?? value, "posix");
-  // A program's path may have spaces in it, and git's own prefixes.
+  // A program's path may contain spaces and prefixes such as `%(prefix)/`, so also follow the value as a single word.
   return kind === "program" ? [...runs, ...runsAt(context, [expanded(context.machine, value)])] : runs;
 }
 
@@ -99,7 +99,7 @@ function readKey(file: SettingsFile, key: string, written: Value): Finding<Setti
   if (!rule) return [];
   const { event, kind, isStart, matters = /./s, isList } = rule;
   const subsection = key.slice(first + 1, event === section ? undefined : last);
-  // These keys put their subsection in the place of an address.
+  // In `url.<base>.insteadOf`, the address that git ends up using is the subsection, not the value.
   const all = section === "url" ? [subsection] : kind === "switch" ? listOf(written).map(asText) : stringsOf(written);
   const mattering = all.filter((value) => matters.test(value));
   if (mattering.length === 0) return [];
@@ -129,7 +129,7 @@ function readKey(file: SettingsFile, key: string, written: Value): Finding<Setti
   ];
 }
 
-/** One finding for each key, with its values in their order, since the last one mostly wins. */
+/** Yields one finding for each relevant key. Its values stay in order, because for most keys the last one wins. */
 export function* readKeys(file: SettingsFile): Iterable<Finding<SettingsFile>> {
   for (const [key, values] of file.root) yield* readKey(file, key, values);
 }

@@ -1,4 +1,4 @@
-// Where a work tree's git folder is, and where its submodules are.
+// Locates a work tree's git folder and its submodules.
 
 import type { LimitReached } from "../../machine/errors.ts";
 import type { Machine } from "../../machine/machine.ts";
@@ -10,8 +10,9 @@ import { trackedIn } from "../shared/git-index.ts";
 const SUBMODULES = /^.+(?=\/$)/;
 
 export interface Repository {
-  /** The work tree's own git folder, and the one that it shares with others. */
+  /** The work tree's own git folder. */
   own: string;
+  /** The git folder that all linked worktrees share. */
   common: string;
 }
 
@@ -20,13 +21,13 @@ export function repositoryIn(machine: Machine, folder: string): Repository | und
   return own === undefined ? undefined : { own, common: commonFolderOf(machine, own) };
 }
 
-/** The repository that a work tree's `.git` is or names. */
+/** Finds the repository of a work tree, whose `.git` is either the git folder or a file that points to it. */
 export function repositoryOf(machine: Machine, root: string): Repository | undefined {
   const folder = locateGitFolder(machine, root);
   return folder === undefined ? undefined : repositoryIn(machine, folder);
 }
 
-/** `git status` enters each of these, whether or not `.gitmodules` names it. */
+/** Lists the submodules in the index. `git status` enters each of them, even if `.gitmodules` does not list it. */
 export function submodulesIn(
   context: ReadContext,
   gitFolder: string,
@@ -35,7 +36,7 @@ export function submodulesIn(
   return trackedIn(context, gitFolder, SUBMODULES, onLimit);
 }
 
-/** The work tree with this root, if there is one, and those of its submodules at any depth. */
+/** Lists `top`, if it is the root of a work tree, and the work trees of its submodules at any depth. */
 export function workTreesFrom(context: ReadContext, top: string): string[] {
   const [roots, seen]: [string[], Set<string>] = [[], new Set()];
   const queue = [top];

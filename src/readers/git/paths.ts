@@ -1,4 +1,5 @@
-// Where the paths in git's files lead. A context's `cwds` are the roots of its work tree; the user's files have none.
+// Resolves the paths in git's files. In this reader, a context's `cwds` are the roots of the work tree.
+// The user's own files belong to no work tree, so their context has no `cwds`.
 import type { Machine } from "../../machine/machine.ts";
 import { dirname, expandHome, isAbsolute, join, locate, normalize } from "../../machine/paths.ts";
 import { foldersBelow } from "../../machine/subfolders.ts";
@@ -6,7 +7,7 @@ import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { workTreesFrom } from "./layout.ts";
 
-/** Another user's home is taken to be beside this one, and git's own prefix to be `/usr`. */
+/** Expands `~`, `~user` and `%(prefix)`. Assumes that all home folders are siblings and that git's prefix is `/usr`. */
 export function expanded({ home }: Machine, written: string): string {
   const path = written
     .replace(/^:\(optional\)/, "")
@@ -15,7 +16,7 @@ export function expanded({ home }: Machine, written: string): string {
   return expandHome(path, home);
 }
 
-/** git leaves `..` to the file system, so after a link it climbs from the link's target. */
+/** Resolves a path as git does. The file system resolves `..`, so `link/..` is the parent of the link's target. */
 export function pathFrom(machine: Machine, base: string, written: string): string {
   const { platform, files } = machine;
   const path = locate(platform, base, expanded(machine, written));
@@ -24,7 +25,10 @@ export function pathFrom(machine: Machine, base: string, written: string): strin
   return normalize(real === undefined ? path : join(real, rest.slice(1)));
 }
 
-/** Reads in the context's work tree or, for the user's files, in each project that is the root of one and in its submodules. */
+/**
+ * Calls `read` for the context's work tree. For the user's own files, calls it for each project that is the root of a
+ * work tree, and for that project's submodules.
+ */
 export function* inEachRoot(context: ReadContext, read: (context: ReadContext, root: string) => Results): Results {
   const readIn = (from: ReadContext, root: string): Results => read({ ...from, cwds: [root] }, root);
   if (context.cwds) for (const root of context.cwds) yield* readIn(context, root);
@@ -36,7 +40,7 @@ export function* inEachRoot(context: ReadContext, read: (context: ReadContext, r
     };
 }
 
-/** Reads a path that, if it is relative, starts at the root of a work tree. */
+/** Calls `read` with a path from git's config. A relative path is resolved against the root of each work tree. */
 export function atPath(
   context: ReadContext,
   written: string,
@@ -48,7 +52,7 @@ export function atPath(
   return isFixed ? readFrom(context, machine.home) : inEachRoot(context, readFrom);
 }
 
-/** The root, and the folders below it that may be packages with settings of their own. */
+/** Lists the root and the subfolders that may be packages with their own settings. */
 export function packagesIn(machine: Machine, root: string): string[] {
   return [root, ...foldersBelow(machine, root)];
 }

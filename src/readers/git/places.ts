@@ -1,4 +1,4 @@
-// Where git keeps the user's and the system's files.
+// The locations of git's user and system files.
 import { inConfig, inHome, namedBy, type Place } from "../api/locations.ts";
 
 export const CONFIGS: Place[] = [
@@ -8,7 +8,7 @@ export const CONFIGS: Place[] = [
   ...namedBy("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM"),
 ];
 
-/** The system's file is under a prefix that is compiled into git. */
+/** Other common locations of the system config. The real one depends on the prefix that git was compiled with. */
 export const OTHER_PREFIXES: Place[] = [
   [{ darwin: "/opt/homebrew/etc", win32: "C:/Program Files/Git/etc" }, "gitconfig"],
   [{ darwin: "/usr/local/etc" }, "gitconfig"],

@@ -1,5 +1,5 @@
-// From a `.git` or a bare repository to its config and hooks, and to those of its submodules. Its objects and refs are
-// never listed.
+// Reads the config and hooks of a repository on disk (with a work tree, or bare) and of its submodules.
+// Objects and refs are never listed.
 import { LimitReached } from "../../machine/errors.ts";
 import { dirname, join, normalize } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
@@ -14,13 +14,13 @@ import { pathFrom } from "./paths.ts";
 const DEEPEST_SUBMODULE = 40;
 const MOST_SUBMODULES = 50_000;
 
-/** How far the search for submodules has come, and the git folders that it has met. */
+/** The progress of the search for submodules. `seen` holds the git folders that were already read. */
 interface Search {
   depth: number;
   seen: Set<string>;
-  /** The paths in each `.gitmodules`, by its real path. */
+  /** The submodule paths in each `.gitmodules` file, keyed by the file's real path. */
   declared: Map<string, string[]>;
-  /** How many places have been tried. A long path counts as several. */
+  /** How many submodule paths have been tried. A long path counts as several. */
   tried: { count: number };
 }
 
@@ -28,7 +28,7 @@ function newSearch(): Search {
   return { depth: 0, seen: new Set(), declared: new Map(), tried: { count: 0 } };
 }
 
-/** `root` is absent for a submodule that is known by its git folder alone. */
+/** `root` is the work tree. It is undefined for a submodule that was found only through its git folder. */
 function* readRepository(
   outer: ReadContext,
   { own, common }: Repository,
@@ -43,7 +43,7 @@ function* readRepository(
   const trees = configs.flatMap((one) => pathsUnder(one, /^core\.worktree$/)).map((to) => pathFrom(machine, own, to));
   const cwds = [...new Set([root ?? trees[0] ?? own, ...trees])];
   const context = { ...outer, cwds };
-  // git itself sets `core.worktree` in a submodule, and takes it out again.
+  // Git itself adds and removes `core.worktree` in submodules, so the key is ignored there and where it changes nothing.
   const isUsual = search.depth > 0 || trees.every((tree) => tree === root);
   const read = (file: SettingsFile): Results =>
     readConfig(isUsual ? { ...file, root: file.root.without((key) => key === "core.worktree") } : file);
@@ -69,7 +69,7 @@ function* readRepository(
   yield* readModules(outer, join(own, "modules"), deeper);
 }
 
-/** A submodule's name may have slashes in it, so its git folder may be at any depth. */
+/** Reads the git folders under `.git/modules`. A submodule's name may contain slashes, so they can be at any depth. */
 function readModules(context: ReadContext, folder: string, search: Search): Results {
   const { machine } = context;
   const read = (path: string): Results => {
@@ -88,7 +88,7 @@ export function readWorkTree(context: ReadContext, root: string, search: Search 
   return repository ? readRepository(context, repository, root, search) : [];
 }
 
-/** git takes any folder with these in it for a repository, when it is run there. */
+/** Reads the folder of `head` if git, run there, would treat it as a bare repository. */
 export function readBare(context: ReadContext, head: string): Results {
   const { machine } = context;
   const folder = dirname(head);

@@ -1,5 +1,5 @@
-// In a revision, the files that this clone's own settings give a say: its hooks, its includes, its managers' settings, and
-// the scripts that any of these run.
+// Finds the files in a revision that take effect through this clone's own git settings: tracked hooks, included config
+// files, hook managers' settings, and the scripts that any of these run.
 
 import { type Clone, isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { basename, expandHome, join, relativeIfInside } from "../../machine/paths.ts";
@@ -21,7 +21,7 @@ import { commandFinding, type Stub, stubFrom } from "./managers/manager.ts";
 import { pathFrom } from "./paths.ts";
 import { CONFIGS, OTHER_PREFIXES } from "./places.ts";
 
-/** A revision's `root` stands for the clone's `top`. */
+/** Maps a revision onto the clone: `root` in the revision corresponds to `cloneRoot` on the `host` machine. */
 interface Checkout {
   context: ReadContext;
   root: string;
@@ -47,7 +47,7 @@ function hooksAt(machine: Machine, folder: string): Stub[] {
   });
 }
 
-/** Where a path of the clone is in the revision, if a commit can change it. */
+/** Maps a path in the clone to the revision. Returns undefined if no commit can change it: outside, or in `.git`. */
 function inTree({ root, host, top }: Checkout, path: string): string | undefined {
   const inside = [path, host.files.real(path) ?? path]
     .map((one) => relativeIfInside(top, one))
@@ -55,7 +55,10 @@ function inTree({ root, host, top }: Checkout, path: string): string | undefined
   return inside === undefined ? inside : inside ? join(root, inside) : root;
 }
 
-/** A file of the clone's own is the same on both sides, so what is found in it is only followed. */
+/**
+ * Wraps a file that belongs to the clone, not the revision, and rewrites its paths to point into the revision. The file
+ * is the same on both sides of a diff, so its findings are followed but not listed.
+ */
 function ownFile({ context, root, host, top }: Checkout, path: string, table: Table): SettingsFile {
   const moved = withTexts(table, (text) => text.replaceAll(`${top}/`, `${root}/`));
   const source = relativeIfInside(top, path) ?? sourceOf(host, path);
@@ -71,7 +74,7 @@ function ownFile({ context, root, host, top }: Checkout, path: string, table: Ta
   };
 }
 
-/** The hook is not in the revision, so its text is given to its interpreter. */
+/** Follows a hook installed in the clone. Unless it links into the revision, its text is analysed as inline code. */
 function followHook(checkout: Checkout, { path, text: written }: Stub): Results {
   const heading = headingOf(eventOf(path, checkout.host) ?? "");
   const target = inTree(checkout, path);
@@ -81,7 +84,7 @@ function followHook(checkout: Checkout, { path, text: written }: Stub): Results 
   const text = file.root.string("text") ?? "";
   const program = /^#!.{0,100}?\b(node|python|ruby|perl)/.exec(text)?.[1] ?? "bash";
   const start = (code: string): string[] => [program, /^(?:bash|python)$/.test(program) ? "-c" : "-e", code];
-  // There is no `.git/hooks` to climb out of, so it is also followed as if it stood in the root.
+  // Hooks often reach the root with `../..`, but a revision has no `.git/hooks`. So also follow the hook from the root.
   const commands = [start(text), [...start(text.replaceAll("/../..", "")), join(checkout.root, basename(path))]];
   const runs = () => commands.flatMap((words) => asHookRuns(text, runsAt(file.context, words, "posix")));
   return withLintStaged({ ...commandFinding(file, heading, new Table(), text, runs), isUnlisted: true });

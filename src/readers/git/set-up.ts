@@ -1,20 +1,23 @@
-// The folders that a revision's set-up files name for git's hooks, as in `git config core.hooksPath tools/git`.
+// Finds the hooks folders that a revision's setup files mention, as in `git config core.hooksPath tools/git`.
 import { isFailure, MAX_FILE_BYTES, type Machine, type Part } from "../../machine/machine.ts";
 import { dirname, foldCase, join } from "../../machine/paths.ts";
 
-/** Manifests, task runners' files and scripts. */
+/** The names of files that may set a project up: manifests, task runner files and scripts. */
 export const SET_UP_CODE = new RegExp(
   "^(?:(?:package|composer|deno|\\.?devcontainer)\\.jsonc?|(?:gnu)?makefile|\\.?justfile|rakefile|taskfile\\.ya?ml|\\.envrc|" +
     "(?:pyproject|\\.?mise|makefile)\\.toml|pom\\.xml|build\\.rs|\\.?gitconfig|" +
     ".*\\.(?:sh|bash|ps1|bat|cmd|mk|nix|gradle|kts)|" +
     "[\\w.-]{0,60}(?:set-?up|install|bootstrap|prepare|hooks)[\\w-]{0,60}(?:\\.(?:[cm]?[jt]s|py|rb))?)$",
 );
-/** The instructions that people follow. */
+/** The names of documents that may tell people how to install the hooks. */
 const SET_UP_PROSE = /^(?:readme|contributing|development|agents)(?:\.\w+)?$|(?:set-?up|install|hooks)[\w-]{0,40}\.md$/;
 const INSTALLS_HOOKS = /hookspath|\.git[/\\]hooks|git[-_](?:common[-_])?(?:dir|path).{0,20}hooks|\bhusky\b/i;
 export const PATH_WORD = /[\w.@+-]+(?:[/\\][\w.@+-]+){0,20}/g;
 
-/** What `take` finds in a file. Revisions in which it finds the same share a scan. */
+/**
+ * Returns what `extract` finds in a file. Only the extracted text counts as an input of the scan, so revisions that
+ * differ elsewhere in the file can share one scan.
+ */
 export function foundIn(
   { files }: Machine,
   path: string,
@@ -31,7 +34,11 @@ export function foundIn(
   return bytes && !isFailure(bytes) ? take(bytes.toString()) : [];
 }
 
-/** A script may keep the folder in a variable. In JSON or prose a command is on one line, and the rest names any folder. */
+/**
+ * Returns the text in which to look for a hooks folder, or "" if the file installs no hooks. A script is searched whole,
+ * since it may keep the folder in a variable. In JSON and Markdown only the installing lines count, since the other
+ * lines mention unrelated folders.
+ */
 function installingText(path: string, text: string): string {
   if (!INSTALLS_HOOKS.test(text)) return "";
   if (!/\.(?:jsonc?|md)$/i.test(path)) return text;
@@ -41,7 +48,7 @@ function installingText(path: string, text: string): string {
     .join("\n");
 }
 
-/** Each path in a text and its folder, with any of their first names left out, since those may be variables. */
+/** Lists each path in a text and its parent folder, with all their suffixes, since leading segments may be variables. */
 function pathsIn(text: string): Set<string> {
   const paths = new Set<string>();
   for (const word of new Set(text.match(PATH_WORD))) {
@@ -51,7 +58,10 @@ function pathsIn(text: string): Set<string> {
   return paths;
 }
 
-/** Those of some folders that a file which installs hooks is in, or names from the root or from its own folder. */
+/**
+ * Returns those of `folders` that a hook-installing file is in or mentions. A mentioned path may be relative to the root
+ * or to that file's folder.
+ */
 export function namedBySetUp(machine: Machine, root: string, folders: readonly string[]): Set<string> {
   const byFolded = new Map(folders.map((folder) => [foldCase(folder), folder]));
   const namedIn = (file: string, text: string): string[] =>

@@ -1,5 +1,5 @@
-// husky. From version 9 its stubs are in `<folder>/_`, and the scripts one folder up. Up to version 4 the commands are in
-// settings. The versions between have ordinary hooks.
+// The husky hook manager. From version 9, its stubs are in `<folder>/_` and the user's scripts are in `<folder>`.
+// Up to version 4, the commands are in settings files. Versions 5 to 8 use ordinary git hooks.
 
 import { basename, dirname, join } from "../../../machine/paths.ts";
 import { gitFileAt } from "../../../machine/work-tree.ts";
@@ -19,7 +19,7 @@ import { commandFinding, type Manager, type Stub } from "./manager.ts";
 
 const STUB = /^#!\/usr\/bin\/env sh\n\. "(?:\$\(dirname "\$0"\)|\$\{0%\/\*\})\/h"\n?$/;
 const STUB_4 = /^#!\/bin\/sh\n# husky\n(?:#[^\n]*\n|\n){0,20}\. "\$\(dirname "\$0"\)\/husky\.sh"\n$/;
-/** It says when husky was installed, and so is new each time. */
+/** The comment at the top of husky 4's scripts. It contains the installation time, so it is not hashed. */
 const BANNER_4 = /^(?:#[^\n]*\n|\n){1,20}/;
 
 const IN_PACKAGE_JSON = partOfJson("husky");
@@ -28,7 +28,7 @@ const MODULES_4 = [".huskyrc.js", ".huskyrc.cjs", "husky.config.js", "husky.conf
 
 const BEFORE_EACH = { when: "auto", event: "husky" } as const;
 
-/** A stub as husky wrote it, which does nothing but start a file that is an entry. */
+/** Whether a hook is an unmodified husky stub. Such a stub only starts another file, which is reported instead. */
 export function isHuskysOwn({ path, text }: Stub): boolean {
   return STUB_4.test(text) || (basename(dirname(path)) === "_" && STUB.test(text));
 }
@@ -37,7 +37,10 @@ export function readHuskyStartup(file: SettingsFile): Results {
   return [codeFinding(file, BEFORE_EACH, "sh")];
 }
 
-/** A revision does not tell which version will be installed, and versions 5 to 8 have git start the script by itself. */
+/**
+ * Husky 9 runs a script with `sh`, while in versions 5 to 8 git runs it directly. A revision does not show which
+ * version will be installed, so there the script is followed both ways.
+ */
 function scriptIn(file: SettingsFile): Finding<SettingsFile> {
   const { machine } = file.context;
   const heading = headingOf(eventOf(file.path, machine) ?? "");

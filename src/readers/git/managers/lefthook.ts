@@ -1,4 +1,4 @@
-// lefthook. It installs a stub for a new event by itself, so the jobs of every event are read.
+// The lefthook hook manager. It installs stubs for new events automatically, so the jobs of every event are read.
 import type { Run } from "../../../analysis/trace.ts";
 import { fixedAndWild } from "../../../machine/globs.ts";
 import { join } from "../../../machine/paths.ts";
@@ -23,7 +23,7 @@ const SETTINGS = ["lefthook", ".lefthook", ".config/lefthook"].flatMap((stem) =>
 const SCRIPT_FOLDERS = [".lefthook", ".lefthook-local", ".config/lefthook", ".config/lefthook-local"];
 const FOLDER_KEYS = ["source_dir", "source_dir_local"];
 
-/** Any other key at the top is a hook: one of git's, or one that is run by its name. */
+/** Top-level settings. Any other top-level key is a hook: either a git event or a custom hook that is run by name. */
 const NOT_HOOKS = new Set([
   ...[...FOLDER_KEYS, "rc", "lefthook", "templates", "extends", "remotes", "remote", "ai", "$schema", "min_version"],
   ...["output", "skip_output", "colors", "no_tty", "assert_lefthook_installed", "skip_lfs", "no_auto_install"],
@@ -36,18 +36,18 @@ const COSMETIC = new Set([
 const NESTING = ["commands", "scripts", "jobs", "setup", "group"];
 const OF_ALL = { when: "auto", event: "lefthook" } as const;
 
-/** What a job takes from the hook and the groups around it. */
+/** What a job inherits from the settings files, its hook and its enclosing groups. */
 interface Around {
   file: SettingsFile;
-  /** Where the scripts of each event may be. */
+  /** The folders that may contain scripts, in a subfolder for each event. */
   folders: readonly string[];
-  /** What stands for each `{name}` in a command. */
+  /** The replacement for each `{name}` in a command. */
   templates: Table;
   cwd?: string;
   env?: Table;
 }
 
-/** The commands that list a job's files, or decide whether it runs. */
+/** Returns the commands that list a job's files or decide whether the job runs. */
 function helpersOf(job: Table): Labelled[] {
   const conditions = ["skip", "only"].flatMap((key) =>
     listOf(job.get(key)).flatMap((one) =>
@@ -65,7 +65,7 @@ function scriptRuns({ file: { context }, folders }: Around, event: string, scrip
     .flatMap((THIS_FILE) => runsAt({ ...context, variables: { THIS_FILE } }, line, "posix"));
 }
 
-/** A hook, a group and a job are read alike: what it runs itself, then what is inside it. */
+/** Reads a hook, a group or a job, which all have the same shape: first its own command, then the nested jobs. */
 function* readJob(outer: Around, heading: Heading, found: Found, named?: string): Results {
   const { file } = outer;
   const job = found.value;
@@ -131,7 +131,7 @@ function* readSettings(around: Around): Results {
 export const LEFTHOOK: Manager = {
   mark: /LEFTHOOK/,
   programs: ["lefthook"],
-  // One file may say where the scripts of another are, so all are opened first.
+  // One file can set the script folders and templates for another, so all files are opened before any is read.
   *read(context: ReadContext, root: string) {
     const files: SettingsFile[] = [];
     const keep = (file: SettingsFile): Results => {

@@ -1,4 +1,4 @@
-// lint-staged, whose commands run when a hook starts it.
+// Reads the commands in lint-staged's settings, when a git hook starts lint-staged.
 
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
 import { basename, dirname, foldCase, join, relativeIfInside } from "../../../machine/paths.ts";
@@ -40,7 +40,7 @@ function* readTasks(file: SettingsFile, found: Found | undefined): Results {
   }
 }
 
-/** A manifest that cannot have the key is not opened, so a broken one in some package is no gap. */
+/** Whether a manifest may have a `lint-staged` key. Others are not parsed, so a broken one does not become a gap. */
 function mayHaveKey({ machine }: ReadContext, path: string, { keys }: Format): boolean {
   const bytes = machine.files.read(path, MAX_FILE_BYTES, keys && jsonPart(keys));
   return isFailure(bytes) || /lint-staged|\\[ux]/.test(bytes?.toString() ?? "");
@@ -61,7 +61,7 @@ function settingsIn({ files }: Machine, folder: string): string[] {
   return (isFailure(names) ? [] : names).map((name) => join(folder, name));
 }
 
-/** All that are tracked, wherever they are, and the others where a package may be. A revision has only the first kind. */
+/** Finds all tracked settings files under `root`. On disk, also finds untracked ones in likely package folders. */
 function settingsBelow(context: ReadContext, root: string): string[] {
   const { machine } = context;
   if (machine.findByName) return machine.findByName(SETTINGS).filter((path) => relativeIfInside(root, path));
@@ -70,14 +70,14 @@ function settingsBelow(context: ReadContext, root: string): string[] {
   return [...tracked.map((path) => join(root, path)), ...folders.flatMap((folder) => settingsIn(machine, folder))];
 }
 
-/** Each staged file goes by the settings that are nearest to it. */
+/** Reads every settings file, because lint-staged uses the nearest one for each staged file. */
 function* readSettings(context: ReadContext, root: string, named: readonly string[]): Results {
   const { machine } = context;
   const paths = [...named.map((written) => pathFrom(machine, root, written)), ...settingsBelow(context, root)];
   for (const path of new Set(paths)) yield* readFile(context, path);
 }
 
-/** The hook and, if it or a script that it reaches starts lint-staged, the commands of that. */
+/** Yields the hook, and also lint-staged's commands if the hook or a script that it reaches starts lint-staged. */
 export function* withLintStaged(hook: Finding<SettingsFile>): Results {
   const { file } = hook;
   const read = (sources: { text: string }[]): Results => {

@@ -1,4 +1,5 @@
-// A hook manager installs a fixed stub as the hook, and keeps the real commands in files of its own.
+// The interface and helpers for hook managers. A manager installs a fixed stub as the git hook, and keeps the real
+// commands in its own settings files. Each other file in this folder reads one manager, except hook-file.ts.
 
 import type { Machine } from "../../../machine/machine.ts";
 import type { Table } from "../../../parsers/value.ts";
@@ -9,7 +10,7 @@ import type { Heading } from "../../shared/hooks/handler.ts";
 
 const LONGEST_STUB = 65_536;
 
-/** An active hook. In `diff` it is on another machine than the manager's settings. */
+/** An active hook. In `diff`, the stub is on the clone's machine, while the manager's settings are in the revision. */
 export interface Stub {
   machine: Machine;
   path: string;
@@ -17,12 +18,12 @@ export interface Stub {
 }
 
 export interface Manager {
-  /** What its stubs are known by. */
+  /** Matches the text of the manager's stubs. */
   mark: RegExp;
-  /** The programs that they start, whose settings `read` reads. */
+  /** The programs that the stubs start. `read` covers the settings of these programs. */
   programs: readonly string[];
   read(context: ReadContext, root: string, stubs: readonly Stub[]): Results;
-  /** What it keeps in the folder of hooks. */
+  /** Reads the extra files that the manager keeps next to its stubs. */
   readBeside?(context: ReadContext, stubs: readonly Stub[]): Results;
 }
 
@@ -34,7 +35,7 @@ export function stubOf({ context, path, opened }: SettingsFile): Stub {
   return stubFrom(context.machine, path, opened.bytes);
 }
 
-/** The values that a command line gives to an option, which is written as a pattern. */
+/** Returns the values of an option in a command line. `option` is a regular expression, such as `-c|--config`. */
 export function optionIn(text: string, option: string): string[] {
   const pattern = new RegExp(`\\s'?(?:${option})[= ](?:"([^"\\n]+)"|'([^'\\n]+)'|([^\\s"');&|]+))`, "g");
   return [...text.matchAll(pattern)].map(([, double, single, bare]) => double ?? single ?? bare ?? "");
