@@ -7,33 +7,33 @@ import { stringsOf, Table } from "../../parsers/value.ts";
 import type { Format } from "../api/tool.ts";
 
 /** Decodes a config file. Invalid UTF-8 may be part of a script's name, so such bytes are preserved as in paths. */
-function textOf(bytes: Buffer): string {
+function decodeConfig(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   const lines = bytes.toString("latin1").split(/(?<=\n|^\xef\xbb\xbf)/);
   return lines.map((line) => pathFromBytes(Buffer.from(line, "latin1"))).join("");
 }
 
-export const CONFIG_FILE: Format = {
+export const GIT_CONFIG_FILE: Format = {
   read(bytes) {
-    const text = textOf(bytes);
+    const text = decodeConfig(bytes);
     // Older versions of git treat a lone CR as a word separator, so such a file has a second interpretation.
     return [parseGitConfig(text), ...(/\r(?!\n)/.test(text) ? [parseGitConfig(text, true)] : [])];
   },
 };
 
 /** Loads a config file for lookups only, without producing findings. An unreadable file gives an empty table. */
-export function configAt({ files }: Machine, path: string): Table {
+export function loadGitConfig({ files }: Machine, path: string): Table {
   const bytes = files.read(path, MAX_FILE_BYTES);
-  return bytes && !isFailure(bytes) ? parseGitConfig(textOf(bytes)).value : new Table();
+  return bytes && !isFailure(bytes) ? parseGitConfig(decodeConfig(bytes)).value : new Table();
 }
 
 /** Returns the distinct, non-empty values of all keys that match `keys`. */
-export function pathsUnder(config: Table, keys: RegExp): string[] {
+export function getConfigPaths(config: Table, keys: RegExp): string[] {
   return [...new Set([...config].flatMap(([key, values]) => (keys.test(key) ? stringsOf(values) : [])))].filter(
     Boolean,
   );
 }
 
-export function hooksPathsIn(config: Table): string[] {
-  return pathsUnder(config, /^core\.hookspath$/);
+export function getHooksPaths(config: Table): string[] {
+  return getConfigPaths(config, /^core\.hookspath$/);
 }

@@ -4,16 +4,16 @@ import type { Finding } from "../api/finding.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import { once, type Results } from "../api/results.ts";
 import { codeFiles } from "../shared/hooks/code.ts";
-import { eventOf } from "./events.ts";
+import { getHookEvent } from "./events.ts";
 import { withLintStaged } from "./managers/lint-staged.ts";
 
-export const NAMED_FOR_EVENT = codeFiles((path, machine) => eventOf(path, machine) !== undefined);
+export const HOOK_FILE_OF_ANY_MODE = codeFiles((path, machine) => getHookEvent(path, machine) !== undefined);
 
 /**
  * Reports a hook, together with the lint-staged commands that it runs. In a revision, both any-checkout.ts and the
  * clone's own settings can lead to the same hook, so it is reported only once there.
  */
-export function listHook(hook: Finding<SettingsFile>): Results {
+export function reportHook(hook: Finding<SettingsFile>): Results {
   const { context, path } = hook.file;
   const read = (): Results => withLintStaged(hook);
   return context.machine.root === undefined ? read() : once(context, ["hook", path, hook.event], read);

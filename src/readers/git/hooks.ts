@@ -7,13 +7,13 @@ import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, once, type Results } from "../api/results.ts";
 import type { Format } from "../api/tool.ts";
 import { ANY_CODE, codeFiles, codeFinding } from "../shared/hooks/code.ts";
-import { eventOf, headingOf, isActiveHook } from "./events.ts";
-import { listHook, NAMED_FOR_EVENT } from "./hook-file.ts";
-import { HUSKY_4, isHuskysOwn, readHuskyFolder } from "./managers/husky.ts";
+import { getHookEvent, isActiveHook, toHookHeading } from "./events.ts";
+import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./hook-file.ts";
+import { HUSKY_4, isHuskyStub, readHuskyFolder } from "./managers/husky.ts";
 import { LEFTHOOK } from "./managers/lefthook.ts";
-import { type Stub, stubOf } from "./managers/manager.ts";
+import { type Stub, toStub } from "./managers/manager.ts";
 import { PRE_COMMIT } from "./managers/pre-commit.ts";
-import { inEachRoot } from "./paths.ts";
+import { readInEachWorkTree } from "./paths.ts";
 
 const MANAGERS = [HUSKY_4, LEFTHOOK, PRE_COMMIT];
 const HOOK_FILE = codeFiles(isActiveHook);
@@ -22,18 +22,21 @@ const HOOK_FILE = codeFiles(isActiveHook);
  * If the hook's text is a manager's stub, marks that manager's settings as already read on each run. The analysis then
  * does not watch the whole settings file as well.
  */
-export function asHookRuns(text: string, runs: readonly Run[]): Run[] {
-  const tasksReadFor = MANAGERS.flatMap(({ mark, programs }) => (mark.test(text) ? programs : []));
+export function markManagerRuns(text: string, runs: readonly Run[]): Run[] {
+  const tasksReadFor = MANAGERS.flatMap(({ stubPattern, programs }) => (stubPattern.test(text) ? programs : []));
   return runs.map((run) => ({ ...run, tasksReadFor }));
 }
 
-function hookIn(file: SettingsFile, event = eventOf(file.path, file.context.machine)): Finding<SettingsFile> {
-  const hook = codeFinding(file, headingOf(event ?? ""));
-  return { ...hook, runs: () => asHookRuns(stubOf(file).text, hook.runs?.() ?? []) };
+function toHookFinding(
+  file: SettingsFile,
+  event = getHookEvent(file.path, file.context.machine),
+): Finding<SettingsFile> {
+  const hook = codeFinding(file, toHookHeading(event ?? ""));
+  return { ...hook, runs: () => markManagerRuns(toStub(file).text, hook.runs?.() ?? []) };
 }
 
 /** In a revision, records that a hook is not executable. Setting that bit makes it run on more systems: a change. */
-function withMode(hook: Finding<SettingsFile>): Finding<SettingsFile> {
+function withExecutableBit(hook: Finding<SettingsFile>): Finding<SettingsFile> {
   const { context, path } = hook.file;
   if (context.machine.root === undefined || context.machine.files.isExecutable(path)) return hook;
   const facts = ["it is not executable, so only Git for Windows runs it as it is"];
@@ -42,20 +45,20 @@ function withMode(hook: Finding<SettingsFile>): Finding<SettingsFile> {
 
 /** Reads the settings of each manager that one of `hooks` starts. */
 export function* readManagers(context: ReadContext, hooks: readonly Stub[]): Results {
-  for (const { mark, read } of MANAGERS) {
-    const stubs = hooks.filter(({ text }) => mark.test(text));
-    if (stubs.length > 0) yield* inEachRoot(context, (inRoot, root) => read(inRoot, root, stubs));
+  for (const { stubPattern, read } of MANAGERS) {
+    const stubs = hooks.filter(({ text }) => stubPattern.test(text));
+    if (stubs.length > 0) yield* readInEachWorkTree(context, (rootContext, root) => read(rootContext, root, stubs));
   }
 }
 
 /** Reads every manager's files at their default paths in a project, as if all managers were installed. */
-export function* readAsInstalled(context: ReadContext, root: string): Results {
+export function* readManagersAsInstalled(context: ReadContext, root: string): Results {
   yield* readHuskyFolder(context, join(root, ".husky/_"));
   for (const { read } of MANAGERS) yield* read(context, root, []);
 }
 
 export function readHooksFolder(context: ReadContext, folder: string): Results {
-  return once(context, ["hooks", folder], () => readHooksIn(context, folder, HOOK_FILE));
+  return once(context, ["hooks", folder], () => readHookFiles(context, folder, HOOK_FILE));
 }
 
 /**
@@ -63,22 +66,22 @@ export function readHooksFolder(context: ReadContext, folder: string): Results {
  * Git for Windows runs them regardless.
  */
 export function readHooksOfAnyMode(context: ReadContext, folder: string): Results {
-  return once(context, ["hooks of any mode", folder], () => readHooksIn(context, folder, NAMED_FOR_EVENT));
+  return once(context, ["hooks of any mode", folder], () => readHookFiles(context, folder, HOOK_FILE_OF_ANY_MODE));
 }
 
 /** Reads a tracked file that a setup script copies or links into place as the hook for `event`. */
 export function readFileAsHook(context: ReadContext, path: string, event: string): Results {
-  return [eachFile(context, path, "", ANY_CODE, (file) => listHook(hookIn(file, event)))];
+  return [eachFile(context, path, "", ANY_CODE, (file) => reportHook(toHookFinding(file, event)))];
 }
 
-function* readHooksIn(context: ReadContext, folder: string, format: Format): Results {
+function* readHookFiles(context: ReadContext, folder: string, format: Format): Results {
   function* read(files: SettingsFile[]): Results {
-    for (const file of files) if (!isHuskysOwn(stubOf(file))) yield* listHook(withMode(hookIn(file)));
-    const stubs = files.map(stubOf);
-    for (const { mark, readBeside } of MANAGERS)
-      yield* readBeside?.(
+    for (const file of files) if (!isHuskyStub(toStub(file))) yield* reportHook(withExecutableBit(toHookFinding(file)));
+    const stubs = files.map(toStub);
+    for (const { stubPattern, readSiblingFiles } of MANAGERS)
+      yield* readSiblingFiles?.(
         context,
-        stubs.filter(({ text }) => mark.test(text)),
+        stubs.filter(({ text }) => stubPattern.test(text)),
       ) ?? [];
     yield* readManagers(context, stubs);
   }
@@ -88,5 +91,5 @@ function* readHooksIn(context: ReadContext, folder: string, format: Format): Res
 
 /** Reads a template's hooks. They run only after git copies them to a repository, so no manager is read for them. */
 export function readTemplateHooks(context: ReadContext, folder: string): Results {
-  return [eachFile(context, folder, "*", HOOK_FILE, (file) => [hookIn(file)])];
+  return [eachFile(context, folder, "*", HOOK_FILE, (file) => [toHookFinding(file)])];
 }

@@ -10,33 +10,33 @@ import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { ANY_CODE } from "../shared/hooks/code.ts";
 import { readForAnyCheckout } from "./any-checkout.ts";
-import { readConfig, readTemplate } from "./config.ts";
-import { CONFIG_FILE } from "./config-file.ts";
-import { EVENTS } from "./events.ts";
-import { readAsInstalled } from "./hooks.ts";
+import { readGitConfig, readGitTemplate } from "./config.ts";
+import { GIT_CONFIG_FILE } from "./config-file.ts";
+import { GIT_EVENTS } from "./events.ts";
+import { readManagersAsInstalled } from "./hooks.ts";
 import { readHuskyStartup } from "./managers/husky.ts";
-import { CONFIGS, OTHER_PREFIXES, TEMPLATES } from "./places.ts";
-import { readBare, readWorkTree } from "./repositories.ts";
+import { CONFIG_LOCATIONS, PREFIXED_CONFIG_LOCATIONS, TEMPLATE_LOCATIONS } from "./places.ts";
+import { readBareRepository, readWorkTree } from "./repositories.ts";
 import { readRevision } from "./revision.ts";
 
-const FROM_CONFIG =
+const CONFIG_DESCRIPTION =
   "the keys that name a program (such as `core.fsmonitor`, filters, drivers, credential helpers and aliases that run a " +
   "program) and the keys that decide which programs run, also in included files; the hooks in `core.hooksPath`; and the " +
   "config and hooks of `init.templateDir`";
 
-const FROM_REPOSITORY =
+const REPOSITORY_DESCRIPTION =
   "the program keys in the config of the repository, its worktree and its submodules; their active hooks; the settings of " +
   "husky, lefthook, pre-commit and prek if that manager is installed, and of lint-staged if a hook runs it. `diff` reads " +
   "those of these files that are tracked (installed or not), tracked hooks folders, and the tracked scripts that untracked hooks and config run";
 
-const WITH_STATUS = "when git checks the work tree for changes, which agents and editors trigger at startup";
+const ON_STATUS = "when git checks the work tree for changes, which agents and editors trigger at startup";
 
 function* readDotGit(context: ReadContext, path: string): Results {
   const { root, clone, presumesInstalled } = context.machine;
   const folder = dirname(path);
   if (root === undefined) {
     yield* readWorkTree(context, folder);
-    if (presumesInstalled) yield* readAsInstalled({ ...context, cwds: [folder] }, folder);
+    if (presumesInstalled) yield* readManagersAsInstalled({ ...context, cwds: [folder] }, folder);
   } else if (folder === root) {
     yield* readForAnyCheckout(context, root);
     if (clone) yield* readRevision(context, root, clone);
@@ -51,26 +51,26 @@ export const tool: Tool = {
     "Branches, remotes, identities and every other key; aliases that only shorten a git command; `.gitattributes`; hooks " +
     "that are not executable; which files a hook manager passes to a command, and the code that a manager downloads.",
   locations: [
-    ...at(CONFIGS, CONFIG_FILE, FROM_CONFIG, readConfig),
-    ...unconfirmed(at(OTHER_PREFIXES, CONFIG_FILE, FROM_CONFIG, readConfig)),
+    ...at(CONFIG_LOCATIONS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig),
+    ...unconfirmed(at(PREFIXED_CONFIG_LOCATIONS, GIT_CONFIG_FILE, CONFIG_DESCRIPTION, readGitConfig)),
     ...pathsAt(
       (["project", "parents"] as const).map((root) => [root, ".git"]),
-      FROM_REPOSITORY,
+      REPOSITORY_DESCRIPTION,
       readDotGit,
     ),
     ...pathsAt(
       (["project", "parents", "subfolders"] as const).map((root) => [root, "HEAD"]),
       "the config and hooks of a bare repository, if the folder is one",
-      readBare,
+      readBareRepository,
     ),
-    ...foldersAt(TEMPLATES, "the template's config and hooks", readTemplate),
+    ...foldersAt(TEMPLATE_LOCATIONS, "the template's config and hooks", readGitTemplate),
     ...at([[inConfig("husky"), "init.sh"]], ANY_CODE, "the script that husky runs before each hook", readHuskyStartup),
   ],
   eventDescriptions: {
-    ...EVENTS,
-    "core.fsmonitor": WITH_STATUS,
-    "filter.clean": WITH_STATUS,
-    "filter.process": WITH_STATUS,
+    ...GIT_EVENTS,
+    "core.fsmonitor": ON_STATUS,
+    "filter.clean": ON_STATUS,
+    "filter.process": ON_STATUS,
     "filter.smudge": "when git checks a file out",
     "credential.helper": "when a fetch or a push needs a password",
     "core.sshCommand": "on each fetch and push over SSH",

@@ -7,24 +7,24 @@ import { runsAt } from "../shared/hooks/launch.ts";
 import { switchOf } from "../shared/settings/keys.ts";
 import { addressWithoutCredentials } from "../shared/values/credentials.ts";
 import { asText, MOST_ALTERNATIVES, withAlternatives } from "../shared/values/describe.ts";
-import { commandWithoutCredentials, helperWithoutCredentials } from "./credentials.ts";
-import { expanded } from "./paths.ts";
+import { stripCommandCredentials, stripHelperCredentials } from "./credentials.ts";
+import { expandGitPath } from "./paths.ts";
 
-interface Rule {
+interface KeySchema {
   /** Space-separated `section.key` names, which match any subsection. A bare section name matches all its keys. */
   keys: string;
   kind: "line" | "program" | "switch";
   isStart?: boolean;
   /** The values that produce a finding. By default, any non-empty value does. */
-  matters?: RegExp;
+  relevantValues?: RegExp;
   /** Values that do not match are left out of the finding, because they neither run nor override a matching value. */
   isList?: boolean;
   /** Converts a value to the shell command that git runs for it. */
-  line?(value: string): string;
+  toCommand?(value: string): string;
 }
 
 const NOT_BOOLEAN = /^(?!(?:true|false|yes|no|on|off|[-+]?\d+|)$)/i;
-const EXTERNAL = /^ext::/;
+const EXT_TRANSPORT = /^ext::/;
 /** Matches an alias that is a shell command, or that uses a git option or subcommand which starts a program. */
 const STARTS_A_PROGRAM = new RegExp(
   [
@@ -36,11 +36,12 @@ const STARTS_A_PROGRAM = new RegExp(
   "s",
 );
 
-const unlessShell = (prefix: string) => (value: string) => (value.startsWith("!") ? value.slice(1) : prefix + value);
-const external = (address: string): string => address.replace(EXTERNAL, "");
+const prefixUnlessShell = (prefix: string) => (value: string) =>
+  value.startsWith("!") ? value.slice(1) : prefix + value;
+const stripExtPrefix = (address: string): string => address.replace(EXT_TRANSPORT, "");
 
-const RULES: readonly Rule[] = [
-  { keys: "core.fsmonitor", kind: "program", isStart: true, matters: NOT_BOOLEAN },
+const KEY_SCHEMAS: readonly KeySchema[] = [
+  { keys: "core.fsmonitor", kind: "program", isStart: true, relevantValues: NOT_BOOLEAN },
   { keys: "filter.clean filter.smudge filter.process", kind: "line", isStart: true },
   {
     keys:
@@ -55,64 +56,67 @@ const RULES: readonly Rule[] = [
     keys: "core.askPass core.gitProxy gpg.program difftool.path mergetool.path browser.path man.path lfs.path",
     kind: "program",
   },
-  { keys: "sendemail.smtpServer", kind: "program", matters: /^(?:[/~]|[a-z]:[/\\])/i },
-  { keys: "pager", kind: "line", matters: NOT_BOOLEAN },
-  { keys: "alias", kind: "line", matters: STARTS_A_PROGRAM, line: unlessShell("git ") },
-  { keys: "submodule.update", kind: "line", matters: /^!/, line: unlessShell("") },
-  { keys: "remote.vcs", kind: "line", line: (value) => `git-remote-${value}` },
+  { keys: "sendemail.smtpServer", kind: "program", relevantValues: /^(?:[/~]|[a-z]:[/\\])/i },
+  { keys: "pager", kind: "line", relevantValues: NOT_BOOLEAN },
+  { keys: "alias", kind: "line", relevantValues: STARTS_A_PROGRAM, toCommand: prefixUnlessShell("git ") },
+  { keys: "submodule.update", kind: "line", relevantValues: /^!/, toCommand: prefixUnlessShell("") },
+  { keys: "remote.vcs", kind: "line", toCommand: (value) => `git-remote-${value}` },
   {
     keys: "credential.helper",
     kind: "line",
-    line: (value) => unlessShell(/^(?:\/|[a-z]:)/i.test(value) ? "" : "git-credential-")(value),
+    toCommand: (value) => prefixUnlessShell(/^(?:\/|[a-z]:)/i.test(value) ? "" : "git-credential-")(value),
   },
   {
     keys: "remote.url remote.pushUrl remote.pushDefault submodule.url branch.remote branch.pushRemote url.insteadOf url.pushInsteadOf",
     kind: "line",
-    matters: EXTERNAL,
+    relevantValues: EXT_TRANSPORT,
     isList: true,
-    line: external,
+    toCommand: stripExtPrefix,
   },
   {
     keys: "core.hooksPath core.worktree core.attributesFile init.templateDir lfs.standaloneTransferAgent",
     kind: "switch",
   },
-  { keys: "hook.event hook.enabled", kind: "switch", matters: /^/ },
-  { keys: "safe.directory", kind: "switch", matters: /^\/?\*$/, isList: true },
-  { keys: "safe.bareRepository", kind: "switch", matters: /^all$/ },
-  { keys: "protocol.allow", kind: "switch", matters: /^(?!never$)/i },
+  { keys: "hook.event hook.enabled", kind: "switch", relevantValues: /^/ },
+  { keys: "safe.directory", kind: "switch", relevantValues: /^\/?\*$/, isList: true },
+  { keys: "safe.bareRepository", kind: "switch", relevantValues: /^all$/ },
+  { keys: "protocol.allow", kind: "switch", relevantValues: /^(?!never$)/i },
 ];
 
-const BY_KEY = new Map(
-  RULES.flatMap((rule) => rule.keys.split(" ").map((event) => [event.toLowerCase(), { ...rule, event }] as const)),
+const SCHEMAS_BY_KEY = new Map(
+  KEY_SCHEMAS.flatMap((schema) =>
+    schema.keys.split(" ").map((event) => [event.toLowerCase(), { ...schema, event }] as const),
+  ),
 );
 
-function runsOf(context: ReadContext, { kind, line }: Rule, value: string): Run[] {
-  const runs = runsAt(context, line?.(value) ?? value, "posix");
+function getRuns(context: ReadContext, { kind, toCommand }: KeySchema, value: string): Run[] {
+  const runs = runsAt(context, toCommand?.(value) ?? value, "posix");
   // A program's path may contain spaces and prefixes such as `%(prefix)/`, so also follow the value as a single word.
-  return kind === "program" ? [...runs, ...runsAt(context, [expanded(context.machine, value)])] : runs;
+  return kind === "program" ? [...runs, ...runsAt(context, [expandGitPath(context.machine, value)])] : runs;
 }
 
-function readKey(file: SettingsFile, key: string, written: Value): Finding<SettingsFile>[] {
-  const [first, last] = [key.indexOf("."), key.lastIndexOf(".")];
-  const section = key.slice(0, Math.max(first, 0));
-  const rule = BY_KEY.get(section) ?? BY_KEY.get(section + key.slice(last));
-  if (!rule) return [];
-  const { event, kind, isStart, matters = /./s, isList } = rule;
-  const subsection = key.slice(first + 1, event === section ? undefined : last);
+function readKey(file: SettingsFile, key: string, rawValue: Value): Finding<SettingsFile>[] {
+  const [firstDot, lastDot] = [key.indexOf("."), key.lastIndexOf(".")];
+  const section = key.slice(0, Math.max(firstDot, 0));
+  const schema = SCHEMAS_BY_KEY.get(section) ?? SCHEMAS_BY_KEY.get(section + key.slice(lastDot));
+  if (!schema) return [];
+  const { event, kind, isStart, relevantValues = /./s, isList } = schema;
+  const subsection = key.slice(firstDot + 1, event === section ? undefined : lastDot);
   // In `url.<base>.insteadOf`, the address that git ends up using is the subsection, not the value.
-  const all = section === "url" ? [subsection] : kind === "switch" ? listOf(written).map(asText) : stringsOf(written);
-  const mattering = all.filter((value) => matters.test(value));
-  if (mattering.length === 0) return [];
-  const named = section === "url" ? stringsOf(written).map(addressWithoutCredentials).join(" ") : subsection;
-  const name = addressWithoutCredentials(named) || undefined;
+  const candidates =
+    section === "url" ? [subsection] : kind === "switch" ? listOf(rawValue).map(asText) : stringsOf(rawValue);
+  const relevant = candidates.filter((value) => relevantValues.test(value));
+  if (relevant.length === 0) return [];
+  const rawName = section === "url" ? stringsOf(rawValue).map(addressWithoutCredentials).join(" ") : subsection;
+  const name = addressWithoutCredentials(rawName) || undefined;
   const offset = file.root.offsetOf(key);
-  const values = (isList ? [...new Set(mattering)] : listOf(written).map(asText)).map((one) =>
-    event === "credential.helper" ? helperWithoutCredentials(one) : commandWithoutCredentials(one),
+  const values = (isList ? [...new Set(relevant)] : listOf(rawValue).map(asText)).map((text) =>
+    event === "credential.helper" ? stripHelperCredentials(text) : stripCommandCredentials(text),
   );
   const value = values.length === 1 ? (values[0] ?? "") : values;
   if (kind === "switch") return [switchOf(file, { event, name, value, offset })];
   const [latest = "", ...earlier] = values.toReversed();
-  const shown = earlier.slice(0, MOST_ALTERNATIVES).map((text) => ["earlier", text] as const);
+  const alternatives = earlier.slice(0, MOST_ALTERNATIVES).map((text) => ["earlier", text] as const);
   return [
     {
       kind: "finding",
@@ -123,13 +127,13 @@ function readKey(file: SettingsFile, key: string, written: Value): Finding<Setti
       name,
       type: "command",
       fields: Table.of({ command: value }),
-      text: withAlternatives([["", latest]], shown),
-      runs: () => mattering.flatMap((one) => runsOf(file.context, rule, one)),
+      text: withAlternatives([["", latest]], alternatives),
+      runs: () => relevant.flatMap((text) => getRuns(file.context, schema, text)),
     },
   ];
 }
 
 /** Yields one finding for each relevant key. Its values stay in order, because for most keys the last one wins. */
-export function* readKeys(file: SettingsFile): Iterable<Finding<SettingsFile>> {
+export function* readConfigKeys(file: SettingsFile): Iterable<Finding<SettingsFile>> {
   for (const [key, values] of file.root) yield* readKey(file, key, values);
 }

@@ -5,11 +5,11 @@ import { dirname, expandHome, isAbsolute, join, locate, normalize } from "../../
 import { foldersBelow } from "../../machine/subfolders.ts";
 import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { workTreesFrom } from "./layout.ts";
+import { listWorkTrees } from "./layout.ts";
 
 /** Expands `~`, `~user` and `%(prefix)`. Assumes that all home folders are siblings and that git's prefix is `/usr`. */
-export function expanded({ home }: Machine, written: string): string {
-  const path = written
+export function expandGitPath({ home }: Machine, rawPath: string): string {
+  const path = rawPath
     .replace(/^:\(optional\)/, "")
     .replace(/^%\(prefix\)\/(\/?)/, (_all, slash: string) => slash || "/usr/")
     .replace(/^~([\w.-]+)(?=\/|$)/, (_all, user: string) => join(dirname(home), user));
@@ -17,11 +17,11 @@ export function expanded({ home }: Machine, written: string): string {
 }
 
 /** Resolves a path as git does. The file system resolves `..`, so `link/..` is the parent of the link's target. */
-export function pathFrom(machine: Machine, base: string, written: string): string {
+export function resolveGitPath(machine: Machine, base: string, rawPath: string): string {
   const { platform, files } = machine;
-  const path = locate(platform, base, expanded(machine, written));
-  const [, climbed, rest = ""] = /^(.*\/\.\.)(\/.*)?$/s.exec(path) ?? [];
-  const real = climbed === undefined || platform === "win32" ? undefined : files.real(climbed);
+  const path = locate(platform, base, expandGitPath(machine, rawPath));
+  const [, throughLastDotDot, rest = ""] = /^(.*\/\.\.)(\/.*)?$/s.exec(path) ?? [];
+  const real = throughLastDotDot === undefined || platform === "win32" ? undefined : files.real(throughLastDotDot);
   return normalize(real === undefined ? path : join(real, rest.slice(1)));
 }
 
@@ -29,30 +29,36 @@ export function pathFrom(machine: Machine, base: string, written: string): strin
  * Calls `read` for the context's work tree. For the user's own files, calls it for each project that is the root of a
  * work tree, and for that project's submodules.
  */
-export function* inEachRoot(context: ReadContext, read: (context: ReadContext, root: string) => Results): Results {
-  const readIn = (from: ReadContext, root: string): Results => read({ ...from, cwds: [root] }, root);
-  if (context.cwds) for (const root of context.cwds) yield* readIn(context, root);
+export function* readInEachWorkTree(
+  context: ReadContext,
+  read: (context: ReadContext, root: string) => Results,
+): Results {
+  const readWorkTree = (baseContext: ReadContext, root: string): Results =>
+    read({ ...baseContext, cwds: [root] }, root);
+  if (context.cwds) for (const root of context.cwds) yield* readWorkTree(context, root);
   else
     yield {
       kind: "each project",
       context,
-      read: (inProject, root) => workTreesFrom(context, root).flatMap((one) => [...readIn(inProject, one)]),
+      read: (projectContext, root) =>
+        listWorkTrees(context, root).flatMap((workTree) => [...readWorkTree(projectContext, workTree)]),
     };
 }
 
 /** Calls `read` with a path from git's config. A relative path is resolved against the root of each work tree. */
-export function atPath(
+export function readConfiguredPath(
   context: ReadContext,
-  written: string,
+  rawPath: string,
   read: (context: ReadContext, path: string) => Results,
 ): Results {
   const { machine } = context;
-  const readFrom = (from: ReadContext, base: string): Results => read(from, pathFrom(machine, base, written));
-  const isFixed = isAbsolute(expanded(machine, written).replaceAll("\\", "/"));
-  return isFixed ? readFrom(context, machine.home) : inEachRoot(context, readFrom);
+  const resolveAndRead = (baseContext: ReadContext, base: string): Results =>
+    read(baseContext, resolveGitPath(machine, base, rawPath));
+  const isAbsolutePath = isAbsolute(expandGitPath(machine, rawPath).replaceAll("\\", "/"));
+  return isAbsolutePath ? resolveAndRead(context, machine.home) : readInEachWorkTree(context, resolveAndRead);
 }
 
 /** Lists the root and the subfolders that may be packages with their own settings. */
-export function packagesIn(machine: Machine, root: string): string[] {
+export function listPackageFolders(machine: Machine, root: string): string[] {
   return [root, ...foldersBelow(machine, root)];
 }

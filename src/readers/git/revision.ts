@@ -9,65 +9,65 @@ import { eachFile, type Results } from "../api/results.ts";
 import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
 import { withTexts } from "../shared/values/options.ts";
-import { includeGuard, includesOf, readConfig } from "./config.ts";
-import { CONFIG_FILE, configAt, hooksPathsIn } from "./config-file.ts";
-import { eventOf, headingOf, isActiveHook } from "./events.ts";
-import { listHook } from "./hook-file.ts";
-import { asHookRuns, readHooksFolder, readManagers } from "./hooks.ts";
-import { readKeys } from "./keys.ts";
-import { repositoryOf } from "./layout.ts";
+import { createIncludeGuard, listIncludes, readGitConfig } from "./config.ts";
+import { GIT_CONFIG_FILE, getHooksPaths, loadGitConfig } from "./config-file.ts";
+import { getHookEvent, isActiveHook, toHookHeading } from "./events.ts";
+import { reportHook } from "./hook-file.ts";
+import { markManagerRuns, readHooksFolder, readManagers } from "./hooks.ts";
+import { readConfigKeys } from "./keys.ts";
+import { findWorkTreeRepository } from "./layout.ts";
 import { withLintStaged } from "./managers/lint-staged.ts";
-import { commandFinding, type Stub, stubFrom } from "./managers/manager.ts";
-import { pathFrom } from "./paths.ts";
-import { CONFIGS, OTHER_PREFIXES } from "./places.ts";
+import { createStub, type Stub, toManagerFinding } from "./managers/manager.ts";
+import { resolveGitPath } from "./paths.ts";
+import { CONFIG_LOCATIONS, PREFIXED_CONFIG_LOCATIONS } from "./places.ts";
 
 /** Maps a revision onto the clone: `root` in the revision corresponds to `cloneRoot` on the `host` machine. */
 interface Checkout {
   context: ReadContext;
   root: string;
   host: Machine;
-  top: string;
+  cloneRoot: string;
 }
 
-function usersConfigs({ machine, env }: Clone): string[] {
-  return [...CONFIGS, ...OTHER_PREFIXES].flatMap(([root, name]) => {
+function listUserConfigs({ machine, env }: Clone): string[] {
+  return [...CONFIG_LOCATIONS, ...PREFIXED_CONFIG_LOCATIONS].flatMap(([root, name]) => {
     if (typeof root === "string") return [];
-    const moved = (root.moved ?? []).map(({ variable, append = "" }) => env(variable)?.concat("/", append));
-    const folders = [root[machine.platform], ...moved].filter((folder) => folder !== undefined);
-    return folders.map((folder) => pathFrom(machine, machine.home, join(expandHome(folder, machine.home), name)));
+    const overrides = (root.moved ?? []).map(({ variable, append = "" }) => env(variable)?.concat("/", append));
+    const folders = [root[machine.platform], ...overrides].filter((folder) => folder !== undefined);
+    return folders.map((folder) => resolveGitPath(machine, machine.home, join(expandHome(folder, machine.home), name)));
   });
 }
 
-function hooksAt(machine: Machine, folder: string): Stub[] {
+function loadActiveHooks(machine: Machine, folder: string): Stub[] {
   const names = machine.files.list(folder) ?? [];
   return (isFailure(names) ? [] : names).flatMap((name) => {
     const path = join(folder, name);
     const bytes = isActiveHook(path, machine) ? machine.files.read(path, MAX_FILE_BYTES) : undefined;
-    return bytes && !isFailure(bytes) ? [stubFrom(machine, path, bytes)] : [];
+    return bytes && !isFailure(bytes) ? [createStub(machine, path, bytes)] : [];
   });
 }
 
 /** Maps a path in the clone to the revision. Returns undefined if no commit can change it: outside, or in `.git`. */
-function inTree({ root, host, top }: Checkout, path: string): string | undefined {
-  const inside = [path, host.files.real(path) ?? path]
-    .map((one) => relativeIfInside(top, one))
-    .find((one) => one !== undefined && !/^\.git(?:\/|$)/.test(one));
-  return inside === undefined ? inside : inside ? join(root, inside) : root;
+function toRevisionPath({ root, host, cloneRoot }: Checkout, path: string): string | undefined {
+  const relativePath = [path, host.files.real(path) ?? path]
+    .map((candidate) => relativeIfInside(cloneRoot, candidate))
+    .find((candidate) => candidate !== undefined && !/^\.git(?:\/|$)/.test(candidate));
+  return relativePath === undefined ? relativePath : relativePath ? join(root, relativePath) : root;
 }
 
 /**
  * Wraps a file that belongs to the clone, not the revision, and rewrites its paths to point into the revision. The file
  * is the same on both sides of a diff, so its findings are followed but not listed.
  */
-function ownFile({ context, root, host, top }: Checkout, path: string, table: Table): SettingsFile {
-  const moved = withTexts(table, (text) => text.replaceAll(`${top}/`, `${root}/`));
-  const source = relativeIfInside(top, path) ?? sourceOf(host, path);
+function wrapCloneFile({ context, root, host, cloneRoot }: Checkout, path: string, table: Table): SettingsFile {
+  const remapped = withTexts(table, (text) => text.replaceAll(`${cloneRoot}/`, `${root}/`));
+  const source = relativeIfInside(cloneRoot, path) ?? sourceOf(host, path);
   return {
     context,
     path,
     source,
     lineAt: () => 1,
-    root: moved,
+    root: remapped,
     reading: 0,
     pass: 0,
     opened: { bytes: Buffer.alloc(0) },
@@ -75,47 +75,51 @@ function ownFile({ context, root, host, top }: Checkout, path: string, table: Ta
 }
 
 /** Follows a hook installed in the clone. Unless it links into the revision, its text is analysed as inline code. */
-function followHook(checkout: Checkout, { path, text: written }: Stub): Results {
-  const heading = headingOf(eventOf(path, checkout.host) ?? "");
-  const target = inTree(checkout, path);
-  if (target) return [eachFile(checkout.context, target, "", ANY_CODE, (file) => listHook(codeFinding(file, heading)))];
-  if (written.includes("\0")) return [];
-  const file = ownFile(checkout, path, Table.of({ text: written }));
+function followHook(checkout: Checkout, { path, text: rawText }: Stub): Results {
+  const heading = toHookHeading(getHookEvent(path, checkout.host) ?? "");
+  const target = toRevisionPath(checkout, path);
+  if (target)
+    return [eachFile(checkout.context, target, "", ANY_CODE, (file) => reportHook(codeFinding(file, heading)))];
+  if (rawText.includes("\0")) return [];
+  const file = wrapCloneFile(checkout, path, Table.of({ text: rawText }));
   const text = file.root.string("text") ?? "";
   const program = /^#!.{0,100}?\b(node|python|ruby|perl)/.exec(text)?.[1] ?? "bash";
-  const start = (code: string): string[] => [program, /^(?:bash|python)$/.test(program) ? "-c" : "-e", code];
+  const toCommand = (code: string): string[] => [program, /^(?:bash|python)$/.test(program) ? "-c" : "-e", code];
   // Hooks often reach the root with `../..`, but a revision has no `.git/hooks`. So also follow the hook from the root.
-  const commands = [start(text), [...start(text.replaceAll("/../..", "")), join(checkout.root, basename(path))]];
-  const runs = () => commands.flatMap((words) => asHookRuns(text, runsAt(file.context, words, "posix")));
-  return withLintStaged({ ...commandFinding(file, heading, new Table(), text, runs), isUnlisted: true });
+  const commands = [
+    toCommand(text),
+    [...toCommand(text.replaceAll("/../..", "")), join(checkout.root, basename(path))],
+  ];
+  const runs = () => commands.flatMap((words) => markManagerRuns(text, runsAt(file.context, words, "posix")));
+  return withLintStaged({ ...toManagerFinding(file, heading, new Table(), text, runs), isUnlisted: true });
 }
 
-export function* readRevision(outer: ReadContext, root: string, clone: Clone): Results {
+export function* readRevision(baseContext: ReadContext, root: string, clone: Clone): Results {
   const { machine: host } = clone;
-  const top = host.files.real(clone.root) ?? clone.root;
-  const repository = repositoryOf(host, top);
+  const cloneRoot = host.files.real(clone.root) ?? clone.root;
+  const repository = findWorkTreeRepository(host, cloneRoot);
   if (!repository) return;
-  const context = { ...outer, cwds: [root] };
-  const checkout = { context, root, host, top };
-  const ownConfig = join(repository.common, "config");
-  const isMoved = hooksPathsIn(configAt(host, ownConfig)).length > 0;
-  const folders = new Set(isMoved ? [] : [join(repository.common, "hooks")]);
-  const paths = [...usersConfigs(clone), ownConfig, join(repository.own, "config.worktree")];
+  const context = { ...baseContext, cwds: [root] };
+  const checkout = { context, root, host, cloneRoot };
+  const repositoryConfig = join(repository.commonFolder, "config");
+  const hasHooksPath = getHooksPaths(loadGitConfig(host, repositoryConfig)).length > 0;
+  const folders = new Set(hasHooksPath ? [] : [join(repository.commonFolder, "hooks")]);
+  const paths = [...listUserConfigs(clone), repositoryConfig, join(repository.gitFolder, "config.worktree")];
   const configs = paths.map((path) => ({ path, depth: 0 }));
-  const isNew = includeGuard(host);
+  const shouldRead = createIncludeGuard(host);
   for (const { path, depth } of configs) {
-    if (!isNew(path, depth)) continue;
-    const tracked = depth > 0 ? inTree(checkout, path) : undefined;
-    if (tracked) yield eachFile(context, tracked, "", CONFIG_FILE, readConfig);
-    if (tracked && context.machine.files.kind(tracked)) continue;
-    const config = configAt(host, path);
-    for (const finding of readKeys(ownFile(checkout, path, config))) yield { ...finding, isUnlisted: true };
-    for (const included of includesOf(host, path, config)) configs.push({ path: included, depth: depth + 1 });
-    for (const written of hooksPathsIn(config)) folders.add(pathFrom(host, top, written));
+    if (!shouldRead(path, depth)) continue;
+    const trackedPath = depth > 0 ? toRevisionPath(checkout, path) : undefined;
+    if (trackedPath) yield eachFile(context, trackedPath, "", GIT_CONFIG_FILE, readGitConfig);
+    if (trackedPath && context.machine.files.kind(trackedPath)) continue;
+    const config = loadGitConfig(host, path);
+    for (const finding of readConfigKeys(wrapCloneFile(checkout, path, config))) yield { ...finding, isUnlisted: true };
+    for (const included of listIncludes(host, path, config)) configs.push({ path: included, depth: depth + 1 });
+    for (const rawPath of getHooksPaths(config)) folders.add(resolveGitPath(host, cloneRoot, rawPath));
   }
   for (const folder of folders) {
-    const [tracked, hooks] = [inTree(checkout, folder), hooksAt(host, folder)];
-    if (tracked) yield* readHooksFolder(context, tracked);
+    const [trackedPath, hooks] = [toRevisionPath(checkout, folder), loadActiveHooks(host, folder)];
+    if (trackedPath) yield* readHooksFolder(context, trackedPath);
     else for (const hook of hooks) yield* followHook(checkout, hook);
     yield* readManagers(context, hooks);
   }

@@ -3,14 +3,15 @@ import { isFailure, MAX_FILE_BYTES, type Machine, type Part } from "../../machin
 import { dirname, foldCase, join } from "../../machine/paths.ts";
 
 /** The names of files that may set a project up: manifests, task runner files and scripts. */
-export const SET_UP_CODE = new RegExp(
+export const SETUP_CODE_NAME = new RegExp(
   "^(?:(?:package|composer|deno|\\.?devcontainer)\\.jsonc?|(?:gnu)?makefile|\\.?justfile|rakefile|taskfile\\.ya?ml|\\.envrc|" +
     "(?:pyproject|\\.?mise|makefile)\\.toml|pom\\.xml|build\\.rs|\\.?gitconfig|" +
     ".*\\.(?:sh|bash|ps1|bat|cmd|mk|nix|gradle|kts)|" +
     "[\\w.-]{0,60}(?:set-?up|install|bootstrap|prepare|hooks)[\\w-]{0,60}(?:\\.(?:[cm]?[jt]s|py|rb))?)$",
 );
 /** The names of documents that may tell people how to install the hooks. */
-const SET_UP_PROSE = /^(?:readme|contributing|development|agents)(?:\.\w+)?$|(?:set-?up|install|hooks)[\w-]{0,40}\.md$/;
+const SETUP_DOCS_NAME =
+  /^(?:readme|contributing|development|agents)(?:\.\w+)?$|(?:set-?up|install|hooks)[\w-]{0,40}\.md$/;
 const INSTALLS_HOOKS = /hookspath|\.git[/\\]hooks|git[-_](?:common[-_])?(?:dir|path).{0,20}hooks|\bhusky\b/i;
 export const PATH_WORD = /[\w.@+-]+(?:[/\\][\w.@+-]+){0,20}/g;
 
@@ -18,20 +19,20 @@ export const PATH_WORD = /[\w.@+-]+(?:[/\\][\w.@+-]+){0,20}/g;
  * Returns what `extract` finds in a file. Only the extracted text counts as an input of the scan, so revisions that
  * differ elsewhere in the file can share one scan.
  */
-export function foundIn(
+export function extractFromFile(
   { files }: Machine,
   path: string,
-  take: (text: string) => string[],
+  extract: (text: string) => string[],
   isOptional = false,
 ): string[] {
   const part: Part = {
     name: "installed hooks",
-    textOf: (bytes) => take(bytes.toString()).join("\0"),
+    textOf: (bytes) => extract(bytes.toString()).join("\0"),
     ignoresLines: true,
     isOptional,
   };
   const bytes = files.read(path, MAX_FILE_BYTES, part);
-  return bytes && !isFailure(bytes) ? take(bytes.toString()) : [];
+  return bytes && !isFailure(bytes) ? extract(bytes.toString()) : [];
 }
 
 /**
@@ -39,7 +40,7 @@ export function foundIn(
  * since it may keep the folder in a variable. In JSON and Markdown only the installing lines count, since the other
  * lines mention unrelated folders.
  */
-function installingText(path: string, text: string): string {
+function getInstallText(path: string, text: string): string {
   if (!INSTALLS_HOOKS.test(text)) return "";
   if (!/\.(?:jsonc?|md)$/i.test(path)) return text;
   return text
@@ -49,11 +50,12 @@ function installingText(path: string, text: string): string {
 }
 
 /** Lists each path in a text and its parent folder, with all their suffixes, since leading segments may be variables. */
-function pathsIn(text: string): Set<string> {
+function listPathCandidates(text: string): Set<string> {
   const paths = new Set<string>();
   for (const word of new Set(text.match(PATH_WORD))) {
-    const names = word.split(/[/\\]/);
-    for (const start of names.keys()) paths.add(names.slice(start).join("/")).add(names.slice(start, -1).join("/"));
+    const segments = word.split(/[/\\]/);
+    for (const start of segments.keys())
+      paths.add(segments.slice(start).join("/")).add(segments.slice(start, -1).join("/"));
   }
   return paths;
 }
@@ -62,14 +64,14 @@ function pathsIn(text: string): Set<string> {
  * Returns those of `folders` that a hook-installing file is in or mentions. A mentioned path may be relative to the root
  * or to that file's folder.
  */
-export function namedBySetUp(machine: Machine, root: string, folders: readonly string[]): Set<string> {
-  const byFolded = new Map(folders.map((folder) => [foldCase(folder), folder]));
-  const namedIn = (file: string, text: string): string[] =>
-    [...pathsIn(installingText(file, text))]
+export function findFoldersNamedInSetup(machine: Machine, root: string, folders: readonly string[]): Set<string> {
+  const foldersByFoldedPath = new Map(folders.map((folder) => [foldCase(folder), folder]));
+  const findNamedFolders = (file: string, text: string): string[] =>
+    [...listPathCandidates(getInstallText(file, text))]
       .flatMap((path) => (path ? [join(root, path), join(dirname(file), path)] : [dirname(file)]))
-      .flatMap((path) => byFolded.get(foldCase(path)) ?? []);
-  const files = (folders.length > 0 ? [SET_UP_CODE, SET_UP_PROSE] : []).flatMap(
+      .flatMap((path) => foldersByFoldedPath.get(foldCase(path)) ?? []);
+  const files = (folders.length > 0 ? [SETUP_CODE_NAME, SETUP_DOCS_NAME] : []).flatMap(
     (name) => machine.findByName?.(name) ?? [],
   );
-  return new Set(files.flatMap((file) => foundIn(machine, file, (text) => namedIn(file, text))));
+  return new Set(files.flatMap((file) => extractFromFile(machine, file, (text) => findNamedFolders(file, text))));
 }

@@ -11,39 +11,39 @@ import { partOfJson, TEXT_FILE } from "../../shared/formats/formats.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
 import { ANY_CODE, asModule, codeFinding } from "../../shared/hooks/code.ts";
 import { readCommand, readMembers } from "../../shared/hooks/handler.ts";
-import { eventOf, headingOf } from "../events.ts";
-import { listHook, NAMED_FOR_EVENT } from "../hook-file.ts";
-import { pathFrom } from "../paths.ts";
+import { getHookEvent, toHookHeading } from "../events.ts";
+import { HOOK_FILE_OF_ANY_MODE, reportHook } from "../hook-file.ts";
+import { resolveGitPath } from "../paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
-import { commandFinding, type Manager, type Stub } from "./manager.ts";
+import { type HookManager, type Stub, toManagerFinding } from "./manager.ts";
 
 const STUB = /^#!\/usr\/bin\/env sh\n\. "(?:\$\(dirname "\$0"\)|\$\{0%\/\*\})\/h"\n?$/;
-const STUB_4 = /^#!\/bin\/sh\n# husky\n(?:#[^\n]*\n|\n){0,20}\. "\$\(dirname "\$0"\)\/husky\.sh"\n$/;
+const V4_STUB = /^#!\/bin\/sh\n# husky\n(?:#[^\n]*\n|\n){0,20}\. "\$\(dirname "\$0"\)\/husky\.sh"\n$/;
 /** The comment at the top of husky 4's scripts. It contains the installation time, so it is not hashed. */
-const BANNER_4 = /^(?:#[^\n]*\n|\n){1,20}/;
+const V4_BANNER = /^(?:#[^\n]*\n|\n){1,20}/;
 
-const IN_PACKAGE_JSON = partOfJson("husky");
-const SETTINGS_4 = [".huskyrc", ".huskyrc.json", ".huskyrc.yaml", ".huskyrc.yml"];
-const MODULES_4 = [".huskyrc.js", ".huskyrc.cjs", "husky.config.js", "husky.config.cjs"];
+const PACKAGE_JSON_FORMAT = partOfJson("husky");
+const V4_SETTINGS_FILES = [".huskyrc", ".huskyrc.json", ".huskyrc.yaml", ".huskyrc.yml"];
+const V4_MODULE_FILES = [".huskyrc.js", ".huskyrc.cjs", "husky.config.js", "husky.config.cjs"];
 
-const BEFORE_EACH = { when: "auto", event: "husky" } as const;
+const BEFORE_EACH_HOOK = { when: "auto", event: "husky" } as const;
 
 /** Whether a hook is an unmodified husky stub. Such a stub only starts another file, which is reported instead. */
-export function isHuskysOwn({ path, text }: Stub): boolean {
-  return STUB_4.test(text) || (basename(dirname(path)) === "_" && STUB.test(text));
+export function isHuskyStub({ path, text }: Stub): boolean {
+  return V4_STUB.test(text) || (basename(dirname(path)) === "_" && STUB.test(text));
 }
 
 export function readHuskyStartup(file: SettingsFile): Results {
-  return [codeFinding(file, BEFORE_EACH, "sh")];
+  return [codeFinding(file, BEFORE_EACH_HOOK, "sh")];
 }
 
 /**
  * Husky 9 runs a script with `sh`, while in versions 5 to 8 git runs it directly. A revision does not show which
  * version will be installed, so there the script is followed both ways.
  */
-function scriptIn(file: SettingsFile): Finding<SettingsFile> {
+function toScriptFinding(file: SettingsFile): Finding<SettingsFile> {
   const { machine } = file.context;
-  const heading = headingOf(eventOf(file.path, machine) ?? "");
+  const heading = toHookHeading(getHookEvent(file.path, machine) ?? "");
   const hook = codeFinding(file, heading, "sh");
   if (machine.root === undefined) return hook;
   return { ...hook, runs: () => [hook, codeFinding(file, heading)].flatMap(({ runs }) => runs?.() ?? []) };
@@ -52,45 +52,49 @@ function scriptIn(file: SettingsFile): Finding<SettingsFile> {
 export function* readHuskyFolder(context: ReadContext, folder: string): Results {
   if (basename(folder) !== "_") return;
   yield eachFile(context, folder, "h", ANY_CODE, readHuskyStartup);
-  yield eachFile(context, dirname(folder), "*", NAMED_FOR_EVENT, (file) => listHook(scriptIn(file)));
+  yield eachFile(context, dirname(folder), "*", HOOK_FILE_OF_ANY_MODE, (file) => reportHook(toScriptFinding(file)));
 }
 
-function readTable(file: SettingsFile, hooks: Found | undefined): Results {
-  return readMembers(file, BEFORE_EACH, hooks, function* (event, command) {
-    for (const result of readCommand(file, headingOf(event), command))
+function readHookCommands(file: SettingsFile, hooks: Found | undefined): Results {
+  return readMembers(file, BEFORE_EACH_HOOK, hooks, function* (event, command) {
+    for (const result of readCommand(file, toHookHeading(event), command))
       yield* result.kind === "finding" ? withLintStaged(result) : [result];
   });
 }
 
 function* readPackage(context: ReadContext, folder: string): Results {
-  yield eachFile(context, folder, "package.json", IN_PACKAGE_JSON, (file) =>
-    readTable(file, lookUp(file.root, ["husky", "hooks"])),
+  yield eachFile(context, folder, "package.json", PACKAGE_JSON_FORMAT, (file) =>
+    readHookCommands(file, lookUp(file.root, ["husky", "hooks"])),
   );
-  for (const name of SETTINGS_4)
-    yield eachFile(context, folder, name, formatByName(name), (file) => readTable(file, lookUp(file.root, ["hooks"])));
-  for (const name of MODULES_4)
+  for (const name of V4_SETTINGS_FILES)
+    yield eachFile(context, folder, name, formatByName(name), (file) =>
+      readHookCommands(file, lookUp(file.root, ["hooks"])),
+    );
+  for (const name of V4_MODULE_FILES)
     yield eachFile(context, folder, name, ANY_CODE, (file) =>
-      asModule("husky")(file).flatMap((module) => [...withLintStaged({ ...module, ...BEFORE_EACH })]),
+      asModule("husky")(file).flatMap((module) => [...withLintStaged({ ...module, ...BEFORE_EACH_HOOK })]),
     );
 }
 
 function readRunner(file: SettingsFile): Results {
-  const contents = file.root.string("text")?.replace(BANNER_4, "");
-  return [commandFinding(file, BEFORE_EACH, Table.of({ contents }), `. ./${basename(file.path)}`)];
+  const contents = file.root.string("text")?.replace(V4_BANNER, "");
+  return [toManagerFinding(file, BEFORE_EACH_HOOK, Table.of({ contents }), `. ./${basename(file.path)}`)];
 }
 
-export const HUSKY_4: Manager = {
-  mark: /^# husky$/m,
+export const HUSKY_4: HookManager = {
+  stubPattern: /^# husky$/m,
   programs: [],
   *read(context, root, stubs) {
-    const locals = stubs.map(({ machine, path }) => gitFileAt(machine, join(dirname(path), "husky.local.sh")) ?? "");
-    const written = locals.map((text) => /^cd "(.*)"$/m.exec(text)?.[1] ?? ".");
-    for (const place of new Set(written.length > 0 ? written : ["."])) {
-      const folder = pathFrom(context.machine, root, place);
+    const localScripts = stubs.map(
+      ({ machine, path }) => gitFileAt(machine, join(dirname(path), "husky.local.sh")) ?? "",
+    );
+    const packagePaths = localScripts.map((text) => /^cd "(.*)"$/m.exec(text)?.[1] ?? ".");
+    for (const packagePath of new Set(packagePaths.length > 0 ? packagePaths : ["."])) {
+      const folder = resolveGitPath(context.machine, root, packagePath);
       yield* readPackage({ ...context, cwds: [folder] }, folder);
     }
   },
-  *readBeside(context, [stub]) {
+  *readSiblingFiles(context, [stub]) {
     if (!stub) return;
     for (const name of ["husky.sh", "husky.local.sh"])
       yield eachFile(context, dirname(stub.path), name, TEXT_FILE, readRunner);

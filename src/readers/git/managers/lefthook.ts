@@ -12,32 +12,32 @@ import { readSwitch } from "../../shared/hooks/switches.ts";
 import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
 import { asText, type Labelled, MOST_ALTERNATIVES, render, withAlternatives } from "../../shared/values/describe.ts";
 import { filledText } from "../../shared/values/options.ts";
-import { headingOf } from "../events.ts";
-import { pathFrom } from "../paths.ts";
+import { toHookHeading } from "../events.ts";
+import { resolveGitPath } from "../paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
-import { commandFinding, type Manager } from "./manager.ts";
+import { type HookManager, toManagerFinding } from "./manager.ts";
 
-const SETTINGS = ["lefthook", ".lefthook", ".config/lefthook"].flatMap((stem) =>
+const SETTINGS_FILES = ["lefthook", ".lefthook", ".config/lefthook"].flatMap((stem) =>
   ["", "-local"].flatMap((kind) => ["yml", "yaml", "toml", "json", "jsonc"].map((type) => `${stem}${kind}.${type}`)),
 );
 const SCRIPT_FOLDERS = [".lefthook", ".lefthook-local", ".config/lefthook", ".config/lefthook-local"];
 const FOLDER_KEYS = ["source_dir", "source_dir_local"];
 
 /** Top-level settings. Any other top-level key is a hook: either a git event or a custom hook that is run by name. */
-const NOT_HOOKS = new Set([
+const NON_HOOK_KEYS = new Set([
   ...[...FOLDER_KEYS, "rc", "lefthook", "templates", "extends", "remotes", "remote", "ai", "$schema", "min_version"],
   ...["output", "skip_output", "colors", "no_tty", "assert_lefthook_installed", "skip_lfs", "no_auto_install"],
   ...["install_non_git_hooks", "glob_matcher", "telemetry"],
 ]);
-const COSMETIC = new Set([
+const COSMETIC_KEYS = new Set([
   ...["name", "tags", "exclude_tags", "fail_text", "priority", "parallel", "piped", "follow", "timeout", "interactive"],
   ...["use_stdin", "stage_fixed", "fail_on_changes", "fail_on_changes_diff", "glob", "exclude", "file_types"],
 ]);
-const NESTING = ["commands", "scripts", "jobs", "setup", "group"];
-const OF_ALL = { when: "auto", event: "lefthook" } as const;
+const NESTING_KEYS = ["commands", "scripts", "jobs", "setup", "group"];
+const ALL_HOOKS_HEADING = { when: "auto", event: "lefthook" } as const;
 
 /** What a job inherits from the settings files, its hook and its enclosing groups. */
-interface Around {
+interface JobContext {
   file: SettingsFile;
   /** The folders that may contain scripts, in a subfolder for each event. */
   folders: readonly string[];
@@ -48,17 +48,17 @@ interface Around {
 }
 
 /** Returns the commands that list a job's files or decide whether the job runs. */
-function helpersOf(job: Table): Labelled[] {
+function getHelperCommands(job: Table): Labelled[] {
   const conditions = ["skip", "only"].flatMap((key) =>
-    listOf(job.get(key)).flatMap((one) =>
-      stringsOf(one instanceof Table ? one.get("run") : null).map((run) => [key, run] as const),
+    listOf(job.get(key)).flatMap((condition) =>
+      stringsOf(condition instanceof Table ? condition.get("run") : null).map((run) => [key, run] as const),
     ),
   );
   return [...stringsOf(job.get("files")).map((run) => ["files", run] as const), ...conditions];
 }
 
-function scriptRuns({ file: { context }, folders }: Around, event: string, script: string, job: Table): Run[] {
-  const paths = folders.map((folder) => pathFrom(context.machine, folder, join(event, script)));
+function getScriptRuns({ file: { context }, folders }: JobContext, event: string, script: string, job: Table): Run[] {
+  const paths = folders.map((folder) => resolveGitPath(context.machine, folder, join(event, script)));
   const line = `${job.string("runner") ?? ""} "\${THIS_FILE}" ${job.string("args") ?? ""}`;
   return paths
     .filter((path) => context.machine.files.kind(path))
@@ -66,94 +66,96 @@ function scriptRuns({ file: { context }, folders }: Around, event: string, scrip
 }
 
 /** Reads a hook, a group or a job, which all have the same shape: first its own command, then the nested jobs. */
-function* readJob(outer: Around, heading: Heading, found: Found, named?: string): Results {
-  const { file } = outer;
-  const job = found.value;
-  if (!(job instanceof Table)) return yield* unknownShape(file, heading, found);
-  const env = new Table([...(outer.env ?? []), ...(job.table("env") ?? [])]);
-  const around = { ...outer, cwd: job.string("root") ?? outer.cwd, env };
-  const fields = job.without((key) => COSMETIC.has(key) || NESTING.includes(key));
-  const script = named ?? job.string("script");
+function* readJob(parent: JobContext, heading: Heading, member: Found, scriptName?: string): Results {
+  const { file } = parent;
+  const job = member.value;
+  if (!(job instanceof Table)) return yield* unknownShape(file, heading, member);
+  const env = new Table([...(parent.env ?? []), ...(job.table("env") ?? [])]);
+  const jobContext = { ...parent, cwd: job.string("root") ?? parent.cwd, env };
+  const fields = job.without((key) => COSMETIC_KEYS.has(key) || NESTING_KEYS.includes(key));
+  const script = scriptName ?? job.string("script");
   if (fields.size > 0 || script !== undefined) {
     const words = [job.get("runner"), script, job.get("run"), job.get("args")].flatMap(listOf).map(asText);
-    const [line, helpers] = [words.join(" ").trim(), helpersOf(job)];
+    const [line, helpers] = [words.join(" ").trim(), getHelperCommands(job)];
     const commands = [...(job.has("run") ? [line] : []), ...helpers.map(([, command]) => command)];
-    const options = new Table([...around.templates, ["{lefthook_job_name}", heading.name ?? ""]]);
+    const options = new Table([...jobContext.templates, ["{lefthook_job_name}", heading.name ?? ""]]);
     const runs = (): Run[] => [
       ...commands.flatMap((command) =>
-        runsAt(file.context, filledText({ ...file.context, options }, command), "posix", around.cwd),
+        runsAt(file.context, filledText({ ...file.context, options }, command), "posix", jobContext.cwd),
       ),
-      ...(script === undefined ? [] : scriptRuns(around, heading.event, script, job)),
+      ...(script === undefined ? [] : getScriptRuns(jobContext, heading.event, script, job)),
     ];
     const text = withAlternatives([["run", line]], helpers.slice(0, MOST_ALTERNATIVES)) || render(fields);
-    yield* withLintStaged(commandFinding(file, heading, fields, text, () => withEnv(runs(), env)));
+    yield* withLintStaged(toManagerFinding(file, heading, fields, text, () => withEnv(runs(), env)));
   }
   for (const key of ["commands", "scripts"])
     yield* readMembers(file, heading, lookUp(job, [key]), (name, member) =>
       key === "scripts"
-        ? readJob(around, { ...heading, name }, { ...member, value: member.value ?? Table.at(member.offset) }, name)
-        : readJob(around, { ...heading, name }, member),
+        ? readJob(jobContext, { ...heading, name }, { ...member, value: member.value ?? Table.at(member.offset) }, name)
+        : readJob(jobContext, { ...heading, name }, member),
     );
   for (const key of ["setup", "jobs", "group"])
     for (const value of listOf(job.get(key))) {
       const name = (value instanceof Table && value.string("name")) || heading.name;
-      yield* readJob(around, { ...heading, name }, { value, offset: job.offsetOf(key) });
+      yield* readJob(jobContext, { ...heading, name }, { value, offset: job.offsetOf(key) });
     }
 }
 
 function* readRemotes(file: SettingsFile, key: string): Results {
   for (const value of listOf(file.root.get(key))) {
     if (!(value instanceof Table)) {
-      yield* unknownShape(file, { ...OF_ALL, name: key }, { value, offset: file.root.offsetOf(key) });
+      yield* unknownShape(file, { ...ALL_HOOKS_HEADING, name: key }, { value, offset: file.root.offsetOf(key) });
       continue;
     }
     const address = addressWithoutCredentials(asText(value.get("git_url") ?? ""));
     const fields = value.without((name) => name === "refetch_frequency").set("git_url", address);
-    yield commandFinding(file, { ...OF_ALL, name: key }, fields, `takes hooks from ${render(fields)}`);
+    yield toManagerFinding(file, { ...ALL_HOOKS_HEADING, name: key }, fields, `takes hooks from ${render(fields)}`);
   }
 }
 
-function* readSettings(around: Around): Results {
-  const { file } = around;
+function* readSettings(jobContext: JobContext): Results {
+  const { file } = jobContext;
   const { root } = file;
   const [rc] = stringsOf(root.get("rc"));
-  if (rc) yield* readCommand(file, { ...OF_ALL, name: "rc" }, { value: `. ${rc}`, offset: root.offsetOf("rc") });
-  yield* readCommand(file, { ...OF_ALL, name: "lefthook" }, lookUp(root, ["lefthook"]));
-  yield* readMembers(file, OF_ALL, lookUp(root, ["templates"]), (name, template) =>
-    readCommand(file, { ...OF_ALL, name: `{${name}}` }, template),
+  if (rc)
+    yield* readCommand(file, { ...ALL_HOOKS_HEADING, name: "rc" }, { value: `. ${rc}`, offset: root.offsetOf("rc") });
+  yield* readCommand(file, { ...ALL_HOOKS_HEADING, name: "lefthook" }, lookUp(root, ["lefthook"]));
+  yield* readMembers(file, ALL_HOOKS_HEADING, lookUp(root, ["templates"]), (name, template) =>
+    readCommand(file, { ...ALL_HOOKS_HEADING, name: `{${name}}` }, template),
   );
   for (const key of ["remotes", "remote"]) yield* readRemotes(file, key);
   for (const key of FOLDER_KEYS) yield* readSwitch(file, key);
   for (const [event, value] of root)
-    if (!NOT_HOOKS.has(event)) yield* readJob(around, headingOf(event), { value, offset: root.offsetOf(event) });
+    if (!NON_HOOK_KEYS.has(event))
+      yield* readJob(jobContext, toHookHeading(event), { value, offset: root.offsetOf(event) });
 }
 
-export const LEFTHOOK: Manager = {
-  mark: /LEFTHOOK/,
+export const LEFTHOOK: HookManager = {
+  stubPattern: /LEFTHOOK/,
   programs: ["lefthook"],
   // One file can set the script folders and templates for another, so all files are opened before any is read.
   *read(context: ReadContext, root: string) {
     const files: SettingsFile[] = [];
-    const keep = (file: SettingsFile): Results => {
+    const collect = (file: SettingsFile): Results => {
       files.push(file);
       return [];
     };
-    for (const name of SETTINGS) yield eachFile(context, root, name, formatByName(name), keep);
+    for (const name of SETTINGS_FILES) yield eachFile(context, root, name, formatByName(name), collect);
     const extended = new Set<string>();
     for (const file of files)
-      for (const written of stringsOf(file.root.get("extends"))) {
-        if (extended.has(written)) continue;
-        extended.add(written);
-        const [fixed, rest] = fixedAndWild(written);
-        const path = pathFrom(context.machine, root, fixed);
-        yield eachNamed(withContext(file, { via: context.via }), path, rest, formatByName(written), keep);
+      for (const pattern of stringsOf(file.root.get("extends"))) {
+        if (extended.has(pattern)) continue;
+        extended.add(pattern);
+        const [fixedPart, wildcardPart] = fixedAndWild(pattern);
+        const path = resolveGitPath(context.machine, root, fixedPart);
+        yield eachNamed(withContext(file, { via: context.via }), path, wildcardPart, formatByName(pattern), collect);
       }
-    const moved = files.flatMap((file) => FOLDER_KEYS.flatMap((key) => stringsOf(file.root.get(key))));
-    const folders = [...new Set([...SCRIPT_FOLDERS, ...moved])].map((folder) =>
-      pathFrom(context.machine, root, folder),
+    const customFolders = files.flatMap((file) => FOLDER_KEYS.flatMap((key) => stringsOf(file.root.get(key))));
+    const folders = [...new Set([...SCRIPT_FOLDERS, ...customFolders])].map((folder) =>
+      resolveGitPath(context.machine, root, folder),
     );
-    const named = files.flatMap((file) => [...(file.root.table("templates") ?? [])]);
-    const templates = new Table(named.map(([name, text]) => [`{${name}}`, text]));
+    const templateEntries = files.flatMap((file) => [...(file.root.table("templates") ?? [])]);
+    const templates = new Table(templateEntries.map(([name, text]) => [`{${name}}`, text]));
     for (const file of files) yield { kind: "part", file, read: () => readSettings({ file, folders, templates }) };
   },
 };

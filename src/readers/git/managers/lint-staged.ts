@@ -16,16 +16,16 @@ import { ANY_CODE, asModule } from "../../shared/hooks/code.ts";
 import { unknownShape } from "../../shared/hooks/handler.ts";
 import { runsAt } from "../../shared/hooks/launch.ts";
 import { asText } from "../../shared/values/describe.ts";
-import { inEachRoot, packagesIn, pathFrom } from "../paths.ts";
-import { commandFinding, optionIn } from "./manager.ts";
+import { listPackageFolders, readInEachWorkTree, resolveGitPath } from "../paths.ts";
+import { findOptionValues, toManagerFinding } from "./manager.ts";
 
 const HEADING = { when: "event", event: "lint-staged" } as const;
-const CALL = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
-const MANIFEST = /^package\.(?:json|ya?ml)$/;
-const SETTINGS =
+const INVOCATION = /^(?![ \t]*#).*?\blint-staged\b(.*)/gm;
+const MANIFEST_NAME = /^package\.(?:json|ya?ml)$/;
+const SETTINGS_NAME =
   /^(?:package\.(?:json|ya?ml)|\.lintstagedrc(?:\.(?:json|ya?ml|[cm]?[jt]s))?|lint-staged\.config\.[cm]?[jt]s)$/;
-const IN_PACKAGE_JSON = partOfJson("lint-staged");
-const TRACKED_SETTINGS = new RegExp(`^(?:.*/)?${SETTINGS.source.slice(1)}`);
+const PACKAGE_JSON_FORMAT = partOfJson("lint-staged");
+const TRACKED_SETTINGS = new RegExp(`^(?:.*/)?${SETTINGS_NAME.source.slice(1)}`);
 
 function* readTasks(file: SettingsFile, found: Found | undefined): Results {
   const tasks = found?.value;
@@ -36,7 +36,7 @@ function* readTasks(file: SettingsFile, found: Found | undefined): Results {
     const commands = listOf(value).flatMap(listOf).map(asText);
     const fields = Table.at(tasks.offsetOf(name)).set("command", commands);
     const runs = () => commands.flatMap((command) => runsAt(file.context, command));
-    yield commandFinding(file, { ...HEADING, name }, fields, commands.join("; "), runs);
+    yield toManagerFinding(file, { ...HEADING, name }, fields, commands.join("; "), runs);
   }
 }
 
@@ -46,35 +46,41 @@ function mayHaveKey({ machine }: ReadContext, path: string, { keys }: Format): b
   return isFailure(bytes) || /lint-staged|\\[ux]/.test(bytes?.toString() ?? "");
 }
 
-function* readFile(outer: ReadContext, path: string): Results {
-  const context = { ...outer, cwds: [...new Set([dirname(path), ...(outer.cwds ?? [])])] };
+function* readSettingsFile(baseContext: ReadContext, path: string): Results {
+  const context = { ...baseContext, cwds: [...new Set([dirname(path), ...(baseContext.cwds ?? [])])] };
   const readModule = (file: SettingsFile): Results => asModule("")(file).map((module) => ({ ...module, ...HEADING }));
-  const keys = MANIFEST.test(foldCase(basename(path))) ? ["lint-staged"] : [];
-  const format = foldCase(basename(path)) === "package.json" ? IN_PACKAGE_JSON : formatByName(path);
+  const keys = MANIFEST_NAME.test(foldCase(basename(path))) ? ["lint-staged"] : [];
+  const format = foldCase(basename(path)) === "package.json" ? PACKAGE_JSON_FORMAT : formatByName(path);
   if (/\.[cm]?[jt]s$/i.test(path)) yield eachFile(context, path, "", ANY_CODE, readModule);
   else if (keys.length === 0 || mayHaveKey(context, path, format))
     yield eachFile(context, path, "", format, (file) => readTasks(file, lookUp(file.root, keys)));
 }
 
-function settingsIn({ files }: Machine, folder: string): string[] {
-  const names = files.list(folder, SETTINGS) ?? [];
+function listSettingsFiles({ files }: Machine, folder: string): string[] {
+  const names = files.list(folder, SETTINGS_NAME) ?? [];
   return (isFailure(names) ? [] : names).map((name) => join(folder, name));
 }
 
 /** Finds all tracked settings files under `root`. On disk, also finds untracked ones in likely package folders. */
-function settingsBelow(context: ReadContext, root: string): string[] {
+function findSettingsFiles(context: ReadContext, root: string): string[] {
   const { machine } = context;
-  if (machine.findByName) return machine.findByName(SETTINGS).filter((path) => relativeIfInside(root, path));
-  const folders = packagesIn(machine, root);
+  if (machine.findByName) return machine.findByName(SETTINGS_NAME).filter((path) => relativeIfInside(root, path));
+  const folders = listPackageFolders(machine, root);
   const tracked = trackedIn(context, gitFolderOf(machine, root), TRACKED_SETTINGS);
-  return [...tracked.map((path) => join(root, path)), ...folders.flatMap((folder) => settingsIn(machine, folder))];
+  return [
+    ...tracked.map((path) => join(root, path)),
+    ...folders.flatMap((folder) => listSettingsFiles(machine, folder)),
+  ];
 }
 
 /** Reads every settings file, because lint-staged uses the nearest one for each staged file. */
-function* readSettings(context: ReadContext, root: string, named: readonly string[]): Results {
+function* readSettings(context: ReadContext, root: string, configPaths: readonly string[]): Results {
   const { machine } = context;
-  const paths = [...named.map((written) => pathFrom(machine, root, written)), ...settingsBelow(context, root)];
-  for (const path of new Set(paths)) yield* readFile(context, path);
+  const paths = [
+    ...configPaths.map((rawPath) => resolveGitPath(machine, root, rawPath)),
+    ...findSettingsFiles(context, root),
+  ];
+  for (const path of new Set(paths)) yield* readSettingsFile(context, path);
 }
 
 /** Yields the hook, and also lint-staged's commands if the hook or a script that it reaches starts lint-staged. */
@@ -82,11 +88,11 @@ export function* withLintStaged(hook: Finding<SettingsFile>): Results {
   const { file } = hook;
   const read = (sources: { text: string }[]): Results => {
     const texts = [hook.text, ...sources.map(({ text }) => text)].filter((text) => text.includes("lint-staged"));
-    const calls = texts.flatMap((text) => [...text.matchAll(CALL)].map(([, args = ""]) => args));
-    const named = [...new Set(calls.flatMap((args) => optionIn(args, "-c|--config")))];
+    const calls = texts.flatMap((text) => [...text.matchAll(INVOCATION)].map(([, args = ""]) => args));
+    const configPaths = [...new Set(calls.flatMap((args) => findOptionValues(args, "-c|--config")))];
     return calls.length > 0
-      ? inEachRoot(file.context, (context, root) =>
-          once(context, ["lint-staged", root, named], () => readSettings(context, root, named)),
+      ? readInEachWorkTree(file.context, (context, root) =>
+          once(context, ["lint-staged", root, configPaths], () => readSettings(context, root, configPaths)),
         )
       : [];
   };

@@ -8,7 +8,7 @@ import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Heading } from "../../shared/hooks/handler.ts";
 
-const LONGEST_STUB = 65_536;
+const MAX_STUB_BYTES = 65_536;
 
 /** An active hook. In `diff`, the stub is on the clone's machine, while the manager's settings are in the revision. */
 export interface Stub {
@@ -17,31 +17,31 @@ export interface Stub {
   text: string;
 }
 
-export interface Manager {
+export interface HookManager {
   /** Matches the text of the manager's stubs. */
-  mark: RegExp;
+  stubPattern: RegExp;
   /** The programs that the stubs start. `read` covers the settings of these programs. */
   programs: readonly string[];
   read(context: ReadContext, root: string, stubs: readonly Stub[]): Results;
   /** Reads the extra files that the manager keeps next to its stubs. */
-  readBeside?(context: ReadContext, stubs: readonly Stub[]): Results;
+  readSiblingFiles?(context: ReadContext, stubs: readonly Stub[]): Results;
 }
 
-export function stubFrom(machine: Machine, path: string, bytes: Buffer): Stub {
-  return { machine, path, text: bytes.toString("utf8", 0, LONGEST_STUB) };
+export function createStub(machine: Machine, path: string, bytes: Buffer): Stub {
+  return { machine, path, text: bytes.toString("utf8", 0, MAX_STUB_BYTES) };
 }
 
-export function stubOf({ context, path, opened }: SettingsFile): Stub {
-  return stubFrom(context.machine, path, opened.bytes);
+export function toStub({ context, path, opened }: SettingsFile): Stub {
+  return createStub(context.machine, path, opened.bytes);
 }
 
 /** Returns the values of an option in a command line. `option` is a regular expression, such as `-c|--config`. */
-export function optionIn(text: string, option: string): string[] {
+export function findOptionValues(text: string, option: string): string[] {
   const pattern = new RegExp(`\\s'?(?:${option})[= ](?:"([^"\\n]+)"|'([^'\\n]+)'|([^\\s"');&|]+))`, "g");
   return [...text.matchAll(pattern)].map(([, double, single, bare]) => double ?? single ?? bare ?? "");
 }
 
-export function commandFinding(
+export function toManagerFinding(
   file: SettingsFile,
   heading: Heading,
   fields: Table,
