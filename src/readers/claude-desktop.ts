@@ -1,4 +1,4 @@
-// Claude Desktop: the MCP servers that start with the app.
+// Claude Desktop, Anthropic's chat application. This reader finds the MCP servers that start with the app.
 
 import { at, inAppData } from "./api/locations.ts";
 import type { Root, Tool } from "./api/tool.ts";
@@ -6,6 +6,7 @@ import { JSON_FILE } from "./shared/formats/formats.ts";
 import { serversAt } from "./shared/servers/servers.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
+/** Where Windows keeps the data of packaged (MSIX) applications. */
 const PACKAGED: Root = {
   win32: "~/AppData/Local/Packages",
   moved: [{ variable: "LOCALAPPDATA", append: "Packages", only: "win32" }],

@@ -1,4 +1,5 @@
-// Dev containers: the one command that runs outside the container, and the MCP servers that they give the editor.
+// Dev containers, which editors build from a project's devcontainer.json. This reader finds `initializeCommand`, the
+// only command that runs outside the container, and the MCP servers that the file configures for the editor.
 
 import { lookUp, Table } from "../parsers/value.ts";
 import { at, under } from "./api/locations.ts";

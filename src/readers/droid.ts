@@ -1,4 +1,5 @@
-// Factory Droid: nested hooks, in its settings or in a hooks.json that is written with or without the wrapper, and plugins.
+// Factory Droid, a coding agent. This reader finds its hooks, status line, MCP servers and plugins. Hooks are in the
+// settings or in a hooks.json, where the outer `hooks` key is optional.
 
 import { at, inHome, type Place, under } from "./api/locations.ts";
 import type { Root, Tool } from "./api/tool.ts";

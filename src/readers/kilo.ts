@@ -1,4 +1,5 @@
-// Kilo Code: a fork of OpenCode, with folders of its own and a script that sets a worktree up.
+// Kilo Code, a coding agent forked from OpenCode. This reader finds the same things as opencode/, in Kilo's own
+// folders, and also the script that sets up a new worktree.
 
 import { MOMENT } from "./api/event-descriptions.ts";
 import { at, unconfirmed, under } from "./api/locations.ts";
@@ -17,7 +18,7 @@ export const tool: Tool = {
   title: "Kilo Code",
   docs: "https://kilo.ai/docs/automate/extending/plugins",
   ignores:
-    "The same as for OpenCode, and `KILO_CONFIG_CONTENT`. What both tools load, such as a project's `opencode.json`, is listed as OpenCode's.",
+    "Everything that is ignored for OpenCode, and `KILO_CONFIG_CONTENT`. Files that both tools load, such as a project's `opencode.json`, are listed under OpenCode.",
   locations: [
     ...locationsOf({
       name: "kilo",
@@ -25,7 +26,7 @@ export const tool: Tool = {
       alsoReads: ["opencode"],
       switches: ["dangerously_disable_file_safety_guards"],
     }),
-    ...at(under("project", ...SETUP_SCRIPTS), ANY_CODE, "the script", (file) => [
+    ...at(under("project", ...SETUP_SCRIPTS), ANY_CODE, "the worktree setup script", (file) => [
       codeFinding(file, { when: "event", event: "setup-script" }),
     ]),
     ...unconfirmed(

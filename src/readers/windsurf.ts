@@ -1,4 +1,5 @@
-// Windsurf's agent, with flat hooks that have no `type`, and the Devin CLI that shares its files.
+// The agent of the Windsurf editor, and the Devin CLI, which shares its files. This reader finds their hooks and MCP
+// servers. Windsurf lists handlers directly under each event, without a `type`.
 
 import { MOMENT } from "./api/event-descriptions.ts";
 import { inAppData, inHome, inSystem, unconfirmed, under } from "./api/locations.ts";

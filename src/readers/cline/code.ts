@@ -1,4 +1,4 @@
-// Cline's hooks, which are scripts named after their events, and its plugins.
+// Reads Cline's hooks, which are scripts named after their events, and its plugins.
 
 import { basename, join, resolve } from "../../machine/paths.ts";
 import { listOf, stringsOf, Table } from "../../parsers/value.ts";
@@ -23,7 +23,7 @@ export const EVENTS = {
 };
 const AT_START = ["TaskStart", "TaskResume"];
 
-/** Letter case, and spaces around the name, do not count. */
+/** Returns the event that a script is named after, ignoring letter case, the extension and surrounding spaces. */
 function eventOf(path: string): string | undefined {
   const name = basename(path)
     .toLowerCase()
@@ -44,7 +44,7 @@ const DECLARED_FILE = codeFiles(isModule);
 const VISIBLE_FILE = codeFiles((path) => isModule(path) && !basename(path).startsWith("."));
 const asPlugin = asModule("plugin");
 
-/** They may be anywhere, and not only in the package. */
+/** Lists the plugin files that a package.json declares. They may be outside the package. */
 function declaredIn({ root, context }: SettingsFile, folder: string): string[] {
   return listOf(root.table("cline")?.get("plugins"))
     .flatMap((plugin) => (plugin instanceof Table ? stringsOf(plugin.get("paths")) : []))
@@ -52,7 +52,7 @@ function declaredIn({ root, context }: SettingsFile, folder: string): string[] {
     .filter((path) => isModule(path) && isFileAt(context, path));
 }
 
-/** Every module at any depth but, of a subfolder whose package.json declares some, only those. */
+/** Reads every module at any depth. If a subfolder's package.json declares plugins, only those are read from it. */
 export function* readPlugins(context: ReadContext, top: string): Results {
   const folders = [top];
   for (const folder of folders) {

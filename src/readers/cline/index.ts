@@ -1,4 +1,5 @@
-// Cline, as a command and as an editor's extension: hooks, plugins, MCP servers and timed prompts.
+// Cline, a coding agent that comes as a CLI and as an editor extension. This reader finds its hooks and plugins
+// (hooks-and-plugins.ts), MCP servers (servers.ts), auto-allow settings, provider URLs and scheduled prompts.
 
 import { relativeIfInside, resolveOn } from "../../machine/paths.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
@@ -26,7 +27,7 @@ const DATA: Root = {
   moved: [{ variable: "CLINE_DIR", append: "data" }, { variable: "CLINE_DATA_DIR" }],
 };
 
-/** The workspace is the root of the work tree. */
+/** Cline's workspace is the root of the git work tree, which may be a parent of the project folder. */
 function inWorkspace(...paths: string[]): Place[] {
   return [...under("project", ...paths), ...under("parents", ...paths)];
 }
@@ -34,7 +35,7 @@ function inWorkspace(...paths: string[]): Place[] {
 const SERVERS = "cline_mcp_settings.json";
 const IN_EDITOR = `globalStorage/saoudrizwan.claude-dev/settings/${SERVERS}`;
 
-/** The extension asks the desktop where the documents are. */
+/** On Linux, the extension finds the Documents folder through `user-dirs.dirs`, so hooks are read there too. */
 function readUserFolders(file: SettingsFile): Results {
   const { machine } = file.context;
   return stringsOf(file.root.get("XDG_DOCUMENTS_DIR"))
@@ -42,7 +43,7 @@ function readUserFolders(file: SettingsFile): Results {
     .map((folder) => eachNamed(file, folder, "Cline/Hooks/*", HOOK_FILE, readHook));
 }
 
-/** The front matter says when it runs, and with which tools. */
+/** Reads a scheduled prompt. Its front matter is hashed too, because it sets the schedule and the allowed tools. */
 function readScheduled(file: SettingsFile): Results {
   const text = (file.root.string("text") ?? "").replaceAll("\r\n", "\n").trim();
   const [header = ""] = /^---\n.*?\n---/s.exec(text) ?? [];
@@ -56,14 +57,14 @@ function readSchedules(context: ReadContext, folder: string): Results {
 }
 
 const HOOKS = "each script that is named after an event";
-const MCP = "MCP servers without their logins, and each of their tools that runs unasked";
+const MCP = "MCP servers (without their credentials), and each server tool that is allowed to run without asking";
 
 export const tool: Tool = {
   name: "cline",
   title: "Cline",
   docs: "https://docs.cline.bot/customization/hooks",
   ignores:
-    "Rules, workflows and skills; tokens, sessions and preferences; a project's `.agents/plugins`, which it does not load; the list of disabled plugins; and schedules that are only in its database.",
+    "Rules, workflows and skills; tokens, sessions and preferences; a project's `.agents/plugins`, which Cline does not load; the list of disabled plugins; and schedules that exist only in Cline's database.",
   locations: [
     ...at(
       [
@@ -79,7 +80,7 @@ export const tool: Tool = {
     ...at(
       [[inConfig("user-dirs.dirs"), ""]],
       INI_FILE,
-      "where the documents are, for the hooks in `Cline/Hooks` there",
+      "the path of the Documents folder, and the hooks in its `Cline/Hooks`",
       readUserFolders,
     ),
     ...foldersAt(
@@ -109,10 +110,14 @@ export const tool: Tool = {
     ...at(
       [[DATA, "settings/providers.json"], ...namedBy("CLINE_PROVIDER_SETTINGS_PATH")],
       TOKEN_FILE,
-      "each provider's `baseUrl`; no key",
+      "each provider's `baseUrl`, but not its API key",
       (file) => readSwitches(file, ["providers.*.settings.baseUrl"]),
     ),
-    ...foldersAt([[HOME, "cron"], ...inWorkspace(".cline/cron")], "each timed prompt, but no report", readSchedules),
+    ...foldersAt(
+      [[HOME, "cron"], ...inWorkspace(".cline/cron")],
+      "each scheduled prompt; `reports/` is ignored",
+      readSchedules,
+    ),
     ...unconfirmed(at([[inHome("OneDrive/Documents/Cline"), "Hooks/*"]], HOOK_FILE, HOOKS, readHook)),
   ],
   ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
@@ -120,6 +125,6 @@ export const tool: Tool = {
   eventDescriptions: {
     ...EVENTS,
     plugin: MOMENT.sessionStart,
-    scheduledTask: "at the times, or on the events, that its file gives",
+    scheduledTask: "at the times or on the events that its file specifies",
   },
 };

@@ -1,4 +1,4 @@
-// Cline's MCP servers, which it writes with their keys either flat or under `transport`.
+// Reads Cline's MCP servers. A server's connection keys are either at its top level or under `transport`.
 import { canonical } from "../../parsers/canonical.ts";
 import { isEmpty, listOf, lookUp, type Table } from "../../parsers/value.ts";
 import { amended, asApprovals } from "../api/amend.ts";
@@ -8,7 +8,7 @@ import { readRespelled } from "../shared/servers/servers.ts";
 import { readSwitches } from "../shared/settings/keys.ts";
 import { render } from "../shared/values/describe.ts";
 
-/** Tokens, and its notes of the last login and error. */
+/** Keys that Cline updates by itself: tokens, and records of the last login and error. They are not hashed. */
 const STATE = ["oauth", "oauthClient", "metadata"];
 const TRANSPORT = ["type", "transportType", "command", "args", "env", "cwd", "url", "headers"];
 
@@ -17,7 +17,7 @@ function typeOf(server: Table): string {
   return type === "streamableHttp" ? "http" : type;
 }
 
-/** Both spellings give the same table, so that Cline's move from one to the other is quiet. */
+/** Converts both layouts to the same table, so that no alarm is raised when Cline migrates from one to the other. */
 function flattened(written: Table): Table {
   const transport = written.table("transport");
   const server = written.without(
@@ -25,7 +25,7 @@ function flattened(written: Table): Table {
       [...STATE, "autoApprove"].includes(key) || (transport !== undefined && [...TRANSPORT, "transport"].includes(key)),
   );
   for (const [key, value] of transport ?? []) if (!STATE.includes(key)) server.set(key, value);
-  // An older version runs the flat keys all the same.
+  // Older versions ignore `transport` and use the top-level keys, so those are hashed too if they differ.
   const overridden = written.without((key) => {
     const value = written.get(key) ?? null;
     return !TRANSPORT.includes(key) || isEmpty(value) || canonical(value) === canonical(server.get(key) ?? null);

@@ -1,4 +1,4 @@
-// Tasks that start by themselves, and everything they reach through `dependsOn` or start through an input.
+// Finds the tasks that start automatically, and every task that they start through `dependsOn` or an input.
 
 import { memo } from "../../memo.ts";
 import type { When } from "../../model/entry.ts";
@@ -20,7 +20,7 @@ function runOnOf({ table }: Task): string | undefined {
   return table.table("runOptions")?.string("runOn")?.toLowerCase();
 }
 
-/** The keys under which a task can be depended on. */
+/** Returns every lookup key by which another task can refer to this one: its names, its type and its group. */
 function keysOf({ table }: Task): string[] {
   const names = [table.string("label"), table.string("taskName"), table.string("identifier"), providedName(table)];
   const type = table.string("type");
@@ -32,6 +32,7 @@ function keysOf({ table }: Task): string[] {
   ];
 }
 
+/** Returns the lookup key for a `dependsOn` target. */
 function keyOf(target: Value): string {
   if (!(target instanceof Table)) return `name ${targetName(target)}`;
   if (target.size === 1 && target.has("group")) return `group ${target.string("group")}`;
@@ -39,13 +40,13 @@ function keyOf(target: Value): string {
   return subject !== undefined ? `type ${type} ${subject}` : label !== undefined ? `name ${label}` : `type ${type}`;
 }
 
-/** The tasks of `groups` that start by themselves. Their targets are looked for in `groups` and `others`. */
+/** Reports the automatic tasks of `groups` and their dependencies, which may be in `groups` or in `getOtherGroups`. */
 export function* readStartingTasks(groups: Group[], others: () => Group[], context: ReadContext): Results {
   const own = groups.flatMap(({ tasks }) => tasks);
   let index: Map<string, Task[]> | undefined;
   const reached = new Set<Task>();
   const followed = new Set<string>();
-  // A task in the user's files that a folder's task reaches belongs to the folder's scope.
+  // When a folder's task depends on a task in the user's files, that dependency is reported in the folder's scope.
   const inScope = ({ file }: Task, from: Task): SettingsFile => {
     const isOwn = file === from.file && file.context.scope === context.scope;
     return isOwn ? file : { ...file, context: { ...context, via: [...context.via, from.file.source] } };
@@ -88,7 +89,7 @@ function indexTasks(tasks: Task[]): Map<string, Task[]> {
   return index;
 }
 
-/** A target that no file defines may still be one that an extension detects, such as `npm: build`. */
+/** Reports a dependency that no file defines. It may still run: extensions detect tasks such as `npm: build`. */
 function missing(file: SettingsFile, { table }: Task, target: Value, when: When): Result {
   const name = targetName(target);
   const [, type, script = ""] = /^(npm|gulp|grunt|jake): (.+)/.exec(name) ?? [];

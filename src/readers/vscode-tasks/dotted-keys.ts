@@ -1,11 +1,12 @@
+// Expands dotted keys such as `"tasks.version"` into nested tables, as VS Code does when it loads settings.
 import { MAX_DEPTH, Table, type Value } from "../../parsers/value.ts";
 
-/** Holds the keys that could not be applied. No file can spell it, as it has a dot. */
+/** The key under which keys that could not be expanded are kept. It contains a dot, so no file can produce it. */
 export const UNAPPLIED = ".unapplied";
 
 /**
- * Splits top-level keys on dots, in order, as the editor does. A key may reach into a list, as `tasks.0.command`
- * does; one that leads through a plain value is dropped. The values of `flat` are changed in place.
+ * Splits top-level keys on dots, in order, as the editor does. A key may index a list, as in `tasks.0.command`.
+ * A key whose path runs through a string or another scalar is dropped. The values of `flat` are modified in place.
  */
 export function splitDottedKeys(flat: Table): Table {
   const root = Table.at(flat.offset);
@@ -18,7 +19,7 @@ export function splitDottedKeys(flat: Table): Table {
   return unapplied.size > 0 ? root.set(UNAPPLIED, unapplied) : root;
 }
 
-/** False for a key that the editor would apply to a list in a way that a list here cannot hold. */
+/** Sets a nested value. Returns false if the key gives a list a property or a hole, which a `Value` cannot represent. */
 function assign(root: Table, names: string[], value: Value, offset: number): boolean {
   let parent: Value | undefined = root;
   for (const [index, name] of names.entries()) {

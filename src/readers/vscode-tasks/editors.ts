@@ -1,4 +1,4 @@
-// Where VS Code and its forks keep their settings, and how they read them.
+// The locations and formats of the settings files of VS Code and its forks.
 import { decodings } from "../../parsers/decode.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
 import { Table } from "../../parsers/value.ts";
@@ -6,7 +6,7 @@ import { at, inAppData, inHome, type Place, unconfirmed, under } from "../api/lo
 import type { Format, Location, Root } from "../api/tool.ts";
 import { splitDottedKeys } from "./dotted-keys.ts";
 
-/** An editor's name among the applications' data, its folder in the home folder, and its remote server's. */
+/** An editor's folder names: in the application data folder, in the home folder, and for its remote server. */
 type Editor = readonly [product: string, folder: string, server?: string];
 
 const EDITORS: Editor[] = [
@@ -18,7 +18,7 @@ const EDITORS: Editor[] = [
   ["Devin", ".devin"],
 ];
 
-/** Their folders are inferred from how VS Code names its own. */
+/** The folder names of these editors are inferred from VS Code's naming scheme. */
 const UNCONFIRMED_EDITORS: Editor[] = [
   ["Code - OSS", ".vscode-oss", ".vscode-server-oss"],
   ["VSCodium - Insiders", ".vscodium-insiders", ".vscodium-server-insiders"],
@@ -57,19 +57,22 @@ export const HOME_FOLDERS = [...new Set([...EDITORS, ...UNCONFIRMED_EDITORS].map
   }),
 );
 
-/** A file in these user folders, and in each of their profiles. */
+/** Returns the locations of a file in the given user folders and in each of their profiles. */
 export function inProfiles(name: string, folders = USER_FOLDERS): Place[] {
   return folders.flatMap((root) => under(root, name, `profiles/*/${name}`));
 }
 
-/** A file of each editor's remote server. */
+/** Returns the locations of a file in the data folder of each editor's remote server. */
 export function onServers(path: string, editors = [...EDITORS, ...UNCONFIRMED_EDITORS]): Place[] {
   return editors.flatMap(([, , server]): Place[] =>
     server ? [[{ ...inHome(server), family: "a remote editor's folder" }, `data/${path}`]] : [],
   );
 }
 
-/** A file in each editor's user folder and profiles, in the project's `.vscode` and, if it is the settings, on servers. */
+/**
+ * Returns the locations of a file in each editor's user folder and profiles, and in the project's `.vscode`.
+ * settings.json is also read on remote servers.
+ */
 export function editorFilesAt(name: string, format: Format, takes: string, read?: Location["read"]): Location[] {
   const remote = (editors: Editor[]): Place[] =>
     name === "settings.json" ? onServers(`Machine/${name}`, editors) : [];

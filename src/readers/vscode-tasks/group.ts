@@ -1,4 +1,4 @@
-// The files that feed one `tasks` configuration: a folder's, a workspace's, a user folder's or a profile's.
+// Groups the files that make up one `tasks` configuration: that of a folder, a workspace, a user folder or a profile.
 
 import { basename, dirname, extension, foldCase } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
@@ -12,15 +12,15 @@ export interface Task {
   table: Table;
   file: SettingsFile;
   group: Group;
-  /** Set for a task in the `tasks` list of a file-level OS block. */
+  /** The OS, if the task is listed in a file-level OS block, as in `"linux": { "tasks": [...] }`. */
   system?: string;
 }
 
 export interface Group {
   layers: Layer[];
-  /** Every layer merged: the file-level `command`, `options`, `inputs` and so on. */
+  /** The file-level `command`, `options`, `inputs` and so on, merged from all layers. */
   shared: Table;
-  /** `shared` as it is on each OS, once that has been needed. */
+  /** A cache of `shared` with each OS's block applied. */
   sharedOn: Map<string, Table>;
   settings: Table | undefined;
   tasks: Task[];
@@ -28,11 +28,12 @@ export interface Group {
   inputs: Map<string, Table>;
 }
 
+/** One `tasks` section of one file. */
 export interface Layer {
   file: SettingsFile;
   section: Found | undefined;
   settings: Table | undefined;
-  /** The section's own `tasks`, and those of its OS blocks. */
+  /** The section's `tasks` list, and the `tasks` lists in its OS blocks. */
   lists: (Found & { system?: string })[];
 }
 
@@ -47,7 +48,7 @@ function layerOf(file: SettingsFile, section: Found | undefined, settings: Table
   return { file, section, settings, lists };
 }
 
-/** Lower layers first: tasks.json lies over settings, and a workspace's `tasks` over its `settings.tasks`. */
+/** Returns a file's layers, lowest priority first. A workspace's `tasks` overrides its `settings.tasks`. */
 function layersOf(file: SettingsFile): Layer[] {
   const { root, path } = file;
   if (extension(path) === "code-workspace") {
@@ -64,7 +65,10 @@ export function settingsIn(file: SettingsFile): Table | undefined {
   return layersOf(file)[0]?.settings;
 }
 
-/** `files` has each settings.json before its tasks.json. A second reading of a file makes a second group. */
+/**
+ * `files` must list each settings.json before its tasks.json, which overrides it. If a file has several
+ * interpretations, two groups are built: one from the first interpretations and one from the last.
+ */
 export function groupsOf(files: SettingsFile[]): Group[] {
   const byOwner = new Map<string, SettingsFile[]>();
   for (const file of files) {
@@ -78,7 +82,7 @@ export function groupsOf(files: SettingsFile[]): Group[] {
     const asEditor = owned.filter(
       (file) => !owned.some(({ path, reading }) => path === file.path && reading > file.reading),
     );
-    // The copies are a pass of their own, so that a task found in both groups counts once.
+    // The copies get a different pass number, so that a task found in both groups is counted once.
     return [buildGroup(firsts), buildGroup(asEditor.map((file) => ({ ...file, pass: -file.pass })))];
   });
 }
@@ -106,7 +110,7 @@ function buildGroup(files: SettingsFile[]): Group {
   return group;
 }
 
-/** Tables merge deeply; anything else is replaced. */
+/** Merges tables recursively. Any other value in `upper` replaces the value in `lower`. */
 export function merge(lower: Table, upper: Table): Table {
   if (lower.size === 0) return upper;
   const merged = lower.copy();
@@ -117,7 +121,7 @@ export function merge(lower: Table, upper: Table): Table {
   return merged;
 }
 
-/** The editor walks `tasks` by length and index, so a table shaped like a list works too. */
+/** Returns the items of `tasks`. The editor iterates by length and index, so an array-like object also works. */
 export function itemsOf({ value }: Found): Iterable<Value> {
   return value instanceof Table || Array.isArray(value) ? value.values() : [];
 }

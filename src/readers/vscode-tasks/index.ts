@@ -1,5 +1,9 @@
-// Tasks of VS Code and its forks that start by themselves. The editor reads tasks from settings and workspace files
-// as well as tasks.json, and runs what it can recover from a file with syntax errors.
+// The editor VS Code and its forks: the tasks that start automatically, and the tasks that those depend on. The editor
+// reads tasks from settings and workspace files as well as tasks.json, and runs what it can recover from a file with
+// syntax errors. Its other settings are read in ../vscode/.
+//
+// editors.ts has the file locations, task-groups.ts merges the files, dependencies.ts selects the tasks to report, and
+// task.ts converts each one to a finding.
 import { Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at } from "../api/locations.ts";
@@ -17,17 +21,17 @@ function* combine(files: SettingsFile[], context: ReadContext, usersFiles: Setti
   for (const file of files) yield* readTerminalEnv(file);
   const groups = groupsOf(files);
   for (const group of groups) yield* readOddities(group);
-  // A folder's and its workspace's tasks can depend on each other's and on the user's.
+  // The tasks of a folder and of its workspace can depend on each other, and on the user's tasks.
   if (context.project !== undefined)
     return yield* readStartingTasks(groups, () => usersFiles.flatMap(groupsOf), context);
-  // A remote's settings join the user scope of whichever editor connects.
+  // A remote server's settings are merged with the user settings of whichever editor connects to it.
   for (const group of groups) {
     const joined = () => groups.filter((other) => other !== group && (group.isRemote || other.isRemote));
     yield* readStartingTasks([group], joined, context);
   }
 }
 
-const TASKS = "tasks that start by themselves and those they depend on, but no manual task";
+const TASKS = "tasks that start automatically and the tasks they depend on; other manual tasks are ignored";
 
 export const tool: Tool = {
   name: "vscode-tasks",
@@ -50,6 +54,6 @@ export const tool: Tool = {
   eventDescriptions: {
     folderOpen: MOMENT.folderOpen,
     worktreeCreated: MOMENT.worktree,
-    dependsOn: "before a task that depends on it and starts by itself",
+    dependsOn: "before an automatic task that depends on it",
   },
 };

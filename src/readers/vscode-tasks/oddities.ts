@@ -1,4 +1,4 @@
-// What some version of the editor may make a task of, in a way that cannot be foreseen.
+// Reports malformed task settings. Some version of the editor may still run a task from them, in an unpredictable way.
 import { Table, type Value } from "../../parsers/value.ts";
 import type { Results } from "../api/results.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
@@ -33,7 +33,7 @@ function hasProto(value: Value | undefined): boolean {
   return value instanceof Table && (value.has("__proto__") || [...value.values()].some(hasProto));
 }
 
-/** With such a key, all that the tasks are made of is hashed. */
+/** A `__proto__` key or a dotted key that could not be expanded may change any task, so the whole section is hashed. */
 function readOddKeys({ file, section, settings }: Layer, shared: Table): Results {
   const inherited = [file.root.get("__proto__"), settings?.get("__proto__")].filter((value) => value !== undefined);
   const inSection = section?.value instanceof Table ? section.value.table(UNAPPLIED) : undefined;

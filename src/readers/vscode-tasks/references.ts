@@ -1,26 +1,27 @@
+// Resolves a task's `${input:...}` and `${config:...}` references, and finds the tasks that its inputs start.
 import { listOf, lookUp, Table, type Value } from "../../parsers/value.ts";
 import type { Task } from "./group.ts";
 
-/** Every key and string in a value. */
+/** Returns every key and string in a value, at any depth. */
 function textsIn(value: Value): string[] {
   if (value instanceof Table) return [...value].flatMap(([key, inner]) => [key, ...textsIn(inner)]);
   return Array.isArray(value) ? value.flatMap(textsIn) : typeof value === "string" ? [value] : [];
 }
 
-/** A name may hold any character.  */
+/** A name may contain any character but `}`. Text after the last `}` is dropped to keep the search linear. */
 function referencesIn(value: Value): RegExpExecArray[] {
   const closed = textsIn(value).map((text) => text.slice(0, text.lastIndexOf("}") + 1));
   return closed.flatMap((text) => [...text.matchAll(/\$\{(input|config):([^}]*)\}/g)]);
 }
 
-/** Those that the fields refer to, and those that they refer to in turn. */
+/** Returns the inputs and settings that `fields` refers to, directly or through other inputs and settings. */
 export function referenced({ group: { inputs, settings } }: Task, fields: Table): Table {
   const found = new Table();
   const values: Value[] = inputs.size > 0 || settings ? [fields] : [];
   const inputOf = (name: string): Table | undefined => inputs.get(name)?.without((key) => key === "description");
   for (const outer of values) {
     for (const [, kind, name = ""] of referencesIn(outer)) {
-      // A name with a brace is computed, or ends elsewhere in some versions, so it may be any.
+      // A name that contains `{` is computed, or is parsed differently by some versions, so it could refer to anything.
       if (name.includes("{")) {
         for (const id of inputs.keys()) found.set(`input:${id}`, inputOf(id) ?? null);
         return found.set("every setting", settings ?? null);
@@ -34,7 +35,7 @@ export function referenced({ group: { inputs, settings } }: Task, fields: Table)
   return found;
 }
 
-/** The tasks that an editor command starts, as `dependsOn` would name them, or as `{ group }`. */
+/** Returns the tasks that an editor command starts, each as a `dependsOn` target or as `{ group }`. */
 function startedBy(call: Value): Value[] {
   const [command, args] = call instanceof Table ? [call.get("command"), call.get("args")] : [call];
   if (command === "runCommands")

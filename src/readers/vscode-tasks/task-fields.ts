@@ -1,4 +1,4 @@
-// A task's fields: its names, and what applies on one OS once its OS block and the file-level fields are taken in.
+// Works out a task's names, and the fields that apply on one OS after merging its OS block and the file-level fields.
 
 import { memo } from "../../memo.ts";
 import { canonical } from "../../parsers/canonical.ts";
@@ -26,12 +26,12 @@ export function isCommandTask(table: Table): boolean {
   return [undefined, null, "shell", "process", "$customized"].some((type) => type === table.get("type"));
 }
 
-/** What a typed task's provider builds its command from. */
+/** Returns the script, task or tsconfig from which an extension builds the command for a task of its own type. */
 export function subjectOf(table: Table): string | undefined {
   return table.string("script") ?? table.string("task") ?? table.string("tsconfig");
 }
 
-/** The name that the provider gives a typed task, such as `npm: build - client`. */
+/** Returns the name that an extension gives to a task of its own type, such as `npm: build - client`. */
 export function providedName(table: Table): string | undefined {
   const type = table.string("type");
   const subject = subjectOf(table);
@@ -45,13 +45,13 @@ export function nameOf(table: Table): string | undefined {
   return table.string("label") ?? table.string("taskName") ?? providedName(table);
 }
 
-/** A string, a list of strings, or `{ value, quoting }`. */
+/** Converts a command or an argument to text. It may be a string, a list of strings, or `{ value, quoting }`. */
 export function wordOf(value: Value | undefined): string {
   const inner = value instanceof Table ? (value.get("value") ?? value) : value;
   return listOf(inner).map(asText).join(" ");
 }
 
-/** Whether the editor is sure to take the value as a command. When in doubt, the file's command is hashed too. */
+/** Whether the editor certainly accepts the value as a command. If not, the file-level command is hashed as well. */
 export function isCommand(value: Value | undefined): boolean {
   const inner = value instanceof Table && value.has("quoting") ? value.get("value") : value;
   return !isEmpty(inner) && listOf(inner).every((word) => typeof word === "string");
@@ -67,7 +67,7 @@ export function onSystem(table: Table, system: string): Table {
     : table;
 }
 
-/** The file-level fields that apply to a task on one OS. */
+/** Returns the file-level fields that a task inherits on one OS. */
 export function inherited(task: Task, system: string): Table {
   const { shared, sharedOn } = task.group;
   const own = onSystem(task.table, system);
@@ -80,7 +80,7 @@ export function inherited(task: Task, system: string): Table {
     if (COMMAND_FIELDS.includes(key)) return !takesCommand;
     return COSMETIC.has(key) || NOT_INHERITED.has(key) || (key === "type" && own.string("type") !== undefined);
   });
-  // In 0.1.0 an OS block's arguments are added to the others, not put in their place.
+  // In version 0.1.0 of the format, an OS block's arguments are appended to the file's instead of replacing them.
   if (isLegacy) taken.set("version", ["0.1.0", shared.get("args") ?? null]);
   const suppressed = own.get("suppressTaskName") ?? file.get("suppressTaskName") ?? !isLegacy;
   if (takesCommand && !suppressed) taken.set("taskName", nameOf(task.table) ?? "");
@@ -88,7 +88,7 @@ export function inherited(task: Task, system: string): Table {
   return options.size > 0 ? taken.set("options", options) : taken;
 }
 
-/** The file's options that the task leaves unset. A task's `env` replaces the file's whole; `shell` fills by field. */
+/** Returns the file's options that the task does not set. `env` is replaced as a whole; `shell` is merged by field. */
 function unset(file: Table | undefined, own: Table | undefined): Table {
   const isSet = (key: string): boolean => {
     const [mine, theirs] = [own?.get(key), file?.get(key)];
@@ -101,6 +101,7 @@ function unset(file: Table | undefined, own: Table | undefined): Table {
   return options;
 }
 
+/** Returns the fields of the task itself that are hashed, in a normalized form. */
 export function ownFields({ table, system }: Task): Table {
   const fields = table.without((key) => COSMETIC.has(key) || key === "runOptions" || key === "label");
   for (const key of SYSTEMS) {
@@ -115,7 +116,7 @@ export function ownFields({ table, system }: Task): Table {
   return system ? fields.set("only on", [system, fields.get("only on") ?? null]) : fields;
 }
 
-/** Without comments and spelled-out defaults. An empty `env` is a default only if it overrides no other `env`. */
+/** Removes comments and explicit defaults. An empty `env` is a default only if it does not override another `env`. */
 export function withoutDefaults(tool: Tool, fields: Table): Table {
   const options = fields.table("options");
   const isAlone = !fields.has("file-level fields");

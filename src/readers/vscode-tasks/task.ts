@@ -1,4 +1,4 @@
-// What one task starts on each OS, as a line and as runs.
+// Converts a task to a finding: the command line to show, and the commands to follow on each OS.
 
 import type { Run } from "../../analysis/trace.ts";
 import type { When } from "../../model/entry.ts";
@@ -38,7 +38,7 @@ interface Launch {
   runs?: (system: string) => Run[];
 }
 
-/** What the provider of a typed task starts. */
+/** Returns what an extension starts for a task of its own type, such as `npm run build` for an `npm` task. */
 export function providedLaunch(table: Table, context: ReadContext): Launch {
   const subject = subjectOf(table);
   if (subject === undefined) return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")) };
@@ -52,7 +52,7 @@ function argsOf(table: Table): string[] {
   return listOf(table.get("args")).map(wordOf);
 }
 
-/** `own` is the task on one OS, and `taken` what it inherits there. */
+/** `taskFields` is the task as it applies on one OS, and `inheritedFields` is what it inherits from the file there. */
 function launchOf(own: Table, taken: Table, context: ReadContext): Launch {
   const ownCommand = wordOf(own.get("command"));
   if (!isCommandTask(own) && (!ownCommand || subjectOf(own) !== undefined)) return providedLaunch(own, context);
@@ -89,7 +89,10 @@ function hidesTerminal({ table, group }: Task): boolean {
   );
 }
 
-/** A setting that is named like a secret is taken for one, unless it is the program. */
+/**
+ * Describes the value of each setting that the task refers to. Redaction hides the value in `name = value` if the name
+ * looks like a secret's. A setting that is the program must stay visible, so it is written as `name is: value`.
+ */
 function settingsOf(references: Table, commands: string[]): string[] {
   return [...references].flatMap(([key, value]) => {
     const variable = `\${${key}}`;
@@ -99,7 +102,7 @@ function settingsOf(references: Table, commands: string[]): string[] {
   });
 }
 
-/** The run with the settings that it refers to in their places, and with its inputs' defaults. */
+/** Replaces the references in a run with the settings' values and the inputs' defaults. */
 function filledIn(run: Run, references: Table): Run {
   const fill = (text: string): string =>
     text.replace(/\$\{((?:config|input):[^}]+)\}/g, (all, key: string) => {
@@ -126,7 +129,7 @@ export function findingOf(task: Task, file: SettingsFile, when: When, event: str
     if (taken.size > 0) fromFile.set(system, taken);
     return { system, launch };
   });
-  // The task's own key of the same name goes into the field too, so neither can stand in for the other.
+  // If the task has a real key with the same name, both values are hashed, so that one cannot mask the other.
   const including = (outer: Table, key: string, value: Table): Table =>
     value.size > 0 ? outer.copy().set(key, [value, outer.get(key) ?? null]) : outer;
   const written = including(ownFields(task), "file-level fields", fromFile);

@@ -1,4 +1,5 @@
-// What the editor's own agent loads. These files are in Copilot's formats, and are listed as its.
+// Reads the hooks, plugins and agents that VS Code's built-in chat agent loads.
+// These files use Copilot's formats, so they are listed under Copilot.
 
 import { dirname, extension, resolveOn } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/value.ts";
@@ -19,7 +20,7 @@ import { pathOfUri } from "./uri.ts";
 
 const EDITOR_HOOKS = { ...HOOKS, keys: ["windows", "linux", "osx", "bash", "powershell", "command"] };
 
-/** The second is the older name. */
+/** `chat.plugins.paths` is the older name of the setting. */
 const PLUGIN_KEYS = ["chat.pluginLocations", "chat.plugins.paths"];
 
 export function* readChatLocations(file: SettingsFile): Results {
@@ -42,7 +43,7 @@ function* readHookLocations(file: SettingsFile): Results {
   const context = contextNamedBy(file, { tool: copilot });
   const heading = { when: "auto", event: "chat.hookFilesLocations" } as const;
   const read = (at: ReadContext, path: string): Results => {
-    // Claude Code's own settings are listed once, as Claude's.
+    // The Claude Code reader already lists these files.
     if (/\/\.claude\/settings(?:\.local)?\.json$/.test(path)) return [];
     const pattern = extension(path) === "json" ? "" : "*.json";
     return [
@@ -73,7 +74,7 @@ export const CHAT_FILES: Location[] = [
   ...at(
     [...HOME_FOLDERS.flatMap((root) => under(root, "agent-plugins/installed.json")), [MOVED_PLUGINS, "installed.json"]],
     JSON_FILE,
-    `where agent plugins are installed; from there ${PLUGIN_PARTS}, agents and extensions`,
+    `the folders of installed agent plugins, and in each one ${PLUGIN_PARTS}, agents and extensions`,
     readInstalled,
   ),
   ...at(inProfiles("prompts/*.md"), AGENTS.format, AGENTS.takes, (file) =>

@@ -1,5 +1,5 @@
-// Settings that name a program for one of the editor's extensions to start, or that wrap an agent. Any extension may add
-// one, so a key counts by how it ends, besides those that are known.
+// Reads the settings that name a program for an editor extension to start, and the settings of agent extensions.
+// Any extension can add such a setting, so keys are matched by suffix (`executablePath`) as well as by known names.
 
 import { resolveOn } from "../../machine/paths.ts";
 import { type Found, isEmpty, listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
@@ -11,7 +11,7 @@ import { runsAt } from "../shared/hooks/launch.ts";
 import { isOn, readEnabled } from "../shared/hooks/switches.ts";
 import { leavesOf, matchesOf, readSwitches, switchOf } from "../shared/settings/keys.ts";
 
-/** The commands that come of a setting's strings. */
+/** Builds the commands that an extension runs from the strings in a setting. */
 type Starts = (values: string[]) => (string | string[])[];
 
 function keys(...patterns: string[]): RegExp {
@@ -20,7 +20,7 @@ function keys(...patterns: string[]): RegExp {
 
 const PYTHON_TOOLS = "ruff|black-formatter|pylint|flake8|isort|autopep8|mypy-type-checker|basedpyright|ty";
 
-/** The first that fits counts. `…` is any text. */
+/** Key patterns, each with how its value is run. The first match wins. In a pattern, `…` stands for any text. */
 const KINDS: readonly [RegExp, Starts][] = [
   [keys("typescript.tsdk", "js/ts.tsdk.path"), (folders) => folders.map((folder) => ["node", `${folder}/tsserver.js`])],
   [
@@ -34,7 +34,7 @@ const KINDS: readonly [RegExp, Starts][] = [
   ],
   [keys("eslint.execArgv"), (args) => [["node", ...args]]],
   [keys("Lua.runtime.plugin"), (scripts) => scripts.map((path) => ["lua", path])],
-  // Folders in which programs are looked for, and arguments that can load one.
+  // Search folders for programs, and arguments that can load code. These are reported, but have no command to follow.
   [keys("go.goroot", "java.…(?:home|vmargs)", "dart.…sdkPaths?", "clangd.arguments"), () => []],
   [
     keys("jest.jestCommandLine", "emeraldwalk.runonsave.commands", "runOnSave.commands", "vitest.\\w*commandLine"),
@@ -65,7 +65,7 @@ const KINDS: readonly [RegExp, Starts][] = [
 const IN_PACKAGES = /(?:^|[\\/])node_modules(?:[\\/]|$)/;
 const ENVIRONMENTS = keys("….extraEnv", "go.toolsEnvVars");
 
-/** These are read for what they are, or their keys are globs and names. */
+/** Top-level keys to skip: they are read elsewhere, or their subkeys are globs and names instead of settings. */
 const NOT_EXTENSIONS = new Set([
   "tasks",
   "launch",
@@ -78,13 +78,16 @@ const NOT_EXTENSIONS = new Set([
   "workbench",
 ]);
 
-/** A list or a table may hold programs, or rules with a command each. */
+/** Returns the strings in a setting. A list or table may hold programs, or objects that each have a command. */
 function stringsIn({ value }: Found): string[] {
   const members = value instanceof Table ? [...value.values()] : listOf(value);
   return members.flatMap((one) => stringsOf(one instanceof Table ? (one.get("cmd") ?? one.get("command")) : one));
 }
 
-/** An installed package, such as the project's TypeScript, changes with each update. A tracked one is the project's own. */
+/**
+ * Whether a value points into an untracked package in node_modules, such as the project's TypeScript. Such a package
+ * changes with each update, so it is not followed. A package that git tracks counts as the project's own code.
+ */
 function isInstalled({ machine, project }: ReadContext, text: string): boolean {
   if (machine.root !== undefined || !IN_PACKAGES.test(text)) return false;
   const word = text.split(/[\s"']/).find((one) => IN_PACKAGES.test(one)) ?? text;
@@ -102,7 +105,7 @@ function* readPrograms(file: SettingsFile): Results {
   let taken: string | undefined;
   for (const { key, ...found } of leavesOf(file.root.without((name) => NOT_EXTENSIONS.has(name)))) {
     if (isEmpty(found.value) || typeof found.value === "boolean" || (taken && key.startsWith(taken))) continue;
-    // A language's block holds settings like any others.
+    // Settings in a language block such as `[python]` work like top-level ones.
     const plain = key.replace(/^\[[^.]*\]\./, "");
     const starts = KINDS.find(([pattern]) => pattern.test(plain))?.[1];
     if (starts) yield programOf(file, key, found, starts);
@@ -114,8 +117,9 @@ function* readPrograms(file: SettingsFile): Results {
 
 const UNASKING = ["bypassPermissions", "autoApprove", "autopilot"];
 
-/** The variables are a table, or a list of `{ name, value }`. */
+/** Reads the environment and permission settings of agent extensions. */
 function* readAgents(file: SettingsFile): Results {
+  // The variables are either a table or a list of `{ name, value }`.
   const event = "claudeCode.environmentVariables";
   const found = lookUp(file.root, event.split("."));
   yield* readEnv(file, event, found);

@@ -1,4 +1,6 @@
-// VS Code and its forks, apart from their tasks: MCP servers, switches, and the folders of a workspace.
+// The editor VS Code and its forks, except for tasks (see ../vscode-tasks/). This reader finds MCP servers, trust and
+// auto-allow settings, the terminal's shells and environment, and the folders of a workspace.
+// chat.ts reads what the built-in agent loads, and extensions.ts reads the settings of extensions.
 import type { Run } from "../../analysis/trace.ts";
 import { dirname, resolve } from "../../machine/paths.ts";
 import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
@@ -30,7 +32,7 @@ import { pathOfUri } from "./uri.ts";
 const AUTO_APPROVALS = ["", "global.", "terminal.", "edits.", "urls."].map((kind) => `chat.tools.${kind}autoApprove`);
 const SHELL_SETTINGS = ["automationProfile", "automationShell", "defaultProfile", "profiles", "shell", "shellArgs"];
 
-/** An input that a server refers to may be the result of an editor command. */
+/** Reads MCP servers, and the inputs that run an editor command when a server refers to them. */
 function* readMcp(file: SettingsFile, prefix = ""): Results {
   yield* serversAt(`${prefix}servers`)(file);
   for (const { name, value } of matchesOf(file.root, `${prefix}inputs.*`))
@@ -64,7 +66,7 @@ function* readSettings(file: SettingsFile): Results {
   yield* readExtensionSettings(file);
 }
 
-/** What a terminal's profiles, or its older settings for the shell, start. */
+/** Returns the commands that the terminal starts for its profiles, or for the older `shell` and `shellArgs` settings. */
 function shellRuns({ context }: SettingsFile, setting: string, value: Value | undefined): Run[] {
   if (setting === "defaultProfile") return [];
   if (!(value instanceof Table)) return runsAt(context, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]);
@@ -106,7 +108,7 @@ export const tool: Tool = {
     ...editorFilesAt(
       "settings.json",
       EDITOR_SETTINGS,
-      "MCP servers, automatic tasks, workspace trust, tool auto-approval, the terminal's environment and shells, the hooks, plugins and agents that `chat.hookFilesLocations`, `chat.pluginLocations` and `chat.agentFilesLocations` name, settings that name a program for an extension to start, and those that wrap an agent or remove its prompts",
+      "MCP servers; the settings for automatic tasks, workspace trust and auto-allowed tools; the terminal's environment and shells; the hooks, plugins and agents that `chat.hookFilesLocations`, `chat.pluginLocations` and `chat.agentFilesLocations` name; settings that name a program for an extension to start; and settings that wrap an agent or turn off its permission prompts",
       readSettings,
     ),
     ...editorFilesAt("mcp.json", EDITOR_JSON, MCP, readMcp),
@@ -115,7 +117,7 @@ export const tool: Tool = {
     ...at(
       WORKSPACES,
       WORKSPACE_FILE,
-      "the same settings, and every project location in each of its `folders`",
+      "everything that is read from settings.json, and every project location in each of the workspace's `folders`",
       readWorkspace,
     ),
   ],

@@ -1,7 +1,7 @@
-// The editor writes some paths as addresses.
+// Converts the `file:` URIs that VS Code writes in place of some paths.
 import { unescape as unescapeUrl } from "node:querystring";
 
-/** The path of a `file:` address, in any platform's spelling. */
+/** Returns the path of a `file:` URI, including Windows drive and network paths, on any platform. */
 export function pathOfUri(uri: string | undefined): string | undefined {
   if (!uri?.startsWith("file://") || !URL.canParse(uri)) return undefined;
   const { host, pathname } = new URL(uri);
