@@ -7,7 +7,7 @@ import { serversAt } from "./shared/servers/servers.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 
 /** Where Windows keeps the data of packaged (MSIX) applications. */
-const PACKAGED: Root = {
+const PACKAGED_APPS: Root = {
   win32: "~/AppData/Local/Packages",
   moved: [{ variable: "LOCALAPPDATA", append: "Packages", only: "win32" }],
 };
@@ -21,7 +21,7 @@ export const tool: Tool = {
   locations: at(
     [
       [inAppData("Claude"), "claude_desktop_config.json"],
-      [PACKAGED, "Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"],
+      [PACKAGED_APPS, "Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"],
     ],
     JSON_FILE,
     "MCP servers",

@@ -14,10 +14,10 @@ import { COMMENTS, USUAL_DEFAULTS } from "./shared/values/ignored-fields.ts";
 /** `initializeCommand` is a string for a shell, a list of arguments, or a table of named commands. */
 function* readContainer(file: SettingsFile): Results {
   const heading = { when: "start", event: "initializeCommand" } as const;
-  const found = lookUp(file.root, [heading.event]);
-  yield* found?.value instanceof Table
-    ? readMembers(file, heading, found, (name, command) => readCommand(file, { ...heading, name }, command))
-    : readCommand(file, heading, found);
+  const setting = lookUp(file.root, [heading.event]);
+  yield* setting?.value instanceof Table
+    ? readMembers(file, heading, setting, (name, command) => readCommand(file, { ...heading, name }, command))
+    : readCommand(file, heading, setting);
   yield* serversAt("customizations.vscode.mcp.servers")(file);
 }
 

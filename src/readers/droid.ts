@@ -24,7 +24,7 @@ const SETTINGS: Settings = {
   switches: { hooksDisabled: isOn, "hooks.hooksDisabled": isOn },
 };
 
-const PLACES: Place[] = [
+const SETTINGS_LOCATIONS: Place[] = [
   ...under(HOME, "settings.json", "settings.local.json"),
   ...under("project", ".factory/settings.json", ".factory/settings.local.json"),
   [SYSTEM, "settings.json"],
@@ -45,7 +45,7 @@ export const tool: Tool = {
   docs: "https://docs.factory.ai/reference/hooks-reference",
   ignores: "Every other key.",
   locations: [
-    ...settingsAt([...PLACES, [HOME, "mcp.json"], ["project", ".factory/mcp.json"]], SETTINGS),
+    ...settingsAt([...SETTINGS_LOCATIONS, [HOME, "mcp.json"], ["project", ".factory/mcp.json"]], SETTINGS),
     ...bareHooksAt(
       [
         ...under(HOME, "hooks.json", "hooks/hooks.json"),
@@ -54,8 +54,8 @@ export const tool: Tool = {
       SETTINGS,
     ),
     ...at([["parents", ".factory/mcp.json"]], JSON_FILE, "MCP servers", serversAt("mcpServers")),
-    ...at(PLACES, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
-    ...at(PLACES, JSON_FILE, IN_PLACE),
+    ...at(SETTINGS_LOCATIONS, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
+    ...at(SETTINGS_LOCATIONS, JSON_FILE, IN_PLACE),
     ...cachedPluginsAt([[HOME, "plugins/cache/*/*/*"]], PLUGINS),
     ...published([MANIFEST], [CATALOGUE], PLUGINS),
   ],

@@ -16,8 +16,8 @@ import { readApprovals } from "../shared/hooks/switches.ts";
 import { AGENT_PLUGIN, pluginsAt } from "../shared/plugins/plugin.ts";
 import { readSwitches } from "../shared/settings/keys.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { onServers, USER_FOLDERS } from "../vscode-tasks/editors.ts";
-import { EVENTS, HOOK_FILE, readHook, readPlugins } from "./code.ts";
+import { EDITOR_USER_FOLDERS, listRemoteServerLocations } from "../vscode-tasks/editors.ts";
+import { CLINE_EVENTS, HOOK_FILE, readHook, readPlugins } from "./code.ts";
 import { readMcpSettings } from "./servers.ts";
 
 const HOME = inHome(".cline", "CLINE_DIR");
@@ -28,23 +28,23 @@ const DATA: Root = {
 };
 
 /** Cline's workspace is the root of the git work tree, which may be a parent of the project folder. */
-function inWorkspace(...paths: string[]): Place[] {
+function listWorkspaceLocations(...paths: string[]): Place[] {
   return [...under("project", ...paths), ...under("parents", ...paths)];
 }
 
-const SERVERS = "cline_mcp_settings.json";
-const IN_EDITOR = `globalStorage/saoudrizwan.claude-dev/settings/${SERVERS}`;
+const MCP_FILE_NAME = "cline_mcp_settings.json";
+const EDITOR_MCP_PATH = `globalStorage/saoudrizwan.claude-dev/settings/${MCP_FILE_NAME}`;
 
 /** On Linux, the extension finds the Documents folder through `user-dirs.dirs`, so hooks are read there too. */
-function readUserFolders(file: SettingsFile): Results {
+function readDocumentsHooks(file: SettingsFile): Results {
   const { machine } = file.context;
   return stringsOf(file.root.get("XDG_DOCUMENTS_DIR"))
-    .map((written) => resolveOn(machine, machine.home, written.replace(/^\$HOME\b/, "~")))
+    .map((rawPath) => resolveOn(machine, machine.home, rawPath.replace(/^\$HOME\b/, "~")))
     .map((folder) => eachNamed(file, folder, "Cline/Hooks/*", HOOK_FILE, readHook));
 }
 
 /** Reads a scheduled prompt. Its front matter is hashed too, because it sets the schedule and the allowed tools. */
-function readScheduled(file: SettingsFile): Results {
+function readScheduledPrompt(file: SettingsFile): Results {
   const text = (file.root.string("text") ?? "").replaceAll("\r\n", "\n").trim();
   const [header = ""] = /^---\n.*?\n---/s.exec(text) ?? [];
   const fields = Table.of({ prompt: text.slice(header.length).trim(), frontMatter: header });
@@ -53,11 +53,12 @@ function readScheduled(file: SettingsFile): Results {
 
 function readSchedules(context: ReadContext, folder: string): Results {
   const opens = (path: string): boolean => !relativeIfInside(folder, path)?.startsWith("reports/");
-  return [eachFile(context, folder, "**/*.md", { ...TEXT_FILE, opens }, readScheduled)];
+  return [eachFile(context, folder, "**/*.md", { ...TEXT_FILE, opens }, readScheduledPrompt)];
 }
 
-const HOOKS = "each script that is named after an event";
-const MCP = "MCP servers (without their credentials), and each server tool that is allowed to run without asking";
+const HOOKS_DESCRIPTION = "each script that is named after an event";
+const MCP_DESCRIPTION =
+  "MCP servers (without their credentials), and each server tool that is allowed to run without asking";
 
 export const tool: Tool = {
   name: "cline",
@@ -71,34 +72,34 @@ export const tool: Tool = {
         [HOME, "hooks/*"],
         [DOCUMENTS, "Hooks/*"],
         [{ moved: [{ variable: "CLINE_HOOKS_DIR" }] }, "*"],
-        ...inWorkspace(".clinerules/hooks/*", ".cline/hooks/*"),
+        ...listWorkspaceLocations(".clinerules/hooks/*", ".cline/hooks/*"),
       ],
       HOOK_FILE,
-      HOOKS,
+      HOOKS_DESCRIPTION,
       readHook,
     ),
     ...at(
       [[inConfig("user-dirs.dirs"), ""]],
       INI_FILE,
       "the path of the Documents folder, and the hooks in its `Cline/Hooks`",
-      readUserFolders,
+      readDocumentsHooks,
     ),
     ...foldersAt(
-      [[HOME, "plugins"], [DOCUMENTS, "Plugins"], ...inWorkspace(".cline/plugins")],
+      [[HOME, "plugins"], [DOCUMENTS, "Plugins"], ...listWorkspaceLocations(".cline/plugins")],
       "each `.js` and `.ts` file at any depth, or those that a subfolder's `package.json` lists",
       readPlugins,
     ),
     ...pluginsAt([[inHome(""), ".agents/plugins/*"]], { ...AGENT_PLUGIN, hooks: { start: ["SessionStart"] } }),
     ...at(
       [
-        [DATA, `settings/${SERVERS}`],
+        [DATA, `settings/${MCP_FILE_NAME}`],
         ...namedBy("CLINE_MCP_SETTINGS_PATH"),
-        [DOCUMENTS, `MCP/${SERVERS}`],
-        ...USER_FOLDERS.flatMap((root) => under(root, IN_EDITOR)),
-        ...onServers(`User/${IN_EDITOR}`),
+        [DOCUMENTS, `MCP/${MCP_FILE_NAME}`],
+        ...EDITOR_USER_FOLDERS.flatMap((root) => under(root, EDITOR_MCP_PATH)),
+        ...listRemoteServerLocations(`User/${EDITOR_MCP_PATH}`),
       ],
       TOKEN_FILE,
-      MCP,
+      MCP_DESCRIPTION,
       readMcpSettings,
     ),
     ...at(
@@ -114,16 +115,16 @@ export const tool: Tool = {
       (file) => readSwitches(file, ["providers.*.settings.baseUrl"]),
     ),
     ...foldersAt(
-      [[HOME, "cron"], ...inWorkspace(".cline/cron")],
+      [[HOME, "cron"], ...listWorkspaceLocations(".cline/cron")],
       "each scheduled prompt; `reports/` is ignored",
       readSchedules,
     ),
-    ...unconfirmed(at([[inHome("OneDrive/Documents/Cline"), "Hooks/*"]], HOOK_FILE, HOOKS, readHook)),
+    ...unconfirmed(at([[inHome("OneDrive/Documents/Cline"), "Hooks/*"]], HOOK_FILE, HOOKS_DESCRIPTION, readHook)),
   ],
   ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CLINE_(?:(?:DATA_|HOOKS_)?DIR|\w+_SETTINGS_PATH)$/ },
   eventDescriptions: {
-    ...EVENTS,
+    ...CLINE_EVENTS,
     plugin: MOMENT.sessionStart,
     scheduledTask: "at the times or on the events that its file specifies",
   },

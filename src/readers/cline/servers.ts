@@ -9,36 +9,37 @@ import { readSwitches } from "../shared/settings/keys.ts";
 import { render } from "../shared/values/describe.ts";
 
 /** Keys that Cline updates by itself: tokens, and records of the last login and error. They are not hashed. */
-const STATE = ["oauth", "oauthClient", "metadata"];
-const TRANSPORT = ["type", "transportType", "command", "args", "env", "cwd", "url", "headers"];
+const BOOKKEEPING_KEYS = ["oauth", "oauthClient", "metadata"];
+const TRANSPORT_KEYS = ["type", "transportType", "command", "args", "env", "cwd", "url", "headers"];
 
-function typeOf(server: Table): string {
+function getTransportType(server: Table): string {
   const type = server.string("type") ?? server.string("transportType") ?? (server.has("command") ? "stdio" : "sse");
   return type === "streamableHttp" ? "http" : type;
 }
 
 /** Converts both layouts to the same table, so that no alarm is raised when Cline migrates from one to the other. */
-function flattened(written: Table): Table {
-  const transport = written.table("transport");
-  const server = written.without(
+function flattenTransport(rawServer: Table): Table {
+  const transport = rawServer.table("transport");
+  const server = rawServer.without(
     (key) =>
-      [...STATE, "autoApprove"].includes(key) || (transport !== undefined && [...TRANSPORT, "transport"].includes(key)),
+      [...BOOKKEEPING_KEYS, "autoApprove"].includes(key) ||
+      (transport !== undefined && [...TRANSPORT_KEYS, "transport"].includes(key)),
   );
-  for (const [key, value] of transport ?? []) if (!STATE.includes(key)) server.set(key, value);
+  for (const [key, value] of transport ?? []) if (!BOOKKEEPING_KEYS.includes(key)) server.set(key, value);
   // Older versions ignore `transport` and use the top-level keys, so those are hashed too if they differ.
-  const overridden = written.without((key) => {
-    const value = written.get(key) ?? null;
-    return !TRANSPORT.includes(key) || isEmpty(value) || canonical(value) === canonical(server.get(key) ?? null);
+  const overridden = rawServer.without((key) => {
+    const value = rawServer.get(key) ?? null;
+    return !TRANSPORT_KEYS.includes(key) || isEmpty(value) || canonical(value) === canonical(server.get(key) ?? null);
   });
   if (overridden.size > 0) server.set("overridden", [overridden, server.get("overridden") ?? null]);
-  server.set("type", typeOf(server)).delete("transportType");
+  server.set("type", getTransportType(server)).delete("transportType");
   return server;
 }
 
 export function* readMcpSettings(file: SettingsFile): Results {
-  yield* amended(readRespelled(file, lookUp(file.root, ["mcpServers"]), flattened), (finding) => {
-    const [older] = listOf(finding.fields.get("overridden"));
-    return older ? { ...finding, facts: [`older versions take ${render(older)} instead`] } : finding;
+  yield* amended(readRespelled(file, lookUp(file.root, ["mcpServers"]), flattenTransport), (finding) => {
+    const [legacyFields] = listOf(finding.fields.get("overridden"));
+    return legacyFields ? { ...finding, facts: [`older versions take ${render(legacyFields)} instead`] } : finding;
   });
   yield* asApprovals(readSwitches(file, ["mcpServers.*.autoApprove.*"]));
 }

@@ -6,78 +6,89 @@ import { canonical } from "../../parsers/canonical.ts";
 import { listOf, Table, type Value } from "../../parsers/value.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Result, Results } from "../api/results.ts";
-import type { Group, Task } from "./group.ts";
-import { startedByInputs } from "./references.ts";
-import { findingOf, providedLaunch } from "./task.ts";
-import { providedName, subjectOf, targetName } from "./task-fields.ts";
+import type { Task, TaskGroup } from "./group.ts";
+import { findTasksStartedByInputs } from "./references.ts";
+import { getProviderLaunch, toTaskFinding } from "./task.ts";
+import { getProviderSubject, getProviderTaskName, getTargetName } from "./task-fields.ts";
 
-const STARTS: readonly { runOn: string; event: string; when: When }[] = [
+const START_TRIGGERS: readonly { runOn: string; event: string; when: When }[] = [
   { runOn: "folderopen", event: "folderOpen", when: "start" },
   { runOn: "worktreecreated", event: "worktreeCreated", when: "event" },
 ];
 
-function runOnOf({ table }: Task): string | undefined {
+function getRunOn({ table }: Task): string | undefined {
   return table.table("runOptions")?.string("runOn")?.toLowerCase();
 }
 
 /** Returns every lookup key by which another task can refer to this one: its names, its type and its group. */
-function keysOf({ table }: Task): string[] {
-  const names = [table.string("label"), table.string("taskName"), table.string("identifier"), providedName(table)];
+function getLookupKeys({ table }: Task): string[] {
+  const names = [
+    table.string("label"),
+    table.string("taskName"),
+    table.string("identifier"),
+    getProviderTaskName(table),
+  ];
   const type = table.string("type");
   return [
     ...names.flatMap((name) => (name === undefined ? [] : [`name ${name}`])),
     `type ${type}`,
-    `type ${type} ${subjectOf(table)}`,
+    `type ${type} ${getProviderSubject(table)}`,
     `group ${table.string("group") ?? table.table("group")?.string("kind")}`,
   ];
 }
 
 /** Returns the lookup key for a `dependsOn` target. */
-function keyOf(target: Value): string {
-  if (!(target instanceof Table)) return `name ${targetName(target)}`;
+function toLookupKey(target: Value): string {
+  if (!(target instanceof Table)) return `name ${getTargetName(target)}`;
   if (target.size === 1 && target.has("group")) return `group ${target.string("group")}`;
-  const [type, subject, label] = [target.string("type"), subjectOf(target), target.string("label")];
+  const [type, subject, label] = [target.string("type"), getProviderSubject(target), target.string("label")];
   return subject !== undefined ? `type ${type} ${subject}` : label !== undefined ? `name ${label}` : `type ${type}`;
 }
 
 /** Reports the automatic tasks of `groups` and their dependencies, which may be in `groups` or in `getOtherGroups`. */
-export function* readStartingTasks(groups: Group[], others: () => Group[], context: ReadContext): Results {
-  const own = groups.flatMap(({ tasks }) => tasks);
+export function* readAutomaticTasks(
+  groups: TaskGroup[],
+  getOtherGroups: () => TaskGroup[],
+  context: ReadContext,
+): Results {
+  const ownTasks = groups.flatMap(({ tasks }) => tasks);
   let index: Map<string, Task[]> | undefined;
   const reached = new Set<Task>();
   const followed = new Set<string>();
   // When a folder's task depends on a task in the user's files, that dependency is reported in the folder's scope.
-  const inScope = ({ file }: Task, from: Task): SettingsFile => {
-    const isOwn = file === from.file && file.context.scope === context.scope;
-    return isOwn ? file : { ...file, context: { ...context, via: [...context.via, from.file.source] } };
+  const toScopedFile = ({ file }: Task, dependent: Task): SettingsFile => {
+    const isSameFileAndScope = file === dependent.file && file.context.scope === context.scope;
+    return isSameFileAndScope
+      ? file
+      : { ...file, context: { ...context, via: [...context.via, dependent.file.source] } };
   };
   const report = (task: Task, file: SettingsFile, when: When, event: string): Result => {
-    return { kind: "part", file, read: () => [findingOf(task, file, when, event)] };
+    return { kind: "part", file, read: () => [toTaskFinding(task, file, when, event)] };
   };
   function* follow(queue: Task[], when: When): Results {
     for (const task of queue) {
-      for (const target of [...listOf(task.table.get("dependsOn")), ...startedByInputs(task)]) {
-        const key = keyOf(target);
-        index ??= indexTasks([...own, ...others().flatMap(({ tasks }) => tasks)]);
+      for (const target of [...listOf(task.table.get("dependsOn")), ...findTasksStartedByInputs(task)]) {
+        const key = toLookupKey(target);
+        index ??= indexTasks([...ownTasks, ...getOtherGroups().flatMap(({ tasks }) => tasks)]);
         const matches = index.get(key);
-        const visit = matches ? key : `${task.file.path} ${task.file.pass} ${canonical(target)}`;
-        if (followed.has(visit)) continue;
-        followed.add(visit);
-        if (!matches) yield missing(inScope(task, task), task, target, when);
+        const targetId = matches ? key : `${task.file.path} ${task.file.pass} ${canonical(target)}`;
+        if (followed.has(targetId)) continue;
+        followed.add(targetId);
+        if (!matches) yield toUnresolvedFinding(toScopedFile(task, task), task, target, when);
         for (const match of matches ?? []) {
           if (reached.has(match)) continue;
           reached.add(match);
           queue.push(match);
-          yield report(match, inScope(match, task), when, "dependsOn");
+          yield report(match, toScopedFile(match, task), when, "dependsOn");
         }
       }
     }
   }
 
-  for (const { runOn, event, when } of STARTS) {
-    const starting = own.filter((task) => runOnOf(task) === runOn);
-    for (const task of starting) yield report(task, inScope(task, task), when, event);
-    const queue = starting.filter((task) => !reached.has(task));
+  for (const { runOn, event, when } of START_TRIGGERS) {
+    const automaticTasks = ownTasks.filter((task) => getRunOn(task) === runOn);
+    for (const task of automaticTasks) yield report(task, toScopedFile(task, task), when, event);
+    const queue = automaticTasks.filter((task) => !reached.has(task));
     for (const task of queue) reached.add(task);
     yield* follow(queue, when);
   }
@@ -85,17 +96,17 @@ export function* readStartingTasks(groups: Group[], others: () => Group[], conte
 
 function indexTasks(tasks: Task[]): Map<string, Task[]> {
   const index = new Map<string, Task[]>();
-  for (const task of tasks) for (const key of new Set(keysOf(task))) memo(index, key, () => []).push(task);
+  for (const task of tasks) for (const key of new Set(getLookupKeys(task))) memo(index, key, () => []).push(task);
   return index;
 }
 
 /** Reports a dependency that no file defines. It may still run: extensions detect tasks such as `npm: build`. */
-function missing(file: SettingsFile, { table }: Task, target: Value, when: When): Result {
-  const name = targetName(target);
+function toUnresolvedFinding(file: SettingsFile, { table }: Task, target: Value, when: When): Result {
+  const name = getTargetName(target);
   const [, type, script = ""] = /^(npm|gulp|grunt|jake): (.+)/.exec(name) ?? [];
   const [subject, path] = script.split(" - ", 2);
-  const typed = target instanceof Table ? target : type ? Table.of({ type, script: subject, path }) : undefined;
-  const launch = typed && providedLaunch(typed, file.context);
+  const typedTask = target instanceof Table ? target : type ? Table.of({ type, script: subject, path }) : undefined;
+  const launch = typedTask && getProviderLaunch(typedTask, file.context);
   const text = `${launch?.text ?? name} (defined in no tasks file)`;
   const offset = table.offsetOf("dependsOn");
   return {

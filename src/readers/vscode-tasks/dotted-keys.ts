@@ -2,7 +2,7 @@
 import { MAX_DEPTH, Table, type Value } from "../../parsers/value.ts";
 
 /** The key under which keys that could not be expanded are kept. It contains a dot, so no file can produce it. */
-export const UNAPPLIED = ".unapplied";
+export const UNAPPLIED_KEY = ".unapplied";
 
 /**
  * Splits top-level keys on dots, in order, as the editor does. A key may index a list, as in `tasks.0.command`.
@@ -12,18 +12,18 @@ export function splitDottedKeys(flat: Table): Table {
   const root = Table.at(flat.offset);
   const unapplied = new Table();
   for (const [key, value] of flat) {
-    const names = key.split(".", MAX_DEPTH + 1);
+    const segments = key.split(".", MAX_DEPTH + 1);
     const offset = flat.offsetOf(key);
-    if (names.length > MAX_DEPTH || !assign(root, names, value, offset)) unapplied.put(key, value, offset);
+    if (segments.length > MAX_DEPTH || !assignNested(root, segments, value, offset)) unapplied.put(key, value, offset);
   }
-  return unapplied.size > 0 ? root.set(UNAPPLIED, unapplied) : root;
+  return unapplied.size > 0 ? root.set(UNAPPLIED_KEY, unapplied) : root;
 }
 
 /** Sets a nested value. Returns false if the key gives a list a property or a hole, which a `Value` cannot represent. */
-function assign(root: Table, names: string[], value: Value, offset: number): boolean {
+function assignNested(root: Table, segments: string[], value: Value, offset: number): boolean {
   let parent: Value | undefined = root;
-  for (const [index, name] of names.entries()) {
-    const isLast = index === names.length - 1;
+  for (const [index, name] of segments.entries()) {
+    const isLast = index === segments.length - 1;
     if (parent instanceof Table) {
       if (isLast || !parent.has(name)) parent.put(name, isLast ? value : Table.at(offset), offset);
       parent = parent.get(name);

@@ -35,22 +35,22 @@ const FLATPAKS = ["com.visualstudio.code/config/Code", "com.vscodium.codium/conf
 
 const family = "an editor's user folder";
 
-function userFolderOf([product]: Editor): Root {
+function getUserFolder([product]: Editor): Root {
   const root = inAppData(`${product}/User`);
   return { ...root, family, moved: [...(root.moved ?? []), { variable: "VSCODE_APPDATA", append: `${product}/User` }] };
 }
 
 const CONFIRMED_FOLDERS: Root[] = [
-  ...EDITORS.map(userFolderOf),
+  ...EDITORS.map(getUserFolder),
   { family, moved: [{ variable: "VSCODE_PORTABLE", append: "user-data/User" }] },
 ];
 const UNCONFIRMED_FOLDERS: Root[] = [
-  ...UNCONFIRMED_EDITORS.map(userFolderOf),
+  ...UNCONFIRMED_EDITORS.map(getUserFolder),
   ...FLATPAKS.map((path) => ({ family, linux: `~/.var/app/${path}/User` })),
 ];
 
-export const USER_FOLDERS = [...CONFIRMED_FOLDERS, ...UNCONFIRMED_FOLDERS];
-export const HOME_FOLDERS = [...new Set([...EDITORS, ...UNCONFIRMED_EDITORS].map(([, folder]) => folder))].map(
+export const EDITOR_USER_FOLDERS = [...CONFIRMED_FOLDERS, ...UNCONFIRMED_FOLDERS];
+export const EDITOR_HOME_FOLDERS = [...new Set([...EDITORS, ...UNCONFIRMED_EDITORS].map(([, folder]) => folder))].map(
   (name) => ({
     ...inHome(name),
     family: "an editor's folder in the home folder",
@@ -58,12 +58,12 @@ export const HOME_FOLDERS = [...new Set([...EDITORS, ...UNCONFIRMED_EDITORS].map
 );
 
 /** Returns the locations of a file in the given user folders and in each of their profiles. */
-export function inProfiles(name: string, folders = USER_FOLDERS): Place[] {
+export function listProfileLocations(name: string, folders = EDITOR_USER_FOLDERS): Place[] {
   return folders.flatMap((root) => under(root, name, `profiles/*/${name}`));
 }
 
 /** Returns the locations of a file in the data folder of each editor's remote server. */
-export function onServers(path: string, editors = [...EDITORS, ...UNCONFIRMED_EDITORS]): Place[] {
+export function listRemoteServerLocations(path: string, editors = [...EDITORS, ...UNCONFIRMED_EDITORS]): Place[] {
   return editors.flatMap(([, , server]): Place[] =>
     server ? [[{ ...inHome(server), family: "a remote editor's folder" }, `data/${path}`]] : [],
   );
@@ -73,37 +73,39 @@ export function onServers(path: string, editors = [...EDITORS, ...UNCONFIRMED_ED
  * Returns the locations of a file in each editor's user folder and profiles, and in the project's `.vscode`.
  * settings.json is also read on remote servers.
  */
-export function editorFilesAt(name: string, format: Format, takes: string, read?: Location["read"]): Location[] {
-  const remote = (editors: Editor[]): Place[] =>
-    name === "settings.json" ? onServers(`Machine/${name}`, editors) : [];
+export function defineEditorFiles(name: string, format: Format, takes: string, read?: Location["read"]): Location[] {
+  const listRemote = (editors: Editor[]): Place[] =>
+    name === "settings.json" ? listRemoteServerLocations(`Machine/${name}`, editors) : [];
   return [
     ...at(
-      [...inProfiles(name, CONFIRMED_FOLDERS), ["project", `.vscode/${name}`], ...remote(EDITORS)],
+      [...listProfileLocations(name, CONFIRMED_FOLDERS), ["project", `.vscode/${name}`], ...listRemote(EDITORS)],
       format,
       takes,
       read,
     ),
-    ...unconfirmed(at([...inProfiles(name, UNCONFIRMED_FOLDERS), ...remote(UNCONFIRMED_EDITORS)], format, takes, read)),
+    ...unconfirmed(
+      at([...listProfileLocations(name, UNCONFIRMED_FOLDERS), ...listRemote(UNCONFIRMED_EDITORS)], format, takes, read),
+    ),
   ];
 }
 
-export const WORKSPACES: Place[] = [["project", "*.code-workspace"]];
+export const WORKSPACE_LOCATIONS: Place[] = [["project", "*.code-workspace"]];
 
-function editorFormat(arrange: (root: Table) => Table): Format {
+function createEditorFormat(transform: (root: Table) => Table): Format {
   return {
     recovers: true,
     read: (bytes) =>
       decodings(bytes).map((text) => {
         const { value, problems } = parseJsonc(text);
-        return { text, problems, value: value instanceof Table ? arrange(value) : value };
+        return { text, problems, value: value instanceof Table ? transform(value) : value };
       }),
   };
 }
 
-export const EDITOR_JSON = editorFormat((root) => root);
-export const EDITOR_SETTINGS = editorFormat(splitDottedKeys);
+export const EDITOR_JSON = createEditorFormat((root) => root);
+export const EDITOR_SETTINGS = createEditorFormat(splitDottedKeys);
 
-export const WORKSPACE_FILE = editorFormat((root) => {
+export const WORKSPACE_FILE = createEditorFormat((root) => {
   for (const key of ["settings", "tasks"]) {
     const section = root.table(key);
     if (section) root.set(key, splitDottedKeys(section));

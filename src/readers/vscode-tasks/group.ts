@@ -6,22 +6,22 @@ import { type Found, listOf, lookUp, Table, type Value } from "../../parsers/val
 import type { SettingsFile } from "../api/read-context.ts";
 import { PLATFORM_KEYS } from "../shared/values/describe.ts";
 
-export const SYSTEMS = Object.values(PLATFORM_KEYS);
+export const OS_KEYS = Object.values(PLATFORM_KEYS);
 
 export interface Task {
   table: Table;
   file: SettingsFile;
-  group: Group;
+  group: TaskGroup;
   /** The OS, if the task is listed in a file-level OS block, as in `"linux": { "tasks": [...] }`. */
   system?: string;
 }
 
-export interface Group {
-  layers: Layer[];
+export interface TaskGroup {
+  layers: TaskLayer[];
   /** The file-level `command`, `options`, `inputs` and so on, merged from all layers. */
-  shared: Table;
+  fileFields: Table;
   /** A cache of `shared` with each OS's block applied. */
-  sharedOn: Map<string, Table>;
+  fileFieldsByOs: Map<string, Table>;
   settings: Table | undefined;
   tasks: Task[];
   isRemote: boolean;
@@ -29,7 +29,7 @@ export interface Group {
 }
 
 /** One `tasks` section of one file. */
-export interface Layer {
+export interface TaskLayer {
   file: SettingsFile;
   section: Found | undefined;
   settings: Table | undefined;
@@ -37,65 +37,70 @@ export interface Layer {
   lists: (Found & { system?: string })[];
 }
 
-function layerOf(file: SettingsFile, section: Found | undefined, settings: Table | undefined): Layer {
-  const lists: Layer["lists"] = [];
+function createLayer(file: SettingsFile, section: Found | undefined, settings: Table | undefined): TaskLayer {
+  const lists: TaskLayer["lists"] = [];
   const table = section?.value;
-  for (const system of [undefined, ...SYSTEMS]) {
-    const holder = table instanceof Table && system ? table.get(system) : table;
-    const found = holder instanceof Table ? lookUp(holder, ["tasks"]) : undefined;
+  for (const system of [undefined, ...OS_KEYS]) {
+    const container = table instanceof Table && system ? table.get(system) : table;
+    const found = container instanceof Table ? lookUp(container, ["tasks"]) : undefined;
     if (found) lists.push({ value: found.value, offset: found.offset, system });
   }
   return { file, section, settings, lists };
 }
 
 /** Returns a file's layers, lowest priority first. A workspace's `tasks` overrides its `settings.tasks`. */
-function layersOf(file: SettingsFile): Layer[] {
+function getLayers(file: SettingsFile): TaskLayer[] {
   const { root, path } = file;
   if (extension(path) === "code-workspace") {
     const sections = [lookUp(root, ["settings", "tasks"]), lookUp(root, ["tasks"])];
-    return sections.map((section) => layerOf(file, section, root.table("settings")));
+    return sections.map((section) => createLayer(file, section, root.table("settings")));
   }
   const isTasks = foldCase(basename(path)) === "tasks.json";
   return [
-    isTasks ? layerOf(file, { value: root, offset: 0 }, undefined) : layerOf(file, lookUp(root, ["tasks"]), root),
+    isTasks
+      ? createLayer(file, { value: root, offset: 0 }, undefined)
+      : createLayer(file, lookUp(root, ["tasks"]), root),
   ];
 }
 
-export function settingsIn(file: SettingsFile): Table | undefined {
-  return layersOf(file)[0]?.settings;
+export function getEditorSettings(file: SettingsFile): Table | undefined {
+  return getLayers(file)[0]?.settings;
 }
 
 /**
  * `files` must list each settings.json before its tasks.json, which overrides it. If a file has several
  * interpretations, two groups are built: one from the first interpretations and one from the last.
  */
-export function groupsOf(files: SettingsFile[]): Group[] {
+export function groupTaskFiles(files: SettingsFile[]): TaskGroup[] {
   const byOwner = new Map<string, SettingsFile[]>();
   for (const file of files) {
     const owner =
       extension(file.path) === "code-workspace" ? `${file.path} ${file.context.base}` : foldCase(dirname(file.path));
     memo(byOwner, owner, () => []).push(file);
   }
-  return [...byOwner.values()].flatMap((owned) => {
-    const firsts = owned.filter(({ reading }) => reading === 0);
-    if (firsts.length === owned.length) return [buildGroup(owned)];
-    const asEditor = owned.filter(
-      (file) => !owned.some(({ path, reading }) => path === file.path && reading > file.reading),
+  return [...byOwner.values()].flatMap((ownerFiles) => {
+    const firstInterpretations = ownerFiles.filter(({ reading }) => reading === 0);
+    if (firstInterpretations.length === ownerFiles.length) return [buildGroup(ownerFiles)];
+    const lastInterpretations = ownerFiles.filter(
+      (file) => !ownerFiles.some(({ path, reading }) => path === file.path && reading > file.reading),
     );
     // The copies get a different pass number, so that a task found in both groups is counted once.
-    return [buildGroup(firsts), buildGroup(asEditor.map((file) => ({ ...file, pass: -file.pass })))];
+    return [
+      buildGroup(firstInterpretations),
+      buildGroup(lastInterpretations.map((file) => ({ ...file, pass: -file.pass }))),
+    ];
   });
 }
 
-function buildGroup(files: SettingsFile[]): Group {
-  const layers = files.flatMap(layersOf);
+function buildGroup(files: SettingsFile[]): TaskGroup {
+  const layers = files.flatMap(getLayers);
   const sections = layers.map(({ section }) => section?.value).filter((value) => value instanceof Table);
-  const shared = sections.reduce(merge, new Table());
-  const inputs = listOf(shared.get("inputs")).filter((input) => input instanceof Table);
-  const group: Group = {
+  const fileFields = sections.reduce(mergeTables, new Table());
+  const inputs = listOf(fileFields.get("inputs")).filter((input) => input instanceof Table);
+  const group: TaskGroup = {
     layers,
-    shared,
-    sharedOn: new Map(),
+    fileFields,
+    fileFieldsByOs: new Map(),
     settings: layers.find(({ settings }) => settings)?.settings,
     tasks: [],
     isRemote: files.some(({ path }) => path.endsWith("/data/Machine/settings.json")),
@@ -103,7 +108,7 @@ function buildGroup(files: SettingsFile[]): Group {
   };
   for (const layer of layers) {
     for (const list of layer.lists) {
-      for (const table of itemsOf(list))
+      for (const table of listTaskItems(list))
         if (table instanceof Table) group.tasks.push({ table, file: layer.file, group, system: list.system });
     }
   }
@@ -111,17 +116,17 @@ function buildGroup(files: SettingsFile[]): Group {
 }
 
 /** Merges tables recursively. Any other value in `upper` replaces the value in `lower`. */
-export function merge(lower: Table, upper: Table): Table {
+export function mergeTables(lower: Table, upper: Table): Table {
   if (lower.size === 0) return upper;
   const merged = lower.copy();
   for (const [key, value] of upper) {
-    const under = merged.get(key);
-    merged.set(key, under instanceof Table && value instanceof Table ? merge(under, value) : value);
+    const lowerValue = merged.get(key);
+    merged.set(key, lowerValue instanceof Table && value instanceof Table ? mergeTables(lowerValue, value) : value);
   }
   return merged;
 }
 
 /** Returns the items of `tasks`. The editor iterates by length and index, so an array-like object also works. */
-export function itemsOf({ value }: Found): Iterable<Value> {
+export function listTaskItems({ value }: Found): Iterable<Value> {
   return value instanceof Table || Array.isArray(value) ? value.values() : [];
 }

@@ -11,27 +11,27 @@ import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { COMMENTS } from "../shared/values/ignored-fields.ts";
-import { readStartingTasks } from "./dependencies.ts";
-import { EDITOR_SETTINGS, editorFilesAt, WORKSPACE_FILE, WORKSPACES } from "./editors.ts";
-import { groupsOf } from "./group.ts";
-import { readOddities } from "./oddities.ts";
-import { readTerminalEnv, TERMINAL_ENV } from "./terminal-env.ts";
+import { readAutomaticTasks } from "./dependencies.ts";
+import { defineEditorFiles, EDITOR_SETTINGS, WORKSPACE_FILE, WORKSPACE_LOCATIONS } from "./editors.ts";
+import { groupTaskFiles } from "./group.ts";
+import { readMalformedTasks } from "./oddities.ts";
+import { readTerminalEnv, TERMINAL_ENV_DESCRIPTION } from "./terminal-env.ts";
 
-function* combine(files: SettingsFile[], context: ReadContext, usersFiles: SettingsFile[][]): Results {
+function* combine(files: SettingsFile[], context: ReadContext, userFiles: SettingsFile[][]): Results {
   for (const file of files) yield* readTerminalEnv(file);
-  const groups = groupsOf(files);
-  for (const group of groups) yield* readOddities(group);
+  const groups = groupTaskFiles(files);
+  for (const group of groups) yield* readMalformedTasks(group);
   // The tasks of a folder and of its workspace can depend on each other, and on the user's tasks.
   if (context.project !== undefined)
-    return yield* readStartingTasks(groups, () => usersFiles.flatMap(groupsOf), context);
+    return yield* readAutomaticTasks(groups, () => userFiles.flatMap(groupTaskFiles), context);
   // A remote server's settings are merged with the user settings of whichever editor connects to it.
   for (const group of groups) {
-    const joined = () => groups.filter((other) => other !== group && (group.isRemote || other.isRemote));
-    yield* readStartingTasks([group], joined, context);
+    const getJoinedGroups = () => groups.filter((other) => other !== group && (group.isRemote || other.isRemote));
+    yield* readAutomaticTasks([group], getJoinedGroups, context);
   }
 }
 
-const TASKS = "tasks that start automatically and the tasks they depend on; other manual tasks are ignored";
+const TASKS_DESCRIPTION = "tasks that start automatically and the tasks they depend on; other manual tasks are ignored";
 
 export const tool: Tool = {
   name: "vscode-tasks",
@@ -40,13 +40,17 @@ export const tool: Tool = {
   noun: "task",
   ignores: "Manual tasks that nothing automatic depends on, a task's presentation, and all other settings.",
   locations: [
-    ...editorFilesAt(
+    ...defineEditorFiles(
       "settings.json",
       EDITOR_SETTINGS,
-      `the \`tasks\` key, read like tasks.json, any setting that such a task refers to, and ${TERMINAL_ENV}`,
+      `the \`tasks\` key, read like tasks.json, any setting that such a task refers to, and ${TERMINAL_ENV_DESCRIPTION}`,
     ),
-    ...editorFilesAt("tasks.json", EDITOR_SETTINGS, TASKS),
-    ...at(WORKSPACES, WORKSPACE_FILE, `\`tasks\` and \`settings.tasks\`, read like tasks.json, and ${TERMINAL_ENV}`),
+    ...defineEditorFiles("tasks.json", EDITOR_SETTINGS, TASKS_DESCRIPTION),
+    ...at(
+      WORKSPACE_LOCATIONS,
+      WORKSPACE_FILE,
+      `\`tasks\` and \`settings.tasks\`, read like tasks.json, and ${TERMINAL_ENV_DESCRIPTION}`,
+    ),
   ],
   combine,
   ignoredFields: { cosmetic: COMMENTS, defaults: { args: [], options: new Table() } },

@@ -3,43 +3,45 @@ import { listOf, lookUp, Table, type Value } from "../../parsers/value.ts";
 import type { Task } from "./group.ts";
 
 /** Returns every key and string in a value, at any depth. */
-function textsIn(value: Value): string[] {
-  if (value instanceof Table) return [...value].flatMap(([key, inner]) => [key, ...textsIn(inner)]);
-  return Array.isArray(value) ? value.flatMap(textsIn) : typeof value === "string" ? [value] : [];
+function collectStrings(value: Value): string[] {
+  if (value instanceof Table) return [...value].flatMap(([key, inner]) => [key, ...collectStrings(inner)]);
+  return Array.isArray(value) ? value.flatMap(collectStrings) : typeof value === "string" ? [value] : [];
 }
 
 /** A name may contain any character but `}`. Text after the last `}` is dropped to keep the search linear. */
-function referencesIn(value: Value): RegExpExecArray[] {
-  const closed = textsIn(value).map((text) => text.slice(0, text.lastIndexOf("}") + 1));
-  return closed.flatMap((text) => [...text.matchAll(/\$\{(input|config):([^}]*)\}/g)]);
+function findReferences(value: Value): RegExpExecArray[] {
+  const trimmed = collectStrings(value).map((text) => text.slice(0, text.lastIndexOf("}") + 1));
+  return trimmed.flatMap((text) => [...text.matchAll(/\$\{(input|config):([^}]*)\}/g)]);
 }
 
 /** Returns the inputs and settings that `fields` refers to, directly or through other inputs and settings. */
-export function referenced({ group: { inputs, settings } }: Task, fields: Table): Table {
-  const found = new Table();
+export function resolveReferences({ group: { inputs, settings } }: Task, fields: Table): Table {
+  const resolved = new Table();
   const values: Value[] = inputs.size > 0 || settings ? [fields] : [];
-  const inputOf = (name: string): Table | undefined => inputs.get(name)?.without((key) => key === "description");
-  for (const outer of values) {
-    for (const [, kind, name = ""] of referencesIn(outer)) {
+  const getInput = (name: string): Table | undefined => inputs.get(name)?.without((key) => key === "description");
+  for (const referrer of values) {
+    for (const [, kind, name = ""] of findReferences(referrer)) {
       // A name that contains `{` is computed, or is parsed differently by some versions, so it could refer to anything.
       if (name.includes("{")) {
-        for (const id of inputs.keys()) found.set(`input:${id}`, inputOf(id) ?? null);
-        return found.set("every setting", settings ?? null);
+        for (const id of inputs.keys()) resolved.set(`input:${id}`, getInput(id) ?? null);
+        return resolved.set("every setting", settings ?? null);
       }
-      const value = kind === "input" ? inputOf(name) : settings && lookUp(settings, name.split("."))?.value;
-      if (value === undefined || found.has(`${kind}:${name}`)) continue;
-      found.set(`${kind}:${name}`, value);
+      const value = kind === "input" ? getInput(name) : settings && lookUp(settings, name.split("."))?.value;
+      if (value === undefined || resolved.has(`${kind}:${name}`)) continue;
+      resolved.set(`${kind}:${name}`, value);
       values.push(value);
     }
   }
-  return found;
+  return resolved;
 }
 
 /** Returns the tasks that an editor command starts, each as a `dependsOn` target or as `{ group }`. */
-function startedBy(call: Value): Value[] {
+function findTasksStartedByCommand(call: Value): Value[] {
   const [command, args] = call instanceof Table ? [call.get("command"), call.get("args")] : [call];
   if (command === "runCommands")
-    return listOf(args).flatMap((one) => (one instanceof Table ? listOf(one.get("commands")).flatMap(startedBy) : []));
+    return listOf(args).flatMap((arg) =>
+      arg instanceof Table ? listOf(arg.get("commands")).flatMap(findTasksStartedByCommand) : [],
+    );
   const [, verb] = /^workbench\.action\.tasks\.(runTask|build|test)$/.exec(String(command)) ?? [];
   if (verb !== "runTask") return verb ? [Table.of({ group: verb })] : [];
   return listOf(args).flatMap((target) =>
@@ -47,9 +49,11 @@ function startedBy(call: Value): Value[] {
   );
 }
 
-export function startedByInputs(task: Task): Value[] {
+export function findTasksStartedByInputs(task: Task): Value[] {
   const { table, group } = task;
   if (group.inputs.size === 0) return [];
-  const fields = Table.of({ table, shared: group.shared.without((key) => key === "tasks" || key === "inputs") });
-  return [...referenced(task, fields)].flatMap(([key, input]) => (key.startsWith("input:") ? startedBy(input) : []));
+  const fields = Table.of({ table, shared: group.fileFields.without((key) => key === "tasks" || key === "inputs") });
+  return [...resolveReferences(task, fields)].flatMap(([key, input]) =>
+    key.startsWith("input:") ? findTasksStartedByCommand(input) : [],
+  );
 }

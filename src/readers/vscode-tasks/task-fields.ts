@@ -6,7 +6,7 @@ import { isEmpty, listOf, Table, type Value } from "../../parsers/value.ts";
 import type { Tool } from "../api/tool.ts";
 import { asText } from "../shared/values/describe.ts";
 import { withoutHarmless } from "../shared/values/ignored-fields.ts";
-import { merge, SYSTEMS, type Task } from "./group.ts";
+import { mergeTables, OS_KEYS, type Task } from "./group.ts";
 
 export const COSMETIC = new Set([
   "presentation",
@@ -19,7 +19,7 @@ export const COSMETIC = new Set([
   "promptOnClose",
 ]);
 const COMMAND_FIELDS = ["command", "args", "suppressTaskName", "taskSelector"];
-const NOT_INHERITED = new Set(["tasks", "inputs", "version", "$schema", "runOptions", "options", ...SYSTEMS]);
+const NOT_INHERITED = new Set(["tasks", "inputs", "version", "$schema", "runOptions", "options", ...OS_KEYS]);
 const IGNORED_IN_OS_BLOCK = new Set(["runOptions", "dependsOn", "label"]);
 
 export function isCommandTask(table: Table): boolean {
@@ -27,40 +27,40 @@ export function isCommandTask(table: Table): boolean {
 }
 
 /** Returns the script, task or tsconfig from which an extension builds the command for a task of its own type. */
-export function subjectOf(table: Table): string | undefined {
+export function getProviderSubject(table: Table): string | undefined {
   return table.string("script") ?? table.string("task") ?? table.string("tsconfig");
 }
 
 /** Returns the name that an extension gives to a task of its own type, such as `npm: build - client`. */
-export function providedName(table: Table): string | undefined {
+export function getProviderTaskName(table: Table): string | undefined {
   const type = table.string("type");
-  const subject = subjectOf(table);
+  const subject = getProviderSubject(table);
   const path = table.string("path");
   if (isCommandTask(table) || subject === undefined) return undefined;
   if (type === "typescript") return `tsc: ${table.get("option") === "watch" ? "watch" : "build"} - ${subject}`;
   return `${type}: ${subject}${path ? ` - ${path.replace(/\/$/, "")}` : ""}`;
 }
 
-export function nameOf(table: Table): string | undefined {
-  return table.string("label") ?? table.string("taskName") ?? providedName(table);
+export function getTaskName(table: Table): string | undefined {
+  return table.string("label") ?? table.string("taskName") ?? getProviderTaskName(table);
 }
 
 /** Converts a command or an argument to text. It may be a string, a list of strings, or `{ value, quoting }`. */
-export function wordOf(value: Value | undefined): string {
+export function toCommandText(value: Value | undefined): string {
   const inner = value instanceof Table ? (value.get("value") ?? value) : value;
   return listOf(inner).map(asText).join(" ");
 }
 
 /** Whether the editor certainly accepts the value as a command. If not, the file-level command is hashed as well. */
-export function isCommand(value: Value | undefined): boolean {
+export function isValidCommand(value: Value | undefined): boolean {
   const inner = value instanceof Table && value.has("quoting") ? value.get("value") : value;
   return !isEmpty(inner) && listOf(inner).every((word) => typeof word === "string");
 }
 
-export function onSystem(table: Table, system: string): Table {
+export function applyOsBlock(table: Table, system: string): Table {
   const block = table.table(system);
   return block
-    ? merge(
+    ? mergeTables(
         table,
         block.without((key) => IGNORED_IN_OS_BLOCK.has(key) || key === "tasks"),
       )
@@ -68,43 +68,44 @@ export function onSystem(table: Table, system: string): Table {
 }
 
 /** Returns the file-level fields that a task inherits on one OS. */
-export function inherited(task: Task, system: string): Table {
-  const { shared, sharedOn } = task.group;
-  const own = onSystem(task.table, system);
-  const file = memo(sharedOn, system, () => onSystem(shared, system));
-  const dependsOn = own.get("dependsOn");
+export function getInheritedFields(task: Task, system: string): Table {
+  const { fileFields, fileFieldsByOs } = task.group;
+  const taskFields = applyOsBlock(task.table, system);
+  const fileFieldsForOs = memo(fileFieldsByOs, system, () => applyOsBlock(fileFields, system));
+  const dependsOn = taskFields.get("dependsOn");
   const isComposite = Array.isArray(dependsOn) || (typeof dependsOn === "string" && dependsOn !== "");
-  const isLegacy = shared.get("version") === "0.1.0";
-  const takesCommand = isLegacy || (isCommandTask(own) && !isCommand(own.get("command")) && !isComposite);
-  const taken = file.without((key) => {
-    if (COMMAND_FIELDS.includes(key)) return !takesCommand;
-    return COSMETIC.has(key) || NOT_INHERITED.has(key) || (key === "type" && own.string("type") !== undefined);
+  const isLegacy = fileFields.get("version") === "0.1.0";
+  const inheritsCommand =
+    isLegacy || (isCommandTask(taskFields) && !isValidCommand(taskFields.get("command")) && !isComposite);
+  const inheritedFields = fileFieldsForOs.without((key) => {
+    if (COMMAND_FIELDS.includes(key)) return !inheritsCommand;
+    return COSMETIC.has(key) || NOT_INHERITED.has(key) || (key === "type" && taskFields.string("type") !== undefined);
   });
   // In version 0.1.0 of the format, an OS block's arguments are appended to the file's instead of replacing them.
-  if (isLegacy) taken.set("version", ["0.1.0", shared.get("args") ?? null]);
-  const suppressed = own.get("suppressTaskName") ?? file.get("suppressTaskName") ?? !isLegacy;
-  if (takesCommand && !suppressed) taken.set("taskName", nameOf(task.table) ?? "");
-  const options = unset(file.table("options"), own.table("options"));
-  return options.size > 0 ? taken.set("options", options) : taken;
+  if (isLegacy) inheritedFields.set("version", ["0.1.0", fileFields.get("args") ?? null]);
+  const suppressed = taskFields.get("suppressTaskName") ?? fileFieldsForOs.get("suppressTaskName") ?? !isLegacy;
+  if (inheritsCommand && !suppressed) inheritedFields.set("taskName", getTaskName(task.table) ?? "");
+  const options = getInheritedOptions(fileFieldsForOs.table("options"), taskFields.table("options"));
+  return options.size > 0 ? inheritedFields.set("options", options) : inheritedFields;
 }
 
 /** Returns the file's options that the task does not set. `env` is replaced as a whole; `shell` is merged by field. */
-function unset(file: Table | undefined, own: Table | undefined): Table {
+function getInheritedOptions(fileOptions: Table | undefined, taskOptions: Table | undefined): Table {
   const isSet = (key: string): boolean => {
-    const [mine, theirs] = [own?.get(key), file?.get(key)];
-    return !isEmpty(mine) && mine?.constructor === theirs?.constructor;
+    const [taskValue, fileValue] = [taskOptions?.get(key), fileOptions?.get(key)];
+    return !isEmpty(taskValue) && taskValue?.constructor === fileValue?.constructor;
   };
-  const options = file?.without((key) => key !== "shell" && isSet(key)) ?? new Table();
-  const shell = options.table("shell") && unset(options.table("shell"), own?.table("shell"));
+  const options = fileOptions?.without((key) => key !== "shell" && isSet(key)) ?? new Table();
+  const shell = options.table("shell") && getInheritedOptions(options.table("shell"), taskOptions?.table("shell"));
   if (shell?.size === 0) options.delete("shell");
   else if (shell) options.set("shell", shell);
   return options;
 }
 
 /** Returns the fields of the task itself that are hashed, in a normalized form. */
-export function ownFields({ table, system }: Task): Table {
+export function getOwnTaskFields({ table, system }: Task): Table {
   const fields = table.without((key) => COSMETIC.has(key) || key === "runOptions" || key === "label");
-  for (const key of SYSTEMS) {
+  for (const key of OS_KEYS) {
     const block = table.table(key)?.without((inner) => COSMETIC.has(inner) || IGNORED_IN_OS_BLOCK.has(inner));
     if (block?.size === 0) fields.delete(key);
     else if (block) fields.set(key, block);
@@ -117,13 +118,15 @@ export function ownFields({ table, system }: Task): Table {
 }
 
 /** Removes comments and explicit defaults. An empty `env` is a default only if it does not override another `env`. */
-export function withoutDefaults(tool: Tool, fields: Table): Table {
+export function removeTaskDefaults(tool: Tool, fields: Table): Table {
   const options = fields.table("options");
-  const isAlone = !fields.has("file-level fields");
-  const spelled = options?.without((key) => isAlone && ["env", "shell"].includes(key) && isEmpty(options.get(key)));
-  return withoutHarmless(tool, false, spelled ? fields.copy().set("options", spelled) : fields);
+  const inheritsNothing = !fields.has("file-level fields");
+  const explicitOptions = options?.without(
+    (key) => inheritsNothing && ["env", "shell"].includes(key) && isEmpty(options.get(key)),
+  );
+  return withoutHarmless(tool, false, explicitOptions ? fields.copy().set("options", explicitOptions) : fields);
 }
 
-export function targetName(target: Value): string {
-  return (target instanceof Table ? nameOf(target) : undefined) ?? asText(target);
+export function getTargetName(target: Value): string {
+  return (target instanceof Table ? getTaskName(target) : undefined) ?? asText(target);
 }

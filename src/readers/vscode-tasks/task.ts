@@ -15,20 +15,20 @@ import {
   render,
   withAlternatives,
 } from "../shared/values/describe.ts";
-import { merge, SYSTEMS, type Task } from "./group.ts";
-import { referenced } from "./references.ts";
+import { mergeTables, OS_KEYS, type Task } from "./group.ts";
+import { resolveReferences } from "./references.ts";
 import {
+  applyOsBlock,
   COSMETIC,
-  inherited,
-  isCommand,
+  getInheritedFields,
+  getOwnTaskFields,
+  getProviderSubject,
+  getTargetName,
+  getTaskName,
   isCommandTask,
-  nameOf,
-  onSystem,
-  ownFields,
-  subjectOf,
-  targetName,
-  withoutDefaults,
-  wordOf,
+  isValidCommand,
+  removeTaskDefaults,
+  toCommandText,
 } from "./task-fields.ts";
 
 interface Launch {
@@ -39,8 +39,8 @@ interface Launch {
 }
 
 /** Returns what an extension starts for a task of its own type, such as `npm run build` for an `npm` task. */
-export function providedLaunch(table: Table, context: ReadContext): Launch {
-  const subject = subjectOf(table);
+export function getProviderLaunch(table: Table, context: ReadContext): Launch {
+  const subject = getProviderSubject(table);
   if (subject === undefined) return { text: render(table.without((key) => COSMETIC.has(key) || key === "runOptions")) };
   const type = table.string("type") ?? "";
   const path = table.string("path");
@@ -48,43 +48,54 @@ export function providedLaunch(table: Table, context: ReadContext): Launch {
   return { text: argv.join(" ") + (path ? ` (in ${path})` : ""), runs: () => runsAt(context, argv, "posix", path) };
 }
 
-function argsOf(table: Table): string[] {
-  return listOf(table.get("args")).map(wordOf);
+function getArgs(table: Table): string[] {
+  return listOf(table.get("args")).map(toCommandText);
 }
 
 /** `taskFields` is the task as it applies on one OS, and `inheritedFields` is what it inherits from the file there. */
-function launchOf(own: Table, taken: Table, context: ReadContext): Launch {
-  const ownCommand = wordOf(own.get("command"));
-  if (!isCommandTask(own) && (!ownCommand || subjectOf(own) !== undefined)) return providedLaunch(own, context);
-  const command = isCommand(own.get("command")) ? ownCommand : wordOf(taken.get("command")) || ownCommand;
+function getLaunch(taskFields: Table, inheritedFields: Table, context: ReadContext): Launch {
+  const ownCommand = toCommandText(taskFields.get("command"));
+  if (!isCommandTask(taskFields) && (!ownCommand || getProviderSubject(taskFields) !== undefined))
+    return getProviderLaunch(taskFields, context);
+  const command = isValidCommand(taskFields.get("command"))
+    ? ownCommand
+    : toCommandText(inheritedFields.get("command")) || ownCommand;
   if (!command) return { text: "" };
-  const name = taken.has("taskName") ? [(taken.string("taskSelector") ?? "") + taken.string("taskName")] : [];
-  const args = command === ownCommand ? argsOf(own) : [...argsOf(taken), ...name, ...argsOf(own)];
+  const name = inheritedFields.has("taskName")
+    ? [(inheritedFields.string("taskSelector") ?? "") + inheritedFields.string("taskName")]
+    : [];
+  const args =
+    command === ownCommand ? getArgs(taskFields) : [...getArgs(inheritedFields), ...name, ...getArgs(taskFields)];
   const text = commandLine(command, args);
-  const options = merge(taken.table("options") ?? new Table(), own.table("options") ?? new Table());
+  const options = mergeTables(
+    inheritedFields.table("options") ?? new Table(),
+    taskFields.table("options") ?? new Table(),
+  );
   const shell = options.table("shell");
   const executable = shell?.string("executable");
   const runs = (system: string): Run[] => {
     const isShell =
-      (own.get("type") ?? taken.get("type")) === "shell" || own.has("isShellCommand") || taken.has("isShellCommand");
+      (taskFields.get("type") ?? inheritedFields.get("type")) === "shell" ||
+      taskFields.has("isShellCommand") ||
+      inheritedFields.has("isShellCommand");
     const commands: Run["command"][] = [text];
     if (!isShell || (args.length > 0 && !command.includes(" "))) commands.push([command, ...args]);
-    if (shell && executable) commands.push([executable, ...argsOf(shell), text]);
+    if (shell && executable) commands.push([executable, ...getArgs(shell), text]);
     const dialect = system === "windows" ? "windows" : "posix";
     return withEnv(
       commands.flatMap((run) => runsAt(context, run, dialect, options.string("cwd"))),
       options.table("env"),
     );
   };
-  return { text, runs, shell: shell && commandLine(executable ?? "", argsOf(shell)).trim() };
+  return { text, runs, shell: shell && commandLine(executable ?? "", getArgs(shell)).trim() };
 }
 
 function hidesTerminal({ table, group }: Task): boolean {
-  const setting = (key: string): unknown =>
-    table.table("presentation")?.get(key) ?? group.shared.table("presentation")?.get(key);
+  const getPresentation = (key: string): unknown =>
+    table.table("presentation")?.get(key) ?? group.fileFields.table("presentation")?.get(key);
   return (
-    ["never", "silent"].includes(String(setting("reveal")).toLowerCase()) ||
-    setting("close") === true ||
+    ["never", "silent"].includes(String(getPresentation("reveal")).toLowerCase()) ||
+    getPresentation("close") === true ||
     table.get("hide") === true
   );
 }
@@ -93,7 +104,7 @@ function hidesTerminal({ table, group }: Task): boolean {
  * Describes the value of each setting that the task refers to. Redaction hides the value in `name = value` if the name
  * looks like a secret's. A setting that is the program must stay visible, so it is written as `name is: value`.
  */
-function settingsOf(references: Table, commands: string[]): string[] {
+function describeSettings(references: Table, commands: string[]): string[] {
   return [...references].flatMap(([key, value]) => {
     const variable = `\${${key}}`;
     if (!key.startsWith("config:")) return [];
@@ -103,68 +114,73 @@ function settingsOf(references: Table, commands: string[]): string[] {
 }
 
 /** Replaces the references in a run with the settings' values and the inputs' defaults. */
-function filledIn(run: Run, references: Table): Run {
+function substituteReferences(run: Run, references: Table): Run {
   const fill = (text: string): string =>
-    text.replace(/\$\{((?:config|input):[^}]+)\}/g, (all, key: string) => {
+    text.replace(/\$\{((?:config|input):[^}]+)\}/g, (reference, key: string) => {
       const value = references.get(key);
-      return stringsOf(value instanceof Table ? value.get("default") : value).join(" ") || all;
+      return stringsOf(value instanceof Table ? value.get("default") : value).join(" ") || reference;
     });
   if (references.size === 0) return run;
   const command = typeof run.command === "string" ? fill(run.command) : run.command.map(fill);
   return { ...run, command, cwd: run.cwd && fill(run.cwd) };
 }
 
-export function findingOf(task: Task, file: SettingsFile, when: When, event: string): Finding<SettingsFile> {
+export function toTaskFinding(task: Task, file: SettingsFile, when: When, event: string): Finding<SettingsFile> {
   const { context } = file;
   const { table, group } = task;
-  const here = PLATFORM_KEYS[context.machine.platform];
-  const systems = task.system ? [task.system] : [here, ...SYSTEMS.filter((system) => system !== here)];
-  const fromFile = new Table();
+  const currentSystem = PLATFORM_KEYS[context.machine.platform];
+  const systems = task.system
+    ? [task.system]
+    : [currentSystem, ...OS_KEYS.filter((system) => system !== currentSystem)];
+  const inheritedByOs = new Table();
   let common: { taken: Table; launch: Launch } | undefined;
   const launches = systems.map((system) => {
-    const hasBlock = table.has(system) || group.shared.has(system);
-    const taken = common && !hasBlock ? common.taken : inherited(task, system);
-    const launch = common && !hasBlock ? common.launch : launchOf(onSystem(table, system), taken, context);
-    if (!hasBlock) common = { taken, launch };
-    if (taken.size > 0) fromFile.set(system, taken);
+    const hasBlock = table.has(system) || group.fileFields.has(system);
+    const inheritedFields = common && !hasBlock ? common.taken : getInheritedFields(task, system);
+    const launch =
+      common && !hasBlock ? common.launch : getLaunch(applyOsBlock(table, system), inheritedFields, context);
+    if (!hasBlock) common = { taken: inheritedFields, launch };
+    if (inheritedFields.size > 0) inheritedByOs.set(system, inheritedFields);
     return { system, launch };
   });
   // If the task has a real key with the same name, both values are hashed, so that one cannot mask the other.
-  const including = (outer: Table, key: string, value: Table): Table =>
-    value.size > 0 ? outer.copy().set(key, [value, outer.get(key) ?? null]) : outer;
-  const written = including(ownFields(task), "file-level fields", fromFile);
-  const references = referenced(task, written);
-  const fields = including(written, "inputs and settings", references);
-  const labelled = (part: "text" | "shell"): string => {
-    const all = launches.map(({ system, launch }): Labelled => [system, launch[part] ?? ""]);
+  const addSyntheticField = (baseFields: Table, key: string, value: Table): Table =>
+    value.size > 0 ? baseFields.copy().set(key, [value, baseFields.get(key) ?? null]) : baseFields;
+  const directFields = addSyntheticField(getOwnTaskFields(task), "file-level fields", inheritedByOs);
+  const references = resolveReferences(task, directFields);
+  const fields = addSyntheticField(directFields, "inputs and settings", references);
+  const formatPerOs = (part: "text" | "shell"): string => {
+    const labelledTexts = launches.map(({ system, launch }): Labelled => [system, launch[part] ?? ""]);
     return withAlternatives(
-      all.filter(([system]) => system === here),
-      all,
+      labelledTexts.filter(([system]) => system === currentSystem),
+      labelledTexts,
     );
   };
-  let text = labelled("text");
+  let text = formatPerOs("text");
   text ||= table.has("dependsOn")
-    ? `depends on ${listOf(table.get("dependsOn")).map(targetName).join(", ")}`
+    ? `depends on ${listOf(table.get("dependsOn")).map(getTargetName).join(", ")}`
     : "no command";
   for (const [key, input] of references) {
     if (!key.startsWith("input:") || !(input instanceof Table) || input.get("type") !== "command") continue;
-    text += ` [${key}: ${commandLine(wordOf(input.get("command")), listOf(input.get("args")).map(asText))}]`;
+    text += ` [${key}: ${commandLine(toCommandText(input.get("command")), listOf(input.get("args")).map(asText))}]`;
   }
-  const shell = labelled("shell");
+  const shell = formatPerOs("shell");
   return {
     kind: "finding",
     file,
     offset: table.offset,
     when,
     event,
-    name: nameOf(table),
-    type: declaredType(table.string("type") ?? group.shared.string("type") ?? "process"),
-    fields: withoutDefaults(context.tool, fields),
+    name: getTaskName(table),
+    type: declaredType(table.string("type") ?? group.fileFields.string("type") ?? "process"),
+    fields: removeTaskDefaults(context.tool, fields),
     rawFields: fields,
     text,
-    facts: [...(shell ? [`given to the shell: ${shell}`] : []), ...settingsOf(references, [text, shell])],
+    facts: [...(shell ? [`given to the shell: ${shell}`] : []), ...describeSettings(references, [text, shell])],
     runs: () =>
-      launches.flatMap(({ system, launch }) => launch.runs?.(system) ?? []).map((run) => filledIn(run, references)),
+      launches
+        .flatMap(({ system, launch }) => launch.runs?.(system) ?? [])
+        .map((run) => substituteReferences(run, references)),
     observations: hidesTerminal(task) ? [{ kind: "hidden-terminal" }] : undefined,
   };
 }

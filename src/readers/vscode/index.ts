@@ -16,20 +16,20 @@ import { serversAt } from "../shared/servers/servers.ts";
 import { matchesOf, only } from "../shared/settings/keys.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import {
+  defineEditorFiles,
   EDITOR_JSON,
   EDITOR_SETTINGS,
-  editorFilesAt,
-  onServers,
+  listRemoteServerLocations,
   WORKSPACE_FILE,
-  WORKSPACES,
+  WORKSPACE_LOCATIONS,
 } from "../vscode-tasks/editors.ts";
-import { SYSTEMS } from "../vscode-tasks/group.ts";
+import { OS_KEYS } from "../vscode-tasks/group.ts";
 import { tool as tasks } from "../vscode-tasks/index.ts";
-import { CHAT_FILES, caveat, readChatLocations } from "./chat.ts";
+import { CHAT_LOCATIONS, getCaveat, readChatLocations } from "./chat.ts";
 import { readExtensionSettings } from "./extensions.ts";
-import { pathOfUri } from "./uri.ts";
+import { fileUriToPath } from "./uri.ts";
 
-const AUTO_APPROVALS = ["", "global.", "terminal.", "edits.", "urls."].map((kind) => `chat.tools.${kind}autoApprove`);
+const AUTO_ALLOW_KEYS = ["", "global.", "terminal.", "edits.", "urls."].map((kind) => `chat.tools.${kind}autoApprove`);
 const SHELL_SETTINGS = ["automationProfile", "automationShell", "defaultProfile", "profiles", "shell", "shellArgs"];
 
 /** Reads MCP servers, and the inputs that run an editor command when a server refers to them. */
@@ -44,8 +44,8 @@ function* readSettings(file: SettingsFile): Results {
   yield* readMcp(file, "mcp.");
   yield* readSwitch(file, "task.allowAutomaticTasks", (value) => value !== "off" && isOn(value));
   yield* readSwitch(file, "security.workspace.trust.enabled", isOff);
-  for (const key of [...AUTO_APPROVALS, "chat.agent.terminal.allowList"]) yield* readApprovals(file, key);
-  for (const system of SYSTEMS) {
+  for (const key of [...AUTO_ALLOW_KEYS, "chat.agent.terminal.allowList"]) yield* readApprovals(file, key);
+  for (const system of OS_KEYS) {
     const env = `terminal.integrated.env.${system}`;
     yield* readEnv(file, env, lookUp(file.root, env.split(".")), true);
     for (const setting of SHELL_SETTINGS) {
@@ -56,9 +56,9 @@ function* readSettings(file: SettingsFile): Results {
             { when: "auto", event, type: "switch", keys: ["path", "command", "args"] },
             lookUp(file.root, event.split(".")),
           )
-        : readSwitch(file, event).map((found) => ({
-            ...found,
-            runs: () => shellRuns(file, setting, found.fields.get("value")),
+        : readSwitch(file, event).map((finding) => ({
+            ...finding,
+            runs: () => getShellRuns(file, setting, finding.fields.get("value")),
           }));
     }
   }
@@ -67,7 +67,7 @@ function* readSettings(file: SettingsFile): Results {
 }
 
 /** Returns the commands that the terminal starts for its profiles, or for the older `shell` and `shellArgs` settings. */
-function shellRuns({ context }: SettingsFile, setting: string, value: Value | undefined): Run[] {
+function getShellRuns({ context }: SettingsFile, setting: string, value: Value | undefined): Run[] {
   if (setting === "defaultProfile") return [];
   if (!(value instanceof Table)) return runsAt(context, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]);
   const runs = [...value.values()].flatMap((profile) => {
@@ -85,17 +85,17 @@ function* readWorkspace(file: SettingsFile): Results {
   const { machine, project } = file.context;
   yield* readSettings({ ...file, root: file.root.table("settings") ?? new Table() });
   yield* readMcp(file, "mcp.");
-  const written = listOf(file.root.get("folders")).map((folder) =>
-    folder instanceof Table ? (folder.string("path") ?? pathOfUri(folder.string("uri"))) : undefined,
+  const rawPaths = listOf(file.root.get("folders")).map((folder) =>
+    folder instanceof Table ? (folder.string("path") ?? fileUriToPath(folder.string("uri"))) : undefined,
   );
-  const folders = written.flatMap((path) =>
+  const folders = rawPaths.flatMap((path) =>
     path === undefined ? [] : [resolve(machine.platform, dirname(file.path), path)],
   );
   for (const folder of new Set(folders))
     if (folder !== project) yield { kind: "project", file, folder, combiner: tasks };
 }
 
-const MCP = "MCP servers, and inputs that run an editor command";
+const MCP_DESCRIPTION = "MCP servers, and inputs that run an editor command";
 
 export const tool: Tool = {
   name: "vscode",
@@ -103,19 +103,19 @@ export const tool: Tool = {
   docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
   ignores: "All other settings, and the code of extensions.",
   ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
-  caveat,
+  caveat: getCaveat,
   locations: [
-    ...editorFilesAt(
+    ...defineEditorFiles(
       "settings.json",
       EDITOR_SETTINGS,
       "MCP servers; the settings for automatic tasks, workspace trust and auto-allowed tools; the terminal's environment and shells; the hooks, plugins and agents that `chat.hookFilesLocations`, `chat.pluginLocations` and `chat.agentFilesLocations` name; settings that name a program for an extension to start; and settings that wrap an agent or turn off its permission prompts",
       readSettings,
     ),
-    ...editorFilesAt("mcp.json", EDITOR_JSON, MCP, readMcp),
-    ...at(onServers("User/mcp.json"), EDITOR_JSON, MCP, readMcp),
-    ...CHAT_FILES,
+    ...defineEditorFiles("mcp.json", EDITOR_JSON, MCP_DESCRIPTION, readMcp),
+    ...at(listRemoteServerLocations("User/mcp.json"), EDITOR_JSON, MCP_DESCRIPTION, readMcp),
+    ...CHAT_LOCATIONS,
     ...at(
-      WORKSPACES,
+      WORKSPACE_LOCATIONS,
       WORKSPACE_FILE,
       "everything that is read from settings.json, and every project location in each of the workspace's `folders`",
       readWorkspace,

@@ -2,7 +2,7 @@
 import { unescape as unescapeUrl } from "node:querystring";
 
 /** Returns the path of a `file:` URI, including Windows drive and network paths, on any platform. */
-export function pathOfUri(uri: string | undefined): string | undefined {
+export function fileUriToPath(uri: string | undefined): string | undefined {
   if (!uri?.startsWith("file://") || !URL.canParse(uri)) return undefined;
   const { host, pathname } = new URL(uri);
   const path = unescapeUrl(pathname).replace(/^\/(?=[A-Za-z]:)/, "");
