@@ -1,4 +1,4 @@
-// Antigravity's JSON. Its parser matches the keys that it knows in any letter case, and the last of them wins.
+// Parses JSON as Antigravity does: known keys match in any letter case, and the last duplicate wins.
 import { Table, type Value } from "../../parsers/value.ts";
 import type { Format, Reading } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
@@ -11,14 +11,14 @@ const KEYS = [
 ];
 const BY_CAPITALS = new Map(KEYS.map((key) => [key.toUpperCase(), key]));
 
-/** Where two spellings of a key meet, the file is also given as it is written, so that neither hides the other. */
+/** Normalizes the case of known keys. If two keys collide, the original is returned too, so neither hides the other. */
 function readingsOf(reading: Reading): Reading[] {
   let haveMet = false;
   const respelled = (value: Value): Value => {
     if (!(value instanceof Table)) return Array.isArray(value) ? value.map(respelled) : value;
     const table = Table.at(value.offset);
     for (const [written, inner] of [...value].sort(([a], [b]) => value.offsetOf(a) - value.offsetOf(b))) {
-      // By way of small letters, since the Kelvin sign is a `k` too.
+      // Lowercasing first makes the Kelvin sign (U+212A) match `k`, as it does in Antigravity.
       const key = BY_CAPITALS.get(written.toLowerCase().toUpperCase()) ?? written;
       haveMet ||= table.has(key);
       table.put(key, key === "env" || key === "headers" ? inner : respelled(inner), value.offsetOf(written));

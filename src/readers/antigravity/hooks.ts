@@ -1,4 +1,4 @@
-// Antigravity's hooks.json: tables of events, each under a name that its author chose.
+// Reads Antigravity's hooks.json, in which each table of events is under a name that the author chooses.
 
 import { dirname } from "../../machine/paths.ts";
 import { Table, type Value } from "../../parsers/value.ts";
@@ -16,7 +16,7 @@ const RULES: HookSchema = {
   defaultType: "command",
 };
 
-/** Only the `enabled` beside the events counts, so a handler's own must not hash like it. */
+/** Only the `enabled` next to the events has an effect, so it is hashed separately from a handler's own `enabled`. */
 function withEnabled(finding: Finding<SettingsFile>, enabled: Value): Finding<SettingsFile> {
   const own = finding.fields.get("enabled");
   if (enabled === true && own === undefined) return finding;
@@ -27,7 +27,7 @@ function withEnabled(finding: Finding<SettingsFile>, enabled: Value): Finding<Se
 function readEvents(file: SettingsFile, events: Table): Results {
   return amended(readHooks(file, RULES, { value: events, offset: events.offset }), (finding) => {
     const hook = withEnabled(finding, events.get("enabled") ?? true);
-    // The tool discards a handler's `cwd`, `env` and `args`, so they must not lead away from what runs.
+    // Antigravity ignores a handler's `cwd`, `env` and `args`, so the command is also followed without them.
     return alsoRunning(hook, () => handlerRuns(only(finding.fields, "command"), file.context));
   });
 }

@@ -1,4 +1,5 @@
-// Antigravity's editor and CLI: hooks, MCP servers, sidecars, and the plugins that hold any of them.
+// Antigravity, Google's agent editor and CLI. This reader finds hooks, MCP servers, sidecars (background processes),
+// and the plugins that can contain any of these.
 
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
 import { lookUp, stringsOf, Table } from "../../parsers/value.ts";
@@ -28,7 +29,7 @@ const AGENTS = "agents/**/*.md";
 
 const readMcp = serversAt("mcpServers");
 
-/** In the user's folder, in those that the editor or the CLI has for itself, and in the project's. */
+/** Lists a path in the user's config folder, in the given folders of the editor or CLI, and in the project's folders. */
 function everywhere(path: string, ...own: string[]): Place[] {
   const inProject = PROJECT_FOLDERS.map((folder) => `${folder}/${path}`);
   return [
@@ -40,12 +41,12 @@ function everywhere(path: string, ...own: string[]): Place[] {
 
 function readAgent(file: SettingsFile): Results {
   const found = lookUp(file.root, ["frontMatter", "mcpServers"]);
-  // A string only refers to a server that is defined, and read, elsewhere.
+  // A string item only refers to a server that is defined in another file, and is read there.
   const servers = Array.isArray(found?.value) ? found.value.filter((item) => typeof item !== "string") : undefined;
   return readServerList(file, found && { ...found, value: servers ?? found.value });
 }
 
-/** The built-in `schedule` is given a timetable, and then a command. */
+/** Reads a sidecar. The arguments of the built-in `schedule` sidecar are a schedule followed by a command. */
 function readSidecar(outer: SettingsFile): Results {
   const { root, path } = outer;
   const file = withContext(outer, { cwds: [dirname(path)] });
@@ -71,7 +72,7 @@ function readPlugin(outer: ReadContext, root: string): Results {
   return [{ kind: "plugin", context: { ...outer, plugin: { root }, cwds: [root, "."] }, root, read }];
 }
 
-/** An entry is a plugin or a folder of plugins. A relative path may be meant from the project or from the file. */
+/** Each item is a plugin or a folder of plugins. A relative path is tried from the project and from the file's folder. */
 function* readPluginList(file: SettingsFile): Results {
   const { machine, base, project = base } = file.context;
   const pathsIn = (key: string): Set<string> => {
@@ -112,13 +113,18 @@ export const tool: Tool = {
     at(everywhere("mcp_config.json", "antigravity", "antigravity-cli"), ANY_CASE_JSON, "MCP servers", readMcp),
     at(everywhere(AGENTS), AGENT_MARKDOWN, "MCP servers", readAgent),
     foldersAt(everywhere("plugins/*", "antigravity-cli"), PLUGIN_PARTS, readPlugin),
-    at(everywhere("plugins.json"), ANY_CASE_JSON, `from the folders that it lists, ${PLUGIN_PARTS}`, readPluginList),
+    at(
+      everywhere("plugins.json"),
+      ANY_CASE_JSON,
+      `${PLUGIN_PARTS}, in the folders that the file lists`,
+      readPluginList,
+    ),
     at([[HOME, `config/${SIDECARS}`]], ANY_CASE_JSON, "the sidecar's command", readSidecar),
     at([[HOME, "config/config.json"]], ANY_CASE_JSON, "which sidecars are enabled", readEnabledSidecars),
     at(
       [[HOME, "antigravity-cli/settings.json"]],
       ANY_CASE_JSON,
-      "the commands of `statusLine` and `title`, and a `toolPermission` that never asks",
+      "the commands of `statusLine` and `title`, and a `toolPermission` of `always-proceed`",
       readSettings,
     ),
   ),
@@ -129,8 +135,8 @@ export const tool: Tool = {
   eventDescriptions: {
     PreInvocation: "before each call to the model",
     PostInvocation: "after each call to the model",
-    sidecar: "once it is enabled: with the tool, or by its timetable",
+    sidecar: "once it is enabled: when the tool starts, or on its schedule",
     "statusLine.command": MOMENT.statusLine,
-    "title.command": "again and again, to set the window's title",
+    "title.command": "repeatedly, to set the window's title",
   },
 };

@@ -1,4 +1,5 @@
-// Continue's configs and blocks, in YAML or JSON. They hold API keys, which are taken out before anything is hashed.
+// Reads Continue's config files and blocks (reusable pieces of config), in YAML or JSON.
+// These files hold API keys, which are removed before anything is hashed.
 
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
 import { listOf, lookUp, stringsOf, type Table } from "../../parsers/value.ts";
@@ -21,7 +22,7 @@ const MODELS = [
   "tabAutocompleteModel.*",
   "embeddingsProvider",
 ];
-/** By event: where code and prompts are sent. */
+/** The keys of the URLs that code and prompts are sent to, grouped by the event under which they are reported. */
 const ADDRESSES = {
   apiBase: [...MODELS, "reranker.params"].map((model) => `${model}.apiBase`),
   proxy: ["requestOptions.proxy", ...MODELS.map((model) => `${model}.requestOptions.proxy`)],
@@ -32,7 +33,7 @@ function sanitized(file: SettingsFile): SettingsFile {
   return { ...file, root: withoutCredentials(file.root) };
 }
 
-/** The table with the keys of the one under `key` in place of its own. What they displace is still hashed. */
+/** Moves the fields of the nested table `key` up into `table`. Overwritten values stay under `key`, to be hashed. */
 function liftedFrom(table: Table, key: string): Table {
   const inner = table.table(key);
   if (!inner) return table;
@@ -42,7 +43,7 @@ function liftedFrom(table: Table, key: string): Table {
   return displaced.size > 0 ? lifted.set(key, displaced) : lifted;
 }
 
-/** A block from the hub is known only by its name, and by the inputs that it is given. */
+/** Reads one item of `mcpServers`. For a block from Continue's hub (`uses`), only its name and inputs are available. */
 function readItem(file: SettingsFile, name: string, item: Table): Results {
   const uses = item.string("uses");
   if (uses === undefined) return readServer(file, name, item);
@@ -61,7 +62,7 @@ function* readOlderServers(file: SettingsFile): Results {
   }
 }
 
-/** One entry for each address, so that a further model at a known one is quiet. */
+/** Yields one finding for each distinct URL, so that adding a model at an accepted URL raises no alarm. */
 function* readAddresses(file: SettingsFile): Results {
   for (const [event, patterns] of Object.entries(ADDRESSES)) {
     const matches = patterns.flatMap((pattern) => matchesOf(file.root, pattern)).filter(({ value }) => isOn(value));
@@ -70,7 +71,7 @@ function* readAddresses(file: SettingsFile): Results {
   }
 }
 
-/** A relative path may be meant from the file's own folder, or from the project. */
+/** Reads the local files that `uses` names. A relative path is tried from the file's folder and from the project. */
 function* readLocalBlocks(file: SettingsFile): Results {
   const { machine, project } = file.context;
   const used = ["mcpServers", "models", "data"].flatMap((key) => matchesOf(file.root, `${key}.*.uses`));
@@ -92,7 +93,7 @@ export function* readConfig(written: SettingsFile): Results {
   yield* readLocalBlocks(written);
 }
 
-/** Another tool's file of servers, or a single server that goes by the file's name. */
+/** Reads a file in `mcpServers/`: either servers in another tool's format, or one server named after the file. */
 export function* readServerFile(written: SettingsFile): Results {
   const file = sanitized(written);
   for (const pattern of ["mcpServers", "projects.*.mcpServers"])

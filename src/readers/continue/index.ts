@@ -1,4 +1,5 @@
-// Continue's extension and CLI: MCP servers, the addresses that code is sent to, config.ts, and the CLI's hooks.
+// Continue, a coding agent that comes as an editor extension and as a CLI. This reader finds its MCP servers, the URLs
+// that code is sent to, the code in config.ts, and the CLI's hooks.
 
 import { at, inBothOf, inHome, type Place, unconfirmed } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -14,9 +15,9 @@ import { readConfig, readServerFile } from "./config.ts";
 
 const HOME = inHome(".continue", "CONTINUE_GLOBAL_DIR");
 const CONFIG =
-  "MCP servers, each `apiBase` and `proxy`, where `data` is sent, and the same from the local files that it `uses`";
+  "MCP servers, each `apiBase` and `proxy`, and the destinations of `data`, also in the local files that `uses` names";
 
-/** What the tool writes when there is no config.ts. */
+/** The contents of the config.ts that Continue creates when there is none. */
 const GENERATED = "export function modifyConfig(config: Config): Config { return config; }";
 
 const inBoth = inBothOf(HOME, ".continue");
@@ -35,7 +36,7 @@ export const tool: Tool = {
   title: "Continue",
   docs: "https://docs.continue.dev/reference",
   ignores:
-    "API keys and tokens, what a block from the hub holds, what `${{ secrets.NAME }}` stands for, tool permissions, the files that it generates, and every other key.",
+    "API keys and tokens, the contents of blocks from the hub, the values of `${{ secrets.NAME }}`, tool permissions, the files that Continue generates, and every other key.",
   locations: [
     ...at([[HOME, "config.yaml"], ...yamlIn("assistants", "agents", "mcpServers")], YAML_FILE, CONFIG, readConfig),
     ...unconfirmed(
@@ -59,7 +60,7 @@ export const tool: Tool = {
     ...at(
       [[HOME, "config.ts"]],
       TEXT_FILE,
-      "the file, as code that is loaded at the start, unless it is the one that the tool generates",
+      "the whole file, as code that is loaded at startup, unless it is the default that Continue generates",
       readCode,
     ),
     ...settingsAt([...inBoth("settings.json"), ["project", ".continue/settings.local.json"]], {

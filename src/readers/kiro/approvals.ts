@@ -1,4 +1,5 @@
-// What lets Kiro run anything unasked. Approvals of single commands and tools pile up in daily use, and are left out.
+// Reads the permissions that let Kiro run any command without asking.
+// Permissions for single commands and tools accumulate in daily use, so they are ignored.
 
 import { matchesPattern } from "../../machine/paths.ts";
 import { isEmpty, stringsOf, Table, type Value } from "../../parsers/value.ts";

@@ -1,4 +1,5 @@
-// Kiro's three shapes of hook: a list with triggers, the editor's older `when` and `then`, and an agent's table of events.
+// Reads Kiro's three hook formats: a list with triggers, the editor's older `when` and `then`, and an agent's table of
+// events.
 import { lookUp, Table, type Value } from "../../parsers/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
@@ -15,7 +16,7 @@ const RULES: HookSchema = {
 const BY_HAND = ["Manual", "manual", "userTriggered"];
 const OLDER_TYPES = new Map(Object.entries({ runCommand: "command", askAgent: "agent" }));
 
-/** `beside` is what else says whether it runs. */
+/** `extraFields` are the hook's other fields that decide whether it runs, such as `enabled`. */
 function readAction(file: SettingsFile, trigger: Value, matcher: Value, action: Table, beside: Table): Results {
   const event = asText(trigger);
   if (BY_HAND.includes(event)) return [];

@@ -1,4 +1,5 @@
-// Kiro's editor and CLI: hook files, agents, servers and blanket approvals.
+// Kiro, Amazon's agent editor and CLI. This reader finds hooks (hooks.ts), custom agents, MCP and language servers,
+// and the permissions that allow any command (permissions.ts).
 
 import { dirname } from "../../machine/paths.ts";
 import { lookUp, type Table } from "../../parsers/value.ts";
@@ -25,7 +26,7 @@ const LANGUAGE_DETAILS = [
 
 const HOOKS = "hooks that run a command or send a prompt";
 const SERVERS = "MCP servers, and an `autoApprove` of all their tools";
-const AGENT = "an agent's hooks and MCP servers, and what lets it run any command unasked";
+const AGENT = "an agent's hooks and MCP servers, and the permissions that let it run any command without asking";
 
 const inBoth = inBothOf(HOME, ".kiro");
 
@@ -59,7 +60,8 @@ export const tool: Tool = {
   name: "kiro",
   title: "Kiro",
   docs: "https://kiro.dev/docs/hooks/",
-  ignores: "Hooks that you start by hand, approvals of single commands and tools, steering files, and every other key.",
+  ignores:
+    "Hooks that you start by hand, permissions for single commands and tools, steering files, and every other key.",
   locations: [
     ...at([["project", ".kiro/hooks/*.json"]], JSON_FILE, HOOKS, readKiroHooks),
     ...at(

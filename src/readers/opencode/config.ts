@@ -1,4 +1,4 @@
-// What runs by itself in an opencode.json, in the spellings of versions 1 and 2.
+// Reads the settings in an opencode.json that run code, in the formats of both OpenCode 1 and 2.
 import { type Found, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
 import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, fromProject, type Results } from "../api/results.ts";
@@ -18,7 +18,7 @@ const TRANSPORTS = new Map([
   ["remote", "http"],
 ]);
 
-/** It only turns on or off, or tunes, something that is built in or is defined elsewhere. */
+/** Whether a value only enables, disables or tunes something that is built in or defined in another file. */
 function definesNothing(value: Value): boolean {
   const tuning = ["enabled", "disabled", "extensions", "timeout"];
   return value instanceof Table && !value.hasAny((key) => !tuning.includes(key));
@@ -35,7 +35,7 @@ function isTimeout(value: Value | undefined): boolean {
   return typeof value === "number" || (value instanceof Table && [...value.values()].every(isTimeout));
 }
 
-/** Version 2 has its servers under `mcp.servers`, which in version 1 may be the name of one. */
+/** Returns the tables that hold servers. Version 2 uses `mcp.servers`; in version 1 that may be a server's own name. */
 function serverTables(found: Found | undefined): Found[] {
   const all = found?.value;
   if (!found || !(all instanceof Table)) return found ? [found] : [];
@@ -59,7 +59,7 @@ function* readMcp(file: SettingsFile): Results {
   }
 }
 
-/** `true` turns on those that are built in. */
+/** Reads `lsp` or `formatter`. Instead of a table, `true` enables the built-in ones and `false` disables them all. */
 function* readUnlessBoolean(file: SettingsFile, key: string, read: (found: Found) => Results): Results {
   const found = lookUp(file.root, [key]);
   if (found?.value === true) yield switchOf(file, { ...found, event: key, name: undefined });
@@ -77,7 +77,7 @@ const PROVIDERS = ["provider.*", "provider.*.models.*.provider", "providers.*", 
 const inProviders = (...keys: string[]): string[] => PROVIDERS.flatMap((at) => keys.map((key) => `${at}.${key}`));
 const PACKAGES = inProviders("npm", "package");
 const ADDRESSES = inProviders("api", "options.baseURL", "settings.baseURL");
-/** The libraries that OpenCode is built on, unless a version or a source comes with the name. */
+/** The provider libraries that OpenCode is built on. A name with a version or a source attached does not match. */
 const USUAL_PACKAGE = /^(?:aisdk:)?@ai-sdk\/[a-z\d-]+$/;
 
 function* readProviders(file: SettingsFile): Results {
@@ -102,7 +102,7 @@ function* readTemplates(file: SettingsFile): Results {
   }
 }
 
-/** A relative folder is meant from the project. */
+/** Reads the skills in the folders that `skills` lists. A relative folder is resolved against the project. */
 function* readSkillFolders(file: SettingsFile): Results {
   const context = contextNamedBy(file);
   const skills = file.root.get("skills");
@@ -116,9 +116,9 @@ function* readSkillFolders(file: SettingsFile): Results {
 const OLD_HOOKS = ["experimental.hook.file_edited.*.*", "experimental.hook.session_completed.*"];
 
 export const TAKEN =
-  "plugins and their code, MCP and LSP servers, formatters, `shell`, providers' packages and addresses, and inline shell in commands and in the skills that it lists; with each, the files that `{file:…}` puts into it";
+  "plugins and their code, MCP and LSP servers, formatters, `shell`, providers' packages and URLs, and inline shell in commands and in the listed skills; also the files that `{file:…}` inserts into any of these";
 
-/** `switches` are a fork's own. */
+/** `switches` lists the extra on/off settings of a fork. */
 export function readConfig(written: SettingsFile, switches: readonly string[] = []): Results {
   const { root } = written;
   const scattered = [...PACKAGES, ...ADDRESSES, ...TEMPLATES, ...OLD_HOOKS].flatMap((key) => matchesOf(root, key));
@@ -140,7 +140,7 @@ export function readConfig(written: SettingsFile, switches: readonly string[] = 
   });
 }
 
-/** The terminal interface's settings may stand under `tui`. */
+/** Reads the plugins in the terminal UI's settings, which are at the top level or under `tui`. */
 export function readInterface(written: SettingsFile): Results {
   const roots = [written.root, written.root.table("tui") ?? new Table()];
   const part = roots.map((root) => only(root, "plugin", "plugins"));

@@ -1,4 +1,6 @@
-// OpenCode: plugins and tools that are code, and settings that name servers, formatters and more code.
+// OpenCode, a coding agent for the terminal. This reader finds the code that it loads (plugins and custom tools), the
+// servers and formatters in its settings, and inline shell in commands and skills.
+// locations.ts lists the files and is shared with the Kilo fork. config.ts reads opencode.json.
 
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, inHome, under } from "../api/locations.ts";
@@ -14,13 +16,13 @@ export const tool: Tool = {
   title: "OpenCode",
   docs: "https://opencode.ai/docs/plugins/",
   ignores:
-    "Permissions, which allow by default; agents, models and preferences; a server's `oauth`; a file that only gives a key; the version of its own plugin library; lock files and the code of installed packages; and `OPENCODE_CONFIG_CONTENT`.",
+    "Permissions, since OpenCode allows everything by default; agents, models and preferences; a server's `oauth`; a referenced file that holds only an API key; the version of OpenCode's own plugin library; lock files and the code of installed packages; and `OPENCODE_CONFIG_CONTENT`.",
   locations: [
     ...locationsOf({ name: "opencode", folders: [".opencode"] }),
     ...at(
       [inHome(""), "project" as const, "parents" as const].flatMap((root) => under(root, ...SHARED_SKILLS)),
       MARKDOWN_FILE,
-      "inline shell, unless it stands straight after a word",
+      "inline shell, unless it directly follows a word",
       readInlineShell,
     ),
   ],
@@ -29,7 +31,7 @@ export const tool: Tool = {
   eventDescriptions: {
     plugin: MOMENT.sessionStart,
     tool: MOMENT.sessionStart,
-    dependency: "when a plugin or a tool imports it; it is installed at the start",
+    dependency: "when a plugin or a tool imports it; it is installed at startup",
     git: "when a package is installed from a git repository",
     formatter: MOMENT.afterEdit,
     shell: "each time the agent runs a shell command",

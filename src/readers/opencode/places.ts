@@ -1,4 +1,4 @@
-// Where OpenCode and its forks keep what they load.
+// The locations from which OpenCode and its forks load settings and code.
 import { Table } from "../../parsers/value.ts";
 import { at, inConfig, inHome, inSystem, namedBy, type Place, under } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -15,12 +15,13 @@ import { CONFIG_FILE } from "./references.ts";
 import { readMarkdown } from "./templates.ts";
 
 export interface Fork {
-  /** What its folders, files and variables are named after. */
+  /** The name used in the fork's folders, files and environment variables. */
   name: string;
-  /** Its settings folders in a project and in the home folder. */
+  /** The names of the fork's settings folders, in a project and in the home folder. */
   folders: readonly string[];
-  /** The further names, without an extension, of the settings files in its own folders. */
+  /** Other settings files that the fork reads in its own folders, named without an extension. */
   alsoReads?: readonly string[];
+  /** On/off settings that only this fork has. */
   switches?: readonly string[];
 }
 
@@ -36,7 +37,7 @@ function codeIn(...folders: string[]): string[] {
   return folders.flatMap((folder) => [`${folder}/*.js`, `${folder}/*.ts`]);
 }
 
-/** A login of this type makes the tool fetch settings, plugins among them, from the address that it is listed under. */
+/** Reports `wellknown` logins. The tool downloads settings, including plugins, from the URL that is such a login's key. */
 function readLogins(file: SettingsFile): Results {
   return matchesOf(file.root, "*")
     .filter(({ value }) => value instanceof Table && value.get("type") === "wellknown")
@@ -90,15 +91,15 @@ export function locationsOf({ name, folders: own, alsoReads = [], switches = [] 
     ...at(
       inEach(folders, "command/**/*.md", "commands/**/*.md", "skill/**/SKILL.md", "skills/**/SKILL.md"),
       TEXT_FILE,
-      "inline shell; no prose",
+      "inline shell, but not the prose",
       readMarkdown,
     ),
-    ...at(inEach(folders, "package.json"), JSON_FILE, "the packages that are installed at the start", readDependencies),
-    ...at(inEach(folders, ".npmrc"), INI_FILE, "`git`, registries and proxies; no token", readNpmrc),
+    ...at(inEach(folders, "package.json"), JSON_FILE, "the packages that are installed at startup", readDependencies),
+    ...at(inEach(folders, ".npmrc"), INI_FILE, "`git`, registries and proxies, but no tokens", readNpmrc),
     ...at(
       [[inHome(`.local/share/${name}`, "XDG_DATA_HOME", name), "auth.json"]],
       TOKEN_FILE,
-      "the addresses that settings are fetched from; no token",
+      "the URLs that settings are downloaded from, but no tokens",
       readLogins,
     ),
   ];

@@ -1,4 +1,4 @@
-// The code that OpenCode's settings name: plugins, providers' packages, and what it installs in a settings folder.
+// Reads the code that OpenCode's settings name: plugins, providers' packages, and a settings folder's dependencies.
 import { unescape as unescapeUrl } from "node:querystring";
 import { dirname, resolveOn } from "../../machine/paths.ts";
 import { type Found, listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
@@ -14,7 +14,7 @@ import { asText } from "../shared/values/describe.ts";
 import { filledText } from "../shared/values/options.ts";
 import { withVariables } from "./references.ts";
 
-/** Where a specifier is on this machine, unless it names a package to fetch. */
+/** Returns the local path of a module specifier, or undefined if the specifier names a package to download. */
 function pathOf(file: SettingsFile, specifier: string): string | undefined {
   const { context } = file;
   const options = context.options?.without((mark) => mark.startsWith("{env:"));
@@ -24,7 +24,7 @@ function pathOf(file: SettingsFile, specifier: string): string | undefined {
   return path ? resolveOn(context.machine, dirname(file.path), path) : undefined;
 }
 
-/** `found` is all that is hashed, of which `specifier` is the part that names the code. */
+/** Reads a setting that names code. The whole of `found` is hashed; `specifier` is the part that names the code. */
 export function readSpecifier(file: SettingsFile, heading: Heading, found: Found, specifier = found.value): Results {
   if (typeof specifier !== "string") return unknownShape(file, heading, found);
   const named = { ...found, text: specifier, path: pathOf(file, specifier) };
@@ -50,7 +50,7 @@ export function* readPlugins(file: SettingsFile, root: Table = file.root): Resul
   }
 }
 
-/** The tool adds its own library to each settings folder, at its own version. */
+/** The library that the tool adds to each settings folder by itself, at the tool's own version. */
 const OWN_LIBRARY = /^@(?:opencode-ai|kilocode)\/plugin$/;
 const VERSION = /^(?:[~^]?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?<!\.tgz|\.tar|\.tar\.gz)|latest|\*)$/i;
 
@@ -69,7 +69,7 @@ export function* readDependencies(file: SettingsFile): Results {
   for (const key of ["overrides", "workspaces"]) yield* readSwitch(file, key);
 }
 
-/** Where packages come from. npm fills variables into keys too, so such a key may be any. */
+/** The .npmrc keys that decide where packages come from. npm expands `${VAR}` in keys, so such a key could be any. */
 const SOURCE = /^(?:(?:@[^:]+:)?registry|(?:https-)?proxy|strict-ssl|cafile|(?:user|global)config)$|^[^/_]*\$\{/i;
 
 export function* readNpmrc(file: SettingsFile): Results {

@@ -1,4 +1,4 @@
-// `{env:NAME}` and `{file:path}`, which OpenCode replaces in a file's text before it parses that.
+// Handles `{env:NAME}` and `{file:path}` references, which OpenCode replaces in a file's text before parsing it.
 
 import { dirname, resolveOn } from "../../machine/paths.ts";
 import { canonical } from "../../parsers/canonical.ts";
@@ -14,11 +14,11 @@ import { withTexts } from "../shared/values/options.ts";
 
 const VARIABLE = /\{env:([^}]+)\}/g;
 const FILE = /\{file:([^}]+)\}/g;
-/** A file's path may have variables in it. */
+/** Either kind of reference. The path in `{file:...}` may itself contain `{env:...}`. */
 const REFERENCE = /\{file:((?:\{env:\w{1,99}\}|[^}]){1,4096})\}|\{env:([^}]{1,4096})\}/g;
 const MOST_REFERENCES = 256;
 
-/** Past the last brace nothing can match, and each try there would go to the end of the text. */
+/** Skips the text after the last `}`. Nothing there can match, and each attempt would scan to the end of the text. */
 function replaced(text: string, pattern: RegExp, by: (name: string) => string): string {
   const end = text.lastIndexOf("}") + 1;
   return text.slice(0, end).replace(pattern, (_reference, name: string) => by(name)) + text.slice(end);
@@ -28,7 +28,7 @@ function unset(text: string): string {
   return replaced(text, VARIABLE, () => "");
 }
 
-/** Whether filling the text in changes its strings and nothing else. */
+/** Whether applying `fill` to the file's text changes only the contents of its strings, and not its structure. */
 function keepsShape({ text, value = null }: Reading, fill: (text: string) => string): boolean {
   const filled = parseJsonc(fill(text));
   return filled.problems.length === 0 && canonical(filled.value ?? null) === canonical(withTexts(value, fill));
@@ -39,7 +39,7 @@ function problemIn(reading: Reading): Problem | undefined {
   const offset = text.search(/\{(?:env|file):/);
   if (offset === -1) return undefined;
   const filesIn = (whole: string): number => whole.split("{file:").length;
-  // A file's contents are escaped as for a string, which still lets them end a comment.
+  // OpenCode escapes an inserted file as a JSON string, but the inserted text can still close a comment.
   const fills = [unset, (whole: string): string => replaced(unset(whole), FILE, () => "*/")];
   if (filesIn(unset(text)) > filesIn(text) || !fills.every((fill) => keepsShape(reading, fill)))
     return { cause: "a reference that can change the file's structure; the first is", offset };
@@ -47,7 +47,7 @@ function problemIn(reading: Reading): Problem | undefined {
   return isCrowded ? { cause: `more than ${MOST_REFERENCES} references; the first is`, offset } : undefined;
 }
 
-/** A file that its references can reshape is reported, and is also read as it is when no variable is set. */
+/** If references can change a file's structure, that is reported, and the file is also read with all variables empty. */
 export const CONFIG_FILE: Format = {
   read: (bytes) =>
     decodings(bytes)
@@ -59,7 +59,7 @@ export const CONFIG_FILE: Format = {
       }),
 };
 
-/** A path or a package's name, with the variables that say where the home folder is, and no others, set. */
+/** Expands `{env:...}` in a path or package name. Only home, config and project folder variables get a value. */
 export function withVariables({ machine, project = "" }: ReadContext, text: string): string {
   const { home } = machine;
   const known = new Map(Object.entries({ HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: `${home}/.config` }));
@@ -67,18 +67,19 @@ export function withVariables({ machine, project = "" }: ReadContext, text: stri
 }
 
 const SECRET = /(?:key|token|secret|password|credentials?|authorization|bearer|[_-]pat)[=: "']{0,3}$/i;
-/** One word that is no path. */
+/** Text that looks like an API key: a single word that does not start like a path. */
 const LIKE_A_KEY = /^(?:\w[\w.~+/=:-]*)?$/;
 
 interface Reference {
+  /** The reference as written, such as `{env:HOME}`. */
   mark: string;
   path?: string;
   variable?: string;
-  /** It comes after a name such as `--api-key`. */
+  /** Whether the reference follows a label such as `--api-key`. */
   isNamedSecret: boolean;
 }
 
-/** Those outside headers, logins and the variables that are named as secrets. `before` is the preceding argument. */
+/** Finds references, except in headers, logins and keys named like secrets. `previous` is the preceding list item. */
 function* referencesIn(value: Value, before: Value = ""): Iterable<Reference> {
   if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* referencesIn(item, value[index - 1]);
   else if (value instanceof Table) {
@@ -97,7 +98,7 @@ function* referencesIn(value: Value, before: Value = ""): Iterable<Reference> {
   }
 }
 
-/** A server may have any name, `oauth` included. */
+/** Whether a value defines something to run. This tells a server that is named `oauth` from real OAuth settings. */
 function holdsCommand(value: Value): boolean {
   return value instanceof Table && ["command", "url", "template", "npm", "options"].some((key) => value.has(key));
 }
@@ -106,7 +107,10 @@ function isSecretPair(key: string, value: Value): boolean {
   return typeof value === "string" && SECRET.test(key.slice(-40));
 }
 
-/** Gives `read` the file with what the references in `part` stand for as its options. A key is no option. */
+/**
+ * Resolves the references in `settings`, then calls `read` with their replacements in the context's `options`.
+ * A referenced file that holds only an API key is left out.
+ */
 export function* withReferences(file: SettingsFile, part: Value, read: (file: SettingsFile) => Results): Results {
   const { context } = file;
   const references = new Map<string, Reference>();

@@ -1,11 +1,11 @@
-// Shell that is inlined in OpenCode's commands and skills.
+// Reads inline shell (!`command`) in OpenCode's commands and skills.
 import { stringsOf, Table } from "../../parsers/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { handler } from "../shared/hooks/handler.ts";
 import { filledText } from "../shared/values/options.ts";
 
-/** OpenCode takes it anywhere, even straight after a word. A variable after the `!` may be empty. */
+/** OpenCode runs it anywhere, even directly after a word. Variables may follow the `!`, since they can be empty. */
 const INLINE_SHELL = /!(?=(?:(?:\$\{|\{env:)\w{1,99}\}){0,99}`([^`]+)`)/g;
 
 const HEADING = { when: "event", event: "inlineShell", type: "command" } as const;
@@ -16,7 +16,10 @@ function commandsIn(text: string): { command: string; offset: number }[] {
     .filter(({ command }) => command !== "");
 }
 
-/** A template that is a setting. A file that it refers to may be a secret, so only a whole command in one is shown. */
+/**
+ * Reads a command template in the settings. A file that the template inserts may be a secret, so a command is shown only
+ * if it is written in the template or is wholly inside one inserted file.
+ */
 export function* readTemplate(file: SettingsFile, text: string, offset: number, name?: string): Results {
   const { context } = file;
   const heading = { ...HEADING, name };

@@ -1,4 +1,4 @@
-// The files that Pi loads from a folder of extensions, and from a package.
+// Finds the files that Pi loads from an extensions folder or from a package.
 
 import { alternativesOf, fixedAndWild } from "../../machine/globs.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
@@ -13,7 +13,7 @@ export const EVENT = "extension";
 const asExtension = asModule(EVENT);
 const VISIBLE_CODE = codeFiles((path) => /^[^.].*\.[jt]s$/is.test(basename(path)));
 
-/** It only chooses among what the other items give. */
+/** Whether a list item is a filter (`!x`, `+x` or `-x`), which only selects among what the other items load. */
 export function isFilter(item: string): boolean {
   return /^[!+-]/.test(item);
 }
@@ -28,7 +28,7 @@ function readOddItems(manifest: SettingsFile): Results {
   return unknownShape(manifest, { when: "start", event: EVENT }, { value, offset: found?.offset ?? 0 });
 }
 
-/** One extension that is a folder: what its manifest lists, or else its index. `otherwise` is for a folder with neither. */
+/** Reads a folder as one extension: the files that its package.json lists, or else its index, or else `fallback`. */
 function readEntries(context: ReadContext, folder: string, otherwise: () => Results = () => []): Results {
   function* read(manifests: SettingsFile[]): Results {
     let hasEntries = false;
@@ -55,17 +55,17 @@ function* readEach(context: ReadContext, folder: string): Results {
   );
 }
 
-/** A folder that is one extension, or else holds several. */
+/** Reads a folder that is either a single extension or a collection of them. */
 export function readExtensions(context: ReadContext, folder: string): Results {
   return readEntries(context, folder, () => readEach(context, folder));
 }
 
-/** Versions differ on whether an index in `extensions/` itself hides the files beside it. */
+/** Reads Pi's `extensions/` both ways, because versions differ on whether an index there hides the other files. */
 export function readOwnFolder(context: ReadContext, folder: string): Results {
   return [...readEntries(context, folder), ...readEach(context, folder)];
 }
 
-/** A package loads what its manifest lists, or else its `extensions/`, or else itself. */
+/** Reads what Pi loads from a package: what its package.json lists, or else its `extensions/`, or else its main file. */
 export function readPiPackage(context: ReadContext, root: string): Results {
   function* read(manifests: SettingsFile[]): Results {
     for (const manifest of manifests) {

@@ -1,4 +1,5 @@
-// Pi: extensions that are code, the packages that bring more, and settings and secrets that are commands.
+// Pi, a coding agent for the terminal. This reader finds its extensions (extensions.ts), the packages that add more
+// (packages.ts), MCP servers, and the settings that are commands, including secrets written as `!command`.
 import { startsLikeCompiled } from "../../parsers/compiled.ts";
 import { lookUp, type Value } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
@@ -22,7 +23,7 @@ const HOME = inHome(".pi/agent", "PI_CODING_AGENT_DIR");
 
 const inBoth = inBothOf(HOME, ".pi");
 
-/** To Pi a second `!` is no escape: the shell gets it, and still runs what follows. */
+/** Reads secrets written as `!command`. Pi does not treat `!!` as an escape: the shell still runs what follows. */
 function readSecrets(file: SettingsFile, value: Value | undefined, name?: string): Results {
   const found = { value: withTexts(value ?? null, (text) => text.replace(/^!!/, "! !")), offset: file.root.offset };
   return readSecretCommands(file, { when: "auto", event: "secretCommand", name }, found);
@@ -48,7 +49,7 @@ function* readMcp(file: SettingsFile): Results {
       yield* readSecrets(file, value, `${name}.${key}`);
 }
 
-/** Pi downloads these two by itself. Like any installed program, they are not watched. */
+/** Pi downloads `fd` and `rg` by itself. Like other installed binaries, they are not watched. */
 function readProgramOnPath(file: SettingsFile): Results {
   const { bytes } = file.opened;
   const isCompiled = bytes.includes(0) && startsLikeCompiled(bytes.toString("latin1", 0, 4));
@@ -62,11 +63,11 @@ export const tool: Tool = {
   title: "Pi",
   docs: "https://github.com/badlogic/pi-mono/tree/main/packages/coding-agent/docs",
   ignores:
-    "Tokens and keys, preferences, skills, prompts and themes, and the filters that turn an extension off: it is listed all the same. A user's npm package is found only in the usual global folders.",
+    "Tokens and keys, preferences, skills, prompts and themes, and the filters that disable an extension (a disabled extension is still listed). A user's npm package is found only in the usual global folders.",
   locations: [
     ...foldersAt(
       inBoth("extensions"),
-      "each `.js` and `.ts` file and, of each subfolder, its index and what its `package.json` lists",
+      "each `.js` and `.ts` file; in each subfolder, the index file and the files that `package.json` lists",
       readOwnFolder,
     ),
     ...at(
@@ -83,7 +84,7 @@ export const tool: Tool = {
     ...at(
       [[HOME, "bin/*"]],
       ANY_CODE,
-      "each program, as the folder is on the agent's PATH, but not a compiled `fd` or `rg`",
+      "each program except a compiled `fd` or `rg`, because the folder is on the agent's PATH",
       readProgramOnPath,
     ),
   ],

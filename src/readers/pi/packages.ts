@@ -1,4 +1,4 @@
-// The extensions and packages that Pi's settings list, and where it installs those that it fetches.
+// Reads the extensions and packages that Pi's settings list, and finds the installed copies of downloaded packages.
 
 import { dirname, join, resolveOn } from "../../machine/paths.ts";
 import { listOf, Table } from "../../parsers/value.ts";
@@ -8,7 +8,7 @@ import { unknownShape } from "../shared/hooks/handler.ts";
 import { readNamed } from "../shared/plugins/packages.ts";
 import { EVENT, isFilter, readExtensions, readPiPackage } from "./extensions.ts";
 
-/** Pi asks npm for its global folder. Nothing is run here, so these are the usual ones: each a folder, and a pattern in it. */
+/** The usual global npm folders, as a base and a pattern. Pi runs npm to find the real one, which a reader cannot do. */
 const GLOBAL_PACKAGES: readonly (readonly [string, string])[] = [
   ["~", ".npm-global/lib/node_modules"],
   ["~", ".local/lib/node_modules"],
@@ -26,7 +26,7 @@ const SHORTHANDS = new Map([
   ["bitbucket", "bitbucket.org"],
 ]);
 
-/** The `<host>/<path>` of a git source, in any of its spellings. */
+/** Returns the `<host>/<path>` under which Pi clones a git source, or undefined for any other kind of source. */
 function cloneOf(source: string): string | undefined {
   if (!/^(?:git:|(?:https?|ssh):\/\/)/.test(source)) return undefined;
   const address = source.replace(/^git:(?!\/\/)\s*/, "");
@@ -36,7 +36,7 @@ function cloneOf(source: string): string | undefined {
     (hasScheme ? /^([^/:]+)(?::\d+)?[/:](.*)$/s : /^([^/:]+)[/:](.*)$/s).exec(located) ?? [];
   const path = rest.replace(/[@#?].*|\/tree\/.*/s, "").replace(/(?:\.git)?\/?$/, "");
   const domain = SHORTHANDS.get(host) ?? host.toLowerCase().replace(/^www\.(?=git(?:hub|lab)\.com$)/, "");
-  // `user/project` alone is on GitHub.
+  // A source without a host, such as `user/project`, is on GitHub.
   return path.includes("/") ? `${domain}/${path}` : `github.com/${host}/${path}`;
 }
 
@@ -44,7 +44,7 @@ function pathOf({ context, path }: SettingsFile, written: string): string {
   return resolveOn(context.machine, dirname(path), written.trim().replace(/^~(?=[^/\\])/, "~/"));
 }
 
-/** What Pi has installed for a source that is no path. */
+/** Reads the copy that Pi has installed of an npm or git source. */
 function* readInstalled(file: SettingsFile, source: string): Results {
   const context = contextNamedBy(file);
   const name = /^npm:\s*(@?[^@]+)/.exec(source)?.[1]?.trim();

@@ -1,4 +1,5 @@
-// Zed: the programs that its settings name, and the tasks that it runs as hooks.
+// The Zed editor. This reader finds the programs that its settings name (settings.ts, servers.ts) and the tasks that
+// it runs automatically as hooks (tasks.ts).
 
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, type Place, unconfirmed, under } from "../api/locations.ts";
@@ -22,7 +23,7 @@ const FLATPAK: Root = { linux: "~/.var/app/dev.zed.Zed/config/zed" };
 
 const TASKS_FILE = listUnder("tasks");
 const SETTINGS =
-  "MCP, language, debug and agent servers; the options of a language server that name a program; external formatters and Prettier's plugins; the terminal's shell and variables; Node's and npm's paths; extensions that install themselves; addresses that redirect; and settings that remove a prompt. Also in the blocks for a platform, a release channel or a profile";
+  "MCP, language, debug and agent servers; language server options that name a program; external formatters and Prettier's plugins; the terminal's shell and variables; the paths of Node and npm; automatically installed extensions; proxy, server and API URLs; and settings that turn off a permission prompt. These are also read in the blocks for a platform, a release channel or a profile";
 const TASKS = "tasks that have `hooks`";
 
 function usersFiles(...names: string[]): Place[] {
@@ -34,7 +35,7 @@ export const tool: Tool = {
   title: "Zed",
   docs: "https://zed.dev/docs/tasks",
   ignores:
-    "Tasks and debug sessions that you start yourself, installed extensions, the credentials in an extension's `settings`, approvals of single commands, and every other setting.",
+    "Tasks and debug sessions that you start yourself, installed extensions, the credentials in an extension's `settings`, permissions for single commands, and every other setting.",
   locations: [
     ...at(
       [...usersFiles("settings.json", "global_settings.json"), ["project", ".zed/settings.json"]],

@@ -1,4 +1,4 @@
-// The servers in Zed's settings: for MCP, languages, debugging and outside agents.
+// Reads the servers in Zed's settings: MCP servers, language servers, debug adapters and external agents.
 import { isEmpty, listOf, lookUp, Table } from "../../parsers/value.ts";
 import { alsoRunning, amended } from "../api/amend.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -10,12 +10,15 @@ import { readRespelled } from "../shared/servers/servers.ts";
 import { leavesOf, matchesOf, only, renamed } from "../shared/settings/keys.ts";
 import { withoutCredentials } from "../shared/values/credentials.ts";
 
-/** A language server's options are its own. These are the usual names of those that choose a program or a library. */
+/** Each language server defines its own options. These are the usual names of options that select code to run. */
 const NAMES_PROGRAM =
   /(?:command|cmd|executable|interpreter|\.runtime|tsdk|procMacro\.server|(?:python|node|executable|binary|server|interpreter|shellcheck|shfmt)[._]?path)$/i;
 const CARGO_CHECKS = ["check", "clippy"];
 
-/** Zed moves the older `command: { path, args, env }` up a level, and adds and drops `source`, as it migrates a file. */
+/**
+ * Normalizes an MCP server so that Zed's own migrations raise no alarm. They flatten the older
+ * `command: { path, args, env }`, and add or remove `source`.
+ */
 function contextServer(written: Table): Table {
   const server = written.without((key) => key === "source");
   const settings = server.table("settings");
@@ -36,7 +39,7 @@ function readContextServers(file: SettingsFile): Results {
   );
 }
 
-/** Where only arguments or variables are set, Zed finds the program itself, and the server's name stands for it. */
+/** If only arguments or variables are set, Zed finds the program itself, so the server's name is shown in its place. */
 function* readPrograms(file: SettingsFile, pattern: string, heading: Heading, program: string, args = "args"): Results {
   for (const { name = "", value } of matchesOf(file.root, pattern)) {
     if (!(value instanceof Table)) continue;

@@ -1,4 +1,4 @@
-// Zed's settings, and the blocks in them that override any setting.
+// Reads Zed's settings, including the blocks that override them for a platform, a release channel or a profile.
 import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
 import { amended, asApprovals } from "../api/amend.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -23,7 +23,7 @@ const BLOCKS = [
   "profiles.*",
   "profiles.*.settings",
 ];
-/** Zed's parser can take a list for a table, with the values in the order of its fields. */
+/** Keys that should hold a table. Zed also accepts a list of the values in field order, so a list is reported. */
 const TABLES = [
   ...["lsp", "lsp.*", "lsp.*.binary", "dap", "dap.*", "agent_servers", "agent_servers.*", "node"],
   ...["languages", "languages.*", "prettier", "languages.*.prettier", "terminal", "terminal.env"],
@@ -58,7 +58,7 @@ function readFormatter(file: SettingsFile, heading: Heading, value: Value, offse
 }
 
 function* readFormatters(file: SettingsFile): Results {
-  // Older versions took a formatter under `format_on_save` too.
+  // Older versions also accept a formatter under `format_on_save`.
   for (const pattern of forEachLanguage("formatter", "format_on_save"))
     for (const { name, value, offset } of matchesOf(file.root, pattern))
       for (const item of listOf(value))
@@ -97,7 +97,7 @@ function* readBlock(file: SettingsFile): Results {
   ]);
 }
 
-/** What is in a block has that block as its matcher. */
+/** Reads the top level and each override block. A finding in a block gets the block's name as its matcher. */
 export function* readSettings(file: SettingsFile): Results {
   yield* readBlock(file);
   yield* readMisshapen(file, BLOCKS);

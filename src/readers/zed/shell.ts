@@ -1,8 +1,8 @@
-// The shell of Zed's terminal, or of one task.
+// Parses the `shell` setting of Zed's terminal or of a task.
 import { Table, type Value } from "../../parsers/value.ts";
 import { only, renamed } from "../shared/settings/keys.ts";
 
-/** As a handler, if it is `{ program }` or `{ with_arguments: { program, args } }`. */
+/** Converts `{ program }` or `{ with_arguments: { program, args } }` to `{ command, args }`. */
 export function shellOf(value: Value | undefined): Table | undefined {
   const shell = value instanceof Table && value.size === 1 ? (value.table("with_arguments") ?? value) : undefined;
   if (shell?.string("program") === undefined) return undefined;

@@ -1,4 +1,4 @@
-// The tasks that Zed starts by itself: those that name a hook.
+// Reads the tasks that Zed starts automatically: those with a `hooks` list.
 import { isEmpty, listOf, Table } from "../../parsers/value.ts";
 import { alsoRunning } from "../api/amend.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -20,7 +20,7 @@ function* readTask(file: SettingsFile, task: Table): Results {
   const wordsOf = (table: Table): string[] => [table.get("command"), table.get("args")].flatMap(listOf).map(asText);
   const [program = "", ...args] = shell ? wordsOf(shell) : [];
   const facts = shell && [`its shell is ${commandLine(program, args)}`];
-  // The command and its arguments are joined, and given to the shell as one text.
+  // Zed joins the command and its arguments, and passes them to the shell as one string.
   const joined = written.without((key) => key === "args").set("command", wordsOf(task).join(" "));
   const runs = () => [joined, ...(shell ? [shell] : [])].flatMap((one) => handlerRuns(one, file.context));
   const events = listOf(task.get("hooks")).map((hook) =>
