@@ -5,7 +5,7 @@ import { MOMENT } from "./api/event-descriptions.ts";
 import { at, unconfirmed, under } from "./api/locations.ts";
 import type { Tool } from "./api/tool.ts";
 import { tool as opencode } from "./opencode/index.ts";
-import { locationsOf } from "./opencode/places.ts";
+import { defineOpenCodeLocations } from "./opencode/places.ts";
 import { JSON_FILE } from "./shared/formats/formats.ts";
 import { ANY_CODE, codeFinding } from "./shared/hooks/code.ts";
 import { serversAt } from "./shared/servers/servers.ts";
@@ -20,7 +20,7 @@ export const tool: Tool = {
   ignores:
     "Everything that is ignored for OpenCode, and `KILO_CONFIG_CONTENT`. Files that both tools load, such as a project's `opencode.json`, are listed under OpenCode.",
   locations: [
-    ...locationsOf({
+    ...defineOpenCodeLocations({
       name: "kilo",
       folders: FOLDERS,
       alsoReads: ["opencode"],

@@ -3,30 +3,30 @@ import { Table, type Value } from "../../parsers/value.ts";
 import type { Format, Reading } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 
-const KEYS = [
+const KNOWN_KEYS = [
   ...["SessionStart", "PreToolUse", "PostToolUse", "PreInvocation", "PostInvocation", "Stop"],
   ...["enabled", "hooks", "matcher", "type", "command", "prompt", "timeout"],
   ...["mcpServers", "args", "env", "cwd", "serverUrl", "url", "headers", "disabled"],
   ...["builtin", "sidecars", "entries", "inherits", "path", "statusLine", "title", "toolPermission"],
 ];
-const BY_CAPITALS = new Map(KEYS.map((key) => [key.toUpperCase(), key]));
+const KEYS_BY_UPPERCASE = new Map(KNOWN_KEYS.map((key) => [key.toUpperCase(), key]));
 
 /** Normalizes the case of known keys. If two keys collide, the original is returned too, so neither hides the other. */
-function readingsOf(reading: Reading): Reading[] {
-  let haveMet = false;
-  const respelled = (value: Value): Value => {
-    if (!(value instanceof Table)) return Array.isArray(value) ? value.map(respelled) : value;
+function interpretKeyCase(original: Reading): Reading[] {
+  let hasCollision = false;
+  const normalizeKeys = (value: Value): Value => {
+    if (!(value instanceof Table)) return Array.isArray(value) ? value.map(normalizeKeys) : value;
     const table = Table.at(value.offset);
-    for (const [written, inner] of [...value].sort(([a], [b]) => value.offsetOf(a) - value.offsetOf(b))) {
+    for (const [rawKey, inner] of [...value].sort(([a], [b]) => value.offsetOf(a) - value.offsetOf(b))) {
       // Lowercasing first makes the Kelvin sign (U+212A) match `k`, as it does in Antigravity.
-      const key = BY_CAPITALS.get(written.toLowerCase().toUpperCase()) ?? written;
-      haveMet ||= table.has(key);
-      table.put(key, key === "env" || key === "headers" ? inner : respelled(inner), value.offsetOf(written));
+      const key = KEYS_BY_UPPERCASE.get(rawKey.toLowerCase().toUpperCase()) ?? rawKey;
+      hasCollision ||= table.has(key);
+      table.put(key, key === "env" || key === "headers" ? inner : normalizeKeys(inner), value.offsetOf(rawKey));
     }
     return table;
   };
-  const first = { ...reading, value: reading.value && respelled(reading.value) };
-  return haveMet ? [first, reading] : [first];
+  const normalized = { ...original, value: original.value && normalizeKeys(original.value) };
+  return hasCollision ? [normalized, original] : [normalized];
 }
 
-export const ANY_CASE_JSON: Format = { read: (bytes) => JSON_FILE.read(bytes).flatMap(readingsOf) };
+export const CASE_INSENSITIVE_JSON: Format = { read: (bytes) => JSON_FILE.read(bytes).flatMap(interpretKeyCase) };

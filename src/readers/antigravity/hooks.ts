@@ -10,7 +10,7 @@ import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
 import { handlerRuns } from "../shared/hooks/launch.ts";
 import { only } from "../shared/settings/keys.ts";
 
-const RULES: HookSchema = {
+const HOOK_SCHEMA: HookSchema = {
   start: ["SessionStart"],
   notEvents: ["enabled", "description", "version", "$schema"],
   defaultType: "command",
@@ -18,23 +18,23 @@ const RULES: HookSchema = {
 
 /** Only the `enabled` next to the events has an effect, so it is hashed separately from a handler's own `enabled`. */
 function withEnabled(finding: Finding<SettingsFile>, enabled: Value): Finding<SettingsFile> {
-  const own = finding.fields.get("enabled");
-  if (enabled === true && own === undefined) return finding;
-  const fields = finding.fields.copy().set("enabled", [enabled, own ?? null]);
+  const handlerEnabled = finding.fields.get("enabled");
+  if (enabled === true && handlerEnabled === undefined) return finding;
+  const fields = finding.fields.copy().set("enabled", [enabled, handlerEnabled ?? null]);
   return { ...finding, fields, facts: enabled === false ? ["it is turned off"] : undefined };
 }
 
 function readEvents(file: SettingsFile, events: Table): Results {
-  return amended(readHooks(file, RULES, { value: events, offset: events.offset }), (finding) => {
+  return amended(readHooks(file, HOOK_SCHEMA, { value: events, offset: events.offset }), (finding) => {
     const hook = withEnabled(finding, events.get("enabled") ?? true);
     // Antigravity ignores a handler's `cwd`, `env` and `args`, so the command is also followed without them.
     return alsoRunning(hook, () => handlerRuns(only(finding.fields, "command"), file.context));
   });
 }
 
-export function* readNamedHooks(outer: SettingsFile): Results {
-  const { root, context, path } = outer;
-  const file = withContext(outer, { cwds: [...new Set([dirname(path), ...(context.cwds ?? ["."])])] });
+export function* readNamedHooks(baseFile: SettingsFile): Results {
+  const { root, context, path } = baseFile;
+  const file = withContext(baseFile, { cwds: [...new Set([dirname(path), ...(context.cwds ?? ["."])])] });
   for (const events of root.values()) if (events instanceof Table) yield* readEvents(file, events);
   const unnamed = root.without((name) => root.get(name) instanceof Table);
   yield* readEvents(file, unnamed);

@@ -18,22 +18,22 @@ import { markdownWith } from "../shared/settings/front-matter.ts";
 import { readIncluded } from "../shared/settings/includes.ts";
 import { matchesOf, renamed } from "../shared/settings/keys.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { ANY_CASE_JSON } from "./format.ts";
+import { CASE_INSENSITIVE_JSON } from "./format.ts";
 import { readNamedHooks } from "./hooks.ts";
 
 const HOME = inHome(".gemini");
 const PROJECT_FOLDERS = [".agents", ".agent", "_agents", "_agent"];
 const AGENT_MARKDOWN = markdownWith(["mcpServers"]);
-const SIDECARS = "sidecars/*/sidecar.json";
-const AGENTS = "agents/**/*.md";
+const SIDECAR_PATTERN = "sidecars/*/sidecar.json";
+const AGENT_PATTERN = "agents/**/*.md";
 
 const readMcp = serversAt("mcpServers");
 
 /** Lists a path in the user's config folder, in the given folders of the editor or CLI, and in the project's folders. */
-function everywhere(path: string, ...own: string[]): Place[] {
+function listLocations(path: string, ...appFolders: string[]): Place[] {
   const inProject = PROJECT_FOLDERS.map((folder) => `${folder}/${path}`);
   return [
-    ...under(HOME, ...["config", ...own].map((folder) => `${folder}/${path}`)),
+    ...under(HOME, ...["config", ...appFolders].map((folder) => `${folder}/${path}`)),
     ...under("project", ...inProject),
     ...under("parents", ...inProject),
   ];
@@ -47,45 +47,46 @@ function readAgent(file: SettingsFile): Results {
 }
 
 /** Reads a sidecar. The arguments of the built-in `schedule` sidecar are a schedule followed by a command. */
-function readSidecar(outer: SettingsFile): Results {
-  const { root, path } = outer;
-  const file = withContext(outer, { cwds: [dirname(path)] });
-  const written = root.has("command") ? root : renamed(root, { builtin: "command" });
-  if (!written.has("command")) return [];
-  const found = handler(
+function readSidecar(baseFile: SettingsFile): Results {
+  const { root, path } = baseFile;
+  const file = withContext(baseFile, { cwds: [dirname(path)] });
+  const fields = root.has("command") ? root : renamed(root, { builtin: "command" });
+  if (!fields.has("command")) return [];
+  const finding = handler(
     file,
     { when: "start", event: "sidecar", name: basename(dirname(path)), type: "command" },
-    written,
+    fields,
   );
   const scheduled = root.has("builtin") ? stringsOf(root.get("args")).slice(1) : [];
-  return [alsoRunning(found, () => runsAt(file.context, scheduled))];
+  return [alsoRunning(finding, () => runsAt(file.context, scheduled))];
 }
 
-function readPlugin(outer: ReadContext, root: string): Results {
+function readPlugin(baseContext: ReadContext, root: string): Results {
   const read = (context: ReadContext): Results => [
-    eachFile(context, root, "hooks.json", ANY_CASE_JSON, readNamedHooks),
-    eachFile(context, root, "hooks/hooks.json", ANY_CASE_JSON, readNamedHooks),
-    eachFile(context, root, "mcp_config.json", ANY_CASE_JSON, readMcp),
-    eachFile(context, root, SIDECARS, ANY_CASE_JSON, readSidecar),
-    eachFile(context, root, AGENTS, AGENT_MARKDOWN, readAgent),
+    eachFile(context, root, "hooks.json", CASE_INSENSITIVE_JSON, readNamedHooks),
+    eachFile(context, root, "hooks/hooks.json", CASE_INSENSITIVE_JSON, readNamedHooks),
+    eachFile(context, root, "mcp_config.json", CASE_INSENSITIVE_JSON, readMcp),
+    eachFile(context, root, SIDECAR_PATTERN, CASE_INSENSITIVE_JSON, readSidecar),
+    eachFile(context, root, AGENT_PATTERN, AGENT_MARKDOWN, readAgent),
   ];
-  return [{ kind: "plugin", context: { ...outer, plugin: { root }, cwds: [root, "."] }, root, read }];
+  return [{ kind: "plugin", context: { ...baseContext, plugin: { root }, cwds: [root, "."] }, root, read }];
 }
 
 /** Each item is a plugin or a folder of plugins. A relative path is tried from the project and from the file's folder. */
 function* readPluginList(file: SettingsFile): Results {
   const { machine, base, project = base } = file.context;
-  const pathsIn = (key: string): Set<string> => {
-    const written = matchesOf(file.root, `${key}.*.path`).flatMap(({ value }) => stringsOf(value));
+  const resolveListedPaths = (key: string): Set<string> => {
+    const rawPaths = matchesOf(file.root, `${key}.*.path`).flatMap(({ value }) => stringsOf(value));
     const folders = [base, project, dirname(file.path)];
-    return new Set(written.flatMap((path) => folders.map((folder) => resolveOn(machine, folder, path))));
+    return new Set(rawPaths.flatMap((path) => folders.map((folder) => resolveOn(machine, folder, path))));
   };
   const context = contextNamedBy(file);
-  for (const path of pathsIn("entries")) {
+  for (const path of resolveListedPaths("entries")) {
     yield* readPlugin(context, path);
     yield eachFolder(context, path, "*", (root) => readPlugin(context, root));
   }
-  for (const path of pathsIn("inherits")) yield* readIncluded(file, path, ANY_CASE_JSON, readPluginList);
+  for (const path of resolveListedPaths("inherits"))
+    yield* readIncluded(file, path, CASE_INSENSITIVE_JSON, readPluginList);
 }
 
 function readEnabledSidecars(file: SettingsFile): Results {
@@ -101,7 +102,7 @@ function* readSettings(file: SettingsFile): Results {
   yield* asApprovals(readSwitch(file, "toolPermission", (mode) => mode === "always-proceed"));
 }
 
-const PLUGIN_PARTS = "each plugin's hooks, MCP servers and sidecars";
+const PLUGIN_DESCRIPTION = "each plugin's hooks, MCP servers and sidecars";
 
 export const tool: Tool = {
   name: "antigravity",
@@ -109,21 +110,26 @@ export const tool: Tool = {
   docs: "https://antigravity.google/docs/hooks",
   ignores: "The names of hooks, whether a plugin is enabled, rules, skills, workflows, and every other setting.",
   locations: unconfirmed(
-    at(everywhere("hooks.json", "antigravity-cli"), ANY_CASE_JSON, "hooks", readNamedHooks),
-    at(everywhere("mcp_config.json", "antigravity", "antigravity-cli"), ANY_CASE_JSON, "MCP servers", readMcp),
-    at(everywhere(AGENTS), AGENT_MARKDOWN, "MCP servers", readAgent),
-    foldersAt(everywhere("plugins/*", "antigravity-cli"), PLUGIN_PARTS, readPlugin),
+    at(listLocations("hooks.json", "antigravity-cli"), CASE_INSENSITIVE_JSON, "hooks", readNamedHooks),
     at(
-      everywhere("plugins.json"),
-      ANY_CASE_JSON,
-      `${PLUGIN_PARTS}, in the folders that the file lists`,
+      listLocations("mcp_config.json", "antigravity", "antigravity-cli"),
+      CASE_INSENSITIVE_JSON,
+      "MCP servers",
+      readMcp,
+    ),
+    at(listLocations(AGENT_PATTERN), AGENT_MARKDOWN, "MCP servers", readAgent),
+    foldersAt(listLocations("plugins/*", "antigravity-cli"), PLUGIN_DESCRIPTION, readPlugin),
+    at(
+      listLocations("plugins.json"),
+      CASE_INSENSITIVE_JSON,
+      `${PLUGIN_DESCRIPTION}, in the folders that the file lists`,
       readPluginList,
     ),
-    at([[HOME, `config/${SIDECARS}`]], ANY_CASE_JSON, "the sidecar's command", readSidecar),
-    at([[HOME, "config/config.json"]], ANY_CASE_JSON, "which sidecars are enabled", readEnabledSidecars),
+    at([[HOME, `config/${SIDECAR_PATTERN}`]], CASE_INSENSITIVE_JSON, "the sidecar's command", readSidecar),
+    at([[HOME, "config/config.json"]], CASE_INSENSITIVE_JSON, "which sidecars are enabled", readEnabledSidecars),
     at(
       [[HOME, "antigravity-cli/settings.json"]],
-      ANY_CASE_JSON,
+      CASE_INSENSITIVE_JSON,
       "the commands of `statusLine` and `title`, and a `toolPermission` of `always-proceed`",
       readSettings,
     ),

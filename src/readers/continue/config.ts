@@ -15,7 +15,7 @@ import { type Match, matchesOf, switchOf } from "../shared/settings/keys.ts";
 import { withoutCredentials } from "../shared/values/credentials.ts";
 import { asText } from "../shared/values/describe.ts";
 
-const MODELS = [
+const MODEL_PATTERNS = [
   "models.*",
   "models.*.override",
   "tabAutocompleteModel",
@@ -23,48 +23,48 @@ const MODELS = [
   "embeddingsProvider",
 ];
 /** The keys of the URLs that code and prompts are sent to, grouped by the event under which they are reported. */
-const ADDRESSES = {
-  apiBase: [...MODELS, "reranker.params"].map((model) => `${model}.apiBase`),
-  proxy: ["requestOptions.proxy", ...MODELS.map((model) => `${model}.requestOptions.proxy`)],
+const URL_KEYS = {
+  apiBase: [...MODEL_PATTERNS, "reranker.params"].map((model) => `${model}.apiBase`),
+  proxy: ["requestOptions.proxy", ...MODEL_PATTERNS.map((model) => `${model}.requestOptions.proxy`)],
   "data.destination": ["data.*.destination", "data.*.override.destination"],
 };
 
-function sanitized(file: SettingsFile): SettingsFile {
+function stripCredentials(file: SettingsFile): SettingsFile {
   return { ...file, root: withoutCredentials(file.root) };
 }
 
 /** Moves the fields of the nested table `key` up into `table`. Overwritten values stay under `key`, to be hashed. */
-function liftedFrom(table: Table, key: string): Table {
+function liftNestedTable(table: Table, key: string): Table {
   const inner = table.table(key);
   if (!inner) return table;
-  const displaced = table.without((name) => !inner.has(name));
+  const overwritten = table.without((name) => !inner.has(name));
   const lifted = table.without((name) => name === key);
   for (const [name, value] of inner) lifted.set(name, value);
-  return displaced.size > 0 ? lifted.set(key, displaced) : lifted;
+  return overwritten.size > 0 ? lifted.set(key, overwritten) : lifted;
 }
 
 /** Reads one item of `mcpServers`. For a block from Continue's hub (`uses`), only its name and inputs are available. */
-function readItem(file: SettingsFile, name: string, item: Table): Results {
+function readServerItem(file: SettingsFile, name: string, item: Table): Results {
   const uses = item.string("uses");
   if (uses === undefined) return readServer(file, name, item);
-  const server = liftedFrom(item, "override").without((key) => key === "name");
+  const server = liftNestedTable(item, "override").without((key) => key === "name");
   return amended(readServer(file, uses, server), (finding) =>
     namesSomethingToRun(server) ? finding : { ...finding, text: `uses ${uses}` },
   );
 }
 
-function* readOlderServers(file: SettingsFile): Results {
+function* readLegacyServers(file: SettingsFile): Results {
   for (const key of ["modelContextProtocolServers", "modelContextProtocolServer"]) {
     const found = lookUp(file.root, ["experimental", key]);
     yield* readServerList(file, found && { ...found, value: listOf(found.value) }, (_file, name, item) =>
-      readServer(file, name, liftedFrom(item, "transport")),
+      readServer(file, name, liftNestedTable(item, "transport")),
     );
   }
 }
 
 /** Yields one finding for each distinct URL, so that adding a model at an accepted URL raises no alarm. */
-function* readAddresses(file: SettingsFile): Results {
-  for (const [event, patterns] of Object.entries(ADDRESSES)) {
+function* readUrls(file: SettingsFile): Results {
+  for (const [event, patterns] of Object.entries(URL_KEYS)) {
     const matches = patterns.flatMap((pattern) => matchesOf(file.root, pattern)).filter(({ value }) => isOn(value));
     const distinct = new Map(matches.map((match): [string, Match] => [asText(match.value), match]));
     for (const match of distinct.values()) yield switchOf(file, { ...match, event, name: undefined });
@@ -82,20 +82,20 @@ function* readLocalBlocks(file: SettingsFile): Results {
     .flatMap((path) =>
       [dirname(file.path), ...(project ? [project] : [])].map((base) => resolveOn(machine, base, path)),
     );
-  for (const path of new Set(paths)) yield* readIncluded(file, path, YAML_FILE, readConfig);
+  for (const path of new Set(paths)) yield* readIncluded(file, path, YAML_FILE, readContinueConfig);
 }
 
-export function* readConfig(written: SettingsFile): Results {
-  const file = sanitized(written);
-  yield* readServerList(file, lookUp(file.root, ["mcpServers"]), readItem);
-  yield* readOlderServers(file);
-  yield* readAddresses(file);
-  yield* readLocalBlocks(written);
+export function* readContinueConfig(rawFile: SettingsFile): Results {
+  const file = stripCredentials(rawFile);
+  yield* readServerList(file, lookUp(file.root, ["mcpServers"]), readServerItem);
+  yield* readLegacyServers(file);
+  yield* readUrls(file);
+  yield* readLocalBlocks(rawFile);
 }
 
 /** Reads a file in `mcpServers/`: either servers in another tool's format, or one server named after the file. */
-export function* readServerFile(written: SettingsFile): Results {
-  const file = sanitized(written);
+export function* readServerFile(rawFile: SettingsFile): Results {
+  const file = stripCredentials(rawFile);
   for (const pattern of ["mcpServers", "projects.*.mcpServers"])
     for (const match of matchesOf(file.root, pattern)) yield* readServerList(file, match);
   const single = file.root.without((key) => ["mcpServers", "projects", "$schema"].includes(key));

@@ -11,24 +11,24 @@ import { asModule } from "../shared/hooks/code.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { settingsAt } from "../shared/settings/settings.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { readConfig, readServerFile } from "./config.ts";
+import { readContinueConfig, readServerFile } from "./config.ts";
 
 const HOME = inHome(".continue", "CONTINUE_GLOBAL_DIR");
-const CONFIG =
+const CONFIG_DESCRIPTION =
   "MCP servers, each `apiBase` and `proxy`, and the destinations of `data`, also in the local files that `uses` names";
 
 /** The contents of the config.ts that Continue creates when there is none. */
-const GENERATED = "export function modifyConfig(config: Config): Config { return config; }";
+const DEFAULT_CONFIG_TS = "export function modifyConfig(config: Config): Config { return config; }";
 
-const inBoth = inBothOf(HOME, ".continue");
+const listInHomeAndProject = inBothOf(HOME, ".continue");
 
-function yamlIn(...folders: string[]): Place[] {
-  return inBoth(...folders.map((folder) => `${folder}/**/*.y*ml`));
+function listYamlLocations(...folders: string[]): Place[] {
+  return listInHomeAndProject(...folders.map((folder) => `${folder}/**/*.y*ml`));
 }
 
-function readCode(file: SettingsFile): Results {
+function readConfigTs(file: SettingsFile): Results {
   const code = (file.root.string("text") ?? "").replace(/\s+/g, " ").trim();
-  return code === "" || code === GENERATED ? [] : asModule("modifyConfig")(file);
+  return code === "" || code === DEFAULT_CONFIG_TS ? [] : asModule("modifyConfig")(file);
 }
 
 export const tool: Tool = {
@@ -38,13 +38,21 @@ export const tool: Tool = {
   ignores:
     "API keys and tokens, the contents of blocks from the hub, the values of `${{ secrets.NAME }}`, tool permissions, the files that Continue generates, and every other key.",
   locations: [
-    ...at([[HOME, "config.yaml"], ...yamlIn("assistants", "agents", "mcpServers")], YAML_FILE, CONFIG, readConfig),
+    ...at(
+      [[HOME, "config.yaml"], ...listYamlLocations("assistants", "agents", "mcpServers")],
+      YAML_FILE,
+      CONFIG_DESCRIPTION,
+      readContinueConfig,
+    ),
     ...unconfirmed(
       at(
-        [[HOME, "config.yml"], ...yamlIn("configs", "models", "data", "context", "docs", "rules", "prompts")],
+        [
+          [HOME, "config.yml"],
+          ...listYamlLocations("configs", "models", "data", "context", "docs", "rules", "prompts"),
+        ],
         YAML_FILE,
-        CONFIG,
-        readConfig,
+        CONFIG_DESCRIPTION,
+        readContinueConfig,
       ),
     ),
     ...at(
@@ -53,17 +61,17 @@ export const tool: Tool = {
         ["project", "*.continuerc.json"],
       ],
       JSON_FILE,
-      CONFIG,
-      readConfig,
+      CONFIG_DESCRIPTION,
+      readContinueConfig,
     ),
-    ...at(inBoth("mcpServers/**/*.json"), JSON_FILE, "MCP servers", readServerFile),
+    ...at(listInHomeAndProject("mcpServers/**/*.json"), JSON_FILE, "MCP servers", readServerFile),
     ...at(
       [[HOME, "config.ts"]],
       TEXT_FILE,
       "the whole file, as code that is loaded at startup, unless it is the default that Continue generates",
-      readCode,
+      readConfigTs,
     ),
-    ...settingsAt([...inBoth("settings.json"), ["project", ".continue/settings.local.json"]], {
+    ...settingsAt([...listInHomeAndProject("settings.json"), ["project", ".continue/settings.local.json"]], {
       hooks: { start: ["SessionStart"] },
       switches: { disableAllHooks: isOn },
     }),

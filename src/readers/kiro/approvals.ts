@@ -14,20 +14,22 @@ function hasWildcard(patterns: Value | undefined): boolean {
   return stringsOf(patterns).some((pattern) => /^\*+$/.test(pattern));
 }
 
-function allowsAnyCommand(rule: Value): boolean {
-  if (!(rule instanceof Table) || rule.get("effect") !== "allow") return false;
-  const coversShell = stringsOf(rule.get("capability")).some((name) => ["all", "builtin", "shell"].includes(name));
-  return coversShell && (isEmpty(rule.get("match")) || hasWildcard(rule.get("match")));
+function allowsAnyCommand(permission: Value): boolean {
+  if (!(permission instanceof Table) || permission.get("effect") !== "allow") return false;
+  const coversShell = stringsOf(permission.get("capability")).some((name) =>
+    ["all", "builtin", "shell"].includes(name),
+  );
+  return coversShell && (isEmpty(permission.get("match")) || hasWildcard(permission.get("match")));
 }
 
-function namesShell(pattern: Value): boolean {
+function matchesShellTool(pattern: Value): boolean {
   return typeof pattern === "string" && SHELL_TOOLS.some((name) => matchesPattern(pattern, name));
 }
 
-export function readApprovals(file: SettingsFile): Results {
+export function readKiroPermissions(file: SettingsFile): Results {
   return asApprovals([
     ...readSwitches(file, ["rules.*", "permissions.rules.*"], allowsAnyCommand),
-    ...readSwitches(file, ["allowedTools.*"], namesShell),
+    ...readSwitches(file, ["allowedTools.*"], matchesShellTool),
     ...readSwitches(file, ["mcpServers.*.autoApprove", "powers.mcpServers.*.autoApprove"], hasWildcard),
   ]);
 }

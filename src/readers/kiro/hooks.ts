@@ -9,32 +9,32 @@ import { only } from "../shared/settings/keys.ts";
 import { asText } from "../shared/values/describe.ts";
 import { isCosmetic } from "../shared/values/ignored-fields.ts";
 
-const RULES: HookSchema = {
+const HOOK_SCHEMA: HookSchema = {
   start: ["SessionStart", "sessionStart", "AgentSpawn", "agentSpawn"],
   defaultType: "command",
 };
-const BY_HAND = ["Manual", "manual", "userTriggered"];
-const OLDER_TYPES = new Map(Object.entries({ runCommand: "command", askAgent: "agent" }));
+const MANUAL_TRIGGERS = ["Manual", "manual", "userTriggered"];
+const LEGACY_TYPES = new Map(Object.entries({ runCommand: "command", askAgent: "agent" }));
 
 /** `extraFields` are the hook's other fields that decide whether it runs, such as `enabled`. */
-function readAction(file: SettingsFile, trigger: Value, matcher: Value, action: Table, beside: Table): Results {
+function readAction(file: SettingsFile, trigger: Value, matcher: Value, action: Table, extraFields: Table): Results {
   const event = asText(trigger);
-  if (BY_HAND.includes(event)) return [];
-  const when = RULES.start.includes(event) ? "start" : "event";
+  if (MANUAL_TRIGGERS.includes(event)) return [];
+  const when = HOOK_SCHEMA.start.includes(event) ? "start" : "event";
   const heading: Heading = { when, event, matcher: asText(matcher) || null, isHook: true, keys: ["command"] };
-  const type = OLDER_TYPES.get(action.string("type") ?? "");
-  return [handler(file, heading, type ? action.copy().set("type", type) : action, beside)];
+  const type = LEGACY_TYPES.get(action.string("type") ?? "");
+  return [handler(file, heading, type ? action.copy().set("type", type) : action, extraFields)];
 }
 
-function readListed(file: SettingsFile, value: Value, offset: number): Results {
+function readListedHook(file: SettingsFile, value: Value, offset: number): Results {
   const [trigger, action] = value instanceof Table ? [value.string("trigger"), value.table("action")] : [];
   if (!(value instanceof Table) || trigger === undefined || !action)
     return unknownShape(file, { when: "event", event: "hooks" }, { value, offset });
-  const beside = value.without((key) => ["name", "trigger", "matcher", "action"].includes(key) || isCosmetic(key));
-  return readAction(file, trigger, value.get("matcher") ?? "", action, beside);
+  const extraFields = value.without((key) => ["name", "trigger", "matcher", "action"].includes(key) || isCosmetic(key));
+  return readAction(file, trigger, value.get("matcher") ?? "", action, extraFields);
 }
 
-function readOlder(file: SettingsFile): Results {
+function readLegacyHook(file: SettingsFile): Results {
   const { root } = file;
   if (!root.has("then")) return [];
   const [when, action] = [root.table("when"), root.table("then")];
@@ -45,13 +45,13 @@ function readOlder(file: SettingsFile): Results {
     when.get("patterns") ?? [],
     when.without((key) => ["type", "patterns"].includes(key)),
   ];
-  const beside = Table.of({ enabled: root.get("enabled"), when: conditions.size > 0 ? conditions : undefined });
-  return readAction(file, trigger, [patterns].flat().map(asText).sort().join(", "), action, beside);
+  const extraFields = Table.of({ enabled: root.get("enabled"), when: conditions.size > 0 ? conditions : undefined });
+  return readAction(file, trigger, [patterns].flat().map(asText).sort().join(", "), action, extraFields);
 }
 
 export function* readKiroHooks(file: SettingsFile): Results {
-  yield* readOlder(file);
+  yield* readLegacyHook(file);
   const found = lookUp(file.root, ["hooks"]);
-  if (!Array.isArray(found?.value)) return yield* readHooks(file, RULES);
-  for (const item of found.value) yield* readListed(file, item, found.offset);
+  if (!Array.isArray(found?.value)) return yield* readHooks(file, HOOK_SCHEMA);
+  for (const item of found.value) yield* readListedHook(file, item, found.offset);
 }

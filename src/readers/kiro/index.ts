@@ -14,26 +14,27 @@ import { readServerList } from "../shared/servers/server-list.ts";
 import { readRespelled, serversAt } from "../shared/servers/servers.ts";
 import { markdownWith } from "../shared/settings/front-matter.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { readApprovals } from "./approvals.ts";
+import { readKiroPermissions } from "./approvals.ts";
 import { readKiroHooks } from "./hooks.ts";
 
 const HOME = inHome(".kiro", "KIRO_HOME");
 const AGENT_MARKDOWN = markdownWith(["hooks", "mcpServers", "allowedTools", "permissions"]);
-const LANGUAGE_DETAILS = [
+const IGNORED_LANGUAGE_KEYS = [
   ...["name", "file_extensions", "file_patterns", "project_patterns", "exclude_patterns"],
   ...["multi_workspace", "request_timeout_secs"],
 ];
 
-const HOOKS = "hooks that run a command or send a prompt";
-const SERVERS = "MCP servers, and an `autoApprove` of all their tools";
-const AGENT = "an agent's hooks and MCP servers, and the permissions that let it run any command without asking";
+const HOOKS_DESCRIPTION = "hooks that run a command or send a prompt";
+const SERVERS_DESCRIPTION = "MCP servers, and an `autoApprove` of all their tools";
+const AGENT_DESCRIPTION =
+  "an agent's hooks and MCP servers, and the permissions that let it run any command without asking";
 
-const inBoth = inBothOf(HOME, ".kiro");
+const listInHomeAndProject = inBothOf(HOME, ".kiro");
 
 function* readMcp(file: SettingsFile): Results {
   yield* readServerList(file, lookUp(file.root, ["mcpServers"]));
   yield* serversAt("powers.mcpServers")(file);
-  yield* readApprovals(file);
+  yield* readKiroPermissions(file);
 }
 
 function* readAgent(file: SettingsFile): Results {
@@ -51,9 +52,9 @@ function readPower(file: SettingsFile): Results {
   return readMcp(withContext(file, { plugin: { root }, cwds: [root, "."] }));
 }
 
-function readLanguages(file: SettingsFile): Results {
-  const respell = (server: Table): Table => server.without((key) => LANGUAGE_DETAILS.includes(key));
-  return readRespelled(file, lookUp(file.root, ["languages"]), respell, "lspServer");
+function readLanguageServers(file: SettingsFile): Results {
+  const normalize = (server: Table): Table => server.without((key) => IGNORED_LANGUAGE_KEYS.includes(key));
+  return readRespelled(file, lookUp(file.root, ["languages"]), normalize, "lspServer");
 }
 
 export const tool: Tool = {
@@ -63,20 +64,25 @@ export const tool: Tool = {
   ignores:
     "Hooks that you start by hand, permissions for single commands and tools, steering files, and every other key.",
   locations: [
-    ...at([["project", ".kiro/hooks/*.json"]], JSON_FILE, HOOKS, readKiroHooks),
+    ...at([["project", ".kiro/hooks/*.json"]], JSON_FILE, HOOKS_DESCRIPTION, readKiroHooks),
     ...at(
       under(HOME, "settings/permissions.yaml", "workspace-roots/*/permissions.yaml"),
       YAML_FILE,
       "rules that allow any command",
-      readApprovals,
+      readKiroPermissions,
     ),
     ...unconfirmed(
-      at([[HOME, "hooks/*.json"], ...inBoth("hooks/*.kiro.hook")], JSON_FILE, HOOKS, readKiroHooks),
-      at(inBoth("agents/**/*.json"), JSON_FILE, AGENT, readAgent),
-      at(inBoth("agents/**/*.md"), AGENT_MARKDOWN, AGENT, readMarkdownAgent),
-      at(inBoth("settings/mcp.json"), JSON_FILE, SERVERS, readMcp),
-      at([[HOME, "powers/installed/*/mcp.json"]], JSON_FILE, SERVERS, readPower),
-      at([["project", ".kiro/settings/lsp.json"]], JSON_FILE, "language servers", readLanguages),
+      at(
+        [[HOME, "hooks/*.json"], ...listInHomeAndProject("hooks/*.kiro.hook")],
+        JSON_FILE,
+        HOOKS_DESCRIPTION,
+        readKiroHooks,
+      ),
+      at(listInHomeAndProject("agents/**/*.json"), JSON_FILE, AGENT_DESCRIPTION, readAgent),
+      at(listInHomeAndProject("agents/**/*.md"), AGENT_MARKDOWN, AGENT_DESCRIPTION, readMarkdownAgent),
+      at(listInHomeAndProject("settings/mcp.json"), JSON_FILE, SERVERS_DESCRIPTION, readMcp),
+      at([[HOME, "powers/installed/*/mcp.json"]], JSON_FILE, SERVERS_DESCRIPTION, readPower),
+      at([["project", ".kiro/settings/lsp.json"]], JSON_FILE, "language servers", readLanguageServers),
     ),
   ],
   ignoredFields: {

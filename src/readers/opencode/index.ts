@@ -7,7 +7,7 @@ import { at, inHome, under } from "../api/locations.ts";
 import type { Tool } from "../api/tool.ts";
 import { MARKDOWN_FILE, readInlineShell } from "../shared/settings/front-matter.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { locationsOf } from "./places.ts";
+import { defineOpenCodeLocations } from "./places.ts";
 
 const SHARED_SKILLS = [".agents/skills/**/SKILL.md", ".claude/skills/**/SKILL.md"];
 
@@ -18,7 +18,7 @@ export const tool: Tool = {
   ignores:
     "Permissions, since OpenCode allows everything by default; agents, models and preferences; a server's `oauth`; a referenced file that holds only an API key; the version of OpenCode's own plugin library; lock files and the code of installed packages; and `OPENCODE_CONFIG_CONTENT`.",
   locations: [
-    ...locationsOf({ name: "opencode", folders: [".opencode"] }),
+    ...defineOpenCodeLocations({ name: "opencode", folders: [".opencode"] }),
     ...at(
       [inHome(""), "project" as const, "parents" as const].flatMap((root) => under(root, ...SHARED_SKILLS)),
       MARKDOWN_FILE,

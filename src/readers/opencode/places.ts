@@ -9,10 +9,10 @@ import { INI_FILE } from "../shared/formats/ini.ts";
 import { TOKEN_FILE } from "../shared/formats/token-file.ts";
 import { modulesAt } from "../shared/hooks/code.ts";
 import { matchesOf, switchOf } from "../shared/settings/keys.ts";
-import { readConfig, readInterface, TAKEN } from "./config.ts";
+import { CONFIG_DESCRIPTION, readOpenCodeConfig, readTuiConfig } from "./config.ts";
 import { readDependencies, readNpmrc } from "./plugins.ts";
-import { CONFIG_FILE } from "./references.ts";
-import { readMarkdown } from "./templates.ts";
+import { OPENCODE_CONFIG_FILE } from "./references.ts";
+import { readMarkdownTemplate } from "./templates.ts";
 
 export interface Fork {
   /** The name used in the fork's folders, files and environment variables. */
@@ -25,15 +25,15 @@ export interface Fork {
   switches?: readonly string[];
 }
 
-function inEach(folders: readonly Place[], ...paths: string[]): Place[] {
+function listInEachFolder(folders: readonly Place[], ...paths: string[]): Place[] {
   return folders.flatMap(([root, folder]) => under(root, ...paths.map((path) => folder + path)));
 }
 
-function jsonFiles(...names: string[]): string[] {
+function listJsonNames(...names: string[]): string[] {
   return names.flatMap((name) => [`${name}.json`, `${name}.jsonc`]);
 }
 
-function codeIn(...folders: string[]): string[] {
+function listCodePatterns(...folders: string[]): string[] {
   return folders.flatMap((folder) => [`${folder}/*.js`, `${folder}/*.ts`]);
 }
 
@@ -44,27 +44,35 @@ function readLogins(file: SettingsFile): Results {
     .map(({ name = "", offset }) => switchOf(file, { event: "remoteConfig", name: undefined, value: name, offset }));
 }
 
-export function locationsOf({ name, folders: own, alsoReads = [], switches = [] }: Fork): Location[] {
-  const variable = (suffix: string): string => `${name.toUpperCase()}_${suffix}`;
+export function defineOpenCodeLocations({
+  name,
+  folders: folderNames,
+  alsoReads = [],
+  switches = [],
+}: Fork): Location[] {
+  const toVariableName = (suffix: string): string => `${name.toUpperCase()}_${suffix}`;
   const config = inConfig(name);
-  const named: Root = { moved: [{ variable: variable("CONFIG_DIR") }] };
-  const ownIn = (root: Location["root"]): Place[] => under(root, ...own.map((folder) => `${folder}/`));
-  const users: Place[] = [config, ...own.map((folder) => inHome(folder)), named].map((root) => [root, ""]);
-  const folders = [...users, ...ownIn("project"), ...ownIn("parents")];
-  const settings = jsonFiles(name, ...alsoReads);
-  const takes = TAKEN + switches.map((key) => `; \`${key}\``).join("");
-  const read = (file: SettingsFile): Results => readConfig(file, switches);
+  const configDirOverride: Root = { moved: [{ variable: toVariableName("CONFIG_DIR") }] };
+  const listSettingsFolders = (root: Location["root"]): Place[] =>
+    under(root, ...folderNames.map((folder) => `${folder}/`));
+  const userFolders: Place[] = [config, ...folderNames.map((folder) => inHome(folder)), configDirOverride].map(
+    (root) => [root, ""],
+  );
+  const folders = [...userFolders, ...listSettingsFolders("project"), ...listSettingsFolders("parents")];
+  const settings = listJsonNames(name, ...alsoReads);
+  const takes = CONFIG_DESCRIPTION + switches.map((key) => `; \`${key}\``).join("");
+  const read = (file: SettingsFile): Results => readOpenCodeConfig(file, switches);
   return [
     ...at(
       [
-        ...inEach(folders, ...settings),
+        ...listInEachFolder(folders, ...settings),
         [config, "config.json"],
-        ...under("project", ...jsonFiles(name)),
-        ...under("parents", ...jsonFiles(name)),
+        ...under("project", ...listJsonNames(name)),
+        ...under("parents", ...listJsonNames(name)),
         ...under(inSystem(`/etc/${name}`, name, name), ...settings),
-        ...namedBy(variable("CONFIG")),
+        ...namedBy(toVariableName("CONFIG")),
       ],
-      CONFIG_FILE,
+      OPENCODE_CONFIG_FILE,
       takes,
       read,
     ),
@@ -76,26 +84,37 @@ export function locationsOf({ name, folders: own, alsoReads = [], switches = [] 
     ),
     ...at(
       [
-        ...inEach(
-          [...users, ["project", ""], ...ownIn("project"), ["ancestors", ""], ...ownIn("ancestors")],
-          ...jsonFiles("tui"),
+        ...listInEachFolder(
+          [
+            ...userFolders,
+            ["project", ""],
+            ...listSettingsFolders("project"),
+            ["ancestors", ""],
+            ...listSettingsFolders("ancestors"),
+          ],
+          ...listJsonNames("tui"),
         ),
-        ...namedBy(variable("TUI_CONFIG")),
+        ...namedBy(toVariableName("TUI_CONFIG")),
       ],
-      CONFIG_FILE,
+      OPENCODE_CONFIG_FILE,
       "plugins and their code",
-      readInterface,
+      readTuiConfig,
     ),
-    ...modulesAt(inEach(folders, ...codeIn("plugin", "plugins")), "plugin"),
-    ...modulesAt(inEach(folders, ...codeIn("tool", "tools")), "tool"),
+    ...modulesAt(listInEachFolder(folders, ...listCodePatterns("plugin", "plugins")), "plugin"),
+    ...modulesAt(listInEachFolder(folders, ...listCodePatterns("tool", "tools")), "tool"),
     ...at(
-      inEach(folders, "command/**/*.md", "commands/**/*.md", "skill/**/SKILL.md", "skills/**/SKILL.md"),
+      listInEachFolder(folders, "command/**/*.md", "commands/**/*.md", "skill/**/SKILL.md", "skills/**/SKILL.md"),
       TEXT_FILE,
       "inline shell, but not the prose",
-      readMarkdown,
+      readMarkdownTemplate,
     ),
-    ...at(inEach(folders, "package.json"), JSON_FILE, "the packages that are installed at startup", readDependencies),
-    ...at(inEach(folders, ".npmrc"), INI_FILE, "`git`, registries and proxies, but no tokens", readNpmrc),
+    ...at(
+      listInEachFolder(folders, "package.json"),
+      JSON_FILE,
+      "the packages that are installed at startup",
+      readDependencies,
+    ),
+    ...at(listInEachFolder(folders, ".npmrc"), INI_FILE, "`git`, registries and proxies, but no tokens", readNpmrc),
     ...at(
       [[inHome(`.local/share/${name}`, "XDG_DATA_HOME", name), "auth.json"]],
       TOKEN_FILE,

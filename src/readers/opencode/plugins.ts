@@ -12,28 +12,28 @@ import { switchOf } from "../shared/settings/keys.ts";
 import { addressWithoutCredentials, withoutCredentials } from "../shared/values/credentials.ts";
 import { asText } from "../shared/values/describe.ts";
 import { filledText } from "../shared/values/options.ts";
-import { withVariables } from "./references.ts";
+import { expandPathVariables } from "./references.ts";
 
 /** Returns the local path of a module specifier, or undefined if the specifier names a package to download. */
-function pathOf(file: SettingsFile, specifier: string): string | undefined {
+function resolveLocalSpecifier(file: SettingsFile, specifier: string): string | undefined {
   const { context } = file;
-  const options = context.options?.without((mark) => mark.startsWith("{env:"));
-  const written = withVariables(context, filledText({ ...context, options }, specifier));
-  const local = /^(?:@?[\w./-]{1,214}@)?(?:file|link):(?:\/\/(?:localhost)?(?:\/(?=[a-z]:))?)?([^?#]*)/i.exec(written);
-  const path = local ? unescapeUrl(local[1] ?? "") : /^(?:[./\\]|~[/\\]|[a-z]:[/\\])/i.test(written) && written;
+  const options = context.options?.without((placeholder) => placeholder.startsWith("{env:"));
+  const expanded = expandPathVariables(context, filledText({ ...context, options }, specifier));
+  const local = /^(?:@?[\w./-]{1,214}@)?(?:file|link):(?:\/\/(?:localhost)?(?:\/(?=[a-z]:))?)?([^?#]*)/i.exec(expanded);
+  const path = local ? unescapeUrl(local[1] ?? "") : /^(?:[./\\]|~[/\\]|[a-z]:[/\\])/i.test(expanded) && expanded;
   return path ? resolveOn(context.machine, dirname(file.path), path) : undefined;
 }
 
 /** Reads a setting that names code. The whole of `found` is hashed; `specifier` is the part that names the code. */
 export function readSpecifier(file: SettingsFile, heading: Heading, found: Found, specifier = found.value): Results {
   if (typeof specifier !== "string") return unknownShape(file, heading, found);
-  const named = { ...found, text: specifier, path: pathOf(file, specifier) };
-  return readNamed(file, heading, named, (context, folder) => [
+  const codeSetting = { ...found, text: specifier, path: resolveLocalSpecifier(file, specifier) };
+  return readNamed(file, heading, codeSetting, (context, folder) => [
     readPackage(context, folder, heading.event, ["./server", "./tui"]),
   ]);
 }
 
-function withoutKeys(value: Value): Value {
+function stripApiKeys(value: Value): Value {
   return value instanceof Table ? withoutCredentials(value) : value;
 }
 
@@ -42,7 +42,7 @@ export function* readPlugins(file: SettingsFile, root: Table = file.root): Resul
   const heading = { when: "start", event: "plugin" } as const;
   for (const key of ["plugin", "plugins"]) {
     for (const item of listOf(root.get(key))) {
-      const value = Array.isArray(item) ? item.map(withoutKeys) : withoutKeys(item);
+      const value = Array.isArray(item) ? item.map(stripApiKeys) : stripApiKeys(item);
       const found = { value, offset: item instanceof Table ? item.offset : root.offsetOf(key) };
       const specifier = item instanceof Table ? item.get("package") : listOf(item)[0];
       yield* readSpecifier(file, heading, found, specifier);
@@ -51,7 +51,7 @@ export function* readPlugins(file: SettingsFile, root: Table = file.root): Resul
 }
 
 /** The library that the tool adds to each settings folder by itself, at the tool's own version. */
-const OWN_LIBRARY = /^@(?:opencode-ai|kilocode)\/plugin$/;
+const PLUGIN_LIBRARY = /^@(?:opencode-ai|kilocode)\/plugin$/;
 const VERSION = /^(?:[~^]?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?<!\.tgz|\.tar|\.tar\.gz)|latest|\*)$/i;
 
 export function* readDependencies(file: SettingsFile): Results {
@@ -59,9 +59,9 @@ export function* readDependencies(file: SettingsFile): Results {
   for (const key of ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"]) {
     yield* readMembers(file, heading, lookUp(file.root, [key]), (name, found) => {
       const version = asText(found.value);
-      if (OWN_LIBRARY.test(name) && VERSION.test(version)) return [];
-      const named = { ...found, text: `${name}@${version}`, path: pathOf(file, version) };
-      return readNamed(file, { ...heading, name }, named, (context, folder) => [
+      if (PLUGIN_LIBRARY.test(name) && VERSION.test(version)) return [];
+      const codeSetting = { ...found, text: `${name}@${version}`, path: resolveLocalSpecifier(file, version) };
+      return readNamed(file, { ...heading, name }, codeSetting, (context, folder) => [
         readPackage(context, folder, heading.event),
       ]);
     });
@@ -70,14 +70,15 @@ export function* readDependencies(file: SettingsFile): Results {
 }
 
 /** The .npmrc keys that decide where packages come from. npm expands `${VAR}` in keys, so such a key could be any. */
-const SOURCE = /^(?:(?:@[^:]+:)?registry|(?:https-)?proxy|strict-ssl|cafile|(?:user|global)config)$|^[^/_]*\$\{/i;
+const PACKAGE_SOURCE_KEY =
+  /^(?:(?:@[^:]+:)?registry|(?:https-)?proxy|strict-ssl|cafile|(?:user|global)config)$|^[^/_]*\$\{/i;
 
 export function* readNpmrc(file: SettingsFile): Results {
   for (const [key, values] of file.root) {
     const offset = file.root.offsetOf(key);
     for (const value of stringsOf(values)) {
       if (key === "git") yield* readProgram(file, key, { value, offset });
-      else if (SOURCE.test(key))
+      else if (PACKAGE_SOURCE_KEY.test(key))
         yield switchOf(file, { event: key, name: undefined, value: addressWithoutCredentials(value), offset });
     }
   }

@@ -10,9 +10,9 @@ const INLINE_SHELL = /!(?=(?:(?:\$\{|\{env:)\w{1,99}\}){0,99}`([^`]+)`)/g;
 
 const HEADING = { when: "event", event: "inlineShell", type: "command" } as const;
 
-function commandsIn(text: string): { command: string; offset: number }[] {
+function findInlineCommands(text: string): { command: string; offset: number }[] {
   return [...text.matchAll(INLINE_SHELL)]
-    .map(({ 1: written = "", index }) => ({ command: written.replaceAll("\r\n", "\n").trim(), offset: index }))
+    .map(({ 1: rawCommand = "", index }) => ({ command: rawCommand.replaceAll("\r\n", "\n").trim(), offset: index }))
     .filter(({ command }) => command !== "");
 }
 
@@ -20,28 +20,30 @@ function commandsIn(text: string): { command: string; offset: number }[] {
  * Reads a command template in the settings. A file that the template inserts may be a secret, so a command is shown only
  * if it is written in the template or is wholly inside one inserted file.
  */
-export function* readTemplate(file: SettingsFile, text: string, offset: number, name?: string): Results {
+export function* readCommandTemplate(file: SettingsFile, text: string, offset: number, name?: string): Results {
   const { context } = file;
   const heading = { ...HEADING, name };
-  const asWritten = new Map(commandsIn(text).map(({ command }) => [filledText(context, command).trim(), command]));
-  const inFiles = new Set(
+  const rawByExpanded = new Map(
+    findInlineCommands(text).map(({ command }) => [filledText(context, command).trim(), command]),
+  );
+  const commandsInFiles = new Set(
     [...(context.options?.values() ?? [])]
       .flatMap(stringsOf)
-      .flatMap(commandsIn)
-      .map((one) => one.command),
+      .flatMap(findInlineCommands)
+      .map((match) => match.command),
   );
-  for (const { command } of commandsIn(filledText(context, text))) {
-    const shown = asWritten.get(command) ?? (inFiles.has(command) ? command : undefined);
-    const finding = handler(file, heading, Table.at(offset).set("command", shown ?? command));
-    yield shown !== undefined
+  for (const { command } of findInlineCommands(filledText(context, text))) {
+    const displayCommand = rawByExpanded.get(command) ?? (commandsInFiles.has(command) ? command : undefined);
+    const finding = handler(file, heading, Table.at(offset).set("command", displayCommand ?? command));
+    yield displayCommand !== undefined
       ? finding
       : { ...finding, fields: Table.of({ env: finding.fields }), text: `a command that is put together from: ${text}` };
   }
 }
 
-export function readMarkdown(file: SettingsFile): Results {
+export function readMarkdownTemplate(file: SettingsFile): Results {
   const read = (): Results =>
-    commandsIn(file.root.string("text") ?? "").map(({ command, offset }) =>
+    findInlineCommands(file.root.string("text") ?? "").map(({ command, offset }) =>
       handler(file, HEADING, Table.at(offset).set("command", command)),
     );
   return [{ kind: "part", file, read }];

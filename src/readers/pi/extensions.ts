@@ -9,8 +9,8 @@ import { ANY_CODE, asModule, codeFiles } from "../shared/hooks/code.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
 import { isFileAt, isFolderAt, isStrictJson, readPackage, withManifest } from "../shared/plugins/packages.ts";
 
-export const EVENT = "extension";
-const asExtension = asModule(EVENT);
+export const EXTENSION_EVENT = "extension";
+const readExtensionModule = asModule(EXTENSION_EVENT);
 const VISIBLE_CODE = codeFiles((path) => /^[^.].*\.[jt]s$/is.test(basename(path)));
 
 /** Whether a list item is a filter (`!x`, `+x` or `-x`), which only selects among what the other items load. */
@@ -18,72 +18,74 @@ export function isFilter(item: string): boolean {
   return /^[!+-]/.test(item);
 }
 
-function listedIn({ root }: SettingsFile): string[] {
+function listDeclaredExtensions({ root }: SettingsFile): string[] {
   return stringsOf(root.table("pi")?.get("extensions"));
 }
 
-function readOddItems(manifest: SettingsFile): Results {
+function readMalformedItems(manifest: SettingsFile): Results {
   const found = lookUp(manifest.root, ["pi", "extensions"]);
   const value = listOf(found?.value).filter((item) => typeof item !== "string");
-  return unknownShape(manifest, { when: "start", event: EVENT }, { value, offset: found?.offset ?? 0 });
+  return unknownShape(manifest, { when: "start", event: EXTENSION_EVENT }, { value, offset: found?.offset ?? 0 });
 }
 
 /** Reads a folder as one extension: the files that its package.json lists, or else its index, or else `fallback`. */
-function readEntries(context: ReadContext, folder: string, otherwise: () => Results = () => []): Results {
+function readExtensionFolder(context: ReadContext, folder: string, fallback: () => Results = () => []): Results {
   function* read(manifests: SettingsFile[]): Results {
-    let hasEntries = false;
+    let hasEntryPoints = false;
     for (const manifest of manifests) {
-      yield* readOddItems(manifest);
-      for (const path of listedIn(manifest).map((item) => resolve(context.machine.platform, folder, item))) {
-        hasEntries ||= context.machine.files.kind(path) !== undefined;
-        if (isFolderAt(context, path)) yield readPackage(contextNamedBy(manifest), path, EVENT);
-        else yield eachNamed(manifest, path, "", ANY_CODE, asExtension);
+      yield* readMalformedItems(manifest);
+      for (const path of listDeclaredExtensions(manifest).map((item) =>
+        resolve(context.machine.platform, folder, item),
+      )) {
+        hasEntryPoints ||= context.machine.files.kind(path) !== undefined;
+        if (isFolderAt(context, path)) yield readPackage(contextNamedBy(manifest), path, EXTENSION_EVENT);
+        else yield eachNamed(manifest, path, "", ANY_CODE, readExtensionModule);
       }
     }
-    if (hasEntries && manifests.every(isStrictJson)) return;
+    if (hasEntryPoints && manifests.every(isStrictJson)) return;
     const indexes = ["index.ts", "index.js"].filter((name) => isFileAt(context, join(folder, name)));
-    for (const name of indexes) yield eachFile(context, folder, name, ANY_CODE, asExtension);
-    if (indexes.length === 0) yield* otherwise();
+    for (const name of indexes) yield eachFile(context, folder, name, ANY_CODE, readExtensionModule);
+    if (indexes.length === 0) yield* fallback();
   }
   return [withManifest(context, folder, read)];
 }
 
-function* readEach(context: ReadContext, folder: string): Results {
-  yield eachFile(context, folder, "*", VISIBLE_CODE, asExtension);
-  yield eachFolder(context, folder, "*", (inner) =>
-    /^\.|^node_modules$/.test(basename(inner)) ? [] : readEntries(context, inner),
+function* readEachExtension(context: ReadContext, folder: string): Results {
+  yield eachFile(context, folder, "*", VISIBLE_CODE, readExtensionModule);
+  yield eachFolder(context, folder, "*", (subfolder) =>
+    /^\.|^node_modules$/.test(basename(subfolder)) ? [] : readExtensionFolder(context, subfolder),
   );
 }
 
 /** Reads a folder that is either a single extension or a collection of them. */
 export function readExtensions(context: ReadContext, folder: string): Results {
-  return readEntries(context, folder, () => readEach(context, folder));
+  return readExtensionFolder(context, folder, () => readEachExtension(context, folder));
 }
 
 /** Reads Pi's `extensions/` both ways, because versions differ on whether an index there hides the other files. */
-export function readOwnFolder(context: ReadContext, folder: string): Results {
-  return [...readEntries(context, folder), ...readEach(context, folder)];
+export function readDefaultExtensions(context: ReadContext, folder: string): Results {
+  return [...readExtensionFolder(context, folder), ...readEachExtension(context, folder)];
 }
 
 /** Reads what Pi loads from a package: what its package.json lists, or else its `extensions/`, or else its main file. */
 export function readPiPackage(context: ReadContext, root: string): Results {
   function* read(manifests: SettingsFile[]): Results {
     for (const manifest of manifests) {
-      const onward = contextNamedBy(manifest);
-      yield* readOddItems(manifest);
-      for (const item of listedIn(manifest).filter((one) => !isFilter(one))) {
+      const nestedContext = contextNamedBy(manifest);
+      yield* readMalformedItems(manifest);
+      for (const item of listDeclaredExtensions(manifest).filter((item) => !isFilter(item))) {
         for (const [fixed, pattern] of /[*?]/.test(item)
           ? alternativesOf(item).map(fixedAndWild)
           : [[item, ""] as const]) {
           const base = resolve(context.machine.platform, root, fixed);
-          yield eachNamed(manifest, base, pattern, ANY_CODE, asExtension);
-          yield eachFolder(onward, base, pattern, (folder) => readExtensions(onward, folder));
+          yield eachNamed(manifest, base, pattern, ANY_CODE, readExtensionModule);
+          yield eachFolder(nestedContext, base, pattern, (folder) => readExtensions(nestedContext, folder));
         }
       }
     }
-    if (manifests.some((manifest) => listedIn(manifest).length > 0 && isStrictJson(manifest))) return;
+    if (manifests.some((manifest) => listDeclaredExtensions(manifest).length > 0 && isStrictJson(manifest))) return;
     if (isFolderAt(context, join(root, "extensions"))) yield* readExtensions(context, join(root, "extensions"));
-    else yield readPackage(context, root, EVENT);
+    else yield readPackage(context, root, EXTENSION_EVENT);
   }
   return [withManifest(context, root, read)];
 }

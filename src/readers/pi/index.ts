@@ -16,12 +16,12 @@ import { serversAt } from "../shared/servers/servers.ts";
 import { matchesOf, readSecretCommands, readSwitches } from "../shared/settings/keys.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { withTexts } from "../shared/values/options.ts";
-import { readOwnFolder } from "./extensions.ts";
-import { readListed } from "./packages.ts";
+import { readDefaultExtensions } from "./extensions.ts";
+import { readExtensionsAndPackages } from "./packages.ts";
 
 const HOME = inHome(".pi/agent", "PI_CODING_AGENT_DIR");
 
-const inBoth = inBothOf(HOME, ".pi");
+const listInHomeAndProject = inBothOf(HOME, ".pi");
 
 /** Reads secrets written as `!command`. Pi does not treat `!!` as an escape: the shell still runs what follows. */
 function readSecrets(file: SettingsFile, value: Value | undefined, name?: string): Results {
@@ -30,7 +30,7 @@ function readSecrets(file: SettingsFile, value: Value | undefined, name?: string
 }
 
 function* readSettings(file: SettingsFile): Results {
-  yield* readListed(file);
+  yield* readExtensionsAndPackages(file);
   yield* readProgram(file, "shellPath", lookUp(file.root, ["shellPath"]));
   yield* readHelpers(file, ["shellCommandPrefix", "npmCommand"]);
   yield* readSwitch(file, "defaultProjectTrust", (trust) => trust === "always");
@@ -56,7 +56,7 @@ function readProgramOnPath(file: SettingsFile): Results {
   return isCompiled && /\/(?:fd|rg)(?:\.exe)?$/.test(file.path) ? [] : asProgramOnPath(file);
 }
 
-const SECRETS = "values that start with `!`, which are commands";
+const SECRETS_DESCRIPTION = "values that start with `!`, which are commands";
 
 export const tool: Tool = {
   name: "pi",
@@ -66,19 +66,19 @@ export const tool: Tool = {
     "Tokens and keys, preferences, skills, prompts and themes, and the filters that disable an extension (a disabled extension is still listed). A user's npm package is found only in the usual global folders.",
   locations: [
     ...foldersAt(
-      inBoth("extensions"),
+      listInHomeAndProject("extensions"),
       "each `.js` and `.ts` file; in each subfolder, the index file and the files that `package.json` lists",
-      readOwnFolder,
+      readDefaultExtensions,
     ),
     ...at(
-      inBoth("settings.json"),
+      listInHomeAndProject("settings.json"),
       TOKEN_FILE,
       "`extensions` and `packages` with their code, `shellPath`, `shellCommandPrefix`, `npmCommand`, a `defaultProjectTrust` of `always`, and commands in `apiKeys`",
       readSettings,
     ),
-    ...at(inBoth("mcp.json"), JSON_FILE, `MCP servers, and their ${SECRETS}`, readMcp),
-    ...at([[HOME, "models.json"]], TOKEN_FILE, `each \`baseUrl\`, and ${SECRETS}`, readModels),
-    ...at(under(HOME, "auth.json", "oauth.json"), TOKEN_FILE, `only ${SECRETS}`, (file) =>
+    ...at(listInHomeAndProject("mcp.json"), JSON_FILE, `MCP servers, and their ${SECRETS_DESCRIPTION}`, readMcp),
+    ...at([[HOME, "models.json"]], TOKEN_FILE, `each \`baseUrl\`, and ${SECRETS_DESCRIPTION}`, readModels),
+    ...at(under(HOME, "auth.json", "oauth.json"), TOKEN_FILE, `only ${SECRETS_DESCRIPTION}`, (file) =>
       readSecrets(file, file.root),
     ),
     ...at(

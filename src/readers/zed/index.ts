@@ -6,10 +6,10 @@ import { at, type Place, unconfirmed, under } from "../api/locations.ts";
 import type { Root, Tool } from "../api/tool.ts";
 import { JSON_FILE, listUnder } from "../shared/formats/formats.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { readSettings } from "./settings.ts";
-import { readTasks } from "./tasks.ts";
+import { readZedSettings } from "./settings.ts";
+import { readZedTasks } from "./tasks.ts";
 
-const USER: Root = {
+const USER_FOLDER: Root = {
   linux: "~/.config/zed",
   darwin: "~/.config/zed",
   win32: "~/AppData/Roaming/Zed",
@@ -19,15 +19,15 @@ const USER: Root = {
     { variable: "APPDATA", append: "Zed", only: "win32" },
   ],
 };
-const FLATPAK: Root = { linux: "~/.var/app/dev.zed.Zed/config/zed" };
+const FLATPAK_FOLDER: Root = { linux: "~/.var/app/dev.zed.Zed/config/zed" };
 
 const TASKS_FILE = listUnder("tasks");
-const SETTINGS =
+const SETTINGS_DESCRIPTION =
   "MCP, language, debug and agent servers; language server options that name a program; external formatters and Prettier's plugins; the terminal's shell and variables; the paths of Node and npm; automatically installed extensions; proxy, server and API URLs; and settings that turn off a permission prompt. These are also read in the blocks for a platform, a release channel or a profile";
-const TASKS = "tasks that have `hooks`";
+const TASKS_DESCRIPTION = "tasks that have `hooks`";
 
-function usersFiles(...names: string[]): Place[] {
-  return [USER, FLATPAK].flatMap((root) => under(root, ...names));
+function listUserFiles(...names: string[]): Place[] {
+  return [USER_FOLDER, FLATPAK_FOLDER].flatMap((root) => under(root, ...names));
 }
 
 export const tool: Tool = {
@@ -38,15 +38,20 @@ export const tool: Tool = {
     "Tasks and debug sessions that you start yourself, installed extensions, the credentials in an extension's `settings`, permissions for single commands, and every other setting.",
   locations: [
     ...at(
-      [...usersFiles("settings.json", "global_settings.json"), ["project", ".zed/settings.json"]],
+      [...listUserFiles("settings.json", "global_settings.json"), ["project", ".zed/settings.json"]],
       JSON_FILE,
-      SETTINGS,
-      readSettings,
+      SETTINGS_DESCRIPTION,
+      readZedSettings,
     ),
-    ...at([...usersFiles("tasks.json"), ["project", ".zed/tasks.json"]], TASKS_FILE, TASKS, readTasks),
+    ...at(
+      [...listUserFiles("tasks.json"), ["project", ".zed/tasks.json"]],
+      TASKS_FILE,
+      TASKS_DESCRIPTION,
+      readZedTasks,
+    ),
     ...unconfirmed(
-      at([["subfolders", ".zed/settings.json"]], JSON_FILE, SETTINGS, readSettings),
-      at([["subfolders", ".zed/tasks.json"]], TASKS_FILE, TASKS, readTasks),
+      at([["subfolders", ".zed/settings.json"]], JSON_FILE, SETTINGS_DESCRIPTION, readZedSettings),
+      at([["subfolders", ".zed/tasks.json"]], TASKS_FILE, TASKS_DESCRIPTION, readZedTasks),
     ),
   ],
   ignoredFields: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, remote: false } },

@@ -11,7 +11,7 @@ import { leavesOf, matchesOf, only, renamed } from "../shared/settings/keys.ts";
 import { withoutCredentials } from "../shared/values/credentials.ts";
 
 /** Each language server defines its own options. These are the usual names of options that select code to run. */
-const NAMES_PROGRAM =
+const PROGRAM_OPTION =
   /(?:command|cmd|executable|interpreter|\.runtime|tsdk|procMacro\.server|(?:python|node|executable|binary|server|interpreter|shellcheck|shfmt)[._]?path)$/i;
 const CARGO_CHECKS = ["check", "clippy"];
 
@@ -19,20 +19,20 @@ const CARGO_CHECKS = ["check", "clippy"];
  * Normalizes an MCP server so that Zed's own migrations raise no alarm. They flatten the older
  * `command: { path, args, env }`, and add or remove `source`.
  */
-function contextServer(written: Table): Table {
-  const server = written.without((key) => key === "source");
+function normalizeContextServer(rawServer: Table): Table {
+  const server = rawServer.without((key) => key === "source");
   const settings = server.table("settings");
   if (settings) server.set("settings", withoutCredentials(settings));
-  const older = server.table("command");
-  if (!older) return server;
+  const legacyCommand = server.table("command");
+  if (!legacyCommand) return server;
   server.delete("command");
-  for (const [key, value] of renamed(older, { path: "command" }))
+  for (const [key, value] of renamed(legacyCommand, { path: "command" }))
     server.set(server.has(key) ? `command.${key}` : key, value);
   return server;
 }
 
 function readContextServers(file: SettingsFile): Results {
-  return amended(readRespelled(file, lookUp(file.root, ["context_servers"]), contextServer), (finding) =>
+  return amended(readRespelled(file, lookUp(file.root, ["context_servers"]), normalizeContextServer), (finding) =>
     finding.type === "unknown" || namesSomethingToRun(finding.fields)
       ? finding
       : { ...finding, text: "the server of an extension" },
@@ -40,14 +40,24 @@ function readContextServers(file: SettingsFile): Results {
 }
 
 /** If only arguments or variables are set, Zed finds the program itself, so the server's name is shown in its place. */
-function* readPrograms(file: SettingsFile, pattern: string, heading: Heading, program: string, args = "args"): Results {
+function* readPrograms(
+  file: SettingsFile,
+  pattern: string,
+  heading: Heading,
+  programKey: string,
+  argsKey = "args",
+): Results {
   for (const { name = "", value } of matchesOf(file.root, pattern)) {
     if (!(value instanceof Table)) continue;
-    const set = only(value, program, args, "env").without((key) => isEmpty(value.get(key)));
-    if (set.size === 0) continue;
-    const written = Table.of({ command: set.get(program) ?? name, args: set.get(args) ?? [], env: set.get("env") });
-    const finding = { ...handler(file, { ...heading, name }, written), offset: value.offset };
-    yield set.has(program) ? finding : { ...finding, facts: ["the editor finds the program itself"] };
+    const configured = only(value, programKey, argsKey, "env").without((key) => isEmpty(value.get(key)));
+    if (configured.size === 0) continue;
+    const fields = Table.of({
+      command: configured.get(programKey) ?? name,
+      args: configured.get(argsKey) ?? [],
+      env: configured.get("env"),
+    });
+    const finding = { ...handler(file, { ...heading, name }, fields), offset: value.offset };
+    yield configured.has(programKey) ? finding : { ...finding, facts: ["the editor finds the program itself"] };
   }
 }
 
@@ -57,7 +67,7 @@ function* readOptions(file: SettingsFile, pattern: string): Results {
       const { key: name, value } = leaf;
       if (name.endsWith(".extraEnv")) yield* readEnv(file, `lsp.${name}`, leaf, true);
       const isWords = listOf(value).every((word) => typeof word === "string");
-      if (isWords && NAMES_PROGRAM.test(name) && !CARGO_CHECKS.some((check) => check === value))
+      if (isWords && PROGRAM_OPTION.test(name) && !CARGO_CHECKS.some((check) => check === value))
         yield* amended(readCommand(file, { when: "auto", event, name }, leaf), (finding) =>
           name.endsWith("tsdk")
             ? alsoRunning(finding, () => runsAt(file.context, ["node", `${value}/tsserver.js`]))

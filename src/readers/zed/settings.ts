@@ -10,9 +10,9 @@ import { readEnabled } from "../shared/hooks/switches.ts";
 import { matchesOf, readSwitches, renamed, switchOf } from "../shared/settings/keys.ts";
 import { asText } from "../shared/values/describe.ts";
 import { readZedServers } from "./servers.ts";
-import { shellOf } from "./shell.ts";
+import { parseShellSetting } from "./shell.ts";
 
-const BLOCKS = [
+const OVERRIDE_BLOCKS = [
   "macos",
   "linux",
   "windows",
@@ -24,23 +24,23 @@ const BLOCKS = [
   "profiles.*.settings",
 ];
 /** Keys that should hold a table. Zed also accepts a list of the values in field order, so a list is reported. */
-const TABLES = [
+const TABLE_KEYS = [
   ...["lsp", "lsp.*", "lsp.*.binary", "dap", "dap.*", "agent_servers", "agent_servers.*", "node"],
   ...["languages", "languages.*", "prettier", "languages.*.prettier", "terminal", "terminal.env"],
 ];
 const BUILT_IN_FORMATTERS = ["language_server", "code_action", "code_actions"];
-const ADDRESSES = [
+const URL_KEYS = [
   ...["proxy", "server_url", "edit_predictions.*.api_url"],
   ...["language_models.*.api_url", "language_models.*.*.api_url"],
 ];
-const APPROVALS = ["session.trust_all_worktrees", "agent.always_allow_tool_actions"];
-const DEFAULT_VERDICTS = ["agent.tool_permissions.default", "agent.tool_permissions.tools.*.default"];
+const AUTO_ALLOW_KEYS = ["session.trust_all_worktrees", "agent.always_allow_tool_actions"];
+const DEFAULT_PERMISSION_KEYS = ["agent.tool_permissions.default", "agent.tool_permissions.tools.*.default"];
 
-function forEachLanguage(...keys: string[]): string[] {
+function addLanguageVariants(...keys: string[]): string[] {
   return keys.flatMap((key) => [key, `languages.*.${key}`]);
 }
 
-function* readMisshapen(file: SettingsFile, patterns: readonly string[]): Results {
+function* readMalformedTables(file: SettingsFile, patterns: readonly string[]): Results {
   for (const { event, name, value, offset } of patterns.flatMap((pattern) => matchesOf(file.root, pattern)))
     if (!(value instanceof Table) && typeof value !== "boolean")
       yield* unknownShape(file, { when: "auto", event, name }, { value, offset });
@@ -49,8 +49,8 @@ function* readMisshapen(file: SettingsFile, patterns: readonly string[]): Result
 function readFormatter(file: SettingsFile, heading: Heading, value: Value, offset: number): Results {
   const external = value instanceof Table ? value.table("external") : undefined;
   if (external) {
-    const written = renamed(external, { arguments: "args" }).set("args", external.get("arguments") ?? []);
-    return [handler(file, { ...heading, type: "command" }, written)];
+    const fields = renamed(external, { arguments: "args" }).set("args", external.get("arguments") ?? []);
+    return [handler(file, { ...heading, type: "command" }, fields)];
   }
   const isBuiltIn =
     value instanceof Table ? !value.hasAny((key) => !BUILT_IN_FORMATTERS.includes(key)) : !Array.isArray(value);
@@ -59,11 +59,11 @@ function readFormatter(file: SettingsFile, heading: Heading, value: Value, offse
 
 function* readFormatters(file: SettingsFile): Results {
   // Older versions also accept a formatter under `format_on_save`.
-  for (const pattern of forEachLanguage("formatter", "format_on_save"))
+  for (const pattern of addLanguageVariants("formatter", "format_on_save"))
     for (const { name, value, offset } of matchesOf(file.root, pattern))
       for (const item of listOf(value))
         yield* readFormatter(file, { when: "event", event: "formatter", name }, item, offset);
-  for (const pattern of forEachLanguage("prettier.plugins"))
+  for (const pattern of addLanguageVariants("prettier.plugins"))
     for (const match of matchesOf(file.root, pattern))
       for (const value of listOf(match.value)) {
         const runs = () => runsAt(file.context, ["node", "--import", asText(value)]);
@@ -76,32 +76,32 @@ function* readTerminal(file: SettingsFile): Results {
   const found = lookUp(file.root, ["terminal", "shell"]);
   if (!found || found.value === "system") return;
   const heading = { when: "auto", event: "terminal.shell", type: "command" } as const;
-  const shell = shellOf(found.value);
+  const shell = parseShellSetting(found.value);
   yield* shell ? [handler(file, heading, shell)] : unknownShape(file, heading, found);
 }
 
 function* readBlock(file: SettingsFile): Results {
-  yield* readMisshapen(file, TABLES);
+  yield* readMalformedTables(file, TABLE_KEYS);
   yield* readZedServers(file);
   yield* readFormatters(file);
   yield* readTerminal(file);
   for (const { event, value, offset } of ["node.path", "node.npm_path"].flatMap((key) => matchesOf(file.root, key)))
     yield* readCommand(file, { when: "auto", event }, { value: value && listOf(value), offset });
   yield* readEnabled(file, "auto_install_extensions");
-  yield* readSwitches(file, ADDRESSES);
+  yield* readSwitches(file, URL_KEYS);
   yield* readSwitches(file, ["ssh_connections.*.args"], (args) => stringsOf(args).some((arg) => /command/i.test(arg)));
   yield* asApprovals([
-    ...readSwitches(file, APPROVALS),
-    ...readSwitches(file, DEFAULT_VERDICTS, (verdict) => verdict === "allow"),
+    ...readSwitches(file, AUTO_ALLOW_KEYS),
+    ...readSwitches(file, DEFAULT_PERMISSION_KEYS, (permission) => permission === "allow"),
     ...readSwitches(file, ["agent_servers.*.default_mode"], (mode) => /bypass|yolo|full-access/i.test(asText(mode))),
   ]);
 }
 
 /** Reads the top level and each override block. A finding in a block gets the block's name as its matcher. */
-export function* readSettings(file: SettingsFile): Results {
+export function* readZedSettings(file: SettingsFile): Results {
   yield* readBlock(file);
-  yield* readMisshapen(file, BLOCKS);
-  for (const { event, name, value: root } of BLOCKS.flatMap((pattern) => matchesOf(file.root, pattern))) {
+  yield* readMalformedTables(file, OVERRIDE_BLOCKS);
+  for (const { event, name, value: root } of OVERRIDE_BLOCKS.flatMap((pattern) => matchesOf(file.root, pattern))) {
     const matcher = name === undefined ? event : `profile ${name}`;
     if (root instanceof Table) yield* amended(readBlock({ ...file, root }), (finding) => ({ ...finding, matcher }));
   }

@@ -3,7 +3,7 @@ import { Table, type Value } from "../../parsers/value.ts";
 import { only, renamed } from "../shared/settings/keys.ts";
 
 /** Converts `{ program }` or `{ with_arguments: { program, args } }` to `{ command, args }`. */
-export function shellOf(value: Value | undefined): Table | undefined {
+export function parseShellSetting(value: Value | undefined): Table | undefined {
   const shell = value instanceof Table && value.size === 1 ? (value.table("with_arguments") ?? value) : undefined;
   if (shell?.string("program") === undefined) return undefined;
   return renamed(only(shell, "program", "args"), { program: "command" }).set("args", shell.get("args") ?? []);

@@ -6,34 +6,34 @@ import type { Results } from "../api/results.ts";
 import { handler, unknownShape } from "../shared/hooks/handler.ts";
 import { handlerRuns } from "../shared/hooks/launch.ts";
 import { asText, commandLine } from "../shared/values/describe.ts";
-import { shellOf } from "./shell.ts";
+import { parseShellSetting } from "./shell.ts";
 
-const NOT_HASHED = [
+const UNHASHED_KEYS = [
   ...["hooks", "label", "tags", "reveal", "reveal_target", "hide", "use_new_terminal", "allow_concurrent_runs"],
   ...["show_summary", "show_command", "save"],
 ];
 
 function* readTask(file: SettingsFile, task: Table): Results {
   const isDefault = (key: string): boolean => isEmpty(task.get(key)) || (key === "shell" && task.get(key) === "system");
-  const written = task.without((key) => NOT_HASHED.includes(key) || isDefault(key));
-  const shell = shellOf(task.get("shell"));
-  const wordsOf = (table: Table): string[] => [table.get("command"), table.get("args")].flatMap(listOf).map(asText);
-  const [program = "", ...args] = shell ? wordsOf(shell) : [];
+  const fields = task.without((key) => UNHASHED_KEYS.includes(key) || isDefault(key));
+  const shell = parseShellSetting(task.get("shell"));
+  const getWords = (table: Table): string[] => [table.get("command"), table.get("args")].flatMap(listOf).map(asText);
+  const [program = "", ...args] = shell ? getWords(shell) : [];
   const facts = shell && [`its shell is ${commandLine(program, args)}`];
   // Zed joins the command and its arguments, and passes them to the shell as one string.
-  const joined = written.without((key) => key === "args").set("command", wordsOf(task).join(" "));
-  const runs = () => [joined, ...(shell ? [shell] : [])].flatMap((one) => handlerRuns(one, file.context));
+  const joined = fields.without((key) => key === "args").set("command", getWords(task).join(" "));
+  const runs = () => [joined, ...(shell ? [shell] : [])].flatMap((command) => handlerRuns(command, file.context));
   const events = listOf(task.get("hooks")).map((hook) =>
     hook === "create_git_worktree" ? "create_worktree" : asText(hook),
   );
   for (const event of new Set(events))
     yield alsoRunning(
-      { ...handler(file, { when: "auto", event, type: "command" }, written), isWords: false, facts },
+      { ...handler(file, { when: "auto", event, type: "command" }, fields), isWords: false, facts },
       runs,
     );
 }
 
-export function* readTasks(file: SettingsFile): Results {
+export function* readZedTasks(file: SettingsFile): Results {
   for (const value of listOf(file.root.get("tasks"))) {
     if (value instanceof Table) yield* readTask(file, value);
     else yield* unknownShape(file, { when: "auto", event: "tasks" }, { value, offset: 0 });
