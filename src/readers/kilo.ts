@@ -5,7 +5,7 @@ import { MOMENT } from "./api/event-descriptions.ts";
 import { at, unconfirmed, under } from "./api/locations.ts";
 import type { Tool } from "./api/tool.ts";
 import { tool as opencode } from "./opencode/index.ts";
-import { defineOpenCodeLocations } from "./opencode/places.ts";
+import { defineOpenCodeLocations } from "./opencode/locations.ts";
 import { JSON_FILE } from "./shared/formats/formats.ts";
 import { ANY_CODE, codeFinding } from "./shared/hooks/code.ts";
 import { serversAt } from "./shared/servers/servers.ts";

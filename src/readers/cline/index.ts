@@ -17,7 +17,7 @@ import { AGENT_PLUGIN, pluginsAt } from "../shared/plugins/plugin.ts";
 import { readSwitches } from "../shared/settings/keys.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { EDITOR_USER_FOLDERS, listRemoteServerLocations } from "../vscode-tasks/editors.ts";
-import { CLINE_EVENTS, HOOK_FILE, readHook, readPlugins } from "./code.ts";
+import { CLINE_EVENTS, HOOK_FILE, readHook, readPlugins } from "./hooks-and-plugins.ts";
 import { readMcpSettings } from "./servers.ts";
 
 const HOME = inHome(".cline", "CLINE_DIR");

@@ -5,10 +5,10 @@ import { basename, dirname, join } from "../../machine/paths.ts";
 import type { Table } from "../../parsers/value.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachNamed, type Results } from "../api/results.ts";
+import { readConfiguredPath, resolveGitPath } from "./common/paths.ts";
 import { GIT_CONFIG_FILE, getConfigPaths, getHooksPaths } from "./config-file.ts";
+import { readConfigKeys } from "./config-keys.ts";
 import { readHooksFolder, readTemplateHooks } from "./hooks.ts";
-import { readConfigKeys } from "./keys.ts";
-import { readConfiguredPath, resolveGitPath } from "./paths.ts";
 
 const MAX_INCLUDE_DEPTH = 10;
 

@@ -7,13 +7,13 @@ import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, once, type Results } from "../api/results.ts";
 import type { Format } from "../api/tool.ts";
 import { ANY_CODE, codeFiles, codeFinding } from "../shared/hooks/code.ts";
-import { getHookEvent, isActiveHook, toHookHeading } from "./events.ts";
-import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./hook-file.ts";
+import { getHookEvent, isActiveHook, toHookHeading } from "./common/events.ts";
+import { readInEachWorkTree } from "./common/paths.ts";
+import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./managers/hook-file.ts";
 import { HUSKY_4, isHuskyStub, readHuskyFolder } from "./managers/husky.ts";
 import { LEFTHOOK } from "./managers/lefthook.ts";
 import { type Stub, toStub } from "./managers/manager.ts";
 import { PRE_COMMIT } from "./managers/pre-commit.ts";
-import { readInEachWorkTree } from "./paths.ts";
 
 const MANAGERS = [HUSKY_4, LEFTHOOK, PRE_COMMIT];
 const HOOK_FILE = codeFiles(isActiveHook);

@@ -9,15 +9,15 @@ import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { ANY_CODE } from "../shared/hooks/code.ts";
-import { readForAnyCheckout } from "./any-checkout.ts";
+import { readRevision } from "./clone-settings.ts";
+import { GIT_EVENTS } from "./common/events.ts";
 import { readGitConfig, readGitTemplate } from "./config.ts";
 import { GIT_CONFIG_FILE } from "./config-file.ts";
-import { GIT_EVENTS } from "./events.ts";
 import { readManagersAsInstalled } from "./hooks.ts";
+import { CONFIG_LOCATIONS, PREFIXED_CONFIG_LOCATIONS, TEMPLATE_LOCATIONS } from "./locations.ts";
 import { readHuskyStartup } from "./managers/husky.ts";
-import { CONFIG_LOCATIONS, PREFIXED_CONFIG_LOCATIONS, TEMPLATE_LOCATIONS } from "./places.ts";
 import { readBareRepository, readWorkTree } from "./repositories.ts";
-import { readRevision } from "./revision.ts";
+import { readForAnyCheckout } from "./tracked-hooks.ts";
 
 const CONFIG_DESCRIPTION =
   "the keys that name a program (such as `core.fsmonitor`, filters, drivers, credential helpers and aliases that run a " +

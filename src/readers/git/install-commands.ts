@@ -2,9 +2,9 @@
 // This is the only way to find hooks that are in a symlink, in a submodule or in a file with an arbitrary name.
 import { isFailure, type Machine } from "../../machine/machine.ts";
 import { dirname, join, normalize, relativeIfInside } from "../../machine/paths.ts";
-import { GIT_EVENTS } from "./events.ts";
+import { GIT_EVENTS } from "./common/events.ts";
 import { findOptionValues } from "./managers/manager.ts";
-import { extractFromFile, PATH_WORD, SETUP_CODE_NAME } from "./set-up.ts";
+import { extractFromFile, PATH_WORD, SETUP_CODE_NAME } from "./setup-files.ts";
 
 /** Outside the root folder, only scripts with names like `install-hooks.sh` are searched. */
 const INSTALL_SCRIPT_NAME = /^(?=.*(?:set-?up|install))(?=.*hook).*\.(?:sh|bash)$/;

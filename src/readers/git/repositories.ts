@@ -5,11 +5,11 @@ import { dirname, join, normalize } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachFolder, type Results } from "../api/results.ts";
+import { resolveGitPath } from "./common/paths.ts";
+import { findWorkTreeRepository, listSubmodules, type Repository, resolveRepository } from "./common/work-trees.ts";
 import { readGitConfig } from "./config.ts";
 import { GIT_CONFIG_FILE, getConfigPaths, getHooksPaths, loadGitConfig } from "./config-file.ts";
 import { readHooksFolder } from "./hooks.ts";
-import { findWorkTreeRepository, listSubmodules, type Repository, resolveRepository } from "./layout.ts";
-import { resolveGitPath } from "./paths.ts";
 
 const MAX_SUBMODULE_DEPTH = 40;
 const MAX_SUBMODULES = 50_000;

@@ -14,8 +14,8 @@ import { readServerList } from "../shared/servers/server-list.ts";
 import { readRespelled, serversAt } from "../shared/servers/servers.ts";
 import { markdownWith } from "../shared/settings/front-matter.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { readKiroPermissions } from "./approvals.ts";
 import { readKiroHooks } from "./hooks.ts";
+import { readKiroPermissions } from "./permissions.ts";
 
 const HOME = inHome(".kiro", "KIRO_HOME");
 const AGENT_MARKDOWN = markdownWith(["hooks", "mcpServers", "allowedTools", "permissions"]);

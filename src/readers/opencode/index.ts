@@ -7,7 +7,7 @@ import { at, inHome, under } from "../api/locations.ts";
 import type { Tool } from "../api/tool.ts";
 import { MARKDOWN_FILE, readInlineShell } from "../shared/settings/front-matter.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { defineOpenCodeLocations } from "./places.ts";
+import { defineOpenCodeLocations } from "./locations.ts";
 
 const SHARED_SKILLS = [".agents/skills/**/SKILL.md", ".claude/skills/**/SKILL.md"];
 

@@ -6,10 +6,10 @@ import { canonical } from "../../parsers/canonical.ts";
 import { listOf, Table, type Value } from "../../parsers/value.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Result, Results } from "../api/results.ts";
-import type { Task, TaskGroup } from "./group.ts";
 import { findTasksStartedByInputs } from "./references.ts";
 import { getProviderLaunch, toTaskFinding } from "./task.ts";
 import { getProviderSubject, getProviderTaskName, getTargetName } from "./task-fields.ts";
+import type { Task, TaskGroup } from "./task-groups.ts";
 
 const START_TRIGGERS: readonly { runOn: string; event: string; when: When }[] = [
   { runOn: "folderopen", event: "folderOpen", when: "start" },

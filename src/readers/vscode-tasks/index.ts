@@ -13,8 +13,8 @@ import type { Tool } from "../api/tool.ts";
 import { COMMENTS } from "../shared/values/ignored-fields.ts";
 import { readAutomaticTasks } from "./dependencies.ts";
 import { defineEditorFiles, EDITOR_SETTINGS, WORKSPACE_FILE, WORKSPACE_LOCATIONS } from "./editors.ts";
-import { groupTaskFiles } from "./group.ts";
-import { readMalformedTasks } from "./oddities.ts";
+import { readMalformedTasks } from "./malformed-tasks.ts";
+import { groupTaskFiles } from "./task-groups.ts";
 import { readTerminalEnv, TERMINAL_ENV_DESCRIPTION } from "./terminal-env.ts";
 
 function* combine(files: SettingsFile[], context: ReadContext, userFiles: SettingsFile[][]): Results {

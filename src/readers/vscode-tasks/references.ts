@@ -1,6 +1,6 @@
 // Resolves a task's `${input:...}` and `${config:...}` references, and finds the tasks that its inputs start.
 import { listOf, lookUp, Table, type Value } from "../../parsers/value.ts";
-import type { Task } from "./group.ts";
+import type { Task } from "./task-groups.ts";
 
 /** Returns every key and string in a value, at any depth. */
 function collectStrings(value: Value): string[] {

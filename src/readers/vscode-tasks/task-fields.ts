@@ -6,7 +6,7 @@ import { isEmpty, listOf, Table, type Value } from "../../parsers/value.ts";
 import type { Tool } from "../api/tool.ts";
 import { asText } from "../shared/values/describe.ts";
 import { withoutHarmless } from "../shared/values/ignored-fields.ts";
-import { mergeTables, OS_KEYS, type Task } from "./group.ts";
+import { mergeTables, OS_KEYS, type Task } from "./task-groups.ts";
 
 export const COSMETIC = new Set([
   "presentation",

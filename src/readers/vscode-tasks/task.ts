@@ -15,7 +15,6 @@ import {
   render,
   withAlternatives,
 } from "../shared/values/describe.ts";
-import { mergeTables, OS_KEYS, type Task } from "./group.ts";
 import { resolveReferences } from "./references.ts";
 import {
   applyOsBlock,
@@ -30,6 +29,7 @@ import {
   removeTaskDefaults,
   toCommandText,
 } from "./task-fields.ts";
+import { mergeTables, OS_KEYS, type Task } from "./task-groups.ts";
 
 interface Launch {
   text: string;

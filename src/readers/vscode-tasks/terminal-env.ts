@@ -3,7 +3,7 @@ import { lookUp } from "../../parsers/value.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readCodeEnv } from "../shared/env/env-code.ts";
-import { getEditorSettings, OS_KEYS } from "./group.ts";
+import { getEditorSettings, OS_KEYS } from "./task-groups.ts";
 
 export const TERMINAL_ENV_DESCRIPTION = "variables in `terminal.integrated.env.*` that load code or name a program";
 

@@ -23,8 +23,8 @@ import {
   WORKSPACE_FILE,
   WORKSPACE_LOCATIONS,
 } from "../vscode-tasks/editors.ts";
-import { OS_KEYS } from "../vscode-tasks/group.ts";
 import { tool as tasks } from "../vscode-tasks/index.ts";
+import { OS_KEYS } from "../vscode-tasks/task-groups.ts";
 import { CHAT_LOCATIONS, getCaveat, readChatLocations } from "./chat.ts";
 import { readExtensionSettings } from "./extensions.ts";
 import { fileUriToPath } from "./uri.ts";

@@ -11,9 +11,9 @@ import { partOfJson, TEXT_FILE } from "../../shared/formats/formats.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
 import { ANY_CODE, asModule, codeFinding } from "../../shared/hooks/code.ts";
 import { readCommand, readMembers } from "../../shared/hooks/handler.ts";
-import { getHookEvent, toHookHeading } from "../events.ts";
-import { HOOK_FILE_OF_ANY_MODE, reportHook } from "../hook-file.ts";
-import { resolveGitPath } from "../paths.ts";
+import { getHookEvent, toHookHeading } from "../common/events.ts";
+import { resolveGitPath } from "../common/paths.ts";
+import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./hook-file.ts";
 import { withLintStaged } from "./lint-staged.ts";
 import { type HookManager, type Stub, toManagerFinding } from "./manager.ts";
 

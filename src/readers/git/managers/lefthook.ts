@@ -12,8 +12,8 @@ import { readSwitch } from "../../shared/hooks/switches.ts";
 import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
 import { asText, type Labelled, MOST_ALTERNATIVES, render, withAlternatives } from "../../shared/values/describe.ts";
 import { filledText } from "../../shared/values/options.ts";
-import { toHookHeading } from "../events.ts";
-import { resolveGitPath } from "../paths.ts";
+import { toHookHeading } from "../common/events.ts";
+import { resolveGitPath } from "../common/paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
 import { type HookManager, toManagerFinding } from "./manager.ts";
 

@@ -16,7 +16,7 @@ import { ANY_CODE, asModule } from "../../shared/hooks/code.ts";
 import { unknownShape } from "../../shared/hooks/handler.ts";
 import { runsAt } from "../../shared/hooks/launch.ts";
 import { asText } from "../../shared/values/describe.ts";
-import { listPackageFolders, readInEachWorkTree, resolveGitPath } from "../paths.ts";
+import { listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
 import { findOptionValues, toManagerFinding } from "./manager.ts";
 
 const HEADING = { when: "event", event: "lint-staged" } as const;

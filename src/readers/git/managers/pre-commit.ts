@@ -11,8 +11,8 @@ import { runsAt, withEnv } from "../../shared/hooks/launch.ts";
 import { readSwitch } from "../../shared/hooks/switches.ts";
 import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
 import { asText, commandLine } from "../../shared/values/describe.ts";
-import { canExecute, getHookEvent, toHookHeading } from "../events.ts";
-import { listPackageFolders, resolveGitPath } from "../paths.ts";
+import { canExecute, getHookEvent, toHookHeading } from "../common/events.ts";
+import { listPackageFolders, resolveGitPath } from "../common/paths.ts";
 import { withLintStaged } from "./lint-staged.ts";
 import { findOptionValues, type HookManager, toManagerFinding } from "./manager.ts";
 

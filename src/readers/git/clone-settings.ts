@@ -9,17 +9,17 @@ import { eachFile, type Results } from "../api/results.ts";
 import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
 import { withTexts } from "../shared/values/options.ts";
+import { getHookEvent, isActiveHook, toHookHeading } from "./common/events.ts";
+import { resolveGitPath } from "./common/paths.ts";
+import { findWorkTreeRepository } from "./common/work-trees.ts";
 import { createIncludeGuard, listIncludes, readGitConfig } from "./config.ts";
 import { GIT_CONFIG_FILE, getHooksPaths, loadGitConfig } from "./config-file.ts";
-import { getHookEvent, isActiveHook, toHookHeading } from "./events.ts";
-import { reportHook } from "./hook-file.ts";
+import { readConfigKeys } from "./config-keys.ts";
 import { markManagerRuns, readHooksFolder, readManagers } from "./hooks.ts";
-import { readConfigKeys } from "./keys.ts";
-import { findWorkTreeRepository } from "./layout.ts";
+import { CONFIG_LOCATIONS, PREFIXED_CONFIG_LOCATIONS } from "./locations.ts";
+import { reportHook } from "./managers/hook-file.ts";
 import { withLintStaged } from "./managers/lint-staged.ts";
 import { createStub, type Stub, toManagerFinding } from "./managers/manager.ts";
-import { resolveGitPath } from "./paths.ts";
-import { CONFIG_LOCATIONS, PREFIXED_CONFIG_LOCATIONS } from "./places.ts";
 
 /** Maps a revision onto the clone: `root` in the revision corresponds to `cloneRoot` on the `host` machine. */
 interface Checkout {

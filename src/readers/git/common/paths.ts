@@ -1,11 +1,11 @@
 // Resolves the paths in git's files. In this reader, a context's `cwds` are the roots of the work tree.
 // The user's own files belong to no work tree, so their context has no `cwds`.
-import type { Machine } from "../../machine/machine.ts";
-import { dirname, expandHome, isAbsolute, join, locate, normalize } from "../../machine/paths.ts";
-import { foldersBelow } from "../../machine/subfolders.ts";
-import type { ReadContext } from "../api/read-context.ts";
-import type { Results } from "../api/results.ts";
-import { listWorkTrees } from "./layout.ts";
+import type { Machine } from "../../../machine/machine.ts";
+import { dirname, expandHome, isAbsolute, join, locate, normalize } from "../../../machine/paths.ts";
+import { foldersBelow } from "../../../machine/subfolders.ts";
+import type { ReadContext } from "../../api/read-context.ts";
+import type { Results } from "../../api/results.ts";
+import { listWorkTrees } from "./work-trees.ts";
 
 /** Expands `~`, `~user` and `%(prefix)`. Assumes that all home folders are siblings and that git's prefix is `/usr`. */
 export function expandGitPath({ home }: Machine, rawPath: string): string {

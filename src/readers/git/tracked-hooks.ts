@@ -4,12 +4,12 @@ import type { Machine } from "../../machine/machine.ts";
 import { dirname, foldCase, join, namesLike, relativeIfInside } from "../../machine/paths.ts";
 import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { GIT_EVENTS, getHookEvent } from "./events.ts";
+import { GIT_EVENTS, getHookEvent } from "./common/events.ts";
 import { readFileAsHook, readHooksOfAnyMode, readManagersAsInstalled } from "./hooks.ts";
 import { findInstallTargets, type InstallTarget } from "./install-commands.ts";
 import { readHuskyFolder } from "./managers/husky.ts";
 import { PRE_COMMIT, PRE_COMMIT_FILES } from "./managers/pre-commit.ts";
-import { findFoldersNamedInSetup } from "./set-up.ts";
+import { findFoldersNamedInSetup } from "./setup-files.ts";
 
 /** The file names of hooks. `update` is left out, because many unrelated scripts have that name. */
 const HOOK_NAME = namesLike(...Object.keys(GIT_EVENTS).filter((event) => event !== "update"));

@@ -3,7 +3,7 @@ import { Table, type Value } from "../../parsers/value.ts";
 import type { Results } from "../api/results.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
 import { UNAPPLIED_KEY } from "./dotted-keys.ts";
-import { listTaskItems, type TaskGroup, type TaskLayer } from "./group.ts";
+import { listTaskItems, type TaskGroup, type TaskLayer } from "./task-groups.ts";
 
 const MALFORMED_HEADING = { when: "start", event: "tasks" } as const;
 

@@ -7,8 +7,8 @@ import { runsAt } from "../shared/hooks/launch.ts";
 import { switchOf } from "../shared/settings/keys.ts";
 import { addressWithoutCredentials } from "../shared/values/credentials.ts";
 import { asText, MOST_ALTERNATIVES, withAlternatives } from "../shared/values/describe.ts";
+import { expandGitPath } from "./common/paths.ts";
 import { stripCommandCredentials, stripHelperCredentials } from "./credentials.ts";
-import { expandGitPath } from "./paths.ts";
 
 interface KeySchema {
   /** Space-separated `section.key` names, which match any subsection. A bare section name matches all its keys. */

@@ -1,11 +1,11 @@
 // Helpers for a hook file, shared by the hooks that git starts and those that husky starts.
 
-import type { Finding } from "../api/finding.ts";
-import type { SettingsFile } from "../api/read-context.ts";
-import { once, type Results } from "../api/results.ts";
-import { codeFiles } from "../shared/hooks/code.ts";
-import { getHookEvent } from "./events.ts";
-import { withLintStaged } from "./managers/lint-staged.ts";
+import type { Finding } from "../../api/finding.ts";
+import type { SettingsFile } from "../../api/read-context.ts";
+import { once, type Results } from "../../api/results.ts";
+import { codeFiles } from "../../shared/hooks/code.ts";
+import { getHookEvent } from "../common/events.ts";
+import { withLintStaged } from "./lint-staged.ts";
 
 export const HOOK_FILE_OF_ANY_MODE = codeFiles((path, machine) => getHookEvent(path, machine) !== undefined);
 

@@ -1,11 +1,11 @@
 // Locates a work tree's git folder and its submodules.
 
-import type { LimitReached } from "../../machine/errors.ts";
-import type { Machine } from "../../machine/machine.ts";
-import { join } from "../../machine/paths.ts";
-import { commonFolderOf, locateGitFolder } from "../../machine/work-tree.ts";
-import type { ReadContext } from "../api/read-context.ts";
-import { trackedIn } from "../shared/git-index.ts";
+import type { LimitReached } from "../../../machine/errors.ts";
+import type { Machine } from "../../../machine/machine.ts";
+import { join } from "../../../machine/paths.ts";
+import { commonFolderOf, locateGitFolder } from "../../../machine/work-tree.ts";
+import type { ReadContext } from "../../api/read-context.ts";
+import { trackedIn } from "../../shared/git-index.ts";
 
 const SUBMODULE_PATH = /^.+(?=\/$)/;
 
