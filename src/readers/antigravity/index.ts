@@ -29,7 +29,7 @@ const AGENT_PATTERN = "agents/**/*.md";
 
 const readMcp = serversAt("mcpServers");
 
-/** Lists a path in the user's config folder, in the given folders of the editor or CLI, and in the project's folders. */
+/** Lists a path in the user's config folder, in the editor's or CLI's `appFolders`, and in the project's folders. */
 function listLocations(path: string, ...appFolders: string[]): Place[] {
   const inProject = PROJECT_FOLDERS.map((folder) => `${folder}/${path}`);
   return [
@@ -72,7 +72,7 @@ function readPlugin(baseContext: ReadContext, root: string): Results {
   return [{ kind: "plugin", context: { ...baseContext, plugin: { root }, cwds: [root, "."] }, root, read }];
 }
 
-/** Each item is a plugin or a folder of plugins. A relative path is tried from the project and from the file's folder. */
+/** Each item is a plugin or a folder of plugins. A relative path is tried from the project and from the file. */
 function* readPluginList(file: SettingsFile): Results {
   const { machine, base, project = base } = file.context;
   const resolveListedPaths = (key: string): Set<string> => {

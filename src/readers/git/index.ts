@@ -2,7 +2,8 @@
 // hooks, and the commands in the settings of hook managers (husky, lefthook, pre-commit, prek and lint-staged).
 //
 // On disk, start at repositories.ts, which leads to config.ts and hooks.ts. For a git revision, start at
-// any-checkout.ts and revision.ts. managers/ has a file for each hook manager, and common/ has the event and path helpers.
+// tracked-hooks.ts and clone-settings.ts. managers/ has a file for each hook manager. common/ has the events and the
+// path helpers that both this folder and managers/ use.
 import { dirname } from "../../machine/paths.ts";
 import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../api/locations.ts";
 import type { ReadContext } from "../api/read-context.ts";

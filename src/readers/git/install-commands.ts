@@ -19,7 +19,7 @@ const COPY_COMMAND = /\b(?:ln|cp|install|copy|cat) /;
 const MAX_COMMAND_LENGTH = 300;
 
 export interface InstallTarget {
-  /** What the path is installed as: a hook's event, `folder` for a hooks folder, or `settings` for a pre-commit config. */
+  /** What the path is installed as: a hook's event, `folder` (a hooks folder) or `settings` (a pre-commit config). */
   as: string;
   path: string;
 }

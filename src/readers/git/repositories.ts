@@ -45,7 +45,7 @@ function* readRepository(
     .map((path) => resolveGitPath(machine, gitFolder, path));
   const cwds = [...new Set([root ?? workTrees[0] ?? gitFolder, ...workTrees])];
   const context = { ...baseContext, cwds };
-  // Git itself adds and removes `core.worktree` in submodules, so the key is ignored there and where it changes nothing.
+  // Git itself adds and removes `core.worktree` in submodules, so it is ignored there and where it changes nothing.
   const ignoresWorkTreeKey = search.depth > 0 || workTrees.every((tree) => tree === root);
   const read = (file: SettingsFile): Results =>
     readGitConfig(ignoresWorkTreeKey ? { ...file, root: file.root.without((key) => key === "core.worktree") } : file);

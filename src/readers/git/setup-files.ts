@@ -36,9 +36,9 @@ export function extractFromFile(
 }
 
 /**
- * Returns the text in which to look for a hooks folder, or "" if the file installs no hooks. A script is searched whole,
- * since it may keep the folder in a variable. In JSON and Markdown only the installing lines count, since the other
- * lines mention unrelated folders.
+ * Returns the text in which to look for a hooks folder, or "" if the file installs no hooks. A script is searched
+ * whole, since it may keep the folder in a variable. In JSON and Markdown only the installing lines count, since the
+ * other lines mention unrelated folders.
  */
 function getInstallText(path: string, text: string): string {
   if (!INSTALLS_HOOKS.test(text)) return "";
@@ -49,7 +49,7 @@ function getInstallText(path: string, text: string): string {
     .join("\n");
 }
 
-/** Lists each path in a text and its parent folder, with all their suffixes, since leading segments may be variables. */
+/** Lists each path in a text and its parent folder, with all suffixes, since leading segments may be variables. */
 function listPathCandidates(text: string): Set<string> {
   const paths = new Set<string>();
   for (const word of new Set(text.match(PATH_WORD))) {
@@ -61,7 +61,7 @@ function listPathCandidates(text: string): Set<string> {
 }
 
 /**
- * Returns those of `folders` that a hook-installing file is in or mentions. A mentioned path may be relative to the root
+ * Returns the `folders` that a hook-installing file is in or mentions. A mentioned path may be relative to the root
  * or to that file's folder.
  */
 export function findFoldersNamedInSetup(machine: Machine, root: string, folders: readonly string[]): Set<string> {

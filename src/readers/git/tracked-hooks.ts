@@ -1,5 +1,5 @@
 // Finds the hooks that anyone would get by checking out a revision and running its setup steps.
-// The hooks that this particular clone has installed are handled in revision.ts.
+// The hooks that this particular clone has installed are handled in clone-settings.ts.
 import type { Machine } from "../../machine/machine.ts";
 import { dirname, foldCase, join, namesLike, relativeIfInside } from "../../machine/paths.ts";
 import type { ReadContext } from "../api/read-context.ts";

@@ -37,7 +37,7 @@ function listCodePatterns(...folders: string[]): string[] {
   return folders.flatMap((folder) => [`${folder}/*.js`, `${folder}/*.ts`]);
 }
 
-/** Reports `wellknown` logins. The tool downloads settings, including plugins, from the URL that is such a login's key. */
+/** Reports `wellknown` logins. Such a login's key is a URL from which the tool downloads settings and plugins. */
 function readLogins(file: SettingsFile): Results {
   return matchesOf(file.root, "*")
     .filter(({ value }) => value instanceof Table && value.get("type") === "wellknown")

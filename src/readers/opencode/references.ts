@@ -53,7 +53,7 @@ function findReferenceProblem(interpretation: Reading): Problem | undefined {
   return hasTooMany ? { cause: `more than ${MAX_REFERENCES} references; the first is`, offset } : undefined;
 }
 
-/** If references can change a file's structure, that is reported, and the file is also read with all variables empty. */
+/** A file whose references can change its structure is reported, and is also read with all variables empty. */
 export const OPENCODE_CONFIG_FILE: Format = {
   read: (bytes) =>
     decodings(bytes)

@@ -17,8 +17,8 @@ function findInlineCommands(text: string): { command: string; offset: number }[]
 }
 
 /**
- * Reads a command template in the settings. A file that the template inserts may be a secret, so a command is shown only
- * if it is written in the template or is wholly inside one inserted file.
+ * Reads a command template in the settings. A file that the template inserts may be a secret, so a command is shown
+ * only if it is written in the template or is wholly inside one inserted file.
  */
 export function* readCommandTemplate(file: SettingsFile, text: string, offset: number, name?: string): Results {
   const { context } = file;

@@ -67,7 +67,7 @@ export function readDefaultExtensions(context: ReadContext, folder: string): Res
   return [...readExtensionFolder(context, folder), ...readEachExtension(context, folder)];
 }
 
-/** Reads what Pi loads from a package: what its package.json lists, or else its `extensions/`, or else its main file. */
+/** Reads what Pi loads from a package: what its package.json lists, else its `extensions/`, else its main file. */
 export function readPiPackage(context: ReadContext, root: string): Results {
   function* read(manifests: SettingsFile[]): Results {
     for (const manifest of manifests) {

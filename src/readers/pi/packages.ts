@@ -8,7 +8,7 @@ import { unknownShape } from "../shared/hooks/handler.ts";
 import { readNamed } from "../shared/plugins/packages.ts";
 import { EXTENSION_EVENT, isFilter, readExtensions, readPiPackage } from "./extensions.ts";
 
-/** The usual global npm folders, as a base and a pattern. Pi runs npm to find the real one, which a reader cannot do. */
+/** The usual global npm folders, as a base and a pattern. Pi runs npm to find the real one; a reader runs nothing. */
 const GLOBAL_PACKAGE_FOLDERS: readonly (readonly [string, string])[] = [
   ["~", ".npm-global/lib/node_modules"],
   ["~", ".local/lib/node_modules"],

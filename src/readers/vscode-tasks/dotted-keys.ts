@@ -19,7 +19,7 @@ export function splitDottedKeys(flat: Table): Table {
   return unapplied.size > 0 ? root.set(UNAPPLIED_KEY, unapplied) : root;
 }
 
-/** Sets a nested value. Returns false if the key gives a list a property or a hole, which a `Value` cannot represent. */
+/** Sets a nested value. Returns false if the key would add a named property to a list or skip an index in it. */
 function assignNested(root: Table, segments: string[], value: Value, offset: number): boolean {
   let parent: Value | undefined = root;
   for (const [index, name] of segments.entries()) {

@@ -66,7 +66,7 @@ function* readSettings(file: SettingsFile): Results {
   yield* readExtensionSettings(file);
 }
 
-/** Returns the commands that the terminal starts for its profiles, or for the older `shell` and `shellArgs` settings. */
+/** Returns the commands that the terminal starts for its profiles, or for the older `shell` and `shellArgs`. */
 function getShellRuns({ context }: SettingsFile, setting: string, value: Value | undefined): Run[] {
   if (setting === "defaultProfile") return [];
   if (!(value instanceof Table)) return runsAt(context, [...(setting === "shell" ? [] : ["sh"]), ...stringsOf(value)]);

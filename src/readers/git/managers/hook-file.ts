@@ -10,8 +10,8 @@ import { withLintStaged } from "./lint-staged.ts";
 export const HOOK_FILE_OF_ANY_MODE = codeFiles((path, machine) => getHookEvent(path, machine) !== undefined);
 
 /**
- * Reports a hook, together with the lint-staged commands that it runs. In a revision, both any-checkout.ts and the
- * clone's own settings can lead to the same hook, so it is reported only once there.
+ * Reports a hook, together with the lint-staged commands that it runs. In a revision, both tracked-hooks.ts and
+ * clone-settings.ts can lead to the same hook, so it is reported only once there.
  */
 export function reportHook(hook: Finding<SettingsFile>): Results {
   const { context, path } = hook.file;
