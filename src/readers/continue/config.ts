@@ -74,8 +74,8 @@ function* readUrls(file: SettingsFile): Results {
 /** Reads the local files that `uses` names. A relative path is tried from the file's folder and from the project. */
 function* readLocalBlocks(file: SettingsFile): Results {
   const { machine, project } = file.context;
-  const used = ["mcpServers", "models", "data"].flatMap((key) => matchesOf(file.root, `${key}.*.uses`));
-  const paths = used
+  const usesMatches = ["mcpServers", "models", "data"].flatMap((key) => matchesOf(file.root, `${key}.*.uses`));
+  const paths = usesMatches
     .flatMap(({ value }) => stringsOf(value))
     .filter((uses) => /^(?:file:\/\/|[./~\\]|[A-Za-z]:)/.test(uses))
     .map((uses) => uses.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, ""))

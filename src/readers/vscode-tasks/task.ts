@@ -133,13 +133,16 @@ export function toTaskFinding(task: Task, file: SettingsFile, when: When, event:
     ? [task.system]
     : [currentSystem, ...OS_KEYS.filter((system) => system !== currentSystem)];
   const inheritedByOs = new Table();
-  let common: { taken: Table; launch: Launch } | undefined;
+  let withoutOsBlock: { inheritedFields: Table; launch: Launch } | undefined;
   const launches = systems.map((system) => {
     const hasBlock = table.has(system) || group.fileFields.has(system);
-    const inheritedFields = common && !hasBlock ? common.taken : getInheritedFields(task, system);
+    const inheritedFields =
+      withoutOsBlock && !hasBlock ? withoutOsBlock.inheritedFields : getInheritedFields(task, system);
     const launch =
-      common && !hasBlock ? common.launch : getLaunch(applyOsBlock(table, system), inheritedFields, context);
-    if (!hasBlock) common = { taken: inheritedFields, launch };
+      withoutOsBlock && !hasBlock
+        ? withoutOsBlock.launch
+        : getLaunch(applyOsBlock(table, system), inheritedFields, context);
+    if (!hasBlock) withoutOsBlock = { inheritedFields, launch };
     if (inheritedFields.size > 0) inheritedByOs.set(system, inheritedFields);
     return { system, launch };
   });

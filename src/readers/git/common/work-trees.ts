@@ -37,9 +37,9 @@ export function listSubmodules(
 }
 
 /** Lists `top`, if it is the root of a work tree, and the work trees of its submodules at any depth. */
-export function listWorkTrees(context: ReadContext, top: string): string[] {
+export function listWorkTrees(context: ReadContext, topRoot: string): string[] {
   const [roots, seen]: [string[], Set<string>] = [[], new Set()];
-  const queue = [top];
+  const queue = [topRoot];
   for (const root of queue) {
     const repository = findWorkTreeRepository(context.machine, root);
     if (!repository || seen.has(repository.gitFolder)) continue;
