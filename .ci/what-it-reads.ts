@@ -1,4 +1,4 @@
-// Makes docs/what-it-reads.md from the tables that the product itself runs on: npm run docs
+// Generates docs/what-it-reads.md from the same tables that the scanner uses. Run it with `npm run docs`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { GIT_KEPT, GIT_SETTINGS } from "../src/machine/git/environment.ts";
@@ -13,24 +13,26 @@ import { DIRECTORY_LIST } from "../src/store/markers.ts";
 
 export const PAGE = join(import.meta.dirname, "../docs/what-it-reads.md");
 
+/** Why each Node module is imported. The audit test fails if the source imports one that is not listed. */
 const MODULES = {
-  "node:buffer": "Telling whether a name or a text is UTF-8.",
-  "node:fs": "Reading the files above, waiting for their events in `watch`, writing the data directory, and printing.",
+  "node:buffer": "Checking whether a name or a text is valid UTF-8.",
+  "node:fs": "Reading the files above, watching them in `watch`, writing to the data directory, and printing.",
   "node:crypto":
-    "SHA-256, and git's own hash to recognise a file whose line endings a checkout changed. The secret and its HMAC, and a protocol name that git cannot know.",
+    "SHA-256 digests, and git's object hash to recognise a file whose line endings a checkout changed. Also the secret and its HMAC, and a random protocol name that git cannot support.",
   "node:child_process": "Starting git.",
   "node:os":
-    "The user's name, for `accept`, the machine's name, for JSON reports and footprints, and the home folder when no variable gives it.",
-  "node:path": "The launcher's own paths, the folder that git is started in, and one file's path from another's.",
-  "node:querystring": "Percent escapes in a file's URL.",
-  "node:readline": "The answers that you type in `review`.",
+    "The user name for `accept`, the host name for JSON reports and the scan cache, and the home folder if no variable sets it.",
+  "node:path": "The launcher's own paths, git's working directory, and relative paths between files.",
+  "node:querystring": "Decoding percent escapes in file URLs.",
+  "node:readline": "Reading your answers in `review`.",
   "node:util": "Parsing the command line.",
-  "node:timers/promises": "Letting file events in during a long scan in `watch`.",
+  "node:timers/promises": "Letting file events be handled during a long scan in `watch`.",
   "node:worker_threads":
-    "One thread that passes bytes to and from a running git. It runs a function of our own, from its text.",
-  "node:module": "The launcher's `require`, and the names of Node's own modules.",
+    "One thread that passes bytes to and from a running git process. It runs the source text of one of this package's functions.",
+  "node:module": "The launcher's `require`, and the list of Node's built-in modules.",
 };
 
+/** The environment variables that the program reads for itself. The tools' variables come from their modules. */
 const OWN_VARIABLES = {
   HOME: "The home folder on Linux and macOS.",
   USERPROFILE: "The home folder on Windows.",
@@ -38,20 +40,21 @@ const OWN_VARIABLES = {
   XDG_STATE_HOME: "Where an installed package keeps its data on Linux.",
   LOCALAPPDATA: "Where an installed package keeps its data on Windows.",
   NO_COLOR: "Turns colour off.",
-  GIT_NO_REPLACE_OBJECTS: "Makes git ignore replacement refs, so there is no warning of them.",
+  GIT_NO_REPLACE_OBJECTS: "Makes git ignore replacement refs, so the warning about them is not shown.",
   TERM: "`dumb` turns colour and progress off.",
 };
 
+/** Which commands start git, and why. */
 const GIT_USES = {
-  "`diff`": "Read the two sides.",
+  "`diff`": "Read the two sides of the comparison.",
   "`log`, `find --branches`": "List the commits, or the branches and tags, and read them.",
   "`export`":
-    "Read HEAD, and ask which files are ignored or tracked and, on Windows, which were checked out with CRLF.",
+    "Read HEAD, and find out which files are ignored or tracked and, on Windows, which were checked out with CRLF.",
   "`--patch`, `review`, `--format sarif`": "Find a change's old text and its commits.",
-  "`--patch`, `review`, `find`": "Ask whether a sourced file is tracked.",
-  "`check`, when a command has changed past the cut": "Find the old command.",
-  "`accept`, in a repository that `--repo` remembers": "Ask which files are ignored.",
-  "Any command, in such a repository if the checkout matches another branch's state": "Compare the files with HEAD.",
+  "`--patch`, `review`, `find`": "Check whether a sourced file is tracked.",
+  "`check`, when a long command has changed in its truncated part": "Find the old command.",
+  "`accept`, in a repository that was accepted with `--repo`": "Find out which files are ignored.",
+  "Any command, in such a repository if the checkout matches another branch's baseline": "Compare the files with HEAD.",
   "Any command, in such a repository if it keeps its refs in a reftable": "List its branches.",
 };
 
@@ -90,6 +93,7 @@ function familyOf(root: Location["root"]): string | undefined {
   return typeof root === "string" ? undefined : root.family;
 }
 
+/** Renders one table for each family of similar roots, such as the user folders of all VS Code forks. */
 function familiesOf({ readers }: Toolset): string[] {
   const families = new Map<string, Map<string, boolean>>();
   for (const { root, isUnconfirmed = false } of readers.flatMap(({ reader }) => reader.locations)) {
@@ -103,6 +107,7 @@ function familiesOf({ readers }: Toolset): string[] {
   });
 }
 
+/** Renders one reader's section. Locations that have the same description share a table. */
 function sectionOf({ tool, reader: { ignores, locations } }: Toolset["readers"][number]): string[] {
   const byTakes = new Map<string, Map<string, Set<string>>>();
   for (const { takes, root, path, isUnconfirmed } of locations) {
@@ -115,15 +120,15 @@ function sectionOf({ tool, reader: { ignores, locations } }: Toolset["readers"][
   }
   const tables = [...byTakes].flatMap(([takes, roots]) => {
     const rows = [...roots].map(([folder, paths]) => [folder, [...paths].join(", ")]);
-    return [`Taken: ${takes}.`, "", ...tableMarkdown(["In", "Paths"], rows), ""];
+    return [`Reads: ${takes}.`, "", ...tableMarkdown(["In", "Paths"], rows), ""];
   });
   return [
     `### ${tool.title} (${code(tool.name)})`,
     "",
-    `Its own docs: <${tool.docs}>`,
+    `The tool's documentation: <${tool.docs}>`,
     "",
     ...tables,
-    `Ignored: ${ignores}`,
+    `Ignores: ${ignores}`,
     "",
   ];
 }
@@ -146,39 +151,39 @@ export async function page(): Promise<string> {
   return [
     "# What it reads, writes and starts",
     "",
-    "Generated by `npm run docs` from the tools' own modules. The tests fail when this page is stale, or when the",
+    "Generated by `npm run docs` from each tool's module. The tests fail if this page is out of date, or if the",
     "source uses a Node module or an environment variable that is not explained here.",
     "",
     "**Nothing leaves the machine.** No network module is loaded and `fetch` is never called. A network share is opened",
     "only if your home folder, or a folder that you name, is on it.",
     "",
-    "`~` is the home folder, `*` any text in a name, and `**` any folders. A folder that a `$VARIABLE` names is read",
-    "besides the usual one. † marks an unconfirmed place: it is read because that is cheap and makes no noise, though neither",
-    "the tool's source, its docs nor a run of it showed that the tool uses it.",
+    "`~` is the home folder, `*` matches any text in a name, and `**` any depth of folders. A folder that a `$VARIABLE`",
+    "names is read in addition to the usual one. † marks an unconfirmed location: neither the tool's source, its docs nor a",
+    "test run showed that the tool uses it. It is read anyway, because that is cheap and causes no false alarms.",
     "",
     "## Read by default",
     "",
     ...toolset.readers.filter(({ deep }) => !deep).flatMap(sectionOf),
-    "### Besides",
+    "### Other files",
     "",
-    "- `.git` and `.git/HEAD` in a folder and its parents, to find the root of a work tree. When `.git` is a file, the",
-    "  path in it. In a repository that `accept --repo` remembers, also its branches and its records of worktrees.",
-    "- For a change's old text, the same file in a plugin's other version folders.",
+    "- `.git` and `.git/HEAD` in a folder and its parents, to find the root of a work tree. If `.git` is a file, the path",
+    "  that it contains. In a repository accepted with `accept --repo`, also the branches and the worktree records.",
+    "- The same file in a plugin's other version folders, to find the old text of a change.",
     "- The file that `--approved` names.",
-    "- For a [footprint](footprint.md#what-is-stored), the names in the folder above a path that is missing.",
-    "- The package's own files, and in a checkout its sources, to tell whether the build is stale.",
+    "- The names in the parent folder of a missing path, for the [scan cache](footprint.md#what-is-stored).",
+    "- The package's own files and, in a checkout, its sources, to detect a stale build.",
     "",
     "## Read with `--deep`",
     "",
-    "Scripts are read wherever a command names them, and so is the nearest `package.json` when it runs an npm script",
-    "([the rules](deep.md#scripts)). Only their size and hash are kept. `explain` follows scripts without `--deep` too.",
-    "Of any server's `envFile`, [the variables that act on it](deep.md#variables) are taken.",
+    "Scripts are read wherever a command names them. If a command runs an npm script, the nearest `package.json` is read too",
+    "([details](deep.md#scripts)). Only each file's size and hash are stored. `explain` follows scripts even without `--deep`.",
+    "From a server's `envFile`, only [the variables that affect the server](deep.md#variables) are reported.",
     "",
     ...toolset.readers.filter(({ deep }) => deep).flatMap(sectionOf),
     "## Searched with `-r`",
     "",
-    "The names in every folder below the ones named, to find those that hold one of the paths above. Some are",
-    "[passed over](reference.md#folders-that-are-passed-over). In a tool's own folder, such as `~/.claude`, only linked worktrees and what is under `worktrees` count as projects.",
+    "Every folder below the given ones is listed, to find those that contain one of the paths above. Some folders are",
+    "[skipped](reference.md#folders-that-are-passed-over). In a tool's own folder, such as `~/.claude`, only linked worktrees and folders under `worktrees` count as projects.",
     "",
     "## Editors' folders",
     "",
@@ -189,19 +194,19 @@ export async function page(): Promise<string> {
     "",
     "## Files written",
     "",
-    `These are in the [data directory](usage.md#the-data-directory). Unless you name that directory, its path is also [noted](usage.md#a-lost-baseline) in \`~/${DIRECTORY_LIST}\`. Nothing else is written.`,
-    "A new file is readable by you alone, and one that is replaced keeps its permissions. The footprints, `alarms.json`, `marker.json` and a new `secret` have the baseline's.",
+    `These are in the [data directory](usage.md#the-data-directory). Unless you choose that directory yourself, its path is also [recorded](usage.md#a-lost-baseline) in \`~/${DIRECTORY_LIST}\`. Nothing else is written.`,
+    "A new file is readable only by you, and a replaced file keeps its permissions. The scan cache files, `alarms.json`, `marker.json` and a new `secret` get the baseline's permissions.",
     "",
     ...tableMarkdown(["File", "What it is"], described(DATA_FILES)),
     "",
     "## The one program started",
     "",
-    `That is \`git\`, found on \`PATH\`, for ${codes(GIT_COMMANDS)}.`,
-    "It turns off the pager, the file-system monitor, hooks and `fetch.bundleURI`.",
+    `The only program started is \`git\`, found on \`PATH\`, with the subcommands ${codes(GIT_COMMANDS)}.`,
+    "The pager, the file-system monitor, hooks and `fetch.bundleURI` are turned off.",
     `git gets your environment without any \`GIT_*\` variable except ${codes(GIT_KEPT)},`,
     `and with ${codes(Object.entries(GIT_SETTINGS).map(([name, value]) => `${name}=${value}`))}.`,
-    "Of the settings that variables or `git -c` give, only `safe.*` is passed on. Object folders that variables name become alternates,",
-    "and a bare repository that `GIT_DIR` names is allowed, so that `diff` works in a `pre-receive` hook.",
+    "Of the git settings that come from variables or `git -c`, only `safe.*` is passed on. Object folders named by variables become alternates,",
+    "and a bare repository named by `GIT_DIR` is allowed, so that `diff` works in a `pre-receive` hook.",
     "",
     ...tableMarkdown(["Started by", "To"], Object.entries(GIT_USES)),
     "",

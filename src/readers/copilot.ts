@@ -1,4 +1,4 @@
-// GitHub Copilot, in its CLI and in the editor: flat tables of hooks, agents, extensions and plugins.
+// GitHub Copilot, both the CLI and the editor extension: hooks, servers, agents, extensions and plugins.
 import { dirname, resolveOn } from "../machine/paths.ts";
 import { MOMENT } from "./api/event-descriptions.ts";
 import { at, inHome, inSystem, namedBy, type Place, unconfirmed, under } from "./api/locations.ts";
@@ -23,7 +23,7 @@ const SYSTEM = inSystem("/etc/github-copilot", "/etc/github-copilot", "GitHub/Co
 export const HOOKS: HookSchema = {
   start: ["sessionStart", "SessionStart"],
   defaultType: "command",
-  // The CLI's keys, then those that only the editor knows.
+  // The CLI's keys come first. Only the editor uses `windows`, `linux` and `osx`.
   keys: ["bash", "powershell", "exec", "command", "windows", "linux", "osx"],
 };
 
@@ -33,7 +33,7 @@ export const AGENTS: FileKind = {
   key: "agents",
   pattern: "**/*.md",
   format: MARKDOWN_FILE,
-  takes: "hooks and MCP servers in front matter; no prose",
+  takes: "hooks and MCP servers in front matter, but no prose",
   read: (file) => readFrontMatter(file, HOOKS),
 };
 
@@ -41,7 +41,7 @@ const EXTENSIONS: FileKind = {
   key: "extensions",
   pattern: "*/extension.*",
   format: MODULE_FILE,
-  takes: "each extension, as code that is loaded at the start",
+  takes: "each extension, as code that is loaded at start-up",
   read: asModule("extension"),
 };
 
@@ -62,7 +62,7 @@ const OWN_SETTINGS: Place[] = [
   ...under("project", ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
 ];
 
-/** config.json holds credentials, so nothing but its plugins is ever built. */
+/** config.json also holds credentials, so only its lists of plugins are parsed. */
 const STATE_FILE = partOfJson("installedPlugins", "installed_plugins");
 
 function* readInstalled(file: SettingsFile): Results {
@@ -120,7 +120,7 @@ export const tool: Tool = {
     ...at(
       [[HOME, "config.json"]],
       STATE_FILE,
-      "where plugins are installed, and the same from there; credentials are skipped",
+      "the folders of installed plugins, and each plugin in them; credentials are skipped",
       readInstalled,
     ),
     ...kindsAt(
@@ -133,8 +133,11 @@ export const tool: Tool = {
     ...published([".plugin/plugin.json"], [".plugin/marketplace.json"], PLUGINS),
     ...unconfirmed(
       settingsAt([[SYSTEM, "managed-settings.json"]], SETTINGS),
-      at([["project", ".github/mcp.json"]], JSON_FILE, "MCP servers without `mcpServers` around them", (file) =>
-        readServers(file, wrappedOrBare(file, "mcpServers")),
+      at(
+        [["project", ".github/mcp.json"]],
+        JSON_FILE,
+        "MCP servers at the top level, without an `mcpServers` key",
+        (file) => readServers(file, wrappedOrBare(file, "mcpServers")),
       ),
       at(
         [[HOME, "providers.json"], ...namedBy("COPILOT_PROVIDERS_CONFIG")],

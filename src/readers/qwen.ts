@@ -1,4 +1,4 @@
-// Qwen Code: a fork of Gemini CLI, with folders of its own, and skills and subagents that are like Claude Code's.
+// Qwen Code, a fork of Gemini CLI. It has its own folders, and its skills and subagents resemble Claude Code's.
 
 import { basename, dirname, resolveOn } from "../machine/paths.ts";
 import { lookUp, stringsOf } from "../parsers/value.ts";
@@ -36,7 +36,7 @@ const SKILLS: FileKind = {
   key: "skills",
   pattern: "*/SKILL.md",
   format: MARKDOWN_FILE,
-  takes: "hooks and MCP servers in front matter; no prose",
+  takes: "hooks and MCP servers in front matter, but no prose",
   read(file) {
     const variables = { ...file.context.variables, QWEN_SKILL_ROOT: dirname(file.path) };
     return readFrontMatter(withContext(file, { variables }), hooks);
@@ -47,7 +47,7 @@ const AGENTS: FileKind = {
   key: "agents",
   pattern: "*.md",
   format: markdownWith(["hooks", "mcpServers", "executor", "permissionMode"]),
-  takes: "hooks, MCP servers and the `executor` in front matter; no prose",
+  takes: "hooks, MCP servers and the `executor` in front matter, but no prose",
   *read(file) {
     yield* readFrontMatter(file, hooks);
     yield* readCommand(file, { when: "event", event: "executor" }, lookUp(file.root, ["frontMatter", "executor"]));
@@ -65,6 +65,7 @@ const EXTENSIONS: PluginLayout = {
 };
 
 const REDIRECTING = "QWEN_(?:SANDBOX\\w*|CLI_ENTRY|CDP_MCP_COMMAND|CODE_SYSTEM_\\w+_PATH)";
+/** The variables that Qwen Code takes from an application's .env file. */
 const OBEYED = new RegExp(`^(?:QWEN_HOME|${REDIRECTING}|${SANDBOX_VARIABLES}|(?:OPENAI|ANTHROPIC)_BASE_URL)$`);
 
 function* readOwnKeys(file: SettingsFile): Results {
@@ -73,6 +74,7 @@ function* readOwnKeys(file: SettingsFile): Results {
   yield* readSwitches(file, ["modelProviders.*.*.baseUrl", "security.auth.baseUrl"]);
 }
 
+/** A .env file in the home folder can set `QWEN_HOME`, and the user's settings are then read from that folder too. */
 function readMovedHome(file: SettingsFile): Results {
   const { machine } = file.context;
   return stringsOf(file.root.get("QWEN_HOME")).map((written) => ({
@@ -111,7 +113,7 @@ export const tool: Tool = {
     ...at(
       PLACES,
       JSON_FILE,
-      `${FURTHER_KEYS}, \`env\` keys that redirect or inject, and providers' base URLs`,
+      `${FURTHER_KEYS}, \`env\` variables that redirect traffic or inject code, and providers' base URLs`,
       readOwnKeys,
     ),
     ...at([["project", ".lsp.json"]], JSON_FILE, "LSP servers", (file) =>
@@ -135,7 +137,7 @@ export const tool: Tool = {
     ...at(
       under(inHome(""), ".env", ".qwen/.env"),
       SHARED_DOTENV_FILE,
-      "all of the above from the folder that `QWEN_HOME` names there",
+      "`QWEN_HOME`, and all of the above from the folder that it names",
       readMovedHome,
     ),
   ],

@@ -1,9 +1,27 @@
-// The list of tools. A tool is loaded only when a scan needs it.
+// The list of supported tools, and the entry point to src/readers/.
+//
+// A reader turns a tool's settings files into findings: hooks, servers, helper commands, and the settings that decide
+// whether those run. A reader opens no file itself. It declares locations and returns read requests, and scan/walker/
+// does the reading.
+//
+//   api/               The types and builders that a tool's module is written against. Start with api/tool.ts.
+//   shared/            Readers for the structures that many tools have in common:
+//     formats/           file formats (JSON, TOML, YAML, INI, plain text)
+//     settings/          whole settings files, key patterns, Markdown front matter and included files
+//     hooks/             hook tables, handlers, code files, and settings that turn hooks on or off
+//     servers/           MCP and LSP servers
+//     plugins/           plugins, marketplaces and JavaScript packages
+//     env/               environment variables and .env files
+//     values/            how values are displayed, and which parts of them are left out of hashes
+//   claude/, qwen.ts   Everything else is one module for each tool: a file, or a folder with an index.ts.
+//
+// To add a tool, write its module and add a line to `TOOLS`. docs/architecture.md has a worked example.
 import type { Reader, Tool } from "./api/tool.ts";
 
 /**
- * Where two tools read one file, what both find is listed as the earlier one's. `eager` tells the build to put a
- * tool in the file that a default check loads.
+ * Every tool. A module is imported only when a scan needs it, and a tool without `byDefault` needs `--deep`.
+ * The order matters: if two tools find the same hook in one file, the hook is listed under the earlier tool.
+ * The `eager` marker makes the build put that tool into the bundle that a default check loads.
  */
 export const TOOLS: { load(): Promise<{ tool: Tool }>; byDefault?: true }[] = [
   { load: () => import(/* eager */ "./claude/index.ts"), byDefault: true },
@@ -29,12 +47,14 @@ export const TOOLS: { load(): Promise<{ tool: Tool }>; byDefault?: true }[] = [
   { load: () => import("./git/index.ts") },
 ];
 
+/** The tools that one scan uses, and their readers. */
 export interface Toolset {
   tools: Tool[];
-  /** The default readers come first. */
+  /** The default readers first, then those that run only with `--deep`. A tool may have one of each. */
   readers: { tool: Tool; reader: Reader; deep: boolean }[];
 }
 
+/** Imports the default tools or, with `deep`, all tools and their deep readers. */
 export async function loadTools(deep: boolean): Promise<Toolset> {
   const tools: Tool[] = [];
   const readers: Toolset["readers"] = [];

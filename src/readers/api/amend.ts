@@ -1,4 +1,4 @@
-// For a reader that has something to add to what the kit finds.
+// Lets a tool's module adjust the findings that a shared reader returns.
 import type { Run } from "../../analysis/trace.ts";
 import type { Finding } from "./finding.ts";
 import type { SettingsFile } from "./read-context.ts";
@@ -6,7 +6,7 @@ import type { Results } from "./results.ts";
 
 type Found = Finding<SettingsFile>;
 
-/** The results, with each finding of this file as `amend` gives it. */
+/** Applies `transform` to each finding, lazy ones included. Findings that come from read requests are not changed. */
 export function* amended(results: Results, amend: (finding: Found) => Found): Results {
   for (const result of results) {
     if (result.kind === "part") yield { ...result, read: () => amended(result.read(), amend) };
@@ -14,11 +14,12 @@ export function* amended(results: Results, amend: (finding: Found) => Found): Re
   }
 }
 
+/** Returns the finding with further commands for the analysis to follow. */
 export function alsoRunning(finding: Found, more: () => Run[]): Found {
   return { ...finding, runs: () => [...(finding.runs?.() ?? []), ...more()] };
 }
 
-/** Settings that let an agent act unasked. Taking one away is quiet. */
+/** Marks findings as permissions that let an agent act without asking, so that removing one raises no alarm. */
 export function asApprovals(results: Results): Results {
   return amended(results, (finding) => ({ ...finding, quietWhen: "removed" }));
 }

@@ -1,7 +1,7 @@
-// When an event fires, in plain words, for `explain`.
+// The texts with which `explain` describes when an event fires.
 import type { Tool } from "./tool.ts";
 
-/** Moments that several tools have, each under a name of its own. */
+/** Descriptions of events that several tools have under different names. For use in `Tool.eventDescriptions`. */
 export const MOMENT = {
   sessionStart: "when an agent session starts, before you type anything",
   sessionEnd: "when an agent session ends",
@@ -23,7 +23,7 @@ export const MOMENT = {
   resident: "with the tool, and it stays running",
 } as const;
 
-/** The names that most tools use, and those of the kit's own events. */
+/** The event names that most tools use, and those that the shared readers assign. */
 const COMMON = {
   SessionStart: MOMENT.sessionStart,
   SessionEnd: MOMENT.sessionEnd,
@@ -45,7 +45,7 @@ const COMMON = {
   inlineShell: "when the skill or command is used, before the model sees it",
 };
 
-/** Letter case and underscores do not count. */
+/** Describes when an event fires. Case and underscores are ignored, so `session_start` matches `SessionStart`. */
 export function momentOf({ eventDescriptions: moments }: Tool, event: string): string | undefined {
   const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
   const wanted = plain(event);

@@ -1,4 +1,5 @@
-// A hook in its raw form: something that runs, a switch, or a gap. Its text may hold secrets.
+// A finding: something that runs by itself, a setting that decides what does, or a gap (something unreadable).
+// A finding is raw, so its text may contain secrets. scan/entries/ hashes and redacts it into an entry.
 import type { Observation, Run, Script } from "../../analysis/trace.ts";
 import type { Failure } from "../../machine/machine.ts";
 import type { Ability } from "../../model/detail.ts";
@@ -8,54 +9,76 @@ import { Table } from "../../parsers/value.ts";
 import { type Origin, type ReadContext, sourceOf } from "./read-context.ts";
 
 export interface Finding<File extends Origin = Origin> {
+  /** Distinguishes a finding from a read request in a reader's results. */
   kind: "finding";
+  /** The file in which it was found. */
   file: File;
+  /** The position in that file's text, from which the line number is computed. */
   offset: number;
+  /** `start`: when the tool starts or opens a folder. `event`: when `event` fires. `auto`: when the tool decides. */
   when: When;
+  /** The tool's name for the event (`PreToolUse`), or the key of the setting (`statusLine`). */
   event: string;
+  /** The filter that limits when a hook fires, such as `Bash` on a `PreToolUse` hook. */
   matcher?: string | null;
+  /** The position of the matcher in the file's text. */
   matcherOffset?: number;
+  /** The name of a server, task, variable or other item that has one. */
   name?: string | null;
+  /** The kind of finding, such as `command`, `http`, `mcp`, `env`, or `switch` for a setting that runs nothing. */
   type: string;
-  /** Everything that may decide what runs; this is what is hashed. */
+  /** Everything that may decide what runs, such as `{ command, cwd }`. These fields are hashed. */
   fields: Table;
-  /** The same before anything harmless was left out or respelled, to check a hash that an older scanner made. */
+  /** `fields` before ignored keys were dropped and spellings normalised. Used to verify an older scanner's hash. */
   rawFields?: Table;
+  /** The line to show to the user, usually the command. It is redacted before it is printed or stored. */
   text: string;
-  /** The text is a program and its arguments, which no shell reads. */
+  /** True if `text` is a program and its arguments that no shell parses. Redaction splits the two kinds differently. */
   isWords?: boolean;
-  /** A hook's `if`. */
+  /** The hook's `if` condition. */
   condition?: string;
-  /** What else decides what runs, a sentence each. */
+  /** Sentences to print with the entry, about anything that affects what runs and does not show in `text`. */
   facts?: string[];
+  /** The kind of change that only tightens security, and so raises no alarm: `removed` for a permission. */
   quietWhen?: QuietWhen;
-  /** For a hook of an event that can block. They are hashed apart from `fields`, so that tightening can be quiet. */
+  /**
+   * For a hook that can block an action: the fields that affect blocking, such as `async`. They are hashed separately
+   * from `fields`, so that a change which only makes the hook stricter need not raise an alarm.
+   */
   switches?: BlockingSwitch[];
-  /** Worked out only when scripts are followed. */
+  /** Returns the commands for the analysis to follow. It is called only in scans that follow scripts. */
   runs?: () => Run[];
-  /** Why some of what it runs cannot be followed, where its reader can tell. */
+  /** Set if the reader knows that part of what runs cannot be followed: the reason, to show to the user. */
   notFollowed?: string;
-  /** For a variable: the values that it gives to whatever is started. */
+  /** For an environment variable: the values that it passes to the programs that are started. */
   sets?: string[];
-  /** It is only followed, and is no entry. */
+  /** True if the finding is only input to the analysis, and is not listed as an entry. */
   isUnlisted?: boolean;
-  /** For a neighbourhood: a digest of each file, by its path there. */
+  // The next four fields are set by scan/reach/, for the scripts and folders that hooks reach. Readers do not set them.
+
+  /** For a watched folder: the digest of each file, by its path within the folder. */
   files?: Map<string, string>;
-  /** For a script: it only sets variables, so its digest alone could tell a value. */
+  /** True for a script that only sets variables. Its plain digest could be used to guess their values. */
   holdsOnlyValues?: boolean;
-  /** For a script that is sourced, or may be. */
+  /** Present for a script that is or may be sourced. Lists the variables of the script that are run as commands. */
   sourced?: Pick<Script, "runVariables">;
-  /** For a neighbourhood: the same for each such file, by its path there. */
+  /** For a watched folder: `sourced` for each file that may be sourced, by its path within the folder. */
   sourcedFiles?: Map<string, Pick<Script, "runVariables">>;
+
+  /** Notable behaviour for `explain` to mention, such as a task that hides its terminal. */
   observations?: Observation[];
-  /** For a part of a mod: what it can do, and for a call the events whose handlers make it ("" for outside any). */
+  /**
+   * For a part of a Claude Code mod (a plugin's JavaScript module): what that part can do. For an API call, `within`
+   * lists the events whose handlers make the call, with "" for a call outside any handler.
+   */
   mod?: Ability & { within?: string[] };
-  /** For a gap. */
+  /** For a gap: what may be missing from the scan because of it. Entries that it hides are not reported as removed. */
   hides?: Gap["hides"];
+  /** For a gap: the events that were read from the file anyway, and that the gap therefore does not hide. */
   spares?: readonly string[];
 }
 
-/** Something at this path cannot be read. */
+/** Creates the finding which reports that a file or folder cannot be read. */
 export function gap(context: ReadContext, path: string, { cause, fingerprint }: Failure, line = 1): Finding {
   return {
     kind: "finding",

@@ -1,12 +1,16 @@
-// The ways in which tools place their files, and the locations that are made of them.
+// Builders for `Tool.locations`. Each is named after what it returns: a root, a list of rooted paths, or locations.
+//
+//   const HOME = homeRoot(".example", "EXAMPLE_HOME");
+//   fileLocations([[HOME, "hooks.json"], ["project", ".example/hooks.json"]], JSON_FILE, "hooks", readHookFile);
 import type { Format, Location, Root } from "./tool.ts";
 
+/** `~/<name>` on every platform. If `variable` is set, the folder is also at `$variable` or `$variable/<append>`. */
 export function inHome(name: string, variable?: string, append?: string): Root {
   const path = name ? `~/${name}` : "~";
   return { linux: path, darwin: path, win32: path, moved: variable ? [{ variable, append }] : [] };
 }
 
-/** Where desktop applications keep their settings. */
+/** The folder in which a desktop application keeps its settings on each platform. */
 export function inAppData(name: string): Root {
   return {
     linux: `~/.config/${name}`,
@@ -19,12 +23,12 @@ export function inAppData(name: string): Root {
   };
 }
 
-/** `~/.config` on every platform, as tools for the terminal have it. */
+/** `~/.config/<name>` on every platform, as is usual for terminal programs. */
 export function inConfig(name: string): Root {
   return inHome(`.config/${name}`, "XDG_CONFIG_HOME", name);
 }
 
-/** `darwin` is under `/Library/Application Support` unless it is absolute, and `win32` under ProgramData. */
+/** A system folder. A relative `darwin` is under `/Library/Application Support`, and `win32` is under ProgramData. */
 export function inSystem(linux: string, darwin: string, win32: string): Root {
   return {
     ...inProgramData(win32),
@@ -33,41 +37,48 @@ export function inSystem(linux: string, darwin: string, win32: string): Root {
   };
 }
 
+/** A folder under ProgramData, on Windows only. */
 export function inProgramData(name: string): Root {
   return { win32: `C:/ProgramData/${name}`, moved: [{ variable: "ProgramData", append: name, only: "win32" }] };
 }
 
+/** A root and a path or glob below it, such as `["project", ".cursor/hooks.json"]`. */
 export type Place = readonly [root: Location["root"], path: string];
 
+/** Pairs one root with each of several paths. */
 export function under(root: Location["root"], ...paths: string[]): Place[] {
   return paths.map((path) => [root, path]);
 }
 
-/** For a tool whose own folder and whose folder in a project hold the same things. */
+/**
+ * For a tool whose user folder and project folder have the same layout. The returned function maps `hooks.json` to
+ * both `<home>/hooks.json` and `<project>/<folder>/hooks.json`.
+ */
 export function inBothOf(home: Root, folder: string): (...paths: string[]) => Place[] {
   return (...paths) => [...under(home, ...paths), ...under("project", ...paths.map((path) => `${folder}/${path}`))];
 }
 
-/** Files that are read only when a variable names them. */
+/** Paths that have no default, and are read only if one of these environment variables holds them. */
 export function namedBy(...variables: string[]): Place[] {
   return variables.map((variable) => [{ moved: [{ variable }] }, ""]);
 }
 
-/** The same kind of file in several places. */
+/** Declares files that share a format and a read function. Without `read`, they are passed to `Reader.combine`. */
 export function at(places: readonly Place[], format: Format, takes: string, read?: Location["read"]): Location[] {
   return places.map(([root, path]) => ({ root, path, format, takes, read }));
 }
 
-/** The same kind of folder in several places. */
+/** Declares folders that share a read function. */
 export function foldersAt(places: readonly Place[], takes: string, readFolder: Location["readFolder"]): Location[] {
   return places.map(([root, path]) => ({ root, path, takes, readFolder }));
 }
 
-/** The same kind of thing in several places, whether it is a file, a folder or neither. */
+/** Declares paths that are passed to `readPath` whether they are files, folders or missing. */
 export function pathsAt(places: readonly Place[], takes: string, readPath: Location["readPath"]): Location[] {
   return places.map(([root, path]) => ({ root, path, takes, readPath }));
 }
 
+/** Marks locations that the tool is not known to read. The manual flags them, and they are scanned like any other. */
 export function unconfirmed(...locations: Location[][]): Location[] {
   return locations.flat().map((location) => ({ ...location, isUnconfirmed: true }));
 }

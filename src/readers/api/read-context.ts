@@ -1,4 +1,4 @@
-// Where a reader is: the file that it is given, and how that file was come to.
+// What a read function receives: a parsed settings file, and the context in which the scan came to that file.
 
 import type { Machine } from "../../machine/machine.ts";
 import { isAbsolute, join, relativeIfInside } from "../../machine/paths.ts";
@@ -8,75 +8,94 @@ import type { Table } from "../../parsers/value.ts";
 import type { Tool } from "./tool.ts";
 
 export interface ReadContext {
+  /** The platform, the home folder and the files, which come from the disk or from a git revision. */
   readonly machine: Machine;
+  /** Parse results by content, so that identical bytes are parsed only once. */
   readonly parsed: ParseCache;
+  /** The scope that is being scanned. */
   readonly scope: Scope;
+  /** The tool whose reader is running. */
   readonly tool: Tool;
-  /** Every tool that this scan knows. */
+  /** All the tools in this scan. */
   readonly tools: readonly Tool[];
+  /** True if what is found here is reported only with `--deep`. */
   readonly deep: boolean;
-  /** The root that the location is under. */
+  /** The absolute folder that the location's root resolved to, such as `/home/me/.claude`. */
   readonly base: string;
+  /** The project's absolute folder. It is undefined for user and system settings. */
   readonly project?: string;
+  /** The plugin that is being read, if any. */
   readonly plugin?: Plugin;
-  /** The sources that led here, such as a plugin's manifest. */
+  /** The source names of the files that led here, outermost first, such as a plugin's manifest. */
   readonly via: readonly string[];
-  /** Present when the file was found in a parent folder or a subfolder of the project. */
+  /** Set if the file was found in a parent folder or a subfolder of the project. */
   readonly nearby?: NearbyFolder;
-  /** What the tool puts in the place of these texts, in whatever is found here. */
+  /** Placeholders that the tool replaces in anything found here, with their values: `${user_config.port}` to `80`. */
   readonly options?: Table;
-  /** What every command found here is started with. */
+  /** Extra path variables for every command found here, such as `CLAUDE_SKILL_DIR` in a skill. */
   readonly variables?: Readonly<Record<string, string>>;
+  /** The folders in which commands found here may start. `.` is the project, which is also the default. */
   readonly cwds?: readonly string[];
-  /** The one project in which they run. */
+  /** Set if user settings apply to a single project: that project's folder. */
   readonly onlyIn?: string;
 }
 
+/** A parent folder or subfolder of the project, whose settings apply to the project too. */
 export interface NearbyFolder {
-  /** The folder's name in entries. */
+  /** The folder's source name (see `toSourceName`). */
   readonly source: string;
   /**
-   * Another scope of this scan reads the folder too. Its hooks are still followed here, because they can reach other
-   * scripts when they run in this project.
+   * True if another scope of this scan reads the folder and lists its hooks. The hooks are still followed here, because
+   * they can reach different scripts when they run in this project.
    */
   readonly isCovered: boolean;
 }
 
 export interface Plugin {
+  /** The plugin's absolute folder. */
   root: string;
-  /** Where the folder changes with each version, its files are named by this instead. */
+  /** A stable name that replaces `root` in entries, if the folder changes with each version: `claude-plugin:a@b`. */
   label?: string;
 }
 
-/** Where something was found. */
+/** The file in which something was found. */
 export interface Origin {
   readonly context: ReadContext;
+  /** The absolute path. */
   readonly path: string;
+  /** The file's name in entries, such as `home/.claude/settings.json` (see `toSourceName`). */
   readonly source: string;
+  /** Converts an offset in the file's text to a line number. */
   lineAt(offset: number): number;
-  /** Tells one pass over a file from another, so that what both find counts once. */
+  /**
+   * Identifies one pass over the file. A file can be read several times, for example from two locations. A hook that
+   * two passes find is one entry, while a hook that one pass finds twice is two.
+   */
   readonly pass?: number;
 }
 
+/** One interpretation of a settings file, parsed. */
 export interface SettingsFile extends Origin {
+  /** The top-level object. */
   readonly root: Table;
-  /** Which of the format's readings this is. */
+  /** The index of this interpretation in the list that `Format.read` returned. */
   readonly reading: number;
   readonly pass: number;
-  /** One object for all the readings that came of opening it once. */
+  /** The raw bytes. All interpretations of one opened file share this object, so it also serves as a map key. */
   readonly opened: { readonly bytes: Buffer };
 }
 
-/** The context of a file that this one names. */
+/** Creates the context for reading something that the given file refers to, by adding the file to `via`. */
 export function contextNamedBy({ context, source }: Origin, changes: Partial<ReadContext> = {}): ReadContext {
   return { ...context, via: [...context.via, source], ...changes };
 }
 
+/** Returns a copy of the file with some fields of its context replaced. */
 export function withContext(file: SettingsFile, changes: Partial<ReadContext>): SettingsFile {
   return { ...file, context: { ...file.context, ...changes } };
 }
 
-/** The path that a source names, unless it is one in a plugin with a label. */
+/** The inverse of `toSourceName`. Returns undefined for a name that starts with a plugin's label. */
 export function pathOfSource({ root, home }: Machine, source: string): string | undefined {
   if (root !== undefined) return join(root, source);
   return source.startsWith("home/")
@@ -86,12 +105,15 @@ export function pathOfSource({ root, home }: Machine, source: string): string | 
       : undefined;
 }
 
-/** The name that a file goes by in entries. */
+/**
+ * Converts a path to the name that entries use for it. The name is relative to the plugin's label, to the root of a
+ * git revision or to `home/`, whichever applies first. Any other path stays absolute.
+ */
 export function sourceOf(machine: Machine, path: string, plugin?: Plugin): string {
   const inPlugin = plugin?.label === undefined ? undefined : relativeIfInside(plugin.root, path);
   if (inPlugin !== undefined) return `${plugin?.label}${inPlugin && `/${inPlugin}`}`;
   if (machine.root !== undefined) return relativeIfInside(machine.root, path) ?? path;
-  // Windows spells one folder in many letter cases.
+  // On Windows the path may spell the home folder in a different case.
   const home =
     machine.platform === "win32" && path.toLowerCase().startsWith(machine.home.toLowerCase())
       ? path.slice(0, machine.home.length)

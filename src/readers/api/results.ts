@@ -1,4 +1,11 @@
-// What a reader gives back: findings, and leads for the walker to follow. A reader opens nothing and changes nothing.
+// What a read function returns: findings, and read requests. A reader opens no settings file and changes nothing.
+// To follow a reference, it returns a request, and scan/walker/ opens the files, enforces the limits, reports what is
+// unreadable, and calls the request's `read` function:
+//
+//   function* readConfig(file: SettingsFile): Results {
+//     yield* readHooks(file, HOOKS);
+//     yield requestReferencedFiles(file, dirname(file.path), "hooks.d/*.json", JSON_FILE, readHookFile);
+//   }
 import type { Run } from "../../analysis/trace.ts";
 import { resolveOn } from "../../machine/paths.ts";
 import type { Finding } from "./finding.ts";
@@ -19,29 +26,36 @@ type ReadRequest =
   | MovedFolderRequest;
 
 interface Match {
+  /** The context in which the matches are read. */
   context: ReadContext;
+  /** The absolute path that `pattern` is relative to. */
   base: string;
-  /** Under `base`, written like a location's path. Empty for `base` itself. */
+  /** A path or glob, with the syntax of `Location.path`. An empty pattern matches `base` itself. */
   pattern: string;
 }
 
+/** Requests the files that match a pattern. `requestFiles` and `requestReferencedFiles` cover the usual cases. */
 export interface FilesRequest extends Match {
   kind: "files";
   format: Format;
-  /** For a path that a settings file chose, and so counts against a limit: where to report that limit. */
+  /**
+   * Set if a settings file chose the path. The request then counts against the limit on followed files, and exceeding
+   * that limit is reported as a gap at this path.
+   */
   namedIn?: string;
-  /** Each file can be read by itself, so a fault in one costs no other. */
+  /** If true, `read` is called for one file at a time, so that an exception in one file does not lose the others. */
   isSeparate?: boolean;
-  /** Is given one file for each reading that gives a table. */
+  /** Receives one `SettingsFile` for each interpretation, of each matching file, that parses to an object. */
   read(files: SettingsFile[]): Results;
 }
 
+/** Requests the absolute paths of the folders that match a pattern. */
 export interface FoldersRequest extends Match {
   kind: "folders";
   read(folders: string[]): Results;
 }
 
-/** A plugin's folder, if it is there. What is read inside has a budget of its own. */
+/** Calls `read` if the plugin folder `root` exists. The plugin gets its own limit on followed files. */
 export interface PluginRequest {
   kind: "plugin";
   context: ReadContext;
@@ -49,39 +63,52 @@ export interface PluginRequest {
   read(context: ReadContext): Results;
 }
 
-/** The source code that these runs load. The file that they name comes first. */
+/** Requests the source code that some commands load. It yields no source in a scan that does not follow scripts. */
 export interface CodeRequest {
   kind: "code";
+  /** The settings file that contains the commands. */
   file: SettingsFile;
   runs: Run[];
-  /** Only that file and the modules that it imports, and not the programs that they start. */
+  /** If true, only the script and the modules that it imports are read, and not the programs that they start. */
   importsOnly?: boolean;
+  /** Receives the script that the commands name first, and then the files that it loads. */
   read(sources: { path: string; text: string }[]): Results;
 }
 
-/** A further folder to read as a project of this scope. `file` lists it, and `combiner` reads the two as one. */
+/** Requests that another folder be read as a project of this scope, such as a folder of a VS Code workspace. */
 export interface ProjectRequest {
   kind: "project";
+  /** The settings file that lists the folder. */
   file: SettingsFile;
   folder: string;
+  /** The reader whose `combine` receives `file` together with the folder's own files. */
   combiner: Reader;
 }
 
-/** What a setting means for the project: this one or, if it is the user's setting, each one that is read. */
+/**
+ * Calls `read` for each project that a setting applies to. For a project's setting that is the project itself. For a
+ * user setting it is every project in the scan.
+ */
 export interface EachProjectRequest {
   kind: "each project";
   context: ReadContext;
   read(context: ReadContext, project: string): Results;
 }
 
-/** The context's tool takes this folder for the project's root, and reads each from there down as it does the project. */
+/**
+ * Declares that the context's tool treats `root`, a folder above the project, as the project's root. The tool's
+ * `project` locations are then also read in each folder from there down to the project.
+ */
 export interface RootRequest {
   kind: "root";
   context: ReadContext;
   root: string;
 }
 
-/** A file sets a variable that moves a folder of the context's tool, which is then read there as well. */
+/**
+ * Declares that a file sets a variable which relocates one of the tool's roots, such as `QWEN_HOME` in a .env file.
+ * The locations under that root are then also read in the new folder.
+ */
 export interface MovedFolderRequest {
   kind: "moved";
   context: ReadContext;
@@ -89,7 +116,7 @@ export interface MovedFolderRequest {
   folder: string;
 }
 
-/** What many files may lead to. Of the leads with one key, only a scope's first is read. */
+/** Avoids repeating work that many files lead to. In each scope, only the first request with a given key is read. */
 export interface OnceRequest {
   kind: "once";
   context: ReadContext;
@@ -97,20 +124,23 @@ export interface OnceRequest {
   read(): Results;
 }
 
-/** `parts` are all that the results depend on besides the context's tool, project and folders. */
+/** Creates a `OnceRequest`. `keyParts` must cover all inputs of `read` except the context's tool and folders. */
 export function once(context: ReadContext, parts: readonly unknown[], read: () => Results): Results {
   const { tool, project, cwds, nearby } = context;
   return [{ kind: "once", context, key: JSON.stringify([tool.name, project, cwds, nearby?.isCovered, parts]), read }];
 }
 
-/** Findings that may cost far more than their file's size. They are asked for only while its budget lasts. */
+/**
+ * Findings that are produced on demand, because together they can be far larger than their file (one long matcher
+ * shared by many handlers, say). The walker stops iterating once the file has used up its size budget.
+ */
 export interface Part {
   kind: "part";
   file: SettingsFile;
   read(): Results;
 }
 
-/** A lead to files that are each read by themselves. */
+/** Requests the files that match `pattern` under `base`, and calls `read` for each. */
 export function eachFile(
   context: ReadContext,
   base: string,
@@ -131,7 +161,7 @@ export function eachFile(
   };
 }
 
-/** The same, for a path that this file names. */
+/** Like `requestFiles`, for a path that `file` refers to. Adds `file` to `via`, and counts against the file limit. */
 export function eachNamed(
   file: SettingsFile,
   path: string,
@@ -142,7 +172,7 @@ export function eachNamed(
   return { ...eachFile(contextNamedBy(file), path, pattern, format, read), namedIn: file.path };
 }
 
-/** A lead to folders that are each read by themselves. */
+/** Requests the folders that match `pattern` under `base`, and calls `read` for each. */
 export function eachFolder(
   context: ReadContext,
   base: string,
@@ -160,13 +190,17 @@ export function eachFolder(
   };
 }
 
-/** What is at a path that a setting gives. A relative one is from the project or, in the user's settings, from each. */
+/**
+ * Resolves a path from a setting and passes it to `read`. A relative path is resolved against the project or, for a
+ * user setting, against each project in the scan.
+ */
 export function fromProject(
   context: ReadContext,
   written: string,
   read: (context: ReadContext, path: string) => Results,
 ): Results {
   const from = (folder: string): string => resolveOn(context.machine, folder, written);
+  // A path that resolves alike from two made-up folders does not depend on the project.
   if (from("/a") === from("/b")) return read(context, from("/"));
   return [{ kind: "each project", context, read: (inner, project) => read(inner, from(project)) }];
 }

@@ -1,4 +1,13 @@
-// What a tool's module says about it. docs/architecture.md has an example.
+// The reader API starts here. Each tool's module exports a `Tool`, which declares where the tool keeps its settings
+// and how to read them. docs/architecture.md has a complete example. The rest of this folder:
+//
+//   locations.ts            builders for `Tool.locations`
+//   read-context.ts         what a read function receives: the parsed file and its context
+//   results.ts              what a read function returns: findings, and requests to read more files
+//   finding.ts              the fields of a finding
+//   map-findings.ts         adjusting the findings that a shared reader returns
+//   event-descriptions.ts   stock texts for `Tool.eventDescriptions`
+//   variables.ts            the environment variables of all tools together
 
 import type { Machine, Platform } from "../../machine/machine.ts";
 import type { Parsed, Value } from "../../parsers/value.ts";
@@ -6,105 +15,144 @@ import type { Finding } from "./finding.ts";
 import type { ReadContext, SettingsFile } from "./read-context.ts";
 import type { Results } from "./results.ts";
 
+/** An agent, an editor or git: its reader, and the facts that the shared readers need about it. */
 export interface Tool extends Reader {
+  /** The tool's identifier in the baseline and in JSON output, such as `claude`. */
   name: string;
+  /** The name for people to read, such as `Claude Code`. */
   title: string;
-  /** The address of its own documentation. */
+  /** The URL of the tool's own documentation. */
   docs: string;
-  /** For a tool that is read by default: what `--deep` adds. */
+  /** For a tool that is read by default: imports a second reader, for the locations that only `--deep` reads. */
   deeper?(): Promise<{ reader: Reader }>;
-  /** What it calls an entry that has a name. */
+  /** The word that output uses for one of this tool's named entries, such as `task`. */
   noun?: string;
-  /** When its own events fire, in plain words. */
+  /** For `explain`: when each of the tool's own events fires, as in `{ wake: "when the agent starts" }`. */
   eventDescriptions?: Readonly<Record<string, string>>;
-  /** The keys of a server that it prefers to `command`, the first most. */
+  /** Keys of a server that take precedence over its `command`, highest first, such as `["httpUrl", "url"]`. */
   serverKeys?: readonly string[];
+  /** The fields of this tool's handlers and servers that may change without raising an alarm. */
   ignoredFields?: IgnoredFields;
+  /** The environment variables that the tool sets for its commands, or that change what it runs. */
   variables?: Variables;
-  /** For `explain`: why the tool does not act on what was found, in that file. */
+  /** For `explain`: returns a note if the tool would not act on a finding, such as a key that it ignores there. */
   caveat?(finding: Finding): string | undefined;
 }
 
-/** Fields of a tool's handlers and servers that are not hashed, beyond those that are cosmetic in every tool. */
+/** Fields of a tool's handlers and servers that are not hashed, in addition to `COSMETIC_FIELDS`. */
 export interface IgnoredFields {
+  /** Keys that are never hashed, such as `["_comment"]`. */
   cosmetic?: readonly string[];
-  /** These are left out while they have these values. */
+  /** Keys that are not hashed while they have their default value, such as `{ disabled: false }`. */
   defaults?: Readonly<Record<string, Value>>;
-  /** The same, for hooks alone. */
+  /** Defaults that apply only to hooks, and not to servers or helper commands. */
   hookDefaults?: Readonly<Record<string, Value>>;
-  /** The tool writes `$HOME` in an `env` table back as its value, so the two hash alike. */
+  /** True if the tool rewrites `$HOME` in an `env` table as the actual path. Both spellings then hash alike. */
   expandsHome?: boolean;
 }
 
-/** Tools run each other's hooks and start each other, so these count in every tool's files. */
+/**
+ * The environment variables that are specific to one tool. Tools run each other's hooks and start each other, so these
+ * variables are recognised in every tool's files. The patterns are tested against upper-case names.
+ */
 export interface Variables {
-  /** What it sets, for its commands, to the project's folder and to a plugin's. */
+  /** Variables that the tool sets to the project's folder, such as `CLAUDE_PROJECT_DIR`. */
   project?: readonly string[];
+  /** Variables that the tool sets to a plugin's folder, such as `CLAUDE_PLUGIN_ROOT`. */
   plugin?: readonly string[];
-  /** Those that redirect it, in capitals; and of those, the ones that name a script to source or a program to run. */
+  /** Variables that change where the tool connects, what it reads or what it runs. `--deep` reports them. */
   redirecting?: RegExp;
+  /** The subset of `redirecting` whose value is a script that the tool sources. */
   sourced?: RegExp;
+  /** The subset of `redirecting` whose value is a command that the tool runs. */
   run?: RegExp;
-  /** For a tool that is read by default: those of `redirecting` that load code or name a program, and so need no `--deep`. */
+  /** The subset of `redirecting` that loads code or names a program. These are reported even without `--deep`. */
   loaders?: RegExp;
 }
 
+/** A list of settings locations, and the code that reads them. */
 export interface Reader {
-  /** What is notably left out, for the manual. */
+  /** For the generated manual: a sentence on what this reader leaves out, such as `Every other key.` */
   ignores: string;
+  /** Where the tool's settings are. Build these with the functions in locations.ts. */
   locations: Location[];
   /**
-   * For a tool that reads several files as one. It is given the files of the locations that have no `read`: those of
-   * this scope and, for a folder, those of each of the user's scopes.
+   * Reads several files together, for a tool that merges them. `files` holds this scope's files from the locations that
+   * have no `read` function. When the scope is a folder, `userFiles` holds the same kind of list for each user scope.
    */
   combine?(files: SettingsFile[], context: ReadContext, usersFiles: SettingsFile[][]): Results;
 }
 
 /**
- * Folders that are found from a project. `parents` are those above it, up to the root of its work tree if it is in one,
- * and `ancestors` all of them. `main checkout` is, in a linked git worktree, the matching folder there. `repository` is
- * any folder of a git revision, and none on the machine: what is there runs for whoever installs it.
+ * A root that is found relative to the project:
+ * - `project`: the project's own folder.
+ * - `parents`: each folder above the project, up to the root of its git work tree if it is in one.
+ * - `ancestors`: each folder above the project, without that limit.
+ * - `subfolders`: folders below the project.
+ * - `main checkout`: if the project is in a linked git worktree, the matching folder in the main checkout.
+ * - `repository`: any folder of a git revision, and never a folder on disk. This is for code that a repository
+ *   publishes, such as a plugin, which runs for whoever installs it.
  */
 export type FromProject = "project" | "parents" | "ancestors" | "subfolders" | "main checkout" | "repository";
 
+/**
+ * One path or glob at which a tool looks for settings. There are three kinds: files (`format`, usually with `read`),
+ * folders (`readFolder`), and a single path that may be anything or be missing (`readPath`).
+ */
 export interface Location {
+  /** The folder that `path` is relative to. */
   root: Root | FromProject;
-  /** Under the root. `*` stands for any text in a name, and `**` for any folders. */
+  /** A path such as `.cursor/hooks.json`. `*` matches any text within a name, and `**` any depth of folders. */
   path: string;
-  /** What is taken from it, for the manual. */
+  /** For the generated manual: what is read from here. It completes "Reads: ...", as in `hooks and MCP servers`. */
   takes: string;
-  /** Neither the tool's source, nor its docs, nor a run of it showed that it reads this. */
+  /** True if neither the tool's source, its docs nor a test run showed that the tool reads this location. */
   isUnconfirmed?: boolean;
-  /** A location is of files, with a format, or of folders, or is one path that may be anything or missing. */
+  /** How to parse each matching file. */
   format?: Format;
+  /** Called for each parsed file. Without it, the files are passed to `Reader.combine`. */
   read?(file: SettingsFile): Results;
+  /** Called for each matching folder. */
   readFolder?(context: ReadContext, folder: string): Results;
+  /** Called once with the full path, whether or not anything exists there. */
   readPath?(context: ReadContext, path: string): Results;
 }
 
-/** A per-user or system folder. A path may start with `~`. */
+/** A per-user or system folder, with its path on each platform that has it: `{ linux: "~/.config/zed" }`. */
 export interface Root extends Partial<Record<Platform, string>> {
-  /** What it is one of, if there are many alike. The manual lists those once. */
+  /** A label for many similar roots, such as `an editor's user folder`. The manual lists such roots only once. */
   family?: string;
-  /** Variables that move it, to their value with `append` after it. */
+  /**
+   * Environment variables that relocate the folder, to the variable's value followed by `append`. For example,
+   * `{ variable: "XDG_CONFIG_HOME", append: "zed", platform: "linux" }` means `$XDG_CONFIG_HOME/zed` on Linux only.
+   */
   moved?: { variable: string; append?: string; only?: Platform }[];
 }
 
+/** How to parse one kind of settings file. The common formats are in shared/formats/. */
 export interface Format {
-  /** The author's meaning first, then any other that a tool may give the same bytes. */
+  /**
+   * Parses the file. Returns the interpretation that its author most likely meant, followed by any other that a tool
+   * could arrive at from the same bytes, for example by decoding them differently. All of them are searched for hooks.
+   */
   read(bytes: Buffer): Reading[];
-  /** The tool runs what it recovers from a syntax error. */
+  /** True if the tool still runs whatever it can recover from a file with a syntax error, as VS Code does. */
   recovers?: boolean;
+  /** Overrides the usual size limit. A larger file is reported as a gap. */
   maxBytes?: number;
-  /** For `partOfJson`. */
+  /** Set by `partialJsonFormat`: the only dotted keys that are read. */
   keys?: readonly string[];
-  /** Whether the tool opens what is at this path, if it does not open all. */
+  /** Returns false for a path that the tool would skip. By default every matching path is opened. */
   opens?(path: string, machine: Machine): boolean;
 }
 
+/** One way to decode and parse a file's bytes. */
 export interface Reading extends Parsed {
-  /** The text that the offsets count in. */
+  /** The decoded text. Offsets in the parsed value are positions in this text. */
   text: string;
-  /** When the problems lie in one part of the file: that part, and the events that are found outside it. */
+  /**
+   * Set if the syntax errors are confined to one part of the file, such as its front matter. The gap is then identified
+   * by `text` and not by the whole file, and `unaffectedEvents` lists the events that were read despite the errors.
+   */
   damaged?: { text: string; spares: readonly string[] };
 }

@@ -1,4 +1,4 @@
-// The variables of all the tools together.
+// Collects the environment variables that the tools declare.
 import type { Tool, Variables } from "./tool.ts";
 
 export function variablesOf(tools: readonly Tool[]): Variables[] {

@@ -1,4 +1,4 @@
-// Claude Code under --deep: switches and MCP servers, and where its plugins, skills, subagents and commands are.
+// What --deep adds for Claude Code: MCP servers, plugins, skills, subagents, commands and more settings.
 
 import { MIB } from "../../machine/machine.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
@@ -21,7 +21,7 @@ import { KNOWN, PLUGIN_FOLDERS, readEnvAndPlugins, readListedFolders, readPlugin
 import { CATALOGUE, MANIFEST, PLUGINS } from "./plugins.ts";
 import { MARKDOWN_KINDS, readSkill } from "./skills.ts";
 
-/** ~/.claude.json holds account data and grows large, so nothing but its servers and variables is ever built. */
+/** ~/.claude.json holds account data and can be very large, so only its servers and variables are parsed. */
 const STATE_FILE: Format = { ...partOfJson("mcpServers", "env", "projects.*.mcpServers"), maxBytes: 256 * MIB };
 
 function* readState(file: SettingsFile): Results {
@@ -44,7 +44,8 @@ function* readSwitches(file: SettingsFile): Results {
   for (const key of ["enabledMcpjsonServers", "prependPlugins", "appendPlugins"]) yield* readEnabled(file, key);
   yield* serversAt("managedMcpServers")(file);
   yield* readPluginSwitches(file);
-  // The user's options are hashed with what refers to them. A project's may be for a plugin of another scope.
+  // The user's plugin options are hashed with the hooks that use them. A project's options may be for a plugin that
+  // another scope reads, so they are listed as entries of their own.
   if (file.context.project !== undefined)
     yield* readEnv(file, "pluginConfigs", lookUp(file.root, ["pluginConfigs"]), true);
 }
@@ -53,7 +54,7 @@ function readMcpFile(file: SettingsFile): Results {
   return readServers(file, wrappedOrBare(file, "mcpServers"));
 }
 
-/** The agent notes in this file when each last fired. */
+/** Only each task's schedule and prompt are read, because the agent also records here when the task last ran. */
 function readScheduled(file: SettingsFile): Results {
   const heading = { when: "auto", event: "scheduledTask", type: "prompt" } as const;
   return matchesOf(file.root, "tasks.*").flatMap(({ value }) =>
@@ -67,19 +68,20 @@ function readSynced(context: ReadContext, root: string): Results {
 }
 
 const SWITCHES =
-  "`env` keys that redirect or inject and the plugins that they name, settings that remove a prompt, enabled plugins, marketplaces and `managedMcpServers`";
+  "`env` variables that redirect traffic or inject code, the plugins that they name, settings that skip a permission prompt, enabled plugins, marketplaces and `managedMcpServers`";
 const STATE = "`mcpServers`, `projects.*.mcpServers` and `env`; account data and history are skipped";
-const IN_PLACE = `${IN_FOLDERS}, and the options that they refer to`;
-const INSTALLS = `where plugins are installed; from there ${PLUGIN_PARTS}, mods, settings, \`bin/\`, skills, subagents and commands, and its entry in its marketplace, with the command that fetches it`;
-const IN_MARKDOWN = "hooks, MCP servers and a bypassing `permissionMode` in front matter, and inline shell; no prose";
+const IN_PLACE = `${IN_FOLDERS}, and the plugin options that they use`;
+const INSTALLS = `the folders of installed plugins; from those, ${PLUGIN_PARTS}, mods, settings, \`bin/\`, skills, subagents and commands; and each plugin's marketplace listing, with the command that fetches it`;
+const IN_MARKDOWN =
+  "hooks, MCP servers and `permissionMode: bypassPermissions` in front matter, and inline shell commands, but no prose";
 
-/** The skills, subagents and commands in these settings folders. */
+/** Declares the skills, subagents and commands in these settings folders. */
 function markdownIn(folders: readonly Place[]): Location[] {
   const inEach = (path: string): Place[] => folders.map(([root, folder]) => [root, folder + path]);
   return [
     ...foldersAt(
       inEach("skills/*"),
-      `where it holds \`${MANIFEST}\`, the same as from an installed plugin`,
+      `if the folder contains \`${MANIFEST}\`, the same as from an installed plugin`,
       (context, root) =>
         context.machine.files.kind(join(root, MANIFEST)) ? readPlugin(context, { root }, PLUGINS) : [],
     ),
@@ -91,7 +93,7 @@ function markdownIn(folders: readonly Place[]): Location[] {
 
 export const reader: Reader = {
   ignores:
-    "Permission rules, other `env` keys, prose, cached versions that are not installed, and catalogue entries of plugins that are neither installed nor enabled.",
+    "Permission rules, other `env` keys, prose, cached versions that are not installed, and marketplace listings of plugins that are neither installed nor enabled.",
   locations: [
     ...at(SETTINGS, JSON_FILE, SWITCHES, readSwitches),
     ...at([[inHome("", "CLAUDE_CONFIG_DIR"), ".claude.json"]], STATE_FILE, STATE, readState),
@@ -131,7 +133,7 @@ export const reader: Reader = {
       ["parents", ".claude/"],
     ]),
     ...at([["subfolders", ".claude/skills/*/SKILL.md"]], MARKDOWN_FILE, IN_MARKDOWN, readSkill),
-    ...at([["project", ".claude/scheduled_tasks.json"]], JSON_FILE, "each timed prompt", readScheduled),
+    ...at([["project", ".claude/scheduled_tasks.json"]], JSON_FILE, "each scheduled prompt", readScheduled),
     ...unconfirmed(
       at([[HOME, "skills/synced/*/*/SKILL.md"]], MARKDOWN_FILE, IN_MARKDOWN, readSkill),
       markdownIn(MANAGED.map((root) => [root, ".claude/"])),

@@ -1,5 +1,12 @@
-// Claude Code's settings: `hooks.<Event>[] = { matcher, hooks: [handler] }`, keys that name a helper program, and
-// variables that load code. The agent rewrites these files all day, so nothing else in them is looked at.
+// Claude Code. By default only its settings files are read, for hooks, helper commands and variables that load code.
+// The agent rewrites these files constantly, so all other keys are ignored.
+//
+//   settings.ts    where the settings files are, and how their hooks and helper commands are read
+//   deep.ts        the locations that --deep adds
+//   installed.ts   which plugins are loaded, and from where
+//   plugins.ts     the layout of a plugin
+//   skills.ts      skills, subagents and commands
+//   mods.ts        plugins' JavaScript modules, with mod-source.ts and mod-abilities.ts
 
 import { listOf, lookUp } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
@@ -17,6 +24,7 @@ import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 
 export const HOME = inHome(".claude", "CLAUDE_CONFIG_DIR");
 
+/** The system folders for settings that an administrator manages. */
 export const MANAGED: Root[] = [
   {
     linux: "/etc/claude-code",
@@ -74,7 +82,7 @@ export const tool: Tool = {
   name: "claude",
   title: "Claude Code",
   docs: "https://code.claude.com/docs/en/hooks",
-  ignores: "Every other key, `permissions` and the rest of `env` among them. `~/.claude.json` is not opened.",
+  ignores: "Every other key, including `permissions` and the rest of `env`. `~/.claude.json` is not opened.",
   locations: at(
     SETTINGS,
     JSON_FILE,
@@ -83,7 +91,7 @@ export const tool: Tool = {
   ),
   caveat,
   deeper: () => import("./deep.ts"),
-  // An empty `args` is no default here: with one, the command is not given to a shell.
+  // `args: []` is not listed as a default, because even an empty `args` makes the command run without a shell.
   ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: {
     project: ["CLAUDE_PROJECT_DIR"],

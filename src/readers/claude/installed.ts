@@ -1,4 +1,5 @@
-// Which plugins Claude Code loads, and from where: installed copies, local marketplaces, and folders that a variable names.
+// Finds the plugins that Claude Code loads: installed copies, plugins of local marketplaces, and plugins in folders
+// that an environment variable lists.
 
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
@@ -28,7 +29,7 @@ const isKnown = ({ path }: SettingsFile): boolean => basename(path) === KNOWN;
 const isSettings = (file: SettingsFile): boolean => !isInstalls(file) && !isKnown(file);
 const labelOf = (id: string): string => `claude-plugin:${id}`;
 
-/** The options of `pluginConfigs`, by the texts that stand for them in a plugin. */
+/** Maps each placeholder that a plugin can use, such as `${user_config.port}`, to its values in `pluginConfigs`. */
 function optionsOf(settings: readonly SettingsFile[], id: string): Table {
   const options = new Table();
   for (const { root } of settings) {
@@ -41,7 +42,7 @@ function optionsOf(settings: readonly SettingsFile[], id: string): Table {
   return options;
 }
 
-/** Whatever is installed counts as enabled, as it does for its cached copy. */
+/** Collects local marketplaces and enabled plugins. An installed plugin always counts as enabled. */
 function declared(files: readonly SettingsFile[]): Declared {
   const { markets, enabled } = declaredIn(files.filter(isSettings));
   for (const file of files.filter(isInstalls))
@@ -49,14 +50,14 @@ function declared(files: readonly SettingsFile[]): Declared {
   return { markets: [...markets, ...files.filter(isKnown).flatMap((file) => marketsIn(file, file.root))], enabled };
 }
 
-/** It is given the settings files and the two records of the plugins' folder. */
+/** Reads all plugins. `files` holds the settings files, installed_plugins.json and known_marketplaces.json. */
 export function* readPlugins(files: SettingsFile[], _context: ReadContext, usersFiles: SettingsFile[][]): Results {
   const settings = [...files, ...usersFiles.flat()].filter(isSettings);
   const known = files.filter(isKnown);
   for (const file of files.filter(isInstalls)) yield* readInstalled(file, known, settings);
   for (const file of known)
     for (const [name, root] of file.root) if (root instanceof Table) yield* readSourceCommands({ ...file, root }, name);
-  // A source folder has the label of its cached copy, so that what the two share counts once.
+  // A plugin's source folder gets the same label as its cached copy, so a hook that is in both is one entry.
   yield* readEnabledInPlace(
     declared(files),
     declared(usersFiles.flat()),
@@ -68,7 +69,10 @@ export function* readPlugins(files: SettingsFile[], _context: ReadContext, users
   );
 }
 
-/** Version 1 has one install for each `name@marketplace`, and version 2 a list. Other cached versions do not load. */
+/**
+ * Reads the plugins in installed_plugins.json. Version 1 of that file has one record for each `name@marketplace`, and
+ * version 2 has a list. Cached versions that are not listed there never load, and are skipped.
+ */
 function* readInstalled(file: SettingsFile, known: SettingsFile[], settings: SettingsFile[]): Results {
   const context = contextNamedBy(file);
   const folder = dirname(file.path);
@@ -98,7 +102,7 @@ function* readInstalled(file: SettingsFile, known: SettingsFile[], settings: Set
   }
 }
 
-/** What is read in each folder that a variable lists, in the environment or under `env`. */
+/** The variables that list plugin folders, each with the function that reads one such folder. */
 export const PLUGIN_FOLDERS: Readonly<Record<string, (context: ReadContext, folder: string) => Results>> = {
   CLAUDE_CODE_PLUGIN_DIRS: (context, root) => readPlugin(context, { root }, PLUGINS),
   CLAUDE_CODE_PLUGIN_CACHE_DIR: (context, base) => [
@@ -118,13 +122,14 @@ export const PLUGIN_FOLDERS: Readonly<Record<string, (context: ReadContext, fold
   ],
 };
 
+/** Reads each folder in a variable's value, which is a list with the same separator as PATH. */
 export function* readListedFolders(context: ReadContext, variable: string, list: string): Results {
   const { machine, project } = context;
   for (const written of new Set(list.split(machine.platform === "win32" ? ";" : ":").filter(Boolean)))
     yield* PLUGIN_FOLDERS[variable]?.(context, resolveOn(machine, project ?? machine.home, written)) ?? [];
 }
 
-/** An `env` table, and the plugins that it leads to. */
+/** Reads the file's `env` table, and the plugin folders that its variables list. */
 export function* readEnvAndPlugins(file: SettingsFile): Results {
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
   for (const variable of Object.keys(PLUGIN_FOLDERS))

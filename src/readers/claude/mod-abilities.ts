@@ -1,7 +1,8 @@
-// What a mod can read by each event and each API, and whether data can leave the machine that way.
+// Describes, for `explain`, what a mod (a plugin's JavaScript module) can read through each event and API, and whether
+// data can leave the machine that way.
 import type { Ability } from "../../model/detail.ts";
 
-/** By method, or else by noun: what an API gives the mod to read, and whether data can leave the machine by it. */
+/** Keyed by `namespace.method`, or by `namespace` for the methods that are not listed separately. */
 const APIS = new Map<string, [reads: string, leaves: Ability["leaves"], how?: string]>(
   Object.entries({
     http: ["any URL's answer", "yes", "to any address"],
@@ -32,6 +33,7 @@ const APIS = new Map<string, [reads: string, leaves: Ability["leaves"], how?: st
   }),
 );
 
+/** What a handler can read, by the first part of its event's name: `tool` covers `tool.call`. */
 const EVENT_READS = new Map(
   Object.entries({
     tool: "the tool's input and result",
@@ -48,7 +50,7 @@ export function unknownAbility(part: Ability["part"]): Ability {
   return { part, reads: "unknown", leaves: "unknown" };
 }
 
-/** `api` is written like `$.http.fetch`. */
+/** Describes a call to an API such as `$.http.fetch`. */
 export function abilityOfCall(api: string): Ability {
   const [noun = "", method = ""] = api.slice(2).split(/[.(]/);
   const [reads, leaves, how] = APIS.get(`${noun}.${method}`) ?? APIS.get(noun) ?? ["unknown", "unknown"];

@@ -1,4 +1,9 @@
-// What a mod's source registers with `on` and calls on `$`, read from its tokens.
+// Scans the tokens of a mod (a plugin's JavaScript module) for the events that it handles and the APIs that it calls.
+// A mod looks like this, where `on` registers a handler and `$` is the API object:
+//
+//   export function register(on) {
+//     on("tool.call", { tool: "Bash" }, ($) => $.http.fetch(url));
+//   }
 import { isName, isSymbol, type JsToken, Lexer } from "../../parsers/javascript/lexer.ts";
 
 const MAX_TOKENS = 500_000;
@@ -6,30 +11,32 @@ const CLOSERS = new Map(Object.entries({ "(": ")", "[": "]", "{": "}" }));
 
 export interface ModUse {
   kind: "registration" | "call" | "unresolved";
-  /** The event, the API as in `$.http.fetch`, or what could not be resolved. */
+  /** The event's name, the API (`$.http.fetch`), or a description of what could not be resolved. */
   name: string;
-  /** A registration's filter, in a form that formatting and key order do not change. */
+  /** A registration's filter argument, normalised so that formatting and key order make no difference. */
   filter?: string;
-  /** The event whose handler holds a call. */
+  /** For a call: the event whose handler contains it. */
   within?: string;
   offset: number;
 }
 
 interface Tokens {
   list: JsToken[];
-  /** For each opening bracket the index of its closer, and for every token that of the bracket around it. */
+  /** By token index: the matching closing bracket of an opening bracket. Any other token maps to itself. */
   closer: number[];
+  /** By token index: the opening bracket that encloses the token, or -1 at the top level. */
   opener: number[];
 }
 
 interface Handler {
   event: string;
-  /** What the handler calls its first parameter. */
+  /** The name of the handler's first parameter, which receives the API object. */
   api: string;
+  /** The index of the token that closes the `on(...)` call. */
   end: number;
 }
 
-/** `isEntry` marks the module that exports `register`; the others are what it imports. */
+/** Scans one module. `isEntry` is true for the module that exports `register`, and false for those that it imports. */
 export function readMod(text: string, isEntry: boolean): ModUse[] {
   const tokens = tokenize(text);
   const { list } = tokens;
@@ -70,7 +77,7 @@ function tokenize(text: string): Tokens {
   return tokens;
 }
 
-/** The comma-separated ranges inside a bracket. */
+/** Splits the tokens inside a bracket at its top-level commas, and returns the index range of each part. */
 function members({ list, closer }: Tokens, open: number): [start: number, end: number][] {
   const end = closer[open] ?? open;
   const ranges: [number, number][] = [];
@@ -83,7 +90,10 @@ function members({ list, closer }: Tokens, open: number): [start: number, end: n
   return start < end ? [...ranges, [start, end]] : ranges;
 }
 
-/** The first parameter's name, if a function expression starts here. Empty when it is destructured. */
+/**
+ * Returns the name of the first parameter of the function that starts at `start`, or undefined if none starts there.
+ * The result is "" for a destructured parameter, and `$` for a function without parameters.
+ */
 function firstParameter(tokens: Tokens, start: number): string | undefined {
   const { list } = tokens;
   let at = start;
@@ -94,7 +104,7 @@ function firstParameter(tokens: Tokens, start: number): string | undefined {
   return list[at + 1]?.kind === "name" ? list[at + 1]?.text : isSymbol(list[at + 1], ")") ? "$" : "";
 }
 
-/** The name that `register` gives to `on`, in a declaration or in `register: Register = (on) => …`. */
+/** Finds what `register` names its `on` parameter, in a declaration or in `register: Register = (on) => …`. */
 function registerParameter(tokens: Tokens): string | undefined {
   const { list } = tokens;
   for (const [index, token] of list.entries()) {
@@ -115,7 +125,7 @@ function isParameterList({ list, closer }: Tokens, open: number): boolean {
   return isDeclared || isSymbol(after, "=>", "{") || (isSymbol(after, ":") && !followsName);
 }
 
-/** False for a property, a key and a parameter, which only spell the name. */
+/** Tests whether a name refers to a variable, as opposed to being a property, an object key or a parameter. */
 function isUse(tokens: Tokens, index: number): boolean {
   const { list, opener } = tokens;
   const before = list[index - 1];
@@ -124,7 +134,10 @@ function isUse(tokens: Tokens, index: number): boolean {
   return !isSymbol(list[index + 1], ":") && !isParameterList(tokens, opener[index] ?? -1);
 }
 
-/** `$.noun.method`, with the variable's name for `$.env`. Undefined when the chain stops short of a method. */
+/**
+ * Returns the API that is used at `index`, such as `$.http.fetch`, or `$.env.get('HOME')` with the variable's name.
+ * Returns undefined if the expression stops before a method, as in `const http = $.http`.
+ */
 function calledApi({ list }: Tokens, index: number): string | undefined {
   const names: string[] = [];
   let at = index + 1;
@@ -141,6 +154,7 @@ function calledApi({ list }: Tokens, index: number): string | undefined {
   return names[0] === "env" && isLiteral ? `${api}('${argument.text}')` : api;
 }
 
+/** Parses the arguments of `on(event, [filter,] handler)`, and appends the registration to `uses`. */
 function readRegistration(tokens: Tokens, open: number, uses: ModUse[]): Handler {
   const { list, closer } = tokens;
   const args = members(tokens, open);
@@ -158,7 +172,7 @@ function readRegistration(tokens: Tokens, open: number, uses: ModUse[]): Handler
   return { event: event ?? "", api: api || "$", end: closer[open] ?? open };
 }
 
-/** Tokens as text, with one kind of quote, no trailing commas, and an object's keys sorted. */
+/** Formats tokens as canonical text: single quotes, no trailing commas, and object keys in sorted order. */
 function spell(tokens: Tokens, start: number, end: number, depth: number): string {
   const { list, closer } = tokens;
   const first = list[start];

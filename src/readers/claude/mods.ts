@@ -1,4 +1,5 @@
-// A mod: `modules` in a plugin's hooks.json names source that registers handlers and calls APIs on `$`.
+// Reads mods. A mod is a JavaScript module that a plugin lists under `modules` in its hooks.json. It registers event
+// handlers, and calls Claude Code's APIs through an object named `$`.
 
 import { dirname, extension, resolve } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
@@ -45,14 +46,14 @@ function usesIn(hooks: SettingsFile, sources: { path: string; text: string }[]):
   let context: ReadContext | undefined;
   return sources.flatMap(({ path, text }, index) => {
     const source = sourceOf(hooks.context.machine, path, hooks.context.plugin);
-    // The first file is the module itself, which leads to the others.
+    // The first source is the mod's entry module. It goes into `via`, because it imports the others.
     context ??= contextNamedBy({ ...hooks, source, context: contextNamedBy(hooks) });
     const file = { ...hooks, path, source, context, lineAt: lineCounter(text) };
     return readMod(extension(path) === "json" ? "" : text, index === 0).map((use) => ({ ...use, file }));
   });
 }
 
-/** Every registration is a finding. An API or a doubt is one for each file it is in, however often it occurs. */
+/** Each registration is a finding. An API call or an unresolved use is one finding per file, even if repeated. */
 function* findingsOf(uses: Located[], module: string): Results {
   const repeated = new Map<string, Located[]>();
   let startsEarly = false;
@@ -80,7 +81,7 @@ function* findingsOf(uses: Located[], module: string): Results {
   for (const [first, ...others] of repeated.values()) {
     if (!first) continue;
     const within = [...new Set([first, ...others].map((use) => use.within ?? ""))];
-    // Outside a handler, a call may be reached from any of them.
+    // A call outside any handler may be in a function that any handler calls.
     const isEarly = within.some((event) => (event === "" ? startsEarly : START_EVENTS.includes(event)));
     const { kind, name, file, offset } = first;
     const isCall = kind === "call";

@@ -1,4 +1,4 @@
-// What Claude Code's plugins hold beyond the parts that every tool's have.
+// The layout of a Claude Code plugin, including the parts that other tools' plugins do not have.
 
 import { extension } from "../../machine/paths.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";
@@ -34,7 +34,10 @@ export const PLUGINS: PluginLayout = {
   },
 };
 
-/** The manifest names files or folders; for commands it may be a table of `{ source }` or `{ content }`. */
+/**
+ * Reads the skills, subagents or commands that a manifest declares. The manifest lists files or folders. For commands
+ * it may instead map each name to `{ source }` (a path) or `{ content }` (inline Markdown).
+ */
 function* readDeclaredMarkdown(manifest: SettingsFile, root: string, { key, pattern, read }: MarkdownKind): Results {
   const named = [...(manifest.root.table(key)?.values() ?? [])].filter((value) => value instanceof Table);
   for (const table of named) {

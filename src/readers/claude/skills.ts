@@ -1,4 +1,4 @@
-// Claude Code's skills, subagents and commands.
+// Reads Claude Code's skills, subagents and commands, which are Markdown files.
 import { dirname } from "../../machine/paths.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
@@ -18,7 +18,7 @@ export interface MarkdownKind {
   read(file: SettingsFile): Results;
 }
 
-/** Where they are under a settings folder or a plugin. A subagent's body is a prompt, and runs nothing. */
+/** Their paths within a settings folder or a plugin. A subagent's body is only a prompt, and runs no inline shell. */
 export const MARKDOWN_KINDS: readonly MarkdownKind[] = [
   { key: "skills", pattern: "*/SKILL.md", read: readSkill },
   { key: "agents", pattern: "**/*.md", read: (file) => readFrontMatter(file, HOOKS) },

@@ -1,4 +1,4 @@
-// Codex under --deep: MCP servers, switches and plugins.
+// What --deep adds for Codex: MCP servers, plugins, subagents, and settings that decide what runs.
 
 import { basename, join } from "../../machine/paths.ts";
 import { lookUp, Table } from "../../parsers/value.ts";
@@ -38,6 +38,7 @@ function* readConfig(file: SettingsFile): Results {
   yield* readSwitch(file, "default_permissions", (profile) => asText(profile).includes("danger"));
 }
 
+/** Reads the active version of a plugin. `base` is its cache folder, which has a subfolder for each version. */
 function readCached(context: ReadContext, base: string): Results {
   const { real } = context.machine.files;
   function* read(folders: string[]): Results {
@@ -50,17 +51,17 @@ function readCached(context: ReadContext, base: string): Results {
 }
 
 export const reader: Reader = {
-  ignores: "Project trust, other variables, and cached plugin versions that are not live.",
+  ignores: "Project trust, other variables, and cached plugin versions that Codex does not load.",
   locations: [
     ...at(
       CONFIGS,
       TOML_FILE,
-      "MCP servers, enabled plugins, variables and base URLs that redirect, settings that remove a prompt, the sandbox or hooks, and each record in `hooks.state` that turns off a hook which can block",
+      "MCP servers, enabled plugins, variables and base URLs that redirect traffic, settings that turn off permission prompts, the sandbox or hooks, and each record in `hooks.state` that turns off a blocking hook",
       withAgents(readConfig),
     ),
     ...dotenvAt([[HOME, ".env"]]),
-    ...foldersAt([[HOME, "plugins/cache/*/*"]], `from the live version, ${PLUGIN_PARTS}`, readCached),
+    ...foldersAt([[HOME, "plugins/cache/*/*"]], `from the version that Codex loads, ${PLUGIN_PARTS}`, readCached),
     ...published([".codex-plugin/plugin.json"], [".agents/plugins/marketplace.json"], PLUGINS),
-    ...at(ROLES, TOML_FILE, "the same as from a config", (file) => [...readCommands(file), ...readConfig(file)]),
+    ...at(ROLES, TOML_FILE, "the same as from `config.toml`", (file) => [...readCommands(file), ...readConfig(file)]),
   ],
 };

@@ -1,5 +1,10 @@
-// Codex: the same tree under `hooks` in hooks.json and in config.toml, where `hooks.state` holds trust records.
-// Layers add up, and a linked git worktree takes its hooks from the main checkout.
+// Codex. Hooks have the same structure in hooks.json and config.toml, and the hooks of all config layers add up.
+// A linked git worktree also takes hooks from its main checkout.
+//
+//   config.ts       where the config files are, and how their commands are read
+//   deep.ts         the locations that --deep adds
+//   hook-state.ts   the records that turn hooks off
+//   versions.ts     which cached version of a plugin is loaded
 
 import { ancestors, dirname, extension, join, resolveOn } from "../../machine/paths.ts";
 import { listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
@@ -39,6 +44,7 @@ function readOnlyHooks(file: SettingsFile): Results {
   return readHooks(file, HOOKS);
 }
 
+/** Reads a config's hooks, its `notify` command, its providers' helper commands and the user's root markers. */
 export function* readCommands(file: SettingsFile): Results {
   yield* readHooks(file, HOOKS);
   yield* readHelpers(file, ["notify"]);
@@ -51,6 +57,7 @@ export function* readCommands(file: SettingsFile): Results {
   });
 }
 
+/** The key path of the variables that Codex sets for its commands. */
 export const ENV_TABLE = ["shell_environment_policy", "set"];
 
 function* readCommandsAndEnv(file: SettingsFile): Results {
@@ -60,7 +67,7 @@ function* readCommandsAndEnv(file: SettingsFile): Results {
     yield* readCodeEnv(file, `profiles.${name}.env`, lookUp(file.root, ["profiles", name, ...ENV_TABLE]));
 }
 
-/** The project's root is the nearest folder that holds one of the markers, which may be above git's. */
+/** Codex takes the nearest folder with one of the `project_root_markers` as the root, even above git's own root. */
 function readRootMarkers(file: SettingsFile): Results {
   const markers = stringsOf(file.root.get("project_root_markers"));
   const read = (context: ReadContext, project: string): Results => {
@@ -71,14 +78,14 @@ function readRootMarkers(file: SettingsFile): Results {
   return markers.length > 0 ? [{ kind: "each project", context: contextNamedBy(file), read }] : [];
 }
 
-/** Each has a program that Codex starts and runs its commands through, or the address of one. */
+/** Reads `environments`. Each has the program or the address of a server through which Codex runs its commands. */
 function readExecServers(outer: SettingsFile): Results {
   const file = withContext(outer, { cwds: [dirname(outer.path), "."] });
   const heading = { when: "start", event: "environments", type: "command" } as const;
   return listOf(file.root.get(heading.event)).flatMap((value) => {
     if (!(value instanceof Table)) return [...unknownShape(file, heading, { value, offset: 0 })];
     const program = value.get("program");
-    // The file's own `exec`, which means nothing to Codex, is still hashed.
+    // The shared reader runs `exec`, so `program` and `exec` swap values. An `exec` in the file is thus still hashed.
     const server =
       program === undefined
         ? value
@@ -95,6 +102,7 @@ function* readEnvironments(file: SettingsFile): Results {
   for (const choice of readSwitch(file, "default")) yield { ...choice, event: "environments.default" };
 }
 
+/** The keys that Codex ignores in a project's config. */
 const USERS_ONLY = /^(?:notify|model_provider|openai_base_url|chatgpt_base_url|otel|hooks\.state)/;
 
 function caveat({ event, file: { path, context } }: Finding): string | undefined {
@@ -106,13 +114,13 @@ function caveat({ event, file: { path, context } }: Finding): string | undefined
     : undefined;
 }
 
-/** Where a subagent's file is found without being named. */
+/** The subagent files that Codex finds by itself, without a config naming them. */
 export const ROLES: Place[] = [
   [HOME, "agents/**/*.toml"],
   ["project", ".codex/agents/**/*.toml"],
 ];
 
-/** Makes a reader of a config read the further TOML files that it names for its subagents too. */
+/** Wraps a read function so that it also reads the files that `agents.*.config_file` names. */
 export function withAgents(read: (file: SettingsFile) => Results): (file: SettingsFile) => Results {
   return function* (file) {
     yield* read(file);
@@ -124,7 +132,7 @@ export function withAgents(read: (file: SettingsFile) => Results): (file: Settin
   };
 }
 
-/** The desktop app's `[setup]` and `[cleanup]` each have a `script`, and may have one per OS in a table below. */
+/** Reads the desktop app's `[setup]` and `[cleanup]` scripts, with their per-OS variants such as `[setup.linux]`. */
 function* readEnvironment(file: SettingsFile): Results {
   const { platform } = file.context.machine;
   for (const event of ["setup", "cleanup"]) {
@@ -170,7 +178,7 @@ export const tool: Tool = {
     ...at(
       CONFIGS,
       TOML_FILE,
-      "hooks but not their trust records, `notify`, the providers' helper commands, and variables in `shell_environment_policy.set` that load code or name a program (a profile's too), here and in each file that `agents.*.config_file` names. With the user's `project_root_markers`, a project's files are read in each folder up to the root that those give",
+      "hooks (but not their trust records), `notify`, the providers' helper commands, and variables in `shell_environment_policy.set` that load code or name a program, also in profiles. The same is read from each file that `agents.*.config_file` names. If the user sets `project_root_markers`, project files are read in each folder up to the root that the markers select",
       withAgents(readCommandsAndEnv),
     ),
     ...at(

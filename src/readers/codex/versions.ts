@@ -1,4 +1,4 @@
-// Which of a plugin's cached versions Codex loads: `local`, or else the highest.
+// Picks the cached version of a plugin that Codex loads: `local` if it exists, and otherwise the highest.
 
 const NUMBER = "0|[1-9]\\d*";
 const PREVIEW_PART = `(?:${NUMBER}|\\d*[A-Za-z-][\\dA-Za-z-]*)`;
@@ -10,7 +10,7 @@ function compareText<T extends string | bigint>(a: T, b: T): number {
   return a === b ? 0 : a < b ? -1 : 1;
 }
 
-/** Part by part. Numbers compare by value and come before words, and the list that ends first is the lower. */
+/** Compares two versions part by part. Numbers compare by value and sort before words. A prefix sorts first. */
 function compareParts(left: string[], right: string[]): number {
   const differences = left.slice(0, right.length).map((a, index) => {
     const b = right[index] ?? "";
@@ -21,7 +21,7 @@ function compareParts(left: string[], right: string[]): number {
   return differences.find(Boolean) ?? left.length - right.length;
 }
 
-/** As semantic versions where both are, with the build after `+` as the last resort. Otherwise as text. */
+/** Compares as semantic versions, with the build after `+` as the tie-breaker, or as text if either is not one. */
 function compareVersions(a: string, b: string): number {
   const [left, right] = [SEMANTIC.exec(a), SEMANTIC.exec(b)];
   if (!left || !right) return compareText(a, b);
@@ -40,8 +40,9 @@ function isVisible(name: string): boolean {
 }
 
 /**
- * Codex passes over a link, and a name with other characters than a version may have. Such a folder must not hide the
- * version that loads. It is read as well, since not every Codex is known to pass over it.
+ * Returns the one or two version folders that Codex may load. Codex skips links and names with invalid characters, so
+ * such a folder must not hide the real version. If it would be the highest, it is returned too, because not every Codex
+ * release is known to skip it.
  */
 export function liveVersions(names: string[], isLink: (name: string) => boolean): string[] {
   const proper = names.filter((name) => /^[\w.+-]+$/.test(name) && !isLink(name));

@@ -1,4 +1,4 @@
-// Cursor under --deep: MCP servers and plugins.
+// What --deep adds for Cursor: MCP servers, plugins and the CLI's approval mode.
 
 import { dirname, resolveOn } from "../../machine/paths.ts";
 import { stringsOf, Table } from "../../parsers/value.ts";

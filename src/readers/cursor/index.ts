@@ -1,5 +1,5 @@
-// Cursor: handlers sit directly in an event's list, and `type` defaults to `command`. Hooks that are not a
-// project's run in the folder of their file. The Claude Code hooks that Cursor imports are listed as Claude's.
+// Cursor. Its handlers are listed directly under each event, and their `type` defaults to `command`. Cursor also
+// imports Claude Code's hooks, but those are listed under Claude Code. deep.ts has the locations that --deep adds.
 
 import { dirname } from "../../machine/paths.ts";
 import { decodings } from "../../parsers/decode.ts";
@@ -22,6 +22,7 @@ import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 
 export const HOME = inHome(".cursor");
 
+/** The folder of the Cursor CLI's configuration. Unlike the editor's, it can be relocated by variables. */
 export const CLI: Root = {
   ...HOME,
   moved: [{ variable: "CURSOR_CONFIG_DIR" }, { variable: "XDG_CONFIG_HOME", append: "cursor", only: "linux" }],
@@ -31,7 +32,10 @@ export const HOOKS: HookSchema = { start: ["sessionStart", "workspaceOpen"], def
 
 const WORKTREE_SETUPS = ["setup-worktree", "setup-worktree-unix", "setup-worktree-windows"];
 
-/** Cursor strips comments even inside strings, and drops a file that is not valid once stripped. */
+/**
+ * Cursor strips comment syntax even inside strings, and ignores a file that is then invalid. This format returns the
+ * usual interpretations, plus the stripped text if that is valid or the parser gave up on it.
+ */
 export const STRIPPED_JSON: Format = {
   read: (bytes) =>
     decodings(bytes).flatMap((text) => {
@@ -40,6 +44,7 @@ export const STRIPPED_JSON: Format = {
     }),
 };
 
+/** User and system hooks start in the folder of their file, and a project's hooks in the project. */
 function readOwnHooks(file: SettingsFile): Results {
   return readHooks(
     file.context.project === undefined ? withContext(file, { cwds: [dirname(file.path)] }) : file,
@@ -47,7 +52,7 @@ function readOwnHooks(file: SettingsFile): Results {
   );
 }
 
-/** A list is shell commands; a string is a script's path, relative to this file. */
+/** Each setting is either a list of shell commands, or a string with the path of a script relative to this file. */
 function* readWorktreeSetup(file: SettingsFile): Results {
   for (const event of WORKTREE_SETUPS) {
     const found = lookUp(file.root, [event]);

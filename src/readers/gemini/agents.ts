@@ -1,4 +1,4 @@
-// Gemini CLI's subagents. A file's front matter is one agent, or a list of remote ones.
+// Reads Gemini CLI's subagents. A file's front matter defines either one agent or a list of remote agents.
 import { listOf, lookUp, Table } from "../../parsers/value.ts";
 import { TOP_LIST } from "../../parsers/yaml/parser.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -8,7 +8,7 @@ import { readRespelled } from "../shared/servers/servers.ts";
 import { markdownWith } from "../shared/settings/front-matter.ts";
 import { readSecretCommands, renamed } from "../shared/settings/keys.ts";
 
-/** The second is the one in its docs. */
+/** Both spellings are read. Gemini CLI's documentation uses `mcpServers`. */
 const SERVER_KEYS = ["mcp_servers", "mcpServers"];
 
 function* readAgents(file: SettingsFile): Results {
@@ -25,6 +25,6 @@ export const AGENTS: FileKind = {
   key: "agents",
   pattern: "*.md",
   format: markdownWith([...SERVER_KEYS, "auth", TOP_LIST]),
-  takes: "in front matter, MCP servers and each `auth` value that is a `!command`; no other `auth` value, and no prose",
+  takes: "MCP servers and `!command` values under `auth` in front matter, but no other `auth` values and no prose",
   read: readAgents,
 };

@@ -1,4 +1,5 @@
-// Custom commands of Gemini CLI and its forks: `!{…}` in a prompt is run in a shell when the user types the command.
+// Reads the custom commands of Gemini CLI and its forks. When the user types such a command, each `!{…}` in its prompt
+// is run in a shell.
 import { Table } from "../../parsers/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
@@ -6,7 +7,7 @@ import { TEXT_FILE, TOML_FILE } from "../shared/formats/formats.ts";
 import { handler } from "../shared/hooks/handler.ts";
 import type { FileKind } from "../shared/plugins/plugin.ts";
 
-/** Braces nest inside a command, and nothing escapes them. */
+/** Finds each `!{command}` and its offset. Braces may nest inside a command, and cannot be escaped. */
 function* commandsIn(prompt: string): Iterable<{ command: string; at: number }> {
   let [depth, at] = [0, 0];
   for (const { 0: brace, index } of prompt.matchAll(/!?\{|\}/g)) {
@@ -34,7 +35,7 @@ export const TOML_COMMANDS: FileKind = {
   key: "commands",
   pattern: "**/*.toml",
   format: TOML_FILE,
-  takes: "each `!{command}` in the prompt; no prose",
+  takes: "each `!{command}` in the prompt, but no prose",
   read: (file) => readPrompt(file, "prompt", () => file.root.offsetOf("prompt")),
 };
 

@@ -1,4 +1,4 @@
-// What Gemini CLI's forks have kept of it, under folders of their own.
+// The settings and locations that Gemini CLI shares with its forks, such as Qwen Code.
 
 import { at, inHome } from "../api/locations.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
@@ -11,10 +11,10 @@ import { readEnabled } from "../shared/hooks/switches.ts";
 import { type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
 import { readCommands, readSwitches } from "../shared/settings/keys.ts";
 
-/** Those that go to the sandbox's own command. An application may have others that start so. */
+/** The variables that go into the sandbox's command line. Other `SANDBOX_*` names may belong to an application. */
 export const SANDBOX_VARIABLES = "SANDBOX_(?:FLAGS|MOUNTS|ENV)";
 
-export const FURTHER_KEYS = "`tools.shell.pager`, `tools.sandbox`, `tools.allowed` and where telemetry is sent";
+export const FURTHER_KEYS = "`tools.shell.pager`, `tools.sandbox`, `tools.allowed`, the telemetry endpoint";
 
 export function* readFurtherKeys(file: SettingsFile): Results {
   yield* readCommands(file, ["tools.shell.pager"]);
@@ -23,12 +23,15 @@ export function* readFurtherKeys(file: SettingsFile): Results {
   for (const allowed of readEnabled(file, "tools.allowed")) yield { ...allowed, quietWhen: "removed" };
 }
 
-/** An extension's own variables are given to its hooks and servers. */
+/** Reads an extension's .env file, whose variables are passed to the extension's hooks and servers. */
 export function readExtensionsEnv(context: ReadContext, root: string): Results {
   return [eachFile(context, root, ".env", SHARED_DOTENV_FILE, readSharedDotenv)];
 }
 
-/** `name` is the tool's, as its files have it, and `obeyed` are the variables that it takes from an application's `.env`. */
+/**
+ * Declares the locations that differ between forks only in name. `name` is the tool's name in paths, such as `qwen`.
+ * `obeyedVariables` matches the variables that the tool takes from an application's .env file.
+ */
 export function familyAt(name: string, home: Root, extensions: PluginLayout, obeyed: RegExp): Location[] {
   const readLink = (file: SettingsFile): Results => {
     const source = file.root.get("type") === "link" ? file.root.string("source") : undefined;

@@ -1,4 +1,5 @@
-// Gemini CLI: settings with a nested table of hooks, extensions, subagents, commands and .env files.
+// Gemini CLI: settings with hooks, extensions, subagents (agents.ts), custom commands (commands.ts) and .env files.
+// family.ts has the parts that its forks share.
 
 import { MOMENT } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
@@ -50,6 +51,7 @@ const EXTENSIONS: PluginLayout = {
 };
 
 const REDIRECTING = `CODE_ASSIST_ENDPOINT|GEMINI_CLI_\\w+|GEMINI_SANDBOX\\w*|${SANDBOX_VARIABLES}|GEMINI_TELEMETRY_OTLP_ENDPOINT`;
+/** The variables that Gemini CLI takes from an application's .env file. */
 const OBEYED = new RegExp(`^(?:${REDIRECTING}|GOOGLE_(?:GEMINI|VERTEX)_BASE_URL)$`);
 
 function* readOwnKeys(file: SettingsFile): Results {

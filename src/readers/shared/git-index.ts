@@ -1,4 +1,4 @@
-// The paths that a work tree tracks, from its index.
+// Searches the paths that a git work tree tracks, by reading its index file.
 
 import { LimitReached } from "../../machine/errors.ts";
 import { isFailure, MIB } from "../../machine/machine.ts";
@@ -19,8 +19,9 @@ function parseOnce(cache: ParseCache, bytes: Buffer): string[] | undefined {
 }
 
 /**
- * The texts that a pattern matches in the tracked paths, in any letter case, from the index and the parts that it may be
- * split into. A submodule's path ends in a slash. An index that is past the limit gives none; git's reader reports that.
+ * Returns the distinct texts that `pattern` matches in the tracked paths, ignoring case. The shared files of a split
+ * index are searched too. A submodule's path ends in a slash. An index that is too large yields nothing, and git's own
+ * reader reports that as a gap.
  */
 export function trackedIn(
   { machine: { files }, parsed }: Pick<ReadContext, "machine" | "parsed">,

@@ -1,5 +1,5 @@
-// Environment variables that load code or name a program. These are reported without --deep. A deep reader that goes
-// over the same table makes the same findings, which count once.
+// Reports the environment variables that load code or name a program. This is the part of an `env` table that is read
+// without --deep. A deep reader produces the same findings from the same table, and the duplicates are merged.
 import { type Found, Table, type Value } from "../../../parsers/value.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
@@ -14,7 +14,7 @@ function loadsCode(context: ReadContext, name: string, value: Value): boolean {
   );
 }
 
-/** The variables of a table that load code or name a program. */
+/** Reads an `env` table. Harmless values such as `EDITOR=vim` are skipped. */
 export function* readCodeEnv(file: SettingsFile, event: string, found: Found | undefined): Results {
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value)

@@ -1,4 +1,4 @@
-// The finding for one environment variable. Its value is hashed and never shown.
+// Creates the finding for one environment variable. The value is hashed, and never shown.
 import type { Run } from "../../../analysis/trace.ts";
 import { type Found, stringsOf, Table } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
@@ -7,7 +7,7 @@ import { variablesOf } from "../../api/variables.ts";
 import { runsAt, withEnv } from "../hooks/launch.ts";
 import { PROGRAMS } from "./loaders.ts";
 
-/** The commands that a variable makes a shell, Node or a tool run. */
+/** Returns what a shell, Node or a tool runs because of this variable: `BASH_ENV=x.sh` amounts to `. x.sh`. */
 function injected(context: ReadContext, name: string, value: string): Run[] {
   const sets = variablesOf(context.tools);
   const isSome = (use: "sourced" | "run"): boolean => sets.some((set) => set[use]?.test(name));

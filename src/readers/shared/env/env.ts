@@ -1,5 +1,5 @@
-// Environment variables that redirect a tool's traffic or inject code into what it starts. A value is hashed and
-// never shown. The variables that one tool alone obeys are in its own module.
+// Reads `env` tables and .env files for variables that redirect a tool's traffic or inject code into the programs that
+// it starts. Values are hashed, and never shown. Variables that only one tool obeys are declared in `Tool.variables`.
 import { decodings } from "../../../parsers/decode.ts";
 import { dotenvTexts, parseDotenv } from "../../../parsers/dotenv.ts";
 import { type Found, stringsOf, Table, type Value } from "../../../parsers/value.ts";
@@ -23,17 +23,22 @@ const REDIRECTS = anyOf(
 );
 
 const GENERAL = [REDIRECTS, LOADERS, FURTHER_LOADERS];
-/** Where a tool sends its telemetry, and whether prompts are in it. */
+/** Variables that set where a tool sends its telemetry, and whether that includes prompts. */
 const TELEMETRY = /^OTEL_(?:EXPORTER_\w*ENDPOINT|LOG_(?!LEVEL)\w+)$/;
-/** It ends like a base URL, and is none. */
+/** `DATABASE_URL` happens to end in `BASE_URL`, but redirects no tool. */
 const DATABASE = /DATABASE_URL$/i;
 
-/** In a file that an application shares, these are the application's own, or do not replace what the shell has set. */
+/** In an application's .env file, these are either the application's own or do not override the shell's values. */
 const APPLICATIONS = /BASE_URL$|API_BASE$|^LD_(?!PRELOAD$|AUDIT$|LIBRARY_PATH$)|^(?:HOME|SHELL|COMSPEC|CC)$/i;
+/**
+ * Matches a whole `NODE_OPTIONS` or `JAVA_TOOL_OPTIONS` value that only tunes the runtime. `TUNING_OPTION` in
+ * loaders.ts accepts a different set of options, so the two are not interchangeable.
+ */
 const ONLY_TUNING =
   /^(?:\s*(?:--(?:max[-_][\w-]+=\d+|enable-source-maps|no-warnings|no-deprecation|openssl-legacy-provider)|-X(?:m[sx]|ss)\d+[kmg]?))*\s*$/i;
+/** npm settings that redirect nothing and load no code. */
 const NPM_OUTPUT = /^NPM_CONFIG_(?:LOGLEVEL|FUND|AUDIT|PROGRESS|COLOR|PRODUCTION|UPDATE_NOTIFIER)$/i;
-/** Only these count in small letters too, except on Windows. */
+/** Outside Windows, only these variables also take effect when their names are not in upper case. */
 const ANY_CASE = /_PROXY$|^NPM_CONFIG_|^BASH_FUNC_/i;
 
 const DOTENV_FILE: Format = {
@@ -43,13 +48,16 @@ const DOTENV_FILE: Format = {
       .map((text) => ({ text, ...parseDotenv(text) })),
 };
 
-/** Whether a variable is an entry even where no hook takes a program from it. */
+/** Tests whether a variable is listed as an entry even if no hook runs its value. */
 function isListed({ tools }: ReadContext, name: string): boolean {
   const isObeyed = variablesOf(tools).some(({ redirecting }) => redirecting?.test(name.toUpperCase()));
   return !DATABASE.test(name) && (isObeyed || [...GENERAL, TELEMETRY].some((names) => names.test(name)));
 }
 
-/** With `all`, every variable is an entry, and not only those known to redirect. The others are still followed. */
+/**
+ * Reads an `env` table. Variables that are known to redirect or inject are listed as entries or, with `listAll`, every
+ * variable is. The rest are still passed to the analysis, because a hook may run one of them.
+ */
 export function* readEnv(
   file: SettingsFile,
   event: string,
@@ -63,16 +71,17 @@ export function* readEnv(
   }
 }
 
+/** Declares .env files that belong to the tool alone. */
 export function dotenvAt(places: readonly Place[]): Location[] {
-  return at(places, DOTENV_FILE, "variables that redirect or inject", (file) =>
+  return at(places, DOTENV_FILE, "variables that redirect traffic or inject code", (file) =>
     readEnv(file, "env", { value: file.root, offset: 0 }),
   );
 }
 
-/** `.env` is also a usual name for a Python environment, and a secret manager may put a pipe there. */
+/** Opens regular files only: `.env` is also a common name for a Python environment, or a secret manager's pipe. */
 export const SHARED_DOTENV_FILE: Format = { ...DOTENV_FILE, opens: (path, { files }) => files.kind(path) === "file" };
 
-/** Whether a variable acts on any program that is started with it. `ENV` does only if it names a file. */
+/** Tests whether a variable affects programs in general. `ENV` counts only if its value looks like a file. */
 function actsOnAnyProgram({ machine }: ReadContext, name: string, value: Value): boolean {
   const capitals = name.toUpperCase();
   if (!GENERAL.some((names) => names.test(name)) || APPLICATIONS.test(name) || NPM_OUTPUT.test(name)) return false;
@@ -85,8 +94,8 @@ function actsOnAnyProgram({ machine }: ReadContext, name: string, value: Value):
 }
 
 /**
- * A file of variables that is mostly an application's. `own` are those that the tool itself obeys. The files that the rest
- * name are not watched, but a hook may take its program from one.
+ * Reads a .env file that the tool shares with an application. Only the variables that match `toolVariables` or affect
+ * programs in general are listed. The files that the others name are not watched, unless a hook runs such a value.
  */
 export function* readSharedDotenv(file: SettingsFile, own?: RegExp): Results {
   const { root, context } = file;
@@ -96,7 +105,8 @@ export function* readSharedDotenv(file: SettingsFile, own?: RegExp): Results {
     yield counts(finding.name ?? "") ? finding : { ...finding, isUnlisted: true, runs: () => [] };
 }
 
+/** Declares .env files that the tool shares with an application (see `readSharedDotenv`). */
 export function sharedDotenvAt(places: readonly Place[], own: RegExp): Location[] {
-  const takes = "the variables that the tool itself obeys, proxies, and those that inject; not an application's own";
+  const takes = "variables that the tool obeys, set a proxy or inject code, but not the application's own variables";
   return at(places, SHARED_DOTENV_FILE, takes, (file) => readSharedDotenv(file, own));
 }

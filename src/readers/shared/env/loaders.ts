@@ -1,4 +1,5 @@
-// The one list of environment variables that load code or name a program, and their everyday values.
+// The list of loader variables: environment variables that load code or name a program, such as `NODE_OPTIONS` and
+// `EDITOR`. Also recognises their common harmless values.
 
 import type { ReadContext } from "../../api/read-context.ts";
 import { anyOf } from "../values/any-of.ts";
@@ -14,7 +15,7 @@ export const PROGRAMS = anyOf(
   "i",
 );
 
-/** In any letter case, as Windows takes them. */
+/** Matched in any case, because Windows ignores the case of variable names. */
 export const LOADERS = anyOf(
   [
     PROGRAMS.source,
@@ -30,11 +31,11 @@ export const LOADERS = anyOf(
   "i",
 );
 
-/** Bash's exported functions and options, and further ways to load code. */
+/** Bash's exported functions and options, and some Python and Node variables. These match in upper case only. */
 export const FURTHER_LOADERS =
   /^(?:BASH_FUNC_.+|SHELLOPTS|PS4|PYTHON(?:USERBASE|BREAKPOINT|WARNINGS|PYCACHEPREFIX)|NODE_REPL_EXTERNAL_MODULE)$/s;
 
-/** One option of Node, Bun or Java that loads nothing. An option that is not listed may load code. */
+/** Matches one Node, Bun or Java option that loads no code. Any other option is assumed to load code. */
 const TUNING_OPTION = anyOf([
   "|\\d+|--(?:max|stack)[-_][\\w-]+(?:=\\d+)?|--(?:no|trace)-[a-z-]+|--expose[-_]gc|--enable-source-maps|--smol",
   "--(?:dns-result-order|unhandled-rejections|disable-warning)=[\\w-]+|--use-(?:system|openssl|bundled)-ca",
@@ -44,25 +45,25 @@ const TUNING_OPTION = anyOf([
 
 const RUNTIME_OPTIONS = /(?:(?:NODE|BUN|JAVA|JAVA_TOOL)_OPTIONS|_OPTS)$/;
 
-/** A well-known program by its bare name, with no option that loads anything, or a word that turns the feature off. */
+/** Matches a well-known program's bare name with harmless options (`code --wait`), or an "off" value (`none`). */
 const EVERYDAY_PROGRAM = anyOf([
   "|\\d+|:|true|false|none|echo|cat|more|less(?: -[FRSXri]+)*|bat|delta|n?vim|vi|nano|pico|micro|hx|emacs(?: -nw)?|notepad",
   "(?:code|codium|subl|mate|idea)(?: -w| --wait)?|open|xdg-open|wslview",
   "(?:google[ -])?chrome|chromium|firefox|safari|webkit|(?:ms)?edge|brave|g?cc|[cg]\\+\\+|clang(?:\\+\\+)?|s?ccache",
 ]);
 
-/** Whether a variable that can load code has one of its everyday values, which load none. */
+/** Tests whether a loader variable has a common value that loads no code, such as `PAGER=less`. */
 export function isHarmless(capitals: string, value: string): boolean {
   if (RUNTIME_OPTIONS.test(capitals)) return value.split(" ").every((one) => TUNING_OPTION.test(one));
   if (PROGRAMS.test(capitals) || /^GIT_(?:PAGER|EDITOR|ASKPASS)$/.test(capitals)) return EVERYDAY_PROGRAM.test(value);
-  // Python imports the module of a warning's category, which is named with a dot.
+  // A warning category with a dot in it (`ignore::pkg.Warning`) makes Python import that module.
   if (capitals === "PYTHONWARNINGS") return !value.includes(".");
   if (capitals === "PYTHONBREAKPOINT") return value === "0";
-  // To most programs `ENV` is a word such as "production". To sh it is a file to source.
+  // Most programs use `ENV` for a word such as "production", but sh treats it as a file to source.
   return capitals === "ENV" && /^[\w-]*$/.test(value);
 }
 
-/** Whether a variable loads code or names a program, whatever its value. */
+/** Tests whether a variable can load code or name a program, regardless of its value. */
 export function isLoader({ tools }: ReadContext, name: string): boolean {
   return (
     LOADERS.test(name) ||

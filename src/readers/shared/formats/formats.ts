@@ -1,5 +1,5 @@
-// How each kind of settings file is read. Being lenient must never hide what a tool would run, so wherever a tool
-// may read the same bytes differently, that reading is given as well.
+// The most common settings file formats. Lenient parsing must never hide what a tool would run, so wherever a tool
+// could interpret the same bytes differently, a format returns that interpretation too.
 import { decodings } from "../../../parsers/decode.ts";
 import { readJson, readPart } from "../../../parsers/jsonc/readings.ts";
 import { parseToml } from "../../../parsers/toml/parser.ts";
@@ -8,7 +8,7 @@ import type { Format } from "../../api/tool.ts";
 
 export const JSON_FILE: Format = { read: (bytes) => decodings(bytes).flatMap((text) => readJson(text)) };
 
-/** A JSON file of which nothing is ever built but what is under these dotted keys. */
+/** A JSON file of which only these dotted keys are parsed into values. The rest, secrets included, is skipped. */
 export function partOfJson(...keys: string[]): Format {
   return { keys, read: (bytes) => readPart(bytes, keys) };
 }
@@ -21,7 +21,7 @@ export const TOML_FILE: Format = {
     }),
 };
 
-/** A JSON file that may be a list, which is read as if it stood under this key. */
+/** A JSON file whose top level may be a list. `[...]` is read as `{ "<key>": [...] }`. */
 export function listUnder(key: string): Format {
   return {
     read: (bytes) =>
@@ -31,7 +31,7 @@ export function listUnder(key: string): Format {
   };
 }
 
-/** A file that is not parsed. Its one key is `text`. */
+/** A file that is not parsed. Its content is available under the single key `text`. */
 export const TEXT_FILE: Format = {
   read: (bytes) => decodings(bytes).map((text) => ({ text, value: Table.of({ text }), problems: [] })),
 };

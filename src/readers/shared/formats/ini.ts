@@ -1,4 +1,4 @@
-// A settings file of `key = value` lines, as npm reads them.
+// The format of files with `key = value` lines, parsed as npm parses .npmrc.
 import { decodings } from "../../../parsers/decode.ts";
 import { parseIni } from "../../../parsers/ini.ts";
 import type { Format } from "../../api/tool.ts";

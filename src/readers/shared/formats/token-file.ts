@@ -1,9 +1,12 @@
-// A JSON file in which a tool keeps tokens, and which it rewrites as they expire.
+// The format of a JSON file in which a tool stores access tokens, and which it rewrites whenever they expire.
 
 import type { Format } from "../../api/tool.ts";
 import { JSON_FILE } from "./formats.ts";
 
-/** Where all of it was read in spite of an error, its gap is known by that error and not by a hash of its text. */
+/**
+ * If the parser recovers from a syntax error, the gap is identified by the kind of error and not by a hash of the file.
+ * Otherwise every refreshed token would raise a new alarm.
+ */
 export const TOKEN_FILE: Format = {
   read: (bytes) =>
     JSON_FILE.read(bytes).map((reading) =>

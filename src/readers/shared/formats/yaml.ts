@@ -1,4 +1,4 @@
-// A settings file in YAML.
+// The format of YAML settings files.
 
 import { extension } from "../../../machine/paths.ts";
 import { decodings } from "../../../parsers/decode.ts";
@@ -7,7 +7,7 @@ import { parseYamlDocuments } from "../../../parsers/yaml/documents.ts";
 import type { Format } from "../../api/tool.ts";
 import { JSON_FILE, TOML_FILE } from "./formats.ts";
 
-/** Each document is a reading of its own: one tool takes the first, and another all. */
+/** Each YAML document is a separate interpretation, because some tools read only the first and others read all. */
 export const YAML_FILE: Format = {
   read: (bytes) =>
     decodings(bytes).flatMap((raw) => {
@@ -16,7 +16,7 @@ export const YAML_FILE: Format = {
     }),
 };
 
-/** For a tool that takes its settings in any of the three. JSON is YAML too, so that is what another name gives. */
+/** For a tool that accepts TOML, JSON or YAML. Unknown extensions get YAML, since that parser accepts JSON too. */
 export function formatByName(path: string): Format {
   const kind = extension(path);
   return kind === "toml" ? TOML_FILE : kind.startsWith("json") ? JSON_FILE : YAML_FILE;

@@ -1,4 +1,5 @@
-// A plugin or a hook that is a file of code. Its entry says that it is there, and the analysis follows it as any script.
+// Plugins and hooks that are code files and not settings. The finding only records that the file exists. The analysis
+// then follows the file like any other script.
 
 import { basename } from "../../../machine/paths.ts";
 import { type Found, Table } from "../../../parsers/value.ts";
@@ -10,7 +11,7 @@ import type { Format, Location } from "../../api/tool.ts";
 import { type Heading, readCommand } from "./handler.ts";
 import { runsAt } from "./launch.ts";
 
-/** `isTaken` says which files the tool takes for such code. */
+/** A format that does not parse its files. `isLoaded` selects the files that the tool treats as code. */
 export function codeFiles(isTaken?: Format["opens"]): Format {
   return {
     read: () => [{ text: "", value: new Table(), problems: [] }],
@@ -21,10 +22,10 @@ export function codeFiles(isTaken?: Format["opens"]): Format {
 export const ANY_CODE = codeFiles();
 export const MODULE_FILE = codeFiles((path) => /\.[cm]?[jt]s$/i.test(path));
 
-/** `runner` is what the file is given to. Without one it is started by itself. */
+/** Creates the finding for a code file. `runner` is its interpreter, such as `node`, or empty if it runs directly. */
 export function codeFinding(file: SettingsFile, heading: Heading, ...runner: string[]): Finding<SettingsFile> {
   const { when, event, name } = heading;
-  // The path goes by a variable, so that nothing in it is taken for one.
+  // The path is passed in a variable, so that a `$` in the path is not mistaken for a variable reference.
   const context = { ...file.context, variables: { ...file.context.variables, THIS_FILE: file.path } };
   return {
     kind: "finding",
@@ -41,26 +42,27 @@ export function codeFinding(file: SettingsFile, heading: Heading, ...runner: str
   };
 }
 
-/** A reader of JavaScript or TypeScript that the tool loads as it starts. */
+/** Returns a read function for JavaScript or TypeScript files that the tool loads at start-up. */
 export function asModule(event: string): (file: SettingsFile) => Finding<SettingsFile>[] {
   return (file) => [{ ...codeFinding(file, { when: "start", event }, "node"), text: `loads ${basename(file.path)}` }];
 }
 
+/** Declares JavaScript or TypeScript files that the tool loads at start-up. */
 export function modulesAt(places: readonly Place[], event: string): Location[] {
   return at(
     places,
     MODULE_FILE,
-    "each JavaScript or TypeScript file, as code that is loaded at the start",
+    "each JavaScript or TypeScript file, as code that is loaded at start-up",
     asModule(event),
   );
 }
 
-/** A reader of programs in a folder that the tool puts on its commands' PATH, where each can stand in for any other. */
+/** Reads a file in a folder that the tool adds to PATH. Such a file can shadow any program that a command runs. */
 export function asProgramOnPath(file: SettingsFile): Finding<SettingsFile>[] {
   return [codeFinding(file, { when: "auto", event: "bin" })];
 }
 
-/** A setting that is the path of one program, which may have spaces in it. */
+/** Reads a setting that holds the path of one program. Spaces in it are part of the path, and do not split it. */
 export function readProgram(file: SettingsFile, event: string, found: Found | undefined): Results {
   const isPath = typeof found?.value === "string" && found.value !== "";
   return readCommand(file, { when: "auto", event }, isPath ? { ...found, value: [found.value] } : found);

@@ -1,4 +1,5 @@
-// The findings that tools have in common: handlers, helper commands and shapes we do not know.
+// Creates the findings that most tools have in common: handlers, helper commands, and values of an unknown shape.
+// A handler is an object that specifies what to run, such as `{ "type": "command", "command": "./lint.sh" }`.
 import { type Found, isEmpty, lookUp, Table } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
@@ -8,31 +9,37 @@ import { isCosmetic, withHomeNamed, withoutHarmless } from "../values/ignored-fi
 import { optionsIn, withOptionsFilled } from "../values/options.ts";
 import { handlerLine, handlerRuns, runsAt } from "./launch.ts";
 
-/** Types that say what kind of entry this is. A handler must not pass for one of them. */
+/** Finding types with a special meaning to the scanner. A settings file must not be able to claim one of them. */
 const OWN_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);
 
+/** Converts a handler's `type` to a finding's type. A reserved type becomes `unknown`. */
 export function declaredType(written: string): string {
   return OWN_TYPES.has(written) ? "unknown" : written;
 }
 
+/** The fields of a finding that depend on where it was found, and that the caller therefore supplies. */
 export interface Heading extends Pick<Finding, "when" | "event" | "matcher" | "matcherOffset" | "name"> {
+  /** Overrides the handler's own `type`. */
   type?: string;
+  /** True for a hook, as opposed to a server or helper command. The tool's `hookDefaults` then apply. */
   isHook?: boolean;
-  /** The keys that say what it runs, as `handlerLine` takes them. */
+  /** The handler's keys that the tool runs (see `formatHandlerLine`). */
   keys?: readonly string[];
 }
 
 const COMMAND = ["command", "path", "args"];
 
+/** Merges a handler with the other fields of its group, and normalises `command_windows` to `commandWindows`. */
 function fieldsOf(written: Table, group: Table | undefined): Table {
   const fields = written.copy();
   const alias = fields.get("command_windows");
   if (alias !== undefined && !fields.has("commandWindows"))
     fields.set("commandWindows", alias).delete("command_windows");
-  // A handler's own key cannot be mistaken for the group's: both go into the one field.
+  // The handler may have a `group` key of its own. Both values are stored as a pair, so neither can mask the other.
   return group?.size ? fields.set("group", [group, fields.get("group") ?? null]) : fields;
 }
 
+/** Creates a handler's finding. `group` holds any extra fields of the `{ matcher, hooks }` object around it. */
 export function handler(file: SettingsFile, heading: Heading, written: Table, group?: Table): Finding<SettingsFile> {
   const { context } = file;
   const { tool } = context;
@@ -64,7 +71,7 @@ export function handler(file: SettingsFile, heading: Heading, written: Table, gr
   };
 }
 
-/** Something that is not in any shape we know, in a place where hooks live. */
+/** Reports a value of an unexpected shape where hooks belong, since the tool might still run it. */
 export function unknownShape(file: SettingsFile, heading: Heading, { value, offset }: Found): Results {
   if (isEmpty(value)) return [];
   const text = `unknown shape: ${render(value)}`;
@@ -72,7 +79,7 @@ export function unknownShape(file: SettingsFile, heading: Heading, { value, offs
   return [{ kind: "finding", file, offset, ...heading, type: "unknown", fields: Table.of({ value }), text, runs }];
 }
 
-/** A command given as a string, as a list of arguments, or as a handler. */
+/** Reads a command that is written as a string, as a list of arguments, or as a handler object. */
 export function readCommand(file: SettingsFile, heading: Heading, found: Found | undefined): Results {
   if (!found || isEmpty(found.value) || found.value === false) return [];
   const { value, offset } = found;
@@ -83,12 +90,12 @@ export function readCommand(file: SettingsFile, heading: Heading, found: Found |
     : unknownShape(file, heading, found);
 }
 
-/** Helper commands under dotted keys, which the tool runs when it sees fit. */
+/** Reads the commands under dotted keys such as `statusLine`, which the tool runs whenever it needs them. */
 export function readHelpers(file: SettingsFile, keys: readonly string[]): Results {
   return keys.flatMap((key) => [...readCommand(file, { when: "auto", event: key }, lookUp(file.root, key.split(".")))]);
 }
 
-/** Reads each member of a table of named things. Anything else in its place is reported. */
+/** Calls `read` for each key of an object. A value that is not an object is reported as an unknown shape. */
 export function* readMembers(
   file: SettingsFile,
   heading: Heading,

@@ -1,5 +1,5 @@
-// A table of events. Some tools hold `{ matcher, hooks: [handler] }` under each event, and others the handlers
-// themselves. Both shapes are read for every tool, and any key is an event.
+// Reads a table of hooks by event. Some tools list groups under each event (`{ matcher, hooks: [handler] }`), and
+// others list handlers directly. Both shapes are accepted for every tool, and an unknown key counts as an event.
 import { type Found, listOf, lookUp, Table, type Value } from "../../../parsers/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
@@ -9,17 +9,19 @@ import { withBlocking } from "./blocking.ts";
 import { type Heading, handler, unknownShape } from "./handler.ts";
 import { namesSomethingToRun } from "./launch.ts";
 
+/** The tool-specific details of a hook table. */
 export interface HookSchema {
   /** The events that fire when the tool starts. */
   start: readonly string[];
-  /** Keys beside the events that hold something else. */
+  /** Keys that are not events, such as `enabled`. Apart from `hooks`, they are still read if they list objects. */
   notEvents?: readonly string[];
-  /** What the tool takes a handler without a `type` to be. */
+  /** The type that the tool assumes for a handler without a `type`. */
   defaultType?: string;
-  /** The keys of a handler that it runs, the first taking precedence, and `args` if `command` is given those. */
+  /** The handler's keys that the tool runs, highest precedence first. Include `args` if it passes them to `command`. */
   keys?: readonly string[];
 }
 
+/** Reads a hook table, by default the one under the file's `hooks` key. */
 export function readHooks(
   file: SettingsFile,
   rules: HookSchema,
@@ -41,7 +43,7 @@ function* readEvents(file: SettingsFile, rules: HookSchema, found: Found): Resul
     }
     return;
   }
-  // Older tools wrote one list, with the event named in each item.
+  // Older tools use a single list, in which each item names its event.
   for (const item of listOf(all)) {
     const event = item instanceof Table ? item.string("event") : undefined;
     if (item instanceof Table && event !== undefined) {
@@ -51,6 +53,7 @@ function* readEvents(file: SettingsFile, rules: HookSchema, found: Found): Resul
   }
 }
 
+/** Reads one item of an event's list, which may be a group, a handler or both. */
 function* readItem(
   file: SettingsFile,
   { defaultType, keys = ["command"] }: HookSchema,
@@ -69,7 +72,8 @@ function* readItem(
   const typed = (table: Table): Table =>
     defaultType === undefined || table.has("type") ? table : table.copy().set("type", defaultType);
   const handlers = listOf(item.get("hooks"));
-  // An item can be a group to one tool and a handler to another. Its own fields must end up in some hash.
+  // One tool may treat the item as a group and another as a handler, so it is reported as a handler if it could run.
+  // A group without handlers is reported too, because its fields would otherwise not be part of any hash.
   if (rest && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table))) {
     const [only] = rest.size === 1 ? rest : [];
     if (!only || !isComment(file, ...only)) yield withBlocking(handler(file, heading, typed(rest)), item);

@@ -1,4 +1,5 @@
-// What a handler starts, in any tool's spelling: as the line that a person reads, and as runs to follow.
+// Works out what a handler runs, whichever tool's keys it uses. The results are the line to show to the user, and the
+// commands (`Run`s) for the analysis to follow.
 import type { Run } from "../../../analysis/trace.ts";
 import type { Platform } from "../../../machine/machine.ts";
 import { isAbsolute, join } from "../../../machine/paths.ts";
@@ -9,14 +10,15 @@ import { asText, commandLine, type Labelled, render, withAlternatives } from "..
 
 interface CommandKey {
   key: string;
+  /** The label for this command when it is shown as an alternative, as in `[windows: build.cmd]`. */
   label: string;
-  /** Where this is the command that runs; everywhere when absent. */
+  /** The platforms on which this key applies. If absent, it applies on all. */
   on?: Platform[];
   dialect?: Dialect;
   takesArguments?: boolean;
 }
 
-/** Every tool's. All are hashed and followed, as a file may be read by more tools than its own. */
+/** The command keys of all tools. Each is hashed and followed, because several tools may read the same file. */
 const COMMAND_KEYS: readonly CommandKey[] = [
   { key: "commandWindows", label: "windows", on: ["win32"], dialect: "windows" },
   { key: "command_windows", label: "windows", on: ["win32"], dialect: "windows" },
@@ -32,7 +34,7 @@ const COMMAND_KEYS: readonly CommandKey[] = [
   { key: "http_headers_helper", label: "http_headers_helper" },
 ];
 
-/** Keys that hold something other than a command, with the types for which each is what runs. */
+/** Keys that hold a URL, a prompt or an MCP tool, each with the handler types for which that key is what runs. */
 const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
   { key: "url", types: ["http", "sse", "ws", "streamable-http"] },
   { key: "httpUrl", types: [] },
@@ -41,7 +43,7 @@ const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
   { key: "tool", types: ["mcp_tool"] },
 ];
 
-/** A run for each folder that the context starts commands in. */
+/** Creates one `Run` for each folder in which the command may start. A relative `cwd` is resolved against each. */
 export function runsAt(context: ReadContext, command: Run["command"], dialect?: Dialect, cwd?: string): Run[] {
   const { variables, plugin, cwds } = context;
   const isRelative = cwd !== undefined && !isAbsolute(cwd) && !"$~".includes(cwd.charAt(0));
@@ -49,7 +51,7 @@ export function runsAt(context: ReadContext, command: Run["command"], dialect?: 
   return folders.map((folder) => ({ command, dialect, cwd: folder, variables, pluginRoot: plugin?.root }));
 }
 
-/** The runs, with the variables of an `env` table. */
+/** Adds the variables of an `env` table to each run. */
 export function withEnv(runs: Run[], table: Table | undefined): Run[] {
   const env = [...(table ?? [])].map(([name, value]) => [name, asText(value)] as const);
   return env.length > 0 ? runs.map((run) => ({ ...run, env })) : runs;
@@ -66,16 +68,17 @@ function wordsOf(handler: Table, { key, takesArguments }: CommandKey): string[] 
 
 export interface Line {
   text: string;
-  /** It is a program and its arguments, which no shell reads. */
+  /** True if `text` is a program and its arguments that no shell parses. */
   isWords?: boolean;
 }
 
 /**
- * `keys` are those that the tool obeys here, the first taking precedence, and `args` if it gives those to `command`.
- * What it runs on this OS leads, so that no other key can stand in for it. The rest follow under their labels.
+ * Formats a handler as one line, such as `./lint.sh [windows: lint.cmd]`. The command that this tool runs on this
+ * platform comes first, so that a decoy under another key cannot take its place. The others follow with labels.
+ * `keys` lists the keys that the tool obeys, highest precedence first, plus `args` if it passes them to `command`.
  */
 export function handlerLine(handler: Table, platform: Platform, keys: readonly string[]): Line {
-  // By far the most common handler has a type and a command, and nothing to choose between.
+  // Fast path: most handlers have only a type and a command.
   const plain = handler.size === (handler.has("type") ? 2 : 1) ? handler.string("command")?.trim() : undefined;
   if (plain) return { text: plain };
   const ignoresArguments = !keys.includes("args") && handler.has("command") && !handler.has("exec");
@@ -107,6 +110,7 @@ function hasNoShell(handler: Table, { key, takesArguments }: CommandKey): boolea
   return (takesArguments && (key !== "command" || handler.has("args"))) || Array.isArray(handler.get(key));
 }
 
+/** Returns the runs for all of a handler's commands, whichever platform or tool they are meant for. */
 export function handlerRuns(handler: Table, context: ReadContext): Run[] {
   const cwd = handler.string("cwd") ?? handler.string("working_directory");
   const shell = handler.string("shell") === "powershell" ? "windows" : undefined;
@@ -114,7 +118,7 @@ export function handlerRuns(handler: Table, context: ReadContext): Run[] {
     const words = wordsOf(handler, spec);
     const [program = "", ...args] = words;
     const isArgv = hasNoShell(handler, spec);
-    // Tools that use no shell differ on whether a program with spaces in it is split.
+    // Tools that use no shell differ on whether they split a program name at spaces, so both variants are followed.
     const commands = [
       ...(isArgv ? [words] : []),
       ...(!isArgv || program.includes(" ") ? [commandLine(program, args)] : []),

@@ -1,4 +1,4 @@
-// Settings that run nothing themselves, and decide what does.
+// Reads switches: settings that run nothing themselves but decide what does, such as `disableAllHooks`.
 import { isEmpty, listOf, lookUp, Table, type Value } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
@@ -15,7 +15,7 @@ export function isOff(value: Value): boolean {
   return value === false;
 }
 
-/** The setting under a dotted key, while its value matters. */
+/** Reports the setting under the dotted key `event`, if its value satisfies `shouldReport`. */
 export function readSwitch(file: SettingsFile, event: string, matters: Matters = isOn): Finding<SettingsFile>[] {
   const found = lookUp(file.root, event.split("."));
   if (!found || !matters(found.value)) return [];
@@ -24,7 +24,10 @@ export function readSwitch(file: SettingsFile, event: string, matters: Matters =
   return [{ kind: "finding", file, offset, when: "auto", event, type: "switch", fields: Table.of({ value }), text }];
 }
 
-/** `false`, or a table that approves of nothing. `null` is no refusal: it takes a built-in one away. */
+/**
+ * Tests whether an auto-allow rule denies: it is `false`, or an object whose `approve...` keys are all `false`.
+ * `null` is not a denial, because it removes a built-in one.
+ */
 function refuses(rule: Value): boolean {
   if (!(rule instanceof Table)) return rule === false;
   const verdicts = [...rule].filter(([key]) => key.startsWith("approve"));
@@ -32,8 +35,8 @@ function refuses(rule: Value): boolean {
 }
 
 /**
- * A setting that approves of things unasked: all of them, or those that its table names, each of which is a finding.
- * Tightening it is quiet: an approval may go, and a refusal may come.
+ * Reads a setting that lets an agent act without asking. If the setting is an object, each of its rules is a separate
+ * finding. Tightening the setting raises no alarm: an allow rule may be removed, and a deny rule may be added.
  */
 export function* readApprovals(file: SettingsFile, event: string): Results {
   for (const whole of readSwitch(file, event)) {
@@ -56,13 +59,13 @@ export function* readApprovals(file: SettingsFile, event: string): Results {
   }
 }
 
-/** The names that a list holds, or that a table turns on. */
+/** Returns the items of a list, or the keys of an object whose values satisfy `isEnabled`. */
 export function enabledIn(all: Value | undefined, isEnabled: Matters = isOn): string[] {
   if (!(all instanceof Table)) return listOf(all).map(asText);
   return [...all].filter(([, value]) => isEnabled(value)).map(([name]) => name);
 }
 
-/** One finding for each name that is enabled, so that order never matters. */
+/** Reports each name that the dotted key `event` enables as a separate finding, so reordering is not a change. */
 export function* readEnabled(
   file: SettingsFile,
   event: string,

@@ -1,4 +1,5 @@
-// Marketplaces: catalogues of plugins. One that is a folder on this machine has its plugins loaded from there.
+// Reads plugin marketplaces. A marketplace has a catalogue file, with one listing for each plugin. If the marketplace
+// is a local folder, the tool loads enabled plugins straight from that folder, without installing them.
 
 import { basename, dirname, resolve, resolveOn } from "../../../machine/paths.ts";
 import { workTreesOn } from "../../../machine/work-tree.ts";
@@ -18,19 +19,19 @@ import { PLUGIN_PARTS, type PluginLayout, readParts, readPlugin } from "./plugin
 const KEYS = ["extraKnownMarketplaces", "additionalMarketplaces"];
 
 export interface MarketplaceLayout {
-  /** Where the catalogue is in a marketplace's folder. */
+  /** The possible paths of the catalogue file within a marketplace's folder. */
   catalogues: readonly string[];
   plugins: PluginLayout;
 }
 
-/** A marketplace that is a folder or a file here, and the settings file that says so. */
+/** A marketplace that is a local folder or file, and the settings file that declares it. */
 export interface Market {
   name: string;
   path: string;
   file: SettingsFile;
 }
 
-/** Which plugins a settings file enables, and which marketplaces it adds. */
+/** Reports the plugins that a settings file enables, and the marketplaces that it adds. */
 export function* readPluginSwitches(file: SettingsFile): Results {
   yield* readEnabled(file, "enabledPlugins");
   for (const event of KEYS) {
@@ -54,14 +55,20 @@ function commandsIn(source: Value): string[] {
   return source instanceof Table ? ["command", "headersHelper"].flatMap((key) => source.string(key) ?? []) : [];
 }
 
-/** The commands by which the plugin or marketplace that is `file.root` is fetched. They run in the home folder, in each session. */
+/**
+ * Reads the commands that fetch a plugin or marketplace, whose definition is `definition.root`. They run in the home
+ * folder in every session.
+ */
 export function* readSourceCommands(outer: SettingsFile, name = outer.root.string("name")): Results {
   const file = withContext(outer, { cwds: [outer.context.machine.home] });
   for (const key of ["source.command", "source.headersHelper", "headersHelper"])
     yield* readCommand(file, { when: "start", event: key, name }, lookUp(file.root, key.split(".")));
 }
 
-/** The local ones among the members of a table. A relative path is from the project, or from its main checkout. */
+/**
+ * Picks the local marketplaces from an object of marketplaces by name. A relative path may have several meanings, so it
+ * is resolved against the location's root and either the home folder or the project's work tree and main checkout.
+ */
 export function marketsIn(file: SettingsFile, table: Table | undefined): Market[] {
   const { machine, project, base } = file.context;
   return [...(table ?? [])].flatMap(([name, value]) => {
@@ -79,13 +86,13 @@ function declaredMarkets(file: SettingsFile): Market[] {
   return KEYS.flatMap((key) => marketsIn(file, file.root.table(key)));
 }
 
-/** `name@marketplace` in its two parts. */
+/** Splits `name@marketplace` at its last `@`. */
 export function partsOf(id: string): [name: string, market: string] {
   const [name = "", market = ""] = id.split(/@(?=[^@]*$)/);
   return [name, market];
 }
 
-/** Gives `then` the entries, by name, of the catalogue that is in this folder or is this file. */
+/** Opens a catalogue, and passes its listings by name to `readListings`. `base` is the file or its marketplace. */
 export function* withCatalogue(
   context: ReadContext,
   base: string,
@@ -102,14 +109,14 @@ export function* withCatalogue(
     yield { kind: "files", context, base, pattern, format: JSON_FILE, read };
 }
 
-/** Each entry of a catalogue, with the folder that `metadata.pluginRoot` puts it in. */
+/** Returns each listing as a file of its own, with the catalogue's `metadata.pluginRoot` copied into it. */
 function listingsIn(catalogue: SettingsFile): SettingsFile[] {
   const pluginRoot = catalogue.root.table("metadata")?.string("pluginRoot") ?? ".";
   const tables = listOf(catalogue.root.get("plugins")).filter((listing) => listing instanceof Table);
   return tables.map((table) => ({ ...catalogue, root: table.copy().set("pluginRoot", pluginRoot) }));
 }
 
-/** Where a listed plugin may be, if it is in the marketplace's own folder. */
+/** Returns the folders in which a listed plugin may be. The result is empty if the plugin's source is not local. */
 function rootsOf({ root: listing, context }: SettingsFile, folder: string): string[] {
   const source = listing.table("source");
   const path = listing.string("source") ?? (source?.get("source") === "local" ? source.string("path") : undefined);
@@ -117,7 +124,7 @@ function rootsOf({ root: listing, context }: SettingsFile, folder: string): stri
   return [...new Set(written.map((one) => resolve(context.machine.platform, folder, one)))];
 }
 
-/** The plugins of its own marketplace that a manifest or a listing brings with it. */
+/** Returns the names of the plugins that a manifest or a listing depends on, without their marketplaces. */
 function dependenciesOf({ root }: SettingsFile): string[] {
   const ids = listOf(root.get("dependencies")).flatMap((one) =>
     stringsOf(one instanceof Table ? one.get("name") : one),
@@ -125,7 +132,10 @@ function dependenciesOf({ root }: SettingsFile): string[] {
   return ids.map((id) => partsOf(id)[0]);
 }
 
-/** The named plugins of a local marketplace and those that they depend on, from where they are in it. `contextOf` gives each one's context and label. */
+/**
+ * Reads the named plugins, and the plugins that they depend on, from a local marketplace's folder.
+ * `getPluginContext` supplies the context and the label for each plugin.
+ */
 function readInPlace(
   { path, file }: Market,
   names: readonly string[],
@@ -135,7 +145,7 @@ function readInPlace(
   const [first] = names;
   if (first === undefined) return [];
   const isFile = file.context.machine.files.kind(path) === "file";
-  // A catalogue that is named by itself may be in its usual hidden folder, or at the marketplace's root.
+  // If the path is the catalogue file, that may be at the marketplace's root or in a hidden folder one level below.
   const folders = isFile
     ? [dirname(path), ...(basename(dirname(path)).startsWith(".") ? [dirname(dirname(path))] : [])]
     : [path];
@@ -162,10 +172,10 @@ function readInPlace(
   });
 }
 
-/** What some settings files say of plugins together. */
+/** The local marketplaces and enabled plugins of several settings files together. */
 export interface Declared {
   markets: Market[];
-  /** Each enabled `name@marketplace`, and a file that enables it. */
+  /** Maps each enabled `name@marketplace` to a file that enables it. */
   enabled: Map<string, SettingsFile>;
 }
 
@@ -175,8 +185,9 @@ export function declaredIn(files: readonly SettingsFile[]): Declared {
 }
 
 /**
- * The plugins that are enabled from a local marketplace, which load with no install. For a folder, either half may be in
- * the user's settings. What those say by themselves is theirs.
+ * Reads the enabled plugins of local marketplaces. A project may enable a plugin from the user's marketplace, or
+ * declare the marketplace of a plugin that the user enables, so both combinations are read. A plugin that the user's
+ * settings load by themselves is left to the user scope.
  */
 export function* readEnabledInPlace(
   own: Declared,
@@ -199,19 +210,19 @@ export function* readEnabledInPlace(
   }
 }
 
-export const IN_PLACE = "the enabled plugins of each marketplace that is a folder here, from that folder";
+export const IN_PLACE = "the enabled plugins of each local marketplace, from the marketplace's folder";
 
-/** For a tool whose only files to combine are its settings. */
+/** Returns a `Reader.combine` function for a tool that combines its settings files only to find local plugins. */
 export function enabledInPlace(rules: MarketplaceLayout): Reader["combine"] {
   return (files, _context, usersFiles) => readEnabledInPlace(declaredIn(files), declaredIn(usersFiles.flat()), rules);
 }
 
-/** A plugin in its own repository. The project that it will run in is somebody else's. */
+/** Reads a plugin in the repository that publishes it. The project in which it will run is unknown. */
 function readSource(context: ReadContext, root: string, rules: PluginLayout, listings?: SettingsFile[]): Results {
   return readPlugin({ ...context, project: undefined }, { root }, rules, listings);
 }
 
-/** The plugins that a repository publishes: those with one of these manifests, and those that a catalogue lists in it. */
+/** Declares the plugins that a git revision publishes: folders with a manifest, and local plugins in a catalogue. */
 export function published(
   manifests: readonly string[],
   catalogues: readonly string[],
@@ -223,7 +234,8 @@ export function published(
     for (const listing of listingsIn(file)) {
       const roots = rootsOf(listing, context.base);
       yield* readSourceCommands(listing);
-      // Of a plugin that is elsewhere, only what its listing holds is here. Nothing can be under the catalogue's own path.
+      // For a plugin that is hosted elsewhere, only the listing can be read. The catalogue's own path serves as the
+      // plugin's root, because no file can exist below it.
       if (roots.length === 0) yield* readParts(context, file.path, rules, [listing]);
       for (const root of roots) yield* readSource(context, root, rules, [listing]);
     }
@@ -235,7 +247,7 @@ export function published(
     ...at(
       inRepository(catalogues),
       JSON_FILE,
-      "in `diff`, the plugins that it lists in the same repository, and what any listing itself holds",
+      "in `diff`, the listed plugins that are in the same repository, and anything that a listing defines inline",
       readListed,
     ),
   ];

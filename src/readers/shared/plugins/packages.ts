@@ -1,4 +1,4 @@
-// Code that a tool loads by a name: a module, the entry files of a package's folder, or a package that it fetches.
+// Reads JavaScript that a tool loads by name: a module, the entry points of a package folder, or a fetched package.
 
 import { join, resolve } from "../../../machine/paths.ts";
 import { type Found, stringsOf, Table, type Value } from "../../../parsers/value.ts";
@@ -10,7 +10,7 @@ import type { Heading } from "../hooks/handler.ts";
 import { runsAt } from "../hooks/launch.ts";
 import { optionsIn } from "../values/options.ts";
 
-/** `read` is given a file for each reading of the folder's package.json, and none if it has none. */
+/** Requests the folder's package.json. `read` receives its interpretations, or an empty list if there is no file. */
 export function withManifest(
   context: ReadContext,
   folder: string,
@@ -19,7 +19,7 @@ export function withManifest(
   return { kind: "files", context, base: folder, pattern: "package.json", format: JSON_FILE, namedIn: folder, read };
 }
 
-/** A tool passes over a manifest that is not, and loads what it would without one. */
+/** Tests for strictly valid JSON. Tools ignore an invalid package.json, and load what they would without one. */
 export function isStrictJson({ opened }: SettingsFile): boolean {
   try {
     JSON.parse(opened.bytes.toString());
@@ -37,7 +37,7 @@ export function isFolderAt({ machine }: ReadContext, path: string): boolean {
   return machine.files.kind(path) === "folder";
 }
 
-/** The file that a manifest names, or those that a loader takes for it: with a suffix, or as a folder's index. */
+/** Reads an entry point. If the exact path is not a file, tries `<path>.js`, `<path>/index.js` and so on. */
 function* readTarget(manifest: SettingsFile, path: string, event: string): Results {
   if (isFileAt(manifest.context, path)) return yield eachNamed(manifest, path, "", ANY_CODE, asModule(event));
   for (const suffix of ["js", "ts", "mjs", "cjs", "jsx", "tsx", "mts", "cts"])
@@ -45,14 +45,14 @@ function* readTarget(manifest: SettingsFile, path: string, event: string): Resul
       yield eachNamed(manifest, `${stem}.${suffix}`, "", ANY_CODE, asModule(event));
 }
 
-/** The paths under an export, whichever of its conditions holds. Declarations of types are not loaded. */
+/** Collects the paths of an `exports` value under all its conditions. Subpaths and `types` are skipped. */
 function targetsOf(value: Value | undefined): string[] {
   if (Array.isArray(value)) return value.flatMap(targetsOf);
   if (!(value instanceof Table)) return stringsOf(value);
   return [...value].flatMap(([key, inner]) => (key === "types" || key.startsWith("./") ? [] : targetsOf(inner)));
 }
 
-/** What importing a folder loads. `subpaths` are the exports that the tool asks for, beside the main one. */
+/** Reads the files that importing a folder may load. `subpaths` lists further exports that the tool imports. */
 export function readPackage(
   context: ReadContext,
   folder: string,
@@ -70,14 +70,15 @@ export function readPackage(
   });
 }
 
+/** A setting's reference to a module or package. */
 export interface Named extends Found {
-  /** The name as the line shows it. `value` is what is hashed. */
+  /** The reference as it is shown to the user. Only `value` is hashed. */
   text: string;
-  /** Where it is on this machine, if it is a path. */
+  /** The absolute path, if the reference is to a local file or folder. */
   path?: string;
 }
 
-/** A setting that names code to load. A file is followed from it, and a folder is given to `readFolder`. */
+/** Reports a setting that names code to load. A local file is followed, and a folder is passed to `readFolder`. */
 export function* readNamed(
   file: SettingsFile,
   heading: Heading,

@@ -1,5 +1,5 @@
-// The inside of one plugin. Each kind of component has a default file, and the manifest may give a path, an inline
-// value or a list of either.
+// Reads the contents of one plugin. Each component (hooks, MCP servers, LSP servers, monitors) has a default file.
+// The plugin's manifest may also declare a component as a path, an inline value or a list of either.
 
 import { basename, dirname, extension, resolve } from "../../../machine/paths.ts";
 import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
@@ -13,6 +13,7 @@ import { readCommand, unknownShape } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readServers, wrappedOrBare } from "../servers/servers.ts";
 
+/** The paths, within a plugin's folder, of its manifests and of its components' default files. */
 interface PluginFiles {
   manifests: readonly string[];
   hookFiles?: readonly string[];
@@ -20,37 +21,41 @@ interface PluginFiles {
   lspFiles?: readonly string[];
 }
 
+/** Describes how one tool lays out its plugins. */
 export interface PluginLayout extends PluginFiles {
   hooks: HookSchema;
-  /** In the Agent Plugins format: the tool's own folder in a plugin, and its key under the manifest's `extensions`. */
+  /** For the cross-tool Agent Plugins format: the tool's subfolder, and its key under the manifest's `extensions`. */
   namespace?: string;
-  /** Commands start in the project. Otherwise they may start there or in the plugin. */
+  /** True if the plugin's commands always start in the project. Otherwise they may also start in the plugin. */
   startsInProject?: boolean;
-  /** Further kinds of files. */
+  /** Other kinds of files that a plugin may contain, such as subagents. */
   kinds?: readonly FileKind[];
-  /** What else a file of hooks holds, and what else the plugin does. */
+  /** Reads anything other than hooks from a plugin's hook file. */
   besideHooks?(file: SettingsFile): Results;
+  /** Reads any other tool-specific contents of the plugin. */
   more?(context: ReadContext, root: string, manifests: SettingsFile[]): Results;
 }
 
 export const PLUGIN_PARTS = "each plugin's manifest, hooks, MCP and LSP servers and monitors";
 
-/** What the Agent Plugins format gives to every tool. */
+/** The files that the cross-tool Agent Plugins format defines for every tool. */
 export const AGENT_PLUGIN: PluginFiles = { manifests: ["plugin.json"], mcpFiles: ["mcp.json"] };
 
 const MONITORS_FILE = listUnder("monitors");
 
-/** Files that a tool finds by a pattern in a folder of this name, among its settings and in a plugin. */
+/** A kind of file that a tool looks for both in its settings folders and in plugins, such as `agents/*.md`. */
 export interface FileKind {
+  /** The name of the folder, which is also the manifest key that can name further paths. */
   key: string;
+  /** The glob for the files within that folder. */
   pattern: string;
   format: Format;
-  /** For the manual. */
+  /** For the generated manual (see `Location.description`). */
   takes: string;
   read(file: SettingsFile): Results;
 }
 
-/** Those kinds in some settings folders. */
+/** Declares each kind of file in each settings folder. A folder's path must be empty or end in a slash. */
 export function kindsAt(folders: readonly Place[], kinds: readonly FileKind[]): Location[] {
   return kinds.flatMap(({ key, pattern, format, takes, read }) =>
     folders.map(([root, folder]) => ({ root, path: `${folder}${key}/${pattern}`, format, takes, read })),
@@ -60,9 +65,8 @@ export function kindsAt(folders: readonly Place[], kinds: readonly FileKind[]): 
 interface Component {
   key: string;
   defaults: readonly string[];
-
   format: Format;
-  /** `file.root` is a component's file, or the same content given inline. */
+  /** `file.root` is the content of the component's file, or the same content written inline in the manifest. */
   read(file: SettingsFile): Results;
 }
 
@@ -92,7 +96,7 @@ function componentsOf(rules: PluginLayout): Component[] {
   ];
 }
 
-/** `listings` are the plugin's entries in a marketplace, which may carry the same keys as a manifest. */
+/** Reads a plugin's folder. `listings` are its records in a marketplace, which may have the same keys as a manifest. */
 export function readPlugin(
   outer: ReadContext,
   plugin: Plugin,
@@ -109,7 +113,7 @@ export function readPlugin(
   return [{ kind: "plugin", context: { ...outer, plugin, variables: undefined, cwds }, root, read }];
 }
 
-/** Opens the manifests one after another, from the one at `index`, and gives `then` all that exist. */
+/** Opens the layout's manifests one by one, from `index` on, and passes all that exist to `readAll`. */
 function withManifests(
   context: ReadContext,
   base: string,
@@ -125,7 +129,10 @@ function withManifests(
   return [{ kind: "files", context, base, pattern, format: JSON_FILE, read }];
 }
 
-/** Tools differ on whether what a manifest declares replaces the default files, so those are always read. */
+/**
+ * Reads a plugin's components. Tools differ on whether the paths in a manifest replace the default files, so the
+ * default files are always read too.
+ */
 export function* readParts(
   context: ReadContext,
   root: string,
@@ -145,7 +152,10 @@ export function* readParts(
   if (rules.more) yield* rules.more(context, root, manifests);
 }
 
-/** Paths in the tool's own part of a manifest are from the plugin's root for one tool, and from its own folder for another. */
+/**
+ * Reads the tool's own section of an Agent Plugins manifest. Some tools resolve its paths against the plugin's root and
+ * others against the tool's subfolder, so the section is read both ways.
+ */
 function* readNamespace(
   context: ReadContext,
   root: string,
@@ -160,12 +170,12 @@ function* readNamespace(
     return part ? [{ ...manifest, context, root: part }] : [];
   });
   if (own.length > 0) yield* readParts(context, root, rules, own);
-  // What two passes over a file both find counts once. The walker gives out only positive numbers.
+  // A new pass number keeps inline hooks from counting twice. The walker's numbers are positive, so this one is unused.
   const again = own.map((part) => ({ ...part, pass: -part.pass }));
   yield eachFolder(context, root, name, (folder) => readParts(context, folder, rules, again));
 }
 
-/** A path as a manifest writes it. */
+/** Resolves a path from a manifest, which may start with a variable such as `${CLAUDE_PLUGIN_ROOT}`. */
 export function pathInPlugin(context: ReadContext, root: string, written: string): string {
   const prefix = variablesOf(written.startsWith("$") ? context.tools : [])
     .flatMap(({ plugin = [] }) => plugin)
@@ -174,7 +184,7 @@ export function pathInPlugin(context: ReadContext, root: string, written: string
   return resolve(context.machine.platform, root, prefix ? `.${written.slice(prefix.length)}` : written);
 }
 
-/** The files of a further kind of component: in its usual folder, and in the files and folders that a manifest names. */
+/** Reads one kind of file from its default folder, and from the files and folders that the manifests name. */
 function* readKind(
   context: ReadContext,
   root: string,
@@ -208,17 +218,20 @@ function takenBy({ kinds = [] }: PluginLayout): string {
   return [PLUGIN_PARTS, ...new Set(kinds.map(({ key }) => `\`${key}/\``))].join(", and ");
 }
 
-/** Plugins that stay in one folder, and so need no label. */
+/** Declares plugin folders whose paths do not change between versions, and which therefore need no label. */
 export function pluginsAt(places: readonly Place[], rules: PluginLayout): Location[] {
   return foldersAt(places, takenBy(rules), (context, root) => readPlugin(context, { root }, rules));
 }
 
-/** The label of a plugin cached in `<marketplace>/<name>`. */
+/** Returns the label for a plugin that is cached in `<marketplace>/<name>`, such as `codex-plugin:name@marketplace`. */
 export function cachedLabel({ tool }: ReadContext, folder: string): string {
   return `${tool.name}-plugin:${basename(folder)}@${basename(dirname(folder))}`;
 }
 
-/** Plugins cached in `<marketplace>/<name>/<version>`. Nothing says which version is live, so what they share counts once. */
+/**
+ * Declares plugins that are cached in `<marketplace>/<name>/<version>`. The active version is unknown, so all versions
+ * are read. They share one label, so a hook that is the same in each is one entry.
+ */
 export function cachedPluginsAt(places: readonly Place[], rules: PluginLayout): Location[] {
   return foldersAt(places, takenBy(rules), (context, root) =>
     readPlugin(context, { root, label: cachedLabel(context, dirname(root)) }, rules),

@@ -1,4 +1,4 @@
-// Servers that are written as a list, each with its `name` inside it.
+// Reads servers that are written as a list, in which each server has a `name` field.
 import { type Found, Table } from "../../../parsers/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
@@ -10,7 +10,7 @@ export function readServer(file: SettingsFile, name: string, server: Table, even
   return readServers(file, { value: Table.at(offset).set(name, server), offset }, event);
 }
 
-/** A table by name is read as well. Two servers of one name are two entries. */
+/** Also accepts an object of servers by name. Two list items with the same name become two entries. */
 export function* readServerList(
   file: SettingsFile,
   found: Found | undefined,

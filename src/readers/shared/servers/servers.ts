@@ -1,4 +1,4 @@
-// MCP and LSP servers: named programs that start with the tool.
+// Reads MCP and LSP servers: named programs or URLs that a tool starts or connects to at start-up.
 
 import { type Found, isEmpty, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
@@ -7,12 +7,13 @@ import { withEnvFiles } from "../env/env-file.ts";
 import { handler, readMembers, unknownShape } from "../hooks/handler.ts";
 import { isComment } from "../values/ignored-fields.ts";
 
-/** Tools write these defaults back into their files, which changes nothing. */
+/** Tools write these defaults back into their files, which must not count as a change. */
 function isDefault(server: Table, key: string): boolean {
   const value = server.get(key);
   return isEmpty(value) || (key === "type" && value === "stdio") || (key === "enabled" && value === true);
 }
 
+/** Reads an object of servers by name. `event` is `mcpServer` or `lspServer`. */
 export function readServers(
   file: SettingsFile,
   found: Found | undefined,
@@ -25,13 +26,13 @@ export function readServers(
     if (isComment(file, name, value)) return [];
     if (!(value instanceof Table)) return unknownShape(file, heading, { value, offset });
     const server = value.without((key) => isDefault(value, key));
-    // A server's program is started without a shell, whether or not it has arguments.
+    // A server is always started without a shell. An `args` key, even an empty one, marks a command as such.
     if (server.has("command") && !server.has("args")) server.set("args", []);
     return withEnvFiles(handler(file, heading, server), stringsOf(server.get("envFile")));
   });
 }
 
-/** For a tool that spells its servers in a way of its own: each as `respell` gives it, and none for which it gives nothing. */
+/** Reads servers with tool-specific keys. `normalize` converts each to the usual keys, or returns undefined to skip. */
 export function readRespelled(
   file: SettingsFile,
   found: Found | undefined,
@@ -48,12 +49,12 @@ export function readRespelled(
   return readServers(file, { ...found, value: servers }, event);
 }
 
-/** A reader of the servers under a dotted key. */
+/** Returns a read function for the servers under a dotted key. */
 export function serversAt(key: string, event?: string): (file: SettingsFile) => Results {
   return (file) => readServers(file, lookUp(file.root, key.split(".")), event);
 }
 
-/** The table under `key` or, in a file that is written without that wrapper, the file itself. */
+/** Returns the value under `key` or, if the file omits that wrapper, the whole file apart from `$schema`. */
 export function wrappedOrBare(file: SettingsFile, key: string): Found {
   return lookUp(file.root, [key]) ?? { value: file.root.without((name) => name === "$schema"), offset: 0 };
 }

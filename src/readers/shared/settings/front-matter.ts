@@ -1,4 +1,5 @@
-// Skills, subagents and commands: hooks and MCP servers in front matter, and shell inlined in the body.
+// Reads the Markdown files of skills, subagents and commands: hooks and MCP servers in the front matter, and shell
+// commands embedded in the body.
 import { decodings } from "../../../parsers/decode.ts";
 import { parseMarkdown } from "../../../parsers/markdown.ts";
 import { listOf, lookUp, Table } from "../../../parsers/value.ts";
@@ -13,7 +14,7 @@ import { readServers } from "../servers/servers.ts";
 const INLINE_SHELL = "inlineShell";
 const SERVER_KEYS = ["mcpServers", "mcp-servers"];
 
-/** Of the front matter, only these keys are parsed: the rest is often not valid YAML. */
+/** A Markdown format that parses only these keys of the front matter, because the rest is often not valid YAML. */
 export function markdownWith(keys: readonly string[]): Format {
   return {
     read: (bytes) =>
@@ -30,6 +31,7 @@ export function markdownWith(keys: readonly string[]): Format {
 
 export const MARKDOWN_FILE = markdownWith(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
 
+/** Reads the hooks and MCP servers in the front matter, and a `permissionMode` that bypasses permission prompts. */
 export function* readFrontMatter(markdown: SettingsFile, rules: HookSchema): Results {
   const root = markdown.root.table("frontMatter");
   if (!root?.size) return;
@@ -37,13 +39,14 @@ export function* readFrontMatter(markdown: SettingsFile, rules: HookSchema): Res
   yield* readHooks(file, rules);
   for (const key of SERVER_KEYS) {
     const found = lookUp(root, [key]);
-    // A string only refers to a server that is defined, and read, elsewhere.
+    // A string is only the name of a server that is defined, and read, elsewhere.
     for (const value of listOf(found?.value))
       if (typeof value !== "string") yield* readServers(file, { value, offset: found?.offset ?? 0 });
   }
   yield* readSwitch(file, "permissionMode", (mode) => mode === "bypassPermissions");
 }
 
+/** Reads the shell commands embedded in the body. The Markdown parser lists them under the top-level key `shell`. */
 export function* readInlineShell(file: SettingsFile): Results {
   const shell = file.root.table("frontMatter")?.string("shell");
   for (const inline of listOf(file.root.get("shell"))) {

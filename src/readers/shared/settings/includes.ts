@@ -1,4 +1,4 @@
-// A settings file that names another of its own kind.
+// Follows a settings file's reference to another file of the same kind.
 
 import { type SettingsFile, sourceOf } from "../../api/read-context.ts";
 import { eachNamed, type Results } from "../../api/results.ts";
@@ -7,7 +7,7 @@ import { unknownShape } from "../hooks/handler.ts";
 
 const LONGEST_CHAIN = 16;
 
-/** A loop is gone round once, and a chain that is too long is reported where it is left. */
+/** Skips a file that is already in the chain of includes. If the chain is too long, the include itself is reported. */
 export function readIncluded(
   file: SettingsFile,
   path: string,

@@ -1,4 +1,4 @@
-// Settings that are found by a pattern of keys, and values that are commands though they do not look it.
+// Finds settings by key patterns such as `providers.*.baseUrl`, and has small helpers for selecting and renaming keys.
 import { type Found, lookUp, Table, type Value } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
@@ -8,12 +8,13 @@ import { isOn, type Matters } from "../hooks/switches.ts";
 import { render } from "../values/describe.ts";
 
 export interface Match extends Found {
-  /** The pattern without its stars, and what those stood for. */
+  /** The pattern without its wildcards, such as `providers.baseUrl`. */
   event: string;
+  /** The keys that the wildcards matched, joined with dots, such as `openai`. */
   name: string | undefined;
 }
 
-/** A list's items go by their `name` or `id`, since their places change. */
+/** Lists an object's or a list's members. List items are named by `name` or `id`, because their indexes change. */
 function membersOf({ value, offset }: Found): [string | undefined, Found][] {
   if (value instanceof Table)
     return [...value].map(([key, inner]) => [key, { value: inner, offset: value.offsetOf(key) }]);
@@ -24,7 +25,7 @@ function membersOf({ value, offset }: Found): [string | undefined, Found][] {
   );
 }
 
-/** The values under a dotted key in which `*` stands for each member of a table or a list. */
+/** Finds the values under a dotted key, in which `*` matches each member of an object or a list. */
 export function matchesOf(root: Table, pattern: string): Match[] {
   const keys = pattern.split(".");
   const event = keys.filter((key) => key !== "*").join(".");
@@ -41,25 +42,26 @@ export function matchesOf(root: Table, pattern: string): Match[] {
   return matches;
 }
 
+/** Creates the finding for a switch: a setting that runs nothing itself, but decides what does. */
 export function switchOf(file: SettingsFile, { event, name, value, offset }: Match): Finding<SettingsFile> {
   const [fields, text] = [Table.of({ value }), `${event}: ${render(value)}`];
   return { kind: "finding", file, offset, when: "auto", event, name, type: "switch", fields, text };
 }
 
-/** Each setting that a pattern finds, while its value matters. */
+/** Reports each setting that matches one of the patterns, if its value satisfies `shouldReport`. */
 export function readSwitches(file: SettingsFile, patterns: readonly string[], matters: Matters = isOn): Results {
   const matches = patterns.flatMap((pattern) => matchesOf(file.root, pattern));
   return matches.filter(({ value }) => matters(value)).map((match) => switchOf(file, match));
 }
 
-/** Each command that a pattern finds. */
+/** Reads each setting that matches one of the patterns as a command. */
 export function* readCommands(file: SettingsFile, patterns: readonly string[]): Results {
   for (const pattern of patterns)
     for (const match of matchesOf(file.root, pattern))
       yield* readCommand(file, { when: "auto", event: match.event, name: match.name }, match);
 }
 
-/** Every value in a table, at any depth, with its dotted key. A list is one value. */
+/** Yields every value at any depth with its dotted key, nested objects included. Lists are not entered. */
 export function* leavesOf(table: Table, prefix = ""): Iterable<Found & { key: string }> {
   for (const [name, value] of table) {
     yield { key: prefix + name, value, offset: table.offsetOf(name) };
@@ -68,8 +70,8 @@ export function* leavesOf(table: Table, prefix = ""): Iterable<Found & { key: st
 }
 
 /**
- * The values that start with one `!`, at any depth: the tool runs the rest in a shell, and takes what that prints for a
- * secret. Nothing else is taken, as the values beside them are secrets.
+ * Reads the strings, at any depth, that start with a single `!`, such as `"!op read token"`. The tool runs the rest in
+ * a shell and uses the output as a secret. All other values are skipped, because they are literal secrets.
  */
 export function* readSecretCommands(file: SettingsFile, heading: Heading, found: Found | undefined): Results {
   if (typeof found?.value === "string" && /^!(?!!)/.test(found.value))
@@ -80,18 +82,18 @@ export function* readSecretCommands(file: SettingsFile, heading: Heading, found:
   }
 }
 
-/** The table with only these keys. */
+/** Returns a copy of the table with only these keys. */
 export function only(table: Table, ...keys: string[]): Table {
   return table.without((key) => !keys.includes(key));
 }
 
-/** The table with some keys under the names that other tools have for them. */
+/** Returns a copy of the table with keys renamed, for example `{ http_url: "httpUrl" }`. */
 export function renamed(table: Table, names: Readonly<Record<string, string>>): Table {
   const copy = table.copy();
   for (const [from, to] of Object.entries(names)) {
     const [value, displaced]: (Value | undefined)[] = [table.get(from), table.get(to)];
     if (value === undefined) continue;
-    // What the file itself has under the new name is still hashed.
+    // If the new name is already in use, its value moves to the old name, so that it is still hashed.
     if (displaced === undefined) copy.delete(from);
     else copy.set(from, [displaced]);
     copy.set(to, value);

@@ -1,4 +1,5 @@
-// The commonest kind of settings file: a table of hooks, servers and a few keys.
+// Reads the most common kind of settings file: JSON with hooks, servers, and a few other keys of interest.
+// `settingsLocations` is all that a simple tool needs.
 
 import { at, type Place } from "../../api/locations.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
@@ -12,8 +13,9 @@ import { serversAt } from "../servers/servers.ts";
 
 export interface Settings {
   hooks: HookSchema;
-  /** Dotted keys that hold a command, and those that are switches. */
+  /** Dotted keys that hold a command, such as `statusLine`. */
   helpers?: readonly string[];
+  /** Dotted keys that decide what runs, each with a test for the values to report: `{ disableAllHooks: isOn }`. */
   switches?: Readonly<Record<string, Matters>>;
 }
 
@@ -29,17 +31,18 @@ function* readSettings(file: SettingsFile, { hooks, helpers = [], switches = {} 
   for (const [key, matters] of Object.entries(switches)) yield* readSwitch(file, key, matters);
 }
 
+/** Declares JSON files with `hooks`, `mcpServers`, `lspServers` and the keys that the schema lists. */
 export function settingsAt(places: readonly Place[], settings: Settings): Location[] {
   const keys = keysOf(settings).map((key) => `, \`${key}\``);
   return at(places, JSON_FILE, `hooks, MCP and LSP servers${keys.join("")}`, (file) => readSettings(file, settings));
 }
 
-/** Files in which the events may also stand at the top level, without `hooks` around them. */
+/** Like `settingsLocations`, for files that may also have events at the top level, without a `hooks` wrapper. */
 export function bareHooksAt(places: readonly Place[], settings: Settings): Location[] {
   const { hooks } = settings;
   const rules = { ...hooks, notEvents: [...(hooks.notEvents ?? []), "hooks", "version", "description", "$schema"] };
   const taken = new Set(["mcpServers", "lspServers", ...keysOf(settings)]);
-  return at(places, JSON_FILE, "hooks, with or without the `hooks` key around them", function* (file) {
+  return at(places, JSON_FILE, "hooks, under the `hooks` key or at the top level", function* (file) {
     yield* readSettings(file, settings);
     yield* readHooks(file, rules, { value: file.root.without((key) => taken.has(key)), offset: 0 });
   });

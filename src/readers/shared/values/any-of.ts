@@ -1,4 +1,4 @@
-/** Matches a text that is, as a whole, one of these regular expressions. */
+/** Joins alternatives into one regular expression that must match the whole text: `["a", "b+"]` is `^(?:a|b+)$`. */
 export function anyOf(sources: readonly string[], flags?: string): RegExp {
   return new RegExp(`^(?:${sources.join("|")})$`, flags);
 }

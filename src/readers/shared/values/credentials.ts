@@ -1,15 +1,15 @@
-// Takes the credentials out of a value before it is hashed, so that a new key is no change. Only a single word is
-// taken for one: whatever could be a path, an address or a command stays.
+// Removes credentials from a value before it is hashed, so that rotating a key is not reported as a change. Only a
+// single word is treated as a credential. Anything that could be a path, a URL or a command is kept.
 import { stringsOf, Table, type Value } from "../../../parsers/value.ts";
 
 const MARK = "[redacted]";
 const NAME = /(?:key|token|secret|password|passphrase|authorization|[_-]pat)$/i;
 const WORD = /^(?:(?:Bearer|Basic|Token) )?[^\s./\\~$`-][^\s\\`;|(]*$/i;
 const PLACE = /:\/|\.[a-z]{1,4}$/i;
-/** Among arguments a word may as well be a package or a program, so it must also look generated. */
+/** An argument could also be a package or a program, so it counts as a credential only if it looks random. */
 const GENERATED = /^(?=.*\d)\w[\w+=-]{15,}$/;
 
-/** `NAME=value`, as an argument or in an address's query. */
+/** Masks the credential in `NAME=value`, whether that is a whole argument or part of a URL's query. */
 function withoutAssigned(text: string): string {
   if (/\s/.test(text)) return text;
   return text.replace(/(?<=^|[?&])([\w-]{1,60})=([^&#]+)/g, (pair, name: string, value: string) =>
@@ -17,6 +17,7 @@ function withoutAssigned(text: string): string {
   );
 }
 
+/** Tests whether an argument is the credential in a pair such as `--api-key VALUE`. */
 function followsItsOption(item: Value, before: Value | undefined): boolean {
   const isOption = typeof before === "string" && /^--[\w-]+$/.test(before) && NAME.test(before);
   return isOption && typeof item === "string" && GENERATED.test(item);
@@ -29,7 +30,7 @@ function masked(value: Value, command: string): Value {
   return value.map((item, index) => (followsItsOption(item, value[index - 1]) ? MARK : masked(item, command)));
 }
 
-/** Whether a command beside it takes the variable, and so may run it. */
+/** Tests whether the command refers to the variable (`$NAME`, `%NAME%`), and so might run its value. */
 function isReferredTo(name: string, texts: string): boolean {
   return ["$", "${", "%", "env:"].some((mark) => texts.includes(mark + name));
 }
@@ -38,7 +39,7 @@ function looksLikeCredential(value: string): boolean {
   return WORD.test(value) && !PLACE.test(value) && (!value.includes("/") || GENERATED.test(value.replaceAll("/", "")));
 }
 
-/** Their names stay, so a credential that is newly handed to a program is still a change. */
+/** Masks credentials at any depth. Their keys are kept, so passing a new credential to a program is still a change. */
 export function withoutCredentials(table: Table, command = ""): Table {
   const copy = table.copy();
   const words = [command, ...stringsOf(table.get("command")), ...stringsOf(table.get("args"))].join(" ");
@@ -49,7 +50,7 @@ export function withoutCredentials(table: Table, command = ""): Table {
   return copy;
 }
 
-/** Without its user, password and query. */
+/** Removes the user name, the password and the query from a URL. */
 export function addressWithoutCredentials(address: string): string {
   const scheme = /^[\w+.:-]{1,40}?:\/\//.exec(address)?.[0];
   if (scheme === undefined) return address.replace(/^[^/\s]*@/, "");

@@ -1,4 +1,5 @@
-// Values as the one line that a person reads. Redaction comes later; what is never shown at all is left out here.
+// Renders settings values as one line of text. The values of environments, headers and auth settings are left out
+// here. All other secrets are still in the text, and are redacted later.
 
 import type { Platform } from "../../../machine/machine.ts";
 import { Table, type Value } from "../../../parsers/value.ts";
@@ -6,7 +7,7 @@ import { Table, type Value } from "../../../parsers/value.ts";
 export const NOT_SHOWN = "[not shown]";
 const NEVER_SHOWN = /^(?:env|environment|auth|oauth|.*headers)$/i;
 
-/** Compact JSON, without the values of environments and headers. */
+/** Renders a value like single-line JSON, with `[not shown]` for environments, headers and auth settings. */
 export function render(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(render).join(", ")}]`;
   if (!(value instanceof Table)) return typeof value === "string" ? `"${value}"` : scalar(value);
@@ -16,14 +17,14 @@ export function render(value: Value): string {
   return `{${pairs.join(", ")}}`;
 }
 
-/** `"cwd": "docs"` */
+/** Renders one key and its value, as in `"cwd": "docs"`. */
 export function renderField(name: string, value: Value): string {
   return render(Table.at(0).set(name, value)).slice(1, -1);
 }
 
 /**
- * A reader stores a field that it adds as `[its value, the file's own field of that name or null]`.
- * Gives the reader's value alone if the file has no such field, and anything else unchanged.
+ * When a reader adds a field such as `group` to a finding, it stores the pair `[added value, the file's own value]`, so
+ * that neither masks the other. This returns just the added value if the second is null, and anything else unchanged.
  */
 export function unpaired(field: Value): Value {
   return Array.isArray(field) && field.length === 2 && field[1] === null ? (field[0] ?? null) : field;
@@ -33,24 +34,29 @@ function scalar(value: Exclude<Value, string | Value[] | Table>): string {
   return typeof value === "object" && value !== null ? value.text : String(value);
 }
 
+/** Returns a string as it is, and renders any other value. */
 export function asText(value: Value): string {
   return typeof value === "string" ? value : render(value);
 }
 
-/** A command and its arguments, with quotes wherever an argument's edges would not show. */
+/** Joins a command and its arguments for display. Arguments that are empty or contain white space are quoted. */
 export function commandLine(command: string, args: readonly string[]): string {
   const quoted = args.map((arg) => (arg !== "" && !/\s/.test(arg) ? arg : arg.includes('"') ? `'${arg}'` : `"${arg}"`));
   return [command, ...quoted].join(" ");
 }
 
+/** The keys under which settings files hold the variant of a command for each platform. */
 export const PLATFORM_KEYS: Readonly<Record<Platform, string>> = { linux: "linux", darwin: "osx", win32: "windows" };
 
 export type Labelled = readonly [label: string, text: string];
 
-/** To keep a line's making quick, a file gives no more than this many. */
+/** The most alternatives that a caller should pass to `formatAlternatives`, which takes quadratic time. */
 export const MOST_ALTERNATIVES = 1000;
 
-/** The first text that runs `here` as it is, and each different one after it under its label. */
+/**
+ * Formats the variants of a command as one line, such as `make [windows: nmake]`. The first non-empty text in `active`
+ * is what runs here, and has no label. Every other distinct text follows with its label.
+ */
 export function withAlternatives(here: readonly Labelled[], elsewhere: readonly Labelled[] = []): string {
   const shown = [...here, ...elsewhere].filter(
     ([, text], index, all) => text !== "" && all.findIndex(([, other]) => other === text) === index,

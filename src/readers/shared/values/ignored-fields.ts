@@ -1,11 +1,11 @@
-// The fields of a handler or a server that do not decide what runs, and so are not hashed. Some decide whether a hook
-// can block, and `blocking.ts` reads those.
+// The fields of a handler or a server that do not decide what runs, and so are left out of its hash. Some of them
+// decide whether a hook can block an action, and hooks/blocking.ts tracks those separately.
 import { canonical } from "../../../parsers/canonical.ts";
 import { listOf, Table, type Value } from "../../../parsers/value.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { IgnoredFields, Tool } from "../../api/tool.ts";
 
-/** These hold for every tool, and stored hashes depend on that. A further field belongs in its own tool's module. */
+/** Ignored for every tool. Stored hashes depend on this list, so add new fields to a tool's `ignoredFields` instead. */
 export const COSMETIC = new Set([
   ...["timeout", "statusMessage", "description", "async", "asyncRewake", "once", "onFailure", "continueOnBlock"],
   ...["failClosed", "loop_limit", "additionalContextLimit", "show_output"],
@@ -17,11 +17,12 @@ export function isCosmetic(key: string): boolean {
   return COSMETIC.has(key) || TIMEOUT.test(key);
 }
 
-// For a tool's module to name as its own. JSON has no comments, so people write them under such keys.
+/** For `IgnoredFields.cosmetic`: the keys under which people write comments, since JSON has none. */
 export const COMMENTS = ["_comment", "comment", "$comment", "_comments", "comments", "//"];
+/** For `IgnoredFields.defaults`: the default values that most tools share. */
 export const USUAL_DEFAULTS = { disabled: false, enabled: true, env: new Table(), headers: new Table() };
 
-/** Without the tool's own cosmetic fields, and the defaults that are spelled out. */
+/** Removes the tool's own cosmetic fields, and any field that only spells out its default value. */
 export function withoutHarmless({ ignoredFields: harmless = {} }: Tool, isHook: boolean, table: Table): Table {
   const { cosmetic, defaults, hookDefaults } = harmless;
   const isIn = (all: IgnoredFields["defaults"], key: string): boolean =>
@@ -31,7 +32,7 @@ export function withoutHarmless({ ignoredFields: harmless = {} }: Tool, isHook: 
   return table.hasAny(isHarmless) ? table.without(isHarmless) : table;
 }
 
-/** Whether a member of a table of events or servers is only a comment. */
+/** Tests whether an item among events or servers is only a comment, such as `"_comment": "text"`. */
 export function isComment({ context }: SettingsFile, key: string, value: Value): boolean {
   return (
     context.tool.ignoredFields?.cosmetic?.includes(key) === true &&
@@ -39,7 +40,7 @@ export function isComment({ context }: SettingsFile, key: string, value: Value):
   );
 }
 
-/** The table with one spelling of the home folder in its `env`, for a tool that does not tell them apart. */
+/** Rewrites the home folder in the table's `env` as `$HOME`, if the tool has `expandsHome`. */
 export function withHomeNamed({ tool, machine }: ReadContext, table: Table): Table {
   const written = table.table("env");
   if (!written || !tool.ignoredFields?.expandsHome) return table;

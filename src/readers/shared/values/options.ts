@@ -1,9 +1,12 @@
+// Handles placeholders that a tool replaces with values from other files, such as `${user_config.port}` in a Claude
+// Code plugin. The placeholders and their values are in `ReadContext.substitutions`.
+
 import { canonical } from "../../../parsers/canonical.ts";
 import { listOf, Table, type Value } from "../../../parsers/value.ts";
 import type { ReadContext } from "../../api/read-context.ts";
 import { asText } from "./describe.ts";
 
-/** Those that the fields refer to, under a key whose values are not shown. */
+/** Returns the substitutions that `fields` use, for hashing. They are put under `env`, whose values are never shown. */
 export function optionsIn({ options }: ReadContext, fields: Table): Table | undefined {
   if (!options?.size) return undefined;
   const text = canonical(fields);
@@ -11,27 +14,28 @@ export function optionsIn({ options }: ReadContext, fields: Table): Table | unde
   return env.size > 0 ? Table.of({ env }) : undefined;
 }
 
-/** Whether the fields hold a value from another file. What stands for a variable is only its name. */
+/** Tests whether `fields` use a value from another file. An empty value or a plain `${NAME}` does not count. */
 export function isFilledIn(context: ReadContext, fields: Table): boolean {
   const values = optionsIn(context, fields)?.table("env")?.values() ?? [];
   return [...values].some((value) => typeof value !== "string" || !/^(?:\$\{\w+\})?$/.test(value));
 }
 
+/** Replaces each placeholder in the text with its value. */
 export function filledText({ options }: ReadContext, written: string): string {
   const fill = (text: string, [mark, value]: [string, Value]): string =>
     text.replaceAll(mark, () => listOf(value).map(asText).join(" ")).slice(0, written.length + LONGEST_FILLING);
   return [...(options ?? [])].reduce(fill, written);
 }
 
-/** Options that refer to each other could otherwise grow without end. */
+/** Limits how much a text may grow, because placeholders that refer to each other could multiply its length. */
 const LONGEST_FILLING = 100_000;
 
-/** The fields as the tool runs them. */
+/** Returns the fields as the tool runs them, with all placeholders replaced. */
 export function withOptionsFilled(context: ReadContext, fields: Table): Table {
   return context.options?.size ? withTexts(fields, (text) => filledText(context, text)) : fields;
 }
 
-/** A copy in which each text, at any depth, is as `change` gives it. Keys stay, and so do their positions. */
+/** Copies a value, applying `transform` to each string at any depth. Keys and their offsets are kept. */
 export function withTexts(value: Table, change: (text: string) => string): Table;
 export function withTexts(value: Value, change: (text: string) => string): Value;
 export function withTexts(value: Value, change: (text: string) => string): Value {
