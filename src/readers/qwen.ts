@@ -86,7 +86,7 @@ function readMovedHome(file: SettingsFile): Results {
 }
 
 function caveat({ event, name, file }: Finding): string | undefined {
-  if (event === "tools.discoveryCommand") return "version 0.15 ran this, and 0.24 did not";
+  if (event === "tools.discoveryCommand") return "Qwen Code 0.15 runs this command, but 0.24 does not";
   const isLoader = /^(?:NODE_OPTIONS|NODE_PATH|BASH_ENV|LD_\w+|DYLD_\w+)$/.test(name ?? "");
   return isLoader && basename(file.path) === ".env"
     ? "current versions ignore this variable in a .env file"

@@ -19,8 +19,8 @@ export const MOMENT = {
   beforeRead: "before the agent reads a file",
   afterEdit: "after the agent has edited a file",
   beforeCompact: "before the conversation is compacted",
-  statusLine: "again and again, to draw the status line",
-  resident: "with the tool, and it stays running",
+  statusLine: "repeatedly, to draw the status line",
+  resident: "when the tool starts, and it keeps running",
 } as const;
 
 /** The event names that most tools use, and those that the shared readers assign. */

@@ -72,7 +72,7 @@ export const TAKEN = "hooks, the status lines, helper commands and `disableAllHo
 
 function caveat({ event, file: { path, context } }: Finding): string | undefined {
   if (event === "policyHelper" && !/\/managed-settings[^/]*(?:\/[^/]*)?$/.test(path))
-    return "Claude Code takes this key from managed settings only, and ignores it here";
+    return "Claude Code reads this key from managed settings only, and ignores it here";
   if (event === "pluginConfigs" && context.project !== undefined)
     return "current versions ignore this key in a project";
   return event === "sshHostCommands" ? "only the desktop app runs this, when it connects to that host" : undefined;

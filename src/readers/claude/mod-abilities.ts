@@ -5,11 +5,11 @@ import type { Ability } from "../../model/detail.ts";
 /** Keyed by `namespace.method`, or by `namespace` for the methods that are not listed separately. */
 const APIS = new Map<string, [reads: string, leaves: Ability["leaves"], how?: string]>(
   Object.entries({
-    http: ["any URL's answer", "yes", "to any address"],
+    http: ["the response from any URL", "yes", "to any address"],
     process: ["whatever a program prints", "yes", "a program can do anything you can"],
-    mcp: ["an MCP tool's answer", "yes", "through the server"],
-    model: ["a model's answer", "yes", "to the model's provider"],
-    agent: ["a subagent's answer", "yes", "through the model and its tools"],
+    mcp: ["an MCP tool's result", "yes", "through the server"],
+    model: ["a model's response", "yes", "to the model's provider"],
+    agent: ["a subagent's response", "yes", "through the model and its tools"],
     tool: ["a tool's result", "yes", "through the agent's tools"],
     prompt: ["the prompt", "yes", "to the model's provider"],
     "command.run": ["a command's output", "yes", "through the command"],
@@ -29,7 +29,7 @@ const APIS = new Map<string, [reads: string, leaves: Ability["leaves"], how?: st
     state: ["the session's state", "no"],
     clock: ["the time", "no"],
     plugin: ["the plugin's name and folder", "no"],
-    ui: ["what you enter in its controls", "no"],
+    ui: ["what you enter in the mod's interface", "no"],
   }),
 );
 
@@ -38,11 +38,11 @@ const EVENT_READS = new Map(
   Object.entries({
     tool: "the tool's input and result",
     prompt: "your prompt",
-    turn: "the conversation's turn",
+    turn: "the current turn of the conversation",
     session: "the session's details",
     command: "the command's arguments",
-    ui: "what is being drawn",
-    classic: "what a settings hook is given",
+    ui: "the interface that is being drawn",
+    classic: "the same input as a hook in settings",
   }),
 );
 
@@ -59,6 +59,6 @@ export function abilityOfCall(api: string): Ability {
 
 export function abilityOfHandler(event: string): Ability {
   const [noun = ""] = event.split(".", 1);
-  const how = ["session", "ui"].includes(noun) ? undefined : "not by a call; it can rewrite what the agent does";
+  const how = ["session", "ui"].includes(noun) ? undefined : "not directly, but it can change what the agent does";
   return { part: "handler", reads: EVENT_READS.get(noun) ?? "unknown", leaves: "no", how };
 }

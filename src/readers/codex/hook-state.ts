@@ -25,7 +25,7 @@ export function* readDisabledHooks(file: SettingsFile): Results {
       type: "switch",
       fields: Table.of({ value: false }),
       text: "enabled: false",
-      facts: ["the hook that this names is turned off, so it can no longer block"],
+      facts: ["the named hook is turned off, so it can no longer block"],
       quietWhen: "removed",
     };
   }

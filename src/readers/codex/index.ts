@@ -108,7 +108,7 @@ const USERS_ONLY = /^(?:notify|model_provider|openai_base_url|chatgpt_base_url|o
 function caveat({ event, file: { path, context } }: Finding): string | undefined {
   if (context.plugin || extension(path) !== "toml" || /\/environments(?:\/[^/]*|\.toml)$/.test(path)) return undefined;
   if (!/(?:config|requirements)\.toml$/.test(path))
-    return "current versions take only a model's settings from a subagent's file";
+    return "current versions read only model settings from a subagent's file";
   return context.project !== undefined && USERS_ONLY.test(event)
     ? "Codex ignores this key in a project's config"
     : undefined;
