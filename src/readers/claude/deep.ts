@@ -16,9 +16,9 @@ import { PLUGIN_PARTS, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts
 import { readServers, serversAt, wrappedOrBare } from "../shared/servers/servers.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { matchesOf, only } from "../shared/settings/keys.ts";
-import { HOME, MANAGED, readSettings, SETTINGS, TAKEN } from "./index.ts";
 import { KNOWN, PLUGIN_FOLDERS, readEnvAndPlugins, readListedFolders, readPlugins } from "./installed.ts";
 import { CATALOGUE, MANIFEST, PLUGINS } from "./plugins.ts";
+import { HOME, MANAGED, readSettings, SETTINGS, TAKEN } from "./settings.ts";
 import { MARKDOWN_KINDS, readSkill } from "./skills.ts";
 
 /** ~/.claude.json holds account data and can be very large, so only its servers and variables are parsed. */

@@ -8,67 +8,22 @@
 //   skills.ts      skills, subagents and commands
 //   mods.ts        plugins' JavaScript modules, with mod-source.ts and mod-abilities.ts
 
-import { listOf, lookUp } from "../../parsers/value.ts";
+import { lookUp } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
-import { at, inHome, inProgramData, type Place, under } from "../api/locations.ts";
+import { at } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import type { Root, Tool } from "../api/tool.ts";
+import type { Tool } from "../api/tool.ts";
 import { readCodeEnv } from "../shared/env/env-code.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { readCommand, readHelpers } from "../shared/hooks/handler.ts";
-import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
-import { readSwitch } from "../shared/hooks/switches.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-
-export const HOME = inHome(".claude", "CLAUDE_CONFIG_DIR");
-
-/** The system folders for settings that an administrator manages. */
-export const MANAGED: Root[] = [
-  {
-    linux: "/etc/claude-code",
-    darwin: "/Library/Application Support/ClaudeCode",
-    win32: "C:/Program Files/ClaudeCode",
-  },
-  inProgramData("ClaudeCode"),
-];
-
-export const SETTINGS: Place[] = [
-  ...under(HOME, "settings.json", "settings.local.json"),
-  ...under("project", ".claude/settings.json", ".claude/settings.local.json"),
-  ...MANAGED.flatMap((root) => under(root, "managed-settings.json", "managed-settings.d/*.json")),
-
-  ["main checkout", ".claude/settings.local.json"],
-  [HOME, "cowork_settings.json"],
-  ...under({ linux: "/mnt/c/Program Files/ClaudeCode" }, "managed-settings.json", "managed-settings.d/*.json"),
-];
-
-export const HOOKS: HookSchema = { start: ["SessionStart", "Setup", "InstructionsLoaded"], keys: ["command", "args"] };
-
-const HELPERS = [
-  ...["statusLine", "subagentStatusLine", "fileSuggestion", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh"],
-  ...["processWrapper", "sandbox.ripgrep", "sandbox.bwrapPath", "sandbox.socatPath"],
-];
-
-export function* readSettings(file: SettingsFile): Results {
-  const { root } = file;
-  yield* readHooks(file, HOOKS);
-  yield* readHelpers(file, HELPERS);
-  for (const event of root.keys())
-    if (event.endsWith("Helper")) yield* readCommand(file, { when: "auto", event }, lookUp(root, [event]));
-  const ssh = lookUp(root, ["sshHostCommands"]);
-  for (const value of listOf(ssh?.value))
-    yield* readCommand(file, { when: "auto", event: "sshHostCommands" }, { value, offset: ssh?.offset ?? 0 });
-  yield* readSwitch(file, "disableAllHooks");
-}
+import { readSettings, SETTINGS, TAKEN } from "./settings.ts";
 
 function* readSettingsAndEnv(file: SettingsFile): Results {
   yield* readSettings(file);
   yield* readCodeEnv(file, "env", lookUp(file.root, ["env"]));
 }
-
-export const TAKEN = "hooks, the status lines, helper commands and `disableAllHooks`";
 
 function caveat({ event, file: { path, context } }: Finding): string | undefined {
   if (event === "policyHelper" && !/\/managed-settings[^/]*(?:\/[^/]*)?$/.test(path))

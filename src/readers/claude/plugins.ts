@@ -8,8 +8,8 @@ import { JSON_FILE } from "../shared/formats/formats.ts";
 import { ANY_CODE, asProgramOnPath } from "../shared/hooks/code.ts";
 import { type PluginLayout, pathInPlugin } from "../shared/plugins/plugin.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
-import { HOOKS, readSettings } from "./index.ts";
 import { readModules } from "./mods.ts";
+import { HOOKS, readSettings } from "./settings.ts";
 import { MARKDOWN_KINDS, type MarkdownKind, readSkill } from "./skills.ts";
 
 export const MANIFEST = ".claude-plugin/plugin.json";

@@ -3,7 +3,7 @@ import { dirname } from "../../machine/paths.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readFrontMatter, readInlineShell } from "../shared/settings/front-matter.ts";
-import { HOOKS } from "./index.ts";
+import { HOOKS } from "./settings.ts";
 
 export function* readSkill(markdown: SettingsFile): Results {
   const variables = { ...markdown.context.variables, CLAUDE_SKILL_DIR: dirname(markdown.path) };

@@ -14,8 +14,8 @@ import { AGENT_PLUGIN, cachedLabel, PLUGIN_PARTS, type PluginLayout, readPlugin 
 import { serversAt } from "../shared/servers/servers.ts";
 import { readSwitches } from "../shared/settings/keys.ts";
 import { asText } from "../shared/values/describe.ts";
+import { CONFIGS, ENV_TABLE, HOME, HOOKS, ROLES, readCommands, withAgents } from "./config.ts";
 import { readDisabledHooks } from "./hook-state.ts";
-import { CONFIGS, ENV_TABLE, HOME, HOOKS, ROLES, readCommands, withAgents } from "./index.ts";
 import { liveVersions } from "./versions.ts";
 
 const PLUGINS: PluginLayout = {

@@ -6,76 +6,33 @@
 //   hook-state.ts   the records that turn hooks off
 //   versions.ts     which cached version of a plugin is loaded
 
-import { ancestors, dirname, extension, join, resolveOn } from "../../machine/paths.ts";
-import { listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import { dirname, extension } from "../../machine/paths.ts";
+import { listOf, lookUp, Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
-import { at, inHome, inSystem, type Place, under } from "../api/locations.ts";
-import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
-import { eachNamed, type Results } from "../api/results.ts";
+import { at } from "../api/locations.ts";
+import { type SettingsFile, withContext } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { readCodeEnv } from "../shared/env/env-code.ts";
 import { JSON_FILE, TOML_FILE } from "../shared/formats/formats.ts";
-import { handler, readCommand, readHelpers, readMembers, unknownShape } from "../shared/hooks/handler.ts";
-import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
+import { handler, unknownShape } from "../shared/hooks/handler.ts";
+import { readHooks } from "../shared/hooks/hook-table.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
 import { PLATFORM_KEYS, withAlternatives } from "../shared/values/describe.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-
-export const HOME = inHome(".codex", "CODEX_HOME");
-const SYSTEM = inSystem("/etc/codex", "/etc/codex", "OpenAI/Codex");
-
-export const CONFIGS: Place[] = [
-  ...under(HOME, "config.toml", "*.config.toml", "managed_config.toml"),
-  ["project", ".codex/config.toml"],
-  ...under(SYSTEM, "config.toml", "requirements.toml", "managed_config.toml"),
-];
-
-export const HOOKS: HookSchema = {
-  start: ["SessionStart"],
-  keys: ["commandWindows", "command"],
-  notEvents: ["state", "managed_dir", "windows_managed_dir"],
-};
-
-const PROVIDER_HELPERS = ["auth", "aws.credential_export", "aws.auth_refresh"];
+import { CONFIGS, ENV_TABLE, HOME, HOOKS, readCommands, SYSTEM, withAgents } from "./config.ts";
 
 function readOnlyHooks(file: SettingsFile): Results {
   return readHooks(file, HOOKS);
 }
-
-/** Reads a config's hooks, its `notify` command, its providers' helper commands and the user's root markers. */
-export function* readCommands(file: SettingsFile): Results {
-  yield* readHooks(file, HOOKS);
-  yield* readHelpers(file, ["notify"]);
-  if (file.context.project === undefined) yield* readRootMarkers(file);
-  const heading = { when: "auto", event: "model_providers" } as const;
-  yield* readMembers(file, heading, lookUp(file.root, [heading.event]), function* (name, { value }) {
-    if (!(value instanceof Table)) return;
-    for (const key of PROVIDER_HELPERS)
-      yield* readCommand(file, { ...heading, event: `${heading.event}.${key}`, name }, lookUp(value, key.split(".")));
-  });
-}
-
-/** The key path of the variables that Codex sets for its commands. */
-export const ENV_TABLE = ["shell_environment_policy", "set"];
 
 function* readCommandsAndEnv(file: SettingsFile): Results {
   yield* readCommands(file);
   yield* readCodeEnv(file, "env", lookUp(file.root, ENV_TABLE));
   for (const name of file.root.table("profiles")?.keys() ?? [])
     yield* readCodeEnv(file, `profiles.${name}.env`, lookUp(file.root, ["profiles", name, ...ENV_TABLE]));
-}
-
-/** Codex takes the nearest folder with one of the `project_root_markers` as the root, even above git's own root. */
-function readRootMarkers(file: SettingsFile): Results {
-  const markers = stringsOf(file.root.get("project_root_markers"));
-  const read = (context: ReadContext, project: string): Results => {
-    const isRoot = (folder: string): boolean => markers.some((name) => context.machine.files.kind(join(folder, name)));
-    const root = ancestors(project).find(isRoot);
-    return root === undefined ? [] : [{ kind: "root", context, root }];
-  };
-  return markers.length > 0 ? [{ kind: "each project", context: contextNamedBy(file), read }] : [];
 }
 
 /** Reads `environments`. Each has the program or the address of a server through which Codex runs its commands. */
@@ -112,24 +69,6 @@ function caveat({ event, file: { path, context } }: Finding): string | undefined
   return context.project !== undefined && USERS_ONLY.test(event)
     ? "Codex ignores this key in a project's config"
     : undefined;
-}
-
-/** The subagent files that Codex finds by itself, without a config naming them. */
-export const ROLES: Place[] = [
-  [HOME, "agents/**/*.toml"],
-  ["project", ".codex/agents/**/*.toml"],
-];
-
-/** Wraps a read function so that it also reads the files that `agents.*.config_file` names. */
-export function withAgents(read: (file: SettingsFile) => Results): (file: SettingsFile) => Results {
-  return function* (file) {
-    yield* read(file);
-    const written = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
-      agent instanceof Table ? agent.string("config_file") : undefined,
-    );
-    const paths = written.flatMap((path) => (path ? [resolveOn(file.context.machine, dirname(file.path), path)] : []));
-    for (const path of new Set(paths)) yield eachNamed(file, path, "", TOML_FILE, read);
-  };
 }
 
 /** Reads the desktop app's `[setup]` and `[cleanup]` scripts, with their per-OS variants such as `[setup.linux]`. */

@@ -11,7 +11,7 @@ import { readEnabled, readSwitch } from "../shared/hooks/switches.ts";
 import { published } from "../shared/plugins/marketplace.ts";
 import { cachedPluginsAt, PLUGIN_PARTS, type PluginLayout, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts";
 import { serversAt } from "../shared/servers/servers.ts";
-import { CLI, HOME, HOOKS, STRIPPED_JSON } from "./index.ts";
+import { CLI, HOME, HOOKS, STRIPPED_JSON } from "./config.ts";
 
 const PLUGINS: PluginLayout = {
   manifests: [".cursor-plugin/plugin.json", ".claude-plugin/plugin.json", "plugin.json"],

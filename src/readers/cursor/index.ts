@@ -2,47 +2,22 @@
 // imports Claude Code's hooks, but those are listed under Claude Code. deep.ts has the locations that --deep adds.
 
 import { dirname } from "../../machine/paths.ts";
-import { decodings } from "../../parsers/decode.ts";
-import { parseJsonc } from "../../parsers/jsonc/parser.ts";
-import { readJson } from "../../parsers/jsonc/readings.ts";
-import { blindlyStripped } from "../../parsers/jsonc/strip.ts";
 import { listOf, lookUp, Table } from "../../parsers/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
-import { at, inHome, inSystem, under } from "../api/locations.ts";
+import { at, inSystem, under } from "../api/locations.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import type { Format, Root, Tool } from "../api/tool.ts";
+import type { Tool } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readHelpers } from "../shared/hooks/handler.ts";
-import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
+import { readHooks } from "../shared/hooks/hook-table.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { asText } from "../shared/values/describe.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-
-export const HOME = inHome(".cursor");
-
-/** The folder of the Cursor CLI's configuration. Unlike the editor's, it can be relocated by variables. */
-export const CLI: Root = {
-  ...HOME,
-  moved: [{ variable: "CURSOR_CONFIG_DIR" }, { variable: "XDG_CONFIG_HOME", append: "cursor", only: "linux" }],
-};
-
-export const HOOKS: HookSchema = { start: ["sessionStart", "workspaceOpen"], defaultType: "command" };
+import { CLI, HOME, HOOKS, STRIPPED_JSON } from "./config.ts";
 
 const WORKTREE_SETUPS = ["setup-worktree", "setup-worktree-unix", "setup-worktree-windows"];
-
-/**
- * Cursor strips comment syntax even inside strings, and ignores a file that is then invalid. This format returns the
- * usual interpretations, plus the stripped text if that is valid or the parser gave up on it.
- */
-export const STRIPPED_JSON: Format = {
-  read: (bytes) =>
-    decodings(bytes).flatMap((text) => {
-      const stripped = blindlyStripped(text).map((rest) => ({ text: rest, ...parseJsonc(rest) }));
-      return [...readJson(text), ...stripped.filter(({ problems }) => problems[0]?.fatal ?? problems.length === 0)];
-    }),
-};
 
 /** User and system hooks start in the folder of their file, and a project's hooks in the project. */
 function readOwnHooks(file: SettingsFile): Results {

@@ -1,0 +1,53 @@
+// Where Claude Code's settings files are, and how their hooks and helper commands are read.
+
+import { listOf, lookUp } from "../../parsers/value.ts";
+import { inHome, inProgramData, type Place, under } from "../api/locations.ts";
+import type { SettingsFile } from "../api/read-context.ts";
+import type { Results } from "../api/results.ts";
+import type { Root } from "../api/tool.ts";
+import { readCommand, readHelpers } from "../shared/hooks/handler.ts";
+import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
+import { readSwitch } from "../shared/hooks/switches.ts";
+
+export const HOME = inHome(".claude", "CLAUDE_CONFIG_DIR");
+
+/** The system folders for settings that an administrator manages. */
+export const MANAGED: Root[] = [
+  {
+    linux: "/etc/claude-code",
+    darwin: "/Library/Application Support/ClaudeCode",
+    win32: "C:/Program Files/ClaudeCode",
+  },
+  inProgramData("ClaudeCode"),
+];
+
+export const SETTINGS: Place[] = [
+  ...under(HOME, "settings.json", "settings.local.json"),
+  ...under("project", ".claude/settings.json", ".claude/settings.local.json"),
+  ...MANAGED.flatMap((root) => under(root, "managed-settings.json", "managed-settings.d/*.json")),
+
+  ["main checkout", ".claude/settings.local.json"],
+  [HOME, "cowork_settings.json"],
+  ...under({ linux: "/mnt/c/Program Files/ClaudeCode" }, "managed-settings.json", "managed-settings.d/*.json"),
+];
+
+export const HOOKS: HookSchema = { start: ["SessionStart", "Setup", "InstructionsLoaded"], keys: ["command", "args"] };
+
+const HELPERS = [
+  ...["statusLine", "subagentStatusLine", "fileSuggestion", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh"],
+  ...["processWrapper", "sandbox.ripgrep", "sandbox.bwrapPath", "sandbox.socatPath"],
+];
+
+export function* readSettings(file: SettingsFile): Results {
+  const { root } = file;
+  yield* readHooks(file, HOOKS);
+  yield* readHelpers(file, HELPERS);
+  for (const event of root.keys())
+    if (event.endsWith("Helper")) yield* readCommand(file, { when: "auto", event }, lookUp(root, [event]));
+  const ssh = lookUp(root, ["sshHostCommands"]);
+  for (const value of listOf(ssh?.value))
+    yield* readCommand(file, { when: "auto", event: "sshHostCommands" }, { value, offset: ssh?.offset ?? 0 });
+  yield* readSwitch(file, "disableAllHooks");
+}
+
+export const TAKEN = "hooks, the status lines, helper commands and `disableAllHooks`";

@@ -1,0 +1,31 @@
+// Cursor's folders, hook schema and JSON format. Both the default and the deep reader use these.
+
+import { decodings } from "../../parsers/decode.ts";
+import { parseJsonc } from "../../parsers/jsonc/parser.ts";
+import { readJson } from "../../parsers/jsonc/readings.ts";
+import { blindlyStripped } from "../../parsers/jsonc/strip.ts";
+import { inHome } from "../api/locations.ts";
+import type { Format, Root } from "../api/tool.ts";
+import type { HookSchema } from "../shared/hooks/hook-table.ts";
+
+export const HOME = inHome(".cursor");
+
+/** The folder of the Cursor CLI's configuration. Unlike the editor's, it can be relocated by variables. */
+export const CLI: Root = {
+  ...HOME,
+  moved: [{ variable: "CURSOR_CONFIG_DIR" }, { variable: "XDG_CONFIG_HOME", append: "cursor", only: "linux" }],
+};
+
+export const HOOKS: HookSchema = { start: ["sessionStart", "workspaceOpen"], defaultType: "command" };
+
+/**
+ * Cursor strips comment syntax even inside strings, and ignores a file that is then invalid. This format returns the
+ * usual interpretations, plus the stripped text if that is valid or the parser gave up on it.
+ */
+export const STRIPPED_JSON: Format = {
+  read: (bytes) =>
+    decodings(bytes).flatMap((text) => {
+      const stripped = blindlyStripped(text).map((rest) => ({ text: rest, ...parseJsonc(rest) }));
+      return [...readJson(text), ...stripped.filter(({ problems }) => problems[0]?.fatal ?? problems.length === 0)];
+    }),
+};
