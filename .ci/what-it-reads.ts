@@ -14,7 +14,7 @@ import { DIRECTORY_LIST } from "../src/store/markers.ts";
 export const PAGE = join(import.meta.dirname, "../docs/what-it-reads.md");
 
 /** Why each Node module is imported. The audit test fails if the source imports one that is not listed. */
-const MODULES = {
+const MODULE_USES = {
   "node:buffer": "Checking whether a name or a text is valid UTF-8.",
   "node:fs": "Reading the files above, watching them in `watch`, writing to the data directory, and printing.",
   "node:crypto":
@@ -33,7 +33,7 @@ const MODULES = {
 };
 
 /** The environment variables that the program reads for itself. The tools' variables come from their modules. */
-const OWN_VARIABLES = {
+const PROGRAM_VARIABLES = {
   HOME: "The home folder on Linux and macOS.",
   USERPROFILE: "The home folder on Windows.",
   GLEDACH_SNARE_DATA: "The data directory, as an absolute path. `--data-dir` overrides it.",
@@ -58,7 +58,7 @@ const GIT_USES = {
   "Any command, in such a repository if it keeps its refs in a reftable": "List its branches.",
 };
 
-const IN_PROJECT = {
+const PROJECT_ROOT_LABELS = {
   project: "the project",
   parents: "each folder above the project, up to the root of its git work tree if it is in one",
   ancestors: "each folder above the project",
@@ -67,39 +67,41 @@ const IN_PROJECT = {
   "main checkout": "for a linked git worktree, the main checkout",
 };
 
-const codes = (names: readonly string[]): string => names.map(code).join(", ");
-const described = (rows: Record<string, string>): string[][] =>
+const formatCodeList = (names: readonly string[]): string => names.map(code).join(", ");
+const toDescriptionRows = (rows: Record<string, string>): string[][] =>
   Object.entries(rows).map(([name, why]) => [code(name), why]);
 
-function folderOf(root: Location["root"]): string {
-  if (typeof root === "string") return IN_PROJECT[root];
-  const systems = new Map<string, string[]>();
+function formatRoot(root: Location["root"]): string {
+  if (typeof root === "string") return PROJECT_ROOT_LABELS[root];
+  const platformsByPath = new Map<string, string[]>();
   for (const [platform, name] of [
     ["linux", "Linux"],
     ["darwin", "macOS"],
     ["win32", "Windows"],
   ] as const) {
     const path = root[platform];
-    if (path) memo(systems, path, () => []).push(name);
+    if (path) memo(platformsByPath, path, () => []).push(name);
   }
-  const usual = [...systems].map(([path, names]) =>
+  const defaultPaths = [...platformsByPath].map(([path, names]) =>
     names.length === 3 ? code(path) : `${names.join(", ")}: ${code(path)}`,
   );
-  const moved = (root.moved ?? []).map(({ variable, append }) => code(`$${variable}${append ? `/${append}` : ""}`));
-  return [...usual, ...moved].join("<br>");
+  const relocatedPaths = (root.moved ?? []).map(({ variable, append }) =>
+    code(`$${variable}${append ? `/${append}` : ""}`),
+  );
+  return [...defaultPaths, ...relocatedPaths].join("<br>");
 }
 
-function familyOf(root: Location["root"]): string | undefined {
+function getFamily(root: Location["root"]): string | undefined {
   return typeof root === "string" ? undefined : root.family;
 }
 
 /** Renders one table for each family of similar roots, such as the user folders of all VS Code forks. */
-function familiesOf({ readers }: Toolset): string[] {
+function renderFamilies({ readers }: Toolset): string[] {
   const families = new Map<string, Map<string, boolean>>();
   for (const { root, isUnconfirmed = false } of readers.flatMap(({ reader }) => reader.locations)) {
-    const family = familyOf(root);
+    const family = getFamily(root);
     const folders = family === undefined ? undefined : memo(families, family, () => new Map());
-    folders?.set(folderOf(root), isUnconfirmed || folders.get(folderOf(root)));
+    folders?.set(formatRoot(root), isUnconfirmed || folders.get(formatRoot(root)));
   }
   return [...families].flatMap(([family, folders]) => {
     const rows = [...folders].map(([folder, isUnconfirmed]) => [`${folder}${isUnconfirmed ? " †" : ""}`]);
@@ -108,19 +110,19 @@ function familiesOf({ readers }: Toolset): string[] {
 }
 
 /** Renders one reader's section. Locations that have the same description share a table. */
-function sectionOf({ tool, reader: { ignores, locations } }: Toolset["readers"][number]): string[] {
-  const byTakes = new Map<string, Map<string, Set<string>>>();
-  for (const { takes, root, path, isUnconfirmed } of locations) {
-    const family = familyOf(root);
+function renderSection({ tool, reader: { ignores, locations } }: Toolset["readers"][number]): string[] {
+  const byDescription = new Map<string, Map<string, Set<string>>>();
+  for (const { description, root, path, isUnconfirmed } of locations) {
+    const family = getFamily(root);
     memo(
-      memo(byTakes, takes, () => new Map()),
-      family ? `[${family}](#editors-folders)` : folderOf(root),
+      memo(byDescription, description, () => new Map()),
+      family ? `[${family}](#editors-folders)` : formatRoot(root),
       () => new Set(),
     ).add(`${path === "" ? "that path" : code(path)}${isUnconfirmed && !family ? " †" : ""}`);
   }
-  const tables = [...byTakes].flatMap(([takes, roots]) => {
+  const tables = [...byDescription].flatMap(([description, roots]) => {
     const rows = [...roots].map(([folder, paths]) => [folder, [...paths].join(", ")]);
-    return [`Reads: ${takes}.`, "", ...tableMarkdown(["In", "Paths"], rows), ""];
+    return [`Reads: ${description}.`, "", ...tableMarkdown(["In", "Paths"], rows), ""];
   });
   return [
     `### ${tool.title} (${code(tool.name)})`,
@@ -133,17 +135,17 @@ function sectionOf({ tool, reader: { ignores, locations } }: Toolset["readers"][
   ];
 }
 
-function variablesOf({ readers }: Toolset): Record<string, string> {
-  const moves = new Map<string, Set<string>>();
+function describeVariables({ readers }: Toolset): Record<string, string> {
+  const toolsByVariable = new Map<string, Set<string>>();
   for (const { tool, reader } of readers) {
     for (const { root } of reader.locations)
       for (const { variable } of (typeof root === "string" ? undefined : root.moved) ?? [])
-        memo(moves, variable, () => new Set()).add(tool.title);
+        memo(toolsByVariable, variable, () => new Set()).add(tool.title);
   }
-  const all: Record<string, string> = { ...OWN_VARIABLES };
-  for (const [name, titles] of moves)
-    all[name] = `${all[name] ?? ""} Moves settings of ${[...titles].join(", ")}.`.trim();
-  return all;
+  const descriptions: Record<string, string> = { ...PROGRAM_VARIABLES };
+  for (const [name, titles] of toolsByVariable)
+    descriptions[name] = `${descriptions[name] ?? ""} Moves settings of ${[...titles].join(", ")}.`.trim();
+  return descriptions;
 }
 
 export async function page(): Promise<string> {
@@ -163,7 +165,7 @@ export async function page(): Promise<string> {
     "",
     "## Read by default",
     "",
-    ...toolset.readers.filter(({ deep }) => !deep).flatMap(sectionOf),
+    ...toolset.readers.filter(({ deep }) => !deep).flatMap(renderSection),
     "### Other files",
     "",
     "- `.git` and `.git/HEAD` in a folder and its parents, to find the root of a work tree. If `.git` is a file, the path",
@@ -179,7 +181,7 @@ export async function page(): Promise<string> {
     "([details](deep.md#scripts)). Only each file's size and hash are stored. `explain` follows scripts even without `--deep`.",
     "From a server's `envFile`, only [the variables that affect the server](deep.md#variables) are reported.",
     "",
-    ...toolset.readers.filter(({ deep }) => deep).flatMap(sectionOf),
+    ...toolset.readers.filter(({ deep }) => deep).flatMap(renderSection),
     "## Searched with `-r`",
     "",
     "Every folder below the given ones is listed, to find those that contain one of the paths above. Some folders are",
@@ -187,24 +189,24 @@ export async function page(): Promise<string> {
     "",
     "## Editors' folders",
     "",
-    ...familiesOf(toolset),
+    ...renderFamilies(toolset),
     "## Environment variables",
     "",
-    ...tableMarkdown(["Variable", "Use"], described(variablesOf(toolset))),
+    ...tableMarkdown(["Variable", "Use"], toDescriptionRows(describeVariables(toolset))),
     "",
     "## Files written",
     "",
     `These are in the [data directory](usage.md#the-data-directory). Unless you choose that directory yourself, its path is also [recorded](usage.md#a-lost-baseline) in \`~/${DIRECTORY_LIST}\`. Nothing else is written.`,
     "A new file is readable only by you, and a replaced file keeps its permissions. The scan cache files, `alarms.json`, `marker.json` and a new `secret` get the baseline's permissions.",
     "",
-    ...tableMarkdown(["File", "What it is"], described(DATA_FILES)),
+    ...tableMarkdown(["File", "What it is"], toDescriptionRows(DATA_FILES)),
     "",
     "## The one program started",
     "",
-    `The only program started is \`git\`, found on \`PATH\`, with the subcommands ${codes(GIT_COMMANDS)}.`,
+    `The only program started is \`git\`, found on \`PATH\`, with the subcommands ${formatCodeList(GIT_COMMANDS)}.`,
     "The pager, the file-system monitor, hooks and `fetch.bundleURI` are turned off.",
-    `git gets your environment without any \`GIT_*\` variable except ${codes(GIT_KEPT)},`,
-    `and with ${codes(Object.entries(GIT_SETTINGS).map(([name, value]) => `${name}=${value}`))}.`,
+    `git gets your environment without any \`GIT_*\` variable except ${formatCodeList(GIT_KEPT)},`,
+    `and with ${formatCodeList(Object.entries(GIT_SETTINGS).map(([name, value]) => `${name}=${value}`))}.`,
     "Of the git settings that come from variables or `git -c`, only `safe.*` is passed on. Object folders named by variables become alternates,",
     "and a bare repository named by `GIT_DIR` is allowed, so that `diff` works in a `pre-receive` hook.",
     "",
@@ -212,7 +214,7 @@ export async function page(): Promise<string> {
     "",
     "## Node modules",
     "",
-    ...tableMarkdown(["Module", "Use"], described(MODULES)),
+    ...tableMarkdown(["Module", "Use"], toDescriptionRows(MODULE_USES)),
     "",
   ].join("\n");
 }

@@ -10,8 +10,8 @@ import { asModule, MODULE_FILE } from "./shared/hooks/code.ts";
 import type { HookSchema } from "./shared/hooks/hook-table.ts";
 import { isOn } from "./shared/hooks/switches.ts";
 import { enabledInPlace, IN_PLACE, published, readPluginSwitches } from "./shared/plugins/marketplace.ts";
-import { type FileKind, kindsAt, type PluginLayout, pluginsAt, readPlugin } from "./shared/plugins/plugin.ts";
-import { readServers, wrappedOrBare } from "./shared/servers/servers.ts";
+import { type FileKind, fileKindLocations, type PluginLayout, pluginsAt, readPlugin } from "./shared/plugins/plugin.ts";
+import { lookUpKeyOrRoot, readServers } from "./shared/servers/servers.ts";
 import { MARKDOWN_FILE, readFrontMatter } from "./shared/settings/front-matter.ts";
 import { matchesOf, readCommands, readSwitches } from "./shared/settings/keys.ts";
 import { type Settings, settingsAt } from "./shared/settings/settings.ts";
@@ -37,7 +37,7 @@ export const AGENTS: FileKind = {
   read: (file) => readFrontMatter(file, HOOKS),
 };
 
-const EXTENSIONS: FileKind = {
+const EXTENSION_FILES: FileKind = {
   key: "extensions",
   pattern: "*/extension.*",
   format: MODULE_FILE,
@@ -52,20 +52,22 @@ export const PLUGINS: PluginLayout = {
   mcpFiles: [".mcp.json", "mcp.json", ".github/mcp.json"],
   lspFiles: [".lsp.json", "lsp.json", ".github/lsp.json"],
   namespace: "com.github.copilot",
-  kinds: [AGENTS, EXTENSIONS],
+  fileKinds: [AGENTS, EXTENSION_FILES],
 };
 
-const CATALOGUES = ["", ".plugin/", ".github/plugin/", ".claude-plugin/"].map((folder) => `${folder}marketplace.json`);
+const CATALOGUE_PATHS = ["", ".plugin/", ".github/plugin/", ".claude-plugin/"].map(
+  (folder) => `${folder}marketplace.json`,
+);
 
-const OWN_SETTINGS: Place[] = [
+const SETTINGS_PATHS: Place[] = [
   [HOME, "settings.json"],
   ...under("project", ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
 ];
 
 /** config.json also holds credentials, so only its lists of plugins are parsed. */
-const STATE_FILE = partOfJson("installedPlugins", "installed_plugins");
+const CONFIG_FILE = partOfJson("installedPlugins", "installed_plugins");
 
-function* readInstalled(file: SettingsFile): Results {
+function* readInstalledPlugins(file: SettingsFile): Results {
   for (const { value } of matchesOf(file.root, "*.*.cache_path")) {
     if (typeof value !== "string" || value === "") continue;
     yield* readPlugin(
@@ -111,24 +113,24 @@ export const tool: Tool = {
       [[HOME, "hooks/*/**/*.json"], ...under("project", ".github/hooks/*/**/*.json", ".github/lsp.json")],
       SETTINGS,
     ),
-    ...at(OWN_SETTINGS, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
+    ...at(SETTINGS_PATHS, JSON_FILE, "enabled plugins and marketplaces", readPluginSwitches),
     ...at(
-      [...OWN_SETTINGS, ...under("project", ".claude/settings.json", ".claude/settings.local.json")],
+      [...SETTINGS_PATHS, ...under("project", ".claude/settings.json", ".claude/settings.local.json")],
       JSON_FILE,
       IN_PLACE,
     ),
     ...at(
       [[HOME, "config.json"]],
-      STATE_FILE,
+      CONFIG_FILE,
       "the folders of installed plugins, and each plugin in them; credentials are skipped",
-      readInstalled,
+      readInstalledPlugins,
     ),
-    ...kindsAt(
+    ...fileKindLocations(
       [
         [HOME, ""],
         ["project", ".github/"],
       ],
-      [{ ...AGENTS, pattern: "*/**/*.md" }, EXTENSIONS],
+      [{ ...AGENTS, pattern: "*/**/*.md" }, EXTENSION_FILES],
     ),
     ...published([".plugin/plugin.json"], [".plugin/marketplace.json"], PLUGINS),
     ...unconfirmed(
@@ -137,7 +139,7 @@ export const tool: Tool = {
         [["project", ".github/mcp.json"]],
         JSON_FILE,
         "MCP servers at the top level, without an `mcpServers` key",
-        (file) => readServers(file, wrappedOrBare(file, "mcpServers")),
+        (file) => readServers(file, lookUpKeyOrRoot(file, "mcpServers")),
       ),
       at(
         [[HOME, "providers.json"], ...namedBy("COPILOT_PROVIDERS_CONFIG")],
@@ -147,7 +149,7 @@ export const tool: Tool = {
       ),
     ),
   ],
-  combine: enabledInPlace({ catalogues: CATALOGUES, plugins: PLUGINS }),
+  combine: enabledInPlace({ catalogues: CATALOGUE_PATHS, plugins: PLUGINS }),
   ignoredFields: {
     cosmetic: COMMENTS,
     defaults: { ...USUAL_DEFAULTS, type: "local", tools: ["*"] },

@@ -9,15 +9,27 @@ import { contextNamedBy, type SettingsFile, withContext } from "./api/read-conte
 import type { Results } from "./api/results.ts";
 import type { Tool } from "./api/tool.ts";
 import { MARKDOWN_COMMANDS, TOML_COMMANDS } from "./gemini/commands.ts";
-import { FURTHER_KEYS, familyAt, readExtensionsEnv, readFurtherKeys, SANDBOX_VARIABLES } from "./gemini/family.ts";
+import {
+  FAMILY_KEYS_DESCRIPTION,
+  geminiFamilyLocations,
+  readExtensionEnv,
+  readFamilyKeys,
+  SANDBOX_VARIABLES,
+} from "./gemini/family.ts";
 import { SETTINGS as GEMINI, tool as gemini } from "./gemini/index.ts";
-import { dotenvAt, readEnv, SHARED_DOTENV_FILE } from "./shared/env/env.ts";
+import { dotenvLocations, readEnv, SHARED_DOTENV_FILE } from "./shared/env/env.ts";
 import { JSON_FILE } from "./shared/formats/formats.ts";
 import { readCommand } from "./shared/hooks/handler.ts";
 import { isOn } from "./shared/hooks/switches.ts";
 import { published } from "./shared/plugins/marketplace.ts";
-import { AGENT_PLUGIN, type FileKind, kindsAt, type PluginLayout, pluginsAt } from "./shared/plugins/plugin.ts";
-import { readServers, wrappedOrBare } from "./shared/servers/servers.ts";
+import {
+  AGENT_PLUGIN,
+  type FileKind,
+  fileKindLocations,
+  type PluginLayout,
+  pluginsAt,
+} from "./shared/plugins/plugin.ts";
+import { lookUpKeyOrRoot, readServers } from "./shared/servers/servers.ts";
 import { MARKDOWN_FILE, markdownWith, readFrontMatter } from "./shared/settings/front-matter.ts";
 import { readSwitches } from "./shared/settings/keys.ts";
 import { settingsAt } from "./shared/settings/settings.ts";
@@ -25,14 +37,14 @@ import { settingsAt } from "./shared/settings/settings.ts";
 const HOME = inHome(".qwen", "QWEN_HOME");
 const { hooks, helpers, switches } = GEMINI;
 
-const PLACES: Place[] = [
+const SETTINGS_PATHS: Place[] = [
   [HOME, "settings.json"],
   ["project", ".qwen/settings.json"],
   ...under(inSystem("/etc/qwen-code", "QwenCode", "qwen-code"), "settings.json", "system-defaults.json"),
   ...namedBy("QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_CODE_SYSTEM_DEFAULTS_PATH"),
 ];
 
-const SKILLS: FileKind = {
+const SKILL_FILES: FileKind = {
   key: "skills",
   pattern: "*/SKILL.md",
   format: MARKDOWN_FILE,
@@ -43,7 +55,7 @@ const SKILLS: FileKind = {
   },
 };
 
-const AGENTS: FileKind = {
+const AGENT_FILES: FileKind = {
   key: "agents",
   pattern: "*.md",
   format: markdownWith(["hooks", "mcpServers", "executor", "permissionMode"]),
@@ -54,34 +66,36 @@ const AGENTS: FileKind = {
   },
 };
 
-const KINDS = [SKILLS, AGENTS, TOML_COMMANDS, MARKDOWN_COMMANDS];
+const FILE_KINDS = [SKILL_FILES, AGENT_FILES, TOML_COMMANDS, MARKDOWN_COMMANDS];
 
-const EXTENSIONS: PluginLayout = {
+const EXTENSION_LAYOUT: PluginLayout = {
   manifests: ["qwen-extension.json", ...AGENT_PLUGIN.manifests],
   hooks,
   mcpFiles: AGENT_PLUGIN.mcpFiles,
-  kinds: KINDS,
-  more: readExtensionsEnv,
+  fileKinds: FILE_KINDS,
+  readExtras: readExtensionEnv,
 };
 
-const REDIRECTING = "QWEN_(?:SANDBOX\\w*|CLI_ENTRY|CDP_MCP_COMMAND|CODE_SYSTEM_\\w+_PATH)";
+const REDIRECTING_VARIABLES = "QWEN_(?:SANDBOX\\w*|CLI_ENTRY|CDP_MCP_COMMAND|CODE_SYSTEM_\\w+_PATH)";
 /** The variables that Qwen Code takes from an application's .env file. */
-const OBEYED = new RegExp(`^(?:QWEN_HOME|${REDIRECTING}|${SANDBOX_VARIABLES}|(?:OPENAI|ANTHROPIC)_BASE_URL)$`);
+const OBEYED_VARIABLES = new RegExp(
+  `^(?:QWEN_HOME|${REDIRECTING_VARIABLES}|${SANDBOX_VARIABLES}|(?:OPENAI|ANTHROPIC)_BASE_URL)$`,
+);
 
-function* readOwnKeys(file: SettingsFile): Results {
-  yield* readFurtherKeys(file);
+function* readExtraKeys(file: SettingsFile): Results {
+  yield* readFamilyKeys(file);
   yield* readEnv(file, "env", lookUp(file.root, ["env"]));
   yield* readSwitches(file, ["modelProviders.*.*.baseUrl", "security.auth.baseUrl"]);
 }
 
 /** A .env file in the home folder can set `QWEN_HOME`, and the user's settings are then read from that folder too. */
-function readMovedHome(file: SettingsFile): Results {
+function readRelocatedHome(file: SettingsFile): Results {
   const { machine } = file.context;
-  return stringsOf(file.root.get("QWEN_HOME")).map((written) => ({
+  return stringsOf(file.root.get("QWEN_HOME")).map((rawPath) => ({
     kind: "moved",
     context: contextNamedBy(file),
     variable: "QWEN_HOME",
-    folder: resolveOn(machine, machine.home, written),
+    folder: resolveOn(machine, machine.home, rawPath),
   }));
 }
 
@@ -99,46 +113,46 @@ export const tool: Tool = {
   docs: "https://qwenlm.github.io/qwen-code-docs/en/users/features/hooks/",
   ignores: "Every other key.",
   locations: [
-    ...settingsAt(PLACES, {
+    ...settingsAt(SETTINGS_PATHS, {
       hooks,
       helpers: [...helpers, "ui.statusLine"],
       switches: { ...switches, disableAllHooks: isOn },
     }),
-    ...pluginsAt([[HOME, "extensions/*"]], EXTENSIONS),
-    ...published(EXTENSIONS.manifests, [], EXTENSIONS),
-    ...dotenvAt([
+    ...pluginsAt([[HOME, "extensions/*"]], EXTENSION_LAYOUT),
+    ...published(EXTENSION_LAYOUT.manifests, [], EXTENSION_LAYOUT),
+    ...dotenvLocations([
       [HOME, ".env"],
       ["project", ".qwen/.env"],
     ]),
     ...at(
-      PLACES,
+      SETTINGS_PATHS,
       JSON_FILE,
-      `${FURTHER_KEYS}, \`env\` variables that redirect traffic or inject code, and providers' base URLs`,
-      readOwnKeys,
+      `${FAMILY_KEYS_DESCRIPTION}, \`env\` variables that redirect traffic or inject code, and providers' base URLs`,
+      readExtraKeys,
     ),
     ...at([["project", ".lsp.json"]], JSON_FILE, "LSP servers", (file) =>
-      readServers(file, wrappedOrBare(file, "lspServers"), "lspServer"),
+      readServers(file, lookUpKeyOrRoot(file, "lspServers"), "lspServer"),
     ),
-    ...kindsAt(
+    ...fileKindLocations(
       [
         [HOME, ""],
         ["project", ".qwen/"],
       ],
-      KINDS,
+      FILE_KINDS,
     ),
-    ...kindsAt(
+    ...fileKindLocations(
       [
         [inHome(".agents"), ""],
         ["project", ".agents/"],
       ],
-      [SKILLS],
+      [SKILL_FILES],
     ),
-    ...familyAt("qwen", HOME, EXTENSIONS, OBEYED),
+    ...geminiFamilyLocations("qwen", HOME, EXTENSION_LAYOUT, OBEYED_VARIABLES),
     ...at(
       under(inHome(""), ".env", ".qwen/.env"),
       SHARED_DOTENV_FILE,
       "`QWEN_HOME`, and all of the above from the folder that it names",
-      readMovedHome,
+      readRelocatedHome,
     ),
   ],
   caveat,
@@ -146,7 +160,7 @@ export const tool: Tool = {
   ignoredFields: gemini.ignoredFields,
   variables: {
     project: ["QWEN_PROJECT_DIR"],
-    redirecting: new RegExp(`^(?:QWEN_HOME|${REDIRECTING})$`),
+    redirecting: new RegExp(`^(?:QWEN_HOME|${REDIRECTING_VARIABLES})$`),
     run: /^QWEN_(?:CLI_ENTRY|CDP_MCP_COMMAND)$/,
   },
   eventDescriptions: {

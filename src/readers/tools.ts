@@ -63,7 +63,7 @@ export async function loadTools(deep: boolean): Promise<Toolset> {
     const { tool } = await load();
     tools.push(tool);
     readers.push({ tool, reader: tool, deep: !byDefault });
-    if (deep && tool.deeper) readers.push({ tool, reader: (await tool.deeper()).reader, deep });
+    if (deep && tool.loadDeepReader) readers.push({ tool, reader: (await tool.loadDeepReader()).reader, deep });
   }
   return { tools, readers: readers.sort((a, b) => Number(a.deep) - Number(b.deep)) };
 }

@@ -4,19 +4,19 @@ import type { Finding } from "./finding.ts";
 import type { SettingsFile } from "./read-context.ts";
 import type { Results } from "./results.ts";
 
-type Found = Finding<SettingsFile>;
+type FileFinding = Finding<SettingsFile>;
 
 /** Applies `transform` to each finding, lazy ones included. Findings that come from read requests are not changed. */
-export function* amended(results: Results, amend: (finding: Found) => Found): Results {
+export function* amended(results: Results, transform: (finding: FileFinding) => FileFinding): Results {
   for (const result of results) {
-    if (result.kind === "part") yield { ...result, read: () => amended(result.read(), amend) };
-    else yield result.kind === "finding" ? amend(result) : result;
+    if (result.kind === "part") yield { ...result, read: () => amended(result.read(), transform) };
+    else yield result.kind === "finding" ? transform(result) : result;
   }
 }
 
 /** Returns the finding with further commands for the analysis to follow. */
-export function alsoRunning(finding: Found, more: () => Run[]): Found {
-  return { ...finding, runs: () => [...(finding.runs?.() ?? []), ...more()] };
+export function alsoRunning(finding: FileFinding, extraRuns: () => Run[]): FileFinding {
+  return { ...finding, runs: () => [...(finding.runs?.() ?? []), ...extraRuns()] };
 }
 
 /** Marks findings as permissions that let an agent act without asking, so that removing one raises no alarm. */

@@ -24,7 +24,7 @@ export const MOMENT = {
 } as const;
 
 /** The event names that most tools use, and those that the shared readers assign. */
-const COMMON = {
+const COMMON_EVENTS = {
   SessionStart: MOMENT.sessionStart,
   SessionEnd: MOMENT.sessionEnd,
   PreToolUse: MOMENT.beforeTool,
@@ -46,8 +46,10 @@ const COMMON = {
 };
 
 /** Describes when an event fires. Case and underscores are ignored, so `session_start` matches `SessionStart`. */
-export function momentOf({ eventDescriptions: moments }: Tool, event: string): string | undefined {
-  const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
-  const wanted = plain(event);
-  return Object.entries({ ...COMMON, ...moments }).findLast(([name]) => plain(name) === wanted)?.[1];
+export function momentOf({ eventDescriptions }: Tool, event: string): string | undefined {
+  const normalize = (name: string): string => name.toLowerCase().replaceAll("_", "");
+  const wanted = normalize(event);
+  return Object.entries({ ...COMMON_EVENTS, ...eventDescriptions }).findLast(
+    ([name]) => normalize(name) === wanted,
+  )?.[1];
 }

@@ -31,14 +31,14 @@ export function inConfig(name: string): Root {
 /** A system folder. A relative `darwin` is under `/Library/Application Support`, and `win32` is under ProgramData. */
 export function inSystem(linux: string, darwin: string, win32: string): Root {
   return {
-    ...inProgramData(win32),
+    ...programDataRoot(win32),
     linux,
     darwin: darwin.startsWith("/") ? darwin : `/Library/Application Support/${darwin}`,
   };
 }
 
 /** A folder under ProgramData, on Windows only. */
-export function inProgramData(name: string): Root {
+export function programDataRoot(name: string): Root {
   return { win32: `C:/ProgramData/${name}`, moved: [{ variable: "ProgramData", append: name, only: "win32" }] };
 }
 
@@ -64,18 +64,22 @@ export function namedBy(...variables: string[]): Place[] {
 }
 
 /** Declares files that share a format and a read function. Without `read`, they are passed to `Reader.combine`. */
-export function at(places: readonly Place[], format: Format, takes: string, read?: Location["read"]): Location[] {
-  return places.map(([root, path]) => ({ root, path, format, takes, read }));
+export function at(paths: readonly Place[], format: Format, description: string, read?: Location["read"]): Location[] {
+  return paths.map(([root, path]) => ({ root, path, format, description, read }));
 }
 
 /** Declares folders that share a read function. */
-export function foldersAt(places: readonly Place[], takes: string, readFolder: Location["readFolder"]): Location[] {
-  return places.map(([root, path]) => ({ root, path, takes, readFolder }));
+export function foldersAt(
+  paths: readonly Place[],
+  description: string,
+  readFolder: Location["readFolder"],
+): Location[] {
+  return paths.map(([root, path]) => ({ root, path, description, readFolder }));
 }
 
 /** Declares paths that are passed to `readPath` whether they are files, folders or missing. */
-export function pathsAt(places: readonly Place[], takes: string, readPath: Location["readPath"]): Location[] {
-  return places.map(([root, path]) => ({ root, path, takes, readPath }));
+export function pathsAt(paths: readonly Place[], description: string, readPath: Location["readPath"]): Location[] {
+  return paths.map(([root, path]) => ({ root, path, description, readPath }));
 }
 
 /** Marks locations that the tool is not known to read. The manual flags them, and they are scanned like any other. */

@@ -110,14 +110,14 @@ export function pathOfSource({ root, home }: Machine, source: string): string | 
  * git revision or to `home/`, whichever applies first. Any other path stays absolute.
  */
 export function sourceOf(machine: Machine, path: string, plugin?: Plugin): string {
-  const inPlugin = plugin?.label === undefined ? undefined : relativeIfInside(plugin.root, path);
-  if (inPlugin !== undefined) return `${plugin?.label}${inPlugin && `/${inPlugin}`}`;
+  const pathInPlugin = plugin?.label === undefined ? undefined : relativeIfInside(plugin.root, path);
+  if (pathInPlugin !== undefined) return `${plugin?.label}${pathInPlugin && `/${pathInPlugin}`}`;
   if (machine.root !== undefined) return relativeIfInside(machine.root, path) ?? path;
   // On Windows the path may spell the home folder in a different case.
   const home =
     machine.platform === "win32" && path.toLowerCase().startsWith(machine.home.toLowerCase())
       ? path.slice(0, machine.home.length)
       : machine.home;
-  const inHome = relativeIfInside(home, path);
-  return inHome === undefined ? path : `home/${inHome}`;
+  const pathInHome = relativeIfInside(home, path);
+  return pathInHome === undefined ? path : `home/${pathInHome}`;
 }

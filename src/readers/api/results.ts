@@ -13,7 +13,7 @@ import { contextNamedBy, type ReadContext, type SettingsFile } from "./read-cont
 import type { Format, Reader } from "./tool.ts";
 
 export type Results = Iterable<Result>;
-export type Result = Finding<SettingsFile> | ReadRequest | Part;
+export type Result = Finding<SettingsFile> | ReadRequest | LazyResults;
 type ReadRequest =
   | OnceRequest
   | FilesRequest
@@ -25,7 +25,7 @@ type ReadRequest =
   | RootRequest
   | MovedFolderRequest;
 
-interface Match {
+interface PathPattern {
   /** The context in which the matches are read. */
   context: ReadContext;
   /** The absolute path that `pattern` is relative to. */
@@ -35,7 +35,7 @@ interface Match {
 }
 
 /** Requests the files that match a pattern. `requestFiles` and `requestReferencedFiles` cover the usual cases. */
-export interface FilesRequest extends Match {
+export interface FilesRequest extends PathPattern {
   kind: "files";
   format: Format;
   /**
@@ -50,7 +50,7 @@ export interface FilesRequest extends Match {
 }
 
 /** Requests the absolute paths of the folders that match a pattern. */
-export interface FoldersRequest extends Match {
+export interface FoldersRequest extends PathPattern {
   kind: "folders";
   read(folders: string[]): Results;
 }
@@ -125,16 +125,18 @@ export interface OnceRequest {
 }
 
 /** Creates a `OnceRequest`. `keyParts` must cover all inputs of `read` except the context's tool and folders. */
-export function once(context: ReadContext, parts: readonly unknown[], read: () => Results): Results {
+export function once(context: ReadContext, keyParts: readonly unknown[], read: () => Results): Results {
   const { tool, project, cwds, nearby } = context;
-  return [{ kind: "once", context, key: JSON.stringify([tool.name, project, cwds, nearby?.isCovered, parts]), read }];
+  return [
+    { kind: "once", context, key: JSON.stringify([tool.name, project, cwds, nearby?.isCovered, keyParts]), read },
+  ];
 }
 
 /**
  * Findings that are produced on demand, because together they can be far larger than their file (one long matcher
  * shared by many handlers, say). The walker stops iterating once the file has used up its size budget.
  */
-export interface Part {
+export interface LazyResults {
   kind: "part";
   file: SettingsFile;
   read(): Results;
@@ -196,11 +198,13 @@ export function eachFolder(
  */
 export function fromProject(
   context: ReadContext,
-  written: string,
+  rawPath: string,
   read: (context: ReadContext, path: string) => Results,
 ): Results {
-  const from = (folder: string): string => resolveOn(context.machine, folder, written);
+  const resolveFrom = (folder: string): string => resolveOn(context.machine, folder, rawPath);
   // A path that resolves alike from two made-up folders does not depend on the project.
-  if (from("/a") === from("/b")) return read(context, from("/"));
-  return [{ kind: "each project", context, read: (inner, project) => read(inner, from(project)) }];
+  if (resolveFrom("/a") === resolveFrom("/b")) return read(context, resolveFrom("/"));
+  return [
+    { kind: "each project", context, read: (projectContext, project) => read(projectContext, resolveFrom(project)) },
+  ];
 }

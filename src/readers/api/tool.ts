@@ -24,7 +24,7 @@ export interface Tool extends Reader {
   /** The URL of the tool's own documentation. */
   docs: string;
   /** For a tool that is read by default: imports a second reader, for the locations that only `--deep` reads. */
-  deeper?(): Promise<{ reader: Reader }>;
+  loadDeepReader?(): Promise<{ reader: Reader }>;
   /** The word that output uses for one of this tool's named entries, such as `task`. */
   noun?: string;
   /** For `explain`: when each of the tool's own events fires, as in `{ wake: "when the agent starts" }`. */
@@ -34,7 +34,7 @@ export interface Tool extends Reader {
   /** The fields of this tool's handlers and servers that may change without raising an alarm. */
   ignoredFields?: IgnoredFields;
   /** The environment variables that the tool sets for its commands, or that change what it runs. */
-  variables?: Variables;
+  variables?: ToolVariables;
   /** For `explain`: returns a note if the tool would not act on a finding, such as a key that it ignores there. */
   caveat?(finding: Finding): string | undefined;
 }
@@ -55,7 +55,7 @@ export interface IgnoredFields {
  * The environment variables that are specific to one tool. Tools run each other's hooks and start each other, so these
  * variables are recognised in every tool's files. The patterns are tested against upper-case names.
  */
-export interface Variables {
+export interface ToolVariables {
   /** Variables that the tool sets to the project's folder, such as `CLAUDE_PROJECT_DIR`. */
   project?: readonly string[];
   /** Variables that the tool sets to a plugin's folder, such as `CLAUDE_PLUGIN_ROOT`. */
@@ -80,7 +80,7 @@ export interface Reader {
    * Reads several files together, for a tool that merges them. `files` holds this scope's files from the locations that
    * have no `read` function. When the scope is a folder, `userFiles` holds the same kind of list for each user scope.
    */
-  combine?(files: SettingsFile[], context: ReadContext, usersFiles: SettingsFile[][]): Results;
+  combine?(files: SettingsFile[], context: ReadContext, userFiles: SettingsFile[][]): Results;
 }
 
 /**
@@ -105,7 +105,7 @@ export interface Location {
   /** A path such as `.cursor/hooks.json`. `*` matches any text within a name, and `**` any depth of folders. */
   path: string;
   /** For the generated manual: what is read from here. It completes "Reads: ...", as in `hooks and MCP servers`. */
-  takes: string;
+  description: string;
   /** True if neither the tool's source, its docs nor a test run showed that the tool reads this location. */
   isUnconfirmed?: boolean;
   /** How to parse each matching file. */

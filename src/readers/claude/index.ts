@@ -18,7 +18,7 @@ import type { Tool } from "../api/tool.ts";
 import { readCodeEnv } from "../shared/env/env-code.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { readSettings, SETTINGS, TAKEN } from "./settings.ts";
+import { readSettings, SETTINGS_DESCRIPTION, SETTINGS_PATHS } from "./settings.ts";
 
 function* readSettingsAndEnv(file: SettingsFile): Results {
   yield* readSettings(file);
@@ -39,13 +39,13 @@ export const tool: Tool = {
   docs: "https://code.claude.com/docs/en/hooks",
   ignores: "Every other key, including `permissions` and the rest of `env`. `~/.claude.json` is not opened.",
   locations: at(
-    SETTINGS,
+    SETTINGS_PATHS,
     JSON_FILE,
-    `${TAKEN}; variables in \`env\` that load code or name a program`,
+    `${SETTINGS_DESCRIPTION}; variables in \`env\` that load code or name a program`,
     readSettingsAndEnv,
   ),
   caveat,
-  deeper: () => import("./deep.ts"),
+  loadDeepReader: () => import("./deep.ts"),
   // `args: []` is not listed as a default, because even an empty `args` makes the command run without a shell.
   ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS },
   variables: {

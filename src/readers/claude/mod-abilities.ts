@@ -3,7 +3,7 @@
 import type { Ability } from "../../model/detail.ts";
 
 /** Keyed by `namespace.method`, or by `namespace` for the methods that are not listed separately. */
-const APIS = new Map<string, [reads: string, leaves: Ability["leaves"], how?: string]>(
+const API_ABILITIES = new Map<string, [reads: string, leaves: Ability["leaves"], how?: string]>(
   Object.entries({
     http: ["the response from any URL", "yes", "to any address"],
     process: ["whatever a program prints", "yes", "a program can do anything you can"],
@@ -34,7 +34,7 @@ const APIS = new Map<string, [reads: string, leaves: Ability["leaves"], how?: st
 );
 
 /** What a handler can read, by the first part of its event's name: `tool` covers `tool.call`. */
-const EVENT_READS = new Map(
+const EVENT_INPUTS = new Map(
   Object.entries({
     tool: "the tool's input and result",
     prompt: "your prompt",
@@ -46,19 +46,20 @@ const EVENT_READS = new Map(
   }),
 );
 
-export function unknownAbility(part: Ability["part"]): Ability {
+export function createUnknownAbility(part: Ability["part"]): Ability {
   return { part, reads: "unknown", leaves: "unknown" };
 }
 
 /** Describes a call to an API such as `$.http.fetch`. */
-export function abilityOfCall(api: string): Ability {
-  const [noun = "", method = ""] = api.slice(2).split(/[.(]/);
-  const [reads, leaves, how] = APIS.get(`${noun}.${method}`) ?? APIS.get(noun) ?? ["unknown", "unknown"];
+export function describeApiCall(api: string): Ability {
+  const [namespace = "", method = ""] = api.slice(2).split(/[.(]/);
+  const [reads, leaves, how] = API_ABILITIES.get(`${namespace}.${method}`) ??
+    API_ABILITIES.get(namespace) ?? ["unknown", "unknown"];
   return { part: "call", reads, leaves, how };
 }
 
-export function abilityOfHandler(event: string): Ability {
-  const [noun = ""] = event.split(".", 1);
-  const how = ["session", "ui"].includes(noun) ? undefined : "not directly, but it can change what the agent does";
-  return { part: "handler", reads: EVENT_READS.get(noun) ?? "unknown", leaves: "no", how };
+export function describeHandler(event: string): Ability {
+  const [namespace = ""] = event.split(".", 1);
+  const how = ["session", "ui"].includes(namespace) ? undefined : "not directly, but it can change what the agent does";
+  return { part: "handler", reads: EVENT_INPUTS.get(namespace) ?? "unknown", leaves: "no", how };
 }

@@ -9,20 +9,20 @@ import { contextNamedBy, type ReadContext, type SettingsFile, sourceOf } from ".
 import type { Results } from "../api/results.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
 import { runsAt } from "../shared/hooks/launch.ts";
-import { abilityOfCall, abilityOfHandler, unknownAbility } from "./mod-abilities.ts";
+import { createUnknownAbility, describeApiCall, describeHandler } from "./mod-abilities.ts";
 import { type ModUse, readMod } from "./mod-source.ts";
 
 const START_EVENTS = ["session.start", "engine.create", "plugin.register", "classic.SessionStart", "session.*", "*"];
 
-type Located = ModUse & { file: SettingsFile };
+type LocatedUse = ModUse & { file: SettingsFile };
 
 export function* readModules(file: SettingsFile): Results {
   const found = lookUp(file.root, ["modules"]);
   if (!found) return;
-  const heading = { when: "start", event: "module" } as const;
+  const header = { when: "start", event: "module" } as const;
   for (const module of listOf(found.value)) {
     if (typeof module !== "string") {
-      yield* unknownShape(file, heading, { ...found, value: module });
+      yield* unknownShape(file, header, { ...found, value: module });
       continue;
     }
     const runs = runsAt(file.context, ["node", resolve(file.context.machine.platform, dirname(file.path), module)]);
@@ -30,41 +30,47 @@ export function* readModules(file: SettingsFile): Results {
       kind: "finding",
       file,
       offset: found.offset,
-      ...heading,
+      ...header,
       name: module,
       type: "mod",
       fields: Table.of({ module }),
       text: `loads ${module}`,
       runs: () => runs,
-      mod: unknownAbility("module"),
+      mod: createUnknownAbility("module"),
     };
-    yield { kind: "code", file, runs, importsOnly: true, read: (sources) => findingsOf(usesIn(file, sources), module) };
+    yield {
+      kind: "code",
+      file,
+      runs,
+      importsOnly: true,
+      read: (sources) => createModFindings(findModUses(file, sources), module),
+    };
   }
 }
 
-function usesIn(hooks: SettingsFile, sources: { path: string; text: string }[]): Located[] {
+function findModUses(hookFile: SettingsFile, sources: { path: string; text: string }[]): LocatedUse[] {
   let context: ReadContext | undefined;
   return sources.flatMap(({ path, text }, index) => {
-    const source = sourceOf(hooks.context.machine, path, hooks.context.plugin);
+    const source = sourceOf(hookFile.context.machine, path, hookFile.context.plugin);
     // The first source is the mod's entry module. It goes into `via`, because it imports the others.
-    context ??= contextNamedBy({ ...hooks, source, context: contextNamedBy(hooks) });
-    const file = { ...hooks, path, source, context, lineAt: lineCounter(text) };
+    context ??= contextNamedBy({ ...hookFile, source, context: contextNamedBy(hookFile) });
+    const file = { ...hookFile, path, source, context, lineAt: lineCounter(text) };
     return readMod(extension(path) === "json" ? "" : text, index === 0).map((use) => ({ ...use, file }));
   });
 }
 
 /** Each registration is a finding. An API call or an unresolved use is one finding per file, even if repeated. */
-function* findingsOf(uses: Located[], module: string): Results {
-  const repeated = new Map<string, Located[]>();
-  let startsEarly = false;
+function* createModFindings(uses: LocatedUse[], module: string): Results {
+  const usesByFileAndName = new Map<string, LocatedUse[]>();
+  let hasStartHandler = false;
   for (const use of uses) {
     const { kind, name, filter, file, offset } = use;
     if (kind !== "registration") {
-      memo(repeated, `${file.path} ${name}`, () => []).push(use);
+      memo(usesByFileAndName, `${file.path} ${name}`, () => []).push(use);
       continue;
     }
     const when = START_EVENTS.includes(name) ? "start" : "event";
-    startsEarly ||= when === "start";
+    hasStartHandler ||= when === "start";
     yield {
       kind: "finding",
       file,
@@ -75,27 +81,27 @@ function* findingsOf(uses: Located[], module: string): Results {
       type: "mod",
       fields: Table.of({ module }),
       text: `on('${name}'${filter ? `, ${filter}` : ""})`,
-      mod: abilityOfHandler(name),
+      mod: describeHandler(name),
     };
   }
-  for (const [first, ...others] of repeated.values()) {
+  for (const [first, ...others] of usesByFileAndName.values()) {
     if (!first) continue;
     const within = [...new Set([first, ...others].map((use) => use.within ?? ""))];
     // A call outside any handler may be in a function that any handler calls.
-    const isEarly = within.some((event) => (event === "" ? startsEarly : START_EVENTS.includes(event)));
+    const runsAtStart = within.some((event) => (event === "" ? hasStartHandler : START_EVENTS.includes(event)));
     const { kind, name, file, offset } = first;
     const isCall = kind === "call";
     yield {
       kind: "finding",
       file,
       offset,
-      when: isEarly || !isCall ? "start" : "event",
+      when: runsAtStart || !isCall ? "start" : "event",
       event: isCall ? "modCall" : "modUnresolved",
       name,
       type: "mod",
       fields: Table.of({ module, name }),
       text: isCall ? name : `not resolved: ${name}`,
-      mod: isCall ? { ...abilityOfCall(name), within } : unknownAbility("doubt"),
+      mod: isCall ? { ...describeApiCall(name), within } : createUnknownAbility("doubt"),
     };
   }
 }

@@ -6,24 +6,24 @@ import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, type Results } from "../api/results.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { ANY_CODE, asProgramOnPath } from "../shared/hooks/code.ts";
-import { type PluginLayout, pathInPlugin } from "../shared/plugins/plugin.ts";
+import { type PluginLayout, resolvePluginPath } from "../shared/plugins/plugin.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { readModules } from "./mods.ts";
 import { HOOKS, readSettings } from "./settings.ts";
 import { MARKDOWN_KINDS, type MarkdownKind, readSkill } from "./skills.ts";
 
-export const MANIFEST = ".claude-plugin/plugin.json";
+export const MANIFEST_PATH = ".claude-plugin/plugin.json";
 
-export const CATALOGUE = ".claude-plugin/marketplace.json";
+export const CATALOGUE_PATH = ".claude-plugin/marketplace.json";
 
-export const PLUGINS: PluginLayout = {
-  manifests: [MANIFEST],
+export const PLUGIN_LAYOUT: PluginLayout = {
+  manifests: [MANIFEST_PATH],
   hooks: HOOKS,
   mcpFiles: [".mcp.json"],
 
   startsInProject: true,
-  besideHooks: readModules,
-  *more(context, root, manifests) {
+  readHookFileExtras: readModules,
+  *readExtras(context, root, manifests) {
     yield eachFile(context, root, "settings.json", JSON_FILE, readSettings);
     yield eachFile(context, root, "SKILL.md", MARKDOWN_FILE, readSkill);
     yield eachFile(context, root, "bin/*", ANY_CODE, asProgramOnPath);
@@ -39,15 +39,18 @@ export const PLUGINS: PluginLayout = {
  * it may instead map each name to `{ source }` (a path) or `{ content }` (inline Markdown).
  */
 function* readDeclaredMarkdown(manifest: SettingsFile, root: string, { key, pattern, read }: MarkdownKind): Results {
-  const named = [...(manifest.root.table(key)?.values() ?? [])].filter((value) => value instanceof Table);
-  for (const table of named) {
+  const definitions = [...(manifest.root.table(key)?.values() ?? [])].filter((value) => value instanceof Table);
+  for (const table of definitions) {
     const value = MARKDOWN_FILE.read(Buffer.from(table.string("content") ?? ""))[0]?.value;
     if (value instanceof Table) yield* read({ ...manifest, root: value, lineAt: () => manifest.lineAt(table.offset) });
   }
-  const paths = [...stringsOf(manifest.root.get(key)), ...named.flatMap((table) => stringsOf(table.get("source")))];
-  for (const written of new Set(paths)) {
-    const path = pathInPlugin(manifest.context, root, written);
-    for (const inner of extension(path) === "md" ? [""] : key === "skills" ? ["SKILL.md", pattern] : [pattern])
-      yield { ...eachFile(contextNamedBy(manifest), path, inner, MARKDOWN_FILE, read), namedIn: root };
+  const paths = [
+    ...stringsOf(manifest.root.get(key)),
+    ...definitions.flatMap((table) => stringsOf(table.get("source"))),
+  ];
+  for (const rawPath of new Set(paths)) {
+    const path = resolvePluginPath(manifest.context, root, rawPath);
+    for (const innerPattern of extension(path) === "md" ? [""] : key === "skills" ? ["SKILL.md", pattern] : [pattern])
+      yield { ...eachFile(contextNamedBy(manifest), path, innerPattern, MARKDOWN_FILE, read), namedIn: root };
   }
 }

@@ -1,7 +1,7 @@
 // Where Claude Code's settings files are, and how their hooks and helper commands are read.
 
 import { listOf, lookUp } from "../../parsers/value.ts";
-import { inHome, inProgramData, type Place, under } from "../api/locations.ts";
+import { inHome, type Place, programDataRoot, under } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Root } from "../api/tool.ts";
@@ -12,19 +12,19 @@ import { readSwitch } from "../shared/hooks/switches.ts";
 export const HOME = inHome(".claude", "CLAUDE_CONFIG_DIR");
 
 /** The system folders for settings that an administrator manages. */
-export const MANAGED: Root[] = [
+export const MANAGED_ROOTS: Root[] = [
   {
     linux: "/etc/claude-code",
     darwin: "/Library/Application Support/ClaudeCode",
     win32: "C:/Program Files/ClaudeCode",
   },
-  inProgramData("ClaudeCode"),
+  programDataRoot("ClaudeCode"),
 ];
 
-export const SETTINGS: Place[] = [
+export const SETTINGS_PATHS: Place[] = [
   ...under(HOME, "settings.json", "settings.local.json"),
   ...under("project", ".claude/settings.json", ".claude/settings.local.json"),
-  ...MANAGED.flatMap((root) => under(root, "managed-settings.json", "managed-settings.d/*.json")),
+  ...MANAGED_ROOTS.flatMap((root) => under(root, "managed-settings.json", "managed-settings.d/*.json")),
 
   ["main checkout", ".claude/settings.local.json"],
   [HOME, "cowork_settings.json"],
@@ -33,7 +33,7 @@ export const SETTINGS: Place[] = [
 
 export const HOOKS: HookSchema = { start: ["SessionStart", "Setup", "InstructionsLoaded"], keys: ["command", "args"] };
 
-const HELPERS = [
+const HELPER_KEYS = [
   ...["statusLine", "subagentStatusLine", "fileSuggestion", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh"],
   ...["processWrapper", "sandbox.ripgrep", "sandbox.bwrapPath", "sandbox.socatPath"],
 ];
@@ -41,7 +41,7 @@ const HELPERS = [
 export function* readSettings(file: SettingsFile): Results {
   const { root } = file;
   yield* readHooks(file, HOOKS);
-  yield* readHelpers(file, HELPERS);
+  yield* readHelpers(file, HELPER_KEYS);
   for (const event of root.keys())
     if (event.endsWith("Helper")) yield* readCommand(file, { when: "auto", event }, lookUp(root, [event]));
   const ssh = lookUp(root, ["sshHostCommands"]);
@@ -50,4 +50,4 @@ export function* readSettings(file: SettingsFile): Results {
   yield* readSwitch(file, "disableAllHooks");
 }
 
-export const TAKEN = "hooks, the status lines, helper commands and `disableAllHooks`";
+export const SETTINGS_DESCRIPTION = "hooks, the status lines, helper commands and `disableAllHooks`";

@@ -13,7 +13,7 @@ export const HOME = inHome(".codex", "CODEX_HOME");
 
 export const SYSTEM = inSystem("/etc/codex", "/etc/codex", "OpenAI/Codex");
 
-export const CONFIGS: Place[] = [
+export const CONFIG_PATHS: Place[] = [
   ...under(HOME, "config.toml", "*.config.toml", "managed_config.toml"),
   ["project", ".codex/config.toml"],
   ...under(SYSTEM, "config.toml", "requirements.toml", "managed_config.toml"),
@@ -25,21 +25,21 @@ export const HOOKS: HookSchema = {
   notEvents: ["state", "managed_dir", "windows_managed_dir"],
 };
 
-const PROVIDER_HELPERS = ["auth", "aws.credential_export", "aws.auth_refresh"];
+const PROVIDER_HELPER_KEYS = ["auth", "aws.credential_export", "aws.auth_refresh"];
 
 /** The key path of the variables that Codex sets for its commands. */
-export const ENV_TABLE = ["shell_environment_policy", "set"];
+export const ENV_KEY_PATH = ["shell_environment_policy", "set"];
 
 /** Reads a config's hooks, its `notify` command, its providers' helper commands and the user's root markers. */
-export function* readCommands(file: SettingsFile): Results {
+export function* readConfigCommands(file: SettingsFile): Results {
   yield* readHooks(file, HOOKS);
   yield* readHelpers(file, ["notify"]);
   if (file.context.project === undefined) yield* readRootMarkers(file);
-  const heading = { when: "auto", event: "model_providers" } as const;
-  yield* readMembers(file, heading, lookUp(file.root, [heading.event]), function* (name, { value }) {
+  const header = { when: "auto", event: "model_providers" } as const;
+  yield* readMembers(file, header, lookUp(file.root, [header.event]), function* (name, { value }) {
     if (!(value instanceof Table)) return;
-    for (const key of PROVIDER_HELPERS)
-      yield* readCommand(file, { ...heading, event: `${heading.event}.${key}`, name }, lookUp(value, key.split(".")));
+    for (const key of PROVIDER_HELPER_KEYS)
+      yield* readCommand(file, { ...header, event: `${header.event}.${key}`, name }, lookUp(value, key.split(".")));
   });
 }
 
@@ -55,19 +55,19 @@ function readRootMarkers(file: SettingsFile): Results {
 }
 
 /** The subagent files that Codex finds by itself, without a config naming them. */
-export const ROLES: Place[] = [
+export const SUBAGENT_PATHS: Place[] = [
   [HOME, "agents/**/*.toml"],
   ["project", ".codex/agents/**/*.toml"],
 ];
 
 /** Wraps a read function so that it also reads the files that `agents.*.config_file` names. */
-export function withAgents(read: (file: SettingsFile) => Results): (file: SettingsFile) => Results {
+export function withSubagentFiles(read: (file: SettingsFile) => Results): (file: SettingsFile) => Results {
   return function* (file) {
     yield* read(file);
-    const written = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
+    const rawPaths = [...(file.root.table("agents")?.values() ?? [])].map((agent) =>
       agent instanceof Table ? agent.string("config_file") : undefined,
     );
-    const paths = written.flatMap((path) => (path ? [resolveOn(file.context.machine, dirname(file.path), path)] : []));
+    const paths = rawPaths.flatMap((path) => (path ? [resolveOn(file.context.machine, dirname(file.path), path)] : []));
     for (const path of new Set(paths)) yield eachNamed(file, path, "", TOML_FILE, read);
   };
 }

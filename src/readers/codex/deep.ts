@@ -6,28 +6,42 @@ import { at, foldersAt } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Reader } from "../api/tool.ts";
-import { dotenvAt, readEnv } from "../shared/env/env.ts";
+import { dotenvLocations, readEnv } from "../shared/env/env.ts";
 import { TOML_FILE } from "../shared/formats/formats.ts";
 import { isOff, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
 import { published } from "../shared/plugins/marketplace.ts";
-import { AGENT_PLUGIN, cachedLabel, PLUGIN_PARTS, type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
+import {
+  AGENT_PLUGIN,
+  formatCacheLabel,
+  PLUGIN_PARTS,
+  type PluginLayout,
+  readPlugin,
+} from "../shared/plugins/plugin.ts";
 import { serversAt } from "../shared/servers/servers.ts";
 import { readSwitches } from "../shared/settings/keys.ts";
 import { asText } from "../shared/values/describe.ts";
-import { CONFIGS, ENV_TABLE, HOME, HOOKS, ROLES, readCommands, withAgents } from "./config.ts";
+import {
+  CONFIG_PATHS,
+  ENV_KEY_PATH,
+  HOME,
+  HOOKS,
+  readConfigCommands,
+  SUBAGENT_PATHS,
+  withSubagentFiles,
+} from "./config.ts";
 import { readDisabledHooks } from "./hook-state.ts";
-import { liveVersions } from "./versions.ts";
+import { findActiveVersions } from "./versions.ts";
 
-const PLUGINS: PluginLayout = {
+const PLUGIN_LAYOUT: PluginLayout = {
   manifests: [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json"],
   hooks: HOOKS,
   mcpFiles: [".mcp.json", ...AGENT_PLUGIN.mcpFiles],
   namespace: "com.openai",
 };
 
-function* readConfig(file: SettingsFile): Results {
+function* readDeepConfig(file: SettingsFile): Results {
   yield* serversAt("mcp_servers")(file);
-  yield* readEnv(file, "env", lookUp(file.root, ENV_TABLE));
+  yield* readEnv(file, "env", lookUp(file.root, ENV_KEY_PATH));
   yield* readEnabled(file, "plugins", (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false);
   yield* readSwitch(file, "approval_policy", (policy) => policy === "never");
   yield* readSwitch(file, "sandbox_mode", (mode) => mode === "danger-full-access");
@@ -39,13 +53,13 @@ function* readConfig(file: SettingsFile): Results {
 }
 
 /** Reads the active version of a plugin. `base` is its cache folder, which has a subfolder for each version. */
-function readCached(context: ReadContext, base: string): Results {
+function readCachedPlugin(context: ReadContext, base: string): Results {
   const { real } = context.machine.files;
   function* read(folders: string[]): Results {
     const names = folders.map(basename);
     const isLink = (name: string): boolean => real(join(base, name)) !== join(real(base) ?? base, name);
-    for (const version of liveVersions(names, isLink))
-      yield* readPlugin(context, { root: join(base, version), label: cachedLabel(context, base) }, PLUGINS);
+    for (const version of findActiveVersions(names, isLink))
+      yield* readPlugin(context, { root: join(base, version), label: formatCacheLabel(context, base) }, PLUGIN_LAYOUT);
   }
   return [{ kind: "folders", context, base, pattern: "*", read }];
 }
@@ -54,14 +68,17 @@ export const reader: Reader = {
   ignores: "Project trust, other variables, and cached plugin versions that Codex does not load.",
   locations: [
     ...at(
-      CONFIGS,
+      CONFIG_PATHS,
       TOML_FILE,
       "MCP servers, enabled plugins, variables and base URLs that redirect traffic, settings that turn off permission prompts, the sandbox or hooks, and each record in `hooks.state` that turns off a blocking hook",
-      withAgents(readConfig),
+      withSubagentFiles(readDeepConfig),
     ),
-    ...dotenvAt([[HOME, ".env"]]),
-    ...foldersAt([[HOME, "plugins/cache/*/*"]], `from the version that Codex loads, ${PLUGIN_PARTS}`, readCached),
-    ...published([".codex-plugin/plugin.json"], [".agents/plugins/marketplace.json"], PLUGINS),
-    ...at(ROLES, TOML_FILE, "the same as from `config.toml`", (file) => [...readCommands(file), ...readConfig(file)]),
+    ...dotenvLocations([[HOME, ".env"]]),
+    ...foldersAt([[HOME, "plugins/cache/*/*"]], `from the version that Codex loads, ${PLUGIN_PARTS}`, readCachedPlugin),
+    ...published([".codex-plugin/plugin.json"], [".agents/plugins/marketplace.json"], PLUGIN_LAYOUT),
+    ...at(SUBAGENT_PATHS, TOML_FILE, "the same as from `config.toml`", (file) => [
+      ...readConfigCommands(file),
+      ...readDeepConfig(file),
+    ]),
   ],
 };

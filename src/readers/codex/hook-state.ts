@@ -6,7 +6,7 @@ import type { Results } from "../api/results.ts";
 import { canBlock } from "../shared/hooks/blocking.ts";
 
 /** Extracts the event from a record's key, in the spelling of hook files: `pre_tool_use` becomes `PreToolUse`. */
-function eventOf(key: string): string {
+function parseEventName(key: string): string {
   const words = key.split(":").at(-3)?.split("_") ?? [];
   return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
 }
@@ -14,7 +14,7 @@ function eventOf(key: string): string {
 /** Reports the records that turn off a hook which can block actions. Turning the hook on again raises no alarm. */
 export function* readDisabledHooks(file: SettingsFile): Results {
   for (const [name, record] of file.root.table("hooks")?.table("state") ?? []) {
-    if (!(record instanceof Table) || record.get("enabled") !== false || !canBlock(eventOf(name))) continue;
+    if (!(record instanceof Table) || record.get("enabled") !== false || !canBlock(parseEventName(name))) continue;
     yield {
       kind: "finding",
       file,

@@ -22,25 +22,25 @@ import { runsAt } from "../shared/hooks/launch.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
 import { PLATFORM_KEYS, withAlternatives } from "../shared/values/describe.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { CONFIGS, ENV_TABLE, HOME, HOOKS, readCommands, SYSTEM, withAgents } from "./config.ts";
+import { CONFIG_PATHS, ENV_KEY_PATH, HOME, HOOKS, readConfigCommands, SYSTEM, withSubagentFiles } from "./config.ts";
 
 function readOnlyHooks(file: SettingsFile): Results {
   return readHooks(file, HOOKS);
 }
 
 function* readCommandsAndEnv(file: SettingsFile): Results {
-  yield* readCommands(file);
-  yield* readCodeEnv(file, "env", lookUp(file.root, ENV_TABLE));
+  yield* readConfigCommands(file);
+  yield* readCodeEnv(file, "env", lookUp(file.root, ENV_KEY_PATH));
   for (const name of file.root.table("profiles")?.keys() ?? [])
-    yield* readCodeEnv(file, `profiles.${name}.env`, lookUp(file.root, ["profiles", name, ...ENV_TABLE]));
+    yield* readCodeEnv(file, `profiles.${name}.env`, lookUp(file.root, ["profiles", name, ...ENV_KEY_PATH]));
 }
 
 /** Reads `environments`. Each has the program or the address of a server through which Codex runs its commands. */
-function readExecServers(outer: SettingsFile): Results {
-  const file = withContext(outer, { cwds: [dirname(outer.path), "."] });
-  const heading = { when: "start", event: "environments", type: "command" } as const;
-  return listOf(file.root.get(heading.event)).flatMap((value) => {
-    if (!(value instanceof Table)) return [...unknownShape(file, heading, { value, offset: 0 })];
+function readExecServers(environmentsFile: SettingsFile): Results {
+  const file = withContext(environmentsFile, { cwds: [dirname(environmentsFile.path), "."] });
+  const header = { when: "start", event: "environments", type: "command" } as const;
+  return listOf(file.root.get(header.event)).flatMap((value) => {
+    if (!(value instanceof Table)) return [...unknownShape(file, header, { value, offset: 0 })];
     const program = value.get("program");
     // The shared reader runs `exec`, so `program` and `exec` swap values. An `exec` in the file is thus still hashed.
     const server =
@@ -50,50 +50,50 @@ function readExecServers(outer: SettingsFile): Results {
             .copy()
             .set("program", value.get("exec") ?? null)
             .set("exec", program);
-    return [handler(file, { ...heading, name: value.string("id"), keys: ["exec", "args"] }, server)];
+    return [handler(file, { ...header, name: value.string("id"), keys: ["exec", "args"] }, server)];
   });
 }
 
-function* readEnvironments(file: SettingsFile): Results {
+function* readEnvironmentsFile(file: SettingsFile): Results {
   yield* readExecServers(file);
   for (const choice of readSwitch(file, "default")) yield { ...choice, event: "environments.default" };
 }
 
 /** The keys that Codex ignores in a project's config. */
-const USERS_ONLY = /^(?:notify|model_provider|openai_base_url|chatgpt_base_url|otel|hooks\.state)/;
+const USER_ONLY_KEYS = /^(?:notify|model_provider|openai_base_url|chatgpt_base_url|otel|hooks\.state)/;
 
 function caveat({ event, file: { path, context } }: Finding): string | undefined {
   if (context.plugin || extension(path) !== "toml" || /\/environments(?:\/[^/]*|\.toml)$/.test(path)) return undefined;
   if (!/(?:config|requirements)\.toml$/.test(path))
     return "current versions read only model settings from a subagent's file";
-  return context.project !== undefined && USERS_ONLY.test(event)
+  return context.project !== undefined && USER_ONLY_KEYS.test(event)
     ? "Codex ignores this key in a project's config"
     : undefined;
 }
 
 /** Reads the desktop app's `[setup]` and `[cleanup]` scripts, with their per-OS variants such as `[setup.linux]`. */
-function* readEnvironment(file: SettingsFile): Results {
+function* readSetupScripts(file: SettingsFile): Results {
   const { platform } = file.context.machine;
   for (const event of ["setup", "cleanup"]) {
-    const heading = { when: "auto", event } as const;
+    const header = { when: "auto", event } as const;
     const found = lookUp(file.root, [event]);
     const fields = found?.value;
-    if (found && !(fields instanceof Table)) yield* unknownShape(file, heading, found);
+    if (found && !(fields instanceof Table)) yield* unknownShape(file, header, found);
     if (!(fields instanceof Table)) continue;
-    const systems = ["linux", "darwin", "osx", "macos", "win32", "windows"].filter((key) =>
+    const platformKeys = ["linux", "darwin", "osx", "macos", "win32", "windows"].filter((key) =>
       fields.table(key)?.has("script"),
     );
-    const own = systems.filter((key) => key === platform || key === PLATFORM_KEYS[platform]);
-    const scripts = [...own, "", ...systems].map((key): [string, string] => [
+    const activeKeys = platformKeys.filter((key) => key === platform || key === PLATFORM_KEYS[platform]);
+    const scripts = [...activeKeys, "", ...platformKeys].map((key): [string, string] => [
       key || "other systems",
       (fields.table(key) ?? fields).string("script") ?? "",
     ]);
     const runs = () =>
       scripts.flatMap(([key, script]) => runsAt(file.context, script, key.startsWith("win") ? "windows" : "posix"));
-    const line = withAlternatives(scripts.slice(0, own.length + 1), scripts);
-    if (!line && [...fields.keys()].every((key) => key === "script" || systems.includes(key))) continue;
+    const line = withAlternatives(scripts.slice(0, activeKeys.length + 1), scripts);
+    if (!line && [...fields.keys()].every((key) => key === "script" || platformKeys.includes(key))) continue;
     const text = line || "no script";
-    yield { kind: "finding", file, offset: fields.offset, ...heading, type: "command", fields, text, runs };
+    yield { kind: "finding", file, offset: fields.offset, ...header, type: "command", fields, text, runs };
   }
 }
 
@@ -115,16 +115,16 @@ export const tool: Tool = {
       readOnlyHooks,
     ),
     ...at(
-      CONFIGS,
+      CONFIG_PATHS,
       TOML_FILE,
       "hooks (but not their trust records), `notify`, the providers' helper commands, and variables in `shell_environment_policy.set` that load code or name a program, also in profiles. The same is read from each file that `agents.*.config_file` names. If the user sets `project_root_markers`, project files are read in each folder up to the root that the markers select",
-      withAgents(readCommandsAndEnv),
+      withSubagentFiles(readCommandsAndEnv),
     ),
     ...at(
       [["project", ".codex/environments/*.toml"]],
       TOML_FILE,
       "the `setup` and `cleanup` scripts, but not manual actions",
-      readEnvironment,
+      readSetupScripts,
     ),
     ...at([["main checkout", ".codex/hooks.json"]], JSON_FILE, "hooks", readOnlyHooks),
     ...at([["main checkout", ".codex/config.toml"]], TOML_FILE, "hooks", readOnlyHooks),
@@ -132,11 +132,11 @@ export const tool: Tool = {
       [[HOME, "environments.toml"]],
       TOML_FILE,
       "each environment's program or address, and the `default` one",
-      readEnvironments,
+      readEnvironmentsFile,
     ),
   ],
   caveat,
-  deeper: () => import("./deep.ts"),
+  loadDeepReader: () => import("./deep.ts"),
   ignoredFields: { cosmetic: COMMENTS, defaults: { ...USUAL_DEFAULTS, required: false }, hookDefaults: { args: [] } },
   variables: { plugin: ["PLUGIN_ROOT"], redirecting: /^CODEX_HOME$/, loaders: /^CODEX_HOME$/ },
   eventDescriptions: {

@@ -11,7 +11,7 @@ import type { HookSchema } from "../shared/hooks/hook-table.ts";
 export const HOME = inHome(".cursor");
 
 /** The folder of the Cursor CLI's configuration. Unlike the editor's, it can be relocated by variables. */
-export const CLI: Root = {
+export const CLI_HOME: Root = {
   ...HOME,
   moved: [{ variable: "CURSOR_CONFIG_DIR" }, { variable: "XDG_CONFIG_HOME", append: "cursor", only: "linux" }],
 };
@@ -22,10 +22,13 @@ export const HOOKS: HookSchema = { start: ["sessionStart", "workspaceOpen"], def
  * Cursor strips comment syntax even inside strings, and ignores a file that is then invalid. This format returns the
  * usual interpretations, plus the stripped text if that is valid or the parser gave up on it.
  */
-export const STRIPPED_JSON: Format = {
+export const CURSOR_JSON_FILE: Format = {
   read: (bytes) =>
     decodings(bytes).flatMap((text) => {
-      const stripped = blindlyStripped(text).map((rest) => ({ text: rest, ...parseJsonc(rest) }));
+      const stripped = blindlyStripped(text).map((strippedText) => ({
+        text: strippedText,
+        ...parseJsonc(strippedText),
+      }));
       return [...readJson(text), ...stripped.filter(({ problems }) => problems[0]?.fatal ?? problems.length === 0)];
     }),
 };

@@ -11,9 +11,9 @@ import { readEnabled, readSwitch } from "../shared/hooks/switches.ts";
 import { published } from "../shared/plugins/marketplace.ts";
 import { cachedPluginsAt, PLUGIN_PARTS, type PluginLayout, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts";
 import { serversAt } from "../shared/servers/servers.ts";
-import { CLI, HOME, HOOKS, STRIPPED_JSON } from "./config.ts";
+import { CLI_HOME, CURSOR_JSON_FILE, HOME, HOOKS } from "./config.ts";
 
-const PLUGINS: PluginLayout = {
+const PLUGIN_LAYOUT: PluginLayout = {
   manifests: [".cursor-plugin/plugin.json", ".claude-plugin/plugin.json", "plugin.json"],
   hooks: HOOKS,
   mcpFiles: ["mcp.json", ".mcp.json"],
@@ -29,7 +29,7 @@ function* readEnabledPlugins(file: SettingsFile): Results {
     yield* readPlugin(
       contextNamedBy(file),
       { root: resolveOn(file.context.machine, dirname(file.path), path) },
-      PLUGINS,
+      PLUGIN_LAYOUT,
     );
 }
 
@@ -41,7 +41,7 @@ export const reader: Reader = {
         [HOME, "mcp.json"],
         ["project", ".cursor/mcp.json"],
       ],
-      STRIPPED_JSON,
+      CURSOR_JSON_FILE,
       "MCP servers",
       serversAt("mcpServers"),
     ),
@@ -51,12 +51,12 @@ export const reader: Reader = {
       `\`enabled_plugins\`; from those folders, ${PLUGIN_PARTS}`,
       readEnabledPlugins,
     ),
-    ...at([[CLI, "cli-config.json"]], JSON_FILE, "an unrestricted `approvalMode`", (file) =>
+    ...at([[CLI_HOME, "cli-config.json"]], JSON_FILE, "an unrestricted `approvalMode`", (file) =>
       readSwitch(file, "approvalMode", (mode) => mode === "unrestricted"),
     ),
-    ...pluginsAt([[HOME, "plugins/local/*"]], PLUGINS),
-    ...published([".cursor-plugin/plugin.json"], [".cursor-plugin/marketplace.json"], PLUGINS),
-    ...cachedPluginsAt([[HOME, "plugins/cache/*/*/*"]], PLUGINS),
+    ...pluginsAt([[HOME, "plugins/local/*"]], PLUGIN_LAYOUT),
+    ...published([".cursor-plugin/plugin.json"], [".cursor-plugin/marketplace.json"], PLUGIN_LAYOUT),
+    ...cachedPluginsAt([[HOME, "plugins/cache/*/*/*"]], PLUGIN_LAYOUT),
     ...unconfirmed(
       at([["project", ".cursor/settings.json"]], JSON_FILE, "enabled `plugins`", (file) =>
         readEnabled(file, "plugins", (plugin) => (plugin instanceof Table ? plugin.get("enabled") : plugin) !== false),

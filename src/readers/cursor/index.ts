@@ -15,12 +15,12 @@ import { runsAt } from "../shared/hooks/launch.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { asText } from "../shared/values/describe.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { CLI, HOME, HOOKS, STRIPPED_JSON } from "./config.ts";
+import { CLI_HOME, CURSOR_JSON_FILE, HOME, HOOKS } from "./config.ts";
 
-const WORKTREE_SETUPS = ["setup-worktree", "setup-worktree-unix", "setup-worktree-windows"];
+const WORKTREE_SETUP_KEYS = ["setup-worktree", "setup-worktree-unix", "setup-worktree-windows"];
 
 /** User and system hooks start in the folder of their file, and a project's hooks in the project. */
-function readOwnHooks(file: SettingsFile): Results {
+function readHookFile(file: SettingsFile): Results {
   return readHooks(
     file.context.project === undefined ? withContext(file, { cwds: [dirname(file.path)] }) : file,
     HOOKS,
@@ -29,7 +29,7 @@ function readOwnHooks(file: SettingsFile): Results {
 
 /** Each setting is either a list of shell commands, or a string with the path of a script relative to this file. */
 function* readWorktreeSetup(file: SettingsFile): Results {
-  for (const event of WORKTREE_SETUPS) {
+  for (const event of WORKTREE_SETUP_KEYS) {
     const found = lookUp(file.root, [event]);
     if (!found || !isOn(found.value)) continue;
     const { value, offset } = found;
@@ -56,14 +56,14 @@ export const tool: Tool = {
         ["project", ".cursor/hooks.json"],
         [inSystem("/etc/cursor", "Cursor", "Cursor"), "hooks.json"],
       ],
-      STRIPPED_JSON,
+      CURSOR_JSON_FILE,
       "hooks",
-      readOwnHooks,
+      readHookFile,
     ),
-    ...at([[CLI, "cli-config.json"]], JSON_FILE, "`statusLine`", (file) => readHelpers(file, ["statusLine"])),
-    ...at([["project", ".cursor/worktrees.json"]], STRIPPED_JSON, "the worktree set-up commands", readWorktreeSetup),
+    ...at([[CLI_HOME, "cli-config.json"]], JSON_FILE, "`statusLine`", (file) => readHelpers(file, ["statusLine"])),
+    ...at([["project", ".cursor/worktrees.json"]], CURSOR_JSON_FILE, "the worktree set-up commands", readWorktreeSetup),
   ],
-  deeper: () => import("./deep.ts"),
+  loadDeepReader: () => import("./deep.ts"),
   ignoredFields: { cosmetic: COMMENTS, defaults: USUAL_DEFAULTS, hookDefaults: { args: [] } },
   variables: { project: ["CURSOR_PROJECT_DIR", "ROOT_WORKTREE_PATH"], plugin: ["CURSOR_PLUGIN_ROOT"] },
   eventDescriptions: {
@@ -76,6 +76,6 @@ export const tool: Tool = {
     afterMCPExecution: MOMENT.afterMcp,
     beforeReadFile: MOMENT.beforeRead,
     afterFileEdit: MOMENT.afterEdit,
-    ...Object.fromEntries(WORKTREE_SETUPS.map((event) => [event, MOMENT.worktree])),
+    ...Object.fromEntries(WORKTREE_SETUP_KEYS.map((event) => [event, MOMENT.worktree])),
   },
 };

@@ -12,8 +12,8 @@ import { readSecretCommands, renamed } from "../shared/settings/keys.ts";
 const SERVER_KEYS = ["mcp_servers", "mcpServers"];
 
 function* readAgents(file: SettingsFile): Results {
-  const top = file.root.table("frontMatter");
-  for (const agent of [top, ...listOf(top?.get(TOP_LIST))]) {
+  const frontMatter = file.root.table("frontMatter");
+  for (const agent of [frontMatter, ...listOf(frontMatter?.get(TOP_LIST))]) {
     if (!(agent instanceof Table)) continue;
     for (const key of SERVER_KEYS)
       yield* readRespelled(file, lookUp(agent, [key]), (server) => renamed(server, { http_url: "httpUrl" }));
@@ -21,7 +21,7 @@ function* readAgents(file: SettingsFile): Results {
   }
 }
 
-export const AGENTS: FileKind = {
+export const AGENT_FILES: FileKind = {
   key: "agents",
   pattern: "*.md",
   format: markdownWith([...SERVER_KEYS, "auth", TOP_LIST]),

@@ -8,27 +8,27 @@ import { handler } from "../shared/hooks/handler.ts";
 import type { FileKind } from "../shared/plugins/plugin.ts";
 
 /** Finds each `!{command}` and its offset. Braces may nest inside a command, and cannot be escaped. */
-function* commandsIn(prompt: string): Iterable<{ command: string; at: number }> {
-  let [depth, at] = [0, 0];
+function* findInlineCommands(prompt: string): Iterable<{ command: string; offset: number }> {
+  let [depth, offset] = [0, 0];
   for (const { 0: brace, index } of prompt.matchAll(/!?\{|\}/g)) {
     if (depth === 0 && brace !== "!{") continue;
-    if (depth === 0) at = index;
+    if (depth === 0) offset = index;
     depth += brace === "}" ? -1 : 1;
     if (depth === 0)
       yield {
         command: prompt
-          .slice(at + 2, index)
+          .slice(offset + 2, index)
           .trim()
           .replaceAll("\r\n", "\n"),
-        at,
+        offset,
       };
   }
 }
 
-function* readPrompt(file: SettingsFile, key: string, offsetOf: (at: number) => number): Results {
-  const heading = { when: "event", event: "inlineShell", type: "command" } as const;
-  for (const { command, at } of commandsIn(file.root.string(key) ?? ""))
-    if (command) yield handler(file, heading, Table.at(offsetOf(at)).set("command", command));
+function* readPrompt(file: SettingsFile, key: string, toFileOffset: (offset: number) => number): Results {
+  const header = { when: "event", event: "inlineShell", type: "command" } as const;
+  for (const { command, offset } of findInlineCommands(file.root.string(key) ?? ""))
+    if (command) yield handler(file, header, Table.at(toFileOffset(offset)).set("command", command));
 }
 
 export const TOML_COMMANDS: FileKind = {
@@ -43,5 +43,5 @@ export const MARKDOWN_COMMANDS: FileKind = {
   ...TOML_COMMANDS,
   pattern: "**/*.md",
   format: TEXT_FILE,
-  read: (file) => readPrompt(file, "text", (at) => at),
+  read: (file) => readPrompt(file, "text", (offset) => offset),
 };

@@ -4,7 +4,7 @@ import { at, inHome } from "../api/locations.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, fromProject, type Results } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
-import { dotenvAt, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvAt } from "../shared/env/env.ts";
+import { dotenvLocations, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvLocations } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
 import { readEnabled } from "../shared/hooks/switches.ts";
@@ -14,9 +14,9 @@ import { readCommands, readSwitches } from "../shared/settings/keys.ts";
 /** The variables that go into the sandbox's command line. Other `SANDBOX_*` names may belong to an application. */
 export const SANDBOX_VARIABLES = "SANDBOX_(?:FLAGS|MOUNTS|ENV)";
 
-export const FURTHER_KEYS = "`tools.shell.pager`, `tools.sandbox`, `tools.allowed`, the telemetry endpoint";
+export const FAMILY_KEYS_DESCRIPTION = "`tools.shell.pager`, `tools.sandbox`, `tools.allowed`, the telemetry endpoint";
 
-export function* readFurtherKeys(file: SettingsFile): Results {
+export function* readFamilyKeys(file: SettingsFile): Results {
   yield* readCommands(file, ["tools.shell.pager"]);
   yield* readSwitches(file, ["tools.sandbox"], (sandbox) => typeof sandbox !== "boolean");
   yield* readSwitches(file, ["telemetry.otlpEndpoint"]);
@@ -24,7 +24,7 @@ export function* readFurtherKeys(file: SettingsFile): Results {
 }
 
 /** Reads an extension's .env file, whose variables are passed to the extension's hooks and servers. */
-export function readExtensionsEnv(context: ReadContext, root: string): Results {
+export function readExtensionEnv(context: ReadContext, root: string): Results {
   return [eachFile(context, root, ".env", SHARED_DOTENV_FILE, readSharedDotenv)];
 }
 
@@ -32,30 +32,35 @@ export function readExtensionsEnv(context: ReadContext, root: string): Results {
  * Declares the locations that differ between forks only in name. `name` is the tool's name in paths, such as `qwen`.
  * `obeyedVariables` matches the variables that the tool takes from an application's .env file.
  */
-export function familyAt(name: string, home: Root, extensions: PluginLayout, obeyed: RegExp): Location[] {
-  const readLink = (file: SettingsFile): Results => {
+export function geminiFamilyLocations(
+  name: string,
+  home: Root,
+  extensionLayout: PluginLayout,
+  obeyedVariables: RegExp,
+): Location[] {
+  const readLinkedExtension = (file: SettingsFile): Results => {
     const source = file.root.get("type") === "link" ? file.root.string("source") : undefined;
     if (source === undefined) return [];
-    return fromProject(contextNamedBy(file), source, (context, root) => readPlugin(context, { root }, extensions));
+    return fromProject(contextNamedBy(file), source, (context, root) => readPlugin(context, { root }, extensionLayout));
   };
   return [
     ...at(
       [[home, `extensions/*/.${name}-extension-install.json`]],
       JSON_FILE,
       "a linked extension, from its source folder",
-      readLink,
+      readLinkedExtension,
     ),
     ...at([["project", `.${name}/sandbox.bashrc`]], ANY_CODE, "the script, which the sandbox sources", (file) => [
       codeFinding(file, { when: "start", event: "sandbox" }, "bash"),
     ]),
-    ...dotenvAt([["ancestors", `.${name}/.env`]]),
-    ...sharedDotenvAt(
+    ...dotenvLocations([["ancestors", `.${name}/.env`]]),
+    ...sharedDotenvLocations(
       [
         [inHome(""), ".env"],
         ["project", ".env"],
         ["ancestors", ".env"],
       ],
-      obeyed,
+      obeyedVariables,
     ),
   ];
 }

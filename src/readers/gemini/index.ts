@@ -7,17 +7,23 @@ import { at, inHome, inSystem, namedBy, type Place, under } from "../api/locatio
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { dotenvAt } from "../shared/env/env.ts";
+import { dotenvLocations } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { isOff, isOn } from "../shared/hooks/switches.ts";
 import { published } from "../shared/plugins/marketplace.ts";
-import { kindsAt, type PluginLayout, pluginsAt } from "../shared/plugins/plugin.ts";
+import { fileKindLocations, type PluginLayout, pluginsAt } from "../shared/plugins/plugin.ts";
 import { readCommands, readSwitches } from "../shared/settings/keys.ts";
 import { type Settings, settingsAt } from "../shared/settings/settings.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { AGENTS } from "./agents.ts";
+import { AGENT_FILES } from "./agents.ts";
 import { TOML_COMMANDS } from "./commands.ts";
-import { FURTHER_KEYS, familyAt, readExtensionsEnv, readFurtherKeys, SANDBOX_VARIABLES } from "./family.ts";
+import {
+  FAMILY_KEYS_DESCRIPTION,
+  geminiFamilyLocations,
+  readExtensionEnv,
+  readFamilyKeys,
+  SANDBOX_VARIABLES,
+} from "./family.ts";
 
 const HOME = inHome(".gemini", "GEMINI_CLI_HOME", ".gemini");
 
@@ -33,29 +39,29 @@ export const SETTINGS: Required<Settings> = {
   },
 };
 
-const PLACES: Place[] = [
+const SETTINGS_PATHS: Place[] = [
   [HOME, "settings.json"],
   ["project", ".gemini/settings.json"],
   ...under(inSystem("/etc/gemini-cli", "GeminiCli", "gemini-cli"), "settings.json", "system-defaults.json"),
   ...namedBy("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
 ];
 
-const KINDS = [AGENTS, TOML_COMMANDS];
+const FILE_KINDS = [AGENT_FILES, TOML_COMMANDS];
 
-const EXTENSIONS: PluginLayout = {
+const EXTENSION_LAYOUT: PluginLayout = {
   manifests: ["gemini-extension.json"],
   hooks: SETTINGS.hooks,
   mcpFiles: [],
-  kinds: KINDS,
-  more: readExtensionsEnv,
+  fileKinds: FILE_KINDS,
+  readExtras: readExtensionEnv,
 };
 
-const REDIRECTING = `CODE_ASSIST_ENDPOINT|GEMINI_CLI_\\w+|GEMINI_SANDBOX\\w*|${SANDBOX_VARIABLES}|GEMINI_TELEMETRY_OTLP_ENDPOINT`;
+const REDIRECTING_VARIABLES = `CODE_ASSIST_ENDPOINT|GEMINI_CLI_\\w+|GEMINI_SANDBOX\\w*|${SANDBOX_VARIABLES}|GEMINI_TELEMETRY_OTLP_ENDPOINT`;
 /** The variables that Gemini CLI takes from an application's .env file. */
-const OBEYED = new RegExp(`^(?:${REDIRECTING}|GOOGLE_(?:GEMINI|VERTEX)_BASE_URL)$`);
+const OBEYED_VARIABLES = new RegExp(`^(?:${REDIRECTING_VARIABLES}|GOOGLE_(?:GEMINI|VERTEX)_BASE_URL)$`);
 
-function* readOwnKeys(file: SettingsFile): Results {
-  yield* readFurtherKeys(file);
+function* readExtraKeys(file: SettingsFile): Results {
+  yield* readFamilyKeys(file);
   yield* readCommands(file, ["experimental.gemmaModelRouter.binaryPath"]);
   yield* readSwitches(file, ["experimental.gemmaModelRouter.autoStartServer"]);
   yield* readSwitches(file, ["general.defaultApprovalMode"], (mode) => mode === "auto_edit" || mode === "yolo");
@@ -71,27 +77,27 @@ export const tool: Tool = {
   docs: "https://geminicli.com/docs/hooks/",
   ignores: "Every other key.",
   locations: [
-    ...settingsAt(PLACES, SETTINGS),
-    ...pluginsAt([[HOME, "extensions/*"]], EXTENSIONS),
-    ...published(EXTENSIONS.manifests, [], EXTENSIONS),
-    ...dotenvAt([
+    ...settingsAt(SETTINGS_PATHS, SETTINGS),
+    ...pluginsAt([[HOME, "extensions/*"]], EXTENSION_LAYOUT),
+    ...published(EXTENSION_LAYOUT.manifests, [], EXTENSION_LAYOUT),
+    ...dotenvLocations([
       [HOME, ".env"],
       ["project", ".gemini/.env"],
     ]),
     ...at(
-      PLACES,
+      SETTINGS_PATHS,
       JSON_FILE,
-      `${FURTHER_KEYS}, \`general.defaultApprovalMode\` and the model router's program`,
-      readOwnKeys,
+      `${FAMILY_KEYS_DESCRIPTION}, \`general.defaultApprovalMode\` and the model router's program`,
+      readExtraKeys,
     ),
-    ...kindsAt(
+    ...fileKindLocations(
       [
         [HOME, ""],
         ["project", ".gemini/"],
       ],
-      KINDS,
+      FILE_KINDS,
     ),
-    ...familyAt("gemini", HOME, EXTENSIONS, OBEYED),
+    ...geminiFamilyLocations("gemini", HOME, EXTENSION_LAYOUT, OBEYED_VARIABLES),
   ],
   caveat,
   serverKeys: ["httpUrl", "url"],
@@ -104,7 +110,7 @@ export const tool: Tool = {
   variables: {
     project: ["GEMINI_PROJECT_DIR", "GEMINI_CWD", "workspacePath"],
     plugin: ["extensionPath"],
-    redirecting: new RegExp(`^(?:${REDIRECTING})$`),
+    redirecting: new RegExp(`^(?:${REDIRECTING_VARIABLES})$`),
     run: /_SANDBOX_PROXY_COMMAND$/,
   },
   eventDescriptions: {

@@ -9,11 +9,11 @@ import { MOST_PATH_BYTES, matchesInIndex, parseGitIndex } from "../../parsers/gi
 import type { ParseCache } from "../../parsers/parse-cache.ts";
 import type { ReadContext } from "../api/read-context.ts";
 
-const LARGEST_INDEX = 512 * MIB;
-const INDEXES = /^(?:index$|sharedindex\.)/;
+const MAX_INDEX_BYTES = 512 * MIB;
+const INDEX_FILE_NAME = /^(?:index$|sharedindex\.)/;
 
 /** Several readers search the same index, so it is parsed once and kept in the scan's parse cache. */
-function parseOnce(cache: ParseCache, bytes: Buffer): string[] | undefined {
+function parseIndexCached(cache: ParseCache, bytes: Buffer): string[] | undefined {
   const content = { sha256: sha256(bytes), size: bytes.length };
   return cache.get(parseGitIndex, content, () => ({ paths: parseGitIndex(bytes) })).paths;
 }
@@ -24,25 +24,26 @@ function parseOnce(cache: ParseCache, bytes: Buffer): string[] | undefined {
  * reader reports that as a gap.
  */
 export function trackedIn(
-  { machine: { files }, parsed }: Pick<ReadContext, "machine" | "parsed">,
+  { machine: { files }, parsed: parseCache }: Pick<ReadContext, "machine" | "parsed">,
   gitFolder: string | undefined,
   pattern: RegExp,
   onLimit?: (limit: LimitReached) => void,
 ): string[] {
   if (gitFolder === undefined) return [];
-  const names = files.list(gitFolder, INDEXES) ?? [];
-  const name = `index:${pattern.source}`;
+  const names = files.list(gitFolder, INDEX_FILE_NAME) ?? [];
+  const partName = `index:${pattern.source}`;
   const texts = new Set<string>();
-  for (const path of (isFailure(names) ? ["index"] : names).map((one) => join(gitFolder, one))) {
-    let part: string | undefined;
-    const textOf = (bytes: Buffer): string | undefined => {
-      part ??= matchesInIndex(parseOnce(parsed, bytes), pattern.source);
-      return part;
+  for (const path of (isFailure(names) ? ["index"] : names).map((fileName) => join(gitFolder, fileName))) {
+    let cachedMatches: string | undefined;
+    const extractMatches = (bytes: Buffer): string | undefined => {
+      cachedMatches ??= matchesInIndex(parseIndexCached(parseCache, bytes), pattern.source);
+      return cachedMatches;
     };
-    const bytes = files.read(path, LARGEST_INDEX, { name, textOf });
-    const found = bytes && !isFailure(bytes) ? textOf(bytes) : "";
-    if (found === undefined) onLimit?.(new LimitReached(path, `more than ${MOST_PATH_BYTES / MIB} MiB of paths`));
-    for (const text of (found ?? "").split("\0").filter(Boolean)) texts.add(pathFromBytes(Buffer.from(text, "latin1")));
+    const bytes = files.read(path, MAX_INDEX_BYTES, { name: partName, textOf: extractMatches });
+    const matches = bytes && !isFailure(bytes) ? extractMatches(bytes) : "";
+    if (matches === undefined) onLimit?.(new LimitReached(path, `more than ${MOST_PATH_BYTES / MIB} MiB of paths`));
+    for (const text of (matches ?? "").split("\0").filter(Boolean))
+      texts.add(pathFromBytes(Buffer.from(text, "latin1")));
   }
   return [...texts];
 }

@@ -3,14 +3,14 @@
 import { type Found, Table, type Value } from "../../../parsers/value.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { envFinding } from "./env-finding.ts";
-import { isHarmless, isLoader } from "./loaders.ts";
+import { createEnvFinding } from "./env-finding.ts";
+import { isHarmlessValue, isLoader } from "./loaders.ts";
 
 function loadsCode(context: ReadContext, name: string, value: Value): boolean {
   return (
     isLoader(context, name) &&
     value !== null &&
-    (typeof value === "object" || !isHarmless(name.toUpperCase(), String(value)))
+    (typeof value === "object" || !isHarmlessValue(name.toUpperCase(), String(value)))
   );
 }
 
@@ -19,5 +19,5 @@ export function* readCodeEnv(file: SettingsFile, event: string, found: Found | u
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value)
     if (loadsCode(file.context, name, value))
-      yield envFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
+      yield createEnvFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
 }

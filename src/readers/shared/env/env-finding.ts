@@ -5,25 +5,26 @@ import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { variablesOf } from "../../api/variables.ts";
 import { runsAt, withEnv } from "../hooks/launch.ts";
-import { PROGRAMS } from "./loaders.ts";
+import { PROGRAM_VARIABLES } from "./loaders.ts";
 
 /** Returns what a shell, Node or a tool runs because of this variable: `BASH_ENV=x.sh` amounts to `. x.sh`. */
-function injected(context: ReadContext, name: string, value: string): Run[] {
-  const sets = variablesOf(context.tools);
-  const isSome = (use: "sourced" | "run"): boolean => sets.some((set) => set[use]?.test(name));
+function findInjectedRuns(context: ReadContext, name: string, value: string): Run[] {
+  const toolVariables = variablesOf(context.tools);
+  const isUsedAs = (use: "sourced" | "run"): boolean => toolVariables.some((variables) => variables[use]?.test(name));
   if (name === "NODE_OPTIONS") return runsAt(context, `node ${value}`);
-  if (name === "BASH_ENV" || isSome("sourced")) return runsAt(context, [".", value], "posix");
-  const isRun = ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || PROGRAMS.test(name) || isSome("run");
+  if (name === "BASH_ENV" || isUsedAs("sourced")) return runsAt(context, [".", value], "posix");
+  const isRun =
+    ["GIT_SSH_COMMAND", "GIT_ASKPASS", "SHELL"].includes(name) || PROGRAM_VARIABLES.test(name) || isUsedAs("run");
   return isRun ? runsAt(context, value) : [];
 }
 
-export function envFinding(
+export function createEnvFinding(
   file: SettingsFile,
   event: string,
   name: string,
   { value, offset }: Found,
 ): Finding<SettingsFile> {
-  const sets = stringsOf(value);
+  const values = stringsOf(value);
   return {
     kind: "finding",
     file,
@@ -34,10 +35,10 @@ export function envFinding(
     type: "env",
     fields: Table.of({ value }),
     text: `${name} is set (value not shown)`,
-    sets,
+    sets: values,
     runs: () =>
-      sets.flatMap((text) => [
-        ...injected(file.context, name.toUpperCase(), text),
+      values.flatMap((text) => [
+        ...findInjectedRuns(file.context, name.toUpperCase(), text),
         ...withEnv(runsAt(file.context, []), Table.at(0).set(name, text)),
       ]),
   };

@@ -9,11 +9,11 @@ import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
 import { variablesOf } from "../../api/variables.ts";
-import { anyOf } from "../values/any-of.ts";
-import { envFinding } from "./env-finding.ts";
-import { FURTHER_LOADERS, isHarmless, LOADERS, PROGRAMS } from "./loaders.ts";
+import { anchoredRegExp } from "../values/any-of.ts";
+import { createEnvFinding } from "./env-finding.ts";
+import { CASE_SENSITIVE_LOADER_VARIABLES, isHarmlessValue, LOADER_VARIABLES, PROGRAM_VARIABLES } from "./loaders.ts";
 
-const REDIRECTS = anyOf(
+const REDIRECTING_VARIABLES = anchoredRegExp(
   [
     "\\w*BASE_URL|\\w*API_BASE|(?:HTTPS?|ALL)_PROXY",
     "NODE_EXTRA_CA_CERTS|NODE_TLS_REJECT_UNAUTHORIZED|SSL_CERT_(?:FILE|DIR)|(?:REQUESTS|CURL)_CA_BUNDLE",
@@ -22,24 +22,24 @@ const REDIRECTS = anyOf(
   "i",
 );
 
-const GENERAL = [REDIRECTS, LOADERS, FURTHER_LOADERS];
+const GENERAL_PATTERNS = [REDIRECTING_VARIABLES, LOADER_VARIABLES, CASE_SENSITIVE_LOADER_VARIABLES];
 /** Variables that set where a tool sends its telemetry, and whether that includes prompts. */
-const TELEMETRY = /^OTEL_(?:EXPORTER_\w*ENDPOINT|LOG_(?!LEVEL)\w+)$/;
+const TELEMETRY_VARIABLES = /^OTEL_(?:EXPORTER_\w*ENDPOINT|LOG_(?!LEVEL)\w+)$/;
 /** `DATABASE_URL` happens to end in `BASE_URL`, but redirects no tool. */
-const DATABASE = /DATABASE_URL$/i;
+const DATABASE_URL = /DATABASE_URL$/i;
 
 /** In an application's .env file, these are either the application's own or do not override the shell's values. */
-const APPLICATIONS = /BASE_URL$|API_BASE$|^LD_(?!PRELOAD$|AUDIT$|LIBRARY_PATH$)|^(?:HOME|SHELL|COMSPEC|CC)$/i;
+const APPLICATION_VARIABLES = /BASE_URL$|API_BASE$|^LD_(?!PRELOAD$|AUDIT$|LIBRARY_PATH$)|^(?:HOME|SHELL|COMSPEC|CC)$/i;
 /**
  * Matches a whole `NODE_OPTIONS` or `JAVA_TOOL_OPTIONS` value that only tunes the runtime. `TUNING_OPTION` in
  * loaders.ts accepts a different set of options, so the two are not interchangeable.
  */
-const ONLY_TUNING =
+const TUNING_OPTIONS_ONLY =
   /^(?:\s*(?:--(?:max[-_][\w-]+=\d+|enable-source-maps|no-warnings|no-deprecation|openssl-legacy-provider)|-X(?:m[sx]|ss)\d+[kmg]?))*\s*$/i;
 /** npm settings that redirect nothing and load no code. */
-const NPM_OUTPUT = /^NPM_CONFIG_(?:LOGLEVEL|FUND|AUDIT|PROGRESS|COLOR|PRODUCTION|UPDATE_NOTIFIER)$/i;
+const HARMLESS_NPM_VARIABLES = /^NPM_CONFIG_(?:LOGLEVEL|FUND|AUDIT|PROGRESS|COLOR|PRODUCTION|UPDATE_NOTIFIER)$/i;
 /** Outside Windows, only these variables also take effect when their names are not in upper case. */
-const ANY_CASE = /_PROXY$|^NPM_CONFIG_|^BASH_FUNC_/i;
+const CASE_INSENSITIVE_VARIABLES = /_PROXY$|^NPM_CONFIG_|^BASH_FUNC_/i;
 
 const DOTENV_FILE: Format = {
   read: (bytes) =>
@@ -51,7 +51,10 @@ const DOTENV_FILE: Format = {
 /** Tests whether a variable is listed as an entry even if no hook runs its value. */
 function isListed({ tools }: ReadContext, name: string): boolean {
   const isObeyed = variablesOf(tools).some(({ redirecting }) => redirecting?.test(name.toUpperCase()));
-  return !DATABASE.test(name) && (isObeyed || [...GENERAL, TELEMETRY].some((names) => names.test(name)));
+  return (
+    !DATABASE_URL.test(name) &&
+    (isObeyed || [...GENERAL_PATTERNS, TELEMETRY_VARIABLES].some((pattern) => pattern.test(name)))
+  );
 }
 
 /**
@@ -62,18 +65,18 @@ export function* readEnv(
   file: SettingsFile,
   event: string,
   found: Found | undefined,
-  all = false,
+  listAll = false,
 ): Iterable<Finding<SettingsFile>> {
   if (!(found?.value instanceof Table)) return;
   for (const [name, value] of found.value) {
-    const finding = envFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
-    yield { ...finding, isUnlisted: !all && !isListed(file.context, name) };
+    const finding = createEnvFinding(file, event, name, { value, offset: found.value.offsetOf(name) });
+    yield { ...finding, isUnlisted: !listAll && !isListed(file.context, name) };
   }
 }
 
 /** Declares .env files that belong to the tool alone. */
-export function dotenvAt(places: readonly Place[]): Location[] {
-  return at(places, DOTENV_FILE, "variables that redirect traffic or inject code", (file) =>
+export function dotenvLocations(paths: readonly Place[]): Location[] {
+  return at(paths, DOTENV_FILE, "variables that redirect traffic or inject code", (file) =>
     readEnv(file, "env", { value: file.root, offset: 0 }),
   );
 }
@@ -82,31 +85,37 @@ export function dotenvAt(places: readonly Place[]): Location[] {
 export const SHARED_DOTENV_FILE: Format = { ...DOTENV_FILE, opens: (path, { files }) => files.kind(path) === "file" };
 
 /** Tests whether a variable affects programs in general. `ENV` counts only if its value looks like a file. */
-function actsOnAnyProgram({ machine }: ReadContext, name: string, value: Value): boolean {
-  const capitals = name.toUpperCase();
-  if (!GENERAL.some((names) => names.test(name)) || APPLICATIONS.test(name) || NPM_OUTPUT.test(name)) return false;
-  if (name !== capitals && machine.platform !== "win32" && !ANY_CASE.test(name)) return false;
+function affectsAnyProgram({ machine }: ReadContext, name: string, value: Value): boolean {
+  const upperName = name.toUpperCase();
+  if (
+    !GENERAL_PATTERNS.some((pattern) => pattern.test(name)) ||
+    APPLICATION_VARIABLES.test(name) ||
+    HARMLESS_NPM_VARIABLES.test(name)
+  )
+    return false;
+  if (name !== upperName && machine.platform !== "win32" && !CASE_INSENSITIVE_VARIABLES.test(name)) return false;
   const values = stringsOf(value);
-  if (capitals === "ENV") return values.some((text) => /[/$]|\.\w*sh$/.test(text));
-  if (PROGRAMS.test(name) || /JAVA_OPTIONS$|_OPTS$/.test(capitals))
-    return !values.every((text) => isHarmless(capitals, text));
-  return !/^(?:NODE|JAVA_TOOL)_OPTIONS$/.test(capitals) || !values.every((text) => ONLY_TUNING.test(text));
+  if (upperName === "ENV") return values.some((text) => /[/$]|\.\w*sh$/.test(text));
+  if (PROGRAM_VARIABLES.test(name) || /JAVA_OPTIONS$|_OPTS$/.test(upperName))
+    return !values.every((text) => isHarmlessValue(upperName, text));
+  return !/^(?:NODE|JAVA_TOOL)_OPTIONS$/.test(upperName) || !values.every((text) => TUNING_OPTIONS_ONLY.test(text));
 }
 
 /**
  * Reads a .env file that the tool shares with an application. Only the variables that match `toolVariables` or affect
  * programs in general are listed. The files that the others name are not watched, unless a hook runs such a value.
  */
-export function* readSharedDotenv(file: SettingsFile, own?: RegExp): Results {
+export function* readSharedDotenv(file: SettingsFile, toolVariables?: RegExp): Results {
   const { root, context } = file;
-  const counts = (name: string): boolean =>
-    own?.test(name.toUpperCase()) || actsOnAnyProgram(context, name, root.get(name) ?? null);
+  const shouldList = (name: string): boolean =>
+    toolVariables?.test(name.toUpperCase()) || affectsAnyProgram(context, name, root.get(name) ?? null);
   for (const finding of readEnv(file, "env", { value: root, offset: 0 }, true))
-    yield counts(finding.name ?? "") ? finding : { ...finding, isUnlisted: true, runs: () => [] };
+    yield shouldList(finding.name ?? "") ? finding : { ...finding, isUnlisted: true, runs: () => [] };
 }
 
 /** Declares .env files that the tool shares with an application (see `readSharedDotenv`). */
-export function sharedDotenvAt(places: readonly Place[], own: RegExp): Location[] {
-  const takes = "variables that the tool obeys, set a proxy or inject code, but not the application's own variables";
-  return at(places, SHARED_DOTENV_FILE, takes, (file) => readSharedDotenv(file, own));
+export function sharedDotenvLocations(paths: readonly Place[], toolVariables: RegExp): Location[] {
+  const description =
+    "variables that the tool obeys, set a proxy or inject code, but not the application's own variables";
+  return at(paths, SHARED_DOTENV_FILE, description, (file) => readSharedDotenv(file, toolVariables));
 }

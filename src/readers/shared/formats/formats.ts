@@ -25,8 +25,10 @@ export const TOML_FILE: Format = {
 export function listUnder(key: string): Format {
   return {
     read: (bytes) =>
-      JSON_FILE.read(bytes).map((reading) =>
-        Array.isArray(reading.value) ? { ...reading, value: Table.of({ [key]: reading.value }) } : reading,
+      JSON_FILE.read(bytes).map((interpretation) =>
+        Array.isArray(interpretation.value)
+          ? { ...interpretation, value: Table.of({ [key]: interpretation.value }) }
+          : interpretation,
       ),
   };
 }

@@ -9,9 +9,12 @@ import { JSON_FILE } from "./formats.ts";
  */
 export const TOKEN_FILE: Format = {
   read: (bytes) =>
-    JSON_FILE.read(bytes).map((reading) =>
-      reading.problems.some(({ fatal }) => fatal)
-        ? reading
-        : { ...reading, damaged: { text: reading.problems.map(({ cause }) => cause).join(), spares: [] } },
+    JSON_FILE.read(bytes).map((interpretation) =>
+      interpretation.problems.some(({ fatal }) => fatal)
+        ? interpretation
+        : {
+            ...interpretation,
+            damaged: { text: interpretation.problems.map(({ cause }) => cause).join(), spares: [] },
+          },
     ),
 };

@@ -18,6 +18,6 @@ export const YAML_FILE: Format = {
 
 /** For a tool that accepts TOML, JSON or YAML. Unknown extensions get YAML, since that parser accepts JSON too. */
 export function formatByName(path: string): Format {
-  const kind = extension(path);
-  return kind === "toml" ? TOML_FILE : kind.startsWith("json") ? JSON_FILE : YAML_FILE;
+  const suffix = extension(path);
+  return suffix === "toml" ? TOML_FILE : suffix.startsWith("json") ? JSON_FILE : YAML_FILE;
 }

@@ -5,36 +5,36 @@ import { extension } from "../../../machine/paths.ts";
 import { BLOCKING_SWITCHES, type BlockingSwitch } from "../../../model/entry.ts";
 import type { Table } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
-import { anyOf } from "../values/any-of.ts";
+import { anchoredRegExp } from "../values/any-of.ts";
 import { isOn } from "./switches.ts";
 
 /**
  * Events whose hooks can only observe. Any other event, even an unknown one, is assumed to be able to block.
  * Case matters, because it separates the tools' events: Cursor's `stop` only observes, but Claude Code's `Stop` blocks.
  */
-const OBSERVING = anyOf([
+const NON_BLOCKING_EVENTS = anchoredRegExp([
   "[Pp]ost(?!ToolBatch$).*|after.*|[Ss]ession(?:Start|End)|[Nn]otification|SubagentStart|StopFailure|PermissionDenied",
   "Setup|InstructionsLoaded|CwdChanged|FileChanged|DirectoryAdded|MessageDisplay|Interrupt",
   "workspaceOpen|preCompact|stop|subagentStop",
 ]);
 
 export function canBlock(event: string): boolean {
-  return !OBSERVING.test(event);
+  return !NON_BLOCKING_EVENTS.test(event);
 }
 
-const IS_SET: Record<BlockingSwitch, (written: Table, finding: Finding) => boolean> = {
-  async: (written) => isOn(written.get("async") ?? false) || isOn(written.get("asyncRewake") ?? false),
+const IS_SWITCH_SET: Record<BlockingSwitch, (handler: Table, finding: Finding) => boolean> = {
+  async: (handler) => isOn(handler.get("async") ?? false) || isOn(handler.get("asyncRewake") ?? false),
   // Tools obey `once` only in front matter and on an HTTP hook.
-  once: (written, { file, type }) =>
-    isOn(written.get("once") ?? false) && (type === "http" || extension(file.path) === "md"),
-  failClosed: (written) => written.get("failClosed") === true,
-  onFailure: (written) => written.get("onFailure") === "block",
+  once: (handler, { file, type }) =>
+    isOn(handler.get("once") ?? false) && (type === "http" || extension(file.path) === "md"),
+  failClosed: (handler) => handler.get("failClosed") === true,
+  onFailure: (handler) => handler.get("onFailure") === "block",
 };
 
 /** Adds to a hook's finding the blocking fields that its handler sets, if its event can block at all. */
-export function withBlocking<Hook extends Finding>(finding: Hook, written: Table): Hook {
+export function withBlockingSwitches<Hook extends Finding>(finding: Hook, handler: Table): Hook {
   // Fast path: most handlers have only a type and a command.
-  if (written.size === 2 && written.has("type") && written.has("command")) return finding;
-  const switches = BLOCKING_SWITCHES.filter((name) => IS_SET[name](written, finding));
+  if (handler.size === 2 && handler.has("type") && handler.has("command")) return finding;
+  const switches = BLOCKING_SWITCHES.filter((name) => IS_SWITCH_SET[name](handler, finding));
   return switches.length > 0 && canBlock(finding.event) ? { ...finding, switches } : finding;
 }

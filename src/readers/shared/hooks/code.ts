@@ -12,10 +12,10 @@ import { type Heading, readCommand } from "./handler.ts";
 import { runsAt } from "./launch.ts";
 
 /** A format that does not parse its files. `isLoaded` selects the files that the tool treats as code. */
-export function codeFiles(isTaken?: Format["opens"]): Format {
+export function codeFiles(isLoaded?: Format["opens"]): Format {
   return {
     read: () => [{ text: "", value: new Table(), problems: [] }],
-    opens: (path, machine) => isTaken?.(path, machine) !== false && machine.files.kind(path) !== "folder",
+    opens: (path, machine) => isLoaded?.(path, machine) !== false && machine.files.kind(path) !== "folder",
   };
 }
 
@@ -23,8 +23,8 @@ export const ANY_CODE = codeFiles();
 export const MODULE_FILE = codeFiles((path) => /\.[cm]?[jt]s$/i.test(path));
 
 /** Creates the finding for a code file. `runner` is its interpreter, such as `node`, or empty if it runs directly. */
-export function codeFinding(file: SettingsFile, heading: Heading, ...runner: string[]): Finding<SettingsFile> {
-  const { when, event, name } = heading;
+export function codeFinding(file: SettingsFile, header: Heading, ...runner: string[]): Finding<SettingsFile> {
+  const { when, event, name } = header;
   // The path is passed in a variable, so that a `$` in the path is not mistaken for a variable reference.
   const context = { ...file.context, variables: { ...file.context.variables, THIS_FILE: file.path } };
   return {
@@ -48,9 +48,9 @@ export function asModule(event: string): (file: SettingsFile) => Finding<Setting
 }
 
 /** Declares JavaScript or TypeScript files that the tool loads at start-up. */
-export function modulesAt(places: readonly Place[], event: string): Location[] {
+export function modulesAt(paths: readonly Place[], event: string): Location[] {
   return at(
-    places,
+    paths,
     MODULE_FILE,
     "each JavaScript or TypeScript file, as code that is loaded at start-up",
     asModule(event),

@@ -5,16 +5,16 @@ import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { asText, render } from "../values/describe.ts";
-import { isCosmetic, withHomeNamed, withoutHarmless } from "../values/ignored-fields.ts";
-import { optionsIn, withOptionsFilled } from "../values/options.ts";
-import { handlerLine, handlerRuns, runsAt } from "./launch.ts";
+import { isCosmetic, normalizeHomeInEnv, withoutHarmless } from "../values/ignored-fields.ts";
+import { optionsIn, substituteFields } from "../values/options.ts";
+import { formatHandlerLine, handlerRuns, runsAt } from "./launch.ts";
 
 /** Finding types with a special meaning to the scanner. A settings file must not be able to claim one of them. */
-const OWN_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);
+const RESERVED_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);
 
 /** Converts a handler's `type` to a finding's type. A reserved type becomes `unknown`. */
-export function declaredType(written: string): string {
-  return OWN_TYPES.has(written) ? "unknown" : written;
+export function declaredType(type: string): string {
+  return RESERVED_TYPES.has(type) ? "unknown" : type;
 }
 
 /** The fields of a finding that depend on where it was found, and that the caller therefore supplies. */
@@ -27,11 +27,11 @@ export interface Heading extends Pick<Finding, "when" | "event" | "matcher" | "m
   keys?: readonly string[];
 }
 
-const COMMAND = ["command", "path", "args"];
+const DEFAULT_COMMAND_KEYS = ["command", "path", "args"];
 
 /** Merges a handler with the other fields of its group, and normalises `command_windows` to `commandWindows`. */
-function fieldsOf(written: Table, group: Table | undefined): Table {
-  const fields = written.copy();
+function mergeWithGroup(handlerTable: Table, group: Table | undefined): Table {
+  const fields = handlerTable.copy();
   const alias = fields.get("command_windows");
   if (alias !== undefined && !fields.has("commandWindows"))
     fields.set("commandWindows", alias).delete("command_windows");
@@ -40,54 +40,60 @@ function fieldsOf(written: Table, group: Table | undefined): Table {
 }
 
 /** Creates a handler's finding. `group` holds any extra fields of the `{ matcher, hooks }` object around it. */
-export function handler(file: SettingsFile, heading: Heading, written: Table, group?: Table): Finding<SettingsFile> {
+export function handler(
+  file: SettingsFile,
+  header: Heading,
+  handlerTable: Table,
+  group?: Table,
+): Finding<SettingsFile> {
   const { context } = file;
   const { tool } = context;
-  const { isHook = false, keys = COMMAND } = heading;
-  const raw = fieldsOf(written, group);
+  const { isHook = false, keys = DEFAULT_COMMAND_KEYS } = header;
+  const raw = mergeWithGroup(handlerTable, group);
   const fields = raw.without(isCosmetic);
-  const options = optionsIn(context, fields);
-  const withOptions = (table: Table): Table =>
-    options ? table.copy().set("options", [options, table.get("options") ?? null]) : table;
-  const plain = (table: Table): Table => withHomeNamed(context, withoutHarmless(tool, isHook, table));
-  const { text, isWords } = handlerLine(fields, context.machine.platform, keys);
-  const condition = written.get("if") ?? group?.get("if");
+  const substitutions = optionsIn(context, fields);
+  const withSubstitutions = (table: Table): Table =>
+    substitutions ? table.copy().set("options", [substitutions, table.get("options") ?? null]) : table;
+  const normalize = (table: Table): Table => normalizeHomeInEnv(context, withoutHarmless(tool, isHook, table));
+  const { text, isArgv } = formatHandlerLine(fields, context.machine.platform, keys);
+  const condition = handlerTable.get("if") ?? group?.get("if");
   return {
     kind: "finding",
     file,
-    offset: written.offset,
-    when: heading.when,
-    event: heading.event,
-    matcher: heading.matcher,
-    matcherOffset: heading.matcherOffset,
-    name: heading.name,
-    type: heading.type ?? declaredType(written.string("type") ?? (written.has("command") ? "command" : "unknown")),
-    fields: withOptions(fieldsOf(plain(written.without(isCosmetic)), group && plain(group))),
-    rawFields: withOptions(raw),
+    offset: handlerTable.offset,
+    when: header.when,
+    event: header.event,
+    matcher: header.matcher,
+    matcherOffset: header.matcherOffset,
+    name: header.name,
+    type:
+      header.type ?? declaredType(handlerTable.string("type") ?? (handlerTable.has("command") ? "command" : "unknown")),
+    fields: withSubstitutions(mergeWithGroup(normalize(handlerTable.without(isCosmetic)), group && normalize(group))),
+    rawFields: withSubstitutions(raw),
     text,
-    isWords,
+    isWords: isArgv,
     condition: condition === undefined ? condition : asText(condition),
-    runs: () => handlerRuns(withOptionsFilled(context, fields), context),
+    runs: () => handlerRuns(substituteFields(context, fields), context),
   };
 }
 
 /** Reports a value of an unexpected shape where hooks belong, since the tool might still run it. */
-export function unknownShape(file: SettingsFile, heading: Heading, { value, offset }: Found): Results {
+export function unknownShape(file: SettingsFile, header: Heading, { value, offset }: Found): Results {
   if (isEmpty(value)) return [];
   const text = `unknown shape: ${render(value)}`;
   const runs = typeof value === "string" ? () => runsAt(file.context, value) : undefined;
-  return [{ kind: "finding", file, offset, ...heading, type: "unknown", fields: Table.of({ value }), text, runs }];
+  return [{ kind: "finding", file, offset, ...header, type: "unknown", fields: Table.of({ value }), text, runs }];
 }
 
 /** Reads a command that is written as a string, as a list of arguments, or as a handler object. */
-export function readCommand(file: SettingsFile, heading: Heading, found: Found | undefined): Results {
+export function readCommand(file: SettingsFile, header: Heading, found: Found | undefined): Results {
   if (!found || isEmpty(found.value) || found.value === false) return [];
   const { value, offset } = found;
-  const isWords = typeof value === "string" || Array.isArray(value);
-  const written = isWords ? Table.at(offset).set("command", value) : value;
-  return written instanceof Table
-    ? [handler(file, { type: "command", ...heading }, written)]
-    : unknownShape(file, heading, found);
+  const isBareCommand = typeof value === "string" || Array.isArray(value);
+  const handlerTable = isBareCommand ? Table.at(offset).set("command", value) : value;
+  return handlerTable instanceof Table
+    ? [handler(file, { type: "command", ...header }, handlerTable)]
+    : unknownShape(file, header, found);
 }
 
 /** Reads the commands under dotted keys such as `statusLine`, which the tool runs whenever it needs them. */
@@ -98,12 +104,12 @@ export function readHelpers(file: SettingsFile, keys: readonly string[]): Result
 /** Calls `read` for each key of an object. A value that is not an object is reported as an unknown shape. */
 export function* readMembers(
   file: SettingsFile,
-  heading: Heading,
+  header: Heading,
   found: Found | undefined,
   read: (name: string, member: Found) => Results,
 ): Results {
   const table = found?.value;
   if (table instanceof Table)
     for (const [name, value] of table) yield* read(name, { value, offset: table.offsetOf(name) });
-  else if (found) yield* unknownShape(file, heading, found);
+  else if (found) yield* unknownShape(file, header, found);
 }

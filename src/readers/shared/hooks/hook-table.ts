@@ -5,7 +5,7 @@ import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { asText } from "../values/describe.ts";
 import { isComment, isCosmetic } from "../values/ignored-fields.ts";
-import { withBlocking } from "./blocking.ts";
+import { withBlockingSwitches } from "./blocking.ts";
 import { type Heading, handler, unknownShape } from "./handler.ts";
 import { namesSomethingToRun } from "./launch.ts";
 
@@ -24,32 +24,32 @@ export interface HookSchema {
 /** Reads a hook table, by default the one under the file's `hooks` key. */
 export function readHooks(
   file: SettingsFile,
-  rules: HookSchema,
+  schema: HookSchema,
   found: Found | undefined = lookUp(file.root, ["hooks"]),
 ): Results {
-  return found ? [{ kind: "part", file, read: () => readEvents(file, rules, found) }] : [];
+  return found ? [{ kind: "part", file, read: () => readEvents(file, schema, found) }] : [];
 }
 
-function* readEvents(file: SettingsFile, rules: HookSchema, found: Found): Results {
-  const headingFor = (event: string): Heading => ({ when: rules.start.includes(event) ? "start" : "event", event });
-  const { value: all } = found;
-  if (all instanceof Table) {
-    for (const [event, value] of all) {
+function* readEvents(file: SettingsFile, schema: HookSchema, found: Found): Results {
+  const createHeader = (event: string): Heading => ({ when: schema.start.includes(event) ? "start" : "event", event });
+  const { value: events } = found;
+  if (events instanceof Table) {
+    for (const [event, value] of events) {
       const holdsHandlers = Array.isArray(value) && value.some((item) => item instanceof Table);
-      if (rules.notEvents?.includes(event) && !(holdsHandlers && event !== "hooks")) continue;
-      const [heading, offset] = [headingFor(event), all.offsetOf(event)];
+      if (schema.notEvents?.includes(event) && !(holdsHandlers && event !== "hooks")) continue;
+      const [header, offset] = [createHeader(event), events.offsetOf(event)];
       if (isComment(file, event, value)) continue;
-      for (const item of listOf(value)) yield* readItem(file, rules, heading, item, offset);
+      for (const item of listOf(value)) yield* readItem(file, schema, header, item, offset);
     }
     return;
   }
   // Older tools use a single list, in which each item names its event.
-  for (const item of listOf(all)) {
+  for (const item of listOf(events)) {
     const event = item instanceof Table ? item.string("event") : undefined;
     if (item instanceof Table && event !== undefined) {
-      const rest = item.without((key) => key === "event");
-      yield* readItem(file, rules, headingFor(event), rest, item.offset);
-    } else yield* unknownShape(file, headingFor("hooks"), { ...found, value: item });
+      const itemWithoutEvent = item.without((key) => key === "event");
+      yield* readItem(file, schema, createHeader(event), itemWithoutEvent, item.offset);
+    } else yield* unknownShape(file, createHeader("hooks"), { ...found, value: item });
   }
 }
 
@@ -57,29 +57,31 @@ function* readEvents(file: SettingsFile, rules: HookSchema, found: Found): Resul
 function* readItem(
   file: SettingsFile,
   { defaultType, keys = ["command"] }: HookSchema,
-  outer: Heading,
+  eventHeader: Heading,
   item: Value,
   offset: number,
 ): Results {
-  if (!(item instanceof Table)) return yield* unknownShape(file, outer, { value: item, offset });
-  const written = item.get("matcher") ?? "";
-  const matcher = written === "" ? null : asText(written);
+  if (!(item instanceof Table)) return yield* unknownShape(file, eventHeader, { value: item, offset });
+  const rawMatcher = item.get("matcher") ?? "";
+  const matcher = rawMatcher === "" ? null : asText(rawMatcher);
   const matcherOffset = matcher === null ? undefined : item.offsetOf("matcher");
-  const heading = { when: outer.when, event: outer.event, matcher, matcherOffset, isHook: true, keys };
-  const isFrame = (key: string): boolean =>
-    key === "hooks" || (key === "matcher" && typeof written === "string") || isCosmetic(key);
-  const rest = item.hasAny((key) => !isFrame(key)) ? item.without(isFrame) : undefined;
-  const typed = (table: Table): Table =>
+  const header = { when: eventHeader.when, event: eventHeader.event, matcher, matcherOffset, isHook: true, keys };
+  const isGroupKey = (key: string): boolean =>
+    key === "hooks" || (key === "matcher" && typeof rawMatcher === "string") || isCosmetic(key);
+  const otherFields = item.hasAny((key) => !isGroupKey(key)) ? item.without(isGroupKey) : undefined;
+  const withDefaultType = (table: Table): Table =>
     defaultType === undefined || table.has("type") ? table : table.copy().set("type", defaultType);
   const handlers = listOf(item.get("hooks"));
   // One tool may treat the item as a group and another as a handler, so it is reported as a handler if it could run.
   // A group without handlers is reported too, because its fields would otherwise not be part of any hash.
-  if (rest && (namesSomethingToRun(rest) || !handlers.some((one) => one instanceof Table))) {
-    const [only] = rest.size === 1 ? rest : [];
-    if (!only || !isComment(file, ...only)) yield withBlocking(handler(file, heading, typed(rest)), item);
+  if (otherFields && (namesSomethingToRun(otherFields) || !handlers.some((member) => member instanceof Table))) {
+    const [onlyField] = otherFields.size === 1 ? otherFields : [];
+    if (!onlyField || !isComment(file, ...onlyField))
+      yield withBlockingSwitches(handler(file, header, withDefaultType(otherFields)), item);
   }
-  for (const one of handlers) {
-    if (one instanceof Table) yield withBlocking(handler(file, heading, typed(one), rest), one);
-    else yield* unknownShape(file, heading, { value: one, offset: item.offsetOf("hooks") });
+  for (const member of handlers) {
+    if (member instanceof Table)
+      yield withBlockingSwitches(handler(file, header, withDefaultType(member), otherFields), member);
+    else yield* unknownShape(file, header, { value: member, offset: item.offsetOf("hooks") });
   }
 }

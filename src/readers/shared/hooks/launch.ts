@@ -13,20 +13,20 @@ interface CommandKey {
   /** The label for this command when it is shown as an alternative, as in `[windows: build.cmd]`. */
   label: string;
   /** The platforms on which this key applies. If absent, it applies on all. */
-  on?: Platform[];
+  platforms?: Platform[];
   dialect?: Dialect;
   takesArguments?: boolean;
 }
 
 /** The command keys of all tools. Each is hashed and followed, because several tools may read the same file. */
 const COMMAND_KEYS: readonly CommandKey[] = [
-  { key: "commandWindows", label: "windows", on: ["win32"], dialect: "windows" },
-  { key: "command_windows", label: "windows", on: ["win32"], dialect: "windows" },
-  { key: "windows", label: "windows", on: ["win32"], dialect: "windows" },
-  { key: "powershell", label: "powershell", on: ["win32"], dialect: "windows" },
-  { key: "linux", label: "linux", on: ["linux"], dialect: "posix" },
-  { key: "osx", label: "osx", on: ["darwin"], dialect: "posix" },
-  { key: "bash", label: "bash", on: ["linux", "darwin"], dialect: "posix" },
+  { key: "commandWindows", label: "windows", platforms: ["win32"], dialect: "windows" },
+  { key: "command_windows", label: "windows", platforms: ["win32"], dialect: "windows" },
+  { key: "windows", label: "windows", platforms: ["win32"], dialect: "windows" },
+  { key: "powershell", label: "powershell", platforms: ["win32"], dialect: "windows" },
+  { key: "linux", label: "linux", platforms: ["linux"], dialect: "posix" },
+  { key: "osx", label: "osx", platforms: ["darwin"], dialect: "posix" },
+  { key: "bash", label: "bash", platforms: ["linux", "darwin"], dialect: "posix" },
   { key: "exec", label: "exec", takesArguments: true },
   { key: "command", label: "command", takesArguments: true },
   { key: "path", label: "path", takesArguments: true },
@@ -35,7 +35,7 @@ const COMMAND_KEYS: readonly CommandKey[] = [
 ];
 
 /** Keys that hold a URL, a prompt or an MCP tool, each with the handler types for which that key is what runs. */
-const OTHER_KEYS: readonly { key: string; types: string[] }[] = [
+const NON_COMMAND_KEYS: readonly { key: string; types: string[] }[] = [
   { key: "url", types: ["http", "sse", "ws", "streamable-http"] },
   { key: "httpUrl", types: [] },
   { key: "serverUrl", types: [] },
@@ -58,18 +58,18 @@ export function withEnv(runs: Run[], table: Table | undefined): Run[] {
 }
 
 export function namesSomethingToRun(table: Table): boolean {
-  return COMMAND_KEYS.some(({ key }) => table.has(key)) || OTHER_KEYS.some(({ key }) => table.has(key));
+  return COMMAND_KEYS.some(({ key }) => table.has(key)) || NON_COMMAND_KEYS.some(({ key }) => table.has(key));
 }
 
-function wordsOf(handler: Table, { key, takesArguments }: CommandKey): string[] {
+function getCommandWords(handler: Table, { key, takesArguments }: CommandKey): string[] {
   const words = listOf(handler.get(key));
   return (takesArguments && words.length > 0 ? words.concat(listOf(handler.get("args"))) : words).map(asText);
 }
 
-export interface Line {
+export interface HandlerLine {
   text: string;
   /** True if `text` is a program and its arguments that no shell parses. */
-  isWords?: boolean;
+  isArgv?: boolean;
 }
 
 /**
@@ -77,33 +77,42 @@ export interface Line {
  * platform comes first, so that a decoy under another key cannot take its place. The others follow with labels.
  * `keys` lists the keys that the tool obeys, highest precedence first, plus `args` if it passes them to `command`.
  */
-export function handlerLine(handler: Table, platform: Platform, keys: readonly string[]): Line {
+export function formatHandlerLine(handler: Table, platform: Platform, keys: readonly string[]): HandlerLine {
   // Fast path: most handlers have only a type and a command.
-  const plain = handler.size === (handler.has("type") ? 2 : 1) ? handler.string("command")?.trim() : undefined;
-  if (plain) return { text: plain };
+  const plainCommand = handler.size === (handler.has("type") ? 2 : 1) ? handler.string("command")?.trim() : undefined;
+  if (plainCommand) return { text: plainCommand };
   const ignoresArguments = !keys.includes("args") && handler.has("command") && !handler.has("exec");
-  const present = COMMAND_KEYS.filter(({ key }) => handler.has(key));
-  const own = keys.flatMap((name) => present.filter(({ key, on }) => key === name && on?.includes(platform) !== false));
-  const commandOf = (spec: CommandKey): Labelled => {
-    const [program = "", ...args] = wordsOf(handler, ignoresArguments ? { ...spec, takesArguments: false } : spec);
-    const isFallback = spec.key === "command" && own[0]?.on !== undefined;
+  const presentKeys = COMMAND_KEYS.filter(({ key }) => handler.has(key));
+  const activeKeys = keys.flatMap((name) =>
+    presentKeys.filter(({ key, platforms }) => key === name && platforms?.includes(platform) !== false),
+  );
+  const labelCommand = (spec: CommandKey): Labelled => {
+    const [program = "", ...args] = getCommandWords(
+      handler,
+      ignoresArguments ? { ...spec, takesArguments: false } : spec,
+    );
+    const isFallback = spec.key === "command" && activeKeys[0]?.platforms !== undefined;
     return [isFallback ? "other systems" : spec.label, commandLine(program, args).trim()];
   };
-  const others = OTHER_KEYS.filter(({ key }) => handler.has(key));
-  const otherOf = ({ key }: (typeof others)[number]): Labelled => {
+  const nonCommandKeys = NON_COMMAND_KEYS.filter(({ key }) => handler.has(key));
+  const labelNonCommand = ({ key }: (typeof nonCommandKeys)[number]): Labelled => {
     const parts = (key === "tool" ? ["server", "tool", "input"] : [key]).map((part) => asText(handler.get(part) ?? ""));
     return [key, parts.join(" ")];
   };
-  const typed = others.filter(({ types }) => types.includes(handler.string("type") ?? ""));
-  const preferred = keys.flatMap((name) => others.filter(({ key }) => key === name));
-  const here = [...typed.map(otherOf), ...preferred.map(otherOf), ...own.map(commandOf)];
+  const keysForType = nonCommandKeys.filter(({ types }) => types.includes(handler.string("type") ?? ""));
+  const preferredKeys = keys.flatMap((name) => nonCommandKeys.filter(({ key }) => key === name));
+  const active = [
+    ...keysForType.map(labelNonCommand),
+    ...preferredKeys.map(labelNonCommand),
+    ...activeKeys.map(labelCommand),
+  ];
   const args = ignoresArguments ? commandLine("", listOf(handler.get("args")).map(asText)).trim() : "";
-  const elsewhere = [...present.map(commandOf), ["args", args] as const];
-  const text = here.some(([, text]) => text !== "")
-    ? withAlternatives(here, [...elsewhere, ...others.map(otherOf)])
-    : withAlternatives(others.map(otherOf), elsewhere);
-  const [only] = present.length + others.length === 1 ? own : [];
-  return { text: text || render(handler), isWords: only && !ignoresArguments && hasNoShell(handler, only) };
+  const inactive = [...presentKeys.map(labelCommand), ["args", args] as const];
+  const text = active.some(([, text]) => text !== "")
+    ? withAlternatives(active, [...inactive, ...nonCommandKeys.map(labelNonCommand)])
+    : withAlternatives(nonCommandKeys.map(labelNonCommand), inactive);
+  const [onlyKey] = presentKeys.length + nonCommandKeys.length === 1 ? activeKeys : [];
+  return { text: text || render(handler), isArgv: onlyKey && !ignoresArguments && hasNoShell(handler, onlyKey) };
 }
 
 function hasNoShell(handler: Table, { key, takesArguments }: CommandKey): boolean {
@@ -115,7 +124,7 @@ export function handlerRuns(handler: Table, context: ReadContext): Run[] {
   const cwd = handler.string("cwd") ?? handler.string("working_directory");
   const shell = handler.string("shell") === "powershell" ? "windows" : undefined;
   const runs = COMMAND_KEYS.filter(({ key }) => handler.has(key)).flatMap((spec) => {
-    const words = wordsOf(handler, spec);
+    const words = getCommandWords(handler, spec);
     const [program = "", ...args] = words;
     const isArgv = hasNoShell(handler, spec);
     // Tools that use no shell differ on whether they split a program name at spaces, so both variants are followed.

@@ -14,9 +14,9 @@ import { readCommand, readMembers } from "../hooks/handler.ts";
 import { runsAt } from "../hooks/launch.ts";
 import { enabledIn, readEnabled } from "../hooks/switches.ts";
 import { render } from "../values/describe.ts";
-import { PLUGIN_PARTS, type PluginLayout, readParts, readPlugin } from "./plugin.ts";
+import { PLUGIN_PARTS, type PluginLayout, readPlugin, readPluginComponents } from "./plugin.ts";
 
-const KEYS = ["extraKnownMarketplaces", "additionalMarketplaces"];
+const MARKETPLACE_KEYS = ["extraKnownMarketplaces", "additionalMarketplaces"];
 
 export interface MarketplaceLayout {
   /** The possible paths of the catalogue file within a marketplace's folder. */
@@ -25,7 +25,7 @@ export interface MarketplaceLayout {
 }
 
 /** A marketplace that is a local folder or file, and the settings file that declares it. */
-export interface Market {
+export interface LocalMarketplace {
   name: string;
   path: string;
   file: SettingsFile;
@@ -34,24 +34,24 @@ export interface Market {
 /** Reports the plugins that a settings file enables, and the marketplaces that it adds. */
 export function* readPluginSwitches(file: SettingsFile): Results {
   yield* readEnabled(file, "enabledPlugins");
-  for (const event of KEYS) {
-    const heading = { when: "auto", event } as const;
-    yield* readMembers(file, heading, lookUp(file.root, [event]), function* (name, { value, offset }) {
-      const source = sourceIn(value) ?? value;
-      const runs = () => commandsIn(source).flatMap((command) => runsAt(file.context, command));
+  for (const event of MARKETPLACE_KEYS) {
+    const header = { when: "auto", event } as const;
+    yield* readMembers(file, header, lookUp(file.root, [event]), function* (name, { value, offset }) {
+      const source = getSource(value) ?? value;
+      const runs = () => listFetchCommands(source).flatMap((command) => runsAt(file.context, command));
       const fields = Table.of({ value });
-      yield { kind: "finding", file, offset, ...heading, name, type: "switch", fields, text: render(source), runs };
+      yield { kind: "finding", file, offset, ...header, name, type: "switch", fields, text: render(source), runs };
       for (const root of source instanceof Table ? listOf(source.get("plugins")) : [])
-        if (root instanceof Table) yield* readSourceCommands({ ...file, root });
+        if (root instanceof Table) yield* readFetchCommands({ ...file, root });
     });
   }
 }
 
-function sourceIn(value: Value | undefined): Value | undefined {
+function getSource(value: Value | undefined): Value | undefined {
   return value instanceof Table ? value.get("source") : undefined;
 }
 
-function commandsIn(source: Value): string[] {
+function listFetchCommands(source: Value): string[] {
   return source instanceof Table ? ["command", "headersHelper"].flatMap((key) => source.string(key) ?? []) : [];
 }
 
@@ -59,8 +59,8 @@ function commandsIn(source: Value): string[] {
  * Reads the commands that fetch a plugin or marketplace, whose definition is `definition.root`. They run in the home
  * folder in every session.
  */
-export function* readSourceCommands(outer: SettingsFile, name = outer.root.string("name")): Results {
-  const file = withContext(outer, { cwds: [outer.context.machine.home] });
+export function* readFetchCommands(definition: SettingsFile, name = definition.root.string("name")): Results {
+  const file = withContext(definition, { cwds: [definition.context.machine.home] });
   for (const key of ["source.command", "source.headersHelper", "headersHelper"])
     yield* readCommand(file, { when: "start", event: key, name }, lookUp(file.root, key.split(".")));
 }
@@ -69,10 +69,10 @@ export function* readSourceCommands(outer: SettingsFile, name = outer.root.strin
  * Picks the local marketplaces from an object of marketplaces by name. A relative path may have several meanings, so it
  * is resolved against the location's root and either the home folder or the project's work tree and main checkout.
  */
-export function marketsIn(file: SettingsFile, table: Table | undefined): Market[] {
+export function findLocalMarketplaces(file: SettingsFile, table: Table | undefined): LocalMarketplace[] {
   const { machine, project, base } = file.context;
   return [...(table ?? [])].flatMap(([name, value]) => {
-    const source = sourceIn(value);
+    const source = getSource(value);
     if (!(source instanceof Table) || !["directory", "file", "local"].includes(source.string("source") ?? ""))
       return [];
     const tree = project === undefined ? undefined : workTreesOn(machine)(project);
@@ -82,65 +82,65 @@ export function marketsIn(file: SettingsFile, table: Table | undefined): Market[
   });
 }
 
-function declaredMarkets(file: SettingsFile): Market[] {
-  return KEYS.flatMap((key) => marketsIn(file, file.root.table(key)));
+function findDeclaredMarketplaces(file: SettingsFile): LocalMarketplace[] {
+  return MARKETPLACE_KEYS.flatMap((key) => findLocalMarketplaces(file, file.root.table(key)));
 }
 
 /** Splits `name@marketplace` at its last `@`. */
-export function partsOf(id: string): [name: string, market: string] {
-  const [name = "", market = ""] = id.split(/@(?=[^@]*$)/);
-  return [name, market];
+export function splitPluginId(id: string): [name: string, marketplace: string] {
+  const [name = "", marketplace = ""] = id.split(/@(?=[^@]*$)/);
+  return [name, marketplace];
 }
 
 /** Opens a catalogue, and passes its listings by name to `readListings`. `base` is the file or its marketplace. */
-export function* withCatalogue(
+export function* readCatalogue(
   context: ReadContext,
   base: string,
   catalogues: readonly string[],
-  then: (listings: Map<string, SettingsFile[]>) => Results,
+  readListings: (listings: Map<string, SettingsFile[]>) => Results,
 ): Results {
   const read = (files: SettingsFile[]): Results => {
     const listings = new Map<string, SettingsFile[]>();
-    for (const listing of files.flatMap(listingsIn))
+    for (const listing of files.flatMap(getListings))
       memo(listings, listing.root.string("name") ?? "", () => []).push(listing);
-    return then(listings);
+    return readListings(listings);
   };
   for (const pattern of context.machine.files.kind(base) === "file" ? [""] : catalogues)
     yield { kind: "files", context, base, pattern, format: JSON_FILE, read };
 }
 
 /** Returns each listing as a file of its own, with the catalogue's `metadata.pluginRoot` copied into it. */
-function listingsIn(catalogue: SettingsFile): SettingsFile[] {
+function getListings(catalogue: SettingsFile): SettingsFile[] {
   const pluginRoot = catalogue.root.table("metadata")?.string("pluginRoot") ?? ".";
   const tables = listOf(catalogue.root.get("plugins")).filter((listing) => listing instanceof Table);
   return tables.map((table) => ({ ...catalogue, root: table.copy().set("pluginRoot", pluginRoot) }));
 }
 
 /** Returns the folders in which a listed plugin may be. The result is empty if the plugin's source is not local. */
-function rootsOf({ root: listing, context }: SettingsFile, folder: string): string[] {
+function findPluginRoots({ root: listing, context }: SettingsFile, folder: string): string[] {
   const source = listing.table("source");
   const path = listing.string("source") ?? (source?.get("source") === "local" ? source.string("path") : undefined);
-  const written = path === undefined ? [] : [path, `${listing.string("pluginRoot")}/${path}`];
-  return [...new Set(written.map((one) => resolve(context.machine.platform, folder, one)))];
+  const candidates = path === undefined ? [] : [path, `${listing.string("pluginRoot")}/${path}`];
+  return [...new Set(candidates.map((candidate) => resolve(context.machine.platform, folder, candidate)))];
 }
 
 /** Returns the names of the plugins that a manifest or a listing depends on, without their marketplaces. */
-function dependenciesOf({ root }: SettingsFile): string[] {
-  const ids = listOf(root.get("dependencies")).flatMap((one) =>
-    stringsOf(one instanceof Table ? one.get("name") : one),
+function listDependencies({ root }: SettingsFile): string[] {
+  const ids = listOf(root.get("dependencies")).flatMap((dependency) =>
+    stringsOf(dependency instanceof Table ? dependency.get("name") : dependency),
   );
-  return ids.map((id) => partsOf(id)[0]);
+  return ids.map((id) => splitPluginId(id)[0]);
 }
 
 /**
  * Reads the named plugins, and the plugins that they depend on, from a local marketplace's folder.
  * `getPluginContext` supplies the context and the label for each plugin.
  */
-function readInPlace(
-  { path, file }: Market,
+function readLocalPlugins(
+  { path, file }: LocalMarketplace,
   names: readonly string[],
   { catalogues, plugins }: MarketplaceLayout,
-  contextOf: (name: string) => { context: ReadContext; label?: string },
+  getPluginContext: (name: string) => { context: ReadContext; label?: string },
 ): Results {
   const [first] = names;
   if (first === undefined) return [];
@@ -149,23 +149,23 @@ function readInPlace(
   const folders = isFile
     ? [dirname(path), ...(basename(dirname(path)).startsWith(".") ? [dirname(dirname(path))] : [])]
     : [path];
-  return withCatalogue(contextOf(first).context, path, catalogues, function* (listings) {
+  return readCatalogue(getPluginContext(first).context, path, catalogues, function* (listings) {
     const wanted = new Set(names);
-    const want = (manifest: SettingsFile): Results => {
-      for (const name of dependenciesOf(manifest)) wanted.add(name);
+    const addDependencies = (manifest: SettingsFile): Results => {
+      for (const name of listDependencies(manifest)) wanted.add(name);
       return [];
     };
     for (const name of wanted) {
-      const { context: outer, label } = contextOf(name);
+      const { context: pluginContext, label } = getPluginContext(name);
       for (const listing of listings.get(name) ?? []) {
-        const context = contextNamedBy({ ...listing, context: outer });
-        const roots = folders.flatMap((folder) => rootsOf(listing, folder));
-        yield* readSourceCommands({ ...listing, context: outer });
-        want(listing);
+        const context = contextNamedBy({ ...listing, context: pluginContext });
+        const roots = folders.flatMap((folder) => findPluginRoots(listing, folder));
+        yield* readFetchCommands({ ...listing, context: pluginContext });
+        addDependencies(listing);
         for (const root of roots) {
           yield* readPlugin(context, { root, label }, plugins, [listing]);
           for (const manifest of plugins.manifests)
-            yield eachFile({ ...context, plugin: { root, label } }, root, manifest, JSON_FILE, want);
+            yield eachFile({ ...context, plugin: { root, label } }, root, manifest, JSON_FILE, addDependencies);
         }
       }
     }
@@ -173,15 +173,15 @@ function readInPlace(
 }
 
 /** The local marketplaces and enabled plugins of several settings files together. */
-export interface Declared {
-  markets: Market[];
+export interface PluginDeclarations {
+  marketplaces: LocalMarketplace[];
   /** Maps each enabled `name@marketplace` to a file that enables it. */
   enabled: Map<string, SettingsFile>;
 }
 
-export function declaredIn(files: readonly SettingsFile[]): Declared {
+export function collectPluginDeclarations(files: readonly SettingsFile[]): PluginDeclarations {
   const enabled = files.flatMap((file) => enabledIn(file.root.get("enabledPlugins")).map((id) => [id, file] as const));
-  return { markets: files.flatMap(declaredMarkets), enabled: new Map(enabled) };
+  return { marketplaces: files.flatMap(findDeclaredMarketplaces), enabled: new Map(enabled) };
 }
 
 /**
@@ -189,23 +189,32 @@ export function declaredIn(files: readonly SettingsFile[]): Declared {
  * declare the marketplace of a plugin that the user enables, so both combinations are read. A plugin that the user's
  * settings load by themselves is left to the user scope.
  */
-export function* readEnabledInPlace(
-  own: Declared,
-  users: Declared,
-  rules: MarketplaceLayout,
-  describe: (context: ReadContext, id: string) => { context: ReadContext; label?: string } = (context) => ({ context }),
+export function* readEnabledLocalPlugins(
+  scopeDeclarations: PluginDeclarations,
+  userDeclarations: PluginDeclarations,
+  layout: MarketplaceLayout,
+  getPluginContext: (context: ReadContext, id: string) => { context: ReadContext; label?: string } = (context) => ({
+    context,
+  }),
 ): Results {
-  const fromUsers = new Map([...own.enabled].filter(([id]) => !users.enabled.has(id)));
+  const enabledOnlyInScope = new Map(
+    [...scopeDeclarations.enabled].filter(([id]) => !userDeclarations.enabled.has(id)),
+  );
   const pairs = [
-    ...own.markets.map((market) => [market, new Map([...users.enabled, ...own.enabled]), true] as const),
-    ...users.markets.map((market) => [market, fromUsers, false] as const),
+    ...scopeDeclarations.marketplaces.map(
+      (marketplace) =>
+        [marketplace, new Map([...userDeclarations.enabled, ...scopeDeclarations.enabled]), true] as const,
+    ),
+    ...userDeclarations.marketplaces.map((marketplace) => [marketplace, enabledOnlyInScope, false] as const),
   ];
-  for (const [market, enabled, isOwn] of pairs) {
-    const names = [...enabled.keys()].map(partsOf).flatMap(([name, from]) => (from === market.name ? [name] : []));
-    yield* readInPlace(market, names, rules, (name) => {
-      const id = `${name}@${market.name}`;
-      const from = (isOwn ? undefined : enabled.get(id)) ?? market.file;
-      return describe(contextNamedBy(from), id);
+  for (const [marketplace, enabled, isDeclaredInScope] of pairs) {
+    const names = [...enabled.keys()]
+      .map(splitPluginId)
+      .flatMap(([name, from]) => (from === marketplace.name ? [name] : []));
+    yield* readLocalPlugins(marketplace, names, layout, (name) => {
+      const id = `${name}@${marketplace.name}`;
+      const from = (isDeclaredInScope ? undefined : enabled.get(id)) ?? marketplace.file;
+      return getPluginContext(contextNamedBy(from), id);
     });
   }
 }
@@ -213,42 +222,48 @@ export function* readEnabledInPlace(
 export const IN_PLACE = "the enabled plugins of each local marketplace, from the marketplace's folder";
 
 /** Returns a `Reader.combine` function for a tool that combines its settings files only to find local plugins. */
-export function enabledInPlace(rules: MarketplaceLayout): Reader["combine"] {
-  return (files, _context, usersFiles) => readEnabledInPlace(declaredIn(files), declaredIn(usersFiles.flat()), rules);
+export function enabledInPlace(layout: MarketplaceLayout): Reader["combine"] {
+  return (files, _context, userFiles) =>
+    readEnabledLocalPlugins(collectPluginDeclarations(files), collectPluginDeclarations(userFiles.flat()), layout);
 }
 
 /** Reads a plugin in the repository that publishes it. The project in which it will run is unknown. */
-function readSource(context: ReadContext, root: string, rules: PluginLayout, listings?: SettingsFile[]): Results {
-  return readPlugin({ ...context, project: undefined }, { root }, rules, listings);
+function readPublishedPlugin(
+  context: ReadContext,
+  root: string,
+  layout: PluginLayout,
+  listings?: SettingsFile[],
+): Results {
+  return readPlugin({ ...context, project: undefined }, { root }, layout, listings);
 }
 
 /** Declares the plugins that a git revision publishes: folders with a manifest, and local plugins in a catalogue. */
 export function published(
   manifests: readonly string[],
   catalogues: readonly string[],
-  rules: PluginLayout,
+  layout: PluginLayout,
 ): Location[] {
-  const inRepository = (paths: readonly string[]): Place[] => under("repository", ...paths);
-  function* readListed(file: SettingsFile): Results {
+  const repositoryPaths = (paths: readonly string[]): Place[] => under("repository", ...paths);
+  function* readListedPlugins(file: SettingsFile): Results {
     const { context } = file;
-    for (const listing of listingsIn(file)) {
-      const roots = rootsOf(listing, context.base);
-      yield* readSourceCommands(listing);
+    for (const listing of getListings(file)) {
+      const roots = findPluginRoots(listing, context.base);
+      yield* readFetchCommands(listing);
       // For a plugin that is hosted elsewhere, only the listing can be read. The catalogue's own path serves as the
       // plugin's root, because no file can exist below it.
-      if (roots.length === 0) yield* readParts(context, file.path, rules, [listing]);
-      for (const root of roots) yield* readSource(context, root, rules, [listing]);
+      if (roots.length === 0) yield* readPluginComponents(context, file.path, layout, [listing]);
+      for (const root of roots) yield* readPublishedPlugin(context, root, layout, [listing]);
     }
   }
   return [
-    ...at(inRepository(manifests), JSON_FILE, `in \`diff\`, ${PLUGIN_PARTS}`, ({ context }) =>
-      readSource(context, context.base, rules),
+    ...at(repositoryPaths(manifests), JSON_FILE, `in \`diff\`, ${PLUGIN_PARTS}`, ({ context }) =>
+      readPublishedPlugin(context, context.base, layout),
     ),
     ...at(
-      inRepository(catalogues),
+      repositoryPaths(catalogues),
       JSON_FILE,
       "in `diff`, the listed plugins that are in the same repository, and anything that a listing defines inline",
-      readListed,
+      readListedPlugins,
     ),
   ];
 }

@@ -38,7 +38,7 @@ export function isFolderAt({ machine }: ReadContext, path: string): boolean {
 }
 
 /** Reads an entry point. If the exact path is not a file, tries `<path>.js`, `<path>/index.js` and so on. */
-function* readTarget(manifest: SettingsFile, path: string, event: string): Results {
+function* readEntryPoint(manifest: SettingsFile, path: string, event: string): Results {
   if (isFileAt(manifest.context, path)) return yield eachNamed(manifest, path, "", ANY_CODE, asModule(event));
   for (const suffix of ["js", "ts", "mjs", "cjs", "jsx", "tsx", "mts", "cts"])
     for (const stem of [path, join(path, "index")])
@@ -46,10 +46,12 @@ function* readTarget(manifest: SettingsFile, path: string, event: string): Resul
 }
 
 /** Collects the paths of an `exports` value under all its conditions. Subpaths and `types` are skipped. */
-function targetsOf(value: Value | undefined): string[] {
-  if (Array.isArray(value)) return value.flatMap(targetsOf);
+function listExportTargets(value: Value | undefined): string[] {
+  if (Array.isArray(value)) return value.flatMap(listExportTargets);
   if (!(value instanceof Table)) return stringsOf(value);
-  return [...value].flatMap(([key, inner]) => (key === "types" || key.startsWith("./") ? [] : targetsOf(inner)));
+  return [...value].flatMap(([key, inner]) =>
+    key === "types" || key.startsWith("./") ? [] : listExportTargets(inner),
+  );
 }
 
 /** Reads the files that importing a folder may load. `subpaths` lists further exports that the tool imports. */
@@ -62,16 +64,18 @@ export function readPackage(
   return withManifest(context, folder, function* (manifests) {
     for (const manifest of manifests) {
       const { root } = manifest;
-      const asked = subpaths.map((subpath) => root.table("exports")?.get(subpath));
-      for (const target of new Set([...asked, root.get("exports"), root.get("main")].flatMap(targetsOf)))
-        yield* readTarget(manifest, resolve(context.machine.platform, folder, target), event);
+      const subpathExports = subpaths.map((subpath) => root.table("exports")?.get(subpath));
+      for (const target of new Set(
+        [...subpathExports, root.get("exports"), root.get("main")].flatMap(listExportTargets),
+      ))
+        yield* readEntryPoint(manifest, resolve(context.machine.platform, folder, target), event);
     }
     yield eachFile(context, folder, "index.*", MODULE_FILE, asModule(event));
   });
 }
 
 /** A setting's reference to a module or package. */
-export interface Named extends Found {
+export interface CodeReference extends Found {
   /** The reference as it is shown to the user. Only `value` is hashed. */
   text: string;
   /** The absolute path, if the reference is to a local file or folder. */
@@ -81,18 +85,18 @@ export interface Named extends Found {
 /** Reports a setting that names code to load. A local file is followed, and a folder is passed to `readFolder`. */
 export function* readNamed(
   file: SettingsFile,
-  heading: Heading,
-  { value, offset, text, path }: Named,
+  header: Heading,
+  { value, offset, text, path }: CodeReference,
   readFolder: (context: ReadContext, folder: string) => Results,
 ): Results {
   const { context } = file;
   const isFolder = path !== undefined && isFolderAt(context, path);
-  const written = Table.of({ loads: value });
-  const fields = Table.of({ loads: value, options: optionsIn(context, written) });
+  const reference = Table.of({ loads: value });
+  const fields = Table.of({ loads: value, options: optionsIn(context, reference) });
   const runs =
     path === undefined || isFolder
       ? undefined
       : () => runsAt({ ...context, variables: { THIS_FILE: path } }, ["node", "${THIS_FILE}"], "posix");
-  yield { kind: "finding", file, offset, ...heading, type: "code", fields, text: `loads ${text}`, runs };
+  yield { kind: "finding", file, offset, ...header, type: "code", fields, text: `loads ${text}`, runs };
   if (isFolder) yield* readFolder(contextNamedBy(file), path);
 }

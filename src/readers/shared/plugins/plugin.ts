@@ -11,7 +11,7 @@ import { variablesOf } from "../../api/variables.ts";
 import { JSON_FILE, listUnder } from "../formats/formats.ts";
 import { readCommand, unknownShape } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
-import { readServers, wrappedOrBare } from "../servers/servers.ts";
+import { lookUpKeyOrRoot, readServers } from "../servers/servers.ts";
 
 /** The paths, within a plugin's folder, of its manifests and of its components' default files. */
 interface PluginFiles {
@@ -29,11 +29,11 @@ export interface PluginLayout extends PluginFiles {
   /** True if the plugin's commands always start in the project. Otherwise they may also start in the plugin. */
   startsInProject?: boolean;
   /** Other kinds of files that a plugin may contain, such as subagents. */
-  kinds?: readonly FileKind[];
+  fileKinds?: readonly FileKind[];
   /** Reads anything other than hooks from a plugin's hook file. */
-  besideHooks?(file: SettingsFile): Results;
+  readHookFileExtras?(file: SettingsFile): Results;
   /** Reads any other tool-specific contents of the plugin. */
-  more?(context: ReadContext, root: string, manifests: SettingsFile[]): Results;
+  readExtras?(context: ReadContext, root: string, manifests: SettingsFile[]): Results;
 }
 
 export const PLUGIN_PARTS = "each plugin's manifest, hooks, MCP and LSP servers and monitors";
@@ -56,9 +56,9 @@ export interface FileKind {
 }
 
 /** Declares each kind of file in each settings folder. A folder's path must be empty or end in a slash. */
-export function kindsAt(folders: readonly Place[], kinds: readonly FileKind[]): Location[] {
-  return kinds.flatMap(({ key, pattern, format, takes, read }) =>
-    folders.map(([root, folder]) => ({ root, path: `${folder}${key}/${pattern}`, format, takes, read })),
+export function fileKindLocations(folders: readonly Place[], fileKinds: readonly FileKind[]): Location[] {
+  return fileKinds.flatMap(({ key, pattern, format, takes: description, read }) =>
+    folders.map(([root, folder]) => ({ root, path: `${folder}${key}/${pattern}`, format, description, read })),
   );
 }
 
@@ -71,61 +71,64 @@ interface Component {
 }
 
 function* readMonitors(file: SettingsFile): Results {
-  const { value: list, offset } = wrappedOrBare(file, "monitors");
+  const { value: list, offset } = lookUpKeyOrRoot(file, "monitors");
   for (const value of listOf(list)) {
     const name = value instanceof Table ? value.string("name") : undefined;
     yield* readCommand(file, { when: "start", event: "monitor", name }, { value, offset });
   }
 }
 
-function componentsOf(rules: PluginLayout): Component[] {
-  const { hooks, hookFiles = ["hooks/hooks.json"], mcpFiles, lspFiles = [".lsp.json"], besideHooks } = rules;
+function listComponents(layout: PluginLayout): Component[] {
+  const { hooks, hookFiles = ["hooks/hooks.json"], mcpFiles, lspFiles = [".lsp.json"], readHookFileExtras } = layout;
   const notEvents = [...(hooks.notEvents ?? []), "modules", "description", "version"];
   const readPluginHooks = (file: SettingsFile): Results => [
-    ...readHooks(file, file.root.has("hooks") ? hooks : { ...hooks, notEvents }, wrappedOrBare(file, "hooks")),
-    ...(besideHooks?.(file) ?? []),
+    ...readHooks(file, file.root.has("hooks") ? hooks : { ...hooks, notEvents }, lookUpKeyOrRoot(file, "hooks")),
+    ...(readHookFileExtras?.(file) ?? []),
   ];
-  const servers = (key: string, event: string): Omit<Component, "defaults"> => {
-    return { key, format: JSON_FILE, read: (file) => readServers(file, wrappedOrBare(file, key), event) };
+  const serverComponent = (key: string, event: string): Omit<Component, "defaults"> => {
+    return { key, format: JSON_FILE, read: (file) => readServers(file, lookUpKeyOrRoot(file, key), event) };
   };
   return [
     { key: "hooks", defaults: hookFiles, format: JSON_FILE, read: readPluginHooks },
-    { ...servers("mcpServers", "mcpServer"), defaults: mcpFiles },
-    { ...servers("lspServers", "lspServer"), defaults: lspFiles },
+    { ...serverComponent("mcpServers", "mcpServer"), defaults: mcpFiles },
+    { ...serverComponent("lspServers", "lspServer"), defaults: lspFiles },
     { key: "monitors", defaults: ["monitors/monitors.json"], format: MONITORS_FILE, read: readMonitors },
   ];
 }
 
 /** Reads a plugin's folder. `listings` are its records in a marketplace, which may have the same keys as a manifest. */
 export function readPlugin(
-  outer: ReadContext,
+  parentContext: ReadContext,
   plugin: Plugin,
-  rules: PluginLayout,
+  layout: PluginLayout,
   listings: SettingsFile[] = [],
 ): Results {
   const { root } = plugin;
   const read = (context: ReadContext): Results =>
-    withManifests(context, root, rules, [], function* (own) {
-      yield* readParts(context, root, rules, [...own, ...listings.map((listing) => ({ ...listing, context }))]);
-      if (rules.namespace) yield* readNamespace(context, root, rules, rules.namespace, own);
+    openManifests(context, root, layout, [], function* (manifests) {
+      yield* readPluginComponents(context, root, layout, [
+        ...manifests,
+        ...listings.map((listing) => ({ ...listing, context })),
+      ]);
+      if (layout.namespace) yield* readNamespace(context, root, layout, layout.namespace, manifests);
     });
-  const cwds = rules.startsInProject ? undefined : [root, "."];
-  return [{ kind: "plugin", context: { ...outer, plugin, variables: undefined, cwds }, root, read }];
+  const cwds = layout.startsInProject ? undefined : [root, "."];
+  return [{ kind: "plugin", context: { ...parentContext, plugin, variables: undefined, cwds }, root, read }];
 }
 
 /** Opens the layout's manifests one by one, from `index` on, and passes all that exist to `readAll`. */
-function withManifests(
+function openManifests(
   context: ReadContext,
   base: string,
-  rules: PluginLayout,
-  found: SettingsFile[],
-  then: (manifests: SettingsFile[]) => Results,
+  layout: PluginLayout,
+  opened: SettingsFile[],
+  readAll: (manifests: SettingsFile[]) => Results,
   index = 0,
 ): Results {
-  const pattern = rules.manifests[index];
-  if (pattern === undefined) return then(found);
+  const pattern = layout.manifests[index];
+  if (pattern === undefined) return readAll(opened);
   const read = (files: SettingsFile[]): Results =>
-    withManifests(context, base, rules, [...found, ...files], then, index + 1);
+    openManifests(context, base, layout, [...opened, ...files], readAll, index + 1);
   return [{ kind: "files", context, base, pattern, format: JSON_FILE, read }];
 }
 
@@ -133,23 +136,25 @@ function withManifests(
  * Reads a plugin's components. Tools differ on whether the paths in a manifest replace the default files, so the
  * default files are always read too.
  */
-export function* readParts(
+export function* readPluginComponents(
   context: ReadContext,
   root: string,
-  rules: PluginLayout,
+  layout: PluginLayout,
   manifests: SettingsFile[],
 ): Results {
-  for (const component of componentsOf(rules)) {
+  for (const component of listComponents(layout)) {
     const { key, defaults, format, read } = component;
     const declared = manifests.flatMap((manifest): [SettingsFile, Found][] => {
       const found = [lookUp(manifest.root, [key]), lookUp(manifest.root, ["experimental", key])];
-      return found.flatMap((one) => (one && listOf(one.value).length > 0 ? [[manifest, one]] : []));
+      return found.flatMap((declaration) =>
+        declaration && listOf(declaration.value).length > 0 ? [[manifest, declaration]] : [],
+      );
     });
-    for (const [manifest, found] of declared) yield* readDeclared(manifest, root, component, found);
+    for (const [manifest, found] of declared) yield* readDeclaredComponent(manifest, root, component, found);
     for (const path of defaults) yield eachFile(context, root, path, format, read);
   }
-  for (const kind of rules.kinds ?? []) yield* readKind(context, root, manifests, kind);
-  if (rules.more) yield* rules.more(context, root, manifests);
+  for (const kind of layout.fileKinds ?? []) yield* readFileKind(context, root, manifests, kind);
+  if (layout.readExtras) yield* layout.readExtras(context, root, manifests);
 }
 
 /**
@@ -159,33 +164,33 @@ export function* readParts(
 function* readNamespace(
   context: ReadContext,
   root: string,
-  rules: PluginLayout,
+  layout: PluginLayout,
   name: string,
   manifests: SettingsFile[],
 ): Results {
-  const own = manifests.flatMap((manifest) => {
-    const part = manifest.root.table("extensions")?.table(name)?.copy();
-    for (const [key, value] of part ?? [])
-      if (value instanceof Table && Array.isArray(value.get("paths"))) part?.set(key, stringsOf(value.get("paths")));
-    return part ? [{ ...manifest, context, root: part }] : [];
+  const sections = manifests.flatMap((manifest) => {
+    const section = manifest.root.table("extensions")?.table(name)?.copy();
+    for (const [key, value] of section ?? [])
+      if (value instanceof Table && Array.isArray(value.get("paths"))) section?.set(key, stringsOf(value.get("paths")));
+    return section ? [{ ...manifest, context, root: section }] : [];
   });
-  if (own.length > 0) yield* readParts(context, root, rules, own);
+  if (sections.length > 0) yield* readPluginComponents(context, root, layout, sections);
   // A new pass number keeps inline hooks from counting twice. The walker's numbers are positive, so this one is unused.
-  const again = own.map((part) => ({ ...part, pass: -part.pass }));
-  yield eachFolder(context, root, name, (folder) => readParts(context, folder, rules, again));
+  const secondPass = sections.map((section) => ({ ...section, pass: -section.pass }));
+  yield eachFolder(context, root, name, (folder) => readPluginComponents(context, folder, layout, secondPass));
 }
 
 /** Resolves a path from a manifest, which may start with a variable such as `${CLAUDE_PLUGIN_ROOT}`. */
-export function pathInPlugin(context: ReadContext, root: string, written: string): string {
-  const prefix = variablesOf(written.startsWith("$") ? context.tools : [])
+export function resolvePluginPath(context: ReadContext, root: string, rawPath: string): string {
+  const prefix = variablesOf(rawPath.startsWith("$") ? context.tools : [])
     .flatMap(({ plugin = [] }) => plugin)
     .map((name) => `\${${name}}`)
-    .find((variable) => written.startsWith(variable));
-  return resolve(context.machine.platform, root, prefix ? `.${written.slice(prefix.length)}` : written);
+    .find((variable) => rawPath.startsWith(variable));
+  return resolve(context.machine.platform, root, prefix ? `.${rawPath.slice(prefix.length)}` : rawPath);
 }
 
 /** Reads one kind of file from its default folder, and from the files and folders that the manifests name. */
-function* readKind(
+function* readFileKind(
   context: ReadContext,
   root: string,
   manifests: readonly SettingsFile[],
@@ -193,38 +198,41 @@ function* readKind(
 ): Results {
   yield eachFile(context, root, `${key}/${pattern}`, format, read);
   for (const manifest of manifests)
-    for (const written of stringsOf(manifest.root.table(key)?.get("paths") ?? manifest.root.get(key))) {
-      const path = pathInPlugin(context, root, written);
-      const inners = context.machine.files.kind(path) === "file" ? [""] : new Set([pattern, basename(pattern)]);
-      for (const inner of inners)
-        yield { ...eachFile(contextNamedBy({ ...manifest, context }), path, inner, format, read), namedIn: root };
+    for (const rawPath of stringsOf(manifest.root.table(key)?.get("paths") ?? manifest.root.get(key))) {
+      const path = resolvePluginPath(context, root, rawPath);
+      const patterns = context.machine.files.kind(path) === "file" ? [""] : new Set([pattern, basename(pattern)]);
+      for (const innerPattern of patterns)
+        yield {
+          ...eachFile(contextNamedBy({ ...manifest, context }), path, innerPattern, format, read),
+          namedIn: root,
+        };
     }
 }
 
-function* readDeclared(manifest: SettingsFile, root: string, component: Component, declared: Found): Results {
+function* readDeclaredComponent(manifest: SettingsFile, root: string, component: Component, declared: Found): Results {
   const { key, format, read } = component;
   for (const value of listOf(declared.value)) {
     const isPath = typeof value === "string" && !value.includes("://") && !["mcpb", "dxt"].includes(extension(value));
     if (value instanceof Table) yield* read({ ...manifest, root: value });
     else if (!isPath) yield* unknownShape(manifest, { when: "start", event: key }, { ...declared, value });
     else {
-      const path = pathInPlugin(manifest.context, root, value);
+      const path = resolvePluginPath(manifest.context, root, value);
       yield { ...eachFile(contextNamedBy(manifest), path, "", format, read), namedIn: root };
     }
   }
 }
 
-function takenBy({ kinds = [] }: PluginLayout): string {
-  return [PLUGIN_PARTS, ...new Set(kinds.map(({ key }) => `\`${key}/\``))].join(", and ");
+function describeLayout({ fileKinds = [] }: PluginLayout): string {
+  return [PLUGIN_PARTS, ...new Set(fileKinds.map(({ key }) => `\`${key}/\``))].join(", and ");
 }
 
 /** Declares plugin folders whose paths do not change between versions, and which therefore need no label. */
-export function pluginsAt(places: readonly Place[], rules: PluginLayout): Location[] {
-  return foldersAt(places, takenBy(rules), (context, root) => readPlugin(context, { root }, rules));
+export function pluginsAt(paths: readonly Place[], layout: PluginLayout): Location[] {
+  return foldersAt(paths, describeLayout(layout), (context, root) => readPlugin(context, { root }, layout));
 }
 
 /** Returns the label for a plugin that is cached in `<marketplace>/<name>`, such as `codex-plugin:name@marketplace`. */
-export function cachedLabel({ tool }: ReadContext, folder: string): string {
+export function formatCacheLabel({ tool }: ReadContext, folder: string): string {
   return `${tool.name}-plugin:${basename(folder)}@${basename(dirname(folder))}`;
 }
 
@@ -232,8 +240,8 @@ export function cachedLabel({ tool }: ReadContext, folder: string): string {
  * Declares plugins that are cached in `<marketplace>/<name>/<version>`. The active version is unknown, so all versions
  * are read. They share one label, so a hook that is the same in each is one entry.
  */
-export function cachedPluginsAt(places: readonly Place[], rules: PluginLayout): Location[] {
-  return foldersAt(places, takenBy(rules), (context, root) =>
-    readPlugin(context, { root, label: cachedLabel(context, dirname(root)) }, rules),
+export function cachedPluginsAt(paths: readonly Place[], layout: PluginLayout): Location[] {
+  return foldersAt(paths, describeLayout(layout), (context, root) =>
+    readPlugin(context, { root, label: formatCacheLabel(context, dirname(root)) }, layout),
   );
 }

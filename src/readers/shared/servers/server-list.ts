@@ -17,8 +17,8 @@ export function* readServerList(
   read: (file: SettingsFile, name: string, server: Table) => Results = readServer,
 ): Results {
   if (!found) return;
-  const { value: all, offset } = found;
-  const members = all instanceof Table ? all : [all].flat().map((item) => [undefined, item] as const);
+  const { value: servers, offset } = found;
+  const members = servers instanceof Table ? servers : [servers].flat().map((item) => [undefined, item] as const);
   for (const [key, value] of members) {
     if (value instanceof Table) {
       const server = value.without((name) => name === "name");

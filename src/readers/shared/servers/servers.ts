@@ -22,13 +22,13 @@ export function readServers(
 ): Results {
   const keys = [...(file.context.tool.serverKeys ?? []), "command", "args", "headersHelper", "http_headers_helper"];
   return readMembers(file, { when: "start", event }, found, (name, { value, offset }) => {
-    const heading = { when: "start", event, name, matcher, keys, type: event.replace("Server", "") } as const;
+    const header = { when: "start", event, name, matcher, keys, type: event.replace("Server", "") } as const;
     if (isComment(file, name, value)) return [];
-    if (!(value instanceof Table)) return unknownShape(file, heading, { value, offset });
+    if (!(value instanceof Table)) return unknownShape(file, header, { value, offset });
     const server = value.without((key) => isDefault(value, key));
     // A server is always started without a shell. An `args` key, even an empty one, marks a command as such.
     if (server.has("command") && !server.has("args")) server.set("args", []);
-    return withEnvFiles(handler(file, heading, server), stringsOf(server.get("envFile")));
+    return withEnvFiles(handler(file, header, server), stringsOf(server.get("envFile")));
   });
 }
 
@@ -36,13 +36,13 @@ export function readServers(
 export function readRespelled(
   file: SettingsFile,
   found: Found | undefined,
-  respell: (server: Table) => Table | undefined,
+  normalize: (server: Table) => Table | undefined,
   event?: string,
 ): Results {
   if (!(found?.value instanceof Table)) return readServers(file, found, event);
   const servers = found.value.copy();
-  for (const [name, written] of found.value) {
-    const server = written instanceof Table ? respell(written) : written;
+  for (const [name, original] of found.value) {
+    const server = original instanceof Table ? normalize(original) : original;
     if (server === undefined) servers.delete(name);
     else servers.set(name, server);
   }
@@ -55,6 +55,6 @@ export function serversAt(key: string, event?: string): (file: SettingsFile) => 
 }
 
 /** Returns the value under `key` or, if the file omits that wrapper, the whole file apart from `$schema`. */
-export function wrappedOrBare(file: SettingsFile, key: string): Found {
+export function lookUpKeyOrRoot(file: SettingsFile, key: string): Found {
   return lookUp(file.root, [key]) ?? { value: file.root.without((name) => name === "$schema"), offset: 0 };
 }

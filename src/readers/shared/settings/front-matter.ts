@@ -32,11 +32,11 @@ export function markdownWith(keys: readonly string[]): Format {
 export const MARKDOWN_FILE = markdownWith(["hooks", ...SERVER_KEYS, "permissionMode", "shell"]);
 
 /** Reads the hooks and MCP servers in the front matter, and a `permissionMode` that bypasses permission prompts. */
-export function* readFrontMatter(markdown: SettingsFile, rules: HookSchema): Results {
+export function* readFrontMatter(markdown: SettingsFile, schema: HookSchema): Results {
   const root = markdown.root.table("frontMatter");
   if (!root?.size) return;
   const file = { ...markdown, root };
-  yield* readHooks(file, rules);
+  yield* readHooks(file, schema);
   for (const key of SERVER_KEYS) {
     const found = lookUp(root, [key]);
     // A string is only the name of a server that is defined, and read, elsewhere.
@@ -51,7 +51,7 @@ export function* readInlineShell(file: SettingsFile): Results {
   const shell = file.root.table("frontMatter")?.string("shell");
   for (const inline of listOf(file.root.get("shell"))) {
     if (!(inline instanceof Table)) continue;
-    const written = shell ? inline.copy().set("shell", shell) : inline;
-    yield handler(file, { when: "event", event: INLINE_SHELL, type: "command" }, written);
+    const command = shell ? inline.copy().set("shell", shell) : inline;
+    yield handler(file, { when: "event", event: INLINE_SHELL, type: "command" }, command);
   }
 }

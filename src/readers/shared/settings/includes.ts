@@ -5,7 +5,7 @@ import { eachNamed, type Results } from "../../api/results.ts";
 import type { Format } from "../../api/tool.ts";
 import { unknownShape } from "../hooks/handler.ts";
 
-const LONGEST_CHAIN = 16;
+const MAX_INCLUDE_DEPTH = 16;
 
 /** Skips a file that is already in the chain of includes. If the chain is too long, the include itself is reported. */
 export function readIncluded(
@@ -16,6 +16,6 @@ export function readIncluded(
 ): Results {
   const { via, machine, plugin } = file.context;
   if ([...via, file.source].includes(sourceOf(machine, path, plugin))) return [];
-  if (via.length < LONGEST_CHAIN) return [eachNamed(file, path, "", format, read)];
+  if (via.length < MAX_INCLUDE_DEPTH) return [eachNamed(file, path, "", format, read)];
   return unknownShape(file, { when: "start", event: "include" }, { value: [path], offset: 0 });
 }

@@ -4,7 +4,7 @@ import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { type Heading, readCommand } from "../hooks/handler.ts";
-import { isOn, type Matters } from "../hooks/switches.ts";
+import { isOn, type ValuePredicate } from "../hooks/switches.ts";
 import { render } from "../values/describe.ts";
 
 export interface Match extends Found {
@@ -15,7 +15,7 @@ export interface Match extends Found {
 }
 
 /** Lists an object's or a list's members. List items are named by `name` or `id`, because their indexes change. */
-function membersOf({ value, offset }: Found): [string | undefined, Found][] {
+function listMembers({ value, offset }: Found): [string | undefined, Found][] {
   if (value instanceof Table)
     return [...value].map(([key, inner]) => [key, { value: inner, offset: value.offsetOf(key) }]);
   return (Array.isArray(value) ? value : []).map((item) =>
@@ -31,12 +31,13 @@ export function matchesOf(root: Table, pattern: string): Match[] {
   const event = keys.filter((key) => key !== "*").join(".");
   let matches: Match[] = [{ value: root, offset: root.offset, event, name: undefined }];
   for (const key of keys) {
-    matches = matches.flatMap((outer): Match[] => {
-      const named = (name: string | undefined): string | undefined =>
-        outer.name === undefined || name === undefined ? (outer.name ?? name) : `${outer.name}.${name}`;
-      if (key === "*") return membersOf(outer).map(([name, found]) => ({ ...found, event, name: named(name) }));
-      const found = outer.value instanceof Table ? lookUp(outer.value, [key]) : undefined;
-      return found ? [{ ...outer, ...found }] : [];
+    matches = matches.flatMap((parent): Match[] => {
+      const qualifyName = (name: string | undefined): string | undefined =>
+        parent.name === undefined || name === undefined ? (parent.name ?? name) : `${parent.name}.${name}`;
+      if (key === "*")
+        return listMembers(parent).map(([name, found]) => ({ ...found, event, name: qualifyName(name) }));
+      const found = parent.value instanceof Table ? lookUp(parent.value, [key]) : undefined;
+      return found ? [{ ...parent, ...found }] : [];
     });
   }
   return matches;
@@ -49,9 +50,13 @@ export function switchOf(file: SettingsFile, { event, name, value, offset }: Mat
 }
 
 /** Reports each setting that matches one of the patterns, if its value satisfies `shouldReport`. */
-export function readSwitches(file: SettingsFile, patterns: readonly string[], matters: Matters = isOn): Results {
+export function readSwitches(
+  file: SettingsFile,
+  patterns: readonly string[],
+  shouldReport: ValuePredicate = isOn,
+): Results {
   const matches = patterns.flatMap((pattern) => matchesOf(file.root, pattern));
-  return matches.filter(({ value }) => matters(value)).map((match) => switchOf(file, match));
+  return matches.filter(({ value }) => shouldReport(value)).map((match) => switchOf(file, match));
 }
 
 /** Reads each setting that matches one of the patterns as a command. */
@@ -73,12 +78,12 @@ export function* leavesOf(table: Table, prefix = ""): Iterable<Found & { key: st
  * Reads the strings, at any depth, that start with a single `!`, such as `"!op read token"`. The tool runs the rest in
  * a shell and uses the output as a secret. All other values are skipped, because they are literal secrets.
  */
-export function* readSecretCommands(file: SettingsFile, heading: Heading, found: Found | undefined): Results {
+export function* readSecretCommands(file: SettingsFile, header: Heading, found: Found | undefined): Results {
   if (typeof found?.value === "string" && /^!(?!!)/.test(found.value))
-    yield* readCommand(file, heading, { ...found, value: found.value.slice(1) });
-  for (const [key, member] of found ? membersOf(found) : []) {
-    const name = [heading.name?.slice(-200), key].filter(Boolean).join(".");
-    yield* readSecretCommands(file, { ...heading, name }, member);
+    yield* readCommand(file, header, { ...found, value: found.value.slice(1) });
+  for (const [key, member] of found ? listMembers(found) : []) {
+    const name = [header.name?.slice(-200), key].filter(Boolean).join(".");
+    yield* readSecretCommands(file, { ...header, name }, member);
   }
 }
 

@@ -8,7 +8,7 @@ import type { Location } from "../../api/tool.ts";
 import { JSON_FILE } from "../formats/formats.ts";
 import { readHelpers } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
-import { type Matters, readSwitch } from "../hooks/switches.ts";
+import { readSwitch, type ValuePredicate } from "../hooks/switches.ts";
 import { serversAt } from "../servers/servers.ts";
 
 export interface Settings {
@@ -16,10 +16,10 @@ export interface Settings {
   /** Dotted keys that hold a command, such as `statusLine`. */
   helpers?: readonly string[];
   /** Dotted keys that decide what runs, each with a test for the values to report: `{ disableAllHooks: isOn }`. */
-  switches?: Readonly<Record<string, Matters>>;
+  switches?: Readonly<Record<string, ValuePredicate>>;
 }
 
-function keysOf({ helpers = [], switches = {} }: Settings): string[] {
+function listExtraKeys({ helpers = [], switches = {} }: Settings): string[] {
   return [...helpers, ...Object.keys(switches)];
 }
 
@@ -28,22 +28,25 @@ function* readSettings(file: SettingsFile, { hooks, helpers = [], switches = {} 
   yield* serversAt("mcpServers")(file);
   yield* serversAt("lspServers", "lspServer")(file);
   yield* readHelpers(file, helpers);
-  for (const [key, matters] of Object.entries(switches)) yield* readSwitch(file, key, matters);
+  for (const [key, shouldReport] of Object.entries(switches)) yield* readSwitch(file, key, shouldReport);
 }
 
 /** Declares JSON files with `hooks`, `mcpServers`, `lspServers` and the keys that the schema lists. */
-export function settingsAt(places: readonly Place[], settings: Settings): Location[] {
-  const keys = keysOf(settings).map((key) => `, \`${key}\``);
-  return at(places, JSON_FILE, `hooks, MCP and LSP servers${keys.join("")}`, (file) => readSettings(file, settings));
+export function settingsAt(paths: readonly Place[], schema: Settings): Location[] {
+  const keys = listExtraKeys(schema).map((key) => `, \`${key}\``);
+  return at(paths, JSON_FILE, `hooks, MCP and LSP servers${keys.join("")}`, (file) => readSettings(file, schema));
 }
 
 /** Like `settingsLocations`, for files that may also have events at the top level, without a `hooks` wrapper. */
-export function bareHooksAt(places: readonly Place[], settings: Settings): Location[] {
-  const { hooks } = settings;
-  const rules = { ...hooks, notEvents: [...(hooks.notEvents ?? []), "hooks", "version", "description", "$schema"] };
-  const taken = new Set(["mcpServers", "lspServers", ...keysOf(settings)]);
-  return at(places, JSON_FILE, "hooks, under the `hooks` key or at the top level", function* (file) {
-    yield* readSettings(file, settings);
-    yield* readHooks(file, rules, { value: file.root.without((key) => taken.has(key)), offset: 0 });
+export function bareHooksAt(paths: readonly Place[], schema: Settings): Location[] {
+  const { hooks } = schema;
+  const topLevelSchema = {
+    ...hooks,
+    notEvents: [...(hooks.notEvents ?? []), "hooks", "version", "description", "$schema"],
+  };
+  const nonEventKeys = new Set(["mcpServers", "lspServers", ...listExtraKeys(schema)]);
+  return at(paths, JSON_FILE, "hooks, under the `hooks` key or at the top level", function* (file) {
+    yield* readSettings(file, schema);
+    yield* readHooks(file, topLevelSchema, { value: file.root.without((key) => nonEventKeys.has(key)), offset: 0 });
   });
 }

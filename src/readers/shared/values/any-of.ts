@@ -1,4 +1,4 @@
 /** Joins alternatives into one regular expression that must match the whole text: `["a", "b+"]` is `^(?:a|b+)$`. */
-export function anyOf(sources: readonly string[], flags?: string): RegExp {
-  return new RegExp(`^(?:${sources.join("|")})$`, flags);
+export function anchoredRegExp(alternatives: readonly string[], flags?: string): RegExp {
+  return new RegExp(`^(?:${alternatives.join("|")})$`, flags);
 }

@@ -5,14 +5,14 @@ import type { Platform } from "../../../machine/machine.ts";
 import { Table, type Value } from "../../../parsers/value.ts";
 
 export const NOT_SHOWN = "[not shown]";
-const NEVER_SHOWN = /^(?:env|environment|auth|oauth|.*headers)$/i;
+const HIDDEN_KEYS = /^(?:env|environment|auth|oauth|.*headers)$/i;
 
 /** Renders a value like single-line JSON, with `[not shown]` for environments, headers and auth settings. */
 export function render(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(render).join(", ")}]`;
-  if (!(value instanceof Table)) return typeof value === "string" ? `"${value}"` : scalar(value);
+  if (!(value instanceof Table)) return typeof value === "string" ? `"${value}"` : renderScalar(value);
   const pairs = [...value].map(
-    ([key, inner]) => `"${key}": ${key.length < 40 && NEVER_SHOWN.test(key) ? NOT_SHOWN : render(inner)}`,
+    ([key, inner]) => `"${key}": ${key.length < 40 && HIDDEN_KEYS.test(key) ? NOT_SHOWN : render(inner)}`,
   );
   return `{${pairs.join(", ")}}`;
 }
@@ -30,7 +30,7 @@ export function unpaired(field: Value): Value {
   return Array.isArray(field) && field.length === 2 && field[1] === null ? (field[0] ?? null) : field;
 }
 
-function scalar(value: Exclude<Value, string | Value[] | Table>): string {
+function renderScalar(value: Exclude<Value, string | Value[] | Table>): string {
   return typeof value === "object" && value !== null ? value.text : String(value);
 }
 
@@ -57,10 +57,10 @@ export const MOST_ALTERNATIVES = 1000;
  * Formats the variants of a command as one line, such as `make [windows: nmake]`. The first non-empty text in `active`
  * is what runs here, and has no label. Every other distinct text follows with its label.
  */
-export function withAlternatives(here: readonly Labelled[], elsewhere: readonly Labelled[] = []): string {
-  const shown = [...here, ...elsewhere].filter(
+export function withAlternatives(active: readonly Labelled[], inactive: readonly Labelled[] = []): string {
+  const shown = [...active, ...inactive].filter(
     ([, text], index, all) => text !== "" && all.findIndex(([, other]) => other === text) === index,
   );
-  const leads = here.some(([, text]) => text !== "");
-  return shown.map(([label, text], index) => (index === 0 && leads ? text : `[${label}: ${text}]`)).join(" ");
+  const hasActive = active.some(([, text]) => text !== "");
+  return shown.map(([label, text], index) => (index === 0 && hasActive ? text : `[${label}: ${text}]`)).join(" ");
 }

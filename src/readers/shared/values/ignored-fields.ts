@@ -11,10 +11,11 @@ export const COSMETIC = new Set([
   ...["failClosed", "loop_limit", "additionalContextLimit", "show_output"],
   ...["padding", "refreshInterval", "refreshIntervalMs", "updateIntervalMs", "hideVimModeIndicator"],
 ]);
-const TIMEOUT = /^(?:startup|tool|shutdown|hook)?[_-]?time[_-]?out[_-]?(?:s|ms|secs?|seconds|millis|milliseconds)?$/i;
+const TIMEOUT_FIELD =
+  /^(?:startup|tool|shutdown|hook)?[_-]?time[_-]?out[_-]?(?:s|ms|secs?|seconds|millis|milliseconds)?$/i;
 
 export function isCosmetic(key: string): boolean {
-  return COSMETIC.has(key) || TIMEOUT.test(key);
+  return COSMETIC.has(key) || TIMEOUT_FIELD.test(key);
 }
 
 /** For `IgnoredFields.cosmetic`: the keys under which people write comments, since JSON has none. */
@@ -23,13 +24,15 @@ export const COMMENTS = ["_comment", "comment", "$comment", "_comments", "commen
 export const USUAL_DEFAULTS = { disabled: false, enabled: true, env: new Table(), headers: new Table() };
 
 /** Removes the tool's own cosmetic fields, and any field that only spells out its default value. */
-export function withoutHarmless({ ignoredFields: harmless = {} }: Tool, isHook: boolean, table: Table): Table {
-  const { cosmetic, defaults, hookDefaults } = harmless;
-  const isIn = (all: IgnoredFields["defaults"], key: string): boolean =>
-    all !== undefined && Object.hasOwn(all, key) && canonical(all[key] ?? null) === canonical(table.get(key) ?? null);
-  const isHarmless = (key: string): boolean =>
-    cosmetic?.includes(key) || isIn(defaults, key) || (isHook && isIn(hookDefaults, key));
-  return table.hasAny(isHarmless) ? table.without(isHarmless) : table;
+export function withoutHarmless({ ignoredFields = {} }: Tool, isHook: boolean, table: Table): Table {
+  const { cosmetic, defaults, hookDefaults } = ignoredFields;
+  const hasDefaultValue = (defaultValues: IgnoredFields["defaults"], key: string): boolean =>
+    defaultValues !== undefined &&
+    Object.hasOwn(defaultValues, key) &&
+    canonical(defaultValues[key] ?? null) === canonical(table.get(key) ?? null);
+  const isIgnored = (key: string): boolean =>
+    cosmetic?.includes(key) || hasDefaultValue(defaults, key) || (isHook && hasDefaultValue(hookDefaults, key));
+  return table.hasAny(isIgnored) ? table.without(isIgnored) : table;
 }
 
 /** Tests whether an item among events or servers is only a comment, such as `"_comment": "text"`. */
@@ -41,14 +44,14 @@ export function isComment({ context }: SettingsFile, key: string, value: Value):
 }
 
 /** Rewrites the home folder in the table's `env` as `$HOME`, if the tool has `expandsHome`. */
-export function withHomeNamed({ tool, machine }: ReadContext, table: Table): Table {
-  const written = table.table("env");
-  if (!written || !tool.ignoredFields?.expandsHome) return table;
-  const env = written.copy();
-  for (const [name, value] of written) {
+export function normalizeHomeInEnv({ tool, machine }: ReadContext, table: Table): Table {
+  const originalEnv = table.table("env");
+  if (!originalEnv || !tool.ignoredFields?.expandsHome) return table;
+  const env = originalEnv.copy();
+  for (const [name, value] of originalEnv) {
     if (typeof value !== "string") continue;
-    const named = value.replaceAll("${HOME}/", "$HOME/").replaceAll(`${machine.home}/`, "$HOME/");
-    env.set(name, ["${HOME}", machine.home].includes(value) ? "$HOME" : named);
+    const normalized = value.replaceAll("${HOME}/", "$HOME/").replaceAll(`${machine.home}/`, "$HOME/");
+    env.set(name, ["${HOME}", machine.home].includes(value) ? "$HOME" : normalized);
   }
   return table.copy().set("env", env);
 }
