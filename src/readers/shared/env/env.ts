@@ -9,7 +9,7 @@ import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Format, Location } from "../../api/tool.ts";
 import { variablesOf } from "../../api/variables.ts";
-import { anchoredRegExp } from "../values/any-of.ts";
+import { anchoredRegExp } from "../values/anchored-regexp.ts";
 import { createEnvFinding } from "./env-finding.ts";
 import { CASE_SENSITIVE_LOADER_VARIABLES, isHarmlessValue, LOADER_VARIABLES, PROGRAM_VARIABLES } from "./loaders.ts";
 
@@ -32,7 +32,7 @@ const DATABASE_URL = /DATABASE_URL$/i;
 const APPLICATION_VARIABLES = /BASE_URL$|API_BASE$|^LD_(?!PRELOAD$|AUDIT$|LIBRARY_PATH$)|^(?:HOME|SHELL|COMSPEC|CC)$/i;
 /**
  * Matches a whole `NODE_OPTIONS` or `JAVA_TOOL_OPTIONS` value that only tunes the runtime. `TUNING_OPTION` in
- * loaders.ts accepts a different set of options, so the two are not interchangeable.
+ * loader-variables.ts accepts a different set of options, so the two are not interchangeable.
  */
 const TUNING_OPTIONS_ONLY =
   /^(?:\s*(?:--(?:max[-_][\w-]+=\d+|enable-source-maps|no-warnings|no-deprecation|openssl-legacy-provider)|-X(?:m[sx]|ss)\d+[kmg]?))*\s*$/i;

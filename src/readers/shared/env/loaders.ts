@@ -2,7 +2,7 @@
 // `EDITOR`. Also recognises their common harmless values.
 
 import type { ReadContext } from "../../api/read-context.ts";
-import { anchoredRegExp } from "../values/any-of.ts";
+import { anchoredRegExp } from "../values/anchored-regexp.ts";
 
 /** Variables whose value is a command that other programs start. */
 export const PROGRAM_VARIABLES = anchoredRegExp(
