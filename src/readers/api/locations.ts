@@ -60,7 +60,7 @@ export function inBothOf(home: Root, folder: string): (...paths: string[]) => Pl
 
 /** Paths that have no default, and are read only if one of these environment variables holds them. */
 export function namedBy(...variables: string[]): Place[] {
-  return variables.map((variable) => [{ moved: [{ variable }] }, ""]);
+  return variables.map((variable): Place => [{ moved: [{ variable }] }, ""]);
 }
 
 /** Declares files that share a format and a read function. Without `read`, they are passed to `Reader.combine`. */

@@ -5,7 +5,7 @@ import { parseMarkdown } from "../../../parsers/markdown.ts";
 import { listOf, lookUp, Table } from "../../../parsers/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import type { Format } from "../../api/tool.ts";
+import type { Format, Reading } from "../../api/tool.ts";
 import { handler } from "../hooks/handler.ts";
 import { type HookSchema, readHooks } from "../hooks/hook-table.ts";
 import { readSwitch } from "../hooks/switches.ts";
@@ -18,7 +18,7 @@ const SERVER_KEYS = ["mcpServers", "mcp-servers"];
 export function markdownWith(keys: readonly string[]): Format {
   return {
     read: (bytes) =>
-      decodings(bytes).map((raw) => {
+      decodings(bytes).map((raw): Reading => {
         const text = raw.includes("\r") ? raw.replaceAll("\r\n", "\n").replaceAll("\r", "\n") : raw;
         const { value, problems, unread } = parseMarkdown(text, keys);
         if (problems.some(({ fatal }) => fatal)) {
