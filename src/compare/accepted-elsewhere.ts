@@ -1,4 +1,5 @@
-// For an entry that is new in one folder, another folder in which the very same is accepted.
+// Adds a hint to an ADDED entry if an identical one is accepted in another folder, such as another clone of the
+// project. The entry is still reported.
 import type { Machine } from "../machine/machine.ts";
 import { join, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
@@ -11,7 +12,7 @@ import { idOf } from "../scan/entries/to-entry.ts";
 
 export function annotateAcceptedElsewhere(machine: Machine, baseline: StoredSnapshot, diffs: ScopeDiff[]): ScopeDiff[] {
   if (!diffs.some(({ changes }) => changes.some(({ change }) => change === "ADDED"))) return diffs;
-  // The ids and keys that each folder has, by hash.
+  // The accepted ids and keys, by hash and then by folder.
   const byHash = new Map<string, Map<string, Set<string | undefined>>>();
   for (const { scope, entries } of baseline.scopes) {
     for (const { hash, id, key } of scope.kind === "folder" ? entries : []) {
@@ -23,7 +24,7 @@ export function annotateAcceptedElsewhere(machine: Machine, baseline: StoredSnap
   }
   const twinOf = (entry: Entry, here: string): string | undefined => {
     const { source, hash, id, key } = entry;
-    // The id in another folder can be worked out only if nothing that it is made of was redacted or cut.
+    // The entry's id in another folder can be computed only if none of its inputs was redacted or truncated.
     const isWhole = idOf(here, source, entry, hash) === id;
     const inside = relativeIfInside(sourceOf(machine, here), source);
     for (const [folder, known] of byHash.get(hash) ?? []) {

@@ -1,24 +1,24 @@
-// Names for changes, by which a later run can tell whether a change is one that the user was shown.
+// Gives each change an id, so that a later run can tell whether the user was shown exactly that change.
 import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import { skipper } from "../scan/skip-patterns.ts";
 
-/** Starts the name of a change to an approvals file. */
+/** The prefix of the id of a change to an approvals file. */
 export const APPROVALS_PREFIX = "approvals ";
 
 function nameOf(parts: unknown[]): string {
   return sha256(JSON.stringify(parts)).slice(0, 32);
 }
 
-/** Both sides count, so an edit after the change was shown gives another name. */
+/** The id covers both the old and the new entry, so an edit made after the change was shown yields another id. */
 export function changeName({ entry, old, now }: Change): string {
-  // A limit that cuts more hooks short keeps its id.
+  // A gap keeps its entry id when more hooks hit its limit, so the hooks must be part of the change's id.
   const hooks = old?.id === now?.id ? now?.reachedBy?.map(({ id }) => id) : undefined;
   return (entry.type === "approvals" ? APPROVALS_PREFIX : "") + nameOf([old?.id, now?.id, hooks]);
 }
 
-/** For a watched folder: a name for each file that differs, by the file's source. */
+/** For a watched folder: returns an id for each file that differs, by the file's source. */
 function fileNames({ entry, old, now }: Change): Map<string, string> {
   const [before, after] = [old, now].map((side) => new Map(side?.files?.map(({ name, digest }) => [name, digest])));
   const names = new Map<string, string>();
@@ -29,19 +29,22 @@ function fileNames({ entry, old, now }: Change): Map<string, string> {
   return names;
 }
 
-/** All the names to record for a change that was shown. */
+/** Returns all the ids to record once a change has been shown. */
 export function namesOf(change: Change): string[] {
   return [changeName(change), ...fileNames(change).values()];
 }
 
-/** The changes that have one of these names. A name stands for one change, so a hook that is there twice needs two. */
+/** Returns the changes that have these ids. Each id selects one change, so a duplicated hook needs its id twice. */
 export function changesNamed(names: Iterable<string>, changes: readonly Change[]): Change[] {
   const byName = new Map<string, Change[]>();
   for (const change of changes) memo(byName, changeName(change), () => []).push(change);
   return [...names].flatMap((name) => byName.get(name)?.shift() ?? []);
 }
 
-/** The changes that these recorded names cover. A watched folder goes file by file, since a new `--skip` changes its hash. */
+/**
+ * Returns the changes that the recorded ids cover. A watched folder is checked file by file, because a new `--skip`
+ * pattern changes its hash, and with that its change id.
+ */
 export function changesCovered(names: readonly string[], diffs: readonly ScopeDiff[]): Set<Change> {
   const known = new Set(names);
   const folders = diffs.flatMap(({ after, changes }) => {

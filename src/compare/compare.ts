@@ -1,4 +1,9 @@
-// What differs between two snapshots. It depends on nothing else, and changes neither.
+// src/compare/ works out what has changed between the baseline (or an earlier revision) and a scan.
+//
+// `compare` is the pure core: pairing.ts matches old entries with new ones, suppressed-removals.ts decides which
+// missing entries may only be hidden, and differences.ts names the fields that changed. branches/ chooses the baseline
+// for a git checkout, and upgrade/ handles a baseline that an older scanner wrote. docs/baseline.md describes the
+// behaviour.
 
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { ScannedEntry, StoredEntry } from "../model/entry.ts";
@@ -11,7 +16,7 @@ import { holdBack, type Pair, type Paired } from "./suppressed-removals.ts";
 
 export type Compare = (before: StoredSnapshot, after: ScannedSnapshot) => ScopeDiff[];
 
-/** One for each scope of `after`. The other scopes of `before` were not looked at, and so do not differ. */
+/** Returns a diff for each scope of `after`. Other scopes of `before` were not scanned, so they are ignored. */
 export function compare(before: StoredSnapshot, after: ScannedSnapshot): ScopeDiff[] {
   const earlier = scopesById(before);
   const paired = after.scopes.map((scope) => pairOff(earlier.get(scope.scope.id), scope));
@@ -34,6 +39,7 @@ export function compare(before: StoredSnapshot, after: ScannedSnapshot): ScopeDi
   });
 }
 
+/** Builds the CHANGED change for a pair of entries. */
 export function changeBetween(old: StoredEntry, now: ScannedEntry): Change {
   return {
     change: "CHANGED",
@@ -46,11 +52,12 @@ export function changeBetween(old: StoredEntry, now: ScannedEntry): Change {
   };
 }
 
+/** Returns the changes of all the scopes as one sorted list. */
 export function changesOf(diffs: ScopeDiff[]): Change[] {
   return diffs.flatMap(({ changes }) => changes).sort((a, b) => compareEntries(a.entry, b.entry));
 }
 
-/** A limit is accepted for the hooks that had hit it. When it cuts another short as well, it is CHANGED. */
+/** An analysis limit is accepted only for the hooks that had hit it. If another hook hits it too, it is CHANGED. */
 function reopenLimits(scopes: Paired[]): void {
   const limits = new Set(
     scopes
@@ -71,8 +78,8 @@ function reopenLimits(scopes: Paired[]): void {
 }
 
 /**
- * A hook that has come to exceed its budget is CHANGED if nothing else in its scope is. Otherwise a file that is not watched
- * could use the budget up, and so hide a new script.
+ * Reports a hook that newly exceeds its analysis budget as CHANGED, unless its scope already has an added or changed
+ * entry. Otherwise an unwatched file could use up the budget, and so hide a new script without any alarm.
  */
 function reopenCutHooks(scope: Paired): void {
   if (scope.added.length + scope.changed.length > 0) return;

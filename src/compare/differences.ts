@@ -1,4 +1,4 @@
-// In what an entry differs from its earlier form.
+// Names the fields, variables and files in which a changed entry differs from its old version.
 import type { Change } from "../model/change.ts";
 import { DIGEST_LENGTH, type Entry, type Fields, type Member } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
@@ -6,7 +6,7 @@ import { safe } from "../redact/safe.ts";
 import { changedSwitches, switchesOf } from "../scan/entries/blocking.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 
-/** Whether a change's two lines show all that differs. */
+/** Whether the old and new lines of a change show everything that differs. */
 export function isAllInLines({ old, now, differs = [] }: Change): boolean {
   return !old || !now || (!now.isLineTruncated && !old.isLineTruncated && differs.every((field) => IN_LINE.has(field)));
 }
@@ -15,7 +15,10 @@ function byName({ names, digests }: Fields): Map<Safe, string> {
   return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));
 }
 
-/** Format 1 stored no keys and no members, so members are not compared if its entry may have had any. */
+/**
+ * Compares the variables and headers of two entries. Baseline format 1, whose entries have no `key`, did not store
+ * them. So the result is undefined if such an entry has a field that may have set some.
+ */
 export function membersBetween(old: Entry, now: Entry): Change["members"] {
   if (!old.members && !now.members) return undefined;
   const mayHaveHad = old.fields.names.some((name) =>
@@ -35,15 +38,18 @@ export function differing(old: readonly Member[] = [], now: readonly Member[] = 
   };
 }
 
+/** Returns the names of what differs: hashed fields, blocking switches, the matcher and the name. */
 export function differences(old: Entry, now: Entry): Safe[] {
   const { id, fields, hash } = now;
   const switches = changedSwitches(switchesOf(old), switchesOf(now)).map((name) => safe(name));
+  // With the same id, either the hook lost a switch or exceeded its budget, or more hooks have hit a limit.
   if (id === old.id) return switches.length > 0 ? switches : [safe(now.isCut ? "how much of it is followed" : "hooks")];
   const [before, after] = [byName(old.fields), byName(fields)];
   const names = [...new Set([...after.keys(), ...before.keys()])].filter(
     (name) => before.get(name) !== after.get(name),
   );
   const labels = (["matcher", "name"] as const).filter((label) => old[label] !== now[label]);
+  // If only the id differs, the change must be in a redacted or truncated part of the matcher or name.
   const hiddenLabel = old.hash === hash && labels.length === 0 ? [now.matcher ? "matcher" : "name"] : [];
   return [...names.sort(), ...switches, ...[...labels, ...hiddenLabel].map((label) => safe(label))];
 }

@@ -1,5 +1,7 @@
-// A file above or below a folder is that folder's or another scope's, depending on which scopes a run reads. What was
-// accepted in the one need not be accepted again in the other.
+// Lets a folder inherit acceptance from a parent folder or subfolder.
+//
+// Which scope owns a file depends on the scopes that a run scans. `app/.claude/settings.json` belongs to `app/docs` if
+// only that is scanned, and to `app` if both are. An entry that was accepted in one need not be accepted in the other.
 import { relativeIfInside } from "../machine/paths.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Entry, ScannedEntry, StoredEntry } from "../model/entry.ts";
@@ -24,8 +26,9 @@ function lendTo(diff: ScopeDiff, baseline: StoredSnapshot, isRemembered: boolean
       byId.delete(old.id);
     }
   };
-  // A folder that is remembered answers for its own files, whatever an older copy in another says.
+  // A folder that is in the baseline decides on its own files, even if another scope has accepted an older copy.
   lend((old, now) => now.nearbyFolder !== undefined || (old.nearbyFolder !== undefined && !isRemembered));
+  // The scripts that those hooks reach inherit acceptance too.
   const hooks = new Set([...lent.values()].map(([, now]) => now.id));
   lend((_old, { reachedBy }) => reachedBy?.some(({ id }) => hooks.has(id)) === true);
   return {
@@ -35,6 +38,7 @@ function lendTo(diff: ScopeDiff, baseline: StoredSnapshot, isRemembered: boolean
   };
 }
 
+/** Returns the diffs, in which entries that a parent folder or subfolder has accepted count as unchanged. */
 export function inheritAcceptance(baseline: StoredSnapshot, diffs: ScopeDiff[]): ScopeDiff[] {
   const remembered = scopesById(baseline);
   return diffs.map((diff) => {

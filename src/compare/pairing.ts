@@ -1,4 +1,4 @@
-// Which of a scope's entries are the same as before, and which are the changed forms of others.
+// Pairs a scope's old entries with its new ones, to find which are unchanged, changed, added or missing.
 import { memo } from "../memo.ts";
 import { DIGEST_LENGTH, type Entry, type ScannedEntry, type StoredEntry } from "../model/entry.ts";
 import type { ScannedScope, StoredScope } from "../model/snapshot.ts";
@@ -7,7 +7,7 @@ import { compareEntries } from "../scan/entries/order.ts";
 import { skippedBy } from "../scan/skip-patterns.ts";
 import type { Pair, Paired } from "./suppressed-removals.ts";
 
-/** Entries with the same key pair up. */
+/** Returns a string that is equal for an old and a new entry if they should be paired. */
 type Key = (entry: Entry) => string;
 
 /** The entries on each side that have no partner yet. */
@@ -15,7 +15,7 @@ type Unpaired = [olds: StoredEntry[], nows: ScannedEntry[]];
 
 const IDENTICAL: Key = ({ id, hash }) => id + hash;
 
-/** What makes one entry the changed form of another, the surest first. */
+/** The ways to recognise a new entry as an edit of an old one. They are tried in order, the most reliable first. */
 const PAIRINGS: readonly Key[] = [
   ({ source, event, hash }) => JSON.stringify([source, event, hash]),
   ({ source, event, matcher, name, line, condition, outline }) =>
@@ -26,7 +26,7 @@ const PAIRINGS: readonly Key[] = [
   ({ source, event, matcher, name }) => JSON.stringify([source, event, matcher === "*" ? null : matcher, name]),
 ];
 
-/** Pairs entries off in order, and gives those that are left on each side. */
+/** Pairs entries that have the same key, in order, and appends them to `pairs`. Returns the entries left over. */
 function pairBy(key: Key, olds: StoredEntry[], nows: ScannedEntry[], pairs: Pair[]): Unpaired {
   if (olds.length === 0 || nows.length === 0) return [olds, nows];
   const waiting = new Map<string, Entry[]>();
@@ -44,7 +44,7 @@ export function pairOff(before: StoredScope | undefined, after: ScannedScope): P
   const { deep, applied = [] } = after.coverage;
   const same: Pair[] = [];
   const changed: Pair[] = [];
-  // Both sides are in order, so when nothing has changed this pairs them all.
+  // Fast path: both lists are sorted, so if nothing has changed this loop pairs every entry.
   for (const now of after.entries) {
     const old = remembered[same.length];
     if (old?.id !== now.id || old.hash !== now.hash) break;
@@ -64,12 +64,12 @@ export function pairOff(before: StoredScope | undefined, after: ScannedScope): P
   return { before, after, same, changed, added: nows, missing, tightened, outOfDepth };
 }
 
-/** Hooks that differ only in how well they block. One that blocks no less than before is the same. */
+/** Pairs hooks that differ only in their blocking switches. A hook that blocks no less than before is unchanged. */
 function pairSwitched(olds: StoredEntry[], nows: ScannedEntry[], same: Pair[], changed: Pair[]): Unpaired {
   const hasSwitches = ({ blocking }: Entry): boolean => blocking !== undefined;
   if (!olds.some(hasSwitches) && !nows.some(hasSwitches)) return [olds, nows];
   const switched = new Set([...olds, ...nows].filter(hasSwitches).map(plainKeyOf));
-  // Any other entry keeps its identity, by which it has already found no pair.
+  // Other entries are keyed by id and hash. That has already failed to pair them, so they stay unpaired.
   const key: Key = (entry) =>
     switched.has(plainKeyOf(entry)) ? `${plainKeyOf(entry)} ${entry.source}` : IDENTICAL(entry);
   const pairs: Pair[] = [];
@@ -78,7 +78,10 @@ function pairSwitched(olds: StoredEntry[], nows: ScannedEntry[], same: Pair[], c
   return left;
 }
 
-/** A script in a link's store is the one that was at the same path but for one folder's name. */
+/**
+ * Pairs a script in a package store with an old script whose path differs in one folder name. A rebuild moves
+ * `/nix/store/aaa-tool/lib.sh` to `/nix/store/bbb-tool/lib.sh`, which is no change if the contents are the same.
+ */
 function pairMoved(olds: StoredEntry[], nows: ScannedEntry[], same: Pair[], changed: Pair[]): Unpaired {
   if (!nows.some(({ isInStore }) => isInStore)) return [olds, nows];
   const patternsOf = ({ source, name }: Entry): string[] => {

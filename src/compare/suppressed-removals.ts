@@ -1,37 +1,48 @@
-// Which of the entries that a snapshot lacks may still be there, behind a gap, and so are not called removed.
+// Decides which missing entries may still exist, and so must not be reported as REMOVED.
 //
-// A gap hides only what it says it does. Nor does it hide an entry that was seen while the very same gap was there,
-// so accepting one does not silence what is still in sight.
+// For example, a syntax error makes settings.json unreadable. Its hooks and their scripts vanish from the scan, but the
+// only change to report is the new gap. The old entries stay in the baseline, ready for when the file is repaired.
+//
+// A gap hides only what its `hides` field says. Once accepted, it hides only the entries that it hid at that time. An
+// entry that was still visible then is REMOVED when it disappears, so accepting a gap silences nothing else.
 import { memo } from "../memo.ts";
 import type { Entry, HookRef, ScannedEntry, StoredEntry } from "../model/entry.ts";
 import type { Gap, ScannedScope, StoredScope } from "../model/snapshot.ts";
 
 export type Pair = [old: StoredEntry, now: ScannedEntry];
 
-/** One scope's entries, once those that can be have been paired off. */
+/** One scope's entries after pairing. */
 export interface Paired {
+  /** Undefined if the scope is new. */
   before: StoredScope | undefined;
   after: ScannedScope;
   same: Pair[];
   changed: Pair[];
   added: ScannedEntry[];
+  /** Old entries without a partner. Each is REMOVED unless its removal is suppressed. */
   missing: StoredEntry[];
+  /** New entries that only restrict a tool, and so are not reported. */
   tightened: ScannedEntry[];
+  /** Old entries that only `--deep` finds, when this scan was not deep. */
   outOfDepth: StoredEntry[];
 }
 
 type FileGap = Extract<Gap, { hides: "file" }>;
 
+/** The data that is shared while the scopes are processed. */
 interface Whole {
-  /** The gaps in the user's files hold in every folder too. A folder's hold in no other scope. */
+  /** The gaps in the user's files, by source. They apply to every folder, while a folder's gaps apply only to it. */
   usersGaps: Map<string, FileGap[]>;
-  /** The id that each old entry has now. */
+  /** Maps the id of each paired old entry to its new id. */
   newIds: Map<string, string>;
-  /** The hooks that are held back, in the scopes gone through so far. */
+  /** The ids of the hooks whose removal is suppressed, in the scopes processed so far. */
   hiddenHooks: Set<string>;
 }
 
-/** Gives each entry that is held back, with the form in which to go on remembering it. */
+/**
+ * Finds the missing entries that a gap hides, or that another scope now owns. Returns a map from each to the version of
+ * it to keep in the baseline. `scopes` must list the user's scopes first.
+ */
 export function holdBack(scopes: Paired[]): Map<StoredEntry, StoredEntry> {
   const held = new Map<StoredEntry, StoredEntry>();
   const lacking = scopes.filter(({ missing }) => missing.length > 0);
@@ -40,7 +51,7 @@ export function holdBack(scopes: Paired[]): Map<StoredEntry, StoredEntry> {
   const whole: Whole = { usersGaps: fileGapsIn(users), newIds: new Map(), hiddenHooks: new Set() };
   for (const { same, changed } of scopes)
     for (const [old, now] of [...changed, ...same]) whole.newIds.set(old.id, now.id);
-  // A folder has the scripts of the user's hooks only while the user's scope is not deep.
+  // A folder watches the scripts of the user's hooks only until the user scope becomes deep and takes them over.
   const usersScripts = new Set(
     scopes.flatMap(({ after }) =>
       after.scope.kind === "folder"
@@ -77,15 +88,16 @@ function fileGapsIn(gaps: Gap[]): Map<string, FileGap[]> {
   return bySource;
 }
 
-/** The source and each folder above it. */
+/** Returns the source and each of its parent folders, both with and without a trailing slash. */
 function withFolders(source: string): string[] {
   const names = source.split("/");
   return names.map((_name, index) => names.slice(0, index + 1).join("/")).flatMap((path) => [path, `${path}/`]);
 }
 
-// What lies over a place: no gap, only one that was accepted, or a new one.
+// Gap levels: an entry is behind no gap, only behind gaps that were already accepted, or behind a new gap.
 const [CLEAR, ACCEPTED_GAP, NEW_GAP] = [0, 1, 2];
 
+/** Returns the missing entries whose own file, `via` files or reaching hooks are behind a gap. */
 function hiddenIn({ before, after, same, missing }: Paired, { usersGaps, newIds, hiddenHooks }: Whole): Set<Entry> {
   const accepted = new Set([...same.map(([, now]) => now.id), ...(before?.coverage.usersGaps ?? [])]);
   const inForce = [fileGapsIn(after.coverage.gaps ?? []), ...(after.scope.kind === "folder" ? [usersGaps] : [])];
@@ -96,7 +108,7 @@ function hiddenIn({ before, after, same, missing }: Paired, { usersGaps, newIds,
     const gaps = memo(gapsOver, source, () =>
       withFolders(source).flatMap((path) => inForce.flatMap((bySource) => bySource.get(path) ?? [])),
     );
-    // An unreadable file's own earlier entry is not among what it hides.
+    // A gap does not hide the earlier `unreadable` entry for the same file.
     return worst(gaps.filter((gap) => !gap.spares?.includes(event) && !(isItself && gap.source === source)).map(weigh));
   };
   const overReach = new Map<string, number>();
@@ -112,9 +124,11 @@ function hiddenIn({ before, after, same, missing }: Paired, { usersGaps, newIds,
       ...via.map((from) => overFile(from)),
       overHooks,
     ]);
+    // An accepted gap hides only the entries that were already hidden when the baseline was written.
     return weight >= (held ? ACCEPTED_GAP : NEW_GAP);
   };
 
+  // Hooks are checked before scripts, because a hidden hook hides the scripts that it reaches.
   const hidden = new Set(missing.filter((old) => !old.reachedBy && isHidden(old)));
   for (const { id } of hidden) hiddenHooks.add(id);
   const loadedBy = new Map<string, Entry[]>();
@@ -122,7 +136,7 @@ function hiddenIn({ before, after, same, missing }: Paired, { usersGaps, newIds,
     if (old.reachedBy && isHidden(old)) hidden.add(old);
     for (const source of old.via) memo(loadedBy, source, () => []).push(old);
   }
-  // What a hidden script loads is hidden too, at any remove.
+  // A hidden script also hides the scripts that it loads. The loop visits additions to the set, so this is transitive.
   for (const { type, source } of hidden)
     if (type === "script") for (const old of loadedBy.get(source) ?? []) hidden.add(old);
   return hidden;

@@ -1,4 +1,4 @@
-// What has happened to the changes between one look of `watch` and the next.
+// Works out which changes appeared or ended between two rescans of `watch`.
 import { memo } from "../memo.ts";
 import { type Change, type ScopeDiff, WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
@@ -7,16 +7,18 @@ import { compareEntries } from "../scan/entries/order.ts";
 import { scopesById } from "../scan/scopes.ts";
 import { skippedBy } from "../scan/skip-patterns.ts";
 
-/** One scope's changes, each with how often its hook was there. */
+/** One scope's pending changes, by identity. `copies` is how many entries with the change's id the scan found. */
 export type Pending = Map<string, { change: Change; copies: number }>;
 
 export interface Look {
+  /** The time of the rescan. */
   at: Safe;
+  /** This is the scan with which `watch` starts. */
   isFirst: boolean;
-  /** What the scopes that were scanned were compared with, and the result. */
+  /** The baseline that the scanned scopes were compared with. */
   before: StoredSnapshot;
   diffs: readonly ScopeDiff[];
-  /** Whether a scope that was not scanned was left out by choice, and not because it has gone. */
+  /** For a scope that was not scanned: true if it is no longer selected, and false if it no longer exists. */
   isDropped(id: string): boolean;
 }
 
@@ -28,7 +30,7 @@ function counter(scope: ScopeSnapshot | undefined): (id: string) => number {
 
 function pendingIn({ changes, after }: ScopeDiff): Pending {
   const copiesOf = counter(changes.length > 0 ? after : undefined);
-  // A hook that is written twice is two changes.
+  // A hook that is written twice makes two identical changes, so each gets a sequence number.
   const alike = new Map<string, Change[]>();
   return new Map(
     changes.map((change) => {
@@ -39,7 +41,7 @@ function pendingIn({ changes, after }: ScopeDiff): Pending {
   );
 }
 
-/** Gives the function that says why one of a scope's changes is none any more. */
+/** Returns a function that tells why an earlier change in this scope is no longer pending. */
 function endingsIn({ after, changes }: ScopeDiff, accepted: StoredScope | undefined) {
   const [copiesOf, acceptedCopiesOf] = [counter(after), counter(accepted)];
   const isSkipped = skippedBy(after.coverage.applied ?? []);
@@ -47,12 +49,13 @@ function endingsIn({ after, changes }: ScopeDiff, accepted: StoredScope | undefi
   return ({ entry, now }: Change, copies: number): WatchEvent["state"] => {
     if ((entry.deep && !after.coverage.deep) || isSkipped(entry)) return "unwatched";
     const isStillSo = copiesOf(entry.id) === copies && !differing.has(entry.id);
-    // What is missing may also have come to be hidden by a file that cannot be read.
+    // A removal also ends if a gap now hides the entry, so it counts as accepted only if the baseline dropped the
+    // entry.
     return isStillSo && (now || acceptedCopiesOf(entry.id) <= copies) ? "accepted" : "gone";
   };
 }
 
-/** `batches` has the sightings of each state together. */
+/** Returns the events, in one batch for each kind, and the pending changes by scope id to pass to the next call. */
 export function sightingsAfter(
   earlier: ReadonlyMap<string, Pending>,
   { at, isFirst, before, diffs, isDropped }: Look,

@@ -1,51 +1,63 @@
-// What differs between two snapshots.
+// The result of comparing two snapshots.
 import type { Entry, ScannedEntry, StoredEntry } from "./entry.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Safe } from "./safe.ts";
 import type { ScannedScope } from "./snapshot.ts";
 
+/** One entry that was added, removed or changed. */
 export interface Change {
   change: "ADDED" | "REMOVED" | "CHANGED";
-  /** `now`, or `old` when it is removed. */
+  /** The entry to show: `now`, or `old` for REMOVED. */
   entry: Entry;
+  /** The entry in the later snapshot. Absent for REMOVED. */
   now?: ScannedEntry;
-  /** From the baseline or, in `diff` and `log`, from the scan of an earlier revision. */
+  /** The earlier entry, from the baseline or (in `diff` and `log`) an earlier revision. Absent for ADDED. */
   old?: StoredEntry;
-  /** For CHANGED: the names of what differs. */
+  /** For CHANGED: the names of the fields that differ, such as `command` or `matcher`. */
   differs?: Safe[];
-  /** For ADDED: another folder in which the very same entry is accepted. */
+  /** For ADDED: another folder in which an identical entry has been accepted. This is only a hint for the user. */
   acceptedIn?: Safe;
-  /** For ADDED or CHANGED: an older scanner accepted the scope, and may not have watched this. */
+  /** For ADDED or CHANGED: an older scanner accepted the scope, so the upgrade may have caused the change. */
   newlyWatched?: true;
-  /** For REMOVED: an older scanner accepted it, and this one may no longer watch it. */
+  /** For REMOVED: an older scanner accepted the entry, and the current one may simply no longer watch it. */
   noLongerWatched?: true;
-  /** In a merge: what it gives is in none of the commits that were merged. */
+  /** In `log`: the merge commit itself made this change. None of its parents has the result. */
   byMerge?: true;
-  /** For CHANGED: the variables and headers that differ, where the old entry's are known. */
+  /** For CHANGED: the environment variables and headers that differ. Absent if the old entry did not store them. */
   members?: Record<"added" | "removed" | "changed", Safe[]>;
-  /** For a CHANGED neighbourhood: the files that differ. */
+  /** For a CHANGED watched folder: the files that differ. */
   files?: Change["members"];
+  /** Further detail for the user, such as a patch. It is added just before the change is printed. */
   evidence?: Evidence;
 }
 
+/** The result of comparing one scope with its earlier version. */
 export interface ScopeDiff {
+  /** The scope in the later snapshot. */
   after: ScannedScope;
+  /** The differences to report. */
   changes: Change[];
+  /** The entries that count as unchanged, each with its earlier version. */
   same: [old: StoredEntry, now: ScannedEntry][];
-  /** New entries that only restrict, and so are no change. */
+  /** New entries that only restrict a tool (`quietWhen` is "added"). They are not reported. */
   tightened: ScannedEntry[];
-  /** Earlier entries that the later snapshot could not have seen. */
+  /** Earlier entries that are missing but not reported, because the scan could not have seen them. */
   unseen: StoredEntry[];
 }
 
-/** In the order in which one look tells them. */
+/**
+ * What can happen to a change during `watch`, in the order in which one rescan reports it. The change was undone, was
+ * accepted, is no longer watched (after `--skip`, for example), or is new.
+ */
 export const WATCH_EVENT_KINDS = ["gone", "accepted", "unwatched", "appeared"] as const;
 
-/** What `watch` saw happen to a change. */
+/** Something that `watch` saw happen to a change. */
 export interface WatchEvent {
+  /** The time of the rescan that noticed the event. */
   at: Safe;
+  /** What happened to the change. JSON output calls this field `state`. */
   state: (typeof WATCH_EVENT_KINDS)[number];
   change: Change;
-  /** It was there when the watch began. */
+  /** The change was already pending when `watch` started. */
   atStart?: true;
 }

@@ -1,104 +1,125 @@
-// What the layers above `entries/` know of a hook. No raw text is in it.
-// Neither the baseline nor a report is made by printing this type: each has a codec of its own.
+// src/model/ has the plain types that the layers pass to each other. Start with `Entry` here. snapshot.ts groups
+// entries by scope, baseline.ts holds the accepted ones, and change.ts describes how two snapshots differ.
+//
+// An entry is a finding that has been hashed and redacted, so it contains no raw text. These types are never serialized
+// directly: the baseline and the JSON reports have codecs of their own.
 import type { Detail } from "./detail.ts";
 import type { Safe } from "./safe.ts";
 
-/** Earliest first. */
+/** When an entry runs, earliest first: when the tool starts, whenever the tool needs it, or on an event. */
 export const WHENS = ["start", "auto", "event"] as const;
 export type When = (typeof WHENS)[number];
 
-/** The hashed fields, so that a change can name the one that differs. */
+/** The fields that went into an entry's hash, each with a short digest, so that a change can name those that differ. */
 export interface Fields {
   names: readonly Safe[];
-  /** For each name in turn, `DIGEST_LENGTH` hex digits. */
+  /** The digests joined together in the order of `names`, `DIGEST_LENGTH` hex digits each. */
   digests: string;
 }
 
-// In hex digits.
+// Lengths in hex digits. Stored baselines depend on them.
 export const DIGEST_LENGTH = 8;
 export const MEMBER_DIGEST_LENGTH = 16;
 export const FILE_DIGEST_LENGTH = 32;
 export const ID_LENGTH = 16;
 export const KEY_LENGTH = 32;
 
-/** For what only restricts, or only permits: the change to it that is no cause for an alarm. */
+/** The change that raises no alarm: adding an entry that only restricts a tool, or removing one that only permits. */
 export const QUIET_WHENS = ["added", "removed"] as const;
 export type QuietWhen = (typeof QUIET_WHENS)[number];
 
-/** The fields that decide how well a hook blocks. `async` stands for `asyncRewake` too. */
+/** The settings that decide how reliably a hook blocks an action. `async` also stands for `asyncRewake`. */
 export const BLOCKING_SWITCHES = ["async", "once", "failClosed", "onFailure"] as const;
 export type BlockingSwitch = (typeof BLOCKING_SWITCHES)[number];
-/** A hook blocks less with one of these, and more with one of the others. */
+/** Setting one of these switches makes a hook block less. Setting any of the others makes it block more. */
 export const WEAKENING_SWITCHES: readonly BlockingSwitch[] = ["async", "once"];
 
 export interface Blocking {
+  /** The switches that the hook sets. */
   switches: readonly BlockingSwitch[];
-  /** The key that the hook would have without them. */
+  /** The key that the hook would have with no switches. It identifies the hook when only its switches change. */
   plainKey: string;
 }
 
-/** A variable or a header that an entry sets, or a file that it holds. Its value is known only by a digest. */
+/** An environment variable or header that an entry sets, or a file in a watched folder. The value is never kept. */
 export interface Member {
-  /** `env NAME`, `header NAME`, or a path. */
+  /** `env NAME`, `header NAME`, or the file's path within the folder. */
   name: Safe;
+  /** A truncated SHA-256 of the value or of the file's contents. */
   digest: string;
 }
 
+/** The plugin that contains an entry's file. */
 export interface InPlugin {
-  /** Its label or, where it has none, its folder's source. */
+  /** The plugin's label, such as `claude-plugin:name@marketplace`, or else the source of its folder. */
   name: Safe;
-  /** The name of the folder that this version is in. */
+  /** For a plugin with a label: the name of the folder that holds the installed version. */
   version?: Safe;
 }
 
-/** What scanned and stored entries have in common, and all that comparing them needs. */
+/** The fields that scanned and stored entries share. They are all that is needed to compare two entries. */
 export interface Entry {
+  /** A digest of the scope, source, event, matcher, name and hash, taken before redaction. */
   id: string;
+  /** The SHA-256 of everything that decides what runs, taken before redaction. */
   hash: string;
+  /** The fields that `hash` covers. */
   fields: Fields;
-  /** Like `id`, and the same in every clone and on every machine. Format 1 did not store it. */
+  /** Like `id`, but the same in every clone and on every machine. Baseline format 1 did not store it. */
   key?: string;
+  /** The id of the scope that owns the entry. */
   scope: Safe;
+  /** The name of the tool that acts on the entry, such as `claude`. */
   tool: Safe;
+  /** The entry's file as shown to the user, such as `home/.claude/settings.json`. */
   source: Safe;
+  /** How early the entry runs. */
   when: When;
+  /** The tool's event, such as `SessionStart`, or the kind of entry, such as `script` or `mcpServer`. */
   event: Safe;
+  /** The filter that limits a hook to some occurrences of its event, such as `Bash`. */
   matcher: Safe | null;
+  /** The name of the task, server, variable or npm script, if the entry is one. */
   name: Safe | null;
-  /** What its tool calls the thing that `name` names. */
+  /** The tool's own word for the thing that `name` names, such as `task`. */
   noun?: Safe;
+  /** The kind of handler or entry, such as `command`, `script`, `env` or `unreadable`. */
   type: Safe;
+  /** One line that shows what runs. It is usually the command, redacted and truncated. */
   line: Safe;
   /** The command is too long for `line`, which has only its start. */
   isLineTruncated?: boolean;
-  /** For a line that is cut: a digest of each stretch of the whole, by which a change past the cut is found. */
+  /** If `line` is truncated: digests of successive chunks of the full command, to locate a change past its end. */
   outline?: string;
-  /** A hook's `if`. */
+  /** A hook's `if` condition. */
   condition?: Safe;
+  /** The environment variables and HTTP headers that the entry sets. */
   members?: Member[];
-  /** For a neighbourhood: its files, by their paths in it. */
+  /** For a watched folder: its files, named by their paths within it. */
   files?: Member[];
+  /** The plugin that contains the entry's file, if any. */
   plugin?: InPlugin;
+  /** Present if adding the entry, or removing it, can only make things safer and so raises no alarm. */
   quietWhen?: QuietWhen;
-  /** For a hook of an event that can block, if it sets any switch. */
+  /** Present for a hook that can block its event and sets at least one of `BLOCKING_SWITCHES`. */
   blocking?: Blocking;
-  /** Its hash covers a value that is redacted or never shown. */
+  /** The hash covers a value that is redacted or never shown, so publishing it would let others test guesses. */
   hasHiddenValue?: boolean;
-  /** Only `--deep` finds it. */
+  /** Only a scan with `--deep` finds the entry. */
   deep: boolean;
-  /** The sources that led to it: a plugin's manifest, say, or the scripts that load a script. */
+  /** The sources through which the entry was found, such as a plugin's manifest or the scripts that load a script. */
   via: readonly Safe[];
   /** The parent folder or subfolder of the project that the hook was found in, if any. */
   nearbyFolder?: Safe;
-  /** For a script or a limit on following: the hooks that reach it. Many entries share one list. */
+  /** For a script, or a gap left by an analysis limit: the hooks that reach it. Entries share these arrays. */
   reachedBy?: readonly HookRef[];
-  /** For a script, its holes. For a hook, why it is only partly followed. */
+  /** For a script: its dynamic loads. For a hook: why it is only partly followed. */
   notes?: Safe[];
   /** For a hook: some of the code that it runs could not be followed. `notes` says why. */
   isPartlyFollowed?: boolean;
-  /** For a hook: the budget ran out while it was followed. */
+  /** For a hook: the analysis ran out of budget while following it. */
   isCut?: boolean;
-  /** The version of the scanner that hashed it. */
+  /** The `SCANNER_VERSION` that hashed the entry. */
   scanner: number;
 }
 
@@ -106,6 +127,7 @@ export interface Entry {
 export interface ScannedEntry extends Entry {
   /** The file's path, encoded for a URI. Undefined if the entry was rebuilt from stored data in order to be shown. */
   uri: Safe | undefined;
+  /** The line in the file, counted from 1. A watched folder has none. */
   lineNumber?: number;
   /** The full command, if `line` is truncated. */
   whole?: Safe;
@@ -115,11 +137,13 @@ export interface ScannedEntry extends Entry {
   isInStore?: boolean;
   /** Values from other files were substituted into the command. */
   isFilledIn?: boolean;
+  /** Present only in a scan for `explain`. */
   detail?: Detail;
 }
 
 /** An entry in the baseline. */
 export interface StoredEntry extends Entry {
+  /** When and by whom the entry was accepted. */
   accepted?: Acceptance;
   /** A gap hid the entry when the baseline was last written, so it was kept and not reported as removed. */
   held?: boolean;
@@ -127,9 +151,10 @@ export interface StoredEntry extends Entry {
   ignored?: boolean;
 }
 
-/** How each note starts that says why a hook is not followed in full. */
+/** The prefix of each note that explains why a hook could not be followed in full. */
 export const PARTLY_FOLLOWED = "partly followed: ";
 
+/** Identifies a hook that reaches a script. The fields are copied from the hook's entry. */
 export interface HookRef {
   id: string;
   event: Safe;
@@ -137,7 +162,10 @@ export interface HookRef {
 }
 
 export interface Acceptance {
+  /** The time of acceptance, in ISO 8601 format. */
   at: Safe;
+  /** The name of the OS user who accepted. */
   by: Safe;
+  /** The note that the user gave, if any. */
   note?: Safe;
 }

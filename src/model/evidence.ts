@@ -1,36 +1,42 @@
-// What a change is shown with, so that it can be decided on. None of it is ever stored.
+// The details that are shown with a change to help the user decide on it. They are never stored.
 import type { Safe } from "./safe.ts";
 
 export interface Evidence {
-  /** `"name": value` for each field that differs and is not in the line. */
+  /** `"name": value` for each field that differs and that the entry's line does not show. */
   values?: Safe[];
-  /** For a line that is cut: the places past the cut where it differs. */
+  /** If the line is truncated: excerpts around the differences in the part that it leaves out. */
   windows?: Window[];
-  /** The windows leave out nothing that differs. */
+  /** The excerpts show every difference. */
   isComplete?: boolean;
-  /** The first line of its file that differs. */
+  /** The number of the first line that differs in the entry's file. */
   firstLine?: number;
-  /** All of a line that is cut. */
+  /** The full command, if the line is truncated and a patch was requested. */
   whole?: Safe;
+  /** A diff of the old text against the new. */
   patch?: Patch;
+  /** The commits or the plugin update that made the change. */
   history?: History;
-  /** The script is no longer the one that was read. */
+  /** The script has changed again since the scan, so the change no longer describes it. */
   isStale?: boolean;
 }
 
+/** An excerpt of a long command around one difference. */
 export interface Window {
+  /** The excerpt from the new command. */
   now: Safe;
-  /** Absent when the old text is not to be had. */
+  /** The matching excerpt from the old command. Absent if the old text is not available. */
   was?: Safe;
 }
 
 export interface Patch {
-  /** A unified diff without the names of the files. A line that starts with `~` says what is left out there. */
+  /** A unified diff without file headers. A line that starts with `~` describes what is omitted at that point. */
   lines: Safe[];
+  /** Sentences about the patch, such as why a part of it cannot be shown. */
   notes: Safe[];
 }
 
 export interface Commit {
+  /** The abbreviated commit hash. */
   hash: string;
   author: Safe;
   date: Safe;
@@ -39,14 +45,14 @@ export interface Commit {
 
 /** Where a change came from. */
 export interface History {
-  /** The newest first. */
+  /** The commits that made the change, newest first. */
   commits: Commit[];
-  /** How many more there are. */
+  /** The number of further commits that are not listed. */
   more: number;
-  /** The file as it is now is in no commit. */
+  /** The file's current contents are not committed. */
   isUncommitted: boolean;
-  /** The commit that has the accepted text, when that is not on this branch. */
+  /** The commit that contains the accepted text, if that commit is not on the current branch. */
   acceptedAt?: string;
-  /** For a plugin. `from` is absent when it is new, or its old version is not known. */
+  /** For a plugin: its old and new version. `from` is absent if the plugin is new or its old version is unknown. */
   versions?: { from?: Safe; to: Safe };
 }

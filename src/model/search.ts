@@ -1,25 +1,27 @@
-// What `find` and `log` give.
+// The results of the `find` and `log` commands.
 import type { Change } from "./change.ts";
 import type { ScannedEntry } from "./entry.ts";
 import type { Commit } from "./evidence.ts";
 import type { Safe } from "./safe.ts";
 
-/** An entry that has the text. */
+/** An entry that contains the text that was searched for. */
 export interface Hit {
   entry: ScannedEntry;
-  /** Where the text is, when the entry's lines do not show that. */
+  /** Where the text was found, if the entry's printed lines do not show it. */
   notes: Safe[];
-  /** For one that is on branches or tags. */
+  /** For a match in a git revision: the repository, and the branches and tags that have the entry. */
   repository?: Safe;
   branches?: Safe[];
   tags?: Safe[];
 }
 
+/** A commit that `log` lists, with the changes that it made. */
 export interface LoggedCommit extends Commit {
+  /** The full commit hash. */
   id: string;
-  /** The committer's date. `date` is the author's, and whoever makes a commit chooses both. */
+  /** The committer date, while `date` is the author date. Whoever makes a commit can set both freely. */
   committed: Safe;
   isMerge: boolean;
-  /** Against its first parent. */
+  /** The changes from the commit's first parent. */
   changes: Change[];
 }

@@ -1,8 +1,15 @@
-// What was there at one time: in a scan, in the baseline or in a git revision.
+// A snapshot is the entries of some scopes at one time: from a scan of the disk, from a git revision or in the
+// baseline.
 import type { Entry, ScannedEntry, StoredEntry } from "./entry.ts";
 import type { Safe } from "./safe.ts";
 
-/** `id` is `user`, a folder's real path, or `VARIABLE=path` for a settings folder that a variable moved. */
+/**
+ * A unit that is scanned and accepted by itself:
+ * - `user`: the user's and the system's settings.
+ * - `moved`: a settings folder that an environment variable points to. Its id is like `CODEX_HOME=/opt/codex`.
+ * - `folder`: a project, whose id is its real path. `folders` has just that path, except for a git revision, where it
+ *   lists every folder that contains settings.
+ */
 export type Scope =
   | { kind: "user"; id: "user" }
   | { kind: "moved"; id: string; variable: string; folder: string }
@@ -23,19 +30,21 @@ export type ScannedScope = ScopeSnapshot<ScannedEntry>;
 export type StoredSnapshot = Snapshot<StoredEntry>;
 export type StoredScope = ScopeSnapshot<StoredEntry>;
 
-/** What was read. An entry that is absent is gone only if this says that it would have been seen. */
+/** What a scan covered. A missing entry counts as removed only if its coverage shows that it would have been seen. */
 export interface Coverage {
+  /** The scope was scanned with `--deep`. */
   deep: boolean;
-  /** The version of the scanner that decided what to look at. */
+  /** The `SCANNER_VERSION` that decided what to read. */
   scanner: number;
+  /** Only in a scan: everything that could not be read. */
   gaps?: Gap[];
-  /** The patterns that leave scripts out. */
+  /** The user's `--skip` patterns, which exclude scripts. */
   skip?: readonly string[];
-  /** In a scan: the same, as they were applied. */
+  /** Only in a scan: the `--skip` patterns resolved for this scope, with the number of files that each excluded. */
   applied?: Skip[];
-  /** It was accepted in a remembered repository, whose states hold in place of all but its local entries. */
+  /** The folder was accepted with `--repo`. Branch baselines replace all its entries but the checkout's local ones. */
   isInStates?: boolean;
-  /** For a folder, whose entries can be found through the user's files: the ids of the gaps in those. */
+  /** For a folder: the ids of the gaps in the user's settings, which can hide this folder's entries too. */
   usersGaps?: string[];
   /** The parent folders and subfolders whose entries another scope owns, named as in `Entry.nearbyFolder`. */
   foldersOwnedElsewhere?: Safe[];
@@ -43,19 +52,23 @@ export interface Coverage {
   scriptsOwnedElsewhere?: Safe[];
 }
 
-/** Something that could not be read, by the id of the entry that says so, and what that hides. */
+/** Something that could not be read, and what it may hide. `id` is that of the `unreadable` entry which reports it. */
 export type Gap =
-  /** What is in a file or folder, or is found through it, apart from the events that it `spares`. */
+  /** Hides the entries in the file or folder `source`, or found through it, apart from those of `exceptEvents`. */
   | { id: string; hides: "file"; source: Safe; spares?: readonly string[] }
-  /** The scripts that these hooks lead to. */
+  /** Hides the scripts that these hooks reach. `hooks` has their ids. */
   | { id: string; hides: "reach"; hooks: string[] }
+  /** A syntax error that the tool recovers from, so its entries were still read. */
   | { id: string; hides: "nothing" };
 
+/** A `--skip` pattern, resolved for one scope. */
 export interface Skip {
+  /** The pattern as it is stored in the baseline. */
   pattern: string;
-  /** What it matches: a whole source or, with `under`, the rest of one after that. */
+  /** The glob that is matched against an entry's source. */
   glob: string;
+  /** For a relative pattern: the source of the scope's folder. `glob` is matched against the path from there. */
   under?: Safe;
-  /** How many it left out. */
+  /** The number of files that the pattern excluded in this scan. */
   files: number;
 }

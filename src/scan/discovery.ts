@@ -1,4 +1,4 @@
-// For `-r`: the folders below a root that hold something we read.
+// For `-r`: searches below a folder for projects that have settings, and for git repositories.
 
 import type { LocalMachine } from "../machine/local.ts";
 import { isFailure } from "../machine/machine.ts";
@@ -8,19 +8,21 @@ import { loadTools } from "../readers/tools.ts";
 import { markersOf } from "./project-markers.ts";
 import { toolFoldersOf } from "./walker/bases.ts";
 
-/** Stores of packages, caches and the insides of version control. Names that a project could have, such as `build`, are entered. */
+/** Package stores, caches and version control data. A name that a project could have, like `build`, is searched. */
 export const PASSED_OVER = (
   "node_modules bower_components .npm .pnpm-store .yarn .bun .venv context-packages __pycache__ .tox .mypy_cache " +
   ".pytest_cache .ruff_cache .cargo .rustup .gradle .m2 .terraform .cache .Trash .git .hg .svn"
 ).split(" ");
-/** These hold no files of anyone's. */
+/** Virtual file systems, which contain no projects. */
 export const NOT_FILES = ["/proc", "/sys", "/dev"];
 const IN_BARE_REPOSITORY = ["objects", "refs"];
 
 export interface Discovered {
-  /** Each comes after those that hold it. */
+  /** The folders that have settings, sorted so that a parent comes before its subfolders. */
   found: string[];
+  /** The work trees and bare repositories. */
   repositories: string[];
+  /** The folders that could not be listed. */
   unopened: { folder: string; cause: string }[];
 }
 
@@ -28,7 +30,7 @@ function isBareBy(has: (name: string) => boolean): boolean {
   return has("HEAD") && IN_BARE_REPOSITORY.every(has);
 }
 
-/** The root of the work tree, or the folder of the bare repository, that a folder is in. */
+/** Returns the root of the work tree, or the bare repository, that contains `folder`. */
 export function repositoryAt(machine: LocalMachine, folder: string): string | undefined {
   const root = workTreesOn(machine)(folder)?.root;
   return ancestors(folder).find(
@@ -36,6 +38,7 @@ export function repositoryAt(machine: LocalMachine, folder: string): string | un
   );
 }
 
+/** Searches `root` and everything below it. `onFolder` is called for each folder, to show progress. */
 export async function discover(
   machine: LocalMachine,
   root: string,
@@ -58,15 +61,15 @@ export async function discover(
     if (!inside) continue;
     if (isFailure(inside)) {
       result.unopened.push({ folder, cause: inside.cause });
-      // A tool opens its settings by name, which needs no listing.
+      // A tool opens its settings by name, which can work even in a folder that cannot be listed.
       const isThere = (name: string): boolean => (files.kind(join(folder, name)) ?? "other") !== "other";
       if (markers.names.some(isThere)) result.found.push(folder);
       continue;
     }
     const { folders, others } = inside;
-    // A tool keeps plugins and extensions in its own folder, and no project but the worktrees that it makes there.
+    // A tool's own folder, such as `~/.claude`, holds plugins and extensions. Only worktrees in it are projects.
     const isToolsOwn = next.isToolsOwn && !others.includes(".git");
-    // What is in a project's settings folder is read with that project, unless the folder is a clone of that name.
+    // A settings folder, such as `app/.claude`, is read as part of its project, unless it is a git clone itself.
     const isSettings = (): boolean => markers.has(basename(folder)) && ![...folders, ...others].includes(".git");
     if (!isToolsOwn && (folders.some(markers.has) || others.some(markers.has)) && !isSettings())
       result.found.push(folder);

@@ -58,7 +58,10 @@ export function* assignOwners(
   }
 }
 
-/** Some findings are read only so that they can be followed, such as deep ones in a scope that is not deep. No scope owns them. */
+/**
+ * Some findings are read only so that they can be followed, such as deep ones in a scope that is not deep. No scope
+ * owns them.
+ */
 function isListed({ finding, entry }: FindingWithEntry, { deep }: ScopeScan): boolean {
   return !finding.isUnlisted && (deep || !entry.deep);
 }

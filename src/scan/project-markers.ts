@@ -1,13 +1,15 @@
-// The names by which a folder is known to hold something that is read, as the tools' own modules give them.
+// Lists the names that mark a folder as a project with settings, such as `.claude` or `.mcp.json`. A marker is the
+// first path segment of a location that a reader declares.
 import { foldCase, namesLike } from "../machine/paths.ts";
 import type { FromProject } from "../readers/api/tool.ts";
 import type { Toolset } from "../readers/tools.ts";
 
 export interface Markers {
-  /** Those that have no wildcard. */
+  /** The markers that contain no wildcard. */
   names: string[];
-
+  /** All the markers, including those with a `*`. */
   patterns: string[];
+  /** Whether a file or folder name matches a marker, in any letter case. */
   has(name: string): boolean;
 }
 

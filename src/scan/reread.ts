@@ -1,3 +1,6 @@
+// Finds an entry's text in a given version of its file, such as one from git history. The baseline stores only hashes,
+// so this is how the accepted text is recovered for a patch.
+
 import type { Machine } from "../machine/machine.ts";
 import { narrowed, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
@@ -12,17 +15,20 @@ import { npmScriptIn, scriptHash, scriptLine } from "./entries/script-digests.ts
 import { createEntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
 import { walkerOn } from "./walker/walker.ts";
 
-/** What one version of a file holds of some entry's kind. */
+/** The part of one version of a file that matters to an entry: a script's text, or the hooks of one event. */
 export interface Contents {
-  /** The same for two versions that do not differ in this. */
+  /** Equal for two versions of the file if this part is the same in both. */
   fingerprint: string;
-  /** The entry's own text, if this version has that very entry. */
+  /** Returns the entry's text if this version contains exactly that entry. */
   textOf(entry: Entry): Buffer | undefined;
-  /** For a settings file: the same text as the hook's full, redacted line. */
+  /** For a settings file: returns the hook's full, redacted line if this version contains exactly that hook. */
   lineOf?(entry: Entry): Safe | undefined;
 }
 
-/** A script is its file, or one value in a package.json. A checkout may have turned its line endings to CRLF. */
+/**
+ * Extracts a script from a file's bytes: the whole file, or one value of a package.json. The text is also tried with
+ * CRLF line endings, because git may have converted them in the checkout that was hashed.
+ */
 export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: Entry): Contents {
   const own = npmName === null ? bytes : bytes && npmScriptIn(bytes, npmName);
   const withCrlf =
@@ -32,7 +38,8 @@ export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: En
   const forms = own ? [own, ...withCrlf].map((text) => ({ text, size: text.length, sha256: sha256(text) })) : [];
   return {
     fingerprint: forms[0]?.sha256 ?? "",
-    // A neighbourhood's file is known by its digest. The hash of a script with links covers their names too.
+    // For a file of a watched folder, `hash` is the file's digest. The hash of a script with symlinks also covers their
+    // names, so only its line identifies its contents.
     textOf: ({ hash, fields, line }) =>
       forms.find((form) =>
         files
@@ -44,7 +51,7 @@ export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: En
   };
 }
 
-/** The machine with one file as it once was. */
+/** Returns a machine on which `path` contains `bytes` and its parent folders exist. Everything else is unchanged. */
 function withFile(machine: Machine, path: string, bytes: Buffer | undefined): Machine {
   const { files } = machine;
   const nameIn = (folder: string): string[] =>
@@ -66,7 +73,7 @@ function withFile(machine: Machine, path: string, bytes: Buffer | undefined): Ma
   };
 }
 
-/** Reads a scope again with other bytes for one of its settings files, and gives what is found in that file. */
+/** Reads a scope as if the settings file at `path` contained `bytes`, and returns the findings in that file. */
 export function reread(
   machine: Machine,
   toolset: Toolset,
@@ -82,7 +89,7 @@ export function reread(
   return findings.filter(({ file }) => file.path === path).map((finding) => toEntry(finding));
 }
 
-/** By event, since a commit to another event's hooks did not make the change. */
+/** Groups a file's hooks by event, so that a commit which edits another event's hooks is not blamed for a change. */
 export function hooksIn(sealed: readonly FindingWithEntry[]): (event: string) => Contents {
   const byName = new Map<string | undefined, ScannedEntry>();
   const ids = new Map<string, string[]>();

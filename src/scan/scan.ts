@@ -1,4 +1,9 @@
-// Runs the readers and the analysis over the scopes, and gives a snapshot. Raw text stops here.
+// src/scan/ turns the files of some scopes into a snapshot. Raw text goes in, and only hashes and redacted text come
+// out.
+//
+// `scan` runs the steps in order: walker/ runs the readers, entries/ hashes and redacts their findings, scripts.ts and
+// reach/ add the scripts that hooks reach, ownership.ts gives each entry to one scope, and snapshot.ts builds the
+// result. revisions/ scans git revisions in the same way, and discovery.ts finds the folders to scan for `-r`.
 
 import type { Machine } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
@@ -20,35 +25,41 @@ import { snapshotOf } from "./snapshot.ts";
 import { failureAt } from "./walker/walk.ts";
 import { type Walked, walkerOn } from "./walker/walker.ts";
 
+/** A scope to scan, and how to scan it. */
 export interface Target {
   scope: Scope;
   deep: boolean;
-  /** The patterns that leave scripts out. */
+  /** The user's `--skip` patterns, which exclude scripts. */
   skip?: readonly string[];
 }
 
 export interface Scan extends ScannedSnapshot {
+  /** The number of settings files and scripts that were read. */
   filesRead: number;
-  /** If they were asked for: every settings file that is there, and every location where there is none. */
+  /** With the option `listLocations`: every settings file that exists, and every location that has none. */
   places: { tool: string; source: Safe; found: boolean }[];
-  /** For `evidence/` alone: what was read, and the raw form of the entries that were to be kept. */
+  /**
+   * The machine that was scanned, and the unredacted findings that `keepsFinding` selected. Never print or store it.
+   */
   raw: { machine: Machine; findings: Map<Entry, Finding> };
 }
 
 export interface ScanOptions {
-  /** Give every entry its detail, for which scripts are followed, deep or not. */
+  /** Adds a `detail` to every entry. Scripts are then followed even in scopes that are not deep. */
   explain?: boolean;
+  /** Fills in `Scan.locations`. */
   places?: boolean;
-  /** For a run of several scans. */
+  /** A cache to share between several scans, so that the same bytes are parsed once. */
   parsed?: ParseCache;
-  /** The entries that may turn out to be changes, and so may need their evidence. */
+  /** Selects the entries whose findings are kept in `Scan.raw`, usually those that may turn out to be changes. */
   keeps?(entry: ScannedEntry): boolean;
+  /** Called after each target is read, with the number read so far. */
   onProgress?(done: number): void;
-  /** Is awaited now and then while scripts are followed, which is after all the settings have been read. */
+  /** Awaited regularly while scripts are followed, to let other work run. All settings have been read by then. */
   pause?(): Promise<void>;
 }
 
-/** The user's scopes must come before the folders, which can reach into them. */
+/** Scans the targets. The user's scopes must come before the folders, because reading a folder depends on them. */
 export async function scan(machine: Machine, targets: Target[], options: ScanOptions = {}): Promise<Scan> {
   const { explain = false, parsed = new ParseCache(), onProgress } = options;
   const follows = explain || targets.some(({ deep }) => deep);
@@ -68,13 +79,13 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   const opened: Walked["opened"] = new Map();
   const looked: Walked["looked"][] = [];
 
-  // One scope at a time, so that its raw text can be let go of before the next is read.
+  // A generator reads one scope at a time, so that its raw text can be freed before the next is read.
   function* readScopes(): Iterable<ScopeScan> {
     for (const [index, { scope, deep, skip = [] }] of targets.entries()) {
-      // A deep folder owns the scripts that the user's plugins name in it, whether or not the user's scope is deep.
+      // The user's plugins can name scripts in a deep folder, so they are read even if the user scope is not deep.
       const walked = walk(scope, deep || (scope.kind !== "folder" && anyDeepFolder), scripts?.sourceReader());
       onProgress?.(index + 1);
-      // A variable that names the usual folder, or none that is read, makes no scope.
+      // The scope is dropped if its variable points to the usual folder, or moves no folder that is read.
       if (scope.kind === "moved" && walked.looked.length === 0) continue;
       for (const [path, tool] of walked.opened) opened.set(path, tool);
       if (options.places) looked.push(walked.looked);
@@ -104,6 +115,7 @@ export async function scan(machine: Machine, targets: Target[], options: ScanOpt
   return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };
 }
 
+/** If a finding cannot be converted, its file becomes a gap and the scan continues. */
 function sealOrGap(toEntry: EntryMaker, finding: Finding): FindingWithEntry {
   try {
     return toEntry(finding);
@@ -113,6 +125,7 @@ function sealOrGap(toEntry: EntryMaker, finding: Finding): FindingWithEntry {
   }
 }
 
+/** Lists the files that were opened, followed by the locations at which nothing was found. */
 function placesOf(machine: Machine, opened: Walked["opened"], looked: Walked["looked"]): Scan["places"] {
   const all = looked.map((place) => ({ ...place, path: place.pattern ? join(place.base, place.pattern) : place.base }));
   const matched = new Set(all.filter(({ found }) => found).map(({ path }) => path));
@@ -126,7 +139,7 @@ function placesOf(machine: Machine, opened: Walked["opened"], looked: Walked["lo
   }));
 }
 
-/** The names that the tools' locations are made of, which tell nothing of the user. */
+/** Returns the path segments of all the tools' locations. They reveal nothing about the user, so need no redaction. */
 export async function locationNames(deep: boolean): Promise<Set<string>> {
   const paths = (await loadTools(deep)).readers.flatMap(({ reader }) =>
     reader.locations.flatMap(({ root, path }) =>
@@ -136,7 +149,7 @@ export async function locationNames(deep: boolean): Promise<Set<string>> {
   return new Set([".git", "HEAD", ...paths.flatMap((path) => path?.split("/") ?? [])]);
 }
 
-/** The variables that move a folder which a scan of this depth reads. */
+/** Returns the environment variables, such as `CODEX_HOME`, that move a folder which a scan of this depth reads. */
 export async function movingVariables(deep: boolean): Promise<string[]> {
   const variables = new Set<string>();
   for (const { reader } of (await loadTools(deep)).readers) {

@@ -1,8 +1,13 @@
+// Converts a scope's id to a scope, and looks scopes up by id.
+
 import { isAbsolute } from "../machine/paths.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Scope, ScopeSnapshot, Snapshot } from "../model/snapshot.ts";
 
-/** Any variable's name will do: a scope that no tool has a location in is simply never read. */
+/**
+ * Parses `user`, an absolute path or `VARIABLE=path`. Returns undefined for anything else. Any variable name is valid:
+ * if no tool uses it, the scope is simply never read.
+ */
 export function scopeFromId(id: string): Scope | undefined {
   if (id === "user") return { kind: "user", id };
   if (isAbsolute(id)) return { kind: "folder", id, folders: [id] };

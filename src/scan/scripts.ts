@@ -1,4 +1,5 @@
-// The analysis's part in a scan: it adds the scripts that hooks reach.
+// The deep part of a scan: runs the analysis on the hooks, and adds an entry for each script that they reach.
+// This module is loaded only when scripts are followed, which keeps the default scan fast.
 
 import { ScriptFiles } from "../analysis/script-files.ts";
 import type { UnresolvedLoad } from "../analysis/trace.ts";
@@ -22,14 +23,15 @@ import { toolFoldersOf } from "./walker/bases.ts";
 import type { SourcesOf } from "./walker/leads.ts";
 import { type ScanContext, trackedPathsOf } from "./walker/walker.ts";
 
-/** A hook gives the reasons for this many of its open holes. Each script that has one says so too. */
+/** A hook with this many notes gets no more for unresolved loads. The scripts that contain them have notes too. */
 const MOST_OPENINGS = 5;
 
 export interface Scripts {
-  /** For the readers of one scope, which may ask for source code. */
+  /** Returns the function that fetches source code for the readers of one scope. */
   sourceReader(): SourcesOf;
   /** Follows the hooks, and adds the scripts that they reach to the scopes that own them. */
   addTo(scans: ScopeScan[], pause?: () => Promise<void>): Promise<ScopeScan[]>;
+  /** Returns the number of files that the analysis has read. */
   filesRead(): number;
 }
 
@@ -75,6 +77,7 @@ export function scriptsOn(
   };
 }
 
+/** Marks each hook that reaches an unresolved load as partly followed, and as over budget if that is the cause. */
 function noteUnresolvedLoads({ scope, open }: Followed): void {
   for (const { hooks, openings } of open)
     for (const hook of hooks) {
@@ -100,6 +103,7 @@ function noteOpenings({ entry, finding }: FindingWithEntry, openings: readonly U
   }
 }
 
+/** Converts a script's finding to an entry, with the hooks that reach it, its notes and, for a folder, its files. */
 function sealReached(
   { finding, reachers, links, notes, isInStore }: Reached,
   toEntry: EntryMaker,

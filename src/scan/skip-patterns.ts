@@ -1,4 +1,5 @@
-// The patterns by which the user leaves scripts out. They are matched against sources, so comparing needs no machine.
+// Applies the user's `--skip` patterns, which exclude scripts. Patterns are matched against entries' sources and not
+// against real paths, so that comparing snapshots needs no file system.
 
 import { alternativesOf, pathMatcher } from "../machine/globs.ts";
 import type { Machine } from "../machine/machine.ts";
@@ -8,11 +9,12 @@ import type { Scope, Skip } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { safePath } from "../redact/safe.ts";
 
-/** A pattern that means the same in every scope: an absolute path, or a plugin's label. */
+/** Whether a pattern means the same in every scope: it starts with `/`, `~/` or a plugin's label. */
 export function isAnchored(pattern: string): boolean {
   return isAbsolute(pattern) || /^(?:~\/|[\w-]+-plugin:)/.test(pattern);
 }
 
+/** Rewrites each pattern to match sources. For example, `~/bin/**` becomes `home/bin/**`. */
 export function skipsOf(machine: Machine, scope: Scope, patterns: readonly string[]): Skip[] {
   return patterns.map((pattern) => {
     const path = expandHome(pattern, machine.home);
@@ -22,7 +24,7 @@ export function skipsOf(machine: Machine, scope: Scope, patterns: readonly strin
   });
 }
 
-/** A pattern that matches a folder matches all that is in it. */
+/** A pattern that matches a folder also matches everything in it. */
 function matcherOf({ glob, under }: Skip): (source: string) => boolean {
   const matchers = alternativesOf(glob).map((one) => pathMatcher(`${one.replace(/\/+$/, "")}/**`));
   return (source) => {
@@ -31,7 +33,10 @@ function matcherOf({ glob, under }: Skip): (source: string) => boolean {
   };
 }
 
-/** Gives a function that says whether a file is left out under all its names, and counts it for each pattern that does so. */
+/**
+ * Returns a function that takes all the sources of one file (it has several if symlinks lead to it), and returns true
+ * if every one is skipped. The function also updates `skippedCount` in each pattern that matched.
+ */
 export function skipper(skips: readonly Skip[]): (sources: readonly string[]) => boolean {
   const all = skips.map((skip) => ({ skip, matches: matcherOf(skip), counted: new Set<string>() }));
   return (sources) => {
@@ -42,7 +47,7 @@ export function skipper(skips: readonly Skip[]): (sources: readonly string[]) =>
   };
 }
 
-/** Gives a function that says whether the patterns leave an entry out. */
+/** Returns a function that tests whether an entry is skipped. A watched folder is skipped if all its files are. */
 export function skippedBy(skips: readonly Skip[]): (entry: Entry) => boolean {
   const skipped = skips.map(matcherOf);
   return ({ type, source, files }) =>

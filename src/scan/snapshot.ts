@@ -1,4 +1,4 @@
-// From all that a scan sealed to its snapshot: each entry once, in its own scope, and what the gaps hide.
+// The last step of a scan: removes duplicate entries, sorts the rest, and records what each scope's scan covered.
 
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { Gap, ScannedScope, ScannedSnapshot } from "../model/snapshot.ts";
@@ -6,6 +6,7 @@ import { compareEntries } from "./entries/order.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import type { FindingWithEntry } from "./entries/to-entry.ts";
 
+/** `scans` must list the user's scopes before the folders, because each folder records their gaps. */
 export function snapshotOf(scans: Iterable<ScopeScan>): ScannedSnapshot {
   const scopes: ScannedScope[] = [];
   const ofUsers: string[] = [];
@@ -37,8 +38,8 @@ function gapOf({ finding: { hides, spares }, entry: { id, source, reachedBy = []
 }
 
 /**
- * A file may be gone over more than once: in two decodings, or from two locations. What several passes find counts
- * as often as the pass that finds it most, so that a hook written twice is still two entries.
+ * A file may be read in several passes: in two encodings, or through two locations. An entry is kept as many times as
+ * the pass that found it most often. So two passes add no duplicates, but a hook written twice is still two entries.
  */
 function withoutRepeats(sealed: FindingWithEntry[]): FindingWithEntry[] {
   if (new Set(sealed.map(({ entry }) => entry.id)).size === sealed.length) return sealed;

@@ -1,4 +1,4 @@
-// The checkouts that a run has read, and the states that their repositories have.
+// Groups the scanned folders by git checkout, and looks up the branch baselines of each checkout's repository.
 import { type Checkout, checkoutAt } from "../../machine/git/checkout.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { isAbsolute, relativeIfInside } from "../../machine/paths.ts";
@@ -7,7 +7,7 @@ import { memo } from "../../memo.ts";
 import type { BranchBaseline, BranchFolder, Repository } from "../../model/baseline.ts";
 import type { Coverage, ScannedScope, ScannedSnapshot } from "../../model/snapshot.ts";
 
-/** The folders that were read in one checkout. It goes on naming the branch that they were read on. */
+/** The folder scopes that were scanned in one checkout. `checkout` keeps the branch that they were scanned on. */
 export interface ScannedCheckout {
   machine: Machine;
   tree: WorkTree;
@@ -15,6 +15,7 @@ export interface ScannedCheckout {
   scopes: ScannedScope[];
 }
 
+/** Folders that are not in a git checkout are left out. */
 export function visitsOf(machine: Machine, { scopes }: ScannedSnapshot): ScannedCheckout[] {
   const workTreeOf = workTreesOn(machine);
   const byTree = new Map<WorkTree, ScannedScope[]>();
@@ -28,7 +29,10 @@ export function visitsOf(machine: Machine, { scopes }: ScannedSnapshot): Scanned
   });
 }
 
-/** Those whose branch is still there: this branch's first, then the newest. Absent when the repository is not remembered. */
+/**
+ * Returns the baselines of the branches that still exist: the current branch's first, then the rest from newest to
+ * oldest. Returns undefined if the repository was not accepted with `--repo`.
+ */
 export function statesFor(repositories: readonly Repository[], checkout: Checkout): BranchBaseline[] | undefined {
   const states = repositories.find(({ id }) => id === checkout.repository)?.states;
   const isOwn = ({ branch }: BranchBaseline): number => Number(branch === checkout.branch());
@@ -38,12 +42,16 @@ export function statesFor(repositories: readonly Repository[], checkout: Checkou
     .sort((a, b) => isOwn(b) - isOwn(a));
 }
 
-/** By each folder's path in the checkout that it was accepted in. */
+/** Indexes folders by their path from the root of the checkout in which they were accepted. */
 export function byPlace(folders: readonly BranchFolder[]): Map<string | undefined, BranchFolder> {
   return new Map(folders.map((folder) => [relativeIfInside(folder.root, folder.scope.id), folder]));
 }
 
-/** Gives what a folder has from its repository: it is deep if any branch is, there or at the root, and skips as its branch does. */
+/**
+ * Returns a function that gives the scan options which a folder inherits from its repository. The folder is deep if any
+ * branch accepted it, or the checkout's root, as deep. Its skip patterns are the current branch's, or else the
+ * newest's.
+ */
 export function choicesIn(
   machine: Machine,
   repositories: readonly Repository[],

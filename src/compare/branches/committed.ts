@@ -1,4 +1,4 @@
-// Whether files on the disk are as the checked-out commit has them.
+// Checks whether files on disk have the same contents as in the checked-out commit.
 
 import { ask, git } from "../../machine/git/run.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
@@ -8,7 +8,7 @@ import { commonFolderOf, gitFolderOf, headIn, type WorkTrees, workTreesOn } from
 import { memo } from "../../memo.ts";
 import { withLf } from "../../parsers/line-endings.ts";
 
-/** Reads the files that a commit or a reset rewrites, so that a cached scan ends when HEAD moves. */
+/** Reads the files that a commit or reset rewrites. The scan cache records the reads, so it expires when HEAD moves. */
 function dependOnHead(machine: Machine, root: string): void {
   const own = gitFolderOf(machine, root) ?? join(root, ".git");
   const common = commonFolderOf(machine, own);
@@ -18,7 +18,7 @@ function dependOnHead(machine: Machine, root: string): void {
     machine.files.read(path, 16 * MAX_FILE_BYTES);
 }
 
-/** For the work tree `top`, which is `root` or a submodule in it: the commit that `root`'s HEAD has there. */
+/** Returns the commit that the HEAD of `root` specifies for `treeRoot`, which is `root` or a submodule in it. */
 function commitAt(workTreeOf: WorkTrees, root: string, top: string): string | undefined {
   if (top === root) return "HEAD";
   const outer = workTreeOf(dirname(top))?.root ?? root;
@@ -26,7 +26,7 @@ function commitAt(workTreeOf: WorkTrees, root: string, top: string): string | un
   return commit && ask(outer, "rev-parse", "--verify", "--quiet", `${commit}:${relativeIfInside(outer, top)}`);
 }
 
-/** What each path holds in a commit, through links: its bytes, undefined if it is not there, and null if it is no file. */
+/** Reads paths from a commit, following symlinks. Each result is bytes, undefined if missing, or null if not a file. */
 function readCommitted(top: string, commit: string, paths: readonly string[]): (Buffer | null | undefined)[] {
   const names = paths.map((path) => `${commit}:${path}\n`).join("");
   const { ok, stdout } = git(top, "cat-file", ["--batch", "--follow-symlinks"], names);
@@ -49,7 +49,7 @@ function isSame({ files }: Machine, path: string, committed: Buffer | null | und
   return content.sha256 === sha256(committed) || plain?.equals(committed) === true;
 }
 
-/** `paths` are from `root`. A file that is missing matches if the commit lacks it too. CRLF conversion is allowed for. */
+/** `paths` are relative to `root`. A missing file matches if the commit lacks it too. CRLF on disk matches LF. */
 export function matchesHead(machine: Machine, root: string, paths: readonly string[]): boolean {
   // git reads one name from each line.
   if (paths.some((path) => /[\r\n]/.test(path))) return false;

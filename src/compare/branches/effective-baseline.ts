@@ -1,4 +1,6 @@
-// What a checkout of a remembered repository is compared with: one whole state, and the checkout's own local entries.
+// src/compare/branches/ implements `accept --repo`, which keeps a baseline for each branch so that switching branches
+// raises no alarm. This file chooses the baseline that a checkout is compared with. local-entries.ts and rollback.ts
+// have the exceptions, and update-baseline.ts stores what is accepted.
 import { join, normalize, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import type { Baseline, BranchBaseline, BranchFolder } from "../../model/baseline.ts";
@@ -22,7 +24,13 @@ import { byPlace, type ScannedCheckout, statesFor } from "./checkouts.ts";
 import { borrowedIn, localAmong } from "./local.ts";
 import { isRollback } from "./rollback.ts";
 
-/** The baseline as it holds for the checkouts that were read. */
+/**
+ * Returns the baseline to compare the scan with. For each checkout, it has one whole branch baseline plus the entries
+ * that are local to the checkout. All other scopes are as stored.
+ *
+ * For example, `main` was accepted with hook A and `feature` with hook B. A new branch or worktree is quiet if it has
+ * just A, or just B. Baselines are never mixed, so one with both A and B, or with A and B's script, raises an alarm.
+ */
 export function effectiveBaseline(
   baseline: Baseline,
   visits: readonly ScannedCheckout[],
@@ -30,7 +38,7 @@ export function effectiveBaseline(
   compare: Compare,
 ): StoredSnapshot {
   const scopes = scopesById(baseline);
-  // The user's scopes take part in choosing for their gaps alone.
+  // The user's scopes are included only for their gaps, which can hide a folder's entries.
   const users = scan.scopes.filter(({ scope }) => scope.kind !== "folder").map((one) => ({ ...one, entries: [] }));
   for (const visit of visits) {
     const states = statesFor(baseline.repositories, visit.checkout) ?? [];
@@ -40,7 +48,10 @@ export function effectiveBaseline(
   return { scopes: [...scopes.values()] };
 }
 
-/** A state that the checkout matches as a whole and that is no rollback, or else its branch's, or else the nearest. */
+/**
+ * Chooses a baseline that the checkout matches completely, unless that match is a rollback. Failing that, chooses the
+ * current branch's baseline or, if the branch has none, the one with the fewest changes.
+ */
 function choose(
   visit: ScannedCheckout,
   states: BranchBaseline[],
@@ -60,7 +71,7 @@ function choose(
     scopes.flatMap((after) => {
       const own = known.get(after.scope.id);
       const folders = inAllStates.get(after) ?? [];
-      // A state that never read a folder does not say that it was empty.
+      // A branch baseline that never scanned this folder does not show that it was empty, so another one's is used.
       const folder = folderIn(state, after) ?? folders[0];
       if (!folder) return own ?? [];
       const shared = movedHere(visit, folder, after);
@@ -72,11 +83,11 @@ function choose(
       const entries = [...shared, ...withBorrowed(visit, kept, folders, after, lent)].sort(compareEntries);
       return { scope: after.scope, entries, coverage: folder.coverage };
     });
-  // What was accepted here before the repository was remembered holds until the next accept here.
+  // Entries that were accepted here before `accept --repo` remain a candidate until the next accept here.
   const hasOwn = owns.length > 0 && owns.every(({ coverage }) => !coverage.isInStates);
   const ofBranch = states.find(({ branch }) => branch === checkout.branch());
   const weighed: { before: StoredScope[]; changes: Change[] }[] = [];
-  // The branch's own state comes first.
+  // The current branch's baseline, if there is one, is tried first.
   for (const state of [...states, ...(hasOwn ? [undefined] : [])]) {
     const before = state ? fromState(state) : owns;
     const diffs = compare({ scopes: before }, { scopes: [...users, ...scopes] });
@@ -94,7 +105,10 @@ function placeOf({ source, name }: Entry): string {
   return JSON.stringify([source, name]);
 }
 
-/** For a linked worktree: what it borrows, and its scripts, where the main checkout's own entries have the same. */
+/**
+ * For a linked worktree: finds the scripts, and the entries read from the main checkout, that the main checkout has
+ * accepted. Returns a map from each scanned entry to an accepted copy of it.
+ */
 function acceptedInMain(
   visit: ScannedCheckout,
   known: Map<string, StoredScope>,
@@ -119,7 +133,11 @@ function acceptedInMain(
   );
 }
 
-/** The main checkout may be on any accepted branch too, so the rest of what is borrowed is accepted if one state has all of it. */
+/**
+ * Combines a worktree's local entries with those that it inherits from the main checkout. The main checkout may itself
+ * be on any accepted branch, so the other entries read from there count as accepted if one branch baseline has them
+ * all.
+ */
 function withBorrowed(
   visit: ScannedCheckout,
   own: StoredEntry[],
@@ -142,7 +160,10 @@ function withBorrowed(
     : [...lent, ...local];
 }
 
-/** A state's entries as they would be in this checkout. One that is here is known by its key, as its id holds its place. */
+/**
+ * Rewrites the entries of a branch baseline as if they had been accepted in this checkout. An id depends on the
+ * checkout's path, so entries are matched by key. One without a match only has its paths rewritten.
+ */
 function movedHere(
   { machine, tree }: ScannedCheckout,
   { root, entries }: BranchFolder,
@@ -159,10 +180,10 @@ function movedHere(
   const sources = new Set(entries.map(({ source }) => source));
   const here = new Set(after.entries.map(({ source }) => source));
   return entries.flatMap((old): StoredEntry[] => {
-    // A hook may name a file of the other checkout outright.
+    // The source may also be unchanged, since a hook can name a file in the other checkout by its absolute path.
     const now = waiting.get(`${old.key} ${moved(old.source)}`)?.pop() ?? waiting.get(`${old.key} ${old.source}`)?.pop();
     if (now) return [{ ...now, accepted: old.accepted }];
-    // The user's own hooks may run a script in one checkout only.
+    // A script that only the user's hooks reach may be run in just one checkout, so it is not missing from this one.
     if (!here.has(moved(old.source)) && old.reachedBy?.every(({ source }) => !sources.has(source))) return [];
     const reachedBy = old.reachedBy?.map((hook) => ({ ...hook, source: moved(hook.source) }));
     return [

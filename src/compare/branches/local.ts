@@ -1,17 +1,20 @@
-// Which entries are one checkout's own, and so are in no state.
+// Identifies the entries that belong to one checkout and not to its branch. Branch baselines leave them out.
 import { ignoredIn } from "../../machine/git/checkout.ts";
 import { ancestors, basename, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Entry, StoredEntry } from "../../model/entry.ts";
 import { pathFrom } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
 
-/** Whether an entry is one that a linked worktree takes from the main checkout. */
+/** Returns a function that tests whether a linked worktree reads an entry from the main checkout's settings. */
 export function borrowedIn({ machine, tree: { root, main } }: ScannedCheckout): (entry: StoredEntry) => boolean {
   const [inRoot, inMain] = [pathFrom(machine, root), pathFrom(machine, main ?? root)];
   return ({ type, source }) => type !== "script" && inRoot(source) === undefined && inMain(source) !== undefined;
 }
 
-/** Those of a folder's entries whose file is ignored, borrowed, git's own or named like `settings.local.json`, and the scripts that only they lead to. */
+/**
+ * Returns the entries whose file is ignored by git, named like `settings.local.json`, inside `.git` or read from the
+ * main checkout. The scripts that only those entries reach are local too.
+ */
 export function localAmong(visit: ScannedCheckout, entries: readonly StoredEntry[]): Set<StoredEntry> {
   const isBorrowed = borrowedIn(visit);
   const isNamedSo = ({ type, source }: StoredEntry): boolean =>
@@ -25,13 +28,13 @@ export function localAmong(visit: ScannedCheckout, entries: readonly StoredEntry
   return local;
 }
 
-/** With each entry marked whose file git ignores. */
+/** Returns copies of the entries, with `isGitIgnored` set on those whose file git ignores. */
 export function withIgnored(
   { machine, tree: { root } }: ScannedCheckout,
   entries: readonly StoredEntry[],
 ): StoredEntry[] {
   const inRoot = pathFrom(machine, root);
-  // git refuses a path that goes through a link or into a submodule, so there the link or the submodule answers.
+  // git refuses a path that goes through a symlink or into a submodule, so the symlink or submodule is checked instead.
   const toAsk = (source: string): string => {
     const path = inRoot(source) ?? "";
     const downward = ancestors(join(root, path))

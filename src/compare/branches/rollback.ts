@@ -1,5 +1,8 @@
-// Detects a rollback: a branch with its own accepted state now matches another branch's, and must still raise an alarm.
-// Otherwise whoever can write to the checkout could put back a hook that was rejected, or take away a guard.
+// Detects a rollback: a branch that has its own baseline now matches another branch's, and must still raise an alarm.
+//
+// For example, a bad hook was accepted on `main` and `old`, and then removed and accepted again on `main` only. Putting
+// the hook back on `main` matches the baseline of `old`. Without this check, anyone who can write to the checkout could
+// restore a rejected hook, or remove a protective one, unnoticed.
 
 import { join, relativeIfInside } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
@@ -12,23 +15,24 @@ import type { ScannedCheckout } from "./checkouts.ts";
 import { matchesHead } from "./committed.ts";
 import { localAmong } from "./local.ts";
 
-/** The same in every checkout of the repository. */
+/** Digests a folder's entries by key and relative path, so the result is the same in every checkout. */
 function digestOf(root: string, folder: string, entries: readonly Entry[]): string {
   return sha256(JSON.stringify([relativeIfInside(root, folder), entries.map(({ key }) => key).sort()])).slice(0, 32);
 }
 
-/** A folder that was accepted without `--deep` is the same as one with it, if their default entries are. */
+/** Digests a folder with and without its deep entries, so that it also matches a version accepted without `--deep`. */
 function digestsOf({ root, scope, entries }: BranchFolder): string[] {
   return [entries, entries.filter(({ deep }) => !deep)].map((some) => digestOf(root, scope.id, some));
 }
 
-/** The list for a branch whose state, `old`, is replaced by these folders. */
+/** Returns a branch's `replacedDigests` after `folders` replace its baseline `old`. */
 export function replacedAfter(old: BranchBaseline | undefined, folders: readonly BranchFolder[]): string[] {
   const current = new Set(folders.flatMap(digestsOf));
   const before = old?.folders.map(({ root, scope, entries }) => digestOf(root, scope.id, entries)) ?? [];
   return [...new Set([...(old?.replaced ?? []), ...before])].filter((digest) => !current.has(digest));
 }
 
+/** Whether any folder of `matched` equals a version that this branch once had and has since replaced. */
 function isReplaced(visit: ScannedCheckout, { replaced }: BranchBaseline, other: readonly StoredScope[]): boolean {
   const local = localAmong(
     visit,
@@ -39,13 +43,13 @@ function isReplaced(visit: ScannedCheckout, { replaced }: BranchBaseline, other:
     .some((folder) => digestsOf(folder).some((digest) => replaced.includes(digest)));
 }
 
-/** Whether the files behind these changes are as they are in the commit that is checked out. */
+/** Whether the files of these changes have the same contents as in the checked-out commit. */
 function isCommitted({ machine, tree: { root } }: ScannedCheckout, changes: readonly Change[]): boolean {
   const inRoot = pathFrom(machine, root);
   const paths = new Set<string>();
   for (const { change, entry, files } of changes) {
     const path = inRoot(entry.source);
-    // A file outside the checkout comes and goes with the hook that names it, but no commit can have edited it.
+    // A file outside the checkout is added and removed with the hook that names it, but no commit can have edited it.
     if (path === undefined && change === "CHANGED") return false;
     if (path === undefined) continue;
     const names = files ? Object.values(files).flat() : entry.files?.map(({ name }) => name);
@@ -54,7 +58,11 @@ function isCommitted({ machine, tree: { root } }: ScannedCheckout, changes: read
   return matchesHead(machine, root, [...paths]);
 }
 
-/** `other` is a state that the checkout matches, and `changes` are what the checkout differs by from its branch's `own`. */
+/**
+ * The checkout differs from its own branch's baseline by `changes`, but matches the baseline `matched`. That is a
+ * rollback if the branch has replaced those entries before, or if the changes are uncommitted. A committed merge is
+ * not.
+ */
 export function isRollback(
   visit: ScannedCheckout,
   own: BranchBaseline,

@@ -1,4 +1,4 @@
-// What accepting and forgetting do to the baseline's scopes and to its repositories' states.
+// Applies `accept` and `forget` to the baseline's scopes and to its branch baselines.
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline, BranchFolder } from "../../model/baseline.ts";
 import type { StoredScope } from "../../model/snapshot.ts";
@@ -8,8 +8,8 @@ import { localAmong, withIgnored } from "./local.ts";
 import { replacedAfter } from "./rollback.ts";
 
 /**
- * The baseline with the scopes that an accept has made, each of which also replaces its part of its branch's state.
- * `remembers` says whether to start or to stop remembering their repositories.
+ * Returns the baseline with the newly accepted scopes. Each also replaces its folder in the current branch's baseline.
+ * `tracksBranches` is true for `--repo`, false for `--no-repo`, and undefined to leave each repository as it is.
  */
 export function withAccepted(
   baseline: Baseline,
@@ -34,7 +34,7 @@ export function withAccepted(
       return { ...one, root: checkout.root, entries: entries.filter((entry) => !local.has(entry)) };
     });
     const branch = checkout.branch();
-    // The folders that were not read stay as this branch had them or, on a new one, as they were last accepted.
+    // Folders that were not scanned are copied from this branch's baseline or, on a new branch, from the newest one.
     const read = byPlace(folders);
     const unread = states[0]?.folders.filter(({ root, scope }) => !read.has(relativeIfInside(root, scope.id))) ?? [];
     const others = states.filter((state) => state.branch !== branch).reverse();
@@ -51,7 +51,10 @@ export function withAccepted(
   return { ...baseline, scopes: [...scopes.values()], repositories };
 }
 
-/** What was accepted in a folder goes from the states too, or it would go on being quiet. A main checkout takes all of them along. */
+/**
+ * Returns the baseline without these scopes. They are removed from the branch baselines too, or their entries would
+ * still count as accepted. Forgetting a main checkout removes all the branch baselines of its repository.
+ */
 export function withoutScopes(
   { scopes, repositories, roots, approvals }: Baseline,
   ids: ReadonlySet<string>,

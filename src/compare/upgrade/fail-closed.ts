@@ -1,5 +1,7 @@
-// An older scanner did not store that a hook blocks when it fails, and `check` never rewrites the baseline. So the
-// switches that a scope's hooks have when it first matches are noted in matched.json, and losing one later is a change.
+// Detects that a hook has lost a switch such as `failClosed`, while the baseline is still from an older scanner.
+//
+// Older scanners did not store these switches, and `check` never rewrites the baseline. So the switches that the hooks
+// have when their scope first matches are noted in matched.json. Losing one after that is a change.
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import { BLOCKING_SWITCHES, type Entry } from "../../model/entry.ts";
 import { plainKeyOf, switchesOf } from "../../scan/entries/blocking.ts";
@@ -8,12 +10,12 @@ import { changeBetween } from "../compare.ts";
 
 const noteOf = (hook: Entry, name: string): string => `${plainKeyOf(hook)} ${name}`;
 
-/** What to note of a scope that matches. */
+/** Returns a note for each switch of each unchanged hook. */
 export function switchNotes({ same }: ScopeDiff): string[] {
   return same.flatMap(([, now]) => switchesOf(now).map((name) => noteOf(now, name)));
 }
 
-/** The diff, with a CHANGED for each hook that has lost a switch which was noted. */
+/** Returns the diff with a CHANGED for each hook that has lost a noted switch. */
 export function withLostSwitches(diff: ScopeDiff, noted: ReadonlySet<string>): ScopeDiff {
   if (noted.size === 0) return diff;
   const present = new Set(switchNotes(diff));

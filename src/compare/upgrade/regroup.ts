@@ -1,5 +1,7 @@
-// A file may have an entry of its own under one scanner, and be part of a watched folder under another. This groups the
-// accepted files as today's entries do, so that they are compared file by file.
+// Regroups accepted scripts to match the current scanner's entries, so that they are compared file by file.
+//
+// For example, an older scanner had entries for `hooks/a.sh` and `hooks/b.sh`, and the current one watches `hooks/` as
+// one entry. If neither file was edited and the folder has no others, that is no change. The reverse holds too.
 
 import { sha256 } from "../../machine/sha256.ts";
 import {
@@ -22,13 +24,13 @@ function isFileOrFolder({ type, name }: Entry): boolean {
   return type === "script" && name === null;
 }
 
-/** The SHA-256 of each file that one of today's entries covers, by source. */
+/** Returns the SHA-256 of each file that a scanned entry covers, by source. */
 function digestsOf(now: ScannedEntry, finding: Finding | undefined): Map<string, string> {
   if (!finding?.files) return new Map([[now.source, finding?.fields.string("contents") ?? ""]]);
   return new Map([...finding.files].map(([name, digest]) => [pathIn(now, safePath(name)), digest]));
 }
 
-/** Builds an old entry from the accepted files, so that `now` compares as CHANGED. */
+/** Builds a stand-in old entry that shows the accepted files and has another hash, so `now` compares as CHANGED. */
 function acceptedForm(
   now: ScannedEntry,
   { scanner, accepted }: StoredEntry,
@@ -39,6 +41,11 @@ function acceptedForm(
   return { ...now, ...shown, id: hash.slice(0, ID_LENGTH), hash, key: undefined, fields, scanner, accepted };
 }
 
+/**
+ * Returns the old entries with their scripts and watched folders regrouped. A scanned entry whose files were all
+ * accepted with their current contents gets an identical old entry. One with an edited file gets an old entry that
+ * differs.
+ */
 export function regroupScripts(
   olds: readonly StoredEntry[],
   nows: readonly ScannedEntry[],
@@ -54,7 +61,7 @@ export function regroupScripts(
   const watched = new Set(today.flatMap(({ digests }) => [...digests.keys()]));
   const result = new Set(olds);
 
-  /** The files of an old folder that none of today's entries covers. */
+  /** Returns the files of an old watched folder that no scanned entry covers. */
   const leftOf = (old: StoredEntry): Member[] => old.files?.filter(({ name }) => !watched.has(pathIn(old, name))) ?? [];
 
   for (const { now, digests } of today) {
@@ -81,7 +88,7 @@ export function regroupScripts(
       result.add(acceptedForm(now, from, { line, files }));
     }
   }
-  // An old folder that today has no entry for keeps only the files that are not watched in another way.
+  // An old watched folder without a scanned counterpart keeps only the files that no other entry now covers.
   const narrowed = (old: StoredEntry): StoredEntry[] => {
     if (!old.files || bySource.get(old.source) !== old) return [old];
     const files = leftOf(old);

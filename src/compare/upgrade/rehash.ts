@@ -1,5 +1,8 @@
-// Finds the entries that are as they were accepted, though an older scanner gave them another hash. Every format stores
-// the names of the hashed fields, so the old hash can be made again from today's raw values.
+// Finds the entries that are unchanged although an older scanner gave them another hash.
+//
+// Every baseline format stores the names of the hashed fields, so the old hash can be recomputed from the current raw
+// values. For example, an older scanner hashed `command` and `_comment`, and the current one ignores `_comment`. If
+// hashing both fields again yields the stored hash, the hook has not been edited.
 
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
@@ -13,9 +16,9 @@ import { isOlder } from "../../scan/entries/scanner-version.ts";
 import { idOf } from "../../scan/entries/to-entry.ts";
 
 export interface Rehashed {
-  /** Today's form of each old entry that is proved unchanged. */
+  /** Maps each old entry that is proved unchanged to its scanned counterpart. */
   same: Map<Entry, Entry>;
-  /** Today's entries whose old fields are unchanged, and that have a further hashed field or a switch that weakens them. */
+  /** Scanned entries whose old fields are unchanged, but that now hash another field or have a weakening switch. */
   hashedFurther: Set<Entry>;
 }
 
@@ -23,7 +26,7 @@ function placeOf({ source, event }: Entry): string {
   return JSON.stringify([source, event]);
 }
 
-/** The id and hash that a finding has when only the named fields are hashed. */
+/** Returns the id and hash, joined, that the finding would have if only the named fields were hashed. */
 function identityUnder(finding: Finding, names: readonly string[]): string {
   const { file, fields, rawFields = fields } = finding;
   const hash = sha256(canonical(rawFields.without((name) => !names.includes(safe(name)))));
@@ -60,7 +63,7 @@ export function findRehashed(
   return found;
 }
 
-/** Gives a function that puts today's identity in place of the old one, in an entry and among the hooks that reach it. */
+/** Returns a function that gives an old entry its current id and hash, and updates the ids in its `reachedBy`. */
 export function renameHooks(same: Rehashed["same"]): (old: StoredEntry) => Entry {
   const ids = new Map([...same].map(([old, now]) => [old.id, now.id]));
   const lists = new Map<readonly HookRef[], HookRef[]>();

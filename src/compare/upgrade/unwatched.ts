@@ -1,4 +1,5 @@
-// The scripts that an older scanner watched and today's does not reach. One whose bytes are the same is dropped quietly.
+// Handles the scripts that an older scanner watched and the current one does not reach. Such a script is read directly:
+// if its bytes are as accepted, it is dropped without an alarm, and if it was edited, it is CHANGED.
 
 import { isFailure } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
@@ -11,29 +12,33 @@ import { isOlder } from "../../scan/entries/scanner-version.ts";
 import { folderLine, npmScriptIn, scriptHash, scriptLine } from "../../scan/entries/script-digests.ts";
 import type { Scan } from "../../scan/scan.ts";
 
-/** A script, or one file of a watched folder. */
+/** An accepted script, or one file of an accepted watched folder. */
 export interface AcceptedFile {
   entry: StoredEntry;
   source: string;
-  /** What is stored of its contents: the start of their SHA-256 or, for a script, the entry's hash. */
+  /** For a folder's file: the start of its SHA-256. For a script: the entry's hash. */
   digest: string;
-  /** Whether it was accepted with this SHA-256. */
+  /** Whether the file was accepted with contents that have this SHA-256. */
   has(contents: string): boolean;
 }
 
 export interface Unwatched {
-  /** Drops the file and gives true, if it is as it was accepted. */
+  /** Drops the file and returns true if it is unedited, or if an earlier run dropped it. */
   drop(file: AcceptedFile): boolean;
-  /** For a REMOVED script: nothing if it is dropped, and a CHANGED if it is edited. Any other change stays as it is. */
+  /** Replaces a script's REMOVED with nothing if it can be dropped, or a CHANGED if it was edited. Keeps any other. */
   review(change: Change): Change[];
-  /** An older scanner did not note which hooks it cut short, so those that are cut when the scope first matches count as that. */
+  /**
+   * Older scanners did not record which hooks exceeded their budget. This marks an old entry as over budget if its hook
+   * was when the scope first matched, so that it is not reported as newly over budget.
+   */
   markCut(old: StoredEntry): Entry;
-  /** The earlier notes, a digest for each file that was dropped, and the id of each hook that was cut. */
+  /** The notes for matched.json: the earlier ones, a digest of each dropped file, and each over-budget hook's id. */
   notes: Set<string>;
 }
 
 const NOT_REACHED = "no hook is seen to run it now, so it is not watched once this is accepted";
 
+/** Returns the source of the file `name` in a watched folder. */
 export function pathIn({ source }: Entry, name: string): string {
   return source === "./" ? name : source + name;
 }
@@ -47,12 +52,13 @@ export function filesOf(entry: Entry): AcceptedFile[] {
       digest,
       has: (contents) => contents.startsWith(digest),
     }));
-  // The hash of a script with links covers their names too, so only its line tells its contents.
+  // The hash of a script with symlinks also covers their names, so only its line identifies its contents.
   const has = (contents: string): boolean =>
     fields.names.length > 1 ? line.endsWith(` ${contents.slice(0, 16)}`) : scriptHash(contents) === hash;
   return [{ entry, source, digest: hash, has }];
 }
 
+/** Converts a source to a path. A source in a plugin needs a finding from that plugin, which has its folder. */
 function locate({ raw }: Scan, source: string): string | undefined {
   const path = pathOfSource(raw.machine, source);
   if (path !== undefined) return path;
@@ -72,14 +78,14 @@ function contentsOf(scan: Scan, { entry, source }: AcceptedFile): { sha256: stri
   return body && { sha256: sha256(body), size: body.length };
 }
 
-/** `earlierNotes` include the files that an earlier run dropped, which are not looked at again. */
+/** `earlierNotes` is present if the scope has matched before. The files that were dropped then are not read again. */
 export function unwatchedIn(scan: Scan, earlierNotes: ReadonlySet<string> | undefined): Unwatched {
   const notes = new Set(earlierNotes);
   const cutHooks = new Set(scan.scopes.flatMap(({ entries }) => entries.flatMap(({ id, isCut }) => (isCut ? id : []))));
   const drop = (file: AcceptedFile): boolean => {
     const key = sha256(JSON.stringify([file.source, file.entry.name, file.digest])).slice(0, ID_LENGTH);
-    // Once the scope has matched, a script that stops being reached does so because something changed.
-    // A hook that is not followed in full may still run it.
+    // Nothing more is dropped once the scope has matched, because the upgrade can then no longer be the cause.
+    // Nor is a script dropped if its hook is over budget, because that hook may still run it.
     const mayStillRun = file.entry.reachedBy?.some(({ id }) => cutHooks.has(id));
     if (!earlierNotes && !mayStillRun && file.has(contentsOf(scan, file)?.sha256 ?? "")) notes.add(key);
     return notes.has(key);

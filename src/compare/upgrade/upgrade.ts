@@ -1,5 +1,6 @@
-// Compares a scan with scopes that an older scanner accepted. Nothing here knows a particular version: what can be
-// proved equal is unchanged, and what may be due to the upgrade is reported with a mark. docs/baseline.md has the rule.
+// src/compare/upgrade/ compares a scan with scopes that an older scanner accepted. No code here depends on a particular
+// version. An entry that can be proved equal is unchanged (rehash.ts, regroup.ts, unreached-scripts.ts). Any other is
+// reported, and marked if the upgrade may be the cause. docs/baseline.md has the full rule.
 
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
@@ -14,11 +15,14 @@ import { regroupScripts } from "./regroup.ts";
 import { findRehashed, renameHooks } from "./rehash.ts";
 import { type Unwatched, unwatchedIn } from "./unwatched.ts";
 
-/** For a scope that this scanner has found to match before: what was noted then. */
+/** Returns a scope's notes from matched.json, or undefined if the current scanner has not yet found it to match. */
 export type NotesOf = (accepted: StoredScope) => ReadonlySet<string> | undefined;
 
 export interface UpgradeDiff extends ScopeDiff {
-  /** Present while the marks apply: the accepted scope, and what to note once it matches, which is its dropped files, cut hooks and blocking switches. */
+  /**
+   * Present until the scope first matches. `from` is the accepted scope. `notes` is what to write to matched.json once
+   * it does: its dropped files, over-budget hooks and blocking switches.
+   */
   upgrade?: { from: StoredScope; notes: ReadonlySet<string> };
 }
 
@@ -26,12 +30,13 @@ function hasOlderParts({ coverage, entries }: ScopeSnapshot): boolean {
   return isOlder(coverage) || entries.some(isOlder);
 }
 
+/** Whether any part of the baseline, including its branch baselines, comes from an older scanner. */
 export function hasOlderScopes({ scopes, repositories }: Baseline): boolean {
   const inStates = repositories.flatMap(({ states }) => states.flatMap(({ folders }) => folders));
   return scopes.some(hasOlderParts) || inStates.some(hasOlderParts);
 }
 
-/** Whether a CHANGED may come from the scanner, and not from an edit. */
+/** Whether a CHANGED could be caused by the new scanner alone, without any edit. */
 function mayBeUnedited(
   { files }: Change,
   old: StoredEntry,
@@ -39,12 +44,13 @@ function mayBeUnedited(
   hashedFurther: ReadonlySet<Entry>,
 ): boolean {
   if (files) return files.changed.length + files.removed.length === 0;
-  // A script's other names, and how much of a broken file is unreadable, are for the scanner to say.
+  // The scanner decides which other names a script has, and how much of a broken file is unreadable.
   if (now.type === "script") return old.line === now.line;
   const isOnlySwitched = now.blocking !== undefined && now.blocking.plainKey === old.key;
   return now.type === "unreadable" || hashedFurther.has(now) || isOnlySwitched;
 }
 
+/** Marks a change as `newlyWatched` or `noLongerWatched` if the upgrade may have caused it. */
 function mark(change: Change, hashedFurther: ReadonlySet<Entry>): Change {
   const { old, now } = change;
   if (old && !isOlder(old)) return change;
@@ -52,7 +58,14 @@ function mark(change: Change, hashedFurther: ReadonlySet<Entry>): Change {
   return !old || mayBeUnedited(change, old, now, hashedFurther) ? { ...change, newlyWatched: true } : change;
 }
 
-/** Gives a function like `compare`. The scan must have kept its raw findings if anything older is compared with it. */
+/**
+ * Returns a function like `compare` that applies the upgrade rule. If the baseline has older entries, the scan must
+ * have kept its raw findings.
+ *
+ * For example, a new release starts to read another settings file. A hook that was in it all along is ADDED with
+ * `newlyWatched`, and still raises an alarm, because it could equally have been planted since the last check. The marks
+ * stop once the scope is accepted or found to match.
+ */
 export function upgradingCompare(
   scan: Scan,
   notesOf: NotesOf,
@@ -82,7 +95,7 @@ export function upgradingCompare(
       const noted = own && notesOf(own);
       const diff = noted ? withLostSwitches(compared, noted) : compared;
       const changes = rest ? diff.changes.flatMap(rest.review) : diff.changes;
-      // A variable's folder that was never accepted may be one that the older scanner did not know.
+      // A moved folder that was never accepted may come from a variable that the older scanner did not support.
       const from = own ?? (kind === "moved" ? accepted.get("user") : undefined);
       if (!from || !isOlder(from.coverage) || notesOf(from)) return { ...diff, changes };
       const upgrade = own && rest && { from, notes: new Set([...rest.notes, ...switchNotes(diff)]) };

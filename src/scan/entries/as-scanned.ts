@@ -1,3 +1,5 @@
+// Tells a scanned entry from a stored one.
+
 import type { Entry, ScannedEntry } from "../../model/entry.ts";
 
 /**

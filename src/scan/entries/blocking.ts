@@ -1,10 +1,11 @@
-// Compares the forms of one hook that differ in how well they block. Each form has its own hash, id and key.
+// Compares variants of one hook that differ only in their blocking switches, such as `async`. Each variant has its own
+// hash, id and key. A change to a variant that blocks less is reported, and a change to a stricter one is not.
 import { sha256 } from "../../machine/sha256.ts";
 import { BLOCKING_SWITCHES, type BlockingSwitch, type Entry, WEAKENING_SWITCHES } from "../../model/entry.ts";
 
 export type Switches = readonly BlockingSwitch[];
 
-/** The hash or key of a hook with these switches, from the one that it has with none. */
+/** Derives the hash or key of a hook with these switches from the hash or key that it has without any. */
 export function withSwitches(digest: string, switches: Switches): string {
   return switches.length > 0 ? sha256(`${digest} ${switches.join()}`).slice(0, digest.length) : digest;
 }
@@ -13,7 +14,7 @@ export function switchesOf(entry: Entry): Switches {
   return entry.blocking?.switches ?? [];
 }
 
-/** The same for every form of one hook. */
+/** Returns the key without switches, which is the same for every variant of a hook. */
 export function plainKeyOf({ blocking, key }: Entry): string | undefined {
   return blocking?.plainKey ?? key;
 }
@@ -22,7 +23,7 @@ export function changedSwitches(before: Switches, after: Switches): BlockingSwit
   return BLOCKING_SWITCHES.filter((name) => before.includes(name) !== after.includes(name));
 }
 
-/** The switches whose change makes a hook block less. */
+/** Returns the switches whose change makes the hook block less, such as adding `async` or removing `failClosed`. */
 export function weakenedSwitches(before: Switches, after: Switches): BlockingSwitch[] {
   return changedSwitches(before, after).filter((name) => after.includes(name) === WEAKENING_SWITCHES.includes(name));
 }
@@ -31,7 +32,7 @@ export function isWeakened(old: Entry, now: Entry): boolean {
   return weakenedSwitches(switchesOf(old), switchesOf(now)).length > 0;
 }
 
-/** An entry's own switches, then those of the other forms of the same hook that block no more than it does. */
+/** Lists the entry's own switches, then every combination of switches that blocks no more than they do. */
 export function formsAtMostAsStrict(entry: Entry): Switches[] {
   const own = switchesOf(entry);
   let forms: Switches[] = entry.when === "event" ? [[]] : [];

@@ -1,4 +1,5 @@
-// The digests by which a change past the cut is placed, though the old text is not stored. Stored entries depend on them.
+// Splits a long command into chunks and digests each. The baseline stores only the start of such a command, so these
+// digests are how a change further on is located. They are stored, so the algorithm must not change.
 import { sha256 } from "../../machine/sha256.ts";
 import { DIGEST_LENGTH } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
@@ -8,8 +9,8 @@ const LONGEST_STRETCH = 160;
 const MOST_STRETCHES = 256;
 
 /**
- * Where each stretch of a text ends. That depends on the characters just before, so an edit moves only the ends near it.
- * A stretch is too long to be guessed from its digest.
+ * Returns the end offset of each chunk. A rolling hash of the preceding characters chooses the ends, so an edit moves
+ * only those near it. Chunks are long enough that their text cannot be guessed from a digest.
  */
 export function stretchesOf(whole: Safe): number[] {
   const ends: number[] = [];
@@ -24,6 +25,7 @@ export function stretchesOf(whole: Safe): number[] {
   return [...ends, whole.length];
 }
 
+/** Returns the digests of all the chunks, joined together. */
 export function outlineOf(whole: Safe): string {
   const ends = stretchesOf(whole);
   return ends.map((end, index) => sha256(whole.slice(ends[index - 1] ?? 0, end)).slice(0, DIGEST_LENGTH)).join("");

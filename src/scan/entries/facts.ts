@@ -1,4 +1,4 @@
-// What an entry tells beside its line.
+// Extracts what an entry shows besides its line: facts about what runs, and the variables and headers that it sets.
 
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
@@ -14,10 +14,15 @@ import { joined, safe } from "../../redact/safe.ts";
 const FACT_LENGTH = 1000;
 const MOST_FACTS = 20;
 
-/** PowerShell takes any start of the option's name. The value is one word, however it is quoted, and may go on with an expansion. */
+/**
+ * Matches PowerShell's `-EncodedCommand BASE64`. PowerShell accepts any prefix of the option's name, such as `-enc`.
+ * The groups are the option, its value (one word, however it is quoted), and the start of an expansion that continues
+ * it.
+ */
 const ENCODED =
   /\s["']?(?:--?|\/|[\u2013-\u2015])(e[a-z]{0,13})["']?\s+((?:[A-Za-z\d+/=^\\]+|"[A-Za-z\d+/=\s]*"|'[A-Za-z\d+/=\s]*'){1,10000})(["']?[$%`])?/gi;
 
+/** Decodes each `-EncodedCommand` in the text, including those inside a decoded command. */
 function decodedIn(text: string): string[] {
   if (!/pwsh|powershell/i.test(text)) return [];
   return [...text.matchAll(ENCODED)].flatMap(([, option = "", encoded = "", goesOn]) => {
@@ -27,7 +32,7 @@ function decodedIn(text: string): string[] {
   });
 }
 
-/** The hosts of the addresses in which another name stands where a reader would look for the host. */
+/** Returns the real hosts of URLs that appear to have another, as in `https://github.com@example.invalid/`. */
 function disguisedHostsIn(text: string): string[] {
   if (!text.includes("@")) return [];
   return urlsIn(text).flatMap(({ user, hosts: [host], rest, scheme }) => {
@@ -39,13 +44,14 @@ function disguisedHostsIn(text: string): string[] {
   });
 }
 
+/** Returns the entry's facts, redacted: decoded PowerShell commands, the reader's own facts, and disguised hosts. */
 export function factsOf({ text, facts = [] }: Finding): Safe[] | undefined {
   if (facts.length === 0 && !/@|pwsh|powershell/i.test(text)) return undefined;
   const decoded = [text, ...facts].flatMap(decodedIn);
   const hosts = new Set(disguisedHostsIn(text));
   const count = facts.length + decoded.length + hosts.size;
   if (count === 0) return undefined;
-  // A command is redacted by itself, so that its first word is known for the program.
+  // The command is redacted without its label, because redaction takes the first word for the program's name.
   const labelled = (label: string, command: string): Safe => joined(label, safe(command, Number.POSITIVE_INFINITY));
   const all = [
     ...decoded.map((command) => () => labelled("-EncodedCommand is: ", command)),
@@ -56,7 +62,7 @@ export function factsOf({ text, facts = [] }: Finding): Safe[] | undefined {
   return [...all.slice(0, MOST_FACTS).map((make) => abridged(make(), FACT_LENGTH)), ...more];
 }
 
-/** The variables and headers that its fields set, at any depth. */
+/** Returns the environment variables and headers that the finding's fields set, however deeply they are nested. */
 export function membersOf({ fields }: Finding): Member[] | undefined {
   if (!fields.hasAny((key) => typeof fields.get(key) === "object")) return undefined;
   let found: Map<string, Value[]> | undefined;

@@ -1,5 +1,5 @@
-// Whether an entry's hash covers a value that is never shown. Beside the rest of the entry, such a hash would let a reader
-// test guesses at that value.
+// Decides whether an entry's hash covers a value that is never shown, such as a redacted password. Anyone who sees such
+// a hash with the rest of the entry could test guesses at the value.
 
 import type { Entry, ScannedEntry } from "../../model/entry.ts";
 import { Table, type Value } from "../../parsers/value.ts";
@@ -14,6 +14,7 @@ export const IN_LINE: ReadonlySet<string> = new Set(
   "command args url prompt path exec bash powershell commandWindows windows linux osx script value contents".split(" "),
 );
 
+/** Whether the text has a placeholder where a value was redacted or left out. */
 export function marksHidden(text: string | null | undefined): boolean {
   return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));
 }
@@ -28,7 +29,7 @@ function hasHiddenMark(entry: Entry): boolean {
   );
 }
 
-/** For an entry that has just been made of this finding. */
+/** Computes `hasHiddenValue` for an entry that has just been made from this finding. */
 export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Finding, entry: ScannedEntry): boolean {
   if (type === "script") return holdsOnlyValues === true;
   if (entry.isFilledIn || hasHiddenMark(entry)) return true;

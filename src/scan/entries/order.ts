@@ -1,3 +1,5 @@
+// The order in which entries are stored and printed.
+
 import { type Entry, WHENS } from "../../model/entry.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
 
@@ -5,12 +7,13 @@ function compareText(a: string | null, b: string | null): number {
   return a === b ? 0 : (a ?? "") < (b ?? "") ? -1 : 1;
 }
 
+/** Sorts by how early entries run, then by scope, with the user scope first. */
 export function comparePlaces(a: Pick<Entry, "when" | "scope">, b: typeof a): number {
   if (a.when !== b.when) return WHENS.indexOf(a.when) - WHENS.indexOf(b.when);
   return a.scope === b.scope ? 0 : a.scope === "user" ? -1 : b.scope === "user" ? 1 : compareText(a.scope, b.scope);
 }
 
-/** `start` first, then an order that depends on nothing but the entries. */
+/** Sorts `start` entries first. The order depends only on the entries, never on the order in which they were found. */
 export function compareEntries(a: Entry, b: Entry): number {
   if (a.when !== b.when || a.scope !== b.scope) return comparePlaces(a, b);
   if ((a.type === "script") !== (b.type === "script")) return a.type === "script" ? 1 : -1;
@@ -24,6 +27,7 @@ export function compareEntries(a: Entry, b: Entry): number {
   );
 }
 
+/** Returns the entries of all the snapshot's scopes as one sorted list. */
 export function entriesOf<E extends Entry>({ scopes }: Snapshot<E>): E[] {
   return scopes.flatMap(({ entries }) => entries).sort(compareEntries);
 }

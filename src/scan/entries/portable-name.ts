@@ -1,8 +1,9 @@
-// A file's name as it is in every clone and on every machine, for an entry's key.
+// Names a file in a way that is the same in every clone and on every machine. An entry's key is made from this name.
 import { relativeIfInside } from "../../machine/paths.ts";
 import type { WorkTrees } from "../../machine/work-tree.ts";
 import type { Origin } from "../../readers/api/read-context.ts";
 
+/** Names the file relative to its plugin, project or moved folder, as in `project:.claude/settings.json`. */
 export function portableName(workTreeOf: WorkTrees, { context, path, source }: Origin): string {
   const { machine, scope, plugin } = context;
   const from = (anchor: string, folder: string | undefined): string | undefined => {
@@ -21,6 +22,6 @@ export function portableName(workTreeOf: WorkTrees, { context, path, source }: O
       : scope.kind === "moved"
         ? from(`$${scope.variable}`, scope.folder)
         : undefined;
-  // What is left is named from the home folder, or is in a system folder.
+  // Any other file's source is already portable: it is relative to the home folder, or is in a system folder.
   return inPlugin ?? inScope ?? source;
 }

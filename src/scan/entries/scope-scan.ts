@@ -2,7 +2,7 @@ import type { Safe } from "../../model/safe.ts";
 import type { Scope, Skip } from "../../model/snapshot.ts";
 import type { FindingWithEntry } from "./to-entry.ts";
 
-/** What has been found in one scope, while a scan is still running. */
+/** One scope's findings and entries while the scan is still running, before they become part of a snapshot. */
 export interface ScopeScan {
   scope: Scope;
   deep: boolean;

@@ -1,4 +1,4 @@
-// How a script and a watched folder are hashed and shown.
+// Builds the lines and hashes of script entries and watched folders.
 
 import { sha256 } from "../../machine/sha256.ts";
 import { canonical } from "../../parsers/canonical.ts";
@@ -14,12 +14,12 @@ export function folderLine(files: number, digest: string): string {
   return `${files} ${files === 1 ? "file" : "files"} of code that may be loaded, sha256 ${digest.slice(0, 16)}`;
 }
 
-/** The hash of the entry for a script that has this SHA-256 and no further names. */
+/** Returns the entry hash of a script, given the SHA-256 of its contents. Holds only for a script with one name. */
 export function scriptHash(contents: string): string {
   return sha256(canonical(Table.of({ contents })));
 }
 
-/** The text of one script in a package.json. */
+/** Returns the text of the npm script `name` from the bytes of a package.json. */
 export function npmScriptIn(bytes: Buffer, name: string): Buffer | undefined {
   const { value } = parseJsonc(decodings(bytes)[0]);
   const body = value instanceof Table ? value.table("scripts")?.string(name) : undefined;

@@ -1,4 +1,4 @@
-// What an entry's source says of where its file is.
+// Works out from an entry's source which plugin or folder its file is in.
 import type { Machine } from "../../machine/machine.ts";
 import { relativeIfInside } from "../../machine/paths.ts";
 import type { Entry } from "../../model/entry.ts";
@@ -6,13 +6,13 @@ import type { Safe } from "../../model/safe.ts";
 import { sourceOf } from "../../readers/api/read-context.ts";
 import { safePath, sliceSafe } from "../../redact/safe.ts";
 
-/** The plugin that an entry's file is in. Format 1 does not say, but a label shows in the source. */
+/** Returns the name of the entry's plugin. Baseline format 1 did not store it, but the source starts with its label. */
 export function pluginOf({ plugin, source }: Entry): Safe | undefined {
   const label = /^[\w-]+-plugin:[^/]+/.exec(source)?.[0];
   return plugin?.name ?? (label === undefined ? undefined : sliceSafe(source, 0, label.length));
 }
 
-/** Gives a source's path from this folder, if its file is in there. */
+/** Returns a function that converts a source to a path relative to `folder`, or to undefined if it is outside. */
 export function pathFrom(machine: Machine, folder: string): (source: string) => string | undefined {
   const prefix = safePath(sourceOf(machine, folder));
   return (source) => relativeIfInside(prefix, source);

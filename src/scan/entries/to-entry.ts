@@ -1,5 +1,7 @@
-// From a raw finding to an entry: hash, then redact and shorten.
-// Stored entries depend on every hash and id here. To change one, see docs/baseline.md.
+// src/scan/entries/ converts findings to entries, and has the helpers for sorting and inspecting entries. This file
+// does the conversion: it hashes the raw finding first, and then redacts and truncates its text.
+//
+// Stored baselines depend on every hash, id and key made here. Read docs/baseline.md before changing one.
 
 import type { Machine } from "../../machine/machine.ts";
 import { basename, relativeIfInside } from "../../machine/paths.ts";
@@ -31,7 +33,8 @@ import { portableName } from "./portable-name.ts";
 
 type Labels = Pick<Finding, "event" | "matcher" | "name">;
 
-// An id and a key are both digests of a JSON list: where the hook is, and then what it is.
+// An id and a key are digests of the JSON array `[anchor, source, event, matcher, name, hash]`. Its two halves are
+// built separately, because the first is the same for all the findings in a file.
 function where(anchor: string, source: string): string {
   return `[${quoted(anchor)},${quoted(source)},`;
 }
@@ -40,27 +43,28 @@ function what({ event, matcher, name }: Labels, hash: string): string {
   return `${quoted(event)},${quoted(!matcher || matcher === "*" ? null : matcher)},${quoted(name ?? null)},"${hash}"]`;
 }
 
-/** Made from the raw text, so that a change inside a redacted or shortened matcher still gives another id. */
+/** Computes an entry's id. Pass raw text, so that a change in the redacted part of a matcher still changes the id. */
 export function idOf(scope: string, source: string, labels: Labels, hash: string): string {
   return sha256(where(scope, source) + what(labels, hash)).slice(0, ID_LENGTH);
 }
 
-/** A hook in both its forms. */
+/** A raw finding and the entry that was made from it. */
 export interface FindingWithEntry {
   finding: Finding;
   entry: ScannedEntry;
 }
 
-/** `links` are the further names of a script, which are in its fields as they are on this machine. */
+/** Converts a finding to an entry. For a script, `links` are the other names that symlinks give it. */
 export type EntryMaker = (finding: Finding, links?: Origin[]) => FindingWithEntry;
 
+/** Returns the converter for one scan. It caches redacted texts and digests, since most recur in many entries. */
 export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
   const label = (text: string): Safe => memo(labels, text, () => safe(text));
   const path = (text: string): Safe => memo(paths, text, safePath);
 
-  // Many entries have a field alike, such as their type.
+  // Short values, such as the type `command`, recur in many entries, so their digests are cached.
   const digests = new Map<Value, string>();
   const digest = (value: Value): string => sha256(canonical(value)).slice(0, DIGEST_LENGTH);
   const isCommon = (value: Value): boolean => typeof value === "string" && value.length < 16;
@@ -82,6 +86,7 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
       version: plugin.label === undefined ? undefined : path(basename(plugin.root)),
     }));
 
+  /** Computes the values that all the entries of one file share. */
   function placeOf(file: Origin) {
     const { scope, tool, via, machine, plugin } = file.context;
     return {
@@ -98,14 +103,14 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
     };
   }
 
-  /** The hash of a script with links holds their names as they are on this machine, so its key does without. */
+  /** The `links` field of a script has paths specific to this machine, so its key uses their portable names instead. */
   function linkedKey(finding: Finding, links: Origin[]): string {
     const names = [finding.file, ...links].map((file) => portableName(workTreeOf, file)).sort();
     const hash = sha256(canonical(finding.fields.without((name) => name === "links")));
     return sha256(where("links", canonical(names)) + what(finding, hash));
   }
 
-  // A file's findings come one after another.
+  // A file's findings arrive consecutively, so only the latest file's values are cached.
   let place: ReturnType<typeof placeOf> | undefined;
   return (finding, links) => {
     const { file, matcher, name, switches } = finding;
@@ -136,9 +141,13 @@ export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
       uri: place.uri,
       lineNumber: finding.files ? undefined : file.lineAt(finding.offset),
     };
-    // Few entries have these, and a scan may hold very many.
+    // Few entries have the remaining fields, so they are set only where needed. This saves memory in a large scan.
     const [members, facts] = [membersOf(finding), factsOf(finding)];
-    if (whole) Object.assign(entry, { isLineTruncated: true, whole, outline: outlineOf(whole) });
+    if (whole) {
+      entry.isLineTruncated = true;
+      entry.whole = whole;
+      entry.outline = outlineOf(whole);
+    }
     if (finding.condition !== undefined) entry.condition = label(finding.condition);
     if (members) entry.members = members;
     if (facts) entry.facts = facts;

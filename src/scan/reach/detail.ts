@@ -1,4 +1,4 @@
-// What `explain` is told of a finding and its trace.
+// Builds the `detail` of an entry, which `explain` prints, from its finding and its traces.
 import type { Script, Trace } from "../../analysis/trace.ts";
 import { reachedFrom } from "../../analysis/visits.ts";
 import { isFailure } from "../../machine/machine.ts";
@@ -26,12 +26,13 @@ export function detailOf(finding: Finding): Detail {
   return { ...detail, mod: { ...mod, plugin: safePath(sourceOf(machine, plugin.root, plugin)), within } };
 }
 
+/** Returns the text that follows the path in a script's label. */
 function partOf({ npmName, variable, files }: Script): string {
   if (npmName !== null) return ` (npm script ${npmName})`;
   return variable !== undefined ? ` (variable ${variable})` : files ? "/" : "";
 }
 
-/** Adds a trace to what earlier ones, in other folders, found for the same hook. */
+/** Adds a trace's scripts and observations to the hook's detail. A user's hook has a trace for each project. */
 export function addReach({ finding, entry }: FindingWithEntry, trace: Trace): void {
   const { machine, plugin } = finding.file.context;
   const nameOf = (path: string): string => sourceOf(machine, path, plugin);
@@ -53,7 +54,7 @@ export function addReach({ finding, entry }: FindingWithEntry, trace: Trace): vo
       })),
     );
   }
-  // A missing path is a piece of the command, cut off from the text that would have marked it as a secret.
+  // A missing path is a fragment of the command. Without the text around it, redaction may not recognise a secret.
   const isPrivate = finding.type === "env" || redact(finding.text) !== finding.text;
   const found = [...(finding.observations ?? []), ...reached.observations].map(({ kind, path }) => {
     const isNamed = path !== undefined && !(kind === "missing" && isPrivate);

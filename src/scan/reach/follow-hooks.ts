@@ -1,4 +1,6 @@
-// Runs the analysis on every hook, and collects the scripts that the hooks of each scope reach.
+// src/scan/reach/ connects the scan to the analysis. This file traces every hook, and collects the scripts that each
+// scope's hooks reach. hook-sets.ts tracks which hooks reach a script, and reached-findings.ts turns scripts into
+// findings.
 
 import type { Tracer } from "../../analysis/state.ts";
 import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../../analysis/trace.ts";
@@ -14,50 +16,61 @@ import { merger, type Reachers } from "./hook-sets.ts";
 /** How one scope's hooks use a script. */
 export interface Use {
   /**
-   * Each name that the file is reached by, with its path and the context that names it so. A name is in a store when it is
-   * a real path that only a linked script leads to: it changes whenever the link's target moves.
+   * The sources by which the script is reached, each with its path and the context of a hook that uses it.
+   * `isInPackageStore` marks a real path that is reached only from a symlinked script, such as
+   * `/nix/store/<hash>/lib.sh`. Such a path changes whenever the symlink's target does.
    */
   names: Map<string, { path: string; context: ReadContext; isInStore: boolean }>;
+  /** The hooks that reach the script. */
   reachers: Set<Reachers>;
-  /** The scripts that load it. */
+  /** The scripts that load this one. */
   parents: Set<Script>;
+  /** What could not be followed from the script. */
   notes: Set<string>;
-  /** Why following it ended in an exception. */
+  /** The cause, if following the script threw an exception. */
   failure?: string;
 }
 
-/** A use once `assignOwners` has run. */
+/** A script's use after `assignOwners` has run. */
 export interface OwnedUse extends Use {
   /** If another scope owns the script: that scope's use of it. */
   owner?: Use;
 }
 
+/** The result of following one scope's hooks. */
 export interface Followed {
   scope: Scope;
   /** The hooks that were read in this scope, as opposed to the user's hooks, which also run in it. */
   ownHooks: ReadonlySet<FindingWithEntry>;
   uses: Map<Script, Use>;
-  /** The hooks that could not be followed to the end. */
+  /** The hooks whose analysis stopped at a limit or an error. */
   limited: { hook: FindingWithEntry; cause: string }[];
-  /** The holes that are left open, each with the hooks that lead to it. */
+  /** The unresolved loads, grouped by where they occur, with the hooks that reach them. */
   open: { hooks: readonly FindingWithEntry[]; openings: UnresolvedLoad[] }[];
 }
 
 export interface Following {
   tracer: Tracer;
-  /** Is told of every trace. With it, the hooks of shallow scopes are followed too. */
+  /** Called with every trace. If this is set, the hooks of folders that are not deep are traced too. */
   onTrace?(hook: FindingWithEntry, trace: Trace): void;
   pause?(): Promise<void>;
 }
 
-/** One of the user's scopes, as it was followed in the empty project. */
+/** The user scope or a moved settings folder, with its hooks traced in an empty placeholder project. */
 interface UsersScope {
   tracer: ScopeTracer;
   deep: boolean;
   traces: Map<FindingWithEntry, Trace>;
 }
 
-/** The traces of the user's hooks that add something in this project. */
+/**
+ * Yields traces for the user's hooks that reach something further in this project.
+ *
+ * Take a user's hook `sh "$CLAUDE_PROJECT_DIR/check.sh"`. It runs in every project, but tracing every hook in every
+ * project would be slow. So it is traced once in an empty project, which records that it looked for `check.sh`. It is
+ * traced again only in the projects where that lookup has another result. A hook such as `sh ~/notify.sh`, which never
+ * looks at the project, is not traced again.
+ */
 function* usersTracesIn(
   project: string,
   tracer: ScopeTracer,
@@ -67,9 +80,9 @@ function* usersTracesIn(
   const inProject = tracer.inProject(users.tracer, project);
   for (const [hook, trace] of users.traces) {
     if (!users.tracer.dependsOnProject(trace)) continue;
-    // Where the user's own scope watches no scripts, a deep folder watches those that may lead into it.
+    // If the user scope is not deep, it watches no scripts. A deep folder then watches those that may lead into it.
     if (!users.deep) yield [hook, trace];
-    // `explain` also names the scripts that the project lacks.
+    // `explain` also lists the scripts that this project lacks, so it needs a full trace.
     if (isExplaining && trace.command.hasProbes) yield [hook, inProject.trace(runsOf(hook))];
     else if (inProject.differs(trace)) yield [hook, inProject.replay(trace) ?? inProject.trace(runsOf(hook))];
   }
@@ -79,14 +92,14 @@ function runsOf({ finding }: FindingWithEntry): () => Run[] {
   return () => finding.runs?.() ?? [];
 }
 
-/** By the id of each deep scope. */
+/** Traces the hooks of the scans, which must list the user's scopes first. Returns the result for each deep scope. */
 export async function followHooks(
   scans: ScopeScan[],
   { tracer: forScan, onTrace, pause }: Following,
 ): Promise<Map<string, Followed>> {
   const followed = new Map<string, Followed>();
   const usersScopes: UsersScope[] = [];
-  // The user's hooks that run in one project only.
+  // The user's hooks that run in only one project, by that project's path.
   const inOneProject = new Map<string, FindingWithEntry[]>();
   let usersSettings: Setting[] = [];
   for (const { scope, deep, found: sealed } of scans) {
@@ -140,6 +153,7 @@ export async function followHooks(
   return followed;
 }
 
+/** Collects the unresolved loads. A load is dropped if all the scripts that it could reach are watched anyway. */
 function leftOpen(visits: (readonly [TraceNode, Reachers])[]): Followed["open"] {
   let watched: Set<Script | undefined> | undefined;
   const isWatched = (script: Script): boolean => {
@@ -152,12 +166,13 @@ function leftOpen(visits: (readonly [TraceNode, Reachers])[]): Followed["open"] 
   });
 }
 
+/** Returns the environment variables that a finding sets for the commands which its tool starts. */
 function settingsOf({ finding: { sets = [], name, file, offset, isUnlisted } }: FindingWithEntry): Setting[] {
   const { path, lineAt } = file;
   return sets.map((value) => ({ name: name ?? "", value, path, line: lineAt(offset), isListed: !isUnlisted }));
 }
 
-/** The files that are reached only because they are in a neighbourhood. That is their entry. */
+/** Returns the files that are reached only as part of a watched folder. They get no entry of their own. */
 function onlyInNeighbourhoods(commands: Iterable<TraceNode>, uses: Map<Script, Use>): Set<Script> {
   const members = new Set([...uses.keys()].flatMap(({ files }) => (files ? [...files.values()] : [])));
   const direct = new Set(members.size > 0 ? commands : []);
@@ -168,6 +183,7 @@ function onlyInNeighbourhoods(commands: Iterable<TraceNode>, uses: Map<Script, U
   return members;
 }
 
+/** Merges the trace nodes of each script into one use. A script has a node for each way in which it is run. */
 function usesOf(inflows: Map<ScriptNode, Inflow<Reachers>>): Map<Script, Use> {
   const uses = new Map<Script, Use>();
   const namers = new Map<Reachers, ReadContext[]>();
@@ -195,12 +211,13 @@ function usesOf(inflows: Map<ScriptNode, Inflow<Reachers>>): Map<Script, Use> {
   return uses;
 }
 
+/** Drops a script's package store paths if it also has a stable name. */
 function preferLinks(names: Use["names"]): void {
   if (names.size === 1 || [...names.values()].every(({ isInStore }) => isInStore)) return;
   for (const [name, { isInStore }] of names) if (isInStore) names.delete(name);
 }
 
-/** A file's name depends on the plugin of the hook that reaches it. */
+/** A file's source depends on the plugin of the hook that reaches it, so one context for each plugin is enough. */
 function oneContextPerPlugin({ hooks }: Reachers): ReadContext[] {
   const contexts = hooks.map(({ finding }) => finding.file.context);
   return [...new Map(contexts.map((context) => [context.plugin?.label && context.plugin, context])).values()];

@@ -1,23 +1,24 @@
-// The sets of hooks that reach scripts. Scripts that the same hooks reach share one set, so that their cost is the
-// sum of hooks and scripts, and not the product.
+// Tracks the set of hooks that reach each script. Scripts that the same hooks reach share one set, so the cost grows
+// with hooks plus scripts, not with hooks times scripts.
 import { memo } from "../../memo.ts";
 import type { HookRef } from "../../model/entry.ts";
 import { compareEntries } from "../entries/order.ts";
 import type { FindingWithEntry } from "../entries/to-entry.ts";
 
-// A report spells every pair out. Past these counts in one scope, a script names only its first few hooks.
+// A report lists every pair of a hook and a script. Past these counts in one scope, a script lists only its first
+// hooks.
 const MOST_MERGED = 50_000_000;
 const MOST_NAMED = 5_000_000;
 const FEW = 20;
 
 export interface Reachers {
-  /** The earliest first. */
+  /** Sorted like entries, so the hook that runs earliest is first. */
   hooks: FindingWithEntry[];
-  /** There are more. */
+  /** More hooks reach the script than are listed. */
   isCut?: boolean;
 }
 
-/** Gives a function that merges sets, for one scope. */
+/** Returns a function that merges hook sets and reuses its earlier results. Create one for each scope. */
 export function merger(): (sets: Reachers[]) => Reachers {
   const numbers = new Map<Reachers, number>();
   const merged = new Map<string, Reachers>();
@@ -37,7 +38,7 @@ export function merger(): (sets: Reachers[]) => Reachers {
   };
 }
 
-/** Gives a function that lists a set as entries hold it, for one scope. */
+/** Returns a function that converts a hook set to an entry's `reachedBy`. Create one for each scope. */
 export function lister(): (set: Reachers) => { reachedBy: readonly HookRef[]; isCut: boolean } {
   const reachers = new Map<string, HookRef>();
   const lists = new Map<Reachers, HookRef[]>();

@@ -1,5 +1,5 @@
-// The findings that come of following a scope's hooks: one for each script, neighbourhood and variable that decides
-// what runs, and one for each file whose hooks hit a limit.
+// Turns the result of following a scope's hooks into findings: one for each script, watched folder and variable that
+// decides what runs, and a gap for each settings file whose hooks hit a limit.
 
 import type { Script } from "../../analysis/trace.ts";
 import { isFailure } from "../../machine/machine.ts";
@@ -15,18 +15,21 @@ import { folderLine, scriptLine } from "../entries/script-digests.ts";
 import type { Followed, OwnedUse } from "./follow-hooks.ts";
 import { merger, type Reachers } from "./hook-sets.ts";
 
+/** A finding, with the further data that its entry needs. */
 export interface Reached {
   finding: Finding;
+  /** The hooks that reach the script, or that hit the limit. */
   reachers: Reachers;
+  /** The script's other names, if symlinks lead to it. */
   links?: Origin[];
   notes?: Set<string>;
   isInStore?: boolean;
 }
 
-/** Says whether the user leaves out the file that has these sources. */
+/** Returns whether `--skip` excludes the file that has these sources. */
 export type IsSkipped = (sources: readonly string[]) => boolean;
 
-/** What a hook reaches is in the scope that is being read, though the hook may be another's. */
+/** A reached script is found in the scope that is being scanned, even if its hook comes from another scope. */
 function inScope(scope: Scope, context: ReadContext): ReadContext {
   return { ...context, scope, deep: true, nearby: undefined };
 }
@@ -49,7 +52,7 @@ export function* findLimits({ scope, limited }: Followed): Iterable<Reached> {
 export function* findOwnedScripts(scope: Scope, uses: Map<Script, OwnedUse>, isSkipped: IsSkipped): Iterable<Reached> {
   const merge = merger();
   const nameOf = (use: OwnedUse | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
-  // A file is in one entry: its own if it has one, or else that of the outermost neighbourhood.
+  // Each file is in one entry: its own if it has one, or else that of the outermost watched folder.
   const taken = new Set(uses.keys());
   const inOrder = [...uses].sort(([a], [b]) => (a.files ? a.real.length : 0) - (b.files ? b.real.length : 0));
   for (const [script, use] of inOrder) {
@@ -79,7 +82,7 @@ export function* findOwnedScripts(scope: Scope, uses: Map<Script, OwnedUse>, isS
   }
 }
 
-/** Returns the sources that the scripts which other scopes own would have in this one. */
+/** Lists the sources, as this scope would name them, of the scripts that it reaches and another scope owns. */
 export function listSourcesOwnedElsewhere(uses: Map<Script, OwnedUse>): string[] {
   return [...uses].flatMap(([{ files }, { owner, names }]) =>
     owner ? [...names.keys()].map((name) => (files ? toFolderSource(name) : name)) : [],
@@ -91,6 +94,7 @@ function toFolderSource(name: string): string {
   return name === "" ? "./" : join(name, "");
 }
 
+/** Returns one finding for all the files of a watched folder, or undefined if no file is left after skipping. */
 function neighbourhoodFinding(
   folder: Origin,
   all: [string, Script][],
@@ -121,6 +125,7 @@ function mayBeSourced({ role }: Script): boolean {
   return role !== "program";
 }
 
+/** Returns the finding for a file, an npm script or a variable, or a gap if it could not be read. */
 function findingOf(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
   const { content, npmName: name, variable } = script;
   if (isFailure(content)) return { ...gap(file.context, file.path, content), file };
@@ -132,7 +137,7 @@ function findingOf(script: Script, file: Origin, links: Origin[], { when }: Find
   const names = links.length > 0 ? links.map(({ source }) => source) : undefined;
   const fields = Table.of({ contents: content.sha256, links: names });
   const text = scriptLine(content);
-  // An installed plugin's files are published.
+  // An installed plugin's files are public, so their hashes cannot give a secret away.
   const holdsOnlyValues = file.context.plugin?.label === undefined && script.holdsOnlyValues;
   return {
     kind: "finding",

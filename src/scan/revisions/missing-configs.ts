@@ -1,5 +1,7 @@
-// A config can name any file as further settings. If a partial clone lacks an unchanged config, we cannot tell which files
-// it names. So each changed file is parsed as if it were that config, to see whether it would matter if it were named.
+// Handles a `.codex/config.toml` that is the same in two revisions but is missing from a partial clone.
+//
+// Such a config can name any file as a subagent's settings, and without it we cannot tell which. So each changed TOML
+// file is parsed as if it were the config, to see whether the change would matter if the config did name it.
 import { MissingObject } from "../../machine/git/objects.ts";
 import type { TreeMachine } from "../../machine/git/tree-machine.ts";
 import type { UnchangedFiles } from "../../machine/git/unchanged-files.ts";
@@ -9,16 +11,16 @@ import type { Scope } from "../../model/snapshot.ts";
 import { loadTools } from "../../readers/tools.ts";
 import { reread } from "../reread.ts";
 
-/** Of the default locations only this one names further settings files. It is in a folder directly below its project. */
+/** Matches `<project>/.<tool>/config.toml`, the only default location that can name further settings files. */
 const CONFIG = /\/\.[^/]+\/config\.toml$/i;
 const TOML = /\.toml$/;
-/** Other programs' files. One that is missing is taken to be what its name says. */
+/** Well-known TOML files of other programs. If the clone lacks one, it is assumed to be what its name says. */
 const MANIFEST = new RegExp(
   "^(?:cargo|pyproject|poetry|uv|pixi|pdm|hatch|tox|ty|\\.?ruff|\\.?rustfmt|\\.?clippy|rust-toolchain|deny|cross|" +
     "\\.?mise|\\.?taplo|[._]?typos|book|cliff|bunfig|netlify|wrangler|fly|hugo|foundry|gleam|project|manifest|.*\\.versions)\\.toml$",
 );
 
-/** Throws if one of the configs is needed. Otherwise gives a warning for each. */
+/** Throws if a missing config could hide a change. Otherwise returns a warning for each missing config. */
 export async function checkMissingConfigs(
   unchanged: UnchangedFiles,
   revisions: readonly TreeMachine[],
@@ -30,6 +32,7 @@ export async function checkMissingConfigs(
   const toolset = await loadTools(false);
   const scope: Scope = { kind: "folder", id: ".", folders: [dirname(dirname(config))] };
 
+  /** Returns a fingerprint of the entries that the file would have if it were the config. */
   function whatRuns(machine: Machine, path: string): string {
     const bytes = machine.files.read(path, MAX_FILE_BYTES);
     if (isFailure(bytes)) return `${bytes.cause} ${bytes.fingerprint}`;

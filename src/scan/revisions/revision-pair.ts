@@ -1,4 +1,5 @@
-// Two revisions, scanned so that they can be compared.
+// Scans two git revisions so that they can be compared. Both must be read alike, even where a submodule or (in a
+// partial clone) a file is available for only one of them.
 
 import { type ChangedSubmodule, changedSubmodules } from "../../machine/git/changed-submodules.ts";
 import { withoutMissingParts } from "../../machine/git/missing-parts.ts";
@@ -19,15 +20,17 @@ type Pair = [base: OpenRevision, tip: OpenRevision];
 export interface ScannedPair {
   old: Scan;
   now: Scan;
-  /** What both sides were read by. */
+  /** The options with which both revisions were opened. */
   rules: RevisionRules;
-  /** Gives the warnings that go with the changes. Throws if a file that the clone lacks could hide a further change. */
+  /**
+   * Returns the warnings to print with the changes. Throws if a file that the clone lacks could hide another change.
+   */
   verify(changes: readonly Change[]): string[];
-  /** Adds a change's notes. It copies the entry, so it comes last before printing. */
+  /** Adds notes on submodules and missing files to a change. This copies its entry, so call it just before printing. */
   annotate(change: Change): Change;
 }
 
-/** Where an entry's file is, from the top and after any links. */
+/** Returns the path of an entry's file from the repository's root, with symlinks resolved. */
 function pathOf({ raw: { machine } }: Scan, { source }: Entry): string {
   const { root = "", files } = machine;
   return relativeIfInside(root, files.real(join(root, source)) ?? "") ?? source;
@@ -44,7 +47,7 @@ function withNotes(change: Change, notes: readonly string[]): Change {
 }
 
 interface Scanned extends Pick<ScannedPair, "old" | "now" | "rules"> {
-  /** What comes of the files that a partial clone lacks. It may throw. */
+  /** Works out the effect of the files that a partial clone lacks. Throws if a needed config is among them. */
   checkMissing(): Promise<{ doubts: Doubt[]; warnings: string[] }>;
 }
 
@@ -74,8 +77,9 @@ function doubtText({ missing }: Doubt): string {
 }
 
 /**
- * A submodule of which the clone has only one commit is left unread on both sides, so that not all that is in it is called
- * new. If it holds settings at that commit it is taken for a project, and so the alarm shows the two commits.
+ * If the clone has only one of a submodule's two commits, the submodule is left unread on both sides. Otherwise all its
+ * entries would look added or removed. If the available commit has settings, the submodule is then scanned as an
+ * unreadable project, so that the alarm shows its two commits.
  */
 async function scanWithSubmodules(pair: Pair, changed: readonly ChangedSubmodule[], options: RevisionScanOptions) {
   const searched = changed.map(({ path }) => path);
@@ -101,7 +105,7 @@ export async function scanPair(pair: Pair, options: RevisionScanOptions): Promis
 
   function verify(changes: readonly Change[]): string[] {
     const files = new Set<string>(changes.flatMap((change) => [change.entry.source, fileOf(change)]));
-    // A file that is reported gets looked at in any case. To be quiet about one takes all that it may depend on.
+    // The user will inspect a reported file anyway. To stay quiet about a file, we need everything it may depend on.
     const unreported = doubts.filter((doubt) => !files.has(sourceOf(doubt)));
     for (const { isSlight, missing } of unreported) if (!isSlight) throw missing;
     const unmentioned = submodules.filter(({ path }) => !files.has(path));

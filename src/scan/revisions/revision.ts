@@ -1,4 +1,5 @@
-// A git revision as one scope, made of every folder in it that holds a project location.
+// src/scan/revisions/ scans git revisions without checking them out, for `diff`, `log` and `find`. This file scans one
+// revision as a single scope, made of all its folders that have settings. revision-pair.ts scans two for comparison.
 
 import { UserError } from "../../machine/errors.ts";
 import { type Folder, Listing } from "../../machine/git/listing.ts";
@@ -13,9 +14,9 @@ import { loadTools } from "../../readers/tools.ts";
 import { markersOf } from "../project-markers.ts";
 import { type Scan, type ScanOptions, scan } from "../scan.ts";
 
-/** The scans that are kept for other revisions hold about this many files and entries in all, and a few are always kept. */
+/** Cached scans may hold this many files and findings in total, but a few scans are kept whatever their size. */
 const [MOST_KEPT, FEWEST_SCANS] = [5000, 4];
-/** What a scan that reads nothing is counted as. */
+/** The weight of a cached scan before its files and findings are counted. */
 const LEAST_WEIGHT = 30;
 
 export interface RevisionOptions {
@@ -31,17 +32,17 @@ export interface RevisionOptions {
 export type RevisionScanOptions = Pick<RevisionOptions, "deep" | "skip" | "keeps" | "parsed">;
 
 export interface RevisionRules extends SubmoduleRules {
-  /** Further folders that are read as projects. */
+  /** Additional folders to read as projects, relative to the repository's root. */
   projects?: readonly string[];
 }
 
-/** A revision as a machine, and how to scan it. */
+/** A revision that is ready to scan. `machine` presents its tree as a file system. */
 export interface OpenRevision {
   tree: TreeWithSubmodules;
   machine: TreeMachine;
-  /** `through` is a machine that wraps the revision's. */
+  /** Scans the revision. Pass `wrapper` to read it through a machine that wraps `machine`. */
   scan(options: RevisionScanOptions, through?: Machine): Promise<Scan>;
-  /** The same revision under other rules. */
+  /** Opens the same revision with other options. */
   reopen(rules: RevisionRules): OpenRevision;
 }
 
@@ -69,23 +70,23 @@ function openListing(
   };
 }
 
-/** `treeId` is absent for the working tree. */
+/** Opens the git tree `treeId`, or the working tree if that is undefined. */
 export function openRevision(treeId: string | undefined, objects: Objects, host: LocalMachine): OpenRevision {
   return openListing(new Listing(objects.list(treeId)), treeId === undefined, objects, host);
 }
 
-/** A commit whose files are listed already. */
+/** Opens a commit whose files have already been listed. */
 export function openListed(root: Folder, objects: Objects, host: LocalMachine): OpenRevision {
   return openListing(new Listing(root), false, objects, host);
 }
 
 /**
- * For many revisions of one repository. A scan depends only on what it asks, so a revision that gives the same answers as an
- * earlier one reuses that scan's result or error.
+ * Returns a function that scans many revisions of one repository. A scan depends only on the files and folders that it
+ * reads, so a revision in which those are the same as in an earlier one reuses that scan's result or error.
  */
 export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
   const { parsed = new ParseCache() } = options;
-  // The one used last comes first.
+  // The most recently used scan comes first.
   const kept: { listing: Listing; result: Scan | UserError; weight: number }[] = [];
   async function scanAfresh(root: Folder): Promise<(typeof kept)[number]> {
     const listing = new Listing(root);

@@ -1,11 +1,11 @@
-// What is said about the submodules that changed between two revisions.
+// Words the notes and warnings about submodules that changed between two revisions.
 import type { ChangedSubmodule } from "../../machine/git/changed-submodules.ts";
 import { hasDotGit } from "../../machine/git/submodule-folders.ts";
 import { join } from "../../machine/paths.ts";
 
 const short = ({ commit }: { commit: string }): string => commit.slice(0, 8);
 
-/** For a change to a file, whose path is from the top. */
+/** Returns a note for each changed submodule that contains `file`, which is a path from the repository's root. */
 export function submoduleNotes(changed: readonly ChangedSubmodule[], file: string): string[] {
   return changed
     .filter(({ path }) => file.startsWith(`${path}/`))
@@ -16,7 +16,7 @@ export function submoduleNotes(changed: readonly ChangedSubmodule[], file: strin
     });
 }
 
-/** Whoever has a submodule checked out expects it to be searched. */
+/** Warns of each submodule that is checked out but could not be read, since the user expects it to be searched. */
 export function submoduleWarnings(changed: readonly ChangedSubmodule[], top: string): string[] {
   return changed.flatMap(({ path, now }) =>
     now && !now.isRead && hasDotGit(join(top, path))

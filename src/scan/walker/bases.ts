@@ -1,4 +1,4 @@
-// From a location's root to the folders that it stands for in a scope.
+// Resolves a location's root, such as "project", "parents" or `~/.claude`, to the actual folders to read in a scope.
 
 import type { Machine } from "../../machine/machine.ts";
 import { ancestors, expandHome, join, normalize, relativeIfInside } from "../../machine/paths.ts";
@@ -14,20 +14,21 @@ import type { TrackedPaths } from "./tracked-paths.ts";
 export interface ScopeContext {
   workTreeOf: WorkTrees;
   tracked: TrackedPaths;
-  /** Whether each folder that this scan reads as a scope is deep. */
+  /** The depth of each scope in this scan, by id: true if it is deep. */
   depths?: ReadonlyMap<string, boolean>;
-  /** The folders above and below that are left to another scope, as they are named in `via`. */
+  /** Collects the sources of the parent folders and subfolders that another scope covers. */
   coveredFolders: Set<string>;
-  /** What has been worked out for this scope. */
+  /** Caches the parent folders and subfolders that have been listed for this scope. */
   nearby: Map<string, Nearby[]>;
 }
 
+/** A parent folder or subfolder of the project. It is covered if another scope of this scan reads it too. */
 interface Nearby {
   folder: string;
   isCovered: boolean;
 }
 
-/** The context once for each folder, which is its `base`. */
+/** Returns a copy of the context for each folder that `root` stands for, with `base` set to that folder. */
 export function contextsAt(around: ScopeContext, context: ReadContext, root: Location["root"]): ReadContext[] {
   const { machine, scope, project } = context;
   const at = (base: string | undefined): ReadContext[] => (base ? [{ ...context, base }] : []);
@@ -39,7 +40,7 @@ export function contextsAt(around: ScopeContext, context: ReadContext, root: Loc
     const tree = around.workTreeOf(project);
     return at(tree?.main && normalize(join(tree.main, relativeIfInside(tree.root, project) ?? "")));
   }
-  // In a revision each folder that holds anything is a project already, and lists what it has.
+  // In a git revision, every folder that has settings is already read as a project, so the subfolders are covered.
   if (machine.root !== undefined) {
     const below = root === "subfolders" && project === machine.root && scope.kind === "folder" ? scope.folders : [];
     return below.flatMap((folder) => (folder === project ? [] : [nearbyContext(context, { folder, isCovered: true })]));
@@ -59,14 +60,18 @@ export function contextsAt(around: ScopeContext, context: ReadContext, root: Loc
   return folders.map((one) => nearbyContext(context, one));
 }
 
+/** Returns the context for reading a parent folder or subfolder. Its source becomes the first item of `via`. */
 export function nearbyContext(context: ReadContext, { folder, isCovered }: Nearby): ReadContext {
   const source = nameOf(context, folder);
   return { ...context, base: folder, nearby: { source, isCovered }, via: [source, ...context.via] };
 }
 
 /**
- * Those above the project, up to `top`. One that is a scope of this scan answers for itself and for all above it. In the
- * project's own work tree it is a scope of every run from here, and so answers for its scripts too.
+ * Lists the project's parent folders, nearest first, up to `top` or else to the root of the file system.
+ *
+ * A parent that is itself a scope of this scan covers itself and every folder above it. If that parent is in the
+ * project's work tree, every run from here scans it, so the covered folders are left out. Otherwise they are still
+ * listed, so that their hooks are followed in this project.
  */
 export function foldersUpTo(around: ScopeContext, context: ReadContext, top: string | undefined): Nearby[] {
   const { machine, project = "/" } = context;
@@ -88,10 +93,12 @@ function nameOf({ machine }: ReadContext, folder: string): string {
   return join(sourceOf(machine, folder), "");
 }
 
+/** Whether the scan has `folder` as a scope, at least as deep as the current reader needs. */
 function isScope({ depths }: ScopeContext, { deep }: ReadContext, folder: string): boolean {
   return depths?.has(folder) === true && (!deep || depths.get(folder) === true);
 }
 
+/** Records the folder if it is covered, and returns `isCovered`. */
 function noteIfCovered(
   { coveredFolders }: ScopeContext,
   context: ReadContext,
@@ -107,7 +114,7 @@ function usualFolder({ platform, home }: Machine, root: Root): string | undefine
   return written && expandHome(written, home);
 }
 
-/** Where the root is when this variable names this folder, unless that is its usual place or the variable does not move it. */
+/** Returns where `root` is when the variable is set to the folder, or undefined if that does not move it. */
 export function movedFolder(
   machine: Machine,
   root: Root,
@@ -122,7 +129,7 @@ export function movedFolder(
   return moved && (!usual || realOf(usual) !== realOf(moved)) ? moved : undefined;
 }
 
-/** The tools' own folders, where they usually are and where a variable has moved them. */
+/** Lists the tools' own folders, such as `~/.claude`, both at their usual paths and where variables moved them. */
 export function toolFoldersOf({ platform, home }: Machine, { readers }: Toolset, scopes: readonly Scope[]): string[] {
   const folders = readers
     .flatMap(({ reader }) => reader.locations)

@@ -1,4 +1,4 @@
-// From a pattern to the paths that are there.
+// Expands a location's path pattern, which may contain `*` and `**`, to paths.
 
 import { isFailure } from "../../machine/machine.ts";
 import { join, matchesPattern, namesLike } from "../../machine/paths.ts";
@@ -6,7 +6,7 @@ import { memo } from "../../memo.ts";
 import type { ReadContext } from "../../readers/api/read-context.ts";
 import { type Allowance, addGap, mayFollow, type Walk } from "./walk.ts";
 
-/** A folder's names. One that cannot be listed is reported. */
+/** Lists the names in a folder that match the pattern. A folder that cannot be listed becomes a gap. */
 function namesIn(walk: Walk, context: ReadContext, folder: string, pattern = "*"): string[] {
   const matches = (name: string): boolean => matchesPattern(pattern, name);
   const names = context.machine.files.list(folder, pattern === "*" ? undefined : namesLike(pattern));
@@ -15,14 +15,14 @@ function namesIn(walk: Walk, context: ReadContext, folder: string, pattern = "*"
   return [];
 }
 
-/** Something that is neither folder nor file, such as a loop of links, is reported once instead of per file in it. */
+/** A path that is neither a folder nor a file, like a symlink loop, becomes one gap, not one for each file below it. */
 export function isFolder(walk: Walk, context: ReadContext, path: string): boolean {
   const kind = memo(walk.kinds, path, () => context.machine.files.kind(path) ?? "missing");
   if (kind === "other") namesIn(walk, context, path);
   return kind === "folder";
 }
 
-/** The last name of a path is not checked unless it has a `*`: opening the path will tell. */
+/** Returns the paths below `base` that match. A last segment without a `*` may not exist: opening it will tell. */
 export function find(walk: Walk, allowance: Allowance, context: ReadContext, base: string, pattern: string): string[] {
   let paths = [base];
   for (const name of pattern ? pattern.split("/") : []) {
@@ -46,6 +46,7 @@ function matchesIn(walk: Walk, allowance: Allowance, context: ReadContext, folde
   return stop === -1 ? matches : matches.slice(0, stop);
 }
 
+/** Expands `**`: returns the folders and all those below them. A folder that symlinks lead to again is listed once. */
 function withDescendants(walk: Walk, allowance: Allowance, context: ReadContext, tops: string[]): string[] {
   const folders = [...tops];
   const realOf = (path: string): string => context.machine.files.real(path) ?? path;

@@ -1,3 +1,6 @@
+// Processes what readers return. Findings are recorded, and read requests are carried out, which yields further
+// results.
+
 import type { Finding } from "../../readers/api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../readers/api/read-context.ts";
 import type {
@@ -14,17 +17,20 @@ import { find, isFolder } from "./find.ts";
 import { open } from "./open.ts";
 import { type Allowance, addFinding, charge, guarded, isSpent, mayFollow, newAllowance, type Walk } from "./walk.ts";
 
+/** Fetches the source code that a reader has requested. */
 export type SourcesOf = (lead: CodeRequest) => Parameters<CodeRequest["read"]>[0];
 
+/** A walk, with the data that is needed to carry out read requests. */
 export interface Follower extends Walk {
   /** Absent in a scan that follows no scripts. */
   sourcesOf: SourcesOf | undefined;
-  /** The keys of the leads that are read once. */
+  /** The keys of the "once" requests that have already been carried out. */
   done: Set<string>;
-  /** The further projects to read once this one is done. */
+  /** Further projects to read after the current one, such as the folders that a `.code-workspace` lists. */
   projects: ProjectRequest[];
+  /** Requests to read a tool's locations from another project root or a moved folder. These are deferred too. */
   roots: (RootRequest | MovedFolderRequest)[];
-  /** What the user's scopes have left for the projects, throughout the scan. */
+  /** Requests from the user's scopes to carry out in every project. The whole scan shares this list. */
   forProjects: EachProjectRequest[];
 }
 
@@ -93,13 +99,14 @@ function follow(walk: Follower, allowance: Allowance, context: ReadContext, resu
       break;
     case "project": {
       const { file } = result;
-      // The file is gone over again with each folder.
+      // The listing file is read again with each folder, so its size is charged each time.
       if (!mayFollow(walk, allowance, context, file.path) || !charge(walk, file, file.opened.bytes.length)) break;
       walk.projects.push(result);
     }
   }
 }
 
+/** Opens every settings file below `base` that matches the pattern. */
 export function openAll(
   walk: Walk,
   allowance: Allowance,

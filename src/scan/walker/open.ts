@@ -1,4 +1,4 @@
-// Opens a settings file, and turns what cannot be read in it into a gap.
+// Opens and parses a settings file. Anything in it that cannot be read becomes a gap.
 
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
@@ -11,7 +11,10 @@ import { type ReadContext, type SettingsFile, sourceOf } from "../../readers/api
 import type { Format, Reading } from "../../readers/api/tool.ts";
 import { addGap, guarded, type Walk } from "./walk.ts";
 
-/** One file for each reading that gives a table. A missing or empty file gives none. */
+/**
+ * Returns a `SettingsFile` for each interpretation (a way to decode and parse the bytes) whose top level is an object.
+ * The result is empty for a missing or empty file.
+ */
 export function open(walk: Walk, context: ReadContext, path: string, format: Format): SettingsFile[] {
   return guarded(walk, context, path, () => readFile(walk, context, path, format)) ?? [];
 }
@@ -36,7 +39,7 @@ function readFile(walk: Walk, context: ReadContext, path: string, format: Format
       return [];
     }
     parsed = { format, bytes, readings: readingsOf(bytes) };
-    // Small files are kept, as the deep readers open the same ones again.
+    // Small files are cached, because the deep readers open the same files again.
     if (bytes.length < MIB && walk.parsed.size < 200) walk.parsed.set(path, parsed);
   }
   const { bytes, readings } = parsed;
@@ -51,6 +54,7 @@ function readFile(walk: Walk, context: ReadContext, path: string, format: Format
   );
 }
 
+/** Returns a gap for the file's first parse problem, or for a fatal one if there is any. */
 function gapIn(
   context: ReadContext,
   path: string,
@@ -58,7 +62,7 @@ function gapIn(
   bytes: Buffer,
   readings: Reading[],
 ): Finding | undefined {
-  // A second reading is mostly noise, but one that hit a limit may have more in it.
+  // Errors in the other interpretations are mostly noise, but one that hit a limit may have left hooks unread.
   const reading = readings.find(({ problems }) => problems.some(({ fatal }) => fatal)) ?? readings[0];
   if (!reading) return undefined;
   const { problems, value, text, damaged } = reading;

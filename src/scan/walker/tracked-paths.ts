@@ -1,4 +1,4 @@
-// What the walker and the analysis take from a work tree's index. One pass over it serves both.
+// Reads from git's index the tracked paths that the walker and the analysis need. Each index is read once for both.
 import { LimitReached } from "../../machine/errors.ts";
 import { MAX_FOLLOWED_FILES, type Machine, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { dirname, foldCase, join } from "../../machine/paths.ts";
@@ -7,12 +7,12 @@ import { memo } from "../../memo.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
 import { trackedIn } from "../../readers/shared/git-index.ts";
 
-/** No system opens a longer one. */
+/** No operating system opens a longer path. */
 const LONGEST_PATH = 4096;
-/** A whole path in `node_modules`, or a path up to its last hidden folder or to a `HEAD`. */
+/** Matches a whole path in `node_modules`, or the start of a path up to its last hidden folder or a final `HEAD`. */
 const WANTED = /^(?:(?:.*\/)?node_modules\/.*|.*\/(?:\.[^/]+\/(?!$)|HEAD$))/;
 
-/** For one scan. */
+/** Caches what it reads, so create one for each scan. */
 export class TrackedPaths {
   private readonly machine: Machine;
   private readonly parsed: ParseCache;
@@ -24,12 +24,12 @@ export class TrackedPaths {
     this.machine = machine;
   }
 
-  /** However they are named and however deep, the folders in which a commit has put hidden files or a bare repository. */
+  /** Lists the subfolders, at any depth and of any name, that contain a tracked hidden folder or bare repository. */
   foldersIn(root: string): string[] {
     const folders = new Set<string>();
     for (const path of this.pathsIn(root))
       for (const { index } of [...path.matchAll(/\/(?=\.[^/]+\/|HEAD$)/g)].reverse()) {
-        // Those above a known folder are known too.
+        // If this folder is already in the set, so are the matching folders above it.
         if (folders.size === folders.add(join(root, path.slice(0, index))).size) break;
         if (folders.size > MAX_FOLLOWED_FILES)
           throw new LimitReached(join(gitFolderOf(this.machine, root) ?? root, "index"), TOO_MANY_FILES);
@@ -37,7 +37,7 @@ export class TrackedPaths {
     return [...folders].sort();
   }
 
-  /** The tracked files in `node_modules` folders, and the folders that hold them, in small letters. */
+  /** Returns the tracked files in `node_modules` folders and all their parent folders, as case-folded paths. */
   packagesIn(root: string): ReadonlySet<string> {
     return memo(this.packages, root, () => {
       const found = new Set<string>();

@@ -1,4 +1,5 @@
-// The reading of one scope: what has been found, and what that has cost.
+// Holds the progress of reading one scope: the findings so far, and the budgets that keep a hostile file from making
+// the scan endless. Exceeding a budget always leaves a gap.
 
 import { internalCause, LimitReached } from "../../machine/errors.ts";
 import { type Failure, isFailure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
@@ -8,27 +9,31 @@ import { type Finding, gap } from "../../readers/api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../readers/api/read-context.ts";
 import type { Format, Reading } from "../../readers/api/tool.ts";
 
+/** The total size that one file's findings may have, and the fixed overhead that is counted for each finding. */
 const CHARACTERS_PER_FILE = 64 * MIB;
 const CHARACTERS_PER_FINDING = 1024;
 
 export interface Walk {
-  /** Numbers each pass over a file, throughout the scan. */
+  /** Returns a number for one pass over a file, unique in the scan. */
   nextPass(): number;
   findings: Finding[];
-  /** Every file that was there, with the name of its tool. */
+  /** The name of the tool for each settings file that exists, by path. */
   opened: Map<string, string>;
+  /** Caches whether each path is a file, a folder, something else or missing. */
   kinds: Map<string, string>;
-  /** For the whole run, by content. */
+  /** Caches parse results by content, for the whole run. */
   readings: ParseCache;
-  /** For this scope, by path. */
+  /** Caches small files by path, for this scope. */
   parsed: Map<string, { format: Format; bytes: Buffer; readings: Reading[] }>;
-  /** The characters of findings that each file has given. Shared text could otherwise multiply without end. */
+  /** The size of each file's findings so far. Text that many findings repeat could otherwise exhaust memory. */
   given: Map<SettingsFile["opened"], number>;
 }
 
-/** How many more files may be followed: from one location or in one plugin, and through that location in all. */
+/** Limits how many files and folders are followed. */
 export interface Allowance {
+  /** The number left for one read of a location, or for one plugin. */
   left: number;
+  /** The number left for the location as a whole, across all its plugins and all the scope's projects. */
   inAll: { left: number };
 }
 
@@ -36,19 +41,19 @@ export function newAllowance(inAll = { left: 10 * MAX_FOLLOWED_FILES }): Allowan
   return { left: MAX_FOLLOWED_FILES, inAll };
 }
 
-/** A file that is masked with `/dev/null` is absent. */
+/** Records a gap, unless the file is a link to `/dev/null`, which counts as absent. */
 export function addGap(walk: Walk, context: ReadContext, path: string, failure: Failure): void {
   if (!failure.isNull) walk.findings.push(gap(context, path, failure));
 }
 
-/** The gap for a file whose reading ended in an exception. It changes when the file does. */
+/** Describes an exception that was thrown while reading a file. The fingerprint changes when the file does. */
 export function failureAt({ machine }: ReadContext, path: string, error: unknown): Failure {
   const cause = internalCause(error);
   const content = machine.files.kind(path) === "file" ? machine.files.digest(path) : undefined;
   return { cause, fingerprint: content && !isFailure(content) ? content.sha256 : "" };
 }
 
-/** An exception becomes a gap for the file that is being read, or for the one that it names, and the scan goes on. */
+/** Runs `read`. An exception becomes a gap for `path`, or for the path that a limit names, and the scan continues. */
 export function guarded<T>(walk: Walk, context: ReadContext, path: string, read: () => T): T | undefined {
   try {
     return read();
@@ -61,7 +66,7 @@ export function guarded<T>(walk: Walk, context: ReadContext, path: string, read:
 
 const TOO_MANY: Failure = { cause: TOO_MANY_FILES, fingerprint: "" };
 
-/** Counts one more file. Past the allowance, `where` is reported and the answer is false. */
+/** Takes one file from the budget. If none is left, records a gap for `gapPath` and returns false. */
 export function mayFollow(walk: Walk, allowance: Allowance, context: ReadContext, where: string): boolean {
   const isAllowed = allowance.left-- > 0 && allowance.inAll.left-- > 0;
   if (!isAllowed) addGap(walk, context, where, TOO_MANY);
@@ -72,14 +77,14 @@ export function isSpent({ given }: Walk, { opened }: SettingsFile): boolean {
   return (given.get(opened) ?? 0) > CHARACTERS_PER_FILE;
 }
 
-/** False when the file's budget does not cover it, which is reported once. */
+/** Charges characters to the file's budget. Returns false if they exceed it, and records a gap the first time. */
 export function charge(walk: Walk, file: SettingsFile, characters: number): boolean {
   const { context, path, opened } = file;
   const before = walk.given.get(opened) ?? 0;
   walk.given.set(opened, before + characters);
   if (before + characters <= CHARACTERS_PER_FILE) return true;
   if (before > CHARACTERS_PER_FILE) return false;
-  // The file is read again because only a part of it may have been taken, and this gap is known by all of it.
+  // Only a part of the file may have been loaded, but the gap's fingerprint must cover all of it.
   const content = context.machine.files.digest(path);
   addGap(walk, context, path, {
     cause: "more than 64 MiB of hooks",
@@ -88,6 +93,7 @@ export function charge(walk: Walk, file: SettingsFile, characters: number): bool
   return false;
 }
 
+/** Estimates a value's size in characters. */
 function weigh(value: Value): number {
   if (typeof value === "string") return value.length + 8;
   let weight = 8;
@@ -99,6 +105,7 @@ function weigh(value: Value): number {
   return weight;
 }
 
+/** Records the finding if its file's budget allows. */
 export function addFinding(walk: Walk, finding: Finding<SettingsFile>): void {
   const { file, event, matcher, name, fields, text } = finding;
   if (isSpent(walk, file)) return;

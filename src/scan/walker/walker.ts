@@ -1,4 +1,8 @@
-// Runs the readers over each scope. This is the only way in which a settings file is opened.
+// src/scan/walker/ runs the readers over a scope's locations. Readers never open a settings file themselves: they
+// return read requests, so every limit and every gap is handled here.
+//
+// This file has the main loop. base-folders.ts and glob.ts turn a location into paths, settings-file.ts parses a file,
+// read-requests.ts processes what readers return, and walk.ts has the budgets.
 
 import type { Machine } from "../../machine/machine.ts";
 import { foldCase, join } from "../../machine/paths.ts";
@@ -17,15 +21,17 @@ import { type Follower, foldersIn, openAll, type SourcesOf, take } from "./leads
 import { TrackedPaths } from "./tracked-paths.ts";
 import { type Allowance, guarded, newAllowance } from "./walk.ts";
 
+/** The result of reading one scope. */
 export interface Walked {
   findings: Finding[];
-  /** Every file that was there, with the name of its tool. */
+  /** The name of the tool for each settings file that exists, by path. */
   opened: Map<string, string>;
-  /** Every location that was looked at. */
+  /** Every location that was checked, and whether a file was found there. */
   looked: { tool: string; base: string; pattern: string; found: boolean }[];
   coveredFolders: ScopeContext["coveredFolders"];
 }
 
+/** The objects that all the scopes of one scan share. */
 export interface ScanContext {
   machine: Machine;
   toolset: Toolset;
@@ -35,7 +41,7 @@ export interface ScanContext {
   tracked?: TrackedPaths;
 }
 
-/** Made when it is first asked for, and shared by all that use the terrain. */
+/** Returns the scan's `TrackedPaths`, which is created on first use. */
 export function trackedPathsOf(scanContext: ScanContext): TrackedPaths {
   scanContext.tracked ??= new TrackedPaths(scanContext.machine, scanContext.parsed);
   return scanContext.tracked;
@@ -46,14 +52,15 @@ interface ScopeWalk extends Follower, ScopeContext {
   scope: Scope;
   readers: Toolset["readers"];
   looked: Walked["looked"];
-  /** What is left for all the projects of the scope together. */
+  /** Each location's total budget, which all the scope's projects share. */
   allowances: Map<Location, Allowance["inAll"]>;
+  /** For each reader that combines files: its files from each of the user's scopes. The whole scan shares this. */
   usersFiles: Map<Reader, SettingsFile[][]>;
-  /** Whether each name that was asked for is missing, by folder, throughout the scan. */
+  /** Caches, by folder and then by name, whether the name is missing from the folder. The whole scan shares this. */
   nearbyNames: Map<string, Map<string, boolean>>;
 }
 
-/** Gives the function that reads a scope. The user's scopes must come before the folders, which can reach into them. */
+/** Returns a function that reads one scope. Call it for the user's scopes first, since the folders depend on them. */
 export function walkerOn(given: ScanContext): (scope: Scope, deep: boolean, sourcesOf?: SourcesOf) => Walked {
   const tracked = trackedPathsOf(given);
   const tracksPackage = (project: string, path: string): boolean => {
@@ -103,17 +110,21 @@ export function walkerOn(given: ScanContext): (scope: Scope, deep: boolean, sour
     for (const lead of walk.roots.splice(0))
       if (lead.kind === "root") readFromRoot(walk, lead);
       else readMoved(walk, lead);
-    // What a listed folder lists in its turn is not opened with it, so the list is taken once.
+    // A listed folder may list further folders, but the editor does not open those, so the queue is drained only once.
     for (const lead of walk.projects.splice(0))
       if (isFolder(walk, contextNamedBy(lead.file), lead.folder)) readAll(walk, lead.folder, lead);
     const { findings, opened, looked, coveredFolders } = walk;
     if (scope.kind === "user") for (const path of opened.keys()) usersPaths.add(path);
-    // The home folder is above most projects, and what the user's scope reads there is its own.
+    // The home folder is a parent of most projects. Files that the user scope read there belong to the user scope.
     const own = findings.filter(({ file }) => !file.context.nearby || !usersPaths.has(file.path));
     return { findings: own, opened, looked, coveredFolders };
   };
 }
 
+/**
+ * Runs every reader on one project or, if `project` is undefined, on a user's scope. `request` is present when a file,
+ * such as a `.code-workspace`, listed the project.
+ */
 function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectRequest): void {
   const { scope, terrain: scanContext } = walk;
   const { machine, parsed, toolset } = scanContext;
@@ -157,8 +168,8 @@ function readAll(walk: ScopeWalk, project: string | undefined, listed?: ProjectR
 }
 
 /**
- * Most folders above and below a project hold nothing, and the folders of a sweep mostly share those above. A revision's
- * folders hold little.
+ * A fast path that skips a location whose first path segment does not exist. Most parent folders, subfolders and
+ * folders of a revision contain few settings or none, and the projects of a recursive scan share most of their parents.
  */
 function isAbsent(
   { nearbyNames }: ScopeWalk,
@@ -171,6 +182,7 @@ function isAbsent(
   return !name.includes("*") && memo(names, name, () => machine.files.kind(join(base, name)) === undefined);
 }
 
+/** Reads one tool's project locations in each parent folder, up to the root that its settings chose. */
 function readFromRoot(walk: ScopeWalk, { context: outer, root }: RootRequest): void {
   for (const { reader, deep } of walk.readers.filter(({ tool }) => tool === outer.tool)) {
     const context = { ...outer, deep };
@@ -180,6 +192,7 @@ function readFromRoot(walk: ScopeWalk, { context: outer, root }: RootRequest): v
   }
 }
 
+/** Reads one tool's locations in the folder to which a variable in its settings moves them. */
 function readMoved(walk: ScopeWalk, { context, ...to }: MovedFolderRequest): void {
   for (const { reader } of walk.readers.filter(({ tool }) => tool === context.tool))
     for (const location of reader.locations) {
@@ -189,7 +202,7 @@ function readMoved(walk: ScopeWalk, { context, ...to }: MovedFolderRequest): voi
     }
 }
 
-/** Gives the files that are to be combined. */
+/** Reads one location. If it has no `read` function, returns its files, for the reader's `combine`. */
 function readLocation(walk: ScopeWalk, context: ReadContext, location: Location): SettingsFile[] {
   const { path, format, read, readFolder, readPath } = location;
 
