@@ -8,7 +8,7 @@ import type { Entry } from "../model/entry.ts";
 import type { StoredSnapshot } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/api/read-context.ts";
 import { safePath } from "../redact/safe.ts";
-import { idOf } from "../scan/entries/to-entry.ts";
+import { computeEntryId } from "../scan/entries/to-entry.ts";
 
 export function annotateAcceptedElsewhere(machine: Machine, baseline: StoredSnapshot, diffs: ScopeDiff[]): ScopeDiff[] {
   if (!diffs.some(({ changes }) => changes.some(({ change }) => change === "ADDED"))) return diffs;
@@ -22,24 +22,28 @@ export function annotateAcceptedElsewhere(machine: Machine, baseline: StoredSnap
         .add(key);
     }
   }
-  const twinOf = (entry: Entry, here: string): string | undefined => {
+  const findAcceptingFolder = (entry: Entry, scopeId: string): string | undefined => {
     const { source, hash, id, key } = entry;
     // The entry's id in another folder can be computed only if none of its inputs was redacted or truncated.
-    const isWhole = idOf(here, source, entry, hash) === id;
-    const inside = relativeIfInside(sourceOf(machine, here), source);
-    for (const [folder, known] of byHash.get(hash) ?? []) {
-      const there = inside === undefined ? source : sourceOf(machine, join(folder, inside));
-      if (folder !== here && (known.has(key ?? id) || (isWhole && known.has(idOf(folder, there, entry, hash)))))
+    const canRecomputeId = computeEntryId(scopeId, source, entry, hash) === id;
+    const relativePath = relativeIfInside(sourceOf(machine, scopeId), source);
+    for (const [folder, idsAndKeys] of byHash.get(hash) ?? []) {
+      const otherSource = relativePath === undefined ? source : sourceOf(machine, join(folder, relativePath));
+      if (
+        folder !== scopeId &&
+        (idsAndKeys.has(key ?? id) ||
+          (canRecomputeId && idsAndKeys.has(computeEntryId(folder, otherSource, entry, hash))))
+      )
         return folder;
     }
     return undefined;
   };
   return diffs.map((diff) => {
     const { kind, id } = diff.after.scope;
-    const marked = (change: Change): Change => {
-      const folder = kind === "folder" && change.change === "ADDED" ? twinOf(change.entry, id) : undefined;
+    const annotate = (change: Change): Change => {
+      const folder = kind === "folder" && change.change === "ADDED" ? findAcceptingFolder(change.entry, id) : undefined;
       return folder === undefined ? change : { ...change, acceptedIn: safePath(folder) };
     };
-    return { ...diff, changes: diff.changes.map(marked) };
+    return { ...diff, changes: diff.changes.map(annotate) };
   });
 }

@@ -10,45 +10,45 @@ import type { ScannedEntry, StoredEntry } from "../model/entry.ts";
 import type { ScannedSnapshot, StoredSnapshot } from "../model/snapshot.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { scopesById } from "../scan/scopes.ts";
-import { differences, differing, membersBetween } from "./differences.ts";
-import { pairOff } from "./pairing.ts";
-import { holdBack, type Pair, type Paired } from "./suppressed-removals.ts";
+import { diffEnvAndHeaders, diffNamedDigests, listDifferingFields } from "./differences.ts";
+import { pairEntries } from "./pairing.ts";
+import { type EntryPair, findSuppressedRemovals, type PairedScope } from "./suppressed-removals.ts";
 
 export type Compare = (before: StoredSnapshot, after: ScannedSnapshot) => ScopeDiff[];
 
 /** Returns a diff for each scope of `after`. Other scopes of `before` were not scanned, so they are ignored. */
 export function compare(before: StoredSnapshot, after: ScannedSnapshot): ScopeDiff[] {
-  const earlier = scopesById(before);
-  const paired = after.scopes.map((scope) => pairOff(earlier.get(scope.scope.id), scope));
-  reopenLimits(paired);
-  for (const scope of paired) reopenCutHooks(scope);
-  const held = holdBack(paired);
-  return paired.map(({ after, same, changed, added, missing, tightened, outOfDepth }) => {
+  const beforeById = scopesById(before);
+  const paired = after.scopes.map((scope) => pairEntries(beforeById.get(scope.scope.id), scope));
+  reportGrownLimits(paired);
+  for (const scope of paired) reportNewlyOverBudget(scope);
+  const suppressed = findSuppressedRemovals(paired);
+  return paired.map(({ after, unchanged, changed, added, missing, addedRestrictions, deepOnly }): ScopeDiff => {
     const changes: Change[] = [
       ...added.map((now): Change => ({ change: "ADDED", entry: now, now })),
-      ...changed.map(([old, now]) => changeBetween(old, now)),
-      ...missing.filter((old) => !held.has(old)).map((old): Change => ({ change: "REMOVED", entry: old, old })),
+      ...changed.map(([old, now]) => describeChange(old, now)),
+      ...missing.filter((old) => !suppressed.has(old)).map((old): Change => ({ change: "REMOVED", entry: old, old })),
     ];
     return {
       after,
       changes,
-      same,
-      tightened,
-      unseen: [...outOfDepth, ...missing.flatMap((old) => held.get(old) ?? [])],
+      same: unchanged,
+      tightened: addedRestrictions,
+      unseen: [...deepOnly, ...missing.flatMap((old) => suppressed.get(old) ?? [])],
     };
   });
 }
 
 /** Builds the CHANGED change for a pair of entries. */
-export function changeBetween(old: StoredEntry, now: ScannedEntry): Change {
+export function describeChange(old: StoredEntry, now: ScannedEntry): Change {
   return {
     change: "CHANGED",
     entry: now,
     now,
     old,
-    differs: differences(old, now),
-    members: membersBetween(old, now),
-    files: now.files && differing(old.files, now.files),
+    differs: listDifferingFields(old, now),
+    members: diffEnvAndHeaders(old, now),
+    files: now.files && diffNamedDigests(old.files, now.files),
   };
 }
 
@@ -58,22 +58,22 @@ export function changesOf(diffs: ScopeDiff[]): Change[] {
 }
 
 /** An analysis limit is accepted only for the hooks that had hit it. If another hook hits it too, it is CHANGED. */
-function reopenLimits(scopes: Paired[]): void {
-  const limits = new Set(
+function reportGrownLimits(scopes: PairedScope[]): void {
+  const limitIds = new Set(
     scopes
       .flatMap(({ after }) => after.coverage.gaps ?? [])
       .flatMap(({ id, hides }) => (hides === "reach" ? [id] : [])),
   );
-  if (limits.size === 0) return;
-  const newIds = new Map(scopes.flatMap(({ same }) => same.map(([old, now]) => [old.id, now.id])));
-  const hasGrown = ([old, now]: Pair): boolean => {
-    if (!limits.has(now.id) || !old.reachedBy) return false;
+  if (limitIds.size === 0) return;
+  const newIds = new Map(scopes.flatMap(({ unchanged }) => unchanged.map(([old, now]) => [old.id, now.id])));
+  const hasGrown = ([old, now]: EntryPair): boolean => {
+    if (!limitIds.has(now.id) || !old.reachedBy) return false;
     const accepted = new Set(old.reachedBy.map(({ id }) => newIds.get(id) ?? id));
     return now.reachedBy?.some(({ id }) => !accepted.has(id)) ?? false;
   };
   for (const scope of scopes) {
-    scope.changed = scope.changed.concat(scope.same.filter(hasGrown));
-    scope.same = scope.same.filter((pair) => !hasGrown(pair));
+    scope.changed = scope.changed.concat(scope.unchanged.filter(hasGrown));
+    scope.unchanged = scope.unchanged.filter((pair) => !hasGrown(pair));
   }
 }
 
@@ -81,9 +81,9 @@ function reopenLimits(scopes: Paired[]): void {
  * Reports a hook that newly exceeds its analysis budget as CHANGED, unless its scope already has an added or changed
  * entry. Otherwise an unwatched file could use up the budget, and so hide a new script without any alarm.
  */
-function reopenCutHooks(scope: Paired): void {
+function reportNewlyOverBudget(scope: PairedScope): void {
   if (scope.added.length + scope.changed.length > 0) return;
-  const isNewlyCut = ([old, now]: Pair): boolean => now.isCut === true && !old.isCut;
-  scope.changed = scope.same.filter(isNewlyCut);
-  if (scope.changed.length > 0) scope.same = scope.same.filter((pair) => !isNewlyCut(pair));
+  const isNewlyOverBudget = ([old, now]: EntryPair): boolean => now.isCut === true && !old.isCut;
+  scope.changed = scope.unchanged.filter(isNewlyOverBudget);
+  if (scope.changed.length > 0) scope.unchanged = scope.unchanged.filter((pair) => !isNewlyOverBudget(pair));
 }

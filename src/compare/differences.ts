@@ -1,9 +1,9 @@
 // Names the fields, variables and files in which a changed entry differs from its old version.
 import type { Change } from "../model/change.ts";
-import { DIGEST_LENGTH, type Entry, type Fields, type Member } from "../model/entry.ts";
+import { DIGEST_LENGTH, type Entry, type HashedFields, type Member } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { safe } from "../redact/safe.ts";
-import { changedSwitches, switchesOf } from "../scan/entries/blocking.ts";
+import { listChangedSwitches, switchesOf } from "../scan/entries/blocking.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 
 /** Whether the old and new lines of a change show everything that differs. */
@@ -11,7 +11,7 @@ export function isAllInLines({ old, now, differs = [] }: Change): boolean {
   return !old || !now || (!now.isLineTruncated && !old.isLineTruncated && differs.every((field) => IN_LINE.has(field)));
 }
 
-function byName({ names, digests }: Fields): Map<Safe, string> {
+function indexDigestsByName({ names, digests }: HashedFields): Map<Safe, string> {
   return new Map(names.map((name, index) => [name, digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH)]));
 }
 
@@ -19,32 +19,32 @@ function byName({ names, digests }: Fields): Map<Safe, string> {
  * Compares the variables and headers of two entries. Baseline format 1, whose entries have no `key`, did not store
  * them. So the result is undefined if such an entry has a field that may have set some.
  */
-export function membersBetween(old: Entry, now: Entry): Change["members"] {
+export function diffEnvAndHeaders(old: Entry, now: Entry): Change["members"] {
   if (!old.members && !now.members) return undefined;
-  const mayHaveHad = old.fields.names.some((name) =>
+  const mayHaveSetAny = old.fields.names.some((name) =>
     /env|headers|options|group|linux|osx|windows|file-level/i.test(name),
   );
-  if (old.key === undefined && mayHaveHad) return undefined;
-  return differing(old.members, now.members);
+  if (old.key === undefined && mayHaveSetAny) return undefined;
+  return diffNamedDigests(old.members, now.members);
 }
 
-export function differing(old: readonly Member[] = [], now: readonly Member[] = []): Change["members"] {
-  const [before, after] = [old, now].map((members) => new Map(members.map(({ name, digest }) => [name, digest])));
-  const [olds, nows] = [[...(before?.keys() ?? [])], [...(after?.keys() ?? [])]];
+export function diffNamedDigests(old: readonly Member[] = [], now: readonly Member[] = []): Change["members"] {
+  const [before, after] = [old, now].map((items) => new Map(items.map(({ name, digest }) => [name, digest])));
+  const [oldNames, newNames] = [[...(before?.keys() ?? [])], [...(after?.keys() ?? [])]];
   return {
-    added: nows.filter((name) => !before?.has(name)),
-    removed: olds.filter((name) => !after?.has(name)),
-    changed: nows.filter((name) => before?.has(name) && before.get(name) !== after?.get(name)),
+    added: newNames.filter((name) => !before?.has(name)),
+    removed: oldNames.filter((name) => !after?.has(name)),
+    changed: newNames.filter((name) => before?.has(name) && before.get(name) !== after?.get(name)),
   };
 }
 
 /** Returns the names of what differs: hashed fields, blocking switches, the matcher and the name. */
-export function differences(old: Entry, now: Entry): Safe[] {
+export function listDifferingFields(old: Entry, now: Entry): Safe[] {
   const { id, fields, hash } = now;
-  const switches = changedSwitches(switchesOf(old), switchesOf(now)).map((name) => safe(name));
+  const switches = listChangedSwitches(switchesOf(old), switchesOf(now)).map((name) => safe(name));
   // With the same id, either the hook lost a switch or exceeded its budget, or more hooks have hit a limit.
   if (id === old.id) return switches.length > 0 ? switches : [safe(now.isCut ? "how much of it is followed" : "hooks")];
-  const [before, after] = [byName(old.fields), byName(fields)];
+  const [before, after] = [indexDigestsByName(old.fields), indexDigestsByName(fields)];
   const names = [...new Set([...after.keys(), ...before.keys()])].filter(
     (name) => before.get(name) !== after.get(name),
   );

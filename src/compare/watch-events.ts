@@ -5,12 +5,12 @@ import type { Safe } from "../model/safe.ts";
 import type { ScopeSnapshot, StoredScope, StoredSnapshot } from "../model/snapshot.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { scopesById } from "../scan/scopes.ts";
-import { skippedBy } from "../scan/skip-patterns.ts";
+import { createEntrySkipFilter } from "../scan/skip-patterns.ts";
 
 /** One scope's pending changes, by identity. `copies` is how many entries with the change's id the scan found. */
 export type Pending = Map<string, { change: Change; copies: number }>;
 
-export interface Look {
+export interface Rescan {
   /** The time of the rescan. */
   at: Safe;
   /** This is the scan with which `watch` starts. */
@@ -22,62 +22,67 @@ export interface Look {
   isDropped(id: string): boolean;
 }
 
-function counter(scope: ScopeSnapshot | undefined): (id: string) => number {
+function createEntryCounter(scope: ScopeSnapshot | undefined): (id: string) => number {
   const counts = new Map<string, number>();
   for (const { id } of scope?.entries ?? []) counts.set(id, (counts.get(id) ?? 0) + 1);
   return (id) => counts.get(id) ?? 0;
 }
 
-function pendingIn({ changes, after }: ScopeDiff): Pending {
-  const copiesOf = counter(changes.length > 0 ? after : undefined);
+function indexPendingChanges({ changes, after }: ScopeDiff): Pending {
+  const countCopies = createEntryCounter(changes.length > 0 ? after : undefined);
   // A hook that is written twice makes two identical changes, so each gets a sequence number.
-  const alike = new Map<string, Change[]>();
+  const byIdentity = new Map<string, Change[]>();
   return new Map(
     changes.map((change) => {
       const { now, old, entry } = change;
       const identity = [change.change, now?.id, now?.hash, old?.id, old?.hash].join();
-      return [`${identity} ${memo(alike, identity, () => []).push(change)}`, { change, copies: copiesOf(entry.id) }];
+      return [
+        `${identity} ${memo(byIdentity, identity, () => []).push(change)}`,
+        { change, copies: countCopies(entry.id) },
+      ];
     }),
   );
 }
 
 /** Returns a function that tells why an earlier change in this scope is no longer pending. */
-function endingsIn({ after, changes }: ScopeDiff, accepted: StoredScope | undefined) {
-  const [copiesOf, acceptedCopiesOf] = [counter(after), counter(accepted)];
-  const isSkipped = skippedBy(after.coverage.applied ?? []);
-  const differing = new Set(changes.map(({ entry }) => entry.id));
+function createEndingClassifier({ after, changes }: ScopeDiff, accepted: StoredScope | undefined) {
+  const [countCopies, countAcceptedCopies] = [createEntryCounter(after), createEntryCounter(accepted)];
+  const isSkipped = createEntrySkipFilter(after.coverage.applied ?? []);
+  const changedIds = new Set(changes.map(({ entry }) => entry.id));
   return ({ entry, now }: Change, copies: number): WatchEvent["state"] => {
     if ((entry.deep && !after.coverage.deep) || isSkipped(entry)) return "unwatched";
-    const isStillSo = copiesOf(entry.id) === copies && !differing.has(entry.id);
+    const isSameOnDisk = countCopies(entry.id) === copies && !changedIds.has(entry.id);
     // A removal also ends if a gap now hides the entry, so it counts as accepted only if the baseline dropped the
     // entry.
-    return isStillSo && (now || acceptedCopiesOf(entry.id) <= copies) ? "accepted" : "gone";
+    return isSameOnDisk && (now || countAcceptedCopies(entry.id) <= copies) ? "accepted" : "gone";
   };
 }
 
 /** Returns the events, in one batch for each kind, and the pending changes by scope id to pass to the next call. */
 export function sightingsAfter(
   earlier: ReadonlyMap<string, Pending>,
-  { at, isFirst, before, diffs, isDropped }: Look,
+  { at, isFirst, before, diffs, isDropped }: Rescan,
 ): { batches: WatchEvent[][]; next: Map<string, Pending> } {
   const accepted = scopesById(before);
   const scanned = new Map(diffs.map((diff) => [diff.after.scope.id, diff]));
   const next = new Map<string, Pending>();
-  const sightings: WatchEvent[] = [];
+  const events: WatchEvent[] = [];
   for (const [id, diff] of scanned) {
-    const pending = pendingIn(diff);
+    const pending = indexPendingChanges(diff);
     if (pending.size > 0) next.set(id, pending);
     for (const [identity, { change }] of pending)
       if (!earlier.get(id)?.has(identity))
-        sightings.push({ at, state: "appeared", change, atStart: isFirst || undefined });
+        events.push({ at, state: "appeared", change, atStart: isFirst || undefined });
   }
   for (const [id, pending] of earlier) {
     const diff = scanned.get(id);
-    const endingOf = diff ? endingsIn(diff, accepted.get(id)) : () => (isDropped(id) ? "unwatched" : "gone");
+    const classifyEnding = diff
+      ? createEndingClassifier(diff, accepted.get(id))
+      : () => (isDropped(id) ? "unwatched" : "gone");
     for (const [identity, { change, copies }] of pending)
-      if (!next.get(id)?.has(identity)) sightings.push({ at, state: endingOf(change, copies), change });
+      if (!next.get(id)?.has(identity)) events.push({ at, state: classifyEnding(change, copies), change });
   }
-  sightings.sort((a, b) => compareEntries(a.change.entry, b.change.entry));
-  const batches = WATCH_EVENT_KINDS.map((state) => sightings.filter((one) => one.state === state));
+  events.sort((a, b) => compareEntries(a.change.entry, b.change.entry));
+  const batches = WATCH_EVENT_KINDS.map((kind) => events.filter((event) => event.state === kind));
   return { batches: batches.filter((batch) => batch.length > 0), next };
 }

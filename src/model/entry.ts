@@ -11,7 +11,7 @@ export const WHENS = ["start", "auto", "event"] as const;
 export type When = (typeof WHENS)[number];
 
 /** The fields that went into an entry's hash, each with a short digest, so that a change can name those that differ. */
-export interface Fields {
+export interface HashedFields {
   names: readonly Safe[];
   /** The digests joined together in the order of `names`, `DIGEST_LENGTH` hex digits each. */
   digests: string;
@@ -64,7 +64,7 @@ export interface Entry {
   /** The SHA-256 of everything that decides what runs, taken before redaction. */
   hash: string;
   /** The fields that `hash` covers. */
-  fields: Fields;
+  fields: HashedFields;
   /** Like `id`, but the same in every clone and on every machine. Baseline format 1 did not store it. */
   key?: string;
   /** The id of the scope that owns the entry. */
@@ -134,7 +134,7 @@ export interface ScannedEntry extends Entry {
   /** Sentences about anything else that decides what runs. */
   facts?: Safe[];
   /** For a script: it is reached only through a symlink into a package store, so its path changes with each version. */
-  isInStore?: boolean;
+  isInPackageStore?: boolean;
   /** Values from other files were substituted into the command. */
   isFilledIn?: boolean;
   /** Present only in a scan for `explain`. */

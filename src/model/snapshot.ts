@@ -41,7 +41,7 @@ export interface Coverage {
   /** The user's `--skip` patterns, which exclude scripts. */
   skip?: readonly string[];
   /** Only in a scan: the `--skip` patterns resolved for this scope, with the number of files that each excluded. */
-  applied?: Skip[];
+  applied?: SkipPattern[];
   /** The folder was accepted with `--repo`. Branch baselines replace all its entries but the checkout's local ones. */
   isInStates?: boolean;
   /** For a folder: the ids of the gaps in the user's settings, which can hide this folder's entries too. */
@@ -55,20 +55,20 @@ export interface Coverage {
 /** Something that could not be read, and what it may hide. `id` is that of the `unreadable` entry which reports it. */
 export type Gap =
   /** Hides the entries in the file or folder `source`, or found through it, apart from those of `exceptEvents`. */
-  | { id: string; hides: "file"; source: Safe; spares?: readonly string[] }
+  | { id: string; hides: "file"; source: Safe; exceptEvents?: readonly string[] }
   /** Hides the scripts that these hooks reach. `hooks` has their ids. */
   | { id: string; hides: "reach"; hooks: string[] }
   /** A syntax error that the tool recovers from, so its entries were still read. */
   | { id: string; hides: "nothing" };
 
 /** A `--skip` pattern, resolved for one scope. */
-export interface Skip {
+export interface SkipPattern {
   /** The pattern as it is stored in the baseline. */
   pattern: string;
   /** The glob that is matched against an entry's source. */
   glob: string;
   /** For a relative pattern: the source of the scope's folder. `glob` is matched against the path from there. */
-  under?: Safe;
+  relativeTo?: Safe;
   /** The number of files that the pattern excluded in this scan. */
   files: number;
 }

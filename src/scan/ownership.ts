@@ -12,15 +12,15 @@ import type { Script } from "../analysis/trace.ts";
 import { ancestors, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
-import { type FindingWithEntry, idOf } from "./entries/to-entry.ts";
-import type { Followed, OwnedUse } from "./reach/follow-hooks.ts";
-import type { Reachers } from "./reach/hook-sets.ts";
+import { computeEntryId, type FindingWithEntry } from "./entries/to-entry.ts";
+import type { FollowedScope, OwnedScriptUse } from "./reach/follow-hooks.ts";
+import type { HookSet } from "./reach/hook-sets.ts";
 
-type Uses = Map<Script, OwnedUse>;
+type ScriptUses = Map<Script, OwnedScriptUse>;
 
 export interface OwnedScan extends ScopeScan {
   /** The scripts that the scope's hooks reach. Those that another scope owns have an `owner`. */
-  scripts: Uses;
+  scripts: ScriptUses;
 }
 
 /**
@@ -31,15 +31,17 @@ export interface OwnedScan extends ScopeScan {
  */
 export function* assignOwners(
   scans: Iterable<ScopeScan>,
-  followed: ReadonlyMap<string, Followed>,
+  followed: ReadonlyMap<string, FollowedScope>,
   home: string,
 ): Iterable<OwnedScan> {
-  const scripts = new Map<string, Uses>();
-  for (const [id, { scope, uses, ownHooks }] of followed) {
-    const copy: Uses = new Map([...uses].map(([script, use]) => [script, { ...use, reachers: new Set(use.reachers) }]));
+  const scripts = new Map<string, ScriptUses>();
+  for (const [id, { scope, uses, scopeHooks }] of followed) {
+    const copy: ScriptUses = new Map(
+      [...uses].map(([script, use]) => [script, { ...use, hookSets: new Set(use.hookSets) }]),
+    );
     if (scope.kind === "folder") {
       const parents = ancestors(id).flatMap((folder) => scripts.get(folder) ?? []);
-      assignToUserOrParent(copy, ownHooks, scripts.get("user"), parents);
+      assignToUserOrParent(copy, scopeHooks, scripts.get("user"), parents);
     }
     scripts.set(id, copy);
   }
@@ -47,7 +49,7 @@ export function* assignOwners(
 
   const userEntryIds = new Set<string>();
   const isInUserScope = ({ finding, entry }: FindingWithEntry): boolean =>
-    userEntryIds.has(idOf("user", finding.file.source, finding, entry.hash));
+    userEntryIds.has(computeEntryId("user", finding.file.source, finding, entry.hash));
   for (const scan of scans) {
     const { kind, id } = scan.scope;
     const found = scan.found.filter(
@@ -73,35 +75,36 @@ function isInCoveredFolder({ finding }: FindingWithEntry): boolean {
 
 /** Rules 3 and 4, for one folder's scripts. `parents` lists the nearest folder first. */
 function assignToUserOrParent(
-  uses: Uses,
-  ownHooks: ReadonlySet<FindingWithEntry>,
-  user: Uses | undefined,
-  parents: Uses[],
+  uses: ScriptUses,
+  scopeHooks: ReadonlySet<FindingWithEntry>,
+  user: ScriptUses | undefined,
+  parents: ScriptUses[],
 ): void {
-  const cache = new Map<Reachers, boolean>();
-  const hasOwnHook = (set: Reachers): boolean => memo(cache, set, () => set.hooks.some((hook) => ownHooks.has(hook)));
+  const cache = new Map<HookSet, boolean>();
+  const hasScopeHook = (set: HookSet): boolean =>
+    memo(cache, set, () => set.hooks.some((hook) => scopeHooks.has(hook)));
   for (const [script, use] of uses) {
-    const candidates = parents.length === 0 || [...use.reachers].some(hasOwnHook) ? [user] : [user, ...parents];
+    const candidates = parents.length === 0 || [...use.hookSets].some(hasScopeHook) ? [user] : [user, ...parents];
     const owner = candidates.map((other) => other?.get(script)).find((other) => other && !other.owner);
     if (!owner || isReachedByOwnLink(script, use, owner)) continue;
     use.owner = owner;
     // The owner's entry lists this folder's hooks too. It does not get this folder's names for the file, because those
     // are hashed, and a project must not be able to change another scope's entry.
-    for (const set of use.reachers) owner.reachers.add(set);
+    for (const set of use.hookSets) owner.hookSets.add(set);
   }
 }
 
 /** A folder keeps a script that it reaches through its own symlink, since the link could be pointed at another file. */
-function isReachedByOwnLink(script: Script, use: OwnedUse, owner: OwnedUse): boolean {
+function isReachedByOwnLink(script: Script, use: OwnedScriptUse, owner: OwnedScriptUse): boolean {
   if (script.npmName !== null) return false;
   return [...use.names].some(([name, { path }]) => path !== script.real && !owner.names.has(name));
 }
 
 /** Rule 5, for the scripts of the scope `id`. */
-function assignToOwnerOfHooks(id: string, uses: Uses, scripts: ReadonlyMap<string, Uses>): void {
-  const hasOnlyForeignHooks = ({ reachers }: OwnedUse): boolean =>
-    [...reachers].every(({ hooks }) => hooks.every(isInCoveredFolder));
-  let related: Uses[] | undefined;
+function assignToOwnerOfHooks(id: string, uses: ScriptUses, scripts: ReadonlyMap<string, ScriptUses>): void {
+  const hasOnlyForeignHooks = ({ hookSets }: OwnedScriptUse): boolean =>
+    [...hookSets].every(({ hooks }) => hooks.every(isInCoveredFolder));
+  let related: ScriptUses[] | undefined;
   for (const [script, use] of uses) {
     if (use.owner || !hasOnlyForeignHooks(use)) continue;
     related ??= [...scripts].flatMap(([otherId, otherUses]) =>

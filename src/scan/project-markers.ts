@@ -4,7 +4,7 @@ import { foldCase, namesLike } from "../machine/paths.ts";
 import type { FromProject } from "../readers/api/tool.ts";
 import type { Toolset } from "../readers/tools.ts";
 
-export interface Markers {
+export interface ProjectMarkers {
   /** The markers that contain no wildcard. */
   names: string[];
   /** All the markers, including those with a `*`. */
@@ -13,14 +13,14 @@ export interface Markers {
   has(name: string): boolean;
 }
 
-export function markersOf(readers: Toolset["readers"], roots: readonly FromProject[]): Markers {
+export function listProjectMarkers(readers: Toolset["readers"], roots: readonly FromProject[]): ProjectMarkers {
   const locations = readers.flatMap(({ reader }) => reader.locations);
-  const inFolder = locations.filter(({ root }) => roots.some((wanted) => wanted === root));
-  const all = [...new Set(inFolder.map(({ path }) => path.split("/", 1)[0] ?? ""))];
-  const wanted = namesLike(...all);
+  const projectLocations = locations.filter(({ root }) => roots.some((wanted) => wanted === root));
+  const patterns = [...new Set(projectLocations.map(({ path }) => path.split("/", 1)[0] ?? ""))];
+  const wanted = namesLike(...patterns);
   return {
-    names: all.filter((name) => !name.includes("*")),
-    patterns: all,
+    names: patterns.filter((name) => !name.includes("*")),
+    patterns,
     has: (name) => wanted.test(foldCase(name)),
   };
 }

@@ -11,9 +11,9 @@ import type { Safe } from "../model/safe.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { ParseCache } from "../parsers/parse-cache.ts";
 import type { Toolset } from "../readers/tools.ts";
-import { npmScriptIn, scriptHash, scriptLine } from "./entries/script-digests.ts";
+import { computeScriptHash, readNpmScript, scriptLine } from "./entries/script-digests.ts";
 import { createEntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
-import { walkerOn } from "./walker/walker.ts";
+import { createWalker } from "./walker/walker.ts";
 
 /** The part of one version of a file that matters to an entry: a script's text, or the hooks of one event. */
 export interface Contents {
@@ -30,44 +30,49 @@ export interface Contents {
  * CRLF line endings, because git may have converted them in the checkout that was hashed.
  */
 export function scriptIn(bytes: Buffer | undefined, { name: npmName, files }: Entry): Contents {
-  const own = npmName === null ? bytes : bytes && npmScriptIn(bytes, npmName);
+  const script = npmName === null ? bytes : bytes && readNpmScript(bytes, npmName);
   const withCrlf =
-    own?.includes("\n") && !own.includes("\r\n")
-      ? [Buffer.from(own.toString("latin1").replaceAll("\n", "\r\n"), "latin1")]
+    script?.includes("\n") && !script.includes("\r\n")
+      ? [Buffer.from(script.toString("latin1").replaceAll("\n", "\r\n"), "latin1")]
       : [];
-  const forms = own ? [own, ...withCrlf].map((text) => ({ text, size: text.length, sha256: sha256(text) })) : [];
+  const variants = script
+    ? [script, ...withCrlf].map((text) => ({ text, size: text.length, sha256: sha256(text) }))
+    : [];
   return {
-    fingerprint: forms[0]?.sha256 ?? "",
+    fingerprint: variants[0]?.sha256 ?? "",
     // For a file of a watched folder, `hash` is the file's digest. The hash of a script with symlinks also covers their
     // names, so only its line identifies its contents.
     textOf: ({ hash, fields, line }) =>
-      forms.find((form) =>
+      variants.find((variant) =>
         files
-          ? form.sha256.startsWith(hash)
+          ? variant.sha256.startsWith(hash)
           : fields.names.length > 1
-            ? scriptLine(form) === line
-            : scriptHash(form.sha256) === hash,
+            ? scriptLine(variant) === line
+            : computeScriptHash(variant.sha256) === hash,
       )?.text,
   };
 }
 
 /** Returns a machine on which `path` contains `bytes` and its parent folders exist. Everything else is unchanged. */
-function withFile(machine: Machine, path: string, bytes: Buffer | undefined): Machine {
+function overrideFile(machine: Machine, path: string, bytes: Buffer | undefined): Machine {
   const { files } = machine;
-  const nameIn = (folder: string): string[] =>
+  const childTowardsFile = (folder: string): string[] =>
     (bytes && relativeIfInside(folder, path)?.split("/", 1).filter(Boolean)) || [];
   return {
     ...machine,
     files: {
       ...files,
-      kind: (other) => (other === path ? bytes && "file" : nameIn(other).length > 0 ? "folder" : files.kind(other)),
-      read: (other, limit) => (other === path ? bytes : files.read(other, limit)),
+      kind: (queried) =>
+        queried === path ? bytes && "file" : childTowardsFile(queried).length > 0 ? "folder" : files.kind(queried),
+      read: (queried, limit) => (queried === path ? bytes : files.read(queried, limit)),
       spellings: (folder, name) => [
-        ...new Set([...files.spellings(folder, name), ...nameIn(folder).filter((own) => own === name)]),
+        ...new Set([...files.spellings(folder, name), ...childTowardsFile(folder).filter((child) => child === name)]),
       ],
       list(folder, wanted) {
         const names = files.list(folder, wanted) ?? [];
-        return Array.isArray(names) ? [...new Set([...names, ...narrowed(nameIn(folder), wanted)])].sort() : names;
+        return Array.isArray(names)
+          ? [...new Set([...names, ...narrowed(childTowardsFile(folder), wanted)])].sort()
+          : names;
       },
     },
   };
@@ -82,30 +87,33 @@ export function reread(
   bytes: Buffer | undefined,
 ): FindingWithEntry[] {
   if (!bytes) return [];
-  const then = withFile(machine, path, bytes);
-  const workTreeOf = workTreesOn(then);
-  const { findings } = walkerOn({ machine: then, toolset, workTreeOf, parsed: new ParseCache() })(scope, true);
+  const pastMachine = overrideFile(machine, path, bytes);
+  const workTreeOf = workTreesOn(pastMachine);
+  const { findings } = createWalker({ machine: pastMachine, toolset, workTreeOf, parsed: new ParseCache() })(
+    scope,
+    true,
+  );
   const toEntry = createEntryMaker(workTreeOf);
   return findings.filter(({ file }) => file.path === path).map((finding) => toEntry(finding));
 }
 
 /** Groups a file's hooks by event, so that a commit which edits another event's hooks is not blamed for a change. */
-export function hooksIn(sealed: readonly FindingWithEntry[]): (event: string) => Contents {
-  const byName = new Map<string | undefined, ScannedEntry>();
-  const ids = new Map<string, string[]>();
-  for (const { entry } of sealed) {
-    byName.set(entry.id, entry);
-    byName.set(entry.key, entry);
-    memo(ids, entry.event, () => []).push(entry.id);
+export function hooksIn(items: readonly FindingWithEntry[]): (event: string) => Contents {
+  const byIdOrKey = new Map<string | undefined, ScannedEntry>();
+  const idsByEvent = new Map<string, string[]>();
+  for (const { entry } of items) {
+    byIdOrKey.set(entry.id, entry);
+    byIdOrKey.set(entry.key, entry);
+    memo(idsByEvent, entry.event, () => []).push(entry.id);
   }
-  const fingerprints = new Map([...ids].map(([event, all]) => [event, sha256(all.sort().join())]));
-  function lineOf({ id, key }: Entry): Safe | undefined {
-    const found = byName.get(id) ?? byName.get(key);
+  const fingerprints = new Map([...idsByEvent].map(([event, eventIds]) => [event, sha256(eventIds.sort().join())]));
+  function findLine({ id, key }: Entry): Safe | undefined {
+    const found = byIdOrKey.get(id) ?? byIdOrKey.get(key);
     return found && (found.whole ?? found.line);
   }
-  function textOf(entry: Entry): Buffer | undefined {
-    const line = lineOf(entry);
+  function findText(entry: Entry): Buffer | undefined {
+    const line = findLine(entry);
     return line === undefined ? undefined : Buffer.from(line);
   }
-  return (event) => ({ fingerprint: fingerprints.get(event) ?? "", lineOf, textOf });
+  return (event) => ({ fingerprint: fingerprints.get(event) ?? "", lineOf: findLine, textOf: findText });
 }

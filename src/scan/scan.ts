@@ -20,10 +20,10 @@ import { safePath } from "../redact/safe.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";
 import { createEntryMaker, type EntryMaker, type FindingWithEntry } from "./entries/to-entry.ts";
 import { assignOwners } from "./ownership.ts";
-import { skipsOf } from "./skip-patterns.ts";
-import { snapshotOf } from "./snapshot.ts";
-import { failureAt } from "./walker/walk.ts";
-import { type Walked, walkerOn } from "./walker/walker.ts";
+import { resolveSkipPatterns } from "./skip-patterns.ts";
+import { buildSnapshot } from "./snapshot.ts";
+import { toFileFailure } from "./walker/walk.ts";
+import { createWalker, type WalkResult } from "./walker/walker.ts";
 
 /** A scope to scan, and how to scan it. */
 export interface Target {
@@ -62,75 +62,97 @@ export interface ScanOptions {
 /** Scans the targets. The user's scopes must come before the folders, because reading a folder depends on them. */
 export async function scan(machine: Machine, targets: Target[], options: ScanOptions = {}): Promise<Scan> {
   const { explain = false, parsed = new ParseCache(), onProgress } = options;
-  const follows = explain || targets.some(({ deep }) => deep);
-  const anyDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
+  const followsScripts = explain || targets.some(({ deep }) => deep);
+  const hasDeepFolder = targets.some(({ scope, deep }) => deep && scope.kind === "folder");
   const depths = new Map(targets.map(({ scope, deep }) => [scope.id, deep]));
-  const scanContext = { machine, toolset: await loadTools(follows), workTreeOf: workTreesOn(machine), parsed, depths };
+  const scanContext = {
+    machine,
+    toolset: await loadTools(followsScripts),
+    workTreeOf: workTreesOn(machine),
+    parsed,
+    depths,
+  };
   const toEntry = createEntryMaker(scanContext.workTreeOf);
-  const scripts = follows
-    ? (await import("./scripts.ts")).scriptsOn(
+  const scriptScanner = followsScripts
+    ? (await import("./scripts.ts")).createScriptScanner(
         scanContext,
         targets.map(({ scope }) => scope),
         toEntry,
         explain,
       )
     : undefined;
-  const walk = walkerOn(scanContext);
-  const opened: Walked["opened"] = new Map();
-  const looked: Walked["looked"][] = [];
+  const walkScope = createWalker(scanContext);
+  const opened: WalkResult["opened"] = new Map();
+  const checkedLocations: WalkResult["checkedLocations"][] = [];
 
   // A generator reads one scope at a time, so that its raw text can be freed before the next is read.
   function* readScopes(): Iterable<ScopeScan> {
     for (const [index, { scope, deep, skip = [] }] of targets.entries()) {
       // The user's plugins can name scripts in a deep folder, so they are read even if the user scope is not deep.
-      const walked = walk(scope, deep || (scope.kind !== "folder" && anyDeepFolder), scripts?.sourceReader());
+      const walked = walkScope(
+        scope,
+        deep || (scope.kind !== "folder" && hasDeepFolder),
+        scriptScanner?.createSourceReader(),
+      );
       onProgress?.(index + 1);
       // The scope is dropped if its variable points to the usual folder, or moves no folder that is read.
-      if (scope.kind === "moved" && walked.looked.length === 0) continue;
+      if (scope.kind === "moved" && walked.checkedLocations.length === 0) continue;
       for (const [path, tool] of walked.opened) opened.set(path, tool);
-      if (options.places) looked.push(walked.looked);
+      if (options.places) checkedLocations.push(walked.checkedLocations);
       yield {
         scope,
         deep,
-        skips: skipsOf(machine, scope, skip),
-        found: walked.findings.map((finding) => sealOrGap(toEntry, finding)),
+        skips: resolveSkipPatterns(machine, scope, skip),
+        found: walked.findings.map((finding) => toEntryOrGap(toEntry, finding)),
         foldersOwnedElsewhere: [...walked.coveredFolders].map(safePath),
       };
     }
   }
 
   const findings = new Map<Entry, Finding>();
-  function* keeping(scans: Iterable<ScopeScan>): Iterable<ScopeScan> {
-    for (const one of scans) {
-      for (const { entry, finding } of one.found) if (options.keeps?.(entry)) findings.set(entry, finding);
-      yield one;
+  function* collectRawFindings(scans: Iterable<ScopeScan>): Iterable<ScopeScan> {
+    for (const scopeScan of scans) {
+      for (const { entry, finding } of scopeScan.found) if (options.keeps?.(entry)) findings.set(entry, finding);
+      yield scopeScan;
     }
   }
 
-  const owned = scripts
-    ? await scripts.addTo([...readScopes()], options.pause)
+  const owned = scriptScanner
+    ? await scriptScanner.addReachedScripts([...readScopes()], options.pause)
     : assignOwners(readScopes(), new Map(), machine.home);
-  const { scopes } = snapshotOf(keeping(owned));
-  const places = options.places ? placesOf(machine, opened, looked.flat()) : [];
-  return { scopes, filesRead: opened.size + (scripts?.filesRead() ?? 0), places, raw: { machine, findings } };
+  const { scopes } = buildSnapshot(collectRawFindings(owned));
+  const locations = options.places ? describeLocations(machine, opened, checkedLocations.flat()) : [];
+  return {
+    scopes,
+    filesRead: opened.size + (scriptScanner?.countFilesRead() ?? 0),
+    places: locations,
+    raw: { machine, findings },
+  };
 }
 
 /** If a finding cannot be converted, its file becomes a gap and the scan continues. */
-function sealOrGap(toEntry: EntryMaker, finding: Finding): FindingWithEntry {
+function toEntryOrGap(toEntry: EntryMaker, finding: Finding): FindingWithEntry {
   try {
     return toEntry(finding);
   } catch (error) {
     const { context, path } = finding.file;
-    return toEntry(gap(context, path, failureAt(context, path, error)));
+    return toEntry(gap(context, path, toFileFailure(context, path, error)));
   }
 }
 
 /** Lists the files that were opened, followed by the locations at which nothing was found. */
-function placesOf(machine: Machine, opened: Walked["opened"], looked: Walked["looked"]): Scan["places"] {
-  const all = looked.map((place) => ({ ...place, path: place.pattern ? join(place.base, place.pattern) : place.base }));
-  const matched = new Set(all.filter(({ found }) => found).map(({ path }) => path));
+function describeLocations(
+  machine: Machine,
+  opened: WalkResult["opened"],
+  checkedLocations: WalkResult["checkedLocations"],
+): Scan["places"] {
+  const candidates = checkedLocations.map((location) => ({
+    ...location,
+    path: location.pattern ? join(location.base, location.pattern) : location.base,
+  }));
+  const matched = new Set(candidates.filter(({ found }) => found).map(({ path }) => path));
   const absent = new Map(
-    all.filter(({ path }) => !matched.has(path) && !opened.has(path)).map(({ path, tool }) => [path, tool]),
+    candidates.filter(({ path }) => !matched.has(path) && !opened.has(path)).map(({ path, tool }) => [path, tool]),
   );
   return [...opened, ...absent].map(([path, tool]) => ({
     tool,

@@ -16,5 +16,5 @@ export function scopeFromId(id: string): Scope | undefined {
 }
 
 export function scopesById<E extends Entry>(snapshot: Snapshot<E> | undefined): Map<string, ScopeSnapshot<E>> {
-  return new Map(snapshot?.scopes.map((one) => [one.scope.id, one]));
+  return new Map(snapshot?.scopes.map((scopeSnapshot) => [scopeSnapshot.scope.id, scopeSnapshot]));
 }

@@ -7,22 +7,22 @@ import type { ScopeScan } from "./entries/scope-scan.ts";
 import type { FindingWithEntry } from "./entries/to-entry.ts";
 
 /** `scans` must list the user's scopes before the folders, because each folder records their gaps. */
-export function snapshotOf(scans: Iterable<ScopeScan>): ScannedSnapshot {
+export function buildSnapshot(scans: Iterable<ScopeScan>): ScannedSnapshot {
   const scopes: ScannedScope[] = [];
-  const ofUsers: string[] = [];
+  const gapIdsInUserScopes: string[] = [];
   for (const { scope, deep, skips, found, foldersOwnedElsewhere, scriptsOwnedElsewhere } of scans) {
-    const live = withoutRepeats(found);
-    const gaps = live.filter(({ finding }) => finding.hides).map(gapOf);
-    if (scope.kind !== "folder") for (const { id, hides } of gaps) if (hides === "file") ofUsers.push(id);
-    const usersGaps = scope.kind === "folder" && ofUsers.length > 0 ? ofUsers : undefined;
+    const distinct = removeDuplicates(found);
+    const gaps = distinct.filter(({ finding }) => finding.hides).map(toGap);
+    if (scope.kind !== "folder") for (const { id, hides } of gaps) if (hides === "file") gapIdsInUserScopes.push(id);
+    const userGapIds = scope.kind === "folder" && gapIdsInUserScopes.length > 0 ? gapIdsInUserScopes : undefined;
     scopes.push({
       scope,
-      entries: live.map(({ entry }) => entry).sort(compareEntries),
+      entries: distinct.map(({ entry }) => entry).sort(compareEntries),
       coverage: {
         deep,
         scanner: SCANNER_VERSION,
         gaps,
-        usersGaps,
+        usersGaps: userGapIds,
         foldersOwnedElsewhere,
         scriptsOwnedElsewhere,
         ...(skips.length > 0 && { skip: skips.map(({ pattern }) => pattern), applied: skips }),
@@ -32,8 +32,8 @@ export function snapshotOf(scans: Iterable<ScopeScan>): ScannedSnapshot {
   return { scopes };
 }
 
-function gapOf({ finding: { hides, spares }, entry: { id, source, reachedBy = [] } }: FindingWithEntry): Gap {
-  if (hides === "file") return { id, hides, source, spares };
+function toGap({ finding: { hides, spares }, entry: { id, source, reachedBy = [] } }: FindingWithEntry): Gap {
+  if (hides === "file") return { id, hides, source, exceptEvents: spares };
   return hides === "reach" ? { id, hides, hooks: reachedBy.map((hook) => hook.id) } : { id, hides: "nothing" };
 }
 
@@ -41,14 +41,14 @@ function gapOf({ finding: { hides, spares }, entry: { id, source, reachedBy = []
  * A file may be read in several passes: in two encodings, or through two locations. An entry is kept as many times as
  * the pass that found it most often. So two passes add no duplicates, but a hook written twice is still two entries.
  */
-function withoutRepeats(sealed: FindingWithEntry[]): FindingWithEntry[] {
-  if (new Set(sealed.map(({ entry }) => entry.id)).size === sealed.length) return sealed;
+function removeDuplicates(found: FindingWithEntry[]): FindingWithEntry[] {
+  if (new Set(found.map(({ entry }) => entry.id)).size === found.length) return found;
   const counts = new Map<string, number>();
-  return sealed.filter(({ finding, entry: { id } }) => {
+  return found.filter(({ finding, entry: { id } }) => {
     const { pass } = finding.file;
     const key = `${id} ${pass}`;
-    const inPass = pass === undefined ? 1 : (counts.get(key) ?? 0) + 1;
-    counts.set(key, inPass);
-    return inPass > (counts.get(id) ?? 0) && counts.set(id, inPass);
+    const countInPass = pass === undefined ? 1 : (counts.get(key) ?? 0) + 1;
+    counts.set(key, countInPass);
+    return countInPass > (counts.get(id) ?? 0) && counts.set(id, countInPass);
   });
 }

@@ -19,13 +19,13 @@ export interface ScannedCheckout {
 export function visitsOf(machine: Machine, { scopes }: ScannedSnapshot): ScannedCheckout[] {
   const workTreeOf = workTreesOn(machine);
   const byTree = new Map<WorkTree, ScannedScope[]>();
-  for (const one of scopes) {
-    const tree = one.scope.kind === "folder" ? workTreeOf(one.scope.id) : undefined;
-    if (tree) memo(byTree, tree, () => []).push(one);
+  for (const scanned of scopes) {
+    const tree = scanned.scope.kind === "folder" ? workTreeOf(scanned.scope.id) : undefined;
+    if (tree) memo(byTree, tree, () => []).push(scanned);
   }
-  return [...byTree].flatMap(([tree, inTree]) => {
+  return [...byTree].flatMap(([tree, treeScopes]) => {
     const checkout = checkoutAt(machine, tree.root);
-    return checkout ? [{ machine, tree, checkout, scopes: inTree }] : [];
+    return checkout ? [{ machine, tree, checkout, scopes: treeScopes }] : [];
   });
 }
 
@@ -33,17 +33,20 @@ export function visitsOf(machine: Machine, { scopes }: ScannedSnapshot): Scanned
  * Returns the baselines of the branches that still exist: the current branch's first, then the rest from newest to
  * oldest. Returns undefined if the repository was not accepted with `--repo`.
  */
-export function statesFor(repositories: readonly Repository[], checkout: Checkout): BranchBaseline[] | undefined {
-  const states = repositories.find(({ id }) => id === checkout.repository)?.states;
-  const isOwn = ({ branch }: BranchBaseline): number => Number(branch === checkout.branch());
-  return states
+export function listBranchBaselines(
+  repositories: readonly Repository[],
+  checkout: Checkout,
+): BranchBaseline[] | undefined {
+  const branchBaselines = repositories.find(({ id }) => id === checkout.repository)?.states;
+  const rankCurrentBranch = ({ branch }: BranchBaseline): number => Number(branch === checkout.branch());
+  return branchBaselines
     ?.filter(({ branch }) => checkout.has(branch))
     .reverse()
-    .sort((a, b) => isOwn(b) - isOwn(a));
+    .sort((a, b) => rankCurrentBranch(b) - rankCurrentBranch(a));
 }
 
 /** Indexes folders by their path from the root of the checkout in which they were accepted. */
-export function byPlace(folders: readonly BranchFolder[]): Map<string | undefined, BranchFolder> {
+export function indexByRelativePath(folders: readonly BranchFolder[]): Map<string | undefined, BranchFolder> {
   return new Map(folders.map((folder) => [relativeIfInside(folder.root, folder.scope.id), folder]));
 }
 
@@ -57,20 +60,22 @@ export function choicesIn(
   repositories: readonly Repository[],
 ): (id: string) => Pick<Coverage, "deep" | "skip"> | undefined {
   const workTreeOf = workTreesOn(machine);
-  const known = new Map<string, ReturnType<typeof byPlace>[]>();
-  const statesAt = (root: string) =>
-    memo(known, root, () => {
+  const cache = new Map<string, ReturnType<typeof indexByRelativePath>[]>();
+  const getBranchFolders = (root: string) =>
+    memo(cache, root, () => {
       const checkout = checkoutAt(machine, root);
-      return ((checkout && statesFor(repositories, checkout)) ?? []).map(({ folders }) => byPlace(folders));
+      return ((checkout && listBranchBaselines(repositories, checkout)) ?? []).map(({ folders }) =>
+        indexByRelativePath(folders),
+      );
     });
   return (id) => {
     const root = isAbsolute(id) ? workTreeOf(id)?.root : undefined;
     if (root === undefined) return undefined;
-    const inStates = (folder: string): BranchFolder[] =>
-      statesAt(root).flatMap((state) => state.get(relativeIfInside(root, folder)) ?? []);
-    const own = inStates(id);
-    const folders = [...own, ...inStates(root)];
-    const skip = own[0]?.coverage.skip;
+    const findInBranches = (folder: string): BranchFolder[] =>
+      getBranchFolders(root).flatMap((foldersByPath) => foldersByPath.get(relativeIfInside(root, folder)) ?? []);
+    const versions = findInBranches(id);
+    const folders = [...versions, ...findInBranches(root)];
+    const skip = versions[0]?.coverage.skip;
     return folders.length > 0 ? { deep: folders.some(({ coverage }) => coverage.deep), skip } : undefined;
   };
 }

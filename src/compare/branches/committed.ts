@@ -10,43 +10,45 @@ import { withLf } from "../../parsers/line-endings.ts";
 
 /** Reads the files that a commit or reset rewrites. The scan cache records the reads, so it expires when HEAD moves. */
 function dependOnHead(machine: Machine, root: string): void {
-  const own = gitFolderOf(machine, root) ?? join(root, ".git");
-  const common = commonFolderOf(machine, own);
-  const branch = /^ref:\s*(.*)/.exec(headIn(machine, own))?.[1] ?? "HEAD";
-  const stores = [join(own, "HEAD"), join(common, branch), join(common, "packed-refs")];
-  for (const path of [...stores, ...[own, common].map((folder) => join(folder, "reftable/tables.list"))])
+  const gitFolder = gitFolderOf(machine, root) ?? join(root, ".git");
+  const commonFolder = commonFolderOf(machine, gitFolder);
+  const branch = /^ref:\s*(.*)/.exec(headIn(machine, gitFolder))?.[1] ?? "HEAD";
+  const refFiles = [join(gitFolder, "HEAD"), join(commonFolder, branch), join(commonFolder, "packed-refs")];
+  for (const path of [...refFiles, ...[gitFolder, commonFolder].map((folder) => join(folder, "reftable/tables.list"))])
     machine.files.read(path, 16 * MAX_FILE_BYTES);
 }
 
 /** Returns the commit that the HEAD of `root` specifies for `treeRoot`, which is `root` or a submodule in it. */
-function commitAt(workTreeOf: WorkTrees, root: string, top: string): string | undefined {
-  if (top === root) return "HEAD";
-  const outer = workTreeOf(dirname(top))?.root ?? root;
-  const commit = commitAt(workTreeOf, root, outer);
-  return commit && ask(outer, "rev-parse", "--verify", "--quiet", `${commit}:${relativeIfInside(outer, top)}`);
+function resolveCommit(workTreeOf: WorkTrees, root: string, treeRoot: string): string | undefined {
+  if (treeRoot === root) return "HEAD";
+  const outerRoot = workTreeOf(dirname(treeRoot))?.root ?? root;
+  const commit = resolveCommit(workTreeOf, root, outerRoot);
+  return (
+    commit && ask(outerRoot, "rev-parse", "--verify", "--quiet", `${commit}:${relativeIfInside(outerRoot, treeRoot)}`)
+  );
 }
 
 /** Reads paths from a commit, following symlinks. Each result is bytes, undefined if missing, or null if not a file. */
-function readCommitted(top: string, commit: string, paths: readonly string[]): (Buffer | null | undefined)[] {
+function readCommitted(treeRoot: string, commit: string, paths: readonly string[]): (Buffer | null | undefined)[] {
   const names = paths.map((path) => `${commit}:${path}\n`).join("");
-  const { ok, stdout } = git(top, "cat-file", ["--batch", "--follow-symlinks"], names);
-  let at = 0;
+  const { ok, stdout } = git(treeRoot, "cat-file", ["--batch", "--follow-symlinks"], names);
+  let offset = 0;
   return paths.map(() => {
-    const start = stdout.indexOf("\n", at) + 1;
-    const header = stdout.toString("latin1", at, start - 1);
+    const start = stdout.indexOf("\n", offset) + 1;
+    const header = stdout.toString("latin1", offset, start - 1);
     const [, kind, size] = /^(?:[\da-f]+ )?([a-z]+) (\d+)$/.exec(header) ?? [];
-    at = size === undefined ? start : start + Number(size) + 1;
+    offset = size === undefined ? start : start + Number(size) + 1;
     if (!ok || start === 0) return null;
-    if (kind === "blob") return stdout.subarray(start, at - 1);
+    if (kind === "blob") return stdout.subarray(start, offset - 1);
     return kind === undefined || kind === "dangling" || kind === "notdir" ? undefined : null;
   });
 }
 
-function isSame({ files }: Machine, path: string, committed: Buffer | null | undefined): boolean {
+function matchesCommitted({ files }: Machine, path: string, committed: Buffer | null | undefined): boolean {
   const content = files.digest(path);
   if (!content || !committed || isFailure(content)) return content === undefined && committed === undefined;
-  const plain = content.head.length === content.size ? withLf(content.head) : undefined;
-  return content.sha256 === sha256(committed) || plain?.equals(committed) === true;
+  const normalized = content.head.length === content.size ? withLf(content.head) : undefined;
+  return content.sha256 === sha256(committed) || normalized?.equals(committed) === true;
 }
 
 /** `paths` are relative to `root`. A missing file matches if the commit lacks it too. CRLF on disk matches LF. */
@@ -55,14 +57,14 @@ export function matchesHead(machine: Machine, root: string, paths: readonly stri
   if (paths.some((path) => /[\r\n]/.test(path))) return false;
   dependOnHead(machine, root);
   const workTreeOf = workTreesOn(machine);
-  const byTop = new Map<string, string[]>();
-  for (const path of paths.map((one) => join(root, one))) {
-    const top = workTreeOf(dirname(path))?.root ?? root;
-    memo(byTop, top, () => []).push(relativeIfInside(top, path) ?? "");
+  const pathsByTree = new Map<string, string[]>();
+  for (const path of paths.map((relativePath) => join(root, relativePath))) {
+    const treeRoot = workTreeOf(dirname(path))?.root ?? root;
+    memo(pathsByTree, treeRoot, () => []).push(relativeIfInside(treeRoot, path) ?? "");
   }
-  return [...byTop].every(([top, inside]) => {
-    const commit = commitAt(workTreeOf, root, top);
-    const contents = commit === undefined ? undefined : readCommitted(top, commit, inside);
-    return contents?.every((bytes, index) => isSame(machine, join(top, inside[index] ?? ""), bytes));
+  return [...pathsByTree].every(([treeRoot, treePaths]) => {
+    const commit = resolveCommit(workTreeOf, root, treeRoot);
+    const contents = commit === undefined ? undefined : readCommitted(treeRoot, commit, treePaths);
+    return contents?.every((bytes, index) => matchesCommitted(machine, join(treeRoot, treePaths[index] ?? ""), bytes));
   });
 }

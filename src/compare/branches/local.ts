@@ -6,22 +6,27 @@ import { pathFrom } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
 
 /** Returns a function that tests whether a linked worktree reads an entry from the main checkout's settings. */
-export function borrowedIn({ machine, tree: { root, main } }: ScannedCheckout): (entry: StoredEntry) => boolean {
-  const [inRoot, inMain] = [pathFrom(machine, root), pathFrom(machine, main ?? root)];
-  return ({ type, source }) => type !== "script" && inRoot(source) === undefined && inMain(source) !== undefined;
+export function createMainCheckoutFilter({
+  machine,
+  tree: { root, main },
+}: ScannedCheckout): (entry: Entry) => boolean {
+  const [relativeToRoot, relativeToMain] = [pathFrom(machine, root), pathFrom(machine, main ?? root)];
+  return ({ type, source }) =>
+    type !== "script" && relativeToRoot(source) === undefined && relativeToMain(source) !== undefined;
 }
 
 /**
  * Returns the entries whose file is ignored by git, named like `settings.local.json`, inside `.git` or read from the
  * main checkout. The scripts that only those entries reach are local too.
  */
-export function localAmong(visit: ScannedCheckout, entries: readonly StoredEntry[]): Set<StoredEntry> {
-  const isBorrowed = borrowedIn(visit);
-  const isNamedSo = ({ type, source }: StoredEntry): boolean =>
+export function findLocalEntries(scanned: ScannedCheckout, entries: readonly StoredEntry[]): Set<StoredEntry> {
+  const isFromMain = createMainCheckoutFilter(scanned);
+  const hasLocalPath = ({ type, source }: Entry): boolean =>
     type !== "script" && (basename(source).includes(".local.") || source.includes("/.git/"));
-  const local = new Set(entries.filter((entry) => entry.ignored || isNamedSo(entry) || isBorrowed(entry)));
+  const local = new Set(entries.filter((entry) => entry.ignored || hasLocalPath(entry) || isFromMain(entry)));
   const sources = new Set([...local].map(({ source }) => source));
-  const areLocal = (from: Entry["via"]): boolean => from.length > 0 && from.every((source) => sources.has(source));
+  const areLocal = (origins: Entry["via"]): boolean =>
+    origins.length > 0 && origins.every((source) => sources.has(source));
   for (const entry of entries)
     if (entry.reachedBy && (areLocal(entry.reachedBy.map(({ source }) => source)) || areLocal(entry.via)))
       local.add(entry);
@@ -29,23 +34,27 @@ export function localAmong(visit: ScannedCheckout, entries: readonly StoredEntry
 }
 
 /** Returns copies of the entries, with `isGitIgnored` set on those whose file git ignores. */
-export function withIgnored(
+export function markGitIgnored(
   { machine, tree: { root } }: ScannedCheckout,
   entries: readonly StoredEntry[],
 ): StoredEntry[] {
-  const inRoot = pathFrom(machine, root);
+  const relativeToRoot = pathFrom(machine, root);
   // git refuses a path that goes through a symlink or into a submodule, so the symlink or submodule is checked instead.
-  const toAsk = (source: string): string => {
-    const path = inRoot(source) ?? "";
-    const downward = ancestors(join(root, path))
-      .filter((place) => relativeIfInside(root, place))
+  const toCheckablePath = (source: string): string => {
+    const path = relativeToRoot(source) ?? "";
+    const pathsFromRoot = ancestors(join(root, path))
+      .filter((ancestor) => relativeIfInside(root, ancestor))
       .reverse();
-    const last = downward.find(
-      (place) => machine.files.real(place) !== place || machine.files.kind(join(place, ".git")),
+    const boundary = pathsFromRoot.find(
+      (ancestor) => machine.files.real(ancestor) !== ancestor || machine.files.kind(join(ancestor, ".git")),
     );
-    return relativeIfInside(root, last ?? join(root, path)) ?? "";
+    return relativeIfInside(root, boundary ?? join(root, path)) ?? "";
   };
-  const paths = new Map([...new Set(entries.map(({ source }) => source))].map((source) => [source, toAsk(source)]));
+  const paths = new Map(
+    [...new Set(entries.map(({ source }) => source))].map((source) => [source, toCheckablePath(source)]),
+  );
   const ignored = ignoredIn(root, [...new Set(paths.values())].filter(Boolean));
-  return entries.map((entry) => ({ ...entry, ignored: ignored.has(paths.get(entry.source) ?? "") || undefined }));
+  return entries.map(
+    (entry): StoredEntry => ({ ...entry, ignored: ignored.has(paths.get(entry.source) ?? "") || undefined }),
+  );
 }

@@ -13,47 +13,55 @@ import type { StoredScope } from "../../model/snapshot.ts";
 import { pathFrom } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
 import { matchesHead } from "./committed.ts";
-import { localAmong } from "./local.ts";
+import { findLocalEntries } from "./local.ts";
 
 /** Digests a folder's entries by key and relative path, so the result is the same in every checkout. */
-function digestOf(root: string, folder: string, entries: readonly Entry[]): string {
+function digestFolder(root: string, folder: string, entries: readonly Entry[]): string {
   return sha256(JSON.stringify([relativeIfInside(root, folder), entries.map(({ key }) => key).sort()])).slice(0, 32);
 }
 
 /** Digests a folder with and without its deep entries, so that it also matches a version accepted without `--deep`. */
-function digestsOf({ root, scope, entries }: BranchFolder): string[] {
-  return [entries, entries.filter(({ deep }) => !deep)].map((some) => digestOf(root, scope.id, some));
+function digestAtBothDepths({ root, scope, entries }: BranchFolder): string[] {
+  return [entries, entries.filter(({ deep }) => !deep)].map((subset) => digestFolder(root, scope.id, subset));
 }
 
 /** Returns a branch's `replacedDigests` after `folders` replace its baseline `old`. */
-export function replacedAfter(old: BranchBaseline | undefined, folders: readonly BranchFolder[]): string[] {
-  const current = new Set(folders.flatMap(digestsOf));
-  const before = old?.folders.map(({ root, scope, entries }) => digestOf(root, scope.id, entries)) ?? [];
+export function updateReplacedDigests(old: BranchBaseline | undefined, folders: readonly BranchFolder[]): string[] {
+  const current = new Set(folders.flatMap(digestAtBothDepths));
+  const before = old?.folders.map(({ root, scope, entries }) => digestFolder(root, scope.id, entries)) ?? [];
   return [...new Set([...(old?.replaced ?? []), ...before])].filter((digest) => !current.has(digest));
 }
 
 /** Whether any folder of `matched` equals a version that this branch once had and has since replaced. */
-function isReplaced(visit: ScannedCheckout, { replaced }: BranchBaseline, other: readonly StoredScope[]): boolean {
-  const local = localAmong(
-    visit,
-    other.flatMap(({ entries }) => entries),
+function isReplaced(
+  scanned: ScannedCheckout,
+  { replaced: replacedDigests }: BranchBaseline,
+  matched: readonly StoredScope[],
+): boolean {
+  const local = findLocalEntries(
+    scanned,
+    matched.flatMap(({ entries }) => entries),
   );
-  return other
-    .map((one) => ({ ...one, root: visit.tree.root, entries: one.entries.filter((entry) => !local.has(entry)) }))
-    .some((folder) => digestsOf(folder).some((digest) => replaced.includes(digest)));
+  return matched
+    .map((stored) => ({
+      ...stored,
+      root: scanned.tree.root,
+      entries: stored.entries.filter((entry) => !local.has(entry)),
+    }))
+    .some((folder) => digestAtBothDepths(folder).some((digest) => replacedDigests.includes(digest)));
 }
 
 /** Whether the files of these changes have the same contents as in the checked-out commit. */
 function isCommitted({ machine, tree: { root } }: ScannedCheckout, changes: readonly Change[]): boolean {
-  const inRoot = pathFrom(machine, root);
+  const relativeToRoot = pathFrom(machine, root);
   const paths = new Set<string>();
   for (const { change, entry, files } of changes) {
-    const path = inRoot(entry.source);
+    const path = relativeToRoot(entry.source);
     // A file outside the checkout is added and removed with the hook that names it, but no commit can have edited it.
     if (path === undefined && change === "CHANGED") return false;
     if (path === undefined) continue;
     const names = files ? Object.values(files).flat() : entry.files?.map(({ name }) => name);
-    for (const one of names?.map((name) => (path ? join(path, name) : name)) ?? [path]) paths.add(one);
+    for (const filePath of names?.map((name) => (path ? join(path, name) : name)) ?? [path]) paths.add(filePath);
   }
   return matchesHead(machine, root, [...paths]);
 }
@@ -64,10 +72,10 @@ function isCommitted({ machine, tree: { root } }: ScannedCheckout, changes: read
  * not.
  */
 export function isRollback(
-  visit: ScannedCheckout,
-  own: BranchBaseline,
-  other: readonly StoredScope[],
+  scanned: ScannedCheckout,
+  currentBaseline: BranchBaseline,
+  matched: readonly StoredScope[],
   changes: readonly Change[],
 ): boolean {
-  return isReplaced(visit, own, other) || !isCommitted(visit, changes);
+  return isReplaced(scanned, currentBaseline, matched) || !isCommitted(scanned, changes);
 }

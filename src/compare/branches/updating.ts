@@ -1,11 +1,11 @@
 // Applies `accept` and `forget` to the baseline's scopes and to its branch baselines.
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
-import type { Baseline, BranchFolder } from "../../model/baseline.ts";
+import type { Baseline, BranchFolder, Repository } from "../../model/baseline.ts";
 import type { StoredScope } from "../../model/snapshot.ts";
 import { scopesById } from "../../scan/scopes.ts";
-import { byPlace, type ScannedCheckout, statesFor } from "./checkouts.ts";
-import { localAmong, withIgnored } from "./local.ts";
-import { replacedAfter } from "./rollback.ts";
+import { indexByRelativePath, listBranchBaselines, type ScannedCheckout } from "./checkouts.ts";
+import { findLocalEntries, markGitIgnored } from "./local.ts";
+import { updateReplacedDigests } from "./rollback.ts";
 
 /**
  * Returns the baseline with the newly accepted scopes. Each also replaces its folder in the current branch's baseline.
@@ -13,39 +13,44 @@ import { replacedAfter } from "./rollback.ts";
  */
 export function withAccepted(
   baseline: Baseline,
-  visits: readonly ScannedCheckout[],
+  checkouts: readonly ScannedCheckout[],
   accepted: StoredScope[],
-  remembers: boolean | undefined,
+  tracksBranches: boolean | undefined,
 ): Baseline {
-  const fresh = scopesById({ scopes: accepted });
-  const scopes = new Map([...scopesById(baseline), ...fresh]);
+  const acceptedById = scopesById({ scopes: accepted });
+  const scopes = new Map([...scopesById(baseline), ...acceptedById]);
   let { repositories } = baseline;
-  for (const visit of visits) {
-    const { checkout } = visit;
-    const taken = visit.scopes.flatMap(({ scope }) => fresh.get(scope.id) ?? []);
-    const states = statesFor(repositories, checkout) ?? (remembers ? [] : undefined);
-    if (!states || taken.length === 0) continue;
+  for (const scanned of checkouts) {
+    const { checkout } = scanned;
+    const acceptedHere = scanned.scopes.flatMap(({ scope }) => acceptedById.get(scope.id) ?? []);
+    const branchBaselines = listBranchBaselines(repositories, checkout) ?? (tracksBranches ? [] : undefined);
+    if (!branchBaselines || acceptedHere.length === 0) continue;
     repositories = repositories.filter(({ id }) => id !== checkout.repository);
-    if (remembers === false) continue;
-    const folders = taken.map((one): BranchFolder => {
-      const entries = withIgnored(visit, one.entries);
-      const local = localAmong(visit, entries);
-      scopes.set(one.scope.id, { ...one, entries, coverage: { ...one.coverage, isInStates: true } });
-      return { ...one, root: checkout.root, entries: entries.filter((entry) => !local.has(entry)) };
+    if (tracksBranches === false) continue;
+    const folders = acceptedHere.map((stored): BranchFolder => {
+      const entries = markGitIgnored(scanned, stored.entries);
+      const local = findLocalEntries(scanned, entries);
+      scopes.set(stored.scope.id, { ...stored, entries, coverage: { ...stored.coverage, isInStates: true } });
+      return { ...stored, root: checkout.root, entries: entries.filter((entry) => !local.has(entry)) };
     });
     const branch = checkout.branch();
     // Folders that were not scanned are copied from this branch's baseline or, on a new branch, from the newest one.
-    const read = byPlace(folders);
-    const unread = states[0]?.folders.filter(({ root, scope }) => !read.has(relativeIfInside(root, scope.id))) ?? [];
-    const others = states.filter((state) => state.branch !== branch).reverse();
-    const all = [...folders, ...unread];
-    const replaced = replacedAfter(
-      states.find((state) => state.branch === branch),
-      all,
+    const scannedFolders = indexByRelativePath(folders);
+    const unscannedFolders =
+      branchBaselines[0]?.folders.filter(({ root, scope }) => !scannedFolders.has(relativeIfInside(root, scope.id))) ??
+      [];
+    const otherBranches = branchBaselines.filter((branchBaseline) => branchBaseline.branch !== branch).reverse();
+    const allFolders = [...folders, ...unscannedFolders];
+    const replacedDigests = updateReplacedDigests(
+      branchBaselines.find((branchBaseline) => branchBaseline.branch === branch),
+      allFolders,
     );
     repositories = [
       ...repositories,
-      { id: checkout.repository, states: [...others, { branch, folders: all, replaced }] },
+      {
+        id: checkout.repository,
+        states: [...otherBranches, { branch, folders: allFolders, replaced: replacedDigests }],
+      },
     ];
   }
   return { ...baseline, scopes: [...scopes.values()], repositories };
@@ -61,13 +66,16 @@ export function withoutScopes(
 ): Baseline {
   const isKept = ({ scope }: StoredScope): boolean => !ids.has(scope.id);
   const gitFolders = new Set([...ids].map((id) => join(id, ".git")));
-  const left = repositories.map(({ id, states }) => {
-    const kept = states.map((state) => ({ ...state, folders: state.folders.filter(isKept) }));
+  const remaining = repositories.map(({ id, states: branchBaselines }): Repository => {
+    const kept = branchBaselines.map((branchBaseline) => ({
+      ...branchBaseline,
+      folders: branchBaseline.folders.filter(isKept),
+    }));
     return { id, states: gitFolders.has(id) ? [] : kept.filter(({ folders }) => folders.length > 0) };
   });
   return {
     scopes: scopes.filter(isKept),
-    repositories: left.filter(({ states }) => states.length > 0),
+    repositories: remaining.filter(({ states: branchBaselines }) => branchBaselines.length > 0),
     roots: roots.filter((root) => !ids.has(root)),
     approvals: approvals?.filter(({ paths }) => !paths.some((path) => ids.has(dirname(path)))),
   };

@@ -5,28 +5,28 @@
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import { BLOCKING_SWITCHES, type Entry } from "../../model/entry.ts";
 import { plainKeyOf, switchesOf } from "../../scan/entries/blocking.ts";
-import { isOlder } from "../../scan/entries/scanner-version.ts";
-import { changeBetween } from "../compare.ts";
+import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
+import { describeChange } from "../compare.ts";
 
-const noteOf = (hook: Entry, name: string): string => `${plainKeyOf(hook)} ${name}`;
+const formatNote = (hook: Entry, name: string): string => `${plainKeyOf(hook)} ${name}`;
 
 /** Returns a note for each switch of each unchanged hook. */
-export function switchNotes({ same }: ScopeDiff): string[] {
-  return same.flatMap(([, now]) => switchesOf(now).map((name) => noteOf(now, name)));
+export function listSwitchNotes({ same: unchanged }: ScopeDiff): string[] {
+  return unchanged.flatMap(([, now]) => switchesOf(now).map((name) => formatNote(now, name)));
 }
 
 /** Returns the diff with a CHANGED for each hook that has lost a noted switch. */
-export function withLostSwitches(diff: ScopeDiff, noted: ReadonlySet<string>): ScopeDiff {
+export function reportLostSwitches(diff: ScopeDiff, noted: ReadonlySet<string>): ScopeDiff {
   if (noted.size === 0) return diff;
-  const present = new Set(switchNotes(diff));
+  const present = new Set(listSwitchNotes(diff));
   const lost: Change[] = [];
-  const same = diff.same.filter(([old, now]) => {
+  const unchanged = diff.same.filter(([old, now]) => {
     const plainKey = plainKeyOf(now);
-    if (!isOlder(old) || plainKey === undefined) return true;
-    const switches = BLOCKING_SWITCHES.filter((name) => noted.has(noteOf(now, name)));
-    if (switches.every((name) => present.has(noteOf(now, name)))) return true;
-    lost.push(changeBetween({ ...old, blocking: { switches, plainKey } }, now));
+    if (!isFromOlderScanner(old) || plainKey === undefined) return true;
+    const switches = BLOCKING_SWITCHES.filter((name) => noted.has(formatNote(now, name)));
+    if (switches.every((name) => present.has(formatNote(now, name)))) return true;
+    lost.push(describeChange({ ...old, blocking: { switches, plainKey } }, now));
     return false;
   });
-  return { ...diff, same, changes: [...diff.changes, ...lost] };
+  return { ...diff, same: unchanged, changes: [...diff.changes, ...lost] };
 }

@@ -16,22 +16,22 @@ import {
 import type { Finding } from "../../readers/api/finding.ts";
 import { safe, safePath } from "../../redact/safe.ts";
 import { compareEntries } from "../../scan/entries/order.ts";
-import { isOlder } from "../../scan/entries/scanner-version.ts";
-import { folderLine } from "../../scan/entries/script-digests.ts";
-import { type AcceptedFile, filesOf, pathIn, type Unwatched } from "./unwatched.ts";
+import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
+import { formatFolderLine } from "../../scan/entries/script-digests.ts";
+import { type AcceptedFile, listAcceptedFiles, toFileSource, type UnreachedScripts } from "./unwatched.ts";
 
 function isFileOrFolder({ type, name }: Entry): boolean {
   return type === "script" && name === null;
 }
 
 /** Returns the SHA-256 of each file that a scanned entry covers, by source. */
-function digestsOf(now: ScannedEntry, finding: Finding | undefined): Map<string, string> {
+function listFileDigests(now: ScannedEntry, finding: Finding | undefined): Map<string, string> {
   if (!finding?.files) return new Map([[now.source, finding?.fields.string("contents") ?? ""]]);
-  return new Map([...finding.files].map(([name, digest]) => [pathIn(now, safePath(name)), digest]));
+  return new Map([...finding.files].map(([name, digest]) => [toFileSource(now, safePath(name)), digest]));
 }
 
 /** Builds a stand-in old entry that shows the accepted files and has another hash, so `now` compares as CHANGED. */
-function acceptedForm(
+function buildOldEntry(
   now: ScannedEntry,
   { scanner, accepted }: StoredEntry,
   shown: Pick<Entry, "line" | "files">,
@@ -47,52 +47,61 @@ function acceptedForm(
  * differs.
  */
 export function regroupScripts(
-  olds: readonly StoredEntry[],
-  nows: readonly ScannedEntry[],
+  oldEntries: readonly StoredEntry[],
+  newEntries: readonly ScannedEntry[],
   findings: ReadonlyMap<Entry, Finding>,
-  unwatched: Unwatched,
+  unreached: UnreachedScripts,
 ): StoredEntry[] {
-  const [oldIds, newIds] = [olds, nows].map((entries) => new Set(entries.map(({ id }) => id)));
-  const unpaired = olds.filter((old) => isOlder(old) && isFileOrFolder(old) && !newIds?.has(old.id));
-  if (unpaired.length === 0) return [...olds];
+  const [oldIds, newIds] = [oldEntries, newEntries].map((entries) => new Set(entries.map(({ id }) => id)));
+  const unpaired = oldEntries.filter((old) => isFromOlderScanner(old) && isFileOrFolder(old) && !newIds?.has(old.id));
+  if (unpaired.length === 0) return [...oldEntries];
   const bySource = new Map(unpaired.map((old) => [old.source, old]));
-  const accepted = new Map<string, AcceptedFile>(unpaired.flatMap(filesOf).map((file) => [file.source, file]));
-  const today = nows.filter(isFileOrFolder).map((now) => ({ now, digests: digestsOf(now, findings.get(now)) }));
-  const watched = new Set(today.flatMap(({ digests }) => [...digests.keys()]));
-  const result = new Set(olds);
+  const accepted = new Map<string, AcceptedFile>(
+    unpaired.flatMap(listAcceptedFiles).map((file) => [file.source, file]),
+  );
+  const scanned = newEntries
+    .filter(isFileOrFolder)
+    .map((now) => ({ now, digests: listFileDigests(now, findings.get(now)) }));
+  const watched = new Set(scanned.flatMap(({ digests }) => [...digests.keys()]));
+  const result = new Set(oldEntries);
 
   /** Returns the files of an old watched folder that no scanned entry covers. */
-  const leftOf = (old: StoredEntry): Member[] => old.files?.filter(({ name }) => !watched.has(pathIn(old, name))) ?? [];
+  const listUncoveredFiles = (old: StoredEntry): Member[] =>
+    old.files?.filter(({ name }) => !watched.has(toFileSource(old, name))) ?? [];
 
-  for (const { now, digests } of today) {
-    const own = bySource.get(now.source);
-    if (oldIds?.has(now.id) || (own && !now.files)) continue;
-    const known = [...digests.keys()].flatMap((source) => accepted.get(source) ?? []);
-    const edited = known.filter((file) => !file.has(digests.get(file.source) ?? ""));
-    const from = own ?? known[0]?.entry;
-    if (!from) continue;
-    const gone = own ? filesOf({ ...own, files: leftOf(own) }).filter((file) => !unwatched.drop(file)) : [];
-    for (const old of [own, ...known.map(({ entry }) => entry).filter(({ files }) => !files)])
+  for (const { now, digests } of scanned) {
+    const counterpart = bySource.get(now.source);
+    if (oldIds?.has(now.id) || (counterpart && !now.files)) continue;
+    const acceptedFiles = [...digests.keys()].flatMap((source) => accepted.get(source) ?? []);
+    const edited = acceptedFiles.filter((file) => !file.hasContents(digests.get(file.source) ?? ""));
+    const original = counterpart ?? acceptedFiles[0]?.entry;
+    if (!original) continue;
+    const gone = counterpart
+      ? listAcceptedFiles({ ...counterpart, files: listUncoveredFiles(counterpart) }).filter(
+          (file) => !unreached.tryDrop(file),
+        )
+      : [];
+    for (const old of [counterpart, ...acceptedFiles.map(({ entry }) => entry).filter(({ files }) => !files)])
       if (old) result.delete(old);
     const isUnedited = edited.length + gone.length === 0;
-    if (isUnedited && known.length === digests.size) result.add({ ...now, accepted: from.accepted });
+    if (isUnedited && acceptedFiles.length === digests.size) result.add({ ...now, accepted: original.accepted });
     else if (!now.files)
-      result.add(acceptedForm(now, from, { line: safe(`sha256 ${edited[0]?.digest.slice(0, 16)}`) }));
-    else if (own || !isUnedited) {
-      const isEdited = new Set(edited);
-      const files = [...known, ...gone].map((file) => ({
-        name: safePath(file.source.slice(pathIn(now, "").length)),
-        digest: ((!isEdited.has(file) && digests.get(file.source)) || file.digest).slice(0, FILE_DIGEST_LENGTH),
+      result.add(buildOldEntry(now, original, { line: safe(`sha256 ${edited[0]?.digest.slice(0, 16)}`) }));
+    else if (counterpart || !isUnedited) {
+      const editedSet = new Set(edited);
+      const files = [...acceptedFiles, ...gone].map((file) => ({
+        name: safePath(file.source.slice(toFileSource(now, "").length)),
+        digest: ((!editedSet.has(file) && digests.get(file.source)) || file.digest).slice(0, FILE_DIGEST_LENGTH),
       }));
-      const line = own?.line ?? safe(folderLine(files.length, sha256(JSON.stringify(files))));
-      result.add(acceptedForm(now, from, { line, files }));
+      const line = counterpart?.line ?? safe(formatFolderLine(files.length, sha256(JSON.stringify(files))));
+      result.add(buildOldEntry(now, original, { line, files }));
     }
   }
   // An old watched folder without a scanned counterpart keeps only the files that no other entry now covers.
-  const narrowed = (old: StoredEntry): StoredEntry[] => {
+  const keepUncoveredFiles = (old: StoredEntry): StoredEntry[] => {
     if (!old.files || bySource.get(old.source) !== old) return [old];
-    const files = leftOf(old);
+    const files = listUncoveredFiles(old);
     return files.length > 0 ? [{ ...old, files }] : [];
   };
-  return [...result].flatMap(narrowed).sort(compareEntries);
+  return [...result].flatMap(keepUncoveredFiles).sort(compareEntries);
 }

@@ -6,72 +6,72 @@
 
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
-import type { Entry, HookRef, StoredEntry } from "../../model/entry.ts";
+import type { Entry, HookRef, ScannedEntry, StoredEntry } from "../../model/entry.ts";
 import type { ScannedScope, StoredScope } from "../../model/snapshot.ts";
 import { canonical } from "../../parsers/canonical.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { safe } from "../../redact/safe.ts";
 import { isWeakened } from "../../scan/entries/blocking.ts";
-import { isOlder } from "../../scan/entries/scanner-version.ts";
-import { idOf } from "../../scan/entries/to-entry.ts";
+import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
+import { computeEntryId } from "../../scan/entries/to-entry.ts";
 
-export interface Rehashed {
+export interface RehashResult {
   /** Maps each old entry that is proved unchanged to its scanned counterpart. */
-  same: Map<Entry, Entry>;
+  unchanged: Map<StoredEntry, ScannedEntry>;
   /** Scanned entries whose old fields are unchanged, but that now hash another field or have a weakening switch. */
-  hashedFurther: Set<Entry>;
+  withNewFields: Set<ScannedEntry>;
 }
 
-function placeOf({ source, event }: Entry): string {
+function toEventKey({ source, event }: Entry): string {
   return JSON.stringify([source, event]);
 }
 
 /** Returns the id and hash, joined, that the finding would have if only the named fields were hashed. */
-function identityUnder(finding: Finding, names: readonly string[]): string {
+function computeIdentityWithFields(finding: Finding, names: readonly string[]): string {
   const { file, fields, rawFields = fields } = finding;
   const hash = sha256(canonical(rawFields.without((name) => !names.includes(safe(name)))));
-  return idOf(file.context.scope.id, file.source, finding, hash) + hash;
+  return computeEntryId(file.context.scope.id, file.source, finding, hash) + hash;
 }
 
 export function findRehashed(
   pairs: readonly { old: StoredScope; now: ScannedScope }[],
   findings: ReadonlyMap<Entry, Finding>,
-): Rehashed {
-  const found: Rehashed = { same: new Map(), hashedFurther: new Set() };
+): RehashResult {
+  const result: RehashResult = { unchanged: new Map(), withNewFields: new Set() };
   for (const { old: before, now: after } of pairs) {
     const [oldIds, newIds] = [before, after].map(({ entries }) => new Set(entries.map(({ id }) => id)));
-    const waiting = new Map<string, Entry[]>();
-    const namesByPlace = new Map<string, Map<string, readonly string[]>>();
+    const oldByIdentity = new Map<string, StoredEntry[]>();
+    const fieldNamesByEvent = new Map<string, Map<string, readonly string[]>>();
     for (const old of before.entries) {
-      if (!isOlder(old) || newIds?.has(old.id) || old.type === "script") continue;
-      memo(waiting, old.id + old.hash, () => []).push(old);
-      memo(namesByPlace, placeOf(old), () => new Map()).set(old.fields.names.join("\0"), old.fields.names);
+      if (!isFromOlderScanner(old) || newIds?.has(old.id) || old.type === "script") continue;
+      memo(oldByIdentity, old.id + old.hash, () => []).push(old);
+      memo(fieldNamesByEvent, toEventKey(old), () => new Map()).set(old.fields.names.join("\0"), old.fields.names);
     }
-    for (const now of waiting.size > 0 ? after.entries : []) {
+    for (const now of oldByIdentity.size > 0 ? after.entries : []) {
       const finding = findings.get(now);
       if (!finding || oldIds?.has(now.id)) continue;
-      for (const names of namesByPlace.get(placeOf(now))?.values() ?? []) {
-        const old = waiting.get(identityUnder(finding, names))?.pop();
+      for (const names of fieldNamesByEvent.get(toEventKey(now))?.values() ?? []) {
+        const old = oldByIdentity.get(computeIdentityWithFields(finding, names))?.pop();
         if (!old) continue;
         const hasSameFields = now.fields.names.every((name) => old.fields.names.includes(name));
-        if (hasSameFields && !isWeakened(old, now)) found.same.set(old, now);
-        else found.hashedFurther.add(now);
+        if (hasSameFields && !isWeakened(old, now)) result.unchanged.set(old, now);
+        else result.withNewFields.add(now);
         break;
       }
     }
   }
-  return found;
+  return result;
 }
 
 /** Returns a function that gives an old entry its current id and hash, and updates the ids in its `reachedBy`. */
-export function renameHooks(same: Rehashed["same"]): (old: StoredEntry) => Entry {
-  const ids = new Map([...same].map(([old, now]) => [old.id, now.id]));
+export function createIdUpdater(unchanged: RehashResult["unchanged"]): (old: StoredEntry) => StoredEntry {
+  const ids = new Map([...unchanged].map(([old, now]) => [old.id, now.id]));
   const lists = new Map<readonly HookRef[], HookRef[]>();
-  const renameAll = (hooks: readonly HookRef[]): HookRef[] =>
+  const updateHookIds = (hooks: readonly HookRef[]): HookRef[] =>
     memo(lists, hooks, () => hooks.map((hook) => ({ ...hook, id: ids.get(hook.id) ?? hook.id })));
   return (old) => {
-    const now = same.get(old);
+    const now = unchanged.get(old);
     if (now) return { ...old, id: now.id, hash: now.hash, fields: now.fields };
-    return old.reachedBy && ids.size > 0 ? { ...old, reachedBy: renameAll(old.reachedBy) } : old;
+    return old.reachedBy && ids.size > 0 ? { ...old, reachedBy: updateHookIds(old.reachedBy) } : old;
   };
 }

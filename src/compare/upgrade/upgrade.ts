@@ -4,19 +4,19 @@
 
 import type { Baseline } from "../../model/baseline.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
-import type { Entry, ScannedEntry, StoredEntry } from "../../model/entry.ts";
+import type { ScannedEntry, StoredEntry } from "../../model/entry.ts";
 import type { ScannedSnapshot, ScopeSnapshot, StoredScope, StoredSnapshot } from "../../model/snapshot.ts";
-import { isOlder } from "../../scan/entries/scanner-version.ts";
+import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { compare } from "../compare.ts";
-import { switchNotes, withLostSwitches } from "./fail-closed.ts";
+import { listSwitchNotes, reportLostSwitches } from "./fail-closed.ts";
 import { regroupScripts } from "./regroup.ts";
-import { findRehashed, renameHooks } from "./rehash.ts";
-import { type Unwatched, unwatchedIn } from "./unwatched.ts";
+import { createIdUpdater, findRehashed } from "./rehash.ts";
+import { trackUnreachedScripts, type UnreachedScripts } from "./unwatched.ts";
 
 /** Returns a scope's notes from matched.json, or undefined if the current scanner has not yet found it to match. */
-export type NotesOf = (accepted: StoredScope) => ReadonlySet<string> | undefined;
+export type NotesLookup = (accepted: StoredScope) => ReadonlySet<string> | undefined;
 
 export interface UpgradeDiff extends ScopeDiff {
   /**
@@ -27,13 +27,15 @@ export interface UpgradeDiff extends ScopeDiff {
 }
 
 function hasOlderParts({ coverage, entries }: ScopeSnapshot): boolean {
-  return isOlder(coverage) || entries.some(isOlder);
+  return isFromOlderScanner(coverage) || entries.some(isFromOlderScanner);
 }
 
 /** Whether any part of the baseline, including its branch baselines, comes from an older scanner. */
 export function hasOlderScopes({ scopes, repositories }: Baseline): boolean {
-  const inStates = repositories.flatMap(({ states }) => states.flatMap(({ folders }) => folders));
-  return scopes.some(hasOlderParts) || inStates.some(hasOlderParts);
+  const branchFolders = repositories.flatMap(({ states: branchBaselines }) =>
+    branchBaselines.flatMap(({ folders }) => folders),
+  );
+  return scopes.some(hasOlderParts) || branchFolders.some(hasOlderParts);
 }
 
 /** Whether a CHANGED could be caused by the new scanner alone, without any edit. */
@@ -41,21 +43,21 @@ function mayBeUnedited(
   { files }: Change,
   old: StoredEntry,
   now: ScannedEntry,
-  hashedFurther: ReadonlySet<Entry>,
+  withNewFields: ReadonlySet<ScannedEntry>,
 ): boolean {
   if (files) return files.changed.length + files.removed.length === 0;
   // The scanner decides which other names a script has, and how much of a broken file is unreadable.
   if (now.type === "script") return old.line === now.line;
-  const isOnlySwitched = now.blocking !== undefined && now.blocking.plainKey === old.key;
-  return now.type === "unreadable" || hashedFurther.has(now) || isOnlySwitched;
+  const differsOnlyInSwitches = now.blocking !== undefined && now.blocking.plainKey === old.key;
+  return now.type === "unreadable" || withNewFields.has(now) || differsOnlyInSwitches;
 }
 
 /** Marks a change as `newlyWatched` or `noLongerWatched` if the upgrade may have caused it. */
-function mark(change: Change, hashedFurther: ReadonlySet<Entry>): Change {
+function markUpgradeChange(change: Change, withNewFields: ReadonlySet<ScannedEntry>): Change {
   const { old, now } = change;
-  if (old && !isOlder(old)) return change;
+  if (old && !isFromOlderScanner(old)) return change;
   if (!now) return { ...change, noLongerWatched: true };
-  return !old || mayBeUnedited(change, old, now, hashedFurther) ? { ...change, newlyWatched: true } : change;
+  return !old || mayBeUnedited(change, old, now, withNewFields) ? { ...change, newlyWatched: true } : change;
 }
 
 /**
@@ -68,7 +70,7 @@ function mark(change: Change, hashedFurther: ReadonlySet<Entry>): Change {
  */
 export function upgradingCompare(
   scan: Scan,
-  notesOf: NotesOf,
+  getNotes: NotesLookup,
 ): (before: StoredSnapshot, after: ScannedSnapshot) => UpgradeDiff[] {
   const { findings } = scan.raw;
   return (before, after) => {
@@ -78,28 +80,33 @@ export function upgradingCompare(
       const old = accepted.get(now.scope.id);
       return old ? [{ old, now }] : [];
     });
-    const { same, hashedFurther } = findRehashed(pairs, findings);
-    const withTodaysIds = renameHooks(same);
-    const unwatched = new Map<string, Unwatched>();
+    const { unchanged, withNewFields } = findRehashed(pairs, findings);
+    const updateIds = createIdUpdater(unchanged);
+    const unreachedByScope = new Map<string, UnreachedScripts>();
     const scopes = pairs.map(({ old, now }) => {
-      const own = unwatchedIn(scan, notesOf(old));
-      unwatched.set(old.scope.id, own);
+      const unreached = trackUnreachedScripts(scan, getNotes(old));
+      unreachedByScope.set(old.scope.id, unreached);
       return {
         ...old,
-        entries: regroupScripts(old.entries.map(withTodaysIds).map(own.markCut), now.entries, findings, own),
+        entries: regroupScripts(
+          old.entries.map(updateIds).map(unreached.markOverBudget),
+          now.entries,
+          findings,
+          unreached,
+        ),
       };
     });
     return compare({ scopes }, after).map((compared): UpgradeDiff => {
       const { kind, id } = compared.after.scope;
-      const [own, rest] = [accepted.get(id), unwatched.get(id)];
-      const noted = own && notesOf(own);
-      const diff = noted ? withLostSwitches(compared, noted) : compared;
-      const changes = rest ? diff.changes.flatMap(rest.review) : diff.changes;
+      const [stored, unreached] = [accepted.get(id), unreachedByScope.get(id)];
+      const noted = stored && getNotes(stored);
+      const diff = noted ? reportLostSwitches(compared, noted) : compared;
+      const changes = unreached ? diff.changes.flatMap(unreached.reviseChange) : diff.changes;
       // A moved folder that was never accepted may come from a variable that the older scanner did not support.
-      const from = own ?? (kind === "moved" ? accepted.get("user") : undefined);
-      if (!from || !isOlder(from.coverage) || notesOf(from)) return { ...diff, changes };
-      const upgrade = own && rest && { from, notes: new Set([...rest.notes, ...switchNotes(diff)]) };
-      return { ...diff, changes: changes.map((change) => mark(change, hashedFurther)), upgrade };
+      const from = stored ?? (kind === "moved" ? accepted.get("user") : undefined);
+      if (!from || !isFromOlderScanner(from.coverage) || getNotes(from)) return { ...diff, changes };
+      const upgrade = stored && unreached && { from, notes: new Set([...unreached.notes, ...listSwitchNotes(diff)]) };
+      return { ...diff, changes: changes.map((change) => markUpgradeChange(change, withNewFields)), upgrade };
     });
   };
 }

@@ -19,13 +19,15 @@ export function plainKeyOf({ blocking, key }: Entry): string | undefined {
   return blocking?.plainKey ?? key;
 }
 
-export function changedSwitches(before: Switches, after: Switches): BlockingSwitch[] {
+export function listChangedSwitches(before: Switches, after: Switches): BlockingSwitch[] {
   return BLOCKING_SWITCHES.filter((name) => before.includes(name) !== after.includes(name));
 }
 
 /** Returns the switches whose change makes the hook block less, such as adding `async` or removing `failClosed`. */
 export function weakenedSwitches(before: Switches, after: Switches): BlockingSwitch[] {
-  return changedSwitches(before, after).filter((name) => after.includes(name) === WEAKENING_SWITCHES.includes(name));
+  return listChangedSwitches(before, after).filter(
+    (name) => after.includes(name) === WEAKENING_SWITCHES.includes(name),
+  );
 }
 
 export function isWeakened(old: Entry, now: Entry): boolean {
@@ -34,8 +36,8 @@ export function isWeakened(old: Entry, now: Entry): boolean {
 
 /** Lists the entry's own switches, then every combination of switches that blocks no more than they do. */
 export function formsAtMostAsStrict(entry: Entry): Switches[] {
-  const own = switchesOf(entry);
-  let forms: Switches[] = entry.when === "event" ? [[]] : [];
-  for (const name of BLOCKING_SWITCHES) forms = forms.flatMap((form) => [form, [...form, name]]);
-  return [own, ...forms.filter((form) => weakenedSwitches(form, own).length === 0)];
+  const current = switchesOf(entry);
+  let variants: Switches[] = entry.when === "event" ? [[]] : [];
+  for (const name of BLOCKING_SWITCHES) variants = variants.flatMap((variant) => [variant, [...variant, name]]);
+  return [current, ...variants.filter((variant) => weakenedSwitches(variant, current).length === 0)];
 }

@@ -11,29 +11,29 @@ import { abridged } from "../../redact/hidden-part.ts";
 import { urlsIn } from "../../redact/rules/landmarks.ts";
 import { joined, safe } from "../../redact/safe.ts";
 
-const FACT_LENGTH = 1000;
-const MOST_FACTS = 20;
+const MAX_FACT_LENGTH = 1000;
+const MAX_FACTS = 20;
 
 /**
  * Matches PowerShell's `-EncodedCommand BASE64`. PowerShell accepts any prefix of the option's name, such as `-enc`.
  * The groups are the option, its value (one word, however it is quoted), and the start of an expansion that continues
  * it.
  */
-const ENCODED =
+const ENCODED_COMMAND =
   /\s["']?(?:--?|\/|[\u2013-\u2015])(e[a-z]{0,13})["']?\s+((?:[A-Za-z\d+/=^\\]+|"[A-Za-z\d+/=\s]*"|'[A-Za-z\d+/=\s]*'){1,10000})(["']?[$%`])?/gi;
 
 /** Decodes each `-EncodedCommand` in the text, including those inside a decoded command. */
-function decodedIn(text: string): string[] {
+function decodePowerShellCommands(text: string): string[] {
   if (!/pwsh|powershell/i.test(text)) return [];
-  return [...text.matchAll(ENCODED)].flatMap(([, option = "", encoded = "", goesOn]) => {
+  return [...text.matchAll(ENCODED_COMMAND)].flatMap(([, option = "", encoded = "", expansion]) => {
     if (!"encodedcommand".startsWith(option.toLowerCase()) && option.toLowerCase() !== "ec") return [];
     const decoded = Buffer.from(encoded.replace(/[^A-Za-z\d+/]/g, ""), "base64").toString("utf16le");
-    return [goesOn ? `${decoded} [and more, which is computed]` : decoded, ...decodedIn(decoded)];
+    return [expansion ? `${decoded} [and more, which is computed]` : decoded, ...decodePowerShellCommands(decoded)];
   });
 }
 
 /** Returns the real hosts of URLs that appear to have another, as in `https://github.com@example.invalid/`. */
-function disguisedHostsIn(text: string): string[] {
+function findDisguisedHosts(text: string): string[] {
   if (!text.includes("@")) return [];
   return urlsIn(text).flatMap(({ user, hosts: [host], rest, scheme }) => {
     const name = user ? text.slice(user.start, user.end).split(":", 1)[0] : "";
@@ -45,43 +45,43 @@ function disguisedHostsIn(text: string): string[] {
 }
 
 /** Returns the entry's facts, redacted: decoded PowerShell commands, the reader's own facts, and disguised hosts. */
-export function factsOf({ text, facts = [] }: Finding): Safe[] | undefined {
+export function buildFacts({ text, facts = [] }: Finding): Safe[] | undefined {
   if (facts.length === 0 && !/@|pwsh|powershell/i.test(text)) return undefined;
-  const decoded = [text, ...facts].flatMap(decodedIn);
-  const hosts = new Set(disguisedHostsIn(text));
+  const decoded = [text, ...facts].flatMap(decodePowerShellCommands);
+  const hosts = new Set(findDisguisedHosts(text));
   const count = facts.length + decoded.length + hosts.size;
   if (count === 0) return undefined;
   // The command is redacted without its label, because redaction takes the first word for the program's name.
-  const labelled = (label: string, command: string): Safe => joined(label, safe(command, Number.POSITIVE_INFINITY));
-  const all = [
-    ...decoded.map((command) => () => labelled("-EncodedCommand is: ", command)),
+  const labelCommand = (label: string, command: string): Safe => joined(label, safe(command, Number.POSITIVE_INFINITY));
+  const lazyFacts = [
+    ...decoded.map((command) => () => labelCommand("-EncodedCommand is: ", command)),
     ...facts.map((fact) => () => safe(fact, Number.POSITIVE_INFINITY)),
-    ...[...hosts].map((host) => () => safe(`the address's real host is ${host}`, FACT_LENGTH, "path")),
+    ...[...hosts].map((host) => () => safe(`the address's real host is ${host}`, MAX_FACT_LENGTH, "path")),
   ];
-  const more = count > MOST_FACTS ? [safe(`and ${count - MOST_FACTS} more such facts`)] : [];
-  return [...all.slice(0, MOST_FACTS).map((make) => abridged(make(), FACT_LENGTH)), ...more];
+  const more = count > MAX_FACTS ? [safe(`and ${count - MAX_FACTS} more such facts`)] : [];
+  return [...lazyFacts.slice(0, MAX_FACTS).map((build) => abridged(build(), MAX_FACT_LENGTH)), ...more];
 }
 
 /** Returns the environment variables and headers that the finding's fields set, however deeply they are nested. */
-export function membersOf({ fields }: Finding): Member[] | undefined {
+export function collectEnvAndHeaders({ fields }: Finding): Member[] | undefined {
   if (!fields.hasAny((key) => typeof fields.get(key) === "object")) return undefined;
-  let found: Map<string, Value[]> | undefined;
+  let valuesByName: Map<string, Value[]> | undefined;
   const search = (value: Value, key: string | number, path: string): void => {
     if (typeof value !== "object" || !(Array.isArray(value) || value instanceof Table)) return;
     const kind =
       key === "env" || key === "environment" ? "env" : /^\w{0,20}headers$/i.test(`${key}`) ? "header" : undefined;
-    value.forEach((inner: Value, name: string | number) => {
-      if (!kind || Array.isArray(value)) search(inner, name, `${path.slice(-200)}/${key}`);
+    value.forEach((child: Value, name: string | number) => {
+      if (!kind || Array.isArray(value)) search(child, name, `${path.slice(-200)}/${key}`);
       else {
-        found ??= new Map();
-        memo(found, `${kind} ${name}`, () => []).push(`${path}/${key}`, inner);
+        valuesByName ??= new Map();
+        memo(valuesByName, `${kind} ${name}`, () => []).push(`${path}/${key}`, child);
       }
     });
   };
   search(fields, "", "");
   return (
-    found &&
-    [...found].map(([name, values]) => ({
+    valuesByName &&
+    [...valuesByName].map(([name, values]) => ({
       name: safe(name, undefined, "path"),
       digest: sha256(canonical([name, values])).slice(0, MEMBER_DIGEST_LENGTH),
     }))

@@ -7,7 +7,7 @@ import type { Finding } from "../../readers/api/finding.ts";
 import { render } from "../../readers/shared/values/describe.ts";
 import { REDACTED, redact } from "../../redact/redact.ts";
 import { asScanned } from "./as-scanned.ts";
-import { isOlder } from "./scanner-version.ts";
+import { isFromOlderScanner } from "./scanner-version.ts";
 
 /** The hashed fields whose values an entry's line shows. */
 export const IN_LINE: ReadonlySet<string> = new Set(
@@ -19,12 +19,12 @@ export function marksHidden(text: string | null | undefined): boolean {
   return typeof text === "string" && (text.includes(REDACTED) || text.includes("not shown"));
 }
 
-function hasHiddenMark(entry: Entry): boolean {
-  const { line, event, matcher, name, condition, members } = entry;
-  const { whole = line, facts } = asScanned(entry) ?? {};
+function entryHasPlaceholder(entry: Entry): boolean {
+  const { line, event, matcher, name, condition, members: envAndHeaders } = entry;
+  const { whole: fullLine = line, facts } = asScanned(entry) ?? {};
   return (
-    members !== undefined ||
-    [whole, event, matcher, name, condition].some(marksHidden) ||
+    envAndHeaders !== undefined ||
+    [fullLine, event, matcher, name, condition].some(marksHidden) ||
     facts?.some(marksHidden) === true
   );
 }
@@ -32,7 +32,7 @@ function hasHiddenMark(entry: Entry): boolean {
 /** Computes `hasHiddenValue` for an entry that has just been made from this finding. */
 export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Finding, entry: ScannedEntry): boolean {
   if (type === "script") return holdsOnlyValues === true;
-  if (entry.isFilledIn || hasHiddenMark(entry)) return true;
+  if (entry.isFilledIn || entryHasPlaceholder(entry)) return true;
   const isInText = (value: Value): boolean =>
     Array.isArray(value) ? value.every(isInText) : typeof value === "string" && text.includes(value);
   return fields.hasAny((name) => {
@@ -45,7 +45,8 @@ export function findingHidesValue({ type, text, fields, holdsOnlyValues }: Findi
 
 /** Older scanners did not record this. In their entries, any part that the line leaves out counts as a hidden value. */
 export function hasHiddenValue(entry: Entry): boolean {
-  if (entry.hasHiddenValue || !isOlder(entry) || entry.type === "script") return entry.hasHiddenValue === true;
-  const isFurther = (name: string): boolean => name !== "type" && name !== "if" && !IN_LINE.has(name);
-  return hasHiddenMark(entry) || entry.isLineTruncated || entry.fields.names.some(isFurther);
+  if (entry.hasHiddenValue || !isFromOlderScanner(entry) || entry.type === "script")
+    return entry.hasHiddenValue === true;
+  const isOutsideLine = (name: string): boolean => name !== "type" && name !== "if" && !IN_LINE.has(name);
+  return entryHasPlaceholder(entry) || entry.isLineTruncated || entry.fields.names.some(isOutsideLine);
 }

@@ -4,24 +4,24 @@ import type { WorkTrees } from "../../machine/work-tree.ts";
 import type { Origin } from "../../readers/api/read-context.ts";
 
 /** Names the file relative to its plugin, project or moved folder, as in `project:.claude/settings.json`. */
-export function portableName(workTreeOf: WorkTrees, { context, path, source }: Origin): string {
+export function toPortableName(workTreeOf: WorkTrees, { context, path, source }: Origin): string {
   const { machine, scope, plugin } = context;
-  const from = (anchor: string, folder: string | undefined): string | undefined => {
-    const inside = folder === undefined ? undefined : relativeIfInside(folder, path);
-    return inside === undefined ? undefined : `${anchor}:${inside}`;
+  const nameFrom = (anchor: string, folder: string | undefined): string | undefined => {
+    const relativePath = folder === undefined ? undefined : relativeIfInside(folder, path);
+    return relativePath === undefined ? undefined : `${anchor}:${relativePath}`;
   };
-  const inProject = (): string | undefined => {
-    if (machine.root !== undefined) return from("project", machine.root);
+  const nameInProject = (): string | undefined => {
+    if (machine.root !== undefined) return nameFrom("project", machine.root);
     const tree = workTreeOf(scope.id);
-    return from("project", tree?.root ?? scope.id) ?? from("project", tree?.main);
+    return nameFrom("project", tree?.root ?? scope.id) ?? nameFrom("project", tree?.main);
   };
-  const inPlugin = plugin?.label === undefined ? undefined : from(plugin.label, plugin.root);
-  const inScope =
+  const pluginName = plugin?.label === undefined ? undefined : nameFrom(plugin.label, plugin.root);
+  const scopeName =
     scope.kind === "folder"
-      ? inProject()
+      ? nameInProject()
       : scope.kind === "moved"
-        ? from(`$${scope.variable}`, scope.folder)
+        ? nameFrom(`$${scope.variable}`, scope.folder)
         : undefined;
   // Any other file's source is already portable: it is relative to the home folder, or is in a system folder.
-  return inPlugin ?? inScope ?? source;
+  return pluginName ?? scopeName ?? source;
 }

@@ -10,17 +10,17 @@ export function scriptLine({ size, sha256 }: { size: number; sha256: string }): 
   return `${size} bytes, sha256 ${sha256.slice(0, 16)}`;
 }
 
-export function folderLine(files: number, digest: string): string {
-  return `${files} ${files === 1 ? "file" : "files"} of code that may be loaded, sha256 ${digest.slice(0, 16)}`;
+export function formatFolderLine(fileCount: number, digest: string): string {
+  return `${fileCount} ${fileCount === 1 ? "file" : "files"} of code that may be loaded, sha256 ${digest.slice(0, 16)}`;
 }
 
 /** Returns the entry hash of a script, given the SHA-256 of its contents. Holds only for a script with one name. */
-export function scriptHash(contents: string): string {
+export function computeScriptHash(contents: string): string {
   return sha256(canonical(Table.of({ contents })));
 }
 
 /** Returns the text of the npm script `name` from the bytes of a package.json. */
-export function npmScriptIn(bytes: Buffer, name: string): Buffer | undefined {
+export function readNpmScript(bytes: Buffer, name: string): Buffer | undefined {
   const { value } = parseJsonc(decodings(bytes)[0]);
   const body = value instanceof Table ? value.table("scripts")?.string(name) : undefined;
   return body === undefined ? undefined : Buffer.from(body);

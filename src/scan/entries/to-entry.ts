@@ -10,7 +10,7 @@ import type { WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import {
   DIGEST_LENGTH,
-  type Fields,
+  type HashedFields,
   ID_LENGTH,
   type InPlugin,
   KEY_LENGTH,
@@ -26,26 +26,26 @@ import { type Origin, type Plugin, sourceOf } from "../../readers/api/read-conte
 import { isFilledIn } from "../../readers/shared/values/options.ts";
 import { safe, safeLine, safePath, safeUri } from "../../redact/safe.ts";
 import { withSwitches } from "./blocking.ts";
-import { outlineOf } from "./chunk-digests.ts";
-import { factsOf, membersOf } from "./facts.ts";
+import { computeChunkDigests } from "./chunk-digests.ts";
+import { buildFacts, collectEnvAndHeaders } from "./facts.ts";
 import { findingHidesValue } from "./hidden-values.ts";
-import { portableName } from "./portable-name.ts";
+import { toPortableName } from "./portable-name.ts";
 
 type Labels = Pick<Finding, "event" | "matcher" | "name">;
 
 // An id and a key are digests of the JSON array `[anchor, source, event, matcher, name, hash]`. Its two halves are
 // built separately, because the first is the same for all the findings in a file.
-function where(anchor: string, source: string): string {
+function encodeIdPrefix(anchor: string, source: string): string {
   return `[${quoted(anchor)},${quoted(source)},`;
 }
 
-function what({ event, matcher, name }: Labels, hash: string): string {
+function encodeIdSuffix({ event, matcher, name }: Labels, hash: string): string {
   return `${quoted(event)},${quoted(!matcher || matcher === "*" ? null : matcher)},${quoted(name ?? null)},"${hash}"]`;
 }
 
 /** Computes an entry's id. Pass raw text, so that a change in the redacted part of a matcher still changes the id. */
-export function idOf(scope: string, source: string, labels: Labels, hash: string): string {
-  return sha256(where(scope, source) + what(labels, hash)).slice(0, ID_LENGTH);
+export function computeEntryId(scope: string, source: string, labels: Labels, hash: string): string {
+  return sha256(encodeIdPrefix(scope, source) + encodeIdSuffix(labels, hash)).slice(0, ID_LENGTH);
 }
 
 /** A raw finding and the entry that was made from it. */
@@ -61,103 +61,107 @@ export type EntryMaker = (finding: Finding, links?: Origin[]) => FindingWithEntr
 export function createEntryMaker(workTreeOf: WorkTrees): EntryMaker {
   const labels = new Map<string, Safe>();
   const paths = new Map<string, Safe>();
-  const label = (text: string): Safe => memo(labels, text, () => safe(text));
-  const path = (text: string): Safe => memo(paths, text, safePath);
+  const redactLabel = (text: string): Safe => memo(labels, text, () => safe(text));
+  const redactPath = (text: string): Safe => memo(paths, text, safePath);
 
   // Short values, such as the type `command`, recur in many entries, so their digests are cached.
   const digests = new Map<Value, string>();
-  const digest = (value: Value): string => sha256(canonical(value)).slice(0, DIGEST_LENGTH);
-  const isCommon = (value: Value): boolean => typeof value === "string" && value.length < 16;
+  const computeDigest = (value: Value): string => sha256(canonical(value)).slice(0, DIGEST_LENGTH);
+  const isShortString = (value: Value): boolean => typeof value === "string" && value.length < 16;
 
-  function fieldsOf({ fields }: Finding): Fields {
+  function digestFields({ fields }: Finding): HashedFields {
     const names: Safe[] = [];
-    let all = "";
+    let joinedDigests = "";
     fields.forEach((value, name) => {
-      names.push(label(name));
-      all += isCommon(value) ? memo(digests, value, digest) : digest(value);
+      names.push(redactLabel(name));
+      joinedDigests += isShortString(value) ? memo(digests, value, computeDigest) : computeDigest(value);
     });
-    return { names, digests: all };
+    return { names, digests: joinedDigests };
   }
 
   const plugins = new Map<Plugin, InPlugin>();
-  const inPlugin = (machine: Machine, plugin: Plugin): InPlugin =>
+  const toPluginRef = (machine: Machine, plugin: Plugin): InPlugin =>
     memo(plugins, plugin, () => ({
-      name: path(sourceOf(machine, plugin.root, plugin)),
-      version: plugin.label === undefined ? undefined : path(basename(plugin.root)),
+      name: redactPath(sourceOf(machine, plugin.root, plugin)),
+      version: plugin.label === undefined ? undefined : redactPath(basename(plugin.root)),
     }));
 
   /** Computes the values that all the entries of one file share. */
-  function placeOf(file: Origin) {
+  function describeFile(file: Origin) {
     const { scope, tool, via, machine, plugin } = file.context;
     return {
       file,
-      scope: path(scope.id),
-      tool: label(tool.name),
-      noun: tool.noun === undefined ? undefined : label(tool.noun),
-      source: path(file.source),
-      via: via.map(path),
-      plugin: plugin && relativeIfInside(plugin.root, file.path) !== undefined ? inPlugin(machine, plugin) : undefined,
+      scope: redactPath(scope.id),
+      tool: redactLabel(tool.name),
+      noun: tool.noun === undefined ? undefined : redactLabel(tool.noun),
+      source: redactPath(file.source),
+      via: via.map(redactPath),
+      plugin:
+        plugin && relativeIfInside(plugin.root, file.path) !== undefined ? toPluginRef(machine, plugin) : undefined,
       uri: safeUri(machine.root === undefined ? file.path : (relativeIfInside(machine.root, file.path) ?? file.path)),
-      inScope: where(scope.id, file.source),
-      anywhere: where("", portableName(workTreeOf, file)),
+      inScope: encodeIdPrefix(scope.id, file.source),
+      anywhere: encodeIdPrefix("", toPortableName(workTreeOf, file)),
     };
   }
 
   /** The `links` field of a script has paths specific to this machine, so its key uses their portable names instead. */
-  function linkedKey(finding: Finding, links: Origin[]): string {
-    const names = [finding.file, ...links].map((file) => portableName(workTreeOf, file)).sort();
+  function computeLinkedKey(finding: Finding, links: Origin[]): string {
+    const names = [finding.file, ...links].map((file) => toPortableName(workTreeOf, file)).sort();
     const hash = sha256(canonical(finding.fields.without((name) => name === "links")));
-    return sha256(where("links", canonical(names)) + what(finding, hash));
+    return sha256(encodeIdPrefix("links", canonical(names)) + encodeIdSuffix(finding, hash));
   }
 
   // A file's findings arrive consecutively, so only the latest file's values are cached.
-  let place: ReturnType<typeof placeOf> | undefined;
+  let fileInfo: ReturnType<typeof describeFile> | undefined;
   return (finding, links) => {
     const { file, matcher, name, switches } = finding;
-    if (place?.file !== file) place = placeOf(file);
+    if (fileInfo?.file !== file) fileInfo = describeFile(file);
     const plainHash = sha256(canonical(finding.fields));
     const hash = switches ? withSwitches(plainHash, switches) : plainHash;
-    const hook = what(finding, plainHash);
-    const plainKey = (links?.length ? linkedKey(finding, links) : sha256(place.anywhere + hook)).slice(0, KEY_LENGTH);
-    const { line, whole } = safeLine(finding.text, finding.isWords ? "words" : "command");
+    const plainSuffix = encodeIdSuffix(finding, plainHash);
+    const plainKey = (links?.length ? computeLinkedKey(finding, links) : sha256(fileInfo.anywhere + plainSuffix)).slice(
+      0,
+      KEY_LENGTH,
+    );
+    const { line, whole: fullLine } = safeLine(finding.text, finding.isWords ? "words" : "command");
     const entry: ScannedEntry = {
-      id: sha256(place.inScope + (switches ? what(finding, hash) : hook)).slice(0, ID_LENGTH),
+      id: sha256(fileInfo.inScope + (switches ? encodeIdSuffix(finding, hash) : plainSuffix)).slice(0, ID_LENGTH),
       key: switches ? withSwitches(plainKey, switches) : plainKey,
-      scope: place.scope,
-      tool: place.tool,
-      source: place.source,
+      scope: fileInfo.scope,
+      tool: fileInfo.tool,
+      source: fileInfo.source,
       when: finding.when,
-      event: label(finding.event),
-      matcher: matcher ? label(matcher) : null,
-      name: name === undefined || name === null ? null : label(name),
-      noun: place.noun,
-      type: label(finding.type),
+      event: redactLabel(finding.event),
+      matcher: matcher ? redactLabel(matcher) : null,
+      name: name === undefined || name === null ? null : redactLabel(name),
+      noun: fileInfo.noun,
+      type: redactLabel(finding.type),
       hash,
       line,
       deep: file.context.deep,
-      fields: fieldsOf(finding),
-      via: place.via,
+      fields: digestFields(finding),
+      via: fileInfo.via,
       scanner: SCANNER_VERSION,
-      uri: place.uri,
+      uri: fileInfo.uri,
       lineNumber: finding.files ? undefined : file.lineAt(finding.offset),
     };
     // Few entries have the remaining fields, so they are set only where needed. This saves memory in a large scan.
-    const [members, facts] = [membersOf(finding), factsOf(finding)];
-    if (whole) {
+    const [envAndHeaders, facts] = [collectEnvAndHeaders(finding), buildFacts(finding)];
+    if (fullLine) {
       entry.isLineTruncated = true;
-      entry.whole = whole;
-      entry.outline = outlineOf(whole);
+      entry.whole = fullLine;
+      entry.outline = computeChunkDigests(fullLine);
     }
-    if (finding.condition !== undefined) entry.condition = label(finding.condition);
-    if (members) entry.members = members;
+    if (finding.condition !== undefined) entry.condition = redactLabel(finding.condition);
+    if (envAndHeaders) entry.members = envAndHeaders;
     if (facts) entry.facts = facts;
     if (finding.notFollowed) {
       entry.isPartlyFollowed = true;
       entry.notes = [safe(PARTLY_FOLLOWED + finding.notFollowed)];
     }
     if (file.context.options && isFilledIn(file.context, finding.fields)) entry.isFilledIn = true;
-    if (file.context.nearby) entry.nearbyFolder = path(file.context.nearby.source);
-    if (place.plugin) entry.plugin = place.plugin;
+    if (file.context.nearby) entry.nearbyFolder = redactPath(file.context.nearby.source);
+    if (fileInfo.plugin) entry.plugin = fileInfo.plugin;
     if (finding.quietWhen) entry.quietWhen = finding.quietWhen;
     if (switches) entry.blocking = { switches, plainKey };
     if (findingHidesValue(finding, entry)) entry.hasHiddenValue = true;

@@ -11,9 +11,9 @@ import { redact } from "../../redact/redact.ts";
 import { safe, safePath } from "../../redact/safe.ts";
 import type { FindingWithEntry } from "../entries/to-entry.ts";
 
-const MOST_OBSERVATIONS = 50;
+const MAX_OBSERVATIONS = 50;
 
-export function detailOf(finding: Finding): Detail {
+export function buildDetail(finding: Finding): Detail {
   const { file, event, text, isWords, mod } = finding;
   const { machine, tool, plugin } = file.context;
   const detail: Detail = {
@@ -27,23 +27,23 @@ export function detailOf(finding: Finding): Detail {
 }
 
 /** Returns the text that follows the path in a script's label. */
-function partOf({ npmName, variable, files }: Script): string {
+function formatLabelSuffix({ npmName, variable, files }: Script): string {
   if (npmName !== null) return ` (npm script ${npmName})`;
   return variable !== undefined ? ` (variable ${variable})` : files ? "/" : "";
 }
 
 /** Adds a trace's scripts and observations to the hook's detail. A user's hook has a trace for each project. */
-export function addReach({ finding, entry }: FindingWithEntry, trace: Trace): void {
+export function addReachDetail({ finding, entry }: FindingWithEntry, trace: Trace): void {
   const { machine, plugin } = finding.file.context;
-  const nameOf = (path: string): string => sourceOf(machine, path, plugin);
+  const toSource = (path: string): string => sourceOf(machine, path, plugin);
   const reached = reachedFrom(trace.command);
-  entry.detail ??= detailOf(finding);
+  entry.detail ??= buildDetail(finding);
   const earlier = entry.detail.reach;
   const byLabel = new Map(earlier?.scripts.map((script) => [script.label, script]));
   const byScript = new Map<Script | undefined, ReachedScript>();
-  for (const [script, { path, parent, notes: own }] of reached.scripts) {
-    const label = safePath(nameOf(path) + partOf(script));
-    const notes = [...own, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
+  for (const [script, { path, parent, notes: traceNotes }] of reached.scripts) {
+    const label = safePath(toSource(path) + formatLabelSuffix(script));
+    const notes = [...traceNotes, ...(isFailure(script.content) ? [`unreadable: ${script.content.cause}`] : [])];
     byScript.set(
       script,
       memo(byLabel, label, () => ({
@@ -55,16 +55,19 @@ export function addReach({ finding, entry }: FindingWithEntry, trace: Trace): vo
     );
   }
   // A missing path is a fragment of the command. Without the text around it, redaction may not recognise a secret.
-  const isPrivate = finding.type === "env" || redact(finding.text) !== finding.text;
-  const found = [...(finding.observations ?? []), ...reached.observations].map(({ kind, path }) => {
-    const isNamed = path !== undefined && !(kind === "missing" && isPrivate);
-    return { kind, source: isNamed ? safePath(nameOf(path)) : undefined };
+  const mayContainSecret = finding.type === "env" || redact(finding.text) !== finding.text;
+  const observations = [...(finding.observations ?? []), ...reached.observations].map(({ kind, path }) => {
+    const showsPath = path !== undefined && !(kind === "missing" && mayContainSecret);
+    return { kind, source: showsPath ? safePath(toSource(path)) : undefined };
   });
   const distinct = new Map(
-    [...(earlier?.observations ?? []), ...found].map((one) => [`${one.kind} ${one.source}`, one]),
+    [...(earlier?.observations ?? []), ...observations].map((observation) => [
+      `${observation.kind} ${observation.source}`,
+      observation,
+    ]),
   );
   entry.detail.reach = {
     scripts: [...byLabel.values()],
-    observations: [...distinct.values()].slice(0, MOST_OBSERVATIONS),
+    observations: [...distinct.values()].slice(0, MAX_OBSERVATIONS),
   };
 }

@@ -11,18 +11,18 @@ import type { Scope } from "../../model/snapshot.ts";
 import { type ReadContext, sourceOf } from "../../readers/api/read-context.ts";
 import type { ScopeScan } from "../entries/scope-scan.ts";
 import type { FindingWithEntry } from "../entries/to-entry.ts";
-import { merger, type Reachers } from "./hook-sets.ts";
+import { type HookSet, merger } from "./hook-sets.ts";
 
 /** How one scope's hooks use a script. */
-export interface Use {
+export interface ScriptUse {
   /**
    * The sources by which the script is reached, each with its path and the context of a hook that uses it.
    * `isInPackageStore` marks a real path that is reached only from a symlinked script, such as
    * `/nix/store/<hash>/lib.sh`. Such a path changes whenever the symlink's target does.
    */
-  names: Map<string, { path: string; context: ReadContext; isInStore: boolean }>;
+  names: Map<string, { path: string; context: ReadContext; isInPackageStore: boolean }>;
   /** The hooks that reach the script. */
-  reachers: Set<Reachers>;
+  hookSets: Set<HookSet>;
   /** The scripts that load this one. */
   parents: Set<Script>;
   /** What could not be followed from the script. */
@@ -32,24 +32,24 @@ export interface Use {
 }
 
 /** A script's use after `assignOwners` has run. */
-export interface OwnedUse extends Use {
+export interface OwnedScriptUse extends ScriptUse {
   /** If another scope owns the script: that scope's use of it. */
-  owner?: Use;
+  owner?: ScriptUse;
 }
 
 /** The result of following one scope's hooks. */
-export interface Followed {
+export interface FollowedScope {
   scope: Scope;
   /** The hooks that were read in this scope, as opposed to the user's hooks, which also run in it. */
-  ownHooks: ReadonlySet<FindingWithEntry>;
-  uses: Map<Script, Use>;
+  scopeHooks: ReadonlySet<FindingWithEntry>;
+  uses: Map<Script, ScriptUse>;
   /** The hooks whose analysis stopped at a limit or an error. */
-  limited: { hook: FindingWithEntry; cause: string }[];
+  limitedHooks: { hook: FindingWithEntry; cause: string }[];
   /** The unresolved loads, grouped by where they occur, with the hooks that reach them. */
-  open: { hooks: readonly FindingWithEntry[]; openings: UnresolvedLoad[] }[];
+  unresolved: { hooks: readonly FindingWithEntry[]; loads: UnresolvedLoad[] }[];
 }
 
-export interface Following {
+export interface FollowOptions {
   tracer: Tracer;
   /** Called with every trace. If this is set, the hooks of folders that are not deep are traced too. */
   onTrace?(hook: FindingWithEntry, trace: Trace): void;
@@ -57,7 +57,7 @@ export interface Following {
 }
 
 /** The user scope or a moved settings folder, with its hooks traced in an empty placeholder project. */
-interface UsersScope {
+interface TracedUserScope {
   tracer: ScopeTracer;
   deep: boolean;
   traces: Map<FindingWithEntry, Trace>;
@@ -71,140 +71,158 @@ interface UsersScope {
  * traced again only in the projects where that lookup has another result. A hook such as `sh ~/notify.sh`, which never
  * looks at the project, is not traced again.
  */
-function* usersTracesIn(
+function* traceUserHooksInProject(
   project: string,
   tracer: ScopeTracer,
-  users: UsersScope,
+  userScope: TracedUserScope,
   isExplaining: boolean,
 ): Iterable<[FindingWithEntry, Trace]> {
-  const inProject = tracer.inProject(users.tracer, project);
-  for (const [hook, trace] of users.traces) {
-    if (!users.tracer.dependsOnProject(trace)) continue;
+  const inProject = tracer.inProject(userScope.tracer, project);
+  for (const [hook, trace] of userScope.traces) {
+    if (!userScope.tracer.dependsOnProject(trace)) continue;
     // If the user scope is not deep, it watches no scripts. A deep folder then watches those that may lead into it.
-    if (!users.deep) yield [hook, trace];
+    if (!userScope.deep) yield [hook, trace];
     // `explain` also lists the scripts that this project lacks, so it needs a full trace.
-    if (isExplaining && trace.command.hasProbes) yield [hook, inProject.trace(runsOf(hook))];
-    else if (inProject.differs(trace)) yield [hook, inProject.replay(trace) ?? inProject.trace(runsOf(hook))];
+    if (isExplaining && trace.command.hasProbes) yield [hook, inProject.trace(deferRuns(hook))];
+    else if (inProject.differs(trace)) yield [hook, inProject.replay(trace) ?? inProject.trace(deferRuns(hook))];
   }
 }
 
-function runsOf({ finding }: FindingWithEntry): () => Run[] {
+function deferRuns({ finding }: FindingWithEntry): () => Run[] {
   return () => finding.runs?.() ?? [];
 }
 
 /** Traces the hooks of the scans, which must list the user's scopes first. Returns the result for each deep scope. */
 export async function followHooks(
   scans: ScopeScan[],
-  { tracer: forScan, onTrace, pause }: Following,
-): Promise<Map<string, Followed>> {
-  const followed = new Map<string, Followed>();
-  const usersScopes: UsersScope[] = [];
+  { tracer: scanTracer, onTrace, pause }: FollowOptions,
+): Promise<Map<string, FollowedScope>> {
+  const followed = new Map<string, FollowedScope>();
+  const userScopes: TracedUserScope[] = [];
   // The user's hooks that run in only one project, by that project's path.
-  const inOneProject = new Map<string, FindingWithEntry[]>();
-  let usersSettings: Setting[] = [];
-  for (const { scope, deep, found: sealed } of scans) {
+  const userHooksByProject = new Map<string, FindingWithEntry[]>();
+  let userVariables: Setting[] = [];
+  for (const { scope, deep, found } of scans) {
     const isFolder = scope.kind === "folder";
     if (isFolder && !deep && !onTrace) continue;
-    const own = new Set<FindingWithEntry>();
-    for (const hook of sealed) {
+    const scopeHooks = new Set<FindingWithEntry>();
+    for (const hook of found) {
       const { runs, file } = hook.finding;
       if (!runs) continue;
-      if (file.context.onlyIn === undefined) own.add(hook);
-      else memo(inOneProject, file.context.onlyIn, () => []).push(hook);
+      if (file.context.onlyIn === undefined) scopeHooks.add(hook);
+      else memo(userHooksByProject, file.context.onlyIn, () => []).push(hook);
     }
-    const settings = [...own].flatMap(settingsOf);
-    const forThis = inOneProject.get(scope.id) ?? [];
-    const hooks =
-      own.size + forThis.length + (isFolder ? usersScopes.reduce((sum, { traces }) => sum + traces.size, 0) : 0);
-    const tracer = new ScopeTracer(forScan, { hooks, settings, usersSettings: isFolder ? usersSettings : [] });
-    const ownTraces = new Map<FindingWithEntry, Trace>();
-    for (const hook of own) {
+    const variables = [...scopeHooks].flatMap(listConfiguredVariables);
+    const projectOnlyHooks = userHooksByProject.get(scope.id) ?? [];
+    const hookCount =
+      scopeHooks.size +
+      projectOnlyHooks.length +
+      (isFolder ? userScopes.reduce((sum, { traces }) => sum + traces.size, 0) : 0);
+    const tracer = new ScopeTracer(scanTracer, {
+      hooks: hookCount,
+      settings: variables,
+      usersSettings: isFolder ? userVariables : [],
+    });
+    const scopeTraces = new Map<FindingWithEntry, Trace>();
+    for (const hook of scopeHooks) {
       await pause?.();
-      ownTraces.set(hook, tracer.trace(runsOf(hook), hook.finding.file.context.project));
+      scopeTraces.set(hook, tracer.trace(deferRuns(hook), hook.finding.file.context.project));
     }
     await pause?.();
     const traces = [
-      ...ownTraces,
-      ...(isFolder ? usersScopes : []).flatMap((users) => [
-        ...usersTracesIn(scope.id, tracer, users, onTrace !== undefined),
+      ...scopeTraces,
+      ...(isFolder ? userScopes : []).flatMap((userScope) => [
+        ...traceUserHooksInProject(scope.id, tracer, userScope, onTrace !== undefined),
       ]),
-      ...forThis.map((hook) => [hook, tracer.trace(runsOf(hook), scope.id)] as const),
+      ...projectOnlyHooks.map((hook) => [hook, tracer.trace(deferRuns(hook), scope.id)] as const),
     ];
     if (!isFolder) {
-      usersSettings = usersSettings.concat(settings);
-      usersScopes.push({ tracer, deep, traces: ownTraces });
+      userVariables = userVariables.concat(variables);
+      userScopes.push({ tracer, deep, traces: scopeTraces });
     }
-    const commands = new Map<TraceNode, Reachers>();
-    const limited: Followed["limited"] = [];
+    const commands = new Map<TraceNode, HookSet>();
+    const limitedHooks: FollowedScope["limitedHooks"] = [];
     for (const [hook, trace] of traces) {
       const { command, limit = command.failure } = trace;
       onTrace?.(hook, trace);
-      if (limit) limited.push({ hook, cause: limit });
+      if (limit) limitedHooks.push({ hook, cause: limit });
       if (command.next.length > 0 || command.unresolvedLoads) commands.set(command, { hooks: [hook] });
     }
     if (!deep) continue;
-    const inflows = carry(commands, merger());
-    const uses = usesOf(inflows);
-    for (const script of onlyInNeighbourhoods(commands.keys(), uses)) uses.delete(script);
-    for (const { names } of uses.values()) preferLinks(names);
-    const open = leftOpen([...commands, ...[...inflows].map(([visit, { value }]) => [visit, value] as const)]);
-    followed.set(scope.id, { scope, ownHooks: own, uses, limited, open });
+    const hooksByNode = carry(commands, merger());
+    const uses = collectUses(hooksByNode);
+    for (const script of findFolderOnlyFiles(commands.keys(), uses)) uses.delete(script);
+    for (const { names } of uses.values()) dropPackageStoreNames(names);
+    const unresolved = collectUnresolvedLoads([
+      ...commands,
+      ...[...hooksByNode].map(([node, { value }]) => [node, value] as const),
+    ]);
+    followed.set(scope.id, { scope, scopeHooks, uses, limitedHooks, unresolved });
   }
   return followed;
 }
 
 /** Collects the unresolved loads. A load is dropped if all the scripts that it could reach are watched anyway. */
-function leftOpen(visits: (readonly [TraceNode, Reachers])[]): Followed["open"] {
+function collectUnresolvedLoads(nodes: (readonly [TraceNode, HookSet])[]): FollowedScope["unresolved"] {
   let watched: Set<Script | undefined> | undefined;
   const isWatched = (script: Script): boolean => {
-    watched ??= new Set(visits.flatMap(([{ script: own }]) => [own, ...(own?.files?.values() ?? [])]));
+    watched ??= new Set(
+      nodes.flatMap(([{ script: nodeScript }]) => [nodeScript, ...(nodeScript?.files?.values() ?? [])]),
+    );
     return watched.has(script) || (script.files !== undefined && [...script.files.values()].every(isWatched));
   };
-  return visits.flatMap(([visit, { hooks }]) => {
-    const openings = visit.unresolvedLoads?.filter(({ beyond }) => !beyond?.every(isWatched));
-    return openings?.length ? [{ hooks, openings }] : [];
+  return nodes.flatMap(([node, { hooks }]) => {
+    const loads = node.unresolvedLoads?.filter(({ beyond }) => !beyond?.every(isWatched));
+    return loads?.length ? [{ hooks, loads }] : [];
   });
 }
 
 /** Returns the environment variables that a finding sets for the commands which its tool starts. */
-function settingsOf({ finding: { sets = [], name, file, offset, isUnlisted } }: FindingWithEntry): Setting[] {
+function listConfiguredVariables({
+  finding: { sets = [], name, file, offset, isUnlisted },
+}: FindingWithEntry): Setting[] {
   const { path, lineAt } = file;
   return sets.map((value) => ({ name: name ?? "", value, path, line: lineAt(offset), isListed: !isUnlisted }));
 }
 
 /** Returns the files that are reached only as part of a watched folder. They get no entry of their own. */
-function onlyInNeighbourhoods(commands: Iterable<TraceNode>, uses: Map<Script, Use>): Set<Script> {
-  const members = new Set([...uses.keys()].flatMap(({ files }) => (files ? [...files.values()] : [])));
-  const direct = new Set(members.size > 0 ? commands : []);
-  for (const { script, next } of direct) {
-    if (script) members.delete(script);
-    if (!script?.files) for (const visit of next) direct.add(visit);
+function findFolderOnlyFiles(commands: Iterable<TraceNode>, uses: Map<Script, ScriptUse>): Set<Script> {
+  const folderFiles = new Set([...uses.keys()].flatMap(({ files }) => (files ? [...files.values()] : [])));
+  const directlyReached = new Set(folderFiles.size > 0 ? commands : []);
+  for (const { script, next } of directlyReached) {
+    if (script) folderFiles.delete(script);
+    if (!script?.files) for (const node of next) directlyReached.add(node);
   }
-  return members;
+  return folderFiles;
 }
 
 /** Merges the trace nodes of each script into one use. A script has a node for each way in which it is run. */
-function usesOf(inflows: Map<ScriptNode, Inflow<Reachers>>): Map<Script, Use> {
-  const uses = new Map<Script, Use>();
-  const namers = new Map<Reachers, ReadContext[]>();
-  const behindLinks = new Set(
-    [...inflows.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real),
+function collectUses(hooksByNode: Map<ScriptNode, Inflow<HookSet>>): Map<Script, ScriptUse> {
+  const uses = new Map<Script, ScriptUse>();
+  const contextsByHookSet = new Map<HookSet, ReadContext[]>();
+  const reachedThroughSymlink = new Set(
+    [...hooksByNode.keys()].filter(({ script, path }) => script.npmName === null && path !== script.real),
   );
-  for (const { next } of behindLinks) for (const visit of next) behindLinks.add(visit);
-  for (const [visit, { value: reachers, parents }] of inflows) {
-    const { script, path } = visit;
-    const isInStore = path === script.real && behindLinks.has(visit) && parents.every((parent) => parent.script);
+  for (const { next } of reachedThroughSymlink) for (const node of next) reachedThroughSymlink.add(node);
+  for (const [node, { value: hookSet, parents }] of hooksByNode) {
+    const { script, path } = node;
+    const isInPackageStore =
+      path === script.real && reachedThroughSymlink.has(node) && parents.every((parent) => parent.script);
     const use = memo(
       uses,
       script,
-      (): Use => ({ names: new Map(), reachers: new Set(), parents: new Set(), notes: new Set() }),
+      (): ScriptUse => ({ names: new Map(), hookSets: new Set(), parents: new Set(), notes: new Set() }),
     );
-    addNotes(use.notes, visit);
-    use.failure ??= visit.failure;
-    use.reachers.add(reachers);
-    for (const context of memo(namers, reachers, () => oneContextPerPlugin(reachers))) {
+    addNotes(use.notes, node);
+    use.failure ??= node.failure;
+    use.hookSets.add(hookSet);
+    for (const context of memo(contextsByHookSet, hookSet, () => pickContextPerPlugin(hookSet))) {
       const name = sourceOf(context.machine, path, context.plugin);
-      use.names.set(name, { path, context, isInStore: isInStore && use.names.get(name)?.isInStore !== false });
+      use.names.set(name, {
+        path,
+        context,
+        isInPackageStore: isInPackageStore && use.names.get(name)?.isInPackageStore !== false,
+      });
     }
     for (const parent of parents) if (parent.script && parent.script !== script) use.parents.add(parent.script);
   }
@@ -212,13 +230,13 @@ function usesOf(inflows: Map<ScriptNode, Inflow<Reachers>>): Map<Script, Use> {
 }
 
 /** Drops a script's package store paths if it also has a stable name. */
-function preferLinks(names: Use["names"]): void {
-  if (names.size === 1 || [...names.values()].every(({ isInStore }) => isInStore)) return;
-  for (const [name, { isInStore }] of names) if (isInStore) names.delete(name);
+function dropPackageStoreNames(names: ScriptUse["names"]): void {
+  if (names.size === 1 || [...names.values()].every(({ isInPackageStore }) => isInPackageStore)) return;
+  for (const [name, { isInPackageStore }] of names) if (isInPackageStore) names.delete(name);
 }
 
 /** A file's source depends on the plugin of the hook that reaches it, so one context for each plugin is enough. */
-function oneContextPerPlugin({ hooks }: Reachers): ReadContext[] {
+function pickContextPerPlugin({ hooks }: HookSet): ReadContext[] {
   const contexts = hooks.map(({ finding }) => finding.file.context);
   return [...new Map(contexts.map((context) => [context.plugin?.label && context.plugin, context])).values()];
 }

@@ -11,79 +11,85 @@ import { canonical } from "../../parsers/canonical.ts";
 import { Table } from "../../parsers/value.ts";
 import { type Finding, gap } from "../../readers/api/finding.ts";
 import type { Origin, ReadContext } from "../../readers/api/read-context.ts";
-import { folderLine, scriptLine } from "../entries/script-digests.ts";
-import type { Followed, OwnedUse } from "./follow-hooks.ts";
-import { merger, type Reachers } from "./hook-sets.ts";
+import { formatFolderLine, scriptLine } from "../entries/script-digests.ts";
+import type { FollowedScope, OwnedScriptUse } from "./follow-hooks.ts";
+import { type HookSet, merger } from "./hook-sets.ts";
 
 /** A finding, with the further data that its entry needs. */
-export interface Reached {
+export interface ReachedFinding {
   finding: Finding;
   /** The hooks that reach the script, or that hit the limit. */
-  reachers: Reachers;
+  hookSet: HookSet;
   /** The script's other names, if symlinks lead to it. */
   links?: Origin[];
   notes?: Set<string>;
-  isInStore?: boolean;
+  isInPackageStore?: boolean;
 }
 
 /** Returns whether `--skip` excludes the file that has these sources. */
 export type IsSkipped = (sources: readonly string[]) => boolean;
 
 /** A reached script is found in the scope that is being scanned, even if its hook comes from another scope. */
-function inScope(scope: Scope, context: ReadContext): ReadContext {
+function toScopeContext(scope: Scope, context: ReadContext): ReadContext {
   return { ...context, scope, deep: true, nearby: undefined };
 }
 
 /** Yields a gap for each settings file with a hook that could not be followed to the end. */
-export function* findLimits({ scope, limited }: Followed): Iterable<Reached> {
+export function* findLimits({ scope, limitedHooks }: FollowedScope): Iterable<ReachedFinding> {
   const merge = merger();
-  const limits = new Map<string, Followed["limited"]>();
-  for (const one of limited) memo(limits, `${one.hook.finding.file.source} ${one.cause}`, () => []).push(one);
-  for (const [first, ...others] of limits.values()) {
+  const byFileAndCause = new Map<string, FollowedScope["limitedHooks"]>();
+  for (const limitedHook of limitedHooks)
+    memo(byFileAndCause, `${limitedHook.hook.finding.file.source} ${limitedHook.cause}`, () => []).push(limitedHook);
+  for (const [first, ...others] of byFileAndCause.values()) {
     if (!first) continue;
     const { context, path } = first.hook.finding.file;
-    const finding = gap(inScope(scope, context), path, { cause: first.cause, fingerprint: "" });
-    const reachers = merge([first, ...others].map(({ hook }) => ({ hooks: [hook] })));
-    yield { finding: { ...finding, hides: "reach" }, reachers };
+    const finding = gap(toScopeContext(scope, context), path, { cause: first.cause, fingerprint: "" });
+    const hookSet = merge([first, ...others].map(({ hook }) => ({ hooks: [hook] })));
+    yield { finding: { ...finding, hides: "reach" }, hookSet };
   }
 }
 
 /** Yields a finding for each script, watched folder and variable that the scope owns. */
-export function* findOwnedScripts(scope: Scope, uses: Map<Script, OwnedUse>, isSkipped: IsSkipped): Iterable<Reached> {
+export function* findOwnedScripts(
+  scope: Scope,
+  uses: Map<Script, OwnedScriptUse>,
+  isSkipped: IsSkipped,
+): Iterable<ReachedFinding> {
   const merge = merger();
-  const nameOf = (use: OwnedUse | undefined): string => [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
+  const getFirstSource = (use: OwnedScriptUse | undefined): string =>
+    [...((use?.owner ?? use)?.names.keys() ?? [])].sort()[0] ?? "";
   // Each file is in one entry: its own if it has one, or else that of the outermost watched folder.
-  const taken = new Set(uses.keys());
-  const inOrder = [...uses].sort(([a], [b]) => (a.files ? a.real.length : 0) - (b.files ? b.real.length : 0));
-  for (const [script, use] of inOrder) {
-    const files = [...(script.files ?? [])].filter(([, file]) => !taken.has(file));
-    for (const [, file] of files) taken.add(file);
-    const reachers = use.owner ? undefined : merge([...use.reachers]);
-    const earliest = reachers?.hooks[0]?.finding;
-    if (!reachers || !earliest) continue;
+  const assigned = new Set(uses.keys());
+  const outermostFirst = [...uses].sort(([a], [b]) => (a.files ? a.real.length : 0) - (b.files ? b.real.length : 0));
+  for (const [script, use] of outermostFirst) {
+    const files = [...(script.files ?? [])].filter(([, file]) => !assigned.has(file));
+    for (const [, file] of files) assigned.add(file);
+    const hookSet = use.owner ? undefined : merge([...use.hookSets]);
+    const earliest = hookSet?.hooks[0]?.finding;
+    if (!hookSet || !earliest) continue;
     const { tool } = earliest.file.context;
-    const via = [...new Set([...use.parents].map((parent) => nameOf(uses.get(parent))))].filter(Boolean).sort();
+    const via = [...new Set([...use.parents].map((parent) => getFirstSource(uses.get(parent))))].filter(Boolean).sort();
     const [file, ...links] = [...use.names]
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([source, { path, context }]): Origin => {
-        return { context: { ...inScope(scope, context), tool, via }, path, source, lineAt: () => script.line };
+        return { context: { ...toScopeContext(scope, context), tool, via }, path, source, lineAt: () => script.line };
       });
-    const isInStore = [...use.names.values()].every((name) => name.isInStore);
+    const isInPackageStore = [...use.names.values()].every((name) => name.isInPackageStore);
     if (!file) continue;
-    const isLeftOut =
+    const isExcluded =
       !script.files && !script.variable && !isFailure(script.content) && isSkipped([...use.names.keys()]);
     const finding = script.files
-      ? neighbourhoodFinding(file, files, earliest, isSkipped)
-      : findingOf(script, file, links, earliest);
-    const ofFile = script.files || script.variable ? {} : { links, notes: use.notes };
-    if (use.failure && !isLeftOut)
-      yield { finding: { ...gap(file.context, file.path, { cause: use.failure, fingerprint: "" }), file }, reachers };
-    if (finding && !isLeftOut) yield { finding, reachers, isInStore, ...ofFile };
+      ? toWatchedFolderFinding(file, files, earliest, isSkipped)
+      : toScriptFinding(script, file, links, earliest);
+    const fileDetails = script.files || script.variable ? {} : { links, notes: use.notes };
+    if (use.failure && !isExcluded)
+      yield { finding: { ...gap(file.context, file.path, { cause: use.failure, fingerprint: "" }), file }, hookSet };
+    if (finding && !isExcluded) yield { finding, hookSet, isInPackageStore, ...fileDetails };
   }
 }
 
 /** Lists the sources, as this scope would name them, of the scripts that it reaches and another scope owns. */
-export function listSourcesOwnedElsewhere(uses: Map<Script, OwnedUse>): string[] {
+export function listSourcesOwnedElsewhere(uses: Map<Script, OwnedScriptUse>): string[] {
   return [...uses].flatMap(([{ files }, { owner, names }]) =>
     owner ? [...names.keys()].map((name) => (files ? toFolderSource(name) : name)) : [],
   );
@@ -95,17 +101,18 @@ function toFolderSource(name: string): string {
 }
 
 /** Returns one finding for all the files of a watched folder, or undefined if no file is left after skipping. */
-function neighbourhoodFinding(
+function toWatchedFolderFinding(
   folder: Origin,
-  all: [string, Script][],
+  candidates: [string, Script][],
   { when }: Finding,
   isSkipped: IsSkipped,
 ): Finding | undefined {
   const source = toFolderSource(folder.source);
-  const digestOf = ({ content }: Script): string => (isFailure(content) ? sha256(content.fingerprint) : content.sha256);
-  const kept = all.filter(([name]) => !isSkipped([folder.source === "" ? name : source + name]));
+  const getDigest = ({ content }: Script): string =>
+    isFailure(content) ? sha256(content.fingerprint) : content.sha256;
+  const kept = candidates.filter(([name]) => !isSkipped([folder.source === "" ? name : source + name]));
   if (kept.length === 0) return undefined;
-  const files = new Map(kept.sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, file]) => [name, digestOf(file)]));
+  const files = new Map(kept.sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, file]) => [name, getDigest(file)]));
   const contents = sha256(canonical([...files]));
   return {
     kind: "finding",
@@ -115,7 +122,7 @@ function neighbourhoodFinding(
     event: "neighbourhood",
     type: "script",
     fields: Table.of({ contents }),
-    text: folderLine(files.size, contents),
+    text: formatFolderLine(files.size, contents),
     files,
     sourcedFiles: new Map(kept.flatMap(([name, file]) => (mayBeSourced(file) ? [[name, file]] : []))),
   };
@@ -126,7 +133,7 @@ function mayBeSourced({ role }: Script): boolean {
 }
 
 /** Returns the finding for a file, an npm script or a variable, or a gap if it could not be read. */
-function findingOf(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
+function toScriptFinding(script: Script, file: Origin, links: Origin[], { when }: Finding): Finding {
   const { content, npmName: name, variable } = script;
   if (isFailure(content)) return { ...gap(file.context, file.path, content), file };
   if (variable !== undefined) {

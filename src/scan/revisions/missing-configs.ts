@@ -12,10 +12,10 @@ import { loadTools } from "../../readers/tools.ts";
 import { reread } from "../reread.ts";
 
 /** Matches `<project>/.<tool>/config.toml`, the only default location that can name further settings files. */
-const CONFIG = /\/\.[^/]+\/config\.toml$/i;
-const TOML = /\.toml$/;
+const PROJECT_CONFIG = /\/\.[^/]+\/config\.toml$/i;
+const TOML_FILE = /\.toml$/;
 /** Well-known TOML files of other programs. If the clone lacks one, it is assumed to be what its name says. */
-const MANIFEST = new RegExp(
+const KNOWN_MANIFEST = new RegExp(
   "^(?:cargo|pyproject|poetry|uv|pixi|pdm|hatch|tox|ty|\\.?ruff|\\.?rustfmt|\\.?clippy|rust-toolchain|deny|cross|" +
     "\\.?mise|\\.?taplo|[._]?typos|book|cliff|bunfig|netlify|wrangler|fly|hugo|foundry|gleam|project|manifest|.*\\.versions)\\.toml$",
 );
@@ -25,15 +25,15 @@ export async function checkMissingConfigs(
   unchanged: UnchangedFiles,
   revisions: readonly TreeMachine[],
 ): Promise<string[]> {
-  const configs = [...unchanged.leftOut()].filter(([path]) => CONFIG.test(path));
+  const configs = [...unchanged.leftOut()].filter(([path]) => PROJECT_CONFIG.test(path));
   const [first] = configs;
   if (!first) return [];
-  const [config, missing] = first;
+  const [config, missingError] = first;
   const toolset = await loadTools(false);
   const scope: Scope = { kind: "folder", id: ".", folders: [dirname(dirname(config))] };
 
   /** Returns a fingerprint of the entries that the file would have if it were the config. */
-  function whatRuns(machine: Machine, path: string): string {
+  function fingerprintAsConfig(machine: Machine, path: string): string {
     const bytes = machine.files.read(path, MAX_FILE_BYTES);
     if (isFailure(bytes)) return `${bytes.cause} ${bytes.fingerprint}`;
     const hashes = reread(machine, toolset, scope, config, bytes).map(({ entry }) => entry.id + entry.hash);
@@ -42,17 +42,17 @@ export async function checkMissingConfigs(
 
   function mayMatter(path: string): boolean {
     try {
-      const [old, now] = unchanged.machines.map((machine) => whatRuns(machine, path));
+      const [old, now] = unchanged.machines.map((machine) => fingerprintAsConfig(machine, path));
       return old !== now;
     } catch (error) {
-      if (error instanceof MissingObject && MANIFEST.test(foldCase(basename(path)))) return false;
+      if (error instanceof MissingObject && KNOWN_MANIFEST.test(foldCase(basename(path)))) return false;
       throw error;
     }
   }
 
-  const files = [...new Set(revisions.flatMap((machine) => machine.findByName(TOML)))];
-  const isCompared = (path: string): boolean => CONFIG.test(path) && unchanged.wasRead(path);
-  if (files.filter((path) => !isCompared(path) && !unchanged.isUnchanged(path)).some(mayMatter)) throw missing;
+  const files = [...new Set(revisions.flatMap((machine) => machine.findByName(TOML_FILE)))];
+  const isCompared = (path: string): boolean => PROJECT_CONFIG.test(path) && unchanged.wasRead(path);
+  if (files.filter((path) => !isCompared(path) && !unchanged.isUnchanged(path)).some(mayMatter)) throw missingError;
   return configs.map(
     ([, { path }]) => `${path} is not in this clone, so a change to a subagent's file that it names may be missed`,
   );

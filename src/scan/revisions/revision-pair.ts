@@ -12,16 +12,16 @@ import { asScanned } from "../entries/as-scanned.ts";
 import { entriesOf } from "../entries/order.ts";
 import type { Scan } from "../scan.ts";
 import { checkMissingConfigs } from "./missing-configs.ts";
-import type { OpenRevision, RevisionRules, RevisionScanOptions } from "./revision.ts";
-import { submoduleNotes, submoduleWarnings } from "./submodule-notes.ts";
+import type { OpenOptions, OpenRevision, RevisionScanOptions } from "./revision.ts";
+import { formatSubmoduleNotes, formatSubmoduleWarnings } from "./submodule-notes.ts";
 
-type Pair = [base: OpenRevision, tip: OpenRevision];
+type RevisionPair = [base: OpenRevision, tip: OpenRevision];
 
 export interface ScannedPair {
   old: Scan;
   now: Scan;
   /** The options with which both revisions were opened. */
-  rules: RevisionRules;
+  rules: OpenOptions;
   /**
    * Returns the warnings to print with the changes. Throws if a file that the clone lacks could hide another change.
    */
@@ -31,12 +31,12 @@ export interface ScannedPair {
 }
 
 /** Returns the path of an entry's file from the repository's root, with symlinks resolved. */
-function pathOf({ raw: { machine } }: Scan, { source }: Entry): string {
+function resolveEntryPath({ raw: { machine } }: Scan, { source }: Entry): string {
   const { root = "", files } = machine;
   return relativeIfInside(root, files.real(join(root, source)) ?? "") ?? source;
 }
 
-function withNotes(change: Change, notes: readonly string[]): Change {
+function addNotes(change: Change, notes: readonly string[]): Change {
   const scanned = asScanned(change.entry);
   if (!scanned || notes.length === 0) return change;
   const entry = {
@@ -46,33 +46,37 @@ function withNotes(change: Change, notes: readonly string[]): Change {
   return { ...change, entry, ...(change.now ? { now: entry } : { old: entry }) };
 }
 
-interface Scanned extends Pick<ScannedPair, "old" | "now" | "rules"> {
+interface PairScans extends Pick<ScannedPair, "old" | "now" | "rules"> {
   /** Works out the effect of the files that a partial clone lacks. Throws if a needed config is among them. */
   checkMissing(): Promise<{ doubts: Doubt[]; warnings: string[] }>;
 }
 
-async function scanBoth([base, tip]: Pair, rules: RevisionRules, options: RevisionScanOptions): Promise<Scanned> {
-  const [before, after] = [base.reopen(rules), tip.reopen(rules)];
+async function scanBoth(
+  [base, tip]: RevisionPair,
+  revisionOptions: OpenOptions,
+  options: RevisionScanOptions,
+): Promise<PairScans> {
+  const [before, after] = [base.reopen(revisionOptions), tip.reopen(revisionOptions)];
   // An unchanged hook may reach a changed script, so a deep scan needs unchanged files too.
   const partial = (options.deep ? withoutMissingParts : withoutUnchangedFiles)(before.machine, after.machine);
   const old = await before.scan(options, partial.machines[0]);
   const now = await after.scan({ ...options, keeps: () => true }, partial.machines[1]);
-  async function checkMissing(): ReturnType<Scanned["checkMissing"]> {
-    if (!("doubts" in partial)) return { doubts: [], warnings: setUpWarnings([...partial.leftOut]) };
+  async function checkMissing(): ReturnType<PairScans["checkMissing"]> {
+    if (!("doubts" in partial)) return { doubts: [], warnings: formatSetUpWarnings([...partial.leftOut]) };
     const warnings = await checkMissingConfigs(partial, [before.machine, after.machine]);
     return { doubts: partial.doubts(), warnings };
   }
-  return { old, now, rules, checkMissing };
+  return { old, now, rules: revisionOptions, checkMissing };
 }
 
-function setUpWarnings([first, ...others]: string[]): string[] {
+function formatSetUpWarnings([first, ...others]: string[]): string[] {
   const more = others.length > 0 ? ` and ${others.length} more` : "";
   return first
     ? [`this clone lacks the set-up file ${first}${more}, so a git hook that is installed there may be missed`]
     : [];
 }
 
-function doubtText({ missing }: Doubt): string {
+function formatDoubt({ missing }: Doubt): string {
   return `read without ${missing.path}, which is not in this clone and may change what runs`;
 }
 
@@ -81,39 +85,43 @@ function doubtText({ missing }: Doubt): string {
  * entries would look added or removed. If the available commit has settings, the submodule is then scanned as an
  * unreadable project, so that the alarm shows its two commits.
  */
-async function scanWithSubmodules(pair: Pair, changed: readonly ChangedSubmodule[], options: RevisionScanOptions) {
+async function scanWithSubmodules(
+  pair: RevisionPair,
+  changed: readonly ChangedSubmodule[],
+  options: RevisionScanOptions,
+) {
   const searched = changed.map(({ path }) => path);
   const first = await scanBoth(pair, { searched }, options);
   const closed = changed.flatMap(({ path, old, now }) => (old && now && old.isRead !== now.isRead ? path : []));
   if (closed.length === 0) return first;
-  const files = [first.old, first.now].flatMap((scan) => entriesOf(scan).map((entry) => pathOf(scan, entry)));
+  const files = [first.old, first.now].flatMap((scan) => entriesOf(scan).map((entry) => resolveEntryPath(scan, entry)));
   const projects = closed.filter((path) => files.some((file) => file.startsWith(`${path}/`)));
   return scanBoth(pair, { searched, closed, projects }, options);
 }
 
-export async function scanPair(pair: Pair, options: RevisionScanOptions): Promise<ScannedPair> {
+export async function scanPair(pair: RevisionPair, options: RevisionScanOptions): Promise<ScannedPair> {
   const [base, { tree, machine }] = pair;
   const submodules = changedSubmodules(base.tree, tree);
-  const { old, now, rules, checkMissing } = await scanWithSubmodules(pair, submodules, options);
+  const { old, now, rules: revisionOptions, checkMissing } = await scanWithSubmodules(pair, submodules, options);
   const { doubts, warnings } = await checkMissing();
-  const fileOf = (change: Change): string => pathOf(change.now ? now : old, change.entry);
-  const sourceOf = ({ path }: Doubt): string => safePath(relativeIfInside(machine.root, path) ?? path);
-  const notesOn = (change: Change): string[] => [
-    ...submoduleNotes(submodules, fileOf(change)),
-    ...new Set(doubts.filter((doubt) => sourceOf(doubt) === change.entry.source).map(doubtText)),
+  const resolveChangePath = (change: Change): string => resolveEntryPath(change.now ? now : old, change.entry);
+  const toSource = ({ path }: Doubt): string => safePath(relativeIfInside(machine.root, path) ?? path);
+  const listNotes = (change: Change): string[] => [
+    ...formatSubmoduleNotes(submodules, resolveChangePath(change)),
+    ...new Set(doubts.filter((doubt) => toSource(doubt) === change.entry.source).map(formatDoubt)),
   ];
 
   function verify(changes: readonly Change[]): string[] {
-    const files = new Set<string>(changes.flatMap((change) => [change.entry.source, fileOf(change)]));
+    const files = new Set<string>(changes.flatMap((change) => [change.entry.source, resolveChangePath(change)]));
     // The user will inspect a reported file anyway. To stay quiet about a file, we need everything it may depend on.
-    const unreported = doubts.filter((doubt) => !files.has(sourceOf(doubt)));
+    const unreported = doubts.filter((doubt) => !files.has(toSource(doubt)));
     for (const { isSlight, missing } of unreported) if (!isSlight) throw missing;
     const unmentioned = submodules.filter(({ path }) => !files.has(path));
     return [
       ...warnings,
-      ...unreported.map((doubt) => `${sourceOf(doubt)} was ${doubtText(doubt)}`),
-      ...submoduleWarnings(unmentioned, machine.clone?.root ?? ""),
+      ...unreported.map((doubt) => `${toSource(doubt)} was ${formatDoubt(doubt)}`),
+      ...formatSubmoduleWarnings(unmentioned, machine.clone?.root ?? ""),
     ];
   }
-  return { old, now, rules, verify, annotate: (change) => withNotes(change, notesOn(change)) };
+  return { old, now, rules: revisionOptions, verify, annotate: (change) => addNotes(change, listNotes(change)) };
 }

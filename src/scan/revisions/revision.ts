@@ -11,13 +11,13 @@ import type { Machine } from "../../machine/machine.ts";
 import { join, namesLike } from "../../machine/paths.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
 import { loadTools } from "../../readers/tools.ts";
-import { markersOf } from "../project-markers.ts";
+import { listProjectMarkers } from "../project-markers.ts";
 import { type Scan, type ScanOptions, scan } from "../scan.ts";
 
 /** Cached scans may hold this many files and findings in total, but a few scans are kept whatever their size. */
-const [MOST_KEPT, FEWEST_SCANS] = [5000, 4];
+const [MAX_CACHE_WEIGHT, MIN_CACHED_SCANS] = [5000, 4];
 /** The weight of a cached scan before its files and findings are counted. */
-const LEAST_WEIGHT = 30;
+const BASE_SCAN_WEIGHT = 30;
 
 export interface RevisionOptions {
   objects: Objects;
@@ -31,7 +31,7 @@ export interface RevisionOptions {
 
 export type RevisionScanOptions = Pick<RevisionOptions, "deep" | "skip" | "keeps" | "parsed">;
 
-export interface RevisionRules extends SubmoduleRules {
+export interface OpenOptions extends SubmoduleRules {
   /** Additional folders to read as projects, relative to the repository's root. */
   projects?: readonly string[];
 }
@@ -41,9 +41,9 @@ export interface OpenRevision {
   tree: TreeWithSubmodules;
   machine: TreeMachine;
   /** Scans the revision. Pass `wrapper` to read it through a machine that wraps `machine`. */
-  scan(options: RevisionScanOptions, through?: Machine): Promise<Scan>;
+  scan(options: RevisionScanOptions, wrapper?: Machine): Promise<Scan>;
   /** Opens the same revision with other options. */
-  reopen(rules: RevisionRules): OpenRevision;
+  reopen(openOptions: OpenOptions): OpenRevision;
 }
 
 function openListing(
@@ -51,22 +51,26 @@ function openListing(
   isWorkingTree: boolean,
   objects: Objects,
   host: LocalMachine,
-  rules: RevisionRules = {},
+  openOptions: OpenOptions = {},
 ): OpenRevision {
-  const tree = openWithSubmodules(objects, listing, isWorkingTree, rules);
+  const tree = openWithSubmodules(objects, listing, isWorkingTree, openOptions);
   const machine = { ...treeMachine(tree, host.platform), clone: { root: objects.top, machine: host, env: host.env } };
   return {
     tree,
     machine,
-    async scan({ deep, skip, keeps, parsed }, through = machine) {
-      const markers = markersOf((await loadTools(deep)).readers, ["project", "repository"]);
-      const below = [...tree.listing.holding(namesLike(...markers.patterns)), ...(rules.projects ?? [])].filter(
-        Boolean,
-      );
-      const folders = [machine.root, ...below.map((path) => join(machine.root, path))];
-      return scan(through, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], { keeps, parsed });
+    async scan({ deep, skip, keeps: keepsFinding, parsed }, wrapper = machine) {
+      const markers = listProjectMarkers((await loadTools(deep)).readers, ["project", "repository"]);
+      const projectPaths = [
+        ...tree.listing.holding(namesLike(...markers.patterns)),
+        ...(openOptions.projects ?? []),
+      ].filter(Boolean);
+      const folders = [machine.root, ...projectPaths.map((path) => join(machine.root, path))];
+      return scan(wrapper, [{ scope: { kind: "folder", id: ".", folders }, deep, skip }], {
+        keeps: keepsFinding,
+        parsed,
+      });
     },
-    reopen: (others) => openListing(listing, isWorkingTree, objects, host, others),
+    reopen: (newOptions) => openListing(listing, isWorkingTree, objects, host, newOptions),
   };
 }
 
@@ -87,8 +91,8 @@ export function openListed(root: Folder, objects: Objects, host: LocalMachine): 
 export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root: Folder) => Promise<Scan> {
   const { parsed = new ParseCache() } = options;
   // The most recently used scan comes first.
-  const kept: { listing: Listing; result: Scan | UserError; weight: number }[] = [];
-  async function scanAfresh(root: Folder): Promise<(typeof kept)[number]> {
+  const cache: { listing: Listing; result: Scan | UserError; weight: number }[] = [];
+  async function scanUncached(root: Folder): Promise<(typeof cache)[number]> {
     const listing = new Listing(root);
     try {
       const result = await openListing(listing, false, options.objects, options.host).scan({
@@ -96,18 +100,19 @@ export function revisionScanner(options: Omit<RevisionOptions, "keeps">): (root:
         parsed,
         keeps: () => true,
       });
-      return { listing, result, weight: LEAST_WEIGHT + result.filesRead + result.raw.findings.size };
+      return { listing, result, weight: BASE_SCAN_WEIGHT + result.filesRead + result.raw.findings.size };
     } catch (error) {
-      if (error instanceof UserError) return { listing, result: error, weight: LEAST_WEIGHT };
+      if (error instanceof UserError) return { listing, result: error, weight: BASE_SCAN_WEIGHT };
       throw error;
     }
   }
   return async (root) => {
-    const at = kept.findIndex(({ listing }) => listing.hasSameInputs(root));
-    const one = (at === -1 ? undefined : kept.splice(at, 1)[0]) ?? (await scanAfresh(root));
-    kept.unshift(one);
-    while (kept.length > FEWEST_SCANS && kept.reduce((sum, { weight }) => sum + weight, 0) > MOST_KEPT) kept.pop();
-    if (one.result instanceof UserError) throw one.result;
-    return one.result;
+    const index = cache.findIndex(({ listing }) => listing.hasSameInputs(root));
+    const cached = (index === -1 ? undefined : cache.splice(index, 1)[0]) ?? (await scanUncached(root));
+    cache.unshift(cached);
+    while (cache.length > MIN_CACHED_SCANS && cache.reduce((sum, { weight }) => sum + weight, 0) > MAX_CACHE_WEIGHT)
+      cache.pop();
+    if (cached.result instanceof UserError) throw cached.result;
+    return cached.result;
   };
 }

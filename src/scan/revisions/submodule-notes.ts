@@ -3,24 +3,25 @@ import type { ChangedSubmodule } from "../../machine/git/changed-submodules.ts";
 import { hasDotGit } from "../../machine/git/submodule-folders.ts";
 import { join } from "../../machine/paths.ts";
 
-const short = ({ commit }: { commit: string }): string => commit.slice(0, 8);
+const abbreviateCommit = ({ commit }: { commit: string }): string => commit.slice(0, 8);
 
 /** Returns a note for each changed submodule that contains `file`, which is a path from the repository's root. */
-export function submoduleNotes(changed: readonly ChangedSubmodule[], file: string): string[] {
+export function formatSubmoduleNotes(changed: readonly ChangedSubmodule[], file: string): string[] {
   return changed
     .filter(({ path }) => file.startsWith(`${path}/`))
     .flatMap(({ path, old, now }) => {
-      if (old && now) return `in the submodule ${path}, which went from commit ${short(old)} to ${short(now)}`;
-      if (now) return `in the new submodule ${path}, at commit ${short(now)}`;
-      return old ? `in the removed submodule ${path}, which was at commit ${short(old)}` : [];
+      if (old && now)
+        return `in the submodule ${path}, which went from commit ${abbreviateCommit(old)} to ${abbreviateCommit(now)}`;
+      if (now) return `in the new submodule ${path}, at commit ${abbreviateCommit(now)}`;
+      return old ? `in the removed submodule ${path}, which was at commit ${abbreviateCommit(old)}` : [];
     });
 }
 
 /** Warns of each submodule that is checked out but could not be read, since the user expects it to be searched. */
-export function submoduleWarnings(changed: readonly ChangedSubmodule[], top: string): string[] {
+export function formatSubmoduleWarnings(changed: readonly ChangedSubmodule[], repositoryRoot: string): string[] {
   return changed.flatMap(({ path, now }) =>
-    now && !now.isRead && hasDotGit(join(top, path))
-      ? `the submodule ${path} was not searched for settings, because git cannot read its commit ${short(now)} there`
+    now && !now.isRead && hasDotGit(join(repositoryRoot, path))
+      ? `the submodule ${path} was not searched for settings, because git cannot read its commit ${abbreviateCommit(now)} there`
       : [],
   );
 }

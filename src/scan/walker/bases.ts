@@ -19,50 +19,60 @@ export interface ScopeContext {
   /** Collects the sources of the parent folders and subfolders that another scope covers. */
   coveredFolders: Set<string>;
   /** Caches the parent folders and subfolders that have been listed for this scope. */
-  nearby: Map<string, Nearby[]>;
+  nearbyFolders: Map<string, NearbyCandidate[]>;
 }
 
 /** A parent folder or subfolder of the project. It is covered if another scope of this scan reads it too. */
-interface Nearby {
+interface NearbyCandidate {
   folder: string;
   isCovered: boolean;
 }
 
 /** Returns a copy of the context for each folder that `root` stands for, with `base` set to that folder. */
-export function contextsAt(around: ScopeContext, context: ReadContext, root: Location["root"]): ReadContext[] {
+export function resolveRootContexts(
+  scopeContext: ScopeContext,
+  context: ReadContext,
+  root: Location["root"],
+): ReadContext[] {
   const { machine, scope, project } = context;
-  const at = (base: string | undefined): ReadContext[] => (base ? [{ ...context, base }] : []);
+  const withBase = (base: string | undefined): ReadContext[] => (base ? [{ ...context, base }] : []);
   if (typeof root !== "string")
-    return at(scope.kind === "moved" ? movedFolder(machine, root, scope) : usualFolder(machine, root));
-  if (project === undefined || root === "project") return at(project);
-  if (root === "repository") return machine.root === undefined ? [] : at(project);
+    return withBase(
+      scope.kind === "moved" ? resolveMovedFolder(machine, root, scope) : getDefaultFolder(machine, root),
+    );
+  if (project === undefined || root === "project") return withBase(project);
+  if (root === "repository") return machine.root === undefined ? [] : withBase(project);
   if (root === "main checkout") {
-    const tree = around.workTreeOf(project);
-    return at(tree?.main && normalize(join(tree.main, relativeIfInside(tree.root, project) ?? "")));
+    const tree = scopeContext.workTreeOf(project);
+    return withBase(tree?.main && normalize(join(tree.main, relativeIfInside(tree.root, project) ?? "")));
   }
   // In a git revision, every folder that has settings is already read as a project, so the subfolders are covered.
   if (machine.root !== undefined) {
-    const below = root === "subfolders" && project === machine.root && scope.kind === "folder" ? scope.folders : [];
-    return below.flatMap((folder) => (folder === project ? [] : [nearbyContext(context, { folder, isCovered: true })]));
+    const subfolders =
+      root === "subfolders" && project === machine.root && scope.kind === "folder" ? scope.folders : [];
+    return subfolders.flatMap((folder) =>
+      folder === project ? [] : [toNearbyContext(context, { folder, isCovered: true })],
+    );
   }
-  const folders = memo(around.nearby, `${root} ${context.deep} ${project}`, () => {
-    const top = topOf(machine, around.workTreeOf, project);
-    if (root !== "subfolders") return foldersUpTo(around, context, root === "ancestors" ? undefined : top);
-    const below =
-      (top ?? project) === project
-        ? [...new Set([...foldersBelow(machine, project), ...around.tracked.foldersIn(project)])]
+  const folders = memo(scopeContext.nearbyFolders, `${root} ${context.deep} ${project}`, () => {
+    const topFolder = topOf(machine, scopeContext.workTreeOf, project);
+    if (root !== "subfolders")
+      return listParentFolders(scopeContext, context, root === "ancestors" ? undefined : topFolder);
+    const subfolders =
+      (topFolder ?? project) === project
+        ? [...new Set([...foldersBelow(machine, project), ...scopeContext.tracked.listCandidateFolders(project)])]
         : [];
-    return below.map((folder) => ({
+    return subfolders.map((folder) => ({
       folder,
-      isCovered: noteIfCovered(around, context, folder, isScope(around, context, folder)),
+      isCovered: noteIfCovered(scopeContext, context, folder, isScannedScope(scopeContext, context, folder)),
     }));
   });
-  return folders.map((one) => nearbyContext(context, one));
+  return folders.map((candidate) => toNearbyContext(context, candidate));
 }
 
 /** Returns the context for reading a parent folder or subfolder. Its source becomes the first item of `via`. */
-export function nearbyContext(context: ReadContext, { folder, isCovered }: Nearby): ReadContext {
-  const source = nameOf(context, folder);
+export function toNearbyContext(context: ReadContext, { folder, isCovered }: NearbyCandidate): ReadContext {
+  const source = toFolderSource(context, folder);
   return { ...context, base: folder, nearby: { source, isCovered }, via: [source, ...context.via] };
 }
 
@@ -73,28 +83,34 @@ export function nearbyContext(context: ReadContext, { folder, isCovered }: Nearb
  * project's work tree, every run from here scans it, so the covered folders are left out. Otherwise they are still
  * listed, so that their hooks are followed in this project.
  */
-export function foldersUpTo(around: ScopeContext, context: ReadContext, top: string | undefined): Nearby[] {
+export function listParentFolders(
+  scopeContext: ScopeContext,
+  context: ReadContext,
+  topFolder: string | undefined,
+): NearbyCandidate[] {
   const { machine, project = "/" } = context;
-  const above = ancestors(project)
+  const parents = ancestors(project)
     .slice(1)
-    .filter((folder) => top === undefined || relativeIfInside(top, folder) !== undefined);
-  const nearest = above.findIndex((folder) => isScope(around, context, folder));
-  const own = nearest === -1 ? undefined : (topOf(machine, around.workTreeOf, project) ?? project);
-  const isFollowed = relativeIfInside(own ?? project, above[nearest] ?? "") === undefined;
-  return above
+    .filter((folder) => topFolder === undefined || relativeIfInside(topFolder, folder) !== undefined);
+  const nearestScopeIndex = parents.findIndex((folder) => isScannedScope(scopeContext, context, folder));
+  const projectRoot =
+    nearestScopeIndex === -1 ? undefined : (topOf(machine, scopeContext.workTreeOf, project) ?? project);
+  const isScopeOutsideWorkTree =
+    relativeIfInside(projectRoot ?? project, parents[nearestScopeIndex] ?? "") === undefined;
+  return parents
     .map((folder, index) => ({
       folder,
-      isCovered: noteIfCovered(around, context, folder, nearest !== -1 && index >= nearest),
+      isCovered: noteIfCovered(scopeContext, context, folder, nearestScopeIndex !== -1 && index >= nearestScopeIndex),
     }))
-    .filter(({ isCovered }) => !isCovered || isFollowed);
+    .filter(({ isCovered }) => !isCovered || isScopeOutsideWorkTree);
 }
 
-function nameOf({ machine }: ReadContext, folder: string): string {
+function toFolderSource({ machine }: ReadContext, folder: string): string {
   return join(sourceOf(machine, folder), "");
 }
 
 /** Whether the scan has `folder` as a scope, at least as deep as the current reader needs. */
-function isScope({ depths }: ScopeContext, { deep }: ReadContext, folder: string): boolean {
+function isScannedScope({ depths }: ScopeContext, { deep }: ReadContext, folder: string): boolean {
   return depths?.has(folder) === true && (!deep || depths.get(folder) === true);
 }
 
@@ -105,32 +121,32 @@ function noteIfCovered(
   folder: string,
   isCovered: boolean,
 ): boolean {
-  if (isCovered) coveredFolders.add(nameOf(context, folder));
+  if (isCovered) coveredFolders.add(toFolderSource(context, folder));
   return isCovered;
 }
 
-function usualFolder({ platform, home }: Machine, root: Root): string | undefined {
-  const written = root[platform];
-  return written && expandHome(written, home);
+function getDefaultFolder({ platform, home }: Machine, root: Root): string | undefined {
+  const path = root[platform];
+  return path && expandHome(path, home);
 }
 
 /** Returns where `root` is when the variable is set to the folder, or undefined if that does not move it. */
-export function movedFolder(
+export function resolveMovedFolder(
   machine: Machine,
   root: Root,
-  to: { variable: string; folder: string },
+  assignment: { variable: string; folder: string },
 ): string | undefined {
-  const usual = usualFolder(machine, root);
+  const defaultFolder = getDefaultFolder(machine, root);
   const move = root.moved?.find(
-    ({ variable, only }) => variable === to.variable && (only ?? machine.platform) === machine.platform,
+    ({ variable, only }) => variable === assignment.variable && (only ?? machine.platform) === machine.platform,
   );
-  const moved = move && (move.append ? join(to.folder, move.append) : to.folder);
-  const realOf = (path: string): string => machine.files.real(path) ?? path;
-  return moved && (!usual || realOf(usual) !== realOf(moved)) ? moved : undefined;
+  const moved = move && (move.append ? join(assignment.folder, move.append) : assignment.folder);
+  const toRealPath = (path: string): string => machine.files.real(path) ?? path;
+  return moved && (!defaultFolder || toRealPath(defaultFolder) !== toRealPath(moved)) ? moved : undefined;
 }
 
 /** Lists the tools' own folders, such as `~/.claude`, both at their usual paths and where variables moved them. */
-export function toolFoldersOf({ platform, home }: Machine, { readers }: Toolset, scopes: readonly Scope[]): string[] {
+export function listToolFolders({ platform, home }: Machine, { readers }: Toolset, scopes: readonly Scope[]): string[] {
   const folders = readers
     .flatMap(({ reader }) => reader.locations)
     .flatMap(({ root }) => {

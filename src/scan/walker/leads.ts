@@ -13,32 +13,41 @@ import type {
   RootRequest,
 } from "../../readers/api/results.ts";
 import type { Format } from "../../readers/api/tool.ts";
-import { find, isFolder } from "./find.ts";
-import { open } from "./open.ts";
-import { type Allowance, addFinding, charge, guarded, isSpent, mayFollow, newAllowance, type Walk } from "./walk.ts";
+import { expandPattern, isFolder } from "./find.ts";
+import { openSettingsFile } from "./open.ts";
+import {
+  addFinding,
+  catchAsGap,
+  createFileBudget,
+  type FileBudget,
+  isOverCharacterBudget,
+  tryChargeCharacters,
+  tryChargeFile,
+  type Walk,
+} from "./walk.ts";
 
 /** Fetches the source code that a reader has requested. */
-export type SourcesOf = (lead: CodeRequest) => Parameters<CodeRequest["read"]>[0];
+export type SourceReader = (request: CodeRequest) => Parameters<CodeRequest["read"]>[0];
 
 /** A walk, with the data that is needed to carry out read requests. */
-export interface Follower extends Walk {
+export interface RequestWalk extends Walk {
   /** Absent in a scan that follows no scripts. */
-  sourcesOf: SourcesOf | undefined;
+  readSources: SourceReader | undefined;
   /** The keys of the "once" requests that have already been carried out. */
-  done: Set<string>;
+  doneKeys: Set<string>;
   /** Further projects to read after the current one, such as the folders that a `.code-workspace` lists. */
-  projects: ProjectRequest[];
+  projectRequests: ProjectRequest[];
   /** Requests to read a tool's locations from another project root or a moved folder. These are deferred too. */
-  roots: (RootRequest | MovedFolderRequest)[];
+  rootRequests: (RootRequest | MovedFolderRequest)[];
   /** Requests from the user's scopes to carry out in every project. The whole scan shares this list. */
-  forProjects: EachProjectRequest[];
+  eachProjectRequests: EachProjectRequest[];
 }
 
-export function take(walk: Follower, allowance: Allowance, results: Results): void {
-  for (const result of results) takeOne(walk, allowance, result);
+export function processResults(walk: RequestWalk, budget: FileBudget, results: Results): void {
+  for (const result of results) processResult(walk, budget, result);
 }
 
-function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
+function processResult(walk: RequestWalk, budget: FileBudget, result: Result): void {
   if (result.kind === "finding") {
     addFinding(walk, result);
     return;
@@ -52,82 +61,95 @@ function takeOne(walk: Follower, allowance: Allowance, result: Result): void {
         : "root" in result
           ? result.root
           : context.base;
-  guarded(walk, context, path, () => follow(walk, allowance, context, result));
+  catchAsGap(walk, context, path, () => runRequest(walk, budget, context, result));
 }
 
-function follow(walk: Follower, allowance: Allowance, context: ReadContext, result: Exclude<Result, Finding>): void {
+function runRequest(
+  walk: RequestWalk,
+  budget: FileBudget,
+  context: ReadContext,
+  result: Exclude<Result, Finding>,
+): void {
   switch (result.kind) {
     case "once":
-      if (walk.done.size < walk.done.add(result.key).size) take(walk, allowance, result.read());
+      if (walk.doneKeys.size < walk.doneKeys.add(result.key).size) processResults(walk, budget, result.read());
       break;
     case "part":
-      for (const inner of isSpent(walk, result.file) ? [] : result.read()) {
-        takeOne(walk, allowance, inner);
-        if (isSpent(walk, result.file)) break;
+      for (const inner of isOverCharacterBudget(walk, result.file) ? [] : result.read()) {
+        processResult(walk, budget, inner);
+        if (isOverCharacterBudget(walk, result.file)) break;
       }
       break;
     case "files": {
       const { base, pattern, format, namedIn } = result;
-      if (namedIn !== undefined && !mayFollow(walk, allowance, context, namedIn)) break;
-      const files = openAll(walk, allowance, context, base, pattern, format);
-      for (const some of result.isSeparate ? files.map((file) => [file]) : [files])
-        guarded(walk, context, some[0]?.path ?? base, () => take(walk, allowance, result.read(some)));
+      if (namedIn !== undefined && !tryChargeFile(walk, budget, context, namedIn)) break;
+      const files = openMatchingFiles(walk, budget, context, base, pattern, format);
+      for (const batch of result.isSeparate ? files.map((file) => [file]) : [files])
+        catchAsGap(walk, context, batch[0]?.path ?? base, () => processResults(walk, budget, result.read(batch)));
       break;
     }
     case "folders":
-      take(walk, allowance, result.read(foldersIn(walk, allowance, context, result.base, result.pattern)));
+      processResults(
+        walk,
+        budget,
+        result.read(findMatchingFolders(walk, budget, context, result.base, result.pattern)),
+      );
       break;
     case "plugin":
-      if (!isFolder(walk, context, result.root) || !mayFollow(walk, allowance, context, result.root)) break;
-      take(walk, newAllowance(allowance.inAll), result.read(context));
+      if (!isFolder(walk, context, result.root) || !tryChargeFile(walk, budget, context, result.root)) break;
+      processResults(walk, createFileBudget(budget.total), result.read(context));
       break;
     case "code": {
-      const mayRead = (): boolean => mayFollow(walk, allowance, context, result.file.path);
+      const mayRead = (): boolean => tryChargeFile(walk, budget, context, result.file.path);
       if (!mayRead()) break;
-      const sources = walk.sourcesOf?.(result) ?? [];
-      const stop = sources.findIndex((_source, index) => index > 0 && !mayRead());
-      take(walk, allowance, result.read(stop === -1 ? sources : sources.slice(0, stop)));
+      const sources = walk.readSources?.(result) ?? [];
+      const stopIndex = sources.findIndex((_source, index) => index > 0 && !mayRead());
+      processResults(walk, budget, result.read(stopIndex === -1 ? sources : sources.slice(0, stopIndex)));
       break;
     }
     case "each project":
-      if (context.project === undefined) walk.forProjects.push(result);
-      else take(walk, allowance, result.read(context, context.project));
+      if (context.project === undefined) walk.eachProjectRequests.push(result);
+      else processResults(walk, budget, result.read(context, context.project));
       break;
     case "root":
     case "moved":
-      walk.roots.push(result);
+      walk.rootRequests.push(result);
       break;
     case "project": {
       const { file } = result;
       // The listing file is read again with each folder, so its size is charged each time.
-      if (!mayFollow(walk, allowance, context, file.path) || !charge(walk, file, file.opened.bytes.length)) break;
-      walk.projects.push(result);
+      if (
+        !tryChargeFile(walk, budget, context, file.path) ||
+        !tryChargeCharacters(walk, file, file.opened.bytes.length)
+      )
+        break;
+      walk.projectRequests.push(result);
     }
   }
 }
 
 /** Opens every settings file below `base` that matches the pattern. */
-export function openAll(
+export function openMatchingFiles(
   walk: Walk,
-  allowance: Allowance,
+  budget: FileBudget,
   context: ReadContext,
   base: string,
   pattern: string,
   format: Format,
 ): SettingsFile[] {
-  const paths = find(walk, allowance, context, base, pattern);
+  const paths = expandPattern(walk, budget, context, base, pattern);
 
   const files: SettingsFile[] = [];
-  for (const path of paths) for (const file of open(walk, context, path, format)) files.push(file);
+  for (const path of paths) for (const file of openSettingsFile(walk, context, path, format)) files.push(file);
   return files;
 }
 
-export function foldersIn(
+export function findMatchingFolders(
   walk: Walk,
-  allowance: Allowance,
+  budget: FileBudget,
   context: ReadContext,
   base: string,
   pattern: string,
 ): string[] {
-  return find(walk, allowance, context, base, pattern).filter((path) => isFolder(walk, context, path));
+  return expandPattern(walk, budget, context, base, pattern).filter((path) => isFolder(walk, context, path));
 }

@@ -8,9 +8,9 @@ import type { ParseCache } from "../../parsers/parse-cache.ts";
 import { trackedIn } from "../../readers/shared/git-index.ts";
 
 /** No operating system opens a longer path. */
-const LONGEST_PATH = 4096;
+const MAX_PATH_LENGTH = 4096;
 /** Matches a whole path in `node_modules`, or the start of a path up to its last hidden folder or a final `HEAD`. */
-const WANTED = /^(?:(?:.*\/)?node_modules\/.*|.*\/(?:\.[^/]+\/(?!$)|HEAD$))/;
+const RELEVANT_PATH = /^(?:(?:.*\/)?node_modules\/.*|.*\/(?:\.[^/]+\/(?!$)|HEAD$))/;
 
 /** Caches what it reads, so create one for each scan. */
 export class TrackedPaths {
@@ -25,9 +25,9 @@ export class TrackedPaths {
   }
 
   /** Lists the subfolders, at any depth and of any name, that contain a tracked hidden folder or bare repository. */
-  foldersIn(root: string): string[] {
+  listCandidateFolders(root: string): string[] {
     const folders = new Set<string>();
-    for (const path of this.pathsIn(root))
+    for (const path of this.readPaths(root))
       for (const { index } of [...path.matchAll(/\/(?=\.[^/]+\/|HEAD$)/g)].reverse()) {
         // If this folder is already in the set, so are the matching folders above it.
         if (folders.size === folders.add(join(root, path.slice(0, index))).size) break;
@@ -38,20 +38,22 @@ export class TrackedPaths {
   }
 
   /** Returns the tracked files in `node_modules` folders and all their parent folders, as case-folded paths. */
-  packagesIn(root: string): ReadonlySet<string> {
+  listPackagePaths(root: string): ReadonlySet<string> {
     return memo(this.packages, root, () => {
       const found = new Set<string>();
-      for (const file of this.pathsIn(root).filter((path) => /(?:^|\/)node_modules\//i.test(path)))
+      for (const file of this.readPaths(root).filter((path) => /(?:^|\/)node_modules\//i.test(path)))
         for (let path = foldCase(join(root, file.replace(/\/$/, ""))); !found.has(path); path = dirname(path))
           found.add(path);
       return found;
     });
   }
 
-  private pathsIn(root: string): string[] {
+  private readPaths(root: string): string[] {
     const { machine, parsed } = this;
     return memo(this.paths, root, () =>
-      trackedIn({ machine, parsed }, gitFolderOf(machine, root), WANTED).filter(({ length }) => length <= LONGEST_PATH),
+      trackedIn({ machine, parsed }, gitFolderOf(machine, root), RELEVANT_PATH).filter(
+        ({ length }) => length <= MAX_PATH_LENGTH,
+      ),
     );
   }
 }

@@ -10,8 +10,8 @@ import type { ReadContext, SettingsFile } from "../../readers/api/read-context.t
 import type { Format, Reading } from "../../readers/api/tool.ts";
 
 /** The total size that one file's findings may have, and the fixed overhead that is counted for each finding. */
-const CHARACTERS_PER_FILE = 64 * MIB;
-const CHARACTERS_PER_FINDING = 1024;
+const MAX_CHARACTERS_PER_FILE = 64 * MIB;
+const FINDING_OVERHEAD = 1024;
 
 export interface Walk {
   /** Returns a number for one pass over a file, unique in the scan. */
@@ -20,25 +20,25 @@ export interface Walk {
   /** The name of the tool for each settings file that exists, by path. */
   opened: Map<string, string>;
   /** Caches whether each path is a file, a folder, something else or missing. */
-  kinds: Map<string, string>;
+  pathKinds: Map<string, string>;
   /** Caches parse results by content, for the whole run. */
-  readings: ParseCache;
+  parseCache: ParseCache;
   /** Caches small files by path, for this scope. */
-  parsed: Map<string, { format: Format; bytes: Buffer; readings: Reading[] }>;
+  parsedFiles: Map<string, { format: Format; bytes: Buffer; parseCache: Reading[] }>;
   /** The size of each file's findings so far. Text that many findings repeat could otherwise exhaust memory. */
-  given: Map<SettingsFile["opened"], number>;
+  chargedCharacters: Map<SettingsFile["opened"], number>;
 }
 
 /** Limits how many files and folders are followed. */
-export interface Allowance {
+export interface FileBudget {
   /** The number left for one read of a location, or for one plugin. */
-  left: number;
+  remaining: number;
   /** The number left for the location as a whole, across all its plugins and all the scope's projects. */
-  inAll: { left: number };
+  total: { remaining: number };
 }
 
-export function newAllowance(inAll = { left: 10 * MAX_FOLLOWED_FILES }): Allowance {
-  return { left: MAX_FOLLOWED_FILES, inAll };
+export function createFileBudget(total = { remaining: 10 * MAX_FOLLOWED_FILES }): FileBudget {
+  return { remaining: MAX_FOLLOWED_FILES, total };
 }
 
 /** Records a gap, unless the file is a link to `/dev/null`, which counts as absent. */
@@ -47,43 +47,43 @@ export function addGap(walk: Walk, context: ReadContext, path: string, failure: 
 }
 
 /** Describes an exception that was thrown while reading a file. The fingerprint changes when the file does. */
-export function failureAt({ machine }: ReadContext, path: string, error: unknown): Failure {
+export function toFileFailure({ machine }: ReadContext, path: string, error: unknown): Failure {
   const cause = internalCause(error);
   const content = machine.files.kind(path) === "file" ? machine.files.digest(path) : undefined;
   return { cause, fingerprint: content && !isFailure(content) ? content.sha256 : "" };
 }
 
 /** Runs `read`. An exception becomes a gap for `path`, or for the path that a limit names, and the scan continues. */
-export function guarded<T>(walk: Walk, context: ReadContext, path: string, read: () => T): T | undefined {
+export function catchAsGap<T>(walk: Walk, context: ReadContext, path: string, read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    const where = error instanceof LimitReached ? error.path : path;
-    addGap(walk, context, where, failureAt(context, where, error));
+    const gapPath = error instanceof LimitReached ? error.path : path;
+    addGap(walk, context, gapPath, toFileFailure(context, gapPath, error));
     return undefined;
   }
 }
 
-const TOO_MANY: Failure = { cause: TOO_MANY_FILES, fingerprint: "" };
+const TOO_MANY_FILES_FAILURE: Failure = { cause: TOO_MANY_FILES, fingerprint: "" };
 
 /** Takes one file from the budget. If none is left, records a gap for `gapPath` and returns false. */
-export function mayFollow(walk: Walk, allowance: Allowance, context: ReadContext, where: string): boolean {
-  const isAllowed = allowance.left-- > 0 && allowance.inAll.left-- > 0;
-  if (!isAllowed) addGap(walk, context, where, TOO_MANY);
+export function tryChargeFile(walk: Walk, budget: FileBudget, context: ReadContext, gapPath: string): boolean {
+  const isAllowed = budget.remaining-- > 0 && budget.total.remaining-- > 0;
+  if (!isAllowed) addGap(walk, context, gapPath, TOO_MANY_FILES_FAILURE);
   return isAllowed;
 }
 
-export function isSpent({ given }: Walk, { opened }: SettingsFile): boolean {
-  return (given.get(opened) ?? 0) > CHARACTERS_PER_FILE;
+export function isOverCharacterBudget({ chargedCharacters }: Walk, { opened }: SettingsFile): boolean {
+  return (chargedCharacters.get(opened) ?? 0) > MAX_CHARACTERS_PER_FILE;
 }
 
 /** Charges characters to the file's budget. Returns false if they exceed it, and records a gap the first time. */
-export function charge(walk: Walk, file: SettingsFile, characters: number): boolean {
+export function tryChargeCharacters(walk: Walk, file: SettingsFile, characters: number): boolean {
   const { context, path, opened } = file;
-  const before = walk.given.get(opened) ?? 0;
-  walk.given.set(opened, before + characters);
-  if (before + characters <= CHARACTERS_PER_FILE) return true;
-  if (before > CHARACTERS_PER_FILE) return false;
+  const before = walk.chargedCharacters.get(opened) ?? 0;
+  walk.chargedCharacters.set(opened, before + characters);
+  if (before + characters <= MAX_CHARACTERS_PER_FILE) return true;
+  if (before > MAX_CHARACTERS_PER_FILE) return false;
   // Only a part of the file may have been loaded, but the gap's fingerprint must cover all of it.
   const content = context.machine.files.digest(path);
   addGap(walk, context, path, {
@@ -94,21 +94,22 @@ export function charge(walk: Walk, file: SettingsFile, characters: number): bool
 }
 
 /** Estimates a value's size in characters. */
-function weigh(value: Value): number {
+function estimateSize(value: Value): number {
   if (typeof value === "string") return value.length + 8;
-  let weight = 8;
+  let size = 8;
   if (Array.isArray(value) || value instanceof Table) {
-    value.forEach((inner: Value, key: number | string) => {
-      weight += weigh(inner) + (typeof key === "string" ? key.length : 0);
+    value.forEach((child: Value, key: number | string) => {
+      size += estimateSize(child) + (typeof key === "string" ? key.length : 0);
     });
   }
-  return weight;
+  return size;
 }
 
 /** Records the finding if its file's budget allows. */
 export function addFinding(walk: Walk, finding: Finding<SettingsFile>): void {
   const { file, event, matcher, name, fields, text } = finding;
-  if (isSpent(walk, file)) return;
-  const labels = event.length + (matcher?.length ?? 0) + (name?.length ?? 0) + text.length;
-  if (charge(walk, file, CHARACTERS_PER_FINDING + weigh(fields) + labels)) walk.findings.push(finding);
+  if (isOverCharacterBudget(walk, file)) return;
+  const labelsLength = event.length + (matcher?.length ?? 0) + (name?.length ?? 0) + text.length;
+  if (tryChargeCharacters(walk, file, FINDING_OVERHEAD + estimateSize(fields) + labelsLength))
+    walk.findings.push(finding);
 }
