@@ -6,7 +6,7 @@ import { ancestors, basename, foldCase, join, namesLike } from "../machine/paths
 import { workTreesOn } from "../machine/work-tree.ts";
 import { loadTools } from "../readers/tools.ts";
 import { listProjectMarkers } from "./project-markers.ts";
-import { listToolFolders } from "./walker/bases.ts";
+import { listToolFolders } from "./walker/base-folders.ts";
 
 /** Package stores, caches and version control data. A name that a project could have, like `build`, is searched. */
 export const PASSED_OVER = (

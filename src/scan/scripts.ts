@@ -24,8 +24,8 @@ import {
   type ReachedFinding,
 } from "./reach/reached-findings.ts";
 import { createCountingSkipFilter } from "./skip-patterns.ts";
-import { listToolFolders } from "./walker/bases.ts";
-import type { SourceReader } from "./walker/leads.ts";
+import { listToolFolders } from "./walker/base-folders.ts";
+import type { SourceReader } from "./walker/read-requests.ts";
 import { getTrackedPaths, type ScanContext } from "./walker/walker.ts";
 
 /** A hook with this many notes gets no more for unresolved loads. The scripts that contain them have notes too. */

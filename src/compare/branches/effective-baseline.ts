@@ -21,7 +21,7 @@ import { pathFrom } from "../../scan/entries/sources.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import type { Compare } from "../compare.ts";
 import { indexByRelativePath, listBranchBaselines, type ScannedCheckout } from "./checkouts.ts";
-import { createMainCheckoutFilter, findLocalEntries } from "./local.ts";
+import { createMainCheckoutFilter, findLocalEntries } from "./local-entries.ts";
 import { isRollback } from "./rollback.ts";
 
 /**

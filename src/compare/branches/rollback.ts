@@ -12,8 +12,8 @@ import type { Entry } from "../../model/entry.ts";
 import type { StoredScope } from "../../model/snapshot.ts";
 import { pathFrom } from "../../scan/entries/sources.ts";
 import type { ScannedCheckout } from "./checkouts.ts";
-import { matchesHead } from "./committed.ts";
-import { findLocalEntries } from "./local.ts";
+import { findLocalEntries } from "./local-entries.ts";
+import { matchesHead } from "./matches-head.ts";
 
 /** Digests a folder's entries by key and relative path, so the result is the same in every checkout. */
 function digestFolder(root: string, folder: string, entries: readonly Entry[]): string {

@@ -4,7 +4,7 @@ import type { Baseline, BranchFolder, Repository } from "../../model/baseline.ts
 import type { StoredScope } from "../../model/snapshot.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { indexByRelativePath, listBranchBaselines, type ScannedCheckout } from "./checkouts.ts";
-import { findLocalEntries, markGitIgnored } from "./local.ts";
+import { findLocalEntries, markGitIgnored } from "./local-entries.ts";
 import { updateReplacedDigests } from "./rollback.ts";
 
 /**

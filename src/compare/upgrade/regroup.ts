@@ -18,7 +18,7 @@ import { safe, safePath } from "../../redact/safe.ts";
 import { compareEntries } from "../../scan/entries/order.ts";
 import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import { formatFolderLine } from "../../scan/entries/script-digests.ts";
-import { type AcceptedFile, listAcceptedFiles, toFileSource, type UnreachedScripts } from "./unwatched.ts";
+import { type AcceptedFile, listAcceptedFiles, toFileSource, type UnreachedScripts } from "./unreached-scripts.ts";
 
 function isFileOrFolder({ type, name }: Entry): boolean {
   return type === "script" && name === null;

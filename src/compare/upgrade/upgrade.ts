@@ -10,10 +10,10 @@ import { isFromOlderScanner } from "../../scan/entries/scanner-version.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { compare } from "../compare.ts";
-import { listSwitchNotes, reportLostSwitches } from "./fail-closed.ts";
+import { listSwitchNotes, reportLostSwitches } from "./lost-switches.ts";
 import { regroupScripts } from "./regroup.ts";
 import { createIdUpdater, findRehashed } from "./rehash.ts";
-import { trackUnreachedScripts, type UnreachedScripts } from "./unwatched.ts";
+import { trackUnreachedScripts, type UnreachedScripts } from "./unreached-scripts.ts";
 
 /** Returns a scope's notes from matched.json, or undefined if the current scanner has not yet found it to match. */
 export type NotesLookup = (accepted: StoredScope) => ReadonlySet<string> | undefined;

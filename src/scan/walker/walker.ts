@@ -21,15 +21,15 @@ import {
   resolveRootContexts,
   type ScopeContext,
   toNearbyContext,
-} from "./bases.ts";
-import { isFolder } from "./find.ts";
+} from "./base-folders.ts";
+import { isFolder } from "./glob.ts";
 import {
   findMatchingFolders,
   openMatchingFiles,
   processResults,
   type RequestWalk,
   type SourceReader,
-} from "./leads.ts";
+} from "./read-requests.ts";
 import { TrackedPaths } from "./tracked-paths.ts";
 import { catchAsGap, createFileBudget, type FileBudget } from "./walk.ts";
 

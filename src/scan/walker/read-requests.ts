@@ -13,8 +13,8 @@ import type {
   RootRequest,
 } from "../../readers/api/results.ts";
 import type { Format } from "../../readers/api/tool.ts";
-import { expandPattern, isFolder } from "./find.ts";
-import { openSettingsFile } from "./open.ts";
+import { expandPattern, isFolder } from "./glob.ts";
+import { openSettingsFile } from "./settings-file.ts";
 import {
   addFinding,
   catchAsGap,
