@@ -4,7 +4,7 @@
 // only that is scanned, and to `app` if both are. An entry that was accepted in one need not be accepted in the other.
 import { relativeIfInside } from "../machine/paths.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
-import type { Entry, ScannedEntry, StoredEntry } from "../model/entry.ts";
+import type { ScannedEntry, StoredEntry } from "../model/entry.ts";
 import type { StoredSnapshot } from "../model/snapshot.ts";
 import { computeEntryId } from "../scan/entries/to-entry.ts";
 import { scopesById } from "../scan/scopes.ts";

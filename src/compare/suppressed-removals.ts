@@ -6,7 +6,7 @@
 // A gap hides only what its `hides` field says. Once accepted, it hides only the entries that it hid at that time. An
 // entry that was still visible then is REMOVED when it disappears, so accepting a gap silences nothing else.
 import { memo } from "../memo.ts";
-import type { Entry, HookRef, ScannedEntry, StoredEntry } from "../model/entry.ts";
+import type { HookRef, ScannedEntry, StoredEntry } from "../model/entry.ts";
 import type { Gap, ScannedScope, StoredScope } from "../model/snapshot.ts";
 
 export type EntryPair = [old: StoredEntry, now: ScannedEntry];
