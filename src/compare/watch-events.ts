@@ -52,8 +52,7 @@ function createEndingClassifier({ after, changes }: ScopeDiff, accepted: StoredS
   return ({ entry, now }: Change, copies: number): WatchEvent["state"] => {
     if ((entry.deep && !after.coverage.deep) || isSkipped(entry)) return "unwatched";
     const isSameOnDisk = countCopies(entry.id) === copies && !changedIds.has(entry.id);
-    // A removal also ends if a gap now hides the entry, so it counts as accepted only if the baseline dropped the
-    // entry.
+    // A removal also ends if a gap now hides the entry, so it counts as accepted only if the baseline dropped it.
     return isSameOnDisk && (now || countAcceptedCopies(entry.id) <= copies) ? "accepted" : "gone";
   };
 }

@@ -1,5 +1,4 @@
-// A snapshot is the entries of some scopes at one time: from a scan of the disk, from a git revision or in the
-// baseline.
+// A snapshot is the entries of some scopes at one time: from the disk, from a git revision or in the baseline.
 import type { Entry, ScannedEntry, StoredEntry } from "./entry.ts";
 import type { Safe } from "./safe.ts";
 

@@ -1,5 +1,4 @@
-// src/scan/ turns the files of some scopes into a snapshot. Raw text goes in, and only hashes and redacted text come
-// out.
+// src/scan/ turns the files of some scopes into a snapshot. A snapshot holds only hashes and redacted text.
 //
 // `scan` runs the steps in order: walker/ runs the readers, entries/ hashes and redacts their findings, scripts.ts and
 // reach/ add the scripts that hooks reach, ownership.ts gives each entry to one scope, and snapshot.ts builds the

@@ -51,9 +51,8 @@ export function indexByRelativePath(folders: readonly BranchFolder[]): Map<strin
 }
 
 /**
- * Returns a function that gives the scan options which a folder inherits from its repository. The folder is deep if any
- * branch accepted it, or the checkout's root, as deep. Its skip patterns are the current branch's, or else the
- * newest's.
+ * Returns a lookup for the scan options that a folder inherits from its repository. The folder is deep if any branch
+ * accepted it, or the checkout's root, as deep. Its skip patterns are the current branch's, or else the newest's.
  */
 export function choicesIn(
   machine: Machine,

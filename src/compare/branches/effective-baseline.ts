@@ -152,9 +152,8 @@ function findAcceptedInMain(
 }
 
 /**
- * Combines a worktree's local entries with those that it inherits from the main checkout. The main checkout may itself
- * be on any accepted branch, so the other entries read from there count as accepted if one branch baseline has them
- * all.
+ * Combines a worktree's local entries with those inherited from the main checkout. That checkout may be on any accepted
+ * branch, so the other entries read from it count as accepted if one branch baseline has them all.
  */
 function addEntriesFromMain(
   scanned: ScannedCheckout,

@@ -68,8 +68,7 @@ function isCommitted({ machine, tree: { root } }: ScannedCheckout, changes: read
 
 /**
  * The checkout differs from its own branch's baseline by `changes`, but matches the baseline `matched`. That is a
- * rollback if the branch has replaced those entries before, or if the changes are uncommitted. A committed merge is
- * not.
+ * rollback if the branch has replaced those entries before, or if the changes are uncommitted, unlike after a merge.
  */
 export function isRollback(
   scanned: ScannedCheckout,

@@ -43,8 +43,7 @@ function buildOldEntry(
 
 /**
  * Returns the old entries with their scripts and watched folders regrouped. A scanned entry whose files were all
- * accepted with their current contents gets an identical old entry. One with an edited file gets an old entry that
- * differs.
+ * accepted with their current contents gets an identical old entry. If a file was edited, the old entry differs.
  */
 export function regroupScripts(
   oldEntries: readonly StoredEntry[],

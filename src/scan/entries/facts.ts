@@ -16,8 +16,7 @@ const MAX_FACTS = 20;
 
 /**
  * Matches PowerShell's `-EncodedCommand BASE64`. PowerShell accepts any prefix of the option's name, such as `-enc`.
- * The groups are the option, its value (one word, however it is quoted), and the start of an expansion that continues
- * it.
+ * The groups are the option, its value (one word, however it is quoted), and the start of any expansion after it.
  */
 const ENCODED_COMMAND =
   /\s["']?(?:--?|\/|[\u2013-\u2015])(e[a-z]{0,13})["']?\s+((?:[A-Za-z\d+/=^\\]+|"[A-Za-z\d+/=\s]*"|'[A-Za-z\d+/=\s]*'){1,10000})(["']?[$%`])?/gi;

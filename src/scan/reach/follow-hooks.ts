@@ -1,6 +1,5 @@
 // src/scan/reach/ connects the scan to the analysis. This file traces every hook, and collects the scripts that each
-// scope's hooks reach. hook-sets.ts tracks which hooks reach a script, and reached-findings.ts turns scripts into
-// findings.
+// scope's hooks reach. hook-sets.ts tracks which hooks reach a script, and reached-findings.ts makes the findings.
 
 import type { Tracer } from "../../analysis/state.ts";
 import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../../analysis/trace.ts";

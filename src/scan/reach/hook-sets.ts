@@ -5,8 +5,7 @@ import type { HookRef } from "../../model/entry.ts";
 import { compareEntries } from "../entries/order.ts";
 import type { FindingWithEntry } from "../entries/to-entry.ts";
 
-// A report lists every pair of a hook and a script. Past these counts in one scope, a script lists only its first
-// hooks.
+// A report lists every pair of a hook and a script. Past these counts in a scope, scripts list only a few hooks.
 const MAX_MERGED_HOOKS = 50_000_000;
 const MAX_LISTED_PAIRS = 5_000_000;
 const TRUNCATED_SET_SIZE = 20;

@@ -1,5 +1,4 @@
-// Processes what readers return. Findings are recorded, and read requests are carried out, which yields further
-// results.
+// Processes what readers return. Findings are recorded, and read requests are carried out recursively.
 
 import type { Finding } from "../../readers/api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../readers/api/read-context.ts";

@@ -38,11 +38,11 @@ function readFile(walk: Walk, context: ReadContext, path: string, format: Format
       addGap(walk, context, path, bytes);
       return [];
     }
-    parsed = { format, bytes, parseCache: interpret(bytes) };
+    parsed = { format, bytes, interpretations: interpret(bytes) };
     // Small files are cached, because the deep readers open the same files again.
     if (bytes.length < MIB && walk.parsedFiles.size < 200) walk.parsedFiles.set(path, parsed);
   }
-  const { bytes, parseCache: interpretations } = parsed;
+  const { bytes, interpretations } = parsed;
   const parseGap = findParseGap(context, path, format, bytes, interpretations);
   if (parseGap) walk.findings.push(parseGap);
   const opened = { bytes };

@@ -24,7 +24,7 @@ export interface Walk {
   /** Caches parse results by content, for the whole run. */
   parseCache: ParseCache;
   /** Caches small files by path, for this scope. */
-  parsedFiles: Map<string, { format: Format; bytes: Buffer; parseCache: Reading[] }>;
+  parsedFiles: Map<string, { format: Format; bytes: Buffer; interpretations: Reading[] }>;
   /** The size of each file's findings so far. Text that many findings repeat could otherwise exhaust memory. */
   chargedCharacters: Map<SettingsFile["opened"], number>;
 }
