@@ -1,4 +1,4 @@
-// Follows a hook's own command, in each shell dialect that may run it.
+// The first step of a trace: follows the hook's command itself, in each shell dialect that may run it.
 
 import { parseShell } from "../parsers/shell/parser.ts";
 import type { Dialect } from "../parsers/shell/syntax.ts";
@@ -14,10 +14,11 @@ import { evaluateParsedShell, finishShell } from "./shell/evaluate.ts";
 import type { TraceContext } from "./state.ts";
 import type { Run } from "./trace.ts";
 
+/** Follows `context.run`, and adds everything that it reaches to `context.trace`. */
 export function followHookCommand(context: TraceContext): void {
   const { run, trace, project, files } = context;
   const text = typeof run.command === "string" ? run.command : run.command.join(" ");
-  // On Windows a command for every OS may meet Git Bash, cmd or PowerShell.
+  // On Windows, a command that is not specific to one OS may be run by Git Bash, cmd or PowerShell.
   const dialects: Dialect[] = run.dialect
     ? [run.dialect]
     : files.machine.platform === "win32"
@@ -39,7 +40,7 @@ function evaluateRun({ command, env = [] }: Run, text: string, shell: ShellState
   if (isPadded(text)) addObservation(shell, "padded", undefined);
   if (!context.budget.spend(text.length >> 3)) return;
   if (shell.dialect === "windows" && decodesAndRuns(text, "windows")) addObservation(shell, "decode", undefined);
-  // What a variable holds is input too.
+  // The budget grows with the size of the input, and the values of the hook's variables are input too.
   for (const [, value] of env) context.budget.earn(value.length);
   for (const [name, value] of env) followExportedVariable({ shell, cwd }, name, [{ text: value }]);
   if (typeof command === "string") evaluateParsedShell(parseShell(command, shell.dialect), shell, true);

@@ -1,4 +1,4 @@
-// Tells a file's language from its extension or its `#!` line.
+// Detects a file's language from its extension or its `#!` line.
 
 import { extension } from "../machine/paths.ts";
 import { lineEnd } from "../parsers/position.ts";
@@ -17,7 +17,7 @@ const BY_EXTENSION = new Map(
   EXTENSIONS.flatMap(([language, list]) => list.split(" ").map((name) => [name, language] as const)),
 );
 
-/** Libraries, and the sources of programs that are built first.  */
+/** Further extensions that count as code: libraries, sources that are compiled first, and less common languages. */
 const FURTHER = new Set(
   (
     "so dylib node wasm exe pyd pyz phar pm mk rake bats csh tcsh psd1 wsf coffee rs kt kts scala groovy gradle cs csx fsx " +

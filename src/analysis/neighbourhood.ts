@@ -1,4 +1,5 @@
-// The code in a folder and below, and which folders are too much to take for that.
+// Watched folders. When the analysis cannot tell which file a script loads, it watches all the code in a folder and its
+// subfolders as one entry. This file collects that code, and decides which folders are too broad to watch.
 
 import { isFailure, TOO_MANY_FILES } from "../machine/machine.ts";
 import { basename, dirname, extension, foldCase, join, relativeIfInside } from "../machine/paths.ts";
@@ -13,26 +14,28 @@ import type { TraceContext } from "./state.ts";
 import { wordSet } from "./tables/word-lists.ts";
 import type { Script, ScriptNode } from "./trace.ts";
 
-/** Tests, docs, data, caches, installed packages and other checkouts. */
+/** The subfolders that are skipped: tests, docs, data, caches, installed packages and other checkouts. */
 export const LEFT_OUT = wordSet(
   "test tests __tests__ __mocks__ spec specs e2e fixtures __fixtures__ testdata doc docs examples data logs tmp temp " +
     "cache .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox coverage node_modules site-packages venv .venv " +
     ".git .hg .svn worktrees .worktrees",
 );
 const MODULE_FILES = ["__init__.py", ...["js", "cjs", "mjs", "ts", "cts", "mts"].map((type) => `index.${type}`)];
+/** The names of test files and type declarations, which are left out of a watched folder. */
 const NOT_RUN = /\.(?:test|spec)\.\w+$|\.d\.[cm]?ts$|^test_.*\.py$|_test\.(?:py|go)$|^conftest\.py$|\.bats$/;
 
-/** What tools keep in their own folders besides the user's scripts. */
+/** The subfolders of a tool's folder, such as `~/.claude`, that hold the tool's data and not the user's scripts. */
 const STATE =
   /^(?:plugins|installed-plugins|extensions|projects|sessions?|session-\w+|\w+[-_]snapshots|\w*-?history|local|debug|backups)(?:\/|$)/;
 
-/** Where many programs keep things, from the home folder or the root. */
+/** Folders that many programs share, relative to the home folder. */
 const COMMON_IN_HOME =
   /^(?:\.config|\.local(?:\/\w+)?|\.cache(?:\/.*)?|Library(?:\/[^/]+)?|AppData(?:\/\w+)?|Desktop|Documents|Downloads)$/;
+/** Folders that many programs share, as absolute paths. */
 const COMMON =
   /^(?:[a-z]:)?\/[^/]*$|^\/(?:usr(?!\/src\/)|etc|proc|sys|dev|System|opt\/homebrew)\/|^(?:\/private)?(?:\/var)?\/tmp$|^[a-z]:\/(?:Windows|Program Files)/i;
 
-/** A folder that is named for data may be a module that deals with it. */
+/** Whether a folder is skipped for its name. A `data` or `cache` folder with an index.js or the like is kept. */
 function isLeftOut(context: TraceContext, folder: string): boolean {
   const name = foldCase(basename(folder));
   if (isAllTracked(context) && isInPackageFolder(`/${name}/`)) return false;
@@ -40,7 +43,11 @@ function isLeftOut(context: TraceContext, folder: string): boolean {
   return LEFT_OUT.has(name) && !(/^(?:data|logs|cache|coverage)$/.test(name) && isModule());
 }
 
-/** Why a folder is no safe neighbourhood. A project that a runner `isGiven` is one, unless it is the hook's own. */
+/**
+ * Returns the reason why a folder is too broad to watch, or undefined if it may be watched. `isExplicit` means that a
+ * command names the folder, as `uv --directory ~/tool run` does. Such a folder may be a whole git checkout, unless it
+ * contains the project that the hook runs in.
+ */
 export function findReasonNotToWatch(context: TraceContext, named: string, isGiven: boolean): string | undefined {
   if (isPlaceholder(named)) return findRefusal(context, named, isGiven);
   const key = [named, isGiven, context.project, context.run.pluginRoot].join("\0");
@@ -72,7 +79,10 @@ function findRefusal(context: TraceContext, named: string, isGiven: boolean): st
   return undefined;
 }
 
-/** Its content is not yet known: that is what is left once the files that have entries of their own are taken out. */
+/**
+ * Collects the code files in a folder and its subfolders. The result's hash is left empty: the scan computes it later,
+ * from the files that have no entry of their own.
+ */
 export function loadWatchedFolder(context: TraceContext, top: string): Script {
   const { scan, files: all } = context;
   const real = all.real(top);
@@ -82,7 +92,7 @@ export function loadWatchedFolder(context: TraceContext, top: string): Script {
   const folders = new Map([[real, top]]);
   for (const [realFolder, folder] of folders) {
     const listed = all.list(folder);
-    // Folders count like files, or a tree with no code in it could be of any size.
+    // Folders count against the file limit too. Otherwise a tree with no code in it could be of any size.
     if (--context.budget.files <= 0) context.trace.limit ??= TOO_MANY_FILES;
     const add = (path: string, file: Script | null): unknown =>
       file && files.set(relativeIfInside(top, path) ?? basename(path), file);
@@ -110,7 +120,10 @@ function isMember({ files }: TraceContext, path: string, kind: string): boolean 
   return isNamedLikeCode(path) || (kind === "file" && extension(path) === "" && files.startsLikeCode(path, false));
 }
 
-/** In a plugin, all of it. Otherwise the script's folder: by the name that it was reached by, unless it is itself a link. */
+/**
+ * Returns the folder to watch for the current script: the plugin's root if it is in a plugin, and otherwise the folder
+ * that contains it (see `getScriptPath`). Returns undefined for a hook's command outside a plugin.
+ */
 export function getOwnFolder({ context, path }: ShellState): string | undefined {
   const { pluginRoot } = context.run;
   if (path === undefined || (pluginRoot !== undefined && relativeIfInside(pluginRoot, path) !== undefined))
@@ -118,7 +131,10 @@ export function getOwnFolder({ context, path }: ShellState): string | undefined 
   return dirname(getOwnPath(context, path));
 }
 
-/** Watches the code in a folder and below as one entry, and gives its visit. Otherwise it may say why not. */
+/**
+ * Watches the code in a folder as one entry, and returns its node. Returns the reason instead if the folder is too
+ * broad to watch, or undefined if there is no such folder.
+ */
 export function watchFolder(
   { shell }: Pick<ShellAndCwd, "shell">,
   folder: string,
@@ -127,7 +143,8 @@ export function watchFolder(
   const { context } = shell;
 
   const { pluginRoot = "\0" } = context.run;
-  // A plugin that names its parent does so to import itself by name.
+  // A subfolder of a plugin stands for the whole plugin. So does the plugin's parent folder, which a plugin adds to a
+  // search path only to import itself by name.
   const isForPlugin =
     relativeIfInside(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== context.project);
   if (isForPlugin && !findReasonNotToWatch(context, pluginRoot, true)) return watchFolder({ shell }, pluginRoot);

@@ -1,7 +1,8 @@
-// The one table of programs that run other code, and how each reads its arguments.
+// The tables/ folder holds facts about programs and languages: read-only-programs.ts, npm-commands.ts, languages.ts
+// and this file, which lists the programs that run other code and describes how each reads its arguments.
 //
-// To add a program, add its name to a row of KNOWN_PROGRAMS, or add a row. For one that runs its argument, such as `nice`
-// or `timeout`, use `wrapper`. Programs that only read their arguments are in read-only-programs.ts.
+// To add a program, add its name to a row of KNOWN_PROGRAMS, or add a row. For one that runs its argument, such as
+// `nice` or `timeout`, use `wrapper`. Programs that only read their arguments are in read-only-programs.ts.
 
 import { basename } from "../machine/paths.ts";
 import { mapByName, wordSet } from "./tables/word-lists.ts";
@@ -75,7 +76,7 @@ const JAVASCRIPT_INTERPRETER = interpreter("javascript", {
   verbs: "run watch",
 });
 
-/** Each key lists program names as `programName` returns them. A name may be in only one row. */
+/** Each key lists program names as `normalizeProgramName` returns them. A name may be in only one row. */
 export const KNOWN_PROGRAMS = mapByName<KnownProgram>({
   // Wrappers run the command in their arguments.
   "nohup time setsid command builtin caffeinate stdbuf cross-env call start start-process busybox wsl": wrapper(),
@@ -163,7 +164,7 @@ export function isRunner(name: string): boolean {
   return program !== undefined && program.kind !== "source";
 }
 
-/** `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
+/** Reduces a command word to a name in the tables: `/usr/bin/python3.12` is `python`, and `NPM.CMD` is `npm`. */
 export function programName(word: string): string {
   if (/^[a-z[_\0-]{0,64}$/.test(word)) return word;
   const name = basename(word.replaceAll("\\", "/")).toLowerCase().slice(0, 64);

@@ -1,8 +1,10 @@
-// The programs that are known only to read, list or write the files that they are given. Any other may run them.
+// Lists the programs that only read, list or write the files that they are given. `cat a.js` does not cause a.js to be
+// watched. Any program that is not listed here is assumed to run the files that it is given.
 
 import type { PartialText } from "./base/partial-text.ts";
 import { wordSet } from "./tables/word-lists.ts";
 
+/** The programs that never run their arguments, whatever options they get. */
 export const PLAIN = wordSet(
   "echo printf test [ [[ : true false exit return case fi esac done } unset wait sleep kill pkill pgrep killall " +
     "which hash type man rem :: ls tree stat file du df rm rimraf rmdir touch mkdir mktemp chmod chown dirname basename " +
@@ -13,8 +15,9 @@ export const PLAIN = wordSet(
     "select-string set-content add-content out-file remove-item new-item join-path split-path resolve-path findstr",
 );
 
-/** These load what some options name. */
+/** Text filters only read their input, but they load the file after an option such as `-f`. */
 export const FILTERS = wordSet("sed gsed awk gawk mawk jq yq");
+/** Linters and formatters only read their input, but they load the file after an option such as `--config`. */
 export const CHECKERS = wordSet(
   "prettier eslint eslint_d biome oxlint oxfmt dprint standard xo jshint stylelint markdownlint markdownlint-cli2 tsc tsgo " +
     "vue-tsc ruff black isort autopep8 yapf flake8 pyflakes pycodestyle pylint mypy pyright basedpyright ty bandit " +
@@ -26,7 +29,7 @@ const FILTER_OPTION = /^(?:-[a-zA-Z]*f|--(?:from-)?file|-i|--include)$/;
 const CHECKER_OPTION =
   /^(?:-[cr]|--pre|--(?!no-).*(?:config|plugin|require|rule|format|parser|syntax|load|bootstrap).*)$/;
 
-/** Programs that only read when this is their first argument. */
+/** The programs that are read-only with certain subcommands, like `git diff`. */
 export const BY_VERB = new Map(
   Object.entries({
     git:
@@ -41,6 +44,7 @@ export const BY_VERB = new Map(
   }).map(([name, verbs]) => [name, wordSet(verbs)]),
 );
 
+/** The read-only programs and shell keywords that print nothing. */
 export const SILENT_PROGRAMS = new Set([
   "case",
   "mkdir",
@@ -63,14 +67,17 @@ export const SILENT_PROGRAMS = new Set([
   "}",
 ]);
 
-/** The arguments that a program which only reads may load all the same. Undefined for any other program. */
+/**
+ * Returns the arguments that a read-only program may still load as code, like `rules.js` in `eslint -c rules.js src`.
+ * Returns undefined if the program is not known to be read-only.
+ */
 export function findLoadsOfReadOnlyProgram(name: string, args: PartialText[]): PartialText[] | undefined {
   if (PLAIN.has(name)) return [];
   const takesValue = (word: PartialText | undefined): boolean => name === "git" && /^-[Cc]$/.test(word?.text ?? "");
   const verb = args.findIndex(
     (word, at) => word.text !== "--no-pager" && !takesValue(word) && !takesValue(args[at - 1]),
   );
-  // git's settings may name a program.
+  // A setting before the subcommand may name a program, as in `git -c core.pager=./x.sh log`.
   if (BY_VERB.get(name)?.has(args[verb]?.text ?? ""))
     return args.slice(0, verb).filter(({ text }) => text.includes("="));
   const isFilter = FILTERS.has(name);

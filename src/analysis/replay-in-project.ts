@@ -1,5 +1,8 @@
-// Many plugins call npm somewhere, and most projects have a package.json. Where only such calls have another result in a
-// real project than in the empty one, they are followed again by themselves, and the scripts around them are not.
+// Replay is a shortcut for following a user's hook in a real project (see context/empty-project.ts).
+//
+// Suppose that a user's hook runs a large plugin, and one of its modules calls `execSync("npm test")`. That call
+// reaches different scripts in each project, but the rest of the plugin does not. Replay copies only the chain of nodes
+// from the hook to that module, and follows that one call again. The plugin's scripts are not evaluated a second time.
 
 import { memo } from "../memo.ts";
 import { fillInProject } from "./context/empty-project.ts";
@@ -10,7 +13,7 @@ import { finishShell } from "./shell/evaluate.ts";
 import type { TraceContext } from "./state.ts";
 import type { ScriptNode, TraceNode } from "./trace.ts";
 
-/** Follows it in the walk's project, as a part of `copy`. */
+/** Follows a saved call again in `context.project`, and adds what it reaches to the node `copy`. */
 export function replayCall(context: TraceContext, { call, follow }: ReplayableCall, copy: ScriptNode): void {
   const cwd = fillInProject(context.project, call.cwd);
   withCommandBudget(context, "", cwd, () =>
@@ -22,21 +25,21 @@ export function replayCall(context: TraceContext, { call, follow }: ReplayableCa
   );
 }
 
-/** Copies the visits that lead to such calls into one project. Its hooks share the copies. */
+/** Copies the nodes that lead to the differing calls, for one project. All hooks share the copies in that project. */
 export class Replay {
   private readonly sources: ReadonlySet<ProbeSource>;
   private readonly differing: ReadonlySet<TraceNode>;
   private readonly calls = new Map<TraceNode, ReplayableCall[]>();
   private readonly copies = new Map<TraceNode, ScriptNode>();
 
-  /** `sources` made a probe that has another answer in the project, and `differing` lead to those. */
+  /** `sources` recorded a probe whose result differs in this project. `differing` are the nodes that lead to them. */
   constructor(sources: ReadonlySet<ProbeSource>, differing: ReadonlySet<TraceNode>) {
     this.sources = sources;
     this.differing = differing;
     for (const source of sources) if ("node" in source) memo(this.calls, source.node, () => []).push(source);
   }
 
-  /** Whether all that differs behind this command is in separate calls. */
+  /** Whether every differing probe that this command reaches belongs to a replayable call. */
   covers(command: TraceNode): boolean {
     const reached = new Set([command]);
     for (const node of reached) {
@@ -46,7 +49,10 @@ export class Replay {
     return true;
   }
 
-  /** Links `copy` as `command` is linked, and gives the calls that are yet to be followed, each with the copy of its visit. */
+  /**
+   * Copies the differing nodes below `command`, and attaches them to `copy`. Returns the calls that still have to be
+   * replayed, each with the copy of its node.
+   */
   copy(command: TraceNode, copy: TraceNode): [ReplayableCall, ScriptNode][] {
     const calls: [ReplayableCall, ScriptNode][] = [];
     const fresh = new Map([[command, copy]]);

@@ -1,4 +1,5 @@
-// The files that commands reach, each read and hashed once however many hooks share it.
+// Cached access to the files that commands reach. Each file is hashed once in a scan, however many hooks reach it.
+// For a path that may be in the empty project, use files/file-queries.ts instead, which records probes.
 
 import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../machine/machine.ts";
 import { dirname, extension } from "../machine/paths.ts";
@@ -17,9 +18,10 @@ import { parseYaml } from "../parsers/yaml/parser.ts";
 import { languageByExtension } from "./languages.ts";
 import type { Script, Setting } from "./trace.ts";
 
+/** The cap on the file contents that are kept in memory. Past it, the cache is emptied and files are read again. */
 const MOST_KEPT_BYTES = 32 * MIB;
 
-/** All that is read of a package.json. */
+/** The only keys of a package.json that are read. */
 const MANIFEST_KEYS = ["name", "main", "bin", "exports", "imports", "workspaces", "scripts"];
 const MANIFEST_PART = jsonPart(MANIFEST_KEYS);
 
@@ -27,8 +29,10 @@ function parseManifest(text: string): Parsed {
   return parseJsonc(text, { select: new Map(MANIFEST_KEYS.map((key) => [key, "all"])) });
 }
 
+/** A parsed package.json. */
 export interface Package {
   manifest: Table;
+  /** Returns the npm script of that name. If the file is unreadable, returns a script that carries the failure. */
   script(name: string): Script | undefined;
 }
 
@@ -53,11 +57,15 @@ export class ScriptFiles {
     this.parsed = parsed;
   }
 
+  /** The number of distinct files that have been loaded. */
   get count(): number {
     return this.byReal.size;
   }
 
-  /** Nothing is asked about a path in a folder that is missing, which is where most words lead. One at the root may be mounted on demand. */
+  /**
+   * Returns "file", "folder", "other" or "missing". Most words resolve to a path in a missing folder, so those are
+   * answered without a system call. The top two levels are always checked, since they may be mounted on demand.
+   */
   kind(path: string): string {
     return memo(this.kinds, path, () => {
       const parent = dirname(path);
@@ -71,7 +79,7 @@ export class ScriptFiles {
     });
   }
 
-  /** The path with its links resolved; as it is, if nothing is there. */
+  /** Returns the path with its links resolved, or unchanged if it does not exist. */
   readonly real = (path: string): string => memo(this.reals, path, () => this.machine.files.real(path) ?? path);
 
   list(folder: string, wanted?: RegExp | "folders"): string[] | Failure | undefined {
@@ -80,7 +88,10 @@ export class ScriptFiles {
     return memo(this.listings, `${wanted} ${folder}`, list) ?? undefined;
   }
 
-  /** Whether a file that is not named like code starts like it. Of the large ones, only those with no extension can. */
+  /**
+   * Whether a file starts with `#!` or, with `orCompiled`, with the header of a compiled program. A file over 1 MiB is
+   * checked only if it has no extension.
+   */
   startsLikeCode(path: string, orCompiled: boolean): boolean {
     return memo(this.programs, `${orCompiled}${path}`, () => {
       const small = this.machine.files.read(path, MIB);
@@ -94,6 +105,7 @@ export class ScriptFiles {
     });
   }
 
+  /** Returns the text of a file that is not code, or "" if it cannot be read. */
   settings(path: string): string {
     return memo(this.settingsTexts, path, () => {
       const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
@@ -101,7 +113,7 @@ export class ScriptFiles {
     });
   }
 
-  /** A settings file of JSON, TOML or YAML. */
+  /** Parses a settings file as TOML, YAML or JSON, by its extension. Returns an empty table if that gives no object. */
   table(path: string): Table {
     return memo(this.tables, path, () => {
       const [text, type] = [this.settings(path), extension(path)];
@@ -112,6 +124,7 @@ export class ScriptFiles {
     });
   }
 
+  /** Returns the `Script` that represents a variable from a settings file. */
   variable({ name, value, path, line }: Setting): Script {
     const real = this.real(path);
     return memo(this.variables, JSON.stringify([real, name, value]), (): Script => {
@@ -120,11 +133,12 @@ export class ScriptFiles {
     });
   }
 
-  /** The script at a path, if it has been loaded. */
+  /** Returns the script at a path if it has already been loaded, without reading anything. */
   loaded(path: string): Script | null | undefined {
     return this.byPath.get(path);
   }
 
+  /** Reads and hashes a file. Returns null if it does not exist. Paths that link to the same file share one script. */
   load(path: string): Script | null {
     return memo(this.byPath, path, () => {
       const real = this.real(path);
@@ -147,26 +161,27 @@ export class ScriptFiles {
     });
   }
 
-  /** The start of the script's source, which has its `#!` line. */
+  /** Returns the first 1,024 bytes of a script's source, which is enough to read its `#!` line. */
   start(script: Script): string {
     const head = this.head(script);
     return isCompiled(head) ? "" : decodings(head.subarray(0, 1024))[0];
   }
 
-  /** What `parse` makes of the script's source, which is empty for a compiled program. `kind` names that way of parsing. */
+  /** Parses a script's source, and caches the result by content. `kind` identifies the parser in the cache key. */
   parse<T>(script: Script, kind: string, parse: (text: string) => T): T {
     const { content } = script;
     const make = (): T => parse(this.text(script));
     return isFailure(content) || content.isAbsent ? make() : this.parsed.get(kind, content, make);
   }
 
-  /** The same for a piece of code in a command. */
+  /** Like `parse`, for text that is not a script, such as the code in `node -e "..."`. */
   parseInline<T>(text: string, kind: string, parse: (text: string) => T): T {
-    // A short text is its own key. The mark keeps it apart from any digest.
+    // A short text is its own key, which saves hashing it. The `=` keeps it from colliding with a digest.
     const key = text.length < 200 ? `=${text}` : sha256(text);
     return this.parsed.get(kind, { sha256: key, size: text.length + 100 }, () => parse(text));
   }
 
+  /** Returns a script's source, or "" for a compiled program. */
   text(script: Script): string {
     if (script.body !== undefined) return script.body;
     const head = this.head(script);
@@ -205,6 +220,7 @@ export class ScriptFiles {
     });
   }
 
+  /** Returns the bytes of a script that are analysed: all of them, or only the start of a very large file. */
   private head(script: Script): Buffer {
     const kept = this.heads.get(script);
     if (kept) return kept;

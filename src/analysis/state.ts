@@ -1,4 +1,13 @@
-// The context that every step of the analysis receives, with the data that lasts for a whole scan and for one scope.
+// The context/ folder holds the data that the steps of the analysis pass to each other. This file defines
+// `TraceContext`, which every step receives, and the data that lasts for a whole scan or for one scope.
+//
+//   shell-state.ts, environment.ts   the simulated shell, and the variables that it starts with
+//   budget.ts                        limits on the amount of work
+//   script-files.ts                  cached access to files
+//   shared-results.ts                results that one hook can reuse from another
+//   empty-project.ts                 how a user's hook is followed once for all projects. Read it before probes.ts,
+//                                    probed-steps.ts and replayable-calls.ts.
+//   recursion.ts                     calls from a lower folder back up to a higher one
 
 import type { WorkTrees } from "../machine/work-tree.ts";
 import { type PartialText, UNKNOWN_TEXT } from "./base/partial-text.ts";
@@ -9,79 +18,96 @@ import type { EmptyProjectResults, ModuleNode, ResolvedImports, SharedResults } 
 import type { ScriptFiles } from "./script-files.ts";
 import type { Run, Script, ScriptNode, Trace } from "./trace.ts";
 
-/** What lasts for a whole scan. */
+/** The data and caches that all scopes of one scan share. */
 export interface Tracer {
   files: ScriptFiles;
   workTreeOf: WorkTrees;
+  /** The names of the variables in which tools pass the project's folder, such as `CLAUDE_PROJECT_DIR`. */
   projectVariables: ReadonlySet<string>;
+  /** The names of the variables in which tools pass a plugin's folder, such as `CLAUDE_PLUGIN_ROOT`. */
   pluginVariables: ReadonlySet<string>;
-  /** The folders in which the tools keep their settings and their state. */
+  /** The folders in which tools keep their settings and other data, such as `~/.claude`. */
   toolFolders: readonly string[];
-  /** What a work tree tracks in `node_modules`: files and their folders, in small letters. */
+  /** Returns the case-folded paths of the files that git tracks in `node_modules`, and of their folders. */
   trackedPackagesIn(root: string): ReadonlySet<string>;
+  /** The cache of `getLeafNode`, by script and by the path that the script was reached by. */
   ends: Map<Script, Map<string, ScriptNode>>;
+  /** The cache of `loadWatchedFolder`, by real path. */
   watchedFolders: Map<string, Script>;
 }
 
-/** What lasts for one scope. No budget is shared between scopes, so a scope's result does not depend on the others. */
+/** The caches and budgets of one scope. Scopes share no budget, so one scope's result cannot depend on another's. */
 export interface PerScopeData {
-  /** The variables that the scope's own settings set. */
+  /** The names of the environment variables that this scope's settings set. */
   ownVariables: ReadonlySet<string>;
 
+  /** The budget pools, by plugin folder. The key "" is for everything outside a plugin. */
   pools: Map<string, BudgetPool>;
+  /** The scripts that some hook has loaded. Only the first load of a script counts against the file limit. */
   loaded: Set<Script>;
-  /** The scripts that are being followed, or were followed to their end. */
+  /** The scripts that are being followed now, or that were followed without running out of budget. */
   followed: Set<Script>;
-  /** The paths that each module imports, and those that each pattern matches. */
+  /** The resolved imports of each module. */
   imports: Map<string, ResolvedImports>;
+  /** The paths that each glob pattern matches. */
   matches: Map<string, string[]>;
-  /** The `node_modules` folders with tracked files, at and above each folder. */
+  /** For each folder, the `node_modules` folders in it or above it that contain tracked files. */
   trackedPackageFolders: Map<string, string[]>;
-  /** Why each folder is not watched whole, or null if it may be. */
+  /** The cache of `findReasonNotToWatch`. Null means that the folder may be watched. */
   refusals: Map<string, string | null>;
-  /** The packages of the workspace that each folder is in. */
+  /** For each folder, the packages of the workspace that contains it. */
   workspaces: Map<string, ReadonlyMap<string, string>>;
-  /** The fallback of each script that was cut, by its working folder. */
+  /** The fallback nodes of the scripts that ran out of budget, by script and then by working folder. */
   fallbacks: Map<string, Map<string, ScriptNode>>;
-  /** In the user's scopes. */
+  /** The probes that the hooks have recorded. Set only in a scope whose hooks are followed in the empty project. */
   probes?: Probes;
 }
 
-/** The following of one run. */
+/** Everything that the analysis needs while it follows one command (a `Run`) of one hook. */
 export interface TraceContext {
   recurse: Recursion;
   scan: Tracer;
   files: ScriptFiles;
   scope: PerScopeData;
   budget: Budget;
+  /** The results of the scope's earlier hooks. Undefined if this hook must neither use them nor add to them. */
   shared: SharedResults | undefined;
+  /** Set while a user's hook is followed in a real project, to reuse what was found in the empty project. */
   emptyProject?: EmptyProjectResults;
-  /** What is left to do for the scripts that were cut. */
+  /** The fallbacks of the scripts that ran out of budget. They are run after the command has been followed. */
   fallbacks: (() => void)[];
-  /** Only these scripts are followed. Any other is merely reached. */
+  /** If set, only these scripts are followed. Any other script is added to the trace, but not looked into. */
   followOnly?: ReadonlySet<Script>;
   trace: Trace;
   run: Run;
+  /** The folder of the project that the hook runs in, or `EMPTY_PROJECT`. */
   project: string;
+  /** Returns the value of a variable that the tool provides, such as `CLAUDE_PROJECT_DIR` or `HOME`. */
   toolVariable(name: string): string | undefined;
-  /** The variables that the run starts with, and a text that tells them from any others in its scope. */
+  /** The variables that the command starts with. Within a scope, `key` identifies them in cache keys. */
   environment: { variables: ReadonlyMap<string, PartialText[]>; key: string };
+  /** The JavaScript and Python modules that have been followed. This is `shared.modules` if `shared` is set. */
   modules: Map<string, ModuleNode>;
-  /** Calls already followed, numbered from 0, and the lowest of those that were met again. */
+  /** The keys of the steps that have been taken, each numbered in order from 0. See `markIfNew`. */
   seen: Map<string, number>;
+  /**
+   * The lowest number of a step that was skipped as a repeat. If that step is older than the current script, the
+   * script's node lacks what the step reaches, and so must not be shared with other hooks.
+   */
   oldestRepeated: number;
-  /** Of those, the ones that have not yet ended, by all but their variables. */
+  /** The script calls in progress, to detect recursion. Maps a script and its arguments to the key in `seenSteps`. */
   active: Map<string, string>;
-  /** The neighbourhoods whose files have been followed. */
+  /** The watched folders whose files have been followed. */
   searched: Map<string, ScriptNode>;
-  /** The steps that each script's calls have taken. */
+  /** The budget steps that repeated calls of each script have cost. See shell/repeated-calls.ts. */
   spentOn: Map<string, number>;
-  /** What commands have printed into each file. */
+  /** The text that commands have redirected into each file, as in `echo ... > run.sh`. The file may be run later. */
   written: Map<string, PartialText[]>;
-  /** The argument lists that some script has looked at. */
+  /** The argument lists that some script has read, for example through `$1`. */
   readArguments: Set<PartialText[]>;
-  /** The variables that the script now being followed has looked at, itself or through those that it runs. */
+  /** The variables that the current script has read, directly or in the scripts that it runs. */
   readVariables: Set<string>;
+  /** The current depth of recursion. See `withDepthLimit`. */
   depth: number;
 }
 
@@ -96,16 +122,17 @@ export function markIfNew(context: TraceContext, ...parts: string[]): boolean {
   return earlier === undefined;
 }
 
-/** Charges work to the script that is being followed. False once it has to stop. */
+/** Charges work to the budget of the current script. Returns false if the script has to stop. */
 export function spendSteps(context: TraceContext, steps: number): boolean {
   return context.budget.spend(steps);
 }
 
-/** Notes that some of the script that is being followed is passed over. */
+/** Records that part of the current script was skipped, which triggers the fallback in fallbacks/over-budget.ts. */
 export function markIncomplete({ budget }: TraceContext): void {
   budget.frame.isIncomplete = true;
 }
 
+/** Runs a recursive step. If nesting is too deep, skips it, marks the script incomplete and returns unknown text. */
 export function withDepthLimit(context: TraceContext, action: () => PartialText[]): PartialText[] {
   if (context.depth >= MAX_NESTING) {
     markIncomplete(context);

@@ -7,12 +7,14 @@
 //   follow/     takes a file, inline code or a variable that a command reached, and hands it on by its language
 //   modules/    JavaScript, Python, Go and other languages: their imports, and the programs that they start
 //   shell/      evaluates shell scripts: words, variables, functions and `cd`
-//   fallbacks/  what is watched when the exact answer is not known: mentioned files, or a whole folder
+//   fallbacks/  watches mentioned files, or a whole folder, when it is not known exactly what runs
 //   source/     reads JavaScript and Python text for the processes that it starts and the files that it loads
 //   files/      resolves paths, globs and PATH, and queries the file system
 //   context/    what every step receives: the trace context, shell state, budget, caches and probes
 //   tables/     facts about programs and languages. To add a program that runs another, edit known-programs.ts.
 //   base/       the input and result types, functions over the graph, and text with unknown parts
+//
+// A user's hook runs in every project. context/empty-project.ts explains how it is followed only once.
 
 import { internalCause } from "../machine/errors.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
@@ -34,10 +36,10 @@ import { evaluateCommands, finishShell } from "./shell/evaluate.ts";
 import type { PerScopeData, TraceContext, Tracer } from "./state.ts";
 import type { Run, Setting, Trace, TraceNode } from "./trace.ts";
 
+/** The options of `createPerScanData`. Each is documented in `PerScanData`. */
 export interface PerScanOptions {
   files: ScriptFiles;
   workTreeOf: WorkTrees;
-  /** The variables in which the tools pass the project's folder, and a plugin's. */
   projectVariables: readonly string[];
   pluginVariables: readonly string[];
   toolFolders: readonly string[];
@@ -50,19 +52,21 @@ export function newTracer(given: PerScanOptions): Tracer {
 }
 
 export interface ScopeOptions {
-  /** How many hooks are going to be followed. */
+  /** The number of hooks that will be followed. They divide the scope's spare budget between them. */
   hooks: number;
-  /** The variables that the scope's settings set and, for a folder, those that the user's do. */
+  /** The environment variables that this scope's settings set. */
   settings: readonly Setting[];
+  /** For a folder scope, the environment variables that the user's settings set. */
   usersSettings?: readonly Setting[];
 }
 
-/** One of the user's scopes as it stands in a project. */
+/** Follows the hooks of a user scope in one real project. Each `trace` parameter is a result from the empty project. */
 export interface UserScopeInProject {
-  /** Whether the hook that gave this trace in the empty project may lead elsewhere in this one. */
+  /** Returns true if the hook may reach something in this project that it did not reach in the empty project. */
   differs(trace: Trace): boolean;
-  /** What that hook adds here, if that can be told without following it from its command. */
+  /** Returns what the hook adds in this project, or undefined if replaying single calls is not enough to find out. */
   replay(trace: Trace): Trace | undefined;
+  /** Follows the hook again from its command, in this project. */
   trace(runs: () => readonly Run[]): Trace;
 }
 
@@ -75,7 +79,7 @@ const RECURSION: Recursion = {
   finishShell,
 };
 
-/** A probe has the budget of a command this long. A probe that uses that up counts as different. */
+/** A probe gets the budget of a command of this many bytes. If that runs out, its result counts as different. */
 const PROBE_BYTES = 4000;
 
 function newShared(): SharedResults {
@@ -89,6 +93,7 @@ export class ScopeTracer {
   private readonly scope: PerScopeData;
   private readonly environment: TraceContext["environment"];
   private readonly shared = newShared();
+  /** The cache of `dependsOnProject`: the nodes that recorded a probe, and all nodes that reach them. */
   private probing: Set<TraceNode> | undefined;
 
   constructor(scan: Tracer, { hooks, settings, usersSettings = [] }: ScopeOptions) {
@@ -109,7 +114,7 @@ export class ScopeTracer {
     };
   }
 
-  /** Without a project, the hook is followed in the empty one. */
+  /** Follows one hook. A user's hook is given no `project`, and is followed in the empty project. */
   trace(runs: () => readonly Run[], project = EMPTY_PROJECT): Trace {
     if (project === EMPTY_PROJECT) this.scope.probes ??= new Probes();
     const trace = this.traceWith(runs, project, this.shared);
@@ -117,14 +122,14 @@ export class ScopeTracer {
     return trace;
   }
 
-  /** For one of the user's scopes, once all its hooks are followed: whether this one asked anything about the project. */
+  /** Returns true if a user's hook recorded any probe. Call this only after all the scope's hooks have been traced. */
   dependsOnProject({ command }: Trace): boolean {
     const { probes } = this.scope;
     this.probing ??= probes?.leadingTo(probes.sources(() => true));
     return this.probing?.has(command) === true;
   }
 
-  /** For a folder's scope. */
+  /** Runs the probes of a user scope in `project`, to see which hooks differ there. `this` is the folder's tracer. */
   inProject(users: ScopeTracer, project: string): UserScopeInProject {
     const { probes = new Probes() } = users.scope;
     const command = { next: [] };
@@ -140,7 +145,7 @@ export class ScopeTracer {
       try {
         return differs(context) || context.budget.frame.isIncomplete === true || context.trace.limit !== undefined;
       } catch (error) {
-        // Following the hook meets the same fault, and reports it.
+        // Count the probe as different. Following the hook will then hit the same error, and report it.
         return Boolean(internalCause(error));
       }
     });
@@ -190,7 +195,8 @@ export class ScopeTracer {
     } catch (error) {
       trace.command.failure = internalCause(error);
     }
-    // Which of a module's names is followed must not depend on the hooks before, so this one goes alone.
+    // A module that was reached by two paths is followed under the first. That choice must not depend on earlier
+    // hooks, so such a hook is followed again without their results.
     return shared && trace.hasAliases ? this.traceWith(runsOf, project) : trace;
   }
 

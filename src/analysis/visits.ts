@@ -1,20 +1,21 @@
-// Reading the graph of visits: from one hook to its scripts, and from every script back to its hooks.
+// Queries over the graph of trace nodes: which scripts one hook reaches, and which hooks reach each script.
 
 import { memo } from "../memo.ts";
 import type { Observation, Script, ScriptNode, TraceNode } from "./trace.ts";
 
 export interface ReachedScripts {
-  /** Nearest first, each with the script that first led to it. */
+  /** The scripts in breadth-first order. `parent` is the script that first reached it, or undefined for the command. */
   scripts: Map<Script, { path: string; parent: Script | undefined; notes: Set<string> }>;
   observations: Observation[];
 }
 
-/** Adds what could not be followed from a script in this use of it. */
+/** Adds a note to `notes` for each thing that could not be followed exactly in this use of a script. */
 export function addNotes(notes: Set<string>, { script, dynamicLoads }: ScriptNode): void {
   if (script.isTruncated) notes.add("what its first 16 MiB do not name is not followed");
   for (const note of dynamicLoads ?? []) notes.add(note);
 }
 
+/** Collects everything that `command` reaches. With `importsOnly`, only imports count beyond the first scripts. */
 export function reachedFrom(command: TraceNode, importsOnly = false): ReachedScripts {
   const reached: ReachedScripts = { scripts: new Map(), observations: [] };
   const queue = new Set([command]);
@@ -34,14 +35,15 @@ export function reachedFrom(command: TraceNode, importsOnly = false): ReachedScr
 }
 
 export interface Inflow<T> {
-  /** What `merge` made of the values of all the commands that lead here. */
+  /** The merged values of all the commands that reach the node. */
   value: T;
   parents: TraceNode[];
 }
 
 /**
- * Carries each command's value to every visit that it leads to, passing each link once however many commands lead
- * through it. The visits of a cycle share one value (Kosaraju's algorithm finds them).
+ * Propagates each command's value to every node that the command reaches, and merges values where paths meet. This
+ * finds the hooks that reach each script in linear time, however many hooks share a part of the graph. The nodes of a
+ * cycle share one value (Kosaraju's algorithm finds the cycles).
  */
 export function carry<T>(commands: Map<TraceNode, T>, merge: (values: T[]) => T): Map<ScriptNode, Inflow<T>> {
   const parents = new Map<TraceNode, TraceNode[]>();

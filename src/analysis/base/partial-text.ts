@@ -1,30 +1,32 @@
-// Nothing is run, so a value is text with holes in it, and what is known of where those came from.
+// The analysis runs nothing, so it often knows only part of a string. `"$(git branch --show-current)/run.sh"` becomes
+// the partial text "\0/run.sh", where "\0" (`UNKNOWN_PART`) marks the unknown part. A `PartialText` also records where
+// its unknown parts came from, so that the fallbacks know where to look for the code that it may name.
 
 import type { Setting } from "../trace.ts";
 
-/** Stands for text that only running the command would give. */
+/** The character that stands for text which is known only at run time. */
 export const UNKNOWN_PART = "\0";
 
 export const UNKNOWN_TEXT: PartialText = { text: UNKNOWN_PART };
 
-/** A `*` that no shell expands. It selects packages or the like, and names no file. */
+/** A `*` that no shell expands, as in `pnpm --filter "*"`. It names no file. Compare with it by identity. */
 export const QUOTED_STAR: PartialText = { text: "*" };
 
 const MOST_SOURCES = 64;
 
-/** Stands for what `mktemp` makes. */
+/** The placeholder for a path that `mktemp` creates. */
 export const TEMPORARY_PATH = "/\x04temporary";
 
-/** One possible value of a word, or of what a command prints. */
+/** One possible value of a word, or of a command's output. */
 export interface PartialText {
   text: string;
-  /** Where unknown text comes from, which matters once it is run. */
+  /** Where the unknown text comes from: a download, a decoder or a file's contents. This matters if the text is run. */
   origin?: "download" | "decode" | { file: string };
-  /** The words that its unknown parts were made from, as `$(ls dir)` is from `dir`. */
+  /** The path-like words that the unknown parts were computed from. For `$(ls ./hooks)` this is `./hooks`. */
   sourceWords?: string[];
-  /** The variables of a settings file that are in it. */
+  /** The variables from settings files that contributed to the text. */
   setBy?: Setting[];
-  /** It stands for values that were too many to keep. */
+  /** The value stands in for other values or source words, which were dropped because there were too many. */
   isTruncated?: boolean;
 }
 
@@ -34,7 +36,7 @@ function union<T>(some: T[] | undefined, more: T[]): T[] {
   return added.length > 0 ? some.concat(added) : some;
 }
 
-/** Text that is made of these. */
+/** Creates a value with the given text, which inherits the origin and sources of the `parts` that it was built from. */
 export function deriveText(text: string, parts: readonly PartialText[]): PartialText {
   const made: PartialText = { text };
   for (const { origin, sourceWords: from, setBy, isTruncated: isCut } of parts) {
@@ -48,11 +50,11 @@ export function deriveText(text: string, parts: readonly PartialText[]): Partial
   return made;
 }
 
-/** Unknown text that may hold any part of these, or of the files that they name. */
+/** Creates wholly unknown text that was computed from `parts`. Their path-like words become its `sourceWords`. */
 export function deriveUnknownText(parts: readonly PartialText[]): PartialText {
   const texts = parts.map(({ text, origin }) => (typeof origin === "object" ? origin.file : text));
   const words = texts.flatMap((text) => (text.startsWith("/") ? text : text.split(/\s+/)));
-  // Of a word that starts with a hole, only its last name could be looked for.
+  // Keep a word with an unknown start only if it ends in a file name, since nothing else in it can be searched for.
   const from = [...new Set(words.filter((word) => /^[\w./~*@-]*[./][^"{}|\\]*$|^\0.*\w\.\w+$/s.test(word)))];
   const made = deriveText(UNKNOWN_PART, from.length > 0 ? [...parts, { text: "", sourceWords: from }] : parts);
   return typeof made.origin === "object" ? { ...made, origin: undefined } : made;

@@ -1,8 +1,14 @@
-// How much work following may take, in steps. Steps are earned by the bytes that are read, so the work is linear in them.
+// Limits the work of the analysis, so that no script can make a scan hang. Work is counted in steps: evaluating one
+// command or expanding one word costs about one step. Reading bytes earns steps, so work is linear in the input.
 //
-// Each script has an account of its own. Once that is empty the script draws on its hook's spare steps, and then continues
-// with less precision (see `isCoarse`). It then counts as cut, and fallbacks/over-budget.ts watches the code around it.
-// A shared ceiling bounds the sum: a low one for each plugin, where the fallback is all of its code, and a high one for the rest of a scope.
+// For example, a script of 1,000 bytes has an account of 2,500 steps. If it needs more:
+//
+//   1. It draws on the spare steps of its hook.
+//   2. When those are gone, it continues with less precision (see `isCoarse`) and is marked incomplete.
+//      fallbacks/over-budget.ts then watches the code around it, and the hook is "partly followed".
+//
+// Each step is also charged to a pool, which caps the total of many scripts. Each plugin has a small pool, because its
+// fallback watches all of the plugin's code anyway. The rest of a scope shares one large pool.
 
 import { MAX_FOLLOWED_FILES, MIB } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";
@@ -11,50 +17,52 @@ import type { ReplayableCall } from "./probes.ts";
 
 const STEPS_PER_SCRIPT = 2000;
 const STEPS_PER_BYTE = 0.5;
-/** In the coarse stage, for each command or string of the script. */
+/** In coarse mode, the steps that each command or string of the script may take. */
 const STEPS_PER_ITEM = 150;
-/** A hook's spare steps. */
+/** The spare steps of one hook, which any of its scripts may use. */
 const STEPS_PER_HOOK = 4000;
-/** Where there are many hooks, each has an equal share of these instead. */
+/** The cap on the spare steps of a scope. If there are very many hooks, each gets an equal share of it. */
 const STEPS_FOR_ALL_HOOKS = 500_000;
 const LEAST_PER_HOOK = 100;
-/** One hook may take half of what is left under a ceiling. */
+/** The initial steps of a pool. One hook may use half of the steps that are left in it. */
 const [CEILING, CEILING_IN_PLUGIN] = [1_500_000, 40_000];
-/** What a hook may take in any case. */
+/** The steps that a hook may use even when the pool is empty. */
 const LEAST_CEILING = 1000;
+/** The steps that all the fallbacks of one pool may use together. */
 const CEILING_FOR_FALLBACKS = 500_000;
 export const MAX_LISTED_NAMES = 2_000_000;
+/** The total size of the bundles (very large or minified files) that one pool may parse. */
 const BUNDLE_BYTES = 1.25 * MIB;
 
-/** What the scripts of one plugin, or a scope's other scripts, have left together. */
+/** The budget that the scripts of one plugin share, or that all the other scripts of a scope share. */
 export interface BudgetPool {
   steps: number;
-  /** How much more of bundles may be parsed, and not only skimmed. */
+  /** How many more bytes of bundles may be parsed. Bundles beyond that are only skimmed. */
   bundleBytes: number;
   accounts: Map<Script, { steps: number }>;
   forFallbacks: { steps: number };
-  /** Keys of the inputs that are already credited or charged. */
+  /** The keys of the inputs that have already earned or cost steps, so that none is counted twice. */
   counted: Set<string>;
 }
 
-/** The following of one script, or of a hook's own command. */
+/** The budget of the script or hook command that is being followed. Frames nest as scripts call each other. */
 export interface BudgetFrame {
   node: TraceNode;
   account: { steps: number };
-  /** It continues with less precision when its steps run out. A script does so once for each hook. */
+  /** Continue in coarse mode when the account is empty. This is allowed only the first time a hook enters a script. */
   allowsCoarse: boolean;
   pool: BudgetPool;
-  /** What is left under the ceiling for this hook. */
+  /** The steps that this hook may still take from the pool. */
   ceiling: { steps: number };
-  /** The files that it sources or includes, which are followed as part of it. */
+  /** The files that the script sources or includes. They share its frame. */
   parts: ScriptNode[];
-  /** The call of the script that is being followed, if it can be followed again without the rest. */
+  /** The call that is being followed, if it can be replayed. Probes are then attributed to it and not to `node`. */
   replayableCall?: ReplayableCall;
-  /** Some of it was not followed, or only coarsely. */
+  /** Part of the script was skipped, or was followed in coarse mode. */
   isIncomplete?: boolean;
 }
 
-/** A folder counts by the number of its files. */
+/** Returns the size in bytes that a script counts as. A watched folder counts as 100 bytes for each file. */
 export function getScriptSize({ content, files }: Script): number {
   return files ? 100 * files.size : "size" in content ? content.size : 0;
 }
@@ -62,11 +70,11 @@ export function getScriptSize({ content, files }: Script): number {
 /** The budget of one hook. */
 export class Budget {
   frame: BudgetFrame;
-  /** How many more scripts it may load that no earlier hook of the scope has. */
+  /** How many more scripts the hook may load. Scripts that an earlier hook of the scope loaded are free. */
   files = MAX_FOLLOWED_FILES;
-  /** How many more names it may list. */
+  /** How many more names the hook may read from folder listings. */
   names = MAX_LISTED_NAMES;
-  /** All that it has spent. */
+  /** The steps that the hook has spent so far. */
   spent = 0;
   private spare: number;
   private readonly share: number;
@@ -74,7 +82,7 @@ export class Budget {
   private readonly ceilings = new Map<BudgetPool, BudgetFrame["ceiling"]>();
   private readonly entered = new Set<Script>();
 
-  /** `pools` are the scope's, by the plugin's folder or "" outside any. */
+  /** `pools` belongs to the scope. Its keys are plugin folders, and "" for everything outside a plugin. */
   constructor(pools: Map<string, BudgetPool>, hooks: number, command: TraceNode) {
     this.pools = pools;
     this.share = Math.max(LEAST_PER_HOOK, Math.min(STEPS_PER_HOOK, STEPS_FOR_ALL_HOOKS / hooks));
@@ -86,12 +94,15 @@ export class Budget {
     return this.frame.pool;
   }
 
-  /** Functions are no longer followed at each call, loops are gone through once, and words have fewer values. */
+  /**
+   * Whether the current script has used up its steps. In coarse mode, functions are not followed at each call, loops
+   * are evaluated only once, and a word has fewer possible values.
+   */
   get isCoarse(): boolean {
     return this.frame.account.steps < 0;
   }
 
-  /** A frame for a script, or for a command of so many bytes. A script's account lasts for the scope. */
+  /** Creates the frame of a script or command of `size` bytes. All hooks of a scope share a script's account. */
   frameFor(node: TraceNode, size: number, pluginRoot = ""): BudgetFrame {
     const { script } = node;
     const pool = memo(this.pools, pluginRoot, (): BudgetPool => {
@@ -115,7 +126,7 @@ export class Budget {
     return { node, account, allowsCoarse, pool, ceiling, parts: [] };
   }
 
-  /** Gives false once the frame has to stop. */
+  /** Charges steps to the current frame. Returns false if the frame has to stop. */
   spend(steps: number): boolean {
     const { account, pool, ceiling } = this.frame;
     this.spent += steps;
@@ -130,14 +141,17 @@ export class Budget {
     return account.steps >= (this.frame.allowsCoarse ? -STEPS_PER_ITEM : 0) && ceiling.steps >= 0;
   }
 
-  /** Starts on a further command or string of the script's own text, so that a costly one does not cost the rest. */
+  /**
+   * Call this before each command or string in a script's own text. In coarse mode it grants a fresh `STEPS_PER_ITEM`,
+   * so that one expensive command cannot hide those after it. Returns false if the frame has to stop.
+   */
   nextItem(): boolean {
     const { account, allowsCoarse } = this.frame;
     if (allowsCoarse && account.steps < 0) account.steps = -1;
     return this.spend(1);
   }
 
-  /** For work that is done once on some input, such as parsing it. Only the ceiling limits that. */
+  /** Charges the pool once per key, for work such as parsing a file. Returns false if the ceiling is too low. */
   tryChargeOnce(what: string, steps: number): boolean {
     const { pool, ceiling } = this.frame;
     if (pool.counted.has(what)) return true;
@@ -148,18 +162,18 @@ export class Budget {
     return true;
   }
 
-  /** True only the first time that an input is named in this pool. */
+  /** Returns true only the first time that it is called with this key in the current pool. */
   isFirstUse(key: string): boolean {
     const { counted } = this.pool;
     return counted.size < counted.add(key).size;
   }
 
-  /** Adds steps to the frame, for further input that it has come to. */
+  /** Adds steps to the current frame's account, to pay for additional input that the script has read. */
   earn(steps: number): void {
     this.frame.account.steps += steps;
   }
 
-  /** Makes a sourced or included file part of the frame. Its bytes earn steps once for each script that takes it in. */
+  /** Adds a sourced or included file to the frame. The file earns steps once for each script that includes it. */
   addPart(part: ScriptNode): void {
     const { node, account, parts } = this.frame;
     const size = getScriptSize(part.script);

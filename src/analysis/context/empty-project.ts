@@ -1,22 +1,27 @@
-// A user's hook runs in every project. It is followed once, in an empty project with a placeholder path, and each question
-// that it asks about that project is noted as a probe. It is followed again in a real project only if a probe has another
-// answer there, and then only the scripts that lead to that probe are, or only one call in them
-// (see replay-in-project.ts).
+// A hook in the user's settings runs in every project, and following it again for each project would be slow. So it is
+// followed once, in the "empty project": an imaginary folder with no files, whose path is a placeholder.
+//
+// Take the hook `sh "$CLAUDE_PROJECT_DIR/lint.sh"`. In the empty project it reaches nothing, but the lookup of lint.sh
+// is recorded as a probe (probes.ts). For each real project, only the probes are run. A project without lint.sh gives
+// the same result, and needs no more work. In a project that has one, the hook is followed again, though only through
+// the scripts that lead to that probe. Often it is enough to repeat a single call (../replay-in-project.ts).
+//
+// This file defines the placeholder paths, and converts between them and real paths.
 
 import { ancestors, basename, join, normalize } from "../../machine/paths.ts";
 
 export const PLACEHOLDER_MARK = "\x01";
 const DEPTH = 8;
-/** The placeholders for the project's folder and its parents, outermost first. No file can have such a name. */
+/** The placeholder names of the project's parents and of the project, outermost first. They use control characters. */
 const NAMES = Array.from({ length: DEPTH }, (_, level) => PLACEHOLDER_MARK + String.fromCharCode(0x10 + level));
-/** It is deep, so that `..` stays inside it. */
+/** The path of the empty project. It is several levels deep, so that `$PROJECT/../..` is still a placeholder. */
 export const EMPTY_PROJECT = `/${NAMES.join("/")}`;
-/** The path of the empty project or of one of its parents. */
+/** A pattern for the path of the empty project or of one of its parents. */
 const FOLDER = NAMES.reduceRight((inner, name) => `/${name}${inner && `(?:${inner})?`}`, "");
 const AT_START = new RegExp(`^${FOLDER}(?=/|$)`);
 const ANYWHERE = new RegExp(`${FOLDER}|${PLACEHOLDER_MARK}.`, "g");
 
-/** Whether a path is in or above the empty project, or is made from its name. */
+/** Whether a path or other text contains a placeholder, and so depends on the project. */
 export function isPlaceholder(path: string): boolean {
   return path.includes(PLACEHOLDER_MARK);
 }
@@ -26,12 +31,12 @@ export function isPlaceholderFolder(path: string): boolean {
   return AT_START.exec(path)?.[0] === path.replace(/\/\.?$/, "");
 }
 
-/** How many levels above the project the last name of this placeholder path is. */
+/** Returns 0 if the path ends in the project's placeholder name, 1 if it ends in its parent's, and so on. */
 function levelsAbove(placeholder: string): number {
   return DEPTH - 1 - NAMES.indexOf(placeholder.slice(-2));
 }
 
-/** Puts a project's path and names, and those of its parents, in the place of their placeholders. */
+/** Replaces each placeholder in `text` with the matching path or folder name of a real project or its parents. */
 export function fillInProject(project: string, text: string): string {
   return text.replace(ANYWHERE, (placeholder) => {
     const folder = ancestors(project)[levelsAbove(placeholder)] ?? "/";
@@ -39,7 +44,10 @@ export function fillInProject(project: string, text: string): string {
   });
 }
 
-/** The paths that a placeholder path stands for in a project. The outermost placeholder matches every remaining parent. */
+/**
+ * Returns the real paths that a placeholder path stands for in a project. There can be several, because the outermost
+ * placeholder stands for all the remaining parents of a deeply nested project.
+ */
 export function resolvePlaceholderPath(project: string, path: string): string[] {
   const [start] = AT_START.exec(path) ?? [];
   if (start === undefined) return [normalize(fillInProject(project, path))];
@@ -48,7 +56,7 @@ export function resolvePlaceholderPath(project: string, path: string): string[] 
   return folders.map((folder) => normalize(join(folder, fillInProject(project, path.slice(start.length + 1)))));
 }
 
-/** A key, or a text of JSON, as it would be in the empty project. */
+/** Converts a cache key from a real project to the empty project. Set `isJson` if paths in the key are JSON-escaped. */
 export function toEmptyProjectKey(project: string, key: string, isJson = false): string {
   const spell = (path: string): string => (isJson ? JSON.stringify(path).slice(1, -1) : path);
   return key.replaceAll(spell(project), spell(EMPTY_PROJECT));

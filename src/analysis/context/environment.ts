@@ -8,7 +8,10 @@ import type { ShellState } from "./shell-state.ts";
 
 export const SEARCH_PATH_VARIABLES = ["PATH", "PYTHONPATH", "NODE_PATH"];
 
-/** A settings file's variable may or may not reach a hook, so each of its values is kept. A run's own replaces them. */
+/**
+ * Builds an environment on top of `base`. A value from a settings file may or may not apply to a hook, so it is added
+ * to the variable's possible values. A value from the command's own `env` always applies, and replaces them.
+ */
 export function buildEnvironment(
   settings: readonly Setting[],
   outer?: TraceContext["environment"],
@@ -23,7 +26,7 @@ export function buildEnvironment(
   return { variables, key: own.length > 0 ? sha256(JSON.stringify(own)) : "" };
 }
 
-/** The variables that were set on top of one scope's, on top of another's. */
+/** Takes the variables that an environment sets on top of `from`, and sets them on top of `onto` instead. */
 export function rebaseEnvironment(
   { variables, key }: TraceContext["environment"],
   from: TraceContext["environment"],
@@ -33,7 +36,7 @@ export function rebaseEnvironment(
   return { variables: new Map([...onto.variables, ...own]), key };
 }
 
-/** The walk for a program that this shell starts, which looks for code where the shell's own variables say. */
+/** Returns the context for a program that this shell starts, with the shell's changes to PATH and the like applied. */
 export function withSearchPaths({ context, variables }: ShellState): TraceContext {
   const { environment } = context;
   const own = SEARCH_PATH_VARIABLES.flatMap((name) => {

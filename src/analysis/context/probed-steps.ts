@@ -1,5 +1,6 @@
-// Some steps look for files that most projects have. A package.json alone is no reason to follow a user's hook again,
-// so in the empty project a whole step is recorded as one probe: does it lead to any script?
+// Some steps read files that most projects have. For example, `npm run lint` reads package.json. A probe for that file
+// would differ in nearly every project, and the user's hook would be followed again each time. So in the empty project
+// the whole step is recorded as one probe instead, which differs only if the step reaches a script.
 
 import type { TraceContext } from "../state.ts";
 import type { TraceNode } from "../trace.ts";
@@ -7,7 +8,10 @@ import { isPlaceholder } from "./empty-project.ts";
 import { createPathTest, recordProbe } from "./probes.ts";
 import { type CommandCall, createIsolatedCall } from "./shell-state.ts";
 
-/** `key` names the step and all it depends on but the folder. The step must leave nothing behind that the caller uses. */
+/**
+ * Runs `step`, or records it as a probe if the working folder is in the empty project. `key` must identify the step and
+ * all its inputs except the folder. The caller must not rely on the step's side effects.
+ */
 export function runAsProbedStep(call: CommandCall, key: string, step: (call: CommandCall) => void): void {
   const { shell, cwd } = call;
   const leadsOn = (context: TraceContext, folder: string): boolean => {

@@ -14,10 +14,13 @@ import {
 } from "./empty-project.ts";
 import type { CommandCall } from "./shell-state.ts";
 
-/** Whether a real project answers otherwise than the empty one. */
+/** Repeats a lookup in a real project. Returns true if the result differs from that in the empty project. */
 export type ProbeTest = (inProject: TraceContext) => boolean;
 
-/** A probe of a placeholder path. Relative paths are also tried from the root of the work tree and of its main checkout. */
+/**
+ * Creates the test for a placeholder path. It calls `differs` with each real path that the placeholder may stand for:
+ * in the project, in the root of its git work tree, and in the main checkout.
+ */
 export function createPathTest(path: string, differs: (inProject: TraceContext, path: string) => boolean): ProbeTest {
   const inside = path.startsWith(`${EMPTY_PROJECT}/`) ? path.slice(EMPTY_PROJECT.length + 1) : PLACEHOLDER_MARK;
   return (context) =>
@@ -33,10 +36,10 @@ function topsOf({ project, scan }: TraceContext): string[] {
   return root === project && main === project ? [project] : [...new Set([project, root, main])];
 }
 
-/** What made a probe. */
+/** The node, or the single call within a node, that recorded a probe. */
 export type ProbeSource = TraceNode | ReplayableCall;
 
-/** The probes of one of the user's scopes, and what made each. */
+/** The probes of one user scope, with their sources and a reverse index of the graph to find the hooks they affect. */
 export class Probes {
   private readonly byKey = new Map<string, { differs: ProbeTest; sources: Set<ProbeSource> }>();
   private readonly parents = new Map<TraceNode, TraceNode[]>();
@@ -45,7 +48,7 @@ export class Probes {
     memo(this.byKey, key, () => ({ differs: differs(), sources: new Set<ProbeSource>() })).sources.add(source);
   }
 
-  /** Takes in the graph of a hook that has been followed. */
+  /** Adds the graph of a hook to the reverse index. Call this after the hook has been followed. */
   addHook(command: TraceNode): void {
     const queue = [command];
     for (const node of queue)
@@ -55,17 +58,17 @@ export class Probes {
       }
   }
 
-  /** Whether some hook leads to this visit. */
+  /** Whether some hook of the scope reaches this node. */
   has(node: TraceNode): boolean {
     return this.parents.has(node);
   }
 
-  /** Those that made a probe for which `isHit` holds. */
+  /** Returns the sources of the probes whose test is selected by `isSelected`. */
   sources(isHit: (differs: ProbeTest) => boolean): Set<ProbeSource> {
     return new Set([...this.byKey.values()].flatMap(({ differs, sources }) => (isHit(differs) ? [...sources] : [])));
   }
 
-  /** The visits of these askers, and all that lead to them. */
+  /** Returns the nodes of these sources, and all nodes that reach them. */
   leadingTo(sources: Set<ProbeSource>): Set<TraceNode> {
     const found = new Set([...sources].map((source) => ("node" in source ? source.node : source)));
     for (const node of found) for (const parent of this.parents.get(node) ?? []) found.add(parent);
@@ -73,14 +76,20 @@ export class Probes {
   }
 }
 
-/** Notes that the script which is being followed depends on something of the project. `key` names the question. */
+/**
+ * Records that the current script depends on something in the project. Probes with the same `key`, such as
+ * `kind <path>`, share one test. Does nothing unless a user's hook is being followed in the empty project.
+ */
 export function recordProbe({ scope, budget }: TraceContext, key: string, differs: () => ProbeTest): void {
   const { node, replayableCall } = budget.frame;
   if (scope.probes) node.hasProbes = true;
   scope.probes?.note(replayableCall ?? node, key, differs);
 }
 
-/** Edits a text by a pattern. If either holds a placeholder, a project in which the edit has another result is followed. */
+/**
+ * Returns `edit(text, pattern)`, for a string operation such as `${DIR%-dev}`. If either input contains a placeholder,
+ * the result may depend on the project's real name, so this also records a probe that repeats the edit with that name.
+ */
 export function editWithProbe(
   context: TraceContext,
   key: string,
@@ -95,15 +104,19 @@ export function editWithProbe(
   return result;
 }
 
-/** One program that a script of the user's starts in the empty project, with all that it takes to start it in a real one. */
+/** A call in a user's script, such as `execSync("npm test")`, saved so that it can be repeated in a real project. */
 export interface ReplayableCall {
   node: TraceNode;
   call: CommandCall;
   follow(call: CommandCall): void;
+  /** The call uses the root of the git work tree. See `TraceNode.usesRoot`. */
   usesRoot?: boolean;
 }
 
-/** Notes that the result depends on a variable, which a caller or a project's settings may set. */
+/**
+ * Records that the current script reads a variable, which its caller or a project's settings may set. The name "!"
+ * stands for `${!name}`, which may read any variable.
+ */
 export function dependOnVariable(context: TraceContext, name: string): void {
   if (context.scope.probes)
     recordProbe(

@@ -10,12 +10,12 @@ import type { CommandCall, ShellAndCwd, ShellState } from "./shell-state.ts";
  * How a reached file is used.
  * - `run`: as a program of its own.
  * - `sourced`: in the caller's own shell.
- * - `mentioned`: it may be run in a way that is not understood. The caller has already dealt with its arguments.
- * - `hashed`: it is watched, but its contents are not followed.
+ * - `mentioned`: the file may be run in a way that is not understood. The caller has already handled its arguments.
+ * - `hashed`: the file is watched, but its contents are not followed.
  */
 export type FileUse = "run" | "sourced" | "mentioned" | "hashed";
 
-/** `own text` is the script itself, not text that it builds. `second round` is the second pass through a loop. */
+/** `own text` is the script's source, as opposed to text that it builds. `second round` is a loop's second pass. */
 export type EvaluationPass = "own text" | "second round";
 
 /** The recursive steps. Each is implemented by the function of the same name, which documents it. */

@@ -4,11 +4,14 @@ import { isPlaceholder } from "./empty-project.ts";
 import type { ReplayableCall } from "./probes.ts";
 import type { CommandCall } from "./shell-state.ts";
 
-/** Follows one call of a script. `follow` must take everything about the project from the call that it is given. */
+/**
+ * Follows one call of a script and, if possible, attributes its probes to the call instead of the whole script.
+ * `follow` may be run again for a real project, so it must get all project data from its parameter, not from a closure.
+ */
 export function followReplayableCall(call: CommandCall, follow: (call: CommandCall) => void): void {
   const { context, node, record } = call.shell;
   const { frame } = context.budget;
-  // It may run a file that an earlier call wrote, or search a path that an earlier script set.
+  // A call cannot be repeated alone if it may use a variable, a file or a search path that earlier code set up.
   const dependsOnOthers = !record.isIsolated || context.written.size > 0 || isPlaceholder(context.environment.key);
   if (!context.scope.probes || !node.script || frame.replayableCall || dependsOnOthers) {
     follow(call);
@@ -19,6 +22,6 @@ export function followReplayableCall(call: CommandCall, follow: (call: CommandCa
   frame.replayableCall = separate;
   follow(call);
   frame.replayableCall = undefined;
-  // The scripts that it leads to would be copied with the wrong working folder.
+  // A replay would give the scripts that this call reaches the wrong working folder, so rule it out.
   if (separate.usesRoot && node.next.length > reachedBefore) node.usesRoot = true;
 }

@@ -4,39 +4,41 @@ import type { ScriptNode, TraceNode } from "../trace.ts";
 
 export interface ResolvedImports {
   paths: string[];
-  /** One of its names is an alias that leads nowhere known. */
+  /** One import looks like a path alias, such as `@/util`, and could not be resolved. */
   hasAlias?: boolean;
 }
 
 export interface ModuleNode extends ScriptNode {
-  /** It has a hole, or imports a module that has. */
+  /** The module has a dynamic load, or imports a module that has one. */
   hasDynamicLoad?: boolean;
 }
 
-/** The visits that the hooks of one scope share. */
+/** The trace nodes that the hooks of one scope share. */
 export interface SharedResults {
   modules: Map<string, ModuleNode>;
-  /** By the script and where it is called. */
+  /** The shell scripts, by a key made of the script, its working folder and its environment. */
   shells: Map<string, SharedShellScript>;
-  /** What each Go package or file leads to. */
+  /** The scripts that each Go package or file reaches. */
   programs: Map<string, TraceNode>;
 }
 
-/** For a user's hook in a project: what was followed in the empty project, and which of that holds in this one too. */
+/** The shared results from the empty project, for reuse while a user's hook is followed in a real project. */
 export interface EmptyProjectResults extends SharedResults {
+  /** Whether every probe in and below this node has the same result in the real project. */
   isStillValid(node: TraceNode): boolean;
 }
 
+/** The cached calls of one shell script. Two calls are equivalent if they agree on every input that it reads. */
 export interface SharedShellScript {
-  /** What any call of it has been seen to depend on. */
+  /** The variables that the script has read in any call so far. */
   variables: Set<string>;
   readsArguments: boolean;
-  /** By the values of those. */
+  /** The calls, by the values of those variables and, if `readsArguments` is set, of the arguments. */
   calls: Map<string, CachedCall>;
 }
 
 export interface CachedCall {
   node: ScriptNode;
-  /** The words that it only read. */
+  /** The words that the script passed to read-only programs. See `ShellRecord.readOnlyWords`. */
   read: Set<string>;
 }

@@ -1,4 +1,4 @@
-// The state of a simulated shell (its variables, arguments and possible folders), and one command that is called in it.
+// Defines the shell state (the variables, arguments and working folder of a simulated shell) and a call made in it.
 
 import type { Command, Dialect } from "../../parsers/shell/syntax.ts";
 import type { PartialText } from "../base/partial-text.ts";
@@ -7,60 +7,64 @@ import type { Observation, Script, TraceNode } from "../trace.ts";
 
 const MAX_OBSERVATIONS = 50;
 
+/** A simulated shell. The analysis takes every branch, so a variable or the folder can have several values. */
 export interface ShellState {
   context: TraceContext;
   dialect: Dialect;
-  /** Every folder that may be the current one. */
+  /** Every folder that may be the working folder. */
   cwds: string[];
-  /** A `cd` went here, where it could not be followed. */
+  /** The target of a `cd` that could not be resolved, as in `cd "$UNKNOWN/tools"`. */
   unknownCwd?: PartialText;
-  /** What the loop or the function that is being followed was given to read. */
+  /** The standard input of the loop, function or subshell that is being evaluated. */
   stdin?: PartialText[];
   variables: Map<string, PartialText[]>;
-  /** To be read through `readScriptArguments`. */
+  /** The positional arguments. Read them through `readScriptArguments`, which records the dependency. */
   args: PartialText[];
-  /** What it prints is a value in another command. */
+  /** The shell's output is used as a value, as in `$(...)`. */
   isCaptured?: boolean;
-  /** A `shift` may or may not have been run, so any later argument may be in each place. */
+  /** A `shift` may or may not have run, so `$1` may be the first argument or any later one. */
   isShifted?: boolean;
   functions: Map<string, ShellFunction>;
-  /** In a function, its own variables. */
+  /** Inside a function, the names of its local variables. */
   locals?: Set<string>;
   record: ShellRecord;
-  /** What is being read. The hook's own command has no path. */
+  /** The node of the script or hook command that is being evaluated. */
   node: TraceNode;
+  /** The path of that script. Absent for the hook's command. */
   path?: string;
-  /** In a sourced file, the script that `$0` still names. */
+  /** In a sourced file or a function, the path of the outer script, which is the value of `$0`. */
   caller?: string;
 }
 
 export interface ShellFunction {
   body: Command[];
+  /** The file that defines the function. */
   path: string | undefined;
-  /** How many more of its commands may be followed. */
+  /** How many more of the function's commands may be evaluated, over all its calls. */
   allowance: number;
-  /** Every call of it was followed, and there was one. */
+  /** True if the function was called and every call was followed. Undefined until the first call. */
   isCovered?: boolean;
   isRunning?: boolean;
   isExported?: boolean;
 }
 
-/** What one script, or a hook's command, did with its words. */
+/** Facts that are collected while one script or hook command is evaluated. `finishShell` acts on them at the end. */
 export interface ShellRecord {
-  /** Every value that each variable has had, and every folder that has been the current one. */
+  /** Every value that each variable has had. */
   assigned: Map<string, Map<string, PartialText>>;
+  /** Every working folder in which a variable was assigned. A relative path in a value may refer to any of them. */
   folders: Set<string>;
-  /** The words that went to a program which only reads them. */
+  /** The words that were passed to a program that only reads its arguments, like `a.js` in `cat a.js`. */
   read: Set<string>;
-  /** The lists of values that they came in, so that a long one is gone through once. */
+  /** The lists of values that are already in `readOnlyWords`, so that a long list is added only once. */
   readLists: Set<readonly PartialText[]>;
-  /** The words that were found to name no code, each with its folder. */
+  /** A cache of the words that name no code file, each keyed with its working folder. */
   plain: Set<string>;
-  /** The calls that are to be followed as one, at its end. */
+  /** Repeated calls of a script that are merged, and followed once at the end. See shell/repeated-calls.ts. */
   deferred: Map<string, { variables: Map<string, PartialText[]>; args: Map<string, PartialText>; run(): unknown }>;
-  /** The holes that have been dealt with. */
+  /** The keys of the dynamic loads that have been handled. */
   dynamicLoads: Set<string>;
-  /** The script is no shell's, so it has no variables but the run's, and one call in it sets none for the next. */
+  /** The code is not a shell script, so one call in it cannot set variables for the next. See `createIsolatedCall`. */
   isIsolated?: boolean;
 }
 
@@ -76,27 +80,29 @@ export function createShellRecord(): ShellRecord {
   };
 }
 
-/** Where a word is understood. */
+/** The shell and working folder in which a word is expanded or a path is resolved. */
 export type ShellAndCwd = Pick<CommandCall, "shell" | "cwd">;
 
-/** One way that a simple command may turn out. */
+/** One possible form of a simple command: a single working folder, and a single value for each word. */
 export interface CommandCall {
   shell: ShellState;
   cwd: string;
   argv: PartialText[];
+  /** The possible values of the command's standard input. */
   input: PartialText[];
-  /** Its program may be a package's name, which is fetched. */
+  /** The program may be a package to download and not a local path, as in `npx owner/repo`. */
   mayBePackage?: boolean;
 }
 
-/** Notes that these went to a program which only reads them. */
+/** Records that these values were passed to a program that only reads its arguments. */
 export function recordReadOnlyUse({ record }: ShellState, values: readonly PartialText[]): void {
   if (record.readLists.has(values)) return;
   if (values.length > 1) record.readLists.add(values);
-  // A word may be looked for inside another, as in `[[ $file == *"$name"* ]]`.
+  // Also record the word without surrounding stars, so that `[[ $file == *"$name"* ]]` counts as a read of `$name`.
   for (const { text } of values) record.read.add(text).add(text.includes("*") ? text.replace(/^\*|\*$/g, "") : text);
 }
 
+/** Returns the script's arguments, and records that its result depends on them. */
 export function readScriptArguments({ context, args }: ShellState): PartialText[] {
   context.readArguments.add(args);
   return args;
@@ -109,13 +115,13 @@ export function addObservation({ node }: ShellState, kind: Observation["kind"], 
   if (isNew) observations.push({ kind, path });
 }
 
-/** A subshell or child process: it sees the parent's variables, and its own changes stay with it. */
+/** Creates a subshell or child process. It inherits the parent's variables, but its own changes stay local. */
 export function createChildShell(shell: ShellState, changes: Partial<ShellState> = {}): ShellState {
   spendSteps(shell.context, shell.variables.size >> 3);
   return { ...shell, variables: new Map(shell.variables), ...changes };
 }
 
-/** The shell of a process that knows nothing of its caller but the run's own environment. */
+/** Creates a shell that inherits nothing from a calling script. It has only the variables of `context.environment`. */
 export function createFreshShell(
   context: TraceContext,
   node: TraceNode,
@@ -137,7 +143,10 @@ export function createFreshShell(
   };
 }
 
-/** For code that is no shell's, and knows nothing of what started it. So what it leads to is the same for the next hook. */
+/**
+ * Creates an empty call for code that is not a shell script, such as a JavaScript module. The call inherits no shell
+ * variables and no record of earlier steps, so what it reaches is the same for every hook and can be shared.
+ */
 export function createIsolatedCall(context: TraceContext, node: TraceNode, cwd: string, path?: string): CommandCall {
   const alone: TraceContext = {
     ...context,
@@ -151,6 +160,7 @@ export function createIsolatedCall(context: TraceContext, node: TraceNode, cwd: 
   return { shell, cwd, argv: [], input: [] };
 }
 
+/** Marks the hook as "partly followed", for the given reason. The options are documented in `UnresolvedLoad`. */
 export function addUnresolvedLoad(
   { node, path }: ShellState,
   why: string,

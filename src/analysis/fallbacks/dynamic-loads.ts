@@ -1,5 +1,11 @@
-// The second net: where what is loaded is computed, the code around it is watched. Where that is not safe, the hook is
-// only partly followed.
+// The fallbacks/ folder decides what to watch when the analysis cannot tell exactly what runs.
+//
+//   mentioned-files.ts   watches any code file that a word names, whichever program receives the word
+//   dynamic-loads.ts     (this file) watches the surrounding folder when a path or code is computed at run time
+//   over-budget.ts       handles a script that is too long or too complex to follow
+//   watched-folders.ts   collects a folder's code, and rejects folders that are too broad
+//
+// An example of a dynamic load is `require(name)`. If its folder is too broad to watch, the hook is "partly followed".
 
 import { isGlob } from "../../machine/globs.ts";
 import { basename, dirname, join, relativeIfInside } from "../../machine/paths.ts";
@@ -35,14 +41,18 @@ const DYNAMIC_LOAD_DESCRIPTIONS = {
   absent: "is in Git LFS, and not in this clone",
 };
 
-/** A hidden folder, one that is named for hooks, or one directly in either. It is not for all of a project's scripts. */
+/** Matches a folder that probably holds only hook code: a hidden one, one named for hooks, or a child of either. */
 const FOR_HOOKS = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
 
 const STEPS_PER_DYNAMIC_LOAD = 10;
-/** The most code that is read only to learn whether a folder leads to anything outside it. */
+/** The most code that is followed merely to check whether a watched folder reaches files outside itself. */
 const MOST_BYTES_BESIDE = 64 * 1024;
 
-/** `languages` are those that the load can take, if it is known to take code. */
+/**
+ * Handles a load whose target is computed. Watches the files and folders that the known parts of `value` name, and the
+ * script's own folder. Adds an unresolved load if that is not enough. `languages` are the languages that the loaded
+ * code can be in, if they are known.
+ */
 export function watchDynamicLoad(
   where: ShellAndCwd,
   kind: keyof typeof DYNAMIC_LOAD_DESCRIPTIONS,
@@ -72,7 +82,7 @@ export function watchDynamicLoad(
     return typeof found === "string" ? found : undefined;
   };
   const named = foldersNamed(where, value).map((folder) => cover(folder, true));
-  // Text may come from anywhere, so the script's neighbours are no likelier than any others.
+  // Generated text may come from anywhere, so there is no reason to expect it in the script's own folder.
   const own = kind === "text" ? undefined : getOwnFolder(shell);
   const refusal =
     own === undefined ? "there is no folder to watch for it" : cover(own, named.length === 0 && FOR_HOOKS.test(own));
@@ -80,7 +90,7 @@ export function watchDynamicLoad(
   if (why) addUnresolvedLoad(shell, `${DYNAMIC_LOAD_DESCRIPTIONS[kind]}, and ${why}`);
 }
 
-/** The folder that the known start of a path names, and those that its holes were filled from. */
+/** Returns the folders that a partly known path points to: `steps/` for `steps/$name`, and any in its source words. */
 function foldersNamed(where: ShellAndCwd, { text, sourceWords: from = [] }: PartialText): string[] {
   const { shell } = where;
   const pathsOf = (word: string): string[] => {
@@ -93,15 +103,18 @@ function foldersNamed(where: ShellAndCwd, { text, sourceWords: from = [] }: Part
   };
   const sources = from.flatMap((word) => (word.includes(UNKNOWN_PART) ? startOf(word) : pathsOf(word)));
   const folders = sources.filter((path) => getFileKind(shell.context, path) === "folder");
-  // The files that a pattern matches are watched one by one, so nothing is left open.
+  // For a value computed from a glob, use the glob's folder. The matching files are also watched one by one.
   const patterns = text === UNKNOWN_PART ? from.filter((word) => isGlob(word) && word.includes("/")).map(dirname) : [];
   return [...new Set([...startOf(text), ...folders, ...patterns.flatMap(pathsOf)])];
 }
 
 /**
- * Any file of a neighbourhood may be the one that is loaded, and may lead out of it. Those in the `likely` languages and
- * the folder `meant` are followed. With no such languages, following them all could take in a whole
- * project, so the hook is left partly followed if they lead to anything that is not watched.
+ * Follows the files of a watched folder, since any of them may be the one that is loaded and may reach further code.
+ * Only files inside `targetFolder` are followed.
+ *
+ * If `likelyLanguages` is not empty, the files in those languages are followed and what they reach is watched.
+ * Otherwise that could pull in a whole project. The files are then only checked for whether they reach anything outside
+ * the folder, and if that is not watched anyway, the hook is "partly followed".
  */
 function followMembers(
   { shell, cwd }: ShellAndCwd,
@@ -112,7 +125,7 @@ function followMembers(
 ): void {
   const context = withSearchPaths(shell);
   const part = relativeIfInside(folder, meant) ?? "";
-  // All of a plugin is watched, and following all of a large one would take most of a minute.
+  // All of a plugin's code is watched already, and following all of a large plugin would take most of a minute.
   if (context.followOnly || (folder === context.run.pluginRoot && (part === "" || likely.length === 0))) return;
   const key = [folder, part, cwd, ...likely].join("\0");
   const known = context.searched.get(key);
@@ -120,14 +133,14 @@ function followMembers(
   context.searched.set(key, node);
   const members = new Set([script, ...(script.files?.values() ?? [])]);
 
-  // What a file that has been followed leads to is watched already.
+  // The check can skip a file that has already been followed, because everything that it reaches is watched.
   const isLeft = (file: Script): boolean => likely.length > 0 || !context.scope.followed.has(file);
   const left = [...(script.files ?? [])].filter(([, file]) => isLeft(file));
   if (likely.length === 0 && left.reduce((sum, [, file]) => sum + getScriptSize(file), 0) > MOST_BYTES_BESIDE) {
     addUnresolvedLoad(shell, `${what}, and the code beside it may lead to more that is not watched`);
     return;
   }
-  // To learn whether they lead out of the folder, one step out of it is enough.
+  // To find out whether the files reach anything outside the folder, it is enough to go one step outside.
   const oneStep = { followOnly: members, shared: undefined, emptyProject: undefined, modules: new Map() };
   const call = createIsolatedCall(likely.length > 0 ? context : { ...context, ...oneStep }, node, cwd);
   withScriptBudget(context, node, cwd, () => {
@@ -155,7 +168,10 @@ export function isMissingLfsFile({ content }: Script): boolean {
   return "isAbsent" in content && content.isAbsent === true;
 }
 
-/** Source code that cannot be read may load any other in the repository. A compiled program is taken to load its neighbours. */
+/**
+ * Handles a script in a git revision whose contents are in Git LFS and not in this clone. Its folder is watched. If it
+ * is a shell, JavaScript or Python script, it could load any file, so all the code in the repository is watched too.
+ */
 export function watchMissingLfsFile(call: CommandCall, script: Script): void {
   const { context, node } = call.shell;
   const { root } = context.files.machine;

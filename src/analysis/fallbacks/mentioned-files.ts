@@ -1,4 +1,5 @@
-// The first net: a word that names a code file is watched, whichever program it is given to.
+// Watches every code file that a word names, even if the program that receives the word is unknown. For example,
+// `some-tool --plugin=./check.js` reaches check.js.
 
 import { isGlob } from "../../machine/globs.ts";
 import { basename, extension, isAbsolute } from "../../machine/paths.ts";
@@ -23,15 +24,15 @@ function isCode(context: TraceContext, path: string): boolean {
   return getFileKind(context, path) === "file" && context.files.startsLikeCode(path, true);
 }
 
-/** The code files that a path or a pattern names. */
+/** Returns the code files that a path or a glob pattern names. */
 function codeAt(context: TraceContext, path: string): string[] {
   if (isPlaceholder(path)) {
-    // Most words that name something in a project name no code, so this is a probe of its own.
+    // Few words name a code file, so this probe differs in fewer projects than one for the path's existence would.
     if (!isPlaceholderFolder(path))
       recordProbe(context, `code ${path}`, () => createPathTest(path, (real, at) => codeAt(real, at).length > 0));
     return [];
   }
-  // A wildcard just below the root is a regular expression's, or is what is left of a variable with no value.
+  // A wildcard just below the root is part of a regular expression, or is left over from an empty variable.
   return /^(?:[A-Za-z]:)?\/[^/\w]*[*?[{]/.test(path)
     ? []
     : expandGlob(context, path).filter((one) => isCode(context, one));
@@ -48,7 +49,7 @@ function mayBeOnePath(text: string): boolean {
   );
 }
 
-/** The text itself, and the paths inside it, as in `--require=./a.js`, `a.so:b.so` or a whole command. */
+/** Returns the text and the possible paths inside it, as in `--require=./a.js`, `a.so:b.so` or a command line. */
 function wordsIn(text: string): string[] {
   if (/^[\w./@+][\w./@+-]*$/.test(text)) return [text];
   const local = text.replace(/\bfile:\/\/(?:\/(?=[A-Za-z]:))?/g, " ").replace(/\b[a-z][a-z\d+]{1,20}:\/\/\S*/g, " ");
@@ -62,10 +63,13 @@ function wordsIn(text: string): string[] {
   return [...new Set([...whole, ...pieces, ...(module ? [`${module}.py`] : [])])];
 }
 
-/** What a word with holes may stand for: each hole any name, and a leading one any likely folder. */
+/**
+ * Turns a word with unknown parts into glob patterns. An unknown start is replaced by each likely folder, and any other
+ * unknown part by a star. So `$DIR/check-$name.sh` becomes `<folder>/check-*.sh`.
+ */
 function guessesFor(where: ShellAndCwd, word: string, from: readonly string[]): string[] {
   const name = basename(word).replaceAll(UNKNOWN_PART, "");
-  // Too little is known of `$name.sh` or `a$b` to tell it from every other script, and `[type]$name` is no pattern.
+  // Give up on `$name.sh` or `a$b`, which would match almost any script, and on PowerShell's `[type]$name`.
   const isVague =
     basename(word).includes(UNKNOWN_PART) && (name === `.${extension(name)}` || !/\w\w\w|\w\.\w/.test(name));
   if (!/\w/.test(name) || isVague || word.startsWith("[") || basename(word).includes("[")) return [];
@@ -75,7 +79,10 @@ function guessesFor(where: ShellAndCwd, word: string, from: readonly string[]): 
   return folders.map((folder) => `${folder}/${pattern}`);
 }
 
-/** The paths that a word names. In the current folder, or failing that in any other that it may be meant from. */
+/**
+ * Resolves a word and returns what `findFiles` finds at that path. If a relative path gives nothing in the working
+ * folder, the other likely folders are tried (see `listLikelyFolders`).
+ */
 export function findMentionedPaths(
   where: ShellAndCwd,
   word: string,
@@ -96,7 +103,7 @@ export function findMentionedPaths(
   return listLikelyFolders(where).flatMap((folder) => (folder === where.cwd ? [] : at(folder, written)));
 }
 
-/** Watches the code that these name, hold or were made from. Says whether there was any. */
+/** Watches and follows the code files that these values name or were computed from. Returns true if there were any. */
 export function watchMentionedFiles(where: ShellAndCwd, values: readonly PartialText[]): boolean {
   const { context, record } = where.shell;
   const { plain } = record;
@@ -120,7 +127,7 @@ export function watchMentionedFiles(where: ShellAndCwd, values: readonly Partial
     for (const path of paths) {
       if (watched.has(path) || !spendSteps(context, 1)) continue;
       watched.add(path);
-      // What follows it may be its arguments, and is watched in any case.
+      // The values after the file may be its arguments. Those past the first 16 are still checked by this loop.
       const args = values.slice(index + 1, index + 17);
       withDepthLimit(context, () => {
         context.recurse.followFile(call, path, undefined, args, "mentioned");
@@ -131,7 +138,7 @@ export function watchMentionedFiles(where: ShellAndCwd, values: readonly Partial
   return watched.size > 0;
 }
 
-/** What is given to a program whose use of it is not known. */
+/** Watches the code files named in the arguments or input of a program that may do anything with them. */
 export function watchArguments(call: CommandCall, args: PartialText[]): boolean {
   return watchMentionedFiles(call, [...args, ...call.input]);
 }

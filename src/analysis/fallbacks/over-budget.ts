@@ -1,5 +1,6 @@
-// Follows one script or command within its budget, and stands in for whatever that leaves unfollowed: the files that its
-// text plainly names are followed, the code in its folder is watched, and its hook is "partly followed".
+// Runs the analysis of one script or command within its budget (see context/budget.ts). If the budget runs out, a
+// cheaper fallback takes over: it follows the files and commands that a quick skim of the text finds, watches the code
+// in the script's folder, and marks the hook as "partly followed".
 
 import { internalCause } from "../../machine/errors.ts";
 import { dirname, relativeIfInside } from "../../machine/paths.ts";
@@ -16,9 +17,10 @@ import { watchMentionedFiles } from "./mentioned-files.ts";
 
 const STEPS_PER_NAME = 50;
 const STEPS_PER_EXCERPT = 2500;
-/** A script that runs in more folders than this has its names looked for from the first ones. */
+/** The most working folders that get their own fallback for one script. Further folders reuse the first one's. */
 const MOST_FOLDERS = 16;
 
+/** Runs `follow` with `frame` as the current budget frame. An exception is recorded on the node and not rethrown. */
 function inFrame(context: TraceContext, frame: BudgetFrame, follow: () => void): void {
   const { budget, depth } = context;
   const outer = budget.frame;
@@ -41,10 +43,10 @@ function fallBack(
   path: string | undefined,
   text: () => Skimmed,
 ): void {
-  // This waits until the run has been followed, since the cut may have come from nesting too deeply.
+  // Wait until the hook's command has been followed, because the script may have stopped at the nesting limit.
   context.fallbacks.push(() => {
     const call: CommandCall = createIsolatedCall({ ...context, depth: 0 }, node, cwd, path);
-    // Each item has steps of its own, under a ceiling that only fallbacks draw on.
+    // Each name and excerpt gets its own steps, under a ceiling that is reserved for fallbacks.
     const { pool } = context.budget;
     const frame = { node, account: { steps: 0 }, allowsCoarse: false, pool, ceiling: pool.forFallbacks, parts: [] };
     inFrame(call.shell.context, frame, () => {
@@ -65,7 +67,7 @@ function fallBack(
   });
 }
 
-/** The fallback is cached for each script, project and working folder. */
+/** Returns the node that holds a script's fallback. It is cached by script, project and working folder. */
 function fallbackFor(context: TraceContext, { script, path }: ScriptNode, cwd: string): ScriptNode {
   const { files, scope, project, run } = context;
   const key = JSON.stringify([path, script.npmName, project, run.pluginRoot, context.followOnly !== undefined]);
@@ -83,6 +85,7 @@ function fallbackFor(context: TraceContext, { script, path }: ScriptNode, cwd: s
   return node;
 }
 
+/** Runs `follow` on a script's budget. If that runs out, adds fallbacks for the script and the files it sources. */
 export function withScriptBudget(context: TraceContext, node: ScriptNode, cwd: string, follow: () => void): void {
   const { pluginRoot } = context.run;
   const isInPlugin =
@@ -94,7 +97,7 @@ export function withScriptBudget(context: TraceContext, node: ScriptNode, cwd: s
   for (const part of frame.isIncomplete ? [node, ...frame.parts] : []) node.next.push(fallbackFor(context, part, cwd));
 }
 
-/** The same for one of a hook's own commands. */
+/** Like `withScriptBudget`, for a hook's command. At the end it runs all the fallbacks that are pending. */
 export function withCommandBudget(context: TraceContext, text: string, cwd: string, follow: () => void): void {
   const { command } = context.trace;
   const frame = context.budget.frameFor(command, text.length);

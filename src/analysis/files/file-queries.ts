@@ -1,5 +1,9 @@
-// Looking for scripts and loading them. A question about a path that may be in the empty project must be asked here, so
-// that it becomes a probe.
+// The files/ folder turns words into paths, and looks those paths up. resolve-path.ts resolves one argument,
+// match-globs.ts expands patterns, and search-paths.ts searches PATH. The other files find packages and fill in
+// variables.
+//
+// This file has the basic queries. Use them for any path that may be in the empty project, because they record the
+// probes (see context/probes.ts). Without a probe, a user's hook would miss that file in every real project.
 
 import { isFailure, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { ancestors, join } from "../../machine/paths.ts";
@@ -12,7 +16,7 @@ import type { Package } from "../script-files.ts";
 import type { TraceContext } from "../state.ts";
 import type { Script, ScriptNode } from "../trace.ts";
 
-/** What a script earns for its caller, whose work on it is in proportion to the number of scripts. */
+/** The steps that a script earns for each file that it loads, since its work grows with the number of files. */
 const STEPS_PER_LOAD = 20;
 const TOO_MANY_NAMES = `more than ${MAX_LISTED_NAMES / 1_000_000},000,000 names in the folders that it searches`;
 
@@ -23,13 +27,13 @@ export function getFileKind(context: TraceContext, path: string): string {
   return "missing";
 }
 
-/** Whether something other than a folder is there. */
+/** Whether the path exists and is not a folder. */
 export function isFile(context: TraceContext, path: string): boolean {
   const kind = getFileKind(context, path);
   return kind === "file" || kind === "other";
 }
 
-/** The path with its links resolved; as it is, if nothing is there. */
+/** Returns the path with its links resolved, or unchanged if it does not exist. */
 export function getRealPath(context: TraceContext, path: string): string {
   if (!isPlaceholder(path)) return context.files.real(path);
   if (!isPlaceholderFolder(path))
@@ -37,7 +41,7 @@ export function getRealPath(context: TraceContext, path: string): string {
   return path;
 }
 
-/** The names in a folder, those that match, or those that may be folders. */
+/** Lists the names in a folder. `filter` narrows them to those that match a pattern, or that may be folders. */
 export function listFolder(context: TraceContext, folder: string, wanted?: RegExp | "folders"): string[] {
   if (isPlaceholder(folder)) {
     recordProbe(context, `names ${wanted} ${folder}`, () =>
@@ -57,13 +61,14 @@ export function readPackage(context: TraceContext, path: string): Package | null
   return getFileKind(context, path) === "missing" ? null : context.files.package(path);
 }
 
-/** The text of a file that is not code, such as a runtime's settings; empty if there is none. */
+/** Returns the text of a file that is not code, such as `.npmrc`, or "" if there is no such file. */
 export function readSettingsText(context: TraceContext, path: string): string {
   const text = getFileKind(context, path) === "file" ? context.files.settings(path) : "";
   if (context.budget.isFirstUse(`settings ${path}`)) context.budget.earn(text.length);
   return text;
 }
 
+/** Loads a file as a script. Returns null if there is no such file, or if the hook has reached its file limit. */
 export function loadScript(context: TraceContext, path: string): Script | null {
   const { scope, budget } = context;
   if (budget.files <= 0) context.trace.limit ??= TOO_MANY_FILES;
@@ -76,18 +81,18 @@ export function loadScript(context: TraceContext, path: string): Script | null {
   return script;
 }
 
-/** A visit that leads nowhere. One object serves every hook. */
+/** Returns a node that reaches nothing further. All hooks share it, so it must not be modified. */
 export function getLeafNode({ scan }: TraceContext, script: Script, path: string): ScriptNode {
   const byPath = memo(scan.ends, script, () => new Map<string, ScriptNode>());
   return memo(byPath, path, () => ({ script, path, next: [] }));
 }
 
-/** The file or, in a repository, each one that a checkout on macOS or Windows may put in its place. */
+/** Returns the path and, in a git revision, any that differ only in case and may replace it on macOS or Windows. */
 export function listCaseVariants({ files }: TraceContext, path: string): string[] {
   return files.machine.twins?.(path) ?? [path];
 }
 
-/** The nearest file of one of these names, in the folder or above it. */
+/** Returns the nearest file with one of these names, in the folder or above it. */
 export function findNearestFile(context: TraceContext, folder: string, names: readonly string[]): string | undefined {
   for (const above of ancestors(folder))
     for (const name of names) if (isFile(context, join(above, name))) return join(above, name);

@@ -7,7 +7,7 @@ import type { ShellState } from "../context/shell-state.ts";
 
 export const MAX_PATH_LENGTH = 4096;
 
-/** Tools replace their own `${variables}` as text, in arguments and inside single quotes alike. */
+/** Fills in the `${variables}` that a tool provides. Tools replace them as plain text, even inside single quotes. */
 export function fillToolVariables(text: string, { context }: ShellState): string {
   if (!text.includes("${") || text.length > MAX_PATH_LENGTH) return text;
   return expandVariableReferences(text, ({ name, defaultValue, qualifier }) => {
@@ -17,7 +17,7 @@ export function fillToolVariables(text: string, { context }: ShellState): string
   });
 }
 
-/** Tools fill in `${NAME}` in the words of a command that no shell reads. */
+/** Fills in environment variables in one argument of a command that a tool starts without a shell. */
 export function fillEnvironmentVariables(word: string, { context, variables }: ShellState): PartialText {
   const used: PartialText[] = [];
   const text = expandVariableReferences(word, ({ name, qualifier }) => {

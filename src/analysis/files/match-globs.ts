@@ -7,6 +7,7 @@ import { createPathTest, recordProbe } from "../context/probes.ts";
 import { spendSteps, type TraceContext } from "../state.ts";
 import { getFileKind, getRealPath, listFolder } from "./file-queries.ts";
 
+/** Returns the folder and all folders below it, except `node_modules`, hidden folders and links. */
 function withFoldersBelow(context: TraceContext, top: string): string[] {
   const folders = [top];
   for (const folder of folders)
@@ -19,11 +20,11 @@ function withFoldersBelow(context: TraceContext, top: string): string[] {
   return folders;
 }
 
-/** With `onlyFolders`, names that cannot be a folder's may be left out. */
+/** Expands one segment of a pattern in a folder. With `onlyFolders`, names that cannot be folders may be left out. */
 function matchesIn(context: TraceContext, folder: string, name: string, onlyFolders: boolean): string[] {
   if (!isGlob(name)) return [join(folder, name)];
   if (name === "**") return withFoldersBelow(context, folder);
-  // Narrowing the listing keeps a cached scan valid while other files come and go.
+  // List only similar names, so that the scan cache stays valid when unrelated files are added or removed.
   const listed = listFolder(context, folder, onlyFolders ? "folders" : roughlyLike(name));
   if (listed.length === 0) return [];
   const [exact, caseless] = [nameMatcher(name), nameMatcher(foldCase(name))];
@@ -32,7 +33,7 @@ function matchesIn(context: TraceContext, folder: string, name: string, onlyFold
   return listed.filter(matches).map((entry) => join(folder, entry));
 }
 
-/** The paths that a pattern matches, or the path itself when it is none or matches none. */
+/** Returns the paths that a pattern matches. As in a shell, a plain path or an unmatched pattern is returned as is. */
 export function expandGlob(context: TraceContext, path: string): string[] {
   if (!isGlob(path)) return [path];
   if (isPlaceholder(path)) {

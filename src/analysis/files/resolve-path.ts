@@ -1,4 +1,4 @@
-// From an argument to the files it names.
+// Resolves a command's argument to an absolute path.
 
 import { dirname, expandHome, locate, normalize } from "../../machine/paths.ts";
 import { deriveUnknownText, type PartialText, UNKNOWN_PART } from "../base/partial-text.ts";
@@ -8,7 +8,10 @@ import type { TraceContext } from "../state.ts";
 import { getFileKind, getRealPath } from "./file-queries.ts";
 import { fillToolVariables, MAX_PATH_LENGTH } from "./fill-variables.ts";
 
-/** Git Bash, Cygwin and WSL each spell a drive as a folder. cmd and PowerShell may be passing such a path on to them. */
+/**
+ * On Windows, converts `/c/x` (Git Bash), `/cygdrive/c/x` and `/mnt/c/x` (WSL) to `c:/x`. cmd and PowerShell may pass
+ * such a path on to one of those, so it is converted for them too, unless it exists as written.
+ */
 function onItsDrive({ shell: { context, dialect }, cwd }: ShellAndCwd, written: string): string {
   const { platform } = context.files.machine;
   const drive = platform === "win32" ? /^\/(?:cygdrive\/|mnt\/)?([a-z])(?:\/|$)/i.exec(written) : null;
@@ -17,7 +20,7 @@ function onItsDrive({ shell: { context, dialect }, cwd }: ShellAndCwd, written: 
   return `${drive[1]}:/${written.slice(drive[0].length)}`;
 }
 
-/** The absolute path that an argument names; undefined when that is not known. */
+/** Returns the absolute path that an argument names, or undefined if part of it is unknown. */
 export function resolvePath({ shell, cwd }: ShellAndCwd, argument: string): string | undefined {
   const { machine } = shell.context.files;
   if (argument.length > MAX_PATH_LENGTH) return undefined;
@@ -28,9 +31,10 @@ export function resolvePath({ shell, cwd }: ShellAndCwd, argument: string): stri
   if (path.includes(UNKNOWN_PART)) return undefined;
   const tidy = normalize(path);
   if (!path.includes("/../")) return tidy;
-  // After a link, `..` is the parent of the link's target.
+  // After a link, `..` is the parent of the link's target, so the normalised path may be the wrong file.
   const { context } = shell;
   if (isPlaceholder(path)) {
+    // This call only records a probe, which differs in a project where that folder is a link.
     getRealPath(context, path.slice(0, path.indexOf("/../")));
     return tidy;
   }
@@ -38,7 +42,7 @@ export function resolvePath({ shell, cwd }: ShellAndCwd, argument: string): stri
   return physical === path || physical === context.files.real(tidy) ? tidy : physical;
 }
 
-/** What reading the file that an argument names would give. */
+/** Returns the value of a file's contents, as in `< file`: unknown text that remembers which file it comes from. */
 export function toFileContentsValue(call: ShellAndCwd, argument: PartialText): PartialText {
   const file = resolvePath(call, argument.text);
   return file === undefined ? deriveUnknownText([argument]) : { text: UNKNOWN_PART, origin: { file } };
@@ -48,13 +52,13 @@ export function isResolved(path: string | undefined): path is string {
   return path !== undefined;
 }
 
-/** A script's path as it was reached, unless it is a link: the runtimes give the real one. */
+/** Returns the path that a script was reached by or, if the file itself is a link, its target, as runtimes do. */
 export function getOwnPath({ files }: TraceContext, path: string): string {
   const file = files.real(path);
   return files.real(dirname(path)) === dirname(file) ? path : file;
 }
 
-/** Where a relative path may be meant from, when it is not there in the current folder or starts with a hole. */
+/** Returns the folders to try for a relative path that is not in the working folder, or whose start is unknown. */
 export function listLikelyFolders({ shell: { context, path }, cwd }: ShellAndCwd): string[] {
   const { run, project, scan } = context;
   const root = isPlaceholder(project) ? undefined : scan.workTreeOf(project);

@@ -1,4 +1,4 @@
-// PATH and similar variables: the folders that they list, and the local programs in those folders.
+// Reads PATH and similar variables, and finds the local programs in the folders that they list.
 
 import { join } from "../../machine/paths.ts";
 import { UNKNOWN_PART } from "../base/partial-text.ts";
@@ -12,11 +12,12 @@ import { isInstalled, listTrackedBinFolders } from "./tracked-packages.ts";
 const SYSTEM_FOLDER =
   /^(?:\/(?:s?bin|usr|snap|System|opt\/homebrew|home\/linuxbrew\/\.linuxbrew|nix\/store)|[a-z]:\/(?:Windows|Program Files(?: \(x86\))?))\//i;
 
+/** Splits at `:` and `;`, but not after a drive letter. Folders with unknown parts are dropped. */
 export function splitSearchPath(text: string): string[] {
   return text.split(/;|(?<!(?:^|;)[A-Za-z]):|:(?![\\/])/).filter((part) => !part.includes(UNKNOWN_PART));
 }
 
-/** The folders that a variable such as PATH is known to list. */
+/** Returns the folders that a variable such as PATH is known to list. */
 export function listSearchFolders(where: ShellAndCwd, name: string): string[] {
   const { context, variables } = where.shell;
   dependOnVariable(context, name);
@@ -24,12 +25,12 @@ export function listSearchFolders(where: ShellAndCwd, name: string): string[] {
   return parts.map((part) => resolvePath(where, part || ".")).filter(isResolved);
 }
 
-/** Where programs on PATH live. A fixed list, since the answer must not depend on the shell's PATH. */
+/** Whether a path is in a system folder for programs. The list is fixed, so that results do not depend on our PATH. */
 export function isSystemProgram(path: string): boolean {
   return SYSTEM_FOLDER.test(path) && /\/(?:s?bin|libexec|Windows|Program Files[^/]*)\//i.test(path);
 }
 
-/** The files of this name in the folders that the hook itself puts on PATH, or that a package manager does. */
+/** Finds the local programs of this name in the folders that the hook or a package manager adds to PATH. */
 export function findOnPath(call: CommandCall, name: string): string[] {
   const { context } = call.shell;
   const paths = [...listSearchFolders(call, "PATH"), ...listTrackedBinFolders(context, call.cwd)].map((folder) =>

@@ -1,4 +1,5 @@
-// What is committed in `node_modules` is the project's own code, and no installed package.
+// Tells installed packages from files that are committed in `node_modules`. A committed file can be changed by a pull,
+// so it counts as the project's own code.
 
 import { ancestors, foldCase, join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
@@ -10,7 +11,7 @@ export function isInPackageFolder(path: string): boolean {
   return /\/(?:node_modules|site-packages|\.?venv)\//.test(path);
 }
 
-/** A revision has only what was committed. */
+/** Whether the files come from a git revision, in which every file is tracked. */
 export function isAllTracked({ files }: TraceContext): boolean {
   return files.machine.root !== undefined;
 }
@@ -21,14 +22,17 @@ function trackedOnDisk({ scan, project }: TraceContext): ReadonlySet<string> | u
   return tracked?.size ? tracked : undefined;
 }
 
-/** What a package manager has put there. It is hashed when a hook runs it, and nothing is guessed about it. */
+/** Whether a package manager installed this file. Such a file is hashed if a hook runs it, but gets no fallbacks. */
 export function isInstalled(context: TraceContext, path: string): boolean {
   return (
     isInPackageFolder(path) && !isAllTracked(context) && !trackedOnDisk(context)?.has(foldCase(path.replace(/\/$/, "")))
   );
 }
 
-/** The `node_modules` folders at and above a folder that hold tracked files. An install changes which is nearest, so all count. */
+/**
+ * Returns the `node_modules` folders in or above a folder that contain tracked files. All of them count, because an
+ * install can change which one is nearest.
+ */
 export function listTrackedPackageFolders(context: TraceContext, folder: string): string[] {
   if (!isAllTracked(context) && !trackedOnDisk(context)) return [];
   return memo(context.scope.trackedPackageFolders, folder, () =>
@@ -38,7 +42,7 @@ export function listTrackedPackageFolders(context: TraceContext, folder: string)
   );
 }
 
-/** npm scripts, `npx`, husky and lint-staged put these first on PATH, for all that they start. */
+/** Returns the `.bin` of each such `node_modules`. npm scripts, `npx`, husky and lint-staged put it first on PATH. */
 export function listTrackedBinFolders(context: TraceContext, folder: string): string[] {
   return listTrackedPackageFolders(context, folder).map((packages) => join(packages, ".bin"));
 }

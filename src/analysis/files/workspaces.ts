@@ -17,7 +17,7 @@ function patternsIn(context: TraceContext, folder: string): string[] {
   return [listed, own].flatMap((one) => stringsOf(one instanceof Table ? one.get("packages") : one));
 }
 
-/** The packages of the nearest workspace: each one's name, by its folder. */
+/** Returns the packages of the nearest workspace in or above `start`, as a map from folder to package name. */
 export function findWorkspacePackages(context: TraceContext, start: string): ReadonlyMap<string, string> {
   const { workspaces } = context.scope;
   if (isPlaceholder(start)) {
@@ -44,7 +44,7 @@ export function findWorkspacePackages(context: TraceContext, start: string): Rea
   return packages;
 }
 
-/** The folders of the packages that the selectors name or, if one cannot be read so, of all. */
+/** Returns the folders of the packages that the selectors name. Returns all of them if any selector matches none. */
 export function selectWorkspaceFolders(call: CommandCall, selectors: readonly string[]): string[] {
   const all = findWorkspacePackages(call.shell.context, call.cwd);
   const picked = selectors.map((selector) =>

@@ -10,7 +10,10 @@ import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { withDepthLimit } from "../state.ts";
 import { combineChoices, dedupeValues, expandWord } from "./expand-words.ts";
 
-/** The assignments that a command starts with, or that it declares. Gives the place of the first other word. */
+/**
+ * Evaluates the assignments at the start of a command (`A=1 cmd`) or after a keyword (`export A=1`). Returns the index
+ * of the first word that remains to be evaluated.
+ */
 export function evaluateAssignments(
   { words }: Command,
   keyword: string,
@@ -30,7 +33,7 @@ export function evaluateAssignments(
     const name = assign(word, shell, mayBeSkipped) ?? (declares ? literalText(word) : undefined);
     if (name === undefined && !declares) break;
     if (name !== undefined) names.push(name);
-    // As in `export "$line"` and `export $(cat file)`.
+    // The word is computed, as in `export "$line"` or `export $(cat file)`, so watch any code that it mentions.
     else for (const cwd of shell.cwds) watchMentionedFiles({ shell, cwd }, expandWord(word, shell));
   }
   const has = (letter: string): boolean => names.some((name) => name.startsWith("-") && name.includes(letter));
@@ -43,6 +46,7 @@ export function evaluateAssignments(
   return first;
 }
 
+/** Assigns possible values to a variable. If the assignment may be skipped, the earlier values remain possible too. */
 export function setVariable(name: string, values: PartialText[], shell: ShellState, mayBeSkipped: boolean): void {
   const kept = mayBeSkipped ? (shell.variables.get(name) ?? []) : [];
   shell.variables.set(name, dedupeValues([...kept, ...values]));
@@ -56,7 +60,7 @@ function exportVariable(name: string, shell: ShellState): void {
   if (values) for (const cwd of shell.cwds) followExportedVariable({ shell, cwd }, name, values);
 }
 
-/** `NAME=value`, `NAME+=value` or `NAME[key]=value`. Gives the name, or undefined when the word is something else. */
+/** Evaluates `NAME=value`, `NAME+=value` or `NAME[key]=value`. Returns the name, or undefined for any other word. */
 function assign(word: Word, shell: ShellState, mayBeSkipped: boolean): string | undefined {
   const [head] = word;
   if (head?.kind !== "text" || (head.quoted && shell.dialect === "posix")) return undefined;
@@ -74,12 +78,12 @@ function assign(word: Word, shell: ShellState, mayBeSkipped: boolean): string | 
     );
   }
   setVariable(name, values, shell, mayBeSkipped || sign === "[");
-  // It may have been exported before this script began.
+  // The variable may have been exported before this script began, so even a plain assignment can affect other programs.
   for (const cwd of shell.cwds) shell.context.recurse.followVariable({ shell, cwd }, name, values);
   return name;
 }
 
-/** `$name = value`, where the value is one word or a command. */
+/** Evaluates `$name = value`, where the value is one word or a command. Returns false for any other command. */
 export function evaluatePowerShellAssignment(
   [target, sign, ...rest]: Word[],
   shell: ShellState,
@@ -97,7 +101,7 @@ export function evaluatePowerShellAssignment(
   return true;
 }
 
-/** A variable that is set for other programs, any of which may run what it names. */
+/** Follows a variable that other programs inherit. Any of them may run a file that the value names. */
 export function followExportedVariable(where: ShellAndCwd, name: string, values: readonly PartialText[]): void {
   where.shell.context.recurse.followVariable(where, name, values);
   watchMentionedFiles(where, values);

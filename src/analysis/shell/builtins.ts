@@ -1,4 +1,4 @@
-// The commands that change the shell itself: its variables, its arguments and its folder.
+// Evaluates the builtins that change the shell's variables, arguments or working folder, such as `read` and `cd`.
 
 import { isGlob } from "../../machine/globs.ts";
 import { normalize } from "../../machine/paths.ts";
@@ -15,7 +15,7 @@ import { combineChoices, expandArguments, MAX_CHOICES } from "./expand-words.ts"
 const FOLDER_CHANGERS = new Set(["cd", "pushd", "chdir", "set-location"]);
 const LINE_READERS = new Set(["read", "mapfile", "readarray", "getopts"]);
 
-/** `for name in words`: the variable may be any of them, and `hooks.d/*.sh` any file that matches. */
+/** Evaluates `for name in words`. The variable may be any of the words, or any file that a glob among them matches. */
 export function assignLoopVariable([, name, keyword, ...items]: Word[], shell: ShellState): void {
   const listed = items.flatMap((item) => expandArguments(item, shell).flat());
   const values = (keyword ? listed : readScriptArguments(shell)).flatMap((value) => {
@@ -23,7 +23,7 @@ export function assignLoopVariable([, name, keyword, ...items]: Word[], shell: S
     // A pattern that ends in a slash matches only folders.
     const end = value.text.endsWith("/") ? "/." : "";
     const files = paths.filter(isResolved).flatMap((path) => expandGlob(shell.context, path + end).map(normalize));
-    // With more matches than a word has values, the pattern stands for them all, and is matched where it is used.
+    // If there are too many matches to keep as values, keep the pattern. It is expanded where the variable is used.
     const kept = files.length > MAX_CHOICES / 2 ? paths.filter(isResolved) : files;
     return kept.length > 0 ? kept.map((text) => ({ ...value, text })) : [value];
   });
@@ -49,7 +49,7 @@ function changeFolder(argvs: PartialText[][], shell: ShellState, mayBeUndone: bo
   shell.cwds = (live.length > 0 ? live : cwds).slice(0, MAX_CHOICES);
 }
 
-/** False when the command is none of these. */
+/** Evaluates the command if it is one of these builtins. Returns false for any other command. */
 export function evaluateBuiltin(
   keyword: string,
   argvs: PartialText[][],

@@ -1,4 +1,9 @@
-// Walks shell commands, keeping track of variables and the current folder. Every branch is taken.
+// The shell/ folder evaluates parsed shell scripts without running them. It takes every branch, and tracks all the
+// values that each variable and the working folder may have.
+//
+// This file steps through a list of commands, and passes each simple command to programs/follow-command.ts.
+// expand-words.ts computes the values of a word. assignments.ts, builtins.ts and functions.ts handle those constructs.
+// shell-scripts.ts enters a script file, and repeated-calls.ts limits the work on a script that is called many times.
 
 import { OPENERS, type ParsedShell } from "../../parsers/shell/parser.ts";
 import { type Command, literalText } from "../../parsers/shell/syntax.ts";
@@ -20,7 +25,7 @@ import { defineFunction, findFunctionEnd, followRemainingFunctions } from "./fun
 const CLOSERS = new Set(["fi", "done", "esac", "}"]);
 const LOOPS = new Set(["for", "while", "until", "select"]);
 
-/** `isOwn` says that it is the text of the script itself, and not text that the script has made. */
+/** Evaluates parsed shell code. `isOwnText` is true for a script's source, and false for text that it builds. */
 export function evaluateParsedShell(
   { commands, complete }: ParsedShell,
   shell: ShellState,
@@ -30,7 +35,10 @@ export function evaluateParsedShell(
   return withDepthLimit(shell.context, () => evaluateCommands(commands, shell, isOwn ? "own text" : undefined));
 }
 
-/** At the end of a script or a command. A file that a variable named is watched, unless all that it went to only read it. */
+/**
+ * Completes the analysis at the end of a script or command. Follows the remaining functions and the deferred calls, and
+ * watches each code file that a variable named, unless the value was passed to a read-only program such as `cat`.
+ */
 export function finishShell(shell: ShellState): void {
   followRemainingFunctions(shell);
   const { assigned, folders, read, dynamicLoads } = shell.record;
@@ -38,14 +46,17 @@ export function finishShell(shell: ShellState): void {
     for (const { text } of values.values()) {
       const isOnlyRead =
         dynamicLoads.size === 0 && (read.has(text) || text.split(" ").every((word) => word === "" || read.has(word)));
-      // A pattern by itself is for matching names, and names none.
+      // A pattern with no folder, such as `*.js`, is usually matched against names, so it is not taken to name files.
       if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text) && shell.context.budget.nextItem())
         for (const cwd of folders) watchMentionedFiles({ shell, cwd }, [{ text }]);
     }
   for (const { run } of shell.record.deferred.values()) run();
 }
 
-/** Gives what the commands may print. A loop is gone through twice, for what one round leaves to the next. */
+/**
+ * Evaluates commands in order, and returns their possible output. A loop is evaluated twice, so that values assigned
+ * late in its body are seen at the start of the next iteration.
+ */
 export function evaluateCommands(commands: Command[], shell: ShellState, pass?: EvaluationPass): PartialText[] {
   const { context } = shell;
   const printed: PartialText[] = [];
@@ -67,7 +78,7 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
     let start = 0;
     let keyword = literalText(command.words[0]) ?? "";
     for (; ; keyword = literalText(command.words[++start]) ?? "") {
-      // What is in braces may be a function's body, which may never run.
+      // Braces count as a branch, because they may be the body of a function that never runs.
       if (keyword === "if" || keyword === "case" || (keyword === "{" && !(shell.locals && at === 0))) branches++;
       if (LOOPS.has(keyword)) loops.push({ start: at, input: piped });
       if (!OPENERS.has(keyword)) break;
@@ -105,6 +116,7 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
   return dedupeValues(printed);
 }
 
+/** Records the output that a command redirects to a file, in case a later command runs that file. */
 function recordWritten({ outputFile = [] }: Command, shell: ShellState, output: PartialText[]): void {
   const { written } = shell.context;
   for (const { text } of expandWord(outputFile, shell))
@@ -157,13 +169,16 @@ function evaluateCommand(
   }
   const keyword = literalText(words[first])?.toLowerCase() ?? "";
   if (evaluateBuiltin(keyword, argvs, input, shell, mayBeSkipped)) return [];
-  // Each folder may hold another file of the same name, so none is passed over.
+  // Try every possible working folder, since the same relative path may name a different file in each.
   return shell.cwds.flatMap((cwd) =>
     argvs.flatMap((argv) => (spendSteps(context, 1) ? invokeNoting({ shell, cwd, argv, input }) : [])),
   );
 }
 
-/** `eval` and `trap` run their first argument, and a download that is run is decided by its address. */
+/**
+ * Follows a command, and tells executed-variables.ts which of its arguments decide what runs: the code given to `eval`
+ * or `trap`, and the URL of a download.
+ */
 function invokeNoting(call: CommandCall): PartialText[] {
   const { argv } = call;
   const [program, code] = argv;
@@ -174,7 +189,7 @@ function invokeNoting(call: CommandCall): PartialText[] {
   return output;
 }
 
-/** Whether a command runs nothing, and prints nothing that is used. Its words' values then need not be combined. */
+/** Whether a command runs no code and its output can be ignored, so that its words need not be combined into calls. */
 function onlyReads({ words, next, outputFile }: Command, first: number, shell: ShellState): boolean {
   const name = literalText(words[first]) ?? "";
   if (!PLAIN.has(name) || shell.dialect !== "posix" || shell.functions.has(name)) return false;
@@ -187,7 +202,7 @@ function inputOf({ inputFile, inputText }: Command, shell: ShellState, piped: Pa
   if (inputText) return expandWord(inputText, shell);
   if (!inputFile) return piped;
   const values = expandWord(inputFile, shell);
-  // `< <(command)` gives what that prints.
+  // With `< <(command)`, the values are that command's output and not file names.
   if (inputFile[0]?.kind === "output" && inputFile[0].isStream) return values;
   return combineChoices(shell, shell.cwds, values, (cwd, value) => toFileContentsValue({ shell, cwd }, value));
 }

@@ -1,28 +1,28 @@
-// Notes which variables of a sourced file end up as a program or as text that is run, so that a patch can show those
-// values and hide the rest. Nothing here changes what is followed.
+// Tracks which variables of a sourced file end up being executed, like `CMD` in `. ./config.sh; $CMD`. A patch of such
+// a file shows those values and hides the others, which may be secrets. Nothing here changes what is followed.
 
 import type { Word } from "../../parsers/shell/syntax.ts";
 import { type PartialText, QUOTED_STAR, UNKNOWN_PART } from "../base/partial-text.ts";
 import type { ShellState } from "../context/shell-state.ts";
 import type { Script } from "../trace.ts";
 
-/** What a value came from: a variable of a sourced file, or an earlier value. */
+/** The source of a value: a variable of a sourced file, or an earlier value. */
 type Source = { script: Script; name: string } | Noted;
-/** A symbol goes along with a copy of a value, and is no part of the JSON by which calls are compared. */
+/** The key is a symbol so that spreading a value copies it, but the JSON used as a cache key leaves it out. */
 const SOURCES = Symbol();
 type Noted = PartialText & { [SOURCES]?: Source[] };
 
-/** The start of a path or a URL. What follows anything else is an argument, a password or a query. */
+/** Matches the start of a path or URL. A variable after any other text is an argument, a password or a query. */
 const START_OF_NAME = /^(?:\w+:\/\/)?[\w./~\0-]*$/;
 const LONGEST_NAME = 1024;
 
-/** Call this when a variable has been given its values. */
+/** Tags a variable's values with the file that assigned them. Call this after each assignment. */
 export function trackAssignedVariable({ context: { files }, path, variables }: ShellState, name: string): void {
   const script = path === undefined ? undefined : files.loaded(path);
   if (!script || script.role === "program") return;
   const values: Noted[] = variables.get(name) ?? [];
   for (const value of values) {
-    // Each of these is one object for all variables.
+    // Unknown text and the quoted star are objects that all variables share, so they must not be tagged.
     if (value.text === UNKNOWN_PART || value === QUOTED_STAR) continue;
     value[SOURCES] ??= [];
     value[SOURCES].push({ script, name });
@@ -36,12 +36,12 @@ export function trackAssignments(shell: ShellState, words: readonly Word[]): voi
   }
 }
 
-/** Notes that a value was made from these. */
+/** Records that a value was derived from `parts`. */
 export function trackDerivedValue(value: Noted, parts: Noted[]): void {
   if (parts.some((part) => part[SOURCES])) value[SOURCES] = parts;
 }
 
-/** The same for two parts of a word. Gives the value back. */
+/** Records that a value joins two word parts, and returns it. `right` counts only if it continues a path or URL. */
 export function trackJoinedValue(value: Noted, left: Noted, right: Noted): PartialText {
   if (right[SOURCES] && left.text.length < LONGEST_NAME && START_OF_NAME.test(left.text))
     value[SOURCES] = [left, right];
@@ -49,7 +49,7 @@ export function trackJoinedValue(value: Noted, left: Noted, right: Noted): Parti
   return value;
 }
 
-/** Notes that a value names a program or is run. Each source is visited once. */
+/** Records that a value names a program or is run as code, by marking every variable that it came from. */
 export function markValueExecuted(value: Noted): void {
   if (!value[SOURCES]) return;
   const pending: Source[] = [value];

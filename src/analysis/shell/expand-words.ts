@@ -1,4 +1,7 @@
-// Shell words to the values they may have.
+// Expands a shell word to the list of values that it may have. These alternatives are called choices.
+//
+// After `if ...; then name=a; else name=b; fi`, the word `./$name.sh` has two choices, `./a.sh` and `./b.sh`, and both
+// are followed. Choices multiply when words are joined or form a command, so their number is capped.
 
 import { basename, dirname, expandHome, locate } from "../../machine/paths.ts";
 import type { Part, Word } from "../../parsers/shell/syntax.ts";
@@ -18,17 +21,18 @@ import { isRunner, programName, WRAPPERS } from "../programs.ts";
 import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
 import { trackAssignedVariable, trackJoinedValue } from "./executed-variables.ts";
 
-/** How many values of one word, and how many readings of one command, are followed. */
+/** The most values of one word, and the most forms of one command, that are followed. */
 export const MAX_CHOICES = 256;
+/** The most values of one word that have unknown parts and name no code. See `mergeVagueValues`. */
 const MOST_VAGUE = 8;
 const COMBINATIONS = 12;
 const COARSE_CHOICES = 4;
-/** The longest value that joining variables may give. */
+/** The longest value that joining variables may produce. */
 const LONGEST_VALUE = 1 << 16;
 
 type Variable = Extract<Part, { kind: "variable" }>;
 
-/** Stands for the values past that many. */
+/** Stands in for the values that were dropped because a word had too many. */
 const THE_REST: PartialText = { text: UNKNOWN_PART, isTruncated: true };
 
 function mostChoices({ context }: ShellState): number {
@@ -36,15 +40,19 @@ function mostChoices({ context }: ShellState): number {
 }
 
 /**
- * How many combinations of its words' values a command is followed with. Only for a program that finds a file from several
- * words together, as in `npm --prefix $a run $b`, does it matter which value of one word goes with which of another.
+ * Returns how many combinations of argument values are followed for a program. Most programs get a low limit, because
+ * it is enough to see each value once. The pairing matters only if several words select a file together, as in
+ * `npm --prefix $a run $b`.
  */
 export function getCombinationLimit(program: string): number {
   const name = programName(program);
   return isRunner(name) && !WRAPPERS.has(name) ? MAX_CHOICES : COMBINATIONS;
 }
 
-/** Every way to follow one of `left` with one of `right`. When those are too many, still every one of each. */
+/**
+ * Joins every item of `left` with every item of `right`. If that would exceed `limit`, pairs them by index instead, so
+ * that each item still appears at least once: [a, b, c] and [x, y] then give ax, by and cx.
+ */
 export function combineChoices<A, B, C>(
   shell: ShellState,
   left: A[],
@@ -61,7 +69,7 @@ export function combineChoices<A, B, C>(
   return results;
 }
 
-/** Text that is built up in a loop has ever more values with holes. Those that name no code are then taken as one. */
+/** Merges surplus values that have unknown parts and name no code. Appending to a string in a loop creates many. */
 function withFewVague(values: PartialText[]): PartialText[] {
   const vague =
     values.length > MOST_VAGUE
@@ -72,6 +80,7 @@ function withFewVague(values: PartialText[]): PartialText[] {
   return [...values.filter((value) => !merged.has(value)), deriveUnknownText([...merged])];
 }
 
+/** Merges values that have the same text and origin, and caps their number at `MAX_CHOICES`. */
 export function dedupeValues(values: PartialText[]): PartialText[] {
   if (values.length < 2) return values;
   const byText = new Map<string, PartialText>();
@@ -84,7 +93,7 @@ export function dedupeValues(values: PartialText[]): PartialText[] {
   return all.length > MAX_CHOICES ? [THE_REST, ...all.slice(1 - MAX_CHOICES)] : all;
 }
 
-/** The values of a word that is not split. */
+/** Returns the possible values of a word, without splitting them at spaces. */
 export function expandWord(word: Word, shell: ShellState): PartialText[] {
   const [only] = word;
   // Most words are one piece of plain text, or one variable.
@@ -111,13 +120,13 @@ export function expandWord(word: Word, shell: ShellState): PartialText[] {
   return values;
 }
 
-/** A text with spaces in it that is the path of something is meant whole. */
+/** Whether text that contains spaces is the path of an existing file or folder. Such text is not split. */
 function namesOneFile(text: string, { context, cwds }: ShellState): boolean {
   const paths = text.includes(" ") ? cwds.map((cwd) => locate(context.files.machine.platform, cwd, text)) : [];
   return paths.some((path) => !path.includes(UNKNOWN_PART) && getFileKind(context, path) !== "missing");
 }
 
-/** The argument lists that a word may become: `"$@"` and an unquoted variable give several arguments, or none. */
+/** Returns the argument lists that a word may become. `"$@"` or an unquoted variable can give several, or none. */
 export function expandArguments(word: Word, shell: ShellState): PartialText[][] {
   const [part] = word;
   const variable = word.length === 1 && part?.kind === "variable" ? part : undefined;
@@ -141,9 +150,11 @@ function expandPart(part: Part, isFirst: boolean, shell: ShellState): PartialTex
   return output.length > 0 ? output : [UNKNOWN_TEXT];
 }
 
+/** Returns the possible values of a variable, or undefined if none is known. */
 function valuesOf(name: string, shell: ShellState): PartialText[] | undefined {
   dependOnVariable(shell.context, name);
   const assigned = shell.variables.get(name);
+  // If both a settings file and the tool set the variable, either value may apply.
   const given =
     assigned?.some(({ setBy }) => setBy?.some((one) => one.name === name)) && shell.context.toolVariable(name);
   if (assigned) return given ? [...assigned, { text: given }] : assigned;
@@ -173,7 +184,7 @@ function expandVariable({ name, operator, operand }: Variable, shell: ShellState
   const pattern = operands[0]?.text ?? "";
   // `$!` is a process id.
   if (name === "!" && operator === "" && operand.length === 0) return [UNKNOWN_TEXT];
-  // The editors' ${/}, ${env:HOME} and ${workspaceFolder:name}.
+  // Editors have their own variables: ${/}, ${env:HOME} and ${workspaceFolder:name}.
   if (name === "" && operator === "/") return [{ text: "/" }];
   const values = valuesOf(name === "env" && operator === ":" ? pattern : name, shell);
   if ([":-", "-", ":=", "="].includes(operator)) {
@@ -192,13 +203,14 @@ function expandVariable({ name, operator, operand }: Variable, shell: ShellState
   if (operator === "" || operator.endsWith("?") || name === "env" || name === "workspaceFolder") return values;
   return values.map((value) => {
     const text = editWithProbe(shell.context, operator, [value.text, pattern], (one, by) => trimmed(one, operator, by));
-    // A loop keeps a pattern in place of its matches, and a piece of that pattern would match other files.
+    // A loop variable may hold a glob in place of its matches, and a trimmed glob would match different files.
     const isPiece = text !== value.text && text.includes("*");
     return text === UNKNOWN_PART || isPiece ? deriveUnknownText([value]) : { ...value, text };
   });
 }
 
-// Handles the folder and name idioms, and the removal of a fixed prefix or suffix.
+// Applies `${x%/*}` (the folder), `${x##*/}` (the file name), or the removal of a fixed prefix or suffix.
+// The result of any other operator or pattern is unknown.
 function trimmed(text: string, operator: string, pattern: string): string {
   if (operator === "%" && pattern === "/*") return text.includes("/") ? text.slice(0, text.lastIndexOf("/")) : text;
   if (operator === "##" && pattern === "*/") return basename(text);

@@ -1,4 +1,4 @@
-// Shell functions: where a body ends, and following one where it is called.
+// Records the definitions of shell functions, and follows their calls.
 
 import { OPENERS } from "../../parsers/shell/parser.ts";
 import { type Command, literalText } from "../../parsers/shell/syntax.ts";
@@ -7,10 +7,10 @@ import { createChildShell, type ShellFunction, type ShellState } from "../contex
 import { withDepthLimit } from "../state.ts";
 import { dedupeValues } from "./expand-words.ts";
 
-/** Past this many commands, a function's further calls are followed all at once, with any arguments. */
+/** After this many of a function's commands, its further calls are left to `followRemainingFunctions`. */
 const COMMANDS_PER_FUNCTION = 600;
 
-/** The place of the last command of the body that starts here; undefined if none does, or it never closes. */
+/** Returns the index of the last command of the body that begins at `start`, or undefined if there is no whole body. */
 export function findFunctionEnd(commands: readonly Command[], start: number): number | undefined {
   if (commands[start]?.subshell) return start;
   let depth = 0;
@@ -25,7 +25,7 @@ export function findFunctionEnd(commands: readonly Command[], start: number): nu
   return undefined;
 }
 
-/** Either of two definitions may be the one that holds, so the function has both bodies. */
+/** Defines a function. If it is defined twice, either definition may apply, so it gets both bodies. */
 export function defineFunction({ functions, path }: ShellState, name: string, body: Command[]): void {
   const known = functions.get(name);
   if (body[0] && known?.body.includes(body[0])) return;
@@ -38,7 +38,7 @@ export function defineFunction({ functions, path }: ShellState, name: string, bo
   });
 }
 
-/** What code that ran in the shell's own process may have changed in it. */
+/** Adds to `shell` the variable values and folders that code in the same process, such as a function, may have set. */
 export function mergeShellChanges(shell: ShellState, inner: ShellState): void {
   for (const [name, values] of inner.variables) {
     const before = shell.variables.get(name);
@@ -64,7 +64,7 @@ function enter(
   return output;
 }
 
-/** Gives what it may print, or undefined when this call is not followed. */
+/** Follows a call of a function. Returns its possible output, or undefined if the call is recursive or over budget. */
 export function callFunction(
   shell: ShellState,
   called: ShellFunction,
@@ -83,7 +83,10 @@ export function callFunction(
   return output;
 }
 
-/** A function may also be called by a trap or a computed name. So each is followed at the end, with every value that a variable had. */
+/**
+ * Follows each function that was never called, or that had a call skipped, since a trap or a computed name may call it.
+ * The function gets an unknown argument, and every value that each variable has had.
+ */
 export function followRemainingFunctions(shell: ShellState): void {
   for (const called of shell.functions.values()) {
     if (called.isCovered || !shell.context.budget.nextItem()) continue;

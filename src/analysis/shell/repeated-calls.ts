@@ -1,4 +1,5 @@
-// A script that one hook calls again and again. Each new call is followed by itself for a while, and the rest as one.
+// Limits the work on a script that one hook calls many times. An identical call is skipped. Calls that differ are
+// followed one by one until they have cost `STEPS_BEFORE_MERGING`, and the rest are merged and followed as one call.
 
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
@@ -19,12 +20,12 @@ function signatureOf({ context, variables }: ShellState): string {
   return spendSteps(context, values.length >> 6) ? sha256(values) : "";
 }
 
-/** Whether this hook has yet to take a step in this folder, with these variables and this input. */
+/** Returns true the first time that the hook takes this step with this folder, these variables and this input. */
 export function markStepIfNew({ shell, cwd, input }: CommandCall, step: string): boolean {
   return markIfNew(shell.context, step, cwd, signatureOf(shell), ...input.map(({ text }) => text));
 }
 
-/** Puts the call off until its caller ends. It is then made with every value that its variables and arguments had. */
+/** Defers a call until the calling script ends. One merged call then gets all the variable values and arguments. */
 function defer(shell: ShellState, called: ShellScriptCall, place: string, follow: Follow<unknown>): void {
   const { variables, args } = memo(shell.record.deferred, place, () => {
     const all = { variables: new Map<string, PartialText[]>(), args: new Map<string, PartialText>() };
@@ -39,8 +40,9 @@ function defer(shell: ShellState, called: ShellScriptCall, place: string, follow
 }
 
 /**
- * Follows a call unless this hook has made the same one: with the same variables or, while it still runs, with any.
- * `place` says which script it is and where it runs.
+ * Follows a call of a script, unless the hook has already made it with the same arguments and variables. A recursive
+ * call with the same arguments is skipped whatever its variables. Returns undefined if the call is skipped or deferred.
+ * `scriptKey` identifies the script and its working folder.
  */
 export function followUnlessRepeated<T>(
   shell: ShellState,
@@ -67,7 +69,7 @@ export function followUnlessRepeated<T>(
   context.active.set(call, key);
   const result = follow(shell, called);
   context.active.delete(call);
-  // The first call is free, so that a large script can still be called in two ways.
+  // The first call is not counted, so that even a large script can be followed with two sets of arguments.
   context.spentOn.set(place, context.spentOn.has(place) ? spent + context.budget.spent - before : 0);
   return result;
 }

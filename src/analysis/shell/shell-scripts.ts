@@ -1,5 +1,6 @@
-// Shell scripts. What one reaches may depend on how it is called, so hooks share a visit to it only when all that it
-// looked at is the same.
+// Follows a shell script that is run or sourced. What a script reaches may depend on its arguments and variables, so
+// hooks share its node only if they agree on every input that the script reads. For example, if a script reads only
+// `$MODE`, all calls with the same `$MODE` share one node, whatever their arguments.
 
 import { memo } from "../../memo.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
@@ -15,7 +16,7 @@ import { markIncomplete } from "../state.ts";
 import type { Script, ScriptNode } from "../trace.ts";
 import { evaluateParsedShell, finishShell } from "./evaluate.ts";
 
-/** A call that inherits more text is followed by itself, since telling it from others would cost as much. */
+/** A call with more input text than this is not cached, since comparing the text would cost as much as following it. */
 const LONGEST_CALL = 4096;
 
 export interface ShellScriptCall {
@@ -23,20 +24,20 @@ export interface ShellScriptCall {
   path: string;
   dialect: Dialect;
   args: PartialText[];
-  /** Any of the arguments may be in any place. */
+  /** The positions of the arguments are unknown, so `$1` may be any of them. */
   isShifted?: boolean;
 }
 
 function evaluateScript({ script, dialect }: ShellScriptCall, inner: ShellState): void {
   const { files, budget } = inner.context;
-  // A shell drops zero bytes.
+  // Shells ignore NUL bytes in a script.
   const parse = (text: string) => parseShell(text.replaceAll("\0", ""), dialect);
   if (budget.tryChargeOnce(`${dialect} ${script.real}`, getScriptSize(script) >> 3))
     evaluateParsedShell(files.parse(script, dialect, parse), inner, true);
   else markIncomplete(inner.context);
 }
 
-/** The script runs in the caller's own shell. */
+/** Follows a sourced script, which runs in the caller's shell and can change its variables and working folder. */
 export function followSourcedScript({ shell }: CommandCall, called: ShellScriptCall): void {
   const { script, path, args } = called;
   const node: ScriptNode = { script, path, next: [] };
@@ -49,14 +50,14 @@ export function followSourcedScript({ shell }: CommandCall, called: ShellScriptC
   shell.node.next.push(compact(shell, node));
 }
 
-/** The script runs in a shell of its own. Gives the words that it only read. */
+/** Follows a script that runs in a new shell. Returns the words that it passed to read-only programs. */
 export function followShellScript({ shell, cwd }: CommandCall, called: ShellScriptCall): Set<string> {
   return followOrReuseScript(shell, called, cwd, (inner) => evaluateScript(called, inner));
 }
 
 /**
- * Follows a script in a child of `shell`, unless a call that it cannot tell from this one has been followed. Gives the
- * words that it only read.
+ * Runs `follow` in a child of `shell`, or reuses the node of an equivalent earlier call. Returns the words that the
+ * script passed to read-only programs.
  */
 export function followOrReuseScript(
   shell: ShellState,
@@ -97,11 +98,13 @@ export function followOrReuseScript(
   const read = isCut || inner.record.dynamicLoads.size > 0 ? new Set<string>() : inner.record.read;
   const node = compact(shell, made);
   shell.node.next.push(node);
-  // A visit is not whole if it hit a limit, or passed over a call because this hook had made it before.
+  // Do not cache a node that may be incomplete: the trace hit a limit, or the script skipped a step that this hook had
+  // taken before the script began.
   if (shared && !trace.limit && !trace.hasAliases && context.oldestRepeated >= seenBefore) {
     const before = shared.variables.size + Number(shared.readsArguments);
     for (const name of context.readVariables) shared.variables.add(name);
     shared.readsArguments ||= context.readArguments.has(args);
+    // The cached calls are keyed by the inputs known so far, so a newly found input makes their keys invalid.
     if (shared.variables.size + Number(shared.readsArguments) > before) shared.calls.clear();
     const inputs = inputsOf(shell, args, shared);
     if (inputs) shared.calls.set(inputs, { node, read });
@@ -122,7 +125,7 @@ function isShort(texts: Iterable<string>): boolean {
   return true;
 }
 
-/** Which script it is, and where it runs. */
+/** Returns the key of `SharedResults.shells`: the script, and the folder, project and environment that it runs in. */
 function placeOf({ context }: ShellState, { script, path, dialect }: ShellScriptCall, cwd: string): string {
   const { project, run, environment } = context;
   return [path, script.npmName, dialect, cwd, project, run.pluginRoot, environment.key, run.tasksReadFor].join("\0");
@@ -143,7 +146,10 @@ function knownCall(
   return known;
 }
 
-/** The same call in the empty project, if it leads to nothing else in this one. The user's scope watches what it leads to. */
+/**
+ * Finds the same call in the empty project, provided that its result also holds in this project. The user scope
+ * already watches what that call reaches, so a leaf node is enough here.
+ */
 function earlierCall(
   shell: ShellState,
   { script, path, args }: ShellScriptCall,
@@ -157,7 +163,7 @@ function earlierCall(
     : undefined;
 }
 
-/** What this call gives for all that the script is known to depend on. Undefined when that is too much. */
+/** Returns this call's values for all inputs that the script is known to read, or undefined if they are too long. */
 function inputsOf(
   { context, variables }: ShellState,
   args: PartialText[],
@@ -174,6 +180,7 @@ function inputsOf(
   return isShort(inputs.flatMap(([, , values]) => values.map(({ text }) => text))) ? JSON.stringify(inputs) : undefined;
 }
 
+/** Replaces a node that carries no information with the shared leaf node, to keep the graph small. */
 function compact({ context }: ShellState, node: ScriptNode): ScriptNode {
   return node.next.length > 0 || node.observations || node.unresolvedLoads || node.hasProbes || node.failure
     ? node

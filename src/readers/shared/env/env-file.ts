@@ -1,4 +1,5 @@
-// A server's `envFile`: finds the file, whose path may hold the tool's variables, and reads the variables in it.
+// Reads the file that a server's `envFile` setting names. The path may contain the tool's variables, as in
+// `${workspaceFolder}/.env`.
 import {
   expandVariableReferences,
   listReferencedVariables,
@@ -18,7 +19,10 @@ function valueOfVariable({ machine, plugin, tools }: ReadContext, name: string, 
   return holds("project") ? project : holds("plugin") ? plugin?.root : undefined;
 }
 
-/** The paths that it may stand for. An unknown variable stands for its default, and for any name or, at the start, for `base`. */
+/**
+ * Returns the paths or glob patterns that an `envFile` value may stand for. An unknown variable is replaced by `base`
+ * at the start of the path, and by a wildcard elsewhere. If the variable has a default, that is tried as well.
+ */
 function pathsOf(context: ReadContext, written: string, base: string, project: string): string[] {
   const expand = (usesDefaults: boolean): string =>
     expandVariableReferences(written, ({ name, defaultValue, offset }) => {
@@ -29,7 +33,7 @@ function pathsOf(context: ReadContext, written: string, base: string, project: s
   return [...new Set(texts.map((text) => resolveOn(context.machine, base, text)))];
 }
 
-/** A relative path may be meant from the project or from the file's own folder. */
+/** Requests a read of the file. A relative path is tried from the project, and from the plugin or settings folder. */
 function* readEnvFile(file: SettingsFile, written: string): Results {
   const context = contextNamedBy(file);
   const pathsIn = (project: string): string[] =>
@@ -40,7 +44,7 @@ function* readEnvFile(file: SettingsFile, written: string): Results {
       const lead = eachFile(from, path.slice(0, start), path.slice(start), SHARED_DOTENV_FILE, readSharedDotenv);
       return { ...lead, namedIn: file.path };
     });
-  // A path that is the same for two made-up projects does not depend on the project.
+  // A path that is the same for two made-up projects does not depend on the project, and is read only once.
   const fixed = pathsIn("/a").filter((path) => pathsIn("/b").includes(path));
   yield* read(context, fixed);
   const inProject = (from: ReadContext, project: string): Results =>
@@ -51,6 +55,7 @@ function* readEnvFile(file: SettingsFile, written: string): Results {
   yield { kind: "each project", context, read: inProject };
 }
 
+/** Yields a server's finding, and then the read requests for its env files. */
 export function* withEnvFiles(server: Finding<SettingsFile>, paths: readonly string[]): Results {
   const names = paths.flatMap(listReferencedVariables);
   const isUnknown = names.some((name) => valueOfVariable(server.file.context, name, "/") === undefined);
