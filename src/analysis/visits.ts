@@ -11,7 +11,7 @@ export interface ReachedScripts {
 
 /** Adds a note to `notes` for each thing that could not be followed exactly in this use of a script. */
 export function addNotes(notes: Set<string>, { script, dynamicLoads }: ScriptNode): void {
-  if (script.isTruncated) notes.add("what its first 16 MiB do not name is not followed");
+  if (script.isTruncated) notes.add("only its first 16 MiB are followed");
   for (const note of dynamicLoads ?? []) notes.add(note);
 }
 

@@ -37,7 +37,7 @@ const DYNAMIC_LOAD_DESCRIPTIONS = {
   command: "starts a program whose name is computed",
   code: "evaluates code that is computed",
   folder: "runs in a folder that is computed",
-  text: "runs text that is made as it runs",
+  text: "runs text that is generated at run time",
   absent: "is in Git LFS, and not in this clone",
 };
 
@@ -137,7 +137,7 @@ function followMembers(
   const isLeft = (file: Script): boolean => likely.length > 0 || !context.scope.followed.has(file);
   const left = [...(script.files ?? [])].filter(([, file]) => isLeft(file));
   if (likely.length === 0 && left.reduce((sum, [, file]) => sum + getScriptSize(file), 0) > MOST_BYTES_BESIDE) {
-    addUnresolvedLoad(shell, `${what}, and the code beside it may lead to more that is not watched`);
+    addUnresolvedLoad(shell, `${what}, and the code that it may load could reach files that are not watched`);
     return;
   }
   // To find out whether the files reach anything outside the folder, it is enough to go one step outside.
@@ -158,7 +158,7 @@ function followMembers(
   else if (spendSteps(context, (members.size + node.next.length) >> 3)) {
     const beyond = [...reachedFrom(node).scripts.keys()].filter((one) => !members.has(one));
     if (beyond.length > 0)
-      addUnresolvedLoad(shell, `${what}, and the code beside it leads to more that is not watched`, {
+      addUnresolvedLoad(shell, `${what}, and the code that it may load reaches files that are not watched`, {
         reachableScripts: beyond,
       });
   }
