@@ -26,10 +26,10 @@ export function followHookCommand(context: TraceContext): void {
       : ["posix"];
   for (const dialect of dialects) {
     const shell = createFreshShell(context, trace.command, project, dialect);
-    const named = run.cwd === undefined ? project : resolvePath({ shell, cwd: project }, run.cwd);
-    withCommandBudget(context, text, named ?? project, () => {
-      if (named === undefined) watchDynamicLoad({ shell, cwd: project }, "folder");
-      evaluateRun(run, text, shell, named ?? project);
+    const startFolder = run.cwd === undefined ? project : resolvePath({ shell, cwd: project }, run.cwd);
+    withCommandBudget(context, text, startFolder ?? project, () => {
+      if (startFolder === undefined) watchDynamicLoad({ shell, cwd: project }, "folder");
+      evaluateRun(run, text, shell, startFolder ?? project);
     });
   }
 }

@@ -13,34 +13,34 @@ const EXTENSIONS: readonly [Language, string][] = [
   ["other", "rb pl php lua r go java jar dll swift dart nu clj tcl jl exs scpt applescript vbs awk"],
 ];
 
-const BY_EXTENSION = new Map(
+const LANGUAGE_BY_EXTENSION = new Map(
   EXTENSIONS.flatMap(([language, list]) => list.split(" ").map((name) => [name, language] as const)),
 );
 
 /** Further extensions that count as code: libraries, sources that are compiled first, and less common languages. */
-const FURTHER = new Set(
+const OTHER_CODE_EXTENSIONS = new Set(
   (
     "so dylib node wasm exe pyd pyz phar pm mk rake bats csh tcsh psd1 wsf coffee rs kt kts scala groovy gradle cs csx fsx " +
     "zig nim ex erl hs ml lisp scm rkt el vim sed jq"
   ).split(" "),
 );
 
-export const CODE_EXTENSIONS = [...BY_EXTENSION.keys(), ...FURTHER];
+export const CODE_EXTENSIONS = [...LANGUAGE_BY_EXTENSION.keys(), ...OTHER_CODE_EXTENSIONS];
 
-const DATA = new Set(
+const DATA_EXTENSIONS = new Set(
   "json jsonc json5 md mdx txt rst yml yaml toml lock log csv html css map svg png jpg jpeg gif".split(" "),
 );
 
 export function languageByExtension(path: string): Language | undefined {
-  return BY_EXTENSION.get(extension(path));
+  return LANGUAGE_BY_EXTENSION.get(extension(path));
 }
 
 export function isNamedLikeCode(path: string): boolean {
-  return BY_EXTENSION.has(extension(path)) || FURTHER.has(extension(path));
+  return LANGUAGE_BY_EXTENSION.has(extension(path)) || OTHER_CODE_EXTENSIONS.has(extension(path));
 }
 
 export function isNamedLikeData(path: string): boolean {
-  return DATA.has(extension(path));
+  return DATA_EXTENSIONS.has(extension(path));
 }
 
 export function detectLanguage(text: string, path: string): Language {
@@ -50,7 +50,9 @@ export function detectLanguage(text: string, path: string): Language {
         .trim()
         .split(/\s+/)
     : [];
-  const named = shebang.map((word) => (word === "uv" ? "python" : INTERPRETERS.get(programName(word))?.language));
+  const shebangLanguages = shebang.map((word) =>
+    word === "uv" ? "python" : INTERPRETERS.get(programName(word))?.language,
+  );
   // Without a shebang, the system hands an executable text file to the shell.
-  return named.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "posix");
+  return shebangLanguages.find(Boolean) ?? languageByExtension(path) ?? (shebang.length > 0 ? "other" : "posix");
 }

@@ -22,21 +22,21 @@ export const LEFT_OUT = wordSet(
 );
 const MODULE_FILES = ["__init__.py", ...["js", "cjs", "mjs", "ts", "cts", "mts"].map((type) => `index.${type}`)];
 /** The names of test files and type declarations, which are left out of a watched folder. */
-const NOT_RUN = /\.(?:test|spec)\.\w+$|\.d\.[cm]?ts$|^test_.*\.py$|_test\.(?:py|go)$|^conftest\.py$|\.bats$/;
+const TEST_OR_TYPES_FILE = /\.(?:test|spec)\.\w+$|\.d\.[cm]?ts$|^test_.*\.py$|_test\.(?:py|go)$|^conftest\.py$|\.bats$/;
 
 /** The subfolders of a tool's folder, such as `~/.claude`, that hold the tool's data and not the user's scripts. */
-const STATE =
+const TOOL_DATA_FOLDER =
   /^(?:plugins|installed-plugins|extensions|projects|sessions?|session-\w+|\w+[-_]snapshots|\w*-?history|local|debug|backups)(?:\/|$)/;
 
 /** Folders that many programs share, relative to the home folder. */
-const COMMON_IN_HOME =
+const SHARED_FOLDER_IN_HOME =
   /^(?:\.config|\.local(?:\/\w+)?|\.cache(?:\/.*)?|Library(?:\/[^/]+)?|AppData(?:\/\w+)?|Desktop|Documents|Downloads)$/;
 /** Folders that many programs share, as absolute paths. */
-const COMMON =
+const SHARED_FOLDER =
   /^(?:[a-z]:)?\/[^/]*$|^\/(?:usr(?!\/src\/)|etc|proc|sys|dev|System|opt\/homebrew)\/|^(?:\/private)?(?:\/var)?\/tmp$|^[a-z]:\/(?:Windows|Program Files)/i;
 
 /** Whether a folder is skipped for its name. A `data` or `cache` folder with an index.js or the like is kept. */
-function isLeftOut(context: TraceContext, folder: string): boolean {
+function isSkippedFolder(context: TraceContext, folder: string): boolean {
   const name = foldCase(basename(folder));
   if (isAllTracked(context) && isInPackageFolder(`/${name}/`)) return false;
   const isModule = (): boolean => MODULE_FILES.some((file) => isFile(context, join(folder, file)));
@@ -48,33 +48,53 @@ function isLeftOut(context: TraceContext, folder: string): boolean {
  * command names the folder, as `uv --directory ~/tool run` does. Such a folder may be a whole git checkout, unless it
  * contains the project that the hook runs in.
  */
-export function findReasonNotToWatch(context: TraceContext, named: string, isGiven: boolean): string | undefined {
-  if (isPlaceholder(named)) return findRefusal(context, named, isGiven);
-  const key = [named, isGiven, context.project, context.run.pluginRoot].join("\0");
-  return memo(context.scope.refusals, key, () => findRefusal(context, named, isGiven) ?? null) ?? undefined;
+export function findReasonNotToWatch(
+  context: TraceContext,
+  folderPath: string,
+  isExplicit: boolean,
+): string | undefined {
+  if (isPlaceholder(folderPath)) return computeReasonNotToWatch(context, folderPath, isExplicit);
+  const key = [folderPath, isExplicit, context.project, context.run.pluginRoot].join("\0");
+  return (
+    memo(
+      context.scope.reasonsNotToWatch,
+      key,
+      () => computeReasonNotToWatch(context, folderPath, isExplicit) ?? null,
+    ) ?? undefined
+  );
 }
 
-function findRefusal(context: TraceContext, named: string, isGiven: boolean): string | undefined {
+function computeReasonNotToWatch(context: TraceContext, folderPath: string, isExplicit: boolean): string | undefined {
   const { scan, files, project, run } = context;
   const { home, root } = files.machine;
-  const folder = getRealPath(context, named);
-  const holds = (path: string): boolean => relativeIfInside(folder, getRealPath(context, path)) !== undefined;
-  const from = (top: string | undefined): string | undefined =>
-    top === undefined ? top : (relativeIfInside(getRealPath(context, top), folder) ?? relativeIfInside(top, named));
-  if (holds(home)) return "a whole home folder is not watched";
-  const inTools = scan.toolFolders.flatMap((top) => from(top) ?? []);
-  const inPlugin = from(run.pluginRoot) !== undefined;
-  if (scan.toolFolders.some(holds) || (!inPlugin && inTools.some((path) => STATE.test(path))))
+  const folder = getRealPath(context, folderPath);
+  const contains = (path: string): boolean => relativeIfInside(folder, getRealPath(context, path)) !== undefined;
+  const getPathFrom = (base: string | undefined): string | undefined =>
+    base === undefined
+      ? base
+      : (relativeIfInside(getRealPath(context, base), folder) ?? relativeIfInside(base, folderPath));
+  if (contains(home)) return "a whole home folder is not watched";
+  const pathsInToolFolders = scan.toolFolders.flatMap((base) => getPathFrom(base) ?? []);
+  const isInPlugin = getPathFrom(run.pluginRoot) !== undefined;
+  if (
+    scan.toolFolders.some(contains) ||
+    (!isInPlugin && pathsInToolFolders.some((path) => TOOL_DATA_FOLDER.test(path)))
+  )
     return "a tool's own folder is not watched";
-  if (from(run.pluginRoot) === "") return undefined;
-  const inProject = project !== home && from(project) !== undefined;
-  const isOwn = inPlugin || inProject || inTools.length > 0;
-  const isCheckout = !isGiven && !isOwn && !isPlaceholder(folder) && scan.workTreeOf(folder)?.root === folder;
-  if (holds(project) || folder === root || isCheckout) return "a whole project is not watched";
-  if (isLeftOut(context, folder) || (isInstalled(context, `${folder}/`) && !inPlugin))
+  if (getPathFrom(run.pluginRoot) === "") return undefined;
+  const isInProject = project !== home && getPathFrom(project) !== undefined;
+  const isInKnownLocation = isInPlugin || isInProject || pathsInToolFolders.length > 0;
+  const isCheckout =
+    !isExplicit && !isInKnownLocation && !isPlaceholder(folder) && scan.workTreeOf(folder)?.root === folder;
+  if (contains(project) || folder === root || isCheckout) return "a whole project is not watched";
+  if (isSkippedFolder(context, folder) || (isInstalled(context, `${folder}/`) && !isInPlugin))
     return "tests, docs, data, caches and installed packages are not watched";
-  const inHome = relativeIfInside(home, folder);
-  if (!isOwn && root === undefined && (inHome === undefined ? COMMON.test(folder) : COMMON_IN_HOME.test(inHome)))
+  const pathInHome = relativeIfInside(home, folder);
+  if (
+    !isInKnownLocation &&
+    root === undefined &&
+    (pathInHome === undefined ? SHARED_FOLDER.test(folder) : SHARED_FOLDER_IN_HOME.test(pathInHome))
+  )
     return "a folder that many programs share is not watched";
   return undefined;
 }
@@ -83,30 +103,30 @@ function findRefusal(context: TraceContext, named: string, isGiven: boolean): st
  * Collects the code files in a folder and its subfolders. The result's hash is left empty: the scan computes it later,
  * from the files that have no entry of their own.
  */
-export function loadWatchedFolder(context: TraceContext, top: string): Script {
-  const { scan, files: all } = context;
-  const real = all.real(top);
-  const known = scan.watchedFolders.get(real);
-  if (known) return known;
+export function loadWatchedFolder(context: TraceContext, rootFolder: string): Script {
+  const { scan, files: scriptFiles } = context;
+  const real = scriptFiles.real(rootFolder);
+  const cached = scan.watchedFolders.get(real);
+  if (cached) return cached;
   const files = new Map<string, Script>();
-  const folders = new Map([[real, top]]);
+  const folders = new Map([[real, rootFolder]]);
   for (const [realFolder, folder] of folders) {
-    const listed = all.list(folder);
+    const listing = scriptFiles.list(folder);
     // Folders count against the file limit too. Otherwise a tree with no code in it could be of any size.
     if (--context.budget.files <= 0) context.trace.limit ??= TOO_MANY_FILES;
     const add = (path: string, file: Script | null): unknown =>
-      file && files.set(relativeIfInside(top, path) ?? basename(path), file);
-    if (isFailure(listed)) add(folder, { kind: "file", real: realFolder, npmName: null, line: 1, content: listed });
-    for (const name of Array.isArray(listed) && context.budget.files > 0 ? listed : []) {
+      file && files.set(relativeIfInside(rootFolder, path) ?? basename(path), file);
+    if (isFailure(listing)) add(folder, { kind: "file", real: realFolder, npmName: null, line: 1, content: listing });
+    for (const name of Array.isArray(listing) && context.budget.files > 0 ? listing : []) {
       const path = join(folder, name);
       const kind = getFileKind(context, path);
       if (kind === "folder") {
-        const target = all.real(path);
-        const isLinkTooFar =
+        const target = scriptFiles.real(path);
+        const linksToBroadFolder =
           target !== join(realFolder, name) && findReasonNotToWatch(context, target, false) !== undefined;
-        if (!isLeftOut(context, path) && !isLinkTooFar && !folders.has(target)) folders.set(target, path);
-      } else if (isMember(context, path, kind))
-        for (const twin of listCaseVariants(context, path)) add(twin, loadScript(context, twin));
+        if (!isSkippedFolder(context, path) && !linksToBroadFolder && !folders.has(target)) folders.set(target, path);
+      } else if (isWatchedCodeFile(context, path, kind))
+        for (const variant of listCaseVariants(context, path)) add(variant, loadScript(context, variant));
     }
   }
   const script: Script = { kind: "folder", real, npmName: null, files, line: 1, content: { sha256: "", size: 0 } };
@@ -115,8 +135,8 @@ export function loadWatchedFolder(context: TraceContext, top: string): Script {
   return script;
 }
 
-function isMember({ files }: TraceContext, path: string, kind: string): boolean {
-  if (NOT_RUN.test(basename(path))) return false;
+function isWatchedCodeFile({ files }: TraceContext, path: string, kind: string): boolean {
+  if (TEST_OR_TYPES_FILE.test(basename(path))) return false;
   return isNamedLikeCode(path) || (kind === "file" && extension(path) === "" && files.startsLikeCode(path, false));
 }
 
@@ -124,7 +144,7 @@ function isMember({ files }: TraceContext, path: string, kind: string): boolean 
  * Returns the folder to watch for the current script: the plugin's root if it is in a plugin, and otherwise the folder
  * that contains it (see `getScriptPath`). Returns undefined for a hook's command outside a plugin.
  */
-export function getOwnFolder({ context, path }: ShellState): string | undefined {
+export function getScriptFolder({ context, path }: ShellState): string | undefined {
   const { pluginRoot } = context.run;
   if (path === undefined || (pluginRoot !== undefined && relativeIfInside(pluginRoot, path) !== undefined))
     return pluginRoot;
@@ -138,7 +158,7 @@ export function getOwnFolder({ context, path }: ShellState): string | undefined 
 export function watchFolder(
   { shell }: Pick<ShellAndCwd, "shell">,
   folder: string,
-  isGiven = false,
+  isExplicit = false,
 ): ScriptNode | string | undefined {
   const { context } = shell;
 
@@ -148,8 +168,8 @@ export function watchFolder(
   const isForPlugin =
     relativeIfInside(pluginRoot, folder) || (folder === dirname(pluginRoot) && folder !== context.project);
   if (isForPlugin && !findReasonNotToWatch(context, pluginRoot, true)) return watchFolder({ shell }, pluginRoot);
-  const refusal = findReasonNotToWatch(context, folder, isGiven);
-  if (refusal || getFileKind(context, folder) !== "folder") return refusal;
+  const reason = findReasonNotToWatch(context, folder, isExplicit);
+  if (reason || getFileKind(context, folder) !== "folder") return reason;
   const node = getLeafNode(context, loadWatchedFolder(context, folder), folder);
   shell.node.next.push(node);
   return node;

@@ -25,8 +25,8 @@ export const CHECKERS = wordSet(
     "standardrb clang-format swiftformat swiftlint ktlint stylua luacheck phpcs phpcbf php-cs-fixer phpstan cspell " +
     "codespell typos semgrep gitleaks rg madge jscpd vulture pydocstyle",
 );
-const FILTER_OPTION = /^(?:-[a-zA-Z]*f|--(?:from-)?file|-i|--include)$/;
-const CHECKER_OPTION =
+const FILTER_LOAD_OPTION = /^(?:-[a-zA-Z]*f|--(?:from-)?file|-i|--include)$/;
+const LINTER_LOAD_OPTION =
   /^(?:-[cr]|--pre|--(?!no-).*(?:config|plugin|require|rule|format|parser|syntax|load|bootstrap).*)$/;
 
 /** The programs that are read-only with certain subcommands, like `git diff`. */
@@ -74,21 +74,24 @@ export const SILENT_PROGRAMS = new Set([
 export function findLoadsOfReadOnlyProgram(name: string, args: PartialText[]): PartialText[] | undefined {
   if (PLAIN.has(name)) return [];
   const takesValue = (word: PartialText | undefined): boolean => name === "git" && /^-[Cc]$/.test(word?.text ?? "");
-  const verb = args.findIndex(
-    (word, at) => word.text !== "--no-pager" && !takesValue(word) && !takesValue(args[at - 1]),
+  const subcommandIndex = args.findIndex(
+    (word, index) => word.text !== "--no-pager" && !takesValue(word) && !takesValue(args[index - 1]),
   );
   // A setting before the subcommand may name a program, as in `git -c core.pager=./x.sh log`.
-  if (BY_VERB.get(name)?.has(args[verb]?.text ?? ""))
-    return args.slice(0, verb).filter(({ text }) => text.includes("="));
+  if (BY_VERB.get(name)?.has(args[subcommandIndex]?.text ?? ""))
+    return args.slice(0, subcommandIndex).filter(({ text }) => text.includes("="));
   const isFilter = FILTERS.has(name);
   if (!isFilter && !CHECKERS.has(name)) return undefined;
-  const loads = (option: string): boolean =>
+  const isLoadOption = (option: string): boolean =>
     isFilter
-      ? FILTER_OPTION.test(option) && (option !== "-i" || name === "gawk")
-      : CHECKER_OPTION.test(option) && !(option === "-c" && /^(?:prettier|rg)$/.test(name));
-  return args.filter(({ text }, at) => {
-    const joined = /^(--[^=]+)=|^(-[a-z]).*[./]/.exec(text);
+      ? FILTER_LOAD_OPTION.test(option) && (option !== "-i" || name === "gawk")
+      : LINTER_LOAD_OPTION.test(option) && !(option === "-c" && /^(?:prettier|rg)$/.test(name));
+  return args.filter(({ text }, index) => {
+    const optionWithValue = /^(--[^=]+)=|^(-[a-z]).*[./]/.exec(text);
     const startsPrograms = name.endsWith("awk") && /system *\(|\| *getline|\| *"/.test(text);
-    return startsPrograms || loads(joined?.[1] ?? joined?.[2] ?? args[at - 1]?.text.replace(/.*=.*/s, "") ?? "");
+    return (
+      startsPrograms ||
+      isLoadOption(optionWithValue?.[1] ?? optionWithValue?.[2] ?? args[index - 1]?.text.replace(/.*=.*/s, "") ?? "")
+    );
   });
 }

@@ -18,9 +18,9 @@ export function replayCall(context: TraceContext, { call, follow }: ReplayableCa
   const cwd = fillInProject(context.project, call.cwd);
   withCommandBudget(context, "", cwd, () =>
     withScriptBudget(context, copy, cwd, () => {
-      const again = createIsolatedCall(context, copy, cwd, copy.path);
-      follow(again);
-      finishShell(again.shell);
+      const isolatedCall = createIsolatedCall(context, copy, cwd, copy.path);
+      follow(isolatedCall);
+      finishShell(isolatedCall.shell);
     }),
   );
 }
@@ -40,7 +40,7 @@ export class Replay {
   }
 
   /** Whether every differing probe that this command reaches belongs to a replayable call. */
-  covers(command: TraceNode): boolean {
+  canReplay(command: TraceNode): boolean {
     const reached = new Set([command]);
     for (const node of reached) {
       if (this.sources.has(node) || node.usesRoot) return false;
@@ -53,17 +53,17 @@ export class Replay {
    * Copies the differing nodes below `command`, and attaches them to `copy`. Returns the calls that still have to be
    * replayed, each with the copy of its node.
    */
-  copy(command: TraceNode, copy: TraceNode): [ReplayableCall, ScriptNode][] {
+  copyDifferingNodes(command: TraceNode, copy: TraceNode): [ReplayableCall, ScriptNode][] {
     const calls: [ReplayableCall, ScriptNode][] = [];
-    const fresh = new Map([[command, copy]]);
-    for (const [node, { next }] of fresh)
-      for (const child of new Set(node.next.filter((one) => this.differing.has(one))))
+    const newCopies = new Map([[command, copy]]);
+    for (const [node, { next }] of newCopies)
+      for (const child of new Set(node.next.filter((target) => this.differing.has(target))))
         next.push(
           memo(this.copies, child, () => {
-            const made = { script: child.script, path: child.path, next: [] };
-            fresh.set(child, made);
-            for (const call of this.calls.get(child) ?? []) calls.push([call, made]);
-            return made;
+            const childCopy = { script: child.script, path: child.path, next: [] };
+            newCopies.set(child, childCopy);
+            for (const call of this.calls.get(child) ?? []) calls.push([call, childCopy]);
+            return childCopy;
           }),
         );
     return calls;

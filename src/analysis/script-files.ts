@@ -19,7 +19,7 @@ import { languageByExtension } from "./languages.ts";
 import type { Script, Setting } from "./trace.ts";
 
 /** The cap on the file contents that are kept in memory. Past it, the cache is emptied and files are read again. */
-const MOST_KEPT_BYTES = 32 * MIB;
+const MAX_CACHED_BYTES = 32 * MIB;
 
 /** The only keys of a package.json that are read. */
 const MANIFEST_KEYS = ["name", "main", "bin", "exports", "imports", "workspaces", "scripts"];
@@ -38,54 +38,54 @@ export interface Package {
 
 export class ScriptFiles {
   readonly machine: Machine;
-  private readonly parsed: ParseCache;
+  private readonly parseCache: ParseCache;
   private readonly byPath = new Map<string, Script | null>();
-  private readonly byReal = new Map<string, Script>();
+  private readonly byRealPath = new Map<string, Script>();
   private readonly packages = new Map<string, Package | null>();
   private readonly tables = new Map<string, Table>();
   private readonly settingsTexts = new Map<string, string>();
   private readonly kinds = new Map<string, string>();
-  private readonly reals = new Map<string, string>();
+  private readonly realPaths = new Map<string, string>();
   private readonly listings = new Map<string, string[] | Failure | null>();
-  private readonly programs = new Map<string, boolean>();
+  private readonly startsLikeCodeCache = new Map<string, boolean>();
   private readonly variables = new Map<string, Script>();
   private readonly heads = new Map<Script, Buffer>();
-  private kept = 0;
+  private cachedBytes = 0;
 
-  constructor(machine: Machine, parsed: ParseCache) {
+  constructor(machine: Machine, parseCache: ParseCache) {
     this.machine = machine;
-    this.parsed = parsed;
+    this.parseCache = parseCache;
   }
 
   /** The number of distinct files that have been loaded. */
   get count(): number {
-    return this.byReal.size;
+    return this.byRealPath.size;
   }
 
   /**
    * Returns "file", "folder", "other" or "missing". Most words resolve to a path in a missing folder, so those are
    * answered without a system call. The top two levels are always checked, since they may be mounted on demand.
    */
-  kind(path: string): string {
+  getKind(path: string): string {
     return memo(this.kinds, path, () => {
       const parent = dirname(path);
-      const isInMissing =
+      const isInMissingFolder =
         path.length < 1024 &&
         !path.startsWith("//") &&
         parent.lastIndexOf("/") > 2 &&
         !path.includes("/..") &&
-        this.kind(parent) === "missing";
-      return (!isInMissing && this.machine.files.kind(path)) || "missing";
+        this.getKind(parent) === "missing";
+      return (!isInMissingFolder && this.machine.files.kind(path)) || "missing";
     });
   }
 
   /** Returns the path with its links resolved, or unchanged if it does not exist. */
-  readonly real = (path: string): string => memo(this.reals, path, () => this.machine.files.real(path) ?? path);
+  readonly real = (path: string): string => memo(this.realPaths, path, () => this.machine.files.real(path) ?? path);
 
-  list(folder: string, wanted?: RegExp | "folders"): string[] | Failure | undefined {
+  list(folder: string, filter?: RegExp | "folders"): string[] | Failure | undefined {
     const { files } = this.machine;
-    const list = () => (wanted === "folders" ? files.subfolders(folder, true) : (files.list(folder, wanted) ?? null));
-    return memo(this.listings, `${wanted} ${folder}`, list) ?? undefined;
+    const list = () => (filter === "folders" ? files.subfolders(folder, true) : (files.list(folder, filter) ?? null));
+    return memo(this.listings, `${filter} ${folder}`, list) ?? undefined;
   }
 
   /**
@@ -93,10 +93,10 @@ export class ScriptFiles {
    * checked only if it has no extension.
    */
   startsLikeCode(path: string, orCompiled: boolean): boolean {
-    return memo(this.programs, `${orCompiled}${path}`, () => {
-      const small = this.machine.files.read(path, MIB);
-      const large = isFailure(small) && extension(path) === "" ? this.machine.files.digest(path) : undefined;
-      const head = (large && !isFailure(large) ? large.head : isFailure(small) ? undefined : small)?.toString(
+    return memo(this.startsLikeCodeCache, `${orCompiled}${path}`, () => {
+      const bytes = this.machine.files.read(path, MIB);
+      const digest = isFailure(bytes) && extension(path) === "" ? this.machine.files.digest(path) : undefined;
+      const head = (digest && !isFailure(digest) ? digest.head : isFailure(bytes) ? undefined : bytes)?.toString(
         "latin1",
         0,
         8,
@@ -106,7 +106,7 @@ export class ScriptFiles {
   }
 
   /** Returns the text of a file that is not code, or "" if it cannot be read. */
-  settings(path: string): string {
+  readText(path: string): string {
     return memo(this.settingsTexts, path, () => {
       const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
       return bytes && !isFailure(bytes) ? decodings(bytes)[0] : "";
@@ -114,12 +114,12 @@ export class ScriptFiles {
   }
 
   /** Parses a settings file as TOML, YAML or JSON, by its extension. Returns an empty table if that gives no object. */
-  table(path: string): Table {
+  readTable(path: string): Table {
     return memo(this.tables, path, () => {
-      const [text, type] = [this.settings(path), extension(path)];
+      const [text, type] = [this.readText(path), extension(path)];
       const parse = () =>
         type === "toml" ? parseToml(text) : type === "yaml" ? parseYaml(text, ["packages"]) : parseJsonc(text);
-      const { value } = this.parsed.get(`table ${type}`, { sha256: sha256(text), size: text.length }, parse);
+      const { value } = this.parseCache.get(`table ${type}`, { sha256: sha256(text), size: text.length }, parse);
       return value instanceof Table ? value : new Table();
     });
   }
@@ -134,7 +134,7 @@ export class ScriptFiles {
   }
 
   /** Returns the script at a path if it has already been loaded, without reading anything. */
-  loaded(path: string): Script | null | undefined {
+  getIfLoaded(path: string): Script | null | undefined {
     return this.byPath.get(path);
   }
 
@@ -142,16 +142,16 @@ export class ScriptFiles {
   load(path: string): Script | null {
     return memo(this.byPath, path, () => {
       const real = this.real(path);
-      const known = this.byReal.get(real);
-      const result = known ? undefined : this.machine.files.digest(path);
-      if (!result) return known ?? null;
+      const cached = this.byRealPath.get(real);
+      const result = cached ? undefined : this.machine.files.digest(path);
+      if (!result) return cached ?? null;
       const content = isFailure(result)
         ? result
         : { sha256: result.sha256, size: result.size, isAbsent: result.isAbsent };
       const script: Script = { kind: "file", real, npmName: null, line: 1, content };
-      this.byReal.set(real, script);
+      this.byRealPath.set(real, script);
       if (isFailure(result)) return script;
-      this.keep(script, result.head);
+      this.cacheHead(script, result.head);
       if ((languageByExtension(path) ?? "posix") === "posix") script.holdsOnlyValues = onlySetsVariables(result.head);
       if (script.holdsOnlyValues) script.role = "sourced";
       else if (result.head.toString("latin1", 0, 2) === "#!") script.role = "program";
@@ -163,32 +163,32 @@ export class ScriptFiles {
 
   /** Returns the first 1,024 bytes of a script's source, which is enough to read its `#!` line. */
   start(script: Script): string {
-    const head = this.head(script);
+    const head = this.readHead(script);
     return isCompiled(head) ? "" : decodings(head.subarray(0, 1024))[0];
   }
 
   /** Parses a script's source, and caches the result by content. `kind` identifies the parser in the cache key. */
   parse<T>(script: Script, kind: string, parse: (text: string) => T): T {
     const { content } = script;
-    const make = (): T => parse(this.text(script));
-    return isFailure(content) || content.isAbsent ? make() : this.parsed.get(kind, content, make);
+    const parseSource = (): T => parse(this.text(script));
+    return isFailure(content) || content.isAbsent ? parseSource() : this.parseCache.get(kind, content, parseSource);
   }
 
   /** Like `parse`, for text that is not a script, such as the code in `node -e "..."`. */
   parseInline<T>(text: string, kind: string, parse: (text: string) => T): T {
     // A short text is its own key, which saves hashing it. The `=` keeps it from colliding with a digest.
     const key = text.length < 200 ? `=${text}` : sha256(text);
-    return this.parsed.get(kind, { sha256: key, size: text.length + 100 }, () => parse(text));
+    return this.parseCache.get(kind, { sha256: key, size: text.length + 100 }, () => parse(text));
   }
 
   /** Returns a script's source, or "" for a compiled program. */
   text(script: Script): string {
     if (script.body !== undefined) return script.body;
-    const head = this.head(script);
+    const head = this.readHead(script);
     return isCompiled(head) ? "" : decodings(head)[0];
   }
 
-  package(path: string): Package | null {
+  readPackage(path: string): Package | null {
     return memo(this.packages, path, () => {
       const bytes = this.machine.files.read(path, MAX_FILE_BYTES, MANIFEST_PART);
       if (bytes === undefined) return null;
@@ -206,14 +206,14 @@ export class ScriptFiles {
         content: failure,
       };
       const scripts = new Map<string, Script>();
-      const lineAt = lineCounter(text);
+      const getLineNumber = lineCounter(text);
       const script = (name: string): Script | undefined => {
         const table = manifest.table("scripts");
         const body = table?.string(name);
         if (unreadable || !table || body === undefined) return unreadable;
         return memo(scripts, name, (): Script => {
           const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
-          return { kind: "npm script", real, npmName: name, body, line: lineAt(table.offsetOf(name)), content };
+          return { kind: "npm script", real, npmName: name, body, line: getLineNumber(table.offsetOf(name)), content };
         });
       };
       return { manifest, script };
@@ -221,19 +221,19 @@ export class ScriptFiles {
   }
 
   /** Returns the bytes of a script that are analysed: all of them, or only the start of a very large file. */
-  private head(script: Script): Buffer {
-    const kept = this.heads.get(script);
-    if (kept) return kept;
+  private readHead(script: Script): Buffer {
+    const cached = this.heads.get(script);
+    if (cached) return cached;
     if (isFailure(script.content)) return script.content.committed?.subarray(0, MAX_FILE_BYTES) ?? Buffer.alloc(0);
     const result = script.files || script.variable ? undefined : this.machine.files.digest(script.real);
-    return result && !isFailure(result) ? this.keep(script, result.head) : Buffer.alloc(0);
+    return result && !isFailure(result) ? this.cacheHead(script, result.head) : Buffer.alloc(0);
   }
 
-  private keep(script: Script, head: Buffer): Buffer {
-    this.kept += head.length;
-    if (this.kept > MOST_KEPT_BYTES) {
+  private cacheHead(script: Script, head: Buffer): Buffer {
+    this.cachedBytes += head.length;
+    if (this.cachedBytes > MAX_CACHED_BYTES) {
       this.heads.clear();
-      this.kept = head.length;
+      this.cachedBytes = head.length;
     }
     this.heads.set(script, head);
     return head;

@@ -31,7 +31,7 @@ export interface Tracer {
   /** Returns the case-folded paths of the files that git tracks in `node_modules`, and of their folders. */
   trackedPackagesIn(root: string): ReadonlySet<string>;
   /** The cache of `getLeafNode`, by script and by the path that the script was reached by. */
-  ends: Map<Script, Map<string, ScriptNode>>;
+  leafNodes: Map<Script, Map<string, ScriptNode>>;
   /** The cache of `loadWatchedFolder`, by real path. */
   watchedFolders: Map<string, Script>;
 }
@@ -39,26 +39,26 @@ export interface Tracer {
 /** The caches and budgets of one scope. Scopes share no budget, so one scope's result cannot depend on another's. */
 export interface PerScopeData {
   /** The names of the environment variables that this scope's settings set. */
-  ownVariables: ReadonlySet<string>;
+  configuredVariables: ReadonlySet<string>;
 
   /** The budget pools, by plugin folder. The key "" is for everything outside a plugin. */
-  pools: Map<string, BudgetPool>;
+  budgetPools: Map<string, BudgetPool>;
   /** The scripts that some hook has loaded. Only the first load of a script counts against the file limit. */
-  loaded: Set<Script>;
+  loadedScripts: Set<Script>;
   /** The scripts that are being followed now, or that were followed without running out of budget. */
-  followed: Set<Script>;
+  followedScripts: Set<Script>;
   /** The resolved imports of each module. */
   imports: Map<string, ResolvedImports>;
   /** The paths that each glob pattern matches. */
-  matches: Map<string, string[]>;
+  globMatches: Map<string, string[]>;
   /** For each folder, the `node_modules` folders in it or above it that contain tracked files. */
   trackedPackageFolders: Map<string, string[]>;
   /** The cache of `findReasonNotToWatch`. Null means that the folder may be watched. */
-  refusals: Map<string, string | null>;
+  reasonsNotToWatch: Map<string, string | null>;
   /** For each folder, the packages of the workspace that contains it. */
   workspaces: Map<string, ReadonlyMap<string, string>>;
   /** The fallback nodes of the scripts that ran out of budget, by script and then by working folder. */
-  fallbacks: Map<string, Map<string, ScriptNode>>;
+  fallbackNodes: Map<string, Map<string, ScriptNode>>;
   /** The probes that the hooks have recorded. Set only in a scope whose hooks are followed in the empty project. */
   probes?: Probes;
 }
@@ -75,7 +75,7 @@ export interface TraceContext {
   /** Set while a user's hook is followed in a real project, to reuse what was found in the empty project. */
   emptyProject?: EmptyProjectResults;
   /** The fallbacks of the scripts that ran out of budget. They are run after the command has been followed. */
-  fallbacks: (() => void)[];
+  pendingFallbacks: (() => void)[];
   /** If set, only these scripts are followed. Any other script is added to the trace, but not looked into. */
   followOnly?: ReadonlySet<Script>;
   trace: Trace;
@@ -83,7 +83,7 @@ export interface TraceContext {
   /** The folder of the project that the hook runs in, or `EMPTY_PROJECT`. */
   project: string;
   /** Returns the value of a variable that the tool provides, such as `CLAUDE_PROJECT_DIR` or `HOME`. */
-  toolVariable(name: string): string | undefined;
+  getToolVariable(name: string): string | undefined;
   /** The variables that the command starts with. Within a scope, `key` identifies them in cache keys. */
   environment: { variables: ReadonlyMap<string, PartialText[]>; key: string };
   /** The JavaScript and Python modules that have been followed. This is `shared.modules` if `shared` is set. */
@@ -94,13 +94,13 @@ export interface TraceContext {
    * The lowest number of a step that was skipped as a repeat. If that step is older than the current script, the
    * script's node lacks what the step reaches, and so must not be shared with other hooks.
    */
-  oldestRepeated: number;
+  oldestRepeatedStep: number;
   /** The script calls in progress, to detect recursion. Maps a script and its arguments to the key in `seenSteps`. */
-  active: Map<string, string>;
+  activeCalls: Map<string, string>;
   /** The watched folders whose files have been followed. */
-  searched: Map<string, ScriptNode>;
+  followedFolders: Map<string, ScriptNode>;
   /** The budget steps that repeated calls of each script have cost. See shell/repeated-calls.ts. */
-  spentOn: Map<string, number>;
+  stepsByScript: Map<string, number>;
   /** The text that commands have redirected into each file, as in `echo ... > run.sh`. The file may be run later. */
   written: Map<string, PartialText[]>;
   /** The argument lists that some script has read, for example through `$1`. */
@@ -116,10 +116,10 @@ const MAX_NESTING = 64;
 /** Records that this hook has reached the step that `parts` identify. Returns false if it had reached it before. */
 export function markIfNew(context: TraceContext, ...parts: string[]): boolean {
   const key = parts.join("\0");
-  const earlier = context.seen.get(key);
-  if (earlier === undefined) context.seen.set(key, context.seen.size);
-  else context.oldestRepeated = Math.min(context.oldestRepeated, earlier);
-  return earlier === undefined;
+  const earlierIndex = context.seen.get(key);
+  if (earlierIndex === undefined) context.seen.set(key, context.seen.size);
+  else context.oldestRepeatedStep = Math.min(context.oldestRepeatedStep, earlierIndex);
+  return earlierIndex === undefined;
 }
 
 /** Charges work to the budget of the current script. Returns false if the script has to stop. */

@@ -46,9 +46,9 @@ export interface PerScanOptions {
   trackedPackagesIn: Tracer["trackedPackagesIn"];
 }
 
-export function newTracer(given: PerScanOptions): Tracer {
-  const [projectVariables, pluginVariables] = [new Set(given.projectVariables), new Set(given.pluginVariables)];
-  return { ...given, projectVariables, pluginVariables, ends: new Map(), watchedFolders: new Map() };
+export function newTracer(options: PerScanOptions): Tracer {
+  const [projectVariables, pluginVariables] = [new Set(options.projectVariables), new Set(options.pluginVariables)];
+  return { ...options, projectVariables, pluginVariables, leafNodes: new Map(), watchedFolders: new Map() };
 }
 
 export interface ScopeOptions {
@@ -82,35 +82,35 @@ const RECURSION: Recursion = {
 /** A probe gets the budget of a command of this many bytes. If that runs out, its result counts as different. */
 const PROBE_BYTES = 4000;
 
-function newShared(): SharedResults {
+function createSharedResults(): SharedResults {
   return { modules: new Map(), shells: new Map(), programs: new Map() };
 }
 
 /** Follows the hooks of one scope. */
 export class ScopeTracer {
   private readonly scan: Tracer;
-  private readonly hooks: number;
+  private readonly hookCount: number;
   private readonly scope: PerScopeData;
   private readonly environment: TraceContext["environment"];
-  private readonly shared = newShared();
+  private readonly shared = createSharedResults();
   /** The cache of `dependsOnProject`: the nodes that recorded a probe, and all nodes that reach them. */
-  private probing: Set<TraceNode> | undefined;
+  private projectDependentNodes: Set<TraceNode> | undefined;
 
-  constructor(scan: Tracer, { hooks, settings, usersSettings = [] }: ScopeOptions) {
+  constructor(scan: Tracer, { hooks: hookCount, settings, usersSettings = [] }: ScopeOptions) {
     this.scan = scan;
-    this.hooks = hooks;
+    this.hookCount = hookCount;
     this.environment = buildEnvironment([...usersSettings, ...settings]);
     this.scope = {
-      ownVariables: new Set(settings.map(({ name }) => name)),
-      pools: new Map(),
-      loaded: new Set(),
-      followed: new Set(),
+      configuredVariables: new Set(settings.map(({ name }) => name)),
+      budgetPools: new Map(),
+      loadedScripts: new Set(),
+      followedScripts: new Set(),
       imports: new Map(),
-      matches: new Map(),
+      globMatches: new Map(),
       trackedPackageFolders: new Map(),
-      refusals: new Map(),
+      reasonsNotToWatch: new Map(),
       workspaces: new Map(),
-      fallbacks: new Map(),
+      fallbackNodes: new Map(),
     };
   }
 
@@ -125,13 +125,13 @@ export class ScopeTracer {
   /** Returns true if a user's hook recorded any probe. Call this only after all the scope's hooks have been traced. */
   dependsOnProject({ command }: Trace): boolean {
     const { probes } = this.scope;
-    this.probing ??= probes?.leadingTo(probes.sources(() => true));
-    return this.probing?.has(command) === true;
+    this.projectDependentNodes ??= probes?.findNodesReaching(probes.findSources(() => true));
+    return this.projectDependentNodes?.has(command) === true;
   }
 
   /** Runs the probes of a user scope in `project`, to see which hooks differ there. `this` is the folder's tracer. */
-  inProject(users: ScopeTracer, project: string): UserScopeInProject {
-    const { probes = new Probes() } = users.scope;
+  inProject(userTracer: ScopeTracer, project: string): UserScopeInProject {
+    const { probes = new Probes() } = userTracer.scope;
     const command = { next: [] };
     const context = this.createContext(
       { command: [] },
@@ -140,8 +140,8 @@ export class ScopeTracer {
       new Budget(new Map(), 1, command),
       undefined,
     );
-    const sources = probes.sources((differs) => {
-      context.budget.frame = context.budget.frameFor(command, PROBE_BYTES);
+    const sources = probes.findSources((differs) => {
+      context.budget.frame = context.budget.createFrame(command, PROBE_BYTES);
       try {
         return differs(context) || context.budget.frame.isIncomplete === true || context.trace.limit !== undefined;
       } catch (error) {
@@ -149,25 +149,25 @@ export class ScopeTracer {
         return Boolean(internalCause(error));
       }
     });
-    const differing = probes.leadingTo(sources);
+    const differing = probes.findNodesReaching(sources);
     const emptyProject = {
-      ...users.shared,
+      ...userTracer.shared,
       isStillValid: (node: TraceNode) => probes.has(node) && !differing.has(node),
     };
-    const [shared, replay] = [newShared(), new Replay(sources, differing)];
-    const replayed = (original: TraceNode): Trace => {
+    const [shared, replay] = [createSharedResults(), new Replay(sources, differing)];
+    const replayHook = (original: TraceNode): Trace => {
       const trace: Trace = { command: { next: [] } };
-      const budget = new Budget(this.scope.pools, this.hooks, trace.command);
-      for (const [separate, copy] of replay.copy(original, trace.command)) {
-        const { run, environment } = separate.call.shell.context;
+      const budget = new Budget(this.scope.budgetPools, this.hookCount, trace.command);
+      for (const [replayableCall, copy] of replay.copyDifferingNodes(original, trace.command)) {
+        const { run, environment } = replayableCall.call.shell.context;
         const context = this.createContext(run, trace, project, budget, shared);
         replayCall(
           {
             ...context,
             emptyProject,
-            environment: rebaseEnvironment(environment, users.environment, this.environment),
+            environment: rebaseEnvironment(environment, userTracer.environment, this.environment),
           },
-          separate,
+          replayableCall,
           copy,
         );
       }
@@ -175,21 +175,21 @@ export class ScopeTracer {
     };
     return {
       differs: ({ command }) => differing.has(command),
-      replay: ({ command }) => (replay.covers(command) ? replayed(command) : undefined),
+      replay: ({ command }) => (replay.canReplay(command) ? replayHook(command) : undefined),
       trace: (runs) => this.traceWith(runs, project, shared, emptyProject),
     };
   }
 
   private traceWith(
-    runsOf: () => readonly Run[],
+    getRuns: () => readonly Run[],
     project: string,
     shared?: SharedResults,
     emptyProject?: EmptyProjectResults,
   ): Trace {
     const trace: Trace = { command: { next: [] } };
     try {
-      const runs = runsOf();
-      const budget = new Budget(this.scope.pools, this.hooks, trace.command);
+      const runs = getRuns();
+      const budget = new Budget(this.scope.budgetPools, this.hookCount, trace.command);
       for (const run of runs)
         followHookCommand({ ...this.createContext(run, trace, project, budget, shared), emptyProject });
     } catch (error) {
@@ -197,7 +197,7 @@ export class ScopeTracer {
     }
     // A module that was reached by two paths is followed under the first. That choice must not depend on earlier
     // hooks, so such a hook is followed again without their results.
-    return shared && trace.hasAliases ? this.traceWith(runsOf, project) : trace;
+    return shared && trace.hasAliases ? this.traceWith(getRuns, project) : trace;
   }
 
   private createContext(
@@ -215,18 +215,18 @@ export class ScopeTracer {
       scope,
       budget,
       shared,
-      fallbacks: [],
+      pendingFallbacks: [],
       trace,
       run,
       project,
-      toolVariable: (name) => toolVariable(scan, run, project, name),
+      getToolVariable: (name) => lookUpToolVariable(scan, run, project, name),
       environment: run.env?.length ? buildEnvironment([], environment, run.env) : environment,
       modules: shared?.modules ?? new Map(),
       seen: new Map(),
-      oldestRepeated: Number.POSITIVE_INFINITY,
-      active: new Map(),
-      searched: new Map(),
-      spentOn: new Map(),
+      oldestRepeatedStep: Number.POSITIVE_INFINITY,
+      activeCalls: new Map(),
+      followedFolders: new Map(),
+      stepsByScript: new Map(),
       written: new Map(),
       readArguments: new Set(),
       readVariables: new Set(),
@@ -235,7 +235,12 @@ export class ScopeTracer {
   }
 }
 
-function toolVariable(scan: Tracer, { pluginRoot, variables }: Run, project: string, name: string): string | undefined {
+function lookUpToolVariable(
+  scan: Tracer,
+  { pluginRoot, variables }: Run,
+  project: string,
+  name: string,
+): string | undefined {
   if (scan.pluginVariables.has(name)) return pluginRoot;
   if (variables && Object.hasOwn(variables, name)) return variables[name];
   const common = lookUpCommonVariable(name, scan.files.machine.home, project);

@@ -58,7 +58,7 @@ export function carry<T>(commands: Map<TraceNode, T>, merge: (values: T[]) => T)
     }
   }
   const values = new Map(commands);
-  const inflows = new Map<ScriptNode, Inflow<T>>();
+  const propagated = new Map<ScriptNode, Inflow<T>>();
   for (const leader of finished.reverse()) {
     if (values.has(leader)) continue;
     const cycle = new Set<TraceNode>([leader]);
@@ -73,13 +73,13 @@ export function carry<T>(commands: Map<TraceNode, T>, merge: (values: T[]) => T)
     const value = merge([...incoming]);
     for (const member of cycle) values.set(member, value);
   }
-  for (const [node, from] of parents) {
+  for (const [node, nodeParents] of parents) {
     const value = values.get(node);
-    if (isOfScript(node) && value !== undefined) inflows.set(node, { value, parents: from });
+    if (isScriptNode(node) && value !== undefined) propagated.set(node, { value, parents: nodeParents });
   }
-  return inflows;
+  return propagated;
 }
 
-function isOfScript(node: TraceNode): node is ScriptNode {
+function isScriptNode(node: TraceNode): node is ScriptNode {
   return node.script !== undefined;
 }

@@ -12,7 +12,7 @@ export const UNKNOWN_TEXT: PartialText = { text: UNKNOWN_PART };
 /** A `*` that no shell expands, as in `pnpm --filter "*"`. It names no file. Compare with it by identity. */
 export const QUOTED_STAR: PartialText = { text: "*" };
 
-const MOST_SOURCES = 64;
+const MAX_SOURCE_WORDS = 64;
 
 /** The placeholder for a path that `mktemp` creates. */
 export const TEMPORARY_PATH = "/\x04temporary";
@@ -30,24 +30,24 @@ export interface PartialText {
   isTruncated?: boolean;
 }
 
-function union<T>(some: T[] | undefined, more: T[]): T[] {
-  if (!some || some === more) return more;
-  const added = more.filter((one) => !some.includes(one));
-  return added.length > 0 ? some.concat(added) : some;
+function union<T>(existing: T[] | undefined, additions: T[]): T[] {
+  if (!existing || existing === additions) return additions;
+  const added = additions.filter((item) => !existing.includes(item));
+  return added.length > 0 ? existing.concat(added) : existing;
 }
 
 /** Creates a value with the given text, which inherits the origin and sources of the `parts` that it was built from. */
 export function deriveText(text: string, parts: readonly PartialText[]): PartialText {
-  const made: PartialText = { text };
-  for (const { origin, sourceWords: from, setBy, isTruncated: isCut } of parts) {
-    if (origin) made.origin ??= origin;
-    if (from) made.sourceWords = union(made.sourceWords, from);
-    if (setBy) made.setBy = union(made.setBy, setBy);
-    if (isCut) made.isTruncated = true;
-    if (made.sourceWords && made.sourceWords.length > MOST_SOURCES)
-      [made.sourceWords, made.isTruncated] = [made.sourceWords.slice(-MOST_SOURCES), true];
+  const derived: PartialText = { text };
+  for (const { origin, sourceWords, setBy, isTruncated } of parts) {
+    if (origin) derived.origin ??= origin;
+    if (sourceWords) derived.sourceWords = union(derived.sourceWords, sourceWords);
+    if (setBy) derived.setBy = union(derived.setBy, setBy);
+    if (isTruncated) derived.isTruncated = true;
+    if (derived.sourceWords && derived.sourceWords.length > MAX_SOURCE_WORDS)
+      [derived.sourceWords, derived.isTruncated] = [derived.sourceWords.slice(-MAX_SOURCE_WORDS), true];
   }
-  return made;
+  return derived;
 }
 
 /** Creates wholly unknown text that was computed from `parts`. Their path-like words become its `sourceWords`. */
@@ -55,7 +55,7 @@ export function deriveUnknownText(parts: readonly PartialText[]): PartialText {
   const texts = parts.map(({ text, origin }) => (typeof origin === "object" ? origin.file : text));
   const words = texts.flatMap((text) => (text.startsWith("/") ? text : text.split(/\s+/)));
   // Keep a word with an unknown start only if it ends in a file name, since nothing else in it can be searched for.
-  const from = [...new Set(words.filter((word) => /^[\w./~*@-]*[./][^"{}|\\]*$|^\0.*\w\.\w+$/s.test(word)))];
-  const made = deriveText(UNKNOWN_PART, from.length > 0 ? [...parts, { text: "", sourceWords: from }] : parts);
-  return typeof made.origin === "object" ? { ...made, origin: undefined } : made;
+  const sourceWords = [...new Set(words.filter((word) => /^[\w./~*@-]*[./][^"{}|\\]*$|^\0.*\w\.\w+$/s.test(word)))];
+  const derived = deriveText(UNKNOWN_PART, sourceWords.length > 0 ? [...parts, { text: "", sourceWords }] : parts);
+  return typeof derived.origin === "object" ? { ...derived, origin: undefined } : derived;
 }

@@ -23,16 +23,16 @@ const STEPS_PER_ITEM = 150;
 const STEPS_PER_HOOK = 4000;
 /** The cap on the spare steps of a scope. If there are very many hooks, each gets an equal share of it. */
 const STEPS_FOR_ALL_HOOKS = 500_000;
-const LEAST_PER_HOOK = 100;
+const MIN_STEPS_PER_HOOK = 100;
 /** The initial steps of a pool. One hook may use half of the steps that are left in it. */
-const [CEILING, CEILING_IN_PLUGIN] = [1_500_000, 40_000];
+const [POOL_STEPS, PLUGIN_POOL_STEPS] = [1_500_000, 40_000];
 /** The steps that a hook may use even when the pool is empty. */
-const LEAST_CEILING = 1000;
+const MIN_CEILING = 1000;
 /** The steps that all the fallbacks of one pool may use together. */
 const CEILING_FOR_FALLBACKS = 500_000;
 export const MAX_LISTED_NAMES = 2_000_000;
 /** The total size of the bundles (very large or minified files) that one pool may parse. */
-const BUNDLE_BYTES = 1.25 * MIB;
+const MAX_BUNDLE_BYTES = 1.25 * MIB;
 
 /** The budget that the scripts of one plugin share, or that all the other scripts of a scope share. */
 export interface BudgetPool {
@@ -40,7 +40,7 @@ export interface BudgetPool {
   /** How many more bytes of bundles may be parsed. Bundles beyond that are only skimmed. */
   bundleBytes: number;
   accounts: Map<Script, { steps: number }>;
-  forFallbacks: { steps: number };
+  fallbackCeiling: { steps: number };
   /** The keys of the inputs that have already earned or cost steps, so that none is counted twice. */
   counted: Set<string>;
 }
@@ -73,21 +73,21 @@ export class Budget {
   /** How many more scripts the hook may load. Scripts that an earlier hook of the scope loaded are free. */
   files = MAX_FOLLOWED_FILES;
   /** How many more names the hook may read from folder listings. */
-  names = MAX_LISTED_NAMES;
+  remainingNames = MAX_LISTED_NAMES;
   /** The steps that the hook has spent so far. */
-  spent = 0;
-  private spare: number;
-  private readonly share: number;
+  spentSteps = 0;
+  private spareSteps: number;
+  private readonly initialSpareSteps: number;
   private readonly pools: Map<string, BudgetPool>;
   private readonly ceilings = new Map<BudgetPool, BudgetFrame["ceiling"]>();
-  private readonly entered = new Set<Script>();
+  private readonly enteredScripts = new Set<Script>();
 
   /** `pools` belongs to the scope. Its keys are plugin folders, and "" for everything outside a plugin. */
-  constructor(pools: Map<string, BudgetPool>, hooks: number, command: TraceNode) {
+  constructor(pools: Map<string, BudgetPool>, hookCount: number, command: TraceNode) {
     this.pools = pools;
-    this.share = Math.max(LEAST_PER_HOOK, Math.min(STEPS_PER_HOOK, STEPS_FOR_ALL_HOOKS / hooks));
-    this.spare = this.share;
-    this.frame = this.frameFor(command, 0);
+    this.initialSpareSteps = Math.max(MIN_STEPS_PER_HOOK, Math.min(STEPS_PER_HOOK, STEPS_FOR_ALL_HOOKS / hookCount));
+    this.spareSteps = this.initialSpareSteps;
+    this.frame = this.createFrame(command, 0);
   }
 
   get pool(): BudgetPool {
@@ -103,39 +103,39 @@ export class Budget {
   }
 
   /** Creates the frame of a script or command of `size` bytes. All hooks of a scope share a script's account. */
-  frameFor(node: TraceNode, size: number, pluginRoot = ""): BudgetFrame {
+  createFrame(node: TraceNode, size: number, pluginRoot = ""): BudgetFrame {
     const { script } = node;
     const pool = memo(this.pools, pluginRoot, (): BudgetPool => {
-      const steps = pluginRoot === "" ? CEILING : CEILING_IN_PLUGIN;
+      const steps = pluginRoot === "" ? POOL_STEPS : PLUGIN_POOL_STEPS;
       return {
         steps,
-        bundleBytes: BUNDLE_BYTES,
-        forFallbacks: { steps: CEILING_FOR_FALLBACKS },
+        bundleBytes: MAX_BUNDLE_BYTES,
+        fallbackCeiling: { steps: CEILING_FOR_FALLBACKS },
         accounts: new Map(),
         counted: new Set(),
       };
     });
     const ceiling = memo(this.ceilings, pool, () => ({
-      steps: Math.min(this.share, LEAST_CEILING) + Math.max(0, pool.steps) / 2,
+      steps: Math.min(this.initialSpareSteps, MIN_CEILING) + Math.max(0, pool.steps) / 2,
     }));
-    const open = () => ({ steps: (script ? STEPS_PER_SCRIPT : 0) + size * STEPS_PER_BYTE });
-    const account = script ? memo(pool.accounts, script, open) : open();
+    const createAccount = () => ({ steps: (script ? STEPS_PER_SCRIPT : 0) + size * STEPS_PER_BYTE });
+    const account = script ? memo(pool.accounts, script, createAccount) : createAccount();
     account.steps = Math.max(0, account.steps);
-    const allowsCoarse = !script || !this.entered.has(script);
-    if (script) this.entered.add(script);
+    const allowsCoarse = !script || !this.enteredScripts.has(script);
+    if (script) this.enteredScripts.add(script);
     return { node, account, allowsCoarse, pool, ceiling, parts: [] };
   }
 
   /** Charges steps to the current frame. Returns false if the frame has to stop. */
   spend(steps: number): boolean {
     const { account, pool, ceiling } = this.frame;
-    this.spent += steps;
+    this.spentSteps += steps;
     account.steps -= steps;
     ceiling.steps -= steps;
     pool.steps -= steps;
     if (account.steps >= 0 && ceiling.steps >= 0) return true;
-    const drawn = Math.min(this.spare, Math.max(0, -account.steps));
-    this.spare -= drawn;
+    const drawn = Math.min(this.spareSteps, Math.max(0, -account.steps));
+    this.spareSteps -= drawn;
     account.steps += drawn;
     if (account.steps < 0 || ceiling.steps < 0) this.frame.isIncomplete = true;
     return account.steps >= (this.frame.allowsCoarse ? -STEPS_PER_ITEM : 0) && ceiling.steps >= 0;
@@ -152,11 +152,11 @@ export class Budget {
   }
 
   /** Charges the pool once per key, for work such as parsing a file. Returns false if the ceiling is too low. */
-  tryChargeOnce(what: string, steps: number): boolean {
+  tryChargeOnce(key: string, steps: number): boolean {
     const { pool, ceiling } = this.frame;
-    if (pool.counted.has(what)) return true;
+    if (pool.counted.has(key)) return true;
     if (steps > ceiling.steps) return false;
-    pool.counted.add(what);
+    pool.counted.add(key);
     ceiling.steps -= steps;
     pool.steps -= steps;
     return true;

@@ -13,13 +13,16 @@ import { ancestors, basename, join, normalize } from "../../machine/paths.ts";
 export const PLACEHOLDER_MARK = "\x01";
 const DEPTH = 8;
 /** The placeholder names of the project's parents and of the project, outermost first. They use control characters. */
-const NAMES = Array.from({ length: DEPTH }, (_, level) => PLACEHOLDER_MARK + String.fromCharCode(0x10 + level));
+const PLACEHOLDER_NAMES = Array.from(
+  { length: DEPTH },
+  (_, level) => PLACEHOLDER_MARK + String.fromCharCode(0x10 + level),
+);
 /** The path of the empty project. It is several levels deep, so that `$PROJECT/../..` is still a placeholder. */
-export const EMPTY_PROJECT = `/${NAMES.join("/")}`;
+export const EMPTY_PROJECT = `/${PLACEHOLDER_NAMES.join("/")}`;
 /** A pattern for the path of the empty project or of one of its parents. */
-const FOLDER = NAMES.reduceRight((inner, name) => `/${name}${inner && `(?:${inner})?`}`, "");
-const AT_START = new RegExp(`^${FOLDER}(?=/|$)`);
-const ANYWHERE = new RegExp(`${FOLDER}|${PLACEHOLDER_MARK}.`, "g");
+const FOLDER_PATTERN = PLACEHOLDER_NAMES.reduceRight((inner, name) => `/${name}${inner && `(?:${inner})?`}`, "");
+const LEADING_PLACEHOLDER = new RegExp(`^${FOLDER_PATTERN}(?=/|$)`);
+const ANY_PLACEHOLDER = new RegExp(`${FOLDER_PATTERN}|${PLACEHOLDER_MARK}.`, "g");
 
 /** Whether a path or other text contains a placeholder, and so depends on the project. */
 export function isPlaceholder(path: string): boolean {
@@ -28,18 +31,18 @@ export function isPlaceholder(path: string): boolean {
 
 /** Whether a placeholder path is the empty project or one of its parents. */
 export function isPlaceholderFolder(path: string): boolean {
-  return AT_START.exec(path)?.[0] === path.replace(/\/\.?$/, "");
+  return LEADING_PLACEHOLDER.exec(path)?.[0] === path.replace(/\/\.?$/, "");
 }
 
 /** Returns 0 if the path ends in the project's placeholder name, 1 if it ends in its parent's, and so on. */
-function levelsAbove(placeholder: string): number {
-  return DEPTH - 1 - NAMES.indexOf(placeholder.slice(-2));
+function countLevelsAbove(placeholder: string): number {
+  return DEPTH - 1 - PLACEHOLDER_NAMES.indexOf(placeholder.slice(-2));
 }
 
 /** Replaces each placeholder in `text` with the matching path or folder name of a real project or its parents. */
 export function fillInProject(project: string, text: string): string {
-  return text.replace(ANYWHERE, (placeholder) => {
-    const folder = ancestors(project)[levelsAbove(placeholder)] ?? "/";
+  return text.replace(ANY_PLACEHOLDER, (placeholder) => {
+    const folder = ancestors(project)[countLevelsAbove(placeholder)] ?? "/";
     return placeholder.startsWith("/") ? folder : basename(folder);
   });
 }
@@ -49,15 +52,15 @@ export function fillInProject(project: string, text: string): string {
  * placeholder stands for all the remaining parents of a deeply nested project.
  */
 export function resolvePlaceholderPath(project: string, path: string): string[] {
-  const [start] = AT_START.exec(path) ?? [];
+  const [start] = LEADING_PLACEHOLDER.exec(path) ?? [];
   if (start === undefined) return [normalize(fillInProject(project, path))];
-  const above = levelsAbove(start);
-  const folders = ancestors(project).slice(above, above === DEPTH - 1 ? undefined : above + 1);
+  const levels = countLevelsAbove(start);
+  const folders = ancestors(project).slice(levels, levels === DEPTH - 1 ? undefined : levels + 1);
   return folders.map((folder) => normalize(join(folder, fillInProject(project, path.slice(start.length + 1)))));
 }
 
 /** Converts a cache key from a real project to the empty project. Set `isJson` if paths in the key are JSON-escaped. */
 export function toEmptyProjectKey(project: string, key: string, isJson = false): string {
-  const spell = (path: string): string => (isJson ? JSON.stringify(path).slice(1, -1) : path);
-  return key.replaceAll(spell(project), spell(EMPTY_PROJECT));
+  const escapePath = (path: string): string => (isJson ? JSON.stringify(path).slice(1, -1) : path);
+  return key.replaceAll(escapePath(project), escapePath(EMPTY_PROJECT));
 }

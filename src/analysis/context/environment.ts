@@ -14,16 +14,16 @@ export const SEARCH_PATH_VARIABLES = ["PATH", "PYTHONPATH", "NODE_PATH"];
  */
 export function buildEnvironment(
   settings: readonly Setting[],
-  outer?: TraceContext["environment"],
-  own: Run["env"] = [],
+  base?: TraceContext["environment"],
+  commandEnv: Run["env"] = [],
 ): TraceContext["environment"] {
-  const variables = new Map(outer?.variables);
+  const variables = new Map(base?.variables);
   for (const setting of settings) {
     const { name, value } = setting;
     variables.set(name, [...(variables.get(name) ?? []), { text: value, setBy: [setting] }]);
   }
-  for (const [name, text] of own) variables.set(name, [{ text }]);
-  return { variables, key: own.length > 0 ? sha256(JSON.stringify(own)) : "" };
+  for (const [name, text] of commandEnv) variables.set(name, [{ text }]);
+  return { variables, key: commandEnv.length > 0 ? sha256(JSON.stringify(commandEnv)) : "" };
 }
 
 /** Takes the variables that an environment sets on top of `from`, and sets them on top of `onto` instead. */
@@ -32,21 +32,22 @@ export function rebaseEnvironment(
   from: TraceContext["environment"],
   onto: TraceContext["environment"],
 ): TraceContext["environment"] {
-  const own = [...variables].filter(([name, values]) => values !== from.variables.get(name));
-  return { variables: new Map([...onto.variables, ...own]), key };
+  const overrides = [...variables].filter(([name, values]) => values !== from.variables.get(name));
+  return { variables: new Map([...onto.variables, ...overrides]), key };
 }
 
 /** Returns the context for a program that this shell starts, with the shell's changes to PATH and the like applied. */
 export function withSearchPaths({ context, variables }: ShellState): TraceContext {
   const { environment } = context;
-  const own = SEARCH_PATH_VARIABLES.flatMap((name) => {
+  const changedPaths = SEARCH_PATH_VARIABLES.flatMap((name) => {
     dependOnVariable(context, name);
     const values = variables.get(name);
     return values && values !== environment.variables.get(name) ? [[name, values] as const] : [];
   });
-  if (own.length === 0) return context;
-  const key = [environment.key, ...own.flatMap(([name, values]) => [name, ...values.map(({ text }) => text)])].join(
-    "\n",
-  );
-  return { ...context, environment: { variables: new Map([...environment.variables, ...own]), key } };
+  if (changedPaths.length === 0) return context;
+  const key = [
+    environment.key,
+    ...changedPaths.flatMap(([name, values]) => [name, ...values.map(({ text }) => text)]),
+  ].join("\n");
+  return { ...context, environment: { variables: new Map([...environment.variables, ...changedPaths]), key } };
 }

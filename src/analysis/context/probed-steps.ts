@@ -14,11 +14,11 @@ import { type CommandCall, createIsolatedCall } from "./shell-state.ts";
  */
 export function runAsProbedStep(call: CommandCall, key: string, step: (call: CommandCall) => void): void {
   const { shell, cwd } = call;
-  const leadsOn = (context: TraceContext, folder: string): boolean => {
+  const reachesScript = (context: TraceContext, folder: string): boolean => {
     const node: TraceNode = { next: [] };
     step(createIsolatedCall({ ...context, followOnly: new Set() }, node, folder));
     return node.next.length > 0;
   };
-  if (isPlaceholder(cwd)) recordProbe(shell.context, `${key} ${cwd}`, () => createPathTest(cwd, leadsOn));
+  if (isPlaceholder(cwd)) recordProbe(shell.context, `${key} ${cwd}`, () => createPathTest(cwd, reachesScript));
   else step(call);
 }

@@ -22,16 +22,16 @@ export type ProbeTest = (inProject: TraceContext) => boolean;
  * in the project, in the root of its git work tree, and in the main checkout.
  */
 export function createPathTest(path: string, differs: (inProject: TraceContext, path: string) => boolean): ProbeTest {
-  const inside = path.startsWith(`${EMPTY_PROJECT}/`) ? path.slice(EMPTY_PROJECT.length + 1) : PLACEHOLDER_MARK;
+  const relativePath = path.startsWith(`${EMPTY_PROJECT}/`) ? path.slice(EMPTY_PROJECT.length + 1) : PLACEHOLDER_MARK;
   return (context) =>
-    topsOf(context).some((top) =>
-      (isPlaceholder(inside) ? resolvePlaceholderPath(top, path) : [join(top, inside)]).some((real) =>
-        differs(context, real),
+    listProjectRoots(context).some((root) =>
+      (isPlaceholder(relativePath) ? resolvePlaceholderPath(root, path) : [join(root, relativePath)]).some((realPath) =>
+        differs(context, realPath),
       ),
     );
 }
 
-function topsOf({ project, scan }: TraceContext): string[] {
+function listProjectRoots({ project, scan }: TraceContext): string[] {
   const { root = project, main = project } = scan.workTreeOf(project) ?? {};
   return root === project && main === project ? [project] : [...new Set([project, root, main])];
 }
@@ -44,8 +44,8 @@ export class Probes {
   private readonly byKey = new Map<string, { differs: ProbeTest; sources: Set<ProbeSource> }>();
   private readonly parents = new Map<TraceNode, TraceNode[]>();
 
-  note(source: ProbeSource, key: string, differs: () => ProbeTest): void {
-    memo(this.byKey, key, () => ({ differs: differs(), sources: new Set<ProbeSource>() })).sources.add(source);
+  record(source: ProbeSource, key: string, createTest: () => ProbeTest): void {
+    memo(this.byKey, key, () => ({ differs: createTest(), sources: new Set<ProbeSource>() })).sources.add(source);
   }
 
   /** Adds the graph of a hook to the reverse index. Call this after the hook has been followed. */
@@ -64,12 +64,14 @@ export class Probes {
   }
 
   /** Returns the sources of the probes whose test is selected by `isSelected`. */
-  sources(isHit: (differs: ProbeTest) => boolean): Set<ProbeSource> {
-    return new Set([...this.byKey.values()].flatMap(({ differs, sources }) => (isHit(differs) ? [...sources] : [])));
+  findSources(isSelected: (differs: ProbeTest) => boolean): Set<ProbeSource> {
+    return new Set(
+      [...this.byKey.values()].flatMap(({ differs, sources }) => (isSelected(differs) ? [...sources] : [])),
+    );
   }
 
   /** Returns the nodes of these sources, and all nodes that reach them. */
-  leadingTo(sources: Set<ProbeSource>): Set<TraceNode> {
+  findNodesReaching(sources: Set<ProbeSource>): Set<TraceNode> {
     const found = new Set([...sources].map((source) => ("node" in source ? source.node : source)));
     for (const node of found) for (const parent of this.parents.get(node) ?? []) found.add(parent);
     return found;
@@ -80,10 +82,10 @@ export class Probes {
  * Records that the current script depends on something in the project. Probes with the same `key`, such as
  * `kind <path>`, share one test. Does nothing unless a user's hook is being followed in the empty project.
  */
-export function recordProbe({ scope, budget }: TraceContext, key: string, differs: () => ProbeTest): void {
+export function recordProbe({ scope, budget }: TraceContext, key: string, createTest: () => ProbeTest): void {
   const { node, replayableCall } = budget.frame;
   if (scope.probes) node.hasProbes = true;
-  scope.probes?.note(replayableCall ?? node, key, differs);
+  scope.probes?.record(replayableCall ?? node, key, createTest);
 }
 
 /**
@@ -97,10 +99,14 @@ export function editWithProbe(
   edit: (text: string, pattern: string) => string,
 ): string {
   const result = edit(text, pattern);
-  const differsAt = (top: string): boolean =>
-    edit(fillInProject(top, text), fillInProject(top, pattern)) !== fillInProject(top, result);
+  const differsInProject = (root: string): boolean =>
+    edit(fillInProject(root, text), fillInProject(root, pattern)) !== fillInProject(root, result);
   if (isPlaceholder(text + pattern))
-    recordProbe(context, `edit ${key} ${text}\0${pattern}`, () => (real) => topsOf(real).some(differsAt));
+    recordProbe(
+      context,
+      `edit ${key} ${text}\0${pattern}`,
+      () => (inProject) => listProjectRoots(inProject).some(differsInProject),
+    );
   return result;
 }
 
@@ -124,7 +130,7 @@ export function dependOnVariable(context: TraceContext, name: string): void {
       `variable ${name}`,
       () =>
         ({ scope }) =>
-          scope.ownVariables.has(name) || (name === "!" && scope.ownVariables.size > 0),
+          scope.configuredVariables.has(name) || (name === "!" && scope.configuredVariables.size > 0),
     );
   context.readVariables.add(name);
 }

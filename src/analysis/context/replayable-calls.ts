@@ -12,16 +12,16 @@ export function followReplayableCall(call: CommandCall, follow: (call: CommandCa
   const { context, node, record } = call.shell;
   const { frame } = context.budget;
   // A call cannot be repeated alone if it may use a variable, a file or a search path that earlier code set up.
-  const dependsOnOthers = !record.isIsolated || context.written.size > 0 || isPlaceholder(context.environment.key);
-  if (!context.scope.probes || !node.script || frame.replayableCall || dependsOnOthers) {
+  const dependsOnEarlierCode = !record.isIsolated || context.written.size > 0 || isPlaceholder(context.environment.key);
+  if (!context.scope.probes || !node.script || frame.replayableCall || dependsOnEarlierCode) {
     follow(call);
     return;
   }
-  const separate: ReplayableCall = { node, call, follow };
+  const replayableCall: ReplayableCall = { node, call, follow };
   const reachedBefore = node.next.length;
-  frame.replayableCall = separate;
+  frame.replayableCall = replayableCall;
   follow(call);
   frame.replayableCall = undefined;
   // A replay would give the scripts that this call reaches the wrong working folder, so rule it out.
-  if (separate.usesRoot && node.next.length > reachedBefore) node.usesRoot = true;
+  if (replayableCall.usesRoot && node.next.length > reachedBefore) node.usesRoot = true;
 }

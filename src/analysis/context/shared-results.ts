@@ -40,5 +40,5 @@ export interface SharedShellScript {
 export interface CachedCall {
   node: ScriptNode;
   /** The words that the script passed to read-only programs. See `ShellRecord.readOnlyWords`. */
-  read: Set<string>;
+  readOnlyWords: Set<string>;
 }

@@ -41,7 +41,7 @@ export interface ShellFunction {
   /** The file that defines the function. */
   path: string | undefined;
   /** How many more of the function's commands may be evaluated, over all its calls. */
-  allowance: number;
+  remainingCommands: number;
   /** True if the function was called and every call was followed. Undefined until the first call. */
   isCovered?: boolean;
   isRunning?: boolean;
@@ -57,11 +57,11 @@ export interface ShellRecord {
   /** The words that were passed to a program that only reads its arguments, like `a.js` in `cat a.js`. */
   read: Set<string>;
   /** The lists of values that are already in `readOnlyWords`, so that a long list is added only once. */
-  readLists: Set<readonly PartialText[]>;
+  recordedLists: Set<readonly PartialText[]>;
   /** A cache of the words that name no code file, each keyed with its working folder. */
-  plain: Set<string>;
+  nonCodeWords: Set<string>;
   /** Repeated calls of a script that are merged, and followed once at the end. See shell/repeated-calls.ts. */
-  deferred: Map<string, { variables: Map<string, PartialText[]>; args: Map<string, PartialText>; run(): unknown }>;
+  deferredCalls: Map<string, { variables: Map<string, PartialText[]>; args: Map<string, PartialText>; run(): unknown }>;
   /** The keys of the dynamic loads that have been handled. */
   dynamicLoads: Set<string>;
   /** The code is not a shell script, so one call in it cannot set variables for the next. See `createIsolatedCall`. */
@@ -73,9 +73,9 @@ export function createShellRecord(): ShellRecord {
     assigned: new Map(),
     folders: new Set(),
     read: new Set(),
-    readLists: new Set(),
-    plain: new Set(),
-    deferred: new Map(),
+    recordedLists: new Set(),
+    nonCodeWords: new Set(),
+    deferredCalls: new Map(),
     dynamicLoads: new Set(),
   };
 }
@@ -96,8 +96,8 @@ export interface CommandCall {
 
 /** Records that these values were passed to a program that only reads its arguments. */
 export function recordReadOnlyUse({ record }: ShellState, values: readonly PartialText[]): void {
-  if (record.readLists.has(values)) return;
-  if (values.length > 1) record.readLists.add(values);
+  if (record.recordedLists.has(values)) return;
+  if (values.length > 1) record.recordedLists.add(values);
   // Also record the word without surrounding stars, so that `[[ $file == *"$name"* ]]` counts as a read of `$name`.
   for (const { text } of values) record.read.add(text).add(text.includes("*") ? text.replace(/^\*|\*$/g, "") : text);
 }
@@ -111,7 +111,8 @@ export function readScriptArguments({ context, args }: ShellState): PartialText[
 export function addObservation({ node }: ShellState, kind: Observation["kind"], path: string | undefined): void {
   node.observations ??= [];
   const { observations } = node;
-  const isNew = observations.length < MAX_OBSERVATIONS && !observations.some((o) => o.kind === kind && o.path === path);
+  const isNew =
+    observations.length < MAX_OBSERVATIONS && !observations.some((other) => other.kind === kind && other.path === path);
   if (isNew) observations.push({ kind, path });
 }
 
@@ -148,14 +149,14 @@ export function createFreshShell(
  * variables and no record of earlier steps, so what it reaches is the same for every hook and can be shared.
  */
 export function createIsolatedCall(context: TraceContext, node: TraceNode, cwd: string, path?: string): CommandCall {
-  const alone: TraceContext = {
+  const isolatedContext: TraceContext = {
     ...context,
     seen: new Map(),
-    active: new Map(),
-    spentOn: new Map(),
+    activeCalls: new Map(),
+    stepsByScript: new Map(),
     written: new Map(),
   };
-  const shell = createFreshShell(alone, node, cwd, "posix", path);
+  const shell = createFreshShell(isolatedContext, node, cwd, "posix", path);
   shell.record.isIsolated = true;
   return { shell, cwd, argv: [], input: [] };
 }
@@ -163,10 +164,10 @@ export function createIsolatedCall(context: TraceContext, node: TraceNode, cwd: 
 /** Marks the hook as "partly followed", for the given reason. The options are documented in `UnresolvedLoad`. */
 export function addUnresolvedLoad(
   { node, path }: ShellState,
-  why: string,
+  reason: string,
   { reachableScripts, isOverBudget }: { reachableScripts?: Script[]; isOverBudget?: boolean } = {},
 ): void {
   node.unresolvedLoads ??= [];
-  if (reachableScripts || !node.unresolvedLoads.some((known) => known.path === path && known.why === why))
-    node.unresolvedLoads.push({ path, why, beyond: reachableScripts, isOverBudget });
+  if (reachableScripts || !node.unresolvedLoads.some((other) => other.path === path && other.why === reason))
+    node.unresolvedLoads.push({ path, why: reason, beyond: reachableScripts, isOverBudget });
 }

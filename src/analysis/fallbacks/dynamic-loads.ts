@@ -25,7 +25,7 @@ import { expandGlob } from "../files/match-globs.ts";
 import { resolvePath } from "../files/resolve-path.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
 import { detectLanguage, isNamedLikeCode, languageByExtension } from "../languages.ts";
-import { getOwnFolder, loadWatchedFolder, watchFolder } from "../neighbourhood.ts";
+import { getScriptFolder, loadWatchedFolder, watchFolder } from "../neighbourhood.ts";
 import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
 import type { Language, Script, ScriptNode } from "../trace.ts";
 import { reachedFrom } from "../visits.ts";
@@ -42,11 +42,11 @@ const DYNAMIC_LOAD_DESCRIPTIONS = {
 };
 
 /** Matches a folder that probably holds only hook code: a hidden one, one named for hooks, or a child of either. */
-const FOR_HOOKS = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
+const HOOK_FOLDER = /(?:\/\.[^/]+|hooks?)(?:\/[^/]+)?$/;
 
 const STEPS_PER_DYNAMIC_LOAD = 10;
 /** The most code that is followed merely to check whether a watched folder reaches files outside itself. */
-const MOST_BYTES_BESIDE = 64 * 1024;
+const MAX_BYTES_TO_CHECK = 64 * 1024;
 
 /**
  * Handles a load whose target is computed. Watches the files and folders that the known parts of `value` name, and the
@@ -72,40 +72,48 @@ export function watchDynamicLoad(
   shell.record.dynamicLoads.add(key);
   const isFound = watchMentionedFiles(where, [value]);
   const name = basename(value.text);
-  const isLost =
+  const isNamedFileMissing =
     !isFound && value.text.startsWith(UNKNOWN_PART) && !name.includes(UNKNOWN_PART) && isNamedLikeCode(name);
 
-  const cover = (folder: string, isLikely: boolean): string | undefined => {
-    const found = watchFolder(where, folder);
-    if (typeof found === "object")
-      followMembers(where, found, folder, isLikely ? languages : [], DYNAMIC_LOAD_DESCRIPTIONS[kind]);
-    return typeof found === "string" ? found : undefined;
+  const watchAndFollow = (folder: string, isLikelyTarget: boolean): string | undefined => {
+    const nodeOrReason = watchFolder(where, folder);
+    if (typeof nodeOrReason === "object")
+      followWatchedFiles(where, nodeOrReason, folder, isLikelyTarget ? languages : [], DYNAMIC_LOAD_DESCRIPTIONS[kind]);
+    return typeof nodeOrReason === "string" ? nodeOrReason : undefined;
   };
-  const named = foldersNamed(where, value).map((folder) => cover(folder, true));
+  const namedFolderReasons = findNamedFolders(where, value).map((folder) => watchAndFollow(folder, true));
   // Generated text may come from anywhere, so there is no reason to expect it in the script's own folder.
-  const own = kind === "text" ? undefined : getOwnFolder(shell);
-  const refusal =
-    own === undefined ? "there is no folder to watch for it" : cover(own, named.length === 0 && FOR_HOOKS.test(own));
-  const why = named.length > 0 ? named.find(Boolean) : (refusal ?? (isLost && "no file of that name was found"));
-  if (why) addUnresolvedLoad(shell, `${DYNAMIC_LOAD_DESCRIPTIONS[kind]}, and ${why}`);
+  const scriptFolder = kind === "text" ? undefined : getScriptFolder(shell);
+  const scriptFolderReason =
+    scriptFolder === undefined
+      ? "there is no folder to watch for it"
+      : watchAndFollow(scriptFolder, namedFolderReasons.length === 0 && HOOK_FOLDER.test(scriptFolder));
+  const reason =
+    namedFolderReasons.length > 0
+      ? namedFolderReasons.find(Boolean)
+      : (scriptFolderReason ?? (isNamedFileMissing && "no file of that name was found"));
+  if (reason) addUnresolvedLoad(shell, `${DYNAMIC_LOAD_DESCRIPTIONS[kind]}, and ${reason}`);
 }
 
 /** Returns the folders that a partly known path points to: `steps/` for `steps/$name`, and any in its source words. */
-function foldersNamed(where: ShellAndCwd, { text, sourceWords: from = [] }: PartialText): string[] {
+function findNamedFolders(where: ShellAndCwd, { text, sourceWords = [] }: PartialText): string[] {
   const { shell } = where;
-  const pathsOf = (word: string): string[] => {
+  const resolveWord = (word: string): string[] => {
     const path = word === "" ? undefined : resolvePath(where, word);
     return path === undefined ? [] : expandGlob(shell.context, path);
   };
-  const startOf = (word: string): string[] => {
-    const [known = "", rest] = fillToolVariables(word, shell).replaceAll("\\", "/").split(UNKNOWN_PART, 2);
-    return rest === undefined ? [] : pathsOf(known.slice(0, known.lastIndexOf("/") + 1));
+  const resolveKnownPrefix = (word: string): string[] => {
+    const [prefix = "", rest] = fillToolVariables(word, shell).replaceAll("\\", "/").split(UNKNOWN_PART, 2);
+    return rest === undefined ? [] : resolveWord(prefix.slice(0, prefix.lastIndexOf("/") + 1));
   };
-  const sources = from.flatMap((word) => (word.includes(UNKNOWN_PART) ? startOf(word) : pathsOf(word)));
+  const sources = sourceWords.flatMap((word) =>
+    word.includes(UNKNOWN_PART) ? resolveKnownPrefix(word) : resolveWord(word),
+  );
   const folders = sources.filter((path) => getFileKind(shell.context, path) === "folder");
   // For a value computed from a glob, use the glob's folder. The matching files are also watched one by one.
-  const patterns = text === UNKNOWN_PART ? from.filter((word) => isGlob(word) && word.includes("/")).map(dirname) : [];
-  return [...new Set([...startOf(text), ...folders, ...patterns.flatMap(pathsOf)])];
+  const globFolders =
+    text === UNKNOWN_PART ? sourceWords.filter((word) => isGlob(word) && word.includes("/")).map(dirname) : [];
+  return [...new Set([...resolveKnownPrefix(text), ...folders, ...globFolders.flatMap(resolveWord)])];
 }
 
 /**
@@ -116,37 +124,45 @@ function foldersNamed(where: ShellAndCwd, { text, sourceWords: from = [] }: Part
  * Otherwise that could pull in a whole project. The files are then only checked for whether they reach anything outside
  * the folder, and if that is not watched anyway, the hook is "partly followed".
  */
-function followMembers(
+function followWatchedFiles(
   { shell, cwd }: ShellAndCwd,
   { script, path: folder }: ScriptNode,
-  meant: string,
-  likely: Language[],
-  what: string,
+  targetFolder: string,
+  likelyLanguages: Language[],
+  description: string,
 ): void {
   const context = withSearchPaths(shell);
-  const part = relativeIfInside(folder, meant) ?? "";
+  const subfolder = relativeIfInside(folder, targetFolder) ?? "";
   // All of a plugin's code is watched already, and following all of a large plugin would take most of a minute.
-  if (context.followOnly || (folder === context.run.pluginRoot && (part === "" || likely.length === 0))) return;
-  const key = [folder, part, cwd, ...likely].join("\0");
-  const known = context.searched.get(key);
-  const node: ScriptNode = known ?? { script, path: folder, next: [] };
-  context.searched.set(key, node);
+  if (context.followOnly || (folder === context.run.pluginRoot && (subfolder === "" || likelyLanguages.length === 0)))
+    return;
+  const key = [folder, subfolder, cwd, ...likelyLanguages].join("\0");
+  const cached = context.followedFolders.get(key);
+  const node: ScriptNode = cached ?? { script, path: folder, next: [] };
+  context.followedFolders.set(key, node);
   const members = new Set([script, ...(script.files?.values() ?? [])]);
 
   // The check can skip a file that has already been followed, because everything that it reaches is watched.
-  const isLeft = (file: Script): boolean => likely.length > 0 || !context.scope.followed.has(file);
-  const left = [...(script.files ?? [])].filter(([, file]) => isLeft(file));
-  if (likely.length === 0 && left.reduce((sum, [, file]) => sum + getScriptSize(file), 0) > MOST_BYTES_BESIDE) {
-    addUnresolvedLoad(shell, `${what}, and the code that it may load could reach files that are not watched`);
+  const needsFollowing = (file: Script): boolean =>
+    likelyLanguages.length > 0 || !context.scope.followedScripts.has(file);
+  const filesToFollow = [...(script.files ?? [])].filter(([, file]) => needsFollowing(file));
+  if (
+    likelyLanguages.length === 0 &&
+    filesToFollow.reduce((sum, [, file]) => sum + getScriptSize(file), 0) > MAX_BYTES_TO_CHECK
+  ) {
+    addUnresolvedLoad(shell, `${description}, and the code that it may load could reach files that are not watched`);
     return;
   }
   // To find out whether the files reach anything outside the folder, it is enough to go one step outside.
-  const oneStep = { followOnly: members, shared: undefined, emptyProject: undefined, modules: new Map() };
-  const call = createIsolatedCall(likely.length > 0 ? context : { ...context, ...oneStep }, node, cwd);
+  const oneStepOnly = { followOnly: members, shared: undefined, emptyProject: undefined, modules: new Map() };
+  const call = createIsolatedCall(likelyLanguages.length > 0 ? context : { ...context, ...oneStepOnly }, node, cwd);
   withScriptBudget(context, node, cwd, () => {
-    for (const [name, file] of known ? [] : left) {
-      const isMeant = part === "" || name.startsWith(`${part}/`);
-      if (isMeant && (likely.length === 0 || likely.includes(detectLanguage(context.files.start(file), name))))
+    for (const [name, file] of cached ? [] : filesToFollow) {
+      const isInTarget = subfolder === "" || name.startsWith(`${subfolder}/`);
+      if (
+        isInTarget &&
+        (likelyLanguages.length === 0 || likelyLanguages.includes(detectLanguage(context.files.start(file), name)))
+      )
         withDepthLimit(call.shell.context, () => {
           context.recurse.followFile(call, join(folder, name), undefined, [], "mentioned");
           return [];
@@ -154,12 +170,12 @@ function followMembers(
     }
     context.recurse.finishShell(call.shell);
   });
-  if (likely.length > 0) shell.node.next.push(node);
+  if (likelyLanguages.length > 0) shell.node.next.push(node);
   else if (spendSteps(context, (members.size + node.next.length) >> 3)) {
-    const beyond = [...reachedFrom(node).scripts.keys()].filter((one) => !members.has(one));
-    if (beyond.length > 0)
-      addUnresolvedLoad(shell, `${what}, and the code that it may load reaches files that are not watched`, {
-        reachableScripts: beyond,
+    const outsideScripts = [...reachedFrom(node).scripts.keys()].filter((reached) => !members.has(reached));
+    if (outsideScripts.length > 0)
+      addUnresolvedLoad(shell, `${description}, and the code that it may load reaches files that are not watched`, {
+        reachableScripts: outsideScripts,
       });
   }
 }

@@ -15,7 +15,7 @@ import { isSystemProgram } from "../files/search-paths.ts";
 import { isNamedLikeCode } from "../languages.ts";
 import { spendSteps, type TraceContext, withDepthLimit } from "../state.ts";
 
-const LONGEST_WORD = 1024;
+const MAX_WORD_LENGTH = 1024;
 
 function isCode(context: TraceContext, path: string): boolean {
   if (/^\/(?:dev|proc|sys)\//.test(path) || (isSystemProgram(path) && !path.startsWith(`${context.project}/`)))
@@ -25,17 +25,19 @@ function isCode(context: TraceContext, path: string): boolean {
 }
 
 /** Returns the code files that a path or a glob pattern names. */
-function codeAt(context: TraceContext, path: string): string[] {
+function findCodeFiles(context: TraceContext, path: string): string[] {
   if (isPlaceholder(path)) {
     // Few words name a code file, so this probe differs in fewer projects than one for the path's existence would.
     if (!isPlaceholderFolder(path))
-      recordProbe(context, `code ${path}`, () => createPathTest(path, (real, at) => codeAt(real, at).length > 0));
+      recordProbe(context, `code ${path}`, () =>
+        createPathTest(path, (inProject, realPath) => findCodeFiles(inProject, realPath).length > 0),
+      );
     return [];
   }
   // A wildcard just below the root is part of a regular expression, or is left over from an empty variable.
   return /^(?:[A-Za-z]:)?\/[^/\w]*[*?[{]/.test(path)
     ? []
-    : expandGlob(context, path).filter((one) => isCode(context, one));
+    : expandGlob(context, path).filter((match) => isCode(context, match));
 }
 
 /** Rejects options, and text with spaces that does not look like a path. */
@@ -50,16 +52,18 @@ function mayBeOnePath(text: string): boolean {
 }
 
 /** Returns the text and the possible paths inside it, as in `--require=./a.js`, `a.so:b.so` or a command line. */
-function wordsIn(text: string): string[] {
+function extractPathCandidates(text: string): string[] {
   if (/^[\w./@+][\w./@+-]*$/.test(text)) return [text];
-  const local = text.replace(/\bfile:\/\/(?:\/(?=[A-Za-z]:))?/g, " ").replace(/\b[a-z][a-z\d+]{1,20}:\/\/\S*/g, " ");
-  const pieces = local
+  const withoutUrls = text
+    .replace(/\bfile:\/\/(?:\/(?=[A-Za-z]:))?/g, " ")
+    .replace(/\b[a-z][a-z\d+]{1,20}:\/\/\S*/g, " ");
+  const pieces = withoutUrls
     .split(/[\s=,;|&<>()'"`!]+|(?<!\b[A-Za-z]):|:(?![\\/])/)
     .map((piece) => piece.replace(/^(?:-[a-zA-Z]|@)/, "").replace(/^\$\{?\w+\}?/, UNKNOWN_PART))
     .filter((piece) => /[/\\]/.test(piece) || isNamedLikeCode(piece));
   // A Python server is given its application as `package.module:name`.
   const module = /^([\w.]+):\w+$/.exec(text)?.[1]?.replaceAll(".", "/");
-  const whole = local === text && mayBeOnePath(text) ? [text] : [];
+  const whole = withoutUrls === text && mayBeOnePath(text) ? [text] : [];
   return [...new Set([...whole, ...pieces, ...(module ? [`${module}.py`] : [])])];
 }
 
@@ -67,7 +71,7 @@ function wordsIn(text: string): string[] {
  * Turns a word with unknown parts into glob patterns. An unknown start is replaced by each likely folder, and any other
  * unknown part by a star. So `$DIR/check-$name.sh` becomes `<folder>/check-*.sh`.
  */
-function guessesFor(where: ShellAndCwd, word: string, from: readonly string[]): string[] {
+function guessPatterns(where: ShellAndCwd, word: string, sourceWords: readonly string[]): string[] {
   const name = basename(word).replaceAll(UNKNOWN_PART, "");
   // Give up on `$name.sh` or `a$b`, which would match almost any script, and on PowerShell's `[type]$name`.
   const isVague =
@@ -75,7 +79,7 @@ function guessesFor(where: ShellAndCwd, word: string, from: readonly string[]): 
   if (!/\w/.test(name) || isVague || word.startsWith("[") || basename(word).includes("[")) return [];
   const pattern = word.replace(/^\0+\/?/, "").replace(/\0+/g, "*");
   if (!word.startsWith(UNKNOWN_PART)) return [pattern];
-  const folders = [...listLikelyFolders(where), ...from.filter((source) => !source.includes(UNKNOWN_PART))];
+  const folders = [...listLikelyFolders(where), ...sourceWords.filter((source) => !source.includes(UNKNOWN_PART))];
   return folders.map((folder) => `${folder}/${pattern}`);
 }
 
@@ -86,42 +90,43 @@ function guessesFor(where: ShellAndCwd, word: string, from: readonly string[]): 
 export function findMentionedPaths(
   where: ShellAndCwd,
   word: string,
-  filesAt: (path: string) => string[],
-  from: readonly string[] = [],
+  findFiles: (path: string) => string[],
+  sourceWords: readonly string[] = [],
 ): string[] {
   const { shell } = where;
-  if (word === "" || word.length > LONGEST_WORD || !spendSteps(shell.context, 1)) return [];
-  const written = fillToolVariables(word, shell);
-  const at = (cwd: string, name: string): string[] => {
+  if (word === "" || word.length > MAX_WORD_LENGTH || !spendSteps(shell.context, 1)) return [];
+  const expanded = fillToolVariables(word, shell);
+  const findInFolder = (cwd: string, name: string): string[] => {
     const path = resolvePath({ shell, cwd }, name);
-    return path === undefined ? [] : filesAt(path);
+    return path === undefined ? [] : findFiles(path);
   };
-  if (written.includes(UNKNOWN_PART)) return guessesFor(where, written, from).flatMap((guess) => at(where.cwd, guess));
-  const found = at(where.cwd, written);
-  const isPath = written.includes("/") || isNamedLikeCode(written);
-  if (found.length > 0 || !isPath || isAbsolute(written) || isGlob(written)) return found;
-  return listLikelyFolders(where).flatMap((folder) => (folder === where.cwd ? [] : at(folder, written)));
+  if (expanded.includes(UNKNOWN_PART))
+    return guessPatterns(where, expanded, sourceWords).flatMap((guess) => findInFolder(where.cwd, guess));
+  const found = findInFolder(where.cwd, expanded);
+  const isPath = expanded.includes("/") || isNamedLikeCode(expanded);
+  if (found.length > 0 || !isPath || isAbsolute(expanded) || isGlob(expanded)) return found;
+  return listLikelyFolders(where).flatMap((folder) => (folder === where.cwd ? [] : findInFolder(folder, expanded)));
 }
 
 /** Watches and follows the code files that these values name or were computed from. Returns true if there were any. */
 export function watchMentionedFiles(where: ShellAndCwd, values: readonly PartialText[]): boolean {
   const { context, record } = where.shell;
-  const { plain } = record;
+  const { nonCodeWords } = record;
   const call: CommandCall = { shell: where.shell, cwd: where.cwd, argv: [], input: [] };
   const watched = new Set<string>();
   for (const [index, value] of values.entries()) {
-    const { text, origin, sourceWords: from = [] } = value;
+    const { text, origin, sourceWords = [] } = value;
     if (value === QUOTED_STAR) continue;
-    if (!spendSteps(context, (text.length >> 5) + from.length)) break;
-    const sources = [...from, ...(typeof origin === "object" ? [origin.file] : [])];
+    if (!spendSteps(context, (text.length >> 5) + sourceWords.length)) break;
+    const sources = [...sourceWords, ...(typeof origin === "object" ? [origin.file] : [])];
     const paths = [text, ...sources].flatMap((source) => {
-      const isOwn = source === text;
-      const key = `${where.cwd}\0${source}\0${isOwn && source.startsWith(UNKNOWN_PART) ? from : ""}`;
-      if (source === UNKNOWN_PART || plain.has(key)) return [];
-      const found = wordsIn(source).flatMap((word) =>
-        findMentionedPaths(where, word, (path) => codeAt(context, path), isOwn ? from : []),
+      const isValueText = source === text;
+      const key = `${where.cwd}\0${source}\0${isValueText && source.startsWith(UNKNOWN_PART) ? sourceWords : ""}`;
+      if (source === UNKNOWN_PART || nonCodeWords.has(key)) return [];
+      const found = extractPathCandidates(source).flatMap((word) =>
+        findMentionedPaths(where, word, (path) => findCodeFiles(context, path), isValueText ? sourceWords : []),
       );
-      if (found.length === 0) plain.add(key);
+      if (found.length === 0) nonCodeWords.add(key);
       return found;
     });
     for (const path of paths) {

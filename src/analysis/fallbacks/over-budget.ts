@@ -9,7 +9,7 @@ import { type BudgetFrame, getScriptSize } from "../context/budget.ts";
 import { followReplayableCall } from "../context/replayable-calls.ts";
 import { addUnresolvedLoad, type CommandCall, createIsolatedCall } from "../context/shell-state.ts";
 import { detectLanguage } from "../languages.ts";
-import { getOwnFolder, watchFolder } from "../neighbourhood.ts";
+import { getScriptFolder, watchFolder } from "../neighbourhood.ts";
 import { type Skimmed, skim } from "../source/skim.ts";
 import type { TraceContext } from "../state.ts";
 import { type ScriptNode, TOO_COMPLEX, type TraceNode } from "../trace.ts";
@@ -18,10 +18,10 @@ import { watchMentionedFiles } from "./mentioned-files.ts";
 const STEPS_PER_NAME = 50;
 const STEPS_PER_EXCERPT = 2500;
 /** The most working folders that get their own fallback for one script. Further folders reuse the first one's. */
-const MOST_FOLDERS = 16;
+const MAX_FALLBACK_FOLDERS = 16;
 
 /** Runs `follow` with `frame` as the current budget frame. An exception is recorded on the node and not rethrown. */
-function inFrame(context: TraceContext, frame: BudgetFrame, follow: () => void): void {
+function runInFrame(context: TraceContext, frame: BudgetFrame, follow: () => void): void {
   const { budget, depth } = context;
   const outer = budget.frame;
   budget.frame = frame;
@@ -36,7 +36,7 @@ function inFrame(context: TraceContext, frame: BudgetFrame, follow: () => void):
   }
 }
 
-function fallBack(
+function scheduleFallback(
   context: TraceContext,
   node: TraceNode,
   cwd: string,
@@ -44,16 +44,16 @@ function fallBack(
   text: () => Skimmed,
 ): void {
   // Wait until the hook's command has been followed, because the script may have stopped at the nesting limit.
-  context.fallbacks.push(() => {
+  context.pendingFallbacks.push(() => {
     const call: CommandCall = createIsolatedCall({ ...context, depth: 0 }, node, cwd, path);
     // Each name and excerpt gets its own steps, under a ceiling that is reserved for fallbacks.
     const { pool } = context.budget;
-    const frame = { node, account: { steps: 0 }, allowsCoarse: false, pool, ceiling: pool.forFallbacks, parts: [] };
-    inFrame(call.shell.context, frame, () => {
-      const folder = getOwnFolder(call.shell);
-      const watched = folder === undefined ? undefined : watchFolder(call, folder);
-      const why = typeof watched === "string" ? `${TOO_COMPLEX}, and ${watched}` : TOO_COMPLEX;
-      addUnresolvedLoad(call.shell, why, { isOverBudget: true });
+    const frame = { node, account: { steps: 0 }, allowsCoarse: false, pool, ceiling: pool.fallbackCeiling, parts: [] };
+    runInFrame(call.shell.context, frame, () => {
+      const folder = getScriptFolder(call.shell);
+      const nodeOrReason = folder === undefined ? undefined : watchFolder(call, folder);
+      const reason = typeof nodeOrReason === "string" ? `${TOO_COMPLEX}, and ${nodeOrReason}` : TOO_COMPLEX;
+      addUnresolvedLoad(call.shell, reason, { isOverBudget: true });
       const { names, excerpts } = text();
       for (const name of names) {
         frame.account.steps = STEPS_PER_NAME;
@@ -61,25 +61,26 @@ function fallBack(
       }
       for (const { text, language } of excerpts) {
         frame.account.steps = STEPS_PER_EXCERPT;
-        followReplayableCall(call, (own) => context.recurse.followCode(own, { text }, language, []));
+        followReplayableCall(call, (excerptCall) => context.recurse.followCode(excerptCall, { text }, language, []));
       }
     });
   });
 }
 
 /** Returns the node that holds a script's fallback. It is cached by script, project and working folder. */
-function fallbackFor(context: TraceContext, { script, path }: ScriptNode, cwd: string): ScriptNode {
+function getFallbackNode(context: TraceContext, { script, path }: ScriptNode, cwd: string): ScriptNode {
   const { files, scope, project, run } = context;
   const key = JSON.stringify([path, script.npmName, project, run.pluginRoot, context.followOnly !== undefined]);
-  const byFolder = memo(scope.fallbacks, key, () => new Map<string, ScriptNode>());
-  const known = byFolder.size < MOST_FOLDERS ? byFolder.get(cwd) : (byFolder.get(cwd) ?? [...byFolder.values()][0]);
-  if (known) return known;
+  const byFolder = memo(scope.fallbackNodes, key, () => new Map<string, ScriptNode>());
+  const cached =
+    byFolder.size < MAX_FALLBACK_FOLDERS ? byFolder.get(cwd) : (byFolder.get(cwd) ?? [...byFolder.values()][0]);
+  if (cached) return cached;
   const node: ScriptNode = { script, path, next: [] };
-  const own = detectLanguage(files.start(script), path);
+  const detected = detectLanguage(files.start(script), path);
   const isNpmScript = script.kind === "npm script";
-  const language = !isNpmScript && (own === "javascript" || own === "python") ? own : "posix";
+  const language = !isNpmScript && (detected === "javascript" || detected === "python") ? detected : "posix";
   byFolder.set(cwd, node);
-  fallBack(context, node, isNpmScript ? dirname(path) : cwd, path, () =>
+  scheduleFallback(context, node, isNpmScript ? dirname(path) : cwd, path, () =>
     files.parse(script, `skim ${language}`, (text) => skim(text, language)),
   );
   return node;
@@ -90,20 +91,21 @@ export function withScriptBudget(context: TraceContext, node: ScriptNode, cwd: s
   const { pluginRoot } = context.run;
   const isInPlugin =
     pluginRoot !== undefined && pluginRoot !== context.project && relativeIfInside(pluginRoot, node.path) !== undefined;
-  const frame = context.budget.frameFor(node, getScriptSize(node.script), isInPlugin ? pluginRoot : "");
-  if (!context.followOnly) context.scope.followed.add(node.script);
-  inFrame(context, frame, follow);
-  if (frame.isIncomplete) context.scope.followed.delete(node.script);
-  for (const part of frame.isIncomplete ? [node, ...frame.parts] : []) node.next.push(fallbackFor(context, part, cwd));
+  const frame = context.budget.createFrame(node, getScriptSize(node.script), isInPlugin ? pluginRoot : "");
+  if (!context.followOnly) context.scope.followedScripts.add(node.script);
+  runInFrame(context, frame, follow);
+  if (frame.isIncomplete) context.scope.followedScripts.delete(node.script);
+  for (const part of frame.isIncomplete ? [node, ...frame.parts] : [])
+    node.next.push(getFallbackNode(context, part, cwd));
 }
 
 /** Like `withScriptBudget`, for a hook's command. At the end it runs all the fallbacks that are pending. */
 export function withCommandBudget(context: TraceContext, text: string, cwd: string, follow: () => void): void {
   const { command } = context.trace;
-  const frame = context.budget.frameFor(command, text.length);
-  inFrame(context, frame, follow);
-  if (frame.isIncomplete) fallBack(context, command, cwd, undefined, () => skim(text, "posix"));
-  for (const part of frame.isIncomplete ? frame.parts : []) command.next.push(fallbackFor(context, part, cwd));
-  for (const run of context.fallbacks) run();
-  context.fallbacks.length = 0;
+  const frame = context.budget.createFrame(command, text.length);
+  runInFrame(context, frame, follow);
+  if (frame.isIncomplete) scheduleFallback(context, command, cwd, undefined, () => skim(text, "posix"));
+  for (const part of frame.isIncomplete ? frame.parts : []) command.next.push(getFallbackNode(context, part, cwd));
+  for (const run of context.pendingFallbacks) run();
+  context.pendingFallbacks.length = 0;
 }

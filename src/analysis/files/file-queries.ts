@@ -21,9 +21,11 @@ const STEPS_PER_LOAD = 20;
 const TOO_MANY_NAMES = `more than ${MAX_LISTED_NAMES / 1_000_000},000,000 names in the folders that it searches`;
 
 export function getFileKind(context: TraceContext, path: string): string {
-  if (!isPlaceholder(path)) return context.files.kind(path);
+  if (!isPlaceholder(path)) return context.files.getKind(path);
   if (isPlaceholderFolder(path)) return "folder";
-  recordProbe(context, `kind ${path}`, () => createPathTest(path, (real, at) => getFileKind(real, at) !== "missing"));
+  recordProbe(context, `kind ${path}`, () =>
+    createPathTest(path, (inProject, realPath) => getFileKind(inProject, realPath) !== "missing"),
+  );
   return "missing";
 }
 
@@ -37,33 +39,35 @@ export function isFile(context: TraceContext, path: string): boolean {
 export function getRealPath(context: TraceContext, path: string): string {
   if (!isPlaceholder(path)) return context.files.real(path);
   if (!isPlaceholderFolder(path))
-    recordProbe(context, `real ${path}`, () => createPathTest(path, (real, at) => getRealPath(real, at) !== at));
+    recordProbe(context, `real ${path}`, () =>
+      createPathTest(path, (inProject, realPath) => getRealPath(inProject, realPath) !== realPath),
+    );
   return path;
 }
 
 /** Lists the names in a folder. `filter` narrows them to those that match a pattern, or that may be folders. */
-export function listFolder(context: TraceContext, folder: string, wanted?: RegExp | "folders"): string[] {
+export function listFolder(context: TraceContext, folder: string, filter?: RegExp | "folders"): string[] {
   if (isPlaceholder(folder)) {
-    recordProbe(context, `names ${wanted} ${folder}`, () =>
-      createPathTest(folder, (real, at) => listFolder(real, at, wanted).length > 0),
+    recordProbe(context, `names ${filter} ${folder}`, () =>
+      createPathTest(folder, (inProject, realPath) => listFolder(inProject, realPath, filter).length > 0),
     );
     return [];
   }
   const { budget, files } = context;
-  const listed = budget.names > 0 ? files.list(folder, wanted) : [];
-  const names = listed === undefined || isFailure(listed) ? [] : listed;
-  budget.names -= 20 + names.length;
-  if (budget.names <= 0) context.trace.limit ??= TOO_MANY_NAMES;
+  const listing = budget.remainingNames > 0 ? files.list(folder, filter) : [];
+  const names = listing === undefined || isFailure(listing) ? [] : listing;
+  budget.remainingNames -= 20 + names.length;
+  if (budget.remainingNames <= 0) context.trace.limit ??= TOO_MANY_NAMES;
   return names;
 }
 
 export function readPackage(context: TraceContext, path: string): Package | null {
-  return getFileKind(context, path) === "missing" ? null : context.files.package(path);
+  return getFileKind(context, path) === "missing" ? null : context.files.readPackage(path);
 }
 
 /** Returns the text of a file that is not code, such as `.npmrc`, or "" if there is no such file. */
 export function readSettingsText(context: TraceContext, path: string): string {
-  const text = getFileKind(context, path) === "file" ? context.files.settings(path) : "";
+  const text = getFileKind(context, path) === "file" ? context.files.readText(path) : "";
   if (context.budget.isFirstUse(`settings ${path}`)) context.budget.earn(text.length);
   return text;
 }
@@ -73,8 +77,8 @@ export function loadScript(context: TraceContext, path: string): Script | null {
   const { scope, budget } = context;
   if (budget.files <= 0) context.trace.limit ??= TOO_MANY_FILES;
   const script = budget.files > 0 && isFile(context, path) ? context.files.load(path) : null;
-  if (script && !scope.loaded.has(script)) {
-    scope.loaded.add(script);
+  if (script && !scope.loadedScripts.has(script)) {
+    scope.loadedScripts.add(script);
     budget.files--;
     budget.earn(STEPS_PER_LOAD);
   }
@@ -83,7 +87,7 @@ export function loadScript(context: TraceContext, path: string): Script | null {
 
 /** Returns a node that reaches nothing further. All hooks share it, so it must not be modified. */
 export function getLeafNode({ scan }: TraceContext, script: Script, path: string): ScriptNode {
-  const byPath = memo(scan.ends, script, () => new Map<string, ScriptNode>());
+  const byPath = memo(scan.leafNodes, script, () => new Map<string, ScriptNode>());
   return memo(byPath, path, () => ({ script, path, next: [] }));
 }
 
@@ -94,11 +98,11 @@ export function listCaseVariants({ files }: TraceContext, path: string): string[
 
 /** Returns the nearest file with one of these names, in the folder or above it. */
 export function findNearestFile(context: TraceContext, folder: string, names: readonly string[]): string | undefined {
-  for (const above of ancestors(folder))
-    for (const name of names) if (isFile(context, join(above, name))) return join(above, name);
+  for (const ancestor of ancestors(folder))
+    for (const name of names) if (isFile(context, join(ancestor, name))) return join(ancestor, name);
   return undefined;
 }
 
 export function readSettingsTable(context: TraceContext, path: string | undefined): Table {
-  return path !== undefined && getFileKind(context, path) === "file" ? context.files.table(path) : new Table();
+  return path !== undefined && getFileKind(context, path) === "file" ? context.files.readTable(path) : new Table();
 }

@@ -13,19 +13,19 @@ export function fillToolVariables(text: string, { context }: ShellState): string
   return expandVariableReferences(text, ({ name, defaultValue, qualifier }) => {
     if (qualifier !== undefined) return undefined;
     dependOnVariable(context, name);
-    return context.toolVariable(name) ?? defaultValue ?? UNKNOWN_PART;
+    return context.getToolVariable(name) ?? defaultValue ?? UNKNOWN_PART;
   });
 }
 
 /** Fills in environment variables in one argument of a command that a tool starts without a shell. */
 export function fillEnvironmentVariables(word: string, { context, variables }: ShellState): PartialText {
-  const used: PartialText[] = [];
+  const usedValues: PartialText[] = [];
   const text = expandVariableReferences(word, ({ name, qualifier }) => {
     if (qualifier !== undefined || name.includes("/")) return undefined;
     dependOnVariable(context, name);
     const value = variables.get(name)?.at(-1);
-    if (value) used.push(value);
+    if (value) usedValues.push(value);
     return value?.text;
   });
-  return deriveText(text, used);
+  return deriveText(text, usedValues);
 }

@@ -12,34 +12,33 @@ import { fillToolVariables, MAX_PATH_LENGTH } from "./fill-variables.ts";
  * On Windows, converts `/c/x` (Git Bash), `/cygdrive/c/x` and `/mnt/c/x` (WSL) to `c:/x`. cmd and PowerShell may pass
  * such a path on to one of those, so it is converted for them too, unless it exists as written.
  */
-function onItsDrive({ shell: { context, dialect }, cwd }: ShellAndCwd, written: string): string {
+function convertDrivePath({ shell: { context, dialect }, cwd }: ShellAndCwd, path: string): string {
   const { platform } = context.files.machine;
-  const drive = platform === "win32" ? /^\/(?:cygdrive\/|mnt\/)?([a-z])(?:\/|$)/i.exec(written) : null;
-  if (!drive || (dialect === "windows" && getFileKind(context, locate(platform, cwd, written)) !== "missing"))
-    return written;
-  return `${drive[1]}:/${written.slice(drive[0].length)}`;
+  const drive = platform === "win32" ? /^\/(?:cygdrive\/|mnt\/)?([a-z])(?:\/|$)/i.exec(path) : null;
+  if (!drive || (dialect === "windows" && getFileKind(context, locate(platform, cwd, path)) !== "missing")) return path;
+  return `${drive[1]}:/${path.slice(drive[0].length)}`;
 }
 
 /** Returns the absolute path that an argument names, or undefined if part of it is unknown. */
 export function resolvePath({ shell, cwd }: ShellAndCwd, argument: string): string | undefined {
   const { machine } = shell.context.files;
   if (argument.length > MAX_PATH_LENGTH) return undefined;
-  const written = expandHome(fillToolVariables(argument, shell), machine.home);
-  const slashed = shell.dialect === "windows" ? written.replaceAll("\\", "/") : written;
-  const path = locate(machine.platform, cwd, onItsDrive({ shell, cwd }, slashed));
+  const expanded = expandHome(fillToolVariables(argument, shell), machine.home);
+  const slashed = shell.dialect === "windows" ? expanded.replaceAll("\\", "/") : expanded;
+  const path = locate(machine.platform, cwd, convertDrivePath({ shell, cwd }, slashed));
 
   if (path.includes(UNKNOWN_PART)) return undefined;
-  const tidy = normalize(path);
-  if (!path.includes("/../")) return tidy;
+  const normalized = normalize(path);
+  if (!path.includes("/../")) return normalized;
   // After a link, `..` is the parent of the link's target, so the normalised path may be the wrong file.
   const { context } = shell;
   if (isPlaceholder(path)) {
     // This call only records a probe, which differs in a project where that folder is a link.
     getRealPath(context, path.slice(0, path.indexOf("/../")));
-    return tidy;
+    return normalized;
   }
   const physical = context.files.real(path);
-  return physical === path || physical === context.files.real(tidy) ? tidy : physical;
+  return physical === path || physical === context.files.real(normalized) ? normalized : physical;
 }
 
 /** Returns the value of a file's contents, as in `< file`: unknown text that remembers which file it comes from. */
@@ -62,7 +61,7 @@ export function getOwnPath({ files }: TraceContext, path: string): string {
 export function listLikelyFolders({ shell: { context, path }, cwd }: ShellAndCwd): string[] {
   const { run, project, scan } = context;
   const root = isPlaceholder(project) ? undefined : scan.workTreeOf(project);
-  const own = path === undefined ? [] : [dirname(path), dirname(context.files.real(path))];
-  const folders = [cwd, ...own, run.pluginRoot, project, root?.root, root?.main];
+  const scriptFolders = path === undefined ? [] : [dirname(path), dirname(context.files.real(path))];
+  const folders = [cwd, ...scriptFolders, run.pluginRoot, project, root?.root, root?.main];
   return [...new Set(folders.filter((folder) => folder !== undefined))];
 }

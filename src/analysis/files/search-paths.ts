@@ -37,11 +37,12 @@ export function findOnPath(call: CommandCall, name: string): string[] {
     join(folder, name),
   );
   return paths.filter(
-    (path) => !isSystemProgram(path) && !isInstalled(context, path) && isFile(context, path) && !isCompiled(call, path),
+    (path) =>
+      !isSystemProgram(path) && !isInstalled(context, path) && isFile(context, path) && !isExternalBinary(call, path),
   );
 }
 
-function isCompiled({ shell }: CommandCall, path: string): boolean {
+function isExternalBinary({ shell }: CommandCall, path: string): boolean {
   const { files, project } = shell.context;
   return !path.startsWith(`${project}/`) && !isNamedLikeCode(path) && !files.startsLikeCode(path, false);
 }

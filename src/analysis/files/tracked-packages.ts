@@ -16,7 +16,7 @@ export function isAllTracked({ files }: TraceContext): boolean {
   return files.machine.root !== undefined;
 }
 
-function trackedOnDisk({ scan, project }: TraceContext): ReadonlySet<string> | undefined {
+function getTrackedPackagePaths({ scan, project }: TraceContext): ReadonlySet<string> | undefined {
   const root = isPlaceholder(project) ? undefined : scan.workTreeOf(project)?.root;
   const tracked = root === undefined ? root : scan.trackedPackagesIn(root);
   return tracked?.size ? tracked : undefined;
@@ -25,7 +25,9 @@ function trackedOnDisk({ scan, project }: TraceContext): ReadonlySet<string> | u
 /** Whether a package manager installed this file. Such a file is hashed if a hook runs it, but gets no fallbacks. */
 export function isInstalled(context: TraceContext, path: string): boolean {
   return (
-    isInPackageFolder(path) && !isAllTracked(context) && !trackedOnDisk(context)?.has(foldCase(path.replace(/\/$/, "")))
+    isInPackageFolder(path) &&
+    !isAllTracked(context) &&
+    !getTrackedPackagePaths(context)?.has(foldCase(path.replace(/\/$/, "")))
   );
 }
 
@@ -34,11 +36,11 @@ export function isInstalled(context: TraceContext, path: string): boolean {
  * install can change which one is nearest.
  */
 export function listTrackedPackageFolders(context: TraceContext, folder: string): string[] {
-  if (!isAllTracked(context) && !trackedOnDisk(context)) return [];
+  if (!isAllTracked(context) && !getTrackedPackagePaths(context)) return [];
   return memo(context.scope.trackedPackageFolders, folder, () =>
     ancestors(folder)
-      .map((above) => join(above, "node_modules"))
-      .filter((path) => !isInstalled(context, `${path}/`) && context.files.kind(path) === "folder"),
+      .map((ancestor) => join(ancestor, "node_modules"))
+      .filter((path) => !isInstalled(context, `${path}/`) && context.files.getKind(path) === "folder"),
   );
 }
 

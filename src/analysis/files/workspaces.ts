@@ -11,10 +11,12 @@ import { expandGlob } from "./match-globs.ts";
 import { resolvePath } from "./resolve-path.ts";
 import { isInPackageFolder } from "./tracked-packages.ts";
 
-function patternsIn(context: TraceContext, folder: string): string[] {
-  const listed = readPackage(context, join(folder, "package.json"))?.manifest.get("workspaces");
-  const own = readSettingsTable(context, join(folder, "pnpm-workspace.yaml"));
-  return [listed, own].flatMap((one) => stringsOf(one instanceof Table ? one.get("packages") : one));
+function readWorkspacePatterns(context: TraceContext, folder: string): string[] {
+  const npmWorkspaces = readPackage(context, join(folder, "package.json"))?.manifest.get("workspaces");
+  const pnpmWorkspace = readSettingsTable(context, join(folder, "pnpm-workspace.yaml"));
+  return [npmWorkspaces, pnpmWorkspace].flatMap((setting) =>
+    stringsOf(setting instanceof Table ? setting.get("packages") : setting),
+  );
 }
 
 /** Returns the packages of the nearest workspace in or above `start`, as a map from folder to package name. */
@@ -22,16 +24,16 @@ export function findWorkspacePackages(context: TraceContext, start: string): Rea
   const { workspaces } = context.scope;
   if (isPlaceholder(start)) {
     recordProbe(context, `workspace ${start}`, () =>
-      createPathTest(start, (real, at) => findWorkspacePackages(real, at).size > 0),
+      createPathTest(start, (inProject, realPath) => findWorkspacePackages(inProject, realPath).size > 0),
     );
     return new Map();
   }
   const folders = ancestors(start);
-  const root = folders.find((folder) => workspaces.has(folder) || patternsIn(context, folder).length > 0);
+  const root = folders.find((folder) => workspaces.has(folder) || readWorkspacePatterns(context, folder).length > 0);
   const packages =
     workspaces.get(root ?? "") ??
     new Map(
-      (root === undefined ? [] : patternsIn(context, root))
+      (root === undefined ? [] : readWorkspacePatterns(context, root))
         .filter((pattern) => !pattern.startsWith("!"))
         .flatMap((pattern) => expandGlob(context, normalize(join(root ?? "", `${pattern}/package.json`))))
         .filter((path) => isFile(context, path) && !isInPackageFolder(path))
@@ -46,11 +48,13 @@ export function findWorkspacePackages(context: TraceContext, start: string): Rea
 
 /** Returns the folders of the packages that the selectors name. Returns all of them if any selector matches none. */
 export function selectWorkspaceFolders(call: CommandCall, selectors: readonly string[]): string[] {
-  const all = findWorkspacePackages(call.shell.context, call.cwd);
-  const picked = selectors.map((selector) =>
-    [...all].flatMap(([folder, name]) =>
+  const packages = findWorkspacePackages(call.shell.context, call.cwd);
+  const selected = selectors.map((selector) =>
+    [...packages].flatMap(([folder, name]) =>
       name === selector || basename(name) === selector || folder === resolvePath(call, selector) ? folder : [],
     ),
   );
-  return picked.length > 0 && picked.every((folders) => folders.length > 0) ? picked.flat() : [...all.keys()];
+  return selected.length > 0 && selected.every((folders) => folders.length > 0)
+    ? selected.flat()
+    : [...packages.keys()];
 }

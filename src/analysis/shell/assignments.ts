@@ -27,31 +27,31 @@ export function evaluateAssignments(
       : 0;
   const declares = DECLARATIONS.has(keyword);
   const names: string[] = [];
-  let first = Number(declares);
-  for (; first < words.length; first++) {
-    const word = words[first] ?? [];
-    const name = assign(word, shell, mayBeSkipped) ?? (declares ? literalText(word) : undefined);
+  let index = Number(declares);
+  for (; index < words.length; index++) {
+    const word = words[index] ?? [];
+    const name = evaluateAssignment(word, shell, mayBeSkipped) ?? (declares ? literalText(word) : undefined);
     if (name === undefined && !declares) break;
     if (name !== undefined) names.push(name);
     // The word is computed, as in `export "$line"` or `export $(cat file)`, so watch any code that it mentions.
     else for (const cwd of shell.cwds) watchMentionedFiles({ shell, cwd }, expandWord(word, shell));
   }
-  const has = (letter: string): boolean => names.some((name) => name.startsWith("-") && name.includes(letter));
+  const hasFlag = (letter: string): boolean => names.some((name) => name.startsWith("-") && name.includes(letter));
   for (const name of names) {
-    const defined = has("f") && shell.functions.get(name);
-    if (defined) defined.isExported = true;
-    else if (keyword === "export" || has("x") || first < words.length) exportVariable(name, shell);
-    else if (/^(?:local|declare|typeset)$/.test(keyword) && !has("g")) shell.locals?.add(name);
+    const shellFunction = hasFlag("f") && shell.functions.get(name);
+    if (shellFunction) shellFunction.isExported = true;
+    else if (keyword === "export" || hasFlag("x") || index < words.length) exportVariable(name, shell);
+    else if (/^(?:local|declare|typeset)$/.test(keyword) && !hasFlag("g")) shell.locals?.add(name);
   }
-  return first;
+  return index;
 }
 
 /** Assigns possible values to a variable. If the assignment may be skipped, the earlier values remain possible too. */
 export function setVariable(name: string, values: PartialText[], shell: ShellState, mayBeSkipped: boolean): void {
-  const kept = mayBeSkipped ? (shell.variables.get(name) ?? []) : [];
-  shell.variables.set(name, dedupeValues([...kept, ...values]));
-  const ever = memo(shell.record.assigned, name, () => new Map<string, PartialText>());
-  for (const value of values) ever.set(value.text + (value.sourceWords ?? ""), value);
+  const earlierValues = mayBeSkipped ? (shell.variables.get(name) ?? []) : [];
+  shell.variables.set(name, dedupeValues([...earlierValues, ...values]));
+  const history = memo(shell.record.assigned, name, () => new Map<string, PartialText>());
+  for (const value of values) history.set(value.text + (value.sourceWords ?? ""), value);
   for (const cwd of shell.cwds) shell.record.folders.add(cwd);
 }
 
@@ -61,15 +61,18 @@ function exportVariable(name: string, shell: ShellState): void {
 }
 
 /** Evaluates `NAME=value`, `NAME+=value` or `NAME[key]=value`. Returns the name, or undefined for any other word. */
-function assign(word: Word, shell: ShellState, mayBeSkipped: boolean): string | undefined {
+function evaluateAssignment(word: Word, shell: ShellState, mayBeSkipped: boolean): string | undefined {
   const [head] = word;
   if (head?.kind !== "text" || (head.quoted && shell.dialect === "posix")) return undefined;
   const [, name, sign] = /^([A-Za-z_]\w*)(\+?=|\[)/.exec(head.text) ?? [];
   if (name === undefined) return undefined;
-  const at = sign === "[" ? word.findIndex((part) => part.kind === "text" && /\]\+?=/.test(part.text)) : 0;
-  const first = word[at];
-  if (first?.kind !== "text") return undefined;
-  const value: Word = [{ ...first, text: first.text.slice(first.text.indexOf("=") + 1) }, ...word.slice(at + 1)];
+  const valueIndex = sign === "[" ? word.findIndex((part) => part.kind === "text" && /\]\+?=/.test(part.text)) : 0;
+  const valuePart = word[valueIndex];
+  if (valuePart?.kind !== "text") return undefined;
+  const value: Word = [
+    { ...valuePart, text: valuePart.text.slice(valuePart.text.indexOf("=") + 1) },
+    ...word.slice(valueIndex + 1),
+  ];
   let values = expandWord(value, shell);
   if (sign === "+=") {
     dependOnVariable(shell.context, name);
@@ -91,11 +94,11 @@ export function evaluatePowerShellAssignment(
 ): boolean {
   const variable = target?.[0];
   if (shell.dialect !== "windows" || variable?.kind !== "variable" || literalText(sign) !== "=") return false;
-  const [only] = rest;
+  const [firstWord] = rest;
   const command: Command = { words: rest, next: ";" };
   const values =
-    only && rest.length === 1
-      ? expandWord(only, shell)
+    firstWord && rest.length === 1
+      ? expandWord(firstWord, shell)
       : withDepthLimit(shell.context, () => shell.context.recurse.evaluateCommands([command], shell));
   setVariable(variable.name, values.length > 0 ? values : [UNKNOWN_TEXT], shell, mayBeSkipped);
   return true;

@@ -17,15 +17,15 @@ const LINE_READERS = new Set(["read", "mapfile", "readarray", "getopts"]);
 
 /** Evaluates `for name in words`. The variable may be any of the words, or any file that a glob among them matches. */
 export function assignLoopVariable([, name, keyword, ...items]: Word[], shell: ShellState): void {
-  const listed = items.flatMap((item) => expandArguments(item, shell).flat());
-  const values = (keyword ? listed : readScriptArguments(shell)).flatMap((value) => {
+  const listValues = items.flatMap((item) => expandArguments(item, shell).flat());
+  const values = (keyword ? listValues : readScriptArguments(shell)).flatMap((value) => {
     const paths = isGlob(value.text) ? shell.cwds.map((cwd) => resolvePath({ shell, cwd }, value.text)) : [];
     // A pattern that ends in a slash matches only folders.
-    const end = value.text.endsWith("/") ? "/." : "";
-    const files = paths.filter(isResolved).flatMap((path) => expandGlob(shell.context, path + end).map(normalize));
+    const suffix = value.text.endsWith("/") ? "/." : "";
+    const files = paths.filter(isResolved).flatMap((path) => expandGlob(shell.context, path + suffix).map(normalize));
     // If there are too many matches to keep as values, keep the pattern. It is expanded where the variable is used.
-    const kept = files.length > MAX_CHOICES / 2 ? paths.filter(isResolved) : files;
-    return kept.length > 0 ? kept.map((text) => ({ ...value, text })) : [value];
+    const choices = files.length > MAX_CHOICES / 2 ? paths.filter(isResolved) : files;
+    return choices.length > 0 ? choices.map((text) => ({ ...value, text })) : [value];
   });
   setVariable(literalText(name) ?? "", values.length > 0 ? values : [UNKNOWN_TEXT], shell, false);
 }
@@ -39,14 +39,14 @@ function changeFolder(argvs: PartialText[][], shell: ShellState, mayBeUndone: bo
       shell.unknownCwd = { ...target, text: /^[/~\0]/.test(target.text) ? target.text : `${cwd}/${target.text}` };
     return path === undefined ? [path] : expandGlob(context, path);
   }).flat();
-  const known = targets.filter((target) => target !== undefined);
+  const resolved = targets.filter((target) => target !== undefined);
   // A `cd` that fails leaves the folder as it was.
-  const stays = mayBeUndone || !targets.every((to) => to && getFileKind(context, to) === "folder");
-  if (!stays) shell.unknownCwd = undefined;
-  const cwds = [...new Set([...known, ...(stays ? shell.cwds : [])])];
-  const live = cwds.filter((cwd) => getFileKind(context, cwd) === "folder");
-  if (live.length > MAX_CHOICES) markIncomplete(context);
-  shell.cwds = (live.length > 0 ? live : cwds).slice(0, MAX_CHOICES);
+  const mayStay = mayBeUndone || !targets.every((target) => target && getFileKind(context, target) === "folder");
+  if (!mayStay) shell.unknownCwd = undefined;
+  const cwds = [...new Set([...resolved, ...(mayStay ? shell.cwds : [])])];
+  const existing = cwds.filter((cwd) => getFileKind(context, cwd) === "folder");
+  if (existing.length > MAX_CHOICES) markIncomplete(context);
+  shell.cwds = (existing.length > 0 ? existing : cwds).slice(0, MAX_CHOICES);
 }
 
 /** Evaluates the command if it is one of these builtins. Returns false for any other command. */
@@ -62,17 +62,17 @@ export function evaluateBuiltin(
   else if (keyword === "shift" && mayBeSkipped) shell.isShifted = true;
   else if (keyword === "shift") shell.args = readScriptArguments(shell).slice(Number(argv[1]?.text ?? 1));
   else if (keyword === "set") {
-    const given = argvs.flatMap((one) => one.slice(one.findIndex(({ text }) => text === "--") + 1 || 1));
+    const newArgs = argvs.flatMap((words) => words.slice(words.findIndex(({ text }) => text === "--") + 1 || 1));
     shell.isShifted ||= mayBeSkipped || argvs.length > 1;
-    shell.args = mayBeSkipped ? [...given, ...readScriptArguments(shell)] : given;
-    setVariable("@", given, shell, true);
+    shell.args = mayBeSkipped ? [...newArgs, ...readScriptArguments(shell)] : newArgs;
+    setVariable("@", newArgs, shell, true);
   } else if (LINE_READERS.has(keyword) || (keyword === "printf" && argv[1]?.text === "-v")) {
-    const read = deriveUnknownText(
+    const value = deriveUnknownText(
       keyword === "printf" ? argv.slice(3) : keyword === "getopts" ? readScriptArguments(shell) : input,
     );
     const names = (keyword === "printf" ? argv.slice(2, 3) : argv.slice(1)).map(({ text }) => text);
     for (const name of [...names, keyword === "getopts" ? "OPTARG" : "REPLY"])
-      if (/^[A-Za-z_]\w*$/.test(name)) setVariable(name, [read], shell, mayBeSkipped);
+      if (/^[A-Za-z_]\w*$/.test(name)) setVariable(name, [value], shell, mayBeSkipped);
   } else return keyword === "popd";
   return true;
 }

@@ -22,17 +22,17 @@ import { markValueExecuted, trackAssignments, trackDerivedValue } from "./execut
 import { combineChoices, dedupeValues, expandArguments, expandWord, getCombinationLimit } from "./expand-words.ts";
 import { defineFunction, findFunctionEnd, followRemainingFunctions } from "./functions.ts";
 
-const CLOSERS = new Set(["fi", "done", "esac", "}"]);
-const LOOPS = new Set(["for", "while", "until", "select"]);
+const CLOSING_KEYWORDS = new Set(["fi", "done", "esac", "}"]);
+const LOOP_KEYWORDS = new Set(["for", "while", "until", "select"]);
 
 /** Evaluates parsed shell code. `isOwnText` is true for a script's source, and false for text that it builds. */
 export function evaluateParsedShell(
   { commands, complete }: ParsedShell,
   shell: ShellState,
-  isOwn = false,
+  isOwnText = false,
 ): PartialText[] {
   if (!complete) markIncomplete(shell.context);
-  return withDepthLimit(shell.context, () => evaluateCommands(commands, shell, isOwn ? "own text" : undefined));
+  return withDepthLimit(shell.context, () => evaluateCommands(commands, shell, isOwnText ? "own text" : undefined));
 }
 
 /**
@@ -41,16 +41,17 @@ export function evaluateParsedShell(
  */
 export function finishShell(shell: ShellState): void {
   followRemainingFunctions(shell);
-  const { assigned, folders, read, dynamicLoads } = shell.record;
-  for (const values of assigned.values())
+  const { assigned: assignedValues, folders, read: readOnlyWords, dynamicLoads } = shell.record;
+  for (const values of assignedValues.values())
     for (const { text } of values.values()) {
       const isOnlyRead =
-        dynamicLoads.size === 0 && (read.has(text) || text.split(" ").every((word) => word === "" || read.has(word)));
+        dynamicLoads.size === 0 &&
+        (readOnlyWords.has(text) || text.split(" ").every((word) => word === "" || readOnlyWords.has(word)));
       // A pattern with no folder, such as `*.js`, is usually matched against names, so it is not taken to name files.
       if (!isOnlyRead && /[./]/.test(text) && !/^[^/]*\*/.test(text) && shell.context.budget.nextItem())
         for (const cwd of folders) watchMentionedFiles({ shell, cwd }, [{ text }]);
     }
-  for (const { run } of shell.record.deferred.values()) run();
+  for (const { run } of shell.record.deferredCalls.values()) run();
 }
 
 /**
@@ -62,31 +63,32 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
   const printed: PartialText[] = [];
   const loops: { start: number; input: PartialText[] }[] = [];
   let piped: PartialText[] = [];
-  let branches = 0;
+  let branchDepth = 0;
   let joinedBy: Command["next"] = ";";
   for (
-    let at = 0;
-    at < commands.length && (pass === "own text" ? context.budget.nextItem() : spendSteps(context, 1));
-    at++
+    let index = 0;
+    index < commands.length && (pass === "own text" ? context.budget.nextItem() : spendSteps(context, 1));
+    index++
   ) {
-    const command = commands[at] as Command;
-    const end = command.defines && shell.dialect === "posix" ? findFunctionEnd(commands, at + 1) : undefined;
+    const command = commands[index] as Command;
+    const end = command.defines && shell.dialect === "posix" ? findFunctionEnd(commands, index + 1) : undefined;
     if (command.defines)
-      defineFunction(shell, literalText(command.words.at(-1)) ?? "", commands.slice(at + 1, (end ?? at) + 1));
-    at = end ?? at;
+      defineFunction(shell, literalText(command.words.at(-1)) ?? "", commands.slice(index + 1, (end ?? index) + 1));
+    index = end ?? index;
     if (command.defines) continue;
     let start = 0;
     let keyword = literalText(command.words[0]) ?? "";
     for (; ; keyword = literalText(command.words[++start]) ?? "") {
       // Braces count as a branch, because they may be the body of a function that never runs.
-      if (keyword === "if" || keyword === "case" || (keyword === "{" && !(shell.locals && at === 0))) branches++;
-      if (LOOPS.has(keyword)) loops.push({ start: at, input: piped });
+      if (keyword === "if" || keyword === "case" || (keyword === "{" && !(shell.locals && index === 0))) branchDepth++;
+      if (LOOP_KEYWORDS.has(keyword)) loops.push({ start: index, input: piped });
       if (!OPENERS.has(keyword)) break;
     }
-    if (keyword === "fi" || keyword === "esac" || keyword === "}") branches = Math.max(0, branches - 1);
+    if (keyword === "fi" || keyword === "esac" || keyword === "}") branchDepth = Math.max(0, branchDepth - 1);
     const isInLoop = loops.length > 0 && keyword !== "for";
-    const mayBeSkipped = branches > 0 || isInLoop || joinedBy === "||" || (joinedBy === "&&" && command.next !== "&&");
-    const input = inputOf(
+    const mayBeSkipped =
+      branchDepth > 0 || isInLoop || joinedBy === "||" || (joinedBy === "&&" && command.next !== "&&");
+    const input = evaluateInput(
       command,
       shell,
       joinedBy === "|" ? piped : ((loops.at(-1)?.input.length ? loops.at(-1)?.input : shell.stdin) ?? []),
@@ -96,7 +98,7 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
       const { stdin } = shell;
       shell.stdin = command.inputFile || command.inputText ? input : loop.input;
       printed.push(
-        ...withDepthLimit(context, () => evaluateCommands(commands.slice(loop.start, at), shell, "second round")),
+        ...withDepthLimit(context, () => evaluateCommands(commands.slice(loop.start, index), shell, "second round")),
       );
       shell.stdin = stdin;
     }
@@ -106,10 +108,10 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
       input,
       mayBeSkipped,
     );
-    const isCompound = CLOSERS.has(keyword);
-    const given = isCompound && (command.next === "|" || command.outputFile) ? dedupeValues(printed) : output;
-    if (command.outputFile) recordWritten(command, shell, given);
-    piped = command.next === "|" ? given : [];
+    const isCompound = CLOSING_KEYWORDS.has(keyword);
+    const forwarded = isCompound && (command.next === "|" || command.outputFile) ? dedupeValues(printed) : output;
+    if (command.outputFile) recordWrittenFile(command, shell, forwarded);
+    piped = command.next === "|" ? forwarded : [];
     if (command.next !== "|" && !command.outputFile) printed.push(...dedupeValues(output));
     joinedBy = command.next;
   }
@@ -117,12 +119,12 @@ export function evaluateCommands(commands: Command[], shell: ShellState, pass?: 
 }
 
 /** Records the output that a command redirects to a file, in case a later command runs that file. */
-function recordWritten({ outputFile = [] }: Command, shell: ShellState, output: PartialText[]): void {
-  const { written } = shell.context;
+function recordWrittenFile({ outputFile = [] }: Command, shell: ShellState, output: PartialText[]): void {
+  const { written: writtenFiles } = shell.context;
   for (const { text } of expandWord(outputFile, shell))
     for (const cwd of text === "/dev/null" || text === "" ? [] : shell.cwds) {
       const path = resolvePath({ shell, cwd }, text);
-      if (path !== undefined) written.set(path, dedupeValues([...(written.get(path) ?? []), ...output]));
+      if (path !== undefined) writtenFiles.set(path, dedupeValues([...(writtenFiles.get(path) ?? []), ...output]));
     }
 }
 
@@ -134,44 +136,47 @@ function evaluateCommand(
 ): PartialText[] {
   const { subshell, words } = command;
   const { context } = shell;
-  const written = literalText(words[0])?.toLowerCase() ?? "";
-  if (words.length === 1 && CLOSERS.has(written)) return [];
+  const firstWord = literalText(words[0])?.toLowerCase() ?? "";
+  if (words.length === 1 && CLOSING_KEYWORDS.has(firstWord)) return [];
   if (subshell)
     return withDepthLimit(context, () => evaluateCommands(subshell, createChildShell(shell, { stdin: input })));
-  if (written === "for" || (written === "select" && shell.dialect === "posix")) {
+  if (firstWord === "for" || (firstWord === "select" && shell.dialect === "posix")) {
     assignLoopVariable(words, shell);
     return [];
   }
-  const first = evaluateAssignments(command, written, shell, mayBeSkipped);
-  if (first > 0) trackAssignments(shell, words.slice(0, first));
+  const programIndex = evaluateAssignments(command, firstWord, shell, mayBeSkipped);
+  if (programIndex > 0) trackAssignments(shell, words.slice(0, programIndex));
   if (evaluatePowerShellAssignment(words, shell, mayBeSkipped)) return [];
-  if (first >= words.length) return DECLARATIONS.has(written) || first > 0 ? [] : input;
+  if (programIndex >= words.length) return DECLARATIONS.has(firstWord) || programIndex > 0 ? [] : input;
 
-  if (onlyReads(command, first, shell)) {
-    for (const word of words.slice(first + 1)) recordReadOnlyUse(shell, expandWord(word, shell));
-    return SILENT_PROGRAMS.has(literalText(words[first]) ?? "") ? [] : [UNKNOWN_TEXT];
+  if (isReadOnlyCommand(command, programIndex, shell)) {
+    for (const word of words.slice(programIndex + 1)) recordReadOnlyUse(shell, expandWord(word, shell));
+    return SILENT_PROGRAMS.has(literalText(words[programIndex]) ?? "") ? [] : [UNKNOWN_TEXT];
   }
   let argvs: PartialText[][] = [[]];
-  for (const word of words.slice(first)) {
+  for (const word of words.slice(programIndex)) {
     const choices = expandArguments(word, shell);
-    const [only] = choices;
-    if (only && choices.length === 1) for (const argv of argvs) for (const value of only) argv.push(value);
+    const [firstChoice] = choices;
+    if (firstChoice && choices.length === 1)
+      for (const argv of argvs) for (const value of firstChoice) argv.push(value);
     else
       argvs = combineChoices(
         shell,
         argvs,
         choices,
-        (argv, more) => argv.concat(more),
+        (argv, choice) => argv.concat(choice),
         getCombinationLimit(argvs[0]?.[0]?.text ?? ""),
       );
-    if (!spendSteps(context, argvs.length * (choices.length > 1 ? (argvs[0]?.length ?? 0) : (only?.length ?? 0))))
+    if (
+      !spendSteps(context, argvs.length * (choices.length > 1 ? (argvs[0]?.length ?? 0) : (firstChoice?.length ?? 0)))
+    )
       return [];
   }
-  const keyword = literalText(words[first])?.toLowerCase() ?? "";
+  const keyword = literalText(words[programIndex])?.toLowerCase() ?? "";
   if (evaluateBuiltin(keyword, argvs, input, shell, mayBeSkipped)) return [];
   // Try every possible working folder, since the same relative path may name a different file in each.
   return shell.cwds.flatMap((cwd) =>
-    argvs.flatMap((argv) => (spendSteps(context, 1) ? invokeNoting({ shell, cwd, argv, input }) : [])),
+    argvs.flatMap((argv) => (spendSteps(context, 1) ? followAndTrackCommand({ shell, cwd, argv, input }) : [])),
   );
 }
 
@@ -179,26 +184,26 @@ function evaluateCommand(
  * Follows a command, and tells executed-variables.ts which of its arguments decide what runs: the code given to `eval`
  * or `trap`, and the URL of a download.
  */
-function invokeNoting(call: CommandCall): PartialText[] {
+function followAndTrackCommand(call: CommandCall): PartialText[] {
   const { argv } = call;
   const [program, code] = argv;
   if (code && (program?.text === "eval" || program?.text === "trap")) markValueExecuted(code);
   const output = call.shell.context.recurse.followCommand(call);
-  const isAddress = ({ text }: PartialText): boolean => /^(?:https?|ftp):\/\//i.test(text);
-  for (const value of output) if (value.origin === "download") trackDerivedValue(value, argv.filter(isAddress));
+  const isUrl = ({ text }: PartialText): boolean => /^(?:https?|ftp):\/\//i.test(text);
+  for (const value of output) if (value.origin === "download") trackDerivedValue(value, argv.filter(isUrl));
   return output;
 }
 
 /** Whether a command runs no code and its output can be ignored, so that its words need not be combined into calls. */
-function onlyReads({ words, next, outputFile }: Command, first: number, shell: ShellState): boolean {
-  const name = literalText(words[first]) ?? "";
+function isReadOnlyCommand({ words, next, outputFile }: Command, programIndex: number, shell: ShellState): boolean {
+  const name = literalText(words[programIndex]) ?? "";
   if (!PLAIN.has(name) || shell.dialect !== "posix" || shell.functions.has(name)) return false;
   if (shell.cwds.some((cwd) => findOnPath({ shell, cwd, argv: [], input: [] }, name).length > 0)) return false;
-  const isUsed = shell.isCaptured || next === "|" || outputFile || literalText(words[first + 1]) === "-v";
-  return SILENT_PROGRAMS.has(name) || (shell.context.budget.isCoarse && !isUsed);
+  const isOutputUsed = shell.isCaptured || next === "|" || outputFile || literalText(words[programIndex + 1]) === "-v";
+  return SILENT_PROGRAMS.has(name) || (shell.context.budget.isCoarse && !isOutputUsed);
 }
 
-function inputOf({ inputFile, inputText }: Command, shell: ShellState, piped: PartialText[]): PartialText[] {
+function evaluateInput({ inputFile, inputText }: Command, shell: ShellState, piped: PartialText[]): PartialText[] {
   if (inputText) return expandWord(inputText, shell);
   if (!inputFile) return piped;
   const values = expandWord(inputFile, shell);

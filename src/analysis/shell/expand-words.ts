@@ -24,19 +24,19 @@ import { trackAssignedVariable, trackJoinedValue } from "./executed-variables.ts
 /** The most values of one word, and the most forms of one command, that are followed. */
 export const MAX_CHOICES = 256;
 /** The most values of one word that have unknown parts and name no code. See `mergeVagueValues`. */
-const MOST_VAGUE = 8;
-const COMBINATIONS = 12;
-const COARSE_CHOICES = 4;
+const MAX_VAGUE_VALUES = 8;
+const DEFAULT_COMBINATION_LIMIT = 12;
+const MAX_COARSE_CHOICES = 4;
 /** The longest value that joining variables may produce. */
-const LONGEST_VALUE = 1 << 16;
+const MAX_VALUE_LENGTH = 1 << 16;
 
 type Variable = Extract<Part, { kind: "variable" }>;
 
 /** Stands in for the values that were dropped because a word had too many. */
-const THE_REST: PartialText = { text: UNKNOWN_PART, isTruncated: true };
+const DROPPED_VALUES: PartialText = { text: UNKNOWN_PART, isTruncated: true };
 
-function mostChoices({ context }: ShellState): number {
-  return context.budget.isCoarse ? COARSE_CHOICES : MAX_CHOICES;
+function getChoiceLimit({ context }: ShellState): number {
+  return context.budget.isCoarse ? MAX_COARSE_CHOICES : MAX_CHOICES;
 }
 
 /**
@@ -46,7 +46,7 @@ function mostChoices({ context }: ShellState): number {
  */
 export function getCombinationLimit(program: string): number {
   const name = programName(program);
-  return isRunner(name) && !WRAPPERS.has(name) ? MAX_CHOICES : COMBINATIONS;
+  return isRunner(name) && !WRAPPERS.has(name) ? MAX_CHOICES : DEFAULT_COMBINATION_LIMIT;
 }
 
 /**
@@ -58,25 +58,25 @@ export function combineChoices<A, B, C>(
   left: A[],
   right: B[],
   join: (a: A, b: B) => C,
-  most = MAX_CHOICES,
+  limit = MAX_CHOICES,
 ): C[] {
   const results: C[] = [];
-  if (left.length * right.length > Math.min(most, mostChoices(shell))) {
-    for (let at = 0; at < Math.max(left.length, right.length); at++)
-      results.push(join(left[at % left.length] as A, right[at % right.length] as B));
+  if (left.length * right.length > Math.min(limit, getChoiceLimit(shell))) {
+    for (let index = 0; index < Math.max(left.length, right.length); index++)
+      results.push(join(left[index % left.length] as A, right[index % right.length] as B));
   } else for (const a of left) for (const b of right) results.push(join(a, b));
   spendSteps(shell.context, results.length);
   return results;
 }
 
 /** Merges surplus values that have unknown parts and name no code. Appending to a string in a loop creates many. */
-function withFewVague(values: PartialText[]): PartialText[] {
+function mergeVagueValues(values: PartialText[]): PartialText[] {
   const vague =
-    values.length > MOST_VAGUE
+    values.length > MAX_VAGUE_VALUES
       ? values.filter(({ text, origin }) => !origin && text.includes(UNKNOWN_PART) && !isNamedLikeCode(text))
       : [];
-  if (vague.length <= MOST_VAGUE) return values;
-  const merged = new Set(vague.slice(MOST_VAGUE - 1));
+  if (vague.length <= MAX_VAGUE_VALUES) return values;
+  const merged = new Set(vague.slice(MAX_VAGUE_VALUES - 1));
   return [...values.filter((value) => !merged.has(value)), deriveUnknownText([...merged])];
 }
 
@@ -86,42 +86,43 @@ export function dedupeValues(values: PartialText[]): PartialText[] {
   const byText = new Map<string, PartialText>();
   for (const value of values) {
     const key = value.origin ? value.text + JSON.stringify(value.origin) : value.text;
-    const known = byText.get(key);
-    byText.set(key, known ? deriveText(value.text, [known, value]) : value);
+    const existing = byText.get(key);
+    byText.set(key, existing ? deriveText(value.text, [existing, value]) : value);
   }
-  const all = withFewVague([...byText.values()]);
-  return all.length > MAX_CHOICES ? [THE_REST, ...all.slice(1 - MAX_CHOICES)] : all;
+  const unique = mergeVagueValues([...byText.values()]);
+  return unique.length > MAX_CHOICES ? [DROPPED_VALUES, ...unique.slice(1 - MAX_CHOICES)] : unique;
 }
 
 /** Returns the possible values of a word, without splitting them at spaces. */
 export function expandWord(word: Word, shell: ShellState): PartialText[] {
-  const [only] = word;
+  const [firstPart] = word;
   // Most words are one piece of plain text, or one variable.
-  if (word.length === 1 && only) {
-    const own = spendSteps(shell.context, 1) ? expandPart(only, true, shell) : [UNKNOWN_TEXT];
-    spendSteps(shell.context, own.reduce((sum, { text }) => sum + text.length, 0) >> 9);
-    return own;
+  if (word.length === 1 && firstPart) {
+    const choices = spendSteps(shell.context, 1) ? expandPart(firstPart, true, shell) : [UNKNOWN_TEXT];
+    spendSteps(shell.context, choices.reduce((sum, { text }) => sum + text.length, 0) >> 9);
+    return choices;
   }
   let values: PartialText[] = [{ text: "" }];
   for (const part of word) {
-    const more = expandPart(part, part === word[0], shell);
-    const isCut = values.length * more.length > mostChoices(shell) && Math.min(values.length, more.length) > 1;
-    values = combineChoices(shell, values, more, (left, right) => {
+    const partValues = expandPart(part, part === word[0], shell);
+    const isTruncated =
+      values.length * partValues.length > getChoiceLimit(shell) && Math.min(values.length, partValues.length) > 1;
+    values = combineChoices(shell, values, partValues, (left, right) => {
       const text =
         left.text +
         (left.text.endsWith(UNKNOWN_PART) && right.text.startsWith(UNKNOWN_PART) ? right.text.slice(1) : right.text);
-      const isTooLong = part.kind !== "text" && right.text.length > 64 && text.length > LONGEST_VALUE;
+      const isTooLong = part.kind !== "text" && right.text.length > 64 && text.length > MAX_VALUE_LENGTH;
       if (isTooLong) markIncomplete(shell.context);
-      const affordable = !isTooLong && spendSteps(shell.context, text.length >> 8);
-      return affordable ? trackJoinedValue(deriveText(text, [left, right]), left, right) : UNKNOWN_TEXT;
+      const isAffordable = !isTooLong && spendSteps(shell.context, text.length >> 8);
+      return isAffordable ? trackJoinedValue(deriveText(text, [left, right]), left, right) : UNKNOWN_TEXT;
     });
-    if (isCut) values.push(THE_REST);
+    if (isTruncated) values.push(DROPPED_VALUES);
   }
   return values;
 }
 
 /** Whether text that contains spaces is the path of an existing file or folder. Such text is not split. */
-function namesOneFile(text: string, { context, cwds }: ShellState): boolean {
+function isExistingPath(text: string, { context, cwds }: ShellState): boolean {
   const paths = text.includes(" ") ? cwds.map((cwd) => locate(context.files.machine.platform, cwd, text)) : [];
   return paths.some((path) => !path.includes(UNKNOWN_PART) && getFileKind(context, path) !== "missing");
 }
@@ -133,7 +134,7 @@ export function expandArguments(word: Word, shell: ShellState): PartialText[][] 
   if (variable && ["@", "*", "args"].includes(variable.name)) return [readScriptArguments(shell)];
   const splits = variable && !variable.quoted && shell.variables.has(variable.name);
   return expandWord(word, shell).map((value) => {
-    if (!splits || namesOneFile(value.text, shell)) return [value];
+    if (!splits || isExistingPath(value.text, shell)) return [value];
     return value.text.split(" ").flatMap((text) => (text ? [{ ...value, text }] : []));
   });
 }
@@ -151,13 +152,14 @@ function expandPart(part: Part, isFirst: boolean, shell: ShellState): PartialTex
 }
 
 /** Returns the possible values of a variable, or undefined if none is known. */
-function valuesOf(name: string, shell: ShellState): PartialText[] | undefined {
+function lookUpVariable(name: string, shell: ShellState): PartialText[] | undefined {
   dependOnVariable(shell.context, name);
   const assigned = shell.variables.get(name);
   // If both a settings file and the tool set the variable, either value may apply.
-  const given =
-    assigned?.some(({ setBy }) => setBy?.some((one) => one.name === name)) && shell.context.toolVariable(name);
-  if (assigned) return given ? [...assigned, { text: given }] : assigned;
+  const toolValue =
+    assigned?.some(({ setBy }) => setBy?.some((setting) => setting.name === name)) &&
+    shell.context.getToolVariable(name);
+  if (assigned) return toolValue ? [...assigned, { text: toolValue }] : assigned;
   if (name === "@" || name === "*")
     return [
       deriveText(
@@ -173,9 +175,10 @@ function valuesOf(name: string, shell: ShellState): PartialText[] | undefined {
       readScriptArguments(shell)[Number(name) - 1] &&
       shell.args.slice(Number(name) - 1, shell.isShifted ? undefined : Number(name))
     );
-  const self = name === "BASH_SOURCE" || name === "PSCommandPath" ? shell.path : undefined;
-  const own = name === "0" ? (shell.caller ?? shell.path) : self;
-  const text = own ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.context.toolVariable(name));
+  const currentFile = name === "BASH_SOURCE" || name === "PSCommandPath" ? shell.path : undefined;
+  const scriptPath = name === "0" ? (shell.caller ?? shell.path) : currentFile;
+  const text =
+    scriptPath ?? (name === "PSScriptRoot" && shell.path ? dirname(shell.path) : shell.context.getToolVariable(name));
   return text === undefined ? undefined : [{ text }];
 }
 
@@ -186,10 +189,10 @@ function expandVariable({ name, operator, operand }: Variable, shell: ShellState
   if (name === "!" && operator === "" && operand.length === 0) return [UNKNOWN_TEXT];
   // Editors have their own variables: ${/}, ${env:HOME} and ${workspaceFolder:name}.
   if (name === "" && operator === "/") return [{ text: "/" }];
-  const values = valuesOf(name === "env" && operator === ":" ? pattern : name, shell);
+  const values = lookUpVariable(name === "env" && operator === ":" ? pattern : name, shell);
   if ([":-", "-", ":=", "="].includes(operator)) {
-    const isSettled = values?.every(({ text, setBy }) => text !== "" && !text.includes(UNKNOWN_PART) && !setBy);
-    const choices = values && isSettled ? values : [...(values ?? []), ...operands];
+    const isCertainlySet = values?.every(({ text, setBy }) => text !== "" && !text.includes(UNKNOWN_PART) && !setBy);
+    const choices = values && isCertainlySet ? values : [...(values ?? []), ...operands];
     if (operator.endsWith("=")) {
       shell.variables.set(name, dedupeValues(choices));
       trackAssignedVariable(shell, name);
@@ -202,16 +205,18 @@ function expandVariable({ name, operator, operand }: Variable, shell: ShellState
   if (!values) return [UNKNOWN_TEXT];
   if (operator === "" || operator.endsWith("?") || name === "env" || name === "workspaceFolder") return values;
   return values.map((value) => {
-    const text = editWithProbe(shell.context, operator, [value.text, pattern], (one, by) => trimmed(one, operator, by));
+    const text = editWithProbe(shell.context, operator, [value.text, pattern], (original, affix) =>
+      applyTrimOperator(original, operator, affix),
+    );
     // A loop variable may hold a glob in place of its matches, and a trimmed glob would match different files.
-    const isPiece = text !== value.text && text.includes("*");
-    return text === UNKNOWN_PART || isPiece ? deriveUnknownText([value]) : { ...value, text };
+    const isTrimmedGlob = text !== value.text && text.includes("*");
+    return text === UNKNOWN_PART || isTrimmedGlob ? deriveUnknownText([value]) : { ...value, text };
   });
 }
 
 // Applies `${x%/*}` (the folder), `${x##*/}` (the file name), or the removal of a fixed prefix or suffix.
 // The result of any other operator or pattern is unknown.
-function trimmed(text: string, operator: string, pattern: string): string {
+function applyTrimOperator(text: string, operator: string, pattern: string): string {
   if (operator === "%" && pattern === "/*") return text.includes("/") ? text.slice(0, text.lastIndexOf("/")) : text;
   if (operator === "##" && pattern === "*/") return basename(text);
   if (pattern.includes("*") || pattern.includes("?")) return UNKNOWN_PART;

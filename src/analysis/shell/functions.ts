@@ -14,26 +14,26 @@ const COMMANDS_PER_FUNCTION = 600;
 export function findFunctionEnd(commands: readonly Command[], start: number): number | undefined {
   if (commands[start]?.subshell) return start;
   let depth = 0;
-  for (let at = start; at < commands.length; at++) {
-    for (const word of commands[at]?.words ?? []) {
+  for (let index = start; index < commands.length; index++) {
+    for (const word of commands[index]?.words ?? []) {
       const keyword = literalText(word) ?? "";
       depth += keyword === "{" ? 1 : keyword === "}" ? -1 : 0;
       if (!OPENERS.has(keyword)) break;
     }
-    if (depth <= 0) return at > start ? at : undefined;
+    if (depth <= 0) return index > start ? index : undefined;
   }
   return undefined;
 }
 
 /** Defines a function. If it is defined twice, either definition may apply, so it gets both bodies. */
 export function defineFunction({ functions, path }: ShellState, name: string, body: Command[]): void {
-  const known = functions.get(name);
-  if (body[0] && known?.body.includes(body[0])) return;
+  const existing = functions.get(name);
+  if (body[0] && existing?.body.includes(body[0])) return;
   functions.set(name, {
-    ...known,
-    body: [...(known?.body ?? []), ...body],
+    ...existing,
+    body: [...(existing?.body ?? []), ...body],
     path,
-    allowance: COMMANDS_PER_FUNCTION,
+    remainingCommands: COMMANDS_PER_FUNCTION,
     isCovered: undefined,
   });
 }
@@ -48,18 +48,20 @@ export function mergeShellChanges(shell: ShellState, inner: ShellState): void {
   shell.cwds = [...new Set([...shell.cwds, ...inner.cwds])];
 }
 
-function enter(
+function evaluateFunctionBody(
   shell: ShellState,
-  called: ShellFunction,
+  shellFunction: ShellFunction,
   args: PartialText[],
   cwds: string[],
   pass?: "own text",
 ): PartialText[] {
-  const inner = createChildShell(shell, { args, cwds, isShifted: false, locals: new Set(), path: called.path });
+  const inner = createChildShell(shell, { args, cwds, isShifted: false, locals: new Set(), path: shellFunction.path });
   inner.caller = shell.caller ?? shell.path;
-  called.isRunning = true;
-  const output = withDepthLimit(shell.context, () => shell.context.recurse.evaluateCommands(called.body, inner, pass));
-  called.isRunning = false;
+  shellFunction.isRunning = true;
+  const output = withDepthLimit(shell.context, () =>
+    shell.context.recurse.evaluateCommands(shellFunction.body, inner, pass),
+  );
+  shellFunction.isRunning = false;
   mergeShellChanges(shell, inner);
   return output;
 }
@@ -67,18 +69,18 @@ function enter(
 /** Follows a call of a function. Returns its possible output, or undefined if the call is recursive or over budget. */
 export function callFunction(
   shell: ShellState,
-  called: ShellFunction,
+  shellFunction: ShellFunction,
   args: PartialText[],
   cwd: string,
   input: PartialText[],
 ): PartialText[] | undefined {
-  const isFollowed = called.allowance > 0 && !called.isRunning && !shell.context.budget.isCoarse;
-  called.isCovered = isFollowed && called.isCovered !== false;
+  const isFollowed = shellFunction.remainingCommands > 0 && !shellFunction.isRunning && !shell.context.budget.isCoarse;
+  shellFunction.isCovered = isFollowed && shellFunction.isCovered !== false;
   if (!isFollowed) return undefined;
-  called.allowance -= called.body.length;
+  shellFunction.remainingCommands -= shellFunction.body.length;
   const { stdin } = shell;
   shell.stdin = input.length > 0 ? input : stdin;
-  const output = enter(shell, called, args, [cwd]);
+  const output = evaluateFunctionBody(shell, shellFunction, args, [cwd]);
   shell.stdin = stdin;
   return output;
 }
@@ -88,10 +90,10 @@ export function callFunction(
  * The function gets an unknown argument, and every value that each variable has had.
  */
 export function followRemainingFunctions(shell: ShellState): void {
-  for (const called of shell.functions.values()) {
-    if (called.isCovered || !shell.context.budget.nextItem()) continue;
+  for (const shellFunction of shell.functions.values()) {
+    if (shellFunction.isCovered || !shell.context.budget.nextItem()) continue;
     const variables = new Map(shell.variables);
     for (const [name, values] of shell.record.assigned) variables.set(name, dedupeValues([...values.values()]));
-    enter({ ...shell, variables }, called, [UNKNOWN_TEXT], shell.cwds, "own text");
+    evaluateFunctionBody({ ...shell, variables }, shellFunction, [UNKNOWN_TEXT], shell.cwds, "own text");
   }
 }

@@ -12,31 +12,34 @@ import type { ShellScriptCall } from "./shell-scripts.ts";
 
 const STEPS_BEFORE_MERGING = 5000;
 
-type Follow<T> = (shell: ShellState, called: ShellScriptCall) => T;
+type Follow<T> = (shell: ShellState, scriptCall: ShellScriptCall) => T;
 
-function signatureOf({ context, variables }: ShellState): string {
+function hashVariables({ context, variables }: ShellState): string {
   if (variables.size === 0) return "";
-  const values = JSON.stringify([...variables].map(([name, all]) => [name, all.map(({ text }) => text)]));
+  const values = JSON.stringify([...variables].map(([name, choices]) => [name, choices.map(({ text }) => text)]));
   return spendSteps(context, values.length >> 6) ? sha256(values) : "";
 }
 
 /** Returns true the first time that the hook takes this step with this folder, these variables and this input. */
 export function markStepIfNew({ shell, cwd, input }: CommandCall, step: string): boolean {
-  return markIfNew(shell.context, step, cwd, signatureOf(shell), ...input.map(({ text }) => text));
+  return markIfNew(shell.context, step, cwd, hashVariables(shell), ...input.map(({ text }) => text));
 }
 
 /** Defers a call until the calling script ends. One merged call then gets all the variable values and arguments. */
-function defer(shell: ShellState, called: ShellScriptCall, place: string, follow: Follow<unknown>): void {
-  const { variables, args } = memo(shell.record.deferred, place, () => {
-    const all = { variables: new Map<string, PartialText[]>(), args: new Map<string, PartialText>() };
+function deferCall(shell: ShellState, scriptCall: ShellScriptCall, scriptKey: string, follow: Follow<unknown>): void {
+  const { variables, args } = memo(shell.record.deferredCalls, scriptKey, () => {
+    const merged = { variables: new Map<string, PartialText[]>(), args: new Map<string, PartialText>() };
     const run = (): unknown =>
-      follow({ ...shell, variables: all.variables }, { ...called, args: [...all.args.values()], isShifted: true });
-    return { ...all, run };
+      follow(
+        { ...shell, variables: merged.variables },
+        { ...scriptCall, args: [...merged.args.values()], isShifted: true },
+      );
+    return { ...merged, run };
   });
   spendSteps(shell.context, shell.variables.size);
   for (const [name, values] of shell.variables)
     if (values !== variables.get(name)) variables.set(name, dedupeValues([...(variables.get(name) ?? []), ...values]));
-  for (const arg of called.args) args.set(arg.text, arg);
+  for (const arg of scriptCall.args) args.set(arg.text, arg);
 }
 
 /**
@@ -46,30 +49,34 @@ function defer(shell: ShellState, called: ShellScriptCall, place: string, follow
  */
 export function followUnlessRepeated<T>(
   shell: ShellState,
-  called: ShellScriptCall,
-  place: string,
+  scriptCall: ShellScriptCall,
+  scriptKey: string,
   follow: Follow<T>,
 ): T | undefined {
   const { context } = shell;
-  const call = [place, ...called.args.map(({ text }) => text)].join("\0");
-  const spent = context.spentOn.get(place) ?? 0;
-  const isDeferred = spent > STEPS_BEFORE_MERGING && !context.active.has(call) && !context.active.has(place);
+  const callKey = [scriptKey, ...scriptCall.args.map(({ text }) => text)].join("\0");
+  const spent = context.stepsByScript.get(scriptKey) ?? 0;
+  const isDeferred =
+    spent > STEPS_BEFORE_MERGING && !context.activeCalls.has(callKey) && !context.activeCalls.has(scriptKey);
   if (isDeferred)
-    defer(shell, called, place, (...last) => {
-      context.active.set(place, "");
-      follow(...last);
-      context.active.delete(place);
+    deferCall(shell, scriptCall, scriptKey, (...mergedCall) => {
+      context.activeCalls.set(scriptKey, "");
+      follow(...mergedCall);
+      context.activeCalls.delete(scriptKey);
     });
-  const key = isDeferred ? "" : (context.active.get(call) ?? call + signatureOf(shell));
+  const key = isDeferred ? "" : (context.activeCalls.get(callKey) ?? callKey + hashVariables(shell));
   if (isDeferred || !markIfNew(context, key)) {
-    shell.node.next.push(getLeafNode(context, called.script, called.path));
+    shell.node.next.push(getLeafNode(context, scriptCall.script, scriptCall.path));
     return undefined;
   }
-  const before = context.budget.spent;
-  context.active.set(call, key);
-  const result = follow(shell, called);
-  context.active.delete(call);
+  const spentBefore = context.budget.spentSteps;
+  context.activeCalls.set(callKey, key);
+  const result = follow(shell, scriptCall);
+  context.activeCalls.delete(callKey);
   // The first call is not counted, so that even a large script can be followed with two sets of arguments.
-  context.spentOn.set(place, context.spentOn.has(place) ? spent + context.budget.spent - before : 0);
+  context.stepsByScript.set(
+    scriptKey,
+    context.stepsByScript.has(scriptKey) ? spent + context.budget.spentSteps - spentBefore : 0,
+  );
   return result;
 }

@@ -17,7 +17,7 @@ import type { Script, ScriptNode } from "../trace.ts";
 import { evaluateParsedShell, finishShell } from "./evaluate.ts";
 
 /** A call with more input text than this is not cached, since comparing the text would cost as much as following it. */
-const LONGEST_CALL = 4096;
+const MAX_CACHE_KEY_LENGTH = 4096;
 
 export interface ShellScriptCall {
   script: Script;
@@ -38,21 +38,21 @@ function evaluateScript({ script, dialect }: ShellScriptCall, inner: ShellState)
 }
 
 /** Follows a sourced script, which runs in the caller's shell and can change its variables and working folder. */
-export function followSourcedScript({ shell }: CommandCall, called: ShellScriptCall): void {
-  const { script, path, args } = called;
+export function followSourcedScript({ shell }: CommandCall, scriptCall: ShellScriptCall): void {
+  const { script, path, args } = scriptCall;
   const node: ScriptNode = { script, path, next: [] };
   const inner = { ...shell, node, path, caller: shell.caller ?? shell.path };
-  if (args.length > 0) Object.assign(inner, { args, isShifted: called.isShifted });
+  if (args.length > 0) Object.assign(inner, { args, isShifted: scriptCall.isShifted });
   shell.context.budget.addPart(node);
-  evaluateScript(called, inner);
+  evaluateScript(scriptCall, inner);
   shell.cwds = inner.cwds;
   shell.unknownCwd = inner.unknownCwd;
-  shell.node.next.push(compact(shell, node));
+  shell.node.next.push(compactNode(shell, node));
 }
 
 /** Follows a script that runs in a new shell. Returns the words that it passed to read-only programs. */
-export function followShellScript({ shell, cwd }: CommandCall, called: ShellScriptCall): Set<string> {
-  return followOrReuseScript(shell, called, cwd, (inner) => evaluateScript(called, inner));
+export function followShellScript({ shell, cwd }: CommandCall, scriptCall: ShellScriptCall): Set<string> {
+  return followOrReuseScript(shell, scriptCall, cwd, (inner) => evaluateScript(scriptCall, inner));
 }
 
 /**
@@ -61,110 +61,117 @@ export function followShellScript({ shell, cwd }: CommandCall, called: ShellScri
  */
 export function followOrReuseScript(
   shell: ShellState,
-  called: ShellScriptCall,
+  scriptCall: ShellScriptCall,
   cwd: string,
   follow: (inner: ShellState) => void,
 ): Set<string> {
   const { context } = shell;
   const { trace } = context;
-  const { script, path, dialect, args, isShifted } = called;
+  const { script, path, dialect, args, isShifted } = scriptCall;
   if (context.followOnly?.has(script) === false) {
     shell.node.next.push(getLeafNode(context, script, path));
     return new Set();
   }
   const exported = [...shell.functions].filter(([, { isExported }]) => isExported);
-  const place = exported.length > 0 || shell.unknownCwd || isShifted ? undefined : placeOf(shell, called, cwd);
-  const shared = place && context.shared && memo(context.shared.shells, place, newSharedShell);
-  const known = shared && (knownCall(shell, args, shared) ?? earlierCall(shell, called, place));
-  if (known) {
-    shell.node.next.push(known.node);
-    return known.read;
+  const scriptKey =
+    exported.length > 0 || shell.unknownCwd || isShifted ? undefined : buildScriptKey(shell, scriptCall, cwd);
+  const shared = scriptKey && context.shared && memo(context.shared.shells, scriptKey, createSharedShellScript);
+  const cached = shared && (findCachedCall(shell, args, shared) ?? findEmptyProjectCall(shell, scriptCall, scriptKey));
+  if (cached) {
+    shell.node.next.push(cached.node);
+    return cached.readOnlyWords;
   }
-  const { oldestRepeated, readVariables } = context;
+  const { oldestRepeatedStep, readVariables } = context;
   const seenBefore = context.seen.size;
-  context.oldestRepeated = Number.POSITIVE_INFINITY;
+  context.oldestRepeatedStep = Number.POSITIVE_INFINITY;
   context.readVariables = new Set();
 
-  const made: ScriptNode = { script, path, next: [] };
-  let isCut = true;
-  const functions = new Map(exported.map(([name, one]) => [name, { ...one, isCovered: true }]));
-  const own = { node: made, dialect, path, cwds: [cwd], args, functions, record: createShellRecord() };
-  const inner = createChildShell(shell, { ...own, caller: undefined, isShifted, locals: undefined, stdin: undefined });
-  withScriptBudget(context, made, cwd, () => {
+  const newNode: ScriptNode = { script, path, next: [] };
+  let isIncomplete = true;
+  const functions = new Map(exported.map(([name, shellFunction]) => [name, { ...shellFunction, isCovered: true }]));
+  const childFields = { node: newNode, dialect, path, cwds: [cwd], args, functions, record: createShellRecord() };
+  const inner = createChildShell(shell, {
+    ...childFields,
+    caller: undefined,
+    isShifted,
+    locals: undefined,
+    stdin: undefined,
+  });
+  withScriptBudget(context, newNode, cwd, () => {
     follow(inner);
     finishShell(inner);
-    isCut = context.budget.frame.isIncomplete === true;
+    isIncomplete = context.budget.frame.isIncomplete === true;
   });
-  const read = isCut || inner.record.dynamicLoads.size > 0 ? new Set<string>() : inner.record.read;
-  const node = compact(shell, made);
+  const readOnlyWords = isIncomplete || inner.record.dynamicLoads.size > 0 ? new Set<string>() : inner.record.read;
+  const node = compactNode(shell, newNode);
   shell.node.next.push(node);
   // Do not cache a node that may be incomplete: the trace hit a limit, or the script skipped a step that this hook had
   // taken before the script began.
-  if (shared && !trace.limit && !trace.hasAliases && context.oldestRepeated >= seenBefore) {
-    const before = shared.variables.size + Number(shared.readsArguments);
+  if (shared && !trace.limit && !trace.hasAliases && context.oldestRepeatedStep >= seenBefore) {
+    const inputCountBefore = shared.variables.size + Number(shared.readsArguments);
     for (const name of context.readVariables) shared.variables.add(name);
     shared.readsArguments ||= context.readArguments.has(args);
     // The cached calls are keyed by the inputs known so far, so a newly found input makes their keys invalid.
-    if (shared.variables.size + Number(shared.readsArguments) > before) shared.calls.clear();
-    const inputs = inputsOf(shell, args, shared);
-    if (inputs) shared.calls.set(inputs, { node, read });
+    if (shared.variables.size + Number(shared.readsArguments) > inputCountBefore) shared.calls.clear();
+    const inputs = buildInputKey(shell, args, shared);
+    if (inputs) shared.calls.set(inputs, { node, readOnlyWords });
   }
   for (const name of context.readVariables) readVariables.add(name);
   context.readVariables = readVariables;
-  context.oldestRepeated = Math.min(context.oldestRepeated, oldestRepeated);
+  context.oldestRepeatedStep = Math.min(context.oldestRepeatedStep, oldestRepeatedStep);
 
-  return read;
+  return readOnlyWords;
 }
 
 function isShort(texts: Iterable<string>): boolean {
   let length = 0;
   for (const text of texts) {
     length += text.length + 16;
-    if (length > LONGEST_CALL) return false;
+    if (length > MAX_CACHE_KEY_LENGTH) return false;
   }
   return true;
 }
 
 /** Returns the key of `SharedResults.shells`: the script, and the folder, project and environment that it runs in. */
-function placeOf({ context }: ShellState, { script, path, dialect }: ShellScriptCall, cwd: string): string {
+function buildScriptKey({ context }: ShellState, { script, path, dialect }: ShellScriptCall, cwd: string): string {
   const { project, run, environment } = context;
   return [path, script.npmName, dialect, cwd, project, run.pluginRoot, environment.key, run.tasksReadFor].join("\0");
 }
 
-function newSharedShell(): SharedShellScript {
+function createSharedShellScript(): SharedShellScript {
   return { variables: new Set(), readsArguments: false, calls: new Map() };
 }
 
-function knownCall(
+function findCachedCall(
   shell: ShellState,
   args: PartialText[],
   shared: SharedShellScript,
-  respell = (key: string) => key,
+  convertKey = (key: string) => key,
 ): CachedCall | undefined {
-  const known = shared.calls.get(respell(inputsOf(shell, args, shared) ?? ""));
-  for (const name of known ? shared.variables : []) shell.context.readVariables.add(name);
-  return known;
+  const cached = shared.calls.get(convertKey(buildInputKey(shell, args, shared) ?? ""));
+  for (const name of cached ? shared.variables : []) shell.context.readVariables.add(name);
+  return cached;
 }
 
 /**
  * Finds the same call in the empty project, provided that its result also holds in this project. The user scope
  * already watches what that call reaches, so a leaf node is enough here.
  */
-function earlierCall(
+function findEmptyProjectCall(
   shell: ShellState,
   { script, path, args }: ShellScriptCall,
-  place: string,
+  scriptKey: string,
 ): CachedCall | undefined {
   const { context } = shell;
-  const shared = context.emptyProject?.shells.get(toEmptyProjectKey(context.project, place));
-  const known = shared && knownCall(shell, args, shared, (key) => toEmptyProjectKey(context.project, key, true));
-  return known && context.emptyProject?.isStillValid(known.node)
-    ? { ...known, node: getLeafNode(context, script, path) }
+  const shared = context.emptyProject?.shells.get(toEmptyProjectKey(context.project, scriptKey));
+  const cached = shared && findCachedCall(shell, args, shared, (key) => toEmptyProjectKey(context.project, key, true));
+  return cached && context.emptyProject?.isStillValid(cached.node)
+    ? { ...cached, node: getLeafNode(context, script, path) }
     : undefined;
 }
 
 /** Returns this call's values for all inputs that the script is known to read, or undefined if they are too long. */
-function inputsOf(
+function buildInputKey(
   { context, variables }: ShellState,
   args: PartialText[],
   shared: SharedShellScript,
@@ -173,15 +180,15 @@ function inputsOf(
     ? [["", false, args]]
     : [];
   for (const name of shared.variables) {
-    const [assigned, given] = [variables.get(name), context.toolVariable(name)];
+    const [assigned, toolValue] = [variables.get(name), context.getToolVariable(name)];
     if (assigned) inputs.push([name, true, assigned]);
-    if (given !== undefined) inputs.push([name, false, [{ text: given }]]);
+    if (toolValue !== undefined) inputs.push([name, false, [{ text: toolValue }]]);
   }
   return isShort(inputs.flatMap(([, , values]) => values.map(({ text }) => text))) ? JSON.stringify(inputs) : undefined;
 }
 
 /** Replaces a node that carries no information with the shared leaf node, to keep the graph small. */
-function compact({ context }: ShellState, node: ScriptNode): ScriptNode {
+function compactNode({ context }: ShellState, node: ScriptNode): ScriptNode {
   return node.next.length > 0 || node.observations || node.unresolvedLoads || node.hasProbes || node.failure
     ? node
     : getLeafNode(context, node.script, node.path);
