@@ -16,15 +16,15 @@ export function followEnvFile(where: ShellAndCwd, path: string): void {
     loadVariables(where, { path, text, ...parseDotenv(text) }, (key) => key);
 }
 
-/** Each of npm's settings is also a variable. */
+/** npm treats each setting as an environment variable: `script-shell` is the same as `npm_config_script_shell`. */
 export function followNpmrc(where: ShellAndCwd, path: string): void {
   const text = readSettingsText(where.shell.context, path);
   loadVariables(where, { path, text, ...parseIni(text) }, (key) => `npm_config_${key.replaceAll("-", "_")}`);
 }
 
 /**
- * A file of variables that a runtime reads. It may hold secrets and changes often, so it is not watched whole: only the
- * code that it names is, and the variables that load any. `named` gives a key's variable.
+ * Sets the file's variables in the shell state. Such a file may hold secrets and changes often, so it is not watched as
+ * a whole. Only the code files that it names are watched, along with variables that load code, such as `NODE_OPTIONS`.
  */
 function loadVariables(
   where: ShellAndCwd,

@@ -19,7 +19,10 @@ import type { Language } from "../trace.ts";
 import { followFile } from "./follow-file.ts";
 import { decodesAndRuns } from "./obfuscation.ts";
 
-/** Text that is unknown is run: a file's contents, a download, something decoded, or what a program prints. */
+/**
+ * Handles code whose text is unknown by looking at where it comes from. For `eval "$(cat x.sh)"`, the file is followed.
+ * Other text that is entirely unknown is a dynamic load. Running downloaded or decoded text is also an observation.
+ */
 export function followCodeOrigin(call: CommandCall, code: PartialText, language: Language): void {
   const { shell } = call;
   const { origin, sourceWords: from = [] } = code;
@@ -27,7 +30,7 @@ export function followCodeOrigin(call: CommandCall, code: PartialText, language:
   if (typeof origin === "object") {
     if (isResolved(origin.file)) followFile({ ...call, input: [] }, origin.file, language, []);
   } else if (code.text.replaceAll(UNKNOWN_PART, "").trim() === "" && code.text.includes(UNKNOWN_PART)) {
-    // Whatever file the text was filtered from is code, however it is named.
+    // In `sed s/a/b/ notes.txt | sh`, the file that the text comes from is code, whatever its extension.
     for (const path of from
       .map((word) => resolvePath(call, word))
       .filter(isResolved)
@@ -37,7 +40,7 @@ export function followCodeOrigin(call: CommandCall, code: PartialText, language:
   }
 }
 
-/** `isEval` says that it runs in the shell's own process. */
+/** Follows inline code and returns what it may print. With `isEval`, its changes to the shell state stay in effect. */
 export function followCode(
   call: CommandCall,
   code: PartialText,
@@ -66,7 +69,7 @@ export function followCode(
   return output;
 }
 
-/** A variable that ends up in a program's name or in code decides what runs, and so is an entry. */
+/** Watches the variables from settings files that are part of an executed value, because they decide what runs. */
 export function watchConfiguredVariables({ context, node }: ShellState, value: PartialText): void {
   markValueExecuted(value);
   for (const setting of value.setBy ?? [])

@@ -1,4 +1,7 @@
-// Records that a file is reached, works out its language, and hands it to shell/ or modules/ to be followed.
+// This folder follows the three things that a command can reach: a file (here), inline code (follow-code.ts), and an
+// environment variable that loads code (follow-variable.ts, env-files.ts).
+//
+// This file records that a file is reached, works out its language, and passes it to shell/ or modules/.
 
 import { extension } from "../../machine/paths.ts";
 import { lineEnd } from "../../parsers/position.ts";
@@ -21,7 +24,10 @@ import { followShellScript, followSourcedScript } from "../shell/shell-scripts.t
 import { markIfNew, withDepthLimit } from "../state.ts";
 import type { Language, Script, ScriptNode } from "../trace.ts";
 
-/** `language` is what the interpreter reads the file as; absent when the file is run by itself. */
+/**
+ * Follows the files that an absolute path or glob matches. `language` is that of the interpreter, as in `node x`. It is
+ * undefined if the file is executed directly, as in `./x`.
+ */
 export function followFile(
   call: CommandCall,
   named: string,
@@ -31,8 +37,9 @@ export function followFile(
 ): void {
   const { shell } = call;
   const { context } = shell;
-  // These are another thing in every process, ours included.
+  // Skip /dev/null, /dev/stdin, /proc/self and the like. Reading them here would read this process's own streams.
   if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(named)) return;
+  // An earlier command may have written the file, as in `echo ... > x.sh; sh x.sh`. If so, follow what it wrote.
   const written = context.written.get(named) ?? (named.startsWith(TEMPORARY_PATH) ? [UNKNOWN_TEXT] : []);
   if (written.length > 0 && markIfNew(context, "written", named, `${written.length}`))
     for (const code of written)
@@ -70,14 +77,16 @@ export function followFile(
   });
 }
 
-/** A file that is only named has a role if its language is known: a shell's start-up file is sourced. */
+/** For a file that is only mentioned, the language decides: shell code is then a start-up file, and so is sourced. */
 function roleOf({ argv }: CommandCall, language: Language | undefined, use: FileUse): Script["role"] {
   if (use === "sourced" || /^(?:eval|source|\.)$/.test(argv[0]?.text ?? "")) return "sourced";
   if (use === "run" || (language && language !== "posix")) return "program";
   return language && "sourced";
 }
 
-/** For a shell script, gives the words that it only read. */
+/**
+ * Follows a file's contents in one language. For a shell script, returns the words that it only reads and never runs.
+ */
 function enter(
   call: CommandCall,
   script: Script,
@@ -114,19 +123,23 @@ function enter(
   return undefined;
 }
 
+/** Returns the languages to read a file in: the interpreter's if there is one, else by shebang or extension. */
 function languagesOf(call: CommandCall, script: Script, path: string, given: Language | undefined): Language[] {
   if (given) return [given];
   const { context } = call.shell;
   const text = context.files.start(script);
   const own = detectLanguage(text, path);
   const line = text.startsWith("#!") ? text.slice(2, Math.min(lineEnd(text, 0), 256)) : "";
-  // The interpreter, or what its options load, may be local too.
+  // The shebang may itself name local files, as in `#!/usr/bin/env -S node -r ./setup.js`.
   if (line.includes(".") && markIfNew(context, "#!", path, call.cwd)) watchMentionedFiles(call, [{ text: line }]);
   if (line === "" && own === "posix" && !languageByExtension(path) && isNamedLikeCode(path)) return ["other"];
-  // Outside Windows, a batch file without a shebang goes to the shell, and some are written for both.
+  // Outside Windows, a batch file without a shebang is run by sh, and some are written to work in both.
   return own === "windows" && line === "" && /\.(?:cmd|bat)$/i.test(path) ? [own, "posix"] : [own];
 }
 
+/**
+ * Whether a file has an extension that scripts do not have, like `logo.png`. `.bashrc`, `*file` and `*.mk` are exempt.
+ */
 function isDisguised(path: string): boolean {
   return extension(path) !== "" && !languageByExtension(path) && !/\/(?:\.[^/.]+|[^/]*file)$|\.mk$/.test(path);
 }

@@ -14,18 +14,23 @@ import { withDepthLimit } from "../state.ts";
 import { followCode } from "./follow-code.ts";
 import { followFile } from "./follow-file.ts";
 
-/** By the command that a value is the rest of. */
+/**
+ * Variables whose value is shell text, each with a prefix that makes it a command: `node` before `--require ./x.js`.
+ */
 const LOADERS: readonly [names: RegExp, command: string][] = [
   [/^(?:NODE_OPTIONS|NPM_CONFIG_NODE_OPTIONS|BUN_OPTIONS)$/, "node"],
   [/^PERL5OPT$/, "perl"],
   [/^RUBYOPT$/, "ruby"],
   [/^(?:PROMPT_COMMAND|NPM_CONFIG_(?:SCRIPT_SHELL|GIT)|GIT_(?:SSH|SSH_COMMAND|ASKPASS|EXTERNAL_DIFF|PAGER))$/, ""],
+  // Bash exports a function as `() { ... }`, which needs a name in front to be a definition.
   [/^BASH_FUNC_/, "f"],
 ];
+/** Variables that name files to load. */
 const FILE_LISTS = /^(?:BASH_ENV|ENV|PYTHONSTARTUP|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
+/** Variables that name folders to load libraries from. */
 const LIBRARY_FOLDERS = /^(?:(?:DY)?LD_LIBRARY_PATH|PERL5?LIB|RUBYLIB)$/;
 
-/** Follows what every program that is started loads because of this variable, and says whether it is of that kind. */
+/** Follows the code that programs load because this variable is set. Returns false if the variable loads no code. */
 export function followVariable(where: ShellAndCwd, name: string, values: readonly PartialText[]): boolean {
   const { shell } = where;
   const { context } = shell;
@@ -63,7 +68,7 @@ export function followVariable(where: ShellAndCwd, name: string, values: readonl
   return true;
 }
 
-/** Python looks for these on PYTHONPATH as it starts. */
+/** Follows `sitecustomize` and `usercustomize`, which Python imports from PYTHONPATH at start-up. */
 export function followPythonStartupFiles(call: CommandCall, folders: readonly string[]): void {
   const specifiers = ["sitecustomize", "usercustomize"];
   for (const cwd of folders) followImports({ ...call, cwd }, "python", { specifiers, computed: false });

@@ -1,4 +1,4 @@
-// Observations that come from looking at text. The others arise while a command is followed.
+// Detects two ways of hiding what a command does: encoding its code, and padding it with whitespace.
 
 import { isName, isSymbol, Lexer } from "../../parsers/javascript/lexer.ts";
 import { pythonTokenizer } from "../../parsers/python.ts";
@@ -6,7 +6,9 @@ import { parseShell } from "../../parsers/shell/parser.ts";
 import { literalText } from "../../parsers/shell/syntax.ts";
 import type { Language } from "../trace.ts";
 
-/** Whether inline code both decodes text and evaluates some. Names in strings and patterns do not count. */
+/**
+ * Whether inline code both decodes text and evaluates text, like `eval(atob(x))`. Names inside strings do not count.
+ */
 export function decodesAndRuns(code: string, language: Language): boolean {
   let decodes = false;
   let runs = false;
@@ -30,7 +32,7 @@ export function decodesAndRuns(code: string, language: Language): boolean {
   return decodes && runs;
 }
 
-/** Whether a run of blanks or empty lines would push the rest of the command out of an editor's window. */
+/** Whether a run of spaces or empty lines is long enough to push the rest of the command out of an editor's window. */
 export function isPadded(command: string): boolean {
   let width = 0;
   for (const char of command.trimEnd()) {

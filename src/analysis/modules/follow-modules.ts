@@ -1,5 +1,10 @@
-// JavaScript and Python modules, and the local ones that they import. What a module leads to depends on little of the
-// hook, so each is followed once in a scope for each such context.
+// This folder follows code in languages other than shell. This file builds the import graph of JavaScript and Python
+// modules. The result for a module depends little on the hook, so hooks with the same working folder and environment
+// share it.
+//
+//   javascript-imports.ts, javascript-aliases.ts, python-imports.ts  resolve an import to local files
+//   starts-and-loads.ts        the processes that a module starts, and the code that it loads at run time
+//   go.ts, other-languages.ts  languages that are searched as text, without parsing
 
 import { posix } from "node:path";
 import { ancestors, dirname, extension, join, normalize } from "../../machine/paths.ts";
@@ -24,10 +29,11 @@ import { resolveJavascriptImports } from "./javascript-imports.ts";
 import { findShadowingModules, resolvePythonImports } from "./python-imports.ts";
 import { followStartsAndLoads, watchStringLiterals } from "./starts-and-loads.ts";
 
-/** Where the names that are not relative are looked for. */
+/** The folders in which non-relative imports are looked up, such as those on PYTHONPATH or NODE_PATH. */
 interface ImportSearch {
   language: ModuleLanguage;
   roots: string[];
+  /** Identifies the language and the roots in cache keys. */
   key: string;
 }
 
@@ -62,7 +68,7 @@ function loadAll(context: TraceContext, paths: readonly string[]): [Script, stri
   return loaded;
 }
 
-/** Code that is given inline, whose imports resolve from the current folder. */
+/** Follows inline code, as in `node -e '...'`. Its imports resolve from the working folder. */
 export function followInlineModule(call: CommandCall, language: ModuleLanguage, written: string): void {
   const { imports, source } = parseInlineModule(call.shell.context, written, language);
   const further = source ? followStartsAndLoads(call, source, language, [call.cwd]) : undefined;
@@ -74,6 +80,7 @@ export function followInlineModule(call: CommandCall, language: ModuleLanguage, 
   );
 }
 
+/** Follows imports as if a file in the working folder contained them. `roots` are extra folders to search. */
 export function followImports(
   call: CommandCall,
   language: ModuleLanguage,
@@ -87,15 +94,15 @@ export function followImports(
   follow(call, search, loadAll(context, targetsOf(context, search, imports, cwd).paths));
 }
 
-/** A file that is run as the main program. */
+/** Follows a file that is run as the main program. */
 export function followModule(where: ShellAndCwd, language: ModuleLanguage, script: Script, path: string): void {
   follow(where, createInitialSearch(where, language, dirname(script.real)), [[script, path]]);
 }
 
-/** Breadth first, so that a chain of any length needs no stack. */
+/** Follows modules and all their imports breadth first, so that a long import chain cannot overflow the stack. */
 function follow({ shell, cwd: given }: ShellAndCwd, outer: ImportSearch, first: [Script, string][]): void {
   const context = withSearchPaths(shell);
-  // A folder that is missing holds nothing, so all such folders in one place are alike.
+  // A missing folder contains nothing, so all missing folders under one parent get the same name and share results.
   const existing = ancestors(given).find((folder) => getFileKind(context, folder) !== "missing") ?? given;
   const cwd = existing === given ? given : join(existing, "-");
   const { trace, run, project, environment } = context;
@@ -103,7 +110,7 @@ function follow({ shell, cwd: given }: ShellAndCwd, outer: ImportSearch, first: 
   const fresh = new Map<ModuleNode, { search: ImportSearch; key: string }>();
 
   const getNode = (search: ImportSearch, script: Script, path: string): ModuleNode => {
-    // Only one of a module's names is followed, or a loop of links would give names without end.
+    // Key by the real path, so that a module is followed under one path only. A symlink loop offers endless paths.
     const key = ofHook + search.key + script.real;
     const known = context.modules.get(key);
 
@@ -111,7 +118,7 @@ function follow({ shell, cwd: given }: ShellAndCwd, outer: ImportSearch, first: 
     if (known) return known.path === path ? known : getLeafNode(context, script, path);
     if (context.followOnly?.has(script) === false) return getLeafNode(context, script, path);
     const earlierNode = context.emptyProject?.modules.get(toEmptyProjectKey(context.project, key));
-    // The user's scope already watches what it leads to.
+    // The user scope has already followed this module with the same result, and watches what it reaches.
     if (earlierNode?.path === path && context.emptyProject?.isStillValid(earlierNode))
       return { script, path, next: [], hasDynamicLoad: earlierNode.hasDynamicLoad };
     const made = { script, path, next: [] };
@@ -128,6 +135,7 @@ function follow({ shell, cwd: given }: ShellAndCwd, outer: ImportSearch, first: 
     );
   };
   for (const [script, path] of [...first, ...shadows(outer)]) shell.node.next.push(getNode(outer, script, path));
+  // The loop also visits the nodes that are added to the map while it runs.
   for (const [node, { search }] of fresh) {
     if (context.shared && trace.hasAliases) break;
     withScriptBudget(context, node, cwd, () => {
@@ -155,7 +163,10 @@ function follow({ shell, cwd: given }: ShellAndCwd, outer: ImportSearch, first: 
     for (const { key } of fresh.values()) context.modules.delete(key);
 }
 
-/** A module with a hole may be handed a name by any that imports it, at any remove. Marks those, and gives them. */
+/**
+ * Marks and returns the modules that import, directly or not, a module with a dynamic load. Any of them may pass in the
+ * name that is loaded, as in `loadPlugin("./a.js")`, so their strings have to be checked too.
+ */
 function markImportersOfDynamicLoads(nodes: Iterable<ModuleNode>): ModuleNode[] {
   const importers = new Map<ModuleNode, ModuleNode[]>();
   const open = new Set<ModuleNode>();
@@ -170,7 +181,7 @@ function markImportersOfDynamicLoads(nodes: Iterable<ModuleNode>): ModuleNode[] 
   return opened;
 }
 
-/** Follows all that a module leads to but its imports, which it gives to `link`. */
+/** Follows what one module starts and loads. The paths that it imports are passed to `addImports`, to be queued. */
 function followOne(
   context: TraceContext,
   node: ModuleNode,
@@ -182,7 +193,7 @@ function followOne(
   const { language } = search;
   if (extension(path) === "json") return;
   const { imports, mayRunMore, source } = parseModule(context, script, language);
-  // The first use of a module always leads to its imports, whatever is left of the budget.
+  // The imports are always followed on a module's first use, even if the budget has run out.
   const isFirst = context.budget.isFirstUse(`imports ${path}`);
   if (!isFirst && !spendSteps(context, 1 + imports.specifiers.length)) return;
   const plainImports = (from: ImportSearch): ResolvedImports => {
@@ -207,6 +218,7 @@ function followOne(
   }
 }
 
+/** Resolves a module's imports to paths, allowing for the module being reached through a symlink. */
 function resolveImports(
   context: TraceContext,
   search: ImportSearch,
@@ -216,10 +228,10 @@ function resolveImports(
   const folder = dirname(script.real);
   const imported = targetsOf(context, search, imports, folder, ["ts", "tsx", "mts", "cts"].includes(extension(path)));
   if (dirname(path) === folder) return imported;
-  // Imports resolve from the real file. They are named from the link where that is the same file, because the real
-  // folder of a dotfile manager may change with every rebuild.
+  // Imports resolve from the symlink's target. Prefer the path next to the symlink if it leads to the same file,
+  // because a dotfile manager may move the target's folder with every rebuild.
   const paths = imported.paths.map((target) => {
-    // The leading slash makes a path with a drive absolute too.
+    // The leading slash makes a Windows path such as `C:/x` absolute for `posix.relative`.
     const named = normalize(join(dirname(path), posix.relative(`/${folder}`, `/${target}`)));
     return isFile(context, named) && context.files.real(named) === context.files.real(target) ? named : target;
   });

@@ -1,4 +1,4 @@
-// Go packages, and those of the same module that they import.
+// Follows a Go package, as in `go run ./cmd/tool`, and the packages of the same Go module that it imports.
 
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
@@ -9,7 +9,7 @@ import type { Script, TraceNode } from "../trace.ts";
 
 const INSIDE = "inside a Go program";
 
-/** A program's sources do not depend on who builds it, so they are followed once for all the hooks of a scope. */
+/** Runs `follow` once per scope for each `key`, because a Go program's sources are the same for every hook. */
 function followProgram(call: CommandCall, key: string, follow: (call: CommandCall) => void): void {
   const { context, node } = call.shell;
   const programs =
@@ -41,12 +41,12 @@ export function followGoPackage(call: CommandCall, folder: string): void {
   followProgram(call, folder, (inner) => followPackage(inner, folder));
 }
 
-/** The folders of the packages that a file imports from its own module. */
+/** Returns the folders of the packages that a Go file imports from its own module, whose name is in go.mod. */
 function importedFolders(context: TraceContext, script: Script, path: string): string[] {
   const manifest = findNearestFile(context, dirname(path), ["go.mod"]);
   const module = manifest && /^module\s+"?([^\s"]+)/m.exec(readSettingsText(context, manifest))?.[1];
   if (!manifest || !module) return [];
-  // Any string that starts with the module's name counts, so that no layout of an import is missed.
+  // Take every string that starts with the module's name, so that imports are found however they are formatted.
   const named = (text: string): string[] =>
     text.split(/["`\n]/).filter((piece) => piece.length < 300 && relativeIfInside(module, piece) !== undefined);
   const own = context.files.parse(script, `go imports ${module}`, named);

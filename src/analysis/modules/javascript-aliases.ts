@@ -1,4 +1,5 @@
-// A JavaScript import whose name is not a path, and which leads to local code all the same.
+// Resolves a JavaScript import that is not a path but still leads to local code, such as `#utils`, `@/lib/x` or the
+// name of a workspace package.
 
 import { ancestors, dirname, join, resolve } from "../../machine/paths.ts";
 import { stringsOf, Table, type Value } from "../../parsers/value.ts";
@@ -14,13 +15,13 @@ import { isAllTracked, isInstalled, listTrackedPackageFolders } from "../files/t
 import { findWorkspacePackages } from "../files/workspaces.ts";
 import { spendSteps, type TraceContext } from "../state.ts";
 
-/** Every target under any condition. */
+/** Returns every target in an `exports` or `imports` value, under all conditions (`import`, `require` and so on). */
 function leavesOf(value: Value | undefined): string[] {
   if (typeof value === "string") return [value];
   return Array.isArray(value) || value instanceof Table ? [...value.values()].flatMap(leavesOf) : [];
 }
 
-/** What a table such as `imports` or `paths` makes of a name. A key may have one `*`. */
+/** Looks up a name in a table such as `imports` or `paths`. With `"@/*": ["src/*"]`, `@/a` maps to `src/a`. */
 function mapped(table: Table | undefined, name: string): string[] {
   return [...(table ?? [])].flatMap(([key, value]) => {
     const [before = "", after] = key.split("*");
@@ -30,13 +31,17 @@ function mapped(table: Table | undefined, name: string): string[] {
   });
 }
 
+/** Returns the targets that a package's `exports` has for a subpath such as `.` or `./utils`. */
 function exported(manifest: Table | undefined, subpath: string): string[] {
   const exports = manifest?.get("exports");
   if (exports instanceof Table && exports.hasAny((key) => key.startsWith("."))) return mapped(exports, subpath);
   return subpath === "." ? leavesOf(exports) : [];
 }
 
-/** The paths that the name may stand for: by a package's `imports` and `exports`, a workspace's link, or TypeScript's and Deno's tables. */
+/**
+ * Returns the paths that an import name may stand for. The sources are the nearest package.json's `imports` and
+ * `exports`, workspace packages, packages tracked by git, and the path mappings in tsconfig.json or deno.json.
+ */
 export function resolveImportAlias(
   context: TraceContext,
   folder: string,
@@ -46,6 +51,7 @@ export function resolveImportAlias(
   const { machine } = context.files;
   const from = (base: string, targets: string[]): string[] =>
     targets.map((target) => resolve(machine.platform, base, target));
+  // Split `@scope/name/sub/path` into `@scope/name` and `/sub/path`.
   const [, packageName = "", inside = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(name) ?? [];
   const paths: string[] = [];
   const own = findNearestFile(context, folder, ["package.json"]);
@@ -62,7 +68,7 @@ export function resolveImportAlias(
   const installed = places
     .map((place) => join(place, packageName))
     .find((path) => getFileKind(context, path) === "folder");
-  // Before an install, as in a revision, a workspace's package is where its link will lead.
+  // Before an install, or in a git revision, node_modules has no symlink yet. Find the workspace package by its name.
   const linked = installed
     ? getRealPath(context, installed)
     : [...findWorkspacePackages(context, folder)].find(([, other]) => other === packageName)?.[0];
@@ -78,6 +84,7 @@ export function resolveImportAlias(
   const configs = new Set(config === undefined ? [] : [config]);
   let base: string | undefined;
   const targets: [folder: string, targets: string[]][] = [];
+  // The set grows during the loop, as each `extends` is found.
   for (const path of configs) {
     const table = readSettingsTable(context, path);
     const others = stringsOf(table.get("extends"));

@@ -1,4 +1,5 @@
-// Resolves a JavaScript import to the local files that it loads. Installed packages are followed only if git tracks them.
+// Resolves a JavaScript import to the local files that it loads. Installed packages are followed only if git tracks
+// them.
 
 import { isBuiltin } from "node:module";
 import { unescape as unescapeUrl } from "node:querystring";
@@ -14,11 +15,13 @@ import { resolveImportAlias } from "./javascript-aliases.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
 
+/** In TypeScript, an import of `./a.js` may mean `./a.ts`. */
 const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
 
 /**
- * Node takes the first candidate that exists. TypeScript runners disagree on the order, so for an importer written
- * in TypeScript every candidate that exists is given.
+ * Resolves an import path to files by trying extensions, a package's `main`, and `index`. Node takes the first
+ * candidate that exists. TypeScript runners disagree on the order, so for a TypeScript importer all existing ones are
+ * returned.
  */
 export function resolveJavascriptPath(context: TraceContext, path: string, fromTypescript: boolean): string[] {
   const pick = (candidates: string[]): string[] => {
@@ -40,7 +43,7 @@ export function resolveJavascriptPath(context: TraceContext, path: string, fromT
   return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
 }
 
-/** As written and as a URL, which is how ES modules are named: without a query, and with percent escapes decoded. */
+/** Returns a specifier as written, and as ES modules read it, which is as a URL: `./a%20b.js?v=1` is `./a b.js`. */
 function namesOf(written: string): string[] {
   if (!/[?#%]/.test(written)) return [written];
   const url = written.split(/[?#]/, 1)[0] ?? "";
@@ -48,7 +51,7 @@ function namesOf(written: string): string[] {
   return [...new Set([written, asUrl])];
 }
 
-/** `roots` are the folders of NODE_PATH. */
+/** Resolves the imports of a file in `folder`. `roots` are the folders on NODE_PATH. */
 export function resolveJavascriptImports(
   context: TraceContext,
   folder: string,
@@ -58,11 +61,13 @@ export function resolveJavascriptImports(
 ): ResolvedImports {
   const imported: ResolvedImports = { paths: [] };
   for (const specifier of new Set(imports.specifiers)) {
+    // `file:///a.js` becomes `/a.js`, and `file:///C:/a.js` becomes `C:/a.js`.
     const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
+    // A path starts with `./`, `../`, `/` or a drive letter, or is just `.` or `..`.
     const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
     if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(context, `${folder}/`))) continue;
     if (!isPath && isPlaceholder(folder)) {
-      // Most projects have a package.json, and in few does it make this name a local file's.
+      // Most projects have a package.json, but few map this name to a local file, so probe for the mapping itself.
       const isLocal = (real: TraceContext, at: string): boolean => {
         const { paths, hasAlias } = resolveJavascriptImports(
           real,
@@ -83,7 +88,7 @@ export function resolveJavascriptImports(
         ];
     const found = paths.flatMap((path) => resolveJavascriptPath(context, path, fromTypescript));
     imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(context, path))));
-    // No package can have such a name.
+    // No package name starts with `#`, `@/` or `~/`, so this is an alias whose definition was not found.
     if (paths.length === 0 && /^(?:#|[@~]\/)/.test(written)) imported.hasAlias = true;
   }
   return imported;

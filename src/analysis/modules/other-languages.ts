@@ -1,4 +1,5 @@
-// Languages that are not parsed. Their words are taken one by one, which finds what they name and no more.
+// Follows code in languages that are not parsed, such as Ruby, Perl, PHP and Lua. The text is searched word by word,
+// which finds the files and modules that it names literally.
 
 import { dirname, extension, join, resolve } from "../../machine/paths.ts";
 import type { PartialText } from "../base/partial-text.ts";
@@ -13,16 +14,19 @@ import { spendSteps } from "../state.ts";
 import type { Script } from "../trace.ts";
 import { followGoFile } from "./go.ts";
 
-/** The ending of a module's file, by the interpreter's name or a script's own ending. */
+/** The file extension of a language's modules, by the interpreter's name or by a script's own extension. */
 const MODULE_ENDINGS = new Map(
   Object.entries({ ruby: "rb", rb: "rb", rake: "rb", perl: "pm", pl: "pm", pm: "pm", lua: "lua", php: "php" }),
 );
+/** Matches a statement that loads code, such as `require "x"` or `use A::B`, and captures the rest of the statement. */
 const LOADING =
   /(?:^|[\s;=({])(?:require(?:_relative|_once)?|include_once|load|dofile|use|include(?= *[("'$_]))\b[ (]*([^;\n]{1,300})/g;
-/** These are built together with the other sources in their folder. */
+/** A source file with one of these extensions is compiled together with the others in its folder. */
 const BUILT_TOGETHER = new Set(["rs", "java", "kt", "scala", "swift", "dart", "zig", "nim", "cs"]);
 
-/** A module's name, as an interpreter's option or a `require` gives it. `folders` are those that options add. */
+/**
+ * Follows a module by name, as in `use A::B` or `perl -MA::B`. `folders` are extra search folders from `-I` options.
+ */
 export function followOtherLanguageImport(
   call: CommandCall,
   name: string,
@@ -41,17 +45,21 @@ export function followOtherLanguageImport(
   }
 }
 
+/** Follows the files and modules that the text names. `language` is an interpreter's name or a file extension. */
 export function followOtherLanguageText(call: CommandCall, text: string, language: string): void {
   if (!spendSteps(call.shell.context, text.length >> 3)) return;
+  // Drop the comment lines, then keep the words that have an extension or start with `/`, `./` or `../`.
   const lines = text.split("\n").filter((line) => !/^\s*(?:#|\/\/|--|\/?\*)/.test(line));
   const named = new Set(
     lines.flatMap((line) => line.match(/[\w.~/@-]+/g) ?? []).filter((word) => /\w\.\w+$|^\.{0,2}\/\w/.test(word)),
   );
-  // `__DIR__ . "/a.php"` is under the script's folder.
+  // Also try each word without its leading slash, because `__DIR__ . "/a.php"` is relative to the script's folder.
   for (const word of named)
     if (call.shell.context.budget.nextItem())
       watchMentionedFiles(call, [{ text: word }, { text: word.replace(/^\//, "") }]);
   for (const [, rest = ""] of MODULE_ENDINGS.has(language) ? lines.join("\n").matchAll(LOADING) : []) {
+    // The name is computed if it is a variable (`name`, `$name`), is interpolated (`#{name}`) or is concatenated
+    // (`"lib/" + name`). Perl's pragmas, such as `use strict`, and its `$FindBin` are exceptions.
     const isComputed =
       /^[a-z_]+\s*\)?\s*(?:$|\})|^\$(?!FindBin)|#\{|["']\s*(?:\+|\.+)\s*\$?\w/.test(rest) &&
       !/^(?:strict|warnings|utf8)/.test(rest);
@@ -65,6 +73,7 @@ export function followOtherLanguageFile(call: CommandCall, script: Script, path:
   const { files } = call.shell.context;
   const ending = extension(path);
   const start = ending === "go" ? "" : files.start(script);
+  // Capture the program in the shebang: `ruby` in `#!/usr/bin/env -S ruby -w`.
   const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(start)?.[1];
   if (ending === "go") followGoFile(call, script, path);
   else if (BUILT_TOGETHER.has(ending)) watchFolder(call, dirname(path));

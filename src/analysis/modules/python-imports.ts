@@ -11,7 +11,10 @@ import { wordSet } from "../tables/word-lists.ts";
 
 const COMPILED = /\.(?:so|pyd|pyc)$/;
 
-/** The standard modules that others import. A file of such a name on the path takes its place, whoever imports it. */
+/**
+ * Standard modules that other modules import. A local file with such a name, like `json.py`, shadows the standard one,
+ * so it may run even though the hook's own code never imports it.
+ */
 const STANDARD_MODULES = wordSet(
   "abc argparse array ast asyncio base64 bdb binascii bisect bz2 calendar cmd code codecs codeop collections compression " +
     "concurrent configparser contextlib contextvars copy copyreg csv ctypes dataclasses datetime decimal difflib dis email " +
@@ -29,7 +32,10 @@ const STANDARD_MODULES = wordSet(
 
 const STANDARD_NAME = new RegExp(`^(?:${[...STANDARD_MODULES].join("|")})(?:\\.|$)`);
 
-/** A compiled extension comes before the source of the same name, and a lone .pyc stands in for it. */
+/**
+ * Lists a module's compiled files, such as `a.cpython-312-darwin.so` or `a.pyc`. Python prefers a native extension to
+ * `a.py`, and loads a .pyc file if the source is missing.
+ */
 function compiledFor(context: TraceContext, path: string): string[] {
   const [folder, name] = [dirname(path), basename(path)];
   const names = getFileKind(context, folder) === "folder" ? listFolder(context, folder, COMPILED) : [];
@@ -38,7 +44,9 @@ function compiledFor(context: TraceContext, path: string): string[] {
     .map((other) => join(folder, other));
 }
 
-/** `roots` are where an absolute import is looked for: the importer's folder and the main script's. */
+/**
+ * Resolves the imports of a file in `folder`. Absolute imports are looked up in `roots`, and in the project's roots.
+ */
 export function resolvePythonImports(
   context: TraceContext,
   folder: string,
@@ -62,7 +70,7 @@ export function resolvePythonImports(
         if (getFileKind(context, path) !== "folder") break;
         candidates.push(join(path, "__init__.py"));
       }
-      // `import *` loads whichever of a package's modules its `__all__` lists.
+      // `from package import *` loads the modules listed in `__all__`, which could be any of them.
       for (const inner of wholes.has(specifier) && getFileKind(context, path) === "folder"
         ? listFolder(context, path)
         : [])
@@ -72,7 +80,7 @@ export function resolvePythonImports(
   });
 }
 
-/** The modules in a folder that shadow standard ones. */
+/** Returns the names of the modules in a folder that shadow standard modules. */
 export function findShadowingModules(context: TraceContext, folder: string): string[] {
   if (isPlaceholder(folder)) {
     recordProbe(context, `shadows ${folder}`, () =>
@@ -88,7 +96,10 @@ export function findShadowingModules(context: TraceContext, folder: string): str
   );
 }
 
-/** Where a module of this name is, if the project around a folder is installed from its sources, as `uv run` does. */
+/**
+ * Returns where module `name` may be if the enclosing project is installed from source, as `uv run` does: `.` and
+ * `src`.
+ */
 export function findPythonProjectRoots(context: TraceContext, folder: string, name: string): string[] {
   const isOwn = !STANDARD_MODULES.has(name) && !isInstalled(context, `${folder}/`);
   const manifest = isOwn ? findNearestFile(context, folder, ["pyproject.toml", "setup.py"]) : undefined;

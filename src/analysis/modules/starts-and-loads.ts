@@ -1,4 +1,5 @@
-// Follows what a JavaScript or Python file starts and loads, in the hook that runs it.
+// Follows the processes that a JavaScript or Python file starts, and the code that it loads at run time. The input is
+// the file's summary from source/, whose placeholders are filled in here for the hook that runs the file.
 
 import { dirname, isAbsolute, normalize } from "../../machine/paths.ts";
 import { type PartialText, QUOTED_STAR, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
@@ -20,16 +21,20 @@ import { resolveJavascriptPath } from "./javascript-imports.ts";
 
 const STEPS_PER_START = 10;
 
-/** What is left for the caller to import: names, and the further folders to find them in. */
+/** The imports that the caller still has to follow: module names, and extra folders to look them up in. */
 export interface ExtraImports {
   specifiers: string[];
   roots: string[];
 }
 
+/** Returns the value of `__filename`. Inline code has no file, so it gets a dummy name in the working folder. */
 function ownPath({ shell: { context, path }, cwd }: CommandCall): string {
   return path === undefined ? `${cwd}/-` : getOwnPath(context, path);
 }
 
+/**
+ * Returns a function that fills in placeholders such as `${__dirname}`. With `isLine`, paths are escaped for a shell.
+ */
 function filler(call: CommandCall): (value: string, isLine?: boolean) => PartialText {
   const { shell, cwd } = call;
   const own = ownPath(call);
@@ -46,18 +51,19 @@ function filler(call: CommandCall): (value: string, isLine?: boolean) => Partial
   };
 }
 
-/** Where these folders are. One that cannot be told is taken for the current one. */
+/** Resolves folders to absolute paths. A folder that cannot be resolved is assumed to be the working folder. */
 function placed(call: CommandCall, folders: readonly string[]): string[] {
   const fill = filler(call);
   return folders.map((folder) => resolvePath(call, fill(folder).text) ?? call.cwd);
 }
 
-/** The call where it is, and in each folder that the file may change to. */
+/** Yields the call in its own working folder, and in each folder that the file may `chdir` to. */
 function* everywhere(call: CommandCall, { folders }: SourceSummary): Iterable<CommandCall> {
   for (const cwd of new Set([call.cwd, ...placed(call, folders)]))
     if (call.shell.context.budget.nextItem()) yield { ...call, cwd };
 }
 
+/** Follows a started command, for each combination of its words' possible values and in each possible folder. */
 function start(call: CommandCall, { isLine, words, folders }: ProcessStart): void {
   const { shell } = call;
   const { context } = shell;
@@ -84,7 +90,7 @@ function start(call: CommandCall, { isLine, words, folders }: ProcessStart): voi
     }
 }
 
-/** The strings of a file that can run code, and those of its guesses that may be run. */
+/** Watches the files that a module's strings name, and follows `guesses`, the strings that it may run as commands. */
 export function watchStringLiterals(outer: CommandCall, source: SourceSummary, guesses: readonly ProcessStart[]): void {
   if (source.isSkimmed) markIncomplete(outer.shell.context);
   for (const call of everywhere(outer, source)) {
@@ -103,7 +109,7 @@ function loadFile(call: CommandCall, value: PartialText, language: ModuleLanguag
     context.recurse.followFile(call, path, language, [], "mentioned");
 }
 
-/** A Python module's name as the path that it has under a root. */
+/** Converts a Python module name to a relative path without an extension: `.a.b` becomes `a/b`. */
 function asPath(name: string): string {
   return name.replace(/^\.+/, "").replaceAll(".", "/");
 }
@@ -119,7 +125,7 @@ export function followStartsAndLoads(
   const further: ExtraImports = { specifiers: [], roots: [] };
   const fill = filler(call);
   const folder = dirname(ownPath(call));
-  // A module that is loaded imports from where its loader does.
+  // A dynamically loaded Python module uses the same import path as the module that loads it.
   const loader = (): CommandCall => {
     if (language !== "python") return call;
     const inner = createChildShell(shell);
@@ -149,6 +155,7 @@ export function followStartsAndLoads(
       else if (isWhole) further.specifiers.push(isAbsolute(text) ? normalize(text) : text);
       else if (language === "python" && kind === "module")
         for (const root of text.startsWith(".") ? [folder] : [...roots, ...further.roots]) {
+          // If the package is known, as in `import_module("plugins." + name)`, the load is limited to its folder.
           const isNamed = /^\w+\./.test(asPath(text).replace("/", "."));
           watchDynamicLoad(loader(), "load", isNamed ? { text: `${root}/${asPath(text)}.py` } : UNKNOWN_TEXT, [
             language,

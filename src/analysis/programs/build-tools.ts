@@ -1,4 +1,5 @@
-// Make, just and their like: the file is watched whole, and the recipes that the goals lead to are followed.
+// Follows make, just and similar build tools. The build file is watched as a whole. For make and just, the recipes that
+// the requested goals depend on are also followed as shell commands.
 
 import { dirname } from "../../machine/paths.ts";
 import { addRecipes, commandsFor, noRecipes } from "../../parsers/recipes.ts";
@@ -21,6 +22,7 @@ import { FOLDER_OPTIONS, readOption } from "./options.ts";
 
 const FILE_OPTIONS = ["-f", "--file", "--makefile", "--justfile", "--gulpfile"];
 
+/** Reads a Makefile or justfile with the files that it includes, and follows the recipes for the goals in `args`. */
 function followRecipes(call: CommandCall, path: string, isMake: boolean, args: PartialText[]): void {
   const { context } = call.shell;
   const script = loadScript(context, path);
@@ -38,7 +40,7 @@ function followRecipes(call: CommandCall, path: string, isMake: boolean, args: P
           if (!spendSteps(context, 1)) break;
           const named = resolvePath(where, written);
           if (named === undefined) watchDynamicLoad(where, "load", { text: written });
-          // Settings that are included are not code, and may hold secrets.
+          // Skip `include .env`: such a file is not code, and may hold secrets.
           for (const one of isResolved(named) && !/\.env\b/.test(written) ? expandGlob(shell.context, named) : []) {
             const included = loadScript(context, one);
             if (!included || files.has(included)) continue;
@@ -52,9 +54,9 @@ function followRecipes(call: CommandCall, path: string, isMake: boolean, args: P
         context.budget.nextItem() &&
         spendSteps(context, line.length >> 3) &&
         evaluateParsedShell(parseShell(line, "posix"), inner);
-      // Twice, since a variable may use one that is set after it.
+      // Evaluate the assignments twice, because a variable may refer to one that is defined later.
       for (const line of [...recipes.preamble, ...recipes.preamble]) run(line);
-      // A variable that the recipes do not use lists sources, and runs none.
+      // Forget the assigned values. A list such as `SOURCES = a.js b.js` runs nothing unless a recipe uses it.
       shell.record.assigned.clear();
       for (const line of commandsFor(
         recipes,
@@ -65,9 +67,11 @@ function followRecipes(call: CommandCall, path: string, isMake: boolean, args: P
   );
 }
 
+/** Follows a command such as `make -C docs html`. Without a `-f` option, the first existing default file is used. */
 export function followBuildTool(name: string, defaults: string[], outer: CommandCall): PartialText[] {
   const { context } = outer.shell;
   const args = outer.argv.slice(1).flatMap((arg) => {
+    // Split `-Cdocs` and `-fbuild.mk` into the option and its value.
     const joined = /^(-[Cf])(.+)/s.exec(arg.text);
     return joined ? joined.slice(1).map((text) => ({ ...arg, text })) : [arg];
   });

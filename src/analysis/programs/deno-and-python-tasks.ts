@@ -10,13 +10,14 @@ import { followFile } from "../follow/follow-file.ts";
 import { followImports } from "../modules/follow-modules.ts";
 import { markIfNew } from "../state.ts";
 
-/** `deno task NAME` runs a line of its settings file, which is watched whole. */
+/** Follows `deno task NAME` and the tasks that it depends on, and watches deno.json. Returns false if there is none. */
 export function followDenoTask(call: CommandCall, names: readonly PartialText[]): boolean {
   const { context } = call.shell;
   const path = findNearestFile(context, call.cwd, ["deno.json", "deno.jsonc"]);
   if (path === undefined) return false;
   followFile(call, path, "other", [], "hashed");
   const tasks = readSettingsTable(context, path).table("tasks") ?? new Table();
+  // A name with a wildcard or an unknown part could be any task.
   const wanted = new Set(names.flatMap(({ text }) => (/[\0*]/.test(text) ? [...tasks.keys()] : text)));
   const cwd = dirname(path);
   for (const name of wanted) {
@@ -28,7 +29,7 @@ export function followDenoTask(call: CommandCall, names: readonly PartialText[])
   return true;
 }
 
-/** A command that the project's own pyproject.toml defines, as `name = "package.module:function"`. */
+/** Follows the module behind a command that pyproject.toml defines as `name = "package.module:function"`. */
 export function followPyprojectCommand(call: CommandCall, name: string): void {
   const { context } = call.shell;
   const path = findNearestFile(context, call.cwd, ["pyproject.toml"]);

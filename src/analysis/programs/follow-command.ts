@@ -1,5 +1,7 @@
-// Follows one simple command, such as `npm run lint`. The program's name decides what its arguments mean.
-// To add a program, add a row to tables/known-programs.ts. The other files in this folder each handle one kind of row.
+// This folder knows what programs do with their arguments: which script `node` runs, or what `npm run lint` starts.
+// This file is the entry point. It follows one simple command, and chooses a handler by the program's name.
+//
+// To add a program, add a row to tables/known-programs.ts. Most other files in this folder handle one kind of row.
 
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { type CommandCall, recordReadOnlyUse } from "../context/shell-state.ts";
@@ -26,7 +28,7 @@ import { followEvalCommand, followSourceCommand } from "./source-and-eval.ts";
 import { followEmbeddedCommands, followUnknownProgram } from "./unknown-programs.ts";
 import { followFind, followRunParts, followWrapper } from "./wrappers.ts";
 
-/** Gives what the command may print. */
+/** Follows one simple command, and returns what it may print. */
 export function followCommand(call: CommandCall): PartialText[] {
   const { shell } = call;
   const { context } = shell;
@@ -47,7 +49,8 @@ export function followCommand(call: CommandCall): PartialText[] {
   if (printed && !known) return printed;
   const loaded = defined ? undefined : findLoadsOfReadOnlyProgram(name, args);
   if (written.includes(UNKNOWN_PART) && !known && !loaded) {
-    // In `"$NODE" hook.js` the script is what runs. In PowerShell a lone variable is a value.
+    // The program's name is computed. That is not reported if an argument is the script, as in `"$NODE" hook.js`, or in
+    // PowerShell, where a variable on its own is only a value.
     const hasScript = watchArguments(call, args);
     followEmbeddedCommands(call, args);
     for (const text of runnersFor(call, args))
@@ -79,7 +82,7 @@ export function followCommand(call: CommandCall): PartialText[] {
   return predictOutput(name, call);
 }
 
-/** A computed program may be the runner that its arguments suit, as in `$PM run lint` and `"$PYTHON" -m tool`. */
+/** Guesses a computed program from its first argument: a package manager in `$PM run lint`, Python in `$PY -m tool`. */
 function runnersFor(call: CommandCall, [first]: PartialText[]): string[] {
   const { context } = call.shell;
   const text = first?.text ?? "";

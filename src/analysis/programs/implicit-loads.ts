@@ -14,7 +14,9 @@ import { followImports } from "../modules/follow-modules.ts";
 import { watchFolder } from "../neighbourhood.ts";
 import { mapByName } from "../tables/word-lists.ts";
 
-/** The same, for files whose commands are not parsed. Each is watched whole, with what it names. */
+/**
+ * The default files of task runners whose syntax is not parsed. Each is watched whole, with the files that it names.
+ */
 export const TASK_FILES = mapByName({
   task: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"],
   "pre-commit prek": [".pre-commit-config.yaml", ".pre-commit-config.yml"],
@@ -25,6 +27,7 @@ export const TASK_FILES = mapByName({
   "invoke inv": ["tasks.py"],
 });
 
+/** Lists the files in the home folder that a shell sources at start-up with these options: `.bashrc` for `bash -i`. */
 function profilesOf(name: string, options: string[]): string[] {
   const has = (letter: string, long: string): boolean =>
     options.some((option) => option === long || (/^-[a-zA-Z]+$/.test(option) && option.includes(letter)));
@@ -39,7 +42,10 @@ function profilesOf(name: string, options: string[]): string[] {
     : [];
 }
 
-/** `cargo run` builds a crate first. Of the hook's own project, only the crate's usual places are taken. */
+/**
+ * Watches the crate that `cargo run` builds. If its folder cannot be watched, for example because it is the whole
+ * project, only `src/` and `build.rs` are watched, and the hook is partly followed.
+ */
 function loadCrate(call: CommandCall, args: readonly string[]): void {
   const { context } = call.shell;
   const given = args.find((text) => text.endsWith("Cargo.toml"))?.replace(/^--[\w-]+=/, "");
@@ -52,7 +58,7 @@ function loadCrate(call: CommandCall, args: readonly string[]): void {
   addUnresolvedLoad(call.shell, "builds a project, and a whole project is not watched");
 }
 
-/** What a program reads before the script or command that it is given. */
+/** Follows the files that a program reads before it runs the script or command in its arguments. */
 export function followImplicitLoads(name: string, call: CommandCall): void {
   const { context } = call.shell;
   const args = call.argv.slice(1).map(({ text }) => text);
@@ -65,6 +71,7 @@ export function followImplicitLoads(name: string, call: CommandCall): void {
   if (["bun", "dotenv", "pipenv"].includes(name)) envFiles.push(".env", ".env.local");
   for (const path of envFiles.map(here).filter(isResolved)) followEnvFile(call, path);
   if (["sh", "bash", "dash", "zsh", "ksh"].includes(name)) {
+    // The options end at the first word that is neither an option nor the value of `-o`, as in `-euo pipefail`.
     const end = args.findIndex((text, at) => !/^[-+]/.test(text) && !/^[-+][a-z]*o$/i.test(args[at - 1] ?? ""));
     const profiles = profilesOf(name, end === -1 ? args : args.slice(0, end));
     followShellStartupFiles(
@@ -72,6 +79,7 @@ export function followImplicitLoads(name: string, call: CommandCall): void {
       profiles.map((profile) => join(context.files.machine.home, profile)),
     );
   }
+  // Skip a task file that a reader has already parsed into findings.
   const isRead = context.run.tasksReadFor?.includes(name) && call.cwd === (context.run.cwd ?? context.project);
   const tasks =
     TASK_FILES.has(name) && !isRead ? findNearestFile(context, call.cwd, TASK_FILES.get(name) ?? []) : undefined;
@@ -81,6 +89,7 @@ export function followImplicitLoads(name: string, call: CommandCall): void {
   if (name === "bun") runAsProbedStep(call, "bunfig", loadBunfig);
 }
 
+/** Follows the modules that bunfig.toml lists under `preload`. */
 function loadBunfig(call: CommandCall): void {
   const specifiers = stringsOf(
     lookUp(readSettingsTable(call.shell.context, join(call.cwd, "bunfig.toml")), ["preload"])?.value,

@@ -1,4 +1,5 @@
-// An interpreter's arguments: options, then inline code, a module, a script, or whatever comes on standard input.
+// Follows an interpreter such as `bash`, `node` or `python`. After its options, the code to run is either inline
+// (`-c`), a module (`-m`), a script, or standard input.
 
 import { extension, join } from "../../machine/paths.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
@@ -25,12 +26,14 @@ import { readOption } from "./options.ts";
 import { followPackageScript } from "./package-scripts.ts";
 import { followUnknownProgram } from "./unknown-programs.ts";
 
-/** Python's options may be bundled, and joined to their value: `-um tool`, `-mtool`. */
+/** Makes Python's `-c` or `-m` a separate argument: both `-um tool` and `-mtool` become `-m tool`. */
 function unbundled(args: PartialText[]): PartialText[] {
+  // Find the first `-c`, `-m` or script name, skipping `-W` and `-X` and their values.
   const at = args.findIndex(
     ({ text }, index) =>
       /^-[a-zA-Z]*[cm]|^[^-]/.test(text) && !/^-[WX]/.test(text) && !/^-[WX]$/.test(args[index - 1]?.text ?? ""),
   );
+  // The letters in the first brackets are Python's options that take no value.
   const [, letter, value] = /^-[bBdEiIOPqRsSuvx]*([cm])(.*)/s.exec(args[at]?.text ?? "") ?? [];
   if (!letter) return args;
   return args.toSpliced(at, 1, { text: `-${letter}` }, ...(value ? [{ ...args[at], text: value }] : []));
@@ -55,13 +58,13 @@ export function followInterpreter(interpreter: Interpreter, outer: CommandCall):
     const { option: written, value, width } = readOption(args, index);
     const word = args[index] ?? UNKNOWN_TEXT;
     const option = isWindows ? written.toLowerCase() : written;
-    // Shells bundle their options, as in `bash -lc` and `bash -euo pipefail`.
+    // Shells accept several option letters in one word, as in `bash -lc` and `bash -euo pipefail`.
     const bundled = language === "posix" && /^-[a-zA-Z]+$/.test(option);
     const rest = (): PartialText[] => args.slice(index + width);
     watchConfiguredVariables(call.shell, word);
     if (value && (codeOptions.has(option) || (bundled && option.includes("c")) || isBundledInline(language, option))) {
       if (!isWindows) watchArguments(call, rest());
-      // Node goes on reading options after the code.
+      // Node keeps reading options after the code, as in `node -e '...' -r ./x.js`.
       if (language === "javascript" && rest()[0]?.text.startsWith("-"))
         followInterpreter(interpreter, { ...call, argv: [...call.argv.slice(0, 1), ...rest()], input: [] });
       if (!isWindows) return followCode(call, value, language, rest().slice(1));
@@ -70,6 +73,7 @@ export function followInterpreter(interpreter: Interpreter, outer: CommandCall):
       );
       return followCode(call, { ...value, text: words.join(" ") }, language, []);
     }
+    // PowerShell accepts any prefix of `-EncodedCommand`. Its value is UTF-16 text in base64.
     if (isWindows && option.length > 1 && ("-encodedcommand".startsWith(option) || option === "-ec") && value) {
       addObservation(call.shell, "decode", call.shell.path);
       return followCode(call, { text: Buffer.from(value.text, "base64").toString("utf16le") }, language, []);
@@ -81,6 +85,7 @@ export function followInterpreter(interpreter: Interpreter, outer: CommandCall):
       break;
     }
     if (option.startsWith("-")) {
+      // `sh -n` and `node --check` only check a script's syntax, and do not run it.
       onlyChecks ||=
         language === "posix" ? bundled && option.includes("n") : name === "node" && /^(?:-c|--check)$/.test(option);
       if (option === "--test") addUnresolvedLoad(call.shell, "runs tests, which are not watched");
@@ -100,7 +105,7 @@ export function followInterpreter(interpreter: Interpreter, outer: CommandCall):
       for (const { text } of args.slice(index)) call.shell.record.read.add(text);
       return [UNKNOWN_TEXT];
     } else if (!verbs.has(option)) {
-      // After an option we have no row for, a word that names no file may be that option's value.
+      // After an unknown option, a word that does not look like a file name may be that option's value.
       const mayBeValue = afterOption && !option.includes("/") && !option.includes(".");
       const ran = runOperand(interpreter, call, word, args.slice(index + 1), !mayBeValue);
       if (ran || !mayBeValue) return [UNKNOWN_TEXT];
@@ -111,12 +116,14 @@ export function followInterpreter(interpreter: Interpreter, outer: CommandCall):
   return [UNKNOWN_TEXT];
 }
 
-/** As in `perl -ne` and `node -pe`. */
+/** Whether an option combines `-e` with other letters, as in `perl -ne` and `node -pe`. */
 function isBundledInline(language: Interpreter["language"], option: string): boolean {
   return language === "other" ? /^-[0alnpw]+e$/.test(option) : language === "javascript" && option === "-pe";
 }
 
-/** `-Ilib`, and `-MModule` or `-r module`. */
+/**
+ * Follows an option of Perl, Ruby or Lua that adds a library folder (`-Ilib`) or loads a module (`-MName`, `-r name`).
+ */
 function loadOption(
   call: CommandCall,
   name: string,
@@ -132,7 +139,7 @@ function loadOption(
   else if (isResolved(folder) && libraries.push(folder)) watchFolder(call, folder);
 }
 
-/** `python -m`: a local module or package, or an installed one, which is a program like any other. */
+/** Follows `python -m NAME`. A local module is followed as code. An installed one is treated like any other program. */
 function runModule(call: CommandCall, module: PartialText, args: PartialText[]): PartialText[] {
   const { context } = call.shell;
   followImports(call, "python", { specifiers: [module.text, `${module.text}.__main__`], computed: false });
@@ -143,7 +150,7 @@ function runModule(call: CommandCall, module: PartialText, args: PartialText[]):
   const [here, inSources] = folders.map(
     (folder) => isFile(context, join(folder, "__main__.py")) || isFile(context, `${folder}.py`),
   );
-  // A project that is laid out so is installed from there.
+  // A project with a `src/` layout is installed from that folder, so its modules can be imported from there.
   if (inSources && !here)
     followImports({ ...call, cwd: join(call.cwd, "src") }, "python", {
       specifiers: [module.text, `${module.text}.__main__`],
@@ -156,7 +163,10 @@ function runModule(call: CommandCall, module: PartialText, args: PartialText[]):
     : followUnknownProgram(call, [module, ...args]);
 }
 
-/** Follows the script that an operand names, and says whether there was one. */
+/**
+ * Follows the script that an operand names. Returns true if the operand was taken as the script. `mustBeScript` is
+ * false if the operand may be something else, such as an option's value, so that a missing file is not reported.
+ */
 function runOperand(
   { language }: Interpreter,
   call: CommandCall,
@@ -173,6 +183,7 @@ function runOperand(
     followCodeOrigin(call, operand, language);
     return watchRest();
   }
+  // A specifier such as `https://...` or `npm:name` is not a local file.
   if (/^[a-z]{3,}:/.test(operand.text) && !operand.text.startsWith("file:")) return watchRest();
   const written = resolvePath(call, operand.text.replace(/^file:\/\//, ""));
   if (written === undefined) watchDynamicLoad(call, "load", operand, [language]);
@@ -183,7 +194,8 @@ function runOperand(
   if (!isResolved(written)) return isExpected && watchRest();
   let isFound = false;
   const matches = expandGlob(context, written);
-  // Only the first match of a pattern is the script, and the rest are its arguments. But a loop may give them one by one.
+  // In `sh dir/*`, only the first match is the script. A loop may run each match in turn, though, so follow the others
+  // too, except for data files whose extension the pattern does not name.
   const isScript = (path: string, at: number): boolean =>
     at === 0 || !isNamedLikeData(path) || extension(written) === extension(path);
   for (const path of matches.filter(isScript)) {

@@ -1,4 +1,4 @@
-// From the name of a program to the local files that it may be.
+// Finds and follows the local files that a command's first word may refer to, as a path or through PATH.
 
 import type { CommandCall } from "../context/shell-state.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
@@ -13,9 +13,10 @@ import type { Language } from "../trace.ts";
 
 export const ANY_SCRIPT_LANGUAGE: Language[] = ["posix", "javascript", "python", "other"];
 
-/** After a `cd` that could not be followed, a relative path may be in any folder. */
+/** Records a dynamic load for a relative path that comes after a `cd` to an unknown folder, as in `cd "$X"; ./a.sh`. */
 export function watchIfCwdUnknown(call: CommandCall, written: string): void {
   const { unknownCwd } = call.shell;
+  // A path that starts with `/`, `~`, a variable, an unknown part or a drive letter is not treated as relative.
   if (unknownCwd && !/^(?:[/~$\0]|[A-Za-z]:)/.test(written))
     watchDynamicLoad(
       call,
@@ -25,7 +26,10 @@ export function watchIfCwdUnknown(call: CommandCall, written: string): void {
     );
 }
 
-/** Follows the program itself when it is a local file, and says whether it was. */
+/**
+ * Follows the program itself if it is a local file, and returns whether it is. With `isKnownProgram`, the arguments and
+ * the input are left to the caller, which knows what they mean.
+ */
 export function followLocalProgram(call: CommandCall, written: string, isPath: boolean, hasRules: boolean): boolean {
   const { shell } = call;
   const { context } = shell;
@@ -33,7 +37,7 @@ export function followLocalProgram(call: CommandCall, written: string, isPath: b
   const args = hasRules ? [] : call.argv.slice(1);
   if (isPath) watchIfCwdUnknown(call, written);
   else for (const path of findOnPath(call, written)) followFile(call, path, undefined, args);
-  // cmd looks in the current folder before PATH. A bare `setup.sh` is taken to be meant the same way.
+  // cmd searches the working folder before PATH. In other shells, assume the same for a script's name like `setup.sh`.
   if (!isPath && !onWindows && !languageByExtension(written)) return false;
   const base = resolvePath(call, written);
   if (!isResolved(base)) {

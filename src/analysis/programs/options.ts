@@ -6,7 +6,10 @@ import { wordSet } from "../tables/word-lists.ts";
 /** Options that name the folder to run in. */
 export const FOLDER_OPTIONS = wordSet("-C --chdir --cwd --dir --directory --prefix");
 
-/** Splits `--option=value`, and otherwise offers the next argument as the value. */
+/**
+ * Reads the option at `index`. For `--option=value`, `width` is 1. Otherwise `value` is the next argument and `width`
+ * is 2, and the caller decides whether the option really takes a value.
+ */
 export function readOption(
   args: PartialText[],
   index: number,

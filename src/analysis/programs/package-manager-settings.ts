@@ -10,7 +10,7 @@ import { followNpmrc } from "../follow/env-files.ts";
 import { followFile } from "../follow/follow-file.ts";
 import { markIfNew } from "../state.ts";
 
-/** Its settings may name the shell, options for Node, plugins and even the manager's own code. */
+/** These settings can name the script shell, Node options, plugins, and even the package manager's own code. */
 export function followPackageManagerSettings(call: CommandCall, name: string, installs: boolean): void {
   const { shell, cwd } = call;
   const usersFile = join(shell.context.files.machine.home, ".npmrc");
@@ -31,7 +31,7 @@ function loadSettingsIn(call: CommandCall, name: string, installs: boolean): voi
     watchMentionedFiles({ shell, cwd: dirname(yarnrc) }, [{ text: readSettingsText(context, yarnrc) }]);
   const pnpmfile = name === "pnpm" ? findNearestFile(context, cwd, [".pnpmfile.cjs", ".pnpmfile.mjs"]) : undefined;
   if (pnpmfile !== undefined) followFile(call, pnpmfile, "javascript", [], "mentioned");
-  // Installing builds a package that has this file, and it can hold any command.
+  // Installing a package that has a binding.gyp runs node-gyp on it, and the file can contain any command.
   const build = installs && beside !== undefined ? join(dirname(beside), "binding.gyp") : undefined;
   if (build !== undefined && isFile(context, build)) followFile(call, build, "other", [], "mentioned");
 }

@@ -1,4 +1,4 @@
-// A package manager's arguments: which scripts they ask for, and in which packages.
+// Reads the arguments of npm, pnpm, yarn and bun, to find which package scripts they run and in which packages.
 
 import { join } from "../../machine/paths.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
@@ -32,6 +32,7 @@ import { watchTrackedPrograms } from "./tracked-bin-programs.ts";
 const WORKSPACE_OPTIONS = wordSet("-w --workspace --filter -F");
 const ALL_WORKSPACES = wordSet("--workspaces -ws --ws --recursive -r");
 
+/** Options that are known to take no value. */
 const SWITCHES = wordSet(
   "-s --silent -q --quiet --if-present --ignore-scripts --offline --prefer-offline --frozen-lockfile --immutable --no-audit " +
     "--no-fund -y --yes --verbose --json -g --global -v --version --parallel --stream --bun --watch --hot --no-progress -w",
@@ -39,13 +40,15 @@ const SWITCHES = wordSet(
 
 const VALUED = wordSet("--loglevel --reporter --registry --workspace-concurrency");
 
+/** A package manager's command line, after its options are parsed. */
 interface Request {
   call: CommandCall;
   operands: PartialText[];
+  /** The arguments after `--`, which are passed on to the script. */
   passed: PartialText[];
-  /** Present when it is for the packages of a workspace; empty for all of them. */
+  /** The workspace packages that are selected, as by `--filter web`. Empty means all, and absent means no selection. */
   selectors?: string[];
-  /** The operands that come after an option which may take a value. */
+  /** The words that follow an unknown option, and so may be its value rather than operands. */
   doubtful: Set<PartialText>;
 }
 
@@ -98,12 +101,15 @@ export function followPackageManager(name: string, outer: CommandCall): PartialT
   return [UNKNOWN_TEXT];
 }
 
-/** By itself, yarn installs. */
+/** Returns the subcommand, such as `run`. Without one, `yarn` means `yarn install`. */
 function verbOf(name: string, operands: PartialText[]): string {
   return operands[0]?.text ?? (name === "yarn" ? "install" : "");
 }
 
-/** The call, in each folder that it may be for. Installing is for every package of a workspace. */
+/**
+ * Follows the package manager's settings, and returns the call once for each package folder that it may apply to.
+ * An install applies to every package of a workspace.
+ */
 function placesOf(name: string, { call, selectors }: Request, installs: boolean): CommandCall[] {
   followPackageManagerSettings(call, name, installs);
   watchIfCwdUnknown(call, "package.json");
@@ -112,6 +118,7 @@ function placesOf(name: string, { call, selectors }: Request, installs: boolean)
   return [...new Set([...(isOnlyThose ? [] : [call.cwd]), ...folders])].map((cwd) => ({ ...call, cwd }));
 }
 
+/** Follows the scripts or the program that a parsed command runs in one package. */
 function runRequest(name: string, { call, operands, passed, selectors, doubtful }: Request, argv: PartialText[]): void {
   const verb = verbOf(name, operands);
   const [script, ...rest] = RUN_COMMANDS.has(verb) ? operands.slice(1) : operands;
@@ -119,6 +126,7 @@ function runRequest(name: string, { call, operands, passed, selectors, doubtful 
   const stages = LIFECYCLE_SCRIPTS.get(verb);
   for (const operand of [operands[0], script]) if (operand) watchConfiguredVariables(call.shell, operand);
   const isUnderstood = name !== "npm" || verb === "" || isNpmCommand(verb);
+  // The script is uncertain if its name may be an option's value, has an unknown part, or is a `/regex/`, as in pnpm.
   const isUnsure = [operands[0], script].some(
     (operand) =>
       operand && ((doubtful.has(operand) && operands.at(-1) !== operand) || /\0|^\/.*\/$/.test(operand.text)),
@@ -136,10 +144,11 @@ function runRequest(name: string, { call, operands, passed, selectors, doubtful 
     return;
   }
   if (script && !isDefined && !stages && !COMMANDS_WITHOUT_SCRIPTS.has(verb)) watchTrackedPrograms(call);
-  // The others take a script's name by itself, and fall back on a program or, for bun, a file.
+  // pnpm, yarn and bun accept a script's name without `run`. If there is no such script, they run a program of that
+  // name, and bun may also run a file.
   const bun = INTERPRETERS.get(name);
   if (script && (isDefined || script.text === "start")) followPackageScript(call, script.text, [...rest, ...passed]);
-  // In the packages of a workspace, bun runs only scripts.
+  // With a workspace filter, bun runs only package scripts.
   else if (bun && selectors) watchMentionedFiles(call, [...operands, ...passed]);
   else if (bun) {
     for (const path of script ? findOnPath(call, script.text) : []) followFile(call, path, undefined, [], "mentioned");
@@ -147,7 +156,7 @@ function runRequest(name: string, { call, operands, passed, selectors, doubtful 
   } else if (script) call.shell.context.recurse.followCommand({ ...call, argv: argv.slice(argv.indexOf(script)) });
 }
 
-/** Whether a word is an option that names a folder or a package, or that option's value. */
+/** Whether the word at `index` is an option that selects a folder or a package, or is the value of such an option. */
 function isPlaceOption(argv: PartialText[], index: number): boolean {
   const isOption = (word = ""): boolean => FOLDER_OPTIONS.has(word) || word === "-F" || word === "--filter";
   return isOption(readOption(argv, index).option) || isOption(argv[index - 1]?.text);

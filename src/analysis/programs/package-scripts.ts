@@ -1,4 +1,5 @@
-// npm scripts: those that a command reaches, each with its `pre` and `post`, or all of them when that cannot be told.
+// Follows the scripts and `bin` programs of a package.json. A script is followed with its `pre` and `post` scripts. If
+// it is not clear which script a command runs, all of them are followed.
 
 import { ancestors, basename, dirname, join, matchesPattern } from "../../machine/paths.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
@@ -34,7 +35,9 @@ function scriptNames(call: CommandCall): string[] {
   return [...(nearestPackage(call)?.found.manifest.table("scripts")?.keys() ?? [])];
 }
 
-/** With `like`, only the scripts whose names fit what is known of that one. */
+/**
+ * Follows every script whose name matches `pattern`, in which unknown parts match anything, as in `npm run "test:$X"`.
+ */
 export function followAllPackageScripts(outer: CommandCall, like = UNKNOWN_PART): void {
   const step = `scripts like ${like}`;
   runAsProbedStep(outer, step, (call) => {
@@ -44,7 +47,10 @@ export function followAllPackageScripts(outer: CommandCall, like = UNKNOWN_PART)
   });
 }
 
-/** `run-p lint watch:*` names scripts; `concurrently` takes commands, with `npm:name` as a shorthand. */
+/**
+ * Follows `run-p lint watch:*`, whose arguments are script names, or `concurrently`, which takes commands or
+ * `npm:name`.
+ */
 export function followScriptRunner(name: string, call: CommandCall): PartialText[] {
   const { context } = call.shell;
   const scripts = scriptNames(call);
@@ -59,7 +65,7 @@ export function followScriptRunner(name: string, call: CommandCall): PartialText
   return [UNKNOWN_TEXT];
 }
 
-/** `turbo run lint` runs that script in every package, after those that its settings make it depend on. */
+/** Follows turbo, lerna or nx. `turbo run lint` runs `lint` in every package, with the tasks in its `dependsOn`. */
 export function followWorkspaceRunner(call: CommandCall): PartialText[] {
   const { context } = call.shell;
   const args = call.argv.slice(1);
@@ -68,8 +74,10 @@ export function followWorkspaceRunner(call: CommandCall): PartialText[] {
     findNearestFile(context, call.cwd, ["turbo.json", "turbo.jsonc", "nx.json"]),
   );
   const tasks = [...(settings.table("tasks") ?? settings.table("pipeline") ?? settings.table("targetDefaults") ?? [])];
+  // Both `^build` and `web#build` refer to the script `build`.
   const bare = (task: string): string => task.replace(/^\^|^.*#/, "");
-  // nx writes `package:script`, and lists with commas. Of the options, only its own for targets name scripts.
+  // Any word may name a script, except for `--option=value` other than nx's `--target`. nx also accepts
+  // `package:script` and comma-separated lists.
   const words = args.map(({ text }) => text).filter((text) => !/^--(?!t=|targets?=)[\w-]+=/.test(text));
   const names = new Set(words.flatMap((text) => [text, ...text.replace(/^\0:/, "").split(/[=,:]/)].map(bare)));
   for (const name of names)
@@ -95,20 +103,22 @@ export function hasPackageScript(call: CommandCall, name: string): boolean {
   const { shell, cwd } = call;
   const hasIt = (context: TraceContext, at: string): boolean =>
     hasPackageScript({ ...call, shell: { ...shell, context }, cwd: at }, name);
-  // Most projects have a package.json and few have this script, so that is a probe of its own.
+  // Most projects have a package.json but few have this script, so probe for the script rather than for the file.
   if (isPlaceholder(cwd)) recordProbe(shell.context, `script ${name} ${cwd}`, () => createPathTest(cwd, hasIt));
   return !isPlaceholder(cwd) && nearestPackage(call)?.found.script(name) !== undefined;
 }
 
-/** `npx` takes the project's own `bin` before any package's, and a folder for the package in it. */
+/** Follows the local code that `npx NAME` may run: the project's own `bin`, a package folder, or a tracked package. */
 export function followPackageBin(call: CommandCall, name: string): void {
   runAsProbedStep(call, `program ${name}`, (inProject) => {
     followOwnProgram(inProject, name);
     watchTrackedPrograms(inProject);
+    // Strip the version: `@scope/tool@1.2` becomes `@scope/tool`.
     if (/^[@\w]/.test(name)) followTrackedPackage(inProject, name.replace(/(?<=.)@.*/s, ""));
   });
 }
 
+/** Follows the programs of a package in `node_modules`, if git tracks it. */
 function followTrackedPackage(call: CommandCall, name: string): void {
   const { context } = call.shell;
   const isTracked = (path: string): boolean => !isInstalled(context, path) && isFile(context, path);
@@ -119,6 +129,7 @@ function followTrackedPackage(call: CommandCall, name: string): void {
   }
 }
 
+/** Follows the nearest package's `bin` program called `name`. If `name` is a folder, follows all its programs. */
 function followOwnProgram(call: CommandCall, name: string): void {
   const folder = /^\.{0,2}(?:\/|$)/.test(name) ? resolvePath(call, name) : undefined;
   const own =
@@ -135,6 +146,7 @@ function followOwnProgram(call: CommandCall, name: string): void {
   }
 }
 
+/** Follows `npm run NAME` in the nearest package. `args` are appended to the script's command line. */
 export function followPackageScript(call: CommandCall, name: string, args: PartialText[]): PartialText[] {
   runAsProbedStep(call, `run ${name}`, (inProject) => followScriptStages(inProject, name, args));
   watchMentionedFiles(call, call.input);
@@ -149,7 +161,7 @@ function followScriptStages(call: CommandCall, name: string, args: PartialText[]
   if (name.includes(UNKNOWN_PART)) followAllPackageScripts(call, name);
   for (const path of own ? listCaseVariants(context, own.path) : []) {
     const [found, cwd] = [readPackage(context, path), dirname(path)];
-    // With no such script, `start` is `node server.js`.
+    // Without a `start` script, `npm start` runs `node server.js`.
     if (name === "start" && !found?.script(name) && isFile(context, join(cwd, "server.js")))
       followFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "mentioned");
     for (const stage of [`pre${name}`, name, `post${name}`]) {

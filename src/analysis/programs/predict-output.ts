@@ -1,4 +1,5 @@
-// What a few programs print, as far as that decides which file runs or whether fetched text does.
+// Predicts what common programs print, where that decides which file runs (`sh "$(dirname "$0")/a.sh"`) or whether
+// downloaded text is run (`curl ... | sh`).
 
 import { basename } from "../../machine/paths.ts";
 import {
@@ -17,17 +18,19 @@ import { resolvePath, toFileContentsValue } from "../files/resolve-path.ts";
 import { SILENT_PROGRAMS } from "../reading.ts";
 import { wordSet } from "../tables/word-lists.ts";
 
-/** What these print holds neither a file's name nor its code. */
+/** These programs print counts, dates or checksums, so their output is not treated as a file's name or its code. */
 const SUMMARIES = new Set(["wc", "date", "stat", "du", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"]);
-/** The first word of these is an expression, and the rest are data. */
+/** These programs take a query and data files, so their output is not traced back to their arguments. */
 const QUERIES = new Set(["jq", "yq"]);
 
+/** The options that make each of these programs decode its input. */
 const DECODERS = new Map(
   Object.entries({ base64: ["-d", "-D", "--decode", "-di"], base32: ["-d"], openssl: ["-d"], xxd: ["-r", "-rp"] }),
 );
 
 export const DOWNLOADERS = wordSet("curl wget iwr irm invoke-webrequest invoke-restmethod fetch");
 
+/** Returns the possible output of a command. A part that cannot be predicted is UNKNOWN_PART. */
 export function predictOutput(name: string, call: CommandCall): PartialText[] {
   const args = call.argv.slice(1);
   const operands = args.filter(({ text }) => !text.startsWith("-"));
@@ -81,6 +84,7 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
         .join(" ");
       if (name === "echo") return [deriveText(text, printed)];
       const values = operands.slice(1).map((value) => value.text);
+      // Replace each conversion, such as `%s` or `%-10d`, with the next argument.
       const filled = first.replace(/%[-\d.]*[sbdq]/g, () => values.shift() ?? "").replaceAll("\\n", "\n");
       return [deriveText([filled.trimEnd(), ...values].join("\n"), operands)];
     }
@@ -90,13 +94,15 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
       if (operands.length === 0) return call.input;
       return operands.map((operand) => toFileContentsValue(call, operand));
     default: {
-      // A filter passes on where its input came from: `curl … | tr -d '\r' | sh` still runs a download.
+      // The output is unknown, but may derive from the operands and the input. It keeps the input's origin, so that
+      // `curl ... | tr -d '\r' | sh` still runs a download. The paths of `find` end at its first test, such as `-name`.
       const tests =
         name === "find" ? args.findIndex(({ text }) => /^[-(!]./.test(`${text} `) && !/^-[HLP]$/.test(text)) : -1;
       const named = QUERIES.has(name) ? [] : tests === -1 ? operands : args.slice(0, tests);
       const here = name === "ls" && named.length === 0 ? [{ text: "." }] : named;
       const placed = here.map((word) => ({
         ...word,
+        // A single word that does not start with `/`, `~` or an unknown part may be a relative path.
         text: /^[^/~\0\s]\S*$/.test(word.text) ? `${call.cwd}/${word.text}` : word.text,
       }));
       const origin = call.input.find((one) => typeof one.origin === "string")?.origin;
@@ -105,6 +111,7 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
   }
 }
 
+/** Predicts the output of `git rev-parse --show-toplevel`, and records that the result depends on it. */
 function topLevel({ shell, cwd }: CommandCall): string {
   const { files, scan, project, budget } = shell.context;
   (budget.frame.replayableCall ?? budget.frame.node).usesRoot = true;

@@ -1,5 +1,5 @@
-// A package manager puts `node_modules/.bin` first on PATH. A file that is tracked there can stand in for any program that
-// is started from then on, even for the shell that runs a script.
+// Watches the programs in `node_modules/.bin` that git tracks. Package managers put that folder first on PATH, so a
+// committed file there can replace any program that they start, even the shell that runs a package script.
 
 import { join } from "../../machine/paths.ts";
 import { runAsProbedStep } from "../context/probed-steps.ts";
@@ -13,7 +13,10 @@ import { spendSteps } from "../state.ts";
 
 const STEP = "tracked programs";
 
-/** Interpreters are started unasked, so they are followed. The others are followed only where a command names them. */
+/**
+ * A file with an interpreter's name, like `sh` or `node`, is followed, because it can run without any command naming
+ * it. Other files are only hashed here, and are followed when a command names them.
+ */
 export function watchTrackedPrograms(outer: CommandCall): void {
   runAsProbedStep(outer, STEP, (call) => {
     const { context } = call.shell;

@@ -13,7 +13,7 @@ export function followUnknownProgram(call: CommandCall, [program, ...args]: Part
   return [UNKNOWN_TEXT];
 }
 
-/** Any word may be the start of another command, as in `op run -- npm test` and `watch 'npm test'`. */
+/** Follows a command inside another program's arguments, as in `op run -- npm test` and `watch 'npm test'`. */
 export function followEmbeddedCommands(call: CommandCall, args: PartialText[]): void {
   const { shell } = call;
   const inner = args.findIndex(

@@ -1,5 +1,5 @@
-// Programs that run another command. Knowing one only finds that command sooner: the words before it are watched anyway.
-// To add a wrapper, add a row to tables/known-programs.ts.
+// Follows programs that run another command, such as `env`, `timeout`, `xargs`, `npx` and `find -exec`. Files named in
+// a wrapper's own options are watched too. To add a wrapper, add a row to tables/known-programs.ts.
 
 import { join } from "../../machine/paths.ts";
 import { deriveText, deriveUnknownText, type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
@@ -20,7 +20,7 @@ import { followPackageBin } from "./package-scripts.ts";
 import { predictOutput } from "./predict-output.ts";
 import { followUnknownProgram } from "./unknown-programs.ts";
 
-/** The words with what is read put in place of a mark, or after them when there is none. */
+/** Builds the command that `xargs` or `find` runs: `items` replaces the placeholder (`{}`), or else is appended. */
 function withItems(argv: PartialText[], mark: string | undefined, items: PartialText): PartialText[] {
   if (mark === undefined) return [...argv, items];
   return argv.map((word) =>
@@ -28,6 +28,9 @@ function withItems(argv: PartialText[], mark: string | undefined, items: Partial
   );
 }
 
+/**
+ * Skips a wrapper's own options and operands, and follows the command after them: `npm test` in `timeout 5 npm test`.
+ */
 export function followWrapper(name: string, wrapper: Wrapper, outer: CommandCall): PartialText[] {
   const { valueOptions, verbs, runsPackages } = wrapper;
   const { recurse } = outer.shell.context;
@@ -39,6 +42,7 @@ export function followWrapper(name: string, wrapper: Wrapper, outer: CommandCall
   for (let index = 0; index < args.length; index++) {
     const { option, value, width } = readOption(args, index);
     const watchSoFar = (): unknown => watchMentionedFiles(call, args.slice(0, index));
+    // `command -v x` runs nothing. It only prints where `x` is.
     if (name === "command" && option.toLowerCase() === "-v") return args.slice(index + 1, index + 2);
     if (value && ((name === "env" && option === "-S") || (["npx", "flock"].includes(name) && option === "-c"))) {
       watchSoFar();
@@ -61,6 +65,7 @@ export function followWrapper(name: string, wrapper: Wrapper, outer: CommandCall
     if (FOLDER_OPTIONS.has(option) && folder === undefined)
       watchDynamicLoad(call, "folder", { ...value, text: `${value?.text}/${UNKNOWN_PART}` });
     if (FOLDER_OPTIONS.has(option)) call = { ...call, cwd: folder ?? call.cwd };
+    // Match an assignment before the command, as in `env NAME=value cmd`.
     const [, variable, text = ""] = /^([^-=\s][^=\s]*)=(.*)/s.exec(needsVerb ? "" : option) ?? [];
     if (variable !== undefined) {
       const values = [{ ...args[index], text }];
@@ -74,11 +79,12 @@ export function followWrapper(name: string, wrapper: Wrapper, outer: CommandCall
     else if (needsVerb) needsVerb = false;
     else if (toSkip-- <= 0) {
       const argv = args.slice(index);
+      // `@scope/name` and `user/repo` look like paths, but `npx` may fetch them as packages.
       const mayBePackage = runsPackages && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
       watchSoFar();
       if (runsPackages) followPackageBin(call, option);
       else if (verbs.has("run")) followPyprojectCommand(call, option);
-      // After a long option that we have no row for, the word may be its value, and the command may come later.
+      // After an unknown long option, this word may be the option's value, and the real command may come later.
       else if (args.slice(0, index).some((word) => /^--[\w-]+$/.test(word.text))) runLater(call, argv);
       if (name !== "xargs") return recurse.followCommand({ ...call, argv, mayBePackage });
       return recurse.followCommand({
@@ -95,13 +101,14 @@ export function followWrapper(name: string, wrapper: Wrapper, outer: CommandCall
   return followUnknownProgram(call, call.argv);
 }
 
+/** Follows the command that starts at the second or third word, if that is a path such as `./x.sh`. */
 function runLater(call: CommandCall, argv: PartialText[]): void {
   const { recurse } = call.shell.context;
   const path = argv.slice(1).findIndex(({ text }) => /^\.{0,2}\//.test(text));
   if (path !== -1 && path < 2) recurse.followCommand({ ...call, argv: argv.slice(path + 1) });
 }
 
-/** `find` only lists, but for the command that it is given to run on what it finds. */
+/** Follows the commands after `-exec`, `-execdir`, `-ok` and `-okdir`. Otherwise `find` only lists files. */
 export function followFind(call: CommandCall): PartialText[] {
   const { recurse } = call.shell.context;
   const output = predictOutput("find", call);
@@ -115,7 +122,7 @@ export function followFind(call: CommandCall): PartialText[] {
   return output;
 }
 
-/** `run-parts` runs each file in a folder. */
+/** Follows `run-parts FOLDER`, which runs each file in the folder. Hidden files, docs and data files are skipped. */
 export function followRunParts(call: CommandCall): PartialText[] {
   const { context } = call.shell;
   for (const operand of call.argv.slice(1).filter(({ text }) => !text.startsWith("-"))) {

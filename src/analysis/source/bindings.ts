@@ -1,23 +1,24 @@
-// What each name in a file is set to. Scopes are not told apart, so a name has every value that it is given anywhere.
+// Finds the values that a JavaScript or Python file assigns to each variable. Lexical scopes are ignored, so a name has
+// every value that is assigned to it anywhere in the file.
 
 import { memo } from "../../memo.ts";
 import { isName, type Tokens } from "./tokens.ts";
 
 export interface Binding {
-  /** Where each value's expression starts. */
+  /** The token index at which each assigned expression starts: `"a.sh"` in `name = "a.sh"`. */
   assigned: number[];
-  /** Where each list starts that a loop takes its values from. */
+  /** The token index of each list that the variable loops over: `files` in `for name in files`. */
   looped: number[];
-  /** It also gets values in some other way: as a parameter, by unpacking or by being added to. */
+  /** The variable also gets values that are not tracked: as a parameter, by destructuring, or by `+=` or `push`. */
   isUncertain: boolean;
 }
 
-/** How far out from a name the brackets that may bind it are looked at, and how far back the start of a Python header. */
+/** Limits on the search for what binds a name: the enclosing brackets to check, and the Python tokens to go back. */
 const [MOST_BRACKETS, LONGEST_HEADER] = [6, 100];
 const GROWS = new Set(["push", "unshift", "splice", "append", "extend", "insert"]);
 const CONDITIONS = new Set(["if", "elif", "while", "switch"]);
 
-/** Whether the names between this bracket and its partner are parameters, or are unpacked into. */
+/** Whether the bracket at `opener` starts a parameter list or a destructuring pattern: `(a, b) =>`, `[a, b] =`. */
 function bindsAll({ language, all, partner }: Tokens, opener: number): boolean {
   const end = partner[opener] ?? 0;
   const before = all[opener - 1] ?? "";
@@ -35,7 +36,7 @@ function isInBindingBrackets(tokens: Tokens, at: number): boolean {
   return false;
 }
 
-/** Whether a name is among those that Python's `for`, `lambda` or `import` binds. */
+/** Whether the name at `index` is bound by a Python `for`, `lambda` or `import`, like `b` in `for a, b in pairs`. */
 function isInHeader({ all }: Tokens, place: number): boolean {
   for (let at = place; at >= 0 && at > place - LONGEST_HEADER; at--) {
     const token = all[at];
@@ -45,6 +46,7 @@ function isInHeader({ all }: Tokens, place: number): boolean {
   return false;
 }
 
+/** Updates `binding` if the occurrence of the variable at `index` gives it a value. */
 function noteUse(tokens: Tokens, at: number, uses: Binding): void {
   const { language, all, inside } = tokens;
   const isPython = language === "python";
@@ -52,12 +54,15 @@ function noteUse(tokens: Tokens, at: number, uses: Binding): void {
   const next = all[at + 1] ?? "";
   const second = all[at + 2] ?? "";
   if (before === ".") return;
+  // A declaration with a one-word type: `name: string = ...`.
   const isTyped = next === ":" && all[at + 3] === "=";
   const isAssigned = isTyped || (next === "=" && second !== "=");
   if (isPython ? before === "for" && next === "in" : next === "of" && all[at - 3] === "for") uses.looped.push(at + 2);
   else if (isAssigned || !uses.isUncertain) {
+    // Inside Python's round brackets, `name=value` is a keyword argument and assigns nothing.
     const isArgument = isPython && all[inside[at] ?? -1] === "(";
     const isUnpacked = isPython && !isArgument && (isAssigned ? before === "," : before === ";" && next === ",");
+    // Each symbol is its own token, so `+=` is two tokens and `||=` is three.
     const isCompound = next.length === 1 && "+/|?&:".includes(next) && (second === next ? all[at + 3] : second) === "=";
     const isChanged = isCompound || (next === "." && GROWS.has(second));
     const isBound =
@@ -67,7 +72,7 @@ function noteUse(tokens: Tokens, at: number, uses: Binding): void {
   }
 }
 
-/** Gives a function that works out a name's binding when it is first asked for. */
+/** Returns a function that finds a variable's binding on first use, and caches it. */
 export function createBindingLookup(tokens: Tokens): (name: string) => Binding {
   const known = new Map<string, Binding>();
   const find = (name: string): Binding => {

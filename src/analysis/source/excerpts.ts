@@ -1,5 +1,5 @@
-// The small parts of a text that is too costly to follow in which it starts a program or loads a file. Each can be followed
-// by itself, with its variables unknown.
+// Extracts the short pieces of a file that start a program or load a file, such as `execSync("npm test")`. When a file
+// is too large to follow in full, each piece is followed separately, with its variables unknown.
 
 import { isNpmCommand } from "../tables/npm-commands.ts";
 import type { Language } from "../trace.ts";
@@ -10,18 +10,24 @@ export interface Excerpt {
   text: string;
 }
 
-/** Of each kind. */
+/** The limit applies separately to pieces of code and to runner commands. */
 const MOST_EXCERPTS = 200;
 const LONGEST = 300;
 
+/** A package manager or a task runner. */
 const RUNNER = "(?:npm|pnpm|yarn|bun|npx|make|just|turbo|python3? -m)";
 const WORD = "[\\w:./@=-]{1,80}";
+/** Matches a runner as a whole word, with up to eight arguments that may be quoted: `npm run "lint"`. */
 const RUNNER_IN_SHELL = new RegExp(`(?<![\\w./$-])(${RUNNER}(?: +["']?${WORD}["']?){0,8})(?![\\w-])`, "g");
-/** A string that has a runner at its start or after a shell operator, or a list of strings that starts with one. */
+/**
+ * Matches a runner and its arguments at the start of a string or after `&&`, skipping assignments such as `CI=1`.
+ * The words may also be separate strings: both `"npm run lint"` and `"npm", ["run", "lint"]` match.
+ */
 const RUNNER_IN_CODE = new RegExp(
   `(?:["'\`]|&& )(?:\\w{1,40}=\\S{0,80} ){0,4}(${RUNNER}(?:(?: +|["'],\\s?\\[?["'])${WORD}){1,8})(?=["'\` ])`,
   "g",
 );
+/** Matches a shell line in which a word may run a script, such as `bash x.sh` or `. ./lib.sh`. */
 const STARTS_CODE =
   /(?:^|[\s;&|(])(?:(?:ba|z)?sh|source|\.|node|deno|tsx|python3?|uv|ruby|perl|go|cargo|run|run-parts) /;
 
@@ -31,17 +37,17 @@ function firstDistinct(texts: Iterable<string>): string[] {
   return [...kept];
 }
 
-/** The calls of a package manager or a task runner, wherever they stand. */
+/** Yields each command of a package manager or a task runner in the text, without quotes, commas and brackets. */
 function* runnerCalls(text: string, pattern: RegExp): Iterable<string> {
   for (const [, written = ""] of text.matchAll(pattern)) {
     const line = written.replace(/["',[\s]+/g, " ");
-    // A message such as "npm lookup failed" would count as a command that may run any script.
+    // Skip messages such as "npm lookup failed": an unknown npm subcommand is assumed to run every script.
     const [, verb] = /^npm (\w\S+)/.exec(line) ?? [];
     if (verb === undefined || isNpmCommand(verb)) yield line;
   }
 }
 
-/** By the index of each opening bracket, that of its closing one. It is 0 if there is none. */
+/** Maps the offset of each `(` to the offset of its `)`, or to 0 if it is never closed. */
 function closingBrackets(text: string): Int32Array {
   const closing = new Int32Array(text.length);
   const open: number[] = [];
@@ -53,19 +59,23 @@ function closingBrackets(text: string): Int32Array {
   return closing;
 }
 
-/** Each short call that has a string among its arguments, as a program of its own. A plain import is left to the imports. */
+/**
+ * Yields each short call that starts a process or loads a file and has a string argument, as a standalone program:
+ * `cp.exec("x")` becomes `require("child_process").exec("x")`. A plain `require("x")` is an import, and is skipped.
+ */
 function* callsIn(text: string, language: "javascript" | "python"): Iterable<string> {
   const [loaders, owner] =
     language === "python"
       ? [["run_path"], "import subprocess\nsubprocess."]
       : [["require", "import"], 'require("child_process").'];
+  // Matches `exec(`, and also `exec)(`, because bundlers write `(0, cp.exec)(...)`.
   const callee = new RegExp(`\\b(${[...listProcessFunctionNames(language), ...loaders].join("|")})\\)?\\(`, "g");
   const closing = closingBrackets(text);
   for (let call = callee.exec(text); call; call = callee.exec(text)) {
     const [name = "", start] = [call[1], callee.lastIndex];
     const end = closing[start - 1] ?? 0;
     if (end === 0 || end - start > LONGEST) continue;
-    // The calls among its arguments are followed with it.
+    // Continue after this call. Any calls nested in its arguments are part of the same excerpt.
     callee.lastIndex = end;
     const [given, isLoader] = [text.slice(start, end), loaders.includes(name)];
     if (/["'`]/.test(given) && !(isLoader && language === "javascript" && /^(["'])[^"']*\1$/.test(given)))

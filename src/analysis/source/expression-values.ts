@@ -1,15 +1,17 @@
-// The texts that an expression may give, as far as it builds a path or a command. What is unknown stays a hole, and what
-// depends on the run is written `${NAME}`, as a tool's own variables are.
+// Computes the strings that a JavaScript or Python expression may evaluate to, if it builds a path or a command.
+// A part that cannot be computed becomes UNKNOWN_PART. A part that depends on how the hook is run becomes a `${NAME}`
+// placeholder: `path.join(__dirname, "a.js")` evaluates to `${__dirname}/a.js`.
 
 import { memo } from "../../memo.ts";
 import { UNKNOWN_PART } from "../base/partial-text.ts";
 import { type Binding, createBindingLookup } from "./bindings.ts";
 import { findItemStarts, isName, isOpener, isString, nextInStatement, type Tokens } from "./tokens.ts";
 
+/** Placeholders for the path and the folder of the file that contains the expression. */
 export const OWN_FILE = "${__filename}";
 export const OWN_FOLDER = "${__dirname}";
 
-/** The values of most expressions. They share this one list, so that it is told from others at no cost. */
+/** The result for an expression about which nothing is known. That is most of them, so they share one array. */
 const NOTHING_KNOWN = [UNKNOWN_PART];
 export const MAX_LIST_ITEMS = 64;
 const MOST_VALUES = 16;
@@ -32,13 +34,16 @@ const CONSTANTS = new Map(
     "os.sep": "/",
   }),
 );
+/** The functions that join their arguments into a path. */
 const JOINS = new Set(["join", "resolve", "joinpath", "Path", "PurePath", "abspath"]);
+/** The functions and properties whose result names the same file as their input, like `str(path)` or `url.href`. */
 const KEEPS = new Set(
   (
     "realpath realpathSync normpath normalize str String fspath fileURLToPath pathToFileURL expanduser absolute toString " +
     "as_posix trim strip href pathname quote which"
   ).split(" "),
 );
+/** The other functions that `evaluateCall` handles, each in its own way. */
 const OTHERS = new Set(["dirname", "with_name", "URL", "cwd", "getcwd", "homedir", "home", "get", "getenv"]);
 const CONSTANT_MEMBERS = new Set([...CONSTANTS.keys()].map((name) => name.split(".").at(-1)));
 const ENVIRONMENT = new Set(["env", "environ"]);
@@ -48,10 +53,10 @@ const MAKES_TEXT = new Set([
   ...OTHERS,
   ...CONSTANT_MEMBERS,
 ]);
-/** After these the expression goes on in a way that is not followed. */
+/** Operators that are not evaluated. An expression with one is unknown, unless it is a conditional or a `%` format. */
 const OPERATORS = new Set(["?", "%", "*", "-", "&", "<", ">", "=", "!", "if", "and", "for"]);
 
-/** Whether a token can make a text that is not written out in one string: an operator, a function of paths or a constant. */
+/** Whether a token may build a string that no single literal contains: an operator, a path function or a constant. */
 export function makesText(token: string): boolean {
   return MAKES_TEXT.has(token);
 }
@@ -62,9 +67,11 @@ export function buildsPaths(name: string): boolean {
 
 interface Read {
   values: string[];
+  /** The index of the first token after the expression. */
   end: number;
 }
 
+/** Removes duplicates, and replaces values that are too long or too many with UNKNOWN_PART. */
 function bounded(values: string[]): string[] {
   const only = values[0] ?? "";
   if (values.length === 1 && only.length <= LONGEST_VALUE) return only === UNKNOWN_PART ? NOTHING_KNOWN : values;
@@ -72,10 +79,12 @@ function bounded(values: string[]): string[] {
   return kept.length > MOST_VALUES ? [...kept.slice(0, MOST_VALUES - 1), UNKNOWN_PART] : kept;
 }
 
+/** Joins every value on the left with every value on the right. */
 function product(left: string[], right: string[], join: (a: string, b: string) => string): string[] {
   return bounded(left.flatMap((a) => right.map((b) => join(a, b))));
 }
 
+/** Joins like Python's `os.path.join`: a name that is absolute, or starts with a placeholder, replaces the folder. */
 function under(folder: string, name: string): string {
   return /^(?:\/|\$\{)/.test(name) ? name : `${folder}/${name}`;
 }
@@ -84,6 +93,7 @@ function parentOf(path: string): string {
   return path === OWN_FILE ? OWN_FOLDER : `${path}/..`;
 }
 
+/** Evaluates the expressions of one file. Each expression is identified by the index of its first token. */
 export class ExpressionValues {
   readonly bindingOf: (name: string) => Binding;
   private readonly tokens: Tokens;
@@ -92,18 +102,22 @@ export class ExpressionValues {
   private readonly mostBindings: number;
   private depth = 0;
 
-  /** A name that is given more than `mostBindings` values is unknown. */
+  /** A variable with more than `maxAssignments` assignments is treated as unknown. */
   constructor(tokens: Tokens, mostBindings: number) {
     this.mostBindings = mostBindings;
     this.tokens = tokens;
     this.bindingOf = createBindingLookup(tokens);
   }
 
+  /** Returns the possible values of the expression that starts at this token. */
   at(start: number | undefined): string[] {
     return start === undefined ? NOTHING_KNOWN : this.expression(start).values;
   }
 
-  /** The values of each item of a list that is written here or is named here. Undefined for what is no list. */
+  /**
+   * Returns the possible values of each item of a list, which is either a literal or a variable that holds one. If the
+   * list may have more items, an unknown item is appended. Returns undefined if the expression is not a list.
+   */
   listAt(start: number | undefined): string[][] | undefined {
     const { all, partner } = this.tokens;
     if (start === undefined) return undefined;
@@ -122,6 +136,9 @@ export class ExpressionValues {
     return mayGrow ? [...items, NOTHING_KNOWN] : items;
   }
 
+  /**
+   * Evaluates operands joined by `+`, by pathlib's `/`, or by `||`, `??` or `or`, whose two sides are both possible.
+   */
   private expression(start: number): Read {
     const { all, language } = this.tokens;
     if (this.depth >= DEEPEST) return { values: NOTHING_KNOWN, end: start + 1 };
@@ -132,6 +149,7 @@ export class ExpressionValues {
       for (;;) {
         const token = all[end] ?? "";
         const isEither = token === "or" || ((token === "|" || token === "?") && all[end + 1] === token);
+        // Python concatenates adjacent string literals: `"a" "b"`.
         const isAdjacent = language === "python" && isString(token);
         if (!isEither && !isAdjacent && token !== "+" && token !== "/") break;
         const right = this.operand(isAdjacent ? end : end + (isEither && token !== "or" ? 2 : 1));
@@ -139,6 +157,7 @@ export class ExpressionValues {
         values = isEither ? right.values : product(values, right.values, token === "/" ? under : (a, b) => a + b);
         end = right.end;
       }
+      // In Python's `"%s/a.py" % folder`, each `%s` or `%(name)s` becomes an unknown part.
       if (all[end] === "%") values = values.map((value) => value.replace(/%(?:\(\w+\))?[srd]/g, UNKNOWN_PART));
       else if (OPERATORS.has(all[end] ?? "") || all[start] === "!") values = this.choice(values, end) ?? NOTHING_KNOWN;
       this.depth--;
@@ -146,7 +165,9 @@ export class ExpressionValues {
     });
   }
 
-  /** Both sides of `… ? a : b` or `a if … else b`, when that is how an expression goes on from here. */
+  /**
+   * If the expression continues at `from` as `x ? a : b` or `a if x else b`, returns the values of both `a` and `b`.
+   */
   private choice(before: string[], from: number): string[] | undefined {
     const { all, language } = this.tokens;
     if (language === "python") {
@@ -162,7 +183,7 @@ export class ExpressionValues {
     const { assigned: starts, looped: lists, isUncertain } = this.bindingOf(name);
     if (starts.length + lists.length === 0 || starts.length > this.mostBindings) return NOTHING_KNOWN;
     return memo(this.names, name, () => {
-      // While it is being worked out, it is unknown to itself.
+      // Store a provisional result, so that `a = a + "x"` does not recurse forever.
       this.names.set(name, NOTHING_KNOWN);
       return bounded([
         ...starts.flatMap((start) => this.at(start)),
@@ -172,7 +193,7 @@ export class ExpressionValues {
     });
   }
 
-  /** A literal, a name or a bracket, with the members, calls and subscripts that follow it. */
+  /** Evaluates a literal, a name or a bracketed expression, with any `.member`, `(call)` and `[index]` after it. */
   private operand(first: number): Read {
     const { all, partner } = this.tokens;
     const start = all[first] === "new" || all[first] === "await" ? first + 1 : first;
@@ -203,6 +224,7 @@ export class ExpressionValues {
         dotted = "";
         end = after(end);
       } else if (all[end] === "[") {
+        // In pathlib, `path.parents[2]` is three folders up.
         const levels = dotted.endsWith(".parents") ? Number(all[end + 1]) : Number.NaN;
         if (ENVIRONMENT.has(all[end - 1] ?? "")) values = this.variable(end + 1);
         else values = levels < 9 ? owner.map((path) => parentOf(path) + "/..".repeat(levels)) : NOTHING_KNOWN;
@@ -212,10 +234,12 @@ export class ExpressionValues {
     }
   }
 
+  /** Turns the name of an environment variable, like `"HOME"` in `os.environ["HOME"]`, into a `${HOME}` placeholder. */
   private variable(start: number | undefined): string[] {
     return this.at(start).map((name) => (/^\w+$/.test(name) ? `\${${name}}` : UNKNOWN_PART));
   }
 
+  /** Evaluates a call such as `os.path.join(a, b)`. `receiver` holds the values of the object before the last dot. */
   private called(dotted: string, owner: string[], opener: number): string[] {
     const name = dotted.slice(dotted.lastIndexOf(".") + 1);
     if (name === "format") return owner.map((value) => value.replace(/\{[^{}]*\}/g, UNKNOWN_PART));
@@ -232,14 +256,14 @@ export class ExpressionValues {
     if (name === "with_name") return product(owner.map(parentOf), this.at(first), under);
     if (name === "URL")
       return second === undefined ? this.at(first) : product(this.at(second).map(parentOf), this.at(first), under);
-    // With one argument, `join` is a list's or a string's.
+    // With one argument, this is the `join` of an array or a string, which builds no path.
     if (!JOINS.has(name) || (name === "join" && second === undefined)) return NOTHING_KNOWN;
     if (dotted.endsWith("require.resolve") || dotted.endsWith("meta.resolve")) return this.at(first);
     const glue =
       name === "join" && this.tokens.language === "javascript" ? (a: string, b: string) => `${a}/${b}` : under;
     const start = name === "joinpath" ? [owner] : name === "resolve" || name === "abspath" ? [["${PWD}"]] : [];
     const [head = ["."], ...rest] = [...start, ...starts.map((item) => this.at(item))];
-    // What follows a hole may be whole, so the hole then stands for the folder too.
+    // An unknown part may be an absolute path, so the working folder is not put in front of it.
     return rest.reduce(
       (left, right) => product(left, right, (a, b) => (a === "${PWD}" && b.startsWith(UNKNOWN_PART) ? b : glue(a, b))),
       head,

@@ -1,18 +1,26 @@
-// The functions of JavaScript and Python that start a process or load code, under whatever name a file gives them.
+// Lists the JavaScript and Python functions that start a process or load code, and finds where a file uses them, even
+// under another name (`import { spawn as run }`).
 
 import { wordSet } from "../tables/word-lists.ts";
 import { findItemStarts, findTokenIndexes, isName, isString, type ModuleLanguage, type Tokens } from "./tokens.ts";
 
 /**
- * What a function takes: a `line` for a shell or a program's `words`; a `module` as an import names it, a `file`, the `code`
- * itself or a `path` to import from; or `any` of those, in a way that is not followed. One takes the `folder` to go on in.
+ * What a function's argument means.
+ * - `line`: a command line for a shell, as in `exec("npm test")`.
+ * - `words`: a program and its arguments, as in `spawn("npm", ["test"])`.
+ * - `module`: a module name, as in `require(name)`.
+ * - `file`: the path of a file to run, as in `fork(path)`.
+ * - `code`: source text, as in `eval(text)`.
+ * - `path`: a folder to import from, as in `sys.path.append(folder)`.
+ * - `any`: code to run or load, in a form that is not analysed.
+ * - `folder`: the new working folder, as in `chdir(folder)`.
  */
 export type ArgumentKind = "line" | "words" | "module" | "file" | "code" | "path" | "any" | "folder";
 
 interface Language {
-  /** A file without a match can do neither, and is not read further. */
+  /** A quick filter. A file with no match cannot start a process or load code, so only its imports are read. */
   hint: RegExp;
-  /** The modules and objects that start processes, and their functions. */
+  /** The modules and global objects whose functions start processes. */
   starters: ReadonlySet<string>;
   starting: ReadonlyMap<string, ArgumentKind>;
   loading: ReadonlyMap<string, ArgumentKind>;
@@ -26,6 +34,8 @@ function byName(rows: Partial<Record<ArgumentKind, string>>): Map<string, Argume
 
 const LANGUAGES: Record<ModuleLanguage, Language> = {
   javascript: {
+    // Matches the names below and their modules, except for the harmless uses of `require`: `require("x")`,
+    // `require.main ===` and prose. It also matches `\u` and `\x`, because an escape could hide any name.
     hint: /child_process|\$\s*[`:]|\bexec\s*\([^()]{1,200},|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\)|\.main [!=]=| [a-z]{2,20} [a-z])\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|["':]module["']|\\[ux]/,
     starters: wordSet("child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno"),
     starting: byName({
@@ -62,23 +72,29 @@ const LANGUAGES: Record<ModuleLanguage, Language> = {
 };
 
 const GROWS_PATH = wordSet("insert append extend");
-/** These are mostly imported for something else. */
+/** These modules can start processes, but importing them is no sign that a file does. */
 const HAVE_OTHER_USES = wordSet("os asyncio bun");
 
 export function mayStartOrLoad(text: string, language: ModuleLanguage): boolean {
   return LANGUAGES[language].hint.test(text);
 }
 
-/** The names of the functions that start a process, less those that are too common to be known without an import. */
+/**
+ * Lists the functions that start a process, except `$`, `x` and `Command`, which are too ambiguous without an import.
+ */
 export function listProcessFunctionNames(language: ModuleLanguage): string[] {
   return [...LANGUAGES[language].starting.keys()].filter((name) => /^[a-zP]\w\w/.test(name));
 }
 
+/** Returns a token's text without the quote that marks a string, and without a `node:` prefix. */
 function bare(token = ""): string {
   return isString(token) ? token.slice(token.startsWith('"node:') ? 6 : 1) : token;
 }
 
-/** The other names that a function or a module goes by: `spawn as run`, `spawn: run`, `run = promisify(spawn)`. */
+/**
+ * Maps each alias of a known function or module to its real name: `spawn as run`, `spawn: run`,
+ * `run = promisify(spawn)`.
+ */
 function aliasesIn(tokens: Tokens, isKnown: (name: string) => boolean): Map<string, string> {
   const { all, partner } = tokens;
   const aliases = new Map<string, string>();
@@ -88,6 +104,7 @@ function aliasesIn(tokens: Tokens, isKnown: (name: string) => boolean): Map<stri
     if (all[at + 1] === "(" && token !== "createRequire") continue;
     if ((all[at + 1] === "as" || all[at + 1] === ":") && isName(all[at + 2])) aliases.set(all[at + 2] ?? "", name);
     if (all[at - 1] === "from" && isString(token)) aliases.set(all[at - 2] ?? "", name);
+    // Go back over names, dots and brackets to the `=` of an assignment such as `run = util.promisify(cp.exec)`.
     let start = at - 1;
     while (start > at - 12 && (/^[.()]$/.test(all[start] ?? "") || (isName(all[start]) && all[start] !== "typeof")))
       start = all[start] === ")" ? Math.min(partner[start] ?? 0, start) - 1 : start - 1;
@@ -98,8 +115,8 @@ function aliasesIn(tokens: Tokens, isKnown: (name: string) => boolean): Map<stri
 }
 
 /**
- * A host hands its plugins a way to start programs, which no import shows. It is known by its shape: a template after `$`, or
- * an `exec` that is given a program and then its arguments.
+ * Recognises a function that a host passes to its plugins for starting programs. No import reveals such a function, so
+ * it is matched by the shape of the call: $`npm test`, or `api.exec("git", ["status"])`.
  */
 function handedStarterAt(tokens: Tokens, place: number, name: string): ArgumentKind | undefined {
   const { all, templates, language } = tokens;
@@ -113,11 +130,11 @@ function handedStarterAt(tokens: Tokens, place: number, name: string): ArgumentK
 }
 
 export interface Callees {
-  /** The places that are worth asking about. */
+  /** The indexes of the tokens that may name a known function. */
   places: number[];
-  /** The function that the name at this place stands for, if it starts or loads anything. */
+  /** Returns the real name of the function at this token, if it starts a process or loads code. */
   at(place: number): { name: string; takes: ArgumentKind } | undefined;
-  /** The file imports a module whose whole use is to start processes. */
+  /** The file imports a module whose only purpose is to start processes, such as `child_process`. */
   hasStarter: boolean;
 }
 
@@ -129,6 +146,7 @@ export function findCallees(tokens: Tokens): Callees {
   const isImport = (at: number): boolean => {
     const token = all[at] ?? "";
     if (isPython) return !isString(token) && /^(?:import|from|,)$/.test(all[at - 1] ?? "");
+    // `Bun` and `Deno` are globals, so a use such as `Bun.spawn` counts as the import.
     if (!isString(token)) return /^[BD]/.test(token) && starting.has(all[at + 2] ?? "");
     return (
       /^(?:from|import)$/.test(all[at - 1] ?? "") ||
@@ -137,6 +155,7 @@ export function findCallees(tokens: Tokens): Callees {
   };
   const ofStarters = findTokenIndexes(tokens, (token) => starters.has(bare(token)));
   const imported = [...new Set(ofStarters.filter(isImport).map((at) => bare(all[at])))];
+  // In Python, a bare `run(...)` can only be a module's function after `from subprocess import ...`.
   const takesNames = !isPython || ofStarters.some((at) => all[at - 1] === "from" && !isString(all[at]));
   const importsModule = ['"module', '"node:module']
     .flatMap((name) => tokens.places.get(name) ?? [])
@@ -145,11 +164,13 @@ export function findCallees(tokens: Tokens): Callees {
     const written = all[place] ?? "";
     const isMember = all[place - 1] === ".";
     const alias = isMember ? undefined : aliases.get(written);
+    // Calling the module itself, as with `cross-spawn`, works like `spawn`.
     const name = alias === undefined ? written : starters.has(alias) ? "spawn" : alias;
     const owner = isMember ? bare(all[place - 2] === ")" ? all[place - 3] : all[place - 2]) : undefined;
     if (all[place - 1] === "function" || all[place - 1] === "def") return undefined;
     const isSearchPath = owner === "path" && (all[place - 3] !== "." || /sys$/.test(all[place - 4] ?? ""));
     if (isPython && isSearchPath && GROWS_PATH.has(name)) return { name, takes: "path" };
+    // These names are common: `app.register(...)` and `model.eval()` load no code.
     const isOthers =
       name === "register"
         ? !importsModule || (owner ?? "module") !== "module"

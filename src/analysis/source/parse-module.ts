@@ -1,4 +1,10 @@
-// Reads a JavaScript or Python file as closely as its size and the budget allow, and once for each distinct text.
+// This folder reads JavaScript and Python text to find the processes that it starts and the files that it loads. It
+// resolves no paths: modules/ does that with the results. This file is the entry point. It parses each distinct text
+// once, as thoroughly as its size and the budget allow.
+//
+//   tokens.ts          one token format for both languages
+//   source-summary.ts  the full analysis, which uses known-functions.ts and expression-values.ts
+//   skim.ts            the cheap alternative for large files, which uses only regular expressions
 
 import { MIB } from "../../machine/machine.ts";
 import { type Imports, javascriptImports } from "../../parsers/javascript/imports.ts";
@@ -11,19 +17,22 @@ import { skimImports } from "./skim.ts";
 import { type SourceSummary, summarizeSource } from "./source-summary.ts";
 import type { ModuleLanguage } from "./tokens.ts";
 
-/** A bundle is over 256 KiB, or minified and over 64 KiB. */
+/** A file counts as a bundle if it is over 256 KiB, or minified and over 64 KiB. */
 const [BUNDLE, MINIFIED_BUNDLE] = [256 * 1024, 64 * 1024];
+/** A file counts as minified if its average line is longer than this. */
 const MINIFIED_LINE = 500;
+/** The cost of each pass: `outline` finds only the imports, and `source` is the full analysis. */
 const BYTES_PER_STEP = { outline: 64, source: 16 };
 
 export interface ParsedModule {
   imports: Imports;
-  /** It may start a process or load code in another way than by its plain imports. */
+  /** The file may start a process, or load code other than through its static imports. */
   mayRunMore: boolean;
+  /** Runs the full analysis, which costs more than finding the imports. */
   source(): SourceSummary;
 }
 
-/** Python also ends a line at a lone carriage return, and reads a name as its NFKC form. */
+/** Normalises text as Python does: a lone carriage return ends a line, and identifiers are compared in NFKC form. */
 function asRead(text: string, language: ModuleLanguage): string {
   return language === "python" ? text.replace(/\r(?!\n)/g, "\n").normalize("NFKC") : text;
 }
@@ -33,7 +42,7 @@ function outlineOf(text: string, language: ModuleLanguage, isSkimmed: boolean): 
   return { imports, mayRunMore: imports.computed || mayStartOrLoad(text, language) };
 }
 
-/** Of a file that is not parsed, nothing is known here. The fallback takes what one pass over it finds. */
+/** The summary of a file that is too large to parse. The over-budget fallback skims such a file instead. */
 const SKIMMED: SourceSummary = {
   isCapable: true,
   isObscure: true,
@@ -55,7 +64,10 @@ function isBundle({ files }: TraceContext, script: Script): boolean {
   );
 }
 
-/** Whether a file may be tokenised for its imports, or for all it does. The answer stays the same for its plugin or project. */
+/**
+ * Charges the budget for one pass over a file, and returns false if the budget cannot afford it. A pass is charged once
+ * for each plugin or project, and stays allowed after that.
+ */
 function mayParse({ budget }: TraceContext, script: Script, part: "outline" | "source", asBundle: boolean): boolean {
   const size = getScriptSize(script);
   const what = `${part} ${"sha256" in script.content ? script.content.sha256 : script.real}`;
@@ -81,7 +93,7 @@ export function parseModule(context: TraceContext, script: Script, language: Mod
   };
 }
 
-/** Code that is given in a command. Its source is absent if it can do no more than import. */
+/** Parses code from a command line, as in `node -e '...'`. `source` is absent if the code only has static imports. */
 export function parseInlineModule(
   { files }: TraceContext,
   code: string,

@@ -1,28 +1,33 @@
-// One pass over a text that is too costly to parse, for what it plainly names. Strings are not told from code.
+// Searches a text that is too large to parse for the paths and commands that it names literally. Only regular
+// expressions are used, so strings, comments and code are all treated alike.
 
 import type { Imports } from "../../parsers/javascript/imports.ts";
 import { CODE_EXTENSIONS } from "../languages.ts";
 import { type Excerpt, extractExcerpts } from "./excerpts.ts";
 
 export interface Skimmed {
-  /** Paths that may be code files. One that starts with a variable has it as `${NAME}`. */
+  /** The paths that may be code files. A leading shell variable is kept as `${NAME}`. */
   names: string[];
   excerpts: Excerpt[];
 }
 
 const MOST_PATHS = 50_000;
 const LONGEST_NAME = 300;
-/** The end of a code file's name, or a relative path to any file. */
+/** Matches the end of a code file's name (`k.js` in `hook.js`), or a path to any file from `./` onwards. */
 const NAME_END = new RegExp(`\\w\\.(?:${CODE_EXTENSIONS.join("|")})(?![\\w./(-])|\\.\\/[\\w./@+-]{1,200}`, "g");
 const PATH_CHARACTER = /[\w./@+~\u0080-\uffff-]/;
-/** The quoted parts of a path that come before a quoted name, as in `join(root, "tools", "a.py")`. */
+/** Matches the quoted path segments just before a quoted name: `"tools", "` in `join(root, "tools", "a.py")`. */
 const EARLIER_PARTS = /(?:["'`][\w./@-]{1,60}["'`]\s?[,/]\s?){1,8}["'`]$/;
-/** Ends a text in which the home folder comes just before a path or its parts. */
+/** Matches text that ends with the home folder and any quoted segments after it: `homedir(), ".config", "`. */
 const AFTER_HOME = /(?:[Hh]ome|HOME)\w{0,3}[\s"'`()\]},/+]{1,8}(?:[\w./@-]{1,60}["'`]\s?[,/]\s?["'`]){0,8}$/;
-/** A path that is given to a function, which may start it. */
+/** Matches a quoted path that is a call's first argument, as in `run("bin/tool")`, unless the call is an import. */
 const PASSED_IN_CODE = /(?<!require|import)\(\s{0,40}\[?["'`]([\w.~-]{1,80}\/[\w./@+-]{1,200})["'` ]/g;
-/** In a shell script, any word with a slash may be a program. */
+/** Matches a shell word with a slash, since any may be a program. It captures `DIR` and `/bin/x` in `"$DIR"/bin/x`. */
 const PATH_IN_SHELL = /(?<![\w./@+~${}-])(?:\$\{?(\w{1,80})\}?"?|[\w.@+~-]{0,80})(\/[\w./@+-]{1,200})/g;
+/**
+ * Matches `require("x")`, `import("x")`, `from "x"` and `import "x"`, and captures `x`. A call with a computed
+ * argument, such as `require(name)` or `require("./" + name)`, matches without a capture.
+ */
 const IMPORT =
   /\b(?:(?:require|import)\s{0,40}\(\s{0,40}|from\s?|import\s?)(?:["'`]([^"'`\\\s$]{1,300})["'`](?!\s?\+)|(?<=\(\s*))/g;
 
@@ -35,7 +40,7 @@ function namesIn(text: string, isShell: boolean): string[] {
     let start = index;
     while (start > 0 && index - start < LONGEST_NAME && PATH_CHARACTER.test(text.charAt(start - 1))) start--;
     const [name, before] = [text.slice(start, index + end.length), text.charAt(start - 1)];
-    // What follows a variable or another expression may be from any likely folder.
+    // The folder in `$DIR/a.sh` or `dir + "/a.js"` is unknown, so add the rest as a relative path.
     names.add(before === "$" ? name.replace(/^\w*\//, "") : name);
     if (name.startsWith("/") && /[})"'`]/.test(before)) names.add(name.slice(1));
     const earlier = text.slice(Math.max(0, start - 200), start);
@@ -52,6 +57,7 @@ export function skim(whole: string, language: "javascript" | "python" | "posix")
   return { names: namesIn(text, language === "posix"), excerpts: extractExcerpts(text, language) };
 }
 
+/** Finds the imports of JavaScript text without tokenising it. */
 export function skimImports(text: string): Imports {
   const specifiers = new Set<string | undefined>();
   for (const [, name] of text.matchAll(IMPORT)) specifiers.add(name);

@@ -1,4 +1,5 @@
-// What a JavaScript or Python file starts and loads besides its plain imports, and the strings that it holds.
+// Summarises a JavaScript or Python file: the processes that it starts, the code that it loads other than through
+// static imports, and the strings in it that may name files.
 
 import { UNKNOWN_PART } from "../base/partial-text.ts";
 import { wordSet } from "../tables/word-lists.ts";
@@ -9,27 +10,30 @@ import { collectStringLiterals } from "./string-literals.ts";
 import { findItemStarts, isName, isString, type ModuleLanguage, type Tokens, tokenize } from "./tokens.ts";
 
 export interface SourceSummary {
-  /** It can start a process or load code. */
+  /** The file can start a process or load code. */
   isCapable: boolean;
-  /** It does so in a way that was not made out. */
+  /** The file starts or loads something in a way that was not understood, as in `names.map(require)`. */
   isObscure: boolean;
-  /** It is too large for all that it may start to be found, so the fallback is needed. */
+  /** The file is too large to find everything that it may start, so the over-budget fallback is needed. */
   isSkimmed?: boolean;
+  /** Each call that loads code, with the possible values of its argument. */
   loads: { kind: ArgumentKind; values: string[] }[];
   starts: ProcessStart[];
-  /** What reads like a command elsewhere in it, and may be what a computed start is given. */
+  /** Strings and lists elsewhere in the file that look like commands. A call with a computed command may run them. */
   guesses: GuessedStart[];
-  /** The folders that it may change to. */
+  /** The folders that the file may make its working folder. */
   folders: string[];
-  /** Its strings and the paths that it builds, but for those that are only looked at or are in a start. */
+  /** The strings that may be paths, except those that are only tested or printed, or are already in `starts`. */
   literals: string[];
 }
 
-/** These take a name or a place first, and then the path. */
+/** These functions take the path as their second argument, after a module name or a list index. */
 const NAME_FIRST = wordSet("spec_from_file_location SourceFileLoader load_source insert");
 const READS_FILE = wordSet("readFileSync readFile readTextFileSync open");
-/** A minifier gives one name to many variables, whose values have nothing to do with each other. */
+/** A minifier reuses one name for many unrelated variables, so in a bundle a name with more assignments is unknown. */
 const MOST_BINDINGS_IN_BUNDLE = 3;
+
+/** Reads what a call such as `require(name)` loads. `eval(readFileSync(path))` counts as loading the file at `path`. */
 function loadAt(
   tokens: Tokens,
   values: ExpressionValues,
@@ -45,13 +49,15 @@ function loadAt(
   return { kind, values: values.listAt(start)?.flat() ?? values.at(start) };
 }
 
-/** `sys.path = …` and its like. */
+/**
+ * Whether Python's import path is changed here: `sys.path = x`, `sys.path += x`, `sys.path[:0] = x` or `__path__ = x`.
+ */
 function setsSearchPath(all: string[], at: number): boolean {
   if (all[at] === "__path__") return all[at + 1] === "=" || all[at + 1] === ".";
   return all[at] === "path" && all[at - 2] === "sys" && /^(?:=[^=]|\+=|\[0?:)/.test(all.slice(at + 1, at + 4).join(""));
 }
 
-/** Of a bundle's strings, only those that plainly name a file are taken, and none is taken for a command. */
+/** For a bundle, only the strings that clearly name a file are collected, and no commands are guessed. */
 export function summarizeSource(text: string, language: ModuleLanguage, isBundle: boolean): SourceSummary {
   const source: SourceSummary = {
     isCapable: false,
@@ -74,14 +80,14 @@ export function summarizeSource(text: string, language: ModuleLanguage, isBundle
     const callee = callees.at(at);
     if (!callee) continue;
     const { name, takes } = callee;
-    // As in `new (threads.Worker)(file)`.
+    // The function's name may be in brackets of its own, as in `new (threads.Worker)(file)`.
     const opener =
       all[at + 1] === ")" && all[at + 2] === "(" && !isName(all[(partner[at + 1] ?? 0) - 1]?.replace(/^new$/, ""))
         ? at + 2
         : at + 1;
     const isDefinition = language === "javascript" && all[(partner[opener] ?? 0) + 1] === "{";
     if (all[opener] !== "(") {
-      // A function that is handed to another may be called with anything.
+      // A function that is passed as a value, as in `names.map(require)`, may be called with anything.
       const isHanded =
         all[inside[at] ?? -1] === "(" && /^[),]$/.test(all[at + 1] ?? "") && all[(inside[at] ?? 0) - 1] !== "promisify";
       source.isObscure ||= isHanded && /^(?:require|import_module|__import__|\w+Sync)$/.test(name);
@@ -96,6 +102,7 @@ export function summarizeSource(text: string, language: ModuleLanguage, isBundle
     } else if (!/^(?:require|import)$/.test(token) || !isString(all[at + 2]) || all[at + 3] !== ")")
       source.loads.push(loadAt(tokens, values, opener, name, takes));
   }
+  // A file that imports `child_process` presumably uses it, even if no call was recognised.
   source.isObscure ||=
     callees.hasStarter && source.starts.length === 0 && !source.loads.some(({ kind }) => kind === "file");
   source.isCapable ||= source.isObscure || source.starts.length > 0 || source.loads.length > 0;
@@ -103,7 +110,9 @@ export function summarizeSource(text: string, language: ModuleLanguage, isBundle
   return { ...source, ...collectStringLiterals(tokens, values, followed, isBundle) };
 }
 
-/** Whether it starts a program whose name is computed. */
+/**
+ * Whether the file starts a program whose name is computed. An unknown argument, as in `"git " + x`, does not count.
+ */
 export function hasComputedStart({ starts }: SourceSummary): boolean {
   return starts.some(({ words: [first = []] }) =>
     first.some((text) => text.includes(UNKNOWN_PART) && !/^[^\0]+\s/.test(text)),

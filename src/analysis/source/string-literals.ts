@@ -1,4 +1,5 @@
-// The strings of a JavaScript or Python file that may name a file or be a command, and the paths that it builds.
+// Collects the strings of a JavaScript or Python file that may name a file or be a command, including the paths that
+// the file builds from several parts.
 
 import { isNamedLikeCode } from "../languages.ts";
 import { wordSet } from "../tables/word-lists.ts";
@@ -6,15 +7,19 @@ import { buildsPaths, type ExpressionValues, makesText } from "./expression-valu
 import { type GuessedStart, guessProcessStart, startsWithRunner } from "./process-starts.ts";
 import { findTokenIndexes, isName, isString, type Tokens } from "./tokens.ts";
 
+/** These functions only test or print their arguments. `write` counts only on stdout and stderr. */
 const ONLY_LOOKS = wordSet(
   "existsSync accessSync statSync exists isfile isdir endsWith startsWith endswith startswith includes print log error " +
     "warn warning info debug Error write",
 );
 const BEFORE_EXPRESSION = wordSet("( [ { , = : ; ? => return else in of");
-/** In tokens. */
+/** Both lengths are counted in tokens. */
 const [LONGEST_LOOK, LONGEST_EXPRESSION] = [200, 400];
 
-/** Marks the arguments of calls that only test or print them, unless those call something else in their turn. */
+/**
+ * Returns a flag for each token: 1 if it is an argument that is only tested or printed, as in `existsSync("a.sh")`.
+ * Arguments that contain a call which might run them, as in `log(run("a.sh"))`, are not flagged.
+ */
 function onlyLookedAt(tokens: Tokens): Uint8Array {
   const { all, partner } = tokens;
   const marks = new Uint8Array(all.length);
@@ -29,7 +34,7 @@ function onlyLookedAt(tokens: Tokens): Uint8Array {
   return marks;
 }
 
-/** Where the innermost expression starts that each of these tokens is in. */
+/** Returns the start of the innermost expression around each of the tokens at `indexes`. */
 function startsAround({ all, partner }: Tokens, places: readonly number[]): Set<number> {
   const starts = new Set<number>();
   for (const place of places) {
@@ -41,7 +46,7 @@ function startsAround({ all, partner }: Tokens, places: readonly number[]): Set<
   return starts;
 }
 
-/** Whether a text ends in the name of a code file, or is a relative path that says so. */
+/** Whether text ends in the name of a code file, or is a path that starts with `./`, `../` or `${NAME}/`. */
 function isPlainName(text: string): boolean {
   return (
     text.length < 300 &&
@@ -50,7 +55,10 @@ function isPlainName(text: string): boolean {
   );
 }
 
-/** The expressions that may give a command: those with a runner's name, the calls that enclose them, and uses of the variables that hold them. */
+/**
+ * Returns the starts of the expressions that may evaluate to a command: those that contain a program's name (`"npm"`,
+ * `process.execPath`), the calls and lists around those, and the uses of the variables that they are assigned to.
+ */
 function commandStarts(tokens: Tokens): Set<number> {
   const { all, inside, places } = tokens;
   const seeds = findTokenIndexes(tokens, (token) =>
@@ -65,9 +73,10 @@ function commandStarts(tokens: Tokens): Set<number> {
     const opener = inside[start] ?? -1;
     const before = all[start - 1];
     if (all[opener] === "(" || all[opener] === "[") add([opener]);
-    // One side of `a ? b : c` is given to whatever the whole is.
+    // A branch of `a ? b : c` is used wherever the whole conditional is.
     if (before === "?" || before === ":" || before === "else") add([start - 1]);
     if (before !== "=" && before !== "of" && before !== "in") continue;
+    // The variable is two tokens back in `name = value`, and four back in `name: string = value`.
     const name = all[all[start - 3] === ":" ? start - 4 : start - 2] ?? "";
     for (const one of [name, all[start - 2] ?? ""])
       if (isName(one) && names.size < names.add(one).size) add(places.get(one) ?? []);
@@ -75,7 +84,10 @@ function commandStarts(tokens: Tokens): Set<number> {
   return starts;
 }
 
-/** `followed` has the words of each call that starts a process, by its bracket. Those are followed as that call. */
+/**
+ * `commandsByCall` maps the opening bracket of each call that starts a process to the text of its command. Strings that
+ * are part of such a command are left out, because they are followed with the call.
+ */
 export function collectStringLiterals(
   tokens: Tokens,
   values: ExpressionValues,
@@ -94,12 +106,12 @@ export function collectStringLiterals(
   const literals = new Set<string>();
   const mayName = (text: string): boolean => /[./\\]/.test(text) && (!isBundle || isPlainName(text));
   const take = (text: string, at: number): void => {
-    // A pattern is not a file's name.
+    // Drop each word that contains `*` or `?`: it is a pattern, not a file name.
     if (isNew(text, at)) literals.add(/[*?]/.test(text) ? text.replace(/(?<!\S)\S*[*?]\S*/g, "") : text);
   };
   for (const at of findTokenIndexes(tokens, (token) => isString(token) && mayName(token.slice(1))))
     if (counts(at) && all[at - 1] !== "from" && all[at - 1] !== "import") take(all[at]?.slice(1) ?? "", at);
-  // Python also joins strings that stand side by side.
+  // Python concatenates adjacent string literals: `"tools/" "a.py"`.
   const joined = language === "python" ? findTokenIndexes(tokens, isString).filter((at) => isString(all[at + 1])) : [];
   for (const at of startsAround(tokens, [...findTokenIndexes(tokens, makesText), ...joined].filter(counts)))
     for (const text of values.at(at)) if (mayName(text)) take(text, at);

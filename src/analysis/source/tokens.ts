@@ -1,4 +1,5 @@
-// JavaScript and Python as one kind of token list. A template or an f-string becomes `("a" + (b) + "c")`.
+// Converts JavaScript and Python to one token format, so that the rest of this folder can handle both alike.
+// A template literal or an f-string becomes a concatenation: `a${b}c` turns into ("a" + (b) + "c").
 
 import { memo } from "../../memo.ts";
 import { Lexer, unescaped } from "../../parsers/javascript/lexer.ts";
@@ -6,17 +7,20 @@ import { pythonTokenizer } from "../../parsers/python.ts";
 
 export type ModuleLanguage = "javascript" | "python";
 
-/** A name or a symbol is itself, and a string starts with a quote. A Python statement ends in `;`. */
+/** The tokens of a file, with lookup tables. Every number in these tables is an index into `list`. */
 export interface Tokens {
   language: ModuleLanguage;
+  /** Names and symbols appear as written. A string is `"` followed by its value. A Python statement ends with `;`. */
   all: string[];
-  /** For each bracket, where its partner is; for each token, the bracket that it is in, or -1. */
+  /** For each bracket, the index of its matching bracket. */
   partner: Int32Array;
+  /** For each token, the index of the innermost opening bracket around it, or -1. */
   inside: Int32Array;
+  /** The cache of `findItemStarts`. */
   items: Map<number, number[]>;
-  /** Where each distinct token stands. Most passes concern a few names, and so need not go over the rest. */
+  /** The indexes at which each distinct token occurs. Most passes need only a few names, and can skip the rest. */
   places: Map<string, number[]>;
-  /** The brackets that open a template. */
+  /** The indexes of the brackets that stand for the start of a template literal. */
   templates: Set<number>;
 }
 
@@ -28,6 +32,7 @@ export function isString(token = ""): boolean {
   return token.charCodeAt(0) === 0x22;
 }
 
+/** Whether a token is an identifier or a keyword: it starts with a letter, `_`, `$` or a non-ASCII character. */
 export function isName(token = ""): boolean {
   const code = token.charCodeAt(0);
   return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || code === 0x5f || code === 0x24 || code >= 0x80;
@@ -54,12 +59,14 @@ function ofJavascript(text: string, templates: Set<number>): string[] {
 function ofPython(text: string, all: string[] = []): string[] {
   const next = pythonTokenizer(text);
   for (let token = next(); token !== ""; token = next()) {
+    // A string prefix, such as `f` or `rb`, arrives as a separate token just before the string.
     const prefix = isString(token) && /^(?:[rbuf]|[bf]r|r[bf])$/i.test(all.at(-1) ?? "") ? (all.pop() ?? "") : "";
     const literal = (raw: string): string => `"${/r/i.test(prefix) ? raw : unescaped(raw)}`;
     if (!isString(token)) all.push(token === "\n" ? ";" : token);
     else if (!/f/i.test(prefix)) all.push(literal(token.slice(1)));
     else {
       all.push("(");
+      // Splitting an f-string at each `{expression}` leaves text at the even indexes and expressions at the odd ones.
       for (const [index, piece] of token
         .slice(1)
         .split(/(?<!\{)\{([^{}]+)\}/)
@@ -96,7 +103,7 @@ export function tokenize(text: string, language: ModuleLanguage): Tokens {
   return { language, all, partner, inside, items: new Map(), places, templates };
 }
 
-/** Where the tokens stand that `isWanted` picks, in order. Opening brackets are not among them. */
+/** Returns the indexes of the tokens that `isWanted` accepts, in order. Opening brackets are never included. */
 export function findTokenIndexes({ places }: Tokens, isWanted: (token: string) => boolean): number[] {
   const found: number[][] = [];
   places.forEach((own, token) => {
@@ -105,7 +112,7 @@ export function findTokenIndexes({ places }: Tokens, isWanted: (token: string) =
   return found.flat().sort((a, b) => a - b);
 }
 
-/** Where each of the items between a bracket and its partner starts. */
+/** Returns the index at which each comma-separated item starts, inside the bracket at `opener`. */
 export function findItemStarts({ all, partner, items }: Tokens, opener: number): readonly number[] {
   return memo(items, opener, () => {
     const starts: number[] = [];
@@ -117,7 +124,7 @@ export function findItemStarts({ all, partner, items }: Tokens, opener: number):
   });
 }
 
-/** Where a token next stands outside any further brackets, if that is soon and in the same item or statement. */
+/** Finds the next `wanted` token in the same list item or statement, within 40 tokens. Nested brackets are skipped. */
 export function nextInStatement({ all, partner }: Tokens, from: number, wanted: string): number | undefined {
   for (
     let at = from, steps = 0;
