@@ -55,7 +55,7 @@ function loadCrate(call: CommandCall, args: readonly string[]): void {
   if (typeof watchFolder(call, folder, true) !== "string") return;
   watchFolder(call, join(folder, "src"), true);
   if (isFile(context, join(folder, "build.rs"))) followFile(call, join(folder, "build.rs"), "other", [], "hashed");
-  addUnresolvedLoad(call.shell, "builds a project, and a whole project is not watched");
+  addUnresolvedLoad(call.shell, "builds a Rust crate whose folder cannot be watched as a whole");
 }
 
 /** Follows the files that a program reads before it runs the script or command in its arguments. */
