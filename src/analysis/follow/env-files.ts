@@ -29,17 +29,20 @@ export function followNpmrc(where: ShellAndCwd, path: string): void {
 function loadVariables(
   where: ShellAndCwd,
   file: Parsed & { path: string; text: string },
-  named: (key: string) => string,
+  toVariableName: (key: string) => string,
 ): void {
   const { shell } = where;
   const { path, text, value: table } = file;
   if (!(table instanceof Table)) return;
   const lineAt = lineCounter(text);
-  for (const [key, all] of table)
-    for (const value of stringsOf(all)) {
-      const set: PartialText = { text: value, setBy: [{ name: key, value, path, line: lineAt(table.offsetOf(key)) }] };
-      if (followVariable(where, named(key), [set])) watchConfiguredVariables(shell, set);
-      shell.variables.set(named(key), [...(shell.variables.get(named(key)) ?? []), set]);
-      watchMentionedFiles(where, [set]);
+  for (const [key, values] of table)
+    for (const value of stringsOf(values)) {
+      const variableValue: PartialText = {
+        text: value,
+        setBy: [{ name: key, value, path, line: lineAt(table.offsetOf(key)) }],
+      };
+      if (followVariable(where, toVariableName(key), [variableValue])) watchConfiguredVariables(shell, variableValue);
+      shell.variables.set(toVariableName(key), [...(shell.variables.get(toVariableName(key)) ?? []), variableValue]);
+      watchMentionedFiles(where, [variableValue]);
     }
 }

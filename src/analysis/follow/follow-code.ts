@@ -25,16 +25,16 @@ import { decodesAndRuns } from "./obfuscation.ts";
  */
 export function followCodeOrigin(call: CommandCall, code: PartialText, language: Language): void {
   const { shell } = call;
-  const { origin, sourceWords: from = [] } = code;
+  const { origin, sourceWords = [] } = code;
   if (typeof origin === "string") addObservation(shell, origin, shell.path);
   if (typeof origin === "object") {
     if (isResolved(origin.file)) followFile({ ...call, input: [] }, origin.file, language, []);
   } else if (code.text.replaceAll(UNKNOWN_PART, "").trim() === "" && code.text.includes(UNKNOWN_PART)) {
     // In `sed s/a/b/ notes.txt | sh`, the file that the text comes from is code, whatever its extension.
-    for (const path of from
+    for (const path of sourceWords
       .map((word) => resolvePath(call, word))
       .filter(isResolved)
-      .flatMap((one) => expandGlob(shell.context, one)))
+      .flatMap((pattern) => expandGlob(shell.context, pattern)))
       if (isFile(shell.context, path)) followFile(call, path, language, [], "mentioned");
     watchDynamicLoad(call, "text", code, [language]);
   }
@@ -60,12 +60,12 @@ export function followCode(
   if (language === "other") followOtherLanguageText(call, code.text, programName(call.argv[0]?.text ?? ""));
   if (language !== "posix" && language !== "windows") return [UNKNOWN_TEXT];
   const stdin = call.input.includes(code) ? undefined : call.input;
-  const inner = createChildShell(shell, { dialect: language, args, cwds: [call.cwd], stdin });
+  const childShell = createChildShell(shell, { dialect: language, args, cwds: [call.cwd], stdin });
   const output = evaluateParsedShell(
     context.files.parseInline(code.text, `inline ${language}`, (text) => parseShell(text, language)),
-    inner,
+    childShell,
   );
-  if (isEval) mergeShellChanges(shell, inner);
+  if (isEval) mergeShellChanges(shell, childShell);
   return output;
 }
 

@@ -30,7 +30,7 @@ import type { Language, Script, ScriptNode } from "../trace.ts";
  */
 export function followFile(
   call: CommandCall,
-  named: string,
+  pattern: string,
   language: Language | undefined,
   args: PartialText[],
   use: FileUse = "run",
@@ -38,47 +38,50 @@ export function followFile(
   const { shell } = call;
   const { context } = shell;
   // Skip /dev/null, /dev/stdin, /proc/self and the like. Reading them here would read this process's own streams.
-  if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(named)) return;
+  if (/^\/(?:dev\/(?:null|tty|std\w+|fd\/\d+)$|proc\/self\/)/.test(pattern)) return;
   // An earlier command may have written the file, as in `echo ... > x.sh; sh x.sh`. If so, follow what it wrote.
-  const written = context.written.get(named) ?? (named.startsWith(TEMPORARY_PATH) ? [UNKNOWN_TEXT] : []);
-  if (written.length > 0 && markIfNew(context, "written", named, `${written.length}`))
-    for (const code of written)
+  const writtenTexts = context.written.get(pattern) ?? (pattern.startsWith(TEMPORARY_PATH) ? [UNKNOWN_TEXT] : []);
+  if (writtenTexts.length > 0 && markIfNew(context, "written", pattern, `${writtenTexts.length}`))
+    for (const code of writtenTexts)
       withDepthLimit(context, () =>
-        context.recurse.followCode(call, code, language ?? languageByExtension(named) ?? "posix", args),
+        context.recurse.followCode(call, code, language ?? languageByExtension(pattern) ?? "posix", args),
       );
-  let read: Set<string> | undefined;
-  for (const path of expandGlob(context, named).flatMap((one) => listCaseVariants(context, one))) {
+  let readOnlyWords: Set<string> | undefined;
+  for (const path of expandGlob(context, pattern).flatMap((match) => listCaseVariants(context, match))) {
     const script = loadScript(context, path);
     if (
       !script &&
       !shell.node.script &&
       !call.mayBePackage &&
-      path === named &&
-      written.length === 0 &&
+      path === pattern &&
+      writtenTexts.length === 0 &&
       !isPlaceholder(path)
     )
       addObservation(shell, "missing", path);
-    if (script && script.role !== "sourced") script.role = roleOf(call, language, use) ?? script.role;
-    if (script && language && use === "run" && isDisguised(path)) addObservation(shell, "not-a-script", path);
+    if (script && script.role !== "sourced") script.role = inferRole(call, language, use) ?? script.role;
+    if (script && language && use === "run" && hasNonScriptExtension(path)) addObservation(shell, "not-a-script", path);
     if (script && (use === "hashed" || context.followOnly?.has(script) === false))
       shell.node.next.push(getLeafNode(context, script, path));
     else if (script)
-      for (const readAs of languagesOf(call, script, path, language))
-        read = enter(call, script, path, readAs, args, use);
+      for (const fileLanguage of chooseLanguages(call, script, path, language))
+        readOnlyWords = followInLanguage(call, script, path, fileLanguage, args, use);
   }
   if (use !== "run") return;
-  for (const word of read ?? []) shell.record.read.add(word);
+  for (const word of readOnlyWords ?? []) shell.record.read.add(word);
   withDepthLimit(context, () => {
     watchArguments(
       call,
-      args.filter(({ text }) => !read?.has(text)),
+      args.filter(({ text }) => !readOnlyWords?.has(text)),
     );
     return [];
   });
 }
 
-/** For a file that is only mentioned, the language decides: shell code is then a start-up file, and so is sourced. */
-function roleOf({ argv }: CommandCall, language: Language | undefined, use: FileUse): Script["role"] {
+/**
+ * Returns whether a file is used as a program or is sourced, if that is known. A file that is only mentioned, but is
+ * known to be shell code, is a start-up file such as `.bashrc`, and so is sourced.
+ */
+function inferRole({ argv }: CommandCall, language: Language | undefined, use: FileUse): Script["role"] {
   if (use === "sourced" || /^(?:eval|source|\.)$/.test(argv[0]?.text ?? "")) return "sourced";
   if (use === "run" || (language && language !== "posix")) return "program";
   return language && "sourced";
@@ -87,59 +90,68 @@ function roleOf({ argv }: CommandCall, language: Language | undefined, use: File
 /**
  * Follows a file's contents in one language. For a shell script, returns the words that it only reads and never runs.
  */
-function enter(
+function followInLanguage(
   call: CommandCall,
   script: Script,
   path: string,
-  readAs: Language,
+  fileLanguage: Language,
   args: PartialText[],
   use: FileUse,
 ): Set<string> | undefined {
   const { shell, cwd } = call;
   const { context } = shell;
-  if (readAs === "javascript" || readAs === "python") followModule(call, readAs, script, path);
+  if (fileLanguage === "javascript" || fileLanguage === "python") followModule(call, fileLanguage, script, path);
   else if (
-    (readAs === "other" || isMissingLfsFile(script)) &&
+    (fileLanguage === "other" || isMissingLfsFile(script)) &&
     !isInstalled(context, path) &&
     markIfNew(context, script.real, cwd)
   ) {
     const node: ScriptNode = { script, path, next: [] };
     shell.node.next.push(node);
-    const inner = { shell: createFreshShell(context, node, cwd, "posix", path), cwd, argv: [], input: [] };
+    const innerCall = { shell: createFreshShell(context, node, cwd, "posix", path), cwd, argv: [], input: [] };
     withScriptBudget(context, node, cwd, () => {
-      watchMissingLfsFile(inner, script);
-      withDepthLimit(context, () => followOtherLanguageFile(inner, script, path));
-      finishShell(inner.shell);
+      watchMissingLfsFile(innerCall, script);
+      withDepthLimit(context, () => followOtherLanguageFile(innerCall, script, path));
+      finishShell(innerCall.shell);
     });
-  } else if (readAs === "other") shell.node.next.push(getLeafNode(context, script, path));
+  } else if (fileLanguage === "other") shell.node.next.push(getLeafNode(context, script, path));
   else {
-    const called = { script, path, dialect: readAs, args };
-    return followUnlessRepeated(shell, called, [script.real, readAs, cwd].join("\0"), (from, one) =>
-      use === "sourced"
-        ? void followSourcedScript({ ...call, shell: from }, one)
-        : followShellScript({ ...call, shell: from }, one),
+    const request = { script, path, dialect: fileLanguage, args };
+    return followUnlessRepeated(
+      shell,
+      request,
+      [script.real, fileLanguage, cwd].join("\0"),
+      (callerShell, scriptCall) =>
+        use === "sourced"
+          ? void followSourcedScript({ ...call, shell: callerShell }, scriptCall)
+          : followShellScript({ ...call, shell: callerShell }, scriptCall),
     );
   }
   return undefined;
 }
 
 /** Returns the languages to read a file in: the interpreter's if there is one, else by shebang or extension. */
-function languagesOf(call: CommandCall, script: Script, path: string, given: Language | undefined): Language[] {
-  if (given) return [given];
+function chooseLanguages(
+  call: CommandCall,
+  script: Script,
+  path: string,
+  interpreterLanguage: Language | undefined,
+): Language[] {
+  if (interpreterLanguage) return [interpreterLanguage];
   const { context } = call.shell;
   const text = context.files.start(script);
-  const own = detectLanguage(text, path);
-  const line = text.startsWith("#!") ? text.slice(2, Math.min(lineEnd(text, 0), 256)) : "";
+  const detected = detectLanguage(text, path);
+  const shebang = text.startsWith("#!") ? text.slice(2, Math.min(lineEnd(text, 0), 256)) : "";
   // The shebang may itself name local files, as in `#!/usr/bin/env -S node -r ./setup.js`.
-  if (line.includes(".") && markIfNew(context, "#!", path, call.cwd)) watchMentionedFiles(call, [{ text: line }]);
-  if (line === "" && own === "posix" && !languageByExtension(path) && isNamedLikeCode(path)) return ["other"];
+  if (shebang.includes(".") && markIfNew(context, "#!", path, call.cwd)) watchMentionedFiles(call, [{ text: shebang }]);
+  if (shebang === "" && detected === "posix" && !languageByExtension(path) && isNamedLikeCode(path)) return ["other"];
   // Outside Windows, a batch file without a shebang is run by sh, and some are written to work in both.
-  return own === "windows" && line === "" && /\.(?:cmd|bat)$/i.test(path) ? [own, "posix"] : [own];
+  return detected === "windows" && shebang === "" && /\.(?:cmd|bat)$/i.test(path) ? [detected, "posix"] : [detected];
 }
 
 /**
  * Whether a file has an extension that scripts do not have, like `logo.png`. `.bashrc`, `*file` and `*.mk` are exempt.
  */
-function isDisguised(path: string): boolean {
+function hasNonScriptExtension(path: string): boolean {
   return extension(path) !== "" && !languageByExtension(path) && !/\/(?:\.[^/.]+|[^/]*file)$|\.mk$/.test(path);
 }

@@ -17,7 +17,7 @@ import { followFile } from "./follow-file.ts";
 /**
  * Variables whose value is shell text, each with a prefix that makes it a command: `node` before `--require ./x.js`.
  */
-const LOADERS: readonly [names: RegExp, command: string][] = [
+const COMMAND_VARIABLES: readonly [names: RegExp, commandPrefix: string][] = [
   [/^(?:NODE_OPTIONS|NPM_CONFIG_NODE_OPTIONS|BUN_OPTIONS)$/, "node"],
   [/^PERL5OPT$/, "perl"],
   [/^RUBYOPT$/, "ruby"],
@@ -26,41 +26,42 @@ const LOADERS: readonly [names: RegExp, command: string][] = [
   [/^BASH_FUNC_/, "f"],
 ];
 /** Variables that name files to load. */
-const FILE_LISTS = /^(?:BASH_ENV|ENV|PYTHONSTARTUP|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
+const FILE_VARIABLES = /^(?:BASH_ENV|ENV|PYTHONSTARTUP|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
 /** Variables that name folders to load libraries from. */
-const LIBRARY_FOLDERS = /^(?:(?:DY)?LD_LIBRARY_PATH|PERL5?LIB|RUBYLIB)$/;
+const LIBRARY_PATH_VARIABLES = /^(?:(?:DY)?LD_LIBRARY_PATH|PERL5?LIB|RUBYLIB)$/;
 
 /** Follows the code that programs load because this variable is set. Returns false if the variable loads no code. */
 export function followVariable(where: ShellAndCwd, name: string, values: readonly PartialText[]): boolean {
   const { shell } = where;
   const { context } = shell;
-  const capitals = name.toUpperCase();
-  const command = LOADERS.find(([names]) => names.test(capitals))?.[1];
+  const upperName = name.toUpperCase();
+  const commandPrefix = COMMAND_VARIABLES.find(([names]) => names.test(upperName))?.[1];
   if (
-    command === undefined &&
-    !FILE_LISTS.test(capitals) &&
-    !LIBRARY_FOLDERS.test(capitals) &&
-    ![...SEARCH_PATH_VARIABLES, "ZDOTDIR"].includes(capitals)
+    commandPrefix === undefined &&
+    !FILE_VARIABLES.test(upperName) &&
+    !LIBRARY_PATH_VARIABLES.test(upperName) &&
+    ![...SEARCH_PATH_VARIABLES, "ZDOTDIR"].includes(upperName)
   )
     return false;
   const call = { ...where, argv: [], input: [] };
   withDepthLimit(context, () => {
     for (const value of values) {
-      if (name === capitals && name !== "ENV") markValueExecuted(value);
-      const paths = (): string[] =>
+      if (name === upperName && name !== "ENV") markValueExecuted(value);
+      const listPaths = (): string[] =>
         splitSearchPath(value.text)
           .map((part) => resolvePath(where, part))
           .filter(isResolved);
-      if (command !== undefined) followCode(call, { ...value, text: `${command} ${value.text}` }, "posix", []);
-      else if (FILE_LISTS.test(capitals))
-        for (const path of paths().filter((one) => isFile(context, one)))
-          followFile(call, path, capitals.endsWith("ENV") ? "posix" : undefined, [], "mentioned");
-      else if (LIBRARY_FOLDERS.test(capitals)) for (const path of paths()) watchFolder(where, path);
-      else if (capitals === "PYTHONPATH") followPythonStartupFiles(call, paths());
-      else if (capitals === "ZDOTDIR")
+      if (commandPrefix !== undefined)
+        followCode(call, { ...value, text: `${commandPrefix} ${value.text}` }, "posix", []);
+      else if (FILE_VARIABLES.test(upperName))
+        for (const path of listPaths().filter((candidate) => isFile(context, candidate)))
+          followFile(call, path, upperName.endsWith("ENV") ? "posix" : undefined, [], "mentioned");
+      else if (LIBRARY_PATH_VARIABLES.test(upperName)) for (const path of listPaths()) watchFolder(where, path);
+      else if (upperName === "PYTHONPATH") followPythonStartupFiles(call, listPaths());
+      else if (upperName === "ZDOTDIR")
         followShellStartupFiles(
           call,
-          paths().map((folder) => join(folder, ".zshenv")),
+          listPaths().map((folder) => join(folder, ".zshenv")),
         );
     }
     return [];
@@ -74,6 +75,6 @@ export function followPythonStartupFiles(call: CommandCall, folders: readonly st
   for (const cwd of folders) followImports({ ...call, cwd }, "python", { specifiers, computed: false });
 }
 
-export function followShellStartupFiles(call: CommandCall, paths: readonly string[]): void {
-  for (const path of paths) if (isFile(call.shell.context, path)) followFile(call, path, "posix", [], "mentioned");
+export function followShellStartupFiles(call: CommandCall, listPaths: readonly string[]): void {
+  for (const path of listPaths) if (isFile(call.shell.context, path)) followFile(call, path, "posix", [], "mentioned");
 }

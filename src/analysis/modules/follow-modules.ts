@@ -42,26 +42,26 @@ function createImportSearch(language: ModuleLanguage, folders: readonly string[]
   return { language, roots, key: `${language}\0${roots.join("\0")}\0` };
 }
 
-function createInitialSearch(where: ShellAndCwd, language: ModuleLanguage, main: string): ImportSearch {
-  const listed = listSearchFolders(where, language === "python" ? "PYTHONPATH" : "NODE_PATH");
-  return createImportSearch(language, language === "python" ? [main, ...listed] : listed);
+function createInitialSearch(where: ShellAndCwd, language: ModuleLanguage, mainFolder: string): ImportSearch {
+  const searchFolders = listSearchFolders(where, language === "python" ? "PYTHONPATH" : "NODE_PATH");
+  return createImportSearch(language, language === "python" ? [mainFolder, ...searchFolders] : searchFolders);
 }
 
-function targetsOf(
+function resolveImportsInFolder(
   context: TraceContext,
   { language, roots }: ImportSearch,
   imports: Imports,
   folder: string,
-  typed = false,
+  fromTypescript = false,
 ): ResolvedImports {
-  if (language === "javascript") return resolveJavascriptImports(context, folder, roots, imports, typed);
+  if (language === "javascript") return resolveJavascriptImports(context, folder, roots, imports, fromTypescript);
   return { paths: resolvePythonImports(context, folder, [...new Set([folder, ...roots])], imports) };
 }
 
-function loadAll(context: TraceContext, paths: readonly string[]): [Script, string][] {
+function loadScripts(context: TraceContext, paths: readonly string[]): [Script, string][] {
   const loaded: [Script, string][] = [];
-  for (const named of paths)
-    for (const path of listCaseVariants(context, named)) {
+  for (const requestedPath of paths)
+    for (const path of listCaseVariants(context, requestedPath)) {
       const script = loadScript(context, path);
       if (script) loaded.push([script, path]);
     }
@@ -69,14 +69,14 @@ function loadAll(context: TraceContext, paths: readonly string[]): [Script, stri
 }
 
 /** Follows inline code, as in `node -e '...'`. Its imports resolve from the working folder. */
-export function followInlineModule(call: CommandCall, language: ModuleLanguage, written: string): void {
-  const { imports, source } = parseInlineModule(call.shell.context, written, language);
-  const further = source ? followStartsAndLoads(call, source, language, [call.cwd]) : undefined;
+export function followInlineModule(call: CommandCall, language: ModuleLanguage, code: string): void {
+  const { imports, source } = parseInlineModule(call.shell.context, code, language);
+  const extraImports = source ? followStartsAndLoads(call, source, language, [call.cwd]) : undefined;
   followImports(
     call,
     language,
-    { ...imports, specifiers: [...imports.specifiers, ...(further?.specifiers ?? [])] },
-    further?.roots,
+    { ...imports, specifiers: [...imports.specifiers, ...(extraImports?.specifiers ?? [])] },
+    extraImports?.roots,
   );
 }
 
@@ -91,76 +91,82 @@ export function followImports(
   const { context } = shell;
 
   const search = createImportSearch(language, [...createInitialSearch(call, language, cwd).roots, ...roots]);
-  follow(call, search, loadAll(context, targetsOf(context, search, imports, cwd).paths));
+  followModuleGraph(call, search, loadScripts(context, resolveImportsInFolder(context, search, imports, cwd).paths));
 }
 
 /** Follows a file that is run as the main program. */
 export function followModule(where: ShellAndCwd, language: ModuleLanguage, script: Script, path: string): void {
-  follow(where, createInitialSearch(where, language, dirname(script.real)), [[script, path]]);
+  followModuleGraph(where, createInitialSearch(where, language, dirname(script.real)), [[script, path]]);
 }
 
 /** Follows modules and all their imports breadth first, so that a long import chain cannot overflow the stack. */
-function follow({ shell, cwd: given }: ShellAndCwd, outer: ImportSearch, first: [Script, string][]): void {
+function followModuleGraph(
+  { shell, cwd: callerCwd }: ShellAndCwd,
+  initialSearch: ImportSearch,
+  entryModules: [Script, string][],
+): void {
   const context = withSearchPaths(shell);
   // A missing folder contains nothing, so all missing folders under one parent get the same name and share results.
-  const existing = ancestors(given).find((folder) => getFileKind(context, folder) !== "missing") ?? given;
-  const cwd = existing === given ? given : join(existing, "-");
+  const existingAncestor =
+    ancestors(callerCwd).find((folder) => getFileKind(context, folder) !== "missing") ?? callerCwd;
+  const cwd = existingAncestor === callerCwd ? callerCwd : join(existingAncestor, "-");
   const { trace, run, project, environment } = context;
-  const ofHook = `${cwd}\0${project}\0${run.pluginRoot}\0${environment.key}\0${run.tasksReadFor ?? ""}\0`;
-  const fresh = new Map<ModuleNode, { search: ImportSearch; key: string }>();
+  const hookKey = `${cwd}\0${project}\0${run.pluginRoot}\0${environment.key}\0${run.tasksReadFor ?? ""}\0`;
+  const newNodes = new Map<ModuleNode, { search: ImportSearch; key: string }>();
 
   const getNode = (search: ImportSearch, script: Script, path: string): ModuleNode => {
     // Key by the real path, so that a module is followed under one path only. A symlink loop offers endless paths.
-    const key = ofHook + search.key + script.real;
-    const known = context.modules.get(key);
+    const key = hookKey + search.key + script.real;
+    const cached = context.modules.get(key);
 
-    if (known && known.path !== path) trace.hasAliases = true;
-    if (known) return known.path === path ? known : getLeafNode(context, script, path);
+    if (cached && cached.path !== path) trace.hasAliases = true;
+    if (cached) return cached.path === path ? cached : getLeafNode(context, script, path);
     if (context.followOnly?.has(script) === false) return getLeafNode(context, script, path);
     const earlierNode = context.emptyProject?.modules.get(toEmptyProjectKey(context.project, key));
     // The user scope has already followed this module with the same result, and watches what it reaches.
     if (earlierNode?.path === path && context.emptyProject?.isStillValid(earlierNode))
       return { script, path, next: [], hasDynamicLoad: earlierNode.hasDynamicLoad };
-    const made = { script, path, next: [] };
-    context.modules.set(key, made);
-    fresh.set(made, { search, key });
-    return made;
+    const node = { script, path, next: [] };
+    context.modules.set(key, node);
+    newNodes.set(node, { search, key });
+    return node;
   };
-  const shadows = (search: ImportSearch): [Script, string][] => {
+  const loadShadowingModules = (search: ImportSearch): [Script, string][] => {
     const specifiers =
       search.language === "python" ? search.roots.flatMap((root) => findShadowingModules(context, root)) : [];
-    return loadAll(
+    return loadScripts(
       context,
       search.roots.flatMap((root) => resolvePythonImports(context, root, [root], { specifiers, computed: false })),
     );
   };
-  for (const [script, path] of [...first, ...shadows(outer)]) shell.node.next.push(getNode(outer, script, path));
+  for (const [script, path] of [...entryModules, ...loadShadowingModules(initialSearch)])
+    shell.node.next.push(getNode(initialSearch, script, path));
   // The loop also visits the nodes that are added to the map while it runs.
-  for (const [node, { search }] of fresh) {
+  for (const [node, { search }] of newNodes) {
     if (context.shared && trace.hasAliases) break;
     withScriptBudget(context, node, cwd, () => {
-      const link = (from: ImportSearch, paths: readonly string[]): void => {
-        const imported = loadAll(context, paths).map(([script, path]) => getNode(from, script, path));
+      const addImports = (importSearch: ImportSearch, paths: readonly string[]): void => {
+        const imported = loadScripts(context, paths).map(([script, path]) => getNode(importSearch, script, path));
         node.imports = (node.imports ?? []).concat(imported);
         node.next = node.next.concat(imported);
       };
-      followOne(context, node, search, cwd, link);
+      followSingleModule(context, node, search, cwd, addImports);
     });
   }
-  for (const node of markImportersOfDynamicLoads(fresh.keys()).filter(({ path }) => !isInstalled(context, path)))
+  for (const node of markImportersOfDynamicLoads(newNodes.keys()).filter(({ path }) => !isInstalled(context, path)))
     withScriptBudget(context, node, cwd, () => {
       const call = createIsolatedCall(context, node, cwd, node.path);
-      const source = parseModule(context, node.script, outer.language).source();
+      const source = parseModule(context, node.script, initialSearch.language).summarize();
       watchStringLiterals(
         call,
         source,
-        source.guesses.filter(({ isPassed }) => isPassed),
+        source.guessedStarts.filter(({ isPassedToFunction }) => isPassedToFunction),
       );
       finishShell(call.shell);
     });
   // An incomplete result is not cached.
   if (context.shared && (context.budget.files <= 0 || trace.hasAliases))
-    for (const { key } of fresh.values()) context.modules.delete(key);
+    for (const { key } of newNodes.values()) context.modules.delete(key);
 }
 
 /**
@@ -169,71 +175,82 @@ function follow({ shell, cwd: given }: ShellAndCwd, outer: ImportSearch, first: 
  */
 function markImportersOfDynamicLoads(nodes: Iterable<ModuleNode>): ModuleNode[] {
   const importers = new Map<ModuleNode, ModuleNode[]>();
-  const open = new Set<ModuleNode>();
+  const affected = new Set<ModuleNode>();
   for (const node of nodes)
     for (const next of node.next as ModuleNode[]) {
       memo(importers, next, () => []).push(node);
-      if (next.hasDynamicLoad) open.add(next);
+      if (next.hasDynamicLoad) affected.add(next);
     }
-  for (const node of open) for (const importer of importers.get(node) ?? []) open.add(importer);
-  const opened = [...open].filter(({ hasDynamicLoad }) => !hasDynamicLoad);
-  for (const node of opened) node.hasDynamicLoad = true;
-  return opened;
+  for (const node of affected) for (const importer of importers.get(node) ?? []) affected.add(importer);
+  const newlyMarked = [...affected].filter(({ hasDynamicLoad }) => !hasDynamicLoad);
+  for (const node of newlyMarked) node.hasDynamicLoad = true;
+  return newlyMarked;
 }
 
 /** Follows what one module starts and loads. The paths that it imports are passed to `addImports`, to be queued. */
-function followOne(
+function followSingleModule(
   context: TraceContext,
   node: ModuleNode,
   search: ImportSearch,
   cwd: string,
-  link: (from: ImportSearch, paths: readonly string[]) => void,
+  addImports: (importSearch: ImportSearch, paths: readonly string[]) => void,
 ): void {
   const { script, path } = node;
   const { language } = search;
   if (extension(path) === "json") return;
-  const { imports, mayRunMore, source } = parseModule(context, script, language);
+  const { imports, mayStartOrLoad, summarize } = parseModule(context, script, language);
   // The imports are always followed on a module's first use, even if the budget has run out.
-  const isFirst = context.budget.isFirstUse(`imports ${path}`);
-  if (!isFirst && !spendSteps(context, 1 + imports.specifiers.length)) return;
-  const plainImports = (from: ImportSearch): ResolvedImports => {
-    const resolve = (): ResolvedImports => resolveImports(context, from, node, imports);
-    return isPlaceholder(from.key) ? resolve() : memo(context.scope.imports, from.key + path, resolve);
+  const isFirstUse = context.budget.isFirstUse(`imports ${path}`);
+  if (!isFirstUse && !spendSteps(context, 1 + imports.specifiers.length)) return;
+  const resolveStaticImports = (importSearch: ImportSearch): ResolvedImports => {
+    const resolve = (): ResolvedImports => resolveModuleImports(context, importSearch, node, imports);
+    return isPlaceholder(importSearch.key) ? resolve() : memo(context.scope.imports, importSearch.key + path, resolve);
   };
-  const { paths, hasAlias } = plainImports(search);
+  const { paths, hasAlias } = resolveStaticImports(search);
   const isAbsent = "isAbsent" in script.content && script.content.isAbsent;
-  let onward = search;
+  let extendedSearch = search;
   try {
-    if (isInstalled(context, path) || !(mayRunMore || hasAlias || isAbsent)) return;
+    if (isInstalled(context, path) || !(mayStartOrLoad || hasAlias || isAbsent)) return;
     const call = createIsolatedCall(context, node, cwd, node.path);
     watchMissingLfsFile(call, script);
     if (hasAlias) watchDynamicLoad(call, "load", UNKNOWN_TEXT, [language]);
-    const { specifiers, roots } = followStartsAndLoads(call, source(), language, search.roots);
+    const { specifiers, roots } = followStartsAndLoads(call, summarize(), language, search.roots);
     finishShell(call.shell);
     node.hasDynamicLoad = call.shell.record.dynamicLoads.size > 0;
-    if (roots.length > 0) onward = createImportSearch(language, [...search.roots, ...roots]);
-    link(onward, resolveImports(context, onward, node, { specifiers, computed: false }).paths);
+    if (roots.length > 0) extendedSearch = createImportSearch(language, [...search.roots, ...roots]);
+    addImports(
+      extendedSearch,
+      resolveModuleImports(context, extendedSearch, node, { specifiers, computed: false }).paths,
+    );
   } finally {
-    link(onward, onward === search ? paths : plainImports(onward).paths);
+    addImports(extendedSearch, extendedSearch === search ? paths : resolveStaticImports(extendedSearch).paths);
   }
 }
 
 /** Resolves a module's imports to paths, allowing for the module being reached through a symlink. */
-function resolveImports(
+function resolveModuleImports(
   context: TraceContext,
   search: ImportSearch,
   { script, path }: ModuleNode,
   imports: Imports,
 ): ResolvedImports {
   const folder = dirname(script.real);
-  const imported = targetsOf(context, search, imports, folder, ["ts", "tsx", "mts", "cts"].includes(extension(path)));
+  const imported = resolveImportsInFolder(
+    context,
+    search,
+    imports,
+    folder,
+    ["ts", "tsx", "mts", "cts"].includes(extension(path)),
+  );
   if (dirname(path) === folder) return imported;
   // Imports resolve from the symlink's target. Prefer the path next to the symlink if it leads to the same file,
   // because a dotfile manager may move the target's folder with every rebuild.
   const paths = imported.paths.map((target) => {
     // The leading slash makes a Windows path such as `C:/x` absolute for `posix.relative`.
-    const named = normalize(join(dirname(path), posix.relative(`/${folder}`, `/${target}`)));
-    return isFile(context, named) && context.files.real(named) === context.files.real(target) ? named : target;
+    const linkedPath = normalize(join(dirname(path), posix.relative(`/${folder}`, `/${target}`)));
+    return isFile(context, linkedPath) && context.files.real(linkedPath) === context.files.real(target)
+      ? linkedPath
+      : target;
   });
   return { ...imported, paths };
 }

@@ -7,24 +7,26 @@ import { findNearestFile, getFileKind, listFolder, readSettingsText } from "../f
 import { markIfNew, type TraceContext } from "../state.ts";
 import type { Script, TraceNode } from "../trace.ts";
 
-const INSIDE = "inside a Go program";
+const INSIDE_GO_PROGRAM = "inside a Go program";
 
 /** Runs `follow` once per scope for each `key`, because a Go program's sources are the same for every hook. */
-function followProgram(call: CommandCall, key: string, follow: (call: CommandCall) => void): void {
+function followOncePerScope(call: CommandCall, key: string, follow: (call: CommandCall) => void): void {
   const { context, node } = call.shell;
-  const programs =
-    context.followOnly || context.seen.has(INSIDE) || isPlaceholder(key) ? undefined : context.shared?.programs;
-  if (!programs) {
+  const cache =
+    context.followOnly || context.seen.has(INSIDE_GO_PROGRAM) || isPlaceholder(key)
+      ? undefined
+      : context.shared?.programs;
+  if (!cache) {
     follow(call);
     return;
   }
-  const program: TraceNode = programs.get(key) ?? { next: [] };
-  if (!programs.has(key)) {
-    const alone = createIsolatedCall(context, program, call.cwd, call.shell.path);
-    markIfNew(alone.shell.context, INSIDE);
-    follow(alone);
+  const program: TraceNode = cache.get(key) ?? { next: [] };
+  if (!cache.has(key)) {
+    const isolatedCall = createIsolatedCall(context, program, call.cwd, call.shell.path);
+    markIfNew(isolatedCall.shell.context, INSIDE_GO_PROGRAM);
+    follow(isolatedCall);
     // An incomplete result is not cached.
-    if (!context.trace.limit && !context.budget.frame.isIncomplete) programs.set(key, program);
+    if (!context.trace.limit && !context.budget.frame.isIncomplete) cache.set(key, program);
   }
   node.next = node.next.concat(program.next);
 }
@@ -38,23 +40,23 @@ function followPackage(call: CommandCall, folder: string): void {
 }
 
 export function followGoPackage(call: CommandCall, folder: string): void {
-  followProgram(call, folder, (inner) => followPackage(inner, folder));
+  followOncePerScope(call, folder, (innerCall) => followPackage(innerCall, folder));
 }
 
 /** Returns the folders of the packages that a Go file imports from its own module, whose name is in go.mod. */
-function importedFolders(context: TraceContext, script: Script, path: string): string[] {
+function listImportedFolders(context: TraceContext, script: Script, path: string): string[] {
   const manifest = findNearestFile(context, dirname(path), ["go.mod"]);
-  const module = manifest && /^module\s+"?([^\s"]+)/m.exec(readSettingsText(context, manifest))?.[1];
-  if (!manifest || !module) return [];
+  const moduleName = manifest && /^module\s+"?([^\s"]+)/m.exec(readSettingsText(context, manifest))?.[1];
+  if (!manifest || !moduleName) return [];
   // Take every string that starts with the module's name, so that imports are found however they are formatted.
-  const named = (text: string): string[] =>
-    text.split(/["`\n]/).filter((piece) => piece.length < 300 && relativeIfInside(module, piece) !== undefined);
-  const own = context.files.parse(script, `go imports ${module}`, named);
-  return own.map((name) => dirname(manifest) + name.slice(module.length));
+  const findImportPaths = (text: string): string[] =>
+    text.split(/["`\n]/).filter((piece) => piece.length < 300 && relativeIfInside(moduleName, piece) !== undefined);
+  const importPaths = context.files.parse(script, `go imports ${moduleName}`, findImportPaths);
+  return importPaths.map((name) => dirname(manifest) + name.slice(moduleName.length));
 }
 
 export function followGoFile(call: CommandCall, script: Script, path: string): void {
-  followProgram(call, path, (inner) => {
-    for (const folder of importedFolders(inner.shell.context, script, path)) followPackage(inner, folder);
+  followOncePerScope(call, path, (innerCall) => {
+    for (const folder of listImportedFolders(innerCall.shell.context, script, path)) followPackage(innerCall, folder);
   });
 }

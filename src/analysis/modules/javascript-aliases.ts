@@ -16,26 +16,26 @@ import { findWorkspacePackages } from "../files/workspaces.ts";
 import { spendSteps, type TraceContext } from "../state.ts";
 
 /** Returns every target in an `exports` or `imports` value, under all conditions (`import`, `require` and so on). */
-function leavesOf(value: Value | undefined): string[] {
+function listTargets(value: Value | undefined): string[] {
   if (typeof value === "string") return [value];
-  return Array.isArray(value) || value instanceof Table ? [...value.values()].flatMap(leavesOf) : [];
+  return Array.isArray(value) || value instanceof Table ? [...value.values()].flatMap(listTargets) : [];
 }
 
 /** Looks up a name in a table such as `imports` or `paths`. With `"@/*": ["src/*"]`, `@/a` maps to `src/a`. */
-function mapped(table: Table | undefined, name: string): string[] {
+function applyMapping(table: Table | undefined, name: string): string[] {
   return [...(table ?? [])].flatMap(([key, value]) => {
-    const [before = "", after] = key.split("*");
-    const fits = after === undefined ? name === key : name.startsWith(before) && name.endsWith(after);
-    const middle = name.slice(before.length, name.length - (after?.length ?? 0));
-    return fits ? leavesOf(value).map((target) => target.replaceAll("*", () => middle)) : [];
+    const [prefix = "", suffix] = key.split("*");
+    const isMatch = suffix === undefined ? name === key : name.startsWith(prefix) && name.endsWith(suffix);
+    const wildcardText = name.slice(prefix.length, name.length - (suffix?.length ?? 0));
+    return isMatch ? listTargets(value).map((target) => target.replaceAll("*", () => wildcardText)) : [];
   });
 }
 
 /** Returns the targets that a package's `exports` has for a subpath such as `.` or `./utils`. */
-function exported(manifest: Table | undefined, subpath: string): string[] {
+function findExportTargets(manifest: Table | undefined, subpath: string): string[] {
   const exports = manifest?.get("exports");
-  if (exports instanceof Table && exports.hasAny((key) => key.startsWith("."))) return mapped(exports, subpath);
-  return subpath === "." ? leavesOf(exports) : [];
+  if (exports instanceof Table && exports.hasAny((key) => key.startsWith("."))) return applyMapping(exports, subpath);
+  return subpath === "." ? listTargets(exports) : [];
 }
 
 /**
@@ -49,35 +49,42 @@ export function resolveImportAlias(
   fromTypescript: boolean,
 ): string[] {
   const { machine } = context.files;
-  const from = (base: string, targets: string[]): string[] =>
+  const resolveTargets = (base: string, targets: string[]): string[] =>
     targets.map((target) => resolve(machine.platform, base, target));
   // Split `@scope/name/sub/path` into `@scope/name` and `/sub/path`.
-  const [, packageName = "", inside = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(name) ?? [];
+  const [, packageName = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(name) ?? [];
   const paths: string[] = [];
-  const own = findNearestFile(context, folder, ["package.json"]);
-  const manifest = own === undefined ? undefined : readPackage(context, own)?.manifest;
-  if (own !== undefined && manifest) {
-    const isOwn = manifest.string("name") === packageName;
+  const manifestPath = findNearestFile(context, folder, ["package.json"]);
+  const manifest = manifestPath === undefined ? undefined : readPackage(context, manifestPath)?.manifest;
+  if (manifestPath !== undefined && manifest) {
+    const isSelfImport = manifest.string("name") === packageName;
     paths.push(
-      ...from(dirname(own), isOwn ? exported(manifest, `.${inside}`) : mapped(manifest.table("imports"), name)),
+      ...resolveTargets(
+        dirname(manifestPath),
+        isSelfImport ? findExportTargets(manifest, `.${subpath}`) : applyMapping(manifest.table("imports"), name),
+      ),
     );
   }
-  const places = (isAllTracked(context) ? [] : ancestors(folder))
-    .map((above) => join(above, "node_modules"))
+  const packageFolders = (isAllTracked(context) ? [] : ancestors(folder))
+    .map((ancestor) => join(ancestor, "node_modules"))
     .filter((path) => getFileKind(context, path) === "folder");
-  const installed = places
-    .map((place) => join(place, packageName))
+  const installedPath = packageFolders
+    .map((packageFolder) => join(packageFolder, packageName))
     .find((path) => getFileKind(context, path) === "folder");
   // Before an install, or in a git revision, node_modules has no symlink yet. Find the workspace package by its name.
-  const linked = installed
-    ? getRealPath(context, installed)
-    : [...findWorkspacePackages(context, folder)].find(([, other]) => other === packageName)?.[0];
-  const entryPaths = (root: string): string[] => [
-    root + inside,
-    ...from(root, exported(readPackage(context, join(root, "package.json"))?.manifest, `.${inside}`)),
+  const packageRoot = installedPath
+    ? getRealPath(context, installedPath)
+    : [...findWorkspacePackages(context, folder)].find(([, candidate]) => candidate === packageName)?.[0];
+  const listEntryPaths = (root: string): string[] => [
+    root + subpath,
+    ...resolveTargets(
+      root,
+      findExportTargets(readPackage(context, join(root, "package.json"))?.manifest, `.${subpath}`),
+    ),
   ];
-  if (linked && !isInstalled(context, `${linked}/`)) paths.push(...entryPaths(linked));
-  for (const place of listTrackedPackageFolders(context, folder)) paths.push(...entryPaths(join(place, packageName)));
+  if (packageRoot && !isInstalled(context, `${packageRoot}/`)) paths.push(...listEntryPaths(packageRoot));
+  for (const packageFolder of listTrackedPackageFolders(context, folder))
+    paths.push(...listEntryPaths(join(packageFolder, packageName)));
   const config = fromTypescript
     ? findNearestFile(context, folder, ["tsconfig.json", "deno.json", "deno.jsonc"])
     : undefined;
@@ -87,17 +94,21 @@ export function resolveImportAlias(
   // The set grows during the loop, as each `extends` is found.
   for (const path of configs) {
     const table = readSettingsTable(context, path);
-    const others = stringsOf(table.get("extends"));
-    if (others.length > 0 && !spendSteps(context, others.length)) break;
+    const extendedConfigs = stringsOf(table.get("extends"));
+    if (extendedConfigs.length > 0 && !spendSteps(context, extendedConfigs.length)) break;
     const options = table.table("compilerOptions");
-    base ??= from(dirname(path), stringsOf(options?.get("baseUrl")))[0];
-    targets.push([dirname(path), [...mapped(options?.table("paths"), name), ...mapped(table.table("imports"), name)]]);
-    for (const other of from(dirname(path), others))
-      for (const file of [other, `${other}.json`]) if (isFile(context, file)) configs.add(context.files.real(file));
+    base ??= resolveTargets(dirname(path), stringsOf(options?.get("baseUrl")))[0];
+    targets.push([
+      dirname(path),
+      [...applyMapping(options?.table("paths"), name), ...applyMapping(table.table("imports"), name)],
+    ]);
+    for (const candidate of resolveTargets(dirname(path), extendedConfigs))
+      for (const file of [candidate, `${candidate}.json`])
+        if (isFile(context, file)) configs.add(context.files.real(file));
   }
   return [
     ...paths,
-    ...targets.flatMap(([folder, some]) => from(base ?? folder, some)),
-    ...(base ? from(base, [name]) : []),
+    ...targets.flatMap(([folder, mappedTargets]) => resolveTargets(base ?? folder, mappedTargets)),
+    ...(base ? resolveTargets(base, [name]) : []),
   ];
 }

@@ -16,7 +16,7 @@ import { resolveImportAlias } from "./javascript-aliases.ts";
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];
 
 /** In TypeScript, an import of `./a.js` may mean `./a.ts`. */
-const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
+const TYPESCRIPT_EXTENSIONS = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: ["cts"], jsx: ["tsx"] }));
 
 /**
  * Resolves an import path to files by trying extensions, a package's `main`, and `index`. Node takes the first
@@ -24,31 +24,35 @@ const SOURCES = new Map(Object.entries({ js: ["ts", "tsx"], mjs: ["mts"], cjs: [
  * returned.
  */
 export function resolveJavascriptPath(context: TraceContext, path: string, fromTypescript: boolean): string[] {
-  const pick = (candidates: string[]): string[] => {
+  const pickExisting = (candidates: string[]): string[] => {
     if (fromTypescript) return candidates.filter((candidate) => isFile(context, candidate));
     const first = candidates.find((candidate) => isFile(context, candidate));
     return first === undefined ? [] : [first];
   };
-  const asFile = (base: string): string[] => {
-    const written = extension(base);
-    const sources = (SOURCES.get(written) ?? []).map((source) => base.slice(0, -written.length) + source);
-    const exact = pick([base, ...sources]);
-    return exact.length > 0 ? exact : pick(SUFFIXES.map((suffix) => base + suffix));
+  const resolveAsFile = (base: string): string[] => {
+    const baseExtension = extension(base);
+    const sources = (TYPESCRIPT_EXTENSIONS.get(baseExtension) ?? []).map(
+      (source) => base.slice(0, -baseExtension.length) + source,
+    );
+    const exact = pickExisting([base, ...sources]);
+    return exact.length > 0 ? exact : pickExisting(SUFFIXES.map((suffix) => base + suffix));
   };
-  const found = asFile(path);
+  const found = resolveAsFile(path);
   if (found.length > 0 || getFileKind(context, path) !== "folder") return found;
   const main = readPackage(context, join(path, "package.json"))?.manifest.string("main");
   const entry = main === undefined ? path : resolve(context.files.machine.platform, path, main);
-  const named = main === undefined ? [] : asFile(entry);
-  return named.length > 0 ? named : [...new Set([entry, path])].flatMap((folder) => asFile(join(folder, "index")));
+  const mainFiles = main === undefined ? [] : resolveAsFile(entry);
+  return mainFiles.length > 0
+    ? mainFiles
+    : [...new Set([entry, path])].flatMap((folder) => resolveAsFile(join(folder, "index")));
 }
 
 /** Returns a specifier as written, and as ES modules read it, which is as a URL: `./a%20b.js?v=1` is `./a b.js`. */
-function namesOf(written: string): string[] {
-  if (!/[?#%]/.test(written)) return [written];
-  const url = written.split(/[?#]/, 1)[0] ?? "";
-  const asUrl = unescapeUrl(url);
-  return [...new Set([written, asUrl])];
+function listSpecifierForms(specifier: string): string[] {
+  if (!/[?#%]/.test(specifier)) return [specifier];
+  const url = specifier.split(/[?#]/, 1)[0] ?? "";
+  const decoded = unescapeUrl(url);
+  return [...new Set([specifier, decoded])];
 }
 
 /** Resolves the imports of a file in `folder`. `roots` are the folders on NODE_PATH. */
@@ -62,16 +66,16 @@ export function resolveJavascriptImports(
   const imported: ResolvedImports = { paths: [] };
   for (const specifier of new Set(imports.specifiers)) {
     // `file:///a.js` becomes `/a.js`, and `file:///C:/a.js` becomes `C:/a.js`.
-    const written = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
+    const importName = specifier.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "");
     // A path starts with `./`, `../`, `/` or a drive letter, or is just `.` or `..`.
-    const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(written);
-    if (!isPath && (isBuiltin(written) || written.includes(":") || isInstalled(context, `${folder}/`))) continue;
+    const isPath = /^(?:\.\.?(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/.test(importName);
+    if (!isPath && (isBuiltin(importName) || importName.includes(":") || isInstalled(context, `${folder}/`))) continue;
     if (!isPath && isPlaceholder(folder)) {
       // Most projects have a package.json, but few map this name to a local file, so probe for the mapping itself.
-      const isLocal = (real: TraceContext, at: string): boolean => {
+      const isLocal = (inProject: TraceContext, realFolder: string): boolean => {
         const { paths, hasAlias } = resolveJavascriptImports(
-          real,
-          at,
+          inProject,
+          realFolder,
           [],
           { specifiers: [specifier], computed: false },
           fromTypescript,
@@ -81,15 +85,15 @@ export function resolveJavascriptImports(
       recordProbe(context, `import ${specifier} ${folder}`, () => createPathTest(folder, isLocal));
     }
     const paths = isPath
-      ? namesOf(written).map((name) => resolve(context.files.machine.platform, folder, name))
+      ? listSpecifierForms(importName).map((name) => resolve(context.files.machine.platform, folder, name))
       : [
-          ...(isPlaceholder(folder) ? [] : resolveImportAlias(context, folder, written, fromTypescript)),
-          ...roots.map((root) => join(root, written)),
+          ...(isPlaceholder(folder) ? [] : resolveImportAlias(context, folder, importName, fromTypescript)),
+          ...roots.map((root) => join(root, importName)),
         ];
     const found = paths.flatMap((path) => resolveJavascriptPath(context, path, fromTypescript));
     imported.paths.push(...(isPath ? found : found.filter((path) => !isInstalled(context, path))));
     // No package name starts with `#`, `@/` or `~/`, so this is an alias whose definition was not found.
-    if (paths.length === 0 && /^(?:#|[@~]\/)/.test(written)) imported.hasAlias = true;
+    if (paths.length === 0 && /^(?:#|[@~]\/)/.test(importName)) imported.hasAlias = true;
   }
   return imported;
 }

@@ -15,14 +15,14 @@ import type { Script } from "../trace.ts";
 import { followGoFile } from "./go.ts";
 
 /** The file extension of a language's modules, by the interpreter's name or by a script's own extension. */
-const MODULE_ENDINGS = new Map(
+const MODULE_EXTENSIONS = new Map(
   Object.entries({ ruby: "rb", rb: "rb", rake: "rb", perl: "pm", pl: "pm", pm: "pm", lua: "lua", php: "php" }),
 );
 /** Matches a statement that loads code, such as `require "x"` or `use A::B`, and captures the rest of the statement. */
-const LOADING =
+const LOAD_STATEMENT =
   /(?:^|[\s;=({])(?:require(?:_relative|_once)?|include_once|load|dofile|use|include(?= *[("'$_]))\b[ (]*([^;\n]{1,300})/g;
 /** A source file with one of these extensions is compiled together with the others in its folder. */
-const BUILT_TOGETHER = new Set(["rs", "java", "kt", "scala", "swift", "dart", "zig", "nim", "cs"]);
+const COMPILED_TOGETHER = new Set(["rs", "java", "kt", "scala", "swift", "dart", "zig", "nim", "cs"]);
 
 /**
  * Follows a module by name, as in `use A::B` or `perl -MA::B`. `folders` are extra search folders from `-I` options.
@@ -34,13 +34,13 @@ export function followOtherLanguageImport(
   folders: readonly string[] = [],
 ): void {
   const { context } = call.shell;
-  const ending = MODULE_ENDINGS.get(language);
-  const path = ending === "lua" ? name.replaceAll(".", "/") : name.replaceAll("::", "/").replace(/^\//, "");
+  const fileExtension = MODULE_EXTENSIONS.get(language);
+  const path = fileExtension === "lua" ? name.replaceAll(".", "/") : name.replaceAll("::", "/").replace(/^\//, "");
   const bases = [...folders, ...listLikelyFolders(call).flatMap((folder) => [folder, join(folder, "lib")])].filter(
     isResolved,
   );
-  for (const base of ending ? bases : []) {
-    const file = resolve(context.files.machine.platform, base, `${path}.${ending}`);
+  for (const base of fileExtension ? bases : []) {
+    const file = resolve(context.files.machine.platform, base, `${path}.${fileExtension}`);
     if (isFile(context, file)) context.recurse.followFile(call, file, "other", [], "mentioned");
   }
 }
@@ -50,14 +50,14 @@ export function followOtherLanguageText(call: CommandCall, text: string, languag
   if (!spendSteps(call.shell.context, text.length >> 3)) return;
   // Drop the comment lines, then keep the words that have an extension or start with `/`, `./` or `../`.
   const lines = text.split("\n").filter((line) => !/^\s*(?:#|\/\/|--|\/?\*)/.test(line));
-  const named = new Set(
+  const pathWords = new Set(
     lines.flatMap((line) => line.match(/[\w.~/@-]+/g) ?? []).filter((word) => /\w\.\w+$|^\.{0,2}\/\w/.test(word)),
   );
   // Also try each word without its leading slash, because `__DIR__ . "/a.php"` is relative to the script's folder.
-  for (const word of named)
+  for (const word of pathWords)
     if (call.shell.context.budget.nextItem())
       watchMentionedFiles(call, [{ text: word }, { text: word.replace(/^\//, "") }]);
-  for (const [, rest = ""] of MODULE_ENDINGS.has(language) ? lines.join("\n").matchAll(LOADING) : []) {
+  for (const [, rest = ""] of MODULE_EXTENSIONS.has(language) ? lines.join("\n").matchAll(LOAD_STATEMENT) : []) {
     // The name is computed if it is a variable (`name`, `$name`), is interpolated (`#{name}`) or is concatenated
     // (`"lib/" + name`). Perl's pragmas, such as `use strict`, and its `$FindBin` are exceptions.
     const isComputed =
@@ -71,13 +71,13 @@ export function followOtherLanguageText(call: CommandCall, text: string, languag
 
 export function followOtherLanguageFile(call: CommandCall, script: Script, path: string): PartialText[] {
   const { files } = call.shell.context;
-  const ending = extension(path);
-  const start = ending === "go" ? "" : files.start(script);
+  const fileExtension = extension(path);
+  const start = fileExtension === "go" ? "" : files.start(script);
   // Capture the program in the shebang: `ruby` in `#!/usr/bin/env -S ruby -w`.
   const interpreter = /^#!(?:\S*env +(?:-S +)?)?\s*(\S+)/.exec(start)?.[1];
-  if (ending === "go") followGoFile(call, script, path);
-  else if (BUILT_TOGETHER.has(ending)) watchFolder(call, dirname(path));
+  if (fileExtension === "go") followGoFile(call, script, path);
+  else if (COMPILED_TOGETHER.has(fileExtension)) watchFolder(call, dirname(path));
   else if (!start.includes("\0"))
-    followOtherLanguageText(call, files.text(script), interpreter ? programName(interpreter) : ending);
+    followOtherLanguageText(call, files.text(script), interpreter ? programName(interpreter) : fileExtension);
   return [];
 }

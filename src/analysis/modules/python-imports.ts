@@ -9,7 +9,7 @@ import { isInstalled } from "../files/tracked-packages.ts";
 import type { TraceContext } from "../state.ts";
 import { wordSet } from "../tables/word-lists.ts";
 
-const COMPILED = /\.(?:so|pyd|pyc)$/;
+const COMPILED_EXTENSION = /\.(?:so|pyd|pyc)$/;
 
 /**
  * Standard modules that other modules import. A local file with such a name, like `json.py`, shadows the standard one,
@@ -36,12 +36,15 @@ const STANDARD_NAME = new RegExp(`^(?:${[...STANDARD_MODULES].join("|")})(?:\\.|
  * Lists a module's compiled files, such as `a.cpython-312-darwin.so` or `a.pyc`. Python prefers a native extension to
  * `a.py`, and loads a .pyc file if the source is missing.
  */
-function compiledFor(context: TraceContext, path: string): string[] {
+function listCompiledFiles(context: TraceContext, path: string): string[] {
   const [folder, name] = [dirname(path), basename(path)];
-  const names = getFileKind(context, folder) === "folder" ? listFolder(context, folder, COMPILED) : [];
+  const names = getFileKind(context, folder) === "folder" ? listFolder(context, folder, COMPILED_EXTENSION) : [];
   return names
-    .filter((other) => other.startsWith(`${name}.`) && /^(?:\.[\w-]+)?\.(?:so|pyd|pyc)$/.test(other.slice(name.length)))
-    .map((other) => join(folder, other));
+    .filter(
+      (fileName) =>
+        fileName.startsWith(`${name}.`) && /^(?:\.[\w-]+)?\.(?:so|pyd|pyc)$/.test(fileName.slice(name.length)),
+    )
+    .map((fileName) => join(folder, fileName));
 }
 
 /**
@@ -53,7 +56,7 @@ export function resolvePythonImports(
   roots: string[],
   imports: Imports,
 ): string[] {
-  const wholes = new Set(imports.wholes);
+  const starImports = new Set(imports.wholes);
   return [...new Set(imports.specifiers)].flatMap((specifier) => {
     const name = specifier.replace(/^\.+/, "");
     const level = specifier.length - name.length;
@@ -66,15 +69,15 @@ export function resolvePythonImports(
       let path = base;
       for (const part of name.split(".").filter(Boolean)) {
         path = join(path, part);
-        candidates.push(`${path}.py`, ...compiledFor(context, path));
+        candidates.push(`${path}.py`, ...listCompiledFiles(context, path));
         if (getFileKind(context, path) !== "folder") break;
         candidates.push(join(path, "__init__.py"));
       }
       // `from package import *` loads the modules listed in `__all__`, which could be any of them.
-      for (const inner of wholes.has(specifier) && getFileKind(context, path) === "folder"
+      for (const childName of starImports.has(specifier) && getFileKind(context, path) === "folder"
         ? listFolder(context, path)
         : [])
-        candidates.push(join(path, extension(inner) === "py" ? inner : `${inner}/__init__.py`));
+        candidates.push(join(path, extension(childName) === "py" ? childName : `${childName}/__init__.py`));
       return candidates.filter((candidate) => isFile(context, candidate));
     });
   });
@@ -84,7 +87,7 @@ export function resolvePythonImports(
 export function findShadowingModules(context: TraceContext, folder: string): string[] {
   if (isPlaceholder(folder)) {
     recordProbe(context, `shadows ${folder}`, () =>
-      createPathTest(folder, (real, at) => findShadowingModules(real, at).length > 0),
+      createPathTest(folder, (inProject, realFolder) => findShadowingModules(inProject, realFolder).length > 0),
     );
     return [];
   }
@@ -101,7 +104,7 @@ export function findShadowingModules(context: TraceContext, folder: string): str
  * `src`.
  */
 export function findPythonProjectRoots(context: TraceContext, folder: string, name: string): string[] {
-  const isOwn = !STANDARD_MODULES.has(name) && !isInstalled(context, `${folder}/`);
-  const manifest = isOwn ? findNearestFile(context, folder, ["pyproject.toml", "setup.py"]) : undefined;
+  const mayBeLocal = !STANDARD_MODULES.has(name) && !isInstalled(context, `${folder}/`);
+  const manifest = mayBeLocal ? findNearestFile(context, folder, ["pyproject.toml", "setup.py"]) : undefined;
   return manifest === undefined ? [] : [dirname(manifest), join(dirname(manifest), "src")];
 }

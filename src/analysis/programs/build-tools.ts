@@ -27,77 +27,82 @@ function followRecipes(call: CommandCall, path: string, isMake: boolean, args: P
   const { context } = call.shell;
   const script = loadScript(context, path);
   if (!script) return;
-  const called = { script, path, dialect: "posix" as const, args };
-  followUnlessRepeated(call.shell, called, `${script.real}\0${call.cwd}`, (from, one) =>
-    followOrReuseScript(from, one, call.cwd, (shell) => {
+  const request = { script, path, dialect: "posix" as const, args };
+  followUnlessRepeated(call.shell, request, `${script.real}\0${call.cwd}`, (callerShell, scriptCall) =>
+    followOrReuseScript(callerShell, scriptCall, call.cwd, (shell) => {
       const goals = readScriptArguments(shell);
       const recipes = noRecipes(isMake);
       const where = { ...call, shell };
       const files = new Set([script]);
       for (const file of files) {
         if (spendSteps(context, getScriptSize(file) >> 3)) addRecipes(context.files.text(file), recipes);
-        for (const written of new Set(recipes.includes.splice(0))) {
+        for (const includeText of new Set(recipes.includes.splice(0))) {
           if (!spendSteps(context, 1)) break;
-          const named = resolvePath(where, written);
-          if (named === undefined) watchDynamicLoad(where, "load", { text: written });
+          const includePattern = resolvePath(where, includeText);
+          if (includePattern === undefined) watchDynamicLoad(where, "load", { text: includeText });
           // Skip `include .env`: such a file is not code, and may hold secrets.
-          for (const one of isResolved(named) && !/\.env\b/.test(written) ? expandGlob(shell.context, named) : []) {
-            const included = loadScript(context, one);
+          for (const includedPath of isResolved(includePattern) && !/\.env\b/.test(includeText)
+            ? expandGlob(shell.context, includePattern)
+            : []) {
+            const included = loadScript(context, includedPath);
             if (!included || files.has(included)) continue;
             files.add(included);
-            context.budget.addPart(getLeafNode(context, included, one));
-            followFile(where, one, "other", [], "hashed");
+            context.budget.addPart(getLeafNode(context, included, includedPath));
+            followFile(where, includedPath, "other", [], "hashed");
           }
         }
       }
-      const run = (line: string, inner = shell): unknown =>
+      const evaluateLine = (line: string, lineShell = shell): unknown =>
         context.budget.nextItem() &&
         spendSteps(context, line.length >> 3) &&
-        evaluateParsedShell(parseShell(line, "posix"), inner);
+        evaluateParsedShell(parseShell(line, "posix"), lineShell);
       // Evaluate the assignments twice, because a variable may refer to one that is defined later.
-      for (const line of [...recipes.preamble, ...recipes.preamble]) run(line);
+      for (const line of [...recipes.preamble, ...recipes.preamble]) evaluateLine(line);
       // Forget the assigned values. A list such as `SOURCES = a.js b.js` runs nothing unless a recipe uses it.
       shell.record.assigned.clear();
       for (const line of commandsFor(
         recipes,
         goals.map(({ text }) => text),
       ))
-        if (!run(line, createChildShell(shell))) break;
+        if (!evaluateLine(line, createChildShell(shell))) break;
     }),
   );
 }
 
 /** Follows a command such as `make -C docs html`. Without a `-f` option, the first existing default file is used. */
-export function followBuildTool(name: string, defaults: string[], outer: CommandCall): PartialText[] {
-  const { context } = outer.shell;
-  const args = outer.argv.slice(1).flatMap((arg) => {
+export function followBuildTool(name: string, defaultFiles: string[], outerCall: CommandCall): PartialText[] {
+  const { context } = outerCall.shell;
+  const args = outerCall.argv.slice(1).flatMap((arg) => {
     // Split `-Cdocs` and `-fbuild.mk` into the option and its value.
-    const joined = /^(-[Cf])(.+)/s.exec(arg.text);
-    return joined ? joined.slice(1).map((text) => ({ ...arg, text })) : [arg];
+    const joinedOption = /^(-[Cf])(.+)/s.exec(arg.text);
+    return joinedOption ? joinedOption.slice(1).map((text) => ({ ...arg, text })) : [arg];
   });
-  let call = outer;
-  const [named, goals]: [string[], PartialText[]] = [[], []];
+  let call = outerCall;
+  const [buildFiles, goals]: [string[], PartialText[]] = [[], []];
   for (let index = 0; index < args.length; index++) {
     const { option, value, width } = readOption(args, index);
-    const isFile = value && FILE_OPTIONS.includes(option);
+    const isFileOption = value && FILE_OPTIONS.includes(option);
     const folder = value && FOLDER_OPTIONS.has(option) ? resolvePath(call, value.text) : call.cwd;
     if (folder === undefined) watchDynamicLoad(call, "folder", { ...value, text: `${value?.text}/${UNKNOWN_PART}` });
     call = { ...call, cwd: folder ?? call.cwd };
-    if (isFile) named.push(value.text);
-    if (isFile || FOLDER_OPTIONS.has(option)) index += width - 1;
+    if (isFileOption) buildFiles.push(value.text);
+    if (isFileOption || FOLDER_OPTIONS.has(option)) index += width - 1;
     else if (!/^-|=/.test(option)) goals.push(args[index] ?? UNKNOWN_TEXT);
   }
   watchMentionedFiles(
     call,
-    args.filter(({ text }) => !named.includes(text) && /[./]/.test(text)),
+    args.filter(({ text }) => !buildFiles.includes(text) && /[./]/.test(text)),
   );
-  const exists = (names: string[]): string[] =>
+  const findExisting = (names: string[]): string[] =>
     names
-      .map((one) => resolvePath(call, one))
+      .map((fileName) => resolvePath(call, fileName))
       .filter(isResolved)
       .filter((path) => isFile(context, path));
-  const above = name === "just" ? findNearestFile(context, call.cwd, defaults) : undefined;
-  const paths = named.length > 0 ? exists(named) : [...exists(defaults), above ?? []].flat().slice(0, 1);
+  const nearestJustfile = name === "just" ? findNearestFile(context, call.cwd, defaultFiles) : undefined;
+  const paths =
+    buildFiles.length > 0
+      ? findExisting(buildFiles)
+      : [...findExisting(defaultFiles), nearestJustfile ?? []].flat().slice(0, 1);
   for (const path of paths) {
     const language = languageByExtension(path);
     if (language) followFile(call, path, language, []);

@@ -18,11 +18,12 @@ export function followDenoTask(call: CommandCall, names: readonly PartialText[])
   followFile(call, path, "other", [], "hashed");
   const tasks = readSettingsTable(context, path).table("tasks") ?? new Table();
   // A name with a wildcard or an unknown part could be any task.
-  const wanted = new Set(names.flatMap(({ text }) => (/[\0*]/.test(text) ? [...tasks.keys()] : text)));
+  const taskNames = new Set(names.flatMap(({ text }) => (/[\0*]/.test(text) ? [...tasks.keys()] : text)));
   const cwd = dirname(path);
-  for (const name of wanted) {
+  for (const name of taskNames) {
     const task = tasks.get(name);
-    for (const other of task instanceof Table ? stringsOf(task.get("dependencies")) : []) wanted.add(other);
+    for (const dependency of task instanceof Table ? stringsOf(task.get("dependencies")) : [])
+      taskNames.add(dependency);
     const text = task instanceof Table ? task.string("command") : tasks.string(name);
     if (text !== undefined && markIfNew(context, path, name)) followCode({ ...call, cwd }, { text }, "posix", []);
   }

@@ -40,41 +40,43 @@ export function followCommand(call: CommandCall): PartialText[] {
     watchMentionedFiles(call, args);
     return [UNKNOWN_TEXT];
   }
-  const written = fillToolVariables(program.text, shell);
-  const name = programName(written);
-  const known = KNOWN_PROGRAMS.get(name);
-  const isPath = written.includes("/") || (shell.dialect === "windows" && written.includes("\\"));
-  const defined = shell.functions.get(written);
-  const printed = defined?.body.length ? callFunction(shell, defined, args, call.cwd, call.input) : undefined;
-  if (printed && !known) return printed;
-  const loaded = defined ? undefined : findLoadsOfReadOnlyProgram(name, args);
-  if (written.includes(UNKNOWN_PART) && !known && !loaded) {
+  const programText = fillToolVariables(program.text, shell);
+  const name = programName(programText);
+  const knownProgram = KNOWN_PROGRAMS.get(name);
+  const isPath = programText.includes("/") || (shell.dialect === "windows" && programText.includes("\\"));
+  const shellFunction = shell.functions.get(programText);
+  const functionOutput = shellFunction?.body.length
+    ? callFunction(shell, shellFunction, args, call.cwd, call.input)
+    : undefined;
+  if (functionOutput && !knownProgram) return functionOutput;
+  const loadedArgs = shellFunction ? undefined : findLoadsOfReadOnlyProgram(name, args);
+  if (programText.includes(UNKNOWN_PART) && !knownProgram && !loadedArgs) {
     // The program's name is computed. That is not reported if an argument is the script, as in `"$NODE" hook.js`, or in
     // PowerShell, where a variable on its own is only a value.
     const hasScript = watchArguments(call, args);
     followEmbeddedCommands(call, args);
-    for (const text of runnersFor(call, args))
+    for (const text of guessRunners(call, args))
       withDepthLimit(context, () => followCommand({ ...call, argv: [{ text }, ...args] }));
     if (isPath || program.sourceWords)
-      watchDynamicLoad(call, "load", { ...program, text: written }, ANY_SCRIPT_LANGUAGE);
+      watchDynamicLoad(call, "load", { ...program, text: programText }, ANY_SCRIPT_LANGUAGE);
     else if (!hasScript && shell.dialect === "posix") watchDynamicLoad(call, "command", program);
     return [UNKNOWN_TEXT];
   }
   const isLocal = followLocalProgram(
     call,
-    written,
+    programText,
     isPath,
-    known !== undefined || (loaded !== undefined && isInPackageFolder(`/${written}`)),
+    knownProgram !== undefined || (loadedArgs !== undefined && isInPackageFolder(`/${programText}`)),
   );
-  if (loaded && (!isLocal || isInPackageFolder(`/${written}`))) {
+  if (loadedArgs && (!isLocal || isInPackageFolder(`/${programText}`))) {
     recordReadOnlyUse(shell, args);
-    watchMentionedFiles(call, loaded);
+    watchMentionedFiles(call, loadedArgs);
     return predictOutput(name, call);
   }
-  if (known)
+  if (knownProgram)
     return withDepthLimit(context, () => {
       followImplicitLoads(name, call);
-      return followKnownProgram(name, known, call);
+      return followKnownProgram(name, knownProgram, call);
     });
   if (isLocal) return [UNKNOWN_TEXT];
   followImplicitLoads(name, call);
@@ -83,7 +85,7 @@ export function followCommand(call: CommandCall): PartialText[] {
 }
 
 /** Guesses a computed program from its first argument: a package manager in `$PM run lint`, Python in `$PY -m tool`. */
-function runnersFor(call: CommandCall, [first]: PartialText[]): string[] {
+function guessRunners(call: CommandCall, [first]: PartialText[]): string[] {
   const { context } = call.shell;
   const text = first?.text ?? "";
   if (text === "-m") return ["python"];

@@ -28,12 +28,15 @@ export const TASK_FILES = mapByName({
 });
 
 /** Lists the files in the home folder that a shell sources at start-up with these options: `.bashrc` for `bash -i`. */
-function profilesOf(name: string, options: string[]): string[] {
-  const has = (letter: string, long: string): boolean =>
+function listShellProfiles(name: string, options: string[]): string[] {
+  const hasOption = (letter: string, long: string): boolean =>
     options.some((option) => option === long || (/^-[a-zA-Z]+$/.test(option) && option.includes(letter)));
-  const [isLogin, isInteractive] = [has("l", "--login") && !options.includes("--noprofile"), has("i", "--interactive")];
+  const [isLogin, isInteractive] = [
+    hasOption("l", "--login") && !options.includes("--noprofile"),
+    hasOption("i", "--interactive"),
+  ];
   if (name === "zsh")
-    return has("f", "--no-rcs")
+    return hasOption("f", "--no-rcs")
       ? []
       : [".zshenv", ...(isLogin ? [".zprofile", ".zlogin"] : []), ...(isInteractive ? [".zshrc"] : [])];
   if (isLogin) return [...(name === "bash" ? [".bash_profile", ".bash_login"] : []), ".profile"];
@@ -46,10 +49,13 @@ function profilesOf(name: string, options: string[]): string[] {
  * Watches the crate that `cargo run` builds. If its folder cannot be watched, for example because it is the whole
  * project, only `src/` and `build.rs` are watched, and the hook is partly followed.
  */
-function loadCrate(call: CommandCall, args: readonly string[]): void {
+function watchCargoCrate(call: CommandCall, args: readonly string[]): void {
   const { context } = call.shell;
-  const given = args.find((text) => text.endsWith("Cargo.toml"))?.replace(/^--[\w-]+=/, "");
-  const manifest = given === undefined ? findNearestFile(context, call.cwd, ["Cargo.toml"]) : resolvePath(call, given);
+  const manifestArgument = args.find((text) => text.endsWith("Cargo.toml"))?.replace(/^--[\w-]+=/, "");
+  const manifest =
+    manifestArgument === undefined
+      ? findNearestFile(context, call.cwd, ["Cargo.toml"])
+      : resolvePath(call, manifestArgument);
   if (!isResolved(manifest)) return;
   const folder = dirname(manifest);
   if (typeof watchFolder(call, folder, true) !== "string") return;
@@ -62,35 +68,43 @@ function loadCrate(call: CommandCall, args: readonly string[]): void {
 export function followImplicitLoads(name: string, call: CommandCall): void {
   const { context } = call.shell;
   const args = call.argv.slice(1).map(({ text }) => text);
-  const here = (file: string): string | undefined => resolvePath(call, file);
-  const envFiles = args.flatMap((text, at) => {
-    const joined = /^--env-file(?:-if-exists)?=(.+)/.exec(text)?.[1];
-    const isValue = (name === "dotenv" ? /^-[ef]$/ : /^--env-file(?:-if-exists)?$/).test(args[at - 1] ?? "");
-    return joined ?? (isValue ? text : []);
+  const resolveInCwd = (file: string): string | undefined => resolvePath(call, file);
+  const envFiles = args.flatMap((text, index) => {
+    const inlineValue = /^--env-file(?:-if-exists)?=(.+)/.exec(text)?.[1];
+    const isValue = (name === "dotenv" ? /^-[ef]$/ : /^--env-file(?:-if-exists)?$/).test(args[index - 1] ?? "");
+    return inlineValue ?? (isValue ? text : []);
   });
   if (["bun", "dotenv", "pipenv"].includes(name)) envFiles.push(".env", ".env.local");
-  for (const path of envFiles.map(here).filter(isResolved)) followEnvFile(call, path);
+  for (const path of envFiles.map(resolveInCwd).filter(isResolved)) followEnvFile(call, path);
   if (["sh", "bash", "dash", "zsh", "ksh"].includes(name)) {
     // The options end at the first word that is neither an option nor the value of `-o`, as in `-euo pipefail`.
-    const end = args.findIndex((text, at) => !/^[-+]/.test(text) && !/^[-+][a-z]*o$/i.test(args[at - 1] ?? ""));
-    const profiles = profilesOf(name, end === -1 ? args : args.slice(0, end));
+    const end = args.findIndex((text, index) => !/^[-+]/.test(text) && !/^[-+][a-z]*o$/i.test(args[index - 1] ?? ""));
+    const profiles = listShellProfiles(name, end === -1 ? args : args.slice(0, end));
     followShellStartupFiles(
       call,
       profiles.map((profile) => join(context.files.machine.home, profile)),
     );
   }
   // Skip a task file that a reader has already parsed into findings.
-  const isRead = context.run.tasksReadFor?.includes(name) && call.cwd === (context.run.cwd ?? context.project);
-  const tasks =
-    TASK_FILES.has(name) && !isRead ? findNearestFile(context, call.cwd, TASK_FILES.get(name) ?? []) : undefined;
-  if (tasks !== undefined)
-    followFile({ ...call, cwd: dirname(tasks) }, tasks, languageByExtension(tasks) ?? "other", [], "mentioned");
-  if (name === "cargo" && args.some((text) => text === "run" || text === "r")) loadCrate(call, args);
-  if (name === "bun") runAsProbedStep(call, "bunfig", loadBunfig);
+  const isAlreadyParsed = context.run.tasksReadFor?.includes(name) && call.cwd === (context.run.cwd ?? context.project);
+  const taskFile =
+    TASK_FILES.has(name) && !isAlreadyParsed
+      ? findNearestFile(context, call.cwd, TASK_FILES.get(name) ?? [])
+      : undefined;
+  if (taskFile !== undefined)
+    followFile(
+      { ...call, cwd: dirname(taskFile) },
+      taskFile,
+      languageByExtension(taskFile) ?? "other",
+      [],
+      "mentioned",
+    );
+  if (name === "cargo" && args.some((text) => text === "run" || text === "r")) watchCargoCrate(call, args);
+  if (name === "bun") runAsProbedStep(call, "bunfig", followBunPreloads);
 }
 
 /** Follows the modules that bunfig.toml lists under `preload`. */
-function loadBunfig(call: CommandCall): void {
+function followBunPreloads(call: CommandCall): void {
   const specifiers = stringsOf(
     lookUp(readSettingsTable(call.shell.context, join(call.cwd, "bunfig.toml")), ["preload"])?.value,
   );

@@ -14,14 +14,14 @@ import type { Language } from "../trace.ts";
 export const ANY_SCRIPT_LANGUAGE: Language[] = ["posix", "javascript", "python", "other"];
 
 /** Records a dynamic load for a relative path that comes after a `cd` to an unknown folder, as in `cd "$X"; ./a.sh`. */
-export function watchIfCwdUnknown(call: CommandCall, written: string): void {
+export function watchIfCwdUnknown(call: CommandCall, path: string): void {
   const { unknownCwd } = call.shell;
   // A path that starts with `/`, `~`, a variable, an unknown part or a drive letter is not treated as relative.
-  if (unknownCwd && !/^(?:[/~$\0]|[A-Za-z]:)/.test(written))
+  if (unknownCwd && !/^(?:[/~$\0]|[A-Za-z]:)/.test(path))
     watchDynamicLoad(
       call,
       "folder",
-      { ...unknownCwd, text: `${unknownCwd.text}/${written.replace(/^\.\//, "")}` },
+      { ...unknownCwd, text: `${unknownCwd.text}/${path.replace(/^\.\//, "")}` },
       ANY_SCRIPT_LANGUAGE,
     );
 }
@@ -30,27 +30,32 @@ export function watchIfCwdUnknown(call: CommandCall, written: string): void {
  * Follows the program itself if it is a local file, and returns whether it is. With `isKnownProgram`, the arguments and
  * the input are left to the caller, which knows what they mean.
  */
-export function followLocalProgram(call: CommandCall, written: string, isPath: boolean, hasRules: boolean): boolean {
+export function followLocalProgram(
+  call: CommandCall,
+  programText: string,
+  isPath: boolean,
+  isKnownProgram: boolean,
+): boolean {
   const { shell } = call;
   const { context } = shell;
   const onWindows = shell.dialect === "windows";
-  const args = hasRules ? [] : call.argv.slice(1);
-  if (isPath) watchIfCwdUnknown(call, written);
-  else for (const path of findOnPath(call, written)) followFile(call, path, undefined, args);
+  const args = isKnownProgram ? [] : call.argv.slice(1);
+  if (isPath) watchIfCwdUnknown(call, programText);
+  else for (const path of findOnPath(call, programText)) followFile(call, path, undefined, args);
   // cmd searches the working folder before PATH. In other shells, assume the same for a script's name like `setup.sh`.
-  if (!isPath && !onWindows && !languageByExtension(written)) return false;
-  const base = resolvePath(call, written);
+  if (!isPath && !onWindows && !languageByExtension(programText)) return false;
+  const base = resolvePath(call, programText);
   if (!isResolved(base)) {
     if (isPath) watchMentionedFiles(call, [...args, ...call.input]);
     return isPath;
   }
   const suffixed = onWindows ? [".exe", ".bat", ".cmd", ".ps1"].map((suffix) => base + suffix) : [];
-  const exists = (candidate: string): boolean => expandGlob(context, candidate).some((one) => isFile(context, one));
+  const exists = (candidate: string): boolean => expandGlob(context, candidate).some((match) => isFile(context, match));
   const path = [...(isPath || languageByExtension(base) ? [base] : []), ...suffixed].find(exists);
-  if (path === undefined && (!isPath || hasRules)) return false;
+  if (path === undefined && (!isPath || isKnownProgram)) return false;
   const isInProject = base.startsWith(`${context.project}/`);
-  const real = hasRules ? getRealPath(context, path ?? base) : undefined;
+  const real = isKnownProgram ? getRealPath(context, path ?? base) : undefined;
   if ((isSystemProgram(base) && !isInProject) || (real && real !== base && isSystemProgram(real))) return false;
-  followFile(hasRules ? { ...call, input: [] } : call, path ?? base, undefined, args);
+  followFile(isKnownProgram ? { ...call, input: [] } : call, path ?? base, undefined, args);
   return true;
 }

@@ -11,19 +11,21 @@ import { followFile } from "../follow/follow-file.ts";
 import { markIfNew } from "../state.ts";
 
 /** These settings can name the script shell, Node options, plugins, and even the package manager's own code. */
-export function followPackageManagerSettings(call: CommandCall, name: string, installs: boolean): void {
+export function followPackageManagerSettings(call: CommandCall, name: string, isInstall: boolean): void {
   const { shell, cwd } = call;
-  const usersFile = join(shell.context.files.machine.home, ".npmrc");
-  if (isPlaceholder(cwd)) followNpmrc({ shell, cwd }, usersFile);
-  runAsProbedStep(call, `settings ${name} ${installs}`, (inProject) => loadSettingsIn(inProject, name, installs));
+  const userNpmrc = join(shell.context.files.machine.home, ".npmrc");
+  if (isPlaceholder(cwd)) followNpmrc({ shell, cwd }, userNpmrc);
+  runAsProbedStep(call, `settings ${name} ${isInstall}`, (inProject) =>
+    followSettingsFiles(inProject, name, isInstall),
+  );
 }
 
-function loadSettingsIn(call: CommandCall, name: string, installs: boolean): void {
+function followSettingsFiles(call: CommandCall, name: string, isInstall: boolean): void {
   const { shell, cwd } = call;
   const { context } = shell;
-  const beside = findNearestFile(context, cwd, ["package.json"]);
+  const manifestPath = findNearestFile(context, cwd, ["package.json"]);
   for (const path of new Set([findNearestFile(context, cwd, [".npmrc"]), join(context.files.machine.home, ".npmrc")])) {
-    const where = { shell, cwd: beside === undefined ? cwd : dirname(beside) };
+    const where = { shell, cwd: manifestPath === undefined ? cwd : dirname(manifestPath) };
     if (path !== undefined) followNpmrc(where, path);
   }
   const yarnrc = name === "yarn" ? findNearestFile(context, cwd, [".yarnrc.yml", ".yarnrc"]) : undefined;
@@ -32,6 +34,6 @@ function loadSettingsIn(call: CommandCall, name: string, installs: boolean): voi
   const pnpmfile = name === "pnpm" ? findNearestFile(context, cwd, [".pnpmfile.cjs", ".pnpmfile.mjs"]) : undefined;
   if (pnpmfile !== undefined) followFile(call, pnpmfile, "javascript", [], "mentioned");
   // Installing a package that has a binding.gyp runs node-gyp on it, and the file can contain any command.
-  const build = installs && beside !== undefined ? join(dirname(beside), "binding.gyp") : undefined;
-  if (build !== undefined && isFile(context, build)) followFile(call, build, "other", [], "mentioned");
+  const gypFile = isInstall && manifestPath !== undefined ? join(dirname(manifestPath), "binding.gyp") : undefined;
+  if (gypFile !== undefined && isFile(context, gypFile)) followFile(call, gypFile, "other", [], "mentioned");
 }

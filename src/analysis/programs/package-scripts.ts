@@ -31,19 +31,19 @@ import { spendSteps, type TraceContext } from "../state.ts";
 import { watchTrackedPrograms } from "./tracked-bin-programs.ts";
 import { followUnknownProgram } from "./unknown-programs.ts";
 
-function scriptNames(call: CommandCall): string[] {
-  return [...(nearestPackage(call)?.found.manifest.table("scripts")?.keys() ?? [])];
+function listScriptNames(call: CommandCall): string[] {
+  return [...(findNearestPackage(call)?.packageJson.manifest.table("scripts")?.keys() ?? [])];
 }
 
 /**
  * Follows every script whose name matches `pattern`, in which unknown parts match anything, as in `npm run "test:$X"`.
  */
-export function followAllPackageScripts(outer: CommandCall, like = UNKNOWN_PART): void {
-  const step = `scripts like ${like}`;
-  runAsProbedStep(outer, step, (call) => {
-    const names = markStepIfNew(call, step) ? scriptNames(call) : [];
+export function followAllPackageScripts(outerCall: CommandCall, pattern = UNKNOWN_PART): void {
+  const stepKey = `scripts like ${pattern}`;
+  runAsProbedStep(outerCall, stepKey, (call) => {
+    const names = markStepIfNew(call, stepKey) ? listScriptNames(call) : [];
     for (const name of spendSteps(call.shell.context, names.length) ? names : [])
-      if (matchesPattern(like.replaceAll(UNKNOWN_PART, "*"), name)) followPackageScript(call, name, []);
+      if (matchesPattern(pattern.replaceAll(UNKNOWN_PART, "*"), name)) followPackageScript(call, name, []);
   });
 }
 
@@ -53,14 +53,14 @@ export function followAllPackageScripts(outer: CommandCall, like = UNKNOWN_PART)
  */
 export function followScriptRunner(name: string, call: CommandCall): PartialText[] {
   const { context } = call.shell;
-  const scripts = scriptNames(call);
+  const scripts = listScriptNames(call);
   if (name !== "concurrently") watchMentionedFiles(call, call.argv.slice(1));
   for (const arg of call.argv.slice(1)) {
     const pattern = name === "concurrently" ? /^(?:npm|pnpm|yarn|bun):(.*)/.exec(arg.text)?.[1] : arg.text;
     if (arg.text.startsWith("-") || !spendSteps(context, scripts.length)) continue;
-    const wanted = (pattern?.split(" ")[0] ?? "").replaceAll(UNKNOWN_PART, "*");
+    const namePattern = (pattern?.split(" ")[0] ?? "").replaceAll(UNKNOWN_PART, "*");
     if (pattern === undefined) followCode(call, arg, "posix", []);
-    else for (const script of scripts) if (matchesPattern(wanted, script)) followPackageScript(call, script, []);
+    else for (const script of scripts) if (matchesPattern(namePattern, script)) followPackageScript(call, script, []);
   }
   return [UNKNOWN_TEXT];
 }
@@ -75,43 +75,45 @@ export function followWorkspaceRunner(call: CommandCall): PartialText[] {
   );
   const tasks = [...(settings.table("tasks") ?? settings.table("pipeline") ?? settings.table("targetDefaults") ?? [])];
   // Both `^build` and `web#build` refer to the script `build`.
-  const bare = (task: string): string => task.replace(/^\^|^.*#/, "");
+  const toScriptName = (task: string): string => task.replace(/^\^|^.*#/, "");
   // Any word may name a script, except for `--option=value` other than nx's `--target`. nx also accepts
   // `package:script` and comma-separated lists.
   const words = args.map(({ text }) => text).filter((text) => !/^--(?!t=|targets?=)[\w-]+=/.test(text));
-  const names = new Set(words.flatMap((text) => [text, ...text.replace(/^\0:/, "").split(/[=,:]/)].map(bare)));
+  const names = new Set(words.flatMap((text) => [text, ...text.replace(/^\0:/, "").split(/[=,:]/)].map(toScriptName)));
   for (const name of names)
     for (const [key, task] of spendSteps(context, tasks.length) ? tasks : [])
-      if (bare(key) === name && task instanceof Table)
-        for (const other of stringsOf(task.get("dependsOn"))) names.add(bare(other));
-  const fresh = [...names].filter((name) => markStepIfNew(call, `in every package ${name}`));
-  for (const cwd of fresh.length > 0 ? [call.cwd, ...selectWorkspaceFolders(call, [])] : [])
-    for (const name of spendSteps(context, fresh.length) ? fresh : []) followPackageScript({ ...call, cwd }, name, []);
+      if (toScriptName(key) === name && task instanceof Table)
+        for (const dependency of stringsOf(task.get("dependsOn"))) names.add(toScriptName(dependency));
+  const newNames = [...names].filter((name) => markStepIfNew(call, `in every package ${name}`));
+  for (const cwd of newNames.length > 0 ? [call.cwd, ...selectWorkspaceFolders(call, [])] : [])
+    for (const name of spendSteps(context, newNames.length) ? newNames : [])
+      followPackageScript({ ...call, cwd }, name, []);
   return followUnknownProgram(call, call.argv);
 }
 
-function nearestPackage({ shell, cwd }: CommandCall): { path: string; found: Package } | undefined {
+function findNearestPackage({ shell, cwd }: CommandCall): { path: string; packageJson: Package } | undefined {
   for (const folder of ancestors(cwd)) {
     const path = join(folder, "package.json");
-    const found = readPackage(shell.context, path);
-    if (found) return { path, found };
+    const packageJson = readPackage(shell.context, path);
+    if (packageJson) return { path, packageJson };
   }
   return undefined;
 }
 
 export function hasPackageScript(call: CommandCall, name: string): boolean {
   const { shell, cwd } = call;
-  const hasIt = (context: TraceContext, at: string): boolean =>
-    hasPackageScript({ ...call, shell: { ...shell, context }, cwd: at }, name);
+  const hasScriptInProject = (context: TraceContext, folder: string): boolean =>
+    hasPackageScript({ ...call, shell: { ...shell, context }, cwd: folder }, name);
   // Most projects have a package.json but few have this script, so probe for the script rather than for the file.
-  if (isPlaceholder(cwd)) recordProbe(shell.context, `script ${name} ${cwd}`, () => createPathTest(cwd, hasIt));
-  return !isPlaceholder(cwd) && nearestPackage(call)?.found.script(name) !== undefined;
+  if (isPlaceholder(cwd))
+    recordProbe(shell.context, `script ${name} ${cwd}`, () => createPathTest(cwd, hasScriptInProject));
+  return !isPlaceholder(cwd) && findNearestPackage(call)?.packageJson.script(name) !== undefined;
 }
 
 /** Follows the local code that `npx NAME` may run: the project's own `bin`, a package folder, or a tracked package. */
 export function followPackageBin(call: CommandCall, name: string): void {
   runAsProbedStep(call, `program ${name}`, (inProject) => {
-    followOwnProgram(inProject, name);
+    followBinField(inProject, name);
     watchTrackedPrograms(inProject);
     // Strip the version: `@scope/tool@1.2` becomes `@scope/tool`.
     if (/^[@\w]/.test(name)) followTrackedPackage(inProject, name.replace(/(?<=.)@.*/s, ""));
@@ -124,24 +126,24 @@ function followTrackedPackage(call: CommandCall, name: string): void {
   const isTracked = (path: string): boolean => !isInstalled(context, path) && isFile(context, path);
   for (const folder of listTrackedPackageFolders(context, call.cwd)) {
     const [root, bin] = [join(folder, name), join(folder, `.bin/${basename(name)}`)];
-    if (isTracked(join(root, "package.json"))) followOwnProgram(call, root);
+    if (isTracked(join(root, "package.json"))) followBinField(call, root);
     if (isTracked(bin)) followFile(call, bin, undefined, [], "mentioned");
   }
 }
 
 /** Follows the nearest package's `bin` program called `name`. If `name` is a folder, follows all its programs. */
-function followOwnProgram(call: CommandCall, name: string): void {
+function followBinField(call: CommandCall, name: string): void {
   const folder = /^\.{0,2}(?:\/|$)/.test(name) ? resolvePath(call, name) : undefined;
-  const own =
+  const nearest =
     folder === undefined || getFileKind(call.shell.context, folder) === "folder"
-      ? nearestPackage({ ...call, cwd: folder ?? call.cwd })
+      ? findNearestPackage({ ...call, cwd: folder ?? call.cwd })
       : undefined;
-  const bin = own?.found.manifest.get("bin");
-  const isNamed = folder !== undefined || basename(own?.found.manifest.string("name") ?? "") === name;
+  const bin = nearest?.packageJson.manifest.get("bin");
+  const isRequested = folder !== undefined || basename(nearest?.packageJson.manifest.string("name") ?? "") === name;
   const targets =
-    bin instanceof Table ? (folder === undefined ? [bin.get(name)] : [...bin.values()]) : isNamed ? [bin] : [];
-  for (const target of targets.flatMap((one) => stringsOf(one))) {
-    const path = resolvePath({ ...call, cwd: dirname(own?.path ?? call.cwd) }, target);
+    bin instanceof Table ? (folder === undefined ? [bin.get(name)] : [...bin.values()]) : isRequested ? [bin] : [];
+  for (const target of targets.flatMap((value) => stringsOf(value))) {
+    const path = resolvePath({ ...call, cwd: dirname(nearest?.path ?? call.cwd) }, target);
     if (isResolved(path) && isFile(call.shell.context, path)) followFile(call, path, undefined, [], "mentioned");
   }
 }
@@ -156,28 +158,28 @@ export function followPackageScript(call: CommandCall, name: string, args: Parti
 function followScriptStages(call: CommandCall, name: string, args: PartialText[]): void {
   const { shell } = call;
   const { context } = shell;
-  const own = nearestPackage(call);
-  let read: Set<string> | undefined;
+  const nearest = findNearestPackage(call);
+  let readOnlyWords: Set<string> | undefined;
   if (name.includes(UNKNOWN_PART)) followAllPackageScripts(call, name);
-  for (const path of own ? listCaseVariants(context, own.path) : []) {
-    const [found, cwd] = [readPackage(context, path), dirname(path)];
+  for (const path of nearest ? listCaseVariants(context, nearest.path) : []) {
+    const [packageJson, cwd] = [readPackage(context, path), dirname(path)];
     // Without a `start` script, `npm start` runs `node server.js`.
-    if (name === "start" && !found?.script(name) && isFile(context, join(cwd, "server.js")))
+    if (name === "start" && !packageJson?.script(name) && isFile(context, join(cwd, "server.js")))
       followFile({ ...call, cwd }, join(cwd, "server.js"), "javascript", [], "mentioned");
     for (const stage of [`pre${name}`, name, `post${name}`]) {
-      const script = found?.script(stage);
+      const script = packageJson?.script(stage);
       if (!script) continue;
       watchTrackedPrograms({ ...call, cwd });
-      const called = { script, path, dialect: "posix" as const, args: stage === name ? args : [] };
+      const request = { script, path, dialect: "posix" as const, args: stage === name ? args : [] };
       const { body = "" } = script;
-      const words = followUnlessRepeated(shell, called, `${path}\0${stage}`, (from, one) =>
-        followOrReuseScript(from, one, cwd, (inner) => {
-          const text = readScriptArguments(inner).length > 0 ? `${body} "$@"` : body;
-          if (spendSteps(context, body.length >> 3)) evaluateParsedShell(parseShell(text, "posix"), inner, true);
+      const words = followUnlessRepeated(shell, request, `${path}\0${stage}`, (callerShell, scriptCall) =>
+        followOrReuseScript(callerShell, scriptCall, cwd, (scriptShell) => {
+          const text = readScriptArguments(scriptShell).length > 0 ? `${body} "$@"` : body;
+          if (spendSteps(context, body.length >> 3)) evaluateParsedShell(parseShell(text, "posix"), scriptShell, true);
         }),
       );
-      if (stage === name) read = words;
+      if (stage === name) readOnlyWords = words;
     }
   }
-  for (const word of read ?? []) shell.record.read.add(word);
+  for (const word of readOnlyWords ?? []) shell.record.read.add(word);
 }

@@ -19,12 +19,12 @@ import { SILENT_PROGRAMS } from "../reading.ts";
 import { wordSet } from "../tables/word-lists.ts";
 
 /** These programs print counts, dates or checksums, so their output is not treated as a file's name or its code. */
-const SUMMARIES = new Set(["wc", "date", "stat", "du", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"]);
+const SUMMARY_PROGRAMS = new Set(["wc", "date", "stat", "du", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"]);
 /** These programs take a query and data files, so their output is not traced back to their arguments. */
-const QUERIES = new Set(["jq", "yq"]);
+const QUERY_PROGRAMS = new Set(["jq", "yq"]);
 
 /** The options that make each of these programs decode its input. */
-const DECODERS = new Map(
+const DECODE_OPTIONS = new Map(
   Object.entries({ base64: ["-d", "-D", "--decode", "-di"], base32: ["-d"], openssl: ["-d"], xxd: ["-r", "-rp"] }),
 );
 
@@ -35,12 +35,13 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
   const args = call.argv.slice(1);
   const operands = args.filter(({ text }) => !text.startsWith("-"));
   const first = operands[0]?.text ?? UNKNOWN_PART;
-  const has = (option: string): boolean => args.some(({ text }) => text === option);
+  const hasOption = (option: string): boolean => args.some(({ text }) => text === option);
   if (SILENT_PROGRAMS.has(name)) return [];
   if (DOWNLOADERS.has(name)) return [{ text: UNKNOWN_PART, origin: "download" }];
-  if (DECODERS.get(name)?.some(has)) return [{ ...deriveUnknownText([...operands, ...call.input]), origin: "decode" }];
-  if (SUMMARIES.has(name) || (name === "grep" && has("-c"))) return [UNKNOWN_TEXT];
-  if (name === "git" && has("--show-toplevel")) return [{ text: topLevel(call) }];
+  if (DECODE_OPTIONS.get(name)?.some(hasOption))
+    return [{ ...deriveUnknownText([...operands, ...call.input]), origin: "decode" }];
+  if (SUMMARY_PROGRAMS.has(name) || (name === "grep" && hasOption("-c"))) return [UNKNOWN_TEXT];
+  if (name === "git" && hasOption("--show-toplevel")) return [{ text: predictWorkTreeRoot(call) }];
   switch (name) {
     case "pwd":
       return [{ text: call.cwd }];
@@ -58,12 +59,15 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
       return [folder.includes("*") ? deriveUnknownText(operands) : deriveText(folder, operands)];
     }
     case "basename": {
-      const own = basename(first);
-      if (own.includes("*")) return [deriveUnknownText(operands.slice(0, 1))];
+      const fileName = basename(first);
+      if (fileName.includes("*")) return [deriveUnknownText(operands.slice(0, 1))];
       const withoutSuffix = (text: string, suffix: string): string =>
         text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text;
       return [
-        deriveText(editWithProbe(call.shell.context, name, [own, operands[1]?.text ?? ""], withoutSuffix), operands),
+        deriveText(
+          editWithProbe(call.shell.context, name, [fileName, operands[1]?.text ?? ""], withoutSuffix),
+          operands,
+        ),
       ];
     }
     case "join-path":
@@ -77,9 +81,9 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
     case "echo":
     case "printf": {
       const printed = name === "printf" && first.startsWith("%s") ? operands.slice(1) : operands;
-      const from = printed[0] ? args.indexOf(printed[0]) : args.length;
+      const firstPrinted = printed[0] ? args.indexOf(printed[0]) : args.length;
       const text = args
-        .slice(from)
+        .slice(firstPrinted)
         .map((arg) => arg.text)
         .join(" ");
       if (name === "echo") return [deriveText(text, printed)];
@@ -96,23 +100,23 @@ export function predictOutput(name: string, call: CommandCall): PartialText[] {
     default: {
       // The output is unknown, but may derive from the operands and the input. It keeps the input's origin, so that
       // `curl ... | tr -d '\r' | sh` still runs a download. The paths of `find` end at its first test, such as `-name`.
-      const tests =
+      const firstTest =
         name === "find" ? args.findIndex(({ text }) => /^[-(!]./.test(`${text} `) && !/^-[HLP]$/.test(text)) : -1;
-      const named = QUERIES.has(name) ? [] : tests === -1 ? operands : args.slice(0, tests);
-      const here = name === "ls" && named.length === 0 ? [{ text: "." }] : named;
-      const placed = here.map((word) => ({
+      const pathOperands = QUERY_PROGRAMS.has(name) ? [] : firstTest === -1 ? operands : args.slice(0, firstTest);
+      const sources = name === "ls" && pathOperands.length === 0 ? [{ text: "." }] : pathOperands;
+      const absoluteSources = sources.map((word) => ({
         ...word,
         // A single word that does not start with `/`, `~` or an unknown part may be a relative path.
         text: /^[^/~\0\s]\S*$/.test(word.text) ? `${call.cwd}/${word.text}` : word.text,
       }));
-      const origin = call.input.find((one) => typeof one.origin === "string")?.origin;
-      return [{ ...deriveUnknownText([...placed, ...call.input]), origin }];
+      const origin = call.input.find((input) => typeof input.origin === "string")?.origin;
+      return [{ ...deriveUnknownText([...absoluteSources, ...call.input]), origin }];
     }
   }
 }
 
 /** Predicts the output of `git rev-parse --show-toplevel`, and records that the result depends on it. */
-function topLevel({ shell, cwd }: CommandCall): string {
+function predictWorkTreeRoot({ shell, cwd }: CommandCall): string {
   const { files, scan, project, budget } = shell.context;
   (budget.frame.replayableCall ?? budget.frame.node).usesRoot = true;
   return files.machine.root ?? (isPlaceholder(cwd) ? undefined : scan.workTreeOf(cwd)?.root) ?? project;

@@ -21,8 +21,8 @@ export function followSourceCommand(call: CommandCall): PartialText[] {
   else if (path === "/dev/stdin") for (const input of call.input) followCode(call, input, language, args);
   else if (path === undefined) watchDynamicLoad(call, "load", file, [language]);
   else
-    for (const found of [path, ...(file.text.includes("/") ? [] : findOnPath(call, file.text))].filter(isResolved))
-      followFile(call, found, language, args, "sourced");
+    for (const candidate of [path, ...(file.text.includes("/") ? [] : findOnPath(call, file.text))].filter(isResolved))
+      followFile(call, candidate, language, args, "sourced");
   watchMentionedFiles(call, args);
   return [];
 }

@@ -11,17 +11,17 @@ import { INTERPRETERS, programName } from "../programs.ts";
 import { markStepIfNew } from "../shell/repeated-calls.ts";
 import { spendSteps } from "../state.ts";
 
-const STEP = "tracked programs";
+const STEP_KEY = "tracked programs";
 
 /**
  * A file with an interpreter's name, like `sh` or `node`, is followed, because it can run without any command naming
  * it. Other files are only hashed here, and are followed when a command names them.
  */
-export function watchTrackedPrograms(outer: CommandCall): void {
-  runAsProbedStep(outer, STEP, (call) => {
+export function watchTrackedPrograms(outerCall: CommandCall): void {
+  runAsProbedStep(outerCall, STEP_KEY, (call) => {
     const { context } = call.shell;
     const folders = listTrackedBinFolders(context, call.cwd).filter((folder) => !isInstalled(context, folder));
-    for (const folder of folders.length > 0 && markStepIfNew(call, STEP) ? folders : [])
+    for (const folder of folders.length > 0 && markStepIfNew(call, STEP_KEY) ? folders : [])
       for (const name of listFolder(context, folder)) {
         const path = join(folder, name);
         if (isInstalled(context, path) || !isFile(context, path) || !spendSteps(context, 1)) continue;

@@ -16,15 +16,17 @@ export function followUnknownProgram(call: CommandCall, [program, ...args]: Part
 /** Follows a command inside another program's arguments, as in `op run -- npm test` and `watch 'npm test'`. */
 export function followEmbeddedCommands(call: CommandCall, args: PartialText[]): void {
   const { shell } = call;
-  const inner = args.findIndex(
+  const commandIndex = args.findIndex(
     ({ text }) => !/\s/.test(text) && (isRunner(programName(text)) || shell.functions.has(text)),
   );
-  const own = inner === -1 ? args : args.slice(0, inner);
-  const lines = own.filter(
+  const leadingArgs = commandIndex === -1 ? args : args.slice(0, commandIndex);
+  const commandLines = leadingArgs.filter(
     ({ text }) =>
       /\s/.test(text) && (text.startsWith("cd ") || isRunner(programName(text.trim().split(/\s/, 1)[0] ?? ""))),
   );
-  for (const line of lines) withDepthLimit(shell.context, () => followCode(call, line, "posix", []));
-  if (inner !== -1)
-    withDepthLimit(shell.context, () => shell.context.recurse.followCommand({ ...call, argv: args.slice(inner) }));
+  for (const line of commandLines) withDepthLimit(shell.context, () => followCode(call, line, "posix", []));
+  if (commandIndex !== -1)
+    withDepthLimit(shell.context, () =>
+      shell.context.recurse.followCommand({ ...call, argv: args.slice(commandIndex) }),
+    );
 }

@@ -21,47 +21,49 @@ import { predictOutput } from "./predict-output.ts";
 import { followUnknownProgram } from "./unknown-programs.ts";
 
 /** Builds the command that `xargs` or `find` runs: `items` replaces the placeholder (`{}`), or else is appended. */
-function withItems(argv: PartialText[], mark: string | undefined, items: PartialText): PartialText[] {
-  if (mark === undefined) return [...argv, items];
+function insertItems(argv: PartialText[], placeholder: string | undefined, items: PartialText): PartialText[] {
+  if (placeholder === undefined) return [...argv, items];
   return argv.map((word) =>
-    word.text.includes(mark) ? deriveText(word.text.replaceAll(mark, items.text), [word, items]) : word,
+    word.text.includes(placeholder) ? deriveText(word.text.replaceAll(placeholder, items.text), [word, items]) : word,
   );
 }
 
 /**
  * Skips a wrapper's own options and operands, and follows the command after them: `npm test` in `timeout 5 npm test`.
  */
-export function followWrapper(name: string, wrapper: Wrapper, outer: CommandCall): PartialText[] {
+export function followWrapper(name: string, wrapper: Wrapper, outerCall: CommandCall): PartialText[] {
   const { valueOptions, verbs, runsPackages } = wrapper;
-  const { recurse } = outer.shell.context;
-  const args = outer.argv.slice(1);
-  let call = outer;
-  let toSkip = wrapper.operandsBeforeCommand;
+  const { recurse } = outerCall.shell.context;
+  const args = outerCall.argv.slice(1);
+  let call = outerCall;
+  let operandsToSkip = wrapper.operandsBeforeCommand;
   let needsVerb = verbs.size > 0;
-  let mark: string | undefined;
+  let placeholder: string | undefined;
   for (let index = 0; index < args.length; index++) {
     const { option, value, width } = readOption(args, index);
-    const watchSoFar = (): unknown => watchMentionedFiles(call, args.slice(0, index));
+    const watchEarlierArgs = (): unknown => watchMentionedFiles(call, args.slice(0, index));
     // `command -v x` runs nothing. It only prints where `x` is.
     if (name === "command" && option.toLowerCase() === "-v") return args.slice(index + 1, index + 2);
     if (value && ((name === "env" && option === "-S") || (["npx", "flock"].includes(name) && option === "-c"))) {
-      watchSoFar();
+      watchEarlierArgs();
       watchMentionedFiles(call, args.slice(index + width));
       return followCode(call, value, "posix", args.slice(index + width));
     }
     if (name === "uv" && /^(?:-m|--module|--script|-s)$/.test(option)) {
-      watchSoFar();
+      watchEarlierArgs();
       const rest = [...(/^-+m/.test(option) ? [{ text: "-m" }] : []), ...args.slice(index + 1)];
       return recurse.followCommand({ ...call, argv: [{ text: "python" }, ...rest] });
     }
     if (name === "xargs" && /^(?:-[IJi]|--replace)/.test(option))
-      mark = (/^-[IJ]$/.test(option) ? value?.text : option.slice(2)) ?? "";
-    const isProject = verbs.has("run") && (option === "--project" || FOLDER_OPTIONS.has(option));
-    const folder = FOLDER_OPTIONS.has(option) || isProject ? resolvePath(call, value?.text ?? UNKNOWN_PART) : undefined;
-    if (isProject && folder !== undefined) watchFolder(call, folder, true);
-    const isSource = verbs.has("run") && /^--(?:from|spec|with(?:-editable)?)$/.test(option);
-    const source = isSource && /^[./~$]/.test(value?.text ?? "") ? resolvePath(call, value?.text ?? "") : undefined;
-    if (source !== undefined) watchFolder(call, source, true);
+      placeholder = (/^-[IJ]$/.test(option) ? value?.text : option.slice(2)) ?? "";
+    const isProjectOption = verbs.has("run") && (option === "--project" || FOLDER_OPTIONS.has(option));
+    const folder =
+      FOLDER_OPTIONS.has(option) || isProjectOption ? resolvePath(call, value?.text ?? UNKNOWN_PART) : undefined;
+    if (isProjectOption && folder !== undefined) watchFolder(call, folder, true);
+    const isSourceOption = verbs.has("run") && /^--(?:from|spec|with(?:-editable)?)$/.test(option);
+    const sourceFolder =
+      isSourceOption && /^[./~$]/.test(value?.text ?? "") ? resolvePath(call, value?.text ?? "") : undefined;
+    if (sourceFolder !== undefined) watchFolder(call, sourceFolder, true);
     if (FOLDER_OPTIONS.has(option) && folder === undefined)
       watchDynamicLoad(call, "folder", { ...value, text: `${value?.text}/${UNKNOWN_PART}` });
     if (FOLDER_OPTIONS.has(option)) call = { ...call, cwd: folder ?? call.cwd };
@@ -72,26 +74,26 @@ export function followWrapper(name: string, wrapper: Wrapper, outer: CommandCall
       call = { ...call, shell: createChildShell(call.shell) };
       call.shell.variables.set(variable, values);
       followExportedVariable(call, variable, values);
-    } else if (FOLDER_OPTIONS.has(option) || valueOptions.has(option) || isSource) index += width - 1;
+    } else if (FOLDER_OPTIONS.has(option) || valueOptions.has(option) || isSourceOption) index += width - 1;
     else if (option === "" || option.startsWith("-") || /^(?:\w+=|\/\w{1,4}$)/.test(option)) continue;
     else if (needsVerb && name === "uv" && option === "tool") continue;
     else if (needsVerb && !verbs.has(option)) break;
     else if (needsVerb) needsVerb = false;
-    else if (toSkip-- <= 0) {
+    else if (operandsToSkip-- <= 0) {
       const argv = args.slice(index);
       // `@scope/name` and `user/repo` look like paths, but `npx` may fetch them as packages.
       const mayBePackage = runsPackages && /^@?\w[\w:.-]*\/[^/]+$/.test(option) && !languageByExtension(option);
-      watchSoFar();
+      watchEarlierArgs();
       if (runsPackages) followPackageBin(call, option);
       else if (verbs.has("run")) followPyprojectCommand(call, option);
       // After an unknown long option, this word may be the option's value, and the real command may come later.
-      else if (args.slice(0, index).some((word) => /^--[\w-]+$/.test(word.text))) runLater(call, argv);
+      else if (args.slice(0, index).some((word) => /^--[\w-]+$/.test(word.text))) followLaterPath(call, argv);
       if (name !== "xargs") return recurse.followCommand({ ...call, argv, mayBePackage });
       return recurse.followCommand({
         ...call,
-        argv: withItems(
+        argv: insertItems(
           argv,
-          mark === undefined ? mark : mark.replace(/^replace=?/, "") || "{}",
+          placeholder === undefined ? placeholder : placeholder.replace(/^replace=?/, "") || "{}",
           deriveUnknownText(call.input),
         ),
         input: [],
@@ -102,10 +104,10 @@ export function followWrapper(name: string, wrapper: Wrapper, outer: CommandCall
 }
 
 /** Follows the command that starts at the second or third word, if that is a path such as `./x.sh`. */
-function runLater(call: CommandCall, argv: PartialText[]): void {
+function followLaterPath(call: CommandCall, argv: PartialText[]): void {
   const { recurse } = call.shell.context;
-  const path = argv.slice(1).findIndex(({ text }) => /^\.{0,2}\//.test(text));
-  if (path !== -1 && path < 2) recurse.followCommand({ ...call, argv: argv.slice(path + 1) });
+  const pathIndex = argv.slice(1).findIndex(({ text }) => /^\.{0,2}\//.test(text));
+  if (pathIndex !== -1 && pathIndex < 2) recurse.followCommand({ ...call, argv: argv.slice(pathIndex + 1) });
 }
 
 /** Follows the commands after `-exec`, `-execdir`, `-ok` and `-okdir`. Otherwise `find` only lists files. */
@@ -113,11 +115,15 @@ export function followFind(call: CommandCall): PartialText[] {
   const { recurse } = call.shell.context;
   const output = predictOutput("find", call);
   const [found = UNKNOWN_TEXT] = output;
-  for (const [at, { text }] of call.argv.entries()) {
+  for (const [index, { text }] of call.argv.entries()) {
     if (!/^-(?:exec|ok)(?:dir)?$/.test(text)) continue;
-    const rest = call.argv.slice(at + 1);
+    const rest = call.argv.slice(index + 1);
     const end = rest.findIndex((word) => word.text === ";" || word.text === "+");
-    recurse.followCommand({ ...call, argv: withItems(end === -1 ? rest : rest.slice(0, end), "{}", found), input: [] });
+    recurse.followCommand({
+      ...call,
+      argv: insertItems(end === -1 ? rest : rest.slice(0, end), "{}", found),
+      input: [],
+    });
   }
   return output;
 }

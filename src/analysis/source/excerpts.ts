@@ -11,8 +11,8 @@ export interface Excerpt {
 }
 
 /** The limit applies separately to pieces of code and to runner commands. */
-const MOST_EXCERPTS = 200;
-const LONGEST = 300;
+const MAX_EXCERPTS = 200;
+const MAX_EXCERPT_LENGTH = 300;
 
 /** A package manager or a task runner. */
 const RUNNER = "(?:npm|pnpm|yarn|bun|npx|make|just|turbo|python3? -m)";
@@ -28,33 +28,33 @@ const RUNNER_IN_CODE = new RegExp(
   "g",
 );
 /** Matches a shell line in which a word may run a script, such as `bash x.sh` or `. ./lib.sh`. */
-const STARTS_CODE =
+const SCRIPT_RUNNING_LINE =
   /(?:^|[\s;&|(])(?:(?:ba|z)?sh|source|\.|node|deno|tsx|python3?|uv|ruby|perl|go|cargo|run|run-parts) /;
 
-function firstDistinct(texts: Iterable<string>): string[] {
+function takeFirstDistinct(texts: Iterable<string>): string[] {
   const kept = new Set<string>();
-  for (const text of texts) if (kept.add(text).size >= MOST_EXCERPTS) break;
+  for (const text of texts) if (kept.add(text).size >= MAX_EXCERPTS) break;
   return [...kept];
 }
 
 /** Yields each command of a package manager or a task runner in the text, without quotes, commas and brackets. */
-function* runnerCalls(text: string, pattern: RegExp): Iterable<string> {
-  for (const [, written = ""] of text.matchAll(pattern)) {
-    const line = written.replace(/["',[\s]+/g, " ");
+function* findRunnerCommands(text: string, pattern: RegExp): Iterable<string> {
+  for (const [, match = ""] of text.matchAll(pattern)) {
+    const line = match.replace(/["',[\s]+/g, " ");
     // Skip messages such as "npm lookup failed": an unknown npm subcommand is assumed to run every script.
-    const [, verb] = /^npm (\w\S+)/.exec(line) ?? [];
-    if (verb === undefined || isNpmCommand(verb)) yield line;
+    const [, subcommand] = /^npm (\w\S+)/.exec(line) ?? [];
+    if (subcommand === undefined || isNpmCommand(subcommand)) yield line;
   }
 }
 
 /** Maps the offset of each `(` to the offset of its `)`, or to 0 if it is never closed. */
-function closingBrackets(text: string): Int32Array {
+function matchBrackets(text: string): Int32Array {
   const closing = new Int32Array(text.length);
-  const open: number[] = [];
-  for (let at = 0; at < text.length; at++) {
-    if (text[at] === "(") open.push(at);
-    const start = text[at] === ")" ? open.pop() : undefined;
-    if (start !== undefined) closing[start] = at;
+  const openOffsets: number[] = [];
+  for (let index = 0; index < text.length; index++) {
+    if (text[index] === "(") openOffsets.push(index);
+    const start = text[index] === ")" ? openOffsets.pop() : undefined;
+    if (start !== undefined) closing[start] = index;
   }
   return closing;
 }
@@ -63,34 +63,34 @@ function closingBrackets(text: string): Int32Array {
  * Yields each short call that starts a process or loads a file and has a string argument, as a standalone program:
  * `cp.exec("x")` becomes `require("child_process").exec("x")`. A plain `require("x")` is an import, and is skipped.
  */
-function* callsIn(text: string, language: "javascript" | "python"): Iterable<string> {
-  const [loaders, owner] =
+function* findStartAndLoadCalls(text: string, language: "javascript" | "python"): Iterable<string> {
+  const [loaders, modulePrefix] =
     language === "python"
       ? [["run_path"], "import subprocess\nsubprocess."]
       : [["require", "import"], 'require("child_process").'];
   // Matches `exec(`, and also `exec)(`, because bundlers write `(0, cp.exec)(...)`.
-  const callee = new RegExp(`\\b(${[...listProcessFunctionNames(language), ...loaders].join("|")})\\)?\\(`, "g");
-  const closing = closingBrackets(text);
-  for (let call = callee.exec(text); call; call = callee.exec(text)) {
-    const [name = "", start] = [call[1], callee.lastIndex];
+  const callPattern = new RegExp(`\\b(${[...listProcessFunctionNames(language), ...loaders].join("|")})\\)?\\(`, "g");
+  const closing = matchBrackets(text);
+  for (let call = callPattern.exec(text); call; call = callPattern.exec(text)) {
+    const [name = "", start] = [call[1], callPattern.lastIndex];
     const end = closing[start - 1] ?? 0;
-    if (end === 0 || end - start > LONGEST) continue;
+    if (end === 0 || end - start > MAX_EXCERPT_LENGTH) continue;
     // Continue after this call. Any calls nested in its arguments are part of the same excerpt.
-    callee.lastIndex = end;
-    const [given, isLoader] = [text.slice(start, end), loaders.includes(name)];
-    if (/["'`]/.test(given) && !(isLoader && language === "javascript" && /^(["'])[^"']*\1$/.test(given)))
-      yield `${isLoader ? "" : owner}${name}(${given})`;
+    callPattern.lastIndex = end;
+    const [argumentText, isLoader] = [text.slice(start, end), loaders.includes(name)];
+    if (/["'`]/.test(argumentText) && !(isLoader && language === "javascript" && /^(["'])[^"']*\1$/.test(argumentText)))
+      yield `${isLoader ? "" : modulePrefix}${name}(${argumentText})`;
   }
 }
 
 export function extractExcerpts(text: string, language: "javascript" | "python" | "posix"): Excerpt[] {
   const isShell = language === "posix";
-  const own = isShell
-    ? text.split("\n").filter((line) => line.length < LONGEST && STARTS_CODE.test(line))
-    : callsIn(text, language);
-  const commands = runnerCalls(text, isShell ? RUNNER_IN_SHELL : RUNNER_IN_CODE);
+  const codePieces = isShell
+    ? text.split("\n").filter((line) => line.length < MAX_EXCERPT_LENGTH && SCRIPT_RUNNING_LINE.test(line))
+    : findStartAndLoadCalls(text, language);
+  const commands = findRunnerCommands(text, isShell ? RUNNER_IN_SHELL : RUNNER_IN_CODE);
   return [
-    ...firstDistinct(own).map((one) => ({ language, text: one })),
-    ...firstDistinct(commands).map((one) => ({ language: "posix" as const, text: one })),
+    ...takeFirstDistinct(codePieces).map((piece) => ({ language, text: piece })),
+    ...takeFirstDistinct(commands).map((piece) => ({ language: "posix" as const, text: piece })),
   ];
 }

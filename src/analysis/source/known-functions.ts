@@ -17,33 +17,38 @@ import { findItemStarts, findTokenIndexes, isName, isString, type ModuleLanguage
  */
 export type ArgumentKind = "line" | "words" | "module" | "file" | "code" | "path" | "any" | "folder";
 
-interface Language {
+interface LanguageFunctions {
   /** A quick filter. A file with no match cannot start a process or load code, so only its imports are read. */
-  hint: RegExp;
+  quickFilter: RegExp;
   /** The modules and global objects whose functions start processes. */
-  starters: ReadonlySet<string>;
-  starting: ReadonlyMap<string, ArgumentKind>;
-  loading: ReadonlyMap<string, ArgumentKind>;
+  processModules: ReadonlySet<string>;
+  processFunctions: ReadonlyMap<string, ArgumentKind>;
+  loadFunctions: ReadonlyMap<string, ArgumentKind>;
 }
 
-function byName(rows: Partial<Record<ArgumentKind, string>>): Map<string, ArgumentKind> {
+function indexByName(rows: Partial<Record<ArgumentKind, string>>): Map<string, ArgumentKind> {
   return new Map(
-    Object.entries(rows).flatMap(([takes, names]) => names.split(" ").map((name) => [name, takes as ArgumentKind])),
+    Object.entries(rows).flatMap(([argumentKind, names]) =>
+      names.split(" ").map((name) => [name, argumentKind as ArgumentKind]),
+    ),
   );
 }
 
-const LANGUAGES: Record<ModuleLanguage, Language> = {
+const LANGUAGES: Record<ModuleLanguage, LanguageFunctions> = {
   javascript: {
     // Matches the names below and their modules, except for the harmless uses of `require`: `require("x")`,
     // `require.main ===` and prose. It also matches `\u` and `\x`, because an escape could hide any name.
-    hint: /child_process|\$\s*[`:]|\bexec\s*\([^()]{1,200},|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\)|\.main [!=]=| [a-z]{2,20} [a-z])\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|["':]module["']|\\[ux]/,
-    starters: wordSet("child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno"),
-    starting: byName({
+    quickFilter:
+      /child_process|\$\s*[`:]|\bexec\s*\([^()]{1,200},|cluster|execa|\bzx\b|shelljs|spawn|tinyexec|\b[Bb]un\b|Deno|Worker|[rR]equire(?!\(["'][^"'\\]*["']\)|\.main [!=]=| [a-z]{2,20} [a-z])\b|\beval\b|\bFunction\s*\(|\bvm\b|dlopen|Jiti|_load|_compile|["':]module["']|\\[ux]/,
+    processModules: wordSet(
+      "child_process cluster execa zx zx/globals shelljs cross-spawn nano-spawn tinyexec bun Bun Deno",
+    ),
+    processFunctions: indexByName({
       line: "exec execSync execaCommand execaCommandSync $",
       words: "spawn spawnSync execFile execFileSync execa execaSync Command x",
       file: "fork execaNode",
     }),
-    loading: byName({
+    loadFunctions: indexByName({
       module: "require __require import _load register",
       file: "Worker",
       code: "eval Function runInThisContext runInNewContext runInContext compileFunction Script _compile",
@@ -52,16 +57,17 @@ const LANGUAGES: Record<ModuleLanguage, Language> = {
     }),
   },
   python: {
-    hint: /subprocess|system|popen|exec|eval|spawn|startfile|import_|__import__|runpy|importlib|\bimp\b|sys\b|site|__path__|DLL|cdll|plumbum|\bsh\b/,
-    starters: wordSet("subprocess os asyncio pexpect pty plumbum sh"),
-    starting: byName({
+    quickFilter:
+      /subprocess|system|popen|exec|eval|spawn|startfile|import_|__import__|runpy|importlib|\bimp\b|sys\b|site|__path__|DLL|cdll|plumbum|\bsh\b/,
+    processModules: wordSet("subprocess os asyncio pexpect pty plumbum sh"),
+    processFunctions: indexByName({
       line: "system popen getoutput getstatusoutput create_subprocess_shell startfile",
       words:
         "run call check_call check_output Popen create_subprocess_exec spawn execl execlp execv execve execvp execvpe " +
         "posix_spawn posix_spawnp",
       any: "spawnl spawnlp spawnv spawnvp",
     }),
-    loading: byName({
+    loadFunctions: indexByName({
       module: "import_module __import__ run_module",
       file: "run_path spec_from_file_location SourceFileLoader load_source CDLL LoadLibrary",
       code: "exec eval",
@@ -71,23 +77,24 @@ const LANGUAGES: Record<ModuleLanguage, Language> = {
   },
 };
 
-const GROWS_PATH = wordSet("insert append extend");
+const PATH_GROWING_METHODS = wordSet("insert append extend");
 /** These modules can start processes, but importing them is no sign that a file does. */
-const HAVE_OTHER_USES = wordSet("os asyncio bun");
+const GENERAL_PURPOSE_MODULES = wordSet("os asyncio bun");
 
-export function mayStartOrLoad(text: string, language: ModuleLanguage): boolean {
-  return LANGUAGES[language].hint.test(text);
+/** Whether the text mentions anything that could start a process or load code. If not, it needs no full analysis. */
+export function passesQuickFilter(text: string, language: ModuleLanguage): boolean {
+  return LANGUAGES[language].quickFilter.test(text);
 }
 
 /**
  * Lists the functions that start a process, except `$`, `x` and `Command`, which are too ambiguous without an import.
  */
 export function listProcessFunctionNames(language: ModuleLanguage): string[] {
-  return [...LANGUAGES[language].starting.keys()].filter((name) => /^[a-zP]\w\w/.test(name));
+  return [...LANGUAGES[language].processFunctions.keys()].filter((name) => /^[a-zP]\w\w/.test(name));
 }
 
 /** Returns a token's text without the quote that marks a string, and without a `node:` prefix. */
-function bare(token = ""): string {
+function toBareName(token = ""): string {
   return isString(token) ? token.slice(token.startsWith('"node:') ? 6 : 1) : token;
 }
 
@@ -95,21 +102,25 @@ function bare(token = ""): string {
  * Maps each alias of a known function or module to its real name: `spawn as run`, `spawn: run`,
  * `run = promisify(spawn)`.
  */
-function aliasesIn(tokens: Tokens, isKnown: (name: string) => boolean): Map<string, string> {
-  const { all, partner } = tokens;
+function findAliases(tokens: Tokens, isKnown: (name: string) => boolean): Map<string, string> {
+  const { list, matchingBracket } = tokens;
   const aliases = new Map<string, string>();
-  for (const at of findTokenIndexes(tokens, (token) => token === "createRequire" || isKnown(bare(token)))) {
-    const token = all[at] ?? "";
-    const name = token === "createRequire" ? "require" : bare(token);
-    if (all[at + 1] === "(" && token !== "createRequire") continue;
-    if ((all[at + 1] === "as" || all[at + 1] === ":") && isName(all[at + 2])) aliases.set(all[at + 2] ?? "", name);
-    if (all[at - 1] === "from" && isString(token)) aliases.set(all[at - 2] ?? "", name);
+  for (const index of findTokenIndexes(tokens, (token) => token === "createRequire" || isKnown(toBareName(token)))) {
+    const token = list[index] ?? "";
+    const name = token === "createRequire" ? "require" : toBareName(token);
+    if (list[index + 1] === "(" && token !== "createRequire") continue;
+    if ((list[index + 1] === "as" || list[index + 1] === ":") && isName(list[index + 2]))
+      aliases.set(list[index + 2] ?? "", name);
+    if (list[index - 1] === "from" && isString(token)) aliases.set(list[index - 2] ?? "", name);
     // Go back over names, dots and brackets to the `=` of an assignment such as `run = util.promisify(cp.exec)`.
-    let start = at - 1;
-    while (start > at - 12 && (/^[.()]$/.test(all[start] ?? "") || (isName(all[start]) && all[start] !== "typeof")))
-      start = all[start] === ")" ? Math.min(partner[start] ?? 0, start) - 1 : start - 1;
-    const isOwner = all[at + 1] === "." || (all[at + 1] === ")" && all[at + 2] === ".");
-    if (all[start] === "=" && isName(all[start - 1]) && !isOwner) aliases.set(all[start - 1] ?? "", name);
+    let start = index - 1;
+    while (
+      start > index - 12 &&
+      (/^[.()]$/.test(list[start] ?? "") || (isName(list[start]) && list[start] !== "typeof"))
+    )
+      start = list[start] === ")" ? Math.min(matchingBracket[start] ?? 0, start) - 1 : start - 1;
+    const isMemberAccess = list[index + 1] === "." || (list[index + 1] === ")" && list[index + 2] === ".");
+    if (list[start] === "=" && isName(list[start - 1]) && !isMemberAccess) aliases.set(list[start - 1] ?? "", name);
   }
   return aliases;
 }
@@ -118,77 +129,88 @@ function aliasesIn(tokens: Tokens, isKnown: (name: string) => boolean): Map<stri
  * Recognises a function that a host passes to its plugins for starting programs. No import reveals such a function, so
  * it is matched by the shape of the call: $`npm test`, or `api.exec("git", ["status"])`.
  */
-function handedStarterAt(tokens: Tokens, place: number, name: string): ArgumentKind | undefined {
-  const { all, templates, language } = tokens;
-  if (name === "$" && templates.has(place + 1)) return "line";
-  if (name !== "exec" || language !== "javascript" || all[place + 1] !== "(") return undefined;
-  const [first = -1, second = -1] = findItemStarts(tokens, place + 1);
-  const isProgram = /^"\S+$/.test(all[first] ?? "");
-  return (all[second] === "[" && (isProgram || !isString(all[first]))) || (isProgram && isName(all[second]))
+function matchHostProcessFunction(tokens: Tokens, index: number, name: string): ArgumentKind | undefined {
+  const { list, templateStarts, language } = tokens;
+  if (name === "$" && templateStarts.has(index + 1)) return "line";
+  if (name !== "exec" || language !== "javascript" || list[index + 1] !== "(") return undefined;
+  const [first = -1, second = -1] = findItemStarts(tokens, index + 1);
+  const isProgram = /^"\S+$/.test(list[first] ?? "");
+  return (list[second] === "[" && (isProgram || !isString(list[first]))) || (isProgram && isName(list[second]))
     ? "words"
     : undefined;
 }
 
 export interface Callees {
   /** The indexes of the tokens that may name a known function. */
-  places: number[];
+  candidateIndexes: number[];
   /** Returns the real name of the function at this token, if it starts a process or loads code. */
-  at(place: number): { name: string; takes: ArgumentKind } | undefined;
+  identify(index: number): { name: string; argumentKind: ArgumentKind } | undefined;
   /** The file imports a module whose only purpose is to start processes, such as `child_process`. */
-  hasStarter: boolean;
+  importsProcessModule: boolean;
 }
 
 export function findCallees(tokens: Tokens): Callees {
-  const { all, language } = tokens;
-  const { starters, starting, loading } = LANGUAGES[language];
+  const { list, language } = tokens;
+  const { processModules, processFunctions, loadFunctions } = LANGUAGES[language];
   const isPython = language === "python";
-  const aliases = aliasesIn(tokens, (name) => starters.has(name) || starting.has(name) || loading.has(name));
-  const isImport = (at: number): boolean => {
-    const token = all[at] ?? "";
-    if (isPython) return !isString(token) && /^(?:import|from|,)$/.test(all[at - 1] ?? "");
+  const aliases = findAliases(
+    tokens,
+    (name) => processModules.has(name) || processFunctions.has(name) || loadFunctions.has(name),
+  );
+  const isImport = (index: number): boolean => {
+    const token = list[index] ?? "";
+    if (isPython) return !isString(token) && /^(?:import|from|,)$/.test(list[index - 1] ?? "");
     // `Bun` and `Deno` are globals, so a use such as `Bun.spawn` counts as the import.
-    if (!isString(token)) return /^[BD]/.test(token) && starting.has(all[at + 2] ?? "");
+    if (!isString(token)) return /^[BD]/.test(token) && processFunctions.has(list[index + 2] ?? "");
     return (
-      /^(?:from|import)$/.test(all[at - 1] ?? "") ||
-      (all[at - 1] === "(" && !/^(?:log|includes|has)$/.test(all[at - 2] ?? "") && token !== '"bun')
+      /^(?:from|import)$/.test(list[index - 1] ?? "") ||
+      (list[index - 1] === "(" && !/^(?:log|includes|has)$/.test(list[index - 2] ?? "") && token !== '"bun')
     );
   };
-  const ofStarters = findTokenIndexes(tokens, (token) => starters.has(bare(token)));
-  const imported = [...new Set(ofStarters.filter(isImport).map((at) => bare(all[at])))];
+  const moduleIndexes = findTokenIndexes(tokens, (token) => processModules.has(toBareName(token)));
+  const importedModules = [...new Set(moduleIndexes.filter(isImport).map((index) => toBareName(list[index])))];
   // In Python, a bare `run(...)` can only be a module's function after `from subprocess import ...`.
-  const takesNames = !isPython || ofStarters.some((at) => all[at - 1] === "from" && !isString(all[at]));
-  const importsModule = ['"module', '"node:module']
-    .flatMap((name) => tokens.places.get(name) ?? [])
-    .some((at) => all[at - 1] === "from" || all[at - 2] === "require");
-  const at: Callees["at"] = (place) => {
-    const written = all[place] ?? "";
-    const isMember = all[place - 1] === ".";
-    const alias = isMember ? undefined : aliases.get(written);
+  const mayImportBareNames =
+    !isPython || moduleIndexes.some((index) => list[index - 1] === "from" && !isString(list[index]));
+  const importsNodeModule = ['"module', '"node:module']
+    .flatMap((name) => tokens.indexesByToken.get(name) ?? [])
+    .some((index) => list[index - 1] === "from" || list[index - 2] === "require");
+  const identify: Callees["identify"] = (index) => {
+    const token = list[index] ?? "";
+    const isMember = list[index - 1] === ".";
+    const alias = isMember ? undefined : aliases.get(token);
     // Calling the module itself, as with `cross-spawn`, works like `spawn`.
-    const name = alias === undefined ? written : starters.has(alias) ? "spawn" : alias;
-    const owner = isMember ? bare(all[place - 2] === ")" ? all[place - 3] : all[place - 2]) : undefined;
-    if (all[place - 1] === "function" || all[place - 1] === "def") return undefined;
-    const isSearchPath = owner === "path" && (all[place - 3] !== "." || /sys$/.test(all[place - 4] ?? ""));
-    if (isPython && isSearchPath && GROWS_PATH.has(name)) return { name, takes: "path" };
+    const name = alias === undefined ? token : processModules.has(alias) ? "spawn" : alias;
+    const receiver = isMember ? toBareName(list[index - 2] === ")" ? list[index - 3] : list[index - 2]) : undefined;
+    if (list[index - 1] === "function" || list[index - 1] === "def") return undefined;
+    const isSearchPath = receiver === "path" && (list[index - 3] !== "." || /sys$/.test(list[index - 4] ?? ""));
+    if (isPython && isSearchPath && PATH_GROWING_METHODS.has(name)) return { name, argumentKind: "path" };
     // These names are common: `app.register(...)` and `model.eval()` load no code.
-    const isOthers =
+    const isUnrelated =
       name === "register"
-        ? !importsModule || (owner ?? "module") !== "module"
-        : owner !== undefined && /^(?:eval|exec|import)$/.test(name) && !/^(?:global|builtins)/.test(owner);
-    const loads = isOthers ? undefined : loading.get(name);
-    if (loads) return { name, takes: loads };
-    const takes = imported.length > 0 ? starting.get(name) : undefined;
+        ? !importsNodeModule || (receiver ?? "module") !== "module"
+        : receiver !== undefined && /^(?:eval|exec|import)$/.test(name) && !/^(?:global|builtins)/.test(receiver);
+    const loadKind = isUnrelated ? undefined : loadFunctions.get(name);
+    if (loadKind) return { name, argumentKind: loadKind };
+    const argumentKind = importedModules.length > 0 ? processFunctions.get(name) : undefined;
     const isEventLoop =
-      name === "run" && (owner === undefined ? !imported.includes("subprocess") : owner === "asyncio");
-    const isOwn = owner === undefined ? takesNames : starters.has(aliases.get(owner) ?? owner);
-    const starts = takes && isOwn && !isEventLoop ? takes : handedStarterAt(tokens, place, name);
-    return starts && { name, takes: starts };
+      name === "run" && (receiver === undefined ? !importedModules.includes("subprocess") : receiver === "asyncio");
+    const isFromProcessModule =
+      receiver === undefined ? mayImportBareNames : processModules.has(aliases.get(receiver) ?? receiver);
+    const startKind =
+      argumentKind && isFromProcessModule && !isEventLoop
+        ? argumentKind
+        : matchHostProcessFunction(tokens, index, name);
+    return startKind && { name, argumentKind: startKind };
   };
-  const mayBe = (name: string): boolean =>
-    aliases.has(name) || starting.has(name) || loading.has(name) || (isPython && GROWS_PATH.has(name));
+  const mayBeKnownFunction = (name: string): boolean =>
+    aliases.has(name) ||
+    processFunctions.has(name) ||
+    loadFunctions.has(name) ||
+    (isPython && PATH_GROWING_METHODS.has(name));
   return {
-    places: findTokenIndexes(tokens, mayBe),
-    at,
-    hasStarter: imported.some((name) => !HAVE_OTHER_USES.has(name)),
+    candidateIndexes: findTokenIndexes(tokens, mayBeKnownFunction),
+    identify,
+    importsProcessModule: importedModules.some((name) => !GENERAL_PURPOSE_MODULES.has(name)),
   };
 }

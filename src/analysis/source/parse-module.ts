@@ -12,55 +12,55 @@ import { pythonImports } from "../../parsers/python.ts";
 import { getScriptSize } from "../context/budget.ts";
 import type { TraceContext } from "../state.ts";
 import type { Script } from "../trace.ts";
-import { mayStartOrLoad } from "./known-functions.ts";
+import { passesQuickFilter } from "./known-functions.ts";
 import { skimImports } from "./skim.ts";
 import { type SourceSummary, summarizeSource } from "./source-summary.ts";
 import type { ModuleLanguage } from "./tokens.ts";
 
 /** A file counts as a bundle if it is over 256 KiB, or minified and over 64 KiB. */
-const [BUNDLE, MINIFIED_BUNDLE] = [256 * 1024, 64 * 1024];
+const [BUNDLE_BYTES, MINIFIED_BUNDLE_BYTES] = [256 * 1024, 64 * 1024];
 /** A file counts as minified if its average line is longer than this. */
-const MINIFIED_LINE = 500;
+const MINIFIED_LINE_LENGTH = 500;
 /** The cost of each pass: `outline` finds only the imports, and `source` is the full analysis. */
 const BYTES_PER_STEP = { outline: 64, source: 16 };
 
 export interface ParsedModule {
   imports: Imports;
   /** The file may start a process, or load code other than through its static imports. */
-  mayRunMore: boolean;
+  mayStartOrLoad: boolean;
   /** Runs the full analysis, which costs more than finding the imports. */
-  source(): SourceSummary;
+  summarize(): SourceSummary;
 }
 
 /** Normalises text as Python does: a lone carriage return ends a line, and identifiers are compared in NFKC form. */
-function asRead(text: string, language: ModuleLanguage): string {
+function normalizeSource(text: string, language: ModuleLanguage): string {
   return language === "python" ? text.replace(/\r(?!\n)/g, "\n").normalize("NFKC") : text;
 }
 
-function outlineOf(text: string, language: ModuleLanguage, isSkimmed: boolean): Omit<ParsedModule, "source"> {
+function scanImports(text: string, language: ModuleLanguage, isSkimmed: boolean): Omit<ParsedModule, "summarize"> {
   const imports = language === "python" ? pythonImports(text) : isSkimmed ? skimImports(text) : javascriptImports(text);
-  return { imports, mayRunMore: imports.computed || mayStartOrLoad(text, language) };
+  return { imports, mayStartOrLoad: imports.computed || passesQuickFilter(text, language) };
 }
 
 /** The summary of a file that is too large to parse. The over-budget fallback skims such a file instead. */
-const SKIMMED: SourceSummary = {
-  isCapable: true,
-  isObscure: true,
+const SKIMMED_SUMMARY: SourceSummary = {
+  canRunCode: true,
+  hasUnrecognizedUse: true,
   isSkimmed: true,
   loads: [],
   starts: [],
-  guesses: [],
+  guessedStarts: [],
   folders: [],
   literals: [],
 };
 
 function isBundle({ files }: TraceContext, script: Script): boolean {
   const size = getScriptSize(script);
-  if (size > BUNDLE || size <= MINIFIED_BUNDLE) return size > BUNDLE;
+  if (size > BUNDLE_BYTES || size <= MINIFIED_BUNDLE_BYTES) return size > BUNDLE_BYTES;
   return files.parse(
     script,
     "is minified",
-    (text) => text.split("\n", size / MINIFIED_LINE + 1).length < size / MINIFIED_LINE,
+    (text) => text.split("\n", size / MINIFIED_LINE_LENGTH + 1).length < size / MINIFIED_LINE_LENGTH,
   );
 }
 
@@ -68,28 +68,33 @@ function isBundle({ files }: TraceContext, script: Script): boolean {
  * Charges the budget for one pass over a file, and returns false if the budget cannot afford it. A pass is charged once
  * for each plugin or project, and stays allowed after that.
  */
-function mayParse({ budget }: TraceContext, script: Script, part: "outline" | "source", asBundle: boolean): boolean {
+function tryChargeForPass(
+  { budget }: TraceContext,
+  script: Script,
+  pass: "outline" | "source",
+  isBundled: boolean,
+): boolean {
   const size = getScriptSize(script);
-  const what = `${part} ${"sha256" in script.content ? script.content.sha256 : script.real}`;
+  const chargeKey = `${pass} ${"sha256" in script.content ? script.content.sha256 : script.real}`;
   const { pool } = budget;
-  if (pool.counted.has(what)) return true;
-  const isTooLarge = asBundle && part === "outline" && size > Math.min(MIB, pool.bundleBytes);
-  if (isTooLarge || !budget.tryChargeOnce(what, size / BYTES_PER_STEP[part])) return false;
-  if (asBundle && part === "outline") pool.bundleBytes -= size;
+  if (pool.counted.has(chargeKey)) return true;
+  const isTooLarge = isBundled && pass === "outline" && size > Math.min(MIB, pool.bundleBytes);
+  if (isTooLarge || !budget.tryChargeOnce(chargeKey, size / BYTES_PER_STEP[pass])) return false;
+  if (isBundled && pass === "outline") pool.bundleBytes -= size;
   return true;
 }
 
 export function parseModule(context: TraceContext, script: Script, language: ModuleLanguage): ParsedModule {
-  const asBundle = isBundle(context, script);
+  const isBundled = isBundle(context, script);
   const parse = <T>(kind: string, read: (text: string) => T): T =>
-    context.files.parse(script, `${kind} ${language}`, (text) => read(asRead(text, language)));
-  const isSkimmed = !mayParse(context, script, "outline", asBundle);
+    context.files.parse(script, `${kind} ${language}`, (text) => read(normalizeSource(text, language)));
+  const isSkimmed = !tryChargeForPass(context, script, "outline", isBundled);
   return {
-    ...parse(isSkimmed ? "skimmed outline" : "outline", (text) => outlineOf(text, language, isSkimmed)),
-    source: () =>
-      isSkimmed || !mayParse(context, script, "source", asBundle)
-        ? SKIMMED
-        : parse("source", (text) => summarizeSource(text, language, asBundle)),
+    ...parse(isSkimmed ? "skimmed outline" : "outline", (text) => scanImports(text, language, isSkimmed)),
+    summarize: () =>
+      isSkimmed || !tryChargeForPass(context, script, "source", isBundled)
+        ? SKIMMED_SUMMARY
+        : parse("source", (text) => summarizeSource(text, language, isBundled)),
   };
 }
 
@@ -99,13 +104,13 @@ export function parseInlineModule(
   code: string,
   language: ModuleLanguage,
 ): { imports: Imports; source?: SourceSummary } {
-  return files.parseInline(code, `inline ${language}`, (written) => {
-    const text = asRead(written, language);
-    const isSkimmed = text.length > BUNDLE;
-    const { imports, mayRunMore } = outlineOf(text, language, isSkimmed);
+  return files.parseInline(code, `inline ${language}`, (rawText) => {
+    const text = normalizeSource(rawText, language);
+    const isSkimmed = text.length > BUNDLE_BYTES;
+    const { imports, mayStartOrLoad } = scanImports(text, language, isSkimmed);
     return {
       imports,
-      source: !mayRunMore ? undefined : isSkimmed ? SKIMMED : summarizeSource(text, language, false),
+      source: !mayStartOrLoad ? undefined : isSkimmed ? SKIMMED_SUMMARY : summarizeSource(text, language, false),
     };
   });
 }

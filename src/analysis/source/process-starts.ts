@@ -11,7 +11,7 @@ import { findItemStarts, isName, isString, type Tokens } from "./tokens.ts";
 /** A command that a JavaScript or Python file starts. */
 export interface ProcessStart {
   /** The command is a line for a shell, which `words` holds as a single word. */
-  isLine: boolean;
+  isShellLine: boolean;
   /** The possible values of each word. */
   words: string[][];
   /** The possible working folders. */
@@ -20,55 +20,60 @@ export interface ProcessStart {
 
 export interface GuessedStart extends ProcessStart {
   /** The command is passed to a function, which may be defined in another file and run it there. */
-  isPassed: boolean;
+  isPassedToFunction: boolean;
 }
 
 /** These functions store, compare or rewrite a string, and never run it. */
-const ONLY_HOLDS = setOf(
+const NON_RUNNING_FUNCTIONS = setOf(
   "push unshift add set has append extend insert concat Set frozenset freeze test match search RegExp compile indexOf replace",
 );
 
 /** Returns the token index of a named option's value in a call's arguments: `cwd=value` or `{ cwd: value }`. */
-function optionIn(tokens: Tokens, opener: number, name: string): number | undefined {
-  const { all } = tokens;
-  const items = findItemStarts(tokens, opener).flatMap((at) => (all[at] === "{" ? findItemStarts(tokens, at) : at));
-  const found = items.find((at) => all[at] === name);
-  return found !== undefined && /^[=:]$/.test(all[found + 1] ?? "") ? found + 2 : found;
+function findOptionValue(tokens: Tokens, opener: number, name: string): number | undefined {
+  const { list } = tokens;
+  const items = findItemStarts(tokens, opener).flatMap((index) =>
+    list[index] === "{" ? findItemStarts(tokens, index) : index,
+  );
+  const found = items.find((index) => list[index] === name);
+  return found !== undefined && /^[=:]$/.test(list[found + 1] ?? "") ? found + 2 : found;
 }
 
 /** Returns the possible values of a call's `cwd` option. */
-function foldersAt(tokens: Tokens, values: ExpressionValues, opener: number): string[] {
-  const cwd = optionIn(tokens, opener, "cwd");
-  return cwd === undefined ? ["."] : values.at(cwd);
+function readWorkingFolders(tokens: Tokens, evaluator: ExpressionValues, opener: number): string[] {
+  const cwd = findOptionValue(tokens, opener, "cwd");
+  return cwd === undefined ? ["."] : evaluator.evaluate(cwd);
 }
 
 /** Reads the command of a call to the function `name`. `opener` is the token index of the call's opening bracket. */
 export function readProcessStart(
   tokens: Tokens,
-  values: ExpressionValues,
+  evaluator: ExpressionValues,
   opener: number,
   name: string,
   kind: ArgumentKind,
 ): ProcessStart {
-  const { all, language } = tokens;
-  const items = findItemStarts(tokens, opener).filter((at) => all[at + 1] !== "=");
-  const [first = optionIn(tokens, opener, "args") ?? optionIn(tokens, opener, "cmd"), second] = items;
-  const folders = foldersAt(tokens, values, opener);
-  const whole = values.listAt(first) ?? values.listAt(optionIn(tokens, opener, "cmd"));
-  if (whole) return { isLine: false, words: whole, folders };
-  const program = values.at(first);
-  const hasNoMore = second === undefined || all[second] === "{" || /^(?:options|opts)$/.test(all[second] ?? "");
-  const listed = values.listAt(optionIn(tokens, opener, "args") ?? second) ?? values.listAt(second);
-  if (kind === "line" || (hasNoMore && !listed)) return { isLine: true, words: [program], folders };
-  const rest = listed ?? (language === "python" ? items.slice(1).map((at) => values.at(at)) : [[UNKNOWN_PART]]);
+  const { list, language } = tokens;
+  const items = findItemStarts(tokens, opener).filter((index) => list[index + 1] !== "=");
+  const [first = findOptionValue(tokens, opener, "args") ?? findOptionValue(tokens, opener, "cmd"), second] = items;
+  const folders = readWorkingFolders(tokens, evaluator, opener);
+  const commandList = evaluator.evaluateList(first) ?? evaluator.evaluateList(findOptionValue(tokens, opener, "cmd"));
+  if (commandList) return { isShellLine: false, words: commandList, folders };
+  const program = evaluator.evaluate(first);
+  const hasNoArguments = second === undefined || list[second] === "{" || /^(?:options|opts)$/.test(list[second] ?? "");
+  const argumentList =
+    evaluator.evaluateList(findOptionValue(tokens, opener, "args") ?? second) ?? evaluator.evaluateList(second);
+  if (kind === "line" || (hasNoArguments && !argumentList)) return { isShellLine: true, words: [program], folders };
+  const rest =
+    argumentList ??
+    (language === "python" ? items.slice(1).map((index) => evaluator.evaluate(index)) : [[UNKNOWN_PART]]);
   // Python's `execl`, `execv` and `posix_spawn` repeat the program's name as the first argument, so skip that.
-  return { isLine: false, words: [program, ...rest.slice(Number(/^(?:exec[lv]|posix_)/.test(name)))], folders };
+  return { isShellLine: false, words: [program, ...rest.slice(Number(/^(?:exec[lv]|posix_)/.test(name)))], folders };
 }
 
 /**
  * Whether text looks like a known program with arguments (`npm test`), and not like a sentence or a list ("npm yarn").
  */
-function readsLikeCommand(text: string): boolean {
+function looksLikeCommand(text: string): boolean {
   // Split the text into its first word and the rest.
   const words = /^\s*([\w./-]{1,99})[ \t]+(\S.*)/s.exec(text);
   if (!words) return false;
@@ -90,28 +95,36 @@ export function startsWithRunner(text: string): boolean {
  * Returns the command that the expression at `index` looks like, if any. It may be a line (`"npm test"`), a list
  * (`["npm", "test"]`), or a program followed by more arguments of the same call (`run("npm", "test")`).
  */
-export function guessProcessStart(tokens: Tokens, values: ExpressionValues, at: number): GuessedStart | undefined {
-  const { all, inside } = tokens;
-  const opener = inside[at] ?? -1;
-  const callee = all[opener - 1] ?? "";
-  const isPassed =
-    all[opener] === "(" &&
+export function guessProcessStart(
+  tokens: Tokens,
+  evaluator: ExpressionValues,
+  index: number,
+): GuessedStart | undefined {
+  const { list, enclosingBracket } = tokens;
+  const opener = enclosingBracket[index] ?? -1;
+  const callee = list[opener - 1] ?? "";
+  const isPassedToFunction =
+    list[opener] === "(" &&
     isName(callee) &&
-    !ONLY_HOLDS.has(callee) &&
+    !NON_RUNNING_FUNCTIONS.has(callee) &&
     findItemStarts(tokens, opener).length <= MAX_LIST_ITEMS;
   const texts = [
-    ...new Set([...values.at(at), ...(isString(all[at]) && all[at + 1] === "." ? [all[at]?.slice(1) ?? ""] : [])]),
+    ...new Set([
+      ...evaluator.evaluate(index),
+      ...(isString(list[index]) && list[index + 1] === "." ? [list[index]?.slice(1) ?? ""] : []),
+    ]),
   ];
-  const lines = texts.filter(readsLikeCommand);
-  let words = lines.length > 0 ? [lines] : isPassed || all[at] === "[" ? values.listAt(at) : undefined;
-  if (!words && isPassed && texts.some((text) => isRunner(programName(text)))) {
+  const lines = texts.filter(looksLikeCommand);
+  let words =
+    lines.length > 0 ? [lines] : isPassedToFunction || list[index] === "[" ? evaluator.evaluateList(index) : undefined;
+  if (!words && isPassedToFunction && texts.some((text) => isRunner(programName(text)))) {
     const rest = findItemStarts(tokens, opener).filter(
-      (item) => item > at && all[item + 1] !== "=" && all[item] !== "{",
+      (item) => item > index && list[item + 1] !== "=" && list[item] !== "{",
     );
-    words = [texts, ...(values.listAt(rest[0]) ?? rest.map((item) => values.at(item)))];
+    words = [texts, ...(evaluator.evaluateList(rest[0]) ?? rest.map((item) => evaluator.evaluate(item)))];
   }
   const [programs = [], [second = ""] = []] = words ?? [];
-  if (!words || !programs.some((program) => readsLikeCommand(`${program} ${second}`))) return undefined;
-  const folders = isPassed ? foldersAt(tokens, values, opener) : ["."];
-  return { isLine: lines.length > 0, words, folders, isPassed };
+  if (!words || !programs.some((program) => looksLikeCommand(`${program} ${second}`))) return undefined;
+  const folders = isPassedToFunction ? readWorkingFolders(tokens, evaluator, opener) : ["."];
+  return { isShellLine: lines.length > 0, words, folders, isPassedToFunction };
 }

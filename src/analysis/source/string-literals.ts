@@ -3,51 +3,56 @@
 
 import { isNamedLikeCode } from "../languages.ts";
 import { wordSet } from "../tables/word-lists.ts";
-import { buildsPaths, type ExpressionValues, makesText } from "./expression-values.ts";
+import { type ExpressionValues, isPathFunction, mayBuildString } from "./expression-values.ts";
 import { type GuessedStart, guessProcessStart, startsWithRunner } from "./process-starts.ts";
 import { findTokenIndexes, isName, isString, type Tokens } from "./tokens.ts";
 
 /** These functions only test or print their arguments. `write` counts only on stdout and stderr. */
-const ONLY_LOOKS = wordSet(
+const TEST_AND_PRINT_FUNCTIONS = wordSet(
   "existsSync accessSync statSync exists isfile isdir endsWith startsWith endswith startswith includes print log error " +
     "warn warning info debug Error write",
 );
 const BEFORE_EXPRESSION = wordSet("( [ { , = : ; ? => return else in of");
 /** Both lengths are counted in tokens. */
-const [LONGEST_LOOK, LONGEST_EXPRESSION] = [200, 400];
+const [MAX_ARGUMENTS_LENGTH, MAX_EXPRESSION_LENGTH] = [200, 400];
 
 /**
  * Returns a flag for each token: 1 if it is an argument that is only tested or printed, as in `existsSync("a.sh")`.
  * Arguments that contain a call which might run them, as in `log(run("a.sh"))`, are not flagged.
  */
-function onlyLookedAt(tokens: Tokens): Uint8Array {
-  const { all, partner } = tokens;
-  const marks = new Uint8Array(all.length);
-  for (const name of findTokenIndexes(tokens, (token) => ONLY_LOOKS.has(token))) {
-    const end = partner[name + 1] ?? 0;
-    if (all[name + 1] !== "(" || end - name > LONGEST_LOOK) continue;
-    if (all[name] === "write" && !/^std(?:out|err)$/.test(all[name - 2] ?? "")) continue;
-    let at = name + 2;
-    while (at < end && !(all[at + 1] === "(" && isName(all[at]) && !buildsPaths(all[at] ?? ""))) at++;
-    if (at >= end) marks.fill(1, name + 1, end);
+function flagTestedOrPrinted(tokens: Tokens): Uint8Array {
+  const { list, matchingBracket } = tokens;
+  const flags = new Uint8Array(list.length);
+  for (const nameIndex of findTokenIndexes(tokens, (token) => TEST_AND_PRINT_FUNCTIONS.has(token))) {
+    const end = matchingBracket[nameIndex + 1] ?? 0;
+    if (list[nameIndex + 1] !== "(" || end - nameIndex > MAX_ARGUMENTS_LENGTH) continue;
+    if (list[nameIndex] === "write" && !/^std(?:out|err)$/.test(list[nameIndex - 2] ?? "")) continue;
+    let index = nameIndex + 2;
+    while (index < end && !(list[index + 1] === "(" && isName(list[index]) && !isPathFunction(list[index] ?? "")))
+      index++;
+    if (index >= end) flags.fill(1, nameIndex + 1, end);
   }
-  return marks;
+  return flags;
 }
 
 /** Returns the start of the innermost expression around each of the tokens at `indexes`. */
-function startsAround({ all, partner }: Tokens, places: readonly number[]): Set<number> {
+function findExpressionStarts({ list, matchingBracket }: Tokens, indexes: readonly number[]): Set<number> {
   const starts = new Set<number>();
-  for (const place of places) {
-    let at = place;
-    for (let left = LONGEST_EXPRESSION; at > 0 && left > 0 && !BEFORE_EXPRESSION.has(all[at - 1] ?? ""); left--)
-      at = Math.min(at - 1, partner[at - 1] ?? at);
-    starts.add(at);
+  for (const tokenIndex of indexes) {
+    let index = tokenIndex;
+    for (
+      let remaining = MAX_EXPRESSION_LENGTH;
+      index > 0 && remaining > 0 && !BEFORE_EXPRESSION.has(list[index - 1] ?? "");
+      remaining--
+    )
+      index = Math.min(index - 1, matchingBracket[index - 1] ?? index);
+    starts.add(index);
   }
   return starts;
 }
 
 /** Whether text ends in the name of a code file, or is a path that starts with `./`, `../` or `${NAME}/`. */
-function isPlainName(text: string): boolean {
+function isClearlyFileName(text: string): boolean {
   return (
     text.length < 300 &&
     !text.includes("\n") &&
@@ -59,27 +64,28 @@ function isPlainName(text: string): boolean {
  * Returns the starts of the expressions that may evaluate to a command: those that contain a program's name (`"npm"`,
  * `process.execPath`), the calls and lists around those, and the uses of the variables that they are assigned to.
  */
-function commandStarts(tokens: Tokens): Set<number> {
-  const { all, inside, places } = tokens;
-  const seeds = findTokenIndexes(tokens, (token) =>
+function findCommandExpressions(tokens: Tokens): Set<number> {
+  const { list, enclosingBracket, indexesByToken } = tokens;
+  const programIndexes = findTokenIndexes(tokens, (token) =>
     isString(token) ? startsWithRunner(token.slice(1)) : token === "execPath" || token === "executable",
   );
-  const starts = startsAround(tokens, seeds);
+  const starts = findExpressionStarts(tokens, programIndexes);
   const names = new Set<string>();
-  const add = (more: readonly number[]): void => {
-    for (const start of startsAround(tokens, more)) starts.add(start);
+  const addExpressions = (indexes: readonly number[]): void => {
+    for (const start of findExpressionStarts(tokens, indexes)) starts.add(start);
   };
   for (const start of starts) {
-    const opener = inside[start] ?? -1;
-    const before = all[start - 1];
-    if (all[opener] === "(" || all[opener] === "[") add([opener]);
+    const opener = enclosingBracket[start] ?? -1;
+    const before = list[start - 1];
+    if (list[opener] === "(" || list[opener] === "[") addExpressions([opener]);
     // A branch of `a ? b : c` is used wherever the whole conditional is.
-    if (before === "?" || before === ":" || before === "else") add([start - 1]);
+    if (before === "?" || before === ":" || before === "else") addExpressions([start - 1]);
     if (before !== "=" && before !== "of" && before !== "in") continue;
     // The variable is two tokens back in `name = value`, and four back in `name: string = value`.
-    const name = all[all[start - 3] === ":" ? start - 4 : start - 2] ?? "";
-    for (const one of [name, all[start - 2] ?? ""])
-      if (isName(one) && names.size < names.add(one).size) add(places.get(one) ?? []);
+    const name = list[list[start - 3] === ":" ? start - 4 : start - 2] ?? "";
+    for (const candidate of [name, list[start - 2] ?? ""])
+      if (isName(candidate) && names.size < names.add(candidate).size)
+        addExpressions(indexesByToken.get(candidate) ?? []);
   }
   return starts;
 }
@@ -90,37 +96,47 @@ function commandStarts(tokens: Tokens): Set<number> {
  */
 export function collectStringLiterals(
   tokens: Tokens,
-  values: ExpressionValues,
-  followed: Map<number, string>,
+  evaluator: ExpressionValues,
+  commandsByCall: Map<number, string>,
   isBundle: boolean,
-): { literals: string[]; guesses: GuessedStart[] } {
-  const { all, partner, inside, language } = tokens;
-  const isSkipped = onlyLookedAt(tokens);
-  const calls = new Int32Array(all.length).fill(-1);
-  for (const opener of followed.keys()) if (calls[opener] === -1) calls.fill(opener, opener, partner[opener]);
-  const isNew = (text: string, at: number): boolean => !followed.get(calls[at] ?? -1)?.includes(text);
-  const isProse = (at: number): boolean =>
-    language === "python" && inside[at] === -1 && all[at + 1] === ";" && /^[;:]$/.test(all[at - 1] ?? ";");
-  const counts = (at: number): boolean => isSkipped[at] === 0 && !isProse(at);
+): { literals: string[]; guessedStarts: GuessedStart[] } {
+  const { list, matchingBracket, enclosingBracket, language } = tokens;
+  const isSkipped = flagTestedOrPrinted(tokens);
+  const enclosingCall = new Int32Array(list.length).fill(-1);
+  for (const opener of commandsByCall.keys())
+    if (enclosingCall[opener] === -1) enclosingCall.fill(opener, opener, matchingBracket[opener]);
+  const isOutsideCommand = (text: string, index: number): boolean =>
+    !commandsByCall.get(enclosingCall[index] ?? -1)?.includes(text);
+  const isDocstring = (index: number): boolean =>
+    language === "python" &&
+    enclosingBracket[index] === -1 &&
+    list[index + 1] === ";" &&
+    /^[;:]$/.test(list[index - 1] ?? ";");
+  const isRelevant = (index: number): boolean => isSkipped[index] === 0 && !isDocstring(index);
 
   const literals = new Set<string>();
-  const mayName = (text: string): boolean => /[./\\]/.test(text) && (!isBundle || isPlainName(text));
-  const take = (text: string, at: number): void => {
+  const mayNameFile = (text: string): boolean => /[./\\]/.test(text) && (!isBundle || isClearlyFileName(text));
+  const addLiteral = (text: string, index: number): void => {
     // Drop each word that contains `*` or `?`: it is a pattern, not a file name.
-    if (isNew(text, at)) literals.add(/[*?]/.test(text) ? text.replace(/(?<!\S)\S*[*?]\S*/g, "") : text);
+    if (isOutsideCommand(text, index)) literals.add(/[*?]/.test(text) ? text.replace(/(?<!\S)\S*[*?]\S*/g, "") : text);
   };
-  for (const at of findTokenIndexes(tokens, (token) => isString(token) && mayName(token.slice(1))))
-    if (counts(at) && all[at - 1] !== "from" && all[at - 1] !== "import") take(all[at]?.slice(1) ?? "", at);
+  for (const index of findTokenIndexes(tokens, (token) => isString(token) && mayNameFile(token.slice(1))))
+    if (isRelevant(index) && list[index - 1] !== "from" && list[index - 1] !== "import")
+      addLiteral(list[index]?.slice(1) ?? "", index);
   // Python concatenates adjacent string literals: `"tools/" "a.py"`.
-  const joined = language === "python" ? findTokenIndexes(tokens, isString).filter((at) => isString(all[at + 1])) : [];
-  for (const at of startsAround(tokens, [...findTokenIndexes(tokens, makesText), ...joined].filter(counts)))
-    for (const text of values.at(at)) if (mayName(text)) take(text, at);
+  const adjacentStrings =
+    language === "python" ? findTokenIndexes(tokens, isString).filter((index) => isString(list[index + 1])) : [];
+  for (const index of findExpressionStarts(
+    tokens,
+    [...findTokenIndexes(tokens, mayBuildString), ...adjacentStrings].filter(isRelevant),
+  ))
+    for (const text of evaluator.evaluate(index)) if (mayNameFile(text)) addLiteral(text, index);
 
-  const guesses = [...(isBundle ? [] : commandStarts(tokens))]
+  const guessedStarts = [...(isBundle ? [] : findCommandExpressions(tokens))]
     .sort((a, b) => a - b)
-    .flatMap((at) => {
-      const guess = counts(at) ? guessProcessStart(tokens, values, at) : undefined;
-      return guess?.words.flat().some((text) => isNew(text, at)) ? [guess] : [];
+    .flatMap((index) => {
+      const guess = isRelevant(index) ? guessProcessStart(tokens, evaluator, index) : undefined;
+      return guess?.words.flat().some((text) => isOutsideCommand(text, index)) ? [guess] : [];
     });
-  return { literals: [...literals], guesses };
+  return { literals: [...literals], guessedStarts };
 }

@@ -11,20 +11,20 @@ export type ModuleLanguage = "javascript" | "python";
 export interface Tokens {
   language: ModuleLanguage;
   /** Names and symbols appear as written. A string is `"` followed by its value. A Python statement ends with `;`. */
-  all: string[];
+  list: string[];
   /** For each bracket, the index of its matching bracket. */
-  partner: Int32Array;
+  matchingBracket: Int32Array;
   /** For each token, the index of the innermost opening bracket around it, or -1. */
-  inside: Int32Array;
+  enclosingBracket: Int32Array;
   /** The cache of `findItemStarts`. */
-  items: Map<number, number[]>;
+  itemStartsCache: Map<number, number[]>;
   /** The indexes at which each distinct token occurs. Most passes need only a few names, and can skip the rest. */
-  places: Map<string, number[]>;
+  indexesByToken: Map<string, number[]>;
   /** The indexes of the brackets that stand for the start of a template literal. */
-  templates: Set<number>;
+  templateStarts: Set<number>;
 }
 
-export function isOpener(token = ""): boolean {
+export function isOpeningBracket(token = ""): boolean {
   return token === "(" || token === "[" || token === "{";
 }
 
@@ -38,101 +38,112 @@ export function isName(token = ""): boolean {
   return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || code === 0x5f || code === 0x24 || code >= 0x80;
 }
 
-function ofJavascript(text: string, templates: Set<number>): string[] {
-  const all: string[] = [];
+function tokenizeJavascript(text: string, templateStarts: Set<number>): string[] {
+  const list: string[] = [];
   const lexer = new Lexer(text);
   for (let token = lexer.next(); token.kind !== "end"; token = lexer.next()) {
     const { kind, piece, offset } = token;
     if (piece) {
-      if (text[offset] === "`") templates.add(all.length);
-      all.push(
+      if (text[offset] === "`") templateStarts.add(list.length);
+      list.push(
         ...(text[offset] === "`" ? ["("] : [")", "+"]),
         `"${piece.text}`,
         ...(piece.goesOn ? ["+", "("] : [")"]),
       );
-    } else if (kind === "string") all.push(`"${token.text}`);
-    else all.push(kind === "computed" || isString(token.text) ? "0" : token.text === "?." ? "." : token.text);
+    } else if (kind === "string") list.push(`"${token.text}`);
+    else list.push(kind === "computed" || isString(token.text) ? "0" : token.text === "?." ? "." : token.text);
   }
-  return all;
+  return list;
 }
 
-function ofPython(text: string, all: string[] = []): string[] {
+function tokenizePython(text: string, list: string[] = []): string[] {
   const next = pythonTokenizer(text);
   for (let token = next(); token !== ""; token = next()) {
     // A string prefix, such as `f` or `rb`, arrives as a separate token just before the string.
-    const prefix = isString(token) && /^(?:[rbuf]|[bf]r|r[bf])$/i.test(all.at(-1) ?? "") ? (all.pop() ?? "") : "";
-    const literal = (raw: string): string => `"${/r/i.test(prefix) ? raw : unescaped(raw)}`;
-    if (!isString(token)) all.push(token === "\n" ? ";" : token);
-    else if (!/f/i.test(prefix)) all.push(literal(token.slice(1)));
+    const prefix = isString(token) && /^(?:[rbuf]|[bf]r|r[bf])$/i.test(list.at(-1) ?? "") ? (list.pop() ?? "") : "";
+    const toStringToken = (raw: string): string => `"${/r/i.test(prefix) ? raw : unescaped(raw)}`;
+    if (!isString(token)) list.push(token === "\n" ? ";" : token);
+    else if (!/f/i.test(prefix)) list.push(toStringToken(token.slice(1)));
     else {
-      all.push("(");
+      list.push("(");
       // Splitting an f-string at each `{expression}` leaves text at the even indexes and expressions at the odd ones.
       for (const [index, piece] of token
         .slice(1)
         .split(/(?<!\{)\{([^{}]+)\}/)
         .entries()) {
-        if (index % 2 === 0) all.push(literal(piece.replace(/([{}])\1/g, "$1")));
-        else all.push("+", "(", ...ofPython(piece.slice(0, 1000)), ")", "+");
+        if (index % 2 === 0) list.push(toStringToken(piece.replace(/([{}])\1/g, "$1")));
+        else list.push("+", "(", ...tokenizePython(piece.slice(0, 1000)), ")", "+");
       }
-      all.push(")");
+      list.push(")");
     }
   }
-  return all;
+  return list;
 }
 
 export function tokenize(text: string, language: ModuleLanguage): Tokens {
-  const templates = new Set<number>();
-  const all = language === "python" ? ofPython(text) : ofJavascript(text, templates);
-  const [partner, inside] = [new Int32Array(all.length).fill(all.length), new Int32Array(all.length)];
-  const places = new Map<string, number[]>();
-  const open: number[] = [];
+  const templateStarts = new Set<number>();
+  const list = language === "python" ? tokenizePython(text) : tokenizeJavascript(text, templateStarts);
+  const [matchingBracket, enclosingBracket] = [
+    new Int32Array(list.length).fill(list.length),
+    new Int32Array(list.length),
+  ];
+  const indexesByToken = new Map<string, number[]>();
+  const outerOpeners: number[] = [];
   let opener = -1;
-  for (let at = 0; at < all.length; at++) {
-    const token = all[at] ?? "";
+  for (let index = 0; index < list.length; index++) {
+    const token = list[index] ?? "";
     if (opener !== -1 && (token === ")" || token === "]" || token === "}")) {
-      partner[opener] = at;
-      partner[at] = opener;
-      opener = open.pop() ?? -1;
+      matchingBracket[opener] = index;
+      matchingBracket[index] = opener;
+      opener = outerOpeners.pop() ?? -1;
     }
-    inside[at] = opener;
-    if (isOpener(token)) {
-      open.push(opener);
-      opener = at;
-    } else if (places.get(token)?.push(at) === undefined) places.set(token, [at]);
+    enclosingBracket[index] = opener;
+    if (isOpeningBracket(token)) {
+      outerOpeners.push(opener);
+      opener = index;
+    } else if (indexesByToken.get(token)?.push(index) === undefined) indexesByToken.set(token, [index]);
   }
-  return { language, all, partner, inside, items: new Map(), places, templates };
+  return {
+    language,
+    list,
+    matchingBracket,
+    enclosingBracket,
+    itemStartsCache: new Map(),
+    indexesByToken,
+    templateStarts,
+  };
 }
 
 /** Returns the indexes of the tokens that `isWanted` accepts, in order. Opening brackets are never included. */
-export function findTokenIndexes({ places }: Tokens, isWanted: (token: string) => boolean): number[] {
+export function findTokenIndexes({ indexesByToken }: Tokens, isWanted: (token: string) => boolean): number[] {
   const found: number[][] = [];
-  places.forEach((own, token) => {
-    if (isWanted(token)) found.push(own);
+  indexesByToken.forEach((indexes, token) => {
+    if (isWanted(token)) found.push(indexes);
   });
   return found.flat().sort((a, b) => a - b);
 }
 
 /** Returns the index at which each comma-separated item starts, inside the bracket at `opener`. */
-export function findItemStarts({ all, partner, items }: Tokens, opener: number): readonly number[] {
-  return memo(items, opener, () => {
+export function findItemStarts({ list, matchingBracket, itemStartsCache }: Tokens, opener: number): readonly number[] {
+  return memo(itemStartsCache, opener, () => {
     const starts: number[] = [];
-    for (let at = opener + 1; at < (partner[opener] ?? 0); at++) {
-      if (at === opener + 1 || all[at - 1] === ",") starts.push(at);
-      if (isOpener(all[at])) at = partner[at] ?? at;
+    for (let index = opener + 1; index < (matchingBracket[opener] ?? 0); index++) {
+      if (index === opener + 1 || list[index - 1] === ",") starts.push(index);
+      if (isOpeningBracket(list[index])) index = matchingBracket[index] ?? index;
     }
     return starts;
   });
 }
 
 /** Finds the next `wanted` token in the same list item or statement, within 40 tokens. Nested brackets are skipped. */
-export function nextInStatement({ all, partner }: Tokens, from: number, wanted: string): number | undefined {
+export function findInStatement({ list, matchingBracket }: Tokens, from: number, wanted: string): number | undefined {
   for (
-    let at = from, steps = 0;
-    steps < 40 && !/^(?:[,;)\]}]|const|let|var|return)$/.test(all[at] ?? ";");
-    at++, steps++
+    let index = from, steps = 0;
+    steps < 40 && !/^(?:[,;)\]}]|const|let|var|return)$/.test(list[index] ?? ";");
+    index++, steps++
   ) {
-    if (all[at] === wanted) return at;
-    if (isOpener(all[at])) at = partner[at] ?? at;
+    if (list[index] === wanted) return index;
+    if (isOpeningBracket(list[index])) index = matchingBracket[index] ?? index;
   }
   return undefined;
 }
