@@ -1,13 +1,13 @@
-// Questions to the person at the terminal. The terminal itself edits and echoes the line.
+// Prompts the user at the terminal for a line of input. The terminal itself edits and echoes the line.
 import { createInterface } from "node:readline";
 
 export interface Dialogue {
-  /** Gives the line that is typed, or undefined once the input has ended or been interrupted. */
+  /** Prints the question and returns the typed line, or undefined once the input has ended or been interrupted. */
   ask(question: string): Promise<string | undefined>;
   close(): void;
 }
 
-/** Absent when standard input is no terminal. */
+/** Returns undefined when standard input is not a terminal. */
 export function openDialogue(): Dialogue | undefined {
   if (!process.stdin.isTTY) return undefined;
   const reader = createInterface({ input: process.stdin, terminal: false });

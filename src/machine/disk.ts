@@ -1,4 +1,4 @@
-// The real file system. Only regular files are opened, and never in a way that can block.
+// Implements `Disk` on the real file system. Only regular files are opened, and never in a way that can block.
 
 import { createHash } from "node:crypto";
 import {
@@ -20,28 +20,32 @@ import { bytesOfPath, pathFromBytes } from "./names.ts";
 import { locate, narrowed } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
 
-/** Hashing a sparse file of any claimed size could take hours. */
+/** The largest file that is hashed. A sparse file can claim any size, and hashing it could take hours. */
 const MAX_STREAMED_BYTES = 4096 * MIB;
 const READ_WITHOUT_BLOCKING = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY;
 const MISSING = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
 
-/** A settings file can spell an escaped byte too, and its tool opens U+FFFD for that. So the bytes count only if they are there. */
+/**
+ * Converts a path to the form that Node's `fs` needs: raw bytes if it has escaped bytes (see path-bytes.ts). A settings
+ * file can contain the same escapes, and its tool opens U+FFFD for those, so the raw name is used only if it exists.
+ */
 export function native(path: string): string | Buffer {
   const bytes = path.isWellFormed() ? undefined : bytesOfPath(path);
   return bytes && quietly(() => lstatSync(bytes)) ? bytes : path;
 }
 
-/** Names are read as bytes, which is slower, only where one is not UTF-8. */
+/** Node decodes invalid UTF-8 as U+FFFD. A folder with such a name is listed again as bytes, which is slower. */
 function isText(name: string): boolean {
   return !name.includes("\ufffd");
 }
 
 function failure(cause: string, stats: Stats | undefined): Failure {
-  // A device's inode and times are new after every boot, though it is the same device.
+  // A device gets a new inode and new times on every boot, so its device number is the fingerprint.
   const isDevice = stats?.isCharacterDevice() || stats?.isBlockDevice();
   return { cause, fingerprint: isDevice ? `${stats?.rdev}` : `${stats?.size}:${stats?.ino}:${stats?.ctimeMs}` };
 }
 
+/** Converts a system error to a `Failure`, or to undefined if the error means that the path does not exist. */
 function failed(path: string, error: unknown): Failure | undefined {
   if (MISSING.has(errorCode(error) ?? "")) return undefined;
   return failure(causeOf(error), quietly(() => statSync(native(path))) ?? quietly(() => lstatSync(native(path))));
@@ -59,6 +63,7 @@ function irregular(stats: Stats): Failure {
   return { ...failure(`${what}, not a regular file`, stats), isNull };
 }
 
+/** Opens a regular file of at most `limit` bytes, passes it to `use`, and closes it. */
 function withFile<T>(
   path: string,
   limit: number,
@@ -73,7 +78,7 @@ function withFile<T>(
     if (twin)
       return failure("its name is not UTF-8, and reads like another's", twin.ctimeMs > stats.ctimeMs ? twin : stats);
     if (stats.size > limit) return failure(tooLarge(limit), stats);
-    // Should it be swapped for a FIFO or a device just now, the open cannot block and the read is bounded.
+    // If the file has just become a FIFO or a device, opening still cannot block and reads are bounded.
     descriptor = openSync(name, READ_WITHOUT_BLOCKING);
     return use(descriptor, stats);
   } catch (error) {
@@ -83,7 +88,7 @@ function withFile<T>(
   }
 }
 
-/** Reads to the end, or to `most` bytes. The size is only a hint: files grow, and those under /proc claim none. */
+/** Reads to the end, or to `maxBytes`. `size` is only a hint: files grow, and those under /proc report a size of 0. */
 function readUpTo(descriptor: number, size: number, most: number): Buffer {
   let buffer = Buffer.allocUnsafe(Math.min(size + 1, most));
   let length = 0;
@@ -109,6 +114,7 @@ function digestOpen(descriptor: number, stats: Stats): Content {
   return { sha256: hash.digest("hex"), size, head };
 }
 
+/** Returns a symbolic link's target as it is stored, or undefined if the path is not a link. */
 export function readLink(path: string): string | undefined {
   const name = native(path);
   const isLink = quietly(() => lstatSync(name, { throwIfNoEntry: false })?.isSymbolicLink());
@@ -144,7 +150,7 @@ export const disk: Disk = {
     }
   },
   real(path) {
-    // The native call gives the letter case that is on disk, but fails on some Windows drives.
+    // The native call returns the letter case that is on disk, but fails on some Windows drives.
     const real =
       quietly(() => pathFromBytes(realpathSync.native(native(path), "buffer"))) ?? quietly(() => realpathSync(path));
     return real && process.platform === "win32" ? locate("win32", real, real) : real;

@@ -1,4 +1,6 @@
-/** No answer can be given, and the message says why. It ends the run with exit 2 and no stack trace. */
+// The errors that are expected at run time, and helpers that describe or ignore them.
+
+/** A failure that is explained to the user. The run ends with its message, exit code 2 and no stack trace. */
 export class UserError extends Error {}
 
 const CAUSES = new Map(
@@ -25,14 +27,14 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
-/** A system error in plain words. Anything else is a fault of ours, and is thrown again. */
+/** Describes a system error in plain words. An error without a code is a bug in this program, and is rethrown. */
 export function causeOf(error: unknown): string {
   const code = errorCode(error);
   if (code === undefined) throw error;
   return CAUSES.get(code) ?? `system error ${code}`;
 }
 
-/** The result, or undefined after a system error. */
+/** Returns the action's result, or undefined if it throws a system error. */
 export function quietly<T>(action: () => T): T | undefined {
   try {
     return action();
@@ -42,7 +44,7 @@ export function quietly<T>(action: () => T): T | undefined {
   }
 }
 
-/** The result, or undefined after a `Stop`. */
+/** Returns the action's result, or undefined if it throws a `UserError`. */
 export function unlessUserError<T>(action: () => T): T | undefined {
   try {
     return action();
@@ -52,17 +54,17 @@ export function unlessUserError<T>(action: () => T): T | undefined {
   }
 }
 
-/** For an exception in the reading of one file, which then costs only that file's answer. A `Stop` is thrown again. */
+/** Describes an exception thrown while reading one file, so that the scan can go on. A `UserError` is rethrown. */
 export function internalCause(error: unknown): string {
   if (error instanceof UserError) throw error;
   if (error instanceof LimitReached) return error.message;
-  // The message is left out, since it may quote the file.
+  // The exception's own message is left out, because it may quote a secret from the file.
   return error instanceof RangeError
     ? "too large or too deeply nested to read"
     : "reading it failed with an internal error";
 }
 
-/** A file is past a stated limit. It becomes an `unreadable` entry, whose line is the message, and the scan goes on. */
+/** A file exceeds a documented limit. The scan goes on, and records an `unreadable` entry with this message. */
 export class LimitReached extends Error {
   readonly path: string;
 

@@ -1,4 +1,5 @@
-// Patterns as a shell and git write them. Node's `matchesGlob` is not in 20.12, and its `**` passes over dot folders.
+// Matches glob patterns as shells and git write them. Node's `matchesGlob` is not used because Node 20.12 lacks it,
+// and its `**` skips folders whose names start with a dot.
 import { foldCase, namesLike } from "./paths.ts";
 
 const MOST_ALTERNATIVES = 1024;
@@ -7,7 +8,7 @@ export function isGlob(text: string): boolean {
   return /[*?[{]/.test(text);
 }
 
-/** `a{b,c}` is `ab` and `ac`. A range, and a list that gives too many, stands for any text. */
+/** Expands `a{b,c}` to `ab` and `ac`. A range (`{1..9}`) becomes `*`, as does a list if there are too many results. */
 export function alternativesOf(pattern: string): string[] {
   let patterns = [pattern.replace(/\{-?\w+\.\.-?\w+\}/g, "*")];
   for (let isExpanding = true; isExpanding; ) {
@@ -24,7 +25,7 @@ export function alternativesOf(pattern: string): string[] {
   return patterns;
 }
 
-/** Whether all of `items` is matched, where a step that is null takes any number of them. */
+/** Matches all of `items` against `steps`. A function matches one item, and null matches any number, like `*`. */
 function matchesAll<T>(steps: readonly (((item: T) => boolean) | null)[], items: readonly T[]): boolean {
   let [step, at, star, resume] = [0, 0, -1, 0];
   while (at < items.length) {
@@ -36,22 +37,24 @@ function matchesAll<T>(steps: readonly (((item: T) => boolean) | null)[], items:
   return steps.slice(step).every((rest) => rest === null);
 }
 
+/** Compiles the inside of a bracket expression, such as `a-z` or `!0-9`. */
 function inSet(set: string): (char: string) => boolean {
-  // A named class is taken to match anything.
+  // A named class such as `[:alpha:]` is treated as matching any character.
   if (set.includes("[:")) return () => true;
   const isNegated = "!^".includes(set.charAt(0));
   const ranges = [...set.slice(Number(isNegated)).matchAll(/(.)(?:-(.))?/gsu)];
   return (char) => ranges.some(([, from = "", to = from]) => from <= char && char <= to) !== isNegated;
 }
 
-/** Each wildcard, set and character of a name's pattern, with what is inside it if it is a set. */
+/** Splits a name pattern into wildcards, sets and single characters. Group 1 of a match is the inside of a set. */
 function piecesOf(pattern: string): RegExpMatchArray[] {
   return [...pattern.matchAll(/\[([!^]?\]?(?:\[:\w+:\]|[^\]]){0,256})\]|\\?./gsu)];
 }
 
 /**
- * Matches, in small letters, at least the names that a pattern does, and the pattern's own text. It is stored, so it holds
- * only a few characters of the pattern, and its length. Undefined if it would match any name.
+ * Returns a filter for case-folded names that accepts every name that the pattern matches, and the pattern's own text.
+ * The scan cache stores the filter and the pattern may contain a secret, so the filter reveals only the pattern's
+ * length and a few of its characters. Returns undefined if the filter would accept every name.
  */
 export function roughlyLike(pattern: string): RegExp | undefined {
   const text = piecesOf(pattern)
@@ -62,12 +65,12 @@ export function roughlyLike(pattern: string): RegExp | undefined {
   const inside = start || end ? "" : (/\w{1,2}/.exec(text)?.[0] ?? "");
   const least = text.replace(/[*\0]/g, "").length;
   if (least === 0 && text.includes("*")) return undefined;
-  // Folding letter case can turn one character into three, and can join a letter with the accent after it.
+  // Case folding can turn one character into three, and can join a letter with the accent after it.
   const most = text.includes("*") ? "" : least + 3 * (text.length - least);
   return new RegExp(`^(?=.{${least},${most}}$)(?=.*${inside})${namesLike(`${start}*${end}`).source}|[^ -~]|[[?\\\\]`);
 }
 
-/** For one name: `*`, `?`, `[a-z]`, and a backslash before a character that stands for itself. */
+/** Compiles a pattern for one file name. It supports `*`, `?`, `[a-z]` and backslash escapes. */
 export function nameMatcher(pattern: string): (name: string) => boolean {
   const steps = piecesOf(pattern).map(([piece, set]) => {
     if (piece === "*") return null;
@@ -78,13 +81,16 @@ export function nameMatcher(pattern: string): (name: string) => boolean {
   return (name) => matchesAll(steps, [...name]);
 }
 
-/** For a path, where `**` is any number of folders. */
+/** Compiles a pattern for a whole path, in which `**` matches any number of folders. */
 export function pathMatcher(pattern: string): (path: string) => boolean {
   const steps = pattern.split("/").map((name) => (name === "**" ? null : nameMatcher(name)));
   return (path) => matchesAll(steps, path.split("/"));
 }
 
-/** The start that has no wildcard, and the rest with `*` for every wildcard. That may match more than the glob does. */
+/**
+ * Splits a glob into its literal leading folders and the rest: `src/a?.js` becomes `src/` and `a*.js`. Each `?` and
+ * set is turned into `*`, so the result may match more than the glob does.
+ */
 export function fixedAndWild(glob: string): [fixed: string, wild: string] {
   const names = glob.replace(/\[[^\]/]{1,256}\]|\?/g, "*").split("/");
   const first = names.findIndex((name) => name.includes("*"));

@@ -1,12 +1,16 @@
+// Resolves symbolic links in a path one name at a time, on disk or in a git tree.
 import type { Failure } from "./machine.ts";
 import { dirname, join, splitRoot } from "./paths.ts";
 
 const MAX_LINKS = 40;
 
-/** What is at one path, links not followed: a link's absolute target, a reason to stop, nothing, or the path itself. */
+/**
+ * The result of inspecting one path without following links: a link's absolute target, a `Failure` that stops the
+ * resolution, undefined if nothing is there, or the path itself if it is not a link.
+ */
 export type Step = { target: string } | Failure | undefined | string;
 
-/** Resolves a path one name at a time, so that `look` can refuse a place before anything there is touched. */
+/** Returns the real path. `inspect` is called for each step, so it can refuse a path before anything touches it. */
 export function followLinks(path: string, look: (path: string) => Step): string | Failure | undefined {
   let [current, names] = splitRoot(path);
   names.reverse();

@@ -1,9 +1,10 @@
-// What can be told from one listing of a folder.
+// Derives the results of `list`, `subfolders` and a filtered `browse` from one full listing of a folder.
 import { type Failure, type Inside, isFailure } from "./machine.ts";
 import { narrowed } from "./paths.ts";
 
 type Listed = Inside | Failure | undefined;
 
+/** Keeps all subfolders, and only the other names that match `wanted`. */
 export function narrowedInside(inside: Listed, wanted: RegExp | undefined): Listed {
   return wanted && inside && !isFailure(inside) ? { ...inside, others: narrowed(inside.others, wanted) } : inside;
 }

@@ -1,3 +1,4 @@
+// Builds the `Machine` for the computer that the command runs on: its platform, home folder, environment and disk.
 import { hostname, userInfo } from "node:os";
 import { disk, readLink } from "./disk.ts";
 import { UserError, unlessUserError } from "./errors.ts";
@@ -9,22 +10,22 @@ import { isAbsolute, locate, resolve } from "./paths.ts";
 export interface LocalMachine extends Machine {
   files: Disk;
   env(name: string): string | undefined;
-  /** The current folder. It throws when that has been deleted. */
+  /** Returns the current folder. Throws a `UserError` if that folder has been deleted. */
   cwd(): string;
-  /** Marks a folder as chosen by the user, so that it is read even on a network share. True for a share that is new. */
+  /** Allows reading a folder that the user chose, even on a network share. Returns true if a share is newly allowed. */
   trust(folder: string): boolean;
-  /** Whether a path, by its text, is on a share that is not to be touched. */
+  /** Whether a path is on a network share that must not be touched. Only the path's text is examined. */
   isRefused(path: string): boolean;
   userName(): string;
   hostName(): string;
 }
 
-/** Undefined when it has been deleted. */
+/** Returns the current folder, or undefined if it has been deleted. */
 export function currentFolder(machine: LocalMachine): string | undefined {
   return unlessUserError(() => machine.cwd());
 }
 
-/** The account's record. A container's user often has none. */
+/** Returns the user's record in the system's account database. A user in a container often has none. */
 function account(): { username: string; homedir: string } | undefined {
   try {
     return userInfo();

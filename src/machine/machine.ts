@@ -1,102 +1,112 @@
+// src/machine/ is the scanner's access to the outside world. This file defines `Machine`, the interface through which
+// a scan reads files, so that the same code can scan the disk or a git revision. See local-machine.ts and disk.ts for
+// the real computer, git/ for repositories and revisions, paths.ts and globs.ts for paths, terminal.ts for output.
+
 export type Platform = "linux" | "darwin" | "win32";
 
-/** The machine, or a git revision, as the readers see it. Paths are absolute and use `/` on every platform. */
+/** A computer or a git revision, as a scan sees it. Paths are absolute and use `/` on every platform. */
 export interface Machine {
   platform: Platform;
   /** The real path of the home folder. */
   home: string;
   files: Files;
-  /** For a repository: the folder that sources are named relative to. */
+  /** For a git revision: the folder at which its files appear. Entries name their sources relative to it. */
   root?: string;
-  /** For a repository: where it would be checked out. */
+  /** For a git revision: the clone that it is read from, and in which it would be checked out. */
   clone?: Clone;
-  /** For a search on disk: a hook manager's files are read whether or not it is installed. A mirror has none, and the next clone will. */
+  /**
+   * Makes readers read a git hook manager's files even if its hooks are not installed. `find` sets this, because a
+   * mirror has no hooks installed but the next clone of it will.
+   */
   presumesInstalled?: boolean;
-  /** For a repository: the files that share this path where letter case does not count, itself among them. */
+  /** For a git revision: returns the files whose paths equal this one apart from letter case, including itself. */
   twins?(path: string): string[];
-  /** For a repository: its files and folders, at any depth, whose names match in small letters. */
+  /** For a git revision: returns the files and folders, at any depth, whose case-folded names match. */
   findByName?(wanted: RegExp): string[];
-  /** For readers on disk: whether git tracks a path in `node_modules` of a project, or a file below that path. */
+  /** For a scan of the disk: whether git tracks a path in a project's `node_modules`, or any file below that path. */
   tracksPackage?(project: string, path: string): boolean;
-  /** For one side of a comparison: is told of the files that a tool reads as one, before it does. */
+  /** For one side of a revision comparison: is called with the files that a tool merges, before they are merged. */
   onCombine?(paths: readonly string[]): void;
 }
 
-/** A work tree, and the machine and the environment that it is in. */
+/** A work tree on disk, with the machine and the environment variables that apply to it. */
 export interface Clone {
   root: string;
   machine: Machine;
   env(name: string): string | undefined;
 }
 
-/** Something is there and cannot be read. The fingerprint changes when that something does. */
+/** Describes a path that exists but cannot be read. The fingerprint changes whenever the thing at the path does. */
 export interface Failure {
   cause: string;
   fingerprint: string;
-  /** It is `/dev/null`, with which sandboxes mask a file. */
+  /** The path leads to `/dev/null`, which sandboxes use to mask a file. */
   isNull?: boolean;
-  /** It is this before a conversion that cannot be made. */
+  /** The committed bytes, when the failure is that git's conversion on checkout cannot be reproduced. */
   committed?: Buffer;
 }
 
 export interface Content {
   sha256: string;
   size: number;
-  /** The file's start, up to `MAX_FILE_BYTES`. */
+  /** The first bytes of the file, up to `MAX_FILE_BYTES`. */
   head: Buffer;
-  /** It is in Git LFS and not in this clone, so only its hash and size are known. */
+  /** The file is stored in Git LFS and is not in this clone, so only its hash and size are known. */
   isAbsent?: boolean;
 }
 
-/** The part of a file that its reader takes. */
+/** Describes the part of a file that a reader depends on. Changes to the rest of the file need no new scan. */
 export interface Part {
-  /** Says what is taken, so that a cached scan can take it again: `json:KEYS`, `index:PATTERN`, `head` or `valid head`. */
+  /** Lets the scan cache extract the same part again later: `json:KEYS`, `index:PATTERN`, `head` or `valid head`. */
   name: string;
-  /** Absent when every byte counts. */
+  /** Returns the part as text, or undefined if it cannot be isolated and so every byte of the file matters. */
   textOf(bytes: Buffer): string | undefined;
-  /** No entry comes from it, so it may move to another line. */
+  /** No entry takes its line number from this part, so moving the part to another line is not a change. */
   ignoresLines?: boolean;
-  /** It is only a further way to find hooks, so a comparison goes on with a warning if a partial clone lacks the file. */
+  /** The part is only an extra way to find hooks. If a partial clone lacks the file, a comparison warns and goes on. */
   isOptional?: boolean;
 }
 
-/** Every method gives `undefined` for a path that is missing, a dangling link included. */
+/** Read access to files. A missing path, including a dangling link, yields undefined and not a `Failure`. */
 export interface Files {
-  /** Follows links. `other` is anything that `read` would fail on, other than a folder. */
+  /** Follows links. `other` means anything but a regular file or a folder, such as a device or an inaccessible path. */
   kind(path: string): "file" | "folder" | "other" | undefined;
+  /** Returns the path with all links resolved. */
   real(path: string): string | undefined;
-  /** With `part`, a cached scan or a revision that was read before holds while only the rest of the file changes. */
+  /** Reads a file of at most `limit` bytes. With `part`, a cached result stays valid while that part is unchanged. */
   read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
   /** Hashes a file without holding it all in memory. */
   digest(path: string): Content | Failure | undefined;
   /**
-   * With `wanted`, only the names that match it in small letters. A cached scan, or a revision that was read before, then
-   * still holds when other names come and go. The pattern is stored, so it must not be made from a whole word of a command.
+   * Returns the sorted names in a folder. With `wanted`, it returns only those whose case-folded form matches, and a
+   * cached result stays valid when other names come and go. The scan cache stores the pattern, so the pattern must not
+   * contain a whole word of a command, which could be a secret.
    */
   list(folder: string, wanted?: RegExp): string[] | Failure | undefined;
-  /** The names of the folders in one and, with `andLinks`, of its links. There are none in one that cannot be listed. */
+  /** Returns the names of a folder's subfolders, and optionally of its links. The list is empty if listing fails. */
   subfolders(folder: string, andLinks?: boolean): string[];
-  /** Whether its mode lets anyone run it. */
+  /** Whether any of the file's execute bits is set. */
   isExecutable(path: string): boolean;
-  /** The names in a folder that opening `name` could reach. Only a git tree, checked out anywhere, has several. */
+  /** Returns the names that opening `name` could reach. In a git tree, that is every variant in letter case. */
   spellings(folder: string, name: string): string[];
 }
 
+/** The names in one folder, by type. `others` has everything that is not a folder. */
 export interface Inside {
   folders: string[];
   others: string[];
-  /** Those of the others that are no plain files, such as links, before any narrowing. */
+  /** The names that are neither folders nor regular files, such as links. A `wanted` filter does not apply to these. */
   irregular: string[];
 }
 
 /** The files of a real machine. */
 export interface Disk extends Files {
   /**
-   * The SHA-256 of a path that a listing has just shown to be a plain file, with fewer system calls than `digest`. Undefined if
-   * it cannot be read, or does not fit into `scratch`.
+   * Returns a file's SHA-256 with fewer system calls than `digest`. Use it only for a path that a listing has just
+   * shown to be a regular file. Returns undefined if the file cannot be read or does not fit into `scratch`.
    */
   quickHash(path: string, scratch: Buffer): string | undefined;
-  /** The names in a folder, in any order. A link to a folder is among the others, which `wanted` narrows. */
+  /** Lists a folder by type, in any order. A link to a folder is in `others`, and `wanted` filters only `others`. */
   browse(folder: string, wanted?: RegExp): Inside | Failure | undefined;
 }
 

@@ -1,5 +1,5 @@
-// A file's name is bytes. One that is not UTF-8 keeps each byte beyond ASCII as a lone surrogate, so that no two names
-// read alike and each can be opened again.
+// Converts between file names as bytes and as strings. In a name that is not valid UTF-8, each non-ASCII byte is kept
+// as a lone surrogate (U+DC80 to U+DCFF), so that different names stay different and each can be opened again.
 import { isUtf8 } from "node:buffer";
 
 const ESCAPE = 0xdc00;

@@ -1,11 +1,11 @@
-// Merely looking at a path on a share makes the system contact its server, and Windows offers the user's
-// credentials as it does. So a share is read only if the user's own folders are on it.
+// Blocks access to network shares. Even a stat of a path on a share makes the system contact its server, and Windows
+// sends the user's credentials when it does. So a share is read only if the home folder or a chosen folder is on it.
 
 import { followLinks, type Step } from "./links.ts";
 import { type Disk, type Failure, isFailure, type Platform } from "./machine.ts";
 import { dirname, foldCase, locate, normalize } from "./paths.ts";
 
-/** The share that a path is on: a UNC or device path on Windows, an automounted host elsewhere. */
+/** Returns the share that a path is on, if any: a UNC or device path on Windows, an automounted host elsewhere. */
 function shareOf(platform: Platform, path: string): string | undefined {
   const pattern =
     platform === "win32" ? /^(?:\/\/|(?:[a-z]:)?\/\?\?\/)[^/]*\/?[^/]*/i : /^\/(?:net|network\/servers)\/[^/]+/i;
@@ -15,12 +15,15 @@ function shareOf(platform: Platform, path: string): string | undefined {
 
 export interface ShareGuard {
   files: Disk;
-  /** Allows the share, if any, that a folder the user chose is on. Says whether that was refused until now. */
+  /** Allows the share that a path is on, if any. Returns true if that share was not allowed before. */
   allow(path: string): boolean;
   isRefused(path: string): boolean;
 }
 
-/** `readLink` gives a link's text. On Windows, links are resolved with it first, since one may point at a share. */
+/**
+ * Wraps a disk so that paths on shares that are not allowed fail without being touched. On Windows a link may point at
+ * a share, so links are first resolved step by step with `readLink`, which returns a link's stored target.
+ */
 export function guardShares(
   inner: Disk,
   platform: Platform,
@@ -59,7 +62,7 @@ export function guardShares(
       digest: (path) => check(path) ?? inner.digest(path),
       quickHash: (path, scratch) => (check(path) ? undefined : inner.quickHash(path, scratch)),
       list: (path, wanted) => check(path) ?? inner.list(path, wanted),
-      // A search follows no link, so the path itself tells.
+      // Callers of `browse` follow no links, so checking the path's text is enough.
       browse: (path, wanted) => refusal(path) ?? inner.browse(path, wanted),
       subfolders: (path, andLinks) => (check(path) ? [] : inner.subfolders(path, andLinks)),
       isExecutable: (path) => !check(path) && inner.isExecutable(path),

@@ -1,7 +1,7 @@
-// Paths as text, with `/` on every platform: `/srv/app`, `C:/Users/dev`, `//server/share/x`.
+// Works on paths as text. Paths use `/` on every platform: `/srv/app`, `C:/Users/dev`, `//server/share/x`.
 import type { Machine, Platform } from "./machine.ts";
 
-/** The leading part that `..` cannot climb out of; empty for a relative path. */
+/** Returns the leading part that `..` cannot climb out of (`/`, `C:/`, `//server/share/`), or "" if there is none. */
 function rootOf(path: string): string {
   if (path[1] === ":" && /^[a-z]:\//i.test(path)) return path.slice(0, 3);
   if (!path.startsWith("/")) return "";
@@ -32,7 +32,7 @@ export function join(folder: string, name: string): string {
   return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
 }
 
-/** A path as a person or a settings file wrote it, made absolute. `..` is left for the file system to follow. */
+/** Makes a path from a user or a settings file absolute. Unlike `resolve`, it leaves `..` for the file system. */
 export function locate(platform: Platform, base: string, written: string): string {
   if (platform !== "win32") return written.startsWith("/") ? written.replace(/^\/+/, "/") : join(base, written);
   const path = written.replaceAll("\\", "/").replace(/^\/\/\?\/(?=[A-Za-z]:)/, "");
@@ -50,7 +50,7 @@ export function expandHome(path: string, home: string): string {
   return path.startsWith("~/") || path.startsWith("~\\") ? join(home, path.slice(2)) : path;
 }
 
-/** Like `resolve`, for a path that may start with `~`. */
+/** Works like `resolve`, but first expands a leading `~` to the machine's home folder. */
 export function resolveOn({ platform, home }: Machine, base: string, written: string): string {
   return resolve(platform, base, expandHome(written, home));
 }
@@ -65,38 +65,38 @@ export function basename(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-/** Lower case, without the dot. */
+/** Returns the file extension in lower case, without the dot. */
 export function extension(path: string): string {
   const name = basename(path);
   return name.includes(".") ? name.slice(name.lastIndexOf(".") + 1).toLowerCase() : "";
 }
 
-/** The folder itself, then each parent. */
+/** Returns the folder itself, then each parent up to the root. */
 export function ancestors(folder: string): string[] {
   const chain = [folder];
   for (let parent = dirname(folder); parent !== chain.at(-1); parent = dirname(parent)) chain.push(parent);
   return chain;
 }
 
-/** The real path. For what is not there, that of the nearest folder above it stands in. */
+/** Returns the real path. If the path does not exist, only its nearest existing ancestor is resolved. */
 export function nearestReal({ files }: Machine, path: string): string {
   const nearest = ancestors(path).find((place) => files.real(place) !== undefined) ?? path;
   return (files.real(nearest) ?? nearest) + path.slice(nearest.length);
 }
 
-/** The path relative to a folder that holds it, "" for the folder itself. */
+/** Returns the path relative to the folder, "" for the folder itself, or undefined if the path is outside it. */
 export function relativeIfInside(folder: string, path: string): string | undefined {
   if (path === folder) return "";
   const prefix = join(folder, "");
   return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
 }
 
-/** The name as macOS and Windows compare it. */
+/** Normalizes a name so that two names are equal if macOS or Windows would treat them as the same file. */
 export function foldCase(name: string): string {
   return /[^ -~]/.test(name) ? name.normalize("NFC").toUpperCase().toLowerCase() : name.toLowerCase();
 }
 
-/** Matches one name against a pattern in which `*` stands for any text, in any letter case. */
+/** Matches a name against a pattern in which `*` stands for any text. Letter case is ignored. */
 export function matchesPattern(pattern: string, name: string): boolean {
   const [first = "", ...pieces] = foldCase(pattern).split("*");
   const folded = foldCase(name);
@@ -111,7 +111,7 @@ export function matchesPattern(pattern: string, name: string): boolean {
   return folded.length - last.length >= at && folded.endsWith(last);
 }
 
-/** Matches, in small letters, every name that starts and ends as one of the `*` patterns does. */
+/** Returns a filter for case-folded names. It checks only what a pattern has before its first and after its last `*`. */
 export function namesLike(...patterns: string[]): RegExp {
   const literal = (text = ""): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const sources = patterns.map((pattern) => {
@@ -121,6 +121,7 @@ export function namesLike(...patterns: string[]): RegExp {
   return new RegExp(`^(?:${sources.join("|")})$`);
 }
 
+/** Keeps the names whose case-folded form matches `wanted`, or all names if there is no filter. */
 export function narrowed(names: string[], wanted: RegExp | undefined): string[] {
   return wanted ? names.filter((name) => wanted.test(foldCase(name))) : names;
 }

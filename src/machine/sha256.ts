@@ -1,3 +1,4 @@
+// Computes SHA-256 digests as hexadecimal text.
 import { hash } from "node:crypto";
 
 export function sha256(data: string | Buffer): string {

@@ -1,12 +1,12 @@
-// The folders below a project in which someone may work, and so may keep settings.
+// Lists the subfolders of a project in which someone may start a tool, and which may therefore have their own settings.
 import type { Machine } from "./machine.ts";
 import { foldCase, join, relativeIfInside } from "./paths.ts";
 
 export const DEEPEST = 6;
-/** Installed packages and what a build leaves. Hidden folders and other clones are passed over too. */
+/** Folders of installed packages and build output. Hidden folders and nested clones are skipped too. */
 export const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "target", "build", "dist", "out", "__pycache__"]);
 
-/** There are none below the home folder or one that holds it. */
+/** Returns the subfolders down to `MAX_SUBFOLDER_DEPTH`, or none if the project is or contains the home folder. */
 export function foldersBelow({ files, home }: Machine, project: string): string[] {
   if (relativeIfInside(project, home) !== undefined) return [];
   const found: string[] = [];

@@ -1,4 +1,4 @@
-// Standard output and error. Pipes and files are written directly, which spares loading Node's streams.
+// Writes to standard output and standard error. Pipes and files are written directly, to avoid loading Node's streams.
 import { fstatSync, writeSync } from "node:fs";
 import { causeOf, errorCode, quietly, UserError } from "./errors.ts";
 import { sleep } from "./sleep.ts";
@@ -6,13 +6,13 @@ import { sleep } from "./sleep.ts";
 export interface Stream {
   write(text: string): void;
   isTerminal(): boolean;
-  /** It goes to the null device, so nobody reads it. */
+  /** Whether the output goes to the null device, so that nobody reads it. */
   isDiscarded?(): boolean;
-  /** A write has found that its reader is gone. */
+  /** Becomes true once a write finds that the reading end has been closed. */
   isClosed?: boolean;
-  /** The same stream, but a write to a pipe that is full is queued, where it would block. */
+  /** Returns a version of this stream that queues writes to a full pipe instead of blocking. */
   queued?(): Stream;
-  /** How many bytes are queued. */
+  /** Returns the number of bytes that are queued. */
   waiting?(): number;
 }
 
@@ -21,7 +21,7 @@ export interface Terminal {
   err: Stream;
 }
 
-/** Past this, a reader that does not read is taken to have gone. */
+/** Once more than this is queued, the program that reads the pipe is assumed to be gone. */
 const MOST_QUEUED = 64 * 1024 * 1024;
 
 function isPipe(descriptor: number): boolean {
@@ -36,7 +36,7 @@ function queuedStream(name: "stdout" | "stderr"): Stream {
     write(text) {
       if (process[name].writableLength > MOST_QUEUED) self.isClosed = true;
       if (!self.isClosed) process[name].write(text);
-      // A write to a reader that has gone fails at once, and its event comes later.
+      // A write to a closed pipe fails at once, but the `error` event is only emitted later.
       self.isClosed ||= process[name].errored !== null;
     },
   };
@@ -65,7 +65,7 @@ function stream(descriptor: number, name: "stdout" | "stderr"): Stream {
         } catch (error) {
           const code = errorCode(error);
           if (code === "EAGAIN") sleep(1);
-          // The reader has gone, as `head` does. The exit code still tells the answer.
+          // The reader closed the pipe, as `head` does. That is not an error: the exit code still reports the result.
           else if (code === "EPIPE" || code === "EOF" || code === "EBADF" || name === "stderr") {
             self.isClosed = true;
             return;

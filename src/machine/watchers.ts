@@ -1,5 +1,6 @@
-// File events for a set of paths, whether or not they exist. Only folders are watched: each one on the way to a path,
-// for the next name. So a file that is replaced, a link that is turned and a folder that is made again all give an event.
+// Reports file events for a set of paths, whether or not they exist. Every folder on the way to a path is watched for
+// the next name in that path. So replacing a file, retargeting a link and recreating a folder all cause an event.
+// Paths are grouped by owner, an id that the caller chooses and that is passed back with each event.
 
 import { type FSWatcher, watch } from "node:fs";
 import { memo } from "../memo.ts";
@@ -13,41 +14,44 @@ import { ancestors, basename, dirname, foldCase, join, locate } from "./paths.ts
 
 export interface Watched {
   path: string;
-  /** The names in it count, and not only what it is. */
+  /** The path is a folder whose listing matters, so adding or removing any name in it causes an event. */
   isListed: boolean;
 }
 
 export interface Watchers {
-  /** Replaces each owner's paths. Gives the owners that had something unwatched until now, which may have changed unseen. */
+  /**
+   * Replaces the watched paths of each given owner. Returns the owners with a path that was not being watched until
+   * now, which may have changed without an event.
+   */
   watch(paths: ReadonlyMap<string, Iterable<Watched>>): Set<string>;
-  /** Whether a name that is waited for has come or gone, or all were closed. `watch` must then be called for its owners. */
+  /** Whether a watched name was created or removed, or `closeAll` was called. If so, call `watch` again. */
   isOutdated(): boolean;
-  /** The next `watch` starts them anew. */
+  /** Closes every watcher. The next call to `watch` opens them again. */
   closeAll(): void;
-  /** A listing that is read again only after an event in its folder. */
+  /** Lists a folder. The listing of a watched folder is cached until the next event in it. */
   browse: Disk["browse"];
-  /** Why some folder has no events, if one has none. */
+  /** Returns the reason why some folder could not be watched, or undefined if all are watched. */
   failure(): string | undefined;
 }
 
 interface Folder {
   watcher?: FSWatcher;
   failure?: string;
-  /** The folded names that each owner waits for. */
+  /** Maps each owner to the case-folded names that it watches in this folder. */
   names: Map<string, Set<string>>;
-  /** What has been seen in it since its last event. */
+  /** Caches the results of `inspectPath` for paths in this folder until its next event. */
   steps: Map<string, Step>;
   inside?: ReturnType<Disk["browse"]>;
 }
 
 const ANY_NAME = "/";
-/** The folder above tells when such a one can be opened. */
+/** These errors are not failures: the parent folder's watcher reports when the missing folder appears. */
 const NOT_THERE = ["ENOENT", "ENOTDIR"];
 const USED_UP = ["ENOSPC", "EMFILE"];
 
 export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent: (owner: string) => void): Watchers {
   const folders = new Map<string, Folder>();
-  // A watcher follows its folder, not its path. These folded paths may now be other folders.
+  // A watcher stays attached to its folder, not to the path. These case-folded paths may now be different folders.
   const replaced = new Set<string>();
   let areClosed = true;
 
@@ -59,7 +63,7 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
   function tell(path: string, folder: Folder, type: string, name: string | null): void {
     folder.steps.clear();
     folder.inside = undefined;
-    // A name that is not UTF-8 is not given as we spell it.
+    // Node does not report a name that is not UTF-8 in our escaped form, so such an event may be about any name.
     const known = name === null || name.includes("\ufffd") ? undefined : foldCase(name);
     for (const [owner, names] of folder.names) {
       const isNamed = known === undefined || names.has(known);
@@ -109,7 +113,7 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
           names.add(name);
           return folder;
         };
-        // Each folder is watched before what is in it is looked at, so nothing comes between the two.
+        // Each folder is watched before its contents are inspected, so that no change is missed between the two.
         const look = (path: string): Step => {
           const { steps } = waitFor(dirname(path), foldCase(basename(path)));
           return steps.has(path) ? steps.get(path) : memo(steps, path, stepAt);

@@ -1,4 +1,4 @@
-// Where a git work tree starts, found from its files alone: git is not run.
+// Finds git work trees and their git folders by reading files alone. This file never runs git.
 
 import { memo } from "../memo.ts";
 import { isFailure, type Machine } from "./machine.ts";
@@ -10,12 +10,12 @@ export interface WorkTree {
   main?: string;
 }
 
-/** Gives the nearest work tree at or above a folder. */
+/** Returns the nearest work tree at or above a folder. */
 export type WorkTrees = (folder: string) => WorkTree | undefined;
 
 const LARGEST_GIT_FILE = 8192;
 
-/** It remembers its answers, since the folders of a sweep mostly share their parents. Make one for each scan. */
+/** The finder caches its results, because scanned folders mostly share their parents. Create one for each scan. */
 export function workTreesOn(machine: Machine): WorkTrees {
   const known = new Map<string, WorkTree | null>();
   const look = (folder: string): WorkTree | null => {
@@ -30,8 +30,8 @@ export function workTreesOn(machine: Machine): WorkTrees {
 }
 
 /**
- * The root that a walk up from this folder ends at. A `.git` that is no repository's does not end it, since anyone can
- * make one, unless there is no other above.
+ * Returns the root of the repository that contains a folder. Anyone can create a `.git`, so one without a valid HEAD
+ * counts only if there is no other work tree above it.
  */
 export function topOf(machine: Machine, workTreeOf: WorkTrees, folder: string): string | undefined {
   const root = workTreeOf(folder)?.root;
@@ -42,25 +42,26 @@ export function topOf(machine: Machine, workTreeOf: WorkTrees, folder: string): 
   return bytes && !isFailure(bytes) && headOf(bytes) ? root : (topOf(machine, workTreeOf, dirname(root)) ?? root);
 }
 
-/** The text of one of git's small files. */
+/** Returns the trimmed text of one of git's small files, such as `commondir` or a `.git` pointer file. */
 export function gitFileAt({ files }: Machine, path: string): string | undefined {
-  // A failed read is known by the time of the last change, which for the folder `.git` is that of any commit.
+  // Check the kind first. A failed read of the `.git` folder would have a fingerprint that changes with every commit.
   const bytes = files.kind(path) === "file" ? files.read(path, LARGEST_GIT_FILE) : undefined;
   return bytes && !isFailure(bytes) ? bytes.toString().trim() : undefined;
 }
 
-/** What a git folder's HEAD holds: `ref: refs/…`, `detached`, or nothing that git would take. A commit changes none of these. */
+/** Reads a git folder's HEAD and returns what `parseHead` makes of it. */
 export function headIn({ files }: Machine, gitFolder: string): string {
   const bytes = files.read(join(gitFolder, "HEAD"), LARGEST_GIT_FILE, { name: "head", textOf: headOf });
   return bytes && !isFailure(bytes) ? headOf(bytes) : "";
 }
 
+/** Returns `ref: refs/…`, `detached`, or "" if git would reject this HEAD. A new commit does not change the result. */
 export function headOf(bytes: Buffer): string {
   const text = bytes.toString().trim();
   return /^ref:\s*refs\//.test(text) ? text : /^[\da-f]{40}/.test(text) ? "detached" : "";
 }
 
-/** Switching branches does not change this. */
+/** Returns `valid` or "". Unlike the result of `parseHead`, this does not change on switching branches. */
 export function validityOfHead(bytes: Buffer): string {
   return headOf(bytes) && "valid";
 }
@@ -70,7 +71,7 @@ function readGitPointer(machine: Machine, root: string): string | undefined {
   return /^gitdir: ?([^\0]+)/.exec(gitFileAt(machine, join(root, ".git")) ?? "")?.[1];
 }
 
-/** Returns the path of a work tree's git folder: `.git` itself or, if that is a file, the path in it. It may not exist. */
+/** Returns a work tree's git folder: `.git` itself or, if that is a file, the path in it. The folder may not exist. */
 export function locateGitFolder(machine: Machine, root: string): string | undefined {
   const dotGit = join(root, ".git");
   if (machine.files.kind(dotGit) !== "file") return dotGit;
@@ -79,8 +80,8 @@ export function locateGitFolder(machine: Machine, root: string): string | undefi
 }
 
 /**
- * Returns the main checkout of a linked worktree. The tools that read settings from there derive it from the text of the
- * pointer (`MAIN/.git/worktrees/NAME`) without following links, so this does the same.
+ * Returns the main checkout of a linked worktree. The tools that read settings from there derive it from the text of
+ * the pointer (`MAIN/.git/worktrees/NAME`) without following links, so this function does the same.
  */
 function mainCheckout(machine: Machine, root: string): string | undefined {
   const worktrees = dirname(resolve(machine.platform, root, readGitPointer(machine, root)?.trim() ?? "/"));
@@ -93,7 +94,7 @@ export function gitFolderOf(machine: Machine, root: string): string | undefined 
   return folder && machine.files.kind(join(folder, "HEAD")) === "file" ? machine.files.real(folder) : undefined;
 }
 
-/** The git folder that a linked worktree's shares with others. Any other git folder is its own. */
+/** Returns the git folder that a linked worktree shares with the main checkout. Any other is returned unchanged. */
 export function commonFolderOf(machine: Machine, gitFolder: string): string {
   const named = gitFileAt(machine, join(gitFolder, "commondir"));
   return (named && machine.files.real(locate(machine.platform, gitFolder, named))) || gitFolder;

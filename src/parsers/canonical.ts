@@ -1,13 +1,14 @@
+// Serializes a parsed value to canonical text, which is what gets hashed and compared.
 import { Table, type Value } from "./value.ts";
 
-/** As `JSON.stringify` gives it, which is slow to start for the many short texts that need no escape. */
+/** Returns the same text as `JSON.stringify`, but faster for the many short strings that need no escaping. */
 export function quoted(text: string | null): string {
   return text === null || /[^ !#-[\]-~]/.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
 /**
- * JSON with sorted keys and no spaces: equal values give equal text, and different values never do.
- * Stored hashes are made from this text, so changing it needs new rules.
+ * Returns JSON-like text with sorted keys and no spaces, so that formatting and key order do not affect it.
+ * Stored hashes are computed from this text, so changing the format requires raising `SCANNER_VERSION`.
  */
 export function canonical(value: Value): string {
   if (typeof value === "string") return quoted(value);

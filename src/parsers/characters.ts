@@ -1,3 +1,5 @@
+// Character tests and small scanning helpers that the parsers share.
+
 export function isDigit(char: string): boolean {
   return char >= "0" && char <= "9";
 }
@@ -6,7 +8,7 @@ function isLetter(char: string): boolean {
   return (char >= "a" && char <= "z") || (char >= "A" && char <= "Z");
 }
 
-/** An ASCII letter, digit or underscore. */
+/** Whether the character is an ASCII letter, a digit or an underscore. */
 export function isWordCharacter(char: string): boolean {
   return isLetter(char) || isDigit(char) || char === "_";
 }
@@ -19,19 +21,19 @@ export function isBlank(char: string): boolean {
   return char === " " || char === "\t";
 }
 
-/** By character code, as JavaScript and VS Code's settings count them. */
+/** Whether a character code ends a line in JavaScript and in VS Code's settings files. */
 export function isLineBreak(code: number): boolean {
   return code === 0x0a || code === 0x0d || code === 0x2028 || code === 0x2029;
 }
 
-/** The offset of the first character at or after `from` that fails the test. */
+/** Returns the offset of the first character at or after `from` that fails the test. */
 export function skipWhile(text: string, from: number, test: (char: string) => boolean): number {
   let at = from;
   while (at < text.length && test(text.charAt(at))) at++;
   return at;
 }
 
-/** The code point that exactly `count` hex digits at `from` spell, if they spell one. */
+/** Parses exactly `count` hex digits at `from`. Returns undefined unless they form a valid code point. */
 export function hexCodePoint(text: string, from: number, count: number): number | undefined {
   const digits = text.slice(from, from + count);
   const point = Number.parseInt(digits, 16);

@@ -1,14 +1,17 @@
-// How a compiled program starts.
+// Recognizes compiled programs by their first bytes.
 
-/** ELF, PE and Mach-O. */
+/** The magic numbers of ELF, PE, Mach-O and universal Mach-O files. */
 const MARKS = ["\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"];
 
-/** `head` is a file's first bytes, as Latin-1. */
+/** Whether a file starts with an executable's magic number. `head` is the file's first bytes, decoded as Latin-1. */
 export function startsLikeCompiled(head: string): boolean {
   return MARKS.some((mark) => head.startsWith(mark));
 }
 
-/** A program, or anything else with zero bytes in its first line where no text encoding has them. */
+/**
+ * Whether a file is binary: its first line has a magic number followed by a zero byte, or four zero bytes in a row and
+ * no comment marker. A script could hide zero bytes in a comment and still run.
+ */
 export function isCompiled(head: Buffer): boolean {
   const [start = ""] = head.toString("latin1", 0, 64).split("\n", 1);
   return MARKS.some((mark) => start.startsWith(`${mark}\0`)) || (start.includes("\0\0\0\0") && !/\/[*/]|#/.test(start));

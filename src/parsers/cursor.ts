@@ -1,18 +1,18 @@
-// What the TOML and YAML parsers share: a place in a text, and a way to abandon one statement.
+// Code that the TOML and YAML parsers share: a position in the text, and a way to abandon a bad statement.
 import { isBlank, skipWhile } from "./characters.ts";
 import { MAX_DEPTH, MAX_VALUES, type Problem, TABLE_COST, TOO_DEEP, TOO_MANY_VALUES } from "./value.ts";
 
 export interface Cursor {
   readonly text: string;
   at: number;
-  /** How many values have been built. */
+  /** The cost of the values built so far, which is limited to `MAX_VALUES`. */
   built: number;
 }
 
-/** After this many bad statements a parser stops looking for good ones. */
+/** A parser gives up after this many bad statements. */
 export const MAX_REFUSALS = 1000;
 
-/** Abandons the current statement. Not an Error: it never leaves the parser, and needs no stack. */
+/** Thrown to abandon the current statement. It never leaves the parser and needs no stack, so it is not an `Error`. */
 export class Refusal {
   readonly problem: Problem;
 
@@ -25,7 +25,7 @@ export function refuse(cursor: Cursor, cause: string, offset: number = cursor.at
   throw new Refusal({ cause, offset: Math.min(offset, cursor.text.length) });
 }
 
-/** Counts every value as a table, since in these formats a few characters can open one. */
+/** Enforces the size and depth limits. Every value costs as much as a table, since a few characters can open one. */
 export function countValue(cursor: Cursor, depth: number): void {
   cursor.built += TABLE_COST;
   const cause = depth > MAX_DEPTH ? TOO_DEEP : cursor.built > MAX_VALUES ? TOO_MANY_VALUES : undefined;
@@ -36,6 +36,7 @@ export function peek(cursor: Cursor): string {
   return cursor.text.charAt(cursor.at);
 }
 
+/** Consumes `expected` if it comes next, and returns whether it did. */
 export function take(cursor: Cursor, expected: string): boolean {
   const found = cursor.text.startsWith(expected, cursor.at);
   if (found) cursor.at += expected.length;

@@ -1,7 +1,9 @@
+// Decodes a file's bytes as UTF-8, UTF-16 or UTF-32.
+
 /**
- * Every text that the bytes may stand for, the author's meaning first. A UTF-16 or UTF-32 file is also given as
- * UTF-8, because that is how tools read it, and one file can be made to mean something in both.
- * A byte that is not UTF-8 becomes U+FFFD, as it does for the tools.
+ * Returns every text that the bytes may stand for, with the one that the author meant first. A UTF-16 or UTF-32 file is
+ * also decoded as UTF-8, because tools read it that way and a crafted file can be meaningful in both encodings.
+ * Invalid UTF-8 becomes U+FFFD, as it does for the tools.
  */
 export function decodings(bytes: Buffer): [string, ...string[]] {
   const utf8 = withoutMark(bytes.toString("utf8"));
@@ -15,7 +17,7 @@ function withoutMark(text: string): string {
   return text.slice(start);
 }
 
-/** Recognises a byte-order mark or, without one, the zero bytes of a first character that is ASCII. */
+/** Decodes UTF-16 or UTF-32, detected by a byte-order mark or by the zero bytes of an ASCII first character. */
 function decodeWide(bytes: Buffer): string | undefined {
   const [a, b, c, d] = bytes;
   if (b === undefined) return undefined;

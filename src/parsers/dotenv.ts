@@ -1,13 +1,14 @@
+// Parses `.env` files.
 import { isBlank, isWordCharacter, skipWhile } from "./characters.ts";
 import { lineEnd } from "./position.ts";
 import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 
-/** What loaders make of a lone CR: part of the line, the end of it (dotenv, Bun), or nothing (Node). */
+/** Returns a text for each way to treat a lone CR: keep it, end the line there (dotenv, Bun), or drop it (Node). */
 export function dotenvTexts(text: string): string[] {
   return /\r(?!\n)/.test(text) ? [text, text.replace(/\r\n?/g, "\n"), text.replaceAll("\r", "")] : [text];
 }
 
-/** `NAME=value` lines. Loaders differ on which of two assignments wins, so each name maps to all its values. */
+/** Parses `NAME=value` lines. Loaders differ on which of two assignments wins, so each name maps to all its values. */
 export function parseDotenv(text: string): Parsed {
   const table = new Table();
   let count = 0;
@@ -40,7 +41,7 @@ const ASSIGNMENT = String.raw`[ \t]*(?:export +)?[A-Za-z_]\w*=`;
 const SOME_ASSIGNMENT = new RegExp(`^${ASSIGNMENT}`, "m");
 const OTHER_LINE = new RegExp(String.raw`^(?![ \t]*(?:#|set [-+]a$|$)|${ASSIGNMENT})`, "m");
 
-/** Whether a small file has assignments and comments alone. */
+/** Whether a file is small and contains only variable assignments, comments and `set -a` or `set +a`. */
 export function onlySetsVariables(bytes: Buffer): boolean {
   const text = bytes.length <= LARGEST_FILE_OF_VALUES ? bytes.toString().replace(/^\ufeff/, "") : "";
   return !OTHER_LINE.test(text) && SOME_ASSIGNMENT.test(text);

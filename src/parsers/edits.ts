@@ -1,7 +1,7 @@
-// What was replaced by what, between two lists of texts.
+// Computes the differences between two lists of strings, such as the lines of two versions of a file.
 import { memo } from "../memo.ts";
 
-/** `old[oldStart..oldEnd)` became `now[start..end)`. */
+/** One replacement: the items `old[oldStart..oldEnd)` became `now[start..end)`. */
 export interface Edit {
   oldStart: number;
   oldEnd: number;
@@ -12,7 +12,7 @@ export interface Edit {
 const MOST_EDITS = 1000;
 const MOST_STEPS = 20_000_000;
 
-/** In order. They are the fewest unless that would take too long to find out, and always turn the one into the other. */
+/** Returns the edits, in order, that turn `old` into `now`. They are minimal unless that would take too long. */
 export function editsBetween(old: readonly string[], now: readonly string[]): Edit[] {
   const budget = { steps: MOST_STEPS };
   const all = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
@@ -25,7 +25,7 @@ export function editsBetween(old: readonly string[], now: readonly string[]): Ed
   return edits.filter((edit) => edit.oldStart < edit.oldEnd || edit.start < edit.end);
 }
 
-/** Without what the two sides start and end with alike. */
+/** Shrinks an edit by removing the prefix and the suffix that its two sides have in common. */
 export function trimmed<T>(old: ArrayLike<T>, now: ArrayLike<T>, edit: Edit): Edit {
   let { oldStart, oldEnd, start, end } = edit;
   while (oldStart < oldEnd && start < end && old[oldStart] === now[start])
@@ -34,7 +34,10 @@ export function trimmed<T>(old: ArrayLike<T>, now: ArrayLike<T>, edit: Edit): Ed
   return { oldStart, oldEnd, start, end };
 }
 
-/** Myers's algorithm. `rounds[d][i]` is how far into the old list d edits can get, when i of them are removals. */
+/**
+ * Finds a minimal diff with Myers's algorithm, or returns undefined if that takes too many edits or steps.
+ * `rounds[d][i]` is how far into the old list `d` edits can get when `i` of them are removals.
+ */
 function fewest(
   old: readonly string[],
   now: readonly string[],
@@ -78,7 +81,7 @@ function fewest(
   return undefined;
 }
 
-/** What lies between the items that are once on each side, and in the same order. */
+/** Splits a range at anchors, as patience diff does. Anchors occur once on each side, and in the same order. */
 function betweenAnchors(old: readonly string[], now: readonly string[], all: Edit): Edit[] {
   const places = new Map<string, { olds: number[]; count: number }>();
   const placesOf = (item = "") => memo(places, item, () => ({ olds: [], count: 0 }));
@@ -89,7 +92,7 @@ function betweenAnchors(old: readonly string[], now: readonly string[], all: Edi
     at: number;
     before: Anchor | undefined;
   }
-  // The last anchor of the best chain of each length.
+  // `chains[n]` is the last anchor of the best increasing chain of length n + 1.
   const chains: Anchor[] = [];
   for (let at = all.start; at < all.end; at++) {
     const { olds, count } = placesOf(now[at]);

@@ -1,7 +1,7 @@
-// git's configuration files. Like git, it stops at the first mistake.
+// Parses git's configuration files. Like git, the parser stops at the first syntax error.
 import { MAX_TABLES, type Parsed, type Problem, Table } from "./value.ts";
 
-/** Where a piece ends, and what it means. */
+/** The offset at which a piece of syntax ends, and its value. It is undefined after a syntax error. */
 type Piece<T> = [end: number, meaning: T] | undefined;
 
 const ESCAPES = new Map(Object.entries({ n: "\n", t: "\t", b: "\b", '"': '"', "\\": "\\", "\n": "", "": "" }));
@@ -11,7 +11,7 @@ function matchAt(pattern: RegExp, text: string, at: number): string {
   return pattern.exec(text)?.[0] ?? "";
 }
 
-/** `[section]`, `[section.older]` or `[section "subsection"]`, as the start of a key's name. */
+/** Parses `[section]`, `[section.subsection]` or `[section "subsection"]` into the prefix of its keys' names. */
 function headerAt(text: string, start: number): Piece<string> {
   const section = matchAt(/[a-z\d.-]*/iy, text, start + 1).toLowerCase();
   let at = start + 1 + section.length;
@@ -45,7 +45,7 @@ function valueAt(text: string, start: number, blanksAsSpaces: boolean): Piece<st
   return isQuoted ? undefined : [at, value];
 }
 
-/** What follows a key. One that stands alone is true. */
+/** Parses what follows a key. A key without `=` has the value true. */
 function settingAt(text: string, start: number, blanksAsSpaces: boolean): Piece<string | true> {
   const at = start + matchAt(/[ \t]*/y, text, start).length;
   if (at === text.length || text[at] === "\n") return [at, true];
@@ -57,8 +57,8 @@ function upToNul(text: string): string {
 }
 
 /**
- * Each key, named as `git config --list` names it, maps to all its values and is placed at the last. The offsets count in
- * the text that is given back. Before 2.45, git read each blank outside quotes as a space.
+ * Maps each key, named as in `git config --list`, to all its values. A key's offset is that of its last assignment, and
+ * refers to the returned text. `blanksAsSpaces` imitates git before 2.45, which read each unquoted blank as a space.
  */
 export function parseGitConfig(raw: string, blanksAsSpaces = false): Parsed & { value: Table; text: string } {
   const text = raw.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
@@ -82,7 +82,7 @@ export function parseGitConfig(raw: string, blanksAsSpaces = false): Parsed & { 
       const key = matchAt(/[a-z][a-z\d-]*/iy, text, at);
       const setting = key ? settingAt(text, at + key.length, blanksAsSpaces) : undefined;
       if (!setting) return stop("a line that git refuses", at);
-      // A long header is repeated in the name of each key under it.
+      // A header is repeated in the name of each key under it, so a long one counts towards the memory limit each time.
       characters += prefix.length;
       if (++count > MAX_TABLES || characters > 100 * MAX_TABLES) return stop("too many keys to hold in memory", at);
       const [name, [end, value]] = [upToNul(prefix + key.toLowerCase()), setting];

@@ -1,19 +1,20 @@
-// The paths in git's index, versions 2 to 4. Of one that is damaged, those before the damage.
+// Reads the paths from git's index file, versions 2 to 4. For a damaged index, it returns the paths before the damage.
 
 const SUBMODULE = 0o160000;
-/** An entry's times, inode, mode, owner and size. */
+/** The size of an index entry's stat data: times, device, inode, mode, owner and size. */
 const STATUS_BYTES = 40;
 const MODE_AT = 24;
 const HAS_MORE_FLAGS = 0x4000;
 const STATED_SIZE = 0xfff;
 const LONGEST_PATH = 65_536;
 
-/** Version 4 stores only how each path differs from the one before, so a small file can stand for far more text. */
+/** Version 4 stores only how each path differs from the previous one, so a small file can expand to far more text. */
 export const MOST_PATH_BYTES = 64 * 1024 * 1024;
 
 /**
- * Gives the paths in Latin-1, a submodule's with a slash at its end, or undefined if they are too long in all. The file does
- * not say how long its object ids are. With the wrong length, a path soon differs from its stated size.
+ * Returns the paths decoded as Latin-1, or undefined if their total length exceeds the limit. A submodule's path ends
+ * in a slash. The index does not record the length of its object ids, so both lengths are tried: with the wrong one,
+ * a path soon differs from its recorded length.
  */
 export function parseGitIndex(bytes: Buffer): string[] | undefined {
   const paths: string[] = [];
@@ -25,7 +26,7 @@ export function parseGitIndex(bytes: Buffer): string[] | undefined {
   return paths;
 }
 
-/** For each path that a pattern matches, in any letter case, the text that it matches. Each is given once, and ends in a zero. */
+/** Matches a pattern against each path, ignoring case. Returns the distinct matches, sorted, each followed by a NUL. */
 export function matchesInIndex(paths: readonly string[] | undefined, source: string): string | undefined {
   const pattern = new RegExp(source, "is");
   const texts = new Set<string>();
@@ -48,7 +49,7 @@ function addEntries(bytes: Buffer, hashBytes: number, paths: string[]): "whole" 
     if (at + 2 > bytes.length) return "damaged";
     const flags = bytes.readUInt16BE(at);
     at += flags & HAS_MORE_FLAGS ? 4 : 2;
-    // Version 4 says how many bytes to drop from the path before.
+    // Version 4 stores, as a variable-length integer, how many bytes to drop from the end of the previous path.
     let dropped = -1;
     for (let byte = 0x80; sharesStarts && byte & 0x80; dropped = (dropped + 1) * 128 + (byte & 0x7f))
       byte = bytes[at++] ?? 0;

@@ -1,8 +1,8 @@
-// Files of `key = value` lines as npm reads its own. Sections are ignored, so a key under one counts too.
+// Parses `key = value` files as npm parses .npmrc. Section headers are ignored, so a key under one counts too.
 import { parseJsonc } from "./jsonc/parser.ts";
 import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 
-/** Each key maps to all its values. A lone CR ends a line. */
+/** Maps each key to all its values. A lone CR also ends a line. */
 export function parseIni(text: string): Parsed {
   const table = new Table();
   let count = 0;
@@ -16,7 +16,7 @@ export function parseIni(text: string): Parsed {
   return { value: table, problems: [] };
 }
 
-/** A key or a value is a JSON string, perhaps inside single quotes, or else runs up to a comment. */
+/** Decodes a key or a value. It is a JSON string, perhaps inside single quotes, or plain text up to a comment. */
 function meaningOf(spelling: string): string {
   const text = spelling.trim();
   const quote = text.charAt(0);

@@ -1,17 +1,17 @@
-// What has been parsed in one run, by the digest of its text. Copies of a file, and the revisions of a repository in
-// which it is the same, then cost one parse.
+// Caches parse results for one run, by the digest of the parsed text. Copies of a file, and revisions in which a file
+// is unchanged, are then parsed only once.
 import { memo } from "../memo.ts";
 
-/** Past this much parsed text the cache starts again, which bounds its memory. */
+/** The cache is emptied once it covers more source text than this, which bounds its memory. */
 const MOST_BYTES = 48 * 1024 * 1024;
 
 export class ParseCache {
   private byKind = new Map<unknown, Map<string, unknown>>();
-  /** The entries from before the last `dropUnused`. One that is asked for again is copied back to `byKind`. */
+  /** The results from before the last `dropUnused`. A result that is requested again is copied back to `byKind`. */
   private previous = new Map<unknown, Map<string, unknown>>();
   private bytes = 0;
 
-  /** `kind` tells one way of parsing from another, and decides the type of the result. The result must not be changed. */
+  /** `kind` identifies the way of parsing, and so the result's type. The result is shared and must not be modified. */
   get<T>(kind: unknown, { sha256, size }: { sha256: string; size: number }, parse: () => T): T {
     const known = this.byKind.get(kind)?.get(sha256);
     if (known !== undefined) return known as T;
@@ -25,7 +25,7 @@ export class ParseCache {
     return parsed;
   }
 
-  /** Forgets what has not been asked for since the last call. `watch` calls it after each scan. */
+  /** Drops the results that have not been requested since the last call. `watch` calls this after each scan. */
   dropUnused(): void {
     this.previous = this.byKind;
     this.byKind = new Map();

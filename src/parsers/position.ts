@@ -1,3 +1,5 @@
+// Converts offsets in a text to line and column numbers.
+
 export interface Position {
   line: number;
   column: number;
@@ -5,9 +7,9 @@ export interface Position {
 
 const BLOCK = 1024;
 
-/** Turns offsets into 1-based line numbers. LF, CRLF and, in a file that has no LF, CR end a line. */
+/** Returns a function from offsets to 1-based line numbers. LF ends a line, and so does CR in a file without any LF. */
 export function lineCounter(text: string): (offset: number) => number {
-  // One number for each block, not each line: a file may be nothing but line breaks.
+  // Store a line number for each block, not an offset for each line, because a file may consist of line breaks alone.
   const lineAtBlock = [1];
   let ending: string | undefined;
   const breaks = (from: number, to: number): number => {
@@ -17,7 +19,7 @@ export function lineCounter(text: string): (offset: number) => number {
     for (let at = part.indexOf(ending); at !== -1; at = part.indexOf(ending, at + 1)) count++;
     return count;
   };
-  // Most offsets come just after the one before.
+  // Most offsets are just after the previous one, so counting can continue from there.
   let [last, lastLine] = [0, 1];
   const fromBlock = (offset: number): number => {
     const block = Math.floor(offset / BLOCK);
@@ -39,7 +41,7 @@ export function positionOf(text: string, offset: number): Position {
   return { line: lineCounter(text)(offset), column: offset - start };
 }
 
-/** The offset of the next LF, or the end of the text. */
+/** Returns the offset of the next LF, or the length of the text if there is none. */
 export function lineEnd(text: string, from: number): number {
   const end = text.indexOf("\n", from);
   return end === -1 ? text.length : end;

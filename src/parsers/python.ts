@@ -1,4 +1,4 @@
-// Python's import statements, told from comments and strings by a token scan.
+// Finds the modules that Python source imports. A small tokenizer tells code from comments and strings.
 import { isWordCharacter, skipWhile } from "./characters.ts";
 import type { Imports } from "./javascript/imports.ts";
 import { lineEnd } from "./position.ts";
@@ -9,7 +9,7 @@ const LONGEST_NAME = 1000;
 const END = "\n";
 const STRING = '"';
 
-/** Dotted names, with a leading dot per relative level. `from a import b` gives `a` and `a.b`, as b may be a module. */
+/** Returns dotted names, with a leading dot per relative level. `from a import b` yields both `a` and `a.b`. */
 export function pythonImports(text: string): Imports {
   const imports: Imports = { specifiers: [], computed: false };
   const next = pythonTokenizer(text);
@@ -58,7 +58,10 @@ function isNameCharacter(char: string): boolean {
   return isWordCharacter(char) || char > "\x7f";
 }
 
-/** Gives names, symbols, strings (a quote, then the content), line ends outside brackets, and "" at the end. */
+/**
+ * Returns a function that yields the next token: a name, a symbol, a string (as `"` followed by its content), a newline
+ * outside brackets, or "" at the end of the text.
+ */
 export function pythonTokenizer(text: string): () => string {
   let at = 0;
   let brackets = 0;

@@ -1,4 +1,4 @@
-// A Makefile or a justfile, as the shell commands that its goals may run.
+// Translates a Makefile or a justfile into the shell commands that its targets may run.
 import { memo } from "../memo.ts";
 
 interface Rule {
@@ -8,12 +8,12 @@ interface Rule {
 
 export interface Recipes {
   isMake: boolean;
-  /** As shell: the assignments, and what is run as the file is read. */
+  /** Shell commands for the variable assignments, and for whatever runs while the file is being read. */
   preamble: string[];
-  /** The lines of make's `define`, which any recipe may use. */
+  /** The lines inside make's `define` blocks, which any recipe may use. */
   canned: string[];
   includes: string[];
-  /** By target. Several may share one. */
+  /** The rules for each target. Several targets may share one rule. */
   rules: Map<string, Rule[]>;
   defaultGoal?: string;
 }
@@ -22,14 +22,17 @@ export function noRecipes(isMake: boolean): Recipes {
   return { isMake, preamble: ["MAKE=make", "CURDIR=$PWD"], canned: [], includes: [], rules: new Map() };
 }
 
-/** Make's variables for a rule's target and its prerequisites. */
+/** Maps make's automatic variables (`$@`, `$<`, `$^`, `$?`) to the shell variables that stand in for them. */
 const AUTOMATIC = new Map(Object.entries({ "@": "_target", "<": "_first", "^": "_needs", "?": "_needs" }));
 
-/** Make's functions that only work on names. What `ls` prints is known to be made from its words, and no more. */
+/**
+ * Make's functions that only transform names. Each is rewritten to `ls`, because the analysis already treats the output
+ * of `ls` as derived from its arguments and nothing else.
+ */
 const ON_NAMES =
   /\$\((?:filter(?:-out)?|patsubst|subst|add(?:pre|suf)fix|dir|notdir|basename|sort|strip|abspath|realpath|(?:first|last)?word|info|warning|error) /g;
 
-/** Make's `$(NAME)` and just's `{{name}}` become a shell's variables, and their other functions stay unknown. */
+/** Rewrites make's `$(NAME)` and just's `{{name}}` as shell variables. The results of other functions stay unknown. */
 function asShell(line: string, isMake: boolean): string {
   if (!isMake) return line.replace(/\{\{\s*(\w*)[^}]{0,200}\}\}/g, (_all, name) => `\${${name || "_"}}`);
   const plain = line.replaceAll("$(wildcard ", "$(shell echo ").replace(ON_NAMES, "$(shell ls ");
@@ -42,6 +45,7 @@ function quoted(value: string): string {
   return `"${asShell(value.trim(), true).replaceAll('"', "")}"`;
 }
 
+/** Parses one file and adds its contents to `recipes`. The caller reads the files listed in `includes`. */
 export function addRecipes(text: string, recipes: Recipes): void {
   const { isMake, preamble, canned, includes, rules } = recipes;
   const addRule = (targets: string[], rule: Rule): void => {
@@ -76,7 +80,7 @@ export function addRecipes(text: string, recipes: Recipes): void {
 
 function* commandsOf(target: string, { needs, lines }: Rule, isMake: boolean): Iterable<string> {
   const [first = "", ...rest] = lines;
-  // A recipe of just that starts with `#!` is one script.
+  // In a justfile, a recipe that starts with `#!` is a single script for that interpreter.
   if (!isMake && first.startsWith("#!")) return yield `${first.slice(2)} <<'\x04'\n${rest.join("\n")}\n\x04`;
   const known = Object.entries({ _target: target, _first: needs[0] ?? "", _needs: needs.join(" ") }).filter(
     ([, value]) => !value.includes("%"),
@@ -85,7 +89,10 @@ function* commandsOf(target: string, { needs, lines }: Rule, isMake: boolean): I
     yield known.map(([name, value]) => (line.includes(name) ? `${name}=${quoted(value)}; ` : "")).join("") + line;
 }
 
-/** With no goal, the first rule. A computed goal may be any, and a pattern's rule may serve any goal. */
+/**
+ * Yields the commands that building the goals may run, including those of prerequisites. If no goal has a rule, the
+ * default goal is used. A computed goal may be any target, and a pattern rule may apply to any goal.
+ */
 export function* commandsFor(
   { isMake, canned, rules, defaultGoal }: Recipes,
   goals: readonly string[],

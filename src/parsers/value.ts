@@ -1,13 +1,16 @@
-/** What every parser produces. Only tables carry positions, as offsets into the parsed text. */
+// src/parsers/ turns text into values, and never reads a file itself. Each format has a file or a folder of its own.
+// common/ has the code that they share, and this file defines their result types and size limits.
+
+/** The value that every settings parser produces. Only tables carry positions, as offsets into the parsed text. */
 export type Value = string | number | bigint | boolean | null | Moment | Value[] | Table;
 
-/** A Map, so that `__proto__` and `constructor` are keys like any other. */
+/** An object or mapping. It extends `Map` so that `__proto__` and `constructor` are keys like any other. */
 export class Table extends Map<string, Value> {
   offset = 0;
-  /** Most tables are never asked for a key's offset, so until one is, keys and offsets are only listed in turn. */
+  /** Alternating keys and offsets. Few tables are ever asked for an offset, so `keyOffsets` is built only on demand. */
   declare private placed: unknown[] | undefined;
   declare private keyOffsets: Map<unknown, number> | undefined;
-  /** The table that this is a copy of, which knows where its keys are. */
+  /** The table that this one was copied from, which has the offsets of the keys. */
   declare private original: Table | undefined;
 
   static at(offset: number): Table {
@@ -22,13 +25,14 @@ export class Table extends Map<string, Value> {
     return table;
   }
 
+  /** Sets a key and records its offset in the text. */
   put(key: string, value: Value, offset: number): void {
     this.set(key, value);
     if (this.placed) this.placed.push(key, offset);
     else this.placed = [key, offset];
   }
 
-  /** Adds to the list that a key holds. */
+  /** Adds a value to the list under a key, creating the list if needed. */
   append(key: string, value: Value, offset: number): void {
     const values = this.get(key);
     if (Array.isArray(values)) values.push(value);
@@ -43,13 +47,13 @@ export class Table extends Map<string, Value> {
     return this.keyOffsets.get(key) ?? this.original?.offsetOf(key) ?? this.offset;
   }
 
-  /** Whether `test` picks any key. */
+  /** Whether any key passes the test. */
   hasAny(test: (key: string) => boolean): boolean {
     for (const key of this.keys()) if (test(key)) return true;
     return false;
   }
 
-  /** A shallow copy without the keys that `drop` picks. */
+  /** Returns a shallow copy without the keys for which `drop` returns true. */
   without(drop: (key: string) => boolean): Table {
     const copy = Table.at(this.offset);
     copy.original = this;
@@ -74,21 +78,21 @@ export class Table extends Map<string, Value> {
   }
 }
 
-/** A TOML date or time, in RFC 3339 spelling. */
+/** A TOML date or time, in RFC 3339 format. */
 export interface Moment {
   kind: "datetime" | "datetime-local" | "date-local" | "time-local";
   text: string;
 }
 
-/** `cause` is always our own wording: a file's text may hold a secret, so it is never quoted. */
+/** A syntax error or exceeded limit. `cause` never quotes the file, because the file's text may contain a secret. */
 export interface Problem {
   cause: string;
   offset: number;
-  /** The parser gave up here, so the rest of the text is unread. */
+  /** The parser gave up here, so the rest of the text was not read. */
   fatal?: boolean;
 }
 
-/** Parsers do not throw. They return what they recovered and the first problem of each kind. */
+/** A parser's result. Parsers do not throw: they return what they recovered and the first problem of each kind. */
 export interface Parsed {
   value: Value | undefined;
   problems: Problem[];
@@ -97,17 +101,18 @@ export interface Parsed {
 export const MAX_DEPTH = 200;
 export const TOO_DEEP = `nested more than ${MAX_DEPTH} deep`;
 
-/** Bounds memory: 16 MiB of `{},` would otherwise build five million tables. A table counts as ten values. */
+/** Bounds memory, since 16 MiB of `{},` would otherwise build five million tables. A table counts as ten values. */
 export const MAX_VALUES = 3_000_000;
 export const TABLE_COST = 10;
 export const MAX_TABLES = MAX_VALUES / TABLE_COST;
 export const TOO_MANY_VALUES = "too many values to hold in memory";
 
+/** Adds a problem, unless one with the same cause is already listed. */
 export function noteProblem(problems: Problem[], problem: Problem): void {
   if (!problems.some(({ cause }) => cause === problem.cause)) problems.push(problem);
 }
 
-/** A value that may be written alone or as a list. */
+/** Normalizes a setting that may be written as a single value or as a list. Null and undefined become an empty list. */
 export function listOf(value: Value | undefined): Value[] {
   if (value === undefined || value === null) return [];
   return Array.isArray(value) ? value : [value];
@@ -127,7 +132,7 @@ export interface Found {
   offset: number;
 }
 
-/** The value under a path of keys, with the position of its last key. */
+/** Returns the value under a path of keys, with the offset of the last key. */
 export function lookUp(root: Table, path: readonly string[]): Found | undefined {
   let found: Found = { value: root, offset: root.offset };
   for (const key of path) {

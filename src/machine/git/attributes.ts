@@ -1,4 +1,4 @@
-// The attributes by which a checkout differs from what is committed, read from a tree's own .gitattributes files.
+// Reads a tree's own .gitattributes files, which can make a checked-out file differ from the committed one.
 import { memo } from "../../memo.ts";
 import { pathMatcher } from "../globs.ts";
 import { pathFromBytes } from "../names.ts";
@@ -6,7 +6,7 @@ import { foldCase } from "../paths.ts";
 
 export const ATTRIBUTES_FILE = ".gitattributes";
 
-/** By name. One that is set without a value is "", and one that is unset is absent. */
+/** Maps attribute names to values. An attribute that is set without a value is "", and an unset one is absent. */
 export type Attributes = Map<string, string>;
 
 interface Line {
@@ -28,7 +28,7 @@ function linesOf(bytes: Buffer): Line[] {
     .toString("latin1")
     .replace(/^\xef\xbb\xbf/, "")
     .split("\n");
-  // Git passes over a longer line.
+  // Git ignores lines of 2048 bytes or more.
   return lines.flatMap((line) => {
     const parts = line.length < 2048 && /^[ \t\r]*(?:"((?:\\.|[^"\\])*)"|([^ \t\r#!][^ \t\r]*))(.*)/s.exec(line);
     if (!parts) return [];
@@ -51,8 +51,8 @@ function apply(settings: string[], macros: Map<string, string[]>, attributes: At
 }
 
 /**
- * Gives a path's attributes twice: where letter case counts, and where it does not.
- * `read` gives the attributes file of a folder, which is "" or ends in a slash.
+ * Returns a function that looks up a path's attributes twice: with case-sensitive and with case-insensitive matching.
+ * `read` must return the attributes file of a folder. The folder is "" for the root, and otherwise ends in a slash.
  */
 export function attributesFrom(
   read: (folder: string) => Buffer | undefined,

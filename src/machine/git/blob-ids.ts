@@ -1,6 +1,7 @@
+// Checks bytes against a git blob id without running git.
 import { createHash } from "node:crypto";
 
-/** Whether git would store these bytes under this id. */
+/** Whether git would store these bytes under this id. The id's length shows which hash function is used. */
 export function isBlob(bytes: Buffer, id: string): boolean {
   return (
     createHash(id.length === 40 ? "sha1" : "sha256")

@@ -1,9 +1,9 @@
-// The submodules that two revisions have at different commits.
+// Finds the submodules that are at different commits in two revisions.
 import type { TreeWithSubmodules } from "./submodules.ts";
 
 export interface ChangedSubmodule {
   path: string;
-  /** Each is absent on a side that has no submodule there. */
+  /** `old` or `now` is absent if that revision has no submodule at the path. */
   old?: SubmoduleSide;
   now?: SubmoduleSide;
 }
@@ -13,7 +13,7 @@ interface SubmoduleSide {
   isRead: boolean;
 }
 
-/** At any depth, each before those inside it. No other submodule is opened. */
+/** Includes nested submodules, each after the one that contains it. Unchanged submodules are not opened. */
 export function changedSubmodules(before: TreeWithSubmodules, after: TreeWithSubmodules): ChangedSubmodule[] {
   const changed = new Map<string, ChangedSubmodule>();
   const [olds, nows] = [new Map<string, string>(), new Map<string, string>()];

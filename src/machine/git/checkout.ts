@@ -1,4 +1,5 @@
-// Which repository a work tree is a checkout of, and its branches. They are read from git's files, where it has them.
+// Queries a checkout: which repository it belongs to, its branches, and which files git tracks or ignores. Branches are
+// read directly from git's files where possible, so that git need not be started.
 
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine.ts";
 import { basename, dirname, join, resolve } from "../paths.ts";
@@ -8,17 +9,20 @@ import { ask, git, gitFailure, hasAnswered } from "./run.ts";
 
 export interface Checkout {
   root: string;
-  /** The repository's own folder or, for a work tree that it does not vouch for, the root. */
+  /** Identifies the repository by its git folder, or by `root` if the repository has no record of this work tree. */
   repository: string;
-  /** The ref of the branch that is checked out. A detached HEAD has a name of this checkout's own. */
+  /** Returns the ref of the current branch. For a detached HEAD it returns a name that is unique to this checkout. */
   branch(): string;
-  /** Whether a name that `branch` gave, in any checkout, still stands for something. */
+  /** Whether a name that `branch` returned, in any checkout of this repository, still exists. */
   has(branch: string): boolean;
 }
 
 const DETACHED = "detached/";
 
-/** A `.git` file or link can be copied, so it counts only if the repository's record of that worktree names it. */
+/**
+ * Returns undefined if `root` has no git folder. A `.git` file or link can be copied, so it ties the work tree to a
+ * repository only if that repository's record of the worktree points back at `root`.
+ */
 export function checkoutAt(machine: Machine, root: string): Checkout | undefined {
   const { files, platform } = machine;
   const own = gitFolderOf(machine, root);
@@ -51,7 +55,7 @@ export function checkoutAt(machine: Machine, root: string): Checkout | undefined
 interface Refs {
   head(): string | undefined;
   has(ref: string): boolean;
-  /** For another checkout of the repository, by its git folder. */
+  /** Whether HEAD is detached in another checkout of the repository, which is given by its git folder. */
   isDetached(gitFolder: string): boolean;
 }
 
@@ -70,9 +74,9 @@ function refsInFiles(machine: Machine, own: string, common: string): Refs {
   };
 }
 
-/** A reftable is a binary store that only git reads. It holds each checkout's HEAD too, whose file is only a stub. */
+/** Reads refs from a reftable, a binary store that only git can read. It also holds HEAD, whose file is a stub. */
 function refsFromGit({ files }: Machine, root: string, own: string, common: string): Refs {
-  // Every change to a ref rewrites one of these lists, so reading them ties a cached scan to what git says.
+  // Every change to a ref rewrites tables.list. Reading it makes the scan cache notice when git's output changes.
   const dependOn = (gitFolder: string): unknown => files.read(join(gitFolder, "reftable/tables.list"), MAX_FILE_BYTES);
   let lines: string[] | undefined;
   const all = (): string[] => {
@@ -107,24 +111,25 @@ export function trackedIn(root: string): string[] {
   return listed(root, []);
 }
 
-/** `path` is relative to the root. */
+/** Whether git tracks a path, which is relative to `root`, or any file below it. */
 export function isTracked(root: string, path: string): boolean {
   return listed(root, ["--", `:(literal)${path}`]).length > 0;
 }
 
-/** The files that are committed with LF, and have CRLF only because of this machine's settings. */
+/** Lists the files that are committed with LF, and have CRLF on disk only because of this machine's git settings. */
 export function convertedIn(root: string): string[] {
   return listed(root, ["--eol"]).flatMap(
     (row) => /^i\/lf +w\/crlf +attr\/(?![^\t]*eol=crlf)[^\t]*\t(.*)$/s.exec(row)?.[1] ?? [],
   );
 }
 
-/** Those of the paths, which are relative to the root, that git ignores. */
+/** Returns the paths that git ignores. All paths are relative to `root`. */
 export function ignoredIn(root: string, paths: readonly string[]): Set<string> {
   if (paths.length === 0) return new Set();
   const result = git(root, "check-ignore", ["-z", "--stdin"], paths.map((path) => `./${path}\0`).join(""));
   if (!hasAnswered(result)) {
-    // git refuses a path in a submodule, even one that is not checked out. A submodule is tracked, and so not ignored.
+    // Git rejects a path inside a submodule, even one that is not checked out. A submodule is tracked and so not
+    // ignored, so try again without its paths.
     const submodule = / is in submodule '(.*)'$/m.exec(result.stderr)?.[1];
     const others = paths.filter((path) => submodule === undefined || !path.startsWith(`${submodule}/`));
     if (others.length < paths.length) return ignoredIn(root, others);

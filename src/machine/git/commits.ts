@@ -1,4 +1,4 @@
-// The commits of a range.
+// Lists the commits in a revision range.
 import { MAX_FILE_BYTES } from "../machine.ts";
 import type { RawCommit } from "./history.ts";
 import type { Objects } from "./objects.ts";
@@ -6,6 +6,7 @@ import { isUnborn, resolveRevision } from "./revisions.ts";
 import { git, gitFailure } from "./run.ts";
 
 export interface ListedCommit extends RawCommit {
+  /** The commit date, as YYYY-MM-DD. `date` is the author date. */
   committed: string;
   tree: string;
   parents: string[];
@@ -13,7 +14,7 @@ export interface ListedCommit extends RawCommit {
 
 const FIELDS = ["%H", "%T", "%P", "%an", "%ai", "%ci", "%s"];
 
-/** The newest first, and none before its children. With no range it is HEAD, which a new repository does not have yet. */
+/** Lists commits newest first, and none before its children. The default range is HEAD, which may have no commits. */
 export function commitsIn(top: string, ranges: readonly string[], isOfAll: boolean): ListedCommit[] {
   for (const range of ranges) if (range.startsWith("-")) resolveRevision(top, range, "commit");
   const tips = isOfAll ? ["--branches", "--remotes", "--tags"] : [];
@@ -21,7 +22,7 @@ export function commitsIn(top: string, ranges: readonly string[], isOfAll: boole
   const format = ["--date-order", "--encoding=UTF-8", `--format=%x00${FIELDS.join("%x00")}%x00`];
   const result = git(top, "rev-list", [...format, ...ranges, ...tips, ...head, "--"]);
   const { ok, stdout } = result;
-  // git lists nothing for a name that is no commit's, and does not complain.
+  // Git lists nothing, without an error, for a name that is not a commit. Resolving each name produces that error.
   const ends = ok && stdout.length > 0 ? [] : ranges.flatMap((range) => range.replace(/^\^/, "").split(/\.\.\.?/));
   for (const end of ends.filter(Boolean)) resolveRevision(top, end, "commit");
   if (!ok) throw gitFailure("list the commits", result);
@@ -37,7 +38,7 @@ export function commitsIn(top: string, ranges: readonly string[], isOfAll: boole
   );
 }
 
-/** Where a shallow clone ends, git gives a commit no parents though it names some. */
+/** Whether a shallow clone's history ends here: git lists no parents, although the commit object names some. */
 export function isCutOff(objects: Objects, { id, parents }: ListedCommit): boolean {
   return parents.length === 0 && /^tree \w+\nparent /.test(objects.object(id, MAX_FILE_BYTES)?.bytes?.toString() ?? "");
 }

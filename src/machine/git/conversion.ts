@@ -1,18 +1,19 @@
-// What git writes for a blob when it checks it out, as far as the repository alone decides that. No filter is run.
+// Reproduces how git converts a blob on checkout, as far as the repository alone decides that. No filter is run.
 import { isAscii, isUtf8 } from "node:buffer";
 import type { Failure } from "../machine.ts";
 import type { Attributes } from "./attributes.ts";
 
-/** The attributes that are applied here. */
+/** The git attributes whose effect this file reproduces. */
 export const CONVERTING = ["ident", "working-tree-encoding", "filter"];
 
-/** Encodings that spell ASCII as it is. */
+/** Encodings in which ASCII text has the same bytes as in ASCII. */
 const EXTENDS_ASCII =
   /^(?:iso8859\d+|latin\d|(?:windows|cp)(?:125\d|93[26]|949|950|437|85\d|866)|koi8[ru]|s(?:hift)?jis|euc\w+|gb\w+|big5)$/;
 
 /**
- * `$Id: anything$` becomes the blob's id. Git's two ways to check out differ on one with blanks inside, so that gives
- * undefined unless it is plain words, which mean nothing either way.
+ * Applies the `ident` attribute, which puts the blob's id into `$Id$` and `$Id: anything$`. Git has two checkout code
+ * paths, and they disagree on a marker that has blanks inside. Returns undefined for such a marker, unless it contains
+ * only plain words, which are harmless either way.
  */
 function withIdent(bytes: Buffer, id: string): Buffer | undefined {
   let isSure = true;
@@ -24,7 +25,7 @@ function withIdent(bytes: Buffer, id: string): Buffer | undefined {
   return isSure ? Buffer.from(expanded, "latin1") : undefined;
 }
 
-/** Undefined for an encoding that we cannot write. */
+/** Applies the `working-tree-encoding` attribute. Returns undefined for an encoding that is not supported here. */
 function encoded(bytes: Buffer, encoding: string): Buffer | undefined {
   const name = encoding.toLowerCase().replace(/[-_]/g, "");
   if (name === "utf8" || bytes.length === 0 || !isUtf8(bytes)) return bytes;
@@ -46,6 +47,10 @@ function converted(bytes: Buffer, id: string, attributes: Attributes): Buffer | 
   return expanded && encoding ? encoded(expanded, encoding) : expanded;
 }
 
+/**
+ * Returns the bytes that a checkout would have. `variants` are the file's attributes on a case-sensitive and on a
+ * case-insensitive system. Returns a `Failure` if they lead to different bytes, or the conversion is not supported.
+ */
 export function checkedOut(bytes: Buffer, id: string, readings: [Attributes, Attributes]): Buffer | Failure {
   const [exact, caseless] = readings.map((attributes) => converted(bytes, id, attributes));
   if (exact && caseless && (exact === caseless || exact.equals(caseless))) return exact;
@@ -53,12 +58,12 @@ export function checkedOut(bytes: Buffer, id: string, readings: [Attributes, Att
   return { cause, committed: bytes, fingerprint: `${id} ${readings.map((one) => one.get("working-tree-encoding"))}` };
 }
 
-/** Whether these bytes mean the same under `ident` and under any encoding that extends ASCII. */
+/** Whether these bytes are unaffected by `ident` and by any encoding that extends ASCII. */
 export function isPlainText(bytes: Buffer): boolean {
   return isAscii(bytes) && !bytes.includes("$Id");
 }
 
-/** What git would store for a file of the working tree, apart from its line endings. Undefined if that cannot be told. */
+/** Converts a file from its `working-tree-encoding` to UTF-8. Returns undefined if it has none, or on failure. */
 export function reencoded(bytes: Buffer, attributes: Attributes): Buffer | undefined {
   const encoding = attributes.get("working-tree-encoding")?.replace(/-?bom$/i, "");
   try {
@@ -73,7 +78,7 @@ export interface Pointer {
   size: number;
 }
 
-/** What a blob stands for, if Git LFS would replace it. LFS takes its earlier names, blank lines and extensions too. */
+/** Parses a blob that Git LFS would replace. Like LFS, it accepts older version URLs, blank lines and extensions. */
 export function pointerIn(bytes: Buffer, readings: Attributes[]): Pointer | undefined {
   if (bytes.length > 1024 || !readings.some((attributes) => attributes.get("filter") === "lfs")) return undefined;
   const pointer =

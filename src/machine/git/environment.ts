@@ -1,11 +1,11 @@
-// The environment that git is given. Its answers must not depend on the shell or the git hook that we were started from.
+// Builds git's environment, so that its output does not depend on the shell or git hook that started this program.
 import { randomUUID } from "node:crypto";
 import { delimiter, resolve } from "node:path";
 import { disk } from "../disk.ts";
 
 /**
- * Every other `GIT_*` variable is dropped. These locate the user's configuration, let git find a repository, make it show
- * the commits that a push sends, or log.
+ * The `GIT_*` variables that are passed on; all others are dropped. These locate the user's configuration, help git to
+ * find a repository, turn off replacement refs (so that git shows the commits that a push sends), or turn on logging.
  */
 export const GIT_KEPT = [
   "GIT_CONFIG_GLOBAL",
@@ -18,9 +18,10 @@ export const GIT_KEPT = [
 ];
 
 /**
- * A partial clone fetches missing objects through whatever program its configuration names. Older versions of git ignore
- * GIT_NO_LAZY_FETCH, and GIT_ALLOW_PROTOCOL has no value that allows nothing: a repository can define a protocol with any
- * name, even an empty one. So the one protocol allowed gets a new random name each time git starts.
+ * The variables that are always set. A partial clone fetches missing objects with whatever program its configuration
+ * names, which must not happen. Older versions of git ignore GIT_NO_LAZY_FETCH, and no value of GIT_ALLOW_PROTOCOL
+ * allows nothing, because a repository can define a protocol with any name, even an empty one. So the only allowed
+ * protocol is a new random name each time git starts.
  */
 export const GIT_SETTINGS = {
   GIT_NO_LAZY_FETCH: "1",
@@ -44,14 +45,14 @@ export function gitEnvironment(folder: string, inherited: Variables): Variables 
 }
 
 /**
- * In `pre-receive`, the pushed objects are in a temporary folder. As an alternate it only adds objects, so it does no
- * harm when another repository is read.
+ * In a `pre-receive` hook, the pushed objects are in a temporary folder that GIT_OBJECT_DIRECTORY names. It is passed
+ * on as an alternate, which only adds objects and so does no harm when another repository is read.
  */
 function objectFolders({ GIT_OBJECT_DIRECTORY: own, GIT_ALTERNATE_OBJECT_DIRECTORIES: others }: Variables): string {
   return [own && `"${resolve(own).replace(/["\\]/g, "\\$&")}"`, others].filter(Boolean).join(delimiter);
 }
 
-/** Of the settings given by variables, only `safe.*`: those decide whether git answers, but not what it answers. */
+/** Keeps only the `safe.*` settings from the environment. They decide only whether git opens a repository. */
 function safetySettings(folder: string, inherited: Variables): string {
   const { GIT_CONFIG_COUNT: count, GIT_CONFIG_PARAMETERS: parameters = "", GIT_DIR: gitFolder } = inherited;
   const quoted = (setting: string): string => `'${setting.replaceAll("'", "'\\''")}'`;
@@ -59,7 +60,8 @@ function safetySettings(folder: string, inherited: Variables): string {
     quoted(`${inherited[`GIT_CONFIG_KEY_${index}`]}=${inherited[`GIT_CONFIG_VALUE_${index}`] ?? ""}`),
   );
   const given = [...numbered, ...(parameters.match(/(?:'[^']*'|\\.|=)+/gs) ?? [])];
-  // `safe.bareRepository=explicit` allows a bare repository that GIT_DIR names, as it does in a server's hooks.
+  // `safe.bareRepository=explicit` allows a bare repository that GIT_DIR names, as in a server's hooks. GIT_DIR is
+  // dropped, so that repository has to be allowed by a setting instead.
   const isNamed = gitFolder && realPath(gitFolder) === realPath(folder);
   return [
     ...given.filter((setting) => /^'safe\./i.test(setting)),

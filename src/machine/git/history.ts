@@ -1,8 +1,8 @@
-// The versions of one file that a repository holds.
+// Reads the earlier versions of one file from a repository.
 import { MAX_FILE_BYTES } from "../machine.ts";
 import { git, gitFailure } from "./run.ts";
 
-/** Its author and subject are as the repository has them. */
+/** A commit whose author and subject are raw text from the repository, not yet redacted. */
 export interface RawCommit {
   id: string;
   author: string;
@@ -12,16 +12,16 @@ export interface RawCommit {
 
 export interface Version {
   commit?: RawCommit;
-  /** For one that is in no commit but in a plugin's folder: that folder's name. */
+  /** For a version that comes from a plugin's folder and not from a commit: the name of that folder. */
   folder?: string;
-  /** Absent when the file is not there, or is too large. Throws when git fails. */
+  /** Returns undefined if the file is missing from this version or is too large. Throws if git fails. */
   bytes(): Buffer | undefined;
 }
 
 const BATCH = 16;
 const READ_VERSIONS = "read the file's earlier versions";
 
-/** Those of the commits in `revisions` that changed the file, the newest first. `path` is relative to `top`. */
+/** Returns a version per commit in `revisions` that changed the file, newest first. `path` is relative to `top`. */
 export function versionsIn(top: string, path: string, revisions: string[], most: number): Version[] {
   const format = ["--topo-order", "--encoding=UTF-8", "--format=%x00%H%x00%an%x00%ai%x00%s%x00"];
   const result = git(top, "rev-list", [...format, `--max-count=${most}`, ...revisions, "--", `:(literal)${path}`]);
@@ -36,12 +36,12 @@ export function versionsIn(top: string, path: string, revisions: string[], most:
   return commits.map((commit, index) => ({ commit, bytes: () => read(index) }));
 }
 
-/** The file as it is staged. */
+/** Returns the version of the file that is in the index. */
 export function stagedVersion(top: string, path: string): Version {
   return { bytes: () => readerOf(top, [`:0:${path}`])(0) };
 }
 
-/** Most searches end in the first few versions, so they are read a few at a time. */
+/** Returns a function that reads the blob `names[index]`. Most searches end early, so it reads in small batches. */
 function readerOf(top: string, names: string[]): (index: number) => Buffer | undefined {
   if (names.length === 0 || names[0]?.includes("\n")) return () => undefined;
   const result = git(top, "cat-file", ["--batch-check"], `${names.join("\n")}\n`);
@@ -52,7 +52,7 @@ function readerOf(top: string, names: string[]): (index: number) => Buffer | und
   });
   let batch = new Map<string, Buffer>();
   return (index) => {
-    // In a partial clone git may end at the first version that is missing. The answers before that one still hold.
+    // In a partial clone, git may exit at the first missing version. Its output for the earlier names is still valid.
     if (index >= ids.length) throw gitFailure(READ_VERSIONS, result);
     const id = ids[index];
     if (id !== undefined && !batch.has(id)) batch = blobsIn(top, ids.slice(index, index + BATCH));

@@ -1,13 +1,13 @@
-// A link's blob is only its target, and a blob's id is a hash of it. So where a partial clone lacks the blob, a target
-// inside the tree can still be found exactly, by trying the tree's paths.
+// Recovers a symbolic link's target when a partial clone lacks its blob. The blob contains only the target, so a
+// target inside the tree can be found exactly by hashing each of the tree's paths and comparing with the blob's id.
 import { posix } from "node:path";
 import { isBlob } from "./blob-ids.ts";
 import { type Listing, pathIn, splitPath } from "./listing.ts";
 
-/** The most paths that are tried for all the links of a tree. */
+/** The limit on candidate paths, shared by all the links of a tree. */
 const MOST_TRIED = 500_000;
 
-/** Gives a function that finds the target of a link, if it is the shortest way to write a tracked path. */
+/** Returns a function that finds a link's target, provided that it is the shortest relative path to a tracked path. */
 export function targetFinder(listing: Listing): (link: string, id: string) => string | undefined {
   let left = MOST_TRIED;
   return (link, id) => {

@@ -1,5 +1,5 @@
-// The paths that a revision tracks. A listing remembers what it was asked, and so can tell whether another revision
-// would have answered alike.
+// Lists the paths that a revision tracks. A listing records every query, so it can tell whether another revision would
+// return the same results, in which case that revision needs no scan of its own.
 
 import { memo } from "../../memo.ts";
 import { foldCase, narrowed } from "../paths.ts";
@@ -7,17 +7,17 @@ import { foldCase, narrowed } from "../paths.ts";
 export interface Tracked {
   mode: string;
   id: string;
-  /** Read from the working tree, not from the blob. */
+  /** The file is read from the working tree, not from its blob. */
   onDisk: boolean;
 }
 
-/** It is never changed once made, so revisions share the folders in which they do not differ. */
+/** A folder's contents never change once it is built, so revisions share the folders in which they do not differ. */
 export interface Folder {
   files: Map<string, Tracked>;
   folders: Map<string, Folder>;
-  /** By a pattern's text: the folders in and below this one that hold such a name. It is filled in when first asked for. */
+  /** Caches the results of `findFoldersWithName` for this folder, by the source of the pattern. */
   holding?: Map<string, string[]>;
-  /** The submodules in and below this one. It too is filled in when first asked for. */
+  /** Caches the result of `listSubmodules` for this folder. */
   submodules?: [path: string, commit: string][];
 }
 
@@ -40,17 +40,18 @@ function namesIn(folder: Folder | undefined): string[] {
   return folder ? [...new Set([...folder.files.keys(), ...folder.folders.keys()])] : [];
 }
 
-/** Whether another blob would serve a file's reader just as well. */
+/** Tests whether a file's reader would get the same result from the blob with this id. */
 export type SameAs = (id: string) => boolean;
 
-/** What was asked about one folder. */
+/** The queries that have been made about one folder. */
 interface Asked {
-  /** Whether these are there, and as what, in any letter case. */
+  /** The case-folded names whose existence or mode was queried. */
   names: Set<string>;
-  /** What these files hold, each with the tests that another blob must pass to count as the same. */
+  /** The files whose contents were read, each with the tests that another blob must pass to count as equivalent. */
   contents: Map<string, Set<SameAs>>;
-  /** Which names it has of these kinds, and which folders. */
+  /** The filters with which the folder was listed, by their source. */
   kinds: Map<string, RegExp>;
+  /** Whether the folder's subfolders were listed. */
   subfolders?: boolean;
 }
 
@@ -59,7 +60,7 @@ const NO_OTHER: SameAs = () => false;
 
 export class Listing {
   readonly root: Folder;
-  /** The last that was found to answer alike. The next one is likely to be near it. */
+  /** The last revision found to have the same results. The next is compared with it, as they tend to be close. */
   private alike: Folder;
   private readonly places = new Map<string, Folder | null>();
   private readonly byFolded = new Map<string, Map<string, string[]>>();
@@ -72,7 +73,7 @@ export class Listing {
     this.places.set("", root);
   }
 
-  /** A file's mode, or `folder`. */
+  /** Returns a file's git mode, `folder` for a folder, or undefined if the path is not tracked. */
   modeOf(path: string): string | undefined {
     const [folder, name] = splitPath(path);
     this.askedOf(folder).names.add(foldCase(name));
@@ -80,6 +81,7 @@ export class Listing {
     return path === "" ? "folder" : (found?.files.get(name)?.mode ?? (found?.folders.has(name) ? "folder" : undefined));
   }
 
+  /** Looks up a file, and records that its contents matter. By default, no other blob counts as equivalent. */
   file(path: string, isSameAs = NO_OTHER): Tracked | undefined {
     const [folder, name] = splitPath(path);
     memo(this.askedOf(folder).contents, name, () => new Set()).add(isSameAs);
@@ -91,7 +93,7 @@ export class Listing {
     return narrowed(namesIn(this.at(folder)), wanted).sort();
   }
 
-  /** With `andLinks`, all but the plain files. A file of the working tree may have become a link. */
+  /** `includeLinks` adds all but regular files. It also adds working-tree files, since any may have become a link. */
   subfolders(folder: string, andLinks = false): string[] {
     this.askedOf(folder).subfolders = true;
     const { folders, files = [] } = this.at(folder) ?? {};
@@ -99,7 +101,7 @@ export class Listing {
     return [...(folders?.keys() ?? []), ...links].sort();
   }
 
-  /** The names in a folder that differ from this one in letter case at most. */
+  /** Returns the names in a folder that equal `name` apart from letter case. */
   spellings(folder: string, name: string): string[] {
     this.askedOf(folder).names.add(foldCase(name));
     const index = memo(this.byFolded, folder, () => {
@@ -110,16 +112,16 @@ export class Listing {
     return index.get(foldCase(name)) ?? [];
   }
 
-  /** The folders, at any depth, that hold such a name. */
+  /** Returns the folders, at any depth, that contain a name that matches. */
   holding(wanted: RegExp): string[] {
     this.everywhere.push(wanted);
     return foldersHolding(this.root, wanted).toSorted();
   }
 
-  /** Whether all that has been asked so far has the same answer in another revision. */
+  /** Whether every query made so far would have the same result in another revision. */
   hasSameInputs(other: Folder): boolean {
     const pairs: [string, Folder | undefined, Folder | undefined][] = [["", this.alike, other]];
-    // These have to be read, so they come last.
+    // Testing these blobs means reading them, so they are tested last.
     const blobs: [id: string, tests: Set<SameAs>][] = [];
     for (const [path, one, two] of pairs) {
       if (one === two) continue;
@@ -174,6 +176,7 @@ export function submodulesBelow(folder: Folder): [path: string, commit: string][
   return folder.submodules;
 }
 
+/** Whether a file is regular or missing, and so is neither a link nor a submodule. */
 function isPlain(file: Tracked | undefined): boolean {
   return file?.mode.startsWith("100") !== false;
 }

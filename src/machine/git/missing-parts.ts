@@ -1,20 +1,21 @@
-// A deep scan reads many files, such as package.json and Makefile, for a part that most of them do not have. Where a partial
-// clone lacks one version of such a file and the other has no such part, a comparison may do without.
+// Lets a deep comparison go on when a partial clone lacks a file that is read only for one part. Files such as
+// package.json and Makefile are read for a part that most of them do not have. If one version of such a file is missing
+// and the other version has no such part, the other version is used for both sides.
 import { isFailure, type Machine, type Part } from "../machine.ts";
 import { MissingObject } from "./objects.ts";
 
 export interface MissingParts {
   machines: [Machine, Machine];
-  /** After both are scanned: the paths of the new side's files that were left out. */
+  /** The files of the new revision that were missing and skipped. It is complete once both sides are scanned. */
   leftOut: Set<string>;
 }
 
-/** An empty file is not valid JSON. */
+/** Stands for a file that lacks the part. It is `{}` because an empty file is not valid JSON. */
 const NOTHING = Buffer.from("{}");
 
 /**
- * An old version is taken to be like the new one, which can hide only that something no longer runs. A new version is
- * needed unless its part is optional.
+ * Wraps both revisions. A missing old version is assumed to equal the new one, which can only hide that something no
+ * longer runs. A missing new version is still an error, unless its part is optional.
  */
 export function withoutMissingParts(before: Machine, after: Machine): MissingParts {
   const leftOut = new Set<string>();

@@ -1,4 +1,4 @@
-// One repository's trees and blobs. However many are read, git is started once.
+// Reads one repository's trees and blobs, through a single `git cat-file --batch` process however many are read.
 import { isUtf8 } from "node:buffer";
 import { resolve, sep } from "node:path";
 import { memo } from "../../memo.ts";
@@ -15,12 +15,12 @@ import { type Conversation, type Converse, Ended } from "./sync-process.ts";
 import { FETCH_ALL, LARGEST_TREE, Trees } from "./trees.ts";
 
 const MOST_KEPT_BYTES = 64 * MIB;
-/** What git says as it ends at an object that a partial clone lacks. */
+/** Matches git's error message when it exits at an object that a partial clone lacks. */
 const NOT_FETCHED = /promisor|lazy fetch|transport .* not allowed/;
 
-/** A partial clone lacks a blob. */
+/** Thrown when a partial clone lacks a blob. */
 export class MissingObject extends UserError {
-  /** From the top of the blob's own repository. */
+  /** The path is relative to the root of the repository or submodule that the blob belongs to. */
   readonly path: string;
   readonly id: string;
 
@@ -35,7 +35,7 @@ export function lacksBlob(error: unknown): boolean {
   return error instanceof MissingObject || (error instanceof UserError && lacksBlob(error.cause));
 }
 
-/** The pieces of git's output under `-z`, with the names that are not UTF-8 kept byte for byte. */
+/** Splits the output of a `-z` command. Names that are not UTF-8 are preserved byte for byte (see path-bytes.ts). */
 function piecesOf(output: Buffer): string[] {
   const decode = (piece: string): string => pathFromBytes(Buffer.from(piece, "latin1"));
   const all = isUtf8(output) ? output.toString().split("\0") : output.toString("latin1").split("\0").map(decode);
@@ -48,7 +48,7 @@ interface Found {
 }
 
 export class Objects {
-  /** The top of the work tree, or the folder of a bare repository. */
+  /** The root of the work tree, or the folder of a bare repository. */
   readonly top: string;
   private readonly converse: Converse;
   private conversation: Conversation | undefined;
@@ -61,7 +61,7 @@ export class Objects {
   private kept = 0;
   private readonly gitPaths = new Map<string, string>();
   private readonly checkouts = new Map<string, boolean>();
-  /** By the folder that git is started in. */
+  /** The stores of submodules, by the folder that git is started in. */
   private readonly submodules = new Map<string, Objects>();
   private hasListed = false;
   private modules: string[] | undefined;
@@ -76,24 +76,24 @@ export class Objects {
     for (const objects of this.submodules.values()) objects.close();
   }
 
-  /** The git folder that worktrees share. */
+  /** Returns the git folder that all worktrees of the repository share. */
   gitFolder(): string {
     return this.gitPath("--git-common-dir");
   }
 
-  /** This repository, and those of its submodules that a tree has been read from. */
+  /** Returns this store, and the store of each submodule, at any depth, whose files have been listed. */
   withSubmodules(): Objects[] {
     const read = [...this.submodules.values()].filter((objects) => objects.hasListed);
     return [this, ...read.flatMap((objects) => objects.withSubmodules())];
   }
 
-  /** The repository of a submodule that is checked out. */
+  /** Returns the store of the submodule at a path, if that submodule is checked out. */
   checkoutAt(path: string): Objects | undefined {
     const folder = join(this.top, path);
     return memo(this.checkouts, folder, isCheckout) ? this.submoduleIn(folder) : undefined;
   }
 
-  /** The repositories that may have a submodule's commits. A commit is known by its id, so any that has it will do. */
+  /** Yields the stores that may have a submodule's commits. An id fixes a commit's content, so any store will do. */
   *storesFor(path: string): Iterable<Objects> {
     const checkout = this.checkoutAt(path);
     if (checkout) yield checkout;
@@ -103,7 +103,7 @@ export class Objects {
     for (const folder of likeliestFirst(this.modules, path)) yield this.submoduleIn(folder);
   }
 
-  /** The tracked files of a tree or, without one, of the working tree. */
+  /** Lists the tracked files of a tree or, without a tree id, of the working tree. */
   list(treeId: string | undefined): Folder {
     this.hasListed = true;
     if (treeId) return this.trees.folderOf(treeId);
@@ -120,18 +120,19 @@ export class Objects {
     return folderWith(files);
   }
 
-  /** A blob is hashed once for all the revisions that have it. */
+  /** Caches the digest, so that a blob is hashed once for all the revisions that contain it. */
   sha256Of(bytes: Buffer): string {
     const digest = this.digests.get(bytes) ?? sha256(bytes);
     this.digests.set(bytes, digest);
     return digest;
   }
 
-  /** Whatever a name such as `HEAD^{tree}` stands for, if it is there. One that is over the limit comes without its bytes. */
+  /** Reads an object by id or by a name such as `HEAD^{tree}`. An object over the limit comes without its bytes. */
   object(name: string, limit: number): Found | undefined {
     return this.objects([name], limit)[0];
   }
 
+  /** Throws `MissingObject` if the clone lacks the blob. `path` is used only for that error. */
   blob(id: string, limit: number, path: string): Buffer | Failure {
     const known = this.blobs.get(id);
     const found = known ? { bytes: known } : this.missing.has(id) ? undefined : this.object(id, limit);
@@ -166,7 +167,10 @@ export class Objects {
     this.blobs.set(id, bytes);
   }
 
-  /** In a partial clone git may end at what it lacks. That and the rest are then missing, and the next question starts it again. */
+  /**
+   * Reads several objects, keeping at most `limit` bytes in total. In a partial clone, git may exit at a missing one.
+   * That object and those after it are then returned as undefined, and the next call starts git again.
+   */
   private objects(names: readonly string[], limit: number): (Found | undefined)[] {
     this.conversation ??= this.converse(this.top, "cat-file", ["--batch"]);
     const { say, until, take, end } = this.conversation;

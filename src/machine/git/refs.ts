@@ -1,15 +1,15 @@
-// The branches and tags of a repository.
+// Lists the branches and tags of a repository.
 import type { Objects } from "./objects.ts";
 import { git, gitFailure } from "./run.ts";
 
 export interface Ref {
-  /** As `git branch` and `git tag` give it: `main`, `origin/main`, `v1.0`. */
+  /** The short name, as `git branch` and `git tag` print it: `main`, `origin/main`, `v1.0`. */
   name: string;
   isTag: boolean;
   tree: string;
 }
 
-/** The newest first, so that each is likely to be near the last. A tag of a mere file is not among them. */
+/** Lists refs newest first, so that neighbours tend to have similar trees. A tag that points at a blob is left out. */
 export function refsIn(objects: Objects): { refs: Ref[]; broken: string[] } {
   const format = "--format=%(objectname) %(tree)%(*tree) %(symref) %(refname)";
   const places = ["refs/heads", "refs/remotes", "refs/tags"];

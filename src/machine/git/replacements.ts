@@ -1,13 +1,13 @@
-// Replacement refs and grafts make git show other history than what is committed, in one clone only.
+// Detects replacement refs and grafts, which make git show a history in this clone that differs from the committed one.
 import { resolve, sep } from "node:path";
 import { disk } from "../disk.ts";
 import { isFailure, MAX_FILE_BYTES } from "../machine.ts";
 import { followsReplacementRefs, git, gitFailure } from "./run.ts";
 
 export interface Replacements {
-  /** How many refs under `refs/replace` git follows. */
+  /** The number of refs under `refs/replace` that git follows. */
   refs: number;
-  /** The path of the grafts file, if it has any. */
+  /** The path of the grafts file, if it contains any graft or cannot be read. */
   grafts: string | undefined;
 }
 

@@ -1,23 +1,23 @@
-// What `A B`, `A..B`, `A...B`, `A` and nothing at all stand for.
+// Resolves the revision arguments of `diff` (`A B`, `A..B`, `A...B`, `A` or none) to the two trees to compare.
 import { UserError } from "../errors.ts";
 import { ask, git, gitFailure, hasAnswered } from "./run.ts";
 
 const UPSTREAM = /@\{(?:u|upstream|push)\}/i;
-/** Even with `--quiet`, git complains of a name that is of another type, is ambiguous, or needs an upstream that is not set. */
+/** Git prints these even with `--quiet`, for a name that is ambiguous, has the wrong type or lacks an upstream. */
 const NOT_A_REVISION = /expected \w+ type|is ambiguous|upstream|push|no such branch|does not point to a branch/;
-/** Every repository has the empty tree, under the id for its hash function. */
+/** Every repository has the empty tree. Its id depends on the repository's hash function. */
 const EMPTY_TREE = {
   sha1: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
   sha256: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 };
 
 export interface Sides {
-  /** The top of the work tree, or the folder of a bare repository. */
+  /** The root of the work tree, or the folder of a bare repository. */
   top: string;
-  /** Ids of trees. `after` is absent for the working tree. */
+  /** The ids of the two trees. `after` is undefined for the working tree. */
   before: string;
   after: string | undefined;
-  /** What `rev-list` takes for the commits between them. Absent when a side is a tree and no commit. */
+  /** Returns the `rev-list` arguments for the commits between the sides, or undefined if a side is not a commit. */
   commits(): string[] | undefined;
 }
 
@@ -37,7 +37,7 @@ function isShallow(top: string): boolean {
   return ask(top, "rev-parse", "--is-shallow-repository") === "true";
 }
 
-/** Whether HEAD is on a branch that has no commit yet, rather than on one that is damaged. */
+/** Whether HEAD is on a branch that has no commit yet, as opposed to a damaged branch. */
 export function isUnborn(top: string): boolean {
   return git(top, "rev-list", ["--max-count=0", "--default", "HEAD"]).stderr.includes("does not have any commits yet");
 }
@@ -50,7 +50,7 @@ function idOf(top: string, revision: string, kind: "commit" | "tree"): string | 
       throw gitFailure(`look up ${revision}`, result);
     return result.ok ? result.stdout.toString().trim() : undefined;
   };
-  // In two steps, because a suffix would become part of a `:/text` search.
+  // Resolve in two steps, because a `^{tree}` suffix would become part of the pattern in a `:/text` search.
   const object = verify(revision);
   return object && /^[0-9a-f]+$/.test(object) ? verify(`${object}^{${kind}}`) : undefined;
 }
@@ -67,7 +67,7 @@ export function resolveRevision(top: string, revision: string, kind: "commit" | 
   throw new UserError(`unknown revision ${revision}`);
 }
 
-/** Before the first commit, HEAD is the empty tree. */
+/** Returns the id of HEAD's tree, which is the empty tree before the first commit. */
 function treeOfHead(top: string): string {
   const id = idOf(top, "HEAD", "tree");
   if (id) return id;
@@ -85,7 +85,7 @@ function mergeBase(top: string, left: string, right: string): string {
   throw new UserError(`${left} and ${right} have no common ancestor`);
 }
 
-/** The revisions that are compared. With no second it is the working tree. */
+/** Returns the two revisions to compare. The second is undefined for the working tree. */
 function revisionsOf(
   top: string,
   first: string,
@@ -98,6 +98,7 @@ function revisionsOf(
   return [dots === "..." ? mergeBase(top, left, right) : left, right];
 }
 
+/** Resolves the arguments. With none, it compares the upstream branch with its merge base with HEAD. */
 export function resolveSides(folder: string, revisions: string[]): Sides & { names: [string, string] } {
   const [first = "HEAD...@{upstream}", second] = revisions;
   const dots = ["...", ".."].find((candidate) => first.includes(candidate));

@@ -1,5 +1,8 @@
-// The one program that is ever started. Only plumbing that reads objects and the index is used, so no filter, diff
-// driver, pager or hook has a reason to run; the settings below turn off what is left.
+// Runs git, the only program that is ever started. Only plumbing commands that read objects and the index are used, so
+// no filter, diff driver, pager or hook has a reason to run. The options below turn off what could still run.
+//
+// This folder starts git safely. Beside it, objects/ reads trees and blobs, tree/ presents a revision as a `Machine`,
+// and partial-clone/ lets comparisons go on without missing blobs. The files in git/ itself query refs and history.
 import { type SpawnOptions, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { causeOf, errorCode, UserError } from "../errors.ts";
@@ -26,7 +29,7 @@ const OPTIONS = [
   "core.fsmonitor=",
   "-c",
   "core.hooksPath=/dev/null",
-  // A fetch that an older git starts for a missing object would unpack this bundle before it checks the protocol.
+  // An older git starts a fetch for a missing object, and would unpack this bundle before it checks the protocol.
   "-c",
   "fetch.bundleURI=",
 ];
@@ -47,7 +50,7 @@ export function invocationOf(
   return {
     words: ["-C", folder, ...OPTIONS, command, ...args],
     options: {
-      // Windows looks for a program in the current folder first, and the repository could hold a git.exe.
+      // Windows looks for a program in the current folder first, and the repository could contain a git.exe.
       cwd: dirname(process.execPath),
       env: gitEnvironment(folder, process.env),
       windowsHide: true,
@@ -59,6 +62,7 @@ export function followsReplacementRefs(): boolean {
   return process.env.GIT_NO_REPLACE_OBJECTS === undefined;
 }
 
+/** Runs git to completion. It throws only if git cannot be run; the caller must check the exit status. */
 export function git(folder: string, command: GitCommand, args: string[], input = ""): GitResult {
   const { words, options } = invocationOf(folder, command, args);
   try {
@@ -73,25 +77,28 @@ export function git(folder: string, command: GitCommand, args: string[], input =
   }
 }
 
-/** What git said last, which is why it failed. */
+/** Returns the last line of git's stderr, which usually says why it failed. */
 export function lastLineOf(stderr: string): string {
   return stderr.trim().split("\n").at(-1) ?? "";
 }
 
-/** The error for a call that failed. `action` completes "git cannot". */
+/** Builds the error for a failed call. `action` completes the sentence "git cannot …". */
 export function gitFailure(action: string, { status, stderr }: GitResult): UserError {
-  // Advice may follow the fatal message, and the message itself may go on in an indented line.
+  // Advice may follow the fatal message, and the message itself may continue on an indented line.
   const fatal = [...stderr.matchAll(/^fatal: (.*(?:\n\t.*)?)/gm)].at(-1)?.[1]?.replace("\n\t", " ");
   const ending = status === null ? "it was killed" : `it exited with ${status}`;
   return new UserError(`git cannot ${action}: ${fatal ?? (lastLineOf(stderr) || ending)}`);
 }
 
-/** git says "no" by exiting with 1, after warnings or trace lines at most. A broken launcher exits with 1 too, but complains. */
+/**
+ * Whether git succeeded or cleanly reported "no", which is exit code 1 with only warnings, hints or trace lines on
+ * stderr. A broken launcher for git also exits with 1, but prints an error.
+ */
 export function hasAnswered({ ok, status, stderr }: GitResult): boolean {
   return ok || (status === 1 && !/^(?!warning:|hint:|\d\d:\d\d:).+/m.test(stderr));
 }
 
-/** The output without its line ending, or undefined when git says no. Throws when git fails. */
+/** Returns git's output without its final newline, or undefined if git reports "no". Throws if git fails. */
 export function ask(folder: string, command: GitCommand, ...args: string[]): string | undefined {
   const result = git(folder, command, args);
   if (!hasAnswered(result)) throw gitFailure(`read ${folder}`, result);

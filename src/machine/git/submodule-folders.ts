@@ -1,4 +1,4 @@
-// Where the repositories of submodules are on disk.
+// Finds the repositories of submodules on disk.
 import { disk } from "../disk.ts";
 import type { Machine } from "../machine.ts";
 import { basename, join } from "../paths.ts";
@@ -9,20 +9,20 @@ export function hasDotGit(folder: string): boolean {
   return disk.kind(join(folder, ".git")) !== undefined;
 }
 
-/** Whether git can open a checkout here. In a folder whose `.git` is not valid, git fails or goes on to the repository above. */
+/** Whether the folder is the root of a checkout. If its `.git` is invalid, git fails or uses the repository above. */
 export function isCheckout(folder: string): boolean {
   const result = hasDotGit(folder) ? git(folder, "rev-parse", ["--show-cdup"]) : undefined;
   return result?.ok === true && result.stdout.toString() === "\n";
 }
 
-/** What a checkout's HEAD file holds: usually a commit's id, since a submodule is on no branch. git is not started. */
+/** Reads a checkout's HEAD file without starting git. A submodule's HEAD is usually detached and holds a commit id. */
 export function headFileOf(folder: string): string | undefined {
   const machine: Machine = { platform: process.platform === "win32" ? "win32" : "linux", home: "/", files: disk };
   const gitFolder = gitFolderOf(machine, folder);
   return gitFolder && gitFileAt(machine, join(gitFolder, "HEAD"));
 }
 
-/** The git folders in a `modules` folder. A submodule's name may have slashes in it, so they are at any depth. */
+/** Lists the git folders under `.git/modules`. A submodule's name may contain slashes, so they can be at any depth. */
 export function gitFoldersIn(modules: string): string[] {
   return disk.subfolders(modules).flatMap((name) => {
     const folder = join(modules, name);
@@ -30,7 +30,7 @@ export function gitFoldersIn(modules: string): string[] {
   });
 }
 
-/** A submodule is named after its path unless it was moved or given a name, so those with its last name come first. */
+/** Puts the git folders with the same base name as `path` first, since a submodule is usually named after its path. */
 export function likeliestFirst(gitFolders: readonly string[], path: string): string[] {
   const isNamed = (folder: string): number => Number(basename(folder) === basename(`/${path}`));
   return gitFolders.toSorted((a, b) => isNamed(b) - isNamed(a));

@@ -1,4 +1,4 @@
-// A tree with the files of its submodules. A submodule is opened only when a path leads into it, or it is to be searched.
+// Combines a tree with the files of its submodules. A submodule is opened only to resolve a path or to search it.
 import { memo } from "../../memo.ts";
 import { unlessUserError } from "../errors.ts";
 import { join } from "../paths.ts";
@@ -8,22 +8,22 @@ import { ask } from "./run.ts";
 import { hasDotGit, headFileOf } from "./submodule-folders.ts";
 import { openTree, type Tree, type TreeNode } from "./tree.ts";
 
-/** How submodules are treated, by their paths. */
+/** Selects submodules, by path, for special treatment. */
 export interface SubmoduleRules {
-  /** A search by name goes into these, as into any folder. */
+  /** A search by file name also covers these submodules. */
   searched?: readonly string[];
-  /** These are not read. */
+  /** These submodules are never opened. */
   closed?: readonly string[];
 }
 
 export interface TreeWithSubmodules extends Tree {
-  /** The commit of each submodule, by path: those of the top for "", and otherwise those of the submodule there. */
+  /** Maps paths to commits for the direct submodules of the submodule at `path`, or of the top repository for "". */
   submodulesOf(path: string): Map<string, string>;
-  /** Whether the submodule at a path can be read. It is opened to tell. */
+  /** Whether the submodule at a path can be read. Calling this opens the submodule. */
   isRead(path: string): boolean;
 }
 
-/** One repository's part of the whole. */
+/** One repository within the combined tree: the top repository or a submodule. */
 interface Mount {
   tree: Tree;
   root: Folder;
@@ -40,7 +40,7 @@ function mountAt(objects: Objects, commit: string): Mount | undefined {
   return treeId === undefined ? treeId : mountOf(objects, new Listing(objects.list(treeId)), false);
 }
 
-/** In a working tree, a checkout may be at another commit than the recorded one. */
+/** Returns a submodule's commit. In a working tree, its checkout may be at a commit other than the recorded one. */
 function commitOf({ objects, isWorkingTree }: Mount, path: string, recorded: string): string {
   const folder = join(objects.top, path);
   const mayDiffer = isWorkingTree && hasDotGit(folder) && headFileOf(folder) !== recorded;
@@ -49,8 +49,8 @@ function commitOf({ objects, isWorkingTree }: Mount, path: string, recorded: str
 }
 
 /**
- * In a working tree, a submodule that is checked out is read as it is there. Any other is read at its commit.
- * Undefined if git can read it nowhere, and then it is reported as not read.
+ * Opens a submodule. In a working tree, a checked-out submodule is read from disk; any other is read at its commit.
+ * Returns undefined if no local repository has it, and the submodule is then reported as not read.
  */
 function openSubmodule(outer: Mount, path: string, commit: string): Mount | undefined {
   const checkout = outer.isWorkingTree ? outer.objects.checkoutAt(path) : undefined;
@@ -71,14 +71,14 @@ export function openWithSubmodules(
   const commits = new Map<string, string>();
   const places = new Map<string, [Mount, string]>([["", [mountOf(objects, listing, isWorkingTree), ""]]]);
 
-  /** The repository that has a path, and the path inside it. */
+  /** Returns the repository that contains a path, and the path inside that repository. */
   function locate(path: string): [Mount, string] {
     const [folder, name] = splitPath(path);
     const [mount, inside] = enter(folder);
     return [mount, pathIn(inside, name)];
   }
 
-  /** The same for a folder's contents, which for a submodule are in its own repository. */
+  /** Works like `locate`, but for a folder's contents: a submodule's folder resolves to the submodule's own root. */
   function enter(folder: string): [Mount, string] {
     return memo(places, folder, () => {
       const [outer, path] = locate(folder);
@@ -89,7 +89,7 @@ export function openWithSubmodules(
     });
   }
 
-  /** The repository whose top is at a path. */
+  /** Returns the repository whose root is at this path, if there is one and it can be read. */
   function mountedAt(path: string): Mount | undefined {
     const [mount, inside] = enter(path);
     return inside === "" ? mount : undefined;
@@ -118,6 +118,7 @@ export function openWithSubmodules(
     return mountedAt(path) ? "folder" : { submodule: commits.get(path) ?? found.submodule };
   }
 
+  /** Builds a method that passes each call on to the tree of the repository that `find` picks for the path. */
   function forward<Rest extends unknown[], Result>(
     find: typeof locate,
     use: (tree: Tree, path: string, ...rest: Rest) => Result,

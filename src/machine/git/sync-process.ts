@@ -1,5 +1,5 @@
-// A git process that stays open and answers one question after another. A scan cannot wait for an event, and Node has no
-// blocking read from a child, so a second thread passes the bytes on while this one sleeps.
+// Talks synchronously to a long-running git process. A scan is synchronous and Node has no blocking read from a child
+// process, so a worker thread runs git and relays its output while the main thread waits.
 import type { SpawnOptions, spawn } from "node:child_process";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { causeOf, UserError } from "../errors.ts";
@@ -11,11 +11,14 @@ interface Order {
   words: string[];
   options: SpawnOptions;
   port: MessagePort;
-  /** Counts the messages sent back: bytes of output, and at the end what git said on stderr. */
+  /** Counts the messages that the worker has sent: chunks of stdout and, at the end, git's stderr as a string. */
   sent: Int32Array;
 }
 
-/** The thread runs this from its text, so it can use nothing but its arguments, and may name no function of its own. */
+/**
+ * The worker's main function. The worker evaluates its source text, so it can use nothing but its arguments and
+ * globals. It must not declare a named function either, because a compiler may wrap that in a helper the worker lacks.
+ */
 function relay(orders: MessagePort, start: typeof spawn): void {
   orders.on("message", ({ words, options, port, sent }: Order) => {
     const back = {
@@ -33,7 +36,7 @@ function relay(orders: MessagePort, start: typeof spawn): void {
       child.stderr?.on("data", (text) => {
         complaint = `${complaint}${text}`.slice(-4096);
       });
-      // A git that has ended reads no more, and `close` tells of that.
+      // Writing fails once git has exited. The `close` event already reports that.
       child.stdin?.on("error", () => {});
       port.on("message", (text) => child.stdin?.write(text)).on("close", () => child.stdin?.end());
     } catch (error) {
@@ -42,14 +45,14 @@ function relay(orders: MessagePort, start: typeof spawn): void {
   });
 }
 
-/** git has ended before it answered. The message is the last line that it wrote on stderr. */
+/** Thrown when git exits before it has replied. The message is the last line of its stderr. */
 export class Ended extends Error {}
 
 export interface Conversation {
   say(text: string): void;
-  /** The output up to a mark, without it. */
+  /** Reads the output up to a delimiter, which is consumed but not returned. */
   until(mark: string): Buffer;
-  /** So many bytes of the output. Unless they are kept, it gives none. */
+  /** Reads `size` bytes of output. Unless `keep` is true, they are discarded and the result is empty. */
   take(size: number, keeps: boolean): Buffer;
   end(): void;
 }
@@ -73,7 +76,7 @@ function conversationOn(port: MessagePort, sent: Int32Array): Conversation {
     until(mark) {
       const passed: Buffer[] = [];
       while (!rest.includes(mark)) {
-        // The mark may have begun in the last few bytes.
+        // The delimiter may begin in the last few bytes, so keep those.
         passed.push(rest.subarray(0, -mark.length));
         rest = Buffer.concat([rest.subarray(-mark.length), receive()]);
       }
@@ -105,7 +108,7 @@ function startThread(): Worker {
   }
 }
 
-/** One thread serves every conversation that `use` starts. */
+/** Calls `use` with a function that starts git processes. One worker serves them all, and ends when `use` does. */
 export async function withConversations<T>(use: (converse: Converse) => Promise<T>): Promise<T> {
   const thread = startThread();
   thread.unref();

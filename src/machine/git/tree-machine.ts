@@ -1,4 +1,5 @@
-// A tree as a machine, so that a revision reads like a folder. Nothing outside the tree exists in it.
+// Presents a git tree as a `Machine`, so that a revision can be scanned like a folder. Nothing exists outside the tree.
+// The other files in this folder supply the tree's contents: see tree-reader.ts and submodules.ts.
 import { memo } from "../../memo.ts";
 import { followLinks, type Step } from "../links.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../machine.ts";
@@ -6,14 +7,14 @@ import { basename, dirname, join, locate, relativeIfInside } from "../paths.ts";
 import { pathIn } from "./listing.ts";
 import type { Stored, Tree } from "./tree.ts";
 
-/** No settings file or link can spell these. */
+/** These virtual paths contain a control character, so that a path in a settings file or link does not match them. */
 const ROOT = "/\x02repository";
 const HOME = "/\x02home";
 
 export interface TreeMachine extends Machine {
   root: string;
   findByName(wanted: RegExp): string[];
-  /** Of the file that a path leads to. */
+  /** Follows links, and returns how git stores the file that the path leads to. */
   stored(path: string): Stored | undefined;
 }
 
@@ -26,7 +27,7 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
   const ends = new Map<string, string | Failure | null>();
   const twinsByPath = new Map<string, string[]>();
 
-  /** On macOS and Windows a checkout answers to any letter case, so `.Claude/Settings.json` is live there. */
+  /** On macOS and Windows a checkout ignores letter case, so a committed `.Claude/Settings.json` takes effect there. */
   function spellings(folder: string, name: string): string[] {
     return listing.spellings(relative(folder), name);
   }
@@ -48,7 +49,7 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
     return { target: locate(/^[A-Za-z]:|^\\/.test(node.link) ? "win32" : "linux", dirname(path), node.link) };
   }
 
-  /** Folders that differ only in case are one folder there, so a name may be in any of them. */
+  /** Lists a path's variants in letter case. Folders that differ only in case merge, so all are searched. */
   function spelled(path: string): string[] {
     if (path === ROOT) return [path];
     return memo(bySpelling, path, () =>
@@ -61,7 +62,7 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
   const follow = (path: string): string | Failure | undefined =>
     memo(ends, path, () => endOf(path) ?? null) ?? undefined;
 
-  /** Most paths are one plain step from their folder, which has been followed before. */
+  /** Resolves a path. Most paths are not links and are in a folder that is already resolved, so they take one step. */
   function endOf(path: string): string | Failure | undefined {
     const inside = relativeIfInside(ROOT, path);
     if (!inside) return inside === undefined ? undefined : ROOT;
@@ -81,7 +82,7 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
     const isOutside = typeof end === "string" && relativeIfInside(ROOT, end) === undefined;
     const result = isOutside ? look(end) : end;
     if (typeof result !== "object") return result;
-    // A link that leaves the tree is known by where it points.
+    // The fingerprint of a link that leaves the tree is its target.
     const fingerprint = isFailure(result) ? result.fingerprint || lastTarget : "";
     return isFailure(result) ? { ...result, fingerprint, isNull: fingerprint === "/dev/null" } : undefined;
   }

@@ -1,4 +1,5 @@
-// The tracked files of a revision or of the working tree as a checkout has them, by path relative to the repository.
+// Reads the tracked files of a revision or of the working tree, with the contents that a checkout would have.
+// Paths are relative to the repository's root.
 
 import { memo } from "../../memo.ts";
 import { disk, readLink } from "../disk.ts";
@@ -15,17 +16,17 @@ import { MissingObject, type Objects } from "./objects.ts";
 
 const LINK = "120000";
 const LARGEST_SCRIPT = 512 * MIB;
-/** Git passes over a larger one. */
+/** Git ignores a larger attributes file. */
 const LARGEST_ATTRIBUTES = 100 * MIB;
 
 export type TreeNode = "file" | "folder" | { link: string } | { submodule: string } | undefined;
 
-/** What decides how a file is checked out. Two that are alike in this read alike. */
+/** The inputs that decide a file's checked-out contents. Two files with equal inputs have equal contents. */
 export interface Stored {
   id: string;
-  /** The ids of the attributes files above it. */
+  /** The blob ids of the attributes files in the folders above the file. */
   attributesFiles: string;
-  /** The attributes that rewrite it, for which those files are read. */
+  /** Returns the attributes that convert the file on checkout, as text. This reads the attributes files. */
   conversion(): string;
   /** For an attributes file: makes the tree read other files as if this one were empty. */
   ignoreAttributes(): void;
@@ -39,14 +40,17 @@ export interface Tree {
   digest(path: string): Content | Failure | undefined;
 }
 
-/** The blob, if the bytes are that with its line endings turned to CRLF, as git does on checking out for Windows. */
+/** Undoes git's conversion to CRLF on Windows: returns the bytes with LF if those match the blob id. */
 function asCommitted(bytes: Buffer, id: string): Buffer {
   if (!bytes.includes("\r\n")) return bytes;
   const plain = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
   return isBlob(plain, id) ? plain : bytes;
 }
 
-/** As a new version number does. Each line must start with the same key, so that no entry has moved. */
+/**
+ * Whether two versions of a file differ only outside the part, as after a version bump in package.json. Each line must
+ * start with the same key in both, so that no entry's line number has changed.
+ */
 function differOnlyOutside({ textOf, ignoresLines }: Part, one: Buffer, other: Buffer): boolean {
   const keysOf = (bytes: Buffer): string => bytes.toString("latin1").replace(/:.*/g, "");
   const taken = ignoresLines || keysOf(one) === keysOf(other) ? textOf(one) : undefined;
@@ -63,14 +67,14 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     return isFailure(bytes) ? undefined : bytes;
   });
 
-  /** `folder` is "" or ends in a slash. */
+  /** Returns the path of a folder's attributes file, in any letter case. `folder` is "" or ends in a slash. */
   function attributesFileIn(folder: string): string | undefined {
     const names = listing.spellings(folder.slice(0, -1), ATTRIBUTES_FILE);
     const path = folder + (names.includes(ATTRIBUTES_FILE) ? ATTRIBUTES_FILE : names[0]);
     return names.length > 0 && listing.modeOf(path) !== SUBMODULE ? path : undefined;
   }
 
-  /** A file of the working tree has its blob's id only while it is not edited. */
+  /** Returns a file's blob id, or `edited` for a working-tree file that no longer matches its blob. */
   function idOf(path: string | undefined): string | undefined {
     const file = path === undefined ? path : listing.file(path);
     if (path === undefined || !file?.onDisk) return file?.id;
@@ -107,7 +111,7 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     return bytes && !isFailure(bytes) ? asCommitted(bytes, file.id) : bytes;
   }
 
-  /** From the clone's own store, or from the working tree if that has the same. */
+  /** Reads a Git LFS file from the clone's LFS store, or from the working tree if the file there has the same hash. */
   function readLarge(path: string, { sha256: id }: Pointer, limit: number): Buffer | undefined {
     const inStore = `${objects.gitFolder()}/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
     for (const place of [inStore, join(top, path)]) {
@@ -125,7 +129,7 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     const pointer = pointerIn(bytes, attributes);
     if (pointer) return readLarge(path, pointer, limit) ?? pointer;
     if (!file.onDisk) return checkedOut(bytes, file.id, attributes);
-    // A file that is as it was committed reads as its commit does.
+    // An unedited working-tree file must produce the same bytes as its commit, so convert it in the same way.
     const text = reencoded(bytes, attributes[0]);
     const blob = text && asCommitted(text, file.id);
     return blob && isBlob(blob, file.id) ? checkedOut(blob, file.id, attributes) : bytes;
@@ -151,12 +155,12 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     const link = isWorkingTree ? readLink(join(top, path)) : undefined;
     if (link !== undefined) return { link };
     if (mode === undefined || mode === "folder") return mode;
-    // What a plain file of a revision holds is not asked for, since the answer does not depend on it.
+    // Skip `getFile` for a revision's regular file: it would record a dependency on contents that do not matter here.
     const file = isWorkingTree || mode === LINK || mode === SUBMODULE ? listing.file(path) : undefined;
     if (!file) return "file";
     if (file.mode === SUBMODULE) return { submodule: file.id };
     if (file.onDisk && !disk.kind(join(top, path))) return undefined;
-    // Where links cannot be made, git checks one out as a file that holds its target.
+    // Where links cannot be created, git checks out a link as a regular file that contains the target.
     const target = file.mode === LINK && (!file.onDisk || idOf(path) === file.id) ? readTarget(path, file) : undefined;
     return target === undefined ? "file" : { link: target };
   }

@@ -1,5 +1,5 @@
-// Git's tree objects as folders. Each is read once, however many revisions or places share it. So a tree that stands for
-// millions of paths is known to do so from its few objects, before any path is listed.
+// Parses git's tree objects into folders. Each object is read once, however many revisions or paths share it. So a few
+// objects that expand to millions of paths (a "git bomb") are rejected before any path is listed.
 import { UserError } from "../errors.ts";
 import { MIB } from "../machine.ts";
 import { pathFromBytes } from "../names.ts";
@@ -10,10 +10,10 @@ const TOO_MANY_PATHS = `${MOST_PATHS / 1000},000 paths`;
 const MOST_PATH_BYTES = 64 * MIB;
 const DEEPEST = 500;
 export const LARGEST_TREE = 64 * MIB;
-/** Past this many entries, the trees that were read for earlier revisions are let go of. */
+/** Once the cache has more items than this, the trees of earlier revisions are dropped. */
 const MOST_KEPT = 500_000;
 
-/** Gives the objects' bytes in order: null for one that is too large, and undefined for one that is not there. */
+/** Returns each object's bytes in order, with null for an object that is too large and undefined for a missing one. */
 export type ReadTrees = (ids: readonly string[]) => (Buffer | null | undefined)[];
 
 interface Item {
@@ -29,13 +29,13 @@ interface Measured {
   depth: number;
 }
 
-/** What to do about an object that a partial clone lacks. */
+/** The advice that is printed when a partial clone lacks an object. */
 export const FETCH_ALL =
   "clone without --filter or, in actions/checkout, remove the filter and sparse-checkout options";
 
 const FOLDER = "040000";
 
-/** As git reads a mode. */
+/** Normalizes a file mode as git does. */
 function usualMode(mode: number): string {
   const type = mode & 0o170000;
   if (type === 0o100000) return mode & 0o100 ? "100755" : "100644";
@@ -82,7 +82,7 @@ export class Trees {
       this.known.clear();
       this.kept = 0;
     }
-    // A level at a time, since each exchange with git costs as much as parsing a tree.
+    // Read a whole level of the tree at once, since each round trip to git costs as much as parsing a tree.
     const fresh = new Map<string, Item[]>();
     let count = 0;
     for (let ids = this.known.has(id) ? [] : [id]; ids.length > 0; ) {
@@ -103,6 +103,7 @@ export class Trees {
     return this.measure(id, fresh, 0).folder;
   }
 
+  /** Builds a folder from parsed trees, and throws if its fully expanded size exceeds a limit. */
   private measure(id: string, fresh: Map<string, Item[]>, above: number): Measured {
     const known = this.known.get(id);
     if (above + (known?.depth ?? 0) > DEEPEST) throw tooLarge(`${DEEPEST} levels of folders`);
@@ -117,12 +118,12 @@ export class Trees {
       measured.pathBytes += pathBytes + (1 + paths) * (name.length + 1);
       measured.depth = Math.max(measured.depth, depth + 1);
       if (!folder) files.set(name, { mode, id: own, onDisk: false });
-      // A checkout makes no folder for a tree with no file in it.
+      // A checkout creates no folder for a tree that contains no file.
       else if (folder.files.size + folder.folders.size > 0) folders.set(name, folder);
     }
     if (measured.paths > MOST_PATHS) throw tooLarge(TOO_MANY_PATHS);
     if (measured.pathBytes > MOST_PATH_BYTES) throw tooLarge(`${MOST_PATH_BYTES / MIB} MiB of paths`);
-    // A tree that was made by hand can repeat a name, or have a slash in one. A checkout goes by the paths that this spells.
+    // A crafted tree can repeat a name or have a slash in one. Rebuild from the full paths, as a checkout would.
     if (new Set(items.map(({ name }) => name)).size < items.length || items.some(({ name }) => name.includes("/")))
       measured.folder = folderWith(
         items.flatMap(({ name, mode, id: own }, at): TrackedPath[] => {

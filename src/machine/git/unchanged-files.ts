@@ -1,5 +1,5 @@
-// A partial clone may lack files that two revisions share. A shallow comparison does without such a file, and notes where
-// what a changed file means may depend on it.
+// Lets a comparison without `--deep` go on when a partial clone lacks a file that is the same in both revisions. It
+// records the changed files whose meaning may depend on such a missing file.
 import { memo } from "../../memo.ts";
 import type { Failure, Machine } from "../machine.ts";
 import { basename, dirname, foldCase, join, relativeIfInside } from "../paths.ts";
@@ -8,34 +8,34 @@ import { isPlainText } from "./conversion.ts";
 import { MissingObject } from "./objects.ts";
 import type { TreeMachine } from "./tree-machine.ts";
 
-/** A changed file that was read without an unchanged one, which may bear on it. */
+/** A changed file that was read without a missing, unchanged file that may affect its meaning. */
 export interface Doubt {
   path: string;
   missing: MissingObject;
-  /** The missing file would have to be a very unusual one to matter. */
+  /** The missing file would have to be very unusual to matter. */
   isSlight: boolean;
 }
 
 export interface UnchangedFiles {
-  /** The two revisions, in which a file that both lack is unreadable and so makes no change. */
+  /** The two revisions. A missing, unchanged file is unreadable in both, and so causes no reported change. */
   machines: [Machine, Machine];
   isUnchanged(path: string): boolean;
   wasRead(path: string): boolean;
-  /** After both are scanned: the settings files that were left out, by path. Throws if only one side leads to one. */
+  /** Returns the skipped settings files by path. Call it after both scans. Throws if only one side needed one. */
   leftOut(): Map<string, MissingObject>;
-  /** After both are scanned. */
+  /** Returns the changed files that a skipped file may affect. Call it after both scans. */
   doubts(): Doubt[];
 }
 
 export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): UnchangedFiles {
   const verdicts = new Map<string, boolean>();
-  /** By path. */
+  /** The attributes files that are missing from the clone, by path. */
   const missingAttributes = new Map<string, MissingObject>();
-  /** Whether each file that was read is plain text on both sides. */
+  /** Maps each file that was read to whether it is plain text on both sides. */
   const readFiles = new Map<string, boolean>();
   const combined: Doubt[] = [];
 
-  /** Tries again without each unchanged attributes file that turns out to be missing. */
+  /** Calls `use`, and retries without each unchanged attributes file that turns out to be missing. */
   function withoutMissingAttributes<T>(use: () => T): T {
     try {
       return use();
@@ -50,7 +50,7 @@ export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): 
     }
   }
 
-  /** Attributes files are read only where they differ. */
+  /** Whether a file is checked out identically in both revisions. Attributes files are read only if they differ. */
   function isUnchanged(path: string): boolean {
     return memo(verdicts, path, () => {
       const [old, now] = [before.stored(path), after.stored(path)];
@@ -98,7 +98,7 @@ export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): 
     isUnchanged,
     wasRead: (path) => readFiles.has(path),
     leftOut() {
-      // Only one side leads to the file, so something that differs does.
+      // If only one side tried to read the file, some change refers to it, so its contents are needed.
       for (const [path, error] of [...old.missing, ...now.missing])
         if (!old.missing.has(path) || !now.missing.has(path)) throw error;
       return now.missing;

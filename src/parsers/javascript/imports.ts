@@ -1,19 +1,20 @@
+// Finds the modules that JavaScript or TypeScript source imports.
 import { isName, isSymbol, type JsToken, Lexer } from "./lexer.ts";
 
 export interface Imports {
   specifiers: string[];
-  /** Something is imported by a name that only running the code would tell. */
+  /** The code imports a module whose name is computed at run time. */
   computed: boolean;
-  /** The Python packages that `*` is imported from. */
+  /** For Python: the packages named in `from package import *`. */
   wholes?: string[];
 }
 
 const KEYWORDS = new Set(["import", "export", "require", "from"]);
 
-/** The modules that `import`, `export … from` and `require` name. Type-only imports never run, and are left out. */
+/** Finds the modules named by `import`, `export … from` and `require`. Type-only imports never run and are left out. */
 export function javascriptImports(text: string): Imports {
   const imports: Imports = { specifiers: [], computed: false };
-  // Nothing is read past the last place that can be an import. In prose these words are seldom followed by such a mark.
+  // To save time, stop at the last keyword that is followed by a quote, parenthesis or comment. Prose seldom has one.
   let lastKeyword = -1;
   for (const { index } of text.matchAll(/(?:import|require|from)\s*["'`(/]/g)) lastKeyword = index;
   const lexer = new Lexer(text);

@@ -1,13 +1,13 @@
-// JavaScript and TypeScript tokens, enough to tell code from comments, strings and regular expressions.
-// JSX text is read as code; a quote or slash that does not close on its line is taken as punctuation.
+// Tokenizes JavaScript and TypeScript just enough to tell code from comments, strings and regular expressions.
+// JSX text is read as code, so a quote or slash that does not close on its line is treated as punctuation.
 import { hexCodePoint, isHexDigit, isLineBreak, skipWhile } from "../characters.ts";
 
 export interface JsToken {
-  /** `computed` is a regular expression or a piece of a template that has substitutions. */
+  /** `computed` is a regular expression, or a piece of a template literal that has substitutions. */
   kind: "name" | "string" | "symbol" | "computed" | "end";
   text: string;
   offset: number;
-  /** For a piece of a template: its text, and whether a substitution follows. */
+  /** For a piece of a template literal: its text, and whether a `${…}` substitution follows it. */
   piece?: { text: string; goesOn: boolean };
 }
 
@@ -24,10 +24,11 @@ export class Lexer {
   private at = 0;
   private previous = "";
   private expectsValue = true;
-  /** Per open brace, whether it is a template's `${`; per open parenthesis, whether it holds a condition. */
+  /** For each open brace, whether it is a template's `${`. */
   private readonly braces: boolean[] = [];
+  /** For each open parenthesis, whether it encloses the condition of an `if`, `while` or `for`. */
   private readonly parentheses: boolean[] = [];
-  /** Per delimiter, the end of a line on which it is known not to close. Keeps the scan linear. */
+  /** For each delimiter, the end of a line on which it is known not to close. This keeps tokenizing linear. */
   private readonly unclosedUntil = new Map<string, number>();
   private readonly text: string;
 
@@ -93,6 +94,7 @@ export class Lexer {
     return { kind: "symbol", text: symbol, offset };
   }
 
+  /** Moves past the closing delimiter and returns true, if there is one on this line. */
   private closeOnLine(delimiter: string): boolean {
     const { text } = this;
     if (this.at <= (this.unclosedUntil.get(delimiter) ?? -1)) return false;
@@ -125,6 +127,7 @@ export class Lexer {
   }
 }
 
+/** Decodes the `\x`, `\u` and `\n` escapes of a string literal. Any other escape becomes the escaped character. */
 export function unescaped(raw: string): string {
   let result = "";
   let from = 0;

@@ -1,5 +1,5 @@
-// JSON with comments and trailing commas. After an error it recovers exactly as VS Code does, because VS Code runs
-// the tasks it recovers.
+// Parses JSON with comments and trailing commas. After an error it recovers exactly as VS Code does, because VS Code
+// runs the tasks that it recovers.
 import {
   MAX_DEPTH,
   MAX_VALUES,
@@ -12,17 +12,17 @@ import {
 } from "../value.ts";
 import { Scanner, type Token } from "./scanner.ts";
 
-/** Which keys to build, level by level; `*` stands for any key. The rest is only stepped over. */
+/** Selects the keys to build values for, level by level. `*` stands for any key. Everything else is skipped. */
 export type Selection = "all" | ReadonlyMap<string, Selection>;
 
 export interface JsoncOptions {
   select?: Selection;
-  /** End `//` comments at LF alone, as most tools other than VS Code do. */
+  /** Ends `//` comments only at LF, as most tools other than VS Code do. */
   onlyLf?: boolean;
 }
 
 export interface ParsedJsonc extends Parsed {
-  /** Whether `onlyLf` would give another reading. */
+  /** A `//` comment ended at an unusual line break, so parsing with `onlyLf` could have a different result. */
   sawOddBreak: boolean;
 }
 
@@ -35,7 +35,7 @@ export function parseJsonc(text: string, { select = "all", onlyLf = false }: Jso
     while (scanner.token !== closer && scanner.token !== "," && scanner.token !== "end") scanner.next();
   }
 
-  /** Steps over the separator before a member. False when the container has ended. */
+  /** Consumes the comma before a member, or the closing bracket. Returns false when the container has ended. */
   function hasMember(closer: Token, first: boolean): boolean {
     if (scanner.token === ",") {
       if (first) scanner.report("missing value");

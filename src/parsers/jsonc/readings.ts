@@ -1,4 +1,5 @@
-// Every way in which a JSON file may be read, of all of it or of a part.
+// Produces every interpretation of a JSON file, or of selected keys in it. A file can have several, because tools
+// differ in how they decode its bytes and in where they end a `//` comment.
 import { memo } from "../../memo.ts";
 import { canonical, quoted } from "../canonical.ts";
 import { decodings } from "../decode.ts";
@@ -19,7 +20,7 @@ function selectionOf(paths: string[][]): Selection {
   return new Map([...byKey].map(([key, inner]) => [key, selectionOf(inner)]));
 }
 
-/** Builds only what is under these dotted keys, in which `*` stands for any. */
+/** Parses only the values under these dotted keys, in which `*` stands for any key. */
 export function readPart(bytes: Buffer, keys: readonly string[]): Reading[] {
   const select = selectionOf(keys.map((key) => key.split(".")));
   return decodings(bytes).flatMap((text) => readJson(text, select));
@@ -32,14 +33,14 @@ function inOrder(value: Value): string {
     : canonical(value);
 }
 
-/** All that was built, as text. There is none for a file with a fault or a second reading, where every byte counts. */
+/** Serializes the parsed table in key order. Returns undefined if there is a problem or a second interpretation. */
 export function builtText([first, ...others]: readonly Parsed[]): string | undefined {
   return first?.value instanceof Table && first.problems.length + others.length === 0
     ? inOrder(first.value)
     : undefined;
 }
 
-/** Says to a file's reader that only what is under these keys counts. `read` may give readings that are at hand. */
+/** Returns the `FilePart` for the values under these keys. Pass `read` to reuse existing interpretations. */
 export function jsonPart(keys: readonly string[], read = (bytes: Buffer): readonly Parsed[] => readPart(bytes, keys)) {
   return { name: `json:${keys}`, textOf: (bytes: Buffer): string | undefined => builtText(read(bytes)) };
 }

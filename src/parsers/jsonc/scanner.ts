@@ -1,5 +1,5 @@
-// JSONC tokens as VS Code's settings scanner sees them: its whitespace, its line breaks, and what it makes of
-// broken strings and numbers. Comments and stray symbols never reach the parser.
+// Tokenizes JSONC as VS Code's settings scanner does, with the same whitespace, the same line breaks, and the same
+// handling of broken strings and numbers. Comments and stray symbols never reach the parser.
 import { isDigit, isHexDigit, isLineBreak, skipWhile } from "../characters.ts";
 import { noteProblem, type Problem } from "../value.ts";
 
@@ -12,13 +12,13 @@ const ESCAPES = new Map(
 );
 const KEYWORDS = new Map(Object.entries({ true: true, false: false, null: null }));
 
-// Native patterns step over the usual runs of text far faster than a loop that has not been compiled yet.
+// Regular expressions skip common runs of text far faster than a loop that the JIT has not compiled yet.
 const INDENTATION = /[ \n]*/y;
 const PLAIN_STRING = /[ !#-[\]-\uffff]*/y;
-/** Bounded, or a long run of strings would overflow the engine's stack. */
+/** The repetition is bounded, because a long run of strings would overflow the regular expression engine's stack. */
 const NO_BRACKETS = /[^"{}[\]/]*(?:"[^"\\]*"[^"{}[\]/]*){0,100}/y;
 
-/** Where a run that may be empty ends. */
+/** Returns the offset after a sticky pattern's match at `from`. The match may be empty. */
 function after(run: RegExp, text: string, from: number): number {
   run.lastIndex = from;
   return run.test(text) ? run.lastIndex : from;
@@ -32,11 +32,11 @@ function isSpace(code: number): boolean {
 
 export class Scanner {
   token: Token = "end";
-  /** Where the current token starts. */
+  /** The offset at which the current token starts. */
   start = 0;
   /** The value of a `literal` token. */
   literal: number | boolean | null = null;
-  /** A `//` comment ended at something other than LF or CRLF, where other tools' comments go on. */
+  /** A `//` comment ended at something other than LF or CRLF. Other tools would continue the comment there. */
   sawOddBreak = false;
   readonly problems: Problem[] = [];
   private at = 0;
@@ -55,7 +55,7 @@ export class Scanner {
     noteProblem(this.problems, { cause, offset });
   }
 
-  /** Stops reading: every later token is `end`. */
+  /** Reports a fatal problem and stops reading. Every later token is `end`. */
   giveUp(cause: string): void {
     noteProblem(this.problems, { cause, offset: this.start, fatal: true });
     this.at = this.text.length;
@@ -67,7 +67,7 @@ export class Scanner {
     return this.token;
   }
 
-  /** The value of a `string` token, decoded only on request so that skipping a subtree stays cheap. */
+  /** Returns the value of a `string` token. It is decoded only on request, so that skipping a subtree stays cheap. */
   string(): string {
     const raw = this.text.slice(this.start + 1, this.end);
     if (!this.escaped) return raw;
@@ -84,8 +84,9 @@ export class Scanner {
   }
 
   /**
-   * Steps over the container that the current token opens, matching only its quotes and brackets. That is exact for
-   * valid JSON and several times faster than tokens. False, with nothing consumed, for anything it cannot be sure of.
+   * Skips the container that the current token opens, matching only its quotes and brackets. That is exact for valid
+   * JSON and several times faster than tokenizing. Returns false and consumes nothing if it meets a comment, too much
+   * nesting or the end of the text.
    */
   skipContainer(maxDepth: number): boolean {
     const { text } = this;
@@ -99,7 +100,7 @@ export class Scanner {
       else if (code === 0x7d || code === 0x5d) depth--;
       else if (code === 0x2f) break;
     }
-    // Trying again at each level inside would make the parse quadratic.
+    // After one failure, never try again: retrying at each nested level would make the parse quadratic.
     this.maySkip = depth === 0;
     if (this.maySkip) this.at = at;
     return this.maySkip;
@@ -222,7 +223,7 @@ export class Scanner {
   }
 }
 
-/** The offset after the first quote from `from` on that is not escaped. */
+/** Returns the offset after the first unescaped quote at or after `from`. */
 function afterString(text: string, from: number): number {
   for (let quote = text.indexOf('"', from); quote !== -1; quote = text.indexOf('"', quote + 1)) {
     let escapes = 0;
@@ -232,7 +233,7 @@ function afterString(text: string, from: number): number {
   return text.length;
 }
 
-/** Where the escape at `at` ends. `\u` takes up to four hex digits, and only all four make a character. */
+/** Returns the offset after the escape at `at`. `\u` consumes up to four hex digits, but needs all four to be valid. */
 function escapeEnd(text: string, at: number): number {
   if (text[at + 1] !== "u") return at + 2;
   return at + 2 + skipWhile(text.slice(at + 2, at + 6), 0, isHexDigit);

@@ -1,8 +1,9 @@
+// Imitates a naive JSON comment stripper, which also removes `//` and `/* */` inside strings.
 import { lineEnd } from "../position.ts";
 
 /**
- * The texts left by comment stripping that takes no notice of strings, as Cursor is said to do. The order in which
- * it strips the two kinds is not known, so both orders are given.
+ * Returns the texts that remain after stripping comments without regard to strings, as Cursor is reported to do. It is
+ * not known which kind of comment Cursor strips first, so both orders are tried. Unchanged text is not returned.
  */
 export function blindlyStripped(text: string): string[] {
   const results = new Set([stripBlocks(stripLines(text)), stripLines(stripBlocks(text))]);

@@ -1,5 +1,5 @@
-// Shell text as a flat list of simple commands. Control flow is not modelled: `if`, `then` and `do` stay as the
-// first words of their commands, since every branch may run. Any text gives some reading.
+// Parses shell text into a flat list of simple commands, and accepts any input. Control flow is not modelled, since
+// every branch may run: `if`, `then` and `do` simply remain the first words of their commands.
 import { isBlank, isDigit, skipWhile } from "../characters.ts";
 import { lineEnd } from "../position.ts";
 import { abandon, type Command, type Dialect, literalText, MAX_SHELL_DEPTH, type Source, type Word } from "./syntax.ts";
@@ -9,7 +9,7 @@ const MAX_PARTS = 300_000;
 const SEPARATORS = [";;&", ";;", ";&", "&&", "||", "|&", "|", ";", "&", "\n"];
 const REDIRECTIONS = ["<<<", "<<-", "<<", "&>>", "&>", ">>", ">&", "<&", ">|", "<>", ">", "<"];
 
-/** Words after which a command starts. */
+/** The reserved words that are followed by a command. */
 export const OPENERS: ReadonlySet<string> = new Set(["if", "then", "else", "elif", "while", "until", "do", "!", "{"]);
 
 export interface ParsedShell {
@@ -92,7 +92,7 @@ function readCommand(source: Source, pending: HereDocument[]): Command {
   return command;
 }
 
-/** A word, or an array assignment, whose members are joined with spaces. */
+/** Reads a word, or an array assignment such as `a=(x y)`, whose members are joined with spaces. */
 function readWord(source: Source): Word {
   const word = readParts(source, endsWord, false);
   if (source.text[source.at] !== "(" || source.text[source.at - 1] !== "=") return word;
@@ -102,7 +102,7 @@ function readWord(source: Source): Word {
   return word.concat(members.flatMap((member): Word => [...member, { kind: "text", text: " ", quoted: true }]));
 }
 
-/** Words up to a closer, with operators and line breaks taken as spaces. */
+/** Reads words up to `closer`, treating operators and line breaks as spaces. */
 function readList(source: Source, words: Word[], closer: string): void {
   for (skipSpace(source); source.at < source.text.length && !takeAny(source, [closer]); skipSpace(source)) {
     if (endsWord(source.text.charAt(source.at))) source.at++;
@@ -110,6 +110,7 @@ function readList(source: Source, words: Word[], closer: string): void {
   }
 }
 
+/** Reads a subshell, a process substitution, `(( … ))`, or the `()` of a function definition. */
 function readParenthesis(source: Source, command: Command, startsCommand: boolean): void {
   const substitutes = source.text[source.at] !== "(";
   if (source.dialect === "posix" && source.text.startsWith("((", source.at)) {
@@ -144,7 +145,7 @@ function readRedirection(source: Source, command: Command, pending: HereDocument
   return true;
 }
 
-/** Skips `pattern)` in a `case`, which would otherwise read as a command. */
+/** Skips `pattern)` in a `case`, which would otherwise be parsed as a command. */
 function skipPattern(source: Source): void {
   for (skipSpace(source); source.at < source.text.length; skipSpace(source)) {
     const start = source.at;

@@ -1,26 +1,28 @@
+// The syntax tree of shell commands, and the input that the command parser and the word parser share.
+
 /** `windows` covers cmd and PowerShell together: a backslash is a path separator, and `%NAME%` is a variable. */
 export type Dialect = "posix" | "windows";
 
 export type Part =
   | { kind: "text"; text: string; quoted: boolean }
-  /** `${name<operator><operand>}`; both are empty for a plain `$name`. */
+  /** `${name<operator><operand>}`. The operator and the operand are empty for a plain `$name`. */
   | { kind: "variable"; name: string; operator: string; operand: Word; quoted: boolean }
-  /** `$(…)`, backticks and `<(…)`: what the commands print. */
+  /** The output of `$(…)`, backticks or `<(…)`. `isStream` marks a process substitution used as input: `< <(…)`. */
   | { kind: "output"; commands: Command[]; isStream?: boolean };
 
 export type Word = Part[];
 
 export interface Command {
   words: Word[];
-  /** The commands of `( … )`. */
+  /** The commands inside `( … )`. */
   subshell?: Command[];
-  /** The command is `name()`, which opens a function. */
+  /** The command is `name()` or `function name`, which starts a function definition. */
   defines?: boolean;
-  /** `< file` */
+  /** The file in `< file`. */
   inputFile?: Word;
-  /** A here-document or here-string. */
+  /** The text of a here-document or here-string. */
   inputText?: Word;
-  /** `> file`, and `>&2` as an empty word. */
+  /** The file in `> file`. For `>&2` it is an empty word. */
   outputFile?: Word;
   /** How the next command is joined to this one. */
   next: "|" | "&&" | "||" | ";";
@@ -31,20 +33,21 @@ export interface Source {
   readonly dialect: Dialect;
   at: number;
   depth: number;
-  /** Shared with nested sources: how many more parts may be built. */
+  /** The number of word parts and commands that may still be built. Nested inputs share it. */
   readonly budget: { parts: number };
-  /** Reads commands up to a closing parenthesis. Words and commands nest in each other. */
+  /** Reads commands up to a closing parenthesis. It is passed here so that words.ts need not import parser.ts. */
   readonly readCommands: (source: Source, nested: boolean) => Command[];
 }
 
 export const MAX_SHELL_DEPTH = 50;
 
+/** Returns a word's text if the word is unquoted and has no expansions, as a reserved word must be. */
 export function literalText(word: Word | undefined): string | undefined {
   const [part] = word ?? [];
   return word?.length === 1 && part?.kind === "text" && !part.quoted ? part.text : undefined;
 }
 
-/** Ends the parse. The caller learns of it through the spent budget. */
+/** Ends the parse early. `parseShell` sees the exhausted budget and marks its result as incomplete. */
 export function abandon(source: Source): void {
   source.budget.parts = -1;
   source.at = source.text.length;

@@ -1,4 +1,4 @@
-// One shell word: quotes, escapes, variables and substitutions.
+// Parses one shell word, with its quotes, escapes, variables and substitutions.
 import { hexCodePoint, isDigit, isWordCharacter, skipWhile } from "../characters.ts";
 import { abandon, MAX_SHELL_DEPTH, type Part, type Source, type Word } from "./syntax.ts";
 
@@ -6,7 +6,7 @@ export function endsWord(char: string): boolean {
   return " \t\r\n;&|<>()".includes(char);
 }
 
-/** Reads parts until `ends` accepts a character outside any nested quoting. */
+/** Reads word parts until `isEnd` accepts a character that is outside any nested quoting. */
 export function readParts(source: Source, ends: (char: string) => boolean, quoted: boolean): Word {
   const word: Word = [];
   if (++source.depth > MAX_SHELL_DEPTH) abandon(source);
@@ -32,7 +32,7 @@ function readPart(source: Source, ends: (char: string) => boolean, quoted: boole
   const start = source.at;
   const char = source.text.charAt(source.at++);
   const posix = source.dialect === "posix";
-  // On Windows a quote ends with its line: an apostrophe in a comment would otherwise swallow the file.
+  // On Windows a quote ends with its line, because an apostrophe in a comment would otherwise swallow the whole file.
   const closes = (next: string): boolean => next === char || (!posix && next === "\n");
   if (char === "$") return readDollar(source, quoted);
   if (char === "%" && !posix) return readPercent(source, quoted);
@@ -98,7 +98,7 @@ function readBraces(source: Source, quoted: boolean): Word {
   return variable(name, quoted && subscript !== "[@]", operator || (operand.length > 0 ? "other" : ""), operand);
 }
 
-/** `(( … ))`, whose `<<` and `/` are not shell syntax. Only the substitutions inside it matter. */
+/** Reads `(( … ))`, in which `<<` and `/` are not shell syntax. Only the substitutions inside it matter. */
 export function readArithmetic(source: Source): Word {
   const inner: Word = [];
   let open = 0;
@@ -135,7 +135,7 @@ function readBackticks(source: Source): Word {
   return [{ kind: "output", commands: source.readCommands({ ...source, text: inner, at: 0 }, false) }];
 }
 
-/** cmd's `%NAME%`, `%1`, `%~1`, `%*` and `%~dp0`, the script's own folder. */
+/** Reads cmd's `%NAME%`, `%1`, `%~1`, `%*` and `%~dp0`, which is the script's own folder. */
 function readPercent(source: Source, quoted: boolean): Word {
   const { text: all, at: start } = source;
   if (all.slice(start, start + 4).toLowerCase() === "~dp0") {

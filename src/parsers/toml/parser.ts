@@ -1,4 +1,4 @@
-// TOML 1.1. A bad statement is reported and skipped to the end of its line, so the rest of the file is still read.
+// Parses TOML 1.1. A bad statement is reported and skipped to the end of its line, and the rest is still read.
 
 import { type Cursor, countValue, MAX_REFUSALS, peek, Refusal, refuse, skipBlanks, take } from "../cursor.ts";
 import { lineEnd } from "../position.ts";
@@ -7,7 +7,7 @@ import { readScalar } from "./scalars.ts";
 import { isQuote, readKeyPart, readString } from "./strings.ts";
 import { skipComment, skipEmptyLines, takeNewline } from "./trivia.ts";
 
-/** How a container came to be, which decides what may add to it. Inline values have none and are closed. */
+/** How a table or array was created, which decides what may extend it. Inline values have no origin and are final. */
 type Origin = "implied" | "header" | "dotted" | "array";
 
 interface State extends Cursor {
@@ -28,7 +28,7 @@ export function parseToml(text: string): Parsed {
   for (skipEmptyLines(state); state.at < text.length; skipEmptyLines(state)) {
     try {
       if (peek(state) === "[") {
-        // Keys under a bad header must not land in the section before it.
+        // If the header is bad, the keys under it go to this throwaway table and not to the previous section.
         section = { table: new Table(), depth: 1 };
         section = readHeader(state, root);
       } else readPair(state, section);
@@ -44,7 +44,7 @@ export function parseToml(text: string): Parsed {
   return { value: root, problems };
 }
 
-/** Reads a dotted key, stepping through the tables before its last part with `enter`. */
+/** Reads a dotted key. For `a.b.c`, it calls `enter` for `a` and `b`, and returns the innermost table and `c`. */
 function readKey(state: State, from: Section, enter: (parent: Table, key: string) => Table): Section & { key: string } {
   let { table, depth } = from;
   for (;;) {

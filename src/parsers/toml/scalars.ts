@@ -1,4 +1,4 @@
-// Booleans, numbers, dates and times. Each is cut out as one short word first, and only that word is matched.
+// Parses TOML booleans, numbers, dates and times. The patterns only ever run on one word of limited length.
 import { isDigit, isWordCharacter, skipWhile } from "../characters.ts";
 import { type Cursor, refuse } from "../cursor.ts";
 import type { Moment, Value } from "../value.ts";
@@ -24,7 +24,7 @@ export function readScalar(cursor: Cursor): Value {
   return value ?? refuse(cursor, end === start ? "missing value" : "invalid value", start);
 }
 
-/** Integers are bigints, which keeps all 64 bits and tells `1` from `1.0`. */
+/** Integers become bigints, which keeps all 64 bits and distinguishes `1` from `1.0`. */
 function scalarOf(word: string): Value | undefined {
   if (word === "true" || word === "false") return word === "true";
   if (INTEGER.test(word)) {

@@ -1,3 +1,4 @@
+// Parses TOML strings and keys.
 import { hexCodePoint, isWordCharacter, skipWhile } from "../characters.ts";
 import { type Cursor, peek, refuse, skipBlanks, take } from "../cursor.ts";
 import { isControl, takeNewline } from "./trivia.ts";
@@ -11,7 +12,7 @@ export function isQuote(char: string): boolean {
   return char === '"' || char === "'";
 }
 
-/** One part of a dotted key. */
+/** Reads one part of a dotted key, either bare or quoted. */
 export function readKeyPart(cursor: Cursor): string {
   if (isQuote(peek(cursor))) return readString(cursor, false);
   const start = cursor.at;
@@ -20,7 +21,7 @@ export function readKeyPart(cursor: Cursor): string {
   return cursor.text.slice(start, cursor.at);
 }
 
-/** Any of the four kinds of string. A CRLF inside one reads as LF, so that line endings never change a value. */
+/** Reads any of TOML's four kinds of string. CRLF is read as LF, so that line endings never change a value. */
 export function readString(cursor: Cursor, allowMultiline: boolean): string {
   const { text, at: start } = cursor;
   const quote = peek(cursor);

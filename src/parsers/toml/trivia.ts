@@ -1,3 +1,4 @@
+// Skips TOML whitespace, newlines and comments.
 import { skipWhile } from "../characters.ts";
 import { type Cursor, peek, skipBlanks, take } from "../cursor.ts";
 

@@ -1,4 +1,4 @@
-// A whole YAML file: its line breaks, and the documents that its marks divide it into.
+// Parses a whole YAML file: normalizes its line breaks, and splits it into documents at `---` and `...`.
 import { type Problem, Table } from "../value.ts";
 import { parseDocument } from "./parser.ts";
 
@@ -7,19 +7,19 @@ const MARK = /(?<![^\n])(?:---|\.\.\.)(?![^ \t\n])/g;
 const VERSION = /(?<![^\n])%YAML[ \t]+1\.\d[ \t]*(?=\n---(?![^ \t\n]))/g;
 
 export interface YamlDocuments {
-  /** The text that the offsets count in. */
+  /** The normalized text, which all offsets refer to. */
   text: string;
   documents: Table[];
   problems: Problem[];
 }
 
-/** Some libraries end a line, and so a comment, at these characters, and others do not. */
+/** Reports a character at which some YAML libraries end a line, and thus a comment, while others do not. */
 function disputedBreaks(text: string): Problem[] {
   const offset = text.search(text.includes("\n") ? /[\r\x85\u2028\u2029]/ : /[\x85\u2028\u2029]/);
   return offset === -1 ? [] : [{ cause: "unusual line break", offset }];
 }
 
-/** Empty documents are left out. */
+/** Returns the documents that are tables with at least one key. */
 export function parseYamlDocuments(raw: string): YamlDocuments {
   const lines = raw.replaceAll("\r\n", "\n");
   const problems = disputedBreaks(lines);

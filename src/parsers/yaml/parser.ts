@@ -1,5 +1,5 @@
-// The YAML of front matter and of settings: block and flow collections, scalars, anchors, aliases, merge keys and tags.
-// Each top-level key is read by itself, because real files often have a `description` that is not valid YAML.
+// Parses the YAML of front matter and settings files: block and flow collections, scalars, anchors, aliases, merge keys
+// and tags. Each top-level key is parsed separately, because real files often have an invalid `description`.
 import { memo } from "../../memo.ts";
 import { isBlank, skipWhile } from "../characters.ts";
 import { type Cursor, countValue, MAX_REFUSALS, peek, Refusal, refuse, skipBlanks, take } from "../cursor.ts";
@@ -18,27 +18,27 @@ import {
 
 interface Anchor {
   value: Value;
-  /** What an alias stands for, so that aliases cannot multiply a value past the limits. */
+  /** The value's cost and depth. Each alias is charged for them, so that aliases cannot expand past the limits. */
   size: number;
   height: number;
 }
 
 interface State extends YamlCursor {
   anchors: Map<string, Anchor>;
-  /** The keys that a table has only from its merge key. */
+  /** For each table, the keys that it has only through a merge key (`<<`). */
   merged: Map<Table, Set<string>>;
   problems: Problem[];
   deepest: number;
 }
 
 export interface ParsedYaml extends Parsed {
-  /** All the text that the problems may hide something in. */
+  /** The text that was skipped because of problems, or the whole text if the skipped part may depend on the rest. */
   unread: string;
 }
 
 /**
- * Whether text could give one of the keys: as it is, spelled with an escape, or through an alias or a merge. A name
- * before a colon is taken for a key, unless a plain word on its line shows it to be in a sentence.
+ * Whether text could define one of the wanted keys: literally, with an escape, or through an alias or a merge. A name
+ * before a colon counts as a key, unless a plain word just before it shows that it is part of a sentence.
  */
 function maySpell(text: string, wanted: readonly string[]): boolean {
   const tight = text.replace(/\s+/g, (run) => (run.includes("\n") ? "\n" : " "));
@@ -46,21 +46,21 @@ function maySpell(text: string, wanted: readonly string[]): boolean {
   return asKey.test(tight) || /\\[xuU\s]|<<|(?:^|[\s{,])(?:\?\s|\*[^\s*]+\s?:)/.test(tight);
 }
 
-/** Whether what a text opens may go on in the lines after it. */
+/** Whether the text has an unclosed bracket or quote, which may continue on the following lines. */
 function isLeftOpen(text: string): boolean {
   const count = (mark: string): number => text.split(mark).length - 1;
   return count("{") > count("}") || count("[") > count("]") || count('"') % 2 === 1 || count("'") % 2 === 1;
 }
 
-/** Where it is wanted, a list at the top level is given under this key. */
+/** If this key is in `wanted`, a list at the top level of the document is returned under it. */
 export const TOP_LIST = "- ";
 
-/** With `wanted` it is read loosely, and an error is a problem only where it may hide one of those keys. */
+/** Parses one document. With `wanted`, parsing is lenient and reports only errors that may hide those keys. */
 export function parseYaml(text: string, wanted?: readonly string[]): ParsedYaml {
   return parseDocument({ text, at: 0, built: 0 }, wanted);
 }
 
-/** From the cursor to the end of its text. What is built is added to the cursor's count. */
+/** Parses from the cursor to the end of its text, and adds the cost of the values to the cursor's count. */
 export function parseDocument(cursor: Cursor, wanted?: readonly string[]): ParsedYaml {
   const { text } = cursor;
   const problems: Problem[] = [];
@@ -90,7 +90,7 @@ export function parseDocument(cursor: Cursor, wanted?: readonly string[]): Parse
       if (!(error instanceof Refusal)) throw error;
       const fatal = error.problem.fatal || ++refusals >= MAX_REFUSALS;
       const reached = state.at;
-      // The lines under the bad key are skipped. One that a flow collection ran over is not read a second time.
+      // Skip the lines under the bad key, and any that a flow collection consumed, so that none is parsed twice.
       state.at = start;
       do state.at = lineEnd(text, state.at);
       while (skipToContent(state) > indent || (state.at < text.length && lineEnd(text, state.at) < reached));
@@ -109,12 +109,15 @@ export function parseDocument(cursor: Cursor, wanted?: readonly string[]): Parse
     }
   }
   cursor.built = state.built;
-  // An alias takes its value from anywhere.
+  // An alias in the skipped text can refer to an anchor anywhere in the document.
   const reachesOut = isOpen || (unread.includes("*") && text.includes("&"));
   return { value: root, problems, unread: reachesOut ? text.trimStart() : unread };
 }
 
-/** Moves over spaces, comments and line breaks, and gives the column reached: -1 at the end of the text. */
+/**
+ * Skips spaces, comments and line breaks, and returns the column reached. Returns -1 at the end of the text, and
+ * Infinity if anything but indentation and list dashes comes earlier on the line.
+ */
 function skipToContent(state: State): number {
   const { text } = state;
   for (;;) {
@@ -128,7 +131,7 @@ function skipToContent(state: State): number {
   return start === 0 || text[start - 1] === "\n" ? state.at - start : Number.POSITIVE_INFINITY;
 }
 
-/** The column of what follows a finished value, which must be on a later line. */
+/** Returns the column of the content after a finished value. That content must be on a later line. */
 function nextColumn(state: State): number {
   const column = skipToContent(state);
   return column === Number.POSITIVE_INFINITY ? refuse(state, "unexpected text after a value") : column;
@@ -138,7 +141,7 @@ function atDash(state: State): boolean {
   return peek(state) === "-" && isSpaceOrEnd(state.text.charAt(state.at + 1));
 }
 
-/** Reads `key:` if that is what comes next. */
+/** Reads `key:` if it comes next. Otherwise it returns undefined and consumes nothing. */
 function readKey(state: State): string | undefined {
   const { text, at: start } = state;
   const char = peek(state);
@@ -155,7 +158,7 @@ function readKey(state: State): string | undefined {
   return undefined;
 }
 
-/** Libraries differ on a key that is repeated: one takes the first value, one the last, and most refuse the file. */
+/** Strict mode reports a repeated key, because libraries differ: they take the first value, take the last, or fail. */
 function putKey(state: State, table: Table, key: string, value: Value, offset: number): void {
   if (state.isExact && table.has(key) && !state.merged.get(table)?.delete(key))
     noteProblem(state.problems, { cause: "repeated key", offset });
@@ -186,10 +189,10 @@ function readName(state: State): string {
   return state.text.slice(start, state.at);
 }
 
-/** Without their first `!`. Any other tag may change what its value means. */
+/** The supported tags, without their first `!`. Any other tag may change what its value means. */
 const PLAIN_TAGS = ["", "!str", "!map", "!seq"];
 
-/** A value whose tag says that it is text, and no number or boolean. */
+/** Applies a string tag, which turns a number or a boolean into text. */
 function asWritten(state: State, value: Value): Value {
   if (value === null) refuse(state, "unsupported tag");
   return typeof value === "object" ? value : String(value);
@@ -206,9 +209,9 @@ function withProperties(state: State, depth: number, read: () => Value): Value {
     if (tag !== undefined && (state.isExact ? !PLAIN_TAGS.includes(tag) : tag.includes("binary")))
       refuse(state, "unsupported tag");
   }
-  // Some libraries end a name at these, and read on.
+  // Some libraries end an anchor's name at these characters and parse the rest as the value.
   if (state.isExact && /[?:%@`]/.test(anchor ?? "")) refuse(state, "unsupported anchor");
-  // A name stands for the last value that it was written before, even one inside this.
+  // An alias refers to the latest anchor with its name, so an anchor nested inside this value wins over this one.
   if (state.isExact && anchor !== undefined) state.anchors.delete(anchor);
   const { at, built, deepest } = state;
   state.deepest = depth;
@@ -220,7 +223,7 @@ function withProperties(state: State, depth: number, read: () => Value): Value {
   return value;
 }
 
-/** The value after `key:` or `- `, on the same line or below. */
+/** Reads the value after `key:` or `- `, which may be on the same line or below it. */
 function readNode(state: State, parent: number, depth: number, after: "key" | "dash"): Value {
   return withProperties(state, depth, () => {
     const column = skipToContent(state);
@@ -286,7 +289,7 @@ function readFlow(state: State, depth: number): Value {
   state.at++;
   for (skipToContent(state); !take(state, closer); skipToContent(state)) {
     const start = state.at;
-    // `?` marks a key, and means no more than that.
+    // `?` only marks an explicit key, so it can be skipped.
     if (peek(state) === "?" && isSpaceOrEnd(state.text.charAt(start + 1))) state.at++;
     const first = readMember();
     const isPair = take(state, ":");

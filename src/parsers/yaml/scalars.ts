@@ -1,5 +1,5 @@
-// YAML's plain, quoted and block scalars. `parent` is the indentation of the collection that holds the scalar;
-// the text has LF line endings.
+// Parses YAML's plain, quoted and block scalars. The text must have LF line endings. Throughout, `parentIndent` is the
+// indentation of the collection that contains the scalar.
 import { hexCodePoint, isBlank, isDigit, skipWhile } from "../characters.ts";
 import { type Cursor, peek, refuse } from "../cursor.ts";
 import { lineEnd } from "../position.ts";
@@ -13,8 +13,8 @@ const HEX_DIGITS = new Map(Object.entries({ x: 2, u: 4, U: 8 }));
 
 export interface YamlCursor extends Cursor {
   /**
-   * A settings file is read as YAML's own libraries read it, or refused. Front matter is read as loosely as the agents
-   * read it, and stored hashes depend on each of its values.
+   * True for a settings file, which is either parsed as YAML libraries parse it or reported as a problem. False for
+   * front matter, which is parsed as leniently as the agents parse it. Stored hashes depend on the lenient results.
    */
   readonly isExact: boolean;
 }
@@ -23,14 +23,14 @@ export function isSpaceOrEnd(char: string): boolean {
   return char === "" || char === "\n" || isBlank(char);
 }
 
-/** The text from there to the cursor, without the space at its end. */
+/** Returns the text from `start` to the cursor, without trailing whitespace. */
 export function trimmedFrom({ text, at, isExact }: YamlCursor, start: number): string {
   let end = at;
   while (end > start && isBlank(text.charAt(end - 1))) end--;
   return isExact ? text.slice(start, end) : text.slice(start, end).trimEnd();
 }
 
-/** From a line's end, the next line that has text: where its text starts, and what the break between folds into. */
+/** Finds the next non-empty line after a line's end. `separator` is the text that the line breaks fold into. */
 function nextLine(text: string, from: number): { at: number; indent: number; joint: string } {
   const at = skipWhile(text, from, isSpaceOrEnd);
   const gap = text.slice(from, at);
@@ -39,7 +39,7 @@ function nextLine(text: string, from: number): { at: number; indent: number; joi
   return { at, indent, joint: breaks > 1 ? "\n".repeat(breaks - 1) : " " };
 }
 
-/** Where a plain scalar stops on this line. With `atColon` it stops before `: `, as a key does. */
+/** Returns the offset at which a plain scalar ends on this line. With `stopAtColon` it ends before `: `, like a key. */
 export function plainEnd(text: string, from: number, inFlow: boolean, atColon: boolean): number {
   let at = from;
   for (; at < text.length; at++) {
@@ -56,7 +56,7 @@ export function plainEnd(text: string, from: number, inFlow: boolean, atColon: b
   return at;
 }
 
-/** Outside a flow collection a value may hold `: `, which YAML forbids and the agents accept in front matter. */
+/** In lenient mode a value outside a flow collection may contain `: `. YAML forbids that, but the agents accept it. */
 export function readPlain(cursor: YamlCursor, parent: number, inFlow: boolean): string {
   const { text, isExact } = cursor;
   if (isExact && /^(?:[&!|>]|[-?][ \t\n])/.test(text.slice(cursor.at, cursor.at + 2)))
@@ -120,7 +120,7 @@ function readEscape(cursor: YamlCursor): string {
   return cursor.text.slice(from, cursor.at).replace(/[ \t]/g, "");
 }
 
-/** `|` and `>`, with their chomping and indentation indicators. */
+/** Reads a `|` or `>` block scalar, with its chomping and indentation indicators. */
 export function readBlockScalar(cursor: YamlCursor, parent: number): string {
   const { text } = cursor;
   const header = text.slice(
