@@ -11,7 +11,7 @@ export interface Dialogue {
 export function openDialogue(): Dialogue | undefined {
   if (!process.stdin.isTTY) return undefined;
   const reader = createInterface({ input: process.stdin, terminal: false });
-  const answers = reader[Symbol.asyncIterator]();
+  const lines = reader[Symbol.asyncIterator]();
   const close = (): void => {
     process.off("SIGINT", close);
     reader.close();
@@ -20,7 +20,7 @@ export function openDialogue(): Dialogue | undefined {
   return {
     async ask(question) {
       process.stdout.write(question);
-      return (await answers.next()).value;
+      return (await lines.next()).value;
     },
     close,
   };

@@ -3,7 +3,7 @@
 /** A failure that is explained to the user. The run ends with its message, exit code 2 and no stack trace. */
 export class UserError extends Error {}
 
-const CAUSES = new Map(
+const SYSTEM_ERROR_DESCRIPTIONS = new Map(
   Object.entries({
     EACCES: "permission denied",
     EPERM: "permission denied",
@@ -31,7 +31,7 @@ export function errorCode(error: unknown): string | undefined {
 export function causeOf(error: unknown): string {
   const code = errorCode(error);
   if (code === undefined) throw error;
-  return CAUSES.get(code) ?? `system error ${code}`;
+  return SYSTEM_ERROR_DESCRIPTIONS.get(code) ?? `system error ${code}`;
 }
 
 /** Returns the action's result, or undefined if it throws a system error. */

@@ -2,7 +2,7 @@
 // and its `**` skips folders whose names start with a dot.
 import { foldCase, namesLike } from "./paths.ts";
 
-const MOST_ALTERNATIVES = 1024;
+const MAX_ALTERNATIVES = 1024;
 
 export function isGlob(text: string): boolean {
   return /[*?[{]/.test(text);
@@ -13,32 +13,32 @@ export function alternativesOf(pattern: string): string[] {
   let patterns = [pattern.replace(/\{-?\w+\.\.-?\w+\}/g, "*")];
   for (let isExpanding = true; isExpanding; ) {
     isExpanding = false;
-    const isCrowded = patterns.length > MOST_ALTERNATIVES;
-    patterns = patterns.flatMap((one) => {
-      const list = /\{([^{},]*,[^{}]*)\}/.exec(one);
-      if (!list?.[1]) return [one];
+    const hasTooMany = patterns.length > MAX_ALTERNATIVES;
+    patterns = patterns.flatMap((current) => {
+      const list = /\{([^{},]*,[^{}]*)\}/.exec(current);
+      if (!list?.[1]) return [current];
       isExpanding = true;
-      const [before, after] = [one.slice(0, list.index), one.slice(list.index + list[0].length)];
-      return (isCrowded ? ["*"] : list[1].split(",")).map((choice) => before + choice + after);
+      const [before, after] = [current.slice(0, list.index), current.slice(list.index + list[0].length)];
+      return (hasTooMany ? ["*"] : list[1].split(",")).map((choice) => before + choice + after);
     });
   }
   return patterns;
 }
 
 /** Matches all of `items` against `steps`. A function matches one item, and null matches any number, like `*`. */
-function matchesAll<T>(steps: readonly (((item: T) => boolean) | null)[], items: readonly T[]): boolean {
-  let [step, at, star, resume] = [0, 0, -1, 0];
+function matchesSequence<T>(steps: readonly (((item: T) => boolean) | null)[], items: readonly T[]): boolean {
+  let [step, at, lastStar, resumeAt] = [0, 0, -1, 0];
   while (at < items.length) {
-    if (steps[step] === null) [star, resume] = [step++, at];
+    if (steps[step] === null) [lastStar, resumeAt] = [step++, at];
     else if (steps[step]?.(items[at] as T)) [step, at] = [step + 1, at + 1];
-    else if (star === -1) return false;
-    else [step, at] = [star + 1, ++resume];
+    else if (lastStar === -1) return false;
+    else [step, at] = [lastStar + 1, ++resumeAt];
   }
   return steps.slice(step).every((rest) => rest === null);
 }
 
 /** Compiles the inside of a bracket expression, such as `a-z` or `!0-9`. */
-function inSet(set: string): (char: string) => boolean {
+function compileSet(set: string): (char: string) => boolean {
   // A named class such as `[:alpha:]` is treated as matching any character.
   if (set.includes("[:")) return () => true;
   const isNegated = "!^".includes(set.charAt(0));
@@ -47,7 +47,7 @@ function inSet(set: string): (char: string) => boolean {
 }
 
 /** Splits a name pattern into wildcards, sets and single characters. Group 1 of a match is the inside of a set. */
-function piecesOf(pattern: string): RegExpMatchArray[] {
+function tokenizePattern(pattern: string): RegExpMatchArray[] {
   return [...pattern.matchAll(/\[([!^]?\]?(?:\[:\w+:\]|[^\]]){0,256})\]|\\?./gsu)];
 }
 
@@ -57,34 +57,36 @@ function piecesOf(pattern: string): RegExpMatchArray[] {
  * length and a few of its characters. Returns undefined if the filter would accept every name.
  */
 export function roughlyLike(pattern: string): RegExp | undefined {
-  const text = piecesOf(pattern)
-    .map(([piece]) => (/^[ -~]$/.test(piece) && piece !== "?" ? foldCase(piece) : "\0"))
+  const text = tokenizePattern(pattern)
+    .map(([token]) => (/^[ -~]$/.test(token) && token !== "?" ? foldCase(token) : "\0"))
     .join("");
   const start = /^[^*\0]{0,2}/.exec(text)?.[0] ?? "";
   const end = /\.\w{1,8}$|[^*\0]{0,2}$/.exec(text.slice(start.length))?.[0];
-  const inside = start || end ? "" : (/\w{1,2}/.exec(text)?.[0] ?? "");
-  const least = text.replace(/[*\0]/g, "").length;
-  if (least === 0 && text.includes("*")) return undefined;
+  const middle = start || end ? "" : (/\w{1,2}/.exec(text)?.[0] ?? "");
+  const minLength = text.replace(/[*\0]/g, "").length;
+  if (minLength === 0 && text.includes("*")) return undefined;
   // Case folding can turn one character into three, and can join a letter with the accent after it.
-  const most = text.includes("*") ? "" : least + 3 * (text.length - least);
-  return new RegExp(`^(?=.{${least},${most}}$)(?=.*${inside})${namesLike(`${start}*${end}`).source}|[^ -~]|[[?\\\\]`);
+  const maxLength = text.includes("*") ? "" : minLength + 3 * (text.length - minLength);
+  return new RegExp(
+    `^(?=.{${minLength},${maxLength}}$)(?=.*${middle})${namesLike(`${start}*${end}`).source}|[^ -~]|[[?\\\\]`,
+  );
 }
 
 /** Compiles a pattern for one file name. It supports `*`, `?`, `[a-z]` and backslash escapes. */
 export function nameMatcher(pattern: string): (name: string) => boolean {
-  const steps = piecesOf(pattern).map(([piece, set]) => {
-    if (piece === "*") return null;
-    if (set) return inSet(set);
-    const own = piece.length > 1 && piece.startsWith("\\") ? piece.slice(1) : piece;
-    return (char: string) => piece === "?" || char === own;
+  const steps = tokenizePattern(pattern).map(([token, set]) => {
+    if (token === "*") return null;
+    if (set) return compileSet(set);
+    const literal = token.length > 1 && token.startsWith("\\") ? token.slice(1) : token;
+    return (char: string) => token === "?" || char === literal;
   });
-  return (name) => matchesAll(steps, [...name]);
+  return (name) => matchesSequence(steps, [...name]);
 }
 
 /** Compiles a pattern for a whole path, in which `**` matches any number of folders. */
 export function pathMatcher(pattern: string): (path: string) => boolean {
   const steps = pattern.split("/").map((name) => (name === "**" ? null : nameMatcher(name)));
-  return (path) => matchesAll(steps, path.split("/"));
+  return (path) => matchesSequence(steps, path.split("/"));
 }
 
 /**

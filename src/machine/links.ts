@@ -8,23 +8,23 @@ const MAX_LINKS = 40;
  * The result of inspecting one path without following links: a link's absolute target, a `Failure` that stops the
  * resolution, undefined if nothing is there, or the path itself if it is not a link.
  */
-export type Step = { target: string } | Failure | undefined | string;
+export type PathStep = { target: string } | Failure | undefined | string;
 
 /** Returns the real path. `inspect` is called for each step, so it can refuse a path before anything touches it. */
-export function followLinks(path: string, look: (path: string) => Step): string | Failure | undefined {
+export function followLinks(path: string, inspect: (path: string) => PathStep): string | Failure | undefined {
   let [current, names] = splitRoot(path);
   names.reverse();
-  let links = 0;
+  let linkCount = 0;
   for (let name = names.pop(); name !== undefined; name = names.pop()) {
     if (name === "" || name === ".") continue;
-    const step = name === ".." ? dirname(current) : look(join(current, name));
+    const step = name === ".." ? dirname(current) : inspect(join(current, name));
     if (typeof step === "string") current = step;
     else if (step === undefined || "cause" in step) return step;
-    else if (++links > MAX_LINKS) return { cause: "a loop of links", fingerprint: step.target };
+    else if (++linkCount > MAX_LINKS) return { cause: "a loop of links", fingerprint: step.target };
     else {
-      const [root, more] = splitRoot(step.target);
+      const [root, targetNames] = splitRoot(step.target);
       current = root;
-      names = names.concat(more.reverse());
+      names = names.concat(targetNames.reverse());
     }
   }
   return current;

@@ -2,17 +2,17 @@
 import { type Failure, type Inside, isFailure } from "./machine.ts";
 import { narrowed } from "./paths.ts";
 
-type Listed = Inside | Failure | undefined;
+type BrowseResult = Inside | Failure | undefined;
 
 /** Keeps all subfolders, and only the other names that match `wanted`. */
-export function narrowedInside(inside: Listed, wanted: RegExp | undefined): Listed {
-  return wanted && inside && !isFailure(inside) ? { ...inside, others: narrowed(inside.others, wanted) } : inside;
+export function narrowedInside(listing: BrowseResult, wanted: RegExp | undefined): BrowseResult {
+  return wanted && listing && !isFailure(listing) ? { ...listing, others: narrowed(listing.others, wanted) } : listing;
 }
 
-export function subfoldersIn(inside: Listed, andLinks = false): string[] {
-  return inside && !isFailure(inside) ? inside.folders.concat(andLinks ? inside.irregular : []).sort() : [];
+export function subfoldersIn(listing: BrowseResult, includeLinks = false): string[] {
+  return listing && !isFailure(listing) ? listing.folders.concat(includeLinks ? listing.irregular : []).sort() : [];
 }
 
-export function namesInside(inside: Listed, wanted?: RegExp): string[] | Failure | undefined {
-  return inside && !isFailure(inside) ? narrowed(inside.folders.concat(inside.others), wanted).sort() : inside;
+export function namesInside(listing: BrowseResult, wanted?: RegExp): string[] | Failure | undefined {
+  return listing && !isFailure(listing) ? narrowed(listing.folders.concat(listing.others), wanted).sort() : listing;
 }

@@ -26,7 +26,7 @@ export function currentFolder(machine: LocalMachine): string | undefined {
 }
 
 /** Returns the user's record in the system's account database. A user in a container often has none. */
-function account(): { username: string; homedir: string } | undefined {
+function getAccount(): { username: string; homedir: string } | undefined {
   try {
     return userInfo();
   } catch {
@@ -46,10 +46,10 @@ export function localMachine(): LocalMachine {
       throw new UserError("the current folder no longer exists; change to one that does");
     }
   };
-  const written = env(platform === "win32" ? "USERPROFILE" : "HOME") ?? account()?.homedir;
-  if (!written) throw new UserError("the home folder is not known; set HOME");
-  const home = resolve(platform, isAbsolute(written) ? "/" : cwd(), written);
+  const homeSetting = env(platform === "win32" ? "USERPROFILE" : "HOME") ?? getAccount()?.homedir;
+  if (!homeSetting) throw new UserError("the home folder is not known; set HOME");
+  const home = resolve(platform, isAbsolute(homeSetting) ? "/" : cwd(), homeSetting);
   trust(home);
-  const userName = (): string => account()?.username ?? `uid ${process.getuid?.()}`;
+  const userName = (): string => getAccount()?.username ?? `uid ${process.getuid?.()}`;
   return { platform, home: disk.real(home) ?? home, env, files, cwd, trust, isRefused, userName, hostName: hostname };
 }

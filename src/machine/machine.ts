@@ -84,7 +84,7 @@ export interface Files {
    */
   list(folder: string, wanted?: RegExp): string[] | Failure | undefined;
   /** Returns the names of a folder's subfolders, and optionally of its links. The list is empty if listing fails. */
-  subfolders(folder: string, andLinks?: boolean): string[];
+  subfolders(folder: string, includeLinks?: boolean): string[];
   /** Whether any of the file's execute bits is set. */
   isExecutable(path: string): boolean;
   /** Returns the names that opening `name` could reach. In a git tree, that is every variant in letter case. */

@@ -2,21 +2,23 @@
 // as a lone surrogate (U+DC80 to U+DCFF), so that different names stay different and each can be opened again.
 import { isUtf8 } from "node:buffer";
 
-const ESCAPE = 0xdc00;
+const SURROGATE_BASE = 0xdc00;
 
 export function pathFromBytes(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   const names = bytes.toString("latin1").split("/");
-  const escaped = (name: string): string =>
-    name.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(ESCAPE + byte.charCodeAt(0)));
+  const escapeBytes = (name: string): string =>
+    name.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(SURROGATE_BASE + byte.charCodeAt(0)));
   return names
-    .map((name) => (isUtf8(Buffer.from(name, "latin1")) ? Buffer.from(name, "latin1").toString() : escaped(name)))
+    .map((name) => (isUtf8(Buffer.from(name, "latin1")) ? Buffer.from(name, "latin1").toString() : escapeBytes(name)))
     .join("/");
 }
 
-export function bytesOfPath(path: string): Buffer {
+export function pathToBytes(path: string): Buffer {
   const pieces = path.split(/([\udc80-\udcff])/u);
   return Buffer.concat(
-    pieces.map((piece, index) => (index % 2 === 1 ? Buffer.of(piece.charCodeAt(0) - ESCAPE) : Buffer.from(piece))),
+    pieces.map((piece, index) =>
+      index % 2 === 1 ? Buffer.of(piece.charCodeAt(0) - SURROGATE_BASE) : Buffer.from(piece),
+    ),
   );
 }

@@ -2,18 +2,18 @@
 import type { Machine, Platform } from "./machine.ts";
 
 /** Returns the leading part that `..` cannot climb out of (`/`, `C:/`, `//server/share/`), or "" if there is none. */
-function rootOf(path: string): string {
+function getRoot(path: string): string {
   if (path[1] === ":" && /^[a-z]:\//i.test(path)) return path.slice(0, 3);
   if (!path.startsWith("/")) return "";
   return path[1] === "/" ? `${path.split("/", 4).join("/")}/` : "/";
 }
 
 export function isAbsolute(path: string): boolean {
-  return rootOf(path) !== "";
+  return getRoot(path) !== "";
 }
 
 export function splitRoot(path: string): [root: string, names: string[]] {
-  const root = rootOf(path);
+  const root = getRoot(path);
   return [root, path.slice(root.length).split("/")];
 }
 
@@ -33,16 +33,16 @@ export function join(folder: string, name: string): string {
 }
 
 /** Makes a path from a user or a settings file absolute. Unlike `resolve`, it leaves `..` for the file system. */
-export function locate(platform: Platform, base: string, written: string): string {
-  if (platform !== "win32") return written.startsWith("/") ? written.replace(/^\/+/, "/") : join(base, written);
-  const path = written.replaceAll("\\", "/").replace(/^\/\/\?\/(?=[A-Za-z]:)/, "");
+export function locate(platform: Platform, base: string, rawPath: string): string {
+  if (platform !== "win32") return rawPath.startsWith("/") ? rawPath.replace(/^\/+/, "/") : join(base, rawPath);
+  const path = rawPath.replaceAll("\\", "/").replace(/^\/\/\?\/(?=[A-Za-z]:)/, "");
   if (path.startsWith("//")) return path;
-  if (path.startsWith("/")) return rootOf(base) + path.slice(1);
+  if (path.startsWith("/")) return getRoot(base) + path.slice(1);
   return isAbsolute(path) ? path.charAt(0).toUpperCase() + path.slice(1) : join(base, path);
 }
 
-export function resolve(platform: Platform, base: string, written: string): string {
-  return normalize(locate(platform, base, written));
+export function resolve(platform: Platform, base: string, rawPath: string): string {
+  return normalize(locate(platform, base, rawPath));
 }
 
 export function expandHome(path: string, home: string): string {
@@ -51,14 +51,14 @@ export function expandHome(path: string, home: string): string {
 }
 
 /** Works like `resolve`, but first expands a leading `~` to the machine's home folder. */
-export function resolveOn({ platform, home }: Machine, base: string, written: string): string {
-  return resolve(platform, base, expandHome(written, home));
+export function resolveOn({ platform, home }: Machine, base: string, rawPath: string): string {
+  return resolve(platform, base, expandHome(rawPath, home));
 }
 
 export function dirname(path: string): string {
-  const root = rootOf(path);
-  const cut = path.lastIndexOf("/");
-  return cut >= root.length ? path.slice(0, cut) : root === "/" ? root : normalize(root);
+  const root = getRoot(path);
+  const lastSlash = path.lastIndexOf("/");
+  return lastSlash >= root.length ? path.slice(0, lastSlash) : root === "/" ? root : normalize(root);
 }
 
 export function basename(path: string): string {
@@ -80,7 +80,7 @@ export function ancestors(folder: string): string[] {
 
 /** Returns the real path. If the path does not exist, only its nearest existing ancestor is resolved. */
 export function nearestReal({ files }: Machine, path: string): string {
-  const nearest = ancestors(path).find((place) => files.real(place) !== undefined) ?? path;
+  const nearest = ancestors(path).find((ancestor) => files.real(ancestor) !== undefined) ?? path;
   return (files.real(nearest) ?? nearest) + path.slice(nearest.length);
 }
 
@@ -111,12 +111,12 @@ export function matchesPattern(pattern: string, name: string): boolean {
   return folded.length - last.length >= at && folded.endsWith(last);
 }
 
-/** Returns a filter for case-folded names. It checks only what a pattern has before its first and after its last `*`. */
+/** Returns a filter for case-folded names. It checks only the text before the first and after the last `*`. */
 export function namesLike(...patterns: string[]): RegExp {
-  const literal = (text = ""): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const escapeRegExp = (text = ""): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const sources = patterns.map((pattern) => {
     const [first, ...rest] = foldCase(pattern).split("*");
-    return rest.length === 0 ? literal(first) : `${literal(first)}[^]*${literal(rest.at(-1))}`;
+    return rest.length === 0 ? escapeRegExp(first) : `${escapeRegExp(first)}[^]*${escapeRegExp(rest.at(-1))}`;
   });
   return new RegExp(`^(?:${sources.join("|")})$`);
 }

@@ -9,14 +9,14 @@ export const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "target", 
 /** Returns the subfolders down to `MAX_SUBFOLDER_DEPTH`, or none if the project is or contains the home folder. */
 export function foldersBelow({ files, home }: Machine, project: string): string[] {
   if (relativeIfInside(project, home) !== undefined) return [];
-  const found: string[] = [];
+  const folders: string[] = [];
   const visit = (folder: string, depth: number): void => {
     const names = files.subfolders(folder);
     if (depth > 0 && names.includes(".git")) return;
-    if (depth > 0) found.push(folder);
+    if (depth > 0) folders.push(folder);
     for (const name of depth < DEEPEST ? names : [])
       if (!name.startsWith(".") && !NOT_ENTERED.has(foldCase(name))) visit(join(folder, name), depth + 1);
   };
   visit(project, 0);
-  return found;
+  return folders;
 }

@@ -22,19 +22,19 @@ export interface Terminal {
 }
 
 /** Once more than this is queued, the program that reads the pipe is assumed to be gone. */
-const MOST_QUEUED = 64 * 1024 * 1024;
+const MAX_QUEUED_BYTES = 64 * 1024 * 1024;
 
 function isPipe(descriptor: number): boolean {
   const stats = quietly(() => fstatSync(descriptor));
   return stats !== undefined && (stats.isFIFO() || stats.isSocket());
 }
 
-function queuedStream(name: "stdout" | "stderr"): Stream {
+function createQueuedStream(name: "stdout" | "stderr"): Stream {
   const self: Stream = {
     isTerminal: () => false,
     waiting: () => process[name].writableLength,
     write(text) {
-      if (process[name].writableLength > MOST_QUEUED) self.isClosed = true;
+      if (process[name].writableLength > MAX_QUEUED_BYTES) self.isClosed = true;
       if (!self.isClosed) process[name].write(text);
       // A write to a closed pipe fails at once, but the `error` event is only emitted later.
       self.isClosed ||= process[name].errored !== null;
@@ -46,10 +46,10 @@ function queuedStream(name: "stdout" | "stderr"): Stream {
   return self;
 }
 
-function stream(descriptor: number, name: "stdout" | "stderr"): Stream {
+function createStream(descriptor: number, name: "stdout" | "stderr"): Stream {
   let isTerminal: boolean | undefined;
   const self: Stream = {
-    queued: () => (isPipe(descriptor) ? queuedStream(name) : self),
+    queued: () => (isPipe(descriptor) ? createQueuedStream(name) : self),
     isDiscarded: () => !self.isTerminal() && quietly(() => fstatSync(descriptor).isCharacterDevice()) === true,
     isTerminal() {
       isTerminal ??= quietly(() => fstatSync(descriptor).isCharacterDevice() && process[name].isTTY) === true;
@@ -78,5 +78,5 @@ function stream(descriptor: number, name: "stdout" | "stderr"): Stream {
 }
 
 export function thisTerminal(): Terminal {
-  return { out: stream(1, "stdout"), err: stream(2, "stderr") };
+  return { out: createStream(1, "stdout"), err: createStream(2, "stderr") };
 }

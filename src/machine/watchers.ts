@@ -4,9 +4,9 @@
 
 import { type FSWatcher, watch } from "node:fs";
 import { memo } from "../memo.ts";
-import { native, readLink } from "./disk.ts";
+import { readLink, toNativePath } from "./disk.ts";
 import { causeOf, errorCode } from "./errors.ts";
-import { followLinks, type Step } from "./links.ts";
+import { followLinks, type PathStep } from "./links.ts";
 import { narrowedInside } from "./listings.ts";
 import type { LocalMachine } from "./local.ts";
 import type { Disk } from "./machine.ts";
@@ -34,57 +34,57 @@ export interface Watchers {
   failure(): string | undefined;
 }
 
-interface Folder {
+interface WatchedFolder {
   watcher?: FSWatcher;
   failure?: string;
   /** Maps each owner to the case-folded names that it watches in this folder. */
   names: Map<string, Set<string>>;
   /** Caches the results of `inspectPath` for paths in this folder until its next event. */
-  steps: Map<string, Step>;
-  inside?: ReturnType<Disk["browse"]>;
+  steps: Map<string, PathStep>;
+  listing?: ReturnType<Disk["browse"]>;
 }
 
 const ANY_NAME = "/";
 /** These errors are not failures: the parent folder's watcher reports when the missing folder appears. */
-const NOT_THERE = ["ENOENT", "ENOTDIR"];
-const USED_UP = ["ENOSPC", "EMFILE"];
+const NOT_FOUND_CODES = ["ENOENT", "ENOTDIR"];
+const LIMIT_CODES = ["ENOSPC", "EMFILE"];
 
 export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent: (owner: string) => void): Watchers {
-  const folders = new Map<string, Folder>();
+  const folders = new Map<string, WatchedFolder>();
   // A watcher stays attached to its folder, not to the path. These case-folded paths may now be different folders.
   const replaced = new Set<string>();
   let areClosed = true;
 
-  function close(folder: Folder): void {
+  function closeWatcher(folder: WatchedFolder): void {
     folder.watcher?.close();
-    Object.assign(folder, { watcher: undefined, failure: undefined, inside: undefined, steps: new Map() });
+    Object.assign(folder, { watcher: undefined, failure: undefined, listing: undefined, steps: new Map() });
   }
 
-  function tell(path: string, folder: Folder, type: string, name: string | null): void {
+  function handleEvent(path: string, folder: WatchedFolder, type: string, name: string | null): void {
     folder.steps.clear();
-    folder.inside = undefined;
+    folder.listing = undefined;
     // Node does not report a name that is not UTF-8 in our escaped form, so such an event may be about any name.
-    const known = name === null || name.includes("\ufffd") ? undefined : foldCase(name);
+    const foldedName = name === null || name.includes("\ufffd") ? undefined : foldCase(name);
     for (const [owner, names] of folder.names) {
-      const isNamed = known === undefined || names.has(known);
-      if (isNamed && type === "rename")
-        replaced.add(known === undefined ? foldCase(path) : join(foldCase(path), known));
-      if (isNamed || (type === "rename" && names.has(ANY_NAME))) onEvent(owner);
+      const isWatchedName = foldedName === undefined || names.has(foldedName);
+      if (isWatchedName && type === "rename")
+        replaced.add(foldedName === undefined ? foldCase(path) : join(foldCase(path), foldedName));
+      if (isWatchedName || (type === "rename" && names.has(ANY_NAME))) onEvent(owner);
     }
   }
 
-  function open(path: string, folder: Folder): void {
+  function openWatcher(path: string, folder: WatchedFolder): void {
     try {
-      folder.watcher = watch(native(path), (type, name) => tell(path, folder, type, name));
-      folder.watcher.on("error", () => tell(path, folder, "rename", null));
+      folder.watcher = watch(toNativePath(path), (type, name) => handleEvent(path, folder, type, name));
+      folder.watcher.on("error", () => handleEvent(path, folder, "rename", null));
     } catch (error) {
       const code = errorCode(error) ?? "";
-      const cause = USED_UP.includes(code) ? "the system's limit on watching is reached" : causeOf(error);
-      if (!NOT_THERE.includes(code)) folder.failure = `${path}: ${cause}`;
+      const cause = LIMIT_CODES.includes(code) ? "the system's limit on watching is reached" : causeOf(error);
+      if (!NOT_FOUND_CODES.includes(code)) folder.failure = `${path}: ${cause}`;
     }
   }
 
-  function stepAt(path: string): Step {
+  function inspectPath(path: string): PathStep {
     const link = isRefused(path) ? undefined : readLink(path);
     if (link !== undefined) return { target: locate(platform, dirname(path), link) };
     return files.kind(path) === "folder" ? path : undefined;
@@ -92,50 +92,51 @@ export function watchersOn({ files, platform, isRefused }: LocalMachine, onEvent
 
   return {
     watch(paths) {
-      const before = new Map<string, Set<string>>();
+      const previousNames = new Map<string, Set<string>>();
       for (const [path, folder] of folders) {
-        if (replaced.size > 0 && ancestors(foldCase(path)).some((place) => replaced.has(place))) close(folder);
+        if (replaced.size > 0 && ancestors(foldCase(path)).some((ancestor) => replaced.has(ancestor)))
+          closeWatcher(folder);
         for (const [owner, names] of folder.names) {
           if (!paths.has(owner)) continue;
-          if (folder.watcher || folder.failure) before.set(`${owner}\0${path}`, names);
+          if (folder.watcher || folder.failure) previousNames.set(`${owner}\0${path}`, names);
           folder.names.delete(owner);
         }
       }
       replaced.clear();
       areClosed = false;
-      const gainers = new Set<string>();
-      for (const [owner, all] of paths) {
-        const waitFor = (path: string, name: string): Folder => {
-          const folder = memo(folders, path, (): Folder => ({ names: new Map(), steps: new Map() }));
-          if (!folder.watcher && !folder.failure && !isRefused(path)) open(path, folder);
+      const ownersWithNewPaths = new Set<string>();
+      for (const [owner, watchedPaths] of paths) {
+        const watchName = (path: string, name: string): WatchedFolder => {
+          const folder = memo(folders, path, (): WatchedFolder => ({ names: new Map(), steps: new Map() }));
+          if (!folder.watcher && !folder.failure && !isRefused(path)) openWatcher(path, folder);
           const names = memo(folder.names, owner, () => new Set());
-          if (!names.has(name) && !before.get(`${owner}\0${path}`)?.has(name)) gainers.add(owner);
+          if (!names.has(name) && !previousNames.get(`${owner}\0${path}`)?.has(name)) ownersWithNewPaths.add(owner);
           names.add(name);
           return folder;
         };
         // Each folder is watched before its contents are inspected, so that no change is missed between the two.
-        const look = (path: string): Step => {
-          const { steps } = waitFor(dirname(path), foldCase(basename(path)));
-          return steps.has(path) ? steps.get(path) : memo(steps, path, stepAt);
+        const watchAndInspect = (path: string): PathStep => {
+          const { steps } = watchName(dirname(path), foldCase(basename(path)));
+          return steps.has(path) ? steps.get(path) : memo(steps, path, inspectPath);
         };
-        for (const { path, isListed } of all) {
-          const end = followLinks(path, look);
-          if (isListed && typeof end === "string") waitFor(end, ANY_NAME);
+        for (const { path, isListed } of watchedPaths) {
+          const resolved = followLinks(path, watchAndInspect);
+          if (isListed && typeof resolved === "string") watchName(resolved, ANY_NAME);
         }
       }
-      for (const [path, folder] of folders) if (folder.names.size === 0 && folders.delete(path)) close(folder);
-      return gainers;
+      for (const [path, folder] of folders) if (folder.names.size === 0 && folders.delete(path)) closeWatcher(folder);
+      return ownersWithNewPaths;
     },
     isOutdated: () => areClosed || replaced.size > 0,
     closeAll() {
       areClosed = true;
-      for (const folder of folders.values()) close(folder);
+      for (const folder of folders.values()) closeWatcher(folder);
     },
     browse(path, wanted) {
       const folder = folders.get(path);
       if (!folder?.watcher) return files.browse(path, wanted);
-      folder.inside ??= files.browse(path);
-      return narrowedInside(folder.inside, wanted);
+      folder.listing ??= files.browse(path);
+      return narrowedInside(folder.listing, wanted);
     },
     failure: () => [...folders.values()].find(({ failure }) => failure)?.failure,
   };

@@ -13,45 +13,45 @@ export interface WorkTree {
 /** Returns the nearest work tree at or above a folder. */
 export type WorkTrees = (folder: string) => WorkTree | undefined;
 
-const LARGEST_GIT_FILE = 8192;
+const MAX_GIT_FILE_BYTES = 8192;
 
 /** The finder caches its results, because scanned folders mostly share their parents. Create one for each scan. */
 export function workTreesOn(machine: Machine): WorkTrees {
-  const known = new Map<string, WorkTree | null>();
-  const look = (folder: string): WorkTree | null => {
+  const cache = new Map<string, WorkTree | null>();
+  const search = (folder: string): WorkTree | null => {
     const marker = join(folder, ".git");
     const kind = machine.files.kind(marker);
-    if (kind === "file") return { root: folder, main: mainCheckout(machine, folder) };
+    if (kind === "file") return { root: folder, main: findMainCheckout(machine, folder) };
     if (kind === "folder" && machine.files.kind(join(marker, "HEAD"))) return { root: folder };
-    return dirname(folder) === folder ? null : (workTreeOf(dirname(folder)) ?? null);
+    return dirname(folder) === folder ? null : (findWorkTree(dirname(folder)) ?? null);
   };
-  const workTreeOf: WorkTrees = (folder) => memo(known, folder, () => look(folder)) ?? undefined;
-  return workTreeOf;
+  const findWorkTree: WorkTrees = (folder) => memo(cache, folder, () => search(folder)) ?? undefined;
+  return findWorkTree;
 }
 
 /**
  * Returns the root of the repository that contains a folder. Anyone can create a `.git`, so one without a valid HEAD
  * counts only if there is no other work tree above it.
  */
-export function topOf(machine: Machine, workTreeOf: WorkTrees, folder: string): string | undefined {
-  const root = workTreeOf(folder)?.root;
+export function topOf(machine: Machine, findWorkTree: WorkTrees, folder: string): string | undefined {
+  const root = findWorkTree(folder)?.root;
   if (root === undefined || dirname(root) === root) return root;
   const gitFolder = locateGitFolder(machine, root);
   const part = { name: "valid head", textOf: validityOfHead };
-  const bytes = gitFolder && machine.files.read(join(gitFolder, "HEAD"), LARGEST_GIT_FILE, part);
-  return bytes && !isFailure(bytes) && headOf(bytes) ? root : (topOf(machine, workTreeOf, dirname(root)) ?? root);
+  const bytes = gitFolder && machine.files.read(join(gitFolder, "HEAD"), MAX_GIT_FILE_BYTES, part);
+  return bytes && !isFailure(bytes) && headOf(bytes) ? root : (topOf(machine, findWorkTree, dirname(root)) ?? root);
 }
 
 /** Returns the trimmed text of one of git's small files, such as `commondir` or a `.git` pointer file. */
 export function gitFileAt({ files }: Machine, path: string): string | undefined {
   // Check the kind first. A failed read of the `.git` folder would have a fingerprint that changes with every commit.
-  const bytes = files.kind(path) === "file" ? files.read(path, LARGEST_GIT_FILE) : undefined;
+  const bytes = files.kind(path) === "file" ? files.read(path, MAX_GIT_FILE_BYTES) : undefined;
   return bytes && !isFailure(bytes) ? bytes.toString().trim() : undefined;
 }
 
 /** Reads a git folder's HEAD and returns what `parseHead` makes of it. */
 export function headIn({ files }: Machine, gitFolder: string): string {
-  const bytes = files.read(join(gitFolder, "HEAD"), LARGEST_GIT_FILE, { name: "head", textOf: headOf });
+  const bytes = files.read(join(gitFolder, "HEAD"), MAX_GIT_FILE_BYTES, { name: "head", textOf: headOf });
   return bytes && !isFailure(bytes) ? headOf(bytes) : "";
 }
 
@@ -83,7 +83,7 @@ export function locateGitFolder(machine: Machine, root: string): string | undefi
  * Returns the main checkout of a linked worktree. The tools that read settings from there derive it from the text of
  * the pointer (`MAIN/.git/worktrees/NAME`) without following links, so this function does the same.
  */
-function mainCheckout(machine: Machine, root: string): string | undefined {
+function findMainCheckout(machine: Machine, root: string): string | undefined {
   const worktrees = dirname(resolve(machine.platform, root, readGitPointer(machine, root)?.trim() ?? "/"));
   return basename(worktrees) === "worktrees" ? dirname(dirname(worktrees)) : undefined;
 }
@@ -96,6 +96,6 @@ export function gitFolderOf(machine: Machine, root: string): string | undefined 
 
 /** Returns the git folder that a linked worktree shares with the main checkout. Any other is returned unchanged. */
 export function commonFolderOf(machine: Machine, gitFolder: string): string {
-  const named = gitFileAt(machine, join(gitFolder, "commondir"));
-  return (named && machine.files.real(locate(machine.platform, gitFolder, named))) || gitFolder;
+  const commonPath = gitFileAt(machine, join(gitFolder, "commondir"));
+  return (commonPath && machine.files.real(locate(machine.platform, gitFolder, commonPath))) || gitFolder;
 }

@@ -34,7 +34,7 @@ export function skipWhile(text: string, from: number, test: (char: string) => bo
 }
 
 /** Parses exactly `count` hex digits at `from`. Returns undefined unless they form a valid code point. */
-export function hexCodePoint(text: string, from: number, count: number): number | undefined {
+export function parseHexCodePoint(text: string, from: number, count: number): number | undefined {
   const digits = text.slice(from, from + count);
   const point = Number.parseInt(digits, 16);
   return count > 0 && skipWhile(digits, 0, isHexDigit) === count && point <= 0x10ffff ? point : undefined;

@@ -1,11 +1,11 @@
 // Recognizes compiled programs by their first bytes.
 
 /** The magic numbers of ELF, PE, Mach-O and universal Mach-O files. */
-const MARKS = ["\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"];
+const MAGIC_NUMBERS = ["\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"];
 
 /** Whether a file starts with an executable's magic number. `head` is the file's first bytes, decoded as Latin-1. */
 export function startsLikeCompiled(head: string): boolean {
-  return MARKS.some((mark) => head.startsWith(mark));
+  return MAGIC_NUMBERS.some((magic) => head.startsWith(magic));
 }
 
 /**
@@ -14,5 +14,8 @@ export function startsLikeCompiled(head: string): boolean {
  */
 export function isCompiled(head: Buffer): boolean {
   const [start = ""] = head.toString("latin1", 0, 64).split("\n", 1);
-  return MARKS.some((mark) => start.startsWith(`${mark}\0`)) || (start.includes("\0\0\0\0") && !/\/[*/]|#/.test(start));
+  return (
+    MAGIC_NUMBERS.some((magic) => start.startsWith(`${magic}\0`)) ||
+    (start.includes("\0\0\0\0") && !/\/[*/]|#/.test(start))
+  );
 }

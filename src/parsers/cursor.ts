@@ -10,10 +10,10 @@ export interface Cursor {
 }
 
 /** A parser gives up after this many bad statements. */
-export const MAX_REFUSALS = 1000;
+export const MAX_SYNTAX_ERRORS = 1000;
 
 /** Thrown to abandon the current statement. It never leaves the parser and needs no stack, so it is not an `Error`. */
-export class Refusal {
+export class ParseFailure {
   readonly problem: Problem;
 
   constructor(problem: Problem) {
@@ -21,15 +21,15 @@ export class Refusal {
   }
 }
 
-export function refuse(cursor: Cursor, cause: string, offset: number = cursor.at): never {
-  throw new Refusal({ cause, offset: Math.min(offset, cursor.text.length) });
+export function fail(cursor: Cursor, cause: string, offset: number = cursor.at): never {
+  throw new ParseFailure({ cause, offset: Math.min(offset, cursor.text.length) });
 }
 
 /** Enforces the size and depth limits. Every value costs as much as a table, since a few characters can open one. */
 export function countValue(cursor: Cursor, depth: number): void {
   cursor.built += TABLE_COST;
   const cause = depth > MAX_DEPTH ? TOO_DEEP : cursor.built > MAX_VALUES ? TOO_MANY_VALUES : undefined;
-  if (cause) throw new Refusal({ cause, offset: cursor.at, fatal: true });
+  if (cause) throw new ParseFailure({ cause, offset: cursor.at, fatal: true });
 }
 
 export function peek(cursor: Cursor): string {
@@ -37,7 +37,7 @@ export function peek(cursor: Cursor): string {
 }
 
 /** Consumes `expected` if it comes next, and returns whether it did. */
-export function take(cursor: Cursor, expected: string): boolean {
+export function consume(cursor: Cursor, expected: string): boolean {
   const found = cursor.text.startsWith(expected, cursor.at);
   if (found) cursor.at += expected.length;
   return found;

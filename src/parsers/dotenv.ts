@@ -21,28 +21,28 @@ export function parseDotenv(text: string): Parsed {
     if (++count > MAX_TABLES) return { value: table, problems: [{ cause: TOO_MANY_VALUES, offset: at, fatal: true }] };
     const name = text.slice(at, nameEnd);
     const start = skipWhile(text, sign + 1, isBlank);
-    const close = text[start] === '"' || text[start] === "'" ? closingQuote(text, start) : undefined;
+    const close = text[start] === '"' || text[start] === "'" ? findClosingQuote(text, start) : undefined;
     const line = text.slice(start, lineEnd(text, start));
-    const endsThere = close !== undefined && ["", " ", "\r", "\n"].includes(text.charAt(close + 1));
-    const value = endsThere ? text.slice(start + 1, close) : (line.split(" #", 1)[0] ?? "").trim();
+    const endsAtQuote = close !== undefined && ["", " ", "\r", "\n"].includes(text.charAt(close + 1));
+    const value = endsAtQuote ? text.slice(start + 1, close) : (line.split(" #", 1)[0] ?? "").trim();
     table.append(name, value, at);
   }
   return { value: table, problems: [] };
 }
 
-function closingQuote(text: string, open: number): number | undefined {
+function findClosingQuote(text: string, open: number): number | undefined {
   let close = text.indexOf(text.charAt(open), open + 1);
   while (close !== -1 && text[close - 1] === "\\") close = text.indexOf(text.charAt(open), close + 1);
   return close === -1 ? undefined : close;
 }
 
-const LARGEST_FILE_OF_VALUES = 16 * 1024;
+const MAX_ASSIGNMENTS_FILE_BYTES = 16 * 1024;
 const ASSIGNMENT = String.raw`[ \t]*(?:export +)?[A-Za-z_]\w*=`;
 const SOME_ASSIGNMENT = new RegExp(`^${ASSIGNMENT}`, "m");
 const OTHER_LINE = new RegExp(String.raw`^(?![ \t]*(?:#|set [-+]a$|$)|${ASSIGNMENT})`, "m");
 
 /** Whether a file is small and contains only variable assignments, comments and `set -a` or `set +a`. */
 export function onlySetsVariables(bytes: Buffer): boolean {
-  const text = bytes.length <= LARGEST_FILE_OF_VALUES ? bytes.toString().replace(/^\ufeff/, "") : "";
+  const text = bytes.length <= MAX_ASSIGNMENTS_FILE_BYTES ? bytes.toString().replace(/^\ufeff/, "") : "";
   return !OTHER_LINE.test(text) && SOME_ASSIGNMENT.test(text);
 }

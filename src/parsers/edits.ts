@@ -9,18 +9,18 @@ export interface Edit {
   end: number;
 }
 
-const MOST_EDITS = 1000;
-const MOST_STEPS = 20_000_000;
+const MAX_EDITS = 1000;
+const MAX_STEPS = 20_000_000;
 
 /** Returns the edits, in order, that turn `old` into `now`. They are minimal unless that would take too long. */
 export function editsBetween(old: readonly string[], now: readonly string[]): Edit[] {
-  const budget = { steps: MOST_STEPS };
-  const all = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
+  const budget = { steps: MAX_STEPS };
+  const range = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
   const edits =
-    fewest(old, now, all, budget) ??
-    betweenAnchors(old, now, all).flatMap((gap) => {
-      const part = trimmed(old, now, gap);
-      return fewest(old, now, part, budget) ?? [part];
+    findMinimalEdits(old, now, range, budget) ??
+    splitAtAnchors(old, now, range).flatMap((section) => {
+      const part = trimmed(old, now, section);
+      return findMinimalEdits(old, now, part, budget) ?? [part];
     });
   return edits.filter((edit) => edit.oldStart < edit.oldEnd || edit.start < edit.end);
 }
@@ -38,7 +38,7 @@ export function trimmed<T>(old: ArrayLike<T>, now: ArrayLike<T>, edit: Edit): Ed
  * Finds a minimal diff with Myers's algorithm, or returns undefined if that takes too many edits or steps.
  * `rounds[d][i]` is how far into the old list `d` edits can get when `i` of them are removals.
  */
-function fewest(
+function findMinimalEdits(
   old: readonly string[],
   now: readonly string[],
   part: Edit,
@@ -47,14 +47,14 @@ function fewest(
   const [width, height] = [part.oldEnd - part.oldStart, part.end - part.start];
   if (width === 0 || height === 0) return [part];
   const rounds: number[][] = [];
-  const stepTo = (d: number, removals: number): { x: number; isRemoval: boolean } => {
+  const chooseStep = (d: number, removals: number): { x: number; isRemoval: boolean } => {
     const [byRemoval, byAddition] = [(rounds[d - 1]?.[removals - 1] ?? -2) + 1, rounds[d - 1]?.[removals] ?? -1];
     return { x: Math.max(0, byRemoval, byAddition), isRemoval: byRemoval > byAddition };
   };
-  const pathTo = (last: number, lastRemovals: number): Edit[] => {
+  const traceBack = (last: number, lastRemovals: number): Edit[] => {
     const edits: Edit[] = [];
     for (let [d, removals] = [last, lastRemovals]; d > 0; d--) {
-      const { x, isRemoval } = stepTo(d, removals);
+      const { x, isRemoval } = chooseStep(d, removals);
       const [oldEnd, end] = [part.oldStart + x, part.start + x - (2 * removals - d)];
       const edit = { oldStart: oldEnd - Number(isRemoval), oldEnd, start: end - Number(!isRemoval), end };
       const next = edits.at(-1);
@@ -65,16 +65,16 @@ function fewest(
     }
     return edits.reverse();
   };
-  for (let d = 0; d <= MOST_EDITS && budget.steps > 0; d++) {
+  for (let d = 0; d <= MAX_EDITS && budget.steps > 0; d++) {
     const round: number[] = [];
     for (let removals = 0; removals <= d; removals++) {
-      const from = stepTo(d, removals).x;
-      const lead = 2 * removals - d;
+      const from = chooseStep(d, removals).x;
+      const diagonal = 2 * removals - d;
       let x = from;
-      while (x < width && x - lead < height && old[part.oldStart + x] === now[part.start + x - lead]) x++;
+      while (x < width && x - diagonal < height && old[part.oldStart + x] === now[part.start + x - diagonal]) x++;
       budget.steps -= 1 + x - from;
       round.push(x);
-      if (x === width && x - lead === height) return pathTo(d, removals);
+      if (x === width && x - diagonal === height) return traceBack(d, removals);
     }
     rounds.push(round);
   }
@@ -82,11 +82,11 @@ function fewest(
 }
 
 /** Splits a range at anchors, as patience diff does. Anchors occur once on each side, and in the same order. */
-function betweenAnchors(old: readonly string[], now: readonly string[], all: Edit): Edit[] {
-  const places = new Map<string, { olds: number[]; count: number }>();
-  const placesOf = (item = "") => memo(places, item, () => ({ olds: [], count: 0 }));
-  for (let at = all.oldStart; at < all.oldEnd; at++) placesOf(old[at]).olds.push(at);
-  for (let at = all.start; at < all.end; at++) placesOf(now[at]).count++;
+function splitAtAnchors(old: readonly string[], now: readonly string[], range: Edit): Edit[] {
+  const occurrences = new Map<string, { olds: number[]; count: number }>();
+  const getOccurrences = (item = "") => memo(occurrences, item, () => ({ olds: [], count: 0 }));
+  for (let at = range.oldStart; at < range.oldEnd; at++) getOccurrences(old[at]).olds.push(at);
+  for (let at = range.start; at < range.end; at++) getOccurrences(now[at]).count++;
   interface Anchor {
     oldAt: number;
     at: number;
@@ -94,8 +94,8 @@ function betweenAnchors(old: readonly string[], now: readonly string[], all: Edi
   }
   // `chains[n]` is the last anchor of the best increasing chain of length n + 1.
   const chains: Anchor[] = [];
-  for (let at = all.start; at < all.end; at++) {
-    const { olds, count } = placesOf(now[at]);
+  for (let at = range.start; at < range.end; at++) {
+    const { olds, count } = getOccurrences(now[at]);
     const [oldAt] = olds;
     if (oldAt === undefined || olds.length > 1 || count > 1) continue;
     let [low, high] = [0, chains.length];
@@ -106,11 +106,11 @@ function betweenAnchors(old: readonly string[], now: readonly string[], all: Edi
     }
     chains[low] = { oldAt, at, before: chains[low - 1] };
   }
-  const gaps: Edit[] = [];
-  let { oldEnd, end } = all;
+  const sections: Edit[] = [];
+  let { oldEnd, end } = range;
   for (let anchor = chains.at(-1); anchor; anchor = anchor.before) {
-    gaps.push({ oldStart: anchor.oldAt + 1, oldEnd, start: anchor.at + 1, end });
+    sections.push({ oldStart: anchor.oldAt + 1, oldEnd, start: anchor.at + 1, end });
     [oldEnd, end] = [anchor.oldAt, anchor.at];
   }
-  return [{ ...all, oldEnd, end }, ...gaps.reverse()];
+  return [{ ...range, oldEnd, end }, ...sections.reverse()];
 }

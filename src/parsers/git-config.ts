@@ -2,7 +2,7 @@
 import { MAX_TABLES, type Parsed, type Problem, Table } from "./value.ts";
 
 /** The offset at which a piece of syntax ends, and its value. It is undefined after a syntax error. */
-type Piece<T> = [end: number, meaning: T] | undefined;
+type ParseStep<T> = [end: number, meaning: T] | undefined;
 
 const ESCAPES = new Map(Object.entries({ n: "\n", t: "\t", b: "\b", '"': '"', "\\": "\\", "\n": "", "": "" }));
 
@@ -12,7 +12,7 @@ function matchAt(pattern: RegExp, text: string, at: number): string {
 }
 
 /** Parses `[section]`, `[section.subsection]` or `[section "subsection"]` into the prefix of its keys' names. */
-function headerAt(text: string, start: number): Piece<string> {
+function parseHeader(text: string, start: number): ParseStep<string> {
   const section = matchAt(/[a-z\d.-]*/iy, text, start + 1).toLowerCase();
   let at = start + 1 + section.length;
   if (text[at] === "]") return section ? [at + 1, `${section}.`] : undefined;
@@ -27,7 +27,7 @@ function headerAt(text: string, start: number): Piece<string> {
   return text[at + 1] === "]" ? [at + 2, `${section}.${subsection}.`] : undefined;
 }
 
-function valueAt(text: string, start: number, blanksAsSpaces: boolean): Piece<string> {
+function parseValue(text: string, start: number, blanksAsSpaces: boolean): ParseStep<string> {
   let [value, blanks, isQuoted, at] = ["", "", false, start];
   for (; at < text.length && text[at] !== "\n"; at++) {
     const char = text.charAt(at);
@@ -36,23 +36,23 @@ function valueAt(text: string, start: number, blanksAsSpaces: boolean): Piece<st
       if (value) blanks += blanksAsSpaces ? " " : char;
       continue;
     }
-    const meant = char === "\\" ? ESCAPES.get(text.charAt(++at)) : char === '"' ? "" : char;
-    if (meant === undefined) return undefined;
+    const decoded = char === "\\" ? ESCAPES.get(text.charAt(++at)) : char === '"' ? "" : char;
+    if (decoded === undefined) return undefined;
     if (char === '"') isQuoted = !isQuoted;
-    value += blanks + meant;
+    value += blanks + decoded;
     blanks = "";
   }
   return isQuoted ? undefined : [at, value];
 }
 
 /** Parses what follows a key. A key without `=` has the value true. */
-function settingAt(text: string, start: number, blanksAsSpaces: boolean): Piece<string | true> {
+function parseAssignment(text: string, start: number, blanksAsSpaces: boolean): ParseStep<string | true> {
   const at = start + matchAt(/[ \t]*/y, text, start).length;
   if (at === text.length || text[at] === "\n") return [at, true];
-  return text[at] === "=" ? valueAt(text, at + 1, blanksAsSpaces) : undefined;
+  return text[at] === "=" ? parseValue(text, at + 1, blanksAsSpaces) : undefined;
 }
 
-function upToNul(text: string): string {
+function truncateAtNul(text: string): string {
   return text.split("\0", 1)[0] ?? "";
 }
 
@@ -75,20 +75,20 @@ export function parseGitConfig(raw: string, blanksAsSpaces = false): Parsed & { 
     const trivia = matchAt(/[ \t\r\n]+|[#;][^\n]*/y, text, at);
     if (trivia) at += trivia.length;
     else if (text[at] === "[") {
-      const header = headerAt(text, at);
+      const header = parseHeader(text, at);
       if (!header) return stop("a section header that git refuses", at);
       [at, prefix] = header;
     } else {
       const key = matchAt(/[a-z][a-z\d-]*/iy, text, at);
-      const setting = key ? settingAt(text, at + key.length, blanksAsSpaces) : undefined;
+      const setting = key ? parseAssignment(text, at + key.length, blanksAsSpaces) : undefined;
       if (!setting) return stop("a line that git refuses", at);
       // A header is repeated in the name of each key under it, so a long one counts towards the memory limit each time.
       characters += prefix.length;
       if (++count > MAX_TABLES || characters > 100 * MAX_TABLES) return stop("too many keys to hold in memory", at);
-      const [name, [end, value]] = [upToNul(prefix + key.toLowerCase()), setting];
-      const known = table.get(name);
-      const values = Array.isArray(known) ? known : [];
-      values.push(value === true ? value : upToNul(value));
+      const [name, [end, value]] = [truncateAtNul(prefix + key.toLowerCase()), setting];
+      const existing = table.get(name);
+      const values = Array.isArray(existing) ? existing : [];
+      values.push(value === true ? value : truncateAtNul(value));
       table.put(name, values, at);
       at = end;
     }

@@ -1,12 +1,12 @@
 // Reads the paths from git's index file, versions 2 to 4. For a damaged index, it returns the paths before the damage.
 
-const SUBMODULE = 0o160000;
+const SUBMODULE_MODE = 0o160000;
 /** The size of an index entry's stat data: times, device, inode, mode, owner and size. */
-const STATUS_BYTES = 40;
-const MODE_AT = 24;
-const HAS_MORE_FLAGS = 0x4000;
-const STATED_SIZE = 0xfff;
-const LONGEST_PATH = 65_536;
+const STAT_BYTES = 40;
+const MODE_OFFSET = 24;
+const EXTENDED_FLAG = 0x4000;
+const NAME_LENGTH_MASK = 0xfff;
+const MAX_PATH_LENGTH = 65_536;
 
 /** Version 4 stores only how each path differs from the previous one, so a small file can expand to far more text. */
 export const MOST_PATH_BYTES = 64 * 1024 * 1024;
@@ -20,8 +20,8 @@ export function parseGitIndex(bytes: Buffer): string[] | undefined {
   const paths: string[] = [];
   if (bytes.length < 12 || bytes.toString("latin1", 0, 4) !== "DIRC") return paths;
   for (const hashBytes of [20, 32]) {
-    const end = addEntries(bytes, hashBytes, paths);
-    if (end !== "damaged") return end === "whole" ? paths : undefined;
+    const outcome = addEntries(bytes, hashBytes, paths);
+    if (outcome !== "damaged") return outcome === "whole" ? paths : undefined;
   }
   return paths;
 }
@@ -41,27 +41,28 @@ export function matchesInIndex(paths: readonly string[] | undefined, source: str
 }
 
 function addEntries(bytes: Buffer, hashBytes: number, paths: string[]): "whole" | "damaged" | "too long" {
-  const sharesStarts = bytes.readUInt32BE(4) === 4;
+  const isPrefixCompressed = bytes.readUInt32BE(4) === 4;
   let path = "";
   let total = 0;
-  for (let [start, left] = [12, bytes.readUInt32BE(8)]; left > 0; left--) {
-    let at = start + STATUS_BYTES + hashBytes;
+  for (let [start, remaining] = [12, bytes.readUInt32BE(8)]; remaining > 0; remaining--) {
+    let at = start + STAT_BYTES + hashBytes;
     if (at + 2 > bytes.length) return "damaged";
     const flags = bytes.readUInt16BE(at);
-    at += flags & HAS_MORE_FLAGS ? 4 : 2;
+    at += flags & EXTENDED_FLAG ? 4 : 2;
     // Version 4 stores, as a variable-length integer, how many bytes to drop from the end of the previous path.
     let dropped = -1;
-    for (let byte = 0x80; sharesStarts && byte & 0x80; dropped = (dropped + 1) * 128 + (byte & 0x7f))
+    for (let byte = 0x80; isPrefixCompressed && byte & 0x80; dropped = (dropped + 1) * 128 + (byte & 0x7f))
       byte = bytes[at++] ?? 0;
     const end = bytes.indexOf(0, at);
     if (end === -1) return "damaged";
-    const own = bytes.toString("latin1", at, end);
-    path = sharesStarts ? path.slice(0, Math.max(0, path.length - dropped)) + own : own;
-    if (Math.min(path.length, STATED_SIZE) !== (flags & STATED_SIZE) || path.length > LONGEST_PATH) return "damaged";
+    const suffix = bytes.toString("latin1", at, end);
+    path = isPrefixCompressed ? path.slice(0, Math.max(0, path.length - dropped)) + suffix : suffix;
+    if (Math.min(path.length, NAME_LENGTH_MASK) !== (flags & NAME_LENGTH_MASK) || path.length > MAX_PATH_LENGTH)
+      return "damaged";
     total += path.length;
     if (total > MOST_PATH_BYTES) return "too long";
-    paths.push((bytes.readUInt32BE(start + MODE_AT) & 0o170000) === SUBMODULE ? `${path}/` : path);
-    start = sharesStarts ? end + 1 : start + ((end - start + 8) & ~7);
+    paths.push((bytes.readUInt32BE(start + MODE_OFFSET) & 0o170000) === SUBMODULE_MODE ? `${path}/` : path);
+    start = isPrefixCompressed ? end + 1 : start + ((end - start + 8) & ~7);
   }
   return "whole";
 }

@@ -8,17 +8,17 @@ export function parseIni(text: string): Parsed {
   let count = 0;
   for (const { 0: line, index: offset } of text.matchAll(/[^\r\n]+/g)) {
     const sign = line.indexOf("=");
-    const key = sign === -1 ? "" : meaningOf(line.slice(0, sign)).replace(/\[\]$/, "");
+    const key = sign === -1 ? "" : decodeField(line.slice(0, sign)).replace(/\[\]$/, "");
     if (key === "") continue;
     if (++count > MAX_TABLES) return { value: table, problems: [{ cause: TOO_MANY_VALUES, offset, fatal: true }] };
-    table.append(key, meaningOf(line.slice(sign + 1)), offset);
+    table.append(key, decodeField(line.slice(sign + 1)), offset);
   }
   return { value: table, problems: [] };
 }
 
 /** Decodes a key or a value. It is a JSON string, perhaps inside single quotes, or plain text up to a comment. */
-function meaningOf(spelling: string): string {
-  const text = spelling.trim();
+function decodeField(raw: string): string {
+  const text = raw.trim();
   const quote = text.charAt(0);
   if (!["'", '"'].includes(quote) || !text.endsWith(quote))
     return text.replace(/\\([\\;#])|[;#].*/gs, (_, escaped = "") => escaped).trim();

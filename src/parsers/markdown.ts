@@ -16,23 +16,23 @@ export function parseMarkdown(text: string, wanted: readonly string[]): ParsedYa
   const close = start > 0 ? text.indexOf("\n---", start) : 0;
   const frontMatter = text.slice(start, close === -1 ? text.length : close);
   // A key can appear only literally or spelled with escapes. Most files have neither, so their YAML is not parsed.
-  const mayMatter = [...wanted, "\\"].some((mark) => frontMatter.includes(mark));
-  const { value, problems, unread } = parseYaml(mayMatter ? "\n".repeat(start) + frontMatter : "", wanted);
+  const mayHaveWantedKey = [...wanted, "\\"].some((mark) => frontMatter.includes(mark));
+  const { value, problems, unread } = parseYaml(mayHaveWantedKey ? "\n".repeat(start) + frontMatter : "", wanted);
   // Some tools end the front matter at the first three dashes, even inside a line, so the body may start there.
-  const shell = inlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
+  const shell = findInlineShell(text, start > 0 ? Math.max(0, text.indexOf("---", start)) : 0);
   if (shell.length > MAX_COMMANDS) problems.push({ cause: TOO_MANY_VALUES, offset: 0, fatal: true });
   return { value: Table.of({ frontMatter: value, shell }), problems, unread };
 }
 
-function inlineShell(text: string, from: number): Table[] {
+function findInlineShell(text: string, from: number): Table[] {
   const commands: Table[] = [];
-  const collect = (opener: string, closer: string, opens: (before: string) => boolean): void => {
+  const collect = (opener: string, closer: string, canOpenAfter: (before: string) => boolean): void => {
     for (
       let at = text.indexOf(opener, from);
       at !== -1 && commands.length <= MAX_COMMANDS;
       at = text.indexOf(opener, at + 1)
     ) {
-      if (!opens(text.charAt(at - 1))) continue;
+      if (!canOpenAfter(text.charAt(at - 1))) continue;
       const close = text.indexOf(closer, at + opener.length);
       if (close === -1) return;
       const command = text.slice(at + opener.length, close).trim();

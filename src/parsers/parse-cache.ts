@@ -3,7 +3,7 @@
 import { memo } from "../memo.ts";
 
 /** The cache is emptied once it covers more source text than this, which bounds its memory. */
-const MOST_BYTES = 48 * 1024 * 1024;
+const MAX_CACHED_BYTES = 48 * 1024 * 1024;
 
 export class ParseCache {
   private byKind = new Map<unknown, Map<string, unknown>>();
@@ -13,11 +13,11 @@ export class ParseCache {
 
   /** `kind` identifies the way of parsing, and so the result's type. The result is shared and must not be modified. */
   get<T>(kind: unknown, { sha256, size }: { sha256: string; size: number }, parse: () => T): T {
-    const known = this.byKind.get(kind)?.get(sha256);
-    if (known !== undefined) return known as T;
+    const cached = this.byKind.get(kind)?.get(sha256);
+    if (cached !== undefined) return cached as T;
     const parsed = (this.previous.get(kind)?.get(sha256) as T | undefined) ?? parse();
     this.bytes += size;
-    if (this.bytes > MOST_BYTES) {
+    if (this.bytes > MAX_CACHED_BYTES) {
       this.byKind.clear();
       this.bytes = size;
     }

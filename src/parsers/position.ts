@@ -5,14 +5,14 @@ export interface Position {
   column: number;
 }
 
-const BLOCK = 1024;
+const BLOCK_SIZE = 1024;
 
 /** Returns a function from offsets to 1-based line numbers. LF ends a line, and so does CR in a file without any LF. */
 export function lineCounter(text: string): (offset: number) => number {
   // Store a line number for each block, not an offset for each line, because a file may consist of line breaks alone.
   const lineAtBlock = [1];
   let ending: string | undefined;
-  const breaks = (from: number, to: number): number => {
+  const countBreaks = (from: number, to: number): number => {
     ending ??= text.includes("\n") ? "\n" : "\r";
     const part = text.slice(from, to);
     let count = 0;
@@ -20,17 +20,20 @@ export function lineCounter(text: string): (offset: number) => number {
     return count;
   };
   // Most offsets are just after the previous one, so counting can continue from there.
-  let [last, lastLine] = [0, 1];
-  const fromBlock = (offset: number): number => {
-    const block = Math.floor(offset / BLOCK);
-    for (let known = lineAtBlock.length; known <= block; known++) {
-      lineAtBlock.push((lineAtBlock[known - 1] ?? 1) + breaks((known - 1) * BLOCK, known * BLOCK));
+  let [lastOffset, lastLine] = [0, 1];
+  const countFromBlock = (offset: number): number => {
+    const block = Math.floor(offset / BLOCK_SIZE);
+    for (let index = lineAtBlock.length; index <= block; index++) {
+      lineAtBlock.push((lineAtBlock[index - 1] ?? 1) + countBreaks((index - 1) * BLOCK_SIZE, index * BLOCK_SIZE));
     }
-    return (lineAtBlock[block] ?? 1) + breaks(block * BLOCK, offset);
+    return (lineAtBlock[block] ?? 1) + countBreaks(block * BLOCK_SIZE, offset);
   };
   return (offset) => {
-    lastLine = offset >= last && offset - last < BLOCK ? lastLine + breaks(last, offset) : fromBlock(offset);
-    last = offset;
+    lastLine =
+      offset >= lastOffset && offset - lastOffset < BLOCK_SIZE
+        ? lastLine + countBreaks(lastOffset, offset)
+        : countFromBlock(offset);
+    lastOffset = offset;
     return lastLine;
   };
 }

@@ -5,9 +5,9 @@ import { lineEnd } from "./position.ts";
 
 const MODULE_LOADERS = new Set(["import_module", "__import__", "run_module"]);
 const CODE_LOADERS = new Set(["run_path", "spec_from_file_location", "exec"]);
-const LONGEST_NAME = 1000;
-const END = "\n";
-const STRING = '"';
+const MAX_NAME_LENGTH = 1000;
+const NEWLINE = "\n";
+const STRING_PREFIX = '"';
 
 /** Returns dotted names, with a leading dot per relative level. `from a import b` yields both `a` and `a.b`. */
 export function pythonImports(text: string): Imports {
@@ -16,7 +16,7 @@ export function pythonImports(text: string): Imports {
   let parent: string | undefined;
   let token = next();
 
-  function readDotted(): string {
+  function readDottedName(): string {
     let name = "";
     let wantsName = true;
     while (token === "." || (wantsName && isNameCharacter(token.charAt(0)) && token !== "import")) {
@@ -24,22 +24,22 @@ export function pythonImports(text: string): Imports {
       name += token;
       token = next();
     }
-    return name.slice(0, LONGEST_NAME);
+    return name.slice(0, MAX_NAME_LENGTH);
   }
 
   while (token !== "") {
     const keyword = token;
     token = next();
     if (keyword === "from") {
-      parent = readDotted();
+      parent = readDottedName();
       if (token !== "import") parent = undefined;
       else imports.specifiers.push(parent);
     } else if (keyword === "import") {
       const prefix = parent === undefined || parent.endsWith(".") ? (parent ?? "") : `${parent}.`;
-      while (token !== END && token !== ";" && token !== "") {
+      while (token !== NEWLINE && token !== ";" && token !== "") {
         const isAlias = token === "as";
         if (isAlias) token = next();
-        const name = readDotted();
+        const name = readDottedName();
         if (token === "*" && parent !== undefined) imports.wholes = [...(imports.wholes ?? []), parent];
         if (name === "") token = next();
         else if (!isAlias) imports.specifiers.push(prefix + name);
@@ -47,7 +47,7 @@ export function pythonImports(text: string): Imports {
       parent = undefined;
     } else if (MODULE_LOADERS.has(keyword) && token === "(") {
       token = next();
-      if (token.startsWith(STRING) && [")", ","].includes(next())) imports.specifiers.push(token.slice(1));
+      if (token.startsWith(STRING_PREFIX) && [")", ","].includes(next())) imports.specifiers.push(token.slice(1));
       else imports.computed = true;
     } else if (CODE_LOADERS.has(keyword) && token === "(") imports.computed = true;
   }
@@ -71,7 +71,7 @@ export function pythonTokenizer(text: string): () => string {
       const char = text.charAt(at++);
       if (char === "#") at = lineEnd(text, at);
       else if (char === "\\") at = lineEnd(text, at) + 1;
-      else if (char === "\n" && brackets <= 0) return END;
+      else if (char === "\n" && brackets <= 0) return NEWLINE;
       else if (char === '"' || char === "'") {
         const quote = text.startsWith(char.repeat(3), start) ? char.repeat(3) : char;
         at = start + quote.length;
@@ -80,7 +80,7 @@ export function pythonTokenizer(text: string): () => string {
         }
         const content = text.slice(start + quote.length, at);
         at += quote.length;
-        return STRING + content;
+        return STRING_PREFIX + content;
       } else if (isNameCharacter(char)) {
         at = skipWhile(text, at, isNameCharacter);
         return text.slice(start, at);

@@ -2,13 +2,13 @@
 // common/ has the code that they share, and this file defines their result types and size limits.
 
 /** The value that every settings parser produces. Only tables carry positions, as offsets into the parsed text. */
-export type Value = string | number | bigint | boolean | null | Moment | Value[] | Table;
+export type Value = string | number | bigint | boolean | null | TomlDateTime | Value[] | Table;
 
 /** An object or mapping. It extends `Map` so that `__proto__` and `constructor` are keys like any other. */
 export class Table extends Map<string, Value> {
   offset = 0;
   /** Alternating keys and offsets. Few tables are ever asked for an offset, so `keyOffsets` is built only on demand. */
-  declare private placed: unknown[] | undefined;
+  declare private pendingOffsets: unknown[] | undefined;
   declare private keyOffsets: Map<unknown, number> | undefined;
   /** The table that this one was copied from, which has the offsets of the keys. */
   declare private original: Table | undefined;
@@ -28,8 +28,8 @@ export class Table extends Map<string, Value> {
   /** Sets a key and records its offset in the text. */
   put(key: string, value: Value, offset: number): void {
     this.set(key, value);
-    if (this.placed) this.placed.push(key, offset);
-    else this.placed = [key, offset];
+    if (this.pendingOffsets) this.pendingOffsets.push(key, offset);
+    else this.pendingOffsets = [key, offset];
   }
 
   /** Adds a value to the list under a key, creating the list if needed. */
@@ -40,10 +40,11 @@ export class Table extends Map<string, Value> {
   }
 
   offsetOf(key: string): number {
-    const { placed = [] } = this;
+    const { pendingOffsets = [] } = this;
     this.keyOffsets ??= new Map();
-    for (let at = 0; at < placed.length; at += 2) this.keyOffsets.set(placed[at], Number(placed[at + 1]));
-    this.placed = undefined;
+    for (let at = 0; at < pendingOffsets.length; at += 2)
+      this.keyOffsets.set(pendingOffsets[at], Number(pendingOffsets[at + 1]));
+    this.pendingOffsets = undefined;
     return this.keyOffsets.get(key) ?? this.original?.offsetOf(key) ?? this.offset;
   }
 
@@ -79,7 +80,7 @@ export class Table extends Map<string, Value> {
 }
 
 /** A TOML date or time, in RFC 3339 format. */
-export interface Moment {
+export interface TomlDateTime {
   kind: "datetime" | "datetime-local" | "date-local" | "time-local";
   text: string;
 }
@@ -108,7 +109,7 @@ export const MAX_TABLES = MAX_VALUES / TABLE_COST;
 export const TOO_MANY_VALUES = "too many values to hold in memory";
 
 /** Adds a problem, unless one with the same cause is already listed. */
-export function noteProblem(problems: Problem[], problem: Problem): void {
+export function addProblemOnce(problems: Problem[], problem: Problem): void {
   if (!problems.some(({ cause }) => cause === problem.cause)) problems.push(problem);
 }
 

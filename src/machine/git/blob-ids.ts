@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 
 /** Whether git would store these bytes under this id. The id's length shows which hash function is used. */
-export function isBlob(bytes: Buffer, id: string): boolean {
+export function matchesBlobId(bytes: Buffer, id: string): boolean {
   return (
     createHash(id.length === 40 ? "sha1" : "sha256")
       .update(`blob ${bytes.length}\0`)

@@ -16,21 +16,25 @@ interface SubmoduleSide {
 /** Includes nested submodules, each after the one that contains it. Unchanged submodules are not opened. */
 export function changedSubmodules(before: TreeWithSubmodules, after: TreeWithSubmodules): ChangedSubmodule[] {
   const changed = new Map<string, ChangedSubmodule>();
-  const [olds, nows] = [new Map<string, string>(), new Map<string, string>()];
-  const tops = new Set([""]);
-  for (const top of tops) {
-    const [oldInside, nowInside] = [before.submodulesOf(top), after.submodulesOf(top)];
-    for (const [path, commit] of oldInside) olds.set(path, commit);
-    for (const [path, commit] of nowInside) nows.set(path, commit);
-    for (const path of new Set([...oldInside.keys(), ...nowInside.keys()])) {
-      if (olds.get(path) === nows.get(path)) continue;
-      tops.add(path);
-      changed.set(path, { path, old: sideOf(before, path, olds.get(path)), now: sideOf(after, path, nows.get(path)) });
+  const [oldCommits, newCommits] = [new Map<string, string>(), new Map<string, string>()];
+  const parents = new Set([""]);
+  for (const parent of parents) {
+    const [oldChildren, newChildren] = [before.getSubmoduleCommits(parent), after.getSubmoduleCommits(parent)];
+    for (const [path, commit] of oldChildren) oldCommits.set(path, commit);
+    for (const [path, commit] of newChildren) newCommits.set(path, commit);
+    for (const path of new Set([...oldChildren.keys(), ...newChildren.keys()])) {
+      if (oldCommits.get(path) === newCommits.get(path)) continue;
+      parents.add(path);
+      changed.set(path, {
+        path,
+        old: describeSide(before, path, oldCommits.get(path)),
+        now: describeSide(after, path, newCommits.get(path)),
+      });
     }
   }
   return [...changed.values()];
 }
 
-function sideOf(tree: TreeWithSubmodules, path: string, commit: string | undefined): SubmoduleSide | undefined {
-  return commit === undefined ? commit : { commit, isRead: tree.isRead(path) };
+function describeSide(tree: TreeWithSubmodules, path: string, commit: string | undefined): SubmoduleSide | undefined {
+  return commit === undefined ? commit : { commit, isRead: tree.isReadable(path) };
 }

@@ -5,7 +5,7 @@ import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine.ts";
 import { basename, dirname, join, resolve } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { commonFolderOf, gitFileAt, gitFolderOf, headIn } from "../work-tree.ts";
-import { ask, git, gitFailure, hasAnswered } from "./run.ts";
+import { ask, createGitError, git, isCleanExit } from "./run.ts";
 
 export interface Checkout {
   root: string;
@@ -17,7 +17,7 @@ export interface Checkout {
   has(branch: string): boolean;
 }
 
-const DETACHED = "detached/";
+const DETACHED_PREFIX = "detached/";
 
 /**
  * Returns undefined if `root` has no git folder. A `.git` file or link can be copied, so it ties the work tree to a
@@ -25,29 +25,30 @@ const DETACHED = "detached/";
  */
 export function checkoutAt(machine: Machine, root: string): Checkout | undefined {
   const { files, platform } = machine;
-  const own = gitFolderOf(machine, root);
-  if (own === undefined) return undefined;
-  const common = commonFolderOf(machine, own);
-  const isLinked = dirname(own) === join(common, "worktrees");
-  const back = isLinked ? gitFileAt(machine, join(own, "gitdir")) : undefined;
-  const isVouchedFor =
-    own === join(root, ".git") || (back !== undefined && files.real(dirname(resolve(platform, own, back))) === root);
-  const refs = files.kind(join(common, "reftable"))
-    ? refsFromGit(machine, root, own, common)
-    : refsInFiles(machine, own, common);
-  const detachedIn = (folder: string): string => DETACHED + sha256(folder).slice(0, 16);
-  const checkouts = (): string[] => {
-    const names = files.list(join(common, "worktrees"));
-    return [common, ...(Array.isArray(names) ? names : []).map((name) => join(common, `worktrees/${name}`))];
+  const gitDir = gitFolderOf(machine, root);
+  if (gitDir === undefined) return undefined;
+  const commonDir = commonFolderOf(machine, gitDir);
+  const isLinked = dirname(gitDir) === join(commonDir, "worktrees");
+  const backLink = isLinked ? gitFileAt(machine, join(gitDir, "gitdir")) : undefined;
+  const isRegistered =
+    gitDir === join(root, ".git") ||
+    (backLink !== undefined && files.real(dirname(resolve(platform, gitDir, backLink))) === root);
+  const refs = files.kind(join(commonDir, "reftable"))
+    ? readRefsFromReftable(machine, root, gitDir, commonDir)
+    : readRefsFromFiles(machine, gitDir, commonDir);
+  const nameDetachedHead = (folder: string): string => DETACHED_PREFIX + sha256(folder).slice(0, 16);
+  const listGitFolders = (): string[] => {
+    const names = files.list(join(commonDir, "worktrees"));
+    return [commonDir, ...(Array.isArray(names) ? names : []).map((name) => join(commonDir, `worktrees/${name}`))];
   };
-  const isDetached = (folder: string): boolean => (folder === own ? !refs.head() : refs.isDetached(folder));
+  const isDetached = (folder: string): boolean => (folder === gitDir ? !refs.head() : refs.isDetached(folder));
   return {
     root,
-    repository: isVouchedFor ? (isLinked ? common : own) : root,
-    branch: () => refs.head() ?? detachedIn(own),
+    repository: isRegistered ? (isLinked ? commonDir : gitDir) : root,
+    branch: () => refs.head() ?? nameDetachedHead(gitDir),
     has: (branch) =>
-      branch.startsWith(DETACHED)
-        ? checkouts().some((folder) => detachedIn(folder) === branch && isDetached(folder))
+      branch.startsWith(DETACHED_PREFIX)
+        ? listGitFolders().some((folder) => nameDetachedHead(folder) === branch && isDetached(folder))
         : branch === refs.head() || refs.has(branch),
   };
 }
@@ -59,14 +60,14 @@ interface Refs {
   isDetached(gitFolder: string): boolean;
 }
 
-function refsInFiles(machine: Machine, own: string, common: string): Refs {
-  const head = /^ref: *(refs\/heads\/\S+)$/.exec(headIn(machine, own))?.[1];
+function readRefsFromFiles(machine: Machine, gitDir: string, commonDir: string): Refs {
+  const head = /^ref: *(refs\/heads\/\S+)$/.exec(headIn(machine, gitDir))?.[1];
   let packed: Buffer | undefined;
   return {
     head: () => head,
     has(ref) {
-      if (machine.files.kind(join(common, ref)) === "file") return true;
-      const bytes = packed ?? machine.files.read(join(common, "packed-refs"), 16 * MAX_FILE_BYTES);
+      if (machine.files.kind(join(commonDir, ref)) === "file") return true;
+      const bytes = packed ?? machine.files.read(join(commonDir, "packed-refs"), 16 * MAX_FILE_BYTES);
       packed = bytes && !isFailure(bytes) ? bytes : Buffer.alloc(0);
       return packed.includes(` ${ref}\n`);
     },
@@ -75,50 +76,51 @@ function refsInFiles(machine: Machine, own: string, common: string): Refs {
 }
 
 /** Reads refs from a reftable, a binary store that only git can read. It also holds HEAD, whose file is a stub. */
-function refsFromGit({ files }: Machine, root: string, own: string, common: string): Refs {
+function readRefsFromReftable({ files }: Machine, root: string, gitDir: string, commonDir: string): Refs {
   // Every change to a ref rewrites tables.list. Reading it makes the scan cache notice when git's output changes.
-  const dependOn = (gitFolder: string): unknown => files.read(join(gitFolder, "reftable/tables.list"), MAX_FILE_BYTES);
+  const recordDependency = (gitFolder: string): unknown =>
+    files.read(join(gitFolder, "reftable/tables.list"), MAX_FILE_BYTES);
   let lines: string[] | undefined;
-  const all = (): string[] => {
+  const listBranchLines = (): string[] => {
     if (lines) return lines;
-    for (const gitFolder of [own, common]) dependOn(gitFolder);
+    for (const gitFolder of [gitDir, commonDir]) recordDependency(gitFolder);
     const result = git(root, "for-each-ref", ["--format=%(HEAD)%(refname)", "refs/heads"]);
-    if (!result.ok) throw gitFailure(`list the branches of ${root}`, result);
+    if (!result.ok) throw createGitError(`list the branches of ${root}`, result);
     lines = result.stdout.toString().split("\n");
     return lines;
   };
   return {
     head: () =>
-      all()
+      listBranchLines()
         .find((line) => line.startsWith("*"))
         ?.slice(1),
-    has: (ref) => all().some((line) => line.slice(1) === ref),
+    has: (ref) => listBranchLines().some((line) => line.slice(1) === ref),
     isDetached(gitFolder) {
-      dependOn(gitFolder);
-      const head = gitFolder === common ? "main-worktree/HEAD" : `worktrees/${basename(gitFolder)}/HEAD`;
+      recordDependency(gitFolder);
+      const head = gitFolder === commonDir ? "main-worktree/HEAD" : `worktrees/${basename(gitFolder)}/HEAD`;
       return !ask(root, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", head)?.startsWith("refs/heads/");
     },
   };
 }
 
-function listed(root: string, args: string[]): string[] {
+function runLsFiles(root: string, args: string[]): string[] {
   const result = git(root, "ls-files", ["-z", ...args]);
-  if (!result.ok) throw gitFailure(`list the files of ${root}`, result);
+  if (!result.ok) throw createGitError(`list the files of ${root}`, result);
   return result.stdout.toString().split("\0").slice(0, -1);
 }
 
 export function trackedIn(root: string): string[] {
-  return listed(root, []);
+  return runLsFiles(root, []);
 }
 
 /** Whether git tracks a path, which is relative to `root`, or any file below it. */
 export function isTracked(root: string, path: string): boolean {
-  return listed(root, ["--", `:(literal)${path}`]).length > 0;
+  return runLsFiles(root, ["--", `:(literal)${path}`]).length > 0;
 }
 
 /** Lists the files that are committed with LF, and have CRLF on disk only because of this machine's git settings. */
 export function convertedIn(root: string): string[] {
-  return listed(root, ["--eol"]).flatMap(
+  return runLsFiles(root, ["--eol"]).flatMap(
     (row) => /^i\/lf +w\/crlf +attr\/(?![^\t]*eol=crlf)[^\t]*\t(.*)$/s.exec(row)?.[1] ?? [],
   );
 }
@@ -127,13 +129,13 @@ export function convertedIn(root: string): string[] {
 export function ignoredIn(root: string, paths: readonly string[]): Set<string> {
   if (paths.length === 0) return new Set();
   const result = git(root, "check-ignore", ["-z", "--stdin"], paths.map((path) => `./${path}\0`).join(""));
-  if (!hasAnswered(result)) {
+  if (!isCleanExit(result)) {
     // Git rejects a path inside a submodule, even one that is not checked out. A submodule is tracked and so not
     // ignored, so try again without its paths.
     const submodule = / is in submodule '(.*)'$/m.exec(result.stderr)?.[1];
-    const others = paths.filter((path) => submodule === undefined || !path.startsWith(`${submodule}/`));
-    if (others.length < paths.length) return ignoredIn(root, others);
-    throw gitFailure(`tell which files are ignored in ${root}`, result);
+    const remaining = paths.filter((path) => submodule === undefined || !path.startsWith(`${submodule}/`));
+    if (remaining.length < paths.length) return ignoredIn(root, remaining);
+    throw createGitError(`tell which files are ignored in ${root}`, result);
   }
   return new Set(
     result.stdout

@@ -3,7 +3,7 @@ import { MAX_FILE_BYTES } from "../machine.ts";
 import type { RawCommit } from "./history.ts";
 import type { Objects } from "./objects.ts";
 import { isUnborn, resolveRevision } from "./revisions.ts";
-import { git, gitFailure } from "./run.ts";
+import { createGitError, git } from "./run.ts";
 
 export interface ListedCommit extends RawCommit {
   /** The commit date, as YYYY-MM-DD. `date` is the author date. */
@@ -15,17 +15,17 @@ export interface ListedCommit extends RawCommit {
 const FIELDS = ["%H", "%T", "%P", "%an", "%ai", "%ci", "%s"];
 
 /** Lists commits newest first, and none before its children. The default range is HEAD, which may have no commits. */
-export function commitsIn(top: string, ranges: readonly string[], isOfAll: boolean): ListedCommit[] {
+export function commitsIn(top: string, ranges: readonly string[], includeAllRefs: boolean): ListedCommit[] {
   for (const range of ranges) if (range.startsWith("-")) resolveRevision(top, range, "commit");
-  const tips = isOfAll ? ["--branches", "--remotes", "--tags"] : [];
-  const head = ranges.length === 0 || isOfAll ? ["--ignore-missing", "HEAD"] : [];
+  const tips = includeAllRefs ? ["--branches", "--remotes", "--tags"] : [];
+  const head = ranges.length === 0 || includeAllRefs ? ["--ignore-missing", "HEAD"] : [];
   const format = ["--date-order", "--encoding=UTF-8", `--format=%x00${FIELDS.join("%x00")}%x00`];
   const result = git(top, "rev-list", [...format, ...ranges, ...tips, ...head, "--"]);
   const { ok, stdout } = result;
   // Git lists nothing, without an error, for a name that is not a commit. Resolving each name produces that error.
-  const ends = ok && stdout.length > 0 ? [] : ranges.flatMap((range) => range.replace(/^\^/, "").split(/\.\.\.?/));
-  for (const end of ends.filter(Boolean)) resolveRevision(top, end, "commit");
-  if (!ok) throw gitFailure("list the commits", result);
+  const endpoints = ok && stdout.length > 0 ? [] : ranges.flatMap((range) => range.replace(/^\^/, "").split(/\.\.\.?/));
+  for (const endpoint of endpoints.filter(Boolean)) resolveRevision(top, endpoint, "commit");
+  if (!ok) throw createGitError("list the commits", result);
   if (stdout.length === 0 && head.length > 0 && !isUnborn(top)) resolveRevision(top, "HEAD", "commit");
   const rows = stdout.toString().matchAll(new RegExp(`${"\0([^\0]*)".repeat(FIELDS.length)}\0`, "g"));
   return [...rows].map(

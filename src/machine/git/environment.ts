@@ -32,15 +32,15 @@ export const GIT_SETTINGS = {
 
 type Variables = NodeJS.ProcessEnv;
 
-export function gitEnvironment(folder: string, inherited: Variables): Variables {
+export function buildGitEnvironment(folder: string, inherited: Variables): Variables {
   // Windows ignores the case of a variable's name.
   const kept = Object.entries(inherited).filter(([name]) => !/^GIT_/i.test(name) || GIT_KEPT.includes(name));
   return {
     ...Object.fromEntries(kept),
     ...GIT_SETTINGS,
     GIT_ALLOW_PROTOCOL: randomUUID(),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: objectFolders(inherited),
-    GIT_CONFIG_PARAMETERS: safetySettings(folder, inherited),
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: joinObjectFolders(inherited),
+    GIT_CONFIG_PARAMETERS: selectSafeSettings(folder, inherited),
   };
 }
 
@@ -48,24 +48,27 @@ export function gitEnvironment(folder: string, inherited: Variables): Variables 
  * In a `pre-receive` hook, the pushed objects are in a temporary folder that GIT_OBJECT_DIRECTORY names. It is passed
  * on as an alternate, which only adds objects and so does no harm when another repository is read.
  */
-function objectFolders({ GIT_OBJECT_DIRECTORY: own, GIT_ALTERNATE_OBJECT_DIRECTORIES: others }: Variables): string {
-  return [own && `"${resolve(own).replace(/["\\]/g, "\\$&")}"`, others].filter(Boolean).join(delimiter);
+function joinObjectFolders({
+  GIT_OBJECT_DIRECTORY: primary,
+  GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates,
+}: Variables): string {
+  return [primary && `"${resolve(primary).replace(/["\\]/g, "\\$&")}"`, alternates].filter(Boolean).join(delimiter);
 }
 
 /** Keeps only the `safe.*` settings from the environment. They decide only whether git opens a repository. */
-function safetySettings(folder: string, inherited: Variables): string {
+function selectSafeSettings(folder: string, inherited: Variables): string {
   const { GIT_CONFIG_COUNT: count, GIT_CONFIG_PARAMETERS: parameters = "", GIT_DIR: gitFolder } = inherited;
-  const quoted = (setting: string): string => `'${setting.replaceAll("'", "'\\''")}'`;
+  const quote = (setting: string): string => `'${setting.replaceAll("'", "'\\''")}'`;
   const numbered = Array.from({ length: Math.min(Number(count), Object.keys(inherited).length) }, (_, index) =>
-    quoted(`${inherited[`GIT_CONFIG_KEY_${index}`]}=${inherited[`GIT_CONFIG_VALUE_${index}`] ?? ""}`),
+    quote(`${inherited[`GIT_CONFIG_KEY_${index}`]}=${inherited[`GIT_CONFIG_VALUE_${index}`] ?? ""}`),
   );
-  const given = [...numbered, ...(parameters.match(/(?:'[^']*'|\\.|=)+/gs) ?? [])];
+  const settings = [...numbered, ...(parameters.match(/(?:'[^']*'|\\.|=)+/gs) ?? [])];
   // `safe.bareRepository=explicit` allows a bare repository that GIT_DIR names, as in a server's hooks. GIT_DIR is
   // dropped, so that repository has to be allowed by a setting instead.
-  const isNamed = gitFolder && realPath(gitFolder) === realPath(folder);
+  const isNamedByGitDir = gitFolder && realPath(gitFolder) === realPath(folder);
   return [
-    ...given.filter((setting) => /^'safe\./i.test(setting)),
-    ...(isNamed ? [quoted("safe.bareRepository=all")] : []),
+    ...settings.filter((setting) => /^'safe\./i.test(setting)),
+    ...(isNamedByGitDir ? [quote("safe.bareRepository=all")] : []),
   ].join(" ");
 }
 

@@ -11,7 +11,7 @@ export interface MissingParts {
 }
 
 /** Stands for a file that lacks the part. It is `{}` because an empty file is not valid JSON. */
-const NOTHING = Buffer.from("{}");
+const EMPTY_FILE = Buffer.from("{}");
 
 /**
  * Wraps both revisions. A missing old version is assumed to equal the new one, which can only hide that something no
@@ -29,14 +29,14 @@ export function withoutMissingParts(before: Machine, after: Machine): MissingPar
     }
   }
 
-  function sideOf(machine: Machine, other: Machine): Machine {
+  function wrapSide(machine: Machine, other: Machine): Machine {
     const read: Machine["files"]["read"] = (path, limit, part) => {
       try {
         return machine.files.read(path, limit, part);
       } catch (error) {
         if (!(error instanceof MissingObject) || !part || (machine === after && !part.isOptional)) throw error;
         const bytes = readOther(other, path, limit, part);
-        if (bytes && (isFailure(bytes) || part.textOf(bytes) !== part.textOf(NOTHING))) throw error;
+        if (bytes && (isFailure(bytes) || part.textOf(bytes) !== part.textOf(EMPTY_FILE))) throw error;
         if (machine === after) leftOut.add(error.path);
         return bytes;
       }
@@ -44,5 +44,5 @@ export function withoutMissingParts(before: Machine, after: Machine): MissingPar
     return { ...machine, files: { ...machine.files, read } };
   }
 
-  return { machines: [sideOf(before, after), sideOf(after, before)], leftOut };
+  return { machines: [wrapSide(before, after), wrapSide(after, before)], leftOut };
 }

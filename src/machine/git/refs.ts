@@ -1,6 +1,6 @@
 // Lists the branches and tags of a repository.
 import type { Objects } from "./objects.ts";
-import { git, gitFailure } from "./run.ts";
+import { createGitError, git } from "./run.ts";
 
 export interface Ref {
   /** The short name, as `git branch` and `git tag` print it: `main`, `origin/main`, `v1.0`. */
@@ -12,13 +12,13 @@ export interface Ref {
 /** Lists refs newest first, so that neighbours tend to have similar trees. A tag that points at a blob is left out. */
 export function refsIn(objects: Objects): { refs: Ref[]; broken: string[] } {
   const format = "--format=%(objectname) %(tree)%(*tree) %(symref) %(refname)";
-  const places = ["refs/heads", "refs/remotes", "refs/tags"];
-  const result = git(objects.top, "for-each-ref", ["--sort=-creatordate", format, ...places]);
-  if (!result.ok) throw gitFailure("list the branches", result);
+  const namespaces = ["refs/heads", "refs/remotes", "refs/tags"];
+  const result = git(objects.top, "for-each-ref", ["--sort=-creatordate", format, ...namespaces]);
+  if (!result.ok) throw createGitError("list the branches", result);
   const { stdout, stderr } = result;
   const refs = [...stdout.toString().matchAll(/^(\w+) (\w*) {2}refs\/(\w+)\/([^\n]+)/gm)].flatMap(
-    ([, id, known, kind, name = ""]) => {
-      const tree = known || objects.object(`${id}^{tree}`, 0)?.id;
+    ([, id, listedTree, kind, name = ""]) => {
+      const tree = listedTree || objects.object(`${id}^{tree}`, 0)?.id;
       return tree ? [{ name, isTag: kind === "tags", tree }] : [];
     },
   );

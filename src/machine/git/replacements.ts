@@ -2,7 +2,7 @@
 import { resolve, sep } from "node:path";
 import { disk } from "../disk.ts";
 import { isFailure, MAX_FILE_BYTES } from "../machine.ts";
-import { followsReplacementRefs, git, gitFailure } from "./run.ts";
+import { createGitError, followsReplacementRefs, git } from "./run.ts";
 
 export interface Replacements {
   /** The number of refs under `refs/replace` that git follows. */
@@ -13,9 +13,9 @@ export interface Replacements {
 
 export function replacementsIn(top: string): Replacements {
   const result = git(top, "rev-parse", ["--glob=refs/replace/*", "--git-path", "info/grafts"]);
-  if (!result.ok) throw gitFailure("list the replacement refs", result);
-  const [, ids = "", written = ""] = /^((?:[\da-f]{40,}\n)*)(.*)\n$/s.exec(result.stdout.toString()) ?? [];
-  const path = resolve(top, written).replaceAll(sep, "/");
+  if (!result.ok) throw createGitError("list the replacement refs", result);
+  const [, ids = "", graftsPath = ""] = /^((?:[\da-f]{40,}\n)*)(.*)\n$/s.exec(result.stdout.toString()) ?? [];
+  const path = resolve(top, graftsPath).replaceAll(sep, "/");
   const bytes = disk.read(path, MAX_FILE_BYTES);
   const hasGrafts = isFailure(bytes) || /^[\da-f]/im.test(bytes?.toString("latin1") ?? "");
   const refs = followsReplacementRefs() ? ids.split("\n").length - 1 : 0;

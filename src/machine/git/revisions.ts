@@ -1,6 +1,6 @@
 // Resolves the revision arguments of `diff` (`A B`, `A..B`, `A...B`, `A` or none) to the two trees to compare.
 import { UserError } from "../errors.ts";
-import { ask, git, gitFailure, hasAnswered } from "./run.ts";
+import { ask, createGitError, git, isCleanExit } from "./run.ts";
 
 const UPSTREAM = /@\{(?:u|upstream|push)\}/i;
 /** Git prints these even with `--quiet`, for a name that is ambiguous, has the wrong type or lacks an upstream. */
@@ -28,7 +28,7 @@ export function openRepository(folder: string): { top: string; isBare: boolean }
   if (stderr.includes("dubious ownership"))
     throw new UserError(`git refuses ${folder}: another user owns it (see safe.directory)`);
   if (!ok && stderr.includes("not a git repository")) throw new UserError(`${folder} is not in a git repository`);
-  if (!ok) throw gitFailure(`open ${folder}`, result);
+  if (!ok) throw createGitError(`open ${folder}`, result);
   const isBare = stdout.toString().trim() !== "true";
   return { top: (isBare ? undefined : ask(folder, "rev-parse", "--show-toplevel")) ?? folder, isBare };
 }
@@ -42,12 +42,12 @@ export function isUnborn(top: string): boolean {
   return git(top, "rev-list", ["--max-count=0", "--default", "HEAD"]).stderr.includes("does not have any commits yet");
 }
 
-function idOf(top: string, revision: string, kind: "commit" | "tree"): string | undefined {
+function findObjectId(top: string, revision: string, kind: "commit" | "tree"): string | undefined {
   const verify = (name: string): string | undefined => {
     const result = git(top, "rev-parse", ["--verify", "--quiet", "--end-of-options", name]);
     const isPastReflog = name.includes("@{") && result.status === 128 && result.stderr === "";
-    if (!hasAnswered(result) && !isPastReflog && !NOT_A_REVISION.test(result.stderr))
-      throw gitFailure(`look up ${revision}`, result);
+    if (!isCleanExit(result) && !isPastReflog && !NOT_A_REVISION.test(result.stderr))
+      throw createGitError(`look up ${revision}`, result);
     return result.ok ? result.stdout.toString().trim() : undefined;
   };
   // Resolve in two steps, because a `^{tree}` suffix would become part of the pattern in a `:/text` search.
@@ -58,7 +58,7 @@ function idOf(top: string, revision: string, kind: "commit" | "tree"): string | 
 export function resolveRevision(top: string, revision: string, kind: "commit" | "tree"): string {
   if (revision.startsWith("-"))
     throw new UserError(`unknown revision ${revision}: a revision cannot start with a dash`);
-  const id = idOf(top, revision, kind);
+  const id = findObjectId(top, revision, kind);
   if (id) return id;
   if (UPSTREAM.test(revision))
     throw new UserError("the branch has no upstream; name what to compare, as in: diff HEAD...origin/main");
@@ -68,14 +68,14 @@ export function resolveRevision(top: string, revision: string, kind: "commit" | 
 }
 
 /** Returns the id of HEAD's tree, which is the empty tree before the first commit. */
-function treeOfHead(top: string): string {
-  const id = idOf(top, "HEAD", "tree");
+function resolveHeadTree(top: string): string {
+  const id = findObjectId(top, "HEAD", "tree");
   if (id) return id;
   if (!isUnborn(top)) return resolveRevision(top, "HEAD", "tree");
   return ask(top, "rev-parse", "--show-object-format") === "sha256" ? EMPTY_TREE.sha256 : EMPTY_TREE.sha1;
 }
 
-function mergeBase(top: string, left: string, right: string): string {
+function findMergeBase(top: string, left: string, right: string): string {
   const base = ask(top, "merge-base", resolveRevision(top, left, "commit"), resolveRevision(top, right, "commit"));
   if (base) return base;
   if (isShallow(top))
@@ -86,7 +86,7 @@ function mergeBase(top: string, left: string, right: string): string {
 }
 
 /** Returns the two revisions to compare. The second is undefined for the working tree. */
-function revisionsOf(
+function parseRevisionArguments(
   top: string,
   first: string,
   second: string | undefined,
@@ -95,7 +95,7 @@ function revisionsOf(
   if (!dots) return [first, second];
   const left = first.slice(0, first.indexOf(dots)) || "HEAD";
   const right = first.slice(first.indexOf(dots) + dots.length) || "HEAD";
-  return [dots === "..." ? mergeBase(top, left, right) : left, right];
+  return [dots === "..." ? findMergeBase(top, left, right) : left, right];
 }
 
 /** Resolves the arguments. With none, it compares the upstream branch with its merge base with HEAD. */
@@ -105,18 +105,18 @@ export function resolveSides(folder: string, revisions: string[]): Sides & { nam
   if (revisions.length > 2 || (dots && second !== undefined))
     throw new UserError("diff takes two revisions at most: A B, A...B or A");
   const { top, isBare } = openRepository(folder);
-  const [left, right] = revisionsOf(top, first, second, dots);
+  const [left, right] = parseRevisionArguments(top, first, second, dots);
   if (right === undefined && isBare)
     throw new UserError("there is no working tree here to compare with; name two revisions");
-  let ends: (string | undefined)[] | undefined;
+  let commitIds: (string | undefined)[] | undefined;
   return {
     top,
     names: [left, right ?? "the working tree"],
-    before: left === "HEAD" ? treeOfHead(top) : resolveRevision(top, left, "tree"),
+    before: left === "HEAD" ? resolveHeadTree(top) : resolveRevision(top, left, "tree"),
     after: right === undefined ? undefined : resolveRevision(top, right, "tree"),
     commits() {
-      ends ??= [left, right ?? "HEAD"].map((revision) => idOf(top, revision, "commit"));
-      const [base, tip] = ends;
+      commitIds ??= [left, right ?? "HEAD"].map((revision) => findObjectId(top, revision, "commit"));
+      const [base, tip] = commitIds;
       return base && tip ? [tip, `^${base}`] : undefined;
     },
   };

@@ -7,7 +7,7 @@ import { type SpawnOptions, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { causeOf, errorCode, UserError } from "../errors.ts";
 import { MIB } from "../machine.ts";
-import { gitEnvironment } from "./environment.ts";
+import { buildGitEnvironment } from "./environment.ts";
 
 export const GIT_COMMANDS = [
   "rev-parse",
@@ -22,7 +22,7 @@ export const GIT_COMMANDS = [
 ] as const;
 export type GitCommand = (typeof GIT_COMMANDS)[number];
 
-const OPTIONS = [
+const SAFETY_OPTIONS = [
   "--no-pager",
   "--no-optional-locks",
   "-c",
@@ -42,17 +42,17 @@ export interface GitResult {
   stderr: string;
 }
 
-export function invocationOf(
+export function buildGitInvocation(
   folder: string,
   command: GitCommand,
   args: string[],
-): { words: string[]; options: Pick<SpawnOptions, "cwd" | "env" | "windowsHide"> } {
+): { argv: string[]; options: Pick<SpawnOptions, "cwd" | "env" | "windowsHide"> } {
   return {
-    words: ["-C", folder, ...OPTIONS, command, ...args],
+    argv: ["-C", folder, ...SAFETY_OPTIONS, command, ...args],
     options: {
       // Windows looks for a program in the current folder first, and the repository could contain a git.exe.
       cwd: dirname(process.execPath),
-      env: gitEnvironment(folder, process.env),
+      env: buildGitEnvironment(folder, process.env),
       windowsHide: true,
     },
   };
@@ -64,9 +64,9 @@ export function followsReplacementRefs(): boolean {
 
 /** Runs git to completion. It throws only if git cannot be run; the caller must check the exit status. */
 export function git(folder: string, command: GitCommand, args: string[], input = ""): GitResult {
-  const { words, options } = invocationOf(folder, command, args);
+  const { argv, options } = buildGitInvocation(folder, command, args);
   try {
-    const { error, status, stdout, stderr } = spawnSync("git", words, { ...options, input, maxBuffer: 1024 * MIB });
+    const { error, status, stdout, stderr } = spawnSync("git", argv, { ...options, input, maxBuffer: 1024 * MIB });
     // EPIPE means only that git ended before it had read its input.
     if (error && errorCode(error) !== "EPIPE") throw error;
     return { ok: status === 0, status, stdout, stderr: stderr.toString() };
@@ -78,29 +78,29 @@ export function git(folder: string, command: GitCommand, args: string[], input =
 }
 
 /** Returns the last line of git's stderr, which usually says why it failed. */
-export function lastLineOf(stderr: string): string {
+export function getLastLine(stderr: string): string {
   return stderr.trim().split("\n").at(-1) ?? "";
 }
 
 /** Builds the error for a failed call. `action` completes the sentence "git cannot …". */
-export function gitFailure(action: string, { status, stderr }: GitResult): UserError {
+export function createGitError(action: string, { status, stderr }: GitResult): UserError {
   // Advice may follow the fatal message, and the message itself may continue on an indented line.
   const fatal = [...stderr.matchAll(/^fatal: (.*(?:\n\t.*)?)/gm)].at(-1)?.[1]?.replace("\n\t", " ");
-  const ending = status === null ? "it was killed" : `it exited with ${status}`;
-  return new UserError(`git cannot ${action}: ${fatal ?? (lastLineOf(stderr) || ending)}`);
+  const exitDescription = status === null ? "it was killed" : `it exited with ${status}`;
+  return new UserError(`git cannot ${action}: ${fatal ?? (getLastLine(stderr) || exitDescription)}`);
 }
 
 /**
  * Whether git succeeded or cleanly reported "no", which is exit code 1 with only warnings, hints or trace lines on
  * stderr. A broken launcher for git also exits with 1, but prints an error.
  */
-export function hasAnswered({ ok, status, stderr }: GitResult): boolean {
+export function isCleanExit({ ok, status, stderr }: GitResult): boolean {
   return ok || (status === 1 && !/^(?!warning:|hint:|\d\d:\d\d:).+/m.test(stderr));
 }
 
 /** Returns git's output without its final newline, or undefined if git reports "no". Throws if git fails. */
 export function ask(folder: string, command: GitCommand, ...args: string[]): string | undefined {
   const result = git(folder, command, args);
-  if (!hasAnswered(result)) throw gitFailure(`read ${folder}`, result);
+  if (!isCleanExit(result)) throw createGitError(`read ${folder}`, result);
   return result.ok ? result.stdout.toString().replace(/\n$/, "") : undefined;
 }

@@ -16,22 +16,22 @@ export function isCheckout(folder: string): boolean {
 }
 
 /** Reads a checkout's HEAD file without starting git. A submodule's HEAD is usually detached and holds a commit id. */
-export function headFileOf(folder: string): string | undefined {
+export function readHeadFile(folder: string): string | undefined {
   const machine: Machine = { platform: process.platform === "win32" ? "win32" : "linux", home: "/", files: disk };
   const gitFolder = gitFolderOf(machine, folder);
   return gitFolder && gitFileAt(machine, join(gitFolder, "HEAD"));
 }
 
 /** Lists the git folders under `.git/modules`. A submodule's name may contain slashes, so they can be at any depth. */
-export function gitFoldersIn(modules: string): string[] {
+export function listSubmoduleGitFolders(modules: string): string[] {
   return disk.subfolders(modules).flatMap((name) => {
     const folder = join(modules, name);
-    return disk.kind(join(folder, "HEAD")) === "file" ? [folder] : gitFoldersIn(folder);
+    return disk.kind(join(folder, "HEAD")) === "file" ? [folder] : listSubmoduleGitFolders(folder);
   });
 }
 
 /** Puts the git folders with the same base name as `path` first, since a submodule is usually named after its path. */
-export function likeliestFirst(gitFolders: readonly string[], path: string): string[] {
-  const isNamed = (folder: string): number => Number(basename(folder) === basename(`/${path}`));
-  return gitFolders.toSorted((a, b) => isNamed(b) - isNamed(a));
+export function sortByLikelyName(gitFolders: readonly string[], path: string): string[] {
+  const scoreName = (folder: string): number => Number(basename(folder) === basename(`/${path}`));
+  return gitFolders.toSorted((a, b) => scoreName(b) - scoreName(a));
 }

@@ -2,11 +2,11 @@
 import { memo } from "../../memo.ts";
 import { unlessUserError } from "../errors.ts";
 import { join } from "../paths.ts";
-import { type Folder, Listing, pathIn, SUBMODULE, splitPath, submodulesBelow } from "./listing.ts";
+import { type Folder, joinRelative, Listing, listSubmodules, SUBMODULE_MODE, splitPath } from "./listing.ts";
 import type { Objects } from "./objects.ts";
 import { ask } from "./run.ts";
-import { hasDotGit, headFileOf } from "./submodule-folders.ts";
-import { openTree, type Tree, type TreeNode } from "./tree.ts";
+import { hasDotGit, readHeadFile } from "./submodule-folders.ts";
+import { openTreeReader, type TreeNode, type TreeReader } from "./tree.ts";
 
 /** Selects submodules, by path, for special treatment. */
 export interface SubmoduleRules {
@@ -16,35 +16,35 @@ export interface SubmoduleRules {
   closed?: readonly string[];
 }
 
-export interface TreeWithSubmodules extends Tree {
+export interface TreeWithSubmodules extends TreeReader {
   /** Maps paths to commits for the direct submodules of the submodule at `path`, or of the top repository for "". */
-  submodulesOf(path: string): Map<string, string>;
+  getSubmoduleCommits(path: string): Map<string, string>;
   /** Whether the submodule at a path can be read. Calling this opens the submodule. */
-  isRead(path: string): boolean;
+  isReadable(path: string): boolean;
 }
 
 /** One repository within the combined tree: the top repository or a submodule. */
 interface Mount {
-  tree: Tree;
+  tree: TreeReader;
   root: Folder;
   objects: Objects;
   isWorkingTree: boolean;
 }
 
-function mountOf(objects: Objects, listing: Listing, isWorkingTree: boolean): Mount {
-  return { tree: openTree(objects, listing, isWorkingTree), root: listing.root, objects, isWorkingTree };
+function createMount(objects: Objects, listing: Listing, isWorkingTree: boolean): Mount {
+  return { tree: openTreeReader(objects, listing, isWorkingTree), root: listing.root, objects, isWorkingTree };
 }
 
-function mountAt(objects: Objects, commit: string): Mount | undefined {
+function mountCommit(objects: Objects, commit: string): Mount | undefined {
   const treeId = objects.object(`${commit}^{tree}`, 0)?.id;
-  return treeId === undefined ? treeId : mountOf(objects, new Listing(objects.list(treeId)), false);
+  return treeId === undefined ? treeId : createMount(objects, new Listing(objects.list(treeId)), false);
 }
 
 /** Returns a submodule's commit. In a working tree, its checkout may be at a commit other than the recorded one. */
-function commitOf({ objects, isWorkingTree }: Mount, path: string, recorded: string): string {
+function resolveSubmoduleCommit({ objects, isWorkingTree }: Mount, path: string, recorded: string): string {
   const folder = join(objects.top, path);
-  const mayDiffer = isWorkingTree && hasDotGit(folder) && headFileOf(folder) !== recorded;
-  const checkout = mayDiffer ? objects.checkoutAt(path) : undefined;
+  const mayDiffer = isWorkingTree && hasDotGit(folder) && readHeadFile(folder) !== recorded;
+  const checkout = mayDiffer ? objects.openSubmoduleCheckout(path) : undefined;
   return (checkout && unlessUserError(() => ask(checkout.top, "rev-parse", "--verify", "--quiet", "HEAD"))) ?? recorded;
 }
 
@@ -53,10 +53,10 @@ function commitOf({ objects, isWorkingTree }: Mount, path: string, recorded: str
  * Returns undefined if no local repository has it, and the submodule is then reported as not read.
  */
 function openSubmodule(outer: Mount, path: string, commit: string): Mount | undefined {
-  const checkout = outer.isWorkingTree ? outer.objects.checkoutAt(path) : undefined;
-  if (checkout) return unlessUserError(() => mountOf(checkout, new Listing(checkout.list(undefined)), true));
-  for (const objects of outer.objects.storesFor(path)) {
-    const mount = unlessUserError(() => mountAt(objects, commit));
+  const checkout = outer.isWorkingTree ? outer.objects.openSubmoduleCheckout(path) : undefined;
+  if (checkout) return unlessUserError(() => createMount(checkout, new Listing(checkout.list(undefined)), true));
+  for (const objects of outer.objects.findSubmoduleStores(path)) {
+    const mount = unlessUserError(() => mountCommit(objects, commit));
     if (mount) return mount;
   }
   return undefined;
@@ -69,84 +69,89 @@ export function openWithSubmodules(
   { searched = [], closed = [] }: SubmoduleRules,
 ): TreeWithSubmodules {
   const commits = new Map<string, string>();
-  const places = new Map<string, [Mount, string]>([["", [mountOf(objects, listing, isWorkingTree), ""]]]);
+  const resolvedFolders = new Map<string, [Mount, string]>([["", [createMount(objects, listing, isWorkingTree), ""]]]);
 
   /** Returns the repository that contains a path, and the path inside that repository. */
   function locate(path: string): [Mount, string] {
     const [folder, name] = splitPath(path);
-    const [mount, inside] = enter(folder);
-    return [mount, pathIn(inside, name)];
+    const [mount, innerPath] = locateContents(folder);
+    return [mount, joinRelative(innerPath, name)];
   }
 
   /** Works like `locate`, but for a folder's contents: a submodule's folder resolves to the submodule's own root. */
-  function enter(folder: string): [Mount, string] {
-    return memo(places, folder, () => {
+  function locateContents(folder: string): [Mount, string] {
+    return memo(resolvedFolders, folder, () => {
       const [outer, path] = locate(folder);
-      if (outer.tree.listing.modeOf(path) !== SUBMODULE) return [outer, path];
-      const commit = memo(commits, folder, () => commitOf(outer, path, outer.tree.listing.file(path)?.id ?? ""));
+      if (outer.tree.listing.getMode(path) !== SUBMODULE_MODE) return [outer, path];
+      const commit = memo(commits, folder, () =>
+        resolveSubmoduleCommit(outer, path, outer.tree.listing.getFile(path)?.id ?? ""),
+      );
       const mount = closed.includes(folder) ? undefined : openSubmodule(outer, path, commit);
       return mount ? [mount, ""] : [outer, path];
     });
   }
 
   /** Returns the repository whose root is at this path, if there is one and it can be read. */
-  function mountedAt(path: string): Mount | undefined {
-    const [mount, inside] = enter(path);
-    return inside === "" ? mount : undefined;
+  function findMount(path: string): Mount | undefined {
+    const [mount, innerPath] = locateContents(path);
+    return innerPath === "" ? mount : undefined;
   }
 
-  function submodulesOf(folder: string): Map<string, string> {
-    const mount = mountedAt(folder);
-    const found = new Map<string, string>();
+  function getSubmoduleCommits(folder: string): Map<string, string> {
+    const mount = findMount(folder);
+    const commitsByPath = new Map<string, string>();
     if (mount)
-      for (const [path, id] of submodulesBelow(mount.root)) found.set(pathIn(folder, path), commitOf(mount, path, id));
-    return found;
+      for (const [path, id] of listSubmodules(mount.root))
+        commitsByPath.set(joinRelative(folder, path), resolveSubmoduleCommit(mount, path, id));
+    return commitsByPath;
   }
 
-  function holding(wanted: RegExp): string[] {
-    const foldersIn = (top: string): string[] =>
-      mountedAt(top)
+  function findFoldersWithName(wanted: RegExp): string[] {
+    const searchMount = (top: string): string[] =>
+      findMount(top)
         ?.tree.listing.holding(wanted)
-        .map((path) => (path === "" ? top : pathIn(top, path))) ?? [];
-    return ["", ...searched].flatMap(foldersIn).sort();
+        .map((path) => (path === "" ? top : joinRelative(top, path))) ?? [];
+    return ["", ...searched].flatMap(searchMount).sort();
   }
 
-  function node(path: string): TreeNode {
-    const [{ tree }, inside] = locate(path);
-    const found = tree.node(inside);
-    if (typeof found !== "object" || "link" in found) return found;
-    return mountedAt(path) ? "folder" : { submodule: commits.get(path) ?? found.submodule };
+  function getNode(path: string): TreeNode {
+    const [{ tree }, innerPath] = locate(path);
+    const treeNode = tree.getNode(innerPath);
+    if (typeof treeNode !== "object" || "link" in treeNode) return treeNode;
+    return findMount(path) ? "folder" : { submodule: commits.get(path) ?? treeNode.submodule };
   }
 
   /** Builds a method that passes each call on to the tree of the repository that `find` picks for the path. */
   function forward<Rest extends unknown[], Result>(
     find: typeof locate,
-    use: (tree: Tree, path: string, ...rest: Rest) => Result,
+    use: (tree: TreeReader, path: string, ...rest: Rest) => Result,
   ): (path: string, ...rest: Rest) => Result {
     return (path, ...rest) => {
-      const [{ tree }, inside] = find(path);
-      return use(tree, inside, ...rest);
+      const [{ tree }, innerPath] = find(path);
+      return use(tree, innerPath, ...rest);
     };
   }
 
-  const modeOf = forward(locate, (tree, path) => tree.listing.modeOf(path));
+  const getMode = forward(locate, (tree, path) => tree.listing.getMode(path));
   return {
-    submodulesOf,
-    isRead: (path) => mountedAt(path) !== undefined,
-    node,
+    getSubmoduleCommits,
+    isReadable: (path) => findMount(path) !== undefined,
+    getNode,
     read: forward(locate, (tree, path, limit, part) => tree.read(path, limit, part)),
     digest: forward(locate, (tree, path) => tree.digest(path)),
-    stored: forward(locate, (tree, path) => tree.stored(path)),
+    getStoredFile: forward(locate, (tree, path) => tree.getStoredFile(path)),
     listing: {
-      modeOf(path) {
-        const mode = modeOf(path);
-        return mode === SUBMODULE && node(path) === "folder" ? "folder" : mode;
+      getMode(path) {
+        const mode = getMode(path);
+        return mode === SUBMODULE_MODE && getNode(path) === "folder" ? "folder" : mode;
       },
-      file: forward(locate, (tree, path) => tree.listing.file(path)),
-      names: forward(enter, (tree, folder, wanted) => tree.listing.names(folder, wanted)),
-      subfolders: forward(enter, (tree, folder, andLinks) => tree.listing.subfolders(folder, andLinks)),
-      spellings: forward(enter, (tree, folder, name) => tree.listing.spellings(folder, name)),
-      holding,
+      getFile: forward(locate, (tree, path) => tree.listing.getFile(path)),
+      listNames: forward(locateContents, (tree, folder, wanted) => tree.listing.listNames(folder, wanted)),
+      listSubfolders: forward(locateContents, (tree, folder, includeLinks) =>
+        tree.listing.listSubfolders(folder, includeLinks),
+      ),
+      findCaseVariants: forward(locateContents, (tree, folder, name) => tree.listing.findCaseVariants(folder, name)),
+      holding: findFoldersWithName,
     },
   };
 }

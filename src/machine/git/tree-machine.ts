@@ -1,11 +1,11 @@
 // Presents a git tree as a `Machine`, so that a revision can be scanned like a folder. Nothing exists outside the tree.
 // The other files in this folder supply the tree's contents: see tree-reader.ts and submodules.ts.
 import { memo } from "../../memo.ts";
-import { followLinks, type Step } from "../links.ts";
+import { followLinks, type PathStep } from "../links.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../machine.ts";
 import { basename, dirname, join, locate, relativeIfInside } from "../paths.ts";
-import { pathIn } from "./listing.ts";
-import type { Stored, Tree } from "./tree.ts";
+import { joinRelative } from "./listing.ts";
+import type { StoredFile, TreeReader } from "./tree.ts";
 
 /** These virtual paths contain a control character, so that a path in a settings file or link does not match them. */
 const ROOT = "/\x02repository";
@@ -15,31 +15,31 @@ export interface TreeMachine extends Machine {
   root: string;
   findByName(wanted: RegExp): string[];
   /** Follows links, and returns how git stores the file that the path leads to. */
-  stored(path: string): Stored | undefined;
+  getStoredFile(path: string): StoredFile | undefined;
 }
 
-export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
+export function treeMachine(tree: TreeReader, platform: Platform): TreeMachine {
   const relative = (path: string): string => relativeIfInside(ROOT, path) ?? "";
   const { listing } = tree;
-  const isFile = (path: string): boolean => (listing.modeOf(relative(path)) ?? "folder") !== "folder";
-  const bySpelling = new Map<string, string[]>();
-  const steps = new Map<string, Step | null>();
-  const ends = new Map<string, string | Failure | null>();
-  const twinsByPath = new Map<string, string[]>();
+  const isFile = (path: string): boolean => (listing.getMode(relative(path)) ?? "folder") !== "folder";
+  const variantsByPath = new Map<string, string[]>();
+  const steps = new Map<string, PathStep | null>();
+  const resolvedPaths = new Map<string, string | Failure | null>();
+  const fileVariantsByPath = new Map<string, string[]>();
 
   /** On macOS and Windows a checkout ignores letter case, so a committed `.Claude/Settings.json` takes effect there. */
-  function spellings(folder: string, name: string): string[] {
-    return listing.spellings(relative(folder), name);
+  function findNameVariants(folder: string, name: string): string[] {
+    return listing.findCaseVariants(relative(folder), name);
   }
 
-  function look(asked: string): Step {
-    if (asked === ROOT) return asked;
-    if (relativeIfInside(ROOT, asked) === undefined)
+  function inspect(requested: string): PathStep {
+    if (requested === ROOT) return requested;
+    if (relativeIfInside(ROOT, requested) === undefined)
       return { cause: "a link that leads out of the repository", fingerprint: "" };
-    const known = spelled(asked);
-    const path = known.includes(asked) ? asked : known[0];
+    const variants = listPathVariants(requested);
+    const path = variants.includes(requested) ? requested : variants[0];
     if (path === undefined) return undefined;
-    const node = tree.node(relative(path));
+    const node = tree.getNode(relative(path));
     if (typeof node !== "object") return node && path;
     if ("submodule" in node)
       return {
@@ -50,37 +50,39 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
   }
 
   /** Lists a path's variants in letter case. Folders that differ only in case merge, so all are searched. */
-  function spelled(path: string): string[] {
+  function listPathVariants(path: string): string[] {
     if (path === ROOT) return [path];
-    return memo(bySpelling, path, () =>
-      spelled(dirname(path)).flatMap((folder) => spellings(folder, basename(path)).map((name) => join(folder, name))),
+    return memo(variantsByPath, path, () =>
+      listPathVariants(dirname(path)).flatMap((folder) =>
+        findNameVariants(folder, basename(path)).map((name) => join(folder, name)),
+      ),
     );
   }
 
-  const stepAt = (path: string): Step => memo(steps, path, () => look(path) ?? null) ?? undefined;
+  const inspectCached = (path: string): PathStep => memo(steps, path, () => inspect(path) ?? null) ?? undefined;
 
   const follow = (path: string): string | Failure | undefined =>
-    memo(ends, path, () => endOf(path) ?? null) ?? undefined;
+    memo(resolvedPaths, path, () => followUncached(path) ?? null) ?? undefined;
 
   /** Resolves a path. Most paths are not links and are in a folder that is already resolved, so they take one step. */
-  function endOf(path: string): string | Failure | undefined {
-    const inside = relativeIfInside(ROOT, path);
-    if (!inside) return inside === undefined ? undefined : ROOT;
+  function followUncached(path: string): string | Failure | undefined {
+    const relativePath = relativeIfInside(ROOT, path);
+    if (!relativePath) return relativePath === undefined ? undefined : ROOT;
     const name = basename(path);
     const folder = path.length > 1024 || /^\.{0,2}$/.test(name) ? null : follow(dirname(path));
-    const step = typeof folder === "string" ? stepAt(join(folder, name)) : folder;
+    const step = typeof folder === "string" ? inspectCached(join(folder, name)) : folder;
     return typeof step === "object" ? followFromRoot(path) : step;
   }
 
   function followFromRoot(path: string): string | Failure | undefined {
     let lastTarget = "";
-    const end = followLinks(path, (next) => {
-      const step = stepAt(next);
+    const resolved = followLinks(path, (next) => {
+      const step = inspectCached(next);
       if (typeof step === "object" && "target" in step) lastTarget = step.target;
       return step;
     });
-    const isOutside = typeof end === "string" && relativeIfInside(ROOT, end) === undefined;
-    const result = isOutside ? look(end) : end;
+    const isOutside = typeof resolved === "string" && relativeIfInside(ROOT, resolved) === undefined;
+    const result = isOutside ? inspect(resolved) : resolved;
     if (typeof result !== "object") return result;
     // The fingerprint of a link that leaves the tree is its target.
     const fingerprint = isFailure(result) ? result.fingerprint || lastTarget : "";
@@ -88,55 +90,60 @@ export function treeMachine(tree: Tree, platform: Platform): TreeMachine {
   }
 
   function withFile<T>(path: string, use: (file: string) => T): T | Failure | undefined {
-    const end = follow(path);
-    if (typeof end !== "string") return end;
-    return isFile(end) ? use(relative(end)) : { cause: "a folder, not a regular file", fingerprint: "" };
+    const resolved = follow(path);
+    if (typeof resolved !== "string") return resolved;
+    return isFile(resolved) ? use(relative(resolved)) : { cause: "a folder, not a regular file", fingerprint: "" };
   }
 
   const real = (path: string): string | undefined => {
-    const end = follow(path);
-    return typeof end === "string" ? end : undefined;
+    const resolved = follow(path);
+    return typeof resolved === "string" ? resolved : undefined;
   };
   const files: Files = {
     kind(path) {
-      const end = follow(path);
-      return typeof end !== "string" ? end && "other" : isFile(end) ? "file" : "folder";
+      const resolved = follow(path);
+      return typeof resolved !== "string" ? resolved && "other" : isFile(resolved) ? "file" : "folder";
     },
     real,
     read: (path, limit, part) => withFile(path, (file) => tree.read(file, limit, part)),
     digest: (path) => withFile(path, tree.digest),
     list(folder, wanted) {
-      const end = follow(folder);
-      if (typeof end !== "string") return end;
-      return [...new Set(spelled(end).flatMap((twin) => listing.names(relative(twin), wanted)))].sort();
+      const resolved = follow(folder);
+      if (typeof resolved !== "string") return resolved;
+      return [
+        ...new Set(listPathVariants(resolved).flatMap((variant) => listing.listNames(relative(variant), wanted))),
+      ].sort();
     },
-    subfolders(folder, andLinks) {
-      if (!andLinks)
+    subfolders(folder, includeLinks) {
+      if (!includeLinks)
         return listing
-          .subfolders(relative(folder))
-          .filter((name) => tree.node(relative(join(folder, name))) === "folder");
-      const end = real(folder);
-      const names = end === undefined ? [] : spelled(end).flatMap((twin) => listing.subfolders(relative(twin), true));
+          .listSubfolders(relative(folder))
+          .filter((name) => tree.getNode(relative(join(folder, name))) === "folder");
+      const resolved = real(folder);
+      const names =
+        resolved === undefined
+          ? []
+          : listPathVariants(resolved).flatMap((variant) => listing.listSubfolders(relative(variant), true));
       return [...new Set(names)].sort();
     },
-    isExecutable: (path) => listing.modeOf(relative(real(path) ?? ROOT)) === "100755",
-    spellings: (folder, name) => spellings(real(folder) ?? folder, name),
+    isExecutable: (path) => listing.getMode(relative(real(path) ?? ROOT)) === "100755",
+    spellings: (folder, name) => findNameVariants(real(folder) ?? folder, name),
   };
-  function twinsOf(path: string): string[] {
-    const asked = join(real(dirname(path)) ?? "/", basename(path));
-    const places = relativeIfInside(ROOT, asked) ? [asked, real(path) ?? asked] : [];
-    const others = new Set(places.map(spelled).flatMap((all) => (all.length > 1 ? all : [])));
-    return others.size > 0 ? [...others] : [path];
+  function listFileVariants(path: string): string[] {
+    const requested = join(real(dirname(path)) ?? "/", basename(path));
+    const paths = relativeIfInside(ROOT, requested) ? [requested, real(path) ?? requested] : [];
+    const variants = new Set(paths.map(listPathVariants).flatMap((group) => (group.length > 1 ? group : [])));
+    return variants.size > 0 ? [...variants] : [path];
   }
 
-  const twins = (path: string): string[] => memo(twinsByPath, path, twinsOf);
+  const findCaseVariants = (path: string): string[] => memo(fileVariantsByPath, path, listFileVariants);
   const findByName = (wanted: RegExp): string[] =>
     listing
       .holding(wanted)
-      .flatMap((folder) => listing.names(folder, wanted).map((name) => join(ROOT, pathIn(folder, name))));
-  const stored = (path: string): Stored | undefined => {
-    const end = real(path);
-    return end === undefined ? end : tree.stored(relative(end));
+      .flatMap((folder) => listing.listNames(folder, wanted).map((name) => join(ROOT, joinRelative(folder, name))));
+  const getStoredFile = (path: string): StoredFile | undefined => {
+    const resolved = real(path);
+    return resolved === undefined ? resolved : tree.getStoredFile(relative(resolved));
   };
-  return { platform, home: HOME, files, root: ROOT, twins, findByName, stored };
+  return { platform, home: HOME, files, root: ROOT, twins: findCaseVariants, findByName, getStoredFile };
 }

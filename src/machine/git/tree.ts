@@ -7,22 +7,28 @@ import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB, type Part }
 import { pathFromBytes } from "../names.ts";
 import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
-import { ATTRIBUTES_FILE, attributesFrom } from "./attributes.ts";
-import { isBlob } from "./blob-ids.ts";
-import { CONVERTING, checkedOut, type Pointer, pointerIn, reencoded } from "./conversion.ts";
-import { targetFinder } from "./link-targets.ts";
-import { type Listing, type SameAs, SUBMODULE, type Tracked } from "./listing.ts";
+import { ATTRIBUTES_FILE, createAttributeLookup } from "./attributes.ts";
+import { matchesBlobId } from "./blob-ids.ts";
+import {
+  CONVERSION_ATTRIBUTES,
+  convertForCheckout,
+  decodeWorkingTreeFile,
+  type LfsPointer,
+  parseLfsPointer,
+} from "./conversion.ts";
+import { createLinkTargetFinder } from "./link-targets.ts";
+import { type BlobEquivalence, type Listing, SUBMODULE_MODE, type TrackedFile } from "./listing.ts";
 import { MissingObject, type Objects } from "./objects.ts";
 
-const LINK = "120000";
-const LARGEST_SCRIPT = 512 * MIB;
+const LINK_MODE = "120000";
+const MAX_SCRIPT_BYTES = 512 * MIB;
 /** Git ignores a larger attributes file. */
-const LARGEST_ATTRIBUTES = 100 * MIB;
+const MAX_ATTRIBUTES_BYTES = 100 * MIB;
 
 export type TreeNode = "file" | "folder" | { link: string } | { submodule: string } | undefined;
 
 /** The inputs that decide a file's checked-out contents. Two files with equal inputs have equal contents. */
-export interface Stored {
+export interface StoredFile {
   id: string;
   /** The blob ids of the attributes files in the folders above the file. */
   attributesFiles: string;
@@ -32,69 +38,73 @@ export interface Stored {
   ignoreAttributes(): void;
 }
 
-export interface Tree {
-  listing: Pick<Listing, "modeOf" | "file" | "names" | "subfolders" | "spellings" | "holding">;
-  stored(path: string): Stored | undefined;
-  node(path: string): TreeNode;
+export interface TreeReader {
+  listing: Omit<Listing, "root" | "hasSameInputs">;
+  getStoredFile(path: string): StoredFile | undefined;
+  getNode(path: string): TreeNode;
   read(path: string, limit: number, part?: Part): Buffer | Failure | undefined;
   digest(path: string): Content | Failure | undefined;
 }
 
 /** Undoes git's conversion to CRLF on Windows: returns the bytes with LF if those match the blob id. */
-function asCommitted(bytes: Buffer, id: string): Buffer {
+function undoCrlfConversion(bytes: Buffer, id: string): Buffer {
   if (!bytes.includes("\r\n")) return bytes;
-  const plain = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
-  return isBlob(plain, id) ? plain : bytes;
+  const lfBytes = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+  return matchesBlobId(lfBytes, id) ? lfBytes : bytes;
 }
 
 /**
  * Whether two versions of a file differ only outside the part, as after a version bump in package.json. Each line must
  * start with the same key in both, so that no entry's line number has changed.
  */
-function differOnlyOutside({ textOf, ignoresLines }: Part, one: Buffer, other: Buffer): boolean {
-  const keysOf = (bytes: Buffer): string => bytes.toString("latin1").replace(/:.*/g, "");
-  const taken = ignoresLines || keysOf(one) === keysOf(other) ? textOf(one) : undefined;
-  return taken !== undefined && taken === textOf(other);
+function differOnlyOutside({ textOf, ignoresLines }: Part, current: Buffer, other: Buffer): boolean {
+  const extractKeys = (bytes: Buffer): string => bytes.toString("latin1").replace(/:.*/g, "");
+  const partText = ignoresLines || extractKeys(current) === extractKeys(other) ? textOf(current) : undefined;
+  return partText !== undefined && partText === textOf(other);
 }
 
-export function openTree(objects: Objects, listing: Listing, isWorkingTree: boolean): Tree {
+export function openTreeReader(objects: Objects, listing: Listing, isWorkingTree: boolean): TreeReader {
   const { top } = objects;
-  const findTarget = targetFinder(listing);
+  const findTarget = createLinkTargetFinder(listing);
   const ignoredAttributes = new Set<string>();
-  const attributesOf = attributesFrom((folder) => {
-    const path = attributesFileIn(folder);
-    const bytes = path === undefined || ignoredAttributes.has(path) ? undefined : readStored(path, LARGEST_ATTRIBUTES);
+  const getAttributes = createAttributeLookup((folder) => {
+    const path = findAttributesFile(folder);
+    const bytes =
+      path === undefined || ignoredAttributes.has(path) ? undefined : readStored(path, MAX_ATTRIBUTES_BYTES);
     return isFailure(bytes) ? undefined : bytes;
   });
 
   /** Returns the path of a folder's attributes file, in any letter case. `folder` is "" or ends in a slash. */
-  function attributesFileIn(folder: string): string | undefined {
-    const names = listing.spellings(folder.slice(0, -1), ATTRIBUTES_FILE);
+  function findAttributesFile(folder: string): string | undefined {
+    const names = listing.findCaseVariants(folder.slice(0, -1), ATTRIBUTES_FILE);
     const path = folder + (names.includes(ATTRIBUTES_FILE) ? ATTRIBUTES_FILE : names[0]);
-    return names.length > 0 && listing.modeOf(path) !== SUBMODULE ? path : undefined;
+    return names.length > 0 && listing.getMode(path) !== SUBMODULE_MODE ? path : undefined;
   }
 
   /** Returns a file's blob id, or `edited` for a working-tree file that no longer matches its blob. */
-  function idOf(path: string | undefined): string | undefined {
-    const file = path === undefined ? path : listing.file(path);
+  function getBlobId(path: string | undefined): string | undefined {
+    const file = path === undefined ? path : listing.getFile(path);
     if (path === undefined || !file?.onDisk) return file?.id;
-    const bytes = readStored(path, LARGEST_ATTRIBUTES);
-    return bytes && (!isFailure(bytes) && isBlob(bytes, file.id) ? file.id : "edited");
+    const bytes = readStored(path, MAX_ATTRIBUTES_BYTES);
+    return bytes && (!isFailure(bytes) && matchesBlobId(bytes, file.id) ? file.id : "edited");
   }
 
-  function stored(path: string): Stored | undefined {
-    const id = idOf(path);
+  function getStoredFile(path: string): StoredFile | undefined {
+    const id = getBlobId(path);
     if (id === undefined) return undefined;
     const folders = ["", ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1))];
     return {
       id,
-      attributesFiles: folders.map((folder) => idOf(attributesFileIn(folder))).join(),
-      conversion: () => JSON.stringify(attributesOf(path).map((all) => CONVERTING.map((name) => all.get(name)))),
+      attributesFiles: folders.map((folder) => getBlobId(findAttributesFile(folder))).join(),
+      conversion: () =>
+        JSON.stringify(
+          getAttributes(path).map((attributes) => CONVERSION_ATTRIBUTES.map((name) => attributes.get(name))),
+        ),
       ignoreAttributes: () => ignoredAttributes.add(path),
     };
   }
 
-  function readTarget(path: string, file: Tracked): string | undefined {
+  function readLinkTarget(path: string, file: TrackedFile): string | undefined {
     try {
       const bytes = readStored(path, 4096);
       return bytes && !isFailure(bytes) ? pathFromBytes(bytes) : undefined;
@@ -105,73 +115,81 @@ export function openTree(objects: Objects, listing: Listing, isWorkingTree: bool
     }
   }
 
-  function readStored(path: string, limit: number, file = listing.file(path)): Buffer | Failure | undefined {
-    if (!file?.onDisk) return file && objects.blob(file.id, limit, path);
+  function readStored(path: string, limit: number, file = listing.getFile(path)): Buffer | Failure | undefined {
+    if (!file?.onDisk) return file && objects.readBlob(file.id, limit, path);
     const bytes = disk.read(join(top, path), limit);
-    return bytes && !isFailure(bytes) ? asCommitted(bytes, file.id) : bytes;
+    return bytes && !isFailure(bytes) ? undoCrlfConversion(bytes, file.id) : bytes;
   }
 
   /** Reads a Git LFS file from the clone's LFS store, or from the working tree if the file there has the same hash. */
-  function readLarge(path: string, { sha256: id }: Pointer, limit: number): Buffer | undefined {
-    const inStore = `${objects.gitFolder()}/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
-    for (const place of [inStore, join(top, path)]) {
-      const bytes = disk.read(place, limit);
+  function readLfsFile(path: string, { sha256: id }: LfsPointer, limit: number): Buffer | undefined {
+    const storePath = `${objects.gitFolder()}/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
+    for (const candidate of [storePath, join(top, path)]) {
+      const bytes = disk.read(candidate, limit);
       if (bytes && !isFailure(bytes) && sha256(bytes) === id) return bytes;
     }
     return undefined;
   }
 
-  function readAsCheckedOut(path: string, limit: number, isSameAs?: SameAs): Buffer | Failure | Pointer | undefined {
-    const file = listing.file(path, isSameAs);
+  function readAsCheckedOut(
+    path: string,
+    limit: number,
+    isEquivalent?: BlobEquivalence,
+  ): Buffer | Failure | LfsPointer | undefined {
+    const file = listing.getFile(path, isEquivalent);
     const bytes = file && readStored(path, limit, file);
     if (!file || !bytes || isFailure(bytes)) return bytes;
-    const attributes = attributesOf(path);
-    const pointer = pointerIn(bytes, attributes);
-    if (pointer) return readLarge(path, pointer, limit) ?? pointer;
-    if (!file.onDisk) return checkedOut(bytes, file.id, attributes);
+    const attributes = getAttributes(path);
+    const pointer = parseLfsPointer(bytes, attributes);
+    if (pointer) return readLfsFile(path, pointer, limit) ?? pointer;
+    if (!file.onDisk) return convertForCheckout(bytes, file.id, attributes);
     // An unedited working-tree file must produce the same bytes as its commit, so convert it in the same way.
-    const text = reencoded(bytes, attributes[0]);
-    const blob = text && asCommitted(text, file.id);
-    return blob && isBlob(blob, file.id) ? checkedOut(blob, file.id, attributes) : bytes;
+    const text = decodeWorkingTreeFile(bytes, attributes[0]);
+    const blob = text && undoCrlfConversion(text, file.id);
+    return blob && matchesBlobId(blob, file.id) ? convertForCheckout(blob, file.id, attributes) : bytes;
   }
 
   function read(path: string, limit: number, part?: Part): Buffer | Failure | undefined {
-    const verdicts = new Map<string, boolean>();
-    const isSameAs = (id: string): boolean =>
-      memo(verdicts, id, () => {
+    const equivalenceById = new Map<string, boolean>();
+    const isEquivalent = (id: string): boolean =>
+      memo(equivalenceById, id, () => {
         const other = objects.object(id, limit)?.bytes;
         return (
-          found instanceof Buffer && other !== undefined && part !== undefined && differOnlyOutside(part, found, other)
+          result instanceof Buffer &&
+          other !== undefined &&
+          part !== undefined &&
+          differOnlyOutside(part, result, other)
         );
       });
-    const found = readAsCheckedOut(path, limit, part && isSameAs);
-    return found && "sha256" in found
-      ? { cause: "in Git LFS, and not in this clone", fingerprint: found.sha256 }
-      : found;
+    const result = readAsCheckedOut(path, limit, part && isEquivalent);
+    return result && "sha256" in result
+      ? { cause: "in Git LFS, and not in this clone", fingerprint: result.sha256 }
+      : result;
   }
 
-  function node(path: string): TreeNode {
-    const mode = listing.modeOf(path);
+  function getNode(path: string): TreeNode {
+    const mode = listing.getMode(path);
     const link = isWorkingTree ? readLink(join(top, path)) : undefined;
     if (link !== undefined) return { link };
     if (mode === undefined || mode === "folder") return mode;
     // Skip `getFile` for a revision's regular file: it would record a dependency on contents that do not matter here.
-    const file = isWorkingTree || mode === LINK || mode === SUBMODULE ? listing.file(path) : undefined;
+    const file = isWorkingTree || mode === LINK_MODE || mode === SUBMODULE_MODE ? listing.getFile(path) : undefined;
     if (!file) return "file";
-    if (file.mode === SUBMODULE) return { submodule: file.id };
+    if (file.mode === SUBMODULE_MODE) return { submodule: file.id };
     if (file.onDisk && !disk.kind(join(top, path))) return undefined;
     // Where links cannot be created, git checks out a link as a regular file that contains the target.
-    const target = file.mode === LINK && (!file.onDisk || idOf(path) === file.id) ? readTarget(path, file) : undefined;
+    const target =
+      file.mode === LINK_MODE && (!file.onDisk || getBlobId(path) === file.id) ? readLinkTarget(path, file) : undefined;
     return target === undefined ? "file" : { link: target };
   }
 
   function digest(path: string): Content | Failure | undefined {
-    const found = readAsCheckedOut(path, LARGEST_SCRIPT);
-    if (!found || isFailure(found)) return found;
-    return "sha256" in found
-      ? { ...found, head: Buffer.alloc(0), isAbsent: true }
-      : { sha256: objects.sha256Of(found), size: found.length, head: found.subarray(0, MAX_FILE_BYTES) };
+    const result = readAsCheckedOut(path, MAX_SCRIPT_BYTES);
+    if (!result || isFailure(result)) return result;
+    return "sha256" in result
+      ? { ...result, head: Buffer.alloc(0), isAbsent: true }
+      : { sha256: objects.hashBlob(result), size: result.length, head: result.subarray(0, MAX_FILE_BYTES) };
   }
 
-  return { listing, stored, node, read, digest };
+  return { listing, getStoredFile, getNode, read, digest };
 }

@@ -5,24 +5,24 @@ import { MIB } from "../machine.ts";
 import { pathFromBytes } from "../names.ts";
 import { type Folder, folderWith, type TrackedPath } from "./listing.ts";
 
-const MOST_PATHS = 500_000;
-const TOO_MANY_PATHS = `${MOST_PATHS / 1000},000 paths`;
-const MOST_PATH_BYTES = 64 * MIB;
-const DEEPEST = 500;
-export const LARGEST_TREE = 64 * MIB;
+const MAX_PATHS = 500_000;
+const TOO_MANY_PATHS = `${MAX_PATHS / 1000},000 paths`;
+const MAX_PATH_BYTES = 64 * MIB;
+const MAX_TREE_DEPTH = 500;
+export const MAX_TREE_BYTES = 64 * MIB;
 /** Once the cache has more items than this, the trees of earlier revisions are dropped. */
-const MOST_KEPT = 500_000;
+const MAX_CACHED_ITEMS = 500_000;
 
 /** Returns each object's bytes in order, with null for an object that is too large and undefined for a missing one. */
 export type ReadTrees = (ids: readonly string[]) => (Buffer | null | undefined)[];
 
-interface Item {
+interface TreeItem {
   name: string;
   mode: string;
   id: string;
 }
 
-interface Measured {
+interface MeasuredFolder {
   folder: Folder;
   paths: number;
   pathBytes: number;
@@ -30,20 +30,20 @@ interface Measured {
 }
 
 /** The advice that is printed when a partial clone lacks an object. */
-export const FETCH_ALL =
+export const FULL_CLONE_ADVICE =
   "clone without --filter or, in actions/checkout, remove the filter and sparse-checkout options";
 
-const FOLDER = "040000";
+const FOLDER_MODE = "040000";
 
 /** Normalizes a file mode as git does. */
-function usualMode(mode: number): string {
+function normalizeMode(mode: number): string {
   const type = mode & 0o170000;
   if (type === 0o100000) return mode & 0o100 ? "100755" : "100644";
-  return type === 0o040000 ? FOLDER : type === 0o120000 ? "120000" : "160000";
+  return type === 0o040000 ? FOLDER_MODE : type === 0o120000 ? "120000" : "160000";
 }
 
-function itemsIn(bytes: Buffer, treeId: string): Item[] {
-  const items: Item[] = [];
+function parseTreeObject(bytes: Buffer, treeId: string): TreeItem[] {
+  const items: TreeItem[] = [];
   for (let at = 0; at < bytes.length; ) {
     const [space, zero] = [bytes.indexOf(0x20, at), bytes.indexOf(0, at)];
     const end = zero + 1 + treeId.length / 2;
@@ -51,7 +51,7 @@ function itemsIn(bytes: Buffer, treeId: string): Item[] {
     const text = bytes.toString("utf8", space + 1, zero);
     items.push({
       name: text.includes("\ufffd") ? pathFromBytes(bytes.subarray(space + 1, zero)) : text,
-      mode: usualMode(Number.parseInt(bytes.toString("latin1", at, space), 8)),
+      mode: normalizeMode(Number.parseInt(bytes.toString("latin1", at, space), 8)),
       id: bytes.toString("hex", zero + 1, end),
     });
     at = end;
@@ -59,79 +59,88 @@ function itemsIn(bytes: Buffer, treeId: string): Item[] {
   return items;
 }
 
-function tooLarge(limit: string): UserError {
+function createLimitError(limit: string): UserError {
   return new UserError(`its tree has more than ${limit}, which is the limit`);
 }
 
-function* filesIn({ files, folders }: Folder, prefix: string): Iterable<TrackedPath> {
+function* listFiles({ files, folders }: Folder, prefix: string): Iterable<TrackedPath> {
   for (const [name, file] of files) yield [prefix + name, file];
-  for (const [name, inner] of folders) yield* filesIn(inner, `${prefix}${name}/`);
+  for (const [name, child] of folders) yield* listFiles(child, `${prefix}${name}/`);
 }
 
-export class Trees {
+export class TreeCache {
   private readonly read: ReadTrees;
-  private readonly known = new Map<string, Measured>();
-  private kept = 0;
+  private readonly cache = new Map<string, MeasuredFolder>();
+  private cachedItems = 0;
 
   constructor(read: ReadTrees) {
     this.read = read;
   }
 
-  folderOf(id: string): Folder {
-    if (this.kept > MOST_KEPT) {
-      this.known.clear();
-      this.kept = 0;
+  getFolder(id: string): Folder {
+    if (this.cachedItems > MAX_CACHED_ITEMS) {
+      this.cache.clear();
+      this.cachedItems = 0;
     }
     // Read a whole level of the tree at once, since each round trip to git costs as much as parsing a tree.
-    const fresh = new Map<string, Item[]>();
+    const parsed = new Map<string, TreeItem[]>();
     let count = 0;
-    for (let ids = this.known.has(id) ? [] : [id]; ids.length > 0; ) {
+    for (let ids = this.cache.has(id) ? [] : [id]; ids.length > 0; ) {
       const next = new Set<string>();
       for (const [at, bytes] of this.read(ids).entries()) {
-        const own = ids[at] ?? "";
-        if (bytes === null) throw tooLarge(`${LARGEST_TREE / MIB} MiB of names at one level`);
-        if (!bytes) throw new UserError(`tree ${own} is not in this clone, and nothing is ever fetched; ${FETCH_ALL}`);
-        const items = itemsIn(bytes, own);
-        fresh.set(own, items);
+        const treeId = ids[at] ?? "";
+        if (bytes === null) throw createLimitError(`${MAX_TREE_BYTES / MIB} MiB of names at one level`);
+        if (!bytes)
+          throw new UserError(`tree ${treeId} is not in this clone, and nothing is ever fetched; ${FULL_CLONE_ADVICE}`);
+        const items = parseTreeObject(bytes, treeId);
+        parsed.set(treeId, items);
         count += items.length;
-        if (count > MOST_PATHS) throw tooLarge(TOO_MANY_PATHS);
-        for (const item of items) if (item.mode === FOLDER) next.add(item.id);
+        if (count > MAX_PATHS) throw createLimitError(TOO_MANY_PATHS);
+        for (const item of items) if (item.mode === FOLDER_MODE) next.add(item.id);
       }
-      ids = [...next].filter((one) => !this.known.has(one) && !fresh.has(one));
+      ids = [...next].filter((childId) => !this.cache.has(childId) && !parsed.has(childId));
     }
-    this.kept += count;
-    return this.measure(id, fresh, 0).folder;
+    this.cachedItems += count;
+    return this.measure(id, parsed, 0).folder;
   }
 
   /** Builds a folder from parsed trees, and throws if its fully expanded size exceeds a limit. */
-  private measure(id: string, fresh: Map<string, Item[]>, above: number): Measured {
-    const known = this.known.get(id);
-    if (above + (known?.depth ?? 0) > DEEPEST) throw tooLarge(`${DEEPEST} levels of folders`);
-    if (known) return known;
-    const items = fresh.get(id) ?? [];
-    const measured: Measured = { folder: { files: new Map(), folders: new Map() }, paths: 0, pathBytes: 0, depth: 0 };
-    const inner = items.map((item) => (item.mode === FOLDER ? this.measure(item.id, fresh, above + 1) : undefined));
+  private measure(id: string, parsed: Map<string, TreeItem[]>, parentDepth: number): MeasuredFolder {
+    const cached = this.cache.get(id);
+    if (parentDepth + (cached?.depth ?? 0) > MAX_TREE_DEPTH)
+      throw createLimitError(`${MAX_TREE_DEPTH} levels of folders`);
+    if (cached) return cached;
+    const items = parsed.get(id) ?? [];
+    const measured: MeasuredFolder = {
+      folder: { files: new Map(), folders: new Map() },
+      paths: 0,
+      pathBytes: 0,
+      depth: 0,
+    };
+    const children = items.map((item) =>
+      item.mode === FOLDER_MODE ? this.measure(item.id, parsed, parentDepth + 1) : undefined,
+    );
     const { files, folders } = measured.folder;
-    for (const [at, { name, mode, id: own }] of items.entries()) {
-      const { folder, paths = 0, pathBytes = 0, depth = 0 } = inner[at] ?? {};
+    for (const [at, { name, mode, id: objectId }] of items.entries()) {
+      const { folder, paths = 0, pathBytes = 0, depth = 0 } = children[at] ?? {};
       measured.paths += 1 + paths;
       measured.pathBytes += pathBytes + (1 + paths) * (name.length + 1);
       measured.depth = Math.max(measured.depth, depth + 1);
-      if (!folder) files.set(name, { mode, id: own, onDisk: false });
+      if (!folder) files.set(name, { mode, id: objectId, onDisk: false });
       // A checkout creates no folder for a tree that contains no file.
       else if (folder.files.size + folder.folders.size > 0) folders.set(name, folder);
     }
-    if (measured.paths > MOST_PATHS) throw tooLarge(TOO_MANY_PATHS);
-    if (measured.pathBytes > MOST_PATH_BYTES) throw tooLarge(`${MOST_PATH_BYTES / MIB} MiB of paths`);
+    if (measured.paths > MAX_PATHS) throw createLimitError(TOO_MANY_PATHS);
+    if (measured.pathBytes > MAX_PATH_BYTES) throw createLimitError(`${MAX_PATH_BYTES / MIB} MiB of paths`);
     // A crafted tree can repeat a name or have a slash in one. Rebuild from the full paths, as a checkout would.
     if (new Set(items.map(({ name }) => name)).size < items.length || items.some(({ name }) => name.includes("/")))
       measured.folder = folderWith(
-        items.flatMap(({ name, mode, id: own }, at): TrackedPath[] => {
-          const folder = inner[at]?.folder;
-          return folder ? [...filesIn(folder, `${name}/`)] : [[name, { mode, id: own, onDisk: false }]];
+        items.flatMap(({ name, mode, id: objectId }, at): TrackedPath[] => {
+          const folder = children[at]?.folder;
+          return folder ? [...listFiles(folder, `${name}/`)] : [[name, { mode, id: objectId, onDisk: false }]];
         }),
       );
-    this.known.set(id, measured);
+    this.cache.set(id, measured);
     return measured;
   }
 }

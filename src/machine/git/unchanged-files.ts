@@ -28,45 +28,45 @@ export interface UnchangedFiles {
 }
 
 export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): UnchangedFiles {
-  const verdicts = new Map<string, boolean>();
+  const unchangedByPath = new Map<string, boolean>();
   /** The attributes files that are missing from the clone, by path. */
   const missingAttributes = new Map<string, MissingObject>();
   /** Maps each file that was read to whether it is plain text on both sides. */
   const readFiles = new Map<string, boolean>();
-  const combined: Doubt[] = [];
+  const mergedWithMissing: Doubt[] = [];
 
   /** Calls `use`, and retries without each unchanged attributes file that turns out to be missing. */
-  function withoutMissingAttributes<T>(use: () => T): T {
+  function retryWithoutMissingAttributes<T>(use: () => T): T {
     try {
       return use();
     } catch (error) {
       if (!(error instanceof MissingObject) || foldCase(basename(`/${error.path}`)) !== ATTRIBUTES_FILE) throw error;
       const path = join(after.root, error.path);
-      const sides = [before.stored(path), after.stored(path)];
+      const sides = [before.getStoredFile(path), after.getStoredFile(path)];
       if (missingAttributes.has(path) || sides.some((side) => side?.id !== error.id)) throw error;
       missingAttributes.set(path, error);
       for (const side of sides) side?.ignoreAttributes();
-      return withoutMissingAttributes(use);
+      return retryWithoutMissingAttributes(use);
     }
   }
 
   /** Whether a file is checked out identically in both revisions. Attributes files are read only if they differ. */
   function isUnchanged(path: string): boolean {
-    return memo(verdicts, path, () => {
-      const [old, now] = [before.stored(path), after.stored(path)];
+    return memo(unchangedByPath, path, () => {
+      const [old, now] = [before.getStoredFile(path), after.getStoredFile(path)];
       if (!old || !now || old.id !== now.id) return !old && !now;
       return (
         old.attributesFiles === now.attributesFiles ||
-        withoutMissingAttributes(() => old.conversion() === now.conversion())
+        retryWithoutMissingAttributes(() => old.conversion() === now.conversion())
       );
     });
   }
 
-  function sideOf(machine: TreeMachine): { machine: Machine; missing: Map<string, MissingObject> } {
+  function wrapSide(machine: TreeMachine): { machine: Machine; missing: Map<string, MissingObject> } {
     const missing = new Map<string, MissingObject>();
     const read: Machine["files"]["read"] = (path, limit, part): Buffer | Failure | undefined => {
       try {
-        const bytes = withoutMissingAttributes(() => machine.files.read(path, limit, part));
+        const bytes = retryWithoutMissingAttributes(() => machine.files.read(path, limit, part));
         if (bytes instanceof Buffer) readFiles.set(path, readFiles.get(path) !== false && isPlainText(bytes));
         return bytes;
       } catch (error) {
@@ -77,22 +77,24 @@ export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): 
     };
     const onCombine = (paths: readonly string[]): void => {
       const [error] = paths.flatMap((path) => missing.get(path) ?? []);
-      if (error) for (const path of paths) combined.push({ path, missing: error, isSlight: false });
+      if (error) for (const path of paths) mergedWithMissing.push({ path, missing: error, isSlight: false });
     };
     return { machine: { ...machine, files: { ...machine.files, read }, onCombine }, missing };
   }
 
-  function doubtsFromAttributes(): Doubt[] {
+  function findAffectedByAttributes(): Doubt[] {
     return [...missingAttributes].flatMap(([attributes, missing]) => {
       const isBelow = (path: string): boolean =>
         [before, after].some(
           ({ files }) => relativeIfInside(dirname(attributes), files.real(path) ?? path) !== undefined,
         );
-      return [...readFiles].flatMap(([path, isSlight]) => (isBelow(path) ? { path, missing, isSlight } : []));
+      return [...readFiles].flatMap(([path, isUnlikely]) =>
+        isBelow(path) ? { path, missing, isSlight: isUnlikely } : [],
+      );
     });
   }
 
-  const [old, now] = [sideOf(before), sideOf(after)];
+  const [old, now] = [wrapSide(before), wrapSide(after)];
   return {
     machines: [old.machine, now.machine],
     isUnchanged,
@@ -103,6 +105,6 @@ export function withoutUnchangedFiles(before: TreeMachine, after: TreeMachine): 
         if (!old.missing.has(path) || !now.missing.has(path)) throw error;
       return now.missing;
     },
-    doubts: () => [...combined, ...doubtsFromAttributes()].filter(({ path }) => !isUnchanged(path)),
+    doubts: () => [...mergedWithMissing, ...findAffectedByAttributes()].filter(({ path }) => !isUnchanged(path)),
   };
 }

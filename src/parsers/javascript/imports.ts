@@ -18,11 +18,11 @@ export function javascriptImports(text: string): Imports {
   let lastKeyword = -1;
   for (const { index } of text.matchAll(/(?:import|require|from)\s*["'`(/]/g)) lastKeyword = index;
   const lexer = new Lexer(text);
-  let before: JsToken | undefined;
+  let previous: JsToken | undefined;
   let token = lexer.next();
   let typesOnly = false;
   const advance = (): JsToken => {
-    before = token;
+    previous = token;
     token = lexer.next();
     return token;
   };
@@ -31,7 +31,7 @@ export function javascriptImports(text: string): Imports {
       advance();
       continue;
     }
-    const isMember = isSymbol(before, ".", "?.") || isName(before, "function");
+    const isMember = isSymbol(previous, ".", "?.") || isName(previous, "function");
     const keyword = !isMember || token.text === "require" ? token.text : "";
     const next = advance();
     if (keyword === "import" || keyword === "export") {

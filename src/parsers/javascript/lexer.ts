@@ -1,6 +1,6 @@
 // Tokenizes JavaScript and TypeScript just enough to tell code from comments, strings and regular expressions.
 // JSX text is read as code, so a quote or slash that does not close on its line is treated as punctuation.
-import { hexCodePoint, isHexDigit, isLineBreak, skipWhile } from "../characters.ts";
+import { isHexDigit, isLineBreak, parseHexCodePoint, skipWhile } from "../characters.ts";
 
 export interface JsToken {
   /** `computed` is a regular expression, or a piece of a template literal that has substitutions. */
@@ -86,10 +86,10 @@ export class Lexer {
     const { text } = this;
     if (char === "{") this.braces.push(false);
     if (char === "(") this.parentheses.push(BEFORE_CONDITION.has(this.previous));
-    const steps = (char === "+" || char === "-") && text[offset - 1] === char;
-    this.expectsValue = char === ")" ? this.parentheses.pop() === true : char !== "]" && char !== "}" && !steps;
-    const long = char === "=" ? "=>" : char === "?" ? "?." : char === "." ? "..." : char;
-    const symbol = text.startsWith(long, offset) ? long : char;
+    const isIncrement = (char === "+" || char === "-") && text[offset - 1] === char;
+    this.expectsValue = char === ")" ? this.parentheses.pop() === true : char !== "]" && char !== "}" && !isIncrement;
+    const longSymbol = char === "=" ? "=>" : char === "?" ? "?." : char === "." ? "..." : char;
+    const symbol = text.startsWith(longSymbol, offset) ? longSymbol : char;
     this.at = offset + symbol.length;
     return { kind: "symbol", text: symbol, offset };
   }
@@ -121,9 +121,9 @@ export class Lexer {
     this.expectsValue = text[this.at] === "$";
     if (this.expectsValue) this.braces.push(true);
     this.at += this.expectsValue ? 2 : 1;
-    const whole = text[offset] === "`" && !this.expectsValue;
+    const isWholeString = text[offset] === "`" && !this.expectsValue;
     const piece = { text: unescaped(content), goesOn: this.expectsValue };
-    return { kind: whole ? "string" : "computed", text: whole ? piece.text : "", offset, piece };
+    return { kind: isWholeString ? "string" : "computed", text: isWholeString ? piece.text : "", offset, piece };
   }
 }
 
@@ -136,7 +136,7 @@ export function unescaped(raw: string): string {
     const braced = letter === "u" && raw[at + 2] === "{";
     const digits = at + (braced ? 3 : 2);
     const count = braced ? skipWhile(raw, digits, isHexDigit) - digits : letter === "u" ? 4 : letter === "x" ? 2 : 0;
-    const point = hexCodePoint(raw, digits, count);
+    const point = parseHexCodePoint(raw, digits, count);
     result +=
       raw.slice(from, at) + (point !== undefined ? String.fromCodePoint(point) : letter === "n" ? "\n" : letter);
     from = point === undefined ? at + 2 : digits + count + (braced ? 1 : 0);

@@ -28,7 +28,7 @@ export interface ParsedJsonc extends Parsed {
 
 export function parseJsonc(text: string, { select = "all", onlyLf = false }: JsoncOptions = {}): ParsedJsonc {
   const scanner = new Scanner(text, onlyLf);
-  let built = 0;
+  let cost = 0;
 
   function skipTo(closer: Token, cause: string): void {
     scanner.report(cause);
@@ -68,10 +68,10 @@ export function parseJsonc(text: string, { select = "all", onlyLf = false }: Jso
         continue;
       }
       scanner.next();
-      const inner = selection === "all" ? selection : (selection?.get(key) ?? selection?.get("*"));
-      const value = readValue(depth, inner);
+      const childSelection = selection === "all" ? selection : (selection?.get(key) ?? selection?.get("*"));
+      const value = readValue(depth, childSelection);
       if (value === undefined) skipTo("}", "missing value");
-      else if (inner) table?.put(key, value, offset);
+      else if (childSelection) table?.put(key, value, offset);
     }
     return table ?? null;
   }
@@ -88,8 +88,8 @@ export function parseJsonc(text: string, { select = "all", onlyLf = false }: Jso
   }
 
   function readValue(depth: number, selection: Selection | undefined): Value | undefined {
-    if (selection) built += scanner.token === "{" ? TABLE_COST : scanner.token === "[" ? 3 : 1;
-    if (built > MAX_VALUES) scanner.giveUp(TOO_MANY_VALUES);
+    if (selection) cost += scanner.token === "{" ? TABLE_COST : scanner.token === "[" ? 3 : 1;
+    if (cost > MAX_VALUES) scanner.giveUp(TOO_MANY_VALUES);
     const { token } = scanner;
     if (token === "string" || token === "literal") {
       const value = selection && token === "string" ? scanner.string() : scanner.literal;

@@ -6,37 +6,37 @@ import { decodings } from "../decode.ts";
 import { type Parsed, Table, type Value } from "../value.ts";
 import { parseJsonc, type Selection } from "./parser.ts";
 
-type Reading = Parsed & { text: string };
+type Interpretation = Parsed & { text: string };
 
-export function readJson(text: string, select?: Selection): Reading[] {
+export function readJson(text: string, select?: Selection): Interpretation[] {
   const first = { text, ...parseJsonc(text, { select }) };
   return first.sawOddBreak ? [first, { text, ...parseJsonc(text, { select, onlyLf: true }) }] : [first];
 }
 
-function selectionOf(paths: string[][]): Selection {
+function buildSelection(paths: string[][]): Selection {
   if (paths.some((path) => path.length === 0)) return "all";
   const byKey = new Map<string, string[][]>();
   for (const [key = "", ...rest] of paths) memo(byKey, key, () => []).push(rest);
-  return new Map([...byKey].map(([key, inner]) => [key, selectionOf(inner)]));
+  return new Map([...byKey].map(([key, subpaths]) => [key, buildSelection(subpaths)]));
 }
 
 /** Parses only the values under these dotted keys, in which `*` stands for any key. */
-export function readPart(bytes: Buffer, keys: readonly string[]): Reading[] {
-  const select = selectionOf(keys.map((key) => key.split(".")));
+export function readPart(bytes: Buffer, keys: readonly string[]): Interpretation[] {
+  const select = buildSelection(keys.map((key) => key.split(".")));
   return decodings(bytes).flatMap((text) => readJson(text, select));
 }
 
-function inOrder(value: Value): string {
-  if (Array.isArray(value)) return `[${value.map(inOrder)}]`;
+function serializeInOrder(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(serializeInOrder)}]`;
   return value instanceof Table
-    ? `{${[...value].map(([key, one]) => `${quoted(key)}:${inOrder(one)}`)}}`
+    ? `{${[...value].map(([key, child]) => `${quoted(key)}:${serializeInOrder(child)}`)}}`
     : canonical(value);
 }
 
 /** Serializes the parsed table in key order. Returns undefined if there is a problem or a second interpretation. */
 export function builtText([first, ...others]: readonly Parsed[]): string | undefined {
   return first?.value instanceof Table && first.problems.length + others.length === 0
-    ? inOrder(first.value)
+    ? serializeInOrder(first.value)
     : undefined;
 }
 

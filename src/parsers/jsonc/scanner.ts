@@ -1,7 +1,7 @@
 // Tokenizes JSONC as VS Code's settings scanner does, with the same whitespace, the same line breaks, and the same
 // handling of broken strings and numbers. Comments and stray symbols never reach the parser.
 import { isDigit, isHexDigit, isLineBreak, skipWhile } from "../characters.ts";
-import { noteProblem, type Problem } from "../value.ts";
+import { addProblemOnce, type Problem } from "../value.ts";
 
 export type Token = "{" | "}" | "[" | "]" | ":" | "," | "string" | "literal" | "end";
 
@@ -19,9 +19,9 @@ const PLAIN_STRING = /[ !#-[\]-\uffff]*/y;
 const NO_BRACKETS = /[^"{}[\]/]*(?:"[^"\\]*"[^"{}[\]/]*){0,100}/y;
 
 /** Returns the offset after a sticky pattern's match at `from`. The match may be empty. */
-function after(run: RegExp, text: string, from: number): number {
-  run.lastIndex = from;
-  return run.test(text) ? run.lastIndex : from;
+function skipPattern(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex : from;
 }
 
 function isSpace(code: number): boolean {
@@ -52,12 +52,12 @@ export class Scanner {
   }
 
   report(cause: string, offset: number = this.start): void {
-    noteProblem(this.problems, { cause, offset });
+    addProblemOnce(this.problems, { cause, offset });
   }
 
   /** Reports a fatal problem and stops reading. Every later token is `end`. */
   giveUp(cause: string): void {
-    noteProblem(this.problems, { cause, offset: this.start, fatal: true });
+    addProblemOnce(this.problems, { cause, offset: this.start, fatal: true });
     this.at = this.text.length;
     this.token = "end";
   }
@@ -76,9 +76,9 @@ export class Scanner {
     let from = 0;
     for (let at = raw.indexOf("\\"); at !== -1; at = raw.indexOf("\\", from)) {
       pieces.push(raw.slice(from, at));
-      from = escapeEnd(raw, at);
+      from = findEscapeEnd(raw, at);
       const isUnicode = from - at === 6;
-      pieces.push(isUnicode ? unicodeEscape(raw.slice(at + 2, from)) : (ESCAPES.get(raw.charAt(at + 1)) ?? ""));
+      pieces.push(isUnicode ? decodeUnicodeEscape(raw.slice(at + 2, from)) : (ESCAPES.get(raw.charAt(at + 1)) ?? ""));
     }
     return pieces.join("") + raw.slice(from);
   }
@@ -93,9 +93,9 @@ export class Scanner {
     let depth = 1;
     let at = this.at;
     while (this.maySkip && depth > 0 && depth <= maxDepth && at < text.length) {
-      at = after(NO_BRACKETS, text, at);
+      at = skipPattern(NO_BRACKETS, text, at);
       const code = text.charCodeAt(at++);
-      if (code === QUOTE) at = afterString(text, at);
+      if (code === QUOTE) at = findStringEnd(text, at);
       else if (code === 0x7b || code === 0x5b) depth++;
       else if (code === 0x7d || code === 0x5d) depth--;
       else if (code === 0x2f) break;
@@ -112,7 +112,7 @@ export class Scanner {
       let { at } = this;
       const first = at < text.length ? text.charCodeAt(at) : 0;
       if (first === 0x20) at++;
-      else if (first === 0x0a) at = after(INDENTATION, text, at);
+      else if (first === 0x0a) at = skipPattern(INDENTATION, text, at);
       this.start = at;
       if (at >= text.length) return "end";
       const code = text.charCodeAt(at);
@@ -143,7 +143,7 @@ export class Scanner {
 
   private scanString(): Token {
     const { text } = this;
-    let at = after(PLAIN_STRING, text, this.at);
+    let at = skipPattern(PLAIN_STRING, text, this.at);
     this.escaped = false;
     while (at < text.length) {
       const code = text.charCodeAt(at);
@@ -153,7 +153,7 @@ export class Scanner {
         return "string";
       }
       if (code === BACKSLASH) {
-        const end = escapeEnd(text, at);
+        const end = findEscapeEnd(text, at);
         if (end - at !== 6 && !ESCAPES.has(text.charAt(at + 1))) this.report("invalid escape in a string", at);
         this.escaped = true;
         at = end;
@@ -224,7 +224,7 @@ export class Scanner {
 }
 
 /** Returns the offset after the first unescaped quote at or after `from`. */
-function afterString(text: string, from: number): number {
+function findStringEnd(text: string, from: number): number {
   for (let quote = text.indexOf('"', from); quote !== -1; quote = text.indexOf('"', quote + 1)) {
     let escapes = 0;
     while (text.charCodeAt(quote - escapes - 1) === BACKSLASH) escapes++;
@@ -234,11 +234,11 @@ function afterString(text: string, from: number): number {
 }
 
 /** Returns the offset after the escape at `at`. `\u` consumes up to four hex digits, but needs all four to be valid. */
-function escapeEnd(text: string, at: number): number {
+function findEscapeEnd(text: string, at: number): number {
   if (text[at + 1] !== "u") return at + 2;
   return at + 2 + skipWhile(text.slice(at + 2, at + 6), 0, isHexDigit);
 }
 
-function unicodeEscape(digits: string): string {
+function decodeUnicodeEscape(digits: string): string {
   return String.fromCharCode(Number.parseInt(digits, 16));
 }

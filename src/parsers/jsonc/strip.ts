@@ -6,12 +6,12 @@ import { lineEnd } from "../position.ts";
  * not known which kind of comment Cursor strips first, so both orders are tried. Unchanged text is not returned.
  */
 export function blindlyStripped(text: string): string[] {
-  const results = new Set([stripBlocks(stripLines(text)), stripLines(stripBlocks(text))]);
+  const results = new Set([stripBlockComments(stripLineComments(text)), stripLineComments(stripBlockComments(text))]);
   results.delete(text);
   return [...results];
 }
 
-function stripLines(text: string): string {
+function stripLineComments(text: string): string {
   let kept = "";
   let from = 0;
   for (let at = text.indexOf("//"); at !== -1; at = text.indexOf("//", from)) {
@@ -21,7 +21,7 @@ function stripLines(text: string): string {
   return kept + text.slice(from);
 }
 
-function stripBlocks(text: string): string {
+function stripBlockComments(text: string): string {
   let kept = "";
   let from = 0;
   for (let at = text.indexOf("/*"); at !== -1; at = text.indexOf("/*", from)) {

@@ -2,7 +2,15 @@
 // every branch may run: `if`, `then` and `do` simply remain the first words of their commands.
 import { isBlank, isDigit, skipWhile } from "../characters.ts";
 import { lineEnd } from "../position.ts";
-import { abandon, type Command, type Dialect, literalText, MAX_SHELL_DEPTH, type Source, type Word } from "./syntax.ts";
+import {
+  abandonParse,
+  type Command,
+  type Dialect,
+  literalText,
+  MAX_SHELL_DEPTH,
+  type ShellInput,
+  type Word,
+} from "./syntax.ts";
 import { endsWord, readArithmetic, readParts } from "./words.ts";
 
 const MAX_PARTS = 300_000;
@@ -25,32 +33,32 @@ interface HereDocument {
 }
 
 export function parseShell(text: string, dialect: Dialect): ParsedShell {
-  const source: Source = { text, dialect, at: 0, depth: 0, budget: { parts: MAX_PARTS }, readCommands };
+  const source: ShellInput = { text, dialect, at: 0, depth: 0, budget: { parts: MAX_PARTS }, readCommands };
   return { commands: readCommands(source, false), complete: source.budget.parts >= 0 };
 }
 
-function takeAny(source: Source, candidates: readonly string[]): string | undefined {
+function consumeAny(source: ShellInput, candidates: readonly string[]): string | undefined {
   const found = candidates.find((candidate) => source.text.startsWith(candidate, source.at));
   source.at += found?.length ?? 0;
   return found;
 }
 
-function skipSpace(source: Source): void {
+function skipSpace(source: ShellInput): void {
   source.at = skipWhile(source.text, source.at, (char) => isBlank(char) || char === "\r");
   if (source.text[source.at] === "#") source.at = lineEnd(source.text, source.at);
 }
 
-function readCommands(source: Source, nested: boolean): Command[] {
+function readCommands(source: ShellInput, nested: boolean): Command[] {
   const commands: Command[] = [];
   const pending: HereDocument[] = [];
-  if (++source.depth > MAX_SHELL_DEPTH) abandon(source);
+  if (++source.depth > MAX_SHELL_DEPTH) abandonParse(source);
   while (source.at < source.text.length) {
-    if (--source.budget.parts < 0) abandon(source);
+    if (--source.budget.parts < 0) abandonParse(source);
     const command = readCommand(source, pending);
     if (command.words.length > 0 || command.subshell || command.inputFile) commands.push(command);
     if (command.defines) continue;
-    if (takeAny(source, [")"]) && nested) break;
-    const separator = takeAny(source, SEPARATORS);
+    if (consumeAny(source, [")"]) && nested) break;
+    const separator = consumeAny(source, SEPARATORS);
     if (separator === "&&" || separator === "||") command.next = separator;
     else if (separator?.startsWith("|")) command.next = "|";
     else if (separator === "\n") for (const document of pending.splice(0)) readHereDocument(source, document);
@@ -60,16 +68,16 @@ function readCommands(source: Source, nested: boolean): Command[] {
   return commands;
 }
 
-function readCommand(source: Source, pending: HereDocument[]): Command {
+function readCommand(source: ShellInput, pending: HereDocument[]): Command {
   const command: Command = { words: [], next: ";" };
   const { words } = command;
   const { text } = source;
   /** The index of the command's name, after any `if` or `then`. */
-  let name = 0;
+  let nameIndex = 0;
   for (skipSpace(source); source.at < text.length; skipSpace(source)) {
     const char = text.charAt(source.at);
     if (char === "(" || ((char === "<" || char === ">") && text[source.at + 1] === "(")) {
-      readParenthesis(source, command, words.length === name);
+      readParenthesis(source, command, words.length === nameIndex);
       if (command.defines) break;
     } else if (readRedirection(source, command, pending)) continue;
     else if (endsWord(char)) break;
@@ -78,12 +86,12 @@ function readCommand(source: Source, pending: HereDocument[]): Command {
       if (word.length === 0) continue;
       words.push(word);
       const literal = literalText(word) ?? "";
-      if (words.length === name + 1 && OPENERS.has(literal)) name++;
-      else if (words.length === name + 1 && literal === "[[") readList(source, words, "]]");
-      else if (words.length === name + 2 && literalText(words[name]) === "function") {
+      if (words.length === nameIndex + 1 && OPENERS.has(literal)) nameIndex++;
+      else if (words.length === nameIndex + 1 && literal === "[[") readList(source, words, "]]");
+      else if (words.length === nameIndex + 2 && literalText(words[nameIndex]) === "function") {
         command.defines = true;
         break;
-      } else if (words.length === name + 3 && literal === "in" && literalText(words[name]) === "case") {
+      } else if (words.length === nameIndex + 3 && literal === "in" && literalText(words[nameIndex]) === "case") {
         skipPattern(source);
         break;
       }
@@ -93,7 +101,7 @@ function readCommand(source: Source, pending: HereDocument[]): Command {
 }
 
 /** Reads a word, or an array assignment such as `a=(x y)`, whose members are joined with spaces. */
-function readWord(source: Source): Word {
+function readWord(source: ShellInput): Word {
   const word = readParts(source, endsWord, false);
   if (source.text[source.at] !== "(" || source.text[source.at - 1] !== "=") return word;
   const members: Word[] = [];
@@ -103,34 +111,34 @@ function readWord(source: Source): Word {
 }
 
 /** Reads words up to `closer`, treating operators and line breaks as spaces. */
-function readList(source: Source, words: Word[], closer: string): void {
-  for (skipSpace(source); source.at < source.text.length && !takeAny(source, [closer]); skipSpace(source)) {
+function readList(source: ShellInput, words: Word[], closer: string): void {
+  for (skipSpace(source); source.at < source.text.length && !consumeAny(source, [closer]); skipSpace(source)) {
     if (endsWord(source.text.charAt(source.at))) source.at++;
     else words.push(readParts(source, endsWord, false));
   }
 }
 
 /** Reads a subshell, a process substitution, `(( … ))`, or the `()` of a function definition. */
-function readParenthesis(source: Source, command: Command, startsCommand: boolean): void {
-  const substitutes = source.text[source.at] !== "(";
+function readParenthesis(source: ShellInput, command: Command, startsCommand: boolean): void {
+  const isSubstitution = source.text[source.at] !== "(";
   if (source.dialect === "posix" && source.text.startsWith("((", source.at)) {
     command.words.push([{ kind: "text", text: ":", quoted: false }], readArithmetic(source));
     return;
   }
-  source.at += substitutes ? 2 : 1;
+  source.at += isSubstitution ? 2 : 1;
   const commands = readCommands(source, true);
-  if (--source.budget.parts < 0) abandon(source);
+  if (--source.budget.parts < 0) abandonParse(source);
   if (commands.length === 0) command.defines = true;
-  else if (startsCommand && !substitutes && !command.subshell) command.subshell = commands;
-  else if (command.inputFile?.length === 0 && substitutes)
+  else if (startsCommand && !isSubstitution && !command.subshell) command.subshell = commands;
+  else if (command.inputFile?.length === 0 && isSubstitution)
     command.inputFile = [{ kind: "output", commands, isStream: true }];
   else command.words.push([{ kind: "output", commands }]);
 }
 
-function readRedirection(source: Source, command: Command, pending: HereDocument[]): boolean {
+function readRedirection(source: ShellInput, command: Command, pending: HereDocument[]): boolean {
   const start = source.at;
   if (isDigit(source.text.charAt(start))) source.at++;
-  const operator = "<>&".includes(source.text.charAt(source.at)) ? takeAny(source, REDIRECTIONS) : undefined;
+  const operator = "<>&".includes(source.text.charAt(source.at)) ? consumeAny(source, REDIRECTIONS) : undefined;
   if (!operator) {
     source.at = start;
     return false;
@@ -146,10 +154,10 @@ function readRedirection(source: Source, command: Command, pending: HereDocument
 }
 
 /** Skips `pattern)` in a `case`, which would otherwise be parsed as a command. */
-function skipPattern(source: Source): void {
+function skipPattern(source: ShellInput): void {
   for (skipSpace(source); source.at < source.text.length; skipSpace(source)) {
     const start = source.at;
-    if (takeAny(source, [")"])) return;
+    if (consumeAny(source, [")"])) return;
     if (endsWord(source.text.charAt(start))) source.at++;
     else if (literalText(readParts(source, endsWord, false)) === "esac") {
       source.at = start;
@@ -158,14 +166,14 @@ function skipPattern(source: Source): void {
   }
 }
 
-function readHereDocument(source: Source, { command, delimiter, stripTabs }: HereDocument): void {
+function readHereDocument(source: ShellInput, { command, delimiter, stripTabs }: HereDocument): void {
   const { text, at: start } = source;
-  const mark = delimiter.map((part) => (part.kind === "text" ? part.text : "")).join("");
+  const endMarker = delimiter.map((part) => (part.kind === "text" ? part.text : "")).join("");
   let end = text.length;
   while (source.at < text.length && end === text.length) {
     const stop = lineEnd(text, source.at);
     const line = text.slice(source.at, stop).trimEnd();
-    if ((stripTabs ? line.trimStart() : line) === mark) end = source.at;
+    if ((stripTabs ? line.trimStart() : line) === endMarker) end = source.at;
     source.at = stop + 1;
   }
   const body = text.slice(start, end);

@@ -28,7 +28,7 @@ export interface Command {
   next: "|" | "&&" | "||" | ";";
 }
 
-export interface Source {
+export interface ShellInput {
   readonly text: string;
   readonly dialect: Dialect;
   at: number;
@@ -36,7 +36,7 @@ export interface Source {
   /** The number of word parts and commands that may still be built. Nested inputs share it. */
   readonly budget: { parts: number };
   /** Reads commands up to a closing parenthesis. It is passed here so that words.ts need not import parser.ts. */
-  readonly readCommands: (source: Source, nested: boolean) => Command[];
+  readonly readCommands: (source: ShellInput, nested: boolean) => Command[];
 }
 
 export const MAX_SHELL_DEPTH = 50;
@@ -48,7 +48,7 @@ export function literalText(word: Word | undefined): string | undefined {
 }
 
 /** Ends the parse early. `parseShell` sees the exhausted budget and marks its result as incomplete. */
-export function abandon(source: Source): void {
+export function abandonParse(source: ShellInput): void {
   source.budget.parts = -1;
   source.at = source.text.length;
 }

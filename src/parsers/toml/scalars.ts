@@ -1,9 +1,9 @@
 // Parses TOML booleans, numbers, dates and times. The patterns only ever run on one word of limited length.
 import { isDigit, isWordCharacter, skipWhile } from "../characters.ts";
-import { type Cursor, refuse } from "../cursor.ts";
-import type { Moment, Value } from "../value.ts";
+import { type Cursor, fail } from "../cursor.ts";
+import type { TomlDateTime, Value } from "../value.ts";
 
-const LONGEST_WORD = 1000;
+const MAX_WORD_LENGTH = 1000;
 const INTEGER = /^(?:[+-]?(?:0|[1-9](?:_?\d)*)|0x[\da-fA-F](?:_?[\da-fA-F])*|0o[0-7](?:_?[0-7])*|0b[01](?:_?[01])*)$/;
 const FLOAT = /^[+-]?(?:0|[1-9](?:_?\d)*)(?:\.\d(?:_?\d)*)?(?:[eE][+-]?\d(?:_?\d)*)?$/;
 const NOT_FINITE = /^([+-]?)(inf|nan)$/;
@@ -20,12 +20,12 @@ export function readScalar(cursor: Cursor): Value {
   const timeFollowsDate = end - start === 10 && text[start + 4] === "-" && text[end] === " ";
   if (timeFollowsDate && isDigit(text.charAt(end + 1))) end = skipWhile(text, end + 1, isScalarCharacter);
   cursor.at = end;
-  const value = end - start > LONGEST_WORD ? undefined : scalarOf(text.slice(start, end));
-  return value ?? refuse(cursor, end === start ? "missing value" : "invalid value", start);
+  const value = end - start > MAX_WORD_LENGTH ? undefined : parseScalar(text.slice(start, end));
+  return value ?? fail(cursor, end === start ? "missing value" : "invalid value", start);
 }
 
 /** Integers become bigints, which keeps all 64 bits and distinguishes `1` from `1.0`. */
-function scalarOf(word: string): Value | undefined {
+function parseScalar(word: string): Value | undefined {
   if (word === "true" || word === "false") return word === "true";
   if (INTEGER.test(word)) {
     const integer = BigInt(word.replaceAll("_", ""));
@@ -34,14 +34,14 @@ function scalarOf(word: string): Value | undefined {
   if (FLOAT.test(word)) return Number(word.replaceAll("_", ""));
   const [, sign, name] = NOT_FINITE.exec(word) ?? [];
   if (name) return name === "nan" ? Number.NaN : Number(`${sign}Infinity`);
-  return momentOf(word);
+  return parseDateTime(word);
 }
 
-function momentOf(word: string): Moment | undefined {
+function parseDateTime(word: string): TomlDateTime | undefined {
   const [, year, month, day, rest] = DATE.exec(word) ?? [];
   const [, minutes, seconds = ":00", zone] = TIME.exec(year ? (rest ?? "") : word) ?? [];
   if (!year) return minutes && !zone ? { kind: "time-local", text: minutes + seconds } : undefined;
-  if (Number(day) < 1 || Number(day) > daysIn(Number(year), Number(month))) return undefined;
+  if (Number(day) < 1 || Number(day) > countDaysInMonth(Number(year), Number(month))) return undefined;
   const date = `${year}-${month}-${day}`;
   if (rest === undefined) return { kind: "date-local", text: date };
   if (!minutes) return undefined;
@@ -51,7 +51,7 @@ function momentOf(word: string): Moment | undefined {
   };
 }
 
-function daysIn(year: number, month: number): number {
-  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
-  return [31, leap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1] ?? 0;
+function countDaysInMonth(year: number, month: number): number {
+  const isLeapYear = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  return [31, isLeapYear ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1] ?? 0;
 }

@@ -1,7 +1,7 @@
 // Parses TOML strings and keys.
-import { hexCodePoint, isWordCharacter, skipWhile } from "../characters.ts";
-import { type Cursor, peek, refuse, skipBlanks, take } from "../cursor.ts";
-import { isControl, takeNewline } from "./trivia.ts";
+import { isWordCharacter, parseHexCodePoint, skipWhile } from "../characters.ts";
+import { type Cursor, consume, fail, peek, skipBlanks } from "../cursor.ts";
+import { consumeNewline, isControl } from "./trivia.ts";
 
 const ESCAPES = new Map(
   Object.entries({ b: "\b", t: "\t", n: "\n", f: "\f", r: "\r", e: "\x1b", '"': '"', "\\": "\\" }),
@@ -17,7 +17,7 @@ export function readKeyPart(cursor: Cursor): string {
   if (isQuote(peek(cursor))) return readString(cursor, false);
   const start = cursor.at;
   cursor.at = skipWhile(cursor.text, start, (char) => isWordCharacter(char) || char === "-");
-  if (cursor.at === start) refuse(cursor, "missing key");
+  if (cursor.at === start) fail(cursor, "missing key");
   return cursor.text.slice(start, cursor.at);
 }
 
@@ -25,8 +25,8 @@ export function readKeyPart(cursor: Cursor): string {
 export function readString(cursor: Cursor, allowMultiline: boolean): string {
   const { text, at: start } = cursor;
   const quote = peek(cursor);
-  const multiline = allowMultiline && take(cursor, quote.repeat(3));
-  if (multiline) takeNewline(cursor);
+  const multiline = allowMultiline && consume(cursor, quote.repeat(3));
+  if (multiline) consumeNewline(cursor);
   else cursor.at++;
   const isPlain = (char: string): boolean => char !== quote && !isControl(char) && (char !== "\\" || quote === "'");
   const pieces: string[] = [];
@@ -35,16 +35,16 @@ export function readString(cursor: Cursor, allowMultiline: boolean): string {
     cursor.at = skipWhile(text, from, isPlain);
     pieces.push(text.slice(from, cursor.at));
     if (peek(cursor) === quote) {
-      const run = multiline ? skipWhile(text, cursor.at, (char) => char === quote) - cursor.at : 1;
-      cursor.at += run;
+      const quoteCount = multiline ? skipWhile(text, cursor.at, (char) => char === quote) - cursor.at : 1;
+      cursor.at += quoteCount;
       if (!multiline) return pieces.join("");
-      if (run > 5) refuse(cursor, "too many quotes");
-      pieces.push(quote.repeat(run < 3 ? run : run - 3));
-      if (run >= 3) return pieces.join("");
-    } else if (take(cursor, "\\")) pieces.push(readEscape(cursor, multiline));
-    else if (multiline && takeNewline(cursor)) pieces.push("\n");
-    else if (["", "\n", "\r"].includes(peek(cursor))) refuse(cursor, "unclosed string", start);
-    else refuse(cursor, "control character in a string");
+      if (quoteCount > 5) fail(cursor, "too many quotes");
+      pieces.push(quote.repeat(quoteCount < 3 ? quoteCount : quoteCount - 3));
+      if (quoteCount >= 3) return pieces.join("");
+    } else if (consume(cursor, "\\")) pieces.push(readEscape(cursor, multiline));
+    else if (multiline && consumeNewline(cursor)) pieces.push("\n");
+    else if (["", "\n", "\r"].includes(peek(cursor))) fail(cursor, "unclosed string", start);
+    else fail(cursor, "control character in a string");
   }
 }
 
@@ -56,14 +56,14 @@ function readEscape(cursor: Cursor, multiline: boolean): string {
     return simple;
   }
   const digits = HEX_DIGITS.get(letter) ?? 0;
-  const point = hexCodePoint(cursor.text, cursor.at + 1, digits);
+  const point = parseHexCodePoint(cursor.text, cursor.at + 1, digits);
   if (point !== undefined && (point < 0xd800 || point > 0xdfff)) {
     cursor.at += digits + 1;
     return String.fromCodePoint(point);
   }
   skipBlanks(cursor);
-  if (!multiline || !takeNewline(cursor)) refuse(cursor, "invalid escape in a string");
+  if (!multiline || !consumeNewline(cursor)) fail(cursor, "invalid escape in a string");
   do skipBlanks(cursor);
-  while (takeNewline(cursor));
+  while (consumeNewline(cursor));
   return "";
 }

@@ -1,9 +1,9 @@
 // Skips TOML whitespace, newlines and comments.
 import { skipWhile } from "../characters.ts";
-import { type Cursor, peek, skipBlanks, take } from "../cursor.ts";
+import { type Cursor, consume, peek, skipBlanks } from "../cursor.ts";
 
-export function takeNewline(cursor: Cursor): boolean {
-  return take(cursor, "\n") || take(cursor, "\r\n");
+export function consumeNewline(cursor: Cursor): boolean {
+  return consume(cursor, "\n") || consume(cursor, "\r\n");
 }
 
 export function isControl(char: string): boolean {
@@ -18,5 +18,5 @@ export function skipComment(cursor: Cursor): void {
 
 export function skipEmptyLines(cursor: Cursor): void {
   do skipComment(cursor);
-  while (takeNewline(cursor));
+  while (consumeNewline(cursor));
 }
