@@ -109,7 +109,7 @@ export class Objects {
     if (treeId) return this.trees.getFolder(treeId);
     const { top } = this;
     const result = git(top, "ls-files", ["-s", "-t", "-z"]);
-    if (!result.ok) throw createGitError("list the files, and nothing is ever fetched", result);
+    if (!result.ok) throw createGitError("list the files (nothing is ever fetched)", result);
     const files = splitOnNul(result.stdout).map((row): TrackedPath => {
       const tab = row.indexOf("\t");
       const [status = "", mode = "", id = ""] = row.slice(0, tab).split(" ");
@@ -192,7 +192,7 @@ export class Objects {
       this.batchProcess = undefined;
       if (!NOT_FETCHED.test(error.message))
         throw new UserError(
-          `git cannot read the objects of ${this.top}: ${error.message || "it ended without an answer"}`,
+          `git cannot read the objects of ${this.top}: ${error.message || "it exited without replying"}`,
         );
     }
     return found;

@@ -60,7 +60,7 @@ function parseTreeObject(bytes: Buffer, treeId: string): TreeItem[] {
 }
 
 function createLimitError(limit: string): UserError {
-  return new UserError(`its tree has more than ${limit}, which is the limit`);
+  return new UserError(`the revision's tree is too large to read: it has more than ${limit}`);
 }
 
 function* listFiles({ files, folders }: Folder, prefix: string): Iterable<TrackedPath> {
