@@ -1,9 +1,9 @@
 // Blocks access to network shares. Even a stat of a path on a share makes the system contact its server, and Windows
 // sends the user's credentials when it does. So a share is read only if the home folder or a chosen folder is on it.
 
-import { followLinks, type PathStep } from "./links.ts";
 import { type Disk, type Failure, isFailure, type Platform } from "./machine.ts";
 import { dirname, foldCase, locate, normalize } from "./paths.ts";
+import { followLinks, type PathStep } from "./symlinks.ts";
 
 /** Returns the share that a path is on, if any: a UNC or device path on Windows, an automounted host elsewhere. */
 function findShare(platform: Platform, path: string): string | undefined {

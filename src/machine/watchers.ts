@@ -6,11 +6,11 @@ import { type FSWatcher, watch } from "node:fs";
 import { memo } from "../memo.ts";
 import { readLink, toNativePath } from "./disk.ts";
 import { causeOf, errorCode } from "./errors.ts";
-import { followLinks, type PathStep } from "./links.ts";
 import { narrowedInside } from "./listings.ts";
 import type { LocalMachine } from "./local.ts";
 import type { Disk } from "./machine.ts";
 import { ancestors, basename, dirname, foldCase, join, locate } from "./paths.ts";
+import { followLinks, type PathStep } from "./symlinks.ts";
 
 export interface Watched {
   path: string;

@@ -1,5 +1,5 @@
 // Parses `.env` files.
-import { isBlank, isWordCharacter, skipWhile } from "./characters.ts";
+import { isBlank, isWordCharacter, skipWhile } from "./common/characters.ts";
 import { lineEnd } from "./position.ts";
 import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 

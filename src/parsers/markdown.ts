@@ -1,5 +1,5 @@
 // Extracts the parts of a skill, subagent or command file that can run code: front matter and inline shell commands.
-import { skipWhile } from "./characters.ts";
+import { skipWhile } from "./common/characters.ts";
 import { lineEnd } from "./position.ts";
 import { Table, TOO_MANY_VALUES } from "./value.ts";
 import { type ParsedYaml, parseYaml } from "./yaml/parser.ts";

@@ -1,5 +1,5 @@
 // Finds the modules that Python source imports. A small tokenizer tells code from comments and strings.
-import { isWordCharacter, skipWhile } from "./characters.ts";
+import { isWordCharacter, skipWhile } from "./common/characters.ts";
 import type { Imports } from "./javascript/imports.ts";
 import { lineEnd } from "./position.ts";
 

@@ -9,10 +9,10 @@ import { pathFromBytes } from "../names.ts";
 import { join } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { type Folder, folderWith, type TrackedPath } from "./listing.ts";
+import { FULL_CLONE_ADVICE, MAX_TREE_BYTES, TreeCache } from "./objects/tree-objects.ts";
 import { createGitError, git } from "./run.ts";
 import { isCheckout, listSubmoduleGitFolders, sortByLikelyName } from "./submodule-folders.ts";
 import { type Converse, GitExited, type SyncProcess } from "./sync-process.ts";
-import { FULL_CLONE_ADVICE, MAX_TREE_BYTES, TreeCache } from "./trees.ts";
 
 const MAX_CACHED_BYTES = 64 * MIB;
 /** Matches git's error message when it exits at an object that a partial clone lacks. */

@@ -6,7 +6,7 @@ import { type Folder, joinRelative, Listing, listSubmodules, SUBMODULE_MODE, spl
 import type { Objects } from "./objects.ts";
 import { ask } from "./run.ts";
 import { hasDotGit, readHeadFile } from "./submodule-folders.ts";
-import { openTreeReader, type TreeNode, type TreeReader } from "./tree.ts";
+import { openTreeReader, type TreeNode, type TreeReader } from "./tree/tree-reader.ts";
 
 /** Selects submodules, by path, for special treatment. */
 export interface SubmoduleRules {

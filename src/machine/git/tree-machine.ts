@@ -1,11 +1,11 @@
 // Presents a git tree as a `Machine`, so that a revision can be scanned like a folder. Nothing exists outside the tree.
 // The other files in this folder supply the tree's contents: see tree-reader.ts and submodules.ts.
 import { memo } from "../../memo.ts";
-import { followLinks, type PathStep } from "../links.ts";
 import { type Failure, type Files, isFailure, type Machine, type Platform } from "../machine.ts";
 import { basename, dirname, join, locate, relativeIfInside } from "../paths.ts";
+import { followLinks, type PathStep } from "../symlinks.ts";
 import { joinRelative } from "./listing.ts";
-import type { StoredFile, TreeReader } from "./tree.ts";
+import type { StoredFile, TreeReader } from "./tree/tree-reader.ts";
 
 /** These virtual paths contain a control character, so that a path in a settings file or link does not match them. */
 const ROOT = "/\x02repository";

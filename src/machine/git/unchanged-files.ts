@@ -3,9 +3,9 @@
 import { memo } from "../../memo.ts";
 import type { Failure, Machine } from "../machine.ts";
 import { basename, dirname, foldCase, join, relativeIfInside } from "../paths.ts";
-import { ATTRIBUTES_FILE } from "./attributes.ts";
-import { isPlainText } from "./conversion.ts";
 import { MissingObject } from "./objects.ts";
+import { ATTRIBUTES_FILE } from "./tree/attributes.ts";
+import { isPlainText } from "./tree/checkout-conversion.ts";
 import type { TreeMachine } from "./tree-machine.ts";
 
 /** A changed file that was read without a missing, unchanged file that may affect its meaning. */

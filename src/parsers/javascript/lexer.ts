@@ -1,6 +1,6 @@
 // Tokenizes JavaScript and TypeScript just enough to tell code from comments, strings and regular expressions.
 // JSX text is read as code, so a quote or slash that does not close on its line is treated as punctuation.
-import { isHexDigit, isLineBreak, parseHexCodePoint, skipWhile } from "../characters.ts";
+import { isHexDigit, isLineBreak, parseHexCodePoint, skipWhile } from "../common/characters.ts";
 
 export interface JsToken {
   /** `computed` is a regular expression, or a piece of a template literal that has substitutions. */

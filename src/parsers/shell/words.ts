@@ -1,5 +1,5 @@
 // Parses one shell word, with its quotes, escapes, variables and substitutions.
-import { isDigit, isWordCharacter, parseHexCodePoint, skipWhile } from "../characters.ts";
+import { isDigit, isWordCharacter, parseHexCodePoint, skipWhile } from "../common/characters.ts";
 import { abandonParse, MAX_SHELL_DEPTH, type Part, type ShellInput, type Word } from "./syntax.ts";
 
 export function endsWord(char: string): boolean {

@@ -9,12 +9,12 @@ import {
   ParseFailure,
   peek,
   skipBlanks,
-} from "../cursor.ts";
+} from "../common/cursor.ts";
 import { lineEnd } from "../position.ts";
 import { addProblemOnce, type Parsed, type Problem, Table, type Value } from "../value.ts";
 import { readScalar } from "./scalars.ts";
 import { isQuote, readKeyPart, readString } from "./strings.ts";
-import { consumeNewline, skipComment, skipEmptyLines } from "./trivia.ts";
+import { consumeNewline, skipComment, skipEmptyLines } from "./whitespace.ts";
 
 /** How a table or array was created, which decides what may extend it. Inline values have no origin and are final. */
 type Origin = "implied" | "header" | "dotted" | "array";

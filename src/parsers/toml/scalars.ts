@@ -1,6 +1,6 @@
 // Parses TOML booleans, numbers, dates and times. The patterns only ever run on one word of limited length.
-import { isDigit, isWordCharacter, skipWhile } from "../characters.ts";
-import { type Cursor, fail } from "../cursor.ts";
+import { isDigit, isWordCharacter, skipWhile } from "../common/characters.ts";
+import { type Cursor, fail } from "../common/cursor.ts";
 import type { TomlDateTime, Value } from "../value.ts";
 
 const MAX_WORD_LENGTH = 1000;

@@ -1,7 +1,7 @@
 // Parses TOML strings and keys.
-import { isWordCharacter, parseHexCodePoint, skipWhile } from "../characters.ts";
-import { type Cursor, consume, fail, peek, skipBlanks } from "../cursor.ts";
-import { consumeNewline, isControl } from "./trivia.ts";
+import { isWordCharacter, parseHexCodePoint, skipWhile } from "../common/characters.ts";
+import { type Cursor, consume, fail, peek, skipBlanks } from "../common/cursor.ts";
+import { consumeNewline, isControl } from "./whitespace.ts";
 
 const ESCAPES = new Map(
   Object.entries({ b: "\b", t: "\t", n: "\n", f: "\f", r: "\r", e: "\x1b", '"': '"', "\\": "\\" }),

@@ -1,7 +1,7 @@
 // Parses the YAML of front matter and settings files: block and flow collections, scalars, anchors, aliases, merge keys
 // and tags. Each top-level key is parsed separately, because real files often have an invalid `description`.
 import { memo } from "../../memo.ts";
-import { isBlank, skipWhile } from "../characters.ts";
+import { isBlank, skipWhile } from "../common/characters.ts";
 import {
   type Cursor,
   consume,
@@ -11,7 +11,7 @@ import {
   ParseFailure,
   peek,
   skipBlanks,
-} from "../cursor.ts";
+} from "../common/cursor.ts";
 import { lineEnd } from "../position.ts";
 import { addProblemOnce, listOf, type Parsed, type Problem, Table, type Value } from "../value.ts";
 import {

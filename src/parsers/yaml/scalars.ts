@@ -1,7 +1,7 @@
 // Parses YAML's plain, quoted and block scalars. The text must have LF line endings. Throughout, `parentIndent` is the
 // indentation of the collection that contains the scalar.
-import { isBlank, isDigit, parseHexCodePoint, skipWhile } from "../characters.ts";
-import { type Cursor, fail, peek } from "../cursor.ts";
+import { isBlank, isDigit, parseHexCodePoint, skipWhile } from "../common/characters.ts";
+import { type Cursor, fail, peek } from "../common/cursor.ts";
 import { lineEnd } from "../position.ts";
 import type { Value } from "../value.ts";
 

@@ -1,8 +1,8 @@
 // Reads a tree's own .gitattributes files, which can make a checked-out file differ from the committed one.
-import { memo } from "../../memo.ts";
-import { pathMatcher } from "../globs.ts";
-import { pathFromBytes } from "../names.ts";
-import { foldCase } from "../paths.ts";
+import { memo } from "../../../memo.ts";
+import { pathMatcher } from "../../globs.ts";
+import { pathFromBytes } from "../../names.ts";
+import { foldCase } from "../../paths.ts";
 
 export const ATTRIBUTES_FILE = ".gitattributes";
 

@@ -1,6 +1,6 @@
 // Skips TOML whitespace, newlines and comments.
-import { skipWhile } from "../characters.ts";
-import { type Cursor, consume, peek, skipBlanks } from "../cursor.ts";
+import { skipWhile } from "../common/characters.ts";
+import { type Cursor, consume, peek, skipBlanks } from "../common/cursor.ts";
 
 export function consumeNewline(cursor: Cursor): boolean {
   return consume(cursor, "\n") || consume(cursor, "\r\n");

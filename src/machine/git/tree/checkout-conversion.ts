@@ -1,6 +1,6 @@
 // Reproduces how git converts a blob on checkout, as far as the repository alone decides that. No filter is run.
 import { isAscii, isUtf8 } from "node:buffer";
-import type { Failure } from "../machine.ts";
+import type { Failure } from "../../machine.ts";
 import type { Attributes } from "./attributes.ts";
 
 /** The git attributes whose effect this file reproduces. */

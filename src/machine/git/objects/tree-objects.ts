@@ -1,9 +1,9 @@
 // Parses git's tree objects into folders. Each object is read once, however many revisions or paths share it. So a few
 // objects that expand to millions of paths (a "git bomb") are rejected before any path is listed.
-import { UserError } from "../errors.ts";
-import { MIB } from "../machine.ts";
-import { pathFromBytes } from "../names.ts";
-import { type Folder, folderWith, type TrackedPath } from "./listing.ts";
+import { UserError } from "../../errors.ts";
+import { MIB } from "../../machine.ts";
+import { pathFromBytes } from "../../names.ts";
+import { type Folder, folderWith, type TrackedPath } from "../listing.ts";
 
 const MAX_PATHS = 500_000;
 const TOO_MANY_PATHS = `${MAX_PATHS / 1000},000 paths`;

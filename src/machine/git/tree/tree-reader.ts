@@ -1,24 +1,24 @@
 // Reads the tracked files of a revision or of the working tree, with the contents that a checkout would have.
 // Paths are relative to the repository's root.
 
-import { memo } from "../../memo.ts";
-import { disk, readLink } from "../disk.ts";
-import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB, type Part } from "../machine.ts";
-import { pathFromBytes } from "../names.ts";
-import { join } from "../paths.ts";
-import { sha256 } from "../sha256.ts";
+import { memo } from "../../../memo.ts";
+import { disk, readLink } from "../../disk.ts";
+import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB, type Part } from "../../machine.ts";
+import { pathFromBytes } from "../../names.ts";
+import { join } from "../../paths.ts";
+import { sha256 } from "../../sha256.ts";
+import { type BlobEquivalence, type Listing, SUBMODULE_MODE, type TrackedFile } from "../listing.ts";
+import { matchesBlobId } from "../objects/blob-ids.ts";
+import { MissingObject, type Objects } from "../objects.ts";
 import { ATTRIBUTES_FILE, createAttributeLookup } from "./attributes.ts";
-import { matchesBlobId } from "./blob-ids.ts";
 import {
   CONVERSION_ATTRIBUTES,
   convertForCheckout,
   decodeWorkingTreeFile,
   type LfsPointer,
   parseLfsPointer,
-} from "./conversion.ts";
+} from "./checkout-conversion.ts";
 import { createLinkTargetFinder } from "./link-targets.ts";
-import { type BlobEquivalence, type Listing, SUBMODULE_MODE, type TrackedFile } from "./listing.ts";
-import { MissingObject, type Objects } from "./objects.ts";
 
 const LINK_MODE = "120000";
 const MAX_SCRIPT_BYTES = 512 * MIB;
