@@ -1,5 +1,20 @@
-// The cache of a quiet check: every question that a scan asked the machine, with a digest of its answer. While all the
-// answers are the same, so is the scan's result.
+// The scan cache, which lets `check` answer "nothing changed" without loading the scanner.
+//
+// A scan's result depends only on what it reads from the machine. Each read is recorded as a probe with its result:
+//
+//   ["kind  /repo/.codex", ""]                            the path does not exist
+//   ["read 16777216 /repo/.claude/settings.json", "9f…"]  the file has this SHA-256
+//   ["variable  CODEX_HOME", ""]                          the variable is not set
+//
+// A `check` that finds no change saves its probes. The next one runs them again, and if every result is the same, a
+// scan would find no change either. `watch` uses probes in the same way, but keeps them in memory.
+//
+//   probes.ts         the kinds of probe, and how each result is encoded
+//   recorder.ts       records the probes of a scan
+//   redact-probes.ts  removes names that may be secrets before the probes are saved, using name-hashes.ts
+//   packing.ts        groups probes by folder, so that most of them need not be run
+//   cache-file.ts     saves and loads the `footprint.*` files in the data directory
+//   revalidate.ts     runs one probe again
 
 import type { LocalMachine } from "../machine/local.ts";
 import { type Inside, isFailure, MIB } from "../machine/machine.ts";
@@ -8,21 +23,23 @@ import type { Answered } from "./probes.ts";
 import { digestOf } from "./probes.ts";
 import { askerOn } from "./revalidate.ts";
 
+/** The probes of one scan. The field names here and in `PackedProbes` are keys in the cache file. */
 export interface Footprint {
+  /** Each probe with its recorded result. */
   answers: Answered[];
-  /** What the questions share: name patterns, and the names of files' parts. A question refers to one by its place. */
+  /** Texts that probes refer to by index: patterns for names, and descriptions of the part of a file that was read. */
   details: string[];
 }
 
-/** As it is stored. packing.ts makes one. */
+/** Probes grouped by folder, as they are saved (see packing.ts). `answers` keeps only those that fit no group. */
 export interface Packed extends Footprint {
   folders: {
     path: string;
-    /** A digest of all its names and what they are. */
+    /** A digest of the names in the folder and of their types. */
     listing: string;
-    /** The names of the files in it that were read, each followed by its SHA-256. */
+    /** The files that were read in the folder, as a flat list: name, SHA-256, name, SHA-256 and so on. */
     files: string[];
-    /** These are not asked again while the listing and the files' hashes match. */
+    /** Returns the probes that need not be run as long as `listing` and the hashes in `files` still match. */
     impliedAnswers(): Answered[];
   }[];
 }
@@ -31,7 +48,7 @@ export function digestOfListing({ folders, others, irregular }: Inside): string 
   return digestOf([folders, others, irregular]);
 }
 
-/** Asks the questions again, until one has another answer. */
+/** Runs the probes again, and returns whether all have their recorded results. Stops at the first difference. */
 export function isUnchanged(machine: LocalMachine, footprint: Footprint & Partial<Packed>): boolean {
   const { answers, details, folders = [] } = footprint;
   const { files } = machine;

@@ -1,13 +1,14 @@
-// Stand-ins for names that may be secrets, by which a footprint still notices such a name in a folder.
+// Hashes that replace file names which may be secrets, so that the scan cache can watch a name without storing it.
 import { foldCase } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";
 
-/** One name in this many matches a folder's set of hashes by chance, so the set cannot confirm a guessed name. */
+/** One name in this many falls into a stored bucket by chance, so the buckets cannot confirm a guessed password. */
 export const ONE_IN = 4096;
 
 /**
- * A number below `range`. It is the same for all the spellings that a file system may take for one name, and it is quick to
- * work out (FNV-1a), since a folder may hold very many names. A name that is made to share a mark only causes a scan.
+ * Hashes a name to a number below `bucketCount`. Only ASCII letters and digits count, and case is ignored, so that all
+ * spellings that a file system may treat as one name share a bucket. The hash (FNV-1a) is chosen for speed, since a
+ * folder may hold very many names. A collision, even a deliberate one, only causes a full scan.
  */
 export function bucketOf(name: string, range: number): number {
   const folded = foldCase(name);
@@ -19,9 +20,10 @@ export function bucketOf(name: string, range: number): number {
   return (Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) >>> 0) % range;
 }
 
-/** Starts a name that stands for one which is there. No real name holds this character. */
+/** The prefix of a path segment that was replaced with its hash. No real file name can contain NUL. */
 export const HIDDEN = "\0";
 
+/** Returns the text that is stored in place of an existing file's name, if that name looks like a secret. */
 export function hiddenName(name: string): string {
   return HIDDEN + sha256(name).slice(0, 8);
 }

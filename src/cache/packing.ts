@@ -1,5 +1,9 @@
-// Packs a footprint by folder, which makes a quiet check about twice as fast. Most answers follow from the listing of a
-// folder that has to be listed anyway, and need no asking while that listing is the same.
+// Groups probes by folder, which makes a cached `check` about twice as fast.
+//
+// Suppose that a scan listed /repo, found /repo/.codex and /repo/.cursor missing, and read /repo/hook.sh. The listing
+// already shows which names are missing, so the four probes are packed as one group: a digest of the listing, and the
+// SHA-256 of hook.sh. While both match, the probes are "implied" and are not run. If either differs, perhaps only
+// because an unrelated file was added, the group's probes are run one by one.
 import { namesInside, narrowedInside, subfoldersIn } from "../machine/listings.ts";
 import type { Inside } from "../machine/machine.ts";
 import { basename, dirname, foldCase } from "../machine/paths.ts";
@@ -21,17 +25,21 @@ import { patternAt } from "./revalidate.ts";
 
 export interface Listing {
   inside: Inside;
-  /** Its names in small letters. */
+  /** All names in the folder, case-folded. */
   folded: Set<string>;
 }
 
-/** No file system gives such a name to a file that is listed under another, apart from letter case. */
+/**
+ * Names that are certainly missing if a listing lacks them in any letter case. Other names can be aliases of a listed
+ * file, such as `LONGNA~1` or `name.` on Windows.
+ */
 const PLAIN_NAME = /^\.?\w[\w.-]*\w$/;
 
 interface Group {
   listing: Listing;
-  /** What each name is, unless it is irregular. */
+  /** The type of each name. Links and other irregular files are left out, since a listing says too little about them. */
   kinds: Map<string, "file" | "folder">;
+  /** The SHA-256 of each file that was read, by name. */
   hashes: Map<string, string>;
   impliedAnswers: Answered[];
 }
@@ -45,6 +53,7 @@ function newGroup(listing: Listing): Group {
   return { listing, kinds, hashes: new Map(), impliedAnswers: [] };
 }
 
+/** Computes the result that a listing probe would have, from the folder's full contents. */
 function answerFrom(inside: Inside, kind: Kind, detail: string, details: readonly string[]): string {
   if (kind === "marked") return ANSWERS.marked(inside, detail);
   if (kind === "subfolders") return ANSWERS.subfolders(subfoldersIn(inside, detail !== ""));
@@ -52,6 +61,7 @@ function answerFrom(inside: Inside, kind: Kind, detail: string, details: readonl
   return kind === "list" ? ANSWERS.list(namesInside(inside, wanted)) : ANSWERS.browse(narrowedInside(inside, wanted));
 }
 
+/** Makes a group for each folder that the scan listed, and moves into it the probes that the group implies. */
 export function pack({ answers, details }: Footprint, listingOf: (folder: string) => Listing | null): Packed {
   const groups = new Map<string, Group>();
   for (const [question] of answers) {
@@ -62,7 +72,7 @@ export function pack({ answers, details }: Footprint, listingOf: (folder: string
   const reals = new Map(answers.filter(([question]) => question.startsWith("real ")));
   const queue = [...answers];
 
-  /** Puts a question with the folder whose listing gives its answer, if there is one. */
+  /** Adds a probe to its folder's group if the group implies its result. Returns whether it was added. */
   function settle(answered: Answered): boolean {
     const [question, answer] = answered;
     const [kind, path, detail] = partsOf(question);
@@ -78,7 +88,7 @@ export function pack({ answers, details }: Footprint, listingOf: (folder: string
     else if ((kind === "read" || kind === "digest") && listed === "file" && /^[\da-f]{64}$/.test(answer))
       isImplied = memo(group.hashes, name, () => answer) === answer;
     else if (kind === "real" && listed && answer === ITSELF) {
-      // A plain name is its own real path as long as its folder is.
+      // A listed file or folder is not a link, so it is its own real path if its parent is. Probe the parent instead.
       const above = questionOf("real", folder);
       if (!reals.has(above)) queue.push([above, memo(reals, above, () => ITSELF)]);
       isImplied = reals.get(above) === ITSELF;

@@ -1,5 +1,6 @@
-// What a scan can ask the machine, each question as a text, and a digest of its answer. Contents are compared, never
-// times or sizes.
+// The kinds of probe, and how their results are encoded. A probe is one read from the machine, written as the text
+// `<kind> <detail> <subject>`: `read 1024 /repo/a.json` reads at most 1,024 bytes of that file. A result is a short
+// text, usually a digest. Results depend on a file's contents, never on its timestamps or size.
 
 import { type Disk, type Failure, type Inside, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
@@ -8,13 +9,13 @@ import { bucketOf } from "./marks.ts";
 export type Kind = keyof typeof ANSWERS;
 export type Answered = [question: string, answer: string];
 
-/** The answer for a path that is missing. */
+/** The result for a missing path or an unset variable. It also stands for "no subfolders" and "not executable". */
 export const NOTHING = "";
 
-/** The answer for a path that is its own real path. */
+/** The result of a `real` probe when the path is already its own real path. */
 export const ITSELF = "itself";
 
-/** `detail` has no space in it. */
+/** `subject` is a path or a variable's name. `detail` holds the probe's options, and must not contain a space. */
 export function questionOf(kind: Kind, subject: string, detail: string | number = ""): string {
   return `${kind} ${detail} ${subject}`;
 }
@@ -25,7 +26,7 @@ export function partsOf(question: string): [kind: Kind, subject: string, detail:
   return [question.slice(0, first) as Kind, question.slice(second + 1), question.slice(first + 1, second)];
 }
 
-/** JSON keeps apart the names that are not UTF-8. */
+/** Hashes a value as JSON. JSON escapes lone surrogates, so file names that are not valid UTF-8 stay distinct. */
 export function digestOf(value: unknown): string {
   return sha256(JSON.stringify(value));
 }
@@ -44,12 +45,16 @@ function unlessFailed<T extends object>(result: T | Failure | undefined, digest:
 
 type Result<K extends keyof Disk> = ReturnType<Disk[K]>;
 
-/** The recording and the asking again both digest an answer here. */
+/**
+ * For each kind of probe, the function that encodes what the machine returned as a result. Recording and revalidation
+ * share these functions, so their results are comparable. The keys appear in the stored probes.
+ */
 export const ANSWERS = {
   kind: (kind: Result<"kind">): string => kind ?? NOTHING,
   real: (real: Result<"real">, path: string): string =>
     real === undefined ? NOTHING : real === path ? ITSELF : digestOf(real),
   read: (bytes: Result<"read">): string => unlessFailed(bytes, sha256),
+  /** A read that uses only part of a file, such as some JSON keys. If it does not parse, the whole file counts. */
   part: (bytes: Result<"read">, textOf: (bytes: Buffer) => string | undefined): string =>
     unlessFailed(bytes, (all: Buffer) => {
       const text = textOf(all);
@@ -63,7 +68,10 @@ export const ANSWERS = {
     ),
   subfolders: (names: string[]): string => (names.length === 0 ? NOTHING : digestOfNames(names)),
   executable: (is: boolean): string => (is ? "yes" : NOTHING),
-  /** The names in a folder that have one of some marks. It stands in for questions about missing names that may not be stored. */
+  /**
+   * Digests the names in a folder that hash into certain buckets. `detail` is the number of buckets, followed by those
+   * buckets: `8192,17,5003`. This probe replaces the probes for missing names that may be secrets (redact-probes.ts).
+   */
   marked: (inside: Result<"browse">, detail: string): string => {
     const [range = 1, ...marks] = detail.split(",").map(Number);
     const wanted = new Set(marks);

@@ -1,5 +1,5 @@
-// A machine that notes every question that passes through it, with a digest of the answer. A scan learns nothing in any
-// other way, so no reader has to say what it depends on.
+// Wraps a machine so that every read is recorded as a probe with its result. A scan has no other way to read anything,
+// so readers need not declare what they depend on.
 
 import type { LocalMachine } from "../machine/local.ts";
 import type { Disk } from "../machine/machine.ts";
@@ -10,13 +10,13 @@ import type { Footprint } from "./cache.ts";
 import { ANSWERS, type Kind, questionOf } from "./probes.ts";
 
 export interface Recorded extends Footprint {
-  /** Something changed while it was being read, or a network share was opened, so this must not answer for a later run. */
+  /** True if a result changed during the scan, or a network share was opened. The probes must then not be reused. */
   isUnreliable: boolean;
 }
 
 export interface Recorder {
   machine: LocalMachine;
-  /** Gives what has been asked. Nothing is noted after this. */
+  /** Ends the recording, and returns the probes. */
   stop(): Recorded;
 }
 
@@ -27,6 +27,7 @@ export function recorderOn(inner: LocalMachine): Recorder {
   const placeOf = (detail: string | undefined): number | "" =>
     detail === undefined ? "" : memo(details, detail, () => details.size);
 
+  /** Records a probe, and passes the machine's return value through. */
   function noted<T>(
     result: T,
     kind: Kind,
@@ -34,7 +35,7 @@ export function recorderOn(inner: LocalMachine): Recorder {
     answerTo: (result: T, subject: string) => string,
     detail?: string | number,
   ): T {
-    // File names cannot contain NUL, so the answer for such a path cannot change.
+    // A path that contains NUL can never exist, so its result cannot change and needs no probe.
     if (isStopped || subject.includes("\0")) return result;
     const answer = answerTo(result, subject);
     if (memo(answers, questionOf(kind, subject, detail), () => answer) !== answer) isUnreliable = true;
@@ -48,7 +49,7 @@ export function recorderOn(inner: LocalMachine): Recorder {
     read(path, limit, part) {
       const bytes = disk.read(path, limit);
       if (!part) return noted(bytes, "read", path, ANSWERS.read, limit);
-      // An index is slow to parse and seldom rewritten, so the digest of all of it is kept as a short cut.
+      // Git's index is slow to parse and seldom changes. Its whole digest lets revalidation skip the parsing.
       const whole = part.name.startsWith("index:") && bytes && !isFailure(bytes) ? sha256(bytes) : "";
       return noted(
         bytes,
@@ -59,7 +60,7 @@ export function recorderOn(inner: LocalMachine): Recorder {
       );
     },
     digest: (path) => noted(disk.digest(path), "digest", path, ANSWERS.digest),
-    // It would not be noted, so a scan has to do without it.
+    // There is no probe for this shortcut, so it is disabled during a recording.
     quickHash: () => undefined,
     list: (path, wanted) => noted(disk.list(path, wanted), "list", path, ANSWERS.list, placeOf(wanted?.source)),
     browse: (path, wanted) => noted(disk.browse(path, wanted), "browse", path, ANSWERS.browse, placeOf(wanted?.source)),
@@ -74,7 +75,7 @@ export function recorderOn(inner: LocalMachine): Recorder {
     env: (name) => noted(inner.env(name), "variable", name, ANSWERS.variable),
     trust(folder) {
       const isNewShare = inner.trust(folder);
-      // A footprint must not be what makes us contact a server.
+      // Running cached probes must never be the cause of a connection to a file server.
       isUnreliable ||= isNewShare;
       return isNewShare;
     },

@@ -1,7 +1,12 @@
-// Makes a footprint fit to be stored. A scan tries any word of a command or a script as a path, and a password is a
-// word. So the name of something that is missing is stored only if it is part of a tool's location. For the others, one
-// question asks whether their folder has gained a name like any of them. A name that is there, and that would be redacted,
-// is stored as a digest.
+// Removes possible secrets from probes before they are saved.
+//
+// A scan tries every word of a command as a path, so `login hunter2` causes a probe for /repo/hunter2. No rule can tell
+// that word from a file name. The name of a missing file is therefore stored only if it is part of a tool's location,
+// such as `.claude`. All other missing names in a folder are replaced with one `marked` probe, which stores a short
+// hash (a bucket) for each, and whose result changes when the folder gains a name in one of those buckets.
+//
+// The name of an existing file is stored as it is, unless the redaction rules match it. Then it is stored as a hash,
+// and revalidation finds the file again by listing its folder.
 
 import type { LocalMachine } from "../machine/local.ts";
 import { type Inside, isFailure } from "../machine/machine.ts";
@@ -13,7 +18,7 @@ import { bucketOf, HIDDEN, hiddenName, ONE_IN } from "./marks.ts";
 import { type Listing, pack } from "./packing.ts";
 import { ANSWERS, type Answered, isAboutPath, isFailed, type Kind, NOTHING, partsOf, questionOf } from "./probes.ts";
 
-/** Gives null for a folder that cannot be listed. */
+/** Lists a folder. Returns null if the folder cannot be listed. */
 type Lister = (folder: string) => Listing | null;
 
 function listerOn({ files }: LocalMachine): Lister {
@@ -27,7 +32,11 @@ function listerOn({ files }: LocalMachine): Lister {
     });
 }
 
-/** Undefined if some question has no stand-in, or if something has changed since it was asked. */
+/**
+ * Returns the probes redacted and packed, ready to be saved. `locationNames` are the names in the tools' locations,
+ * which are never secrets. Returns undefined, so that nothing is cached, if a probe has no safe replacement or if a
+ * result has changed since it was recorded.
+ */
 export function storable(
   { answers, details }: Footprint,
   machine: LocalMachine,
@@ -58,7 +67,7 @@ export function storable(
   return pack({ answers: hidden, details }, listingOf);
 }
 
-/** Gives a function that replaces each name in a path that holds a secret with its digest. */
+/** Returns a function that hashes each segment of a path that the redaction rules would hide. */
 function secretHider(): (path: string) => string {
   const known = new Map<string, string>();
   const hide = (path: string): string =>
@@ -74,13 +83,17 @@ function secretHider(): (path: string) => string {
   return hide;
 }
 
-/** Whether it is what this kind of question gives inside a folder that may not be entered. */
+/** Whether `result` is what this kind of probe returns for a path in a folder that the user may not enter. */
 function isDenied(kind: Kind, answer: string): boolean {
   if (kind === "real" || kind === "subfolders" || kind === "executable") return answer === NOTHING;
   return answer === "other" || isFailed(answer);
 }
 
-/** Gives questions that name only what is on the disk or our own, and whose answers settle the one given. */
+/**
+ * Returns a function that replaces a probe with probes that are safe to store, because they name only existing files
+ * and tools' locations. While the replacements keep their results, so does the original. A missing name that must not
+ * be stored goes to `noteMissing` instead. The function returns undefined if there is no safe replacement.
+ */
 function standInsOn(
   { files, platform }: LocalMachine,
   ownNames: ReadonlySet<string>,
@@ -89,10 +102,13 @@ function standInsOn(
 ): (answered: Answered) => Answered[] | undefined {
   const kinds = new Map<string, string>();
   const kindOf = (path: string): string => memo(kinds, path, () => ANSWERS.kind(files.kind(path)));
-  /** That there is nothing at a place, or nothing below it. Windows opens `LONGNA~1` under a name that is not listed. */
+  /**
+   * Returns the probes that show that `path` is still missing or, with `isBelow`, that nothing can be below it (as when
+   * it is a file). Returns undefined if a listing cannot show that: Windows opens `LONGNA~1` without listing that name.
+   */
   function absenceChecks(place: string, isBelow: boolean): Answered[] | undefined {
     const name = basename(place);
-    // It also opens `name:stream` in the file `name`.
+    // Windows also treats `name:stream` as part of the file `name`.
     const stem = platform === "win32" ? name.replace(/:.*/s, "") : name;
     const listing = listingOf(dirname(place));
     const isListed = listing?.folded.has(foldCase(stem));
@@ -109,28 +125,33 @@ function standInsOn(
     const [kind, path, detail] = partsOf(question);
     if (!isAboutPath(kind)) return [answered];
     if (!isAbsolute(path)) return undefined;
+    // A path that exists has no unknown word in it, unless `..` skips one.
     if (answer !== NOTHING && !isDenied(kind, answer) && !path.includes("/..")) return [answered];
+    // The lookup ends at the first segment that is not a folder. Only the names from there on can be unknown words.
     const downward = ancestors(path).reverse();
     const end = downward.findIndex((place) => kindOf(place) !== "folder");
     const place = downward[end];
     const rest = downward.slice(end).map(basename);
-    // Resolving a missing path costs two exceptions, and it is missing for as long as nothing is there.
+    // Resolving a missing path throws twice, which is slow. A `kind` probe shows just as well that it is missing.
     if (kind === "real" && answer === NOTHING && !path.includes("/..") && kindOf(path) === NOTHING)
       return standIn([questionOf("kind", path), NOTHING]);
     if (place === undefined || rest.every((name) => ownNames.has(name) || name === ".")) return [answered];
+    // The last name is in its folder's listing, so it is a real file name.
     if (
       rest.length === 1 &&
       (kindOf(place) === "file" || listingOf(dirname(place))?.folded.has(foldCase(basename(place))))
     )
       return [answered];
 
+    // Probe the reason why the lookup ended: either the folder cannot be entered, or the name is not in it.
     const inside = join(dirname(place), ".");
     const isAccessDenied = kindOf(inside) === "other";
     const stop: Answered[] | undefined = isAccessDenied
       ? [[questionOf("list", inside), ANSWERS.list(files.list(inside))]]
       : absenceChecks(place, rest.length > 1);
     if (!stop || (isAccessDenied && !isDenied("list", stop[0]?.[1] ?? ""))) return undefined;
-    // Windows, and Node where it has to find a real path by itself, take out `..` together with the name before it.
+    // Windows, and Node's own fallback for real paths, reduce `missing/../a` to `a` without looking at the disk. In
+    // those cases the normalised path needs probes too.
     if (!path.split("/").includes("..") || (kind !== "real" && platform !== "win32"))
       return (isAccessDenied ? isDenied(kind, answer) : answer === NOTHING) ? stop : undefined;
     const tidy = normalize(path);

@@ -1,4 +1,4 @@
-// Asks a footprint's questions again.
+// Runs recorded probes again, and compares their results with the recorded ones.
 
 import type { LocalMachine } from "../machine/local.ts";
 import { type Files, isFailure } from "../machine/machine.ts";
@@ -9,7 +9,7 @@ import { builtText, readPart } from "../parsers/jsonc/readings.ts";
 import { HIDDEN, hiddenName } from "./marks.ts";
 import { ANSWERS, type Answered, partsOf } from "./probes.ts";
 
-/** Undefined unless each hidden name in the path stands for exactly one that is there. */
+/** Restores the hashed segments of a path by listing their folders. Undefined unless each matches exactly one name. */
 function reveal(files: Files, path: string): string | undefined {
   const at = path.indexOf(HIDDEN);
   if (at === -1) return path;
@@ -19,16 +19,18 @@ function reveal(files: Files, path: string): string | undefined {
   return name === undefined || other !== undefined ? undefined : reveal(files, folder + [name, ...rest].join("/"));
 }
 
+/** Returns the pattern that filters a listing probe, if it has one. `detail` is an index into `details`. */
 export function patternAt(details: readonly string[], detail: string): RegExp | undefined {
   return detail === "" ? undefined : new RegExp(details[Number(detail)] ?? "");
 }
 
-/** Gives the function that says whether a question still has its answer. Make one for each look at the machine. */
+/** Returns a function that tests whether a probe still has its recorded result. Create one for each pass. */
 export function askerOn(machine: LocalMachine, details: readonly string[]): (answered: Answered) => boolean {
   const { files } = machine;
-  // One index is asked about several times in a row.
+  // Several probes in a row usually read the same git index, so the last parsed one is kept.
   let index: { digest: string; paths: string[] | undefined } | undefined;
 
+  /** Runs a `part` probe. Its detail is `<byte limit>,<index of the part's name>,<digest of the whole file, if any>`. */
   function partAnswer(path: string, detail: string, expected: string): string {
     const [limit, part, digestThen] = detail.split(",");
     const name = details[Number(part)] ?? "";

@@ -1,6 +1,11 @@
-// The footprints in the data directory, one for each way of asking `check`. A file is its key, a line of JSON with the
-// questions, a line for each folder's implied answers, the report that goes into latest.json, and a SHA-256 of all that.
-// Anything amiss reads as no footprint.
+// Saves and loads the scan cache's files, `footprint.<slot>` in the data directory. A file contains, in order:
+//
+//   1. the cache key, and a line of JSON with the `CacheContents`;
+//   2. for each packed folder, a line of JSON with its implied probes, which is parsed only if that folder has changed;
+//   3. the report, from which latest.json is written again;
+//   4. the SHA-256 of all of the above.
+//
+// A file that is damaged or has another key is treated as missing.
 import { createHash } from "node:crypto";
 import { disk } from "../machine/disk.ts";
 import { quietly } from "../machine/errors.ts";
@@ -9,7 +14,7 @@ import { sha256 } from "../machine/sha256.ts";
 import { baselinePath, dropFootprints, footprintPath, hasSameAccess, writeWhole } from "../store/data-files.ts";
 import type { Packed } from "./cache.ts";
 
-/** A file is read whole, and must not cost more memory than the scan that it spares. */
+/** Larger reports are not cached. A cache file is read whole, and must not need more memory than a scan would. */
 export const LARGEST_REPORT = 32 * MIB;
 const LARGEST_FILE = 128 * MIB;
 const DIGEST_LENGTH = 64;
@@ -17,23 +22,25 @@ export const MOST_FOOTPRINTS = 100;
 
 export interface Place {
   directory: string;
-  /** Tells one way of asking from another. */
+  /** The suffix of the file's name. Each way of running `check` (folder, operands and flags) has its own slot. */
   slot: string;
-  /** A digest of all that decides the answer and is no question. */
+  /** A digest of everything besides the probes that decides the outcome, such as the baseline and the build. */
   key: string;
 }
 
+/** The field names are keys in the cache file. */
 export interface Kept {
   footprint: Packed;
-  /** The folders that must be in folders.json, for `--all`. */
+  /** The folders that the run added to folders.json for `--all`. The cache applies only while they are still there. */
   listed: string[];
-  /** What the check wrote to stderr. */
+  /** The text that the run wrote to stderr, which a cached run prints again. */
   warnings: string;
 }
 
+/** Returns undefined if there is no usable file for this slot and key. */
 export function loadFootprint({ directory, slot, key }: Place): (Kept & { report: Buffer }) | undefined {
   const path = footprintPath(directory, slot);
-  // Ignore a file whose owner or mode differs from the baseline's.
+  // Ignore a file whose owner or mode differs from the baseline's: it may come from someone who cannot edit that.
   const bytes = hasSameAccess(path, baselinePath(directory)) ? disk.read(path, LARGEST_FILE) : undefined;
   if (!bytes || isFailure(bytes) || bytes.toString("latin1", 0, key.length) !== key) return undefined;
   const body = bytes.subarray(0, -DIGEST_LENGTH);
@@ -58,7 +65,7 @@ function* withDigest(head: string, report: Iterable<string>): Iterable<string> {
   yield hash.digest("hex");
 }
 
-/** It fails in silence: the next check is only slower. */
+/** Saves a cache file and removes the oldest ones. A failure is ignored, since it only makes the next check slower. */
 export function saveFootprint({ directory, slot, key }: Place, kept: Kept, report: Iterable<string>): void {
   const lines = [kept, ...kept.footprint.folders.map(({ impliedAnswers }) => impliedAnswers())].map(
     (one) => `${JSON.stringify(one)}\n`,

@@ -1,16 +1,19 @@
-// What can be said of the part of a text that is not shown.
+// Shortens long text for display, and names the programs, scripts and hosts in the part that is left out, so that
+// padding a command cannot hide what it runs.
 import type { Safe } from "../model/safe.ts";
 import { isScriptName, programsIn, scriptsIn, urlsIn } from "./rules/landmarks.ts";
 import { type Holds, layoutOf, type Span } from "./rules/layout.ts";
 import { excerpt, joined, safe } from "./safe.ts";
 
+/** The keys appear in JSON reports and in text output. */
 export type Landmarks = Record<"programs" | "scripts" | "hosts", Safe[]>;
 
 const MOST_NAMED = 12;
 
-/** The names in some lines, or those that reach into a span of the one line. */
+/** Finds the programs, scripts and hosts in some lines. With `span`, only those that overlap it are returned. */
 export function landmarksIn(lines: readonly Safe[], holds: Holds = "shell", span?: Span): Landmarks {
-  // A spelled-out line break and another system's label each start a command. Every offset stays as it is.
+  // An escaped line break (`\n`) starts a new command, and so does a label for another OS (`[windows: `). Replace each
+  // with a `;` that is padded to the same length, so that offsets do not move.
   const text = lines.join("\n").replace(/\\[nr]|(?<=^| )\[[\w :]{1,40}?: /g, (mark) => ";".padEnd(mark.length));
   const { start, end } = span ?? { start: 0, end: text.length };
   const named = (spans: Iterable<Span>): Safe[] => {
@@ -31,7 +34,7 @@ export function landmarksIn(lines: readonly Safe[], holds: Holds = "shell", span
   };
 }
 
-/** `programs a, b; hosts c`. A long list keeps its two ends, and says how many it leaves out. */
+/** Formats the names as `programs a, b; host c`. The middle of a long list is replaced with a count. */
 export function landmarksText(landmarks: Landmarks, quote: (name: Safe) => string): string {
   const parts = Object.entries(landmarks).flatMap(([kind, names]) => {
     const half = MOST_NAMED / 2;
@@ -44,7 +47,10 @@ export function landmarksText(landmarks: Landmarks, quote: (name: Safe) => strin
   return parts.join("; ");
 }
 
-/** A span of a text in about so many characters: its two ends, and what is named between them. */
+/**
+ * Returns `span` of the text. If it is longer than `maxLength`, its middle is replaced with a note such as
+ * `[900 characters left out, with program curl]`. The note does not count towards the length.
+ */
 export function abridged(whole: Safe, most: number, holds?: Holds, span: Span = { start: 0, end: whole.length }): Safe {
   const { start, end } = span;
   if (end - start <= most) return excerpt(whole, start, end);

@@ -1,5 +1,28 @@
-// Hides the secrets that can be recognised. Each rule in `redaction/` marks spans, and the parts that say what runs are
-// then taken out of the marks again. All of it is linear in the text: no rule starts again inside what it has read.
+// Redaction: replaces the secrets in a text with `[redacted]`. Most code calls it through safe.ts.
+//
+// `redact` works in three steps:
+//   1. Each rule marks the spans that it takes for secrets.
+//   2. The parts that say what runs (programs, packages, scripts and hosts) are unmarked again, so that a command
+//      cannot hide by looking like a secret.
+//   3. The spans that are still marked are replaced.
+//
+// The rules are in rules/:
+//   tokens.ts          vendor prefixes (`ghp_…`), JWTs, private keys and random-looking words
+//   named-values.ts    values with a telling name (`API_KEY=…`, `--password …`); secret-names.ts has the names
+//   urls.ts            passwords, query values and random path segments in URLs and connection strings
+//   client-options.ts  the password options of known programs (`mysql -p…`, `curl -u …`)
+//   headers.ts         credentials and cookies in HTTP headers; called by the rules for names and for clients
+//
+// To add:
+//   a vendor prefix       extend KNOWN_TOKEN in rules/tokens.ts, and MAY_CONTAIN_SECRET below
+//   a secret's name       extend the patterns in rules/secret-names.ts
+//   a program's option    add a row to CLIENTS in rules/client-options.ts
+//   a new rule            write a `markX(marking)` function in rules/, add it to the list in `redact`, and extend
+//                         MAY_CONTAIN_SECRET so that it matches the texts that the rule is for
+// A rule must take linear time, so it must never start again inside text that it has already read.
+//
+// text/ has the rules' helpers: quoting, marking one value, telling random text from words, and finding what runs.
+// shell-assignments.ts is a separate, stricter pass for files such as `.env`. abridge.ts shortens long redacted text.
 import { markAddresses } from "./rules/addresses.ts";
 import { MAY_HOLD_CLIENT, markClients } from "./rules/clients.ts";
 import { modulesIn, programsIn, scriptsIn, urlsIn } from "./rules/landmarks.ts";
@@ -13,12 +36,15 @@ import { markKnownTokens, markPrivateKeys, markRandomTokens } from "./rules/toke
 export const REDACTED = "[redacted]";
 
 /**
- * `words` are a program and its arguments that no shell reads. In a `path`, or a message about one, a random name is
- * no secret. A file keeps its lines.
+ * The kind of text, which decides how it is parsed and which rules apply.
+ * - `command`: a shell command line.
+ * - `words`: a program and its arguments, which no shell interprets.
+ * - `path`: a path, or a message about one. Random-looking names are not treated as secrets.
+ * - `shell file`, `code file`: a whole file. Line breaks are kept, so line numbers stay valid.
  */
 export type TextKind = "command" | "words" | "path" | "shell file" | "code file";
 
-/** Most text has nothing that any rule starts from, and one quick look spares it all of them. */
+/** Quick tests that let most text skip the rules. Each must match every text in which its rules could find a secret. */
 const MAY_HOLD_SECRET = new RegExp(
   `${MAY_HOLD_NAME.source}|gh[pousr]_|gl\\w{2,3}-|xox|xapp|[sr]k[-_]|pypi-|a[ks]ia|aiza|ya29|npm_|hf_|whsec|eyj|://|:\\S{1,200}@|sqlplus|slack|discord|telegram`,
   "i",
@@ -26,9 +52,10 @@ const MAY_HOLD_SECRET = new RegExp(
 const MAY_HOLD_OPTION = new RegExp(MAY_HOLD_CLIENT, "i");
 const MAY_HOLD_RANDOM = /\d[A-Za-z]|[a-z][A-Z]|[A-Za-z]{18}|[a-f]\d{15}/;
 
-// What is known of each character.
+// The mark on each character. CERTAIN is like HIDDEN, but stays hidden where a program's name is expected.
 const [SHOWN, HIDDEN, CERTAIN] = [0, 1, 2];
 
+/** Returns the text with each secret that a rule recognises replaced with `[redacted]`. */
 export function redact(text: string, kind: TextKind = "command"): string {
   const isPath = kind === "path";
   const mayHoldSecret = MAY_HOLD_SECRET.test(text);
@@ -55,11 +82,13 @@ export function redact(text: string, kind: TextKind = "command"): string {
       for (let at = start; at < end; at++) if (marks[at] !== CERTAIN) marks[at] = isCertain ? CERTAIN : HIDDEN;
     },
   };
+  // Step 1: the rules mark secrets.
   if (mayHoldSecret)
     for (const rule of [markKnownTokens, markPrivateKeys, markAddresses, markNamedValues]) rule(marking);
   if (mayHoldOption) markClients(marking);
   if (mayHoldRandom) markRandomTokens(marking, (decoded) => redact(decoded) !== decoded);
   if (!marks) return text;
+  // Step 2: the parts that say what runs are unmarked.
   for (const { hosts } of marking.urls) for (const { start, end } of hosts) marks.fill(SHOWN, start, end);
   for (const { start, end } of modulesIn(text)) marks.fill(SHOWN, start, end);
   for (const { name, end } of scriptsIn(text)) marks.fill(SHOWN, name, end);
@@ -68,10 +97,15 @@ export function redact(text: string, kind: TextKind = "command"): string {
   return withMarksHidden(text, marks, byLine);
 }
 
+/**
+ * Unmarks a word that stands where a program's name is expected. CERTAIN marks stay, except in the last segment of a
+ * path. `isFirst` is true for the first word of a command.
+ */
 function showProgram(text: string, marks: Buffer, { start, end }: Span, isFirst: boolean): void {
   const word = text.slice(start, end);
   const isQuoted = /["']/.test(word);
-  // These are data: a line of a list or of a here-document, a string in another language, a setting or an address.
+  // Some words in this position are really data, and stay marked: a setting (`a=b`), an address (`a:b`), a string in
+  // another language, or a random word that is quoted or fills a line of a list or here-document.
   const fillsLine = text[start - 1] === "\n" && "\r\n".includes(text[end] ?? "\n");
   if (/[=,\s]|:(?!\\)/.test(word) || (isQuoted && isFirst && !word.includes("/"))) return;
   if ((fillsLine || isQuoted) && isRandom(word) && !/^["']?[.~$/]/.test(word)) return;
@@ -85,14 +119,14 @@ function withMarksHidden(text: string, marks: Buffer, byLine: boolean): string {
   let done = 0;
   for (let at = 0; at < text.length; at++) {
     if (marks[at] === SHOWN || (byLine && text[at] === "\n")) continue;
-    // The words of one value share a mark.
+    // Marked words with a single space between them become one `[redacted]`.
     if (done === 0 || (at > done && text.slice(done, at) !== " ")) result += text.slice(done, at) + REDACTED;
     done = at + 1;
   }
   return result + text.slice(done);
 }
 
-/** Whether a path holds a secret, and not merely a name in plain words that starts like one, as `ghp_notes` does. */
+/** Whether a path contains a secret. Plain words that merely start like a token, such as `ghp_notes`, do not count. */
 export function holdsSecret(path: string): boolean {
   const rest = path.replace(/[\w.-]+/g, (name) => (isPlain(name) && redact(name, "path") !== name ? "name" : name));
   return redact(rest, "path") !== rest;

@@ -1,4 +1,5 @@
-// Text that may be stored and printed. It can be made only here.
+// Creates and combines `Safe` text, the only text that may be stored or printed. Safe text is redacted, has its
+// invisible characters escaped, and is usually truncated. No other file may cast a string to `Safe`.
 import type { Safe } from "../model/safe.ts";
 import { redact, type TextKind } from "./redact.ts";
 
@@ -11,12 +12,15 @@ const LONGEST_RUN = 5000;
 const DEEPEST_INDENT = 60;
 const HIDDEN_RUNS = String.raw`(?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800] ?){1,${LONGEST_RUN}}`;
 
-/** Runs of controls, bidi marks, and whatever else prints as nothing or as a space. Built late, as that is slow. */
+/**
+ * Matches runs of control characters, bidi marks and other characters that print as nothing or as a space. The pattern
+ * is slow to compile, so it is built only when needed.
+ */
 function hidden(): RegExp {
   return new RegExp(HIDDEN_RUNS, "gu");
 }
 
-/** Replaces each character that would not show. */
+/** Replaces each invisible character with the result of `escapeChar`. Ordinary spaces are kept. */
 export function escapeHidden(text: string, spell: (char: string) => string): string {
   return /[^ -~]/.test(text)
     ? text.replace(hidden(), (run) => [...run].map((char) => (char === " " ? char : spell(char))).join(""))
@@ -27,23 +31,25 @@ function codePoint(char: string): string {
   return `\\u{${char.codePointAt(0)?.toString(16).toUpperCase()}}`;
 }
 
+/** Trims the text, collapses white space and escapes invisible characters. The caller truncates to `maxLength`. */
 function visible(text: string, length: number): string {
   if (!NEEDS_CARE.test(text)) return text;
-  // A line break ends a command or a comment, so it stays apart from a space.
+  // A line break ends a command or a comment, so it is shown as `\n` and not as a space.
   const spaced = text.replace(/[ \t\r\n]{2}[ \t\r\n]*|[\t\r\n]|^ | $/g, (run: string, at: number) => {
     if (at === 0 || at + run.length === text.length) return "";
     return run.includes("\n") ? "\\n" : run.includes("\r") ? "\\r" : " ";
   });
   if (!/[^ -~]/.test(spaced)) return spaced;
-  // Nothing further on can come before the cut, however much of this is invisible.
+  // Each run prints as at least one character, so text beyond this length would be truncated anyway.
   return spaced.slice(0, length * LONGEST_RUN).replace(hidden(), (run) => {
     const chars = [...run.replaceAll(" ", "")];
     if (chars.length < 5) return escapeHidden(run, codePoint);
-    // Spelled out, a long run would push the rest past the cut.
+    // Escaping every character of a long run would push the rest of the text past the length limit.
     return `${codePoint(chars[0] ?? "")}[and ${chars.length - 1} more invisible]${run.endsWith(" ") ? " " : ""}`;
   });
 }
 
+/** Truncates to `maxLength`, including the mark, without splitting a surrogate pair. */
 function cut(shown: string, length: number): Safe {
   if (shown.length <= length) return shown as Safe;
   return (shown.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "") + CUT_MARK) as Safe;
@@ -53,22 +59,23 @@ function shortened(text: string, length: number): Safe {
   return cut(visible(text, length), length);
 }
 
+/** Redacts a text, makes it one printable line, and truncates it. */
 export function safe(text: string, length: number = LINE_LENGTH, kind?: TextKind): Safe {
   return shortened(redact(text, kind), length);
 }
 
-/** A command as its line and, if that is cut, as a whole. */
+/** Returns a command as a safe `line`. If that had to be truncated, `whole` has the safe text in full. */
 export function safeLine(text: string, kind?: TextKind): { line: Safe; whole?: Safe } {
   const whole = safe(text, Number.POSITIVE_INFINITY, kind);
   return whole.length > LINE_LENGTH ? { line: cut(whole, LINE_LENGTH), whole } : { line: whole };
 }
 
-/** Our own words before a safe text. */
+/** Puts a prefix before a safe text. The prefix is not redacted, so it must be fixed wording or already safe. */
 export function joined(words: string, text: Safe): Safe {
   return (words + text) as Safe;
 }
 
-/** Replaces each match in a safe text with fixed words of the product's own. */
+/** Replaces each match in a safe text. The replacement is not redacted, so it must be fixed wording. */
 export function replaceInSafe(text: Safe, pattern: string | RegExp, words: string): Safe {
   return text.replaceAll(pattern, () => words) as Safe;
 }
@@ -82,13 +89,16 @@ export function trimSafe(text: Safe): Safe {
   return text.trim() as Safe;
 }
 
-/** A piece of a safe text, with a mark where it is cut off. */
+/** Returns part of a safe text, with `…` at each end where something was left out. */
 export function excerpt(whole: Safe, start: number, end: number): Safe {
   const piece = whole.slice(start, end).toWellFormed();
   return `${start > 0 ? CUT_MARK : ""}${piece}${end < whole.length ? CUT_MARK : ""}` as Safe;
 }
 
-/** Gives each line of a file by its index: redacted with the lines around it, and with its indentation. */
+/**
+ * Redacts a whole file, and returns a function that gets one line by its index from 0. Redacting the file as a whole
+ * catches secrets that span lines. Indentation is kept, but very long runs of blanks are replaced with a count.
+ */
 export function safeLines(text: string, kind: TextKind): (index: number) => Safe {
   const lines = redact(text, kind).split("\n");
   return (index) => {
@@ -105,7 +115,7 @@ export function safeLines(text: string, kind: TextKind): (index: number) => Safe
   };
 }
 
-/** Redacts text that has been made safe before. A line break that it spells out still ends a value. */
+/** Redacts text that was already made safe once. An escaped line break (`\n`) ends a value, as a real one would. */
 export function redactedAgain(text: string, kind?: TextKind): string {
   if (!text.includes("\\")) return redact(text, kind);
   return redact(text.replaceAll("\\n", "\n").replaceAll("\\r", "\r"), kind)
@@ -113,7 +123,7 @@ export function redactedAgain(text: string, kind?: TextKind): string {
     .replaceAll("\r", "\\r");
 }
 
-/** For text that was stored: by older rules, perhaps, and it may have been tampered with since. */
+/** Makes stored text safe again, since an older release may have redacted it, or someone may have edited it. */
 export function restored(text: string, length: number = LINE_LENGTH, kind?: TextKind): Safe {
   return shortened(redactedAgain(text, kind), length);
 }
@@ -122,7 +132,7 @@ export function safePath(path: string): Safe {
   return safe(path, PATH_LENGTH, "path");
 }
 
-/** A path as the path of a URI. */
+/** Redacts a path and percent-encodes it for use in a URI. `C:/a b` becomes `/C:/a%20b`. */
 export function safeUri(path: string): Safe {
   const redacted = redact(path, "path");
   if (!/[^\w./-]/.test(redacted)) return redacted as Safe;

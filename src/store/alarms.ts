@@ -1,4 +1,5 @@
-// alarms.json: for each scope with an open alarm, whether its changes are still pending and which of them the user was shown.
+// Reads and writes alarms.json. For each scope with an open alarm, the file records whether changes are still pending,
+// and which of them the user was shown.
 
 import { causeOf, UserError } from "../machine/errors.ts";
 import type { Files } from "../machine/machine.ts";
@@ -10,28 +11,28 @@ import { withLock } from "./lock.ts";
 import { flag, list, Malformed, object, wrong } from "./stored.ts";
 
 export interface Alarm {
-  /** The last answer for the scope, in any format, had changes. */
+  /** True if the last check of the scope, in any output format, found changes. */
   isPending: boolean;
-  /** The names of the changes that the last text alarm showed. Undefined if there is no such alarm to answer. */
+  /** Digests of the changes that the last text alarm showed. Undefined if no text alarm is open. */
   shown: string[] | undefined;
-  /** The same for the changes that only `--deep` finds. A run without `--deep` leaves them as they are. */
+  /** Like `shown`, for the changes that only `--deep` finds. A run without `--deep` leaves this list alone. */
   shownDeep: string[];
 }
 
 export interface Alarms {
   byScope: Map<string, Alarm>;
-  /** Why the file cannot be used. `byScope` is then empty. */
+  /** The reason why the file could not be used, if any. `byScope` is then empty. */
   problem?: string;
 }
 
-/** Starts a name in a path that is stored as a digest. No real name holds it. */
+/** The prefix of a path segment that is stored as a hash. No real file name can contain NUL. */
 const DIGESTED = "\0";
 
 function digested(name: string): string {
   return DIGESTED + sha256(name).slice(0, 32);
 }
 
-/** From the first name that holds a secret, a path's names are stored as digests. */
+/** A scope's id is usually a path. If a segment contains a secret, it and all later segments are stored as hashes. */
 function encodeId(id: string): string {
   if (!holdsSecret(id)) return id;
   const names = id.split("/");
@@ -39,7 +40,7 @@ function encodeId(id: string): string {
   return names.map((name, index) => (index > 0 && index >= first ? digested(name) : name)).join("/");
 }
 
-/** Finds each digested name by listing its parent. Undefined if the folder is gone. */
+/** Restores each hashed segment by listing its parent folder. Returns undefined if the folder no longer exists. */
 function decodeId(files: Files, stored: string): string | undefined {
   if (!stored.includes(DIGESTED)) return stored;
   const [start = "", ...rest] = stored.split("/");
@@ -81,6 +82,7 @@ export function loadAlarms(directory: string, files: Files): Alarms {
   }
 }
 
+/** Returns the file's text, or undefined if no alarm is open. */
 function textOf(byScope: Alarms["byScope"]): string | undefined {
   const open = [...byScope].filter(([, one]) => one.isPending || one.shown || one.shownDeep.length > 0);
   const rows = open.map(([id, { isPending, shown, shownDeep }]) => [
@@ -91,8 +93,9 @@ function textOf(byScope: Alarms["byScope"]): string | undefined {
 }
 
 /**
- * Applies `edit` to the stored alarms. The lock is taken only if that changes them, and the file is removed when none is open.
- * A failure gives a warning, since a run's answer does not depend on this file.
+ * Applies `edit` to the stored alarms, and removes the file if no alarm is left open. `edit` may run twice: once to see
+ * whether it changes anything, and then again under the lock. A failure to write is only a warning, since the outcome
+ * of a run does not depend on this file.
  */
 export function updateAlarms(
   directory: string,

@@ -1,3 +1,5 @@
+// Computes the scopes to store in the baseline once some or all of their changes are accepted.
+
 import type { Baseline } from "../model/baseline.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
 import type { Acceptance } from "../model/entry.ts";
@@ -11,7 +13,7 @@ export function acceptanceBy(user: string, note?: string): Acceptance {
   return { at: safe(new Date().toISOString()), by: safe(user), note: note ? safe(note, NOTE_LENGTH) : undefined };
 }
 
-/** A baseline always has the user's scope, even when nothing is taken into it. */
+/** Creates a baseline with no entries. It has the user scope, which every baseline must have. */
 export function emptyBaseline(deep = false): Baseline {
   const user: StoredScope = {
     scope: { kind: "user", id: "user" },
@@ -22,8 +24,8 @@ export function emptyBaseline(deep = false): Baseline {
 }
 
 /**
- * The scopes as they are to be remembered. A change that `acceptanceOf` gives nothing for stays as it was remembered.
- * `accepted` is for what is taken in without being a change.
+ * Returns the new contents of each compared scope. `getAcceptance` returns undefined for a change that is not accepted,
+ * and its old entry is then kept. `accepted` is recorded on new entries that only restrict, and so are not changes.
  */
 export function applyAccepted(
   diffs: ScopeDiff[],
@@ -40,11 +42,11 @@ export function applyAccepted(
       ...changes.flatMap((change) => {
         const own = acceptanceOf(change);
         if (!own) return change.old ?? [];
-        // A script that only an older scanner watched can be CHANGED one last time.
+        // A script that only an older scanner watched can be reported as CHANGED once. Accepting that drops it.
         return change.now?.scanner === SCANNER_VERSION ? { ...change.now, accepted: own } : [];
       }),
     ];
-    // The scope counts as an older scanner's while a change that the upgrade may have caused is pending.
+    // Keep an older scanner version on the scope while a change that the upgrade may have caused is pending.
     const isUpgrading = changes.some((one) => (one.newlyWatched || one.noLongerWatched) && !acceptanceOf(one));
     const scanner = isUpgrading ? SCANNER_VERSION - 1 : SCANNER_VERSION;
     const inDepth = entries.filter((entry) => deep || !entry.deep).sort(compareEntries);

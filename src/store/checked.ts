@@ -1,4 +1,4 @@
-// folders.json: the folders that were checked and are not in the baseline, so that `--all` reads them too.
+// Reads and writes folders.json, the folders that were checked but are not in the baseline. `--all` reads them too.
 
 import { causeOf, UserError } from "../machine/errors.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
@@ -13,7 +13,7 @@ export function checkedPath(directory: string): string {
   return join(directory, "folders.json");
 }
 
-/** The one checked last comes last. A list that cannot be used is empty, and `problem` says why. */
+/** Returns the folders, oldest first. If the file cannot be used, the list is empty and `problem` says why. */
 export function loadChecked(directory: string): { folders: string[]; problem?: string } {
   const path = checkedPath(directory);
   try {
@@ -29,13 +29,16 @@ export function loadChecked(directory: string): { folders: string[]; problem?: s
   return { folders: [], problem: `${path} is damaged, so --all misses the empty folders that were checked before` };
 }
 
-/** The file is left alone while the folders that are checked again are all in its newer half. */
+/** Whether all the folders are among the newest 500 in the list. Checking such folders again needs no write. */
 export function areRecent(directory: string, folders: readonly string[]): boolean {
   const recent = new Set(folders.length > 0 ? loadChecked(directory).folders.slice(-MOST_CHECKED / 2) : []);
   return folders.every((folder) => recent.has(folder));
 }
 
-/** Gives a warning when there is cause for one: the answer itself does not depend on this file. */
+/**
+ * Moves or adds the folders in `add` to the end of the list, and removes those in `drop`. Returns a warning if the file
+ * was damaged or cannot be written. That is not an error, since the outcome of the run does not depend on this file.
+ */
 export function updateChecked(
   directory: string,
   add: readonly string[],

@@ -1,4 +1,4 @@
-// The files of the data directory. Each is written whole or not at all, and a new one is private to the user.
+// Low-level access to the files in the data directory. Files are replaced atomically, and new ones are private to the user.
 import {
   accessSync,
   closeSync,
@@ -23,10 +23,10 @@ import { isFailure, MIB } from "../machine/machine.ts";
 import { ancestors, dirname, join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
 
-/** Just under the longest string that Node can hold. */
+/** The size limit for a data file, which is just under the longest string that Node can hold. */
 export const MAX_DATA_BYTES = 500 * MIB;
 
-/** Every file that is written, for the manual. */
+/** Describes every file that is written to the data directory. The documentation's table is generated from this. */
 export const DATA_FILES = {
   "baseline.json": "The accepted entries. Written by `accept`, `review`, `forget` and a first `check`.",
   "latest.json": "The last `check`'s report, without its evidence.",
@@ -38,11 +38,11 @@ export const DATA_FILES = {
     "A random key for the published ids and hashes of entries that hold a hidden value. Do not collect it with the reports.",
   "matched.json": "After an upgrade: the scopes that `check` or `watch` has found to match.",
   "footprint.<digest>":
-    "What a quiet `check` asked, and its report. The last 100 are kept, until the baseline changes.",
-  "journal.jsonl": "What `watch` saw. At 1 MiB it becomes `journal.old.jsonl`, in place of the one before.",
+    "The scan cache: the probes and the report of a `check` that found no change. The last 100 are kept, until the baseline changes.",
+  "journal.jsonl": "The events that `watch` saw. At 1 MiB it replaces `journal.old.jsonl`.",
   "baseline.corrupt-<time>.json": "A corrupt baseline, copied before `accept` replaces it.",
   "baseline.format-<n>-<time>.json":
-    "A baseline in an older format, copied with today's redaction before it is first written in today's format.",
+    "A baseline in an older format, redacted again and copied before it is first written in the current format.",
   "<file>.<pid>-<random>.tmp": "A file being written, until it is renamed into place.",
   "baseline.<pid>-<random>.lock":
     "Held while the baseline, `folders.json`, `alarms.json`, `matched.json`, `secret` or the journal is written.",
@@ -60,7 +60,7 @@ export function footprintPath(directory: string, slot: string): string {
   return join(directory, `footprint.${slot}`);
 }
 
-/** Removes all but the newest few. */
+/** Removes the scan cache's files, except for the newest `keepCount`. */
 export function dropFootprints(directory: string, kept = 0): void {
   const names = quietly(() => readdirSync(directory))?.filter((name) => /^footprint\.\w+$/.test(name)) ?? [];
   if (names.length <= kept) return;
@@ -70,18 +70,20 @@ export function dropFootprints(directory: string, kept = 0): void {
   for (const { path } of files.sort((a, b) => b.written - a.written).slice(kept)) remove(path);
 }
 
-/** Whether two files have one owner and one mode. */
+/** Whether both files exist and have the same owner, group and mode. */
 export function hasSameAccess(path: string, other: string): boolean {
   const [a, b] = [path, other].map((one) => quietly(() => statSync(one, { throwIfNoEntry: false })));
   return a !== undefined && a.uid === b?.uid && a.gid === b.gid && a.mode === b.mode;
 }
 
+/** Returns undefined if the file is missing, and throws a `UserError` if it cannot be read. */
 export function readWhole(path: string): Buffer | undefined {
   const bytes = disk.read(path, MAX_DATA_BYTES);
   if (isFailure(bytes)) throw new UserError(`cannot read ${path}: ${bytes.cause}`);
   return bytes;
 }
 
+/** Returns `<stem>.<pid>-<random>.<suffix>`. The process id lets later runs clean up after a process that died. */
 export function ownName(stem: string, suffix: "tmp" | "lock"): string {
   return `${stem}.${process.pid}-${Math.random().toString(36).slice(2, 10)}.${suffix}`;
 }
@@ -94,7 +96,7 @@ export function remove(path: string): void {
   quietly(() => unlinkSync(path));
 }
 
-/** Cuts a regular file to nothing, if its folder can still be written to. */
+/** Empties a regular file, unless its folder is read-only. A failure is ignored. */
 export function empty(path: string): void {
   quietly(() => {
     accessSync(dirname(path), constants.W_OK);
@@ -102,7 +104,7 @@ export function empty(path: string): void {
   });
 }
 
-/** Node's permission model refuses fsync, as some file systems do. The rename is atomic without it. */
+/** Calls fsync where possible. Node's permission model and some file systems refuse it; the rename is still atomic. */
 function flush(descriptor: number): void {
   try {
     fsyncSync(descriptor);
@@ -111,7 +113,10 @@ function flush(descriptor: number): void {
   }
 }
 
-/** A file that others were allowed to read stays so. Only root may keep another's name on it, so that can fail. */
+/**
+ * Gives an open file the owner, group and mode of the file at `path`, so that whoever could read the old file can read
+ * its replacement. Failures are ignored, since only root may give a file to another user.
+ */
 function keepAccess(descriptor: number, path: string): void {
   const old = quietly(() => statSync(path, { throwIfNoEntry: false }));
   if (!old?.isFile()) return;
@@ -122,8 +127,9 @@ function keepAccess(descriptor: number, path: string): void {
 }
 
 /**
- * Windows refuses to replace a file while a scanner, an indexer or another run has it open. Elsewhere that happens
- * only on a Windows drive or share, and a refusal is most often for good.
+ * Renames a file over `path`, and retries for a while if that is refused. Windows refuses while a virus scanner, an
+ * indexer or another run has the file open. Other systems do so only on a Windows drive or share, and their refusals are
+ * usually permanent, so they get less time.
  */
 export function renameOver(temporary: string, path: string, beforeEachTry?: () => void): void {
   let patience = process.platform === "win32" ? 3000 : 100;
@@ -143,12 +149,13 @@ export function renameOver(temporary: string, path: string, beforeEachTry?: () =
 export interface WriteOptions {
   /** Wait until the data is on the disk, so that a power cut cannot leave an empty file. */
   durable?: boolean;
-  /** The file whose owner and mode it takes, if not the one that it replaces. */
+  /** The file whose owner and mode are copied. The default is the file that is being replaced. */
   like?: string;
-  /** The last chance to back out, by throwing. */
+  /** Called before each attempt to rename the new file into place. It can throw to cancel the write. */
   beforeRename?(): void;
 }
 
+/** Writes a temporary file and renames it over `path`, so that a crash leaves either the old file or the new one. */
 export function writeWhole(
   path: string,
   pieces: Iterable<string | Buffer>,
@@ -172,7 +179,7 @@ export function writeWhole(
   }
 }
 
-/** Adds to a file's end, and gives its size. A link is not followed, and a FIFO cannot block. */
+/** Appends text to a file, and returns the new size. It refuses to follow a link, and does not block on a FIFO. */
 export function append(path: string, text: string): number {
   const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants;
   const descriptor = openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
@@ -184,7 +191,7 @@ export function append(path: string, text: string): number {
   }
 }
 
-/** Why the directory could not be written to or made, found without trying. */
+/** Returns the reason why the directory cannot be created or written to, if there is one. Nothing is written. */
 export function writeObstacle(directory: string): string | undefined {
   const nearest = ancestors(directory).find((folder) => disk.kind(folder) !== undefined) ?? directory;
   if (disk.kind(nearest) === "file") return "a file is in the way";

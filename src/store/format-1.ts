@@ -1,4 +1,4 @@
-// Format 1, which is read and never written. What it did not store is filled in as its release would have had it.
+// Reads format 1 of baseline.json, which is never written. Fields that it lacks get the values that its release implied.
 
 import { memo } from "../memo.ts";
 import type { Baseline } from "../model/baseline.ts";
@@ -12,9 +12,9 @@ import { hex, list, newTexts, object, readAcceptance, readEntry, readReacher, re
 export function readFormat1({ scopes }: Stored): Baseline {
   const texts = newTexts();
   const read = readScopes(scopes, (_stored, all, scope) => {
-    // It does not say which entries a gap hid, so beside one any of them may have been.
+    // Format 1 does not record which entries a gap hid. If the scope has a gap, any entry may have been hidden.
     const held = all.some(({ type }) => type === "unreadable") || undefined;
-    // It spells a hook out for every script that it reaches.
+    // Format 1 repeats a hook for every script that the hook reaches. Share one object for each hook.
     const hooks = new Map<unknown, HookRef>();
     const readHook = (hook: unknown): HookRef =>
       memo(hooks, object(hook, "reachedBy").id, () => readReacher(hook, texts));
@@ -40,12 +40,12 @@ export function readFormat1({ scopes }: Stored): Baseline {
   return { scopes: read, repositories: [], roots: [] };
 }
 
-/** A JSON string, and the colon after it if it is a key. */
+/** Matches a JSON string and, if the string is a key, the colon after it. */
 const STRING = /("(?:[^"\\\n]|\\.)*")(\s*:)?/g;
 
 /**
- * The file with its texts redacted by today's rules, and otherwise as it is, so that its own release can still use it.
- * It works on a damaged file too. A file in another format is given back unchanged.
+ * Applies the current redaction rules to the strings in a format 1 file, for a backup copy. Everything else is kept, so
+ * the earlier release can still use the copy. This works on damaged JSON too. Other formats are returned unchanged.
  */
 export function redactFormat1(bytes: Buffer): Buffer {
   const [text] = decodings(bytes);

@@ -1,4 +1,5 @@
-// Format 2. What many entries have in common is stored once in each scope, and referred to by its place.
+// Reads and writes format 2 of baseline.json, the current one (see docs/baseline.md). Values that many entries share,
+// such as who accepted them, are stored once in a table in their scope, and entries refer to them by index.
 
 import { isAbsolute } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
@@ -47,6 +48,7 @@ function readScanner(value: unknown): number {
     : wrong("the scanner version (`rules`)");
 }
 
+/** Reads a list of `[name, digest]` pairs: an entry's variables and headers, or the files of a watched folder. */
 function readMembers(value: unknown, { path }: Texts, what: string, length: number): Member[] {
   return list(value, what).map((pair) => {
     const [name, digest] = list(pair, what);
@@ -91,14 +93,14 @@ function readAcceptedApprovals(value: unknown): AcceptedApprovals {
 export function readFormat2({ scopes, repositories = [], roots = [], approvals = [] }: Stored): Baseline {
   const read = scopeReader(newTexts());
   const readState = (state: unknown): BranchBaseline => {
-    const { branch, folders, replaced = [] } = object(state, "a state");
-    const roots = list(folders, "a state's folders").map((folder) =>
-      readPath(object(folder, "a state's folder").root, "a state's root"),
+    const { branch, folders, replaced = [] } = object(state, "a branch baseline");
+    const roots = list(folders, "a branch baseline's `folders`").map((folder) =>
+      readPath(object(folder, "a branch baseline's folder").root, "a branch baseline's `root`"),
     );
     return {
-      branch: typeof branch === "string" ? branch : wrong("a state's branch"),
+      branch: typeof branch === "string" ? branch : wrong("a branch baseline's `branch`"),
       folders: readScopes(folders, read).map((one, index) => ({ ...one, root: roots[index] ?? "" })),
-      replaced: readDigests(replaced, "a state's replaced"),
+      replaced: readDigests(replaced, "a branch baseline's `replaced`"),
     };
   };
   return {
@@ -112,6 +114,7 @@ export function readFormat2({ scopes, repositories = [], roots = [], approvals =
   };
 }
 
+/** Returns the function that reads one scope: first its tables, then the entries that refer to them. */
 function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
   const none: Entry["via"] = [];
   return (head, all, scope) => {
@@ -139,7 +142,7 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
         scanner: stored.rules === undefined ? scanner : readScanner(stored.rules),
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
       });
-      // Few entries have these, and a baseline may hold very many.
+      // Few entries have these fields, and a baseline can be very large, so they are set only where present.
       const { ignored, outline, sets, files, plugin, quietWhen } = stored;
       if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's ignored");
       if (stored.cut !== undefined) entry.isCut = flag(stored.cut, "an entry's cut");
@@ -161,12 +164,13 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
   };
 }
 
-/** A list of JSON texts, in which each is once. */
+/** Creates a table of distinct values, kept as JSON. `intern` adds a value if it is new, and returns its index. */
 function newTable(): { rows: Map<string, number>; placeOf(value: unknown): number } {
   const rows = new Map<string, number>();
   return { rows, placeOf: (value) => memo(rows, JSON.stringify(value), () => rows.size) };
 }
 
+/** `root` is passed for a folder of a branch baseline, and is the checkout in which the folder was accepted. */
 function writeScope({ scope, entries, coverage }: StoredScope, root?: string): string {
   const { deep, scanner, usersGaps = [], skip = [], isInStates } = coverage;
   const tables = {
@@ -241,7 +245,7 @@ function writeRepository({ id, states }: Repository): string {
   return `\n{ "id": ${JSON.stringify(id)}, "states": [${written.join(",")}] }`;
 }
 
-/** One entry a line, so that the file stays small and still reads well in a diff. */
+/** Writes one entry per line, which keeps the file small and still readable in a diff. */
 export function writeFormat2({ scopes, repositories, roots, approvals = [] }: Baseline): string {
   const searched = roots.length > 0 ? `, "roots": ${JSON.stringify(roots)}` : "";
   const rest = repositories.length > 0 ? `, "repositories": [${repositories.map(writeRepository).join(",")}\n]` : "";

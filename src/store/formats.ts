@@ -1,4 +1,5 @@
-// baseline.json as text, in any format that a release has written. docs/baseline.md describes them.
+// Converts between a baseline and the text of baseline.json. Every format that a release has written can be read, and
+// only the newest is written. docs/baseline.md describes the formats.
 import type { Baseline } from "../model/baseline.ts";
 import { readFormat1 } from "./format-1.ts";
 import { readFormat2 } from "./format-2.ts";
@@ -6,8 +7,10 @@ import { Malformed, object, wrong } from "./stored.ts";
 
 export { FORMAT, writeFormat2 as serialize } from "./format-2.ts";
 
+/** The reader for format N is at index N - 1. */
 const READERS = [readFormat1, readFormat2];
 
+/** The baseline's format is newer than this release can read. The message is the format's number. */
 export class FromNewerRelease extends Error {}
 
 export function deserialize(json: string): Baseline & { format: number } {
@@ -24,10 +27,10 @@ export function deserialize(json: string): Baseline & { format: number } {
   const remembered = (READERS[format - 1] ?? wrong("the version"))(stored);
   return remembered.scopes.some(({ scope }) => scope.kind === "user")
     ? { format, ...remembered }
-    : wrong("the user's scope");
+    : wrong("the user scope");
 }
 
-/** From the text of a corrupt baseline: whether each scope was deep, as far as that can still be made out. */
+/** Recovers from the text of a corrupt baseline whether each scope was accepted with `--deep`, where it can. */
 export function depthsIn(text: string): Map<string, boolean> {
   const heads = text.matchAll(/"id":\s*"([^"\\]{1,4096})",\s*"deep":\s*(true|false)/g);
   return new Map([...heads].map(([, id = "", deep]) => [id, deep === "true"]));

@@ -1,4 +1,5 @@
-// What `watch` saw, one JSON object a line. Two files take turns, so that it is bounded and the newest is always there.
+// Reads and writes the journal: the events that `watch` saw, one JSON object per line. At 1 MiB, journal.jsonl replaces
+// journal.old.jsonl, which bounds the size and always keeps the newest events.
 
 import { causeOf, UserError } from "../machine/errors.ts";
 import { MIB } from "../machine/machine.ts";
@@ -18,7 +19,7 @@ function pathsIn(directory: string): [older: string, newer: string] {
   return [join(directory, "journal.old.jsonl"), join(directory, "journal.jsonl")];
 }
 
-/** Gives a warning when it cannot. */
+/** Appends lines to the journal. Returns a warning if it cannot be written. */
 export function addToJournal(directory: string, lines: readonly string[]): string | undefined {
   const [older, newer] = pathsIn(directory);
   try {
@@ -55,7 +56,7 @@ function readSighting(stored: Stored, texts: Texts): WatchEvent {
   };
 }
 
-/** The oldest first. A damaged line costs no other. */
+/** Returns the events, oldest first. A damaged line is skipped and listed in `problems`. */
 export function loadJournal(directory: string): {
   lines: { stored: Stored; sighting: WatchEvent }[];
   problems: string[];
@@ -65,7 +66,7 @@ export function loadJournal(directory: string): {
   for (const path of pathsIn(directory)) {
     const [text] = decodings(readWhole(path) ?? Buffer.alloc(0));
     for (const [index, line] of text.split("\n").entries()) {
-      // A line that a full disk cut short has the next one run into it.
+      // A write that a full disk truncated has no line break, so the next event can start in the middle of a line.
       for (const piece of line.trim() === "" ? [] : line.split(/(?=\{"version":1,"at":)/)) {
         try {
           const stored = object(JSON.parse(piece), "a line");

@@ -1,4 +1,4 @@
-// latest.json on disk: the last check's report.
+// Reads and writes latest.json, the report of the last `check`.
 
 import { disk } from "../machine/disk.ts";
 import { causeOf, UserError } from "../machine/errors.ts";
@@ -11,19 +11,20 @@ function latestPath(directory: string): string {
   return join(directory, "latest.json");
 }
 
-/** Gives a warning when it cannot: the answer itself does not depend on this file. */
+/** Returns a warning if the file cannot be written. The outcome of the check does not depend on this file. */
 export function saveLatest(directory: string, json: Iterable<string | Buffer>): string | undefined {
   try {
     writeWhole(latestPath(directory), json);
     return undefined;
   } catch (error) {
-    // An old report must not pass for this run's. Emptying it needs no free space, and still shows that it existed.
+    // The old report must not be mistaken for this run's. Emptying the file works on a full disk, and unlike deleting
+    // it, leaves evidence that there has been a run.
     empty(latestPath(directory));
     return `cannot write ${latestPath(directory)}: ${causeOf(error)}; report will not show this run`;
   }
 }
 
-/** The text of an earlier report, as this run's. */
+/** Returns the text of a cached report in pieces, with `generatedAt` set to the current time. */
 export function redated(report: Buffer): (string | Buffer)[] {
   const label = '"generatedAt": "';
   const start = report.indexOf(label) + label.length;
@@ -42,7 +43,7 @@ export function loadLatest(directory: string): Record<string, unknown> | undefin
   throw new UserError(`${latestPath(directory)} holds no report; run check to write it again`);
 }
 
-/** Whether there is a report from a run that had a baseline. */
+/** Whether latest.json comes from a run that had a baseline. A damaged or emptied file counts as one that does. */
 export function latestShowsBaseline(directory: string): boolean {
   try {
     const latest = loadLatest(directory);

@@ -1,13 +1,16 @@
+// Decides where the data directory is.
+
 import { UserError } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import { expandHome, isAbsolute, join, resolve } from "../machine/paths.ts";
 
+/** Expands a leading `~`. Returns undefined if the path is absent or relative. */
 function absolutePath({ platform, home }: LocalMachine, written: string | undefined): string | undefined {
   const path = expandHome(written ?? "", home);
   return isAbsolute(path.replaceAll("\\", "/")) ? resolve(platform, home, path) : undefined;
 }
 
-/** The data directory that the flag or the variable names. */
+/** Returns the data directory that was chosen with the flag or with GLEDACH_SNARE_DATA, if any. The flag wins. */
 export function namedDirectory(machine: LocalMachine, flag: string | undefined): string | undefined {
   if (flag !== undefined) return absolutePath(machine, flag) ?? resolve(machine.platform, machine.cwd(), flag);
   const variable = machine.env("GLEDACH_SNARE_DATA");
@@ -18,8 +21,8 @@ export function namedDirectory(machine: LocalMachine, flag: string | undefined):
 }
 
 /**
- * Where the data directory can be when none is named. The first is the one in use. `clone` is the project's folder when it
- * runs from a checkout, and absent for an installed package.
+ * Returns the possible default data directories. The first is used, and the others are searched for a lost baseline.
+ * `clone` is this program's own folder when it runs from a checkout, and undefined for an installed package.
  */
 export function usualDirectories(machine: LocalMachine, clone: string | undefined): [string, ...string[]] {
   const { platform, home, env } = machine;

@@ -1,14 +1,15 @@
-// Each writer makes a lock file of its own, and goes ahead only if it then sees no other. Since no name is ever
-// used twice, the lock of a process that died can be removed by anyone without a race.
+// The lock that serialises writes to the data directory. Each writer creates a lock file with a unique name, and goes
+// ahead only if it then sees no other. Names are never reused, so anyone can remove a dead process's lock without a race.
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { errorCode, quietly, UserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { sleep } from "../machine/sleep.ts";
 import { makeDirectory, ownName, remove } from "./data-files.ts";
 
-/** A lock this old is broken even if its process id is in use, since ids are reused. */
+/** A lock this old is removed even if its process id is in use, since process ids are reused. */
 const STALE_AFTER_MS = 20_000;
 const GIVE_UP_AFTER_MS = 120_000;
+/** Matches lock files and temporary files, and captures the id of the process that created them and the extension. */
 const LEFTOVER =
   /^(?:baseline|latest|folders|alarms|marker|matched|secret|footprint)\.(?:[\w.-]+\.)?(\d+)-\w*\.(lock|tmp)$/;
 
@@ -20,13 +21,13 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Removes what dead processes left behind, and says whether a live one holds or wants the lock. */
+/** Removes stale locks and temporary files, and returns whether another live process holds or wants the lock. */
 function isContested(directory: string, own: string): boolean {
   let contested = false;
   for (const name of readdirSync(directory)) {
     const [, pid, kind] = LEFTOVER.exec(name) ?? [];
     const path = join(directory, name);
-    // On Windows, a file that is being deleted is still listed and cannot be looked at.
+    // On Windows, a file that is being deleted is still listed, but `stat` fails on it.
     const made = pid && path !== own ? quietly(() => statSync(path).mtimeMs) : undefined;
     if (made === undefined) continue;
     const isLive =
@@ -37,7 +38,10 @@ function isContested(directory: string, own: string): boolean {
   return contested;
 }
 
-/** `action` is given a check to make just before it commits: a process that was paused may have lost the lock. */
+/**
+ * Runs `action` while holding the lock. `action` should call `assertHeld` just before it commits a write, because a
+ * process that was suspended for a while may have lost the lock.
+ */
 export function withLock<T>(directory: string, action: (assertHeld: () => void) => T): T {
   const deadline = Date.now() + GIVE_UP_AFTER_MS;
   makeDirectory(directory);

@@ -1,5 +1,5 @@
-// The signs that a baseline has existed, so that a lost one is not taken for a first run. marker.json outlasts baseline.json,
-// and the list in the home folder outlasts a whole data directory.
+// Records that a baseline has existed, so that a lost baseline is not mistaken for a first run. marker.json survives the
+// deletion of baseline.json, and a list in the home folder survives the deletion of the whole data directory.
 
 import { disk } from "../machine/disk.ts";
 import { quietly } from "../machine/errors.ts";
@@ -9,14 +9,14 @@ import { decodings } from "../parsers/decode.ts";
 import { baselinePath, writeWhole } from "./data-files.ts";
 import { isObject, type Stored } from "./shapes.ts";
 
-/** From the home folder, on every OS and whatever the environment says. */
+/** The list's path, relative to the home folder. It is the same on every OS, and no variable can move it. */
 export const DIRECTORY_LIST = ".config/gledach-snare/data-directories.json";
 
 function markerPath(directory: string): string {
   return join(directory, "marker.json");
 }
 
-/** Empty if the file is missing or damaged. */
+/** Returns an empty object if the file is missing or damaged. */
 function readObject(path: string): Stored {
   const bytes = disk.read(path, MIB);
   try {
@@ -28,7 +28,7 @@ function readObject(path: string): Stored {
   }
 }
 
-/** A failure is not reported: a read-only folder still gives every answer. */
+/** A failure is ignored, because the commands must still work when the folder is read-only. */
 function writeIfChanged(path: string, value: Stored, like?: string): void {
   const text = JSON.stringify(value, undefined, 2);
   if (text !== JSON.stringify(readObject(path), undefined, 2)) quietly(() => writeWhole(path, [`${text}\n`], { like }));
@@ -46,13 +46,13 @@ export function writeMarker(directory: string, deep: boolean): void {
   writeIfChanged(markerPath(directory), { deep }, baselinePath(directory));
 }
 
-/** The usual data directories that have had a baseline, each with whether that was deep. */
+/** Returns the default data directories that have had a baseline, each with whether that baseline was deep. */
 export function listedDirectories(home: string): Map<string, boolean> {
   const rows = Object.entries(readObject(join(home, DIRECTORY_LIST))).filter(([directory]) => isAbsolute(directory));
   return new Map(rows.map(([directory, marker]) => [directory, isObject(marker) && marker.deep === true]));
 }
 
-/** Adds a directory to the list. Those without a baseline are dropped from it, because this baseline replaces theirs. */
+/** Adds a directory to the list, and drops those whose baseline is gone, since the new baseline replaces theirs. */
 export function listDirectory(home: string, directory: string, deep: boolean): void {
   const rows = [...listedDirectories(home).set(directory, deep)].filter(([one]) => disk.kind(baselinePath(one)));
   writeIfChanged(join(home, DIRECTORY_LIST), Object.fromEntries(rows.map(([one, isDeep]) => [one, { deep: isDeep }])));

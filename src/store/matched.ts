@@ -1,5 +1,6 @@
-// matched.json: the scopes that an older scanner accepted and this one has found to match. `check` never changes the
-// baseline, so it notes them here. The file makes nothing trusted: without it, changes are only marked for longer.
+// Reads and writes matched.json. After an upgrade, changes in a scope that an older scanner accepted are marked as
+// possibly caused by the upgrade. The marks stop once the current scanner has found the scope unchanged. `check` never
+// edits the baseline, so it records that fact here. The file makes nothing trusted: without it, the marks last longer.
 import { quietly, UserError, unlessUserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
@@ -7,14 +8,17 @@ import { readWhole, writeWhole } from "./data-files.ts";
 import { withLock } from "./lock.ts";
 import { isObject } from "./shapes.ts";
 
-/** By a digest of each scope's name: digests of the files that it no longer watches, and of the hooks that it cuts short. */
+/**
+ * Maps a digest of each matched scope's name to the digests that the comparison noted for it, such as those of the
+ * files that are no longer watched and of the hooks that are only partly followed.
+ */
 export type Matched = Map<string, ReadonlySet<string>>;
 
 function pathIn(directory: string): string {
   return join(directory, "matched.json");
 }
 
-/** A file that is damaged, or is another scanner's, is empty. */
+/** Returns an empty map if the file is missing or damaged, or was written by another scanner version. */
 export function loadMatched(directory: string): Matched {
   try {
     const stored: unknown = JSON.parse(readWhole(pathIn(directory))?.toString() ?? "null");
@@ -27,7 +31,7 @@ export function loadMatched(directory: string): Matched {
   }
 }
 
-/** Gives false if the file cannot be written. */
+/** Adds scopes to the file. Returns false if it cannot be written. */
 export function addMatched(directory: string, more: Matched): boolean {
   const write = (beforeRename: () => void): true => {
     const scopes = Object.fromEntries([...loadMatched(directory), ...more].map(([name, files]) => [name, [...files]]));

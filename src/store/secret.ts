@@ -1,4 +1,5 @@
-// The random key of this data directory, with which a report's digests of hidden values are made.
+// The data directory's random key. Reports use it to compute HMACs for entries that contain a hidden value, so that a
+// reader cannot test guesses at the value against a published hash.
 import { randomBytes } from "node:crypto";
 import { disk } from "../machine/disk.ts";
 import { quietly, unlessUserError } from "../machine/errors.ts";
@@ -11,16 +12,16 @@ function secretPath(directory: string): string {
   return join(directory, "secret");
 }
 
-/** Undefined if it is missing, damaged or not readable. A short one would itself be open to guessing. */
+/** Returns undefined if the key is missing, unreadable or damaged. A short key is refused, as it could be guessed. */
 export function loadSecret(directory: string): string | undefined {
   const bytes = disk.read(secretPath(directory), 1024);
   return bytes && !isFailure(bytes) ? /\b[\da-f]{64}\b/.exec(bytes.toString())?.[0] : undefined;
 }
 
-/** Makes one if there is none. A failure is not reported, since reports are safe without it. */
+/** Creates the key if there is none. A failure is ignored, since reports are also safe without a key. */
 export function ensureSecret(directory: string): void {
   const path = secretPath(directory);
-  // Another user's key, in a shared directory, is left alone.
+  // A file that cannot be read may be another user's key in a shared directory, so it is not replaced.
   const isNeeded = (): boolean => !loadSecret(directory) && !isFailure(disk.read(path, 1024));
   const create = (): void => {
     const text = `${randomBytes(32).toString("hex")}\n`;

@@ -1,4 +1,19 @@
-// baseline.json on disk.
+// This folder reads and writes the data directory. This file loads and updates the baseline.
+//
+//   baseline.json      the accepted snapshot                        this file; formats.ts for its text
+//   baseline.*-*.json  copies of a corrupt or older baseline        this file
+//   latest.json        the report of the last `check`               latest.ts
+//   alarms.json        open alarms, and the changes they showed     alarms.ts
+//   folders.json       checked folders that `--all` also reads      checked-folders.ts
+//   marker.json        evidence that a baseline has existed         markers.ts
+//   matched.json       scopes found unchanged after an upgrade      matched-scopes.ts
+//   secret             the key for hashes of hidden values          secret.ts
+//   journal*.jsonl     the events that `watch` saw                  journal.ts
+//   footprint.*        the scan cache                               ../cache/
+//   baseline.*.lock    the lock that writers take                   lock.ts
+//
+// data-directory.ts finds the directory, and data-files.ts writes files atomically. apply-accepted.ts computes what the
+// baseline should contain once changes are accepted.
 
 import { hasOlderScopes } from "../compare/upgrade/upgrade.ts";
 import { disk } from "../machine/disk.ts";
@@ -16,13 +31,16 @@ import { hasMarker } from "./markers.ts";
 import { Malformed } from "./stored.ts";
 
 export interface LoadedBaseline extends Baseline {
-  /** The format that the file is in. */
+  /** The format version of the file that was read. */
   format: number;
 }
 
-/** `accept` may replace the baseline. Any other fault in reading it is a plain `Stop`, and leaves it alone. */
+/**
+ * The baseline was read but is not valid, so `accept` may replace it. Any other failure to read it, such as a denied
+ * permission, is a plain `UserError`, and the file is left alone.
+ */
 export class CorruptBaseline extends UserError {
-  /** By scope, as far as that can be made out. */
+  /** Whether each scope was accepted with `--deep`, by scope id, as far as that could be recovered. */
   readonly depths: Map<string, boolean>;
 
   constructor(message: string, depths: Map<string, boolean>) {
@@ -48,7 +66,7 @@ function parse(path: string, bytes: Buffer): LoadedBaseline | CorruptBaseline {
   }
 }
 
-/** Undefined when there is none. */
+/** The outcome of loading the baseline. Undefined means that there is no baseline file. */
 export type Loaded = LoadedBaseline | CorruptBaseline | undefined;
 
 export function loadEvenIfCorrupt(directory: string): Loaded {
@@ -56,7 +74,7 @@ export function loadEvenIfCorrupt(directory: string): Loaded {
   return bytes && parse(baselinePath(directory), bytes);
 }
 
-/** From the file's bytes, for a run that has read them already. */
+/** Like `loadBaseline`, for a caller that has already read the file. */
 export function baselineIn(directory: string, bytes: Buffer | undefined): LoadedBaseline | undefined {
   return unlessCorrupt(bytes && parse(baselinePath(directory), bytes));
 }
@@ -66,16 +84,17 @@ export function unlessCorrupt(loaded: Loaded): LoadedBaseline | undefined {
   return loaded;
 }
 
+/** Returns undefined if there is no baseline, and throws if it is corrupt. */
 export function loadBaseline(directory: string): LoadedBaseline | undefined {
   return unlessCorrupt(loadEvenIfCorrupt(directory));
 }
 
-/** Whether there is a baseline, or a sign that there has been one. */
+/** Whether the directory has a baseline, or evidence that it once had one. */
 export function hasHadBaseline(directory: string): boolean {
   return disk.kind(baselinePath(directory)) !== undefined || hasMarker(directory) || latestShowsBaseline(directory);
 }
 
-/** Earlier releases kept their copies as they were. One that cannot be rewritten is left alone. */
+/** Redacts the backup copies that earlier releases made without redacting. A copy that cannot be written is skipped. */
 function redactOldCopies(directory: string): void {
   const names = disk.list(directory, /^baseline\.(?:format-1|corrupt)-.*\.json$/);
   for (const path of Array.isArray(names) ? names.map((name) => join(directory, name)) : []) {
@@ -86,8 +105,8 @@ function redactOldCopies(directory: string): void {
 }
 
 /**
- * Runs `action` on the baseline as it is while no other process can write. Saving over one that is corrupt or in an
- * older format keeps a copy of it. `warn` is told of that.
+ * Takes the lock, loads the baseline and calls `action`, which can replace the baseline by calling `save`. Saving over
+ * a corrupt baseline, or over one in an older format, first makes a backup copy and reports that through `warn`.
  */
 export function updateBaseline<T>(
   directory: string,

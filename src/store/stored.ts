@@ -1,5 +1,6 @@
-// Reading what every format holds. The file may have been tampered with, or redacted by older rules, so each value's
-// shape is checked and each text is made safe again.
+// Validates and decodes the parts that all baseline formats share. The file may have been tampered with, or redacted by
+// an older release, so the type of every value is checked and every text is redacted again. In this file, `what`
+// describes a value for the error message, as in "an entry's id".
 
 import { memo } from "../memo.ts";
 import { type Acceptance, type HookRef, ID_LENGTH, type StoredEntry, WHENS } from "../model/entry.ts";
@@ -12,7 +13,7 @@ import { isObject, type Stored } from "./shapes.ts";
 
 export const NOTE_LENGTH = 1000;
 
-/** The text is not a baseline. The message says which part is wrong, and never quotes it. */
+/** Stored data has the wrong shape. The message names the wrong part but never quotes it, as it may hold a secret. */
 export class Malformed extends Error {}
 
 export function wrong(what: string): never {
@@ -35,7 +36,7 @@ export function hex(value: unknown, what: string, length: number): string {
   return typeof value === "string" && value.length === length && !/[^0-9a-f]/.test(value) ? value : wrong(what);
 }
 
-/** Most of a baseline's texts occur many times, and each is made safe once. */
+/** Functions that decode a stored string as `Safe` text. They cache their results, since most strings occur often. */
 export type Texts = Record<"label" | "path" | "note", (value: unknown, what: string) => Safe>;
 
 export function newTexts(): Texts {
@@ -66,7 +67,7 @@ export function readAcceptance(value: unknown, texts: Texts): Acceptance {
   };
 }
 
-/** `own` is what each format stores in a way of its own. */
+/** Decodes an entry. The caller decodes `formatFields`, which each format stores in its own way. */
 export function readEntry(
   stored: Stored,
   texts: Texts,
@@ -89,7 +90,7 @@ export function readEntry(
     type: label(stored.type, "an entry's type"),
     hash: hex(stored.hash, "an entry's hash", 64),
     line,
-    // The formats have no field for these two. They show in the line's last character and in the first item of `via`.
+    // These two fields are not stored. They are derived from the end of the line and from the first item of `via`.
     isLineTruncated: line.endsWith(CUT_MARK),
     nearbyFolder: !own.reachedBy && firstVia?.endsWith("/") ? firstVia : undefined,
     deep: flag(stored.deep, "an entry's deep"),
@@ -103,6 +104,7 @@ export function readEntry(
   };
 }
 
+/** Decodes a list of scopes, and refuses duplicate ids. `readScope` decodes the parts that differ between formats. */
 export function readScopes(
   value: unknown,
   read: (

@@ -1,4 +1,5 @@
-// Hides the plain values that a shell file assigns, whatever they look like. Commands and substitutions stay.
+// Hides the literal values that a shell file such as `.env` assigns, whether or not they look like secrets. Commands and
+// substitutions stay visible. This is a separate pass that `redact` does not run.
 import { randomUUID } from "node:crypto";
 import { DECLARATIONS } from "../../analysis/assignments.ts";
 import { OPENERS, parseShell } from "../../parsers/shell/parser.ts";
@@ -7,24 +8,24 @@ import { NOT_SHOWN } from "../../readers/shared/values/describe.ts";
 import type { Span } from "./layout.ts";
 import { lengthAt } from "./marking.ts";
 
-/** `NAME=`, `NAME+=`, `NAME[key]=`, `"NAME=` or `${NAME:=`, wherever it stands. */
+/** Matches anything that looks like an assignment: `NAME=`, `NAME+=`, `NAME[key]=`, `"NAME=` or `${NAME:=`. */
 const CANDIDATE = /((?<![^\s;&|(#`])["']?|\$\{)(\w+)(?:\[[^\]\n]{0,200}\])?[+:]?=/g;
-/** `$NAME`, `${NAME}` or `${NAME:-word}`. Any other expansion may run something. */
+/** Matches `$NAME`, `${NAME}` or `${NAME:-word}`. Any other expansion may run a command. */
 const VARIABLE = /\$\{\w+(?::?[-=][^}$`'"\\\n]*)?\}|\$(?![({['"])/y;
 const SINGLE_QUOTED = /'[^']*'|\$'(?:[^'\\]|\\.){0,8192}'/sy;
 const BETWEEN_MEMBERS = /(?:\s+|#[^\n]*){0,1000}/y;
-/** The rest of `${NAME:=word}`. */
+/** Matches `word` in `${NAME:=word}`. */
 const DEFAULT_VALUE = /(?:[^}$`'"\\\n]|\$\w|"[^"}$`\\\n]*"|'[^'}$`\n]*'){1,8192}(?=\})/y;
 const IN_COMMENT = /(?:'[^'\n]{0,999}'|"(?:(?!\$\()[^"`\n]){0,999}"|(?!\$\()[^\s`]){1,8192}/y;
-/** A value as a `.env` has it, which fills the rest of its line. */
+/** Matches a value that fills the rest of its line, as in a `.env` file. A comment may follow it. */
 const REST_OF_LINE = /(?:'[^'\n]*'|"[^"\n$`\\]*"|[^\s'"$`\\;&|<>()]+)(?=[ \t]*$|[ \t]+#)/my;
 const STARTS_LINE = /(?<=^[ \t#]{0,80}(?:export {1,80})?)\w/my;
-/** Such a line holds no command, even where a stray quote before it has turned its own quotes inside out. */
+/** Matches a line that cannot contain a command, even if an earlier stray quote has inverted the line's quoting. */
 const ONE_WORD = /^[^\s;&|<>()`$\\]+$/;
-/** An empty value, or just another variable. */
+/** Matches values that need no hiding: an empty one, or a reference to another variable. */
 const TELLS_NOTHING = /^(?:''|""|\(\)|"?\$\{?[A-Z_]+\}?"?)?$/;
 
-/** The length of the shell word at an offset, or 0 if it holds a substitution or has a quote that is not closed. */
+/** Returns the length of the shell word at `start`, or 0 if it contains a substitution or an unclosed quote. */
 function plainWordLength(text: string, start: number): number {
   let [at, isQuoted] = [start, false];
   while (at < text.length && (isQuoted || !/[ \t\r\n;&|<>()]/.test(text.charAt(at)))) {
@@ -40,7 +41,7 @@ function plainWordLength(text: string, start: number): number {
   return isQuoted ? 0 : at - start;
 }
 
-/** The same for `(a b c)`. */
+/** Returns the length of the array `(a b c)` at `start`, or 0 if any element is not a plain word. */
 function plainArrayLength(text: string, start: number): number {
   for (let at = start + 1; ; ) {
     at += lengthAt(BETWEEN_MEMBERS, text, at);
@@ -51,16 +52,17 @@ function plainArrayLength(text: string, start: number): number {
   }
 }
 
-/** Where the parser finds each candidate, by its offset. One that is in neither may be in a comment. */
+/** How the shell parser classifies each candidate, by offset. A candidate in neither field may be in a comment. */
 interface Places {
+  /** The candidates that are real assignments. */
   assignments: Set<number>;
-  /** The others, each with the quoted text from there on, or "" outside quotes. */
+  /** The candidates found in a word's text, each with the quoted text from there on, or with "" if it is unquoted. */
   literals: Map<number, string>;
 }
 
 /**
- * Text in a string or a here-document can look like an assignment, and hiding its "value" could hide a command. The parser
- * keeps no offsets, so each candidate's name is tagged with its own.
+ * Parses the file to find the real assignments. Text in a string or a here-document can look like one, and hiding its
+ * "value" could hide a command. The parser keeps no offsets, so each candidate is first tagged with its offset.
  */
 function placesIn(text: string): Places {
   const tag = `_${randomUUID().slice(-12)}_`;
@@ -109,7 +111,7 @@ function placesIn(text: string): Places {
   return places;
 }
 
-/** The length of the plain value of a real assignment. */
+/** Returns the length of the value in a real assignment, or 0 if the value may run a command. */
 function assignedLength(text: string, { 0: all, 1: lead, index }: RegExpExecArray): number {
   const start = index + all.length;
   if (lead === "${") return lengthAt(DEFAULT_VALUE, text, start);
@@ -118,7 +120,7 @@ function assignedLength(text: string, { 0: all, 1: lead, index }: RegExpExecArra
   return Math.max(0, end - Number(text[end - 1] === lead) - start);
 }
 
-/** The lines keep their numbers. */
+/** Replaces each span with `mask`, line by line, so that line numbers do not change. */
 function masked(text: string, spans: readonly Span[], mask: string): string {
   let [result, done] = ["", 0];
   for (const { start, end } of spans) {
@@ -132,6 +134,7 @@ function parsesAlike(one: string, other: string): boolean {
   return one === other || JSON.stringify(parseShell(one, "posix")) === JSON.stringify(parseShell(other, "posix"));
 }
 
+/** Replaces assigned values with `mask`. Variables that `isShown` accepts keep their values, except in comments. */
 export function hideAssignedValues(text: string, isShown: (name: string) => boolean, mask = NOT_SHOWN): string {
   const { assignments, literals } = placesIn(text);
   const spans: (Span & { isInComment: boolean })[] = [];
@@ -144,7 +147,8 @@ export function hideAssignedValues(text: string, isShown: (name: string) => bool
     let length = assignments.has(index) ? assignedLength(text, candidate) : 0;
     if (isInComment) length = lead === "${" ? 0 : lengthAt(IN_COMMENT, text, start);
     else if (length === 0 && lengthAt(STARTS_LINE, text, index) > 0) {
-      // A line of a string, unless its quotes end that string, or an argument, unless it could be run as a command.
+      // The line looks like a `.env` line but is inside a string or is an argument. Hide the value only if that is
+      // harmless: its quotes do not end the enclosing string, and an argument could not be run as a command.
       const rest = lengthAt(REST_OF_LINE, text, start);
       const line = text.slice(index, start + rest);
       const isInert = literal ? literal.startsWith(line) : !/[;&|`]|\$\(/.test(line);
@@ -153,7 +157,8 @@ export function hideAssignedValues(text: string, isShown: (name: string) => bool
     if (!TELLS_NOTHING.test(text.slice(start, start + length)) && (isInComment || !isShown(name)))
       spans.push({ start, end: start + length, isInComment });
   }
-  // The parser also passes over a few words that are no comments.
+  // The parser also skips a few words that are not comments. Masking real comments cannot change how the file parses,
+  // so if the parse does change, none of the supposed comments is masked.
   const comments = spans.filter(({ isInComment }) => isInComment);
   const areComments = parsesAlike(text, masked(text, comments, "x"));
   return masked(text, areComments ? spans : spans.filter(({ isInComment }) => !isInComment), mask);

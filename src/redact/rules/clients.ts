@@ -1,4 +1,4 @@
-// The options in which well-known clients take a password.
+// The rule for the options through which well-known programs take a password, such as `mysql -p…` and `curl -u …`.
 
 import { markCookies, markHeader } from "./credentials.ts";
 import { nameOf, type Span } from "./layout.ts";
@@ -6,13 +6,21 @@ import { isPlain, isRandom } from "./looks.ts";
 import { hideLiteral, hideValue, type Marking } from "./marking.ts";
 import { strengthOf } from "./names.ts";
 
-/** `attached` is a password that must touch its option, `pair` a user's name and a password, and `owner` most often a user and a group. */
+/**
+ * The kind of value that an option takes.
+ * - `password`: a password, attached to the option or in the next word.
+ * - `attached`: a password only if it is attached (`-pSECRET`).
+ * - `pair`: `user:password`.
+ * - `owner`: usually `user:group`, so it is treated as a pair only if it is not in plain words.
+ * - `cookies`: `name=value; name=value`.
+ */
 type Takes = "password" | "attached" | "pair" | "owner" | "cookies";
 
 interface Client {
+  /** A regular expression for the names of the program or subcommand, in lower case. */
   programs: string;
   options: Readonly<Record<string, Takes>>;
-  /** When this matches what follows the program, the last word is a password. */
+  /** If this matches the text after the program's name, the command's last word is a password. */
   isLast?: RegExp;
 }
 
@@ -34,9 +42,11 @@ const CLIENTS: readonly Client[] = [
   { programs: "convertto-securestring", options: { "-String": "password" } },
 ];
 
+/** The options that are checked for every program. */
 const EVERYWHERE: Client["options"] = { "-u": "pair", "--user": "pair", "--proxy-user": "pair" };
 
 const ANY_CLIENT = CLIENTS.map(({ programs }) => programs).join("|");
+/** The source of a quick test that matches every text in which this rule could find a secret. */
 export const MAY_HOLD_CLIENT = `\\b(?:${ANY_CLIENT})\\b|\\s-\\w{0,5}[uH]|-user|--header|-stdin|sudo -S`;
 
 export function markClients(marking: Marking): void {
@@ -59,8 +69,9 @@ export function markClients(marking: Marking): void {
         hidesLast ||= client?.isLast?.test(text.slice(word.end, Math.min(word.end + 200, last?.end ?? 0))) === true;
         if (name === "convertto-securestring" && next && text[next.start] !== "-") hideValue(marking, next.start);
       }
-      // `sshpass -p x ssh -p 22`
+      // In `sshpass -p x ssh -p 22`, the second `-p` belongs to ssh and is not a password.
       else if (/^(?:ssh|scp|sftp|rsync)$/.test(name)) options = EVERYWHERE;
+      // A password can also arrive on standard input: `echo x | docker login --password-stdin`, or `sudo -S … <<< x`.
       const readsInput =
         /^--\w+-stdin$|^--with-token$/.test(written) || (name === "sudo" && text.startsWith(" -S", word.end));
       const [printer, printed] = [previous[0], previous.at(-1)];
@@ -74,13 +85,14 @@ export function markClients(marking: Marking): void {
   }
 }
 
+/** Marks the value of the option in `word`, if it is one of `options` or a header (`-H`). */
 function markOption(marking: Marking, options: Client["options"], word: Span, next: Span | undefined): void {
   const { text } = marking;
   const written = text.slice(word.start, Math.min(word.end, word.start + 40));
   const [long = ""] = written.split("=", 1);
   const isKnown = (option: string): boolean =>
     Object.hasOwn(options, option) || option === "-H" || option === "--header";
-  // Short options come bundled, as in `-fsSu`.
+  // Short options can be bundled, as in `-fsSu`. Only the last one takes a value.
   const bundled = /^-[A-Za-z]{2,6}$/.test(written) ? `-${written.at(-1)}` : "";
   const short = written.slice(0, 2);
   const option = [
@@ -103,18 +115,20 @@ function markOption(marking: Marking, options: Client["options"], word: Span, ne
   else if (takes === undefined) markAnyHeader(marking, inside, start);
 }
 
+/** Marks the password in `user:password` or `user%password`. Skips `1000:1000` and references such as `env:NAME`. */
 function markPair(marking: Marking, pair: string, start: number, isQuoted: boolean): void {
   const [, user, password = ""] = /^(?!\+)([\w.@+\\${}-]*)[:%](?!\/\/)(.*)$/s.exec(pair) ?? [];
   if (user === undefined || /^\d{1,6}:\d{1,6}$/.test(pair) || /^(?:env|file|fd)$/.test(user)) return;
-  // An API key is often given as the user, with nothing after it.
+  // An API key is often passed as the user name, with an empty password.
   if (password === "" || isRandom(user, 16)) hideLiteral(marking, { start, end: start + user.length });
   if (isQuoted) hideLiteral(marking, { start: start + user.length + 1, end: start + pair.length });
   else if (password !== "") hideValue(marking, start + user.length + 1);
 }
 
+/** Matches the names of headers that never carry a credential. */
 const OPEN_HEADER = /^(?:accept|content-|user-agent|host|origin|referer|cache-|if-|range)|version$/i;
 
-/** Any header may carry a credential, so its value stays only if it is in plain words. */
+/** Marks the value in `-H "Name: value"`. Any header may carry a credential, so only plain words stay visible. */
 function markAnyHeader(marking: Marking, header: string, start: number): void {
   const [lead, name = ""] = /^([\w-]+)[ \t]*:[ \t]*/.exec(header) ?? [];
   if (!lead || OPEN_HEADER.test(name)) return;

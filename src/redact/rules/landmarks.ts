@@ -1,17 +1,18 @@
-// The parts of a text that say what runs: programs and packages, scripts, and hosts. Redaction leaves them.
+// Finds the parts of a text that say what runs: programs, packages, modules, scripts and the hosts of URLs. Redaction
+// leaves these parts visible.
 import { languageByExtension } from "../../analysis/languages.ts";
 import { INTERPRETERS, WRAPPERS } from "../../analysis/programs.ts";
 import { nameOf, type Span } from "./layout.ts";
 
 const KEYWORDS = /^(?:if|then|elif|else|while|until|do|!|\{|\}|fi|done|esac)$/;
 
-/** These take a verb, and then a program or packages. */
+/** Package managers, which take a subcommand and then a program or packages, as in `npm install a b`. */
 const MANAGERS = /^(?:npm|pnpm|yarn|pip3?|cargo|go|gem|brew|apt|apt-get)$/;
 const VERBS = /^(?:install|i|add|dlx|exec|x|run|tool|pip)$/;
-/** Options after which a word is not the option's own secret. */
+/** Options that may come before a program or package. After any other option, the next word could be a secret. */
 const LEADS_ON = /^(?:-[yqpmugDrxlcei]|--(?:yes|quiet|package|from|with|global|no-install|require|import)?|\/[ck])$|=/;
 
-/** The words of a command that name a program or a package. */
+/** Returns the words of a command that name a program or a package: `sudo`, `npx` and `pkg` in `sudo npx -y pkg x`. */
 export function programsIn(text: string, words: readonly Span[]): Span[] {
   const found: Span[] = [];
   let [needsVerb, takesMany] = [false, false];
@@ -26,7 +27,7 @@ export function programsIn(text: string, words: readonly Span[]): Span[] {
       [needsVerb, takesMany] = [false, ["install", "i", "add"].includes(written)];
       continue;
     }
-    // Inline code is laid out by itself.
+    // Stop at inline code (`sh -c "a b"`), which is parsed separately.
     if (needsVerb || (found.length > 0 && /^\\?["'][^"']*[\s(;]/.test(written))) break;
     const name = nameOf(text, word);
     found.push(word);
@@ -37,7 +38,7 @@ export function programsIn(text: string, words: readonly Span[]): Span[] {
   return found;
 }
 
-/** The modules that source code loads by name. */
+/** Finds the module names in `require("x")`, `import("x")` and `from "x"`. */
 export function modulesIn(text: string): Span[] {
   return [...text.matchAll(/\b(?:require\( ?|import\(? ?|from )\\?["']([\w@./-]{1,200})/g)].map(
     ({ 0: all, 1: name = "", index }) => {
@@ -50,10 +51,10 @@ export function isScriptName(word: string): boolean {
   return /[^./]\./.test(word) && (languageByExtension(word) !== undefined || /\.exe$/i.test(word));
 }
 
-/** Each path that is named like a script, and where its last name starts. */
+/** Finds each path that is named like a script. `nameStart` is the offset of its last segment. */
 export function* scriptsIn(text: string): Iterable<Span & { name: number }> {
   for (const { 0: path, index: start } of text.includes(".") ? text.matchAll(/[\w.+~/\\-]+/g) : []) {
-    // A backslash at the end escapes a quote.
+    // A trailing backslash escapes a quote, and is not part of the path.
     const end = start + path.length - Number(path.endsWith("\\"));
     if (text[end] === "@" || !isScriptName(text.slice(start, end))) continue;
     const name = Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\", end - start - 1));
@@ -61,17 +62,17 @@ export function* scriptsIn(text: string): Iterable<Span & { name: number }> {
   }
 }
 
+/** A URL in a text. Its span starts just after the `://`. */
 export interface Url extends Span {
   scheme: string;
-  /** What stands before the `@`, if anything does. */
+  /** The user name and password before the `@`, if there are any. */
   user?: Span;
-  /** The one that a URL parser gives comes first. Another is the host to a client that reads a password loosely. */
+  /** Usually one host. In `db://a:b/c@d`, a strict URL parser finds `a` and a lenient client finds `d`, so both count. */
   hosts: Span[];
-  /** Where the path, the query and the fragment start. */
+  /** The offset at which the path, query or fragment starts. */
   rest: number;
 }
 
-/** `start` is just after the `://`. */
 export function urlsIn(text: string): Url[] {
   const urls: Url[] = [];
   for (let at = text.indexOf("://"); at !== -1; ) {
@@ -89,7 +90,7 @@ function hostAt(written: string, start: number, from: number): Span {
   return { start: start + from, end: start + from + written.slice(from).search(/[/\\?#:;|&<>()]|$/) };
 }
 
-/** A password with a slash in it ends the authority early, and its start passes for a port. */
+/** Whether the authority seems to end at a slash inside a password: in `db://user:pa/ss@host`, `pa` is not a port. */
 function hasLoosePassword(authority: string, scheme: string): boolean {
   const at = authority.lastIndexOf("@");
   const [, port] = /^[\w.%+-]*:(.*)$/s.exec(authority.slice(at + 1)) ?? [];

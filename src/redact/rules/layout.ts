@@ -1,5 +1,5 @@
-// Where the quotes and the commands of a text are. Unlike the shell parser it keeps offsets, and takes any text:
-// a command line, a list of arguments, JSON or source code.
+// Finds the quoted regions, comments and commands in a text. Unlike the shell parser, this keeps offsets and accepts any
+// text: a command line, a list of arguments, JSON or source code.
 
 import { INTERPRETERS, programName } from "../../analysis/programs.ts";
 
@@ -8,13 +8,16 @@ export interface Span {
   end: number;
 }
 
-/** `words` are a program's arguments as no shell reads them, and `code` is in a language other than a shell's. */
+/**
+ * How a region is interpreted: as `shell` code, as `words` (arguments that no shell interprets), as `code` in another
+ * language, or as plain `text`, such as a comment or a string that is not run.
+ */
 export type Holds = "shell" | "words" | "code" | "text";
 
-/** The whole text, or what is inside a pair of quotes, a substitution or a comment. */
+/** The whole text, or the inside of a quoted string, a command substitution or a comment. */
 export interface Region extends Span {
   holds: Holds;
-  /** The quote that closes it, if one does. */
+  /** The quote that encloses the region, or "" if it is not a quoted string. */
   mark: string;
   inner: Region[];
 }
@@ -23,35 +26,37 @@ export interface Layout {
   root: Region;
   /** The words of each simple command, at any depth. */
   commands: Span[][];
-  /** In source code, the strings of each line, which may be a program and its arguments. */
+  /** For source code: the string literals of each line, which may be a program and its arguments. */
   strings: Span[][];
 }
 
 const MAX_DEPTH = 4;
 const RUNS_ITS_ARGUMENTS = /^(?:eval|ssh|watch|trap|iex|concurrently)$/;
-/** In source code, what comes before a string that a shell is given. */
+/** Matches the source code before a string that is passed to a shell, such as `execSync(`. */
 const RUNS_A_STRING = /\b(?:exec(?:Sync)?|system|popen|getoutput|check_(?:call|output)|run|call|Popen)\( ?f?$|\$$/;
+/** Matches the options that introduce inline code, such as `-c` and `--eval`. */
 const INLINE = /^(?:-[a-z]{0,3}[cepr]|\/[ck]|-command|--eval|--print|eval)$/i;
 
-/** `/usr/bin/MySQL.exe` is `mysql`. */
+/** Returns the normalised program name in a word: `/usr/bin/MySQL.exe` becomes `mysql`. */
 export function nameOf(text: string, { start, end }: Span): string {
   const word = text.slice(Math.max(start, end - 64), end);
   return /[A-Z\d./\\@"']/.test(word) ? programName(word.replace(/["']/g, "")) : word;
 }
 
-/** What the inline code that a program is given holds. */
+/** Returns the syntax of an interpreter's inline code (`shell` for bash), or undefined for any other program. */
 function inlineOf(name: string): Holds | undefined {
   const language = name === "su" ? "posix" : INTERPRETERS.get(name)?.language;
   return language && (language === "posix" || language === "windows" ? "shell" : "code");
 }
 
+/** Whether any word of the text names a shell, or a program that passes its arguments to one. */
 export function namesShell(text: string): boolean {
   return text
     .split(/\s+/)
     .some((word) => inlineOf(programName(word)) === "shell" || /^(?:ssh|wsl)$/.test(programName(word)));
 }
 
-/** With `byLine`, no quote goes past the end of its line, so that a stray one cannot spoil a whole file. */
+/** With `isFile`, a quoted string cannot go past the end of its line, so a stray quote cannot spoil a whole file. */
 export function layoutOf(text: string, holds: Holds, byLine: boolean): Layout {
   const root: Region = { start: 0, end: text.length, holds, mark: "", inner: [] };
   const layout: Layout = { root, commands: [], strings: [] };
@@ -59,7 +64,7 @@ export function layoutOf(text: string, holds: Holds, byLine: boolean): Layout {
   return layout;
 }
 
-/** The innermost region that holds an offset. A closing quote counts as inside. */
+/** Returns the innermost region that contains an offset. A closing quote counts as inside its region. */
 export function regionAt(outer: Region, offset: number): Region {
   let [low, high] = [0, outer.inner.length];
   while (low < high) {
@@ -76,7 +81,10 @@ interface Sheet extends Layout {
   byLine: boolean;
 }
 
-/** Gives the function that finds what closes an opener. A search that fails is not made again over the same text. */
+/**
+ * Returns a function that finds the offset of the delimiter that closes a quote or a `$(`. Failed searches are not
+ * repeated over the same text, which keeps the time linear.
+ */
 function closerIn({ text, byLine }: Sheet, { end }: Region): (opener: string, from: number) => number | undefined {
   const absentUntil = new Map<string, number>();
   const closerOf = (opener: string, from: number): number | undefined => {
@@ -95,13 +103,14 @@ function closerIn({ text, byLine }: Sheet, { end }: Region): (opener: string, fr
   return closerOf;
 }
 
+/** Returns the quote or the `$(` that starts at this offset, if any. */
 function openerAt(text: string, at: number, { holds, mark }: Region): string | undefined {
   const char = text[at];
   if (char === "\\") return mark === '"' && text[at + 1] === '"' ? '\\"' : undefined;
   if (char === "$") return holds !== "code" && text[at + 1] === "(" ? "$(" : undefined;
-  // In prose an apostrophe follows a letter.
+  // In plain text, a `'` after a letter is an apostrophe.
   if (char === "'") return holds === "text" && /\w/.test(text.charAt(at - 1)) ? undefined : char;
-  // In a comment, backticks only set a name off.
+  // In a comment, backticks only highlight a name.
   return char === '"' || (char === "`" && (holds !== "text" || mark !== "")) ? char : undefined;
 }
 
@@ -110,6 +119,7 @@ function startsComment(text: string, at: number, { start, holds }: Region): bool
   return isMark && (holds === "shell" || holds === "code") && (at === start || /\s/.test(text.charAt(at - 1)));
 }
 
+/** Parses a region recursively, adding its nested regions to it and its commands to `parser`. */
 function fill(sheet: Sheet, region: Region, depth: number): void {
   const { text } = sheet;
   const { end, holds } = region;
@@ -117,8 +127,9 @@ function fill(sheet: Sheet, region: Region, depth: number): void {
   const closerOf = closerIn(sheet, region);
   let words: Span[] = [];
   let wordStart: number | undefined;
-  /** What the command so far would make of inline code, and of any quoted word. */
+  /** The syntax of inline code for the command so far: `code` after `node`, for example. */
   let inline: Holds = "text";
+  /** The syntax of the next quoted word: `shell` after `sh -c`, for example. */
   let quoted: Holds = "text";
 
   const endWord = (at: number): void => {

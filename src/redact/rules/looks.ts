@@ -1,5 +1,6 @@
-// Whether a word looks as if a person wrote it, or as if it was drawn at random.
+// Heuristics that tell text which a person wrote from randomly generated text, such as a token.
 
+/** Splits `getHTTPUrl2` into `get`, `HTTP`, `Url` and `2`. */
 const PIECES = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const HEX = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,}/i;
 const SHORT_WORDS = /^(?:a[nst]|b[ey]|do|go|i[dfnst]|js|my|no|o[fknr]|to|ui|up|db|io|os|v)$/i;
@@ -12,7 +13,10 @@ function isWord(letters: string): boolean {
   return letters.length < 16 && /[aeiouy]/i.test(letters) && !isUnspeakable;
 }
 
-/** Letters, digits and cases that change more often than in any name. The start of a long token says enough. */
+/**
+ * Whether a text looks random: it has a UUID or a long hex number, or it switches between letters, digits and cases
+ * more often than a name would. Only the first 200 characters are examined.
+ */
 export function isRandom(whole: string, least: number = RANDOM_LENGTH): boolean {
   if (whole.length < least) return false;
   const token = whole.slice(0, 200);
@@ -23,10 +27,10 @@ export function isRandom(whole: string, least: number = RANDOM_LENGTH): boolean 
   return odd >= Math.min(token.length * 0.45, 14);
 }
 
-/** About how many of a run's characters are in no word. */
+/** Estimates how many characters in a run of letters and digits are not part of a pronounceable word. */
 function oddnessOf(run: string): number {
   const pieces = run.match(PIECES) ?? [];
-  // Words are often run together in one case, and then only a lack of vowels tells.
+  // Words are often joined without a change of case (`loadusersettings`). Only a lack of vowels then shows randomness.
   if (pieces.length === 1 && !/\d/.test(run))
     return run.length >= 18 && run.replace(/[^aeiou]/gi, "").length < run.length * (run.length < 28 ? 0.27 : 0.33)
       ? run.length
@@ -40,7 +44,7 @@ function oddnessOf(run: string): number {
   return pieces.reduce((sum, piece, index) => sum + weigh(piece, index), 0);
 }
 
-/** Words, short numbers and the punctuation of names and paths, such as `python3`, `Get-Item` or `tools/x`. */
+/** Whether a text has only words, short numbers and the punctuation of names: `python3`, `Get-Item`, `tools/x`. */
 export function isPlain(text: string): boolean {
   const isPlainWord = (word: string): boolean =>
     /^(?:[A-Z]?[a-z]{0,15}(?:[A-Z][a-z]{2,15}){0,4}|[A-Z]{1,10})\d{0,4}$/.test(word);

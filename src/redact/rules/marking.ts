@@ -1,22 +1,23 @@
-// A text whose secrets are being marked, and the marking of one value.
+// The object that redaction rules work on, and helpers that mark one value while respecting quotes and expansions.
 import { isScriptName, type Url } from "./landmarks.ts";
 import { type Holds, type Layout, type Region, regionAt, type Span } from "./layout.ts";
 import { isPlain, isRandom } from "./looks.ts";
 
+/** A text that is being redacted. A rule searches `text`, and calls `mark` or a helper below for each secret. */
 export interface Marking {
   text: string;
-  /** The text is a file's, in which a quote ends with its line. */
+  /** True if the text is a whole file. A quoted string then ends at the end of its line at the latest. */
   byLine: boolean;
   urls: readonly Url[];
-  /** Worked out when it is first needed. */
+  /** Returns the text's quotes and commands, which are parsed on first use. */
   layout(): Layout;
-  /** `isCertain` is for what can be nothing but a secret, even where it stands in a program's place. */
+  /** Marks a span as secret. With `isCertain`, it stays hidden even where a program's name is expected. */
   hide(start: number, end: number, isCertain?: boolean): void;
 }
 
 const LONGEST_QUOTED = 8192;
 const EXPANSION = /\$[({]|`/;
-/** In a script, also the `{name}` of a string that is formatted. */
+/** For files: also matches a format string's placeholder, such as `{name}`. */
 const EXPANSION_OR_FIELD = /\$[({]|`|\{[A-Za-z_][A-Za-z_.]{0,60}[}([:]/;
 const PIECES = /[^\s"'`;|&<>()]+/g;
 
@@ -24,23 +25,27 @@ export function regionOf(marking: Marking, offset: number): Region {
   return regionAt(marking.layout().root, offset);
 }
 
-/** The length of what a sticky pattern matches at an offset. */
+/** Returns the length of a sticky pattern's match at `offset`, or 0 if it does not match. */
 export function lengthAt(pattern: RegExp, text: string, offset: number): number {
   pattern.lastIndex = offset;
   return pattern.exec(text)?.[0].length ?? 0;
 }
 
-/** A path or an address in a secret's place says where the secret is, or is what runs. */
+/** Whether a word is a path or a URL. Such a value stays visible: it only locates the secret, or is what runs. */
 function isLocation(piece: string): boolean {
   const isPath = /^(?:\.\.?|~|\/[a-z]+)\//.test(piece) || isScriptName(piece);
   return /^[a-z+]{2,20}:\/\//i.test(piece) || (isPath && isPlain(piece));
 }
 
+/** Whether a word could be part of a command: a plain word, an option, or a host with a port or a path. */
 function isCommandWord(piece: string): boolean {
   return isPlain(piece) || /^(?:-|[\w-]{1,63}(?:\.[\w-]{1,63}){1,9}[:/])/.test(piece);
 }
 
-/** `$NAME` is a variable where a shell expands it, and in capitals anywhere, as many tools expand it themselves. */
+/**
+ * Whether the value at `start` is a reference to a variable. `$name` counts only where a shell would expand it. `$NAME`
+ * counts anywhere, since many tools expand it themselves. A random-looking name is taken for a password.
+ */
 function startsWithVariable(marking: Marking, start: number): boolean {
   const [all, name] =
     /^(?:%\w+%|\$(?:env:|[@*\d](?!\w)|([A-Za-z_]\w*)))/i.exec(marking.text.slice(start, start + 80)) ?? [];
@@ -51,8 +56,10 @@ function startsWithVariable(marking: Marking, start: number): boolean {
 }
 
 /**
- * Hides a value as far as it is literal, and gives that offset: from an expansion on it is code, apart from a variable's
- * default. Operators stay, and where the value may go on as a command, so do the plain words after one.
+ * Marks the literal part of a value, and returns the offset at which that part ends. Marking stops at the first
+ * expansion (`$(`, `${` or a backtick), since that is code, although the default in `${NAME:-default}` is marked too.
+ * Shell operators stay visible. So do the plain words after one, if the value has spaces or `mayBeCommand` is set: in
+ * `"abc; curl x"`, only `abc` is marked.
  */
 export function hideLiteral(marking: Marking, { start, end }: Span, mayBeCommand = false): number {
   const { text } = marking;
@@ -62,7 +69,7 @@ export function hideLiteral(marking: Marking, { start, end }: Span, mayBeCommand
   const operator = mayBeCommand || /\s/.test(literal) ? literal.search(/[;|&<>()\n]/) : -1;
   for (const { 0: piece, index } of literal.matchAll(PIECES)) {
     const isShown = isLocation(piece) || (operator !== -1 && index > operator && isCommandWord(piece));
-    // A backslash at the end escapes the quote that follows.
+    // A trailing backslash escapes the quote after it, and is not part of the value.
     const escapes = /["']/.test(text.charAt(start + index + piece.length)) && piece.endsWith("\\");
     if (!isShown) marking.hide(start + index, start + index + piece.length - Number(escapes));
   }
@@ -70,21 +77,24 @@ export function hideLiteral(marking: Marking, { start, end }: Span, mayBeCommand
   return start + literal.length;
 }
 
-/** For the `${NAME:-default}` at this offset. */
+/** Marks `default` if `${NAME:-default}` starts at this offset. */
 export function hideDefault(marking: Marking, offset: number): void {
   const [all, fallback] =
     /^\$\{\w+:?[-=]["']?([^}$`"'\n]+)(?=["']?\})/.exec(marking.text.slice(offset, offset + 1024)) ?? [];
   if (all && fallback) hideLiteral(marking, { start: offset + all.length - fallback.length, end: offset + all.length });
 }
 
-/** A word without quotes, up to any expansion. Where no shell reads it, it ends before the next `name=`. */
+/**
+ * Returns the length of the unquoted word at `start`, up to any expansion. In arguments and plain text, the word also
+ * ends before the next field, such as `&name=` or `;name=`.
+ */
 function bareLength(text: string, start: number, holds: Holds): number {
   if (holds === "code") return lengthAt(/[^\s"'`;,)\]}]*/y, text, start);
   if (holds === "shell") return lengthAt(/.*?(?=(?<!\\)[ ;|&<>()]|[\t\r\n"'`]|\$[({]|$)/sy, text, start);
   return lengthAt(/.*?(?=[\s"'`]|\$[({]|[&;,][\w-]{1,40}=[^=\s]|$)/sy, text, start);
 }
 
-/** Hides the word or the quoted text that starts here, and gives the offset up to which it is dealt with. */
+/** Marks the word or quoted string at `start`. Returns the offset from which the caller should continue searching. */
 export function hideValue(marking: Marking, start: number): number {
   const { text } = marking;
   for (let at = start; ; ) {
@@ -94,7 +104,7 @@ export function hideValue(marking: Marking, start: number): number {
     const opens = mark !== "" && region.end !== at;
     const window = opens ? text.slice(from, Math.min(from + LONGEST_QUOTED, region.end)) : "";
     const quoted = opens ? window.indexOf(mark) : -1;
-    // To a shell, an escaped quote opens nothing.
+    // In a shell, an escaped quote (`\"`) does not open a string, so a space or an operator still ends the value.
     const ends =
       region.holds === "shell" && mark.length > 1 && region.mark !== '"'
         ? /[\s;|&<>()]/
@@ -106,7 +116,7 @@ export function hideValue(marking: Marking, start: number): number {
     const end = from + (isQuoted ? quoted : bareLength(text, from, holds));
     if (hideLiteral(marking, { start: from, end }, !isQuoted && holds === "text") < end || end === at) return from;
     at = isQuoted ? end + mark.length : end;
-    // In a shell, quoted and bare parts that touch are one word.
+    // In a shell, adjacent quoted and unquoted parts form one word, as in `abc"def"`.
     if (region.holds !== "shell" || at >= region.end || !/[\w"'\\]/.test(text.charAt(at))) return at;
   }
 }

@@ -1,4 +1,5 @@
-// Secrets that are known by the name they are given to: an option's, a variable's, a field's or a header's.
+// The rule for secrets that are recognised by the name of their option, variable, field or header: `--password x`,
+// `API_KEY=x`, `"token": "x"`. secret-names.ts decides which names count.
 
 import { memo } from "../../memo.ts";
 import { markCredential, markHeader, schemeAt } from "./credentials.ts";
@@ -6,7 +7,7 @@ import { isPlain } from "./looks.ts";
 import { hideDefault, hideLiteral, hideValue, lengthAt, type Marking, regionOf } from "./marking.ts";
 import { MAY_HOLD_NAME, type Strength, strengthOf } from "./names.ts";
 
-/** What stands between a name and its value: the end of a quoted name, blanks, a sign, and blanks again. */
+/** Matches the text between a name and its value: a closing quote, blanks, an operator such as `=`, and more blanks. */
 const LINK =
   /(\\{0,3}["'`]\]?|\})?((?:[ \t]|\\\r?\n){0,200})(=>|:=|=(?![=~])|:(?!:|\/\/)|,|\|\||\?\?|)((?:[ \t]|\\\r?\n){0,200})/y;
 
@@ -20,7 +21,7 @@ export function markNamedValues(marking: Marking): void {
     const scheme = /^bearer$/i.test(name) ? schemeAt(text, index) : 0;
     const sql = /^identified$/i.test(name) ? lengthAt(/ by (?=["'\\])/iy, text, end) : 0;
     const strength = memo(strengths, name, () => strengthOf(name) ?? null);
-    // `"Bearer " + "…"`
+    // The token may be concatenated to its scheme, as in `"Bearer " + "…"`.
     const joins = /^bearer$/i.test(name) ? lengthAt(/ \\?["'] ?\+ ?(?=\\?["'])/y, text, end) : 0;
     if (joins || sql) done = hideValue(marking, end + joins + sql);
     else if (scheme) done = isSlight(marking, index + scheme, "weak") ? 0 : hideValue(marking, index + scheme);
@@ -28,7 +29,7 @@ export function markNamedValues(marking: Marking): void {
   }
 }
 
-/** Gives the end of the value, or 0 when the name is given none. */
+/** Marks the value that follows the name at `index`. Returns the end of the value, or 0 if nothing was marked. */
 function markValueOf(marking: Marking, name: string, index: number, strength: Strength): number {
   const { text } = marking;
   const isStrong = strength !== "weak";
@@ -39,7 +40,7 @@ function markValueOf(marking: Marking, name: string, index: number, strength: St
   }
   LINK.lastIndex = index + name.length;
   const [link = "", quote, lead = "", sign = "", trail = ""] = LINK.exec(text) ?? [];
-  // In a shell, `NAME= program` assigns nothing. In code, a value may follow a type, or be on the next line.
+  // In a shell, `NAME= program` assigns nothing. In code, a type (`key: str = "x"`) or a line break may come first.
   const isSpaced = sign === ":" || (lead !== "" && sign === "=");
   const wraps = isSpaced ? lengthAt(/(?:[\w |]{1,30} = ?)?(?:\r?\n\s{0,80})?(?=["'`])/y, text, LINK.lastIndex) : 0;
   const opening = index + name.length + link.length + wraps;
@@ -53,13 +54,13 @@ function markValueOf(marking: Marking, name: string, index: number, strength: St
   switch (sign) {
     case "":
       if (lead === "" || /^(?:--|-\w{1,2}(?!\S)|\d>)/.test(value)) return 0;
-      // `set NAME value`, SQL's `PASSWORD 'value'` and netrc's `password value`.
+      // With no operator, only `--option value`, `set NAME value`, SQL's `PASSWORD 'x'` and netrc's `password x` count.
       if (isOption || /\b(?:set|setx|setenv|config)(?: -\S+)? +\S*$/.test(before)) break;
       if (!/^password$/i.test(name) || !(isQuoted || /\blogin \S+ $/.test(before))) return 0;
       if (isQuoted && regionOf(marking, start).end === start) return 0;
       break;
     case ",":
-      // A list of arguments, or a call such as `getenv("API_KEY", "default")`.
+      // A comma counts in a list of arguments (`"--token", "x"`) and in a call such as `getenv("API_KEY", "default")`.
       if (!quote || !isQuoted || !(isOption || (isStrong && /\(\s*\\?["']$/.test(before))) || /^.-/.test(value))
         return 0;
       break;
@@ -77,7 +78,10 @@ function markValueOf(marking: Marking, name: string, index: number, strength: St
   return markCredential(marking, start);
 }
 
-/** A short number is no token. Nor is a phrase, which may be a command, or in a script any plain word. */
+/**
+ * Whether the value at `start` is too ordinary to be a token: a short number, a phrase in plain words (which may be a
+ * command), or, in a file, even a single plain word. A password can be any of these, so this is false for passwords.
+ */
 function isSlight({ text, byLine }: Marking, start: number, strength: Strength): boolean {
   const [, quoted, bare = ""] =
     /^(?:\\?["']([^"'\n]*)["']|([^\s"'`;|&<>()]*))/.exec(text.slice(start, start + 300)) ?? [];
@@ -92,7 +96,7 @@ function isSlight({ text, byLine }: Marking, start: number, strength: Strength):
   );
 }
 
-/** Whether an unquoted value is an expression, or a constant such as `true`. */
+/** Whether an unquoted value is code and not a secret: an expression such as `getKey()`, or a constant like `true`. */
 function isCode(marking: Marking, start: number, isStrong: boolean, isSpaced: boolean): boolean {
   const value = marking.text.slice(start, start + 100);
   if (/^(?:true|false|null|none|nil|undefined|[01])(?![^\s"';,)}\\])/i.test(value)) return true;
@@ -109,7 +113,7 @@ function isCode(marking: Marking, start: number, isStrong: boolean, isSpaced: bo
   return !isStrong && isSpaced && isName && !/\d/.test(chain) && chain !== "";
 }
 
-/** A field of a connection string runs to its semicolon, spaces and all. */
+/** Marks a value in a quoted connection string (`"User=a;Password=b c;"`), which runs to the next semicolon. */
 function markField(marking: Marking, start: number): number {
   const region = regionOf(marking, start);
   if (region.holds !== "text" || !region.mark) return hideValue(marking, start);
@@ -117,6 +121,7 @@ function markField(marking: Marking, start: number): number {
   return hideLiteral(marking, { start, end });
 }
 
+/** Marks the value in `name: value`, a header or a field. `isField` is true if the name is quoted, as in JSON. */
 function markAfterColon(
   marking: Marking,
   name: string,
@@ -130,9 +135,9 @@ function markAfterColon(
   const isHeader = /^x-|\w-(?:key|token)$|authorization$|^cookie$/i.test(name);
   const isTight = text[start - 1] === ":";
   const word = text.slice(start, start + lengthAt(/[^\s"'`;|&<>()]{0,300}/y, text, start));
-  // A colon inside a word, as in `npm run auth:login`, assigns nothing.
+  // A colon inside a word, as in `npm run auth:login`, does not assign a value.
   if (isTight && !isField && !isHeader && isPlain(word.replaceAll(":", "."))) return 0;
-  // Nor does one in prose, as in `PASS: it works`.
+  // A colon in prose, as in `PASS: it works`, does not assign a value.
   if (
     !isField &&
     !isHeader &&

@@ -1,19 +1,24 @@
-// Whether a name is one that a secret is given.
+// Decides whether the name of a variable, option, field or header suggests that its value is a secret.
 
+/** A quick first test. It must match every word in `PASSWORD_WORD` and `SECRET_WORD`. */
 export const MAY_HOLD_NAME = /token|secret|pass|key|pwd|pw\b|pat|auth|cred|cookie|sig|bearer|identified/i;
 
 const PASSWORD_WORD = /^(?:\w*(?:secret|passw(?:or)?d|passphrase|apikey)s?|(?!by|com|sur|tres)\w+pass|pwd|pw)$/;
 const SECRET_WORD =
   /^(?:\w*tokens?|\w*(?:access|private|secret|auth|license)key|key|pass|passcode|pat|auth|authorization|bearer|cred(?:ential)?s?|cookie|sig|signature)$/;
+/** A name that ends in one of these words describes a secret without holding it, as `TOKEN_FILE` does. */
 const HARMLESS_LAST_WORD =
   /^(?:file|path|dir|url|name|type|mode|stdin|env|helper|command|cmd|limit|count|length|size|usage|used)$/;
 
 /**
- * A `password` may be in plain words, which a token never is. A `weak` name, such as a bare `key`, is an everyday one
- * in code and prose too.
+ * How strongly a name suggests a secret.
+ * - `password`: the value is hidden even if it is in plain words, which a token never is (`DB_PASSWORD`).
+ * - `strong`: a compound or upper-case name for a token (`authToken`, `KEY`).
+ * - `weak`: a single word that is also common in code and prose (`key`).
  */
 export type Strength = "password" | "strong" | "weak";
 
+/** Returns undefined if the name does not suggest a secret. */
 export function strengthOf(name: string): Strength | undefined {
   if (name.length > 100 || !MAY_HOLD_NAME.test(name)) return undefined;
   const words = name

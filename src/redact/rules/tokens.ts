@@ -1,9 +1,10 @@
-// Secrets that are known by their own look: a vendor's prefix, a private key, or sheer randomness.
+// The rules for secrets that are recognised by their own form: a vendor's prefix, a private key, or randomness.
 import { markSegments } from "./addresses.ts";
 import { isPlain, isRandom } from "./looks.ts";
 import { lengthAt, type Marking } from "./marking.ts";
 
-// `x{6}x*` is `x{6,}` spelled so that the engine needs no stack for it, which megabytes of x would overflow.
+// Tokens with a vendor's prefix, and JWTs. A new prefix must also be added to MAY_CONTAIN_SECRET in ../redact.ts.
+// Write `x{6}x*` and not `x{6,}`, for which the regex engine would overflow its stack on megabytes of input.
 const KNOWN = new RegExp(
   [
     "(?:github_pat_|gh[pousr]_|gl(?:pat|dt|rt|ptt|cbt|oas)-|xox[a-z]-|xapp-\\d-|sk-(?:ant|proj)-(?=[\\w-]{16}))[\\w-]+",
@@ -14,7 +15,7 @@ const KNOWN = new RegExp(
   "g",
 );
 
-/** Prefixes that ordinary names have too, as in `sk-learn-demo`. */
+/** Matches ordinary names that start like a token, such as `sk-learn-demo`. They stay visible if they are plain words. */
 const NAME_LIKE_A_TOKEN = /^(?:sk-(?!ant-|proj-)[a-z]+-|xox[a-z]{0,9}[_.]|xoxo-)(?!.*(?:key|secret|token))[a-z]/;
 
 export function markKnownTokens({ text, hide }: Marking): void {
@@ -25,11 +26,11 @@ export function markKnownTokens({ text, hide }: Marking): void {
 }
 
 const KEY_MARKER = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
-/** Between the lines of a key there may be spelled-out line breaks, and the quotes of a language's strings. */
+/** Matches one line of a key and the separator before it, which may include `\n` escapes and the quotes of strings. */
 const KEY_LINE =
   /((?:\\[nr]|[\s"',]|\+(?=\s)|\\(?=\s)){0,80})(?:((?:Proc-Type|DEK-Info|Version|Comment): [\w,. -]{1,80})|([A-Za-z0-9+/=]+)(?![\w.-]|:\S)|([A-Za-z0-9+/=]+)(?=-----END))/y;
 
-/** What follows the marker goes only while it looks like a key, so that the marker cannot hide a command. */
+/** Marks the lines after `-----BEGIN … KEY-----` only while they look like a key, so the header cannot hide a command. */
 export function markPrivateKeys({ text, hide }: Marking): void {
   for (const { 0: marker, index } of text.matchAll(KEY_MARKER)) {
     let [hasBegun, isKey] = [false, false];
@@ -39,7 +40,7 @@ export function markPrivateKeys({ text, hide }: Marking): void {
       const [start, end] = [match.index + gap.length, match.index + all.length];
       const isLast = isKey && lengthAt(/(?:\\[nr]|[\s"',+]){0,80}-----END/y, text, end) > 0 && !line.includes("/");
       if (!header && isPlain(line) && !isLast) break;
-      // The lines of a key share one mark.
+      // Mark the separator too, so that the lines of a key become one `[redacted]`.
       const from = hasBegun && !/["']/.test(gap) ? match.index : start;
       isKey ||= line.length >= 60;
       hasBegun = !header;
@@ -52,7 +53,7 @@ const CANDIDATES = /[\w+/.~-]{20}[\w+/.~-]*(?:={1,2}(?![\w"'$]))?/g;
 const OF_COMMITS =
   /\bgit (?:-C \S+ )?(?:reset|fetch|switch|show|diff|merge|cherry-pick|worktree|archive)|commit|\brev|sha|\bref\b|checkout|\bpin|hash|digest|checksum|integrity/i;
 
-/** A commit or a checksum, which says which code runs. */
+/** Whether a token is a commit hash or a checksum. These stay visible, because they say which code runs. */
 function isPin(token: string, before: string, after: string): boolean {
   if (/^sha\d{1,3}-/.test(token)) return true;
   if (!/^[\da-f]{7,128}$/i.test(token.slice(0, 129))) return false;
@@ -62,20 +63,23 @@ function isPin(token: string, before: string, after: string): boolean {
   );
 }
 
-/** Folders have random names, and base64 has slashes. A path starts like one, or has a plain word for a folder. */
+/**
+ * Whether a token is a path or part of one. A slash is not enough, since base64 has slashes too, so a mixed-case token
+ * must also start like a path or contain a plainly named folder. A Windows path is recognised by an adjacent backslash.
+ */
 function isPath(token: string, before: string, after: string): boolean {
   if (!token.includes("/")) return /^\\(?![nrt"'])/.test(after) || (before.endsWith("\\") && !/^[nrt]/.test(token));
   if (/^[.~]/.test(token) || !/[A-Z]/.test(token) || /[$}%]$/.test(before)) return true;
   return /(?:^|\/)(?:[a-z][a-z_.-]{3,20}|\.[a-z]+|tmp|var|usr|opt|bin|lib|src|Users)\//.test(token.slice(0, 300));
 }
 
-/** Base64 of a command or a script is what runs, and stays unless there is a secret inside it. */
+/** Whether a token is base64 of a command or script with no secret in it. That stays visible, because it may run. */
 function isEncodedCode(token: string, holdsSecret: (text: string) => boolean): boolean {
   const decoded = Buffer.from(token, "base64").toString("latin1").replaceAll("\0", "");
   return /[ (]/.test(decoded) && !/[^\s!-~]/.test(decoded) && !holdsSecret(decoded);
 }
 
-/** The one general rule. It leaves a file's path, and a URL, which has a rule of its own. */
+/** The catch-all rule, which marks long random-looking words. It skips file paths, and URLs, which urls.ts handles. */
 export function markRandomTokens(marking: Marking, holdsSecret: (text: string) => boolean): void {
   const { text, hide } = marking;
   const urls = marking.urls.toReversed();
@@ -88,7 +92,7 @@ export function markRandomTokens(marking: Marking, holdsSecret: (text: string) =
       ? undefined
       : /^[\w-]+(?:\.[\w-]+){0,9}\.[a-z]{2,10}(?=\/)/.exec(token.slice(0, 200));
     if (host) markSegments(marking, { start: index + host[0].length, end });
-    // A file, a host or a function is named, and that name says what runs.
+    // The name of a file, a host or a called function says what runs, so it stays visible.
     const isNamed = host || /\.[a-z][a-z\d]{1,9}$/.test(token.slice(-12)) || after.startsWith("(");
     if (isNamed || isPath(token, before, after) || !isRandom(token) || isPin(token, before, after)) continue;
     const lead = /^-[A-Za-z](?=\w)/.test(token) ? 2 : Number(before.endsWith("\\"));
