@@ -19,20 +19,20 @@
 import type { LocalMachine } from "../machine/local.ts";
 import { type Inside, isFailure, MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
-import type { Answered } from "./probes.ts";
+import type { RecordedProbe } from "./probes.ts";
 import { digestOf } from "./probes.ts";
-import { askerOn } from "./revalidate.ts";
+import { createProbeChecker } from "./revalidate.ts";
 
 /** The probes of one scan. The field names here and in `PackedProbes` are keys in the cache file. */
 export interface Footprint {
   /** Each probe with its recorded result. */
-  answers: Answered[];
+  answers: RecordedProbe[];
   /** Texts that probes refer to by index: patterns for names, and descriptions of the part of a file that was read. */
   details: string[];
 }
 
 /** Probes grouped by folder, as they are saved (see packing.ts). `answers` keeps only those that fit no group. */
-export interface Packed extends Footprint {
+export interface PackedProbes extends Footprint {
   folders: {
     path: string;
     /** A digest of the names in the folder and of their types. */
@@ -40,26 +40,29 @@ export interface Packed extends Footprint {
     /** The files that were read in the folder, as a flat list: name, SHA-256, name, SHA-256 and so on. */
     files: string[];
     /** Returns the probes that need not be run as long as `listing` and the hashes in `files` still match. */
-    impliedAnswers(): Answered[];
+    getImpliedProbes(): RecordedProbe[];
   }[];
 }
 
-export function digestOfListing({ folders, others, irregular }: Inside): string {
+export function digestListing({ folders, others, irregular }: Inside): string {
   return digestOf([folders, others, irregular]);
 }
 
 /** Runs the probes again, and returns whether all have their recorded results. Stops at the first difference. */
-export function isUnchanged(machine: LocalMachine, footprint: Footprint & Partial<Packed>): boolean {
-  const { answers, details, folders = [] } = footprint;
+export function isUnchanged(machine: LocalMachine, probes: Footprint & Partial<PackedProbes>): boolean {
+  const { answers, details, folders = [] } = probes;
   const { files } = machine;
-  const holds = askerOn(machine, details);
+  const hasSameResult = createProbeChecker(machine, details);
   const scratch = Buffer.allocUnsafe(folders.length > 0 ? 4 * MIB : 0);
-  const isSame = ({ path, listing, files: hashes }: Packed["folders"][number]): boolean => {
-    const inside = files.browse(path);
-    if (!inside || isFailure(inside) || digestOfListing(inside) !== listing) return false;
-    for (let at = 0; at < hashes.length; at += 2)
-      if (files.quickHash(join(path, hashes[at] ?? ""), scratch) !== hashes[at + 1]) return false;
+  const isFolderUnchanged = ({ path, listing, files: hashes }: PackedProbes["folders"][number]): boolean => {
+    const contents = files.browse(path);
+    if (!contents || isFailure(contents) || digestListing(contents) !== listing) return false;
+    for (let index = 0; index < hashes.length; index += 2)
+      if (files.quickHash(join(path, hashes[index] ?? ""), scratch) !== hashes[index + 1]) return false;
     return true;
   };
-  return answers.every(holds) && folders.every((folder) => isSame(folder) || folder.impliedAnswers().every(holds));
+  return (
+    answers.every(hasSameResult) &&
+    folders.every((folder) => isFolderUnchanged(folder) || folder.getImpliedProbes().every(hasSameResult))
+  );
 }

@@ -8,25 +8,25 @@ import { namesInside, narrowedInside, subfoldersIn } from "../machine/listings.t
 import type { Inside } from "../machine/machine.ts";
 import { basename, dirname, foldCase } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
-import { digestOfListing, type Footprint, type Packed } from "./cache.ts";
-import { HIDDEN } from "./marks.ts";
+import { digestListing, type Footprint, type PackedProbes } from "./cache.ts";
+import { HASHED_NAME_PREFIX } from "./marks.ts";
 import {
   ANSWERS,
-  type Answered,
-  ITSELF,
+  EMPTY_RESULT,
+  formatProbe,
   isAboutPath,
   isListing,
-  type Kind,
-  NOTHING,
+  type ProbeKind,
   partsOf,
-  questionOf,
+  type RecordedProbe,
+  SAME_PATH,
 } from "./probes.ts";
-import { patternAt } from "./revalidate.ts";
+import { getListingPattern } from "./revalidate.ts";
 
-export interface Listing {
-  inside: Inside;
+export interface FolderListing {
+  contents: Inside;
   /** All names in the folder, case-folded. */
-  folded: Set<string>;
+  foldedNames: Set<string>;
 }
 
 /**
@@ -35,75 +35,84 @@ export interface Listing {
  */
 const PLAIN_NAME = /^\.?\w[\w.-]*\w$/;
 
-interface Group {
-  listing: Listing;
-  /** The type of each name. Links and other irregular files are left out, since a listing says too little about them. */
+interface FolderGroup {
+  listing: FolderListing;
+  /** The type of each name. Links and other irregular files are left out, since a listing says little about them. */
   kinds: Map<string, "file" | "folder">;
   /** The SHA-256 of each file that was read, by name. */
   hashes: Map<string, string>;
-  impliedAnswers: Answered[];
+  impliedProbes: RecordedProbe[];
 }
 
-function newGroup(listing: Listing): Group {
-  const { folders, others, irregular } = listing.inside;
-  const kinds: Group["kinds"] = new Map();
+function createGroup(listing: FolderListing): FolderGroup {
+  const { folders, others, irregular } = listing.contents;
+  const kinds: FolderGroup["kinds"] = new Map();
   for (const name of folders) kinds.set(name, "folder");
   for (const name of others) kinds.set(name, "file");
   for (const name of irregular) kinds.delete(name);
-  return { listing, kinds, hashes: new Map(), impliedAnswers: [] };
+  return { listing, kinds, hashes: new Map(), impliedProbes: [] };
 }
 
 /** Computes the result that a listing probe would have, from the folder's full contents. */
-function answerFrom(inside: Inside, kind: Kind, detail: string, details: readonly string[]): string {
-  if (kind === "marked") return ANSWERS.marked(inside, detail);
-  if (kind === "subfolders") return ANSWERS.subfolders(subfoldersIn(inside, detail !== ""));
-  const wanted = patternAt(details, detail);
-  return kind === "list" ? ANSWERS.list(namesInside(inside, wanted)) : ANSWERS.browse(narrowedInside(inside, wanted));
+function deriveListingResult(contents: Inside, kind: ProbeKind, detail: string, details: readonly string[]): string {
+  if (kind === "marked") return ANSWERS.marked(contents, detail);
+  if (kind === "subfolders") return ANSWERS.subfolders(subfoldersIn(contents, detail !== ""));
+  const pattern = getListingPattern(details, detail);
+  return kind === "list"
+    ? ANSWERS.list(namesInside(contents, pattern))
+    : ANSWERS.browse(narrowedInside(contents, pattern));
 }
 
 /** Makes a group for each folder that the scan listed, and moves into it the probes that the group implies. */
-export function pack({ answers, details }: Footprint, listingOf: (folder: string) => Listing | null): Packed {
-  const groups = new Map<string, Group>();
-  for (const [question] of answers) {
-    const [kind, path] = partsOf(question);
-    const listing = isListing(kind) && !path.includes(HIDDEN) ? listingOf(path) : null;
-    if (listing) memo(groups, path, () => newGroup(listing));
+export function packByFolder(
+  { answers, details }: Footprint,
+  listFolder: (folder: string) => FolderListing | null,
+): PackedProbes {
+  const groups = new Map<string, FolderGroup>();
+  for (const [probe] of answers) {
+    const [kind, path] = partsOf(probe);
+    const listing = isListing(kind) && !path.includes(HASHED_NAME_PREFIX) ? listFolder(path) : null;
+    if (listing) memo(groups, path, () => createGroup(listing));
   }
-  const reals = new Map(answers.filter(([question]) => question.startsWith("real ")));
+  const realPathResults = new Map(answers.filter(([probe]) => probe.startsWith("real ")));
   const queue = [...answers];
 
   /** Adds a probe to its folder's group if the group implies its result. Returns whether it was added. */
-  function settle(answered: Answered): boolean {
-    const [question, answer] = answered;
-    const [kind, path, detail] = partsOf(question);
+  function addToGroup(recorded: RecordedProbe): boolean {
+    const [probe, result] = recorded;
+    const [kind, path, detail] = partsOf(probe);
     if (!isAboutPath(kind)) return false;
     const [folder, name] = isListing(kind) ? [path, ""] : [dirname(path), basename(path)];
     const group = groups.get(folder);
     if (!group) return false;
-    const listed = group.kinds.get(name);
+    const listedKind = group.kinds.get(name);
     let isImplied =
-      answer === NOTHING && PLAIN_NAME.test(name) && !group.listing.folded.has(foldCase(name)) && !path.includes("/..");
-    if (isListing(kind)) isImplied = answerFrom(group.listing.inside, kind, detail, details) === answer;
-    else if (kind === "kind") isImplied ||= listed === answer;
-    else if ((kind === "read" || kind === "digest") && listed === "file" && /^[\da-f]{64}$/.test(answer))
-      isImplied = memo(group.hashes, name, () => answer) === answer;
-    else if (kind === "real" && listed && answer === ITSELF) {
+      result === EMPTY_RESULT &&
+      PLAIN_NAME.test(name) &&
+      !group.listing.foldedNames.has(foldCase(name)) &&
+      !path.includes("/..");
+    if (isListing(kind)) isImplied = deriveListingResult(group.listing.contents, kind, detail, details) === result;
+    else if (kind === "kind") isImplied ||= listedKind === result;
+    else if ((kind === "read" || kind === "digest") && listedKind === "file" && /^[\da-f]{64}$/.test(result))
+      isImplied = memo(group.hashes, name, () => result) === result;
+    else if (kind === "real" && listedKind && result === SAME_PATH) {
       // A listed file or folder is not a link, so it is its own real path if its parent is. Probe the parent instead.
-      const above = questionOf("real", folder);
-      if (!reals.has(above)) queue.push([above, memo(reals, above, () => ITSELF)]);
-      isImplied = reals.get(above) === ITSELF;
+      const parentProbe = formatProbe("real", folder);
+      if (!realPathResults.has(parentProbe))
+        queue.push([parentProbe, memo(realPathResults, parentProbe, () => SAME_PATH)]);
+      isImplied = realPathResults.get(parentProbe) === SAME_PATH;
     }
-    if (isImplied) group.impliedAnswers.push(answered);
+    if (isImplied) group.impliedProbes.push(recorded);
     return isImplied;
   }
 
-  const rest: Answered[] = [];
-  for (const answered of queue) if (!settle(answered)) rest.push(answered);
-  const folders = [...groups].map(([path, { listing, hashes, impliedAnswers }]) => ({
+  const ungrouped: RecordedProbe[] = [];
+  for (const recorded of queue) if (!addToGroup(recorded)) ungrouped.push(recorded);
+  const folders = [...groups].map(([path, { listing, hashes, impliedProbes }]) => ({
     path,
-    listing: digestOfListing(listing.inside),
+    listing: digestListing(listing.contents),
     files: [...hashes].flat(),
-    impliedAnswers: () => impliedAnswers,
+    getImpliedProbes: () => impliedProbes,
   }));
-  return { answers: rest, details, folders };
+  return { answers: ungrouped, details, folders };
 }

@@ -4,26 +4,30 @@
 
 import { type Disk, type Failure, type Inside, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { bucketOf } from "./marks.ts";
+import { hashToBucket } from "./marks.ts";
 
-export type Kind = keyof typeof ANSWERS;
-export type Answered = [question: string, answer: string];
+export type ProbeKind = keyof typeof ANSWERS;
+export type RecordedProbe = [probe: string, result: string];
 
 /** The result for a missing path or an unset variable. It also stands for "no subfolders" and "not executable". */
-export const NOTHING = "";
+export const EMPTY_RESULT = "";
 
 /** The result of a `real` probe when the path is already its own real path. */
-export const ITSELF = "itself";
+export const SAME_PATH = "itself";
 
 /** `subject` is a path or a variable's name. `detail` holds the probe's options, and must not contain a space. */
-export function questionOf(kind: Kind, subject: string, detail: string | number = ""): string {
+export function formatProbe(kind: ProbeKind, subject: string, detail: string | number = ""): string {
   return `${kind} ${detail} ${subject}`;
 }
 
-export function partsOf(question: string): [kind: Kind, subject: string, detail: string] {
-  const first = question.indexOf(" ");
-  const second = question.indexOf(" ", first + 1);
-  return [question.slice(0, first) as Kind, question.slice(second + 1), question.slice(first + 1, second)];
+export function partsOf(probe: string): [kind: ProbeKind, subject: string, detail: string] {
+  const firstSpace = probe.indexOf(" ");
+  const secondSpace = probe.indexOf(" ", firstSpace + 1);
+  return [
+    probe.slice(0, firstSpace) as ProbeKind,
+    probe.slice(secondSpace + 1),
+    probe.slice(firstSpace + 1, secondSpace),
+  ];
 }
 
 /** Hashes a value as JSON. JSON escapes lone surrogates, so file names that are not valid UTF-8 stay distinct. */
@@ -31,62 +35,62 @@ export function digestOf(value: unknown): string {
   return sha256(JSON.stringify(value));
 }
 
-function digestOfNames(names: readonly string[]): string {
+function digestNames(names: readonly string[]): string {
   return names.length > 0 ? digestOf(names) : "none";
 }
 
-export function isFailed(answer: string): boolean {
-  return answer.startsWith("failed ");
+export function isFailureResult(result: string): boolean {
+  return result.startsWith("failed ");
 }
 
-function unlessFailed<T extends object>(result: T | Failure | undefined, digest: (result: T) => string): string {
-  return result === undefined ? NOTHING : isFailure(result) ? `failed ${digestOf(result)}` : digest(result);
+function encodeOutcome<T extends object>(outcome: T | Failure | undefined, digest: (outcome: T) => string): string {
+  return outcome === undefined ? EMPTY_RESULT : isFailure(outcome) ? `failed ${digestOf(outcome)}` : digest(outcome);
 }
 
-type Result<K extends keyof Disk> = ReturnType<Disk[K]>;
+type DiskOutcome<K extends keyof Disk> = ReturnType<Disk[K]>;
 
 /**
  * For each kind of probe, the function that encodes what the machine returned as a result. Recording and revalidation
  * share these functions, so their results are comparable. The keys appear in the stored probes.
  */
 export const ANSWERS = {
-  kind: (kind: Result<"kind">): string => kind ?? NOTHING,
-  real: (real: Result<"real">, path: string): string =>
-    real === undefined ? NOTHING : real === path ? ITSELF : digestOf(real),
-  read: (bytes: Result<"read">): string => unlessFailed(bytes, sha256),
+  kind: (kind: DiskOutcome<"kind">): string => kind ?? EMPTY_RESULT,
+  real: (realPath: DiskOutcome<"real">, path: string): string =>
+    realPath === undefined ? EMPTY_RESULT : realPath === path ? SAME_PATH : digestOf(realPath),
+  read: (bytes: DiskOutcome<"read">): string => encodeOutcome(bytes, sha256),
   /** A read that uses only part of a file, such as some JSON keys. If it does not parse, the whole file counts. */
-  part: (bytes: Result<"read">, textOf: (bytes: Buffer) => string | undefined): string =>
-    unlessFailed(bytes, (all: Buffer) => {
-      const text = textOf(all);
-      return text === undefined ? sha256(all) : `part ${sha256(text)}`;
+  part: (bytes: DiskOutcome<"read">, extractPart: (bytes: Buffer) => string | undefined): string =>
+    encodeOutcome(bytes, (fileBytes: Buffer) => {
+      const text = extractPart(fileBytes);
+      return text === undefined ? sha256(fileBytes) : `part ${sha256(text)}`;
     }),
-  digest: (content: Result<"digest">): string => unlessFailed(content, (one: { sha256: string }) => one.sha256),
-  list: (names: Result<"list">): string => unlessFailed(names, digestOfNames),
-  browse: (inside: Result<"browse">): string =>
-    unlessFailed(inside, ({ folders, others }: Inside) =>
+  digest: (content: DiskOutcome<"digest">): string => encodeOutcome(content, (file: { sha256: string }) => file.sha256),
+  list: (names: DiskOutcome<"list">): string => encodeOutcome(names, digestNames),
+  browse: (contents: DiskOutcome<"browse">): string =>
+    encodeOutcome(contents, ({ folders, others }: Inside) =>
       folders.length + others.length > 0 ? digestOf([folders.toSorted(), others.toSorted()]) : "none",
     ),
-  subfolders: (names: string[]): string => (names.length === 0 ? NOTHING : digestOfNames(names)),
-  executable: (is: boolean): string => (is ? "yes" : NOTHING),
+  subfolders: (names: string[]): string => (names.length === 0 ? EMPTY_RESULT : digestNames(names)),
+  executable: (isExecutable: boolean): string => (isExecutable ? "yes" : EMPTY_RESULT),
   /**
    * Digests the names in a folder that hash into certain buckets. `detail` is the number of buckets, followed by those
    * buckets: `8192,17,5003`. This probe replaces the probes for missing names that may be secrets (redact-probes.ts).
    */
-  marked: (inside: Result<"browse">, detail: string): string => {
-    const [range = 1, ...marks] = detail.split(",").map(Number);
-    const wanted = new Set(marks);
-    const isMarked = (name: string): boolean => wanted.has(bucketOf(name, range));
-    return unlessFailed(inside, ({ folders, others }: Inside) =>
-      digestOfNames([...folders.filter(isMarked), ...others.filter(isMarked)].sort()),
+  marked: (contents: DiskOutcome<"browse">, detail: string): string => {
+    const [bucketCount = 1, ...buckets] = detail.split(",").map(Number);
+    const watchedBuckets = new Set(buckets);
+    const isInWatchedBucket = (name: string): boolean => watchedBuckets.has(hashToBucket(name, bucketCount));
+    return encodeOutcome(contents, ({ folders, others }: Inside) =>
+      digestNames([...folders.filter(isInWatchedBucket), ...others.filter(isInWatchedBucket)].sort()),
     );
   },
-  variable: (value: string | undefined): string => (value === undefined ? NOTHING : digestOf(value)),
+  variable: (value: string | undefined): string => (value === undefined ? EMPTY_RESULT : digestOf(value)),
 };
 
-export function isAboutPath(kind: Kind): boolean {
+export function isAboutPath(kind: ProbeKind): boolean {
   return kind !== "variable";
 }
 
-export function isListing(kind: Kind): boolean {
+export function isListing(kind: ProbeKind): boolean {
   return kind === "list" || kind === "browse" || kind === "subfolders" || kind === "marked";
 }

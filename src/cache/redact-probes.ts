@@ -13,21 +13,30 @@ import { type Inside, isFailure } from "../machine/machine.ts";
 import { ancestors, basename, dirname, foldCase, isAbsolute, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { redact } from "../redact/redact.ts";
-import type { Footprint, Packed } from "./cache.ts";
-import { bucketOf, HIDDEN, hiddenName, ONE_IN } from "./marks.ts";
-import { type Listing, pack } from "./packing.ts";
-import { ANSWERS, type Answered, isAboutPath, isFailed, type Kind, NOTHING, partsOf, questionOf } from "./probes.ts";
+import type { Footprint, PackedProbes } from "./cache.ts";
+import { BUCKETS_PER_NAME, HASHED_NAME_PREFIX, hashName, hashToBucket } from "./marks.ts";
+import { type FolderListing, packByFolder } from "./packing.ts";
+import {
+  ANSWERS,
+  EMPTY_RESULT,
+  formatProbe,
+  isAboutPath,
+  isFailureResult,
+  type ProbeKind,
+  partsOf,
+  type RecordedProbe,
+} from "./probes.ts";
 
 /** Lists a folder. Returns null if the folder cannot be listed. */
-type Lister = (folder: string) => Listing | null;
+type FolderLister = (folder: string) => FolderListing | null;
 
-function listerOn({ files }: LocalMachine): Lister {
-  const listings = new Map<string, ReturnType<Lister>>();
+function createFolderLister({ files }: LocalMachine): FolderLister {
+  const listings = new Map<string, ReturnType<FolderLister>>();
   return (folder) =>
     memo(listings, folder, () => {
-      const inside = files.browse(folder);
-      return inside && !isFailure(inside)
-        ? { inside, folded: new Set([...inside.folders, ...inside.others].map(foldCase)) }
+      const contents = files.browse(folder);
+      return contents && !isFailure(contents)
+        ? { contents, foldedNames: new Set([...contents.folders, ...contents.others].map(foldCase)) }
         : null;
     });
 }
@@ -40,53 +49,54 @@ function listerOn({ files }: LocalMachine): Lister {
 export function storable(
   { answers, details }: Footprint,
   machine: LocalMachine,
-  ownNames: ReadonlySet<string>,
-): Packed | undefined {
+  locationNames: ReadonlySet<string>,
+): PackedProbes | undefined {
   if (details.some((detail) => redact(detail, "path") !== detail)) return undefined;
-  const missing = new Map<string, { inside: Inside; names: Set<string> }>();
-  const listingOf = listerOn(machine);
-  const standIn = standInsOn(machine, ownNames, listingOf, (folder, inside, name) => {
-    memo(missing, folder, () => ({ inside, names: new Set<string>() })).names.add(name);
+  const missing = new Map<string, { contents: Inside; names: Set<string> }>();
+  const listFolder = createFolderLister(machine);
+  const replaceProbe = createProbeReplacer(machine, locationNames, listFolder, (folder, contents, name) => {
+    memo(missing, folder, () => ({ contents, names: new Set<string>() })).names.add(name);
   });
-  const kept = new Map<string, string>();
-  for (const answered of answers) {
-    const others = standIn(answered);
-    if (!others || others.some(([question, answer]) => memo(kept, question, () => answer) !== answer)) return undefined;
+  const safeProbes = new Map<string, string>();
+  for (const recorded of answers) {
+    const replacements = replaceProbe(recorded);
+    if (!replacements || replacements.some(([probe, result]) => memo(safeProbes, probe, () => result) !== result))
+      return undefined;
   }
-  for (const [folder, { inside, names }] of missing) {
-    const range = ONE_IN * names.size;
-    const marks = new Set([...names].map((name) => bucketOf(name, range)));
-    const detail = [range, ...[...marks].sort((a, b) => a - b)].join();
-    kept.set(questionOf("marked", folder, detail), ANSWERS.marked(inside, detail));
+  for (const [folder, { contents, names }] of missing) {
+    const bucketCount = BUCKETS_PER_NAME * names.size;
+    const buckets = new Set([...names].map((name) => hashToBucket(name, bucketCount)));
+    const detail = [bucketCount, ...[...buckets].sort((a, b) => a - b)].join();
+    safeProbes.set(formatProbe("marked", folder, detail), ANSWERS.marked(contents, detail));
   }
-  const hide = secretHider();
-  const hidden = [...kept].map(([question, answer]): Answered => {
-    const [kind, subject, detail] = partsOf(question);
-    return [isAboutPath(kind) ? questionOf(kind, hide(subject), detail) : question, answer];
+  const redactPath = createPathRedactor();
+  const redactedProbes = [...safeProbes].map(([probe, result]): RecordedProbe => {
+    const [kind, subject, detail] = partsOf(probe);
+    return [isAboutPath(kind) ? formatProbe(kind, redactPath(subject), detail) : probe, result];
   });
-  return pack({ answers: hidden, details }, listingOf);
+  return packByFolder({ answers: redactedProbes, details }, listFolder);
 }
 
 /** Returns a function that hashes each segment of a path that the redaction rules would hide. */
-function secretHider(): (path: string) => string {
-  const known = new Map<string, string>();
-  const hide = (path: string): string =>
-    memo(known, path, () => {
-      const cut = path.lastIndexOf("/");
-      if (cut <= 0 || redact(path, "path") === path) return path;
-      const [folder, name] = [hide(path.slice(0, cut)), path.slice(cut + 1)];
-      const isPlain =
+function createPathRedactor(): (path: string) => string {
+  const redactedPaths = new Map<string, string>();
+  const redactPath = (path: string): string =>
+    memo(redactedPaths, path, () => {
+      const lastSlash = path.lastIndexOf("/");
+      if (lastSlash <= 0 || redact(path, "path") === path) return path;
+      const [folder, name] = [redactPath(path.slice(0, lastSlash)), path.slice(lastSlash + 1)];
+      const isNameSafe =
         /^\.{0,2}$/.test(name) ||
-        (folder.includes(HIDDEN) && redact(`${folder}/${name}`, "path") === `${folder}/${name}`);
-      return `${folder}/${isPlain ? name : hiddenName(name)}`;
+        (folder.includes(HASHED_NAME_PREFIX) && redact(`${folder}/${name}`, "path") === `${folder}/${name}`);
+      return `${folder}/${isNameSafe ? name : hashName(name)}`;
     });
-  return hide;
+  return redactPath;
 }
 
 /** Whether `result` is what this kind of probe returns for a path in a folder that the user may not enter. */
-function isDenied(kind: Kind, answer: string): boolean {
-  if (kind === "real" || kind === "subfolders" || kind === "executable") return answer === NOTHING;
-  return answer === "other" || isFailed(answer);
+function isDeniedResult(kind: ProbeKind, result: string): boolean {
+  if (kind === "real" || kind === "subfolders" || kind === "executable") return result === EMPTY_RESULT;
+  return result === "other" || isFailureResult(result);
 }
 
 /**
@@ -94,70 +104,74 @@ function isDenied(kind: Kind, answer: string): boolean {
  * and tools' locations. While the replacements keep their results, so does the original. A missing name that must not
  * be stored goes to `noteMissing` instead. The function returns undefined if there is no safe replacement.
  */
-function standInsOn(
+function createProbeReplacer(
   { files, platform }: LocalMachine,
-  ownNames: ReadonlySet<string>,
-  listingOf: Lister,
-  noteMissing: (folder: string, inside: Inside, name: string) => void,
-): (answered: Answered) => Answered[] | undefined {
+  locationNames: ReadonlySet<string>,
+  listFolder: FolderLister,
+  noteMissing: (folder: string, contents: Inside, name: string) => void,
+): (recorded: RecordedProbe) => RecordedProbe[] | undefined {
   const kinds = new Map<string, string>();
-  const kindOf = (path: string): string => memo(kinds, path, () => ANSWERS.kind(files.kind(path)));
+  const probeKind = (path: string): string => memo(kinds, path, () => ANSWERS.kind(files.kind(path)));
   /**
    * Returns the probes that show that `path` is still missing or, with `isBelow`, that nothing can be below it (as when
    * it is a file). Returns undefined if a listing cannot show that: Windows opens `LONGNA~1` without listing that name.
    */
-  function absenceChecks(place: string, isBelow: boolean): Answered[] | undefined {
-    const name = basename(place);
+  function getAbsenceProbes(path: string, isBelow: boolean): RecordedProbe[] | undefined {
+    const name = basename(path);
     // Windows also treats `name:stream` as part of the file `name`.
     const stem = platform === "win32" ? name.replace(/:.*/s, "") : name;
-    const listing = listingOf(dirname(place));
-    const isListed = listing?.folded.has(foldCase(stem));
-    const isEmpty = kindOf(place) === NOTHING || (isListed && isBelow);
-    if (!listing || !isEmpty || (isListed && stem !== name) || (platform === "win32" && /~\d/.test(name)))
+    const listing = listFolder(dirname(path));
+    const isListed = listing?.foldedNames.has(foldCase(stem));
+    const isAbsent = probeKind(path) === EMPTY_RESULT || (isListed && isBelow);
+    if (!listing || !isAbsent || (isListed && stem !== name) || (platform === "win32" && /~\d/.test(name)))
       return undefined;
-    if (isListed) return [[questionOf("kind", place), kindOf(place)]];
-    noteMissing(dirname(place), listing.inside, stem);
+    if (isListed) return [[formatProbe("kind", path), probeKind(path)]];
+    noteMissing(dirname(path), listing.contents, stem);
     return [];
   }
 
-  return function standIn(answered): Answered[] | undefined {
-    const [question, answer] = answered;
-    const [kind, path, detail] = partsOf(question);
-    if (!isAboutPath(kind)) return [answered];
+  return function replaceProbe(recorded): RecordedProbe[] | undefined {
+    const [probe, result] = recorded;
+    const [kind, path, detail] = partsOf(probe);
+    if (!isAboutPath(kind)) return [recorded];
     if (!isAbsolute(path)) return undefined;
     // A path that exists has no unknown word in it, unless `..` skips one.
-    if (answer !== NOTHING && !isDenied(kind, answer) && !path.includes("/..")) return [answered];
+    if (result !== EMPTY_RESULT && !isDeniedResult(kind, result) && !path.includes("/..")) return [recorded];
     // The lookup ends at the first segment that is not a folder. Only the names from there on can be unknown words.
-    const downward = ancestors(path).reverse();
-    const end = downward.findIndex((place) => kindOf(place) !== "folder");
-    const place = downward[end];
-    const rest = downward.slice(end).map(basename);
+    const pathsFromRoot = ancestors(path).reverse();
+    const endIndex = pathsFromRoot.findIndex((ancestor) => probeKind(ancestor) !== "folder");
+    const endPath = pathsFromRoot[endIndex];
+    const remainingNames = pathsFromRoot.slice(endIndex).map(basename);
     // Resolving a missing path throws twice, which is slow. A `kind` probe shows just as well that it is missing.
-    if (kind === "real" && answer === NOTHING && !path.includes("/..") && kindOf(path) === NOTHING)
-      return standIn([questionOf("kind", path), NOTHING]);
-    if (place === undefined || rest.every((name) => ownNames.has(name) || name === ".")) return [answered];
+    if (kind === "real" && result === EMPTY_RESULT && !path.includes("/..") && probeKind(path) === EMPTY_RESULT)
+      return replaceProbe([formatProbe("kind", path), EMPTY_RESULT]);
+    if (endPath === undefined || remainingNames.every((name) => locationNames.has(name) || name === "."))
+      return [recorded];
     // The last name is in its folder's listing, so it is a real file name.
     if (
-      rest.length === 1 &&
-      (kindOf(place) === "file" || listingOf(dirname(place))?.folded.has(foldCase(basename(place))))
+      remainingNames.length === 1 &&
+      (probeKind(endPath) === "file" || listFolder(dirname(endPath))?.foldedNames.has(foldCase(basename(endPath))))
     )
-      return [answered];
+      return [recorded];
 
     // Probe the reason why the lookup ended: either the folder cannot be entered, or the name is not in it.
-    const inside = join(dirname(place), ".");
-    const isAccessDenied = kindOf(inside) === "other";
-    const stop: Answered[] | undefined = isAccessDenied
-      ? [[questionOf("list", inside), ANSWERS.list(files.list(inside))]]
-      : absenceChecks(place, rest.length > 1);
-    if (!stop || (isAccessDenied && !isDenied("list", stop[0]?.[1] ?? ""))) return undefined;
+    const parent = join(dirname(endPath), ".");
+    const isAccessDenied = probeKind(parent) === "other";
+    const endProbes: RecordedProbe[] | undefined = isAccessDenied
+      ? [[formatProbe("list", parent), ANSWERS.list(files.list(parent))]]
+      : getAbsenceProbes(endPath, remainingNames.length > 1);
+    if (!endProbes || (isAccessDenied && !isDeniedResult("list", endProbes[0]?.[1] ?? ""))) return undefined;
     // Windows, and Node's own fallback for real paths, reduce `missing/../a` to `a` without looking at the disk. In
     // those cases the normalised path needs probes too.
     if (!path.split("/").includes("..") || (kind !== "real" && platform !== "win32"))
-      return (isAccessDenied ? isDenied(kind, answer) : answer === NOTHING) ? stop : undefined;
-    const tidy = normalize(path);
-    const real = kind === "real" ? files.real(tidy) : undefined;
-    if (kind === "real" && ANSWERS.real(real, path) !== answer) return undefined;
-    const others = standIn([questionOf(kind, tidy, detail), kind === "real" ? ANSWERS.real(real, tidy) : answer]);
-    return others && [...stop, ...others];
+      return (isAccessDenied ? isDeniedResult(kind, result) : result === EMPTY_RESULT) ? endProbes : undefined;
+    const normalized = normalize(path);
+    const realPath = kind === "real" ? files.real(normalized) : undefined;
+    if (kind === "real" && ANSWERS.real(realPath, path) !== result) return undefined;
+    const replacements = replaceProbe([
+      formatProbe(kind, normalized, detail),
+      kind === "real" ? ANSWERS.real(realPath, normalized) : result,
+    ]);
+    return replacements && [...endProbes, ...replacements];
   };
 }

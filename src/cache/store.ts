@@ -11,12 +11,12 @@ import { disk } from "../machine/disk.ts";
 import { quietly } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { baselinePath, dropFootprints, footprintPath, hasSameAccess, writeWhole } from "../store/data-files.ts";
-import type { Packed } from "./cache.ts";
+import { baselinePath, dropFootprints, hasSameAccess, scanCachePath, writeAtomically } from "../store/data-files.ts";
+import type { PackedProbes } from "./cache.ts";
 
 /** Larger reports are not cached. A cache file is read whole, and must not need more memory than a scan would. */
 export const LARGEST_REPORT = 32 * MIB;
-const LARGEST_FILE = 128 * MIB;
+const MAX_CACHE_FILE_BYTES = 128 * MIB;
 const DIGEST_LENGTH = 64;
 export const MOST_FOOTPRINTS = 100;
 
@@ -29,8 +29,8 @@ export interface Place {
 }
 
 /** The field names are keys in the cache file. */
-export interface Kept {
-  footprint: Packed;
+export interface CacheContents {
+  footprint: PackedProbes;
   /** The folders that the run added to folders.json for `--all`. The cache applies only while they are still there. */
   listed: string[];
   /** The text that the run wrote to stderr, which a cached run prints again. */
@@ -38,24 +38,24 @@ export interface Kept {
 }
 
 /** Returns undefined if there is no usable file for this slot and key. */
-export function loadFootprint({ directory, slot, key }: Place): (Kept & { report: Buffer }) | undefined {
-  const path = footprintPath(directory, slot);
+export function loadFootprint({ directory, slot, key }: Place): (CacheContents & { report: Buffer }) | undefined {
+  const path = scanCachePath(directory, slot);
   // Ignore a file whose owner or mode differs from the baseline's: it may come from someone who cannot edit that.
-  const bytes = hasSameAccess(path, baselinePath(directory)) ? disk.read(path, LARGEST_FILE) : undefined;
+  const bytes = hasSameAccess(path, baselinePath(directory)) ? disk.read(path, MAX_CACHE_FILE_BYTES) : undefined;
   if (!bytes || isFailure(bytes) || bytes.toString("latin1", 0, key.length) !== key) return undefined;
   const body = bytes.subarray(0, -DIGEST_LENGTH);
   if (sha256(body) !== bytes.toString("latin1", body.length)) return undefined;
   let end = body.indexOf("\n");
-  const kept: Kept = JSON.parse(body.toString("utf8", key.length, end));
-  for (const folder of kept.footprint.folders) {
+  const contents: CacheContents = JSON.parse(body.toString("utf8", key.length, end));
+  for (const folder of contents.footprint.folders) {
     const [from, to] = [end + 1, body.indexOf(0x0a, end + 1)];
-    folder.impliedAnswers = () => JSON.parse(body.toString("utf8", from, to));
+    folder.getImpliedProbes = () => JSON.parse(body.toString("utf8", from, to));
     end = to;
   }
-  return { ...kept, report: body.subarray(end + 1) };
+  return { ...contents, report: body.subarray(end + 1) };
 }
 
-function* withDigest(head: string, report: Iterable<string>): Iterable<string> {
+function* appendDigest(head: string, report: Iterable<string>): Iterable<string> {
   const hash = createHash("sha256").update(head);
   yield head;
   for (const piece of report) {
@@ -66,13 +66,18 @@ function* withDigest(head: string, report: Iterable<string>): Iterable<string> {
 }
 
 /** Saves a cache file and removes the oldest ones. A failure is ignored, since it only makes the next check slower. */
-export function saveFootprint({ directory, slot, key }: Place, kept: Kept, report: Iterable<string>): void {
-  const lines = [kept, ...kept.footprint.folders.map(({ impliedAnswers }) => impliedAnswers())].map(
-    (one) => `${JSON.stringify(one)}\n`,
-  );
+export function saveFootprint(
+  { directory, slot, key }: Place,
+  contents: CacheContents,
+  report: Iterable<string>,
+): void {
+  const lines = [
+    contents,
+    ...contents.footprint.folders.map(({ getImpliedProbes: impliedAnswers }) => impliedAnswers()),
+  ].map((value) => `${JSON.stringify(value)}\n`);
   const head = key + lines.join("");
-  if (head.length > LARGEST_FILE - LARGEST_REPORT) return;
-  const pieces = withDigest(head, report);
-  quietly(() => writeWhole(footprintPath(directory, slot), pieces, { like: baselinePath(directory) }));
+  if (head.length > MAX_CACHE_FILE_BYTES - LARGEST_REPORT) return;
+  const pieces = appendDigest(head, report);
+  quietly(() => writeAtomically(scanCachePath(directory, slot), pieces, { accessFrom: baselinePath(directory) }));
   dropFootprints(directory, MOST_FOOTPRINTS);
 }

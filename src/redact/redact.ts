@@ -23,14 +23,14 @@
 //
 // text/ has the rules' helpers: quoting, marking one value, telling random text from words, and finding what runs.
 // shell-assignments.ts is a separate, stricter pass for files such as `.env`. abridge.ts shortens long redacted text.
-import { markAddresses } from "./rules/addresses.ts";
-import { MAY_HOLD_CLIENT, markClients } from "./rules/clients.ts";
-import { modulesIn, programsIn, scriptsIn, urlsIn } from "./rules/landmarks.ts";
-import { type Layout, layoutOf, namesShell, type Span } from "./rules/layout.ts";
-import { isPlain, isRandom, RANDOM_LENGTH } from "./rules/looks.ts";
+import { markUrls } from "./rules/addresses.ts";
+import { MAY_CONTAIN_CLIENT, markClientOptions } from "./rules/clients.ts";
+import { findModules, findPrograms, findScripts, urlsIn } from "./rules/landmarks.ts";
+import { mentionsShell, parseLayout, type Span, type TextLayout } from "./rules/layout.ts";
+import { isPlainWords, looksRandom, MIN_RANDOM_LENGTH } from "./rules/looks.ts";
 import type { Marking } from "./rules/marking.ts";
 import { markNamedValues } from "./rules/named.ts";
-import { MAY_HOLD_NAME } from "./rules/names.ts";
+import { MAY_CONTAIN_SECRET_NAME } from "./rules/names.ts";
 import { markKnownTokens, markPrivateKeys, markRandomTokens } from "./rules/tokens.ts";
 
 export const REDACTED = "[redacted]";
@@ -45,12 +45,12 @@ export const REDACTED = "[redacted]";
 export type TextKind = "command" | "words" | "path" | "shell file" | "code file";
 
 /** Quick tests that let most text skip the rules. Each must match every text in which its rules could find a secret. */
-const MAY_HOLD_SECRET = new RegExp(
-  `${MAY_HOLD_NAME.source}|gh[pousr]_|gl\\w{2,3}-|xox|xapp|[sr]k[-_]|pypi-|a[ks]ia|aiza|ya29|npm_|hf_|whsec|eyj|://|:\\S{1,200}@|sqlplus|slack|discord|telegram`,
+const MAY_CONTAIN_SECRET = new RegExp(
+  `${MAY_CONTAIN_SECRET_NAME.source}|gh[pousr]_|gl\\w{2,3}-|xox|xapp|[sr]k[-_]|pypi-|a[ks]ia|aiza|ya29|npm_|hf_|whsec|eyj|://|:\\S{1,200}@|sqlplus|slack|discord|telegram`,
   "i",
 );
-const MAY_HOLD_OPTION = new RegExp(MAY_HOLD_CLIENT, "i");
-const MAY_HOLD_RANDOM = /\d[A-Za-z]|[a-z][A-Z]|[A-Za-z]{18}|[a-f]\d{15}/;
+const MAY_CONTAIN_OPTION = new RegExp(MAY_CONTAIN_CLIENT, "i");
+const MAY_CONTAIN_RANDOM = /\d[A-Za-z]|[a-z][A-Z]|[A-Za-z]{18}|[a-f]\d{15}/;
 
 // The mark on each character. CERTAIN is like HIDDEN, but stays hidden where a program's name is expected.
 const [SHOWN, HIDDEN, CERTAIN] = [0, 1, 2];
@@ -58,76 +58,78 @@ const [SHOWN, HIDDEN, CERTAIN] = [0, 1, 2];
 /** Returns the text with each secret that a rule recognises replaced with `[redacted]`. */
 export function redact(text: string, kind: TextKind = "command"): string {
   const isPath = kind === "path";
-  const mayHoldSecret = MAY_HOLD_SECRET.test(text);
-  const mayHoldOption = !isPath && /\s/.test(text) && MAY_HOLD_OPTION.test(text);
-  const mayHoldRandom = !isPath && text.length >= RANDOM_LENGTH && MAY_HOLD_RANDOM.test(text);
-  if (!mayHoldSecret && !mayHoldOption && !mayHoldRandom) return text;
-  const byLine = kind.endsWith("file");
-  let layout: Layout | undefined;
+  const mayContainSecret = MAY_CONTAIN_SECRET.test(text);
+  const mayContainOption = !isPath && /\s/.test(text) && MAY_CONTAIN_OPTION.test(text);
+  const mayContainRandom = !isPath && text.length >= MIN_RANDOM_LENGTH && MAY_CONTAIN_RANDOM.test(text);
+  if (!mayContainSecret && !mayContainOption && !mayContainRandom) return text;
+  const isFile = kind.endsWith("file");
+  let layout: TextLayout | undefined;
   let marks: Buffer | undefined;
   const marking: Marking = {
     text,
-    byLine,
+    isFile,
     urls: urlsIn(text),
-    layout() {
-      layout ??= layoutOf(
+    getLayout() {
+      layout ??= parseLayout(
         text,
-        kind === "code file" ? "code" : kind === "words" && !namesShell(text) ? "words" : "shell",
-        byLine,
+        kind === "code file" ? "code" : kind === "words" && !mentionsShell(text) ? "words" : "shell",
+        isFile,
       );
       return layout;
     },
-    hide(start, end, isCertain) {
+    mark(start, end, isCertain) {
       marks ??= Buffer.alloc(text.length);
       for (let at = start; at < end; at++) if (marks[at] !== CERTAIN) marks[at] = isCertain ? CERTAIN : HIDDEN;
     },
   };
   // Step 1: the rules mark secrets.
-  if (mayHoldSecret)
-    for (const rule of [markKnownTokens, markPrivateKeys, markAddresses, markNamedValues]) rule(marking);
-  if (mayHoldOption) markClients(marking);
-  if (mayHoldRandom) markRandomTokens(marking, (decoded) => redact(decoded) !== decoded);
+  if (mayContainSecret) for (const rule of [markKnownTokens, markPrivateKeys, markUrls, markNamedValues]) rule(marking);
+  if (mayContainOption) markClientOptions(marking);
+  if (mayContainRandom) markRandomTokens(marking, (decoded) => redact(decoded) !== decoded);
   if (!marks) return text;
   // Step 2: the parts that say what runs are unmarked.
   for (const { hosts } of marking.urls) for (const { start, end } of hosts) marks.fill(SHOWN, start, end);
-  for (const { start, end } of modulesIn(text)) marks.fill(SHOWN, start, end);
-  for (const { name, end } of scriptsIn(text)) marks.fill(SHOWN, name, end);
-  for (const words of isPath ? [] : marking.layout().commands)
-    for (const word of programsIn(text, words)) showProgram(text, marks, word, word === words[0]);
-  return withMarksHidden(text, marks, byLine);
+  for (const { start, end } of findModules(text)) marks.fill(SHOWN, start, end);
+  for (const { nameStart, end } of findScripts(text)) marks.fill(SHOWN, nameStart, end);
+  for (const words of isPath ? [] : marking.getLayout().commands)
+    for (const word of findPrograms(text, words)) unmarkProgram(text, marks, word, word === words[0]);
+  return replaceMarkedSpans(text, marks, isFile);
 }
 
 /**
  * Unmarks a word that stands where a program's name is expected. CERTAIN marks stay, except in the last segment of a
  * path. `isFirst` is true for the first word of a command.
  */
-function showProgram(text: string, marks: Buffer, { start, end }: Span, isFirst: boolean): void {
+function unmarkProgram(text: string, marks: Buffer, { start, end }: Span, isFirst: boolean): void {
   const word = text.slice(start, end);
   const isQuoted = /["']/.test(word);
   // Some words in this position are really data, and stay marked: a setting (`a=b`), an address (`a:b`), a string in
   // another language, or a random word that is quoted or fills a line of a list or here-document.
   const fillsLine = text[start - 1] === "\n" && "\r\n".includes(text[end] ?? "\n");
   if (/[=,\s]|:(?!\\)/.test(word) || (isQuoted && isFirst && !word.includes("/"))) return;
-  if ((fillsLine || isQuoted) && isRandom(word) && !/^["']?[.~$/]/.test(word)) return;
-  const name = /^["']?[.~$/@]/.test(word) && word.includes("/") ? start + word.lastIndexOf("/") : end;
-  for (let at = start; at < end; at++) if (marks[at] === HIDDEN || at > name) marks[at] = SHOWN;
+  if ((fillsLine || isQuoted) && looksRandom(word) && !/^["']?[.~$/]/.test(word)) return;
+  const lastSlash = /^["']?[.~$/@]/.test(word) && word.includes("/") ? start + word.lastIndexOf("/") : end;
+  for (let at = start; at < end; at++) if (marks[at] === HIDDEN || at > lastSlash) marks[at] = SHOWN;
   if (text[start - 1] === "\n" && marks[start] === SHOWN) marks[start - 1] = SHOWN;
 }
 
-function withMarksHidden(text: string, marks: Buffer, byLine: boolean): string {
+function replaceMarkedSpans(text: string, marks: Buffer, isFile: boolean): string {
   let result = "";
-  let done = 0;
+  let copiedUpTo = 0;
   for (let at = 0; at < text.length; at++) {
-    if (marks[at] === SHOWN || (byLine && text[at] === "\n")) continue;
+    if (marks[at] === SHOWN || (isFile && text[at] === "\n")) continue;
     // Marked words with a single space between them become one `[redacted]`.
-    if (done === 0 || (at > done && text.slice(done, at) !== " ")) result += text.slice(done, at) + REDACTED;
-    done = at + 1;
+    if (copiedUpTo === 0 || (at > copiedUpTo && text.slice(copiedUpTo, at) !== " "))
+      result += text.slice(copiedUpTo, at) + REDACTED;
+    copiedUpTo = at + 1;
   }
-  return result + text.slice(done);
+  return result + text.slice(copiedUpTo);
 }
 
 /** Whether a path contains a secret. Plain words that merely start like a token, such as `ghp_notes`, do not count. */
 export function holdsSecret(path: string): boolean {
-  const rest = path.replace(/[\w.-]+/g, (name) => (isPlain(name) && redact(name, "path") !== name ? "name" : name));
-  return redact(rest, "path") !== rest;
+  const withoutPlainNames = path.replace(/[\w.-]+/g, (name) =>
+    isPlainWords(name) && redact(name, "path") !== name ? "name" : name,
+  );
+  return redact(withoutPlainNames, "path") !== withoutPlainNames;
 }

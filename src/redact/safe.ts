@@ -4,80 +4,82 @@ import type { Safe } from "../model/safe.ts";
 import { redact, type TextKind } from "./redact.ts";
 
 export const LINE_LENGTH = 160;
-export const PATH_LENGTH = 1000;
-export const CUT_MARK = "…";
+export const MAX_SAFE_PATH_LENGTH = 1000;
+export const TRUNCATION_MARK = "…";
 
-const NEEDS_CARE = /[^ -~]| {2}|^ | $/;
-const LONGEST_RUN = 5000;
-const DEEPEST_INDENT = 60;
-const HIDDEN_RUNS = String.raw`(?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800] ?){1,${LONGEST_RUN}}`;
+const NEEDS_CLEANUP = /[^ -~]| {2}|^ | $/;
+const MAX_INVISIBLE_RUN = 5000;
+const MAX_INDENT = 60;
+const INVISIBLE_RUNS = String.raw`(?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800] ?){1,${MAX_INVISIBLE_RUN}}`;
 
 /**
  * Matches runs of control characters, bidi marks and other characters that print as nothing or as a space. The pattern
  * is slow to compile, so it is built only when needed.
  */
-function hidden(): RegExp {
-  return new RegExp(HIDDEN_RUNS, "gu");
+function createInvisiblePattern(): RegExp {
+  return new RegExp(INVISIBLE_RUNS, "gu");
 }
 
 /** Replaces each invisible character with the result of `escapeChar`. Ordinary spaces are kept. */
-export function escapeHidden(text: string, spell: (char: string) => string): string {
+export function escapeHidden(text: string, escapeChar: (char: string) => string): string {
   return /[^ -~]/.test(text)
-    ? text.replace(hidden(), (run) => [...run].map((char) => (char === " " ? char : spell(char))).join(""))
+    ? text.replace(createInvisiblePattern(), (run) =>
+        [...run].map((char) => (char === " " ? char : escapeChar(char))).join(""),
+      )
     : text;
 }
 
-function codePoint(char: string): string {
+function formatCodePoint(char: string): string {
   return `\\u{${char.codePointAt(0)?.toString(16).toUpperCase()}}`;
 }
 
 /** Trims the text, collapses white space and escapes invisible characters. The caller truncates to `maxLength`. */
-function visible(text: string, length: number): string {
-  if (!NEEDS_CARE.test(text)) return text;
+function toPrintable(text: string, maxLength: number): string {
+  if (!NEEDS_CLEANUP.test(text)) return text;
   // A line break ends a command or a comment, so it is shown as `\n` and not as a space.
-  const spaced = text.replace(/[ \t\r\n]{2}[ \t\r\n]*|[\t\r\n]|^ | $/g, (run: string, at: number) => {
+  const collapsed = text.replace(/[ \t\r\n]{2}[ \t\r\n]*|[\t\r\n]|^ | $/g, (run: string, at: number) => {
     if (at === 0 || at + run.length === text.length) return "";
     return run.includes("\n") ? "\\n" : run.includes("\r") ? "\\r" : " ";
   });
-  if (!/[^ -~]/.test(spaced)) return spaced;
+  if (!/[^ -~]/.test(collapsed)) return collapsed;
   // Each run prints as at least one character, so text beyond this length would be truncated anyway.
-  return spaced.slice(0, length * LONGEST_RUN).replace(hidden(), (run) => {
+  return collapsed.slice(0, maxLength * MAX_INVISIBLE_RUN).replace(createInvisiblePattern(), (run) => {
     const chars = [...run.replaceAll(" ", "")];
-    if (chars.length < 5) return escapeHidden(run, codePoint);
+    if (chars.length < 5) return escapeHidden(run, formatCodePoint);
     // Escaping every character of a long run would push the rest of the text past the length limit.
-    return `${codePoint(chars[0] ?? "")}[and ${chars.length - 1} more invisible]${run.endsWith(" ") ? " " : ""}`;
+    return `${formatCodePoint(chars[0] ?? "")}[and ${chars.length - 1} more invisible]${run.endsWith(" ") ? " " : ""}`;
   });
 }
 
 /** Truncates to `maxLength`, including the mark, without splitting a surrogate pair. */
-function cut(shown: string, length: number): Safe {
-  if (shown.length <= length) return shown as Safe;
-  return (shown.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "") + CUT_MARK) as Safe;
+function truncate(text: string, maxLength: number): Safe {
+  if (text.length <= maxLength) return text as Safe;
+  return (text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "") + TRUNCATION_MARK) as Safe;
 }
 
-function shortened(text: string, length: number): Safe {
-  return cut(visible(text, length), length);
+function toPrintableTruncated(text: string, maxLength: number): Safe {
+  return truncate(toPrintable(text, maxLength), maxLength);
 }
 
 /** Redacts a text, makes it one printable line, and truncates it. */
-export function safe(text: string, length: number = LINE_LENGTH, kind?: TextKind): Safe {
-  return shortened(redact(text, kind), length);
+export function safe(text: string, maxLength: number = LINE_LENGTH, kind?: TextKind): Safe {
+  return toPrintableTruncated(redact(text, kind), maxLength);
 }
 
 /** Returns a command as a safe `line`. If that had to be truncated, `whole` has the safe text in full. */
 export function safeLine(text: string, kind?: TextKind): { line: Safe; whole?: Safe } {
   const whole = safe(text, Number.POSITIVE_INFINITY, kind);
-  return whole.length > LINE_LENGTH ? { line: cut(whole, LINE_LENGTH), whole } : { line: whole };
+  return whole.length > LINE_LENGTH ? { line: truncate(whole, LINE_LENGTH), whole } : { line: whole };
 }
 
 /** Puts a prefix before a safe text. The prefix is not redacted, so it must be fixed wording or already safe. */
-export function joined(words: string, text: Safe): Safe {
-  return (words + text) as Safe;
+export function joined(prefix: string, text: Safe): Safe {
+  return (prefix + text) as Safe;
 }
 
 /** Replaces each match in a safe text. The replacement is not redacted, so it must be fixed wording. */
-export function replaceInSafe(text: Safe, pattern: string | RegExp, words: string): Safe {
-  return text.replaceAll(pattern, () => words) as Safe;
+export function replaceInSafe(text: Safe, pattern: string | RegExp, replacement: string): Safe {
+  return text.replaceAll(pattern, () => replacement) as Safe;
 }
 
 /** Returns part of a safe text, as `slice` does. */
@@ -92,7 +94,7 @@ export function trimSafe(text: Safe): Safe {
 /** Returns part of a safe text, with `…` at each end where something was left out. */
 export function excerpt(whole: Safe, start: number, end: number): Safe {
   const piece = whole.slice(start, end).toWellFormed();
-  return `${start > 0 ? CUT_MARK : ""}${piece}${end < whole.length ? CUT_MARK : ""}` as Safe;
+  return `${start > 0 ? TRUNCATION_MARK : ""}${piece}${end < whole.length ? TRUNCATION_MARK : ""}` as Safe;
 }
 
 /**
@@ -104,14 +106,16 @@ export function safeLines(text: string, kind: TextKind): (index: number) => Safe
   return (index) => {
     const line = lines[index] ?? "";
     const indent = line.slice(0, line.search(/[^ \t]|$/));
-    const width = indent.length > DEEPEST_INDENT ? indent.length : indent.replaceAll("\t", "    ").length;
+    const width = indent.length > MAX_INDENT ? indent.length : indent.replaceAll("\t", "    ").length;
     const rest = line
       .slice(indent.length)
       .replace(/[ \t]+/g, (run) => (run.length < 40 ? run.replaceAll("\t", " ") : `[${run.length} blanks]`));
-    const shown = rest
+    const parts = rest
       .split(/( +)/)
-      .map((part) => (part.startsWith(" ") ? part : visible(part.replaceAll("\r", "\\r"), Number.POSITIVE_INFINITY)));
-    return `${width > DEEPEST_INDENT ? `[${indent.length} blanks]` : " ".repeat(width)}${shown.join("")}` as Safe;
+      .map((part) =>
+        part.startsWith(" ") ? part : toPrintable(part.replaceAll("\r", "\\r"), Number.POSITIVE_INFINITY),
+      );
+    return `${width > MAX_INDENT ? `[${indent.length} blanks]` : " ".repeat(width)}${parts.join("")}` as Safe;
   };
 }
 
@@ -124,12 +128,12 @@ export function redactedAgain(text: string, kind?: TextKind): string {
 }
 
 /** Makes stored text safe again, since an older release may have redacted it, or someone may have edited it. */
-export function restored(text: string, length: number = LINE_LENGTH, kind?: TextKind): Safe {
-  return shortened(redactedAgain(text, kind), length);
+export function restored(text: string, maxLength: number = LINE_LENGTH, kind?: TextKind): Safe {
+  return toPrintableTruncated(redactedAgain(text, kind), maxLength);
 }
 
 export function safePath(path: string): Safe {
-  return safe(path, PATH_LENGTH, "path");
+  return safe(path, MAX_SAFE_PATH_LENGTH, "path");
 }
 
 /** Redacts a path and percent-encodes it for use in a URI. `C:/a b` becomes `/C:/a%20b`. */

@@ -6,7 +6,7 @@ import type { Files } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { decodings } from "../parsers/decode.ts";
 import { holdsSecret } from "../redact/redact.ts";
-import { alarmsPath, baselinePath, readWhole, remove, writeWhole } from "./data-files.ts";
+import { alarmsPath, baselinePath, readWhole, removeQuietly, writeAtomically } from "./data-files.ts";
 import { withLock } from "./lock.ts";
 import { flag, list, Malformed, object, wrong } from "./stored.ts";
 
@@ -26,35 +26,35 @@ export interface Alarms {
 }
 
 /** The prefix of a path segment that is stored as a hash. No real file name can contain NUL. */
-const DIGESTED = "\0";
+const HASHED_NAME_PREFIX = "\0";
 
-function digested(name: string): string {
-  return DIGESTED + sha256(name).slice(0, 32);
+function hashName(name: string): string {
+  return HASHED_NAME_PREFIX + sha256(name).slice(0, 32);
 }
 
 /** A scope's id is usually a path. If a segment contains a secret, it and all later segments are stored as hashes. */
-function encodeId(id: string): string {
+function encodeScopeId(id: string): string {
   if (!holdsSecret(id)) return id;
   const names = id.split("/");
-  const first = names.findIndex((_name, index) => holdsSecret(names.slice(0, index + 1).join("/")));
-  return names.map((name, index) => (index > 0 && index >= first ? digested(name) : name)).join("/");
+  const firstSecret = names.findIndex((_name, index) => holdsSecret(names.slice(0, index + 1).join("/")));
+  return names.map((name, index) => (index > 0 && index >= firstSecret ? hashName(name) : name)).join("/");
 }
 
 /** Restores each hashed segment by listing its parent folder. Returns undefined if the folder no longer exists. */
-function decodeId(files: Files, stored: string): string | undefined {
-  if (!stored.includes(DIGESTED)) return stored;
-  const [start = "", ...rest] = stored.split("/");
+function decodeScopeId(files: Files, storedId: string): string | undefined {
+  if (!storedId.includes(HASHED_NAME_PREFIX)) return storedId;
+  const [start = "", ...rest] = storedId.split("/");
   let id = start;
   for (const part of rest) {
-    const names = part.startsWith(DIGESTED) ? files.list(id.replace(/^[^=/]+=/, "") || "/") : undefined;
-    const name = Array.isArray(names) ? names.find((one) => digested(one) === part) : part;
-    if (name === undefined || name.startsWith(DIGESTED)) return undefined;
+    const names = part.startsWith(HASHED_NAME_PREFIX) ? files.list(id.replace(/^[^=/]+=/, "") || "/") : undefined;
+    const name = Array.isArray(names) ? names.find((candidate) => hashName(candidate) === part) : part;
+    if (name === undefined || name.startsWith(HASHED_NAME_PREFIX)) return undefined;
     id += `/${name}`;
   }
   return id;
 }
 
-function readNames(value: unknown): string[] {
+function readShownChanges(value: unknown): string[] {
   return list(value, "shown").map((name) => (typeof name === "string" ? name : wrong("shown")));
 }
 
@@ -64,14 +64,14 @@ export function loadAlarms(directory: string, files: Files): Alarms {
   try {
     const bytes = readWhole(path);
     const scopes = bytes ? object(object(JSON.parse(decodings(bytes)[0]), "the top level").scopes, "scopes") : {};
-    for (const [stored, value] of Object.entries(scopes)) {
+    for (const [storedId, value] of Object.entries(scopes)) {
       const { pending, shown, shownDeep } = object(value, "a scope");
       const alarm = {
         isPending: flag(pending, "pending"),
-        shown: shown === undefined ? shown : readNames(shown),
-        shownDeep: readNames(shownDeep),
+        shown: shown === undefined ? shown : readShownChanges(shown),
+        shownDeep: readShownChanges(shownDeep),
       };
-      const id = decodeId(files, stored);
+      const id = decodeScopeId(files, storedId);
       if (id !== undefined) byScope.set(id, alarm);
     }
     return { byScope };
@@ -83,10 +83,10 @@ export function loadAlarms(directory: string, files: Files): Alarms {
 }
 
 /** Returns the file's text, or undefined if no alarm is open. */
-function textOf(byScope: Alarms["byScope"]): string | undefined {
-  const open = [...byScope].filter(([, one]) => one.isPending || one.shown || one.shownDeep.length > 0);
-  const rows = open.map(([id, { isPending, shown, shownDeep }]) => [
-    encodeId(id),
+function serializeAlarms(byScope: Alarms["byScope"]): string | undefined {
+  const openAlarms = [...byScope].filter(([, alarm]) => alarm.isPending || alarm.shown || alarm.shownDeep.length > 0);
+  const rows = openAlarms.map(([id, { isPending, shown, shownDeep }]) => [
+    encodeScopeId(id),
     { pending: isPending, shown, shownDeep },
   ]);
   return rows.length > 0 ? `${JSON.stringify({ version: 1, scopes: Object.fromEntries(rows) })}\n` : undefined;
@@ -103,19 +103,19 @@ export function updateAlarms(
   edit: (byScope: Alarms["byScope"]) => void,
 ): { isChanged: boolean; warning?: string } {
   const path = alarmsPath(directory);
-  const apply = (): { text: string | undefined; isChanged: boolean; problem?: string } => {
+  const loadAndEdit = (): { text: string | undefined; isChanged: boolean; problem?: string } => {
     const { byScope, problem } = loadAlarms(directory, files);
-    const before = textOf(byScope);
+    const before = serializeAlarms(byScope);
     edit(byScope);
-    const text = textOf(byScope);
+    const text = serializeAlarms(byScope);
     return { text, isChanged: text !== before || problem !== undefined, problem };
   };
-  if (!apply().isChanged) return { isChanged: false };
+  if (!loadAndEdit().isChanged) return { isChanged: false };
   try {
     return withLock(directory, (beforeRename) => {
-      const { text, problem } = apply();
-      if (text === undefined) remove(path);
-      else writeWhole(path, [text], { like: baselinePath(directory), beforeRename });
+      const { text, problem } = loadAndEdit();
+      if (text === undefined) removeQuietly(path);
+      else writeAtomically(path, [text], { accessFrom: baselinePath(directory), beforeRename });
       return { isChanged: true, warning: problem };
     });
   } catch (error) {

@@ -7,10 +7,10 @@ import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { StoredScope } from "../model/snapshot.ts";
 import { safe } from "../redact/safe.ts";
 import { compareEntries } from "../scan/entries/order.ts";
-import { NOTE_LENGTH } from "./stored.ts";
+import { MAX_NOTE_LENGTH } from "./stored.ts";
 
 export function acceptanceBy(user: string, note?: string): Acceptance {
-  return { at: safe(new Date().toISOString()), by: safe(user), note: note ? safe(note, NOTE_LENGTH) : undefined };
+  return { at: safe(new Date().toISOString()), by: safe(user), note: note ? safe(note, MAX_NOTE_LENGTH) : undefined };
 }
 
 /** Creates a baseline with no entries. It has the user scope, which every baseline must have. */
@@ -30,7 +30,7 @@ export function emptyBaseline(deep = false): Baseline {
 export function applyAccepted(
   diffs: ScopeDiff[],
   accepted: Acceptance,
-  acceptanceOf: (change: Change) => Acceptance | undefined,
+  getAcceptance: (change: Change) => Acceptance | undefined,
 ): StoredScope[] {
   return diffs.map(({ after, changes, same, tightened, unseen }) => {
     const { scope, coverage } = after;
@@ -40,16 +40,18 @@ export function applyAccepted(
       ...tightened.map((now) => ({ ...now, accepted })),
       ...unseen,
       ...changes.flatMap((change) => {
-        const own = acceptanceOf(change);
-        if (!own) return change.old ?? [];
+        const acceptance = getAcceptance(change);
+        if (!acceptance) return change.old ?? [];
         // A script that only an older scanner watched can be reported as CHANGED once. Accepting that drops it.
-        return change.now?.scanner === SCANNER_VERSION ? { ...change.now, accepted: own } : [];
+        return change.now?.scanner === SCANNER_VERSION ? { ...change.now, accepted: acceptance } : [];
       }),
     ];
     // Keep an older scanner version on the scope while a change that the upgrade may have caused is pending.
-    const isUpgrading = changes.some((one) => (one.newlyWatched || one.noLongerWatched) && !acceptanceOf(one));
+    const isUpgrading = changes.some(
+      (change) => (change.newlyWatched || change.noLongerWatched) && !getAcceptance(change),
+    );
     const scanner = isUpgrading ? SCANNER_VERSION - 1 : SCANNER_VERSION;
-    const inDepth = entries.filter((entry) => deep || !entry.deep).sort(compareEntries);
-    return { scope, entries: inDepth, coverage: { deep, scanner, usersGaps, skip } };
+    const entriesAtDepth = entries.filter((entry) => deep || !entry.deep).sort(compareEntries);
+    return { scope, entries: entriesAtDepth, coverage: { deep, scanner, usersGaps, skip } };
   });
 }

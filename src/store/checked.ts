@@ -3,9 +3,9 @@
 import { causeOf, UserError } from "../machine/errors.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
 import { decodings } from "../parsers/decode.ts";
-import { readWhole, writeWhole } from "./data-files.ts";
+import { readWhole, writeAtomically } from "./data-files.ts";
 import { withLock } from "./lock.ts";
-import { isObject } from "./shapes.ts";
+import { isJsonObject } from "./shapes.ts";
 
 export const MOST_CHECKED = 1000;
 
@@ -19,7 +19,7 @@ export function loadChecked(directory: string): { folders: string[]; problem?: s
   try {
     const bytes = readWhole(path);
     const stored: unknown = bytes ? JSON.parse(decodings(bytes)[0]) : { folders: [] };
-    const folders = isObject(stored) ? stored.folders : undefined;
+    const folders = isJsonObject(stored) ? stored.folders : undefined;
     if (Array.isArray(folders) && folders.every((folder) => typeof folder === "string" && isAbsolute(folder)))
       return { folders };
   } catch (error) {
@@ -44,14 +44,14 @@ export function updateChecked(
   add: readonly string[],
   drop: readonly string[] = [],
 ): string | undefined {
-  const isListed = drop.length > 0 && loadChecked(directory).folders.some((folder) => drop.includes(folder));
-  if (areRecent(directory, add) && !isListed) return undefined;
+  const hasFolderToDrop = drop.length > 0 && loadChecked(directory).folders.some((folder) => drop.includes(folder));
+  if (areRecent(directory, add) && !hasFolderToDrop) return undefined;
   try {
     return withLock(directory, (beforeRename) => {
       const { folders, problem } = loadChecked(directory);
-      const taken = new Set([...add, ...drop]);
-      const all = [...folders.filter((folder) => !taken.has(folder)), ...add].slice(-MOST_CHECKED);
-      writeWhole(checkedPath(directory), [`${JSON.stringify({ version: 1, folders: all }, undefined, 2)}\n`], {
+      const movedOrDropped = new Set([...add, ...drop]);
+      const updated = [...folders.filter((folder) => !movedOrDropped.has(folder)), ...add].slice(-MOST_CHECKED);
+      writeAtomically(checkedPath(directory), [`${JSON.stringify({ version: 1, folders: updated }, undefined, 2)}\n`], {
         beforeRename,
       });
       return problem;

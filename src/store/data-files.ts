@@ -1,4 +1,4 @@
-// Low-level access to the files in the data directory. Files are replaced atomically, and new ones are private to the user.
+// Low-level access to the data directory. Files are replaced atomically, and new ones are private to the user.
 import {
   accessSync,
   closeSync,
@@ -56,23 +56,23 @@ export function alarmsPath(directory: string): string {
   return join(directory, "alarms.json");
 }
 
-export function footprintPath(directory: string, slot: string): string {
+export function scanCachePath(directory: string, slot: string): string {
   return join(directory, `footprint.${slot}`);
 }
 
 /** Removes the scan cache's files, except for the newest `keepCount`. */
-export function dropFootprints(directory: string, kept = 0): void {
+export function dropFootprints(directory: string, keepCount = 0): void {
   const names = quietly(() => readdirSync(directory))?.filter((name) => /^footprint\.\w+$/.test(name)) ?? [];
-  if (names.length <= kept) return;
+  if (names.length <= keepCount) return;
   const files = names
     .map((name) => join(directory, name))
     .map((path) => ({ path, written: quietly(() => statSync(path).mtimeMs) ?? 0 }));
-  for (const { path } of files.sort((a, b) => b.written - a.written).slice(kept)) remove(path);
+  for (const { path } of files.sort((a, b) => b.written - a.written).slice(keepCount)) removeQuietly(path);
 }
 
 /** Whether both files exist and have the same owner, group and mode. */
-export function hasSameAccess(path: string, other: string): boolean {
-  const [a, b] = [path, other].map((one) => quietly(() => statSync(one, { throwIfNoEntry: false })));
+export function hasSameAccess(path: string, otherPath: string): boolean {
+  const [a, b] = [path, otherPath].map((file) => quietly(() => statSync(file, { throwIfNoEntry: false })));
   return a !== undefined && a.uid === b?.uid && a.gid === b.gid && a.mode === b.mode;
 }
 
@@ -84,20 +84,20 @@ export function readWhole(path: string): Buffer | undefined {
 }
 
 /** Returns `<stem>.<pid>-<random>.<suffix>`. The process id lets later runs clean up after a process that died. */
-export function ownName(stem: string, suffix: "tmp" | "lock"): string {
+export function createUniquePath(stem: string, suffix: "tmp" | "lock"): string {
   return `${stem}.${process.pid}-${Math.random().toString(36).slice(2, 10)}.${suffix}`;
 }
 
-export function makeDirectory(path: string): void {
+export function makePrivateDirectory(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-export function remove(path: string): void {
+export function removeQuietly(path: string): void {
   quietly(() => unlinkSync(path));
 }
 
 /** Empties a regular file, unless its folder is read-only. A failure is ignored. */
-export function empty(path: string): void {
+export function truncateQuietly(path: string): void {
   quietly(() => {
     accessSync(dirname(path), constants.W_OK);
     if (lstatSync(path).isFile()) truncateSync(path);
@@ -117,7 +117,7 @@ function flush(descriptor: number): void {
  * Gives an open file the owner, group and mode of the file at `path`, so that whoever could read the old file can read
  * its replacement. Failures are ignored, since only root may give a file to another user.
  */
-function keepAccess(descriptor: number, path: string): void {
+function copyAccess(descriptor: number, path: string): void {
   const old = quietly(() => statSync(path, { throwIfNoEntry: false }));
   if (!old?.isFile()) return;
   const { uid, gid, mode } = fstatSync(descriptor);
@@ -128,21 +128,21 @@ function keepAccess(descriptor: number, path: string): void {
 
 /**
  * Renames a file over `path`, and retries for a while if that is refused. Windows refuses while a virus scanner, an
- * indexer or another run has the file open. Other systems do so only on a Windows drive or share, and their refusals are
- * usually permanent, so they get less time.
+ * indexer or another run has the file open. Other systems do so only on a Windows drive or share, and their refusals
+ * are usually permanent, so they get less time.
  */
 export function renameOver(temporary: string, path: string, beforeEachTry?: () => void): void {
-  let patience = process.platform === "win32" ? 3000 : 100;
-  for (let pause = 5; ; pause = Math.min(2 * pause, 100)) {
+  let remainingMs = process.platform === "win32" ? 3000 : 100;
+  for (let pauseMs = 5; ; pauseMs = Math.min(2 * pauseMs, 100)) {
     beforeEachTry?.();
     try {
       renameSync(temporary, path);
       return;
     } catch (error) {
-      if (patience <= 0 || !["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
+      if (remainingMs <= 0 || !["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
     }
-    sleep(pause);
-    patience -= pause;
+    sleep(pauseMs);
+    remainingMs -= pauseMs;
   }
 }
 
@@ -150,37 +150,37 @@ export interface WriteOptions {
   /** Wait until the data is on the disk, so that a power cut cannot leave an empty file. */
   durable?: boolean;
   /** The file whose owner and mode are copied. The default is the file that is being replaced. */
-  like?: string;
+  accessFrom?: string;
   /** Called before each attempt to rename the new file into place. It can throw to cancel the write. */
   beforeRename?(): void;
 }
 
 /** Writes a temporary file and renames it over `path`, so that a crash leaves either the old file or the new one. */
-export function writeWhole(
+export function writeAtomically(
   path: string,
   pieces: Iterable<string | Buffer>,
-  { durable, like = path, beforeRename }: WriteOptions = {},
+  { durable, accessFrom = path, beforeRename }: WriteOptions = {},
 ): void {
-  const temporary = ownName(path, "tmp");
-  makeDirectory(dirname(path));
+  const temporary = createUniquePath(path, "tmp");
+  makePrivateDirectory(dirname(path));
   try {
     const descriptor = openSync(temporary, "wx", 0o600);
     try {
       for (const piece of pieces) writeFileSync(descriptor, piece);
-      keepAccess(descriptor, like);
+      copyAccess(descriptor, accessFrom);
       if (durable) flush(descriptor);
     } finally {
       closeSync(descriptor);
     }
     renameOver(temporary, path, beforeRename);
   } catch (error) {
-    remove(temporary);
+    removeQuietly(temporary);
     throw error;
   }
 }
 
 /** Appends text to a file, and returns the new size. It refuses to follow a link, and does not block on a FIFO. */
-export function append(path: string, text: string): number {
+export function appendToFile(path: string, text: string): number {
   const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants;
   const descriptor = openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
   try {

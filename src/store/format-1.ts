@@ -1,4 +1,4 @@
-// Reads format 1 of baseline.json, which is never written. Fields that it lacks get the values that its release implied.
+// Reads format 1 of baseline.json, which is never written. Missing fields get the values that its release implied.
 
 import { memo } from "../memo.ts";
 import type { Baseline } from "../model/baseline.ts";
@@ -6,19 +6,19 @@ import { DIGEST_LENGTH, type HookRef } from "../model/entry.ts";
 import { decodings } from "../parsers/decode.ts";
 import { parseJsonc } from "../parsers/jsonc/parser.ts";
 import { redactedAgain, safe } from "../redact/safe.ts";
-import type { Stored } from "./shapes.ts";
-import { hex, list, newTexts, object, readAcceptance, readEntry, readReacher, readScopes, readVia } from "./stored.ts";
+import type { JsonObject } from "./shapes.ts";
+import { hex, list, newTexts, object, readAcceptance, readEntry, readHookRef, readScopes, readVia } from "./stored.ts";
 
-export function readFormat1({ scopes }: Stored): Baseline {
+export function readFormat1({ scopes }: JsonObject): Baseline {
   const texts = newTexts();
-  const read = readScopes(scopes, (_stored, all, scope) => {
+  const decodedScopes = readScopes(scopes, (_stored, storedEntries, scope) => {
     // Format 1 does not record which entries a gap hid. If the scope has a gap, any entry may have been hidden.
-    const held = all.some(({ type }) => type === "unreadable") || undefined;
+    const held = storedEntries.some(({ type }) => type === "unreadable") || undefined;
     // Format 1 repeats a hook for every script that the hook reaches. Share one object for each hook.
     const hooks = new Map<unknown, HookRef>();
     const readHook = (hook: unknown): HookRef =>
-      memo(hooks, object(hook, "reachedBy").id, () => readReacher(hook, texts));
-    const entries = all.map((stored) => {
+      memo(hooks, object(hook, "reachedBy").id, () => readHookRef(hook, texts));
+    const entries = storedEntries.map((stored) => {
       const { tool, via = [], reachedBy, accepted } = stored;
       const pairs = list(stored.fields, "an entry's fields").map((pair) => list(pair, "a field"));
       return readEntry(stored, texts, {
@@ -37,11 +37,11 @@ export function readFormat1({ scopes }: Stored): Baseline {
     });
     return { scanner: 1, entries };
   });
-  return { scopes: read, repositories: [], roots: [] };
+  return { scopes: decodedScopes, repositories: [], roots: [] };
 }
 
 /** Matches a JSON string and, if the string is a key, the colon after it. */
-const STRING = /("(?:[^"\\\n]|\\.)*")(\s*:)?/g;
+const JSON_STRING = /("(?:[^"\\\n]|\\.)*")(\s*:)?/g;
 
 /**
  * Applies the current redaction rules to the strings in a format 1 file, for a backup copy. Everything else is kept, so
@@ -50,14 +50,14 @@ const STRING = /("(?:[^"\\\n]|\\.)*")(\s*:)?/g;
 export function redactFormat1(bytes: Buffer): Buffer {
   const [text] = decodings(bytes);
   if (!/"version":\s*1\b/.test(text)) return bytes;
-  let name = "";
-  const redacted = text.replace(STRING, (all, quoted: string, colon?: string) => {
-    if (colon) name = quoted.slice(1, -1);
-    if (colon || name === "id" || name === "hash") return all;
+  let key = "";
+  const redacted = text.replace(JSON_STRING, (storedEntries, quoted: string, colon?: string) => {
+    if (colon) key = quoted.slice(1, -1);
+    if (colon || key === "id" || key === "hash") return storedEntries;
     const { value } = parseJsonc(quoted);
-    if (typeof value !== "string") return all;
-    const shown = redactedAgain(value, name === "source" || name === "via" ? "path" : undefined);
-    return shown === value ? all : JSON.stringify(shown);
+    if (typeof value !== "string") return storedEntries;
+    const redactedValue = redactedAgain(value, key === "source" || key === "via" ? "path" : undefined);
+    return redactedValue === value ? storedEntries : JSON.stringify(redactedValue);
   });
   return redacted === text ? bytes : Buffer.from(redacted);
 }

@@ -20,7 +20,7 @@ import {
   QUIET_WHENS,
 } from "../model/entry.ts";
 import type { StoredScope } from "../model/snapshot.ts";
-import type { Stored } from "./shapes.ts";
+import type { JsonObject } from "./shapes.ts";
 import {
   flag,
   hex,
@@ -29,20 +29,20 @@ import {
   object,
   readAcceptance,
   readEntry,
-  readReacher,
+  readHookRef,
   readScopes,
   readVia,
   type Texts,
   wrong,
 } from "./stored.ts";
 
-export const FORMAT = 2;
+export const CURRENT_FORMAT = 2;
 
-function itemOf<T>(table: T[], place: unknown, what: string): T {
-  return (typeof place === "number" ? table[place] : undefined) ?? wrong(what);
+function readTableItem<T>(table: T[], index: unknown, what: string): T {
+  return (typeof index === "number" ? table[index] : undefined) ?? wrong(what);
 }
 
-function readScanner(value: unknown): number {
+function readScannerVersion(value: unknown): number {
   return typeof value === "number" && Number.isInteger(value) && value > 0
     ? value
     : wrong("the scanner version (`rules`)");
@@ -65,7 +65,9 @@ function readBlocking(value: unknown): Blocking {
   const what = "an entry's blocking";
   const { switches, plainKey } = object(value, what);
   return {
-    switches: list(switches, what).map((one) => BLOCKING_SWITCHES.find((name) => name === one) ?? wrong(what)),
+    switches: list(switches, what).map(
+      (storedSwitch) => BLOCKING_SWITCHES.find((name) => name === storedSwitch) ?? wrong(what),
+    ),
     plainKey: hex(plainKey, what, KEY_LENGTH),
   };
 }
@@ -90,24 +92,27 @@ function readAcceptedApprovals(value: unknown): AcceptedApprovals {
   };
 }
 
-export function readFormat2({ scopes, repositories = [], roots = [], approvals = [] }: Stored): Baseline {
-  const read = scopeReader(newTexts());
-  const readState = (state: unknown): BranchBaseline => {
-    const { branch, folders, replaced = [] } = object(state, "a branch baseline");
+export function readFormat2({ scopes, repositories = [], roots = [], approvals = [] }: JsonObject): Baseline {
+  const readScope = createScopeReader(newTexts());
+  const readBranchBaseline = (storedBranch: unknown): BranchBaseline => {
+    const { branch, folders, replaced = [] } = object(storedBranch, "a branch baseline");
     const roots = list(folders, "a branch baseline's `folders`").map((folder) =>
       readPath(object(folder, "a branch baseline's folder").root, "a branch baseline's `root`"),
     );
     return {
       branch: typeof branch === "string" ? branch : wrong("a branch baseline's `branch`"),
-      folders: readScopes(folders, read).map((one, index) => ({ ...one, root: roots[index] ?? "" })),
+      folders: readScopes(folders, readScope).map((folder, index) => ({ ...folder, root: roots[index] ?? "" })),
       replaced: readDigests(replaced, "a branch baseline's `replaced`"),
     };
   };
   return {
-    scopes: readScopes(scopes, read),
+    scopes: readScopes(scopes, readScope),
     repositories: list(repositories, "the list of repositories").map((repository) => {
       const { id, states } = object(repository, "a repository");
-      return { id: readPath(id, "a repository's id"), states: list(states, "a repository's states").map(readState) };
+      return {
+        id: readPath(id, "a repository's id"),
+        states: list(states, "a repository's states").map(readBranchBaseline),
+      };
     }),
     roots: list(roots, "the list of roots").map((root) => readPath(root, "a root")),
     approvals: list(approvals, "the list of approvals files").map(readAcceptedApprovals),
@@ -115,31 +120,31 @@ export function readFormat2({ scopes, repositories = [], roots = [], approvals =
 }
 
 /** Returns the function that reads one scope: first its tables, then the entries that refer to them. */
-function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
-  const none: Entry["via"] = [];
-  return (head, all, scope) => {
-    const scanner = readScanner(head.rules);
-    const vias = list(head.via ?? [], "via").map((sources) => readVia(sources, texts));
-    const hooks = list(head.hooks ?? [], "hooks").map((hook) => readReacher(hook, texts));
-    const reachers = list(head.reachedBy ?? [], "reachedBy").map((places) =>
-      list(places, "reachedBy").map((place) => itemOf(hooks, place, "reachedBy")),
+function createScopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
+  const emptyVia: Entry["via"] = [];
+  return (storedScope, storedEntries, scope) => {
+    const scanner = readScannerVersion(storedScope.rules);
+    const vias = list(storedScope.via ?? [], "via").map((sources) => readVia(sources, texts));
+    const hooks = list(storedScope.hooks ?? [], "hooks").map((hook) => readHookRef(hook, texts));
+    const hookLists = list(storedScope.reachedBy ?? [], "reachedBy").map((indexes) =>
+      list(indexes, "reachedBy").map((index) => readTableItem(hooks, index, "reachedBy")),
     );
-    const fields = list(head.fields ?? [], "fields").map((names) =>
+    const fields = list(storedScope.fields ?? [], "fields").map((names) =>
       list(names, "fields").map((name) => texts.label(name, "a field")),
     );
-    const acceptances = list(head.accepted ?? [], "accepted").map((one) => readAcceptance(one, texts));
-    const plugins = list(head.plugin ?? [], "plugin").map((one) => readPlugin(one, texts));
-    const entries = all.map((stored) => {
-      const names = itemOf(fields, stored.fields, "an entry's fields");
+    const acceptances = list(storedScope.accepted ?? [], "accepted").map((item) => readAcceptance(item, texts));
+    const plugins = list(storedScope.plugin ?? [], "plugin").map((item) => readPlugin(item, texts));
+    const entries = storedEntries.map((stored) => {
+      const names = readTableItem(fields, stored.fields, "an entry's fields");
       const entry = readEntry(stored, texts, {
         fields: { names, digests: hex(stored.digests, "an entry's digests", names.length * DIGEST_LENGTH) },
-        accepted: stored.accepted === undefined ? undefined : itemOf(acceptances, stored.accepted, "accepted"),
+        accepted: stored.accepted === undefined ? undefined : readTableItem(acceptances, stored.accepted, "accepted"),
         scope,
         key: stored.key === undefined ? undefined : hex(stored.key, "an entry's key", KEY_LENGTH),
         noun: stored.noun === undefined ? undefined : texts.label(stored.noun, "an entry's noun"),
-        via: stored.via === undefined ? none : itemOf(vias, stored.via, "via"),
-        reachedBy: stored.reachedBy === undefined ? undefined : itemOf(reachers, stored.reachedBy, "reachedBy"),
-        scanner: stored.rules === undefined ? scanner : readScanner(stored.rules),
+        via: stored.via === undefined ? emptyVia : readTableItem(vias, stored.via, "via"),
+        reachedBy: stored.reachedBy === undefined ? undefined : readTableItem(hookLists, stored.reachedBy, "reachedBy"),
+        scanner: stored.rules === undefined ? scanner : readScannerVersion(stored.rules),
         held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
       });
       // Few entries have these fields, and a baseline can be very large, so they are set only where present.
@@ -152,41 +157,44 @@ function scopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
       if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's if");
       if (sets !== undefined) entry.members = readMembers(sets, texts, "an entry's sets", MEMBER_DIGEST_LENGTH);
       if (files !== undefined) entry.files = readMembers(files, texts, "an entry's files", FILE_DIGEST_LENGTH);
-      if (plugin !== undefined) entry.plugin = itemOf(plugins, plugin, "plugin");
+      if (plugin !== undefined) entry.plugin = readTableItem(plugins, plugin, "plugin");
       if (quietWhen !== undefined)
         entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? wrong("an entry's quietWhen");
       return entry;
     });
-    const usersGaps = list(head.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
-    const isInStates = head.inStates === undefined ? undefined : flag(head.inStates, "a scope's inStates");
-    const skip = list(head.skip ?? [], "skip").map((one) => (typeof one === "string" && one ? one : wrong("skip")));
+    const usersGaps = list(storedScope.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
+    const isInStates =
+      storedScope.inStates === undefined ? undefined : flag(storedScope.inStates, "a scope's inStates");
+    const skip = list(storedScope.skip ?? [], "skip").map((item) =>
+      typeof item === "string" && item ? item : wrong("skip"),
+    );
     return { scanner, usersGaps, skip, isInStates, entries };
   };
 }
 
 /** Creates a table of distinct values, kept as JSON. `intern` adds a value if it is new, and returns its index. */
-function newTable(): { rows: Map<string, number>; placeOf(value: unknown): number } {
+function createTable(): { rows: Map<string, number>; intern(value: unknown): number } {
   const rows = new Map<string, number>();
-  return { rows, placeOf: (value) => memo(rows, JSON.stringify(value), () => rows.size) };
+  return { rows, intern: (value) => memo(rows, JSON.stringify(value), () => rows.size) };
 }
 
 /** `root` is passed for a folder of a branch baseline, and is the checkout in which the folder was accepted. */
-function writeScope({ scope, entries, coverage }: StoredScope, root?: string): string {
+function formatScope({ scope, entries, coverage }: StoredScope, root?: string): string {
   const { deep, scanner, usersGaps = [], skip = [], isInStates } = coverage;
   const tables = {
-    accepted: newTable(),
-    fields: newTable(),
-    via: newTable(),
-    plugin: newTable(),
-    hooks: newTable(),
-    reachedBy: newTable(),
+    accepted: createTable(),
+    fields: createTable(),
+    via: createTable(),
+    plugin: createTable(),
+    hooks: createTable(),
+    reachedBy: createTable(),
   };
-  const hookPlaces = new Map<HookRef, number>();
-  const listPlaces = new Map<readonly HookRef[], number>();
-  const placeOfHook = (hook: HookRef): number =>
-    memo(hookPlaces, hook, () => tables.hooks.placeOf({ id: hook.id, event: hook.event, source: hook.source }));
-  const placeOfList = (hooks: readonly HookRef[]): number =>
-    memo(listPlaces, hooks, () => tables.reachedBy.placeOf(hooks.map(placeOfHook)));
+  const hookIndexes = new Map<HookRef, number>();
+  const hookListIndexes = new Map<readonly HookRef[], number>();
+  const internHook = (hook: HookRef): number =>
+    memo(hookIndexes, hook, () => tables.hooks.intern({ id: hook.id, event: hook.event, source: hook.source }));
+  const internHookList = (hooks: readonly HookRef[]): number =>
+    memo(hookListIndexes, hooks, () => tables.reachedBy.intern(hooks.map(internHook)));
   const lines = entries.map((entry) =>
     JSON.stringify({
       id: entry.id,
@@ -205,15 +213,15 @@ function writeScope({ scope, entries, coverage }: StoredScope, root?: string): s
       if: entry.condition,
       sets: entry.members?.map(({ name, digest }) => [name, digest]),
       files: entry.files?.map(({ name, digest }) => [name, digest]),
-      plugin: entry.plugin && tables.plugin.placeOf({ name: entry.plugin.name, version: entry.plugin.version }),
+      plugin: entry.plugin && tables.plugin.intern({ name: entry.plugin.name, version: entry.plugin.version }),
       quietWhen: entry.quietWhen,
       blocking: entry.blocking && { switches: entry.blocking.switches, plainKey: entry.blocking.plainKey },
       deep: entry.deep,
-      reachedBy: entry.reachedBy && placeOfList(entry.reachedBy),
+      reachedBy: entry.reachedBy && internHookList(entry.reachedBy),
       notes: entry.notes,
-      fields: tables.fields.placeOf(entry.fields.names),
+      fields: tables.fields.intern(entry.fields.names),
       digests: entry.fields.digests,
-      via: entry.via.length > 0 ? tables.via.placeOf(entry.via) : undefined,
+      via: entry.via.length > 0 ? tables.via.intern(entry.via) : undefined,
       rules: entry.scanner === scanner ? undefined : entry.scanner,
       held: entry.held,
       cut: entry.isCut,
@@ -221,34 +229,35 @@ function writeScope({ scope, entries, coverage }: StoredScope, root?: string): s
       ignored: entry.ignored,
       accepted:
         entry.accepted &&
-        tables.accepted.placeOf({ at: entry.accepted.at, by: entry.accepted.by, note: entry.accepted.note }),
+        tables.accepted.intern({ at: entry.accepted.at, by: entry.accepted.by, note: entry.accepted.note }),
     }),
   );
-  const section = (name: string, rows: string[]): string =>
+  const formatSection = (name: string, rows: string[]): string =>
     `"${name}": [${rows.map((row) => `\n    ${row}`).join(",")}]`;
-  const shared = Object.entries(tables).flatMap(([name, { rows }]) =>
-    rows.size > 0 ? [section(name, [...rows.keys()])] : [],
+  const tableSections = Object.entries(tables).flatMap(([name, { rows }]) =>
+    rows.size > 0 ? [formatSection(name, [...rows.keys()])] : [],
   );
-  const gaps = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
-  const skipped = skip.length > 0 ? `, "skip": ${JSON.stringify(skip)}` : "";
-  const place = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
-  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${scanner}${gaps}${skipped}${place}`;
-  return `\n  { ${[head, section("entries", lines), ...shared].join(", ")} }`;
+  const gapsJson = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
+  const skipJson = skip.length > 0 ? `, "skip": ${JSON.stringify(skip)}` : "";
+  const index = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
+  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${scanner}${gapsJson}${skipJson}${index}`;
+  return `\n  { ${[head, formatSection("entries", lines), ...tableSections].join(", ")} }`;
 }
 
-function writeRepository({ id, states }: Repository): string {
-  const written = states.map(({ branch, folders, replaced }) => {
-    const earlier = replaced.length > 0 ? `, "replaced": ${JSON.stringify(replaced)}` : "";
-    const scopes = folders.map((folder) => writeScope(folder, folder.root)).join(",");
-    return `\n { "branch": ${JSON.stringify(branch)}${earlier}, "folders": [${scopes}] }`;
+function formatRepository({ id, states }: Repository): string {
+  const branchesJson = states.map(({ branch, folders, replaced }) => {
+    const replacedJson = replaced.length > 0 ? `, "replaced": ${JSON.stringify(replaced)}` : "";
+    const scopes = folders.map((folder) => formatScope(folder, folder.root)).join(",");
+    return `\n { "branch": ${JSON.stringify(branch)}${replacedJson}, "folders": [${scopes}] }`;
   });
-  return `\n{ "id": ${JSON.stringify(id)}, "states": [${written.join(",")}] }`;
+  return `\n{ "id": ${JSON.stringify(id)}, "states": [${branchesJson.join(",")}] }`;
 }
 
 /** Writes one entry per line, which keeps the file small and still readable in a diff. */
-export function writeFormat2({ scopes, repositories, roots, approvals = [] }: Baseline): string {
-  const searched = roots.length > 0 ? `, "roots": ${JSON.stringify(roots)}` : "";
-  const rest = repositories.length > 0 ? `, "repositories": [${repositories.map(writeRepository).join(",")}\n]` : "";
-  const files = approvals.length > 0 ? `,\n"approvals": ${JSON.stringify(approvals)}` : "";
-  return `{ "version": ${FORMAT}${searched}, "scopes": [${scopes.map((one) => writeScope(one)).join(",")}\n]${rest}${files} }\n`;
+export function serializeFormat2({ scopes, repositories, roots, approvals = [] }: Baseline): string {
+  const rootsJson = roots.length > 0 ? `, "roots": ${JSON.stringify(roots)}` : "";
+  const repositoriesJson =
+    repositories.length > 0 ? `, "repositories": [${repositories.map(formatRepository).join(",")}\n]` : "";
+  const approvalsJson = approvals.length > 0 ? `,\n"approvals": ${JSON.stringify(approvals)}` : "";
+  return `{ "version": ${CURRENT_FORMAT}${rootsJson}, "scopes": [${scopes.map((scope) => formatScope(scope)).join(",")}\n]${repositoriesJson}${approvalsJson} }\n`;
 }

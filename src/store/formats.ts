@@ -5,13 +5,13 @@ import { readFormat1 } from "./format-1.ts";
 import { readFormat2 } from "./format-2.ts";
 import { Malformed, object, wrong } from "./stored.ts";
 
-export { FORMAT, writeFormat2 as serialize } from "./format-2.ts";
+export { CURRENT_FORMAT as FORMAT, serializeFormat2 as serialize } from "./format-2.ts";
 
 /** The reader for format N is at index N - 1. */
-const READERS = [readFormat1, readFormat2];
+const FORMAT_READERS = [readFormat1, readFormat2];
 
 /** The baseline's format is newer than this release can read. The message is the format's number. */
-export class FromNewerRelease extends Error {}
+export class NewerFormatError extends Error {}
 
 export function deserialize(json: string): Baseline & { format: number } {
   let value: unknown;
@@ -23,15 +23,13 @@ export function deserialize(json: string): Baseline & { format: number } {
   const stored = object(value, "the top level");
   const { version } = stored;
   const format = typeof version === "number" ? version : wrong("the version");
-  if (format > READERS.length) throw new FromNewerRelease(String(format));
-  const remembered = (READERS[format - 1] ?? wrong("the version"))(stored);
-  return remembered.scopes.some(({ scope }) => scope.kind === "user")
-    ? { format, ...remembered }
-    : wrong("the user scope");
+  if (format > FORMAT_READERS.length) throw new NewerFormatError(String(format));
+  const baseline = (FORMAT_READERS[format - 1] ?? wrong("the version"))(stored);
+  return baseline.scopes.some(({ scope }) => scope.kind === "user") ? { format, ...baseline } : wrong("the user scope");
 }
 
 /** Recovers from the text of a corrupt baseline whether each scope was accepted with `--deep`, where it can. */
 export function depthsIn(text: string): Map<string, boolean> {
-  const heads = text.matchAll(/"id":\s*"([^"\\]{1,4096})",\s*"deep":\s*(true|false)/g);
-  return new Map([...heads].map(([, id = "", deep]) => [id, deep === "true"]));
+  const scopeHeaders = text.matchAll(/"id":\s*"([^"\\]{1,4096})",\s*"deep":\s*(true|false)/g);
+  return new Map([...scopeHeaders].map(([, id = "", deep]) => [id, deep === "true"]));
 }

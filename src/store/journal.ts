@@ -8,23 +8,23 @@ import { WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { decodings } from "../parsers/decode.ts";
-import { append, readWhole, renameOver } from "./data-files.ts";
+import { appendToFile, readWhole, renameOver } from "./data-files.ts";
 import { withLock } from "./lock.ts";
-import type { Stored } from "./shapes.ts";
+import type { JsonObject } from "./shapes.ts";
 import { Malformed, newTexts, object, readEntry, type Texts, wrong } from "./stored.ts";
 
-const CHANGES = ["ADDED", "CHANGED", "REMOVED"] as const;
+const CHANGE_KINDS = ["ADDED", "CHANGED", "REMOVED"] as const;
 
-function pathsIn(directory: string): [older: string, newer: string] {
+function journalPaths(directory: string): [older: string, newer: string] {
   return [join(directory, "journal.old.jsonl"), join(directory, "journal.jsonl")];
 }
 
 /** Appends lines to the journal. Returns a warning if it cannot be written. */
 export function addToJournal(directory: string, lines: readonly string[]): string | undefined {
-  const [older, newer] = pathsIn(directory);
+  const [older, newer] = journalPaths(directory);
   try {
     withLock(directory, () => {
-      for (const line of lines) if (append(newer, line) >= MIB) renameOver(newer, older);
+      for (const line of lines) if (appendToFile(newer, line) >= MIB) renameOver(newer, older);
     });
     return undefined;
   } catch (error) {
@@ -33,8 +33,8 @@ export function addToJournal(directory: string, lines: readonly string[]): strin
   }
 }
 
-function readSighting(stored: Stored, texts: Texts): WatchEvent {
-  const read = (value: unknown): ScannedEntry => {
+function readWatchEvent(stored: JsonObject, texts: Texts): WatchEvent {
+  const readJournalEntry = (value: unknown): ScannedEntry => {
     const entry = object(value, "an entry");
     const fields = readEntry(entry, texts, {
       scope: texts.path(entry.scope, "a scope"),
@@ -45,12 +45,12 @@ function readSighting(stored: Stored, texts: Texts): WatchEvent {
     });
     return { ...fields, uri: undefined };
   };
-  const change = CHANGES.find((one) => one === stored.change) ?? wrong("a change");
-  const entry = read(stored.entry);
-  const old = change === "CHANGED" ? read(stored.before) : change === "REMOVED" ? entry : undefined;
+  const change = CHANGE_KINDS.find((kind) => kind === stored.change) ?? wrong("a change");
+  const entry = readJournalEntry(stored.entry);
+  const old = change === "CHANGED" ? readJournalEntry(stored.before) : change === "REMOVED" ? entry : undefined;
   return {
     at: texts.path(stored.at, "a time"),
-    state: WATCH_EVENT_KINDS.find((one) => one === stored.state) ?? wrong("a state"),
+    state: WATCH_EVENT_KINDS.find((kind) => kind === stored.state) ?? wrong("a state"),
     atStart: stored.atStart === true || undefined,
     change: { change, entry, old, now: change === "REMOVED" ? undefined : entry },
   };
@@ -58,19 +58,19 @@ function readSighting(stored: Stored, texts: Texts): WatchEvent {
 
 /** Returns the events, oldest first. A damaged line is skipped and listed in `problems`. */
 export function loadJournal(directory: string): {
-  lines: { stored: Stored; sighting: WatchEvent }[];
+  lines: { stored: JsonObject; sighting: WatchEvent }[];
   problems: string[];
 } {
   const journal: ReturnType<typeof loadJournal> = { lines: [], problems: [] };
   const texts = newTexts();
-  for (const path of pathsIn(directory)) {
+  for (const path of journalPaths(directory)) {
     const [text] = decodings(readWhole(path) ?? Buffer.alloc(0));
     for (const [index, line] of text.split("\n").entries()) {
       // A write that a full disk truncated has no line break, so the next event can start in the middle of a line.
       for (const piece of line.trim() === "" ? [] : line.split(/(?=\{"version":1,"at":)/)) {
         try {
           const stored = object(JSON.parse(piece), "a line");
-          journal.lines.push({ stored, sighting: readSighting(stored, texts) });
+          journal.lines.push({ stored, sighting: readWatchEvent(stored, texts) });
         } catch (error) {
           if (!(error instanceof SyntaxError || error instanceof Malformed)) throw error;
           journal.problems.push(`${path}: line ${index + 1} is damaged, and is left out`);

@@ -4,8 +4,8 @@ import { disk } from "../machine/disk.ts";
 import { causeOf, UserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { decodings } from "../parsers/decode.ts";
-import { empty, readWhole, writeWhole } from "./data-files.ts";
-import { isObject } from "./shapes.ts";
+import { readWhole, truncateQuietly, writeAtomically } from "./data-files.ts";
+import { isJsonObject } from "./shapes.ts";
 
 function latestPath(directory: string): string {
   return join(directory, "latest.json");
@@ -14,12 +14,12 @@ function latestPath(directory: string): string {
 /** Returns a warning if the file cannot be written. The outcome of the check does not depend on this file. */
 export function saveLatest(directory: string, json: Iterable<string | Buffer>): string | undefined {
   try {
-    writeWhole(latestPath(directory), json);
+    writeAtomically(latestPath(directory), json);
     return undefined;
   } catch (error) {
     // The old report must not be mistaken for this run's. Emptying the file works on a full disk, and unlike deleting
     // it, leaves evidence that there has been a run.
-    empty(latestPath(directory));
+    truncateQuietly(latestPath(directory));
     return `cannot write ${latestPath(directory)}: ${causeOf(error)}; report will not show this run`;
   }
 }
@@ -36,7 +36,7 @@ export function loadLatest(directory: string): Record<string, unknown> | undefin
   if (!bytes) return undefined;
   try {
     const report: unknown = JSON.parse(decodings(bytes)[0]);
-    if (isObject(report) && typeof report.status === "string" && Array.isArray(report.entries)) return report;
+    if (isJsonObject(report) && typeof report.status === "string" && Array.isArray(report.entries)) return report;
   } catch (error) {
     if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
   }
@@ -44,7 +44,7 @@ export function loadLatest(directory: string): Record<string, unknown> | undefin
 }
 
 /** Whether latest.json comes from a run that had a baseline. A damaged or emptied file counts as one that does. */
-export function latestShowsBaseline(directory: string): boolean {
+export function hasReportWithBaseline(directory: string): boolean {
   try {
     const latest = loadLatest(directory);
     return latest !== undefined && latest.hadBaseline !== false;

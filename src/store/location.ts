@@ -5,16 +5,16 @@ import type { LocalMachine } from "../machine/local.ts";
 import { expandHome, isAbsolute, join, resolve } from "../machine/paths.ts";
 
 /** Expands a leading `~`. Returns undefined if the path is absent or relative. */
-function absolutePath({ platform, home }: LocalMachine, written: string | undefined): string | undefined {
-  const path = expandHome(written ?? "", home);
+function toAbsolutePath({ platform, home }: LocalMachine, rawPath: string | undefined): string | undefined {
+  const path = expandHome(rawPath ?? "", home);
   return isAbsolute(path.replaceAll("\\", "/")) ? resolve(platform, home, path) : undefined;
 }
 
 /** Returns the data directory that was chosen with the flag or with GLEDACH_SNARE_DATA, if any. The flag wins. */
 export function namedDirectory(machine: LocalMachine, flag: string | undefined): string | undefined {
-  if (flag !== undefined) return absolutePath(machine, flag) ?? resolve(machine.platform, machine.cwd(), flag);
+  if (flag !== undefined) return toAbsolutePath(machine, flag) ?? resolve(machine.platform, machine.cwd(), flag);
   const variable = machine.env("GLEDACH_SNARE_DATA");
-  const path = absolutePath(machine, variable);
+  const path = toAbsolutePath(machine, variable);
   if (variable !== undefined && !path)
     throw new UserError("GLEDACH_SNARE_DATA must be an absolute path, or each folder would have a baseline of its own");
   return path;
@@ -26,14 +26,15 @@ export function namedDirectory(machine: LocalMachine, flag: string | undefined):
  */
 export function usualDirectories(machine: LocalMachine, clone: string | undefined): [string, ...string[]] {
   const { platform, home, env } = machine;
-  const [moved, inHome] = {
+  const [baseFromEnv, baseInHome] = {
     linux: [env("XDG_STATE_HOME"), ".local/state"],
     darwin: [undefined, "Library/Application Support"],
     win32: [env("LOCALAPPDATA"), "AppData/Local"],
   }[platform];
-  const plain = join(home, `${inHome}/gledach-snare`);
-  const state = absolutePath(machine, moved);
-  const installed: [string, ...string[]] = state === undefined ? [plain] : [join(state, "gledach-snare"), plain];
+  const homeDefault = join(home, `${baseInHome}/gledach-snare`);
+  const absoluteBase = toAbsolutePath(machine, baseFromEnv);
+  const installed: [string, ...string[]] =
+    absoluteBase === undefined ? [homeDefault] : [join(absoluteBase, "gledach-snare"), homeDefault];
   return clone === undefined ? installed : [resolve(platform, home, `${clone}/data`), ...installed];
 }
 

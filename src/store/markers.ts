@@ -1,13 +1,13 @@
-// Records that a baseline has existed, so that a lost baseline is not mistaken for a first run. marker.json survives the
-// deletion of baseline.json, and a list in the home folder survives the deletion of the whole data directory.
+// Records that a baseline has existed, so that a lost baseline is not mistaken for a first run. marker.json survives
+// the deletion of baseline.json, and a list in the home folder survives the deletion of the whole data directory.
 
 import { disk } from "../machine/disk.ts";
 import { quietly } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
 import { decodings } from "../parsers/decode.ts";
-import { baselinePath, writeWhole } from "./data-files.ts";
-import { isObject, type Stored } from "./shapes.ts";
+import { baselinePath, writeAtomically } from "./data-files.ts";
+import { isJsonObject, type JsonObject } from "./shapes.ts";
 
 /** The list's path, relative to the home folder. It is the same on every OS, and no variable can move it. */
 export const DIRECTORY_LIST = ".config/gledach-snare/data-directories.json";
@@ -17,11 +17,11 @@ function markerPath(directory: string): string {
 }
 
 /** Returns an empty object if the file is missing or damaged. */
-function readObject(path: string): Stored {
+function readJsonObject(path: string): JsonObject {
   const bytes = disk.read(path, MIB);
   try {
     const value: unknown = bytes && !isFailure(bytes) ? JSON.parse(decodings(bytes)[0]) : undefined;
-    return isObject(value) ? value : {};
+    return isJsonObject(value) ? value : {};
   } catch (error) {
     if (error instanceof SyntaxError) return {};
     throw error;
@@ -29,9 +29,10 @@ function readObject(path: string): Stored {
 }
 
 /** A failure is ignored, because the commands must still work when the folder is read-only. */
-function writeIfChanged(path: string, value: Stored, like?: string): void {
+function writeIfChanged(path: string, value: JsonObject, accessFrom?: string): void {
   const text = JSON.stringify(value, undefined, 2);
-  if (text !== JSON.stringify(readObject(path), undefined, 2)) quietly(() => writeWhole(path, [`${text}\n`], { like }));
+  if (text !== JSON.stringify(readJsonObject(path), undefined, 2))
+    quietly(() => writeAtomically(path, [`${text}\n`], { accessFrom }));
 }
 
 export function hasMarker(directory: string): boolean {
@@ -39,7 +40,7 @@ export function hasMarker(directory: string): boolean {
 }
 
 export function isMarkedDeep(directory: string): boolean {
-  return readObject(markerPath(directory)).deep === true;
+  return readJsonObject(markerPath(directory)).deep === true;
 }
 
 export function writeMarker(directory: string, deep: boolean): void {
@@ -48,12 +49,17 @@ export function writeMarker(directory: string, deep: boolean): void {
 
 /** Returns the default data directories that have had a baseline, each with whether that baseline was deep. */
 export function listedDirectories(home: string): Map<string, boolean> {
-  const rows = Object.entries(readObject(join(home, DIRECTORY_LIST))).filter(([directory]) => isAbsolute(directory));
-  return new Map(rows.map(([directory, marker]) => [directory, isObject(marker) && marker.deep === true]));
+  const rows = Object.entries(readJsonObject(join(home, DIRECTORY_LIST))).filter(([directory]) =>
+    isAbsolute(directory),
+  );
+  return new Map(rows.map(([directory, marker]) => [directory, isJsonObject(marker) && marker.deep === true]));
 }
 
 /** Adds a directory to the list, and drops those whose baseline is gone, since the new baseline replaces theirs. */
 export function listDirectory(home: string, directory: string, deep: boolean): void {
-  const rows = [...listedDirectories(home).set(directory, deep)].filter(([one]) => disk.kind(baselinePath(one)));
-  writeIfChanged(join(home, DIRECTORY_LIST), Object.fromEntries(rows.map(([one, isDeep]) => [one, { deep: isDeep }])));
+  const rows = [...listedDirectories(home).set(directory, deep)].filter(([path]) => disk.kind(baselinePath(path)));
+  writeIfChanged(
+    join(home, DIRECTORY_LIST),
+    Object.fromEntries(rows.map(([path, isDeep]) => [path, { deep: isDeep }])),
+  );
 }

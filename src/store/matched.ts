@@ -4,9 +4,9 @@
 import { quietly, UserError, unlessUserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import { readWhole, writeWhole } from "./data-files.ts";
+import { readWhole, writeAtomically } from "./data-files.ts";
 import { withLock } from "./lock.ts";
-import { isObject } from "./shapes.ts";
+import { isJsonObject } from "./shapes.ts";
 
 /**
  * Maps a digest of each matched scope's name to the digests that the comparison noted for it, such as those of the
@@ -14,17 +14,19 @@ import { isObject } from "./shapes.ts";
  */
 export type Matched = Map<string, ReadonlySet<string>>;
 
-function pathIn(directory: string): string {
+function matchedPath(directory: string): string {
   return join(directory, "matched.json");
 }
 
 /** Returns an empty map if the file is missing or damaged, or was written by another scanner version. */
 export function loadMatched(directory: string): Matched {
   try {
-    const stored: unknown = JSON.parse(readWhole(pathIn(directory))?.toString() ?? "null");
+    const stored: unknown = JSON.parse(readWhole(matchedPath(directory))?.toString() ?? "null");
     const scopes =
-      isObject(stored) && stored.scanner === SCANNER_VERSION && isObject(stored.scopes) ? stored.scopes : {};
-    return new Map(Object.entries(scopes).map(([name, files]) => [name, new Set(Array.isArray(files) ? files : [])]));
+      isJsonObject(stored) && stored.scanner === SCANNER_VERSION && isJsonObject(stored.scopes) ? stored.scopes : {};
+    return new Map(
+      Object.entries(scopes).map(([name, digests]) => [name, new Set(Array.isArray(digests) ? digests : [])]),
+    );
   } catch (error) {
     if (error instanceof UserError || error instanceof SyntaxError) return new Map();
     throw error;
@@ -32,10 +34,14 @@ export function loadMatched(directory: string): Matched {
 }
 
 /** Adds scopes to the file. Returns false if it cannot be written. */
-export function addMatched(directory: string, more: Matched): boolean {
+export function addMatched(directory: string, added: Matched): boolean {
   const write = (beforeRename: () => void): true => {
-    const scopes = Object.fromEntries([...loadMatched(directory), ...more].map(([name, files]) => [name, [...files]]));
-    writeWhole(pathIn(directory), [`${JSON.stringify({ scanner: SCANNER_VERSION, scopes })}\n`], { beforeRename });
+    const scopes = Object.fromEntries(
+      [...loadMatched(directory), ...added].map(([name, digests]) => [name, [...digests]]),
+    );
+    writeAtomically(matchedPath(directory), [`${JSON.stringify({ scanner: SCANNER_VERSION, scopes })}\n`], {
+      beforeRename,
+    });
     return true;
   };
   return unlessUserError(() => quietly(() => withLock(directory, write))) ?? false;

@@ -5,7 +5,7 @@ import { disk } from "../machine/disk.ts";
 import { quietly, unlessUserError } from "../machine/errors.ts";
 import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
-import { baselinePath, writeWhole } from "./data-files.ts";
+import { baselinePath, writeAtomically } from "./data-files.ts";
 import { withLock } from "./lock.ts";
 
 function secretPath(directory: string): string {
@@ -25,7 +25,7 @@ export function ensureSecret(directory: string): void {
   const isNeeded = (): boolean => !loadSecret(directory) && !isFailure(disk.read(path, 1024));
   const create = (): void => {
     const text = `${randomBytes(32).toString("hex")}\n`;
-    if (isNeeded()) writeWhole(path, [text], { like: baselinePath(directory) });
+    if (isNeeded()) writeAtomically(path, [text], { accessFrom: baselinePath(directory) });
   };
   if (isNeeded()) unlessUserError(() => quietly(() => withLock(directory, create)));
 }

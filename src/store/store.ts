@@ -22,10 +22,10 @@ import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import type { Baseline } from "../model/baseline.ts";
 import { decodings } from "../parsers/decode.ts";
-import { baselinePath, dropFootprints, MAX_DATA_BYTES, readWhole, writeWhole } from "./data-files.ts";
+import { baselinePath, dropFootprints, MAX_DATA_BYTES, readWhole, writeAtomically } from "./data-files.ts";
 import { redactFormat1 } from "./format-1.ts";
-import { depthsIn, deserialize, FORMAT, FromNewerRelease, serialize } from "./formats.ts";
-import { latestShowsBaseline } from "./latest.ts";
+import { depthsIn, deserialize, FORMAT, NewerFormatError, serialize } from "./formats.ts";
+import { hasReportWithBaseline } from "./latest.ts";
 import { withLock } from "./lock.ts";
 import { hasMarker } from "./markers.ts";
 import { Malformed } from "./stored.ts";
@@ -49,12 +49,12 @@ export class CorruptBaseline extends UserError {
   }
 }
 
-function parse(path: string, bytes: Buffer): LoadedBaseline | CorruptBaseline {
+function tryParseBaseline(path: string, bytes: Buffer): LoadedBaseline | CorruptBaseline {
   const [text] = decodings(bytes);
   try {
     return deserialize(text);
   } catch (error) {
-    if (error instanceof FromNewerRelease)
+    if (error instanceof NewerFormatError)
       throw new UserError(
         `${path} is from a newer release (format ${error.message}, and this one reads up to ${FORMAT}); upgrade gledach-snare`,
       );
@@ -71,12 +71,12 @@ export type Loaded = LoadedBaseline | CorruptBaseline | undefined;
 
 export function loadEvenIfCorrupt(directory: string): Loaded {
   const bytes = readWhole(baselinePath(directory));
-  return bytes && parse(baselinePath(directory), bytes);
+  return bytes && tryParseBaseline(baselinePath(directory), bytes);
 }
 
 /** Like `loadBaseline`, for a caller that has already read the file. */
 export function baselineIn(directory: string, bytes: Buffer | undefined): LoadedBaseline | undefined {
-  return unlessCorrupt(bytes && parse(baselinePath(directory), bytes));
+  return unlessCorrupt(bytes && tryParseBaseline(baselinePath(directory), bytes));
 }
 
 export function unlessCorrupt(loaded: Loaded): LoadedBaseline | undefined {
@@ -91,7 +91,7 @@ export function loadBaseline(directory: string): LoadedBaseline | undefined {
 
 /** Whether the directory has a baseline, or evidence that it once had one. */
 export function hasHadBaseline(directory: string): boolean {
-  return disk.kind(baselinePath(directory)) !== undefined || hasMarker(directory) || latestShowsBaseline(directory);
+  return disk.kind(baselinePath(directory)) !== undefined || hasMarker(directory) || hasReportWithBaseline(directory);
 }
 
 /** Redacts the backup copies that earlier releases made without redacting. A copy that cannot be written is skipped. */
@@ -100,7 +100,7 @@ function redactOldCopies(directory: string): void {
   for (const path of Array.isArray(names) ? names.map((name) => join(directory, name)) : []) {
     const bytes = disk.read(path, MAX_DATA_BYTES);
     const redacted = bytes && !isFailure(bytes) && redactFormat1(bytes);
-    if (redacted && !redacted.equals(bytes)) quietly(() => writeWhole(path, [redacted], { durable: true }));
+    if (redacted && !redacted.equals(bytes)) quietly(() => writeAtomically(path, [redacted], { durable: true }));
   }
 }
 
@@ -117,13 +117,13 @@ export function updateBaseline<T>(
   try {
     return withLock(directory, (beforeRename) => {
       const bytes = readWhole(path);
-      const loaded = bytes && parse(path, bytes);
-      const keepCopy = (why: string): string => {
-        const copy = join(directory, `baseline.${why}-${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
-        writeWhole(copy, [redactFormat1(bytes ?? Buffer.alloc(0))], { durable: true });
+      const loaded = bytes && tryParseBaseline(path, bytes);
+      const keepCopy = (reason: string): string => {
+        const copy = join(directory, `baseline.${reason}-${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
+        writeAtomically(copy, [redactFormat1(bytes ?? Buffer.alloc(0))], { durable: true });
         return copy;
       };
-      const beforeReplacing = (): string | undefined => {
+      const backUpIfNeeded = (): string | undefined => {
         if (loaded instanceof CorruptBaseline)
           return `the baseline was corrupt and is replaced, so all other folders are forgotten. A copy is in ${keepCopy("corrupt")}`;
         if (loaded && loaded.format < FORMAT)
@@ -131,8 +131,8 @@ export function updateBaseline<T>(
         return undefined;
       };
       return action(loaded, (baseline) => {
-        const warning = beforeReplacing();
-        writeWhole(path, [serialize(baseline)], { durable: true, beforeRename });
+        const warning = backUpIfNeeded();
+        writeAtomically(path, [serialize(baseline)], { durable: true, beforeRename });
         dropFootprints(directory);
         if (loaded && "scopes" in loaded && hasOlderScopes(loaded)) redactOldCopies(directory);
         if (warning) warn(warning);

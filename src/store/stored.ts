@@ -7,11 +7,11 @@ import { type Acceptance, type HookRef, ID_LENGTH, type StoredEntry, WHENS } fro
 import type { Safe } from "../model/safe.ts";
 import type { Coverage, StoredScope } from "../model/snapshot.ts";
 import type { TextKind } from "../redact/redact.ts";
-import { CUT_MARK, PATH_LENGTH, restored, safePath } from "../redact/safe.ts";
+import { MAX_SAFE_PATH_LENGTH, restored, safePath, TRUNCATION_MARK } from "../redact/safe.ts";
 import { scopeFromId } from "../scan/scopes.ts";
-import { isObject, type Stored } from "./shapes.ts";
+import { isJsonObject, type JsonObject } from "./shapes.ts";
 
-export const NOTE_LENGTH = 1000;
+export const MAX_NOTE_LENGTH = 1000;
 
 /** Stored data has the wrong shape. The message names the wrong part but never quotes it, as it may hold a secret. */
 export class Malformed extends Error {}
@@ -20,8 +20,8 @@ export function wrong(what: string): never {
   throw new Malformed(`${what} is missing or has the wrong shape`);
 }
 
-export function object(value: unknown, what: string): Stored {
-  return isObject(value) ? value : wrong(what);
+export function object(value: unknown, what: string): JsonObject {
+  return isJsonObject(value) ? value : wrong(what);
 }
 
 export function list(value: unknown, what: string): unknown[] {
@@ -40,16 +40,20 @@ export function hex(value: unknown, what: string, length: number): string {
 export type Texts = Record<"label" | "path" | "note", (value: unknown, what: string) => Safe>;
 
 export function newTexts(): Texts {
-  const ofLength = (length?: number, kind?: TextKind) => {
-    const known = new Map<unknown, Safe>();
+  const createDecoder = (length?: number, kind?: TextKind) => {
+    const decoded = new Map<unknown, Safe>();
     return (value: unknown, what: string): Safe =>
-      known.get(value) ??
-      memo(known, value, () => (typeof value === "string" ? restored(value, length, kind) : wrong(what)));
+      decoded.get(value) ??
+      memo(decoded, value, () => (typeof value === "string" ? restored(value, length, kind) : wrong(what)));
   };
-  return { label: ofLength(), path: ofLength(PATH_LENGTH, "path"), note: ofLength(NOTE_LENGTH) };
+  return {
+    label: createDecoder(),
+    path: createDecoder(MAX_SAFE_PATH_LENGTH, "path"),
+    note: createDecoder(MAX_NOTE_LENGTH),
+  };
 }
 
-export function readReacher(value: unknown, { label, path }: Texts): HookRef {
+export function readHookRef(value: unknown, { label, path }: Texts): HookRef {
   const { id, event, source } = object(value, "reachedBy");
   return { id: hex(id, "reachedBy", ID_LENGTH), event: label(event, "reachedBy"), source: path(source, "reachedBy") };
 }
@@ -69,47 +73,50 @@ export function readAcceptance(value: unknown, texts: Texts): Acceptance {
 
 /** Decodes an entry. The caller decodes `formatFields`, which each format stores in its own way. */
 export function readEntry(
-  stored: Stored,
+  stored: JsonObject,
   texts: Texts,
-  own: Pick<StoredEntry, "scope" | "key" | "noun" | "via" | "reachedBy" | "scanner" | "held" | "fields" | "accepted">,
+  formatFields: Pick<
+    StoredEntry,
+    "scope" | "key" | "noun" | "via" | "reachedBy" | "scanner" | "held" | "fields" | "accepted"
+  >,
 ): StoredEntry {
   const { label, path } = texts;
   const line = typeof stored.line === "string" ? restored(stored.line) : wrong("an entry's line");
-  const [firstVia] = own.via;
+  const [firstVia] = formatFields.via;
   return {
     id: hex(stored.id, "an entry's id", ID_LENGTH),
-    key: own.key,
-    scope: own.scope,
+    key: formatFields.key,
+    scope: formatFields.scope,
     tool: label(stored.tool, "an entry's tool"),
     source: path(stored.source, "an entry's source"),
     when: WHENS.find((when) => when === stored.when) ?? wrong("an entry's when"),
     event: label(stored.event, "an entry's event"),
     matcher: stored.matcher === null ? null : label(stored.matcher, "an entry's matcher"),
     name: stored.name === null ? null : label(stored.name, "an entry's name"),
-    noun: own.noun,
+    noun: formatFields.noun,
     type: label(stored.type, "an entry's type"),
     hash: hex(stored.hash, "an entry's hash", 64),
     line,
     // These two fields are not stored. They are derived from the end of the line and from the first item of `via`.
-    isLineTruncated: line.endsWith(CUT_MARK),
-    nearbyFolder: !own.reachedBy && firstVia?.endsWith("/") ? firstVia : undefined,
+    isLineTruncated: line.endsWith(TRUNCATION_MARK),
+    nearbyFolder: !formatFields.reachedBy && firstVia?.endsWith("/") ? firstVia : undefined,
     deep: flag(stored.deep, "an entry's deep"),
-    fields: own.fields,
-    via: own.via,
-    reachedBy: own.reachedBy,
+    fields: formatFields.fields,
+    via: formatFields.via,
+    reachedBy: formatFields.reachedBy,
     notes: stored.notes === undefined ? undefined : list(stored.notes, "notes").map((note) => label(note, "notes")),
-    scanner: own.scanner,
-    accepted: own.accepted,
-    held: own.held,
+    scanner: formatFields.scanner,
+    accepted: formatFields.accepted,
+    held: formatFields.held,
   };
 }
 
 /** Decodes a list of scopes, and refuses duplicate ids. `readScope` decodes the parts that differ between formats. */
 export function readScopes(
   value: unknown,
-  read: (
-    stored: Stored,
-    entries: Stored[],
+  readScope: (
+    stored: JsonObject,
+    entries: JsonObject[],
     scope: Safe,
   ) => Pick<Coverage, "scanner" | "usersGaps" | "skip" | "isInStates"> & { entries: StoredEntry[] },
 ): StoredScope[] {
@@ -119,8 +126,8 @@ export function readScopes(
     const { id } = stored;
     const scope = (typeof id === "string" && !ids.has(id) ? scopeFromId(id) : undefined) ?? wrong("a scope's id");
     ids.add(scope.id);
-    const all = list(stored.entries, "a scope's entries").map((entry) => object(entry, "an entry"));
-    const { entries, ...coverage } = read(stored, all, safePath(scope.id));
+    const storedEntries = list(stored.entries, "a scope's entries").map((entry) => object(entry, "an entry"));
+    const { entries, ...coverage } = readScope(stored, storedEntries, safePath(scope.id));
     return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's deep"), ...coverage } };
   });
 }

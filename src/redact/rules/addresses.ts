@@ -1,8 +1,8 @@
 // The rule for secrets in URLs and connection strings: passwords, query values, webhook paths and random path segments.
-import { isScriptName, type Url } from "./landmarks.ts";
+import { isScriptName, type UrlSpan } from "./landmarks.ts";
 import type { Span } from "./layout.ts";
-import { isPlain, isRandom } from "./looks.ts";
-import { hideLiteral, type Marking, regionOf } from "./marking.ts";
+import { isPlainWords, looksRandom } from "./looks.ts";
+import { getRegion, type Marking, markLiteral } from "./marking.ts";
 
 const WEBHOOKS =
   /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]+/g;
@@ -14,60 +14,60 @@ const WEBHOOKS =
 const BARE_PASSWORDS =
   /(?<![^\s"'=])(?!(?:npm|jsr|github|gitlab|jdbc|mailto|file):)[\w.-]{1,64}:(?!\/\/)([^\s"'@]{1,200})@(?=tcp\(|unix\(|localhost|[a-z][\w-]{0,63}[.:]\w|\d{1,3}(?:\.\d{1,3}){3})|(?:oracle:\w{3,4}:|sqlplus +(?:-\w+ +)?)\w{1,64}\/([^\s"'@]{1,200})@/gi;
 
-export function markAddresses(marking: Marking): void {
-  const { text, hide } = marking;
-  for (const { 0: all, 1: service = "", index } of text.matchAll(WEBHOOKS))
-    hide(index + service.length, index + all.length);
-  for (const { 0: all, 1: first, 2: password = first ?? "", index } of text.includes("@")
+export function markUrls(marking: Marking): void {
+  const { text, mark } = marking;
+  for (const { 0: matched, 1: service = "", index } of text.matchAll(WEBHOOKS))
+    mark(index + service.length, index + matched.length);
+  for (const { 0: matched, 1: plainPassword, 2: password = plainPassword ?? "", index } of text.includes("@")
     ? text.matchAll(BARE_PASSWORDS)
     : []) {
-    const end = index + all.length - 1;
-    hideLiteral(marking, { start: end - password.length, end });
+    const end = index + matched.length - 1;
+    markLiteral(marking, { start: end - password.length, end });
   }
   for (const url of marking.urls) {
-    markUser(marking, url);
-    markRest(marking, url);
+    markUserInfo(marking, url);
+    markPathAndQuery(marking, url);
   }
 }
 
-function markUser(marking: Marking, { user }: Url): void {
-  if (!user) return;
-  const [name = "", password] = marking.text.slice(user.start, user.end).split(":", 2);
+function markUserInfo(marking: Marking, { user: userInfo }: UrlSpan): void {
+  if (!userInfo) return;
+  const [name = "", password] = marking.text.slice(userInfo.start, userInfo.end).split(":", 2);
   // The user name is itself a token if it looks random, or if it is long and has no password.
-  if ((password === undefined && name.length >= 20) || isRandom(name, 16))
-    hideLiteral(marking, { start: user.start, end: user.start + name.length });
-  if (password !== undefined) hideLiteral(marking, { start: user.start + name.length + 1, end: user.end });
+  if ((password === undefined && name.length >= 20) || looksRandom(name, 16))
+    markLiteral(marking, { start: userInfo.start, end: userInfo.start + name.length });
+  if (password !== undefined) markLiteral(marking, { start: userInfo.start + name.length + 1, end: userInfo.end });
 }
 
 /** Marks the random-looking segments of a URL's path, except for commit hashes. */
-export function markSegments({ text, hide }: Marking, { start, end }: Span): void {
+export function markRandomSegments({ text, mark }: Marking, { start, end }: Span): void {
   const path = text.slice(start, end);
-  const isOfScript = isScriptName(path);
+  const isScriptPath = isScriptName(path);
   let depth = 0;
   for (const { 0: segment, index } of path.matchAll(/[\w+=~%-]+|\//g)) {
     if (segment === "/") depth++;
-    if (!isRandom(segment, 16)) continue;
+    if (!looksRandom(segment, 16)) continue;
     // A hex segment counts as a commit after an `@`, after an owner and a repository, or in the path of a script.
-    const isPlaced = text[start + index - 1] === "@" || (segment.length === 40 && (depth > 2 || isOfScript));
-    if (!isPlaced || !/^[\da-f]{7,64}$/.test(segment)) hide(start + index, start + index + segment.length);
+    const isCommitPosition = text[start + index - 1] === "@" || (segment.length === 40 && (depth > 2 || isScriptPath));
+    if (!isCommitPosition || !/^[\da-f]{7,64}$/.test(segment)) mark(start + index, start + index + segment.length);
   }
 }
 
 /** Marks random path segments, and the values in the query and fragment that are neither plain words nor commits. */
-function markRest(marking: Marking, { rest, end, scheme }: Url): void {
-  const written = marking.text.slice(rest, end);
-  const query = written.search(/[?#]|$/);
-  if (scheme !== "file") markSegments(marking, { start: rest, end: rest + query });
-  if (query === written.length) return;
+function markPathAndQuery(marking: Marking, { rest: pathStart, end, scheme }: UrlSpan): void {
+  const rawText = marking.text.slice(pathStart, end);
+  const queryOffset = rawText.search(/[?#]|$/);
+  if (scheme !== "file") markRandomSegments(marking, { start: pathStart, end: pathStart + queryOffset });
+  if (queryOffset === rawText.length) return;
   const parameters =
-    regionOf(marking, rest).holds === "shell"
+    getRegion(marking, pathStart).syntax === "shell"
       ? /[?#&]([\w.%[\]-]+=)?([^?#&;|<>()]*)/g
       : /[?#&;]([\w.%[\]-]+=)?([^?#&;]*)/g;
-  for (const { 0: all, 1: name, 2: value = "", index } of written.slice(query).matchAll(parameters)) {
-    const stop = rest + query + index + all.length;
+  for (const { 0: matched, 1: name, 2: value = "", index } of rawText.slice(queryOffset).matchAll(parameters)) {
+    const valueEnd = pathStart + queryOffset + index + matched.length;
     const isCommit =
-      /^[\da-f]{7,40}$/.test(value) && (name ? /^(?:ref|rev|commit|sha|at)=/.test(name) : all.startsWith("#"));
-    const isName = isPlain(value.replace(/[)\]}\\]{1,9}$/, "")) && !/[a-z]{4}\d/i.test(value);
-    if (!isCommit && !isName) hideLiteral(marking, { start: stop - value.length, end: stop });
+      /^[\da-f]{7,40}$/.test(value) && (name ? /^(?:ref|rev|commit|sha|at)=/.test(name) : matched.startsWith("#"));
+    const isName = isPlainWords(value.replace(/[)\]}\\]{1,9}$/, "")) && !/[a-z]{4}\d/i.test(value);
+    if (!isCommit && !isName) markLiteral(marking, { start: valueEnd - value.length, end: valueEnd });
   }
 }

@@ -1,10 +1,10 @@
 // The rule for the options through which well-known programs take a password, such as `mysql -p…` and `curl -u …`.
 
 import { markCookies, markHeader } from "./credentials.ts";
-import { nameOf, type Span } from "./layout.ts";
-import { isPlain, isRandom } from "./looks.ts";
-import { hideLiteral, hideValue, type Marking } from "./marking.ts";
-import { strengthOf } from "./names.ts";
+import { getProgramName, type Span } from "./layout.ts";
+import { isPlainWords, looksRandom } from "./looks.ts";
+import { type Marking, markLiteral, markValue } from "./marking.ts";
+import { rateSecretName } from "./names.ts";
 
 /**
  * The kind of value that an option takes.
@@ -14,14 +14,14 @@ import { strengthOf } from "./names.ts";
  * - `owner`: usually `user:group`, so it is treated as a pair only if it is not in plain words.
  * - `cookies`: `name=value; name=value`.
  */
-type Takes = "password" | "attached" | "pair" | "owner" | "cookies";
+type OptionValueKind = "password" | "attached" | "pair" | "owner" | "cookies";
 
 interface Client {
   /** A regular expression for the names of the program or subcommand, in lower case. */
   programs: string;
-  options: Readonly<Record<string, Takes>>;
+  options: Readonly<Record<string, OptionValueKind>>;
   /** If this matches the text after the program's name, the command's last word is a password. */
-  isLast?: RegExp;
+  endsWithPassword?: RegExp;
 }
 
 const CLIENTS: readonly Client[] = [
@@ -37,102 +37,113 @@ const CLIENTS: readonly Client[] = [
   { programs: "smbclient|rpcclient", options: { "-U": "pair" } },
   { programs: "ssh-keygen", options: { "-N": "password", "-P": "password" } },
   { programs: "lftp", options: { "-u": "password" } },
-  { programs: "htpasswd", options: {}, isLast: /\s-\w*b/ },
-  { programs: "vault", options: {}, isLast: /^ login (?:-\S+ )*[^\s=-]+(?![^\s;|&)])/ },
+  { programs: "htpasswd", options: {}, endsWithPassword: /\s-\w*b/ },
+  { programs: "vault", options: {}, endsWithPassword: /^ login (?:-\S+ )*[^\s=-]+(?![^\s;|&)])/ },
   { programs: "convertto-securestring", options: { "-String": "password" } },
 ];
 
 /** The options that are checked for every program. */
-const EVERYWHERE: Client["options"] = { "-u": "pair", "--user": "pair", "--proxy-user": "pair" };
+const COMMON_OPTIONS: Client["options"] = { "-u": "pair", "--user": "pair", "--proxy-user": "pair" };
 
 const ANY_CLIENT = CLIENTS.map(({ programs }) => programs).join("|");
 /** The source of a quick test that matches every text in which this rule could find a secret. */
-export const MAY_HOLD_CLIENT = `\\b(?:${ANY_CLIENT})\\b|\\s-\\w{0,5}[uH]|-user|--header|-stdin|sudo -S`;
+export const MAY_CONTAIN_CLIENT = `\\b(?:${ANY_CLIENT})\\b|\\s-\\w{0,5}[uH]|-user|--header|-stdin|sudo -S`;
 
-export function markClients(marking: Marking): void {
+export function markClientOptions(marking: Marking): void {
   const { text } = marking;
-  const isClient = new RegExp(`^(?:${ANY_CLIENT})$`);
-  let previous: readonly Span[] = [];
-  const { commands, strings } = marking.layout();
+  const clientPattern = new RegExp(`^(?:${ANY_CLIENT})$`);
+  let previousCommand: readonly Span[] = [];
+  const { commands, strings } = marking.getLayout();
   for (const words of [...commands, ...strings]) {
-    const last = words.at(-1);
-    let hidesLast = false;
-    let options = EVERYWHERE;
+    const lastWord = words.at(-1);
+    let isLastWordSecret = false;
+    let options = COMMON_OPTIONS;
     for (const [index, word] of words.entries()) {
-      const written = text.slice(word.start, Math.min(word.end, word.start + 40));
-      const name = nameOf(text, word);
+      const rawText = text.slice(word.start, Math.min(word.end, word.start + 40));
+      const name = getProgramName(text, word);
       const next = words[index + 1];
-      if (written.startsWith("-")) markOption(marking, options, word, next);
-      else if (isClient.test(name)) {
+      if (rawText.startsWith("-")) markOption(marking, options, word, next);
+      else if (clientPattern.test(name)) {
         const client = CLIENTS.find(({ programs }) => new RegExp(`^(?:${programs})$`).test(name));
-        options = { ...EVERYWHERE, ...client?.options };
-        hidesLast ||= client?.isLast?.test(text.slice(word.end, Math.min(word.end + 200, last?.end ?? 0))) === true;
-        if (name === "convertto-securestring" && next && text[next.start] !== "-") hideValue(marking, next.start);
+        options = { ...COMMON_OPTIONS, ...client?.options };
+        isLastWordSecret ||=
+          client?.endsWithPassword?.test(text.slice(word.end, Math.min(word.end + 200, lastWord?.end ?? 0))) === true;
+        if (name === "convertto-securestring" && next && text[next.start] !== "-") markValue(marking, next.start);
       }
       // In `sshpass -p x ssh -p 22`, the second `-p` belongs to ssh and is not a password.
-      else if (/^(?:ssh|scp|sftp|rsync)$/.test(name)) options = EVERYWHERE;
+      else if (/^(?:ssh|scp|sftp|rsync)$/.test(name)) options = COMMON_OPTIONS;
       // A password can also arrive on standard input: `echo x | docker login --password-stdin`, or `sudo -S … <<< x`.
-      const readsInput =
-        /^--\w+-stdin$|^--with-token$/.test(written) || (name === "sudo" && text.startsWith(" -S", word.end));
-      const [printer, printed] = [previous[0], previous.at(-1)];
-      if (readsInput && printer && printed !== printer && printed && /^(?:echo|printf)$/.test(nameOf(text, printer)))
-        hideValue(marking, printed.start);
-      hidesLast ||=
-        readsInput && last !== undefined && /<<< ?$/.test(text.slice(Math.max(0, last.start - 4), last.start));
+      const readsStdin =
+        /^--\w+-stdin$|^--with-token$/.test(rawText) || (name === "sudo" && text.startsWith(" -S", word.end));
+      const [printer, printed] = [previousCommand[0], previousCommand.at(-1)];
+      if (
+        readsStdin &&
+        printer &&
+        printed !== printer &&
+        printed &&
+        /^(?:echo|printf)$/.test(getProgramName(text, printer))
+      )
+        markValue(marking, printed.start);
+      isLastWordSecret ||=
+        readsStdin &&
+        lastWord !== undefined &&
+        /<<< ?$/.test(text.slice(Math.max(0, lastWord.start - 4), lastWord.start));
     }
-    if (hidesLast && last) hideValue(marking, last.start);
-    previous = words;
+    if (isLastWordSecret && lastWord) markValue(marking, lastWord.start);
+    previousCommand = words;
   }
 }
 
 /** Marks the value of the option in `word`, if it is one of `options` or a header (`-H`). */
 function markOption(marking: Marking, options: Client["options"], word: Span, next: Span | undefined): void {
   const { text } = marking;
-  const written = text.slice(word.start, Math.min(word.end, word.start + 40));
-  const [long = ""] = written.split("=", 1);
+  const rawText = text.slice(word.start, Math.min(word.end, word.start + 40));
+  const [longOption = ""] = rawText.split("=", 1);
   const isKnown = (option: string): boolean =>
     Object.hasOwn(options, option) || option === "-H" || option === "--header";
   // Short options can be bundled, as in `-fsSu`. Only the last one takes a value.
-  const bundled = /^-[A-Za-z]{2,6}$/.test(written) ? `-${written.at(-1)}` : "";
-  const short = written.slice(0, 2);
+  const lastBundledOption = /^-[A-Za-z]{2,6}$/.test(rawText) ? `-${rawText.at(-1)}` : "";
+  const shortOption = rawText.slice(0, 2);
   const option = [
-    long,
-    ...(options[short] === "attached" || options[short] === "password" ? [short] : [bundled, short]),
+    longOption,
+    ...(options[shortOption] === "attached" || options[shortOption] === "password"
+      ? [shortOption]
+      : [lastBundledOption, shortOption]),
   ].find(isKnown);
   if (option === undefined) return;
-  const length = option === long ? long.length + 1 : option === bundled ? written.length : 2;
+  const length = option === longOption ? longOption.length + 1 : option === lastBundledOption ? rawText.length : 2;
   const isAttached = word.start + length < word.end;
   const value = isAttached ? { start: word.start + length, end: word.end } : next;
-  const takes = options[option];
-  if (!value || (takes === "attached" && !isAttached) || (!isAttached && text[value.start] === "-")) return;
-  if (takes === "password" || takes === "attached") return void hideValue(marking, value.start);
-  const quote = /^\\?["']/.exec(text.slice(value.start, value.start + 2))?.[0].length ?? 0;
-  const [start, end] = [value.start + quote, Math.max(value.start + quote, value.end - quote)];
-  const inside = text.slice(start, end);
-  if (takes === "pair" || (takes === "owner" && !isPlain(inside.replace(":", "."))))
-    markPair(marking, inside, start, quote > 0);
-  else if (takes === "cookies" && inside.includes("=")) markCookies(marking, start, end);
-  else if (takes === undefined) markAnyHeader(marking, inside, start);
+  const valueKind = options[option];
+  if (!value || (valueKind === "attached" && !isAttached) || (!isAttached && text[value.start] === "-")) return;
+  if (valueKind === "password" || valueKind === "attached") return void markValue(marking, value.start);
+  const quoteLength = /^\\?["']/.exec(text.slice(value.start, value.start + 2))?.[0].length ?? 0;
+  const [start, end] = [value.start + quoteLength, Math.max(value.start + quoteLength, value.end - quoteLength)];
+  const unquoted = text.slice(start, end);
+  if (valueKind === "pair" || (valueKind === "owner" && !isPlainWords(unquoted.replace(":", "."))))
+    markUserAndPassword(marking, unquoted, start, quoteLength > 0);
+  else if (valueKind === "cookies" && unquoted.includes("=")) markCookies(marking, start, end);
+  else if (valueKind === undefined) markHeaderOption(marking, unquoted, start);
 }
 
 /** Marks the password in `user:password` or `user%password`. Skips `1000:1000` and references such as `env:NAME`. */
-function markPair(marking: Marking, pair: string, start: number, isQuoted: boolean): void {
+function markUserAndPassword(marking: Marking, pair: string, start: number, isQuoted: boolean): void {
   const [, user, password = ""] = /^(?!\+)([\w.@+\\${}-]*)[:%](?!\/\/)(.*)$/s.exec(pair) ?? [];
   if (user === undefined || /^\d{1,6}:\d{1,6}$/.test(pair) || /^(?:env|file|fd)$/.test(user)) return;
   // An API key is often passed as the user name, with an empty password.
-  if (password === "" || isRandom(user, 16)) hideLiteral(marking, { start, end: start + user.length });
-  if (isQuoted) hideLiteral(marking, { start: start + user.length + 1, end: start + pair.length });
-  else if (password !== "") hideValue(marking, start + user.length + 1);
+  if (password === "" || looksRandom(user, 16)) markLiteral(marking, { start, end: start + user.length });
+  if (isQuoted) markLiteral(marking, { start: start + user.length + 1, end: start + pair.length });
+  else if (password !== "") markValue(marking, start + user.length + 1);
 }
 
 /** Matches the names of headers that never carry a credential. */
-const OPEN_HEADER = /^(?:accept|content-|user-agent|host|origin|referer|cache-|if-|range)|version$/i;
+const HARMLESS_HEADER = /^(?:accept|content-|user-agent|host|origin|referer|cache-|if-|range)|version$/i;
 
 /** Marks the value in `-H "Name: value"`. Any header may carry a credential, so only plain words stay visible. */
-function markAnyHeader(marking: Marking, header: string, start: number): void {
-  const [lead, name = ""] = /^([\w-]+)[ \t]*:[ \t]*/.exec(header) ?? [];
-  if (!lead || OPEN_HEADER.test(name)) return;
-  const value = header.slice(lead.length);
-  if (strengthOf(name) || !isPlain(value.replaceAll(" ", ".")))
-    markHeader(marking, name, { start: start + lead.length, end: start + header.length });
+function markHeaderOption(marking: Marking, header: string, start: number): void {
+  const [prefix, name = ""] = /^([\w-]+)[ \t]*:[ \t]*/.exec(header) ?? [];
+  if (!prefix || HARMLESS_HEADER.test(name)) return;
+  const value = header.slice(prefix.length);
+  if (rateSecretName(name) || !isPlainWords(value.replaceAll(" ", ".")))
+    markHeader(marking, name, { start: start + prefix.length, end: start + header.length });
 }

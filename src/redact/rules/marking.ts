@@ -1,45 +1,45 @@
 // The object that redaction rules work on, and helpers that mark one value while respecting quotes and expansions.
-import { isScriptName, type Url } from "./landmarks.ts";
-import { type Holds, type Layout, type Region, regionAt, type Span } from "./layout.ts";
-import { isPlain, isRandom } from "./looks.ts";
+import { isScriptName, type UrlSpan } from "./landmarks.ts";
+import { findRegion, type Holds, type Region, type Span, type TextLayout } from "./layout.ts";
+import { isPlainWords, looksRandom } from "./looks.ts";
 
 /** A text that is being redacted. A rule searches `text`, and calls `mark` or a helper below for each secret. */
 export interface Marking {
   text: string;
   /** True if the text is a whole file. A quoted string then ends at the end of its line at the latest. */
-  byLine: boolean;
-  urls: readonly Url[];
+  isFile: boolean;
+  urls: readonly UrlSpan[];
   /** Returns the text's quotes and commands, which are parsed on first use. */
-  layout(): Layout;
+  getLayout(): TextLayout;
   /** Marks a span as secret. With `isCertain`, it stays hidden even where a program's name is expected. */
-  hide(start: number, end: number, isCertain?: boolean): void;
+  mark(start: number, end: number, isCertain?: boolean): void;
 }
 
-const LONGEST_QUOTED = 8192;
+const MAX_QUOTED_LENGTH = 8192;
 const EXPANSION = /\$[({]|`/;
 /** For files: also matches a format string's placeholder, such as `{name}`. */
 const EXPANSION_OR_FIELD = /\$[({]|`|\{[A-Za-z_][A-Za-z_.]{0,60}[}([:]/;
-const PIECES = /[^\s"'`;|&<>()]+/g;
+const VALUE_WORDS = /[^\s"'`;|&<>()]+/g;
 
-export function regionOf(marking: Marking, offset: number): Region {
-  return regionAt(marking.layout().root, offset);
+export function getRegion(marking: Marking, offset: number): Region {
+  return findRegion(marking.getLayout().root, offset);
 }
 
 /** Returns the length of a sticky pattern's match at `offset`, or 0 if it does not match. */
-export function lengthAt(pattern: RegExp, text: string, offset: number): number {
+export function measureMatch(pattern: RegExp, text: string, offset: number): number {
   pattern.lastIndex = offset;
   return pattern.exec(text)?.[0].length ?? 0;
 }
 
 /** Whether a word is a path or a URL. Such a value stays visible: it only locates the secret, or is what runs. */
-function isLocation(piece: string): boolean {
-  const isPath = /^(?:\.\.?|~|\/[a-z]+)\//.test(piece) || isScriptName(piece);
-  return /^[a-z+]{2,20}:\/\//i.test(piece) || (isPath && isPlain(piece));
+function isPathOrUrl(word: string): boolean {
+  const isPath = /^(?:\.\.?|~|\/[a-z]+)\//.test(word) || isScriptName(word);
+  return /^[a-z+]{2,20}:\/\//i.test(word) || (isPath && isPlainWords(word));
 }
 
 /** Whether a word could be part of a command: a plain word, an option, or a host with a port or a path. */
-function isCommandWord(piece: string): boolean {
-  return isPlain(piece) || /^(?:-|[\w-]{1,63}(?:\.[\w-]{1,63}){1,9}[:/])/.test(piece);
+function isCommandWord(word: string): boolean {
+  return isPlainWords(word) || /^(?:-|[\w-]{1,63}(?:\.[\w-]{1,63}){1,9}[:/])/.test(word);
 }
 
 /**
@@ -47,12 +47,12 @@ function isCommandWord(piece: string): boolean {
  * counts anywhere, since many tools expand it themselves. A random-looking name is taken for a password.
  */
 function startsWithVariable(marking: Marking, start: number): boolean {
-  const [all, name] =
+  const [match, name] =
     /^(?:%\w+%|\$(?:env:|[@*\d](?!\w)|([A-Za-z_]\w*)))/i.exec(marking.text.slice(start, start + 80)) ?? [];
-  if (!name) return all !== undefined;
-  if (isRandom(name, 12)) return false;
-  const { holds, mark } = regionOf(marking, start);
-  return name === name.toUpperCase() || !(holds === "words" || (holds === "text" && mark === "'"));
+  if (!name) return match !== undefined;
+  if (looksRandom(name, 12)) return false;
+  const { syntax, quote } = getRegion(marking, start);
+  return name === name.toUpperCase() || !(syntax === "words" || (syntax === "text" && quote === "'"));
 }
 
 /**
@@ -61,62 +61,67 @@ function startsWithVariable(marking: Marking, start: number): boolean {
  * Shell operators stay visible. So do the plain words after one, if the value has spaces or `mayBeCommand` is set: in
  * `"abc; curl x"`, only `abc` is marked.
  */
-export function hideLiteral(marking: Marking, { start, end }: Span, mayBeCommand = false): number {
+export function markLiteral(marking: Marking, { start, end }: Span, mayBeCommand = false): number {
   const { text } = marking;
   if (startsWithVariable(marking, start)) return start;
-  const code = text.slice(start, end + 2).search(marking.byLine ? EXPANSION_OR_FIELD : EXPANSION);
-  const literal = text.slice(start, code === -1 ? end : Math.min(end, start + code));
-  const operator = mayBeCommand || /\s/.test(literal) ? literal.search(/[;|&<>()\n]/) : -1;
-  for (const { 0: piece, index } of literal.matchAll(PIECES)) {
-    const isShown = isLocation(piece) || (operator !== -1 && index > operator && isCommandWord(piece));
+  const expansionOffset = text.slice(start, end + 2).search(marking.isFile ? EXPANSION_OR_FIELD : EXPANSION);
+  const literal = text.slice(start, expansionOffset === -1 ? end : Math.min(end, start + expansionOffset));
+  const operatorOffset = mayBeCommand || /\s/.test(literal) ? literal.search(/[;|&<>()\n]/) : -1;
+  for (const { 0: word, index } of literal.matchAll(VALUE_WORDS)) {
+    const isShown = isPathOrUrl(word) || (operatorOffset !== -1 && index > operatorOffset && isCommandWord(word));
     // A trailing backslash escapes the quote after it, and is not part of the value.
-    const escapes = /["']/.test(text.charAt(start + index + piece.length)) && piece.endsWith("\\");
-    if (!isShown) marking.hide(start + index, start + index + piece.length - Number(escapes));
+    const escapesQuote = /["']/.test(text.charAt(start + index + word.length)) && word.endsWith("\\");
+    if (!isShown) marking.mark(start + index, start + index + word.length - Number(escapesQuote));
   }
-  if (code !== -1) hideDefault(marking, start + code);
+  if (expansionOffset !== -1) markVariableDefault(marking, start + expansionOffset);
   return start + literal.length;
 }
 
 /** Marks `default` if `${NAME:-default}` starts at this offset. */
-export function hideDefault(marking: Marking, offset: number): void {
-  const [all, fallback] =
+export function markVariableDefault(marking: Marking, offset: number): void {
+  const [match, fallback] =
     /^\$\{\w+:?[-=]["']?([^}$`"'\n]+)(?=["']?\})/.exec(marking.text.slice(offset, offset + 1024)) ?? [];
-  if (all && fallback) hideLiteral(marking, { start: offset + all.length - fallback.length, end: offset + all.length });
+  if (match && fallback)
+    markLiteral(marking, { start: offset + match.length - fallback.length, end: offset + match.length });
 }
 
 /**
  * Returns the length of the unquoted word at `start`, up to any expansion. In arguments and plain text, the word also
  * ends before the next field, such as `&name=` or `;name=`.
  */
-function bareLength(text: string, start: number, holds: Holds): number {
-  if (holds === "code") return lengthAt(/[^\s"'`;,)\]}]*/y, text, start);
-  if (holds === "shell") return lengthAt(/.*?(?=(?<!\\)[ ;|&<>()]|[\t\r\n"'`]|\$[({]|$)/sy, text, start);
-  return lengthAt(/.*?(?=[\s"'`]|\$[({]|[&;,][\w-]{1,40}=[^=\s]|$)/sy, text, start);
+function measureUnquotedWord(text: string, start: number, syntax: Holds): number {
+  if (syntax === "code") return measureMatch(/[^\s"'`;,)\]}]*/y, text, start);
+  if (syntax === "shell") return measureMatch(/.*?(?=(?<!\\)[ ;|&<>()]|[\t\r\n"'`]|\$[({]|$)/sy, text, start);
+  return measureMatch(/.*?(?=[\s"'`]|\$[({]|[&;,][\w-]{1,40}=[^=\s]|$)/sy, text, start);
 }
 
 /** Marks the word or quoted string at `start`. Returns the offset from which the caller should continue searching. */
-export function hideValue(marking: Marking, start: number): number {
+export function markValue(marking: Marking, start: number): number {
   const { text } = marking;
   for (let at = start; ; ) {
-    const region = regionOf(marking, at);
-    const mark = text.slice(at, at + lengthAt(region.holds === "code" ? /\\{0,3}["'`]/y : /\\{0,3}["']/y, text, at));
-    const from = at + mark.length;
-    const opens = mark !== "" && region.end !== at;
-    const window = opens ? text.slice(from, Math.min(from + LONGEST_QUOTED, region.end)) : "";
-    const quoted = opens ? window.indexOf(mark) : -1;
+    const region = getRegion(marking, at);
+    const quote = text.slice(
+      at,
+      at + measureMatch(region.syntax === "code" ? /\\{0,3}["'`]/y : /\\{0,3}["']/y, text, at),
+    );
+    const valueStart = at + quote.length;
+    const opensString = quote !== "" && region.end !== at;
+    const lookahead = opensString ? text.slice(valueStart, Math.min(valueStart + MAX_QUOTED_LENGTH, region.end)) : "";
+    const quotedLength = opensString ? lookahead.indexOf(quote) : -1;
     // In a shell, an escaped quote (`\"`) does not open a string, so a space or an operator still ends the value.
-    const ends =
-      region.holds === "shell" && mark.length > 1 && region.mark !== '"'
+    const terminator =
+      region.syntax === "shell" && quote.length > 1 && region.quote !== '"'
         ? /[\s;|&<>()]/
-        : marking.byLine
+        : marking.isFile
           ? /\n/
           : undefined;
-    const isQuoted = quoted !== -1 && !ends?.test(window.slice(0, quoted));
-    const { holds } = regionOf(marking, from);
-    const end = from + (isQuoted ? quoted : bareLength(text, from, holds));
-    if (hideLiteral(marking, { start: from, end }, !isQuoted && holds === "text") < end || end === at) return from;
-    at = isQuoted ? end + mark.length : end;
+    const isQuoted = quotedLength !== -1 && !terminator?.test(lookahead.slice(0, quotedLength));
+    const { syntax } = getRegion(marking, valueStart);
+    const end = valueStart + (isQuoted ? quotedLength : measureUnquotedWord(text, valueStart, syntax));
+    if (markLiteral(marking, { start: valueStart, end }, !isQuoted && syntax === "text") < end || end === at)
+      return valueStart;
+    at = isQuoted ? end + quote.length : end;
     // In a shell, adjacent quoted and unquoted parts form one word, as in `abc"def"`.
-    if (region.holds !== "shell" || at >= region.end || !/[\w"'\\]/.test(text.charAt(at))) return at;
+    if (region.syntax !== "shell" || at >= region.end || !/[\w"'\\]/.test(text.charAt(at))) return at;
   }
 }

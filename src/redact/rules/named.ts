@@ -2,62 +2,66 @@
 // `API_KEY=x`, `"token": "x"`. secret-names.ts decides which names count.
 
 import { memo } from "../../memo.ts";
-import { markCredential, markHeader, schemeAt } from "./credentials.ts";
-import { isPlain } from "./looks.ts";
-import { hideDefault, hideLiteral, hideValue, lengthAt, type Marking, regionOf } from "./marking.ts";
-import { MAY_HOLD_NAME, type Strength, strengthOf } from "./names.ts";
+import { markCredential, markHeader, measureScheme } from "./credentials.ts";
+import { isPlainWords } from "./looks.ts";
+import { getRegion, type Marking, markLiteral, markValue, markVariableDefault, measureMatch } from "./marking.ts";
+import { MAY_CONTAIN_SECRET_NAME, type NameStrength, rateSecretName } from "./names.ts";
 
 /** Matches the text between a name and its value: a closing quote, blanks, an operator such as `=`, and more blanks. */
-const LINK =
+const NAME_VALUE_SEPARATOR =
   /(\\{0,3}["'`]\]?|\})?((?:[ \t]|\\\r?\n){0,200})(=>|:=|=(?![=~])|:(?!:|\/\/)|,|\|\||\?\?|)((?:[ \t]|\\\r?\n){0,200})/y;
 
 export function markNamedValues(marking: Marking): void {
   const { text } = marking;
-  const strengths = new Map<string, Strength | null>();
-  let done = 0;
+  const strengths = new Map<string, NameStrength | null>();
+  let resumeAt = 0;
   for (const { 0: name, index } of text.matchAll(/[\w.-]+/g)) {
-    if (index < done || !MAY_HOLD_NAME.test(name)) continue;
+    if (index < resumeAt || !MAY_CONTAIN_SECRET_NAME.test(name)) continue;
     const end = index + name.length;
-    const scheme = /^bearer$/i.test(name) ? schemeAt(text, index) : 0;
-    const sql = /^identified$/i.test(name) ? lengthAt(/ by (?=["'\\])/iy, text, end) : 0;
-    const strength = memo(strengths, name, () => strengthOf(name) ?? null);
+    const schemeLength = /^bearer$/i.test(name) ? measureScheme(text, index) : 0;
+    const sqlKeywordLength = /^identified$/i.test(name) ? measureMatch(/ by (?=["'\\])/iy, text, end) : 0;
+    const strength = memo(strengths, name, () => rateSecretName(name) ?? null);
     // The token may be concatenated to its scheme, as in `"Bearer " + "…"`.
-    const joins = /^bearer$/i.test(name) ? lengthAt(/ \\?["'] ?\+ ?(?=\\?["'])/y, text, end) : 0;
-    if (joins || sql) done = hideValue(marking, end + joins + sql);
-    else if (scheme) done = isSlight(marking, index + scheme, "weak") ? 0 : hideValue(marking, index + scheme);
-    else if (strength) done = markValueOf(marking, name, index, strength);
+    const concatLength = /^bearer$/i.test(name) ? measureMatch(/ \\?["'] ?\+ ?(?=\\?["'])/y, text, end) : 0;
+    if (concatLength || sqlKeywordLength) resumeAt = markValue(marking, end + concatLength + sqlKeywordLength);
+    else if (schemeLength)
+      resumeAt = isHarmlessValue(marking, index + schemeLength, "weak") ? 0 : markValue(marking, index + schemeLength);
+    else if (strength) resumeAt = markValueAfterName(marking, name, index, strength);
   }
 }
 
 /** Marks the value that follows the name at `index`. Returns the end of the value, or 0 if nothing was marked. */
-function markValueOf(marking: Marking, name: string, index: number, strength: Strength): number {
+function markValueAfterName(marking: Marking, name: string, index: number, strength: NameStrength): number {
   const { text } = marking;
   const isStrong = strength !== "weak";
   const before = text.slice(Math.max(0, index - 80), index);
   if (before.endsWith("${")) {
-    if (!/^(?:OLD)?PWD/.test(name)) hideDefault(marking, index - 2);
+    if (!/^(?:OLD)?PWD/.test(name)) markVariableDefault(marking, index - 2);
     return 0;
   }
-  LINK.lastIndex = index + name.length;
-  const [link = "", quote, lead = "", sign = "", trail = ""] = LINK.exec(text) ?? [];
+  NAME_VALUE_SEPARATOR.lastIndex = index + name.length;
+  const [separator = "", quote, blanksBefore = "", operator = "", blanksAfter = ""] =
+    NAME_VALUE_SEPARATOR.exec(text) ?? [];
   // In a shell, `NAME= program` assigns nothing. In code, a type (`key: str = "x"`) or a line break may come first.
-  const isSpaced = sign === ":" || (lead !== "" && sign === "=");
-  const wraps = isSpaced ? lengthAt(/(?:[\w |]{1,30} = ?)?(?:\r?\n\s{0,80})?(?=["'`])/y, text, LINK.lastIndex) : 0;
-  const opening = index + name.length + link.length + wraps;
-  const start = opening + (marking.byLine ? lengthAt(/[fbru]{1,2}(?=["'])/y, text, opening) : 0);
+  const isSpaced = operator === ":" || (blanksBefore !== "" && operator === "=");
+  const typeOrBreakLength = isSpaced
+    ? measureMatch(/(?:[\w |]{1,30} = ?)?(?:\r?\n\s{0,80})?(?=["'`])/y, text, NAME_VALUE_SEPARATOR.lastIndex)
+    : 0;
+  const afterSeparator = index + name.length + separator.length + typeOrBreakLength;
+  const start = afterSeparator + (marking.isFile ? measureMatch(/[fbru]{1,2}(?=["'])/y, text, afterSeparator) : 0);
   const value = text.slice(start, start + 100);
   const isQuoted = /^\\{0,3}["'`]/.test(value);
   const isOption = name.startsWith("-") && !/\w$/.test(before);
-  if (before.endsWith("$") && (sign === ":" || sign === "" || quote)) return 0;
+  if (before.endsWith("$") && (operator === ":" || operator === "" || quote)) return 0;
   if (name === "PWD" && !before.endsWith(";")) return 0;
-  if (isSlight(marking, start, strength)) return 0;
-  switch (sign) {
+  if (isHarmlessValue(marking, start, strength)) return 0;
+  switch (operator) {
     case "":
-      if (lead === "" || /^(?:--|-\w{1,2}(?!\S)|\d>)/.test(value)) return 0;
+      if (blanksBefore === "" || /^(?:--|-\w{1,2}(?!\S)|\d>)/.test(value)) return 0;
       // With no operator, only `--option value`, `set NAME value`, SQL's `PASSWORD 'x'` and netrc's `password x` count.
       if (isOption || /\b(?:set|setx|setenv|config)(?: -\S+)? +\S*$/.test(before)) break;
       if (!/^password$/i.test(name) || !(isQuoted || /\blogin \S+ $/.test(before))) return 0;
-      if (isQuoted && regionOf(marking, start).end === start) return 0;
+      if (isQuoted && getRegion(marking, start).end === start) return 0;
       break;
     case ",":
       // A comma counts in a list of arguments (`"--token", "x"`) and in a call such as `getenv("API_KEY", "default")`.
@@ -71,9 +75,10 @@ function markValueOf(marking: Marking, name: string, index: number, strength: St
     case ":":
       return markAfterColon(marking, name, index, start, strength, quote !== undefined);
     default:
-      if (lead === "" && trail !== "" && !quote && regionOf(marking, index).holds !== "code") return 0;
-      if (!isOption && isCode(marking, start, isStrong, lead !== "")) return 0;
-      if (/^(?:password|pwd)$/i.test(name) && /=[^;=]*; ?$/.test(before) && !isQuoted) return markField(marking, start);
+      if (blanksBefore === "" && blanksAfter !== "" && !quote && getRegion(marking, index).syntax !== "code") return 0;
+      if (!isOption && isExpression(marking, start, isStrong, blanksBefore !== "")) return 0;
+      if (/^(?:password|pwd)$/i.test(name) && /=[^;=]*; ?$/.test(before) && !isQuoted)
+        return markConnectionField(marking, start);
   }
   return markCredential(marking, start);
 }
@@ -82,43 +87,43 @@ function markValueOf(marking: Marking, name: string, index: number, strength: St
  * Whether the value at `start` is too ordinary to be a token: a short number, a phrase in plain words (which may be a
  * command), or, in a file, even a single plain word. A password can be any of these, so this is false for passwords.
  */
-function isSlight({ text, byLine }: Marking, start: number, strength: Strength): boolean {
+function isHarmlessValue({ text, isFile }: Marking, start: number, strength: NameStrength): boolean {
   const [, quoted, bare = ""] =
     /^(?:\\?["']([^"'\n]*)["']|([^\s"'`;|&<>()]*))/.exec(text.slice(start, start + 300)) ?? [];
   const value = quoted ?? bare;
-  if (strength === "password" || schemeAt(value, 0) > 0) return false;
+  if (strength === "password" || measureScheme(value, 0) > 0) return false;
   if (/^\d{1,3}$/.test(value)) return true;
   return (
-    (byLine || /\s/.test(value)) &&
+    (isFile || /\s/.test(value)) &&
     /[a-z]/.test(value) &&
     !/\d/.test(value) &&
-    value.split(/[\s|;&<>()$]+/).every(isPlain)
+    value.split(/[\s|;&<>()$]+/).every(isPlainWords)
   );
 }
 
 /** Whether an unquoted value is code and not a secret: an expression such as `getKey()`, or a constant like `true`. */
-function isCode(marking: Marking, start: number, isStrong: boolean, isSpaced: boolean): boolean {
+function isExpression(marking: Marking, start: number, isStrong: boolean, isSpaced: boolean): boolean {
   const value = marking.text.slice(start, start + 100);
   if (/^(?:true|false|null|none|nil|undefined|[01])(?![^\s"';,)}\\])/i.test(value)) return true;
-  const [, chain = "", next = ""] = /^([A-Za-z_$]\w*(?:\??\.[\w$]+)*)?(.?)/s.exec(value) ?? [];
-  const isName = isPlain(chain.replace(/[$?]/g, ""));
+  const [, identifiers = "", nextChar = ""] = /^([A-Za-z_$]\w*(?:\??\.[\w$]+)*)?(.?)/s.exec(value) ?? [];
+  const isName = isPlainWords(identifiers.replace(/[$?]/g, ""));
   if (/["'`\\]/.test(value.charAt(0))) return false;
-  const { holds } = regionOf(marking, start);
-  if (holds === "code")
-    return chain === ""
+  const { syntax } = getRegion(marking, start);
+  if (syntax === "code")
+    return identifiers === ""
       ? !/^\d{4}/.test(value)
-      : isName && !/["']/.test(next) && (/[(.[]/.test(chain + next) || !/\d/.test(chain));
-  if (chain !== "" && isName && (next === "(" || next === "[") && holds !== "words") return true;
-  if (/^(?:process\.env|os\.environ|this|self)\./.test(chain)) return true;
-  return !isStrong && isSpaced && isName && !/\d/.test(chain) && chain !== "";
+      : isName && !/["']/.test(nextChar) && (/[(.[]/.test(identifiers + nextChar) || !/\d/.test(identifiers));
+  if (identifiers !== "" && isName && (nextChar === "(" || nextChar === "[") && syntax !== "words") return true;
+  if (/^(?:process\.env|os\.environ|this|self)\./.test(identifiers)) return true;
+  return !isStrong && isSpaced && isName && !/\d/.test(identifiers) && identifiers !== "";
 }
 
 /** Marks a value in a quoted connection string (`"User=a;Password=b c;"`), which runs to the next semicolon. */
-function markField(marking: Marking, start: number): number {
-  const region = regionOf(marking, start);
-  if (region.holds !== "text" || !region.mark) return hideValue(marking, start);
-  const end = Math.min(region.end, start + lengthAt(/\{[^}\n]{0,200}\}|[^;\n]{0,200}/y, marking.text, start));
-  return hideLiteral(marking, { start, end });
+function markConnectionField(marking: Marking, start: number): number {
+  const region = getRegion(marking, start);
+  if (region.syntax !== "text" || !region.quote) return markValue(marking, start);
+  const end = Math.min(region.end, start + measureMatch(/\{[^}\n]{0,200}\}|[^;\n]{0,200}/y, marking.text, start));
+  return markLiteral(marking, { start, end });
 }
 
 /** Marks the value in `name: value`, a header or a field. `isField` is true if the name is quoted, as in JSON. */
@@ -127,26 +132,26 @@ function markAfterColon(
   name: string,
   index: number,
   start: number,
-  strength: Strength,
+  strength: NameStrength,
   isField: boolean,
 ): number {
   const { text } = marking;
-  const region = regionOf(marking, index);
+  const region = getRegion(marking, index);
   const isHeader = /^x-|\w-(?:key|token)$|authorization$|^cookie$/i.test(name);
-  const isTight = text[start - 1] === ":";
-  const word = text.slice(start, start + lengthAt(/[^\s"'`;|&<>()]{0,300}/y, text, start));
+  const isUnspaced = text[start - 1] === ":";
+  const word = text.slice(start, start + measureMatch(/[^\s"'`;|&<>()]{0,300}/y, text, start));
   // A colon inside a word, as in `npm run auth:login`, does not assign a value.
-  if (isTight && !isField && !isHeader && isPlain(word.replaceAll(":", "."))) return 0;
+  if (isUnspaced && !isField && !isHeader && isPlainWords(word.replaceAll(":", "."))) return 0;
   // A colon in prose, as in `PASS: it works`, does not assign a value.
   if (
     !isField &&
     !isHeader &&
     strength !== "password" &&
     /^[A-Z]?[a-z]+ [a-z]/.test(text.slice(start, start + 30)) &&
-    !schemeAt(text, start, name)
+    !measureScheme(text, start, name)
   )
     return 0;
-  if (!isHeader && isCode(marking, start, strength !== "weak", !isTight)) return 0;
-  const fillsQuotes = !isField && region.holds === "text" && region.mark !== "" && region.start === index;
+  if (!isHeader && isExpression(marking, start, strength !== "weak", !isUnspaced)) return 0;
+  const fillsQuotes = !isField && region.syntax === "text" && region.quote !== "" && region.start === index;
   return fillsQuotes ? markHeader(marking, name, { start, end: region.end }) : markCredential(marking, start, name);
 }

@@ -1,7 +1,7 @@
 // Decides whether the name of a variable, option, field or header suggests that its value is a secret.
 
 /** A quick first test. It must match every word in `PASSWORD_WORD` and `SECRET_WORD`. */
-export const MAY_HOLD_NAME = /token|secret|pass|key|pwd|pw\b|pat|auth|cred|cookie|sig|bearer|identified/i;
+export const MAY_CONTAIN_SECRET_NAME = /token|secret|pass|key|pwd|pw\b|pat|auth|cred|cookie|sig|bearer|identified/i;
 
 const PASSWORD_WORD = /^(?:\w*(?:secret|passw(?:or)?d|passphrase|apikey)s?|(?!by|com|sur|tres)\w+pass|pwd|pw)$/;
 const SECRET_WORD =
@@ -16,11 +16,11 @@ const HARMLESS_LAST_WORD =
  * - `strong`: a compound or upper-case name for a token (`authToken`, `KEY`).
  * - `weak`: a single word that is also common in code and prose (`key`).
  */
-export type Strength = "password" | "strong" | "weak";
+export type NameStrength = "password" | "strong" | "weak";
 
 /** Returns undefined if the name does not suggest a secret. */
-export function strengthOf(name: string): Strength | undefined {
-  if (name.length > 100 || !MAY_HOLD_NAME.test(name)) return undefined;
+export function rateSecretName(name: string): NameStrength | undefined {
+  if (name.length > 100 || !MAY_CONTAIN_SECRET_NAME.test(name)) return undefined;
   const words = name
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
@@ -31,6 +31,6 @@ export function strengthOf(name: string): Strength | undefined {
   if (words[0] === "no" || isCount || HARMLESS_LAST_WORD.test(words.at(-1) ?? "")) return undefined;
   if (words.some((word) => PASSWORD_WORD.test(word))) return "password";
   if (words.length > 1 && words.at(-1) === "pass" && name.includes("_")) return "password";
-  const named = words.some((word) => SECRET_WORD.test(word));
-  return named ? (words.length > 1 || name === name.toUpperCase() ? "strong" : "weak") : undefined;
+  const hasSecretWord = words.some((word) => SECRET_WORD.test(word));
+  return hasSecretWord ? (words.length > 1 || name === name.toUpperCase() ? "strong" : "weak") : undefined;
 }

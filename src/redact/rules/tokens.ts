@@ -1,11 +1,11 @@
 // The rules for secrets that are recognised by their own form: a vendor's prefix, a private key, or randomness.
-import { markSegments } from "./addresses.ts";
-import { isPlain, isRandom } from "./looks.ts";
-import { lengthAt, type Marking } from "./marking.ts";
+import { markRandomSegments } from "./addresses.ts";
+import { isPlainWords, looksRandom } from "./looks.ts";
+import { type Marking, measureMatch } from "./marking.ts";
 
 // Tokens with a vendor's prefix, and JWTs. A new prefix must also be added to MAY_CONTAIN_SECRET in ../redact.ts.
 // Write `x{6}x*` and not `x{6,}`, for which the regex engine would overflow its stack on megabytes of input.
-const KNOWN = new RegExp(
+const KNOWN_TOKEN = new RegExp(
   [
     "(?:github_pat_|gh[pousr]_|gl(?:pat|dt|rt|ptt|cbt|oas)-|xox[a-z]-|xapp-\\d-|sk-(?:ant|proj)-(?=[\\w-]{16}))[\\w-]+",
     "(?<![A-Za-z0-9])(?:sk-ant-[\\w-]+|sk-[\\w-]{6}[\\w-]*|[sr]k_(?:live|test)_\\w+|xox[a-z]?[\\w.-]{6}[\\w.-]*|pypi-AgE[\\w-]+)",
@@ -15,51 +15,53 @@ const KNOWN = new RegExp(
   "g",
 );
 
-/** Matches ordinary names that start like a token, such as `sk-learn-demo`. They stay visible if they are plain words. */
+/** Matches ordinary names that start like a token, such as `sk-learn-demo`. They stay visible if in plain words. */
 const NAME_LIKE_A_TOKEN = /^(?:sk-(?!ant-|proj-)[a-z]+-|xox[a-z]{0,9}[_.]|xoxo-)(?!.*(?:key|secret|token))[a-z]/;
 
-export function markKnownTokens({ text, hide }: Marking): void {
-  for (const { 0: token, index } of text.matchAll(KNOWN)) {
-    const plain = isPlain(token);
-    if (!plain || !NAME_LIKE_A_TOKEN.test(token)) hide(index, index + token.length, !plain && token.length >= 20);
+export function markKnownTokens({ text, mark }: Marking): void {
+  for (const { 0: token, index } of text.matchAll(KNOWN_TOKEN)) {
+    const isPlainName = isPlainWords(token);
+    if (!isPlainName || !NAME_LIKE_A_TOKEN.test(token))
+      mark(index, index + token.length, !isPlainName && token.length >= 20);
   }
 }
 
-const KEY_MARKER = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
+const KEY_HEADER = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 /** Matches one line of a key and the separator before it, which may include `\n` escapes and the quotes of strings. */
 const KEY_LINE =
   /((?:\\[nr]|[\s"',]|\+(?=\s)|\\(?=\s)){0,80})(?:((?:Proc-Type|DEK-Info|Version|Comment): [\w,. -]{1,80})|([A-Za-z0-9+/=]+)(?![\w.-]|:\S)|([A-Za-z0-9+/=]+)(?=-----END))/y;
 
-/** Marks the lines after `-----BEGIN … KEY-----` only while they look like a key, so the header cannot hide a command. */
-export function markPrivateKeys({ text, hide }: Marking): void {
-  for (const { 0: marker, index } of text.matchAll(KEY_MARKER)) {
+/** Marks the lines after a private key's header only while they look like a key, so the header cannot hide a command. */
+export function markPrivateKeys({ text, mark }: Marking): void {
+  for (const { 0: keyHeader, index } of text.matchAll(KEY_HEADER)) {
     let [hasBegun, isKey] = [false, false];
-    KEY_LINE.lastIndex = index + marker.length;
+    KEY_LINE.lastIndex = index + keyHeader.length;
     for (let match = KEY_LINE.exec(text); match; match = KEY_LINE.exec(text)) {
-      const [all, gap = "", header, line = match[4] ?? ""] = match;
-      const [start, end] = [match.index + gap.length, match.index + all.length];
-      const isLast = isKey && lengthAt(/(?:\\[nr]|[\s"',+]){0,80}-----END/y, text, end) > 0 && !line.includes("/");
-      if (!header && isPlain(line) && !isLast) break;
+      const [matched, separator = "", metadata, line = match[4] ?? ""] = match;
+      const [start, end] = [match.index + separator.length, match.index + matched.length];
+      const isLastLine =
+        isKey && measureMatch(/(?:\\[nr]|[\s"',+]){0,80}-----END/y, text, end) > 0 && !line.includes("/");
+      if (!metadata && isPlainWords(line) && !isLastLine) break;
       // Mark the separator too, so that the lines of a key become one `[redacted]`.
-      const from = hasBegun && !/["']/.test(gap) ? match.index : start;
+      const markStart = hasBegun && !/["']/.test(separator) ? match.index : start;
       isKey ||= line.length >= 60;
-      hasBegun = !header;
-      if (hasBegun) hide(from, end, isKey);
+      hasBegun = !metadata;
+      if (hasBegun) mark(markStart, end, isKey);
     }
   }
 }
 
-const CANDIDATES = /[\w+/.~-]{20}[\w+/.~-]*(?:={1,2}(?![\w"'$]))?/g;
-const OF_COMMITS =
+const LONG_WORDS = /[\w+/.~-]{20}[\w+/.~-]*(?:={1,2}(?![\w"'$]))?/g;
+const COMMIT_CONTEXT =
   /\bgit (?:-C \S+ )?(?:reset|fetch|switch|show|diff|merge|cherry-pick|worktree|archive)|commit|\brev|sha|\bref\b|checkout|\bpin|hash|digest|checksum|integrity/i;
 
 /** Whether a token is a commit hash or a checksum. These stay visible, because they say which code runs. */
-function isPin(token: string, before: string, after: string): boolean {
+function isCommitOrChecksum(token: string, before: string, after: string): boolean {
   if (/^sha\d{1,3}-/.test(token)) return true;
   if (!/^[\da-f]{7,128}$/i.test(token.slice(0, 129))) return false;
   return (
     /(?:[@#]|sha\d{1,3}[:=]| at commit )$/i.test(before) ||
-    ([40, 64].includes(token.length) && OF_COMMITS.test(before + after))
+    ([40, 64].includes(token.length) && COMMIT_CONTEXT.test(before + after))
   );
 }
 
@@ -74,16 +76,16 @@ function isPath(token: string, before: string, after: string): boolean {
 }
 
 /** Whether a token is base64 of a command or script with no secret in it. That stays visible, because it may run. */
-function isEncodedCode(token: string, holdsSecret: (text: string) => boolean): boolean {
+function isEncodedCode(token: string, containsSecret: (text: string) => boolean): boolean {
   const decoded = Buffer.from(token, "base64").toString("latin1").replaceAll("\0", "");
-  return /[ (]/.test(decoded) && !/[^\s!-~]/.test(decoded) && !holdsSecret(decoded);
+  return /[ (]/.test(decoded) && !/[^\s!-~]/.test(decoded) && !containsSecret(decoded);
 }
 
 /** The catch-all rule, which marks long random-looking words. It skips file paths, and URLs, which urls.ts handles. */
-export function markRandomTokens(marking: Marking, holdsSecret: (text: string) => boolean): void {
-  const { text, hide } = marking;
+export function markRandomTokens(marking: Marking, containsSecret: (text: string) => boolean): void {
+  const { text, mark } = marking;
   const urls = marking.urls.toReversed();
-  for (const { 0: token, index } of text.matchAll(CANDIDATES)) {
+  for (const { 0: token, index } of text.matchAll(LONG_WORDS)) {
     const end = index + token.length;
     while ((urls.at(-1)?.end ?? end) <= index) urls.pop();
     if ((urls.at(-1)?.start ?? end) < end) continue;
@@ -91,11 +93,12 @@ export function markRandomTokens(marking: Marking, holdsSecret: (text: string) =
     const host = /[$}\\]$/.test(before)
       ? undefined
       : /^[\w-]+(?:\.[\w-]+){0,9}\.[a-z]{2,10}(?=\/)/.exec(token.slice(0, 200));
-    if (host) markSegments(marking, { start: index + host[0].length, end });
+    if (host) markRandomSegments(marking, { start: index + host[0].length, end });
     // The name of a file, a host or a called function says what runs, so it stays visible.
     const isNamed = host || /\.[a-z][a-z\d]{1,9}$/.test(token.slice(-12)) || after.startsWith("(");
-    if (isNamed || isPath(token, before, after) || !isRandom(token) || isPin(token, before, after)) continue;
-    const lead = /^-[A-Za-z](?=\w)/.test(token) ? 2 : Number(before.endsWith("\\"));
-    if (!isEncodedCode(token, holdsSecret)) hide(index + lead, end);
+    if (isNamed || isPath(token, before, after) || !looksRandom(token) || isCommitOrChecksum(token, before, after))
+      continue;
+    const prefixLength = /^-[A-Za-z](?=\w)/.test(token) ? 2 : Number(before.endsWith("\\"));
+    if (!isEncodedCode(token, containsSecret)) mark(index + prefixLength, end);
   }
 }
