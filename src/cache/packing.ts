@@ -9,7 +9,7 @@ import type { Inside } from "../machine/machine.ts";
 import { basename, dirname, foldCase } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import { digestListing, type Footprint, type PackedProbes } from "./cache.ts";
-import { HASHED_NAME_PREFIX } from "./marks.ts";
+import { HASHED_NAME_PREFIX } from "./name-hashes.ts";
 import {
   ANSWERS,
   EMPTY_RESULT,

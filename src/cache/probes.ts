@@ -4,7 +4,7 @@
 
 import { type Disk, type Failure, type Inside, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { hashToBucket } from "./marks.ts";
+import { hashToBucket } from "./name-hashes.ts";
 
 export type ProbeKind = keyof typeof ANSWERS;
 export type RecordedProbe = [probe: string, result: string];

@@ -14,7 +14,7 @@ import { ancestors, basename, dirname, foldCase, isAbsolute, join, normalize } f
 import { memo } from "../memo.ts";
 import { redact } from "../redact/redact.ts";
 import type { Footprint, PackedProbes } from "./cache.ts";
-import { BUCKETS_PER_NAME, HASHED_NAME_PREFIX, hashName, hashToBucket } from "./marks.ts";
+import { BUCKETS_PER_NAME, HASHED_NAME_PREFIX, hashName, hashToBucket } from "./name-hashes.ts";
 import { type FolderListing, packByFolder } from "./packing.ts";
 import {
   ANSWERS,

@@ -6,7 +6,7 @@ import { sha256 } from "../machine/sha256.ts";
 import { headOf, validityOfHead } from "../machine/work-tree.ts";
 import { matchesInIndex, parseGitIndex } from "../parsers/git-index.ts";
 import { builtText, readPart } from "../parsers/jsonc/readings.ts";
-import { HASHED_NAME_PREFIX, hashName } from "./marks.ts";
+import { HASHED_NAME_PREFIX, hashName } from "./name-hashes.ts";
 import { ANSWERS, partsOf, type RecordedProbe } from "./probes.ts";
 
 /** Restores the hashed segments of a path by listing their folders. Undefined unless each matches exactly one name. */

@@ -23,15 +23,16 @@
 //
 // text/ has the rules' helpers: quoting, marking one value, telling random text from words, and finding what runs.
 // shell-assignments.ts is a separate, stricter pass for files such as `.env`. abridge.ts shortens long redacted text.
-import { markUrls } from "./rules/addresses.ts";
-import { MAY_CONTAIN_CLIENT, markClientOptions } from "./rules/clients.ts";
+
+import { MAY_CONTAIN_CLIENT, markClientOptions } from "./rules/client-options.ts";
 import { findModules, findPrograms, findScripts, urlsIn } from "./rules/landmarks.ts";
 import { mentionsShell, parseLayout, type Span, type TextLayout } from "./rules/layout.ts";
-import { isPlainWords, looksRandom, MIN_RANDOM_LENGTH } from "./rules/looks.ts";
-import type { Marking } from "./rules/marking.ts";
-import { markNamedValues } from "./rules/named.ts";
-import { MAY_CONTAIN_SECRET_NAME } from "./rules/names.ts";
+import { markNamedValues } from "./rules/named-values.ts";
+import { MAY_CONTAIN_SECRET_NAME } from "./rules/secret-names.ts";
 import { markKnownTokens, markPrivateKeys, markRandomTokens } from "./rules/tokens.ts";
+import { markUrls } from "./rules/urls.ts";
+import type { Marking } from "./text/marking.ts";
+import { isPlainWords, looksRandom, MIN_RANDOM_LENGTH } from "./text/randomness.ts";
 
 export const REDACTED = "[redacted]";
 

@@ -4,8 +4,8 @@ import { causeOf, UserError } from "../machine/errors.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
 import { decodings } from "../parsers/decode.ts";
 import { readWhole, writeAtomically } from "./data-files.ts";
+import { isJsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
-import { isJsonObject } from "./shapes.ts";
 
 export const MOST_CHECKED = 1000;
 

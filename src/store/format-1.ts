@@ -6,7 +6,7 @@ import { DIGEST_LENGTH, type HookRef } from "../model/entry.ts";
 import { decodings } from "../parsers/decode.ts";
 import { parseJsonc } from "../parsers/jsonc/parser.ts";
 import { redactedAgain, safe } from "../redact/safe.ts";
-import type { JsonObject } from "./shapes.ts";
+import type { JsonObject } from "./json-object.ts";
 import { hex, list, newTexts, object, readAcceptance, readEntry, readHookRef, readScopes, readVia } from "./stored.ts";
 
 export function readFormat1({ scopes }: JsonObject): Baseline {

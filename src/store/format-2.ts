@@ -20,7 +20,7 @@ import {
   QUIET_WHENS,
 } from "../model/entry.ts";
 import type { StoredScope } from "../model/snapshot.ts";
-import type { JsonObject } from "./shapes.ts";
+import type { JsonObject } from "./json-object.ts";
 import {
   flag,
   hex,

@@ -9,8 +9,8 @@ import type { ScannedEntry } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { decodings } from "../parsers/decode.ts";
 import { appendToFile, readWhole, renameOver } from "./data-files.ts";
+import type { JsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
-import type { JsonObject } from "./shapes.ts";
 import { Malformed, newTexts, object, readEntry, type Texts, wrong } from "./stored.ts";
 
 const CHANGE_KINDS = ["ADDED", "CHANGED", "REMOVED"] as const;

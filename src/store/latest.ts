@@ -5,7 +5,7 @@ import { causeOf, UserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { decodings } from "../parsers/decode.ts";
 import { readWhole, truncateQuietly, writeAtomically } from "./data-files.ts";
-import { isJsonObject } from "./shapes.ts";
+import { isJsonObject } from "./json-object.ts";
 
 function latestPath(directory: string): string {
   return join(directory, "latest.json");

@@ -7,7 +7,7 @@ import { isFailure, MIB } from "../machine/machine.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
 import { decodings } from "../parsers/decode.ts";
 import { baselinePath, writeAtomically } from "./data-files.ts";
-import { isJsonObject, type JsonObject } from "./shapes.ts";
+import { isJsonObject, type JsonObject } from "./json-object.ts";
 
 /** The list's path, relative to the home folder. It is the same on every OS, and no variable can move it. */
 export const DIRECTORY_LIST = ".config/gledach-snare/data-directories.json";

@@ -5,8 +5,8 @@ import { quietly, UserError, unlessUserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import { readWhole, writeAtomically } from "./data-files.ts";
+import { isJsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
-import { isJsonObject } from "./shapes.ts";
 
 /**
  * Maps a digest of each matched scope's name to the digests that the comparison noted for it, such as those of the

@@ -9,7 +9,7 @@ import type { Coverage, StoredScope } from "../model/snapshot.ts";
 import type { TextKind } from "../redact/redact.ts";
 import { MAX_SAFE_PATH_LENGTH, restored, safePath, TRUNCATION_MARK } from "../redact/safe.ts";
 import { scopeFromId } from "../scan/scopes.ts";
-import { isJsonObject, type JsonObject } from "./shapes.ts";
+import { isJsonObject, type JsonObject } from "./json-object.ts";
 
 export const MAX_NOTE_LENGTH = 1000;
 

@@ -5,8 +5,8 @@ import { DECLARATIONS } from "../../analysis/assignments.ts";
 import { OPENERS, parseShell } from "../../parsers/shell/parser.ts";
 import { type Command, literalText, type Word } from "../../parsers/shell/syntax.ts";
 import { NOT_SHOWN } from "../../readers/shared/values/describe.ts";
+import { measureMatch } from "../text/marking.ts";
 import type { Span } from "./layout.ts";
-import { measureMatch } from "./marking.ts";
 
 /** Matches anything that looks like an assignment: `NAME=`, `NAME+=`, `NAME[key]=`, `"NAME=` or `${NAME:=`. */
 const ASSIGNMENT_CANDIDATE = /((?<![^\s;&|(#`])["']?|\$\{)(\w+)(?:\[[^\]\n]{0,200}\])?[+:]?=/g;

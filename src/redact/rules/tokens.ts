@@ -1,7 +1,8 @@
 // The rules for secrets that are recognised by their own form: a vendor's prefix, a private key, or randomness.
-import { markRandomSegments } from "./addresses.ts";
-import { isPlainWords, looksRandom } from "./looks.ts";
-import { type Marking, measureMatch } from "./marking.ts";
+
+import { type Marking, measureMatch } from "../text/marking.ts";
+import { isPlainWords, looksRandom } from "../text/randomness.ts";
+import { markRandomSegments } from "./urls.ts";
 
 // Tokens with a vendor's prefix, and JWTs. A new prefix must also be added to MAY_CONTAIN_SECRET in ../redact.ts.
 // Write `x{6}x*` and not `x{6,}`, for which the regex engine would overflow its stack on megabytes of input.

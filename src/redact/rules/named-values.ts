@@ -2,10 +2,10 @@
 // `API_KEY=x`, `"token": "x"`. secret-names.ts decides which names count.
 
 import { memo } from "../../memo.ts";
-import { markCredential, markHeader, measureScheme } from "./credentials.ts";
-import { isPlainWords } from "./looks.ts";
-import { getRegion, type Marking, markLiteral, markValue, markVariableDefault, measureMatch } from "./marking.ts";
-import { MAY_CONTAIN_SECRET_NAME, type NameStrength, rateSecretName } from "./names.ts";
+import { getRegion, type Marking, markLiteral, markValue, markVariableDefault, measureMatch } from "../text/marking.ts";
+import { isPlainWords } from "../text/randomness.ts";
+import { markCredential, markHeader, measureScheme } from "./headers.ts";
+import { MAY_CONTAIN_SECRET_NAME, type NameStrength, rateSecretName } from "./secret-names.ts";
 
 /** Matches the text between a name and its value: a closing quote, blanks, an operator such as `=`, and more blanks. */
 const NAME_VALUE_SEPARATOR =

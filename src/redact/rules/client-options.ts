@@ -1,10 +1,10 @@
 // The rule for the options through which well-known programs take a password, such as `mysql -p…` and `curl -u …`.
 
-import { markCookies, markHeader } from "./credentials.ts";
+import { type Marking, markLiteral, markValue } from "../text/marking.ts";
+import { isPlainWords, looksRandom } from "../text/randomness.ts";
+import { markCookies, markHeader } from "./headers.ts";
 import { getProgramName, type Span } from "./layout.ts";
-import { isPlainWords, looksRandom } from "./looks.ts";
-import { type Marking, markLiteral, markValue } from "./marking.ts";
-import { rateSecretName } from "./names.ts";
+import { rateSecretName } from "./secret-names.ts";
 
 /**
  * The kind of value that an option takes.
