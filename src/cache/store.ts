@@ -71,10 +71,9 @@ export function saveFootprint(
   contents: CacheContents,
   report: Iterable<string>,
 ): void {
-  const lines = [
-    contents,
-    ...contents.footprint.folders.map(({ getImpliedProbes: impliedAnswers }) => impliedAnswers()),
-  ].map((value) => `${JSON.stringify(value)}\n`);
+  const lines = [contents, ...contents.footprint.folders.map(({ getImpliedProbes }) => getImpliedProbes())].map(
+    (value) => `${JSON.stringify(value)}\n`,
+  );
   const head = key + lines.join("");
   if (head.length > MAX_CACHE_FILE_BYTES - LARGEST_REPORT) return;
   const pieces = appendDigest(head, report);

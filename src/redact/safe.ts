@@ -107,10 +107,10 @@ export function safeLines(text: string, kind: TextKind): (index: number) => Safe
     const line = lines[index] ?? "";
     const indent = line.slice(0, line.search(/[^ \t]|$/));
     const width = indent.length > MAX_INDENT ? indent.length : indent.replaceAll("\t", "    ").length;
-    const rest = line
+    const content = line
       .slice(indent.length)
       .replace(/[ \t]+/g, (run) => (run.length < 40 ? run.replaceAll("\t", " ") : `[${run.length} blanks]`));
-    const parts = rest
+    const parts = content
       .split(/( +)/)
       .map((part) =>
         part.startsWith(" ") ? part : toPrintable(part.replaceAll("\r", "\\r"), Number.POSITIVE_INFINITY),

@@ -66,8 +66,8 @@ export function dropFootprints(directory: string, keepCount = 0): void {
   if (names.length <= keepCount) return;
   const files = names
     .map((name) => join(directory, name))
-    .map((path) => ({ path, written: quietly(() => statSync(path).mtimeMs) ?? 0 }));
-  for (const { path } of files.sort((a, b) => b.written - a.written).slice(keepCount)) removeQuietly(path);
+    .map((path) => ({ path, modifiedAt: quietly(() => statSync(path).mtimeMs) ?? 0 }));
+  for (const { path } of files.sort((a, b) => b.modifiedAt - a.modifiedAt).slice(keepCount)) removeQuietly(path);
 }
 
 /** Whether both files exist and have the same owner, group and mode. */

@@ -239,8 +239,8 @@ function formatScope({ scope, entries, coverage }: StoredScope, root?: string): 
   );
   const gapsJson = usersGaps.length > 0 ? `, "usersGaps": ${JSON.stringify(usersGaps)}` : "";
   const skipJson = skip.length > 0 ? `, "skip": ${JSON.stringify(skip)}` : "";
-  const index = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
-  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${scanner}${gapsJson}${skipJson}${index}`;
+  const branchJson = root !== undefined ? `, "root": ${JSON.stringify(root)}` : isInStates ? ', "inStates": true' : "";
+  const head = `"id": ${JSON.stringify(scope.id)}, "deep": ${deep}, "rules": ${scanner}${gapsJson}${skipJson}${branchJson}`;
   return `\n  { ${[head, formatSection("entries", lines), ...tableSections].join(", ")} }`;
 }
 

@@ -75,15 +75,15 @@ export function markClientOptions(marking: Marking): void {
       // A password can also arrive on standard input: `echo x | docker login --password-stdin`, or `sudo -S … <<< x`.
       const readsStdin =
         /^--\w+-stdin$|^--with-token$/.test(rawText) || (name === "sudo" && text.startsWith(" -S", word.end));
-      const [printer, printed] = [previousCommand[0], previousCommand.at(-1)];
+      const [previousProgram, previousLastWord] = [previousCommand[0], previousCommand.at(-1)];
       if (
         readsStdin &&
-        printer &&
-        printed !== printer &&
-        printed &&
-        /^(?:echo|printf)$/.test(getProgramName(text, printer))
+        previousProgram &&
+        previousLastWord !== previousProgram &&
+        previousLastWord &&
+        /^(?:echo|printf)$/.test(getProgramName(text, previousProgram))
       )
-        markValue(marking, printed.start);
+        markValue(marking, previousLastWord.start);
       isLastWordSecret ||=
         readsStdin &&
         lastWord !== undefined &&

@@ -32,7 +32,7 @@ const KEY_HEADER = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_LINE =
   /((?:\\[nr]|[\s"',]|\+(?=\s)|\\(?=\s)){0,80})(?:((?:Proc-Type|DEK-Info|Version|Comment): [\w,. -]{1,80})|([A-Za-z0-9+/=]+)(?![\w.-]|:\S)|([A-Za-z0-9+/=]+)(?=-----END))/y;
 
-/** Marks the lines after a private key's header only while they look like a key, so the header cannot hide a command. */
+/** Marks the lines after a private key's header while they look like a key, so the header cannot hide a command. */
 export function markPrivateKeys({ text, mark }: Marking): void {
   for (const { 0: keyHeader, index } of text.matchAll(KEY_HEADER)) {
     let [hasBegun, isKey] = [false, false];
