@@ -62,7 +62,7 @@ function readPlugin(value: unknown, { path }: Texts): InPlugin {
 }
 
 function readBlocking(value: unknown): Blocking {
-  const what = "an entry's blocking";
+  const what = "an entry's `blocking`";
   const { switches, plainKey } = object(value, what);
   return {
     switches: list(switches, what).map(
@@ -111,7 +111,7 @@ export function readFormat2({ scopes, repositories = [], roots = [], approvals =
       const { id, states } = object(repository, "a repository");
       return {
         id: readPath(id, "a repository's id"),
-        states: list(states, "a repository's states").map(readBranchBaseline),
+        states: list(states, "a repository's `states`").map(readBranchBaseline),
       };
     }),
     roots: list(roots, "the list of roots").map((root) => readPath(root, "a root")),
@@ -145,26 +145,26 @@ function createScopeReader(texts: Texts): Parameters<typeof readScopes>[1] {
         via: stored.via === undefined ? emptyVia : readTableItem(vias, stored.via, "via"),
         reachedBy: stored.reachedBy === undefined ? undefined : readTableItem(hookLists, stored.reachedBy, "reachedBy"),
         scanner: stored.rules === undefined ? scanner : readScannerVersion(stored.rules),
-        held: stored.held === undefined ? undefined : flag(stored.held, "an entry's held"),
+        held: stored.held === undefined ? undefined : flag(stored.held, "an entry's `held`"),
       });
       // Few entries have these fields, and a baseline can be very large, so they are set only where present.
       const { ignored, outline, sets, files, plugin, quietWhen } = stored;
-      if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's ignored");
-      if (stored.cut !== undefined) entry.isCut = flag(stored.cut, "an entry's cut");
-      if (stored.hidden !== undefined) entry.hasHiddenValue = flag(stored.hidden, "an entry's hidden");
+      if (ignored !== undefined) entry.ignored = flag(ignored, "an entry's `ignored`");
+      if (stored.cut !== undefined) entry.isCut = flag(stored.cut, "an entry's `cut`");
+      if (stored.hidden !== undefined) entry.hasHiddenValue = flag(stored.hidden, "an entry's `hidden`");
       if (stored.blocking !== undefined) entry.blocking = readBlocking(stored.blocking);
-      if (outline !== undefined) entry.outline = hex(outline, "an entry's outline", `${outline}`.length);
-      if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's if");
-      if (sets !== undefined) entry.members = readMembers(sets, texts, "an entry's sets", MEMBER_DIGEST_LENGTH);
+      if (outline !== undefined) entry.outline = hex(outline, "an entry's `outline`", `${outline}`.length);
+      if (stored.if !== undefined) entry.condition = texts.label(stored.if, "an entry's `if`");
+      if (sets !== undefined) entry.members = readMembers(sets, texts, "an entry's `sets`", MEMBER_DIGEST_LENGTH);
       if (files !== undefined) entry.files = readMembers(files, texts, "an entry's files", FILE_DIGEST_LENGTH);
       if (plugin !== undefined) entry.plugin = readTableItem(plugins, plugin, "plugin");
       if (quietWhen !== undefined)
-        entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? wrong("an entry's quietWhen");
+        entry.quietWhen = QUIET_WHENS.find((when) => when === quietWhen) ?? wrong("an entry's `quietWhen`");
       return entry;
     });
     const usersGaps = list(storedScope.usersGaps ?? [], "usersGaps").map((id) => hex(id, "usersGaps", ID_LENGTH));
     const isInStates =
-      storedScope.inStates === undefined ? undefined : flag(storedScope.inStates, "a scope's inStates");
+      storedScope.inStates === undefined ? undefined : flag(storedScope.inStates, "a scope's `inStates`");
     const skip = list(storedScope.skip ?? [], "skip").map((item) =>
       typeof item === "string" && item ? item : wrong("skip"),
     );

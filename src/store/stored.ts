@@ -89,7 +89,7 @@ export function readEntry(
     scope: formatFields.scope,
     tool: label(stored.tool, "an entry's tool"),
     source: path(stored.source, "an entry's source"),
-    when: WHENS.find((when) => when === stored.when) ?? wrong("an entry's when"),
+    when: WHENS.find((when) => when === stored.when) ?? wrong("an entry's `when`"),
     event: label(stored.event, "an entry's event"),
     matcher: stored.matcher === null ? null : label(stored.matcher, "an entry's matcher"),
     name: stored.name === null ? null : label(stored.name, "an entry's name"),
@@ -100,7 +100,7 @@ export function readEntry(
     // These two fields are not stored. They are derived from the end of the line and from the first item of `via`.
     isLineTruncated: line.endsWith(TRUNCATION_MARK),
     nearbyFolder: !formatFields.reachedBy && firstVia?.endsWith("/") ? firstVia : undefined,
-    deep: flag(stored.deep, "an entry's deep"),
+    deep: flag(stored.deep, "an entry's `deep`"),
     fields: formatFields.fields,
     via: formatFields.via,
     reachedBy: formatFields.reachedBy,
@@ -128,6 +128,6 @@ export function readScopes(
     ids.add(scope.id);
     const storedEntries = list(stored.entries, "a scope's entries").map((entry) => object(entry, "an entry"));
     const { entries, ...coverage } = readScope(stored, storedEntries, safePath(scope.id));
-    return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's deep"), ...coverage } };
+    return { scope, entries, coverage: { deep: flag(stored.deep, "a scope's `deep`"), ...coverage } };
   });
 }
