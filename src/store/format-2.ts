@@ -36,7 +36,7 @@ import {
   wrong,
 } from "./stored.ts";
 
-export const CURRENT_FORMAT = 2;
+export const FORMAT = 2;
 
 function readTableItem<T>(table: T[], index: unknown, what: string): T {
   return (typeof index === "number" ? table[index] : undefined) ?? wrong(what);
@@ -259,5 +259,5 @@ export function serializeFormat2({ scopes, repositories, roots, approvals = [] }
   const repositoriesJson =
     repositories.length > 0 ? `, "repositories": [${repositories.map(formatRepository).join(",")}\n]` : "";
   const approvalsJson = approvals.length > 0 ? `,\n"approvals": ${JSON.stringify(approvals)}` : "";
-  return `{ "version": ${CURRENT_FORMAT}${rootsJson}, "scopes": [${scopes.map((scope) => formatScope(scope)).join(",")}\n]${repositoriesJson}${approvalsJson} }\n`;
+  return `{ "version": ${FORMAT}${rootsJson}, "scopes": [${scopes.map((scope) => formatScope(scope)).join(",")}\n]${repositoriesJson}${approvalsJson} }\n`;
 }

@@ -5,7 +5,7 @@ import { readFormat1 } from "./format-1.ts";
 import { readFormat2 } from "./format-2.ts";
 import { Malformed, object, wrong } from "./stored.ts";
 
-export { CURRENT_FORMAT, serializeFormat2 as serializeBaseline } from "./format-2.ts";
+export { FORMAT, serializeFormat2 as serializeBaseline } from "./format-2.ts";
 
 /** The reader for format N is at index N - 1. */
 const FORMAT_READERS = [readFormat1, readFormat2];

@@ -24,7 +24,7 @@ import type { Baseline } from "../model/baseline.ts";
 import { decodings } from "../parsers/decode.ts";
 import { baselinePath, dropFootprints, MAX_DATA_BYTES, readWhole, writeAtomically } from "./data-files.ts";
 import { redactFormat1 } from "./format-1.ts";
-import { CURRENT_FORMAT, depthsIn, deserialize, NewerFormatError, serializeBaseline } from "./formats.ts";
+import { depthsIn, deserialize, FORMAT, NewerFormatError, serializeBaseline } from "./formats.ts";
 import { hasReportWithBaseline } from "./latest.ts";
 import { withLock } from "./lock.ts";
 import { hasMarker } from "./markers.ts";
@@ -56,7 +56,7 @@ function tryParseBaseline(path: string, bytes: Buffer): LoadedBaseline | Corrupt
   } catch (error) {
     if (error instanceof NewerFormatError)
       throw new UserError(
-        `${path} is from a newer release (format ${error.message}, and this one reads up to ${CURRENT_FORMAT}); upgrade gledach-snare`,
+        `${path} is from a newer release (format ${error.message}, and this one reads up to ${FORMAT}); upgrade gledach-snare`,
       );
     if (!(error instanceof Malformed)) throw error;
     return new CorruptBaseline(
@@ -126,8 +126,8 @@ export function updateBaseline<T>(
       const backUpIfNeeded = (): string | undefined => {
         if (loaded instanceof CorruptBaseline)
           return `the baseline was corrupt and is replaced, so all other folders are forgotten. A copy is in ${keepCopy("corrupt")}`;
-        if (loaded && loaded.format < CURRENT_FORMAT)
-          return `the baseline is now in format ${CURRENT_FORMAT}, which earlier releases cannot read. The old one is kept in ${keepCopy(`format-${loaded.format}`)}`;
+        if (loaded && loaded.format < FORMAT)
+          return `the baseline is now in format ${FORMAT}, which earlier releases cannot read. The old one is kept in ${keepCopy(`format-${loaded.format}`)}`;
         return undefined;
       };
       return action(loaded, (baseline) => {
