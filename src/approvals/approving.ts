@@ -1,4 +1,7 @@
-// Which changes a file of approvals answers for.
+// src/approvals/ lets a team share one review: `export` writes accepted entries to a file, and `--approved` reads it
+// (see docs/teams.md). This file decides which changes the approvals cover. export.ts chooses what to export,
+// wording.ts describes an entry for the reviewer, file-format.ts writes and parses the file, and file-edits.ts reports
+// edits to the file itself.
 import { memo } from "../memo.ts";
 import type { Approval, Approvals, Wording } from "../model/approvals.ts";
 import type { Change, ScopeDiff } from "../model/change.ts";
@@ -12,13 +15,13 @@ import { isGitsOwn, placesOn } from "./places.ts";
 import { detailsOf, reworded, wordingOf } from "./wording.ts";
 
 export interface Approving {
-  /** Those that are added or changed into something approved. A removal is never among them. */
+  /** Finds the changes whose new entry is approved. A removal is never approved. */
   among(diffs: readonly ScopeDiff[]): Map<Change, Approval>;
-  /** The approvals of what is not there. */
+  /** The approvals that match no entry in the scan. */
   unmatched: Approval[];
 }
 
-/** The scan must have kept every entry's raw form. */
+/** Matches approvals against a scan, which must have kept the finding of every entry. */
 export async function approving({ entries: approvals, hasLinesOnly }: Approvals, scan: Scan): Promise<Approving> {
   const { machine } = scan.raw;
   const { pathOf, placeholdersFor } = placesOn(machine);
@@ -26,13 +29,16 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
   const byKey = new Map<string | undefined, Approval[]>();
   for (const approval of approvals) memo(byKey, approval.key, () => []).push(approval);
 
-  /** A reviewer reads the words and cannot read the key, so an approval whose words tell of something else is none. */
+  /**
+   * Checks that an approval's wording describes the entry. A reviewer reads only the wording, so without this check the
+   * key of a harmful hook could be approved under a harmless description.
+   */
   function isAsDescribed(approval: Approval, scope: Scope, entry: ScannedEntry, form: Switches): boolean {
     const path = pathOf(scope, entry);
     const wording = wordingOf(entry, scan, form);
     if (!wording) return false;
     const textsOf = (words: Wording): string[] => [
-      // The key does not tell a matcher of `*` from none.
+      // A matcher of `*` and no matcher have the same key, so they are treated alike here too.
       ...[words.matcher === "*" ? null : words.matcher, words.event, words.name, words.type].map((text) => text ?? ""),
       words.line,
       ...(hasLinesOnly ? [] : detailsOf(words)),
@@ -48,19 +54,22 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
       path !== undefined &&
       !isGitsOwn(path) &&
       approval.source === path &&
-      // A script has these from its earliest hook, which may be one of this machine's own.
+      // A script takes `when` and `tool` from its earliest hook, which may exist only on this machine.
       (entry.reachedBy !== undefined || (approval.when === entry.when && approval.tool === entry.tool)) &&
       (isStated(wording) || (hasLinesOnly === true && isStated({ ...wording, line: entry.line })))
     );
   }
 
-  /** Format 1 does not say how well a hook blocks, so its approval is of any form but one that is seen to weaken. */
+  /**
+   * Lists the sets of blocking switches with which an approval would cover this entry. Format 1 does not record
+   * switches, so its approvals cover any, unless the hook blocks less than its old version did.
+   */
   function formsOf(entry: ScannedEntry, old: Entry | undefined): Switches[] {
     if (!hasLinesOnly) return formsAtMostAsStrict(entry);
     return old && isWeakened(old, entry) ? [] : [[]];
   }
 
-  /** Gives each approval out once. */
+  /** Returns a function that finds the approval for an entry in a scope. Each approval is used at most once. */
   function takerIn(scope: Scope): (entry: ScannedEntry, old?: Entry) => Approval | undefined {
     const taken = new Set<Approval>();
     const take = (entry: ScannedEntry | undefined, old?: Entry): Approval | undefined => {
@@ -89,9 +98,10 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
       const approved = new Map<Change, Approval>();
       for (const { after, same, changes } of diffs) {
         const take = takerIn(after.scope);
+        // Unchanged entries use up their approvals first, so a second copy of an approved hook is still reported.
         for (const [, now] of changes.length > 0 ? same : []) take(now);
         for (const change of changes) {
-          // A limit that now cuts more hooks short has the key that it had.
+          // An analysis limit's entry keeps its id and key when it affects more hooks. That change is never approved.
           const approval = change.now && change.now.id !== change.old?.id ? take(change.now, change.old) : undefined;
           if (approval) approved.set(change, approval);
         }

@@ -1,4 +1,4 @@
-// An edit to the file of approvals itself, as a change that every format can print.
+// Describes an edit to the approvals file itself as a `Change`, so that every output format can report it.
 
 import { type Failure, isFailure, type Machine } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
@@ -19,16 +19,16 @@ const MOST_SCRIPTS = 20;
 const LINES_ONLY =
   "the file is in format 1, which does not tell an entry's variables, cwd or if, so an approval may cover some that are not shown; ask for a new export";
 
-/** One version of the file. */
+/** One version of the approvals file, or the reason why it could not be read. */
 export type Version = { sha256: string; size: number } | Failure;
 
-/** A checkout may change the line endings, and an editor may add a BOM. Neither makes another version. */
+/** Hashes the file's text, ignoring CRLF and a byte-order mark, which a checkout or an editor may add. */
 export function versionOf(bytes: Buffer): { sha256: string; size: number } {
   const text = decodings(bytes)[0].replaceAll("\r\n", "\n");
   return { sha256: sha256(text), size: Buffer.byteLength(text) };
 }
 
-/** Covers the key and the words, but not who accepted it. */
+/** Hashes an approval's key and wording, but not who accepted it. The baseline stores these digests. */
 export function digestOf(approval: Approval): string {
   const { key, source, tool, when, event, matcher, name, type, line } = approval;
   return sha256(JSON.stringify([key, source, tool, when, event, matcher, name, type, line, detailsOf(approval)])).slice(
@@ -46,7 +46,10 @@ function approvalLines(approval: Approval): Safe[] {
   );
 }
 
-/** What a new version approves that the old one, known by its approvals' digests, did not. No command is left out. */
+/**
+ * Describes the approvals that a new version of the file adds, given the digests of the old version's approvals. Every
+ * added command is listed, but only the first few scripts.
+ */
 export function whatEditDoes(old: readonly string[], { entries, hasLinesOnly }: Approvals): Safe[] {
   const [before, after] = [new Set(old), new Set(entries.map(digestOf))];
   const added = entries.filter((approval) => !before.has(digestOf(approval)));
@@ -61,6 +64,7 @@ export function whatEditDoes(old: readonly string[], { entries, hasLinesOnly }: 
   ];
 }
 
+/** Creates an entry that stands for one version of the approvals file. The entry is only shown, never stored. */
 function entryOf(path: string, source: string, version: Version, facts: Safe[]): ScannedEntry {
   const hash = isFailure(version) ? sha256(`${version.cause} ${version.fingerprint}`) : version.sha256;
   const kind = safe("approvals");
@@ -86,7 +90,7 @@ function entryOf(path: string, source: string, version: Version, facts: Safe[]):
   };
 }
 
-/** Absent when the two are the same. */
+/** Returns the change between two versions of the approvals file, or undefined if they are the same. */
 export function editOf(
   machine: Machine,
   path: string,

@@ -1,5 +1,6 @@
-// Those of a folder's accepted entries that may be shared. A key is a hash of the whole entry, and beside the redacted
-// line it would let a reader try guesses at a password. So only what the reader could read anyway is given.
+// Chooses which of a folder's accepted entries `export` may share. An approval's key is a hash of the whole entry, so
+// a reader who also has the redacted line could test guesses at a password. Therefore an entry is exported only if the
+// reader could read its file anyway.
 
 import { convertedIn, ignoredIn, trackedIn } from "../machine/git/checkout.ts";
 import { Objects } from "../machine/git/objects.ts";
@@ -21,14 +22,25 @@ import { lfForms } from "./line-endings.ts";
 import { isGitsOwn, placesOn } from "./places.ts";
 import { reworded, wordingOf } from "./wording.ts";
 
-/** `changed` is for an entry that is no longer there, and of which too little is stored to describe it. */
+/**
+ * Why an accepted entry is not exported:
+ * - `outside`, `git`: its file is outside the folder, or inside `.git`.
+ * - `ignored`: git ignores its file, or the file is an untracked one such as `settings.local.json`.
+ * - `filled`: values from another file were substituted into its command.
+ * - `uncommitted`: a scan of HEAD does not find it.
+ * - `changed`: it is no longer in the file, and the baseline stores too little to describe it.
+ */
 export type LeftOut = "outside" | "git" | "ignored" | "filled" | "uncommitted" | "changed";
 
 export interface Exported extends Approvals {
+  /** The number of entries that were left out for each reason. */
   leftOut: Map<LeftOut, number>;
 }
 
-/** Those of some real paths that are ignored, or named like `settings.local.json` and not tracked. A submodule answers for its own. */
+/**
+ * Returns the real paths that git ignores, or that are named like `settings.local.json` and not tracked. A path in a
+ * submodule is checked in the submodule, and the submodule's own path is checked in the repository around it.
+ */
 function privateAmong(machine: Machine, root: string, paths: readonly string[]): Set<string> {
   const workTreeOf = workTreesOn(machine);
   const questions = new Map<string, [inside: string, path: string][]>();
@@ -42,7 +54,7 @@ function privateAmong(machine: Machine, root: string, paths: readonly string[]):
   }
   const found = new Set(paths.filter((path) => basename(path).includes(".local.")));
   const ignored = [...questions].flatMap(([top, asked]) => {
-    // It stops where git cannot answer, since no answer would read as nothing being ignored.
+    // This throws if git cannot read the repository. Otherwise a failure would look as if nothing were ignored.
     openRepository(top);
     for (const inside of asked.some(([, path]) => found.has(path)) ? trackedIn(top) : [])
       found.delete(join(top, inside));
@@ -52,7 +64,7 @@ function privateAmong(machine: Machine, root: string, paths: readonly string[]):
   return new Set([...found, ...ignored]);
 }
 
-/** What is pending is not among them, and what it would replace still is. */
+/** Lists a scope's accepted entries. For a pending change, that is the old entry and not the new one. */
 function acceptedIn(
   { same, changes, unseen }: ScopeDiff,
   withLf: Map<Entry, Entry>,
@@ -75,7 +87,10 @@ function order({ source, event, matcher, name, line, key }: Approval): string {
   return [source, event, matcher, name, line, key].join("\0");
 }
 
-/** `diffs` are those of the scopes that may have entries in the folder. The scan must have kept every entry's raw form. */
+/**
+ * Builds the approvals for a folder. `diffs` compare the baseline with every scope that may have entries in the folder.
+ * The scan must have kept the finding of every entry.
+ */
 export async function exported(
   machine: LocalMachine,
   scan: Scan,
@@ -89,7 +104,7 @@ export async function exported(
   const committed = new Map(head?.scopes.flatMap(({ entries }) => entries.map((entry) => [entry.key, entry])));
   const describe = (entry: Entry): Wording | undefined => {
     const inHead = committed.get(entry.key);
-    // Only the commit still has all of an entry that has been edited on the disk.
+    // If the entry has since been edited on disk, only HEAD still has its full text.
     return head && inHead && !scan.raw.findings.has(entry) ? wordingOf(inHead, head) : wordingOf(entry, scan);
   };
   let converted: Set<string> | undefined;
@@ -123,7 +138,7 @@ export async function exported(
     if (!entry.key) return "changed";
     return root !== undefined && !committed.has(entry.key) ? "uncommitted" : undefined;
   };
-  // Several scopes may have one file. A hook counts as often as the scope that has it most.
+  // Several scopes may read the same file. Export a hook as many times as it appears in any one scope, not the sum.
   const byKey = new Map<string, Map<Scope, Approval[]>>();
   for (const row of rows) {
     const { scope, entry, accepted, source } = row;

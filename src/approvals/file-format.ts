@@ -1,4 +1,4 @@
-// A file of approvals as text. docs/approvals.schema.json describes it.
+// Writes and parses the approvals file. docs/approvals.schema.json describes its format.
 
 import { UserError } from "../machine/errors.ts";
 import { type Failure, isFailure } from "../machine/machine.ts";
@@ -57,7 +57,7 @@ export function unreadableApprovals(name: string, failure: Failure | undefined):
   return new UserError(`cannot read the approvals in ${name}: ${failure?.cause ?? "no such file"}`);
 }
 
-/** `name` is the file as a message is to call it. */
+/** Parses an approvals file, or throws a `UserError`. `name` is the file's name in error messages. */
 export function approvalsIn(bytes: Buffer | Failure | undefined, name: string): Approvals {
   if (!bytes || isFailure(bytes)) throw unreadableApprovals(name, bytes);
   try {

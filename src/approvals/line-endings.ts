@@ -1,4 +1,5 @@
-// On Windows git checks a script out with CRLF, and it is the same program. To a Unix shell it is another.
+// Lets a script with CRLF line endings match the approval of its LF version, on Windows only. There git converts line
+// endings on checkout and the script still does the same. To a Unix shell, the CRLF version is a different program.
 
 import { isFailure, type Machine } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
@@ -6,7 +7,10 @@ import type { ScannedEntry } from "../model/entry.ts";
 import { withLf } from "../parsers/line-endings.ts";
 import { type Scan, scan } from "../scan/scan.ts";
 
-/** On Windows, each script as it would be with LF in the files that `isConverted` picks, where that differs. */
+/**
+ * Maps each script's entry to the entry that it would have with LF line endings, if that differs. The scopes are
+ * rescanned with the files that `isConverted` selects converted to LF. The map is empty except on Windows.
+ */
 export async function lfForms(
   scanned: Scan,
   isConverted: (path: string) => boolean,

@@ -1,4 +1,4 @@
-// An entry's file and line as they read in every clone.
+// Makes the paths in an approval the same in every clone, wherever the clone and the home folder are.
 import type { Machine } from "../machine/machine.ts";
 import { foldCase } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
@@ -10,11 +10,11 @@ import { replaceInSafe, safePath, sliceSafe } from "../redact/safe.ts";
 import { pathFrom } from "../scan/entries/sources.ts";
 
 export interface Places {
-  /** The folder that keys are relative to: the root of the work tree or, outside one, the scope's own. */
+  /** Returns the folder that keys are relative to: the work tree's root or, outside a work tree, the scope's folder. */
   rootOf(scope: Scope): string;
-  /** The path from there, for a file that is in the project. */
+  /** Returns the path of an entry's file from that root, or undefined if the file is not in the project. */
   pathOf(scope: Scope, entry: Entry): Safe | undefined;
-  /** Gives a function that puts `<project>` and `<home>` in the place of this checkout's folder and this home folder. */
+  /** Returns a function that replaces this checkout's folder with `<project>` and the home folder with `<home>`. */
   placeholdersFor(scope: Scope): (text: Safe) => Safe;
 }
 
@@ -46,7 +46,7 @@ function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** Only Windows takes another letter case or kind of slash for the same folder. */
+/** Replaces the longer folder first, as it may be inside the other. Windows ignores case and slash direction. */
 function placeholders({ home, platform }: Machine, project: string): (text: Safe) => Safe {
   const [slash, flags] = platform === "win32" ? [String.raw`[\\/]+`, "gi"] : ["/+", "g"];
   const marks = Object.entries({ project, home })

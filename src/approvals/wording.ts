@@ -1,4 +1,5 @@
-// The words of an approval. A reviewer cannot read a key, so the words must tell all that an alarm would.
+// Builds the wording of an approval: the readable description of its entry. A reviewer cannot check a key, which is a
+// hash, so the wording must show everything that an alarm would.
 
 import type { Wording } from "../model/approvals.ts";
 import type { Entry } from "../model/entry.ts";
@@ -11,9 +12,9 @@ import { type Switches, switchesOf } from "../scan/entries/blocking.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import type { Scan } from "../scan/scan.ts";
 
-/** These are told by `type`, `if` and `sets`. */
+/** The fields that a wording already covers with `type`, `if` and `sets`. */
 const TOLD_ELSEWHERE = /^(?:type|if|env|environment|\w{0,20}headers)$/i;
-/** The fields of these hold what is never shown. */
+/** The entry types whose fields are never shown. */
 const OPAQUE_TYPES: readonly string[] = ["script", "env", "unreadable", "unknown"];
 
 function sorted(value: Value): Value {
@@ -24,13 +25,16 @@ function sorted(value: Value): Value {
   return table;
 }
 
-/** `cwd: "docs"`. The value is redacted together with its name, which may show it to be a secret. */
+/** Formats a field as in `cwd: "docs"`. Name and value are redacted together, as the name may mark a secret. */
 function fieldText(name: string, field: Value): Safe {
   const text = renderField(name, sorted(unpaired(field)));
   return safe(text.replace(/^"([\w.-]+)"/, "$1"), Number.POSITIVE_INFINITY);
 }
 
-/** Undefined for a stored entry of which too little is stored: the rest of a cut line, or the value of a further field. */
+/**
+ * Builds an entry's wording. Returns undefined if the scan has no finding for the entry and the baseline stores too
+ * little: it has neither the rest of a truncated line nor the values of other fields.
+ */
 export function wordingOf(entry: Entry, { raw }: Scan, switches: Switches = switchesOf(entry)): Wording | undefined {
   const { event, matcher, name, type, line, condition, members, files } = entry;
   const { whole, facts } = asScanned(entry) ?? {};
@@ -54,7 +58,7 @@ export function wordingOf(entry: Entry, { raw }: Scan, switches: Switches = swit
   };
 }
 
-/** The same words, each put through `change`. */
+/** Returns a copy of a wording with `transform` applied to every text except `type`. */
 export function reworded(wording: Wording, change: (text: Safe) => Safe): Wording {
   const { event, matcher, name, type, line, sets, fields, facts, files } = wording;
   return {
@@ -71,7 +75,10 @@ export function reworded(wording: Wording, change: (text: Safe) => Safe): Wordin
   };
 }
 
-/** What there is to tell beside the line, a sentence each. */
+/**
+ * Lists what a wording says besides its line, as one sentence each. These sentences go into the approval digests that
+ * the baseline stores, so they must not be reworded.
+ */
 export function detailsOf(wording: Wording): Safe[] {
   const { sets = [], fields = [], facts = [], files = [] } = wording;
   return [

@@ -1,4 +1,7 @@
-// Gathers what a change is shown with. The raw text that it reads goes no further than this folder.
+// src/evidence/ gathers the details that help the user judge a change: a patch, the commits that made it, and excerpts
+// of a long command. It reads raw file contents, but the evidence that it returns contains only redacted text.
+// Start with `createEvidenceFinder` here. file-history.ts finds a change's old text and its commits, patch.ts builds a
+// script's diff, and long-lines.ts shows the differences in a long command.
 
 import type { Version } from "../machine/git/history.ts";
 import type { Sides } from "../machine/git/revisions.ts";
@@ -31,15 +34,17 @@ const LONGEST_WHOLE = 7000;
 const LONGEST_NOTE = 300;
 
 export interface Wanted {
+  /** Include patches, commit history and full commands, as `--patch` does. */
   patch: boolean;
   extent: Extent;
+  /** Find the number of the first line that differs, which SARIF points at. */
   firstLine: boolean;
 }
 
-/** A baseline, or the scan of a revision with the commits that lie between the two. */
+/** The old side of a comparison: the baseline, or the scan of a git revision together with the range compared. */
 export type Before = { snapshot: Snapshot } | { snapshot: Scan; range: Sides };
 
-/** Gives a function that adds its evidence to a change between the two. */
+/** Returns a function that adds evidence to a change between `before` and `scan`. */
 export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted): Promise<(change: Change) => Change> {
   const { machine, findings } = scan.raw;
   const toolsets = {
@@ -48,11 +53,12 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
   };
   const [oldVersions, versions] = [before.snapshot, scan].map(pluginVersions);
   const scopes = new Map(scan.scopes.map(({ scope }) => [safePath(scope.id), scope]));
-  // What is worked out for a file serves all its changes. A script has one, so nothing of it is kept.
+  // A settings file can have many changes, so its results are cached. A script has only one, so its results are not.
   const pasts = new Map<string, Past>();
   const hooks = new Map<Version, ReturnType<typeof hooksIn>>();
   const differences = new Map<Version, ReturnType<typeof differencesIn>>();
 
+  /** Searches the earlier versions of a change's file for the old text and for the commits that changed it. */
   function searchFor(change: Change, finding: Finding | undefined): Searched {
     const { entry, old } = change;
     const formerPath = old && pathOfSource(machine, old.source);
@@ -78,7 +84,10 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     return search(change, memo(pasts, `${entry.deep} ${scope.id} ${path}`, pastOf), contentsOf, wanted.patch);
   }
 
-  /** The line of the first field that differs or, where the old file is known, the first from there on that does. */
+  /**
+   * Returns the line of the first field that differs. If the old file was found, returns the first line at or after
+   * that one which really differs, since a field can span many lines.
+   */
   function firstLineOf({ differs = [] }: Change, finding: Finding, { version }: Searched): number {
     const { file, fields, offset, matcherOffset } = finding;
     const offsets = differs.map((name) =>
@@ -92,6 +101,7 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
     return memo(differences, version, compared)(line) ?? line;
   }
 
+  /** Adds a plugin's old and new version to the history that was found in git. */
   function historyOf({ entry, old }: Change, { history, version }: Searched): History | undefined {
     const name = entry.plugin?.name;
     const to = name && (entry === old ? versions?.get(name) : entry.plugin?.version);
@@ -143,7 +153,10 @@ function pluginVersions({ scopes }: Snapshot): Map<Safe, Safe | undefined> {
   return new Map(plugins.map(({ name, version }) => [name, version]));
 }
 
-/** Rendering leaves out the values of variables and headers. A hook's `if` and a task's shell and settings are told already. */
+/**
+ * Formats the new values of the changed fields that the entry's line does not show. Variables and headers are skipped,
+ * as their values are never shown. A hook's `if`, and a task's shell and settings, already have remarks of their own.
+ */
 function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] {
   if (entry.reachedBy || entry.type === "unreadable" || entry.type === "unknown") return [];
   const plain = differs.filter(
@@ -156,6 +169,7 @@ function valuesOf({ differs = [], entry }: Change, { fields }: Finding): Safe[] 
   });
 }
 
+/** Builds a script's patch and finds its first changed line. If there can be no patch, a note gives the reason. */
 function ofScript({ entry, old }: Change, finding: Finding, found: Searched, wanted: Wanted): Evidence {
   const { file } = finding;
   const { path } = file;

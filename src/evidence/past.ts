@@ -1,4 +1,5 @@
-// Where a change's old text is, and which commits made it.
+// Finds a change's old text, and the commits that made the change. The baseline stores only hashes, so the old text is
+// searched for in git and in the folders of a plugin's other versions.
 import { UserError } from "../machine/errors.ts";
 import { type RawCommit, stagedVersion, type Version, versionsIn } from "../machine/git/history.ts";
 import type { Sides } from "../machine/git/revisions.ts";
@@ -13,22 +14,22 @@ import type { Plugin } from "../readers/api/read-context.ts";
 import { safe } from "../redact/safe.ts";
 import type { Contents } from "../scan/reread.ts";
 
-/** A plain check looks only a little way back, as it must stay quick. */
+/** How many commits to search with and without `--patch`. A plain `check` searches few, because it must be fast. */
 const [MOST_VERSIONS, FEW_VERSIONS] = [300, 15];
 const MOST_FOLDERS = 100;
 const MOST_COMMITS = 10;
 
-/** The versions of one file. */
+/** The earlier versions of one file. */
 export interface Past {
-  /** From the commits that lead to what is there now, the newest first. Absent when git knows nothing of the file's place. */
+  /** Lists the versions in the commits that lead to the current one, newest first. Undefined if git cannot be used. */
   line(most?: number): Version[] | undefined;
-  /** Wherever else an old one may be. */
+  /** Lists the versions found elsewhere: in other plugin folders, the index, other branches or the base of a range. */
   elsewhere(): Iterable<Version>;
-  /** The line starts at the old side of a `diff`, so all its commits come after the old text. */
+  /** `listAncestors` covers only the range of a `diff`, so all its commits are newer than the old text. */
   isRange?: boolean;
-  /** The newest commit of the line is the file as it is now. */
+  /** The current version comes from a commit, not from the work tree. */
   isCommitted?: boolean;
-  /** Why git could not give some of the versions asked for so far. */
+  /** Returns the first error that git has reported so far while listing or reading versions. */
   failure(): string | undefined;
 }
 
@@ -37,7 +38,7 @@ export function bytesAt({ files }: Machine, path: string): Buffer | undefined {
   return isFailure(bytes) ? undefined : bytes;
 }
 
-/** Reads one file's versions from git. A git that is missing or fails must not end the alarm, so its error is kept for a note. */
+/** Reads one file's versions from git. A git error must not abort the alarm, so it is kept in `failure` for a note. */
 class GitVersions {
   failure: string | undefined;
 
@@ -51,10 +52,12 @@ class GitVersions {
     }
   }
 
+  /** Wraps a version so that an error while reading its bytes is recorded instead of thrown. */
   guarded(version: Version): Version {
     return { ...version, bytes: () => this.attempt(version.bytes) };
   }
 
+  /** Returns a cached function that lists the file's versions in some revisions, up to a limit. */
   line(top: string, path: string, usual: number, revisionsOf: () => string[] | undefined): Past["line"] {
     const known = new Map<number, Version[] | undefined>();
     const list = (most: number): Version[] | undefined => {
@@ -72,6 +75,7 @@ class GitVersions {
   }
 }
 
+/** Opens the history of a file within the range of commits that `diff` or `log` compares. */
 export function pastInRange({ top, after, commits }: Sides, old: Machine, now: Machine, path: string): Past {
   const inTree = relativeIfInside(now.root ?? "", now.files.real(path) ?? path);
   const git = new GitVersions();
@@ -85,7 +89,7 @@ export function pastInRange({ top, after, commits }: Sides, old: Machine, now: M
   };
 }
 
-/** The same file in the plugin's other version folders, that of the accepted version first. */
+/** Yields the same file from the folders of the plugin's other versions, starting with the accepted version. */
 function* otherVersions(
   machine: Machine,
   path: string,
@@ -102,7 +106,7 @@ function* otherVersions(
     yield { folder: name, bytes: () => bytesAt(machine, join(join(folder, name), inside ?? "")) };
 }
 
-/** `formerPath` is where the old entry's file was. */
+/** Opens the history of a file on disk. `formerPath` is the old entry's file, which differs if the file has moved. */
 export function pastOnDisk(
   machine: Machine,
   path: string,
@@ -114,7 +118,7 @@ export function pastOnDisk(
   const most = isThorough ? MOST_VERSIONS : FEW_VERSIONS;
   const real = nearestReal(machine, path);
   const root = workTreesOn(machine)(dirname(real))?.root;
-  // A cached plugin is no part of a repository that happens to hold the home folder.
+  // If the home folder is itself in a repository, such as one for dotfiles, installed plugins do not belong to it.
   const isAbove =
     plugin?.label !== undefined &&
     root !== undefined &&
@@ -147,23 +151,28 @@ export function safeCommit({ id, author, date, subject }: RawCommit): Commit {
 }
 
 export interface Searched {
-  /** The old entry's text, and the version that has it. */
+  /** The old entry's text. */
   text?: Buffer;
   /** If the old entry is a hook: its full, redacted line. */
   oldLine?: Safe;
+  /** The version that contains the old text. For an entry added in a range, this is the version at its base. */
   version?: Version;
   history?: History;
   /** Why the search is incomplete. */
   failure?: string;
 }
 
-/** `contentsOf` says what a version of the file holds. Without `wantsHistory`, the search ends at the old text. */
+/**
+ * Finds the version that contains the old entry and, with `wantsHistory`, the commits that made the change.
+ * `getContents` parses a version of the file so that entries can be looked up in it.
+ */
 export function search(
   { old, now }: Change,
   past: Past,
   contentsOf: (version: Version) => Contents,
   wantsHistory: boolean,
 ): Searched {
+  // A new script on disk has no old text, so only the latest commit to its file matters.
   const isLastEnough = !old && now?.type === "script" && now.name === null && !past.isRange;
   const line = past.isRange && !wantsHistory ? undefined : past.line(isLastEnough ? 1 : undefined);
   const hasOld = (version: Version): boolean => old !== undefined && contentsOf(version).textOf(old) !== undefined;
@@ -180,7 +189,8 @@ export function search(
   const isNew = (one: Version): boolean => (now ? contentsOf(one).textOf(now) !== undefined : !hasOld(one));
   const firstNotNew = line.findIndex((one) => !isNew(one));
   const newSince = firstNotNew === -1 ? line.length : firstNotNew;
-  // The commits between the old text and the new. Where the old is on no commit of this line, only the one that brought the new.
+  // Take the commits between the old text and the new. If no ancestor has the old text, take only the commit that
+  // introduced the new text.
   const reachesOld = old && now && (oldAt !== -1 || past.isRange);
   const [from, to] = [Math.max(0, newSince - 1), reachesOld ? (oldAt === -1 ? line.length : oldAt) : newSince];
   const differs = (one: Version, index: number): boolean => {
@@ -190,7 +200,7 @@ export function search(
   const made = !now && oldAt === -1 && !past.isRange ? [] : line.slice(from, to).filter(differs);
   const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => (commit ? [safeCommit(commit)] : []));
   const failure = past.failure();
-  // A version that could not be read looks like one without the new text, which would then pass for uncommitted.
+  // A version that could not be read seems to lack the new text, so the change would wrongly be called uncommitted.
   if (failure && commits.length === 0) return { text, oldLine, version, failure };
   return {
     text,

@@ -1,4 +1,4 @@
-// A script's change as a unified diff, redacted and bounded.
+// Builds the unified diff of a script's change, redacted and limited in size.
 
 import type { Patch } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
@@ -21,13 +21,14 @@ const VALUES_HIDDEN = "values that may be secrets are hidden, and can affect wha
 type Range = [from: number, to: number];
 
 interface Line extends Row {
-  /** Its number on each side, from 0. For a line that is not there, that of the next one that is. */
+  /** The line's index in the old and in the new text. On a side that lacks the line, this is the next line's index. */
   oldAt: number;
   at: number;
-  /** The line on the other side that it replaces, or is replaced by. */
+  /** The index of the line on the other side that this line replaces or is replaced by. */
   twin?: number;
 }
 
+/** Lists every line of the full diff: the removed and added lines of each edit, with their context. */
 function linesFor(old: string[], now: string[], edits: Edit[]): Line[] {
   const lines: Line[] = [];
   let shown = 0;
@@ -39,7 +40,7 @@ function linesFor(old: string[], now: string[], edits: Edit[]): Line[] {
   for (const [index, { oldStart, oldEnd, start, end }] of edits.entries()) {
     const size = oldEnd - oldStart + end - start;
     context(start - CONTEXT, start, oldStart - start);
-    // The lines of one side, with the start and end of the other's.
+    // Adds the edit's removed or added lines. The second range is the edit's range on the other side.
     const side = (sign: "-" | "+", texts: string[], [from, to]: Range, [otherFrom, otherTo]: Range): void => {
       for (let own = from; own < to; own++) {
         const [depth, twin] = [Math.min(own - from, to - 1 - own), otherFrom + own - from];
@@ -55,7 +56,7 @@ function linesFor(old: string[], now: string[], edits: Edit[]): Line[] {
   return lines;
 }
 
-/** For each line that starts a hunk, by its index: the hunk's `@@` line. */
+/** Returns the `@@` header of each hunk, keyed by the index of the hunk's first line. */
 function headersOf(lines: Line[]): Map<number, Safe> {
   const headers = new Map<number, Safe>();
   let [first, olds, nows] = [0, 0, 0];
@@ -70,6 +71,7 @@ function headersOf(lines: Line[]): Map<number, Safe> {
   return headers;
 }
 
+/** Builds a script's patch. If the old text is missing or binary, the script is shown as new. */
 export function patchOf(versions: Versions, extent: Extent): Patch {
   const { path, old, now, privateValues } = versions;
   const isWhole = extent === "whole";
@@ -125,17 +127,18 @@ export function patchOf(versions: Versions, extent: Extent): Patch {
   return { lines, notes: [...notes].map((note) => safe(note)) };
 }
 
-/** A long line: where it differs from its twin, or else its two ends. */
+/** Shortens a long line to the parts that differ from its counterpart, or to its two ends if it has none. */
 function partsOf({ sign }: Line, text: Safe, twin: Safe | undefined, holds: Holds): Safe[] {
   if (sign === " ") return [excerpt(text, 0, LINE_LENGTH)];
   const edits = twin === undefined ? [] : editsInLine(twin, text);
   const [first, last] = [edits[MOST_WINDOWS - 1], edits.at(-1)];
   if (!last) return [abridged(text, WIDEST, holds)];
-  // Those past the most are made one, which is then shown by its ends.
+  // Edits beyond the limit are merged into one last window, which shows only its two ends.
   const shown = first ? [...edits.slice(0, MOST_WINDOWS - 1), { ...first, end: last.end }] : edits;
   return shown.map((edit) => windowAt(undefined, text, edit, holds).now);
 }
 
+/** Formats the `~` line that replaces omitted lines. It names the programs, scripts and hosts in the added ones. */
 function leftOut(skipped: Line[], shownOf: (line: Line) => Safe, holds: Holds): Safe {
   const added = skipped.filter(({ sign }) => sign === "+");
   const removed = skipped.filter(({ sign }) => sign === "-");
@@ -150,7 +153,7 @@ function leftOut(skipped: Line[], shownOf: (line: Line) => Safe, holds: Holds): 
   return safe(`~ ${what} left out${names && `, with ${names}`}`, Number.POSITIVE_INFINITY, "path");
 }
 
-/** Some shells run the lines of text in a file that starts like a binary one, so those that are new are shown. */
+/** Describes a binary file and shows its new lines of text, because some shells run such lines even in a binary. */
 function binaryPatch({ old, now }: Versions, isWhole: boolean): Patch {
   const textIn = (bytes: Buffer | undefined): string[] =>
     (bytes?.toString("latin1").split("\n") ?? []).filter(

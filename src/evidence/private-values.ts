@@ -1,4 +1,5 @@
-// Which scripts are shown without the values that they assign: a `.env`, and any untracked file that may be sourced.
+// Decides which scripts have the values of their variable assignments hidden in patches and search hits. These are
+// `.env` files and untracked files that a shell may source, because such files often contain secrets.
 import { languageByExtension } from "../analysis/languages.ts";
 import { unlessUserError } from "../machine/errors.ts";
 import { isTracked } from "../machine/git/checkout.ts";
@@ -8,6 +9,7 @@ import type { Finding } from "../readers/api/finding.ts";
 import { isLoader } from "../readers/shared/env/loaders.ts";
 
 export interface PrivateValues {
+  /** Whether a variable's value is shown anyway, because it decides what runs. */
   isShown(name: string): boolean;
   /** The variables whose values are hidden although they decide what runs. */
   hiddenButRun: string[];
@@ -15,7 +17,10 @@ export interface PrivateValues {
 
 const DOTENV = /(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/;
 
-/** A revision has only tracked files, and an installed plugin is a copy of published ones. If git fails, values stay hidden. */
+/**
+ * Whether others can already read the file: it is tracked by git, is in a git revision, or is part of an installed
+ * plugin. If git fails, the result is false, so the values stay hidden.
+ */
 function isPublished({ path, context: { machine, plugin } }: Finding["file"]): boolean {
   if (machine.root !== undefined || (plugin?.label !== undefined && relativeIfInside(plugin.root, path))) return true;
   const real = nearestReal(machine, path);
@@ -23,19 +28,19 @@ function isPublished({ path, context: { machine, plugin } }: Finding["file"]): b
   return root !== undefined && unlessUserError(() => isTracked(root, relativeIfInside(root, real) ?? "")) === true;
 }
 
-/** One file of a neighbourhood, as if it were a script by itself. */
+/** Returns a finding for one file in a watched folder, as if that file were a script by itself. */
 export function memberOf(finding: Finding, name: string): Finding {
   const { file, sourcedFiles } = finding;
   return { ...finding, file: { ...file, path: join(file.path, name) }, sourced: sourcedFiles?.get(name) };
 }
 
-/** Undefined for a script that is shown with all its values. */
+/** Returns which of a script's values to hide, or undefined if all of them may be shown. */
 export function privateValuesOf({ file, name, sourced }: Finding): PrivateValues | undefined {
   const language = languageByExtension(file.path);
   if (name || (language !== undefined && language !== "posix")) return undefined;
   const isDotenv = DOTENV.test(file.path) && !language;
   if (!isDotenv && (!sourced || isPublished(file))) return undefined;
-  // In a shell, `path` is not `PATH`. Only npm takes its variables in small letters too.
+  // Names are case-sensitive in a shell, so `path` is not `PATH`. Only npm also reads lower-case variables.
   const loadsCode = (variable: string): boolean =>
     /^(?:[A-Z_\d]+|npm_config_\w+)$/.test(variable) && isLoader(file.context, variable);
   const isShown = (variable: string): boolean =>

@@ -1,32 +1,38 @@
-// Which lines of a patch to show when not all of them can be. Whoever wrote the file chose its bulk, so a line is never
-// dropped for coming late: lines that are like many others go first.
+// Chooses which lines of a patch to show when it is too long. An attacker can pad a file, so a line is never dropped
+// just for coming late. Instead, lines that resemble many others are dropped first.
 
 import { memo } from "../memo.ts";
 
 export interface Row {
   sign: " " | "-" | "+";
   text: string;
-  /** How many lines its edit has, and how far it is from that edit's nearer end. */
+  /** The number of removed and added lines in this line's edit. Zero for a context line. */
   size: number;
+  /** The distance from the nearer end of the edit's removed or added lines. Zero for a context line. */
   depth: number;
 }
 
-/** How much of a patch is shown: all, as much as can be read, or as much as fits beside others in a comment. */
+/** How much of a patch to show: all of it, as much as a person can read, or what fits in a pull-request comment. */
 export type Extent = "whole" | "long" | "brief";
 
-/** In characters, where a line counts at least `LEAST_COUNTED`. */
+/** The size limit of a patch. A line counts as `MIN_COUNTED_WIDTH` to `MAX_COUNTED_WIDTH` characters. */
 const ROOM = { long: 160_000, brief: 24_000 };
 const LEAST_COUNTED = 60;
+/** A patch of up to this many rows keeps even its similar lines, as long as it fits the size limit. */
 const FEW_ROWS = 300;
 const MOST_SELECTED = 120;
 const START_OF_NEW = 30;
 const WIDEST_COUNTED = 500;
 const MOST_ALIKE = 3;
 
+/** Matches a line that has a URL, or that downloads, decodes, loads or runs something. */
 const NOTABLE =
   /:\/\/|\b(?:curl|wget|nc|ssh|sudo|eval|base64|chmod|rm) |child_process|\b(?:eval|exec\w{0,9}|spawn\w{0,4}|fetch|system|[Pp]open|urlopen|subprocess\.\w{1,20}|atob|b64decode|import|require)\(|\| ?\w{0,4}sh\b/;
 
-/** The first word and the punctuation. All comments that can run nothing have one shape. */
+/**
+ * Reduces a line to its first word and its punctuation, so `echo "one"` and `echo "two"` have the same shape. Every
+ * comment that cannot run anything has the shape `#`.
+ */
 function shapeOf(text: string): string {
   const line = text.trim().slice(0, WIDEST_COUNTED);
   if (/^(?:#(?!!)|\/\/)/.test(line) && !/\$\(|`|\r.|[\u2028\u2029]|\*\//.test(text)) return "#";
@@ -34,13 +40,16 @@ function shapeOf(text: string): string {
   return first + rest.replace(/[\w\s]+/g, "a");
 }
 
-/** For each row, a text that it shares with those that differ only in a counter. A number that most have alike is no counter. */
+/**
+ * Returns a key for each row, which is the same for rows that differ only in a counter (`step 1`, `step 2`). A number
+ * that most such rows share is not a counter and stays in the key, so a row with another value there stands out.
+ */
 function wordingsOf(rows: readonly Row[]): string[] {
   const parsed = rows.map(({ sign, text }) => ({
     words: sign + text.replace(/\d+/g, "0").trim(),
     numbers: text.match(/\d+/g)?.slice(0, 8) ?? [],
   }));
-  // By Boyer and Moore's vote, the lead that one value has over all others in each place.
+  // A Boyer-Moore majority vote finds, for each position of a number, how far one value leads all the others.
   const votes = new Map<string, { count: number; places: { value: string; lead: number }[] }>();
   for (const { words, numbers } of parsed) {
     const vote = memo(votes, words, () => ({ count: 0, places: numbers.map((value) => ({ value, lead: 0 })) }));
@@ -60,7 +69,7 @@ function isNotable(text: string): boolean {
   return shapeOf(text) !== "#" && NOTABLE.test(text);
 }
 
-/** Gives a function that says how often it has been given a key before. */
+/** Returns a function that counts how many times it has already been called with a key. */
 function counter(): (key: string) => number {
   const counts = new Map<string, number>();
   return (key) => {
@@ -70,7 +79,7 @@ function counter(): (key: string) => number {
   };
 }
 
-/** The indexes of the rows that are not deep inside a run of equal or blank lines. */
+/** Returns the indexes of all rows, except that a run of equal or blank lines keeps only its first few. */
 function withoutRepeats(rows: readonly Row[]): number[] {
   let run = 0;
   return [...rows.keys()].filter((index) => {
@@ -80,7 +89,10 @@ function withoutRepeats(rows: readonly Row[]): number[] {
   });
 }
 
-/** The rows that say most, the best first. */
+/**
+ * Sorts the indexes of changed rows with the most informative first, and drops most repeats. A row ranks higher if its
+ * shape is new, if it is notable, or if it is in a small edit or near an edit's end. Removals and comments rank lower.
+ */
 function ranked(
   rows: readonly Row[],
   indexes: readonly number[],
@@ -101,12 +113,12 @@ function ranked(
       (shaped === 0 ? 0 : 4 + Math.min(shaped, 3)) + worded - stands + (sign === "-" ? 6 : 0) + (shape === "#" ? 3 : 0),
     );
   }
-  // Among equals, from both ends inward.
+  // Among rows of equal rank, prefer those nearest to the start or the end of the patch.
   const inward = (index: number): number => Math.min(index, rows.length - index);
   return [...ranks].sort(([a, rank], [b, other]) => rank - other || inward(a) - inward(b)).map(([index]) => index);
 }
 
-/** With the short stretches between them, which take hardly more room than saying that they are left out. */
+/** Also selects one or two rows between selected ones, since a note that they are omitted would be no shorter. */
 function bridged(indexes: readonly number[]): Set<number> {
   const all = new Set(indexes);
   for (const index of indexes) {
@@ -116,7 +128,7 @@ function bridged(indexes: readonly number[]): Set<number> {
   return all;
 }
 
-/** The indexes of the rows to show of a script that has changed. */
+/** Returns the indexes of the rows to show for a changed script. */
 export function selectChanged(rows: readonly Row[], extent: Exclude<Extent, "whole">): Set<number> {
   const widthOf = (index: number): number =>
     Math.min(Math.max(rows[index]?.text.length ?? 0, LEAST_COUNTED), WIDEST_COUNTED);
@@ -136,7 +148,10 @@ export function selectChanged(rows: readonly Row[], extent: Exclude<Extent, "who
   ]);
 }
 
-/** The same of a new one: its start, where a run of lines that are alike counts for little, and the few that stand out after it. */
+/**
+ * Returns the indexes of the rows to show for a new script: its start, skipping a shape once it has appeared ten times,
+ * and a few notable lines from the rest.
+ */
 export function selectNew(rows: readonly Row[]): Set<number> {
   const all = withoutRepeats(rows);
   if (all.length <= 2 * START_OF_NEW) return new Set(all);

@@ -1,4 +1,4 @@
-// The bytes of a script's two versions as lines of text, and where those differ.
+// Decodes a script's bytes into lines, redacts those lines, and finds where two versions differ.
 import { randomInt } from "node:crypto";
 import { languageByExtension } from "../analysis/languages.ts";
 import type { Safe } from "../model/safe.ts";
@@ -12,20 +12,26 @@ import type { PrivateValues } from "./private-values.ts";
 
 export interface Versions {
   path: string;
-  /** Absent for a script that is new, or whose old text is not to be had. */
+  /** Undefined if the script is new or its old text was not found. */
   old: Buffer | undefined;
   now: Buffer;
-  /** Present when the plain values that it assigns are to be hidden. */
+  /** Present if the values that the script assigns to variables must be hidden. */
   privateValues?: PrivateValues;
 }
 
-/** A byte-order mark must not turn a script that a shell would run into a line of Chinese. */
+/**
+ * Decodes a script. A shell runs ASCII text even after a UTF-16 byte-order mark, and decoding that as UTF-16 would hide
+ * the commands. So the UTF-8 interpretation wins if it has readable text, unless the file is a Windows script.
+ */
 function decoded(path: string, bytes: Buffer): string {
   const [first, narrow = first] = decodings(bytes);
   return languageByExtension(path) !== "windows" && /[ -~]{6}/.test(narrow) ? narrow : first;
 }
 
-/** A zero byte further on, or in a file that is named like source, does not make it binary: it could be there to hide the rest. */
+/**
+ * A file is binary only if its first line has a zero byte and neither its name nor a `#!` marks it as source code.
+ * Otherwise one zero byte added to a script would be enough to hide its patch.
+ */
 export function isBinary(path: string, bytes: Buffer): boolean {
   const text = decoded(path, bytes.subarray(0, 8000));
   const isSource =
@@ -33,7 +39,7 @@ export function isBinary(path: string, bytes: Buffer): boolean {
   return !isSource && text.slice(0, text.search(/\n|$/)).includes("\0");
 }
 
-/** Without the carriage returns of a text that has them throughout. */
+/** Decodes a script and splits it into lines. Carriage returns are removed only if every line ends with CRLF. */
 export function textOf(path: string, bytes: Buffer | undefined): { text: string; lines: string[]; ending: string } {
   const whole = bytes ? decoded(path, bytes) : "";
   const isCrlf = whole.includes("\r\n") && !/(?<!\r)\n/.test(whole);
@@ -41,24 +47,25 @@ export function textOf(path: string, bytes: Buffer | undefined): { text: string;
   return { text, lines: text === "" ? [] : text.replace(/\n$/, "").split("\n"), ending: isCrlf ? "CRLF" : "LF" };
 }
 
+/** Decides from the `#!` line or the extension whether a script is shell or another language, for redaction. */
 export function holdsOf(path: string, text: string): Holds {
   const language = languageByExtension(path);
   if (/^#!.{0,100}\b(?:node|bun|deno|tsx|python|uv|ruby|perl|php)/.test(text)) return "code";
   return language === undefined || language === "posix" || language === "windows" ? "shell" : "code";
 }
 
-/** Gives each line of a script by its index, as it may be shown. */
+/** Returns a function that maps a line's index to its redacted text. */
 export function shownLines(text: string, holds: Holds, privateValues?: PrivateValues): (index: number) => Safe {
   const kind = holds === "code" ? "code file" : "shell file";
   if (!privateValues) return safeLines(text, kind);
-  // Redaction would take half of `PASSWORD=[not shown]` for a password. It leaves a variable alone, so one stands in
-  // until afterwards, with a name that the text cannot have.
+  // Redaction would treat part of `PASSWORD=[not shown]` as a password, but it leaves variable references alone. So a
+  // variable stands in for each hidden value until afterwards. Its name is random, so the script cannot contain it.
   const mask = `$HIDDEN_${randomInt(2 ** 40)}`.replace(/\d/g, "$&_");
   const lineAt = safeLines(hideAssignedValues(text, privateValues.isShown, mask), kind);
   return (index) => replaceInSafe(lineAt(index), mask, NOT_SHOWN);
 }
 
-/** Gives the number of the first line of `now` that differs, at or after a line. */
+/** Returns a function that finds the first changed line of `now` at or after a given line. Lines count from 1. */
 export function differencesIn({ path, old, now }: Versions): (from: number) => number | undefined {
   const { lines } = textOf(path, now);
   const edits = editsBetween(textOf(path, old).lines, lines);

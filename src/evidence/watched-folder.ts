@@ -1,4 +1,4 @@
-// The evidence for a neighbourhood: that of each file in it which differs, as if it were a script by itself.
+// Builds the evidence for a watched folder by treating each changed or added file as a script and merging the results.
 import type { Change } from "../model/change.ts";
 import type { Entry, Member } from "../model/entry.ts";
 import type { Evidence, History, Patch } from "../model/evidence.ts";
@@ -6,7 +6,7 @@ import type { Safe } from "../model/safe.ts";
 import { joined, safe } from "../redact/safe.ts";
 import type { Extent } from "./selection.ts";
 
-/** Each file's history costs a few runs of git. */
+/** The number of files is limited because each file's history takes a few runs of git. */
 const MOST_FILES: Record<Extent, number> = { brief: 10, long: 20, whole: Number.POSITIVE_INFINITY };
 const MOST_COMMITS = 10;
 
@@ -19,7 +19,7 @@ function merged(histories: History[]): History | undefined {
   return first && { ...first, commits: commits.slice(0, MOST_COMMITS), more, isUncommitted };
 }
 
-/** `ofFile` is given a change whose entries have a file's digest for their hash. */
+/** `getFileEvidence` receives a change for one file, in whose entries `hash` is that file's digest. */
 export function neighbourhoodEvidence(
   { old, now, files }: Change,
   extent: Extent,

@@ -1,4 +1,4 @@
-// The places where two long lines differ, each with a little of the text around it.
+// Finds where two long lines differ, and cuts out a window for each difference: an excerpt with some text around it.
 
 import { DIGEST_LENGTH, type Entry, type ScannedEntry } from "../model/entry.ts";
 import type { Evidence, Window } from "../model/evidence.ts";
@@ -12,10 +12,10 @@ import { stretchesOf } from "../scan/entries/chunk-digests.ts";
 const MARGIN = 30;
 const WIDEST = 400;
 const MOST_WINDOWS = 4;
-/** A longer stretch is compared by statements, and not by words. */
+/** If the differing part is longer than this, it is compared statement by statement instead of word by word. */
 const LONGEST_BY_WORD = 200_000;
 
-/** By character, with those that are close together made one. */
+/** Returns the edits between two lines as character ranges. Edits that are close together are merged. */
 export function editsInLine(old: string, now: string): Edit[] {
   const all = trimmed(old, now, { oldStart: 0, oldEnd: old.length, start: 0, end: now.length });
   const piece = all.oldEnd - all.oldStart + all.end - all.start > LONGEST_BY_WORD ? /[^;{}]+[;{}]?|./gs : /\w+|./gs;
@@ -41,7 +41,7 @@ export function editsInLine(old: string, now: string): Edit[] {
   return edits;
 }
 
-/** Widened to whole words, where they are short. */
+/** Adds a margin to both ends of a range, and up to another margin to avoid splitting a word or a path. */
 function around(text: Safe, from: number, to: number): Span {
   const [start, end] = [Math.max(0, from - MARGIN), Math.min(text.length, to + MARGIN)];
   const lead = /[\w./-]*$/.exec(text.slice(Math.max(0, start - MARGIN), start))?.[0].length ?? 0;
@@ -55,7 +55,10 @@ export function windowAt(old: Safe | undefined, now: Safe, edit: Edit, holds?: H
   };
 }
 
-/** Without the old text, by the stretches that the old entry's outline lacks. With no outline, that is all past the cut. */
+/**
+ * Locates edits without the old text, by finding the chunks whose digests the old entry does not have. If the old entry
+ * has no chunk digests, the whole truncated part counts as edited.
+ */
 function editsByOutline({ outline: before = "" }: Entry, { outline: after = "", whole }: ScannedEntry): Edit[] {
   const digests = (outline: string): string[] => outline.match(new RegExp(`.{${DIGEST_LENGTH}}`, "g")) ?? [];
   const ends = whole ? stretchesOf(whole) : [];
@@ -64,7 +67,7 @@ function editsByOutline({ outline: before = "" }: Entry, { outline: after = "", 
   });
 }
 
-/** `oldText` is all of the old line, if that is to be had. */
+/** Returns windows on the differences in a command's truncated part. `oldText` is the full old command, if known. */
 export function windowsOf(
   old: Entry,
   now: ScannedEntry,
@@ -73,7 +76,7 @@ export function windowsOf(
   const text = now.whole ?? now.line;
   const all = oldText === undefined ? editsByOutline(old, now) : editsInLine(oldText, text);
   const past = all.filter(({ oldEnd, end }) => Math.max(oldEnd, end) >= LINE_LENGTH - 1);
-  // The last is kept, as that is where a command is most easily added.
+  // The last edit is always shown, because the end of a line is the easiest place to add a command.
   const shown = past.length > MOST_WINDOWS ? [...past.slice(0, MOST_WINDOWS - 1), ...past.slice(-1)] : past;
   const isNarrow = ({ start, end }: Edit): boolean => end - start <= WIDEST - 4 * MARGIN;
   return {

@@ -1,4 +1,4 @@
-// Changes by the plugin or repository that they are in, and a large alarm folded to fit a terminal.
+// Groups changes by plugin or repository, and shortens a large alarm so that it fits a terminal.
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
@@ -12,17 +12,18 @@ export interface Group {
   changes: Change[];
 }
 
-/** A group with more foldable changes than this is long. */
+/** A group with more foldable changes than this (see `isFoldable`) shows only the first few and counts the rest. */
 const LONG = 6;
 const SHOWN_OF_LONG = 3;
 
-/** Each keeps the order of its changes, and they come in the order of their first, so `start` stays first. */
+/** Groups changes by name and keeps their order, so changes to what runs at `start` still come first. */
 export function groupsOf(changes: readonly Change[], nameOf: (entry: Entry) => Safe): Group[] {
   const groups = new Map<Safe, Change[]>();
   for (const change of changes) memo(groups, nameOf(change.entry), () => []).push(change);
   return [...groups].map(([name, all]) => ({ name, changes: all }));
 }
 
+/** Returns, for example, `2 added, 1 removed`. */
 function tally(changes: readonly Change[]): string {
   const kinds = (["ADDED", "CHANGED", "REMOVED"] as const).map(
     (kind) => [kind, changes.filter(({ change }) => change === kind).length] as const,
@@ -30,6 +31,7 @@ function tally(changes: readonly Change[]): string {
   return kinds.flatMap(([kind, count]) => (count > 0 ? [`${count} ${kind.toLowerCase()}`] : [])).join(", ");
 }
 
+/** Formats a summary table with a row for each group, followed by each group's changes. */
 export function groupedText(groups: readonly Group[], style: TextStyle, folds: boolean): string {
   const total = groups.reduce((sum, { changes }) => sum + changes.length, 0);
   const atStart = (changes: readonly Change[]): number => changes.filter(({ entry }) => entry.when === "start").length;

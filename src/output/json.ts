@@ -1,4 +1,13 @@
-// A report as latest.json and --json have it. docs/report.schema.json describes it; fields are never taken away.
+// The JSON report, as `--json` prints it and latest.json stores it. These functions write its objects:
+//
+//   the top level             formatJsonReport (in `topLevel`)
+//   an item of `entries`      entryToJson, plus hitToJson for `find`
+//   an item of `changes`      changeToJson, plus evidenceToJson
+//   an item of `commits`      commitToJson
+//   a line of `watch --json`  formatWatchEventJson
+//
+// To add a field, add it in that function and in docs/report.schema.json. Never remove or rename a field.
+// `isStored` means that the JSON goes to a file in the data directory, which gets neither facts nor evidence.
 
 import { memo } from "../memo.ts";
 import type { Change, WatchEvent } from "../model/change.ts";
@@ -9,10 +18,9 @@ import { escapeHidden, LINE_LENGTH, redactedAgain } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
 import type { Maker, Report } from "./report.ts";
 
-/** About how many objects go into one piece of the text. */
+/** The report is produced in chunks, each with about this many objects. */
 const PIECE = 500;
 
-/** What is beyond an entry's line is printed, and never stored. */
 function published(entry: Entry, isStored: boolean): object {
   return {
     id: entry.id,
@@ -71,7 +79,7 @@ function publishedChange(one: Change, isStored: boolean): object {
   };
 }
 
-/** One line. */
+/** Formats a watch event as one line of JSON. */
 export function sightingJson({ at, state, atStart, change }: WatchEvent, isStored = false): string {
   return `${JSON.stringify({ version: 1, at, state, atStart, ...publishedChange(change, isStored), noun: change.entry.noun })}\n`;
 }
@@ -85,11 +93,12 @@ function publishedCommit({ id, hash, author, date, committed, subject, isMerge, 
   return { id, hash, author, date, committed, subject, merge: isMerge, changes: all };
 }
 
+/** Counts an entry and the items of its long lists, as an estimate of its size in JSON. */
 function sizeOf(entry: Entry | undefined): number {
   return entry ? 1 + (entry.reachedBy?.length ?? 0) + (entry.files?.length ?? 0) : 0;
 }
 
-/** The items of a list at the report's top level, as `JSON.stringify` would indent them there. */
+/** Yields the items of a top-level array in chunks, indented as `JSON.stringify` would indent the whole report. */
 function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) => object): Iterable<string> {
   let piece: object[] = [];
   let room = PIECE;
@@ -103,12 +112,12 @@ function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) =>
   }
 }
 
-/** In pieces: every script lists every hook that reaches it, so the whole may be far larger than the scan. */
+/** Yields the report in chunks. Every script lists every hook that reaches it, so the text can be very large. */
 export function* reportJson(report: Report, maker: Maker, isStored = false): Iterable<string> {
   const { at, deep, scopes, pending, gone, unsearched, partlyFollowed, approved, shallow, unread, error, hadBaseline } =
     report;
   const { entries, hits, changes, commits } = report;
-  // latest.json is collected as the state of the whole machine.
+  // latest.json describes the whole machine, so it must not say "match" while another scope has an open alarm.
   const status = isStored && pending && report.status === "match" ? "changed" : report.status;
   const head = {
     version: 1,
@@ -147,7 +156,7 @@ export function* reportJson(report: Report, maker: Maker, isStored = false): Ite
   yield "]\n}\n";
 }
 
-/** In these a random name is no secret. */
+/** The keys whose values are paths or names. These are redacted as paths, in which a random-looking name is kept. */
 const PATHS = new Set([
   "source",
   "scope",
@@ -166,7 +175,10 @@ const PATHS = new Set([
   "removed",
 ]);
 
-/** JSON that was read back from a file: redacted by today's rules, and with anything invisible in it escaped. */
+/**
+ * Formats JSON that was read from a stored file. Every string is redacted again with the current rules, and invisible
+ * characters are escaped, because the file may be from an older release or may have been edited.
+ */
 export function printableJson(value: unknown, indent = 2): string {
   const texts = new Map<string, string>();
   const redacted = (key: string, inner: unknown): unknown => {

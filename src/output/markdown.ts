@@ -1,5 +1,5 @@
-// Markdown for a pull-request comment. Text from a file appears only inside code spans and blocks, where links, mentions and
-// HTML are inert, and a span never holds a line break.
+// The Markdown format, for a pull-request comment. Text from a file appears only inside code spans and code blocks,
+// where links, mentions and HTML have no effect. Such text is `Safe`, so it has no line break that could end a span.
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { counted, labelsOf, NOT_WATCHED } from "./phrases.ts";
@@ -7,7 +7,7 @@ import { remarksWith } from "./remarks.ts";
 import type { Report } from "./report.ts";
 import { firstRunSummary, lines } from "./text.ts";
 
-/** GitHub's limit for a comment is 65,536 characters. This is in bytes, and leaves room for a few words of the poster's. */
+/** GitHub limits a comment to 65,536 characters. This limit leaves room for a few words from whoever posts it. */
 const ROOM = 60_000;
 const MOST_REMARKS = 8000;
 const SHALLOW =
@@ -17,7 +17,7 @@ function longestFence(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
 }
 
-/** Fenced by more backticks than the text has in a row. */
+/** Wraps text in a code span whose fence is longer than any run of backticks in the text. */
 export function code(text: string): string {
   const longest = longestFence(text);
   const fence = "`".repeat(longest + 1);
@@ -33,7 +33,7 @@ function sizeOf(all: readonly string[]): number {
   return Buffer.byteLength(lines(all));
 }
 
-/** As many of the things as fit, from the first on, each as its lines. */
+/** Formats items in order until the next one would exceed `maxBytes`. Returns the lines of each item that fits. */
 function fitting<T>(things: readonly T[], room: number, linesOf: (thing: T) => string[]): string[][] {
   const fitted: string[][] = [];
   let left = room;
@@ -56,16 +56,16 @@ function item(word: string, entry: Entry, lineNumber: number | undefined, was: S
   const place = code(lineNumber ? `${entry.source}:${lineNumber}` : entry.source);
   return [
     `- **${word}** ${[`${entry.when} ${code(entry.event)} in ${place}`, ...labelsOf(entry, code)].join(", ")}`,
-    // A word comes first, because three backticks at the start of an item could open a block.
+    // The line starts with a word, because three backticks at the start of a list item could open a code block.
     `  - ${word === "REMOVED" ? "was" : "now"} ${code(entry.line)}`,
     ...(was === undefined ? [] : [`  - was ${code(was)}`]),
   ];
 }
 
-/** Every change that fits comes before any patch does, and those that run at the start come first. */
+/** Formats a report within GitHub's size limit. Changes get the space first, in order, and patches get the rest. */
 export function reportMarkdown({ status, changes, entries, deep, isRevision }: Report): string {
   if (status === "recorded") {
-    // Commands come before scripts, so that scripts are cut first if the list is too long.
+    // Commands come before scripts, so that scripts are dropped first if the list is too long.
     const inOrder = entries.toSorted((a, b) => Number(a.type === "script") - Number(b.type === "script"));
     const items = fitting(inOrder, ROOM, (entry) => item("RECORDED", entry, entry.lineNumber, undefined));
     const summary = `${firstRunSummary(entries, "the baseline")}.`;

@@ -1,15 +1,17 @@
-// Wording that the formats share. `quote` marks text that came from a file, for a format that must contain it.
+// Small wording helpers and sentences that the output formats share.
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 
+/** Wraps or escapes text that came from a file, so that a format such as Markdown cannot treat it as markup. */
 export type Quote = (text: Safe) => string;
 export const asIs: Quote = (text) => text;
 
+/** Returns, for example, `1 change` or `3 changes`. */
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-/** The first few, and how many more there are. */
+/** Joins up to `max` items and counts the rest, as in `a, b and 3 more`. */
 export function listed(items: readonly string[], most: number): string {
   return items.length <= most ? items.join(", ") : `${items.slice(0, most).join(", ")} and ${items.length - most} more`;
 }
@@ -19,7 +21,7 @@ function nameWord({ noun, type, event }: Entry): string {
   return noun ?? (event.endsWith("Server") ? "server" : "name");
 }
 
-/** `matcher Bash`, `task watch`. */
+/** Returns the labels for an entry's matcher and name, such as `matcher Bash` or `task watch`. */
 export function labelsOf(entry: Entry, quote: Quote): string[] {
   const { matcher, name } = entry;
   const matcherWord = entry.event === "mcpServer" ? "project" : "matcher";
@@ -29,7 +31,7 @@ export function labelsOf(entry: Entry, quote: Quote): string[] {
   ];
 }
 
-/** A sentence for each hook that is not followed in full, with the reason. */
+/** Returns a sentence for each reason why a hook could only be partly followed, without duplicates. */
 export function partlyFollowed(entries: readonly Entry[]): string[] {
   const rows = entries
     .filter((entry) => entry.isPartlyFollowed)
@@ -37,7 +39,10 @@ export function partlyFollowed(entries: readonly Entry[]): string[] {
   return [...new Set(rows)];
 }
 
-/** Only a script's entry, whose line is a size and a hash, may be folded. A command never is, nor what runs at the start. */
+/**
+ * Whether a long list may count this entry instead of showing it. That is allowed only for a script, whose line is just
+ * a size and a hash, and only if it does not run at start. A command is always shown.
+ */
 export function isFoldable({ type, when }: Entry): boolean {
   return type === "script" && when !== "start";
 }
@@ -46,7 +51,7 @@ const ONLY_DEEP = "scripts, MCP servers, plugins, skills, risky settings and fur
 export const NOT_WATCHED = `Not watched: ${ONLY_DEEP}. To watch them, run accept --deep.`;
 export const NOTHING_FOUND = "Nothing was found in the places read, which doctor --verbose lists.";
 
-/** For a result with nothing in it. It claims no more than was read. */
+/** Formats the message for an empty result. The message says what was not read, so that it promises no more. */
 export function nothingFound(isDeep: boolean): string {
   return `${NOTHING_FOUND}${isDeep ? "" : `\n--deep would add ${ONLY_DEEP}.`}\n`;
 }

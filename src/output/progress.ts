@@ -1,3 +1,4 @@
+// A progress counter for long runs.
 import type { Stream } from "../machine/terminal.ts";
 
 const QUIET_MS = 200;
@@ -6,11 +7,11 @@ const CLEAR_LINE = "\r\x1b[K";
 
 export interface Progress {
   show(done: number): void;
-  /** Call it before anything else is printed. */
+  /** Erases the counter. Call this before printing anything else. */
   clear(): void;
 }
 
-/** A counter that appears on a terminal once a run has taken a moment. */
+/** Creates a counter that appears only on a terminal, and only after `INITIAL_DELAY_MS`. */
 export function progressOn(stream: Stream, wording: (done: number) => string, now: () => number = Date.now): Progress {
   let next = now() + QUIET_MS;
   let isShown = false;

@@ -1,4 +1,5 @@
-// What is said about an entry or a change beside its lines, in every format.
+// The remarks under an entry or a change: the explanatory lines that start with `-` in an alarm. Text, Markdown and
+// SARIF all use these sentences. docs/alarms.md lists them.
 
 import { memo } from "../memo.ts";
 import type { Change } from "../model/change.ts";
@@ -15,6 +16,7 @@ import { counted, listed, type Quote } from "./phrases.ts";
 
 const MOST_MEMBERS = 30;
 
+/** Names the changed fields whose difference is not visible in the old and new lines. */
 function whatDiffers({ entry, old, differs = [] }: Change, quote: Quote): string[] {
   if (!old || differs.length === 0) return [];
   const looksSame = old.line === entry.line;
@@ -47,12 +49,13 @@ const PARTLY_NEWLY_WATCHED =
 const NO_LONGER_WATCHED =
   "accepted under an earlier release and not found now: it was edited or removed, or is no longer watched";
 
+/** Names the environment variables and headers that a change affects. Their values are never shown. */
 function membersText({ change, entry, now, differs = [], members }: Change, quote: Quote): string[] {
   const some = (verb: string, names: readonly Safe[]): string[] =>
     names.length > 0 ? [`${verb} ${listed(names.map(quote), MOST_MEMBERS)}`] : [];
   if (members)
     return [...some("adds", members.added), ...some("changes", members.changed), ...some("removes", members.removed)];
-  // Of an old entry that has no names stored, only today's can be given.
+  // The entry is new, or the old entry did not store these names, so only the current ones can be listed.
   const mayDiffer = change === "ADDED" || differs.some((field) => !IN_LINE.has(field));
   return now && mayDiffer
     ? some(
@@ -62,6 +65,7 @@ function membersText({ change, entry, now, differs = [], members }: Change, quot
     : [];
 }
 
+/** For a watched folder: names the files that differ, or all its files if there is no earlier version. */
 function filesText({ now, files }: Pick<Change, "now" | "files">, quote: Quote): string[] {
   const some = (what: string, names: readonly Safe[] = []): string[] =>
     names.length > 0 ? [`${what} ${listed(names.map(quote), MOST_MEMBERS)}`] : [];
@@ -77,6 +81,7 @@ function filesText({ now, files }: Pick<Change, "now" | "files">, quote: Quote):
   ];
 }
 
+/** Describes a hook's `if` condition, and the old one if it differs. */
 function conditionText({ condition }: Entry, old: Entry | undefined, quote: Quote): string[] {
   const was =
     old?.condition !== undefined && old.condition !== condition ? `was only if ${quote(old.condition)}` : undefined;
@@ -84,6 +89,7 @@ function conditionText({ condition }: Entry, old: Entry | undefined, quote: Quot
   return [`only if ${quote(condition)}${was ? ` (${was})` : ""}`];
 }
 
+/** Each text completes a sentence that starts with "the hook cannot". */
 const WEAKENED: Record<BlockingSwitch, string> = {
   async: "block: it runs in the background",
   once: "block after its first run",
@@ -91,13 +97,13 @@ const WEAKENED: Record<BlockingSwitch, string> = {
   onFailure: "block when it fails or times out",
 };
 
-/** What a hook has lost since its old form or, without one, what its switches keep it from doing. */
+/** Describes how a hook blocks less than its old version did or, without `old`, than a hook with no switches. */
 function blockingText(entry: Entry, old?: Entry): string[] {
   const weakened = weakenedSwitches(old ? switchesOf(old) : [], switchesOf(entry));
   return [...new Set(weakened.map((name) => `${old ? "it can no longer" : "it cannot"} ${WEAKENED[name]}`))];
 }
 
-/** `toSeeAll` says how, after "with". */
+/** Describes the part of a long command that its line omits. `formatHint` names the flag or command that shows it. */
 function cutText({ whole, id }: ScannedEntry, quote: Quote, toSeeAll: (id: string) => string): string[] {
   if (!whole) return [];
   const hidden = { start: LINE_LENGTH - 1, end: whole.length };
@@ -106,6 +112,7 @@ function cutText({ whole, id }: ScannedEntry, quote: Quote, toSeeAll: (id: strin
   return [`${size} past the cut${names && `, with ${names}`}; see all of it with ${toSeeAll(id)}`];
 }
 
+/** Shows the differences in the part of a long command that its line omits. */
 function windowsText({ windows = [] }: Evidence, quote: Quote): string[] {
   return windows.flatMap(({ now, was }) => [
     `past the cut, now ${quote(now)}`,
@@ -113,6 +120,7 @@ function windowsText({ windows = [] }: Evidence, quote: Quote): string[] {
   ]);
 }
 
+/** Names the plugin update or the commits that made a change. */
 function historyText({ commits, more, isUncommitted, acceptedAt, versions }: History, quote: Quote): string[] {
   const { from, to } = versions ?? {};
   const moved =
@@ -133,13 +141,18 @@ function historyText({ commits, more, isUncommitted, acceptedAt, versions }: His
 }
 
 export interface Remarks {
-  /** What is so of an entry, apart from its cut. */
+  /** Returns the same remarks as `forEntry`, except the one that says how to see a truncated line in full. */
   facts(entry: ScannedEntry): string[];
+  /** Returns the remarks for an entry that is shown by itself, as in `list`. */
   on(entry: ScannedEntry): string[];
+  /** Returns the remarks for a change, including its evidence. */
   onChange(change: Change): string[];
 }
 
-/** For one text: a list of hooks that many scripts share is put into words once. `explain` cannot read a revision. */
+/**
+ * Creates the formatter for one report. Many scripts share one list of reaching hooks, so each list's text is cached.
+ * With `isRevision` the remarks do not suggest `explain`, which cannot read a git revision.
+ */
 export function remarksWith(quote: Quote, isRevision = false): Remarks {
   const worded = new Map<readonly HookRef[], string[]>();
   const explained = (id: string): string => `explain --only ${id}`;
@@ -159,7 +172,7 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
     const { values = [], whole, isComplete, history, patch } = evidence;
     return [
       ...whatDiffers(change, quote),
-      // An earlier release did not store the switches, so the hook may never have blocked.
+      // An earlier release did not store the switches, so do not claim that the hook used to block.
       ...(now ? blockingText(now, change.newlyWatched ? undefined : old) : []),
       ...values.map((value) => `now ${quote(value)}`),
       ...membersText(change, quote),

@@ -1,4 +1,6 @@
-// What a run has to say, for any format to print.
+// src/output/ turns results into text. Start with `Report` here, the result of a run, which each format can print:
+// text.ts (alarms and lists), json.ts, markdown.ts and sarif.ts. remarks.ts has the explanatory lines under an entry or
+// a change, and explain/ has the output of the `explain` command.
 
 import type { Change } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";
@@ -8,7 +10,7 @@ import type { ScannedSnapshot } from "../model/snapshot.ts";
 import { safePath } from "../redact/safe.ts";
 import { entriesOf } from "../scan/entries/order.ts";
 
-/** What made a report. */
+/** The release and the machine that produced a report. */
 export interface Maker {
   version: string;
   hostname: Safe;
@@ -22,29 +24,29 @@ export interface Report {
   scopes: Safe[];
   entries: ScannedEntry[];
   changes: Change[];
-  /** The changes are between git revisions. */
+  /** The changes are between two git revisions, not between the baseline and the disk. */
   isRevision?: boolean;
-  /** With `--all`: the remembered folders that are no longer there. */
+  /** With `--all`: the accepted folders that no longer exist. */
   gone?: Safe[];
-  /** For `check`: the scopes that it did not read, and whose last answer was an alarm. */
+  /** For `check`: the scopes that this run did not scan, and whose last check raised an alarm. */
   pending?: Safe[];
-  /** With a search: the folders, repositories and files that it could not look into. */
+  /** For `-r` and `find`: the folders, repositories and files that could not be searched. */
   unsearched?: Safe[];
-  /** For `find` with no hit: the hooks that it did not follow in full. */
+  /** For `find` with no hit: the hooks that could only be partly followed. */
   partlyFollowed?: Safe[];
-  /** With `--approved`: how many changes it silenced. */
+  /** With `--approved`: the number of changes that were approved and so not reported. */
   approved?: number;
-  /** For `find`: more of each entry. */
+  /** For `find`: where the text was found in each of `entries`. */
   hits?: Map<ScannedEntry, Hit>;
-  /** For `log`. */
+  /** For `log`: the commits that changed something. */
   commits?: LoggedCommit[];
   /** For `log`: the commits at which a shallow clone's history ends. */
   shallow?: string[];
   /** For `log`: the commits that could not be compared. */
   unread?: string[];
-  /** With status `error`: why there is no answer. */
+  /** With status `error`: why the run failed. */
   error?: Safe;
-  /** Where the status does not tell: whether a baseline has been in this data directory. */
+  /** Whether the data directory has ever had a baseline. Set only when `status` does not imply the answer. */
   hadBaseline?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// SARIF 2.1.0, one result for each change.
+// The SARIF 2.1.0 format, for code scanning. Each change becomes one result.
 
 import type { Change } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
@@ -21,17 +21,17 @@ const ROOM = 9_000_000;
 
 export interface SarifContext {
   version: string;
-  /** Files under this folder get relative URIs, which code scanning needs. Absent when sources are relative already. */
+  /** Files under this folder get relative URIs, which code scanning needs. Absent if sources are already relative. */
   root?: string;
   home: string;
 }
 
-/** In a SARIF message, square brackets make a link and braces a placeholder. */
+/** Escapes text for a SARIF message, in which square brackets make a link and braces make a placeholder. */
 function literal(text: Safe): string {
   return text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
 }
 
-/** A neighbourhood's is that of its first file that differs. */
+/** Returns the URI of a change's file. For a watched folder, this is the first file in it that differs. */
 function uriOf({ entry, now, files }: Change, { root, home }: SarifContext): string {
   const own = now?.uri ?? safeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
   const inner = files?.changed[0] ?? files?.added[0] ?? files?.removed[0] ?? entry.files?.[0]?.name;
@@ -45,7 +45,7 @@ function inCode(text: Safe): string {
   return code(text).replace(/[{}]/g, "$&$&");
 }
 
-/** Gives a function that puts a change into sentences. */
+/** Returns a function that describes a change as a list of sentences. */
 function wording(quote: Quote, isRevision: boolean | undefined): (one: Change) => string[] {
   const remarks = remarksWith(quote, isRevision);
   return (one) => {
@@ -62,7 +62,7 @@ function wording(quote: Quote, isRevision: boolean | undefined): (one: Change) =
 function resultOf(one: Change, context: SarifContext, message: object): object {
   const { change, entry, now, evidence } = one;
   const ruleIndex = RULES.findIndex((rule) => rule.change === change);
-  // What was removed has no line of its own any more.
+  // A removed entry has no line number, so its result points at line 1.
   const region = { startLine: evidence?.firstLine ?? now?.lineNumber ?? 1 };
   return {
     ruleId: RULES[ruleIndex]?.id,
@@ -88,6 +88,7 @@ export function reportSarif({ changes, isRevision }: Report, context: SarifConte
   for (const [index, one] of changes.entries()) {
     const rest = changes.length - index;
     const message = { text: plain(one).join("\n"), markdown: marked(one).join("\n\n") };
+    // The 800 bytes allow for the rest of the result's JSON.
     room -= Buffer.byteLength(message.text + message.markdown + one.entry.source) + 800;
     const isLast = room < 0 || (index === MOST_RESULTS - 1 && rest > 1);
     const text = `This is the first of ${counted(rest, "more change")}, which are left out to stay within GitHub's limits. The text format has all.`;

@@ -1,3 +1,6 @@
+// Lays out tables as plain text or as Markdown.
+
+/** Returns one line for each row, with the columns aligned. */
 export function tableText(rows: string[][]): string[] {
   const widths = (rows[0] ?? []).map((_cell, column) =>
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
@@ -10,7 +13,7 @@ export function tableText(rows: string[][]): string[] {
   );
 }
 
-/** A bar ends a cell even inside a code span. */
+/** Returns the lines of a Markdown table. Every `|` is escaped, because it ends a cell even inside a code span. */
 export function tableMarkdown(head: string[], rows: string[][]): string[] {
   return [head, head.map(() => "---"), ...rows].map(
     (row) => `| ${row.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`,

@@ -1,3 +1,4 @@
+// The plain-text format: alarms, lists of entries, search hits, commits and watch events.
 import type { Change, WatchEvent } from "../model/change.ts";
 import { type Entry, type ScannedEntry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
@@ -10,7 +11,7 @@ export interface TextStyle {
   colour: boolean;
   /** Show ids and line numbers. */
   verbose: boolean;
-  /** The changes are between git revisions. */
+  /** The changes are between two git revisions, not between the baseline and the disk. */
   isRevision?: boolean;
 }
 
@@ -19,6 +20,7 @@ const MOST_REFS = 20;
 const COLOURS = { ADDED: 31, CHANGED: 33, REMOVED: 36 };
 const PATCH_COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36, "~": 33 };
 
+/** Joins lines, ending each with a line break. */
 export function lines(all: readonly string[]): string {
   return all.map((line) => `${line}\n`).join("");
 }
@@ -33,6 +35,7 @@ function heading(entry: Entry, lineNumber: number | undefined, { verbose }: Text
   ].join("  ");
 }
 
+/** Scripts rely on the first two lines of an alarm, so their format must not change. */
 function changeLines({ change, entry, now, old }: Change, style: TextStyle): string[] {
   const word = style.colour ? `\x1b[1;${COLOURS[change]}m${change}\x1b[0m` : change;
   return [
@@ -47,6 +50,7 @@ function patchLine(line: Safe, { colour }: TextStyle): string {
   return INDENT + (code ? `\x1b[${code}m${line}\x1b[0m` : line);
 }
 
+/** Formats changes as an alarm: for each one its heading, line, remarks and patch. */
 export function changesText(changes: readonly Change[], style: TextStyle): string {
   const remarks = remarksWith(asIs, style.isRevision);
   return lines(
@@ -58,7 +62,7 @@ export function changesText(changes: readonly Change[], style: TextStyle): strin
   );
 }
 
-/** Each change and what it runs, without its evidence. A script's line is only a hash. */
+/** Formats each change as its heading and command only. A script gets just the heading, since its line is a hash. */
 export function overviewText(changes: readonly Change[], style: TextStyle): string {
   return lines(
     changes.flatMap((one) =>
@@ -69,14 +73,14 @@ export function overviewText(changes: readonly Change[], style: TextStyle): stri
   );
 }
 
-/** The list that `review` prints before it offers to accept a whole group: commands as in an alarm, and scripts by name. */
+/** Lists a group before `review` offers to accept all of it: commands as in an alarm, and scripts by name only. */
 export function reviewGroupText(changes: readonly Change[], style: TextStyle): string {
   const textOf = (one: Change): string =>
     one.entry.type === "script" ? overviewText([one], style) : changesText([one], style).replace(/^(?=.)/gm, "  ");
   return changes.map(textOf).join("");
 }
 
-/** For sightings of one time and state. Only what has appeared is shown as an alarm is. */
+/** Formats watch events that share one time and kind. New changes are shown in full, and others as an overview. */
 export function sightingsText(sightings: readonly WatchEvent[], style: TextStyle): string {
   const [first] = sightings;
   if (!first) return "";
@@ -104,6 +108,7 @@ export function entriesText(entries: readonly ScannedEntry[], style: TextStyle):
   return lines(entries.flatMap((entry) => entryLines(entry, remarks.on(entry), style)));
 }
 
+/** Names the branches and tags on which a hit was found. */
 function refsText({ repository, branches = [], tags = [] }: Hit, { verbose }: TextStyle): string[] {
   const named = (names: Safe[], one: string, many: string): string[] => {
     const kind = names.length > MOST_REFS ? `${names.length} ${many}:` : names.length > 1 ? many : one;
@@ -119,7 +124,7 @@ export function hitsText(hits: readonly Hit[], style: TextStyle): string {
   return lines(
     hits.flatMap((hit) => {
       const { entry, notes } = hit;
-      // `explain` cannot show the rest of a line that is only on a branch.
+      // A hit that is only on a branch has the scope ".". Do not suggest `explain`, which cannot read a branch.
       const own = entry.scope === "." ? remarks.facts(entry) : remarks.on(entry);
       return entryLines(entry, [...refsText(hit, style), ...notes, ...own], style);
     }),
@@ -140,7 +145,7 @@ export function firstRunSummary(entries: readonly Entry[], place: string): strin
   return `First run: recorded ${counted(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${place}`;
 }
 
-/** Lists all that is trusted. With `foldsScripts`, the scripts that do not run at the start are only counted. */
+/** Lists the entries that a first run has accepted. With `foldScripts`, foldable scripts are only counted. */
 export function firstRunText({ entries, deep }: Report, path: Safe, style: TextStyle, foldsScripts: boolean): string {
   const shown = entries.filter((entry) => !foldsScripts || !isFoldable(entry));
   const folded = entries.length - shown.length;

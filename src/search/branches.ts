@@ -1,4 +1,4 @@
-// For `find --branches`: the entries of one repository's branches and tags that have a text.
+// Searches the branches and tags of one repository, for `find --branches`.
 import { internalCause, UserError } from "../machine/errors.ts";
 import { type Ref, refsIn } from "../machine/git/refs.ts";
 import { memo } from "../memo.ts";
@@ -12,11 +12,11 @@ import { hitsIn, type Searched } from "./hits.ts";
 import type { Matcher } from "./matcher.ts";
 
 export interface BranchesSearched extends Searched {
-  /** By cause: the branches and tags that could not be read. */
+  /** The names of the branches and tags that could not be read, keyed by the error message. */
   failures: Map<string, string[]>;
 }
 
-/** What many of them share is one hit. */
+/** Searches every branch and tag. An entry that several of them share becomes one hit, which lists their names. */
 export async function searchBranches(
   options: Omit<RevisionOptions, "deep">,
   matcher: Matcher,

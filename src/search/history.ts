@@ -1,4 +1,4 @@
-// For `log`: what each commit changed against its first parent, as `diff C^ C` has it.
+// Compares each commit with its first parent for `log`, just as `diff C^ C` would.
 
 import { changesOf, compare } from "../compare/compare.ts";
 import { safeCommit } from "../evidence/past.ts";
@@ -19,31 +19,32 @@ import type { Matcher } from "./matcher.ts";
 
 export interface Step {
   commit: LoggedCommit;
-  /** The two sides, and their trees' ids. */
+  /** The scans of the first parent and of the commit. `trees` has their git tree ids. */
   old: Scan;
   now: Scan;
   trees: { before: string; after: string };
-  /** A shallow clone ends here, so its changes are only what was there by then, and not its own. */
+  /** A shallow clone's history ends at this commit, so `changes` is everything that existed by then. */
   isCutOff: boolean;
   warnings: string[];
   annotate: ScannedPair["annotate"];
 }
 
-/** A commit that cannot be compared, because it or a parent cannot be read. */
+/** A commit that could not be compared, because it or one of its parents could not be read. */
 export interface Unread {
   id: string;
   failure: string;
+  /** The cause is a file that is missing from a partial clone. */
   lacksBlob: boolean;
 }
 
 interface Side {
-  /** The commit, if it is a parent. */
+  /** The commit's id, if this side is a parent. Error messages name it. */
   parent?: string;
   tree: string;
   root: Folder;
 }
 
-/** Makes a failure name the parent that it is in. */
+/** Runs `read`, and adds the parent commit's id to the message of any `UserError` that it throws. */
 async function inParent<T>(id: string | undefined, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
@@ -54,14 +55,17 @@ async function inParent<T>(id: string | undefined, read: () => T | Promise<T>): 
   }
 }
 
-/** A merge made an entry if no side has it, and removed one if every side does. */
+/** Marks the changes that a merge itself made: new entries that no other parent has, and removals that all have. */
 function markMerges(changes: Change[], others: Scan[]): Change[] {
   const sides = others.map((scan) => new Set(entriesOf(scan).map(({ id }) => id)));
   const isOwn = ({ entry, now }: Change): boolean => sides.every((ids) => ids.has(entry.id) === !now);
   return changes.map((change) => (isOwn(change) ? { ...change, byMerge: true } : change));
 }
 
-/** One for each commit, whether or not it changed anything. With a matcher, only the changes that it finds on a side. */
+/**
+ * Yields one result for each commit, even if the commit changed nothing. With a matcher, a result has only the changes
+ * whose old or new entry matches.
+ */
 export async function* stepsOf(
   commits: readonly ListedCommit[],
   given: RevisionOptions,
@@ -81,7 +85,10 @@ export async function* stepsOf(
   }
   const parentSide = (parent: string): Promise<Side> => inParent(parent, () => ({ ...sideOf(parent), parent }));
 
-  /** Most commits share their scans with others. One that changes a submodule, or lacks a file, is scanned as a pair. */
+  /**
+   * Scans both sides separately where possible, so that commits can share cached scans. If a submodule changed or a
+   * file is missing from the clone, the sides are scanned as a pair, which can handle both cases.
+   */
   async function scanSides(base: Side, tip: Side): Promise<Partial<ScannedPair> & Pick<ScannedPair, "old" | "now">> {
     const asPair = () => scanPair([open(base), open(tip)], options);
     if (changedSubmodules(open(base).tree, open(tip).tree).length > 0) return asPair();

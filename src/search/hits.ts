@@ -1,4 +1,4 @@
-// The entries of one scan that have a text.
+// Searches the entries of one scan, and lists the files that could not be searched.
 import { isFailure, MAX_FILE_BYTES, tooLarge } from "../machine/machine.ts";
 import type { ScannedEntry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
@@ -9,15 +9,15 @@ import type { Matcher } from "./matcher.ts";
 
 export interface Searched {
   hits: Hit[];
-  /** What could not be looked into. */
+  /** The files that could not be searched in full. */
   unread: { source: Safe; cause: string }[];
 }
 
-/** A file that does not parse is still searched, as text. */
+/** Returns why an entry's file was not searched in full. A file that fails to parse is still searched as text. */
 function whyUnread(entry: ScannedEntry, { raw }: Scan): string | undefined {
   const finding = raw.findings.get(entry);
   const isGap = entry.type === "unreadable";
-  // A script that is cut short or is not in the clone has a note.
+  // A script that is too large or is missing from the clone always has a note, so other scripts need no check.
   if (!finding || finding.files || !(isGap || (entry.type === "script" && entry.notes?.length))) return undefined;
   const content = raw.machine.files.digest(finding.file.path);
   if (finding.hides === "reach" || !content || isFailure(content)) return entry.line;
@@ -25,7 +25,7 @@ function whyUnread(entry: ScannedEntry, { raw }: Scan): string | undefined {
   return content.head.length < content.size ? tooLarge(MAX_FILE_BYTES) : undefined;
 }
 
-/** The scan must have kept every entry's raw form. */
+/** Runs a matcher over a scan, which must have kept the finding of every entry. */
 export function hitsIn(scan: Scan, matcher: Matcher): Searched {
   const entries = entriesOf(scan);
   const hits = entries.flatMap((entry) => {

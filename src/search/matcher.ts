@@ -1,4 +1,7 @@
-// Whether an entry has a text. It is looked for in the raw form, and only safe text is said of where.
+// src/search/ implements `find`, `log` and `--under` (see docs/searching.md). This file decides whether an entry
+// contains a text. It searches the raw finding and the file, but reports where it matched only in redacted text.
+// pattern.ts parses the search text, hits.ts searches one scan, branches.ts searches every branch, commits.ts compares
+// commits for `log`, and under.ts selects entries by path or plugin.
 
 import { memberOf, type PrivateValues, privateValuesOf } from "../evidence/private-values.ts";
 import { holdsOf, shownLines, textOf } from "../evidence/texts.ts";
@@ -21,9 +24,13 @@ const MARGIN = 60;
 const MOST_FILES_NAMED = 10;
 const DIGEST = /^[\da-f]{64}$/;
 
-/** Gives the places that the entry's own lines do not show, or nothing if it does not have the text. */
+/**
+ * Returns undefined if the entry does not contain the text. Otherwise returns notes that say where it matched. The list
+ * is empty if the match is visible in the entry as it is normally printed.
+ */
 export type Matcher = (entry: Entry, scan: Scan) => Safe[] | undefined;
 
+/** Yields the keys and strings in a value, except digests. An array's strings are joined, as in a command line. */
 function* textsIn(value: Value): Iterable<string> {
   if (value instanceof Table) for (const [key, inner] of value) yield* [key, ...textsIn(inner)];
   else if (Array.isArray(value)) {
@@ -60,7 +67,7 @@ export function matcherFor(text: string): Matcher {
       : undefined;
   }
 
-  /** Without `isQuoted`, only the number of the line is given. */
+  /** Finds the first matching line of a file. The note has its number and, with `showExcerpt`, a redacted excerpt. */
   function inText(path: string, bytes: Buffer, isQuoted = true, privateValues?: PrivateValues): Safe | undefined {
     const { text: all } = textOf(path, bytes);
     const at = all.search(pattern);
@@ -78,12 +85,12 @@ export function matcherFor(text: string): Matcher {
       byHash(content) ?? inText(path, content.head, true, privateValues);
     const note = memo(known, `${content.sha256} ${basename(path)}`, () => look() ?? null);
     if (note === null) return undefined;
-    // Whether values are hidden depends on how the file is used, so that is not remembered with its contents.
+    // Whether values are hidden depends on how the file is used, so it cannot be cached by the file's contents.
     const privateValues = privateValuesOf(finding);
     return privateValues ? look(privateValues) : note;
   }
 
-  /** The name of the project's own folder is in every path, so a match must reach past it. */
+  /** Every path in a project contains the project's folder, so a match counts only if it extends beyond that part. */
   function inPath({ context: { machine, scope }, source }: Finding["file"], path: string): boolean {
     const inside = relativeIfInside(machine.root ?? (scope.kind === "folder" ? scope.id : machine.home), path);
     const inHome = relativeIfInside(machine.home, path);
@@ -107,6 +114,7 @@ export function matcherFor(text: string): Matcher {
     return more > 0 ? [...notes.slice(0, MOST_FILES_NAMED), safe(`and in ${more} more of its files`)] : notes;
   }
 
+  /** Searches a script file or, if the entry has a name, just that npm script. */
   function inScript(entry: Entry, finding: Finding): Safe | undefined {
     if (entry.name === null) return inCode(finding);
     const { file } = finding;
@@ -115,7 +123,7 @@ export function matcherFor(text: string): Matcher {
     return (content && byHash(content)) ?? (body && inText("", body));
   }
 
-  /** In settings that do not parse, the values of variables and headers cannot be told from the rest, so none is shown. */
+  /** Searches a settings file that does not parse. No excerpt is shown, as secret values cannot be recognized in it. */
   function inUnreadable({ file: { context, path } }: Finding): Safe | undefined {
     const content = contentAt(context.machine, path);
     return content && (byHash(content) ?? inText(path, content.head, false));
@@ -137,7 +145,7 @@ export function matcherFor(text: string): Matcher {
   function inContents(entry: Entry, finding: Finding): Safe[] | undefined {
     if (entry.type === "unreadable") return alone(inUnreadable(finding)) ?? inHook(entry, finding);
     if (entry.type !== "script") return inHook(entry, finding);
-    // An npm script's and a neighbourhood's hash is that of no file, but an alarm shows it.
+    // The hash of an npm script or a watched folder is not that of any file, but users may copy it from an alarm.
     const isShown = hash !== undefined && entry.line.includes(` ${hash}`);
     return (finding.files ? inNeighbourhood(finding) : alone(inScript(entry, finding))) ?? (isShown ? [] : undefined);
   }

@@ -1,14 +1,15 @@
-// The text that is searched for, as it may be written in a file.
+// Turns the search text into a pattern that also matches other ways of writing it.
 import { UserError } from "../machine/errors.ts";
 
 export interface Sought {
   pattern: RegExp;
-  /** In lower case, if the text can be a SHA-256 or its start. */
+  /** The text as lower-case hex digits, if it could be a SHA-256 or the start of one. */
   hash?: string;
 }
 
 const QUOTES = `["']{0,2}`;
 
+/** Escapes text for a regular expression, allowing any spacing, optional quotes and either kind of slash. */
 function spelled(text: string): string {
   return text.trim().replace(/\s+|[\\/]+|["']+|[$^.*+?()[\]{}|]/g, (part) => {
     if (/^\s/.test(part)) return String.raw`${QUOTES}\s{1,200}${QUOTES}`;
@@ -17,7 +18,10 @@ function spelled(text: string): string {
   });
 }
 
-/** In any letter case, spacing and quoting, with either slash. An advisory's `hxxps://example[.]invalid` finds the real thing too. */
+/**
+ * Parses the search text. Letter case, spacing, quotes and the kind of slash are ignored. A defanged address from a
+ * security advisory, such as `hxxps://example[.]invalid`, also matches the real address.
+ */
 export function soughtAs(text: string): Sought {
   if (text.trim() === "") throw new UserError("the text to look for is empty");
   const armed = text
@@ -26,7 +30,7 @@ export function soughtAs(text: string): Sought {
     .replace(/\[dot\]/gi, ".");
   return {
     pattern: new RegExp([...new Set([text, armed])].map(spelled).join("|"), "i"),
-    // A shorter run of hex digits is in some digest by chance.
+    // Fewer than 8 hex digits would match some digest by chance.
     hash: /^(?:sha-?256[:= ]\s*)?([\da-f]{8,64})$/i.exec(text.trim())?.[1]?.toLowerCase(),
   };
 }

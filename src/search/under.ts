@@ -1,4 +1,4 @@
-// The entries that are under a path, or in a plugin.
+// Selects the entries that are under a path or in a plugin, for `--under`.
 
 import { UserError } from "../machine/errors.ts";
 import type { Machine } from "../machine/machine.ts";
@@ -11,7 +11,10 @@ import { pathFrom, pluginOf } from "../scan/entries/sources.ts";
 
 export type Picks = (entry: Entry) => boolean;
 
-/** `paths` are spellings of one place. An entry is under it by its file, by its folder's scope, or by its plugin's folder. */
+/**
+ * Selects the entries whose file, scope or plugin is under a path. `paths` has the spellings of that one path, such as
+ * with and without symlinks resolved.
+ */
 export function underPath(machine: Machine, paths: readonly string[], entries: readonly Entry[]): Picks {
   const places = paths.map((path) => ({ holds: pathFrom(machine, path), scope: safePath(path), uri: safeUri(path) }));
   const isUnder: Picks = (entry) =>
@@ -21,7 +24,7 @@ export function underPath(machine: Machine, paths: readonly string[], entries: r
           relativeIfInside(place.scope, entry.scope) ??
           relativeIfInside(place.uri, asScanned(entry)?.uri ?? "")) !== undefined,
     );
-  // What has gone from a plugin has no path, and goes with the rest of that plugin.
+  // An entry that was removed from a plugin has no path. It is selected if all the plugin's current entries are.
   const partly = new Set(entries.filter((entry) => asScanned(entry)?.uri && !isUnder(entry)).map(pluginOf));
   const plugins = new Set(
     entries
@@ -32,13 +35,13 @@ export function underPath(machine: Machine, paths: readonly string[], entries: r
   return (entry) => isUnder(entry) || plugins.has(pluginOf(entry));
 }
 
-/** `tool-plugin:name@market` is also `name@market` and `name`, and a plugin with no label has its folder's name. */
+/** Lists a plugin's names: `tool-plugin:name@market`, `name@market` and `name`, or its path and its folder's name. */
 function namesOf(plugin: Safe): string[] {
   const id = /^[\w-]+-plugin:(.*)$/s.exec(plugin)?.[1];
   return id === undefined ? [plugin, basename(plugin)] : [plugin, id, id.replace(/@[^@]*$/, "")];
 }
 
-/** A plugin's entries, and the switch that turns it on. Absent when no plugin has this name. */
+/** Selects a plugin's entries and the setting that enables it. Returns undefined if no plugin has this name. */
 export function underPlugin(written: string, entries: readonly Entry[]): Picks | undefined {
   const plugins = [...new Set(entries.flatMap((entry) => pluginOf(entry) ?? []))];
   const [plugin, ...others] = plugins.filter((name) => namesOf(name).includes(written));

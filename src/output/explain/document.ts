@@ -1,4 +1,4 @@
-// An explanation is built once, as blocks, and laid out as text or as Markdown.
+// The output of `explain` is built as a list of blocks. This file renders those blocks as text or as Markdown.
 
 import { code } from "../markdown.ts";
 import { asIs, type Quote } from "../phrases.ts";
@@ -11,15 +11,17 @@ export type Block =
   | { kind: "tree"; rows: [depth: number, text: string][] }
   | { kind: "table"; head: string[]; rows: string[][] };
 
+/** An output format: how to quote text from a file inside a block, and how to render the blocks. */
 export interface Layout {
   quote: Quote;
   render(blocks: Block[]): string;
 }
 
-/** Deeper levels are drawn at this depth, or a long chain of imports would be mostly indentation. */
+/** Deeper levels are drawn at this depth. Otherwise a long chain of imports would be mostly indentation. */
 const MAX_INDENT = 20;
 
 function treeText(rows: [number, string][]): string[] {
+  // Rows are drawn from the bottom up, so each row knows at which depths a later sibling needs a connecting line.
   const hasMore: boolean[] = [];
   const drawn = rows.toReversed().map(([fullDepth, text]) => {
     const depth = Math.min(fullDepth, MAX_INDENT);

@@ -1,4 +1,6 @@
-// What `explain` says: the facts of each entry, the tree from event to library, and the shared libraries.
+// src/output/explain/ builds the output of the `explain` command. This file has the details of each entry, the tree of
+// files that each event reaches, and the files that several hooks share. when.ts describes when an entry runs, mods.ts
+// adds a table for each mod, and document.ts renders the result.
 import { memo } from "../../memo.ts";
 import type { Observed, ReachedScript } from "../../model/detail.ts";
 import type { Acceptance, ScannedEntry } from "../../model/entry.ts";
@@ -22,9 +24,11 @@ const OBSERVATIONS: Record<Observed, string> = {
 };
 
 export interface Explanation {
+  /** Every scanned entry. The hooks that reach a shown script are looked up here. */
   all: ScannedEntry[];
+  /** The entries to explain. */
   shown: ScannedEntry[];
-  /** By entry id, for the entries that are in the baseline. */
+  /** The id of each entry that is in the baseline, with who accepted it if that was recorded. */
   accepted: Map<string, Acceptance | undefined>;
 }
 
@@ -53,7 +57,7 @@ function factsOf(entry: ScannedEntry, { accepted }: Explanation, quote: Quote, r
   };
 }
 
-/** A file's libraries are drawn under it the first time only. */
+/** Builds the tree of events, hooks and files. A file's children are repeated only if they include a new file. */
 function treeOf(hooks: ScannedEntry[], quote: Quote): [number, string][] {
   const byEvent = new Map<Safe, ScannedEntry[]>();
   for (const hook of hooks) memo(byEvent, hook.event, () => []).push(hook);
@@ -66,6 +70,7 @@ function treeOf(hooks: ScannedEntry[], quote: Quote): [number, string][] {
       rows.push([1, `hook ${quote(line)}`]);
       const children = new Map<ReachedScript | undefined, ReachedScript[]>();
       for (const script of reach?.scripts ?? []) memo(children, script.parent, () => []).push(script);
+      // Parents come before their children in `scripts`, so a reverse pass finds every ancestor of a new file.
       const hasNew = new Set<ReachedScript | undefined>();
       for (const script of reach?.scripts.toReversed() ?? [])
         if (!drawn.has(script.label) || hasNew.has(script)) hasNew.add(script.parent);
@@ -87,6 +92,7 @@ function treeOf(hooks: ScannedEntry[], quote: Quote): [number, string][] {
   return rows;
 }
 
+/** Builds a table of the files that several hooks reach, with the most widely shared first. */
 function sharedLibraries(hooks: ScannedEntry[], quote: Quote): Block[] {
   const users = new Map<Safe, ScannedEntry[]>();
   for (const hook of hooks)

@@ -1,4 +1,4 @@
-// For each mod, a table of its hooks and API calls.
+// Builds a table of each mod's event handlers and API calls. A mod is a plugin's module that runs inside Claude Code.
 import { memo } from "../../memo.ts";
 import type { Detail } from "../../model/detail.ts";
 import type { ScannedEntry } from "../../model/entry.ts";
@@ -8,6 +8,7 @@ import type { Block } from "./document.ts";
 
 type Part = NonNullable<Detail["mod"]> & { entry: ScannedEntry };
 
+/** Builds a complete table for each plugin that has a part of a mod among `shown`. */
 export function modTables(all: ScannedEntry[], shown: ScannedEntry[], quote: Quote): Block[] {
   const wanted = new Set(shown.map(({ detail }) => detail?.mod?.plugin));
   const byPlugin = new Map<Safe, Part[]>();
@@ -36,7 +37,7 @@ function rowsOf(parts: Part[], quote: Quote): string[][] {
   const opaque = [...of("doubt"), ...of("module").filter(isUnfollowed)];
   const moments = new Map(handlers.map(({ entry }) => [entry.event, entry.detail?.moment]));
   const moment = (event: Safe): string => moments.get(event) ?? `on ${quote(event)}`;
-  // What one handler reads, another may send later.
+  // One handler can store data that another sends later. So if any part might send data, no handler gets a "no".
   const isDoubtful = opaque.length > 0 || calls.some(({ leaves }) => leaves !== "no");
 
   const handlerRows = handlers.map(({ entry, reads, leaves, how }) => {

@@ -1,4 +1,4 @@
-// When an entry runs, in plain words.
+// Describes when an entry runs, for the `Runs` line of `explain`.
 import type { ScannedEntry } from "../../model/entry.ts";
 import type { Quote } from "../phrases.ts";
 
