@@ -9,12 +9,11 @@
 // To add a field, add it in that function and in docs/report.schema.json. Never remove or rename a field.
 // `isStored` means that the JSON goes to a file in the data directory, which gets neither facts nor evidence.
 
-import { memo } from "../memo.ts";
 import type { Change, WatchEvent } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
 import { landmarksIn } from "../redact/hidden-part.ts";
-import { escapeHidden, LINE_LENGTH, redactedAgain } from "../redact/safe.ts";
+import { LINE_LENGTH } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
 import type { Maker, Report } from "./report.ts";
 
@@ -156,37 +155,4 @@ export function* reportJson(report: Report, maker: Maker, isStored = false): Ite
   yield "]\n}\n";
 }
 
-/** The keys whose values are paths or names. These are redacted as paths, in which a random-looking name is kept. */
-const PATHS = new Set([
-  "source",
-  "scope",
-  "scopes",
-  "pending",
-  "gone",
-  "unsearched",
-  "hostname",
-  "acceptedIn",
-  "error",
-  "version",
-  "sets",
-  "files",
-  "added",
-  "changed",
-  "removed",
-]);
-
-/**
- * Formats JSON that was read from a stored file. Every string is redacted again with the current rules, and invisible
- * characters are escaped, because the file may be from an older release or may have been edited.
- */
-export function printableJson(value: unknown, indent = 2): string {
-  const texts = new Map<string, string>();
-  const redacted = (key: string, inner: unknown): unknown => {
-    if (Array.isArray(inner) && PATHS.has(key)) return inner.map((path) => redacted(key, path));
-    if (typeof inner !== "string") return inner;
-    return PATHS.has(key) ? redactedAgain(inner, "path") : memo(texts, inner, () => redactedAgain(inner));
-  };
-  const unit = (half: string): string => `\\u${half.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const json = JSON.stringify(value, redacted, indent);
-  return `${escapeHidden(json, (char) => (char === "\n" ? char : char.split("").map(unit).join("")))}\n`;
-}
+export { formatStoredJson as printableJson } from "./stored-json.ts";
