@@ -17,7 +17,7 @@ import { detailsOf } from "./wording.ts";
 const LONGEST_FACT = 1000;
 const MOST_SCRIPTS = 20;
 const LINES_ONLY =
-  "the file is in format 1, which does not tell an entry's variables, cwd or if, so an approval may cover some that are not shown; ask for a new export";
+  "the file is in format 1, which omits an entry's variables, cwd and if, so an approval may cover settings that are not shown; ask for a new export";
 
 /** One version of the approvals file, or the reason why it could not be read. */
 export type Version = { sha256: string; size: number } | Failure;

@@ -131,7 +131,9 @@ export async function evidenceFinder(before: Before, scan: Scan, wanted: Wanted)
       evidence.whole = wanted.extent === "whole" ? now.whole : abridged(now.whole, LONGEST_WHOLE);
     if (found.failure) {
       evidence.patch ??= { lines: [], notes: [] };
-      evidence.patch.notes.unshift(safe(`its history could not be read in full: ${found.failure}`, LONGEST_NOTE));
+      evidence.patch.notes.unshift(
+        safe(`the file's history could not be read in full: ${found.failure}`, LONGEST_NOTE),
+      );
     }
     return evidence;
   }
@@ -177,22 +179,20 @@ function ofScript({ entry, old }: Change, finding: Finding, found: Searched, wan
   const noted = (note: string): Evidence => (wanted.patch ? { patch: { lines: [], notes: [safe(note)] } } : {});
   if (content && !isFailure(content) && content.size > MAX_FILE_BYTES)
     return noted(
-      `its ${content.size} bytes are left out: a file of more than ${MAX_FILE_BYTES / MIB} MiB is not compared`,
+      `no patch is shown: the file has ${content.size} bytes, and a file of more than ${MAX_FILE_BYTES / MIB} MiB is not compared`,
     );
   if (content && !isFailure(content) && content.isAbsent)
-    return noted("it is in Git LFS, and not in this clone, so no patch is shown");
+    return noted("no patch is shown: the file is in Git LFS, and not in this clone");
   const now = scriptIn(content && !isFailure(content) ? content.head : undefined, entry).textOf(entry);
-  if (!now) return { ...noted("it has changed again since it was read, so no patch is shown"), isStale: true };
+  if (!now) return { ...noted("no patch is shown: the file has changed again since it was read"), isStale: true };
   const versions = { path: entry.name === null ? path : "", old: found.text, now };
   const firstLine = wanted.firstLine && entry.name === null && found.text ? differencesIn(versions)(1) : undefined;
   if (!wanted.patch) return { firstLine };
-  if (found.text?.equals(now)) return noted("its text is the same: only the links that lead to it differ");
+  if (found.text?.equals(now)) return noted("the text is the same: only the symlinks that lead to the file differ");
   const patch = patchOf({ ...versions, privateValues: privateValuesOf(finding) }, wanted.extent);
   if (old && !found.text)
     patch.notes.unshift(
-      safe(
-        "the old text was not found, in git's history or another version's folder, so this is the script as it is now",
-      ),
+      safe("the old text was not found in git or in another plugin version, so the script is shown as if it were new"),
     );
   return { firstLine, patch };
 }

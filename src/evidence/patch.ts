@@ -16,7 +16,7 @@ const WIDEST = 500;
 const MOST_WINDOWS = 20;
 const MOST_IN_BINARY = 10;
 const TO_SEE_ALL = "--verbose shows what is left out, in text and JSON";
-const VALUES_HIDDEN = "values that may be secrets are hidden, and can affect what runs; the file itself has them";
+const VALUES_HIDDEN = "values that may be secrets are hidden; they can affect what runs, so check the file itself";
 
 type Range = [from: number, to: number];
 
@@ -90,10 +90,11 @@ export function patchOf(versions: Versions, extent: Extent): Patch {
   const chosen = isWhole ? new Set(all.keys()) : wasText ? selectChanged(all, extent) : selectNew(all);
   const headers = headersOf(all);
   const notes = new Set<string>();
-  if (old && !wasText) notes.add("it was a binary file");
+  if (old && !wasText) notes.add("the old version was a binary file");
   if (wasText && before.ending !== after.ending)
-    notes.add(`its line endings were ${before.ending} and are now ${after.ending}`);
-  else if (wasText && all.length === 0) notes.add("no line differs: only its encoding, or the line break at its end");
+    notes.add(`the line endings were ${before.ending} and are now ${after.ending}`);
+  else if (wasText && all.length === 0)
+    notes.add("no line differs: only the encoding or the final line break has changed");
 
   const lines: Safe[] = [];
   let skipped: Line[] = [];
@@ -163,7 +164,7 @@ function binaryPatch({ old, now }: Versions, isWhole: boolean): Patch {
   const added = textIn(now).filter((line) => !known.has(line));
   const shown = isWhole ? added : added.slice(0, MOST_IN_BINARY);
   const first = old ? now.findIndex((byte, at) => byte !== old[at]) : -1;
-  const change = old ? `, which had ${old.length}; they differ from byte ${first === -1 ? now.length : first} on` : "";
+  const change = old ? ` (was ${old.length}; first difference at byte ${first === -1 ? now.length : first})` : "";
   const apart = added.length > 0 ? `, apart from ${shown.length} of its ${added.length} new lines of text` : "";
   return {
     lines: shown.map((line) => joined("+", abridged(safe(line, Number.POSITIVE_INFINITY), WIDEST))),

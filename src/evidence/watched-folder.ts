@@ -44,6 +44,7 @@ export function neighbourhoodEvidence(
     evidence.isStale ||= own.isStale;
   }
   const left = names.length - MOST_FILES[extent];
-  if (left > 0) patch.notes.push(safe(`the patches of ${left} more of its files are left out; --verbose has them`));
+  if (left > 0)
+    patch.notes.push(safe(`patches are left out for ${left} more of the folder's files; --verbose shows them`));
   return { ...evidence, history: merged(histories) };
 }

@@ -48,7 +48,7 @@ function fitting<T>(things: readonly T[], room: number, linesOf: (thing: T) => s
 
 function leftOut(count: number, what: string): string[] {
   return count > 0
-    ? ["", `${count} more ${what} left out, to stay within GitHub's limit. The text format has all.`]
+    ? ["", `${count} more ${what} left out, to stay within GitHub's limit. The text format shows everything.`]
     : [];
 }
 

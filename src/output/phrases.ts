@@ -49,7 +49,7 @@ export function isFoldable({ type, when }: Entry): boolean {
 
 const ONLY_DEEP = "scripts, MCP servers, plugins, skills, risky settings and further agents";
 export const NOT_WATCHED = `Not watched: ${ONLY_DEEP}. To watch them, run accept --deep.`;
-export const NOTHING_FOUND = "Nothing was found in the places read, which doctor --verbose lists.";
+export const NOTHING_FOUND = "Nothing was found in the locations that were read; doctor --verbose lists them.";
 
 /** Formats the message for an empty result. The message says what was not read, so that it promises no more. */
 export function nothingFound(isDeep: boolean): string {

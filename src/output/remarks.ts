@@ -28,7 +28,7 @@ function whatDiffers({ entry, old, differs = [] }: Change, quote: Quote): string
   });
   const reasons = [
     ...(entry.line.includes(REDACTED) ? ["a redacted value"] : []),
-    ...(entry.isLineTruncated ? ["text past the cut"] : []),
+    ...(entry.isLineTruncated ? ["the truncated part"] : []),
   ];
   const isHiddenInLine = looksSame && named.some((field) => IN_LINE.has(field));
   const why = isHiddenInLine ? `: ${reasons.join(" or ") || "spacing, or a part that is not shown"}` : "";
@@ -43,9 +43,9 @@ function reachedByText(hooks: readonly HookRef[], quote: Quote): string[] {
 }
 
 const NEWLY_WATCHED =
-  "newly watched: the release that you last accepted with may not have watched this, so it may have been there before, or it may be new";
+  "newly watched: your baseline is from an earlier release that may not have watched this, so it may or may not be new";
 const PARTLY_NEWLY_WATCHED =
-  "newly watched: the release that you last accepted with did not watch what differs, so it may have been there before";
+  "newly watched: your baseline is from an earlier release that did not watch the part that differs, so it may not be new";
 const NO_LONGER_WATCHED =
   "accepted under an earlier release and not found now: it was edited or removed, or is no longer watched";
 
@@ -71,13 +71,13 @@ function filesText({ now, files }: Pick<Change, "now" | "files">, quote: Quote):
     names.length > 0 ? [`${what} ${listed(names.map(quote), MOST_MEMBERS)}`] : [];
   if (!files)
     return some(
-      "holds",
+      "contains",
       now?.files?.map(({ name }) => name),
     );
   return [
     ...some("changed:", files.changed),
     ...some("added:", files.added),
-    ...some("no longer in it:", files.removed),
+    ...some("no longer included:", files.removed),
   ];
 }
 
@@ -91,16 +91,18 @@ function conditionText({ condition }: Entry, old: Entry | undefined, quote: Quot
 
 /** Each text completes a sentence that starts with "the hook cannot". */
 const WEAKENED: Record<BlockingSwitch, string> = {
-  async: "block: it runs in the background",
-  once: "block after its first run",
-  failClosed: "block when it fails or times out",
-  onFailure: "block when it fails or times out",
+  async: "block actions: it runs in the background",
+  once: "block actions after its first run",
+  failClosed: "block actions when it fails or times out",
+  onFailure: "block actions when it fails or times out",
 };
 
 /** Describes how a hook blocks less than its old version did or, without `old`, than a hook with no switches. */
 function blockingText(entry: Entry, old?: Entry): string[] {
   const weakened = weakenedSwitches(old ? switchesOf(old) : [], switchesOf(entry));
-  return [...new Set(weakened.map((name) => `${old ? "it can no longer" : "it cannot"} ${WEAKENED[name]}`))];
+  return [
+    ...new Set(weakened.map((name) => `${old ? "the hook can no longer" : "the hook cannot"} ${WEAKENED[name]}`)),
+  ];
 }
 
 /** Describes the part of a long command that its line omits. `formatHint` names the flag or command that shows it. */
@@ -109,14 +111,14 @@ function cutText({ whole, id }: ScannedEntry, quote: Quote, toSeeAll: (id: strin
   const hidden = { start: LINE_LENGTH - 1, end: whole.length };
   const names = landmarksText(landmarksIn([whole], "shell", hidden), quote);
   const size = counted(hidden.end - hidden.start, "more character");
-  return [`${size} past the cut${names && `, with ${names}`}; see all of it with ${toSeeAll(id)}`];
+  return [`line truncated: ${size}${names && `, with ${names}`}; see all of it with ${toSeeAll(id)}`];
 }
 
 /** Shows the differences in the part of a long command that its line omits. */
 function windowsText({ windows = [] }: Evidence, quote: Quote): string[] {
   return windows.flatMap(({ now, was }) => [
-    `past the cut, now ${quote(now)}`,
-    ...(was ? [`past the cut, was ${quote(was)}`] : []),
+    `the truncated part now has: ${quote(now)}`,
+    ...(was ? [`the truncated part had: ${quote(was)}`] : []),
   ]);
 }
 
@@ -127,15 +129,15 @@ function historyText({ commits, more, isUncommitted, acceptedAt, versions }: His
     from &&
     to &&
     (from === to
-      ? `changed in place, in version ${quote(to)} of the plugin`
+      ? `changed without a plugin update: the version is still ${quote(to)}`
       : `the plugin went from ${quote(from)} to ${quote(to)}`);
   return [
     ...(to ? [moved || `in version ${quote(to)} of the plugin`] : []),
-    ...(isUncommitted ? ["as it is now, it is not committed"] : []),
+    ...(isUncommitted ? ["this change is not committed"] : []),
     ...commits.map(
       ({ hash, author, date, subject }) => `commit ${hash} by ${quote(author)} on ${quote(date)}: ${quote(subject)}`,
     ),
-    ...(acceptedAt ? [`what you accepted is in commit ${acceptedAt}, which this branch does not have`] : []),
+    ...(acceptedAt ? [`the accepted version is in commit ${acceptedAt}, which this branch does not have`] : []),
     ...(more > 0 ? [`and ${counted(more, "earlier commit")}`] : []),
   ];
 }
@@ -183,7 +185,7 @@ export function remarksWith(quote: Quote, isRevision = false): Remarks {
       ...(change.acceptedIn ? [`identical to an entry accepted in ${quote(change.acceptedIn)}`] : []),
       ...(change.newlyWatched ? [old ? PARTLY_NEWLY_WATCHED : NEWLY_WATCHED] : []),
       ...(change.noLongerWatched ? [NO_LONGER_WATCHED] : []),
-      ...(change.byMerge ? ["the merge itself made this: it comes from none of the commits that were merged"] : []),
+      ...(change.byMerge ? ["made by the merge commit itself: none of the merged commits has this change"] : []),
       ...(history ? historyText(history, quote) : []),
       ...(patch?.notes ?? []),
     ];

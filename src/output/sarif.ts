@@ -91,7 +91,7 @@ export function reportSarif({ changes, isRevision }: Report, context: SarifConte
     // The 800 bytes allow for the rest of the result's JSON.
     room -= Buffer.byteLength(message.text + message.markdown + one.entry.source) + 800;
     const isLast = room < 0 || (index === MOST_RESULTS - 1 && rest > 1);
-    const text = `This is the first of ${counted(rest, "more change")}, which are left out to stay within GitHub's limits. The text format has all.`;
+    const text = `This is the first of ${counted(rest, "more change")}, which are left out to stay within GitHub's limits. The text format shows everything.`;
     results.push(resultOf(one, context, isLast ? { text } : message));
     if (isLast) break;
   }

@@ -86,7 +86,7 @@ export function sightingsText(sightings: readonly WatchEvent[], style: TextStyle
   if (!first) return "";
   const changes = sightings.map(({ change }) => change);
   const words = {
-    appeared: first.atStart ? "pending at the start" : "appeared",
+    appeared: first.atStart ? "already pending when watch started" : "appeared",
     gone: "went away",
     accepted: "accepted",
     unwatched: "no longer watched",

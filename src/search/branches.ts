@@ -30,7 +30,7 @@ export async function searchBranches(
   const results = new WeakMap<Scan, Hit[]>();
   const found = new Map<string, { hit: Hit; refs: Set<Ref> }>();
   const unread = new Map<string, Searched["unread"][number]>();
-  const failures = new Map<string, string[]>(broken.length > 0 ? [["git finds the ref broken", broken]] : []);
+  const failures = new Map<string, string[]>(broken.length > 0 ? [["git reports that the ref is broken", broken]] : []);
 
   for (const [tree, refs] of byTree) {
     onProgress();

@@ -63,7 +63,7 @@ export function matcherFor(text: string): Matcher {
     if (own.startsWith(hash)) return safe("the file has this SHA-256");
     const plain = head.length === size ? withLf(head) : undefined;
     return plain && sha256(plain).startsWith(hash)
-      ? safe("the file has this SHA-256, but for its CRLF line endings")
+      ? safe("the file has this SHA-256 if its CRLF line endings are read as LF")
       : undefined;
   }
 
@@ -106,7 +106,7 @@ export function matcherFor(text: string): Matcher {
     const { file, files } = finding;
     const notes = [...(files?.keys() ?? [])].flatMap((name) => {
       const member = memberOf(finding, name);
-      const note = inPath(file, member.file.path) ? safe("it has this name") : inCode(member);
+      const note = inPath(file, member.file.path) ? safe("found in the file's path") : inCode(member);
       return note ? [joined(`${safePath(name)}: `, note)] : [];
     });
     if (notes.length === 0) return undefined;
@@ -133,7 +133,7 @@ export function matcherFor(text: string): Matcher {
     if (has(entry.line)) return [];
     const whole = asScanned(entry)?.whole;
     const past = whole && around(whole);
-    if (past) return [joined("found past the cut: ", past)];
+    if (past) return [joined("found in the truncated part: ", past)];
     if (has(raw)) return [safe("found in a part of the line that is not shown")];
     const names = [...fields].flatMap(([name, value]) => ([...textsIn(value)].some(has) ? [name] : []));
     if (names.length > 0) return [safe(`found in its field ${names.join(", ")}`)];
@@ -152,7 +152,7 @@ export function matcherFor(text: string): Matcher {
 
   return (entry, scan) => {
     const finding = scan.raw.findings.get(entry);
-    if (!finding) throw new Error("an entry's raw form was not kept");
+    if (!finding) throw new Error("the scan did not keep an entry's finding");
     const { file, event, name, matcher } = finding;
     const labels = entry.type === "script" ? [name] : [event, name, matcher];
     return inContents(entry, finding) ?? (labels.some(has) || inPath(file, file.path) ? [] : undefined);

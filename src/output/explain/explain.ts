@@ -18,9 +18,9 @@ const OBSERVATIONS: Record<Observed, string> = {
   download: "it pipes a download to a shell or an interpreter",
   decode: "it decodes text and runs it",
   "hidden-terminal": "the task hides its terminal",
-  padded: "the command is padded out of view",
-  "not-a-script": "a file that is not named like a script goes to an interpreter",
-  computed: "what it runs is computed, and is not followed",
+  padded: "the command is padded with white space, which can push part of it out of view",
+  "not-a-script": "an interpreter runs a file that is not named like a script",
+  computed: "it decides at run time which code to run, so that code could not be followed",
 };
 
 export interface Explanation {

@@ -3,10 +3,10 @@ import type { ScannedEntry } from "../../model/entry.ts";
 import type { Quote } from "../phrases.ts";
 
 export function whenItRuns({ type, event, when, matcher, detail }: ScannedEntry, quote: Quote): string {
-  if (type === "unreadable") return "unknown: the file cannot be read in full, so it may hold anything";
-  if (type === "unknown") return "unknown: this is not in a shape that is understood";
+  if (type === "unreadable") return "unknown: the file cannot be read in full, so it may contain anything";
+  if (type === "unknown") return "unknown: the format of this setting is not recognised";
   if (type === "switch" || type === "env") return "it is a setting, and changes how the tool runs other things";
-  if (type === "script") return "whenever a hook that reaches it does";
+  if (type === "script") return "whenever a hook that reaches it runs";
   if (detail?.mod?.part === "call" || detail?.mod?.part === "doubt") return "inside the mod's handlers";
   const general = {
     start: "when the tool starts",
