@@ -10,9 +10,9 @@ import type { Scope } from "../model/snapshot.ts";
 import { restored } from "../redact/safe.ts";
 import { formsAtMostAsStrict, isWeakened, plainKeyOf, type Switches, withSwitches } from "../scan/entries/blocking.ts";
 import type { Scan } from "../scan/scan.ts";
-import { lfForms } from "./line-endings.ts";
-import { isGitsOwn, placesOn } from "./places.ts";
-import { detailsOf, reworded, wordingOf } from "./wording.ts";
+import { findLfVariants } from "./line-endings.ts";
+import { createPortablePaths, isInGitFolder } from "./places.ts";
+import { buildWording, detailsOf, mapWording } from "./wording.ts";
 
 export interface Approving {
   /** Finds the changes whose new entry is approved. A removal is never approved. */
@@ -24,8 +24,8 @@ export interface Approving {
 /** Matches approvals against a scan, which must have kept the finding of every entry. */
 export async function approving({ entries: approvals, hasLinesOnly }: Approvals, scan: Scan): Promise<Approving> {
   const { machine } = scan.raw;
-  const { pathOf, placeholdersFor } = placesOn(machine);
-  const withLf = await lfForms(scan, () => true);
+  const { getProjectPath, getPlaceholderReplacer } = createPortablePaths(machine);
+  const lfVariants = await findLfVariants(scan, () => true);
   const byKey = new Map<string | undefined, Approval[]>();
   for (const approval of approvals) memo(byKey, approval.key, () => []).push(approval);
 
@@ -33,30 +33,34 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
    * Checks that an approval's wording describes the entry. A reviewer reads only the wording, so without this check the
    * key of a harmful hook could be approved under a harmless description.
    */
-  function isAsDescribed(approval: Approval, scope: Scope, entry: ScannedEntry, form: Switches): boolean {
-    const path = pathOf(scope, entry);
-    const wording = wordingOf(entry, scan, form);
+  function matchesWording(approval: Approval, scope: Scope, entry: ScannedEntry, switches: Switches): boolean {
+    const path = getProjectPath(scope, entry);
+    const wording = buildWording(entry, scan, switches);
     if (!wording) return false;
-    const textsOf = (words: Wording): string[] => [
+    const listTexts = (candidate: Wording): string[] => [
       // A matcher of `*` and no matcher have the same key, so they are treated alike here too.
-      ...[words.matcher === "*" ? null : words.matcher, words.event, words.name, words.type].map((text) => text ?? ""),
-      words.line,
-      ...(hasLinesOnly ? [] : detailsOf(words)),
+      ...[candidate.matcher === "*" ? null : candidate.matcher, candidate.event, candidate.name, candidate.type].map(
+        (text) => text ?? "",
+      ),
+      candidate.line,
+      ...(hasLinesOnly ? [] : detailsOf(candidate)),
     ];
-    const stated = textsOf(approval);
-    const isStated = (words: Wording): boolean => {
-      const forms = [words, reworded(words, placeholdersFor(scope))].map(textsOf);
-      const isTrue = (text: string, at: number): boolean =>
-        forms.some((form) => text === form[at] || text === restored(form[at] ?? "", Number.POSITIVE_INFINITY));
-      return stated.length === forms[0]?.length && stated.every(isTrue);
+    const stated = listTexts(approval);
+    const matchesStated = (candidate: Wording): boolean => {
+      const variants = [candidate, mapWording(candidate, getPlaceholderReplacer(scope))].map(listTexts);
+      const matchesAt = (text: string, index: number): boolean =>
+        variants.some(
+          (variant) => text === variant[index] || text === restored(variant[index] ?? "", Number.POSITIVE_INFINITY),
+        );
+      return stated.length === variants[0]?.length && stated.every(matchesAt);
     };
     return (
       path !== undefined &&
-      !isGitsOwn(path) &&
+      !isInGitFolder(path) &&
       approval.source === path &&
       // A script takes `when` and `tool` from its earliest hook, which may exist only on this machine.
       (entry.reachedBy !== undefined || (approval.when === entry.when && approval.tool === entry.tool)) &&
-      (isStated(wording) || (hasLinesOnly === true && isStated({ ...wording, line: entry.line })))
+      (matchesStated(wording) || (hasLinesOnly === true && matchesStated({ ...wording, line: entry.line })))
     );
   }
 
@@ -64,19 +68,21 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
    * Lists the sets of blocking switches with which an approval would cover this entry. Format 1 does not record
    * switches, so its approvals cover any, unless the hook blocks less than its old version did.
    */
-  function formsOf(entry: ScannedEntry, old: Entry | undefined): Switches[] {
+  function listSwitchVariants(entry: ScannedEntry, old: Entry | undefined): Switches[] {
     if (!hasLinesOnly) return formsAtMostAsStrict(entry);
     return old && isWeakened(old, entry) ? [] : [[]];
   }
 
   /** Returns a function that finds the approval for an entry in a scope. Each approval is used at most once. */
-  function takerIn(scope: Scope): (entry: ScannedEntry, old?: Entry) => Approval | undefined {
+  function createApprovalTaker(scope: Scope): (entry: ScannedEntry, old?: Entry) => Approval | undefined {
     const taken = new Set<Approval>();
     const take = (entry: ScannedEntry | undefined, old?: Entry): Approval | undefined => {
       if (!entry) return undefined;
-      for (const form of formsOf(entry, old)) {
-        const candidates = byKey.get(withSwitches(plainKeyOf(entry) ?? "", form));
-        const found = candidates?.find((one) => !taken.has(one) && isAsDescribed(one, scope, entry, form));
+      for (const switches of listSwitchVariants(entry, old)) {
+        const candidates = byKey.get(withSwitches(plainKeyOf(entry) ?? "", switches));
+        const found = candidates?.find(
+          (approval) => !taken.has(approval) && matchesWording(approval, scope, entry, switches),
+        );
         if (found) {
           taken.add(found);
           return found;
@@ -84,12 +90,12 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
       }
       return undefined;
     };
-    return (entry, old) => take(entry, old) ?? take(withLf.get(entry));
+    return (entry, old) => take(entry, old) ?? take(lfVariants.get(entry));
   }
 
   const matched = new Set(
     scan.scopes.flatMap(({ scope, entries }) => {
-      const take = takerIn(scope);
+      const take = createApprovalTaker(scope);
       return entries.map((entry) => take(entry));
     }),
   );
@@ -97,7 +103,7 @@ export async function approving({ entries: approvals, hasLinesOnly }: Approvals,
     among(diffs) {
       const approved = new Map<Change, Approval>();
       for (const { after, same, changes } of diffs) {
-        const take = takerIn(after.scope);
+        const take = createApprovalTaker(after.scope);
         // Unchanged entries use up their approvals first, so a second copy of an approved hook is still reported.
         for (const [, now] of changes.length > 0 ? same : []) take(now);
         for (const change of changes) {

@@ -14,13 +14,13 @@ import { joined, safe, safePath, safeUri } from "../redact/safe.ts";
 import { scriptLine } from "../scan/entries/script-digests.ts";
 import { detailsOf } from "./wording.ts";
 
-const LONGEST_FACT = 1000;
-const MOST_SCRIPTS = 20;
-const LINES_ONLY =
+const MAX_FACT_LENGTH = 1000;
+const MAX_LISTED_SCRIPTS = 20;
+const FORMAT_1_WARNING =
   "the file is in format 1, which omits an entry's variables, cwd and if, so an approval may cover settings that are not shown; ask for a new export";
 
 /** One version of the approvals file, or the reason why it could not be read. */
-export type Version = { sha256: string; size: number } | Failure;
+export type ApprovalsVersion = { sha256: string; size: number } | Failure;
 
 /** Hashes the file's text, ignoring CRLF and a byte-order mark, which a checkout or an editor may add. */
 export function versionOf(bytes: Buffer): { sha256: string; size: number } {
@@ -37,12 +37,12 @@ export function digestOf(approval: Approval): string {
   );
 }
 
-function approvalLines(approval: Approval): Safe[] {
+function describeApproval(approval: Approval): Safe[] {
   const { event, source, matcher, name, line, files } = approval;
   const labels = [matcher, name].flatMap((label) => (label ? ` (${label})` : [])).join("");
   const details = files ? [] : detailsOf(approval).map((detail) => joined("  ", detail));
-  return [joined(`approves ${event}${labels} in ${source}: `, line), ...details].map((one) =>
-    abridged(one, LONGEST_FACT),
+  return [joined(`approves ${event}${labels} in ${source}: `, line), ...details].map((text) =>
+    abridged(text, MAX_FACT_LENGTH),
   );
 }
 
@@ -50,22 +50,24 @@ function approvalLines(approval: Approval): Safe[] {
  * Describes the approvals that a new version of the file adds, given the digests of the old version's approvals. Every
  * added command is listed, but only the first few scripts.
  */
-export function whatEditDoes(old: readonly string[], { entries, hasLinesOnly }: Approvals): Safe[] {
-  const [before, after] = [new Set(old), new Set(entries.map(digestOf))];
+export function whatEditDoes(oldDigests: readonly string[], { entries, hasLinesOnly }: Approvals): Safe[] {
+  const [before, after] = [new Set(oldDigests), new Set(entries.map(digestOf))];
   const added = entries.filter((approval) => !before.has(digestOf(approval)));
-  const dropped = old.filter((digest) => !after.has(digest)).length;
+  const droppedCount = oldDigests.filter((digest) => !after.has(digest)).length;
   const scripts = added.filter(({ type }) => type === "script");
-  const more = scripts.length - MOST_SCRIPTS;
+  const omittedCount = scripts.length - MAX_LISTED_SCRIPTS;
   return [
-    safe(`adds ${added.length} ${added.length === 1 ? "approval" : "approvals"} and drops ${dropped}`),
-    ...(hasLinesOnly && added.length > 0 ? [safe(LINES_ONLY)] : []),
-    ...[...added.filter(({ type }) => type !== "script"), ...scripts.slice(0, MOST_SCRIPTS)].flatMap(approvalLines),
-    ...(more > 0 ? [safe(`and ${more} more approvals of scripts`)] : []),
+    safe(`adds ${added.length} ${added.length === 1 ? "approval" : "approvals"} and drops ${droppedCount}`),
+    ...(hasLinesOnly && added.length > 0 ? [safe(FORMAT_1_WARNING)] : []),
+    ...[...added.filter(({ type }) => type !== "script"), ...scripts.slice(0, MAX_LISTED_SCRIPTS)].flatMap(
+      describeApproval,
+    ),
+    ...(omittedCount > 0 ? [safe(`and ${omittedCount} more approvals of scripts`)] : []),
   ];
 }
 
 /** Creates an entry that stands for one version of the approvals file. The entry is only shown, never stored. */
-function entryOf(path: string, source: string, version: Version, facts: Safe[]): ScannedEntry {
+function createVersionEntry(path: string, source: string, version: ApprovalsVersion, facts: Safe[]): ScannedEntry {
   const hash = isFailure(version) ? sha256(`${version.cause} ${version.fingerprint}`) : version.sha256;
   const kind = safe("approvals");
   return {
@@ -94,12 +96,12 @@ function entryOf(path: string, source: string, version: Version, facts: Safe[]):
 export function editOf(
   machine: Machine,
   path: string,
-  versions: [before: Version | undefined, after: Version | undefined],
+  versions: [before: ApprovalsVersion | undefined, after: ApprovalsVersion | undefined],
   facts: Safe[],
 ): Change | undefined {
   const source = sourceOf(machine, path);
   const [old, now] = versions.map(
-    (version) => version && entryOf(machine.root === undefined ? path : source, source, version, facts),
+    (version) => version && createVersionEntry(machine.root === undefined ? path : source, source, version, facts),
   );
   const entry = now ?? old;
   if (!entry || old?.hash === now?.hash) return undefined;

@@ -18,9 +18,9 @@ import type { Scope } from "../model/snapshot.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
 import { openRevision } from "../scan/revisions/revision.ts";
 import type { Scan } from "../scan/scan.ts";
-import { lfForms } from "./line-endings.ts";
-import { isGitsOwn, placesOn } from "./places.ts";
-import { reworded, wordingOf } from "./wording.ts";
+import { findLfVariants } from "./line-endings.ts";
+import { createPortablePaths, isInGitFolder } from "./places.ts";
+import { buildWording, mapWording } from "./wording.ts";
 
 /**
  * Why an accepted entry is not exported:
@@ -32,7 +32,7 @@ import { reworded, wordingOf } from "./wording.ts";
  */
 export type LeftOut = "outside" | "git" | "ignored" | "filled" | "uncommitted" | "changed";
 
-export interface Exported extends Approvals {
+export interface ExportResult extends Approvals {
   /** The number of entries that were left out for each reason. */
   leftOut: Map<LeftOut, number>;
 }
@@ -41,37 +41,37 @@ export interface Exported extends Approvals {
  * Returns the real paths that git ignores, or that are named like `settings.local.json` and not tracked. A path in a
  * submodule is checked in the submodule, and the submodule's own path is checked in the repository around it.
  */
-function privateAmong(machine: Machine, root: string, paths: readonly string[]): Set<string> {
-  const workTreeOf = workTreesOn(machine);
-  const questions = new Map<string, [inside: string, path: string][]>();
+function findPrivatePaths(machine: Machine, root: string, paths: readonly string[]): Set<string> {
+  const findWorkTree = workTreesOn(machine);
+  const pathsByRepository = new Map<string, [repoPath: string, path: string][]>();
   for (const path of new Set(paths)) {
-    for (let place = path; relativeIfInside(root, place); ) {
-      const top = workTreeOf(dirname(place))?.root;
+    for (let current = path; relativeIfInside(root, current); ) {
+      const top = findWorkTree(dirname(current))?.root;
       if (top === undefined) break;
-      memo(questions, top, () => []).push([relativeIfInside(top, place) ?? "", path]);
-      place = top;
+      memo(pathsByRepository, top, () => []).push([relativeIfInside(top, current) ?? "", path]);
+      current = top;
     }
   }
-  const found = new Set(paths.filter((path) => basename(path).includes(".local.")));
-  const ignored = [...questions].flatMap(([top, asked]) => {
+  const untrackedLocal = new Set(paths.filter((path) => basename(path).includes(".local.")));
+  const ignored = [...pathsByRepository].flatMap(([top, repoPaths]) => {
     // This throws if git cannot read the repository. Otherwise a failure would look as if nothing were ignored.
     openRepository(top);
-    for (const inside of asked.some(([, path]) => found.has(path)) ? trackedIn(top) : [])
-      found.delete(join(top, inside));
-    const answer = ignoredIn(top, [...new Set(asked.map(([inside]) => inside))]);
-    return asked.flatMap(([inside, path]) => (answer.has(inside) ? [path] : []));
+    for (const repoPath of repoPaths.some(([, path]) => untrackedLocal.has(path)) ? trackedIn(top) : [])
+      untrackedLocal.delete(join(top, repoPath));
+    const ignoredPaths = ignoredIn(top, [...new Set(repoPaths.map(([repoPath]) => repoPath))]);
+    return repoPaths.flatMap(([repoPath, path]) => (ignoredPaths.has(repoPath) ? [path] : []));
   });
-  return new Set([...found, ...ignored]);
+  return new Set([...untrackedLocal, ...ignored]);
 }
 
 /** Lists a scope's accepted entries. For a pending change, that is the old entry and not the new one. */
-function acceptedIn(
+function listAcceptedEntries(
   { same, changes, unseen }: ScopeDiff,
-  withLf: Map<Entry, Entry>,
+  lfVariants: Map<Entry, Entry>,
 ): [Entry, Acceptance | undefined][] {
-  const olds = [...changes.flatMap(({ old }) => old ?? []), ...unseen];
-  return [...same, ...olds.map((old) => [old, old] as const)].map(([old, now]) => [
-    withLf.get(now) ?? now,
+  const oldEntries = [...changes.flatMap(({ old }) => old ?? []), ...unseen];
+  return [...same, ...oldEntries.map((old) => [old, old] as const)].map(([old, now]) => [
+    lfVariants.get(now) ?? now,
     old.accepted,
   ]);
 }
@@ -83,7 +83,7 @@ function scanHead(host: LocalMachine, root: string, deep: boolean): Promise<Scan
   );
 }
 
-function order({ source, event, matcher, name, line, key }: Approval): string {
+function getSortKey({ source, event, matcher, name, line, key }: Approval): string {
   return [source, event, matcher, name, line, key].join("\0");
 }
 
@@ -96,68 +96,90 @@ export async function exported(
   scan: Scan,
   diffs: readonly ScopeDiff[],
   folder: string,
-): Promise<Exported> {
-  const { rootOf, pathOf, placeholdersFor } = placesOn(machine);
+): Promise<ExportResult> {
+  const { getRoot, getProjectPath, getPlaceholderReplacer } = createPortablePaths(machine);
   const root = workTreesOn(machine)(folder)?.root;
   const deep = diffs.some(({ after }) => after.coverage.deep);
   const head = root === undefined ? undefined : await scanHead(machine, root, deep);
   const committed = new Map(head?.scopes.flatMap(({ entries }) => entries.map((entry) => [entry.key, entry])));
   const describe = (entry: Entry): Wording | undefined => {
-    const inHead = committed.get(entry.key);
+    const committedEntry = committed.get(entry.key);
     // If the entry has since been edited on disk, only HEAD still has its full text.
-    return head && inHead && !scan.raw.findings.has(entry) ? wordingOf(inHead, head) : wordingOf(entry, scan);
+    return head && committedEntry && !scan.raw.findings.has(entry)
+      ? buildWording(committedEntry, head)
+      : buildWording(entry, scan);
   };
   let converted: Set<string> | undefined;
-  const withLf = await lfForms(scan, (path) => {
-    converted ??= new Set(root === undefined ? [] : convertedIn(root).map((inside) => join(root, inside)));
+  const lfVariants = await findLfVariants(scan, (path) => {
+    converted ??= new Set(root === undefined ? [] : convertedIn(root).map((repoPath) => join(root, repoPath)));
     return converted.has(machine.files.real(path) ?? path);
   });
-  const rows = diffs.flatMap((diff) => {
+  const candidates = diffs.flatMap((diff) => {
     const { scope } = diff.after;
-    const isAbove = relativeIfInside(folder, scope.id) === undefined;
-    return acceptedIn(diff, withLf).flatMap(([entry, accepted]) => {
-      const source = pathOf(scope, entry);
-      const path = source && normalize(join(rootOf(scope), source));
-      if (isAbove && relativeIfInside(folder, path ?? "") === undefined) return [];
-      const all = path ? [path, ...(entry.files ?? []).map(({ name }) => join(path, name))] : [];
-      return [{ scope, entry, accepted, source, written: all, reals: all.map((one) => nearestReal(machine, one)) }];
+    const isScopeOutside = relativeIfInside(folder, scope.id) === undefined;
+    return listAcceptedEntries(diff, lfVariants).flatMap(([entry, accepted]) => {
+      const source = getProjectPath(scope, entry);
+      const path = source && normalize(join(getRoot(scope), source));
+      if (isScopeOutside && relativeIfInside(folder, path ?? "") === undefined) return [];
+      const filePaths = path ? [path, ...(entry.files ?? []).map(({ name }) => join(path, name))] : [];
+      return [
+        {
+          scope,
+          entry,
+          accepted,
+          source,
+          filePaths,
+          realPaths: filePaths.map((filePath) => nearestReal(machine, filePath)),
+        },
+      ];
     });
   });
-  const hidden = privateAmong(
+  const privatePaths = findPrivatePaths(
     machine,
     root ?? folder,
-    rows.flatMap(({ reals }) => reals),
+    candidates.flatMap(({ realPaths }) => realPaths),
   );
   const leftOut = new Map<LeftOut, number>();
-  const whyNot = ({ entry, written, reals }: (typeof rows)[number]): LeftOut | undefined => {
-    const paths = [...written, ...reals];
-    if (paths.some((path) => isGitsOwn(relativeIfInside(root ?? folder, path) ?? ""))) return "git";
+  const findExclusionReason = ({ entry, filePaths, realPaths }: (typeof candidates)[number]): LeftOut | undefined => {
+    const paths = [...filePaths, ...realPaths];
+    if (paths.some((path) => isInGitFolder(relativeIfInside(root ?? folder, path) ?? ""))) return "git";
     if (paths.length === 0 || paths.some((path) => relativeIfInside(folder, path) === undefined)) return "outside";
-    if (reals.some((path) => hidden.has(path))) return "ignored";
+    if (realPaths.some((path) => privatePaths.has(path))) return "ignored";
     if (asScanned(entry)?.isFilledIn) return "filled";
     if (!entry.key) return "changed";
     return root !== undefined && !committed.has(entry.key) ? "uncommitted" : undefined;
   };
   // Several scopes may read the same file. Export a hook as many times as it appears in any one scope, not the sum.
   const byKey = new Map<string, Map<Scope, Approval[]>>();
-  for (const row of rows) {
-    const { scope, entry, accepted, source } = row;
+  for (const candidate of candidates) {
+    const { scope, entry, accepted, source } = candidate;
     const { key, tool, when } = entry;
-    const why = whyNot(row);
-    const wording = why ? undefined : describe(entry);
+    const exclusion = findExclusionReason(candidate);
+    const wording = exclusion ? undefined : describe(entry);
     if (!wording) {
-      const reason = why ?? "changed";
+      const reason = exclusion ?? "changed";
       leftOut.set(reason, (leftOut.get(reason) ?? 0) + 1);
     }
     if (!wording || !source || !key) continue;
-    const mask = placeholdersFor(scope);
-    const who = accepted && { by: accepted.by, at: accepted.at, note: accepted.note && mask(accepted.note) };
+    const insertPlaceholders = getPlaceholderReplacer(scope);
+    const acceptance = accepted && {
+      by: accepted.by,
+      at: accepted.at,
+      note: accepted.note && insertPlaceholders(accepted.note),
+    };
     const byScope = memo(byKey, key, () => new Map<Scope, Approval[]>());
-    memo(byScope, scope, () => []).push({ key, source, tool, when, ...reworded(wording, mask), accepted: who });
+    memo(byScope, scope, () => []).push({
+      key,
+      source,
+      tool,
+      when,
+      ...mapWording(wording, insertPlaceholders),
+      accepted: acceptance,
+    });
   }
   const entries = [...byKey.values()].flatMap(
     (byScope) => [...byScope.values()].sort((a, b) => b.length - a.length)[0] ?? [],
   );
-  entries.sort((a, b) => Number(order(a) > order(b)) - Number(order(a) < order(b)));
+  entries.sort((a, b) => Number(getSortKey(a) > getSortKey(b)) - Number(getSortKey(a) < getSortKey(b)));
   return { deep, entries, leftOut };
 }

@@ -12,45 +12,47 @@ import type { TextKind } from "../redact/redact.ts";
 import { restored } from "../redact/safe.ts";
 import { flag, hex, list, Malformed, newTexts, object, readAcceptance, type Texts, wrong } from "../store/stored.ts";
 
-const [KIND, VERSION] = ["gledach-snare-approvals", 2];
+const [FORMAT_NAME, FORMAT_VERSION] = ["gledach-snare-approvals", 2];
 
 export function approvalsText({ deep, entries }: Approvals): string {
-  return `${JSON.stringify({ format: KIND, version: VERSION, rules: SCANNER_VERSION, deep, entries }, undefined, 2)}\n`;
+  return `${JSON.stringify({ format: FORMAT_NAME, version: FORMAT_VERSION, rules: SCANNER_VERSION, deep, entries }, undefined, 2)}\n`;
 }
 
-function readText(value: unknown, what: string, kind?: TextKind): Safe {
-  return typeof value === "string" ? restored(value, Number.POSITIVE_INFINITY, kind) : wrong(what);
+function readText(value: unknown, description: string, kind?: TextKind): Safe {
+  return typeof value === "string" ? restored(value, Number.POSITIVE_INFINITY, kind) : wrong(description);
 }
 
 function readApproval(value: unknown, texts: Texts): Approval {
   const stored = object(value, "an entry");
   const { key, source, tool, when, event, matcher, name, type, line, accepted } = stored;
   const { label, path } = texts;
-  const optionalList = (field: string, kind?: TextKind): Safe[] | undefined => {
-    const what = `an entry's ${field}`;
-    return stored[field] === undefined ? undefined : list(stored[field], what).map((one) => readText(one, what, kind));
+  const readOptionalList = (field: string, kind?: TextKind): Safe[] | undefined => {
+    const description = `an entry's ${field}`;
+    return stored[field] === undefined
+      ? undefined
+      : list(stored[field], description).map((item) => readText(item, description, kind));
   };
   return {
     key: hex(key, "an entry's key", KEY_LENGTH),
     source: path(source, "an entry's source"),
     tool: label(tool, "an entry's tool"),
-    when: WHENS.find((one) => one === when) ?? wrong("an entry's when"),
+    when: WHENS.find((item) => item === when) ?? wrong("an entry's when"),
     event: label(event, "an entry's event"),
     matcher: matcher === null ? null : label(matcher, "an entry's matcher"),
     name: name === null ? null : label(name, "an entry's name"),
     type: label(type, "an entry's type"),
     line: readText(line, "an entry's line"),
     if: stored.if === undefined ? undefined : label(stored.if, "an entry's if"),
-    sets: optionalList("sets", "path"),
-    fields: optionalList("fields"),
-    facts: optionalList("facts"),
-    files: optionalList("files", "path"),
+    sets: readOptionalList("sets", "path"),
+    fields: readOptionalList("fields"),
+    facts: readOptionalList("facts"),
+    files: readOptionalList("files", "path"),
     accepted: accepted === undefined ? accepted : readAcceptance(accepted, texts),
   };
 }
 
-function counter(value: unknown, what: string): number {
-  return typeof value === "number" && Number.isInteger(value) && value > 0 ? value : wrong(what);
+function readPositiveInteger(value: unknown, description: string): number {
+  return typeof value === "number" && Number.isInteger(value) && value > 0 ? value : wrong(description);
 }
 
 export function unreadableApprovals(name: string, failure: Failure | undefined): UserError {
@@ -63,18 +65,21 @@ export function approvalsIn(bytes: Buffer | Failure | undefined, name: string): 
   try {
     const { value, problems } = parseJsonc(decodings(bytes)[0]);
     if (problems[0]) throw new Malformed(problems[0].cause);
-    const plain = JSON.stringify(value ?? null, (_key, inner) =>
+    const strictJson = JSON.stringify(value ?? null, (_key, inner) =>
       inner instanceof Map ? Object.fromEntries(inner) : inner,
     );
-    const { format, version, rules, deep, entries } = object(JSON.parse(plain), "the top level");
-    if (format !== KIND) throw new UserError(`${name} is not a file of approvals; export writes one`);
-    if (counter(version, "the version") > VERSION || counter(rules, "rules") > SCANNER_VERSION)
+    const { format, version, rules, deep, entries } = object(JSON.parse(strictJson), "the top level");
+    if (format !== FORMAT_NAME) throw new UserError(`${name} is not a file of approvals; export writes one`);
+    if (
+      readPositiveInteger(version, "the version") > FORMAT_VERSION ||
+      readPositiveInteger(rules, "rules") > SCANNER_VERSION
+    )
       throw new UserError(`${name} is from a newer release; upgrade gledach-snare`);
     const texts = newTexts();
     return {
       deep: flag(deep, "deep"),
       hasLinesOnly: version === 1,
-      entries: list(entries, "the list of entries").map((one) => readApproval(one, texts)),
+      entries: list(entries, "the list of entries").map((item) => readApproval(item, texts)),
     };
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;

@@ -11,7 +11,7 @@ import { type Scan, scan } from "../scan/scan.ts";
  * Maps each script's entry to the entry that it would have with LF line endings, if that differs. The scopes are
  * rescanned with the files that `isConverted` selects converted to LF. The map is empty except on Windows.
  */
-export async function lfForms(
+export async function findLfVariants(
   scanned: Scan,
   isConverted: (path: string) => boolean,
 ): Promise<Map<ScannedEntry, ScannedEntry>> {
@@ -25,14 +25,15 @@ export async function lfForms(
   };
   const targets = scanned.scopes.map(({ scope, coverage: { deep, skip } }) => ({ scope, deep, skip }));
   const { scopes } = await scan({ ...machine, files: { ...machine.files, digest } }, targets);
-  const nameOf = ({ scope, source, event, name }: ScannedEntry): string => JSON.stringify([scope, source, event, name]);
-  const scripts = (all: Scan["scopes"]): ScannedEntry[] =>
-    all.flatMap(({ entries }) => entries.filter(({ type }) => type === "script"));
-  const plain = new Map(scripts(scopes).map((entry) => [nameOf(entry), entry]));
+  const getScriptKey = ({ scope, source, event, name }: ScannedEntry): string =>
+    JSON.stringify([scope, source, event, name]);
+  const listScripts = (scopeList: Scan["scopes"]): ScannedEntry[] =>
+    scopeList.flatMap(({ entries }) => entries.filter(({ type }) => type === "script"));
+  const lfEntries = new Map(listScripts(scopes).map((entry) => [getScriptKey(entry), entry]));
   return new Map(
-    scripts(scanned.scopes).flatMap((entry): [ScannedEntry, ScannedEntry][] => {
-      const form = plain.get(nameOf(entry));
-      return form && form.key !== entry.key ? [[entry, form]] : [];
+    listScripts(scanned.scopes).flatMap((entry): [ScannedEntry, ScannedEntry][] => {
+      const lfEntry = lfEntries.get(getScriptKey(entry));
+      return lfEntry && lfEntry.key !== entry.key ? [[entry, lfEntry]] : [];
     }),
   );
 }

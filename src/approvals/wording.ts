@@ -13,21 +13,21 @@ import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import type { Scan } from "../scan/scan.ts";
 
 /** The fields that a wording already covers with `type`, `if` and `sets`. */
-const TOLD_ELSEWHERE = /^(?:type|if|env|environment|\w{0,20}headers)$/i;
+const DESCRIBED_ELSEWHERE = /^(?:type|if|env|environment|\w{0,20}headers)$/i;
 /** The entry types whose fields are never shown. */
 const OPAQUE_TYPES: readonly string[] = ["script", "env", "unreadable", "unknown"];
 
-function sorted(value: Value): Value {
-  if (Array.isArray(value)) return value.map(sorted);
+function sortKeys(value: Value): Value {
+  if (Array.isArray(value)) return value.map(sortKeys);
   if (!(value instanceof Table)) return value;
   const table = Table.at(0);
-  for (const [name, inner] of [...value].sort(([a], [b]) => (a < b ? -1 : 1))) table.set(name, sorted(inner));
+  for (const [name, inner] of [...value].sort(([a], [b]) => (a < b ? -1 : 1))) table.set(name, sortKeys(inner));
   return table;
 }
 
 /** Formats a field as in `cwd: "docs"`. Name and value are redacted together, as the name may mark a secret. */
-function fieldText(name: string, field: Value): Safe {
-  const text = renderField(name, sorted(unpaired(field)));
+function formatField(name: string, field: Value): Safe {
+  const text = renderField(name, sortKeys(unpaired(field)));
   return safe(text.replace(/^"([\w.-]+)"/, "$1"), Number.POSITIVE_INFINITY);
 }
 
@@ -35,15 +35,18 @@ function fieldText(name: string, field: Value): Safe {
  * Builds an entry's wording. Returns undefined if the scan has no finding for the entry and the baseline stores too
  * little: it has neither the rest of a truncated line nor the values of other fields.
  */
-export function wordingOf(entry: Entry, { raw }: Scan, switches: Switches = switchesOf(entry)): Wording | undefined {
+export function buildWording(entry: Entry, { raw }: Scan, switches: Switches = switchesOf(entry)): Wording | undefined {
   const { event, matcher, name, type, line, condition, members, files } = entry;
   const { whole, facts } = asScanned(entry) ?? {};
   const fields = OPAQUE_TYPES.includes(type) ? Table.at(0) : raw.findings.get(entry)?.fields;
-  const isFurther = (field: string): boolean =>
-    !TOLD_ELSEWHERE.test(field) && (!IN_LINE.has(field) || fields?.get(field) instanceof Table);
-  if (!fields && (entry.isLineTruncated || entry.fields.names.some(isFurther))) return undefined;
-  const further = [...(fields ?? [])].flatMap(([field, value]) => (isFurther(field) ? [fieldText(field, value)] : []));
-  const some = (texts: readonly Safe[] = []): Safe[] | undefined => (texts.length > 0 ? texts.toSorted() : undefined);
+  const needsOwnLine = (field: string): boolean =>
+    !DESCRIBED_ELSEWHERE.test(field) && (!IN_LINE.has(field) || fields?.get(field) instanceof Table);
+  if (!fields && (entry.isLineTruncated || entry.fields.names.some(needsOwnLine))) return undefined;
+  const fieldLines = [...(fields ?? [])].flatMap(([field, value]) =>
+    needsOwnLine(field) ? [formatField(field, value)] : [],
+  );
+  const sortUnlessEmpty = (texts: readonly Safe[] = []): Safe[] | undefined =>
+    texts.length > 0 ? texts.toSorted() : undefined;
   return {
     event,
     matcher,
@@ -51,27 +54,30 @@ export function wordingOf(entry: Entry, { raw }: Scan, switches: Switches = swit
     type,
     line: whole ?? line,
     if: condition,
-    sets: some(members?.map((member) => member.name)),
-    fields: some([...further, ...switches.map((one) => safe(`${one}: ${one === "onFailure" ? '"block"' : true}`))]),
-    facts: some(facts),
-    files: some(files?.map((file) => file.name)),
+    sets: sortUnlessEmpty(members?.map((member) => member.name)),
+    fields: sortUnlessEmpty([
+      ...fieldLines,
+      ...switches.map((switchName) => safe(`${switchName}: ${switchName === "onFailure" ? '"block"' : true}`)),
+    ]),
+    facts: sortUnlessEmpty(facts),
+    files: sortUnlessEmpty(files?.map((file) => file.name)),
   };
 }
 
 /** Returns a copy of a wording with `transform` applied to every text except `type`. */
-export function reworded(wording: Wording, change: (text: Safe) => Safe): Wording {
+export function mapWording(wording: Wording, transform: (text: Safe) => Safe): Wording {
   const { event, matcher, name, type, line, sets, fields, facts, files } = wording;
   return {
-    event: change(event),
-    matcher: matcher && change(matcher),
-    name: name && change(name),
+    event: transform(event),
+    matcher: matcher && transform(matcher),
+    name: name && transform(name),
     type,
-    line: change(line),
-    if: wording.if && change(wording.if),
-    sets: sets?.map(change),
-    fields: fields?.map(change),
-    facts: facts?.map(change),
-    files: files?.map(change),
+    line: transform(line),
+    if: wording.if && transform(wording.if),
+    sets: sets?.map(transform),
+    fields: fields?.map(transform),
+    facts: facts?.map(transform),
+    files: files?.map(transform),
   };
 }
 

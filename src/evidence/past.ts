@@ -15,31 +15,31 @@ import { safe } from "../redact/safe.ts";
 import type { Contents } from "../scan/reread.ts";
 
 /** How many commits to search with and without `--patch`. A plain `check` searches few, because it must be fast. */
-const [MOST_VERSIONS, FEW_VERSIONS] = [300, 15];
-const MOST_FOLDERS = 100;
-const MOST_COMMITS = 10;
+const [MAX_VERSIONS, MAX_QUICK_VERSIONS] = [300, 15];
+const MAX_PLUGIN_FOLDERS = 100;
+const MAX_COMMITS = 10;
 
 /** The earlier versions of one file. */
-export interface Past {
+export interface FileHistory {
   /** Lists the versions in the commits that lead to the current one, newest first. Undefined if git cannot be used. */
-  line(most?: number): Version[] | undefined;
+  listAncestors(limit?: number): Version[] | undefined;
   /** Lists the versions found elsewhere: in other plugin folders, the index, other branches or the base of a range. */
-  elsewhere(): Iterable<Version>;
+  listOtherVersions(): Iterable<Version>;
   /** `listAncestors` covers only the range of a `diff`, so all its commits are newer than the old text. */
   isRange?: boolean;
   /** The current version comes from a commit, not from the work tree. */
   isCommitted?: boolean;
   /** Returns the first error that git has reported so far while listing or reading versions. */
-  failure(): string | undefined;
+  getFailure(): string | undefined;
 }
 
-export function bytesAt({ files }: Machine, path: string): Buffer | undefined {
+export function readFileBytes({ files }: Machine, path: string): Buffer | undefined {
   const bytes = files.read(path, MAX_FILE_BYTES);
   return isFailure(bytes) ? undefined : bytes;
 }
 
 /** Reads one file's versions from git. A git error must not abort the alarm, so it is kept in `failure` for a note. */
-class GitVersions {
+class GitVersionReader {
   failure: string | undefined;
 
   private attempt<T>(read: () => T): T | undefined {
@@ -53,104 +53,116 @@ class GitVersions {
   }
 
   /** Wraps a version so that an error while reading its bytes is recorded instead of thrown. */
-  guarded(version: Version): Version {
+  catchErrors(version: Version): Version {
     return { ...version, bytes: () => this.attempt(version.bytes) };
   }
 
   /** Returns a cached function that lists the file's versions in some revisions, up to a limit. */
-  line(top: string, path: string, usual: number, revisionsOf: () => string[] | undefined): Past["line"] {
-    const known = new Map<number, Version[] | undefined>();
-    const list = (most: number): Version[] | undefined => {
-      const revisions = revisionsOf();
-      return revisions && versionsIn(top, path, revisions, most).map((version) => this.guarded(version));
+  createLister(
+    top: string,
+    path: string,
+    defaultLimit: number,
+    getRevisions: () => string[] | undefined,
+  ): FileHistory["listAncestors"] {
+    const versionsByLimit = new Map<number, Version[] | undefined>();
+    const list = (limit: number): Version[] | undefined => {
+      const revisions = getRevisions();
+      return revisions && versionsIn(top, path, revisions, limit).map((version) => this.catchErrors(version));
     };
-    return (most = usual) => {
-      if (!known.has(most))
-        known.set(
-          most,
-          this.attempt(() => list(most)),
+    return (limit = defaultLimit) => {
+      if (!versionsByLimit.has(limit))
+        versionsByLimit.set(
+          limit,
+          this.attempt(() => list(limit)),
         );
-      return known.get(most);
+      return versionsByLimit.get(limit);
     };
   }
 }
 
 /** Opens the history of a file within the range of commits that `diff` or `log` compares. */
-export function pastInRange({ top, after, commits }: Sides, old: Machine, now: Machine, path: string): Past {
-  const inTree = relativeIfInside(now.root ?? "", now.files.real(path) ?? path);
-  const git = new GitVersions();
-  const base = git.guarded({ bytes: () => bytesAt(old, path) });
+export function openRangeHistory(
+  { top, after, commits }: Sides,
+  old: Machine,
+  now: Machine,
+  path: string,
+): FileHistory {
+  const repoPath = relativeIfInside(now.root ?? "", now.files.real(path) ?? path);
+  const git = new GitVersionReader();
+  const base = git.catchErrors({ bytes: () => readFileBytes(old, path) });
   return {
-    line: inTree ? git.line(top, inTree, MOST_VERSIONS, commits) : () => undefined,
-    elsewhere: () => [base],
+    listAncestors: repoPath ? git.createLister(top, repoPath, MAX_VERSIONS, commits) : () => undefined,
+    listOtherVersions: () => [base],
     isRange: true,
     isCommitted: after !== undefined,
-    failure: () => git.failure,
+    getFailure: () => git.failure,
   };
 }
 
 /** Yields the same file from the folders of the plugin's other versions, starting with the accepted version. */
-function* otherVersions(
+function* listOtherPluginVersions(
   machine: Machine,
   path: string,
   { root, label }: Plugin,
-  accepted: string | undefined,
+  acceptedVersion: string | undefined,
 ): Iterable<Version> {
-  const [inside, folder] = [relativeIfInside(root, path), dirname(root)];
-  const names = label === undefined || !inside ? [] : machine.files.list(folder);
-  const others = Array.isArray(names) ? names.filter((name) => join(folder, name) !== root) : [];
-  for (const name of others
+  const [pathInPlugin, folder] = [relativeIfInside(root, path), dirname(root)];
+  const names = label === undefined || !pathInPlugin ? [] : machine.files.list(folder);
+  const otherNames = Array.isArray(names) ? names.filter((name) => join(folder, name) !== root) : [];
+  for (const name of otherNames
     .reverse()
-    .sort((a, b) => Number(b === accepted) - Number(a === accepted))
-    .slice(0, MOST_FOLDERS))
-    yield { folder: name, bytes: () => bytesAt(machine, join(join(folder, name), inside ?? "")) };
+    .sort((a, b) => Number(b === acceptedVersion) - Number(a === acceptedVersion))
+    .slice(0, MAX_PLUGIN_FOLDERS))
+    yield { folder: name, bytes: () => readFileBytes(machine, join(join(folder, name), pathInPlugin ?? "")) };
 }
 
 /** Opens the history of a file on disk. `formerPath` is the old entry's file, which differs if the file has moved. */
-export function pastOnDisk(
+export function openDiskHistory(
   machine: Machine,
   path: string,
   plugin: Plugin | undefined,
   old: Entry | undefined,
   formerPath: string | undefined,
   isThorough: boolean,
-): Past {
-  const most = isThorough ? MOST_VERSIONS : FEW_VERSIONS;
-  const real = nearestReal(machine, path);
-  const root = workTreesOn(machine)(dirname(real))?.root;
+): FileHistory {
+  const limit = isThorough ? MAX_VERSIONS : MAX_QUICK_VERSIONS;
+  const realPath = nearestReal(machine, path);
+  const root = workTreesOn(machine)(dirname(realPath))?.root;
   // If the home folder is itself in a repository, such as one for dotfiles, installed plugins do not belong to it.
-  const isAbove =
+  const isPluginInHomeRepository =
     plugin?.label !== undefined &&
     root !== undefined &&
     Boolean(relativeIfInside(root, plugin.root)) &&
     relativeIfInside(root, machine.home) !== undefined;
-  const top = root !== undefined && !isAbove && gitFolderOf(machine, root) ? root : undefined;
-  const inTree = top && relativeIfInside(top, real);
-  const git = new GitVersions();
-  const line = top && inTree ? git.line(top, inTree, most, () => ["--ignore-missing", "HEAD"]) : () => undefined;
-  const folders = plugin ? [...otherVersions(machine, path, plugin, old?.plugin?.version)] : [];
-  if (formerPath !== undefined && formerPath !== path) folders.push({ bytes: () => bytesAt(machine, formerPath) });
-  let others: Version[] | undefined;
+  const top = root !== undefined && !isPluginInHomeRepository && gitFolderOf(machine, root) ? root : undefined;
+  const repoPath = top && relativeIfInside(top, realPath);
+  const git = new GitVersionReader();
+  const listAncestors =
+    top && repoPath ? git.createLister(top, repoPath, limit, () => ["--ignore-missing", "HEAD"]) : () => undefined;
+  const versionsOnDisk = plugin ? [...listOtherPluginVersions(machine, path, plugin, old?.plugin?.version)] : [];
+  if (formerPath !== undefined && formerPath !== path)
+    versionsOnDisk.push({ bytes: () => readFileBytes(machine, formerPath) });
+  let otherGitVersions: Version[] | undefined;
   return {
-    line,
-    *elsewhere() {
-      yield* folders;
-      if (!top || !inTree || !line()) return;
-      others ??= [
-        git.guarded(stagedVersion(top, inTree)),
-        ...(git.line(top, inTree, most, () => ["--all", "--reflog", "--full-history"])() ?? []),
+    listAncestors,
+    *listOtherVersions() {
+      yield* versionsOnDisk;
+      if (!top || !repoPath || !listAncestors()) return;
+      otherGitVersions ??= [
+        git.catchErrors(stagedVersion(top, repoPath)),
+        ...(git.createLister(top, repoPath, limit, () => ["--all", "--reflog", "--full-history"])() ?? []),
       ];
-      yield* others;
+      yield* otherGitVersions;
     },
-    failure: () => git.failure,
+    getFailure: () => git.failure,
   };
 }
 
-export function safeCommit({ id, author, date, subject }: RawCommit): Commit {
+export function redactCommit({ id, author, date, subject }: RawCommit): Commit {
   return { hash: id.slice(0, 8), author: safe(author, 60), date: safe(date), subject: safe(subject) };
 }
 
-export interface Searched {
+export interface HistorySearchResult {
   /** The old entry's text. */
   text?: Buffer;
   /** If the old entry is a hook: its full, redacted line. */
@@ -166,40 +178,48 @@ export interface Searched {
  * Finds the version that contains the old entry and, with `wantsHistory`, the commits that made the change.
  * `getContents` parses a version of the file so that entries can be looked up in it.
  */
-export function search(
+export function searchFileHistory(
   { old, now }: Change,
-  past: Past,
-  contentsOf: (version: Version) => Contents,
+  fileHistory: FileHistory,
+  getContents: (version: Version) => Contents,
   wantsHistory: boolean,
-): Searched {
+): HistorySearchResult {
   // A new script on disk has no old text, so only the latest commit to its file matters.
-  const isLastEnough = !old && now?.type === "script" && now.name === null && !past.isRange;
-  const line = past.isRange && !wantsHistory ? undefined : past.line(isLastEnough ? 1 : undefined);
-  const hasOld = (version: Version): boolean => old !== undefined && contentsOf(version).textOf(old) !== undefined;
-  const oldAt = old ? (line?.findIndex(hasOld) ?? -1) : -1;
-  let version = line?.[oldAt];
-  for (const other of (old || past.isRange) && !version ? past.elsewhere() : []) {
+  const needsOnlyLatest = !old && now?.type === "script" && now.name === null && !fileHistory.isRange;
+  const ancestors =
+    fileHistory.isRange && !wantsHistory ? undefined : fileHistory.listAncestors(needsOnlyLatest ? 1 : undefined);
+  const hasOld = (version: Version): boolean => old !== undefined && getContents(version).textOf(old) !== undefined;
+  const oldIndex = old ? (ancestors?.findIndex(hasOld) ?? -1) : -1;
+  let version = ancestors?.[oldIndex];
+  for (const other of (old || fileHistory.isRange) && !version ? fileHistory.listOtherVersions() : []) {
     if (!old || hasOld(other)) version = other;
     if (version) break;
   }
-  const text = old && version && contentsOf(version).textOf(old);
-  const oldLine = old && version && contentsOf(version).lineOf?.(old);
-  if (!line || !wantsHistory) return { text, oldLine, version, failure: past.failure() };
+  const text = old && version && getContents(version).textOf(old);
+  const oldLine = old && version && getContents(version).lineOf?.(old);
+  if (!ancestors || !wantsHistory) return { text, oldLine, version, failure: fileHistory.getFailure() };
 
-  const isNew = (one: Version): boolean => (now ? contentsOf(one).textOf(now) !== undefined : !hasOld(one));
-  const firstNotNew = line.findIndex((one) => !isNew(one));
-  const newSince = firstNotNew === -1 ? line.length : firstNotNew;
+  const hasChange = (candidate: Version): boolean =>
+    now ? getContents(candidate).textOf(now) !== undefined : !hasOld(candidate);
+  const firstWithoutChange = ancestors.findIndex((candidate) => !hasChange(candidate));
+  const countWithChange = firstWithoutChange === -1 ? ancestors.length : firstWithoutChange;
   // Take the commits between the old text and the new. If no ancestor has the old text, take only the commit that
   // introduced the new text.
-  const reachesOld = old && now && (oldAt !== -1 || past.isRange);
-  const [from, to] = [Math.max(0, newSince - 1), reachesOld ? (oldAt === -1 ? line.length : oldAt) : newSince];
-  const differs = (one: Version, index: number): boolean => {
-    const before = line[from + index + 1] ?? (past.isRange ? version : undefined);
-    return !before || contentsOf(before).fingerprint !== contentsOf(one).fingerprint;
+  const extendsToOld = old && now && (oldIndex !== -1 || fileHistory.isRange);
+  const [from, to] = [
+    Math.max(0, countWithChange - 1),
+    extendsToOld ? (oldIndex === -1 ? ancestors.length : oldIndex) : countWithChange,
+  ];
+  const differsFromPrevious = (candidate: Version, index: number): boolean => {
+    const before = ancestors[from + index + 1] ?? (fileHistory.isRange ? version : undefined);
+    return !before || getContents(before).fingerprint !== getContents(candidate).fingerprint;
   };
-  const made = !now && oldAt === -1 && !past.isRange ? [] : line.slice(from, to).filter(differs);
-  const commits = made.slice(0, MOST_COMMITS).flatMap(({ commit }) => (commit ? [safeCommit(commit)] : []));
-  const failure = past.failure();
+  const changingVersions =
+    !now && oldIndex === -1 && !fileHistory.isRange ? [] : ancestors.slice(from, to).filter(differsFromPrevious);
+  const commits = changingVersions
+    .slice(0, MAX_COMMITS)
+    .flatMap(({ commit }) => (commit ? [redactCommit(commit)] : []));
+  const failure = fileHistory.getFailure();
   // A version that could not be read seems to lack the new text, so the change would wrongly be called uncommitted.
   if (failure && commits.length === 0) return { text, oldLine, version, failure };
   return {
@@ -209,9 +229,9 @@ export function search(
     failure,
     history: {
       commits,
-      acceptedAt: oldAt === -1 ? version?.commit?.id.slice(0, 8) : undefined,
-      more: made.length - commits.length,
-      isUncommitted: newSince === 0 && !past.isCommitted,
+      acceptedAt: oldIndex === -1 ? version?.commit?.id.slice(0, 8) : undefined,
+      more: changingVersions.length - commits.length,
+      isUncommitted: countWithChange === 0 && !fileHistory.isCommitted,
     },
   };
 }

@@ -7,140 +7,174 @@ import { NOT_SHOWN } from "../readers/shared/values/describe.ts";
 import { abridged, landmarksIn, landmarksText } from "../redact/hidden-part.ts";
 import type { Holds } from "../redact/rules/layout.ts";
 import { excerpt, joined, LINE_LENGTH, safe } from "../redact/safe.ts";
-import { type Extent, type Row, selectChanged, selectNew } from "./selection.ts";
-import { holdsOf, isBinary, shownLines, textOf, type Versions } from "./texts.ts";
-import { editsInLine, windowAt } from "./windows.ts";
+import { type PatchExtent, type PatchRow, selectChangedScriptRows, selectNewScriptRows } from "./selection.ts";
+import { createLineRedactor, decodeToLines, detectSyntax, isBinary, type ScriptVersions } from "./texts.ts";
+import { buildWindow, findLineEdits } from "./windows.ts";
 
-const CONTEXT = 3;
-const WIDEST = 500;
-const MOST_WINDOWS = 20;
-const MOST_IN_BINARY = 10;
-const TO_SEE_ALL = "--verbose shows what is left out, in text and JSON";
+const CONTEXT_LINES = 3;
+const MAX_LINE_WIDTH = 500;
+const MAX_WINDOWS = 20;
+const MAX_BINARY_TEXT_LINES = 10;
+const VERBOSE_HINT = "--verbose shows what is left out, in text and JSON";
 const VALUES_HIDDEN = "values that may be secrets are hidden; they can affect what runs, so check the file itself";
 
 type Range = [from: number, to: number];
 
-interface Line extends Row {
+interface DiffLine extends PatchRow {
   /** The line's index in the old and in the new text. On a side that lacks the line, this is the next line's index. */
-  oldAt: number;
-  at: number;
+  oldIndex: number;
+  newIndex: number;
   /** The index of the line on the other side that this line replaces or is replaced by. */
-  twin?: number;
+  counterpart?: number;
 }
 
 /** Lists every line of the full diff: the removed and added lines of each edit, with their context. */
-function linesFor(old: string[], now: string[], edits: Edit[]): Line[] {
-  const lines: Line[] = [];
-  let shown = 0;
-  const context = (from: number, to: number, shift: number): void => {
-    for (let at = Math.max(from, shown); at < to; at++)
-      lines.push({ sign: " ", text: now[at] ?? "", size: 0, depth: 0, oldAt: at + shift, at });
-    shown = Math.max(shown, to);
+function buildDiffLines(old: string[], now: string[], edits: Edit[]): DiffLine[] {
+  const lines: DiffLine[] = [];
+  let nextIndex = 0;
+  const addContext = (from: number, to: number, shift: number): void => {
+    for (let newIndex = Math.max(from, nextIndex); newIndex < to; newIndex++)
+      lines.push({
+        sign: " ",
+        text: now[newIndex] ?? "",
+        editSize: 0,
+        depthInEdit: 0,
+        oldIndex: newIndex + shift,
+        newIndex,
+      });
+    nextIndex = Math.max(nextIndex, to);
   };
   for (const [index, { oldStart, oldEnd, start, end }] of edits.entries()) {
-    const size = oldEnd - oldStart + end - start;
-    context(start - CONTEXT, start, oldStart - start);
+    const editSize = oldEnd - oldStart + end - start;
+    addContext(start - CONTEXT_LINES, start, oldStart - start);
     // Adds the edit's removed or added lines. The second range is the edit's range on the other side.
-    const side = (sign: "-" | "+", texts: string[], [from, to]: Range, [otherFrom, otherTo]: Range): void => {
-      for (let own = from; own < to; own++) {
-        const [depth, twin] = [Math.min(own - from, to - 1 - own), otherFrom + own - from];
-        const [oldAt, at] = sign === "-" ? [own, start] : [oldEnd, own];
-        lines.push({ sign, text: texts[own] ?? "", size, depth, oldAt, at, twin: twin < otherTo ? twin : undefined });
+    const addChangedLines = (
+      sign: "-" | "+",
+      texts: string[],
+      [from, to]: Range,
+      [otherFrom, otherTo]: Range,
+    ): void => {
+      for (let lineIndex = from; lineIndex < to; lineIndex++) {
+        const [depthInEdit, counterpart] = [
+          Math.min(lineIndex - from, to - 1 - lineIndex),
+          otherFrom + lineIndex - from,
+        ];
+        const [oldIndex, newIndex] = sign === "-" ? [lineIndex, start] : [oldEnd, lineIndex];
+        lines.push({
+          sign,
+          text: texts[lineIndex] ?? "",
+          editSize,
+          depthInEdit,
+          oldIndex,
+          newIndex,
+          counterpart: counterpart < otherTo ? counterpart : undefined,
+        });
       }
     };
-    side("-", old, [oldStart, oldEnd], [start, end]);
-    side("+", now, [start, end], [oldStart, oldEnd]);
-    shown = end;
-    context(end, Math.min(end + CONTEXT, edits[index + 1]?.start ?? now.length), oldEnd - end);
+    addChangedLines("-", old, [oldStart, oldEnd], [start, end]);
+    addChangedLines("+", now, [start, end], [oldStart, oldEnd]);
+    nextIndex = end;
+    addContext(end, Math.min(end + CONTEXT_LINES, edits[index + 1]?.start ?? now.length), oldEnd - end);
   }
   return lines;
 }
 
 /** Returns the `@@` header of each hunk, keyed by the index of the hunk's first line. */
-function headersOf(lines: Line[]): Map<number, Safe> {
+function buildHunkHeaders(lines: DiffLine[]): Map<number, Safe> {
   const headers = new Map<number, Safe>();
-  let [first, olds, nows] = [0, 0, 0];
-  for (const [index, { sign, at }] of lines.entries()) {
-    olds += Number(sign !== "+");
-    nows += Number(sign !== "-");
-    if (lines[index + 1]?.at === at + Number(sign !== "-")) continue;
-    const range = (start = 0, count: number): string => `${start + Number(count > 0)},${count}`;
-    headers.set(first, safe(`@@ -${range(lines[first]?.oldAt, olds)} +${range(lines[first]?.at, nows)} @@`));
-    [first, olds, nows] = [index + 1, 0, 0];
+  let [hunkStart, oldCount, newCount] = [0, 0, 0];
+  for (const [index, { sign, newIndex }] of lines.entries()) {
+    oldCount += Number(sign !== "+");
+    newCount += Number(sign !== "-");
+    if (lines[index + 1]?.newIndex === newIndex + Number(sign !== "-")) continue;
+    const formatRange = (start = 0, count: number): string => `${start + Number(count > 0)},${count}`;
+    headers.set(
+      hunkStart,
+      safe(
+        `@@ -${formatRange(lines[hunkStart]?.oldIndex, oldCount)} +${formatRange(lines[hunkStart]?.newIndex, newCount)} @@`,
+      ),
+    );
+    [hunkStart, oldCount, newCount] = [index + 1, 0, 0];
   }
   return headers;
 }
 
 /** Builds a script's patch. If the old text is missing or binary, the script is shown as new. */
-export function patchOf(versions: Versions, extent: Extent): Patch {
+export function patchOf(versions: ScriptVersions, extent: PatchExtent): Patch {
   const { path, old, now, privateValues } = versions;
   const isWhole = extent === "whole";
-  if (isBinary(path, now)) return binaryPatch(versions, isWhole);
+  if (isBinary(path, now)) return buildBinaryPatch(versions, isWhole);
   const wasText = old !== undefined && !isBinary(path, old);
-  const [before, after] = [textOf(path, wasText ? old : undefined), textOf(path, now)];
-  const all = linesFor(before.lines, after.lines, editsBetween(before.lines, after.lines));
-  const holds = holdsOf(path, after.text);
-  const [oldLine, nowLine] = [
-    shownLines(before.text, holds, privateValues),
-    shownLines(after.text, holds, privateValues),
+  const [before, after] = [decodeToLines(path, wasText ? old : undefined), decodeToLines(path, now)];
+  const diffLines = buildDiffLines(before.lines, after.lines, editsBetween(before.lines, after.lines));
+  const syntax = detectSyntax(path, after.text);
+  const [redactOldLine, redactNewLine] = [
+    createLineRedactor(before.text, syntax, privateValues),
+    createLineRedactor(after.text, syntax, privateValues),
   ];
-  const shownOf = ({ sign, oldAt, at }: Line): Safe => (sign === "-" ? oldLine(oldAt) : nowLine(at));
-  const twinOf = ({ sign, twin }: Line): Safe | undefined =>
-    twin === undefined ? twin : sign === "-" ? nowLine(twin) : oldLine(twin);
-  const chosen = isWhole ? new Set(all.keys()) : wasText ? selectChanged(all, extent) : selectNew(all);
-  const headers = headersOf(all);
+  const redactLine = ({ sign, oldIndex, newIndex }: DiffLine): Safe =>
+    sign === "-" ? redactOldLine(oldIndex) : redactNewLine(newIndex);
+  const redactCounterpart = ({ sign, counterpart }: DiffLine): Safe | undefined =>
+    counterpart === undefined ? counterpart : sign === "-" ? redactNewLine(counterpart) : redactOldLine(counterpart);
+  const selected = isWhole
+    ? new Set(diffLines.keys())
+    : wasText
+      ? selectChangedScriptRows(diffLines, extent)
+      : selectNewScriptRows(diffLines);
+  const headers = buildHunkHeaders(diffLines);
   const notes = new Set<string>();
   if (old && !wasText) notes.add("the old version was a binary file");
   if (wasText && before.ending !== after.ending)
     notes.add(`the line endings were ${before.ending} and are now ${after.ending}`);
-  else if (wasText && all.length === 0)
+  else if (wasText && diffLines.length === 0)
     notes.add("no line differs: only the encoding or the final line break has changed");
 
   const lines: Safe[] = [];
-  let skipped: Line[] = [];
-  const endSkip = (): void => {
-    if (skipped.some(({ sign }) => sign !== " ")) lines.push(leftOut(skipped, shownOf, holds));
+  let skipped: DiffLine[] = [];
+  const flushSkipped = (): void => {
+    if (skipped.some(({ sign }) => sign !== " ")) lines.push(formatOmittedLines(skipped, redactLine, syntax));
     skipped = [];
   };
   let header: Safe | undefined;
-  for (const [index, line] of all.entries()) {
+  for (const [index, line] of diffLines.entries()) {
     header = headers.get(index) ?? header;
-    if (!chosen.has(index)) {
+    if (!selected.has(index)) {
       skipped.push(line);
-      if (line.sign !== " " && line.text.trim() !== "") notes.add(TO_SEE_ALL);
+      if (line.sign !== " " && line.text.trim() !== "") notes.add(VERBOSE_HINT);
       continue;
     }
-    endSkip();
+    flushSkipped();
     if (header) lines.push(header);
     header = undefined;
-    const [text, twin] = [shownOf(line), twinOf(line)];
-    if (text === twin) notes.add("lines that look alike differ in spacing or in a redacted value");
-    const isLong = text.length > WIDEST && !isWhole;
-    if (isLong && line.sign !== " ") notes.add("a very long or minified line is shown in part").add(TO_SEE_ALL);
-    for (const part of isLong ? partsOf(line, text, twin, holds) : [text]) lines.push(joined(line.sign, part));
+    const [text, counterpart] = [redactLine(line), redactCounterpart(line)];
+    if (text === counterpart) notes.add("lines that look alike differ in spacing or in a redacted value");
+    const isLong = text.length > MAX_LINE_WIDTH && !isWhole;
+    if (isLong && line.sign !== " ") notes.add("a very long or minified line is shown in part").add(VERBOSE_HINT);
+    for (const part of isLong ? shortenLongLine(line, text, counterpart, syntax) : [text])
+      lines.push(joined(line.sign, part));
   }
-  endSkip();
+  flushSkipped();
   if (privateValues && lines.some((line) => line.includes(NOT_SHOWN))) {
     notes.add(VALUES_HIDDEN);
-    if (privateValues.hiddenButRun.length > 0)
-      notes.add(`hidden values decide what runs: ${privateValues.hiddenButRun.join(", ")}`);
+    if (privateValues.hiddenRunVariables.length > 0)
+      notes.add(`hidden values decide what runs: ${privateValues.hiddenRunVariables.join(", ")}`);
   }
   return { lines, notes: [...notes].map((note) => safe(note)) };
 }
 
 /** Shortens a long line to the parts that differ from its counterpart, or to its two ends if it has none. */
-function partsOf({ sign }: Line, text: Safe, twin: Safe | undefined, holds: Holds): Safe[] {
+function shortenLongLine({ sign }: DiffLine, text: Safe, counterpart: Safe | undefined, syntax: Holds): Safe[] {
   if (sign === " ") return [excerpt(text, 0, LINE_LENGTH)];
-  const edits = twin === undefined ? [] : editsInLine(twin, text);
-  const [first, last] = [edits[MOST_WINDOWS - 1], edits.at(-1)];
-  if (!last) return [abridged(text, WIDEST, holds)];
+  const edits = counterpart === undefined ? [] : findLineEdits(counterpart, text);
+  const [firstMerged, last] = [edits[MAX_WINDOWS - 1], edits.at(-1)];
+  if (!last) return [abridged(text, MAX_LINE_WIDTH, syntax)];
   // Edits beyond the limit are merged into one last window, which shows only its two ends.
-  const shown = first ? [...edits.slice(0, MOST_WINDOWS - 1), { ...first, end: last.end }] : edits;
-  return shown.map((edit) => windowAt(undefined, text, edit, holds).now);
+  const shown = firstMerged ? [...edits.slice(0, MAX_WINDOWS - 1), { ...firstMerged, end: last.end }] : edits;
+  return shown.map((edit) => buildWindow(undefined, text, edit, syntax).now);
 }
 
 /** Formats the `~` line that replaces omitted lines. It names the programs, scripts and hosts in the added ones. */
-function leftOut(skipped: Line[], shownOf: (line: Line) => Safe, holds: Holds): Safe {
+function formatOmittedLines(skipped: DiffLine[], redactLine: (line: DiffLine) => Safe, syntax: Holds): Safe {
   const added = skipped.filter(({ sign }) => sign === "+");
   const removed = skipped.filter(({ sign }) => sign === "-");
   const counts = [
@@ -148,26 +182,28 @@ function leftOut(skipped: Line[], shownOf: (line: Line) => Safe, holds: Holds): 
     ...(removed.length > 0 ? [`${removed.length} removed`] : []),
   ];
   const isBlank = skipped.every(({ sign, text }) => sign === " " || text.trim() === "");
-  const landmarks = landmarksIn(added.map(shownOf), holds);
+  const landmarks = landmarksIn(added.map(redactLine), syntax);
   const names = landmarksText(landmarks, (name) => name);
-  const what = `${counts.join(" and ")} ${isBlank ? "blank " : ""}line${added.length + removed.length === 1 ? "" : "s"}`;
-  return safe(`~ ${what} left out${names && `, with ${names}`}`, Number.POSITIVE_INFINITY, "path");
+  const summary = `${counts.join(" and ")} ${isBlank ? "blank " : ""}line${added.length + removed.length === 1 ? "" : "s"}`;
+  return safe(`~ ${summary} left out${names && `, with ${names}`}`, Number.POSITIVE_INFINITY, "path");
 }
 
 /** Describes a binary file and shows its new lines of text, because some shells run such lines even in a binary. */
-function binaryPatch({ old, now }: Versions, isWhole: boolean): Patch {
-  const textIn = (bytes: Buffer | undefined): string[] =>
+function buildBinaryPatch({ old, now }: ScriptVersions, isWhole: boolean): Patch {
+  const findTextLines = (bytes: Buffer | undefined): string[] =>
     (bytes?.toString("latin1").split("\n") ?? []).filter(
       (line) => /^[\t -~]*$/.test(line) && /[a-z]{2}.*[ /]/.test(line.slice(0, 200)),
     );
-  const known = new Set(textIn(old));
-  const added = textIn(now).filter((line) => !known.has(line));
-  const shown = isWhole ? added : added.slice(0, MOST_IN_BINARY);
-  const first = old ? now.findIndex((byte, at) => byte !== old[at]) : -1;
-  const change = old ? ` (was ${old.length}; first difference at byte ${first === -1 ? now.length : first})` : "";
-  const apart = added.length > 0 ? `, apart from ${shown.length} of its ${added.length} new lines of text` : "";
+  const oldLines = new Set(findTextLines(old));
+  const added = findTextLines(now).filter((line) => !oldLines.has(line));
+  const shown = isWhole ? added : added.slice(0, MAX_BINARY_TEXT_LINES);
+  const firstDifference = old ? now.findIndex((byte, offset) => byte !== old[offset]) : -1;
+  const changeNote = old
+    ? ` (was ${old.length}; first difference at byte ${firstDifference === -1 ? now.length : firstDifference})`
+    : "";
+  const textNote = added.length > 0 ? `, apart from ${shown.length} of its ${added.length} new lines of text` : "";
   return {
-    lines: shown.map((line) => joined("+", abridged(safe(line, Number.POSITIVE_INFINITY), WIDEST))),
-    notes: [safe(`a binary file of ${now.length} bytes${change}. Its contents are left out${apart}`, 300)],
+    lines: shown.map((line) => joined("+", abridged(safe(line, Number.POSITIVE_INFINITY), MAX_LINE_WIDTH))),
+    notes: [safe(`a binary file of ${now.length} bytes${changeNote}. Its contents are left out${textNote}`, 300)],
   };
 }

@@ -12,7 +12,7 @@ export interface PrivateValues {
   /** Whether a variable's value is shown anyway, because it decides what runs. */
   isShown(name: string): boolean;
   /** The variables whose values are hidden although they decide what runs. */
-  hiddenButRun: string[];
+  hiddenRunVariables: string[];
 }
 
 const DOTENV = /(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/;
@@ -23,19 +23,19 @@ const DOTENV = /(?:\.env|(?:^|\/)\.env(?:rc|\.[\w.-]+))$/;
  */
 function isPublished({ path, context: { machine, plugin } }: Finding["file"]): boolean {
   if (machine.root !== undefined || (plugin?.label !== undefined && relativeIfInside(plugin.root, path))) return true;
-  const real = nearestReal(machine, path);
-  const root = workTreesOn(machine)(dirname(real))?.root;
-  return root !== undefined && unlessUserError(() => isTracked(root, relativeIfInside(root, real) ?? "")) === true;
+  const realPath = nearestReal(machine, path);
+  const root = workTreesOn(machine)(dirname(realPath))?.root;
+  return root !== undefined && unlessUserError(() => isTracked(root, relativeIfInside(root, realPath) ?? "")) === true;
 }
 
 /** Returns a finding for one file in a watched folder, as if that file were a script by itself. */
-export function memberOf(finding: Finding, name: string): Finding {
+export function toFileFinding(finding: Finding, name: string): Finding {
   const { file, sourcedFiles } = finding;
   return { ...finding, file: { ...file, path: join(file.path, name) }, sourced: sourcedFiles?.get(name) };
 }
 
 /** Returns which of a script's values to hide, or undefined if all of them may be shown. */
-export function privateValuesOf({ file, name, sourced }: Finding): PrivateValues | undefined {
+export function findPrivateValues({ file, name, sourced }: Finding): PrivateValues | undefined {
   const language = languageByExtension(file.path);
   if (name || (language !== undefined && language !== "posix")) return undefined;
   const isDotenv = DOTENV.test(file.path) && !language;
@@ -45,5 +45,8 @@ export function privateValuesOf({ file, name, sourced }: Finding): PrivateValues
     /^(?:[A-Z_\d]+|npm_config_\w+)$/.test(variable) && isLoader(file.context, variable);
   const isShown = (variable: string): boolean =>
     loadsCode(variable) || (!isDotenv && sourced?.runVariables?.has(variable) === true);
-  return { isShown, hiddenButRun: [...(sourced?.runVariables ?? [])].filter((variable) => !isShown(variable)).sort() };
+  return {
+    isShown,
+    hiddenRunVariables: [...(sourced?.runVariables ?? [])].filter((variable) => !isShown(variable)).sort(),
+  };
 }

@@ -7,24 +7,24 @@ import { counted, isFoldable } from "./phrases.ts";
 import { tableText } from "./tables.ts";
 import { changesText, lines, type TextStyle } from "./text.ts";
 
-export interface Group {
+export interface ChangeGroup {
   name: Safe;
   changes: Change[];
 }
 
 /** A group with more foldable changes than this (see `isFoldable`) shows only the first few and counts the rest. */
-const LONG = 6;
-const SHOWN_OF_LONG = 3;
+const MAX_UNFOLDED = 6;
+const SHOWN_WHEN_FOLDED = 3;
 
 /** Groups changes by name and keeps their order, so changes to what runs at `start` still come first. */
-export function groupsOf(changes: readonly Change[], nameOf: (entry: Entry) => Safe): Group[] {
+export function groupsOf(changes: readonly Change[], getGroupName: (entry: Entry) => Safe): ChangeGroup[] {
   const groups = new Map<Safe, Change[]>();
-  for (const change of changes) memo(groups, nameOf(change.entry), () => []).push(change);
-  return [...groups].map(([name, all]) => ({ name, changes: all }));
+  for (const change of changes) memo(groups, getGroupName(change.entry), () => []).push(change);
+  return [...groups].map(([name, groupedChanges]) => ({ name, changes: groupedChanges }));
 }
 
 /** Returns, for example, `2 added, 1 removed`. */
-function tally(changes: readonly Change[]): string {
+function formatKindCounts(changes: readonly Change[]): string {
   const kinds = (["ADDED", "CHANGED", "REMOVED"] as const).map(
     (kind) => [kind, changes.filter(({ change }) => change === kind).length] as const,
   );
@@ -32,22 +32,25 @@ function tally(changes: readonly Change[]): string {
 }
 
 /** Formats a summary table with a row for each group, followed by each group's changes. */
-export function groupedText(groups: readonly Group[], style: TextStyle, folds: boolean): string {
+export function groupedText(groups: readonly ChangeGroup[], style: TextStyle, foldScripts: boolean): string {
   const total = groups.reduce((sum, { changes }) => sum + changes.length, 0);
-  const atStart = (changes: readonly Change[]): number => changes.filter(({ entry }) => entry.when === "start").length;
+  const countAtStart = (changes: readonly Change[]): number =>
+    changes.filter(({ entry }) => entry.when === "start").length;
   const rows = groups.map(({ name, changes }) => [
     `  ${name}`,
     counted(changes.length, "change"),
-    `${tally(changes)}${atStart(changes) > 0 ? `; ${atStart(changes)} at start` : ""}`,
+    `${formatKindCounts(changes)}${countAtStart(changes) > 0 ? `; ${countAtStart(changes)} at start` : ""}`,
   ]);
   const bodies = groups.map(({ name, changes }) => {
-    const foldable = folds ? changes.filter(({ entry }) => isFoldable(entry)) : [];
-    const rest = foldable.length > LONG ? foldable.slice(SHOWN_OF_LONG) : [];
-    const isFolded = new Set(rest);
-    const shown = changes.filter((change) => !isFolded.has(change));
-    const fold =
-      rest.length > 0 ? [`… and ${rest.length} more scripts in ${name} (${tally(rest)}); --verbose shows them`] : [];
-    return `\n${changesText(shown, style)}${lines(fold)}`;
+    const foldable = foldScripts ? changes.filter(({ entry }) => isFoldable(entry)) : [];
+    const folded = foldable.length > MAX_UNFOLDED ? foldable.slice(SHOWN_WHEN_FOLDED) : [];
+    const foldedSet = new Set(folded);
+    const shown = changes.filter((change) => !foldedSet.has(change));
+    const foldNote =
+      folded.length > 0
+        ? [`… and ${folded.length} more scripts in ${name} (${formatKindCounts(folded)}); --verbose shows them`]
+        : [];
+    return `\n${changesText(shown, style)}${lines(foldNote)}`;
   });
   return lines([`${counted(total, "change")}:`, ...tableText(rows)]) + bodies.join("");
 }

@@ -6,7 +6,7 @@
 //   an item of `commits`      commitToJson
 //   a line of `watch --json`  formatWatchEventJson
 //
-// To add a field, add it in that function and in docs/report.schema.json. Never remove or rename a field.
+// A new field goes in that function, and must also be added to docs/report.schema.json. Never remove or rename a field.
 // `isStored` means that the JSON goes to a file in the data directory, which gets neither facts nor evidence.
 
 import type { Change, WatchEvent } from "../model/change.ts";
@@ -18,9 +18,9 @@ import { asScanned } from "../scan/entries/as-scanned.ts";
 import type { Maker, Report } from "./report.ts";
 
 /** The report is produced in chunks, each with about this many objects. */
-const PIECE = 500;
+const OBJECTS_PER_CHUNK = 500;
 
-function published(entry: Entry, isStored: boolean): object {
+function entryToJson(entry: Entry, isStored: boolean): object {
   return {
     id: entry.id,
     key: entry.key,
@@ -45,7 +45,7 @@ function published(entry: Entry, isStored: boolean): object {
   };
 }
 
-function publishedEvidence({ now, evidence = {} }: Change): object {
+function evidenceToJson({ now, evidence = {} }: Change): object {
   const { values = [], windows = [], whole, patch, history } = evidence;
   return {
     values: values.length > 0 ? values : undefined,
@@ -60,69 +60,69 @@ function publishedEvidence({ now, evidence = {} }: Change): object {
   };
 }
 
-function publishedChange(one: Change, isStored: boolean): object {
-  const { change, entry, now, old, differs, members, files, acceptedIn, newlyWatched, noLongerWatched } = one;
+function changeToJson(change: Change, isStored: boolean): object {
+  const { entry, now, old, differs, members, files, acceptedIn, newlyWatched, noLongerWatched } = change;
   return {
-    change,
-    entry: published(entry, isStored),
-    before: now && old && published(old, isStored),
+    change: change.change,
+    entry: entryToJson(entry, isStored),
+    before: now && old && entryToJson(old, isStored),
     differs,
     sets: members && { added: members.added, changed: members.changed, removed: members.removed },
     files: files && { added: files.added, changed: files.changed, removed: files.removed },
     acceptedIn,
     newlyWatched,
     noLongerWatched,
-    byMerge: one.byMerge,
+    byMerge: change.byMerge,
     lineNumber: now?.lineNumber,
-    ...(!isStored && publishedEvidence(one)),
+    ...(!isStored && evidenceToJson(change)),
   };
 }
 
 /** Formats a watch event as one line of JSON. */
 export function sightingJson({ at, state, atStart, change }: WatchEvent, isStored = false): string {
-  return `${JSON.stringify({ version: 1, at, state, atStart, ...publishedChange(change, isStored), noun: change.entry.noun })}\n`;
+  return `${JSON.stringify({ version: 1, at, state, atStart, ...changeToJson(change, isStored), noun: change.entry.noun })}\n`;
 }
 
-function publishedHit({ notes, repository, branches, tags }: Hit): object {
+function hitToJson({ notes, repository, branches, tags }: Hit): object {
   return { found: notes, repository, branches, tags };
 }
 
-function publishedCommit({ id, hash, author, date, committed, subject, isMerge, changes }: LoggedCommit): object {
-  const all = changes.map((one) => publishedChange(one, false));
-  return { id, hash, author, date, committed, subject, merge: isMerge, changes: all };
+function commitToJson({ id, hash, author, date, committed, subject, isMerge, changes }: LoggedCommit): object {
+  const jsonChanges = changes.map((change) => changeToJson(change, false));
+  return { id, hash, author, date, committed, subject, merge: isMerge, changes: jsonChanges };
 }
 
 /** Counts an entry and the items of its long lists, as an estimate of its size in JSON. */
-function sizeOf(entry: Entry | undefined): number {
+function countObjects(entry: Entry | undefined): number {
   return entry ? 1 + (entry.reachedBy?.length ?? 0) + (entry.files?.length ?? 0) : 0;
 }
 
 /** Yields the items of a top-level array in chunks, indented as `JSON.stringify` would indent the whole report. */
-function* listed<T>(items: T[], size: (item: T) => number, publish: (item: T) => object): Iterable<string> {
-  let piece: object[] = [];
-  let room = PIECE;
+function* formatArrayItems<T>(items: T[], getSize: (item: T) => number, toJson: (item: T) => object): Iterable<string> {
+  let chunk: object[] = [];
+  let remaining = OBJECTS_PER_CHUNK;
   for (const [index, item] of items.entries()) {
-    piece.push(publish(item));
-    room -= size(item);
+    chunk.push(toJson(item));
+    remaining -= getSize(item);
     const isLast = index === items.length - 1;
-    if (room > 0 && !isLast) continue;
-    yield JSON.stringify([piece], undefined, 2).slice("[\n  [".length, -"\n  ]\n]".length) + (isLast ? "\n  " : ",");
-    [piece, room] = [[], PIECE];
+    if (remaining > 0 && !isLast) continue;
+    yield JSON.stringify([chunk], undefined, 2).slice("[\n  [".length, -"\n  ]\n]".length) + (isLast ? "\n  " : ",");
+    [chunk, remaining] = [[], OBJECTS_PER_CHUNK];
   }
 }
 
 /** Yields the report in chunks. Every script lists every hook that reaches it, so the text can be very large. */
-export function* reportJson(report: Report, maker: Maker, isStored = false): Iterable<string> {
+export function* reportJson(report: Report, producer: Maker, isStored = false): Iterable<string> {
   const { at, deep, scopes, pending, gone, unsearched, partlyFollowed, approved, shallow, unread, error, hadBaseline } =
     report;
   const { entries, hits, changes, commits } = report;
   // latest.json describes the whole machine, so it must not say "match" while another scope has an open alarm.
   const status = isStored && pending && report.status === "match" ? "changed" : report.status;
-  const head = {
+  const topLevel = {
     version: 1,
     generatedAt: at.toISOString(),
-    product: { name: "gledach-snare", version: maker.version },
-    machine: { hostname: maker.hostname, platform: maker.platform },
+    product: { name: "gledach-snare", version: producer.version },
+    machine: { hostname: producer.hostname, platform: producer.platform },
     status,
     deep,
     scopes,
@@ -136,21 +136,21 @@ export function* reportJson(report: Report, maker: Maker, isStored = false): Ite
     error,
     hadBaseline,
   };
-  yield `${JSON.stringify(head, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
+  yield `${JSON.stringify(topLevel, undefined, 2).slice(0, -"\n}".length)},\n  "entries": [`;
 
-  yield* listed(entries, sizeOf, (entry) => {
+  yield* formatArrayItems(entries, countObjects, (entry) => {
     const hit = hits?.get(entry);
-    return hit ? { ...published(entry, isStored), ...publishedHit(hit) } : published(entry, isStored);
+    return hit ? { ...entryToJson(entry, isStored), ...hitToJson(hit) } : entryToJson(entry, isStored);
   });
   yield '],\n  "changes": [';
-  yield* listed(
+  yield* formatArrayItems(
     changes,
-    ({ now, old }) => sizeOf(now) + sizeOf(old),
-    (one) => publishedChange(one, isStored),
+    ({ now, old }) => countObjects(now) + countObjects(old),
+    (change) => changeToJson(change, isStored),
   );
   if (commits) {
     yield '],\n  "commits": [';
-    yield* listed(commits, (commit) => commit.changes.length, publishedCommit);
+    yield* formatArrayItems(commits, (commit) => commit.changes.length, commitToJson);
   }
   yield "]\n}\n";
 }

@@ -2,63 +2,72 @@
 // where links, mentions and HTML have no effect. Such text is `Safe`, so it has no line break that could end a span.
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { counted, labelsOf, NOT_WATCHED } from "./phrases.ts";
-import { remarksWith } from "./remarks.ts";
+import { counted, formatEntryLabels, NOT_WATCHED_HINT } from "./phrases.ts";
+import { createRemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
-import { firstRunSummary, lines } from "./text.ts";
+import { formatFirstRunSummary, lines } from "./text.ts";
 
 /** GitHub limits a comment to 65,536 characters. This limit leaves room for a few words from whoever posts it. */
-const ROOM = 60_000;
-const MOST_REMARKS = 8000;
-const SHALLOW =
+const MAX_COMMENT_BYTES = 60_000;
+const MAX_REMARK_LENGTH = 8000;
+const SHALLOW_NOTE =
   "This result is shallow: scripts, MCP servers, plugins, git hooks and other agents are compared only with `--deep`.";
 
-function longestFence(text: string): number {
-  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+function measureLongestBacktickRun(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 }
 
 /** Wraps text in a code span whose fence is longer than any run of backticks in the text. */
 export function code(text: string): string {
-  const longest = longestFence(text);
+  const longest = measureLongestBacktickRun(text);
   const fence = "`".repeat(longest + 1);
   return longest > 0 || text === "" ? `${fence} ${text} ${fence}` : fence + text + fence;
 }
 
-function block(patch: readonly Safe[]): string[] {
-  const fence = "`".repeat(Math.max(3, longestFence(patch.join("\n")) + 1));
+function formatDiffBlock(patch: readonly Safe[]): string[] {
+  const fence = "`".repeat(Math.max(3, measureLongestBacktickRun(patch.join("\n")) + 1));
   return ["", ...[`${fence}diff`, ...patch, fence].map((line) => `  ${line}`), ""];
 }
 
-function sizeOf(all: readonly string[]): number {
-  return Buffer.byteLength(lines(all));
+function countBytes(textLines: readonly string[]): number {
+  return Buffer.byteLength(lines(textLines));
 }
 
 /** Formats items in order until the next one would exceed `maxBytes`. Returns the lines of each item that fits. */
-function fitting<T>(things: readonly T[], room: number, linesOf: (thing: T) => string[]): string[][] {
+function formatItemsThatFit<T>(
+  items: readonly T[],
+  maxBytes: number,
+  formatLines: (candidate: T) => string[],
+): string[][] {
   const fitted: string[][] = [];
-  let left = room;
-  for (const thing of things) {
-    const own = linesOf(thing);
-    left -= sizeOf(own);
-    if (left < 0) break;
-    fitted.push(own);
+  let bytesLeft = maxBytes;
+  for (const candidate of items) {
+    const itemLines = formatLines(candidate);
+    bytesLeft -= countBytes(itemLines);
+    if (bytesLeft < 0) break;
+    fitted.push(itemLines);
   }
   return fitted;
 }
 
-function leftOut(count: number, what: string): string[] {
+function formatOmittedNote(count: number, subject: string): string[] {
   return count > 0
-    ? ["", `${count} more ${what} left out, to stay within GitHub's limit. The text format shows everything.`]
+    ? ["", `${count} more ${subject} left out, to stay within GitHub's limit. The text format shows everything.`]
     : [];
 }
 
-function item(word: string, entry: Entry, lineNumber: number | undefined, was: Safe | undefined): string[] {
-  const place = code(lineNumber ? `${entry.source}:${lineNumber}` : entry.source);
+function formatListItem(
+  label: string,
+  entry: Entry,
+  lineNumber: number | undefined,
+  oldLine: Safe | undefined,
+): string[] {
+  const location = code(lineNumber ? `${entry.source}:${lineNumber}` : entry.source);
   return [
-    `- **${word}** ${[`${entry.when} ${code(entry.event)} in ${place}`, ...labelsOf(entry, code)].join(", ")}`,
+    `- **${label}** ${[`${entry.when} ${code(entry.event)} in ${location}`, ...formatEntryLabels(entry, code)].join(", ")}`,
     // The line starts with a word, because three backticks at the start of a list item could open a code block.
-    `  - ${word === "REMOVED" ? "was" : "now"} ${code(entry.line)}`,
-    ...(was === undefined ? [] : [`  - was ${code(was)}`]),
+    `  - ${label === "REMOVED" ? "was" : "now"} ${code(entry.line)}`,
+    ...(oldLine === undefined ? [] : [`  - was ${code(oldLine)}`]),
   ];
 }
 
@@ -67,43 +76,51 @@ export function reportMarkdown({ status, changes, entries, deep, isRevision }: R
   if (status === "recorded") {
     // Commands come before scripts, so that scripts are dropped first if the list is too long.
     const inOrder = entries.toSorted((a, b) => Number(a.type === "script") - Number(b.type === "script"));
-    const items = fitting(inOrder, ROOM, (entry) => item("RECORDED", entry, entry.lineNumber, undefined));
-    const summary = `${firstRunSummary(entries, "the baseline")}.`;
+    const items = formatItemsThatFit(inOrder, MAX_COMMENT_BYTES, (entry) =>
+      formatListItem("RECORDED", entry, entry.lineNumber, undefined),
+    );
+    const summary = `${formatFirstRunSummary(entries, "the baseline")}.`;
     return lines([
       "### gledach-snare",
       "",
       summary,
       "",
       ...items.flat(),
-      ...leftOut(entries.length - items.length, "entries are"),
-      ...(deep ? [] : ["", NOT_WATCHED]),
+      ...formatOmittedNote(entries.length - items.length, "entries are"),
+      ...(deep ? [] : ["", NOT_WATCHED_HINT]),
     ]);
   }
   if (changes.length === 0)
-    return lines(["### gledach-snare: no change to what runs by itself", ...(deep ? [] : ["", SHALLOW])]);
-  const remarks = remarksWith(code, isRevision);
-  const items = fitting(changes, ROOM, (one) => {
-    const all = remarks.onChange(one).map((remark) => `  - ${remark}`);
-    const shown = all.filter((remark) => remark.length <= MOST_REMARKS).slice(0, 40);
-    const rest =
-      shown.length < all.length ? [`  - ${counted(all.length - shown.length, "more remark")} in the text format`] : [];
-    return [...item(one.change, one.entry, one.now?.lineNumber, one.now && one.old?.line), ...shown, ...rest];
+    return lines(["### gledach-snare: no change to what runs by itself", ...(deep ? [] : ["", SHALLOW_NOTE])]);
+  const remarks = createRemarkFormatter(code, isRevision);
+  const items = formatItemsThatFit(changes, MAX_COMMENT_BYTES, (change) => {
+    const remarkLines = remarks.forChange(change).map((remark) => `  - ${remark}`);
+    const shown = remarkLines.filter((remark) => remark.length <= MAX_REMARK_LENGTH).slice(0, 40);
+    const omittedNote =
+      shown.length < remarkLines.length
+        ? [`  - ${counted(remarkLines.length - shown.length, "more remark")} in the text format`]
+        : [];
+    return [
+      ...formatListItem(change.change, change.entry, change.now?.lineNumber, change.now && change.old?.line),
+      ...shown,
+      ...omittedNote,
+    ];
   });
-  let room = ROOM - sizeOf(items.flat());
-  let unshown = 0;
-  const withPatches = items.flatMap((own, index) => {
+  let bytesLeft = MAX_COMMENT_BYTES - countBytes(items.flat());
+  let omittedPatches = 0;
+  const withPatches = items.flatMap((itemLines, index) => {
     const patch = changes[index]?.evidence?.patch?.lines ?? [];
-    const shown = patch.length > 0 ? block(patch) : [];
-    const fits = sizeOf(shown) <= room;
-    if (fits) room -= sizeOf(shown);
-    else unshown++;
-    return fits ? [...own, ...shown] : own;
+    const shown = patch.length > 0 ? formatDiffBlock(patch) : [];
+    const fits = countBytes(shown) <= bytesLeft;
+    if (fits) bytesLeft -= countBytes(shown);
+    else omittedPatches++;
+    return fits ? [...itemLines, ...shown] : itemLines;
   });
   return lines([
     `### gledach-snare: ${counted(changes.length, "change")} to what runs by itself`,
     "",
     ...withPatches,
-    ...leftOut(changes.length - items.length, "changes are"),
-    ...leftOut(unshown, unshown === 1 ? "patch is" : "patches are"),
+    ...formatOmittedNote(changes.length - items.length, "changes are"),
+    ...formatOmittedNote(omittedPatches, omittedPatches === 1 ? "patch is" : "patches are"),
   ]);
 }

@@ -1,7 +1,7 @@
 // A progress counter for long runs.
 import type { Stream } from "../machine/terminal.ts";
 
-const QUIET_MS = 200;
+const INITIAL_DELAY_MS = 200;
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\x1b[K";
 
@@ -12,15 +12,19 @@ export interface Progress {
 }
 
 /** Creates a counter that appears only on a terminal, and only after `INITIAL_DELAY_MS`. */
-export function progressOn(stream: Stream, wording: (done: number) => string, now: () => number = Date.now): Progress {
-  let next = now() + QUIET_MS;
+export function progressOn(
+  stream: Stream,
+  formatCounter: (done: number) => string,
+  now: () => number = Date.now,
+): Progress {
+  let nextDrawTime = now() + INITIAL_DELAY_MS;
   let isShown = false;
   return {
     show(done) {
-      if (now() < next || !stream.isTerminal()) return;
-      next = now() + REDRAW_MS;
+      if (now() < nextDrawTime || !stream.isTerminal()) return;
+      nextDrawTime = now() + REDRAW_MS;
       isShown = true;
-      stream.write(CLEAR_LINE + wording(done));
+      stream.write(CLEAR_LINE + formatCounter(done));
     },
     clear() {
       if (isShown) stream.write(CLEAR_LINE);

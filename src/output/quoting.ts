@@ -6,15 +6,15 @@ import { escapeHidden } from "../redact/safe.ts";
 export function shellWord(word: string, platform: Platform): string {
   if (/^[\w@+=:,./-]+$/.test(word)) return word;
   if (platform === "win32") {
-    const shown = escapeHidden(word, () => "?");
+    const visible = escapeHidden(word, () => "?");
     // Double quotes work in both cmd and PowerShell, but only PowerShell's single quotes prevent expansion.
     // PowerShell also treats typographic quotes as plain ones.
-    return /[$`%"\u201c-\u201e]/.test(shown) ? `'${shown.replace(/['\u2018-\u201b]/g, "$&$&")}'` : `"${shown}"`;
+    return /[$`%"\u201c-\u201e]/.test(visible) ? `'${visible.replace(/['\u2018-\u201b]/g, "$&$&")}'` : `"${visible}"`;
   }
-  const bytes = (char: string): string =>
+  const toByteEscapes = (char: string): string =>
     [...Buffer.from(char)].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("");
   const escaped = word.replace(/[\\']/g, "\\$&");
-  const spelled = escapeHidden(escaped, bytes);
+  const withByteEscapes = escapeHidden(escaped, toByteEscapes);
   // A word with invisible characters needs `$'...'`, in which they can be written as `\xNN`.
-  return spelled === escaped ? `'${word.replaceAll("'", "'\\''")}'` : `$'${spelled}'`;
+  return withByteEscapes === escaped ? `'${word.replaceAll("'", "'\\''")}'` : `$'${withByteEscapes}'`;
 }

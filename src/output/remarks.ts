@@ -14,32 +14,34 @@ import { switchesOf, weakenedSwitches } from "../scan/entries/blocking.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
 import { counted, listed, type Quote } from "./phrases.ts";
 
-const MOST_MEMBERS = 30;
+const MAX_LISTED_NAMES = 30;
 
 /** Names the changed fields whose difference is not visible in the old and new lines. */
-function whatDiffers({ entry, old, differs = [] }: Change, quote: Quote): string[] {
+function describeDifferingFields({ entry, old, differs = [] }: Change, quote: Quote): string[] {
   if (!old || differs.length === 0) return [];
   const looksSame = old.line === entry.line;
-  const named = differs.filter((field) => looksSame || !IN_LINE.has(field));
-  const parts = named.map((field) => {
+  const fieldsToName = differs.filter((field) => looksSame || !IN_LINE.has(field));
+  const parts = fieldsToName.map((field) => {
     const label = (["matcher", "name"] as const).find((key) => key === field && old[key] !== entry[key]);
-    const was = label && old[label];
-    return label ? `${label} (was ${was ? quote(was) : "none"})` : quote(field);
+    const oldValue = label && old[label];
+    return label ? `${label} (was ${oldValue ? quote(oldValue) : "none"})` : quote(field);
   });
   const reasons = [
     ...(entry.line.includes(REDACTED) ? ["a redacted value"] : []),
     ...(entry.isLineTruncated ? ["the truncated part"] : []),
   ];
-  const isHiddenInLine = looksSame && named.some((field) => IN_LINE.has(field));
-  const why = isHiddenInLine ? `: ${reasons.join(" or ") || "spacing, or a part that is not shown"}` : "";
-  return parts.length > 0 ? [`differs in ${listed(parts, 8)}${why}`] : [];
+  const isHiddenInLine = looksSame && fieldsToName.some((field) => IN_LINE.has(field));
+  const explanation = isHiddenInLine ? `: ${reasons.join(" or ") || "spacing, or a part that is not shown"}` : "";
+  return parts.length > 0 ? [`differs in ${listed(parts, 8)}${explanation}`] : [];
 }
 
-function reachedByText(hooks: readonly HookRef[], quote: Quote): string[] {
+function describeReachingHooks(hooks: readonly HookRef[], quote: Quote): string[] {
   const bySource = new Map<Safe, Set<Safe>>();
   for (const { source, event } of hooks) memo(bySource, source, () => new Set()).add(event);
-  const reachers = [...bySource].map(([source, events]) => `${listed([...events].map(quote), 12)} in ${quote(source)}`);
-  return reachers.length > 0 ? [`reached by ${listed(reachers, 4)}`] : [];
+  const descriptions = [...bySource].map(
+    ([source, events]) => `${listed([...events].map(quote), 12)} in ${quote(source)}`,
+  );
+  return descriptions.length > 0 ? [`reached by ${listed(descriptions, 4)}`] : [];
 }
 
 const NEWLY_WATCHED =
@@ -50,15 +52,19 @@ const NO_LONGER_WATCHED =
   "accepted under an earlier release and not found now: it was edited or removed, or is no longer watched";
 
 /** Names the environment variables and headers that a change affects. Their values are never shown. */
-function membersText({ change, entry, now, differs = [], members }: Change, quote: Quote): string[] {
-  const some = (verb: string, names: readonly Safe[]): string[] =>
-    names.length > 0 ? [`${verb} ${listed(names.map(quote), MOST_MEMBERS)}`] : [];
+function describeEnvAndHeaders({ change, entry, now, differs = [], members }: Change, quote: Quote): string[] {
+  const describeNames = (verb: string, names: readonly Safe[]): string[] =>
+    names.length > 0 ? [`${verb} ${listed(names.map(quote), MAX_LISTED_NAMES)}`] : [];
   if (members)
-    return [...some("adds", members.added), ...some("changes", members.changed), ...some("removes", members.removed)];
+    return [
+      ...describeNames("adds", members.added),
+      ...describeNames("changes", members.changed),
+      ...describeNames("removes", members.removed),
+    ];
   // The entry is new, or the old entry did not store these names, so only the current ones can be listed.
   const mayDiffer = change === "ADDED" || differs.some((field) => !IN_LINE.has(field));
   return now && mayDiffer
-    ? some(
+    ? describeNames(
         change === "ADDED" ? "sets" : "now sets",
         (entry.members ?? []).map(({ name }) => name),
       )
@@ -66,31 +72,31 @@ function membersText({ change, entry, now, differs = [], members }: Change, quot
 }
 
 /** For a watched folder: names the files that differ, or all its files if there is no earlier version. */
-function filesText({ now, files }: Pick<Change, "now" | "files">, quote: Quote): string[] {
-  const some = (what: string, names: readonly Safe[] = []): string[] =>
-    names.length > 0 ? [`${what} ${listed(names.map(quote), MOST_MEMBERS)}`] : [];
+function describeFolderFiles({ now, files }: Pick<Change, "now" | "files">, quote: Quote): string[] {
+  const describeNames = (label: string, names: readonly Safe[] = []): string[] =>
+    names.length > 0 ? [`${label} ${listed(names.map(quote), MAX_LISTED_NAMES)}`] : [];
   if (!files)
-    return some(
+    return describeNames(
       "contains",
       now?.files?.map(({ name }) => name),
     );
   return [
-    ...some("changed:", files.changed),
-    ...some("added:", files.added),
-    ...some("no longer included:", files.removed),
+    ...describeNames("changed:", files.changed),
+    ...describeNames("added:", files.added),
+    ...describeNames("no longer included:", files.removed),
   ];
 }
 
 /** Describes a hook's `if` condition, and the old one if it differs. */
-function conditionText({ condition }: Entry, old: Entry | undefined, quote: Quote): string[] {
-  const was =
+function describeCondition({ condition }: Entry, old: Entry | undefined, quote: Quote): string[] {
+  const oldCondition =
     old?.condition !== undefined && old.condition !== condition ? `was only if ${quote(old.condition)}` : undefined;
-  if (condition === undefined) return was ? [`runs always (${was})`] : [];
-  return [`only if ${quote(condition)}${was ? ` (${was})` : ""}`];
+  if (condition === undefined) return oldCondition ? [`runs always (${oldCondition})`] : [];
+  return [`only if ${quote(condition)}${oldCondition ? ` (${oldCondition})` : ""}`];
 }
 
 /** Each text completes a sentence that starts with "the hook cannot". */
-const WEAKENED: Record<BlockingSwitch, string> = {
+const LOST_BLOCKING: Record<BlockingSwitch, string> = {
   async: "block actions: it runs in the background",
   once: "block actions after its first run",
   failClosed: "block actions when it fails or times out",
@@ -98,24 +104,28 @@ const WEAKENED: Record<BlockingSwitch, string> = {
 };
 
 /** Describes how a hook blocks less than its old version did or, without `old`, than a hook with no switches. */
-function blockingText(entry: Entry, old?: Entry): string[] {
+function describeWeakenedBlocking(entry: Entry, old?: Entry): string[] {
   const weakened = weakenedSwitches(old ? switchesOf(old) : [], switchesOf(entry));
   return [
-    ...new Set(weakened.map((name) => `${old ? "the hook can no longer" : "the hook cannot"} ${WEAKENED[name]}`)),
+    ...new Set(weakened.map((name) => `${old ? "the hook can no longer" : "the hook cannot"} ${LOST_BLOCKING[name]}`)),
   ];
 }
 
 /** Describes the part of a long command that its line omits. `formatHint` names the flag or command that shows it. */
-function cutText({ whole, id }: ScannedEntry, quote: Quote, toSeeAll: (id: string) => string): string[] {
+function describeTruncatedPart(
+  { whole, id }: ScannedEntry,
+  quote: Quote,
+  formatHint: (id: string) => string,
+): string[] {
   if (!whole) return [];
-  const hidden = { start: LINE_LENGTH - 1, end: whole.length };
-  const names = landmarksText(landmarksIn([whole], "shell", hidden), quote);
-  const size = counted(hidden.end - hidden.start, "more character");
-  return [`line truncated: ${size}${names && `, with ${names}`}; see all of it with ${toSeeAll(id)}`];
+  const truncatedSpan = { start: LINE_LENGTH - 1, end: whole.length };
+  const names = landmarksText(landmarksIn([whole], "shell", truncatedSpan), quote);
+  const size = counted(truncatedSpan.end - truncatedSpan.start, "more character");
+  return [`line truncated: ${size}${names && `, with ${names}`}; see all of it with ${formatHint(id)}`];
 }
 
 /** Shows the differences in the part of a long command that its line omits. */
-function windowsText({ windows = [] }: Evidence, quote: Quote): string[] {
+function describeWindows({ windows = [] }: Evidence, quote: Quote): string[] {
   return windows.flatMap(({ now, was }) => [
     `the truncated part now has: ${quote(now)}`,
     ...(was ? [`the truncated part had: ${quote(was)}`] : []),
@@ -123,16 +133,16 @@ function windowsText({ windows = [] }: Evidence, quote: Quote): string[] {
 }
 
 /** Names the plugin update or the commits that made a change. */
-function historyText({ commits, more, isUncommitted, acceptedAt, versions }: History, quote: Quote): string[] {
+function describeHistory({ commits, more, isUncommitted, acceptedAt, versions }: History, quote: Quote): string[] {
   const { from, to } = versions ?? {};
-  const moved =
+  const versionChange =
     from &&
     to &&
     (from === to
       ? `changed without a plugin update: the version is still ${quote(to)}`
       : `the plugin went from ${quote(from)} to ${quote(to)}`);
   return [
-    ...(to ? [moved || `in version ${quote(to)} of the plugin`] : []),
+    ...(to ? [versionChange || `in version ${quote(to)} of the plugin`] : []),
     ...(isUncommitted ? ["this change is not committed"] : []),
     ...commits.map(
       ({ hash, author, date, subject }) => `commit ${hash} by ${quote(author)} on ${quote(date)}: ${quote(subject)}`,
@@ -142,62 +152,66 @@ function historyText({ commits, more, isUncommitted, acceptedAt, versions }: His
   ];
 }
 
-export interface Remarks {
+export interface RemarkFormatter {
   /** Returns the same remarks as `forEntry`, except the one that says how to see a truncated line in full. */
-  facts(entry: ScannedEntry): string[];
+  forEntryInFull(entry: ScannedEntry): string[];
   /** Returns the remarks for an entry that is shown by itself, as in `list`. */
-  on(entry: ScannedEntry): string[];
+  forEntry(entry: ScannedEntry): string[];
   /** Returns the remarks for a change, including its evidence. */
-  onChange(change: Change): string[];
+  forChange(change: Change): string[];
 }
 
 /**
  * Creates the formatter for one report. Many scripts share one list of reaching hooks, so each list's text is cached.
  * With `isRevision` the remarks do not suggest `explain`, which cannot read a git revision.
  */
-export function remarksWith(quote: Quote, isRevision = false): Remarks {
-  const worded = new Map<readonly HookRef[], string[]>();
-  const explained = (id: string): string => `explain --only ${id}`;
-  const patched = (id: string): string => (isRevision ? "--patch" : `--patch, or ${explained(id)}`);
-  const facts = (entry: Entry, old?: Entry): string[] => {
+export function createRemarkFormatter(quote: Quote, isRevision = false): RemarkFormatter {
+  const reachedByCache = new Map<readonly HookRef[], string[]>();
+  const formatExplainHint = (id: string): string => `explain --only ${id}`;
+  const formatPatchHint = (id: string): string => (isRevision ? "--patch" : `--patch, or ${formatExplainHint(id)}`);
+  const describeFacts = (entry: Entry, old?: Entry): string[] => {
     const { reachedBy, notes = [] } = entry;
-    const told = asScanned(entry)?.facts ?? [];
+    const scannedFacts = asScanned(entry)?.facts ?? [];
     return [
-      ...conditionText(entry, old, quote),
-      ...told.map(quote),
-      ...(reachedBy ? memo(worded, reachedBy, () => reachedByText(reachedBy, quote)) : []),
+      ...describeCondition(entry, old, quote),
+      ...scannedFacts.map(quote),
+      ...(reachedBy ? memo(reachedByCache, reachedBy, () => describeReachingHooks(reachedBy, quote)) : []),
       ...notes.map(quote),
     ];
   };
-  const onChange = (change: Change): string[] => {
+  const forChange = (change: Change): string[] => {
     const { entry, now, old, evidence = {} } = change;
     const { values = [], whole, isComplete, history, patch } = evidence;
     return [
-      ...whatDiffers(change, quote),
+      ...describeDifferingFields(change, quote),
       // An earlier release did not store the switches, so do not claim that the hook used to block.
-      ...(now ? blockingText(now, change.newlyWatched ? undefined : old) : []),
+      ...(now ? describeWeakenedBlocking(now, change.newlyWatched ? undefined : old) : []),
       ...values.map((value) => `now ${quote(value)}`),
-      ...membersText(change, quote),
-      ...filesText(change, quote),
-      ...windowsText(evidence, quote),
-      ...(whole ? [`in full: ${quote(whole)}`] : now && !isComplete ? cutText(now, quote, patched) : []),
-      ...facts(entry, now && old),
+      ...describeEnvAndHeaders(change, quote),
+      ...describeFolderFiles(change, quote),
+      ...describeWindows(evidence, quote),
+      ...(whole
+        ? [`in full: ${quote(whole)}`]
+        : now && !isComplete
+          ? describeTruncatedPart(now, quote, formatPatchHint)
+          : []),
+      ...describeFacts(entry, now && old),
       ...(change.acceptedIn ? [`identical to an entry accepted in ${quote(change.acceptedIn)}`] : []),
       ...(change.newlyWatched ? [old ? PARTLY_NEWLY_WATCHED : NEWLY_WATCHED] : []),
       ...(change.noLongerWatched ? [NO_LONGER_WATCHED] : []),
       ...(change.byMerge ? ["made by the merge commit itself: none of the merged commits has this change"] : []),
-      ...(history ? historyText(history, quote) : []),
+      ...(history ? describeHistory(history, quote) : []),
       ...(patch?.notes ?? []),
     ];
   };
-  const factsOf = (entry: ScannedEntry): string[] => [
-    ...filesText({ now: entry }, quote),
-    ...blockingText(entry),
-    ...facts(entry),
+  const forEntryInFull = (entry: ScannedEntry): string[] => [
+    ...describeFolderFiles({ now: entry }, quote),
+    ...describeWeakenedBlocking(entry),
+    ...describeFacts(entry),
   ];
   return {
-    facts: factsOf,
-    on: (entry) => [...cutText(entry, quote, explained), ...factsOf(entry)],
-    onChange,
+    forEntryInFull,
+    forEntry: (entry) => [...describeTruncatedPart(entry, quote, formatExplainHint), ...forEntryInFull(entry)],
+    forChange,
   };
 }

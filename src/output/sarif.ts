@@ -4,8 +4,8 @@ import type { Change } from "../model/change.ts";
 import type { Safe } from "../model/safe.ts";
 import { safeUri } from "../redact/safe.ts";
 import { code } from "./markdown.ts";
-import { counted, labelsOf, type Quote } from "./phrases.ts";
-import { remarksWith } from "./remarks.ts";
+import { counted, formatEntryLabels, type Quote } from "./phrases.ts";
+import { createRemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
 
 const RULES = [
@@ -16,8 +16,8 @@ const RULES = [
 const HELP = "A coding agent or an editor runs this without being asked. Make sure that the change is one you expect.";
 
 /** GitHub shows 5,000 results, and refuses a file of more than 10 MB once compressed. */
-const MOST_RESULTS = 5000;
-const ROOM = 9_000_000;
+const MAX_RESULTS = 5000;
+const MAX_REPORT_BYTES = 9_000_000;
 
 export interface SarifContext {
   version: string;
@@ -27,49 +27,50 @@ export interface SarifContext {
 }
 
 /** Escapes text for a SARIF message, in which square brackets make a link and braces make a placeholder. */
-function literal(text: Safe): string {
+function escapeMessageText(text: Safe): string {
   return text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
 }
 
 /** Returns the URI of a change's file. For a watched folder, this is the first file in it that differs. */
-function uriOf({ entry, now, files }: Change, { root, home }: SarifContext): string {
-  const own = now?.uri ?? safeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
-  const inner = files?.changed[0] ?? files?.added[0] ?? files?.removed[0] ?? entry.files?.[0]?.name;
-  const uri = inner === undefined ? own : own.replace(/([^/])$/, "$1/") + safeUri(inner);
+function getChangeUri({ entry, now, files }: Change, { root, home }: SarifContext): string {
+  const entryUri =
+    now?.uri ?? safeUri(root === undefined ? entry.source : entry.source.replace(/^home(?=\/)/, () => home));
+  const fileInFolder = files?.changed[0] ?? files?.added[0] ?? files?.removed[0] ?? entry.files?.[0]?.name;
+  const uri = fileInFolder === undefined ? entryUri : entryUri.replace(/([^/])$/, "$1/") + safeUri(fileInFolder);
   const prefix = root === undefined ? undefined : `${safeUri(root)}/`;
   if (prefix && uri.startsWith(prefix)) return uri.slice(prefix.length);
   return uri.startsWith("//") ? `file:${uri}` : uri.startsWith("/") ? `file://${uri}` : uri;
 }
 
-function inCode(text: Safe): string {
+function toEscapedCodeSpan(text: Safe): string {
   return code(text).replace(/[{}]/g, "$&$&");
 }
 
 /** Returns a function that describes a change as a list of sentences. */
-function wording(quote: Quote, isRevision: boolean | undefined): (one: Change) => string[] {
-  const remarks = remarksWith(quote, isRevision);
-  return (one) => {
-    const { change, entry, now, old } = one;
-    const heading = [`${change} ${entry.when} ${quote(entry.event)}`, ...labelsOf(entry, quote)].join(", ");
+function createChangeDescriber(quote: Quote, isRevision: boolean | undefined): (change: Change) => string[] {
+  const remarks = createRemarkFormatter(quote, isRevision);
+  return (change) => {
+    const { change: kind, entry, now, old } = change;
+    const heading = [`${kind} ${entry.when} ${quote(entry.event)}`, ...formatEntryLabels(entry, quote)].join(", ");
     return [
       `${heading}: ${quote(entry.line)}`,
       ...(now && old ? [`was ${quote(old.line)}`] : []),
-      ...remarks.onChange(one),
+      ...remarks.forChange(change),
     ];
   };
 }
 
-function resultOf(one: Change, context: SarifContext, message: object): object {
-  const { change, entry, now, evidence } = one;
-  const ruleIndex = RULES.findIndex((rule) => rule.change === change);
+function toSarifResult(change: Change, context: SarifContext, message: object): object {
+  const { change: kind, entry, now, evidence } = change;
+  const ruleIndex = RULES.findIndex((rule) => rule.change === kind);
   // A removed entry has no line number, so its result points at line 1.
   const region = { startLine: evidence?.firstLine ?? now?.lineNumber ?? 1 };
   return {
     ruleId: RULES[ruleIndex]?.id,
     ruleIndex,
-    level: change === "REMOVED" ? "note" : entry.when === "start" ? "error" : "warning",
+    level: kind === "REMOVED" ? "note" : entry.when === "start" ? "error" : "warning",
     message,
-    locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(one, context) }, region } }],
+    locations: [{ physicalLocation: { artifactLocation: { uri: getChangeUri(change, context) }, region } }],
     partialFingerprints: { "entryId/v1": entry.id },
   };
 }
@@ -82,17 +83,20 @@ export function reportSarif({ changes, isRevision }: Report, context: SarifConte
     fullDescription: { text: HELP },
     help: { text: HELP },
   }));
-  const [plain, marked] = [wording(literal, isRevision), wording(inCode, isRevision)];
+  const [describeAsText, describeAsMarkdown] = [
+    createChangeDescriber(escapeMessageText, isRevision),
+    createChangeDescriber(toEscapedCodeSpan, isRevision),
+  ];
   const results: object[] = [];
-  let room = ROOM;
-  for (const [index, one] of changes.entries()) {
-    const rest = changes.length - index;
-    const message = { text: plain(one).join("\n"), markdown: marked(one).join("\n\n") };
+  let bytesLeft = MAX_REPORT_BYTES;
+  for (const [index, change] of changes.entries()) {
+    const remainingCount = changes.length - index;
+    const message = { text: describeAsText(change).join("\n"), markdown: describeAsMarkdown(change).join("\n\n") };
     // The 800 bytes allow for the rest of the result's JSON.
-    room -= Buffer.byteLength(message.text + message.markdown + one.entry.source) + 800;
-    const isLast = room < 0 || (index === MOST_RESULTS - 1 && rest > 1);
-    const text = `This is the first of ${counted(rest, "more change")}, which are left out to stay within GitHub's limits. The text format shows everything.`;
-    results.push(resultOf(one, context, isLast ? { text } : message));
+    bytesLeft -= Buffer.byteLength(message.text + message.markdown + change.entry.source) + 800;
+    const isLast = bytesLeft < 0 || (index === MAX_RESULTS - 1 && remainingCount > 1);
+    const text = `This is the first of ${counted(remainingCount, "more change")}, which are left out to stay within GitHub's limits. The text format shows everything.`;
+    results.push(toSarifResult(change, context, isLast ? { text } : message));
     if (isLast) break;
   }
   const log = {

@@ -4,7 +4,7 @@ import { memo } from "../memo.ts";
 import { escapeHidden, redactedAgain } from "../redact/safe.ts";
 
 /** The keys whose values are paths or names. These are redacted as paths, in which a random-looking name is kept. */
-const PATHS = new Set([
+const PATH_KEYS = new Set([
   "source",
   "scope",
   "scopes",
@@ -27,13 +27,13 @@ const PATHS = new Set([
  * characters are escaped, because the file may be from an older release or may have been edited.
  */
 export function formatStoredJson(value: unknown, indent = 2): string {
-  const texts = new Map<string, string>();
-  const redacted = (key: string, inner: unknown): unknown => {
-    if (Array.isArray(inner) && PATHS.has(key)) return inner.map((path) => redacted(key, path));
-    if (typeof inner !== "string") return inner;
-    return PATHS.has(key) ? redactedAgain(inner, "path") : memo(texts, inner, () => redactedAgain(inner));
+  const redactedTexts = new Map<string, string>();
+  const redactValue = (key: string, item: unknown): unknown => {
+    if (Array.isArray(item) && PATH_KEYS.has(key)) return item.map((path) => redactValue(key, path));
+    if (typeof item !== "string") return item;
+    return PATH_KEYS.has(key) ? redactedAgain(item, "path") : memo(redactedTexts, item, () => redactedAgain(item));
   };
-  const unit = (half: string): string => `\\u${half.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const json = JSON.stringify(value, redacted, indent);
-  return `${escapeHidden(json, (char) => (char === "\n" ? char : char.split("").map(unit).join("")))}\n`;
+  const toUnicodeEscape = (codeUnit: string): string => `\\u${codeUnit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const json = JSON.stringify(value, redactValue, indent);
+  return `${escapeHidden(json, (char) => (char === "\n" ? char : char.split("").map(toUnicodeEscape).join("")))}\n`;
 }

@@ -3,7 +3,7 @@
 /** Returns one line for each row, with the columns aligned. */
 export function tableText(rows: string[][]): string[] {
   const widths = (rows[0] ?? []).map((_cell, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   );
   return rows.map((row) =>
     row
@@ -14,8 +14,8 @@ export function tableText(rows: string[][]): string[] {
 }
 
 /** Returns the lines of a Markdown table. Every `|` is escaped, because it ends a cell even inside a code span. */
-export function tableMarkdown(head: string[], rows: string[][]): string[] {
-  return [head, head.map(() => "---"), ...rows].map(
+export function tableMarkdown(header: string[], rows: string[][]): string[] {
+  return [header, header.map(() => "---"), ...rows].map(
     (row) => `| ${row.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`,
   );
 }

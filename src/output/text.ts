@@ -3,8 +3,16 @@ import type { Change, WatchEvent } from "../model/change.ts";
 import { type Entry, type ScannedEntry, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
-import { asIs, counted, isFoldable, labelsOf, listed, NOT_WATCHED, NOTHING_FOUND } from "./phrases.ts";
-import { remarksWith } from "./remarks.ts";
+import {
+  counted,
+  formatEntryLabels,
+  isFoldable,
+  listed,
+  NOT_WATCHED_HINT,
+  NOTHING_FOUND,
+  quoteAsIs,
+} from "./phrases.ts";
+import { createRemarkFormatter } from "./remarks.ts";
 import type { Report } from "./report.ts";
 
 export interface TextStyle {
@@ -16,58 +24,58 @@ export interface TextStyle {
 }
 
 const INDENT = " ".repeat(9);
-const MOST_REFS = 20;
-const COLOURS = { ADDED: 31, CHANGED: 33, REMOVED: 36 };
+const MAX_LISTED_REFS = 20;
+const CHANGE_COLOURS = { ADDED: 31, CHANGED: 33, REMOVED: 36 };
 const PATCH_COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36, "~": 33 };
 
 /** Joins lines, ending each with a line break. */
-export function lines(all: readonly string[]): string {
-  return all.map((line) => `${line}\n`).join("");
+export function lines(textLines: readonly string[]): string {
+  return textLines.map((line) => `${line}\n`).join("");
 }
 
-function heading(entry: Entry, lineNumber: number | undefined, { verbose }: TextStyle): string {
+function formatHeading(entry: Entry, lineNumber: number | undefined, { verbose }: TextStyle): string {
   const source = verbose && lineNumber ? `${entry.source}:${lineNumber}` : entry.source;
   return [
     `${entry.when} ${entry.event}`,
     source,
-    ...labelsOf(entry, asIs),
+    ...formatEntryLabels(entry, quoteAsIs),
     ...(verbose ? [`id ${entry.id}`] : []),
   ].join("  ");
 }
 
-/** Scripts rely on the first two lines of an alarm, so their format must not change. */
-function changeLines({ change, entry, now, old }: Change, style: TextStyle): string[] {
-  const word = style.colour ? `\x1b[1;${COLOURS[change]}m${change}\x1b[0m` : change;
+/** Other programs parse the first two lines of an alarm, so their format must not change. */
+function formatChangeLines({ change, entry, now, old }: Change, style: TextStyle): string[] {
+  const label = style.colour ? `\x1b[1;${CHANGE_COLOURS[change]}m${change}\x1b[0m` : change;
   return [
-    `${word}${" ".repeat(8 - change.length)}${heading(entry, now?.lineNumber, style)}`,
+    `${label}${" ".repeat(8 - change.length)}${formatHeading(entry, now?.lineNumber, style)}`,
     INDENT + entry.line,
     ...(now && old ? [`     was ${old.line}`] : []),
   ];
 }
 
-function patchLine(line: Safe, { colour }: TextStyle): string {
-  const code = colour ? PATCH_COLOURS[line.charAt(0)] : undefined;
-  return INDENT + (code ? `\x1b[${code}m${line}\x1b[0m` : line);
+function formatPatchLine(line: Safe, { colour }: TextStyle): string {
+  const colourCode = colour ? PATCH_COLOURS[line.charAt(0)] : undefined;
+  return INDENT + (colourCode ? `\x1b[${colourCode}m${line}\x1b[0m` : line);
 }
 
 /** Formats changes as an alarm: for each one its heading, line, remarks and patch. */
 export function changesText(changes: readonly Change[], style: TextStyle): string {
-  const remarks = remarksWith(asIs, style.isRevision);
+  const remarks = createRemarkFormatter(quoteAsIs, style.isRevision);
   return lines(
-    changes.flatMap((one) => [
-      ...changeLines(one, style),
-      ...remarks.onChange(one).map((remark) => `       - ${remark}`),
-      ...(one.evidence?.patch?.lines ?? []).map((line) => patchLine(line, style)),
+    changes.flatMap((change) => [
+      ...formatChangeLines(change, style),
+      ...remarks.forChange(change).map((remark) => `       - ${remark}`),
+      ...(change.evidence?.patch?.lines ?? []).map((line) => formatPatchLine(line, style)),
     ]),
   );
 }
 
 /** Formats each change as its heading and command only. A script gets just the heading, since its line is a hash. */
-export function overviewText(changes: readonly Change[], style: TextStyle): string {
+export function formatChangeOverview(changes: readonly Change[], style: TextStyle): string {
   return lines(
-    changes.flatMap((one) =>
-      changeLines(one, style)
-        .slice(0, one.entry.type === "script" ? 1 : 2)
+    changes.flatMap((change) =>
+      formatChangeLines(change, style)
+        .slice(0, change.entry.type === "script" ? 1 : 2)
         .map((line) => `  ${line}`),
     ),
   );
@@ -75,58 +83,60 @@ export function overviewText(changes: readonly Change[], style: TextStyle): stri
 
 /** Lists a group before `review` offers to accept all of it: commands as in an alarm, and scripts by name only. */
 export function reviewGroupText(changes: readonly Change[], style: TextStyle): string {
-  const textOf = (one: Change): string =>
-    one.entry.type === "script" ? overviewText([one], style) : changesText([one], style).replace(/^(?=.)/gm, "  ");
-  return changes.map(textOf).join("");
+  const formatChange = (change: Change): string =>
+    change.entry.type === "script"
+      ? formatChangeOverview([change], style)
+      : changesText([change], style).replace(/^(?=.)/gm, "  ");
+  return changes.map(formatChange).join("");
 }
 
 /** Formats watch events that share one time and kind. New changes are shown in full, and others as an overview. */
-export function sightingsText(sightings: readonly WatchEvent[], style: TextStyle): string {
-  const [first] = sightings;
+export function sightingsText(events: readonly WatchEvent[], style: TextStyle): string {
+  const [first] = events;
   if (!first) return "";
-  const changes = sightings.map(({ change }) => change);
-  const words = {
+  const changes = events.map(({ change }) => change);
+  const outcome = {
     appeared: first.atStart ? "already pending when watch started" : "appeared",
     gone: "went away",
     accepted: "accepted",
     unwatched: "no longer watched",
   }[first.state];
-  const text = first.state === "appeared" ? changesText(changes, style) : overviewText(changes, style);
-  return `${first.at}  ${counted(changes.length, "change")} ${words}\n${text}`;
+  const text = first.state === "appeared" ? changesText(changes, style) : formatChangeOverview(changes, style);
+  return `${first.at}  ${counted(changes.length, "change")} ${outcome}\n${text}`;
 }
 
-function entryLines(entry: ScannedEntry, remarks: readonly string[], style: TextStyle): string[] {
+function formatEntryLines(entry: ScannedEntry, remarks: readonly string[], style: TextStyle): string[] {
   return [
-    heading(entry, entry.lineNumber, style),
+    formatHeading(entry, entry.lineNumber, style),
     INDENT + entry.line,
     ...remarks.map((remark) => `       - ${remark}`),
   ];
 }
 
 export function entriesText(entries: readonly ScannedEntry[], style: TextStyle): string {
-  const remarks = remarksWith(asIs);
-  return lines(entries.flatMap((entry) => entryLines(entry, remarks.on(entry), style)));
+  const remarks = createRemarkFormatter(quoteAsIs);
+  return lines(entries.flatMap((entry) => formatEntryLines(entry, remarks.forEntry(entry), style)));
 }
 
 /** Names the branches and tags on which a hit was found. */
-function refsText({ repository, branches = [], tags = [] }: Hit, { verbose }: TextStyle): string[] {
-  const named = (names: Safe[], one: string, many: string): string[] => {
-    const kind = names.length > MOST_REFS ? `${names.length} ${many}:` : names.length > 1 ? many : one;
+function describeRefs({ repository, branches = [], tags = [] }: Hit, { verbose }: TextStyle): string[] {
+  const describe = (names: Safe[], singular: string, plural: string): string[] => {
+    const kind = names.length > MAX_LISTED_REFS ? `${names.length} ${plural}:` : names.length > 1 ? plural : singular;
     return names.length > 0
-      ? [`in ${repository}, on ${kind} ${listed(names, verbose ? names.length : MOST_REFS)}`]
+      ? [`in ${repository}, on ${kind} ${listed(names, verbose ? names.length : MAX_LISTED_REFS)}`]
       : [];
   };
-  return [...named(branches, "branch", "branches"), ...named(tags, "tag", "tags")];
+  return [...describe(branches, "branch", "branches"), ...describe(tags, "tag", "tags")];
 }
 
 export function hitsText(hits: readonly Hit[], style: TextStyle): string {
-  const remarks = remarksWith(asIs);
+  const remarks = createRemarkFormatter(quoteAsIs);
   return lines(
     hits.flatMap((hit) => {
       const { entry, notes } = hit;
       // A hit that is only on a branch has the scope ".". Do not suggest `explain`, which cannot read a branch.
-      const own = entry.scope === "." ? remarks.facts(entry) : remarks.on(entry);
-      return entryLines(entry, [...refsText(hit, style), ...notes, ...own], style);
+      const entryRemarks = entry.scope === "." ? remarks.forEntryInFull(entry) : remarks.forEntry(entry);
+      return formatEntryLines(entry, [...describeRefs(hit, style), ...notes, ...entryRemarks], style);
     }),
   );
 }
@@ -135,29 +145,35 @@ export function commitText(
   { hash, author, date, committed, subject, isMerge, changes }: LoggedCommit,
   style: TextStyle,
 ): string {
-  const when = committed === date ? date : `${date} (committed ${committed})`;
-  const title = [style.colour ? `\x1b[1m${hash}\x1b[0m` : hash, author, when, ...(isMerge ? ["(merge)"] : []), subject];
+  const dates = committed === date ? date : `${date} (committed ${committed})`;
+  const title = [
+    style.colour ? `\x1b[1m${hash}\x1b[0m` : hash,
+    author,
+    dates,
+    ...(isMerge ? ["(merge)"] : []),
+    subject,
+  ];
   return lines([title.join("  ")]) + changesText(changes, { ...style, isRevision: true });
 }
 
-export function firstRunSummary(entries: readonly Entry[], place: string): string {
+export function formatFirstRunSummary(entries: readonly Entry[], baselineName: string): string {
   const counts = WHENS.map((when) => `${entries.filter((entry) => entry.when === when).length} ${when}`);
-  return `First run: recorded ${counted(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${place}`;
+  return `First run: recorded ${counted(entries.length, "entry", "entries")} (${counts.join(", ")}) in ${baselineName}`;
 }
 
 /** Lists the entries that a first run has accepted. With `foldScripts`, foldable scripts are only counted. */
-export function firstRunText({ entries, deep }: Report, path: Safe, style: TextStyle, foldsScripts: boolean): string {
-  const shown = entries.filter((entry) => !foldsScripts || !isFoldable(entry));
-  const folded = entries.length - shown.length;
+export function firstRunText({ entries, deep }: Report, path: Safe, style: TextStyle, foldScripts: boolean): string {
+  const shown = entries.filter((entry) => !foldScripts || !isFoldable(entry));
+  const foldedCount = entries.length - shown.length;
   return (
     lines([
-      firstRunSummary(entries, path),
+      formatFirstRunSummary(entries, path),
       entries.length > 0 ? "These are now trusted, so look them over:" : NOTHING_FOUND,
     ]) +
     entriesText(shown, style) +
     lines([
-      ...(folded > 0 ? [`… and ${counted(folded, "more script")}; list --deep shows them`] : []),
-      ...(deep ? [] : [NOT_WATCHED]),
+      ...(foldedCount > 0 ? [`… and ${counted(foldedCount, "more script")}; list --deep shows them`] : []),
+      ...(deep ? [] : [NOT_WATCHED_HINT]),
     ])
   );
 }

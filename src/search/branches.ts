@@ -8,10 +8,10 @@ import { safePath } from "../redact/safe.ts";
 import { compareEntries } from "../scan/entries/order.ts";
 import { type RevisionOptions, revisionScanner } from "../scan/revisions/revision.ts";
 import type { Scan } from "../scan/scan.ts";
-import { hitsIn, type Searched } from "./hits.ts";
+import { hitsIn, type SearchResult } from "./hits.ts";
 import type { Matcher } from "./matcher.ts";
 
-export interface BranchesSearched extends Searched {
+export interface BranchSearchResult extends SearchResult {
   /** The names of the branches and tags that could not be read, keyed by the error message. */
   failures: Map<string, string[]>;
 }
@@ -21,28 +21,28 @@ export async function searchBranches(
   options: Omit<RevisionOptions, "deep">,
   matcher: Matcher,
   onProgress: () => void,
-): Promise<BranchesSearched> {
+): Promise<BranchSearchResult> {
   const { objects } = options;
-  const scanOf = revisionScanner({ ...options, deep: true });
+  const scanTree = revisionScanner({ ...options, deep: true });
   const byTree = new Map<string, Ref[]>();
-  const { refs: all, broken } = refsIn(objects);
-  for (const ref of all) memo(byTree, ref.tree, () => []).push(ref);
-  const results = new WeakMap<Scan, Hit[]>();
-  const found = new Map<string, { hit: Hit; refs: Set<Ref> }>();
-  const unread = new Map<string, Searched["unread"][number]>();
+  const { refs: allRefs, broken } = refsIn(objects);
+  for (const ref of allRefs) memo(byTree, ref.tree, () => []).push(ref);
+  const hitsByScan = new WeakMap<Scan, Hit[]>();
+  const hitsById = new Map<string, { hit: Hit; refs: Set<Ref> }>();
+  const unread = new Map<string, SearchResult["unread"][number]>();
   const failures = new Map<string, string[]>(broken.length > 0 ? [["git reports that the ref is broken", broken]] : []);
 
   for (const [tree, refs] of byTree) {
     onProgress();
     try {
-      const scan = await scanOf(objects.list(tree));
-      if (!results.has(scan)) {
-        const searched = hitsIn(scan, matcher);
-        results.set(scan, searched.hits);
-        for (const one of searched.unread) unread.set(one.source, one);
+      const scan = await scanTree(objects.list(tree));
+      if (!hitsByScan.has(scan)) {
+        const result = hitsIn(scan, matcher);
+        hitsByScan.set(scan, result.hits);
+        for (const file of result.unread) unread.set(file.source, file);
       }
-      for (const hit of results.get(scan) ?? []) {
-        const shared = memo(found, hit.entry.id, () => ({ hit, refs: new Set<Ref>() }));
+      for (const hit of hitsByScan.get(scan) ?? []) {
+        const shared = memo(hitsById, hit.entry.id, () => ({ hit, refs: new Set<Ref>() }));
         for (const ref of refs) shared.refs.add(ref);
       }
     } catch (error) {
@@ -51,10 +51,10 @@ export async function searchBranches(
     }
   }
   const repository = safePath(objects.top);
-  const hits = [...found.values()].map(({ hit, refs }): Hit => {
-    const named = (areTags: boolean): Safe[] =>
+  const hits = [...hitsById.values()].map(({ hit, refs }): Hit => {
+    const listRefNames = (areTags: boolean): Safe[] =>
       [...refs].flatMap(({ name, isTag }) => (isTag === areTags ? [safePath(name)] : [])).sort();
-    return { ...hit, repository, branches: named(false), tags: named(true) };
+    return { ...hit, repository, branches: listRefNames(false), tags: listRefNames(true) };
   });
   return { hits: hits.sort((a, b) => compareEntries(a.entry, b.entry)), unread: [...unread.values()], failures };
 }

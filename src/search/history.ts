@@ -1,7 +1,7 @@
 // Compares each commit with its first parent for `log`, just as `diff C^ C` would.
 
 import { changesOf, compare } from "../compare/compare.ts";
-import { safeCommit } from "../evidence/past.ts";
+import { redactCommit } from "../evidence/past.ts";
 import { internalCause, UserError } from "../machine/errors.ts";
 import { changedSubmodules } from "../machine/git/changed-submodules.ts";
 import { isCutOff, type ListedCommit } from "../machine/git/commits.ts";
@@ -17,7 +17,7 @@ import { type ScannedPair, scanPair } from "../scan/revisions/revision-pair.ts";
 import type { Scan } from "../scan/scan.ts";
 import type { Matcher } from "./matcher.ts";
 
-export interface Step {
+export interface CommitComparison {
   commit: LoggedCommit;
   /** The scans of the first parent and of the commit. `trees` has their git tree ids. */
   old: Scan;
@@ -45,7 +45,7 @@ interface Side {
 }
 
 /** Runs `read`, and adds the parent commit's id to the message of any `UserError` that it throws. */
-async function inParent<T>(id: string | undefined, read: () => T | Promise<T>): Promise<T> {
+async function attributeErrorsToParent<T>(id: string | undefined, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {
@@ -56,10 +56,10 @@ async function inParent<T>(id: string | undefined, read: () => T | Promise<T>): 
 }
 
 /** Marks the changes that a merge itself made: new entries that no other parent has, and removals that all have. */
-function markMerges(changes: Change[], others: Scan[]): Change[] {
-  const sides = others.map((scan) => new Set(entriesOf(scan).map(({ id }) => id)));
-  const isOwn = ({ entry, now }: Change): boolean => sides.every((ids) => ids.has(entry.id) === !now);
-  return changes.map((change) => (isOwn(change) ? { ...change, byMerge: true } : change));
+function markMergeChanges(changes: Change[], otherParents: Scan[]): Change[] {
+  const parentIds = otherParents.map((scan) => new Set(entriesOf(scan).map(({ id }) => id)));
+  const isMadeByMerge = ({ entry, now }: Change): boolean => parentIds.every((ids) => ids.has(entry.id) === !now);
+  return changes.map((change) => (isMadeByMerge(change) ? { ...change, byMerge: true } : change));
 }
 
 /**
@@ -68,65 +68,79 @@ function markMerges(changes: Change[], others: Scan[]): Change[] {
  */
 export async function* stepsOf(
   commits: readonly ListedCommit[],
-  given: RevisionOptions,
+  revisionOptions: RevisionOptions,
   matcher: Matcher | undefined,
-): AsyncIterable<Step | Unread> {
-  const options = { parsed: new ParseCache(), ...given };
+): AsyncIterable<CommitComparison | Unread> {
+  const options = { parsed: new ParseCache(), ...revisionOptions };
   const { objects, host } = options;
-  const scanOf = revisionScanner(options);
+  const scanTree = revisionScanner(options);
   const trees = new Map(commits.map(({ id, tree }) => [id, tree]));
-  const nothing: Side = { tree: "", root: folderWith([]) };
-  const open = ({ root }: Side) => openListed(root, objects, host);
+  const emptySide: Side = { tree: "", root: folderWith([]) };
+  const openSide = ({ root }: Side) => openListed(root, objects, host);
 
-  function sideOf(id: string): Side {
+  function loadSide(id: string): Side {
     const tree = trees.get(id) ?? objects.object(`${id}^{tree}`, 0)?.id;
     if (tree === undefined) throw new UserError("its tree is not in this clone");
     return { tree, root: objects.list(tree) };
   }
-  const parentSide = (parent: string): Promise<Side> => inParent(parent, () => ({ ...sideOf(parent), parent }));
+  const loadParentSide = (parent: string): Promise<Side> =>
+    attributeErrorsToParent(parent, () => ({ ...loadSide(parent), parent }));
 
   /**
    * Scans both sides separately where possible, so that commits can share cached scans. If a submodule changed or a
    * file is missing from the clone, the sides are scanned as a pair, which can handle both cases.
    */
   async function scanSides(base: Side, tip: Side): Promise<Partial<ScannedPair> & Pick<ScannedPair, "old" | "now">> {
-    const asPair = () => scanPair([open(base), open(tip)], options);
-    if (changedSubmodules(open(base).tree, open(tip).tree).length > 0) return asPair();
+    const scanAsPair = () => scanPair([openSide(base), openSide(tip)], options);
+    if (changedSubmodules(openSide(base).tree, openSide(tip).tree).length > 0) return scanAsPair();
     try {
-      return { now: await scanOf(tip.root), old: await inParent(base.parent, () => scanOf(base.root)) };
+      return {
+        now: await scanTree(tip.root),
+        old: await attributeErrorsToParent(base.parent, () => scanTree(base.root)),
+      };
     } catch (error) {
       if (!lacksBlob(error)) throw error;
-      return asPair().catch((again) => Promise.reject(lacksBlob(again) ? error : again));
+      return scanAsPair().catch((pairError) => Promise.reject(lacksBlob(pairError) ? error : pairError));
     }
   }
-  async function stepOf(listed: ListedCommit): Promise<Step> {
+  async function compareCommit(listedCommit: ListedCommit): Promise<CommitComparison> {
     const {
       id,
       committed,
-      parents: [first, ...merged],
-    } = listed;
-    const [tip, base] = [sideOf(id), first === undefined ? nothing : await parentSide(first)];
+      parents: [firstParent, ...mergedParents],
+    } = listedCommit;
+    const [tip, base] = [loadSide(id), firstParent === undefined ? emptySide : await loadParentSide(firstParent)];
     const { old, now, rules, verify, annotate = (change: Change) => change } = await scanSides(base, tip);
-    const isFound = (change: Change): boolean =>
+    const isMatch = (change: Change): boolean =>
       !matcher || Boolean((change.now && matcher(change.now, now)) || (change.old && matcher(change.old, old)));
-    const all = old === now ? [] : changesOf(compare(old, now));
-    const warnings = verify?.(all) ?? [];
-    let changes = all.filter(isFound);
-    if (changes.length > 0 && merged.length > 0) {
-      const others: Scan[] = [];
-      for (const parent of merged) {
-        const side = await parentSide(parent);
-        others.push(await inParent(parent, () => (rules ? open(side).reopen(rules).scan(options) : scanOf(side.root))));
+    const allChanges = old === now ? [] : changesOf(compare(old, now));
+    const warnings = verify?.(allChanges) ?? [];
+    let changes = allChanges.filter(isMatch);
+    if (changes.length > 0 && mergedParents.length > 0) {
+      const otherParents: Scan[] = [];
+      for (const parent of mergedParents) {
+        const side = await loadParentSide(parent);
+        otherParents.push(
+          await attributeErrorsToParent(parent, () =>
+            rules ? openSide(side).reopen(rules).scan(options) : scanTree(side.root),
+          ),
+        );
       }
-      changes = markMerges(changes, others);
+      changes = markMergeChanges(changes, otherParents);
     }
-    const commit = { ...safeCommit(listed), id, committed: safe(committed), isMerge: merged.length > 0, changes };
-    const sides = { before: base.tree, after: tip.tree };
-    return { commit, old, now, trees: sides, isCutOff: isCutOff(objects, listed), warnings, annotate };
+    const commit = {
+      ...redactCommit(listedCommit),
+      id,
+      committed: safe(committed),
+      isMerge: mergedParents.length > 0,
+      changes,
+    };
+    const treeIds = { before: base.tree, after: tip.tree };
+    return { commit, old, now, trees: treeIds, isCutOff: isCutOff(objects, listedCommit), warnings, annotate };
   }
-  for (const listed of commits)
-    yield await stepOf(listed).catch((error): Unread => {
-      const { id } = listed;
+  for (const listedCommit of commits)
+    yield await compareCommit(listedCommit).catch((error): Unread => {
+      const { id } = listedCommit;
       return {
         id,
         lacksBlob: lacksBlob(error),

@@ -7,14 +7,14 @@ import { entriesOf } from "../scan/entries/order.ts";
 import type { Scan } from "../scan/scan.ts";
 import type { Matcher } from "./matcher.ts";
 
-export interface Searched {
+export interface SearchResult {
   hits: Hit[];
   /** The files that could not be searched in full. */
   unread: { source: Safe; cause: string }[];
 }
 
 /** Returns why an entry's file was not searched in full. A file that fails to parse is still searched as text. */
-function whyUnread(entry: ScannedEntry, { raw }: Scan): string | undefined {
+function findUnsearchedCause(entry: ScannedEntry, { raw }: Scan): string | undefined {
   const finding = raw.findings.get(entry);
   const isGap = entry.type === "unreadable";
   // A script that is too large or is missing from the clone always has a note, so other scripts need no check.
@@ -26,15 +26,15 @@ function whyUnread(entry: ScannedEntry, { raw }: Scan): string | undefined {
 }
 
 /** Runs a matcher over a scan, which must have kept the finding of every entry. */
-export function hitsIn(scan: Scan, matcher: Matcher): Searched {
+export function hitsIn(scan: Scan, matcher: Matcher): SearchResult {
   const entries = entriesOf(scan);
   const hits = entries.flatMap((entry) => {
     const notes = matcher(entry, scan);
     return notes ? [{ entry, notes }] : [];
   });
-  const unread = entries.flatMap((entry) => {
-    const cause = whyUnread(entry, scan);
+  const unsearched = entries.flatMap((entry) => {
+    const cause = findUnsearchedCause(entry, scan);
     return cause ? [{ source: entry.source, cause }] : [];
   });
-  return { hits, unread };
+  return { hits, unread: unsearched };
 }

@@ -16,37 +16,41 @@ export type Picks = (entry: Entry) => boolean;
  * with and without symlinks resolved.
  */
 export function underPath(machine: Machine, paths: readonly string[], entries: readonly Entry[]): Picks {
-  const places = paths.map((path) => ({ holds: pathFrom(machine, path), scope: safePath(path), uri: safeUri(path) }));
+  const spellings = paths.map((path) => ({
+    holds: pathFrom(machine, path),
+    scope: safePath(path),
+    uri: safeUri(path),
+  }));
   const isUnder: Picks = (entry) =>
-    places.some(
-      (place) =>
-        (place.holds(entry.source) ??
-          relativeIfInside(place.scope, entry.scope) ??
-          relativeIfInside(place.uri, asScanned(entry)?.uri ?? "")) !== undefined,
+    spellings.some(
+      (spelling) =>
+        (spelling.holds(entry.source) ??
+          relativeIfInside(spelling.scope, entry.scope) ??
+          relativeIfInside(spelling.uri, asScanned(entry)?.uri ?? "")) !== undefined,
     );
   // An entry that was removed from a plugin has no path. It is selected if all the plugin's current entries are.
-  const partly = new Set(entries.filter((entry) => asScanned(entry)?.uri && !isUnder(entry)).map(pluginOf));
+  const partlyOutside = new Set(entries.filter((entry) => asScanned(entry)?.uri && !isUnder(entry)).map(pluginOf));
   const plugins = new Set(
     entries
       .filter(isUnder)
       .map(pluginOf)
-      .filter((name) => name && !partly.has(name)),
+      .filter((name) => name && !partlyOutside.has(name)),
   );
   return (entry) => isUnder(entry) || plugins.has(pluginOf(entry));
 }
 
 /** Lists a plugin's names: `tool-plugin:name@market`, `name@market` and `name`, or its path and its folder's name. */
-function namesOf(plugin: Safe): string[] {
+function listPluginNames(plugin: Safe): string[] {
   const id = /^[\w-]+-plugin:(.*)$/s.exec(plugin)?.[1];
   return id === undefined ? [plugin, basename(plugin)] : [plugin, id, id.replace(/@[^@]*$/, "")];
 }
 
 /** Selects a plugin's entries and the setting that enables it. Returns undefined if no plugin has this name. */
-export function underPlugin(written: string, entries: readonly Entry[]): Picks | undefined {
+export function underPlugin(pluginName: string, entries: readonly Entry[]): Picks | undefined {
   const plugins = [...new Set(entries.flatMap((entry) => pluginOf(entry) ?? []))];
-  const [plugin, ...others] = plugins.filter((name) => namesOf(name).includes(written));
+  const [plugin, ...others] = plugins.filter((name) => listPluginNames(name).includes(pluginName));
   if (others.length > 0)
-    throw new UserError(`--under ${written} could be ${[plugin, ...others].join(" or ")}; name one of them`);
+    throw new UserError(`--under ${pluginName} could be ${[plugin, ...others].join(" or ")}; name one of them`);
   const isSwitch: Picks = ({ type, tool, name }) => type === "switch" && plugin === `${tool}-plugin:${name}`;
   return plugin && ((entry) => pluginOf(entry) === plugin || isSwitch(entry));
 }

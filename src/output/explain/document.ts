@@ -1,7 +1,7 @@
 // The output of `explain` is built as a list of blocks. This file renders those blocks as text or as Markdown.
 
 import { code } from "../markdown.ts";
-import { asIs, type Quote } from "../phrases.ts";
+import { type Quote, quoteAsIs } from "../phrases.ts";
 import { tableMarkdown, tableText } from "../tables.ts";
 import { lines } from "../text.ts";
 
@@ -12,7 +12,7 @@ export type Block =
   | { kind: "table"; head: string[]; rows: string[][] };
 
 /** An output format: how to quote text from a file inside a block, and how to render the blocks. */
-export interface Layout {
+export interface ExplainFormat {
   quote: Quote;
   render(blocks: Block[]): string;
 }
@@ -20,32 +20,32 @@ export interface Layout {
 /** Deeper levels are drawn at this depth. Otherwise a long chain of imports would be mostly indentation. */
 const MAX_INDENT = 20;
 
-function treeText(rows: [number, string][]): string[] {
+function renderTree(rows: [number, string][]): string[] {
   // Rows are drawn from the bottom up, so each row knows at which depths a later sibling needs a connecting line.
-  const hasMore: boolean[] = [];
-  const drawn = rows.toReversed().map(([fullDepth, text]) => {
+  const hasLaterSibling: boolean[] = [];
+  const reversedLines = rows.toReversed().map(([fullDepth, text]) => {
     const depth = Math.min(fullDepth, MAX_INDENT);
-    const stem = Array.from({ length: Math.max(0, depth - 1) }, (_unused, level) =>
-      hasMore[level + 1] ? "│  " : "   ",
+    const indent = Array.from({ length: Math.max(0, depth - 1) }, (_unused, level) =>
+      hasLaterSibling[level + 1] ? "│  " : "   ",
     );
-    const line = depth === 0 ? text : `${stem.join("")}${hasMore[depth] ? "├─" : "└─"} ${text}`;
-    hasMore.length = depth;
-    hasMore[depth] = true;
+    const line = depth === 0 ? text : `${indent.join("")}${hasLaterSibling[depth] ? "├─" : "└─"} ${text}`;
+    hasLaterSibling.length = depth;
+    hasLaterSibling[depth] = true;
     return line;
   });
-  return drawn.reverse();
+  return reversedLines.reverse();
 }
 
-function blockText(block: Block): string[] {
+function renderBlockAsText(block: Block): string[] {
   if (block.kind === "section") return [block.title];
   if (block.kind === "facts")
     return [block.title, ...block.facts.map(([label, text]) => `  ${label.padEnd(9)} ${text}`)];
-  return (block.kind === "tree" ? treeText(block.rows) : tableText([block.head, ...block.rows])).map(
+  return (block.kind === "tree" ? renderTree(block.rows) : tableText([block.head, ...block.rows])).map(
     (line) => `  ${line}`,
   );
 }
 
-function blockMarkdown(block: Block): string[] {
+function renderBlockAsMarkdown(block: Block): string[] {
   if (block.kind === "section") return [`## ${block.title}`];
   if (block.kind === "facts")
     return [`### ${block.title}`, "", ...block.facts.map(([label, text]) => `- ${label}: ${text}`)];
@@ -53,11 +53,11 @@ function blockMarkdown(block: Block): string[] {
   return block.rows.map(([depth, text]) => `${"  ".repeat(Math.min(depth, MAX_INDENT))}- ${text}`);
 }
 
-export const TEXT: Layout = {
-  quote: asIs,
-  render: (blocks) => blocks.map((block) => lines(blockText(block))).join("\n"),
+export const TEXT: ExplainFormat = {
+  quote: quoteAsIs,
+  render: (blocks) => blocks.map((block) => lines(renderBlockAsText(block))).join("\n"),
 };
-export const MARKDOWN: Layout = {
+export const MARKDOWN: ExplainFormat = {
   quote: code,
-  render: (blocks) => blocks.map((block) => lines(blockMarkdown(block))).join("\n"),
+  render: (blocks) => blocks.map((block) => lines(renderBlockAsMarkdown(block))).join("\n"),
 };

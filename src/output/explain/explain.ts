@@ -5,13 +5,13 @@ import { memo } from "../../memo.ts";
 import type { Observed, ReachedScript } from "../../model/detail.ts";
 import type { Acceptance, ScannedEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { labelsOf, listed, type Quote } from "../phrases.ts";
-import { type Remarks, remarksWith } from "../remarks.ts";
-import type { Block, Layout } from "./document.ts";
-import { modTables } from "./mods.ts";
-import { whenItRuns } from "./when.ts";
+import { formatEntryLabels, listed, type Quote } from "../phrases.ts";
+import { createRemarkFormatter, type RemarkFormatter } from "../remarks.ts";
+import type { Block, ExplainFormat } from "./document.ts";
+import { buildModTables } from "./mods.ts";
+import { describeWhenItRuns } from "./when.ts";
 
-const MOST_SHARED = 30;
+const MAX_SHARED_FILES = 30;
 
 const OBSERVATIONS: Record<Observed, string> = {
   missing: "the script is missing",
@@ -23,7 +23,7 @@ const OBSERVATIONS: Record<Observed, string> = {
   computed: "it decides at run time which code to run, so that code could not be followed",
 };
 
-export interface Explanation {
+export interface ExplainInput {
   /** Every scanned entry. The hooks that reach a shown script are looked up here. */
   all: ScannedEntry[];
   /** The entries to explain. */
@@ -32,60 +32,67 @@ export interface Explanation {
   accepted: Map<string, Acceptance | undefined>;
 }
 
-function factsOf(entry: ScannedEntry, { accepted }: Explanation, quote: Quote, remarks: Remarks): Block {
+function buildFactsBlock(
+  entry: ScannedEntry,
+  { accepted }: ExplainInput,
+  quote: Quote,
+  remarks: RemarkFormatter,
+): Block {
   const { detail, lineNumber } = entry;
-  const by = accepted.get(entry.id);
-  const acceptance = by
-    ? `by ${quote(by.by)} at ${quote(by.at)}${by.note ? `, because: ${quote(by.note)}` : ", with no note"}`
+  const acceptance = accepted.get(entry.id);
+  const acceptanceText = acceptance
+    ? `by ${quote(acceptance.by)} at ${quote(acceptance.at)}${acceptance.note ? `, because: ${quote(acceptance.note)}` : ", with no note"}`
     : "yes";
-  const observed = (detail?.reach?.observations ?? []).map(
+  const observations = (detail?.reach?.observations ?? []).map(
     ({ kind, source }) => OBSERVATIONS[kind] + (source ? ` (${quote(source)})` : ""),
   );
-  const sets = entry.members ? [`sets ${entry.members.map(({ name }) => quote(name)).join(", ")}`] : [];
+  const envAndHeaderNotes = entry.members ? [`sets ${entry.members.map(({ name }) => quote(name)).join(", ")}`] : [];
   const caveats = detail?.caveat ? [detail.caveat] : [];
   return {
     kind: "facts",
-    title: [`${entry.when} ${quote(entry.event)}`, ...labelsOf(entry, quote)].join(", "),
+    title: [`${entry.when} ${quote(entry.event)}`, ...formatEntryLabels(entry, quote)].join(", "),
     facts: [
       ["Id", entry.id],
       ["Where", `${quote(entry.source)}${lineNumber ? `:${lineNumber}` : ""}, read as ${quote(entry.tool)}`],
-      ["Runs", whenItRuns(entry, quote)],
+      ["Runs", describeWhenItRuns(entry, quote)],
       ["What", quote(detail?.fullLine ?? entry.line)],
-      ["Accepted", accepted.has(entry.id) ? acceptance : "not yet"],
-      ...[...caveats, ...sets, ...remarks.facts(entry), ...observed].map((text): [string, string] => ["Note", text]),
+      ["Accepted", accepted.has(entry.id) ? acceptanceText : "not yet"],
+      ...[...caveats, ...envAndHeaderNotes, ...remarks.forEntryInFull(entry), ...observations].map(
+        (text): [string, string] => ["Note", text],
+      ),
     ],
   };
 }
 
 /** Builds the tree of events, hooks and files. A file's children are repeated only if they include a new file. */
-function treeOf(hooks: ScannedEntry[], quote: Quote): [number, string][] {
+function buildReachTree(hooks: ScannedEntry[], quote: Quote): [number, string][] {
   const byEvent = new Map<Safe, ScannedEntry[]>();
   for (const hook of hooks) memo(byEvent, hook.event, () => []).push(hook);
   const rows: [number, string][] = [];
   const drawn = new Set<Safe>();
-  for (const [event, members] of byEvent) {
+  for (const [event, eventHooks] of byEvent) {
     rows.push([0, `event ${quote(event)}`]);
-    for (const { line, detail } of members) {
+    for (const { line, detail } of eventHooks) {
       const reach = detail?.reach;
       rows.push([1, `hook ${quote(line)}`]);
       const children = new Map<ReachedScript | undefined, ReachedScript[]>();
       for (const script of reach?.scripts ?? []) memo(children, script.parent, () => []).push(script);
       // Parents come before their children in `scripts`, so a reverse pass finds every ancestor of a new file.
-      const hasNew = new Set<ReachedScript | undefined>();
+      const hasNewDescendant = new Set<ReachedScript | undefined>();
       for (const script of reach?.scripts.toReversed() ?? [])
-        if (!drawn.has(script.label) || hasNew.has(script)) hasNew.add(script.parent);
+        if (!drawn.has(script.label) || hasNewDescendant.has(script)) hasNewDescendant.add(script.parent);
       const stack = (children.get(undefined) ?? []).map((script): [ReachedScript, number] => [script, 2]).reverse();
       for (let next = stack.pop(); next; next = stack.pop()) {
         const [script, depth] = next;
-        const below = children.get(script) ?? [];
-        const isRepeat = drawn.has(script.label) && below.length > 0 && !hasNew.has(script);
+        const scriptChildren = children.get(script) ?? [];
+        const isRepeat = drawn.has(script.label) && scriptChildren.length > 0 && !hasNewDescendant.has(script);
         const notes = isRepeat ? ["as above"] : script.notes.map(quote);
         rows.push([
           depth,
           `${script.isFolder ? "code in" : "file"} ${quote(script.label)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`,
         ]);
         drawn.add(script.label);
-        if (!isRepeat) for (const child of below.toReversed()) stack.push([child, depth + 1]);
+        if (!isRepeat) for (const child of scriptChildren.toReversed()) stack.push([child, depth + 1]);
       }
     }
   }
@@ -93,14 +100,20 @@ function treeOf(hooks: ScannedEntry[], quote: Quote): [number, string][] {
 }
 
 /** Builds a table of the files that several hooks reach, with the most widely shared first. */
-function sharedLibraries(hooks: ScannedEntry[], quote: Quote): Block[] {
-  const users = new Map<Safe, ScannedEntry[]>();
+function buildSharedFilesTable(hooks: ScannedEntry[], quote: Quote): Block[] {
+  const hooksByFile = new Map<Safe, ScannedEntry[]>();
   for (const hook of hooks)
-    for (const { label } of hook.detail?.reach?.scripts ?? []) memo(users, label, () => []).push(hook);
-  const shared = [...users].filter(([, all]) => all.length > 1).sort(([, a], [, b]) => b.length - a.length);
+    for (const { label } of hook.detail?.reach?.scripts ?? []) memo(hooksByFile, label, () => []).push(hook);
+  const shared = [...hooksByFile]
+    .filter(([, fileHooks]) => fileHooks.length > 1)
+    .sort(([, a], [, b]) => b.length - a.length);
   if (shared.length === 0) return [];
-  const rows = shared.slice(0, MOST_SHARED).map(([label, all]) => {
-    return [String(all.length), quote(label), listed([...new Set(all.map(({ event }) => event))].map(quote), 7)];
+  const rows = shared.slice(0, MAX_SHARED_FILES).map(([label, fileHooks]) => {
+    return [
+      String(fileHooks.length),
+      quote(label),
+      listed([...new Set(fileHooks.map(({ event }) => event))].map(quote), 7),
+    ];
   });
   const title = `Libraries shared by most hooks${shared.length > rows.length ? ` (${rows.length} of ${shared.length})` : ""}`;
   return [
@@ -109,20 +122,20 @@ function sharedLibraries(hooks: ScannedEntry[], quote: Quote): Block[] {
   ];
 }
 
-export function explanation(subject: Explanation, { quote, render }: Layout): string {
-  const { all, shown } = subject;
-  const lists = new Set(shown.map(({ reachedBy }) => reachedBy));
-  const reachers = new Set([...shown, ...[...lists].flatMap((list) => list ?? [])].map(({ id }) => id));
-  const hooks = all.filter(({ id, detail }) => detail?.reach?.scripts.length && reachers.has(id));
-  const remarks = remarksWith(quote);
+export function explanation(input: ExplainInput, { quote, render }: ExplainFormat): string {
+  const { all, shown } = input;
+  const hookLists = new Set(shown.map(({ reachedBy }) => reachedBy));
+  const relevantIds = new Set([...shown, ...[...hookLists].flatMap((list) => list ?? [])].map(({ id }) => id));
+  const hooks = all.filter(({ id, detail }) => detail?.reach?.scripts.length && relevantIds.has(id));
+  const remarks = createRemarkFormatter(quote);
   const tree: Block[] = [
     { kind: "section", title: "What each event reaches" },
-    { kind: "tree", rows: treeOf(hooks, quote) },
+    { kind: "tree", rows: buildReachTree(hooks, quote) },
   ];
   return render([
-    ...shown.map((entry) => factsOf(entry, subject, quote, remarks)),
+    ...shown.map((entry) => buildFactsBlock(entry, input, quote, remarks)),
     ...(hooks.length > 0 ? tree : []),
-    ...sharedLibraries(hooks, quote),
-    ...modTables(all, shown, quote),
+    ...buildSharedFilesTable(hooks, quote),
+    ...buildModTables(all, shown, quote),
   ]);
 }

@@ -2,17 +2,17 @@
 import type { ScannedEntry } from "../../model/entry.ts";
 import type { Quote } from "../phrases.ts";
 
-export function whenItRuns({ type, event, when, matcher, detail }: ScannedEntry, quote: Quote): string {
+export function describeWhenItRuns({ type, event, when, matcher, detail }: ScannedEntry, quote: Quote): string {
   if (type === "unreadable") return "unknown: the file cannot be read in full, so it may contain anything";
   if (type === "unknown") return "unknown: the format of this setting is not recognised";
   if (type === "switch" || type === "env") return "it is a setting, and changes how the tool runs other things";
   if (type === "script") return "whenever a hook that reaches it runs";
   if (detail?.mod?.part === "call" || detail?.mod?.part === "doubt") return "inside the mod's handlers";
-  const general = {
+  const defaultDescriptions = {
     start: "when the tool starts",
     auto: "whenever the tool needs it, without asking",
     event: `on the tool's ${quote(event)} event`,
   };
-  const moment = detail?.moment ?? general[when];
-  return matcher && matcher !== "*" ? `${moment}, for ${quote(matcher)}` : moment;
+  const description = detail?.moment ?? defaultDescriptions[when];
+  return matcher && matcher !== "*" ? `${description}, for ${quote(matcher)}` : description;
 }
