@@ -11,7 +11,7 @@ import { restored } from "../redact/safe.ts";
 import { formsAtMostAsStrict, isWeakened, plainKeyOf, type Switches, withSwitches } from "../scan/entries/blocking.ts";
 import type { Scan } from "../scan/scan.ts";
 import { findLfVariants } from "./line-endings.ts";
-import { createPortablePaths, isInGitFolder } from "./places.ts";
+import { createPortablePaths, isInGitFolder } from "./portable-paths.ts";
 import { buildWording, detailsOf, mapWording } from "./wording.ts";
 
 export interface Approving {

@@ -19,7 +19,7 @@ import { asScanned } from "../scan/entries/as-scanned.ts";
 import { openRevision } from "../scan/revisions/revision.ts";
 import type { Scan } from "../scan/scan.ts";
 import { findLfVariants } from "./line-endings.ts";
-import { createPortablePaths, isInGitFolder } from "./places.ts";
+import { createPortablePaths, isInGitFolder } from "./portable-paths.ts";
 import { buildWording, mapWording } from "./wording.ts";
 
 /**

@@ -29,13 +29,13 @@ import {
   openRangeHistory,
   readFileBytes,
   searchFileHistory,
-} from "./past.ts";
+} from "./file-history.ts";
+import { buildTruncatedWindows } from "./long-lines.ts";
 import { patchOf } from "./patch.ts";
+import type { PatchExtent } from "./patch-selection.ts";
 import { findPrivateValues, toFileFinding } from "./private-values.ts";
-import type { PatchExtent } from "./selection.ts";
-import { createChangedLineFinder } from "./texts.ts";
+import { createChangedLineFinder } from "./script-text.ts";
 import { buildWatchedFolderEvidence } from "./watched-folder.ts";
-import { buildTruncatedWindows } from "./windows.ts";
 
 const MAX_FULL_LINE_LENGTH = 7000;
 const MAX_NOTE_LENGTH = 300;

@@ -7,9 +7,9 @@ import { NOT_SHOWN } from "../readers/shared/values/describe.ts";
 import { abridged, landmarksIn, landmarksText } from "../redact/hidden-part.ts";
 import type { Holds } from "../redact/rules/layout.ts";
 import { excerpt, joined, LINE_LENGTH, safe } from "../redact/safe.ts";
-import { type PatchExtent, type PatchRow, selectChangedScriptRows, selectNewScriptRows } from "./selection.ts";
-import { createLineRedactor, decodeToLines, detectSyntax, isBinary, type ScriptVersions } from "./texts.ts";
-import { buildWindow, findLineEdits } from "./windows.ts";
+import { buildWindow, findLineEdits } from "./long-lines.ts";
+import { type PatchExtent, type PatchRow, selectChangedScriptRows, selectNewScriptRows } from "./patch-selection.ts";
+import { createLineRedactor, decodeToLines, detectSyntax, isBinary, type ScriptVersions } from "./script-text.ts";
 
 const CONTEXT_LINES = 3;
 const MAX_LINE_WIDTH = 500;

@@ -4,7 +4,7 @@ import type { Entry, Member } from "../model/entry.ts";
 import type { Evidence, History, Patch } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import { joined, safe } from "../redact/safe.ts";
-import type { PatchExtent } from "./selection.ts";
+import type { PatchExtent } from "./patch-selection.ts";
 
 /** The number of files is limited because each file's history takes a few runs of git. */
 const MAX_FILES: Record<PatchExtent, number> = { brief: 10, long: 20, whole: Number.POSITIVE_INFINITY };

@@ -1,7 +1,7 @@
 // Compares each commit with its first parent for `log`, just as `diff C^ C` would.
 
 import { changesOf, compare } from "../compare/compare.ts";
-import { redactCommit } from "../evidence/past.ts";
+import { redactCommit } from "../evidence/file-history.ts";
 import { internalCause, UserError } from "../machine/errors.ts";
 import { changedSubmodules } from "../machine/git/changed-submodules.ts";
 import { isCutOff, type ListedCommit } from "../machine/git/commits.ts";

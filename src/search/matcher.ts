@@ -4,7 +4,7 @@
 // commits for `log`, and under.ts selects entries by path or plugin.
 
 import { findPrivateValues, type PrivateValues, toFileFinding } from "../evidence/private-values.ts";
-import { createLineRedactor, decodeToLines, detectSyntax } from "../evidence/texts.ts";
+import { createLineRedactor, decodeToLines, detectSyntax } from "../evidence/script-text.ts";
 import { type Content, isFailure, type Machine } from "../machine/machine.ts";
 import { basename, relativeIfInside } from "../machine/paths.ts";
 import { sha256 } from "../machine/sha256.ts";

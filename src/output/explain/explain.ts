@@ -1,6 +1,6 @@
 // src/output/explain/ builds the output of the `explain` command. This file has the details of each entry, the tree of
 // files that each event reaches, and the files that several hooks share. when.ts describes when an entry runs, mods.ts
-// adds a table for each mod, and document.ts renders the result.
+// adds a table for each mod, and render.ts renders the result.
 import { memo } from "../../memo.ts";
 import type { Observed, ReachedScript } from "../../model/detail.ts";
 import type { Acceptance, ScannedEntry } from "../../model/entry.ts";
