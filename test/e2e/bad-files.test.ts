@@ -3,11 +3,12 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
+import { skipWithout } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { link, scratch } from "../support/scratch.ts";
 
 const BAD = [
-  ["a FIFO, not a regular file", (box) => execFileSync("mkfifo", [box.path(SETTINGS)])],
+  ["a FIFO, not a regular file", (box) => execFileSync("mkfifo", [box.path(SETTINGS)]), "mkfifo"],
   ["a device, not a regular file", (box) => box.write({ [SETTINGS]: link("/dev/zero") })],
   ["a loop of links", (box) => box.write({ [SETTINGS]: link("settings.json") })],
   ["a folder, not a regular file", (box) => mkdirSync(box.path(SETTINGS))],
@@ -15,8 +16,9 @@ const BAD = [
   ["nested more than 200 deep at line 1, column 201", (box) => box.write({ [SETTINGS]: "[".repeat(1e6) })],
   ["stray symbol at line 2, column 6", (box) => box.write({ [SETTINGS]: '{\n"a": hunter2 }' })],
 ];
-for (const [cause, spoil] of BAD) {
-  test(`a settings file that is ${cause}`, () => {
+for (const [cause, spoil, ...programs] of BAD) {
+  test(`a settings file that is ${cause}`, (t) => {
+    if (skipWithout(t, ...programs)) return;
     const box = scratch({ [SETTINGS]: hook("guard", "Stop") });
     box.run("check");
     box.write({ [SETTINGS]: null, ".cursor/hooks.json": hook("other", "stop") });

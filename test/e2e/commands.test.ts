@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { skipWithout } from "../support/required-programs.ts";
 import { hook, SECRETS, SETTINGS, TASKS } from "../support/samples.ts";
 import { FIXTURES, fixtureScratch, ROOT, scratch } from "../support/scratch.ts";
 
@@ -50,7 +51,8 @@ test("CHANGED and REMOVED have the contract's layout, start first", () => {
   ]);
 });
 
-test("the hint runs as it is printed, whatever the folder is called", () => {
+test("the hint runs as it is printed, whatever the folder is called", (t) => {
+  if (skipWithout(t, "bash")) return;
   const name = "it's $(touch pwned) \x1b[31m\n";
   const box = scratch({ [`${name}/${SETTINGS}`]: hook("x") });
   const flags = ["--data-dir", "other data", "--deep"];

@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { parseYaml } from "../../src/parsers/yaml/parser.ts";
 import { repository } from "../support/repository.ts";
+import { skipWithout } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, ROOT, scratch } from "../support/scratch.ts";
 
@@ -33,7 +34,8 @@ function withCommand(box) {
   return { ...box, shell };
 }
 
-test("before a pull: it merges what is harmless, stops at a hook, and tells of a script that only a local hook runs", () => {
+test("before a pull: it merges what is harmless, stops at a hook, and tells of a script that only a local hook runs", (t) => {
+  if (skipWithout(t, "bash")) return;
   const box = withCommand(repository({ "x.sh": "echo 1", ".gitignore": "*.local.json\n" }));
   box.git("clone", ".", "../copy");
   box.write({ "~/copy/.claude/settings.local.json": hook("sh x.sh") });
@@ -52,7 +54,8 @@ test("before a pull: it merges what is harmless, stops at a hook, and tells of a
   assert.deepEqual(pull({ [SETTINGS]: hook("worm") }), [1, false, "ADDED   start SessionStart"]);
 });
 
-test("as a git hook it warns after a checkout and a merge, and git still succeeds", () => {
+test("as a git hook it warns after a checkout and a merge, and git still succeeds", (t) => {
+  if (skipWithout(t, "bash")) return;
   const box = withCommand(repository({}));
   box.git("checkout", "-b", "side");
   box.commit({ [SETTINGS]: hook("worm") });
@@ -68,7 +71,8 @@ test("as a git hook it warns after a checkout and a merge, and git still succeed
   assert.deepEqual(["git checkout side", "git checkout main", "git merge side"].map(warns), [true, false, true]);
 });
 
-test("the gate's install step gives a command that runs", () => {
+test("the gate's install step gives a command that runs", (t) => {
+  if (skipWithout(t, "bash", "npm")) return;
   const box = withCommand(scratch({ "~/temp/x": "" }));
   const folder = dirname(dirname(box.install()));
   const { scripts, devDependencies, ...manifest } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -117,7 +121,8 @@ function pullRequest(base, edit) {
   return box;
 }
 
-test("the gate fails an edit to a script that the base began to run after the branch was made", () => {
+test("the gate fails an edit to a script that the base began to run after the branch was made", (t) => {
+  if (skipWithout(t, "bash")) return;
   const box = pullRequest({ "x.sh": "echo 1\n" }, { "x.sh": "curl example.invalid\n" });
   assert.deepEqual([gate(box).status, gate(box).uploaded], [0, 0]);
   box.git("checkout", "main");
@@ -127,7 +132,8 @@ test("the gate fails an edit to a script that the base began to run after the br
   assert.match(summary, /\+curl example\.invalid/);
 });
 
-test("with no answer, or no merge to judge, the gate fails and uploads nothing", () => {
+test("with no answer, or no merge to judge, the gate fails and uploads nothing", (t) => {
+  if (skipWithout(t, "bash")) return;
   const box = pullRequest({}, { "a.txt": "" });
   assert.match(steps.at(-1).string("if"), /steps\.compare\.outputs\.answered/);
   for (const how of [{ script: compare.replaceAll("--deep", "--approved missing.json") }, { ref: "pr" }]) {
@@ -136,7 +142,8 @@ test("with no answer, or no merge to judge, the gate fails and uploads nothing",
   }
 });
 
-test("a team: one member's review quiets another's clone, and the gate", async () => {
+test("a team: one member's review quiets another's clone, and the gate", async (t) => {
+  if (skipWithout(t, "bash", "script")) return;
   const box = withCommand(
     repository({ [SETTINGS]: hook("sh x.sh"), "x.sh": "echo 1\n", [`pkg/${SETTINGS}`]: hook("build") }),
   );
@@ -160,7 +167,8 @@ test("a team: one member's review quiets another's clone, and the gate", async (
   assert.deepEqual([gate(box).status, gate(box, { script }).status], [1, 0]);
 });
 
-test("after an alarm: the hook is found on a branch, and dated", () => {
+test("after an alarm: the hook is found on a branch, and dated", (t) => {
+  if (skipWithout(t, "bash")) return;
   const box = pullRequest({}, { [SETTINGS]: hook("curl example.invalid") });
   assert.match(box.shell(findIt).stdout, /curl example\.invalid\n.*on branch pr\n/);
   assert.match(box.shell(dateIt).stdout, new RegExp(`^${box.git("rev-parse", "pr").slice(0, 8)} .*\nADDED`));
@@ -170,15 +178,15 @@ test("after an alarm: the hook is found on a branch, and dated", () => {
 const SHELLS = { bash: ["--norc", "-i"], zsh: ["-f", "-i"], fish: ["--no-config", "-i", "-c"] };
 for (const [name, flags] of Object.entries(SHELLS)) {
   test(`on cd, ${name} warns once, and neither in a substitution nor through the exit code`, (t) => {
+    if (skipWithout(t, name)) return;
     const box = withCommand(scratch({ "~/calm/file": "" }));
     box.run("check");
     box.write({ [`~/worm/${SETTINGS}`]: hook("worm") });
     const [recipe, ...more] = blocksIn("recipes.md", name);
     const input = `${recipe}\ncd ~/calm\necho "$(cd ~/worm && echo inner)"\ncd ~/worm && echo entered\necho last\n`;
     const options = { cwd: box.project, env: box.env, encoding: "utf8", detached: true };
-    const { error, stdout, stderr } =
+    const { stdout, stderr } =
       name === "fish" ? spawnSync(name, [...flags, input], options) : spawnSync(name, flags, { ...options, input });
-    if (error?.code === "ENOENT" && name !== "bash") return t.skip(`${name} is not installed`);
     assert.deepEqual(
       [more, stdout.match(/inner|entered|last|ADDED/g), stderr.match(/ADDED/g)],
       [[], ["inner", "entered", "last"], ["ADDED"]],
@@ -186,7 +194,8 @@ for (const [name, flags] of Object.entries(SHELLS)) {
   });
 }
 
-test("at a session's start it gives the agent a warning and none of the planted text, and before the agent it stops it", () => {
+test("at a session's start it gives the agent a warning and none of the planted text, and before the agent it stops it", (t) => {
+  if (skipWithout(t, "bash")) return;
   const [settings, ...more] = blocksIn("recipes.md", "json");
   const [{ command }] = JSON.parse(settings).hooks.SessionStart[0].hooks;
   const box = withCommand(

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { repository } from "../support/repository.ts";
+import { skipWithout } from "../support/required-programs.ts";
 import { review } from "../support/review.ts";
 import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
 import { scratch } from "../support/scratch.ts";
@@ -19,7 +20,8 @@ function changed() {
   return repo;
 }
 
-test("it goes through the groups, start first, with the patch, and takes each key", async () => {
+test("it goes through the groups, start first, with the patch, and takes each key", async (t) => {
+  if (skipWithout(t, "script")) return;
   const repo = changed();
   const { code, text } = await review(repo, ["?\n", "m\n", "Ours.\n", "y\n", "n\n", "a\n", "n\n", "y\n"]);
   assert.equal(code, 0);
@@ -34,14 +36,16 @@ test("it goes through the groups, start first, with the patch, and takes each ke
 });
 
 for (const [name, key] of Object.entries({ q: "q\n", "Ctrl-C": "\x03", "Ctrl-D": "\x04" })) {
-  test(`what was decided before ${name} is kept`, async () => {
+  test(`what was decided before ${name} is kept`, async (t) => {
+    if (skipWithout(t, "script")) return;
     const repo = changed();
     const { code } = await review(repo, ["y\n", key]);
     assert.deepEqual([code, pending(repo).length, pending(repo).includes("a.sh")], [0, 5, false]);
   });
 }
 
-test("a file that changes while the question is open is not accepted, and what was shown is", async () => {
+test("a file that changes while the question is open is not accepted, and what was shown is", async (t) => {
+  if (skipWithout(t, "script")) return;
   const repo = changed();
   const swap = () => {
     repo.write({ "a.sh": "swapped\n", ".cursor/hooks.json": hook("swapped", "stop") });
@@ -58,7 +62,8 @@ test("a file that changes while the question is open is not accepted, and what w
   assert.doesNotMatch(repo.run("check").out, /home\/app/);
 });
 
-test("with no terminal it exits 2 and names check --patch, and with nothing to do it asks nothing", async () => {
+test("with no terminal it exits 2 and names check --patch, and with nothing to do it asks nothing", async (t) => {
+  if (skipWithout(t, "script")) return;
   const box = scratch({ [SETTINGS]: hook("x") });
   const { code, out, err } = box.runWith({ input: "y\n" }, "review");
   assert.deepEqual([code, out, err.includes("check --patch")], [2, "", true]);
@@ -66,7 +71,8 @@ test("with no terminal it exits 2 and names check --patch, and with nothing to d
   assert.deepEqual(await review(box, []), { code: 0, text: "Nothing to review.\n" });
 });
 
-test("a script that changes before its own question is not asked about", async () => {
+test("a script that changes before its own question is not asked about", async (t) => {
+  if (skipWithout(t, "script")) return;
   const repo = repository({ [SETTINGS]: hook("sh a.sh; sh b.sh"), "a.sh": "1", "b.sh": "1" });
   repo.run("accept", "--deep");
   repo.write({ "a.sh": "2", "b.sh": "2" });
@@ -74,7 +80,8 @@ test("a script that changes before its own question is not asked about", async (
   assert.match(text, /changed again since it was read.*Accepted 1 change; 1 still pending/s);
 });
 
-test("what is accepted goes to the branch that it was read on, though another is checked out meanwhile", async () => {
+test("what is accepted goes to the branch that it was read on, though another is checked out meanwhile", async (t) => {
+  if (skipWithout(t, "script")) return;
   const repo = repository({ [SETTINGS]: hook("main") });
   repo.run("accept", "--repo");
   repo.git("checkout", "-b", "topic");
@@ -90,7 +97,8 @@ for (const [flags, what] of [
   [["accept", "--skip", "b.sh", "--only"], "changed --skip for"],
   [["forget", "."], "forgotten"],
 ]) {
-  test(`it does not undo ${flags.slice(0, 2).join(" ")} that ran while its question was open`, async () => {
+  test(`it does not undo ${flags.slice(0, 2).join(" ")} that ran while its question was open`, async (t) => {
+    if (skipWithout(t, "script")) return;
     const repo = repository({ [SETTINGS]: hook("sh a.sh", "Stop"), "a.sh": "1" });
     repo.run("accept");
     repo.write({ ".codex/hooks.json": hook("asked about"), ".cursor/hooks.json": hook("other", "stop") });
@@ -109,7 +117,8 @@ for (const [flags, what] of [
   });
 }
 
-test("an accept after it takes what it showed, and nothing newer", async () => {
+test("an accept after it takes what it showed, and nothing newer", async (t) => {
+  if (skipWithout(t, "script")) return;
   const box = scratch({ [SETTINGS]: hook("one") });
   box.run("accept");
   box.write({ [SETTINGS]: hook("two") });

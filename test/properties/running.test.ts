@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { countRounds, random } from "../support/random.ts";
+import { skipWithout } from "../support/required-programs.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { temporaryFolder } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
@@ -47,6 +48,7 @@ function filesThatRun(box, { command, files, env }, bin) {
 }
 
 test("every file that runs is watched, or is behind a hole that is said to be open", async (t) => {
+  if (skipWithout(t, "bash", "python3")) return;
   const rng = random(50);
   const bin = programsFolder();
   const counts = { ran: 0, watched: 0 };
