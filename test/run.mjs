@@ -1,14 +1,12 @@
-// Runs the tests: `node test/run.mjs [--full] [FILE or FOLDER]...`. Each test file gets a process of its own.
-// `--full` gives the property and fuzz tests all of their rounds (see support/random.ts).
+// Runs the tests: `node test/run.mjs [--full] [FILE or FOLDER]...`.
+// Without `--full`, the property and fuzz tests run fewer rounds (support/random.ts), and most commands run in a thread
+// instead of a process of their own (support/scratch.ts).
 import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { run } from "node:test";
 import { compileTests } from "./runner/compile.mjs";
 import { reportResults } from "./runner/report.mjs";
-
-/** These folders have the longest files. They start first, so that no core is left idle at the end. */
-const SLOW_FOLDERS = /\/test\/(?:e2e|properties)\//;
 
 function exitWithError(message) {
   console.error(`${message}\nUsage: npm test -- [FILE or FOLDER]...`);
@@ -25,10 +23,21 @@ function findTestFiles(argument) {
   return files.sort();
 }
 
+/**
+ * Each batch of files shares a process, because Node runs code much faster once it has warmed up. So a test must undo
+ * any change to global state. The e2e files stay apart: they start many programs, which is slow from a large process.
+ */
+function splitIntoBatches(files) {
+  const cores = availableParallelism();
+  const batches = Array.from({ length: 2 * cores }, () => []);
+  for (const [index, file] of files.entries())
+    batches[(file.includes("/test/e2e/") ? 0 : cores) + (index % cores)].push(file);
+  return batches.filter((batch) => batch.length > 0);
+}
+
 const args = process.argv.slice(2);
 const paths = args.filter((argument) => argument !== "--full");
 const files = [...new Set((paths.length > 0 ? paths : [import.meta.dirname]).flatMap(findTestFiles))];
-files.sort((a, b) => SLOW_FOLDERS.test(b) - SLOW_FOLDERS.test(a));
 
 process.env.TEST_STRENGTH = args.includes("--full") ? "full" : "quick";
 // No test uses the network, and loading extra certificates can triple the time that Node takes to start.
@@ -38,6 +47,6 @@ const folder = realpathSync(mkdtempSync(join(tmpdir(), "snare-tests-")));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 process.on("SIGINT", () => process.exit(130));
 
-const { compiledFiles, toSourcePaths } = await compileTests(files, folder);
-const events = run({ files: compiledFiles, concurrency: availableParallelism() });
+const { compiledFiles, toSourcePaths } = await compileTests(splitIntoBatches(files), folder);
+const events = run({ files: compiledFiles, concurrency: compiledFiles.length });
 process.exitCode = (await reportResults(events, toSourcePaths)) ? 0 : 1;

@@ -62,7 +62,7 @@ test("an old lock does not block, though its process id is in use again", () => 
   const lock = join(box.data, `baseline.${process.pid}-x.lock`);
   writeFileSync(lock, "");
   utimesSync(lock, 0, 0);
-  assert.equal(box.run("accept").code, 0);
+  assert.equal(box.runProcess({}, "accept").code, 0);
 });
 
 /** Runs the command with `body` in place of a function of node:fs. There, `real` is that function. */

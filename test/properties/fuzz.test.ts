@@ -136,8 +136,10 @@ test("the one pass over a mutated script never throws, and gives only words that
 
 test("whatever JSON.parse accepts, the JSONC parser reads to the same value", () => {
   const rng = random(10);
+  // Few mutations are valid JSON, so even the quick run needs many rounds.
+  const rounds = 150 * countRounds({ quick: 30, full: 60 });
   let valid = 0;
-  for (let round = 0; round < ROUNDS * 3; round++) {
+  for (let round = 0; round < rounds; round++) {
     const text = mutate(rng, JSON_TEXT);
     let expected: object;
     try {

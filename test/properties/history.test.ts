@@ -48,7 +48,7 @@ const EDITS = {
 test("a revision that is given an earlier scan has the entries of a fresh one", async () => {
   const { below, pick } = random(13);
   const box = repository({ [SETTINGS]: hook("sh a.sh") });
-  const trees = Array.from({ length: countRounds({ quick: 50, full: 150 }) }, () => {
+  const trees = Array.from({ length: countRounds({ quick: 100, full: 150 }) }, () => {
     const path = pick(Object.keys(EDITS));
     box.write({ [path]: below(4) === 0 ? null : pick(EDITS[path]) });
     box.git("add", "-A");

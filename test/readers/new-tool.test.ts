@@ -28,11 +28,17 @@ const tool = {
   eventDescriptions: { wake: "when the agent wakes" },
 };
 let loads = 0;
-TOOLS.push({ load: async () => ++loads && { tool } });
+
+/** Other test files share this process, so the tool is in the list only while one test runs. */
+function addTool(t) {
+  TOOLS.push({ load: async () => ++loads && { tool } });
+  t.after(() => TOOLS.pop());
+}
 
 const wake = (more) => hook('sh "$EXAMPLE_DIR/a.sh"', "wake", more);
 
-test("its folders, variables and events are read, and only under --deep", async () => {
+test("its folders, variables and events are read, and only under --deep", async (t) => {
+  addTool(t);
   const files = { "example.json": wake(), "a.sh": "", "/moved/settings.json": hook("x", "sleep") };
   const box = world(files, { env: { EXAMPLE_HOME: "/moved" } });
   const before = loads;
@@ -50,14 +56,16 @@ test("its folders, variables and events are read, and only under --deep", async 
   assert.match(await page(), /### Example Agent.*\| `EXAMPLE_HOME` \| Moves settings of Example Agent/s);
 });
 
-test("its cosmetic fields and defaults are its own", async () => {
+test("its cosmetic fields and defaults are its own", async (t) => {
+  addTool(t);
   const both = (more) => ({ "example.json": wake(more), [SETTINGS]: hook("x", "Stop", more) });
   const box = world(both());
   assert.deepEqual(await box.after(both({ colour: "red", shell: "sh" }), "--deep"), ["CHANGED Stop"]);
   assert.deepEqual(await box.after(both({ colour: "red", shell: "zsh" })), ["CHANGED wake", "CHANGED Stop"]);
 });
 
-test("after an upgrade all that it brings is newly watched, and who does not use it hears nothing", async () => {
+test("after an upgrade all that it brings is newly watched, and who does not use it hears nothing", async (t) => {
+  addTool(t);
   assert.deepEqual(await upgraded("baseline-v1").changes("--all"), []);
   const box = upgraded("baseline-v1");
   box.env.EXAMPLE_HOME = "/moved";

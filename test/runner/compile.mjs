@@ -1,6 +1,6 @@
-// Compiles the tests and the source that they import, once for the whole run. A TypeScript loader in each of the
-// hundred test processes would take longer than the tests themselves.
-import { existsSync, readFileSync } from "node:fs";
+// Compiles the tests and the source that they import, once for the whole run. That is much faster than a TypeScript
+// loader in each process.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire, SourceMap } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -29,13 +29,17 @@ function findSourcePosition(file, line, column) {
 }
 
 /**
- * Compiles `files` into `folder`. `toSourcePaths` rewrites the compiled paths in a text, such as a stack trace, to point
- * at the source. Doing that only for what is printed spares every process from loading the source maps.
+ * Compiles each batch of test files into one file in `folder`. `toSourcePaths` rewrites the compiled positions in a text,
+ * such as a stack trace, to point at the source. Doing that only for printed text is cheaper than --enable-source-maps.
  */
-export async function compileTests(files, folder) {
+export async function compileTests(batches, folder) {
+  const entryPoints = batches.map((files, index) => {
+    const path = join(folder, `batch-${index + 1}.js`);
+    writeFileSync(path, files.map((file) => `import ${JSON.stringify(file)};\n`).join(""));
+    return path;
+  });
   const options = {
-    entryPoints: files,
-    outbase: ROOT,
+    entryPoints,
     outdir: folder,
     outExtension: { ".js": ".mjs" },
     bundle: true,
@@ -57,9 +61,6 @@ export async function compileTests(files, folder) {
       .replace(/file:\/\/\S+?\.mjs/g, (url) => fileURLToPath(url))
       .replace(/(\/[^\s(]+\.mjs):(\d+):(\d+)/g, (position, file, line, column) =>
         existsSync(`${file}.map`) ? findSourcePosition(file, line, column) : position,
-      )
-      .replaceAll(`${folder}/`, "")
-      .replaceAll(".test.mjs", ".test.ts");
-  const compiledFiles = files.map((file) => join(folder, relative(ROOT, file).replace(/\.ts$/, ".mjs")));
-  return { compiledFiles, toSourcePaths };
+      );
+  return { compiledFiles: entryPoints.map((path) => path.replace(/js$/, "mjs")), toSourcePaths };
 }

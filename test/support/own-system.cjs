@@ -3,7 +3,10 @@
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
 
-const moved = (path) => (/^\/(?:etc|Library|usr\/share\/git-core)(?:\/|$)/.test(path) ? __dirname + path : path);
+/** The thread that runs the commands of many tests sets this before each command. */
+exports.root = __dirname;
+
+const moved = (path) => (/^\/(?:etc|Library|usr\/share\/git-core)(?:\/|$)/.test(path) ? exports.root + path : path);
 
 function redirect(owner, name) {
   const real = owner[name];

@@ -1,3 +1,5 @@
+import { IS_QUICK } from "./strength.ts";
+
 /** A seeded generator (xorshift32), so that a failure can be run again. SEED picks other cases. */
 export function random(seed) {
   let state = (Math.imul(seed + Number(process.env.SEED ?? 0), 2654435761) | 1) >>> 0;
@@ -18,5 +20,5 @@ export function random(seed) {
 
 /** How many rounds a seeded test runs: `quick` under `npm test`, and otherwise `full`. ROUNDS overrides both. */
 export function countRounds({ quick, full }) {
-  return Number(process.env.ROUNDS ?? (process.env.TEST_STRENGTH === "quick" ? quick : full));
+  return Number(process.env.ROUNDS ?? (IS_QUICK ? quick : full));
 }

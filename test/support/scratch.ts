@@ -11,12 +11,17 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { IS_QUICK } from "./strength.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const LAUNCHER = join(ROOT, "bin/snare.mjs");
 export const FIXTURES = join(ROOT, "test/fixtures");
+
+// This module is also the code of its thread, so it has to be loaded from its own file and not from a bundle.
+const { runInThread } = createRequire(import.meta.filename)("./command-thread.cjs");
 
 const made = [];
 process.on("exit", () => {
@@ -76,7 +81,14 @@ export function scratch(files = {}) {
       GIT_ATTR_NOSYSTEM: "1",
     },
     write: (more) => writeFiles(more, path),
-    runWith({ node = [], launcher = LAUNCHER, env, ...options }, ...args) {
+    /** The quick run uses a thread instead of a process, unless an option other than `cwd` and `env` needs one. */
+    runWith(options, ...args) {
+      const { cwd = project, env, ...others } = options;
+      if (!IS_QUICK || Object.keys(others).length > 0) return box.runProcess(options, ...args);
+      return runInThread({ args, cwd, env: { ...box.env, ...env }, launcher: LAUNCHER, systemRoot: root });
+    },
+    /** Always starts the real launcher. The options are those of `spawnSync`, and `node` has flags for Node. */
+    runProcess({ node = [], launcher = LAUNCHER, env, ...options }, ...args) {
       const settings = {
         cwd: project,
         env: { ...box.env, ...env },
