@@ -1,7 +1,7 @@
 import { tableText } from "../output/tables.ts";
 import { lines } from "../output/text.ts";
-import { FLAGS, flagsOf } from "./arguments.ts";
-import { type Command, PURPOSES } from "./command.ts";
+import { FLAGS, flagsOf } from "./invocation/arguments.ts";
+import { type Command, PURPOSES } from "./invocation/command.ts";
 
 function indented(rows: string[][]): string[] {
   return tableText(rows).map((row) => `  ${row}`);

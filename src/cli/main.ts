@@ -4,9 +4,9 @@ import { UserError } from "../machine/errors.ts";
 import { type LocalMachine, localMachine } from "../machine/local.ts";
 import { type Terminal, thisTerminal } from "../machine/terminal.ts";
 import { dataDirectory } from "../store/location.ts";
-import { argumentsOf, wordsOf } from "./arguments.ts";
-import { COMMANDS, type Command, type Context, type Launch } from "./command.ts";
-import { suggestion } from "./suggestion.ts";
+import { argumentsOf, wordsOf } from "./invocation/arguments.ts";
+import { COMMANDS, type Command, type Context, type Launch } from "./invocation/command.ts";
+import { suggestion } from "./invocation/did-you-mean.ts";
 
 export async function main(
   argv: readonly string[],
@@ -57,7 +57,7 @@ export async function main(
       error instanceof UserError
         ? error.message
         : `internal error, so there is no answer: ${error instanceof Error ? error.message : error}`;
-    (await import(/* scan */ "./warnings.ts")).warn(terminal, message);
+    (await import(/* scan */ "./printing/warnings.ts")).warn(terminal, message);
     try {
       await running?.command.failed?.(running.context, message);
     } catch {

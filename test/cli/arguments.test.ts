@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { argumentsOf, wordsOf } from "../../src/cli/arguments.ts";
+import { argumentsOf, wordsOf } from "../../src/cli/invocation/arguments.ts";
 
 const [A, B] = ["a".repeat(16), "b".repeat(16)];
 const command = { name: "x", operands: "[folder…]", flags: ["--only", "--note", "--json", "-C"] };

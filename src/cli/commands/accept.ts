@@ -11,19 +11,19 @@ import type { Scan } from "../../scan/scan.ts";
 import { acceptanceBy, emptyBaseline } from "../../store/apply-accepted.ts";
 import { baselinePath } from "../../store/data-files.ts";
 import { CorruptBaseline, type Loaded, loadEvenIfCorrupt } from "../../store/store.ts";
-import { namesShown, openAlarms, recordAnswer } from "../../workflows/alarms.ts";
-import type { AcceptingApprover } from "../../workflows/approved-file.ts";
-import { findLostBaseline } from "../../workflows/lost-baseline.ts";
-import { maskerFor } from "../../workflows/masking.ts";
-import { type Pending, pendingAfter } from "../../workflows/pending.ts";
-import { saveBaseline } from "../../workflows/saving.ts";
-import { requireScopes, skipRows } from "../../workflows/skips.ts";
-import { scanSelectedScopes } from "../../workflows/survey.ts";
-import type { Flag } from "../arguments.ts";
-import type { Command, Context } from "../command.ts";
-import { hasPatch, warnOfGone } from "../hints.ts";
-import { alarmText, styleOf, withEvidence } from "../printing.ts";
-import { warn } from "../warnings.ts";
+import type { AcceptingApprover } from "../../workflows/approvals/local-approvals.ts";
+import { namesShown, openAlarms, recordAnswer } from "../../workflows/baseline/alarms.ts";
+import { findLostBaseline } from "../../workflows/baseline/lost-baseline.ts";
+import { saveBaseline } from "../../workflows/baseline/save-baseline.ts";
+import { type Pending, pendingAfter } from "../../workflows/decisions/pending-changes.ts";
+import { maskerFor } from "../../workflows/reports/mask-digests.ts";
+import { scanSelectedScopes } from "../../workflows/scopes/scan-scopes.ts";
+import { requireScopes, skipRows } from "../../workflows/scopes/skip-patterns.ts";
+import type { Flag } from "../invocation/arguments.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { hasPatch, warnOfGone } from "../printing/hints.ts";
+import { alarmText, styleOf, withEvidence } from "../printing/reports.ts";
+import { warn } from "../printing/warnings.ts";
 
 /** The changes that have these ids. An id covers its hook's hash, so one that was shown before an edit matches nothing after it. */
 function changesWithIds(context: Context, changes: Change[], scan: Snapshot): Change[] {
@@ -154,7 +154,9 @@ async function run(context: Context): Promise<0 | 1> {
   const path = baselinePath(context.dataDirectory());
   const file = args.flags.get("--approved");
   const approver =
-    file === undefined ? file : (await import("../../workflows/approved-file.ts")).approverForAccept(context, file);
+    file === undefined
+      ? file
+      : (await import("../../workflows/approvals/local-approvals.ts")).approverForAccept(context, file);
   const outcome = await take(context, approver);
   const { scan, pending, taken, edit, unseen } = outcome;
   const isTaken = new Set(taken);

@@ -10,8 +10,8 @@ import { sha256 } from "../../machine/sha256.ts";
 import { areRecent, loadChecked } from "../../store/checked.ts";
 import { alarmsPath, baselinePath, readWhole } from "../../store/data-files.ts";
 import { redated, saveLatest } from "../../store/latest.ts";
-import { formatOf } from "../arguments.ts";
-import type { Command, Context } from "../command.ts";
+import { formatOf } from "../invocation/arguments.ts";
+import type { Command, Context } from "../invocation/command.ts";
 
 /** What has been read by the time that a scan turns out to be needed. */
 export interface Start {
@@ -41,11 +41,14 @@ async function run(context: Context): Promise<0 | 1> {
   const place = baseline && placeOf(context, baseline);
   const earlier = place && loadFootprint(place);
   if (!earlier || !areRecent(data, earlier.listed) || !isUnchanged(context.machine, earlier.footprint))
-    return (await import(/* scan */ "../../workflows/checking.ts")).scanAndCompare(context, { baseline, place });
+    return (await import(/* scan */ "../../workflows/check/full-check.ts")).scanAndCompare(context, {
+      baseline,
+      place,
+    });
   if (earlier.warnings) context.err.write(earlier.warnings);
   const report = redated(earlier.report);
   const warning = saveLatest(data, report);
-  if (warning) (await import(/* scan */ "../warnings.ts")).warn(context, warning);
+  if (warning) (await import(/* scan */ "../printing/warnings.ts")).warn(context, warning);
   if (formatOf(context.args) === "json") context.out.write(report.join(""));
   return 0;
 }
@@ -72,5 +75,5 @@ export const command: Command = {
   formats: ["text", "json", "sarif", "markdown"],
   run,
   failed: async (context, message) =>
-    (await import(/* scan */ "../../workflows/checking.ts")).reportFailure(context, message),
+    (await import(/* scan */ "../../workflows/check/full-check.ts")).reportFailure(context, message),
 };

@@ -9,17 +9,17 @@ import { ParseCache } from "../../parsers/parse-cache.ts";
 import { entriesOf } from "../../scan/entries/order.ts";
 import { type OpenRevision, openRevision } from "../../scan/revisions/revision.ts";
 import { scanPair } from "../../scan/revisions/revision-pair.ts";
-import { existingFolder } from "../../workflows/folders.ts";
-import { maskerFor } from "../../workflows/masking.ts";
-import { replacementWarnings } from "../../workflows/replacements.ts";
-import { depthHint, readsDeeply } from "../../workflows/revision-depth.ts";
-import { patternsFrom } from "../../workflows/skips.ts";
-import { formatOf } from "../arguments.ts";
-import type { Command, Context } from "../command.ts";
-import { patchHint } from "../hints.ts";
-import { printChanges, printErrorReport, printFilesRead, withEvidence } from "../printing.ts";
-import { skipHint } from "../skip-hint.ts";
-import { warnOfEach } from "../warnings.ts";
+import { maskerFor } from "../../workflows/reports/mask-digests.ts";
+import { depthHint, readsDeeply } from "../../workflows/revisions/depth.ts";
+import { replacementWarnings } from "../../workflows/revisions/replacement-warnings.ts";
+import { patternsFrom } from "../../workflows/scopes/skip-patterns.ts";
+import { existingFolder } from "../../workflows/user-paths.ts";
+import { formatOf } from "../invocation/arguments.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { patchHint } from "../printing/hints.ts";
+import { printChanges, printErrorReport, printFilesRead, withEvidence } from "../printing/reports.ts";
+import { skipHint } from "../printing/skip-hint.ts";
+import { warnOfEach } from "../printing/warnings.ts";
 
 /** The working tree may hold a value that no commit does. HEAD is scanned only if a digest might tell one. */
 async function maskUncommitted(
@@ -54,7 +54,7 @@ async function run(context: Context, converse: Converse): Promise<0 | 1> {
   const approver =
     file === undefined
       ? file
-      : (await import("../../workflows/approved-range.ts")).approverInRange(context, file, top, [
+      : (await import("../../workflows/approvals/committed-approvals.ts")).approverInRange(context, file, top, [
           base.machine,
           tip.machine,
         ]);

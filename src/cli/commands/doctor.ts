@@ -10,11 +10,11 @@ import { loadChecked } from "../../store/checked.ts";
 import { writeObstacle } from "../../store/data-files.ts";
 import { FORMAT } from "../../store/formats.ts";
 import { type LoadedBaseline, loadBaseline } from "../../store/store.ts";
-import { requireNoLostBaseline } from "../../workflows/lost-baseline.ts";
-import { skipRows } from "../../workflows/skips.ts";
-import { scanSelectedScopes } from "../../workflows/survey.ts";
-import type { Command, Context } from "../command.ts";
-import { safeMessage } from "../warnings.ts";
+import { requireNoLostBaseline } from "../../workflows/baseline/lost-baseline.ts";
+import { scanSelectedScopes } from "../../workflows/scopes/scan-scopes.ts";
+import { skipRows } from "../../workflows/scopes/skip-patterns.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { safeMessage } from "../printing/warnings.ts";
 
 function examine(context: Context): { baseline?: LoadedBaseline; health: string; isBroken?: boolean } {
   try {

@@ -5,12 +5,12 @@ import { explanation } from "../../output/explain/explain.ts";
 import { nothingFound } from "../../output/phrases.ts";
 import { entriesOf } from "../../scan/entries/order.ts";
 import { loadBaseline } from "../../store/store.ts";
-import { maskerFor } from "../../workflows/masking.ts";
-import { comparerFor } from "../../workflows/standing.ts";
-import { scanSelectedScopes } from "../../workflows/survey.ts";
-import { narrowedBy } from "../../workflows/under.ts";
-import { formatOf } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import { comparerFor } from "../../workflows/baseline/compare-to-baseline.ts";
+import { maskerFor } from "../../workflows/reports/mask-digests.ts";
+import { scanSelectedScopes } from "../../workflows/scopes/scan-scopes.ts";
+import { narrowedBy } from "../../workflows/scopes/under-filter.ts";
+import { formatOf } from "../invocation/arguments.ts";
+import type { Command } from "../invocation/command.ts";
 
 export const command: Command = {
   name: "explain",

@@ -7,12 +7,12 @@ import { workTreesOn } from "../../machine/work-tree.ts";
 import { counted } from "../../output/phrases.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { loadBaseline } from "../../store/store.ts";
-import { existingFolder } from "../../workflows/folders.ts";
-import { requireNoLostBaseline } from "../../workflows/lost-baseline.ts";
-import { comparerFor } from "../../workflows/standing.ts";
-import { scanSelectedScopes } from "../../workflows/survey.ts";
-import type { Command, Context } from "../command.ts";
-import { warn } from "../warnings.ts";
+import { comparerFor } from "../../workflows/baseline/compare-to-baseline.ts";
+import { requireNoLostBaseline } from "../../workflows/baseline/lost-baseline.ts";
+import { scanSelectedScopes } from "../../workflows/scopes/scan-scopes.ts";
+import { existingFolder } from "../../workflows/user-paths.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { warn } from "../printing/warnings.ts";
 
 const REASONS: Record<LeftOut, string> = {
   outside: "from outside the folder",

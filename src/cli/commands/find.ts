@@ -8,13 +8,13 @@ import { entriesOf } from "../../scan/entries/order.ts";
 import { hitsIn } from "../../search/hits.ts";
 import { matcherFor } from "../../search/matcher.ts";
 import { CorruptBaseline, loadEvenIfCorrupt } from "../../store/store.ts";
-import { maskerFor } from "../../workflows/masking.ts";
-import { scanSelectedScopes } from "../../workflows/survey.ts";
-import { formatOf } from "../arguments.ts";
-import type { Command, Context } from "../command.ts";
-import { warnOfGone } from "../hints.ts";
-import { printAside, printErrorReport, printJson, styleOf } from "../printing.ts";
-import { safeMessage, warn, warnOfEach } from "../warnings.ts";
+import { maskerFor } from "../../workflows/reports/mask-digests.ts";
+import { scanSelectedScopes } from "../../workflows/scopes/scan-scopes.ts";
+import { formatOf } from "../invocation/arguments.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { warnOfGone } from "../printing/hints.ts";
+import { printAside, printErrorReport, printJson, styleOf } from "../printing/reports.ts";
+import { safeMessage, warn, warnOfEach } from "../printing/warnings.ts";
 
 /** It only adds the folders that are remembered, so one that cannot be read stops nothing but `--all`. */
 function baselineIfAny({ args, dataDirectory }: Context): Baseline | undefined {
@@ -51,7 +51,12 @@ async function run(given: Context): Promise<0 | 1 | 2> {
     failed,
     summary,
   } = args.flags.has("--branches")
-    ? await (await import("../../workflows/branches.ts")).withBranches(context, surveyed, onDisk.hits, matcher)
+    ? await (await import("../../workflows/revisions/search-branches.ts")).withBranches(
+        context,
+        surveyed,
+        onDisk.hits,
+        matcher,
+      )
     : { hits: onDisk.hits, failed: [], summary: "" };
   const mask = maskerFor(context, [scan]);
   // A hit that is only on a branch is in a committed file.

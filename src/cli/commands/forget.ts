@@ -9,12 +9,12 @@ import { scopeFromId, scopesById } from "../../scan/scopes.ts";
 import { emptyBaseline } from "../../store/apply-accepted.ts";
 import { loadChecked, updateChecked } from "../../store/checked.ts";
 import { loadBaseline, unlessCorrupt } from "../../store/store.ts";
-import { forgetAlarms, openAlarms } from "../../workflows/alarms.ts";
-import { realPathOf } from "../../workflows/folders.ts";
-import { requireNoLostBaseline } from "../../workflows/lost-baseline.ts";
-import { saveBaseline } from "../../workflows/saving.ts";
-import type { Command } from "../command.ts";
-import { warn } from "../warnings.ts";
+import { forgetAlarms, openAlarms } from "../../workflows/baseline/alarms.ts";
+import { requireNoLostBaseline } from "../../workflows/baseline/lost-baseline.ts";
+import { saveBaseline } from "../../workflows/baseline/save-baseline.ts";
+import { realPathOf } from "../../workflows/user-paths.ts";
+import type { Command } from "../invocation/command.ts";
+import { warn } from "../printing/warnings.ts";
 
 function folderOf(scope: Scope): string {
   return scope.kind === "moved" ? scope.folder : scope.id;

@@ -3,13 +3,13 @@ import { reportOf } from "../../output/report.ts";
 import { entriesText } from "../../output/text.ts";
 import { safePath } from "../../redact/safe.ts";
 import { loadBaseline } from "../../store/store.ts";
-import { maskerFor } from "../../workflows/masking.ts";
-import { scanSelectedScopes } from "../../workflows/survey.ts";
-import { narrowedBy } from "../../workflows/under.ts";
-import { formatOf } from "../arguments.ts";
-import type { Command } from "../command.ts";
-import { warnOfGone } from "../hints.ts";
-import { printErrorReport, printFilesRead, printJson, styleOf } from "../printing.ts";
+import { maskerFor } from "../../workflows/reports/mask-digests.ts";
+import { scanSelectedScopes } from "../../workflows/scopes/scan-scopes.ts";
+import { narrowedBy } from "../../workflows/scopes/under-filter.ts";
+import { formatOf } from "../invocation/arguments.ts";
+import type { Command } from "../invocation/command.ts";
+import { warnOfGone } from "../printing/hints.ts";
+import { printErrorReport, printFilesRead, printJson, styleOf } from "../printing/reports.ts";
 
 export const command: Command = {
   name: "list",

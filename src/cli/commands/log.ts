@@ -8,14 +8,14 @@ import { errorReport, reportOf } from "../../output/report.ts";
 import { commitText } from "../../output/text.ts";
 import { safe } from "../../redact/safe.ts";
 import { stepsOf, type Unread } from "../../search/history.ts";
-import { existingFolder } from "../../workflows/folders.ts";
-import { replacementWarnings } from "../../workflows/replacements.ts";
-import { depthHint, readsDeeply } from "../../workflows/revision-depth.ts";
-import { patternsFrom } from "../../workflows/skips.ts";
-import { formatOf } from "../arguments.ts";
-import type { Command, Context } from "../command.ts";
-import { printAside, printErrorReport, printJson, styleOf, withEvidence } from "../printing.ts";
-import { progressOf, safeMessage, warn, warnOfEach } from "../warnings.ts";
+import { depthHint, readsDeeply } from "../../workflows/revisions/depth.ts";
+import { replacementWarnings } from "../../workflows/revisions/replacement-warnings.ts";
+import { patternsFrom } from "../../workflows/scopes/skip-patterns.ts";
+import { existingFolder } from "../../workflows/user-paths.ts";
+import { formatOf } from "../invocation/arguments.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { printAside, printErrorReport, printJson, styleOf, withEvidence } from "../printing/reports.ts";
+import { progressOf, safeMessage, warn, warnOfEach } from "../printing/warnings.ts";
 
 function cutOffText({ hash, changes }: LoggedCommit, isMatching: boolean): string {
   const what = counted(changes.length, "entry", "entries") + (isMatching ? " with the text" : "");

@@ -4,10 +4,10 @@ import { printableJson } from "../../output/json.ts";
 import { sightingsText } from "../../output/text.ts";
 import { loadJournal } from "../../store/journal.ts";
 import { loadLatest } from "../../store/latest.ts";
-import type { Command, Context } from "../command.ts";
-import { checkHint } from "../hints.ts";
-import { styleOf } from "../printing.ts";
-import { warnOfEach } from "../warnings.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { checkHint } from "../printing/hints.ts";
+import { styleOf } from "../printing/reports.ts";
+import { warnOfEach } from "../printing/warnings.ts";
 
 function printJournal(context: Context): 0 {
   const { out, args } = context;

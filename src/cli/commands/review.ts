@@ -8,16 +8,16 @@ import { counted } from "../../output/phrases.ts";
 import { changesText, lines, reviewGroupText } from "../../output/text.ts";
 import { acceptanceBy } from "../../store/apply-accepted.ts";
 import { loadBaseline, unlessCorrupt } from "../../store/store.ts";
-import { recordAnswer } from "../../workflows/alarms.ts";
-import { requireNoLostBaseline } from "../../workflows/lost-baseline.ts";
-import { maskerFor } from "../../workflows/masking.ts";
-import { pendingAfter } from "../../workflows/pending.ts";
-import { saveBaseline } from "../../workflows/saving.ts";
-import { scanSelectedScopes } from "../../workflows/survey.ts";
-import type { Command, Context } from "../command.ts";
-import { warnOfGone } from "../hints.ts";
-import { groupNamer, styleOf } from "../printing.ts";
-import { warn } from "../warnings.ts";
+import { recordAnswer } from "../../workflows/baseline/alarms.ts";
+import { requireNoLostBaseline } from "../../workflows/baseline/lost-baseline.ts";
+import { saveBaseline } from "../../workflows/baseline/save-baseline.ts";
+import { pendingAfter } from "../../workflows/decisions/pending-changes.ts";
+import { maskerFor } from "../../workflows/reports/mask-digests.ts";
+import { scanSelectedScopes } from "../../workflows/scopes/scan-scopes.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { warnOfGone } from "../printing/hints.ts";
+import { groupNamer, styleOf } from "../printing/reports.ts";
+import { warn } from "../printing/warnings.ts";
 
 const KEYS = [
   { key: "y", words: ["yes"], does: "accept this change" },

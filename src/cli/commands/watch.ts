@@ -7,11 +7,11 @@ import { watchersOn } from "../../machine/watchers.ts";
 import { counted } from "../../output/phrases.ts";
 import { checkedPath } from "../../store/checked.ts";
 import { alarmsPath, baselinePath } from "../../store/data-files.ts";
-import { existingFolder } from "../../workflows/folders.ts";
-import { type Looked, lookerFor, type Stage } from "../../workflows/looking.ts";
-import { type Group, groupsOf, pathsOf } from "../../workflows/watch-groups.ts";
-import type { Command, Context } from "../command.ts";
-import { warn } from "../warnings.ts";
+import { existingFolder } from "../../workflows/user-paths.ts";
+import { type Group, groupsOf, pathsOf } from "../../workflows/watch/probe-groups.ts";
+import { type Looked, lookerFor, type Stage } from "../../workflows/watch/rescanner.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { warn } from "../printing/warnings.ts";
 
 /** A look waits for a pause in the events, so that a file is not read half saved, but not for long. */
 const PAUSE_MS = 20;
