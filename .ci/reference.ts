@@ -3,8 +3,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LEFT_OUT } from "../src/analysis/neighbourhood.ts";
 import { BY_VERB, CHECKERS, FILTERS, PLAIN } from "../src/analysis/reading.ts";
-import { flagRows } from "../src/cli/help.ts";
-import { PURPOSES } from "../src/cli/invocation/command.ts";
+import { loadCommandGroups } from "../src/cli/command-table.ts";
+import { listFlagRows } from "../src/cli/help.ts";
 import { DEEPEST, NOT_ENTERED } from "../src/machine/subfolders.ts";
 import { code } from "../src/output/markdown.ts";
 import { tableMarkdown } from "../src/output/tables.ts";
@@ -20,17 +20,15 @@ export const PAGE = join(import.meta.dirname, "../docs/reference.md");
 const codes = (names: Iterable<string>): string => [...names].map(code).join(", ");
 
 async function commands(): Promise<string[]> {
-  const loaded = await Promise.all(
-    Object.values(PURPOSES).flatMap((loads) => Object.values(loads).map((load) => load())),
-  );
-  return loaded.flatMap(({ command }) => [
+  const all = (await loadCommandGroups()).flatMap((group) => group.commands);
+  return all.flatMap((command) => [
     `### ${code(`${command.name} ${command.operands}`.trim())}`,
     "",
     `${command.summary}.`,
     "",
     ...tableMarkdown(
       ["Flag", "Does"],
-      flagRows(command).map(([flag = "", help = ""]) => [code(flag), help]),
+      listFlagRows(command).map(([flag = "", help = ""]) => [code(flag), help]),
     ),
     "",
   ]);

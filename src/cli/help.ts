@@ -1,23 +1,29 @@
+// Formats the output of `--help`.
+
 import { tableText } from "../output/tables.ts";
 import { lines } from "../output/text.ts";
-import { FLAGS, flagsOf } from "./invocation/arguments.ts";
-import { type Command, PURPOSES } from "./invocation/command.ts";
+import { loadCommandGroups } from "./command-table.ts";
+import { listAllowedFlags } from "./invocation/arguments.ts";
+import type { Command } from "./invocation/command.ts";
+import { FLAGS } from "./invocation/flags.ts";
 
-function indented(rows: string[][]): string[] {
+function formatIndentedTable(rows: string[][]): string[] {
   return tableText(rows).map((row) => `  ${row}`);
 }
 
-export async function generalHelp(): Promise<string> {
-  const groups = Object.entries(PURPOSES);
-  const loaded = await Promise.all(groups.flatMap(([, loads]) => Object.values(loads).map((load) => load())));
-  const rows = indented(loaded.map(({ command: { name, operands, summary } }) => [`${name} ${operands}`, summary]));
+export async function formatGeneralHelp(): Promise<string> {
+  const groups = await loadCommandGroups();
+  // All the commands go into one table, so that the columns line up across the groups.
+  const rows = formatIndentedTable(
+    groups.flatMap(({ commands }) => commands.map(({ name, operands, summary }) => [`${name} ${operands}`, summary])),
+  );
   return lines([
     "gledach-snare remembers what your coding agents and editors run by themselves, and speaks when that changes.",
     "",
     "Usage: gledach-snare <command> [flags]",
     "",
-    ...groups.flatMap(([purpose, loads]) => [purpose, ...rows.splice(0, Object.keys(loads).length), ""]),
-    ...indented([
+    ...groups.flatMap(({ heading, commands }) => [heading, ...rows.splice(0, commands.length), ""]),
+    ...formatIndentedTable([
       ["--help", "Show this help or, after a command, its flags (--deep, --json, --data-dir and others)"],
       ["--version", "Show the version"],
     ]),
@@ -26,16 +32,17 @@ export async function generalHelp(): Promise<string> {
   ]);
 }
 
-export function flagRows(command: Command): string[][] {
-  return flagsOf(command).map((flag) => {
+/** Returns the usage and the help text of each of a command's flags. */
+export function listFlagRows(command: Command): string[][] {
+  return listAllowedFlags(command).map((flag) => {
     const spec = FLAGS[flag];
-    const own = command.flagHelp?.[flag] ?? spec.help;
-    const help = flag === "--format" ? `${own}: ${command.formats?.join(", ")}` : own;
-    return ["value" in spec ? `${flag} ${spec.value}` : "short" in spec ? `${spec.short}, ${flag}` : flag, help];
+    const usage = "value" in spec ? `${flag} ${spec.value}` : "short" in spec ? `${spec.short}, ${flag}` : flag;
+    const help = command.flagHelp?.[flag] ?? spec.help;
+    return [usage, flag === "--format" ? `${help}: ${command.formats?.join(", ")}` : help];
   });
 }
 
-export function commandHelp(command: Command): string {
+export function formatCommandHelp(command: Command): string {
   const usage = ["Usage: gledach-snare", command.name, command.operands, "[flags]"].filter(Boolean).join(" ");
-  return lines([usage, "", `${command.summary}.`, command.details, "", ...indented(flagRows(command))]);
+  return lines([usage, "", `${command.summary}.`, command.details, "", ...formatIndentedTable(listFlagRows(command))]);
 }

@@ -1,68 +1,94 @@
-// Arguments in, exit code out.
+// The command-line interface: arguments in, exit code out. Only this folder knows about flags and streams. A command
+// converts its flags to options, calls a workflow in src/workflows/, and prints what that returns.
+//
+//   commands/     one module for each command, listed in command-table.ts
+//   invocation/   the flags, their parser, and their conversion to options
+//   printing/     reports, warnings, hints and progress
 
 import { UserError } from "../machine/errors.ts";
 import { type LocalMachine, localMachine } from "../machine/local.ts";
 import { type Terminal, thisTerminal } from "../machine/terminal.ts";
-import { dataDirectory } from "../store/location.ts";
-import { argumentsOf, wordsOf } from "./invocation/arguments.ts";
-import { COMMANDS, type Command, type Context, type Launch } from "./invocation/command.ts";
-import { suggestion } from "./invocation/did-you-mean.ts";
+import { COMMAND_LOADERS } from "./command-table.ts";
+import { formatCommandHelp, formatGeneralHelp } from "./help.ts";
+import { parseArguments, splitCommandName, type Token, tokenize } from "./invocation/arguments.ts";
+import { type Command, type Context, createContext, type Launch } from "./invocation/command.ts";
+import { suggestClosest } from "./invocation/did-you-mean.ts";
+import { warn } from "./printing/warnings.ts";
 
+function listFlags(tokens: readonly Token[]): string[] {
+  return tokens.flatMap((token) => ("flag" in token ? [token.flag] : []));
+}
+
+async function loadCommand(name: string): Promise<Command> {
+  const load = COMMAND_LOADERS.get(name);
+  if (load) return (await load()).command;
+  const advice = suggestClosest(name, [...COMMAND_LOADERS.keys(), "help"]) || "; --help lists them";
+  throw new UserError(`unknown command ${name}${advice}`);
+}
+
+/** Prints the general help. Unless the user asked for it, that is an error. */
+async function runWithoutCommand({ out, err }: Terminal, flags: string[], wantsHelp: boolean): Promise<0 | 2> {
+  const [firstFlag] = flags;
+  if (!wantsHelp && firstFlag !== undefined) {
+    const advice = suggestClosest(firstFlag, ["--help", "--version"]) || "; --help lists them";
+    throw new UserError(`no command was given${advice}`);
+  }
+  (wantsHelp ? out : err).write(await formatGeneralHelp());
+  return wantsHelp ? 0 : 2;
+}
+
+/** Prints an error, and returns its message. */
+function printError(terminal: Terminal, error: unknown): string {
+  const message =
+    error instanceof UserError
+      ? error.message
+      : `internal error, so there is no answer: ${error instanceof Error ? error.message : error}`;
+  warn(terminal, message);
+  return message;
+}
+
+async function runCommand(command: Command, context: Context): Promise<number> {
+  try {
+    if (context.args.error) throw new UserError(context.args.error);
+    return await command.run(context);
+  } catch (error) {
+    const message = printError(context, error);
+    try {
+      command.onFailure?.(context, message);
+    } catch {
+      // An error has already been printed, and this one usually has the same cause.
+    }
+    return 2;
+  }
+}
+
+/** Runs one command line and returns the exit code. Tests pass a `terminal` and a `machine` of their own. */
 export async function main(
   argv: readonly string[],
   launch: Launch,
   terminal: Terminal = thisTerminal(),
-  given?: LocalMachine,
+  machine?: LocalMachine,
 ): Promise<number> {
-  let running: { command: Command; context: Context } | undefined;
   try {
-    // Flags may come before the command, so its name is the first operand.
-    const all = wordsOf(argv);
-    const [name, topic] = all.flatMap((word) => ("operand" in word ? [word.operand] : []));
-    const flags = all.flatMap((word) => ("flag" in word ? [word.flag] : []));
-    const at = all.findIndex((word) => "operand" in word);
-    const words = all.filter((_word, index) => index !== at);
-    const wantsHelp = name === "help" || flags.includes("--help");
-    if (flags.includes("--version") && (name === undefined || words.length === 1)) {
+    const { name, rest } = splitCommandName(tokenize(argv));
+    const flags = listFlags(rest);
+    if (flags.includes("--version") && (name === undefined || rest.length === 1)) {
       terminal.out.write(`${launch.version}\n`);
       return 0;
     }
-    const chosen = name === "help" ? topic : name;
-    if (chosen === undefined) {
-      if (!wantsHelp && words.length > 0)
-        throw new UserError(
-          `no command was given${suggestion(flags[0] ?? "", ["--help", "--version"]) || "; --help lists them"}`,
-        );
-      (wantsHelp ? terminal.out : terminal.err).write(await (await import("./help.ts")).generalHelp());
-      return wantsHelp ? 0 : 2;
-    }
-    const load = COMMANDS.get(chosen);
-    if (!load)
-      throw new UserError(
-        `unknown command ${chosen}${suggestion(chosen, [...COMMANDS.keys(), "help"]) || "; --help lists them"}`,
-      );
-    const { command } = await load();
-    const args = argumentsOf(command, words);
-    if (name === "help" || args.flags.has("--help")) {
-      terminal.out.write((await import("./help.ts")).commandHelp(command));
+    const isHelp = name === "help";
+    const commandName = isHelp ? splitCommandName(rest).name : name;
+    if (commandName === undefined) return await runWithoutCommand(terminal, flags, isHelp || flags.includes("--help"));
+
+    const command = await loadCommand(commandName);
+    const args = parseArguments(command, rest);
+    if (isHelp || args.flags.has("--help")) {
+      terminal.out.write(formatCommandHelp(command));
       return 0;
     }
-    const machine = given ?? localMachine();
-    const data = (): string => dataDirectory(machine, args.flags.get("--data-dir"), launch.clone);
-    running = { command, context: { ...launch, ...terminal, args, machine, dataDirectory: data } };
-    if (args.error) throw new UserError(args.error);
-    return await command.run(running.context);
+    return await runCommand(command, createContext(launch, terminal, machine ?? localMachine(), args));
   } catch (error) {
-    const message =
-      error instanceof UserError
-        ? error.message
-        : `internal error, so there is no answer: ${error instanceof Error ? error.message : error}`;
-    (await import(/* scan */ "./printing/warnings.ts")).warn(terminal, message);
-    try {
-      await running?.command.failed?.(running.context, message);
-    } catch {
-      // The fault has been told, and is most often the same one again.
-    }
+    printError(terminal, error);
     return 2;
   }
 }

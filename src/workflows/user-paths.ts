@@ -1,14 +1,13 @@
-// The folders that the user names, or stands in.
+// Resolves the paths that the user types, which may be relative or start with `~`.
 
-import type { Context } from "../cli/invocation/command.ts";
 import { UserError } from "../machine/errors.ts";
 import type { LocalMachine } from "../machine/local.ts";
 import { ancestors, expandHome, isAbsolute, locate, normalize, relativeIfInside } from "../machine/paths.ts";
 import { topOf, workTreesOn } from "../machine/work-tree.ts";
 
-/** The real path of something that the user named. Where it is gone, that of the nearest folder above it. */
-export function realPathOf(machine: LocalMachine, written: string): string {
-  const expanded = expandHome(written, machine.home);
+/** Returns an absolute path with links resolved. If the path does not exist, only its existing part is resolved. */
+export function resolveUserPath(machine: LocalMachine, userPath: string): string {
+  const expanded = expandHome(userPath, machine.home);
   const path = locate(machine.platform, isAbsolute(expanded) ? machine.home : machine.cwd(), expanded);
   machine.trust(path);
   const exact = machine.files.real(path);
@@ -20,22 +19,18 @@ export function realPathOf(machine: LocalMachine, written: string): string {
   return normalize(path);
 }
 
-export function existingFolder(machine: LocalMachine, written: string): string {
-  const folder = realPathOf(machine, written);
-  const kind = written === "" ? undefined : machine.files.kind(folder);
+/** Resolves a path like `resolveUserPath`, but throws unless it is a folder. */
+export function resolveExistingFolder(machine: LocalMachine, userPath: string): string {
+  const folder = resolveUserPath(machine, userPath);
+  const kind = userPath === "" ? undefined : machine.files.kind(folder);
   if (kind === "folder") return folder;
   throw new UserError(
-    `${written || '""'}: ${kind === undefined ? "no such folder" : kind === "file" ? "a file, not a folder" : "cannot be opened as a folder"}`,
+    `${userPath || '""'}: ${kind === undefined ? "no such folder" : kind === "file" ? "a file, not a folder" : "cannot be opened as a folder"}`,
   );
 }
 
-/** For a folder on the command line. Once `watch` has begun, one that is deleted is waited for. */
-export function namedFolder({ machine, isWatching }: Context, written: string): string {
-  return isWatching ? realPathOf(machine, written) : existingFolder(machine, written);
-}
-
-/** From the root of the work tree, if there is one, down to this folder. */
-export function foldersDownTo(machine: LocalMachine, folder: string): string[] {
+/** Lists the folders from the root of the git work tree down to `folder`. Outside a work tree, that is `folder` alone. */
+export function listFolderAndParents(machine: LocalMachine, folder: string): string[] {
   const chain = ancestors(folder);
   const root = topOf(machine, workTreesOn(machine), folder);
   return chain.slice(0, root === undefined ? 1 : chain.indexOf(root) + 1).reverse();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { argumentsOf, wordsOf } from "../../src/cli/invocation/arguments.ts";
+import { parseArguments, tokenize } from "../../src/cli/invocation/arguments.ts";
 
 const [A, B] = ["a".repeat(16), "b".repeat(16)];
 const command = { name: "x", operands: "[folder…]", flags: ["--only", "--note", "--json", "-C"] };
@@ -16,17 +16,17 @@ const CASES = [
   [[`--only=${A}`, "--json", B], { "--only": A, "--json": "" }, [B], [A]],
   [["--only", A, "--", B], { "--only": A }, [B], [A]],
 ];
-for (const [words, flags, operands = [], ids = []] of CASES) {
-  test(`reads ${words.join(" ")}`, () =>
-    assert.deepEqual(argumentsOf(command, wordsOf(words)), {
+for (const [argv, flags, operands = [], ids = []] of CASES) {
+  test(`parses ${argv.join(" ")}`, () =>
+    assert.deepEqual(parseArguments(command, tokenize(argv)), {
       flags: new Map(Object.entries(flags)),
       operands,
       ids,
-      patterns: [],
+      skipPatterns: [],
     }));
 }
 
-test("the flags after one that lacks its value are still read", () => {
-  const { error, flags } = argumentsOf(command, wordsOf(["--note", "--data-dir", "there", "--json"]));
+test("the flags after one that lacks its value are still parsed", () => {
+  const { error, flags } = parseArguments(command, tokenize(["--note", "--data-dir", "there", "--json"]));
   assert.deepEqual([error, [...flags.keys()]], ["--note needs a value", ["--data-dir", "--json"]]);
 });

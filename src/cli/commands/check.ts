@@ -1,79 +1,88 @@
-// `check`, as far as its footprint can answer. The scanner is loaded only past that.
+// The `check` command. It answers from the scan cache if it can, and otherwise scans.
 
-import { isUnchanged } from "../../cache/cache.ts";
-import { digestOf } from "../../cache/probes.ts";
-import { loadFootprint, type Place } from "../../cache/store.ts";
-import { disk } from "../../machine/disk.ts";
-import { currentFolder } from "../../machine/local.ts";
-import { isFailure, MAX_FILE_BYTES } from "../../machine/machine.ts";
-import { sha256 } from "../../machine/sha256.ts";
-import { areRecent, loadChecked } from "../../store/checked.ts";
-import { alarmsPath, baselinePath, readWhole } from "../../store/data-files.ts";
-import { redated, saveLatest } from "../../store/latest.ts";
-import { formatOf } from "../invocation/arguments.ts";
+import type { Stream } from "../../machine/terminal.ts";
+import { type CacheLookup, lookUpCheck, reuseCachedReport } from "../../workflows/check/cache-lookup.ts";
+import { type CheckResult, runFullCheck, saveFailedCheck } from "../../workflows/check/full-check.ts";
+import { CHECK_SYNTAX, toCacheRequest } from "../invocation/check-arguments.ts";
 import type { Command, Context } from "../invocation/command.ts";
+import { getFormat, toEvidenceOptions, toScopeOptions } from "../invocation/options.ts";
+import { isOutputDiscarded } from "../printing/alarms.ts";
+import { printApprovalsSummary } from "../printing/approvals.ts";
+import { printCachedResult } from "../printing/cached-result.ts";
+import { formatAcceptHint, formatApprovalsHint, formatPatchHint, warnOfMissingFolders } from "../printing/hints.ts";
+import { createScanObserver } from "../printing/observers.ts";
+import { getReportMaker, printChanges, printErrorReport, printFilesRead, printFirstRun } from "../printing/reports.ts";
+import { formatSkipHint } from "../printing/skip-hint.ts";
+import { formatWarning, warn } from "../printing/warnings.ts";
 
-/** What has been read by the time that a scan turns out to be needed. */
-export interface Start {
-  baseline: Buffer | undefined;
-  /** Absent for a run that has no footprint. */
-  place?: Place;
+/** Wraps a stream to keep a copy of its lines. Progress counters do not end with a newline, and are not kept. */
+function captureLines(stream: Stream): { stream: Stream; getText(): string } {
+  let captured = "";
+  const write = (text: string): void => {
+    if (text.endsWith("\n")) captured += text;
+    stream.write(text);
+  };
+  return { stream: { ...stream, write }, getText: () => captured };
 }
 
-function placeOf(context: Context, baseline: Buffer): Place | undefined {
-  const { args, machine, build, version } = context;
-  const { flags, operands } = args;
-  // The rest print what only a scan can tell.
-  if (flags.has("--fresh") || flags.has("--verbose") || !["text", "json"].includes(formatOf(args))) return undefined;
-  const directory = context.dataDirectory();
-  const asking = digestOf([machine.home, currentFolder(machine), operands, [...flags].sort()]);
-  const program = [build, version, process.versions.node, machine.platform, machine.hostName()];
-  // A quiet check closes the alarms of its scopes, so a footprint holds only for the alarms that it was made with.
-  const alarms = disk.read(alarmsPath(directory), 4 * MAX_FILE_BYTES);
-  if (isFailure(alarms)) return undefined;
-  const data = [sha256(baseline), alarms && sha256(alarms), flags.has("--all") && loadChecked(directory)];
-  return { directory, slot: asking.slice(0, 16), key: digestOf([asking, program, data]) };
+async function printResult(context: Context, result: CheckResult): Promise<void> {
+  const { report, approvals } = result;
+  if (approvals) printApprovalsSummary(context, approvals);
+  warn(context, result.warning);
+  warnOfMissingFolders(context, result.missingFolders);
+  if (report.status === "recorded") printFirstRun(context, report);
+  printChanges(context, await result.addEvidence(toEvidenceOptions(context.args)));
+  printFilesRead(context, result.scan.filesRead, report);
+}
+
+function printHints(context: Context, { report: { changes }, scan, approvals }: CheckResult): void {
+  const acceptHint = approvals?.hasFileChanged
+    ? formatApprovalsHint(context)
+    : formatAcceptHint(context, approvals?.impliesDeep);
+  context.err.write(formatPatchHint(context, changes) + formatSkipHint(context, scan, changes) + acceptHint);
+}
+
+async function scanAndPrint(plainContext: Context, lookup: CacheLookup): Promise<0 | 1> {
+  // The scan cache stores this run's warnings, so that a cache hit can print them again.
+  const stderr = captureLines(plainContext.err);
+  const context = { ...plainContext, err: stderr.stream };
+  const { args, host } = context;
+  const options = {
+    scopes: toScopeOptions(args),
+    approvalsFile: args.flags.get("--approved"),
+    reportMaker: getReportMaker(context),
+  };
+  const result = await runFullCheck(host, options, lookup, createScanObserver(context));
+  await printResult(context, result);
+  const delivery = {
+    format: getFormat(args),
+    isOutputDiscarded: isOutputDiscarded(context),
+    warnings: stderr.getText(),
+  };
+  warn(context, (await result.finish(delivery)).warning);
+  if (result.report.changes.length === 0) return 0;
+  printHints(context, result);
+  return 1;
 }
 
 async function run(context: Context): Promise<0 | 1> {
-  const data = context.dataDirectory();
-  const baseline = readWhole(baselinePath(data));
-  const place = baseline && placeOf(context, baseline);
-  const earlier = place && loadFootprint(place);
-  if (!earlier || !areRecent(data, earlier.listed) || !isUnchanged(context.machine, earlier.footprint))
-    return (await import(/* scan */ "../../workflows/check/full-check.ts")).scanAndCompare(context, {
-      baseline,
-      place,
-    });
-  if (earlier.warnings) context.err.write(earlier.warnings);
-  const report = redated(earlier.report);
-  const warning = saveLatest(data, report);
-  if (warning) (await import(/* scan */ "../printing/warnings.ts")).warn(context, warning);
-  if (formatOf(context.args) === "json") context.out.write(report.join(""));
+  const { host } = context;
+  const lookup = lookUpCheck(host, toCacheRequest(context));
+  if (!lookup.hit) return scanAndPrint(context, lookup);
+  const { json, warning } = reuseCachedReport(host, lookup.hit);
+  printCachedResult(context, lookup.hit.warnings + (warning ? formatWarning(warning) : ""), json);
   return 0;
 }
 
 export const command: Command = {
-  name: "check",
-  operands: "[folder…]",
+  ...CHECK_SYNTAX,
   summary: "Compare with the baseline, and speak only if something differs",
   details:
     "Reads your user settings and the folders named, or the current one, each with its parents up to the root of\n" +
     "its git work tree. The first run records what is there. Exits 1 on a difference.",
-  flags: [
-    "--recursive",
-    "--approved",
-    "--deep",
-    "--no-deep",
-    "--all",
-    "--fresh",
-    "--patch",
-    "--verbose",
-    "--format",
-    "--json",
-  ],
-  formats: ["text", "json", "sarif", "markdown"],
   run,
-  failed: async (context, message) =>
-    (await import(/* scan */ "../../workflows/check/full-check.ts")).reportFailure(context, message),
+  onFailure(context, message) {
+    printErrorReport(context, message);
+    saveFailedCheck(context.host, message, getReportMaker(context));
+  },
 };

@@ -1,85 +1,53 @@
-import { UserError } from "../../machine/errors.ts";
-import type { Baseline } from "../../model/baseline.ts";
-import { counted, partlyFollowed } from "../../output/phrases.ts";
-import { reportOf } from "../../output/report.ts";
-import { hitsText } from "../../output/text.ts";
-import { safePath } from "../../redact/safe.ts";
-import { entriesOf } from "../../scan/entries/order.ts";
-import { hitsIn } from "../../search/hits.ts";
-import { matcherFor } from "../../search/matcher.ts";
-import { CorruptBaseline, loadEvenIfCorrupt } from "../../store/store.ts";
-import { maskerFor } from "../../workflows/reports/mask-digests.ts";
-import { scanSelectedScopes } from "../../workflows/scopes/scan-scopes.ts";
-import { formatOf } from "../invocation/arguments.ts";
-import type { Command, Context } from "../invocation/command.ts";
-import { warnOfGone } from "../printing/hints.ts";
-import { printAside, printErrorReport, printJson, styleOf } from "../printing/reports.ts";
-import { safeMessage, warn, warnOfEach } from "../printing/warnings.ts";
+// The `find` command.
 
-/** It only adds the folders that are remembered, so one that cannot be read stops nothing but `--all`. */
-function baselineIfAny({ args, dataDirectory }: Context): Baseline | undefined {
-  try {
-    const loaded = loadEvenIfCorrupt(dataDirectory());
-    if (loaded instanceof CorruptBaseline) throw loaded;
-    return loaded;
-  } catch (error) {
-    if (error instanceof UserError && !args.flags.has("--all")) return undefined;
-    throw error;
-  }
+import { UserError } from "../../machine/errors.ts";
+import { counted } from "../../output/phrases.ts";
+import { hitsText } from "../../output/text.ts";
+import { type DiskSearch, reportHits, searchDisk } from "../../workflows/inspect/find.ts";
+import { type BranchSearch, searchAllBranches } from "../../workflows/revisions/search-branches.ts";
+import type { Command, Context } from "../invocation/command.ts";
+import { getFormat, toScopeOptions } from "../invocation/options.ts";
+import { warnOfMissingFolders } from "../printing/hints.ts";
+import { createScanObserver, startProgress } from "../printing/observers.ts";
+import { getTextStyle, printErrorReport, printJson } from "../printing/reports.ts";
+import { printVerbose, warn, warnMany } from "../printing/warnings.ts";
+
+async function searchBranchesWithProgress(context: Context, disk: DiskSearch): Promise<BranchSearch> {
+  let status = "";
+  const progress = startProgress(context, () => status);
+  const branches = await searchAllBranches(disk, ({ treeCount, repositoryCount, rootCount }) => {
+    status = `Searching branches: ${counted(treeCount, "tree")} in ${repositoryCount} of ${rootCount}`;
+    progress.show(treeCount);
+  });
+  progress.clear();
+  warnMany(context, branches.warnings);
+  if (branches.rootCount === 0) warn(context, "no branches were searched: there is no git repository here");
+  return branches;
 }
 
-async function run(given: Context): Promise<0 | 1 | 2> {
-  const [text, ...operands] = given.args.operands;
+function formatStatistics({ scan }: DiskSearch, branches: BranchSearch | undefined, hitCount: number): string {
+  const trees = branches
+    ? ` and ${counted(branches.treeCount, "tree")} in ${counted(branches.repositoryCount, "repository", "repositories")}`
+    : "";
+  return `${counted(scan.filesRead, "file")} read${trees}, ${counted(hitCount, "hit")}.\n`;
+}
+
+async function run(context: Context): Promise<0 | 1 | 2> {
+  const { host, args, out } = context;
+  const [text, ...folders] = args.operands;
   if (text === undefined) throw new UserError("find needs the text to look for, as in: find example.invalid");
-  const context = {
-    ...given,
-    machine: { ...given.machine, presumesInstalled: true },
-    args: { ...given.args, operands },
-  };
-  const { args, out } = context;
-  const matcher = matcherFor(text);
-  const surveyed = await scanSelectedScopes(context, baselineIfAny(context), { isExhaustive: true, keeps: () => true });
-  const { scan, gone, unopened = [] } = surveyed;
-  const onDisk = hitsIn(scan, matcher);
-  warnOfGone(context, gone);
-  warnOfEach(
-    context,
-    onDisk.unread.map(({ source, cause }) => `${source} was not searched in full: ${cause}`),
-  );
-  const {
-    hits: found,
-    failed,
-    summary,
-  } = args.flags.has("--branches")
-    ? await (await import("../../workflows/revisions/search-branches.ts")).withBranches(
-        context,
-        surveyed,
-        onDisk.hits,
-        matcher,
-      )
-    : { hits: onDisk.hits, failed: [], summary: "" };
-  const mask = maskerFor(context, [scan]);
-  // A hit that is only on a branch is in a committed file.
-  const hits = found.map((hit) => (hit.entry.scope === "." ? hit : { ...hit, entry: mask.entry(hit.entry) }));
-  const unsearched = [...[...unopened, ...failed].map(safePath), ...onDisk.unread.map(({ source }) => source)];
-  const failure =
-    hits.length === 0 && unsearched.length > 0
-      ? `nothing was found, but ${counted(unsearched.length, "place")} could not be searched in full`
-      : undefined;
-  const partly = hits.length === 0 ? partlyFollowed(entriesOf(scan)) : [];
-  if (formatOf(args) === "json") {
-    printJson(context, {
-      ...reportOf(failure ? "error" : "listed", scan),
-      entries: hits.map(({ entry }) => entry),
-      hits: new Map(hits.map((hit) => [hit.entry, hit])),
-      unsearched,
-      partlyFollowed: partly.length > 0 ? partly.map(safeMessage) : undefined,
-      error: failure === undefined ? failure : safeMessage(failure),
-    });
-  } else out.write(hitsText(hits, styleOf(context)));
-  warnOfEach(context, partly);
-  if (failure) warn(context, failure);
-  printAside(context, `${counted(scan.filesRead, "file")} read${summary}, ${counted(hits.length, "hit")}.\n`);
+  const disk = await searchDisk(host, text, { ...toScopeOptions(args), folders }, createScanObserver(context));
+  warnOfMissingFolders(context, disk.selection.missing);
+  const gapWarnings = disk.unread.map(({ source, cause }) => `${source} was not searched in full: ${cause}`);
+  warnMany(context, gapWarnings);
+  const branches = args.flags.has("--branches") ? await searchBranchesWithProgress(context, disk) : undefined;
+
+  const { report, hits, partlyFollowed, failure } = reportHits(host, disk, branches);
+  if (getFormat(args) === "json") printJson(context, report);
+  else out.write(hitsText(hits, getTextStyle(context)));
+  warnMany(context, partlyFollowed);
+  warn(context, failure);
+  printVerbose(context, formatStatistics(disk, branches, hits.length));
   return hits.length > 0 ? 1 : failure ? 2 : 0;
 }
 
@@ -94,5 +62,5 @@ export const command: Command = {
   flags: ["--recursive", "--branches", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   run,
-  failed: printErrorReport,
+  onFailure: printErrorReport,
 };

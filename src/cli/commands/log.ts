@@ -1,85 +1,75 @@
-import { commitsIn } from "../../machine/git/commits.ts";
-import { Objects } from "../../machine/git/objects.ts";
-import { openRepository } from "../../machine/git/revisions.ts";
-import { type Converse, withConversations } from "../../machine/git/sync-process.ts";
+// The `log` command.
+
 import type { LoggedCommit } from "../../model/search.ts";
 import { counted } from "../../output/phrases.ts";
-import { errorReport, reportOf } from "../../output/report.ts";
+import { errorReport, type Report, reportOf } from "../../output/report.ts";
 import { commitText } from "../../output/text.ts";
 import { safe } from "../../redact/safe.ts";
-import { stepsOf, type Unread } from "../../search/history.ts";
-import { depthHint, readsDeeply } from "../../workflows/revisions/depth.ts";
-import { replacementWarnings } from "../../workflows/revisions/replacement-warnings.ts";
-import { patternsFrom } from "../../workflows/scopes/skip-patterns.ts";
-import { existingFolder } from "../../workflows/user-paths.ts";
-import { formatOf } from "../invocation/arguments.ts";
+import { redactMessage } from "../../workflows/reports/messages.ts";
+import { type LogSummary, logCommits } from "../../workflows/revisions/log.ts";
 import type { Command, Context } from "../invocation/command.ts";
-import { printAside, printErrorReport, printJson, styleOf, withEvidence } from "../printing/reports.ts";
-import { progressOf, safeMessage, warn, warnOfEach } from "../printing/warnings.ts";
+import { getFormat, toEvidenceOptions, toRevisionOptions } from "../invocation/options.ts";
+import { createDepthObserver, startProgress } from "../printing/observers.ts";
+import { getTextStyle, printErrorReport, printJson } from "../printing/reports.ts";
+import { printVerbose, warn, warnMany } from "../printing/warnings.ts";
 
-function cutOffText({ hash, changes }: LoggedCommit, isMatching: boolean): string {
-  const what = counted(changes.length, "entry", "entries") + (isMatching ? " with the text" : "");
-  const already = changes.length > 0 ? `, which already has ${what}` : "";
-  return `this shallow clone's history ends at ${hash}${already}; for what came before, run git fetch --unshallow`;
+function describeShallowEnd({ hash, changes }: LoggedCommit, isMatching: boolean): string {
+  const entries = counted(changes.length, "entry", "entries") + (isMatching ? " with the text" : "");
+  const existing = changes.length > 0 ? `, which already has ${entries}` : "";
+  return `this shallow clone's history ends at ${hash}${existing}; for what came before, run git fetch --unshallow`;
 }
 
-async function run(context: Context, converse: Converse): Promise<0 | 2> {
-  const { machine, args, out } = context;
-  const { flags } = args;
-  const text = flags.get("--match");
-  const matcher = text === undefined ? text : (await import("../../search/matcher.ts")).matcherFor(text);
-  const folder = existingFolder(machine, flags.get("-C") ?? ".");
-  const { top } = openRepository(folder);
-  const deep = (matcher !== undefined && !flags.has("--no-deep")) || (await readsDeeply(context, folder));
-  const options = { objects: new Objects(converse, top), host: machine, deep, skip: patternsFrom(context, top) };
-  const listed = commitsIn(top, args.operands, flags.has("--all"));
-  const progress = progressOf(context, (done) => `Reading commit ${done} of ${listed.length}`);
-  const isText = formatOf(args) === "text";
-  const [commits, cutOff]: [LoggedCommit[], LoggedCommit[]] = [[], []];
-  let [read, shown] = [0, 0];
-  const unread: Unread[] = [];
-  const warnings = new Set<string>();
-  try {
-    for await (const step of stepsOf(listed, options, matcher)) {
-      if ("failure" in step) {
-        unread.push(step);
-        continue;
-      }
-      const { commit, old, now, trees, isCutOff } = step;
-      progress.show(++read);
-      for (const warning of step.warnings) warnings.add(warning);
-      if (isCutOff) cutOff.push(commit);
-      if (isCutOff || commit.changes.length === 0) continue;
-      const range = { top, ...trees, commits: () => undefined };
-      const changes = (await withEvidence(context, commit.changes, now, { snapshot: old, range })).map(step.annotate);
-      progress.clear();
-      if (isText) out.write((shown > 0 ? "\n" : "") + commitText({ ...commit, changes }, styleOf(context)));
-      else commits.push({ ...commit, changes });
-      shown++;
-    }
-  } finally {
-    progress.clear();
-  }
-  const shallow = cutOff.map(({ id }) => id);
-  const failure =
-    unread.length > 0
-      ? `${counted(unread.length, "commit")} could not be compared, so this list is not complete`
-      : undefined;
-  if (!isText) {
-    const report = failure ? errorReport(safeMessage(failure)) : reportOf("listed", { scopes: [] });
-    const ids = failure ? unread.map(({ id }) => id) : undefined;
-    printJson(context, { ...report, deep, scopes: [safe(".")], commits, shallow, unread: ids });
-  }
-  warnOfEach(context, [...replacementWarnings(options.objects), ...warnings]);
-  for (const commit of cutOff) warn(context, cutOffText(commit, matcher !== undefined));
-  warnOfEach(
-    context,
-    unread.map((one) => one.failure),
-  );
-  const hint = deep && unread.some(({ lacksBlob }) => lacksBlob) ? depthHint(context) : "";
-  if (failure) warn(context, failure + hint);
-  printAside(context, `${counted(read, "commit")} read, ${shown} listed.\n`);
-  return failure ? 2 : 0;
+function describeFailure({ unread }: LogSummary): string | undefined {
+  if (unread.length === 0) return undefined;
+  return `${counted(unread.length, "commit")} could not be compared, so this list is not complete`;
+}
+
+function toReport(summary: LogSummary, commits: LoggedCommit[]): Report {
+  const failure = describeFailure(summary);
+  return {
+    ...(failure ? errorReport(redactMessage(failure)) : reportOf("listed", { scopes: [] })),
+    deep: summary.deep,
+    scopes: [safe(".")],
+    commits,
+    shallow: summary.shallowEnds.map(({ id }) => id),
+    unread: failure ? summary.unread.map(({ id }) => id) : undefined,
+  };
+}
+
+function printWarnings(context: Context, summary: LogSummary): void {
+  warnMany(context, summary.warnings);
+  for (const commit of summary.shallowEnds)
+    warn(context, describeShallowEnd(commit, context.args.flags.has("--match")));
+  const causes = summary.unread.map(({ failure }) => failure);
+  warnMany(context, causes);
+  const failure = describeFailure(summary);
+  if (failure) warn(context, failure + summary.unreadAdvice);
+}
+
+async function run(context: Context): Promise<0 | 2> {
+  const { host, args, out } = context;
+  const isJson = getFormat(args) === "json";
+  const options = {
+    ...toRevisionOptions(args),
+    allRefs: args.flags.has("--all"),
+    match: args.flags.get("--match"),
+    evidence: toEvidenceOptions(args),
+  };
+  const commitsForJson: LoggedCommit[] = [];
+  let listedCount = 0;
+  const summary = await logCommits(host, options, {
+    ...createDepthObserver(context),
+    startProgress: (total) => startProgress(context, (done) => `Reading commit ${done} of ${total}`),
+    onCommit(commit) {
+      if (isJson) commitsForJson.push(commit);
+      else out.write((listedCount > 0 ? "\n" : "") + commitText(commit, getTextStyle(context)));
+      listedCount++;
+    },
+  });
+  if (isJson) printJson(context, toReport(summary, commitsForJson));
+  printWarnings(context, summary);
+  printVerbose(context, `${counted(summary.readCount, "commit")} read, ${listedCount} listed.\n`);
+  return summary.unread.length > 0 ? 2 : 0;
 }
 
 export const command: Command = {
@@ -93,6 +83,6 @@ export const command: Command = {
   flags: ["--deep", "--no-deep", "--all", "--match", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
   flagHelp: { "--all": "Every local and remote-tracking branch, and every tag", "--patch": "Show each script's edit" },
   formats: ["text", "json"],
-  run: (context) => withConversations((converse) => run(context, converse)),
-  failed: printErrorReport,
+  run,
+  onFailure: printErrorReport,
 };

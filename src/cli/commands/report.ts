@@ -1,3 +1,5 @@
+// The `report` command. It only prints stored files, so it needs no workflow.
+
 import { memo } from "../../memo.ts";
 import type { WatchEvent } from "../../model/change.ts";
 import { printableJson } from "../../output/json.ts";
@@ -5,22 +7,35 @@ import { sightingsText } from "../../output/text.ts";
 import { loadJournal } from "../../store/journal.ts";
 import { loadLatest } from "../../store/latest.ts";
 import type { Command, Context } from "../invocation/command.ts";
-import { checkHint } from "../printing/hints.ts";
-import { styleOf } from "../printing/reports.ts";
-import { warnOfEach } from "../printing/warnings.ts";
+import { formatNoReportHint } from "../printing/hints.ts";
+import { getTextStyle } from "../printing/reports.ts";
+import { warnMany } from "../printing/warnings.ts";
 
-function printJournal(context: Context): 0 {
-  const { out, args } = context;
-  const { lines, problems } = loadJournal(context.dataDirectory());
-  warnOfEach(context, problems);
+function printJournal(context: Context): void {
+  const { host, args, out } = context;
+  const { lines, problems } = loadJournal(host.dataDirectory());
+  warnMany(context, problems);
   if (args.flags.has("--json")) {
     for (const { stored } of lines) out.write(printableJson(stored, 0));
-    return 0;
+    return;
   }
-  const together = new Map<string, WatchEvent[]>();
-  for (const { sighting } of lines) memo(together, sighting.at + sighting.state, () => []).push(sighting);
-  for (const sightings of together.values()) out.write(sightingsText(sightings, styleOf(context)));
+  // Events with the same time and kind are printed under one heading, as `watch` printed them.
+  const batches = new Map<string, WatchEvent[]>();
+  for (const { sighting: event } of lines) memo(batches, event.at + event.state, () => []).push(event);
+  for (const events of batches.values()) out.write(sightingsText(events, getTextStyle(context)));
   if (lines.length + problems.length === 0) out.write("The journal is empty: no watch has seen a change.\n");
+}
+
+function printLatestReport(context: Context): void {
+  const { host, args, out, err } = context;
+  const latest = loadLatest(host.dataDirectory());
+  if (latest) out.write(printableJson(latest));
+  else (args.flags.has("--json") ? err : out).write(formatNoReportHint(context));
+}
+
+async function run(context: Context): Promise<0> {
+  if (context.args.flags.has("--journal")) printJournal(context);
+  else printLatestReport(context);
   return 0;
 }
 
@@ -31,11 +46,5 @@ export const command: Command = {
   details: "Prints latest.json from the data directory or, with --journal, the journal. It reads no settings.",
   flags: ["--journal", "--json"],
   flagHelp: { "--json": "With --journal, one JSON object a line; the report is always JSON" },
-  async run(context) {
-    if (context.args.flags.has("--journal")) return printJournal(context);
-    const latest = loadLatest(context.dataDirectory());
-    const stream = !latest && context.args.flags.has("--json") ? context.err : context.out;
-    stream.write(latest ? printableJson(latest) : checkHint(context));
-    return 0;
-  },
+  run,
 };

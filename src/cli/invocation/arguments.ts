@@ -1,118 +1,105 @@
+// Parses the command line: first into tokens, and then into the arguments of one command.
+
 import { parseArgs } from "node:util";
-import type { Command } from "./command.ts";
-import { suggestion } from "./did-you-mean.ts";
+import { suggestClosest } from "./did-you-mean.ts";
+import { FLAGS, type Flag } from "./flags.ts";
 
-export const FLAGS = {
-  "--deep": { help: "Also watch scripts, MCP servers, plugins, skills, risky settings, git and other agents" },
-  "--no-deep": { help: "Read the default locations only" },
-  "--all": {
-    help: "Also read every folder that is remembered, was checked before, or is below a remembered root",
-  },
-  "--recursive": {
-    short: "-r",
-    help: "Also read every folder below that holds settings, in clones and monorepos alike",
-  },
-  "--branches": { help: "Also search every branch and tag of each repository, without a checkout" },
-  "--match": { value: "TEXT", help: "Only the changes that find would find this in, before or after; implies --deep" },
-  "--approved": { value: "FILE", help: "Treat the entries in this file, which export wrote, as accepted" },
-  "--only": { value: "ID…", help: "Only the entries with these ids, which check --verbose shows" },
-  "--under": { value: "PATH|PLUGIN", help: "Only what is under this file or folder, or in this plugin" },
-  "--repo": { help: "Remember each branch's accepted state, and be quiet on any of them in any worktree" },
-  "--no-repo": { help: "Go back to one accepted state for each folder" },
-  "--skip": { value: "GLOB", help: "Leave out the scripts that match; never a hook, server or switch. Repeatable" },
-  "--no-skip": { help: "Forget the patterns that --skip has left" },
-  "--patch": { help: "Show each script's edit, and the commits or plugin versions that made a change" },
-  "--fresh": { help: "Scan everything, whatever the footprint of an earlier check says" },
-  "--interval": { value: "SECONDS", help: "How often to look though no file event has come; 30, or 5 without events" },
-  "--journal": { help: "Print what watch has seen instead" },
-  "--note": { value: "TEXT", help: "Keep a reason with the entries taken in" },
-  "--format": { value: "FORMAT", help: "How to print the result" },
-  "--json": { help: "Print the report as JSON" },
-  "--verbose": { help: "Show more: ids, line numbers, the files read, and what is folded or left out" },
-  "-C": { value: "FOLDER", help: "Use the repository that holds this folder" },
-  "--data-dir": { value: "FOLDER", help: "Where the baseline is kept" },
-  "--help": { short: "-h", help: "Show this help" },
-} as const;
-
-export type Flag = keyof typeof FLAGS;
+/** The arguments that a command accepts. */
+export interface CommandSyntax {
+  name: string;
+  /** The operands as the help shows them, such as `[folder…]`. A command with "" accepts none. */
+  operands: string;
+  flags: Flag[];
+  /** The values of `--format`, with the default first. */
+  formats?: string[];
+}
 
 export interface Arguments {
   operands: string[];
-  /** A flag without a value maps to "". */
+  /** A flag without a value maps to "". A repeated flag maps to its last value. */
   flags: Map<Flag, string>;
+  /** All the ids after `--only`, in lower case. */
   ids: string[];
-  patterns: string[];
-  /** The first thing that is wrong. The rest is still read, so that a failed check knows its data directory. */
+  /** The value of every `--skip`. */
+  skipPatterns: string[];
+  /** The first mistake. Parsing continues after it, so that a failed check can still find its data directory. */
   error?: string;
 }
 
-const ID = /^[0-9a-f]{16}$/i;
+export type Token = { operand: string; isAfterDashes?: boolean } | { flag: string; value?: string };
 
-export function flagsOf(command: Command): Flag[] {
-  return [...command.flags, "--data-dir", "--help"];
-}
+const ENTRY_ID = /^[0-9a-f]{16}$/i;
+
+/** A word like this is never a flag's value, so `--note --json` is an error. `--note "- text"` is allowed. */
+const LOOKS_LIKE_FLAG = /^--?[A-Za-z][\w-]*(?:=|$)/;
 
 const LONG_FORMS = new Map<string, string>(
   Object.entries(FLAGS).flatMap(([flag, spec]) => ("short" in spec ? [[spec.short, flag]] : [])),
 );
 
-const OPTIONS = Object.fromEntries(
+const PARSE_ARGS_OPTIONS = Object.fromEntries(
   Object.entries(FLAGS).map(([flag, spec]) => [
     flag.replace(/^-+/, ""),
     { type: "value" in spec ? "string" : "boolean" } as const,
   ]),
 );
 
-/** A word of the command line, or a flag with its value. */
-export type Word = { operand: string; isAfterDashes?: boolean } | { flag: string; value?: string };
-
-/** A flag never takes what looks like another as its value, so a mistyped one is not swallowed. `- text` is text. */
-const LIKE_A_FLAG = /^--?[A-Za-z][\w-]*(?:=|$)/;
-
-export function wordsOf(args: readonly string[]): Word[] {
-  const { tokens } = parseArgs({ args: [...args], options: OPTIONS, strict: false, tokens: true });
-  const words: Word[] = [];
-  let isAfterDashes = false;
-  for (const token of tokens) {
-    if (token.kind === "option-terminator") isAfterDashes = true;
-    else if (token.kind === "positional") words.push({ operand: token.value, isAfterDashes });
-    else {
-      const { index, value, inlineValue } = token;
-      // As it was typed, for `parseArgs` takes `-deep` for four flags, and leaves the sign in `-C=folder`.
-      const [written = "", inline] = (args[index] ?? "").split(/=(.*)/s);
-      const flag = LONG_FORMS.get(written) ?? written;
-      if (!inlineValue && LIKE_A_FLAG.test(value ?? "")) return [...words, { flag }, ...wordsOf(args.slice(index + 1))];
-      words.push({ flag, value: inline ?? value });
-    }
-  }
-  return words;
+export function listAllowedFlags(command: CommandSyntax): Flag[] {
+  return [...command.flags, "--data-dir", "--help"];
 }
 
-export function argumentsOf(command: Command, words: readonly Word[]): Arguments {
-  const args: Arguments = { operands: [], flags: new Map(), ids: [], patterns: [] };
-  const allowed = flagsOf(command);
+export function tokenize(argv: readonly string[]): Token[] {
+  const parsed = parseArgs({ args: [...argv], options: PARSE_ARGS_OPTIONS, strict: false, tokens: true });
+  const tokens: Token[] = [];
+  let isAfterDashes = false;
+  for (const token of parsed.tokens) {
+    if (token.kind === "option-terminator") isAfterDashes = true;
+    else if (token.kind === "positional") tokens.push({ operand: token.value, isAfterDashes });
+    else {
+      const { index, value, inlineValue } = token;
+      // Use the word as typed: `parseArgs` reads `-deep` as four flags, and keeps the `=` in the value of `-C=folder`.
+      const [typedFlag = "", typedValue] = (argv[index] ?? "").split(/=(.*)/s);
+      const flag = LONG_FORMS.get(typedFlag) ?? typedFlag;
+      if (!inlineValue && LOOKS_LIKE_FLAG.test(value ?? ""))
+        return [...tokens, { flag }, ...tokenize(argv.slice(index + 1))];
+      tokens.push({ flag, value: typedValue ?? value });
+    }
+  }
+  return tokens;
+}
+
+/** Separates the command's name from the other tokens. Flags may come before it, so the name is the first operand. */
+export function splitCommandName(tokens: readonly Token[]): { name: string | undefined; rest: Token[] } {
+  const first = tokens.find((token) => "operand" in token);
+  return { name: first?.operand, rest: tokens.filter((token) => token !== first) };
+}
+
+export function parseArguments(command: CommandSyntax, tokens: readonly Token[]): Arguments {
+  const args: Arguments = { operands: [], flags: new Map(), ids: [], skipPatterns: [] };
+  const allowed = listAllowedFlags(command);
   const fail = (message: string): void => {
     args.error ??= message;
   };
-  let takesIds = false;
-  for (const word of words) {
-    if ("operand" in word) {
-      takesIds &&= !word.isAfterDashes && ID.test(word.operand);
-      (takesIds ? args.ids : args.operands).push(word.operand);
+  // `--only` takes every following word that looks like an id.
+  let isReadingIds = false;
+  for (const token of tokens) {
+    if ("operand" in token) {
+      isReadingIds &&= !token.isAfterDashes && ENTRY_ID.test(token.operand);
+      (isReadingIds ? args.ids : args.operands).push(token.operand);
       continue;
     }
-    const flag = allowed.find((name) => name === word.flag);
-    const { value } = word;
-    if (!flag) fail(`${command.name} has no flag ${word.flag}${suggestion(word.flag, allowed)}`);
+    const flag = allowed.find((name) => name === token.flag);
+    const { value } = token;
+    if (!flag) fail(`${command.name} has no flag ${token.flag}${suggestClosest(token.flag, allowed)}`);
     else if ("value" in FLAGS[flag] ? !value : value !== undefined)
       fail(`${flag} ${"value" in FLAGS[flag] ? "needs a" : "takes no"} value`);
     else args.flags.set(flag, value ?? "");
-    if (flag === "--skip" && value) args.patterns.push(value);
-    takesIds = flag === "--only";
-    if (takesIds && value) args.ids.push(...value.split(","));
+    if (flag === "--skip" && value) args.skipPatterns.push(value);
+    isReadingIds = flag === "--only";
+    if (isReadingIds && value) args.ids.push(...value.split(","));
   }
   for (const id of args.ids)
-    if (!ID.test(id)) fail(`${id} is not an id: an id is 16 hex digits, as check --verbose shows them`);
+    if (!ENTRY_ID.test(id)) fail(`${id} is not an id: an id is 16 hex digits, as check --verbose shows them`);
   args.ids = args.ids.map((id) => id.toLowerCase());
   const { flags } = args;
   const format = flags.get("--format");
@@ -123,8 +110,4 @@ export function argumentsOf(command: Command, words: readonly Word[]): Arguments
     if (flags.has(`--${name}`) && flags.has(`--no-${name}`)) fail(`--${name} and --no-${name} cannot go together`);
   if (command.operands === "" && args.operands.length > 0) fail(`${command.name} takes no folder`);
   return args;
-}
-
-export function formatOf({ flags }: Arguments): string {
-  return flags.has("--json") ? "json" : (flags.get("--format") ?? "text");
 }

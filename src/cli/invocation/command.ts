@@ -1,64 +1,40 @@
-// What a command is, and what it is given.
+// The interface that every command implements, and the context that it runs in.
+
 import type { LocalMachine } from "../../machine/local.ts";
 import type { Terminal } from "../../machine/terminal.ts";
-import type { Arguments, Flag } from "./arguments.ts";
+import { createHost, type Host } from "../../workflows/host.ts";
+import type { Arguments, CommandSyntax } from "./arguments.ts";
+import type { Flag } from "./flags.ts";
 
-/** What the launcher knows. */
+/** The facts that the launcher, bin/snare.cjs, passes in. */
 export interface Launch {
   version: string;
-  /** A digest of the code that runs. */
+  /** A digest of the running code. */
   build: string;
-  /** The project's folder, when this runs from a checkout. */
+  /** The folder of gledach-snare's own checkout, unless it runs as an installed package. */
   clone?: string;
   /** The words that start the program, as the user would type them again. */
   program: string[];
 }
 
+/** Everything about one run of a command. This stays in cli/: a workflow gets only `host` and plain options. */
 export interface Context extends Launch, Terminal {
-  machine: LocalMachine;
   args: Arguments;
-  isWatching?: boolean;
-  /** It throws when the environment names none that can be used. */
-  dataDirectory(): string;
+  host: Host;
 }
 
-export interface Command {
-  name: string;
-  operands: string;
+export interface Command extends CommandSyntax {
   summary: string;
   details: string;
-  flags: Flag[];
-  /** For the flags that mean something else here. */
+  /** Help texts for the flags that mean something different in this command. */
   flagHelp?: Partial<Record<Flag, string>>;
-  /** The values of `--format`, the default first. */
-  formats?: string[];
-  /** It gives 2 only after printing part of an answer. Otherwise it throws a `Stop`. */
+  /** Returns the exit code. It returns 2 only after printing a partial result. For other failures, it throws. */
   run(context: Context): Promise<0 | 1 | 2>;
-  /** Called when the command gives no answer, even for bad arguments. */
-  failed?(context: Context, message: string): void | Promise<void>;
+  /** Called after an error has been printed, including an error in the arguments. */
+  onFailure?(context: Context, message: string): void;
 }
 
-type Load = () => Promise<{ command: Command }>;
-
-/** By what the user wants to do. Each command is loaded only when it is used. */
-export const PURPOSES: Readonly<Record<string, Readonly<Record<string, Load>>>> = {
-  "Notice a change": {
-    check: () => import(/* eager */ "../commands/check.ts"),
-    watch: () => import("../commands/watch.ts"),
-    diff: () => import("../commands/diff.ts"),
-  },
-  "Decide on it": {
-    review: () => import("../commands/review.ts"),
-    accept: () => import("../commands/accept.ts"),
-    export: () => import("../commands/export.ts"),
-    forget: () => import("../commands/forget.ts"),
-  },
-  "See what runs": { list: () => import("../commands/list.ts"), explain: () => import("../commands/explain.ts") },
-  "Hunt for a known hook": { find: () => import("../commands/find.ts"), log: () => import("../commands/log.ts") },
-  "Look at gledach-snare's own state": {
-    report: () => import("../commands/report.ts"),
-    doctor: () => import("../commands/doctor.ts"),
-  },
-};
-
-export const COMMANDS: ReadonlyMap<string, Load> = new Map(Object.values(PURPOSES).flatMap(Object.entries));
+export function createContext(launch: Launch, terminal: Terminal, machine: LocalMachine, args: Arguments): Context {
+  const host = createHost(machine, { namedDataDirectory: args.flags.get("--data-dir"), clone: launch.clone });
+  return { ...launch, ...terminal, args, host };
+}

@@ -1,23 +1,27 @@
-// "Did you mean", for a mistyped command or flag.
+// Suggests the intended command or flag after a typo.
 
-/** Edits between two words, with a swap of neighbours counted as one. */
-function distance(a: string, b: string): number {
+/** Counts the edits that turn `a` into `b`. Swapping two adjacent letters is one edit. */
+function computeEditDistance(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_unused, column) => column)];
-  const at = (row: number, column: number): number => rows[row]?.[column] ?? Number.POSITIVE_INFINITY;
+  const cell = (row: number, column: number): number => rows[row]?.[column] ?? Number.POSITIVE_INFINITY;
   for (let i = 1; i <= a.length; i++) {
     const row = [i];
     rows.push(row);
     for (let j = 1; j <= b.length; j++) {
-      const swap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? at(i - 2, j - 2) + 1 : Number.POSITIVE_INFINITY;
-      row.push(Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, at(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]), swap));
+      const swap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? cell(i - 2, j - 2) + 1 : Number.POSITIVE_INFINITY;
+      const replace = cell(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]);
+      row.push(Math.min(cell(i - 1, j) + 1, cell(i, j - 1) + 1, replace, swap));
     }
   }
-  return at(a.length, b.length);
+  return cell(a.length, b.length);
 }
 
-export function suggestion(word: string, known: readonly string[]): string {
+/** Returns "; did you mean X?" to append to an error message, or "" if no candidate is close. */
+export function suggestClosest(word: string, candidates: readonly string[]): string {
   const typed = word.toLowerCase().slice(0, 40);
-  const cost = (name: string): number => (typed.length > 2 && name.startsWith(typed) ? 1 : distance(typed, name));
-  const [best] = known.toSorted((a, b) => cost(a) - cost(b));
-  return best && cost(best) <= 2 && cost(best) < typed.replaceAll("-", "").length ? `; did you mean ${best}?` : "";
+  const getCost = (name: string): number =>
+    typed.length > 2 && name.startsWith(typed) ? 1 : computeEditDistance(typed, name);
+  const [best] = candidates.toSorted((a, b) => getCost(a) - getCost(b));
+  const isClose = best && getCost(best) <= 2 && getCost(best) < typed.replaceAll("-", "").length;
+  return isClose ? `; did you mean ${best}?` : "";
 }

@@ -1,4 +1,4 @@
-// The commands that a run suggests, written so that they can be pasted.
+// Words the hints that suggest a next command. The commands are quoted so that the user can paste them.
 
 import type { Change } from "../../model/change.ts";
 import { shellWord } from "../../output/quoting.ts";
@@ -6,60 +6,69 @@ import { holdsSecret } from "../../redact/redact.ts";
 import { safePath } from "../../redact/safe.ts";
 import type { Context } from "../invocation/command.ts";
 
-function asPath(written: string): string {
-  return written.startsWith("-") ? `./${written}` : written;
+/** Keeps a path that starts with a dash from being read as a flag. */
+function toPathArgument(path: string): string {
+  return path.startsWith("-") ? `./${path}` : path;
 }
 
 /**
- * What follows "run": a command line, with the data directory that this run was given. Its words are the user's own paths, and
- * a redacted one would name another folder. So they are shown whole or, when one holds a secret, only described.
+ * Returns the text that follows the word "run" in a hint: a command line that repeats this run's `--data-dir`. A
+ * redacted path would name another folder, so if any word contains a secret, `description` replaces the arguments.
  */
-function toRun({ program, args, machine }: Context, name: string, rest: string[], described: string): string {
-  const data = args.flags.get("--data-dir");
-  const words = [...program, name, ...(data === undefined ? [] : ["--data-dir", asPath(data)]), ...rest];
-  if (words.some(holdsSecret)) return ` ${name} ${described}`;
-  return `: ${words.map((word) => shellWord(word, machine.platform)).join(" ")}`;
+function formatCommand({ program, args, host }: Context, name: string, rest: string[], description: string): string {
+  const directory = args.flags.get("--data-dir");
+  const words = [
+    ...program,
+    name,
+    ...(directory === undefined ? [] : ["--data-dir", toPathArgument(directory)]),
+    ...rest,
+  ];
+  if (words.some(holdsSecret)) return ` ${name} ${description}`;
+  return `: ${words.map((word) => shellWord(word, host.machine.platform)).join(" ")}`;
 }
 
-/** What follows "run" for an `accept` of the scopes that this run read. */
-function acceptCommand(context: Context, more: string[], isDeepened = false): string {
+/** Formats an `accept` command for the scopes that this run scanned. */
+function formatAcceptCommand(context: Context, extraWords: string[], addsDeep = false): string {
   const { flags, operands } = context.args;
   const repeated = (["--deep", "--no-deep", "--all"] as const).filter(
-    (flag) => flags.has(flag) || (isDeepened && flag === "--deep"),
+    (flag) => flags.has(flag) || (addsDeep && flag === "--deep"),
   );
   const recursive = flags.has("--recursive") ? ["-r"] : [];
-  const words = [...more, ...repeated, ...recursive, ...operands.map(asPath)];
-  return toRun(context, "accept", words, "with the same folders and flags");
+  const words = [...extraWords, ...repeated, ...recursive, ...operands.map(toPathArgument)];
+  return formatCommand(context, "accept", words, "with the same folders and flags");
 }
 
-/** `isDeepened` is for a run that was deep without the flag. */
-export function acceptHint(context: Context, isDeepened = false): string {
-  const also = context.args.flags.has("--no-deep") ? " and stop watching deeply" : "";
-  return `To trust these changes${also}, run${acceptCommand(context, [], isDeepened)}\n`;
+/** Set `addsDeep` if approvals made this run deep, because the suggested `accept` has no approvals to do that. */
+export function formatAcceptHint(context: Context, addsDeep = false): string {
+  const sideEffect = context.args.flags.has("--no-deep") ? " and stop watching deeply" : "";
+  return `To trust these changes${sideEffect}, run${formatAcceptCommand(context, [], addsDeep)}\n`;
 }
 
-export function approvalsHint(context: Context): string {
-  const command = acceptCommand(context, ["--approved", asPath(context.args.flags.get("--approved") ?? "")]);
+export function formatApprovalsHint(context: Context): string {
+  const command = formatAcceptCommand(context, [
+    "--approved",
+    toPathArgument(context.args.flags.get("--approved") ?? ""),
+  ]);
   return `If your team has reviewed this version of the approvals, run${command}\n`;
 }
 
-/** Whether `--patch` would show more of these changes than their lines do. */
+/** Returns whether `--patch` would show more of these changes than their summary lines do. */
 export function hasPatch(changes: readonly Change[]): boolean {
   return changes.some(({ now }) => now?.type === "script" || now?.whole !== undefined);
 }
 
-export function patchHint({ args }: Context, changes: readonly Change[]): string {
-  const isWorthIt = hasPatch(changes) && !args.flags.has("--patch");
-  return isWorthIt ? "To see the edits, and where they came from, add --patch.\n" : "";
+export function formatPatchHint({ args }: Context, changes: readonly Change[]): string {
+  const isUseful = hasPatch(changes) && !args.flags.has("--patch");
+  return isUseful ? "To see the edits, and where they came from, add --patch.\n" : "";
 }
 
-export function checkHint(context: Context): string {
-  return `There is no report yet. Run${toRun(context, "check", [], "first")}\n`;
+export function formatNoReportHint(context: Context): string {
+  return `There is no report yet. Run${formatCommand(context, "check", [], "first")}\n`;
 }
 
-export function warnOfGone(context: Context, gone: string[]): void {
-  for (const folder of gone) {
-    const command = toRun(context, "forget", [folder], `on ${safePath(folder)}`);
+export function warnOfMissingFolders(context: Context, folders: readonly string[]): void {
+  for (const folder of folders) {
+    const command = formatCommand(context, "forget", [folder], `on ${safePath(folder)}`);
     context.err.write(`gledach-snare: a remembered folder is gone; to drop it, run${command}\n`);
   }
 }

@@ -1,57 +1,73 @@
-// When to suggest `--skip`.
+// Suggests `--skip` when a hook reaches so much of a project's own source that ordinary edits raise alarms.
 
 import type { Machine } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
-import type { Snapshot } from "../../model/snapshot.ts";
+import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
 import { counted } from "../../output/phrases.ts";
 import { shellWord } from "../../output/quoting.ts";
 import { safePath } from "../../redact/safe.ts";
 import { pathFrom } from "../../scan/entries/sources.ts";
-import { basesOf } from "../../workflows/scopes/skip-patterns.ts";
+import { listPatternBases } from "../../workflows/scopes/skip-patterns.ts";
 import type { Context } from "../invocation/command.ts";
+import { toScopeOptions } from "../invocation/options.ts";
 
-/** A hook that reaches this many files under one of a project's folders is taken to run the project itself. */
-const A_GREAT_DEAL = 25;
+/** A hook that reaches this many files in one top-level folder is assumed to run the project itself. */
+const MIN_REACHED_FILES = 25;
 
-/** For a changed script: the top folder of its project, if one of its hooks reaches a great deal there. */
-function crowdedFolder(machine: Machine, { scope, entries }: Snapshot["scopes"][number], changed: Entry[]) {
-  const pathOf = scope.id === "." ? (source: string) => source : pathFrom(machine, scope.id);
-  const topOf = ({ source, plugin }: Entry): string | undefined =>
-    plugin ? undefined : /^(\w[\w.-]*)\//.exec(pathOf(source) ?? "")?.[1];
-  const counts = new Map<string, Map<string, number>>();
-  for (const top of changed.map(topOf)) if (top) memo(counts, top, () => new Map());
-  let most: { top: string; count: number } | undefined;
-  for (const entry of entries) {
-    const top = topOf(entry) ?? "";
-    const byHook = counts.get(top);
-    for (const { id } of (byHook && entry.reachedBy) ?? []) {
-      const count = (byHook?.get(id) ?? 0) + (entry.files?.length ?? 1);
-      byHook?.set(id, count);
-      if (count >= (most?.count ?? A_GREAT_DEAL)) most = { top, count };
-    }
-  }
-  return most;
+interface ReachedFolder {
+  name: string;
+  fileCount: number;
 }
 
-/** It is made only for edits: a hook that has just begun to reach so much has not been looked at yet. */
-export function skipHint(context: Context, scan: Snapshot, changes: readonly Change[]): string {
-  const { machine, args } = context;
+/** Among the top-level folders that contain an edited script, finds the one in which a single hook reaches most files. */
+function findMostReachedFolder(
+  machine: Machine,
+  { scope, entries }: ScopeSnapshot,
+  edited: Entry[],
+): ReachedFolder | undefined {
+  const toRelativePath = scope.id === "." ? (source: string) => source : pathFrom(machine, scope.id);
+  const getTopFolder = ({ source, plugin }: Entry): string | undefined =>
+    plugin ? undefined : /^(\w[\w.-]*)\//.exec(toRelativePath(source) ?? "")?.[1];
+  const countsByFolder = new Map<string, Map<string, number>>();
+  for (const name of edited.map(getTopFolder)) if (name) memo(countsByFolder, name, () => new Map());
+  let best: ReachedFolder | undefined;
+  for (const entry of entries) {
+    const name = getTopFolder(entry) ?? "";
+    const countsByHook = countsByFolder.get(name);
+    if (!countsByHook) continue;
+    for (const { id } of entry.reachedBy ?? []) {
+      const fileCount = (countsByHook.get(id) ?? 0) + (entry.files?.length ?? 1);
+      countsByHook.set(id, fileCount);
+      if (fileCount >= (best?.fileCount ?? MIN_REACHED_FILES)) best = { name, fileCount };
+    }
+  }
+  return best;
+}
+
+/** Only edited scripts count. If a hook has just begun to reach many files, the user should review them first. */
+export function formatSkipHint(
+  { host: { machine }, args }: Context,
+  scan: Snapshot,
+  changes: readonly Change[],
+): string {
   const edited = changes.flatMap(({ old, now }) => (old && now?.type === "script" ? [now] : []));
-  for (const one of scan.scopes.filter(({ scope }) => scope.kind === "folder")) {
-    const { id } = one.scope;
-    const found = crowdedFolder(
-      machine,
-      one,
-      edited.filter(({ scope }) => scope === safePath(id)),
-    );
-    if (!found) continue;
-    const isHere =
-      id === "." || (args.operands.length < 2 && !args.flags.has("--all") && basesOf(context, one.scope)[0] === id);
-    const pattern = shellWord(`${isHere ? "" : `${safePath(id)}/`}${found.top}/**`, machine.platform);
-    const how = id === "." ? `add --skip ${pattern}` : `add --skip ${pattern} to accept`;
-    return `One hook reaches ${counted(found.count, "file")} in ${found.top}/. If that is the project's own source and you review it anyway, ${how}.\n`;
+  if (edited.length === 0) return "";
+  const options = toScopeOptions(args);
+  for (const snapshot of scan.scopes.filter(({ scope }) => scope.kind === "folder")) {
+    const { id } = snapshot.scope;
+    const editedInScope = edited.filter(({ scope }) => scope === safePath(id));
+    const folder = findMostReachedFolder(machine, snapshot, editedInScope);
+    if (!folder) continue;
+    // `diff` has the single scope ".", and takes `--skip` itself.
+    const isDiff = id === ".";
+    const canBeRelative =
+      isDiff ||
+      (options.folders.length < 2 && !options.all && listPatternBases(machine, options, snapshot.scope)[0] === id);
+    const pattern = shellWord(`${canBeRelative ? "" : `${safePath(id)}/`}${folder.name}/**`, machine.platform);
+    const advice = isDiff ? `add --skip ${pattern}` : `add --skip ${pattern} to accept`;
+    return `One hook reaches ${counted(folder.fileCount, "file")} in ${folder.name}/. If that is the project's own source and you review it anyway, ${advice}.\n`;
   }
   return "";
 }

@@ -1,29 +1,30 @@
-// What a run says on stderr as it goes.
+// Prints warnings, errors and `--verbose` notes.
 
 import type { Terminal } from "../../machine/terminal.ts";
-import type { Safe } from "../../model/safe.ts";
-import { type Progress, progressOn } from "../../output/progress.ts";
-import { safe } from "../../redact/safe.ts";
+import { redactMessage } from "../../workflows/reports/messages.ts";
 import type { Context } from "../invocation/command.ts";
+import { getFormat } from "../invocation/options.ts";
 
-const MOST_WARNINGS = 20;
+const MAX_WARNINGS = 20;
 
-export function safeMessage(message: string): Safe {
-  return safe(message, 4000, "path");
+export function formatWarning(message: string): string {
+  return `gledach-snare: ${redactMessage(message)}\n`;
 }
 
-export function progressOf({ machine, err }: Context, wording: (done: number) => string): Progress {
-  return progressOn({ ...err, isTerminal: () => machine.env("TERM") !== "dumb" && err.isTerminal() }, wording);
+/** Prints the message on stderr, if there is one. */
+export function warn({ err }: Terminal, message: string | undefined): void {
+  if (message !== undefined) err.write(formatWarning(message));
 }
 
-/** Without `--verbose`, only the first few. */
-export function warnOfEach(context: Context, messages: readonly string[]): void {
-  const shown = context.args.flags.has("--verbose") ? messages : messages.slice(0, MOST_WARNINGS);
+/** Prints a list of warnings that may be long. Without `--verbose`, only the first few are printed. */
+export function warnMany(context: Context, messages: readonly string[]): void {
+  const shown = context.args.flags.has("--verbose") ? messages : messages.slice(0, MAX_WARNINGS);
   for (const message of shown) warn(context, message);
   if (shown.length < messages.length)
     warn(context, `and ${messages.length - shown.length} more, which --verbose names`);
 }
 
-export function warn({ err }: Terminal, message: string): void {
-  err.write(`gledach-snare: ${safeMessage(message)}\n`);
+/** Prints only with `--verbose`. The text goes to stderr if stdout is in a format that a program reads. */
+export function printVerbose({ args, out, err }: Context, text: string): void {
+  if (args.flags.has("--verbose")) (getFormat(args) === "text" ? out : err).write(text);
 }

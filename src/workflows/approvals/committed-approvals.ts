@@ -1,51 +1,58 @@
-// `diff --approved FILE`. Whoever can commit a hook can commit its approval, so a tracked file is taken from the base.
+// Reads `--approved FILE` for `diff`. Anyone who can commit a hook can also commit its approval, so a tracked approvals
+// file is read from the base revision.
 
 import { digestOf, editOf, versionOf, whatEditDoes } from "../../approvals/edits.ts";
 import { approvalsIn } from "../../approvals/file-format.ts";
-import type { Context } from "../../cli/invocation/command.ts";
-import { safeMessage } from "../../cli/printing/warnings.ts";
 import { UserError } from "../../machine/errors.ts";
+import type { LocalMachine } from "../../machine/local.ts";
 import { type Failure, isFailure, type Machine } from "../../machine/machine.ts";
 import { ancestors, join, relativeIfInside, resolveOn } from "../../machine/paths.ts";
 import type { Approvals } from "../../model/approvals.ts";
 import { safe } from "../../redact/safe.ts";
-import { realPathOf } from "../user-paths.ts";
-import { type Approver, approverOf, LARGEST_APPROVALS, readApprovals } from "./approver.ts";
+import { redactMessage } from "../reports/messages.ts";
+import { resolveUserPath } from "../user-paths.ts";
+import { MAX_APPROVALS_BYTES, readApprovalsFile, type TrustedApprovals } from "./apply-approvals.ts";
 
-/** The links inside the repository are not followed here, since the range may have changed them. */
-function pathInRepository({ machine }: Context, top: string, written: string): string | undefined {
-  const path = resolveOn(machine, machine.cwd(), written);
-  const realTop = realPathOf(machine, top);
-  for (const place of ancestors(path).reverse()) {
-    const inside = relativeIfInside(realTop, realPathOf(machine, place));
-    if (inside !== undefined) return (inside + path.slice(place.length)).replace(/^\//, "");
+/** Makes a path relative to the repository. Links inside it are not resolved, since the range may have changed them. */
+function toRepositoryPath(machine: LocalMachine, root: string, userPath: string): string | undefined {
+  const path = resolveOn(machine, machine.cwd(), userPath);
+  const realRoot = resolveUserPath(machine, root);
+  for (const prefix of ancestors(path).reverse()) {
+    const inside = relativeIfInside(realRoot, resolveUserPath(machine, prefix));
+    if (inside !== undefined) return (inside + path.slice(prefix.length)).replace(/^\//, "");
   }
   return undefined;
 }
 
-/** What the far side proposes is only told of, so a fault in it stops nothing. */
-function proposedIn(version: Buffer | Failure | undefined, path: string): Approvals & { fault?: string } {
+/** Parses the newer revision's file. That version is only described and never used, so an error in it is not fatal. */
+function parseProposedApprovals(bytes: Buffer | Failure | undefined, path: string): Approvals & { error?: string } {
   try {
-    return version ? approvalsIn(version, path) : { deep: false, entries: [] };
+    return bytes ? approvalsIn(bytes, path) : { deep: false, entries: [] };
   } catch (error) {
-    if (error instanceof UserError) return { deep: false, entries: [], fault: error.message };
+    if (error instanceof UserError) return { deep: false, entries: [], error: error.message };
     throw error;
   }
 }
 
-export function approverInRange(context: Context, written: string, top: string, sides: [Machine, Machine]): Approver {
-  const path = pathInRepository(context, top, written);
-  const [before, after] = sides.map(({ files, root = "" }) =>
-    path ? files.read(join(root, path), LARGEST_APPROVALS) : undefined,
+/** Reads the approvals from the base revision. A file that neither revision has is read from the disk. */
+export function loadCommittedApprovals(
+  machine: LocalMachine,
+  userPath: string,
+  root: string,
+  [base, tip]: [Machine, Machine],
+): TrustedApprovals {
+  const path = toRepositoryPath(machine, root, userPath);
+  const [before, after] = [base, tip].map((revision) =>
+    path ? revision.files.read(join(revision.root ?? "", path), MAX_APPROVALS_BYTES) : undefined,
   );
-  if (!path || !(before ?? after)) return approverOf(context, readApprovals(context, written).approvals);
-  const proposed = proposedIn(after, path);
-  // A new file approves nothing yet. Looking as deeply as it asks can only show more.
-  const base = before ? approvalsIn(before, `the base's ${path}`) : { deep: proposed.deep, entries: [] };
+  if (!path || !(before ?? after)) return { approvals: readApprovalsFile(machine, userPath).approvals };
+  const proposed = parseProposedApprovals(after, path);
+  // A new file approves nothing yet. Its depth is safe to use, because a deeper scan can only show more.
+  const approvals = before ? approvalsIn(before, `the base's ${path}`) : { deep: proposed.deep, entries: [] };
   const facts = [
     safe("approvals are not trusted in the range that changes them, so the base's were used"),
-    ...(proposed.fault ? [safeMessage(proposed.fault)] : whatEditDoes(base.entries.map(digestOf), proposed)),
+    ...(proposed.error ? [redactMessage(proposed.error)] : whatEditDoes(approvals.entries.map(digestOf), proposed)),
   ];
   const [old, now] = [before, after].map((bytes) => (!bytes || isFailure(bytes) ? bytes : versionOf(bytes)));
-  return { ...approverOf(context, base), edit: editOf(sides[1], join(sides[1].root ?? "", path), [old, now], facts) };
+  return { approvals, fileChange: editOf(tip, join(tip.root ?? "", path), [old, now], facts) };
 }

@@ -1,94 +1,92 @@
-// Keeps track of open alarms, so that `accept` takes only what the user saw, and `check --all` reads every scope that has one.
+// Tracks the open alarms, so that `accept` accepts only what the user saw, and `--all` scans every scope that has one.
 
-import type { Context } from "../../cli/invocation/command.ts";
-import { warn } from "../../cli/printing/warnings.ts";
 import { namesOf } from "../../compare/change-ids.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { Snapshot } from "../../model/snapshot.ts";
 import { scopeFromId } from "../../scan/scopes.ts";
 import { type Alarm, type Alarms, loadAlarms, updateAlarms } from "../../store/alarms.ts";
+import type { Host } from "../host.ts";
 
-/** Past this many, the alarms of folders that are gone are dropped. Until then they are kept, as for a drive that is unplugged. */
-const MOST_SCOPES = 1000;
+/** The alarms of missing folders are kept until there are this many scopes, since a drive may only be unplugged. */
+const MAX_SCOPES = 1000;
 const NO_ALARM: Alarm = { isPending: false, shown: undefined, shownDeep: [] };
 
-export function openAlarms({ machine, dataDirectory }: Context): Alarms {
+export function readAlarms({ machine, dataDirectory }: Host): Alarms {
   return loadAlarms(dataDirectory(), machine.files);
 }
 
-/** The names of the changes that the user was last shown in these scopes. Undefined if there is no such record. */
-export function namesShown({ byScope, problem }: Alarms, { scopes }: Snapshot): string[] | undefined {
+/** Lists the names of the changes that the user was last shown in these scopes. Undefined means that no alarm is open. */
+export function listShownChanges({ byScope, problem }: Alarms, { scopes }: Snapshot): string[] | undefined {
   const records = scopes.flatMap(({ scope, coverage }) => {
     const { shown, shownDeep } = byScope.get(scope.id) ?? NO_ALARM;
     return [...(shown ? [shown] : []), ...(coverage.deep && shownDeep.length > 0 ? [shownDeep] : [])];
   });
-  // A damaged file may have held a record, so nothing counts as shown.
+  // A damaged file may have held an alarm, so it counts as an alarm that showed nothing.
   return records.length > 0 || problem ? records.flat() : undefined;
 }
 
-function isGone({ machine }: Context, id: string): boolean {
+function isMissingFolder({ machine }: Host, id: string): boolean {
   if (scopeFromId(id)?.kind !== "folder") return false;
   machine.trust(id);
   return machine.files.kind(id) !== "folder";
 }
 
-/** The ids of the scopes whose last answer had changes, apart from folders that are gone. */
-export function pendingScopes(context: Context, { byScope }: Alarms): string[] {
-  return [...byScope].flatMap(([id, { isPending }]) => (isPending && !isGone(context, id) ? [id] : []));
+/** Lists the ids of the scopes that had changes when they were last scanned, except for missing folders. */
+export function listPendingScopes(host: Host, { byScope }: Alarms): string[] {
+  return [...byScope].flatMap(([id, { isPending }]) => (isPending && !isMissingFolder(host, id) ? [id] : []));
 }
 
-export interface Answer {
+export interface AlarmUpdate {
   diffs: readonly ScopeDiff[];
-  /** The changes that are left. One that is in no diff, as an approvals file's is, counts for every folder. */
+  /** The changes that are still not accepted. A change in no diff, like that of an approvals file, counts for every folder. */
   pending: readonly Change[];
-  /** The changes that were printed as text. Without this, the record of what was shown stays as it is. */
+  /** The changes that were printed as text. If this is undefined, the stored list of shown changes is left alone. */
   shown?: readonly Change[];
-  /** The run could accept changes, so `shown` adds to the record. With nothing pending, the record is cleared all the same. */
+  /** The output went to the null device, so nobody saw the changes in `shown`. */
+  isOutputDiscarded?: boolean;
+  /** Set by `accept` and `review`. While changes are pending, `shown` then extends the stored list instead of replacing it. */
   isDecision?: boolean;
+  /** The scan was forced to be shallow, so it cannot close an alarm that a deep scan may have raised. */
+  isForcedShallow?: boolean;
 }
 
-/** Stores a run's answer for each scope that it read. Gives false if the stored alarms were already up to date. */
-export function recordAnswer(context: Context, { diffs, pending, shown, isDecision }: Answer): boolean {
-  const isDiscarded = context.out.isDiscarded?.();
-  const updatesShown = shown !== undefined && (isDecision || !isDiscarded);
-  const [isPending, isShown] = [new Set(pending), new Set(isDiscarded ? [] : shown)];
+/** Stores the alarm of each scanned scope. `isChanged` is false if the stored alarms were already up to date. */
+export function recordAlarms(host: Host, update: AlarmUpdate): { isChanged: boolean; warning?: string } {
+  const { diffs, pending, shown, isOutputDiscarded, isDecision, isForcedShallow } = update;
+  const updatesShown = shown !== undefined && (isDecision || !isOutputDiscarded);
+  const extendsShown = isDecision && pending.length > 0;
+  const pendingSet = new Set(pending);
+  const shownSet = new Set(isOutputDiscarded ? [] : shown);
   const inDiffs = new Set(diffs.flatMap(({ changes }) => changes));
   const outsideDiffs = pending.filter((change) => !inDiffs.has(change));
-  const keepsRecord = isDecision && pending.length > 0;
-  // `check --no-deep` has not looked at what only a deep scan finds.
-  const keepsPending = !isDecision && context.args.flags.has("--no-deep");
 
-  function alarmAfter(old: Alarm, { after, changes }: ScopeDiff): Alarm {
-    const own = [
-      ...changes.filter((change) => isPending.has(change)),
+  function updateAlarm(old: Alarm, { after, changes }: ScopeDiff): Alarm {
+    const pendingInScope = [
+      ...changes.filter((change) => pendingSet.has(change)),
       ...(after.scope.kind === "folder" ? outsideDiffs : []),
     ];
-    const alarm = { ...old, isPending: own.length > 0 || (keepsPending && old.isPending) };
+    const alarm = { ...old, isPending: pendingInScope.length > 0 || (isForcedShallow === true && old.isPending) };
     if (!updatesShown) return alarm;
-    const fresh = own.filter((change) => isShown.has(change));
-    const names = (kept: string[] | undefined, isDeep: boolean): string[] => [
-      ...(keepsRecord ? (kept ?? []) : []),
-      ...fresh.filter(({ entry }) => entry.deep === isDeep).flatMap(namesOf),
+    const justShown = pendingInScope.filter((change) => shownSet.has(change));
+    const listNames = (stored: string[] | undefined, isDeep: boolean): string[] => [
+      ...(extendsShown ? (stored ?? []) : []),
+      ...justShown.filter(({ entry }) => entry.deep === isDeep).flatMap(namesOf),
     ];
-    alarm.shown = fresh.length > 0 || (keepsRecord && old.shown) ? names(old.shown, false) : undefined;
-    if (after.coverage.deep) alarm.shownDeep = names(old.shownDeep, true);
+    alarm.shown = justShown.length > 0 || (extendsShown && old.shown) ? listNames(old.shown, false) : undefined;
+    if (after.coverage.deep) alarm.shownDeep = listNames(old.shownDeep, true);
     return alarm;
   }
 
-  const { isChanged, warning } = updateAlarms(context.dataDirectory(), context.machine.files, (byScope) => {
+  return updateAlarms(host.dataDirectory(), host.machine.files, (byScope) => {
     for (const diff of diffs)
-      byScope.set(diff.after.scope.id, alarmAfter(byScope.get(diff.after.scope.id) ?? NO_ALARM, diff));
-    if (pending.length > 0 && byScope.size > MOST_SCOPES)
-      for (const id of byScope.keys()) if (isGone(context, id)) byScope.delete(id);
+      byScope.set(diff.after.scope.id, updateAlarm(byScope.get(diff.after.scope.id) ?? NO_ALARM, diff));
+    if (pending.length > 0 && byScope.size > MAX_SCOPES)
+      for (const id of byScope.keys()) if (isMissingFolder(host, id)) byScope.delete(id);
   });
-  if (warning) warn(context, warning);
-  return isChanged;
 }
 
-export function forgetAlarms(context: Context, ids: Iterable<string>): void {
-  const all = [...ids];
-  const { warning } = updateAlarms(context.dataDirectory(), context.machine.files, (byScope) => {
-    for (const id of all) byScope.delete(id);
+export function deleteAlarms({ machine, dataDirectory }: Host, ids: readonly string[]): { warning?: string } {
+  return updateAlarms(dataDirectory(), machine.files, (byScope) => {
+    for (const id of ids) byScope.delete(id);
   });
-  if (warning) warn(context, warning);
 }

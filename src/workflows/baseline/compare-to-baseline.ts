@@ -1,8 +1,8 @@
-// How a scan stands against the baseline, for every command that compares the two.
+// Compares a scan with the baseline, allowing for branch baselines and for entries that an older scanner stored.
 
-import type { Context } from "../../cli/invocation/command.ts";
 import { annotateAcceptedElsewhere } from "../../compare/accepted-elsewhere.ts";
-import type { ScannedCheckout } from "../../compare/branches/checkouts.ts";
+import { type ScannedCheckout, visitsOf } from "../../compare/branches/checkouts.ts";
+import { effectiveBaseline } from "../../compare/branches/effective-baseline.ts";
 import { inheritAcceptance } from "../../compare/inherit-acceptance.ts";
 import { type UpgradeDiff, upgradingCompare } from "../../compare/upgrade/upgrade.ts";
 import { sha256 } from "../../machine/sha256.ts";
@@ -11,22 +11,21 @@ import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { StoredScope, StoredSnapshot } from "../../model/snapshot.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { addMatched, loadMatched, type Matched } from "../../store/matched.ts";
+import type { Host } from "../host.ts";
 
-export interface Standing {
-  /** What the scan is compared with, which in a remembered repository is one of its states. */
+export interface BaselineComparison {
+  /** The snapshot that the scan was compared with. In a repository accepted with `--repo`, it has a branch baseline. */
   before: StoredSnapshot;
   diffs: ScopeDiff[];
-  /** Ends the upgrade's marks for the scopes that have none of these changes. Gives false if that cannot be stored. */
-  noteMatches(reported: readonly Change[]): boolean;
+  /**
+   * Records which scopes from an older scanner have none of the reported changes, so that later changes in them are no
+   * longer attributed to the upgrade. Returns false if the record cannot be written.
+   */
+  recordUpgradedScopes(reported: readonly Change[]): boolean;
 }
 
-export interface Comparer {
-  visits: ScannedCheckout[];
-  against(baseline: Baseline): Standing;
-}
-
-/** Gives a function that names an accepted scope in matched.json. Each branch's state of a folder has its own name. */
-function scopeNamer({ repositories }: Baseline): (accepted: StoredScope) => string {
+/** Returns a function that computes a stored scope's key in matched.json. A folder has a different key on each branch. */
+function createScopeKeyLookup({ repositories }: Baseline): (stored: StoredScope) => string {
   const branches = new Map(
     repositories.flatMap(({ states }) =>
       states.flatMap(({ branch, folders }) => folders.map(({ coverage }) => [coverage, branch] as const)),
@@ -35,34 +34,36 @@ function scopeNamer({ repositories }: Baseline): (accepted: StoredScope) => stri
   return ({ scope, coverage }) => sha256(JSON.stringify([scope.id, branches.get(coverage)])).slice(0, 32);
 }
 
-/** The branches are looked at now, so a later switch changes nothing. Without `hasRepositories`, none of that is loaded. */
-export async function comparerFor(context: Context, scan: Scan, hasRepositories: boolean): Promise<Comparer> {
-  const { machine } = context;
-  const visits = hasRepositories ? (await import("../../compare/branches/checkouts.ts")).visitsOf(machine, scan) : [];
-  const states = visits.length > 0 ? await import("../../compare/branches/effective-baseline.ts") : undefined;
-  return {
-    visits,
-    against(baseline) {
-      const data = context.dataDirectory();
-      const [matched, nameOf] = [loadMatched(data), scopeNamer(baseline)];
-      const compare = upgradingCompare(scan, (accepted) => matched.get(nameOf(accepted)));
-      const before = states?.effectiveBaseline(baseline, visits, scan, compare) ?? baseline;
-      const diffs: UpgradeDiff[] = annotateAcceptedElsewhere(
-        machine,
-        baseline,
-        inheritAcceptance(baseline, compare(before, scan)),
-      );
-      const noteMatches = (reported: readonly Change[]): boolean => {
-        const isReported = new Set(reported);
-        const more: Matched = new Map();
-        for (const { upgrade, after, changes } of diffs) {
-          const isReadInFull = after.coverage.deep || !upgrade?.from.coverage.deep;
-          if (upgrade && isReadInFull && !changes.some((change) => isReported.has(change)))
-            more.set(nameOf(upgrade.from), upgrade.notes);
-        }
-        return more.size === 0 || addMatched(data, more);
-      };
-      return { before, diffs, noteMatches };
-    },
-  };
+/**
+ * `checkouts` tells which branch each scanned folder is on. By default that is read now, if the baseline has branch
+ * baselines. A caller that compares again later passes the checkouts, so that a branch switch meanwhile has no effect.
+ */
+export function compareToBaseline(
+  { machine, dataDirectory }: Host,
+  scan: Scan,
+  baseline: Baseline,
+  checkouts: ScannedCheckout[] = baseline.repositories.length > 0 ? visitsOf(machine, scan) : [],
+): BaselineComparison {
+  const directory = dataDirectory();
+  const matched = loadMatched(directory);
+  const getScopeKey = createScopeKeyLookup(baseline);
+  const compare = upgradingCompare(scan, (stored) => matched.get(getScopeKey(stored)));
+  const before = checkouts.length > 0 ? effectiveBaseline(baseline, checkouts, scan, compare) : baseline;
+  const diffs: UpgradeDiff[] = annotateAcceptedElsewhere(
+    machine,
+    baseline,
+    inheritAcceptance(baseline, compare(before, scan)),
+  );
+
+  function recordUpgradedScopes(reported: readonly Change[]): boolean {
+    const reportedSet = new Set(reported);
+    const newlyMatched: Matched = new Map();
+    for (const { upgrade, after, changes } of diffs) {
+      const isReadInFull = after.coverage.deep || !upgrade?.from.coverage.deep;
+      if (upgrade && isReadInFull && !changes.some((change) => reportedSet.has(change)))
+        newlyMatched.set(getScopeKey(upgrade.from), upgrade.notes);
+    }
+    return newlyMatched.size === 0 || addMatched(directory, newlyMatched);
+  }
+  return { before, diffs, recordUpgradedScopes };
 }

@@ -1,18 +1,19 @@
-// Tells a first run from one whose baseline is gone or is in another data directory. A first run trusts all that it finds.
+// Distinguishes a first run from a run whose baseline was deleted or is in another data directory. The difference
+// matters because a first run trusts everything that it finds.
 
-import type { Context } from "../../cli/invocation/command.ts";
 import { disk } from "../../machine/disk.ts";
 import { UserError } from "../../machine/errors.ts";
 import { baselinePath, readWhole } from "../../store/data-files.ts";
 import { depthsIn } from "../../store/formats.ts";
 import { namedDirectory, usualDirectories } from "../../store/location.ts";
 import { isMarkedDeep, listedDirectories } from "../../store/markers.ts";
-import { hasHadBaseline } from "../../store/store.ts";
+import { hasHadBaseline, type LoadedBaseline, loadBaseline } from "../../store/store.ts";
+import type { Host } from "../host.ts";
 
 export interface LostBaseline {
-  /** What is known, as the start of a message. */
-  what: string;
-  /** How to get it back. */
+  /** What happened, worded as the start of a message. */
+  problem: string;
+  /** How the user can get the baseline back. */
   remedy: string;
   wasDeep: boolean;
 }
@@ -21,35 +22,43 @@ function hasBaseline(directory: string): boolean {
   return disk.kind(baselinePath(directory)) === "file";
 }
 
-/** For a run that found no baseline. Undefined if it is a true first run. */
-export function findLostBaseline({ machine, args, clone, dataDirectory }: Context): LostBaseline | undefined {
-  const data = dataDirectory();
-  const isNamed = namedDirectory(machine, args.flags.get("--data-dir")) !== undefined;
+/** Call this after finding no baseline. It returns undefined if there has never been one. */
+export function findLostBaseline(host: Host): LostBaseline | undefined {
+  const { machine, clone, namedDataDirectory } = host;
+  const current = host.dataDirectory();
+  const isNamed = namedDirectory(machine, namedDataDirectory) !== undefined;
   const listed = listedDirectories(machine.home);
-  const others = isNamed ? [] : [...usualDirectories(machine, clone), ...listed.keys()].filter((one) => one !== data);
-  const gone = [data, ...others].find((one) => listed.has(one) || hasHadBaseline(one));
-  // Looked at last, because a first run that is under way elsewhere writes the baseline before any sign of it.
-  if (gone === undefined || hasBaseline(data)) return undefined;
-  const other = gone === data ? undefined : others.find(hasBaseline);
+  const candidates = isNamed ? [] : [...usualDirectories(machine, clone), ...listed.keys()];
+  const others = candidates.filter((directory) => directory !== current);
+  const former = [current, ...others].find((directory) => listed.has(directory) || hasHadBaseline(directory));
+  // Test for the baseline last: a concurrent first run writes the baseline before it writes any marker.
+  if (former === undefined || hasBaseline(current)) return undefined;
+  const other = former === current ? undefined : others.find(hasBaseline);
   if (other === undefined) {
-    const wasDeep = listed.get(gone) === true || isMarkedDeep(gone);
     return {
-      what: `the baseline ${baselinePath(gone)} is gone`,
-      remedy: gone === data ? "Restore it" : `Restore it in ${data}`,
-      wasDeep,
+      problem: `the baseline ${baselinePath(former)} is gone`,
+      remedy: former === current ? "Restore it" : `Restore it in ${current}`,
+      wasDeep: listed.get(former) === true || isMarkedDeep(former),
     };
   }
   return {
-    what: `there is no baseline in ${data}, but there is one in ${other}`,
+    problem: `there is no baseline in ${current}, but there is one in ${other}`,
     remedy: "Set GLEDACH_SNARE_DATA to that folder or copy its baseline.json",
     wasDeep: [...depthsIn(readWhole(baselinePath(other))?.toString() ?? "").values()].includes(true),
   };
 }
 
-export function requireNoLostBaseline(context: Context): void {
-  const lost = findLostBaseline(context);
+export function requireNoLostBaseline(host: Host): void {
+  const lost = findLostBaseline(host);
   if (lost)
     throw new UserError(
-      `${lost.what}. ${lost.remedy}, or read what list${lost.wasDeep ? " --deep" : ""} shows and run accept to start again`,
+      `${lost.problem}. ${lost.remedy}, or read what list${lost.wasDeep ? " --deep" : ""} shows and run accept to start again`,
     );
+}
+
+/** Returns undefined only if there has never been a baseline. Throws if the baseline is lost or corrupt. */
+export function loadBaselineUnlessLost(host: Host): LoadedBaseline | undefined {
+  const baseline = loadBaseline(host.dataDirectory());
+  if (!baseline) requireNoLostBaseline(host);
+  return baseline;
 }

@@ -1,38 +1,43 @@
-// Saves the baseline, and leaves the signs by which its loss is noticed.
+// Saves the baseline, along with the markers that let a later run notice if it is lost.
 
-import type { Context } from "../../cli/invocation/command.ts";
-import { warn } from "../../cli/printing/warnings.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import { holdsSecret } from "../../redact/redact.ts";
 import { namedDirectory } from "../../store/location.ts";
 import { listDirectory, writeMarker } from "../../store/markers.ts";
 import { ensureSecret } from "../../store/secret.ts";
 import { type Loaded, updateBaseline } from "../../store/store.ts";
+import type { Host } from "../host.ts";
 
-/** Writes the marker, and adds the directory to the list in the user's home unless the user chose it by flag or variable. */
-export function markBaseline({ machine, args, dataDirectory }: Context, { scopes }: Baseline): void {
-  const data = dataDirectory();
+/** Marks the data directory, and lists it in the user's home unless the user chose it with a flag or a variable. */
+export function writeBaselineMarkers({ machine, namedDataDirectory, dataDirectory }: Host, { scopes }: Baseline): void {
+  const directory = dataDirectory();
   const deep = scopes.some(({ coverage }) => coverage.deep);
-  writeMarker(data, deep);
-  if (!namedDirectory(machine, args.flags.get("--data-dir")) && !holdsSecret(data))
-    listDirectory(machine.home, data, deep);
+  writeMarker(directory, deep);
+  if (!namedDirectory(machine, namedDataDirectory) && !holdsSecret(directory))
+    listDirectory(machine.home, directory, deep);
 }
 
-/** Runs `action` on the baseline as it is while no other process can write. */
-export function saveBaseline<T>(
-  context: Context,
-  action: (loaded: Loaded, save: (baseline: Baseline) => void) => T,
-): T {
-  const data = context.dataDirectory();
+/**
+ * Locks the baseline, reloads it and calls `edit`, which may save a new one. There is a warning if saving replaced a
+ * baseline that was corrupt or in an older format.
+ */
+export function editBaseline<T>(
+  host: Host,
+  edit: (loaded: Loaded, save: (baseline: Baseline) => void) => T,
+): { result: T; warning?: string } {
+  const directory = host.dataDirectory();
+  let warning: string | undefined;
   const result = updateBaseline(
-    data,
-    (message) => warn(context, message),
+    directory,
+    (message) => {
+      warning = message;
+    },
     (loaded, save) =>
-      action(loaded, (baseline) => {
+      edit(loaded, (baseline) => {
         save(baseline);
-        markBaseline(context, baseline);
+        writeBaselineMarkers(host, baseline);
       }),
   );
-  ensureSecret(data);
-  return result;
+  ensureSecret(directory);
+  return { result, warning };
 }

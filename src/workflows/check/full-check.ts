@@ -1,145 +1,196 @@
-// `check` by a scan.
+// The `check` workflow for when the scan cache has no answer: scan, compare with the baseline, and save the report.
 
-import type { Start } from "../../cli/commands/check.ts";
-import { formatOf } from "../../cli/invocation/arguments.ts";
-import type { Context } from "../../cli/invocation/command.ts";
-import { acceptHint, approvalsHint, patchHint, warnOfGone } from "../../cli/printing/hints.ts";
-import {
-  makerOf,
-  printChanges,
-  printErrorReport,
-  printFilesRead,
-  printFirstRun,
-  withEvidence,
-} from "../../cli/printing/reports.ts";
-import { safeMessage, warn } from "../../cli/printing/warnings.ts";
-import { changesOf, compare } from "../../compare/compare.ts";
+import { recorderOn } from "../../cache/recorder.ts";
+import { compare } from "../../compare/compare.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { ScopeDiff } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
-import type { Snapshot, StoredSnapshot } from "../../model/snapshot.ts";
+import type { StoredSnapshot } from "../../model/snapshot.ts";
 import { reportJson } from "../../output/json.ts";
-import { errorReport, type Report, reportOf } from "../../output/report.ts";
+import { errorReport, type Maker, type Report, reportOf } from "../../output/report.ts";
 import { holdsSecret } from "../../redact/redact.ts";
 import { safePath } from "../../redact/safe.ts";
+import type { Scan } from "../../scan/scan.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { acceptanceBy, applyAccepted, emptyBaseline } from "../../store/apply-accepted.ts";
 import { updateChecked } from "../../store/checked.ts";
 import { saveLatest } from "../../store/latest.ts";
 import { ensureSecret } from "../../store/secret.ts";
 import { baselineIn, hasHadBaseline, unlessCorrupt } from "../../store/store.ts";
-import { openAlarms, pendingScopes, recordAnswer } from "../baseline/alarms.ts";
-import { comparerFor } from "../baseline/compare-to-baseline.ts";
+import { type ApprovalsSummary, dropApprovedChanges, impliesDeepScan } from "../approvals/apply-approvals.ts";
+import { loadTrustedApprovals } from "../approvals/local-approvals.ts";
+import { listPendingScopes, readAlarms, recordAlarms } from "../baseline/alarms.ts";
+import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
 import { requireNoLostBaseline } from "../baseline/lost-baseline.ts";
-import { markBaseline, saveBaseline } from "../baseline/save-baseline.ts";
-import { maskerFor } from "../reports/mask-digests.ts";
-import { type Survey, scanSelectedScopes } from "../scopes/scan-scopes.ts";
-import { rootsNamed } from "../scopes/select-folders.ts";
-import { type Recording, recordingFor } from "./save-cache.ts";
+import { editBaseline, writeBaselineMarkers } from "../baseline/save-baseline.ts";
+import type { Host } from "../host.ts";
+import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { createDigestMasker } from "../reports/mask-digests.ts";
+import { redactMessage } from "../reports/messages.ts";
+import { resolveSearchRoots, type ScopeOptions } from "../scopes/options.ts";
+import { type ScanObserver, type ScopesScan, scanSelectedScopes } from "../scopes/scan-scopes.ts";
+import type { CacheLookup } from "./cache-lookup.ts";
+import { saveCheckToCache } from "./save-cache.ts";
 
-/** Records the first baseline. If another run has just done so, that one is given back to compare with. */
-function record(context: Context, { scan, passing }: Survey): Baseline | undefined {
-  const accepted = acceptanceBy(context.machine.userName());
-  const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !passing.has(after.scope.id));
-  return saveBaseline(context, (loaded, save) => {
-    if (!loaded)
-      save({ scopes: applyAccepted(diffs, accepted, () => accepted), repositories: [], roots: rootsNamed(context) });
-    return unlessCorrupt(loaded);
-  });
+export interface CheckOptions {
+  scopes: ScopeOptions;
+  approvalsFile?: string;
+  reportMaker: Maker;
 }
 
-/** Picks the entries that the baseline does not have. */
-function newTo({ scopes }: Snapshot): (entry: Entry) => boolean {
-  const ids = new Set<string>();
-  for (const { entries } of scopes) for (const { id } of entries) ids.add(id);
-  return ({ id }) => !ids.has(id);
+/** How a result was delivered to the user. */
+export interface Delivery {
+  /** Only text counts as showing the changes to a person. */
+  format: string;
+  isOutputDiscarded: boolean;
+  /** The warnings as they were printed, for a cache hit to repeat. */
+  warnings: string;
 }
 
-/** The folders that the baseline does not have, apart from quiet ones that this run only read in passing. */
-function unremembered(baseline: StoredSnapshot, diffs: ScopeDiff[], passing: Set<string>): string[] {
-  const known = scopesById(baseline);
+export interface CheckResult {
+  /** The report with its digests masked, and without evidence. Its status is "recorded" on a first run. */
+  report: Report;
+  scan: Scan;
+  missingFolders: string[];
+  approvals?: ApprovalsSummary & { impliesDeep: boolean; hasFileChanged: boolean };
+  /** Why latest.json or folders.json could not be written. */
+  warning?: string;
+  /** Returns the report with evidence. Collecting that can run git and fail, so it is a separate step. */
+  addEvidence(options: EvidenceOptions): Promise<Report>;
+  /** Records the alarms and updates the scan cache. Call it after printing, because the changes then count as shown. */
+  finish(delivery: Delivery): Promise<{ warning?: string }>;
+}
+
+/** Saves the scan as the first baseline. If a concurrent run saved one first, that baseline is returned instead. */
+function recordFirstBaseline(
+  host: Host,
+  options: ScopeOptions,
+  { scan, transientScopes }: ScopesScan,
+): Baseline | undefined {
+  const acceptance = acceptanceBy(host.machine.userName());
+  const diffs = compare({ scopes: [] }, scan).filter(({ after }) => !transientScopes.has(after.scope.id));
+  return editBaseline(host, (loaded, save) => {
+    if (loaded) return unlessCorrupt(loaded);
+    const scopes = applyAccepted(diffs, acceptance, () => acceptance);
+    save({ scopes, repositories: [], roots: resolveSearchRoots(host.machine, options) });
+    return undefined;
+  }).result;
+}
+
+/** Returns a test for the entries that may turn out to be changes. The scan keeps their raw findings for evidence. */
+function createMayChangeTest(baseline: Baseline | undefined, hasApprovals: boolean): (entry: Entry) => boolean {
+  if (!baseline) return () => hasApprovals;
+  // Approvals are matched against raw findings, and any entry may be new to the baseline of another branch.
+  if (hasApprovals || baseline.repositories.length > 0) return () => true;
+  const acceptedIds = new Set<string>();
+  for (const { entries } of baseline.scopes) for (const { id } of entries) acceptedIds.add(id);
+  return ({ id }) => !acceptedIds.has(id);
+}
+
+/** Lists the scanned folders that `--all` should scan again although they are not in the baseline. */
+function listCheckedFolders(baseline: StoredSnapshot, diffs: ScopeDiff[], transientScopes: Set<string>): string[] {
+  const stored = scopesById(baseline);
   return diffs.flatMap(({ after: { scope }, changes }) => {
-    const isListed = scope.kind === "folder" && !known.has(scope.id) && (changes.length > 0 || !passing.has(scope.id));
-    return isListed && !holdsSecret(scope.id) ? [scope.id] : [];
+    const isNewFolder = scope.kind === "folder" && !stored.has(scope.id);
+    const isWorthListing = changes.length > 0 || !transientScopes.has(scope.id);
+    return isNewFolder && isWorthListing && !holdsSecret(scope.id) ? [scope.id] : [];
   });
 }
 
-function measured(texts: Iterable<string>): { pieces: Iterable<string>; size(): number } {
-  let size = 0;
-  function* pieces(): Iterable<string> {
-    for (const text of texts) {
-      size += text.length;
-      yield text;
+/** Writes latest.json piece by piece, and measures it on the way. */
+function saveReport(directory: string, report: Report, maker: Maker): { length: number; warning?: string } {
+  let length = 0;
+  function* measurePieces(): Iterable<string> {
+    for (const piece of reportJson(report, maker, true)) {
+      length += piece.length;
+      yield piece;
     }
   }
-  return { pieces: pieces(), size: () => size };
+  const warning = saveLatest(directory, measurePieces());
+  return { length, warning };
 }
 
-export function scanAndCompare(context: Context, { baseline, place }: Start): Promise<0 | 1> {
-  const recording = place && recordingFor(context, place);
-  return check(recording?.context ?? context, baselineIn(context.dataDirectory(), baseline), recording);
-}
+export async function runFullCheck(
+  plainHost: Host,
+  { scopes, approvalsFile, reportMaker }: CheckOptions,
+  { baselineBytes, location }: CacheLookup,
+  observer: ScanObserver,
+): Promise<CheckResult> {
+  // The scan cache needs every probe that the result depends on, so all steps use the recording machine.
+  const recorder = location && recorderOn(plainHost.machine);
+  const host = recorder ? { ...plainHost, machine: recorder.machine } : plainHost;
+  const directory = host.dataDirectory();
 
-async function check(context: Context, loaded: Baseline | undefined, recording?: Recording): Promise<0 | 1> {
-  const { args } = context;
-  const data = context.dataDirectory();
-  if (loaded) markBaseline(context, loaded);
-  else requireNoLostBaseline(context);
-  const file = args.flags.get("--approved");
-  const approver =
-    file === undefined
-      ? file
-      : (await import("../approvals/local-approvals.ts")).approverForCheck(context, file, loaded);
-  // A checkout may be compared with another branch's state, in which any entry may be new.
-  const keeps = loaded?.repositories.length === 0 && !approver ? newTo(loaded) : () => Boolean(loaded ?? approver);
-  const surveyed = await scanSelectedScopes(context, loaded, { keeps, deepensFolders: approver?.isDeep });
-  const { scan, gone, unopened, passing } = surveyed;
-  // With approvals, a first run trusts nothing else.
-  const stored = loaded ?? (approver ? undefined : record(context, surveyed));
-  const baseline = stored ?? (approver && emptyBaseline());
-  const comparer = await comparerFor(context, scan, Boolean(baseline?.repositories.length));
-  const standing = baseline && comparer.against(baseline);
-  const { before, diffs } = standing ?? { before: scan, diffs: [] };
-  const { changes: own, approved } = approver ? await approver.silence(scan, diffs) : { changes: changesOf(diffs) };
-  const changes = approver?.edit ? [...own, approver.edit] : own;
-  const isNoted = standing?.noteMatches(own);
+  const loaded = baselineIn(directory, baselineBytes);
+  if (loaded) writeBaselineMarkers(host, loaded);
+  else requireNoLostBaseline(host);
+  const trusted = approvalsFile === undefined ? undefined : loadTrustedApprovals(host.machine, approvalsFile, loaded);
+  const impliesDeep = impliesDeepScan(trusted?.approvals, scopes.deep);
 
-  const read = scopesById(scan);
-  const elsewhere = pendingScopes(context, openAlarms(context)).filter((id) => !read.has(id));
-  const report: Report = {
+  const keeps = createMayChangeTest(loaded, trusted !== undefined);
+  const request = { scopes, baseline: loaded, keeps, prefersDeepFolders: impliesDeep };
+  const scanned = await scanSelectedScopes(host, request, observer);
+  const { scan, selection, transientScopes } = scanned;
+
+  // A first run trusts everything that it finds, unless it has approvals. Then it trusts only those.
+  const stored = loaded ?? (trusted ? undefined : recordFirstBaseline(host, scopes, scanned));
+  const baseline = stored ?? (trusted && emptyBaseline());
+  const comparison = baseline && compareToBaseline(host, scan, baseline);
+  const { before, diffs } = comparison ?? { before: scan, diffs: [] };
+  const { unapproved, summary } = await dropApprovedChanges(trusted?.approvals, scan, diffs);
+  const changes = trusted?.fileChange ? [...unapproved, trusted.fileChange] : unapproved;
+  const isUpgradeRecorded = comparison?.recordUpgradedScopes(unapproved);
+
+  const scannedScopes = scopesById(scan);
+  const pendingElsewhere = listPendingScopes(host, readAlarms(host)).filter((id) => !scannedScopes.has(id));
+  const unmasked: Report = {
     ...reportOf(!baseline ? "recorded" : changes.length > 0 ? "changed" : "match", scan, changes),
-    pending: elsewhere.length > 0 ? elsewhere.map(safePath) : undefined,
-    gone: args.flags.has("--all") ? gone.map(safePath) : undefined,
-    unsearched: unopened?.map(safePath),
-    approved,
-    hadBaseline: approver && !stored ? hasHadBaseline(data) : undefined,
+    pending: pendingElsewhere.length > 0 ? pendingElsewhere.map(safePath) : undefined,
+    gone: scopes.all ? selection.missing.map(safePath) : undefined,
+    unsearched: selection.unsearched?.map(({ folder }) => safePath(folder)),
+    approved: summary?.approvedCount,
+    hadBaseline: trusted && !stored ? hasHadBaseline(directory) : undefined,
   };
-  const listed = stored ? unremembered(stored, diffs, passing) : [];
-  ensureSecret(data);
-  const mask = maskerFor(context, [scan, before]);
-  const published = mask.report(report);
-  const latest = measured(reportJson(published, makerOf(context), true));
-  // Where the report cannot be written, nor can the rest, and one warning is enough.
-  const warning = saveLatest(data, latest.pieces) ?? updateChecked(data, listed);
-  if (warning) warn(context, warning);
-  warnOfGone(context, gone);
-  if (!baseline) printFirstRun(context, published);
-  const shown = await withEvidence(context, changes, scan, { snapshot: before });
-  await printChanges(context, shown === changes ? published : mask.report({ ...report, changes: shown }));
-  printFilesRead(context, scan.filesRead, report);
-  const isText = formatOf(args) === "text";
-  const hasChangedAlarms = recordAnswer(context, { diffs, pending: changes, shown: isText ? changes : undefined });
-  if (isNoted && !warning && !hasChangedAlarms) await recording?.finish(published, latest.size(), listed);
-  if (changes.length === 0) return 0;
-  const hasScripts = changes.some(({ now }) => now?.type === "script");
-  const skipHint = hasScripts ? (await import("../../cli/printing/skip-hint.ts")).skipHint(context, scan, changes) : "";
-  const trustHint = approver?.edit ? approvalsHint(context) : acceptHint(context, approver?.isDeep);
-  context.err.write(patchHint(context, changes) + skipHint + trustHint);
-  return 1;
+  ensureSecret(directory);
+  const { maskReport } = createDigestMasker(host, [scan, before]);
+  const report = maskReport(unmasked);
+
+  const checkedFolders = stored ? listCheckedFolders(stored, diffs, transientScopes) : [];
+  const saved = saveReport(directory, report, reportMaker);
+  // If the report cannot be written, neither can the list of folders, and one warning is enough.
+  const warning = saved.warning ?? updateChecked(directory, checkedFolders);
+
+  return {
+    report,
+    scan,
+    missingFolders: selection.missing,
+    approvals: summary && { ...summary, impliesDeep, hasFileChanged: trusted?.fileChange !== undefined },
+    warning,
+    async addEvidence(options) {
+      const detailed = await addEvidence(changes, { snapshot: before }, scan, options);
+      return detailed === changes ? report : maskReport({ ...unmasked, changes: detailed });
+    },
+    async finish({ format, isOutputDiscarded, warnings }) {
+      const shown = format === "text" ? changes : undefined;
+      const isForcedShallow = scopes.deep === false;
+      const alarms = recordAlarms(host, { diffs, pending: changes, shown, isOutputDiscarded, isForcedShallow });
+      if (recorder && isUpgradeRecorded && !warning && !alarms.isChanged)
+        await saveCheckToCache(plainHost.machine, location, {
+          probes: recorder.stop(),
+          report,
+          reportMaker,
+          reportLength: saved.length,
+          printsJson: format === "json",
+          checkedFolders,
+          warnings,
+        });
+      return { warning: alarms.warning };
+    },
+  };
 }
 
-export function reportFailure(context: Context, message: string): void {
-  printErrorReport(context, message);
-  const data = context.dataDirectory();
-  saveLatest(data, reportJson(errorReport(safeMessage(message), hasHadBaseline(data)), makerOf(context)));
+/** Replaces latest.json with an error report, so that an earlier report is not mistaken for this run's. */
+export function saveFailedCheck(host: Host, message: string, reportMaker: Maker): void {
+  const directory = host.dataDirectory();
+  saveLatest(directory, reportJson(errorReport(redactMessage(message), hasHadBaseline(directory)), reportMaker));
 }

@@ -1,6 +1,7 @@
-// The changes that are waiting for a decision, and the baseline once some are taken, for `accept` and `review`.
+// Finds the changes that await a decision, and builds the baseline in which some of them are accepted.
 
-import type { Context } from "../../cli/invocation/command.ts";
+import type { Approving } from "../../approvals/approving.ts";
+import { visitsOf } from "../../compare/branches/checkouts.ts";
 import { withAccepted } from "../../compare/branches/updating.ts";
 import { changesOf } from "../../compare/compare.ts";
 import { UserError } from "../../machine/errors.ts";
@@ -10,66 +11,81 @@ import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { Acceptance } from "../../model/entry.ts";
 import type { StoredSnapshot } from "../../model/snapshot.ts";
 import { applyAccepted, emptyBaseline } from "../../store/apply-accepted.ts";
-import type { Approver } from "../approvals/approver.ts";
-import { comparerFor } from "../baseline/compare-to-baseline.ts";
-import type { Survey } from "../scopes/scan-scopes.ts";
-import { rootsNamed } from "../scopes/select-folders.ts";
-import { choiceGuard } from "../scopes/stored-options.ts";
-import { narrowedBy } from "../scopes/under-filter.ts";
+import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
+import type { Host } from "../host.ts";
+import { resolveSearchRoots, type ScopeOptions } from "../scopes/options.ts";
+import type { ScopesScan } from "../scopes/scan-scopes.ts";
+import { createUnderFilter } from "../scopes/under-filter.ts";
+import { createConcurrentEditGuard } from "./concurrent-edits.ts";
 
-export interface Pending {
-  /** What the scan is compared with. */
+export interface PendingChanges {
+  /** The snapshot that the scan was compared with. */
   before: StoredSnapshot;
   diffs: ScopeDiff[];
-  /** The changes that `--under` selects, and all of them. */
-  changes: Change[];
   all: Change[];
-  /** Those that a file of approvals answers for. */
+  /** The changes that pass the `under` filter. */
+  selected: Change[];
+  /** The changes that a team's approvals cover. Undefined if no approvals were given. */
   approved?: Map<Change, Approval>;
-  /** The baseline with some of `changes` in it. `replacesAll` also rewrites the scopes that have none of those. */
-  taking(chosen: readonly Change[], accepted: Acceptance, replacesAll: boolean): Baseline;
+  /** Returns the baseline with `chosen` accepted. `rewritesAllScopes` also stores the scopes that have none of them. */
+  accept(chosen: readonly Change[], acceptance: Acceptance, options: { rewritesAllScopes: boolean }): Baseline;
 }
 
-/** Gives what is pending against a baseline, which another run may have changed since the survey was made with `first`. */
-export async function pendingAfter(
-  context: Context,
-  first: Baseline | undefined,
-  { scan, passing }: Survey,
-  approver?: Approver,
-): Promise<(loaded: Baseline | undefined) => Pending> {
-  const { flags } = context.args;
-  const { visits, against } = await comparerFor(context, scan, true);
-  const approvedAmong = await approver?.pickerFor(scan);
-  const remembers = flags.has("--repo") ? true : flags.has("--no-repo") ? false : undefined;
-  const requireSameChoices = await choiceGuard(context, first, visits, remembers);
-  return (loaded) => {
-    const baseline = loaded ?? emptyBaseline();
-    const { before, diffs } = against(baseline);
-    const { picks, covers } = narrowedBy(context, scan, before);
+export interface PendingOptions {
+  scopes: ScopeOptions;
+  /** The baseline as it was when the scan started. */
+  baseline: Baseline | undefined;
+  approvalMatcher?: Approving;
+  /** Turns branch baselines on or off for the scanned repositories. */
+  tracksBranches?: boolean;
+}
+
+/**
+ * Returns a function that finds the pending changes against a baseline. Another run can change the baseline at any
+ * time, so callers pass the one that they load under the lock.
+ */
+export function createPendingChangeFinder(
+  host: Host,
+  { scan, transientScopes }: ScopesScan,
+  { scopes: options, baseline: initial, approvalMatcher, tracksBranches }: PendingOptions,
+): (latest: Baseline | undefined) => PendingChanges {
+  const { machine } = host;
+  const checkouts = visitsOf(machine, scan);
+  const searchRoots = resolveSearchRoots(machine, options);
+  const requireNoConcurrentEdit = createConcurrentEditGuard(machine, {
+    baseline: initial,
+    searchRoots,
+    checkouts,
+    tracksBranches,
+  });
+  return (latest) => {
+    const baseline = latest ?? emptyBaseline();
+    const { before, diffs } = compareToBaseline(host, scan, baseline, checkouts);
+    const { includesEntry, includesWholeScope } = createUnderFilter(machine, options.under, [scan, before]);
     const all = changesOf(diffs);
-    const changes = all.filter(({ entry }) => picks(entry));
-    const approved = approvedAmong?.(diffs);
-    const taking: Pending["taking"] = (chosen, accepted, replacesAll) => {
-      const taken = new Set(chosen);
-      // An approval keeps its reviewer, so that the next export leaves its lines as they are.
-      const acceptanceOf = (change: Change): Acceptance =>
-        accepted.note ? accepted : (approved?.get(change)?.accepted ?? accepted);
-      const isTouched = ({ after: { scope }, changes: own }: ScopeDiff): boolean =>
-        own.some((change) => taken.has(change)) || (replacesAll && covers(scope) && !passing.has(scope.id));
-      const touched = diffs.filter(isTouched);
-      requireSameChoices(
-        loaded,
-        touched.map(({ after }) => after),
-      );
-      if (remembers && !visits.some(({ scopes }) => touched.some(({ after }) => scopes.includes(after))))
+    const selected = all.filter(({ entry }) => includesEntry(entry));
+    const approved = approvalMatcher?.among(diffs);
+
+    const accept: PendingChanges["accept"] = (chosen, acceptance, { rewritesAllScopes }) => {
+      const chosenSet = new Set(chosen);
+      // An approved entry keeps its original reviewer, so that the next export does not change its lines.
+      const getAcceptance = (change: Change): Acceptance =>
+        acceptance.note ? acceptance : (approved?.get(change)?.accepted ?? acceptance);
+      const needsSaving = ({ after: { scope }, changes }: ScopeDiff): boolean =>
+        changes.some((change) => chosenSet.has(change)) ||
+        (rewritesAllScopes && includesWholeScope(scope) && !transientScopes.has(scope.id));
+      const diffsToSave = diffs.filter(needsSaving);
+      const scopesToSave = diffsToSave.map(({ after }) => after);
+      requireNoConcurrentEdit(latest, scopesToSave);
+      if (tracksBranches && !checkouts.some(({ scopes }) => scopesToSave.some((scope) => scopes.includes(scope))))
         throw new UserError("--repo needs a folder in a git repository");
       return withAccepted(
-        { ...baseline, roots: [...new Set([...baseline.roots, ...rootsNamed(context)])] },
-        visits,
-        applyAccepted(touched, accepted, (change) => (taken.has(change) ? acceptanceOf(change) : undefined)),
-        remembers,
+        { ...baseline, roots: [...new Set([...baseline.roots, ...searchRoots])] },
+        checkouts,
+        applyAccepted(diffsToSave, acceptance, (change) => (chosenSet.has(change) ? getAcceptance(change) : undefined)),
+        tracksBranches,
       );
     };
-    return { before, diffs, changes, all, approved, taking };
+    return { before, diffs, all, selected, approved, accept };
   };
 }

@@ -1,23 +1,28 @@
-// Whether `diff` and `log` are deep when no flag says. The baseline is only read, and they work without one.
+// Chooses whether `diff` and `log` scan deeply. By default they follow the baseline, but they also work without one.
 
-import type { Context } from "../../cli/invocation/command.ts";
-import { warn } from "../../cli/printing/warnings.ts";
 import { UserError } from "../../machine/errors.ts";
+import type { LocalMachine } from "../../machine/local.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import { CorruptBaseline, loadEvenIfCorrupt } from "../../store/store.ts";
 import { findLostBaseline } from "../baseline/lost-baseline.ts";
-import { choiceReader } from "../scopes/stored-options.ts";
-import { foldersDownTo } from "../user-paths.ts";
+import type { Host } from "../host.ts";
+import { createStoredOptionsLookup } from "../scopes/stored-options.ts";
+import { listFolderAndParents } from "../user-paths.ts";
 
-/** A depth that was chosen for one of the folders wins over the user's. */
-async function isDeepIn(context: Context, baseline: Baseline, folders: readonly string[]): Promise<boolean> {
-  const all = folders.map((await choiceReader(context, true))(baseline));
-  const chosen = all.filter(({ followsUser }) => !followsUser);
-  return (chosen.length > 0 ? chosen : all).some(({ deep }) => deep);
+export interface DepthObserver {
+  /** Called before the scan if the baseline is unusable, so that the scan falls back to being shallow. */
+  onDepthUnknown(cause: string): void;
 }
 
-/** Throws the baseline's fault if what is left of it does not tell. */
-function isDeepInCorrupt(baseline: CorruptBaseline, folders: readonly string[]): boolean {
+/** A depth that is stored for one of the folders takes precedence over the user scope's. */
+function isDeepInBaseline(machine: LocalMachine, baseline: Baseline, folders: readonly string[]): boolean {
+  const all = folders.map(createStoredOptionsLookup(machine, baseline));
+  const explicit = all.filter(({ inheritsUserDepth }) => !inheritsUserDepth);
+  return (explicit.length > 0 ? explicit : all).some(({ deep }) => deep);
+}
+
+/** Throws the baseline's own error if the depths that could be recovered do not settle the question. */
+function isDeepInCorruptBaseline(baseline: CorruptBaseline, folders: readonly string[]): boolean {
   const depths = folders.map((id) => baseline.depths.get(id));
   if (depths.includes(true)) return true;
   if (!depths.includes(undefined)) return false;
@@ -25,24 +30,21 @@ function isDeepInCorrupt(baseline: CorruptBaseline, folders: readonly string[]):
   throw baseline;
 }
 
-/** `folder` is where the command is run. It and the folders above it in its work tree count. */
-export async function readsDeeply(context: Context, folder: string): Promise<boolean> {
-  const { machine, args } = context;
-  if (args.flags.has("--deep")) return true;
-  if (args.flags.has("--no-deep")) return false;
-  const folders = foldersDownTo(machine, folder);
+/** Returns whether the baseline has `folder`, or one of its parents in the work tree, as deep. */
+export function isStoredAsDeep(host: Host, folder: string, observer: DepthObserver): boolean {
+  const folders = listFolderAndParents(host.machine, folder);
   try {
-    const baseline = loadEvenIfCorrupt(context.dataDirectory());
-    if (baseline instanceof CorruptBaseline) return isDeepInCorrupt(baseline, folders);
-    return baseline ? await isDeepIn(context, baseline, folders) : findLostBaseline(context)?.wasDeep === true;
+    const baseline = loadEvenIfCorrupt(host.dataDirectory());
+    if (baseline instanceof CorruptBaseline) return isDeepInCorruptBaseline(baseline, folders);
+    return baseline ? isDeepInBaseline(host.machine, baseline, folders) : findLostBaseline(host)?.wasDeep === true;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    warn(context, `cannot tell whether this folder is deep, so the answer is shallow without --deep: ${error.message}`);
+    observer.onDepthUnknown(error.message);
     return false;
   }
 }
 
-/** For a deep run that lacks a blob. */
-export function depthHint({ args }: Context): string {
-  return args.flags.has("--deep") ? "" : "; or add --no-deep, which needs fewer files than this deep answer";
+/** Returns the advice to append to an error when a deep scan needs a file that a partial clone lacks. */
+export function suggestShallowScan(requestedDepth: boolean | undefined): string {
+  return requestedDepth ? "" : "; or add --no-deep, which needs fewer files than this deep answer";
 }

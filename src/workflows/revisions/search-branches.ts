@@ -1,89 +1,103 @@
-// `find --branches`: the repositories of a survey, each searched once.
+// Implements `find --branches`, which searches every branch and tag of the scanned folders' repositories.
 
-import type { Context } from "../../cli/invocation/command.ts";
-import { progressOf, warn, warnOfEach } from "../../cli/printing/warnings.ts";
 import { UserError } from "../../machine/errors.ts";
 import { Objects } from "../../machine/git/objects.ts";
 import { openRepository } from "../../machine/git/revisions.ts";
 import { withConversations } from "../../machine/git/sync-process.ts";
+import type { LocalMachine } from "../../machine/local.ts";
 import type { Hit } from "../../model/search.ts";
-import { counted, listed } from "../../output/phrases.ts";
+import { listed } from "../../output/phrases.ts";
 import { safePath } from "../../redact/safe.ts";
 import { repositoryAt } from "../../scan/discovery.ts";
 import { searchBranches } from "../../search/branches.ts";
 import type { Matcher } from "../../search/matcher.ts";
-import type { Survey } from "../scopes/scan-scopes.ts";
-import { replacementWarnings } from "./replacement-warnings.ts";
+import type { ScopesScan } from "../scopes/scan-scopes.ts";
+import { listReplacementWarnings } from "./replacement-warnings.ts";
 
-export interface WithBranches {
+/** A finished search of the disk, which the search of the branches extends. */
+export interface BranchSearchStart extends ScopesScan {
+  machine: LocalMachine;
+  matcher: Matcher;
   hits: Hit[];
-  /** The repositories in which something could not be read. */
-  failed: string[];
-  /** For `--verbose`. */
-  summary: string;
 }
 
-/** A hit on disk that branches of its repository share is shown once, with their names. */
-export async function withBranches(
-  context: Context,
-  { scan, repositories }: Survey,
-  onDisk: readonly Hit[],
-  matcher: Matcher,
-): Promise<WithBranches> {
-  const { machine } = context;
+export interface BranchSearchCounts {
+  treeCount: number;
+  /** How many repositories have been searched. The worktrees of one repository count once. */
+  repositoryCount: number;
+  /** How many work trees and bare repositories there are to search. */
+  rootCount: number;
+}
+
+export interface BranchSearch extends BranchSearchCounts {
+  /** The hits on disk, followed by those that are only on branches. */
+  hits: Hit[];
+  /** The repositories in which something could not be read. */
+  incompleteRepositories: string[];
+  warnings: string[];
+}
+
+/** A hit that is both on disk and on branches of the same repository is returned once, with the branches' names. */
+export async function searchAllBranches(
+  { machine, scan, selection, hits: diskHits, matcher }: BranchSearchStart,
+  onProgress: (counts: BranchSearchCounts) => void,
+): Promise<BranchSearch> {
   const folders = scan.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : []));
-  const homes = new Map(
-    [...folders, ...repositories].map((folder) => [safePath(folder), repositoryAt(machine, folder)]),
+  const rootsByScope = new Map(
+    [...folders, ...selection.repositories].map((folder) => [safePath(folder), repositoryAt(machine, folder)]),
   );
-  const roots = [...new Set(homes.values())].filter((root) => root !== undefined).sort();
-  const result = { hits: onDisk.map((hit) => ({ ...hit })), failed: [] as string[] };
-  const [searched, warnings] = [new Set<string>(), [] as string[]];
-  let trees = 0;
-  const progress = progressOf(
-    context,
-    () => `Searching branches: ${counted(trees, "tree")} in ${searched.size} of ${roots.length}`,
-  );
-  await withConversations(async (converse) => {
+  const roots = [...new Set(rootsByScope.values())].filter((root) => root !== undefined).sort();
+  const hits = diskHits.map((hit) => ({ ...hit }));
+  const incompleteRepositories: string[] = [];
+  const warnings: string[] = [];
+  const searched = new Set<string>();
+  let treeCount = 0;
+  const getCounts = (): BranchSearchCounts => ({ treeCount, repositoryCount: searched.size, rootCount: roots.length });
+
+  function mergeHits(root: string, branchHits: readonly Hit[]): void {
+    const byKey = new Map(
+      hits.flatMap((hit) => (rootsByScope.get(hit.entry.scope) === root ? [[hit.entry.key, hit]] : [])),
+    );
+    for (const hit of branchHits) {
+      const { repository, branches, tags } = hit;
+      const onDisk = byKey.get(hit.entry.key);
+      if (onDisk) Object.assign(onDisk, { repository, branches, tags });
+      else hits.push(hit);
+    }
+  }
+
+  async function searchRepository(root: string, objects: Objects): Promise<void> {
+    openRepository(root);
+    // Worktrees share their branches, so each git folder is searched once.
+    const gitFolder = machine.files.real(objects.gitFolder()) ?? root;
+    if (searched.has(gitFolder)) return;
+    searched.add(gitFolder);
+    const result = await searchBranches({ objects, host: machine }, matcher, () => {
+      treeCount++;
+      onProgress(getCounts());
+    });
+    mergeHits(root, result.hits);
+    for (const { source, cause } of result.unread)
+      warnings.push(`${source} on a branch of ${root} was not searched in full: ${cause}`);
+    for (const [cause, names] of result.failures)
+      warnings.unshift(`${listed(names, 5)} in ${root} could not be searched: ${cause}`);
+    warnings.unshift(...listReplacementWarnings(objects));
+    if (result.failures.size + result.unread.length > 0) incompleteRepositories.push(root);
+  }
+
+  await withConversations(async (startGit) => {
     for (const root of roots) {
-      const objects = new Objects(converse, root);
+      const objects = new Objects(startGit, root);
       try {
-        openRepository(root);
-        // Worktrees share their branches.
-        const common = machine.files.real(objects.gitFolder()) ?? root;
-        if (searched.has(common)) continue;
-        searched.add(common);
-        const { hits, unread, failures } = await searchBranches({ objects, host: machine }, matcher, () =>
-          progress.show(++trees),
-        );
-        const here = new Map(
-          result.hits.flatMap((hit) => (homes.get(hit.entry.scope) === root ? [[hit.entry.key, hit]] : [])),
-        );
-        for (const hit of hits) {
-          const { repository, branches, tags } = hit;
-          const same = here.get(hit.entry.key);
-          if (same) Object.assign(same, { repository, branches, tags });
-          else result.hits.push(hit);
-        }
-        for (const { source, cause } of unread)
-          warnings.push(`${source} on a branch of ${root} was not searched in full: ${cause}`);
-        for (const [cause, names] of failures)
-          warnings.unshift(`${listed(names, 5)} in ${root} could not be searched: ${cause}`);
-        warnings.unshift(...replacementWarnings(objects));
-        if (failures.size + unread.length > 0) result.failed.push(root);
+        await searchRepository(root, objects);
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         warnings.unshift(`the branches of ${root} could not be searched: ${error.message}`);
-        result.failed.push(root);
+        incompleteRepositories.push(root);
       } finally {
         objects.close();
       }
     }
   });
-  progress.clear();
-  warnOfEach(context, warnings);
-  if (roots.length === 0) warn(context, "no branches were searched: there is no git repository here");
-  return {
-    ...result,
-    summary: ` and ${counted(trees, "tree")} in ${counted(searched.size, "repository", "repositories")}`,
-  };
+  return { hits, incompleteRepositories, warnings, ...getCounts() };
 }

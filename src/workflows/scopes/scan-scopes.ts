@@ -1,83 +1,105 @@
-// Reads the scopes of a run, each as deeply as it should be.
+// Plans which scopes to scan and at what depth, and scans them.
 
-import type { Context } from "../../cli/invocation/command.ts";
-import { progressOf } from "../../cli/printing/warnings.ts";
 import { hasOlderScopes } from "../../compare/upgrade/upgrade.ts";
 import type { Baseline } from "../../model/baseline.ts";
-import type { Scope } from "../../model/snapshot.ts";
+import type { Progress } from "../../output/progress.ts";
 import { movingVariables, type Scan, type ScanOptions, scan, type Target } from "../../scan/scan.ts";
 import { scopeFromId, scopesById } from "../../scan/scopes.ts";
-import { realPathOf } from "../user-paths.ts";
-import { rootsNamed, type Selection, select } from "./select-folders.ts";
-import { choiceReader } from "./stored-options.ts";
+import type { Host } from "../host.ts";
+import { resolveUserPath } from "../user-paths.ts";
+import { resolveSearchRoots, type ScopeOptions } from "./options.ts";
+import { type FolderSelection, selectFolders } from "./select-folders.ts";
+import { mergeSkipPatterns } from "./skip-patterns.ts";
+import { createStoredOptionsLookup } from "./stored-options.ts";
 
-export interface Survey extends Pick<Selection, "gone" | "unopened" | "repositories"> {
-  scan: Scan;
-  /** The folders that are read in passing, and are not remembered until they have something to accept. */
-  passing: Set<string>;
+/** Receives the live events of a scan. */
+export interface ScanObserver {
+  /** Returns a counter of the folders that a recursive search has visited. */
+  startSearchProgress(): Progress;
+  /** Returns a counter of the scopes that have been scanned. */
+  startScanProgress(scopeCount: number): Progress;
+  /** Called before the scan, so that problems with the selection are reported even if a later step fails. */
+  onFoldersSelected(selection: FolderSelection): void;
 }
 
-export interface SurveyOptions extends Pick<ScanOptions, "explain" | "places" | "keeps" | "parsed" | "pause"> {
-  /** The depth of each scope, where there is no baseline to give it. */
-  depths?: Map<string, boolean>;
-  /** The folders that were asked for are deep, unless a flag says otherwise. */
-  deepensFolders?: boolean;
-  /** Every scope is deep, and nothing is skipped. */
+export interface ScanRequest extends Pick<ScanOptions, "explain" | "places" | "keeps" | "parsed" | "pause"> {
+  scopes: ScopeOptions;
+  /** Supplies the known folders, and the stored options of each scope. */
+  baseline: Baseline | undefined;
+  /** Whether each scope was deep, as far as that could be recovered from a corrupt baseline. */
+  recoveredDepths?: Map<string, boolean>;
+  /** Scan the requested folders deeply, unless `scopes.deep` is set. */
+  prefersDeepFolders?: boolean;
+  /** Scan every scope deeply, and skip no script. */
   isExhaustive?: boolean;
 }
 
-/** The scopes that a run reads, and how. */
-export interface Plan extends Selection {
+export interface ScanPlan {
+  selection: FolderSelection;
   targets: Target[];
 }
 
-export async function planFor(
-  context: Context,
-  baseline: Baseline | undefined,
-  { depths, deepensFolders, isExhaustive }: SurveyOptions = {},
-): Promise<Plan> {
-  const { machine, args } = context;
-  const { flags } = args;
-  const choicesOf = (await choiceReader(context, Boolean(baseline?.repositories.length)))(baseline, depths);
-  const asked = flags.has("--deep") || isExhaustive ? true : flags.has("--no-deep") ? false : undefined;
-  let deepened = new Set(deepensFolders ? rootsNamed(context) : []);
-  const isDeep = (id: string): boolean => asked ?? (deepened.has(id) || choicesOf(id).deep);
-  const selection = await select(context, baseline, isDeep);
-  if (deepensFolders) deepened = new Set(selection.asked);
-  const folders = [...selection.asked, ...selection.swept];
+export interface ScopesScan {
+  scan: Scan;
+  selection: FolderSelection;
+  /** Folders that were scanned only incidentally. They enter the baseline only once a change in them is accepted. */
+  transientScopes: Set<string>;
+}
 
-  const chosen = flags.has("--skip") || flags.has("--no-skip") ? await import("./skip-patterns.ts") : undefined;
-  const skipOf = (scope: Scope): readonly string[] => {
-    const kept = choicesOf(scope.id).skip;
-    return isExhaustive ? [] : (chosen?.skipsFor(context, scope, kept) ?? kept);
-  };
-  const remembered = baseline?.scopes.flatMap(({ scope }) => (scope.kind === "moved" ? [scope.id] : [])) ?? [];
-  const moved = [...remembered, ...selection.moved];
+export async function planScan(host: Host, request: ScanRequest, observer: ScanObserver): Promise<ScanPlan> {
+  const { machine } = host;
+  const { scopes: options, baseline, recoveredDepths, prefersDeepFolders, isExhaustive } = request;
+  const namedRoots = resolveSearchRoots(machine, options);
+  const getStoredOptions = createStoredOptionsLookup(machine, baseline, namedRoots, recoveredDepths);
+  const forcedDepth = isExhaustive || options.deep;
+  let deepFolders = new Set(prefersDeepFolders ? namedRoots : []);
+  const isDeep = (id: string): boolean => forcedDepth ?? (deepFolders.has(id) || getStoredOptions(id).deep);
+
+  const startProgress = observer.startSearchProgress;
+  const selection = await selectFolders(host, options, baseline, { isDeep, startProgress });
+  observer.onFoldersSelected(selection);
+  if (prefersDeepFolders) deepFolders = new Set(selection.requested);
+  const folders = [...selection.requested, ...selection.addedByAll];
+
+  // A variable such as CODEX_HOME moves a tool's settings folder. Each value, past or present, is a scope of its own.
+  const storedMoved = baseline?.scopes.flatMap(({ scope }) => (scope.kind === "moved" ? [scope.id] : [])) ?? [];
+  const moved = [...storedMoved, ...selection.pendingMovedScopes];
   for (const variable of await movingVariables(["user", ...moved, ...folders].some(isDeep))) {
     const value = machine.env(variable);
-    if (value) moved.push(`${variable}=${realPathOf(machine, value)}`);
+    if (value) moved.push(`${variable}=${resolveUserPath(machine, value)}`);
   }
+
   const targets = [...new Set(["user", ...moved.sort(), ...folders])].flatMap((id): Target[] => {
     const scope = scopeFromId(id);
-    if (scope?.kind === "moved") machine.trust(scope.folder);
-    return scope ? [{ scope, deep: isDeep(id), skip: skipOf(scope) }] : [];
+    if (!scope) return [];
+    if (scope.kind === "moved") machine.trust(scope.folder);
+    const storedSkips = getStoredOptions(scope.id).skip;
+    const skip = isExhaustive ? [] : mergeSkipPatterns(machine, options, scope, storedSkips);
+    return [{ scope, deep: isDeep(id), skip }];
   });
-  return { ...selection, targets };
+  return { selection, targets };
+}
+
+export async function scanPlannedScopes(
+  { machine }: Host,
+  { selection, targets }: ScanPlan,
+  request: ScanRequest,
+  observer: ScanObserver,
+): Promise<ScopesScan> {
+  // An entry that an older scanner stored is verified against today's raw finding, so all findings must be kept.
+  const keeps = request.baseline && hasOlderScopes(request.baseline) ? () => true : request.keeps;
+  const progress = observer.startScanProgress(targets.length);
+  const result = await scan(machine, targets, { ...request, keeps, onProgress: progress.show });
+  progress.clear();
+  const scanned = scopesById(result);
+  const empty = selection.discovered.filter((folder) => scanned.get(folder)?.entries.length === 0);
+  return { scan: result, selection, transientScopes: new Set([...selection.checkedOnly, ...empty]) };
 }
 
 export async function scanSelectedScopes(
-  context: Context,
-  baseline: Baseline | undefined,
-  options: SurveyOptions = {},
-  plan?: Plan,
-): Promise<Survey> {
-  const { targets, gone, unopened, repositories, ...selection } = plan ?? (await planFor(context, baseline, options));
-  // What an older scanner accepted is checked against the raw form of what is there now.
-  const keeps = baseline && hasOlderScopes(baseline) ? () => true : options.keeps;
-  const progress = progressOf(context, (done) => `Reading ${done} of ${targets.length}`);
-  const scanned = await scan(context.machine, targets, { ...options, keeps, onProgress: progress.show });
-  progress.clear();
-  const read = scopesById(scanned);
-  const empty = selection.found.filter((folder) => read.get(folder)?.entries.length === 0);
-  return { scan: scanned, gone, unopened, repositories, passing: new Set([...selection.checked, ...empty]) };
+  host: Host,
+  request: ScanRequest,
+  observer: ScanObserver,
+): Promise<ScopesScan> {
+  return scanPlannedScopes(host, await planScan(host, request, observer), request, observer);
 }

@@ -1,111 +1,120 @@
-// The folders that a run reads: those that are named, those that `-r` finds, and with `--all` those that were seen before.
+// Selects the folders to scan: the named ones, those that a recursive search finds, and those known from earlier runs.
 
-import type { Context } from "../../cli/invocation/command.ts";
-import { progressOf, warn, warnOfEach } from "../../cli/printing/warnings.ts";
-import { currentFolder } from "../../machine/local.ts";
+import { currentFolder, type LocalMachine } from "../../machine/local.ts";
 import { relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Scope } from "../../model/snapshot.ts";
-import type { Discovered } from "../../scan/discovery.ts";
+import type { Progress } from "../../output/progress.ts";
+import { type Discovered, discover } from "../../scan/discovery.ts";
 import { scopeFromId } from "../../scan/scopes.ts";
 import { loadChecked } from "../../store/checked.ts";
-import { openAlarms, pendingScopes } from "../baseline/alarms.ts";
-import { foldersDownTo, namedFolder } from "../user-paths.ts";
+import { listPendingScopes, readAlarms } from "../baseline/alarms.ts";
+import type { Host } from "../host.ts";
+import { listFolderAndParents } from "../user-paths.ts";
+import { resolveNamedFolders, resolveSearchRoots, type ScopeOptions } from "./options.ts";
+import { listFoldersForUnder } from "./under-filter.ts";
 
-export interface Selection {
-  /** Those that were asked for, as against swept by `--all`. */
-  asked: string[];
-  swept: string[];
-  /** The remembered folders that are no longer there. */
-  gone: string[];
-  /** Those that are not remembered, and are read only because they were once checked, or because a search found them. */
-  checked: string[];
-  found: string[];
-  /** With `--all`: the scopes of variables' folders that have an open alarm. */
-  moved: string[];
-  /** Those that a search could not look into. Absent when there was no search. */
-  unopened?: string[];
-  /** The work trees and bare repositories that a search came upon. */
+export interface FolderSelection {
+  /** The folders that the user asked for by name, by a recursive search or with `under`. */
+  requested: string[];
+  /** The further folders that `all` adds. */
+  addedByAll: string[];
+  /** Folders that would have been scanned, but no longer exist. */
+  missing: string[];
+  /** Selected folders that are not in the baseline, and that `all` includes because they were checked or are current. */
+  checkedOnly: string[];
+  /** Selected folders that are not in the baseline, and that only a search found. */
+  discovered: string[];
+  /** With `all`: the scopes with pending changes whose folder a variable names, as in `CODEX_HOME=/x`. */
+  pendingMovedScopes: string[];
+  /** The work trees and bare repositories that a search found. */
   repositories: string[];
+  /** The folders that a search could not open. Undefined if there was no search. */
+  unsearched?: Discovered["unopened"];
+  /** Why the list of previously checked folders could not be used. */
+  checkedListProblem?: string;
 }
 
-/** The folders that `-r` searches below. */
-export function rootsNamed(context: Context): string[] {
-  const { operands, flags } = context.args;
-  if (!flags.has("--recursive")) return [];
-  return (operands.length > 0 ? operands : ["."]).map((folder) => namedFolder(context, folder));
+interface SearchOptions {
+  isDeep(folder: string): boolean;
+  startProgress(): Progress;
 }
 
-/** Those that are still there. Nothing was accepted in them, so one that is gone is no news. */
-function checkedBefore(context: Context): string[] {
-  const { folders, problem } = loadChecked(context.dataDirectory());
-  if (problem) warn(context, problem);
-  for (const folder of folders) context.machine.trust(folder);
-  return folders.filter((folder) => context.machine.files.kind(folder) === "folder");
+/** Loads the previously checked folders that still exist. Nothing was accepted in them, so losing one is not reported. */
+function loadCheckedFolders({ machine, dataDirectory }: Host): { folders: string[]; problem?: string } {
+  const { folders, problem } = loadChecked(dataDirectory());
+  for (const folder of folders) machine.trust(folder);
+  return { folders: folders.filter((folder) => machine.files.kind(folder) === "folder"), problem };
 }
 
-async function search(context: Context, roots: string[], isDeep: (id: string) => boolean): Promise<Discovered> {
-  const { discover } = await import("../../scan/discovery.ts");
-  const progress = progressOf(context, (done) => `Searching: ${done} folders`);
+async function searchRoots(machine: LocalMachine, roots: string[], search: SearchOptions): Promise<Discovered> {
+  const progress = search.startProgress();
   const results: Discovered[] = [];
-  let done = 0;
+  let folderCount = 0;
   for (const root of new Set(roots)) {
-    context.machine.trust(root);
-    results.push(await discover(context.machine, root, isDeep(root), () => progress.show(++done)));
+    machine.trust(root);
+    results.push(await discover(machine, root, search.isDeep(root), () => progress.show(++folderCount)));
   }
   progress.clear();
-  const unopened = [...new Map(results.flatMap((one) => one.unopened).map((one) => [one.folder, one])).values()];
-  warnOfEach(
-    context,
-    unopened.map(({ folder, cause }) => `${folder} was not searched: ${cause}`),
-  );
+  const failures = results.flatMap((result) => result.unopened);
   return {
-    found: results.flatMap((one) => one.found),
-    repositories: results.flatMap((one) => one.repositories),
-    unopened,
+    found: results.flatMap((result) => result.found),
+    repositories: results.flatMap((result) => result.repositories),
+    unopened: [...new Map(failures.map((failure) => [failure.folder, failure])).values()],
   };
 }
 
-export async function select(
-  context: Context,
+export async function selectFolders(
+  host: Host,
+  options: ScopeOptions,
   baseline: Baseline | undefined,
-  isDeep: (id: string) => boolean,
-): Promise<Selection> {
-  const { machine, args } = context;
-  const { operands, flags } = args;
-  const sweeps = flags.has("--all") && baseline !== undefined;
-  const ownRoots = rootsNamed(context);
-  // A sweep has an answer even when the folder that it was started in has been deleted.
-  const starts = operands.length > 0 || (sweeps && currentFolder(machine) === undefined) ? operands : ["."];
-  const wanted = [...new Set(starts.flatMap((folder) => foldersDownTo(machine, namedFolder(context, folder))))];
-  const named = wanted.filter((folder) => !context.isWatching || machine.files.kind(folder) === "folder");
-  const under = flags.has("--under") ? (await import("./under-filter.ts")).foldersUnder(context, baseline) : [];
-  const isBelow = (folder: string): boolean => ownRoots.some((root) => relativeIfInside(root, folder) !== undefined);
-  // One whose settings have been deleted is found by no search, and must still say so.
-  const remembered = new Set(baseline?.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])));
-  const known = [...remembered].filter((folder) => sweeps || isBelow(folder));
-  for (const folder of known) machine.trust(folder);
-  const gone = new Set(known.filter((folder) => [undefined, "file"].includes(machine.files.kind(folder))));
-  const roots = [...ownRoots, ...(sweeps ? baseline.roots.filter((root) => !gone.has(root)) : [])];
-  const searched = roots.length > 0 ? await search(context, roots, isDeep) : undefined;
-  const isOther = (folder: string): boolean => !remembered.has(folder) && !named.includes(folder);
-  const found = new Set(searched?.found.filter(isOther));
-  const alarmed = sweeps ? pendingScopes(context, openAlarms(context)).flatMap((id) => scopeFromId(id) ?? []) : [];
-  const idsOf = (kind: Scope["kind"]): string[] => alarmed.flatMap((scope) => (scope.kind === kind ? [scope.id] : []));
-  const checked = [...new Set(sweeps ? [...checkedBefore(context), ...idsOf("folder")] : [])].filter(
-    (folder) => isOther(folder) && !found.has(folder),
+  search: SearchOptions,
+): Promise<FolderSelection> {
+  const { machine } = host;
+  const includesAll = options.all === true && baseline !== undefined;
+  const namedRoots = resolveSearchRoots(machine, options);
+  const isBelowNamedRoot = (folder: string): boolean =>
+    namedRoots.some((root) => relativeIfInside(root, folder) !== undefined);
+
+  // A run over all folders still has an answer when the folder that it was started in has been deleted.
+  const hasNoStart = options.folders.length === 0 && includesAll && currentFolder(machine) === undefined;
+  const starts = hasNoStart ? [] : resolveNamedFolders(machine, options);
+  const wanted = [...new Set(starts.flatMap((folder) => listFolderAndParents(machine, folder)))];
+  const named = wanted.filter((folder) => !options.allowsMissingFolders || machine.files.kind(folder) === "folder");
+  const forUnder = listFoldersForUnder(machine, options, baseline);
+
+  // A search does not find a folder whose settings were deleted. The baseline supplies it, so the removal is reported.
+  const inBaseline = new Set(baseline?.scopes.flatMap(({ scope }) => (scope.kind === "folder" ? [scope.id] : [])));
+  const stored = [...inBaseline].filter((folder) => includesAll || isBelowNamedRoot(folder));
+  for (const folder of stored) machine.trust(folder);
+  const missing = new Set(stored.filter((folder) => [undefined, "file"].includes(machine.files.kind(folder))));
+
+  const roots = [...namedRoots, ...(includesAll ? baseline.roots.filter((root) => !missing.has(root)) : [])];
+  const searched = roots.length > 0 ? await searchRoots(machine, roots, search) : undefined;
+  const isNew = (folder: string): boolean => !inBaseline.has(folder) && !named.includes(folder);
+  const discovered = new Set(searched?.found.filter(isNew));
+
+  const pending = includesAll ? listPendingScopes(host, readAlarms(host)).flatMap((id) => scopeFromId(id) ?? []) : [];
+  const listPending = (kind: Scope["kind"]): string[] =>
+    pending.flatMap((scope) => (scope.kind === kind ? [scope.id] : []));
+  const checkedList = includesAll ? loadCheckedFolders(host) : undefined;
+  const checked = [...new Set([...(checkedList?.folders ?? []), ...listPending("folder")])].filter(
+    (folder) => isNew(folder) && !discovered.has(folder),
   );
-  // A sweep that names no folder reads the current one in passing, so a timer's working folder is not remembered.
-  const current = sweeps && operands.length + ownRoots.length === 0 ? named.filter((one) => !remembered.has(one)) : [];
-  const others = [...known.filter((folder) => !gone.has(folder)), ...checked, ...found].sort();
+  // A timer that runs `--all` has an arbitrary current folder, which is scanned but should not enter the baseline.
+  const isStartImplied = includesAll && options.folders.length + namedRoots.length === 0;
+  const current = isStartImplied ? named.filter((folder) => !inBaseline.has(folder)) : [];
+
+  const others = [...stored.filter((folder) => !missing.has(folder)), ...checked, ...discovered].sort();
   return {
-    asked: [...named, ...under, ...others.filter(isBelow)],
-    swept: others.filter((folder) => !isBelow(folder)),
-    gone: [...new Set([...gone, ...wanted.filter((folder) => !named.includes(folder))])],
-    checked: [...checked, ...current],
-    moved: idsOf("moved"),
-    found: [...found],
+    requested: [...named, ...forUnder, ...others.filter(isBelowNamedRoot)],
+    addedByAll: others.filter((folder) => !isBelowNamedRoot(folder)),
+    missing: [...new Set([...missing, ...wanted.filter((folder) => !named.includes(folder))])],
+    checkedOnly: [...checked, ...current],
+    discovered: [...discovered],
+    pendingMovedScopes: listPending("moved"),
     repositories: searched?.repositories ?? [],
-    unopened: searched?.unopened.map(({ folder }) => folder),
+    unsearched: searched?.unopened,
+    checkedListProblem: checkedList?.problem,
   };
 }

@@ -1,28 +1,27 @@
-// What `--skip` and `--no-skip` make of each scope's patterns.
+// Converts the `--skip` patterns that the user typed into the patterns that each scope stores.
 
-import type { Context } from "../../cli/invocation/command.ts";
 import { UserError } from "../../machine/errors.ts";
+import type { LocalMachine } from "../../machine/local.ts";
 import { isAbsolute, locate, normalize, relativeIfInside } from "../../machine/paths.ts";
 import type { Scope, Snapshot } from "../../model/snapshot.ts";
-import { counted } from "../../output/phrases.ts";
 import { safePath } from "../../redact/safe.ts";
 import { isAnchored } from "../../scan/skip-patterns.ts";
-import { existingFolder } from "../user-paths.ts";
+import { resolveNamedFolders, type ScopeOptions } from "./options.ts";
 
-function patternsGiven({ args, machine }: Context): string[] {
-  return args.patterns.map((written) => {
-    if (written.startsWith("!"))
-      throw new UserError(`--skip ${written}: a pattern cannot be negated; --no-skip clears them all`);
-    const pattern = machine.platform === "win32" ? written.replaceAll("\\", "/") : written;
+function normalizePatterns({ platform }: LocalMachine, patterns: readonly string[] = []): string[] {
+  return patterns.map((typed) => {
+    if (typed.startsWith("!"))
+      throw new UserError(`--skip ${typed}: a pattern cannot be negated; --no-skip clears them all`);
+    const pattern = platform === "win32" ? typed.replaceAll("\\", "/") : typed;
     return pattern.replace(/^(?:\.\/+)+(?=.)/, "").replace(/^\.\/*$/, "**");
   });
 }
 
-/** For `diff`, whose sources are paths from the repository's root. */
-export function patternsFrom(context: Context, top: string): string[] {
-  return patternsGiven(context).map((pattern) => {
+/** Makes patterns relative to a repository's root, as the sources of `diff` and `log` are. */
+export function toRepositoryPatterns(machine: LocalMachine, patterns: readonly string[], root: string): string[] {
+  return normalizePatterns(machine, patterns).map((pattern) => {
     const inside = isAbsolute(pattern)
-      ? relativeIfInside(top, pattern)
+      ? relativeIfInside(root, pattern)
       : isAnchored(pattern) || pattern.startsWith("../")
         ? undefined
         : pattern;
@@ -34,46 +33,45 @@ export function patternsFrom(context: Context, top: string): string[] {
   });
 }
 
-/** The folders that a relative pattern is meant from. */
-export function basesOf({ args, machine }: Context, scope: Scope): string[] {
-  if (args.flags.has("--all")) return [scope.id];
-  return (args.operands.length > 0 ? args.operands : ["."]).map((folder) => existingFolder(machine, folder));
+/** Returns the folders that a relative pattern starts from: the named ones or, with `all`, the scope itself. */
+export function listPatternBases(machine: LocalMachine, options: ScopeOptions, scope: Scope): string[] {
+  return options.all ? [scope.id] : resolveNamedFolders(machine, options);
 }
 
-/** A relative pattern is for the folders that hold it, and is kept as it reads from each. */
-function asKeptIn(context: Context, scope: Scope, pattern: string): string[] {
+/**
+ * Rewrites a pattern to be relative to a scope: `src/**` typed in `/repo/app` is `app/src/**` for the scope `/repo`.
+ * The result is empty if the pattern points outside the scope.
+ */
+function toScopePatterns(machine: LocalMachine, options: ScopeOptions, scope: Scope, pattern: string): string[] {
   if (isAnchored(pattern)) return [pattern];
   if (scope.kind !== "folder") return [];
-  return basesOf(context, scope).flatMap((base) => {
-    const [, up = "", rest = ""] = /^((?:\.\.\/)*)(.*)$/s.exec(pattern) ?? [];
-    const inside = relativeIfInside(scope.id, normalize(locate(context.machine.platform, base, up)));
+  return listPatternBases(machine, options, scope).flatMap((base) => {
+    const [, parentSteps = "", rest = ""] = /^((?:\.\.\/)*)(.*)$/s.exec(pattern) ?? [];
+    const inside = relativeIfInside(scope.id, normalize(locate(machine.platform, base, parentSteps)));
     return inside === undefined ? [] : [inside === "" ? rest : `${inside.replace(/[*?[\\]/g, "\\$&")}/${rest}`];
   });
 }
 
-/** Stops at a pattern that would be kept for no scope. */
-export function requireScopes(context: Context, { scopes }: Snapshot): void {
-  const lost = patternsGiven(context).find((pattern) =>
-    scopes.every(({ scope }) => asKeptIn(context, scope, pattern).length === 0),
+/** Throws if a pattern points outside all the scanned scopes, so that no scope would store it. */
+export function requirePatternsInScopes(machine: LocalMachine, options: ScopeOptions, { scopes }: Snapshot): void {
+  const unused = normalizePatterns(machine, options.skip).find((pattern) =>
+    scopes.every(({ scope }) => toScopePatterns(machine, options, scope, pattern).length === 0),
   );
-  if (lost !== undefined)
+  if (unused !== undefined)
     throw new UserError(
-      `--skip ${safePath(lost)}: it is in none of the folders read. For a user hook's scripts, start it with ~/`,
+      `--skip ${safePath(unused)}: it is in none of the folders read. For a user hook's scripts, start it with ~/`,
     );
 }
 
-export function skipsFor(context: Context, scope: Scope, remembered: readonly string[]): string[] {
-  const given = patternsGiven(context).flatMap((pattern) => asKeptIn(context, scope, pattern));
-  return [...new Set([...(context.args.flags.has("--no-skip") ? [] : remembered), ...given])];
-}
-
-/** Each scope's patterns, with how many files they leave out. */
-export function skipRows({ scopes }: Snapshot): string[][] {
-  return scopes.flatMap(({ scope, coverage }) =>
-    (coverage.applied ?? []).map(({ pattern, files }) => [
-      safePath(pattern),
-      coverage.deep ? `leaves out ${counted(files, "file")}` : "has no effect without --deep",
-      `in ${safePath(scope.id)}`,
-    ]),
+/** Returns the patterns for one scope: the stored ones, unless they are being cleared, and this run's. */
+export function mergeSkipPatterns(
+  machine: LocalMachine,
+  options: ScopeOptions,
+  scope: Scope,
+  stored: readonly string[],
+): string[] {
+  const added = normalizePatterns(machine, options.skip).flatMap((pattern) =>
+    toScopePatterns(machine, options, scope, pattern),
   );
+  return [...new Set([...(options.clearsStoredSkips ? [] : stored), ...added])];
 }

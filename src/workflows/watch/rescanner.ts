@@ -1,10 +1,8 @@
-// One look of `watch`: chooses the scopes, scans them, and tells how the changes differ from those of the look before.
+// Performs the rescans of `watch`. Each selects the scopes, scans them, and reports how the pending changes differ from
+// those of the previous rescan.
 
 import { setImmediate } from "node:timers/promises";
 import { type Recorded, recorderOn } from "../../cache/recorder.ts";
-import type { Context } from "../../cli/invocation/command.ts";
-import { styleOf, withEvidence } from "../../cli/printing/reports.ts";
-import { warn } from "../../cli/printing/warnings.ts";
 import { type Pending, sightingsAfter } from "../../compare/watch-events.ts";
 import { UserError } from "../../machine/errors.ts";
 import { sha256 } from "../../machine/sha256.ts";
@@ -12,7 +10,6 @@ import type { Baseline } from "../../model/baseline.ts";
 import type { WatchEvent } from "../../model/change.ts";
 import type { StoredSnapshot } from "../../model/snapshot.ts";
 import { sightingJson } from "../../output/json.ts";
-import { sightingsText } from "../../output/text.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
 import { safe } from "../../redact/safe.ts";
 import type { Scan } from "../../scan/scan.ts";
@@ -23,154 +20,184 @@ import { baselinePath, readWhole } from "../../store/data-files.ts";
 import { addToJournal } from "../../store/journal.ts";
 import { ensureSecret } from "../../store/secret.ts";
 import { baselineIn } from "../../store/store.ts";
-import { openAlarms, pendingScopes, recordAnswer } from "../baseline/alarms.ts";
-import { comparerFor } from "../baseline/compare-to-baseline.ts";
+import { listPendingScopes, readAlarms, recordAlarms } from "../baseline/alarms.ts";
+import { compareToBaseline } from "../baseline/compare-to-baseline.ts";
 import { requireNoLostBaseline } from "../baseline/lost-baseline.ts";
-import { maskerFor } from "../reports/mask-digests.ts";
-import { type Plan, planFor, scanSelectedScopes } from "../scopes/scan-scopes.ts";
+import type { Host } from "../host.ts";
+import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { createDigestMasker } from "../reports/mask-digests.ts";
+import type { ScopeOptions } from "../scopes/options.ts";
+import { planScan, type ScanObserver, type ScanPlan, scanPlannedScopes } from "../scopes/scan-scopes.ts";
 
-export interface Looker {
-  /** Reads the data directory again, and says whether that calls for a look. A baseline that is lost or unusable leaves the last in force. */
-  reload(): boolean;
-  /**
-   * `stale` says which of the last look's two footprints have another answer now. A look reads the settings at once, even
-   * while an earlier one is still following scripts, so that a hook which is soon gone is seen. They end in order.
-   */
-  look(context: Context, stale: Record<Stage, boolean>): Promise<Looked>;
+export interface RescanOptions {
+  scopes: ScopeOptions;
+  evidence: EvidenceOptions;
 }
 
-/** Choosing the scopes, which with `-r` searches a tree, and scanning them. */
+export interface RescanObserver extends ScanObserver {
+  /** Receives events of one kind, with their digests masked. */
+  onEvents(events: WatchEvent[]): void;
+  /** Receives a warning that each rescan repeats for as long as its cause lasts. */
+  onRescanWarning(message: string): void;
+}
+
+/** The two stages of a rescan: selecting the scopes, which may search a whole tree, and scanning them. */
 export type Stage = "plan" | "scan";
 
-export interface Looked extends Record<Stage, Recorded> {
-  folders: number;
+/** The probes that each stage made. A stage that did not run again has the same object as in the previous result. */
+export interface RescanResult extends Record<Stage, Recorded> {
+  folderCount: number;
 }
 
-/** A scan lets events in this often. */
-const LONGEST_RUN_MS = 50;
+export interface Rescanner {
+  hasBaseline(): boolean;
+  /**
+   * Reads the data directory again. If the baseline has become unusable, the last good one stays in use, and
+   * `newProblem` is set the first time.
+   */
+  reloadData(): { needsRescan: boolean; newProblem?: string };
+  /**
+   * `stale` marks the stages whose probes now have different results. A rescan reads the settings at once, even while an
+   * earlier one is still following scripts, so that a short-lived hook is seen. Rescans finish in the order they started.
+   */
+  rescan(host: Host, stale: Record<Stage, boolean>): Promise<RescanResult>;
+}
 
-function pauseAfter(earlier: Promise<void>): () => Promise<void> {
-  let since = performance.now();
+/** A scan yields to the event loop at least this often. */
+const MAX_BUSY_MS = 50;
+
+/** Returns the function that a scan awaits between scripts. It waits for the previous rescan and lets file events in. */
+function createPause(previousRescan: Promise<void>): () => Promise<void> {
+  let lastPause = performance.now();
   return async () => {
-    await earlier;
-    if (performance.now() - since < LONGEST_RUN_MS) return;
+    await previousRescan;
+    if (performance.now() - lastPause < MAX_BUSY_MS) return;
     await setImmediate();
-    since = performance.now();
+    lastPause = performance.now();
   };
 }
 
-async function tell(context: Context, batches: WatchEvent[][], scan: Scan, before: StoredSnapshot): Promise<void> {
-  if (batches.length === 0) return;
-  ensureSecret(context.dataDirectory());
-  const mask = maskerFor(context, [scan, before]);
-  // The journal comes first: the output may be blocked, or unread.
-  const lines = batches.flat().map((one) => sightingJson({ ...one, change: mask.change(one.change) }, true));
-  const warning = lines.length > 0 && addToJournal(context.dataDirectory(), lines);
-  if (warning) warn(context, warning);
-  for (const batch of batches) {
-    const own = batch.map(({ change }) => change);
-    const shown = batch[0]?.state === "appeared" ? await withEvidence(context, own, scan, { snapshot: before }) : own;
-    const all = batch.map((one, index) => ({ ...one, change: mask.change(shown[index] ?? one.change) }));
-    const isJson = context.args.flags.has("--json");
-    context.out.write(isJson ? all.map((one) => sightingJson(one)).join("") : sightingsText(all, styleOf(context)));
-  }
-}
-
-export function lookerFor(outer: Context): Looker {
-  const data = outer.dataDirectory();
-  let baseline: Baseline = emptyBaseline();
-  let digest: string | undefined;
-  let problem: string | undefined;
-  let checked = "";
-  // Since the last look. The data is the baseline and the list of checked folders.
-  let [baselineChanged, dataChanged] = [false, true];
-  let planned: { plan: Plan; recorded: Recorded } | undefined;
-  let scanned: Recorded | undefined;
-  let lastTargets: string | undefined;
-  let lastLook: Promise<void> = Promise.resolve();
+/** Throws if the baseline is lost or unusable at the start. */
+export function createRescanner(dataHost: Host, options: RescanOptions, observer: RescanObserver): Rescanner {
+  const { scopes } = options;
+  const directory = dataHost.dataDirectory();
   const parsed = new ParseCache();
+  let baseline: Baseline = emptyBaseline();
+  let baselineDigest: string | undefined;
+  let baselineProblem: string | undefined;
+  // The folders that `all` adds to those in the baseline, as JSON for comparison.
+  let extraFolders = "";
+  // These two tell what has changed since the last rescan started. The data is the baseline and the extra folders.
+  let hasBaselineChanged = false;
+  let hasDataChanged = true;
+  let lastPlan: { plan: ScanPlan; probes: Recorded } | undefined;
+  let lastScanProbes: Recorded | undefined;
+  let lastTargets: string | undefined;
+  let lastRescan: Promise<void> = Promise.resolve();
   let pending = new Map<string, Pending>();
 
-  function load(): void {
-    const bytes = readWhole(baselinePath(data));
-    if (!bytes && digest) throw new UserError(`${baselinePath(data)} has vanished`);
-    const read = bytes && sha256(bytes);
-    if (read !== digest) [baseline, digest, baselineChanged] = [baselineIn(data, bytes) ?? baseline, read, true];
-  }
-  load();
-  if (!digest) requireNoLostBaseline(outer);
-  if (!digest) warn(outer, "there is no baseline yet, so all that is there is new; accept makes one");
-
-  function unrememberedAlarms(): string[] {
-    const remembered = scopesById(baseline);
-    return pendingScopes(outer, openAlarms(outer)).filter((id) => !remembered.has(id));
+  function reloadBaseline(): void {
+    const bytes = readWhole(baselinePath(directory));
+    if (!bytes && baselineDigest) throw new UserError(`${baselinePath(directory)} has vanished`);
+    const digest = bytes && sha256(bytes);
+    if (digest === baselineDigest) return;
+    baseline = baselineIn(directory, bytes) ?? baseline;
+    baselineDigest = digest;
+    hasBaselineChanged = true;
   }
 
-  async function look(given: Context, stale: Record<Stage, boolean>, earlier: Promise<void>): Promise<Looked> {
-    const at = safe(new Date().toISOString(), undefined, "path");
-    const [accepted, hasNewBaseline, hasNewData] = [baseline, baselineChanged, dataChanged];
-    [baselineChanged, dataChanged] = [false, false];
-    if (!planned || stale.plan || hasNewData) {
-      const { machine, stop } = recorderOn(given.machine);
-      planned = { plan: await planFor({ ...given, machine }, accepted), recorded: stop() };
+  function serializeExtraFolders(): string {
+    const stored = scopesById(baseline);
+    const alarmed = listPendingScopes(dataHost, readAlarms(dataHost)).filter((id) => !stored.has(id));
+    return JSON.stringify([loadChecked(directory), alarmed]);
+  }
+
+  async function publish(batches: WatchEvent[][], scan: Scan, before: StoredSnapshot): Promise<void> {
+    if (batches.length === 0) return;
+    ensureSecret(directory);
+    const { maskChange } = createDigestMasker(dataHost, [scan, before]);
+    // Write the journal first, because the output may be blocked or have no reader.
+    const lines = batches.flat().map((event) => sightingJson({ ...event, change: maskChange(event.change) }, true));
+    const warning = lines.length > 0 && addToJournal(directory, lines);
+    if (warning) observer.onRescanWarning(warning);
+    for (const batch of batches) {
+      let changes = batch.map(({ change }) => change);
+      if (batch[0]?.state === "appeared")
+        changes = await addEvidence(changes, { snapshot: before }, scan, options.evidence);
+      observer.onEvents(
+        batch.map((event, index) => ({ ...event, change: maskChange(changes[index] ?? event.change) })),
+      );
     }
-    const { plan } = planned;
-    const { gone } = plan;
-    for (const folder of gone) warn(given, `${folder} is gone; it is watched again if it comes back`);
-    const looked = {
-      plan: planned.recorded,
-      folders: plan.targets.filter(({ scope }) => scope.kind === "folder").length,
+  }
+
+  async function rescan(host: Host, stale: Record<Stage, boolean>, previous: Promise<void>): Promise<RescanResult> {
+    const at = safe(new Date().toISOString(), undefined, "path");
+    const [accepted, isNewBaseline, isNewData] = [baseline, hasBaselineChanged, hasDataChanged];
+    [hasBaselineChanged, hasDataChanged] = [false, false];
+
+    if (!lastPlan || stale.plan || isNewData) {
+      const recorder = recorderOn(host.machine);
+      const plan = await planScan({ ...host, machine: recorder.machine }, { scopes, baseline: accepted }, observer);
+      lastPlan = { plan, probes: recorder.stop() };
+    }
+    const { plan } = lastPlan;
+    const { missing } = plan.selection;
+    for (const folder of missing) observer.onRescanWarning(`${folder} is gone; it is watched again if it comes back`);
+    const planResult = {
+      plan: lastPlan.probes,
+      folderCount: plan.targets.filter(({ scope }) => scope.kind === "folder").length,
     };
     const targets = JSON.stringify(plan.targets);
-    if (lastTargets === targets && !stale.scan && !hasNewBaseline) {
-      await earlier;
-      if (scanned) return { ...looked, scan: scanned };
+    if (lastTargets === targets && !stale.scan && !isNewBaseline) {
+      await previous;
+      if (lastScanProbes) return { ...planResult, scan: lastScanProbes };
     }
     lastTargets = targets;
-    const { machine, stop } = recorderOn(given.machine);
-    const context = { ...given, machine };
-    const { scan } = await scanSelectedScopes(
-      context,
-      accepted,
-      { keeps: () => true, parsed, pause: pauseAfter(earlier) },
-      plan,
-    );
-    await earlier;
+
+    const recorder = recorderOn(host.machine);
+    const recordingHost = { ...host, machine: recorder.machine };
+    const request = { scopes, baseline: accepted, keeps: () => true, parsed, pause: createPause(previous) };
+    const { scan } = await scanPlannedScopes(recordingHost, plan, request, observer);
+    await previous;
     parsed.dropUnused();
-    const comparer = await comparerFor(context, scan, accepted.repositories.length > 0);
-    const { before, diffs, noteMatches } = comparer.against(accepted);
+    const { before, diffs, recordUpgradedScopes } = compareToBaseline(recordingHost, scan, accepted);
     const changes = diffs.flatMap((diff) => diff.changes);
-    noteMatches(changes);
-    // Only the data directory can make a folder that is still there, with its settings, drop out.
-    const isDropped = (id: string): boolean => hasNewData && !gone.includes(id);
-    const { batches, next } = sightingsAfter(pending, { at, before, diffs, isFirst: !scanned, isDropped });
-    [scanned, pending] = [stop(), next];
-    await tell(context, batches, scan, before);
-    if (digest) recordAnswer(given, { diffs, pending: changes });
-    return { ...looked, scan: scanned };
+    recordUpgradedScopes(changes);
+
+    // A folder that still exists leaves the plan only when the data directory changes, for example through `forget`.
+    const isDropped = (id: string): boolean => isNewData && !missing.includes(id);
+    const { batches, next } = sightingsAfter(pending, { at, before, diffs, isFirst: !lastScanProbes, isDropped });
+    [lastScanProbes, pending] = [recorder.stop(), next];
+    await publish(batches, scan, before);
+    if (baselineDigest) {
+      const { warning } = recordAlarms(host, { diffs, pending: changes, isForcedShallow: scopes.deep === false });
+      if (warning) observer.onRescanWarning(warning);
+    }
+    return { ...planResult, scan: lastScanProbes };
   }
 
+  reloadBaseline();
+  if (!baselineDigest) requireNoLostBaseline(dataHost);
   return {
-    reload() {
-      const before = checked;
-      const sweeps = outer.args.flags.has("--all");
-      checked = sweeps ? JSON.stringify([loadChecked(data), unrememberedAlarms()]) : "";
+    hasBaseline: () => baselineDigest !== undefined,
+    reloadData() {
+      const [oldFolders, oldProblem] = [extraFolders, baselineProblem];
+      extraFolders = scopes.all ? serializeExtraFolders() : "";
       try {
-        load();
-        problem = undefined;
+        reloadBaseline();
+        baselineProblem = undefined;
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
-        if (problem !== error.message) warn(outer, `${error.message}. This watch goes on with the one that it had`);
-        problem = error.message;
+        baselineProblem = error.message;
       }
-      dataChanged ||= baselineChanged || checked !== before;
-      return dataChanged;
+      hasDataChanged ||= hasBaselineChanged || extraFolders !== oldFolders;
+      return { needsRescan: hasDataChanged, newProblem: baselineProblem === oldProblem ? undefined : baselineProblem };
     },
-    look(context, stale) {
-      const looked = look(context, { ...stale }, lastLook);
+    rescan(host, stale) {
+      const result = rescan(host, { ...stale }, lastRescan);
       // Discard the results. Otherwise each promise would keep every earlier scan in memory.
-      lastLook = Promise.allSettled([lastLook, looked]).then(() => {});
-      return looked;
+      lastRescan = Promise.allSettled([lastRescan, result]).then(() => {});
+      return result;
     },
   };
 }

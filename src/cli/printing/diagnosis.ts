@@ -1,0 +1,117 @@
+// Formats the output of `doctor`.
+
+import type { ScopeSnapshot } from "../../model/snapshot.ts";
+import { counted, partlyFollowed } from "../../output/phrases.ts";
+import { tableText } from "../../output/tables.ts";
+import { lines } from "../../output/text.ts";
+import { safePath } from "../../redact/safe.ts";
+import { entriesOf } from "../../scan/entries/order.ts";
+import { scopesById } from "../../scan/scopes.ts";
+import { CURRENT_FORMAT } from "../../store/formats.ts";
+import type { Diagnosis } from "../../workflows/inspect/doctor.ts";
+import { redactMessage } from "../../workflows/reports/messages.ts";
+import type { Context } from "../invocation/command.ts";
+import { listSkipRows } from "./skip-patterns.ts";
+
+type Row = string[];
+
+/** Without `--verbose`, most sections are truncated to this many rows, so that the whole output fits one screen. */
+const MAX_ROWS = 4;
+const TOOLS_PER_ROW = 6;
+
+function formatSection(title: string, rows: Row[], maxRows = Number.POSITIVE_INFINITY): string[] {
+  const shown = rows.length > maxRows ? rows.slice(0, maxRows - 1) : rows;
+  const rest = shown.length < rows.length ? [`and ${rows.length - shown.length} more`] : [];
+  return rows.length > 0 ? [title, ...[...tableText(shown), ...rest].map((row) => `  ${row}`), ""] : [];
+}
+
+function describeBaseline({ baseline, baselineProblem }: Diagnosis): string {
+  if (baselineProblem !== undefined) return "not usable";
+  if (!baseline) return "none yet; check records one";
+  const { scopes, format } = baseline;
+  const entryCount = scopes.reduce((sum, { entries }) => sum + entries.length, 0);
+  const deepCount = scopes.filter(({ coverage }) => coverage.deep).length;
+  const depth = deepCount === 0 ? "not deep" : deepCount === scopes.length ? "deep" : `deep in ${deepCount} of them`;
+  const oldFormat = format < CURRENT_FORMAT ? `; in format ${format} until the next accept` : "";
+  return `healthy: ${counted(entryCount, "entry", "entries")} in ${counted(scopes.length, "scope")}, ${depth}${oldFormat}`;
+}
+
+function listProblems({ baselineProblem, writeProblem, checked }: Diagnosis): Row[] {
+  return [
+    ...(baselineProblem ? [["Baseline", `not usable: ${redactMessage(baselineProblem)}`]] : []),
+    ...(writeProblem ? [["Data directory", `cannot be written: ${writeProblem}`]] : []),
+    ...(checked.problem ? [["Checked folders", redactMessage(checked.problem)]] : []),
+  ];
+}
+
+/** Summarises the files as rows such as `claude 412, codex 2`. */
+function countFilesByTool(files: Row[]): Row[] {
+  const counts = new Map<string, number>();
+  for (const [tool = ""] of files) counts.set(tool, (counts.get(tool) ?? 0) + 1);
+  const cells = [...counts].map(([tool, count]) => `${tool} ${count}`);
+  const rows: Row[] = [];
+  for (let start = 0; start < cells.length; start += TOOLS_PER_ROW)
+    rows.push([cells.slice(start, start + TOOLS_PER_ROW).join(", ")]);
+  return rows;
+}
+
+function toScopeRow({ scope, coverage }: ScopeSnapshot): Row {
+  return [safePath(scope.id), coverage.deep ? "deep" : "default"];
+}
+
+/** Formats the sections that only `--verbose` shows, which list what the data directory stores. */
+function formatStoredSections({ baseline, checked }: Diagnosis): string[] {
+  const toPathRows = (paths: readonly string[] = []): Row[] => paths.map((path) => [safePath(path)]);
+  const branches = (baseline?.repositories ?? []).flatMap(({ id, states }) =>
+    states.map(({ branch }) => [safePath(id), safePath(branch)]),
+  );
+  return [
+    ...formatSection("Scopes remembered", [...scopesById(baseline).values()].map(toScopeRow)),
+    ...formatSection("Roots that --all searches below", toPathRows(baseline?.roots)),
+    ...formatSection("Branches remembered", branches),
+    ...formatSection("Folders checked, and not remembered", toPathRows(checked.folders)),
+  ];
+}
+
+export function formatDiagnosis({ args, host, version }: Context, diagnosis: Diagnosis): string {
+  const { scan, baseline, dataDirectory, writeProblem } = diagnosis;
+  const verbose = args.flags.has("--verbose");
+  const maxRows = verbose ? Number.POSITIVE_INFINITY : MAX_ROWS;
+
+  const entries = entriesOf(scan);
+  const gaps = entries.filter(({ type }) => type === "unreadable").map(({ source, line }) => [source, line]);
+  const partly = partlyFollowed(entries).map((text) => [text]);
+
+  const [stored, scanned] = [scopesById(baseline), scopesById(scan)];
+  const scannedRows = scan.scopes.map((scope) => [
+    ...toScopeRow(scope),
+    stored.has(scope.scope.id) ? "remembered" : "new",
+  ]);
+  // A stored scope like `CODEX_HOME=/x` is scanned on every run, unless no tool at this depth uses its variable.
+  const unscanned = [...stored.values()].filter(({ scope }) => scope.kind === "moved" && !scanned.has(scope.id));
+
+  const listLocations = (found: boolean): Row[] =>
+    scan.places.filter((place) => place.found === found).map(({ tool, source }) => [tool, source]);
+  const [present, absent] = [listLocations(true), listLocations(false)];
+  const listsFiles = verbose || present.length <= 2 * MAX_ROWS - Math.min(gaps.length + partly.length, MAX_ROWS);
+  const summary = `${counted(present.length, "file")} found; nothing at ${counted(absent.length, "other location")}`;
+
+  return lines([
+    ...formatSection("Problems", listProblems(diagnosis), maxRows),
+    ...formatSection("Unreadable", gaps, maxRows),
+    ...formatSection("Not watched in full", partly, maxRows),
+    ...tableText([
+      ["gledach-snare", version],
+      ["Node", `${process.versions.node} on ${host.machine.platform}`],
+      ["Data directory", `${safePath(dataDirectory)}${writeProblem ? ` (cannot be written: ${writeProblem})` : ""}`],
+      ["Baseline", describeBaseline(diagnosis)],
+    ]),
+    "",
+    ...formatSection("Scopes read", scannedRows, maxRows),
+    ...formatSection("Scripts skipped", listSkipRows(scan)),
+    ...formatSection("Scopes kept, in which there is nothing to read", unscanned.map(toScopeRow), maxRows),
+    ...formatSection("Files found", listsFiles ? present : countFilesByTool(present)),
+    ...(verbose ? [...formatSection("Not there", absent), ...formatStoredSections(diagnosis)] : []),
+    verbose ? `${summary}.` : `${summary} (--verbose lists them).`,
+  ]);
+}

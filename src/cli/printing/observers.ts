@@ -1,0 +1,31 @@
+// Prints the live events that several workflows share: progress counters and early warnings.
+
+import { type Progress, progressOn } from "../../output/progress.ts";
+import type { DepthObserver } from "../../workflows/revisions/depth.ts";
+import type { ScanObserver } from "../../workflows/scopes/scan-scopes.ts";
+import type { Context } from "../invocation/command.ts";
+import { warn, warnMany } from "./warnings.ts";
+
+/** The counter appears on stderr, and only if that is a terminal that can redraw a line. */
+export function startProgress({ host, err }: Context, describe: (done: number) => string): Progress {
+  return progressOn({ ...err, isTerminal: () => host.machine.env("TERM") !== "dumb" && err.isTerminal() }, describe);
+}
+
+export function createScanObserver(context: Context): ScanObserver {
+  return {
+    startSearchProgress: () => startProgress(context, (done) => `Searching: ${done} folders`),
+    startScanProgress: (total) => startProgress(context, (done) => `Reading ${done} of ${total}`),
+    onFoldersSelected({ unsearched = [], checkedListProblem }) {
+      const warnings = unsearched.map(({ folder, cause }) => `${folder} was not searched: ${cause}`);
+      warnMany(context, warnings);
+      warn(context, checkedListProblem);
+    },
+  };
+}
+
+export function createDepthObserver(context: Context): DepthObserver {
+  return {
+    onDepthUnknown: (cause) =>
+      warn(context, `cannot tell whether this folder is deep, so the answer is shallow without --deep: ${cause}`),
+  };
+}

@@ -1,0 +1,171 @@
+// The `accept` workflow: scan, and save the pending changes in the baseline. While an alarm is open, only the changes
+// that it showed are accepted.
+
+import { approving } from "../../approvals/approving.ts";
+import { APPROVALS_PREFIX, changeName, changesCovered } from "../../compare/change-ids.ts";
+import { UserError } from "../../machine/errors.ts";
+import type { Approval } from "../../model/approvals.ts";
+import type { Baseline } from "../../model/baseline.ts";
+import type { Change } from "../../model/change.ts";
+import type { Snapshot } from "../../model/snapshot.ts";
+import { entriesOf } from "../../scan/entries/order.ts";
+import type { Scan } from "../../scan/scan.ts";
+import { acceptanceBy, emptyBaseline } from "../../store/apply-accepted.ts";
+import { baselinePath } from "../../store/data-files.ts";
+import { CorruptBaseline, type Loaded, loadEvenIfCorrupt } from "../../store/store.ts";
+import { impliesDeepScan } from "../approvals/apply-approvals.ts";
+import { acceptApprovalsFile, openApprovalsFile } from "../approvals/local-approvals.ts";
+import { type AlarmUpdate, listShownChanges, readAlarms } from "../baseline/alarms.ts";
+import { findLostBaseline, type LostBaseline } from "../baseline/lost-baseline.ts";
+import { editBaseline } from "../baseline/save-baseline.ts";
+import type { Host } from "../host.ts";
+import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { createDigestMasker } from "../reports/mask-digests.ts";
+import type { ScopeOptions } from "../scopes/options.ts";
+import { type ScanObserver, scanSelectedScopes } from "../scopes/scan-scopes.ts";
+import { requirePatternsInScopes } from "../scopes/skip-patterns.ts";
+import { createPendingChangeFinder } from "./pending-changes.ts";
+
+export interface AcceptOptions {
+  scopes: ScopeOptions;
+  /** Accept only the changes with these ids. An empty list means no such limit. */
+  ids: readonly string[];
+  /** Accept only the changes that this file approves. */
+  approvalsFile?: string;
+  note?: string;
+  /** Turns branch baselines on or off for the scanned repositories. */
+  tracksBranches?: boolean;
+}
+
+export interface AcceptObserver extends ScanObserver {
+  /** Called before anything is saved, because unmatched approvals may explain why saving then fails. */
+  onApprovalsMatched(unmatched: Approval[]): void;
+}
+
+export interface AcceptResult {
+  baselinePath: string;
+  scan: Scan;
+  /** The accepted changes, with their digests masked. A new version of the approvals file comes last. */
+  accepted: Change[];
+  pendingCount: number;
+  /** The changes that were not accepted because the last alarm did not show them. Do not print these unmasked. */
+  unseen: Change[];
+  /** Returns `unseen` with evidence and masked digests. Collecting evidence can fail, so it is a separate step. */
+  describeUnseen(options: EvidenceOptions): Promise<Change[]>;
+  /** The folders were scanned deeply because the approvals are deep. */
+  isDeepByApprovals: boolean;
+  missingFolders: string[];
+  warnings: string[];
+  /** The update to record once `unseen` has been printed. */
+  alarmUpdate: AlarmUpdate;
+}
+
+/** An id covers its entry's hash, so an id that was shown before a further edit matches nothing, and this throws. */
+function selectChangesById(host: Host, ids: readonly string[], changes: Change[], scan: Snapshot): Change[] {
+  const { listIds } = createDigestMasker(host, [scan]);
+  const pendingIds = new Set(changes.flatMap(({ entry }) => listIds(entry)));
+  const unknown = ids.find((id) => !pendingIds.has(id));
+  if (unknown === undefined) return changes.filter(({ entry }) => listIds(entry).some((id) => ids.includes(id)));
+  const reason = entriesOf(scan).some((entry) => listIds(entry).includes(unknown))
+    ? "is already accepted"
+    : "matches no pending change: its hook has changed since it was shown, or it needs other folders or flags";
+  throw new UserError(`${unknown} ${reason}. Nothing was accepted; run check --verbose again`);
+}
+
+/** Throws if an alarm showed one new version of the approvals file, and the file now has yet another. */
+function requireShownVersion(fileChange: Change, shownNames: readonly string[]): void {
+  const versions = shownNames.filter((name) => name.startsWith(APPROVALS_PREFIX));
+  if (versions.length > 0 && !versions.includes(changeName(fileChange)))
+    throw new UserError(
+      `${fileChange.entry.source} has changed again since it was shown. Nothing was accepted; run check --approved again`,
+    );
+}
+
+/** Words the warning about the depth of a baseline that replaces a corrupt one, when the user chose no depth. */
+function describeRecoveredDepth({ depths }: CorruptBaseline, { scopes }: Snapshot): string | undefined {
+  const unknown = scopes.find(({ scope, coverage }) => !coverage.deep && !depths.has(scope.id));
+  if (!unknown) return scopes.some(({ coverage }) => coverage.deep) ? "it was deep, and so is the new one" : undefined;
+  const name = unknown.scope.kind === "user" ? "it" : unknown.scope.id;
+  return `whether ${name} was deep cannot be told, and now it is not. If you used --deep, run accept --deep`;
+}
+
+function describeLostBaseline({ problem, wasDeep }: LostBaseline, hasChosenDepth: boolean): string {
+  const depth = hasChosenDepth ? "" : wasDeep ? ", deep as before" : ", without --deep";
+  return `${problem}. This starts a new one${depth}`;
+}
+
+export async function acceptChanges(
+  host: Host,
+  options: AcceptOptions,
+  observer: AcceptObserver,
+): Promise<AcceptResult> {
+  const { machine } = host;
+  const { scopes, ids, approvalsFile, note, tracksBranches } = options;
+  const directory = host.dataDirectory();
+  const file = approvalsFile === undefined ? undefined : openApprovalsFile(machine, approvalsFile);
+  const isPartial = ids.length > 0 || scopes.under !== undefined;
+  // Read the alarms before scanning. An alarm that is raised after this point is not the one that the user is answering.
+  const alarms = readAlarms(host);
+
+  const initial = loadEvenIfCorrupt(directory);
+  const corrupt = initial instanceof CorruptBaseline ? initial : undefined;
+  const lost = initial ? undefined : findLostBaseline(host);
+  const replacement = lost && emptyBaseline(lost.wasDeep);
+  const toUsableBaseline = (loaded: Loaded): Baseline | undefined => {
+    if (!(loaded instanceof CorruptBaseline)) return loaded ?? replacement;
+    // Only accepting everything may replace a corrupt baseline.
+    if (isPartial || file) throw loaded;
+    return undefined;
+  };
+  const baseline = toUsableBaseline(initial);
+
+  const prefersDeepFolders = impliesDeepScan(file?.approvals, scopes.deep);
+  const keeps = (): boolean => file !== undefined || alarms.byScope.size > 0;
+  const request = { scopes, baseline, recoveredDepths: corrupt?.depths, keeps, prefersDeepFolders };
+  const scanned = await scanSelectedScopes(host, request, observer);
+  const { scan } = scanned;
+  requirePatternsInScopes(machine, scopes, scan);
+  const approvalMatcher = file && (await approving(file.approvals, scan));
+  if (approvalMatcher) observer.onApprovalsMatched(approvalMatcher.unmatched);
+  const findPending = createPendingChangeFinder(host, scanned, { scopes, baseline, approvalMatcher, tracksBranches });
+
+  const shownNames = listShownChanges(alarms, scan);
+  const acceptsOnlyShown = shownNames && ids.length === 0 && !file;
+  const { result, warning: saveWarning } = editBaseline(host, (latest, save) => {
+    const pending = findPending(toUsableBaseline(latest));
+    const requested = ids.length > 0 ? selectChangesById(host, ids, pending.selected, scan) : pending.selected;
+    const seen = acceptsOnlyShown ? changesCovered(shownNames, pending.diffs) : new Set(requested);
+    const accepted = requested.filter((change) => seen.has(change) && pending.approved?.has(change) !== false);
+    const updated = pending.accept(accepted, acceptanceBy(machine.userName(), note), { rewritesAllScopes: true });
+    // Accepting only some of a file's entries does not accept that version of the file.
+    const withFile = file && !isPartial ? acceptApprovalsFile(machine, file, updated) : undefined;
+    if (withFile?.fileChange) requireShownVersion(withFile.fileChange, shownNames ?? []);
+    save(withFile?.baseline ?? updated);
+    const unseen = requested.filter((change) => !seen.has(change));
+    return { pending, accepted, unseen, fileChange: withFile?.fileChange };
+  });
+
+  const { pending, accepted, unseen, fileChange } = result;
+  const acceptedSet = new Set(accepted);
+  const stillPending = pending.all.filter((change) => !acceptedSet.has(change));
+  const hasChosenDepth = scopes.deep !== undefined;
+  const warnings = [
+    saveWarning,
+    corrupt && !hasChosenDepth ? describeRecoveredDepth(corrupt, scan) : undefined,
+    lost && describeLostBaseline(lost, hasChosenDepth),
+  ];
+  const { maskChange } = createDigestMasker(host, [scan]);
+  return {
+    baselinePath: baselinePath(directory),
+    scan,
+    accepted: (fileChange ? [...accepted, fileChange] : accepted).map(maskChange),
+    pendingCount: stillPending.length,
+    unseen,
+    describeUnseen: async (evidence) =>
+      (await addEvidence(unseen, { snapshot: pending.before }, scan, evidence)).map(maskChange),
+    isDeepByApprovals: prefersDeepFolders && !hasChosenDepth,
+    missingFolders: scanned.selection.missing,
+    warnings: warnings.filter((warning) => warning !== undefined),
+    alarmUpdate: { diffs: pending.diffs, pending: stillPending, shown: unseen, isDecision: true },
+  };
+}

@@ -1,0 +1,30 @@
+// Workflows are the steps behind the commands. Each takes a `Host` and plain options, and returns data for cli/ to print.
+// A workflow takes an observer only for live events: progress, and warnings that must be out before a later step fails.
+//
+//   scopes/     choose the scopes, and scan them        check/      `check`, and its scan cache
+//   baseline/   compare with the baseline, and save it  decisions/  `accept`, `review` and `forget`
+//   approvals/  `--approved FILE` and `export`          inspect/    `list`, `explain`, `find` and `doctor`
+//   reports/    add evidence, and mask digests          revisions/  `diff`, `log` and `find --branches`
+//                                                       watch/      `watch`
+
+import type { LocalMachine } from "../machine/local.ts";
+import { dataDirectory } from "../store/location.ts";
+
+export interface DataLocation {
+  /** The data directory that the user named on the command line, as typed. */
+  namedDataDirectory?: string;
+  /** The folder of gledach-snare's own checkout, unless it runs as an installed package. */
+  clone?: string;
+}
+
+/** The machine that a workflow reads, and the place where it stores its data. */
+export interface Host extends DataLocation {
+  machine: LocalMachine;
+  /** Throws if the environment names an unusable directory. This is a function because some commands work without one. */
+  dataDirectory(): string;
+}
+
+export function createHost(machine: LocalMachine, location: DataLocation): Host {
+  const { namedDataDirectory, clone } = location;
+  return { ...location, machine, dataDirectory: () => dataDirectory(machine, namedDataDirectory, clone) };
+}

@@ -1,0 +1,29 @@
+// The `list` workflow, which reports every entry, accepted or not.
+
+import { type Report, reportOf } from "../../output/report.ts";
+import { safePath } from "../../redact/safe.ts";
+import { loadBaseline } from "../../store/store.ts";
+import type { Host } from "../host.ts";
+import { createDigestMasker } from "../reports/mask-digests.ts";
+import type { ScopeOptions } from "../scopes/options.ts";
+import { type ScanObserver, scanSelectedScopes } from "../scopes/scan-scopes.ts";
+import { createUnderFilter } from "../scopes/under-filter.ts";
+
+export interface ListResult {
+  report: Report;
+  filesRead: number;
+  missingFolders: string[];
+}
+
+export async function listEntries(host: Host, scopes: ScopeOptions, observer: ScanObserver): Promise<ListResult> {
+  const baseline = loadBaseline(host.dataDirectory());
+  const { scan, selection } = await scanSelectedScopes(host, { scopes, baseline }, observer);
+  const { includesEntry } = createUnderFilter(host.machine, scopes.under, [scan]);
+  const unfiltered = reportOf("listed", scan);
+  const report = createDigestMasker(host, [scan]).maskReport({
+    ...unfiltered,
+    entries: unfiltered.entries.filter(includesEntry),
+    unsearched: selection.unsearched?.map(({ folder }) => safePath(folder)),
+  });
+  return { report, filesRead: scan.filesRead, missingFolders: selection.missing };
+}

@@ -1,0 +1,121 @@
+// The `diff` workflow, which compares two git revisions, or a revision and the working tree.
+
+import { compare } from "../../compare/compare.ts";
+import { UserError } from "../../machine/errors.ts";
+import { lacksBlob, Objects } from "../../machine/git/objects.ts";
+import { resolveSides } from "../../machine/git/revisions.ts";
+import { type Converse, withConversations } from "../../machine/git/sync-process.ts";
+import type { ScannedSnapshot } from "../../model/snapshot.ts";
+import { type Report, reportOf } from "../../output/report.ts";
+import { ParseCache } from "../../parsers/parse-cache.ts";
+import { entriesOf } from "../../scan/entries/order.ts";
+import { type OpenRevision, openRevision } from "../../scan/revisions/revision.ts";
+import { scanPair } from "../../scan/revisions/revision-pair.ts";
+import { type ApprovalsSummary, dropApprovedChanges, impliesDeepScan } from "../approvals/apply-approvals.ts";
+import { loadCommittedApprovals } from "../approvals/committed-approvals.ts";
+import type { Host } from "../host.ts";
+import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { createDigestMasker } from "../reports/mask-digests.ts";
+import { toRepositoryPatterns } from "../scopes/skip-patterns.ts";
+import { resolveExistingFolder } from "../user-paths.ts";
+import { type DepthObserver, isStoredAsDeep, suggestShallowScan } from "./depth.ts";
+import type { RevisionOptions } from "./options.ts";
+import { listReplacementWarnings } from "./replacement-warnings.ts";
+
+export interface DiffOptions extends RevisionOptions {
+  approvalsFile?: string;
+  evidence: EvidenceOptions;
+}
+
+/** In a partial clone, any step can fail on a missing file. These events report what is known before the next step. */
+export interface DiffObserver extends DepthObserver {
+  onApprovalsApplied(summary: ApprovalsSummary): void;
+  /** `caveats` name what could hide a change, such as a submodule that was not read. */
+  onCompared(caveats: string[]): void;
+}
+
+export interface DiffResult {
+  report: Report;
+  /** The scan of the newer side. */
+  scan: ScannedSnapshot;
+  filesRead: number;
+}
+
+/**
+ * Masks the digests of entries that no commit has, since the working tree may contain a secret that is not public.
+ * HEAD is scanned only if comparing with the base leaves something masked.
+ */
+async function maskUncommitted(
+  host: Host,
+  report: Report,
+  [old, now]: [ScannedSnapshot, ScannedSnapshot],
+  scanHead: () => Promise<ScannedSnapshot>,
+): Promise<Report> {
+  const committed = new Set(entriesOf(old).map(({ id }) => id));
+  const mask = (): Report => createDigestMasker(host, [now, old], ({ id }) => committed.has(id)).maskReport(report);
+  const masked = mask();
+  if (masked.entries.every(({ id }, index) => id === report.entries[index]?.id)) return masked;
+  for (const { id } of entriesOf(await scanHead())) committed.add(id);
+  return mask();
+}
+
+async function compareSides(
+  host: Host,
+  options: DiffOptions,
+  observer: DiffObserver,
+  startGit: Converse,
+): Promise<DiffResult> {
+  const { machine } = host;
+  const folder = resolveExistingFolder(machine, options.folder);
+  const range = resolveSides(folder, options.revisions);
+  const objects = new Objects(startGit, range.top);
+  const openSide = (tree: string | undefined, name: string): OpenRevision => {
+    try {
+      return openRevision(tree, objects, machine);
+    } catch (error) {
+      throw error instanceof UserError ? new UserError(`cannot read ${name}: ${error.message}`) : error;
+    }
+  };
+  const [base, tip] = [openSide(range.before, range.names[0]), openSide(range.after, range.names[1])];
+
+  const trusted =
+    options.approvalsFile === undefined
+      ? undefined
+      : loadCommittedApprovals(machine, options.approvalsFile, range.top, [base.machine, tip.machine]);
+  const isDeepByApprovals = impliesDeepScan(trusted?.approvals, options.deep);
+  const scanOptions = {
+    deep: isDeepByApprovals || (options.deep ?? isStoredAsDeep(host, folder, observer)),
+    skip: toRepositoryPatterns(machine, options.skip, range.top),
+    parsed: new ParseCache(),
+  };
+  const pair = await scanPair([base, tip], scanOptions).catch((error) => {
+    throw scanOptions.deep && !isDeepByApprovals && lacksBlob(error)
+      ? new UserError(error.message + suggestShallowScan(options.deep))
+      : error;
+  });
+  const { old, now } = pair;
+
+  const { unapproved, summary } = await dropApprovedChanges(trusted?.approvals, now, compare(old, now));
+  if (summary) observer.onApprovalsApplied(summary);
+  observer.onCompared([...listReplacementWarnings(objects), ...pair.verify(unapproved)]);
+  const changes = [
+    ...(await addEvidence(unapproved, { snapshot: old, range }, now, options.evidence)),
+    ...(trusted?.fileChange ? [trusted.fileChange] : []),
+  ];
+
+  const status = changes.length > 0 ? "changed" : "match";
+  const unmasked = { ...reportOf(status, now, changes), isRevision: true, approved: summary?.approvedCount };
+  const scanHead = (): Promise<ScannedSnapshot> =>
+    openSide(resolveSides(range.top, ["HEAD"]).before, "HEAD").scan(scanOptions);
+  const isWorkingTree = range.after === undefined;
+  const report = isWorkingTree ? await maskUncommitted(host, unmasked, [old, now], scanHead) : unmasked;
+  return {
+    report: { ...report, changes: report.changes.map(pair.annotate) },
+    scan: now,
+    filesRead: old.filesRead + now.filesRead,
+  };
+}
+
+export function diffRevisions(host: Host, options: DiffOptions, observer: DiffObserver): Promise<DiffResult> {
+  return withConversations((startGit) => compareSides(host, options, observer, startGit));
+}

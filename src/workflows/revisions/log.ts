@@ -1,0 +1,97 @@
+// The `log` workflow, which compares each commit in a range with its first parent.
+
+import { commitsIn } from "../../machine/git/commits.ts";
+import { Objects } from "../../machine/git/objects.ts";
+import { openRepository } from "../../machine/git/revisions.ts";
+import { type Converse, withConversations } from "../../machine/git/sync-process.ts";
+import type { LoggedCommit } from "../../model/search.ts";
+import type { Progress } from "../../output/progress.ts";
+import { stepsOf, type Unread } from "../../search/history.ts";
+import { matcherFor } from "../../search/matcher.ts";
+import type { Host } from "../host.ts";
+import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
+import { toRepositoryPatterns } from "../scopes/skip-patterns.ts";
+import { resolveExistingFolder } from "../user-paths.ts";
+import { type DepthObserver, isStoredAsDeep, suggestShallowScan } from "./depth.ts";
+import type { RevisionOptions } from "./options.ts";
+import { listReplacementWarnings } from "./replacement-warnings.ts";
+
+export interface LogOptions extends RevisionOptions {
+  /** Include every local branch, remote-tracking branch and tag. */
+  allRefs: boolean;
+  /** Keep only the changes whose old or new text contains this. The scan is then deep by default. */
+  match?: string;
+  evidence: EvidenceOptions;
+}
+
+export interface LogObserver extends DepthObserver {
+  /** Returns a counter of the commits that have been read. */
+  startProgress(commitCount: number): Progress;
+  /** Called for each commit that has changes, newest first. A long history takes a while, so they are not collected. */
+  onCommit(commit: LoggedCommit): void;
+}
+
+export interface LogSummary {
+  deep: boolean;
+  readCount: number;
+  /** The commits at which a shallow clone's history ends. Their changes are everything that existed by then. */
+  shallowEnds: LoggedCommit[];
+  /** The commits that could not be compared. */
+  unread: Unread[];
+  /** Advice to append to the message about `unread`. It is empty if there is none. */
+  unreadAdvice: string;
+  warnings: string[];
+}
+
+async function readCommits(
+  host: Host,
+  options: LogOptions,
+  observer: LogObserver,
+  startGit: Converse,
+): Promise<LogSummary> {
+  const { machine } = host;
+  const matcher = options.match === undefined ? undefined : matcherFor(options.match);
+  const folder = resolveExistingFolder(machine, options.folder);
+  const { top } = openRepository(folder);
+  const deep = options.deep ?? (matcher !== undefined || isStoredAsDeep(host, folder, observer));
+  const objects = new Objects(startGit, top);
+  const skip = toRepositoryPatterns(machine, options.skip, top);
+  const commits = commitsIn(top, options.revisions, options.allRefs);
+
+  const progress = observer.startProgress(commits.length);
+  const shallowEnds: LoggedCommit[] = [];
+  const unread: Unread[] = [];
+  const warnings = new Set<string>();
+  let readCount = 0;
+  try {
+    for await (const step of stepsOf(commits, { objects, host: machine, deep, skip }, matcher)) {
+      if ("failure" in step) {
+        unread.push(step);
+        continue;
+      }
+      const { commit, old, now, trees, isCutOff } = step;
+      progress.show(++readCount);
+      for (const warning of step.warnings) warnings.add(warning);
+      if (isCutOff) shallowEnds.push(commit);
+      if (isCutOff || commit.changes.length === 0) continue;
+      const range = { top, ...trees, commits: () => undefined };
+      const detailed = await addEvidence(commit.changes, { snapshot: old, range }, now, options.evidence);
+      progress.clear();
+      observer.onCommit({ ...commit, changes: detailed.map(step.annotate) });
+    }
+  } finally {
+    progress.clear();
+  }
+  return {
+    deep,
+    readCount,
+    shallowEnds,
+    unread,
+    unreadAdvice: deep && unread.some(({ lacksBlob }) => lacksBlob) ? suggestShallowScan(options.deep) : "",
+    warnings: [...listReplacementWarnings(objects), ...warnings],
+  };
+}
+
+export function logCommits(host: Host, options: LogOptions, observer: LogObserver): Promise<LogSummary> {
+  return withConversations((startGit) => readCommits(host, options, observer, startGit));
+}
