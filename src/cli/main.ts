@@ -1,9 +1,10 @@
 // The command-line interface: arguments in, exit code out. Only this folder knows about flags and streams. A command
 // converts its flags to options, calls a workflow in src/workflows/, and prints what that returns.
 //
-//   commands/     one module for each command, listed in command-table.ts
-//   invocation/   the flags, their parser, and their conversion to options
-//   printing/     reports, warnings, hints and progress
+//   cached-check.ts   a second, small entry point, which answers `check` from the scan cache
+//   commands/         one module for each command, listed in command-table.ts
+//   invocation/       the flags, their parser, and their conversion to options
+//   printing/         reports, warnings, hints and progress
 
 import { UserError } from "../machine/errors.ts";
 import { type LocalMachine, localMachine } from "../machine/local.ts";

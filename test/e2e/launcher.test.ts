@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { hook, SETTINGS } from "../support/samples.ts";
@@ -59,29 +59,34 @@ test("under Node's permission model, check works with writes only in the data di
   }
 });
 
-test("a check whose footprint holds needs only the first file of the build, and a default scan the first two", () => {
+test("a check that the scan cache answers needs only the small bundle", () => {
   const box = fixtureScratch();
   const launcher = box.install();
   const check = (...flags) => box.runWith({ launcher }, "check", ...flags).code;
-  rmSync(join(launcher, "../../dist/rest.cjs"));
-  assert.deepEqual([check(), check(), check("--deep")], [0, 0, 2]);
+  const variants = [[], ["--all"], ["-r"], ["--json"], ["--patch"]];
+  check();
+  for (const flags of variants) assert.equal(check(...flags), 0);
+  rmSync(join(launcher, "../../dist/main.cjs"));
+  for (const flags of variants) assert.equal(check(...flags), 0, flags.join(" "));
+  assert.equal(check("--fresh"), 2);
   box.write({ [SETTINGS]: hook("new") });
-  assert.equal(check(), 1);
-  box.write({ ".claude": null });
-  // This one closes the alarm.
-  assert.equal(check(), 0);
-  rmSync(join(launcher, "../../dist/scan.cjs"));
-  assert.deepEqual([check(), check("--fresh")], [0, 2]);
+  assert.equal(check(), 2);
 });
 
-test("the first holds nothing that only a scan needs", () => {
-  const built = readFileSync(join(ROOT, "dist/snare.cjs"), "utf8");
-  const folders = new Set([...built.matchAll(/^\/\/! src\/([\w-]+)\//gm)].map(([, name]) => name));
-  assert.deepEqual([...folders].sort(), ["baseline", "commands", "footprint", "formats", "machine"]);
+test("a cached check still warns when it cannot write its report", () => {
+  const box = fixtureScratch();
+  box.run("accept");
+  box.run("check", "--json");
+  rmSync(join(box.data, "latest.json"));
+  mkdirSync(join(box.data, "latest.json"));
+  const { code, out, err } = box.run("check", "--json");
+  assert.deepEqual([code, JSON.parse(out).status], [0, "match"]);
+  assert.match(err, /^gledach-snare: cannot write .*latest\.json.*\n$/);
 });
 
-test("the second holds no tool but those that are read by default", () => {
-  const built = readFileSync(join(ROOT, "dist/scan.cjs"), "utf8");
-  const modules = new Set([...built.matchAll(/^\/\/! src\/readers\/([\w-]+)/gm)].map(([, name]) => name));
-  assert.deepEqual([...modules].sort(), ["claude", "codex", "cursor", "kit", "tools", "vscode-tasks", "walker"]);
+test("the small bundle contains no scanner, redaction or output code", () => {
+  const bundle = readFileSync(join(ROOT, "dist/cached-check.cjs"), "utf8");
+  const folders = new Set([...bundle.matchAll(/^\/\/ src\/([\w-]+)\//gm)].map(([, name]) => name));
+  assert.deepEqual([...folders].sort(), ["cache", "cli", "machine", "parsers", "store", "workflows"]);
+  assert.ok(bundle.length < 90_000, `the bundle has ${bundle.length} characters`);
 });

@@ -1,5 +1,6 @@
 // The `check` command. It answers from the scan cache if it can, and otherwise scans.
 
+import { UserError } from "../../machine/errors.ts";
 import type { Stream } from "../../machine/terminal.ts";
 import { type CacheLookup, lookUpCheck, reuseCachedReport } from "../../workflows/check/cache-lookup.ts";
 import { type CheckResult, runFullCheck, saveFailedCheck } from "../../workflows/check/full-check.ts";
@@ -66,8 +67,9 @@ async function scanAndPrint(plainContext: Context, lookup: CacheLookup): Promise
 }
 
 async function run(context: Context): Promise<0 | 1> {
-  const { host } = context;
-  const lookup = lookUpCheck(host, toCacheRequest(context));
+  const { host, cacheAttempt } = context;
+  if (cacheAttempt?.outputError) throw new UserError(cacheAttempt.outputError);
+  const lookup = cacheAttempt?.lookup ?? lookUpCheck(host, toCacheRequest(context));
   if (!lookup.hit) return scanAndPrint(context, lookup);
   const { json, warning } = reuseCachedReport(host, lookup.hit);
   printCachedResult(context, lookup.hit.warnings + (warning ? formatWarning(warning) : ""), json);

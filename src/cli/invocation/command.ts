@@ -2,9 +2,19 @@
 
 import type { LocalMachine } from "../../machine/local.ts";
 import type { Terminal } from "../../machine/terminal.ts";
+import type { CacheLookup } from "../../workflows/check/cache-lookup.ts";
 import { createHost, type Host } from "../../workflows/host.ts";
 import type { Arguments, CommandSyntax } from "./arguments.ts";
 import type { Flag } from "./flags.ts";
+
+/** The result of src/cli/cached-check.ts. It is plain data, because each bundle has its own copy of every class. */
+export interface CacheAttempt {
+  isAnswered: boolean;
+  /** Spares `check` from validating the cache a second time. */
+  lookup?: CacheLookup;
+  /** Printing the cached result failed with this message, which `check` still has to report. */
+  outputError?: string;
+}
 
 /** The facts that the launcher, bin/snare.cjs, passes in. */
 export interface Launch {
@@ -15,6 +25,7 @@ export interface Launch {
   clone?: string;
   /** The words that start the program, as the user would type them again. */
   program: string[];
+  cacheAttempt?: CacheAttempt;
 }
 
 /** Everything about one run of a command. This stays in cli/: a workflow gets only `host` and plain options. */
