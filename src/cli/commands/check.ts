@@ -3,7 +3,12 @@
 import { UserError } from "../../machine/errors.ts";
 import type { Stream } from "../../machine/terminal.ts";
 import { type CacheLookup, lookUpCheck, reuseCachedReport } from "../../workflows/check/cache-lookup.ts";
-import { type CheckResult, runFullCheck, saveFailedCheck } from "../../workflows/check/full-check.ts";
+import {
+  type CheckOptions,
+  type CheckResult,
+  runFullCheck,
+  saveFailedCheck,
+} from "../../workflows/check/full-check.ts";
 import { CHECK_SYNTAX, toCacheRequest } from "../invocation/check-arguments.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { getFormat, toEvidenceOptions, toScopeOptions } from "../invocation/options.ts";
@@ -48,7 +53,7 @@ async function scanAndPrint(plainContext: Context, lookup: CacheLookup): Promise
   const stderr = captureLines(plainContext.err);
   const context = { ...plainContext, err: stderr.stream };
   const { args, host } = context;
-  const options = {
+  const options: CheckOptions = {
     scopes: toScopeOptions(args),
     approvalsFile: args.flags.get("--approved"),
     reportMaker: getReportMaker(context),

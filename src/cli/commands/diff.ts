@@ -1,6 +1,6 @@
 // The `diff` command.
 
-import { diffRevisions } from "../../workflows/revisions/diff.ts";
+import { type DiffOptions, diffRevisions } from "../../workflows/revisions/diff.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { getFormat, toEvidenceOptions, toRevisionOptions } from "../invocation/options.ts";
 import { printApprovalsSummary } from "../printing/approvals.ts";
@@ -12,7 +12,7 @@ import { warnMany } from "../printing/warnings.ts";
 
 async function run(context: Context): Promise<0 | 1> {
   const { host, args, err } = context;
-  const options = {
+  const options: DiffOptions = {
     ...toRevisionOptions(args),
     approvalsFile: args.flags.get("--approved"),
     evidence: toEvidenceOptions(args),

@@ -6,7 +6,7 @@ import { errorReport, type Report, reportOf } from "../../output/report.ts";
 import { commitText } from "../../output/text.ts";
 import { safe } from "../../redact/safe.ts";
 import { redactMessage } from "../../workflows/reports/messages.ts";
-import { type LogSummary, logCommits } from "../../workflows/revisions/log.ts";
+import { type LogOptions, type LogSummary, logCommits } from "../../workflows/revisions/log.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { getFormat, toEvidenceOptions, toRevisionOptions } from "../invocation/options.ts";
 import { createDepthObserver, startProgress } from "../printing/observers.ts";
@@ -49,7 +49,7 @@ function printWarnings(context: Context, summary: LogSummary): void {
 async function run(context: Context): Promise<0 | 2> {
   const { host, args, out } = context;
   const isJson = getFormat(args) === "json";
-  const options = {
+  const options: LogOptions = {
     ...toRevisionOptions(args),
     allRefs: args.flags.has("--all"),
     match: args.flags.get("--match"),

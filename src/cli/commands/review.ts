@@ -5,6 +5,7 @@ import { UserError } from "../../machine/errors.ts";
 import { counted } from "../../output/phrases.ts";
 import { changesText } from "../../output/text.ts";
 import { finishReview, startReview } from "../../workflows/decisions/review.ts";
+import type { EvidenceOptions } from "../../workflows/reports/add-evidence.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { toEvidenceOptions, toScopeOptions } from "../invocation/options.ts";
 import { recordPrintedAlarms } from "../printing/alarms.ts";
@@ -16,7 +17,7 @@ import { warn } from "../printing/warnings.ts";
 
 async function scanAndAsk(context: Context, dialogue: Dialogue) {
   const { host, args } = context;
-  const evidence = { ...toEvidenceOptions(args), patch: true };
+  const evidence: EvidenceOptions = { ...toEvidenceOptions(args), patch: true };
   const review = await startReview(host, toScopeOptions(args), evidence, createScanObserver(context));
   warnOfMissingFolders(context, review.missingFolders);
   if (!review.hasBaseline)

@@ -1,7 +1,7 @@
 // The `watch` command.
 
 import { UserError } from "../../machine/errors.ts";
-import { createWatch } from "../../workflows/watch/watch-loop.ts";
+import { createWatch, type WatchOptions } from "../../workflows/watch/watch-loop.ts";
 import type { Arguments } from "../invocation/arguments.ts";
 import type { Command, Context } from "../invocation/command.ts";
 import { toEvidenceOptions, toScopeOptions } from "../invocation/options.ts";
@@ -28,7 +28,11 @@ async function run(blockingContext: Context): Promise<0> {
   const err = blockingContext.err.queued?.() ?? blockingContext.err;
   const context = { ...blockingContext, out, err };
   const { host, args } = context;
-  const options = { scopes: toScopeOptions(args), evidence: toEvidenceOptions(args), pollSeconds: parseInterval(args) };
+  const options: WatchOptions = {
+    scopes: toScopeOptions(args),
+    evidence: toEvidenceOptions(args),
+    pollSeconds: parseInterval(args),
+  };
   const watch = createWatch(host, options, createWatchObserver(context));
   if (!watch.hasBaseline) warn(context, "there is no baseline yet, so all that is there is new; accept makes one");
 

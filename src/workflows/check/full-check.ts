@@ -28,7 +28,7 @@ import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import { redactMessage } from "../reports/messages.ts";
 import { resolveSearchRoots, type ScopeOptions } from "../scopes/options.ts";
-import { type ScanObserver, type ScopesScan, scanSelectedScopes } from "../scopes/scan-scopes.ts";
+import { type ScanObserver, type ScanRequest, type ScopesScan, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 import type { CacheLookup } from "./cache-lookup.ts";
 import { saveCheckToCache } from "./save-cache.ts";
 
@@ -128,7 +128,7 @@ export async function runFullCheck(
   const impliesDeep = impliesDeepScan(trusted?.approvals, scopes.deep);
 
   const keeps = createMayChangeTest(loaded, trusted !== undefined);
-  const request = { scopes, baseline: loaded, keeps, prefersDeepFolders: impliesDeep };
+  const request: ScanRequest = { scopes, baseline: loaded, keeps, prefersDeepFolders: impliesDeep };
   const scanned = await scanSelectedScopes(host, request, observer);
   const { scan, selection, transientScopes } = scanned;
 

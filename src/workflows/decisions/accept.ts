@@ -22,7 +22,7 @@ import type { Host } from "../host.ts";
 import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
-import { type ScanObserver, scanSelectedScopes } from "../scopes/scan-scopes.ts";
+import { type ScanObserver, type ScanRequest, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 import { requirePatternsInScopes } from "../scopes/skip-patterns.ts";
 import { createPendingChangeFinder } from "./pending-changes.ts";
 
@@ -121,7 +121,7 @@ export async function acceptChanges(
 
   const prefersDeepFolders = impliesDeepScan(file?.approvals, scopes.deep);
   const keeps = (): boolean => file !== undefined || alarms.byScope.size > 0;
-  const request = { scopes, baseline, recoveredDepths: corrupt?.depths, keeps, prefersDeepFolders };
+  const request: ScanRequest = { scopes, baseline, recoveredDepths: corrupt?.depths, keeps, prefersDeepFolders };
   const scanned = await scanSelectedScopes(host, request, observer);
   const { scan } = scanned;
   requirePatternsInScopes(machine, scopes, scan);

@@ -1,6 +1,7 @@
 // The `find` workflow: search the files on disk, optionally search the branches too, and report the hits.
 
 import { UserError } from "../../machine/errors.ts";
+import type { LocalMachine } from "../../machine/local.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Hit } from "../../model/search.ts";
 import { counted, partlyFollowed } from "../../output/phrases.ts";
@@ -15,7 +16,7 @@ import { createDigestMasker } from "../reports/mask-digests.ts";
 import { redactMessage } from "../reports/messages.ts";
 import type { BranchSearch, BranchSearchStart } from "../revisions/search-branches.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
-import { type ScanObserver, scanSelectedScopes } from "../scopes/scan-scopes.ts";
+import { type ScanObserver, type ScanRequest, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 
 export type DiskSearch = BranchSearchStart & Searched;
 
@@ -46,8 +47,13 @@ export async function searchDisk(
 ): Promise<DiskSearch> {
   const matcher = matcherFor(text);
   // A search must also find the hooks of a hook manager that is not installed in this clone yet.
-  const machine = { ...host.machine, presumesInstalled: true };
-  const request = { scopes, baseline: loadOptionalBaseline(host, scopes), isExhaustive: true, keeps: () => true };
+  const machine: LocalMachine = { ...host.machine, presumesInstalled: true };
+  const request: ScanRequest = {
+    scopes,
+    baseline: loadOptionalBaseline(host, scopes),
+    isExhaustive: true,
+    keeps: () => true,
+  };
   const scanned = await scanSelectedScopes({ ...host, machine }, request, observer);
   return { ...scanned, ...hitsIn(scanned.scan, matcher), machine, matcher };
 }

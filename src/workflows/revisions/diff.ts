@@ -9,7 +9,7 @@ import type { ScannedSnapshot } from "../../model/snapshot.ts";
 import { type Report, reportOf } from "../../output/report.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";
 import { entriesOf } from "../../scan/entries/order.ts";
-import { type OpenRevision, openRevision } from "../../scan/revisions/revision.ts";
+import { type OpenRevision, openRevision, type RevisionScanOptions } from "../../scan/revisions/revision.ts";
 import { scanPair } from "../../scan/revisions/revision-pair.ts";
 import { type ApprovalsSummary, dropApprovedChanges, impliesDeepScan } from "../approvals/apply-approvals.ts";
 import { loadCommittedApprovals } from "../approvals/committed-approvals.ts";
@@ -83,7 +83,7 @@ async function compareSides(
       ? undefined
       : loadCommittedApprovals(machine, options.approvalsFile, range.top, [base.machine, tip.machine]);
   const isDeepByApprovals = impliesDeepScan(trusted?.approvals, options.deep);
-  const scanOptions = {
+  const scanOptions: RevisionScanOptions = {
     deep: isDeepByApprovals || (options.deep ?? isStoredAsDeep(host, folder, observer)),
     skip: toRepositoryPatterns(machine, options.skip, range.top),
     parsed: new ParseCache(),
@@ -104,7 +104,7 @@ async function compareSides(
   ];
 
   const status = changes.length > 0 ? "changed" : "match";
-  const unmasked = { ...reportOf(status, now, changes), isRevision: true, approved: summary?.approvedCount };
+  const unmasked: Report = { ...reportOf(status, now, changes), isRevision: true, approved: summary?.approvedCount };
   const scanHead = (): Promise<ScannedSnapshot> =>
     openSide(resolveSides(range.top, ["HEAD"]).before, "HEAD").scan(scanOptions);
   const isWorkingTree = range.after === undefined;

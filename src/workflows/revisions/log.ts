@@ -74,8 +74,12 @@ async function readCommits(
       for (const warning of step.warnings) warnings.add(warning);
       if (isCutOff) shallowEnds.push(commit);
       if (isCutOff || commit.changes.length === 0) continue;
-      const range = { top, ...trees, commits: () => undefined };
-      const detailed = await addEvidence(commit.changes, { snapshot: old, range }, now, options.evidence);
+      const detailed = await addEvidence(
+        commit.changes,
+        { snapshot: old, range: { top, ...trees, commits: () => undefined } },
+        now,
+        options.evidence,
+      );
       progress.clear();
       observer.onCommit({ ...commit, changes: detailed.map(step.annotate) });
     }

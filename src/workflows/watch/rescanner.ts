@@ -27,7 +27,13 @@ import type { Host } from "../host.ts";
 import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";
 import { createDigestMasker } from "../reports/mask-digests.ts";
 import type { ScopeOptions } from "../scopes/options.ts";
-import { planScan, type ScanObserver, type ScanPlan, scanPlannedScopes } from "../scopes/scan-scopes.ts";
+import {
+  planScan,
+  type ScanObserver,
+  type ScanPlan,
+  type ScanRequest,
+  scanPlannedScopes,
+} from "../scopes/scan-scopes.ts";
 
 export interface RescanOptions {
   scopes: ScopeOptions;
@@ -156,7 +162,13 @@ export function createRescanner(dataHost: Host, options: RescanOptions, observer
 
     const recorder = recorderOn(host.machine);
     const recordingHost = { ...host, machine: recorder.machine };
-    const request = { scopes, baseline: accepted, keeps: () => true, parsed, pause: createPause(previous) };
+    const request: ScanRequest = {
+      scopes,
+      baseline: accepted,
+      keeps: () => true,
+      parsed,
+      pause: createPause(previous),
+    };
     const { scan } = await scanPlannedScopes(recordingHost, plan, request, observer);
     await previous;
     parsed.dropUnused();

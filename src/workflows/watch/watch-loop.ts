@@ -8,6 +8,7 @@ import { watchersOn } from "../../machine/watchers.ts";
 import { checkedPath } from "../../store/checked.ts";
 import { alarmsPath, baselinePath } from "../../store/data-files.ts";
 import type { Host } from "../host.ts";
+import type { ScopeOptions } from "../scopes/options.ts";
 import { resolveExistingFolder } from "../user-paths.ts";
 import { groupProbesByFolder, haveSameProbes, listWatchedPaths, type ProbeGroup } from "./probe-groups.ts";
 import {
@@ -85,7 +86,7 @@ export function createWatch(initialHost: Host, options: WatchOptions, observer: 
   const watchers = watchersOn(initialHost.machine, markDirty);
   const files = { ...initialHost.machine.files, browse: watchers.browse };
   const host = { ...initialHost, machine: { ...initialHost.machine, cwd: () => cwd, files } };
-  const scopes = { ...options.scopes, allowsMissingFolders: true };
+  const scopes: ScopeOptions = { ...options.scopes, allowsMissingFolders: true };
   const rescanner = createRescanner(initialHost, { ...options, scopes }, observer);
   const groups = new Map<string, ProbeGroup>();
   const stale = { plan: true, scan: true };
