@@ -7,7 +7,7 @@ import { lines } from "../../output/text.ts";
 import { safePath } from "../../redact/safe.ts";
 import { entriesOf } from "../../scan/entries/order.ts";
 import { scopesById } from "../../scan/scopes.ts";
-import { CURRENT_FORMAT } from "../../store/formats.ts";
+import { FORMAT } from "../../store/formats.ts";
 import type { Diagnosis } from "../../workflows/inspect/doctor.ts";
 import { redactMessage } from "../../workflows/reports/messages.ts";
 import type { Context } from "../invocation/command.ts";
@@ -32,7 +32,7 @@ function describeBaseline({ baseline, baselineProblem }: Diagnosis): string {
   const entryCount = scopes.reduce((sum, { entries }) => sum + entries.length, 0);
   const deepCount = scopes.filter(({ coverage }) => coverage.deep).length;
   const depth = deepCount === 0 ? "not deep" : deepCount === scopes.length ? "deep" : `deep in ${deepCount} of them`;
-  const oldFormat = format < CURRENT_FORMAT ? `; in format ${format} until the next accept` : "";
+  const oldFormat = format < FORMAT ? `; in format ${format} until the next accept` : "";
   return `healthy: ${counted(entryCount, "entry", "entries")} in ${counted(scopes.length, "scope")}, ${depth}${oldFormat}`;
 }
 

@@ -5,7 +5,7 @@ import { workTreesOn } from "../../machine/work-tree.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { type Group, groupedText, groupsOf } from "../../output/groups.ts";
+import { type ChangeGroup, groupedText, groupsOf } from "../../output/groups.ts";
 import { reportJson } from "../../output/json.ts";
 import { reportMarkdown } from "../../output/markdown.ts";
 import { counted, isFoldable } from "../../output/phrases.ts";
@@ -38,7 +38,7 @@ export function printJson(context: Context, report: Report): void {
 }
 
 /** Groups changes by the plugin or repository that they are in. */
-export function groupChanges({ host }: Context, changes: readonly Change[]): Group[] {
+export function groupChanges({ host }: Context, changes: readonly Change[]): ChangeGroup[] {
   const findWorkTree = workTreesOn(host.machine);
   const getGroupName = (entry: Entry): Safe => {
     const { scope } = entry;

@@ -8,7 +8,7 @@ import { counted, partlyFollowed } from "../../output/phrases.ts";
 import { type Report, reportOf } from "../../output/report.ts";
 import { safePath } from "../../redact/safe.ts";
 import { entriesOf } from "../../scan/entries/order.ts";
-import { hitsIn, type Searched } from "../../search/hits.ts";
+import { hitsIn, type SearchResult } from "../../search/hits.ts";
 import { matcherFor } from "../../search/matcher.ts";
 import { loadBaseline } from "../../store/store.ts";
 import type { Host } from "../host.ts";
@@ -18,7 +18,7 @@ import type { BranchSearch, BranchSearchStart } from "../revisions/search-branch
 import type { ScopeOptions } from "../scopes/options.ts";
 import { type ScanObserver, type ScanRequest, scanSelectedScopes } from "../scopes/scan-scopes.ts";
 
-export type DiskSearch = BranchSearchStart & Searched;
+export type DiskSearch = BranchSearchStart & SearchResult;
 
 export interface FindResult {
   report: Report;
