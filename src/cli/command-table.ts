@@ -6,12 +6,12 @@ type CommandLoader = () => Promise<{ command: Command }>;
 
 /** The keys are the headings of the help. */
 const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, CommandLoader>>>> = {
-  "Notice a change": {
+  "Detect changes": {
     check: () => import("./commands/check.ts"),
     watch: () => import("./commands/watch.ts"),
     diff: () => import("./commands/diff.ts"),
   },
-  "Decide on it": {
+  "Manage the baseline": {
     review: () => import("./commands/review.ts"),
     accept: () => import("./commands/accept.ts"),
     export: () => import("./commands/export.ts"),
@@ -21,11 +21,11 @@ const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, CommandLoa
     list: () => import("./commands/list.ts"),
     explain: () => import("./commands/explain.ts"),
   },
-  "Hunt for a known hook": {
+  "Search for a known hook": {
     find: () => import("./commands/find.ts"),
     log: () => import("./commands/log.ts"),
   },
-  "Look at gledach-snare's own state": {
+  "Inspect gledach-snare's own data": {
     report: () => import("./commands/report.ts"),
     doctor: () => import("./commands/doctor.ts"),
   },

@@ -18,17 +18,17 @@ export async function formatGeneralHelp(): Promise<string> {
     groups.flatMap(({ commands }) => commands.map(({ name, operands, summary }) => [`${name} ${operands}`, summary])),
   );
   return lines([
-    "gledach-snare remembers what your coding agents and editors run by themselves, and speaks when that changes.",
+    "gledach-snare remembers what your coding agents and editors run by themselves, and reports any change.",
     "",
     "Usage: gledach-snare <command> [flags]",
     "",
     ...groups.flatMap(({ heading, commands }) => [heading, ...rows.splice(0, commands.length), ""]),
     ...formatIndentedTable([
-      ["--help", "Show this help or, after a command, its flags (--deep, --json, --data-dir and others)"],
+      ["--help", "Show this help. After a command, show its flags (--deep, --json, --data-dir and others)"],
       ["--version", "Show the version"],
     ]),
     "",
-    "Exit codes: 0 no difference, 1 a difference, 2 no answer could be given.",
+    "Exit codes: 0 nothing changed, 1 something changed, 2 an error prevented an answer.",
   ]);
 }
 

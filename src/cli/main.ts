@@ -23,7 +23,7 @@ function listFlags(tokens: readonly Token[]): string[] {
 async function loadCommand(name: string): Promise<Command> {
   const load = COMMAND_LOADERS.get(name);
   if (load) return (await load()).command;
-  const advice = suggestClosest(name, [...COMMAND_LOADERS.keys(), "help"]) || "; --help lists them";
+  const advice = suggestClosest(name, [...COMMAND_LOADERS.keys(), "help"]) || "; --help lists the commands";
   throw new UserError(`unknown command ${name}${advice}`);
 }
 
@@ -31,7 +31,7 @@ async function loadCommand(name: string): Promise<Command> {
 async function runWithoutCommand({ out, err }: Terminal, flags: string[], wantsHelp: boolean): Promise<0 | 2> {
   const [firstFlag] = flags;
   if (!wantsHelp && firstFlag !== undefined) {
-    const advice = suggestClosest(firstFlag, ["--help", "--version"]) || "; --help lists them";
+    const advice = suggestClosest(firstFlag, ["--help", "--version"]) || "; --help lists the commands";
     throw new UserError(`no command was given${advice}`);
   }
   (wantsHelp ? out : err).write(await formatGeneralHelp());

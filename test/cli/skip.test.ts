@@ -82,7 +82,7 @@ test("a pattern takes files out of a neighbourhood, and a link into a skipped fo
 
 for (const [flags, why] of [
   [["--skip", "!src"], /cannot be negated/],
-  [["--skip", "../other/**"], /in none of the folders read/],
+  [["--skip", "../other/**"], /outside all the scanned folders/],
   [["--skip", "src", "--under", "."], /cannot be changed with --under/],
 ])
   test(`accept ${flags.join(" ")} is refused`, async () => {

@@ -48,7 +48,10 @@ test("a plugin that is gone can be named, and a name that is unknown or ambiguou
   const box = world(installed(["one", "1", pluginRunning("")]));
   await box.after(installed(), "--deep");
   assert.match((await box.run("accept", "--under", "one")).out, /Accepted 2 changes/);
-  assert.match((await box.run("accept", "--under", "none")).err, /--under none is no file or folder/);
+  assert.match(
+    (await box.run("accept", "--under", "none")).err,
+    /--under none matches no file, folder or scanned plugin/,
+  );
   box.write({ ...FILES, "~/.cursor/plugins/local/one/hooks/hooks.json": hook("namesake") });
   const { code, err } = await box.run("accept", "--under", "one");
   assert.deepEqual([code, /could be .* or /.test(err)], [2, true]);

@@ -20,18 +20,18 @@ import { warn } from "../printing/warnings.ts";
 
 /** The baseline stores these flags, so the summary says what each means for later runs. */
 const LASTING_EFFECTS: [Flag, string][] = [
-  ["--deep", "These scopes are now read deeply."],
-  ["--no-deep", "These scopes are now read without --deep."],
-  ["--recursive", "check --all now also finds the folders that are added below."],
-  ["--no-skip", "Their earlier patterns to skip are forgotten."],
-  ["--repo", "Each branch that you accept here is now quiet on every branch and in every worktree."],
-  ["--no-repo", "The accepted states of other branches are forgotten."],
+  ["--deep", "These scopes are now scanned with --deep."],
+  ["--no-deep", "These scopes are now scanned without --deep."],
+  ["--recursive", "check --all now also finds new subfolders."],
+  ["--no-skip", "Their earlier --skip patterns are cleared."],
+  ["--repo", "Each branch that you accept now keeps its own baseline, which counts in every worktree."],
+  ["--no-repo", "The baselines of other branches are deleted."],
 ];
 
 function toAcceptOptions(args: Arguments): AcceptOptions {
   const { flags, ids } = args;
   if (flags.has("--under") && (flags.has("--skip") || flags.has("--no-skip")))
-    throw new UserError("patterns to skip are kept for whole scopes, so they cannot be changed with --under");
+    throw new UserError("--skip patterns apply to whole scopes, so they cannot be changed with --under");
   return {
     scopes: toScopeOptions(args),
     ids,
@@ -49,7 +49,9 @@ function formatSummary({ flags }: Arguments, result: AcceptResult): string {
       ? `Accepted ${counted(accepted.length, "change")} into ${safePath(result.baselinePath)}${pending}.`
       : `Nothing ${unseen.length > 0 ? "was accepted" : "new to accept"}${pending}.`,
     ...LASTING_EFFECTS.flatMap(([flag, effect]) => (flags.has(flag) ? [effect] : [])),
-    ...(result.isDeepByApprovals ? ["The approvals are deep, so these folders are read deeply."] : []),
+    ...(result.isDeepByApprovals
+      ? ["The approvals came from a deep scan, so these folders are now scanned with --deep."]
+      : []),
   ].join(" ");
 }
 
@@ -81,11 +83,11 @@ async function run(context: Context): Promise<0 | 1> {
 export const command: Command = {
   name: "accept",
   operands: "[folder…]",
-  summary: "Trust the changes that check showed or, with no alarm, what is there now",
+  summary: "Trust the changes that check showed, or the current settings if there was no alarm",
   details:
-    "Reads the same scopes as check and replaces only those. After an alarm, a change that it did not show is printed\n" +
-    "and left pending, with exit code 1. --deep, --no-deep and --skip are remembered for the scopes, --repo for their\n" +
-    "repository, and -r for the folders named.",
+    "Scans the same scopes as check, and replaces only those in the baseline. After an alarm, any change that the\n" +
+    "alarm did not show is printed and left pending, and the exit code is 1. Later runs reuse these options: --deep,\n" +
+    "--no-deep and --skip for the scopes, --repo for their repository, and -r for the named folders.",
   flags: [
     "--recursive",
     "--approved",
@@ -101,6 +103,6 @@ export const command: Command = {
     "--all",
     "--verbose",
   ],
-  flagHelp: { "--approved": "Only the entries in this file, which export wrote" },
+  flagHelp: { "--approved": "Accept only the entries in FILE, written by export" },
   run,
 };

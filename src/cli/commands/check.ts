@@ -83,10 +83,10 @@ async function run(context: Context): Promise<0 | 1> {
 
 export const command: Command = {
   ...CHECK_SYNTAX,
-  summary: "Compare with the baseline, and speak only if something differs",
+  summary: "Compare with the baseline, and print only what has changed",
   details:
-    "Reads your user settings and the folders named, or the current one, each with its parents up to the root of\n" +
-    "its git work tree. The first run records what is there. Exits 1 on a difference.",
+    "Scans your user settings and the named folders, or the current one, along with their parents up to the root of\n" +
+    "the git work tree. The first run records the baseline. Exits 1 if something has changed.",
   run,
   onFailure(context, message) {
     printErrorReport(context, message);

@@ -32,10 +32,10 @@ async function run(context: Context): Promise<0 | 1> {
 export const command: Command = {
   name: "diff",
   operands: "[A [B] | A...B]",
-  summary: "Show what a pull or a pull request would make you run",
+  summary: "Show how a pull or a pull request would change what runs automatically",
   details:
-    "Compares the tracked files of two git revisions, or of one and the working tree, as git diff would choose them.\n" +
-    "With none it is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 on a difference.",
+    "Compares the tracked files of two git revisions, or of one revision and the working tree, with the operands of\n" +
+    "git diff. The default is HEAD...@{upstream}. It needs no baseline and writes nothing. Exits 1 if they differ.",
   flags: ["--deep", "--no-deep", "--approved", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
   formats: ["text", "json", "sarif", "markdown"],
   run,

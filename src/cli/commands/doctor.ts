@@ -17,7 +17,7 @@ export const command: Command = {
   operands: "[folder…]",
   summary: "Show the data directory, the baseline's health and which settings files exist",
   details:
-    "Problems come first, and --verbose has what does not fit a screen. It writes nothing, and never prints a hook's command.",
+    "Lists problems first. Use --verbose for the full lists. It writes nothing, and never prints a hook's command.",
   flags: ["--deep", "--no-deep", "--verbose"],
   run,
 };

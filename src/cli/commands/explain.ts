@@ -21,9 +21,9 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "explain",
   operands: "[folder…]",
-  summary: "Say when each entry runs, what it reaches and who accepted it",
+  summary: "Show when each entry runs, what it reaches and who accepted it",
   details:
-    "Reads the files afresh and stores nothing. Scripts are always followed; --deep adds the other deep entries.",
+    "Scans the files again and writes nothing. It always follows scripts, and --deep adds the other deep entries.",
   flags: ["--recursive", "--only", "--under", "--deep", "--no-deep", "--all", "--format"],
   formats: ["text", "markdown"],
   run,

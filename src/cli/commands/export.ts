@@ -23,7 +23,7 @@ function printWarnings(context: Context, result: ExportResult): void {
   if (!isInWorkTree)
     warn(
       context,
-      `${folder} is not in a git work tree, so private entries cannot be told from shared ones. Read the export before you share it`,
+      `${folder} is not in a git work tree, so the export may include private entries. Read the export before you share it`,
     );
   if (nonPortableCount > 0)
     warn(
@@ -53,8 +53,8 @@ export const command: Command = {
   operands: "[folder]",
   summary: "Print a folder's accepted entries, for a team to use with --approved",
   details:
-    "With no folder it is the current work tree. It leaves out, and counts, what is outside the folder or not\n" +
-    "committed. It writes nothing: redirect it to a file.",
+    "The default folder is the current work tree. Entries that are outside the folder or not committed are left out,\n" +
+    "and counted in a warning. The approvals go to standard output, so redirect them to a file.",
   flags: [],
   run,
 };

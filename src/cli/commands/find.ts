@@ -54,11 +54,11 @@ async function run(context: Context): Promise<0 | 1 | 2> {
 export const command: Command = {
   name: "find",
   operands: "TEXT [folder…]",
-  summary: "Search all that runs by itself for a text, a path or a SHA-256",
+  summary: "Search everything that runs automatically for a text, a path or a SHA-256",
   details:
-    "Reads your user settings and the folders deeply: whole commands, URLs, names, paths, and the scripts that are\n" +
-    "reached. Letter case does not count. It needs no baseline and writes nothing. Exits 1 on a hit and, with none,\n" +
-    "2 if something could not be read.",
+    "Scans your user settings and the folders deeply, and searches commands, URLs, names, paths and the scripts that\n" +
+    "hooks reach. The search ignores letter case. It needs no baseline and writes nothing. Exits 1 on a hit, and 2 if\n" +
+    "there is no hit but something could not be read.",
   flags: ["--recursive", "--branches", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   run,

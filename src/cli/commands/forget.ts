@@ -14,7 +14,7 @@ async function run(context: Context): Promise<0> {
     out.write(`Forgot ${safePath(id)} and its ${counted(count, "entry", "entries")}.\n`);
   for (const root of roots)
     out.write(
-      `--all no longer searches below ${safePath(root)}. The folders that were accepted there stay remembered.\n`,
+      `--all no longer searches below ${safePath(root)}. The folders that were accepted there stay in the baseline.\n`,
     );
   return 0;
 }
@@ -22,8 +22,8 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "forget",
   operands: "<folder…>",
-  summary: "Drop a folder from the baseline",
-  details: "The folder need not exist. It may also be a settings folder that a variable once named.",
+  summary: "Remove a folder from the baseline",
+  details: "The folder need not exist. It may also be a settings folder named by a variable such as CODEX_HOME.",
   flags: [],
   run,
 };

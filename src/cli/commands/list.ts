@@ -23,8 +23,8 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "list",
   operands: "[folder…]",
-  summary: "Print everything that runs by itself, accepted or not",
-  details: "Reads the same scopes as check, and writes nothing.",
+  summary: "List everything that runs automatically, accepted or not",
+  details: "Scans the same scopes as check, and writes nothing.",
   flags: ["--recursive", "--under", "--deep", "--no-deep", "--all", "--verbose", "--format", "--json"],
   formats: ["text", "json"],
   run,

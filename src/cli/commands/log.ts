@@ -77,11 +77,14 @@ export const command: Command = {
   operands: "[range]",
   summary: "List the commits that changed what runs, newest first",
   details:
-    "Each commit is compared with its first parent, as diff would. The range is git's, as in main..topic; with none\n" +
-    "it is all that leads to HEAD. It needs no baseline, writes nothing and exits 0.\n" +
-    "If a commit cannot be read it lists the others, and exits 2.",
+    "Compares each commit with its first parent, as diff would. The range uses git's syntax, as in main..topic, and\n" +
+    "the default is the whole history of HEAD. It needs no baseline, writes nothing and exits 0.\n" +
+    "If a commit cannot be read, it lists the others and exits 2.",
   flags: ["--deep", "--no-deep", "--all", "--match", "--skip", "-C", "--patch", "--verbose", "--format", "--json"],
-  flagHelp: { "--all": "Every local and remote-tracking branch, and every tag", "--patch": "Show each script's edit" },
+  flagHelp: {
+    "--all": "Include every local and remote-tracking branch, and every tag",
+    "--patch": "Show each script's edit",
+  },
   formats: ["text", "json"],
   run,
   onFailure: printErrorReport,

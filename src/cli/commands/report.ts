@@ -23,7 +23,7 @@ function printJournal(context: Context): void {
   const batches = new Map<string, WatchEvent[]>();
   for (const { sighting: event } of lines) memo(batches, event.at + event.state, () => []).push(event);
   for (const events of batches.values()) out.write(sightingsText(events, getTextStyle(context)));
-  if (lines.length + problems.length === 0) out.write("The journal is empty: no watch has seen a change.\n");
+  if (lines.length + problems.length === 0) out.write("The journal is empty: watch has recorded no change.\n");
 }
 
 function printLatestReport(context: Context): void {
@@ -42,9 +42,9 @@ async function run(context: Context): Promise<0> {
 export const command: Command = {
   name: "report",
   operands: "",
-  summary: "Print the last check's report, or what watch has seen",
+  summary: "Print the last check's report, or the changes that watch recorded",
   details: "Prints latest.json from the data directory or, with --journal, the journal. It reads no settings.",
   flags: ["--journal", "--json"],
-  flagHelp: { "--json": "With --journal, one JSON object a line; the report is always JSON" },
+  flagHelp: { "--json": "With --journal, print one JSON object per line. The report is always JSON" },
   run,
 };

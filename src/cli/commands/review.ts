@@ -21,7 +21,10 @@ async function scanAndAsk(context: Context, dialogue: Dialogue) {
   const review = await startReview(host, toScopeOptions(args), evidence, createScanObserver(context));
   warnOfMissingFolders(context, review.missingFolders);
   if (!review.hasBaseline)
-    warn(context, "there is no baseline yet. Until you accept something, the first check will trust all that it finds");
+    warn(
+      context,
+      "there is no baseline yet. Until you accept something, the first check will trust everything that it finds",
+    );
   return { initial: review.changes, ...(await askAboutChanges(context, dialogue, review)) };
 }
 
@@ -30,7 +33,7 @@ async function run(context: Context): Promise<0> {
   const dialogue = out.isTerminal() ? openDialogue() : undefined;
   if (!dialogue)
     throw new UserError(
-      "review needs a terminal. Without one, read the changes with check --patch, and take them in with accept --only",
+      "review needs a terminal. Without one, read the changes with check --patch, and accept them with accept --only",
     );
   const { initial, shown, acceptedCount } = await scanAndAsk(context, dialogue).finally(dialogue.close);
 
@@ -43,7 +46,7 @@ async function run(context: Context): Promise<0> {
   recordPrintedAlarms(context, outcome.alarmUpdate);
 
   const pending = pendingCount > 0 ? `; ${pendingCount} still pending` : "";
-  const depth = acceptedCount > 0 && args.flags.has("--deep") ? " Their scopes are now read deeply." : "";
+  const depth = acceptedCount > 0 && args.flags.has("--deep") ? " Their scopes are now scanned with --deep." : "";
   const isEmpty = initial.length + newChanges.length === 0;
   out.write(isEmpty ? "Nothing to review.\n" : `\nAccepted ${counted(acceptedCount, "change")}${pending}.${depth}\n`);
   return 0;

@@ -34,7 +34,8 @@ async function run(blockingContext: Context): Promise<0> {
     pollSeconds: parseInterval(args),
   };
   const watch = createWatch(host, options, createWatchObserver(context));
-  if (!watch.hasBaseline) warn(context, "there is no baseline yet, so all that is there is new; accept makes one");
+  if (!watch.hasBaseline)
+    warn(context, "there is no baseline yet, so every entry is reported as new; run accept to create one");
 
   for (const signal of STOP_SIGNALS) process.once(signal, watch.stop);
   try {
@@ -50,11 +51,11 @@ async function run(blockingContext: Context): Promise<0> {
 export const command: Command = {
   name: "watch",
   operands: "[folder…]",
-  summary: "Tell of each change as it comes and goes, until interrupted",
+  summary: "Report each change as it appears or disappears, until interrupted",
   details:
-    "Watches what check would read, in the foreground. It installs and accepts nothing.\n" +
-    "What it sees goes into the journal, which report --journal prints.",
+    "Watches the files that check would scan, in the foreground. It installs and accepts nothing.\n" +
+    "It records each change in the journal, which report --journal prints.",
   flags: ["--recursive", "--deep", "--no-deep", "--all", "--patch", "--verbose", "--interval", "--json"],
-  flagHelp: { "--json": "Print one JSON object a line", "--verbose": "Show ids and line numbers" },
+  flagHelp: { "--json": "Print one JSON object per line", "--verbose": "Show ids and line numbers" },
   run,
 };

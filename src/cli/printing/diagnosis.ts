@@ -66,10 +66,10 @@ function formatStoredSections({ baseline, checked }: Diagnosis): string[] {
     states.map(({ branch }) => [safePath(id), safePath(branch)]),
   );
   return [
-    ...formatSection("Scopes remembered", [...scopesById(baseline).values()].map(toScopeRow)),
-    ...formatSection("Roots that --all searches below", toPathRows(baseline?.roots)),
-    ...formatSection("Branches remembered", branches),
-    ...formatSection("Folders checked, and not remembered", toPathRows(checked.folders)),
+    ...formatSection("Scopes in the baseline", [...scopesById(baseline).values()].map(toScopeRow)),
+    ...formatSection("Folders that --all searches recursively", toPathRows(baseline?.roots)),
+    ...formatSection("Branch baselines", branches),
+    ...formatSection("Folders checked, but not in the baseline", toPathRows(checked.folders)),
   ];
 }
 
@@ -85,7 +85,7 @@ export function formatDiagnosis({ args, host, version }: Context, diagnosis: Dia
   const [stored, scanned] = [scopesById(baseline), scopesById(scan)];
   const scannedRows = scan.scopes.map((scope) => [
     ...toScopeRow(scope),
-    stored.has(scope.scope.id) ? "remembered" : "new",
+    stored.has(scope.scope.id) ? "accepted" : "new",
   ]);
   // A stored scope like `CODEX_HOME=/x` is scanned on every run, unless no tool at this depth uses its variable.
   const unscanned = [...stored.values()].filter(({ scope }) => scope.kind === "moved" && !scanned.has(scope.id));
@@ -107,11 +107,11 @@ export function formatDiagnosis({ args, host, version }: Context, diagnosis: Dia
       ["Baseline", describeBaseline(diagnosis)],
     ]),
     "",
-    ...formatSection("Scopes read", scannedRows, maxRows),
+    ...formatSection("Scopes scanned", scannedRows, maxRows),
     ...formatSection("Scripts skipped", listSkipRows(scan)),
-    ...formatSection("Scopes kept, in which there is nothing to read", unscanned.map(toScopeRow), maxRows),
+    ...formatSection("Scopes in the baseline with nothing to scan", unscanned.map(toScopeRow), maxRows),
     ...formatSection("Files found", listsFiles ? present : countFilesByTool(present)),
-    ...(verbose ? [...formatSection("Not there", absent), ...formatStoredSections(diagnosis)] : []),
+    ...(verbose ? [...formatSection("Locations with no file", absent), ...formatStoredSections(diagnosis)] : []),
     verbose ? `${summary}.` : `${summary} (--verbose lists them).`,
   ]);
 }

@@ -69,6 +69,6 @@ export function formatNoReportHint(context: Context): string {
 export function warnOfMissingFolders(context: Context, folders: readonly string[]): void {
   for (const folder of folders) {
     const command = formatCommand(context, "forget", [folder], `on ${safePath(folder)}`);
-    context.err.write(`gledach-snare: a remembered folder is gone; to drop it, run${command}\n`);
+    context.err.write(`gledach-snare: a folder in the baseline no longer exists; to remove it, run${command}\n`);
   }
 }

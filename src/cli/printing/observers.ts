@@ -26,6 +26,9 @@ export function createScanObserver(context: Context): ScanObserver {
 export function createDepthObserver(context: Context): DepthObserver {
   return {
     onDepthUnknown: (cause) =>
-      warn(context, `cannot tell whether this folder is deep, so the answer is shallow without --deep: ${cause}`),
+      warn(
+        context,
+        `cannot tell whether this folder was accepted with --deep, so it is scanned without --deep: ${cause}`,
+      ),
   };
 }

@@ -11,9 +11,9 @@ import { warn } from "./warnings.ts";
 
 const CHOICES = [
   { key: "y", aliases: ["yes"], help: "accept this change" },
-  { key: "a", aliases: ["all"], help: "accept this one and the rest of its group, as they are listed above" },
-  { key: "n", aliases: ["no", "s", "skip"], help: "skip it: check goes on reporting it" },
-  { key: "m", aliases: ["note"], help: "add a note, which is kept with what you accept next" },
+  { key: "a", aliases: ["all"], help: "accept this change and the rest of its group, as listed above" },
+  { key: "n", aliases: ["no", "s", "skip"], help: "skip this change; check keeps reporting it" },
+  { key: "m", aliases: ["note"], help: "add a note to the change that you accept next" },
   { key: "q", aliases: ["quit"], help: "quit, and keep what you have accepted so far" },
 ];
 

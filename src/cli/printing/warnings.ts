@@ -21,7 +21,7 @@ export function warnMany(context: Context, messages: readonly string[]): void {
   const shown = context.args.flags.has("--verbose") ? messages : messages.slice(0, MAX_WARNINGS);
   for (const message of shown) warn(context, message);
   if (shown.length < messages.length)
-    warn(context, `and ${messages.length - shown.length} more, which --verbose names`);
+    warn(context, `and ${messages.length - shown.length} more; add --verbose to see them`);
 }
 
 /** Prints only with `--verbose`. The text goes to stderr if stdout is in a format that a program reads. */

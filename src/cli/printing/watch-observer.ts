@@ -40,12 +40,9 @@ export function createWatchObserver(context: Context): WatchObserver {
     },
     onReady: (folderCount) =>
       err.write(`Watching your user settings and ${counted(folderCount, "folder")}. Ctrl-C stops.\n`),
-    onBaselineProblem: (problem) => warn(context, `${problem}. This watch goes on with the one that it had`),
+    onBaselineProblem: (problem) => warn(context, `${problem}. Still watching with the previous baseline`),
     onFileEventsLost: (failure, seconds) =>
-      warn(
-        context,
-        `no file events for ${failure}. What has none is looked at only every ${counted(seconds, "second")}`,
-      ),
+      warn(context, `no file events for ${failure}. Changes there are polled only every ${counted(seconds, "second")}`),
     onFileEventsRestored: () => warn(context, "file events are back"),
     isListening: () => !out.isClosed,
   };

@@ -50,7 +50,7 @@ export function loadCommittedApprovals(
   // A new file approves nothing yet. Its depth is safe to use, because a deeper scan can only show more.
   const approvals = before ? approvalsIn(before, `the base's ${path}`) : { deep: proposed.deep, entries: [] };
   const facts = [
-    safe("approvals are not trusted in the range that changes them, so the base's were used"),
+    safe("this range changes the approvals, so those of the base revision were used"),
     ...(proposed.error ? [redactMessage(proposed.error)] : whatEditDoes(approvals.entries.map(digestOf), proposed)),
   ];
   const [old, now] = [before, after].map((bytes) => (!bytes || isFailure(bytes) ? bytes : versionOf(bytes)));

@@ -84,14 +84,17 @@ function requireShownVersion(fileChange: Change, shownNames: readonly string[]):
 /** Words the warning about the depth of a baseline that replaces a corrupt one, when the user chose no depth. */
 function describeRecoveredDepth({ depths }: CorruptBaseline, { scopes }: Snapshot): string | undefined {
   const unknown = scopes.find(({ scope, coverage }) => !coverage.deep && !depths.has(scope.id));
-  if (!unknown) return scopes.some(({ coverage }) => coverage.deep) ? "it was deep, and so is the new one" : undefined;
-  const name = unknown.scope.kind === "user" ? "it" : unknown.scope.id;
-  return `whether ${name} was deep cannot be told, and now it is not. If you used --deep, run accept --deep`;
+  if (!unknown)
+    return scopes.some(({ coverage }) => coverage.deep)
+      ? "the corrupt baseline was deep, and so is the new one"
+      : undefined;
+  const name = unknown.scope.kind === "user" ? "the user scope" : unknown.scope.id;
+  return `whether ${name} was deep is unknown, so it is now scanned without --deep. If you used --deep, run accept --deep`;
 }
 
 function describeLostBaseline({ problem, wasDeep }: LostBaseline, hasChosenDepth: boolean): string {
   const depth = hasChosenDepth ? "" : wasDeep ? ", deep as before" : ", without --deep";
-  return `${problem}. This starts a new one${depth}`;
+  return `${problem}. Starting a new baseline${depth}`;
 }
 
 export async function acceptChanges(

@@ -46,7 +46,7 @@ export function createConcurrentEditGuard(
       const name = scope.kind === "user" ? "your user settings" : safePath(scope.id);
       if (action)
         throw new UserError(
-          `another run has ${action} ${name} meanwhile. This was not accepted, so run the command again`,
+          `another run has ${action} ${name} in the meantime. These changes were not accepted, so run the command again`,
         );
     }
   };

@@ -44,14 +44,14 @@ function findRecords(machine: LocalMachine, baseline: Baseline, checked: string[
   const checkedFolder = paths.find((path) => checked.includes(path));
   const root = paths.find((path) => baseline.roots.includes(path));
   if (!scopes && !checkedFolder && !root)
-    throw new UserError(`${userPath} is not a remembered folder; doctor --verbose lists them`);
+    throw new UserError(`${userPath} is not a known folder; doctor --verbose lists the known folders`);
   return { scopes: scopes ?? [], checkedFolder, root };
 }
 
 export function forgetFolders(host: Host, userPaths: readonly string[]): ForgetResult {
   const directory = host.dataDirectory();
   if (userPaths.length === 0) throw new UserError("forget needs a folder");
-  if (!loadBaselineUnlessLost(host)) throw new UserError("there is no baseline yet, so no folder is remembered");
+  if (!loadBaselineUnlessLost(host)) throw new UserError("there is no baseline yet, so there is nothing to forget");
   const alarmed = [...readAlarms(host).byScope.keys()].flatMap((id) => scopeFromId(id) ?? []);
   const checked = [...loadChecked(directory).folders, ...alarmed.map(getFolder)];
 

@@ -46,5 +46,5 @@ export function isStoredAsDeep(host: Host, folder: string, observer: DepthObserv
 
 /** Returns the advice to append to an error when a deep scan needs a file that a partial clone lacks. */
 export function suggestShallowScan(requestedDepth: boolean | undefined): string {
-  return requestedDepth ? "" : "; or add --no-deep, which needs fewer files than this deep answer";
+  return requestedDepth ? "" : "; or add --no-deep, which needs fewer files than a deep scan";
 }

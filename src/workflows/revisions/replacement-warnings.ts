@@ -5,7 +5,7 @@ import type { Objects } from "../../machine/git/objects.ts";
 import { replacementsIn } from "../../machine/git/replacements.ts";
 import { counted } from "../../output/phrases.ts";
 
-const RISK = "which can hide a commit from this answer";
+const RISK = "which can hide a commit from this result";
 const REMEDY = "to see the real commits, run this again with GIT_NO_REPLACE_OBJECTS=1";
 
 /** Covers the repository and each of its submodules that has been read. */

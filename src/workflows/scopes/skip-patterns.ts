@@ -27,7 +27,7 @@ export function toRepositoryPatterns(machine: LocalMachine, patterns: readonly s
         : pattern;
     if (inside === undefined)
       throw new UserError(
-        `--skip ${safePath(pattern)}: it is outside the repository. Give it from the root, as in 'src/**'`,
+        `--skip ${safePath(pattern)}: the pattern is outside the repository. Write it relative to the root, as in 'src/**'`,
       );
     return inside || "**";
   });
@@ -59,7 +59,7 @@ export function requirePatternsInScopes(machine: LocalMachine, options: ScopeOpt
   );
   if (unused !== undefined)
     throw new UserError(
-      `--skip ${safePath(unused)}: it is in none of the folders read. For a user hook's scripts, start it with ~/`,
+      `--skip ${safePath(unused)}: the pattern is outside all the scanned folders. For a user hook's scripts, start it with ~/`,
     );
 }
 

@@ -56,7 +56,7 @@ export function createUnderFilter(
   const includesEntry = underPath(machine, paths, entries);
   if (machine.files.kind(paths[0]) === undefined && !entries.some(includesEntry))
     throw new UserError(
-      `--under ${under} is no file or folder, and no plugin that was read; plugins are read with --deep`,
+      `--under ${under} matches no file, folder or scanned plugin; plugins are scanned only with --deep`,
     );
   return {
     includesEntry,
