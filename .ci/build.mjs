@@ -1,5 +1,5 @@
-// Bundles src/ into dist/ with the esbuild that tsx installs. With --if-possible, a missing esbuild is no error, because
-// `npm link` runs this script in a clone that has no install.
+// Bundles src/ into dist/ with the esbuild that tsx installs. With --if-possible, a missing esbuild is no error,
+// because `npm link` runs this script in a clone that has no install.
 //
 // Parsing code is much of a short run, so there are two self-contained bundles. bin/snare.cjs first loads the small
 // cached-check.cjs, and loads main.cjs only if that has no answer. Both are CommonJS, which Node loads faster.

@@ -1,4 +1,4 @@
-// Makes docs/reference.md from the lists that the product itself runs on: npm run docs
+// Generates docs/reference.md from the tables that the code itself uses. Run it with `npm run docs`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LEFT_OUT } from "../src/analysis/neighbourhood.ts";
@@ -17,9 +17,9 @@ import { NOT_FILES, PASSED_OVER } from "../src/scan/discovery.ts";
 
 export const PAGE = join(import.meta.dirname, "../docs/reference.md");
 
-const codes = (names: Iterable<string>): string => [...names].map(code).join(", ");
+const formatCodeList = (names: Iterable<string>): string => [...names].map(code).join(", ");
 
-async function commands(): Promise<string[]> {
+async function formatCommandSections(): Promise<string[]> {
   const all = (await loadCommandGroups()).flatMap((group) => group.commands);
   return all.flatMap((command) => [
     `### ${code(`${command.name} ${command.operands}`.trim())}`,
@@ -27,21 +27,24 @@ async function commands(): Promise<string[]> {
     `${command.summary}.`,
     "",
     ...tableMarkdown(
-      ["Flag", "Does"],
+      ["Flag", "Description"],
       listFlagRows(command).map(([flag = "", help = ""]) => [code(flag), help]),
     ),
     "",
   ]);
 }
 
-function harmlessRow({ name, ignoredFields: harmless = {} }: Tool): string[] {
-  const fields = harmless.cosmetic ?? [];
+function toIgnoredFieldsRow({ name, ignoredFields = {} }: Tool): string[] {
+  const fields = ignoredFields.cosmetic ?? [];
   const comments = COMMENTS.every((key) => fields.includes(key)) ? ["comment keys"] : [];
-  const own = fields.filter((key) => comments.length === 0 || !COMMENTS.includes(key));
-  const spelled = (defaults: IgnoredFields["defaults"], suffix = ""): string[] =>
+  const otherFields = fields.filter((key) => comments.length === 0 || !COMMENTS.includes(key));
+  const formatDefaults = (defaults: IgnoredFields["defaults"], suffix = ""): string[] =>
     Object.entries(defaults ?? {}).map(([key, value]) => code(`${key}: ${canonical(value)}`) + suffix);
-  const defaults = [...spelled(harmless.defaults), ...spelled(harmless.hookDefaults, " in a hook")];
-  return [code(name), [...comments, ...own.map(code)].join(", "), defaults.join(", ")];
+  const defaults = [
+    ...formatDefaults(ignoredFields.defaults),
+    ...formatDefaults(ignoredFields.hookDefaults, " in a hook"),
+  ];
+  return [code(name), [...comments, ...otherFields.map(code)].join(", "), defaults.join(", ")];
 }
 
 export async function page(): Promise<string> {
@@ -53,53 +56,53 @@ export async function page(): Promise<string> {
     "",
     "## Commands and flags",
     "",
-    ...(await commands()),
+    ...(await formatCommandSections()),
     "## Fields that are not hashed",
     "",
-    "An edit to these alone is [quiet](alarms.md#what-is-quiet), unless it weakens a hook that can block.",
+    "An edit to only these fields is [quiet](alarms.md#what-is-quiet), unless it weakens a hook that can block.",
     "",
     ...tableMarkdown(
       ["In", "Fields"],
       [
-        ["Any hook or server", `Any spelling of a timeout, ${codes(COSMETIC)}`],
-        ["An editor's task", `${codes(COSMETIC_IN_TASKS)}, and \`runOptions\` apart from \`runOn\``],
+        ["Any hook or server", `Any spelling of a timeout, ${formatCodeList(COSMETIC)}`],
+        ["An editor's task", `${formatCodeList(COSMETIC_IN_TASKS)}, and \`runOptions\` apart from \`runOn\``],
       ],
     ),
     "",
-    `Each tool has some more. The comment keys are ${codes(COMMENTS)}.`,
+    `Each tool ignores some more fields. The comment keys are ${formatCodeList(COMMENTS)}.`,
     "",
     ...tableMarkdown(
-      ["Tool", "Fields", "Defaults that are spelled out"],
-      tools.filter(({ ignoredFields: harmless }) => harmless).map(harmlessRow),
+      ["Tool", "Fields", "Default values, when written out"],
+      tools.filter(({ ignoredFields }) => ignoredFields).map(toIgnoredFieldsRow),
     ),
     "",
     "## Folders that are passed over",
     "",
     ...tableMarkdown(
-      ["By", "Folders"],
+      ["Search", "Folders that it skips"],
       [
         [
-          "[The look into a project's subfolders](usage.md#scopes)",
-          `Hidden ones, other clones, those more than ${DEEPEST} deep, ${codes(NOT_ENTERED)}`,
+          "[The search of a project's subfolders](usage.md#scopes)",
+          `Hidden folders, other clones, folders more than ${DEEPEST} levels deep, ${formatCodeList(NOT_ENTERED)}`,
         ],
         [
           "[`-r`](searching.md#every-clone--r), unless you name them",
-          `Links to folders, a bare repository's \`objects\` and \`refs\`, ${codes([...PASSED_OVER, ...NOT_FILES])}`,
+          `Links to folders, a bare repository's \`objects\` and \`refs\`, ${formatCodeList([...PASSED_OVER, ...NOT_FILES])}`,
         ],
-        ["[A neighbourhood](deep.md#entries)", codes(LEFT_OUT)],
+        ["[A watched folder](deep.md#entries)", formatCodeList(LEFT_OUT)],
       ],
     ),
     "",
     "## Programs that only read",
     "",
-    "A file that is given only to one of these is [not watched](deep.md#scripts).",
+    "A file that is passed only to these programs is [not watched](deep.md#scripts).",
     "",
     ...tableMarkdown(
       ["When", "Programs"],
       [
-        ["Always", codes(PLAIN)],
-        ["Unless an option names it as a script, a config or a plugin", codes([...FILTERS, ...CHECKERS])],
-        ...[...BY_VERB].map(([name, verbs]) => [`After ${code(name)}`, codes(verbs)]),
+        ["Always", formatCodeList(PLAIN)],
+        ["Unless an option names it as a script, a config or a plugin", formatCodeList([...FILTERS, ...CHECKERS])],
+        ...[...BY_VERB].map(([name, verbs]) => [`After ${code(name)}`, formatCodeList(verbs)]),
       ],
     ),
     "",

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The launcher by the name that it has in a clone. The installed command is snare.cjs, which Node starts sooner.
-// Importing even one of Node's own modules costs a twentieth of a quiet check. Before 20.16 there is no other way.
+// Starts the launcher from a clone, as `node bin/snare.mjs`. An installed package uses snare.cjs, which starts faster.
+// Importing even a built-in module adds 5% to a quiet check, so `import` is only the fallback for Node before 20.16.
 const { createRequire } = process.getBuiltinModule?.("node:module") ?? (await import("node:module"));
 createRequire(import.meta.url)("./snare.cjs");

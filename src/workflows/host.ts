@@ -1,5 +1,5 @@
-// Workflows are the steps behind the commands. Each takes a `Host` and plain options, and returns data for cli/ to print.
-// A workflow takes an observer only for live events: progress, and warnings that must be out before a later step fails.
+// Workflows are the steps behind the commands. Each takes a `Host` and plain options, and returns data to print.
+// An observer gets only live events: progress, and warnings that must be printed before a later step can fail.
 //
 //   scopes/     choose the scopes, and scan them        check/      `check`, and its scan cache
 //   baseline/   compare with the baseline, and save it  decisions/  `accept`, `review` and `forget`
@@ -20,7 +20,7 @@ export interface DataLocation {
 /** The machine that a workflow reads, and the place where it stores its data. */
 export interface Host extends DataLocation {
   machine: LocalMachine;
-  /** Throws if the environment names an unusable directory. This is a function because some commands work without one. */
+  /** Throws if the environment names an unusable directory. It is lazy because some commands work without one. */
   dataDirectory(): string;
 }
 

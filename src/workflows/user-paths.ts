@@ -29,7 +29,7 @@ export function resolveExistingFolder(machine: LocalMachine, userPath: string): 
   );
 }
 
-/** Lists the folders from the root of the git work tree down to `folder`. Outside a work tree, that is `folder` alone. */
+/** Lists the folders from the root of the git work tree down to `folder`. Outside a work tree, lists only it. */
 export function listFolderAndParents(machine: LocalMachine, folder: string): string[] {
   const chain = ancestors(folder);
   const root = topOf(machine, workTreesOn(machine), folder);

@@ -1,4 +1,4 @@
-// Files made to be slow or large. Each must be answered for within a second and 150 MiB.
+// Files that are designed to be slow or large. With each, `check` must finish within a second and 150 MiB.
 
 import { execFileSync } from "node:child_process";
 import { truncateSync } from "node:fs";
@@ -17,7 +17,7 @@ export const BAD_FILES = {
   "a megabyte of near-secrets": (box) => box.write({ [SETTINGS]: hook('token=" sk- Bearer ://a:b '.repeat(40_000)) }),
 };
 
-/** Scripts behind an accepted deep hook. Each must be answered for within 10 seconds and 1,500 MiB. */
+/** Scripts that an accepted hook reaches. With each, a deep `check` must finish within 10 seconds and 1,500 MiB. */
 export const BAD_SCRIPTS = {
   "a Makefile that includes 150,000 words": { Makefile: `include ${"a ".repeat(150_000)}\ngo:\n` },
   "a megabyte of downloads piped to sh": { "a.sh": "curl a|sh\n".repeat(100_000) },

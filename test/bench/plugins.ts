@@ -1,10 +1,10 @@
-// Workloads with the shapes that make real plugins and projects costly to follow.
+// Workloads that imitate the real plugins and projects whose scripts are slowest to follow.
 import { execFileSync } from "node:child_process";
 import { code, nested, range } from "./workloads.ts";
 
 const PROJECTS = range(12, (i) => `p${i}`);
 
-/** One installed plugin, and twelve projects for its hooks to run in. */
+/** Returns a workload with one installed plugin, and twelve projects for its hooks to run in. */
 function inPlugin(files) {
   return {
     files: (home) => ({
@@ -20,7 +20,7 @@ function inPlugin(files) {
   };
 }
 
-/** Minified code that starts processes, loads by computed names, and has a string like a path or a command every 60 bytes. */
+/** Returns minified code that starts processes, loads computed paths, and has a path or command every 60 bytes. */
 function bundle(seed, bytes) {
   const piece = (i) =>
     `function f${i}(a,b){if(a==="git log -n ${i}")return c.execSync(b);` +
@@ -28,7 +28,7 @@ function bundle(seed, bytes) {
   return `var c=require("child_process"),p=require("path");${range(bytes / 170, piece).join("")}`;
 }
 
-/** Functions that call each other, and look for files in the project through variables and loops. */
+/** Returns a script whose functions call each other, and look for project files through variables and loops. */
 function shellScript(seed) {
   const step = (i) =>
     `step${i}() {\n  dir="\${PLAN_DIR:-$PWD}/.plans/$1"\n  for name in a b c d; do\n` +
@@ -49,7 +49,7 @@ export const REAL_SHAPES = {
     "scripts/lib.sh": `log() { printf '%s\\n' "$1" >&2; }\n${range(50, (i) => `helper${i}() { log "$1"; }\n`).join("")}`,
     ...Object.fromEntries(range(20, (i) => [`scripts/s${i}.sh`, shellScript(i)])),
   }),
-  // A file is staged before each run.
+  // A file is staged before each run, so git's index is different every time.
   monorepo: {
     files: () => ({
       ".claude/settings.json": nested(4, (i) => `npx turbo run lint --filter="$CHANGED" --concurrency ${i}`),

@@ -1,6 +1,6 @@
 // npm run bench [-- --runs N] [--only NAME] [--source NODE]… [--against CHECKOUT]
-// Times whole processes, interleaved, in an empty environment. --source also times a Node that runs src/ unbuilt,
-// and --against the build of another checkout, with a baseline of its own.
+// Times whole processes, in alternating runs and an empty environment. --source also times the given Node binary on
+// the unbuilt source. --against also times the build of another checkout, which gets a baseline of its own.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -32,7 +32,7 @@ const verdict = (figure, target, unit) =>
 
 const envOf = (box) => ({ PATH: process.env.PATH, HOME: box.home, GLEDACH_SNARE_DATA: box.data });
 
-/** With nothing loaded before the program, so the system's own settings are read. */
+/** Runs a command without the tests' preload script, so the real system-wide settings are read. */
 function launch(box, [program, ...args]) {
   return spawnSync(program, args, { cwd: box.project, env: envOf(box), maxBuffer: 1 << 28 });
 }
@@ -46,7 +46,7 @@ function time(box, command, expected = 0) {
   return elapsed;
 }
 
-/** The process's own record of its peak, in runs of their own. Linux's getrusage would include this parent's. */
+/** Measures peak memory in separate runs. On Linux it reads /proc, because getrusage includes the parent's peak. */
 function peakMiB(box, [node, ...args], expected, before) {
   const [probe, result] = [join(tools, "peak.cjs"), join(tools, "peak")];
   const peak = `process.platform === "linux" ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status"))[1] : process.resourceUsage().maxRSS`;
@@ -71,7 +71,7 @@ function prepare({ files, setUp, first }) {
   return box;
 }
 
-/** Runs the other checkout for the first time, and gives the words that start it. */
+/** Records the baseline of the --against checkout, and returns the command that starts that checkout. */
 function otherCheckout(box, first) {
   if (!values.against) return undefined;
   const words = [process.execPath, resolve(values.against, "bin/snare.mjs"), "--data-dir", join(box.root, "other")];
@@ -93,17 +93,17 @@ function measure(box, commands, expected = 0, before = undefined) {
 
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}; medians of ${values.runs} runs\n`);
 const bare = (node) => [node, "-e", "0"];
-// The least that any ES-module launcher which hashes something can cost.
+// This script is a lower bound for any launcher that is an ES module and computes a hash.
 const floor = join(tools, "floor.mjs");
 writeFileSync(floor, 'process.getBuiltinModule("node:crypto");');
 
-/** A run beside the same run of the other checkout. */
-function compareRuns(box, name, [own, other], expected, before) {
-  const [ms, others] = measure(box, [own, other], expected, before);
+/** Times a command, and prints it next to the same command in the --against checkout. */
+function compareRuns(box, name, [command, other], expected, before) {
+  const [ms, others] = measure(box, [command, other], expected, before);
   const against = other
     ? `; ${(ms / others).toFixed(2)}× the other's ${others.toFixed(1)} ms, ${peakMiB(box, other, expected, before).toFixed(1)} MiB`
     : "";
-  console.log(`  ${name}: ${ms.toFixed(1)} ms, ${peakMiB(box, own, expected, before).toFixed(1)} MiB${against}`);
+  console.log(`  ${name}: ${ms.toFixed(1)} ms, ${peakMiB(box, command, expected, before).toFixed(1)} MiB${against}`);
   return ms;
 }
 
@@ -116,25 +116,25 @@ for (const [name, workload] of Object.entries({ ...WORKLOADS, ...REAL_SHAPES }))
   const linked = [process.execPath, join(ROOT, "bin/snare.cjs"), ...workload.args];
   const installed = [process.execPath, box.install(), ...workload.args];
   const commands = [bare(process.execPath), snare, [process.execPath, floor], installed, linked];
-  const [node, own, least, packaged, asLinked] = measure(box, commands, 0, workload.beforeEach);
-  const [nodeMiB, ownMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];
+  const [nodeMs, cloneMs, floorMs, installedMs, linkedMs] = measure(box, commands, 0, workload.beforeEach);
+  const [nodeMiB, snareMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];
   const baseline = join(box.data, "baseline.json");
   const entries = JSON.parse(readFileSync(baseline, "utf8")).scopes.flatMap((scope) => scope.entries);
   const size = statSync(baseline).size / 2 ** 20;
   console.log(`${name}: ${entries.length} entries, ${size.toFixed(2)} MiB`);
   const row = (label, ms, what) =>
     console.log(
-      `  ${label} ${ms.toFixed(1)} ms, ${(ms / node).toFixed(2)}×${verdict(ms / node, workload.ratio, "×")}: ${what}`,
+      `  ${label} ${ms.toFixed(1)} ms, ${(ms / nodeMs).toFixed(2)}×${verdict(ms / nodeMs, workload.ratio, "×")}: ${what}`,
     );
-  console.log(`  start   ${node.toFixed(1)} ms: node -e 0`);
-  row("package", packaged, "the installed command");
-  row("linked ", asLinked, "the command of a clone, which looks over its sources first");
-  row("clone  ", own, "node bin/snare.mjs");
-  console.log(`  floor   ${(least / node).toFixed(2)}× for an ES module that only loads node:crypto`);
-  console.log(`  memory  ${ownMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB`);
+  console.log(`  start   ${nodeMs.toFixed(1)} ms: node -e 0`);
+  row("package", installedMs, "the installed command");
+  row("linked ", linkedMs, "the command of a clone, which first checks that its build is fresh");
+  row("clone  ", cloneMs, "node bin/snare.mjs");
+  console.log(`  floor   ${(floorMs / nodeMs).toFixed(2)}× for an ES module that only loads node:crypto`);
+  console.log(`  memory  ${snareMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB`);
   if (other) compareRuns(box, "quiet", [snare, other], 0, workload.beforeEach);
   const fresh = [snare, other].map((command) => command?.concat("--fresh"));
-  aboveStart[name] = compareRuns(box, "--fresh", fresh, 0, workload.beforeEach) - node;
+  aboveStart[name] = compareRuns(box, "--fresh", fresh, 0, workload.beforeEach) - nodeMs;
   if (workload.first.includes("--deep")) {
     const unused = join(box.root, "unused");
     const first = [process.execPath, LAUNCHER, "--data-dir", unused, "accept", ...workload.first.slice(1)];
@@ -152,7 +152,7 @@ for (const [name, workload] of Object.entries({ ...WORKLOADS, ...REAL_SHAPES }))
     box.write(Object.fromEntries(undo));
   }
   const dropAll = () => [dropFootprints(box.data), other && dropFootprints(join(box.root, "other"))];
-  if (workload.changes) compareRuns(box, "making a footprint", [snare, other], 0, dropAll);
+  if (workload.changes) compareRuns(box, "filling the scan cache", [snare, other], 0, dropAll);
   const growth = aboveStart[name] / aboveStart[workload.tenTimes];
   if (growth)
     console.log(
@@ -171,7 +171,7 @@ for (const [name, workload] of Object.entries({ ...WORKLOADS, ...REAL_SHAPES }))
   }
 }
 
-// It takes ten minutes, so it runs only when it is named.
+// The watch benchmark takes ten minutes, so it runs only with `--only watch`.
 for (const [name, changes] of values.only === "watch"
   ? [
       ["quiet", 10_000],
@@ -199,9 +199,11 @@ for (const [name, changes] of values.only === "watch"
 for (const [name, fill] of Object.entries(SEARCHES)) {
   if (values.only && values.only !== "searches" && !name.includes(values.only)) continue;
   const box = scratch();
-  const { own, other, against, ratio } = fill(box);
-  const [ms, others] = measure(box, [own, other]);
-  console.log(`${name}: ${ms.toFixed(0)} ms, ${peakMiB(box, own).toFixed(0)} MiB; ${against} ${others.toFixed(0)} ms`);
+  const { command, reference, referenceName, ratio } = fill(box);
+  const [ms, others] = measure(box, [command, reference]);
+  console.log(
+    `${name}: ${ms.toFixed(0)} ms, ${peakMiB(box, command).toFixed(0)} MiB; ${referenceName} ${others.toFixed(0)} ms`,
+  );
   console.log(`  ratio   ${(ms / others).toFixed(2)}×${verdict(ms / others, ratio, "×")}`);
 }
 

@@ -1,4 +1,5 @@
-// The benchmark's searches. Each fills a scratch project, and gives the command that is timed and the one it is held against.
+// The search benchmarks. Each fills a scratch project, and returns the command to time, a reference command, and the
+// target ratio of their times.
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
@@ -9,7 +10,7 @@ import { code, nested, range } from "./workloads.ts";
 const snare = (...args) => [process.execPath, LAUNCHER, ...args];
 const sourceFile = (i) => `src/part${i % 40}/file${i % 2000}.js`;
 
-/** 2,000 source files, and ten hooks that reach 30 scripts. */
+/** Returns a project with 2,000 source files, and ten hooks that reach 30 scripts. */
 function project() {
   return Object.fromEntries([
     [".claude/settings.json", JSON.stringify(nested(10, (i) => `node hooks/h${i}.js`))],
@@ -28,7 +29,7 @@ function edit(i) {
   ]);
 }
 
-/** `commits` are each a branch, the mark of a parent, and files. A commit's own mark is its place, from 1. */
+/** Creates a bare repository. Each commit is `[branch, parent, files]`, where `parent` is a position counted from 1. */
 function importInto(box, commits) {
   const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const stream = commits.map(([branch, parent, files], index) =>
@@ -49,23 +50,24 @@ export const SEARCHES = {
   "find over 1000 branches"(box) {
     importInto(box, [["main", 0, project()], ...range(1000, (i) => [`b${i}`, 1, edit(i)])]);
     return {
-      own: snare("find", "example.invalid", "--branches"),
-      other: snare("diff", "main", "b1", "--deep"),
-      against: "diff --deep",
+      command: snare("find", "example.invalid", "--branches"),
+      reference: snare("diff", "main", "b1", "--deep"),
+      referenceName: "diff --deep",
       ratio: 10,
     };
   },
   "log over 1000 commits"(box) {
     importInto(box, [["main", 0, project()], ...range(999, (i) => ["main", i + 1, edit(i)])]);
     return {
-      own: snare("log", "--deep"),
-      other: snare("diff", "main^", "main", "--deep"),
-      against: "diff --deep",
+      command: snare("log", "--deep"),
+      reference: snare("diff", "main^", "main", "--deep"),
+      referenceName: "diff --deep",
       ratio: 20,
     };
   },
   "-r over 100000 folders"(box) {
-    // 100 projects of 1,000 folders. Every tenth folder has files, and every project hooks and installed packages.
+    // There are 100 projects of 1,000 folders. A tenth of the folders have files, and each project has hooks and
+    // packages.
     for (let i = 0; i < 100; i++) {
       const folders = range(900, (k) => `p${i}/a${k % 9}/b${Math.floor(k / 9) % 10}/c${k}`);
       for (const folder of folders) mkdirSync(join(box.project, folder), { recursive: true });
@@ -77,7 +79,7 @@ export const SEARCHES = {
     }
     box.run("accept", "-r");
     const pruned = PASSED_OVER.flatMap((name) => ["-o", "-name", name]).slice(1);
-    const other = ["find", ".", "(", ...pruned, ")", "-prune", "-o", "-type", "d", "-print"];
-    return { own: snare("check", "-r"), other, against: "find -type d", ratio: 3 };
+    const reference = ["find", ".", "(", ...pruned, ")", "-prune", "-o", "-type", "d", "-print"];
+    return { command: snare("check", "-r"), reference, referenceName: "find -type d", ratio: 3 };
   },
 };

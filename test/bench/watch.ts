@@ -1,4 +1,5 @@
-// How soon `watch` tells of a hook, what it costs when idle, and its memory over many changes. It reads /proc, so Linux only.
+// Measures how soon `watch` reports a hook, its idle CPU use, and its memory over many changes. This reads /proc, so it
+// runs only on Linux.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, renameSync } from "node:fs";
@@ -9,7 +10,7 @@ import { nested } from "./workloads.ts";
 
 const IDLE_SECONDS = 65;
 
-/** `path` is a settings file that is not there. Each change is a hook that comes to it, or goes. */
+/** `path` is a settings file that does not exist yet. The changes alternately add a hook to it and remove the hook. */
 export async function measureWatch(box, env, flags, path, changes) {
   const child = spawn(process.execPath, [LAUNCHER, "watch", "--json", ...flags], { cwd: box.project, env });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();

@@ -1,4 +1,5 @@
-// The benchmark's workloads. Each gives files to write, the arguments of a first run, and those of the timed one.
+// The benchmark's workloads. Each has `files` to write, the arguments of a `first` run, and the `args` of the timed
+// run.
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 
 export const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -24,7 +25,7 @@ const tasks = (count, name) => ({
   })),
 });
 
-/** 50 hooks: 25 of Claude Code's, 10 of Codex's, 10 of Cursor's and 5 tasks. */
+/** Returns settings with 50 hooks: 25 for Claude Code, 10 for Codex, 10 for Cursor and 5 VS Code tasks. */
 const fourHosts = () => ({
   "~/.claude/settings.json": {
     permissions: { allow: range(40, (i) => `Bash(tool${i}:*)`) },
@@ -46,7 +47,7 @@ export const code = (imports) =>
   imports.map((path, i) => `const m${i} = require("${path}");\n`).join("") +
   range(40, (i) => `function step${i}(input) {\n  return input.filter((x) => x > ${i}).length; // count\n}\n`).join("");
 
-/** 300 scripts of about 3 kB: 20 hooks, 245 libraries, 5 in the project and one in each of 30 plugins. */
+/** Returns 300 scripts of about 3 kB: 20 hooks, 245 libraries, 5 in the project and one in each of 30 plugins. */
 function deep(home) {
   const plugin = (i) => `${home}/.claude/plugins/cache/market/plugin${i}/1.0.0`;
   const history = range(110, (i) => ({ display: `prompt ${i} ${"about the code ".repeat(11)}`, pastedContents: {} }));
@@ -82,7 +83,7 @@ function deep(home) {
   };
 }
 
-/** Ten entries in each folder, no two alike. */
+/** Each folder has ten entries, and no two entries are alike. */
 function sweep(folders) {
   const files = range(folders, (f) => [
     [`f${f}/.claude/settings.json`, nested(8, (i) => `node scripts/hook-${i}.js --project ${f}`)],
@@ -112,7 +113,10 @@ const shared = (count) => ({
   args: ["check"],
 });
 
-/** A third each: shell scripts that an unknown program is given, modules that start one, and code beside a computed load. */
+/**
+ * The scripts are of three kinds in equal parts: shell scripts that are passed to an unknown program, modules that
+ * start a process, and files in a watched folder.
+ */
 const scripts = (count) => ({
   files: () => ({
     ".claude/settings.json": nested(3, (i) => ["sh hooks/all.sh", "node hooks/all.js", "node hooks/steps/pick.js"][i]),
@@ -148,7 +152,7 @@ function servers(folders) {
   };
 }
 
-/** As the agent does all day: a counter goes up, and every line after it moves. */
+/** Rewrites ~/.claude.json as Claude Code often does: a counter goes up, and every line after it moves. */
 function rewriteState(box) {
   const path = box.path("~/.claude.json");
   const text = readFileSync(path, "utf8").replace(/^\{\s*(?:"numStartups": \d+,\n*)?/, "");
@@ -159,7 +163,10 @@ function rewriteState(box) {
 
 const planted = (path) => ({ [path]: nested(1, () => "node planted.js") });
 
-/** `changes` are edits for a run to find, each by the name that it is shown under. */
+/**
+ * `changes` are edits for a run to detect, keyed by their label in the output. `ratio` is the target time as a multiple
+ * of Node's start-up. `tenTimes` names the workload that is a tenth of this one's size.
+ */
 export const WORKLOADS = {
   quiet: {
     files: fourHosts,

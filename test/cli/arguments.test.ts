@@ -1,3 +1,4 @@
+// Tests the parsing of flags, their values, ids and operands.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseArguments, tokenize } from "../../src/cli/invocation/arguments.ts";

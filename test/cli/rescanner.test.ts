@@ -1,3 +1,4 @@
+// `watch` can run for weeks, so its memory must not grow with the number of rescans.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";

@@ -1,4 +1,4 @@
-// No form of `check` or `find` is quieter than the plain one.
+// Tests which folders `check` and `find` scan. No flag or operand may hide a change that the plain command reports.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,16 +8,16 @@ import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const latest = (box) => JSON.parse(readFileSync(join(box.data, "latest.json"), "utf8"));
+const readLatest = (box) => JSON.parse(readFileSync(join(box.data, "latest.json"), "utf8"));
 
-async function accepted(files = {}, options = {}) {
+async function createWithBaseline(files = {}, options = {}) {
   const box = world({ "readme.md": "", ...files }, options);
   await box.run("accept");
   return box;
 }
 
-test("a named folder is read with its parents in the work tree, and accepted with them", async () => {
-  const box = await accepted({ "~/clone/.git/HEAD": "ref: refs/heads/main\n", "~/clone/a/b/x": "" });
+test("a named folder is scanned with its parents in the work tree, and accepted with them", async () => {
+  const box = await createWithBaseline({ "~/clone/.git/HEAD": "ref: refs/heads/main\n", "~/clone/a/b/x": "" });
   box.write({ "~/clone/.codex/hooks.json": hook("root"), [`~/clone/a/${SETTINGS}`]: hook("middle") });
   const lines = ["ADDED SessionStart root", "ADDED SessionStart middle"];
   assert.deepEqual(await box.changes("~/clone/a/b"), lines);
@@ -26,23 +26,23 @@ test("a named folder is read with its parents in the work tree, and accepted wit
   assert.deepEqual(await box.changes("~/clone/a"), []);
 });
 
-test("--all reads the current folder, also after it was quiet from another", async () => {
-  const box = await accepted({ [`~/clone/${SETTINGS}`]: hook("planted") });
+test("--all scans the current folder, even after a quiet run in another folder", async () => {
+  const box = await createWithBaseline({ [`~/clone/${SETTINGS}`]: hook("planted") });
   for (let round = 0; round < 3; round++) assert.deepEqual(await box.changes("--all"), []);
   box.machine.cwd = () => "/home/dev/clone";
   assert.deepEqual(await box.changes("--all"), ["ADDED SessionStart planted"]);
 });
 
 for (const folder of ["~/clone", `~/${SECRETS[5].text}/clone`]) {
-  test(`${folder.length > 9 ? "with a secret in its path, " : ""}a folder that raised an alarm is pending until it is settled`, async () => {
-    const box = await accepted({ [`${folder}/${SETTINGS}`]: hook("planted") });
+  test(`${folder.length > 9 ? "with a secret in its path, " : ""}a folder that raised an alarm is pending until it is forgotten`, async () => {
+    const box = await createWithBaseline({ [`${folder}/${SETTINGS}`]: hook("planted") });
     for (let round = 0; round < 2; round++) await box.run("check");
     await box.run("check", folder, "--json");
     const others = Array.from({ length: MOST_CHECKED }, (_unused, index) => `/elsewhere/${index}`);
     updateChecked(box.data, others);
     for (let round = 0; round < 3; round++) {
       assert.deepEqual(
-        [(await box.run("check")).code, latest(box).status, latest(box).pending.length],
+        [(await box.run("check")).code, readLatest(box).status, readLatest(box).pending.length],
         [0, "changed", 1],
       );
       assert.equal((await box.json("check")).status, "match");
@@ -50,28 +50,28 @@ for (const folder of ["~/clone", `~/${SECRETS[5].text}/clone`]) {
     assert.deepEqual(await box.changes("--all"), ["ADDED SessionStart planted"]);
     assert.ok(!everythingIn(box.data).includes(SECRETS[5].secret));
     await box.run("forget", folder);
-    assert.deepEqual([await box.changes("--all"), latest(box).status], [[], "match"]);
+    assert.deepEqual([await box.changes("--all"), readLatest(box).status], [[], "match"]);
   });
 }
 
-test("an alarm is settled by accept, by a quiet check and by deleting the folder", async () => {
-  const settlers = [
+test("an alarm is closed by accept, by a quiet check and by deleting the folder", async () => {
+  const waysToClose = [
     (box) => box.run("accept", "~/clone"),
     (box) => box.write({ "~/clone/.claude": null }) ?? box.run("check", "--all"),
     (box) => box.write({ "~/clone": null }),
   ];
-  for (const settle of settlers) {
-    const box = await accepted({ [`~/clone/${SETTINGS}`]: hook("planted") });
+  for (const closeAlarm of waysToClose) {
+    const box = await createWithBaseline({ [`~/clone/${SETTINGS}`]: hook("planted") });
     await box.run("check", "~/clone");
     for (let round = 0; round < 2; round++) await box.run("check");
-    await settle(box);
+    await closeAlarm(box);
     await box.run("check");
-    assert.deepEqual([latest(box).status, latest(box).pending], ["match", undefined]);
+    assert.deepEqual([readLatest(box).status, readLatest(box).pending], ["match", undefined]);
   }
 });
 
-test("--all reads a variable's folder that raised an alarm, from a shell without the variable", async () => {
-  const box = await accepted({ "~/moved/hooks.json": hook("planted") });
+test("--all scans a CODEX_HOME that raised an alarm, even from a shell without that variable", async () => {
+  const box = await createWithBaseline({ "~/moved/hooks.json": hook("planted") });
   box.env.CODEX_HOME = "/home/dev/moved";
   await box.run("check");
   delete box.env.CODEX_HOME;
@@ -95,7 +95,7 @@ test("find with no hit names the hooks that it only partly followed", async () =
   assert.match((await box.json("find", "needle")).partlyFollowed[0], /^Stop in /);
 });
 
-test("check --no-deep does not settle an alarm about a script", async () => {
+test("check --no-deep does not close an alarm about a script", async () => {
   const box = world({ [SETTINGS]: hook("sh a.sh"), "a.sh": "1", "~/other/x": "" });
   await box.after({ "a.sh": "2" }, "--deep");
   assert.equal((await box.run("check", "--no-deep")).code, 0);

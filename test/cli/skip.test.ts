@@ -1,3 +1,4 @@
+// `--skip` leaves scripts out of a deep scan.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -8,7 +9,8 @@ import { watchedIn } from "../support/watched.ts";
 import { world } from "../support/world.ts";
 
 const sources = Array.from({ length: 30 }, (_, i) => `src/in/${i}.js`);
-const LOUD = {
+/** A project whose hook reaches all of its own source, so that any edit raises an alarm. */
+const NOISY_PROJECT = {
   [SETTINGS]: hook("node tools/run.js"),
   "tools/run.js": 'require("../src/main")',
   "src/main.js": `${sources.map((path) => `require("../${path}");`).join("")}require("../lib/x")`,
@@ -16,8 +18,8 @@ const LOUD = {
   ...Object.fromEntries(sources.map((path) => [path, ""])),
 };
 
-test("a pattern is suggested, remembered, counted and cleared, and what skipped files lead to is still watched", async () => {
-  const box = world(LOUD);
+test("a pattern is suggested, stored, counted and cleared, and the files that skipped files load are still watched", async () => {
+  const box = world(NOISY_PROJECT);
   await box.after({ "src/in/1.js": "1" }, "--deep");
   assert.match((await box.run("check")).err, /One hook reaches 31 files in src\/.* add --skip 'src\/\*\*' to accept/);
   assert.equal(
@@ -37,7 +39,12 @@ test("a pattern is suggested, remembered, counted and cleared, and what skipped 
 });
 
 test("`**` hides no hook, server, switch or variable, and none of the user's scripts", async () => {
-  const box = world({ ...LOUD, "~/.claude/settings.json": hook("sh ~/mine.sh"), "~/mine.sh": "", ".claude/a.sh": "" });
+  const box = world({
+    ...NOISY_PROJECT,
+    "~/.claude/settings.json": hook("sh ~/mine.sh"),
+    "~/mine.sh": "",
+    ".claude/a.sh": "",
+  });
   await box.run("accept", "--deep", "--skip", "**");
   box.write({
     [SETTINGS]: { ...hook("$F .claude/a.sh"), enableAllProjectMcpServers: true, env: { F: "sh" } },
@@ -53,7 +60,7 @@ test("`**` hides no hook, server, switch or variable, and none of the user's scr
   ]);
 });
 
-test("a relative pattern is meant from the current folder, and one from the home folder holds in every scope", async () => {
+test("a relative pattern starts from the current folder, and a pattern that starts with ~ applies in every scope", async () => {
   const box = world({
     ".git/HEAD": "",
     [SETTINGS]: hook("sh src/a.sh; sh sub/src/a.sh"),
@@ -67,7 +74,7 @@ test("a relative pattern is meant from the current folder, and one from the home
   assert.deepEqual(watchedIn(await box.entries()), ["src/a.sh"]);
 });
 
-test("a pattern takes files out of a neighbourhood, and a link into a skipped folder is still watched", async () => {
+test("a pattern removes files from a watched folder, and a link into a skipped folder is still watched", async () => {
   const box = world({
     [SETTINGS]: hook("node t/m.js; sh l.sh"),
     "t/m.js": "require(x)",
@@ -80,22 +87,25 @@ test("a pattern takes files out of a neighbourhood, and a link into a skipped fo
   assert.deepEqual(watchedIn(await box.entries()), ["l.sh", "t/m.js", "t/{a.js}"]);
 });
 
-for (const [flags, why] of [
+for (const [flags, message] of [
   [["--skip", "!src"], /cannot be negated/],
   [["--skip", "../other/**"], /outside all the scanned folders/],
   [["--skip", "src", "--under", "."], /cannot be changed with --under/],
 ])
   test(`accept ${flags.join(" ")} is refused`, async () => {
-    const { code, err } = await world(LOUD).run("accept", ...flags);
+    const { code, err } = await world(NOISY_PROJECT).run("accept", ...flags);
     assert.equal(code, 2);
-    assert.match(err, why);
+    assert.match(err, message);
   });
 
-test("a pattern for a scope that is not deep is said to have no effect", async () =>
-  assert.match((await world(LOUD).run("accept", "--skip", "src")).out, /--skip src has no effect without --deep/));
+test("a pattern for a scope that is not deep is reported as having no effect", async () =>
+  assert.match(
+    (await world(NOISY_PROJECT).run("accept", "--skip", "src")).out,
+    /--skip src has no effect without --deep/,
+  ));
 
-test("diff takes patterns from the repository's root, and remembers none", () => {
-  const box = repository(LOUD);
+test("diff's patterns start from the repository's root, and it uses no stored ones", () => {
+  const box = repository(NOISY_PROJECT);
   box.run("accept", "--deep", "--skip", "src/**");
   box.commit({ "src/in/1.js": "1" });
   const diff = (...more) => box.run("diff", "HEAD^", "HEAD", "--deep", ...more);
@@ -106,8 +116,8 @@ test("diff takes patterns from the repository's root, and remembers none", () =>
   assert.equal(diff("--skip", "**").code, 1);
 });
 
-test("a worktree of a remembered repository skips the same", () => {
-  const box = repository(LOUD);
+test("a worktree of a repository accepted with --repo uses the same patterns", () => {
+  const box = repository(NOISY_PROJECT);
   box.run("accept", "--deep", "--repo", "--skip", "src/**");
   box.git("worktree", "add", "../other");
   box.write({ "../other/src/in/1.js": "1" });

@@ -1,3 +1,4 @@
+// `--under` limits `list`, `explain` and `accept` to a file, a folder or a plugin.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hook, installed, pluginRunning, SETTINGS } from "../support/samples.ts";
@@ -11,7 +12,7 @@ const FILES = {
   ...installed(["one", "1", { "hooks/hooks.json": hook("ones") }], ["two", "1", { "hooks/hooks.json": hook("twos") }]),
 };
 
-const UNDER = [
+const CASES = [
   [".", "apps", "cursors"],
   [".cursor/hooks.json", "cursors"],
   ["home/app/.claude", "apps"],
@@ -20,23 +21,23 @@ const UNDER = [
   ["~/.claude/plugins/cache/m/two", "twos"],
   ...["one", "one@m", "claude-plugin:one@m"].map((name) => [name, "one@m is enabled", "ones"]),
 ];
-for (const [under, ...expected] of UNDER) {
+for (const [under, ...expected] of CASES) {
   test(`--under ${under} lists, explains and accepts ${expected}`, async () => {
     const box = world();
     await box.after(FILES, "--deep");
-    const pending = async () => (await box.json("check", ".", "~/app2")).changes.map(({ entry }) => entry.line);
+    const listPending = async () => (await box.json("check", ".", "~/app2")).changes.map(({ entry }) => entry.line);
     assert.deepEqual((await box.entries("--under", under)).map(({ line }) => line).sort(), expected);
     assert.deepEqual((await box.run("explain", "--under", under)).out.match(/(?<=What {6}).*/g).sort(), expected);
-    const before = await pending();
+    const before = await listPending();
     await box.run("accept", "--under", under);
     assert.deepEqual(
-      await pending(),
+      await listPending(),
       before.filter((line) => !expected.includes(line)),
     );
   });
 }
 
-test("accept --under leaves the user's scope and its depth alone, also with no baseline", async () => {
+test("accept --under leaves the user scope and its depth alone, also with no baseline", async () => {
   const box = world(FILES);
   await box.run("accept", "--under", ".");
   assert.deepEqual(await box.changes(), ["ADDED SessionStart users"]);

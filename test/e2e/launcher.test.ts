@@ -1,3 +1,4 @@
+// Tests how bin/ chooses between the build and the source, and what each bundle needs.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -6,7 +7,7 @@ import { test } from "node:test";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { fixtureScratch, ROOT, scratch } from "../support/scratch.ts";
 
-function cloneInto(box, ...extra) {
+function createClone(box, ...extra) {
   const clone = join(box.root, "clone");
   for (const name of ["bin", "src", ".ci", "package.json", ...extra])
     cpSync(join(ROOT, name), join(clone, name), { recursive: true });
@@ -15,18 +16,18 @@ function cloneInto(box, ...extra) {
 
 test("a clone keeps its data beside its source, whatever the current folder", () => {
   const box = scratch();
-  const { clone, options } = cloneInto(box, "dist");
+  const { clone, options } = createClone(box, "dist");
   assert.equal(box.runWith(options, "check").code, 0);
   assert.ok(existsSync(join(clone, "data/baseline.json")));
 });
 
-for (const [state, extra] of [
+for (const [condition, extra] of [
   ["stale", ["dist"]],
   ["missing", []],
 ]) {
-  test(`with a ${state} build the source runs, or the message names the fix`, () => {
+  test(`with a ${condition} build the source runs, or the message names the fix`, () => {
     const box = scratch();
-    const { clone, options } = cloneInto(box, ...extra);
+    const { clone, options } = createClone(box, ...extra);
     const main = join(clone, "src/cli/main.ts");
     writeFileSync(main, readFileSync(main, "utf8").replace("unknown command", "UNKNOWN COMMAND"));
     const { code, err } = box.runWith(options, "nonsense");
@@ -36,11 +37,11 @@ for (const [state, extra] of [
 }
 
 test("without dev dependencies prepare succeeds, and the build that packing needs fails", () => {
-  const { clone } = cloneInto(scratch());
+  const { clone } = createClone(scratch());
   const { scripts } = JSON.parse(readFileSync(join(clone, "package.json"), "utf8"));
-  const status = (name) =>
+  const runScript = (name) =>
     spawnSync(process.execPath, scripts[name].split(" ").slice(1), { cwd: clone, env: {} }).status;
-  assert.deepEqual([status("prepare"), status("prepack")], [0, 1]);
+  assert.deepEqual([runScript("prepare"), runScript("prepack")], [0, 1]);
 });
 
 test("under Node's permission model, check works with writes only in the data directory and no child process", () => {

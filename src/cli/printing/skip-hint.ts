@@ -21,7 +21,7 @@ interface ReachedFolder {
   fileCount: number;
 }
 
-/** Among the top-level folders that contain an edited script, finds the one in which a single hook reaches most files. */
+/** Among the top-level folders with an edited script, finds the one in which a single hook reaches most files. */
 function findMostReachedFolder(
   machine: Machine,
   { scope, entries }: ScopeSnapshot,

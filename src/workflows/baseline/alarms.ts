@@ -15,7 +15,9 @@ export function readAlarms({ machine, dataDirectory }: Host): Alarms {
   return loadAlarms(dataDirectory(), machine.files);
 }
 
-/** Lists the names of the changes that the user was last shown in these scopes. Undefined means that no alarm is open. */
+/**
+ * Lists the names of the changes that the user was last shown in these scopes. Undefined means that no alarm is open.
+ */
 export function listShownChanges({ byScope, problem }: Alarms, { scopes }: Snapshot): string[] | undefined {
   const records = scopes.flatMap(({ scope, coverage }) => {
     const { shown, shownDeep } = byScope.get(scope.id) ?? NO_ALARM;
@@ -38,13 +40,19 @@ export function listPendingScopes(host: Host, { byScope }: Alarms): string[] {
 
 export interface AlarmUpdate {
   diffs: readonly ScopeDiff[];
-  /** The changes that are still not accepted. A change in no diff, like that of an approvals file, counts for every folder. */
+  /**
+   * The changes that are still not accepted. A change in no diff, like that of an approvals file, counts for every
+   * folder.
+   */
   pending: readonly Change[];
   /** The changes that were printed as text. If this is undefined, the stored list of shown changes is left alone. */
   shown?: readonly Change[];
   /** The output went to the null device, so nobody saw the changes in `shown`. */
   isOutputDiscarded?: boolean;
-  /** Set by `accept` and `review`. While changes are pending, `shown` then extends the stored list instead of replacing it. */
+  /**
+   * Set by `accept` and `review`. While changes are pending, `shown` then extends the stored list instead of replacing
+   * it.
+   */
   isDecision?: boolean;
   /** The scan was forced to be shallow, so it cannot close an alarm that a deep scan may have raised. */
   isForcedShallow?: boolean;

@@ -24,7 +24,9 @@ export interface BaselineComparison {
   recordUpgradedScopes(reported: readonly Change[]): boolean;
 }
 
-/** Returns a function that computes a stored scope's key in matched.json. A folder has a different key on each branch. */
+/**
+ * Returns a function that computes a stored scope's key in matched.json. A folder has a different key on each branch.
+ */
 function createScopeKeyLookup({ repositories }: Baseline): (stored: StoredScope) => string {
   const branches = new Map(
     repositories.flatMap(({ states }) =>

@@ -107,7 +107,8 @@ export async function acceptChanges(
   const directory = host.dataDirectory();
   const file = approvalsFile === undefined ? undefined : openApprovalsFile(machine, approvalsFile);
   const isPartial = ids.length > 0 || scopes.under !== undefined;
-  // Read the alarms before scanning. An alarm that is raised after this point is not the one that the user is answering.
+  // Read the alarms before scanning. An alarm that is raised after this point is not the one that the user is
+  // answering.
   const alarms = readAlarms(host);
 
   const initial = loadEvenIfCorrupt(directory);

@@ -22,7 +22,9 @@ export interface Review {
   missingFolders: string[];
   addEvidence(change: Change): Change;
   maskChange(change: Change): Change;
-  /** Saves the decision at once, so that it survives a quit or a kill. Changes that are no longer pending do not count. */
+  /**
+   * Saves the decision at once, so that it survives a quit or a kill. Changes that are no longer pending do not count.
+   */
   accept(changes: Change[], note: string | undefined): { acceptedCount: number; warning?: string };
 }
 

@@ -77,7 +77,9 @@ export function createDigestMasker(
   const maskedHookLists = new Map<readonly HookRef[], readonly HookRef[]>();
   const isSensitive = (entry: Entry): boolean => hasHiddenValue(entry) && !isPublic?.(entry);
 
-  /** A hook with no entry, such as a variable that is only followed, may contain a secret too, so it is always masked. */
+  /**
+   * A hook with no entry, such as a variable that is only followed, may contain a secret too, so it is always masked.
+   */
   function maskHook(hook: HookRef): HookRef {
     entriesById ??= new Map(
       snapshots

@@ -21,7 +21,7 @@ export interface FolderSelection {
   addedByAll: string[];
   /** Folders that would have been scanned, but no longer exist. */
   missing: string[];
-  /** Selected folders that are not in the baseline, and that `all` includes because they were checked or are current. */
+  /** The folders outside the baseline that `all` selects: those checked before, and the current one. */
   checkedOnly: string[];
   /** Selected folders that are not in the baseline, and that only a search found. */
   discovered: string[];
@@ -40,7 +40,9 @@ interface SearchOptions {
   startProgress(): Progress;
 }
 
-/** Loads the previously checked folders that still exist. Nothing was accepted in them, so losing one is not reported. */
+/**
+ * Loads the previously checked folders that still exist. Nothing was accepted in them, so losing one is not reported.
+ */
 function loadCheckedFolders({ machine, dataDirectory }: Host): { folders: string[]; problem?: string } {
   const { folders, problem } = loadChecked(dataDirectory());
   for (const folder of folders) machine.trust(folder);

@@ -42,7 +42,9 @@ export function listFoldersForUnder(
   return [...new Set([...listFolderAndParents(machine, kind === "folder" ? path : dirname(path)), ...related])].sort();
 }
 
-/** `snapshots` are the scan and whatever it is compared with. If `under` names a plugin and a folder, the plugin wins. */
+/**
+ * `snapshots` are the scan and whatever it is compared with. If `under` names a plugin and a folder, the plugin wins.
+ */
 export function createUnderFilter(
   machine: LocalMachine,
   under: string | undefined,

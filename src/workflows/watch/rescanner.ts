@@ -63,8 +63,9 @@ export interface Rescanner {
    */
   reloadData(): { needsRescan: boolean; newProblem?: string };
   /**
-   * `stale` marks the stages whose probes now have different results. A rescan reads the settings at once, even while an
-   * earlier one is still following scripts, so that a short-lived hook is seen. Rescans finish in the order they started.
+   * `stale` marks the stages whose probes now have different results. A rescan reads the settings at once, even while
+   * an earlier one is still following scripts, so that a short-lived hook is seen. Rescans finish in the order they
+   * started.
    */
   rescan(host: Host, stale: Record<Stage, boolean>): Promise<RescanResult>;
 }
@@ -72,7 +73,9 @@ export interface Rescanner {
 /** A scan yields to the event loop at least this often. */
 const MAX_BUSY_MS = 50;
 
-/** Returns the function that a scan awaits between scripts. It waits for the previous rescan and lets file events in. */
+/**
+ * Returns the function that a scan awaits between scripts. It waits for the previous rescan and lets file events in.
+ */
 function createPause(previousRescan: Promise<void>): () => Promise<void> {
   let lastPause = performance.now();
   return async () => {
