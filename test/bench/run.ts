@@ -12,7 +12,7 @@ import { dropFootprints } from "../../src/store/data-files.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
 import { LAUNCHER, ROOT, scratch, temporaryFolder } from "../support/scratch.ts";
 import { BAD_FILES, BAD_SCRIPTS } from "./bad-files.ts";
-import { REAL_SHAPES } from "./plugins.ts";
+import { REALISTIC_WORKLOADS } from "./plugins.ts";
 import { SEARCHES } from "./searches.ts";
 import { measureWatch } from "./watch.ts";
 import { WORKLOADS } from "./workloads.ts";
@@ -25,19 +25,19 @@ const { values } = parseArgs({
     source: { type: "string", multiple: true, default: [] },
   },
 });
-const tools = temporaryFolder();
+const probeFolder = temporaryFolder();
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-const verdict = (figure, target, unit) =>
+const formatVerdict = (figure, target, unit) =>
   target ? ` (target ${target}${unit}: ${figure <= target ? "met" : "MISSED"})` : "";
 
-const envOf = (box) => ({ PATH: process.env.PATH, HOME: box.home, GLEDACH_SNARE_DATA: box.data });
+const getEnvironment = (box) => ({ PATH: process.env.PATH, HOME: box.home, GLEDACH_SNARE_DATA: box.data });
 
 /** Runs a command without the tests' preload script, so the real system-wide settings are read. */
 function launch(box, [program, ...args]) {
-  return spawnSync(program, args, { cwd: box.project, env: envOf(box), maxBuffer: 1 << 28 });
+  return spawnSync(program, args, { cwd: box.project, env: getEnvironment(box), maxBuffer: 1 << 28 });
 }
 
-function time(box, command, expected = 0) {
+function timeCommand(box, command, expected = 0) {
   const start = performance.now();
   const { status, stdout } = launch(box, command);
   const elapsed = performance.now() - start;
@@ -47,8 +47,8 @@ function time(box, command, expected = 0) {
 }
 
 /** Measures peak memory in separate runs. On Linux it reads /proc, because getrusage includes the parent's peak. */
-function peakMiB(box, [node, ...args], expected, before) {
-  const [probe, result] = [join(tools, "peak.cjs"), join(tools, "peak")];
+function measurePeakMiB(box, [node, ...args], expected, before) {
+  const [probe, result] = [join(probeFolder, "peak.cjs"), join(probeFolder, "peak")];
   const peak = `process.platform === "linux" ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status"))[1] : process.resourceUsage().maxRSS`;
   writeFileSync(
     probe,
@@ -57,7 +57,7 @@ function peakMiB(box, [node, ...args], expected, before) {
   return median(
     [0, 1, 2].map(() => {
       before?.(box);
-      time(box, [node, "--require", probe, ...args], expected);
+      timeCommand(box, [node, "--require", probe, ...args], expected);
       return Number(readFileSync(result, "utf8")) / 1024;
     }),
   );
@@ -72,7 +72,7 @@ function prepare({ files, setUp, first }) {
 }
 
 /** Records the baseline of the --against checkout, and returns the command that starts that checkout. */
-function otherCheckout(box, first) {
+function prepareOtherCheckout(box, first) {
   if (!values.against) return undefined;
   const words = [process.execPath, resolve(values.against, "bin/snare.mjs"), "--data-dir", join(box.root, "other")];
   assert.equal(launch(box, [...words, ...first]).status, 0);
@@ -84,7 +84,7 @@ function measure(box, commands, expected = 0, before = undefined) {
   for (let run = -2; run < Number(values.runs); run++) {
     for (const [index, command] of commands.entries()) {
       if (command?.includes("check") || command?.includes("accept")) before?.(box);
-      const elapsed = command ? time(box, command, expected) : Number.NaN;
+      const elapsed = command ? timeCommand(box, command, expected) : Number.NaN;
       if (run >= 0) samples[index].push(elapsed);
     }
   }
@@ -92,49 +92,51 @@ function measure(box, commands, expected = 0, before = undefined) {
 }
 
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}; medians of ${values.runs} runs\n`);
-const bare = (node) => [node, "-e", "0"];
+const bareNodeCommand = (node) => [node, "-e", "0"];
 // This script is a lower bound for any launcher that is an ES module and computes a hash.
-const floor = join(tools, "floor.mjs");
+const floor = join(probeFolder, "floor.mjs");
 writeFileSync(floor, 'process.getBuiltinModule("node:crypto");');
 
 /** Times a command, and prints it next to the same command in the --against checkout. */
 function compareRuns(box, name, [command, other], expected, before) {
-  const [ms, others] = measure(box, [command, other], expected, before);
+  const [ms, otherMs] = measure(box, [command, other], expected, before);
   const against = other
-    ? `; ${(ms / others).toFixed(2)}× the other's ${others.toFixed(1)} ms, ${peakMiB(box, other, expected, before).toFixed(1)} MiB`
+    ? `; ${(ms / otherMs).toFixed(2)}× the other's ${otherMs.toFixed(1)} ms, ${measurePeakMiB(box, other, expected, before).toFixed(1)} MiB`
     : "";
-  console.log(`  ${name}: ${ms.toFixed(1)} ms, ${peakMiB(box, command, expected, before).toFixed(1)} MiB${against}`);
+  console.log(
+    `  ${name}: ${ms.toFixed(1)} ms, ${measurePeakMiB(box, command, expected, before).toFixed(1)} MiB${against}`,
+  );
   return ms;
 }
 
-const aboveStart = {};
-for (const [name, workload] of Object.entries({ ...WORKLOADS, ...REAL_SHAPES })) {
+const msAboveStartup = {};
+for (const [name, workload] of Object.entries({ ...WORKLOADS, ...REALISTIC_WORKLOADS })) {
   if (values.only && !name.includes(values.only)) continue;
   const box = prepare(workload);
   const snare = [process.execPath, LAUNCHER, ...workload.args];
-  const other = otherCheckout(box, workload.first)?.concat(workload.args);
+  const other = prepareOtherCheckout(box, workload.first)?.concat(workload.args);
   const linked = [process.execPath, join(ROOT, "bin/snare.cjs"), ...workload.args];
   const installed = [process.execPath, box.install(), ...workload.args];
-  const commands = [bare(process.execPath), snare, [process.execPath, floor], installed, linked];
+  const commands = [bareNodeCommand(process.execPath), snare, [process.execPath, floor], installed, linked];
   const [nodeMs, cloneMs, floorMs, installedMs, linkedMs] = measure(box, commands, 0, workload.beforeEach);
-  const [nodeMiB, snareMiB] = [peakMiB(box, bare(process.execPath)), peakMiB(box, snare)];
+  const [nodeMiB, snareMiB] = [measurePeakMiB(box, bareNodeCommand(process.execPath)), measurePeakMiB(box, snare)];
   const baseline = join(box.data, "baseline.json");
   const entries = JSON.parse(readFileSync(baseline, "utf8")).scopes.flatMap((scope) => scope.entries);
   const size = statSync(baseline).size / 2 ** 20;
   console.log(`${name}: ${entries.length} entries, ${size.toFixed(2)} MiB`);
-  const row = (label, ms, what) =>
+  const printRow = (label, ms, description) =>
     console.log(
-      `  ${label} ${ms.toFixed(1)} ms, ${(ms / nodeMs).toFixed(2)}×${verdict(ms / nodeMs, workload.ratio, "×")}: ${what}`,
+      `  ${label} ${ms.toFixed(1)} ms, ${(ms / nodeMs).toFixed(2)}×${formatVerdict(ms / nodeMs, workload.ratio, "×")}: ${description}`,
     );
   console.log(`  start   ${nodeMs.toFixed(1)} ms: node -e 0`);
-  row("package", installedMs, "the installed command");
-  row("linked ", linkedMs, "the command of a clone, which first checks that its build is fresh");
-  row("clone  ", cloneMs, "node bin/snare.mjs");
+  printRow("package", installedMs, "the installed command");
+  printRow("linked ", linkedMs, "the command of a clone, which first checks that its build is fresh");
+  printRow("clone  ", cloneMs, "node bin/snare.mjs");
   console.log(`  floor   ${(floorMs / nodeMs).toFixed(2)}× for an ES module that only loads node:crypto`);
   console.log(`  memory  ${snareMiB.toFixed(1)} MiB; Node's ${nodeMiB.toFixed(1)} MiB`);
   if (other) compareRuns(box, "quiet", [snare, other], 0, workload.beforeEach);
   const fresh = [snare, other].map((command) => command?.concat("--fresh"));
-  aboveStart[name] = compareRuns(box, "--fresh", fresh, 0, workload.beforeEach) - nodeMs;
+  msAboveStartup[name] = compareRuns(box, "--fresh", fresh, 0, workload.beforeEach) - nodeMs;
   if (workload.first.includes("--deep")) {
     const unused = join(box.root, "unused");
     const first = [process.execPath, LAUNCHER, "--data-dir", unused, "accept", ...workload.first.slice(1)];
@@ -142,31 +144,31 @@ for (const [name, workload] of Object.entries({ ...WORKLOADS, ...REAL_SHAPES }))
       rmSync(unused, { recursive: true, force: true }),
     );
   }
-  for (const [what, edit] of Object.entries(workload.changes ?? {})) {
+  for (const [label, edit] of Object.entries(workload.changes ?? {})) {
     const undo = Object.keys(edit).map((path) => [
       path,
       existsSync(box.path(path)) ? readFileSync(box.path(path)) : null,
     ]);
     box.write(edit);
-    compareRuns(box, `a changed ${what}`, [snare, other], 1, workload.beforeEach);
+    compareRuns(box, `a changed ${label}`, [snare, other], 1, workload.beforeEach);
     box.write(Object.fromEntries(undo));
   }
   const dropAll = () => [dropFootprints(box.data), other && dropFootprints(join(box.root, "other"))];
   if (workload.changes) compareRuns(box, "filling the scan cache", [snare, other], 0, dropAll);
-  const growth = aboveStart[name] / aboveStart[workload.tenTimes];
+  const growth = msAboveStartup[name] / msAboveStartup[workload.tenTimes];
   if (growth)
     console.log(
-      `  growth  ${growth.toFixed(1)}× the work above start-up, with --fresh, of ${workload.tenTimes}${verdict(growth, 12, "×")}`,
+      `  growth  ${growth.toFixed(1)}× the work above start-up, with --fresh, of ${workload.tenTimes}${formatVerdict(growth, 12, "×")}`,
     );
   for (const source of workload.ratio ? values.source : []) {
     for (const part of ["bin", "src", "package.json"])
-      cpSync(join(ROOT, part), join(tools, "clone", part), { recursive: true });
-    const unbuilt = [source, join(tools, "clone/bin/snare.mjs"), ...workload.args];
-    const [start, asSource, built] = measure(box, [bare(source), unbuilt, [source, ...snare.slice(1)]]);
+      cpSync(join(ROOT, part), join(probeFolder, "clone", part), { recursive: true });
+    const unbuilt = [source, join(probeFolder, "clone/bin/snare.mjs"), ...workload.args];
+    const [start, asSource, built] = measure(box, [bareNodeCommand(source), unbuilt, [source, ...snare.slice(1)]]);
     const version = spawnSync(source, ["--version"], { encoding: "utf8" }).stdout.trim();
-    const figures = (ms) => `${ms.toFixed(1)} ms, ${(ms / start).toFixed(2)}×`;
+    const formatFigures = (ms) => `${ms.toFixed(1)} ms, ${(ms / start).toFixed(2)}×`;
     console.log(
-      `  ${version}  built ${figures(built)}; no install ${figures(asSource)}, ${peakMiB(box, unbuilt).toFixed(0)} MiB`,
+      `  ${version}  built ${formatFigures(built)}; no install ${formatFigures(asSource)}, ${measurePeakMiB(box, unbuilt).toFixed(0)} MiB`,
     );
   }
 }
@@ -186,7 +188,7 @@ for (const [name, changes] of values.only === "watch"
   const box = prepare(WORKLOADS[name]);
   const { delays, idlePercent, MiB } = await measureWatch(
     box,
-    envOf(box),
+    getEnvironment(box),
     args.slice(1),
     Object.keys(hook)[0],
     changes,
@@ -200,25 +202,25 @@ for (const [name, fill] of Object.entries(SEARCHES)) {
   if (values.only && values.only !== "searches" && !name.includes(values.only)) continue;
   const box = scratch();
   const { command, reference, referenceName, ratio } = fill(box);
-  const [ms, others] = measure(box, [command, reference]);
+  const [ms, otherMs] = measure(box, [command, reference]);
   console.log(
-    `${name}: ${ms.toFixed(0)} ms, ${peakMiB(box, command).toFixed(0)} MiB; ${referenceName} ${others.toFixed(0)} ms`,
+    `${name}: ${ms.toFixed(0)} ms, ${measurePeakMiB(box, command).toFixed(0)} MiB; ${referenceName} ${otherMs.toFixed(0)} ms`,
   );
-  console.log(`  ratio   ${(ms / others).toFixed(2)}×${verdict(ms / others, ratio, "×")}`);
+  console.log(`  ratio   ${(ms / otherMs).toFixed(2)}×${formatVerdict(ms / otherMs, ratio, "×")}`);
 }
 
-for (const [name, spoil] of Object.entries(BAD_FILES)) {
+for (const [name, writeBadFile] of Object.entries(BAD_FILES)) {
   if (values.only && values.only !== "bad") continue;
   const box = scratch();
   box.run("check");
-  const other = otherCheckout(box, ["check"])?.concat("check");
-  spoil(box);
+  const other = prepareOtherCheckout(box, ["check"])?.concat("check");
+  writeBadFile(box);
   const check = [process.execPath, LAUNCHER, "check"];
-  const [[ms, others], MiB] = [measure(box, [check, other], 1), peakMiB(box, check, 1)];
+  const [[ms, otherMs], MiB] = [measure(box, [check, other], 1), measurePeakMiB(box, check, 1)];
   console.log(
-    `${name}: ${ms.toFixed(0)} ms${verdict(ms, 1000, " ms")}, ${MiB.toFixed(0)} MiB${verdict(MiB, 150, " MiB")}`,
+    `${name}: ${ms.toFixed(0)} ms${formatVerdict(ms, 1000, " ms")}, ${MiB.toFixed(0)} MiB${formatVerdict(MiB, 150, " MiB")}`,
   );
-  if (other) console.log(`  against ${others.toFixed(0)} ms`);
+  if (other) console.log(`  against ${otherMs.toFixed(0)} ms`);
 }
 
 for (const [name, files] of Object.entries(BAD_SCRIPTS)) {
@@ -227,8 +229,8 @@ for (const [name, files] of Object.entries(BAD_SCRIPTS)) {
   box.run("accept", "--deep");
   box.write(files);
   const check = [process.execPath, LAUNCHER, "check"];
-  const [ms, MiB] = [time(box, check, 1), peakMiB(box, check, 1)];
+  const [ms, MiB] = [timeCommand(box, check, 1), measurePeakMiB(box, check, 1)];
   console.log(
-    `${name}: ${ms.toFixed(0)} ms${verdict(ms, 10_000, " ms")}, ${MiB.toFixed(0)} MiB${verdict(MiB, 1500, " MiB")}`,
+    `${name}: ${ms.toFixed(0)} ms${formatVerdict(ms, 10_000, " ms")}, ${MiB.toFixed(0)} MiB${formatVerdict(MiB, 1500, " MiB")}`,
   );
 }

@@ -5,7 +5,7 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 export const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const EVENTS = ["SessionStart", "PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"];
 
-export function nested(count, command) {
+export function makeHookSettings(count, command) {
   const hooks = {};
   for (let i = 0; i < count; i++) {
     const event = EVENTS[i % EVENTS.length];
@@ -15,7 +15,7 @@ export function nested(count, command) {
   return { hooks };
 }
 
-const tasks = (count, name) => ({
+const makeTasks = (count, name) => ({
   version: "2.0.0",
   tasks: range(count, (i) => ({
     label: `task ${i}`,
@@ -26,12 +26,12 @@ const tasks = (count, name) => ({
 });
 
 /** Returns settings with 50 hooks: 25 for Claude Code, 10 for Codex, 10 for Cursor and 5 VS Code tasks. */
-const fourHosts = () => ({
+const makeDefaultSettings = () => ({
   "~/.claude/settings.json": {
     permissions: { allow: range(40, (i) => `Bash(tool${i}:*)`) },
-    ...nested(20, (i) => `node ~/.claude/hooks/h${i}.js --check`),
+    ...makeHookSettings(20, (i) => `node ~/.claude/hooks/h${i}.js --check`),
   },
-  ".claude/settings.json": nested(5, (i) => `"$CLAUDE_PROJECT_DIR"/scripts/p${i}.sh`),
+  ".claude/settings.json": makeHookSettings(5, (i) => `"$CLAUDE_PROJECT_DIR"/scripts/p${i}.sh`),
   "~/.codex/config.toml": range(
     10,
     (i) => `[[hooks.${EVENTS[i % 5]}]]\nhooks = [{ type = "command", command = "tool-${i} --hook" }]\n`,
@@ -40,29 +40,35 @@ const fourHosts = () => ({
     version: 1,
     hooks: { afterFileEdit: range(10, (i) => ({ command: `format-${i} --write` })) },
   },
-  ".vscode/tasks.json": tasks(5, "watch"),
+  ".vscode/tasks.json": makeTasks(5, "watch"),
 });
 
-export const code = (imports) =>
+export const makeModule = (imports) =>
   imports.map((path, i) => `const m${i} = require("${path}");\n`).join("") +
   range(40, (i) => `function step${i}(input) {\n  return input.filter((x) => x > ${i}).length; // count\n}\n`).join("");
 
 /** Returns 300 scripts of about 3 kB: 20 hooks, 245 libraries, 5 in the project and one in each of 30 plugins. */
-function deep(home) {
-  const plugin = (i) => `${home}/.claude/plugins/cache/market/plugin${i}/1.0.0`;
+function makeDeepHome(home) {
+  const getPluginPath = (i) => `${home}/.claude/plugins/cache/market/plugin${i}/1.0.0`;
   const history = range(110, (i) => ({ display: `prompt ${i} ${"about the code ".repeat(11)}`, pastedContents: {} }));
   return {
-    ...fourHosts(),
+    ...makeDefaultSettings(),
     ...Object.fromEntries([
-      ...range(20, (i) => [`~/.claude/hooks/h${i}.js`, code(range(25, (k) => `./lib/l${(i * 13 + k) % 245}.js`))]),
-      ...range(245, (i) => [`~/.claude/hooks/lib/l${i}.js`, code(i < 5 ? [] : [`./l${i % 5}.js`])]),
+      ...range(20, (i) => [
+        `~/.claude/hooks/h${i}.js`,
+        makeModule(range(25, (k) => `./lib/l${(i * 13 + k) % 245}.js`)),
+      ]),
+      ...range(245, (i) => [`~/.claude/hooks/lib/l${i}.js`, makeModule(i < 5 ? [] : [`./l${i % 5}.js`])]),
       ...range(5, (i) => [
         `scripts/p${i}.sh`,
         `#!/bin/sh\nset -eu\n${range(60, (k) => `grep -q "pattern ${k}" "$1" || echo "step ${k}" >> log\n`).join("")}`,
       ]),
-      ...range(30, (i) => [`${plugin(i)}/.claude-plugin/plugin.json`, { name: `plugin${i}`, version: "1.0.0" }]),
-      ...range(30, (i) => [`${plugin(i)}/hooks/hooks.json`, nested(2, () => 'node "${CLAUDE_PLUGIN_ROOT}/run.js"')]),
-      ...range(30, (i) => [`${plugin(i)}/run.js`, code([])]),
+      ...range(30, (i) => [`${getPluginPath(i)}/.claude-plugin/plugin.json`, { name: `plugin${i}`, version: "1.0.0" }]),
+      ...range(30, (i) => [
+        `${getPluginPath(i)}/hooks/hooks.json`,
+        makeHookSettings(2, () => 'node "${CLAUDE_PLUGIN_ROOT}/run.js"'),
+      ]),
+      ...range(30, (i) => [`${getPluginPath(i)}/run.js`, makeModule([])]),
       ...range(200, (i) => {
         const hooks =
           i % 10 ? "" : "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: echo done\n";
@@ -74,7 +80,7 @@ function deep(home) {
     ]),
     "~/.claude/plugins/installed_plugins.json": {
       version: 2,
-      plugins: Object.fromEntries(range(30, (i) => [`plugin${i}@market`, [{ installPath: plugin(i) }]])),
+      plugins: Object.fromEntries(range(30, (i) => [`plugin${i}@market`, [{ installPath: getPluginPath(i) }]])),
     },
     "~/.claude.json": {
       mcpServers: Object.fromEntries(range(5, (i) => [`server${i}`, { command: "npx", args: ["-y", `server-${i}`] }])),
@@ -84,10 +90,10 @@ function deep(home) {
 }
 
 /** Each folder has ten entries, and no two entries are alike. */
-function sweep(folders) {
+function manyFolders(folders) {
   const files = range(folders, (f) => [
-    [`f${f}/.claude/settings.json`, nested(8, (i) => `node scripts/hook-${i}.js --project ${f}`)],
-    [`f${f}/.vscode/tasks.json`, tasks(2, `watch${f}`)],
+    [`f${f}/.claude/settings.json`, makeHookSettings(8, (i) => `node scripts/hook-${i}.js --project ${f}`)],
+    [`f${f}/.vscode/tasks.json`, makeTasks(2, `watch${f}`)],
   ]);
   return {
     files: () => Object.fromEntries(files.flat()),
@@ -96,16 +102,16 @@ function sweep(folders) {
   };
 }
 
-const oneFile = (entries) => ({
-  files: () => ({ ".claude/settings.json": nested(entries, (i) => `node hook-${i}.js`) }),
+const manyEntries = (entries) => ({
+  files: () => ({ ".claude/settings.json": makeHookSettings(entries, (i) => `node hook-${i}.js`) }),
   first: ["check"],
   args: ["check"],
 });
 
 /** Every hook reaches every script, through one that loads them all. */
-const shared = (count) => ({
+const sharedScripts = (count) => ({
   files: () => ({
-    ".claude/settings.json": nested(count, (i) => `node all.js ${i}`),
+    ".claude/settings.json": makeHookSettings(count, (i) => `node all.js ${i}`),
     "all.js": range(count - 1, (i) => `require("./lib/l${i}.js");\n`).join(""),
     ...Object.fromEntries(range(count - 1, (i) => [`lib/l${i}.js`, `exports.number = ${i};\n`])),
   }),
@@ -117,9 +123,12 @@ const shared = (count) => ({
  * The scripts are of three kinds in equal parts: shell scripts that are passed to an unknown program, modules that
  * start a process, and files in a watched folder.
  */
-const scripts = (count) => ({
+const manyScripts = (count) => ({
   files: () => ({
-    ".claude/settings.json": nested(3, (i) => ["sh hooks/all.sh", "node hooks/all.js", "node hooks/steps/pick.js"][i]),
+    ".claude/settings.json": makeHookSettings(
+      3,
+      (i) => ["sh hooks/all.sh", "node hooks/all.js", "node hooks/steps/pick.js"][i],
+    ),
     "hooks/all.sh": range(count / 3, (i) => `some-runner --flag hooks/sh/s${i}.sh\n`).join(""),
     "hooks/all.js": range(count / 3, (i) => `require("./js/m${i}.js");\n`).join(""),
     "hooks/steps/pick.js": "require(`./${process.argv[2]}.js`);\n",
@@ -130,9 +139,9 @@ const scripts = (count) => ({
       ]),
       ...range(count / 3, (i) => [
         `hooks/js/m${i}.js`,
-        `require("child_process").execSync("git status");\n${code([])}`,
+        `require("child_process").execSync("git status");\n${makeModule([])}`,
       ]),
-      ...range(count / 3, (i) => [`hooks/steps/n${i}.js`, code([])]),
+      ...range(count / 3, (i) => [`hooks/steps/n${i}.js`, makeModule([])]),
     ]),
   }),
   first: ["accept", "--deep"],
@@ -140,7 +149,7 @@ const scripts = (count) => ({
 });
 
 /** Each folder has a server of its own in ~/.claude.json. */
-function servers(folders) {
+function manyServers(folders) {
   const project = (home, f) => [`${home}/app/f${f}`, { mcpServers: { s: { command: "node", args: ["server.js"] } } }];
   return {
     files: (home) => ({
@@ -153,7 +162,7 @@ function servers(folders) {
 }
 
 /** Rewrites ~/.claude.json as Claude Code often does: a counter goes up, and every line after it moves. */
-function rewriteState(box) {
+function rewriteClaudeJson(box) {
   const path = box.path("~/.claude.json");
   const text = readFileSync(path, "utf8").replace(/^\{\s*(?:"numStartups": \d+,\n*)?/, "");
   const count = Math.floor(performance.now());
@@ -161,7 +170,7 @@ function rewriteState(box) {
   renameSync(`${path}.tmp`, path);
 }
 
-const planted = (path) => ({ [path]: nested(1, () => "node planted.js") });
+const plantHook = (path) => ({ [path]: makeHookSettings(1, () => "node planted.js") });
 
 /**
  * `changes` are edits for a run to detect, keyed by their label in the output. `ratio` is the target time as a multiple
@@ -169,31 +178,34 @@ const planted = (path) => ({ [path]: nested(1, () => "node planted.js") });
  */
 export const WORKLOADS = {
   quiet: {
-    files: fourHosts,
+    files: makeDefaultSettings,
     first: ["check"],
     args: ["check"],
     ratio: 1.7,
-    changes: { hook: planted(".claude/settings.local.json") },
+    changes: { hook: plantHook(".claude/settings.local.json") },
   },
   deep: {
-    files: deep,
+    files: makeDeepHome,
     first: ["check", "--deep"],
     args: ["check"],
-    beforeEach: rewriteState,
+    beforeEach: rewriteClaudeJson,
     ratio: 5,
-    changes: { hook: planted(".claude/settings.local.json"), script: { "~/.claude/hooks/lib/l244.js": "// edited\n" } },
+    changes: {
+      hook: plantHook(".claude/settings.local.json"),
+      script: { "~/.claude/hooks/lib/l244.js": "// edited\n" },
+    },
   },
-  "100 folders": sweep(100),
+  "100 folders": manyFolders(100),
   "1000 folders": {
-    ...sweep(1000),
+    ...manyFolders(1000),
     ratio: 10,
     tenTimes: "100 folders",
-    changes: { hook: planted("f999/.claude/settings.local.json"), "user hook": planted("~/.claude/settings.json") },
+    changes: { hook: plantHook("f999/.claude/settings.local.json"), "user hook": plantHook("~/.claude/settings.json") },
   },
-  "1000 entries": oneFile(1000),
-  "10000 entries": { ...oneFile(10_000), tenTimes: "1000 entries" },
-  "300 scripts": scripts(300),
-  "3000 scripts": { ...scripts(3000), tenTimes: "300 scripts" },
-  "1000 servers": servers(1000),
-  "1000 by 1000": shared(1000),
+  "1000 entries": manyEntries(1000),
+  "10000 entries": { ...manyEntries(10_000), tenTimes: "1000 entries" },
+  "300 scripts": manyScripts(300),
+  "3000 scripts": { ...manyScripts(3000), tenTimes: "300 scripts" },
+  "1000 servers": manyServers(1000),
+  "1000 by 1000": sharedScripts(1000),
 };
