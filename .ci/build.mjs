@@ -4,7 +4,7 @@
 // Parsing code is much of a short run, so there are two self-contained bundles. bin/snare.cjs first loads the small
 // cached-check.cjs, and loads main.cjs only if that has no answer. Both are CommonJS, which Node loads faster.
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, sep } from "node:path";
 
@@ -63,3 +63,7 @@ const digest = hash("sha256", outputFiles.map(({ text }) => text).join());
 mkdirSync(dist, { recursive: true });
 for (const { path, text } of outputFiles) writeAtomically(path, `${text}module.exports.build = "${digest}";\n`);
 writeAtomically(join(dist, "sources.json"), JSON.stringify(sources));
+
+// The package includes every dist/*.cjs, so remove any that the build of another commit has left behind.
+for (const path of readdirSync(dist).map((name) => join(dist, name)))
+  if (path.endsWith(".cjs") && !outputFiles.some((file) => file.path === path)) rmSync(path, { force: true });
