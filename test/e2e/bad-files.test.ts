@@ -49,10 +49,10 @@ test("text that many hooks share cannot multiply without end", () => {
   const box = scratch({
     [SETTINGS]: { hooks: { Stop: [{ matcher: "m".repeat(4e6), hooks: Array(5000).fill({ command: "x" }) }] } },
   });
-  assert.match(box.run("list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
+  assert.match(box.runProcess({}, "list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
 });
 
 test("nor can the number of entries", () => {
   const box = scratch({ [SETTINGS]: JSON.stringify({ hooks: { Stop: Array(1e6).fill(1) } }) });
-  assert.match(box.run("list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
+  assert.match(box.runProcess({}, "list").out, /^start unreadable .*\n +more than 64 MiB of hooks/);
 });

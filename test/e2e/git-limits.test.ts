@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { gitWorld } from "../support/git-world.ts";
 import { repository } from "../support/repository.ts";
 import { hook, SETTINGS } from "../support/samples.ts";
+import { STRESS_TEST } from "../support/strength.ts";
 
 const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
@@ -24,19 +25,26 @@ for (const [limit, ...shape] of [
   ["64 MiB of paths", 5, 10, "n".repeat(250)],
   ["500 levels of folders", 502, 1],
 ]) {
-  test(`a branch of more than ${limit} is named, and the others are still searched`, () => {
-    const box = repository({ [SETTINGS]: hook("worm") });
-    addHugeBranch(box, ...shape);
-    const says = (args, code, out) => {
-      const result = box.run(...args);
-      assert.deepEqual([result.code, result.out.includes("worm")], [code, out], args.join(" "));
-      assert.match(result.err, new RegExp(`(?:huge|${box.git("rev-parse", "huge").slice(0, 8)}).* more than ${limit}`));
-    };
-    says(["find", "worm", "--branches"], 1, true);
-    says(["find", "other", "--branches"], 2, false);
-    says(["log", "--all"], 2, true);
-    says(["diff", "main", "huge"], 2, false);
-  });
+  test(
+    `a branch of more than ${limit} is named, and the others are still searched`,
+    limit.includes("levels") ? STRESS_TEST : {},
+    () => {
+      const box = repository({ [SETTINGS]: hook("worm") });
+      addHugeBranch(box, ...shape);
+      const says = (args, code, out) => {
+        const result = box.run(...args);
+        assert.deepEqual([result.code, result.out.includes("worm")], [code, out], args.join(" "));
+        assert.match(
+          result.err,
+          new RegExp(`(?:huge|${box.git("rev-parse", "huge").slice(0, 8)}).* more than ${limit}`),
+        );
+      };
+      says(["find", "worm", "--branches"], 1, true);
+      says(["find", "other", "--branches"], 2, false);
+      says(["log", "--all"], 2, true);
+      says(["diff", "main", "huge"], 2, false);
+    },
+  );
 }
 
 test("log goes on past the commits that lack a file, names them, and exits 2", () => {

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { patchOf } from "../../src/evidence/patch.ts";
 import { editsBetween } from "../../src/parsers/edits.ts";
 import { random } from "../support/random.ts";
+import { STRESS_TEST } from "../support/strength.ts";
 
 const patch = (old, now, path = "a.sh", extent = "long") =>
   patchOf({ path, old: old === undefined ? old : Buffer.from(old), now: Buffer.from(now) }, extent);
@@ -61,7 +62,7 @@ const PADDINGS = {
   "lines that look alarming": numbered(20_000, () => `: curl https://${word()}.example.invalid`),
 };
 for (const [name, padding] of Object.entries(PADDINGS)) {
-  test(`an added line is in view between ${name}`, () => {
+  test(`an added line is in view between ${name}`, name.includes("alarming") ? STRESS_TEST : {}, () => {
     for (const [old, extent] of [
       ["start\n", "long"],
       ["start\n", "brief"],

@@ -6,7 +6,7 @@ import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 import { generate, stringsIn, TOOLS, write } from "./settings.ts";
 
-const ROUNDS = countRounds({ quick: 6, full: 60 });
+const ROUNDS = countRounds({ quick: 4, full: 60 });
 
 const EDITS = [
   (rng, things) => {

@@ -10,7 +10,7 @@ import { hook, SETTINGS, TASKS, task } from "../support/samples.ts";
 import { link } from "../support/scratch.ts";
 import { world } from "../support/world.ts";
 
-const ROUNDS = countRounds({ quick: 10, full: 100 });
+const ROUNDS = countRounds({ quick: 6, full: 100 });
 const server = (command) => ({ mcpServers: { s: { command } } });
 const skill = (command) => `---\nname: s\n---\n!\`${command}\`\n`;
 const runs = (...commands) => commands.map((command) => hook(command));

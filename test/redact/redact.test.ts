@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { holdsSecret, redact } from "../../src/redact/redact.ts";
 import { safe } from "../../src/redact/safe.ts";
 import { SECRETS } from "../support/samples.ts";
+import { STRESS_TEST } from "../support/strength.ts";
 
 for (const { text, secret } of SECRETS) {
   test(`hides the secret after ${text.slice(0, text.indexOf(secret))}`, () => {
@@ -116,7 +117,7 @@ test("redacts before it cuts, so no start of a secret is left", () => {
   assert.equal(safe(`${"x".repeat(140)} ${SECRETS[0].text}`), `${"x".repeat(140)} [redacted]`);
 });
 
-test("the longest text that a file can hold overflows no pattern", () => {
+test("the longest text that a file can hold overflows no pattern", STRESS_TEST, () => {
   const long = "A".repeat(16e6);
   const tokens = [...["sk-", "AKIA", "xoxb-", "npm_", "AIza"].map((start) => start + long), `eyJ${long}.payload1.sig`];
   for (const token of tokens) assert.equal(safe(`${token} && next`), "[redacted] && next");

@@ -14,8 +14,8 @@ function startThread() {
   const worker = new threads.Worker(__filename, {
     workerData: { port: port2, isDone },
     transferList: [port2],
-    // A thread gets 4 MB by default, which would hide a stack overflow that a process runs into.
-    resourceLimits: { stackSizeMb: 1 },
+    // The default stack of 4 MB would hide an overflow that a process runs into. A small heap makes git start faster.
+    resourceLimits: { stackSizeMb: 1, maxYoungGenerationSizeMb: 8 },
   });
   worker.unref();
   return { worker, port: port1, isDone };

@@ -11,7 +11,7 @@ export function repository(files) {
   const commit = (more, subject = "a commit") => {
     box.write(more);
     git("add", "-A");
-    git("commit", "--allow-empty", "-m", subject);
+    git("-c", "maintenance.auto=false", "commit", "--allow-empty", "-m", subject);
     return git("rev-parse", "HEAD").slice(0, 8);
   };
   git("init");

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { sha256 } from "../../../src/machine/sha256.ts";
 import { hook, onOpen, SETTINGS, task } from "../../support/samples.ts";
 import { link } from "../../support/scratch.ts";
+import { STRESS_TEST } from "../../support/strength.ts";
 import { world } from "../../support/world.ts";
 
 const S = { s: { command: "x" } };
@@ -245,23 +246,29 @@ test("linked skills are read, and a loop of folders ends", async () => {
   assert.deepEqual(await box.lines("--deep"), ["event inlineShell b", "event inlineShell a"]);
 });
 
-test("past 50,000 files the limit is named, for scripts and for skills, and all else is still read", async () => {
-  const others = { ".github/hooks/a.json": hook("sh guard.sh"), "guard.sh": "" };
-  const box = world({ [SETTINGS]: hook("node /many/0.js"), ".claude/skills/keep": "", ...others });
-  const { files } = box.machine;
-  const isMade = (path) => path.startsWith("/many/");
-  const script = (path) => Buffer.from(`require("./${Number.parseInt(path.slice(6), 10) + 1}.js")`);
-  box.machine.files = {
-    ...files,
-    kind: (path) => (isMade(path) || path.includes("/skills/") ? "file" : files.kind(path)),
-    real: (path) => (isMade(path) ? path : files.real(path)),
-    digest: (path) => ({ sha256: sha256(script(path)), size: 1, head: script(path) }),
-    list: (path) =>
-      path.endsWith("app/.claude/skills") ? Array.from({ length: 50_001 }, (_, i) => `${i}`) : files.list(path),
-  };
-  const entries = await box.entries("--deep");
-  const limited = entries.filter(({ line }) => line === "more than 50,000 files to follow").map(({ source }) => source);
-  assert.deepEqual(limited, [`home/app/${SETTINGS}`, "home/app/.claude/skills"]);
-  assert.equal(entries.filter(({ type }) => type === "script").length, 50_001);
-  assert.ok(entries.some(({ source }) => source === "home/app/guard.sh"));
-});
+test(
+  "past 50,000 files the limit is named, for scripts and for skills, and all else is still read",
+  STRESS_TEST,
+  async () => {
+    const others = { ".github/hooks/a.json": hook("sh guard.sh"), "guard.sh": "" };
+    const box = world({ [SETTINGS]: hook("node /many/0.js"), ".claude/skills/keep": "", ...others });
+    const { files } = box.machine;
+    const isMade = (path) => path.startsWith("/many/");
+    const script = (path) => Buffer.from(`require("./${Number.parseInt(path.slice(6), 10) + 1}.js")`);
+    box.machine.files = {
+      ...files,
+      kind: (path) => (isMade(path) || path.includes("/skills/") ? "file" : files.kind(path)),
+      real: (path) => (isMade(path) ? path : files.real(path)),
+      digest: (path) => ({ sha256: sha256(script(path)), size: 1, head: script(path) }),
+      list: (path) =>
+        path.endsWith("app/.claude/skills") ? Array.from({ length: 50_001 }, (_, i) => `${i}`) : files.list(path),
+    };
+    const entries = await box.entries("--deep");
+    const limited = entries
+      .filter(({ line }) => line === "more than 50,000 files to follow")
+      .map(({ source }) => source);
+    assert.deepEqual(limited, [`home/app/${SETTINGS}`, "home/app/.claude/skills"]);
+    assert.equal(entries.filter(({ type }) => type === "script").length, 50_001);
+    assert.ok(entries.some(({ source }) => source === "home/app/guard.sh"));
+  },
+);
