@@ -210,7 +210,7 @@ test("a neighbourhood is one entry, which names the files that differ and has th
       change.commits.map(({ hash }) => hash),
       [commit],
     );
-    assert.match(box.run(...args).out, /- changed: a.js\n +- added: in\/c.js\n +- no longer in it: b.js\n/);
+    assert.match(box.run(...args).out, /- changed: a.js\n +- added: in\/c.js\n +- no longer included: b.js\n/);
     const [result] = JSON.parse(box.run(...args, "--format", "sarif").out).runs[0].results;
     assert.equal(result.locations[0].physicalLocation.artifactLocation.uri, "t/a.js");
   }
@@ -222,7 +222,7 @@ test("a neighbourhood is one entry, which names the files that differ and has th
 test("the script with the hole speaks once, and the first code beside it is ADDED by name", async () => {
   const box = world({ [SETTINGS]: hook("node t/m.js"), "t/m.js": LOAD });
   assert.deepEqual(await box.after({ "t/a.js": "" }, "--deep"), ["ADDED neighbourhood"]);
-  assert.match((await box.run("check")).out, /- holds a.js\n/);
+  assert.match((await box.run("check")).out, /- contains a.js\n/);
   assert.deepEqual(await box.after({ "t/m.js": `${LOAD};` }), ["CHANGED script"]);
 });
 

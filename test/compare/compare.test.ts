@@ -36,7 +36,7 @@ for (const [before, after, expected] of CASES) {
 
 const SAME_LINE = [
   [(v) => hook(`run ${SECRETS[0].text}${v}`), "differs in command: a redacted value"],
-  [(v) => hook(`${"x".repeat(200)}${v}`), "differs in command: text past the cut"],
+  [(v) => hook(`${"x".repeat(200)}${v}`), "differs in command: the truncated part"],
   [(v) => hook("x", "Stop", { env: { A: v } }), "differs in env"],
   [(v) => hook("x", "Stop", {}, v), "differs in matcher (was a)"],
   [(v) => hook(v, "Stop", { cwd: v }), "differs in cwd"],

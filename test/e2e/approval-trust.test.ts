@@ -88,7 +88,7 @@ test("the gate tells all that a new approval covers, of every command, and warns
   assert.equal(out.match(/approves Stop/g).length, 25);
   assert.match(out, /approves mcpServer \(docs\) in \.mcp\.json: npx docs\n.* sets env X\n.* with cwd: "sub"\n/);
   repo.write({ [FILE]: { ...approvals, version: 1 } });
-  assert.match(repo.run("diff", "HEAD~", ...APPROVED).out, /format 1, which does not tell/);
+  assert.match(repo.run("diff", "HEAD~", ...APPROVED).out, /format 1, which omits/);
 });
 
 /** A member has accepted the approvals of `one` and `two`, though only `one` is checked out. A pull request adds `planted`. */

@@ -103,7 +103,10 @@ test("a script in Git LFS is followed when the clone has it, and otherwise may l
   box.write({ "run.js": pointer(text), [`.git/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`]: text });
   assert.deepEqual(last(box, "--deep"), ["CHANGED lib/a.js"]);
   asTheyAre(box, { "run.js": pointer("other") });
-  assert.match(box.run("diff", "HEAD^", "HEAD", "--deep", "--patch").out, /not in this clone, so no patch is shown/);
+  assert.match(
+    box.run("diff", "HEAD^", "HEAD", "--deep", "--patch").out,
+    /no patch is shown: the file is in Git LFS, and not in this clone/,
+  );
 });
 
 test("settings in Git LFS speak whenever they change", () => {

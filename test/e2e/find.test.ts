@@ -26,7 +26,7 @@ const FILES = {
 };
 
 const FOUND = [
-  ["far-end", ["SessionStart"], /found past the cut: .*far-end/],
+  ["far-end", ["SessionStart"], /found in the truncated part: .*far-end/],
   ["hxxps://DROP.example[.]invalid", ["script"], /found at line 2: curl https:/],
   ['sh "tools/setup.sh"', ["SessionStart"]],
   ["warm   cache", ["folderOpen"]],
@@ -71,7 +71,7 @@ for (const text of [
 
 test("an advisory's hash finds a copy with CRLF", async () => {
   const box = world({ ...FILES, "tools/setup.sh": SCRIPT.replaceAll("\n", "\r\n") });
-  assert.match((await box.run("find", sha256(SCRIPT))).out, /but for its CRLF/);
+  assert.match((await box.run("find", sha256(SCRIPT))).out, /if its CRLF line endings are read as LF/);
 });
 
 test("find looks under redaction, and prints no secret, not even the one asked for", async () => {

@@ -58,7 +58,11 @@ test("when git fails to give the evidence, the alarm says so and claims no histo
   for (const words of ["rev-list", "--batch-check", "cat-file --batch"]) {
     const { code, out } = failingAt(repo, words)("check", "--patch");
     assert.equal(code, 1);
-    assert.equal(out.match(/its history could not be read in full: git cannot .*: out of order/g)?.length, 2, words);
+    assert.equal(
+      out.match(/the file's history could not be read in full: git cannot .*: out of order/g)?.length,
+      2,
+      words,
+    );
     assert.match(out, /\+newer/);
     assert.doesNotMatch(out, /not committed/);
   }

@@ -38,7 +38,7 @@ test("a change that only a merge made is listed as the merge's own, and --all re
   box.git("merge", "--no-ff", "--no-commit", "side");
   box.commit({ [SETTINGS]: hook("worm") }, "Merge");
   assert.deepEqual(logged(box), ["Merge: ADDED SessionStart by merge,ADDED folderOpen", "Side: ADDED folderOpen"]);
-  assert.match(box.run("log").out, /\(merge\) {2}Merge\n.*\n +worm\n +- the merge itself made this/);
+  assert.match(box.run("log").out, /\(merge\) {2}Merge\n.*\n +worm\n +- made by the merge commit itself/);
 });
 
 test("--match searches both sides of a change deeply, and --patch shows the edit", () => {

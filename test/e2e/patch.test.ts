@@ -140,7 +140,7 @@ test("a change past the cut shows the old text too when git has it", () => {
   for (const args of [["check"], ["diff", "HEAD~", "HEAD"]])
     assert.match(
       repo.run(...args).out,
-      /past the cut, now ….*; node newer\.js\n.*past the cut, was ….*; node olden\.js\n$/,
+      /the truncated part now has: ….*; node newer\.js\n.*the truncated part had: ….*; node olden\.js\n$/,
     );
 });
 

@@ -217,7 +217,7 @@ test("with no baseline all is new and nothing is trusted, and one that is lost o
   const watch = await watching(t, box.start("watch", "--json", ...BY_EVENTS));
   await watch.next("appeared ADDED one");
   assert.match(watch.seen.err, /no baseline yet/);
-  assert.match(box.run("report", "--journal").out, /^\S+ {2}1 change pending at the start\n/);
+  assert.match(box.run("report", "--journal").out, /^\S+ {2}1 change already pending when watch started\n/);
   box.run("accept");
   await watch.next("accepted ADDED one");
   put(box, { [join(box.data, "baseline.json")]: "{" });

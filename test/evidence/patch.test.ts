@@ -92,7 +92,7 @@ test("a minified file shows where it differs", () => {
 test("a binary file gets a summary, and a zero byte does not make a script one", () => {
   assert.deepEqual(patch("\x7fELF\0\0\0\0a", "\x7fELF\0\0\0\0bc", "tool"), {
     lines: [],
-    notes: ["a binary file of 10 bytes, which had 9; they differ from byte 8 on. Its contents are left out"],
+    notes: ["a binary file of 10 bytes (was 9; first difference at byte 8). Its contents are left out"],
   });
   assert.equal(patch("a\n", "a\n// \0\0\0\0\nrun()\n", "a.js").lines.at(-1), "+run()");
 });
@@ -112,7 +112,7 @@ test("a patch is redacted across lines and escaped, and says when that hides the
 });
 
 test("line endings and encodings are told, not shown as edits", () => {
-  assert.deepEqual(patch("a\nb\n", "a\r\nb\r\n"), { lines: [], notes: ["its line endings were LF and are now CRLF"] });
+  assert.deepEqual(patch("a\nb\n", "a\r\nb\r\n"), { lines: [], notes: ["the line endings were LF and are now CRLF"] });
   assert.match(patch("a\n", Buffer.from("\ufeffa\n", "utf16le")).notes[0], /encoding/);
 });
 

@@ -37,9 +37,9 @@ const OBSERVED = [
   ].map((command) => [command, DECODE]),
   ["pwsh -enc eAA=", "-EncodedCommand is: x", DECODE],
   ["npx ./gone/x", "the script is missing (home/app/gone/x)"],
-  [`true${" ".repeat(200)}; true`, "the command is padded out of view"],
-  ["node a.woff2", "a file that is not named like a script goes to an interpreter (home/app/a.woff2)"],
-  ['sh "$ELSEWHERE/a.sh"', "what it runs is computed, and is not followed"],
+  [`true${" ".repeat(200)}; true`, "the command is padded with white space, which can push part of it out of view"],
+  ["node a.woff2", "an interpreter runs a file that is not named like a script (home/app/a.woff2)"],
+  ['sh "$ELSEWHERE/a.sh"', "it decides at run time which code to run, so that code could not be followed"],
   ...[
     "grep -qE 'curl .*| *sh|base64 -d | sh' && exit 2",
     "npx -y @scope/server@latest",
@@ -123,7 +123,7 @@ test("a mod's table says what can leave the machine", async () => {
     [
       "$.http.fetch",
       "when an agent session starts, before you type anything",
-      "any URL's answer",
+      "the response from any URL",
       "yes: to any address",
     ],
   ]);

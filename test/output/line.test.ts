@@ -131,7 +131,7 @@ test("a new line that is cut names what it hides, and says how to see it", async
   );
   assert.match(
     lines[1],
-    /^- \d+ more characters past the cut, with programs curl, sudo, tee, node; script lib\/b.js; host example.invalid; see all of it with --patch, or explain --only ID$/,
+    /^- line truncated: \d+ more characters, with programs curl, sudo, tee, node; script lib\/b.js; host example.invalid; see all of it with --patch, or explain --only ID$/,
   );
   assert.match(err, /--patch/);
   assert.match((await box.run("check", "--patch")).out, /in full: echo step 0 .*node lib\/b.js\n/);
@@ -143,7 +143,7 @@ test("a change past the cut is found with no old text, wherever it is, and none 
       { [SETTINGS]: hook(steps(120)) },
       { [SETTINGS]: hook(steps(120, { [at]: "echo edited", 60: "echo also" })) },
     );
-    const windows = lines.filter((line) => line.startsWith("- past the cut, now")).join();
+    const windows = lines.filter((line) => line.startsWith("- the truncated part now has:")).join();
     assert.ok(windows.includes("echo edited") && windows.includes("echo also") && windows.length < 1000, windows);
     await box.run("accept");
     assert.doesNotMatch(everythingIn(box.data), /edited|also|step 100/);
@@ -166,7 +166,10 @@ test("hooks that start alike are each compared with their own old form", async (
 test("an empty result claims only what was read", async () => {
   for (const command of ["list", "explain", "check"]) {
     const [shallow, deep] = [(await world().run(command)).out, (await world().run(command, "--deep")).out];
-    assert.match(shallow, /Nothing was found in the places read.*\n(?:--deep would add|Not watched:) scripts/);
+    assert.match(
+      shallow,
+      /Nothing was found in the locations that were read.*\n(?:--deep would add|Not watched:) scripts/,
+    );
     assert.deepEqual([deep.includes("Nothing was found"), deep.includes("scripts")], [true, false]);
   }
 });

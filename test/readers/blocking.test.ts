@@ -41,7 +41,7 @@ for (const [what, strong, weak, field, ...flags] of WEAKENINGS) {
     await box.run("accept", ...flags);
     box.write(weak);
     assert.deepEqual(summary(await box.json("check")), [`CHANGED ${field}`]);
-    assert.match((await box.run("check")).out, /- it can no longer block/);
+    assert.match((await box.run("check")).out, /- the hook can no longer block actions/);
     assert.deepEqual(await box.after(strong), []);
   });
 }
@@ -73,7 +73,7 @@ test("a hook may go back to the weak form that was accepted, until its tightened
 test("a new hook that cannot block says so", async () => {
   const box = world();
   await box.after(claude(ASYNC));
-  assert.match((await box.run("check")).out, /- it cannot block: it runs in the background/);
+  assert.match((await box.run("check")).out, /- the hook cannot block actions: it runs in the background/);
 });
 
 test("with --deep, turning off a Codex hook that can block speaks, and turning it on again is quiet", async () => {

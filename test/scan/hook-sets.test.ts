@@ -7,7 +7,7 @@ const hooks = Array.from({ length: 10_000 }, (_, i) => ({ entry: { id: `${i}`.pa
 test("past five million pairs, a script names its first hooks and says that there are more", () => {
   const [list, all] = [lister(), { hooks }];
   const lists = Array.from({ length: 501 }, () => list(all));
-  const shape = ({ reachedBy, isCut }) => [reachedBy.length, reachedBy[0].id, isCut];
+  const shape = ({ reachedBy, isTruncated }) => [reachedBy.length, reachedBy[0].id, isTruncated];
   assert.deepEqual(lists.slice(-2).map(shape), [
     [10_000, "00000", false],
     [20, "00000", true],

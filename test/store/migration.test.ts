@@ -127,7 +127,7 @@ test("the scope of a variable that no tool has is carried along, and can be forg
   assert.deepEqual(await box.run("check", "--all"), QUIET);
   await box.run("accept", "--all", "--no-deep");
   assert.deepEqual([scopeIn(readJson(box.path)), before.entries.length], [before, 1]);
-  assert.match((await box.run("doctor")).out, /Scopes kept.*\n {2}FUTURE_HOME=\/opt\/codex/);
+  assert.match((await box.run("doctor")).out, /Scopes in the baseline with nothing to scan.*\n {2}FUTURE_HOME=\/opt\/codex/);
   await box.run("forget", "/opt/codex");
   assert.doesNotMatch(readFileSync(box.path, "utf8"), /FUTURE_HOME/);
   assert.match(everythingIn(box.data), /FUTURE_HOME/);

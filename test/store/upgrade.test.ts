@@ -137,7 +137,7 @@ test("what is new or missing has its mark and a line that explains it, until it 
   assert.deepEqual(await said(box), ["ADDED guard.sh (new)", ...gone]);
   for (const format of ["text", "markdown", "sarif"]) {
     const { code, out } = await box.run("check", "--format", format);
-    assert.deepEqual([code, /may have been there before/.test(out), /is no longer watched/.test(out)], [1, true, true]);
+    assert.deepEqual([code, /may or may not be new/.test(out), /is no longer watched/.test(out)], [1, true, true]);
   }
   await box.run(
     "accept",

@@ -15,7 +15,7 @@ export function narrowFootprints(directory, isWanted) {
     const { report, ...kept } = loadFootprint(place) ?? {};
     if (!report) continue;
     const { answers, folders, details } = kept.footprint;
-    const all = [...answers, ...folders.flatMap(({ impliedAnswers }) => impliedAnswers())];
+    const all = [...answers, ...folders.flatMap(({ getImpliedProbes }) => getImpliedProbes())];
     kept.footprint = { answers: all.filter(([question]) => isWanted(question)), details, folders: [] };
     saveFootprint(place, kept, [report.toString()]);
   }
