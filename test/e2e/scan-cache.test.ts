@@ -89,7 +89,7 @@ test("a commit, a new branch or a git add of another file costs no scan, and one
   box.run("accept", "--deep");
   const withoutScanner = box.install();
   assert.equal(box.runWith({ launcher: withoutScanner }, "check").code, 0);
-  const scanner = join(withoutScanner, "../../dist/scan.cjs");
+  const scanner = join(withoutScanner, "../../dist/main.cjs");
   renameSync(scanner, `${scanner}.away`);
   box.write({ "notes.txt": "", "build/a/more.txt": "" });
   box.git("add", "-A");
@@ -268,7 +268,7 @@ test("20 checks at once leave one that is good", async () => {
   const codes = await Promise.all(Array.from({ length: 20 }, async () => (await once(box.start("check"), "close"))[0]));
   assert.deepEqual([new Set(codes), readdirSync(box.data).length], [new Set([0]), 5]);
   const launcher = box.install();
-  rmSync(join(launcher, "../../dist/scan.cjs"));
+  rmSync(join(launcher, "../../dist/main.cjs"));
   assert.deepEqual(box.runWith({ launcher }, "check"), { code: 0, signal: null, out: "", err: "" });
   box.write({ [SETTINGS]: hook("two") });
   assert.equal(box.run("check").code, 1);

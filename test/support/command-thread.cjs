@@ -42,11 +42,11 @@ exports.runInThread = ({ cwd, ...request }) => {
   return result;
 };
 
-/** Does what the launcher in bin/ does, but collects the output. */
+/** Calls `main` as the launcher in bin/ does, and collects the output. */
 async function runCommand({ args, env, launcher, systemRoot }) {
   require("./own-system.cjs").root = systemRoot;
   process.env = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
-  const { main, build } = require(join(ROOT, "dist/snare.cjs"));
+  const { main, build } = require(join(ROOT, "dist/main.cjs"));
   const { version } = require(join(ROOT, "package.json"));
   const output = { out: "", err: "" };
   const stream = (name) => ({
