@@ -148,7 +148,10 @@ test("accept --approved takes in those and no others, and the next export is the
   const origin = reviewed();
   const copy = cloneOf(origin);
   copy.write({ ".cursor/hooks.json": hook("extra"), "~/.codex/hooks.json": hook("mine", "Stop") });
-  assert.match(copy.run("accept", "-r", ...APPROVED).out, /Accepted 4 changes .*; 2 still pending\. .*read deeply/);
+  assert.match(
+    copy.run("accept", "-r", ...APPROVED).out,
+    /Accepted 4 changes .*; 2 still pending\. .*scanned with --deep/,
+  );
   assert.deepEqual(
     copy
       .json("check", "-r")

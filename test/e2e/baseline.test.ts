@@ -217,10 +217,10 @@ for (const [index, corrupt] of CORRUPTIONS.entries()) {
 }
 
 for (const [was, corrupt, isDeep, said] of [
-  ["--deep", (text) => text.slice(0, 80), true, /it was deep, and so is the new one\n$/],
-  ["--deep", () => "", false, /whether it was deep cannot be told.*run accept --deep\n$/],
+  ["--deep", (text) => text.slice(0, 80), true, /the corrupt baseline was deep, and so is the new one\n$/],
+  ["--deep", () => "", false, /whether the user scope was deep is unknown.*run accept --deep\n$/],
   ["--no-deep", (text) => text.slice(0, -9), false, /A copy is in \S+\n$/],
-  ["--no-deep", (text) => text.slice(0, 80), false, /whether \S+app was deep cannot be told/],
+  ["--no-deep", (text) => text.slice(0, 80), false, /whether \S+app was deep is unknown/],
 ]) {
   test(`a corrupt baseline's depth is kept, or its loss is told: ${said.source}`, () => {
     const { box, path } = accepted();

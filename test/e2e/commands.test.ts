@@ -94,7 +94,7 @@ test("list, doctor, explain and report write nothing, and doctor shows no comman
     /^event PreToolUse {2}home\/\.claude\/settings\.json {2}matcher Bash\n {9}\.\/guard\.sh$/m,
   );
   const doctor = box.run("doctor", "--verbose").out;
-  assert.match(doctor, /none yet.*home\/\.codex\/config\.toml.*Not there.*home\/\.codex\/hooks\.json/s);
+  assert.match(doctor, /none yet.*home\/\.codex\/config\.toml.*Locations with no file.*home\/\.codex\/hooks\.json/s);
   for (const { line } of entries) assert.ok(!doctor.includes(line));
   assert.equal(box.run("explain").code, 0);
   assert.match(box.run("report").out, /no report yet.* check\n/);
@@ -117,11 +117,11 @@ test("report prints the last check, and never a match after an error", () => {
 
 const MISTAKES = [
   [["chekc"], "unknown command chekc; did you mean check?"],
-  [["frobnicate"], "unknown command frobnicate; --help lists them"],
+  [["frobnicate"], "unknown command frobnicate; --help lists the commands"],
   [["check", "--depe"], "check has no flag --depe; did you mean --deep?"],
   [["check", "--format", "xml"], "--format takes one of text, json, sarif, markdown, not xml"],
   [["check", "--data-dir"], "--data-dir needs a value"],
-  [["check", "--deep", "--no-deep"], "--deep and --no-deep cannot go together"],
+  [["check", "--deep", "--no-deep"], "--deep and --no-deep cannot be used together"],
   [["list", "nowhere"], "nowhere: no such folder"],
   [["list", TASKS], `${TASKS}: a file, not a folder`],
   [["accept", "--only", "abc"], "abc is not an id: an id is 16 hex digits, as check --verbose shows them"],

@@ -52,7 +52,7 @@ test("a corrupt baseline gives its depth if it can, and otherwise a warning and 
   writeFileSync(path, "{");
   const { code, err } = repo.diff();
   assert.equal(code, 0);
-  assert.match(err, /cannot tell whether this folder is deep.*is corrupt/);
+  assert.match(err, /cannot tell whether this folder was accepted with --deep.*is corrupt/);
   assert.equal(repo.diff("--no-deep").err, "");
 });
 

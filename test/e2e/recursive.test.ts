@@ -70,7 +70,10 @@ test("a root is remembered with its depth, so --all finds tomorrow's clone, unti
     (await box.changes("--all")).map((change) => change.split(" ", 2).join(" ")),
     ["ADDED SessionStart", "ADDED script"],
   );
-  assert.match((await box.run("doctor", "--verbose")).out, /Roots that --all searches below.*\n +\/home\/dev\/src\n/);
+  assert.match(
+    (await box.run("doctor", "--verbose")).out,
+    /Folders that --all searches recursively.*\n +\/home\/dev\/src\n/,
+  );
   assert.match((await box.run("forget", "~/src")).out, /no longer searches below/);
   assert.deepEqual(await box.changes("--all"), []);
 });

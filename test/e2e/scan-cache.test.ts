@@ -143,7 +143,8 @@ test("a warning is given every time", async () => {
   const box = world({ [`~/a/${SETTINGS}`]: hook("a") });
   await box.run("accept", ".", "~/a");
   box.write({ "~/a": null });
-  for (let run = 0; run < 3; run++) assert.match((await box.run("check", "--all")).err, /a remembered folder is gone/);
+  for (let run = 0; run < 3; run++)
+    assert.match((await box.run("check", "--all")).err, /a folder in the baseline no longer exists/);
 });
 
 test("a file that changes while it is being read leaves no footprint", async () => {
