@@ -181,7 +181,9 @@ async function differential(name, { only, keeps } = {}) {
   await acceptAll();
   let args = askings[0];
   await settle(args);
-  for (let edit = 0; edit < edits; edit++) {
+  // With `keeps` a difference is expected and ends the loop, so the quick run needs no lower limit.
+  const maxEdits = keeps ? Math.max(edits, 200) : edits;
+  for (let edit = 0; edit < maxEdits; edit++) {
     const undo = kinds[pick(only ?? Object.keys(kinds))]();
     const before = files.map(read);
     const fresh = await outcome([...args, "--fresh"]);
