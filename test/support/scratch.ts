@@ -66,6 +66,8 @@ export function scratch(files = {}) {
   mkdirSync(project, { recursive: true });
   cpSync(join(import.meta.dirname, "own-system.cjs"), join(root, "own-system.cjs"));
   const path = (name) => (name.startsWith("~/") ? join(home, name.slice(2)) : resolve(project, name));
+  // After `start`, a test is about how processes interact, so each of its commands gets a process too.
+  let usesThread = IS_QUICK;
   const box = {
     root,
     home,
@@ -84,7 +86,7 @@ export function scratch(files = {}) {
     /** The quick run uses a thread instead of a process, unless an option other than `cwd` and `env` needs one. */
     runWith(options, ...args) {
       const { cwd = project, env, ...others } = options;
-      if (!IS_QUICK || Object.keys(others).length > 0) return box.runProcess(options, ...args);
+      if (!usesThread || Object.keys(others).length > 0) return box.runProcess(options, ...args);
       return runInThread({ args, cwd, env: { ...box.env, ...env }, launcher: LAUNCHER, systemRoot: root });
     },
     /** Always starts the real launcher. The options are those of `spawnSync`, and `node` has flags for Node. */
@@ -102,7 +104,10 @@ export function scratch(files = {}) {
     },
     run: (...args) => box.runWith({}, ...args),
     json: (...args) => JSON.parse(box.run(...args, "--json").out),
-    start: (...args) => spawn(process.execPath, [LAUNCHER, ...args], { cwd: project, env: box.env }),
+    start(...args) {
+      usesThread = false;
+      return spawn(process.execPath, [LAUNCHER, ...args], { cwd: project, env: box.env });
+    },
     /** A copy of the package as npm would install it, which any user can read. */
     install() {
       for (const name of ["bin", "dist", "package.json"])
