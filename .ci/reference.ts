@@ -1,14 +1,14 @@
 // Generates docs/reference.md from the tables that the code itself uses. Run it with `npm run docs`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { LEFT_OUT } from "../src/analysis/neighbourhood.ts";
-import { BY_VERB, CHECKERS, FILTERS, PLAIN } from "../src/analysis/reading.ts";
+import { LEFT_OUT } from "../src/analysis/fallbacks/watched-folders.ts";
+import { BY_VERB, CHECKERS, FILTERS, PLAIN } from "../src/analysis/tables/read-only-programs.ts";
 import { loadCommandGroups } from "../src/cli/command-table.ts";
 import { listFlagRows } from "../src/cli/help.ts";
-import { DEEPEST, NOT_ENTERED } from "../src/machine/subfolders.ts";
+import { DEEPEST, NOT_ENTERED } from "../src/machine/project-subfolders.ts";
 import { code } from "../src/output/markdown.ts";
 import { tableMarkdown } from "../src/output/tables.ts";
-import { canonical } from "../src/parsers/canonical.ts";
+import { canonical } from "../src/parsers/common/canonical.ts";
 import type { IgnoredFields, Tool } from "../src/readers/api/tool.ts";
 import { COMMENTS, COSMETIC } from "../src/readers/shared/values/ignored-fields.ts";
 import { loadTools } from "../src/readers/tools.ts";

@@ -1,8 +1,8 @@
 // Generates docs/what-it-reads.md from the same tables that the scanner uses. Run it with `npm run docs`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { GIT_KEPT, GIT_SETTINGS } from "../src/machine/git/environment.ts";
-import { GIT_COMMANDS } from "../src/machine/git/run.ts";
+import { GIT_KEPT, GIT_SETTINGS } from "../src/machine/git/process/environment.ts";
+import { GIT_COMMANDS } from "../src/machine/git/process/run-git.ts";
 import { memo } from "../src/memo.ts";
 import { code } from "../src/output/markdown.ts";
 import { tableMarkdown } from "../src/output/tables.ts";

@@ -2,7 +2,9 @@
 
 import { parseShell } from "../parsers/shell/parser.ts";
 import type { Dialect } from "../parsers/shell/syntax.ts";
+import type { Run } from "./base/trace.ts";
 import { addObservation, createFreshShell, type ShellState } from "./context/shell-state.ts";
+import type { TraceContext } from "./context/trace-context.ts";
 import { watchDynamicLoad } from "./fallbacks/dynamic-loads.ts";
 import { withCommandBudget } from "./fallbacks/over-budget.ts";
 import { fillEnvironmentVariables } from "./files/fill-variables.ts";
@@ -11,8 +13,6 @@ import { decodesAndRuns, isPadded } from "./follow/obfuscation.ts";
 import { followCommand } from "./programs/follow-command.ts";
 import { followExportedVariable } from "./shell/assignments.ts";
 import { evaluateParsedShell, finishShell } from "./shell/evaluate.ts";
-import type { TraceContext } from "./state.ts";
-import type { Run } from "./trace.ts";
 
 /** Follows `context.run`, and adds everything that it reaches to `context.trace`. */
 export function followHookCommand(context: TraceContext): void {

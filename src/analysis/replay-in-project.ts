@@ -5,13 +5,13 @@
 // from the hook to that module, and follows that one call again. The plugin's scripts are not evaluated a second time.
 
 import { memo } from "../memo.ts";
+import type { ScriptNode, TraceNode } from "./base/trace.ts";
 import { fillInProject } from "./context/empty-project.ts";
 import type { ProbeSource, ReplayableCall } from "./context/probes.ts";
 import { createIsolatedCall } from "./context/shell-state.ts";
+import type { TraceContext } from "./context/trace-context.ts";
 import { withCommandBudget, withScriptBudget } from "./fallbacks/over-budget.ts";
 import { finishShell } from "./shell/evaluate.ts";
-import type { TraceContext } from "./state.ts";
-import type { ScriptNode, TraceNode } from "./trace.ts";
 
 /** Follows a saved call again in `context.project`, and adds what it reaches to the node `copy`. */
 export function replayCall(context: TraceContext, { call, follow }: ReplayableCall, copy: ScriptNode): void {

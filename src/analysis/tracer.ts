@@ -18,23 +18,23 @@
 
 import { internalCause } from "../machine/errors.ts";
 import type { WorkTrees } from "../machine/work-tree.ts";
+import type { Run, Setting, Trace, TraceNode } from "./base/trace.ts";
 import { lookUpCommonVariable } from "./base/variable-references.ts";
 import { Budget } from "./context/budget.ts";
 import { EMPTY_PROJECT } from "./context/empty-project.ts";
 import { buildEnvironment, rebaseEnvironment } from "./context/environment.ts";
 import { Probes } from "./context/probes.ts";
 import type { Recursion } from "./context/recursion.ts";
+import type { ScriptFiles } from "./context/script-files.ts";
 import type { EmptyProjectResults, SharedResults } from "./context/shared-results.ts";
+import type { PerScopeData, TraceContext, Tracer } from "./context/trace-context.ts";
 import { followCode } from "./follow/follow-code.ts";
 import { followFile } from "./follow/follow-file.ts";
 import { followVariable } from "./follow/follow-variable.ts";
 import { followHookCommand } from "./hook-command.ts";
 import { followCommand } from "./programs/follow-command.ts";
 import { Replay, replayCall } from "./replay-in-project.ts";
-import type { ScriptFiles } from "./script-files.ts";
 import { evaluateCommands, finishShell } from "./shell/evaluate.ts";
-import type { PerScopeData, TraceContext, Tracer } from "./state.ts";
-import type { Run, Setting, Trace, TraceNode } from "./trace.ts";
 
 /** The options of `createPerScanData`. Each is documented in `PerScanData`. */
 export interface PerScanOptions {

@@ -6,11 +6,11 @@ import type { Approval, Approvals } from "../model/approvals.ts";
 import { KEY_LENGTH, WHENS } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import { decodings } from "../parsers/decode.ts";
+import { decodings } from "../parsers/common/decode.ts";
 import { parseJsonc } from "../parsers/jsonc/parser.ts";
 import type { TextKind } from "../redact/redact.ts";
 import { restored } from "../redact/safe.ts";
-import { flag, hex, list, Malformed, newTexts, object, readAcceptance, type Texts, wrong } from "../store/stored.ts";
+import { flag, hex, list, Malformed, newTexts, object, readAcceptance, type Texts, wrong } from "../store/decode.ts";
 
 const [FORMAT_NAME, FORMAT_VERSION] = ["gledach-snare-approvals", 2];
 

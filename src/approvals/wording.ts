@@ -4,8 +4,8 @@
 import type { Wording } from "../model/approvals.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
-import { Table, type Value } from "../parsers/value.ts";
-import { renderField, unpaired } from "../readers/shared/values/describe.ts";
+import { Table, type Value } from "../parsers/common/value.ts";
+import { renderField, unpaired } from "../readers/shared/values/render.ts";
 import { joined, safe } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
 import { type Switches, switchesOf } from "../scan/entries/blocking.ts";

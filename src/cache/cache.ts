@@ -16,7 +16,7 @@
 //   cache-file.ts     saves and loads the `footprint.*` files in the data directory
 //   revalidate.ts     runs one probe again
 
-import type { LocalMachine } from "../machine/local.ts";
+import type { LocalMachine } from "../machine/local-machine.ts";
 import { type Inside, isFailure, MIB } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import type { RecordedProbe } from "./probes.ts";

@@ -4,7 +4,7 @@
 // already shows which names are missing, so the four probes are packed as one group: a digest of the listing, and the
 // SHA-256 of hook.sh. While both match, the probes are "implied" and are not run. If either differs, perhaps only
 // because an unrelated file was added, the group's probes are run one by one.
-import { namesInside, narrowedInside, subfoldersIn } from "../machine/listings.ts";
+import { namesInside, narrowedInside, subfoldersIn } from "../machine/folder-listing.ts";
 import type { Inside } from "../machine/machine.ts";
 import { basename, dirname, foldCase } from "../machine/paths.ts";
 import { memo } from "../memo.ts";

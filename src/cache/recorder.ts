@@ -1,7 +1,7 @@
 // Wraps a machine so that every read is recorded as a probe with its result. A scan has no other way to read anything,
 // so readers need not declare what they depend on.
 
-import type { LocalMachine } from "../machine/local.ts";
+import type { LocalMachine } from "../machine/local-machine.ts";
 import type { Disk } from "../machine/machine.ts";
 import { isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";

@@ -8,7 +8,7 @@
 // The name of an existing file is stored as it is, unless the redaction rules match it. Then it is stored as a hash,
 // and revalidation finds the file again by listing its folder.
 
-import type { LocalMachine } from "../machine/local.ts";
+import type { LocalMachine } from "../machine/local-machine.ts";
 import { type Inside, isFailure } from "../machine/machine.ts";
 import { ancestors, basename, dirname, foldCase, isAbsolute, join, normalize } from "../machine/paths.ts";
 import { memo } from "../memo.ts";

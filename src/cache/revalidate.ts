@@ -1,11 +1,11 @@
 // Runs recorded probes again, and compares their results with the recorded ones.
 
-import type { LocalMachine } from "../machine/local.ts";
+import type { LocalMachine } from "../machine/local-machine.ts";
 import { type Files, isFailure } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
 import { headOf, validityOfHead } from "../machine/work-tree.ts";
 import { matchesInIndex, parseGitIndex } from "../parsers/git-index.ts";
-import { builtText, readPart } from "../parsers/jsonc/readings.ts";
+import { builtText, readPart } from "../parsers/jsonc/interpretations.ts";
 import { HASHED_NAME_PREFIX, hashName } from "./name-hashes.ts";
 import { ANSWERS, partsOf, type RecordedProbe } from "./probes.ts";
 

@@ -2,7 +2,7 @@
 // example at every shell prompt, and loading the whole program would take most of its time.
 
 import { UserError } from "../machine/errors.ts";
-import { localMachine } from "../machine/local.ts";
+import { localMachine } from "../machine/local-machine.ts";
 import { thisTerminal } from "../machine/terminal.ts";
 import { type CacheLookup, lookUpCheck, reuseCachedReport } from "../workflows/check/cache-lookup.ts";
 import { parseArguments, splitCommandName, tokenize } from "./invocation/arguments.ts";

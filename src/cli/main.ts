@@ -7,7 +7,7 @@
 //   printing/         reports, warnings, hints and progress
 
 import { UserError } from "../machine/errors.ts";
-import { type LocalMachine, localMachine } from "../machine/local.ts";
+import { type LocalMachine, localMachine } from "../machine/local-machine.ts";
 import { type Terminal, thisTerminal } from "../machine/terminal.ts";
 import { COMMAND_LOADERS } from "./command-table.ts";
 import { formatCommandHelp, formatGeneralHelp } from "./help.ts";

@@ -3,7 +3,7 @@
 // Start with `createEvidenceFinder` here. file-history.ts finds a change's old text and its commits, patch.ts builds a
 // script's diff, and long-lines.ts shows the differences in a long command.
 
-import type { Version } from "../machine/git/history.ts";
+import type { Version } from "../machine/git/file-history.ts";
 import type { Sides } from "../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, MIB } from "../machine/machine.ts";
 import { memo } from "../memo.ts";
@@ -14,13 +14,13 @@ import type { Safe } from "../model/safe.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Finding } from "../readers/api/finding.ts";
 import { pathOfSource } from "../readers/api/read-context.ts";
-import { NOT_SHOWN, renderField, unpaired } from "../readers/shared/values/describe.ts";
+import { NOT_SHOWN, renderField, unpaired } from "../readers/shared/values/render.ts";
 import { loadTools } from "../readers/tools.ts";
-import { abridged } from "../redact/hidden-part.ts";
+import { abridged } from "../redact/abridge.ts";
 import { safe, safePath } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
 import { IN_LINE } from "../scan/entries/hidden-values.ts";
-import { type Contents, hooksIn, reread, scriptIn } from "../scan/reread.ts";
+import { type Contents, hooksIn, reread, scriptIn } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
 import {
   type FileHistory,

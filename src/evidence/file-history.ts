@@ -1,7 +1,7 @@
 // Finds a change's old text, and the commits that made the change. The baseline stores only hashes, so the old text is
 // searched for in git and in the folders of a plugin's other versions.
 import { UserError } from "../machine/errors.ts";
-import { type RawCommit, stagedVersion, type Version, versionsIn } from "../machine/git/history.ts";
+import { type RawCommit, stagedVersion, type Version, versionsIn } from "../machine/git/file-history.ts";
 import type { Sides } from "../machine/git/revisions.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine/machine.ts";
 import { dirname, join, nearestReal, relativeIfInside } from "../machine/paths.ts";
@@ -12,7 +12,7 @@ import type { Commit, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
 import type { Plugin } from "../readers/api/read-context.ts";
 import { safe } from "../redact/safe.ts";
-import type { Contents } from "../scan/reread.ts";
+import type { Contents } from "../scan/file-versions.ts";
 
 /** How many commits to search with and without `--patch`. A plain `check` searches few, because it must be fast. */
 const [MAX_VERSIONS, MAX_QUICK_VERSIONS] = [300, 15];

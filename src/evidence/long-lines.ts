@@ -3,10 +3,10 @@
 import { DIGEST_LENGTH, type Entry, type ScannedEntry } from "../model/entry.ts";
 import type { Evidence, Window } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
-import { type Edit, editsBetween, trimmed } from "../parsers/edits.ts";
-import { abridged } from "../redact/hidden-part.ts";
-import type { Holds, Span } from "../redact/rules/layout.ts";
+import { type Edit, editsBetween, trimmed } from "../parsers/list-diff.ts";
+import { abridged } from "../redact/abridge.ts";
 import { LINE_LENGTH } from "../redact/safe.ts";
+import type { Holds, Span } from "../redact/text/layout.ts";
 import { stretchesOf } from "../scan/entries/chunk-digests.ts";
 
 const MARGIN = 30;

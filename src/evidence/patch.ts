@@ -2,11 +2,11 @@
 
 import type { Patch } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
-import { type Edit, editsBetween } from "../parsers/edits.ts";
-import { NOT_SHOWN } from "../readers/shared/values/describe.ts";
-import { abridged, landmarksIn, landmarksText } from "../redact/hidden-part.ts";
-import type { Holds } from "../redact/rules/layout.ts";
+import { type Edit, editsBetween } from "../parsers/list-diff.ts";
+import { NOT_SHOWN } from "../readers/shared/values/render.ts";
+import { abridged, landmarksIn, landmarksText } from "../redact/abridge.ts";
 import { excerpt, joined, LINE_LENGTH, safe } from "../redact/safe.ts";
+import type { Holds } from "../redact/text/layout.ts";
 import { buildWindow, findLineEdits } from "./long-lines.ts";
 import { type PatchExtent, type PatchRow, selectChangedScriptRows, selectNewScriptRows } from "./patch-selection.ts";
 import { createLineRedactor, decodeToLines, detectSyntax, isBinary, type ScriptVersions } from "./script-text.ts";

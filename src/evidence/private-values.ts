@@ -1,12 +1,12 @@
 // Decides which scripts have the values of their variable assignments hidden in patches and search hits. These are
 // `.env` files and untracked files that a shell may source, because such files often contain secrets.
-import { languageByExtension } from "../analysis/languages.ts";
+import { languageByExtension } from "../analysis/tables/languages.ts";
 import { unlessUserError } from "../machine/errors.ts";
 import { isTracked } from "../machine/git/checkout.ts";
 import { dirname, join, nearestReal, relativeIfInside } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";
 import type { Finding } from "../readers/api/finding.ts";
-import { isLoader } from "../readers/shared/env/loaders.ts";
+import { isLoader } from "../readers/shared/env/loader-variables.ts";
 
 export interface PrivateValues {
   /** Whether a variable's value is shown anyway, because it decides what runs. */

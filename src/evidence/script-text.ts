@@ -1,13 +1,13 @@
 // Decodes a script's bytes into lines, redacts those lines, and finds where two versions differ.
 import { randomInt } from "node:crypto";
-import { languageByExtension } from "../analysis/languages.ts";
+import { languageByExtension } from "../analysis/tables/languages.ts";
 import type { Safe } from "../model/safe.ts";
-import { decodings } from "../parsers/decode.ts";
-import { editsBetween } from "../parsers/edits.ts";
-import { NOT_SHOWN } from "../readers/shared/values/describe.ts";
-import { hideAssignedValues } from "../redact/rules/assignments.ts";
-import type { Holds } from "../redact/rules/layout.ts";
+import { decodings } from "../parsers/common/decode.ts";
+import { editsBetween } from "../parsers/list-diff.ts";
+import { NOT_SHOWN } from "../readers/shared/values/render.ts";
 import { replaceInSafe, safeLines } from "../redact/safe.ts";
+import { hideAssignedValues } from "../redact/shell-assignments.ts";
+import type { Holds } from "../redact/text/layout.ts";
 import type { PrivateValues } from "./private-values.ts";
 
 export interface ScriptVersions {

@@ -14,9 +14,9 @@ import {
   statSync,
 } from "node:fs";
 import { causeOf, errorCode, quietly } from "./errors.ts";
-import { narrowedInside, subfoldersIn } from "./listings.ts";
+import { narrowedInside, subfoldersIn } from "./folder-listing.ts";
 import { type Content, type Disk, type Failure, type Inside, MAX_FILE_BYTES, MIB, tooLarge } from "./machine.ts";
-import { pathFromBytes, pathToBytes } from "./names.ts";
+import { pathFromBytes, pathToBytes } from "./path-bytes.ts";
 import { locate, narrowed } from "./paths.ts";
 import { sha256 } from "./sha256.ts";
 

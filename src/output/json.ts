@@ -12,7 +12,7 @@
 import type { Change, WatchEvent } from "../model/change.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Hit, LoggedCommit } from "../model/search.ts";
-import { landmarksIn } from "../redact/hidden-part.ts";
+import { landmarksIn } from "../redact/abridge.ts";
 import { LINE_LENGTH } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
 import type { Maker, Report } from "./report.ts";

@@ -6,7 +6,7 @@ import type { Change } from "../model/change.ts";
 import type { BlockingSwitch, Entry, HookRef, ScannedEntry } from "../model/entry.ts";
 import type { Evidence, History } from "../model/evidence.ts";
 import type { Safe } from "../model/safe.ts";
-import { landmarksIn, landmarksText } from "../redact/hidden-part.ts";
+import { landmarksIn, landmarksText } from "../redact/abridge.ts";
 import { REDACTED } from "../redact/redact.ts";
 import { LINE_LENGTH } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";

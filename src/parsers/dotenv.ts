@@ -1,7 +1,7 @@
 // Parses `.env` files.
 import { isBlank, isWordCharacter, skipWhile } from "./common/characters.ts";
-import { lineEnd } from "./position.ts";
-import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
+import { lineEnd } from "./common/position.ts";
+import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./common/value.ts";
 
 /** Returns a text for each way to treat a lone CR: keep it, end the line there (dotenv, Bun), or drop it (Node). */
 export function dotenvTexts(text: string): string[] {

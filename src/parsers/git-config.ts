@@ -1,5 +1,5 @@
 // Parses git's configuration files. Like git, the parser stops at the first syntax error.
-import { MAX_TABLES, type Parsed, type Problem, Table } from "./value.ts";
+import { MAX_TABLES, type Parsed, type Problem, Table } from "./common/value.ts";
 
 /** The offset at which a piece of syntax ends, and its value. It is undefined after a syntax error. */
 type ParseStep<T> = [end: number, meaning: T] | undefined;

@@ -1,6 +1,7 @@
 // Parses `key = value` files as npm parses .npmrc. Section headers are ignored, so a key under one counts too.
+
+import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./common/value.ts";
 import { parseJsonc } from "./jsonc/parser.ts";
-import { MAX_TABLES, type Parsed, Table, TOO_MANY_VALUES } from "./value.ts";
 
 /** Maps each key to all its values. A lone CR also ends a line. */
 export function parseIni(text: string): Parsed {

@@ -1,7 +1,7 @@
 // Extracts the parts of a skill, subagent or command file that can run code: front matter and inline shell commands.
 import { skipWhile } from "./common/characters.ts";
-import { lineEnd } from "./position.ts";
-import { Table, TOO_MANY_VALUES } from "./value.ts";
+import { lineEnd } from "./common/position.ts";
+import { Table, TOO_MANY_VALUES } from "./common/value.ts";
 import { type ParsedYaml, parseYaml } from "./yaml/parser.ts";
 
 const MAX_COMMANDS = 50_000;

@@ -1,7 +1,7 @@
 // Finds the modules that Python source imports. A small tokenizer tells code from comments and strings.
 import { isWordCharacter, skipWhile } from "./common/characters.ts";
+import { lineEnd } from "./common/position.ts";
 import type { Imports } from "./javascript/imports.ts";
-import { lineEnd } from "./position.ts";
 
 const MODULE_LOADERS = new Set(["import_module", "__import__", "run_module"]);
 const CODE_LOADERS = new Set(["run_path", "spec_from_file_location", "exec"]);

@@ -1,7 +1,7 @@
 // Dev containers, which editors build from a project's devcontainer.json. This reader finds `initializeCommand`, the
 // only command that runs outside the container, and the MCP servers that the file configures for the editor.
 
-import { lookUp, Table } from "../parsers/value.ts";
+import { lookUp, Table } from "../parsers/common/value.ts";
 import { at, under } from "./api/locations.ts";
 import type { SettingsFile } from "./api/read-context.ts";
 import type { Results } from "./api/results.ts";

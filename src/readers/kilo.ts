@@ -7,7 +7,7 @@ import type { Tool } from "./api/tool.ts";
 import { tool as opencode } from "./opencode/index.ts";
 import { defineOpenCodeLocations } from "./opencode/locations.ts";
 import { JSON_FILE } from "./shared/formats/formats.ts";
-import { ANY_CODE, codeFinding } from "./shared/hooks/code.ts";
+import { ANY_CODE, codeFinding } from "./shared/hooks/code-files.ts";
 import { serversAt } from "./shared/servers/servers.ts";
 
 const FOLDERS = [".kilo", ".kilocode"];

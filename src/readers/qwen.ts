@@ -1,7 +1,7 @@
 // Qwen Code, a fork of Gemini CLI. It has its own folders, and its skills and subagents resemble Claude Code's.
 
 import { basename, dirname, resolveOn } from "../machine/paths.ts";
-import { lookUp, stringsOf } from "../parsers/value.ts";
+import { lookUp, stringsOf } from "../parsers/common/value.ts";
 import { MOMENT } from "./api/event-descriptions.ts";
 import type { Finding } from "./api/finding.ts";
 import { at, inHome, inSystem, namedBy, type Place, under } from "./api/locations.ts";
@@ -31,7 +31,7 @@ import {
 } from "./shared/plugins/plugin.ts";
 import { lookUpKeyOrRoot, readServers } from "./shared/servers/servers.ts";
 import { MARKDOWN_FILE, markdownWith, readFrontMatter } from "./shared/settings/front-matter.ts";
-import { readSwitches } from "./shared/settings/keys.ts";
+import { readSwitches } from "./shared/settings/key-patterns.ts";
 import { settingsAt } from "./shared/settings/settings.ts";
 
 const HOME = inHome(".qwen", "QWEN_HOME");

@@ -25,12 +25,12 @@
 // shell-assignments.ts is a separate, stricter pass for files such as `.env`. abridge.ts shortens long redacted text.
 
 import { MAY_CONTAIN_CLIENT, markClientOptions } from "./rules/client-options.ts";
-import { findModules, findPrograms, findScripts, urlsIn } from "./rules/landmarks.ts";
-import { mentionsShell, parseLayout, type Span, type TextLayout } from "./rules/layout.ts";
 import { markNamedValues } from "./rules/named-values.ts";
 import { MAY_CONTAIN_SECRET_NAME } from "./rules/secret-names.ts";
 import { markKnownTokens, markPrivateKeys, markRandomTokens } from "./rules/tokens.ts";
 import { markUrls } from "./rules/urls.ts";
+import { findModules, findPrograms, findScripts, urlsIn } from "./text/command-targets.ts";
+import { mentionsShell, parseLayout, type Span, type TextLayout } from "./text/layout.ts";
 import type { Marking } from "./text/marking.ts";
 import { isPlainWords, looksRandom, MIN_RANDOM_LENGTH } from "./text/randomness.ts";
 

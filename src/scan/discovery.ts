@@ -1,6 +1,6 @@
 // For `-r`: searches below a folder for projects that have settings, and for git repositories.
 
-import type { LocalMachine } from "../machine/local.ts";
+import type { LocalMachine } from "../machine/local-machine.ts";
 import { isFailure } from "../machine/machine.ts";
 import { ancestors, basename, foldCase, join, namesLike } from "../machine/paths.ts";
 import { workTreesOn } from "../machine/work-tree.ts";

@@ -8,7 +8,7 @@
 //
 // The walker saves work where the outcome is certain: it does not return a file of the user scope again for a project
 // below it, and does not open parent folders that another scope of the same work tree covers.
-import type { Script } from "../analysis/trace.ts";
+import type { Script } from "../analysis/base/trace.ts";
 import { ancestors, relativeIfInside } from "../machine/paths.ts";
 import { memo } from "../memo.ts";
 import type { ScopeScan } from "./entries/scope-scan.ts";

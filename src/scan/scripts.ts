@@ -1,11 +1,11 @@
 // The deep part of a scan: runs the analysis on the hooks, and adds an entry for each script that they reach.
 // This module is loaded only when scripts are followed, which keeps the default scan fast.
 
-import { ScriptFiles } from "../analysis/script-files.ts";
-import type { UnresolvedLoad } from "../analysis/trace.ts";
-import { TOO_COMPLEX } from "../analysis/trace.ts";
+import { reachedFrom } from "../analysis/base/graph.ts";
+import type { UnresolvedLoad } from "../analysis/base/trace.ts";
+import { TOO_COMPLEX } from "../analysis/base/trace.ts";
+import { ScriptFiles } from "../analysis/context/script-files.ts";
 import { newTracer, ScopeTracer } from "../analysis/tracer.ts";
-import { reachedFrom } from "../analysis/visits.ts";
 import { FILE_DIGEST_LENGTH, PARTLY_FOLLOWED } from "../model/entry.ts";
 import type { Scope } from "../model/snapshot.ts";
 import { sourceOf } from "../readers/api/read-context.ts";

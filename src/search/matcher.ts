@@ -11,12 +11,12 @@ import { sha256 } from "../machine/sha256.ts";
 import { memo } from "../memo.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Safe } from "../model/safe.ts";
+import { Table, type Value } from "../parsers/common/value.ts";
 import { withLf } from "../parsers/line-endings.ts";
-import { Table, type Value } from "../parsers/value.ts";
 import type { Finding } from "../readers/api/finding.ts";
 import { excerpt, joined, safe, safePath, trimSafe } from "../redact/safe.ts";
 import { asScanned } from "../scan/entries/as-scanned.ts";
-import { scriptIn } from "../scan/reread.ts";
+import { scriptIn } from "../scan/file-versions.ts";
 import type { Scan } from "../scan/scan.ts";
 import { parseSearchText } from "./pattern.ts";
 

@@ -4,11 +4,11 @@
 import { causeOf, UserError } from "../machine/errors.ts";
 import type { Files } from "../machine/machine.ts";
 import { sha256 } from "../machine/sha256.ts";
-import { decodings } from "../parsers/decode.ts";
+import { decodings } from "../parsers/common/decode.ts";
 import { holdsSecret } from "../redact/redact.ts";
 import { alarmsPath, baselinePath, readWhole, removeQuietly, writeAtomically } from "./data-files.ts";
+import { flag, list, Malformed, object, wrong } from "./decode.ts";
 import { withLock } from "./lock.ts";
-import { flag, list, Malformed, object, wrong } from "./stored.ts";
 
 export interface Alarm {
   /** True if the last check of the scope, in any output format, found changes. */

@@ -7,7 +7,7 @@ import { SCANNER_VERSION } from "../model/scanner-version.ts";
 import type { StoredScope } from "../model/snapshot.ts";
 import { safe } from "../redact/safe.ts";
 import { compareEntries } from "../scan/entries/order.ts";
-import { MAX_NOTE_LENGTH } from "./stored.ts";
+import { MAX_NOTE_LENGTH } from "./decode.ts";
 
 export function acceptanceBy(user: string, note?: string): Acceptance {
   return { at: safe(new Date().toISOString()), by: safe(user), note: note ? safe(note, MAX_NOTE_LENGTH) : undefined };

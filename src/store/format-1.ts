@@ -3,11 +3,11 @@
 import { memo } from "../memo.ts";
 import type { Baseline } from "../model/baseline.ts";
 import { DIGEST_LENGTH, type HookRef } from "../model/entry.ts";
-import { decodings } from "../parsers/decode.ts";
+import { decodings } from "../parsers/common/decode.ts";
 import { parseJsonc } from "../parsers/jsonc/parser.ts";
 import { redactedAgain, safe } from "../redact/safe.ts";
+import { hex, list, newTexts, object, readAcceptance, readEntry, readHookRef, readScopes, readVia } from "./decode.ts";
 import type { JsonObject } from "./json-object.ts";
-import { hex, list, newTexts, object, readAcceptance, readEntry, readHookRef, readScopes, readVia } from "./stored.ts";
 
 export function readFormat1({ scopes }: JsonObject): Baseline {
   const texts = newTexts();

@@ -20,7 +20,6 @@ import {
   QUIET_WHENS,
 } from "../model/entry.ts";
 import type { StoredScope } from "../model/snapshot.ts";
-import type { JsonObject } from "./json-object.ts";
 import {
   flag,
   hex,
@@ -34,7 +33,8 @@ import {
   readVia,
   type Texts,
   wrong,
-} from "./stored.ts";
+} from "./decode.ts";
+import type { JsonObject } from "./json-object.ts";
 
 export const FORMAT = 2;
 

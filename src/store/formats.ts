@@ -1,9 +1,9 @@
 // Converts between a baseline and the text of baseline.json. Every format that a release has written can be read, and
 // only the newest is written. docs/baseline.md describes the formats.
 import type { Baseline } from "../model/baseline.ts";
+import { Malformed, object, wrong } from "./decode.ts";
 import { readFormat1 } from "./format-1.ts";
 import { readFormat2 } from "./format-2.ts";
-import { Malformed, object, wrong } from "./stored.ts";
 
 export { FORMAT, serializeFormat2 as serializeBaseline } from "./format-2.ts";
 

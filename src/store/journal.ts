@@ -7,11 +7,11 @@ import { join } from "../machine/paths.ts";
 import { WATCH_EVENT_KINDS, type WatchEvent } from "../model/change.ts";
 import type { ScannedEntry } from "../model/entry.ts";
 import { SCANNER_VERSION } from "../model/scanner-version.ts";
-import { decodings } from "../parsers/decode.ts";
+import { decodings } from "../parsers/common/decode.ts";
 import { appendToFile, readWhole, renameOver } from "./data-files.ts";
+import { Malformed, newTexts, object, readEntry, type Texts, wrong } from "./decode.ts";
 import type { JsonObject } from "./json-object.ts";
 import { withLock } from "./lock.ts";
-import { Malformed, newTexts, object, readEntry, type Texts, wrong } from "./stored.ts";
 
 const CHANGE_KINDS = ["ADDED", "CHANGED", "REMOVED"] as const;
 

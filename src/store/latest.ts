@@ -3,7 +3,7 @@
 import { disk } from "../machine/disk.ts";
 import { causeOf, UserError } from "../machine/errors.ts";
 import { join } from "../machine/paths.ts";
-import { decodings } from "../parsers/decode.ts";
+import { decodings } from "../parsers/common/decode.ts";
 import { readWhole, truncateQuietly, writeAtomically } from "./data-files.ts";
 import { isJsonObject } from "./json-object.ts";
 

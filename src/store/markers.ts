@@ -5,7 +5,7 @@ import { disk } from "../machine/disk.ts";
 import { quietly } from "../machine/errors.ts";
 import { isFailure, MIB } from "../machine/machine.ts";
 import { isAbsolute, join } from "../machine/paths.ts";
-import { decodings } from "../parsers/decode.ts";
+import { decodings } from "../parsers/common/decode.ts";
 import { baselinePath, writeAtomically } from "./data-files.ts";
 import { isJsonObject, type JsonObject } from "./json-object.ts";
 

@@ -21,14 +21,14 @@ import { causeOf, quietly, UserError } from "../machine/errors.ts";
 import { isFailure } from "../machine/machine.ts";
 import { join } from "../machine/paths.ts";
 import type { Baseline } from "../model/baseline.ts";
-import { decodings } from "../parsers/decode.ts";
+import { decodings } from "../parsers/common/decode.ts";
 import { baselinePath, dropFootprints, MAX_DATA_BYTES, readWhole, writeAtomically } from "./data-files.ts";
+import { Malformed } from "./decode.ts";
 import { redactFormat1 } from "./format-1.ts";
 import { depthsIn, deserialize, FORMAT, NewerFormatError, serializeBaseline } from "./formats.ts";
 import { hasReportWithBaseline } from "./latest.ts";
 import { withLock } from "./lock.ts";
 import { hasMarker } from "./markers.ts";
-import { Malformed } from "./stored.ts";
 
 export interface LoadedBaseline extends Baseline {
   /** The format version of the file that was read. */

@@ -7,8 +7,8 @@
 //   reports/    add evidence, and mask digests          revisions/  `diff`, `log` and `find --branches`
 //                                                       watch/      `watch`
 
-import type { LocalMachine } from "../machine/local.ts";
-import { dataDirectory } from "../store/location.ts";
+import type { LocalMachine } from "../machine/local-machine.ts";
+import { dataDirectory } from "../store/data-directory.ts";
 
 export interface DataLocation {
   /** The data directory that the user named on the command line, as typed. */

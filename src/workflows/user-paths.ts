@@ -1,7 +1,7 @@
 // Resolves the paths that the user types, which may be relative or start with `~`.
 
 import { UserError } from "../machine/errors.ts";
-import type { LocalMachine } from "../machine/local.ts";
+import type { LocalMachine } from "../machine/local-machine.ts";
 import { ancestors, expandHome, isAbsolute, locate, normalize, relativeIfInside } from "../machine/paths.ts";
 import { topOf, workTreesOn } from "../machine/work-tree.ts";
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { MOST_CHECKED, updateChecked } from "../../src/store/checked.ts";
+import { MOST_CHECKED, updateChecked } from "../../src/store/checked-folders.ts";
 import { hook, SECRETS, SETTINGS } from "../support/samples.ts";
 import { everythingIn } from "../support/scratch.ts";
 import { world } from "../support/world.ts";

@@ -4,9 +4,9 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { decodings } from "../../src/parsers/decode.ts";
+import { decodings } from "../../src/parsers/common/decode.ts";
+import { Table } from "../../src/parsers/common/value.ts";
 import { parseToml } from "../../src/parsers/toml/parser.ts";
-import { Table } from "../../src/parsers/value.ts";
 
 const list = join(process.argv[2] ?? ".", "toml-1.1.jsonl");
 if (!existsSync(list)) {

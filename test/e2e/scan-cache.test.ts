@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { MOST_FOOTPRINTS } from "../../src/cache/store.ts";
+import { MOST_FOOTPRINTS } from "../../src/cache/cache-file.ts";
 import { checkIn, footprintsIn, narrowFootprints } from "../support/footprints.ts";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { random } from "../support/random.ts";

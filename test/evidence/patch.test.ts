@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { patchOf } from "../../src/evidence/patch.ts";
-import { editsBetween } from "../../src/parsers/edits.ts";
+import { editsBetween } from "../../src/parsers/list-diff.ts";
 import { random } from "../support/random.ts";
 import { STRESS_TEST } from "../support/strength.ts";
 

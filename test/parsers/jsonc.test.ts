@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { positionOf } from "../../src/parsers/common/position.ts";
 import { parseJsonc } from "../../src/parsers/jsonc/parser.ts";
-import { positionOf } from "../../src/parsers/position.ts";
 import { plain } from "../support/plain.ts";
 
 const CLEAN = [

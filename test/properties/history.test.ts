@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { changesOf, compare } from "../../src/compare/compare.ts";
-import { Objects } from "../../src/machine/git/objects.ts";
-import { withConversations } from "../../src/machine/git/sync-process.ts";
+import { Objects } from "../../src/machine/git/objects/object-store.ts";
+import { withConversations } from "../../src/machine/git/process/sync-process.ts";
 import { entriesOf } from "../../src/scan/entries/order.ts";
 import { openRevision, revisionScanner } from "../../src/scan/revisions/revision.ts";
 import { countRounds, random } from "../support/random.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hideAssignedValues } from "../../src/redact/rules/assignments.ts";
+import { hideAssignedValues } from "../../src/redact/shell-assignments.ts";
 
 const hide = (text) => hideAssignedValues(text, (name) => name === "SHOWN");
 

@@ -1,7 +1,7 @@
 // Looking into footprints, and into what a check did with one.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadFootprint, saveFootprint } from "../../src/cache/store.ts";
+import { loadFootprint, saveFootprint } from "../../src/cache/cache-file.ts";
 
 export const footprintsIn = (data) =>
   readdirSync(data)

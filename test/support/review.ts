@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
-import { shellWord } from "../../src/output/quoting.ts";
+import { shellWord } from "../../src/output/shell-quoting.ts";
 import { LAUNCHER } from "./scratch.ts";
 
 /** Each answer is typed when a question is open. One that is a function is called then, and gives the text. */

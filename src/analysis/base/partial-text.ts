@@ -2,7 +2,7 @@
 // the partial text "\0/run.sh", where "\0" (`UNKNOWN_PART`) marks the unknown part. A `PartialText` also records where
 // its unknown parts came from, so that the fallbacks know where to look for the code that it may name.
 
-import type { Setting } from "../trace.ts";
+import type { Setting } from "./trace.ts";
 
 /** The character that stands for text which is known only at run time. */
 export const UNKNOWN_PART = "\0";

@@ -12,7 +12,7 @@
 
 import { MAX_FOLLOWED_FILES, MIB } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";
-import type { Script, ScriptNode, TraceNode } from "../trace.ts";
+import type { Script, ScriptNode, TraceNode } from "../base/trace.ts";
 import type { ReplayableCall } from "./probes.ts";
 
 const STEPS_PER_SCRIPT = 2000;

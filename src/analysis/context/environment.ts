@@ -1,10 +1,10 @@
 // The environment variables that a hook's command, or a program that it starts, begins with.
 
 import { sha256 } from "../../machine/sha256.ts";
-import type { TraceContext } from "../state.ts";
-import type { Run, Setting } from "../trace.ts";
+import type { Run, Setting } from "../base/trace.ts";
 import { dependOnVariable } from "./probes.ts";
 import type { ShellState } from "./shell-state.ts";
+import type { TraceContext } from "./trace-context.ts";
 
 export const SEARCH_PATH_VARIABLES = ["PATH", "PYTHONPATH", "NODE_PATH"];
 

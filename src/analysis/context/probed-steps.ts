@@ -2,11 +2,11 @@
 // would differ in nearly every project, and the user's hook would be followed again each time. So in the empty project
 // the whole step is recorded as one probe instead, which differs only if the step reaches a script.
 
-import type { TraceContext } from "../state.ts";
-import type { TraceNode } from "../trace.ts";
+import type { TraceNode } from "../base/trace.ts";
 import { isPlaceholder } from "./empty-project.ts";
 import { createPathTest, recordProbe } from "./probes.ts";
 import { type CommandCall, createIsolatedCall } from "./shell-state.ts";
+import type { TraceContext } from "./trace-context.ts";
 
 /**
  * Runs `step`, or records it as a probe if the working folder is in the empty project. `key` must identify the step and

@@ -3,8 +3,7 @@
 
 import { join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import type { TraceContext } from "../state.ts";
-import type { TraceNode } from "../trace.ts";
+import type { TraceNode } from "../base/trace.ts";
 import {
   EMPTY_PROJECT,
   fillInProject,
@@ -13,6 +12,7 @@ import {
   resolvePlaceholderPath,
 } from "./empty-project.ts";
 import type { CommandCall } from "./shell-state.ts";
+import type { TraceContext } from "./trace-context.ts";
 
 /** Repeats a lookup in a real project. Returns true if the result differs from that in the empty project. */
 export type ProbeTest = (inProject: TraceContext) => boolean;

@@ -3,7 +3,7 @@
 
 import type { Command } from "../../parsers/shell/syntax.ts";
 import type { PartialText } from "../base/partial-text.ts";
-import type { Language } from "../trace.ts";
+import type { Language } from "../base/trace.ts";
 import type { CommandCall, ShellAndCwd, ShellState } from "./shell-state.ts";
 
 /**

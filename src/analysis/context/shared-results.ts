@@ -1,6 +1,6 @@
 // The results that the hooks of one scope share, so that a script which many hooks reach is followed only once.
 
-import type { ScriptNode, TraceNode } from "../trace.ts";
+import type { ScriptNode, TraceNode } from "../base/trace.ts";
 
 export interface ResolvedImports {
   paths: string[];

@@ -2,8 +2,8 @@
 
 import type { Command, Dialect } from "../../parsers/shell/syntax.ts";
 import type { PartialText } from "../base/partial-text.ts";
-import { spendSteps, type TraceContext } from "../state.ts";
-import type { Observation, Script, TraceNode } from "../trace.ts";
+import type { Observation, Script, TraceNode } from "../base/trace.ts";
+import { spendSteps, type TraceContext } from "./trace-context.ts";
 
 const MAX_OBSERVATIONS = 50;
 

@@ -9,7 +9,9 @@
 
 import { isGlob } from "../../machine/globs.ts";
 import { basename, dirname, join, relativeIfInside } from "../../machine/paths.ts";
+import { reachedFrom } from "../base/graph.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
+import type { Language, Script, ScriptNode } from "../base/trace.ts";
 import { getScriptSize } from "../context/budget.ts";
 import { withSearchPaths } from "../context/environment.ts";
 import {
@@ -19,18 +21,16 @@ import {
   createIsolatedCall,
   type ShellAndCwd,
 } from "../context/shell-state.ts";
+import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { getFileKind, getLeafNode } from "../files/file-queries.ts";
 import { fillToolVariables } from "../files/fill-variables.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { resolvePath } from "../files/resolve-path.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import { detectLanguage, isNamedLikeCode, languageByExtension } from "../languages.ts";
-import { getScriptFolder, loadWatchedFolder, watchFolder } from "../neighbourhood.ts";
-import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
-import type { Language, Script, ScriptNode } from "../trace.ts";
-import { reachedFrom } from "../visits.ts";
+import { detectLanguage, isNamedLikeCode, languageByExtension } from "../tables/languages.ts";
 import { watchMentionedFiles } from "./mentioned-files.ts";
 import { withScriptBudget } from "./over-budget.ts";
+import { getScriptFolder, loadWatchedFolder, watchFolder } from "./watched-folders.ts";
 
 const DYNAMIC_LOAD_DESCRIPTIONS = {
   load: "loads a file whose name is computed",

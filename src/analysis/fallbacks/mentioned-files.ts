@@ -7,13 +7,13 @@ import { type PartialText, QUOTED_STAR, UNKNOWN_PART } from "../base/partial-tex
 import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
 import type { CommandCall, ShellAndCwd } from "../context/shell-state.ts";
+import { spendSteps, type TraceContext, withDepthLimit } from "../context/trace-context.ts";
 import { getFileKind, isFile } from "../files/file-queries.ts";
 import { fillToolVariables } from "../files/fill-variables.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { listLikelyFolders, resolvePath } from "../files/resolve-path.ts";
 import { isSystemProgram } from "../files/search-paths.ts";
-import { isNamedLikeCode } from "../languages.ts";
-import { spendSteps, type TraceContext, withDepthLimit } from "../state.ts";
+import { isNamedLikeCode } from "../tables/languages.ts";
 
 const MAX_WORD_LENGTH = 1024;
 

@@ -5,15 +5,15 @@
 import { internalCause } from "../../machine/errors.ts";
 import { dirname, relativeIfInside } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
+import { type ScriptNode, TOO_COMPLEX, type TraceNode } from "../base/trace.ts";
 import { type BudgetFrame, getScriptSize } from "../context/budget.ts";
 import { followReplayableCall } from "../context/replayable-calls.ts";
 import { addUnresolvedLoad, type CommandCall, createIsolatedCall } from "../context/shell-state.ts";
-import { detectLanguage } from "../languages.ts";
-import { getScriptFolder, watchFolder } from "../neighbourhood.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 import { type Skimmed, skim } from "../source/skim.ts";
-import type { TraceContext } from "../state.ts";
-import { type ScriptNode, TOO_COMPLEX, type TraceNode } from "../trace.ts";
+import { detectLanguage } from "../tables/languages.ts";
 import { watchMentionedFiles } from "./mentioned-files.ts";
+import { getScriptFolder, watchFolder } from "./watched-folders.ts";
 
 const STEPS_PER_NAME = 50;
 const STEPS_PER_EXCERPT = 2500;

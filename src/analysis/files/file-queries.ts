@@ -8,13 +8,13 @@
 import { isFailure, TOO_MANY_FILES } from "../../machine/machine.ts";
 import { ancestors, join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { Table } from "../../parsers/value.ts";
+import { Table } from "../../parsers/common/value.ts";
+import type { Script, ScriptNode } from "../base/trace.ts";
 import { MAX_LISTED_NAMES } from "../context/budget.ts";
 import { isPlaceholder, isPlaceholderFolder } from "../context/empty-project.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
-import type { Package } from "../script-files.ts";
-import type { TraceContext } from "../state.ts";
-import type { Script, ScriptNode } from "../trace.ts";
+import type { Package } from "../context/script-files.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 
 /** The steps that a script earns for each file that it loads, since its work grows with the number of files. */
 const STEPS_PER_LOAD = 20;

@@ -4,7 +4,7 @@ import { alternativesOf, isGlob, nameMatcher, roughlyLike } from "../../machine/
 import { foldCase, join, splitRoot } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
-import { spendSteps, type TraceContext } from "../state.ts";
+import { spendSteps, type TraceContext } from "../context/trace-context.ts";
 import { getFileKind, getRealPath, listFolder } from "./file-queries.ts";
 
 /** Returns the folder and all folders below it, except `node_modules`, hidden folders and links. */

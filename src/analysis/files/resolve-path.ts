@@ -4,7 +4,7 @@ import { dirname, expandHome, locate, normalize } from "../../machine/paths.ts";
 import { deriveUnknownText, type PartialText, UNKNOWN_PART } from "../base/partial-text.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import type { ShellAndCwd } from "../context/shell-state.ts";
-import type { TraceContext } from "../state.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 import { getFileKind, getRealPath } from "./file-queries.ts";
 import { fillToolVariables, MAX_PATH_LENGTH } from "./fill-variables.ts";
 

@@ -4,7 +4,7 @@ import { join } from "../../machine/paths.ts";
 import { UNKNOWN_PART } from "../base/partial-text.ts";
 import { dependOnVariable } from "../context/probes.ts";
 import type { CommandCall, ShellAndCwd } from "../context/shell-state.ts";
-import { isNamedLikeCode } from "../languages.ts";
+import { isNamedLikeCode } from "../tables/languages.ts";
 import { isFile } from "./file-queries.ts";
 import { isResolved, resolvePath } from "./resolve-path.ts";
 import { isInstalled, listTrackedBinFolders } from "./tracked-packages.ts";

@@ -4,7 +4,7 @@
 import { ancestors, foldCase, join } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
-import type { TraceContext } from "../state.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 
 /** Whether a path is in a folder that package managers install into. */
 export function isInPackageFolder(path: string): boolean {

@@ -1,11 +1,11 @@
 // Finds the packages of an npm, pnpm, yarn or bun workspace.
 
 import { ancestors, basename, dirname, join, normalize } from "../../machine/paths.ts";
-import { stringsOf, Table } from "../../parsers/value.ts";
+import { stringsOf, Table } from "../../parsers/common/value.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
 import type { CommandCall } from "../context/shell-state.ts";
-import type { TraceContext } from "../state.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 import { isFile, readPackage, readSettingsTable } from "./file-queries.ts";
 import { expandGlob } from "./match-globs.ts";
 import { resolvePath } from "./resolve-path.ts";

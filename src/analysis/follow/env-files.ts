@@ -1,9 +1,9 @@
 // Follows the variables that a program reads from a file such as .env or .npmrc.
 
+import { lineCounter } from "../../parsers/common/position.ts";
+import { type Parsed, stringsOf, Table } from "../../parsers/common/value.ts";
 import { dotenvTexts, parseDotenv } from "../../parsers/dotenv.ts";
 import { parseIni } from "../../parsers/ini.ts";
-import { lineCounter } from "../../parsers/position.ts";
-import { type Parsed, stringsOf, Table } from "../../parsers/value.ts";
 import type { PartialText } from "../base/partial-text.ts";
 import type { ShellAndCwd } from "../context/shell-state.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";

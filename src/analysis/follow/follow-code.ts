@@ -2,7 +2,9 @@
 
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
+import type { Language } from "../base/trace.ts";
 import { addObservation, type CommandCall, createChildShell, type ShellState } from "../context/shell-state.ts";
+import { spendSteps } from "../context/trace-context.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { getLeafNode, isFile } from "../files/file-queries.ts";
@@ -10,12 +12,10 @@ import { expandGlob } from "../files/match-globs.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { followInlineModule } from "../modules/follow-modules.ts";
 import { followOtherLanguageText } from "../modules/other-languages.ts";
-import { programName } from "../programs.ts";
 import { evaluateParsedShell } from "../shell/evaluate.ts";
 import { markValueExecuted } from "../shell/executed-variables.ts";
 import { mergeShellChanges } from "../shell/functions.ts";
-import { spendSteps } from "../state.ts";
-import type { Language } from "../trace.ts";
+import { programName } from "../tables/known-programs.ts";
 import { followFile } from "./follow-file.ts";
 import { decodesAndRuns } from "./obfuscation.ts";
 

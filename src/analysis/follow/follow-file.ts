@@ -4,25 +4,25 @@
 // This file records that a file is reached, works out its language, and passes it to shell/ or modules/.
 
 import { extension } from "../../machine/paths.ts";
-import { lineEnd } from "../../parsers/position.ts";
+import { lineEnd } from "../../parsers/common/position.ts";
 import { type PartialText, TEMPORARY_PATH, UNKNOWN_TEXT } from "../base/partial-text.ts";
+import type { Language, Script, ScriptNode } from "../base/trace.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import type { FileUse } from "../context/recursion.ts";
 import { addObservation, type CommandCall, createFreshShell } from "../context/shell-state.ts";
+import { markIfNew, withDepthLimit } from "../context/trace-context.ts";
 import { isMissingLfsFile, watchMissingLfsFile } from "../fallbacks/dynamic-loads.ts";
 import { watchArguments, watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { withScriptBudget } from "../fallbacks/over-budget.ts";
 import { getLeafNode, listCaseVariants, loadScript } from "../files/file-queries.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import { detectLanguage, isNamedLikeCode, languageByExtension } from "../languages.ts";
 import { followModule } from "../modules/follow-modules.ts";
 import { followOtherLanguageFile } from "../modules/other-languages.ts";
 import { finishShell } from "../shell/evaluate.ts";
 import { followUnlessRepeated } from "../shell/repeated-calls.ts";
 import { followShellScript, followSourcedScript } from "../shell/shell-scripts.ts";
-import { markIfNew, withDepthLimit } from "../state.ts";
-import type { Language, Script, ScriptNode } from "../trace.ts";
+import { detectLanguage, isNamedLikeCode, languageByExtension } from "../tables/languages.ts";
 
 /**
  * Follows the files that an absolute path or glob matches. `language` is that of the interpreter, as in `node x`. It is

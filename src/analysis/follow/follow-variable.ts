@@ -4,13 +4,13 @@ import { join } from "../../machine/paths.ts";
 import type { PartialText } from "../base/partial-text.ts";
 import { SEARCH_PATH_VARIABLES } from "../context/environment.ts";
 import type { CommandCall, ShellAndCwd } from "../context/shell-state.ts";
+import { withDepthLimit } from "../context/trace-context.ts";
+import { watchFolder } from "../fallbacks/watched-folders.ts";
 import { isFile } from "../files/file-queries.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { splitSearchPath } from "../files/search-paths.ts";
 import { followImports } from "../modules/follow-modules.ts";
-import { watchFolder } from "../neighbourhood.ts";
 import { markValueExecuted } from "../shell/executed-variables.ts";
-import { withDepthLimit } from "../state.ts";
 import { followCode } from "./follow-code.ts";
 import { followFile } from "./follow-file.ts";
 

@@ -4,7 +4,7 @@ import { isName, isSymbol, Lexer } from "../../parsers/javascript/lexer.ts";
 import { pythonTokenizer } from "../../parsers/python.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { literalText } from "../../parsers/shell/syntax.ts";
-import type { Language } from "../trace.ts";
+import type { Language } from "../base/trace.ts";
 
 /**
  * Whether inline code both decodes text and evaluates text, like `eval(atob(x))`. Names inside strings do not count.

@@ -1,11 +1,11 @@
 // Follows a Go package, as in `go run ./cmd/tool`, and the packages of the same Go module that it imports.
 
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
+import type { Script, TraceNode } from "../base/trace.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { type CommandCall, createIsolatedCall } from "../context/shell-state.ts";
+import { markIfNew, type TraceContext } from "../context/trace-context.ts";
 import { findNearestFile, getFileKind, listFolder, readSettingsText } from "../files/file-queries.ts";
-import { markIfNew, type TraceContext } from "../state.ts";
-import type { Script, TraceNode } from "../trace.ts";
 
 const INSIDE_GO_PROGRAM = "inside a Go program";
 

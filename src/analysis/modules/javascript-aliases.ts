@@ -2,7 +2,8 @@
 // name of a workspace package.
 
 import { ancestors, dirname, join, resolve } from "../../machine/paths.ts";
-import { stringsOf, Table, type Value } from "../../parsers/value.ts";
+import { stringsOf, Table, type Value } from "../../parsers/common/value.ts";
+import { spendSteps, type TraceContext } from "../context/trace-context.ts";
 import {
   findNearestFile,
   getFileKind,
@@ -13,7 +14,6 @@ import {
 } from "../files/file-queries.ts";
 import { isAllTracked, isInstalled, listTrackedPackageFolders } from "../files/tracked-packages.ts";
 import { findWorkspacePackages } from "../files/workspaces.ts";
-import { spendSteps, type TraceContext } from "../state.ts";
 
 /** Returns every target in an `exports` or `imports` value, under all conditions (`import`, `require` and so on). */
 function listTargets(value: Value | undefined): string[] {

@@ -8,9 +8,9 @@ import type { Imports } from "../../parsers/javascript/imports.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
 import type { ResolvedImports } from "../context/shared-results.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 import { getFileKind, isFile, readPackage } from "../files/file-queries.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import type { TraceContext } from "../state.ts";
 import { resolveImportAlias } from "./javascript-aliases.ts";
 
 const SUFFIXES = [".js", ".json", ".node", ".ts", ".tsx", ".mjs", ".cjs", ".jsx", ".mts", ".cts"];

@@ -3,15 +3,15 @@
 
 import { dirname, extension, join, resolve } from "../../machine/paths.ts";
 import type { PartialText } from "../base/partial-text.ts";
+import type { Script } from "../base/trace.ts";
 import type { CommandCall } from "../context/shell-state.ts";
+import { spendSteps } from "../context/trace-context.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
+import { watchFolder } from "../fallbacks/watched-folders.ts";
 import { isFile } from "../files/file-queries.ts";
 import { isResolved, listLikelyFolders } from "../files/resolve-path.ts";
-import { watchFolder } from "../neighbourhood.ts";
-import { programName } from "../programs.ts";
-import { spendSteps } from "../state.ts";
-import type { Script } from "../trace.ts";
+import { programName } from "../tables/known-programs.ts";
 import { followGoFile } from "./go.ts";
 
 /** The file extension of a language's modules, by the interpreter's name or by a script's own extension. */

@@ -4,9 +4,9 @@ import { basename, dirname, extension, join, normalize } from "../../machine/pat
 import type { Imports } from "../../parsers/javascript/imports.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 import { findNearestFile, getFileKind, isFile, listFolder } from "../files/file-queries.ts";
 import { isInstalled } from "../files/tracked-packages.ts";
-import type { TraceContext } from "../state.ts";
 import { wordSet } from "../tables/word-lists.ts";
 
 const COMPILED_EXTENSION = /\.(?:so|pyd|pyc)$/;

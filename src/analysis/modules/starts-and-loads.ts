@@ -5,6 +5,7 @@ import { dirname, isAbsolute, normalize } from "../../machine/paths.ts";
 import { type PartialText, QUOTED_STAR, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { followReplayableCall } from "../context/replayable-calls.ts";
 import { type CommandCall, createChildShell } from "../context/shell-state.ts";
+import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { findMentionedPaths, watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
@@ -16,7 +17,6 @@ import { FILE_PLACEHOLDER, FOLDER_PLACEHOLDER } from "../source/expression-value
 import type { ProcessStart } from "../source/process-starts.ts";
 import { hasComputedStart, type SourceSummary } from "../source/source-summary.ts";
 import type { ModuleLanguage } from "../source/tokens.ts";
-import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
 import { resolveJavascriptPath } from "./javascript-imports.ts";
 
 const STEPS_PER_START = 10;

@@ -2,22 +2,22 @@
 // the requested goals depend on are also followed as shell commands.
 
 import { dirname } from "../../machine/paths.ts";
-import { addRecipes, commandsFor, noRecipes } from "../../parsers/recipes.ts";
+import { addRecipes, commandsFor, noRecipes } from "../../parsers/makefile.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { getScriptSize } from "../context/budget.ts";
 import { type CommandCall, createChildShell, readScriptArguments } from "../context/shell-state.ts";
+import { spendSteps } from "../context/trace-context.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { findNearestFile, getLeafNode, isFile, loadScript } from "../files/file-queries.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { followFile } from "../follow/follow-file.ts";
-import { languageByExtension } from "../languages.ts";
 import { evaluateParsedShell } from "../shell/evaluate.ts";
 import { followUnlessRepeated } from "../shell/repeated-calls.ts";
 import { followOrReuseScript } from "../shell/shell-scripts.ts";
-import { spendSteps } from "../state.ts";
+import { languageByExtension } from "../tables/languages.ts";
 import { FOLDER_OPTIONS, readOption } from "./options.ts";
 
 const FILE_OPTIONS = ["-f", "--file", "--makefile", "--justfile", "--gulpfile"];

@@ -1,14 +1,14 @@
 // Follows the commands that a project defines in deno.json or pyproject.toml.
 
 import { dirname } from "../../machine/paths.ts";
-import { lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import { lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
 import type { PartialText } from "../base/partial-text.ts";
 import type { CommandCall } from "../context/shell-state.ts";
+import { markIfNew } from "../context/trace-context.ts";
 import { findNearestFile, readSettingsTable } from "../files/file-queries.ts";
 import { followCode } from "../follow/follow-code.ts";
 import { followFile } from "../follow/follow-file.ts";
 import { followImports } from "../modules/follow-modules.ts";
-import { markIfNew } from "../state.ts";
 
 /** Follows `deno task NAME` and the tasks that it depends on, and watches deno.json. Returns false if there is none. */
 export function followDenoTask(call: CommandCall, names: readonly PartialText[]): boolean {

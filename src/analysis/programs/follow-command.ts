@@ -5,6 +5,7 @@
 
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { type CommandCall, recordReadOnlyUse } from "../context/shell-state.ts";
+import { withDepthLimit } from "../context/trace-context.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { watchArguments, watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { isFile } from "../files/file-queries.ts";
@@ -13,10 +14,9 @@ import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { isInPackageFolder } from "../files/tracked-packages.ts";
 import { followCodeOrigin, watchConfiguredVariables } from "../follow/follow-code.ts";
 import { resolveJavascriptPath } from "../modules/javascript-imports.ts";
-import { KNOWN_PROGRAMS, type KnownProgram, programName } from "../programs.ts";
-import { findLoadsOfReadOnlyProgram } from "../reading.ts";
 import { callFunction } from "../shell/functions.ts";
-import { withDepthLimit } from "../state.ts";
+import { KNOWN_PROGRAMS, type KnownProgram, programName } from "../tables/known-programs.ts";
+import { findLoadsOfReadOnlyProgram } from "../tables/read-only-programs.ts";
 import { followBuildTool } from "./build-tools.ts";
 import { followImplicitLoads } from "./implicit-loads.ts";
 import { followInterpreter } from "./interpreters.ts";

@@ -1,17 +1,17 @@
 // Follows the files that a program loads although no argument names them as code: shell profiles, .env, task files.
 
 import { dirname, join } from "../../machine/paths.ts";
-import { lookUp, stringsOf } from "../../parsers/value.ts";
+import { lookUp, stringsOf } from "../../parsers/common/value.ts";
 import { runAsProbedStep } from "../context/probed-steps.ts";
 import { addUnresolvedLoad, type CommandCall } from "../context/shell-state.ts";
+import { watchFolder } from "../fallbacks/watched-folders.ts";
 import { findNearestFile, isFile, readSettingsTable } from "../files/file-queries.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { followEnvFile } from "../follow/env-files.ts";
 import { followFile } from "../follow/follow-file.ts";
 import { followShellStartupFiles } from "../follow/follow-variable.ts";
-import { languageByExtension } from "../languages.ts";
 import { followImports } from "../modules/follow-modules.ts";
-import { watchFolder } from "../neighbourhood.ts";
+import { languageByExtension } from "../tables/languages.ts";
 import { mapByName } from "../tables/word-lists.ts";
 
 /**

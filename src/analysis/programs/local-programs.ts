@@ -1,5 +1,6 @@
 // Finds and follows the local files that a command's first word may refer to, as a path or through PATH.
 
+import type { Language } from "../base/trace.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
@@ -8,8 +9,7 @@ import { expandGlob } from "../files/match-globs.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { findOnPath, isSystemProgram } from "../files/search-paths.ts";
 import { followFile } from "../follow/follow-file.ts";
-import { languageByExtension } from "../languages.ts";
-import type { Language } from "../trace.ts";
+import { languageByExtension } from "../tables/languages.ts";
 
 export const ANY_SCRIPT_LANGUAGE: Language[] = ["posix", "javascript", "python", "other"];
 

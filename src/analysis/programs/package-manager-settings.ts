@@ -4,11 +4,11 @@ import { dirname, join } from "../../machine/paths.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { runAsProbedStep } from "../context/probed-steps.ts";
 import type { CommandCall } from "../context/shell-state.ts";
+import { markIfNew } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { findNearestFile, isFile, readSettingsText } from "../files/file-queries.ts";
 import { followNpmrc } from "../follow/env-files.ts";
 import { followFile } from "../follow/follow-file.ts";
-import { markIfNew } from "../state.ts";
 
 /** These settings can name the script shell, Node options, plugins, and even the package manager's own code. */
 export function followPackageManagerSettings(call: CommandCall, name: string, isInstall: boolean): void {

@@ -11,7 +11,7 @@ import { findOnPath } from "../files/search-paths.ts";
 import { selectWorkspaceFolders } from "../files/workspaces.ts";
 import { watchConfiguredVariables } from "../follow/follow-code.ts";
 import { followFile } from "../follow/follow-file.ts";
-import { INTERPRETERS } from "../programs.ts";
+import { INTERPRETERS } from "../tables/known-programs.ts";
 import {
   COMMANDS_WITHOUT_SCRIPTS,
   EXEC_COMMANDS,

@@ -2,13 +2,15 @@
 // it is not clear which script a command runs, all of them are followed.
 
 import { ancestors, basename, dirname, join, matchesPattern } from "../../machine/paths.ts";
+import { stringsOf, Table } from "../../parsers/common/value.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
-import { stringsOf, Table } from "../../parsers/value.ts";
 import { type PartialText, UNKNOWN_PART, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { isPlaceholder } from "../context/empty-project.ts";
 import { runAsProbedStep } from "../context/probed-steps.ts";
 import { createPathTest, recordProbe } from "../context/probes.ts";
+import type { Package } from "../context/script-files.ts";
 import { type CommandCall, readScriptArguments } from "../context/shell-state.ts";
+import { spendSteps, type TraceContext } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import {
   findNearestFile,
@@ -23,11 +25,9 @@ import { isInstalled, listTrackedPackageFolders } from "../files/tracked-package
 import { selectWorkspaceFolders } from "../files/workspaces.ts";
 import { followCode } from "../follow/follow-code.ts";
 import { followFile } from "../follow/follow-file.ts";
-import type { Package } from "../script-files.ts";
 import { evaluateParsedShell } from "../shell/evaluate.ts";
 import { followUnlessRepeated, markStepIfNew } from "../shell/repeated-calls.ts";
 import { followOrReuseScript } from "../shell/shell-scripts.ts";
-import { spendSteps, type TraceContext } from "../state.ts";
 import { watchTrackedPrograms } from "./tracked-bin-programs.ts";
 import { followUnknownProgram } from "./unknown-programs.ts";
 

@@ -15,7 +15,7 @@ import { editWithProbe } from "../context/probes.ts";
 import type { CommandCall } from "../context/shell-state.ts";
 import { getRealPath } from "../files/file-queries.ts";
 import { resolvePath, toFileContentsValue } from "../files/resolve-path.ts";
-import { SILENT_PROGRAMS } from "../reading.ts";
+import { SILENT_PROGRAMS } from "../tables/read-only-programs.ts";
 import { wordSet } from "../tables/word-lists.ts";
 
 /** These programs print counts, dates or checksums, so their output is not treated as a file's name or its code. */

@@ -4,12 +4,12 @@
 import { join } from "../../machine/paths.ts";
 import { runAsProbedStep } from "../context/probed-steps.ts";
 import type { CommandCall } from "../context/shell-state.ts";
+import { spendSteps } from "../context/trace-context.ts";
 import { isFile, listFolder } from "../files/file-queries.ts";
 import { isInstalled, listTrackedBinFolders } from "../files/tracked-packages.ts";
 import { followFile } from "../follow/follow-file.ts";
-import { INTERPRETERS, programName } from "../programs.ts";
 import { markStepIfNew } from "../shell/repeated-calls.ts";
-import { spendSteps } from "../state.ts";
+import { INTERPRETERS, programName } from "../tables/known-programs.ts";
 
 const STEP_KEY = "tracked programs";
 

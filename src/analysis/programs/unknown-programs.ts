@@ -2,10 +2,10 @@
 
 import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import type { CommandCall } from "../context/shell-state.ts";
+import { withDepthLimit } from "../context/trace-context.ts";
 import { watchArguments } from "../fallbacks/mentioned-files.ts";
 import { followCode } from "../follow/follow-code.ts";
-import { isRunner, programName } from "../programs.ts";
-import { withDepthLimit } from "../state.ts";
+import { isRunner, programName } from "../tables/known-programs.ts";
 
 export function followUnknownProgram(call: CommandCall, [program, ...args]: PartialText[]): PartialText[] {
   watchArguments(call, [...(program?.text.includes("=") ? [program] : []), ...args]);

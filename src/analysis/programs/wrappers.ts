@@ -6,14 +6,14 @@ import { deriveText, deriveUnknownText, type PartialText, UNKNOWN_PART, UNKNOWN_
 import { type CommandCall, createChildShell } from "../context/shell-state.ts";
 import { watchDynamicLoad } from "../fallbacks/dynamic-loads.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
+import { watchFolder } from "../fallbacks/watched-folders.ts";
 import { getFileKind, isFile, listFolder } from "../files/file-queries.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
 import { followCode } from "../follow/follow-code.ts";
 import { followFile } from "../follow/follow-file.ts";
-import { languageByExtension } from "../languages.ts";
-import { watchFolder } from "../neighbourhood.ts";
-import type { Wrapper } from "../programs.ts";
 import { followExportedVariable } from "../shell/assignments.ts";
+import type { Wrapper } from "../tables/known-programs.ts";
+import { languageByExtension } from "../tables/languages.ts";
 import { followPyprojectCommand } from "./deno-and-python-tasks.ts";
 import { FOLDER_OPTIONS, readOption } from "./options.ts";
 import { followPackageBin } from "./package-scripts.ts";

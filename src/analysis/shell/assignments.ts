@@ -2,12 +2,12 @@
 
 import { memo } from "../../memo.ts";
 import { type Command, literalText, type Word } from "../../parsers/shell/syntax.ts";
-import { DECLARATIONS } from "../assignments.ts";
 import { deriveText, type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { dependOnVariable } from "../context/probes.ts";
 import type { ShellAndCwd, ShellState } from "../context/shell-state.ts";
+import { withDepthLimit } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
-import { withDepthLimit } from "../state.ts";
+import { DECLARATIONS } from "../tables/declaration-keywords.ts";
 import { combineChoices, dedupeValues, expandWord } from "./expand-words.ts";
 
 /**

@@ -5,10 +5,10 @@ import { normalize } from "../../machine/paths.ts";
 import { literalText, type Word } from "../../parsers/shell/syntax.ts";
 import { deriveUnknownText, type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { readScriptArguments, type ShellState } from "../context/shell-state.ts";
+import { markIncomplete } from "../context/trace-context.ts";
 import { getFileKind } from "../files/file-queries.ts";
 import { expandGlob } from "../files/match-globs.ts";
 import { isResolved, resolvePath } from "../files/resolve-path.ts";
-import { markIncomplete } from "../state.ts";
 import { setVariable } from "./assignments.ts";
 import { combineChoices, expandArguments, MAX_CHOICES } from "./expand-words.ts";
 

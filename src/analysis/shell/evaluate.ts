@@ -7,15 +7,15 @@
 
 import { OPENERS, type ParsedShell } from "../../parsers/shell/parser.ts";
 import { type Command, literalText } from "../../parsers/shell/syntax.ts";
-import { DECLARATIONS } from "../assignments.ts";
 import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import type { EvaluationPass } from "../context/recursion.ts";
 import { type CommandCall, createChildShell, recordReadOnlyUse, type ShellState } from "../context/shell-state.ts";
+import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { watchMentionedFiles } from "../fallbacks/mentioned-files.ts";
 import { resolvePath, toFileContentsValue } from "../files/resolve-path.ts";
 import { findOnPath } from "../files/search-paths.ts";
-import { PLAIN, SILENT_PROGRAMS } from "../reading.ts";
-import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
+import { DECLARATIONS } from "../tables/declaration-keywords.ts";
+import { PLAIN, SILENT_PROGRAMS } from "../tables/read-only-programs.ts";
 import { evaluateAssignments, evaluatePowerShellAssignment } from "./assignments.ts";
 import { assignLoopVariable, evaluateBuiltin } from "./builtins.ts";
 import { markValueExecuted, trackAssignments, trackDerivedValue } from "./executed-variables.ts";

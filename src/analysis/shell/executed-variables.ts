@@ -3,8 +3,8 @@
 
 import type { Word } from "../../parsers/shell/syntax.ts";
 import { type PartialText, QUOTED_STAR, UNKNOWN_PART } from "../base/partial-text.ts";
+import type { Script } from "../base/trace.ts";
 import type { ShellState } from "../context/shell-state.ts";
-import type { Script } from "../trace.ts";
 
 /** The source of a value: a variable of a sourced file, or an earlier value. */
 type Source = { script: Script; name: string } | TrackedText;

@@ -15,10 +15,10 @@ import {
 } from "../base/partial-text.ts";
 import { dependOnVariable, editWithProbe } from "../context/probes.ts";
 import { createChildShell, readScriptArguments, type ShellState } from "../context/shell-state.ts";
+import { markIncomplete, spendSteps, withDepthLimit } from "../context/trace-context.ts";
 import { getFileKind } from "../files/file-queries.ts";
-import { isNamedLikeCode } from "../languages.ts";
-import { isRunner, programName, WRAPPERS } from "../programs.ts";
-import { markIncomplete, spendSteps, withDepthLimit } from "../state.ts";
+import { isRunner, programName, WRAPPERS } from "../tables/known-programs.ts";
+import { isNamedLikeCode } from "../tables/languages.ts";
 import { trackAssignedVariable, trackJoinedValue } from "./executed-variables.ts";
 
 /** The most values of one word, and the most forms of one command, that are followed. */

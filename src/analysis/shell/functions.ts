@@ -4,7 +4,7 @@ import { OPENERS } from "../../parsers/shell/parser.ts";
 import { type Command, literalText } from "../../parsers/shell/syntax.ts";
 import { type PartialText, UNKNOWN_TEXT } from "../base/partial-text.ts";
 import { createChildShell, type ShellFunction, type ShellState } from "../context/shell-state.ts";
-import { withDepthLimit } from "../state.ts";
+import { withDepthLimit } from "../context/trace-context.ts";
 import { dedupeValues } from "./expand-words.ts";
 
 /** After this many of a function's commands, its further calls are left to `followRemainingFunctions`. */

@@ -5,8 +5,8 @@ import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { PartialText } from "../base/partial-text.ts";
 import type { CommandCall, ShellState } from "../context/shell-state.ts";
+import { markIfNew, spendSteps } from "../context/trace-context.ts";
 import { getLeafNode } from "../files/file-queries.ts";
-import { markIfNew, spendSteps } from "../state.ts";
 import { dedupeValues } from "./expand-words.ts";
 import type { ShellScriptCall } from "./shell-scripts.ts";
 

@@ -6,14 +6,14 @@ import { memo } from "../../memo.ts";
 import { parseShell } from "../../parsers/shell/parser.ts";
 import type { Dialect } from "../../parsers/shell/syntax.ts";
 import type { PartialText } from "../base/partial-text.ts";
+import type { Script, ScriptNode } from "../base/trace.ts";
 import { getScriptSize } from "../context/budget.ts";
 import { toEmptyProjectKey } from "../context/empty-project.ts";
 import type { CachedCall, SharedShellScript } from "../context/shared-results.ts";
 import { type CommandCall, createChildShell, createShellRecord, type ShellState } from "../context/shell-state.ts";
+import { markIncomplete } from "../context/trace-context.ts";
 import { withScriptBudget } from "../fallbacks/over-budget.ts";
 import { getLeafNode } from "../files/file-queries.ts";
-import { markIncomplete } from "../state.ts";
-import type { Script, ScriptNode } from "../trace.ts";
 import { evaluateParsedShell, finishShell } from "./evaluate.ts";
 
 /** A call with more input text than this is not cached, since comparing the text would cost as much as following it. */

@@ -1,8 +1,8 @@
 // Extracts the short pieces of a file that start a program or load a file, such as `execSync("npm test")`. When a file
 // is too large to follow in full, each piece is followed separately, with its variables unknown.
 
+import type { Language } from "../base/trace.ts";
 import { isNpmCommand } from "../tables/npm-commands.ts";
-import type { Language } from "../trace.ts";
 import { listProcessFunctionNames } from "./known-functions.ts";
 
 export interface Excerpt {

@@ -9,9 +9,9 @@
 import { MIB } from "../../machine/machine.ts";
 import { type Imports, javascriptImports } from "../../parsers/javascript/imports.ts";
 import { pythonImports } from "../../parsers/python.ts";
+import type { Script } from "../base/trace.ts";
 import { getScriptSize } from "../context/budget.ts";
-import type { TraceContext } from "../state.ts";
-import type { Script } from "../trace.ts";
+import type { TraceContext } from "../context/trace-context.ts";
 import { passesQuickFilter } from "./known-functions.ts";
 import { skimImports } from "./skim.ts";
 import { type SourceSummary, summarizeSource } from "./source-summary.ts";

@@ -2,7 +2,7 @@
 // in the file, such as `const command = "npm test"`.
 
 import { UNKNOWN_PART } from "../base/partial-text.ts";
-import { isPackageManager, isRunner, programName } from "../programs.ts";
+import { isPackageManager, isRunner, programName } from "../tables/known-programs.ts";
 import { wordSet as setOf } from "../tables/word-lists.ts";
 import { type ExpressionValues, MAX_LIST_ITEMS } from "./expression-values.ts";
 import type { ArgumentKind } from "./known-functions.ts";

@@ -2,7 +2,7 @@
 // expressions are used, so strings, comments and code are all treated alike.
 
 import type { Imports } from "../../parsers/javascript/imports.ts";
-import { CODE_EXTENSIONS } from "../languages.ts";
+import { CODE_EXTENSIONS } from "../tables/languages.ts";
 import { type Excerpt, extractExcerpts } from "./excerpts.ts";
 
 export interface Skimmed {

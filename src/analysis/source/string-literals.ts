@@ -1,7 +1,7 @@
 // Collects the strings of a JavaScript or Python file that may name a file or be a command, including the paths that
 // the file builds from several parts.
 
-import { isNamedLikeCode } from "../languages.ts";
+import { isNamedLikeCode } from "../tables/languages.ts";
 import { wordSet } from "../tables/word-lists.ts";
 import { type ExpressionValues, isPathFunction, mayBuildString } from "./expression-values.ts";
 import { type GuessedStart, guessProcessStart, startsWithRunner } from "./process-starts.ts";

@@ -1,7 +1,7 @@
 // The `explain` command.
 
-import { MARKDOWN, TEXT } from "../../output/explain/document.ts";
 import { explanation } from "../../output/explain/explain.ts";
+import { MARKDOWN, TEXT } from "../../output/explain/render.ts";
 import { nothingFound } from "../../output/phrases.ts";
 import { explainEntries } from "../../workflows/inspect/explain.ts";
 import type { Command, Context } from "../invocation/command.ts";

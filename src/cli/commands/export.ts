@@ -1,6 +1,6 @@
 // The `export` command.
 
-import type { LeftOut } from "../../approvals/exporting.ts";
+import type { LeftOut } from "../../approvals/export.ts";
 import { approvalsText } from "../../approvals/file-format.ts";
 import { UserError } from "../../machine/errors.ts";
 import { counted } from "../../output/phrases.ts";

@@ -1,7 +1,7 @@
 // The `review` command.
 
-import { type Dialogue, openDialogue } from "../../machine/dialogue.ts";
 import { UserError } from "../../machine/errors.ts";
+import { type Dialogue, openDialogue } from "../../machine/prompt.ts";
 import { counted } from "../../output/phrases.ts";
 import { changesText } from "../../output/text.ts";
 import { finishReview, startReview } from "../../workflows/decisions/review.ts";

@@ -1,6 +1,6 @@
 // The interface that every command implements, and the context that it runs in.
 
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Terminal } from "../../machine/terminal.ts";
 import type { CacheLookup } from "../../workflows/check/cache-lookup.ts";
 import { createHost, type Host } from "../../workflows/host.ts";

@@ -1,7 +1,7 @@
 // Words the hints that suggest a next command. The commands are quoted so that the user can paste them.
 
 import type { Change } from "../../model/change.ts";
-import { shellWord } from "../../output/quoting.ts";
+import { shellWord } from "../../output/shell-quoting.ts";
 import { holdsSecret } from "../../redact/redact.ts";
 import { safePath } from "../../redact/safe.ts";
 import type { Context } from "../invocation/command.ts";

@@ -1,6 +1,6 @@
 // The interactive part of `review`, which shows each change and asks whether to accept it.
 
-import type { Dialogue } from "../../machine/dialogue.ts";
+import type { Dialogue } from "../../machine/prompt.ts";
 import type { Change } from "../../model/change.ts";
 import { counted } from "../../output/phrases.ts";
 import { changesText, lines, reviewGroupText } from "../../output/text.ts";

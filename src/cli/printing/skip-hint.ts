@@ -6,7 +6,7 @@ import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { ScopeSnapshot, Snapshot } from "../../model/snapshot.ts";
 import { counted } from "../../output/phrases.ts";
-import { shellWord } from "../../output/quoting.ts";
+import { shellWord } from "../../output/shell-quoting.ts";
 import { safePath } from "../../redact/safe.ts";
 import { pathFrom } from "../../scan/entries/sources.ts";
 import { listPatternBases } from "../../workflows/scopes/skip-patterns.ts";

@@ -1,6 +1,6 @@
 // Checks whether files on disk have the same contents as in the checked-out commit.
 
-import { ask, git } from "../../machine/git/run.ts";
+import { ask, git } from "../../machine/git/process/run-git.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { dirname, join, relativeIfInside } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";

@@ -8,7 +8,7 @@ import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Entry, HookRef, ScannedEntry, StoredEntry } from "../../model/entry.ts";
 import type { ScannedScope, StoredScope } from "../../model/snapshot.ts";
-import { canonical } from "../../parsers/canonical.ts";
+import { canonical } from "../../parsers/common/canonical.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { safe } from "../../redact/safe.ts";
 import { isWeakened } from "../../scan/entries/blocking.ts";

@@ -5,7 +5,7 @@ import { isFailure, MAX_FILE_BYTES, type Machine } from "../machine.ts";
 import { basename, dirname, join, resolve } from "../paths.ts";
 import { sha256 } from "../sha256.ts";
 import { commonFolderOf, gitFileAt, gitFolderOf, headIn } from "../work-tree.ts";
-import { ask, createGitError, git, isCleanExit } from "./run.ts";
+import { ask, createGitError, git, isCleanExit } from "./process/run-git.ts";
 
 export interface Checkout {
   root: string;

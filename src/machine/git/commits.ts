@@ -1,9 +1,9 @@
 // Lists the commits in a revision range.
 import { MAX_FILE_BYTES } from "../machine.ts";
-import type { RawCommit } from "./history.ts";
-import type { Objects } from "./objects.ts";
+import type { RawCommit } from "./file-history.ts";
+import type { Objects } from "./objects/object-store.ts";
+import { createGitError, git } from "./process/run-git.ts";
 import { isUnborn, resolveRevision } from "./revisions.ts";
-import { createGitError, git } from "./run.ts";
 
 export interface ListedCommit extends RawCommit {
   /** The commit date, as YYYY-MM-DD. `date` is the author date. */

@@ -1,6 +1,6 @@
 // Lists the branches and tags of a repository.
-import type { Objects } from "./objects.ts";
-import { createGitError, git } from "./run.ts";
+import type { Objects } from "./objects/object-store.ts";
+import { createGitError, git } from "./process/run-git.ts";
 
 export interface Ref {
   /** The short name, as `git branch` and `git tag` print it: `main`, `origin/main`, `v1.0`. */

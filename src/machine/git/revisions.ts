@@ -1,6 +1,6 @@
 // Resolves the revision arguments of `diff` (`A B`, `A..B`, `A...B`, `A` or none) to the two trees to compare.
 import { UserError } from "../errors.ts";
-import { ask, createGitError, git, isCleanExit } from "./run.ts";
+import { ask, createGitError, git, isCleanExit } from "./process/run-git.ts";
 
 const UPSTREAM = /@\{(?:u|upstream|push)\}/i;
 /** Git prints these even with `--quiet`, for a name that is ambiguous, has the wrong type or lacks an upstream. */

@@ -7,8 +7,8 @@ import type { Acceptance, ScannedEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import { formatEntryLabels, listed, type Quote } from "../phrases.ts";
 import { createRemarkFormatter, type RemarkFormatter } from "../remarks.ts";
-import type { Block, ExplainFormat } from "./document.ts";
 import { buildModTables } from "./mods.ts";
+import type { Block, ExplainFormat } from "./render.ts";
 import { describeWhenItRuns } from "./when.ts";
 
 const MAX_SHARED_FILES = 30;

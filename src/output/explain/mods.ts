@@ -4,7 +4,7 @@ import type { Detail } from "../../model/detail.ts";
 import type { ScannedEntry } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import type { Quote } from "../phrases.ts";
-import type { Block } from "./document.ts";
+import type { Block } from "./render.ts";
 
 type ModPart = NonNullable<Detail["mod"]> & { entry: ScannedEntry };
 

@@ -1,7 +1,7 @@
 // Code that the TOML and YAML parsers share: a position in the text, and a way to abandon a bad statement.
 
-import { MAX_DEPTH, MAX_VALUES, type Problem, TABLE_COST, TOO_DEEP, TOO_MANY_VALUES } from "../value.ts";
 import { isBlank, skipWhile } from "./characters.ts";
+import { MAX_DEPTH, MAX_VALUES, type Problem, TABLE_COST, TOO_DEEP, TOO_MANY_VALUES } from "./value.ts";
 
 export interface Cursor {
   readonly text: string;

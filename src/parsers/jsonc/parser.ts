@@ -9,7 +9,7 @@ import {
   TOO_DEEP,
   TOO_MANY_VALUES,
   type Value,
-} from "../value.ts";
+} from "../common/value.ts";
 import { Scanner, type Token } from "./scanner.ts";
 
 /** Selects the keys to build values for, level by level. `*` stands for any key. Everything else is skipped. */

@@ -1,7 +1,7 @@
 // Tokenizes JSONC as VS Code's settings scanner does, with the same whitespace, the same line breaks, and the same
 // handling of broken strings and numbers. Comments and stray symbols never reach the parser.
 import { isDigit, isHexDigit, isLineBreak, skipWhile } from "../common/characters.ts";
-import { addProblemOnce, type Problem } from "../value.ts";
+import { addProblemOnce, type Problem } from "../common/value.ts";
 
 export type Token = "{" | "}" | "[" | "]" | ":" | "," | "string" | "literal" | "end";
 

@@ -1,7 +1,7 @@
 // Parses shell text into a flat list of simple commands, and accepts any input. Control flow is not modelled, since
 // every branch may run: `if`, `then` and `do` simply remain the first words of their commands.
 import { isBlank, isDigit, skipWhile } from "../common/characters.ts";
-import { lineEnd } from "../position.ts";
+import { lineEnd } from "../common/position.ts";
 import {
   abandonParse,
   type Command,

@@ -10,8 +10,8 @@ import {
   peek,
   skipBlanks,
 } from "../common/cursor.ts";
-import { lineEnd } from "../position.ts";
-import { addProblemOnce, type Parsed, type Problem, Table, type Value } from "../value.ts";
+import { lineEnd } from "../common/position.ts";
+import { addProblemOnce, type Parsed, type Problem, Table, type Value } from "../common/value.ts";
 import { readScalar } from "./scalars.ts";
 import { isQuote, readKeyPart, readString } from "./strings.ts";
 import { consumeNewline, skipComment, skipEmptyLines } from "./whitespace.ts";

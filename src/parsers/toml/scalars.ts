@@ -1,7 +1,7 @@
 // Parses TOML booleans, numbers, dates and times. The patterns only ever run on one word of limited length.
 import { isDigit, isWordCharacter, skipWhile } from "../common/characters.ts";
 import { type Cursor, fail } from "../common/cursor.ts";
-import type { TomlDateTime, Value } from "../value.ts";
+import type { TomlDateTime, Value } from "../common/value.ts";
 
 const MAX_WORD_LENGTH = 1000;
 const INTEGER = /^(?:[+-]?(?:0|[1-9](?:_?\d)*)|0x[\da-fA-F](?:_?[\da-fA-F])*|0o[0-7](?:_?[0-7])*|0b[01](?:_?[01])*)$/;

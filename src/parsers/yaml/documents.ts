@@ -1,5 +1,5 @@
 // Parses a whole YAML file: normalizes its line breaks, and splits it into documents at `---` and `...`.
-import { type Problem, Table } from "../value.ts";
+import { type Problem, Table } from "../common/value.ts";
 import { parseDocument } from "./parser.ts";
 
 const MAX_DOCUMENTS = 100;

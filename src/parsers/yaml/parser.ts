@@ -12,8 +12,8 @@ import {
   peek,
   skipBlanks,
 } from "../common/cursor.ts";
-import { lineEnd } from "../position.ts";
-import { addProblemOnce, listOf, type Parsed, type Problem, Table, type Value } from "../value.ts";
+import { lineEnd } from "../common/position.ts";
+import { addProblemOnce, listOf, type Parsed, type Problem, Table, type Value } from "../common/value.ts";
 import {
   findPlainEnd,
   isSpaceOrEnd,

@@ -2,8 +2,8 @@
 // indentation of the collection that contains the scalar.
 import { isBlank, isDigit, parseHexCodePoint, skipWhile } from "../common/characters.ts";
 import { type Cursor, fail, peek } from "../common/cursor.ts";
-import { lineEnd } from "../position.ts";
-import type { Value } from "../value.ts";
+import { lineEnd } from "../common/position.ts";
+import type { Value } from "../common/value.ts";
 
 const ESCAPES = new Map(
   Object.entries({ n: "\n", t: "\t", r: "\r", e: "\x1b", a: "\x07", b: "\b", f: "\f", v: "\v", "0": "\0", _: "\xa0" }),

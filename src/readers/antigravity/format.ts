@@ -1,5 +1,5 @@
 // Parses JSON as Antigravity does: known keys match in any letter case, and the last duplicate wins.
-import { Table, type Value } from "../../parsers/value.ts";
+import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Format, Reading } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 

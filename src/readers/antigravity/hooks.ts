@@ -1,14 +1,14 @@
 // Reads Antigravity's hooks.json, in which each table of events is under a name that the author chooses.
 
 import { dirname } from "../../machine/paths.ts";
-import { Table, type Value } from "../../parsers/value.ts";
-import { alsoRunning, amended } from "../api/amend.ts";
+import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
+import { alsoRunning, amended } from "../api/map-findings.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
+import { handlerRuns } from "../shared/hooks/handler-commands.ts";
 import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
-import { handlerRuns } from "../shared/hooks/launch.ts";
-import { only } from "../shared/settings/keys.ts";
+import { only } from "../shared/settings/key-patterns.ts";
 
 const HOOK_SCHEMA: HookSchema = {
   start: ["SessionStart"],

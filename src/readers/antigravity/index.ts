@@ -2,21 +2,21 @@
 // and the plugins that can contain any of these.
 
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
-import { lookUp, stringsOf, Table } from "../../parsers/value.ts";
-import { alsoRunning, asApprovals } from "../api/amend.ts";
+import { lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, foldersAt, inHome, type Place, unconfirmed, under } from "../api/locations.ts";
+import { alsoRunning, asApprovals } from "../api/map-findings.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
 import { eachFile, eachFolder, type Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { handler, readHelpers } from "../shared/hooks/handler.ts";
-import { runsAt } from "../shared/hooks/launch.ts";
+import { runsAt } from "../shared/hooks/handler-commands.ts";
 import { readEnabled, readSwitch } from "../shared/hooks/switches.ts";
 import { readServerList } from "../shared/servers/server-list.ts";
 import { serversAt } from "../shared/servers/servers.ts";
 import { markdownWith } from "../shared/settings/front-matter.ts";
 import { readIncluded } from "../shared/settings/includes.ts";
-import { matchesOf, renamed } from "../shared/settings/keys.ts";
+import { matchesOf, renamed } from "../shared/settings/key-patterns.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { CASE_INSENSITIVE_JSON } from "./format.ts";
 import { readNamedHooks } from "./hooks.ts";

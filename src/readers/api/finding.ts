@@ -1,11 +1,11 @@
 // A finding: something that runs by itself, a setting that decides what does, or a gap (something unreadable).
 // A finding is raw, so its text may contain secrets. scan/entries/ hashes and redacts it into an entry.
-import type { Observation, Run, Script } from "../../analysis/trace.ts";
+import type { Observation, Run, Script } from "../../analysis/base/trace.ts";
 import type { Failure } from "../../machine/machine.ts";
 import type { Ability } from "../../model/detail.ts";
 import type { BlockingSwitch, QuietWhen, When } from "../../model/entry.ts";
 import type { Gap } from "../../model/snapshot.ts";
-import { Table } from "../../parsers/value.ts";
+import { Table } from "../../parsers/common/value.ts";
 import { type Origin, type ReadContext, sourceOf } from "./read-context.ts";
 
 export interface Finding<File extends Origin = Origin> {

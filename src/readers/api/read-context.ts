@@ -3,8 +3,8 @@
 import type { Machine } from "../../machine/machine.ts";
 import { isAbsolute, join, relativeIfInside } from "../../machine/paths.ts";
 import type { Scope } from "../../model/snapshot.ts";
+import type { Table } from "../../parsers/common/value.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
-import type { Table } from "../../parsers/value.ts";
 import type { Tool } from "./tool.ts";
 
 export interface ReadContext {

@@ -6,7 +6,7 @@
 //     yield* readHooks(file, HOOKS);
 //     yield requestReferencedFiles(file, dirname(file.path), "hooks.d/*.json", JSON_FILE, readHookFile);
 //   }
-import type { Run } from "../../analysis/trace.ts";
+import type { Run } from "../../analysis/base/trace.ts";
 import { resolveOn } from "../../machine/paths.ts";
 import type { Finding } from "./finding.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "./read-context.ts";

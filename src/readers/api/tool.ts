@@ -10,7 +10,7 @@
 //   variables.ts            the environment variables of all tools together
 
 import type { Machine, Platform } from "../../machine/machine.ts";
-import type { Parsed, Value } from "../../parsers/value.ts";
+import type { Parsed, Value } from "../../parsers/common/value.ts";
 import type { Finding } from "./finding.ts";
 import type { ReadContext, SettingsFile } from "./read-context.ts";
 import type { Results } from "./results.ts";

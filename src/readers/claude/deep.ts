@@ -2,7 +2,7 @@
 
 import { MIB } from "../../machine/machine.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
-import { lookUp, Table } from "../../parsers/value.ts";
+import { lookUp, Table } from "../../parsers/common/value.ts";
 import { at, foldersAt, inHome, namedBy, type Place, pathsAt, unconfirmed, under } from "../api/locations.ts";
 import { type ReadContext, type SettingsFile, sourceOf, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
@@ -15,7 +15,7 @@ import { IN_PLACE as IN_FOLDERS, published, readPluginSwitches } from "../shared
 import { PLUGIN_PARTS, pluginsAt, readPlugin } from "../shared/plugins/plugin.ts";
 import { lookUpKeyOrRoot, readServers, serversAt } from "../shared/servers/servers.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
-import { matchesOf, only } from "../shared/settings/keys.ts";
+import { matchesOf, only } from "../shared/settings/key-patterns.ts";
 import {
   KNOWN_MARKETPLACES,
   PLUGIN_FOLDER_READERS,

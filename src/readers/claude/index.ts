@@ -8,14 +8,14 @@
 //   skills.ts      skills, subagents and commands
 //   mods.ts        plugins' JavaScript modules, with mod-source.ts and mod-abilities.ts
 
-import { lookUp } from "../../parsers/value.ts";
+import { lookUp } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
 import { at } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { readCodeEnv } from "../shared/env/env-code.ts";
+import { readCodeEnv } from "../shared/env/loader-findings.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { readSettings, SETTINGS_DESCRIPTION, SETTINGS_PATHS } from "./settings.ts";

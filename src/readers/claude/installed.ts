@@ -3,7 +3,7 @@
 
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import { listOf, lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFolder, type Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
@@ -19,7 +19,7 @@ import {
   splitPluginId,
 } from "../shared/plugins/marketplace.ts";
 import { formatCacheLabel, readPlugin } from "../shared/plugins/plugin.ts";
-import { matchesOf } from "../shared/settings/keys.ts";
+import { matchesOf } from "../shared/settings/key-patterns.ts";
 import { CATALOGUE_PATH, PLUGIN_LAYOUT } from "./plugins.ts";
 
 export const KNOWN_MARKETPLACES = "known_marketplaces.json";

@@ -3,12 +3,12 @@
 
 import { dirname, extension, resolve } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { lineCounter } from "../../parsers/position.ts";
-import { listOf, lookUp, Table } from "../../parsers/value.ts";
+import { lineCounter } from "../../parsers/common/position.ts";
+import { listOf, lookUp, Table } from "../../parsers/common/value.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile, sourceOf } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
-import { runsAt } from "../shared/hooks/launch.ts";
+import { runsAt } from "../shared/hooks/handler-commands.ts";
 import { createUnknownAbility, describeApiCall, describeHandler } from "./mod-abilities.ts";
 import { type ModUse, readMod } from "./mod-source.ts";
 

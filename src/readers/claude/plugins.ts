@@ -1,11 +1,11 @@
 // The layout of a Claude Code plugin, including the parts that other tools' plugins do not have.
 
 import { extension } from "../../machine/paths.ts";
-import { stringsOf, Table } from "../../parsers/value.ts";
+import { stringsOf, Table } from "../../parsers/common/value.ts";
 import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, type Results } from "../api/results.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { ANY_CODE, asProgramOnPath } from "../shared/hooks/code.ts";
+import { ANY_CODE, asProgramOnPath } from "../shared/hooks/code-files.ts";
 import { type PluginLayout, resolvePluginPath } from "../shared/plugins/plugin.ts";
 import { MARKDOWN_FILE } from "../shared/settings/front-matter.ts";
 import { readModules } from "./mods.ts";

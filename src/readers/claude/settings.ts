@@ -1,6 +1,6 @@
 // Where Claude Code's settings files are, and how their hooks and helper commands are read.
 
-import { listOf, lookUp } from "../../parsers/value.ts";
+import { listOf, lookUp } from "../../parsers/common/value.ts";
 import { inHome, type Place, programDataRoot, under } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";

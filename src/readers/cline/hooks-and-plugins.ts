@@ -1,11 +1,11 @@
 // Reads Cline's hooks, which are scripts named after their events, and its plugins.
 
 import { basename, join, resolve } from "../../machine/paths.ts";
-import { listOf, stringsOf, Table } from "../../parsers/value.ts";
+import { listOf, stringsOf, Table } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachNamed, type Results } from "../api/results.ts";
-import { asModule, codeFiles, codeFinding } from "../shared/hooks/code.ts";
+import { asModule, codeFiles, codeFinding } from "../shared/hooks/code-files.ts";
 import { isFileAt, isStrictJson, withManifest } from "../shared/plugins/packages.ts";
 
 export const CLINE_EVENTS = {

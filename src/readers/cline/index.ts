@@ -2,7 +2,7 @@
 // (hooks-and-plugins.ts), MCP servers (servers.ts), auto-allow settings, provider URLs and scheduled prompts.
 
 import { relativeIfInside, resolveOn } from "../../machine/paths.ts";
-import { stringsOf, Table } from "../../parsers/value.ts";
+import { stringsOf, Table } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, foldersAt, inConfig, inHome, namedBy, type Place, unconfirmed, under } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
@@ -14,7 +14,7 @@ import { TOKEN_FILE } from "../shared/formats/token-file.ts";
 import { handler } from "../shared/hooks/handler.ts";
 import { readApprovals } from "../shared/hooks/switches.ts";
 import { AGENT_PLUGIN, pluginsAt } from "../shared/plugins/plugin.ts";
-import { readSwitches } from "../shared/settings/keys.ts";
+import { readSwitches } from "../shared/settings/key-patterns.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { EDITOR_USER_FOLDERS, listRemoteServerLocations } from "../vscode-tasks/editors.ts";
 import { CLINE_EVENTS, HOOK_FILE, readHook, readPlugins } from "./hooks-and-plugins.ts";

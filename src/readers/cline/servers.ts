@@ -1,12 +1,12 @@
 // Reads Cline's MCP servers. A server's connection keys are either at its top level or under `transport`.
-import { canonical } from "../../parsers/canonical.ts";
-import { isEmpty, listOf, lookUp, type Table } from "../../parsers/value.ts";
-import { amended, asApprovals } from "../api/amend.ts";
+import { canonical } from "../../parsers/common/canonical.ts";
+import { isEmpty, listOf, lookUp, type Table } from "../../parsers/common/value.ts";
+import { amended, asApprovals } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readRespelled } from "../shared/servers/servers.ts";
-import { readSwitches } from "../shared/settings/keys.ts";
-import { render } from "../shared/values/describe.ts";
+import { readSwitches } from "../shared/settings/key-patterns.ts";
+import { render } from "../shared/values/render.ts";
 
 /** Keys that Cline updates by itself: tokens, and records of the last login and error. They are not hashed. */
 const BOOKKEEPING_KEYS = ["oauth", "oauthClient", "metadata"];

@@ -1,7 +1,7 @@
 // Where Codex's config files are, and how their commands are read. Both the default and the deep reader use these.
 
 import { ancestors, dirname, join, resolveOn } from "../../machine/paths.ts";
-import { lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import { lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
 import { inHome, inSystem, type Place, under } from "../api/locations.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachNamed, type Results } from "../api/results.ts";

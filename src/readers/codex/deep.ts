@@ -1,7 +1,7 @@
 // What --deep adds for Codex: MCP servers, plugins, subagents, and settings that decide what runs.
 
 import { basename, join } from "../../machine/paths.ts";
-import { lookUp, Table } from "../../parsers/value.ts";
+import { lookUp, Table } from "../../parsers/common/value.ts";
 import { at, foldersAt } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
@@ -18,8 +18,8 @@ import {
   readPlugin,
 } from "../shared/plugins/plugin.ts";
 import { serversAt } from "../shared/servers/servers.ts";
-import { readSwitches } from "../shared/settings/keys.ts";
-import { asText } from "../shared/values/describe.ts";
+import { readSwitches } from "../shared/settings/key-patterns.ts";
+import { asText } from "../shared/values/render.ts";
 import {
   CONFIG_PATHS,
   ENV_KEY_PATH,

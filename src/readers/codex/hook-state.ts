@@ -1,6 +1,6 @@
 // Reads the records in which Codex stores whether a hook is enabled. Each is under
 // `hooks.state."<source>:<event>:<group>:<handler>"`, and may refer to a hook in any file or plugin.
-import { Table } from "../../parsers/value.ts";
+import { Table } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { canBlock } from "../shared/hooks/blocking.ts";

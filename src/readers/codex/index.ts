@@ -7,21 +7,21 @@
 //   versions.ts     which cached version of a plugin is loaded
 
 import { dirname, extension } from "../../machine/paths.ts";
-import { listOf, lookUp, Table } from "../../parsers/value.ts";
+import { listOf, lookUp, Table } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import type { Finding } from "../api/finding.ts";
 import { at } from "../api/locations.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { readCodeEnv } from "../shared/env/env-code.ts";
+import { readCodeEnv } from "../shared/env/loader-findings.ts";
 import { JSON_FILE, TOML_FILE } from "../shared/formats/formats.ts";
 import { handler, unknownShape } from "../shared/hooks/handler.ts";
+import { runsAt } from "../shared/hooks/handler-commands.ts";
 import { readHooks } from "../shared/hooks/hook-table.ts";
-import { runsAt } from "../shared/hooks/launch.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
-import { PLATFORM_KEYS, withAlternatives } from "../shared/values/describe.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { PLATFORM_KEYS, withAlternatives } from "../shared/values/render.ts";
 import { CONFIG_PATHS, ENV_KEY_PATH, HOME, HOOKS, readConfigCommands, SYSTEM, withSubagentFiles } from "./config.ts";
 
 function readOnlyHooks(file: SettingsFile): Results {

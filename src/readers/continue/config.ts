@@ -2,18 +2,18 @@
 // These files hold API keys, which are removed before anything is hashed.
 
 import { basename, dirname, resolveOn } from "../../machine/paths.ts";
-import { listOf, lookUp, stringsOf, type Table } from "../../parsers/value.ts";
-import { amended } from "../api/amend.ts";
+import { listOf, lookUp, stringsOf, type Table } from "../../parsers/common/value.ts";
+import { amended } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
-import { namesSomethingToRun } from "../shared/hooks/launch.ts";
+import { namesSomethingToRun } from "../shared/hooks/handler-commands.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { readServer, readServerList } from "../shared/servers/server-list.ts";
 import { readIncluded } from "../shared/settings/includes.ts";
-import { type Match, matchesOf, switchOf } from "../shared/settings/keys.ts";
+import { type Match, matchesOf, switchOf } from "../shared/settings/key-patterns.ts";
 import { withoutCredentials } from "../shared/values/credentials.ts";
-import { asText } from "../shared/values/describe.ts";
+import { asText } from "../shared/values/render.ts";
 
 const MODEL_PATTERNS = [
   "models.*",

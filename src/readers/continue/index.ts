@@ -7,7 +7,7 @@ import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { JSON_FILE, TEXT_FILE } from "../shared/formats/formats.ts";
 import { YAML_FILE } from "../shared/formats/yaml.ts";
-import { asModule } from "../shared/hooks/code.ts";
+import { asModule } from "../shared/hooks/code-files.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { settingsAt } from "../shared/settings/settings.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";

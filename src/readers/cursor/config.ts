@@ -1,9 +1,9 @@
 // Cursor's folders, hook schema and JSON format. Both the default and the deep reader use these.
 
-import { decodings } from "../../parsers/decode.ts";
+import { decodings } from "../../parsers/common/decode.ts";
+import { readJson } from "../../parsers/jsonc/interpretations.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
-import { readJson } from "../../parsers/jsonc/readings.ts";
-import { blindlyStripped } from "../../parsers/jsonc/strip.ts";
+import { blindlyStripped } from "../../parsers/jsonc/strip-comments.ts";
 import { inHome } from "../api/locations.ts";
 import type { Format, Root } from "../api/tool.ts";
 import type { HookSchema } from "../shared/hooks/hook-table.ts";

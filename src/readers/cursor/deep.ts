@@ -1,7 +1,7 @@
 // What --deep adds for Cursor: MCP servers, plugins and the CLI's approval mode.
 
 import { dirname, resolveOn } from "../../machine/paths.ts";
-import { stringsOf, Table } from "../../parsers/value.ts";
+import { stringsOf, Table } from "../../parsers/common/value.ts";
 import { at, unconfirmed } from "../api/locations.ts";
 import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";

@@ -2,7 +2,7 @@
 // imports Claude Code's hooks, but those are listed under Claude Code. deep.ts has the locations that --deep adds.
 
 import { dirname } from "../../machine/paths.ts";
-import { listOf, lookUp, Table } from "../../parsers/value.ts";
+import { listOf, lookUp, Table } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, inSystem, under } from "../api/locations.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
@@ -10,11 +10,11 @@ import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readHelpers } from "../shared/hooks/handler.ts";
+import { runsAt } from "../shared/hooks/handler-commands.ts";
 import { readHooks } from "../shared/hooks/hook-table.ts";
-import { runsAt } from "../shared/hooks/launch.ts";
 import { isOn } from "../shared/hooks/switches.ts";
-import { asText } from "../shared/values/describe.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
+import { asText } from "../shared/values/render.ts";
 import { CLI_HOME, CURSOR_JSON_FILE, HOME, HOOKS } from "./config.ts";
 
 const WORKTREE_SETUP_KEYS = ["setup-worktree", "setup-worktree-unix", "setup-worktree-windows"];

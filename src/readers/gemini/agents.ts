@@ -1,12 +1,12 @@
 // Reads Gemini CLI's subagents. A file's front matter defines either one agent or a list of remote agents.
-import { listOf, lookUp, Table } from "../../parsers/value.ts";
+import { listOf, lookUp, Table } from "../../parsers/common/value.ts";
 import { TOP_LIST } from "../../parsers/yaml/parser.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { FileKind } from "../shared/plugins/plugin.ts";
 import { readRespelled } from "../shared/servers/servers.ts";
 import { markdownWith } from "../shared/settings/front-matter.ts";
-import { readSecretCommands, renamed } from "../shared/settings/keys.ts";
+import { readSecretCommands, renamed } from "../shared/settings/key-patterns.ts";
 
 /** Both spellings are read. Gemini CLI's documentation uses `mcpServers`. */
 const SERVER_KEYS = ["mcp_servers", "mcpServers"];

@@ -1,6 +1,6 @@
 // Reads the custom commands of Gemini CLI and its forks. When the user types such a command, each `!{…}` in its prompt
 // is run in a shell.
-import { Table } from "../../parsers/value.ts";
+import { Table } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { TEXT_FILE, TOML_FILE } from "../shared/formats/formats.ts";

@@ -6,10 +6,10 @@ import { eachFile, fromProject, type Results } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
 import { dotenvLocations, readSharedDotenv, SHARED_DOTENV_FILE, sharedDotenvLocations } from "../shared/env/env.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
-import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
+import { ANY_CODE, codeFinding } from "../shared/hooks/code-files.ts";
 import { readEnabled } from "../shared/hooks/switches.ts";
 import { type PluginLayout, readPlugin } from "../shared/plugins/plugin.ts";
-import { readCommands, readSwitches } from "../shared/settings/keys.ts";
+import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 
 /** The variables that go into the sandbox's command line. Other `SANDBOX_*` names may belong to an application. */
 export const SANDBOX_VARIABLES = "SANDBOX_(?:FLAGS|MOUNTS|ENV)";

@@ -12,7 +12,7 @@ import { JSON_FILE } from "../shared/formats/formats.ts";
 import { isOff, isOn } from "../shared/hooks/switches.ts";
 import { published } from "../shared/plugins/marketplace.ts";
 import { fileKindLocations, type PluginLayout, pluginsAt } from "../shared/plugins/plugin.ts";
-import { readCommands, readSwitches } from "../shared/settings/keys.ts";
+import { readCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { type Settings, settingsAt } from "../shared/settings/settings.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import { AGENT_FILES } from "./agents.ts";

@@ -3,12 +3,12 @@
 
 import { type Clone, isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { basename, expandHome, join, relativeIfInside } from "../../machine/paths.ts";
-import { Table } from "../../parsers/value.ts";
+import { Table } from "../../parsers/common/value.ts";
 import { type ReadContext, type SettingsFile, sourceOf } from "../api/read-context.ts";
 import { eachFile, type Results } from "../api/results.ts";
-import { ANY_CODE, codeFinding } from "../shared/hooks/code.ts";
-import { runsAt } from "../shared/hooks/launch.ts";
-import { withTexts } from "../shared/values/options.ts";
+import { ANY_CODE, codeFinding } from "../shared/hooks/code-files.ts";
+import { runsAt } from "../shared/hooks/handler-commands.ts";
+import { withTexts } from "../shared/values/substitutions.ts";
 import { getHookEvent, isActiveHook, toHookHeading } from "./common/events.ts";
 import { resolveGitPath } from "./common/paths.ts";
 import { findWorkTreeRepository } from "./common/work-trees.ts";

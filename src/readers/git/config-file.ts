@@ -1,9 +1,9 @@
 // Parses a git config file and looks up the paths in it.
 import { isUtf8 } from "node:buffer";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
-import { pathFromBytes } from "../../machine/names.ts";
+import { pathFromBytes } from "../../machine/path-bytes.ts";
+import { stringsOf, Table } from "../../parsers/common/value.ts";
 import { parseGitConfig } from "../../parsers/git-config.ts";
-import { stringsOf, Table } from "../../parsers/value.ts";
 import type { Format } from "../api/tool.ts";
 
 /** Decodes a config file. Invalid UTF-8 may be part of a script's name, so such bytes are preserved as in paths. */

@@ -1,12 +1,12 @@
 // The git config keys that name a program or decide which programs run. All other keys are ignored.
-import type { Run } from "../../analysis/trace.ts";
-import { listOf, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import type { Run } from "../../analysis/base/trace.ts";
+import { listOf, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
-import { runsAt } from "../shared/hooks/launch.ts";
-import { switchOf } from "../shared/settings/keys.ts";
+import { runsAt } from "../shared/hooks/handler-commands.ts";
+import { switchOf } from "../shared/settings/key-patterns.ts";
 import { addressWithoutCredentials } from "../shared/values/credentials.ts";
-import { asText, MOST_ALTERNATIVES, withAlternatives } from "../shared/values/describe.ts";
+import { asText, MOST_ALTERNATIVES, withAlternatives } from "../shared/values/render.ts";
 import { expandGitPath } from "./common/paths.ts";
 import { stripCommandCredentials, stripHelperCredentials } from "./credentials.ts";
 

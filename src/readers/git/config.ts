@@ -2,7 +2,7 @@
 
 import type { Machine } from "../../machine/machine.ts";
 import { basename, dirname, join } from "../../machine/paths.ts";
-import type { Table } from "../../parsers/value.ts";
+import type { Table } from "../../parsers/common/value.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachNamed, type Results } from "../api/results.ts";
 import { readConfiguredPath, resolveGitPath } from "./common/paths.ts";

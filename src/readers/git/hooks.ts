@@ -1,12 +1,12 @@
 // Reads a folder of git hooks, and the settings of the hook managers that those hooks start.
 
-import type { Run } from "../../analysis/trace.ts";
+import type { Run } from "../../analysis/base/trace.ts";
 import { join } from "../../machine/paths.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { eachFile, once, type Results } from "../api/results.ts";
 import type { Format } from "../api/tool.ts";
-import { ANY_CODE, codeFiles, codeFinding } from "../shared/hooks/code.ts";
+import { ANY_CODE, codeFiles, codeFinding } from "../shared/hooks/code-files.ts";
 import { getHookEvent, isActiveHook, toHookHeading } from "./common/events.ts";
 import { readInEachWorkTree } from "./common/paths.ts";
 import { HOOK_FILE_OF_ANY_MODE, reportHook } from "./managers/hook-file.ts";

@@ -9,7 +9,7 @@ import { at, foldersAt, inConfig, pathsAt, unconfirmed } from "../api/locations.
 import type { ReadContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
-import { ANY_CODE } from "../shared/hooks/code.ts";
+import { ANY_CODE } from "../shared/hooks/code-files.ts";
 import { readRevision } from "./clone-settings.ts";
 import { GIT_EVENTS } from "./common/events.ts";
 import { readGitConfig, readGitTemplate } from "./config.ts";

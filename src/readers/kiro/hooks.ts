@@ -1,13 +1,13 @@
 // Reads Kiro's three hook formats: a list with triggers, the editor's older `when` and `then`, and an agent's table of
 // events.
-import { lookUp, Table, type Value } from "../../parsers/value.ts";
+import { lookUp, Table, type Value } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { type Heading, handler, unknownShape } from "../shared/hooks/handler.ts";
 import { type HookSchema, readHooks } from "../shared/hooks/hook-table.ts";
-import { only } from "../shared/settings/keys.ts";
-import { asText } from "../shared/values/describe.ts";
+import { only } from "../shared/settings/key-patterns.ts";
 import { isCosmetic } from "../shared/values/ignored-fields.ts";
+import { asText } from "../shared/values/render.ts";
 
 const HOOK_SCHEMA: HookSchema = {
   start: ["SessionStart", "sessionStart", "AgentSpawn", "agentSpawn"],

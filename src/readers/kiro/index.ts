@@ -2,7 +2,7 @@
 // and the permissions that allow any command (permissions.ts).
 
 import { dirname } from "../../machine/paths.ts";
-import { lookUp, type Table } from "../../parsers/value.ts";
+import { lookUp, type Table } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, inBothOf, inHome, unconfirmed, under } from "../api/locations.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";

@@ -2,11 +2,11 @@
 // Permissions for single commands and tools accumulate in daily use, so they are ignored.
 
 import { matchesPattern } from "../../machine/paths.ts";
-import { isEmpty, stringsOf, Table, type Value } from "../../parsers/value.ts";
-import { asApprovals } from "../api/amend.ts";
+import { isEmpty, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
+import { asApprovals } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { readSwitches } from "../shared/settings/keys.ts";
+import { readSwitches } from "../shared/settings/key-patterns.ts";
 
 const SHELL_TOOLS = ["shell", "execute_bash", "execute_cmd", "@builtin", "@builtin/shell", "@builtin/execute_bash"];
 

@@ -1,14 +1,14 @@
 // Reads the settings in an opencode.json that run code, in the formats of both OpenCode 1 and 2.
-import { type Found, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import { type Found, lookUp, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
 import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, fromProject, type Results } from "../api/results.ts";
 import { TEXT_FILE } from "../shared/formats/formats.ts";
-import { readProgram } from "../shared/hooks/code.ts";
+import { readProgram } from "../shared/hooks/code-files.ts";
 import { readCommand, readMembers, unknownShape } from "../shared/hooks/handler.ts";
 import { isOn } from "../shared/hooks/switches.ts";
 import { readRespelled } from "../shared/servers/servers.ts";
-import { matchesOf, only, readCommands, readSwitches, switchOf } from "../shared/settings/keys.ts";
-import { optionsIn } from "../shared/values/options.ts";
+import { matchesOf, only, readCommands, readSwitches, switchOf } from "../shared/settings/key-patterns.ts";
+import { optionsIn } from "../shared/values/substitutions.ts";
 import { readPlugins, readSpecifier } from "./plugins.ts";
 import { expandPathVariables, readWithReferences } from "./references.ts";
 import { readCommandTemplate, readMarkdownTemplate } from "./templates.ts";

@@ -1,5 +1,5 @@
 // The locations from which OpenCode and its forks load settings and code.
-import { Table } from "../../parsers/value.ts";
+import { Table } from "../../parsers/common/value.ts";
 import { at, inConfig, inHome, inSystem, namedBy, type Place, under } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
@@ -7,8 +7,8 @@ import type { Location, Root } from "../api/tool.ts";
 import { JSON_FILE, TEXT_FILE, TOML_FILE } from "../shared/formats/formats.ts";
 import { INI_FILE } from "../shared/formats/ini.ts";
 import { TOKEN_FILE } from "../shared/formats/token-file.ts";
-import { modulesAt } from "../shared/hooks/code.ts";
-import { matchesOf, switchOf } from "../shared/settings/keys.ts";
+import { modulesAt } from "../shared/hooks/code-files.ts";
+import { matchesOf, switchOf } from "../shared/settings/key-patterns.ts";
 import { CONFIG_DESCRIPTION, readOpenCodeConfig, readTuiConfig } from "./config.ts";
 import { readDependencies, readNpmrc } from "./plugins.ts";
 import { OPENCODE_CONFIG_FILE } from "./references.ts";

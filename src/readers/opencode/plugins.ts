@@ -1,17 +1,17 @@
 // Reads the code that OpenCode's settings name: plugins, providers' packages, and a settings folder's dependencies.
 import { unescape as unescapeUrl } from "node:querystring";
 import { dirname, resolveOn } from "../../machine/paths.ts";
-import { type Found, listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import { type Found, listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { readProgram } from "../shared/hooks/code.ts";
+import { readProgram } from "../shared/hooks/code-files.ts";
 import { type Heading, readMembers, unknownShape } from "../shared/hooks/handler.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
 import { readNamed, readPackage } from "../shared/plugins/packages.ts";
-import { switchOf } from "../shared/settings/keys.ts";
+import { switchOf } from "../shared/settings/key-patterns.ts";
 import { addressWithoutCredentials, withoutCredentials } from "../shared/values/credentials.ts";
-import { asText } from "../shared/values/describe.ts";
-import { filledText } from "../shared/values/options.ts";
+import { asText } from "../shared/values/render.ts";
+import { filledText } from "../shared/values/substitutions.ts";
 import { expandPathVariables } from "./references.ts";
 
 /** Returns the local path of a module specifier, or undefined if the specifier names a package to download. */

@@ -1,16 +1,16 @@
 // Handles `{env:NAME}` and `{file:path}` references, which OpenCode replaces in a file's text before parsing it.
 
 import { dirname, resolveOn } from "../../machine/paths.ts";
-import { canonical } from "../../parsers/canonical.ts";
-import { decodings } from "../../parsers/decode.ts";
+import { canonical } from "../../parsers/common/canonical.ts";
+import { decodings } from "../../parsers/common/decode.ts";
+import { type Problem, Table, type Value } from "../../parsers/common/value.ts";
+import { readJson } from "../../parsers/jsonc/interpretations.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
-import { readJson } from "../../parsers/jsonc/readings.ts";
-import { type Problem, Table, type Value } from "../../parsers/value.ts";
 import { type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
 import { eachNamed, type Results } from "../api/results.ts";
 import type { Format, Reading } from "../api/tool.ts";
 import { TEXT_FILE } from "../shared/formats/formats.ts";
-import { withTexts } from "../shared/values/options.ts";
+import { withTexts } from "../shared/values/substitutions.ts";
 
 const ENV_REFERENCE = /\{env:([^}]+)\}/g;
 const FILE_REFERENCE = /\{file:([^}]+)\}/g;

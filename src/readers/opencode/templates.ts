@@ -1,9 +1,9 @@
 // Reads inline shell (!`command`) in OpenCode's commands and skills.
-import { stringsOf, Table } from "../../parsers/value.ts";
+import { stringsOf, Table } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { handler } from "../shared/hooks/handler.ts";
-import { filledText } from "../shared/values/options.ts";
+import { filledText } from "../shared/values/substitutions.ts";
 
 /** OpenCode runs it anywhere, even directly after a word. Variables may follow the `!`, since they can be empty. */
 const INLINE_SHELL = /!(?=(?:(?:\$\{|\{env:)\w{1,99}\}){0,99}`([^`]+)`)/g;

@@ -2,10 +2,10 @@
 
 import { alternativesOf, fixedAndWild } from "../../machine/globs.ts";
 import { basename, join, resolve } from "../../machine/paths.ts";
-import { listOf, lookUp, stringsOf } from "../../parsers/value.ts";
+import { listOf, lookUp, stringsOf } from "../../parsers/common/value.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../api/read-context.ts";
 import { eachFile, eachFolder, eachNamed, type Results } from "../api/results.ts";
-import { ANY_CODE, asModule, codeFiles } from "../shared/hooks/code.ts";
+import { ANY_CODE, asModule, codeFiles } from "../shared/hooks/code-files.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
 import { isFileAt, isFolderAt, isStrictJson, readPackage, withManifest } from "../shared/plugins/packages.ts";
 

@@ -1,7 +1,7 @@
 // Pi, a coding agent for the terminal. This reader finds its extensions (extensions.ts), the packages that add more
 // (packages.ts), MCP servers, and the settings that are commands, including secrets written as `!command`.
-import { startsLikeCompiled } from "../../parsers/compiled.ts";
-import { lookUp, type Value } from "../../parsers/value.ts";
+import { startsLikeCompiled } from "../../parsers/binary-files.ts";
+import { lookUp, type Value } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at, foldersAt, inBothOf, inHome, under } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
@@ -9,13 +9,13 @@ import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { TOKEN_FILE } from "../shared/formats/token-file.ts";
-import { ANY_CODE, asProgramOnPath, readProgram } from "../shared/hooks/code.ts";
+import { ANY_CODE, asProgramOnPath, readProgram } from "../shared/hooks/code-files.ts";
 import { readHelpers } from "../shared/hooks/handler.ts";
 import { readSwitch } from "../shared/hooks/switches.ts";
 import { serversAt } from "../shared/servers/servers.ts";
-import { matchesOf, readSecretCommands, readSwitches } from "../shared/settings/keys.ts";
+import { matchesOf, readSecretCommands, readSwitches } from "../shared/settings/key-patterns.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
-import { withTexts } from "../shared/values/options.ts";
+import { withTexts } from "../shared/values/substitutions.ts";
 import { readDefaultExtensions } from "./extensions.ts";
 import { readExtensionsAndPackages } from "./packages.ts";
 

@@ -1,7 +1,7 @@
 // Reads the extensions and packages that Pi's settings list, and finds the installed copies of downloaded packages.
 
 import { dirname, join, resolveOn } from "../../machine/paths.ts";
-import { listOf, Table } from "../../parsers/value.ts";
+import { listOf, Table } from "../../parsers/common/value.ts";
 import { contextNamedBy, type SettingsFile } from "../api/read-context.ts";
 import { eachFolder, type Results } from "../api/results.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";

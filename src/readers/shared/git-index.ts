@@ -2,7 +2,7 @@
 
 import { LimitReached } from "../../machine/errors.ts";
 import { isFailure, MIB } from "../../machine/machine.ts";
-import { pathFromBytes } from "../../machine/names.ts";
+import { pathFromBytes } from "../../machine/path-bytes.ts";
 import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { MOST_PATH_BYTES, matchesInIndex, parseGitIndex } from "../../parsers/git-index.ts";

@@ -2,8 +2,8 @@
 
 import { memo } from "../../memo.ts";
 import type { When } from "../../model/entry.ts";
-import { canonical } from "../../parsers/canonical.ts";
-import { listOf, Table, type Value } from "../../parsers/value.ts";
+import { canonical } from "../../parsers/common/canonical.ts";
+import { listOf, Table, type Value } from "../../parsers/common/value.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Result, Results } from "../api/results.ts";
 import { findTasksStartedByInputs } from "./references.ts";

@@ -1,5 +1,5 @@
 // Expands dotted keys such as `"tasks.version"` into nested tables, as VS Code does when it loads settings.
-import { MAX_DEPTH, Table, type Value } from "../../parsers/value.ts";
+import { MAX_DEPTH, Table, type Value } from "../../parsers/common/value.ts";
 
 /** The key under which keys that could not be expanded are kept. It contains a dot, so no file can produce it. */
 export const UNAPPLIED_KEY = ".unapplied";

@@ -1,7 +1,7 @@
 // The locations and formats of the settings files of VS Code and its forks.
-import { decodings } from "../../parsers/decode.ts";
+import { decodings } from "../../parsers/common/decode.ts";
+import { Table } from "../../parsers/common/value.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
-import { Table } from "../../parsers/value.ts";
 import { at, inAppData, inHome, type Place, unconfirmed, under } from "../api/locations.ts";
 import type { Format, Location, Root } from "../api/tool.ts";
 import { splitDottedKeys } from "./dotted-keys.ts";

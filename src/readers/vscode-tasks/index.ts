@@ -4,7 +4,7 @@
 //
 // editors.ts has the file locations, task-groups.ts merges the files, dependencies.ts selects the tasks to report, and
 // task.ts converts each one to a finding.
-import { Table } from "../../parsers/value.ts";
+import { Table } from "../../parsers/common/value.ts";
 import { MOMENT } from "../api/event-descriptions.ts";
 import { at } from "../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";

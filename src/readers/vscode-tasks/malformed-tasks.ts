@@ -1,5 +1,5 @@
 // Reports malformed task settings. Some version of the editor may still run a task from them, in an unpredictable way.
-import { Table, type Value } from "../../parsers/value.ts";
+import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Results } from "../api/results.ts";
 import { unknownShape } from "../shared/hooks/handler.ts";
 import { UNAPPLIED_KEY } from "./dotted-keys.ts";

@@ -1,5 +1,5 @@
 // Resolves a task's `${input:...}` and `${config:...}` references, and finds the tasks that its inputs start.
-import { listOf, lookUp, Table, type Value } from "../../parsers/value.ts";
+import { listOf, lookUp, Table, type Value } from "../../parsers/common/value.ts";
 import type { Task } from "./task-groups.ts";
 
 /** Returns every key and string in a value, at any depth. */

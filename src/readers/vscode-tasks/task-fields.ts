@@ -1,11 +1,11 @@
 // Works out a task's names, and the fields that apply on one OS after merging its OS block and the file-level fields.
 
 import { memo } from "../../memo.ts";
-import { canonical } from "../../parsers/canonical.ts";
-import { isEmpty, listOf, Table, type Value } from "../../parsers/value.ts";
+import { canonical } from "../../parsers/common/canonical.ts";
+import { isEmpty, listOf, Table, type Value } from "../../parsers/common/value.ts";
 import type { Tool } from "../api/tool.ts";
-import { asText } from "../shared/values/describe.ts";
 import { withoutHarmless } from "../shared/values/ignored-fields.ts";
+import { asText } from "../shared/values/render.ts";
 import { mergeTables, OS_KEYS, type Task } from "./task-groups.ts";
 
 export const COSMETIC = new Set([

@@ -2,9 +2,9 @@
 
 import { basename, dirname, extension, foldCase } from "../../machine/paths.ts";
 import { memo } from "../../memo.ts";
-import { type Found, listOf, lookUp, Table, type Value } from "../../parsers/value.ts";
+import { type Found, listOf, lookUp, Table, type Value } from "../../parsers/common/value.ts";
 import type { SettingsFile } from "../api/read-context.ts";
-import { PLATFORM_KEYS } from "../shared/values/describe.ts";
+import { PLATFORM_KEYS } from "../shared/values/render.ts";
 
 export const OS_KEYS = Object.values(PLATFORM_KEYS);
 

@@ -1,12 +1,12 @@
 // Converts a task to a finding: the command line to show, and the commands to follow on each OS.
 
-import type { Run } from "../../analysis/trace.ts";
+import type { Run } from "../../analysis/base/trace.ts";
 import type { When } from "../../model/entry.ts";
-import { listOf, stringsOf, Table } from "../../parsers/value.ts";
+import { listOf, stringsOf, Table } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import { declaredType } from "../shared/hooks/handler.ts";
-import { runsAt, withEnv } from "../shared/hooks/launch.ts";
+import { runsAt, withEnv } from "../shared/hooks/handler-commands.ts";
 import {
   asText,
   commandLine,
@@ -14,7 +14,7 @@ import {
   PLATFORM_KEYS,
   render,
   withAlternatives,
-} from "../shared/values/describe.ts";
+} from "../shared/values/render.ts";
 import { resolveReferences } from "./references.ts";
 import {
   applyOsBlock,

@@ -1,8 +1,8 @@
 // Reads the environment variables that the editor sets in every terminal, and therefore in every task.
-import { lookUp } from "../../parsers/value.ts";
+import { lookUp } from "../../parsers/common/value.ts";
 import { type SettingsFile, withContext } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
-import { readCodeEnv } from "../shared/env/env-code.ts";
+import { readCodeEnv } from "../shared/env/loader-findings.ts";
 import { getEditorSettings, OS_KEYS } from "./task-groups.ts";
 
 export const TERMINAL_ENV_DESCRIPTION = "variables in `terminal.integrated.env.*` that load code or name a program";

@@ -2,19 +2,19 @@
 // These files use Copilot's formats, so they are listed under Copilot.
 
 import { dirname, extension, resolveOn } from "../../machine/paths.ts";
-import { lookUp, Table } from "../../parsers/value.ts";
+import { lookUp, Table } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import { at, under } from "../api/locations.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../api/read-context.ts";
 import { eachFile, fromProject, type Results } from "../api/results.ts";
 import type { Location, Root } from "../api/tool.ts";
-import { AGENTS, tool as copilot, HOOKS, PLUGINS } from "../copilot.ts";
+import { AGENTS, tool as copilot, HOOKS, PLUGINS } from "../copilot/index.ts";
 import { JSON_FILE } from "../shared/formats/formats.ts";
 import { readMembers } from "../shared/hooks/handler.ts";
 import { readHooks } from "../shared/hooks/hook-table.ts";
 import { enabledIn, isOn, readEnabled, readSwitch } from "../shared/hooks/switches.ts";
 import { PLUGIN_PARTS, readPlugin } from "../shared/plugins/plugin.ts";
-import { matchesOf } from "../shared/settings/keys.ts";
+import { matchesOf } from "../shared/settings/key-patterns.ts";
 import { EDITOR_HOME_FOLDERS, listProfileLocations } from "../vscode-tasks/editors.ts";
 import { fileUriToPath } from "./uri.ts";
 

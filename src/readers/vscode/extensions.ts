@@ -2,14 +2,14 @@
 // Any extension can add such a setting, so keys are matched by suffix (`executablePath`) as well as by known names.
 
 import { resolveOn } from "../../machine/paths.ts";
-import { type Found, isEmpty, listOf, lookUp, stringsOf, Table } from "../../parsers/value.ts";
+import { type Found, isEmpty, listOf, lookUp, stringsOf, Table } from "../../parsers/common/value.ts";
 import type { Finding } from "../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
-import { runsAt } from "../shared/hooks/launch.ts";
+import { runsAt } from "../shared/hooks/handler-commands.ts";
 import { isOn, readEnabled } from "../shared/hooks/switches.ts";
-import { leavesOf, matchesOf, readSwitches, switchOf } from "../shared/settings/keys.ts";
+import { leavesOf, matchesOf, readSwitches, switchOf } from "../shared/settings/key-patterns.ts";
 
 /** Builds the commands that an extension runs from the strings in a setting. */
 type CommandBuilder = (values: string[]) => (string | string[])[];

@@ -1,19 +1,19 @@
 // The editor VS Code and its forks, except for tasks (see ../vscode-tasks/). This reader finds MCP servers, trust and
 // auto-allow settings, the terminal's shells and environment, and the folders of a workspace.
 // chat.ts reads what the built-in agent loads, and extensions.ts reads the settings of extensions.
-import type { Run } from "../../analysis/trace.ts";
+import type { Run } from "../../analysis/base/trace.ts";
 import { dirname, resolve } from "../../machine/paths.ts";
-import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
+import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
 import { at } from "../api/locations.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import type { Tool } from "../api/tool.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { handler, readCommand } from "../shared/hooks/handler.ts";
-import { runsAt, withEnv } from "../shared/hooks/launch.ts";
+import { runsAt, withEnv } from "../shared/hooks/handler-commands.ts";
 import { isOff, isOn, readApprovals, readSwitch } from "../shared/hooks/switches.ts";
 import { serversAt } from "../shared/servers/servers.ts";
-import { matchesOf, only } from "../shared/settings/keys.ts";
+import { matchesOf, only } from "../shared/settings/key-patterns.ts";
 import { COMMENTS, USUAL_DEFAULTS } from "../shared/values/ignored-fields.ts";
 import {
   defineEditorFiles,

@@ -1,13 +1,13 @@
 // Reads the servers in Zed's settings: MCP servers, language servers, debug adapters and external agents.
-import { isEmpty, listOf, lookUp, Table } from "../../parsers/value.ts";
-import { alsoRunning, amended } from "../api/amend.ts";
+import { isEmpty, listOf, lookUp, Table } from "../../parsers/common/value.ts";
+import { alsoRunning, amended } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { type Heading, handler, readCommand } from "../shared/hooks/handler.ts";
-import { namesSomethingToRun, runsAt } from "../shared/hooks/launch.ts";
+import { namesSomethingToRun, runsAt } from "../shared/hooks/handler-commands.ts";
 import { readRespelled } from "../shared/servers/servers.ts";
-import { leavesOf, matchesOf, only, renamed } from "../shared/settings/keys.ts";
+import { leavesOf, matchesOf, only, renamed } from "../shared/settings/key-patterns.ts";
 import { withoutCredentials } from "../shared/values/credentials.ts";
 
 /** Each language server defines its own options. These are the usual names of options that select code to run. */

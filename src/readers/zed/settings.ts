@@ -1,14 +1,14 @@
 // Reads Zed's settings, including the blocks that override them for a platform, a release channel or a profile.
-import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/value.ts";
-import { amended, asApprovals } from "../api/amend.ts";
+import { listOf, lookUp, stringsOf, Table, type Value } from "../../parsers/common/value.ts";
+import { amended, asApprovals } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { readEnv } from "../shared/env/env.ts";
 import { type Heading, handler, readCommand, unknownShape } from "../shared/hooks/handler.ts";
-import { runsAt } from "../shared/hooks/launch.ts";
+import { runsAt } from "../shared/hooks/handler-commands.ts";
 import { readEnabled } from "../shared/hooks/switches.ts";
-import { matchesOf, readSwitches, renamed, switchOf } from "../shared/settings/keys.ts";
-import { asText } from "../shared/values/describe.ts";
+import { matchesOf, readSwitches, renamed, switchOf } from "../shared/settings/key-patterns.ts";
+import { asText } from "../shared/values/render.ts";
 import { readZedServers } from "./servers.ts";
 import { parseShellSetting } from "./shell.ts";
 

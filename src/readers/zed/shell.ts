@@ -1,6 +1,6 @@
 // Parses the `shell` setting of Zed's terminal or of a task.
-import { Table, type Value } from "../../parsers/value.ts";
-import { only, renamed } from "../shared/settings/keys.ts";
+import { Table, type Value } from "../../parsers/common/value.ts";
+import { only, renamed } from "../shared/settings/key-patterns.ts";
 
 /** Converts `{ program }` or `{ with_arguments: { program, args } }` to `{ command, args }`. */
 export function parseShellSetting(value: Value | undefined): Table | undefined {

@@ -1,11 +1,11 @@
 // Reads the tasks that Zed starts automatically: those with a `hooks` list.
-import { isEmpty, listOf, Table } from "../../parsers/value.ts";
-import { alsoRunning } from "../api/amend.ts";
+import { isEmpty, listOf, Table } from "../../parsers/common/value.ts";
+import { alsoRunning } from "../api/map-findings.ts";
 import type { SettingsFile } from "../api/read-context.ts";
 import type { Results } from "../api/results.ts";
 import { handler, unknownShape } from "../shared/hooks/handler.ts";
-import { handlerRuns } from "../shared/hooks/launch.ts";
-import { asText, commandLine } from "../shared/values/describe.ts";
+import { handlerRuns } from "../shared/hooks/handler-commands.ts";
+import { asText, commandLine } from "../shared/values/render.ts";
 import { parseShellSetting } from "./shell.ts";
 
 const UNHASHED_KEYS = [

@@ -1,9 +1,9 @@
 // The rule for the options through which well-known programs take a password, such as `mysql -p…` and `curl -u …`.
 
+import { getProgramName, type Span } from "../text/layout.ts";
 import { type Marking, markLiteral, markValue } from "../text/marking.ts";
 import { isPlainWords, looksRandom } from "../text/randomness.ts";
 import { markCookies, markHeader } from "./headers.ts";
-import { getProgramName, type Span } from "./layout.ts";
 import { rateSecretName } from "./secret-names.ts";
 
 /**

@@ -1,7 +1,7 @@
 // Marks credentials as HTTP headers carry them: after a scheme (`Bearer …`), which stays visible, or as cookies.
 
+import type { Span } from "../text/layout.ts";
 import { type Marking, markLiteral, markValue, measureMatch } from "../text/marking.ts";
-import type { Span } from "./layout.ts";
 
 const SCHEME = /(?:bearer|basic|token|bot|api-?key|key|digest|oauth|negotiate|ntlm)(?:[ \t]+|%20)(?=\S)/iy;
 

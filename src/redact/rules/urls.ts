@@ -1,9 +1,9 @@
 // The rule for secrets in URLs and connection strings: passwords, query values, webhook paths and random path segments.
 
+import { isScriptName, type UrlSpan } from "../text/command-targets.ts";
+import type { Span } from "../text/layout.ts";
 import { getRegion, type Marking, markLiteral } from "../text/marking.ts";
 import { isPlainWords, looksRandom } from "../text/randomness.ts";
-import { isScriptName, type UrlSpan } from "./landmarks.ts";
-import type { Span } from "./layout.ts";
 
 const WEBHOOKS =
   /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]+/g;

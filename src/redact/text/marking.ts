@@ -1,6 +1,6 @@
 // The object that redaction rules work on, and helpers that mark one value while respecting quotes and expansions.
-import { isScriptName, type UrlSpan } from "../rules/landmarks.ts";
-import { findRegion, type Holds, type Region, type Span, type TextLayout } from "../rules/layout.ts";
+import { isScriptName, type UrlSpan } from "./command-targets.ts";
+import { findRegion, type Holds, type Region, type Span, type TextLayout } from "./layout.ts";
 import { isPlainWords, looksRandom } from "./randomness.ts";
 
 /** A text that is being redacted. A rule searches `text`, and calls `mark` or a helper below for each secret. */

@@ -4,12 +4,12 @@ import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import { MEMBER_DIGEST_LENGTH, type Member } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
-import { canonical } from "../../parsers/canonical.ts";
-import { Table, type Value } from "../../parsers/value.ts";
+import { canonical } from "../../parsers/common/canonical.ts";
+import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { abridged } from "../../redact/hidden-part.ts";
-import { urlsIn } from "../../redact/rules/landmarks.ts";
+import { abridged } from "../../redact/abridge.ts";
 import { joined, safe } from "../../redact/safe.ts";
+import { urlsIn } from "../../redact/text/command-targets.ts";
 
 const MAX_FACT_LENGTH = 1000;
 const MAX_FACTS = 20;

@@ -2,9 +2,9 @@
 // a hash with the rest of the entry could test guesses at the value.
 
 import type { Entry, ScannedEntry } from "../../model/entry.ts";
-import { Table, type Value } from "../../parsers/value.ts";
+import { Table, type Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
-import { render } from "../../readers/shared/values/describe.ts";
+import { render } from "../../readers/shared/values/render.ts";
 import { REDACTED, redact } from "../../redact/redact.ts";
 import { asScanned } from "./as-scanned.ts";
 import { isFromOlderScanner } from "./scanner-version.ts";

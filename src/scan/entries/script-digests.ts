@@ -1,10 +1,10 @@
 // Builds the lines and hashes of script entries and watched folders.
 
 import { sha256 } from "../../machine/sha256.ts";
-import { canonical } from "../../parsers/canonical.ts";
-import { decodings } from "../../parsers/decode.ts";
+import { canonical } from "../../parsers/common/canonical.ts";
+import { decodings } from "../../parsers/common/decode.ts";
+import { Table } from "../../parsers/common/value.ts";
 import { parseJsonc } from "../../parsers/jsonc/parser.ts";
-import { Table } from "../../parsers/value.ts";
 
 export function scriptLine({ size, sha256 }: { size: number; sha256: string }): string {
   return `${size} bytes, sha256 ${sha256.slice(0, 16)}`;

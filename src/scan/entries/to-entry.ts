@@ -19,11 +19,11 @@ import {
 } from "../../model/entry.ts";
 import type { Safe } from "../../model/safe.ts";
 import { SCANNER_VERSION } from "../../model/scanner-version.ts";
-import { canonical, quoted } from "../../parsers/canonical.ts";
-import type { Value } from "../../parsers/value.ts";
+import { canonical, quoted } from "../../parsers/common/canonical.ts";
+import type { Value } from "../../parsers/common/value.ts";
 import type { Finding } from "../../readers/api/finding.ts";
 import { type Origin, type Plugin, sourceOf } from "../../readers/api/read-context.ts";
-import { isFilledIn } from "../../readers/shared/values/options.ts";
+import { isFilledIn } from "../../readers/shared/values/substitutions.ts";
 import { safe, safeLine, safePath, safeUri } from "../../redact/safe.ts";
 import { withSwitches } from "./blocking.ts";
 import { computeChunkDigests } from "./chunk-digests.ts";

@@ -1,6 +1,7 @@
 // Builds the `detail` of an entry, which `explain` prints, from its finding and its traces.
-import type { Script, Trace } from "../../analysis/trace.ts";
-import { reachedFrom } from "../../analysis/visits.ts";
+
+import { reachedFrom } from "../../analysis/base/graph.ts";
+import type { Script, Trace } from "../../analysis/base/trace.ts";
 import { isFailure } from "../../machine/machine.ts";
 import { memo } from "../../memo.ts";
 import type { Detail, ReachedScript } from "../../model/detail.ts";

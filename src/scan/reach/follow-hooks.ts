@@ -1,10 +1,10 @@
 // src/scan/reach/ connects the scan to the analysis. This file traces every hook, and collects the scripts that each
 // scope's hooks reach. hook-sets.ts tracks which hooks reach a script, and reached-findings.ts makes the findings.
 
-import type { Tracer } from "../../analysis/state.ts";
-import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../../analysis/trace.ts";
+import { addNotes, carry, type Inflow } from "../../analysis/base/graph.ts";
+import type { Run, Script, ScriptNode, Setting, Trace, TraceNode, UnresolvedLoad } from "../../analysis/base/trace.ts";
+import type { Tracer } from "../../analysis/context/trace-context.ts";
 import { ScopeTracer } from "../../analysis/tracer.ts";
-import { addNotes, carry, type Inflow } from "../../analysis/visits.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import { type ReadContext, sourceOf } from "../../readers/api/read-context.ts";

@@ -1,14 +1,14 @@
 // Turns the result of following a scope's hooks into findings: one for each script, watched folder and variable that
 // decides what runs, and a gap for each settings file whose hooks hit a limit.
 
-import type { Script } from "../../analysis/trace.ts";
+import type { Script } from "../../analysis/base/trace.ts";
 import { isFailure } from "../../machine/machine.ts";
 import { join } from "../../machine/paths.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";
-import { canonical } from "../../parsers/canonical.ts";
-import { Table } from "../../parsers/value.ts";
+import { canonical } from "../../parsers/common/canonical.ts";
+import { Table } from "../../parsers/common/value.ts";
 import { type Finding, gap } from "../../readers/api/finding.ts";
 import type { Origin, ReadContext } from "../../readers/api/read-context.ts";
 import { formatFolderLine, scriptLine } from "../entries/script-digests.ts";

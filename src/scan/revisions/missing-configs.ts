@@ -2,14 +2,14 @@
 //
 // Such a config can name any file as a subagent's settings, and without it we cannot tell which. So each changed TOML
 // file is parsed as if it were the config, to see whether the change would matter if the config did name it.
-import { MissingObject } from "../../machine/git/objects.ts";
-import type { TreeMachine } from "../../machine/git/tree-machine.ts";
-import type { UnchangedFiles } from "../../machine/git/unchanged-files.ts";
+import { MissingObject } from "../../machine/git/objects/object-store.ts";
+import type { UnchangedFiles } from "../../machine/git/partial-clone/unchanged-files.ts";
+import type { TreeMachine } from "../../machine/git/tree/tree-machine.ts";
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../machine/machine.ts";
 import { basename, dirname, foldCase } from "../../machine/paths.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import { loadTools } from "../../readers/tools.ts";
-import { reread } from "../reread.ts";
+import { reread } from "../file-versions.ts";
 
 /** Matches `<project>/.<tool>/config.toml`, the only default location that can name further settings files. */
 const PROJECT_CONFIG = /\/\.[^/]+\/config\.toml$/i;

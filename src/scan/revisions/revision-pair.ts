@@ -1,9 +1,9 @@
 // Scans two git revisions so that they can be compared. Both must be read alike, even where a submodule or (in a
 // partial clone) a file is available for only one of them.
 
-import { type ChangedSubmodule, changedSubmodules } from "../../machine/git/changed-submodules.ts";
-import { withoutMissingParts } from "../../machine/git/missing-parts.ts";
-import { type Doubt, withoutUnchangedFiles } from "../../machine/git/unchanged-files.ts";
+import { withoutMissingParts } from "../../machine/git/partial-clone/missing-parts.ts";
+import { type Doubt, withoutUnchangedFiles } from "../../machine/git/partial-clone/unchanged-files.ts";
+import { type ChangedSubmodule, changedSubmodules } from "../../machine/git/tree/changed-submodules.ts";
 import { join, relativeIfInside } from "../../machine/paths.ts";
 import type { Change } from "../../model/change.ts";
 import type { Entry } from "../../model/entry.ts";

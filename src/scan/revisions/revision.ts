@@ -2,11 +2,11 @@
 // revision as a single scope, made of all its folders that have settings. revision-pair.ts scans two for comparison.
 
 import { UserError } from "../../machine/errors.ts";
-import { type Folder, Listing } from "../../machine/git/listing.ts";
-import type { Objects } from "../../machine/git/objects.ts";
-import { openWithSubmodules, type SubmoduleRules, type TreeWithSubmodules } from "../../machine/git/submodules.ts";
-import { type TreeMachine, treeMachine } from "../../machine/git/tree-machine.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { Objects } from "../../machine/git/objects/object-store.ts";
+import { type Folder, Listing } from "../../machine/git/objects/revision-listing.ts";
+import { openWithSubmodules, type SubmoduleRules, type TreeWithSubmodules } from "../../machine/git/tree/submodules.ts";
+import { type TreeMachine, treeMachine } from "../../machine/git/tree/tree-machine.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { join, namesLike } from "../../machine/paths.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";

@@ -1,6 +1,7 @@
 // Words the notes and warnings about submodules that changed between two revisions.
-import type { ChangedSubmodule } from "../../machine/git/changed-submodules.ts";
-import { hasDotGit } from "../../machine/git/submodule-folders.ts";
+
+import { hasDotGit } from "../../machine/git/objects/submodule-folders.ts";
+import type { ChangedSubmodule } from "../../machine/git/tree/changed-submodules.ts";
 import { join } from "../../machine/paths.ts";
 
 const abbreviateCommit = ({ commit }: { commit: string }): string => commit.slice(0, 8);

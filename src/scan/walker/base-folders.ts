@@ -2,7 +2,7 @@
 
 import type { Machine } from "../../machine/machine.ts";
 import { ancestors, expandHome, join, normalize, relativeIfInside } from "../../machine/paths.ts";
-import { foldersBelow } from "../../machine/subfolders.ts";
+import { foldersBelow } from "../../machine/project-subfolders.ts";
 import { topOf, type WorkTrees } from "../../machine/work-tree.ts";
 import { memo } from "../../memo.ts";
 import type { Scope } from "../../model/snapshot.ts";

@@ -3,9 +3,9 @@
 import { isFailure, MAX_FILE_BYTES, MIB } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
 import { memo } from "../../memo.ts";
-import { jsonPart } from "../../parsers/jsonc/readings.ts";
-import { lineCounter, positionOf } from "../../parsers/position.ts";
-import { type Problem, Table } from "../../parsers/value.ts";
+import { lineCounter, positionOf } from "../../parsers/common/position.ts";
+import { type Problem, Table } from "../../parsers/common/value.ts";
+import { jsonPart } from "../../parsers/jsonc/interpretations.ts";
 import { type Finding, gap } from "../../readers/api/finding.ts";
 import { type ReadContext, type SettingsFile, sourceOf } from "../../readers/api/read-context.ts";
 import type { Format, Reading } from "../../readers/api/tool.ts";

@@ -3,8 +3,8 @@
 
 import { internalCause, LimitReached } from "../../machine/errors.ts";
 import { type Failure, isFailure, MAX_FOLLOWED_FILES, MIB, TOO_MANY_FILES } from "../../machine/machine.ts";
+import { Table, type Value } from "../../parsers/common/value.ts";
 import type { ParseCache } from "../../parsers/parse-cache.ts";
-import { Table, type Value } from "../../parsers/value.ts";
 import { type Finding, gap } from "../../readers/api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../readers/api/read-context.ts";
 import type { Format, Reading } from "../../readers/api/tool.ts";

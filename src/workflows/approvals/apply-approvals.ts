@@ -1,9 +1,9 @@
 // Applies a team's approvals (`--approved FILE`) to the changes of a scan.
 
-import { approving } from "../../approvals/approving.ts";
+import { approving } from "../../approvals/approvals.ts";
 import { approvalsIn, unreadableApprovals } from "../../approvals/file-format.ts";
 import { changesOf } from "../../compare/compare.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { isFailure, MIB } from "../../machine/machine.ts";
 import type { Approval, Approvals } from "../../model/approvals.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";

@@ -1,10 +1,10 @@
 // Reads `--approved FILE` for `diff`. Anyone who can commit a hook can also commit its approval, so a tracked approvals
 // file is read from the base revision.
 
-import { digestOf, editOf, versionOf, whatEditDoes } from "../../approvals/edits.ts";
+import { digestOf, editOf, versionOf, whatEditDoes } from "../../approvals/file-edits.ts";
 import { approvalsIn } from "../../approvals/file-format.ts";
 import { UserError } from "../../machine/errors.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { type Failure, isFailure, type Machine } from "../../machine/machine.ts";
 import { ancestors, join, relativeIfInside, resolveOn } from "../../machine/paths.ts";
 import type { Approvals } from "../../model/approvals.ts";

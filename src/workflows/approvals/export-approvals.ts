@@ -1,10 +1,10 @@
 // The `export` workflow, which turns a folder's accepted entries into approvals for a team.
 
-import { exported, type LeftOut } from "../../approvals/exporting.ts";
+import { exported, type LeftOut } from "../../approvals/export.ts";
 import { detailsOf } from "../../approvals/wording.ts";
 import { visitsOf } from "../../compare/branches/checkouts.ts";
 import { UserError } from "../../machine/errors.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { relativeIfInside } from "../../machine/paths.ts";
 import { workTreesOn } from "../../machine/work-tree.ts";
 import type { Approvals } from "../../model/approvals.ts";

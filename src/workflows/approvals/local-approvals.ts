@@ -1,8 +1,8 @@
 // Reads `--approved FILE` for `check` and `accept`. A pull can change the file, so `accept` stores its version in the
 // baseline, and `check` trusts only the approvals of that version.
 
-import { digestOf, editOf, versionOf, whatEditDoes } from "../../approvals/edits.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import { digestOf, editOf, versionOf, whatEditDoes } from "../../approvals/file-edits.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { dirname, expandHome, join, relativeIfInside, resolve } from "../../machine/paths.ts";
 import { workTreesOn } from "../../machine/work-tree.ts";
 import type { AcceptedApprovals, Approvals } from "../../model/approvals.ts";

@@ -10,7 +10,7 @@ import type { Baseline } from "../../model/baseline.ts";
 import type { Change, ScopeDiff } from "../../model/change.ts";
 import type { StoredScope, StoredSnapshot } from "../../model/snapshot.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { addMatched, loadMatched, type Matched } from "../../store/matched.ts";
+import { addMatched, loadMatched, type Matched } from "../../store/matched-scopes.ts";
 import type { Host } from "../host.ts";
 
 export interface BaselineComparison {

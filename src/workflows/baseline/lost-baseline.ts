@@ -3,9 +3,9 @@
 
 import { disk } from "../../machine/disk.ts";
 import { UserError } from "../../machine/errors.ts";
+import { namedDirectory, usualDirectories } from "../../store/data-directory.ts";
 import { baselinePath, readWhole } from "../../store/data-files.ts";
 import { depthsIn } from "../../store/formats.ts";
-import { namedDirectory, usualDirectories } from "../../store/location.ts";
 import { isMarkedDeep, listedDirectories } from "../../store/markers.ts";
 import { hasHadBaseline, type LoadedBaseline, loadBaseline } from "../../store/store.ts";
 import type { Host } from "../host.ts";

@@ -2,7 +2,7 @@
 
 import type { Baseline } from "../../model/baseline.ts";
 import { holdsSecret } from "../../redact/redact.ts";
-import { namedDirectory } from "../../store/location.ts";
+import { namedDirectory } from "../../store/data-directory.ts";
 import { listDirectory, writeMarker } from "../../store/markers.ts";
 import { ensureSecret } from "../../store/secret.ts";
 import { type Loaded, updateBaseline } from "../../store/store.ts";

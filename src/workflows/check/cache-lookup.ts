@@ -2,13 +2,13 @@
 // must not import the scanner, the redaction rules or the output formats.
 
 import { isUnchanged } from "../../cache/cache.ts";
+import { loadFootprint, type Place } from "../../cache/cache-file.ts";
 import { digestOf } from "../../cache/probes.ts";
-import { loadFootprint, type Place } from "../../cache/store.ts";
 import { disk } from "../../machine/disk.ts";
-import { currentFolder } from "../../machine/local.ts";
+import { currentFolder } from "../../machine/local-machine.ts";
 import { isFailure, MAX_FILE_BYTES } from "../../machine/machine.ts";
 import { sha256 } from "../../machine/sha256.ts";
-import { areRecent, loadChecked } from "../../store/checked.ts";
+import { areRecent, loadChecked } from "../../store/checked-folders.ts";
 import { alarmsPath, baselinePath, readWhole } from "../../store/data-files.ts";
 import { redated, saveLatest } from "../../store/latest.ts";
 import type { Host } from "../host.ts";

@@ -13,7 +13,7 @@ import { safePath } from "../../redact/safe.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { acceptanceBy, applyAccepted, emptyBaseline } from "../../store/apply-accepted.ts";
-import { updateChecked } from "../../store/checked.ts";
+import { updateChecked } from "../../store/checked-folders.ts";
 import { saveLatest } from "../../store/latest.ts";
 import { ensureSecret } from "../../store/secret.ts";
 import { baselineIn, hasHadBaseline, unlessCorrupt } from "../../store/store.ts";

@@ -1,9 +1,9 @@
 // Saves the result of a quiet `check` in the scan cache, with the probes that the check made.
 
+import { LARGEST_REPORT, type Place, saveFootprint } from "../../cache/cache-file.ts";
 import type { Recorded } from "../../cache/recorder.ts";
 import { storable } from "../../cache/redact-probes.ts";
-import { LARGEST_REPORT, type Place, saveFootprint } from "../../cache/store.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { reportJson } from "../../output/json.ts";
 import type { Maker, Report } from "../../output/report.ts";
 import { locationNames } from "../../scan/scan.ts";

@@ -1,7 +1,7 @@
 // The `accept` workflow: scan, and save the pending changes in the baseline. While an alarm is open, only the changes
 // that it showed are accepted.
 
-import { approving } from "../../approvals/approving.ts";
+import { approving } from "../../approvals/approvals.ts";
 import { APPROVALS_PREFIX, changeName, changesCovered } from "../../compare/change-ids.ts";
 import { UserError } from "../../machine/errors.ts";
 import type { Approval } from "../../model/approvals.ts";

@@ -2,7 +2,7 @@
 
 import type { ScannedCheckout } from "../../compare/branches/checkouts.ts";
 import { UserError } from "../../machine/errors.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { ScannedScope } from "../../model/snapshot.ts";
 import { safePath } from "../../redact/safe.ts";

@@ -1,14 +1,14 @@
 // The `forget` workflow, which removes folders from the baseline, the alarms and the list of checked folders.
 
-import { withoutScopes } from "../../compare/branches/updating.ts";
+import { withoutScopes } from "../../compare/branches/update-baseline.ts";
 import { UserError } from "../../machine/errors.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { relativeIfInside, resolve } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Scope, StoredScope } from "../../model/snapshot.ts";
 import { scopeFromId, scopesById } from "../../scan/scopes.ts";
 import { emptyBaseline } from "../../store/apply-accepted.ts";
-import { loadChecked, updateChecked } from "../../store/checked.ts";
+import { loadChecked, updateChecked } from "../../store/checked-folders.ts";
 import { unlessCorrupt } from "../../store/store.ts";
 import { deleteAlarms, readAlarms } from "../baseline/alarms.ts";
 import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";

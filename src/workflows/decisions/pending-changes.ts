@@ -1,8 +1,8 @@
 // Finds the changes that await a decision, and builds the baseline in which some of them are accepted.
 
-import type { Approving } from "../../approvals/approving.ts";
+import type { Approving } from "../../approvals/approvals.ts";
 import { visitsOf } from "../../compare/branches/checkouts.ts";
-import { withAccepted } from "../../compare/branches/updating.ts";
+import { withAccepted } from "../../compare/branches/update-baseline.ts";
 import { changesOf } from "../../compare/compare.ts";
 import { UserError } from "../../machine/errors.ts";
 import type { Approval } from "../../model/approvals.ts";

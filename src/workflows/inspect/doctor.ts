@@ -2,7 +2,7 @@
 
 import { UserError } from "../../machine/errors.ts";
 import type { Scan } from "../../scan/scan.ts";
-import { loadChecked } from "../../store/checked.ts";
+import { loadChecked } from "../../store/checked-folders.ts";
 import { writeObstacle } from "../../store/data-files.ts";
 import type { LoadedBaseline } from "../../store/store.ts";
 import { loadBaselineUnlessLost } from "../baseline/lost-baseline.ts";

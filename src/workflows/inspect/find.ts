@@ -1,7 +1,7 @@
 // The `find` workflow: search the files on disk, optionally search the branches too, and report the hits.
 
 import { UserError } from "../../machine/errors.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Hit } from "../../model/search.ts";
 import { counted, partlyFollowed } from "../../output/phrases.ts";

@@ -1,7 +1,7 @@
 // Chooses whether `diff` and `log` scan deeply. By default they follow the baseline, but they also work without one.
 
 import { UserError } from "../../machine/errors.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import { CorruptBaseline, loadEvenIfCorrupt } from "../../store/store.ts";
 import { findLostBaseline } from "../baseline/lost-baseline.ts";

@@ -2,9 +2,9 @@
 
 import { compare } from "../../compare/compare.ts";
 import { UserError } from "../../machine/errors.ts";
-import { lacksBlob, Objects } from "../../machine/git/objects.ts";
+import { lacksBlob, Objects } from "../../machine/git/objects/object-store.ts";
+import { type Converse, withConversations } from "../../machine/git/process/sync-process.ts";
 import { resolveSides } from "../../machine/git/revisions.ts";
-import { type Converse, withConversations } from "../../machine/git/sync-process.ts";
 import type { ScannedSnapshot } from "../../model/snapshot.ts";
 import { type Report, reportOf } from "../../output/report.ts";
 import { ParseCache } from "../../parsers/parse-cache.ts";

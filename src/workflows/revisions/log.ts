@@ -1,12 +1,12 @@
 // The `log` workflow, which compares each commit in a range with its first parent.
 
 import { commitsIn } from "../../machine/git/commits.ts";
-import { Objects } from "../../machine/git/objects.ts";
+import { Objects } from "../../machine/git/objects/object-store.ts";
+import { type Converse, withConversations } from "../../machine/git/process/sync-process.ts";
 import { openRepository } from "../../machine/git/revisions.ts";
-import { type Converse, withConversations } from "../../machine/git/sync-process.ts";
 import type { LoggedCommit } from "../../model/search.ts";
 import type { Progress } from "../../output/progress.ts";
-import { stepsOf, type Unread } from "../../search/history.ts";
+import { stepsOf, type Unread } from "../../search/commits.ts";
 import { matcherFor } from "../../search/matcher.ts";
 import type { Host } from "../host.ts";
 import { addEvidence, type EvidenceOptions } from "../reports/add-evidence.ts";

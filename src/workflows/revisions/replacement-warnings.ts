@@ -1,8 +1,8 @@
 // Warns about git's replacement refs and grafts. A checkout obeys them, so the scan does too. A push sends the real
 // commits, though, and those may differ from the ones that were scanned.
 
-import type { Objects } from "../../machine/git/objects.ts";
-import { replacementsIn } from "../../machine/git/replacements.ts";
+import type { Objects } from "../../machine/git/objects/object-store.ts";
+import { replacementsIn } from "../../machine/git/replacement-refs.ts";
 import { counted } from "../../output/phrases.ts";
 
 const RISK = "which can hide a commit from this result";

@@ -1,10 +1,10 @@
 // Implements `find --branches`, which searches every branch and tag of the scanned folders' repositories.
 
 import { UserError } from "../../machine/errors.ts";
-import { Objects } from "../../machine/git/objects.ts";
+import { Objects } from "../../machine/git/objects/object-store.ts";
+import { withConversations } from "../../machine/git/process/sync-process.ts";
 import { openRepository } from "../../machine/git/revisions.ts";
-import { withConversations } from "../../machine/git/sync-process.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import type { Hit } from "../../model/search.ts";
 import { listed } from "../../output/phrases.ts";
 import { safePath } from "../../redact/safe.ts";

@@ -1,6 +1,6 @@
 // The options that say which scopes to scan and how. Every command that scans the disk takes them.
 
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { resolveExistingFolder, resolveUserPath } from "../user-paths.ts";
 
 export interface ScopeOptions {

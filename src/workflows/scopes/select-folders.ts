@@ -1,13 +1,13 @@
 // Selects the folders to scan: the named ones, those that a recursive search finds, and those known from earlier runs.
 
-import { currentFolder, type LocalMachine } from "../../machine/local.ts";
+import { currentFolder, type LocalMachine } from "../../machine/local-machine.ts";
 import { relativeIfInside } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import type { Scope } from "../../model/snapshot.ts";
 import type { Progress } from "../../output/progress.ts";
 import { type Discovered, discover } from "../../scan/discovery.ts";
 import { scopeFromId } from "../../scan/scopes.ts";
-import { loadChecked } from "../../store/checked.ts";
+import { loadChecked } from "../../store/checked-folders.ts";
 import { listPendingScopes, readAlarms } from "../baseline/alarms.ts";
 import type { Host } from "../host.ts";
 import { listFolderAndParents } from "../user-paths.ts";

@@ -1,7 +1,7 @@
 // Converts the `--skip` patterns that the user typed into the patterns that each scope stores.
 
 import { UserError } from "../../machine/errors.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { isAbsolute, locate, normalize, relativeIfInside } from "../../machine/paths.ts";
 import type { Scope, Snapshot } from "../../model/snapshot.ts";
 import { safePath } from "../../redact/safe.ts";

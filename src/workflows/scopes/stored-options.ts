@@ -1,7 +1,7 @@
 // Looks up the options that the baseline stores for a scope: its depth, and the scripts that it skips.
 
 import { choicesIn } from "../../compare/branches/checkouts.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { ancestors } from "../../machine/paths.ts";
 import type { Baseline } from "../../model/baseline.ts";
 import { scopesById } from "../../scan/scopes.ts";

@@ -1,7 +1,7 @@
 // Implements `--under PATH|PLUGIN`, which adds the folders around a path to the scan and filters the entries.
 
 import { UserError } from "../../machine/errors.ts";
-import type { LocalMachine } from "../../machine/local.ts";
+import type { LocalMachine } from "../../machine/local-machine.ts";
 import { dirname, expandHome, relativeIfInside, resolve } from "../../machine/paths.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Scope, Snapshot, StoredSnapshot } from "../../model/snapshot.ts";

@@ -15,7 +15,7 @@ import { safe } from "../../redact/safe.ts";
 import type { Scan } from "../../scan/scan.ts";
 import { scopesById } from "../../scan/scopes.ts";
 import { emptyBaseline } from "../../store/apply-accepted.ts";
-import { loadChecked } from "../../store/checked.ts";
+import { loadChecked } from "../../store/checked-folders.ts";
 import { baselinePath, readWhole } from "../../store/data-files.ts";
 import { addToJournal } from "../../store/journal.ts";
 import { ensureSecret } from "../../store/secret.ts";

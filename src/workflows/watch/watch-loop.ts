@@ -5,7 +5,7 @@ import { isUnchanged } from "../../cache/cache.ts";
 import type { Recorded } from "../../cache/recorder.ts";
 import { internalCause, UserError } from "../../machine/errors.ts";
 import { watchersOn } from "../../machine/watchers.ts";
-import { checkedPath } from "../../store/checked.ts";
+import { checkedPath } from "../../store/checked-folders.ts";
 import { alarmsPath, baselinePath } from "../../store/data-files.ts";
 import type { Host } from "../host.ts";
 import type { ScopeOptions } from "../scopes/options.ts";

@@ -2,8 +2,8 @@
 // objects that expand to millions of paths (a "git bomb") are rejected before any path is listed.
 import { UserError } from "../../errors.ts";
 import { MIB } from "../../machine.ts";
-import { pathFromBytes } from "../../names.ts";
-import { type Folder, folderWith, type TrackedPath } from "../listing.ts";
+import { pathFromBytes } from "../../path-bytes.ts";
+import { type Folder, folderWith, type TrackedPath } from "./revision-listing.ts";
 
 const MAX_PATHS = 500_000;
 const TOO_MANY_PATHS = `${MAX_PATHS / 1000},000 paths`;

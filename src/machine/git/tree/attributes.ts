@@ -1,7 +1,7 @@
 // Reads a tree's own .gitattributes files, which can make a checked-out file differ from the committed one.
 import { memo } from "../../../memo.ts";
 import { pathMatcher } from "../../globs.ts";
-import { pathFromBytes } from "../../names.ts";
+import { pathFromBytes } from "../../path-bytes.ts";
 import { foldCase } from "../../paths.ts";
 
 export const ATTRIBUTES_FILE = ".gitattributes";

@@ -1,8 +1,8 @@
 // Recovers a symbolic link's target when a partial clone lacks its blob. The blob contains only the target, so a
 // target inside the tree can be found exactly by hashing each of the tree's paths and comparing with the blob's id.
 import { posix } from "node:path";
-import { joinRelative, type Listing, splitPath } from "../listing.ts";
 import { matchesBlobId } from "../objects/blob-ids.ts";
+import { joinRelative, type Listing, splitPath } from "../objects/revision-listing.ts";
 
 /** The limit on candidate paths, shared by all the links of a tree. */
 const MAX_CANDIDATES = 500_000;

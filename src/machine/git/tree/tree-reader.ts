@@ -4,12 +4,12 @@
 import { memo } from "../../../memo.ts";
 import { disk, readLink } from "../../disk.ts";
 import { type Content, type Failure, isFailure, MAX_FILE_BYTES, MIB, type Part } from "../../machine.ts";
-import { pathFromBytes } from "../../names.ts";
+import { pathFromBytes } from "../../path-bytes.ts";
 import { join } from "../../paths.ts";
 import { sha256 } from "../../sha256.ts";
-import { type BlobEquivalence, type Listing, SUBMODULE_MODE, type TrackedFile } from "../listing.ts";
 import { matchesBlobId } from "../objects/blob-ids.ts";
-import { MissingObject, type Objects } from "../objects.ts";
+import { MissingObject, type Objects } from "../objects/object-store.ts";
+import { type BlobEquivalence, type Listing, SUBMODULE_MODE, type TrackedFile } from "../objects/revision-listing.ts";
 import { ATTRIBUTES_FILE, createAttributeLookup } from "./attributes.ts";
 import {
   CONVERSION_ATTRIBUTES,

@@ -2,7 +2,7 @@
 // The user's own files belong to no work tree, so their context has no `cwds`.
 import type { Machine } from "../../../machine/machine.ts";
 import { dirname, expandHome, isAbsolute, join, locate, normalize } from "../../../machine/paths.ts";
-import { foldersBelow } from "../../../machine/subfolders.ts";
+import { foldersBelow } from "../../../machine/project-subfolders.ts";
 import type { ReadContext } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { listWorkTrees } from "./work-trees.ts";

@@ -3,7 +3,7 @@
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import { once, type Results } from "../../api/results.ts";
-import { codeFiles } from "../../shared/hooks/code.ts";
+import { codeFiles } from "../../shared/hooks/code-files.ts";
 import { getHookEvent } from "../common/events.ts";
 import { withLintStaged } from "./lint-staged.ts";
 

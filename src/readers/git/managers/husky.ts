@@ -3,13 +3,13 @@
 
 import { basename, dirname, join } from "../../../machine/paths.ts";
 import { gitFileAt } from "../../../machine/work-tree.ts";
-import { type Found, lookUp, Table } from "../../../parsers/value.ts";
+import { type Found, lookUp, Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { eachFile, type Results } from "../../api/results.ts";
 import { partOfJson, TEXT_FILE } from "../../shared/formats/formats.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
-import { ANY_CODE, asModule, codeFinding } from "../../shared/hooks/code.ts";
+import { ANY_CODE, asModule, codeFinding } from "../../shared/hooks/code-files.ts";
 import { readCommand, readMembers } from "../../shared/hooks/handler.ts";
 import { getHookEvent, toHookHeading } from "../common/events.ts";
 import { resolveGitPath } from "../common/paths.ts";

@@ -1,17 +1,17 @@
 // The lefthook hook manager. It installs stubs for new events automatically, so the jobs of every event are read.
-import type { Run } from "../../../analysis/trace.ts";
+import type { Run } from "../../../analysis/base/trace.ts";
 import { fixedAndWild } from "../../../machine/globs.ts";
 import { join } from "../../../machine/paths.ts";
-import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
+import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/common/value.ts";
 import { type ReadContext, type SettingsFile, withContext } from "../../api/read-context.ts";
 import { eachFile, eachNamed, type Results } from "../../api/results.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
 import { type Heading, readCommand, readMembers, unknownShape } from "../../shared/hooks/handler.ts";
-import { runsAt, withEnv } from "../../shared/hooks/launch.ts";
+import { runsAt, withEnv } from "../../shared/hooks/handler-commands.ts";
 import { readSwitch } from "../../shared/hooks/switches.ts";
 import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
-import { asText, type Labelled, MOST_ALTERNATIVES, render, withAlternatives } from "../../shared/values/describe.ts";
-import { filledText } from "../../shared/values/options.ts";
+import { asText, type Labelled, MOST_ALTERNATIVES, render, withAlternatives } from "../../shared/values/render.ts";
+import { filledText } from "../../shared/values/substitutions.ts";
 import { toHookHeading } from "../common/events.ts";
 import { resolveGitPath } from "../common/paths.ts";
 import { withLintStaged } from "./lint-staged.ts";

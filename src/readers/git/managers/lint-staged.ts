@@ -3,8 +3,8 @@
 import { isFailure, MAX_FILE_BYTES, type Machine } from "../../../machine/machine.ts";
 import { basename, dirname, foldCase, join, relativeIfInside } from "../../../machine/paths.ts";
 import { gitFolderOf } from "../../../machine/work-tree.ts";
-import { jsonPart } from "../../../parsers/jsonc/readings.ts";
-import { type Found, listOf, lookUp, Table } from "../../../parsers/value.ts";
+import { type Found, listOf, lookUp, Table } from "../../../parsers/common/value.ts";
+import { jsonPart } from "../../../parsers/jsonc/interpretations.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { eachFile, once, type Results } from "../../api/results.ts";
@@ -12,10 +12,10 @@ import type { Format } from "../../api/tool.ts";
 import { partOfJson } from "../../shared/formats/formats.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
 import { trackedIn } from "../../shared/git-index.ts";
-import { ANY_CODE, asModule } from "../../shared/hooks/code.ts";
+import { ANY_CODE, asModule } from "../../shared/hooks/code-files.ts";
 import { unknownShape } from "../../shared/hooks/handler.ts";
-import { runsAt } from "../../shared/hooks/launch.ts";
-import { asText } from "../../shared/values/describe.ts";
+import { runsAt } from "../../shared/hooks/handler-commands.ts";
+import { asText } from "../../shared/values/render.ts";
 import { listPackageFolders, readInEachWorkTree, resolveGitPath } from "../common/paths.ts";
 import { findOptionValues, toManagerFinding } from "./manager.ts";
 

@@ -2,7 +2,7 @@
 // commands in its own settings files. Each other file in this folder reads one manager, except hook-file.ts.
 
 import type { Machine } from "../../../machine/machine.ts";
-import type { Table } from "../../../parsers/value.ts";
+import type { Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";

@@ -1,16 +1,16 @@
 // The pre-commit hook manager, and prek, which reads the same settings.
 
 import { basename, dirname, join } from "../../../machine/paths.ts";
-import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
+import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/common/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import { eachFile, type Results } from "../../api/results.ts";
 import { formatByName } from "../../shared/formats/yaml.ts";
-import { codeFiles, codeFinding } from "../../shared/hooks/code.ts";
+import { codeFiles, codeFinding } from "../../shared/hooks/code-files.ts";
 import { unknownShape } from "../../shared/hooks/handler.ts";
-import { runsAt, withEnv } from "../../shared/hooks/launch.ts";
+import { runsAt, withEnv } from "../../shared/hooks/handler-commands.ts";
 import { readSwitch } from "../../shared/hooks/switches.ts";
 import { addressWithoutCredentials } from "../../shared/values/credentials.ts";
-import { asText, commandLine } from "../../shared/values/describe.ts";
+import { asText, commandLine } from "../../shared/values/render.ts";
 import { canExecute, getHookEvent, toHookHeading } from "../common/events.ts";
 import { listPackageFolders, resolveGitPath } from "../common/paths.ts";
 import { withLintStaged } from "./lint-staged.ts";

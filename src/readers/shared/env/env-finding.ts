@@ -1,11 +1,11 @@
 // Creates the finding for one environment variable. The value is hashed, and never shown.
-import type { Run } from "../../../analysis/trace.ts";
-import { type Found, stringsOf, Table } from "../../../parsers/value.ts";
+import type { Run } from "../../../analysis/base/trace.ts";
+import { type Found, stringsOf, Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import { variablesOf } from "../../api/variables.ts";
-import { runsAt, withEnv } from "../hooks/launch.ts";
-import { PROGRAM_VARIABLES } from "./loaders.ts";
+import { runsAt, withEnv } from "../hooks/handler-commands.ts";
+import { PROGRAM_VARIABLES } from "./loader-variables.ts";
 
 /** Returns what a shell, Node or a tool runs because of this variable: `BASH_ENV=x.sh` amounts to `. x.sh`. */
 function findInjectedRuns(context: ReadContext, name: string, value: string): Run[] {

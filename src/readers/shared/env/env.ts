@@ -1,8 +1,8 @@
 // Reads `env` tables and .env files for variables that redirect a tool's traffic or inject code into the programs that
 // it starts. Values are hashed, and never shown. Variables that only one tool obeys are declared in `Tool.variables`.
-import { decodings } from "../../../parsers/decode.ts";
+import { decodings } from "../../../parsers/common/decode.ts";
+import { type Found, stringsOf, Table, type Value } from "../../../parsers/common/value.ts";
 import { dotenvTexts, parseDotenv } from "../../../parsers/dotenv.ts";
-import { type Found, stringsOf, Table, type Value } from "../../../parsers/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import { at, type Place } from "../../api/locations.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
@@ -11,7 +11,12 @@ import type { Format, Location } from "../../api/tool.ts";
 import { variablesOf } from "../../api/variables.ts";
 import { anchoredRegExp } from "../values/anchored-regexp.ts";
 import { createEnvFinding } from "./env-finding.ts";
-import { CASE_SENSITIVE_LOADER_VARIABLES, isHarmlessValue, LOADER_VARIABLES, PROGRAM_VARIABLES } from "./loaders.ts";
+import {
+  CASE_SENSITIVE_LOADER_VARIABLES,
+  isHarmlessValue,
+  LOADER_VARIABLES,
+  PROGRAM_VARIABLES,
+} from "./loader-variables.ts";
 
 const REDIRECTING_VARIABLES = anchoredRegExp(
   [

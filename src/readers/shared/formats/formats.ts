@@ -1,9 +1,9 @@
 // The most common settings file formats. Lenient parsing must never hide what a tool would run, so wherever a tool
 // could interpret the same bytes differently, a format returns that interpretation too.
-import { decodings } from "../../../parsers/decode.ts";
-import { readJson, readPart } from "../../../parsers/jsonc/readings.ts";
+import { decodings } from "../../../parsers/common/decode.ts";
+import { Table } from "../../../parsers/common/value.ts";
+import { readJson, readPart } from "../../../parsers/jsonc/interpretations.ts";
 import { parseToml } from "../../../parsers/toml/parser.ts";
-import { Table } from "../../../parsers/value.ts";
 import type { Format } from "../../api/tool.ts";
 
 export const JSON_FILE: Format = { read: (bytes) => decodings(bytes).flatMap((text) => readJson(text)) };

@@ -1,5 +1,5 @@
 // The format of files with `key = value` lines, parsed as npm parses .npmrc.
-import { decodings } from "../../../parsers/decode.ts";
+import { decodings } from "../../../parsers/common/decode.ts";
 import { parseIni } from "../../../parsers/ini.ts";
 import type { Format } from "../../api/tool.ts";
 

@@ -1,8 +1,8 @@
 // The format of YAML settings files.
 
 import { extension } from "../../../machine/paths.ts";
-import { decodings } from "../../../parsers/decode.ts";
-import { Table } from "../../../parsers/value.ts";
+import { decodings } from "../../../parsers/common/decode.ts";
+import { Table } from "../../../parsers/common/value.ts";
 import { parseYamlDocuments } from "../../../parsers/yaml/documents.ts";
 import type { Format } from "../../api/tool.ts";
 import { JSON_FILE, TOML_FILE } from "./formats.ts";

@@ -3,7 +3,7 @@
 
 import { extension } from "../../../machine/paths.ts";
 import { BLOCKING_SWITCHES, type BlockingSwitch } from "../../../model/entry.ts";
-import type { Table } from "../../../parsers/value.ts";
+import type { Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import { anchoredRegExp } from "../values/anchored-regexp.ts";
 import { isOn } from "./switches.ts";

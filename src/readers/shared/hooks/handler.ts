@@ -1,13 +1,13 @@
 // Creates the findings that most tools have in common: handlers, helper commands, and values of an unknown shape.
 // A handler is an object that specifies what to run, such as `{ "type": "command", "command": "./lint.sh" }`.
-import { type Found, isEmpty, lookUp, Table } from "../../../parsers/value.ts";
+import { type Found, isEmpty, lookUp, Table } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { asText, render } from "../values/describe.ts";
 import { isCosmetic, normalizeHomeInEnv, withoutHarmless } from "../values/ignored-fields.ts";
-import { optionsIn, substituteFields } from "../values/options.ts";
-import { formatHandlerLine, handlerRuns, runsAt } from "./launch.ts";
+import { asText, render } from "../values/render.ts";
+import { optionsIn, substituteFields } from "../values/substitutions.ts";
+import { formatHandlerLine, handlerRuns, runsAt } from "./handler-commands.ts";
 
 /** Finding types with a special meaning to the scanner. A settings file must not be able to claim one of them. */
 const RESERVED_TYPES = new Set(["unreadable", "script", "mod", "switch", "env"]);

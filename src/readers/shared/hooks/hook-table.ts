@@ -1,13 +1,13 @@
 // Reads a table of hooks by event. Some tools list groups under each event (`{ matcher, hooks: [handler] }`), and
 // others list handlers directly. Both shapes are accepted for every tool, and an unknown key counts as an event.
-import { type Found, listOf, lookUp, Table, type Value } from "../../../parsers/value.ts";
+import { type Found, listOf, lookUp, Table, type Value } from "../../../parsers/common/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { asText } from "../values/describe.ts";
 import { isComment, isCosmetic } from "../values/ignored-fields.ts";
+import { asText } from "../values/render.ts";
 import { withBlockingSwitches } from "./blocking.ts";
 import { type Heading, handler, unknownShape } from "./handler.ts";
-import { namesSomethingToRun } from "./launch.ts";
+import { namesSomethingToRun } from "./handler-commands.ts";
 
 /** The tool-specific details of a hook table. */
 export interface HookSchema {

@@ -1,9 +1,9 @@
 // Reads switches: settings that run nothing themselves but decide what does, such as `disableAllHooks`.
-import { isEmpty, listOf, lookUp, Table, type Value } from "../../../parsers/value.ts";
+import { isEmpty, listOf, lookUp, Table, type Value } from "../../../parsers/common/value.ts";
 import type { Finding } from "../../api/finding.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
-import { asText, render } from "../values/describe.ts";
+import { asText, render } from "../values/render.ts";
 
 export type ValuePredicate = (value: Value) => boolean;
 

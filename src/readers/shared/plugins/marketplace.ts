@@ -4,16 +4,16 @@
 import { basename, dirname, resolve, resolveOn } from "../../../machine/paths.ts";
 import { workTreesOn } from "../../../machine/work-tree.ts";
 import { memo } from "../../../memo.ts";
-import { listOf, lookUp, stringsOf, Table, type Value } from "../../../parsers/value.ts";
+import { listOf, lookUp, stringsOf, Table, type Value } from "../../../parsers/common/value.ts";
 import { at, type Place, under } from "../../api/locations.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile, withContext } from "../../api/read-context.ts";
 import { eachFile, type Results } from "../../api/results.ts";
 import type { Location, Reader } from "../../api/tool.ts";
 import { JSON_FILE } from "../formats/formats.ts";
 import { readCommand, readMembers } from "../hooks/handler.ts";
-import { runsAt } from "../hooks/launch.ts";
+import { runsAt } from "../hooks/handler-commands.ts";
 import { enabledIn, readEnabled } from "../hooks/switches.ts";
-import { render } from "../values/describe.ts";
+import { render } from "../values/render.ts";
 import { PLUGIN_PARTS, type PluginLayout, readPlugin, readPluginComponents } from "./plugin.ts";
 
 const MARKETPLACE_KEYS = ["extraKnownMarketplaces", "additionalMarketplaces"];

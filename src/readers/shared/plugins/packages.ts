@@ -1,14 +1,14 @@
 // Reads JavaScript that a tool loads by name: a module, the entry points of a package folder, or a fetched package.
 
 import { join, resolve } from "../../../machine/paths.ts";
-import { type Found, stringsOf, Table, type Value } from "../../../parsers/value.ts";
+import { type Found, stringsOf, Table, type Value } from "../../../parsers/common/value.ts";
 import { contextNamedBy, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
 import { eachFile, eachNamed, type FilesRequest, type Result, type Results } from "../../api/results.ts";
 import { JSON_FILE } from "../formats/formats.ts";
-import { ANY_CODE, asModule, MODULE_FILE } from "../hooks/code.ts";
+import { ANY_CODE, asModule, MODULE_FILE } from "../hooks/code-files.ts";
 import type { Heading } from "../hooks/handler.ts";
-import { runsAt } from "../hooks/launch.ts";
-import { optionsIn } from "../values/options.ts";
+import { runsAt } from "../hooks/handler-commands.ts";
+import { optionsIn } from "../values/substitutions.ts";
 
 /** Requests the folder's package.json. `read` receives its interpretations, or an empty list if there is no file. */
 export function withManifest(

@@ -2,7 +2,7 @@
 // The plugin's manifest may also declare a component as a path, an inline value or a list of either.
 
 import { basename, dirname, extension, resolve } from "../../../machine/paths.ts";
-import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
+import { type Found, listOf, lookUp, stringsOf, Table } from "../../../parsers/common/value.ts";
 import { foldersAt, type Place } from "../../api/locations.ts";
 import { contextNamedBy, type Plugin, type ReadContext, type SettingsFile } from "../../api/read-context.ts";
 import { eachFile, eachFolder, type Results } from "../../api/results.ts";

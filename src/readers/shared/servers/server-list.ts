@@ -1,5 +1,5 @@
 // Reads servers that are written as a list, in which each server has a `name` field.
-import { type Found, Table } from "../../../parsers/value.ts";
+import { type Found, Table } from "../../../parsers/common/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { unknownShape } from "../hooks/handler.ts";

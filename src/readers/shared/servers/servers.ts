@@ -1,6 +1,6 @@
 // Reads MCP and LSP servers: named programs or URLs that a tool starts or connects to at start-up.
 
-import { type Found, isEmpty, lookUp, stringsOf, Table } from "../../../parsers/value.ts";
+import { type Found, isEmpty, lookUp, stringsOf, Table } from "../../../parsers/common/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import { withEnvFiles } from "../env/env-file.ts";

@@ -1,8 +1,8 @@
 // Reads the Markdown files of skills, subagents and commands: hooks and MCP servers in the front matter, and shell
 // commands embedded in the body.
-import { decodings } from "../../../parsers/decode.ts";
+import { decodings } from "../../../parsers/common/decode.ts";
+import { listOf, lookUp, Table } from "../../../parsers/common/value.ts";
 import { parseMarkdown } from "../../../parsers/markdown.ts";
-import { listOf, lookUp, Table } from "../../../parsers/value.ts";
 import type { SettingsFile } from "../../api/read-context.ts";
 import type { Results } from "../../api/results.ts";
 import type { Format, Reading } from "../../api/tool.ts";

@@ -1,6 +1,6 @@
 // Removes credentials from a value before it is hashed, so that rotating a key is not reported as a change. Only a
 // single word is treated as a credential. Anything that could be a path, a URL or a command is kept.
-import { stringsOf, Table, type Value } from "../../../parsers/value.ts";
+import { stringsOf, Table, type Value } from "../../../parsers/common/value.ts";
 
 const MASK = "[redacted]";
 const CREDENTIAL_NAME = /(?:key|token|secret|password|passphrase|authorization|[_-]pat)$/i;

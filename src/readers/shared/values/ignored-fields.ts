@@ -1,7 +1,7 @@
 // The fields of a handler or a server that do not decide what runs, and so are left out of its hash. Some of them
 // decide whether a hook can block an action, and hooks/blocking.ts tracks those separately.
-import { canonical } from "../../../parsers/canonical.ts";
-import { listOf, Table, type Value } from "../../../parsers/value.ts";
+import { canonical } from "../../../parsers/common/canonical.ts";
+import { listOf, Table, type Value } from "../../../parsers/common/value.ts";
 import type { ReadContext, SettingsFile } from "../../api/read-context.ts";
 import type { IgnoredFields, Tool } from "../../api/tool.ts";
 

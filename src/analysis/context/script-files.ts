@@ -1,0 +1,241 @@
+// Cached access to the files that commands reach. Each file is hashed once in a scan, however many hooks reach it.
+// For a path that may be in the empty project, use files/file-queries.ts instead, which records probes.
+
+import { type Failure, isFailure, MAX_FILE_BYTES, type Machine, MIB } from "../../machine/machine.ts";
+import { dirname, extension } from "../../machine/paths.ts";
+import { sha256 } from "../../machine/sha256.ts";
+import { memo } from "../../memo.ts";
+import { isCompiled, startsLikeCompiled } from "../../parsers/binary-files.ts";
+import { decodings } from "../../parsers/common/decode.ts";
+import { lineCounter } from "../../parsers/common/position.ts";
+import { type Parsed, Table } from "../../parsers/common/value.ts";
+import { onlySetsVariables } from "../../parsers/dotenv.ts";
+import { jsonPart } from "../../parsers/jsonc/interpretations.ts";
+import { parseJsonc } from "../../parsers/jsonc/parser.ts";
+import type { ParseCache } from "../../parsers/parse-cache.ts";
+import { parseToml } from "../../parsers/toml/parser.ts";
+import { parseYaml } from "../../parsers/yaml/parser.ts";
+import type { Script, Setting } from "../base/trace.ts";
+import { languageByExtension } from "../tables/languages.ts";
+
+/** The cap on the file contents that are kept in memory. Past it, the cache is emptied and files are read again. */
+const MAX_CACHED_BYTES = 32 * MIB;
+
+/** The only keys of a package.json that are read. */
+const MANIFEST_KEYS = ["name", "main", "bin", "exports", "imports", "workspaces", "scripts"];
+const MANIFEST_PART = jsonPart(MANIFEST_KEYS);
+
+function parseManifest(text: string): Parsed {
+  return parseJsonc(text, { select: new Map(MANIFEST_KEYS.map((key) => [key, "all"])) });
+}
+
+/** A parsed package.json. */
+export interface Package {
+  manifest: Table;
+  /** Returns the npm script of that name. If the file is unreadable, returns a script that carries the failure. */
+  script(name: string): Script | undefined;
+}
+
+export class ScriptFiles {
+  readonly machine: Machine;
+  private readonly parseCache: ParseCache;
+  private readonly byPath = new Map<string, Script | null>();
+  private readonly byRealPath = new Map<string, Script>();
+  private readonly packages = new Map<string, Package | null>();
+  private readonly tables = new Map<string, Table>();
+  private readonly settingsTexts = new Map<string, string>();
+  private readonly kinds = new Map<string, string>();
+  private readonly realPaths = new Map<string, string>();
+  private readonly listings = new Map<string, string[] | Failure | null>();
+  private readonly startsLikeCodeCache = new Map<string, boolean>();
+  private readonly variables = new Map<string, Script>();
+  private readonly heads = new Map<Script, Buffer>();
+  private cachedBytes = 0;
+
+  constructor(machine: Machine, parseCache: ParseCache) {
+    this.machine = machine;
+    this.parseCache = parseCache;
+  }
+
+  /** The number of distinct files that have been loaded. */
+  get count(): number {
+    return this.byRealPath.size;
+  }
+
+  /**
+   * Returns "file", "folder", "other" or "missing". Most words resolve to a path in a missing folder, so those are
+   * answered without a system call. The top two levels are always checked, since they may be mounted on demand.
+   */
+  getKind(path: string): string {
+    return memo(this.kinds, path, () => {
+      const parent = dirname(path);
+      const isInMissingFolder =
+        path.length < 1024 &&
+        !path.startsWith("//") &&
+        parent.lastIndexOf("/") > 2 &&
+        !path.includes("/..") &&
+        this.getKind(parent) === "missing";
+      return (!isInMissingFolder && this.machine.files.kind(path)) || "missing";
+    });
+  }
+
+  /** Returns the path with its links resolved, or unchanged if it does not exist. */
+  readonly real = (path: string): string => memo(this.realPaths, path, () => this.machine.files.real(path) ?? path);
+
+  list(folder: string, filter?: RegExp | "folders"): string[] | Failure | undefined {
+    const { files } = this.machine;
+    const list = () => (filter === "folders" ? files.subfolders(folder, true) : (files.list(folder, filter) ?? null));
+    return memo(this.listings, `${filter} ${folder}`, list) ?? undefined;
+  }
+
+  /**
+   * Whether a file starts with `#!` or, with `orCompiled`, with the header of a compiled program. A file over 1 MiB is
+   * checked only if it has no extension.
+   */
+  startsLikeCode(path: string, orCompiled: boolean): boolean {
+    return memo(this.startsLikeCodeCache, `${orCompiled}${path}`, () => {
+      const bytes = this.machine.files.read(path, MIB);
+      const digest = isFailure(bytes) && extension(path) === "" ? this.machine.files.digest(path) : undefined;
+      const head = (digest && !isFailure(digest) ? digest.head : isFailure(bytes) ? undefined : bytes)?.toString(
+        "latin1",
+        0,
+        8,
+      );
+      return head !== undefined && (head.startsWith("#!") || (orCompiled && startsLikeCompiled(head)));
+    });
+  }
+
+  /** Returns the text of a file that is not code, or "" if it cannot be read. */
+  readText(path: string): string {
+    return memo(this.settingsTexts, path, () => {
+      const bytes = this.machine.files.read(path, MAX_FILE_BYTES);
+      return bytes && !isFailure(bytes) ? decodings(bytes)[0] : "";
+    });
+  }
+
+  /** Parses a settings file as TOML, YAML or JSON, by its extension. Returns an empty table if that gives no object. */
+  readTable(path: string): Table {
+    return memo(this.tables, path, () => {
+      const [text, type] = [this.readText(path), extension(path)];
+      const parse = () =>
+        type === "toml" ? parseToml(text) : type === "yaml" ? parseYaml(text, ["packages"]) : parseJsonc(text);
+      const { value } = this.parseCache.get(`table ${type}`, { sha256: sha256(text), size: text.length }, parse);
+      return value instanceof Table ? value : new Table();
+    });
+  }
+
+  /** Returns the `Script` that represents a variable from a settings file. */
+  variable({ name, value, path, line }: Setting): Script {
+    const real = this.real(path);
+    return memo(this.variables, JSON.stringify([real, name, value]), (): Script => {
+      const content = { sha256: sha256(value), size: 0 };
+      return { kind: "variable", real, npmName: null, variable: name, line, content };
+    });
+  }
+
+  /** Returns the script at a path if it has already been loaded, without reading anything. */
+  getIfLoaded(path: string): Script | null | undefined {
+    return this.byPath.get(path);
+  }
+
+  /** Reads and hashes a file. Returns null if it does not exist. Paths that link to the same file share one script. */
+  load(path: string): Script | null {
+    return memo(this.byPath, path, () => {
+      const real = this.real(path);
+      const cached = this.byRealPath.get(real);
+      const result = cached ? undefined : this.machine.files.digest(path);
+      if (!result) return cached ?? null;
+      const content = isFailure(result)
+        ? result
+        : { sha256: result.sha256, size: result.size, isAbsent: result.isAbsent };
+      const script: Script = { kind: "file", real, npmName: null, line: 1, content };
+      this.byRealPath.set(real, script);
+      if (isFailure(result)) return script;
+      this.cacheHead(script, result.head);
+      if ((languageByExtension(path) ?? "posix") === "posix") script.holdsOnlyValues = onlySetsVariables(result.head);
+      if (script.holdsOnlyValues) script.role = "sourced";
+      else if (result.head.toString("latin1", 0, 2) === "#!") script.role = "program";
+      if (result.size > result.head.length && result.head.length > 0 && !isCompiled(result.head))
+        script.isTruncated = true;
+      return script;
+    });
+  }
+
+  /** Returns the first 1,024 bytes of a script's source, which is enough to read its `#!` line. */
+  start(script: Script): string {
+    const head = this.readHead(script);
+    return isCompiled(head) ? "" : decodings(head.subarray(0, 1024))[0];
+  }
+
+  /** Parses a script's source, and caches the result by content. `kind` identifies the parser in the cache key. */
+  parse<T>(script: Script, kind: string, parse: (text: string) => T): T {
+    const { content } = script;
+    const parseSource = (): T => parse(this.text(script));
+    return isFailure(content) || content.isAbsent ? parseSource() : this.parseCache.get(kind, content, parseSource);
+  }
+
+  /** Like `parse`, for text that is not a script, such as the code in `node -e "..."`. */
+  parseInline<T>(text: string, kind: string, parse: (text: string) => T): T {
+    // A short text is its own key, which saves hashing it. The `=` keeps it from colliding with a digest.
+    const key = text.length < 200 ? `=${text}` : sha256(text);
+    return this.parseCache.get(kind, { sha256: key, size: text.length + 100 }, () => parse(text));
+  }
+
+  /** Returns a script's source, or "" for a compiled program. */
+  text(script: Script): string {
+    if (script.body !== undefined) return script.body;
+    const head = this.readHead(script);
+    return isCompiled(head) ? "" : decodings(head)[0];
+  }
+
+  readPackage(path: string): Package | null {
+    return memo(this.packages, path, () => {
+      const bytes = this.machine.files.read(path, MAX_FILE_BYTES, MANIFEST_PART);
+      if (bytes === undefined) return null;
+      const real = this.real(path);
+      const text = isFailure(bytes) ? "" : decodings(bytes)[0];
+      const { value, problems } = this.parseInline(text, "package.json", parseManifest);
+      const manifest = value instanceof Table ? value : new Table();
+      const fatal = problems.find((problem) => problem.fatal);
+      const failure = isFailure(bytes) ? bytes : fatal && { cause: fatal.cause, fingerprint: sha256(bytes) };
+      const unreadable: Script | undefined = failure && {
+        kind: "file",
+        real,
+        npmName: null,
+        line: 1,
+        content: failure,
+      };
+      const scripts = new Map<string, Script>();
+      const getLineNumber = lineCounter(text);
+      const script = (name: string): Script | undefined => {
+        const table = manifest.table("scripts");
+        const body = table?.string(name);
+        if (unreadable || !table || body === undefined) return unreadable;
+        return memo(scripts, name, (): Script => {
+          const content = { sha256: sha256(body), size: Buffer.byteLength(body) };
+          return { kind: "npm script", real, npmName: name, body, line: getLineNumber(table.offsetOf(name)), content };
+        });
+      };
+      return { manifest, script };
+    });
+  }
+
+  /** Returns the bytes of a script that are analysed: all of them, or only the start of a very large file. */
+  private readHead(script: Script): Buffer {
+    const cached = this.heads.get(script);
+    if (cached) return cached;
+    if (isFailure(script.content)) return script.content.committed?.subarray(0, MAX_FILE_BYTES) ?? Buffer.alloc(0);
+    const result = script.files || script.variable ? undefined : this.machine.files.digest(script.real);
+    return result && !isFailure(result) ? this.cacheHead(script, result.head) : Buffer.alloc(0);
+  }
+
+  private cacheHead(script: Script, head: Buffer): Buffer {
+    this.cachedBytes += head.length;
+    if (this.cachedBytes > MAX_CACHED_BYTES) {
+      this.heads.clear();
+      this.cachedBytes = head.length;
+    }
+    this.heads.set(script, head);
+    return head;
+  }
+}

@@ -1,0 +1,118 @@
+// Finds the parts of a text that say what runs: programs, packages, modules, scripts and the hosts of URLs. Redaction
+// leaves these parts visible.
+
+import { INTERPRETERS, WRAPPERS } from "../../analysis/tables/known-programs.ts";
+import { languageByExtension } from "../../analysis/tables/languages.ts";
+import { getProgramName, type Span } from "./layout.ts";
+
+const SHELL_KEYWORDS = /^(?:if|then|elif|else|while|until|do|!|\{|\}|fi|done|esac)$/;
+
+/** Package managers, which take a subcommand and then a program or packages, as in `npm install a b`. */
+const PACKAGE_MANAGERS = /^(?:npm|pnpm|yarn|pip3?|cargo|go|gem|brew|apt|apt-get)$/;
+const SUBCOMMANDS = /^(?:install|i|add|dlx|exec|x|run|tool|pip)$/;
+/** Options that may come before a program or package. After any other option, the next word could be a secret. */
+const SKIPPABLE_OPTION =
+  /^(?:-[yqpmugDrxlcei]|--(?:yes|quiet|package|from|with|global|no-install|require|import)?|\/[ck])$|=/;
+
+/** Returns the words of a command that name a program or a package: `sudo`, `npx` and `pkg` in `sudo npx -y pkg x`. */
+export function findPrograms(text: string, words: readonly Span[]): Span[] {
+  const programs: Span[] = [];
+  let [needsSubcommand, takesPackages] = [false, false];
+  for (const word of words) {
+    const rawText = text.slice(word.start, Math.min(word.end, word.start + 100));
+    if (/^\w+\+?=/.test(rawText) || SHELL_KEYWORDS.test(rawText)) continue;
+    if (programs.length > 0 && /^(?:-|\/[ck]$|\d+[smh]?$)/.test(rawText)) {
+      if (!SKIPPABLE_OPTION.test(rawText) && rawText.startsWith("-")) break;
+      continue;
+    }
+    if (programs.length > 0 && SUBCOMMANDS.test(rawText)) {
+      [needsSubcommand, takesPackages] = [false, ["install", "i", "add"].includes(rawText)];
+      continue;
+    }
+    // Stop at inline code (`sh -c "a b"`), which is parsed separately.
+    if (needsSubcommand || (programs.length > 0 && /^\\?["'][^"']*[\s(;]/.test(rawText))) break;
+    const name = getProgramName(text, word);
+    programs.push(word);
+    needsSubcommand = !takesPackages && (PACKAGE_MANAGERS.test(name) || Boolean(WRAPPERS.get(name)?.verbs.size));
+    const startsAnother = INTERPRETERS.has(name) || WRAPPERS.has(name) || ["uvx", "source", "."].includes(name);
+    if (!needsSubcommand && !startsAnother && !takesPackages) break;
+  }
+  return programs;
+}
+
+/** Finds the module names in `require("x")`, `import("x")` and `from "x"`. */
+export function findModules(text: string): Span[] {
+  return [...text.matchAll(/\b(?:require\( ?|import\(? ?|from )\\?["']([\w@./-]{1,200})/g)].map(
+    ({ 0: matched, 1: name = "", index }) => {
+      return { start: index + matched.length - name.length, end: index + matched.length };
+    },
+  );
+}
+
+export function isScriptName(word: string): boolean {
+  return /[^./]\./.test(word) && (languageByExtension(word) !== undefined || /\.exe$/i.test(word));
+}
+
+/** Finds each path that is named like a script. `nameStart` is the offset of its last segment. */
+export function* findScripts(text: string): Iterable<Span & { nameStart: number }> {
+  for (const { 0: path, index: start } of text.includes(".") ? text.matchAll(/[\w.+~/\\-]+/g) : []) {
+    // A trailing backslash escapes a quote, and is not part of the path.
+    const end = start + path.length - Number(path.endsWith("\\"));
+    if (text[end] === "@" || !isScriptName(text.slice(start, end))) continue;
+    const lastSeparator = Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\", end - start - 1));
+    yield { start, end, nameStart: start + lastSeparator + 1 };
+  }
+}
+
+/** A URL in a text. Its span starts just after the `://`. */
+export interface UrlSpan extends Span {
+  scheme: string;
+  /** The user name and password before the `@`, if there are any. */
+  user?: Span;
+  /** Usually one host. In `db://a:b/c@d`, a strict parser finds `a` and a lenient client finds `d`. Both count. */
+  hosts: Span[];
+  /** The offset at which the path, query or fragment starts. */
+  rest: number;
+}
+
+export function urlsIn(text: string): UrlSpan[] {
+  const urls: UrlSpan[] = [];
+  for (let at = text.indexOf("://"); at !== -1; ) {
+    let schemeStart = at;
+    while (schemeStart > at - 20 && /[a-z+]/i.test(text.charAt(schemeStart - 1))) schemeStart--;
+    const [scheme, start] = [text.slice(schemeStart, at).toLowerCase(), at + 3];
+    at = text.indexOf("://", start);
+    const rawText = text.slice(start, at === -1 ? undefined : at);
+    urls.push(parseUrl(rawText.slice(0, rawText.search(/[\s"'`]|$/)), start, scheme));
+  }
+  return urls;
+}
+
+function findHost(rawText: string, start: number, from: number): Span {
+  return { start: start + from, end: start + from + rawText.slice(from).search(/[/\\?#:;|&<>()]|$/) };
+}
+
+/** Whether the authority seems to end at a slash inside a password: in `db://user:pa/ss@host`, `pa` is not a port. */
+function hasSlashInPassword(authority: string, scheme: string): boolean {
+  const atSign = authority.lastIndexOf("@");
+  const [, port] = /^[\w.%+-]*:(.*)$/s.exec(authority.slice(atSign + 1)) ?? [];
+  if (port === undefined) return atSign !== -1 && authority.includes(":") && !scheme.includes("http");
+  return !/^[$%{]/.test(port) && !(/^\d+$/.test(port) && /http|ws|ssh|git/.test(scheme));
+}
+
+function parseUrl(rawText: string, start: number, scheme: string): UrlSpan {
+  const authority = rawText.slice(0, rawText.search(/[/\\?#]|$/));
+  const [strictAtSign, lastAtSign] = [authority.lastIndexOf("@"), rawText.lastIndexOf("@")];
+  const atSign = lastAtSign > strictAtSign && hasSlashInPassword(authority, scheme) ? lastAtSign : strictAtSign;
+  const hosts = [findHost(rawText, start, strictAtSign + 1)];
+  if (atSign !== strictAtSign) hosts.splice(strictAtSign === -1 ? 1 : 0, 1, findHost(rawText, start, atSign + 1));
+  const pathStart = start + atSign + 1 + rawText.slice(atSign + 1).search(/[/\\?#]|$/);
+  return {
+    start,
+    end: start + rawText.length,
+    scheme,
+    user: atSign === -1 ? undefined : { start, end: start + atSign },
+    hosts,
+    rest: pathStart,
+  };
+}
